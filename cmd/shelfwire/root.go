@@ -1,0 +1,47 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+)
+
+// newRootCommand builds the command tree. After a run, accepted reports
+// whether the command line was understood, which tells wrong usage from failure.
+func newRootCommand() (root *cobra.Command, accepted func() bool) {
+	var understood bool
+	root = &cobra.Command{
+		Use:   "shelfwire",
+		Short: "Share content and catalogue records between libraries",
+		Long: `Share content and catalogue records between libraries.
+
+Every flag can be set as a variable: --public-url is SHELFWIRE_PUBLIC_URL.`,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
+			err := errors.Join(setFromEnvironment(cmd.Flags()), cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
+			understood = err == nil
+			return err
+		},
+	}
+	root.AddCommand()
+	return root, func() bool { return understood }
+}
+
+// setFromEnvironment gives each flag that was not typed its SHELFWIRE_* value.
+func setFromEnvironment(flags *pflag.FlagSet) error {
+	var errs []error
+	flags.VisitAll(func(flag *pflag.Flag) {
+		name := "SHELFWIRE_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
+		if value := os.Getenv(name); value != "" && !flag.Changed {
+			if err := flags.Set(flag.Name, value); err != nil {
+				errs = append(errs, fmt.Errorf("%s: %w", name, err))
+			}
+		}
+	})
+	return errors.Join(errs...)
+}

@@ -28,7 +28,7 @@ Every flag can be set as a variable: --public-url is SHELFWIRE_PUBLIC_URL.`,
 			return err
 		},
 	}
-	root.AddCommand()
+	root.AddCommand(newConvertCommand())
 	return root, func() bool { return understood }
 }
 

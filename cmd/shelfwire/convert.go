@@ -1,0 +1,107 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/shelfwire/shelfwire/internal/bibjson"
+	"github.com/shelfwire/shelfwire/internal/formats"
+	"github.com/shelfwire/shelfwire/internal/formats/source"
+)
+
+func newConvertCommand() *cobra.Command {
+	var (
+		to   string
+		opts formats.Options
+	)
+	cmd := &cobra.Command{
+		Use:   "convert [FILE]",
+		Short: "Convert a bibliographic file, without a database",
+		Long: `Convert a bibliographic file, without a database.
+
+Reads FILE, or standard input, and writes every record to standard output in
+the order of the input. The format is recognised from the content, also inside
+gzip, zip and tar.`,
+		Example: "  shelfwire convert library.bib --to bibjson > library.json",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if opts.Format != "" {
+				if _, err := formats.Lookup(opts.Format); err != nil {
+					return usageError{err}
+				}
+			}
+			in := cmd.InOrStdin()
+			if len(args) == 1 && args[0] != "-" {
+				file, err := os.Open(args[0])
+				if err != nil {
+					return err
+				}
+				defer file.Close()
+				in = file
+			}
+			switch strings.ToLower(to) {
+			case "bibjson":
+				return writeAll(formats.Parse(cmd.Context(), in, opts), bibjson.NewWriter(cmd.OutOrStdout()), cmd.ErrOrStderr())
+			default:
+				return usageError{fmt.Errorf("cannot convert to %q", to)}
+			}
+		},
+	}
+	cmd.Flags().StringVar(&to, "to", "bibjson", "what to write: bibjson")
+	cmd.Flags().StringVar(&opts.Format, "from", "", "the input's format, if it is not to be recognised: "+strings.Join(formats.Names(), ", "))
+	return cmd
+}
+
+// A recordWriter writes one output document, which Close completes.
+type recordWriter[T any] interface {
+	Write(*T) error
+	io.Closer
+}
+
+// writeAll writes the good records to out and reports the others to problems.
+// If there is no good record, it writes nothing.
+func writeAll[T any](records iter.Seq2[T, error], out recordWriter[T], problems io.Writer) error {
+	var (
+		record            T // one variable for all, since its address escapes
+		err, stop         error
+		written, rejected int
+	)
+	for record, err = range records {
+		switch {
+		case err == nil:
+			if err := out.Write(&record); err != nil {
+				return err
+			}
+			written++
+		case source.IsSkipped(err):
+			fmt.Fprintln(problems, err)
+			rejected++
+		default:
+			stop = err
+		}
+	}
+	if written == 0 && stop != nil {
+		return stop
+	}
+	if written == 0 && rejected > 0 {
+		return errors.New("no record could be read")
+	}
+	if err := out.Close(); err != nil {
+		return err
+	}
+	switch {
+	case errors.Is(stop, source.ErrCutOff):
+		return rejectedError{fmt.Errorf("%w; whole records written: %d", stop, written)}
+	case stop != nil:
+		return stop
+	case rejected > 0:
+		return rejectedError{fmt.Errorf("records written: %d, rejected: %d", written, rejected)}
+	}
+	return nil
+}

@@ -1,0 +1,52 @@
+package source
+
+import (
+	"bufio"
+	"io"
+	"slices"
+	"unicode/utf8"
+
+	"golang.org/x/net/html/charset"
+	"golang.org/x/text/encoding"
+)
+
+// ByteOrderMark starts many files, and so some lines of files that were joined.
+const ByteOrderMark = "\uFEFF"
+
+// Text returns r as UTF-8, be it UTF-8, marked UTF-16 or Windows-1252. A
+// byte-order mark stays, as ByteOrderMark.
+func Text(r io.Reader) io.Reader {
+	return &textReader{raw: bufio.NewReader(r)}
+}
+
+// A textReader leaves the choice of encoding until the first non-ASCII byte,
+// since what comes before it is the same in all and tells nothing.
+type textReader struct {
+	raw     *bufio.Reader
+	decoded io.Reader
+}
+
+func (t *textReader) Read(p []byte) (int, error) {
+	if t.decoded != nil {
+		return t.decoded.Read(p)
+	}
+	if _, err := t.raw.Peek(1); err != nil {
+		return 0, err
+	}
+	ahead, _ := t.raw.Peek(min(len(p), t.raw.Buffered()))
+	ascii := slices.IndexFunc(ahead, func(c byte) bool { return c >= utf8.RuneSelf })
+	if ascii < 0 {
+		ascii = len(ahead)
+	}
+	if ascii > 0 || len(p) == 0 {
+		return t.raw.Read(p[:ascii])
+	}
+	sample, _ := t.raw.Peek(1024)
+	// The newline keeps a file's last character from being taken for half of one.
+	enc, _, _ := charset.DetermineEncoding(append(slices.Clip(sample), '\n'), "text/plain")
+	t.decoded = t.raw
+	if enc != encoding.Nop {
+		t.decoded = enc.NewDecoder().Reader(t.raw)
+	}
+	return t.decoded.Read(p)
+}

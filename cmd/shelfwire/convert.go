@@ -55,6 +55,7 @@ gzip, zip and tar.`,
 	}
 	cmd.Flags().StringVar(&to, "to", "bibjson", "what to write: bibjson")
 	cmd.Flags().StringVar(&opts.Format, "from", "", "the input's format, if it is not to be recognised: "+strings.Join(formats.Names(), ", "))
+	cmd.Flags().StringToStringVar(&opts.Columns, "column", nil, "for a table, a column's name and the key it fills, as `NAME=KEY`; may be repeated")
 	return cmd
 }
 

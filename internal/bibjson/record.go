@@ -2,7 +2,10 @@
 // into, and reads and writes it as BibJSON.
 package bibjson
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // A Record describes one work. Empty values are not written.
 type Record struct {
@@ -93,6 +96,16 @@ func (f *Fields) Add(key, text string) {
 	}
 }
 
+// Avoiding renames, in place, the fields that have one of the keys.
+func (f Fields) Avoiding(keys ...string) Fields {
+	for i := range f {
+		if slices.Contains(keys, f[i].Key) {
+			f[i].Key = "other_" + f[i].Key
+		}
+	}
+	return f
+}
+
 // Get returns the first text under key, or "".
 func (f Fields) Get(key string) string {
 	for _, field := range f {
@@ -111,4 +124,41 @@ func (r *Record) IdentifierOf(typ string) string {
 		}
 	}
 	return ""
+}
+
+// text returns the place of a key whose value is one string, or nil.
+func (r *Record) text(key string) *string {
+	switch key {
+	case "id":
+		return &r.ID
+	case "type":
+		return &r.Type
+	case "title":
+		return &r.Title
+	case "year":
+		return &r.Year
+	case "month":
+		return &r.Month
+	case "booktitle":
+		return &r.Booktitle
+	case "series":
+		return &r.Series
+	case "edition":
+		return &r.Edition
+	case "volume":
+		return &r.Volume
+	case "number":
+		return &r.Number
+	case "pages":
+		return &r.Pages
+	case "publisher":
+		return &r.Publisher
+	case "address":
+		return &r.Address
+	case "language":
+		return &r.Language
+	case "abstract":
+		return &r.Abstract
+	}
+	return nil
 }

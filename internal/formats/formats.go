@@ -3,6 +3,7 @@ package formats
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -11,7 +12,9 @@ import (
 	"strings"
 
 	"github.com/shelfwire/shelfwire/internal/bibjson"
+	"github.com/shelfwire/shelfwire/internal/formats/jsonstream"
 	"github.com/shelfwire/shelfwire/internal/formats/source"
+	"github.com/shelfwire/shelfwire/internal/formats/table"
 )
 
 // A Parser turns one source format into BibJSON. A bad record yields an error
@@ -62,6 +65,25 @@ func Names() []string {
 type Options struct {
 	// Format is the name of the format of every file; empty recognises each.
 	Format string
+	// Columns maps the columns of a table to keys; see table.Parser.
+	Columns map[string]string
+	// Metadata, if set, is given the "metadata" object of each BibJSON file.
+	Metadata func(json.RawMessage)
+	// MaxUnpackedSize is in bytes; 0 means the constant of that name.
+	MaxUnpackedSize int64
+}
+
+// configure hands a format the options that concern it.
+func (o Options) configure(format Format) Format {
+	switch parser := format.Parser.(type) {
+	case table.Parser:
+		parser.Columns = o.Columns
+		format.Parser, format.Recognize = parser, parser.Recognize
+	case jsonstream.Schema:
+		parser.Metadata = o.Metadata
+		format.Parser = parser
+	}
+	return format
 }
 
 // Parse yields the records of a file, or of all files in an archive, in order.

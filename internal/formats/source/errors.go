@@ -22,6 +22,8 @@ var (
 	ErrCutOff = errors.New("the file is cut off")
 	// ErrLimit says that the input is past a limit on size or nesting.
 	ErrLimit = errors.New("over the limit")
+	// ErrBlankRecord is the reason for skipping a record with nothing in it.
+	ErrBlankRecord = errors.New("the record has no fields")
 
 	// ErrRecordSize is the ErrLimit for MaxRecordSize.
 	ErrRecordSize = fmt.Errorf("%w of %d MB for one record", ErrLimit, MaxRecordSize>>20)

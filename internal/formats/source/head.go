@@ -3,6 +3,7 @@ package source
 import (
 	"bytes"
 	"io"
+	"iter"
 	"strings"
 )
 
@@ -21,4 +22,9 @@ type Head struct {
 func NewHead(b []byte) Head {
 	text, _ := io.ReadAll(Text(bytes.NewReader(b))) // reading from memory cannot fail
 	return Head{Bytes: b, Text: strings.TrimLeft(string(text), ByteOrderMark+" \t\r\n")}
+}
+
+// Lines yields the lines of Text that are not empty.
+func (h Head) Lines() iter.Seq[string] {
+	return strings.FieldsFuncSeq(h.Text, func(r rune) bool { return r == '\n' || r == '\r' })
 }

@@ -2,6 +2,7 @@ package source
 
 import (
 	"bufio"
+	"encoding/binary"
 	"io"
 	"slices"
 	"unicode/utf8"
@@ -16,7 +17,7 @@ const ByteOrderMark = "\uFEFF"
 // Text returns r as UTF-8, be it UTF-8, marked UTF-16 or Windows-1252. A
 // byte-order mark stays, as ByteOrderMark.
 func Text(r io.Reader) io.Reader {
-	return &textReader{raw: bufio.NewReader(r)}
+	return &textReader{raw: bufio.NewReaderSize(r, chunkSize)}
 }
 
 // A textReader leaves the choice of encoding until the first non-ASCII byte,
@@ -34,11 +35,7 @@ func (t *textReader) Read(p []byte) (int, error) {
 		return 0, err
 	}
 	ahead, _ := t.raw.Peek(min(len(p), t.raw.Buffered()))
-	ascii := slices.IndexFunc(ahead, func(c byte) bool { return c >= utf8.RuneSelf })
-	if ascii < 0 {
-		ascii = len(ahead)
-	}
-	if ascii > 0 || len(p) == 0 {
+	if ascii := asciiPrefix(ahead); ascii > 0 || len(p) == 0 {
 		return t.raw.Read(p[:ascii])
 	}
 	sample, _ := t.raw.Peek(1024)
@@ -49,4 +46,15 @@ func (t *textReader) Read(p []byte) (int, error) {
 		t.decoded = enc.NewDecoder().Reader(t.raw)
 	}
 	return t.decoded.Read(p)
+}
+
+func asciiPrefix(b []byte) int {
+	n := 0
+	for n+8 <= len(b) && binary.LittleEndian.Uint64(b[n:])&0x8080808080808080 == 0 {
+		n += 8
+	}
+	for n < len(b) && b[n] < utf8.RuneSelf {
+		n++
+	}
+	return n
 }

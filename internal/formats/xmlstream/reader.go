@@ -29,11 +29,14 @@ const (
 	Text
 )
 
+// ErrMismatch says that an end tag does not match its start. See Reader.Abandon.
+var ErrMismatch = errors.New("the XML is not well-formed")
+
 // A Reader is positioned on one token. The bytes that its methods return hold
 // until it moves on.
 type Reader struct {
 	sax   *gosax.Reader
-	input *budget
+	input *source.Budget
 
 	name, attrs, text []byte
 	isCData, isEmpty  bool
@@ -47,7 +50,7 @@ type Reader struct {
 
 // NewReader returns a Reader positioned before the first token.
 func NewReader(r io.Reader) *Reader {
-	input := &budget{r: decode(r), left: source.MaxRecordSize}
+	input := &source.Budget{Reader: decode(r)}
 	return &Reader{sax: gosax.NewReaderSize(input, 64<<10), input: input, line: 1}
 }
 
@@ -67,7 +70,7 @@ func decode(r io.Reader) io.Reader {
 }
 
 // Next moves to the next token. It returns io.EOF at the end of a whole
-// document; any other error is a *source.Error and ends the reading.
+// document; any other error is a *source.Error.
 func (r *Reader) Next() (Kind, error) {
 	if r.isEmpty {
 		r.isEmpty = false
@@ -93,7 +96,8 @@ func (r *Reader) Next() (Kind, error) {
 			r.name, r.attrs, r.isEmpty = name, attrs, token[len(token)-2] == '/'
 			return Start, nil
 		case gosax.EventEnd:
-			return End, r.close(token[2 : len(token)-1])
+			r.name = token[2 : len(token)-1]
+			return End, r.close()
 		case gosax.EventText:
 			r.text, r.isCData = token, false
 			return Text, nil
@@ -109,15 +113,34 @@ func (r *Reader) Next() (Kind, error) {
 	}
 }
 
-func (r *Reader) close(name []byte) error {
+func (r *Reader) close() error {
 	if len(r.starts) == 0 {
-		return r.fail(fmt.Errorf("</%.40s> closes nothing", name))
+		return r.fail(fmt.Errorf("%w: </%.40s> closes nothing", ErrMismatch, r.name))
 	}
-	r.name = r.open[r.starts[len(r.starts)-1]:]
-	if !bytes.Equal(name, r.name) && !bytes.Equal(bytes.TrimSpace(name), r.name) {
-		return r.fail(fmt.Errorf("<%.40s> is closed by </%.40s>", r.name, name))
+	if want := r.open[r.starts[len(r.starts)-1]:]; !bytes.Equal(r.name, want) {
+		if r.name = bytes.TrimSpace(r.name); !bytes.Equal(r.name, want) {
+			return r.fail(fmt.Errorf("%w: <%.40s> is closed by </%.40s>", ErrMismatch, want, r.name))
+		}
 	}
 	r.pop()
+	return nil
+}
+
+// Abandon moves on from an ErrMismatch to the end of the record, which is the
+// element that is open at depth.
+func (r *Reader) Abandon(depth int) error {
+	for r.Depth() > depth {
+		r.pop()
+	}
+	for err := r.close(); r.Depth() == depth; {
+		if err != nil && !errors.Is(err, ErrMismatch) {
+			return err
+		}
+		if _, err = r.Next(); r.Depth() > depth {
+			r.isEmpty = false
+			r.pop()
+		}
+	}
 	return nil
 }
 
@@ -138,7 +161,7 @@ func (r *Reader) fail(err error) error {
 // if Find is not called again within source.MaxRecordSize bytes.
 func (r *Reader) Find(names ...string) error {
 	for {
-		r.input.left = source.MaxRecordSize
+		r.input.Renew()
 		kind, err := r.Next()
 		if err != nil {
 			return err
@@ -215,28 +238,24 @@ func localName(name []byte) []byte {
 	return name
 }
 
-var entity = regexp.MustCompile(`&#?\w+;`)
-
 // unescape resolves HTML's entities too, which publishers' DTDs declare, and
 // leaves a bare ampersand alone.
 func unescape(b []byte) []byte {
-	if bytes.IndexByte(b, '&') < 0 {
+	const longestEntity = 34
+	before, rest, found := bytes.Cut(b, []byte{'&'})
+	if !found {
 		return b
 	}
-	return entity.ReplaceAllFunc(b, func(e []byte) []byte { return []byte(html.UnescapeString(string(e))) })
-}
-
-// A budget fails once too much has been read for one record.
-type budget struct {
-	r    io.Reader
-	left int
-}
-
-func (b *budget) Read(p []byte) (int, error) {
-	if b.left < 0 {
-		return 0, source.ErrRecordSize
+	out := append(make([]byte, 0, len(b)), before...)
+	for found {
+		before, rest, found = bytes.Cut(rest, []byte{'&'})
+		end := 1 + bytes.IndexByte(before[:min(len(before), longestEntity)], ';')
+		entity := "&" + string(before[:end])
+		// HTML would also resolve the "&copy" of "&copy=2;", which leaves the ";".
+		if text := html.UnescapeString(entity); text == ";" || !strings.HasSuffix(text, ";") {
+			entity = text
+		}
+		out = append(append(out, entity...), before[end:]...)
 	}
-	n, err := b.r.Read(p)
-	b.left -= n
-	return n, err
+	return out
 }

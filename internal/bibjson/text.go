@@ -1,0 +1,103 @@
+package bibjson
+
+import (
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// Clean returns text trimmed and in NFC, with each run of space and control
+// characters reduced to one space, or to one newline if it held any.
+func Clean(text string) string {
+	text = strings.TrimSpace(text)
+	ragged, ascii := inspect(text)
+	if ragged {
+		text = strings.TrimSpace(collapse(text))
+	}
+	if !ascii {
+		text = norm.NFC.String(text)
+	}
+	return text
+}
+
+func inspect(text string) (ragged, ascii bool) {
+	var odd, high word
+	i := 0
+	// Words overlap by a byte, so that every pair of spaces lies within one.
+	for ; i+8 <= len(text); i += 7 {
+		w := wordAt(text, i)
+		spaces := w.equal(' ')
+		odd |= w.below(' ') | spaces&(spaces<<8)
+		high |= w
+	}
+	for ; i < len(text); i++ {
+		if text[i] < ' ' || text[i] == ' ' && i > 0 && text[i-1] == ' ' {
+			odd = 1
+		}
+		high |= word(text[i])
+	}
+	return odd != 0, high.nonASCII() == 0
+}
+
+func collapse(text string) string {
+	out := make([]byte, 0, len(text))
+	var gap byte
+	for i := range len(text) {
+		switch c := text[i]; {
+		case c == '\n' || c == '\r':
+			gap = '\n'
+		case c > ' ' && gap != 0:
+			out, gap = append(out, gap, c), 0
+		case c > ' ':
+			out = append(out, c)
+		case gap == 0:
+			gap = ' '
+		}
+	}
+	return string(out)
+}
+
+func oneLine(text string) string { return strings.ReplaceAll(text, "\n", " ") }
+
+// Key returns a source's name for a field as a BibJSON key: "Art. No." gives
+// "art_no", and "GrantList" gives "grant_list".
+func Key(name string) string {
+	var key strings.Builder
+	gap, previous := false, ' '
+	for _, r := range name {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			if key.Len() > 0 && (gap || unicode.IsLower(previous) && unicode.IsUpper(r)) {
+				key.WriteByte('_')
+			}
+			key.WriteRune(unicode.ToLower(r))
+			gap = false
+		} else {
+			gap = true
+		}
+		previous = r
+	}
+	return key.String()
+}
+
+// Fold returns only the letters and digits of a name, in lower case, so that
+// its spellings compare equal.
+func Fold(name string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, norm.NFC.String(name))
+}
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
+func isDigits(s string) bool {
+	for i := range len(s) {
+		if !isDigit(s[i]) {
+			return false
+		}
+	}
+	return s != ""
+}

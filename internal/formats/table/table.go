@@ -1,0 +1,164 @@
+// Package table reads CSV and TSV, as databases, reference managers and
+// spreadsheets save them.
+package table
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/shelfwire/shelfwire/internal/bibjson"
+	"github.com/shelfwire/shelfwire/internal/formats/source"
+	"github.com/shelfwire/shelfwire/internal/formats/tagged"
+	"github.com/shelfwire/shelfwire/internal/formats/wos"
+)
+
+// Parser reads a table with a row of column names.
+type Parser struct {
+	// Columns maps a column's name to the key it fills, such as "title" or
+	// "author". It comes before the known names, which still serve for the rest.
+	Columns map[string]string
+}
+
+// Recognize reports whether a file has a header that p understands.
+func (p Parser) Recognize(head source.Head) bool {
+	_, found := p.findHeader(head.Text)
+	return found
+}
+
+// Parse implements formats.Parser.
+func (p Parser) Parse(ctx context.Context, r io.Reader) iter.Seq2[bibjson.Record, error] {
+	return func(yield func(bibjson.Record, error) bool) {
+		t, err := p.open(ctx, r)
+		if err != nil {
+			yield(bibjson.Record{}, err)
+			return
+		}
+		for {
+			record, err := t.next()
+			if errors.Is(err, io.EOF) || !yield(record, err) || err != nil && !source.IsSkipped(err) {
+				return
+			}
+		}
+	}
+}
+
+// A table is a file whose header has been read.
+type table struct {
+	rows
+	header  header
+	columns []column
+	// usesSemicolons marks the columns in which semicolons separate names.
+	usesSemicolons []bool
+	isWebOfScience bool
+
+	count        int
+	hasShortRows bool
+	builder      bibjson.Builder
+}
+
+func (p Parser) open(ctx context.Context, r io.Reader) (*table, error) {
+	buffered := bufio.NewReaderSize(r, source.HeadSize)
+	start, err := buffered.Peek(source.HeadSize)
+	text, _ := io.ReadAll(source.Text(strings.NewReader(string(start)))) // reading from memory cannot fail
+	h, found := p.findHeader(string(text))
+	if !found {
+		if err == nil || errors.Is(err, io.EOF) {
+			first, _, _ := strings.Cut(source.NewHead(start).Text, "\n")
+			err = fmt.Errorf("%w: the file starts %.100q; add a header, or map a column to title", ErrNoHeader, strings.TrimSpace(first))
+		}
+		return nil, err
+	}
+	t := &table{
+		header:         h,
+		usesSemicolons: make([]bool, len(h.names)),
+		isWebOfScience: len(p.Columns) == 0 && slices.Contains(h.names, "PT") && slices.Contains(h.names, "SO"),
+	}
+	if t.columns, err = p.columns(h); err != nil {
+		return nil, source.Stop(h.line, 0, err)
+	}
+	for sample := h.body(ctx, strings.NewReader(string(text))); sample.next() == nil; {
+		for i, cell := range sample.cells[:min(len(sample.cells), len(h.names))] {
+			t.usesSemicolons[i] = t.usesSemicolons[i] || strings.Contains(cell, ";")
+		}
+	}
+	t.rows = h.body(ctx, buffered)
+	return t, nil
+}
+
+// body returns the rows below the header.
+func (h header) body(ctx context.Context, r io.Reader) rows {
+	body := rows{lines: source.NewLines(ctx, r), separator: h.separator}
+	for body.line < h.line {
+		if err := body.next(); err != nil && !errors.Is(err, errUnclosed) {
+			break // the next call meets the error again
+		}
+	}
+	body.width = len(h.names)
+	return body
+}
+
+var errNoWork = errors.New("the row has no title, author or identifier")
+
+func (t *table) next() (bibjson.Record, error) {
+	err := t.rows.next()
+	// A header comes again where exports were joined.
+	for err == nil && (isEmpty(t.cells) || slices.Equal(t.cells, t.header.names)) {
+		err = t.rows.next()
+	}
+	if errors.Is(err, io.EOF) {
+		return bibjson.Record{}, io.EOF
+	}
+	t.count++
+	switch {
+	case errors.Is(err, errUnclosed):
+		return bibjson.Record{}, source.Skip(t.line, t.count, err)
+	case err != nil:
+		return bibjson.Record{}, source.Stop(t.line, t.count, err)
+	case len(t.cells) > t.width && !isEmpty(t.cells[t.width:]):
+		return bibjson.Record{}, source.Skip(t.line, t.count, fmt.Errorf(
+			"the row has %d cells and the header %d; a cell that holds %q must be in quotation marks", len(t.cells), t.width, t.separator))
+	case len(t.cells) < t.width && t.lines.Unended && !t.hasShortRows && t.count > 1 && t.header.names[len(t.cells)] != "":
+		return bibjson.Record{}, source.Stop(t.line, t.count, fmt.Errorf(
+			"%w: its last row has %d of %d cells", source.ErrCutOff, len(t.cells), t.width))
+	}
+	t.hasShortRows = t.hasShortRows || len(t.cells) < t.width
+	t.build()
+	record, _ := t.builder.Finish()
+	if record.Title == "" && record.Booktitle == "" && len(record.Author)+len(record.Editor)+len(record.Identifier) == 0 {
+		return bibjson.Record{}, source.Skip(t.line, t.count, errNoWork)
+	}
+	return record, nil
+}
+
+func (t *table) build() {
+	b := &t.builder
+	if t.isWebOfScience {
+		var entry tagged.Entry
+		for i, cell := range t.cells[:min(len(t.cells), t.width)] {
+			entry = append(entry, tagged.Field{Tag: t.header.names[i], Value: strings.TrimSpace(cell)})
+		}
+		wos.Build(entry, b)
+		return
+	}
+	filled := "" // the key that the last cell went to
+	for _, c := range t.columns {
+		if c.index >= len(t.cells) {
+			continue
+		}
+		switch cell := unwrap(t.cells[c.index]); {
+		case cell == "" || isPlaceholder(cell) && c.key != "title":
+		// "Source" beside a journal column names the database.
+		case c.key == "" || c.isExtra && (c.key == filled || c.name == "source"):
+			b.Keep(bibjson.Field{Key: c.name, Value: cell})
+		default:
+			t.addCell(b, c, cell)
+			filled = c.key
+		}
+	}
+}

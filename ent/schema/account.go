@@ -1,0 +1,74 @@
+package schema
+
+import (
+	"entgo.io/ent"
+	"entgo.io/ent/schema/edge"
+	"entgo.io/ent/schema/field"
+	"github.com/google/uuid"
+)
+
+// User is a person who can sign in.
+type User struct{ ent.Schema }
+
+// Fields of the User.
+func (User) Fields() []ent.Field {
+	return []ent.Field{
+		randomID(),
+		field.String("name"),
+		field.String("folded_name").Unique(),
+		field.String("role"),
+		field.String("password_hash").Sensitive().Comment("Empty until the user has chosen a password."),
+		createdAt(),
+	}
+}
+
+// Site is a library that is registered on this hub.
+type Site struct{ ent.Schema }
+
+// Fields of the Site.
+func (Site) Fields() []ent.Field {
+	return []ent.Field{
+		randomID(),
+		field.String("name"),
+		field.String("folded_name").Unique(),
+		field.String("url"),
+		field.UUID("server_id", uuid.UUID{}).Optional().Nillable(),
+		optionalTime("paired_at"),
+		optionalTime("revoked_at"),
+		createdAt(),
+	}
+}
+
+// Credential is any secret that this server checks, stored as its hash.
+type Credential struct{ ent.Schema }
+
+// Fields of the Credential.
+func (Credential) Fields() []ent.Field {
+	return []ent.Field{
+		randomID(),
+		field.Enum("kind").Values("token", "session", "sign_in_link", "setup_link", "pairing_code", "site"),
+		field.String("hash").Unique().Sensitive(),
+		field.String("name").Default(""),
+		field.String("role").Default("").Comment("A token's role. Users and sites bring their own."),
+		field.UUID("user_id", uuid.UUID{}).Optional().Nillable(),
+		field.UUID("site_id", uuid.UUID{}).Optional().Nillable(),
+		optionalTime("expires_at"),
+		createdAt(),
+	}
+}
+
+// Edges of the Credential.
+func (Credential) Edges() []ent.Edge {
+	return []ent.Edge{
+		edge.To("user", User.Type).Field("user_id").Unique().Annotations(cascade),
+		edge.To("site", Site.Type).Field("site_id").Unique().Annotations(cascade),
+	}
+}
+
+// Setting is a value that all processes on this database share.
+type Setting struct{ ent.Schema }
+
+// Fields of the Setting.
+func (Setting) Fields() []ent.Field {
+	return []ent.Field{field.String("id").Immutable(), field.String("value")}
+}

@@ -1,0 +1,154 @@
+package schema
+
+import (
+	"entgo.io/ent"
+	"entgo.io/ent/dialect/entsql"
+	"entgo.io/ent/schema/field"
+	"entgo.io/ent/schema/index"
+	"github.com/google/uuid"
+)
+
+// Node is a content.Node. Its times are Unix seconds.
+type Node struct{ ent.Schema }
+
+// Fields of the Node. The document comes last, so that reading the others never
+// follows its overflow pages.
+func (Node) Fields() []ent.Field {
+	return []ent.Field{
+		field.UUID("id", uuid.UUID{}).Immutable(),
+		field.Int64("position").Unique(),
+		field.Bool("was_published"),
+		field.Bool("status"),
+		field.Bool("deleted"),
+		field.String("type"),
+		field.String("slug").Unique(),
+		field.Int("revision"),
+		field.Int64("created"),
+		field.Int64("changed"),
+		field.Int64("publication_date"),
+		field.Int64("event_start").Optional().Nillable(),
+		field.Int64("event_end").Optional().Nillable(),
+		field.UUID("origin", uuid.UUID{}),
+		field.String("author"),
+		field.String("sync_state"),
+		field.Int64("hub_position"),
+		field.Bool("incomplete").Comment("The document holds a placeholder for an unknown type."),
+		field.Int("size").Comment("Bytes in the document, so that a page is sized before it is read."),
+		field.Text("copy").Comment("A content.Copy as JSON; empty for a local node."),
+		field.Text("document").Comment("A content.Document as JSON."),
+	}
+}
+
+// Indexes of the Node.
+func (Node) Indexes() []ent.Index {
+	return []ent.Index{
+		// Lists are ordered, filtered and counted without touching the rows.
+		index.Fields("publication_date", "id", "deleted", "status", "type", "sync_state", "changed", "size").
+			StorageKey("node_listing"),
+		index.Fields("event_start", "id").Annotations(entsql.IndexWhere("event_start IS NOT NULL")),
+	}
+}
+
+// Revision is a version of a node that a later one replaced.
+type Revision struct{ ent.Schema }
+
+// Fields of the Revision.
+func (Revision) Fields() []ent.Field {
+	return []ent.Field{
+		reference("node_id"),
+		field.Int("number"),
+		field.Bool("status"),
+		field.Int64("changed"),
+		field.String("author"),
+		field.JSON("term_ids", []uuid.UUID{}),
+		field.Text("document"),
+	}
+}
+
+// Edges of the Revision.
+func (Revision) Edges() []ent.Edge { return []ent.Edge{belongsTo("node", Node.Type)} }
+
+// Indexes of the Revision.
+func (Revision) Indexes() []ent.Index { return []ent.Index{index.Fields("node_id", "number").Unique()} }
+
+// Term is a content.Term.
+type Term struct{ ent.Schema }
+
+// Fields of the Term.
+func (Term) Fields() []ent.Field {
+	return []ent.Field{
+		field.UUID("id", uuid.UUID{}).Immutable(),
+		field.Int64("position").Unique(),
+		field.String("name"),
+		field.String("folded_name").Comment("The name without case, for finding a term by it."),
+		field.String("kind"),
+		field.String("slug").Unique(),
+		field.Int64("hub_position"),
+	}
+}
+
+// Indexes of the Term.
+func (Term) Indexes() []ent.Index { return []ent.Index{index.Fields("folded_name")} }
+
+// Membership says that a node has a term, or once had it. It repeats a few of the
+// node's columns, so that a term's feed and list each come from one index.
+type Membership struct{ ent.Schema }
+
+// Fields of the Membership.
+func (Membership) Fields() []ent.Field {
+	return []ent.Field{
+		reference("node_id"),
+		reference("term_id"),
+		field.Bool("departed"),
+		field.Int64("position").Comment("The node's position, or for good that of its departure."),
+		field.Bool("was_published"),
+		field.Bool("status"),
+		field.Bool("deleted"),
+		field.Int64("publication_date"),
+	}
+}
+
+// Edges of the Membership.
+func (Membership) Edges() []ent.Edge {
+	return []ent.Edge{belongsTo("node", Node.Type), belongsTo("term", Term.Type)}
+}
+
+// Indexes of the Membership.
+func (Membership) Indexes() []ent.Index {
+	return []ent.Index{
+		index.Fields("node_id", "term_id").Unique(),
+		index.Fields("term_id", "position", "was_published"),
+		index.Fields("term_id", "publication_date", "node_id", "departed", "deleted", "status").
+			StorageKey("membership_listing"),
+	}
+}
+
+// NodeLink says that a node points at another, which need not be here.
+type NodeLink struct{ ent.Schema }
+
+// Fields of the NodeLink.
+func (NodeLink) Fields() []ent.Field {
+	return []ent.Field{reference("node_id"), reference("target_id")}
+}
+
+// Edges of the NodeLink.
+func (NodeLink) Edges() []ent.Edge { return []ent.Edge{belongsTo("node", Node.Type)} }
+
+// Indexes of the NodeLink.
+func (NodeLink) Indexes() []ent.Index {
+	return []ent.Index{index.Fields("node_id"), index.Fields("target_id", "node_id").Unique()}
+}
+
+// NodeFile says that a node uses a file, which decides who may read the file.
+type NodeFile struct{ ent.Schema }
+
+// Fields of the NodeFile.
+func (NodeFile) Fields() []ent.Field { return []ent.Field{reference("node_id"), field.String("hash")} }
+
+// Edges of the NodeFile.
+func (NodeFile) Edges() []ent.Edge { return []ent.Edge{belongsTo("node", Node.Type)} }
+
+// Indexes of the NodeFile.
+func (NodeFile) Indexes() []ent.Index {
+	return []ent.Index{index.Fields("node_id"), index.Fields("hash", "node_id").Unique()}
+}

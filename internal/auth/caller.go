@@ -1,0 +1,79 @@
+// Package auth knows who is calling and what they may do: users, tokens and paired sites.
+package auth
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/google/uuid"
+
+	"github.com/shelfwire/shelfwire/internal/fault"
+)
+
+// A Role is a set of rights.
+type Role string
+
+// The roles. From Reader on, each has the rights of the one before.
+const (
+	Anonymous   Role = ""
+	Site        Role = "site"
+	Reader      Role = "reader"
+	Contributor Role = "contributor"
+	Editor      Role = "editor"
+	Admin       Role = "admin"
+)
+
+var roles = []Role{Site, Reader, Contributor, Editor, Admin}
+
+// ParseRole reads a role's name in any letter case.
+func ParseRole(name string) (Role, error) {
+	if role := Role(strings.ToLower(strings.TrimSpace(name))); slices.Contains(roles, role) {
+		return role, nil
+	}
+	return "", fault.New(fault.BadInput, "%.40q is not a role. Choose site, reader, contributor, editor or admin.", name)
+}
+
+// A Caller is whoever a request is from. The zero value is anonymous.
+type Caller struct {
+	Name string
+	Role Role
+	// UserID is set for a person, SiteID for a paired site.
+	UserID, SiteID *uuid.UUID
+}
+
+// Operator is whoever runs a command: they hold the database, and so every right.
+var Operator = Caller{Name: "command line", Role: Admin}
+
+// Is reports whether the caller has the rights of role.
+func (c Caller) Is(role Role) bool {
+	if role == Site {
+		return c.Role == Site
+	}
+	return slices.Index(roles, c.Role) >= slices.Index(roles, role)
+}
+
+type callerKey struct{}
+
+// As makes services treat ctx as coming from caller.
+func As(ctx context.Context, caller Caller) context.Context {
+	return context.WithValue(ctx, callerKey{}, caller)
+}
+
+// From gives the caller of ctx.
+func From(ctx context.Context) Caller {
+	caller, _ := ctx.Value(callerKey{}).(Caller)
+	return caller
+}
+
+// Require refuses a caller without the rights of role.
+func Require(ctx context.Context, role Role) error {
+	switch caller := From(ctx); {
+	case caller.Is(role):
+		return nil
+	case caller.Role == Anonymous:
+		return fault.New(fault.Unauthenticated, "Sign in or send a token: this needs the %s role.", role)
+	default:
+		return fault.New(fault.Forbidden, "This needs the %s role, and yours is %s.", role, caller.Role)
+	}
+}

@@ -1,0 +1,98 @@
+package auth
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/hex"
+	"strings"
+	"time"
+
+	"github.com/shelfwire/shelfwire/ent"
+	"github.com/shelfwire/shelfwire/ent/credential"
+	"github.com/shelfwire/shelfwire/internal/content"
+	"github.com/shelfwire/shelfwire/internal/fault"
+	"github.com/shelfwire/shelfwire/internal/store"
+)
+
+// How long secrets last.
+const (
+	SessionLifetime = 14 * 24 * time.Hour
+	linkLifetime    = 7 * 24 * time.Hour
+)
+
+// Accounts manages users, tokens and sites.
+type Accounts struct {
+	store     *store.Store
+	publicURL string
+	attempts  throttle
+}
+
+// New makes the service. Links that it gives out begin with publicURL.
+func New(st *store.Store, publicURL string) *Accounts {
+	return &Accounts{store: st, publicURL: publicURL}
+}
+
+// Secrets are random enough that a fast hash protects them.
+func hashSecret(secret string) string {
+	sum := sha256.Sum256([]byte(strings.TrimSpace(secret)))
+	return hex.EncodeToString(sum[:])
+}
+
+// issue completes and stores a credential, and returns its secret. A zero lifetime has no end.
+func issue(ctx context.Context, create *ent.CredentialCreate, kind credential.Kind, lifetime time.Duration) (string, *ent.Credential, error) {
+	secret := strings.ToLower(rand.Text())
+	create.SetKind(kind).SetHash(hashSecret(secret))
+	if lifetime > 0 {
+		create.SetExpiresAt(store.Now().Add(lifetime))
+	}
+	row, err := create.Save(ctx)
+	return secret, row, err
+}
+
+// find gives the live credential of one of kinds that has the secret, or nil.
+func find(ctx context.Context, r *store.Reader, secret string, kinds ...credential.Kind) (*ent.Credential, error) {
+	row, err := r.Credential.Query().
+		Where(credential.Hash(hashSecret(secret)), credential.KindIn(kinds...),
+			credential.Or(credential.ExpiresAtIsNil(), credential.ExpiresAtGT(store.Now()))).
+		WithUser().WithSite().Only(ctx)
+	return row, ent.MaskNotFound(err)
+}
+
+// Identify tells whose token, session or site credential a secret is.
+func (a *Accounts) Identify(ctx context.Context, secret string) (Caller, error) {
+	row, err := store.View(ctx, a.store, func(r *store.Reader) (*ent.Credential, error) {
+		return find(ctx, r, secret, credential.KindToken, credential.KindSession, credential.KindSite)
+	})
+	switch {
+	case err != nil:
+		return Caller{}, err
+	case row == nil:
+		return Caller{}, fault.New(fault.Unauthenticated, "The token is unknown, expired or revoked.")
+	case row.Edges.User != nil:
+		return Caller{Name: row.Edges.User.Name, Role: Role(row.Edges.User.Role), UserID: row.UserID}, nil
+	case row.Edges.Site != nil:
+		return Caller{Name: row.Edges.Site.Name, Role: Site, SiteID: row.SiteID}, nil
+	default:
+		return Caller{Name: row.Name, Role: Role(row.Role)}, nil
+	}
+}
+
+// view runs a read for an administrator.
+func view[T any](ctx context.Context, a *Accounts, read func(*store.Reader) (T, error)) (result T, err error) {
+	if err := Require(ctx, Admin); err != nil {
+		return result, err
+	}
+	return store.View(ctx, a.store, read)
+}
+
+// manage runs a write for an administrator, unless its input has a fault.
+func (a *Accounts) manage(ctx context.Context, inputErr error, write func(*store.Tx) error) error {
+	if err := cmp.Or(Require(ctx, Admin), inputErr); err != nil {
+		return err
+	}
+	return a.store.InTx(ctx, write)
+}
+
+func checkName(name string) error { return fault.Input(content.CheckName("the name", name)) }

@@ -1,0 +1,165 @@
+package auth
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"sync"
+	"unicode/utf8"
+
+	"golang.org/x/crypto/bcrypt"
+
+	"github.com/shelfwire/shelfwire/ent"
+	"github.com/shelfwire/shelfwire/ent/credential"
+	"github.com/shelfwire/shelfwire/ent/user"
+	"github.com/shelfwire/shelfwire/internal/fault"
+	"github.com/shelfwire/shelfwire/internal/store"
+)
+
+// MinPasswordLength is in characters.
+const MinPasswordLength = 10
+
+var errDeadLink = fault.New(fault.NotFound, "This link has been used or has expired. Ask for a new one.")
+
+func hashPassword(password string) (string, error) {
+	const bcryptLimit = 72
+	if utf8.RuneCountInString(password) < MinPasswordLength || len(password) > bcryptLimit {
+		return "", fault.New(fault.BadInput, "Choose a password of %d to %d characters.", MinPasswordLength, bcryptLimit)
+	}
+	hash, err := bcrypt.GenerateFromPassword([]byte(password), bcrypt.DefaultCost)
+	return string(hash), err
+}
+
+// decoyHash makes an unknown name take as long to refuse as a wrong password.
+var decoyHash = sync.OnceValue(func() string {
+	hash, _ := hashPassword(rand.Text())
+	return hash
+})
+
+// SignIn checks a password and returns the secret of a new session.
+// Failures are limited for each name and for each client address.
+func (a *Accounts) SignIn(ctx context.Context, name, password, clientAddress string) (string, error) {
+	refund, ok := a.attempts.take(store.Fold(name), clientAddress)
+	if !ok {
+		return "", fault.New(fault.LimitExceeded, "There have been too many attempts to sign in. Wait a minute and try again.")
+	}
+	row, err := store.View(ctx, a.store, func(r *store.Reader) (*ent.User, error) {
+		return r.User.Query().Where(user.FoldedName(store.Fold(name)), user.PasswordHashNEQ("")).Only(ctx)
+	})
+	if ent.IsNotFound(err) {
+		row = &ent.User{PasswordHash: decoyHash()}
+	} else if err != nil {
+		return "", err
+	}
+	if bcrypt.CompareHashAndPassword([]byte(row.PasswordHash), []byte(password)) != nil {
+		return "", fault.New(fault.Unauthenticated, "The name or the password is wrong.")
+	}
+	refund()
+	return store.Update(ctx, a.store, func(tx *store.Tx) (string, error) { return startSession(ctx, tx, row) })
+}
+
+// SignOut ends the session with that secret, if there is one.
+func (a *Accounts) SignOut(ctx context.Context, secret string) error {
+	return a.store.InTx(ctx, func(tx *store.Tx) error {
+		_, err := tx.Credential.Delete().Where(credential.Hash(hashSecret(secret)), credential.KindEQ(credential.KindSession)).Exec(ctx)
+		return err
+	})
+}
+
+func startSession(ctx context.Context, tx *store.Tx, row *ent.User) (string, error) {
+	if _, err := tx.Credential.Delete().Where(credential.ExpiresAtLT(store.Now())).Exec(ctx); err != nil {
+		return "", err
+	}
+	secret, _, err := issue(ctx, tx.Credential.Create().SetUser(row), credential.KindSession, SessionLifetime)
+	return secret, err
+}
+
+// LinkUser gives the user whom a sign-in link is for, without using it up.
+func (a *Accounts) LinkUser(ctx context.Context, code string) (*ent.User, error) {
+	link, err := a.peek(ctx, code, credential.KindSignInLink)
+	if err != nil {
+		return nil, err
+	}
+	return link.Edges.User, nil
+}
+
+// SignInByLink uses up a link and returns the secret of a new session. If password
+// is empty the user has none, and needs a new link when the session ends.
+func (a *Accounts) SignInByLink(ctx context.Context, code, password string) (string, error) {
+	return a.redeemLink(ctx, code, credential.KindSignInLink, password, func(tx *store.Tx, link *ent.Credential, hash string) (*ent.User, error) {
+		return tx.User.UpdateOne(link.Edges.User).SetPasswordHash(hash).Save(ctx)
+	})
+}
+
+// SetupLink gives the link that creates the first administrator, or "" if there is one.
+// Earlier links stop working.
+func (a *Accounts) SetupLink(ctx context.Context) (string, error) {
+	return store.Update(ctx, a.store, func(tx *store.Tx) (string, error) {
+		if _, err := tx.Credential.Delete().Where(credential.KindEQ(credential.KindSetupLink)).Exec(ctx); err != nil {
+			return "", err
+		}
+		if exists, err := hasAdmin(ctx, tx); exists || err != nil {
+			return "", err
+		}
+		code, _, err := issue(ctx, tx.Credential.Create(), credential.KindSetupLink, linkLifetime)
+		return a.publicURL + "/setup/" + code, err
+	})
+}
+
+func hasAdmin(ctx context.Context, tx *store.Tx) (bool, error) {
+	return tx.User.Query().Where(user.Role(string(Admin))).Exist(ctx)
+}
+
+// CheckSetupCode fails unless code is that of the present setup link.
+func (a *Accounts) CheckSetupCode(ctx context.Context, code string) error {
+	_, err := a.peek(ctx, code, credential.KindSetupLink)
+	return err
+}
+
+// SetUp uses up the setup link to create the first administrator, and returns the
+// secret of a new session.
+func (a *Accounts) SetUp(ctx context.Context, code, name, password string) (string, error) {
+	if password == "" {
+		return "", fault.New(fault.BadInput, "Choose a password.")
+	}
+	if err := checkName(name); err != nil {
+		return "", err
+	}
+	return a.redeemLink(ctx, code, credential.KindSetupLink, password, func(tx *store.Tx, _ *ent.Credential, hash string) (*ent.User, error) {
+		if exists, err := hasAdmin(ctx, tx); exists || err != nil {
+			return nil, cmp.Or(err, errDeadLink)
+		}
+		return createUser(ctx, tx, name, Admin, hash)
+	})
+}
+
+func (a *Accounts) peek(ctx context.Context, code string, kind credential.Kind) (*ent.Credential, error) {
+	link, err := store.View(ctx, a.store, func(r *store.Reader) (*ent.Credential, error) { return find(ctx, r, code, kind) })
+	if link == nil {
+		return nil, cmp.Or(err, errDeadLink)
+	}
+	return link, nil
+}
+
+func (a *Accounts) redeemLink(ctx context.Context, code string, kind credential.Kind, password string,
+	saveUser func(tx *store.Tx, link *ent.Credential, passwordHash string) (*ent.User, error),
+) (string, error) {
+	link, err := a.peek(ctx, code, kind)
+	var hash string
+	if err == nil && password != "" {
+		hash, err = hashPassword(password)
+	}
+	if err != nil {
+		return "", err
+	}
+	return store.Update(ctx, a.store, func(tx *store.Tx) (string, error) {
+		if err := tx.Credential.DeleteOne(link).Exec(ctx); err != nil {
+			return "", cmp.Or(ent.MaskNotFound(err), errDeadLink)
+		}
+		row, err := saveUser(tx, link, hash)
+		if err != nil {
+			return "", err
+		}
+		return startSession(ctx, tx, row)
+	})
+}

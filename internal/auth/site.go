@@ -1,0 +1,93 @@
+package auth
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"github.com/google/uuid"
+
+	"github.com/shelfwire/shelfwire/ent"
+	"github.com/shelfwire/shelfwire/ent/credential"
+	"github.com/shelfwire/shelfwire/ent/site"
+	"github.com/shelfwire/shelfwire/internal/fault"
+	"github.com/shelfwire/shelfwire/internal/fetch"
+	"github.com/shelfwire/shelfwire/internal/store"
+)
+
+// An Invitation is a registered site and the one-time code with which it pairs.
+type Invitation struct {
+	Site *ent.Site
+	Code string
+}
+
+// Sites lists the registered sites by name.
+func (a *Accounts) Sites(ctx context.Context) ([]*ent.Site, error) {
+	return view(ctx, a, func(r *store.Reader) ([]*ent.Site, error) {
+		return r.Site.Query().Order(site.ByFoldedName()).All(ctx)
+	})
+}
+
+// InviteSite registers a site, or gives a new code and address to the one of that
+// name. Its present credential works until the new code is used.
+func (a *Accounts) InviteSite(ctx context.Context, name, address string) (invitation Invitation, err error) {
+	url, urlErr := fetch.BaseURL(address)
+	err = a.manage(ctx, cmp.Or(checkName(name), fault.Input(urlErr)), func(tx *store.Tx) error {
+		err := tx.Site.Create().SetName(strings.TrimSpace(name)).SetFoldedName(store.Fold(name)).SetURL(url).
+			OnConflictColumns(site.FieldFoldedName).UpdateName().UpdateURL().Exec(ctx)
+		if err != nil {
+			return err
+		}
+		row, err := tx.Site.Query().Where(site.FoldedName(store.Fold(name))).Only(ctx)
+		if err != nil {
+			return err
+		}
+		earlier := tx.Credential.Delete().Where(credential.SiteID(row.ID), credential.KindEQ(credential.KindPairingCode))
+		if _, err := earlier.Exec(ctx); err != nil {
+			return err
+		}
+		invitation.Site = row
+		invitation.Code, _, err = issue(ctx, tx.Credential.Create().SetSite(row), credential.KindPairingCode, linkLifetime)
+		return err
+	})
+	return invitation, err
+}
+
+// RedeemPairingCode trades a one-time code for the credential of the server that brings it.
+func (a *Accounts) RedeemPairingCode(ctx context.Context, code string, server uuid.UUID) (string, error) {
+	if server == a.store.ServerID() {
+		return "", fault.New(fault.BadInput, "A server cannot be its own hub. If its data was copied from the hub, start it with an empty folder.")
+	}
+	errUnknown := fault.New(fault.BadInput, "The pairing code is wrong, used or expired. Ask the hub's administrator for a new one.")
+	// Strangers must not be able to hold up the writer.
+	if _, err := a.peek(ctx, code, credential.KindPairingCode); fault.CodeOf(err) == fault.NotFound {
+		return "", errUnknown
+	}
+	return store.Update(ctx, a.store, func(tx *store.Tx) (string, error) {
+		row, err := find(ctx, &tx.Reader, code, credential.KindPairingCode)
+		if row == nil {
+			return "", cmp.Or(err, errUnknown)
+		}
+		id := *row.SiteID
+		if _, err := tx.Credential.Delete().Where(credential.SiteID(id)).Exec(ctx); err != nil {
+			return "", err
+		}
+		if err := tx.Site.UpdateOneID(id).SetServerID(server).SetPairedAt(store.Now()).ClearRevokedAt().Exec(ctx); err != nil {
+			return "", err
+		}
+		secret, _, err := issue(ctx, tx.Credential.Create().SetSiteID(id), credential.KindSite, 0)
+		return secret, err
+	})
+}
+
+// RevokeSite stops a site's credential and any unused code from working.
+func (a *Accounts) RevokeSite(ctx context.Context, id uuid.UUID) (row *ent.Site, err error) {
+	err = a.manage(ctx, nil, func(tx *store.Tx) (err error) {
+		if row, err = tx.Site.UpdateOneID(id).SetRevokedAt(store.Now()).Save(ctx); err != nil {
+			return orNotFound(err, "site")
+		}
+		_, err = tx.Credential.Delete().Where(credential.SiteID(id)).Exec(ctx)
+		return err
+	})
+	return row, err
+}

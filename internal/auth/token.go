@@ -1,0 +1,51 @@
+package auth
+
+import (
+	"context"
+	"strings"
+
+	"github.com/google/uuid"
+
+	"github.com/shelfwire/shelfwire/ent"
+	"github.com/shelfwire/shelfwire/ent/credential"
+	"github.com/shelfwire/shelfwire/internal/fault"
+	"github.com/shelfwire/shelfwire/internal/store"
+)
+
+// A NewToken is a token with its secret, which is shown this once.
+type NewToken struct {
+	Token  *ent.Credential
+	Secret string
+}
+
+// CreateToken makes a token for a program.
+func (a *Accounts) CreateToken(ctx context.Context, name string, role Role) (created NewToken, err error) {
+	err = a.manage(ctx, checkName(name), func(tx *store.Tx) (err error) {
+		create := tx.Credential.Create().SetName(strings.TrimSpace(name)).SetRole(string(role))
+		created.Secret, created.Token, err = issue(ctx, create, credential.KindToken, 0)
+		return err
+	})
+	return created, err
+}
+
+// Tokens lists the tokens, oldest first.
+func (a *Accounts) Tokens(ctx context.Context) ([]*ent.Credential, error) {
+	return view(ctx, a, func(r *store.Reader) ([]*ent.Credential, error) {
+		return r.Credential.Query().Where(credential.KindEQ(credential.KindToken)).Order(credential.ByCreatedAt()).All(ctx)
+	})
+}
+
+// RevokeToken stops a token from working.
+func (a *Accounts) RevokeToken(ctx context.Context, id uuid.UUID) error {
+	return a.manage(ctx, nil, func(tx *store.Tx) error {
+		err := tx.Credential.DeleteOneID(id).Where(credential.KindEQ(credential.KindToken)).Exec(ctx)
+		return orNotFound(err, "token")
+	})
+}
+
+func orNotFound(err error, what string) error {
+	if ent.IsNotFound(err) {
+		return fault.New(fault.NotFound, "There is no such %s.", what)
+	}
+	return err
+}

@@ -1,0 +1,166 @@
+package content
+
+import (
+	"errors"
+	"fmt"
+	"net/url"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Limits on one node.
+const (
+	MaxNameLength    = 500 // characters in a title or a term's name
+	MaxParagraphs    = 500
+	MaxReferences    = 500 // nodes pointed at, and files used
+	MaxTerms         = 100
+	MaxDocumentBytes = 1 << 20
+)
+
+// A checker is a part of a document that has rules of its own.
+type checker interface{ check() error }
+
+// Check reports the first thing wrong with the document, and where it is.
+// The publication date may still be missing.
+func (d *Document) Check() error {
+	if err := CheckName("the title", d.Title); err != nil {
+		return err
+	}
+	if len(d.Paragraphs) > MaxParagraphs {
+		return fmt.Errorf("it has %d paragraphs; the limit is %d", len(d.Paragraphs), MaxParagraphs)
+	}
+	if d.PublicationDate != (DateTime{}) {
+		if err := d.PublicationDate.check(); err != nil {
+			return err
+		}
+	}
+	if err := checkAll(&d.Fields); err != nil {
+		return err
+	}
+	for i := range d.Paragraphs {
+		if err := checkAll(&d.Paragraphs[i]); err != nil {
+			return fmt.Errorf("paragraph %d: %w", i+1, err)
+		}
+	}
+	if nodes, files := d.References(); max(len(nodes), len(files)) > MaxReferences {
+		return fmt.Errorf("it points at %d nodes and %d files; the limit is %d of each", len(nodes), len(files), MaxReferences)
+	}
+	return nil
+}
+
+// CheckName checks a title, a label or the like. what names it in the error.
+func CheckName(what, name string) error {
+	switch {
+	case strings.TrimSpace(name) == "":
+		return fmt.Errorf("%s is empty", what)
+	case !utf8.ValidString(name) || strings.ContainsFunc(name, isForbiddenControl):
+		return fmt.Errorf("%s has a control character or is not UTF-8", what)
+	case utf8.RuneCountInString(name) > MaxNameLength:
+		return fmt.Errorf("%s is longer than %d characters", what, MaxNameLength)
+	}
+	return nil
+}
+
+func isForbiddenControl(r rune) bool { return unicode.IsControl(r) && !unicode.IsSpace(r) }
+
+func checkAll[Root any](root *Root) error {
+	for part := range All[checker](root) {
+		if err := part.check(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func checkOneOf[OneOf any](oneOf *OneOf, what string) error {
+	count := 0
+	for range members(reflect.ValueOf(oneOf).Elem()) {
+		count++
+	}
+	if count != 1 {
+		return fmt.Errorf("exactly one type of %s is needed, not %d", what, count)
+	}
+	return nil
+}
+
+func (f *AnyFields) check() error    { return checkOneOf(f, "node") }
+func (p *AnyParagraph) check() error { return checkOneOf(p, "paragraph") }
+func (v *AnyVideo) check() error     { return checkOneOf(v, "film") }
+
+func (a *GoArticle) check() error {
+	if a.TeaserImage == nil {
+		return errors.New("a Go article needs a teaser image")
+	}
+	return nil
+}
+
+func (e *Event) check() error {
+	if e.Ends().Timestamp < e.Start.Timestamp {
+		return errors.New("the event ends before it starts")
+	}
+	return nil
+}
+
+func (c *GoCategory) check() error { return c.GoColor.check() }
+func (p *GoLinkbox) check() error  { return p.GoColor.check() }
+
+var color = regexp.MustCompile(`^content_color_[1-4]$`)
+
+func (c *Color) check() error {
+	if c != nil && !color.MatchString(string(*c)) {
+		return fmt.Errorf("the colour %.40q is not one of content_color_1 to content_color_4", *c)
+	}
+	return nil
+}
+
+func (d *DateTime) check() error {
+	// The years 1 to 9999. This also catches milliseconds given for seconds.
+	const earliest, latest = -62135596800, 253402300799
+	if d.Timestamp < earliest || d.Timestamp > latest {
+		return fmt.Errorf("the timestamp %d is out of range; give Unix seconds", d.Timestamp)
+	}
+	if _, err := loadZone(d.Timezone); err != nil || !zoneName.MatchString(d.Timezone) || d.Timezone == "Local" {
+		return fmt.Errorf("the time zone %.40q is unknown; give a name such as Europe/Copenhagen", d.Timezone)
+	}
+	return nil
+}
+
+// zoneName keeps out what only one machine's zone folder holds, such as "localtime".
+var zoneName = regexp.MustCompile(`^[A-Z]`)
+
+var hash = regexp.MustCompile(`^[0-9a-f]{64}$`)
+
+func (b *Blob) check() error {
+	if !hash.MatchString(b.Hash) {
+		return fmt.Errorf("%.80q is not the hash of a file", b.Hash)
+	}
+	return nil
+}
+
+func (l *Link) check() error {
+	switch {
+	case l.Internal():
+		return nil
+	case l.URL == nil || *l.URL == "":
+		return errors.New("a link needs an address or the id of a node")
+	}
+	return checkAddress(*l.URL, "", "http", "https", "mailto", "tel")
+}
+
+func (v *MediaVideo) check() error     { return checkAddress(v.MediaOembedVideo, "http", "https") }
+func (v *MediaVideotool) check() error { return checkAddress(v.MediaVideotool, "http", "https") }
+
+func (p *MaterialGridLinkAutomatic) check() error {
+	return checkAddress(p.MaterialGridLink, "", "http", "https")
+}
+
+func checkAddress(address string, schemes ...string) error {
+	if u, err := url.Parse(address); err != nil || !slices.Contains(schemes, u.Scheme) {
+		return fmt.Errorf("%.80q is not a web address", address)
+	}
+	return nil
+}

@@ -1,0 +1,82 @@
+package content
+
+import (
+	"time"
+
+	"github.com/google/uuid"
+)
+
+// A SyncState says who decides what a node says.
+type SyncState string
+
+// The sync states.
+const (
+	Local     SyncState = "LOCAL"     // written here
+	Following SyncState = "FOLLOWING" // a copy that takes the hub's updates
+	Claimed   SyncState = "CLAIMED"   // a copy with updates off
+)
+
+// A HubState is what has become of a copy's original.
+type HubState string
+
+// The states of an original.
+const (
+	HubPublished   HubState = "PUBLISHED"
+	HubUnpublished HubState = "UNPUBLISHED"
+	HubDeleted     HubState = "DELETED"
+	// HubMissing means that the hub does not know the node, as after a restore.
+	HubMissing HubState = "MISSING"
+)
+
+// Withdrawn reports whether the hub has taken the node back.
+func (s HubState) Withdrawn() bool { return s == HubUnpublished || s == HubDeleted }
+
+// Copy is what a site keeps about a node that came from its hub.
+type Copy struct {
+	Following bool     `json:"following,omitempty"`
+	HubState  HubState `json:"hubState"`
+	// Publish is the site's wish. A following copy is public only if the hub agrees.
+	Publish bool `json:"publish,omitempty"`
+
+	SourceName    string    `json:"sourceName"`
+	SourceURL     string    `json:"sourceUrl"`
+	SourceChanged time.Time `json:"sourceChanged"`
+
+	// ByHand keeps the copy following when no subscription wants it.
+	ByHand bool `json:"byHand,omitempty"`
+	// Depth counts the links between this copy and one that the site asked for.
+	Depth int `json:"depth,omitempty"`
+	// Released means that updates are off only because the copy's last subscription
+	// was deleted. A new one takes it up again, unless an editor has touched it.
+	Released bool `json:"released,omitempty"`
+
+	// GivenTerms came from the hub and from subscriptions at the last update, and
+	// OwnTerms from editors. An update takes away only what it once gave.
+	GivenTerms []uuid.UUID `json:"givenTerms,omitempty"`
+	OwnTerms   []uuid.UUID `json:"ownTerms,omitempty"`
+
+	// Position is that of the newest version seen on the hub; an older one is ignored.
+	Position int64 `json:"-"`
+}
+
+// SyncState says who decides what the node says.
+func (n *Node) SyncState() SyncState {
+	switch {
+	case n.Copy == nil:
+		return Local
+	case n.Copy.Following:
+		return Following
+	default:
+		return Claimed
+	}
+}
+
+// SetStatus records that this server wants the node published or not. A
+// following copy that the hub has withdrawn waits for the hub.
+func (n *Node) SetStatus(publish bool) {
+	n.Status = publish
+	if n.Copy != nil {
+		n.Copy.Publish = publish
+		n.Status = publish && (!n.Copy.Following || !n.Copy.HubState.Withdrawn())
+	}
+}

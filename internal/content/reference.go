@@ -1,0 +1,100 @@
+package content
+
+import (
+	"html"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/google/uuid"
+)
+
+// Sanitised markup quotes every attribute and escapes every other quote, so this is exact.
+var addressAttribute = regexp.MustCompile(` (?:href|src)="[^"]*"`)
+
+// RewriteAddresses passes each address in a document through rewrite: those of
+// links that name no node, and those inside sanitised markup.
+func (d *Document) RewriteAddresses(rewrite func(address string) string) {
+	for link := range All[*Link](d) {
+		if !link.Internal() && link.URL != nil {
+			*link.URL = rewrite(*link.URL)
+		}
+	}
+	for text := range All[*Text](d) {
+		if !text.IsHTML() || !strings.Contains(text.Value, `="`) {
+			continue
+		}
+		text.Value = addressAttribute.ReplaceAllStringFunc(text.Value, func(attribute string) string {
+			name, quoted, _ := strings.Cut(attribute, "=")
+			address := html.UnescapeString(strings.Trim(quoted, `"`))
+			return name + `="` + html.EscapeString(rewrite(address)) + `"`
+		})
+	}
+}
+
+// Portable reports whether address names a file by hash or a node by ID, and so
+// means the same on every server.
+func Portable(address string) bool {
+	_, isFile := FileHash(withoutSuffix(address))
+	_, isNode := nodeID(address)
+	return isFile || isNode
+}
+
+func withoutSuffix(address string) string {
+	if i := strings.IndexAny(address, "?#"); i >= 0 {
+		return address[:i]
+	}
+	return address
+}
+
+func nodeID(address string) (uuid.UUID, bool) {
+	text, ok := strings.CutPrefix(withoutSuffix(address), "/node/")
+	if !ok {
+		return uuid.Nil, false
+	}
+	id, err := uuid.Parse(text)
+	return id, err == nil
+}
+
+// References lists, sorted and once each, the nodes that the document points at
+// and the hashes of the files that it uses.
+func (d *Document) References() (nodes []uuid.UUID, files []string) {
+	for referrer := range All[Referrer](d) {
+		nodes = append(nodes, referrer.NodeIDs()...)
+	}
+	for blob := range All[*Blob](d) {
+		files = append(files, blob.Hash)
+	}
+	d.RewriteAddresses(func(address string) string {
+		if id, ok := nodeID(address); ok {
+			nodes = append(nodes, id)
+		} else if hash, ok := FileHash(withoutSuffix(address)); ok {
+			files = append(files, hash)
+		}
+		return address
+	})
+	slices.Sort(files)
+	return SortedIDs(nodes), slices.Compact(files)
+}
+
+// ReplaceFile makes the document use another file wherever it used the old one.
+func (d *Document) ReplaceFile(oldHash, newHash string) {
+	for blob := range All[*Blob](d) {
+		if blob.Hash == oldHash {
+			blob.Hash = newHash
+		}
+	}
+	d.RewriteAddresses(func(address string) string {
+		if rest, ok := strings.CutPrefix(address, "/files/"+oldHash); ok {
+			return "/files/" + newHash + rest
+		}
+		return address
+	})
+}
+
+// SortedIDs returns ids in order and once each, so that sets compare as slices.
+func SortedIDs(ids []uuid.UUID) []uuid.UUID {
+	return slices.Compact(slices.SortedFunc(slices.Values(ids), func(a, b uuid.UUID) int {
+		return slices.Compare(a[:], b[:])
+	}))
+}

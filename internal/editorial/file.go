@@ -1,0 +1,85 @@
+package editorial
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+
+	"github.com/google/uuid"
+
+	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/blob"
+	"github.com/shelfwire/shelfwire/internal/content"
+	"github.com/shelfwire/shelfwire/internal/fault"
+	"github.com/shelfwire/shelfwire/internal/store"
+)
+
+// Upload stores a file for nodes to use. Until a published one does, only editors can read it.
+func (s *Service) Upload(ctx context.Context, name string, r io.Reader) (*content.Blob, error) {
+	if err := auth.Require(ctx, auth.Editor); err != nil {
+		return nil, err
+	}
+	file, err := s.files.Put(r, "")
+	switch {
+	case errors.Is(err, blob.ErrTooLarge):
+		return nil, fault.Wrap(err, fault.LimitExceeded, "The file is larger than %d MB.", blob.MaxSize>>20)
+	case errors.Is(err, blob.ErrEmpty):
+		return nil, fault.Input(err)
+	case err != nil:
+		return nil, err
+	}
+	file.URL = s.base + file.Path(name)
+	return &file, nil
+}
+
+// OpenFile opens a file for a caller who may read a node that uses it.
+func (s *Service) OpenFile(ctx context.Context, hash string) (io.ReadSeekCloser, content.Blob, error) {
+	allowed, err := isEditor(ctx), error(nil)
+	if !allowed {
+		allowed, err = store.View(ctx, s.store, func(r *store.Reader) (bool, error) { return r.FileIsPublic(ctx, hash) })
+	}
+	if allowed {
+		var file io.ReadSeekCloser
+		var info content.Blob
+		if file, info, err = s.files.Get(hash); err == nil {
+			return file, info, nil
+		}
+	}
+	if err == nil || errors.Is(err, fs.ErrNotExist) {
+		err = fault.New(fault.NotFound, "There is no such file.")
+	}
+	return nil, content.Blob{}, err
+}
+
+// ReplaceFile makes every node that uses one file use another, and counts those
+// nodes. Copies that follow the hub are left as they are.
+func (s *Service) ReplaceFile(ctx context.Context, oldHash, newHash string) (int, error) {
+	return edit(ctx, s, func(tx *store.Tx) (count int, err error) {
+		ids, err := tx.NodesUsingFile(ctx, oldHash)
+		if err != nil {
+			return 0, err
+		}
+		err = store.InBatches(ids, func(batch []uuid.UUID) error {
+			stored, err := tx.NodesByID(ctx, batch)
+			if err != nil {
+				return err
+			}
+			var nodes []*content.Node
+			for _, id := range batch {
+				n := stored[id]
+				if requireEditable(n) != nil {
+					continue
+				}
+				n.ReplaceFile(oldHash, newHash)
+				if err := s.files.Attach(&n.Document); err != nil {
+					return refuse(err, 0, 1)
+				}
+				nodes = append(nodes, n)
+			}
+			count += len(nodes)
+			return save(ctx, tx, nodes...)
+		})
+		return count, err
+	})
+}

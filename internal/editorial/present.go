@@ -1,0 +1,172 @@
+package editorial
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/google/uuid"
+
+	"github.com/shelfwire/shelfwire/ent"
+	"github.com/shelfwire/shelfwire/ent/backlog"
+	"github.com/shelfwire/shelfwire/ent/delivery"
+	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/content"
+	"github.com/shelfwire/shelfwire/internal/store"
+)
+
+// A Node is a node as one caller sees it, with every address in it filled in.
+type Node struct {
+	*content.Node
+	URL string
+	// Targets says where each of the node's references leads.
+	Targets map[uuid.UUID]Target
+
+	// The rest is set for editors only.
+
+	// Subscriptions are those that brought a copy.
+	Subscriptions []*ent.Subscription
+	// Problem says why the hub's latest version of a copy could not be taken.
+	Problem string
+}
+
+// A Target is where a reference to a node leads.
+type Target struct {
+	URL   string
+	Place Place
+	// Held is false while this server has no such node.
+	Held bool
+}
+
+// A Place is where a caller can read a node.
+type Place int
+
+// The places.
+const (
+	Nowhere Place = iota
+	Here
+	OnHub
+)
+
+// PendingReferences lists the nodes that this one points at and that are not here yet.
+func (n *Node) PendingReferences() []uuid.UUID {
+	var ids []uuid.UUID
+	for id, target := range n.Targets {
+		if !target.Held {
+			ids = append(ids, id)
+		}
+	}
+	return content.SortedIDs(ids)
+}
+
+// readable reports whether the caller may read what a node says.
+func readable(ctx context.Context, n *content.Node) bool {
+	return n != nil && (n.Public() || (!n.Deleted && isEditor(ctx)))
+}
+
+// visible gives what the caller may see of a node: all of it, a stub or nil.
+func visible(ctx context.Context, n *content.Node) *content.Node {
+	switch {
+	case readable(ctx, n):
+		return n
+	case n != nil && n.WasPublished && auth.From(ctx).Is(auth.Site):
+		return n.Stub()
+	}
+	return nil
+}
+
+// present prepares nodes for the caller, in a fixed number of queries. A node that
+// the caller may not see gives nil. The nodes are changed, and must not be saved after.
+func (s *Service) present(ctx context.Context, r *store.Reader, nodes ...*content.Node) ([]*Node, error) {
+	presented := make([]*Node, len(nodes))
+	references := make([][]uuid.UUID, len(nodes))
+	copies := map[uuid.UUID]*Node{}
+	for i, n := range nodes {
+		if n = visible(ctx, n); n == nil {
+			continue
+		}
+		presented[i] = &Node{Node: n, URL: s.base + n.Path()}
+		references[i], _ = n.References()
+		if n.Copy != nil {
+			copies[n.ID] = presented[i]
+		}
+		if !isEditor(ctx) {
+			n.Author = ""
+		}
+	}
+	locate, err := s.locator(ctx, r, content.SortedIDs(slices.Concat(references...)))
+	if err != nil {
+		return nil, err
+	}
+	for i, n := range presented {
+		if n == nil {
+			continue
+		}
+		n.Targets = make(map[uuid.UUID]Target, len(references[i]))
+		for _, id := range references[i] {
+			n.Targets[id] = locate(id, n.Copy != nil)
+		}
+		s.fillAddresses(n)
+	}
+	if len(copies) > 0 && isEditor(ctx) {
+		err = loadSyncDetails(ctx, r, copies)
+	}
+	return presented, err
+}
+
+// locator looks up nodes that are pointed at. What a copy points at falls back to
+// the hub's page, unless the hub is known to have withdrawn it.
+func (s *Service) locator(ctx context.Context, r *store.Reader, ids []uuid.UUID) (func(id uuid.UUID, fromCopy bool) Target, error) {
+	if len(ids) == 0 {
+		return nil, nil
+	}
+	outlines, err := r.Outlines(ctx, ids)
+	if err != nil {
+		return nil, err
+	}
+	hub, err := r.Pairing.Query().First(ctx)
+	return func(id uuid.UUID, fromCopy bool) Target {
+		n := outlines[id]
+		switch {
+		case readable(ctx, n):
+			return Target{URL: s.base + n.Path(), Place: Here, Held: true}
+		case fromCopy && hub != nil && (n == nil || (n.Copy != nil && n.Copy.HubState == content.HubPublished)):
+			return Target{URL: hub.PublicURL + content.NodePath(id), Place: OnHub, Held: n != nil}
+		}
+		return Target{URL: s.base + content.NodePath(id), Held: n != nil && isEditor(ctx)}
+	}, ent.MaskNotFound(err)
+}
+
+func (s *Service) fillAddresses(n *Node) {
+	n.RewriteAddresses(func(address string) string {
+		if content.Portable(address) {
+			return s.base + address
+		}
+		return address
+	})
+	for link := range content.All[*content.Link](&n.Document) {
+		if link.Internal() {
+			link.URL = new(n.Targets[*link.ID].URL)
+		}
+	}
+	for media := range content.All[content.FileMedia](&n.Document) {
+		file, name := media.StoredFile()
+		file.URL = s.base + file.Path(name)
+	}
+}
+
+func loadSyncDetails(ctx context.Context, r *store.Reader, copies map[uuid.UUID]*Node) error {
+	ids := slices.Collect(maps.Keys(copies))
+	deliveries, err := r.Delivery.Query().Where(delivery.NodeIDIn(ids...)).WithSubscription().Order(delivery.ByID()).All(ctx)
+	if err != nil {
+		return err
+	}
+	for _, d := range deliveries {
+		copies[d.NodeID].Subscriptions = append(copies[d.NodeID].Subscriptions, d.Edges.Subscription)
+	}
+	problems, err := r.Backlog.Query().Where(backlog.IDIn(ids...)).All(ctx)
+	for _, problem := range problems {
+		copies[problem.ID].Problem = problem.LastError
+	}
+	return err
+}

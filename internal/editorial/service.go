@@ -1,0 +1,63 @@
+// Package editorial reads and writes nodes, terms and files for a caller, within
+// that caller's rights. GraphQL and the pages both go through it.
+package editorial
+
+import (
+	"context"
+
+	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/blob"
+	"github.com/shelfwire/shelfwire/internal/fault"
+	"github.com/shelfwire/shelfwire/internal/store"
+)
+
+// MaxPageSize bounds a page of a list, and the nodes in one write.
+const MaxPageSize = 500
+
+// A Service is the editorial content of one server.
+type Service struct {
+	store     *store.Store
+	files     *blob.Store
+	publicURL string
+	// base begins each address that is given out.
+	base string
+
+	waiting     context.Context
+	stopWaiting context.CancelFunc
+}
+
+// New makes the service for the server at publicURL.
+func New(st *store.Store, files *blob.Store, publicURL string) *Service {
+	s := &Service{store: st, files: files, publicURL: publicURL, base: publicURL}
+	s.waiting, s.stopWaiting = context.WithCancel(context.Background())
+	return s
+}
+
+// Relative returns a service that gives this server's addresses as paths, which
+// work on a page by whatever name the server was reached.
+func (s *Service) Relative() *Service {
+	relative := *s
+	relative.base = ""
+	return &relative
+}
+
+// edit runs a write for an editor.
+func edit[T any](ctx context.Context, s *Service, write func(*store.Tx) (T, error)) (result T, err error) {
+	if err := auth.Require(ctx, auth.Editor); err != nil {
+		return result, err
+	}
+	return store.Update(ctx, s.store, write)
+}
+
+func isEditor(ctx context.Context) bool { return auth.From(ctx).Is(auth.Editor) }
+
+// CheckPageSize refuses a number of items that one call cannot handle. what names it.
+func CheckPageSize(what string, size int) error {
+	switch {
+	case size < 0:
+		return fault.New(fault.BadInput, "%s cannot be negative.", what)
+	case size > MaxPageSize:
+		return fault.New(fault.LimitExceeded, "%s is %d; the limit is %d.", what, size, MaxPageSize)
+	}
+	return nil
+}

@@ -1,0 +1,97 @@
+package editorial
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"github.com/google/uuid"
+
+	"github.com/shelfwire/shelfwire/ent/predicate"
+	"github.com/shelfwire/shelfwire/ent/term"
+	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/content"
+	"github.com/shelfwire/shelfwire/internal/fault"
+	"github.com/shelfwire/shelfwire/internal/store"
+)
+
+// Terms lists terms by name: all, or those of a name in any letter case, or of a kind.
+func (s *Service) Terms(ctx context.Context, name *string, kind *content.TermKind) ([]content.Term, error) {
+	return store.View(ctx, s.store, func(r *store.Reader) ([]content.Term, error) { return r.Terms(ctx, matching(name, kind)...) })
+}
+
+func matching(name *string, kind *content.TermKind) (where []predicate.Term) {
+	if name != nil {
+		where = append(where, term.FoldedName(store.Fold(*name)))
+	}
+	if kind != nil {
+		where = append(where, term.Kind(string(*kind)))
+	}
+	return where
+}
+
+// TermBySlug gives the term with that last segment in its address, or nil.
+func (s *Service) TermBySlug(ctx context.Context, slug string) (*content.Term, error) {
+	return store.View(ctx, s.store, func(r *store.Reader) (*content.Term, error) { return firstTerm(ctx, r, term.Slug(slug)) })
+}
+
+func firstTerm(ctx context.Context, r *store.Reader, where ...predicate.Term) (*content.Term, error) {
+	terms, err := r.Terms(ctx, where...)
+	if len(terms) == 0 {
+		return nil, err
+	}
+	return &terms[0], nil
+}
+
+// TermUsage is a term and the number of published nodes that have it.
+type TermUsage struct {
+	Term      content.Term
+	NodeCount int
+}
+
+// TermUsage lists all terms by name, each with its count.
+func (s *Service) TermUsage(ctx context.Context) ([]TermUsage, error) {
+	return store.View(ctx, s.store, func(r *store.Reader) ([]TermUsage, error) {
+		terms, err := r.Terms(ctx)
+		if err != nil {
+			return nil, err
+		}
+		counts, err := r.PublishedCounts(ctx)
+		usage := make([]TermUsage, len(terms))
+		for i, t := range terms {
+			usage[i] = TermUsage{Term: t, NodeCount: counts[t.ID]}
+		}
+		return usage, err
+	})
+}
+
+// A TermDraft is a term as an editor submits it.
+type TermDraft struct {
+	// ID is nil to reuse a term of that name, if there is one.
+	ID   *uuid.UUID
+	Name string
+	// Kind is nil to keep the old one; a new term is then a tag.
+	Kind *content.TermKind
+}
+
+// SaveTerm creates, finds or renames a term.
+func (s *Service) SaveTerm(ctx context.Context, d TermDraft) (*content.Term, error) {
+	if err := cmp.Or(auth.Require(ctx, auth.Editor), fault.Input(content.CheckName("the name", d.Name))); err != nil {
+		return nil, err
+	}
+	return store.Update(ctx, s.store, func(tx *store.Tx) (*content.Term, error) {
+		where := matching(&d.Name, d.Kind)
+		if d.ID != nil {
+			where = []predicate.Term{term.ID(*d.ID)}
+		}
+		t, err := firstTerm(ctx, &tx.Reader, where...)
+		if err != nil || (t != nil && d.ID == nil) {
+			return t, err
+		}
+		if t == nil {
+			t = &content.Term{ID: *cmp.Or(d.ID, new(uuid.New())), Kind: content.Tag}
+		}
+		t.Name, t.Kind = strings.TrimSpace(d.Name), *cmp.Or(d.Kind, &t.Kind)
+		return t, tx.SaveTerm(ctx, t)
+	})
+}

@@ -1,0 +1,222 @@
+package editorial
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/google/uuid"
+
+	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/content"
+	"github.com/shelfwire/shelfwire/internal/fault"
+	"github.com/shelfwire/shelfwire/internal/markup"
+	"github.com/shelfwire/shelfwire/internal/store"
+)
+
+// A Draft is a node as an editor submits it.
+type Draft struct {
+	// ID is zero for a new node that is to get a random one.
+	ID uuid.UUID
+	// Document replaces the stored one. A zero publication date keeps the old date, or is now.
+	content.Document
+	// Status is nil to keep the old one; a new node is then unpublished.
+	Status  *bool
+	TermIDs []uuid.UUID
+	// BaseRevision, if set, is the revision that the editor saw; 0 means no node.
+	BaseRevision *int
+}
+
+// SaveNodes creates or replaces nodes, all or none.
+func (s *Service) SaveNodes(ctx context.Context, drafts []Draft) ([]*Node, error) {
+	if err := cmp.Or(auth.Require(ctx, auth.Editor), CheckPageSize("The number of nodes", len(drafts))); err != nil {
+		return nil, err
+	}
+	ids := make([]uuid.UUID, len(drafts))
+	for i := range drafts {
+		d := &drafts[i]
+		ids[i] = cmp.Or(d.ID, uuid.New())
+		if slices.Contains(ids[:i], ids[i]) {
+			return nil, fault.New(fault.BadInput, "The id %s is given twice.", ids[i])
+		}
+		if err := s.clean(&d.Document, ids[i]); err != nil {
+			return nil, refuse(err, i, len(drafts))
+		}
+	}
+	return s.change(ctx, ids, func(tx *store.Tx, i int, n *content.Node) (*content.Node, error) {
+		return s.applyDraft(tx, ids[i], &drafts[i], n)
+	})
+}
+
+// clean makes a submitted document fit to be stored.
+func (s *Service) clean(doc *content.Document, id uuid.UUID) error {
+	doc.FillDefaults(id)
+	if err := markup.Clean(doc, s.publicURL); err != nil {
+		return fault.Wrap(err, fault.BadInput, "%v", err)
+	}
+	return s.files.Attach(doc)
+}
+
+// refuse says which of the submitted nodes an error is about.
+func refuse(err error, index, count int) error {
+	switch code := fault.CodeOf(err); {
+	case code == fault.Internal:
+		return err
+	case count == 1:
+		return fault.Wrap(err, code, "The node was not saved: %v.", err)
+	default:
+		return fault.Wrap(err, code, "Nothing was saved. Node %d of %d: %v.", index+1, count, err)
+	}
+}
+
+func (s *Service) applyDraft(tx *store.Tx, id uuid.UUID, d *Draft, n *content.Node) (*content.Node, error) {
+	if n == nil {
+		n = &content.Node{ID: id, Origin: s.store.ServerID()}
+		n.PublicationDate = content.At(tx.Clock())
+	}
+	if d.BaseRevision != nil && *d.BaseRevision != n.Revision {
+		return nil, fault.New(fault.StaleRevision,
+			"it is based on revision %d, and the node is now at revision %d; load it again", *d.BaseRevision, n.Revision)
+	}
+	if n.Deleted {
+		// What is saved over a deleted node is new, and the editor's own.
+		n.Deleted, n.Status = false, false
+		if n.Copy != nil {
+			n.Copy.Following = false
+		}
+	}
+	if err := requireEditable(n); err != nil {
+		return nil, err
+	}
+	d.PublicationDate = cmp.Or(d.PublicationDate, n.PublicationDate)
+	n.Document, n.Terms = d.Document, content.TermsByID(d.TermIDs)
+	if d.Status != nil {
+		n.SetStatus(*d.Status)
+	}
+	return n, nil
+}
+
+func requireEditable(n *content.Node) error {
+	if n.SyncState() == content.Following {
+		return fault.New(fault.FollowsHub, "it follows the hub, which would overwrite the edit; turn its updates off first")
+	}
+	return nil
+}
+
+// Changes names what to change in nodes. nil and empty fields change nothing.
+type Changes struct {
+	Title         *string
+	Status        *bool
+	AddTermIDs    []uuid.UUID
+	RemoveTermIDs []uuid.UUID
+}
+
+// UpdateNodes makes the same changes to each node, all or none. Status and terms
+// are a site's own affair, and can be changed on a following copy too.
+func (s *Service) UpdateNodes(ctx context.Context, ids []uuid.UUID, set Changes) ([]*Node, error) {
+	if err := cmp.Or(auth.Require(ctx, auth.Editor), CheckPageSize("The number of nodes", len(ids))); err != nil {
+		return nil, err
+	}
+	if set.Title != nil {
+		if err := content.CheckName("the title", *set.Title); err != nil {
+			return nil, fault.Input(err)
+		}
+	}
+	return s.change(ctx, ids, func(_ *store.Tx, i int, n *content.Node) (*content.Node, error) {
+		if n == nil || n.Deleted {
+			return nil, fault.New(fault.NotFound, "there is no node with the id %s", ids[i])
+		}
+		if set.Title != nil && *set.Title != n.Title {
+			if err := requireEditable(n); err != nil {
+				return nil, err
+			}
+			n.Title = *set.Title
+		}
+		if set.Status != nil {
+			n.SetStatus(*set.Status)
+		}
+		n.Terms = content.TermsByID(slices.DeleteFunc(append(n.TermIDs(), set.AddTermIDs...), func(id uuid.UUID) bool {
+			return slices.Contains(set.RemoveTermIDs, id)
+		}))
+		return n, nil
+	})
+}
+
+// change saves what apply makes of each node, which is nil if there is none, and
+// presents the results in the order of ids.
+func (s *Service) change(ctx context.Context, ids []uuid.UUID, apply func(tx *store.Tx, i int, n *content.Node) (*content.Node, error)) ([]*Node, error) {
+	return edit(ctx, s, func(tx *store.Tx) ([]*Node, error) {
+		stored, err := tx.NodesByID(ctx, ids)
+		if err != nil {
+			return nil, err
+		}
+		var nodes []*content.Node
+		for i, id := range ids {
+			if slices.Contains(ids[:i], id) {
+				continue
+			}
+			n, err := apply(tx, i, stored[id])
+			if err != nil {
+				return nil, refuse(err, i, len(ids))
+			}
+			nodes = append(nodes, n)
+		}
+		if err := save(ctx, tx, nodes...); err != nil {
+			return nil, err
+		}
+		presented, err := s.present(ctx, &tx.Reader, nodes...)
+		if err != nil {
+			return nil, err
+		}
+		results := make([]*Node, len(ids))
+		for i, id := range ids {
+			results[i] = presented[slices.IndexFunc(nodes, func(n *content.Node) bool { return n.ID == id })]
+		}
+		return results, nil
+	})
+}
+
+// save stores nodes as the caller's work, and completes their terms.
+func save(ctx context.Context, tx *store.Tx, nodes ...*content.Node) error {
+	var termIDs []uuid.UUID
+	for _, n := range nodes {
+		termIDs = append(termIDs, n.TermIDs()...)
+	}
+	terms, err := tx.TermsByID(ctx, termIDs)
+	if err != nil {
+		return err
+	}
+	for _, n := range nodes {
+		ids := content.SortedIDs(n.TermIDs())
+		if len(ids) > content.MaxTerms {
+			return fault.New(fault.LimitExceeded, "%q has %d terms; the limit is %d.", n.Title, len(ids), content.MaxTerms)
+		}
+		n.Terms = n.Terms[:0]
+		for _, id := range ids {
+			term, ok := terms[id]
+			if !ok {
+				return fault.New(fault.BadInput, "There is no term with the id %s. Create it with saveTerm first.", id)
+			}
+			n.Terms = append(n.Terms, term)
+		}
+		content.SortTerms(n.Terms)
+		n.Author = auth.From(ctx).Name
+		if n.Copy != nil {
+			n.Copy.Released = false
+		}
+	}
+	return tx.SaveNodes(ctx, nodes)
+}
+
+// DeleteNode leaves a tombstone, and reports whether there was such a node. On a
+// site, the tombstone keeps the hub's updates from bringing the node back.
+func (s *Service) DeleteNode(ctx context.Context, id uuid.UUID) (bool, error) {
+	return edit(ctx, s, func(tx *store.Tx) (bool, error) {
+		n, err := tx.NodeByID(ctx, id)
+		if n == nil || n.Deleted {
+			return false, err
+		}
+		n.Deleted = true
+		return true, save(ctx, tx, n)
+	})
+}

@@ -1,0 +1,80 @@
+// Package fault is for errors that users see. Each has a code that programs can
+// rely on and a message that says what to do. Any other error is internal: it
+// is logged, and users learn only that it happened.
+package fault
+
+import (
+	"errors"
+	"fmt"
+	"unicode"
+	"unicode/utf8"
+)
+
+// A Code classifies an error. Codes are part of the API.
+type Code string
+
+// The codes.
+const (
+	BadInput        Code = "BAD_INPUT"
+	Unauthenticated Code = "UNAUTHENTICATED"
+	Forbidden       Code = "FORBIDDEN"
+	NotFound        Code = "NOT_FOUND"
+	Conflict        Code = "CONFLICT"
+	StaleRevision   Code = "STALE_REVISION"
+	FollowsHub      Code = "FOLLOWS_HUB"
+	CursorLost      Code = "CURSOR_LOST"
+	LimitExceeded   Code = "LIMIT_EXCEEDED"
+	NotPaired       Code = "NOT_PAIRED"
+	HubFailed       Code = "HUB_FAILED"
+	Internal        Code = "INTERNAL"
+)
+
+// An Error is safe to show to the caller.
+type Error struct {
+	Code    Code
+	Message string
+	// Cause is for logs and errors.Is; it may be nil.
+	Cause error
+}
+
+func (e *Error) Error() string { return e.Message }
+func (e *Error) Unwrap() error { return e.Cause }
+
+// New makes an error with a formatted message.
+func New(code Code, format string, args ...any) error {
+	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
+// Wrap is New for an error with a cause, which is not shown.
+func Wrap(cause error, code Code, format string, args ...any) error {
+	return &Error{Code: code, Message: fmt.Sprintf(format, args...), Cause: cause}
+}
+
+// CodeOf gives the code of err: Internal if it has none, and "" for nil.
+func CodeOf(err error) Code {
+	if e, ok := errors.AsType[*Error](err); ok {
+		return e.Code
+	}
+	if err == nil {
+		return ""
+	}
+	return Internal
+}
+
+// Message is what a user may be told of err.
+func Message(err error) string {
+	if e, ok := errors.AsType[*Error](err); ok {
+		return e.Message
+	}
+	return "Something went wrong on this server. Its log has the cause."
+}
+
+// Input turns the result of a check into a sentence with the code BadInput. nil stays nil.
+func Input(err error) error {
+	if err == nil {
+		return nil
+	}
+	text := err.Error()
+	first, size := utf8.DecodeRuneInString(text)
+	return Wrap(err, BadInput, "%c%s.", unicode.ToUpper(first), text[size:])
+}

@@ -1,0 +1,53 @@
+package fetch
+
+import (
+	"errors"
+	"fmt"
+	"net/netip"
+	"net/url"
+	"slices"
+	"strings"
+	"syscall"
+)
+
+// ErrPrivateAddress is the error of a request that would have left the public internet.
+var ErrPrivateAddress = errors.New("the address is not public")
+
+// Ranges that netip counts as global, but that lead nowhere public or can wrap an IPv4 address.
+var reserved = []netip.Prefix{
+	netip.MustParsePrefix("0.0.0.0/8"),
+	netip.MustParsePrefix("100.64.0.0/10"),
+	netip.MustParsePrefix("192.0.0.0/24"),
+	netip.MustParsePrefix("198.18.0.0/15"),
+	netip.MustParsePrefix("240.0.0.0/4"),
+	netip.MustParsePrefix("::/96"),
+	netip.MustParsePrefix("64:ff9b::/32"),
+	netip.MustParsePrefix("2001::/32"),
+	netip.MustParsePrefix("2002::/16"),
+	netip.MustParsePrefix("fec0::/10"),
+}
+
+// refusePrivate runs after name lookup, so it covers redirects and names that change their address.
+func refusePrivate(_, address string, _ syscall.RawConn) error {
+	peer, err := netip.ParseAddrPort(address)
+	if err != nil {
+		return err
+	}
+	ip := peer.Addr().Unmap().WithZone("")
+	if !ip.IsGlobalUnicast() || ip.IsPrivate() || slices.ContainsFunc(reserved, func(p netip.Prefix) bool { return p.Contains(ip) }) {
+		return ErrPrivateAddress
+	}
+	return nil
+}
+
+// BaseURL checks the address of a server and gives it without a final slash.
+func BaseURL(address string) (string, error) {
+	u, err := url.Parse(strings.TrimSpace(address))
+	if err == nil && u.User != nil {
+		return "", errors.New("a server's address must not hold a name or a password")
+	}
+	if err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Hostname() == "" || u.RawQuery != "" || u.Fragment != "" {
+		return "", fmt.Errorf("%.200q is not a server's address, such as https://library.example", address)
+	}
+	return u.Scheme + "://" + strings.ToLower(u.Host) + strings.TrimRight(u.EscapedPath(), "/"), nil
+}

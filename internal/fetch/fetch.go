@@ -1,0 +1,129 @@
+// Package fetch makes every outgoing request, within limits on time, size and address.
+package fetch
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+)
+
+// Errors of a request or of reading its reply.
+var (
+	ErrTooLarge = errors.New("the reply is too large")
+	ErrStalled  = errors.New("no answer came in time")
+)
+
+// Limits bound one request.
+type Limits struct {
+	// Silence is how long the peer may send nothing.
+	Silence time.Duration
+	// Total bounds the whole request, against a peer that only trickles.
+	Total time.Duration
+	// Bytes bounds the reply's body, after unpacking.
+	Bytes int64
+	// Trusted is an address whose origin an operator named for this job. Only
+	// that origin may be private, and only it is sent the Authorization header.
+	Trusted string
+}
+
+// A Fetcher holds the connections that its clients share.
+type Fetcher struct{ trusted, guarded *http.Transport }
+
+// New makes a fetcher.
+func New() *Fetcher {
+	trusted := http.DefaultTransport.(*http.Transport).Clone()
+	trusted.MaxIdleConnsPerHost = 8
+	guarded := trusted.Clone()
+	// Through a proxy, the dialer would not see the peer's address.
+	guarded.Proxy = nil
+	guarded.DialContext = (&net.Dialer{Control: refusePrivate}).DialContext
+	return &Fetcher{trusted: trusted, guarded: guarded}
+}
+
+// Close drops idle connections.
+func (f *Fetcher) Close() {
+	f.trusted.CloseIdleConnections()
+	f.guarded.CloseIdleConnections()
+}
+
+// Client makes a client that applies limits to each request and each redirect.
+func (f *Fetcher) Client(limits Limits) *http.Client {
+	t := &transport{Fetcher: f, limits: limits}
+	if trusted, err := url.Parse(limits.Trusted); err == nil && trusted.Host != "" {
+		t.trustedOrigin = origin(trusted)
+	}
+	return &http.Client{Transport: t, Timeout: limits.Total}
+}
+
+type transport struct {
+	*Fetcher
+	limits        Limits
+	trustedOrigin string
+}
+
+func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
+	ctx, cancel := context.WithCancelCause(req.Context())
+	watchdog := time.AfterFunc(t.limits.Silence, func() { cancel(ErrStalled) })
+	body := &watchedBody{ctx: ctx, cancel: cancel, watchdog: watchdog, silence: t.limits.Silence, left: t.limits.Bytes}
+
+	req = req.Clone(ctx)
+	req.Header.Set("User-Agent", "shelfwire")
+	next := t.trusted
+	if origin(req.URL) != t.trustedOrigin {
+		next = t.guarded
+		req.Header.Del("Authorization")
+	}
+	resp, err := next.RoundTrip(req)
+	if err != nil {
+		defer body.release()
+		return nil, cmp.Or(context.Cause(ctx), err)
+	}
+	body.ReadCloser, resp.Body = resp.Body, body
+	if resp.ContentLength > t.limits.Bytes {
+		return nil, cmp.Or(body.Close(), ErrTooLarge)
+	}
+	return resp, nil
+}
+
+func origin(u *url.URL) string {
+	port := cmp.Or(u.Port(), map[string]string{"http": "80", "https": "443"}[u.Scheme])
+	return u.Scheme + "://" + net.JoinHostPort(strings.ToLower(u.Hostname()), port)
+}
+
+type watchedBody struct {
+	io.ReadCloser
+	ctx      context.Context
+	cancel   context.CancelCauseFunc
+	watchdog *time.Timer
+	silence  time.Duration
+	left     int64
+}
+
+func (b *watchedBody) Read(p []byte) (int, error) {
+	b.watchdog.Reset(b.silence)
+	n, err := b.ReadCloser.Read(p)
+	b.watchdog.Stop()
+	if b.left -= int64(n); b.left < 0 {
+		return 0, ErrTooLarge
+	}
+	if err != nil && !errors.Is(err, io.EOF) {
+		err = cmp.Or(context.Cause(b.ctx), err)
+	}
+	return n, err
+}
+
+func (b *watchedBody) Close() error {
+	defer b.release()
+	return b.ReadCloser.Close()
+}
+
+func (b *watchedBody) release() {
+	b.watchdog.Stop()
+	b.cancel(nil)
+}

@@ -1,0 +1,76 @@
+// Package markup makes a document safe to store and to show.
+package markup
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/goccy/go-json"
+	"github.com/microcosm-cc/bluemonday"
+
+	"github.com/shelfwire/shelfwire/internal/content"
+)
+
+var policy = func() *bluemonday.Policy {
+	p := bluemonday.NewPolicy()
+	p.AllowElements(
+		"p", "br", "hr", "div", "span", "h1", "h2", "h3", "h4", "h5", "h6", "blockquote", "pre", "code",
+		"strong", "b", "em", "i", "u", "s", "del", "ins", "mark", "small", "sub", "sup", "abbr", "cite", "q",
+		"figure", "figcaption")
+	p.AllowLists()
+	p.AllowTables()
+	p.AllowImages()
+	p.AllowURLSchemes("http", "https", "mailto", "tel")
+	p.RequireNoFollowOnLinks(false)
+	p.AllowAttrs("href").OnElements("a")
+	p.AllowAttrs("target").Matching(regexp.MustCompile(`^_blank$`)).OnElements("a")
+	p.AllowAttrs("start").Matching(bluemonday.Integer).OnElements("ol")
+	p.AllowAttrs("alt").OnElements("img")
+	p.AllowAttrs("title", "lang", "dir").Globally()
+	return p
+}()
+
+// Sanitize removes from HTML whatever could run or restyle a page. A second
+// pass changes nothing, so a site's copy equals the hub's.
+func Sanitize(html string) string { return policy.Sanitize(html) }
+
+// Clean sanitises a document that was written on the server at base, drops that
+// server's name from the addresses of files and nodes, and checks the result.
+// Every document passes through here on its way to the store.
+func Clean(doc *content.Document, base string) error {
+	for text := range content.All[*content.Text](doc) {
+		if text.IsHTML() {
+			text.Value = Sanitize(text.Value)
+		}
+	}
+	for link := range content.All[*content.Link](doc) {
+		if link.Internal() {
+			link.URL = nil
+		}
+	}
+	doc.RewriteAddresses(func(address string) string {
+		if path, ok := strings.CutPrefix(address, base); ok && content.Portable(path) {
+			return path
+		}
+		return address
+	})
+	if err := doc.Check(); err != nil {
+		return err
+	}
+	var size byteCounter
+	if err := json.NewEncoder(&size).EncodeWithOption(doc, json.DisableHTMLEscape()); err != nil {
+		return err
+	}
+	if size > content.MaxDocumentBytes {
+		return fmt.Errorf("it takes %d bytes; the limit is %d", size, content.MaxDocumentBytes)
+	}
+	return nil
+}
+
+type byteCounter int
+
+func (c *byteCounter) Write(p []byte) (int, error) {
+	*c += byteCounter(len(p))
+	return len(p), nil
+}

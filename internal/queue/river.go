@@ -1,0 +1,140 @@
+package queue
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"log/slog"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/riverqueue/river"
+	"github.com/riverqueue/river/riverdriver"
+
+	"github.com/shelfwire/shelfwire/internal/store"
+)
+
+const (
+	scheduleQueue = "schedules"
+	sweepInterval = 500 * time.Millisecond
+)
+
+type lookArgs struct {
+	Consumer uuid.UUID `json:"consumer"`
+}
+
+func (lookArgs) Kind() string { return "look" }
+
+type scheduleArgs struct {
+	Name string `json:"name"`
+}
+
+func (scheduleArgs) Kind() string { return "schedule" }
+
+func riverConfig(log *slog.Logger) *river.Config {
+	return &river.Config{
+		Logger: slog.New(warningsOnly{log.Handler()}),
+		// The default of 100 ms would be added to every edit's way to a site.
+		FetchCooldown: time.Millisecond,
+		// Retries and their history are in our own rows.
+		MaxAttempts:                 1,
+		CompletedJobRetentionPeriod: time.Minute,
+		JobTimeout:                  time.Hour,
+	}
+}
+
+// Run works the queues until ctx ends.
+func (q *Queues) Run(ctx context.Context) error {
+	config := riverConfig(q.log)
+	config.Queues, config.Workers = q.workers, river.NewWorkers()
+	river.AddWorker(config.Workers, river.WorkFunc(func(ctx context.Context, job *river.Job[lookArgs]) error {
+		_, err := q.work(ctx, job.Args.Consumer, false)
+		if !errors.Is(err, errBusy) && !errors.Is(err, errLeaseLost) {
+			q.report(ctx, job.Queue, err)
+		}
+		return nil
+	}))
+	river.AddWorker(config.Workers, river.WorkFunc(func(ctx context.Context, job *river.Job[scheduleArgs]) error {
+		if schedule, ok := q.schedules[job.Args.Name]; ok {
+			q.report(ctx, job.Args.Name, schedule.run(ctx))
+		}
+		return nil
+	}))
+	for name, schedule := range q.schedules {
+		config.PeriodicJobs = append(config.PeriodicJobs, river.NewPeriodicJob(river.PeriodicInterval(schedule.interval),
+			func() (river.JobArgs, *river.InsertOpts) {
+				return scheduleArgs{Name: name}, &river.InsertOpts{Queue: scheduleQueue}
+			}, nil))
+	}
+
+	work, listen := q.store.JobDrivers()
+	client, err := river.NewClient(promptDriver{Driver: work, listen: listen, inserted: q.inserted}, config)
+	if err != nil {
+		return err
+	}
+	if err := client.Start(context.WithoutCancel(ctx)); err != nil {
+		return err
+	}
+	for ok := true; ok; ok = Sleep(ctx, sweepInterval) {
+		q.report(ctx, "sweep", q.sweep(ctx))
+	}
+	return client.StopAndCancel(context.WithoutCancel(ctx))
+}
+
+// sweep queues what has come due, and what a killed process left behind.
+func (q *Queues) sweep(ctx context.Context) error {
+	found, err := store.View(ctx, q.store, func(r *store.Reader) (bool, error) { return unattended(r).Exist(ctx) })
+	if !found {
+		return err
+	}
+	return q.store.InTx(ctx, func(tx *store.Tx) error { return q.enqueueDue(ctx, tx) })
+}
+
+func (q *Queues) report(ctx context.Context, work string, err error) {
+	if err != nil && ctx.Err() == nil {
+		q.log.WarnContext(ctx, "work failed", "work", work, "err", err, "cause", errors.Unwrap(err))
+	}
+}
+
+// On SQLite, River's listener polls a table every 50 ms. promptDriver has it look
+// at once when this process has inserted a job.
+type promptDriver struct {
+	riverdriver.Driver[*sql.Tx]
+	listen   riverdriver.Driver[*sql.Tx]
+	inserted <-chan struct{}
+}
+
+func (d promptDriver) GetListener(params *riverdriver.GetListenenerParams) riverdriver.Listener {
+	return promptListener{Listener: d.listen.GetListener(params), inserted: d.inserted}
+}
+
+type promptListener struct {
+	riverdriver.Listener
+	inserted <-chan struct{}
+}
+
+func (l promptListener) WaitForNotification(ctx context.Context) (*riverdriver.Notification, error) {
+	for {
+		wait, interrupt := context.WithCancel(ctx)
+		go func() {
+			select {
+			case <-l.inserted:
+				interrupt()
+			case <-wait.Done():
+			}
+		}()
+		notification, err := l.Listener.WaitForNotification(wait)
+		interrupted := wait.Err() != nil && ctx.Err() == nil
+		interrupt()
+		if err == nil || !interrupted {
+			return notification, err
+		}
+	}
+}
+
+// warningsOnly hides River's notes on starting and stopping.
+type warningsOnly struct{ slog.Handler }
+
+func (h warningsOnly) Enabled(ctx context.Context, level slog.Level) bool {
+	return level >= slog.LevelWarn && h.Handler.Enabled(ctx, level)
+}

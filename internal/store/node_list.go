@@ -1,0 +1,160 @@
+package store
+
+import (
+	"context"
+	"time"
+
+	"entgo.io/ent/dialect/sql"
+	"github.com/google/uuid"
+
+	"github.com/shelfwire/shelfwire/ent"
+	"github.com/shelfwire/shelfwire/ent/delivery"
+	"github.com/shelfwire/shelfwire/ent/membership"
+	"github.com/shelfwire/shelfwire/ent/node"
+	"github.com/shelfwire/shelfwire/internal/content"
+)
+
+// A NodeFilter picks nodes. Its zero value picks all but the deleted.
+type NodeFilter struct {
+	TermID         *uuid.UUID
+	SubscriptionID *uuid.UUID
+	Types          []string
+	Status         *bool
+	SyncState      *content.SyncState
+	// ChangedAfter and ChangedBefore are exclusive.
+	ChangedAfter, ChangedBefore *time.Time
+	// EventFrom and EventTo keep the events that overlap that span, its end excluded.
+	EventFrom, EventTo *time.Time
+}
+
+// A NodeOrder is an order for a list of nodes.
+type NodeOrder string
+
+// The orders.
+const (
+	Newest  NodeOrder = "NEWEST"  // by publication date
+	Soonest NodeOrder = "SOONEST" // events only, by start
+)
+
+// A NodePage is one page of a list.
+type NodePage struct {
+	Nodes []*content.Node
+	// Cursor continues after the last node. It is empty if there is none.
+	Cursor  string
+	HasMore bool
+}
+
+// ListNodes gives up to limit nodes after a cursor, and fewer if they are large.
+func (r *Reader) ListNodes(ctx context.Context, f NodeFilter, order NodeOrder, after string, limit int) (NodePage, error) {
+	var afterKey int64
+	var afterID uuid.UUID
+	if after != "" {
+		var err error
+		if afterKey, afterID, err = decodeCursor(after); err != nil {
+			return NodePage{}, err
+		}
+	}
+	type entry struct {
+		ID   uuid.UUID `sql:"id"`
+		Key  int64     `sql:"sort_key"`
+		Size int       `sql:"size"`
+	}
+	var entries []entry
+	err := r.listQuery(f, order, func(s *sql.Selector, key, id string) {
+		direction, beyond := sql.Desc, sql.CompositeLT
+		if order == Soonest {
+			direction, beyond = sql.Asc, sql.CompositeGT
+		}
+		if after != "" {
+			s.Where(beyond([]string{key, id}, afterKey, afterID))
+		}
+		s.Select(s.C(node.FieldID), sql.As(key, "sort_key"), s.C(node.FieldSize)).
+			OrderBy(direction(key), direction(id)).Limit(limit + 1)
+	}).Scan(ctx, &entries)
+	if err != nil {
+		return NodePage{}, err
+	}
+
+	ids := make([]uuid.UUID, fitPage(entries[:min(limit, len(entries))], func(e entry) int { return e.Size }))
+	page := NodePage{Nodes: make([]*content.Node, len(ids)), HasMore: len(ids) < len(entries)}
+	for i := range ids {
+		ids[i] = entries[i].ID
+	}
+	nodes, err := r.NodesByID(ctx, ids)
+	for i, id := range ids {
+		page.Nodes[i] = nodes[id]
+	}
+	if last := len(ids) - 1; last >= 0 {
+		page.Cursor = encodeCursor(entries[last].Key, ids[last])
+	}
+	return page, err
+}
+
+// CountNodes counts the nodes on all pages of a list.
+func (r *Reader) CountNodes(ctx context.Context, f NodeFilter, order NodeOrder) (int, error) {
+	return r.listQuery(f, order, func(s *sql.Selector, _, _ string) { s.Select(sql.Count("*")) }).Int(ctx)
+}
+
+// listQuery hands finish the two columns that the list is ordered by.
+func (r *Reader) listQuery(f NodeFilter, order NodeOrder, finish func(s *sql.Selector, key, id string)) *ent.NodeSelect {
+	query := r.Node.Query()
+	if f.SubscriptionID != nil {
+		query.Where(idInTable(delivery.Table, delivery.FieldNodeID, sql.EQ(delivery.FieldSubscriptionID, *f.SubscriptionID)))
+	}
+	if f.Types != nil {
+		query.Where(node.TypeIn(f.Types...))
+	}
+	if f.SyncState != nil {
+		query.Where(node.SyncState(string(*f.SyncState)))
+	}
+	if f.ChangedAfter != nil {
+		query.Where(node.ChangedGT(f.ChangedAfter.Unix()))
+	}
+	if f.ChangedBefore != nil {
+		query.Where(node.ChangedLT(f.ChangedBefore.Unix()))
+	}
+	if f.EventFrom != nil {
+		// An event that ends just then is over, unless it takes no time.
+		query.Where(node.Or(node.EventEndGT(f.EventFrom.Unix()), node.EventStartGTE(f.EventFrom.Unix())))
+	}
+	if f.EventTo != nil {
+		query.Where(node.EventStartLT(f.EventTo.Unix()))
+	}
+	if order == Soonest || f.EventFrom != nil {
+		query.Where(node.EventStartNotNil())
+	}
+	return query.Modify(func(s *sql.Selector) {
+		var listed columns = s
+		id := s.C(node.FieldID)
+		if f.TermID != nil {
+			listed = joinTerm(s, *f.TermID)
+			id = listed.C(membership.FieldNodeID)
+			s.Where(sql.EQ(listed.C(membership.FieldDeparted), false))
+		}
+		s.Where(sql.EQ(listed.C(node.FieldDeleted), false))
+		if f.Status != nil {
+			s.Where(sql.EQ(listed.C(node.FieldStatus), *f.Status))
+		}
+		if order == Soonest {
+			finish(s, s.C(node.FieldEventStart), s.C(node.FieldID))
+		} else {
+			finish(s, listed.C(node.FieldPublicationDate), id)
+		}
+	})
+}
+
+// A Stamp is a node's ID and changed time, in Unix seconds.
+type Stamp struct {
+	ID      uuid.UUID `sql:"id"`
+	Changed int64     `sql:"changed"`
+}
+
+// ChangedSince lists the nodes with a term that changed after a time, tombstones too.
+func (r *Reader) ChangedSince(ctx context.Context, termID uuid.UUID, since time.Time, drafts bool) (stamps []Stamp, err error) {
+	err = r.feedQuery(FeedFilter{TermID: &termID, Drafts: drafts}, func(s *sql.Selector, entries columns) {
+		s.Select(s.C(node.FieldID), s.C(node.FieldChanged)).
+			Where(sql.And(sql.EQ(entries.C(membership.FieldDeparted), false), sql.GT(s.C(node.FieldChanged), since.Unix()))).
+			OrderBy(entries.C(node.FieldPosition))
+	}).Scan(ctx, &stamps)
+	return stamps, err
+}

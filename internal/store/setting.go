@@ -1,0 +1,28 @@
+package store
+
+import (
+	"context"
+
+	"github.com/shelfwire/shelfwire/ent"
+	"github.com/shelfwire/shelfwire/ent/setting"
+)
+
+// A SettingName names a value that all processes on the database share.
+type SettingName string
+
+// PublicURL is the address under which a server last ran, for commands that print links.
+const PublicURL SettingName = "public_url"
+
+// SettingValue gives "" for a setting that has no value.
+func (r *Reader) SettingValue(ctx context.Context, name SettingName) (string, error) {
+	row, err := r.Setting.Get(ctx, string(name))
+	if err != nil {
+		return "", ent.MaskNotFound(err)
+	}
+	return row.Value, nil
+}
+
+// SaveSetting gives a setting its value.
+func (tx *Tx) SaveSetting(ctx context.Context, name SettingName, value string) error {
+	return tx.Setting.Create().SetID(string(name)).SetValue(value).OnConflictColumns(setting.FieldID).UpdateNewValues().Exec(ctx)
+}

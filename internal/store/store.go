@@ -1,0 +1,197 @@
+// Package store is the database. Every write goes through InTx, and everything
+// that changes takes the next position in the feed.
+//
+// Only sqlite.go knows which database this is; all queries are ent's.
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"entgo.io/ent/dialect"
+	entsql "entgo.io/ent/dialect/sql"
+	"github.com/google/uuid"
+
+	"github.com/shelfwire/shelfwire/ent"
+)
+
+// feedID is the ID of the feed's only row.
+const feedID = 1
+
+// A Store is an open database. Several processes may have the same one open.
+type Store struct {
+	database
+	serverID uuid.UUID
+	head     *headWatcher
+
+	// writing orders this process's transactions, and guards inEpoch.
+	writing chan struct{}
+	inEpoch bool
+
+	stop       context.CancelFunc
+	background sync.WaitGroup
+}
+
+// Open opens the database in dir, creating or migrating it as needed.
+func Open(ctx context.Context, dir string) (*Store, error) {
+	db, err := openSQLite(ctx, dir)
+	if err != nil {
+		return nil, fmt.Errorf("open the database in %s: %w", dir, err)
+	}
+	s := &Store{database: db, writing: make(chan struct{}, 1)}
+	feed, err := s.identify(ctx)
+	if err != nil {
+		return nil, errors.Join(err, db.close())
+	}
+	s.serverID, s.head = feed.ServerID, newHeadWatcher(feed.Head)
+
+	ctx, s.stop = context.WithCancel(context.WithoutCancel(ctx))
+	s.background.Go(func() { s.pollHead(ctx) })
+	return s, nil
+}
+
+// identify gives a new database its random ID.
+func (s *Store) identify(ctx context.Context) (*ent.Feed, error) {
+	feed, err := s.client(s.readers).Feed.Get(ctx, feedID)
+	if !ent.IsNotFound(err) {
+		return feed, err
+	}
+	client := s.client(s.writer)
+	create := client.Feed.Create().SetID(feedID).SetServerID(uuid.New()).SetHead(0).SetClock(0)
+	if err := create.OnConflictColumns("id").Ignore().Exec(ctx); err != nil {
+		return nil, err
+	}
+	return client.Feed.Get(ctx, feedID)
+}
+
+// Close waits for running queries and closes the database.
+func (s *Store) Close() error {
+	s.stop()
+	s.background.Wait()
+	return s.close()
+}
+
+// ServerID is this server's random ID, which marks what is written here.
+func (s *Store) ServerID() uuid.UUID { return s.serverID }
+
+// Now is the time as the database wants it: SQLite compares times as text.
+func Now() time.Time { return time.Now().UTC() }
+
+// A Reader sees the database as it was at one moment.
+type Reader struct{ *ent.Client }
+
+// Read runs read on a snapshot. It never waits for a writer.
+func (s *Store) Read(ctx context.Context, read func(*Reader) error) error {
+	tx, err := s.readers.BeginTx(ctx, &sql.TxOptions{Isolation: sql.LevelRepeatableRead, ReadOnly: true})
+	if err != nil {
+		return err
+	}
+	defer tx.Rollback() //nolint:errcheck // there is nothing to undo
+	return read(&Reader{s.client(tx)})
+}
+
+// A Tx is a write transaction. Nodes and terms must be written through its own
+// methods, which keep the feed; other entities through the ent client.
+type Tx struct {
+	Reader
+	// SQL lets the job queue share the transaction.
+	SQL *sql.Tx
+
+	feed        *ent.Feed
+	firstFree   int64
+	afterCommit []func()
+}
+
+// InTx runs write in a transaction, one writer at a time across all processes, and
+// returns once the result is on disk. write must not fetch, parse or begin another.
+func (s *Store) InTx(ctx context.Context, write func(*Tx) error) error {
+	select {
+	case s.writing <- struct{}{}:
+		defer func() { <-s.writing }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	sqlTx, err := s.writer.BeginTx(ctx, nil)
+	if err != nil {
+		return err
+	}
+	defer sqlTx.Rollback() //nolint:errcheck // it does nothing after a commit
+
+	tx := &Tx{Reader: Reader{s.client(sqlTx)}, SQL: sqlTx}
+	if tx.feed, err = tx.Feed.UpdateOneID(feedID).AddHead(0).Save(ctx); err != nil {
+		return fmt.Errorf("lock the feed: %w", err)
+	}
+	tx.firstFree = tx.feed.Head + 1
+	tx.feed.Clock = max(tx.feed.Clock, time.Now().Unix())
+
+	if err := write(tx); err != nil {
+		return err
+	}
+	if tx.feed.Head >= tx.firstFree {
+		if err := s.advanceFeed(ctx, tx); err != nil {
+			return err
+		}
+	}
+	if err := sqlTx.Commit(); err != nil {
+		return err
+	}
+	for _, notify := range tx.afterCommit {
+		notify()
+	}
+	return nil
+}
+
+func (s *Store) advanceFeed(ctx context.Context, tx *Tx) error {
+	if !s.inEpoch {
+		if err := tx.beginEpoch(ctx); err != nil {
+			return err
+		}
+	}
+	tx.AfterCommit(func() {
+		s.inEpoch = true
+		s.head.advance(tx.feed.Head)
+	})
+	return tx.Feed.Update().SetHead(tx.feed.Head).SetClock(tx.feed.Clock).Exec(ctx)
+}
+
+// AfterCommit runs notify if the transaction commits. notify must not block.
+func (tx *Tx) AfterCommit(notify func()) { tx.afterCommit = append(tx.afterCommit, notify) }
+
+// Clock is the feed's time for this transaction: whole seconds that never run backwards.
+func (tx *Tx) Clock() time.Time { return time.Unix(tx.feed.Clock, 0).UTC() }
+
+func (tx *Tx) nextPosition() int64 {
+	tx.feed.Head++
+	return tx.feed.Head
+}
+
+// View is Read for a function with a result.
+func View[T any](ctx context.Context, s *Store, read func(*Reader) (T, error)) (result T, err error) {
+	err = s.Read(ctx, func(r *Reader) (err error) {
+		result, err = read(r)
+		return err
+	})
+	return result, err
+}
+
+// Update is InTx for a function with a result.
+func Update[T any](ctx context.Context, s *Store, write func(*Tx) (T, error)) (result T, err error) {
+	err = s.InTx(ctx, func(tx *Tx) (err error) {
+		result, err = write(tx)
+		return err
+	})
+	return result, err
+}
+
+func (s *Store) client(conn entsql.ExecQuerier) *ent.Client {
+	return ent.NewClient(ent.Driver(withinTx{entsql.NewDriver(s.dialect, entsql.Conn{ExecQuerier: conn})}))
+}
+
+// withinTx keeps ent from beginning transactions of its own.
+type withinTx struct{ dialect.Driver }
+
+func (d withinTx) Tx(context.Context) (dialect.Tx, error) { return dialect.NopTx(d), nil }

@@ -1,0 +1,123 @@
+package store
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/google/uuid"
+	"golang.org/x/text/cases"
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/shelfwire/shelfwire/ent"
+	"github.com/shelfwire/shelfwire/ent/membership"
+	"github.com/shelfwire/shelfwire/ent/predicate"
+	"github.com/shelfwire/shelfwire/ent/term"
+	"github.com/shelfwire/shelfwire/internal/content"
+)
+
+// Fold gives the form in which names are compared: without case or stray spaces.
+func Fold(name string) string {
+	return norm.NFC.String(cases.Fold().String(strings.Join(strings.Fields(name), " ")))
+}
+
+func termOf(row *ent.Term) content.Term {
+	return content.Term{
+		ID: row.ID, Name: row.Name, Kind: content.TermKind(row.Kind),
+		HubPosition: row.HubPosition, Slug: row.Slug, Position: row.Position,
+	}
+}
+
+// Terms lists the terms that match, by name, and this server's own before the hub's.
+func (r *Reader) Terms(ctx context.Context, where ...predicate.Term) ([]content.Term, error) {
+	rows, err := r.Term.Query().Where(where...).Order(term.ByFoldedName(), term.ByHubPosition(), term.BySlug()).All(ctx)
+	terms := make([]content.Term, len(rows))
+	for i, row := range rows {
+		terms[i] = termOf(row)
+	}
+	return terms, err
+}
+
+// TermsByID loads those of the terms that exist.
+func (r *Reader) TermsByID(ctx context.Context, ids []uuid.UUID) (map[uuid.UUID]content.Term, error) {
+	terms := map[uuid.UUID]content.Term{}
+	err := InBatches(content.SortedIDs(ids), func(batch []uuid.UUID) error {
+		rows, err := r.Term.Query().Where(term.IDIn(batch...)).All(ctx)
+		for _, row := range rows {
+			terms[row.ID] = termOf(row)
+		}
+		return err
+	})
+	return terms, err
+}
+
+// PublishedCounts counts the published nodes of each term that has any.
+func (r *Reader) PublishedCounts(ctx context.Context) (map[uuid.UUID]int, error) {
+	var rows []struct {
+		TermID uuid.UUID `sql:"term_id"`
+		Count  int       `sql:"count"`
+	}
+	err := r.Membership.Query().Where(membership.Departed(false), membership.Deleted(false), membership.Status(true)).
+		GroupBy(membership.FieldTermID).Aggregate(ent.Count()).Scan(ctx, &rows)
+	counts := make(map[uuid.UUID]int, len(rows))
+	for _, row := range rows {
+		counts[row.TermID] = row.Count
+	}
+	return counts, err
+}
+
+func (r *Reader) termIDsOf(ctx context.Context, nodeIDs []uuid.UUID) (map[uuid.UUID][]uuid.UUID, error) {
+	rows, err := r.Membership.Query().Where(membership.NodeIDIn(nodeIDs...), membership.Departed(false)).
+		Select(membership.FieldNodeID, membership.FieldTermID).All(ctx)
+	termIDs := make(map[uuid.UUID][]uuid.UUID, len(nodeIDs))
+	for _, row := range rows {
+		termIDs[row.NodeID] = append(termIDs[row.NodeID], row.TermID)
+	}
+	return termIDs, err
+}
+
+func (r *Reader) loadTerms(ctx context.Context, nodes map[uuid.UUID]*content.Node) error {
+	if len(nodes) == 0 {
+		return nil
+	}
+	termIDs, err := r.termIDsOf(ctx, slices.Collect(maps.Keys(nodes)))
+	if err != nil {
+		return err
+	}
+	terms, err := r.TermsByID(ctx, slices.Concat(slices.Collect(maps.Values(termIDs))...))
+	for id, n := range nodes {
+		for _, termID := range termIDs[id] {
+			n.Terms = append(n.Terms, terms[termID])
+		}
+		content.SortTerms(n.Terms)
+	}
+	return err
+}
+
+// SaveTerm creates or replaces a term, and sets its slug and position.
+// The slug outlasts a new name, so that links keep working.
+func (tx *Tx) SaveTerm(ctx context.Context, t *content.Term) error {
+	old, err := tx.Term.Get(ctx, t.ID)
+	if ent.MaskNotFound(err) != nil {
+		return err
+	}
+	if old != nil {
+		t.Slug, t.Position = old.Slug, old.Position
+	} else {
+		t.Slug = ""
+		err := assignSlugs([]slugRequest{{id: t.ID, base: content.Slug(t.Name, "term"), slug: &t.Slug}},
+			func(slugs []string) ([]string, error) {
+				return tx.Term.Query().Where(term.SlugIn(slugs...)).Select(term.FieldSlug).Strings(ctx)
+			})
+		if err != nil {
+			return err
+		}
+	}
+	if old == nil || old.Name != t.Name || old.Kind != string(t.Kind) {
+		t.Position = tx.nextPosition()
+	}
+	return tx.Term.Create().SetID(t.ID).SetPosition(t.Position).SetName(t.Name).SetFoldedName(Fold(t.Name)).
+		SetKind(string(t.Kind)).SetSlug(t.Slug).SetHubPosition(t.HubPosition).
+		OnConflictColumns(term.FieldID).UpdateNewValues().Exec(ctx)
+}

@@ -157,22 +157,19 @@ func (b *Builder) addLicense(terms string) {
 // eachTerm splits a list at the surest separator that it holds: terms such as
 // "Aged, 80 and over" have commas of their own.
 func eachTerm(list string, add func(string)) {
-	isSeparator := func(r rune) bool { return r == ';' || r == '\n' || r == '|' }
-	if !strings.ContainsFunc(list, isSeparator) {
-		depth := 0
-		isSeparator = func(r rune) bool {
-			switch r {
-			case '(':
-				depth++
-			case ')':
-				depth--
+	atCommas := !strings.ContainsAny(list, ";\n|")
+	start, depth := 0, 0
+	for i, c := range list + ";" {
+		switch {
+		case c == '(':
+			depth++
+		case c == ')':
+			depth--
+		case c == ';' || c == '\n' || c == '|' || c == ',' && atCommas && depth <= 0:
+			if term := strings.TrimSpace(list[start:i]); term != "" {
+				add(term)
 			}
-			return r == ',' && depth <= 0
-		}
-	}
-	for term := range strings.FieldsFuncSeq(list, isSeparator) {
-		if term = strings.TrimSpace(term); term != "" {
-			add(term)
+			start = i + 1
 		}
 	}
 }
@@ -208,13 +205,14 @@ func (b *Builder) finishPages() {
 	if b.lastPage != "" && !strings.HasSuffix(span, "-"+b.lastPage) && span != b.lastPage {
 		span += "-" + b.lastPage
 	}
-	b.Pages = pageRange(b.Pages)
-	if span = pageRange(span); span != "" && !strings.HasPrefix(b.Pages, span+"-") {
+	b.Pages = PageRange(b.Pages)
+	if span = PageRange(span); span != "" && !strings.HasPrefix(b.Pages, span+"-") {
 		b.fill(&b.Pages, "pages", span)
 	}
 }
 
-func pageRange(pages string) string {
+// PageRange returns pages with a plain hyphen for each dash or "to".
+func PageRange(pages string) string {
 	if strings.Contains(pages, "--") || strings.ContainsFunc(pages, func(r rune) bool { return r == ' ' || r > '~' }) {
 		return dashes.Replace(pages)
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+	"golang.org/x/text/unicode/norm"
 )
 
 // UnmarshalJSON reads what AppendJSON writes, and the looser shapes in which
@@ -38,7 +39,7 @@ func (r *Record) Decode(key string, value gjson.Result) {
 	case "license":
 		decodeList(&r.License, key, value, &r.Fields, decodeLicense)
 	case "keyword":
-		decodeList(&r.Keyword, key, value, &r.Fields, func(v gjson.Result) (string, bool) { return v.Str, v.Str != "" })
+		decodeList(&r.Keyword, key, value, &r.Fields, func(v gjson.Result) (string, bool) { return norm.NFC.String(v.Str), v.Str != "" })
 	case "journal":
 		if value.IsObject() {
 			r.Journal.decode(value)
@@ -107,7 +108,7 @@ type member struct {
 // decodeItem reads an object, or a string as its first member.
 func decodeItem(item gjson.Result, rest *Fields, members ...member) bool {
 	if !item.IsObject() {
-		*members[0].text = item.Str
+		*members[0].text = norm.NFC.String(item.Str)
 		return item.Str != ""
 	}
 	for key, value := range item.ForEach {
@@ -142,7 +143,7 @@ func decodeText(slot *string, key string, value gjson.Result, rest *Fields) {
 			decodeText(slot, key, item, rest)
 		}
 	case *slot == "" && value.Type == gjson.String:
-		*slot = value.Str
+		*slot = norm.NFC.String(value.Str)
 	case *slot == "" && value.Type == gjson.Number:
 		*slot = value.Raw
 	default:
@@ -155,7 +156,7 @@ func (f *Fields) AddJSON(key string, value gjson.Result) {
 	switch value.Type {
 	case gjson.Null:
 	case gjson.String:
-		f.Add(key, value.Str)
+		f.Add(key, norm.NFC.String(value.Str))
 	default:
 		compact := strings.ToValidUTF8(value.Get("@ugly").Raw, "\uFFFD")
 		*f = append(*f, Field{Key: key, Value: compact, IsJSON: true})

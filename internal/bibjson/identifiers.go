@@ -46,8 +46,13 @@ func FindDOI(text string) (doi string, alone bool) {
 			return "", false
 		}
 		label := Fold(before)
-		return doi, end == len(rest) && (label == "" || label == "doi" || strings.HasSuffix(label, "doiorg") && !strings.Contains(before, " "))
+		return doi, end == len(rest) && (label == "" || label == "doi" || isResolver(before))
 	}
+}
+
+// isResolver reports whether an address is such as "https://dx.doi.org/" or "doi.acm.org/".
+func isResolver(address string) bool {
+	return strings.Contains(address, "doi.") && strings.HasSuffix(address, ".org/") && !strings.Contains(address, " ")
 }
 
 func (b *Builder) addDOI(text string) {
@@ -76,11 +81,11 @@ func (b *Builder) addStandardNumbers(key, list string) {
 		}
 		known, found := len(b.Identifier), false
 		var notes []string
-		for word := range strings.FieldsSeq(item) {
+		for word := range strings.FieldsFuncSeq(item, func(r rune) bool { return strings.ContainsRune(" ()[]'", r) }) {
 			if scheme, number := standardNumber(word); scheme != "" {
 				b.identify(scheme, number)
 				found = true
-			} else if word = strings.Trim(word, "()"); word != "ISSN" && word != "ISBN" {
+			} else if word != "ISSN" && word != "ISBN" {
 				notes = append(notes, word)
 			}
 		}

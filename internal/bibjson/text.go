@@ -12,6 +12,9 @@ import (
 func Clean(text string) string {
 	text = strings.TrimSpace(text)
 	ragged, ascii := inspect(text)
+	if !ascii && strings.Contains(text, "\u00a0") {
+		text, ragged = strings.ReplaceAll(text, "\u00a0", " "), true
+	}
 	if ragged {
 		text = strings.TrimSpace(collapse(text))
 	}

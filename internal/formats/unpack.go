@@ -1,8 +1,6 @@
 package formats
 
 import (
-	"archive/tar"
-	"archive/zip"
 	"bufio"
 	"bytes"
 	"compress/bzip2"
@@ -12,7 +10,6 @@ import (
 	"fmt"
 	"io"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/shelfwire/shelfwire/internal/formats/source"
@@ -60,7 +57,7 @@ func (u *unpacker) unpackerFor(head []byte) func(name string, r io.Reader, depth
 		return u.gzip
 	case bytes.HasPrefix(head, []byte("BZh")) && bytes.HasPrefix(head[min(4, len(head)):], []byte("1AY&SY")):
 		return u.bzip2
-	case bytes.HasPrefix(head, []byte("PK\x03\x04")), bytes.HasPrefix(head, []byte("PK\x05\x06")):
+	case bytes.HasPrefix(head, []byte(zipSignature)), bytes.HasPrefix(head, []byte("PK\x05\x06")):
 		return u.zip
 	case len(head) > tarMagicOffset && bytes.HasPrefix(head[tarMagicOffset:], []byte("ustar")) && bytes.IndexByte(head[:tarMagicOffset], 0) >= 0:
 		return u.tar
@@ -78,72 +75,6 @@ func (u *unpacker) gzip(name string, r io.Reader, depth int) error {
 
 func (u *unpacker) bzip2(name string, r io.Reader, depth int) error {
 	return u.walk(name, &guard{u: u, r: bzip2.NewReader(r), counts: true}, depth)
-}
-
-func (u *unpacker) tar(name string, r io.Reader, depth int) error {
-	for archive := tar.NewReader(r); ; {
-		member, err := archive.Next()
-		switch {
-		case errors.Is(err, io.EOF):
-			// A checksum of what is around the archive comes after its end.
-			_, err = io.Copy(io.Discard, r)
-			return err
-		case err != nil:
-			return cutOff(err)
-		case member.Typeflag != tar.TypeReg || isHidden(member.Name):
-			continue
-		case member.Size > u.limit:
-			return u.errSize()
-		}
-		if err := u.walk(path.Join(name, member.Name), archive, depth); err != nil {
-			return err
-		}
-	}
-}
-
-func (u *unpacker) zip(name string, r io.Reader, depth int) error {
-	// A zip's directory is at its end.
-	spool := source.NewSpool(r)
-	defer spool.Close()
-	size, err := spool.Size()
-	if err != nil {
-		return err
-	}
-	archive, err := zip.NewReader(spool, size)
-	if err != nil {
-		return fmt.Errorf("%w or damaged: the zip has no readable directory", source.ErrCutOff)
-	}
-	if slices.ContainsFunc(archive.File, func(f *zip.File) bool { return f.Name == "[Content_Types].xml" || f.Name == "META-INF/manifest.xml" }) {
-		// The visitor gets no more than the signature, and names the cause.
-		return u.visit(name, []byte(officeSignature), strings.NewReader(""))
-	}
-	members := slices.DeleteFunc(archive.File, func(f *zip.File) bool { return !f.Mode().IsRegular() || isHidden(f.Name) })
-	room := uint64(u.limit - u.unpacked)
-	for _, member := range members {
-		if member.UncompressedSize64 > room {
-			return u.errSize()
-		}
-		room -= member.UncompressedSize64
-	}
-	for _, member := range members {
-		if err := u.zipMember(path.Join(name, member.Name), member, depth); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (u *unpacker) zipMember(name string, member *zip.File, depth int) error {
-	const encrypted = 1
-	if member.Flags&encrypted != 0 {
-		return inFile(name, errors.New("the zip is protected by a password"))
-	}
-	content, err := member.Open()
-	if err != nil {
-		return inFile(name, err)
-	}
-	defer content.Close()
-	return u.walk(name, &guard{u: u, r: content, counts: true}, depth)
 }
 
 func (u *unpacker) errSize() error {

@@ -71,6 +71,7 @@ func build(object gjson.Result) (bibjson.Record, error) {
 	if record.IsBlank() {
 		return bibjson.Record{}, source.ErrBlankRecord
 	}
+	record.Pages = bibjson.PageRange(record.Pages)
 	record.Year = cmp.Or(record.Year, bibjson.FindYear(cmp.Or(record.Fields.Get("date"), record.Fields.Get("dateIssued"))))
 	return record, nil
 }

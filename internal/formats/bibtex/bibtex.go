@@ -23,12 +23,7 @@ type Parser struct{}
 
 // Recognize reports whether a file is BibTeX.
 func Recognize(head source.Head) bool {
-	for at := range len(head.Text) {
-		if head.Text[at] == '@' && startsEntry(head.Text, at) {
-			return true
-		}
-	}
-	return false
+	return nextEntry(head.Text, 0, len(head.Text)) < len(head.Text)
 }
 
 // Parse implements formats.Parser.
@@ -90,7 +85,7 @@ func (c *converter) convert(e *entry) *bibjson.Builder {
 	// ACM gives both the publisher's address and the conference's location.
 	hasAddress, hasNumber := e.get("address") != "", e.get("number") != ""
 	for _, f := range e.fields {
-		written := strings.ReplaceAll(bibjson.Clean(f.value), "\n", " ")
+		written := unwrap(f)
 		key, isRenamed := renamed[f.name]
 		if !isRenamed || f.name == "location" && hasAddress || f.name == "issue" && hasNumber {
 			key, isRenamed = keyOf(f.name), false
@@ -112,6 +107,16 @@ func (c *converter) convert(e *entry) *bibjson.Builder {
 		b.Keep(bibjson.Field{Key: SourceKey, Value: string(c.json), IsJSON: true})
 	}
 	return b
+}
+
+// unwrap puts a value on one line. EndNote gives each keyword a line of its
+// own, and there the breaks become semicolons.
+func unwrap(f field) string {
+	text := bibjson.Clean(f.value)
+	if f.name == "keywords" && strings.Count(text, "\n") > strings.Count(text, ",")+strings.Count(text, ";") {
+		return strings.ReplaceAll(text, "\n", "; ")
+	}
+	return strings.ReplaceAll(text, "\n", " ")
 }
 
 func keyOf(name string) string {

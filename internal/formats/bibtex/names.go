@@ -20,12 +20,10 @@ func parseNames(list string, tex *latex.Decoder) []bibjson.Person {
 		if end < 0 {
 			end = len(words)
 		}
-		if person := parseName(words[:end], tex); person.Name != "" && person.Name != "others" {
-			people = append(people, person)
-		}
+		people = appendName(people, words[:end], tex)
 		words = words[min(end+1, len(words)):]
 	}
-	return people
+	return slices.DeleteFunc(people, func(p bibjson.Person) bool { return p.Name == "" || p.Name == "others" })
 }
 
 // appendWords splits at the spaces and ties outside braces. A comma or a
@@ -60,7 +58,7 @@ func appendWords(words []string, list string) []string {
 	return words
 }
 
-func parseName(words []string, tex *latex.Decoder) bibjson.Person {
+func appendName(people []bibjson.Person, words []string, tex *latex.Decoder) []bibjson.Person {
 	parts := make([]string, 0, 3)
 	for rest := words; len(rest) > 0; {
 		end := slices.Index(rest, ",")
@@ -74,17 +72,20 @@ func parseName(words []string, tex *latex.Decoder) bibjson.Person {
 	}
 	switch {
 	case len(parts) == 0:
-		return bibjson.Person{}
+		return people
 	case slices.ContainsFunc(parts, func(part string) bool { return strings.HasPrefix(part, "family=") }):
-		return extendedName(parts)
+		return append(people, extendedName(parts))
 	case len(parts) == 1:
-		return directName(slices.DeleteFunc(words, func(word string) bool { return word == "," }), tex)
+		return append(people, directName(slices.DeleteFunc(words, func(word string) bool { return word == "," }), tex))
 	case len(parts) == 2:
-		return bibjson.NewPerson(parts[0], parts[1], "")
-	case len(parts) == 3 && !bibjson.IsSuffix(parts[2]) && len(parts[1]) <= len("Junior"):
-		return bibjson.NewPerson(parts[0], parts[2], parts[1])
+		return append(people, bibjson.NewPerson(parts[0], parts[1], ""))
+	case len(parts) == 3 && bibjson.IsSuffix(parts[2]):
+		return append(people, bibjson.NewPerson(parts[0], parts[1], parts[2]))
+	case len(parts) == 3 && !strings.Contains(parts[1], " "):
+		return append(people, bibjson.NewPerson(parts[0], parts[2], parts[1]))
 	}
-	return bibjson.ParseName(strings.Join(parts, ", "))
+	// The writer has put commas where BibTeX wants "and".
+	return append(people, bibjson.ParseNames(strings.Join(parts, ", "))...)
 }
 
 // directName reads "First von Last": the family name starts at the first word

@@ -62,14 +62,15 @@ func (s *scanner) scan() error {
 			err = s.define()
 		case errors.Is(err, io.EOF):
 			return io.EOF
-		case errors.Is(err, errNotEntry), errors.Is(err, errMalformed) && s.entry.typ == "comment":
+		case errors.Is(err, errNotEntry):
 			s.skip(1)
+			continue
+		case errors.Is(err, errMalformed) && s.entry.typ == "comment":
 			continue
 		case errors.Is(err, errMalformed):
 			if isWork {
 				s.count++
 			}
-			s.skip(1)
 			s.skippedText = 0
 			return source.Skip(s.line, s.count, err)
 		}
@@ -132,6 +133,7 @@ func (s *scanner) parse() error {
 			c.escapes, firstErr = true, err
 			continue
 		case !errors.Is(firstErr, errShort):
+			s.skip(nextEntry(c.text, 1, c.pos))
 			return fmt.Errorf("%w %.60s: %w", errMalformed, s.entry.key, firstErr)
 		}
 		return fmt.Errorf("%w inside this entry", source.ErrCutOff)

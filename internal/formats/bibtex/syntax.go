@@ -294,6 +294,16 @@ func (c *cursor) delimited(closer byte) (string, error) {
 
 func endsField(rest string) bool { return rest != "" && strings.IndexByte(",}\r\n", rest[0]) >= 0 }
 
+// nextEntry returns where the first entry in text[from:to] starts, or to.
+func nextEntry(text string, from, to int) int {
+	for at := from; at < to; at++ {
+		if text[at] == '@' && startsEntry(text, at) {
+			return at
+		}
+	}
+	return to
+}
+
 // startsEntry reports whether the @ at text[at] begins a line "@type{key,".
 func startsEntry(text string, at int) bool {
 	const longestHeader = 300

@@ -11,13 +11,15 @@ import (
 // appendReferences takes each cited work within e, as a BibJSON record.
 func appendReferences(references []string, e *xmlstream.Element) []string {
 	for _, ref := range e.All("ref") {
+		id, label := ref.TakeAttr("id"), ref.First("label").Take()
 		for _, path := range []string{
 			"element-citation", "mixed-citation", "citation", "nlm-citation", "citation-alternatives/element-citation",
 		} {
 			for _, citation := range ref.All(path) {
 				var b bibjson.Builder
-				b.Add("id", ref.TakeAttr("id"))
-				b.Add("label", ref.First("label").Take())
+				b.Add("id", id)
+				b.Add("label", label)
+				id, label = "", ""
 				addCitation(&b, citation)
 				record, _ := b.Finish()
 				references = append(references, string(record.AppendJSON(nil)))

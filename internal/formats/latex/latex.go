@@ -240,9 +240,12 @@ func (p *printer) script(kind byte, s string) string {
 	if kind == '_' {
 		forms = subscripts
 	}
-	if strings.ContainsFunc(text, func(r rune) bool { return forms[r] == 0 }) {
+	switch {
+	case kind == '^' && (text == "st" || text == "nd" || text == "rd" || text == "th"):
+		// An ordinal reads as well on the line.
+	case strings.ContainsFunc(text, func(r rune) bool { return forms[r] == 0 }):
 		p.unmapped = true
-	} else {
+	default:
 		p.out = append(p.out[:start], strings.Map(func(r rune) rune { return forms[r] }, text)...)
 	}
 	return rest

@@ -5,6 +5,9 @@ import (
 	"strings"
 )
 
+// maxMacroSize leaves out definitions that are programs and not text.
+const maxMacroSize = 1000
+
 // A macro is a command that a file defines for itself.
 type macro struct {
 	arity int
@@ -26,7 +29,7 @@ func (d *Decoder) Define(preamble string) {
 		}
 		m.body, preamble = argument(preamble[at[1]:])
 		// Files define \url and the like for the sake of old TeX installations.
-		if _, isSymbol := symbols[name]; isSymbol && journals[name] == "" || name == "url" {
+		if _, isSymbol := symbols[name]; isSymbol && journals[name] == "" || name == "url" || len(m.body) > maxMacroSize {
 			continue
 		}
 		if d.macros == nil {

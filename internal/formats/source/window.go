@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"slices"
+	"strings"
 )
 
 const chunkSize = 64 << 10
@@ -46,8 +47,9 @@ func (w *Window) More() bool {
 		n, w.err = w.r.Read(w.buf[len(w.buf):size])
 		w.buf = w.buf[:len(w.buf)+n]
 	}
-	w.Text = string(w.buf)
-	return len(w.Text) > kept
+	// Text that was copied from a web page has no-break spaces even in its syntax.
+	w.Text = strings.ReplaceAll(string(w.buf), "\u00a0", " ")
+	return len(w.buf) > kept
 }
 
 // Err returns why More reported false; nil at the end of the file.

@@ -9,7 +9,7 @@ import (
 
 var (
 	// A spreadsheet or a data frame has made 2020 into 2020.0 or 2,020.
-	wholeNumber = regexp.MustCompile(`^(\d{1,3}(?:[,. \x{a0}\x{202f}']\d{3})+|\d+)(?:[.,]00?)?$`)
+	wholeNumber = regexp.MustCompile(`^(\d{1,3}(?:[,. \x{202f}']\d{3})+|\d+)(?:[.,]00?)?$`)
 	pythonItem  = regexp.MustCompile(`'((?:[^'\\]|\\.)*)'|"([^"]*)"`)
 	scopusID    = regexp.MustCompile(` \(\d{6,}\)`)
 	// Embase's source is "Journal (2014) 3:3 (152-160). Date of Publication: ...".
@@ -18,7 +18,7 @@ var (
 
 // unwrap removes what programs put around a cell's value.
 func unwrap(cell string) string {
-	cell = strings.TrimSpace(cell)
+	cell = strings.TrimFunc(cell, func(r rune) bool { return r <= ' ' })
 	// ="0012" stops a spreadsheet from reading a number.
 	if inner, found := strings.CutPrefix(cell, `="`); found {
 		return strings.TrimSuffix(inner, `"`)
@@ -48,8 +48,8 @@ func (t *table) addCell(b *bibjson.Builder, c column, cell string) {
 		}
 	}
 	switch c.key {
-	case "year", "volume", "number", "first_page", "last_page", "pmid":
-		if strings.ContainsAny(cell, ",. '\u00a0\u202f") {
+	case "id", "year", "volume", "number", "first_page", "last_page", "pmid":
+		if strings.ContainsAny(cell, ",. '\u202f") {
 			if m := wholeNumber.FindStringSubmatch(cell); m != nil {
 				cell = bibjson.Fold(m[1])
 			}

@@ -113,6 +113,7 @@ func (p Parser) columns(h header) ([]column, error) {
 	return columns, nil
 }
 
+// isEmpty reports whether cells hold nothing but space and rules such as "-----".
 func isEmpty(cells []string) bool {
-	return !slices.ContainsFunc(cells, func(cell string) bool { return strings.TrimSpace(cell) != "" })
+	return !slices.ContainsFunc(cells, func(cell string) bool { return strings.Trim(cell, " \t\n\x00\x1a-=_`") != "" })
 }

@@ -45,11 +45,13 @@ func (r *rows) next() error {
 		return r.ended(io.EOF)
 	}
 	r.cells, r.further, r.size = r.cells[:0], nil, 0
+	fitsHeader := strings.Count(line, string(r.separator))+1 == r.width
 	for rest, more := line, true; more; {
 		var cell string
 		if quoted, isQuoted := strings.CutPrefix(strings.TrimLeft(rest, " "), `"`); !isQuoted {
 			cell, rest, more = strings.Cut(rest, string(r.separator))
-		} else if end, stray := r.closingQuote(quoted); stray && r.further == nil && r.splitsPlainly(line, end) {
+		} else if end, stray := r.closingQuote(quoted); stray && fitsHeader && r.further == nil && (end < 0 || r.separator == '\t') {
+			// The marks are mere text, as in: "Hamlet" revisited.
 			r.cells = append(r.cells[:0], strings.Split(line, string(r.separator))...)
 			return nil
 		} else {
@@ -69,12 +71,6 @@ func (r *rows) ended(otherwise error) error {
 		return err
 	}
 	return otherwise
-}
-
-// splitsPlainly reports whether a line's quotation marks are mere text, as in
-// `"Hamlet" revisited`: read so, and only so, it has the width of the header.
-func (r *rows) splitsPlainly(line string, end int) bool {
-	return (end < 0 || r.separator == '\t') && strings.Count(line, string(r.separator))+1 == r.width
 }
 
 // closingQuote finds the mark that ends a cell, or -1. It reports whether an
@@ -105,6 +101,9 @@ func (r *rows) endsCell(rest string) bool {
 
 // quotedCell reads on from a cell's first line, in which it may end.
 func (r *rows) quotedCell(text string, end int) (cell, rest string, err error) {
+	if end < 0 && len(r.again) > 0 {
+		return "", "", errUnclosed // the lines to come are known to hold no closing mark
+	}
 	var earlier []byte
 	for end < 0 {
 		earlier = append(append(earlier, text...), '\n')

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -103,7 +104,19 @@ func (h header) body(ctx context.Context, r io.Reader) rows {
 	return body
 }
 
-var errNoWork = errors.New("the row has no title, author or identifier")
+var (
+	errNoWork = errors.New("the row has no title, author or identifier")
+	errFooter = errors.New("the row is a note or a total, not a record")
+	totalRow  = regexp.MustCompile(`(?i)^\W*(?:grand )?(?:totals?|sum)[\W\d]*$`)
+)
+
+// isFooter reports whether the row is a line of prose, or a sum of the columns.
+func (t *table) isFooter() bool {
+	if len(t.cells) == 1 {
+		return t.width > 2
+	}
+	return len(t.cells[0]) <= len("grand total:") && totalRow.MatchString(t.cells[0]) && totalRow.MatchString(strings.Join(t.cells, " "))
+}
 
 func (t *table) next() (bibjson.Record, error) {
 	err := t.rows.next()
@@ -126,6 +139,8 @@ func (t *table) next() (bibjson.Record, error) {
 	case len(t.cells) < t.width && t.lines.Unended && !t.hasShortRows && t.count > 1 && t.header.names[len(t.cells)] != "":
 		return bibjson.Record{}, source.Stop(t.line, t.count, fmt.Errorf(
 			"%w: its last row has %d of %d cells", source.ErrCutOff, len(t.cells), t.width))
+	case t.isFooter():
+		return bibjson.Record{}, source.Skip(t.line, t.count, errFooter)
 	}
 	t.hasShortRows = t.hasShortRows || len(t.cells) < t.width
 	t.build()

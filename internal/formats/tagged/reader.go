@@ -38,7 +38,7 @@ func (r *reader) run() error {
 		if r.size += len(line) + 1; r.size > source.MaxRecordSize {
 			return source.ErrRecordSize
 		}
-		if tag, value, ok := r.Cut(line); ok {
+		if tag, value, ok := r.cut(line); ok {
 			r.tag(tag, strings.TrimSpace(value))
 		} else if line = strings.TrimSpace(line); line == "" {
 			r.gap = true

@@ -52,11 +52,19 @@ type Dialect struct {
 // Has reports whether a line in the head has one of the tags.
 func (d *Dialect) Has(head source.Head, tags ...string) bool {
 	for line := range head.Lines() {
-		if tag, _, ok := d.Cut(line); ok && slices.Contains(tags, tag) {
+		if tag, _, ok := d.cut(line); ok && slices.Contains(tags, tag) {
 			return true
 		}
 	}
 	return false
+}
+
+// cut allows for the dash that a word processor makes of a tag's hyphen.
+func (d *Dialect) cut(line string) (tag, value string, ok bool) {
+	if tag, value, ok = d.Cut(line); !ok && strings.Contains(line[:min(len(line), len("TI  –"))], "–") {
+		return d.Cut(strings.Replace(line, "–", "-", 1))
+	}
+	return tag, value, ok
 }
 
 // Parse implements formats.Parser.

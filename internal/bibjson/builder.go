@@ -2,6 +2,7 @@ package bibjson
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -198,8 +199,6 @@ func (b *Builder) finishContainer() {
 	}
 }
 
-var dashes = strings.NewReplacer(" to ", "-", " - ", "-", " -- ", "-", " – ", "-", "---", "-", "--", "-", "–", "-", "—", "-", "‐", "-")
-
 func (b *Builder) finishPages() {
 	span := cmp.Or(b.firstPage, b.lastPage)
 	if b.lastPage != "" && !strings.HasSuffix(span, "-"+b.lastPage) && span != b.lastPage {
@@ -211,10 +210,13 @@ func (b *Builder) finishPages() {
 	}
 }
 
+var pageDash = regexp.MustCompile(`\b +to +\b| *[-–—‐][-–—‐ ]*`)
+
 // PageRange returns pages with a plain hyphen for each dash or "to".
 func PageRange(pages string) string {
+	pages = strings.ReplaceAll(pages, "--", "-")
 	if strings.Contains(pages, "--") || strings.ContainsFunc(pages, func(r rune) bool { return r == ' ' || r > '~' }) {
-		return dashes.Replace(pages)
+		return pageDash.ReplaceAllString(pages, "-")
 	}
 	return pages
 }

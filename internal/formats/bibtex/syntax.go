@@ -133,23 +133,19 @@ func opensAt(text string, i int) bool { return i < len(text) && (text[i] == '{' 
 func (c *cursor) key(closer byte) string {
 	c.next()
 	start := c.pos
-	line := c.until("={\r\n" + string(closer))
-	if c.pos < len(c.text) && c.text[c.pos] == '{' {
-		// The key has braces of its own: M{\"u}ller1900.
+	c.until("={\r\n" + string(closer))
+	line, _, _ := strings.Cut(c.text[start:c.pos], " %")
+	rest, _, _ := strings.Cut(c.text[c.pos:min(len(c.text), c.pos+200)], "\n")
+	switch comma := strings.LastIndexByte(line, ','); {
+	case comma >= 0:
+		c.pos = start + comma
+	case strings.HasPrefix(rest, "{"), // M{\"u}ller1900
+		strings.HasPrefix(rest, "=") && !strings.ContainsAny(rest, ` {"`) && strings.Contains(line, "/"): // a web address
 		c.until(",\r\n")
-		return strings.TrimSpace(c.text[start:c.pos])
+	case strings.HasPrefix(rest, "="):
+		c.pos = start
 	}
-	if c.next() != '=' {
-		return strings.TrimSpace(strings.TrimRight(line, ","))
-	}
-	if rest, _, _ := strings.Cut(c.text[c.pos:min(len(c.text), c.pos+200)], "\n"); !strings.Contains(line, ",") &&
-		!strings.ContainsAny(rest, " {\"") && strings.HasSuffix(strings.TrimSpace(rest), ",") {
-		// The key has an equals sign: it is a web address.
-		c.until(",")
-		return c.text[start:c.pos]
-	}
-	c.pos = start + strings.LastIndexByte(line, ',') + 1
-	return strings.TrimSpace(strings.TrimRight(c.text[start:c.pos], ","))
+	return strings.TrimSpace(c.text[start:c.pos])
 }
 
 func (c *cursor) fields(e *entry, closer byte) error {

@@ -39,8 +39,11 @@ func (t *textReader) Read(p []byte) (int, error) {
 		return t.raw.Read(p[:ascii])
 	}
 	sample, _ := t.raw.Peek(1024)
-	// The newline keeps a file's last character from being taken for half of one.
-	enc, _, _ := charset.DetermineEncoding(append(slices.Clip(sample), '\n'), "text/plain")
+	if utf8.Valid(sample) {
+		// The library ignores a last character, which may be the only evidence.
+		sample = append(slices.Clip(sample), '\n')
+	}
+	enc, _, _ := charset.DetermineEncoding(sample, "text/plain")
 	t.decoded = t.raw
 	if enc != encoding.Nop {
 		t.decoded = enc.NewDecoder().Reader(t.raw)

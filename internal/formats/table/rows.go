@@ -45,21 +45,22 @@ func (r *rows) next() error {
 		return r.ended(io.EOF)
 	}
 	r.cells, r.further, r.size = r.cells[:0], nil, 0
-	fitsHeader := strings.Count(line, string(r.separator))+1 == r.width
+	separator := string(r.separator)
+	fitsHeader := strings.Count(line, separator)+1 >= r.width && strings.Count(strings.TrimRight(line, separator), separator) < r.width
 	for rest, more := line, true; more; {
 		var cell string
 		if quoted, isQuoted := strings.CutPrefix(strings.TrimLeft(rest, " "), `"`); !isQuoted {
-			cell, rest, more = strings.Cut(rest, string(r.separator))
+			cell, rest, more = strings.Cut(rest, separator)
 		} else if end, stray := r.closingQuote(quoted); stray && fitsHeader && r.further == nil && (end < 0 || r.separator == '\t') {
 			// The marks are mere text, as in: "Hamlet" revisited.
-			r.cells = append(r.cells[:0], strings.Split(line, string(r.separator))...)
+			r.cells = append(r.cells[:0], strings.Split(line, separator)...)
 			return nil
 		} else {
 			var err error
 			if cell, rest, err = r.quotedCell(quoted, end); err != nil {
 				return err
 			}
-			_, rest, more = strings.Cut(rest, string(r.separator))
+			_, rest, more = strings.Cut(rest, separator)
 		}
 		r.cells = append(r.cells, cell)
 	}

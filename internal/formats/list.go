@@ -7,17 +7,22 @@ import (
 	"github.com/shelfwire/shelfwire/internal/formats/endnote"
 	"github.com/shelfwire/shelfwire/internal/formats/endnotexml"
 	"github.com/shelfwire/shelfwire/internal/formats/jats"
+	"github.com/shelfwire/shelfwire/internal/formats/marcbib"
 	"github.com/shelfwire/shelfwire/internal/formats/nbib"
 	"github.com/shelfwire/shelfwire/internal/formats/pubmedxml"
 	"github.com/shelfwire/shelfwire/internal/formats/ris"
 	"github.com/shelfwire/shelfwire/internal/formats/table"
 	"github.com/shelfwire/shelfwire/internal/formats/wos"
+	"github.com/shelfwire/shelfwire/internal/marc"
 )
 
 // All returns the built-in formats, in the order in which they are tried on a
 // file: those with the surest signs first.
 func All() []Format {
 	return []Format{
+		{Name: "marc21", Label: "MARC 21", Aliases: []string{"marc", "mrc", "iso2709"}, Recognize: marc.IsBinary, Parser: marcbib.Parser{Read: marc.ReadBinary}},
+		{Name: "marcxml", Label: "MARCXML", Recognize: marc.IsXML, Parser: marcbib.Parser{Read: marc.ReadXML}},
+		{Name: "mrk", Label: "MARCMaker text (.mrk)", Aliases: []string{"mrk8"}, Recognize: marc.IsMRK, Parser: marcbib.Parser{Read: marc.ReadMRK}},
 		{Name: "pubmed-xml", Label: "PubMed XML", Recognize: pubmedxml.Recognize, Parser: pubmedxml.Parser},
 		{Name: "jats", Label: "JATS", Aliases: []string{"nlm", "nxml"}, Recognize: jats.Recognize, Parser: jats.Parser},
 		{Name: "endnote-xml", Label: "EndNote XML", Recognize: endnotexml.Recognize, Parser: endnotexml.Parser},

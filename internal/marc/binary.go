@@ -1,0 +1,228 @@
+package marc
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/shelfwire/shelfwire/internal/formats/source"
+)
+
+// The structure of ISO 2709.
+const (
+	recordTerminator  = 0x1D
+	fieldTerminator   = "\x1e"
+	subfieldDelimiter = 0x1F
+
+	leaderSize = 24
+	entrySize  = 12 // a tag, four digits of length and five of offset
+)
+
+// padding is what editors and tape drives leave between records.
+const padding = " \t\r\n\x00\x1a" + source.ByteOrderMark
+
+var (
+	errDirectory = errors.New("the record has no MARC leader and directory")
+
+	recordStart = regexp.MustCompile(`^[0-9 ]{5}[^\x1d\x1e]{18,20}[\w ]{3}[0-9]{9}`)
+)
+
+// IsBinary reports whether a file that starts so is ISO 2709. One damaged
+// record may come first.
+func IsBinary(head source.Head) bool {
+	first, rest, _ := bytes.Cut(head.Bytes, []byte{recordTerminator})
+	return startsRecord(first) || startsRecord(rest)
+}
+
+func startsRecord(b []byte) bool { return recordStart.Match(bytes.TrimLeft(b, padding)) }
+
+// ReadBinary yields the records of an ISO 2709 file in UTF-8 or MARC-8. It
+// goes by the terminators, since the stated lengths are often wrong.
+func ReadBinary(ctx context.Context, r io.Reader) iter.Seq2[*Record, error] {
+	return func(yield func(*Record, error) bool) {
+		scanner := bufio.NewScanner(r)
+		scanner.Buffer(make([]byte, 128<<10), source.MaxRecordSize)
+		scanner.Split(splitRecords())
+		var parser binaryParser
+		number := 0
+		for ctx.Err() == nil && scanner.Scan() {
+			for raw := string(bytes.TrimLeft(scanner.Bytes(), padding)); raw != ""; {
+				number++
+				record, rest, err := parser.parse(raw)
+				if err != nil {
+					err = source.Skip(0, number, err)
+				}
+				if !yield(record, err) {
+					return
+				}
+				raw = rest
+			}
+		}
+		err := cmp.Or(ctx.Err(), scanner.Err())
+		if errors.Is(err, bufio.ErrTooLong) {
+			err = source.ErrRecordSize
+		}
+		if err != nil {
+			yield(nil, source.Stop(0, number+1, err))
+		}
+	}
+}
+
+func splitRecords() bufio.SplitFunc {
+	searched := 0
+	return func(data []byte, atEOF bool) (int, []byte, error) {
+		if i := bytes.IndexByte(data[searched:], recordTerminator); i >= 0 {
+			end := searched + i
+			searched = 0
+			return end + 1, data[:end], nil
+		}
+		searched = len(data)
+		last := bytes.TrimRight(data, padding)
+		if !atEOF || len(last) == 0 {
+			return 0, nil, nil
+		}
+		// A record that lacks only its terminator is whole.
+		if last = bytes.TrimLeft(last, padding); len(last) > leaderSize && digits(string(last[:5])) == len(last)+1 {
+			return 0, last, bufio.ErrFinalToken
+		}
+		return 0, nil, source.ErrCutOff
+	}
+}
+
+type binaryParser struct {
+	builder
+	bodies []string
+}
+
+// parse reads the record at the start of raw. If its terminator was lost, rest
+// holds the records that follow.
+func (p *binaryParser) parse(raw string) (record *Record, rest string, err error) {
+	header, data, _ := strings.Cut(raw, fieldTerminator)
+	// The directory is measured from its end, since a leader may be a byte short or long.
+	entries := max(0, len(header)-leaderSize+1) / entrySize
+	leader, directory := header[:len(header)-entries*entrySize], header[len(header)-entries*entrySize:]
+	if len(leader) < leaderSize-1 || len(leader) > leaderSize+1 || !isASCII(directory) {
+		return nil, "", errDirectory
+	}
+	data, rest = cutAtNextRecord(data, entries)
+	if !p.followDirectory(directory, data) {
+		p.followTerminators(directory, data)
+	}
+	if len(p.bodies) < entries {
+		return nil, "", fmt.Errorf("the record has %d of the %d fields that its directory lists", len(p.bodies), entries)
+	}
+
+	p.leader = strings.ToValidUTF8(leader, " ")
+	decode := decoderFor(data, Fixed(leader).At(9) == 'a')
+	for i, body := range p.bodies {
+		if tag := directory[i*entrySize:][:3]; isControlField(tag, body, subfieldDelimiter) {
+			p.control(tag, decode(body))
+		} else {
+			p.delimited(tag, body, subfieldDelimiter, decode)
+		}
+	}
+	record, err = p.finish()
+	return record, rest, err
+}
+
+// cutAtNextRecord looks for a leader after a number of fields.
+func cutAtNextRecord(data string, fields int) (own, next string) {
+	rest := data
+	for range fields {
+		_, rest, _ = strings.Cut(rest, fieldTerminator)
+	}
+	if next = strings.TrimLeft(rest, padding); next != "" && recordStart.MatchString(next) {
+		return data[:len(data)-len(rest)], next
+	}
+	return data, ""
+}
+
+// followDirectory finds the fields where the directory says they are. It
+// reports whether each entry marks exactly one.
+func (p *binaryParser) followDirectory(directory, data string) bool {
+	p.bodies = p.bodies[:0]
+	for total := 0; directory != ""; directory = directory[entrySize:] {
+		size, start := digits(directory[3:7]), digits(directory[7:entrySize])
+		total += size
+		if size < 1 || start < 0 || start+size > len(data) || total > len(data) ||
+			start > 0 && data[start-1] != fieldTerminator[0] ||
+			strings.Index(data[start:start+size], fieldTerminator) != size-1 {
+			return false
+		}
+		p.bodies = append(p.bodies, data[start:start+size-1])
+	}
+	return true
+}
+
+// followTerminators takes the fields in the order of the data. Where there are
+// more than the directory lists, a stray terminator has split one: a piece that
+// is too short for the next entry is the tail of the field before.
+func (p *binaryParser) followTerminators(directory, data string) {
+	p.bodies = p.bodies[:0]
+	pieces := strings.Split(strings.TrimRight(data, padding+fieldTerminator), fieldTerminator)
+	for directory != "" && len(pieces) > 0 {
+		directory = directory[entrySize:]
+		n := 1
+		for len(pieces)-n > len(directory)/entrySize && (directory == "" || len(pieces[n])+1 < digits(directory[3:7])) {
+			pieces[n] = strings.TrimLeft(pieces[n], " ")
+			n++
+		}
+		p.bodies, pieces = append(p.bodies, strings.Join(pieces[:n], "")), pieces[n:]
+	}
+}
+
+// digits returns the number that s spells, or -1.
+func digits(s string) int {
+	n := 0
+	for i := range len(s) {
+		if s[i] < '0' || s[i] > '9' {
+			return -1
+		}
+		n = n*10 + int(s[i]-'0')
+	}
+	return n
+}
+
+// decoderFor tells MARC-8 from UTF-8 by the bytes, since leaders are wrong in
+// both directions. Only in plain ASCII does the leader's word count.
+func decoderFor(data string, saysUnicode bool) func(string) string {
+	if utf8.ValidString(data) && strings.IndexByte(data, escape) < 0 && (saysUnicode || !strings.Contains(data, "&#x")) {
+		return func(value string) string { return value }
+	}
+	return func(value string) string {
+		if isMostlyUTF8(value) {
+			return strings.ToValidUTF8(value, string(utf8.RuneError))
+		}
+		return DecodeMARC8(value)
+	}
+}
+
+// isMostlyUTF8 is asked of each value, since local systems add fields in one
+// encoding to records in the other, and cut values inside a character.
+func isMostlyUTF8(s string) bool {
+	balance := 0
+	for i, c := range s {
+		if c == utf8.RuneError && !strings.HasPrefix(s[i:], string(utf8.RuneError)) {
+			balance--
+		} else if c >= utf8.RuneSelf {
+			balance += 2
+		}
+	}
+	return balance > 0 && (utf8.ValidString(s) || strings.IndexByte(s, escape) < 0)
+}
+
+func isASCII(s string) bool {
+	var all byte
+	for i := range len(s) {
+		all |= s[i]
+	}
+	return all < utf8.RuneSelf
+}

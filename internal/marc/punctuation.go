@@ -1,0 +1,34 @@
+package marc
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// TrimPunctuation removes what cataloguing rules put around a value: the mark
+// before the next one, a full stop that ends no abbreviation, and brackets.
+func TrimPunctuation(s string) string {
+	s = strings.TrimRight(s, ",/;: \t\r\n")
+	if EndsSentence(s) {
+		s = s[:len(s)-1]
+	}
+	if inner := strings.TrimSuffix(strings.TrimPrefix(s, "["), "]"); len(inner) < len(s) && !strings.ContainsAny(inner, "[]") {
+		s = inner
+	}
+	return strings.TrimSpace(s)
+}
+
+// EndsSentence reports whether s ends with a full stop after a word of three
+// or more characters, which is taken for no abbreviation.
+func EndsSentence(s string) bool {
+	s, ok := strings.CutSuffix(s, ".")
+	for n := 0; ok && n < 3; n++ {
+		c, size := utf8.DecodeLastRuneInString(s)
+		s, ok = s[:len(s)-size], IsWordChar(c)
+	}
+	return ok
+}
+
+// IsWordChar reports whether c is a letter, a digit or a diacritic.
+func IsWordChar(c rune) bool { return unicode.IsLetter(c) || unicode.IsDigit(c) || unicode.IsMark(c) }

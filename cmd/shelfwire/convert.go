@@ -17,8 +17,9 @@ import (
 
 func newConvertCommand() *cobra.Command {
 	var (
-		to   string
-		opts formats.Options
+		to    string
+		opts  formats.Options
+		argot argotFlags
 	)
 	cmd := &cobra.Command{
 		Use:   "convert [FILE]",
@@ -48,14 +49,17 @@ gzip, zip and tar.`,
 			switch strings.ToLower(to) {
 			case "bibjson":
 				return writeAll(formats.Parse(cmd.Context(), in, opts), bibjson.NewWriter(cmd.OutOrStdout()), cmd.ErrOrStderr())
+			case "argot":
+				return argot.convert(cmd, in, opts)
 			default:
 				return usageError{fmt.Errorf("cannot convert to %q", to)}
 			}
 		},
 	}
-	cmd.Flags().StringVar(&to, "to", "bibjson", "what to write: bibjson")
+	cmd.Flags().StringVar(&to, "to", "bibjson", "what to write: bibjson, or for MARC argot")
 	cmd.Flags().StringVar(&opts.Format, "from", "", "the input's format, if it is not to be recognised: "+strings.Join(formats.Names(), ", "))
 	cmd.Flags().StringToStringVar(&opts.Columns, "column", nil, "for a table, a column's name and the key it fills, as `NAME=KEY`; may be repeated")
+	argot.register(cmd.Flags())
 	return cmd
 }
 

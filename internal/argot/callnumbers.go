@@ -1,0 +1,76 @@
+package argot
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+var callNumberRules = []rule{
+	set("call_number_schemes", through((*record).items, func(i item) string {
+		return labelIf(i.Scheme == "LC" || i.Scheme == "SUDOC" || i.Scheme == "NLM", i.Scheme)
+	})).orElse("[]"),
+	set("lcc_top", through(lcNumbers((*record).allItems), func(number string) string {
+		for _, letter := range number {
+			return string(letter)
+		}
+		return ""
+	})).orElse("[]"),
+	set("lc_call_nos_normed", through(lcNumbers((*record).allItems), lcKey)),
+	list("lcc_callnum_classification", classification),
+	set("shelf_numbers", shelfNumbers),
+	one("shelfkey", func(r *record) string {
+		prefix, key := shelfKey(r)
+		return prefix + key
+	}),
+	one("reverse_shelfkey", func(r *record) string {
+		prefix, key := shelfKey(r)
+		return prefix + reverseKey(key)
+	}),
+}
+
+// lcNumbers gives the Library of Congress call numbers of some items, each once.
+func lcNumbers(items func(*record) []item) func(*record) []string {
+	return func(r *record) []string {
+		return distinct(collect(items(r), func(i item) string { return labelIf(i.Scheme == "LC", strings.TrimSpace(i.CallNo)) }))
+	}
+}
+
+// classification follows the first call number, as the shelf key does.
+func classification(r *record) []string {
+	return r.profile.outline.paths(lcKey(first(lcNumbers((*record).items)(r))))
+}
+
+func shelfNumbers(r *record) []string {
+	return collect(r.allItems(), func(i item) string {
+		return labelIf(i.schemeCode == "4" && !slices.Contains(r.profile.NoShelfNumberLibraries, i.Library), i.CallNo)
+	})
+}
+
+// shelfKey places the record on the virtual shelf.
+func shelfKey(r *record) (prefix, key string) {
+	items := r.items()
+	if n := slices.IndexFunc(items, func(i item) bool { return i.Scheme == "LC" }); n >= 0 {
+		return "lc:", cmp.Or(lcKey(items[n].CallNo), items[n].CallNo)
+	}
+	if n := slices.IndexFunc(items, func(i item) bool { return i.Scheme == "SUDOC" }); n >= 0 {
+		return "sudoc:", items[n].CallNo
+	}
+	return "", ""
+}
+
+// reverseKey sorts the other way, for browsing the shelf backwards.
+func reverseKey(key string) string {
+	const alphabet = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+	return strings.Map(func(c rune) rune {
+		switch i := strings.IndexRune(alphabet, c); {
+		case i >= 0:
+			return rune(alphabet[len(alphabet)-1-i])
+		case c == '.':
+			return '}'
+		case strings.ContainsRune("{|}~", c):
+			return ' '
+		}
+		return '~'
+	}, strings.ToUpper(key))
+}

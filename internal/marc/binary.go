@@ -162,20 +162,27 @@ func (p *binaryParser) followDirectory(directory, data string) bool {
 	return true
 }
 
-// followTerminators takes the fields in the order of the data. Where there are
-// more than the directory lists, a stray terminator has split one: a piece that
-// is too short for the next entry is the tail of the field before.
+// followTerminators takes the fields in the order of the data. If there are
+// more than the directory lists, stray terminators have split some, and a field
+// takes pieces until it has its stated length, in bytes or in characters.
 func (p *binaryParser) followTerminators(directory, data string) {
 	p.bodies = p.bodies[:0]
-	pieces := strings.Split(strings.TrimRight(data, padding+fieldTerminator), fieldTerminator)
-	for directory != "" && len(pieces) > 0 {
-		directory = directory[entrySize:]
-		n := 1
-		for len(pieces)-n > len(directory)/entrySize && (directory == "" || len(pieces[n])+1 < digits(directory[3:7])) {
-			pieces[n] = strings.TrimLeft(pieces[n], " ")
-			n++
+	pieces := strings.SplitAfter(strings.TrimRight(data, padding+fieldTerminator), fieldTerminator)
+	for ; directory != "" && len(pieces) > 0; directory = directory[entrySize:] {
+		var body strings.Builder
+		stated, later := digits(directory[3:7]), len(directory)/entrySize-1
+		for size, chars := 0, 0; ; {
+			piece := pieces[0]
+			pieces = pieces[1:]
+			if size, chars = size+len(piece), chars+utf8.RuneCountInString(piece); body.Len() > 0 {
+				piece = strings.TrimLeft(piece, " ")
+			}
+			body.WriteString(strings.TrimSuffix(piece, fieldTerminator))
+			if len(pieces) <= later || later > 0 && (size == stated || chars >= stated) {
+				break
+			}
 		}
-		p.bodies, pieces = append(p.bodies, strings.Join(pieces[:n], "")), pieces[n:]
+		p.bodies = append(p.bodies, body.String())
 	}
 }
 

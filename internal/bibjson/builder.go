@@ -36,6 +36,9 @@ func (b *Builder) Add(key, value string) {
 		return
 	}
 	if slot := b.slot(key); slot != nil {
+		if key != "id" {
+			value = stripMarkup(value)
+		}
 		if key != "abstract" {
 			value = oneLine(value)
 		}

@@ -67,6 +67,8 @@ func TestBuilder(t *testing.T) {
 	}{
 		{[]string{"title", " Se\u0301rie\u00a0 \t I\r\n"}, `"title":"Série I"`},
 		{[]string{"title", "A", "title", "A", "title", "B"}, `"title":"A","other_title":"B"`},
+		{[]string{"title", "CO<inf>2</inf> &amp; <i>E. coli</i>, R&D"}, `"title":"CO2 & E. coli, R&D"`},
+		{[]string{"title", "The <b> tag, p<0.05"}, `"title":"The <b> tag, p<0.05"`},
 		{[]string{"year", "in press"}, `"year":"in press"`},
 		{[]string{"year", "in press", "date", "1900"}, `"year":"1900","other_year":"in press"`},
 		{[]string{"last_page", "9", "first_page", "1", "pages", "1 – 9"}, `"pages":"1-9"`},

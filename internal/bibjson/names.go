@@ -44,7 +44,7 @@ func ParseName(name string) Person {
 		switch {
 		case !found:
 			return NewPerson(family, given, "")
-		case IsSuffix(last):
+		case IsSuffix(last) || FindYear(last) != "":
 			return NewPerson(family, first, last)
 		case IsSuffix(first):
 			return NewPerson(family, last, first)

@@ -42,12 +42,12 @@ var cases = []formatstest.Case{
 	{
 		Name: "names",
 		Input: `@book{k, author = {Ludwig van Beethoven AND de la Mare, Walter and Holmes, Jr., Oliver Wendell and
-  {Chapman and Hall} and Anton\'\i n Dvo\v r\'ak and \'Emile Zola and Darwin CR and J.~S. Mill and
+  {Chapman and Hall} and Anton\'\i n Dvo\v r\'ak and \'Emile Zola and Darwin CR and Ann LEE and J.~S. Mill and
   family=Gogh, given=Vincent, prefix=van}, editor = {C. Lyell, J. Hooker, T. Huxley}}`,
 		Want: []string{
 			`{"author": [{"lastname": "van Beethoven", "firstname": "Ludwig"}, "de la Mare, Walter",
 {"name": "Holmes, Oliver Wendell, Jr.", "suffix": "Jr."}, {"name": "Chapman and Hall", "lastname": null},
-"Dvořák, Antonín", "Zola, Émile", "Darwin, CR", "Mill, J. S.", "van Gogh, Vincent"],
+"Dvořák, Antonín", "Zola, Émile", "Darwin, CR", "LEE, Ann", "Mill, J. S.", "van Gogh, Vincent"],
 "editor": ["Lyell, C.", "Hooker, J.", "Huxley, T."]}`,
 		},
 	},

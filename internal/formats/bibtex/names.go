@@ -100,8 +100,9 @@ func directName(words []string, tex *latex.Decoder) bibjson.Person {
 		words, suffix = words[:last], words[last]
 	}
 	last := len(words) - 1
-	if bibjson.IsInitials(words[last]) && !bibjson.IsInitials(words[0]) && len(words[last]) <= len("C.R.") {
-		// Databases write "Darwin CR", which BibTeX would take for Mr CR.
+	isWord := len(words[last]) > 2 && !strings.Contains(words[last], ".") && strings.ContainsAny(words[last], "AEIOU")
+	if bibjson.IsInitials(words[last]) && !isWord && len(words[0]) > 1 && !strings.HasSuffix(words[0], ".") {
+		// Databases write "Darwin CR", which BibTeX would take for Mr CR. "Ann LEE" is Ms Lee.
 		return bibjson.ParseName(text(words) + " " + suffix)
 	}
 	family := slices.IndexFunc(words[:last], func(word string) bool {

@@ -3,8 +3,6 @@ package csl
 
 import (
 	"cmp"
-	"html"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -39,6 +37,7 @@ var keys = map[string]string{
 	"edition": "edition", "publisher": "publisher", "publisher-place": "address", "language": "language",
 	"abstract": "abstract", "note": "note", "keyword": "keywords", "categories": "subject", "subject": "subject",
 	"DOI": "doi", "PMID": "pmid", "PMCID": "pmcid", "ISBN": "isbn", "ISSN": "issn", "URL": "url", "genre": "work_type",
+	"date": "date",
 }
 
 func build(item gjson.Result) (bibjson.Record, error) {
@@ -60,7 +59,7 @@ func build(item gjson.Result) (bibjson.Record, error) {
 				if text.Type == gjson.JSON {
 					rest.AddJSON(key, text)
 				} else {
-					b.Add(key, plain(key, text.String()))
+					b.Add(key, text.String())
 				}
 			}
 		case value.Raw != "[]" && value.Raw != "{}":
@@ -75,19 +74,6 @@ func build(item gjson.Result) (bibjson.Record, error) {
 		return bibjson.Record{}, source.ErrBlankRecord
 	}
 	return record, nil
-}
-
-var (
-	inlineTag = regexp.MustCompile(`</?(?:i|b|em|strong|sup|sub|sc|scp|span|(?:jats|mml):[\w-]+)(?:\s[^<>]*)?/?>`)
-	blockEnd  = regexp.MustCompile(`</(?:jats:)?(?:p|title)>|<p>`)
-)
-
-// plain removes the markup that CSL allows in titles and Crossref puts in abstracts.
-func plain(key, text string) string {
-	if key == "url" || key == "doi" || key == "id" || !strings.ContainsAny(text, "<&") {
-		return text
-	}
-	return html.UnescapeString(inlineTag.ReplaceAllString(blockEnd.ReplaceAllString(text, "\n"), ""))
 }
 
 func appendPeople(people []bibjson.Person, names gjson.Result) []bibjson.Person {

@@ -21,10 +21,20 @@ func addContributors(b *bibjson.Builder, meta *xmlstream.Element) {
 			affiliations[aff.Attr("id")] = text
 		}
 	}
-	for _, contrib := range meta.All("contrib-group/contrib") {
+	for _, group := range meta.All("contrib-group") {
+		addGroup(b, group, affiliations)
+	}
+}
+
+func addGroup(b *bibjson.Builder, group *xmlstream.Element, affiliations map[string]string) {
+	role := "author"
+	if strings.Contains(group.Attr("content-type"), "editor") {
+		role = "editor"
+	}
+	for _, contrib := range group.All("contrib") {
 		var people *[]bibjson.Person
-		switch strings.ToLower(contrib.Attr("contrib-type")) {
-		case "author", "":
+		switch strings.ToLower(cmp.Or(contrib.Attr("contrib-type"), role)) {
+		case "author", "authors":
 			people = &b.Author
 		case "editor":
 			people = &b.Editor

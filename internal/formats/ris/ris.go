@@ -92,7 +92,10 @@ func build(e tagged.Entry, b *bibjson.Builder) {
 		case "":
 			b.Add(strings.ToLower(field.Tag), value)
 		case "author", "editor", "keyword", "url":
-			// EndNote writes the tag once, and then an item a line.
+			// EndNote writes the tag once, and then an item a line; others use semicolons.
+			if key != "url" && !strings.Contains(value, "&") {
+				value = strings.ReplaceAll(value, ";", "\n")
+			}
 			tagged.AddLines(b, key, value)
 		default:
 			b.Add(key, value)

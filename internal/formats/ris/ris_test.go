@@ -113,6 +113,11 @@ TI  - B
 		},
 	},
 	{
+		Name:  "files joined without a newline, and lists on one line",
+		Input: "TY  - JOUR\nAU  - Gray, A.; Lyell, C.\nKW  - a; b\nER  - \uFEFFTY  - BOOK\nTI  - B\nER  - ",
+		Want:  []string{`{"author": ["Gray, A.", "Lyell, C."], "keyword": ["a", "b"]}`, `{"type": "book", "title": "B"}`},
+	},
+	{
 		Name: "an empty record",
 		Input: `TY  - JOUR
 ER  -

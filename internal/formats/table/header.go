@@ -23,6 +23,8 @@ type header struct {
 	separator byte
 	line      int
 	names     []string
+	// isDownward says that there is no such row: each row starts with a name.
+	isDownward bool
 }
 
 // findHeader tries each separator on the first rows, and takes the row that
@@ -31,12 +33,14 @@ func (p Parser) findHeader(text string) (best header, found bool) {
 	mostKeys := 0
 	for _, separator := range []byte(",;\t|") {
 		r := rows{lines: source.NewLines(context.Background(), strings.NewReader(text)), separator: separator}
+		var downward downwardSigns
 		for seen := 0; r.line < maxPreamble; {
 			if err := r.next(); errors.Is(err, errUnclosed) || err == nil && isEmpty(r.cells) {
 				continue
 			} else if err != nil {
 				break
 			}
+			downward.note(p.meaningOf(r.cells[0]).key, r.line, len(r.cells))
 			keys := make(map[string]bool)
 			for _, name := range r.cells {
 				keys[p.meaningOf(name).key] = true
@@ -47,8 +51,11 @@ func (p Parser) findHeader(text string) (best header, found bool) {
 			isHeader := len(keys) > 1 || (keys["title"] || keys["doi"] || len(p.Columns) > 0) && (seen == 1 || len(r.cells) > 1)
 			isWider := len(keys) == mostKeys && r.line == best.line && len(r.cells) > len(best.names)
 			if isHeader && (len(keys) > mostKeys || isWider) && (len(p.Columns) > 0 || describesWorks(keys)) {
-				best, mostKeys = header{separator, r.line, slices.Clone(r.cells)}, len(keys)
+				best, mostKeys = header{separator: separator, line: r.line, names: slices.Clone(r.cells)}, len(keys)
 			}
+		}
+		if keys := downward.count(); keys > mostKeys {
+			best, mostKeys = header{separator: separator, line: downward.firstLine - 1, isDownward: true}, keys
 		}
 	}
 	return best, mostKeys > 0
@@ -94,15 +101,20 @@ type column struct {
 	isExtra bool
 }
 
-// columns returns the header's columns, the most telling for each key first.
-func (p Parser) columns(h header) ([]column, error) {
+// checkMapping reports a mapped column that the header lacks.
+func (p Parser) checkMapping(h header) error {
 	for wanted := range p.Columns {
 		if !slices.ContainsFunc(h.names, func(name string) bool { return bibjson.Fold(name) == bibjson.Fold(wanted) }) {
-			return nil, fmt.Errorf("there is no column %q; the columns are %.500s", wanted, strings.Join(h.names, ", "))
+			return fmt.Errorf("there is no column %q; the columns are %.500s", wanted, strings.Join(h.names, ", "))
 		}
 	}
-	columns := make([]column, len(h.names))
-	for i, name := range h.names {
+	return nil
+}
+
+// columns returns the named columns, the most telling for each key first.
+func (p Parser) columns(names []string) []column {
+	columns := make([]column, len(names))
+	for i, name := range names {
 		columns[i] = column{meaning: p.meaningOf(name), index: i, name: cmp.Or(bibjson.Key(name), fmt.Sprint("column_", i+1))}
 	}
 	slices.SortStableFunc(columns, func(a, b column) int { return cmp.Or(cmp.Compare(a.key, b.key), a.rank-b.rank) })
@@ -110,7 +122,7 @@ func (p Parser) columns(h header) ([]column, error) {
 		c := &columns[i]
 		c.isExtra = c.key == columns[i-1].key && columnNames[c.key] != "" && !isList(c.key)
 	}
-	return columns, nil
+	return columns
 }
 
 // isEmpty reports whether cells hold nothing but space and rules such as "-----".

@@ -40,8 +40,12 @@ func (p Parser) Parse(ctx context.Context, r io.Reader) iter.Seq2[bibjson.Record
 			yield(bibjson.Record{}, err)
 			return
 		}
+		next := t.next
+		if t.header.isDownward {
+			next = func() (bibjson.Record, error) { return t.nextDownward(p) }
+		}
 		for {
-			record, err := t.next()
+			record, err := next()
 			if errors.Is(err, io.EOF) || !yield(record, err) || err != nil && !source.IsSkipped(err) {
 				return
 			}
@@ -55,11 +59,12 @@ type table struct {
 	header  header
 	columns []column
 	// usesSemicolons marks the columns in which semicolons separate names.
-	usesSemicolons []bool
+	usesSemicolons map[int]bool
 	isWebOfScience bool
 
 	count        int
 	hasShortRows bool
+	isAhead      bool // the current row belongs to the next record
 	builder      bibjson.Builder
 }
 
@@ -77,10 +82,11 @@ func (p Parser) open(ctx context.Context, r io.Reader) (*table, error) {
 	}
 	t := &table{
 		header:         h,
-		usesSemicolons: make([]bool, len(h.names)),
+		columns:        p.columns(h.names),
+		usesSemicolons: make(map[int]bool),
 		isWebOfScience: len(p.Columns) == 0 && slices.Contains(h.names, "PT") && slices.Contains(h.names, "SO"),
 	}
-	if t.columns, err = p.columns(h); err != nil {
+	if err := p.checkMapping(h); err != nil && !h.isDownward {
 		return nil, source.Stop(h.line, 0, err)
 	}
 	for sample := h.body(ctx, strings.NewReader(string(text))); sample.next() == nil; {
@@ -143,7 +149,7 @@ func (t *table) next() (bibjson.Record, error) {
 		return bibjson.Record{}, source.Skip(t.line, t.count, errFooter)
 	}
 	t.hasShortRows = t.hasShortRows || len(t.cells) < t.width
-	t.build()
+	t.build(t.cells)
 	record, _ := t.builder.Finish()
 	if record.Title == "" && record.Booktitle == "" && len(record.Author)+len(record.Editor)+len(record.Identifier) == 0 {
 		return bibjson.Record{}, source.Skip(t.line, t.count, errNoWork)
@@ -151,11 +157,11 @@ func (t *table) next() (bibjson.Record, error) {
 	return record, nil
 }
 
-func (t *table) build() {
+func (t *table) build(cells []string) {
 	b := &t.builder
 	if t.isWebOfScience {
 		var entry tagged.Entry
-		for i, cell := range t.cells[:min(len(t.cells), t.width)] {
+		for i, cell := range cells[:min(len(cells), t.width)] {
 			entry = append(entry, tagged.Field{Tag: t.header.names[i], Value: strings.TrimSpace(cell)})
 		}
 		wos.Build(entry, b)
@@ -163,10 +169,10 @@ func (t *table) build() {
 	}
 	filled := "" // the key that the last cell went to
 	for _, c := range t.columns {
-		if c.index >= len(t.cells) {
+		if c.index >= len(cells) {
 			continue
 		}
-		switch cell := unwrap(t.cells[c.index]); {
+		switch cell := unwrap(cells[c.index]); {
 		case cell == "" || isPlaceholder(cell) && c.key != "title":
 		// "Source" beside a journal column names the database.
 		case c.key == "" || c.isExtra && (c.key == filled || c.name == "source"):

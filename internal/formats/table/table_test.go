@@ -29,6 +29,14 @@ func TestColumns(t *testing.T) {
 
 var cases = []formatstest.Case{
 	{
+		Name:  "a field a row",
+		Input: "SEARCH QUERY,finch\n\nTITLE,A\nAUTHOR NAMES,Gray A.,Lyell C.\nDOI,10.5555/a\nPUI,7\n\nTITLE,B\nAUTHOR NAMES,Owen R.\n",
+		Want: []string{
+			`{"title": "A", "author": ["Gray, A.", "Lyell, C."], "identifier": [{"id": "10.5555/a"}], "pui": "7"}`,
+			`{"title": "B", "author": ["Owen, R."], "pui": null}`,
+		},
+	},
+	{
 		Name: "a database export",
 		Input: `Authors,Author full names,Title,Year,Source title,Page start,Page end,DOI,Author Keywords,Cited by,Source
 "Curie M.; Curie P.","Curie, Marie (1000001); Curie, Pierre (1000002)","Radium, ""new""",1898.0,Comptes rendus,175,178,10.5555/a,a; b,="007",Scopus

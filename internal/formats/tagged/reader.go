@@ -58,6 +58,10 @@ func (r *reader) tag(tag, value string) {
 	case tag == r.End:
 		r.emit()
 		r.omitsEnd = false
+		// Files that were joined may lack the newline between them.
+		if tag, value, ok := r.cut(strings.TrimPrefix(value, source.ByteOrderMark)); ok && tag != r.End {
+			r.tag(tag, strings.TrimSpace(value))
+		}
 		return
 	case tag == r.FileEnd || slices.Contains(r.FileStart, tag):
 		r.wantsFileEnd = tag != r.FileEnd

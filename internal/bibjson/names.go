@@ -143,7 +143,7 @@ func splitAtCommas(list string) []string {
 		names, parts = append(names, strings.Join(parts[:n], ",")), parts[n:]
 	}
 	// PubMed ends a list of undotted initials with a full stop.
-	if last := len(names) - 1; strings.Count(list, ".") == 1 && !strings.Contains(names[last], ",") {
+	if last := len(names) - 1; last > 0 && strings.Count(list, ".") == 1 && !strings.Contains(names[last], ",") {
 		names[last] = strings.TrimSuffix(names[last], ".")
 	}
 	return names

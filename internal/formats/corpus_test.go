@@ -54,7 +54,7 @@ func TestCorpus(t *testing.T) {
 func (f corpusFile) read(t *testing.T, data []byte) (records []bibjson.Record) {
 	format, err := formats.Lookup(f.Format)
 	if err != nil {
-		t.Skip(err)
+		t.Fatal(err)
 	}
 	read := func(file formats.File) iter.Seq2[bibjson.Record, error] {
 		if file.Format.Name != format.Name {

@@ -73,7 +73,7 @@ func tarred(files ...string) string {
 
 func without(n int, s string) string { return s[:len(s)-n] }
 
-func before(mark, s string) string { return s[:strings.Index(s, mark)] }
+func before(mark, s string) string { return strings.Split(s, mark)[0] }
 
 var cases = []formatstest.Case{
 	{Name: "gzip", Input: gzipped(risA), Want: []string{wantA}},
@@ -153,23 +153,6 @@ func TestParsersPassOnWhatEndsTheirInput(t *testing.T) {
 			for range formats.Parse(t.Context(), strings.NewReader(zipped("a", text, "b", text)), formats.Options{}) {
 				break
 			}
-		})
-	}
-}
-
-func BenchmarkConvert(b *testing.B) {
-	works := manyWorks(5000)
-	for _, w := range writers {
-		b.Run(w.format, func(b *testing.B) {
-			text := w.write(works)
-			b.SetBytes(int64(len(text)))
-			for b.Loop() {
-				out := bibjson.NewWriter(io.Discard)
-				for record, err := range formats.Parse(b.Context(), strings.NewReader(text), formats.Options{}) {
-					must(0, errors.Join(err, out.Write(&record)))
-				}
-			}
-			b.ReportMetric(float64(b.N*len(works))/b.Elapsed().Seconds(), "records/s")
 		})
 	}
 }

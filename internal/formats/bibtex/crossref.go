@@ -93,7 +93,7 @@ func (p parents) inherit(e *entry) {
 	}
 	note(e.fields)
 	keys := e.parentKeys()
-	for i := 0; i < min(len(keys), maxAncestors); i++ {
+	for i := 0; i < len(keys) && i < maxAncestors; i++ {
 		parent := p[keys[i]]
 		if parent == nil {
 			continue

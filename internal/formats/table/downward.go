@@ -3,7 +3,6 @@ package table
 import (
 	"errors"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/shelfwire/shelfwire/internal/bibjson"
@@ -35,30 +34,34 @@ func (d *downwardSigns) count() int {
 	return len(d.keys)
 }
 
-// nextDownward reads rows until the name of the first comes again.
+// nextDownward reads rows until the record's first name, or its title, comes again.
 func (t *table) nextDownward(p Parser) (bibjson.Record, error) {
 	var names, cells []string
-	for size := 0; ; t.isAhead = false {
+	size, hasTitle := 0, false
+	for ; ; t.isAhead = false {
 		var err error
 		if !t.isAhead {
 			err = t.rows.next()
 		}
-		if errors.Is(err, io.EOF) && names == nil {
-			return bibjson.Record{}, io.EOF
-		}
-		if t.isAhead = err == nil; errors.Is(err, io.EOF) || t.isAhead && names != nil && t.cells[0] == names[0] {
-			break
-		}
 		if size > source.MaxRecordSize {
 			err = source.ErrRecordSize
 		}
-		if err != nil {
+		if errors.Is(err, io.EOF) {
+			if names == nil {
+				return bibjson.Record{}, io.EOF
+			}
+			break
+		} else if err != nil {
 			return bibjson.Record{}, source.Stop(t.line, t.count+1, err)
 		}
-		values := slices.DeleteFunc(t.cells[1:], func(cell string) bool { return cell == "" })
-		if len(values) > 0 {
-			names, cells = append(names, t.cells[0]), append(cells, strings.Join(values, "\n"))
-			size += len(t.cells[0]) + len(cells[len(cells)-1])
+		name := t.cells[0]
+		isTitle := p.meaningOf(name).key == "title"
+		if t.isAhead = names != nil && (name == names[0] || isTitle && hasTitle); t.isAhead {
+			break
+		}
+		if value := strings.Trim(strings.Join(t.cells[1:], "\n"), "\n"); value != "" {
+			names, cells = append(names, name), append(cells, value)
+			size, hasTitle = size+len(name)+len(value), hasTitle || isTitle
 		}
 	}
 	t.count++

@@ -113,7 +113,7 @@ func (r *rows) quotedCell(text string, end int) (cell, rest string, err error) {
 		}
 		var ok, stray bool
 		if text, ok = r.nextLine(); !ok {
-			return "", "", r.ended(fmt.Errorf("%w inside a quoted cell", source.ErrCutOff))
+			return "", "", r.ended(fmt.Errorf("%w inside a quoted cell, or the closing quotation mark is missing", source.ErrCutOff))
 		}
 		r.further = append(r.further, text)
 		if end, stray = r.closingQuote(text); stray && r.opensCell(text) {

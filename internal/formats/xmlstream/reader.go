@@ -11,6 +11,7 @@ import (
 	"html"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/orisano/gosax"
@@ -166,13 +167,8 @@ func (r *Reader) Find(names ...string) error {
 		if err != nil {
 			return err
 		}
-		if kind != Start {
-			continue
-		}
-		for _, name := range names {
-			if string(r.Name()) == name {
-				return nil
-			}
+		if kind == Start && slices.Contains(names, string(r.Name())) {
+			return nil
 		}
 	}
 }

@@ -59,6 +59,9 @@ func appendWords(words []string, list string) []string {
 }
 
 func appendName(people []bibjson.Person, words []string, tex *latex.Decoder) []bibjson.Person {
+	if len(words) > 0 && !slices.Contains(words, ",") {
+		return append(people, directName(words, tex))
+	}
 	parts := make([]string, 0, 3)
 	for rest := words; len(rest) > 0; {
 		end := slices.Index(rest, ",")
@@ -106,8 +109,8 @@ func directName(words []string, tex *latex.Decoder) bibjson.Person {
 		return bibjson.ParseName(text(words) + " " + suffix)
 	}
 	family := slices.IndexFunc(words[:last], func(word string) bool {
-		if word[0] == '{' && !strings.HasPrefix(word, `{\`) {
-			return false
+		if isLetter(word[0]) || word[0] == '{' && !strings.HasPrefix(word, `{\`) {
+			return unicode.IsLower(rune(word[0]))
 		}
 		word = tex.Decode(word)
 		first := strings.IndexFunc(word, unicode.IsLetter)

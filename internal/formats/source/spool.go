@@ -10,7 +10,7 @@ import (
 )
 
 // spoolMemory is how much a Spool holds before it moves to a temporary file.
-const spoolMemory = 4 << 20
+const spoolMemory = 1 << 20
 
 // A Spool lets a stream be read again, or out of order. It reads its source no
 // further than it is asked to, and must be closed.

@@ -58,6 +58,7 @@ func readHoldings(r *record) []holding {
 			Supplement: f.last(codes.Supplement),
 			Summary:    strings.Join(summaries[id], "; "),
 		})
+		delete(summaries, id)
 	}
 	return holdings
 }

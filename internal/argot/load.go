@@ -10,6 +10,7 @@ import (
 	"hash"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -19,6 +20,7 @@ import (
 
 	"github.com/goccy/go-yaml/ast"
 	"github.com/goccy/go-yaml/parser"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/shelfwire/shelfwire/internal/formats/source"
 )
@@ -31,8 +33,10 @@ const (
 	outlineFile  = "lcc_callnums.json"
 )
 
-// A table turns codes into words. Its keys are in lower case, but for locations.
+// A table turns codes into words. Its keys have passed through tableKey.
 type table map[string]string
+
+func tableKey(s string) string { return norm.NFC.String(strings.ToLower(s)) }
 
 type tables struct {
 	languages, countries            table
@@ -99,9 +103,7 @@ func (l *loader) load() (*Profile, error) {
 	p.countries = l.table("countries_marc.yaml", nil)
 	p.relatorTerms = l.table("relator_code_to_term.yaml", nil)
 	p.relatorCategories = l.table("relator_categories_local.yaml", relatorRanks)
-	for term, category := range l.table("relator_categories.yaml", relatorRanks) {
-		p.relatorCategories[term] = category
-	}
+	maps.Copy(p.relatorCategories, l.table("relator_categories.yaml", relatorRanks))
 	p.identifierTypes = l.table("identifier_codes.yaml", nil)
 	p.bibliographies = l.table("national_bibliography_codes.yaml", nil)
 	p.remappings = l.table("subject_heading_remappings.yaml", nil)
@@ -201,7 +203,7 @@ func (l *loader) table(name string, allowed []string) table {
 		case allowed != nil && !slices.Contains(allowed, value):
 			return fmt.Errorf("%q is not one of %s", value, strings.Join(allowed, ", "))
 		default:
-			t[strings.ToLower(key)] = value
+			t[tableKey(key)] = value
 		}
 		return nil
 	})

@@ -89,7 +89,7 @@ func (r *record) relatorTerm(sub marc.Subfield) string {
 func (r *record) nameType(f field, relators []string) string {
 	best := len(relatorRanks)
 	for _, term := range relators {
-		if rank := slices.Index(relatorRanks, r.profile.relatorCategories[strings.ToLower(term)]); rank >= 0 {
+		if rank := slices.Index(relatorRanks, r.profile.relatorCategories[tableKey(term)]); rank >= 0 {
 			best = min(best, rank)
 		}
 	}
@@ -108,14 +108,11 @@ func (r *record) nameType(f field, relators []string) string {
 func mainCreator(r *record) []string {
 	forms := collect(alternatesFirst(r.fields("100abcdegjqu", "110abcdegnu", "111acdegjnqu")), func(f field) string {
 		creator := trimName(f.trimmedText())
-		for sub := range f.only("4").subfields {
-			if strings.HasSuffix(creator, "-") {
-				creator = join(" ", creator, r.relatorTerm(sub))
-			} else {
-				creator = join(", ", creator, r.relatorTerm(sub))
-			}
+		roles := f.only("4").format(", ", r.relatorTerm)
+		if isLiving := strings.HasSuffix(creator, "-"); isLiving {
+			return join(" ", creator, roles)
 		}
-		return creator
+		return join(", ", creator, roles)
 	})
 	return listOf(join(" / ", forms...))
 }

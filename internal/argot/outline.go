@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/goccy/go-json"
@@ -31,18 +30,28 @@ func (c *class) contains(key string) bool {
 	return c.Bounds[0] <= key && (key <= c.Bounds[1] || c.takesLast && strings.HasPrefix(key, c.Bounds[1]))
 }
 
+// childFor returns the class one level down that holds a key, or nil.
+func (c *class) childFor(key string) (found *class) {
+	for _, child := range c.Children {
+		if child.contains(key) {
+			// A range that takes its last number yields to one that starts at a decimal of it.
+			if found = child; !child.takesLast {
+				break
+			}
+		}
+	}
+	return found
+}
+
 // paths returns the facet values of a key: each class above it, after those above that.
 func (c *class) paths(key string) []string {
 	var paths []string
-	for path := ""; ; {
-		i := slices.IndexFunc(c.Children, func(child *class) bool { return child.contains(key) })
-		if i < 0 {
-			return paths
-		}
-		c = c.Children[i]
+	path := ""
+	for c = c.childFor(key); c != nil; c = c.childFor(key) {
 		path = join("|", path, c.Label)
 		paths = append(paths, path)
 	}
+	return paths
 }
 
 func parseOutlineJSON(data []byte) (*class, error) {

@@ -118,7 +118,7 @@ func (r *record) remap(heading string) string {
 	}
 	parts := strings.Split(heading, subdivider)
 	for i, part := range parts {
-		if better, ok := r.profile.remappings[strings.ToLower(part)]; ok {
+		if better, ok := r.profile.remappings[tableKey(part)]; ok {
 			parts[i] = better
 		}
 	}

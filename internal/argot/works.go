@@ -135,7 +135,7 @@ func titleEntry(f field, nonfiling byte) work {
 	}
 	if len(w.Title) > 0 {
 		if filed := dropNonfiling(w.Title[0], nonfiling); filed != w.Title[0] {
-			w.TitleNonfiling = trimEnd(f.trimmedText(), ";")
+			w.TitleNonfiling = f.trimmedText()
 			w.Title[0] = capitalize(filed)
 		}
 	}

@@ -42,7 +42,9 @@ func IsBinary(head source.Head) bool {
 	return startsRecord(first) || startsRecord(rest)
 }
 
-func startsRecord(b []byte) bool { return recordStart.Match(bytes.TrimLeft(b, padding)) }
+func startsRecord(b []byte) bool {
+	return recordStart.Match(bytes.TrimLeft(b, padding)) && bytes.Contains(b, []byte(fieldTerminator))
+}
 
 // ReadBinary yields the records of an ISO 2709 file in UTF-8 or MARC-8. It
 // goes by the terminators, since the stated lengths are often wrong.

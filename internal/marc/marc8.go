@@ -111,14 +111,14 @@ func (d *marc8Decoder) next() marc8Char {
 	case first >= 0x80: // the non-sorting marks and the joiners, in every charset
 		set, code = extendedLatin, marc8Code(first)
 	}
-	switch {
-	case set == basicLatin:
+	switch set {
+	case basicLatin:
 		if char, ok := d.reference(); ok {
 			return marc8Char{char: char}
 		}
 		d.rest = d.rest[1:]
 		return marc8Char{char: rune(code)}
-	case set == eastAsian:
+	case eastAsian:
 		for ; size < min(3, len(d.rest)) && d.rest[size] != escape; size++ {
 			code = code<<8 | marc8Code(d.rest[size]&0x7F)
 		}

@@ -118,6 +118,8 @@ func (p *mrkParser) record() (*Record, error) {
 	return record, err
 }
 
+var fixedSizes = map[string]int{"LDR": leaderSize, "006": 18, "008": 40}
+
 func (p *mrkParser) field(text string) {
 	tag, body := mrkTag(text), text[4:]
 	// Two spaces follow the tag. More are blank indicators or blank positions.
@@ -126,6 +128,8 @@ func (p *mrkParser) field(text string) {
 			body = body[1:]
 		}
 	}
+	// Space at the end of a line is an editor's, except in fixed positions.
+	body = body[:max(len(strings.TrimRight(body, " \t")), min(len(body), fixedSizes[tag]))]
 	switch {
 	case tag == "LDR":
 		p.leader = strings.ReplaceAll(body, `\`, " ")

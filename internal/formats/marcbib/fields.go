@@ -34,7 +34,7 @@ func (m *mapper) mapRecord() {
 		m.Add("publisher", trim(f.First('b')))
 		stated = f.First('c')
 	}
-	m.Year = cmp.Or(bibjson.FindYear(general.Range(7, 10)), bibjson.FindYear(stated))
+	m.Year = cmp.Or(bibjson.FindYear(general.Range(7, 10)), bibjson.FindYear(stated), m.Year)
 	if language := general.Range(35, 37); len(language) == 3 && strings.Trim(language, "abcdefghijklmnopqrstuvwxyz") == "" {
 		m.Language = language
 	}
@@ -50,8 +50,7 @@ var typesByLeader = map[byte]string{
 func (m *mapper) entryType(leader marc.Fixed) string {
 	thesis := m.record.First("502")
 	switch {
-	case thesis != nil && strings.Contains(strings.ToLower(thesis.Join("ab", " ")), "master"),
-		thesis != nil && mastersDegree.MatchString(thesis.Join("ab", " ")):
+	case thesis != nil && mastersDegree.MatchString(thesis.Join("ab", " ")):
 		return "mastersthesis"
 	case thesis != nil:
 		return "phdthesis"
@@ -73,7 +72,7 @@ func (m *mapper) entryType(leader marc.Fixed) string {
 	return "book"
 }
 
-var mastersDegree = regexp.MustCompile(`(^|\()M\. ?[A-CE-Z]`)
+var mastersDegree = regexp.MustCompile(`[Mm]aster|(^|\()M\. ?[A-CE-Z]`)
 
 func (m *mapper) mapField(f *marc.Field) {
 	switch f.Tag {
@@ -198,6 +197,10 @@ func (m *mapper) addHost(f *marc.Field) {
 	m.Add("journal_abbreviation", f.First('p'))
 	m.Add("issn", trim(f.First('x')))
 	place := f.Join("g", " ")
+	if _, date, ok := strings.Cut(place, "("); ok {
+		date, _, _ = strings.Cut(date, ")")
+		m.Year = bibjson.FindYear(date)
+	}
 	for _, part := range hostPlaces {
 		if match := part.pattern.FindStringSubmatch(place); match != nil {
 			m.Add(part.key, match[1])
@@ -222,7 +225,9 @@ func (m *mapper) originalOf(f *marc.Field) *marc.Field {
 	if m.originals == nil {
 		return nil
 	}
-	return m.originals[f.Tag+marc.Fixed(f.First('6')).Range(3, 5)]
+	link := f.Tag + marc.Fixed(f.First('6')).Range(3, 5)
+	defer delete(m.originals, link) // an 880 belongs to one field
+	return m.originals[link]
 }
 
 // trim removes the punctuation that cataloguing rules put after a value.

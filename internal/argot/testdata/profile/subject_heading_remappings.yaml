@@ -1,0 +1,2 @@
+cookery: Cooking
+romans à clef: Key novels

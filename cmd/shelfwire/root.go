@@ -28,7 +28,12 @@ Every flag can be set as a variable: --public-url is SHELFWIRE_PUBLIC_URL.`,
 			return err
 		},
 	}
-	root.AddCommand(newConvertCommand())
+	root.AddCommand(
+		newServeCommand(), newWorkerCommand(),
+		newUserCommand(), newTokenCommand(), newSiteCommand(),
+		newPairCommand(), newSubscriptionCommand(), newSyncCommand(),
+		newConvertCommand(),
+	)
 	return root, func() bool { return understood }
 }
 

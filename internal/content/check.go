@@ -105,13 +105,13 @@ func (e *Event) check() error {
 	return nil
 }
 
-func (c *GoCategory) check() error { return c.GoColor.check() }
-func (p *GoLinkbox) check() error  { return p.GoColor.check() }
+func (c *GoCategory) check() error { return checkColor(c.GoColor) }
+func (p *GoLinkbox) check() error  { return checkColor(p.GoColor) }
 
 var color = regexp.MustCompile(`^content_color_[1-4]$`)
 
-func (c *Color) check() error {
-	if c != nil && !color.MatchString(string(*c)) {
+func checkColor(c *string) error {
+	if c != nil && !color.MatchString(*c) {
 		return fmt.Errorf("the colour %.40q is not one of content_color_1 to content_color_4", *c)
 	}
 	return nil

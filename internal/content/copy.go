@@ -50,8 +50,9 @@ type Copy struct {
 	// was deleted. A new one takes it up again, unless an editor has touched it.
 	Released bool `json:"released,omitempty"`
 
-	// GivenTerms came from the hub and from subscriptions at the last update, and
-	// OwnTerms from editors. An update takes away only what it once gave.
+	// HubTerms are the original's. GivenTerms are those and the subscriptions' as of
+	// the last update, and OwnTerms the editors'. An update takes only what it gave.
+	HubTerms   []uuid.UUID `json:"hubTerms,omitempty"`
 	GivenTerms []uuid.UUID `json:"givenTerms,omitempty"`
 	OwnTerms   []uuid.UUID `json:"ownTerms,omitempty"`
 

@@ -69,7 +69,7 @@ type GoCategory struct {
 	CategoryMenuTitle string      `json:"categoryMenuTitle"`
 	CategoryMenuImage MediaImage  `json:"categoryMenuImage"`
 	CategoryMenuSound *MediaAudio `json:"categoryMenuSound,omitempty"`
-	GoColor           *Color      `json:"goColor,omitempty"`
+	GoColor           *string     `json:"goColor,omitempty"`
 }
 
 // A GoPage is a page of the children's site, made of paragraphs alone.

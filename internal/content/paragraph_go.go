@@ -13,7 +13,7 @@ type GoLinkbox struct {
 	Identity
 	Title           string      `json:"title"`
 	GoDescription   string      `json:"goDescription"`
-	GoColor         *Color      `json:"goColor,omitempty"`
+	GoColor         *string     `json:"goColor,omitempty"`
 	GoImage         *MediaImage `json:"goImage,omitempty"`
 	GoLinkParagraph GoLink      `json:"goLinkParagraph"`
 }

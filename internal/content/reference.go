@@ -13,11 +13,16 @@ import (
 var addressAttribute = regexp.MustCompile(` (?:href|src)="[^"]*"`)
 
 // RewriteAddresses passes each address in a document through rewrite: those of
-// links that name no node, and those inside sanitised markup.
+// links that name no node, of searches, and those inside sanitised markup.
 func (d *Document) RewriteAddresses(rewrite func(address string) string) {
 	for link := range All[*Link](d) {
 		if !link.Internal() && link.URL != nil {
 			*link.URL = rewrite(*link.URL)
+		}
+	}
+	for _, paragraph := range d.Paragraphs {
+		if grid := paragraph.MaterialGridLinkAutomatic; grid != nil {
+			grid.MaterialGridLink = rewrite(grid.MaterialGridLink)
 		}
 	}
 	for text := range All[*Text](d) {

@@ -60,9 +60,6 @@ type CQLSearch struct {
 	Value *string `json:"value,omitempty"`
 }
 
-// A Color is one of the children's site's four, "content_color_1" to "content_color_4".
-type Color string
-
 // A DateTime is an instant and the zone that decides its calendar day.
 type DateTime struct {
 	Timestamp int64  `json:"timestamp"`

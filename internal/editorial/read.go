@@ -6,6 +6,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strconv"
 
 	"github.com/google/uuid"
 
@@ -121,43 +122,37 @@ func (s *Service) CountNodes(ctx context.Context, q ListQuery) (int, error) {
 	return store.View(ctx, s.store, func(r *store.Reader) (int, error) { return r.CountNodes(ctx, q.NodeFilter, q.Order) })
 }
 
-// A Revision is a replaced version, presented as the node was then.
-type Revision struct {
-	Number int
-	Author string
-	Node   *Node
-}
+// maxRevisionPage bounds a page of revisions, each of which is a whole document.
+const maxRevisionPage = 50
 
-// MaxRevisionPage bounds a page of revisions, each of which is a whole document.
-const MaxRevisionPage = 50
-
-// Revisions lists a node's replaced versions, newest first. With before, it
-// continues below that number.
-func (s *Service) Revisions(ctx context.Context, id uuid.UUID, first int, before *int) (revisions []Revision, more bool, err error) {
+// Revisions lists a node as it was in each version that a later one replaced, newest first.
+func (s *Service) Revisions(ctx context.Context, id uuid.UUID, first int, after string) (List, error) {
 	if err := cmp.Or(auth.Require(ctx, auth.Editor), CheckPageSize("first", first)); err != nil {
-		return nil, false, err
+		return List{}, err
 	}
-	err = s.store.Read(ctx, func(r *store.Reader) error {
+	before, err := strconv.Atoi(cmp.Or(after, strconv.Itoa(math.MaxInt32)))
+	if err != nil {
+		return List{}, store.BadCursor(after)
+	}
+	return store.View(ctx, s.store, func(r *store.Reader) (list List, err error) {
 		current, err := r.NodeByID(ctx, id)
 		if current == nil {
-			return cmp.Or(err, errNoNode(id))
+			return list, cmp.Or(err, errNoNode(id))
 		}
-		var stored []content.Revision
-		stored, more, err = r.Revisions(ctx, id, *cmp.Or(before, new(math.MaxInt32)), min(first, MaxRevisionPage))
+		revisions, more, err := r.Revisions(ctx, id, before, min(first, maxRevisionPage))
 		if err != nil {
-			return err
+			return list, err
 		}
-		versions, err := versionsOf(ctx, r, current, stored)
+		versions, err := versionsOf(ctx, r, current, revisions)
 		if err != nil {
-			return err
+			return list, err
 		}
-		nodes, err := s.present(ctx, r, versions...)
-		for _, n := range nodes {
-			revisions = append(revisions, Revision{Number: n.Revision, Author: n.Author, Node: n})
+		if list.HasMore = more; len(revisions) > 0 {
+			list.Cursor = strconv.Itoa(revisions[len(revisions)-1].Number)
 		}
-		return err
+		list.Nodes, err = s.present(ctx, r, versions...)
+		return list, err
 	})
-	return revisions, more, err
 }
 
 func versionsOf(ctx context.Context, r *store.Reader, current *content.Node, revisions []content.Revision) ([]*content.Node, error) {

@@ -25,7 +25,12 @@ func decodeCursor(cursor string) (number int64, id uuid.UUID, err error) {
 			return number, uuid.UUID(raw[:len(id)]), nil
 		}
 	}
-	return 0, uuid.Nil, fault.New(fault.BadInput, "%.60q is not a cursor that this server gave out.", cursor)
+	return 0, uuid.Nil, BadCursor(cursor)
+}
+
+// BadCursor is the error for a cursor that cannot be read.
+func BadCursor(cursor string) error {
+	return fault.New(fault.BadInput, "%.60q is not a cursor that this server gave out.", cursor)
 }
 
 // beginEpoch marks where this process's writes begin. If the database is ever

@@ -1,0 +1,101 @@
+// Package client calls a shelfwire server's GraphQL API with typed operations.
+//
+//	hub := client.New("https://hub.example", token, http.DefaultClient)
+//	page, err := client.Nodes(ctx, hub, nil, 50, nil)
+package client
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/Khan/genqlient/graphql"
+	"github.com/goccy/go-json"
+)
+
+//go:generate go tool genqlient
+// Decoding is most of a sync's work, and goccy does it five times as fast.
+//go:generate gofmt -w -r "\"encoding/json\" -> \"github.com/goccy/go-json\"" generated.go
+
+// A Client is a connection to one server, to pass to the operations.
+type Client struct {
+	endpoint, token string
+	http            *http.Client
+}
+
+// New makes a client for the server at baseURL. With an empty token it is anonymous.
+func New(baseURL, token string, httpClient *http.Client) *Client {
+	return &Client{endpoint: baseURL + "/graphql", token: token, http: httpClient}
+}
+
+// An Error is an answer that is not the result that was asked for.
+type Error struct {
+	// Status is the HTTP status.
+	Status int
+	// Code and Message are those of the first GraphQL error. Both are empty if
+	// the answer was not GraphQL at all.
+	Code, Message string
+
+	retryAfter time.Duration
+}
+
+func (e *Error) Error() string {
+	if e.Message == "" {
+		return fmt.Sprintf("the answer (HTTP status %d) is not GraphQL", e.Status)
+	}
+	return e.Message
+}
+
+// RetryAfter is how long the server asked the caller to wait, or zero.
+func (e *Error) RetryAfter() time.Duration { return e.retryAfter }
+
+// MakeRequest implements graphql.Client.
+func (c *Client) MakeRequest(ctx context.Context, request *graphql.Request, response *graphql.Response) error {
+	payload, err := json.Marshal(request)
+	if err != nil {
+		return err
+	}
+	req, err := http.NewRequestWithContext(ctx, http.MethodPost, c.endpoint, bytes.NewReader(payload))
+	if err != nil {
+		return err
+	}
+	req.Header.Set("Content-Type", "application/json")
+	if c.token != "" {
+		req.Header.Set("Authorization", "Bearer "+c.token)
+	}
+	resp, err := c.http.Do(req)
+	if err != nil {
+		return err
+	}
+	defer resp.Body.Close()
+
+	const trustedLength = 8 << 20
+	body := bytes.NewBuffer(make([]byte, 0, min(max(resp.ContentLength, 0), trustedLength)+bytes.MinRead))
+	if _, err := body.ReadFrom(resp.Body); err != nil {
+		return err
+	}
+	failure := &Error{Status: resp.StatusCode, retryAfter: retryAfter(resp.Header.Get("Retry-After"))}
+	switch err := json.Unmarshal(body.Bytes(), response); {
+	case err != nil:
+	case len(response.Errors) > 0 && response.Errors[0] != nil:
+		failure.Message = response.Errors[0].Message
+		failure.Code, _ = response.Errors[0].Extensions["code"].(string)
+	// Other JSON must not pass for an empty result.
+	case resp.StatusCode == http.StatusOK && response.Data != nil && bytes.Contains(body.Bytes(), []byte(`"data"`)):
+		return nil
+	}
+	return failure
+}
+
+func retryAfter(header string) time.Duration {
+	if seconds, err := strconv.ParseUint(header, 10, 31); err == nil {
+		return time.Duration(seconds) * time.Second
+	}
+	if at, err := http.ParseTime(header); err == nil {
+		return max(time.Until(at), 0)
+	}
+	return 0
+}

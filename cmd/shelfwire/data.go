@@ -1,0 +1,126 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"slices"
+	"strings"
+	"text/tabwriter"
+	"time"
+	"unicode"
+
+	"github.com/google/uuid"
+	"github.com/spf13/cobra"
+
+	"github.com/shelfwire/shelfwire/internal/app"
+	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/store"
+)
+
+// A call is one run of a command on a data folder.
+type call struct {
+	*app.App
+	args     []string
+	out, err io.Writer
+}
+
+// onData gives cmd the --data flag, and has it open that folder and run as the operator.
+func onData(cmd *cobra.Command, run func(context.Context, call) error) *cobra.Command {
+	dir := dataFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		a, err := app.Open(cmd.Context(), app.Options{DataDir: *dir, Log: newLogger(cmd, slog.LevelWarn)})
+		if err != nil {
+			return err
+		}
+		err = run(auth.As(cmd.Context(), auth.Operator), call{App: a, args: args, out: cmd.OutOrStdout(), err: cmd.ErrOrStderr()})
+		return errors.Join(err, a.Close())
+	}
+	return cmd
+}
+
+func dataFlag(cmd *cobra.Command) *string {
+	return cmd.Flags().String("data", "./shelfwire-data", "the `folder` that holds the database and the files; created on first use")
+}
+
+func newLogger(cmd *cobra.Command, level slog.Level) *slog.Logger {
+	return slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), &slog.HandlerOptions{Level: level}))
+}
+
+// group makes a command that only holds others.
+func group(use, short string, commands ...*cobra.Command) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: use, Short: short, Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return usageError{fmt.Errorf("%s needs a command after it", cmd.Name())}
+		},
+	}
+	cmd.AddCommand(commands...)
+	return cmd
+}
+
+// printLine writes a result alone on a line, for scripts, unless err says there is none.
+func (c call) printLine(result string, err error) error {
+	if err == nil {
+		_, err = fmt.Fprintln(c.out, result)
+	}
+	return err
+}
+
+func (c call) note(format string, args ...any) { _, _ = fmt.Fprintf(c.err, format+"\n", args...) }
+
+// printTable writes a row for each item, unless err says there are none.
+func printTable[T any](c call, items []T, err error, header string, row func(T) []string) error {
+	if err != nil {
+		return err
+	}
+	table := tabwriter.NewWriter(c.out, 0, 0, 2, ' ', 0)
+	_, _ = fmt.Fprintln(table, strings.ReplaceAll(header, ",", "\t"))
+	for _, item := range items {
+		cells := row(item)
+		for i, cell := range cells {
+			cells[i] = printable(cell)
+		}
+		_, _ = fmt.Fprintln(table, strings.Join(cells, "\t"))
+	}
+	return table.Flush()
+}
+
+// printable keeps text that came from elsewhere from steering the terminal.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, text)
+}
+
+func timeCell(t *time.Time) string {
+	if t == nil {
+		return "-"
+	}
+	return t.Local().Format(time.DateTime)
+}
+
+// pick finds the ID of the one item that the user named, by its name or by an ID.
+func pick[T any](items []T, err error, what, given string, keys func(T) (name string, ids []uuid.UUID)) (uuid.UUID, error) {
+	var found []uuid.UUID
+	givenID, idErr := uuid.Parse(given)
+	for _, item := range items {
+		if name, ids := keys(item); store.Fold(name) == store.Fold(given) || (idErr == nil && slices.Contains(ids, givenID)) {
+			found = append(found, ids[0])
+		}
+	}
+	switch {
+	case err != nil:
+		return uuid.Nil, err
+	case len(found) == 0:
+		return uuid.Nil, fmt.Errorf("there is no %s %q; see 'shelfwire %[1]s list'", what, given)
+	case len(found) > 1:
+		return uuid.Nil, fmt.Errorf("more than one %s is named %q; give the id from 'shelfwire %[1]s list'", what, given)
+	}
+	return found[0], nil
+}

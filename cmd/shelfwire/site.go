@@ -1,0 +1,62 @@
+package main
+
+import (
+	"context"
+
+	"github.com/google/uuid"
+	"github.com/spf13/cobra"
+
+	"github.com/shelfwire/shelfwire/ent"
+)
+
+func newSiteCommand() *cobra.Command {
+	var url string
+	invite := onData(&cobra.Command{
+		Use:     "invite NAME --url SITE_URL",
+		Short:   "Register a site, and print the one-time code with which it pairs",
+		Example: `  shelfwire site invite "Harbour Library" --url https://library.example`,
+		Args:    cobra.ExactArgs(1),
+	}, func(ctx context.Context, c call) error {
+		invitation, err := c.Accounts.InviteSite(ctx, c.args[0], url)
+		return c.printLine(invitation.Code, err)
+	})
+	invite.Flags().StringVar(&url, "url", "", "the site's address")
+	cobra.CheckErr(invite.MarkFlagRequired("url"))
+
+	list := onData(&cobra.Command{
+		Use: "list", Short: "List the sites", Example: "  shelfwire site list", Args: cobra.NoArgs,
+	}, func(ctx context.Context, c call) error {
+		sites, err := c.Accounts.Sites(ctx)
+		return printTable(c, sites, err, "NAME,URL,PAIRED,REVOKED", func(s *ent.Site) []string {
+			return []string{s.Name, s.URL, timeCell(s.PairedAt), timeCell(s.RevokedAt)}
+		})
+	})
+
+	revoke := onData(&cobra.Command{
+		Use: "revoke NAME", Short: "Stop a site's credential from working", Example: `  shelfwire site revoke "Harbour Library"`, Args: cobra.ExactArgs(1),
+	}, func(ctx context.Context, c call) error {
+		sites, err := c.Accounts.Sites(ctx)
+		id, err := pick(sites, err, "site", c.args[0], func(s *ent.Site) (string, []uuid.UUID) { return s.Name, []uuid.UUID{s.ID} })
+		if err == nil {
+			_, err = c.Accounts.RevokeSite(ctx, id)
+		}
+		return err
+	})
+
+	return group("site", "On a hub: manage its sites", invite, list, revoke)
+}
+
+func newPairCommand() *cobra.Command {
+	return onData(&cobra.Command{
+		Use:     "pair HUB_URL CODE",
+		Short:   "On a site: trade a one-time code for its credential at the hub",
+		Example: "  shelfwire pair https://hub.example 4kq7zjw2m5xhd3vtn6rb2cfy7a",
+		Args:    cobra.ExactArgs(2),
+	}, func(ctx context.Context, c call) error {
+		hub, err := c.Site.Pair(ctx, c.args[0], c.args[1])
+		if err != nil {
+			return err
+		}
+		return c.printLine("Paired with "+printable(hub.Name)+" at "+hub.URL, nil)
+	})
+}

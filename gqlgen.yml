@@ -1,0 +1,153 @@
+schema:
+  - graph/schema/*.graphqls
+
+exec:
+  package: graph
+  filename: graph/generated.go
+  # Each list item gets a goroutine; more at once than this only costs memory.
+  worker_limit: 4
+
+model:
+  package: model
+  filename: graph/model/generated.go
+
+resolver:
+  package: graph
+  layout: follow-schema
+  dir: graph
+  filename_template: "{name}.resolvers.go"
+  omit_template_comment: true
+
+omit_complexity: true # graph/cost.go prices queries
+omit_getters: true
+omit_root_models: true
+omit_slice_element_pointers: true
+omit_gqlgen_version_in_file_notice: true
+skip_mod_tidy: true
+skip_validation: true
+local_prefix: github.com/shelfwire/shelfwire
+
+# Types of the same name in these packages are used as they are.
+autobind:
+  - github.com/shelfwire/shelfwire/graph/model
+  - github.com/shelfwire/shelfwire/internal/content
+  - github.com/shelfwire/shelfwire/internal/federation
+
+models:
+  ID: {model: github.com/shelfwire/shelfwire/graph/scalar.UUID}
+  String: {model: [github.com/99designs/gqlgen/graphql.String, github.com/shelfwire/shelfwire/graph/scalar.UUID]}
+  Int:
+    model:
+      - github.com/shelfwire/shelfwire/graph/scalar.Int
+      - github.com/99designs/gqlgen/graphql.Int32
+      - github.com/99designs/gqlgen/graphql.Int64
+  Time: {model: github.com/shelfwire/shelfwire/graph/scalar.Time}
+  Timestamp: {model: github.com/shelfwire/shelfwire/graph/scalar.Timestamp}
+  TimeZone: {model: github.com/99designs/gqlgen/graphql.String}
+  Position: {model: github.com/99designs/gqlgen/graphql.Int64}
+
+  NodeInterface: {model: github.com/shelfwire/shelfwire/graph/model.AnyNode}
+  NodeUnion: {model: github.com/shelfwire/shelfwire/graph/model.AnyNode}
+  NodeType: {model: github.com/99designs/gqlgen/graphql.String}
+  NodeOrder: {model: github.com/shelfwire/shelfwire/internal/store.NodeOrder}
+  NodeChanges: {model: github.com/shelfwire/shelfwire/internal/editorial.Changes}
+  TermInput: {model: github.com/shelfwire/shelfwire/internal/editorial.TermDraft}
+  TermUsage: {model: github.com/shelfwire/shelfwire/internal/editorial.TermUsage}
+  ChangeState: {model: github.com/shelfwire/shelfwire/internal/store.ChangeState}
+  FeedMark: {model: github.com/shelfwire/shelfwire/internal/editorial.Mark}
+  FeedCursorInput: {model: github.com/shelfwire/shelfwire/internal/editorial.FeedCursor}
+
+  Role: {model: [github.com/shelfwire/shelfwire/internal/auth.Role, github.com/99designs/gqlgen/graphql.String]}
+  Caller: {model: github.com/shelfwire/shelfwire/internal/auth.Caller}
+  UserLink: {model: github.com/shelfwire/shelfwire/internal/auth.UserLink}
+  NewToken: {model: github.com/shelfwire/shelfwire/internal/auth.NewToken}
+  Invitation: {model: github.com/shelfwire/shelfwire/internal/auth.Invitation}
+  User: {model: github.com/shelfwire/shelfwire/ent.User}
+  Token: {model: github.com/shelfwire/shelfwire/ent.Credential}
+  Site: {model: github.com/shelfwire/shelfwire/ent.Site}
+  SubscriptionName: {model: github.com/shelfwire/shelfwire/ent.Subscription}
+  SetAsideNode: {model: github.com/shelfwire/shelfwire/ent.Backlog}
+  ContentSubscription: {model: github.com/shelfwire/shelfwire/internal/federation.Subscription}
+  SyncProgress: {model: github.com/shelfwire/shelfwire/internal/federation.Progress}
+
+  DateTimeInput: {model: github.com/shelfwire/shelfwire/internal/content.DateTime}
+  TextInput: {model: github.com/shelfwire/shelfwire/internal/content.Text}
+  LinkInput: {model: github.com/shelfwire/shelfwire/internal/content.Link}
+  WorkId: {model: github.com/shelfwire/shelfwire/internal/content.WorkID}
+  WorkIdInput: {model: github.com/shelfwire/shelfwire/internal/content.WorkID}
+  CQLSearchInput: {model: github.com/shelfwire/shelfwire/internal/content.CQLSearch}
+  StoredFile: {model: github.com/shelfwire/shelfwire/internal/content.Blob}
+  ImageInput: {model: github.com/shelfwire/shelfwire/internal/content.Image}
+  FileInput: {model: github.com/shelfwire/shelfwire/internal/content.File}
+  EmbedVideoInput: {model: github.com/shelfwire/shelfwire/internal/content.AnyVideo}
+
+  # A field that holds one member of a union has that member's Go type.
+  MediaInterface: {model: github.com/shelfwire/shelfwire/internal/content.Media}
+  MediaUnion:
+    model:
+      - github.com/shelfwire/shelfwire/internal/content.Media
+      - github.com/shelfwire/shelfwire/internal/content.MediaImage
+      - github.com/shelfwire/shelfwire/internal/content.MediaDocument
+      - github.com/shelfwire/shelfwire/internal/content.MediaAudio
+  ParagraphInterface: {model: github.com/shelfwire/shelfwire/internal/content.Paragraph}
+  ParagraphUnion:
+    model:
+      - github.com/shelfwire/shelfwire/internal/content.Paragraph
+      - github.com/shelfwire/shelfwire/internal/content.GoLink
+  ParagraphInput: {model: github.com/shelfwire/shelfwire/internal/content.AnyParagraph}
+  ParagraphUnsupported: {model: github.com/shelfwire/shelfwire/internal/content.Unsupported}
+  ParagraphAccordion: {model: github.com/shelfwire/shelfwire/internal/content.Accordion}
+  AccordionInput: {model: github.com/shelfwire/shelfwire/internal/content.Accordion}
+  ParagraphBanner: {model: github.com/shelfwire/shelfwire/internal/content.Banner}
+  BannerInput: {model: github.com/shelfwire/shelfwire/internal/content.Banner}
+  ParagraphCardGridManual: {model: github.com/shelfwire/shelfwire/internal/content.CardGridManual}
+  CardGridManualInput: {model: github.com/shelfwire/shelfwire/internal/content.CardGridManual}
+  ParagraphFiles: {model: github.com/shelfwire/shelfwire/internal/content.Files}
+  FilesInput: {model: github.com/shelfwire/shelfwire/internal/content.Files}
+  ParagraphHero: {model: github.com/shelfwire/shelfwire/internal/content.Hero}
+  HeroInput: {model: github.com/shelfwire/shelfwire/internal/content.Hero}
+  ParagraphLinks: {model: github.com/shelfwire/shelfwire/internal/content.Links}
+  LinksInput: {model: github.com/shelfwire/shelfwire/internal/content.Links}
+  ParagraphMaterialGridAutomatic: {model: github.com/shelfwire/shelfwire/internal/content.MaterialGridAutomatic}
+  MaterialGridAutomaticInput: {model: github.com/shelfwire/shelfwire/internal/content.MaterialGridAutomatic}
+  ParagraphMaterialGridLinkAutomatic: {model: github.com/shelfwire/shelfwire/internal/content.MaterialGridLinkAutomatic}
+  MaterialGridLinkAutomaticInput: {model: github.com/shelfwire/shelfwire/internal/content.MaterialGridLinkAutomatic}
+  ParagraphMaterialGridManual: {model: github.com/shelfwire/shelfwire/internal/content.MaterialGridManual}
+  MaterialGridManualInput: {model: github.com/shelfwire/shelfwire/internal/content.MaterialGridManual}
+  ParagraphMedias: {model: github.com/shelfwire/shelfwire/internal/content.Medias}
+  MediasInput: {model: github.com/shelfwire/shelfwire/internal/content.Medias}
+  ParagraphNavGridManual: {model: github.com/shelfwire/shelfwire/internal/content.NavGridManual}
+  NavGridManualInput: {model: github.com/shelfwire/shelfwire/internal/content.NavGridManual}
+  ParagraphNavSpotsManual: {model: github.com/shelfwire/shelfwire/internal/content.NavSpotsManual}
+  NavSpotsManualInput: {model: github.com/shelfwire/shelfwire/internal/content.NavSpotsManual}
+  ParagraphRecommendation: {model: github.com/shelfwire/shelfwire/internal/content.Recommendation}
+  RecommendationInput: {model: github.com/shelfwire/shelfwire/internal/content.Recommendation}
+  ParagraphSimpleLinks: {model: github.com/shelfwire/shelfwire/internal/content.SimpleLinks}
+  SimpleLinksInput: {model: github.com/shelfwire/shelfwire/internal/content.SimpleLinks}
+  ParagraphTextBody: {model: github.com/shelfwire/shelfwire/internal/content.TextBody}
+  TextBodyInput: {model: github.com/shelfwire/shelfwire/internal/content.TextBody}
+  ParagraphVideo: {model: github.com/shelfwire/shelfwire/internal/content.Video}
+  VideoInput: {model: github.com/shelfwire/shelfwire/internal/content.Video}
+  ParagraphGoImages: {model: github.com/shelfwire/shelfwire/internal/content.GoImages}
+  GoImagesInput: {model: github.com/shelfwire/shelfwire/internal/content.GoImages}
+  ParagraphGoLinkbox: {model: github.com/shelfwire/shelfwire/internal/content.GoLinkbox}
+  GoLinkboxInput: {model: github.com/shelfwire/shelfwire/internal/content.GoLinkbox}
+  ParagraphGoLink: {model: github.com/shelfwire/shelfwire/internal/content.GoLink}
+  GoLinkInput: {model: github.com/shelfwire/shelfwire/internal/content.GoLink}
+  ParagraphGoMaterialSliderAutomatic: {model: github.com/shelfwire/shelfwire/internal/content.GoMaterialSliderAutomatic}
+  GoMaterialSliderAutomaticInput: {model: github.com/shelfwire/shelfwire/internal/content.GoMaterialSliderAutomatic}
+  ParagraphGoMaterialSliderManual: {model: github.com/shelfwire/shelfwire/internal/content.GoMaterialSliderManual}
+  GoMaterialSliderManualInput: {model: github.com/shelfwire/shelfwire/internal/content.GoMaterialSliderManual}
+  ParagraphGoTextBody: {model: github.com/shelfwire/shelfwire/internal/content.GoTextBody}
+  GoTextBodyInput: {model: github.com/shelfwire/shelfwire/internal/content.GoTextBody}
+  ParagraphGoVideo: {model: github.com/shelfwire/shelfwire/internal/content.GoVideo}
+  GoVideoInput: {model: github.com/shelfwire/shelfwire/internal/content.GoVideo}
+  ParagraphGoVideoBundleAutomatic: {model: github.com/shelfwire/shelfwire/internal/content.GoVideoBundleAutomatic}
+  GoVideoBundleAutomaticInput: {model: github.com/shelfwire/shelfwire/internal/content.GoVideoBundleAutomatic}
+  ParagraphGoVideoBundleManual: {model: github.com/shelfwire/shelfwire/internal/content.GoVideoBundleManual}
+  GoVideoBundleManualInput: {model: github.com/shelfwire/shelfwire/internal/content.GoVideoBundleManual}
+  MediaImageInput: {model: github.com/shelfwire/shelfwire/internal/content.MediaImage}
+  MediaDocumentInput: {model: github.com/shelfwire/shelfwire/internal/content.MediaDocument}
+  MediaAudioInput: {model: github.com/shelfwire/shelfwire/internal/content.MediaAudio}
+  MediaVideoInput: {model: github.com/shelfwire/shelfwire/internal/content.MediaVideo}
+  MediaVideotoolInput: {model: github.com/shelfwire/shelfwire/internal/content.MediaVideotool}

@@ -1,0 +1,146 @@
+package graph
+
+import (
+	"context"
+	"log/slog"
+	"net/http"
+	"runtime"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/99designs/gqlgen/graphql"
+	"github.com/99designs/gqlgen/graphql/executor"
+	"github.com/99designs/gqlgen/graphql/handler/extension"
+	"github.com/vektah/gqlparser/v2/ast"
+
+	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/fault"
+)
+
+// maxRequestTime bounds a request, long polls and syncs included.
+const maxRequestTime = 10 * time.Minute
+
+// A Handler serves GraphQL over HTTP.
+type Handler struct {
+	accounts *auth.Accounts
+	schema   *ast.Schema
+	executor *executor.Executor
+	queries  queryCache
+	origins  []string
+	log      *slog.Logger
+	// heavy bounds the costly queries that run at once, and so their memory.
+	heavy chan struct{}
+}
+
+// NewHandler makes the handler. Pages on the named origins may call it from a browser.
+func NewHandler(resolver *Resolver, origins []string, log *slog.Logger) *Handler {
+	schema := NewExecutableSchema(Config{Resolvers: resolver})
+	h := &Handler{
+		accounts: resolver.Accounts, schema: schema.Schema(), executor: executor.New(schema), queries: newQueryCache(),
+		origins: origins, log: log, heavy: make(chan struct{}, max(2, runtime.GOMAXPROCS(0))),
+	}
+	h.executor.Use(extension.Introspection{})
+	h.executor.SetQueryCache(h.queries)
+	h.executor.SetErrorPresenter(h.presentError)
+	h.executor.SetRecoverFunc(recoverPanic)
+	return h
+}
+
+func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if h.allowOrigin(w, r); r.Method == http.MethodOptions {
+		w.WriteHeader(http.StatusNoContent)
+		return
+	}
+	reply := newReply(w, r)
+	caller, err := h.accounts.Authenticate(r)
+	if err != nil {
+		h.refuse(r.Context(), reply, statusOf(err), err)
+		return
+	}
+	ctx, cancel := context.WithTimeout(graphql.StartOperationTrace(auth.As(r.Context(), caller)), maxRequestTime)
+	defer cancel()
+
+	limits := limitsFor(caller)
+	params, cleanUp, err := readParams(w, r.WithContext(ctx), limits)
+	defer cleanUp()
+	if err != nil {
+		h.refuse(ctx, reply, statusOf(err), err)
+		return
+	}
+	if _, known := h.queries.Get(ctx, params.Query); !known {
+		if err := checkShape(params.Query, limits); err != nil {
+			h.refuse(ctx, reply, reply.invalidStatus(), err)
+			return
+		}
+	}
+	operation, errs := h.executor.CreateOperationContext(ctx, params)
+	if errs != nil {
+		reply.send(reply.invalidStatus(), h.executor.DispatchError(ctx, errs[:min(len(errs), maxErrors)]))
+		return
+	}
+	if r.Method == http.MethodGet && operation.Operation.Operation != ast.Query {
+		w.Header().Set("Allow", http.MethodPost)
+		h.refuse(ctx, reply, http.StatusMethodNotAllowed, fault.New(fault.BadInput, "Send mutations by POST."))
+		return
+	}
+	cost := costOf(h.schema, operation)
+	if cost > maxCost {
+		h.refuse(ctx, reply, reply.invalidStatus(), fault.New(fault.LimitExceeded,
+			"The query costs %d; the limit is %d. Ask for smaller pages or fewer fields.", cost, maxCost))
+		return
+	}
+	response := h.execute(ctx, operation, &request{clientAddress: auth.ClientAddress(r)}, cost)
+	if response == nil {
+		h.refuse(ctx, reply, http.StatusServiceUnavailable, fault.New(fault.LimitExceeded, "The request took too long."))
+		return
+	}
+	reply.send(http.StatusOK, response)
+}
+
+// A request is what resolvers need to know of the HTTP request.
+type request struct {
+	clientAddress string
+	// admit waits for a costly query's turn. Resolvers call it before they load
+	// pages, and after a long poll, which must not hold a turn.
+	admit func() error
+}
+
+type requestKey struct{}
+
+func requestOf(ctx context.Context) *request { return ctx.Value(requestKey{}).(*request) }
+
+func (h *Handler) execute(ctx context.Context, operation *graphql.OperationContext, req *request, cost int) *graphql.Response {
+	admitted := false
+	req.admit = sync.OnceValue(func() error {
+		if cost < heavyCost {
+			return nil
+		}
+		select {
+		case h.heavy <- struct{}{}:
+			admitted = true
+			return nil
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	})
+	defer func() {
+		if admitted {
+			<-h.heavy
+		}
+	}()
+	respond, operationCtx := h.executor.DispatchOperation(context.WithValue(ctx, requestKey{}, req), operation)
+	return respond(operationCtx)
+}
+
+// allowOrigin never allows credentials, so another site's page acts anonymously or with a token.
+func (h *Handler) allowOrigin(w http.ResponseWriter, r *http.Request) {
+	header := w.Header()
+	header.Add("Vary", "Origin")
+	if origin := r.Header.Get("Origin"); slices.Contains(h.origins, origin) {
+		header.Set("Access-Control-Allow-Origin", origin)
+		header.Set("Access-Control-Allow-Methods", "GET, POST")
+		header.Set("Access-Control-Allow-Headers", "Authorization, Content-Type")
+		header.Set("Access-Control-Max-Age", "3600")
+	}
+}

@@ -1,0 +1,55 @@
+package model
+
+import (
+	"github.com/shelfwire/shelfwire/internal/editorial"
+	"github.com/shelfwire/shelfwire/internal/store"
+)
+
+// PageInfo is where a page stands in its list.
+type PageInfo struct {
+	HasNextPage bool
+	EndCursor   *string
+}
+
+// PageAt makes a PageInfo. An empty cursor is null.
+func PageAt(cursor string, more bool) *PageInfo {
+	return &PageInfo{HasNextPage: more, EndCursor: orNull(cursor)}
+}
+
+// NodeConnection is a page of nodes.
+type NodeConnection struct {
+	Nodes    []AnyNode
+	PageInfo *PageInfo
+	// Query lets totalCount be counted only if it is asked for.
+	Query editorial.ListQuery
+}
+
+// Revision is a version of a node that a later one replaced.
+type Revision struct {
+	Number int
+	Author string
+	Node   AnyNode
+}
+
+// ChangePage is a page of the feed.
+type ChangePage struct {
+	Changes   []Change
+	HasMore   bool
+	End, Head editorial.Mark
+}
+
+// Change is a node or a term at its latest position.
+type Change struct {
+	store.Change
+	Node        AnyNode
+	MissingType *string
+}
+
+// ChangePageOf gives the nodes in a page their GraphQL types.
+func ChangePageOf(page *editorial.FeedPage) *ChangePage {
+	changes := make([]Change, len(page.Changes))
+	for i, change := range page.Changes {
+		changes[i] = Change{Change: change.Change, Node: NodeOf(change.Node), MissingType: change.MissingType}
+	}
+	return &ChangePage{Changes: changes, HasMore: page.HasMore, End: page.End, Head: page.Head}
+}

@@ -1,0 +1,57 @@
+// Package graph is the GraphQL API. Its resolvers only translate; the services decide.
+package graph
+
+import (
+	"context"
+
+	"github.com/google/uuid"
+
+	"github.com/shelfwire/shelfwire/graph/model"
+	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/editorial"
+	"github.com/shelfwire/shelfwire/internal/federation"
+)
+
+//go:generate go tool gqlgen generate --config ../gqlgen.yml
+
+// Resolver holds the services behind the schema.
+type Resolver struct {
+	Server   model.SchemaInformation
+	Content  *editorial.Service
+	Accounts *auth.Accounts
+	Site     *federation.Site
+}
+
+func (r *Resolver) node(ctx context.Context, id uuid.UUID) (model.AnyNode, error) {
+	n, err := r.Content.Node(ctx, id)
+	return model.NodeOf(n), err
+}
+
+// defaultPageSize is the schema's default for first, which an explicit null goes past.
+const defaultPageSize = 50
+
+func pageSize(first *int) int {
+	if first == nil {
+		return defaultPageSize
+	}
+	return *first
+}
+
+func value[T any](optional *T) (v T) {
+	if optional == nil {
+		return v
+	}
+	return *optional
+}
+
+func pointer[T any](v T, err error) (*T, error) { return &v, err }
+
+func values[T any](pointers []*T, err error) ([]T, error) {
+	list := make([]T, len(pointers))
+	for i, p := range pointers {
+		list[i] = *p
+	}
+	return list, err
+}
+
+func done(err error) (bool, error) { return err == nil, err }

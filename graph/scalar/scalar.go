@@ -1,0 +1,63 @@
+// Package scalar reads and writes the schema's scalars.
+package scalar
+
+import (
+	"time"
+
+	"github.com/99designs/gqlgen/graphql"
+	"github.com/google/uuid"
+
+	"github.com/shelfwire/shelfwire/internal/fault"
+)
+
+// MarshalUUID writes an ID.
+func MarshalUUID(id uuid.UUID) graphql.Marshaler { return graphql.MarshalString(id.String()) }
+
+// UnmarshalUUID reads an ID. Null gives uuid.Nil.
+func UnmarshalUUID(value any) (uuid.UUID, error) {
+	if value == nil {
+		return uuid.Nil, nil
+	}
+	text, _ := graphql.UnmarshalString(value)
+	id, err := uuid.Parse(text)
+	if err != nil {
+		return uuid.Nil, fault.New(fault.BadInput, "%.60q is not a UUID.", text)
+	}
+	return id, nil
+}
+
+// MarshalTime writes whole seconds, since BNF's clients cannot read a fraction.
+func MarshalTime(t time.Time) graphql.Marshaler {
+	return graphql.MarshalString(t.UTC().Format(time.RFC3339))
+}
+
+// UnmarshalTime reads RFC 3339.
+func UnmarshalTime(value any) (time.Time, error) {
+	text, _ := graphql.UnmarshalString(value)
+	t, err := time.Parse(time.RFC3339, text)
+	if err != nil {
+		return time.Time{}, fault.New(fault.BadInput, "%.60q is not a time such as 2026-05-01T10:00:00+02:00.", text)
+	}
+	return t, nil
+}
+
+// MarshalTimestamp writes Unix seconds.
+func MarshalTimestamp(seconds int64) graphql.Marshaler { return graphql.MarshalInt64(seconds) }
+
+// UnmarshalTimestamp reads Unix seconds or RFC 3339.
+func UnmarshalTimestamp(value any) (int64, error) {
+	if seconds, err := graphql.UnmarshalInt64(value); err == nil {
+		return seconds, nil
+	}
+	t, err := UnmarshalTime(value)
+	return t.Unix(), err
+}
+
+// MarshalInt writes an Int.
+func MarshalInt(n int) graphql.Marshaler { return graphql.MarshalInt(n) }
+
+// UnmarshalInt keeps to GraphQL's 32 bits, so that sums and products of arguments cannot overflow.
+func UnmarshalInt(value any) (int, error) {
+	n, err := graphql.UnmarshalInt32(value)
+	return int(n), err
+}

@@ -1,0 +1,139 @@
+package graph
+
+import (
+	"context"
+	"strings"
+
+	"github.com/99designs/gqlgen/graphql/handler/lru"
+	"github.com/vektah/gqlparser/v2/ast"
+	"github.com/vektah/gqlparser/v2/parser"
+
+	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/fault"
+)
+
+// Limits on a query's text, with its fragments spread out. Introspection needs a
+// depth of 15, and BNF's GetNode a few thousand selections.
+const (
+	maxDepth      = 20
+	maxAliases    = 100
+	maxSelections = 10_000
+	// Validation compares all selections that share a place in the answer, pair by pair.
+	maxRepeats = 300
+)
+
+// limits are those that depend on the caller: only editors send content.
+type limits struct {
+	bodyBytes int64
+	tokens    int
+}
+
+func limitsFor(caller auth.Caller) limits {
+	if caller.Is(auth.Editor) {
+		return limits{bodyBytes: 32 << 20, tokens: 150_000}
+	}
+	return limits{bodyBytes: 256 << 10, tokens: 15_000}
+}
+
+// checkShape refuses a query that would be slow even to validate.
+// What is merely wrong is left for the validator to explain.
+func checkShape(query string, limits limits) error {
+	doc, err := parser.ParseQueryWithTokenLimit(&ast.Source{Input: query}, limits.tokens)
+	if err != nil {
+		if strings.Contains(err.Error(), "exceeded token limit") {
+			return fault.New(fault.LimitExceeded, "The query has more than %d tokens. Send large values as variables.", limits.tokens)
+		}
+		return nil
+	}
+	s := shape{fragments: map[string]*ast.FragmentDefinition{}, spreading: map[string]bool{}, used: map[string]bool{}}
+	for _, fragment := range doc.Fragments {
+		s.fragments[fragment.Name] = fragment
+	}
+	for _, operation := range doc.Operations {
+		s.visit(operation.SelectionSet, &place{}, 1)
+	}
+	for _, fragment := range doc.Fragments {
+		if !s.used[fragment.Name] || s.fragments[fragment.Name] != fragment {
+			s.visit(fragment.SelectionSet, &place{}, 1)
+		}
+	}
+	return s.err
+}
+
+type shape struct {
+	fragments           map[string]*ast.FragmentDefinition
+	spreading, used     map[string]bool
+	selections, aliases int
+	err                 error
+}
+
+// A place is a key in the answer, with the selections that lead to it counted.
+type place struct {
+	repeats  int
+	children map[string]*place
+}
+
+func (p *place) child(key string) *place {
+	if p.children == nil {
+		p.children = map[string]*place{}
+	}
+	if p.children[key] == nil {
+		p.children[key] = &place{}
+	}
+	p.children[key].repeats++
+	return p.children[key]
+}
+
+func (s *shape) visit(selections ast.SelectionSet, at *place, depth int) {
+	for _, selection := range selections {
+		s.selections++
+		if !s.within("selections", s.selections, maxSelections) || !s.within("levels", depth, maxDepth) {
+			return
+		}
+		switch selection := selection.(type) {
+		case *ast.Field:
+			if selection.Alias != selection.Name {
+				s.aliases++
+			}
+			child := at.child(selection.Alias)
+			if s.within("aliases", s.aliases, maxAliases) && s.within("repeats of one field", child.repeats, maxRepeats) {
+				s.visit(selection.SelectionSet, child, depth+1)
+			}
+		case *ast.InlineFragment:
+			s.visitFragment(selection.SelectionSet, selection.Directives, at, depth)
+		case *ast.FragmentSpread:
+			if fragment := s.fragments[selection.Name]; fragment != nil && !s.spreading[selection.Name] {
+				s.spreading[selection.Name], s.used[selection.Name] = true, true
+				s.visitFragment(fragment.SelectionSet, selection.Directives, at, depth)
+				s.spreading[selection.Name] = false
+			}
+		}
+	}
+}
+
+func (s *shape) visitFragment(selections ast.SelectionSet, directives ast.DirectiveList, at *place, depth int) {
+	if s.err == nil && directives.ForName("defer") != nil {
+		s.err = fault.New(fault.BadInput, "@defer is not supported: each request gets one answer.")
+	}
+	if s.within("fragments in one place", at.child("...").repeats, maxRepeats) {
+		s.visit(selections, at, depth)
+	}
+}
+
+func (s *shape) within(what string, count, limit int) bool {
+	if s.err == nil && count > limit {
+		s.err = fault.New(fault.LimitExceeded, "The query has more than %d %s.", limit, what)
+	}
+	return s.err == nil
+}
+
+// queryCache holds validated queries, but not those that carry their data inline.
+type queryCache struct{ *lru.LRU[*ast.QueryDocument] }
+
+func newQueryCache() queryCache { return queryCache{lru.New[*ast.QueryDocument](64)} }
+
+func (c queryCache) Add(ctx context.Context, query string, doc *ast.QueryDocument) {
+	if len(query) <= 40<<10 {
+		c.LRU.Add(ctx, query, doc)
+	}
+}

@@ -1,0 +1,84 @@
+// Package app wires a server's parts together, for the commands, the demo and the tests.
+package app
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"log/slog"
+	"path/filepath"
+
+	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/blob"
+	"github.com/shelfwire/shelfwire/internal/config"
+	"github.com/shelfwire/shelfwire/internal/editorial"
+	"github.com/shelfwire/shelfwire/internal/federation"
+	"github.com/shelfwire/shelfwire/internal/fetch"
+	"github.com/shelfwire/shelfwire/internal/queue"
+	"github.com/shelfwire/shelfwire/internal/store"
+)
+
+// DefaultListen is loopback, so that a new server is not public by accident.
+const DefaultListen = "127.0.0.1:8080"
+
+// Options say where a server keeps its data and how it behaves.
+type Options struct {
+	DataDir string
+	// Config's empty PublicURL means the one under which a server last ran on this data.
+	Config     config.Config
+	Log        *slog.Logger
+	Federation federation.Options
+}
+
+// An App is one server's services on an open data folder.
+type App struct {
+	Config   config.Config
+	Log      *slog.Logger
+	Store    *store.Store
+	Accounts *auth.Accounts
+	Content  *editorial.Service
+	Site     *federation.Site
+
+	queues  *queue.Queues
+	fetcher *fetch.Fetcher
+}
+
+// Open opens a data folder, creating it on first use. It starts no work.
+func Open(ctx context.Context, options Options) (*App, error) {
+	st, err := store.Open(ctx, options.DataDir)
+	if err != nil {
+		return nil, err
+	}
+	a := &App{Config: options.Config, Log: options.Log, Store: st, fetcher: fetch.New()}
+	if err := a.wire(ctx, options); err != nil {
+		return nil, errors.Join(err, a.Close())
+	}
+	return a, nil
+}
+
+func (a *App) wire(ctx context.Context, options Options) error {
+	lastURL, err := store.View(ctx, a.Store, func(r *store.Reader) (string, error) { return r.SettingValue(ctx, store.PublicURL) })
+	if err != nil {
+		return err
+	}
+	a.Config.PublicURL = cmp.Or(a.Config.PublicURL, lastURL, "http://"+DefaultListen)
+	a.Config.Name = cmp.Or(a.Config.Name, "shelfwire")
+
+	files, err := blob.Open(filepath.Join(options.DataDir, "files"))
+	if err != nil {
+		return err
+	}
+	if a.queues, err = queue.New(a.Store, a.Log); err != nil {
+		return err
+	}
+	a.Accounts = auth.New(a.Store, a.Config.PublicURL)
+	a.Content = editorial.New(a.Store, files, a.Config.PublicURL)
+	a.Site = federation.New(a.Store, files, a.queues, a.fetcher, a.Log, options.Federation)
+	return nil
+}
+
+// Close releases the data folder. Serve and Work must have returned.
+func (a *App) Close() error {
+	a.fetcher.Close()
+	return a.Store.Close()
+}

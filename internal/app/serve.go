@@ -1,0 +1,98 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"os"
+	"strconv"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/shelfwire/shelfwire/graph"
+	"github.com/shelfwire/shelfwire/graph/model"
+	"github.com/shelfwire/shelfwire/internal/store"
+	"github.com/shelfwire/shelfwire/internal/web"
+)
+
+const shutdownTime = 10 * time.Second
+
+// ListenerURL is the address of a server on listener, as far as that can be told.
+func ListenerURL(listener net.Listener) string {
+	address := listener.Addr().(*net.TCPAddr)
+	if host, err := os.Hostname(); err == nil && address.IP.IsUnspecified() {
+		return "http://" + net.JoinHostPort(host, strconv.Itoa(address.Port))
+	}
+	return "http://" + address.String()
+}
+
+// Handler serves the API, the pages and the files.
+func (a *App) Handler() (http.Handler, error) {
+	pages, err := (&web.Server{
+		Config: a.Config, Content: a.Content.Relative(), Accounts: a.Accounts, Site: a.Site, Log: a.Log,
+	}).Handler()
+	if err != nil {
+		return nil, err
+	}
+	mux := http.NewServeMux()
+	mux.Handle("/", pages)
+	mux.Handle("/graphql", graph.NewHandler(&graph.Resolver{
+		Server:  model.SchemaInformation{ID: a.Store.ServerID(), Name: &a.Config.Name, URL: a.Config.PublicURL},
+		Content: a.Content, Accounts: a.Accounts, Site: a.Site,
+	}, a.Config.CORSOrigins, a.Log))
+	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprintln(w, "ok") })
+	return mux, nil
+}
+
+// Serve answers requests on listener until ctx ends, and lets those in flight finish.
+func (a *App) Serve(ctx context.Context, listener net.Listener) error {
+	handler, err := a.Handler()
+	if err == nil {
+		err = a.Store.InTx(ctx, func(tx *store.Tx) error { return tx.SaveSetting(ctx, store.PublicURL, a.Config.PublicURL) })
+	}
+	if err != nil {
+		return errors.Join(err, listener.Close())
+	}
+	server := &http.Server{
+		Handler:           handler,
+		ReadHeaderTimeout: 10 * time.Second,
+		ReadTimeout:       15 * time.Minute,
+		IdleTimeout:       2 * time.Minute,
+		MaxHeaderBytes:    128 << 10,
+		ErrorLog:          slog.NewLogLogger(a.Log.Handler(), slog.LevelWarn),
+	}
+	server.RegisterOnShutdown(a.Content.StopWaiting)
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownTime)
+	defer cancel()
+	if err := server.Shutdown(grace); err != nil {
+		return server.Close()
+	}
+	return nil
+}
+
+// Work works the queues and watches the hub until ctx ends.
+func (a *App) Work(ctx context.Context) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error { return a.queues.Run(ctx) })
+	group.Go(func() error { a.Site.Watch(ctx); return nil })
+	return group.Wait()
+}
+
+// Run is Serve and Work together.
+func (a *App) Run(ctx context.Context, listener net.Listener) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error { return a.Serve(ctx, listener) })
+	group.Go(func() error { return a.Work(ctx) })
+	return group.Wait()
+}

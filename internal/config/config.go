@@ -1,0 +1,112 @@
+// Package config reads the configuration file.
+package config
+
+import (
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/shelfwire/shelfwire/internal/content"
+	"github.com/shelfwire/shelfwire/internal/fetch"
+)
+
+// Config is the configuration of one server. Every key is optional.
+type Config struct {
+	// Name is what pages and sites call this server.
+	Name string `yaml:"name"`
+	// PublicURL is where visitors reach it; by default, the address that it listens on.
+	PublicURL string `yaml:"public_url"`
+	// Logo is a picture file. In the file, its path is relative to the file's folder.
+	Logo string `yaml:"logo"`
+	// CORSOrigins are the web sites whose pages may call the API.
+	CORSOrigins []string  `yaml:"cors_origins"`
+	Catalogue   Catalogue `yaml:"catalogue"`
+}
+
+// Catalogue is where paragraphs about works lead. Either address may be empty.
+type Catalogue struct {
+	// WorkURL has the placeholder {id}.
+	WorkURL string `yaml:"work_url"`
+	// SearchURL has the placeholder {query}.
+	SearchURL string `yaml:"search_url"`
+}
+
+// Load reads a file. An error names the file and the line.
+func Load(path string) (Config, error) {
+	var c Config
+	doc, err := decodeFile(path, &c)
+	if err == nil {
+		err = c.check(doc, filepath.Dir(path))
+	}
+	if err != nil {
+		return Config{}, fmt.Errorf("%s: %w", path, err)
+	}
+	return c, nil
+}
+
+func (c *Config) check(doc document, dir string) error {
+	if c.Logo != "" && !filepath.IsAbs(c.Logo) {
+		c.Logo = filepath.Join(dir, c.Logo)
+	}
+	settings := []setting{
+		{"name", &c.Name, func(name string) (string, error) { return name, content.CheckName("the name", name) }},
+		{"public_url", &c.PublicURL, Origin},
+		{"logo", &c.Logo, existingFile},
+		{"catalogue.work_url", &c.Catalogue.WorkURL, addressWith("{id}")},
+		{"catalogue.search_url", &c.Catalogue.SearchURL, addressWith("{query}")},
+	}
+	for i := range c.CORSOrigins {
+		settings = append(settings, setting{fmt.Sprintf("cors_origins[%d]", i), &c.CORSOrigins[i], Origin})
+	}
+	for _, s := range settings {
+		if *s.value = strings.TrimSpace(*s.value); *s.value == "" {
+			continue
+		}
+		var err error
+		if *s.value, err = s.normalise(*s.value); err != nil {
+			return doc.errorAt(s.key, err)
+		}
+	}
+	c.CORSOrigins = slices.DeleteFunc(c.CORSOrigins, func(origin string) bool { return origin == "" })
+	return nil
+}
+
+type setting struct {
+	key       string
+	value     *string
+	normalise func(string) (string, error)
+}
+
+// Origin checks an address that has no path, and spells it as browsers do.
+func Origin(address string) (string, error) {
+	origin, err := fetch.BaseURL(address)
+	if err != nil {
+		return "", err
+	}
+	if strings.Count(origin, "/") > 2 {
+		return "", fmt.Errorf("%q has a path; give the scheme and the host alone", address)
+	}
+	defaultPort := ":80"
+	if strings.HasPrefix(origin, "https:") {
+		defaultPort = ":443"
+	}
+	return strings.TrimSuffix(origin, defaultPort), nil
+}
+
+func existingFile(path string) (string, error) {
+	_, err := os.Stat(path)
+	return path, err
+}
+
+func addressWith(placeholder string) func(string) (string, error) {
+	return func(address string) (string, error) {
+		u, err := url.Parse(strings.ReplaceAll(address, placeholder, "x"))
+		if err != nil || (u.Scheme != "http" && u.Scheme != "https") || !strings.Contains(address, placeholder) {
+			return "", fmt.Errorf("%q is not a web address with %s in it", address, placeholder)
+		}
+		return address, nil
+	}
+}

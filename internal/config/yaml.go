@@ -1,0 +1,98 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"regexp"
+	"strings"
+
+	"github.com/goccy/go-yaml"
+	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/parser"
+
+	"github.com/shelfwire/shelfwire/internal/formats/source"
+)
+
+const maxFileBytes = 4 << 20
+
+// A document is a parsed file, kept to find the line of a key.
+type document struct{ root ast.Node }
+
+func decodeFile(path string, c *Config) (document, error) {
+	text, err := readText(path)
+	if err != nil {
+		return document{}, err
+	}
+	file, err := parser.ParseBytes([]byte(text), 0)
+	if err != nil {
+		return document{}, withLine(err)
+	}
+	var doc document
+	for _, part := range file.Docs {
+		if part.Body == nil || part.Body.Type() == ast.DirectiveType {
+			continue
+		}
+		if doc.root != nil {
+			return doc, fmt.Errorf("line %d: a second document begins; put all keys in one", line(part.Body))
+		}
+		doc.root = part.Body
+	}
+	if doc.root == nil {
+		return doc, nil
+	}
+	if err := expandVariables(doc.root); err != nil {
+		return doc, err
+	}
+	return doc, withLine(yaml.NodeToValue(doc.root, c, yaml.DisallowUnknownField()))
+}
+
+func readText(path string) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", errors.Unwrap(err) // the caller names the file
+	}
+	defer file.Close()
+	text, err := io.ReadAll(io.LimitReader(source.Text(file), maxFileBytes+1))
+	if len(text) > maxFileBytes {
+		return "", fmt.Errorf("the file is larger than %d MB", maxFileBytes>>20)
+	}
+	return strings.NewReplacer(source.ByteOrderMark, "", "\r\n", "\n").Replace(string(text)), err
+}
+
+var variable = regexp.MustCompile(`\$\{(\w+)\}`)
+
+// expandVariables works on parsed values, so that a variable's text is never read as YAML.
+func expandVariables(root ast.Node) (err error) {
+	for _, node := range ast.Filter(ast.StringType, root) {
+		text := node.(*ast.StringNode)
+		text.Value = variable.ReplaceAllStringFunc(text.Value, func(reference string) string {
+			value, ok := os.LookupEnv(reference[2 : len(reference)-1])
+			if !ok && err == nil {
+				err = fmt.Errorf("line %d: the variable %s is not set", line(node), reference)
+			}
+			return value
+		})
+	}
+	return err
+}
+
+func line(node ast.Node) int { return node.GetToken().Position.Line }
+
+// withLine leaves out the library's excerpt of the file, which could show a secret.
+func withLine(err error) error {
+	if located, ok := errors.AsType[yaml.Error](err); ok && located.GetToken() != nil {
+		return fmt.Errorf("line %d: %s", located.GetToken().Position.Line, located.GetMessage())
+	}
+	return err
+}
+
+func (d document) errorAt(key string, err error) error {
+	if path, pathErr := yaml.PathString("$." + key); pathErr == nil {
+		if node, _ := path.FilterNode(d.root); node != nil {
+			return fmt.Errorf("line %d: %s: %w", line(node), key, err)
+		}
+	}
+	return fmt.Errorf("%s: %w", key, err)
+}

@@ -1,0 +1,77 @@
+// Package federation makes a server a site: it pairs with a hub, subscribes to its
+// terms, and keeps copies of its nodes in step.
+//
+// One long poll (watch.go) learns which cursors have work. Two queues do it:
+// subscription_pull pages through each subscription's feed (pull.go), and
+// node_resync keeps up the copies that are held (resync.go). They, and an import by
+// hand, all end in apply.go, which alone decides what a version from the hub does.
+package federation
+
+import (
+	"cmp"
+	"log/slog"
+	"time"
+
+	"github.com/shelfwire/shelfwire/internal/blob"
+	"github.com/shelfwire/shelfwire/internal/fetch"
+	"github.com/shelfwire/shelfwire/internal/queue"
+	"github.com/shelfwire/shelfwire/internal/store"
+	"github.com/shelfwire/shelfwire/mappers"
+)
+
+// The queues.
+const (
+	PullQueue   = "subscription_pull"
+	ResyncQueue = "node_resync"
+)
+
+const (
+	// turn is how long one consumer is worked before others get their chance.
+	turn = 3 * time.Second
+	// safetyNetInterval is how often the hub is asked, whatever the long poll does.
+	safetyNetInterval = 5 * time.Minute
+)
+
+// Options tune a site. The zero value is right for production.
+type Options struct {
+	// KnownTypes are the types to ask the hub for; by default, all that have a mapper.
+	KnownTypes []string
+	// PageSize is the number of nodes in one request and one transaction.
+	PageSize int
+	// FirstRetry is the wait before a node that was set aside is tried again. It
+	// doubles each time, and after MaxAttempts the node waits for a person.
+	FirstRetry  time.Duration
+	MaxAttempts int
+	// Silence is how long the hub may send nothing.
+	Silence time.Duration
+}
+
+// A Site is this server's side of the link to its hub. Until it is paired it does nothing.
+type Site struct {
+	store   *store.Store
+	files   *blob.Store
+	queues  *queue.Queues
+	fetcher *fetch.Fetcher
+	mappers *mappers.Registry
+	log     *slog.Logger
+	options Options
+}
+
+// New makes the site and registers its work with the queues.
+func New(st *store.Store, files *blob.Store, queues *queue.Queues, fetcher *fetch.Fetcher, log *slog.Logger, options Options) *Site {
+	s := &Site{store: st, files: files, queues: queues, fetcher: fetcher, mappers: mappers.Default(), log: log}
+	s.options = Options{
+		KnownTypes:  options.KnownTypes,
+		PageSize:    cmp.Or(options.PageSize, 200),
+		FirstRetry:  cmp.Or(options.FirstRetry, 2*time.Second),
+		MaxAttempts: cmp.Or(options.MaxAttempts, 13),
+		Silence:     cmp.Or(options.Silence, 10*time.Second),
+	}
+	if options.KnownTypes == nil {
+		s.options.KnownTypes = s.mappers.KnownTypes()
+	}
+	queues.Handle(PullQueue, 2, s.withHub(s.pull))
+	queues.Handle(ResyncQueue, 1, s.withHub(s.resync))
+	queues.Every("survey", safetyNetInterval, s.safetyNet)
+	return s
+}

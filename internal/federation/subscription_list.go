@@ -1,0 +1,97 @@
+package federation
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"entgo.io/ent/dialect/sql"
+	"github.com/google/uuid"
+
+	"github.com/shelfwire/shelfwire/ent"
+	"github.com/shelfwire/shelfwire/ent/backlog"
+	"github.com/shelfwire/shelfwire/ent/delivery"
+	"github.com/shelfwire/shelfwire/ent/node"
+	"github.com/shelfwire/shelfwire/ent/predicate"
+	"github.com/shelfwire/shelfwire/ent/subscription"
+	"github.com/shelfwire/shelfwire/internal/content"
+	"github.com/shelfwire/shelfwire/internal/store"
+)
+
+// A Subscription is a stored subscription and how it is doing.
+type Subscription struct {
+	*ent.Subscription
+	Tags, Categories []content.Term
+	// NodeCount counts the site's nodes that it brought, and SetAsideCount those that it could not.
+	NodeCount, SetAsideCount int
+	Progress                 Progress
+}
+
+// Subscriptions lists the site's subscriptions by label.
+func (s *Site) Subscriptions(ctx context.Context) ([]*Subscription, error) {
+	return s.subscriptions(ctx)
+}
+
+// Subscription gives one subscription, or nil.
+func (s *Site) Subscription(ctx context.Context, id uuid.UUID) (*Subscription, error) {
+	found, err := s.subscriptions(ctx, subscription.ID(id))
+	if len(found) == 0 {
+		return nil, err
+	}
+	return found[0], nil
+}
+
+func (s *Site) subscriptions(ctx context.Context, where ...predicate.Subscription) ([]*Subscription, error) {
+	return view(ctx, s, func(r *store.Reader) ([]*Subscription, error) {
+		rows, err := r.Subscription.Query().Where(where...).WithConsumer().Order(subscription.ByCreatedAt()).All(ctx)
+		if err != nil {
+			return nil, err
+		}
+		var termIDs []uuid.UUID
+		for _, row := range rows {
+			termIDs = append(termIDs, row.LocalTermIds...)
+		}
+		terms, err := r.TermsByID(ctx, termIDs)
+		if err != nil {
+			return nil, err
+		}
+		nodes, err := countDeliveries(ctx, r, node.Table, sql.EQ(node.FieldDeleted, false))
+		if err != nil {
+			return nil, err
+		}
+		setAside, err := countDeliveries(ctx, r, backlog.Table, sql.NEQ(backlog.FieldLastError, ""))
+
+		list := make([]*Subscription, len(rows))
+		for i, row := range rows {
+			sub := &Subscription{Subscription: row, NodeCount: nodes[row.ID], SetAsideCount: setAside[row.ID], Progress: progressOf(row.Edges.Consumer)}
+			for _, id := range row.LocalTermIds {
+				if term := terms[id]; term.Kind == content.Category {
+					sub.Categories = append(sub.Categories, term)
+				} else {
+					sub.Tags = append(sub.Tags, term)
+				}
+			}
+			content.SortTerms(sub.Tags)
+			content.SortTerms(sub.Categories)
+			list[i] = sub
+		}
+		slices.SortStableFunc(list, func(a, b *Subscription) int { return strings.Compare(store.Fold(a.Label), store.Fold(b.Label)) })
+		return list, err
+	})
+}
+
+// countDeliveries counts, for each subscription, its nodes that have a matching row in table.
+func countDeliveries(ctx context.Context, r *store.Reader, table string, where *sql.Predicate) (map[uuid.UUID]int, error) {
+	var rows []struct {
+		ID    uuid.UUID `sql:"subscription_id"`
+		Count int       `sql:"count"`
+	}
+	err := r.Delivery.Query().Where(func(s *sql.Selector) {
+		s.Where(sql.In(s.C(delivery.FieldNodeID), sql.Select("id").From(sql.Table(table)).Where(where)))
+	}).GroupBy(delivery.FieldSubscriptionID).Aggregate(ent.Count()).Scan(ctx, &rows)
+	counts := make(map[uuid.UUID]int, len(rows))
+	for _, row := range rows {
+		counts[row.ID] = row.Count
+	}
+	return counts, err
+}

@@ -1,0 +1,108 @@
+package federation
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"time"
+
+	"entgo.io/ent/dialect/sql"
+	"github.com/google/uuid"
+
+	"github.com/shelfwire/shelfwire/ent/backlog"
+	"github.com/shelfwire/shelfwire/ent/delivery"
+	"github.com/shelfwire/shelfwire/internal/queue"
+	"github.com/shelfwire/shelfwire/internal/store"
+)
+
+const (
+	// patience is how long Sync keeps starting new attempts. With the wait for a silent
+	// hub, it gives up within 15 seconds.
+	patience = 3 * time.Second
+	// maxRounds bounds the attempts against a hub that keeps sending Retry-After.
+	maxRounds = 8
+)
+
+// Sync works both queues to the end in this process, and tries again what was set
+// aside. It returns the number of nodes that are still set aside.
+func (s *Site) Sync(ctx context.Context) (setAside int, err error) {
+	if err := s.edit(ctx, func(tx *store.Tx) error { return retrySetAside(ctx, tx) }); err != nil {
+		return 0, err
+	}
+	var failingSince time.Time
+	for rounds := 1; ; rounds++ {
+		began := time.Now()
+		if err = s.round(ctx); err == nil || rounds == maxRounds {
+			break
+		}
+		if errors.Is(err, errSetBack) {
+			continue
+		}
+		wait := queue.RetryAfter(err)
+		if wait == 0 {
+			failingSince, wait = cmp.Or(failingSince, began), queue.Backoff(firstReconnect, rounds, patience)
+			if !worthRetrying(err) || time.Since(failingSince)+wait > patience {
+				break
+			}
+		}
+		if !queue.Sleep(ctx, wait) {
+			return 0, ctx.Err()
+		}
+	}
+	if err != nil {
+		return 0, err
+	}
+	page, err := s.SetAside(ctx, 0, "")
+	return page.TotalCount, err
+}
+
+func (s *Site) round(ctx context.Context) error {
+	before, err := s.connect(ctx, 0)
+	if err != nil {
+		return err
+	}
+	_, behind, err := s.survey(ctx, survey{byCaller: true})
+	if err != nil {
+		return err
+	}
+	var failure error
+	for _, c := range behind {
+		if c.Queue == PullQueue {
+			// One subscription's trouble does not stop the others, but the hub's does.
+			if failure = cmp.Or(failure, s.queues.WorkNow(ctx, c.ID)); worthRetrying(failure) {
+				return failure
+			}
+		}
+	}
+	if err := cmp.Or(failure, s.queues.WorkNow(ctx, before.ResyncID)); err != nil {
+		return err
+	}
+	after, err := s.connect(ctx, 0)
+	if err == nil && after.Generation != before.Generation {
+		return errSetBack
+	}
+	return err
+}
+
+// RequestSync queues a round for one subscription, or with nil for everything. The
+// nodes that were set aside are tried again in it.
+func (s *Site) RequestSync(ctx context.Context, subscriptionID *uuid.UUID) error {
+	return s.edit(ctx, func(tx *store.Tx) error {
+		row, err := pairing(ctx, &tx.Reader)
+		if err != nil {
+			return err
+		}
+		if subscriptionID == nil {
+			return cmp.Or(retrySetAside(ctx, tx), s.requestAll(ctx, tx))
+		}
+		sub, err := subscriptionRow(ctx, &tx.Reader, *subscriptionID)
+		if err != nil {
+			return err
+		}
+		delivered := func(s *sql.Selector) {
+			s.Where(sql.In(s.C(backlog.FieldID),
+				sql.Select(delivery.FieldNodeID).From(sql.Table(delivery.Table)).Where(sql.EQ(delivery.FieldSubscriptionID, sub.ID))))
+		}
+		return cmp.Or(retrySetAside(ctx, tx, delivered), s.queues.Request(ctx, tx, sub.ConsumerID, row.ResyncID))
+	})
+}

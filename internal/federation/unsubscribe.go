@@ -1,0 +1,105 @@
+package federation
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/google/uuid"
+
+	"github.com/shelfwire/shelfwire/ent"
+	"github.com/shelfwire/shelfwire/ent/backlog"
+	"github.com/shelfwire/shelfwire/ent/delivery"
+	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/content"
+	"github.com/shelfwire/shelfwire/internal/fault"
+	"github.com/shelfwire/shelfwire/internal/store"
+)
+
+// A NodeFate is what becomes of a deleted subscription's nodes.
+type NodeFate string
+
+// The fates.
+const (
+	Keep        NodeFate = "KEEP"         // as they are, with updates off
+	KeepUpdated NodeFate = "KEEP_UPDATED" // as if imported by hand
+	Unpublish   NodeFate = "UNPUBLISH"
+	Delete      NodeFate = "DELETE"
+)
+
+// Unsubscribe deletes a subscription. The fate is that of the following copies that
+// no other subscription and no hand import wants; a claimed copy is never touched.
+func (s *Site) Unsubscribe(ctx context.Context, id uuid.UUID, fate NodeFate) error {
+	if !slices.Contains([]NodeFate{Keep, KeepUpdated, Unpublish, Delete}, fate) {
+		return fault.New(fault.BadInput, "Choose what becomes of the nodes: keep, keep updated, unpublish or delete.")
+	}
+	// Once begun, it should not stop halfway because a browser went away.
+	ctx = context.WithoutCancel(ctx)
+	for done := false; !done; {
+		err := s.edit(ctx, func(tx *store.Tx) error {
+			row, err := subscriptionRow(ctx, &tx.Reader, id)
+			if err != nil {
+				return err
+			}
+			if done, err = releaseBatch(ctx, tx, row, fate); err != nil || !done {
+				return err
+			}
+			return tx.Consumer.DeleteOneID(row.ConsumerID).Exec(ctx) // the subscription goes with it
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func releaseBatch(ctx context.Context, tx *store.Tx, sub *ent.Subscription, fate NodeFate) (last bool, err error) {
+	var ids []uuid.UUID
+	mine := delivery.SubscriptionID(sub.ID)
+	if err := tx.Delivery.Query().Where(mine).Limit(store.BatchSize).Select(delivery.FieldNodeID).Scan(ctx, &ids); err != nil || len(ids) == 0 {
+		return true, err
+	}
+	if _, err := tx.Delivery.Delete().Where(mine, delivery.NodeIDIn(ids...)).Exec(ctx); err != nil {
+		return false, err
+	}
+	var shared []uuid.UUID
+	sharedErr := tx.Delivery.Query().Where(delivery.NodeIDIn(ids...)).Select(delivery.FieldNodeID).Scan(ctx, &shared)
+	held, err := tx.NodesByID(ctx, ids)
+	if err := cmp.Or(sharedErr, err); err != nil {
+		return false, err
+	}
+
+	var saves []*content.Node
+	var neverCame []uuid.UUID
+	for _, id := range ids {
+		n, wantedElsewhere := held[id], slices.Contains(shared, id)
+		if n == nil && !wantedElsewhere {
+			neverCame = append(neverCame, id)
+		}
+		if n == nil || n.Copy == nil || n.Deleted {
+			continue
+		}
+		// The subscription's terms stay, as the editors' own.
+		n.Copy.OwnTerms = content.SortedIDs(slices.Concat(n.Copy.OwnTerms, common(sub.LocalTermIds, n.TermIDs())))
+		if n.Copy.Following && !n.Copy.ByHand && !wantedElsewhere {
+			release(n, fate)
+		}
+		n.Author = auth.From(ctx).Name
+		saves = append(saves, n)
+	}
+	if _, err := tx.Backlog.Delete().Where(backlog.IDIn(neverCame...)).Exec(ctx); err != nil {
+		return false, err
+	}
+	return len(ids) < store.BatchSize, tx.SaveNodes(ctx, saves)
+}
+
+func release(n *content.Node, fate NodeFate) {
+	if fate == KeepUpdated {
+		n.Copy.ByHand = true
+		return
+	}
+	n.Copy.Following, n.Copy.Released, n.Deleted = false, true, fate == Delete
+	if fate == Unpublish {
+		n.SetStatus(false)
+	}
+}

@@ -1,0 +1,49 @@
+package web
+
+import (
+	"cmp"
+	"mime"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/content"
+	"github.com/shelfwire/shelfwire/internal/fault"
+)
+
+// file serves a stored file. Only pictures and sounds are shown in the browser;
+// anything else is a download, since its bytes are not ours.
+func (s *Server) file(w http.ResponseWriter, r *http.Request) {
+	header := w.Header()
+	header.Set("X-Content-Type-Options", "nosniff")
+	header.Set("Content-Security-Policy", "default-src 'none'; sandbox")
+	// A withdrawn picture must not live on in caches, so each use asks again.
+	header.Set("Cache-Control", "private, no-cache")
+
+	caller, err := s.Accounts.Authenticate(r)
+	if err != nil {
+		http.Error(w, fault.Message(err), fault.HTTPStatus(err))
+		return
+	}
+	hash, _ := content.FileHash(r.URL.Path)
+	file, info, err := s.Content.OpenFile(auth.As(r.Context(), caller), hash)
+	if err != nil {
+		if fault.CodeOf(err) == fault.Internal {
+			s.Log.ErrorContext(r.Context(), "a file cannot be read", "hash", hash, "err", err)
+		}
+		http.Error(w, fault.Message(err), fault.HTTPStatus(err))
+		return
+	}
+	defer file.Close()
+
+	if info.IsImage() || strings.HasPrefix(info.ContentType, "audio/") || info.ContentType == "application/ogg" {
+		header.Set("Content-Type", info.ContentType)
+	} else {
+		_, name, _ := strings.Cut(r.PathValue("name"), "-")
+		header.Set("Content-Type", "application/octet-stream")
+		header.Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": cmp.Or(name, hash)}))
+	}
+	header.Set("ETag", `"`+hash+`"`)
+	http.ServeContent(w, r, "", time.Time{}, file)
+}

@@ -1,0 +1,84 @@
+// Command bench times shelfwire beside its peers, on loopback, and checks the results.
+//
+//	go run ./bench [-seed N] [-scale N] NAME...
+//
+// It runs from the repository's root, on Linux. docs/benchmarks.md has the figures.
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"log"
+	"maps"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"os/signal"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+)
+
+// benchmarks holds each benchmark under its name.
+var benchmarks = map[string]func(context.Context, *run) error{
+	"sync": benchmarkSync,
+}
+
+// A run is what a benchmark works with.
+type run struct {
+	// binary is shelfwire, freshly built, and dir a folder that is removed afterwards.
+	binary, dir string
+	// peers is the folder with the scripts that start and time some peers.
+	peers  string
+	random *rand.Rand
+	// scale multiplies the size of each input.
+	scale  float64
+	report report
+}
+
+// size scales a benchmark's usual size.
+func (r *run) size(usual int) int { return max(1, int(float64(usual)*r.scale)) }
+
+func main() {
+	log.SetFlags(0)
+	r := &run{}
+	seed := flag.Uint64("seed", 1, "seeds the generated data")
+	flag.Float64Var(&r.scale, "scale", 1, "multiplies the size of each input")
+	flag.StringVar(&r.peers, "peers", "../shared/checks/peers", "the `folder` with the peers' scripts")
+	flag.Parse()
+	r.random = rand.New(rand.NewPCG(*seed, 0))
+	if flag.NArg() == 0 || slices.ContainsFunc(flag.Args(), func(name string) bool { return benchmarks[name] == nil }) {
+		log.Fatalf("name one or more of: %s", strings.Join(slices.Sorted(maps.Keys(benchmarks)), ", "))
+	}
+	if err := r.all(flag.Args()); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func (r *run) all(names []string) error {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stop()
+	ctx, cancel := context.WithTimeout(ctx, time.Hour)
+	defer cancel()
+
+	root, err := os.MkdirTemp("", "shelfwire-bench-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(root)
+	r.binary = filepath.Join(root, "shelfwire")
+	if out, err := exec.CommandContext(ctx, "go", "build", "-o", r.binary, "./cmd/shelfwire").CombinedOutput(); err != nil {
+		return fmt.Errorf("build: %w\n%s", err, out)
+	}
+	for _, name := range names {
+		if r.dir, err = os.MkdirTemp(root, name+"-"); err != nil {
+			return err
+		}
+		if err := benchmarks[name](ctx, r); err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	return r.report.write(os.Stdout)
+}

@@ -1,0 +1,139 @@
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+)
+
+// timed runs a program to its end, with its output going to stdout.
+func timed(ctx context.Context, stdout io.Writer, program string, args ...string) (measurement, error) {
+	cmd := exec.CommandContext(ctx, program, args...)
+	var stderr bytes.Buffer
+	cmd.Stdout, cmd.Stderr = stdout, &stderr
+	began := time.Now()
+	if err := cmd.Start(); err != nil {
+		return measurement{}, err
+	}
+	// The peak that wait reports starts from this process's own, so sample the child's.
+	ended := make(chan error, 1)
+	go func() { ended <- cmd.Wait() }()
+	for peak := 0; ; {
+		select {
+		case <-time.After(10 * time.Millisecond):
+			peak = max(peak, peakMB(cmd.Process.Pid))
+		case err := <-ended:
+			if err != nil {
+				return measurement{}, fmt.Errorf("%s: %w: %.2000s", cmd, err, &stderr)
+			}
+			return measurement{wall: time.Since(began), cpu: cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime(), peakMB: peak}, nil
+		}
+	}
+}
+
+// shelfwire runs a command and returns what it printed.
+func (r *run) shelfwire(ctx context.Context, args ...string) (string, error) {
+	var out strings.Builder
+	_, err := timed(ctx, &out, r.binary, args...)
+	return strings.TrimSpace(out.String()), err
+}
+
+// A server is a running shelfwire serve, with an administrator's token.
+type server struct {
+	url, dir, token string
+	cmd             *exec.Cmd
+}
+
+// serve starts a server on the data folder of that name. The caller stops it.
+func (r *run) serve(ctx context.Context, name string, args ...string) (*server, error) {
+	s := &server{dir: filepath.Join(r.dir, name)}
+	var err error
+	if s.token, err = r.shelfwire(ctx, "token", "create", "bench", "--role", "admin", "--data", s.dir); err != nil {
+		return nil, err
+	}
+	s.cmd = exec.CommandContext(ctx, r.binary, append([]string{"serve", "--data", s.dir, "--listen", "127.0.0.1:0"}, args...)...)
+	stdout, err := s.cmd.StdoutPipe()
+	if err != nil {
+		return nil, err
+	}
+	if err := s.cmd.Start(); err != nil {
+		return nil, err
+	}
+	line, _ := bufio.NewReader(stdout).ReadString('\n')
+	if s.url = regexp.MustCompile(`http://\S+`).FindString(line); s.url == "" {
+		s.stop()
+		return nil, fmt.Errorf("%s did not start", s.cmd)
+	}
+	return s, nil
+}
+
+func (s *server) stop() {
+	_ = s.cmd.Process.Signal(os.Interrupt)
+	_ = s.cmd.Wait()
+}
+
+// An object is a JSON object.
+type object = map[string]any
+
+// ask sends a GraphQL request and returns its data.
+func (s *server) ask(ctx context.Context, query string, variables object) (gjson.Result, error) {
+	payload, err := json.Marshal(object{"query": query, "variables": variables})
+	if err != nil {
+		return gjson.Result{}, err
+	}
+	req, err := http.NewRequestWithContext(ctx, http.MethodPost, s.url+"/graphql", bytes.NewReader(payload))
+	if err != nil {
+		return gjson.Result{}, err
+	}
+	req.Header.Set("Content-Type", "application/json")
+	req.Header.Set("Authorization", "Bearer "+s.token)
+	resp, err := http.DefaultClient.Do(req)
+	if err != nil {
+		return gjson.Result{}, err
+	}
+	defer resp.Body.Close()
+	body, err := io.ReadAll(resp.Body)
+	if err == nil && !bytes.HasPrefix(body, []byte(`{"data"`)) {
+		err = fmt.Errorf("%.60s: %.500s", query, body)
+	}
+	return gjson.GetBytes(body, "data"), err
+}
+
+// cpu is the time that the server has used so far.
+func (s *server) cpu() (total time.Duration) {
+	threads, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/schedstat", s.cmd.Process.Pid))
+	for _, path := range threads {
+		var nanoseconds time.Duration
+		stat, _ := os.ReadFile(path)
+		_, _ = fmt.Sscan(string(stat), &nanoseconds)
+		total += nanoseconds
+	}
+	return total
+}
+
+func (s *server) peakMB() int { return peakMB(s.cmd.Process.Pid) }
+
+var highWaterMark = regexp.MustCompile(`VmHWM:\s*(\d+)`)
+
+func peakMB(pid int) int {
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
+	match := highWaterMark.FindSubmatch(status)
+	if match == nil {
+		return 0
+	}
+	kilobytes, _ := strconv.Atoi(string(match[1]))
+	return kilobytes >> 10
+}

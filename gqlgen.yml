@@ -35,7 +35,7 @@ autobind:
 
 models:
   ID: {model: github.com/shelfwire/shelfwire/graph/scalar.UUID}
-  String: {model: [github.com/99designs/gqlgen/graphql.String, github.com/shelfwire/shelfwire/graph/scalar.UUID]}
+  String: {model: [github.com/shelfwire/shelfwire/graph/scalar.String, github.com/shelfwire/shelfwire/graph/scalar.UUID]}
   Int:
     model:
       - github.com/shelfwire/shelfwire/graph/scalar.Int

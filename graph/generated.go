@@ -21905,14 +21905,14 @@ func (ec *executionContext) marshalNChangePage2ᚖgithubᚗcomᚋshelfwireᚋshe
 }
 
 func (ec *executionContext) unmarshalNChangeState2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋstoreᚐChangeState(ctx context.Context, v any) (store.ChangeState, error) {
-	tmp, err := graphql.UnmarshalString(v)
+	tmp, err := scalar.UnmarshalString(v)
 	res := store.ChangeState(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) marshalNChangeState2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋstoreᚐChangeState(ctx context.Context, sel ast.SelectionSet, v store.ChangeState) graphql.Marshaler {
 	_ = sel
-	res := graphql.MarshalString(string(v))
+	res := scalar.MarshalString(string(v))
 	if res == graphql.Null {
 		graphql.AddInvalidNullFromMarshaler(ctx, "ChangeState!")
 	}
@@ -22125,13 +22125,13 @@ func (ec *executionContext) marshalNImportStatus2githubᚗcomᚋshelfwireᚋshel
 }
 
 func (ec *executionContext) unmarshalNInt2int(ctx context.Context, v any) (int, error) {
-	res, err := graphql.UnmarshalInt(v)
+	res, err := scalar.UnmarshalInt(v)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) marshalNInt2int(ctx context.Context, sel ast.SelectionSet, v int) graphql.Marshaler {
 	_ = sel
-	res := graphql.MarshalInt(v)
+	res := scalar.MarshalInt(v)
 	if res == graphql.Null {
 		graphql.AddInvalidNullFromMarshaler(ctx, "Int!")
 	}
@@ -22358,14 +22358,14 @@ func (ec *executionContext) marshalNNodeConnection2ᚖgithubᚗcomᚋshelfwire�
 }
 
 func (ec *executionContext) unmarshalNNodeFate2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐNodeFate(ctx context.Context, v any) (federation.NodeFate, error) {
-	tmp, err := graphql.UnmarshalString(v)
+	tmp, err := scalar.UnmarshalString(v)
 	res := federation.NodeFate(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) marshalNNodeFate2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐNodeFate(ctx context.Context, sel ast.SelectionSet, v federation.NodeFate) graphql.Marshaler {
 	_ = sel
-	res := graphql.MarshalString(string(v))
+	res := scalar.MarshalString(string(v))
 	if res == graphql.Null {
 		graphql.AddInvalidNullFromMarshaler(ctx, "NodeFate!")
 	}
@@ -22416,14 +22416,14 @@ func (ec *executionContext) marshalNNodeInterface2ᚕgithubᚗcomᚋshelfwireᚋ
 }
 
 func (ec *executionContext) unmarshalNNodeOrder2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋstoreᚐNodeOrder(ctx context.Context, v any) (store.NodeOrder, error) {
-	tmp, err := graphql.UnmarshalString(v)
+	tmp, err := scalar.UnmarshalString(v)
 	res := store.NodeOrder(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) marshalNNodeOrder2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋstoreᚐNodeOrder(ctx context.Context, sel ast.SelectionSet, v store.NodeOrder) graphql.Marshaler {
 	_ = sel
-	res := graphql.MarshalString(string(v))
+	res := scalar.MarshalString(string(v))
 	if res == graphql.Null {
 		graphql.AddInvalidNullFromMarshaler(ctx, "NodeOrder!")
 	}
@@ -22520,14 +22520,14 @@ func (ec *executionContext) marshalNRevisionConnection2ᚖgithubᚗcomᚋshelfwi
 }
 
 func (ec *executionContext) unmarshalNRole2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋauthᚐRole(ctx context.Context, v any) (auth.Role, error) {
-	tmp, err := graphql.UnmarshalString(v)
+	tmp, err := scalar.UnmarshalString(v)
 	res := auth.Role(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) marshalNRole2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋauthᚐRole(ctx context.Context, sel ast.SelectionSet, v auth.Role) graphql.Marshaler {
 	_ = sel
-	res := graphql.MarshalString(string(v))
+	res := scalar.MarshalString(string(v))
 	if res == graphql.Null {
 		graphql.AddInvalidNullFromMarshaler(ctx, "Role!")
 	}
@@ -22621,13 +22621,13 @@ func (ec *executionContext) marshalNStoredFile2ᚖgithubᚗcomᚋshelfwireᚋshe
 }
 
 func (ec *executionContext) unmarshalNString2string(ctx context.Context, v any) (string, error) {
-	res, err := graphql.UnmarshalString(v)
+	res, err := scalar.UnmarshalString(v)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) marshalNString2string(ctx context.Context, sel ast.SelectionSet, v string) graphql.Marshaler {
 	_ = sel
-	res := graphql.MarshalString(v)
+	res := scalar.MarshalString(v)
 	if res == graphql.Null {
 		graphql.AddInvalidNullFromMarshaler(ctx, "String!")
 	}
@@ -22702,14 +22702,14 @@ func (ec *executionContext) marshalNSyncProgress2githubᚗcomᚋshelfwireᚋshel
 }
 
 func (ec *executionContext) unmarshalNSyncState2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐSyncState(ctx context.Context, v any) (content.SyncState, error) {
-	tmp, err := graphql.UnmarshalString(v)
+	tmp, err := scalar.UnmarshalString(v)
 	res := content.SyncState(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) marshalNSyncState2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐSyncState(ctx context.Context, sel ast.SelectionSet, v content.SyncState) graphql.Marshaler {
 	_ = sel
-	res := graphql.MarshalString(string(v))
+	res := scalar.MarshalString(string(v))
 	if res == graphql.Null {
 		graphql.AddInvalidNullFromMarshaler(ctx, "SyncState!")
 	}
@@ -22750,14 +22750,14 @@ func (ec *executionContext) unmarshalNTermInput2githubᚗcomᚋshelfwireᚋshelf
 }
 
 func (ec *executionContext) unmarshalNTermKind2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐTermKind(ctx context.Context, v any) (content.TermKind, error) {
-	tmp, err := graphql.UnmarshalString(v)
+	tmp, err := scalar.UnmarshalString(v)
 	res := content.TermKind(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) marshalNTermKind2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐTermKind(ctx context.Context, sel ast.SelectionSet, v content.TermKind) graphql.Marshaler {
 	_ = sel
-	res := graphql.MarshalString(string(v))
+	res := scalar.MarshalString(string(v))
 	if res == graphql.Null {
 		graphql.AddInvalidNullFromMarshaler(ctx, "TermKind!")
 	}
@@ -23335,7 +23335,7 @@ func (ec *executionContext) unmarshalOHubState2ᚖgithubᚗcomᚋshelfwireᚋshe
 	if v == nil {
 		return nil, nil
 	}
-	tmp, err := graphql.UnmarshalString(v)
+	tmp, err := scalar.UnmarshalString(v)
 	res := content.HubState(tmp)
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
@@ -23346,7 +23346,7 @@ func (ec *executionContext) marshalOHubState2ᚖgithubᚗcomᚋshelfwireᚋshelf
 	}
 	_ = sel
 	_ = ctx
-	res := graphql.MarshalString(string(*v))
+	res := scalar.MarshalString(string(*v))
 	return res
 }
 
@@ -23419,7 +23419,7 @@ func (ec *executionContext) unmarshalOInt2ᚖint(ctx context.Context, v any) (*i
 	if v == nil {
 		return nil, nil
 	}
-	res, err := graphql.UnmarshalInt(v)
+	res, err := scalar.UnmarshalInt(v)
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
@@ -23429,7 +23429,7 @@ func (ec *executionContext) marshalOInt2ᚖint(ctx context.Context, sel ast.Sele
 	}
 	_ = sel
 	_ = ctx
-	res := graphql.MarshalInt(*v)
+	res := scalar.MarshalInt(*v)
 	return res
 }
 
@@ -23709,14 +23709,14 @@ func (ec *executionContext) marshalOString2githubᚗcomᚋgoogleᚋuuidᚐUUID(c
 }
 
 func (ec *executionContext) unmarshalOString2string(ctx context.Context, v any) (string, error) {
-	res, err := graphql.UnmarshalString(v)
+	res, err := scalar.UnmarshalString(v)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) marshalOString2string(ctx context.Context, sel ast.SelectionSet, v string) graphql.Marshaler {
 	_ = sel
 	_ = ctx
-	res := graphql.MarshalString(v)
+	res := scalar.MarshalString(v)
 	return res
 }
 
@@ -23806,7 +23806,7 @@ func (ec *executionContext) unmarshalOString2ᚖstring(ctx context.Context, v an
 	if v == nil {
 		return nil, nil
 	}
-	res, err := graphql.UnmarshalString(v)
+	res, err := scalar.UnmarshalString(v)
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
@@ -23816,7 +23816,7 @@ func (ec *executionContext) marshalOString2ᚖstring(ctx context.Context, sel as
 	}
 	_ = sel
 	_ = ctx
-	res := graphql.MarshalString(*v)
+	res := scalar.MarshalString(*v)
 	return res
 }
 
@@ -23824,7 +23824,7 @@ func (ec *executionContext) unmarshalOSyncState2ᚖgithubᚗcomᚋshelfwireᚋsh
 	if v == nil {
 		return nil, nil
 	}
-	tmp, err := graphql.UnmarshalString(v)
+	tmp, err := scalar.UnmarshalString(v)
 	res := content.SyncState(tmp)
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
@@ -23835,7 +23835,7 @@ func (ec *executionContext) marshalOSyncState2ᚖgithubᚗcomᚋshelfwireᚋshel
 	}
 	_ = sel
 	_ = ctx
-	res := graphql.MarshalString(string(*v))
+	res := scalar.MarshalString(string(*v))
 	return res
 }
 
@@ -23850,7 +23850,7 @@ func (ec *executionContext) unmarshalOTermKind2ᚖgithubᚗcomᚋshelfwireᚋshe
 	if v == nil {
 		return nil, nil
 	}
-	tmp, err := graphql.UnmarshalString(v)
+	tmp, err := scalar.UnmarshalString(v)
 	res := content.TermKind(tmp)
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
@@ -23861,7 +23861,7 @@ func (ec *executionContext) marshalOTermKind2ᚖgithubᚗcomᚋshelfwireᚋshelf
 	}
 	_ = sel
 	_ = ctx
-	res := graphql.MarshalString(string(*v))
+	res := scalar.MarshalString(string(*v))
 	return res
 }
 

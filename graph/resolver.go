@@ -12,7 +12,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/federation"
 )
 
-//go:generate go tool gqlgen generate --config ../gqlgen.yml
+//go:generate go tool gqlgen generate
 
 // Resolver holds the services behind the schema.
 type Resolver struct {

@@ -2,9 +2,12 @@
 package scalar
 
 import (
+	"io"
+	"strings"
 	"time"
 
 	"github.com/99designs/gqlgen/graphql"
+	"github.com/goccy/go-json"
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/internal/fault"
@@ -60,4 +63,21 @@ func MarshalInt(n int) graphql.Marshaler { return graphql.MarshalInt(n) }
 func UnmarshalInt(value any) (int, error) {
 	n, err := graphql.UnmarshalInt32(value)
 	return int(n), err
+}
+
+// MarshalString escapes long texts eight bytes at a time, where gqlgen takes one rune at a time.
+func MarshalString(text string) graphql.Marshaler {
+	return graphql.WriterFunc(func(w io.Writer) {
+		quoted, _ := json.MarshalWithOption(text, json.DisableHTMLEscape()) // any string can be written
+		_, _ = w.Write(quoted)
+	})
+}
+
+// UnmarshalString reads a String. A NUL is refused, since not every database can store one.
+func UnmarshalString(value any) (string, error) {
+	text, err := graphql.UnmarshalString(value)
+	if strings.ContainsRune(text, 0) {
+		return "", fault.New(fault.BadInput, "Text cannot hold the character U+0000.")
+	}
+	return text, err
 }

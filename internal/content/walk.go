@@ -3,88 +3,85 @@ package content
 import (
 	"iter"
 	"reflect"
-	"slices"
+	"sync"
 )
 
 // All yields each struct inside root, root included, whose address is a T:
 // All[*Link](doc) gives every link, however deep. A new paragraph type is
 // therefore sanitised, checked and searched for files with no code of its own.
 func All[T, Root any](root *Root) iter.Seq[T] {
-	return func(yield func(T) bool) { walk(reflect.ValueOf(root), yield) }
+	return func(yield func(T) bool) {
+		if r := routeBetween(reflect.TypeFor[Root](), reflect.TypeFor[T]()); r != nil {
+			follow(r, reflect.ValueOf(root), yield)
+		}
+	}
 }
 
-func walk[T any](v reflect.Value, yield func(T) bool) bool {
+// A route says where in a struct the values of one type can be, so that a walk
+// looks nowhere else.
+type route struct {
+	here   bool
+	fields []routeField
+}
+
+type routeField struct {
+	index int
+	*route
+}
+
+var routes sync.Map
+
+func routeBetween(from, to reflect.Type) *route {
+	key := [2]reflect.Type{from, to}
+	r, ok := routes.Load(key)
+	if !ok {
+		r, _ = routes.LoadOrStore(key, planRoute(from, to))
+	}
+	return r.(*route)
+}
+
+// planRoute gives nil if there is no way. No type here contains itself, so it ends.
+func planRoute(from, to reflect.Type) *route {
+	for from.Kind() == reflect.Pointer || from.Kind() == reflect.Slice {
+		from = from.Elem()
+	}
+	if from.Kind() != reflect.Struct {
+		return nil
+	}
+	r := &route{here: reflect.PointerTo(from).AssignableTo(to)}
+	for field := range from.Fields() {
+		if !field.IsExported() {
+			continue
+		}
+		if next := planRoute(field.Type, to); next != nil {
+			r.fields = append(r.fields, routeField{field.Index[0], next})
+		}
+	}
+	if !r.here && r.fields == nil {
+		return nil
+	}
+	return r
+}
+
+func follow[T any](r *route, v reflect.Value, yield func(T) bool) bool {
 	switch v.Kind() {
 	case reflect.Pointer:
-		return v.IsNil() || walk(v.Elem(), yield)
+		return v.IsNil() || follow(r, v.Elem(), yield)
 	case reflect.Slice:
 		for i := range v.Len() {
-			if !walk(v.Index(i), yield) {
+			if !follow(r, v.Index(i), yield) {
 				return false
 			}
 		}
-	case reflect.Struct:
-		if found, ok := reflect.TypeAssert[T](v.Addr()); ok && !yield(found) {
+		return true
+	}
+	if r.here && !yield(v.Addr().Interface().(T)) {
+		return false
+	}
+	for _, field := range r.fields {
+		if !follow(field.route, v.Field(field.index), yield) {
 			return false
-		}
-		for i := range v.NumField() {
-			if field := v.Field(i); field.CanInterface() && !walk(field, yield) {
-				return false
-			}
 		}
 	}
 	return true
 }
-
-// The Any types are structs of pointers of which one is set.
-
-func members(oneOf reflect.Value) iter.Seq[reflect.Value] {
-	return func(yield func(reflect.Value) bool) {
-		for i := range oneOf.NumField() {
-			if member := oneOf.Field(i); !member.IsNil() && !yield(member) {
-				return
-			}
-		}
-	}
-}
-
-func unwrap[Member Typed, OneOf any](oneOf *OneOf) (member Member) {
-	for set := range members(reflect.ValueOf(oneOf).Elem()) {
-		member, _ = reflect.TypeAssert[Member](set)
-		break
-	}
-	return member
-}
-
-func wrap[OneOf any](member Typed) (oneOf OneOf) {
-	value, target := reflect.ValueOf(member), reflect.ValueOf(&oneOf).Elem()
-	for i := range target.NumField() {
-		if field := target.Field(i); field.Type() == value.Type() {
-			field.Set(value)
-			return oneOf
-		}
-	}
-	panic("content: " + member.TypeName() + " is not a member of " + target.Type().Name())
-}
-
-// EmptyFields gives the zero fields of a node type.
-func EmptyFields(typeName string) AnyFields {
-	member := reflect.TypeFor[AnyFields]().Field(slices.Index(nodeTypes, typeName)).Type
-	return FieldsOf(reflect.New(member.Elem()).Interface().(Fields))
-}
-
-var nodeTypes = NodeTypes()
-
-func typeNames[OneOf any]() []string {
-	var names []string
-	for field := range reflect.TypeFor[OneOf]().Fields() {
-		names = append(names, reflect.Zero(field.Type).Interface().(Typed).TypeName())
-	}
-	return names
-}
-
-// NodeTypes lists the names of all node types.
-func NodeTypes() []string { return typeNames[AnyFields]() }
-
-// ParagraphTypes lists the names of all paragraph types.
-func ParagraphTypes() []string { return typeNames[AnyParagraph]() }

@@ -2413,6 +2413,11 @@ type Remote interface {
 	//
 	// The date that it is shown and sorted by.
 	GetPublicationDate() DateTime
+	// GetLanguage returns the interface-field "language" from its implementation.
+	// The GraphQL interface field's documentation follows.
+	//
+	// The language that it is written in, as a tag such as da or en-GB.
+	GetLanguage() *string
 	// GetTerms returns the interface-field "terms" from its implementation.
 	// The GraphQL interface field's documentation follows.
 	//
@@ -2578,6 +2583,8 @@ type RemoteNodeArticle struct {
 	Created DateTime `json:"created"`
 	// The date that it is shown and sorted by.
 	PublicationDate DateTime `json:"publicationDate"`
+	// The language that it is written in, as a tag such as da or en-GB.
+	Language *string `json:"language"`
 	// Its tags and categories, by name.
 	Terms []Term `json:"terms"`
 	// The blocks that make up its page.
@@ -2619,6 +2626,9 @@ func (v *RemoteNodeArticle) GetCreated() DateTime { return v.Created }
 
 // GetPublicationDate returns RemoteNodeArticle.PublicationDate, and is useful for accessing the field via an interface.
 func (v *RemoteNodeArticle) GetPublicationDate() DateTime { return v.PublicationDate }
+
+// GetLanguage returns RemoteNodeArticle.Language, and is useful for accessing the field via an interface.
+func (v *RemoteNodeArticle) GetLanguage() *string { return v.Language }
 
 // GetTerms returns RemoteNodeArticle.Terms, and is useful for accessing the field via an interface.
 func (v *RemoteNodeArticle) GetTerms() []Term { return v.Terms }
@@ -2715,6 +2725,8 @@ type __premarshalRemoteNodeArticle struct {
 
 	PublicationDate DateTime `json:"publicationDate"`
 
+	Language *string `json:"language"`
+
 	Terms []Term `json:"terms"`
 
 	Paragraphs []json.RawMessage `json:"paragraphs"`
@@ -2751,6 +2763,7 @@ func (v *RemoteNodeArticle) __premarshalJSON() (*__premarshalRemoteNodeArticle, 
 	retval.Changed = v.Changed
 	retval.Created = v.Created
 	retval.PublicationDate = v.PublicationDate
+	retval.Language = v.Language
 	retval.Terms = v.Terms
 	{
 
@@ -2813,6 +2826,8 @@ type RemoteNodeEvent struct {
 	Created DateTime `json:"created"`
 	// The date that it is shown and sorted by.
 	PublicationDate DateTime `json:"publicationDate"`
+	// The language that it is written in, as a tag such as da or en-GB.
+	Language *string `json:"language"`
 	// Its tags and categories, by name.
 	Terms []Term `json:"terms"`
 	// The blocks that make up its page.
@@ -2831,6 +2846,10 @@ type RemoteNodeEvent struct {
 	AllDay *bool `json:"allDay"`
 	// Where it takes place.
 	Location *string `json:"location"`
+	// Whether it has been called off. It stays published, so that visitors find out.
+	Cancelled *bool `json:"cancelled"`
+	// The organiser's own page for it.
+	CanonicalUrl *Link `json:"canonicalUrl"`
 }
 
 // GetId returns RemoteNodeEvent.Id, and is useful for accessing the field via an interface.
@@ -2856,6 +2875,9 @@ func (v *RemoteNodeEvent) GetCreated() DateTime { return v.Created }
 
 // GetPublicationDate returns RemoteNodeEvent.PublicationDate, and is useful for accessing the field via an interface.
 func (v *RemoteNodeEvent) GetPublicationDate() DateTime { return v.PublicationDate }
+
+// GetLanguage returns RemoteNodeEvent.Language, and is useful for accessing the field via an interface.
+func (v *RemoteNodeEvent) GetLanguage() *string { return v.Language }
 
 // GetTerms returns RemoteNodeEvent.Terms, and is useful for accessing the field via an interface.
 func (v *RemoteNodeEvent) GetTerms() []Term { return v.Terms }
@@ -2883,6 +2905,12 @@ func (v *RemoteNodeEvent) GetAllDay() *bool { return v.AllDay }
 
 // GetLocation returns RemoteNodeEvent.Location, and is useful for accessing the field via an interface.
 func (v *RemoteNodeEvent) GetLocation() *string { return v.Location }
+
+// GetCancelled returns RemoteNodeEvent.Cancelled, and is useful for accessing the field via an interface.
+func (v *RemoteNodeEvent) GetCancelled() *bool { return v.Cancelled }
+
+// GetCanonicalUrl returns RemoteNodeEvent.CanonicalUrl, and is useful for accessing the field via an interface.
+func (v *RemoteNodeEvent) GetCanonicalUrl() *Link { return v.CanonicalUrl }
 
 func (v *RemoteNodeEvent) UnmarshalJSON(b []byte) error {
 
@@ -2955,6 +2983,8 @@ type __premarshalRemoteNodeEvent struct {
 
 	PublicationDate DateTime `json:"publicationDate"`
 
+	Language *string `json:"language"`
+
 	Terms []Term `json:"terms"`
 
 	Paragraphs []json.RawMessage `json:"paragraphs"`
@@ -2972,6 +3002,10 @@ type __premarshalRemoteNodeEvent struct {
 	AllDay *bool `json:"allDay"`
 
 	Location *string `json:"location"`
+
+	Cancelled *bool `json:"cancelled"`
+
+	CanonicalUrl *Link `json:"canonicalUrl"`
 }
 
 func (v *RemoteNodeEvent) MarshalJSON() ([]byte, error) {
@@ -2993,6 +3027,7 @@ func (v *RemoteNodeEvent) __premarshalJSON() (*__premarshalRemoteNodeEvent, erro
 	retval.Changed = v.Changed
 	retval.Created = v.Created
 	retval.PublicationDate = v.PublicationDate
+	retval.Language = v.Language
 	retval.Terms = v.Terms
 	{
 
@@ -3032,6 +3067,8 @@ func (v *RemoteNodeEvent) __premarshalJSON() (*__premarshalRemoteNodeEvent, erro
 	retval.End = v.End
 	retval.AllDay = v.AllDay
 	retval.Location = v.Location
+	retval.Cancelled = v.Cancelled
+	retval.CanonicalUrl = v.CanonicalUrl
 	return &retval, nil
 }
 
@@ -3056,6 +3093,8 @@ type RemoteNodeGoArticle struct {
 	Created DateTime `json:"created"`
 	// The date that it is shown and sorted by.
 	PublicationDate DateTime `json:"publicationDate"`
+	// The language that it is written in, as a tag such as da or en-GB.
+	Language *string `json:"language"`
 	// Its tags and categories, by name.
 	Terms []Term `json:"terms"`
 	// The blocks that make up its page.
@@ -3097,6 +3136,9 @@ func (v *RemoteNodeGoArticle) GetCreated() DateTime { return v.Created }
 
 // GetPublicationDate returns RemoteNodeGoArticle.PublicationDate, and is useful for accessing the field via an interface.
 func (v *RemoteNodeGoArticle) GetPublicationDate() DateTime { return v.PublicationDate }
+
+// GetLanguage returns RemoteNodeGoArticle.Language, and is useful for accessing the field via an interface.
+func (v *RemoteNodeGoArticle) GetLanguage() *string { return v.Language }
 
 // GetTerms returns RemoteNodeGoArticle.Terms, and is useful for accessing the field via an interface.
 func (v *RemoteNodeGoArticle) GetTerms() []Term { return v.Terms }
@@ -3207,6 +3249,8 @@ type __premarshalRemoteNodeGoArticle struct {
 
 	PublicationDate DateTime `json:"publicationDate"`
 
+	Language *string `json:"language"`
+
 	Terms []Term `json:"terms"`
 
 	Paragraphs []json.RawMessage `json:"paragraphs"`
@@ -3243,6 +3287,7 @@ func (v *RemoteNodeGoArticle) __premarshalJSON() (*__premarshalRemoteNodeGoArtic
 	retval.Changed = v.Changed
 	retval.Created = v.Created
 	retval.PublicationDate = v.PublicationDate
+	retval.Language = v.Language
 	retval.Terms = v.Terms
 	{
 
@@ -3316,6 +3361,8 @@ type RemoteNodeGoCategory struct {
 	Created DateTime `json:"created"`
 	// The date that it is shown and sorted by.
 	PublicationDate DateTime `json:"publicationDate"`
+	// The language that it is written in, as a tag such as da or en-GB.
+	Language *string `json:"language"`
 	// Its tags and categories, by name.
 	Terms []Term `json:"terms"`
 	// The blocks that make up its page.
@@ -3353,6 +3400,9 @@ func (v *RemoteNodeGoCategory) GetCreated() DateTime { return v.Created }
 
 // GetPublicationDate returns RemoteNodeGoCategory.PublicationDate, and is useful for accessing the field via an interface.
 func (v *RemoteNodeGoCategory) GetPublicationDate() DateTime { return v.PublicationDate }
+
+// GetLanguage returns RemoteNodeGoCategory.Language, and is useful for accessing the field via an interface.
+func (v *RemoteNodeGoCategory) GetLanguage() *string { return v.Language }
 
 // GetTerms returns RemoteNodeGoCategory.Terms, and is useful for accessing the field via an interface.
 func (v *RemoteNodeGoCategory) GetTerms() []Term { return v.Terms }
@@ -3457,6 +3507,8 @@ type __premarshalRemoteNodeGoCategory struct {
 
 	PublicationDate DateTime `json:"publicationDate"`
 
+	Language *string `json:"language"`
+
 	Terms []Term `json:"terms"`
 
 	Paragraphs []json.RawMessage `json:"paragraphs"`
@@ -3489,6 +3541,7 @@ func (v *RemoteNodeGoCategory) __premarshalJSON() (*__premarshalRemoteNodeGoCate
 	retval.Changed = v.Changed
 	retval.Created = v.Created
 	retval.PublicationDate = v.PublicationDate
+	retval.Language = v.Language
 	retval.Terms = v.Terms
 	{
 
@@ -3560,6 +3613,8 @@ type RemoteNodeGoPage struct {
 	Created DateTime `json:"created"`
 	// The date that it is shown and sorted by.
 	PublicationDate DateTime `json:"publicationDate"`
+	// The language that it is written in, as a tag such as da or en-GB.
+	Language *string `json:"language"`
 	// Its tags and categories, by name.
 	Terms []Term `json:"terms"`
 	// The blocks that make up its page.
@@ -3589,6 +3644,9 @@ func (v *RemoteNodeGoPage) GetCreated() DateTime { return v.Created }
 
 // GetPublicationDate returns RemoteNodeGoPage.PublicationDate, and is useful for accessing the field via an interface.
 func (v *RemoteNodeGoPage) GetPublicationDate() DateTime { return v.PublicationDate }
+
+// GetLanguage returns RemoteNodeGoPage.Language, and is useful for accessing the field via an interface.
+func (v *RemoteNodeGoPage) GetLanguage() *string { return v.Language }
 
 // GetTerms returns RemoteNodeGoPage.Terms, and is useful for accessing the field via an interface.
 func (v *RemoteNodeGoPage) GetTerms() []Term { return v.Terms }
@@ -3652,6 +3710,8 @@ type __premarshalRemoteNodeGoPage struct {
 
 	PublicationDate DateTime `json:"publicationDate"`
 
+	Language *string `json:"language"`
+
 	Terms []Term `json:"terms"`
 
 	Paragraphs []json.RawMessage `json:"paragraphs"`
@@ -3676,6 +3736,7 @@ func (v *RemoteNodeGoPage) __premarshalJSON() (*__premarshalRemoteNodeGoPage, er
 	retval.Changed = v.Changed
 	retval.Created = v.Created
 	retval.PublicationDate = v.PublicationDate
+	retval.Language = v.Language
 	retval.Terms = v.Terms
 	{
 
@@ -3719,6 +3780,8 @@ type RemoteNodePage struct {
 	Created DateTime `json:"created"`
 	// The date that it is shown and sorted by.
 	PublicationDate DateTime `json:"publicationDate"`
+	// The language that it is written in, as a tag such as da or en-GB.
+	Language *string `json:"language"`
 	// Its tags and categories, by name.
 	Terms []Term `json:"terms"`
 	// The blocks that make up its page.
@@ -3760,6 +3823,9 @@ func (v *RemoteNodePage) GetCreated() DateTime { return v.Created }
 
 // GetPublicationDate returns RemoteNodePage.PublicationDate, and is useful for accessing the field via an interface.
 func (v *RemoteNodePage) GetPublicationDate() DateTime { return v.PublicationDate }
+
+// GetLanguage returns RemoteNodePage.Language, and is useful for accessing the field via an interface.
+func (v *RemoteNodePage) GetLanguage() *string { return v.Language }
 
 // GetTerms returns RemoteNodePage.Terms, and is useful for accessing the field via an interface.
 func (v *RemoteNodePage) GetTerms() []Term { return v.Terms }
@@ -3856,6 +3922,8 @@ type __premarshalRemoteNodePage struct {
 
 	PublicationDate DateTime `json:"publicationDate"`
 
+	Language *string `json:"language"`
+
 	Terms []Term `json:"terms"`
 
 	Paragraphs []json.RawMessage `json:"paragraphs"`
@@ -3892,6 +3960,7 @@ func (v *RemoteNodePage) __premarshalJSON() (*__premarshalRemoteNodePage, error)
 	retval.Changed = v.Changed
 	retval.Created = v.Created
 	retval.PublicationDate = v.PublicationDate
+	retval.Language = v.Language
 	retval.Terms = v.Terms
 	{
 
@@ -4363,6 +4432,7 @@ fragment Remote on NodeInterface {
 	publicationDate {
 		... DateTime
 	}
+	language
 	terms {
 		... Term
 	}
@@ -4440,6 +4510,10 @@ fragment Remote on NodeInterface {
 		}
 		allDay
 		location
+		cancelled
+		canonicalUrl {
+			... Link
+		}
 	}
 }
 fragment DateTime on DateTime {
@@ -4965,6 +5039,7 @@ fragment Remote on NodeInterface {
 	publicationDate {
 		... DateTime
 	}
+	language
 	terms {
 		... Term
 	}
@@ -5042,6 +5117,10 @@ fragment Remote on NodeInterface {
 		}
 		allDay
 		location
+		cancelled
+		canonicalUrl {
+			... Link
+		}
 	}
 }
 fragment Mark on FeedMark {

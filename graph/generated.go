@@ -5176,6 +5176,29 @@ func (ec *executionContext) fieldContext_NodeArticle_publicationDate(_ context.C
 	return fc, nil
 }
 
+func (ec *executionContext) _NodeArticle_language(ctx context.Context, field graphql.CollectedField, obj *model.NodeArticle) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_NodeArticle_language(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Language, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_NodeArticle_language(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("NodeArticle", field, false, false, "String")
+}
+
 func (ec *executionContext) _NodeArticle_paragraphs(ctx context.Context, field graphql.CollectedField, obj *model.NodeArticle) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -5731,6 +5754,29 @@ func (ec *executionContext) fieldContext_NodeEvent_publicationDate(_ context.Con
 	return fc, nil
 }
 
+func (ec *executionContext) _NodeEvent_language(ctx context.Context, field graphql.CollectedField, obj *model.NodeEvent) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_NodeEvent_language(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Language, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_NodeEvent_language(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("NodeEvent", field, false, false, "String")
+}
+
 func (ec *executionContext) _NodeEvent_paragraphs(ctx context.Context, field graphql.CollectedField, obj *model.NodeEvent) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -6043,6 +6089,61 @@ func (ec *executionContext) fieldContext_NodeEvent_location(_ context.Context, f
 	return graphql.NewScalarFieldContext("NodeEvent", field, false, false, "String")
 }
 
+func (ec *executionContext) _NodeEvent_cancelled(ctx context.Context, field graphql.CollectedField, obj *model.NodeEvent) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_NodeEvent_cancelled(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Cancelled, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalOBoolean2bool(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_NodeEvent_cancelled(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("NodeEvent", field, false, false, "Boolean")
+}
+
+func (ec *executionContext) _NodeEvent_canonicalUrl(ctx context.Context, field graphql.CollectedField, obj *model.NodeEvent) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_NodeEvent_canonicalUrl(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.CanonicalURL, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *content.Link) graphql.Marshaler {
+			return ec.marshalOLink2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐLink(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_NodeEvent_canonicalUrl(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "NodeEvent",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Link(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _NodeGoArticle_id(ctx context.Context, field graphql.CollectedField, obj *model.NodeGoArticle) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -6229,6 +6330,29 @@ func (ec *executionContext) fieldContext_NodeGoArticle_publicationDate(_ context
 		},
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _NodeGoArticle_language(ctx context.Context, field graphql.CollectedField, obj *model.NodeGoArticle) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_NodeGoArticle_language(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Language, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_NodeGoArticle_language(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("NodeGoArticle", field, false, false, "String")
 }
 
 func (ec *executionContext) _NodeGoArticle_paragraphs(ctx context.Context, field graphql.CollectedField, obj *model.NodeGoArticle) (ret graphql.Marshaler) {
@@ -6690,6 +6814,29 @@ func (ec *executionContext) fieldContext_NodeGoCategory_publicationDate(_ contex
 	return fc, nil
 }
 
+func (ec *executionContext) _NodeGoCategory_language(ctx context.Context, field graphql.CollectedField, obj *model.NodeGoCategory) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_NodeGoCategory_language(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Language, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_NodeGoCategory_language(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("NodeGoCategory", field, false, false, "String")
+}
+
 func (ec *executionContext) _NodeGoCategory_paragraphs(ctx context.Context, field graphql.CollectedField, obj *model.NodeGoCategory) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -7103,6 +7250,29 @@ func (ec *executionContext) fieldContext_NodeGoPage_publicationDate(_ context.Co
 	return fc, nil
 }
 
+func (ec *executionContext) _NodeGoPage_language(ctx context.Context, field graphql.CollectedField, obj *model.NodeGoPage) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_NodeGoPage_language(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Language, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_NodeGoPage_language(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("NodeGoPage", field, false, false, "String")
+}
+
 func (ec *executionContext) _NodeGoPage_paragraphs(ctx context.Context, field graphql.CollectedField, obj *model.NodeGoPage) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -7422,6 +7592,29 @@ func (ec *executionContext) fieldContext_NodePage_publicationDate(_ context.Cont
 		},
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _NodePage_language(ctx context.Context, field graphql.CollectedField, obj *model.NodePage) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_NodePage_language(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Language, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_NodePage_language(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("NodePage", field, false, false, "String")
 }
 
 func (ec *executionContext) _NodePage_paragraphs(ctx context.Context, field graphql.CollectedField, obj *model.NodePage) (ret graphql.Marshaler) {
@@ -13448,7 +13641,7 @@ func (ec *executionContext) unmarshalInputArticleInput(ctx context.Context, obj 
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"id", "title", "status", "termIds", "publicationDate", "paragraphs", "baseRevision", "canonicalUrl", "subtitle", "teaserText", "teaserImage", "overrideAuthor", "showOverrideAuthor"}
+	fieldsInOrder := [...]string{"id", "title", "status", "termIds", "publicationDate", "language", "paragraphs", "baseRevision", "canonicalUrl", "subtitle", "teaserText", "teaserImage", "overrideAuthor", "showOverrideAuthor"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -13490,6 +13683,13 @@ func (ec *executionContext) unmarshalInputArticleInput(ctx context.Context, obj 
 				return it, err
 			}
 			it.PublicationDate = data
+		case "language":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("language"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Language = data
 		case "paragraphs":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("paragraphs"))
 			data, err := ec.unmarshalOParagraphInput2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐAnyParagraphᚄ(ctx, v)
@@ -13851,7 +14051,7 @@ func (ec *executionContext) unmarshalInputEventInput(ctx context.Context, obj an
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"id", "title", "status", "termIds", "publicationDate", "paragraphs", "baseRevision", "subtitle", "teaserText", "teaserImage", "start", "end", "allDay", "location"}
+	fieldsInOrder := [...]string{"id", "title", "status", "termIds", "publicationDate", "language", "paragraphs", "baseRevision", "subtitle", "teaserText", "teaserImage", "start", "end", "allDay", "location", "cancelled", "canonicalUrl"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -13893,6 +14093,13 @@ func (ec *executionContext) unmarshalInputEventInput(ctx context.Context, obj an
 				return it, err
 			}
 			it.PublicationDate = data
+		case "language":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("language"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Language = data
 		case "paragraphs":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("paragraphs"))
 			data, err := ec.unmarshalOParagraphInput2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐAnyParagraphᚄ(ctx, v)
@@ -13956,6 +14163,20 @@ func (ec *executionContext) unmarshalInputEventInput(ctx context.Context, obj an
 				return it, err
 			}
 			it.Location = data
+		case "cancelled":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("cancelled"))
+			data, err := ec.unmarshalOBoolean2bool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Cancelled = data
+		case "canonicalUrl":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("canonicalUrl"))
+			data, err := ec.unmarshalOLinkInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐLink(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.CanonicalURL = data
 		}
 	}
 	return it, nil
@@ -14138,7 +14359,7 @@ func (ec *executionContext) unmarshalInputGoArticleInput(ctx context.Context, ob
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"id", "title", "status", "termIds", "publicationDate", "paragraphs", "baseRevision", "subtitle", "teaserText", "teaserImage", "goArticleImage", "overrideAuthor", "showOverrideAuthor"}
+	fieldsInOrder := [...]string{"id", "title", "status", "termIds", "publicationDate", "language", "paragraphs", "baseRevision", "subtitle", "teaserText", "teaserImage", "goArticleImage", "overrideAuthor", "showOverrideAuthor"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -14180,6 +14401,13 @@ func (ec *executionContext) unmarshalInputGoArticleInput(ctx context.Context, ob
 				return it, err
 			}
 			it.PublicationDate = data
+		case "language":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("language"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Language = data
 		case "paragraphs":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("paragraphs"))
 			data, err := ec.unmarshalOParagraphInput2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐAnyParagraphᚄ(ctx, v)
@@ -14264,7 +14492,7 @@ func (ec *executionContext) unmarshalInputGoCategoryInput(ctx context.Context, o
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"id", "title", "status", "termIds", "publicationDate", "paragraphs", "baseRevision", "categoryMenuTitle", "categoryMenuImage", "categoryMenuSound", "goColor"}
+	fieldsInOrder := [...]string{"id", "title", "status", "termIds", "publicationDate", "language", "paragraphs", "baseRevision", "categoryMenuTitle", "categoryMenuImage", "categoryMenuSound", "goColor"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -14306,6 +14534,13 @@ func (ec *executionContext) unmarshalInputGoCategoryInput(ctx context.Context, o
 				return it, err
 			}
 			it.PublicationDate = data
+		case "language":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("language"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Language = data
 		case "paragraphs":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("paragraphs"))
 			data, err := ec.unmarshalOParagraphInput2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐAnyParagraphᚄ(ctx, v)
@@ -14684,7 +14919,7 @@ func (ec *executionContext) unmarshalInputGoPageInput(ctx context.Context, obj a
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"id", "title", "status", "termIds", "publicationDate", "paragraphs", "baseRevision"}
+	fieldsInOrder := [...]string{"id", "title", "status", "termIds", "publicationDate", "language", "paragraphs", "baseRevision"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -14726,6 +14961,13 @@ func (ec *executionContext) unmarshalInputGoPageInput(ctx context.Context, obj a
 				return it, err
 			}
 			it.PublicationDate = data
+		case "language":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("language"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Language = data
 		case "paragraphs":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("paragraphs"))
 			data, err := ec.unmarshalOParagraphInput2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐAnyParagraphᚄ(ctx, v)
@@ -16049,7 +16291,7 @@ func (ec *executionContext) unmarshalInputPageInput(ctx context.Context, obj any
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"id", "title", "status", "termIds", "publicationDate", "paragraphs", "baseRevision", "canonicalUrl", "subtitle", "teaserText", "teaserImage", "heroTitle", "displayTitles"}
+	fieldsInOrder := [...]string{"id", "title", "status", "termIds", "publicationDate", "language", "paragraphs", "baseRevision", "canonicalUrl", "subtitle", "teaserText", "teaserImage", "heroTitle", "displayTitles"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -16091,6 +16333,13 @@ func (ec *executionContext) unmarshalInputPageInput(ctx context.Context, obj any
 				return it, err
 			}
 			it.PublicationDate = data
+		case "language":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("language"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Language = data
 		case "paragraphs":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("paragraphs"))
 			data, err := ec.unmarshalOParagraphInput2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐAnyParagraphᚄ(ctx, v)
@@ -18663,6 +18912,11 @@ func (ec *executionContext) _NodeArticle(ctx context.Context, sel ast.SelectionS
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "language":
+			out.Values[i] = ec._NodeArticle_language(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "paragraphs":
 			out.Values[i] = ec._NodeArticle_paragraphs(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
@@ -18825,6 +19079,11 @@ func (ec *executionContext) _NodeEvent(ctx context.Context, sel ast.SelectionSet
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "language":
+			out.Values[i] = ec._NodeEvent_language(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "paragraphs":
 			out.Values[i] = ec._NodeEvent_paragraphs(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
@@ -18882,6 +19141,16 @@ func (ec *executionContext) _NodeEvent(ctx context.Context, sel ast.SelectionSet
 			}
 		case "location":
 			out.Values[i] = ec._NodeEvent_location(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "cancelled":
+			out.Values[i] = ec._NodeEvent_cancelled(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "canonicalUrl":
+			out.Values[i] = ec._NodeEvent_canonicalUrl(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
@@ -18946,6 +19215,11 @@ func (ec *executionContext) _NodeGoArticle(ctx context.Context, sel ast.Selectio
 		case "publicationDate":
 			out.Values[i] = ec._NodeGoArticle_publicationDate(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "language":
+			out.Values[i] = ec._NodeGoArticle_language(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
 		case "paragraphs":
@@ -19066,6 +19340,11 @@ func (ec *executionContext) _NodeGoCategory(ctx context.Context, sel ast.Selecti
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "language":
+			out.Values[i] = ec._NodeGoCategory_language(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "paragraphs":
 			out.Values[i] = ec._NodeGoCategory_paragraphs(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
@@ -19174,6 +19453,11 @@ func (ec *executionContext) _NodeGoPage(ctx context.Context, sel ast.SelectionSe
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "language":
+			out.Values[i] = ec._NodeGoPage_language(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "paragraphs":
 			out.Values[i] = ec._NodeGoPage_paragraphs(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
@@ -19260,6 +19544,11 @@ func (ec *executionContext) _NodePage(ctx context.Context, sel ast.SelectionSet,
 		case "publicationDate":
 			out.Values[i] = ec._NodePage_publicationDate(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "language":
+			out.Values[i] = ec._NodePage_language(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
 		case "paragraphs":

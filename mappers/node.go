@@ -26,6 +26,7 @@ func (r *Registry) Node(remote client.Remote) (*content.Node, error) {
 		Created: time.Unix(remote.GetCreated().Timestamp, 0).UTC(),
 		Document: content.Document{
 			Title:           remote.GetTitle(),
+			Language:        remote.GetLanguage(),
 			PublicationDate: Need[content.DateTime](m, new(remote.GetPublicationDate())),
 		},
 		Copy: &content.Copy{SourceURL: source.String(), SourceChanged: time.Unix(remote.GetChanged().Timestamp, 0).UTC()},
@@ -107,11 +108,13 @@ func registerNodes(r *Registry) {
 	Register(r, func(*Mapping, *client.RemoteNodeGoPage) *content.GoPage { return &content.GoPage{} })
 	Register(r, func(m *Mapping, v *client.RemoteNodeEvent) *content.Event {
 		return &content.Event{
-			Teaser:   teaser(m, v.Subtitle, v.TeaserText, v.TeaserImage),
-			Start:    Need[content.DateTime](m, &v.Start),
-			End:      Map[*content.DateTime](m, v.End),
-			AllDay:   v.AllDay != nil && *v.AllDay,
-			Location: v.Location,
+			Teaser:       teaser(m, v.Subtitle, v.TeaserText, v.TeaserImage),
+			Start:        Need[content.DateTime](m, &v.Start),
+			End:          Map[*content.DateTime](m, v.End),
+			AllDay:       v.AllDay != nil && *v.AllDay,
+			Location:     v.Location,
+			Cancelled:    v.Cancelled != nil && *v.Cancelled,
+			CanonicalURL: Map[*content.Link](m, v.CanonicalUrl),
 		}
 	})
 }

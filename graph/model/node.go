@@ -17,6 +17,7 @@ type Node struct {
 	ID                                uuid.UUID
 	Title, URL                        string
 	Status                            bool
+	Language                          *string
 	Changed, Created, PublicationDate content.DateTime
 	Paragraphs                        []content.Paragraph
 	Terms                             []content.Term
@@ -59,7 +60,7 @@ func NodeOf(n *editorial.Node) AnyNode {
 		return nil
 	}
 	shared := &Node{
-		ID: n.ID, Title: n.Title, URL: n.URL, Status: n.Status,
+		ID: n.ID, Title: n.Title, URL: n.URL, Status: n.Status, Language: n.Language,
 		Changed: content.At(n.Changed), Created: content.At(n.Created), PublicationDate: n.PublicationDate,
 		Paragraphs: make([]content.Paragraph, len(n.Paragraphs)),
 		Terms:      n.Terms, Revision: n.Revision, Origin: n.Origin, source: n,

@@ -27,6 +27,7 @@ type SharedInput struct {
 	Status          *bool
 	TermIDs         []uuid.UUID
 	PublicationDate *content.DateTime
+	Language        *string
 	Paragraphs      []content.AnyParagraph
 	BaseRevision    *int
 }
@@ -71,7 +72,7 @@ func Drafts(inputs []NodeInput) ([]editorial.Draft, error) {
 		in := shared[0]
 		drafts[i] = editorial.Draft{
 			ID: in.ID, Status: in.Status, TermIDs: in.TermIDs, BaseRevision: in.BaseRevision,
-			Document: content.Document{Title: in.Title, Paragraphs: in.Paragraphs},
+			Document: content.Document{Title: in.Title, Language: in.Language, Paragraphs: in.Paragraphs},
 		}
 		if in.PublicationDate != nil {
 			drafts[i].PublicationDate = *in.PublicationDate

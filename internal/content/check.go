@@ -38,6 +38,11 @@ func (d *Document) Check() error {
 			return err
 		}
 	}
+	if d.Language != nil {
+		if err := CheckLanguage(*d.Language); err != nil {
+			return err
+		}
+	}
 	if err := checkAll(&d.Fields); err != nil {
 		return err
 	}
@@ -61,6 +66,16 @@ func CheckName(what, name string) error {
 		return fmt.Errorf("%s has a control character or is not UTF-8", what)
 	case utf8.RuneCountInString(name) > MaxNameLength:
 		return fmt.Errorf("%s is longer than %d characters", what, MaxNameLength)
+	}
+	return nil
+}
+
+var languageTag = regexp.MustCompile(`^[A-Za-z]{2,3}(-[A-Za-z0-9]{1,8}){0,4}$`)
+
+// CheckLanguage checks the form of a language tag.
+func CheckLanguage(tag string) error {
+	if !languageTag.MatchString(tag) {
+		return fmt.Errorf("%.40q is not a language tag, such as da or en-GB", tag)
 	}
 	return nil
 }

@@ -82,6 +82,10 @@ type Event struct {
 	End      *DateTime `json:"end,omitempty"`
 	AllDay   bool      `json:"allDay,omitempty"`
 	Location *string   `json:"location,omitempty"`
+	// Cancelled events stay published, so that those who planned to come find out.
+	Cancelled bool `json:"cancelled,omitempty"`
+	// CanonicalURL is the organiser's own page for the event.
+	CanonicalURL *Link `json:"canonicalUrl,omitempty"`
 }
 
 // Ends is the event's end, or its start if it has none.

@@ -38,10 +38,12 @@ type Node struct {
 
 // A Document is what a node says: the part that travels from hub to site unchanged.
 type Document struct {
-	Title           string         `json:"title"`
-	PublicationDate DateTime       `json:"publicationDate"`
-	Fields          AnyFields      `json:"fields"`
-	Paragraphs      []AnyParagraph `json:"paragraphs,omitempty"`
+	Title           string   `json:"title"`
+	PublicationDate DateTime `json:"publicationDate"`
+	// Language is a BCP 47 tag such as "da", or nil if it is not known.
+	Language   *string        `json:"language,omitempty"`
+	Fields     AnyFields      `json:"fields"`
+	Paragraphs []AnyParagraph `json:"paragraphs,omitempty"`
 }
 
 // A Revision is a version of a node that a later one replaced.

@@ -61,7 +61,7 @@ func (s *Server) Everything(t T, target string, termIDs ...string) []M {
 	}
 	node := func(member string, fields M) M {
 		fields["title"], fields["status"], fields["termIds"] = member+": "+Awkward, true, termIDs
-		fields["publicationDate"], fields["paragraphs"] = date, paragraphs
+		fields["publicationDate"], fields["language"], fields["paragraphs"] = date, "da-DK", paragraphs
 		return M{member: fields}
 	}
 	teaser := func(fields M) M {
@@ -74,6 +74,9 @@ func (s *Server) Everything(t T, target string, termIDs ...string) []M {
 		node("goArticle", teaser(M{"goArticleImage": image, "overrideAuthor": Awkward, "showOverrideAuthor": false})),
 		node("goCategory", M{"categoryMenuTitle": Awkward, "categoryMenuImage": image, "categoryMenuSound": sound, "goColor": "content_color_4"}),
 		node("goPage", M{}),
-		node("event", teaser(M{"start": date, "end": M{"timestamp": 1774749600, "timezone": "UTC"}, "allDay": true, "location": Awkward})),
+		node("event", teaser(M{
+			"start": date, "end": M{"timestamp": 1774749600, "timezone": "UTC"}, "allDay": true,
+			"location": Awkward, "cancelled": true, "canonicalUrl": outside,
+		})),
 	}
 }

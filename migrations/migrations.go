@@ -27,11 +27,15 @@ func SQLite() fs.FS {
 	return dir
 }
 
-// Apply brings db up to the last migration in dir.
-//
-// Foreign keys must be off on db. SQLite alters a column by rebuilding its table,
-// and with them on, dropping the old table would delete the rows that refer to it.
+// Apply brings db up to the last migration in dir. It leaves db with one connection,
+// without foreign keys, so db should serve nothing else.
 func Apply(ctx context.Context, db *sql.DB, dir fs.FS) error {
+	// SQLite alters a column by rebuilding its table, and dropping the old one would
+	// delete the rows that refer to it. Inside a migration, this pragma does nothing.
+	db.SetMaxOpenConns(1)
+	if _, err := db.ExecContext(ctx, "PRAGMA foreign_keys = off"); err != nil {
+		return err
+	}
 	provider, err := goose.NewProvider(goose.DialectSQLite3, db, dir)
 	if err != nil {
 		return err

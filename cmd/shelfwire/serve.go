@@ -64,10 +64,11 @@ func newServeCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		_, _ = fmt.Fprintf(cmd.OutOrStdout(), "%s is at %s\n", a.Config.Name, c.PublicURL)
+		greeting := fmt.Sprintf("%s is at %s\n", a.Config.Name, c.PublicURL)
 		if link != "" {
-			_, _ = fmt.Fprintf(cmd.OutOrStdout(), "Open this one-time link to create the administrator:\n  %s\n", link)
+			greeting += fmt.Sprintf("Open this one-time link to create the administrator:\n  %s\n", link)
 		}
+		_, _ = fmt.Fprint(cmd.OutOrStdout(), greeting)
 		a.Log.InfoContext(ctx, "listening", "address", listener.Addr())
 		if *noWorker {
 			return a.Serve(ctx, listener)

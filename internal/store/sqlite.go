@@ -27,9 +27,8 @@ const (
 	// With FULL, a commit has reached the disk when it returns.
 	durable = "_busy_timeout=30000&_sync=FULL&_txlock=immediate"
 
-	migratorOptions = durable + "&_fk=0"
-	writerOptions   = durable + "&_fk=1&_stmt_cache_size=64&_cache_size=-8192"
-	readerOptions   = "_busy_timeout=30000&_query_only=1&_stmt_cache_size=32"
+	writerOptions = durable + "&_fk=1&_stmt_cache_size=64&_cache_size=-8192"
+	readerOptions = "_busy_timeout=30000&_query_only=1&_stmt_cache_size=32"
 )
 
 type database struct {
@@ -77,7 +76,7 @@ func migrateSQLite(ctx context.Context, path string) error {
 		_ = file.Close()
 	}
 
-	db := pool(path, migratorOptions, 1)
+	db := pool(path, durable, 1)
 	defer db.Close()
 	// Large pages waste less on rows of a few kilobytes. Both settings stay with the file.
 	if _, err := db.ExecContext(ctx, "PRAGMA page_size = 16384; PRAGMA journal_mode = WAL"); err != nil {

@@ -1,5 +1,20 @@
-// Package web serves the pages and the files.
+// Package web serves the pages and the files. Each area of pages is a package of its
+// own, built from the kit in ui and translated through lang.
+//
+// To add a page:
+//
+//  1. In the area's Register, call rt.Handle with the route and the role, and rt.Link
+//     for a place in a menu. A new area also gets a line in Handler, below.
+//  2. Write the ui.Handler. It calls services, and ends in ui.Render; or, for a post,
+//     in ui.Refuse with the form as it was typed, or in ui.Flash and ui.Redirect.
+//  3. Write the template inside ui.Layout, and run go generate. There is no inline
+//     script or style: an area's files are ui.Assets, given to rt.Serve and ui.Page.
+//  4. Put the Danish in lang/messages/AREA.yaml. lang's tests list what is missing.
+//
+// Package account is a small example, and browsertest drives pages in Chromium.
 package web
+
+//go:generate go tool templ generate -log-level warn
 
 import (
 	"log/slog"
@@ -9,6 +24,8 @@ import (
 	"github.com/shelfwire/shelfwire/internal/config"
 	"github.com/shelfwire/shelfwire/internal/editorial"
 	"github.com/shelfwire/shelfwire/internal/federation"
+	"github.com/shelfwire/shelfwire/internal/web/account"
+	"github.com/shelfwire/shelfwire/internal/web/ui"
 )
 
 // A Server holds what the pages need.
@@ -22,7 +39,13 @@ type Server struct {
 
 // Handler serves every route but /graphql and /healthz.
 func (s *Server) Handler() (http.Handler, error) {
-	mux := http.NewServeMux()
-	mux.HandleFunc("GET /files/{name}", s.file)
-	return mux, nil
+	rt, err := ui.NewRouter(s.Config, s.Accounts, s.Log)
+	if err != nil {
+		return nil, err
+	}
+	rt.Mount("GET /files/{name}", http.HandlerFunc(s.file))
+
+	// Menus list their links in this order.
+	account.Pages{Accounts: s.Accounts}.Register(rt)
+	return rt, nil
 }

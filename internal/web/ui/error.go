@@ -1,0 +1,47 @@
+package ui
+
+import (
+	"context"
+	"errors"
+	"net/http"
+
+	"github.com/shelfwire/shelfwire/internal/fault"
+	"github.com/shelfwire/shelfwire/internal/web/lang"
+)
+
+// Fault makes an error for the visitor, in their language.
+func Fault(ctx context.Context, code fault.Code, text lang.Text, args ...any) error {
+	return fault.New(code, "%s", lang.T(ctx, text, args...))
+}
+
+// NotFound is the error for an address with nothing behind it that the caller may see.
+func NotFound(ctx context.Context) error {
+	return Fault(ctx, fault.NotFound, "There is nothing at this address. It may have been moved or taken down.")
+}
+
+var errorHeadings = map[int]lang.Text{
+	http.StatusUnauthorized:          "You do not have access",
+	http.StatusForbidden:             "You do not have access",
+	http.StatusNotFound:              "Page not found",
+	http.StatusRequestEntityTooLarge: "That is too large",
+	http.StatusInternalServerError:   "Something went wrong",
+	http.StatusBadGateway:            "The hub could not help",
+}
+
+func (rt *Router) showError(w http.ResponseWriter, r *http.Request, err error) {
+	ctx := r.Context()
+	status, message := fault.HTTPStatus(err), fault.Message(err)
+	if tooLarge, ok := errors.AsType[*http.MaxBytesError](err); ok {
+		status, message = http.StatusRequestEntityTooLarge, lang.T(ctx, "This form takes at most %s.", lang.Size(ctx, tooLarge.Limit))
+	} else if status == http.StatusInternalServerError && ctx.Err() == nil {
+		// The pattern, since some addresses hold a secret.
+		rt.log.ErrorContext(ctx, "a page failed", "route", r.Pattern, "err", err)
+	}
+	heading, ok := errorHeadings[status]
+	if !ok {
+		heading = "That could not be done"
+	}
+	if render(w, r, status, errorPage(lang.T(ctx, heading), message)) != nil {
+		http.Error(w, message, status)
+	}
+}

@@ -1,0 +1,36 @@
+package ui
+
+import (
+	"encoding/base64"
+	"fmt"
+	"net/http"
+
+	"github.com/shelfwire/shelfwire/internal/web/lang"
+)
+
+// Flash leaves a message for the next page, to say what a post has done.
+func Flash(w http.ResponseWriter, r *http.Request, text lang.Text, args ...any) {
+	// 700 characters always fit in a cookie.
+	visitIn(r.Context()).setFlash(w, fmt.Sprintf("%.700s", lang.T(r.Context(), text, args...)))
+}
+
+func (v *visit) setFlash(w http.ResponseWriter, message string) {
+	cookie := &http.Cookie{
+		Name: v.flashCookie, Value: base64.RawURLEncoding.EncodeToString([]byte(message)),
+		Path: "/", MaxAge: 60, HttpOnly: true, SameSite: http.SameSiteLaxMode,
+	}
+	if message == "" {
+		cookie.MaxAge = -1
+	}
+	http.SetCookie(w, cookie)
+}
+
+func (v *visit) takeFlash() string {
+	cookie, err := v.request.Cookie(v.flashCookie)
+	if err != nil {
+		return ""
+	}
+	v.flashShown = true
+	message, _ := base64.RawURLEncoding.DecodeString(cookie.Value)
+	return string(message)
+}

@@ -1,0 +1,45 @@
+package ui
+
+import (
+	"context"
+	"strings"
+
+	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/web/lang"
+)
+
+// A Menu is a row of links on every page.
+type Menu int
+
+// The menus.
+const (
+	PublicMenu Menu = iota // beside the server's name
+	AdminMenu              // in the bar that signed-in people have
+	FooterMenu
+)
+
+type menuItem struct {
+	label lang.Text
+	path  string
+	role  auth.Role
+}
+
+// Link adds a link to the end of a menu, for callers with a role.
+func (rt *Router) Link(menu Menu, label lang.Text, path string, role auth.Role) {
+	rt.menus[menu] = append(rt.menus[menu], menuItem{label, path, role})
+}
+
+// menuFor gives the caller's links, and the path of the one nearest above this page.
+func menuFor(ctx context.Context, menu Menu) (items []menuItem, current string) {
+	v := visitIn(ctx)
+	for _, item := range v.menus[menu] {
+		if !auth.From(ctx).Is(item.role) {
+			continue
+		}
+		items = append(items, item)
+		if strings.HasPrefix(v.request.URL.Path+"/", item.path+"/") && len(item.path) > len(current) {
+			current = item.path
+		}
+	}
+	return items, current
+}

@@ -1,0 +1,146 @@
+// Package ui is the kit from which pages are made: the router with its guards, the
+// layout, form fields, paging and static files. Package web says how to add a page.
+package ui
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"log/slog"
+	"net/http"
+
+	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/config"
+	"github.com/shelfwire/shelfwire/internal/fault"
+	"github.com/shelfwire/shelfwire/internal/web/lang"
+)
+
+// A Handler answers a request, or writes nothing and returns an error, which becomes
+// an error page. The request's context has the caller and the language.
+type Handler func(w http.ResponseWriter, r *http.Request) error
+
+// A Router serves the pages of one server.
+type Router struct {
+	config     config.Config
+	accounts   *auth.Accounts
+	log        *slog.Logger
+	logo       *Asset
+	menus      map[Menu][]menuItem
+	mux        *http.ServeMux
+	sameOrigin *http.CrossOriginProtection
+	// flashCookie differs between servers, since the ports of a host share cookies.
+	flashCookie string
+}
+
+// NewRouter makes a router that serves the kit's own files and nothing else yet.
+func NewRouter(c config.Config, accounts *auth.Accounts, log *slog.Logger) (*Router, error) {
+	logo, err := loadLogo(c.Logo)
+	if err != nil {
+		return nil, err
+	}
+	sum := sha256.Sum256([]byte(c.PublicURL))
+	rt := &Router{
+		config: c, accounts: accounts, log: log, logo: logo, menus: map[Menu][]menuItem{},
+		mux: http.NewServeMux(), sameOrigin: http.NewCrossOriginProtection(), flashCookie: fmt.Sprintf("shelfwire-flash-%x", sum[:4]),
+	}
+	rt.Serve(logo)
+	rt.Serve(baseAssets...)
+	rt.Mount("GET /favicon.ico", http.RedirectHandler(logo.Path(), http.StatusFound))
+	rt.Handle("POST /language", auth.Anonymous, chooseLanguage)
+	rt.Handle("/", auth.Anonymous, func(_ http.ResponseWriter, r *http.Request) error { return NotFound(r.Context()) })
+	return rt, nil
+}
+
+func (rt *Router) ServeHTTP(w http.ResponseWriter, r *http.Request) { rt.mux.ServeHTTP(w, r) }
+
+// Mount serves something that is not a page, with none of the guards.
+func (rt *Router) Mount(pattern string, h http.Handler) { rt.mux.Handle(pattern, h) }
+
+const maxFormBytes = 1 << 20
+
+// Handle serves a page to callers with a role, and sends anonymous ones to sign in.
+// It refuses posts from other sites and parses the form, unless that is multipart.
+func (rt *Router) Handle(pattern string, role auth.Role, h Handler) {
+	rt.HandleLarge(pattern, role, maxFormBytes, h)
+}
+
+// HandleLarge is Handle with another limit on the request's body.
+func (rt *Router) HandleLarge(pattern string, role auth.Role, maxBytes int64, h Handler) {
+	rt.mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
+		caller, err := rt.accounts.Authenticate(r)
+		protect(w.Header(), caller)
+		r = rt.begin(r, caller)
+		if err != nil {
+			rt.showError(w, r, err) // signing in would not mend a bad token
+			return
+		}
+		if err = rt.admit(w, r, role, maxBytes); err == nil {
+			err = h(w, r)
+		}
+		if fault.CodeOf(err) == fault.Unauthenticated {
+			err = Redirect(w, r, SignInPath(r.Context()))
+		}
+		if err != nil {
+			rt.showError(w, r, err)
+		}
+	})
+}
+
+func (rt *Router) admit(w http.ResponseWriter, r *http.Request, role auth.Role, maxBytes int64) error {
+	if rt.sameOrigin.Check(r) != nil {
+		return Fault(r.Context(), fault.Forbidden, "The form was sent from another site, so nothing was changed.")
+	}
+	if err := auth.Require(r.Context(), role); err != nil {
+		return err
+	}
+	if r.ContentLength > maxBytes {
+		return &http.MaxBytesError{Limit: maxBytes}
+	}
+	r.Body = http.MaxBytesReader(w, r.Body, maxBytes)
+	if err := r.ParseForm(); err != nil {
+		return fault.Wrap(err, fault.BadInput, "%s", lang.T(r.Context(), "The address or the form cannot be read."))
+	}
+	return nil
+}
+
+// Pico draws its icons with data: addresses.
+const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; media-src 'self'; " +
+	"connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+
+func protect(header http.Header, caller auth.Caller) {
+	header.Set("Content-Security-Policy", contentPolicy)
+	header.Set("X-Content-Type-Options", "nosniff")
+	header.Set("Referrer-Policy", "same-origin")
+	header.Set("Vary", "Cookie, Authorization, Accept-Language, HX-Request")
+	header.Set("Cache-Control", "private, no-store")
+	if caller.Role == auth.Anonymous {
+		header.Set("Cache-Control", "private, no-cache")
+	}
+}
+
+// Allow adds a directive that the content policy lacks, such as frame-src, for one page.
+func Allow(w http.ResponseWriter, directive string) {
+	w.Header().Set("Content-Security-Policy", w.Header().Get("Content-Security-Policy")+"; "+directive)
+}
+
+// A visit is what the layout needs to know of one request.
+type visit struct {
+	*Router
+	request *http.Request
+	// refusal is why the form on this page was not accepted.
+	refusal error
+	// flashShown is set by the layout, so that a fragment does not use up the message.
+	flashShown bool
+}
+
+type visitKey struct{}
+
+func (rt *Router) begin(r *http.Request, caller auth.Caller) *http.Request {
+	ctx := lang.With(auth.As(r.Context(), caller), languageOf(r))
+	return r.WithContext(context.WithValue(ctx, visitKey{}, &visit{Router: rt, request: r}))
+}
+
+func visitIn(ctx context.Context) *visit { return ctx.Value(visitKey{}).(*visit) }
+
+// ServerName is what this server calls itself.
+func ServerName(ctx context.Context) string { return visitIn(ctx).config.Name }

@@ -19,6 +19,8 @@ type Config struct {
 	Name string `yaml:"name"`
 	// PublicURL is where visitors reach it; by default, the address that it listens on.
 	PublicURL string `yaml:"public_url"`
+	// Importers are checked by package importer.
+	Importers map[string]Importer `yaml:"importers"`
 	// Logo is a picture file. In the file, its path is relative to the file's folder.
 	Logo string `yaml:"logo"`
 	// CORSOrigins are the web sites whose pages may call the API.
@@ -43,6 +45,10 @@ func Load(path string) (Config, error) {
 	}
 	if err != nil {
 		return Config{}, fmt.Errorf("%s: %w", path, err)
+	}
+	for name, importer := range c.Importers {
+		importer.Entry = Entry{Variables: doc.variables, file: path, doc: doc, path: []string{"importers", name}}
+		c.Importers[name] = importer
 	}
 	return c, nil
 }

@@ -18,7 +18,10 @@ import (
 const maxFileBytes = 4 << 20
 
 // A document is a parsed file, kept to find the line of a key.
-type document struct{ root ast.Node }
+type document struct {
+	root      ast.Node
+	variables map[string]string
+}
 
 func decodeFile(path string, c *Config) (document, error) {
 	text, err := readText(path)
@@ -29,7 +32,7 @@ func decodeFile(path string, c *Config) (document, error) {
 	if err != nil {
 		return document{}, withLine(err)
 	}
-	var doc document
+	doc := document{variables: map[string]string{}}
 	for _, part := range file.Docs {
 		if part.Body == nil || part.Body.Type() == ast.DirectiveType {
 			continue
@@ -42,7 +45,7 @@ func decodeFile(path string, c *Config) (document, error) {
 	if doc.root == nil {
 		return doc, nil
 	}
-	if err := expandVariables(doc.root); err != nil {
+	if err := doc.expandVariables(); err != nil {
 		return doc, err
 	}
 	return doc, withLine(yaml.NodeToValue(doc.root, c, yaml.DisallowUnknownField()))
@@ -64,11 +67,13 @@ func readText(path string) (string, error) {
 var variable = regexp.MustCompile(`\$\{(\w+)\}`)
 
 // expandVariables works on parsed values, so that a variable's text is never read as YAML.
-func expandVariables(root ast.Node) (err error) {
-	for _, node := range ast.Filter(ast.StringType, root) {
+func (d document) expandVariables() (err error) {
+	for _, node := range ast.Filter(ast.StringType, d.root) {
 		text := node.(*ast.StringNode)
 		text.Value = variable.ReplaceAllStringFunc(text.Value, func(reference string) string {
-			value, ok := os.LookupEnv(reference[2 : len(reference)-1])
+			name := reference[2 : len(reference)-1]
+			value, ok := os.LookupEnv(name)
+			d.variables[name] = value
 			if !ok && err == nil {
 				err = fmt.Errorf("line %d: the variable %s is not set", line(node), reference)
 			}

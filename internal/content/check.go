@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 )
@@ -138,10 +139,17 @@ func (d *DateTime) check() error {
 	if d.Timestamp < earliest || d.Timestamp > latest {
 		return fmt.Errorf("the timestamp %d is out of range; give Unix seconds", d.Timestamp)
 	}
-	if _, err := loadZone(d.Timezone); err != nil || !zoneName.MatchString(d.Timezone) || d.Timezone == "Local" {
-		return fmt.Errorf("the time zone %.40q is unknown; give a name such as Europe/Copenhagen", d.Timezone)
+	_, err := Zone(d.Timezone)
+	return err
+}
+
+// Zone finds a time zone by a name that every server knows.
+func Zone(name string) (*time.Location, error) {
+	zone, err := loadZone(name)
+	if err != nil || !zoneName.MatchString(name) || name == "Local" {
+		return nil, fmt.Errorf("the time zone %.40q is unknown; give a name such as Europe/Copenhagen", name)
 	}
-	return nil
+	return zone, nil
 }
 
 // zoneName keeps out what only one machine's zone folder holds, such as "localtime".

@@ -39,8 +39,8 @@ type Reader struct {
 	sax   *gosax.Reader
 	input *source.Budget
 
-	name, attrs, text []byte
-	isCData, isEmpty  bool
+	token, name, attrs, text []byte
+	isCData, isEmpty         bool
 
 	open      []byte // the names of the open elements, end to end
 	starts    []int  // where each begins in open
@@ -74,7 +74,7 @@ func decode(r io.Reader) io.Reader {
 // document; any other error is a *source.Error.
 func (r *Reader) Next() (Kind, error) {
 	if r.isEmpty {
-		r.isEmpty = false
+		r.isEmpty, r.token = false, nil
 		r.pop()
 		return End, nil
 	}
@@ -85,7 +85,7 @@ func (r *Reader) Next() (Kind, error) {
 			return 0, r.fail(err)
 		}
 		token := event.Bytes
-		r.lineBreak = bytes.Count(token, []byte{'\n'})
+		r.token, r.lineBreak = token, bytes.Count(token, []byte{'\n'})
 		switch event.Type() {
 		case gosax.EventStart:
 			if len(r.starts) == source.MaxDepth {
@@ -176,6 +176,9 @@ func (r *Reader) Find(names ...string) error {
 // Name returns the name of a Start or End, without its prefix.
 func (r *Reader) Name() []byte { return localName(r.name) }
 
+// FullName returns the name of a Start or End with its prefix.
+func (r *Reader) FullName() []byte { return r.name }
+
 // Depth returns the number of open elements, a current Start included.
 func (r *Reader) Depth() int { return len(r.starts) }
 
@@ -190,6 +193,15 @@ func (r *Reader) Attr(name string) []byte {
 		}
 	}
 	return nil
+}
+
+// Attrs yields the full name and the value of each attribute of a Start.
+func (r *Reader) Attrs(yield func(name, value []byte) bool) {
+	for name, value := range r.rawAttrs {
+		if !yield(name, unescape(value)) {
+			return
+		}
+	}
 }
 
 func (r *Reader) rawAttrs(yield func(key, value []byte) bool) {
@@ -223,6 +235,18 @@ func (r *Reader) Content() ([]byte, error) {
 		}
 	}
 	return r.scratch, nil
+}
+
+// AppendElement moves from a Start to its End, and appends the element to dst as it
+// is written, but in UTF-8 and without comments.
+func (r *Reader) AppendElement(dst []byte) ([]byte, error) {
+	dst = append(dst, r.token...)
+	for depth := r.Depth(); r.Depth() >= depth; dst = append(dst, r.token...) {
+		if _, err := r.Next(); err != nil {
+			return nil, err
+		}
+	}
+	return dst, nil
 }
 
 func localName(name []byte) []byte {

@@ -1,0 +1,84 @@
+package mapped
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/shelfwire/shelfwire/internal/importer/format/formattest"
+)
+
+func TestJSON(t *testing.T) {
+	source := formattest.Source{New: NewJSON, Settings: `items: .events[]
+fields: {key: .id, title: .name, start: .begins, end: .ends, cancelled: '.state == "off"', location: .room.name}`}
+	items := source.Want(t, `{"events": [
+		{"id": 123456789012345678, "name": "Talk", "begins": "2027-01-05T19:00", "ends": "00:30", "state": "off"},
+		{"id": 123456789012345679, "name": "Fair", "begins": "2027-05-05", "ends": "2027-05-07"},
+		{"id": 3, "name": "Unclear", "begins": "01/02/2027"},
+		{"id": 4, "name": "Odd", "begins": "2027-01-05", "room": 7},
+		{"id": 5, "begins": "2027-01-05"}]}`,
+		"2027-01-05T19:00+01 2027-01-06T00:30+01 Talk (cancelled)",
+		"2027-05-05T00:00+02 2027-05-08T00:00+02 Fair (all day)",
+		`rejected: item 3, "Unclear": "01/02/2027" can be read with the day or the month first; give its layout, such as "%d/%m/%Y"`,
+		`rejected: item 4, "Odd": location: expected an object but got: number (7)`,
+		"rejected: an item has no title")
+	if key := items.List[0].Key; key != "123456789012345678" {
+		t.Errorf("the key is %s", key)
+	}
+	source.WantFailure(t, `{"events": [`, "cut off")
+	source.WantFailure(t, `{"error": "busy"}`, "items: cannot iterate over: null")
+	source.WantFailure(t, `<html>Back soon</html>`, "a web page, not JSON")
+}
+
+func TestHTML(t *testing.T) {
+	const page = `<h2>Lørdag 30. oktober</h2><ul><li><b>23.30–00.15</b><a href="a">Night</a></li><li><b>03.00</b><a href="b">Dawn</a><del></del></li></ul>
+		<h2>1. november</h2><ul><li><b>10.00</b><a href="c">Morning</a></li></ul>`
+	items := formattest.Source{New: NewHTML, Date: "2027-10-25", Settings: `items: li
+fields: {title: a, link: a, date: ^h2, start: b, cancelled: del}`}.Want(t, page,
+		"2027-10-30T23:30+02 2027-10-31T00:15+02 Night", "2027-10-31T03:00+01 Dawn (cancelled)", "2027-11-01T10:00+01 Morning")
+	if link := items.List[0].Link; link != "https://example.org/source/a" {
+		t.Errorf("the link is %s", link)
+	}
+}
+
+func TestADailyPageNeedsNoDate(t *testing.T) {
+	formattest.Source{New: NewHTML, Date: "2026-12-31", Settings: "period: daily\nitems: p\nfields: {title: ., start: '@data-at'}"}.
+		Want(t, `<p data-at="23:00">Party</p><p data-at="24:30">Quiet</p>`, "2026-12-31T23:00+01 Party", "2027-01-01T00:30+01 Quiet")
+}
+
+func TestXML(t *testing.T) {
+	formattest.Source{New: NewXML, Settings: `items: //n:story
+layouts: "%m/%d/%Y"
+fields: {key: "@id", title: "concat(/n:news/@desk, ': ', head)", published: on}`}.
+		Want(t, `<n:news xmlns:n="urn:n" desk="Town"><n:story id="1"><head>Old</head><on>01/02/1999</on></n:story><n:story id="2"><head>Undated</head></n:story></n:news>`,
+			"1999-01-02T00:00+01 Town: Old", "Town: Undated")
+}
+
+func TestFilterDropsAndFindsTheNextPage(t *testing.T) {
+	for _, c := range []struct {
+		source formattest.Source
+		body   string
+	}{
+		{formattest.Source{New: NewJSON, Settings: "items: .a\nfields: {title: .}\ndrop: .at\nnext: .more"}, `{"at": "STAMP", "a": "kept", "more": "?p=2"}`},
+		{formattest.Source{New: NewHTML, Settings: "items: p\nfields: {title: .}\ndrop: [footer, p@id]\nnext: a"}, `<!-- STAMP --><p id=STAMP>kept<a href="?p=2"></a><footer>STAMP</footer>`},
+		{formattest.Source{New: NewXML, Settings: "items: //a\nfields: {title: .}\ndrop: [//@at, //b]\nnext: //@more"}, `<r at="STAMP" more="?p=2"><a>kept</a><b>STAMP</b></r>`},
+	} {
+		page, err := c.source.Filter(t, c.body)
+		if got := string(page.Body); strings.Contains(got, "STAMP") || !strings.Contains(got, "kept") || page.Next != "?p=2" {
+			t.Errorf("%s gives %s, next %q, %v", c.body, got, page.Next, err)
+		}
+	}
+}
+
+func TestABadExpressionIsRefusedWithItsLine(t *testing.T) {
+	for want, source := range map[string]formattest.Source{
+		`line 4: importers.test.items: ".a[" is not jq`:                   {New: NewJSON, Settings: "items: '.a['"},
+		`line 6: importers.test.fields.title: "a[" is not a CSS selector`: {New: NewHTML, Settings: "items: li\nfields:\n  title: 'a['"},
+		`line 4: importers.test.items: "//a b" is not XPath`:              {New: NewXML, Settings: "items: //a b"},
+		`line 5: importers.test.fields.titel: there is no such field`:     {New: NewXML, Settings: "items: //a\nfields: {titel: b}"},
+	} {
+		if _, _, err := source.Compile(t); !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}

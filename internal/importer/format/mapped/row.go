@@ -1,0 +1,232 @@
+package mapped
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/shelfwire/shelfwire/internal/importer/clock"
+	"github.com/shelfwire/shelfwire/internal/importer/format"
+	"github.com/shelfwire/shelfwire/internal/importer/period"
+)
+
+// A field is a key under fields:.
+type field int
+
+const (
+	keyField field = iota
+	titleField
+	subtitleField
+	summaryField
+	descriptionField
+	linkField
+	authorField
+	publishedField
+	dateField
+	startField
+	endField
+	locationField
+	cancelledField
+	allDayField
+	fieldCount
+)
+
+var fieldNames = []string{
+	"key", "title", "subtitle", "summary", "description", "link", "author", "published",
+	"date", "start", "end", "location", "cancelled", "all_day",
+}
+
+func (f field) String() string { return fieldNames[f] }
+
+func (f field) isFlag() bool { return f == cancelledField || f == allDayField }
+
+// A row is the text that each field's expression found for one item.
+type row struct {
+	values [fieldCount]string
+	// isHTML says that the description is markup for certain.
+	isHTML bool
+	line   int
+	base   *url.URL
+	// err is why an expression failed on this item.
+	err error
+}
+
+func (r *row) size() (bytes int) {
+	for _, value := range r.values {
+		bytes += len(value)
+	}
+	return bytes
+}
+
+func (r *row) text(f field) string { return format.OneLine(r.values[f]) }
+
+func (r *row) flag(f field) bool {
+	return !slices.Contains([]string{"", "false", "0", "no", "nej"}, strings.ToLower(r.text(f)))
+}
+
+// A mapping turns the rows of one batch into items.
+type mapping struct {
+	batch *format.Batch
+	out   *format.Items
+	// events says that the rows are events, and dated that they have a date apart from their start.
+	events, dated bool
+	openEnds      bool
+}
+
+// A draft is an item whose times may still wait for those of its neighbours.
+type draft struct {
+	format.Item
+	err error
+	// date is set, as a wall time, if times holds only a time of day.
+	date  time.Time
+	times clock.Row
+	// fullEnd is an end with a date of its own.
+	fullEnd string
+}
+
+func (m mapping) add(rows []row) error {
+	drafts := make([]draft, len(rows))
+	for i := range rows {
+		drafts[i] = m.draft(&rows[i])
+	}
+	m.placeClockTimes(drafts)
+	for i := range drafts {
+		d := &drafts[i]
+		if d.err == nil && d.fullEnd != "" {
+			d.err = m.readEnd(d)
+		}
+		if d.err != nil {
+			m.out.Reject(d.Line, d.Key, fmt.Errorf("item %d, %.60q: %w", i+1, d.Title, d.err))
+			continue
+		}
+		if m.events {
+			m.finishEvent(&d.Item)
+			d.Key = cmp.Or(d.Key, d.Start.UTC().Format(time.RFC3339)+" "+strings.TrimSpace(d.Title+" "+d.Location))
+		} else {
+			d.Key = cmp.Or(d.Key, d.Link, strings.TrimSpace(d.Title+" "+rows[i].text(publishedField)))
+		}
+		if err := m.out.Add(d.Item); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (m mapping) draft(r *row) draft {
+	d := draft{err: r.err, Item: format.Item{
+		Key: r.text(keyField), Line: r.line, Title: r.text(titleField), Subtitle: r.text(subtitleField), Summary: r.text(summaryField),
+		Link: format.Resolve(r.base, r.text(linkField)), Author: r.text(authorField), Location: r.text(locationField),
+		Cancelled: r.flag(cancelledField), AllDay: r.flag(allDayField),
+	}}
+	if format.LooksLikeHTML(d.Summary) {
+		d.Summary = format.PlainText(d.Summary)
+	}
+	if description := r.values[descriptionField]; r.isHTML {
+		d.HTML = description
+	} else {
+		d.SetBody(description)
+	}
+	d.HTML = format.ResolveLinks(r.base, d.HTML)
+	switch published := r.text(publishedField); {
+	case d.err != nil:
+	case m.events:
+		d.err = m.readStart(&d, r)
+	case published != "":
+		var moment clock.Moment
+		moment, d.err = m.parse(published)
+		d.Published = moment.Time
+	}
+	return d
+}
+
+func (m mapping) parse(text string) (clock.Moment, error) {
+	return m.batch.Clock.Parse(text, m.batch.Period.First)
+}
+
+func isTimeOfDay(text string) bool {
+	_, err := clock.TimeOfDay(text)
+	return err == nil
+}
+
+func (m mapping) readStart(d *draft, r *row) error {
+	start, end := clock.SplitRange(cmp.Or(r.text(startField), r.text(dateField)))
+	end = cmp.Or(r.text(endField), end)
+	if d.fullEnd = end; !isTimeOfDay(start) {
+		if start == "" {
+			return errors.New("it has no start")
+		}
+		moment, err := m.parse(start)
+		d.Start, d.AllDay = moment.Time, d.AllDay || moment.DateOnly
+		return err
+	}
+	if d.times.Start = start; isTimeOfDay(end) {
+		d.times.End, d.fullEnd = end, ""
+	}
+	if !m.dated && m.batch.Period.Kind == period.Daily {
+		d.date = m.batch.Period.First
+		return nil
+	}
+	if r.text(dateField) == "" {
+		return fmt.Errorf("its start, %s, has no date; map the field date", start)
+	}
+	date, err := m.parse(r.text(dateField))
+	if err == nil {
+		d.date = clock.Date(date.Time)
+	}
+	return err
+}
+
+// placeClockTimes hands each day's rows to the clock together, since their order tells where midnight is.
+func (m mapping) placeClockTimes(drafts []draft) {
+	place := m.batch.Clock.Listing
+	if m.dated {
+		place = m.batch.Clock.Agenda
+	}
+	for len(drafts) > 0 {
+		var rows []clock.Row
+		date := drafts[0].date
+		for len(rows) < len(drafts) && (drafts[len(rows)].date.Equal(date) || drafts[len(rows)].date.IsZero()) {
+			rows = append(rows, drafts[len(rows)].times)
+		}
+		for i, slot := range place(date, rows) {
+			if d := &drafts[i]; !d.date.IsZero() {
+				if d.Start, d.End, d.err = slot.Start, slot.End, slot.Err; slot.Note != "" {
+					m.out.Warn(d.Line, "%.60q: %s", d.Title, slot.Note)
+				}
+			}
+		}
+		drafts = drafts[len(rows):]
+	}
+}
+
+func (m mapping) readEnd(d *draft) (err error) {
+	if isTimeOfDay(d.fullEnd) {
+		d.End, err = m.batch.Clock.End(d.Start, d.fullEnd)
+		return err
+	}
+	end, err := m.batch.Clock.Parse(d.fullEnd, d.Start)
+	if d.End = end.Time; err == nil && end.DateOnly {
+		d.End = m.midnightAfter(end.Time) // "5 to 7 May" includes the 7th
+	}
+	return err
+}
+
+func (m mapping) finishEvent(it *format.Item) {
+	if !it.AllDay {
+		it.UntilNext = it.End.IsZero() && !m.openEnds
+		return
+	}
+	last := it.Start
+	if it.End.After(it.Start) {
+		last = it.End.Add(-time.Second)
+	}
+	it.Start, it.End = clock.First(clock.Date(it.Start), m.batch.Clock.Zone), m.midnightAfter(last)
+}
+
+func (m mapping) midnightAfter(t time.Time) time.Time {
+	return clock.First(clock.Date(t).AddDate(0, 0, 1), m.batch.Clock.Zone)
+}

@@ -1,0 +1,89 @@
+// Package skeleton is an importer to start from. To write your own, copy this folder,
+// change the steps, and add a line to internal/importer/formats.go.
+//
+// As it stands it reads a day's programme from plain text:
+//
+//	# Printed 5 January 09:12
+//	19:00 | Author's evening
+//	23:30-00:15 | Night reading
+package skeleton
+
+import (
+	"context"
+	"errors"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/shelfwire/shelfwire/internal/config"
+	"github.com/shelfwire/shelfwire/internal/importer/clock"
+	"github.com/shelfwire/shelfwire/internal/importer/format"
+)
+
+type importer struct {
+	// Separator stands between a line's time and its title.
+	Separator string `yaml:"separator"`
+}
+
+// New is called once, at start. Its error stops the server, with the file and the line.
+func New(c config.Importer) (format.Format, error) {
+	imp := &importer{Separator: "|"}
+	if err := config.DecodeOptions(c, imp); err != nil {
+		return nil, err
+	}
+	if imp.Separator == "" {
+		return nil, c.ErrorAt(errors.New("it cannot be empty"), "options", "separator")
+	}
+	return imp, nil
+}
+
+// URLs takes those of the configuration. It could build any from b.Channel and b.Period.
+func (*importer) URLs(b *format.Batch) ([]*url.URL, error) { return b.URLs, nil }
+
+func (*importer) Extensions() (raw, filtered string) { return "txt", "txt" }
+
+// Filter keeps the programme's lines, so that a new date of printing imports nothing.
+func (imp *importer) Filter(_ context.Context, _ *format.Batch, raw *format.Download) (page format.Page, err error) {
+	text, err := raw.Text()
+	if err != nil {
+		return page, err
+	}
+	if format.LooksLikeHTML(text) {
+		return page, raw.Unexpected("a programme")
+	}
+	for line := range strings.Lines(text) {
+		if line = strings.TrimSpace(line); strings.Contains(line, imp.Separator) && !strings.HasPrefix(line, "#") {
+			page.Body = append(page.Body, line+"\n"...)
+		}
+	}
+	return page, nil
+}
+
+// Import leaves midnight and summer time to the clock.
+func (imp *importer) Import(_ context.Context, b *format.Batch, pages []format.Page, out *format.Items) error {
+	var rows []clock.Row
+	var titles []string
+	for line := range strings.Lines(string(pages[0].Body)) {
+		times, title, _ := strings.Cut(line, imp.Separator)
+		start, end := clock.SplitRange(strings.TrimSpace(times))
+		rows, titles = append(rows, clock.Row{Start: start, End: end}), append(titles, title)
+	}
+	for i, slot := range b.Clock.Listing(b.Period.First, rows) {
+		line := i + 1
+		if slot.Err != nil {
+			out.Reject(line, "", slot.Err)
+			continue
+		}
+		if slot.Note != "" {
+			out.Warn(line, "%s", slot.Note)
+		}
+		err := out.Add(format.Item{
+			Key: slot.Start.UTC().Format(time.RFC3339), Line: line, Title: titles[i],
+			Start: slot.Start, End: slot.End, UntilNext: slot.End.IsZero(),
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

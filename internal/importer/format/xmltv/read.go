@@ -1,0 +1,182 @@
+package xmltv
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/shelfwire/shelfwire/internal/formats/xmlstream"
+	"github.com/shelfwire/shelfwire/internal/importer/clock"
+	"github.com/shelfwire/shelfwire/internal/importer/format"
+)
+
+const timeLayout = "20060102150405 -0700"
+
+// closingTitle marks the end of a day's last programme, and is none itself.
+const closingTitle = "end-of-transmission"
+
+type programme struct {
+	format.Item
+	// clumped programmes say that they share their time with others.
+	clumped bool
+}
+
+func (r *reader) Import(_ context.Context, b *format.Batch, pages []format.Page, out *format.Items) error {
+	var programmes []programme
+	for _, page := range pages {
+		for in := xmlstream.NewReader(bytes.NewReader(page.Body)); ; {
+			if err := in.Find("programme"); errors.Is(err, io.EOF) {
+				break
+			} else if err != nil {
+				return err
+			}
+			p, err := r.programme(in, b)
+			if err != nil {
+				out.Reject(p.Line, p.Key, err)
+				continue
+			}
+			if len(programmes) == format.MaxItems {
+				return format.ErrTooMany
+			}
+			p.Link = format.Resolve(page.Base, p.Link)
+			programmes = append(programmes, p)
+		}
+	}
+	return schedule(programmes, out)
+}
+
+func (r *reader) programme(in *xmlstream.Reader, b *format.Batch) (p programme, err error) {
+	start, stop := string(in.Attr("start")), string(in.Attr("stop"))
+	_, clumpSize, _ := strings.Cut(string(in.Attr("clumpidx")), "/")
+	p.Line, p.clumped = in.Line(), clumpSize != "" && strings.TrimSpace(clumpSize) != "1"
+	if err := readTexts(in, &p.Item, b.Channel.Language); err != nil {
+		return p, err
+	}
+	if p.Start, err = r.time(start, b); err != nil {
+		return p, fmt.Errorf("%.60q: the start %w", p.Title, err)
+	}
+	p.Key, p.UntilNext = p.Start.UTC().Format(time.RFC3339), strings.TrimSpace(stop) == ""
+	if !p.UntilNext {
+		if p.End, err = r.time(stop, b); err != nil {
+			return p, fmt.Errorf("%.60q: the stop %w", p.Title, err)
+		}
+	}
+	return p, nil
+}
+
+// readTexts takes the first text of each kind, or the first in the channel's language.
+func readTexts(in *xmlstream.Reader, it *format.Item, language string) error {
+	language, _, _ = strings.Cut(strings.ToLower(language), "-")
+	var settled []*string
+	for depth := in.Depth(); in.Depth() >= depth; {
+		kind, err := in.Next()
+		if err != nil {
+			return err
+		}
+		if kind != xmlstream.Start || in.Depth() != depth+1 {
+			continue
+		}
+		var field *string
+		switch string(in.Name()) {
+		case "title":
+			field = &it.Title
+		case "sub-title":
+			field = &it.Subtitle
+		case "desc":
+			field = &it.Text
+		case "url":
+			field = &it.Link
+		default:
+			continue
+		}
+		tag := string(in.Attr("lang"))
+		text, err := in.Content()
+		if err != nil {
+			return err
+		}
+		preferred := language != "" && strings.HasPrefix(strings.ToLower(tag), language)
+		if text = bytes.TrimSpace(text); len(text) == 0 || *field != "" && (!preferred || slices.Contains(settled, field)) {
+			continue
+		}
+		if *field = string(text); preferred {
+			settled = append(settled, field)
+		}
+		if field == &it.Title {
+			it.Language = tag
+		}
+	}
+	return nil
+}
+
+func (r *reader) time(text string, b *format.Batch) (time.Time, error) {
+	if t, err := time.Parse(timeLayout, text); err == nil {
+		return t.In(b.Clock.Zone), nil
+	}
+	// A time may stop short of its seconds, or be spelt some other way.
+	text = strings.TrimSpace(text)
+	if digits := len(text) - len(strings.TrimLeft(text, "0123456789")); digits == 8 || digits == 10 {
+		text = text[:digits] + "0000"[:12-digits] + text[digits:]
+	}
+	reading := clock.Clock{Zone: time.UTC, Layouts: b.Clock.Layouts}
+	if r.options.LocalTimes {
+		reading.Zone = b.Clock.Zone
+	}
+	moment, err := reading.Parse(text, b.Period.First)
+	return moment.In(b.Clock.Zone), err
+}
+
+// schedule makes programmes follow one another, as they do on a channel.
+func schedule(programmes []programme, out *format.Items) error {
+	instant := func(p *programme) bool { return p.End.Equal(p.Start) }
+	slices.SortStableFunc(programmes, func(a, b programme) int { return a.Start.Compare(b.Start) })
+
+	var previous *programme // the last that takes time
+	var kept []*programme
+	sharing := map[string]int{}
+	for i := range programmes {
+		p := &programmes[i]
+		closing := p.Title == closingTitle
+		switch {
+		case p.Title == "" || !p.UntilNext && p.End.Before(p.Start):
+			kept = append(kept, p) // to be rejected, without cutting another short
+			continue
+		case previous == nil || instant(p) || p.clumped && previous.clumped:
+		case p.Start.Equal(previous.Start) && p.Title == previous.Title:
+			out.Warn(p.Line, "%.60q is listed twice", p.Title)
+			previous.End = cmp.Or(previous.End, p.End)
+			continue
+		case p.Start.Equal(previous.Start):
+			out.Reject(p.Line, "", fmt.Errorf("%.60q starts at the same time as %.60q", p.Title, previous.Title))
+			continue
+		case previous.End.After(p.Start):
+			out.Warn(previous.Line, "%.60q is shortened to where %.60q starts", previous.Title, p.Title)
+			previous.End = p.Start
+		case closing:
+			previous.End = cmp.Or(previous.End, p.Start)
+		}
+		if closing {
+			previous = nil
+			continue
+		}
+		p.Series = p.Key
+		if sharing[p.Series]++; sharing[p.Series] > 1 {
+			p.Key += " " + strconv.Itoa(sharing[p.Series])
+		}
+		if kept = append(kept, p); !instant(p) {
+			previous = p
+		}
+	}
+	for _, p := range kept {
+		if err := out.Add(p.Item); err != nil {
+			return err
+		}
+	}
+	return nil
+}

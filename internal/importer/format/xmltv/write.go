@@ -1,0 +1,106 @@
+package xmltv
+
+import (
+	"cmp"
+	"encoding/xml"
+	"fmt"
+	"io"
+	"regexp"
+	"time"
+
+	"github.com/shelfwire/shelfwire/internal/importer/format"
+)
+
+type (
+	channelElement struct {
+		XMLName xml.Name `xml:"channel"`
+		ID      string   `xml:"id,attr"`
+		Name    string   `xml:"display-name"`
+		URL     string   `xml:"url"`
+	}
+	programmeElement struct {
+		XMLName     xml.Name     `xml:"programme"`
+		Start       string       `xml:"start,attr"`
+		Stop        string       `xml:"stop,attr,omitempty"`
+		Channel     string       `xml:"channel,attr"`
+		Clump       string       `xml:"clumpidx,attr,omitempty"`
+		Title       *textElement `xml:"title"`
+		Subtitle    *textElement `xml:"sub-title"`
+		Description *textElement `xml:"desc"`
+		URL         string       `xml:"url,omitempty"`
+	}
+	textElement struct {
+		Language string `xml:"lang,attr,omitempty"`
+		Text     string `xml:",chardata"`
+	}
+)
+
+var plainSlug = regexp.MustCompile(`^[-a-z0-9]+$`)
+
+// Write writes events as one channel. XMLTV cannot mark an event as cancelled, so
+// those are left out.
+func Write(w io.Writer, e format.Export) error {
+	// An ID has to look like a domain name.
+	channel := channelElement{ID: e.ID + ".shelfwire", Name: format.OneLine(e.Name), URL: e.Page}
+	if plainSlug.MatchString(e.Slug) {
+		channel.ID = e.Slug + ".shelfwire"
+	}
+	if _, err := io.WriteString(w, xml.Header+"<!DOCTYPE tv SYSTEM \"xmltv.dtd\">\n<tv generator-info-name=\"shelfwire\">\n"); err != nil {
+		return err
+	}
+	out := xml.NewEncoder(w)
+	out.Indent("  ", "  ")
+	err := out.Encode(channel)
+
+	// Events that overlap go out as a clump, so that no reader shortens or drops them.
+	var clump []format.Item
+	var clumpEnds time.Time
+	flush := func(next time.Time) {
+		for i, it := range clump {
+			p := element(it, channel.ID)
+			if len(clump) > 1 {
+				p.Clump = fmt.Sprintf("%d/%d", i, len(clump))
+			}
+			// Without a stop, it would be taken to last until whatever follows.
+			if p.Stop == "" && (len(clump) > 1 || !next.IsZero()) {
+				p.Stop = p.Start
+			}
+			err = cmp.Or(err, out.Encode(p))
+		}
+		clump = clump[:0]
+	}
+	for entry := range e.Entries {
+		if entry.Cancelled {
+			continue
+		}
+		if len(clump) > 0 && !entry.Start.Before(clumpEnds) && entry.Start.After(clump[len(clump)-1].Start) {
+			flush(entry.Start)
+		}
+		if clump = append(clump, entry.Item); entry.End.After(clumpEnds) {
+			clumpEnds = entry.End
+		}
+		if err != nil {
+			return err
+		}
+	}
+	flush(time.Time{})
+	_, closeErr := io.WriteString(w, "\n</tv>\n")
+	return cmp.Or(err, closeErr)
+}
+
+func element(it format.Item, channel string) programmeElement {
+	text := func(text string) *textElement {
+		if text = format.Lines(text); text == "" {
+			return nil
+		}
+		return &textElement{Language: it.Language, Text: text}
+	}
+	p := programmeElement{
+		Start: it.Start.Format(timeLayout), Channel: channel, URL: it.Link,
+		Title: text(it.Title), Subtitle: text(it.Subtitle), Description: text(cmp.Or(it.PlainBody(), it.Summary)),
+	}
+	if !it.End.IsZero() {
+		p.Stop = it.End.Format(timeLayout)
+	}
+	return p
+}

@@ -44,6 +44,8 @@ models:
   Time: {model: github.com/shelfwire/shelfwire/graph/scalar.Time}
   Timestamp: {model: github.com/shelfwire/shelfwire/graph/scalar.Timestamp}
   TimeZone: {model: github.com/99designs/gqlgen/graphql.String}
+  JSON: {model: github.com/shelfwire/shelfwire/graph/scalar.JSON}
+  Upload: {model: github.com/shelfwire/shelfwire/graph/scalar.Upload}
   Position: {model: github.com/99designs/gqlgen/graphql.Int64}
 
   NodeInterface: {model: github.com/shelfwire/shelfwire/graph/model.AnyNode}
@@ -69,6 +71,15 @@ models:
   SetAsideNode: {model: github.com/shelfwire/shelfwire/ent.Backlog}
   ContentSubscription: {model: github.com/shelfwire/shelfwire/internal/federation.Subscription}
   SyncProgress: {model: github.com/shelfwire/shelfwire/internal/federation.Progress}
+
+  Collection: {model: github.com/shelfwire/shelfwire/ent.Collection}
+  CollectionChanges: {model: github.com/shelfwire/shelfwire/internal/records.CollectionChanges}
+  Record: {model: github.com/shelfwire/shelfwire/internal/records.Record}
+  Ticket: {model: github.com/shelfwire/shelfwire/internal/ingest.Ticket}
+  TicketState: {model: github.com/shelfwire/shelfwire/ent/ticket.State}
+  Problem: {model: github.com/shelfwire/shelfwire/ent.Problem}
+  Severity: {model: github.com/shelfwire/shelfwire/ent/problem.Severity}
+  Format: {model: github.com/shelfwire/shelfwire/internal/ingest.Format}
 
   DateTimeInput: {model: github.com/shelfwire/shelfwire/internal/content.DateTime}
   TextInput: {model: github.com/shelfwire/shelfwire/internal/content.Text}

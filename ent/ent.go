@@ -13,21 +13,27 @@ import (
 	"entgo.io/ent/dialect/sql"
 	"entgo.io/ent/dialect/sql/sqlgraph"
 	"github.com/shelfwire/shelfwire/ent/backlog"
+	"github.com/shelfwire/shelfwire/ent/collection"
 	"github.com/shelfwire/shelfwire/ent/consumer"
 	"github.com/shelfwire/shelfwire/ent/credential"
 	"github.com/shelfwire/shelfwire/ent/delivery"
 	"github.com/shelfwire/shelfwire/ent/epoch"
 	"github.com/shelfwire/shelfwire/ent/feed"
+	"github.com/shelfwire/shelfwire/ent/formerrecord"
 	"github.com/shelfwire/shelfwire/ent/membership"
 	"github.com/shelfwire/shelfwire/ent/node"
 	"github.com/shelfwire/shelfwire/ent/nodefile"
 	"github.com/shelfwire/shelfwire/ent/nodelink"
 	"github.com/shelfwire/shelfwire/ent/pairing"
+	"github.com/shelfwire/shelfwire/ent/problem"
+	"github.com/shelfwire/shelfwire/ent/record"
 	"github.com/shelfwire/shelfwire/ent/revision"
 	"github.com/shelfwire/shelfwire/ent/setting"
 	"github.com/shelfwire/shelfwire/ent/site"
 	"github.com/shelfwire/shelfwire/ent/subscription"
+	"github.com/shelfwire/shelfwire/ent/tally"
 	"github.com/shelfwire/shelfwire/ent/term"
+	"github.com/shelfwire/shelfwire/ent/ticket"
 	"github.com/shelfwire/shelfwire/ent/user"
 )
 
@@ -90,21 +96,27 @@ func checkColumn(t, c string) error {
 	initCheck.Do(func() {
 		columnCheck = sql.NewColumnCheck(map[string]func(string) bool{
 			backlog.Table:      backlog.ValidColumn,
+			collection.Table:   collection.ValidColumn,
 			consumer.Table:     consumer.ValidColumn,
 			credential.Table:   credential.ValidColumn,
 			delivery.Table:     delivery.ValidColumn,
 			epoch.Table:        epoch.ValidColumn,
 			feed.Table:         feed.ValidColumn,
+			formerrecord.Table: formerrecord.ValidColumn,
 			membership.Table:   membership.ValidColumn,
 			node.Table:         node.ValidColumn,
 			nodefile.Table:     nodefile.ValidColumn,
 			nodelink.Table:     nodelink.ValidColumn,
 			pairing.Table:      pairing.ValidColumn,
+			problem.Table:      problem.ValidColumn,
+			record.Table:       record.ValidColumn,
 			revision.Table:     revision.ValidColumn,
 			setting.Table:      setting.ValidColumn,
 			site.Table:         site.ValidColumn,
 			subscription.Table: subscription.ValidColumn,
+			tally.Table:        tally.ValidColumn,
 			term.Table:         term.ValidColumn,
+			ticket.Table:       ticket.ValidColumn,
 			user.Table:         user.ValidColumn,
 		})
 	})

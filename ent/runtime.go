@@ -7,11 +7,13 @@ import (
 
 	"github.com/google/uuid"
 	"github.com/shelfwire/shelfwire/ent/backlog"
+	"github.com/shelfwire/shelfwire/ent/collection"
 	"github.com/shelfwire/shelfwire/ent/consumer"
 	"github.com/shelfwire/shelfwire/ent/credential"
 	"github.com/shelfwire/shelfwire/ent/schema"
 	"github.com/shelfwire/shelfwire/ent/site"
 	"github.com/shelfwire/shelfwire/ent/subscription"
+	"github.com/shelfwire/shelfwire/ent/ticket"
 	"github.com/shelfwire/shelfwire/ent/user"
 )
 
@@ -33,6 +35,44 @@ func init() {
 	backlogDescTitle := backlogFields[5].Descriptor()
 	// backlog.DefaultTitle holds the default value on creation for the title field.
 	backlog.DefaultTitle = backlogDescTitle.Default.(string)
+	collectionFields := schema.Collection{}.Fields()
+	_ = collectionFields
+	// collectionDescAccessPosition is the schema descriptor for access_position field.
+	collectionDescAccessPosition := collectionFields[2].Descriptor()
+	// collection.DefaultAccessPosition holds the default value on creation for the access_position field.
+	collection.DefaultAccessPosition = collectionDescAccessPosition.Default.(int64)
+	// collectionDescDeleted is the schema descriptor for deleted field.
+	collectionDescDeleted := collectionFields[3].Descriptor()
+	// collection.DefaultDeleted holds the default value on creation for the deleted field.
+	collection.DefaultDeleted = collectionDescDeleted.Default.(bool)
+	// collectionDescDescription is the schema descriptor for description field.
+	collectionDescDescription := collectionFields[9].Descriptor()
+	// collection.DefaultDescription holds the default value on creation for the description field.
+	collection.DefaultDescription = collectionDescDescription.Default.(string)
+	// collectionDescLicense is the schema descriptor for license field.
+	collectionDescLicense := collectionFields[10].Descriptor()
+	// collection.DefaultLicense holds the default value on creation for the license field.
+	collection.DefaultLicense = collectionDescLicense.Default.(string)
+	// collectionDescPublic is the schema descriptor for public field.
+	collectionDescPublic := collectionFields[11].Descriptor()
+	// collection.DefaultPublic holds the default value on creation for the public field.
+	collection.DefaultPublic = collectionDescPublic.Default.(bool)
+	// collectionDescRecordCount is the schema descriptor for record_count field.
+	collectionDescRecordCount := collectionFields[13].Descriptor()
+	// collection.DefaultRecordCount holds the default value on creation for the record_count field.
+	collection.DefaultRecordCount = collectionDescRecordCount.Default.(int)
+	// collectionDescCreatedAt is the schema descriptor for created_at field.
+	collectionDescCreatedAt := collectionFields[15].Descriptor()
+	// collection.DefaultCreatedAt holds the default value on creation for the created_at field.
+	collection.DefaultCreatedAt = collectionDescCreatedAt.Default.(func() time.Time)
+	// collectionDescChanged is the schema descriptor for changed field.
+	collectionDescChanged := collectionFields[16].Descriptor()
+	// collection.DefaultChanged holds the default value on creation for the changed field.
+	collection.DefaultChanged = collectionDescChanged.Default.(int64)
+	// collectionDescID is the schema descriptor for id field.
+	collectionDescID := collectionFields[0].Descriptor()
+	// collection.DefaultID holds the default value on creation for the id field.
+	collection.DefaultID = collectionDescID.Default.(func() uuid.UUID)
 	consumerFields := schema.Consumer{}.Fields()
 	_ = consumerFields
 	// consumerDescCursor is the schema descriptor for cursor field.
@@ -97,6 +137,136 @@ func init() {
 	subscriptionDescID := subscriptionFields[0].Descriptor()
 	// subscription.DefaultID holds the default value on creation for the id field.
 	subscription.DefaultID = subscriptionDescID.Default.(func() uuid.UUID)
+	ticketFields := schema.Ticket{}.Fields()
+	_ = ticketFields
+	// ticketDescSource is the schema descriptor for source field.
+	ticketDescSource := ticketFields[6].Descriptor()
+	// ticket.DefaultSource holds the default value on creation for the source field.
+	ticket.DefaultSource = ticketDescSource.Default.(string)
+	// ticketDescAddress is the schema descriptor for address field.
+	ticketDescAddress := ticketFields[7].Descriptor()
+	// ticket.DefaultAddress holds the default value on creation for the address field.
+	ticket.DefaultAddress = ticketDescAddress.Default.(string)
+	// ticketDescRedacted is the schema descriptor for redacted field.
+	ticketDescRedacted := ticketFields[8].Descriptor()
+	// ticket.DefaultRedacted holds the default value on creation for the redacted field.
+	ticket.DefaultRedacted = ticketDescRedacted.Default.(bool)
+	// ticketDescTrusted is the schema descriptor for trusted field.
+	ticketDescTrusted := ticketFields[9].Descriptor()
+	// ticket.DefaultTrusted holds the default value on creation for the trusted field.
+	ticket.DefaultTrusted = ticketDescTrusted.Default.(bool)
+	// ticketDescFormat is the schema descriptor for format field.
+	ticketDescFormat := ticketFields[10].Descriptor()
+	// ticket.DefaultFormat holds the default value on creation for the format field.
+	ticket.DefaultFormat = ticketDescFormat.Default.(string)
+	// ticketDescReplace is the schema descriptor for replace field.
+	ticketDescReplace := ticketFields[12].Descriptor()
+	// ticket.DefaultReplace holds the default value on creation for the replace field.
+	ticket.DefaultReplace = ticketDescReplace.Default.(bool)
+	// ticketDescOnlyParse is the schema descriptor for only_parse field.
+	ticketDescOnlyParse := ticketFields[13].Descriptor()
+	// ticket.DefaultOnlyParse holds the default value on creation for the only_parse field.
+	ticket.DefaultOnlyParse = ticketDescOnlyParse.Default.(bool)
+	// ticketDescPublic is the schema descriptor for public field.
+	ticketDescPublic := ticketFields[14].Descriptor()
+	// ticket.DefaultPublic holds the default value on creation for the public field.
+	ticket.DefaultPublic = ticketDescPublic.Default.(bool)
+	// ticketDescDescription is the schema descriptor for description field.
+	ticketDescDescription := ticketFields[15].Descriptor()
+	// ticket.DefaultDescription holds the default value on creation for the description field.
+	ticket.DefaultDescription = ticketDescDescription.Default.(string)
+	// ticketDescLicense is the schema descriptor for license field.
+	ticketDescLicense := ticketFields[16].Descriptor()
+	// ticket.DefaultLicense holds the default value on creation for the license field.
+	ticket.DefaultLicense = ticketDescLicense.Default.(string)
+	// ticketDescCreatedAt is the schema descriptor for created_at field.
+	ticketDescCreatedAt := ticketFields[18].Descriptor()
+	// ticket.DefaultCreatedAt holds the default value on creation for the created_at field.
+	ticket.DefaultCreatedAt = ticketDescCreatedAt.Default.(func() time.Time)
+	// ticketDescProgress is the schema descriptor for progress field.
+	ticketDescProgress := ticketFields[22].Descriptor()
+	// ticket.DefaultProgress holds the default value on creation for the progress field.
+	ticket.DefaultProgress = ticketDescProgress.Default.(int64)
+	// ticketDescTotal is the schema descriptor for total field.
+	ticketDescTotal := ticketFields[23].Descriptor()
+	// ticket.DefaultTotal holds the default value on creation for the total field.
+	ticket.DefaultTotal = ticketDescTotal.Default.(int64)
+	// ticketDescRun is the schema descriptor for run field.
+	ticketDescRun := ticketFields[24].Descriptor()
+	// ticket.DefaultRun holds the default value on creation for the run field.
+	ticket.DefaultRun = ticketDescRun.Default.(int64)
+	// ticketDescCheckpoint is the schema descriptor for checkpoint field.
+	ticketDescCheckpoint := ticketFields[25].Descriptor()
+	// ticket.DefaultCheckpoint holds the default value on creation for the checkpoint field.
+	ticket.DefaultCheckpoint = ticketDescCheckpoint.Default.(int64)
+	// ticketDescCheckpointRecord is the schema descriptor for checkpoint_record field.
+	ticketDescCheckpointRecord := ticketFields[26].Descriptor()
+	// ticket.DefaultCheckpointRecord holds the default value on creation for the checkpoint_record field.
+	ticket.DefaultCheckpointRecord = ticketDescCheckpointRecord.Default.(int)
+	// ticketDescDataHash is the schema descriptor for data_hash field.
+	ticketDescDataHash := ticketFields[27].Descriptor()
+	// ticket.DefaultDataHash holds the default value on creation for the data_hash field.
+	ticket.DefaultDataHash = ticketDescDataHash.Default.(string)
+	// ticketDescDataSize is the schema descriptor for data_size field.
+	ticketDescDataSize := ticketFields[28].Descriptor()
+	// ticket.DefaultDataSize holds the default value on creation for the data_size field.
+	ticket.DefaultDataSize = ticketDescDataSize.Default.(int64)
+	// ticketDescDataCutOff is the schema descriptor for data_cut_off field.
+	ticketDescDataCutOff := ticketFields[29].Descriptor()
+	// ticket.DefaultDataCutOff holds the default value on creation for the data_cut_off field.
+	ticket.DefaultDataCutOff = ticketDescDataCutOff.Default.(bool)
+	// ticketDescBibjsonHash is the schema descriptor for bibjson_hash field.
+	ticketDescBibjsonHash := ticketFields[30].Descriptor()
+	// ticket.DefaultBibjsonHash holds the default value on creation for the bibjson_hash field.
+	ticket.DefaultBibjsonHash = ticketDescBibjsonHash.Default.(string)
+	// ticketDescReadAs is the schema descriptor for read_as field.
+	ticketDescReadAs := ticketFields[31].Descriptor()
+	// ticket.DefaultReadAs holds the default value on creation for the read_as field.
+	ticket.DefaultReadAs = ticketDescReadAs.Default.(string)
+	// ticketDescCutOff is the schema descriptor for cut_off field.
+	ticketDescCutOff := ticketFields[32].Descriptor()
+	// ticket.DefaultCutOff holds the default value on creation for the cut_off field.
+	ticket.DefaultCutOff = ticketDescCutOff.Default.(bool)
+	// ticketDescParsed is the schema descriptor for parsed field.
+	ticketDescParsed := ticketFields[33].Descriptor()
+	// ticket.DefaultParsed holds the default value on creation for the parsed field.
+	ticket.DefaultParsed = ticketDescParsed.Default.(int)
+	// ticketDescAdded is the schema descriptor for added field.
+	ticketDescAdded := ticketFields[34].Descriptor()
+	// ticket.DefaultAdded holds the default value on creation for the added field.
+	ticket.DefaultAdded = ticketDescAdded.Default.(int)
+	// ticketDescChanged is the schema descriptor for changed field.
+	ticketDescChanged := ticketFields[35].Descriptor()
+	// ticket.DefaultChanged holds the default value on creation for the changed field.
+	ticket.DefaultChanged = ticketDescChanged.Default.(int)
+	// ticketDescUnchanged is the schema descriptor for unchanged field.
+	ticketDescUnchanged := ticketFields[36].Descriptor()
+	// ticket.DefaultUnchanged holds the default value on creation for the unchanged field.
+	ticket.DefaultUnchanged = ticketDescUnchanged.Default.(int)
+	// ticketDescRemoved is the schema descriptor for removed field.
+	ticketDescRemoved := ticketFields[37].Descriptor()
+	// ticket.DefaultRemoved holds the default value on creation for the removed field.
+	ticket.DefaultRemoved = ticketDescRemoved.Default.(int)
+	// ticketDescRejected is the schema descriptor for rejected field.
+	ticketDescRejected := ticketFields[38].Descriptor()
+	// ticket.DefaultRejected holds the default value on creation for the rejected field.
+	ticket.DefaultRejected = ticketDescRejected.Default.(int)
+	// ticketDescWarnings is the schema descriptor for warnings field.
+	ticketDescWarnings := ticketFields[39].Descriptor()
+	// ticket.DefaultWarnings holds the default value on creation for the warnings field.
+	ticket.DefaultWarnings = ticketDescWarnings.Default.(int)
+	// ticketDescFailure is the schema descriptor for failure field.
+	ticketDescFailure := ticketFields[40].Descriptor()
+	// ticket.DefaultFailure holds the default value on creation for the failure field.
+	ticket.DefaultFailure = ticketDescFailure.Default.(string)
+	// ticketDescFeedback is the schema descriptor for feedback field.
+	ticketDescFeedback := ticketFields[41].Descriptor()
+	// ticket.DefaultFeedback holds the default value on creation for the feedback field.
+	ticket.DefaultFeedback = ticketDescFeedback.Default.(string)
+	// ticketDescID is the schema descriptor for id field.
+	ticketDescID := ticketFields[0].Descriptor()
+	// ticket.DefaultID holds the default value on creation for the id field.
+	ticket.DefaultID = ticketDescID.Default.(func() uuid.UUID)
 	userFields := schema.User{}.Fields()
 	_ = userFields
 	// userDescCreatedAt is the schema descriptor for created_at field.

@@ -14,6 +14,8 @@ type Tx struct {
 	config
 	// Backlog is the client for interacting with the Backlog builders.
 	Backlog *BacklogClient
+	// Collection is the client for interacting with the Collection builders.
+	Collection *CollectionClient
 	// Consumer is the client for interacting with the Consumer builders.
 	Consumer *ConsumerClient
 	// Credential is the client for interacting with the Credential builders.
@@ -24,6 +26,8 @@ type Tx struct {
 	Epoch *EpochClient
 	// Feed is the client for interacting with the Feed builders.
 	Feed *FeedClient
+	// FormerRecord is the client for interacting with the FormerRecord builders.
+	FormerRecord *FormerRecordClient
 	// Membership is the client for interacting with the Membership builders.
 	Membership *MembershipClient
 	// Node is the client for interacting with the Node builders.
@@ -34,6 +38,10 @@ type Tx struct {
 	NodeLink *NodeLinkClient
 	// Pairing is the client for interacting with the Pairing builders.
 	Pairing *PairingClient
+	// Problem is the client for interacting with the Problem builders.
+	Problem *ProblemClient
+	// Record is the client for interacting with the Record builders.
+	Record *RecordClient
 	// Revision is the client for interacting with the Revision builders.
 	Revision *RevisionClient
 	// Setting is the client for interacting with the Setting builders.
@@ -42,8 +50,12 @@ type Tx struct {
 	Site *SiteClient
 	// Subscription is the client for interacting with the Subscription builders.
 	Subscription *SubscriptionClient
+	// Tally is the client for interacting with the Tally builders.
+	Tally *TallyClient
 	// Term is the client for interacting with the Term builders.
 	Term *TermClient
+	// Ticket is the client for interacting with the Ticket builders.
+	Ticket *TicketClient
 	// User is the client for interacting with the User builders.
 	User *UserClient
 
@@ -178,21 +190,27 @@ func (tx *Tx) Client() *Client {
 
 func (tx *Tx) init() {
 	tx.Backlog = NewBacklogClient(tx.config)
+	tx.Collection = NewCollectionClient(tx.config)
 	tx.Consumer = NewConsumerClient(tx.config)
 	tx.Credential = NewCredentialClient(tx.config)
 	tx.Delivery = NewDeliveryClient(tx.config)
 	tx.Epoch = NewEpochClient(tx.config)
 	tx.Feed = NewFeedClient(tx.config)
+	tx.FormerRecord = NewFormerRecordClient(tx.config)
 	tx.Membership = NewMembershipClient(tx.config)
 	tx.Node = NewNodeClient(tx.config)
 	tx.NodeFile = NewNodeFileClient(tx.config)
 	tx.NodeLink = NewNodeLinkClient(tx.config)
 	tx.Pairing = NewPairingClient(tx.config)
+	tx.Problem = NewProblemClient(tx.config)
+	tx.Record = NewRecordClient(tx.config)
 	tx.Revision = NewRevisionClient(tx.config)
 	tx.Setting = NewSettingClient(tx.config)
 	tx.Site = NewSiteClient(tx.config)
 	tx.Subscription = NewSubscriptionClient(tx.config)
+	tx.Tally = NewTallyClient(tx.config)
 	tx.Term = NewTermClient(tx.config)
+	tx.Ticket = NewTicketClient(tx.config)
 	tx.User = NewUserClient(tx.config)
 }
 

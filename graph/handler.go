@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -18,8 +19,12 @@ import (
 	"github.com/shelfwire/shelfwire/internal/fault"
 )
 
-// maxRequestTime bounds a request, long polls and syncs included.
-const maxRequestTime = 10 * time.Minute
+const (
+	// maxRequestTime bounds a request, long polls and syncs included.
+	maxRequestTime = 10 * time.Minute
+	// maxUploadTime takes its place for a request with files: 2 GB at one megabit a second.
+	maxUploadTime = 5 * time.Hour
+)
 
 // A Handler serves GraphQL over HTTP.
 type Handler struct {
@@ -58,7 +63,11 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		h.refuse(r.Context(), reply, statusOf(err), err)
 		return
 	}
-	ctx, cancel := context.WithTimeout(graphql.StartOperationTrace(auth.As(r.Context(), caller)), maxRequestTime)
+	timeLimit := maxRequestTime
+	if strings.HasPrefix(r.Header.Get("Content-Type"), "multipart/") {
+		timeLimit = maxUploadTime
+	}
+	ctx, cancel := context.WithTimeout(graphql.StartOperationTrace(auth.As(r.Context(), caller)), timeLimit)
 	defer cancel()
 
 	limits := limitsFor(caller)

@@ -8,13 +8,12 @@ package graph
 import (
 	"context"
 
-	"github.com/99designs/gqlgen/graphql"
-
+	"github.com/shelfwire/shelfwire/graph/scalar"
 	"github.com/shelfwire/shelfwire/internal/content"
 )
 
-func (r *mutationResolver) UploadFile(ctx context.Context, file graphql.Upload) (*content.Blob, error) {
-	return r.Content.Upload(ctx, file.Filename, file.File)
+func (r *mutationResolver) UploadFile(ctx context.Context, file scalar.Upload) (*content.Blob, error) {
+	return r.Content.Upload(ctx, file.Name, file.Data)
 }
 
 func (r *mutationResolver) ReplaceFile(ctx context.Context, hash string, with string) (int, error) {

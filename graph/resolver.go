@@ -10,6 +10,8 @@ import (
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/editorial"
 	"github.com/shelfwire/shelfwire/internal/federation"
+	"github.com/shelfwire/shelfwire/internal/ingest"
+	"github.com/shelfwire/shelfwire/internal/records"
 )
 
 //go:generate go tool gqlgen generate
@@ -20,6 +22,8 @@ type Resolver struct {
 	Content  *editorial.Service
 	Accounts *auth.Accounts
 	Site     *federation.Site
+	Library  *records.Service
+	Ingest   *ingest.Service
 }
 
 func (r *Resolver) node(ctx context.Context, id uuid.UUID) (model.AnyNode, error) {

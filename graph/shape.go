@@ -22,14 +22,14 @@ const (
 	maxRepeats = 300
 )
 
-// limits are those that depend on the caller: only editors send content.
+// limits are those that depend on the caller: only editors and contributors send content.
 type limits struct {
 	bodyBytes int64
 	tokens    int
 }
 
 func limitsFor(caller auth.Caller) limits {
-	if caller.Is(auth.Editor) {
+	if caller.Is(auth.Contributor) {
 		return limits{bodyBytes: 32 << 20, tokens: 150_000}
 	}
 	return limits{bodyBytes: 256 << 10, tokens: 15_000}

@@ -58,9 +58,13 @@ gzip, zip and tar.`,
 	}
 	cmd.Flags().StringVar(&to, "to", "bibjson", "what to write: bibjson, or for MARC argot")
 	cmd.Flags().StringVar(&opts.Format, "from", "", "the input's format, if it is not to be recognised: "+strings.Join(formats.Names(), ", "))
-	cmd.Flags().StringToStringVar(&opts.Columns, "column", nil, "for a table, a column's name and the key it fills, as `NAME=KEY`; may be repeated")
+	columnFlag(cmd, &opts.Columns)
 	argot.register(cmd.Flags())
 	return cmd
+}
+
+func columnFlag(cmd *cobra.Command, columns *map[string]string) {
+	cmd.Flags().StringToStringVar(columns, "column", nil, "for a table, a column's name and the key it fills, as `NAME=KEY`; may be repeated")
 }
 
 // A recordWriter writes one output document, which Close completes.

@@ -17,6 +17,7 @@ import (
 
 	"github.com/shelfwire/shelfwire/internal/app"
 	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/config"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
@@ -29,9 +30,18 @@ type call struct {
 
 // onData gives cmd the --data flag, and has it open that folder and run as the operator.
 func onData(cmd *cobra.Command, run func(context.Context, call) error) *cobra.Command {
+	return onConfiguredData(cmd, func() (config.Config, error) { return config.Config{}, nil }, run)
+}
+
+// onConfiguredData is onData for a command that takes a configuration.
+func onConfiguredData(cmd *cobra.Command, loadConfig func() (config.Config, error), run func(context.Context, call) error) *cobra.Command {
 	dir := dataFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		a, err := app.Open(cmd.Context(), app.Options{DataDir: *dir, Log: newLogger(cmd, slog.LevelWarn)})
+		c, err := loadConfig()
+		if err != nil {
+			return err
+		}
+		a, err := app.Open(cmd.Context(), app.Options{DataDir: *dir, Config: c, AsLastServed: true, Log: newLogger(cmd, slog.LevelWarn)})
 		if err != nil {
 			return err
 		}

@@ -32,7 +32,7 @@ Every flag can be set as a variable: --public-url is SHELFWIRE_PUBLIC_URL.`,
 		newServeCommand(), newWorkerCommand(),
 		newUserCommand(), newTokenCommand(), newSiteCommand(),
 		newPairCommand(), newSubscriptionCommand(), newSyncCommand(),
-		newConvertCommand(),
+		newImportCommand(), newTicketCommand(), newCollectionCommand(), newConvertCommand(),
 	)
 	return root, func() bool { return understood }
 }

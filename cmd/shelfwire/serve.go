@@ -15,11 +15,15 @@ import (
 
 func configFlag(cmd *cobra.Command) func() (config.Config, error) {
 	path := cmd.Flags().String("config", "", "the configuration `file`, in YAML")
-	return func() (config.Config, error) {
-		if *path == "" {
-			return config.Config{}, nil
+	var flagged config.Imports
+	cmd.Flags().StringVar(&flagged.Uploads.Plugins, "plugins", "", "the `folder` of parser plugins (default: parserscrapers_plugins in the data folder)")
+	cmd.Flags().StringVar(&flagged.Uploads.DownloadCache, "download-cache", "", "the `folder` for tickets' files (default: download_cache in the data folder)")
+	return func() (c config.Config, err error) {
+		if *path != "" {
+			c, err = config.Load(*path)
 		}
-		return config.Load(*path)
+		c.Imports = flagged.Or(c.Imports)
+		return c, err
 	}
 }
 
@@ -91,7 +95,7 @@ func newWorkerCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		a, err := app.Open(cmd.Context(), app.Options{DataDir: *dir, Config: c, Log: newLogger(cmd, slog.LevelInfo)})
+		a, err := app.Open(cmd.Context(), app.Options{DataDir: *dir, Config: c, AsLastServed: true, Log: newLogger(cmd, slog.LevelInfo)})
 		if err != nil {
 			return err
 		}

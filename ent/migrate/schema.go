@@ -31,6 +31,39 @@ var (
 			},
 		},
 	}
+	// CollectionsColumns holds the columns for the "collections" table.
+	CollectionsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeUUID},
+		{Name: "position", Type: field.TypeInt64, Unique: true, Nullable: true},
+		{Name: "access_position", Type: field.TypeInt64, Default: 0},
+		{Name: "deleted", Type: field.TypeBool, Default: false},
+		{Name: "slug", Type: field.TypeString, Unique: true, Nullable: true},
+		{Name: "name", Type: field.TypeString},
+		{Name: "name_slug", Type: field.TypeString},
+		{Name: "owner_id", Type: field.TypeUUID},
+		{Name: "owner", Type: field.TypeString},
+		{Name: "description", Type: field.TypeString, Size: 2147483647, Default: ""},
+		{Name: "license", Type: field.TypeString, Size: 2147483647, Default: ""},
+		{Name: "public", Type: field.TypeBool, Default: false},
+		{Name: "shared_with", Type: field.TypeJSON, Nullable: true},
+		{Name: "record_count", Type: field.TypeInt, Default: 0},
+		{Name: "last_ticket_id", Type: field.TypeUUID, Nullable: true},
+		{Name: "created_at", Type: field.TypeTime},
+		{Name: "changed", Type: field.TypeInt64, Default: 0},
+	}
+	// CollectionsTable holds the schema information for the "collections" table.
+	CollectionsTable = &schema.Table{
+		Name:       "collections",
+		Columns:    CollectionsColumns,
+		PrimaryKey: []*schema.Column{CollectionsColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "collection_name_slug",
+				Unique:  false,
+				Columns: []*schema.Column{CollectionsColumns[6]},
+			},
+		},
+	}
 	// ConsumersColumns holds the columns for the "consumers" table.
 	ConsumersColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeUUID},
@@ -147,6 +180,28 @@ var (
 		Name:       "feeds",
 		Columns:    FeedsColumns,
 		PrimaryKey: []*schema.Column{FeedsColumns[0]},
+	}
+	// FormerRecordsColumns holds the columns for the "former_records" table.
+	FormerRecordsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64, Increment: true},
+		{Name: "replaced_by", Type: field.TypeUUID},
+		{Name: "replaced_in", Type: field.TypeInt64},
+		{Name: "ticket_id", Type: field.TypeUUID, Nullable: true},
+		{Name: "size", Type: field.TypeInt},
+		{Name: "bibjson", Type: field.TypeString, Size: 2147483647},
+	}
+	// FormerRecordsTable holds the schema information for the "former_records" table.
+	FormerRecordsTable = &schema.Table{
+		Name:       "former_records",
+		Columns:    FormerRecordsColumns,
+		PrimaryKey: []*schema.Column{FormerRecordsColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "formerrecord_replaced_by",
+				Unique:  false,
+				Columns: []*schema.Column{FormerRecordsColumns[1]},
+			},
+		},
 	}
 	// MembershipsColumns holds the columns for the "memberships" table.
 	MembershipsColumns = []*schema.Column{
@@ -335,6 +390,96 @@ var (
 			},
 		},
 	}
+	// ProblemsColumns holds the columns for the "problems" table.
+	ProblemsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt, Increment: true},
+		{Name: "severity", Type: field.TypeEnum, Enums: []string{"warning", "rejected", "fatal"}},
+		{Name: "file", Type: field.TypeString, Size: 2147483647},
+		{Name: "line", Type: field.TypeInt},
+		{Name: "record", Type: field.TypeInt},
+		{Name: "message", Type: field.TypeString, Size: 2147483647},
+		{Name: "ticket_id", Type: field.TypeUUID},
+	}
+	// ProblemsTable holds the schema information for the "problems" table.
+	ProblemsTable = &schema.Table{
+		Name:       "problems",
+		Columns:    ProblemsColumns,
+		PrimaryKey: []*schema.Column{ProblemsColumns[0]},
+		ForeignKeys: []*schema.ForeignKey{
+			{
+				Symbol:     "problems_tickets_ticket",
+				Columns:    []*schema.Column{ProblemsColumns[6]},
+				RefColumns: []*schema.Column{TicketsColumns[0]},
+				OnDelete:   schema.Cascade,
+			},
+		},
+		Indexes: []*schema.Index{
+			{
+				Name:    "problem_ticket_id_id",
+				Unique:  false,
+				Columns: []*schema.Column{ProblemsColumns[6], ProblemsColumns[0]},
+			},
+		},
+	}
+	// RecordsColumns holds the columns for the "records" table.
+	RecordsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64, Increment: true},
+		{Name: "uuid", Type: field.TypeUUID, Unique: true},
+		{Name: "position", Type: field.TypeInt64, Unique: true},
+		{Name: "deleted", Type: field.TypeBool},
+		{Name: "changed", Type: field.TypeInt64},
+		{Name: "ticket_id", Type: field.TypeUUID, Nullable: true},
+		{Name: "run", Type: field.TypeInt64},
+		{Name: "alias", Type: field.TypeInt64, Nullable: true},
+		{Name: "fingerprint", Type: field.TypeBytes, Nullable: true},
+		{Name: "profile", Type: field.TypeString, Nullable: true},
+		{Name: "size", Type: field.TypeInt},
+		{Name: "bibjson", Type: field.TypeString, Size: 2147483647},
+		{Name: "argot", Type: field.TypeString, Size: 2147483647},
+		{Name: "collection_id", Type: field.TypeUUID},
+	}
+	// RecordsTable holds the schema information for the "records" table.
+	RecordsTable = &schema.Table{
+		Name:       "records",
+		Columns:    RecordsColumns,
+		PrimaryKey: []*schema.Column{RecordsColumns[0]},
+		ForeignKeys: []*schema.ForeignKey{
+			{
+				Symbol:     "records_collections_collection",
+				Columns:    []*schema.Column{RecordsColumns[13]},
+				RefColumns: []*schema.Column{CollectionsColumns[0]},
+				OnDelete:   schema.Cascade,
+			},
+		},
+		Indexes: []*schema.Index{
+			{
+				Name:    "record_collection_id_deleted_id",
+				Unique:  false,
+				Columns: []*schema.Column{RecordsColumns[13], RecordsColumns[3], RecordsColumns[0]},
+			},
+			{
+				Name:    "record_collection_id_position",
+				Unique:  false,
+				Columns: []*schema.Column{RecordsColumns[13], RecordsColumns[2]},
+			},
+			{
+				Name:    "record_alias",
+				Unique:  false,
+				Columns: []*schema.Column{RecordsColumns[7]},
+				Annotation: &entsql.IndexAnnotation{
+					Where: "alias IS NOT NULL",
+				},
+			},
+			{
+				Name:    "record_profile",
+				Unique:  false,
+				Columns: []*schema.Column{RecordsColumns[9]},
+				Annotation: &entsql.IndexAnnotation{
+					Where: "profile IS NOT NULL",
+				},
+			},
+		},
+	}
 	// RevisionsColumns holds the columns for the "revisions" table.
 	RevisionsColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeInt, Increment: true},
@@ -422,6 +567,34 @@ var (
 			},
 		},
 	}
+	// TalliesColumns holds the columns for the "tallies" table.
+	TalliesColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt, Increment: true},
+		{Name: "kind", Type: field.TypeEnum, Enums: []string{"seen", "superseded"}},
+		{Name: "numbers", Type: field.TypeJSON},
+		{Name: "ticket_id", Type: field.TypeUUID},
+	}
+	// TalliesTable holds the schema information for the "tallies" table.
+	TalliesTable = &schema.Table{
+		Name:       "tallies",
+		Columns:    TalliesColumns,
+		PrimaryKey: []*schema.Column{TalliesColumns[0]},
+		ForeignKeys: []*schema.ForeignKey{
+			{
+				Symbol:     "tallies_tickets_ticket",
+				Columns:    []*schema.Column{TalliesColumns[3]},
+				RefColumns: []*schema.Column{TicketsColumns[0]},
+				OnDelete:   schema.Cascade,
+			},
+		},
+		Indexes: []*schema.Index{
+			{
+				Name:    "tally_ticket_id_kind_id",
+				Unique:  false,
+				Columns: []*schema.Column{TalliesColumns[3], TalliesColumns[1], TalliesColumns[0]},
+			},
+		},
+	}
 	// TermsColumns holds the columns for the "terms" table.
 	TermsColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeUUID},
@@ -445,6 +618,82 @@ var (
 			},
 		},
 	}
+	// TicketsColumns holds the columns for the "tickets" table.
+	TicketsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeUUID},
+		{Name: "owner_id", Type: field.TypeUUID},
+		{Name: "owner", Type: field.TypeString},
+		{Name: "label", Type: field.TypeString},
+		{Name: "origin", Type: field.TypeEnum, Enums: []string{"file", "url", "scraper"}},
+		{Name: "source", Type: field.TypeString, Size: 2147483647, Default: ""},
+		{Name: "address", Type: field.TypeString, Size: 2147483647, Default: ""},
+		{Name: "redacted", Type: field.TypeBool, Default: false},
+		{Name: "trusted", Type: field.TypeBool, Default: false},
+		{Name: "format", Type: field.TypeString, Size: 2147483647, Default: ""},
+		{Name: "column_keys", Type: field.TypeJSON, Nullable: true},
+		{Name: "replace", Type: field.TypeBool, Default: false},
+		{Name: "only_parse", Type: field.TypeBool, Default: false},
+		{Name: "public", Type: field.TypeBool, Default: false},
+		{Name: "description", Type: field.TypeString, Size: 2147483647, Default: ""},
+		{Name: "license", Type: field.TypeString, Size: 2147483647, Default: ""},
+		{Name: "state", Type: field.TypeEnum, Enums: []string{"new", "downloading", "downloaded", "parsing", "parsed", "populating_index", "done", "failed", "cancelled", "undoing", "undone"}},
+		{Name: "created_at", Type: field.TypeTime},
+		{Name: "queued_at", Type: field.TypeTime},
+		{Name: "started_at", Type: field.TypeTime, Nullable: true},
+		{Name: "finished_at", Type: field.TypeTime, Nullable: true},
+		{Name: "progress", Type: field.TypeInt64, Default: 0},
+		{Name: "total", Type: field.TypeInt64, Default: 0},
+		{Name: "run", Type: field.TypeInt64, Default: 0},
+		{Name: "checkpoint", Type: field.TypeInt64, Default: 0},
+		{Name: "checkpoint_record", Type: field.TypeInt, Default: 0},
+		{Name: "data_hash", Type: field.TypeString, Size: 2147483647, Default: ""},
+		{Name: "data_size", Type: field.TypeInt64, Default: 0},
+		{Name: "data_cut_off", Type: field.TypeBool, Default: false},
+		{Name: "bibjson_hash", Type: field.TypeString, Size: 2147483647, Default: ""},
+		{Name: "read_as", Type: field.TypeString, Size: 2147483647, Default: ""},
+		{Name: "cut_off", Type: field.TypeBool, Default: false},
+		{Name: "parsed", Type: field.TypeInt, Default: 0},
+		{Name: "added", Type: field.TypeInt, Default: 0},
+		{Name: "changed", Type: field.TypeInt, Default: 0},
+		{Name: "unchanged", Type: field.TypeInt, Default: 0},
+		{Name: "removed", Type: field.TypeInt, Default: 0},
+		{Name: "rejected", Type: field.TypeInt, Default: 0},
+		{Name: "warnings", Type: field.TypeInt, Default: 0},
+		{Name: "failure", Type: field.TypeString, Size: 2147483647, Default: ""},
+		{Name: "feedback", Type: field.TypeString, Size: 2147483647, Default: ""},
+		{Name: "collection_id", Type: field.TypeUUID, Nullable: true},
+	}
+	// TicketsTable holds the schema information for the "tickets" table.
+	TicketsTable = &schema.Table{
+		Name:       "tickets",
+		Columns:    TicketsColumns,
+		PrimaryKey: []*schema.Column{TicketsColumns[0]},
+		ForeignKeys: []*schema.ForeignKey{
+			{
+				Symbol:     "tickets_collections_collection",
+				Columns:    []*schema.Column{TicketsColumns[41]},
+				RefColumns: []*schema.Column{CollectionsColumns[0]},
+				OnDelete:   schema.SetNull,
+			},
+		},
+		Indexes: []*schema.Index{
+			{
+				Name:    "ticket_created_at_id",
+				Unique:  false,
+				Columns: []*schema.Column{TicketsColumns[17], TicketsColumns[0]},
+			},
+			{
+				Name:    "ticket_owner_id_created_at_id",
+				Unique:  false,
+				Columns: []*schema.Column{TicketsColumns[1], TicketsColumns[17], TicketsColumns[0]},
+			},
+			{
+				Name:    "ticket_collection_id_finished_at_queued_at",
+				Unique:  false,
+				Columns: []*schema.Column{TicketsColumns[41], TicketsColumns[20], TicketsColumns[18]},
+			},
+		},
+	}
 	// UsersColumns holds the columns for the "users" table.
 	UsersColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeUUID},
@@ -463,21 +712,27 @@ var (
 	// Tables holds all the tables in the schema.
 	Tables = []*schema.Table{
 		BacklogsTable,
+		CollectionsTable,
 		ConsumersTable,
 		CredentialsTable,
 		DeliveriesTable,
 		EpochesTable,
 		FeedsTable,
+		FormerRecordsTable,
 		MembershipsTable,
 		NodesTable,
 		NodeFilesTable,
 		NodeLinksTable,
 		PairingsTable,
+		ProblemsTable,
+		RecordsTable,
 		RevisionsTable,
 		SettingsTable,
 		SitesTable,
 		SubscriptionsTable,
+		TalliesTable,
 		TermsTable,
+		TicketsTable,
 		UsersTable,
 	}
 )
@@ -491,6 +746,10 @@ func init() {
 	NodeFilesTable.ForeignKeys[0].RefTable = NodesTable
 	NodeLinksTable.ForeignKeys[0].RefTable = NodesTable
 	PairingsTable.ForeignKeys[0].RefTable = ConsumersTable
+	ProblemsTable.ForeignKeys[0].RefTable = TicketsTable
+	RecordsTable.ForeignKeys[0].RefTable = CollectionsTable
 	RevisionsTable.ForeignKeys[0].RefTable = NodesTable
 	SubscriptionsTable.ForeignKeys[0].RefTable = ConsumersTable
+	TalliesTable.ForeignKeys[0].RefTable = TicketsTable
+	TicketsTable.ForeignKeys[0].RefTable = CollectionsTable
 }

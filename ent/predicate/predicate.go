@@ -9,6 +9,9 @@ import (
 // Backlog is the predicate function for backlog builders.
 type Backlog func(*sql.Selector)
 
+// Collection is the predicate function for collection builders.
+type Collection func(*sql.Selector)
+
 // Consumer is the predicate function for consumer builders.
 type Consumer func(*sql.Selector)
 
@@ -23,6 +26,9 @@ type Epoch func(*sql.Selector)
 
 // Feed is the predicate function for feed builders.
 type Feed func(*sql.Selector)
+
+// FormerRecord is the predicate function for formerrecord builders.
+type FormerRecord func(*sql.Selector)
 
 // Membership is the predicate function for membership builders.
 type Membership func(*sql.Selector)
@@ -39,6 +45,12 @@ type NodeLink func(*sql.Selector)
 // Pairing is the predicate function for pairing builders.
 type Pairing func(*sql.Selector)
 
+// Problem is the predicate function for problem builders.
+type Problem func(*sql.Selector)
+
+// Record is the predicate function for record builders.
+type Record func(*sql.Selector)
+
 // Revision is the predicate function for revision builders.
 type Revision func(*sql.Selector)
 
@@ -51,8 +63,14 @@ type Site func(*sql.Selector)
 // Subscription is the predicate function for subscription builders.
 type Subscription func(*sql.Selector)
 
+// Tally is the predicate function for tally builders.
+type Tally func(*sql.Selector)
+
 // Term is the predicate function for term builders.
 type Term func(*sql.Selector)
+
+// Ticket is the predicate function for ticket builders.
+type Ticket func(*sql.Selector)
 
 // User is the predicate function for user builders.
 type User func(*sql.Selector)

@@ -4,6 +4,7 @@ package model
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"io"
 	"strconv"
@@ -64,6 +65,32 @@ type SetAsideNodeConnection struct {
 	Nodes []ent.Backlog `json:"nodes"`
 	// Where the page stands.
 	PageInfo *PageInfo `json:"pageInfo"`
+}
+
+// What a ticket is to import, and where to.
+type UploadInput struct {
+	// A collection's name, slug or UUID. A new name makes a new collection.
+	Collection string `json:"collection"`
+	// A public URL to fetch, or whatever the scraper named in format takes.
+	Source *string `json:"source,omitempty"`
+	// The data itself, in any format.
+	Text *string `json:"text,omitempty"`
+	// The data itself, as a BibJSON collection, list or record.
+	Bibjson json.RawMessage `json:"bibjson,omitempty"`
+	// The name of a format; if omitted, it is recognised.
+	Format *string `json:"format,omitempty"`
+	// For a table, the columns whose names are not recognised.
+	Columns []ColumnInput `json:"columns,omitempty"`
+	// A description for a collection that has none.
+	Description *string `json:"description,omitempty"`
+	// A licence for a collection that has none.
+	License *string `json:"license,omitempty"`
+	// Makes the collection public.
+	Public *bool `json:"public,omitempty"`
+	// Removes the collection's records that the data does not hold.
+	Replace *bool `json:"replace,omitempty"`
+	// Only parses, as a preview.
+	OnlyParse *bool `json:"onlyParse,omitempty"`
 }
 
 // Whether a pushed node was taken.

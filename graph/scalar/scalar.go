@@ -81,3 +81,32 @@ func UnmarshalString(value any) (string, error) {
 	}
 	return text, err
 }
+
+// MarshalJSON writes stored JSON as it is.
+func MarshalJSON(value json.RawMessage) graphql.Marshaler {
+	if value == nil {
+		return graphql.Null
+	}
+	return graphql.WriterFunc(func(w io.Writer) { _, _ = w.Write(value) })
+}
+
+// UnmarshalJSON takes any value.
+func UnmarshalJSON(value any) (json.RawMessage, error) { return json.Marshal(value) }
+
+// An Upload is a file in a multipart request. It can be read once, and may still be arriving.
+type Upload struct {
+	Name string
+	Data io.Reader
+}
+
+// UnmarshalGQL takes what the request's reader has put among the variables.
+func (u *Upload) UnmarshalGQL(value any) error {
+	upload, ok := value.(Upload)
+	if *u = upload; !ok {
+		return fault.New(fault.BadInput, "Send a file as a part of a multipart request.")
+	}
+	return nil
+}
+
+// MarshalGQL is required of a scalar, though no field has this type.
+func (Upload) MarshalGQL(w io.Writer) { graphql.Null.MarshalGQL(w) }

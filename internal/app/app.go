@@ -14,7 +14,9 @@ import (
 	"github.com/shelfwire/shelfwire/internal/editorial"
 	"github.com/shelfwire/shelfwire/internal/federation"
 	"github.com/shelfwire/shelfwire/internal/fetch"
+	"github.com/shelfwire/shelfwire/internal/ingest"
 	"github.com/shelfwire/shelfwire/internal/queue"
+	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
@@ -25,9 +27,11 @@ const DefaultListen = "127.0.0.1:8080"
 type Options struct {
 	DataDir string
 	// Config's empty PublicURL means the one under which a server last ran on this data.
-	Config     config.Config
-	Log        *slog.Logger
-	Federation federation.Options
+	Config config.Config
+	// AsLastServed takes what Config.Imports leaves unset from the server that last ran on this data.
+	AsLastServed bool
+	Log          *slog.Logger
+	Federation   federation.Options
 }
 
 // An App is one server's services on an open data folder.
@@ -38,6 +42,8 @@ type App struct {
 	Accounts *auth.Accounts
 	Content  *editorial.Service
 	Site     *federation.Site
+	Records  *records.Service
+	Ingest   *ingest.Service
 
 	queues  *queue.Queues
 	fetcher *fetch.Fetcher
@@ -74,7 +80,7 @@ func (a *App) wire(ctx context.Context, options Options) error {
 	a.Accounts = auth.New(a.Store, a.Config.PublicURL)
 	a.Content = editorial.New(a.Store, files, a.Config.PublicURL)
 	a.Site = federation.New(a.Store, files, a.queues, a.fetcher, a.Log, options.Federation)
-	return nil
+	return a.wireImports(ctx, options)
 }
 
 // Close releases the data folder. Serve and Work must have returned.

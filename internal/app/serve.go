@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -42,7 +43,7 @@ func (a *App) Handler() (http.Handler, error) {
 	mux.Handle("/", pages)
 	mux.Handle("/graphql", graph.NewHandler(&graph.Resolver{
 		Server:  model.SchemaInformation{ID: a.Store.ServerID(), Name: &a.Config.Name, URL: a.Config.PublicURL},
-		Content: a.Content, Accounts: a.Accounts, Site: a.Site,
+		Content: a.Content, Accounts: a.Accounts, Site: a.Site, Library: a.Records, Ingest: a.Ingest,
 	}, a.Config.CORSOrigins, a.Log))
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprintln(w, "ok") })
 	return mux, nil
@@ -52,7 +53,12 @@ func (a *App) Handler() (http.Handler, error) {
 func (a *App) Serve(ctx context.Context, listener net.Listener) error {
 	handler, err := a.Handler()
 	if err == nil {
-		err = a.Store.InTx(ctx, func(tx *store.Tx) error { return tx.SaveSetting(ctx, store.PublicURL, a.Config.PublicURL) })
+		err = a.Ingest.FindPlugins()
+	}
+	if err == nil {
+		err = a.Store.InTx(ctx, func(tx *store.Tx) error {
+			return cmp.Or(tx.SaveSetting(ctx, store.PublicURL, a.Config.PublicURL), a.saveImports(ctx, tx))
+		})
 	}
 	if err != nil {
 		return errors.Join(err, listener.Close())
@@ -83,6 +89,9 @@ func (a *App) Serve(ctx context.Context, listener net.Listener) error {
 
 // Work works the queues and watches the hub until ctx ends.
 func (a *App) Work(ctx context.Context) error {
+	if err := cmp.Or(a.Ingest.FindPlugins(), a.Records.AdoptProfile(context.WithoutCancel(ctx))); err != nil {
+		return err
+	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return a.queues.Run(ctx) })
 	group.Go(func() error { a.Site.Watch(ctx); return nil })

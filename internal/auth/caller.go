@@ -2,6 +2,7 @@
 package auth
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -14,7 +15,8 @@ import (
 // A Role is a set of rights.
 type Role string
 
-// The roles. From Reader on, each has the rights of the one before.
+// The roles. From Reader on, each has the rights of the one before, except that
+// a contributor reads no private collection but its own.
 const (
 	Anonymous   Role = ""
 	Site        Role = "site"
@@ -38,8 +40,16 @@ func ParseRole(name string) (Role, error) {
 type Caller struct {
 	Name string
 	Role Role
-	// UserID is set for a person, SiteID for a paired site.
-	UserID, SiteID *uuid.UUID
+	// UserID is set for a person, TokenID for a program, SiteID for a paired site.
+	UserID, TokenID, SiteID *uuid.UUID
+}
+
+// ID marks what the caller owns. It is uuid.Nil for the operator and for those who can own nothing.
+func (c Caller) ID() uuid.UUID { return *cmp.Or(c.UserID, c.TokenID, &uuid.Nil) }
+
+// Manages reports whether the caller may change what belongs to an owner.
+func (c Caller) Manages(owner uuid.UUID) bool {
+	return c.Is(Editor) || c.Is(Contributor) && c.ID() == owner
 }
 
 // Operator is whoever runs a command: they hold the database, and so every right.

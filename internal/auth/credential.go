@@ -75,7 +75,7 @@ func (a *Accounts) Identify(ctx context.Context, secret string) (Caller, error) 
 	case row.Edges.Site != nil:
 		return Caller{Name: row.Edges.Site.Name, Role: Site, SiteID: row.SiteID}, nil
 	default:
-		return Caller{Name: row.Name, Role: Role(row.Role)}, nil
+		return Caller{Name: row.Name, Role: Role(row.Role), TokenID: &row.ID}, nil
 	}
 }
 

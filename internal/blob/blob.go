@@ -7,7 +7,6 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"net/http"
@@ -18,12 +17,12 @@ import (
 	"github.com/shelfwire/shelfwire/internal/content"
 )
 
-// MaxSize is the size of the largest file, in bytes.
+// MaxSize is the size of the largest file that Put takes, in bytes.
 const MaxSize = 100 << 20
 
 // Errors of Put.
 var (
-	ErrTooLarge = fmt.Errorf("the file is larger than %d MB", MaxSize>>20)
+	ErrTooLarge = errors.New("the file is too large")
 	ErrEmpty    = errors.New("the file is empty")
 	ErrMismatch = errors.New("the file's bytes do not match its hash")
 )
@@ -56,6 +55,14 @@ func (s *Store) removeAbandoned() {
 
 // Put stores what r holds, durably. Unless wantHash is empty, other bytes are refused.
 func (s *Store) Put(r io.Reader, wantHash string) (content.Blob, error) {
+	return s.Write(wantHash, MaxSize, func(w io.Writer) error {
+		_, err := io.Copy(w, r)
+		return err
+	})
+}
+
+// Write is Put for a file of up to limit bytes that write produces.
+func (s *Store) Write(wantHash string, limit int64, write func(io.Writer) error) (content.Blob, error) {
 	partial, err := os.CreateTemp(s.dir, partialPattern)
 	if err != nil {
 		return content.Blob{}, err
@@ -64,15 +71,14 @@ func (s *Store) Put(r io.Reader, wantHash string) (content.Blob, error) {
 	defer partial.Close()
 
 	digest := sha256.New()
-	size, err := io.Copy(io.MultiWriter(partial, digest), io.LimitReader(r, MaxSize+1))
+	out := &LimitedWriter{W: io.MultiWriter(partial, digest), Limit: limit}
+	err = write(out)
 	hash := hex.EncodeToString(digest.Sum(nil))
 	switch {
 	case err != nil:
 		return content.Blob{}, err
-	case size == 0:
+	case out.Written == 0:
 		return content.Blob{}, ErrEmpty
-	case size > MaxSize:
-		return content.Blob{}, ErrTooLarge
 	case wantHash != "" && hash != wantHash:
 		return content.Blob{}, ErrMismatch
 	}
@@ -93,7 +99,7 @@ func (s *Store) Put(r io.Reader, wantHash string) (content.Blob, error) {
 // Get opens a file and tells its type from its bytes. The error is fs.ErrNotExist
 // if there is none with that hash.
 func (s *Store) Get(hash string) (io.ReadSeekCloser, content.Blob, error) {
-	if raw, err := hex.DecodeString(hash); err != nil || len(raw) != sha256.Size {
+	if !isHash(hash) {
 		return nil, content.Blob{}, fs.ErrNotExist
 	}
 	file, err := os.Open(s.path(hash))
@@ -118,6 +124,26 @@ func (s *Store) Stat(hash string) (content.Blob, error) {
 		return content.Blob{}, err
 	}
 	return info, file.Close()
+}
+
+// Sweep removes the files that were last stored before a time and that keep does not want.
+func (s *Store) Sweep(before time.Time, keep func(hash string) bool) error {
+	s.removeAbandoned()
+	names, err := fs.Glob(os.DirFS(s.dir), "??/*")
+	for _, name := range names {
+		// The folder is the operator's choice, and may hold other things.
+		if hash := filepath.Base(name); isHash(hash) && !keep(hash) {
+			if info, statErr := os.Stat(s.path(hash)); statErr == nil && info.ModTime().Before(before) {
+				err = errors.Join(err, os.Remove(s.path(hash)))
+			}
+		}
+	}
+	return err
+}
+
+func isHash(name string) bool {
+	raw, err := hex.DecodeString(name)
+	return err == nil && len(raw) == sha256.Size
 }
 
 func (s *Store) path(hash string) string { return filepath.Join(s.dir, hash[:2], hash) }

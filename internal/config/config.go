@@ -26,6 +26,7 @@ type Config struct {
 	// CORSOrigins are the web sites whose pages may call the API.
 	CORSOrigins []string  `yaml:"cors_origins"`
 	Catalogue   Catalogue `yaml:"catalogue"`
+	Imports     Imports   `yaml:",inline"`
 }
 
 // Catalogue is where paragraphs about works lead. Either address may be empty.
@@ -54,8 +55,13 @@ func Load(path string) (Config, error) {
 }
 
 func (c *Config) check(doc document, dir string) error {
-	if c.Logo != "" && !filepath.IsAbs(c.Logo) {
-		c.Logo = filepath.Join(dir, c.Logo)
+	for _, path := range []*string{&c.Logo, &c.Imports.Uploads.DownloadCache, &c.Imports.Uploads.Plugins, &c.Imports.Argot.Profile} {
+		if *path != "" && !filepath.IsAbs(*path) {
+			*path = filepath.Join(dir, *path)
+		}
+	}
+	if err := c.Imports.Uploads.check(doc); err != nil {
+		return err
 	}
 	settings := []setting{
 		{"name", &c.Name, func(name string) (string, error) { return name, content.CheckName("the name", name) }},
@@ -63,6 +69,8 @@ func (c *Config) check(doc document, dir string) error {
 		{"logo", &c.Logo, existingFile},
 		{"catalogue.work_url", &c.Catalogue.WorkURL, addressWith("{id}")},
 		{"catalogue.search_url", &c.Catalogue.SearchURL, addressWith("{query}")},
+		{"uploads.plugins", &c.Imports.Uploads.Plugins, existingFile},
+		{"argot.profile", &c.Imports.Argot.Profile, soundProfile},
 	}
 	for i := range c.CORSOrigins {
 		settings = append(settings, setting{fmt.Sprintf("cors_origins[%d]", i), &c.CORSOrigins[i], Origin})

@@ -1,10 +1,13 @@
 package fetch
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"net"
 	"net/netip"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 	"syscall"
@@ -33,11 +36,35 @@ func refusePrivate(_, address string, _ syscall.RawConn) error {
 	if err != nil {
 		return err
 	}
-	ip := peer.Addr().Unmap().WithZone("")
-	if !ip.IsGlobalUnicast() || ip.IsPrivate() || slices.ContainsFunc(reserved, func(p netip.Prefix) bool { return p.Contains(ip) }) {
+	if isPrivate(peer.Addr()) {
 		return ErrPrivateAddress
 	}
 	return nil
+}
+
+func isPrivate(ip netip.Addr) bool {
+	ip = ip.Unmap().WithZone("")
+	return !ip.IsGlobalUnicast() || ip.IsPrivate() || slices.ContainsFunc(reserved, func(p netip.Prefix) bool { return p.Contains(ip) })
+}
+
+// CheckPublic refuses a host with a private address, for requests that another program will make.
+func CheckPublic(ctx context.Context, host string) error {
+	addresses, err := net.DefaultResolver.LookupNetIP(ctx, "ip", host)
+	if slices.ContainsFunc(addresses, isPrivate) {
+		return ErrPrivateAddress
+	}
+	return err
+}
+
+var secretParameter = regexp.MustCompile(`(?i)((?:^|[&;])[^&;=]*(?:key|token|secret|pass|pwd|sig|authori[sz]|oauth|credential|session|jwt|ticket|code)[^&;=]*=|(?:^|[&;])auth=)[^&;]*`)
+
+// Redact gives an address without its name and password, and without the values
+// of parameters whose names suggest a secret.
+func Redact(address *url.URL) string {
+	shown := *address
+	shown.User = nil
+	shown.RawQuery = secretParameter.ReplaceAllString(shown.RawQuery, "${1}xxxxx")
+	return shown.String()
 }
 
 // BaseURL checks the address of a server and gives it without a final slash.

@@ -28,7 +28,8 @@ type Limits struct {
 	// Bytes bounds the reply's body, after unpacking.
 	Bytes int64
 	// Trusted is an address whose origin an operator named for this job. Only
-	// that origin may be private, and only it is sent the Authorization header.
+	// that origin may be private, and only it is sent the Authorization header,
+	// unless the name and password stand in the address itself.
 	Trusted string
 }
 
@@ -74,10 +75,16 @@ func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
 
 	req = req.Clone(ctx)
 	req.Header.Set("User-Agent", "shelfwire")
+	// After a redirect it would hold the first address, with any key in its query.
+	req.Header.Del("Referer")
 	next := t.trusted
 	if origin(req.URL) != t.trustedOrigin {
 		next = t.guarded
 		req.Header.Del("Authorization")
+		if user := req.URL.User; user != nil {
+			password, _ := user.Password()
+			req.SetBasicAuth(user.Username(), password)
+		}
 	}
 	resp, err := next.RoundTrip(req)
 	if err != nil {

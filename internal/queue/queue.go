@@ -1,4 +1,4 @@
-// Package queue gets consumers of a feed worked, through River.
+// Package queue gets consumers worked, through River: cursors on a feed, and tickets.
 //
 // A consumer's row says what is unfinished, and a River job only says "look at
 // this". So a job may be lost, doubled or killed: the row's lease lets one worker
@@ -61,6 +61,23 @@ func (q *Queues) Handle(queue string, workers int, handler Handler) {
 // Every has one of the working processes call run at each interval.
 func (q *Queues) Every(name string, interval time.Duration, run func(context.Context) error) {
 	q.schedules[name] = schedule{interval, run}
+}
+
+// Add makes a consumer for work that has an end, unless it exists. If nobody has
+// worked it after a delay, a worker does.
+func (q *Queues) Add(ctx context.Context, tx *store.Tx, queue string, id uuid.UUID, delay time.Duration) error {
+	err := tx.Consumer.Create().SetID(id).SetQueue(queue).SetDueAt(store.Now().Add(delay)).
+		OnConflictColumns(consumer.FieldID).UpdateDueAt().Exec(ctx)
+	if err != nil {
+		return err
+	}
+	return q.enqueueDue(ctx, tx)
+}
+
+// Remove ends a consumer. Whoever is working it commits nothing more.
+func (q *Queues) Remove(ctx context.Context, tx *store.Tx, id uuid.UUID) error {
+	_, err := tx.Consumer.Delete().Where(consumer.ID(id)).Exec(ctx)
+	return err
 }
 
 // Request asks for consumers to be worked now, or again if they are being worked.

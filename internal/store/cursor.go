@@ -13,12 +13,13 @@ import (
 	"github.com/shelfwire/shelfwire/internal/fault"
 )
 
-// A cursor is a number and an ID: a position and its epoch, or a sort key and its node.
-func encodeCursor(number int64, id uuid.UUID) string {
+// EncodeCursor joins a number and an ID: a position and its epoch, or a sort key and its item.
+func EncodeCursor(number int64, id uuid.UUID) string {
 	return base64.RawURLEncoding.EncodeToString(binary.AppendVarint(id[:], number))
 }
 
-func decodeCursor(cursor string) (number int64, id uuid.UUID, err error) {
+// DecodeCursor takes apart what EncodeCursor made.
+func DecodeCursor(cursor string) (number int64, id uuid.UUID, err error) {
 	raw, err := base64.RawURLEncoding.DecodeString(cursor)
 	if err == nil && len(raw) > len(id) {
 		if number, size := binary.Varint(raw[len(id):]); size == len(raw)-len(id) {
@@ -65,7 +66,7 @@ func (r *Reader) CursorAt(ctx context.Context, position int64) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return encodeCursor(position, current.ID), nil
+	return EncodeCursor(position, current.ID), nil
 }
 
 // PositionOf reads a cursor, given the feed's head. One from a history that this
@@ -74,7 +75,7 @@ func (r *Reader) PositionOf(ctx context.Context, cursor string, head int64) (int
 	if cursor == "" {
 		return 0, nil
 	}
-	position, id, err := decodeCursor(cursor)
+	position, id, err := DecodeCursor(cursor)
 	if err != nil {
 		return 0, err
 	}
@@ -97,7 +98,7 @@ func (r *Reader) LastShared(ctx context.Context, cursor string, head int64) (int
 		return position, err
 	}
 	// The histories parted where the first epoch younger than the cursor's begins.
-	_, id, _ := decodeCursor(cursor)
+	_, id, _ := DecodeCursor(cursor)
 	next, err := r.Epoch.Query().Where(epoch.IDGT(id)).Order(epoch.ByBegins()).First(ctx)
 	if err != nil {
 		return head, ent.MaskNotFound(err)

@@ -68,7 +68,7 @@ func (r *Reader) Changes(ctx context.Context, f FeedFilter, limit int, forConten
 	}
 	count := min(limit, len(changes))
 	if forContent {
-		count = fitPage(changes[:count], func(c Change) int { return c.size })
+		count = FitPage(changes[:count], func(c Change) int { return c.size })
 	}
 	return changes[:count], count < len(changes), nil
 }
@@ -150,8 +150,8 @@ func (r *Reader) CountChanges(ctx context.Context, f FeedFilter) (int, error) {
 // maxPageBytes bounds the documents in one page, and so the memory of a request.
 const maxPageBytes = 4 << 20
 
-// fitPage counts the leading items that fit in a page. The first always does.
-func fitPage[T any](items []T, size func(T) int) int {
+// FitPage counts the leading items that fit in a page. The first always does.
+func FitPage[T any](items []T, size func(T) int) int {
 	total := 0
 	for i, item := range items {
 		if total += size(item); total > maxPageBytes && i > 0 {

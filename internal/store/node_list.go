@@ -50,7 +50,7 @@ func (r *Reader) ListNodes(ctx context.Context, f NodeFilter, order NodeOrder, a
 	var afterID uuid.UUID
 	if after != "" {
 		var err error
-		if afterKey, afterID, err = decodeCursor(after); err != nil {
+		if afterKey, afterID, err = DecodeCursor(after); err != nil {
 			return NodePage{}, err
 		}
 	}
@@ -75,7 +75,7 @@ func (r *Reader) ListNodes(ctx context.Context, f NodeFilter, order NodeOrder, a
 		return NodePage{}, err
 	}
 
-	ids := make([]uuid.UUID, fitPage(entries[:min(limit, len(entries))], func(e entry) int { return e.Size }))
+	ids := make([]uuid.UUID, FitPage(entries[:min(limit, len(entries))], func(e entry) int { return e.Size }))
 	page := NodePage{Nodes: make([]*content.Node, len(ids)), HasMore: len(ids) < len(entries)}
 	for i := range ids {
 		ids[i] = entries[i].ID
@@ -85,7 +85,7 @@ func (r *Reader) ListNodes(ctx context.Context, f NodeFilter, order NodeOrder, a
 		page.Nodes[i] = nodes[id]
 	}
 	if last := len(ids) - 1; last >= 0 {
-		page.Cursor = encodeCursor(entries[last].Key, ids[last])
+		page.Cursor = EncodeCursor(entries[last].Key, ids[last])
 	}
 	return page, err
 }

@@ -10,8 +10,15 @@ import (
 // A SettingName names a value that all processes on the database share.
 type SettingName string
 
-// PublicURL is the address under which a server last ran, for commands that print links.
-const PublicURL SettingName = "public_url"
+// The settings.
+const (
+	// PublicURL is the address under which a server last ran, for commands that print links.
+	PublicURL SettingName = "public_url"
+	// Imports is how a server last handled uploads, for workers and commands to do likewise.
+	Imports SettingName = "imports"
+	// ArgotProfile is the digest of the profile that all stored Argot is to follow.
+	ArgotProfile SettingName = "argot_profile"
+)
 
 // SettingValue gives "" for a setting that has no value.
 func (r *Reader) SettingValue(ctx context.Context, name SettingName) (string, error) {

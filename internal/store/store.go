@@ -94,13 +94,14 @@ func (s *Store) Read(ctx context.Context, read func(*Reader) error) error {
 	return read(&Reader{s.client(tx)})
 }
 
-// A Tx is a write transaction. Nodes and terms must be written through its own
-// methods, which keep the feed; other entities through the ent client.
+// A Tx is a write transaction. Nodes, terms, collections and records must be written
+// through its own methods, which keep the feed; other entities through the ent client.
 type Tx struct {
 	Reader
 	// SQL lets the job queue share the transaction.
 	SQL *sql.Tx
 
+	dialect     string
 	feed        *ent.Feed
 	firstFree   int64
 	afterCommit []func()
@@ -121,7 +122,7 @@ func (s *Store) InTx(ctx context.Context, write func(*Tx) error) error {
 	}
 	defer sqlTx.Rollback() //nolint:errcheck // it does nothing after a commit
 
-	tx := &Tx{Reader: Reader{s.client(sqlTx)}, SQL: sqlTx}
+	tx := &Tx{Reader: Reader{s.client(sqlTx)}, SQL: sqlTx, dialect: s.dialect}
 	if tx.feed, err = tx.Feed.UpdateOneID(feedID).AddHead(0).Save(ctx); err != nil {
 		return fmt.Errorf("lock the feed: %w", err)
 	}

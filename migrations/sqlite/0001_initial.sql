@@ -1,6 +1,10 @@
 -- +goose Up
 CREATE TABLE `backlogs` (`id` uuid NOT NULL, `position` integer NOT NULL, `due_at` datetime NULL, `failures` integer NOT NULL DEFAULT (0), `last_error` text NOT NULL DEFAULT (''), `title` text NOT NULL DEFAULT (''), PRIMARY KEY (`id`));
 CREATE INDEX `backlog_due_at` ON `backlogs` (`due_at`);
+CREATE TABLE `collections` (`id` uuid NOT NULL, `position` integer NULL, `access_position` integer NOT NULL DEFAULT (0), `deleted` bool NOT NULL DEFAULT (false), `slug` text NULL, `name` text NOT NULL, `name_slug` text NOT NULL, `owner_id` uuid NOT NULL, `owner` text NOT NULL, `description` text NOT NULL DEFAULT (''), `license` text NOT NULL DEFAULT (''), `public` bool NOT NULL DEFAULT (false), `shared_with` json NULL, `record_count` integer NOT NULL DEFAULT (0), `last_ticket_id` uuid NULL, `created_at` datetime NOT NULL, `changed` integer NOT NULL DEFAULT (0), PRIMARY KEY (`id`));
+CREATE UNIQUE INDEX `collections_position_key` ON `collections` (`position`);
+CREATE UNIQUE INDEX `collections_slug_key` ON `collections` (`slug`);
+CREATE INDEX `collection_name_slug` ON `collections` (`name_slug`);
 CREATE TABLE `consumers` (`id` uuid NOT NULL, `queue` text NOT NULL, `cursor` text NOT NULL DEFAULT (''), `position` integer NOT NULL DEFAULT (0), `due_at` datetime NULL, `queued_at` datetime NULL, `lease` uuid NULL, `lease_until` datetime NULL, `failures` integer NOT NULL DEFAULT (0), `last_error` text NOT NULL DEFAULT (''), `last_success` datetime NULL, `waiting` integer NOT NULL DEFAULT (0), `behind_since` datetime NULL, PRIMARY KEY (`id`));
 CREATE INDEX `consumer_due_at` ON `consumers` (`due_at`);
 CREATE TABLE `credentials` (`id` uuid NOT NULL, `kind` text NOT NULL, `hash` text NOT NULL, `name` text NOT NULL DEFAULT (''), `role` text NOT NULL DEFAULT (''), `expires_at` datetime NULL, `created_at` datetime NOT NULL, `user_id` uuid NULL, `site_id` uuid NULL, PRIMARY KEY (`id`), CONSTRAINT `credentials_users_user` FOREIGN KEY (`user_id`) REFERENCES `users` (`id`) ON DELETE CASCADE, CONSTRAINT `credentials_sites_site` FOREIGN KEY (`site_id`) REFERENCES `sites` (`id`) ON DELETE CASCADE);
@@ -11,6 +15,8 @@ CREATE INDEX `delivery_subscription_id_node_id` ON `deliveries` (`subscription_i
 CREATE TABLE `epoches` (`id` uuid NOT NULL, `begins` integer NOT NULL, PRIMARY KEY (`id`));
 CREATE UNIQUE INDEX `epoches_begins_key` ON `epoches` (`begins`);
 CREATE TABLE `feeds` (`id` integer NOT NULL PRIMARY KEY AUTOINCREMENT, `server_id` uuid NOT NULL, `head` integer NOT NULL, `clock` integer NOT NULL);
+CREATE TABLE `former_records` (`id` integer NOT NULL PRIMARY KEY AUTOINCREMENT, `replaced_by` uuid NOT NULL, `replaced_in` integer NOT NULL, `ticket_id` uuid NULL, `size` integer NOT NULL, `bibjson` text NOT NULL);
+CREATE INDEX `formerrecord_replaced_by` ON `former_records` (`replaced_by`);
 CREATE TABLE `memberships` (`id` integer NOT NULL PRIMARY KEY AUTOINCREMENT, `departed` bool NOT NULL, `position` integer NOT NULL, `was_published` bool NOT NULL, `status` bool NOT NULL, `deleted` bool NOT NULL, `publication_date` integer NOT NULL, `node_id` uuid NOT NULL, `term_id` uuid NOT NULL, CONSTRAINT `memberships_nodes_node` FOREIGN KEY (`node_id`) REFERENCES `nodes` (`id`) ON DELETE CASCADE, CONSTRAINT `memberships_terms_term` FOREIGN KEY (`term_id`) REFERENCES `terms` (`id`) ON DELETE CASCADE);
 CREATE UNIQUE INDEX `membership_node_id_term_id` ON `memberships` (`node_id`, `term_id`);
 CREATE INDEX `membership_term_id_position_was_published` ON `memberships` (`term_id`, `position`, `was_published`);
@@ -27,6 +33,15 @@ CREATE TABLE `node_links` (`id` integer NOT NULL PRIMARY KEY AUTOINCREMENT, `tar
 CREATE INDEX `nodelink_node_id` ON `node_links` (`node_id`);
 CREATE UNIQUE INDEX `nodelink_target_id_node_id` ON `node_links` (`target_id`, `node_id`);
 CREATE TABLE `pairings` (`id` integer NOT NULL PRIMARY KEY AUTOINCREMENT, `hub_id` uuid NOT NULL, `name` text NOT NULL, `url` text NOT NULL, `public_url` text NOT NULL, `credential` text NOT NULL, `paired_at` datetime NOT NULL, `seen` text NOT NULL, `seen_position` integer NOT NULL, `generation` integer NOT NULL, `known_types` json NOT NULL, `resync_id` uuid NOT NULL, CONSTRAINT `pairings_consumers_resync` FOREIGN KEY (`resync_id`) REFERENCES `consumers` (`id`) ON DELETE CASCADE);
+CREATE TABLE `problems` (`id` integer NOT NULL PRIMARY KEY AUTOINCREMENT, `severity` text NOT NULL, `file` text NOT NULL, `line` integer NOT NULL, `record` integer NOT NULL, `message` text NOT NULL, `ticket_id` uuid NOT NULL, CONSTRAINT `problems_tickets_ticket` FOREIGN KEY (`ticket_id`) REFERENCES `tickets` (`id`) ON DELETE CASCADE);
+CREATE INDEX `problem_ticket_id_id` ON `problems` (`ticket_id`, `id`);
+CREATE TABLE `records` (`id` integer NOT NULL PRIMARY KEY AUTOINCREMENT, `uuid` uuid NOT NULL, `position` integer NOT NULL, `deleted` bool NOT NULL, `changed` integer NOT NULL, `ticket_id` uuid NULL, `run` integer NOT NULL, `alias` integer NULL, `fingerprint` blob NULL, `profile` text NULL, `size` integer NOT NULL, `bibjson` text NOT NULL, `argot` text NOT NULL, `collection_id` uuid NOT NULL, CONSTRAINT `records_collections_collection` FOREIGN KEY (`collection_id`) REFERENCES `collections` (`id`) ON DELETE CASCADE);
+CREATE UNIQUE INDEX `records_uuid_key` ON `records` (`uuid`);
+CREATE UNIQUE INDEX `records_position_key` ON `records` (`position`);
+CREATE INDEX `record_collection_id_deleted_id` ON `records` (`collection_id`, `deleted`, `id`);
+CREATE INDEX `record_collection_id_position` ON `records` (`collection_id`, `position`);
+CREATE INDEX `record_alias` ON `records` (`alias`) WHERE alias IS NOT NULL;
+CREATE INDEX `record_profile` ON `records` (`profile`) WHERE profile IS NOT NULL;
 CREATE TABLE `revisions` (`id` integer NOT NULL PRIMARY KEY AUTOINCREMENT, `number` integer NOT NULL, `status` bool NOT NULL, `changed` integer NOT NULL, `author` text NOT NULL, `term_ids` json NOT NULL, `document` text NOT NULL, `node_id` uuid NOT NULL, CONSTRAINT `revisions_nodes_node` FOREIGN KEY (`node_id`) REFERENCES `nodes` (`id`) ON DELETE CASCADE);
 CREATE UNIQUE INDEX `revision_node_id_number` ON `revisions` (`node_id`, `number`);
 CREATE TABLE `settings` (`id` text NOT NULL, `value` text NOT NULL, PRIMARY KEY (`id`));
@@ -34,9 +49,15 @@ CREATE TABLE `sites` (`id` uuid NOT NULL, `name` text NOT NULL, `folded_name` te
 CREATE UNIQUE INDEX `sites_folded_name_key` ON `sites` (`folded_name`);
 CREATE TABLE `subscriptions` (`id` uuid NOT NULL, `term_id` uuid NOT NULL, `label` text NOT NULL, `local_term_ids` json NOT NULL, `publish` bool NOT NULL, `only_new` bool NOT NULL, `start` text NOT NULL, `newest` datetime NULL, `created_at` datetime NOT NULL, `consumer_id` uuid NOT NULL, PRIMARY KEY (`id`), CONSTRAINT `subscriptions_consumers_consumer` FOREIGN KEY (`consumer_id`) REFERENCES `consumers` (`id`) ON DELETE CASCADE);
 CREATE UNIQUE INDEX `subscriptions_term_id_key` ON `subscriptions` (`term_id`);
+CREATE TABLE `tallies` (`id` integer NOT NULL PRIMARY KEY AUTOINCREMENT, `kind` text NOT NULL, `numbers` json NOT NULL, `ticket_id` uuid NOT NULL, CONSTRAINT `tallies_tickets_ticket` FOREIGN KEY (`ticket_id`) REFERENCES `tickets` (`id`) ON DELETE CASCADE);
+CREATE INDEX `tally_ticket_id_kind_id` ON `tallies` (`ticket_id`, `kind`, `id`);
 CREATE TABLE `terms` (`id` uuid NOT NULL, `position` integer NOT NULL, `name` text NOT NULL, `folded_name` text NOT NULL, `kind` text NOT NULL, `slug` text NOT NULL, `hub_position` integer NOT NULL, PRIMARY KEY (`id`));
 CREATE UNIQUE INDEX `terms_position_key` ON `terms` (`position`);
 CREATE UNIQUE INDEX `terms_slug_key` ON `terms` (`slug`);
 CREATE INDEX `term_folded_name` ON `terms` (`folded_name`);
+CREATE TABLE `tickets` (`id` uuid NOT NULL, `owner_id` uuid NOT NULL, `owner` text NOT NULL, `label` text NOT NULL, `origin` text NOT NULL, `source` text NOT NULL DEFAULT (''), `address` text NOT NULL DEFAULT (''), `redacted` bool NOT NULL DEFAULT (false), `trusted` bool NOT NULL DEFAULT (false), `format` text NOT NULL DEFAULT (''), `column_keys` json NULL, `replace` bool NOT NULL DEFAULT (false), `only_parse` bool NOT NULL DEFAULT (false), `public` bool NOT NULL DEFAULT (false), `description` text NOT NULL DEFAULT (''), `license` text NOT NULL DEFAULT (''), `state` text NOT NULL, `created_at` datetime NOT NULL, `queued_at` datetime NOT NULL, `started_at` datetime NULL, `finished_at` datetime NULL, `progress` integer NOT NULL DEFAULT (0), `total` integer NOT NULL DEFAULT (0), `run` integer NOT NULL DEFAULT (0), `checkpoint` integer NOT NULL DEFAULT (0), `checkpoint_record` integer NOT NULL DEFAULT (0), `data_hash` text NOT NULL DEFAULT (''), `data_size` integer NOT NULL DEFAULT (0), `data_cut_off` bool NOT NULL DEFAULT (false), `bibjson_hash` text NOT NULL DEFAULT (''), `read_as` text NOT NULL DEFAULT (''), `cut_off` bool NOT NULL DEFAULT (false), `parsed` integer NOT NULL DEFAULT (0), `added` integer NOT NULL DEFAULT (0), `changed` integer NOT NULL DEFAULT (0), `unchanged` integer NOT NULL DEFAULT (0), `removed` integer NOT NULL DEFAULT (0), `rejected` integer NOT NULL DEFAULT (0), `warnings` integer NOT NULL DEFAULT (0), `failure` text NOT NULL DEFAULT (''), `feedback` text NOT NULL DEFAULT (''), `collection_id` uuid NULL, PRIMARY KEY (`id`), CONSTRAINT `tickets_collections_collection` FOREIGN KEY (`collection_id`) REFERENCES `collections` (`id`) ON DELETE SET NULL);
+CREATE INDEX `ticket_created_at_id` ON `tickets` (`created_at`, `id`);
+CREATE INDEX `ticket_owner_id_created_at_id` ON `tickets` (`owner_id`, `created_at`, `id`);
+CREATE INDEX `ticket_collection_id_finished_at_queued_at` ON `tickets` (`collection_id`, `finished_at`, `queued_at`);
 CREATE TABLE `users` (`id` uuid NOT NULL, `name` text NOT NULL, `folded_name` text NOT NULL, `role` text NOT NULL, `password_hash` text NOT NULL, `created_at` datetime NOT NULL, PRIMARY KEY (`id`));
 CREATE UNIQUE INDEX `users_folded_name_key` ON `users` (`folded_name`);

@@ -29,6 +29,8 @@ type Schema struct {
 	Build func(object gjson.Result) (bibjson.Record, error)
 	// Metadata, if set, is given the "metadata" that stands beside the records.
 	Metadata func(json.RawMessage)
+	// NeedsList refuses a record that stands alone.
+	NeedsList bool
 }
 
 // Sample returns the first records in a file's head; the last may be partial.
@@ -170,6 +172,9 @@ func (r *reader) object(depth int) error {
 	}
 	if _, err := r.decoder.Token(); err != nil {
 		return err
+	}
+	if !isWrapper && r.NeedsList {
+		return errors.New(`the JSON object has no list of "records"`)
 	}
 	if !isWrapper {
 		return r.record(members.AppendJSON(nil))

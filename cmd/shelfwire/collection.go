@@ -1,0 +1,63 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strconv"
+
+	"github.com/google/uuid"
+	"github.com/spf13/cobra"
+
+	"github.com/shelfwire/shelfwire/ent"
+	"github.com/shelfwire/shelfwire/internal/records"
+)
+
+func newCollectionCommand() *cobra.Command {
+	list := onData(&cobra.Command{
+		Use: "list", Short: "List the collections", Example: "  shelfwire collection list", Args: cobra.NoArgs,
+	}, func(ctx context.Context, c call) error {
+		all, err := c.Records.Collections(ctx)
+		return printTable(c, all, err, "SLUG,NAME,RECORDS,PUBLIC,OWNER,ID", func(found *ent.Collection) []string {
+			return []string{found.Slug, found.Name, strconv.Itoa(found.RecordCount), strconv.FormatBool(found.Public), found.Owner, found.ID.String()}
+		})
+	})
+
+	set := &cobra.Command{
+		Use: "set SLUG", Short: "Change a collection's name, texts or readers",
+		Example: "  shelfwire collection set staff-papers --public=false", Args: cobra.ExactArgs(1),
+	}
+	name, description := set.Flags().String("label", "", "its `name`"), set.Flags().String("description", "", "a `text` about it")
+	license, public := set.Flags().String("license", "", "its `licence`"), set.Flags().Bool("public", false, "whether anyone may read it")
+	onCollection(set, func(ctx context.Context, c call, id uuid.UUID) error {
+		_, err := c.Records.UpdateCollection(ctx, id, records.CollectionChanges{
+			Name: ifGiven(set, "label", name), Description: ifGiven(set, "description", description),
+			License: ifGiven(set, "license", license), Public: ifGiven(set, "public", public),
+		})
+		return err
+	})
+
+	remove := onCollection(&cobra.Command{
+		Use: "delete SLUG", Short: "Delete a collection and its records for good",
+		Example: "  shelfwire collection delete staff-papers", Args: cobra.ExactArgs(1),
+	}, func(ctx context.Context, c call, id uuid.UUID) error { return c.Records.DeleteCollection(ctx, id) })
+
+	return group("collection", "Manage collections of records", list, set, remove)
+}
+
+func onCollection(cmd *cobra.Command, run func(context.Context, call, uuid.UUID) error) *cobra.Command {
+	return onData(cmd, func(ctx context.Context, c call) error {
+		found, err := c.Records.Collection(ctx, c.args[0])
+		if found == nil {
+			return cmp.Or(err, fmt.Errorf("there is no collection %q; see 'shelfwire collection list'", c.args[0]))
+		}
+		return run(ctx, c, found.ID)
+	})
+}
+
+func ifGiven[T any](cmd *cobra.Command, flag string, value *T) *T {
+	if !cmd.Flags().Changed(flag) {
+		return nil
+	}
+	return value
+}

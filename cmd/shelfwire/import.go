@@ -1,0 +1,77 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/shelfwire/shelfwire/internal/ingest"
+	"github.com/shelfwire/shelfwire/internal/records"
+)
+
+func newImportCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "import FILE|URL --collection NAME",
+		Short: "Import a bibliographic file into a collection, and wait for it",
+		Long: `Import a bibliographic file into a collection, and wait for it.
+
+The format is recognised from the content, also inside gzip, zip and tar. A FILE
+of - is standard input. With a scraper plugin as --from, give its URL or search.
+Importing the same file again changes nothing. Ctrl-C cancels the ticket.`,
+		Example: `  shelfwire import library.bib --collection "Staff papers" --public
+  shelfwire import https://example.org/catalogue.mrc.gz --collection catalogue --replace`,
+		Args: cobra.ExactArgs(1),
+	}
+	var upload ingest.Upload
+	flags := cmd.Flags()
+	flags.StringVar(&upload.Collection, "collection", "", "the collection's `name`; a new name makes a new collection")
+	flags.StringVar(&upload.Format, "from", "", "the `format` or plugin to read with, if it is not to be recognised")
+	columnFlag(cmd, &upload.Columns)
+	flags.StringVar(&upload.Description, "description", "", "a `text` about the collection, if it has none")
+	flags.StringVar(&upload.License, "license", "", "the collection's `licence`, if it has none")
+	flags.BoolVar(&upload.Public, "public", false, "let anyone read the collection")
+	flags.BoolVar(&upload.Replace, "replace", false, "remove the collection's records that the file does not hold")
+	flags.BoolVar(&upload.OnlyParse, "parse-only", false, "read the file and report on it, but store nothing")
+	cobra.CheckErr(cmd.MarkFlagRequired("collection"))
+
+	return onConfiguredData(cmd, configFlag(cmd), func(ctx context.Context, c call) error {
+		format, err := c.Ingest.LookupFormat(upload.Format)
+		if err := cmp.Or(err, records.CheckCollectionName(upload.Collection)); err != nil {
+			return usageError{err}
+		}
+		if source := c.args[0]; format.Downloads || strings.Contains(source, "://") {
+			upload.Source = source
+		} else if upload.File, err = c.receive(ctx, source, cmd.InOrStdin()); err != nil {
+			return err
+		}
+		ticket, err := c.Ingest.Begin(ctx, upload)
+		return c.attend(ctx, ticket, err)
+	})
+}
+
+func (c call) receive(ctx context.Context, path string, stdin io.Reader) (*ingest.File, error) {
+	if path == "-" {
+		return c.Ingest.Receive(ctx, "", stdin)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	defer context.AfterFunc(ctx, func() { _ = file.Close() })()
+	switch info, err := file.Stat(); {
+	case err != nil:
+		return nil, err
+	case info.IsDir():
+		return nil, fmt.Errorf("%s is a folder; pack it with zip or tar, or import each file", path)
+	case info.Size() > ingest.MaxUploadSize:
+		return nil, ingest.ErrTooLarge
+	}
+	return c.Ingest.Receive(ctx, filepath.Base(path), file)
+}

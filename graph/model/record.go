@@ -1,0 +1,66 @@
+package model
+
+import (
+	"bytes"
+	"cmp"
+	"strings"
+
+	"github.com/shelfwire/shelfwire/ent"
+	"github.com/shelfwire/shelfwire/graph/scalar"
+	"github.com/shelfwire/shelfwire/internal/fault"
+	"github.com/shelfwire/shelfwire/internal/ingest"
+	"github.com/shelfwire/shelfwire/internal/records"
+	"github.com/shelfwire/shelfwire/internal/store"
+)
+
+// A Connection is a page of a list.
+type Connection[T any] struct {
+	TotalCount int
+	Nodes      []T
+	PageInfo   *PageInfo
+}
+
+// The connections whose total comes with the page.
+type (
+	RecordConnection  Connection[*records.Record]
+	TicketConnection  Connection[*ingest.Ticket]
+	ProblemConnection Connection[*ent.Problem]
+)
+
+// ConnectionOf gives a page the shape that it has in the schema.
+func ConnectionOf[T any](page store.Page[T]) *Connection[T] {
+	return &Connection[T]{TotalCount: page.Total, Nodes: page.Items, PageInfo: PageAt(page.Cursor, page.HasMore)}
+}
+
+// ColumnInput says what a table's column holds.
+type ColumnInput struct{ Name, Key string }
+
+// ColumnKeys maps the columns' names to their keys. nil stays nil.
+func ColumnKeys(columns []ColumnInput) map[string]string {
+	if columns == nil {
+		return nil
+	}
+	keys := make(map[string]string, len(columns))
+	for _, column := range columns {
+		keys[column.Name] = column.Key
+	}
+	return keys
+}
+
+// Data gives the upload's own data, from whichever of its three places has it, or nil.
+func (in *UploadInput) Data(file *scalar.Upload) (*scalar.Upload, error) {
+	var given []*scalar.Upload
+	if file != nil {
+		given = append(given, file)
+	}
+	if in.Text != nil {
+		given = append(given, &scalar.Upload{Data: strings.NewReader(*in.Text)})
+	}
+	if in.Bibjson != nil {
+		given = append(given, &scalar.Upload{Data: bytes.NewReader(in.Bibjson)})
+	}
+	if len(given) > 1 {
+		return nil, fault.New(fault.BadInput, "Give only one of file, text and bibjson.")
+	}
+	return cmp.Or(given...), nil
+}

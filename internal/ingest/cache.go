@@ -1,0 +1,95 @@
+package ingest
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"io/fs"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/shelfwire/shelfwire/ent"
+	"github.com/shelfwire/shelfwire/ent/ticket"
+	"github.com/shelfwire/shelfwire/internal/editorial"
+	"github.com/shelfwire/shelfwire/internal/fault"
+	"github.com/shelfwire/shelfwire/internal/store"
+)
+
+// unclaimedTime is how long a file may be in the cache before its ticket is made.
+const unclaimedTime = time.Hour
+
+var errExpired = fault.New(fault.NotFound, "The ticket's file is no longer in the download cache.")
+
+func (s *Service) open(hash string) (io.ReadSeekCloser, error) {
+	file, _, err := s.cache.Get(hash)
+	if errors.Is(err, fs.ErrNotExist) {
+		err = errExpired
+	}
+	return file, err
+}
+
+// OpenData opens what a ticket was given or fetched.
+func (s *Service) OpenData(ctx context.Context, id uuid.UUID) (io.ReadSeekCloser, *Ticket, error) {
+	return s.openOf(ctx, id, "data", func(t *Ticket) string { return t.DataHash })
+}
+
+// OpenBibJSON opens what a ticket's data was parsed into.
+func (s *Service) OpenBibJSON(ctx context.Context, id uuid.UUID) (io.ReadSeekCloser, *Ticket, error) {
+	return s.openOf(ctx, id, "BibJSON", func(t *Ticket) string { return t.BibjsonHash })
+}
+
+func (s *Service) openOf(ctx context.Context, id uuid.UUID, what string, hash func(*Ticket) string) (io.ReadSeekCloser, *Ticket, error) {
+	t, err := store.View(ctx, s.store, func(r *store.Reader) (*Ticket, error) { return require(ctx, r, id) })
+	if err != nil {
+		return nil, nil, err
+	}
+	if hash(t) == "" {
+		return nil, nil, fault.New(fault.NotFound, "The ticket has no %s.", what)
+	}
+	file, err := s.open(hash(t))
+	return file, t, err
+}
+
+// Preview gives the first records that a ticket's data was parsed into, or none if it has no BibJSON.
+func (s *Service) Preview(ctx context.Context, id uuid.UUID, first int) (preview []json.RawMessage, err error) {
+	if err := editorial.CheckPageSize("first", first); err != nil {
+		return nil, err
+	}
+	file, _, err := s.OpenBibJSON(ctx, id)
+	if fault.CodeOf(err) == fault.NotFound {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	staged, err := newStagedReader(file, 0, 0)
+	if err != nil {
+		return nil, err
+	}
+	documents, _, err := staged.next(first)
+	for _, document := range documents {
+		preview = append(preview, document)
+	}
+	return preview, err
+}
+
+// Tidy removes from the cache the files that no unfinished or recent ticket has, and
+// from the database what only an undo that is no longer possible would need.
+func (s *Service) Tidy(ctx context.Context) error {
+	now := store.Now()
+	recent, err := store.View(ctx, s.store, func(r *store.Reader) ([]*ent.Ticket, error) {
+		return r.Ticket.Query().Where(ticket.Or(ticket.FinishedAtIsNil(), ticket.FinishedAtGT(now.AddDate(0, 0, -s.config.KeepDays)))).
+			Select(ticket.FieldDataHash, ticket.FieldBibjsonHash).All(ctx)
+	})
+	if err != nil {
+		return err
+	}
+	wanted := map[string]bool{}
+	for _, t := range recent {
+		wanted[t.DataHash], wanted[t.BibjsonHash] = true, true
+	}
+	return cmp.Or(s.cache.Sweep(now.Add(-unclaimedTime), func(hash string) bool { return wanted[hash] }), s.records.ForgetFormers(ctx))
+}

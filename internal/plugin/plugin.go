@@ -1,0 +1,131 @@
+// Package plugin finds and runs parsers and scrapers that follow BibServer's protocol.
+package plugin
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/rogpeppe/go-internal/lockedfile"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/shelfwire/shelfwire/internal/content"
+)
+
+// ListName is the file in the plugins' folder that lists them.
+const ListName = "plugins.json"
+
+var handshakeLimits = Limits{Time: 5 * time.Second, Output: 1 << 20}
+
+// A Plugin is an executable that has answered the handshake.
+type Plugin struct {
+	// Format is what uploads call it, in lower case.
+	Format      string `json:"format"`
+	DisplayName string `json:"display_name"`
+	// Downloads marks a scraper, which is given the source's text and fetches for itself.
+	Downloads bool `json:"downloads"`
+
+	path      string
+	handshake map[string]json.RawMessage
+}
+
+// Discover asks each executable in and below dir what it is, and lists the plugins in
+// ListName there. It logs and passes over the others. A missing folder has no plugins.
+func Discover(ctx context.Context, dir string, log *slog.Logger) (map[string]Plugin, error) {
+	paths, err := executables(dir)
+	if err != nil {
+		if errors.Is(err, fs.ErrNotExist) {
+			err = nil
+		}
+		return nil, err
+	}
+	answers, failures := make([]Plugin, len(paths)), make([]error, len(paths))
+	var group errgroup.Group
+	group.SetLimit(8)
+	for i, path := range paths {
+		group.Go(func() error {
+			answers[i], failures[i] = greet(ctx, path)
+			return ctx.Err()
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	plugins := map[string]Plugin{}
+	for i, p := range answers {
+		if first, ok := plugins[p.Format]; ok && failures[i] == nil {
+			failures[i] = fmt.Errorf("%s reads the format %q already", first.path, p.Format)
+		}
+		if failures[i] != nil {
+			log.WarnContext(ctx, "not a plugin", "path", paths[i], "err", failures[i])
+			continue
+		}
+		plugins[p.Format] = p
+	}
+	// The list is for people and other programs, so a read-only folder works too.
+	if err := writeList(dir, plugins); err != nil {
+		log.WarnContext(ctx, "the list of plugins cannot be written", "err", err)
+	}
+	return plugins, nil
+}
+
+func executables(dir string) (paths []string, err error) {
+	if dir, err = filepath.Abs(dir); err != nil {
+		return nil, err
+	}
+	err = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		// A checkout's hooks and a virtual environment's programs are not for us to run.
+		if isHidden := name != "." && strings.HasPrefix(entry.Name(), "."); isHidden && entry.IsDir() {
+			return fs.SkipDir
+		}
+		path := filepath.Join(dir, name)
+		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Mode()&0o100 != 0 {
+			paths = append(paths, path)
+		}
+		return nil
+	})
+	return paths, err
+}
+
+func greet(ctx context.Context, path string) (Plugin, error) {
+	p := Plugin{path: path}
+	var answer bytes.Buffer
+	if stderr, err := p.run(ctx, handshakeLimits, nil, &answer, "-bibserver"); err != nil {
+		return p, fmt.Errorf("%w: %.500s", err, stderr)
+	}
+	if err := cmp.Or(json.Unmarshal(answer.Bytes(), &p.handshake), json.Unmarshal(answer.Bytes(), &p)); err != nil {
+		return p, fmt.Errorf("its answer to -bibserver is not the handshake: %w", err)
+	}
+	if string(p.handshake["bibserver_plugin"]) != "true" {
+		return p, errors.New(`its handshake lacks "bibserver_plugin": true`)
+	}
+	p.DisplayName, p.Format = cmp.Or(p.DisplayName, p.Format), strings.ToLower(strings.TrimSpace(p.Format))
+	return p, content.CheckName("the format in its handshake", p.Format)
+}
+
+func writeList(dir string, plugins map[string]Plugin) (err error) {
+	list := map[string]map[string]json.RawMessage{}
+	for format, p := range plugins {
+		list[format] = p.handshake
+		if p.handshake["_path"], err = json.Marshal(p.path); err != nil {
+			return err
+		}
+	}
+	text, err := json.MarshalIndent(list, "", "  ")
+	if err != nil {
+		return err
+	}
+	return lockedfile.Write(filepath.Join(dir, ListName), bytes.NewReader(append(text, '\n')), 0o644)
+}

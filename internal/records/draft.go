@@ -1,0 +1,88 @@
+package records
+
+import (
+	"fmt"
+	"runtime"
+	"slices"
+	"time"
+
+	"github.com/google/uuid"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/shelfwire/shelfwire/ent"
+	"github.com/shelfwire/shelfwire/internal/argot"
+	"github.com/shelfwire/shelfwire/internal/bibjson"
+	"github.com/shelfwire/shelfwire/internal/formats/marcbib"
+	"github.com/shelfwire/shelfwire/internal/formats/source"
+	"github.com/shelfwire/shelfwire/internal/marc"
+)
+
+// Encode appends a record in the form in which it is stored, unless it cannot be stored.
+func Encode(dst []byte, r *bibjson.Record) ([]byte, error) {
+	// An export's "_id" is the UUID that some server gave it, and says nothing of the work.
+	if r.Fields = slices.DeleteFunc(r.Fields, func(f bibjson.Field) bool { return f.Key == "_id" }); r.IsBlank() {
+		return dst, source.ErrBlankRecord
+	}
+	encoded := r.AppendJSON(dst)
+	if len(encoded)-len(dst) > source.MaxRecordSize {
+		return dst, fmt.Errorf("as BibJSON the record is larger than %d MB", source.MaxRecordSize>>20)
+	}
+	return encoded, nil
+}
+
+// A Draft is a record with all that can be worked out before a transaction.
+type Draft struct {
+	document string
+	identity
+	// profile is nil without MARC. argotErr says why a record with MARC has no Argot.
+	profile  *string
+	argot    string
+	argotErr error
+}
+
+// Prepare makes drafts, on all cores, of documents that Encode wrote.
+func (s *Service) Prepare(documents [][]byte) ([]Draft, error) {
+	drafts, cores := make([]Draft, len(documents)), runtime.GOMAXPROCS(0)
+	var group errgroup.Group
+	for core := range cores {
+		group.Go(func() (err error) {
+			for i := core; i < len(drafts) && err == nil; i += cores {
+				drafts[i], err = s.prepare(documents[i])
+			}
+			return err
+		})
+	}
+	return drafts, group.Wait()
+}
+
+func (s *Service) prepare(document []byte) (Draft, error) {
+	var parsed bibjson.Record
+	if err := parsed.UnmarshalJSON(document); err != nil {
+		return Draft{}, err
+	}
+	// A "marc" key that holds no MARC is a field like any other.
+	origin, _ := marcbib.Source(&parsed)
+	d := Draft{document: string(document), identity: identify(&parsed, document, origin)}
+	if origin == nil {
+		return d, nil
+	}
+	return d, s.convert(&d, origin)
+}
+
+func (s *Service) convert(d *Draft, origin *marc.Record) error {
+	profile, err := s.profile()
+	if err != nil {
+		return err
+	}
+	converted, err := argot.Converter{Profile: profile, AsOf: time.Now()}.Convert(origin)
+	d.profile, d.argot, d.argotErr = new(profile.Digest()), string(converted.JSON), err
+	return nil
+}
+
+func (d *Draft) row(collectionID, id uuid.UUID) *ent.Record {
+	row := &ent.Record{UUID: id, Fingerprint: d.fingerprint.bytes(), Profile: d.profile, Bibjson: d.document, Argot: d.argot}
+	if d.sourceID != "" {
+		row.Alias = new(aliasOf(collectionID, d.sourceID))
+	}
+	return row
+}

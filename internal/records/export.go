@@ -1,0 +1,79 @@
+package records
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"encoding/json"
+	"io"
+	"net/url"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/shelfwire/shelfwire/ent"
+	"github.com/shelfwire/shelfwire/internal/bibjson"
+	"github.com/shelfwire/shelfwire/internal/store"
+)
+
+// Metadata describes a collection in BibJSON's terms.
+type Metadata struct {
+	ID          uuid.UUID `json:"_id"`
+	Collection  string    `json:"collection"`
+	Label       string    `json:"label"`
+	Description string    `json:"description,omitempty"`
+	License     string    `json:"license,omitempty"`
+	Owner       string    `json:"owner"`
+	Created     time.Time `json:"created"`
+	Modified    time.Time `json:"modified"`
+	Records     int       `json:"records"`
+}
+
+// Path is the address of a collection's page.
+func Path(c *ent.Collection) string { return "/collections/" + url.PathEscape(c.Slug) }
+
+// BibJSONPath is the address of a collection as one BibJSON document.
+func BibJSONPath(c *ent.Collection) string { return Path(c) + ".json" }
+
+// MetadataOf describes a collection.
+func MetadataOf(c *ent.Collection) Metadata {
+	return Metadata{
+		ID: c.ID, Collection: c.Slug, Label: c.Name, Description: c.Description, License: c.License, Owner: c.Owner,
+		Created: c.CreatedAt.UTC().Truncate(time.Second), Modified: time.Unix(c.Changed, 0).UTC(), Records: c.RecordCount,
+	}
+}
+
+// AppendJSON appends the record's BibJSON, with its UUID as "_id".
+func (r *Record) AppendJSON(dst []byte) []byte {
+	dst = append(bibjson.AppendString(append(dst, `{"_id":`...), r.ID.String()), ',')
+	return append(dst, r.BibJSON[len("{"):]...)
+}
+
+// WriteBibJSON streams a collection as one document. It reads a page at a time, so that a
+// slow reader holds no snapshot open, and ends with an error if the caller loses the collection.
+func (s *Service) WriteBibJSON(ctx context.Context, c *ent.Collection, w io.Writer) error {
+	metadata, err := json.Marshal(MetadataOf(c))
+	if err != nil {
+		return err
+	}
+	out := bufio.NewWriterSize(w, 64<<10)
+	text := append(append([]byte(`{"metadata":`), metadata...), `,"records":[`...)
+	separator := "\n"
+	for page := (store.Page[*Record]{HasMore: true}); page.HasMore; {
+		resumed := page.Cursor != ""
+		if page, err = s.Records(ctx, Query{Collection: c.ID.String(), First: store.BatchSize, After: page.Cursor}); err != nil {
+			return err
+		}
+		if resumed && page.Total == 0 {
+			return errNoCollection
+		}
+		for _, r := range page.Items {
+			if _, err := out.Write(r.AppendJSON(append(text, separator...))); err != nil {
+				return err
+			}
+			text, separator = text[:0], ",\n"
+		}
+	}
+	_, err = out.Write(append(text, "\n]}\n"...))
+	return cmp.Or(err, out.Flush())
+}

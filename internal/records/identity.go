@@ -1,0 +1,146 @@
+package records
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/hex"
+	"slices"
+	"strings"
+
+	"github.com/google/uuid"
+
+	"github.com/shelfwire/shelfwire/internal/bibjson"
+	"github.com/shelfwire/shelfwire/internal/formats/marcbib"
+	"github.com/shelfwire/shelfwire/internal/marc"
+)
+
+// An identity is what tells which stored record, if any, a new one stands for.
+// Changing how keys are spelled would change the UUID of every record.
+type identity struct {
+	// sureKeys name one work wherever they occur, as citation keys and row numbers do not.
+	sureKeys []string
+	sourceID string
+	fingerprint
+}
+
+// A fingerprint lets records be compared without reading them. Zero is a missing value.
+type fingerprint struct {
+	Content                [16]byte
+	Title, DOI, AuthorYear uint64
+	// Agency is whoever gave a MARC record its control number.
+	Agency uint64
+}
+
+func identify(r *bibjson.Record, document []byte, origin *marc.Record) identity {
+	digest, doi := sha256.Sum256(document), strings.ToLower(r.IdentifierOf("doi"))
+	id := identity{sourceID: r.ID}
+	id.Content, id.Title, id.DOI = [16]byte(digest[:]), hashOf(bibjson.Fold(r.Title)), hashOf(doi)
+	if people := slices.Concat(r.Author[:min(1, len(r.Author))], r.Editor[:min(1, len(r.Editor))]); len(people) > 0 && r.Year != "" {
+		id.AuthorYear = hashOf(bibjson.Fold(cmp.Or(people[0].Lastname, people[0].Name)) + " " + r.Year)
+	}
+	sure := func(scheme, value string) {
+		if value != "" {
+			id.sureKeys = append(id.sureKeys, scheme+":"+value)
+		}
+	}
+	if origin != nil {
+		id.Agency = hashOf(bibjson.Fold(origin.Control("003")))
+		sure("001", origin.ID())
+	}
+	sure("doi", doi)
+	sure("pmid", r.IdentifierOf("pmid"))
+	if id.sureKeys == nil && r.ID == "" {
+		sure("content", hex.EncodeToString(id.Content[:]))
+	}
+	return id
+}
+
+// keys lists the keys to look for. The first gives a new record its UUID.
+func (id *identity) keys() []string {
+	if id.sureKeys == nil {
+		return []string{"id:" + id.sourceID}
+	}
+	return id.sureKeys
+}
+
+// spareKeys serve, in order, when another record has the UUID of the first key.
+func (id *identity) spareKeys() []string {
+	return []string{
+		id.keys()[0] + " title:" + hex.EncodeToString(binary.BigEndian.AppendUint64(nil, id.Title)),
+		id.keys()[0] + " content:" + hex.EncodeToString(id.Content[:]),
+	}
+}
+
+// Degrees of likeness between a new record and a stored one that shares a key or an id with it.
+// They add up, and any of them lets the new record replace the stored one.
+const (
+	sameAuthorAndYear = 1 << iota
+	sameSureKey
+	sameTitle
+	sameDOI
+	sameContent
+)
+
+func (id *identity) likeness(stored fingerprint, hasSureKey bool) (sum int) {
+	if id.Agency != 0 && stored.Agency != 0 && id.Agency != stored.Agency {
+		return 0 // two libraries gave out the same number
+	}
+	add := func(degree int, holds bool) {
+		if holds {
+			sum += degree
+		}
+	}
+	add(sameContent, id.Content == stored.Content)
+	add(sameDOI, id.DOI != 0 && id.DOI == stored.DOI)
+	add(sameTitle, id.Title != 0 && id.Title == stored.Title)
+	add(sameSureKey, hasSureKey || id.Agency != 0 && id.Agency == stored.Agency)
+	add(sameAuthorAndYear, id.AuthorYear != 0 && id.AuthorYear == stored.AuthorYear)
+	return sum
+}
+
+// VersionKey is equal for the versions of a MARC or PubMed record, of which an export
+// may hold several. It is zero for other records.
+func VersionKey(r *bibjson.Record) uint64 {
+	isMARC := slices.ContainsFunc(r.Fields, func(f bibjson.Field) bool { return f.Key == marcbib.Key })
+	if r.ID == "" || !isMARC && r.ID != r.IdentifierOf("pmid") {
+		return 0
+	}
+	// Some files give every record the same control number.
+	return hashOf(strings.Join([]string{r.ID, r.Title, r.Year, r.Volume, r.Edition}, "\n"))
+}
+
+func hashOf(text string) uint64 {
+	if text == "" {
+		return 0
+	}
+	digest := sha256.Sum256([]byte(text))
+	return binary.BigEndian.Uint64(digest[:])
+}
+
+func recordID(collectionID uuid.UUID, key string) uuid.UUID {
+	return uuid.NewSHA1(collectionID, []byte(key))
+}
+
+func aliasOf(collectionID uuid.UUID, sourceID string) int64 {
+	return int64(hashOf(string(collectionID[:]) + sourceID))
+}
+
+func (f fingerprint) bytes() []byte {
+	encoded := append(make([]byte, 0, 48), f.Content[:]...)
+	for _, hash := range [...]uint64{f.Title, f.DOI, f.AuthorYear, f.Agency} {
+		encoded = binary.BigEndian.AppendUint64(encoded, hash)
+	}
+	return encoded
+}
+
+// fingerprintOf gives the zero value for a tombstone.
+func fingerprintOf(encoded []byte) (f fingerprint) {
+	rest := encoded[copy(f.Content[:], encoded):]
+	for _, hash := range [...]*uint64{&f.Title, &f.DOI, &f.AuthorYear, &f.Agency} {
+		if len(rest) > 0 {
+			*hash, rest = binary.BigEndian.Uint64(rest), rest[8:]
+		}
+	}
+	return f
+}

@@ -1,0 +1,74 @@
+package records
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/google/uuid"
+
+	"github.com/shelfwire/shelfwire/ent"
+	"github.com/shelfwire/shelfwire/internal/fault"
+	"github.com/shelfwire/shelfwire/internal/store"
+)
+
+// A Load is one run of a ticket on a collection. The ticket's owner has been checked.
+type Load struct {
+	CollectionID, TicketID uuid.UUID
+	// Run comes from store.Tx.NextRun.
+	Run int64
+	// Replace says that the records which the run does not meet will be removed.
+	Replace bool
+	// Seen holds the records that the run has met in the batches it has committed.
+	Seen Set
+}
+
+var errDeleted = fault.New(fault.Conflict, "The collection was deleted.")
+
+// Open readies a collection for a ticket. A new one comes into view. The description
+// and the licence fill only what is empty, and a public collection stays so.
+func Open(ctx context.Context, tx *store.Tx, id uuid.UUID, description, license string, public bool) (*ent.Collection, error) {
+	c, err := undeleted(ctx, tx, id)
+	if err != nil {
+		return nil, err
+	}
+	c.Description, c.License, c.Public = cmp.Or(c.Description, description), cmp.Or(c.License, license), c.Public || public
+	return c, tx.SaveCollection(ctx, c)
+}
+
+func undeleted(ctx context.Context, tx *store.Tx, id uuid.UUID) (*ent.Collection, error) {
+	c, err := tx.Collection.Get(ctx, id)
+	if err == nil && c.Deleted {
+		err = errDeleted
+	}
+	return c, err
+}
+
+// save stamps writes with the run, which makes it the one that can be undone.
+func (l *Load) save(ctx context.Context, tx *store.Tx, writes []store.RecordWrite) error {
+	if _, err := undeleted(ctx, tx, l.CollectionID); err != nil || len(writes) == 0 {
+		return err
+	}
+	for _, w := range writes {
+		w.New.TicketID, w.New.Run = &l.TicketID, l.Run
+	}
+	if err := tx.SaveRecords(ctx, l.CollectionID, writes); err != nil {
+		return err
+	}
+	return tx.Collection.UpdateOneID(l.CollectionID).SetLastTicketID(l.TicketID).Exec(ctx)
+}
+
+// RemoveUnseen looks at the next batch of records after a number, and removes those that
+// the run has not met. It returns the number to go on from, or zero at the end.
+func (l *Load) RemoveUnseen(ctx context.Context, tx *store.Tx, after int64) (removed int, next int64, err error) {
+	rows, err := store.RecordHeads(ctx, liveAfter(&tx.Reader, l.CollectionID, after))
+	if err != nil {
+		return 0, 0, err
+	}
+	var writes []store.RecordWrite
+	for _, row := range rows[:store.FitPage(rows, func(row *ent.Record) int { return row.Size })] {
+		if next = row.ID; !l.Seen.Has(row.ID) {
+			writes = append(writes, store.Removal(row))
+		}
+	}
+	return len(writes), next, l.save(ctx, tx, writes)
+}

@@ -1,0 +1,211 @@
+package records
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/google/uuid"
+
+	"github.com/shelfwire/shelfwire/ent"
+	"github.com/shelfwire/shelfwire/ent/predicate"
+	"github.com/shelfwire/shelfwire/ent/record"
+	"github.com/shelfwire/shelfwire/internal/store"
+)
+
+// maxNamesakes bounds the records that can be found by one source id, and so the work
+// for a file that gives all its records the same. Others are found by their spare keys.
+const maxNamesakes = 32
+
+// An Outcome is what a batch did.
+type Outcome struct {
+	Added, Changed, Unchanged int
+	Warnings                  []Warning
+	// Met is for Load.Seen, once the batch is committed.
+	Met []int64
+}
+
+// A Warning concerns the draft at an index.
+type Warning struct {
+	Index   int
+	Message string
+}
+
+// Merge stores a batch of drafts. Each replaces the stored record that it stands for, or is added.
+func (l *Load) Merge(ctx context.Context, tx *store.Tx, drafts []Draft) (Outcome, error) {
+	m := merger{Load: l, tx: tx, byUUID: map[uuid.UUID]*candidate{}, byAlias: map[int64][]*candidate{}}
+	if err := m.preload(ctx, drafts); err != nil {
+		return Outcome{}, err
+	}
+	for i := range drafts {
+		m.index = i
+		if err := m.merge(ctx, &drafts[i]); err != nil {
+			return Outcome{}, err
+		}
+	}
+	err := l.save(ctx, tx, m.writes)
+	for _, w := range m.writes {
+		m.Met = append(m.Met, w.New.ID)
+	}
+	return m.Outcome, err
+}
+
+// A candidate is what a UUID stands for. Its row is nil while the UUID is unused.
+type candidate struct {
+	uuid uuid.UUID
+	row  *ent.Record
+	// taken says that a record of this very file has it, which no other may replace.
+	taken bool
+}
+
+func (c *candidate) isFree() bool { return c.row == nil || c.row.Deleted }
+
+type merger struct {
+	*Load
+	Outcome
+	tx      *store.Tx
+	byUUID  map[uuid.UUID]*candidate
+	byAlias map[int64][]*candidate
+	writes  []store.RecordWrite
+	index   int
+}
+
+// preload reads, in a few queries, all that most drafts are compared with.
+func (m *merger) preload(ctx context.Context, drafts []Draft) error {
+	var ids []uuid.UUID
+	var aliases []int64
+	for i := range drafts {
+		d := &drafts[i]
+		for _, key := range d.keys() {
+			id := recordID(m.CollectionID, key)
+			ids, m.byUUID[id] = append(ids, id), &candidate{uuid: id}
+		}
+		if d.sourceID != "" {
+			aliases = append(aliases, aliasOf(m.CollectionID, d.sourceID))
+		}
+	}
+	if err := store.InBatches(aliases, func(batch []int64) error { return m.load(ctx, record.AliasIn(batch...)) }); err != nil {
+		return err
+	}
+	ids = slices.DeleteFunc(ids, func(id uuid.UUID) bool { return m.byUUID[id].row != nil })
+	return store.InBatches(ids, func(batch []uuid.UUID) error { return m.load(ctx, record.UUIDIn(batch...)) })
+}
+
+func (m *merger) load(ctx context.Context, where predicate.Record) error {
+	rows, err := store.RecordHeads(ctx, m.tx.Record.Query().Where(where))
+	slices.SortFunc(rows, byArrival)
+	for _, row := range rows {
+		c := cmp.Or(m.byUUID[row.UUID], &candidate{uuid: row.UUID})
+		if c.row == nil && row.CollectionID == m.CollectionID {
+			c.row, c.taken, m.byUUID[row.UUID] = row, m.Seen.Has(row.ID), c
+			m.list(c)
+		}
+	}
+	return err
+}
+
+func (m *merger) list(c *candidate) {
+	if alias := c.row.Alias; alias != nil && !slices.Contains(m.byAlias[*alias], c) {
+		m.byAlias[*alias] = append(m.byAlias[*alias], c)
+	}
+}
+
+func (m *merger) candidates(ctx context.Context, keys []string) ([]*candidate, error) {
+	found := make([]*candidate, len(keys))
+	for i, key := range keys {
+		id := recordID(m.CollectionID, key)
+		if m.byUUID[id] == nil {
+			m.byUUID[id] = &candidate{uuid: id}
+			if err := m.load(ctx, record.UUID(id)); err != nil {
+				return nil, err
+			}
+		}
+		found[i] = m.byUUID[id]
+	}
+	return found, nil
+}
+
+func (m *merger) merge(ctx context.Context, d *Draft) error {
+	own, err := m.candidates(ctx, d.keys())
+	if err != nil {
+		return err
+	}
+	sure, places := own[:len(d.sureKeys)], own[:1:1]
+	rivals := slices.Concat(own, m.byAlias[aliasOf(m.CollectionID, d.sourceID)])
+	match, likeness := bestMatch(d, rivals, sure)
+	if likeness&sameTitle == 0 && likeness < sameContent && own[0].row != nil {
+		spare, err := m.candidates(ctx, d.spareKeys())
+		if err != nil {
+			return err
+		}
+		places = append(places, spare...)
+		match, likeness = bestMatch(d, slices.Concat(rivals, spare), sure)
+	}
+	switch {
+	case likeness >= sameContent && match.taken:
+		m.Unchanged++
+		m.warn("The record stands twice in the file, and is stored once.")
+	case likeness >= sameContent:
+		m.Unchanged++
+		match.taken, m.Met = true, append(m.Met, match.row.ID)
+	case match != nil:
+		m.Changed++
+		m.write(d, match)
+	default:
+		m.Added++
+		m.warnOfRivals(d, rivals)
+		places = append(places, &candidate{})
+		m.write(d, places[slices.IndexFunc(places, (*candidate).isFree)])
+	}
+	return nil
+}
+
+func bestMatch(d *Draft, rivals, sure []*candidate) (match *candidate, best int) {
+	for _, c := range rivals {
+		if c.isFree() {
+			continue
+		}
+		likeness := d.likeness(fingerprintOf(c.row.Fingerprint), slices.Contains(sure, c))
+		if likeness > best && (!c.taken || likeness >= sameContent) {
+			match, best = c, likeness
+		}
+	}
+	return match, best
+}
+
+func (m *merger) write(d *Draft, c *candidate) {
+	if c.uuid == uuid.Nil { // every key is in use
+		c.uuid = uuid.New()
+	}
+	row := d.row(m.CollectionID, c.uuid)
+	if row.Alias != nil && len(m.byAlias[*row.Alias]) >= maxNamesakes && !slices.Contains(m.byAlias[*row.Alias], c) {
+		row.Alias = nil
+	}
+	m.writes = append(m.writes, store.RecordWrite{Old: c.row, New: row})
+	c.row, c.taken = row, true
+	m.list(c)
+	if d.argotErr != nil {
+		m.warn(fmt.Sprintf("The record is stored without Argot: %v.", d.argotErr))
+	}
+}
+
+func (m *merger) warnOfRivals(d *Draft, rivals []*candidate) {
+	// What a replacement does not meet will not be kept.
+	i := slices.IndexFunc(rivals, func(c *candidate) bool { return !c.isFree() && (c.taken || !m.Replace) })
+	if i < 0 {
+		return
+	}
+	shared, other := fmt.Sprintf("the id %.200q", d.sourceID), "A different stored record"
+	if i < len(d.sureKeys) {
+		scheme, value, _ := strings.Cut(d.sureKeys[i], ":")
+		shared = fmt.Sprintf("the %s %.200q", strings.ToUpper(scheme), value)
+	}
+	if rivals[i].taken {
+		other = "An earlier record in the file"
+	}
+	m.warn(fmt.Sprintf("%s has %s too; both are kept.", other, shared))
+}
+
+func (m *merger) warn(message string) { m.Warnings = append(m.Warnings, Warning{m.index, message}) }

@@ -1,0 +1,212 @@
+package records
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/tidwall/gjson"
+
+	"github.com/shelfwire/shelfwire/ent"
+	"github.com/shelfwire/shelfwire/ent/record"
+	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/editorial"
+	"github.com/shelfwire/shelfwire/internal/fault"
+	"github.com/shelfwire/shelfwire/internal/formats/bibjsonfile"
+	"github.com/shelfwire/shelfwire/internal/formats/marcbib"
+	"github.com/shelfwire/shelfwire/internal/store"
+)
+
+var errNoRecord = fault.New(fault.NotFound, "There is no such record.")
+
+// A Record is a stored record as a caller sees it.
+type Record struct {
+	ID         uuid.UUID
+	Collection *ent.Collection
+	BibJSON    json.RawMessage
+	// Argot is nil for a record without MARC.
+	Argot json.RawMessage
+	// TicketID is nil for a record that was last changed by hand.
+	TicketID *uuid.UUID
+	Position int64
+	Changed  time.Time
+}
+
+func present(row *ent.Record, c *ent.Collection) *Record {
+	r := &Record{
+		ID: row.UUID, Collection: c, BibJSON: json.RawMessage(row.Bibjson),
+		TicketID: row.TicketID, Position: row.Position, Changed: time.Unix(row.Changed, 0).UTC(),
+	}
+	if row.Argot != "" {
+		r.Argot = json.RawMessage(row.Argot)
+	}
+	return r
+}
+
+// Path is the address of the record's page.
+func (r *Record) Path() string { return "/records/" + r.ID.String() }
+
+// Title is nil for a record that has none.
+func (r *Record) Title() *string {
+	if title := gjson.GetBytes(r.BibJSON, "title"); title.Str != "" {
+		return &title.Str
+	}
+	return nil
+}
+
+// MARC gives the record's source as MARC-in-JSON, or nil.
+func (r *Record) MARC() json.RawMessage {
+	if marc := gjson.GetBytes(r.BibJSON, marcbib.Key); marc.IsObject() {
+		return json.RawMessage(marc.Raw)
+	}
+	return nil
+}
+
+// A Query asks for a page of records.
+type Query struct {
+	// Collection is a UUID, a slug or a name; empty is all that the caller may read.
+	Collection string
+	First      int
+	After      string
+}
+
+// Records lists records in the order in which they first came. A collection that the
+// caller may not read has none.
+func (s *Service) Records(ctx context.Context, q Query) (store.Page[*Record], error) {
+	if err := editorial.CheckPageSize("first", q.First); err != nil {
+		return store.Page[*Record]{}, err
+	}
+	return store.View(ctx, s.store, func(r *store.Reader) (page store.Page[*Record], err error) {
+		collections, err := scope(ctx, r, q.Collection)
+		if err != nil {
+			return page, err
+		}
+		list, err := r.ListRecords(ctx, collections, q.First, q.After)
+		page.Total, page.Cursor, page.HasMore = list.Total, list.Cursor, list.HasMore
+		for _, row := range list.Items {
+			page.Items = append(page.Items, present(row, row.Edges.Collection))
+		}
+		return page, err
+	})
+}
+
+func scope(ctx context.Context, r *store.Reader, name string) ([]*ent.Collection, error) {
+	if name == "" {
+		return readable(ctx, r)
+	}
+	c, err := find(ctx, r, name)
+	if c == nil {
+		return nil, err
+	}
+	return []*ent.Collection{c}, err
+}
+
+// Record is nil for a record that the caller may not read.
+func (s *Service) Record(ctx context.Context, id uuid.UUID) (*Record, error) {
+	row, err := store.View(ctx, s.store, func(r *store.Reader) (*ent.Record, error) { return readableRecord(ctx, r, id) })
+	if row == nil {
+		return nil, err
+	}
+	return present(row, row.Edges.Collection), nil
+}
+
+func readableRecord(ctx context.Context, r *store.Reader, id uuid.UUID) (*ent.Record, error) {
+	row, err := r.Record.Query().Where(record.UUID(id), record.Deleted(false)).WithCollection().Only(ctx)
+	if err != nil || !mayRead(ctx, row.Edges.Collection) {
+		return nil, ent.MaskNotFound(err)
+	}
+	return row, nil
+}
+
+// RecordsCalled finds a collection's records by their source's id, or else one by its UUID.
+func (s *Service) RecordsCalled(ctx context.Context, collectionName, id string) ([]*Record, error) {
+	return store.View(ctx, s.store, func(r *store.Reader) (found []*Record, err error) {
+		c, err := find(ctx, r, collectionName)
+		if c == nil {
+			return nil, err
+		}
+		asUUID, _ := uuid.Parse(id) // no record has the nil UUID
+		rows, err := r.Record.Query().Where(record.Or(record.Alias(aliasOf(c.ID, id)), record.UUID(asUUID))).All(ctx)
+		slices.SortFunc(rows, byArrival)
+		for _, row := range rows {
+			if row.CollectionID == c.ID && !row.Deleted {
+				found = append(found, present(row, c))
+			}
+		}
+		return found, err
+	})
+}
+
+func byArrival(a, b *ent.Record) int { return cmp.Compare(a.ID, b.ID) }
+
+// UpdateRecord replaces a record's BibJSON; its UUID stays. Unless position is nil,
+// the record must not have changed since it had that position.
+func (s *Service) UpdateRecord(ctx context.Context, id uuid.UUID, document []byte, position *int64) (*Record, error) {
+	// Rights come before the work of parsing, and are checked again with the write.
+	if _, err := store.View(ctx, s.store, func(r *store.Reader) (*ent.Record, error) { return changeableRecord(ctx, r, id) }); err != nil {
+		return nil, err
+	}
+	document, err := normalise(ctx, document)
+	if err != nil {
+		return nil, err
+	}
+	drafts, err := s.Prepare([][]byte{document})
+	if err != nil {
+		return nil, err
+	}
+	return store.Update(ctx, s.store, func(tx *store.Tx) (*Record, error) {
+		old, err := changeableRecord(ctx, &tx.Reader, id)
+		switch {
+		case err != nil:
+			return nil, err
+		case position != nil && *position != old.Position:
+			return nil, fault.New(fault.StaleRevision, "The record has changed since you read it. Read it again.")
+		case old.Bibjson == drafts[0].document:
+			return present(old, old.Edges.Collection), nil
+		}
+		row := drafts[0].row(old.CollectionID, old.UUID)
+		err = tx.SaveRecords(ctx, old.CollectionID, []store.RecordWrite{{Old: old, New: row}})
+		return present(row, old.Edges.Collection), err
+	})
+}
+
+// normalise reads one record as an upload of it would be read.
+func normalise(ctx context.Context, document []byte) (normal []byte, err error) {
+	if err := json.Unmarshal(document, new(json.RawMessage)); err != nil {
+		return nil, fault.Wrap(err, fault.BadInput, "The record is not valid JSON: %s.", err)
+	}
+	for parsed, problem := range bibjsonfile.Parser.Parse(ctx, bytes.NewReader(slices.Concat([]byte("["), document, []byte("]")))) {
+		if err = cmp.Or(errors.Unwrap(problem), problem); err == nil {
+			normal, err = Encode(nil, &parsed)
+		}
+	}
+	return normal, fault.Input(err)
+}
+
+// DeleteRecord leaves a tombstone.
+func (s *Service) DeleteRecord(ctx context.Context, id uuid.UUID) error {
+	return s.store.InTx(ctx, func(tx *store.Tx) error {
+		old, err := changeableRecord(ctx, &tx.Reader, id)
+		if err != nil {
+			return err
+		}
+		return tx.SaveRecords(ctx, old.CollectionID, []store.RecordWrite{store.Removal(old)})
+	})
+}
+
+func changeableRecord(ctx context.Context, r *store.Reader, id uuid.UUID) (*ent.Record, error) {
+	if err := auth.Require(ctx, auth.Contributor); err != nil {
+		return nil, err
+	}
+	row, err := readableRecord(ctx, r, id)
+	if row == nil {
+		return nil, cmp.Or(err, errNoRecord)
+	}
+	_, err = changeable(ctx, r, row.CollectionID)
+	return row, err
+}

@@ -1,0 +1,41 @@
+// Package records reads and writes collections and their records for a caller,
+// within that caller's rights, and merges into them what tickets bring.
+package records
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/shelfwire/shelfwire/ent"
+	"github.com/shelfwire/shelfwire/internal/argot"
+	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/queue"
+	"github.com/shelfwire/shelfwire/internal/store"
+)
+
+// A Service is the bibliographic data of one server.
+type Service struct {
+	store  *store.Store
+	queues *queue.Queues
+	// profile is loaded on first use, which most commands never reach.
+	profile func() (*argot.Profile, error)
+}
+
+// New makes the service. MARC becomes Argot by the profile in profileDir, which may be empty.
+func New(st *store.Store, queues *queue.Queues, profileDir string) *Service {
+	s := &Service{store: st, queues: queues}
+	s.profile = sync.OnceValues(func() (*argot.Profile, error) { return argot.LoadProfile(profileDir) })
+	queues.Handle(purgeQueue, 1, s.purge)
+	queues.Handle(argotQueue, 1, s.reconvert)
+	return s
+}
+
+// MayChange reports whether the caller may upload to, edit and delete a collection.
+func MayChange(ctx context.Context, c *ent.Collection) bool { return auth.From(ctx).Manages(c.OwnerID) }
+
+func mayRead(ctx context.Context, c *ent.Collection) bool {
+	caller := auth.From(ctx)
+	shared := caller.SiteID != nil && slices.Contains(c.SharedWith, *caller.SiteID)
+	return c.Slug != "" && (c.Public || shared || caller.Role == auth.Reader || MayChange(ctx, c))
+}

@@ -1,0 +1,53 @@
+package store
+
+import (
+	"context"
+	"slices"
+
+	"github.com/google/uuid"
+
+	"github.com/shelfwire/shelfwire/ent"
+	"github.com/shelfwire/shelfwire/ent/collection"
+	"github.com/shelfwire/shelfwire/ent/predicate"
+)
+
+// Collections lists the collections that match, by slug: neither deleted ones, nor
+// those in which nothing was ever stored.
+func (r *Reader) Collections(ctx context.Context, where ...predicate.Collection) ([]*ent.Collection, error) {
+	return r.Collection.Query().Where(collection.SlugNotNil()).Where(where...).Order(collection.BySlug()).All(ctx)
+}
+
+// SaveCollection writes a collection's name, owner, texts and readers. The first call
+// puts it in the feed and gives it a slug, which outlasts a new name.
+func (tx *Tx) SaveCollection(ctx context.Context, c *ent.Collection) error {
+	old, err := tx.Collection.Get(ctx, c.ID)
+	if err != nil {
+		return err
+	}
+	sameReaders := old.Slug != "" && old.Public == c.Public && old.OwnerID == c.OwnerID && slices.Equal(old.SharedWith, c.SharedWith)
+	if sameReaders && old.Name == c.Name && old.Owner == c.Owner && old.Description == c.Description && old.License == c.License {
+		return nil
+	}
+	if c.Slug = old.Slug; c.Slug == "" {
+		err := assignSlugs([]slugRequest{{id: c.ID, base: c.NameSlug, slug: &c.Slug}}, func(slugs []string) ([]string, error) {
+			return tx.Collection.Query().Where(collection.SlugIn(slugs...)).Select(collection.FieldSlug).Strings(ctx)
+		})
+		if err != nil {
+			return err
+		}
+	}
+	if c.Position, c.Changed = tx.nextPosition(), tx.feed.Clock; !sameReaders {
+		c.AccessPosition = c.Position
+	}
+	return tx.Collection.UpdateOneID(c.ID).SetPosition(c.Position).SetAccessPosition(c.AccessPosition).SetChanged(c.Changed).
+		SetSlug(c.Slug).SetName(c.Name).SetNameSlug(c.NameSlug).SetOwnerID(c.OwnerID).SetOwner(c.Owner).
+		SetDescription(c.Description).SetLicense(c.License).SetPublic(c.Public).SetSharedWith(c.SharedWith).Exec(ctx)
+}
+
+// DeleteCollection leaves a tombstone and frees the slug. The records, which nobody
+// can read any more, are for the caller to remove in batches.
+func (tx *Tx) DeleteCollection(ctx context.Context, id uuid.UUID) error {
+	position := tx.nextPosition()
+	return tx.Collection.UpdateOneID(id).SetDeleted(true).SetPosition(position).SetAccessPosition(position).SetChanged(tx.feed.Clock).
+		ClearSlug().ClearLastTicketID().SetDescription("").SetLicense("").Exec(ctx)
+}

@@ -1,0 +1,108 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/google/uuid"
+
+	"github.com/shelfwire/shelfwire/ent"
+	"github.com/shelfwire/shelfwire/ent/collection"
+	"github.com/shelfwire/shelfwire/ent/record"
+)
+
+var recordHeadColumns = without(without(record.Columns, record.FieldBibjson), record.FieldArgot)
+
+// RecordHeads runs a query of records without reading their documents.
+func RecordHeads(ctx context.Context, query *ent.RecordQuery) ([]*ent.Record, error) {
+	return query.Select(recordHeadColumns...).All(ctx)
+}
+
+// RecordPage runs a query for up to limit whole records. It stops early rather than
+// load more than should be in memory at once.
+func RecordPage(ctx context.Context, query *ent.RecordQuery, limit int) (rows []*ent.Record, more bool, err error) {
+	sizes, err := query.Clone().Limit(limit + 1).Select(record.FieldSize).Ints(ctx)
+	count := FitPage(sizes[:min(limit, len(sizes))], func(size int) int { return size })
+	if err == nil && count > 0 {
+		rows, err = query.Limit(count).All(ctx)
+	}
+	return rows, count < len(sizes), err
+}
+
+// ListRecords pages through collections, each in the order in which its records
+// first came. Each record has its collection as an edge.
+func (r *Reader) ListRecords(ctx context.Context, collections []*ent.Collection, first int, after string) (list Page[*ent.Record], err error) {
+	for _, c := range collections {
+		list.Total += c.RecordCount
+	}
+	var last ent.Record
+	if after != "" {
+		if last.ID, last.CollectionID, err = DecodeCursor(after); err != nil {
+			return list, err
+		}
+	}
+	// In order of ID, so that a cursor holds even if its collection is gone.
+	byID := func(a, b *ent.Collection) int { return slices.Compare(a.ID[:], b.ID[:]) }
+	size := 0
+	for _, c := range slices.SortedFunc(slices.Values(collections), byID) {
+		if c.RecordCount == 0 || byID(c, &ent.Collection{ID: last.CollectionID}) < 0 {
+			continue
+		}
+		query := r.Record.Query().Where(record.CollectionID(c.ID), record.Deleted(false)).Order(record.ByID())
+		if c.ID == last.CollectionID {
+			query.Where(record.IDGT(last.ID))
+		}
+		rows, more, err := RecordPage(ctx, query, first-len(list.Items))
+		if err != nil {
+			return list, err
+		}
+		for _, row := range rows {
+			row.Edges.Collection, size = c, size+row.Size
+			list.Items, list.Cursor = append(list.Items, row), EncodeCursor(row.ID, c.ID)
+		}
+		if list.HasMore = more; more {
+			break
+		}
+		if size > maxPageBytes {
+			first = len(list.Items)
+		}
+	}
+	return list, nil
+}
+
+// A RecordChange is a record or a collection at its latest position. Either may be a tombstone.
+type RecordChange struct {
+	Position   int64
+	Record     *ent.Record
+	Collection *ent.Collection
+}
+
+// RecordChanges lists up to limit changes after a position, in order: those of one
+// collection, or of all if its ID is nil. It knows nothing of rights. A collection
+// that was edited comes after its records.
+func (r *Reader) RecordChanges(ctx context.Context, collectionID *uuid.UUID, after int64, limit int) (changes []RecordChange, more bool, err error) {
+	records := r.Record.Query().Where(record.PositionGT(after)).Order(record.ByPosition())
+	collections := r.Collection.Query().Where(collection.PositionGT(after)).Order(collection.ByPosition()).Limit(limit + 1)
+	if collectionID != nil {
+		records.Where(record.CollectionID(*collectionID))
+		collections.Where(collection.ID(*collectionID))
+	}
+	recordRows, more, err := RecordPage(ctx, records, limit)
+	if err != nil {
+		return nil, false, err
+	}
+	for _, row := range recordRows {
+		changes = append(changes, RecordChange{Position: row.Position, Record: row})
+	}
+	if more && len(changes) > 0 {
+		// A later collection would take the cursor past records that were left out.
+		collections.Where(collection.PositionLT(changes[len(changes)-1].Position))
+	}
+	collectionRows, err := collections.All(ctx)
+	for _, row := range collectionRows {
+		changes = append(changes, RecordChange{Position: row.Position, Collection: row})
+	}
+	slices.SortFunc(changes, func(a, b RecordChange) int { return cmp.Compare(a.Position, b.Position) })
+	return changes[:min(limit, len(changes))], more || len(changes) > limit, err
+}

@@ -1,0 +1,132 @@
+package store
+
+import (
+	"context"
+	"slices"
+
+	"entgo.io/ent/dialect/sql"
+	"github.com/google/uuid"
+
+	"github.com/shelfwire/shelfwire/ent"
+	"github.com/shelfwire/shelfwire/ent/formerrecord"
+	"github.com/shelfwire/shelfwire/ent/record"
+)
+
+// A RecordWrite replaces a stored record or tombstone, or with no Old adds a record.
+// Old needs no documents. If New has a Run, the old record is kept for an undo.
+type RecordWrite struct{ Old, New *ent.Record }
+
+// Removal is the write that leaves a record's tombstone.
+func Removal(old *ent.Record) RecordWrite {
+	return RecordWrite{Old: old, New: &ent.Record{UUID: old.UUID, Deleted: true}}
+}
+
+// NextRun numbers a ticket's run by the first position that it can take. Two runs share
+// a number only if the first wrote nothing.
+func (tx *Tx) NextRun() int64 { return tx.feed.Head + 1 }
+
+// SaveRecords gives each of a collection's writes the next position, and each new record its ID.
+func (tx *Tx) SaveRecords(ctx context.Context, collectionID uuid.UUID, writes []RecordWrite) error {
+	if len(writes) == 0 {
+		return nil
+	}
+	if err := tx.keepFormerRecords(ctx, writes); err != nil {
+		return err
+	}
+	// One prepared statement is more than twice as fast as ent's bulk insert.
+	values := make([]any, len(record.Columns))
+	query, _ := sql.Dialect(tx.dialect).Insert(record.Table).Columns(record.Columns...).Values(placeholders(len(values))...).
+		OnConflict(sql.ConflictColumns(record.FieldID), replacing(record.Columns, record.FieldID, record.FieldUUID)).Query()
+	upsert, err := tx.SQL.PrepareContext(ctx, query)
+	if err != nil {
+		return err
+	}
+	defer upsert.Close()
+
+	// The driver would start a goroutine for each row to watch the context.
+	unwatched, growth := context.WithoutCancel(ctx), 0
+	for _, w := range writes {
+		r := w.New
+		r.CollectionID, r.Position, r.Changed, r.Size = collectionID, tx.nextPosition(), tx.feed.Clock, len(r.Bibjson)+len(r.Argot)
+		if r.ID = r.Position; w.Old != nil {
+			r.ID = w.Old.ID
+		}
+		growth += countLive(r) - countLive(w.Old)
+		values = append(values[:0], r.ID, r.UUID, r.CollectionID, r.Position, r.Deleted, r.Changed, r.TicketID, r.Run,
+			r.Alias, r.Fingerprint, r.Profile, r.Size, r.Bibjson, r.Argot)
+		if _, err := upsert.ExecContext(unwatched, values...); err != nil {
+			return err
+		}
+	}
+	return tx.Collection.UpdateOneID(collectionID).AddRecordCount(growth).SetChanged(tx.feed.Clock).Exec(ctx)
+}
+
+func countLive(r *ent.Record) int {
+	if r == nil || r.Deleted {
+		return 0
+	}
+	return 1
+}
+
+// placeholders stand for a prepared statement's values. The builder would write nil as NULL.
+func placeholders(count int) []any {
+	values := make([]any, count)
+	for i := range values {
+		values[i] = i
+	}
+	return values
+}
+
+// replacing has an upsert set the columns, but for the fixed ones, whose indexes it spares.
+func replacing(columns []string, fixed ...string) sql.ConflictOption {
+	return sql.ResolveWith(func(set *sql.UpdateSet) {
+		for _, name := range columns {
+			if !slices.Contains(fixed, name) {
+				set.SetExcluded(name)
+			}
+		}
+	})
+}
+
+// keepFormerRecords saves what a ticket's run is the first to overwrite, and forgets
+// what was kept of a record that is removed for good.
+func (tx *Tx) keepFormerRecords(ctx context.Context, writes []RecordWrite) error {
+	var keep []RecordWrite
+	var forget []int64
+	for _, w := range writes {
+		switch {
+		case w.Old == nil:
+		case w.New.Run == 0 && w.New.Deleted:
+			forget = append(forget, w.Old.ID)
+		case w.New.Run != 0 && w.New.Run != w.Old.Run && !w.Old.Deleted:
+			keep = append(keep, w)
+		}
+	}
+	for len(keep) > 0 {
+		count := FitPage(keep[:min(len(keep), BatchSize)], func(w RecordWrite) int { return w.Old.Size })
+		if err := tx.copyToFormer(ctx, keep[:count]); err != nil {
+			return err
+		}
+		keep = keep[count:]
+	}
+	return InBatches(forget, func(ids []int64) error {
+		_, err := tx.FormerRecord.Delete().Where(formerrecord.IDIn(ids...)).Exec(ctx)
+		return err
+	})
+}
+
+func (tx *Tx) copyToFormer(ctx context.Context, writes []RecordWrite) error {
+	ids, replacements := make([]int64, len(writes)), make(map[int64]*ent.Record, len(writes))
+	for i, w := range writes {
+		ids[i], replacements[w.Old.ID] = w.Old.ID, w.New
+	}
+	rows, err := tx.Record.Query().Where(record.IDIn(ids...)).Select(record.FieldTicketID, record.FieldBibjson).All(ctx)
+	if err != nil {
+		return err
+	}
+	return tx.FormerRecord.MapCreateBulk(rows, func(create *ent.FormerRecordCreate, i int) {
+		row := rows[i]
+		create.SetID(row.ID).SetReplacedBy(*replacements[row.ID].TicketID).SetReplacedIn(replacements[row.ID].Run).
+			SetNillableTicketID(row.TicketID).SetSize(len(row.Bibjson)).SetBibjson(row.Bibjson)
+	}).OnConflict(sql.ConflictColumns(formerrecord.FieldID), replacing(formerrecord.Columns, formerrecord.FieldID)).Exec(ctx)
+}

@@ -23,7 +23,11 @@ import (
 
 // benchmarks holds each benchmark under its name.
 var benchmarks = map[string]func(context.Context, *run) error{
-	"sync": benchmarkSync,
+	"sync":     benchmarkSync,
+	"bibutils": benchmarkBibutils,
+	"marc":     benchmarkMARC,
+	"argot":    benchmarkArgot,
+	"import":   benchmarkImport,
 }
 
 // A run is what a benchmark works with.
@@ -31,7 +35,9 @@ type run struct {
 	// binary is shelfwire, freshly built, and dir a folder that is removed afterwards.
 	binary, dir string
 	// peers is the folder with the scripts that start and time some peers.
-	peers  string
+	peers string
+	// corpus is the folder of public test files.
+	corpus string
 	random *rand.Rand
 	// scale multiplies the size of each input.
 	scale  float64
@@ -47,6 +53,7 @@ func main() {
 	seed := flag.Uint64("seed", 1, "seeds the generated data")
 	flag.Float64Var(&r.scale, "scale", 1, "multiplies the size of each input")
 	flag.StringVar(&r.peers, "peers", "../shared/checks/peers", "the `folder` with the peers' scripts")
+	flag.StringVar(&r.corpus, "corpus", "../shared/corpus", "the `folder` of public test files")
 	flag.Parse()
 	r.random = rand.New(rand.NewPCG(*seed, 0))
 	if flag.NArg() == 0 || slices.ContainsFunc(flag.Args(), func(name string) bool { return benchmarks[name] == nil }) {

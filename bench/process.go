@@ -94,11 +94,15 @@ func (s *server) ask(ctx context.Context, query string, variables object) (gjson
 	if err != nil {
 		return gjson.Result{}, err
 	}
-	req, err := http.NewRequestWithContext(ctx, http.MethodPost, s.url+"/graphql", bytes.NewReader(payload))
+	return s.post(ctx, "application/json", bytes.NewReader(payload))
+}
+
+func (s *server) post(ctx context.Context, contentType string, payload io.Reader) (gjson.Result, error) {
+	req, err := http.NewRequestWithContext(ctx, http.MethodPost, s.url+"/graphql", payload)
 	if err != nil {
 		return gjson.Result{}, err
 	}
-	req.Header.Set("Content-Type", "application/json")
+	req.Header.Set("Content-Type", contentType)
 	req.Header.Set("Authorization", "Bearer "+s.token)
 	resp, err := http.DefaultClient.Do(req)
 	if err != nil {
@@ -107,7 +111,7 @@ func (s *server) ask(ctx context.Context, query string, variables object) (gjson
 	defer resp.Body.Close()
 	body, err := io.ReadAll(resp.Body)
 	if err == nil && !bytes.HasPrefix(body, []byte(`{"data"`)) {
-		err = fmt.Errorf("%.60s: %.500s", query, body)
+		err = fmt.Errorf("the server answered %.500s", body)
 	}
 	return gjson.GetBytes(body, "data"), err
 }

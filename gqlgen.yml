@@ -162,3 +162,10 @@ models:
   MediaAudioInput: {model: github.com/shelfwire/shelfwire/internal/content.MediaAudio}
   MediaVideoInput: {model: github.com/shelfwire/shelfwire/internal/content.MediaVideo}
   MediaVideotoolInput: {model: github.com/shelfwire/shelfwire/internal/content.MediaVideotool}
+  Importer: {model: github.com/shelfwire/shelfwire/internal/importer.Status}
+  ImporterChannel: {model: github.com/shelfwire/shelfwire/internal/importer.ChannelStatus}
+  Batch: {model: github.com/shelfwire/shelfwire/internal/importer.BatchStatus}
+  BatchState: {model: github.com/shelfwire/shelfwire/internal/importer.State}
+  Trial: {model: github.com/shelfwire/shelfwire/internal/importer.Trial}
+  TrialProblem: {model: github.com/shelfwire/shelfwire/internal/importer/format.Problem}
+  ExportFormat: {model: github.com/shelfwire/shelfwire/internal/syndication.Format}

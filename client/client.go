@@ -9,11 +9,12 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"strconv"
 	"time"
 
 	"github.com/Khan/genqlient/graphql"
 	"github.com/goccy/go-json"
+
+	"github.com/shelfwire/shelfwire/internal/fetch"
 )
 
 //go:generate go tool genqlient
@@ -77,7 +78,7 @@ func (c *Client) MakeRequest(ctx context.Context, request *graphql.Request, resp
 	if _, err := body.ReadFrom(resp.Body); err != nil {
 		return err
 	}
-	failure := &Error{Status: resp.StatusCode, retryAfter: retryAfter(resp.Header.Get("Retry-After"))}
+	failure := &Error{Status: resp.StatusCode, retryAfter: fetch.RetryAfter(resp.Header)}
 	switch err := json.Unmarshal(body.Bytes(), response); {
 	case err != nil:
 	case len(response.Errors) > 0 && response.Errors[0] != nil:
@@ -88,14 +89,4 @@ func (c *Client) MakeRequest(ctx context.Context, request *graphql.Request, resp
 		return nil
 	}
 	return failure
-}
-
-func retryAfter(header string) time.Duration {
-	if seconds, err := strconv.ParseUint(header, 10, 31); err == nil {
-		return time.Duration(seconds) * time.Second
-	}
-	if at, err := http.ParseTime(header); err == nil {
-		return max(time.Until(at), 0)
-	}
-	return 0
 }

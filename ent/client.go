@@ -17,6 +17,7 @@ import (
 	"entgo.io/ent/dialect/sql"
 	"entgo.io/ent/dialect/sql/sqlgraph"
 	"github.com/shelfwire/shelfwire/ent/backlog"
+	"github.com/shelfwire/shelfwire/ent/batch"
 	"github.com/shelfwire/shelfwire/ent/collection"
 	"github.com/shelfwire/shelfwire/ent/consumer"
 	"github.com/shelfwire/shelfwire/ent/credential"
@@ -32,6 +33,7 @@ import (
 	"github.com/shelfwire/shelfwire/ent/problem"
 	"github.com/shelfwire/shelfwire/ent/record"
 	"github.com/shelfwire/shelfwire/ent/revision"
+	"github.com/shelfwire/shelfwire/ent/runrequest"
 	"github.com/shelfwire/shelfwire/ent/setting"
 	"github.com/shelfwire/shelfwire/ent/site"
 	"github.com/shelfwire/shelfwire/ent/subscription"
@@ -48,6 +50,8 @@ type Client struct {
 	Schema *migrate.Schema
 	// Backlog is the client for interacting with the Backlog builders.
 	Backlog *BacklogClient
+	// Batch is the client for interacting with the Batch builders.
+	Batch *BatchClient
 	// Collection is the client for interacting with the Collection builders.
 	Collection *CollectionClient
 	// Consumer is the client for interacting with the Consumer builders.
@@ -78,6 +82,8 @@ type Client struct {
 	Record *RecordClient
 	// Revision is the client for interacting with the Revision builders.
 	Revision *RevisionClient
+	// RunRequest is the client for interacting with the RunRequest builders.
+	RunRequest *RunRequestClient
 	// Setting is the client for interacting with the Setting builders.
 	Setting *SettingClient
 	// Site is the client for interacting with the Site builders.
@@ -104,6 +110,7 @@ func NewClient(opts ...Option) *Client {
 func (c *Client) init() {
 	c.Schema = migrate.NewSchema(c.driver)
 	c.Backlog = NewBacklogClient(c.config)
+	c.Batch = NewBatchClient(c.config)
 	c.Collection = NewCollectionClient(c.config)
 	c.Consumer = NewConsumerClient(c.config)
 	c.Credential = NewCredentialClient(c.config)
@@ -119,6 +126,7 @@ func (c *Client) init() {
 	c.Problem = NewProblemClient(c.config)
 	c.Record = NewRecordClient(c.config)
 	c.Revision = NewRevisionClient(c.config)
+	c.RunRequest = NewRunRequestClient(c.config)
 	c.Setting = NewSettingClient(c.config)
 	c.Site = NewSiteClient(c.config)
 	c.Subscription = NewSubscriptionClient(c.config)
@@ -219,6 +227,7 @@ func (c *Client) Tx(ctx context.Context) (*Tx, error) {
 		ctx:          ctx,
 		config:       cfg,
 		Backlog:      NewBacklogClient(cfg),
+		Batch:        NewBatchClient(cfg),
 		Collection:   NewCollectionClient(cfg),
 		Consumer:     NewConsumerClient(cfg),
 		Credential:   NewCredentialClient(cfg),
@@ -234,6 +243,7 @@ func (c *Client) Tx(ctx context.Context) (*Tx, error) {
 		Problem:      NewProblemClient(cfg),
 		Record:       NewRecordClient(cfg),
 		Revision:     NewRevisionClient(cfg),
+		RunRequest:   NewRunRequestClient(cfg),
 		Setting:      NewSettingClient(cfg),
 		Site:         NewSiteClient(cfg),
 		Subscription: NewSubscriptionClient(cfg),
@@ -261,6 +271,7 @@ func (c *Client) BeginTx(ctx context.Context, opts *sql.TxOptions) (*Tx, error) 
 		ctx:          ctx,
 		config:       cfg,
 		Backlog:      NewBacklogClient(cfg),
+		Batch:        NewBatchClient(cfg),
 		Collection:   NewCollectionClient(cfg),
 		Consumer:     NewConsumerClient(cfg),
 		Credential:   NewCredentialClient(cfg),
@@ -276,6 +287,7 @@ func (c *Client) BeginTx(ctx context.Context, opts *sql.TxOptions) (*Tx, error) 
 		Problem:      NewProblemClient(cfg),
 		Record:       NewRecordClient(cfg),
 		Revision:     NewRevisionClient(cfg),
+		RunRequest:   NewRunRequestClient(cfg),
 		Setting:      NewSettingClient(cfg),
 		Site:         NewSiteClient(cfg),
 		Subscription: NewSubscriptionClient(cfg),
@@ -312,10 +324,10 @@ func (c *Client) Close() error {
 // In order to add hooks to a specific client, call: `client.Node.Use(...)`.
 func (c *Client) Use(hooks ...Hook) {
 	for _, n := range []interface{ Use(...Hook) }{
-		c.Backlog, c.Collection, c.Consumer, c.Credential, c.Delivery, c.Epoch, c.Feed,
-		c.FormerRecord, c.Membership, c.Node, c.NodeFile, c.NodeLink, c.Pairing,
-		c.Problem, c.Record, c.Revision, c.Setting, c.Site, c.Subscription, c.Tally,
-		c.Term, c.Ticket, c.User,
+		c.Backlog, c.Batch, c.Collection, c.Consumer, c.Credential, c.Delivery, c.Epoch,
+		c.Feed, c.FormerRecord, c.Membership, c.Node, c.NodeFile, c.NodeLink,
+		c.Pairing, c.Problem, c.Record, c.Revision, c.RunRequest, c.Setting, c.Site,
+		c.Subscription, c.Tally, c.Term, c.Ticket, c.User,
 	} {
 		n.Use(hooks...)
 	}
@@ -325,10 +337,10 @@ func (c *Client) Use(hooks ...Hook) {
 // In order to add interceptors to a specific client, call: `client.Node.Intercept(...)`.
 func (c *Client) Intercept(interceptors ...Interceptor) {
 	for _, n := range []interface{ Intercept(...Interceptor) }{
-		c.Backlog, c.Collection, c.Consumer, c.Credential, c.Delivery, c.Epoch, c.Feed,
-		c.FormerRecord, c.Membership, c.Node, c.NodeFile, c.NodeLink, c.Pairing,
-		c.Problem, c.Record, c.Revision, c.Setting, c.Site, c.Subscription, c.Tally,
-		c.Term, c.Ticket, c.User,
+		c.Backlog, c.Batch, c.Collection, c.Consumer, c.Credential, c.Delivery, c.Epoch,
+		c.Feed, c.FormerRecord, c.Membership, c.Node, c.NodeFile, c.NodeLink,
+		c.Pairing, c.Problem, c.Record, c.Revision, c.RunRequest, c.Setting, c.Site,
+		c.Subscription, c.Tally, c.Term, c.Ticket, c.User,
 	} {
 		n.Intercept(interceptors...)
 	}
@@ -339,6 +351,8 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 	switch m := m.(type) {
 	case *BacklogMutation:
 		return c.Backlog.mutate(ctx, m)
+	case *BatchMutation:
+		return c.Batch.mutate(ctx, m)
 	case *CollectionMutation:
 		return c.Collection.mutate(ctx, m)
 	case *ConsumerMutation:
@@ -369,6 +383,8 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.Record.mutate(ctx, m)
 	case *RevisionMutation:
 		return c.Revision.mutate(ctx, m)
+	case *RunRequestMutation:
+		return c.RunRequest.mutate(ctx, m)
 	case *SettingMutation:
 		return c.Setting.mutate(ctx, m)
 	case *SiteMutation:
@@ -518,6 +534,139 @@ func (c *BacklogClient) mutate(ctx context.Context, m *BacklogMutation) (Value, 
 		return (&BacklogDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
 	default:
 		return nil, fmt.Errorf("ent: unknown Backlog mutation op: %q", m.Op())
+	}
+}
+
+// BatchClient is a client for the Batch schema.
+type BatchClient struct {
+	config
+}
+
+// NewBatchClient returns a client for the Batch from the given config.
+func NewBatchClient(c config) *BatchClient {
+	return &BatchClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `batch.Hooks(f(g(h())))`.
+func (c *BatchClient) Use(hooks ...Hook) {
+	c.hooks.Batch = append(c.hooks.Batch, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `batch.Intercept(f(g(h())))`.
+func (c *BatchClient) Intercept(interceptors ...Interceptor) {
+	c.inters.Batch = append(c.inters.Batch, interceptors...)
+}
+
+// Create returns a builder for creating a Batch entity.
+func (c *BatchClient) Create() *BatchCreate {
+	mutation := newBatchMutation(c.config, OpCreate)
+	return &BatchCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of Batch entities.
+func (c *BatchClient) CreateBulk(builders ...*BatchCreate) *BatchCreateBulk {
+	return &BatchCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *BatchClient) MapCreateBulk(slice any, setFunc func(*BatchCreate, int)) *BatchCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &BatchCreateBulk{err: fmt.Errorf("calling to BatchClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*BatchCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &BatchCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for Batch.
+func (c *BatchClient) Update() *BatchUpdate {
+	mutation := newBatchMutation(c.config, OpUpdate)
+	return &BatchUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *BatchClient) UpdateOne(_m *Batch) *BatchUpdateOne {
+	mutation := newBatchMutation(c.config, OpUpdateOne, withBatch(_m))
+	return &BatchUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *BatchClient) UpdateOneID(id uuid.UUID) *BatchUpdateOne {
+	mutation := newBatchMutation(c.config, OpUpdateOne, withBatchID(id))
+	return &BatchUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for Batch.
+func (c *BatchClient) Delete() *BatchDelete {
+	mutation := newBatchMutation(c.config, OpDelete)
+	return &BatchDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *BatchClient) DeleteOne(_m *Batch) *BatchDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *BatchClient) DeleteOneID(id uuid.UUID) *BatchDeleteOne {
+	builder := c.Delete().Where(batch.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &BatchDeleteOne{builder}
+}
+
+// Query returns a query builder for Batch.
+func (c *BatchClient) Query() *BatchQuery {
+	return &BatchQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeBatch},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a Batch entity by its id.
+func (c *BatchClient) Get(ctx context.Context, id uuid.UUID) (*Batch, error) {
+	return c.Query().Where(batch.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *BatchClient) GetX(ctx context.Context, id uuid.UUID) *Batch {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *BatchClient) Hooks() []Hook {
+	return c.hooks.Batch
+}
+
+// Interceptors returns the client interceptors.
+func (c *BatchClient) Interceptors() []Interceptor {
+	return c.inters.Batch
+}
+
+func (c *BatchClient) mutate(ctx context.Context, m *BatchMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&BatchCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&BatchUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&BatchUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&BatchDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown Batch mutation op: %q", m.Op())
 	}
 }
 
@@ -2692,6 +2841,139 @@ func (c *RevisionClient) mutate(ctx context.Context, m *RevisionMutation) (Value
 	}
 }
 
+// RunRequestClient is a client for the RunRequest schema.
+type RunRequestClient struct {
+	config
+}
+
+// NewRunRequestClient returns a client for the RunRequest from the given config.
+func NewRunRequestClient(c config) *RunRequestClient {
+	return &RunRequestClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `runrequest.Hooks(f(g(h())))`.
+func (c *RunRequestClient) Use(hooks ...Hook) {
+	c.hooks.RunRequest = append(c.hooks.RunRequest, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `runrequest.Intercept(f(g(h())))`.
+func (c *RunRequestClient) Intercept(interceptors ...Interceptor) {
+	c.inters.RunRequest = append(c.inters.RunRequest, interceptors...)
+}
+
+// Create returns a builder for creating a RunRequest entity.
+func (c *RunRequestClient) Create() *RunRequestCreate {
+	mutation := newRunRequestMutation(c.config, OpCreate)
+	return &RunRequestCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of RunRequest entities.
+func (c *RunRequestClient) CreateBulk(builders ...*RunRequestCreate) *RunRequestCreateBulk {
+	return &RunRequestCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *RunRequestClient) MapCreateBulk(slice any, setFunc func(*RunRequestCreate, int)) *RunRequestCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &RunRequestCreateBulk{err: fmt.Errorf("calling to RunRequestClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*RunRequestCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &RunRequestCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for RunRequest.
+func (c *RunRequestClient) Update() *RunRequestUpdate {
+	mutation := newRunRequestMutation(c.config, OpUpdate)
+	return &RunRequestUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *RunRequestClient) UpdateOne(_m *RunRequest) *RunRequestUpdateOne {
+	mutation := newRunRequestMutation(c.config, OpUpdateOne, withRunRequest(_m))
+	return &RunRequestUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *RunRequestClient) UpdateOneID(id int) *RunRequestUpdateOne {
+	mutation := newRunRequestMutation(c.config, OpUpdateOne, withRunRequestID(id))
+	return &RunRequestUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for RunRequest.
+func (c *RunRequestClient) Delete() *RunRequestDelete {
+	mutation := newRunRequestMutation(c.config, OpDelete)
+	return &RunRequestDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *RunRequestClient) DeleteOne(_m *RunRequest) *RunRequestDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *RunRequestClient) DeleteOneID(id int) *RunRequestDeleteOne {
+	builder := c.Delete().Where(runrequest.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &RunRequestDeleteOne{builder}
+}
+
+// Query returns a query builder for RunRequest.
+func (c *RunRequestClient) Query() *RunRequestQuery {
+	return &RunRequestQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeRunRequest},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a RunRequest entity by its id.
+func (c *RunRequestClient) Get(ctx context.Context, id int) (*RunRequest, error) {
+	return c.Query().Where(runrequest.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *RunRequestClient) GetX(ctx context.Context, id int) *RunRequest {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *RunRequestClient) Hooks() []Hook {
+	return c.hooks.RunRequest
+}
+
+// Interceptors returns the client interceptors.
+func (c *RunRequestClient) Interceptors() []Interceptor {
+	return c.inters.RunRequest
+}
+
+func (c *RunRequestClient) mutate(ctx context.Context, m *RunRequestMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&RunRequestCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&RunRequestUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&RunRequestUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&RunRequestDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown RunRequest mutation op: %q", m.Op())
+	}
+}
+
 // SettingClient is a client for the Setting schema.
 type SettingClient struct {
 	config
@@ -3674,13 +3956,15 @@ func (c *UserClient) mutate(ctx context.Context, m *UserMutation) (Value, error)
 // hooks and interceptors per client, for fast access.
 type (
 	hooks struct {
-		Backlog, Collection, Consumer, Credential, Delivery, Epoch, Feed, FormerRecord,
-		Membership, Node, NodeFile, NodeLink, Pairing, Problem, Record, Revision,
-		Setting, Site, Subscription, Tally, Term, Ticket, User []ent.Hook
+		Backlog, Batch, Collection, Consumer, Credential, Delivery, Epoch, Feed,
+		FormerRecord, Membership, Node, NodeFile, NodeLink, Pairing, Problem, Record,
+		Revision, RunRequest, Setting, Site, Subscription, Tally, Term, Ticket,
+		User []ent.Hook
 	}
 	inters struct {
-		Backlog, Collection, Consumer, Credential, Delivery, Epoch, Feed, FormerRecord,
-		Membership, Node, NodeFile, NodeLink, Pairing, Problem, Record, Revision,
-		Setting, Site, Subscription, Tally, Term, Ticket, User []ent.Interceptor
+		Backlog, Batch, Collection, Consumer, Credential, Delivery, Epoch, Feed,
+		FormerRecord, Membership, Node, NodeFile, NodeLink, Pairing, Problem, Record,
+		Revision, RunRequest, Setting, Site, Subscription, Tally, Term, Ticket,
+		User []ent.Interceptor
 	}
 )

@@ -13,6 +13,7 @@ import (
 	"entgo.io/ent/dialect/sql"
 	"entgo.io/ent/dialect/sql/sqlgraph"
 	"github.com/shelfwire/shelfwire/ent/backlog"
+	"github.com/shelfwire/shelfwire/ent/batch"
 	"github.com/shelfwire/shelfwire/ent/collection"
 	"github.com/shelfwire/shelfwire/ent/consumer"
 	"github.com/shelfwire/shelfwire/ent/credential"
@@ -28,6 +29,7 @@ import (
 	"github.com/shelfwire/shelfwire/ent/problem"
 	"github.com/shelfwire/shelfwire/ent/record"
 	"github.com/shelfwire/shelfwire/ent/revision"
+	"github.com/shelfwire/shelfwire/ent/runrequest"
 	"github.com/shelfwire/shelfwire/ent/setting"
 	"github.com/shelfwire/shelfwire/ent/site"
 	"github.com/shelfwire/shelfwire/ent/subscription"
@@ -96,6 +98,7 @@ func checkColumn(t, c string) error {
 	initCheck.Do(func() {
 		columnCheck = sql.NewColumnCheck(map[string]func(string) bool{
 			backlog.Table:      backlog.ValidColumn,
+			batch.Table:        batch.ValidColumn,
 			collection.Table:   collection.ValidColumn,
 			consumer.Table:     consumer.ValidColumn,
 			credential.Table:   credential.ValidColumn,
@@ -111,6 +114,7 @@ func checkColumn(t, c string) error {
 			problem.Table:      problem.ValidColumn,
 			record.Table:       record.ValidColumn,
 			revision.Table:     revision.ValidColumn,
+			runrequest.Table:   runrequest.ValidColumn,
 			setting.Table:      setting.ValidColumn,
 			site.Table:         site.ValidColumn,
 			subscription.Table: subscription.ValidColumn,

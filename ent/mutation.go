@@ -13,6 +13,7 @@ import (
 	"entgo.io/ent/dialect/sql"
 	"github.com/google/uuid"
 	"github.com/shelfwire/shelfwire/ent/backlog"
+	"github.com/shelfwire/shelfwire/ent/batch"
 	"github.com/shelfwire/shelfwire/ent/collection"
 	"github.com/shelfwire/shelfwire/ent/consumer"
 	"github.com/shelfwire/shelfwire/ent/credential"
@@ -29,6 +30,7 @@ import (
 	"github.com/shelfwire/shelfwire/ent/problem"
 	"github.com/shelfwire/shelfwire/ent/record"
 	"github.com/shelfwire/shelfwire/ent/revision"
+	"github.com/shelfwire/shelfwire/ent/runrequest"
 	"github.com/shelfwire/shelfwire/ent/setting"
 	"github.com/shelfwire/shelfwire/ent/site"
 	"github.com/shelfwire/shelfwire/ent/subscription"
@@ -48,6 +50,7 @@ const (
 
 	// Node types.
 	TypeBacklog      = "Backlog"
+	TypeBatch        = "Batch"
 	TypeCollection   = "Collection"
 	TypeConsumer     = "Consumer"
 	TypeCredential   = "Credential"
@@ -63,6 +66,7 @@ const (
 	TypeProblem      = "Problem"
 	TypeRecord       = "Record"
 	TypeRevision     = "Revision"
+	TypeRunRequest   = "RunRequest"
 	TypeSetting      = "Setting"
 	TypeSite         = "Site"
 	TypeSubscription = "Subscription"
@@ -709,6 +713,1491 @@ func (m *BacklogMutation) ClearEdge(name string) error {
 // It returns an error if the edge is not defined in the schema.
 func (m *BacklogMutation) ResetEdge(name string) error {
 	return fmt.Errorf("unknown Backlog edge %s", name)
+}
+
+// BatchMutation represents an operation that mutates the Batch nodes in the graph.
+type BatchMutation struct {
+	config
+	op                Op
+	typ               string
+	id                *uuid.UUID
+	importer_id       *uuid.UUID
+	channel           *string
+	state             *batch.State
+	items             *int
+	additems          *int
+	failures          *int
+	addfailures       *int
+	failure           *string
+	checked_at        *time.Time
+	changed_at        *time.Time
+	paused_until      *time.Time
+	ticket_id         *uuid.UUID
+	source            *string
+	config_hash       *string
+	address_hash      *string
+	etag              *string
+	last_modified     *string
+	raw_hash          *string
+	filtered_hash     *string
+	expanded_until    *int64
+	addexpanded_until *int64
+	holdings          *[]byte
+	clearedFields     map[string]struct{}
+	done              bool
+	oldValue          func(context.Context) (*Batch, error)
+	predicates        []predicate.Batch
+}
+
+var _ ent.Mutation = (*BatchMutation)(nil)
+
+// batchOption allows management of the mutation configuration using functional options.
+type batchOption func(*BatchMutation)
+
+// newBatchMutation creates new mutation for the Batch entity.
+func newBatchMutation(c config, op Op, opts ...batchOption) *BatchMutation {
+	m := &BatchMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeBatch,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withBatchID sets the ID field of the mutation.
+func withBatchID(id uuid.UUID) batchOption {
+	return func(m *BatchMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *Batch
+		)
+		m.oldValue = func(ctx context.Context) (*Batch, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().Batch.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withBatch sets the old Batch of the mutation.
+func withBatch(node *Batch) batchOption {
+	return func(m *BatchMutation) {
+		m.oldValue = func(context.Context) (*Batch, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m BatchMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m BatchMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// SetID sets the value of the id field. Note that this
+// operation is only accepted on creation of Batch entities.
+func (m *BatchMutation) SetID(id uuid.UUID) {
+	m.id = &id
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *BatchMutation) ID() (id uuid.UUID, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *BatchMutation) IDs(ctx context.Context) ([]uuid.UUID, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []uuid.UUID{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().Batch.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetImporterID sets the "importer_id" field.
+func (m *BatchMutation) SetImporterID(u uuid.UUID) {
+	m.importer_id = &u
+}
+
+// ImporterID returns the value of the "importer_id" field in the mutation.
+func (m *BatchMutation) ImporterID() (r uuid.UUID, exists bool) {
+	v := m.importer_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldImporterID returns the old "importer_id" field's value of the Batch entity.
+// If the Batch object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *BatchMutation) OldImporterID(ctx context.Context) (v uuid.UUID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldImporterID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldImporterID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldImporterID: %w", err)
+	}
+	return oldValue.ImporterID, nil
+}
+
+// ResetImporterID resets all changes to the "importer_id" field.
+func (m *BatchMutation) ResetImporterID() {
+	m.importer_id = nil
+}
+
+// SetChannel sets the "channel" field.
+func (m *BatchMutation) SetChannel(s string) {
+	m.channel = &s
+}
+
+// Channel returns the value of the "channel" field in the mutation.
+func (m *BatchMutation) Channel() (r string, exists bool) {
+	v := m.channel
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldChannel returns the old "channel" field's value of the Batch entity.
+// If the Batch object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *BatchMutation) OldChannel(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldChannel is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldChannel requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldChannel: %w", err)
+	}
+	return oldValue.Channel, nil
+}
+
+// ResetChannel resets all changes to the "channel" field.
+func (m *BatchMutation) ResetChannel() {
+	m.channel = nil
+}
+
+// SetState sets the "state" field.
+func (m *BatchMutation) SetState(b batch.State) {
+	m.state = &b
+}
+
+// State returns the value of the "state" field in the mutation.
+func (m *BatchMutation) State() (r batch.State, exists bool) {
+	v := m.state
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldState returns the old "state" field's value of the Batch entity.
+// If the Batch object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *BatchMutation) OldState(ctx context.Context) (v batch.State, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldState is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldState requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldState: %w", err)
+	}
+	return oldValue.State, nil
+}
+
+// ResetState resets all changes to the "state" field.
+func (m *BatchMutation) ResetState() {
+	m.state = nil
+}
+
+// SetItems sets the "items" field.
+func (m *BatchMutation) SetItems(i int) {
+	m.items = &i
+	m.additems = nil
+}
+
+// Items returns the value of the "items" field in the mutation.
+func (m *BatchMutation) Items() (r int, exists bool) {
+	v := m.items
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldItems returns the old "items" field's value of the Batch entity.
+// If the Batch object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *BatchMutation) OldItems(ctx context.Context) (v int, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldItems is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldItems requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldItems: %w", err)
+	}
+	return oldValue.Items, nil
+}
+
+// AddItems adds i to the "items" field.
+func (m *BatchMutation) AddItems(i int) {
+	if m.additems != nil {
+		*m.additems += i
+	} else {
+		m.additems = &i
+	}
+}
+
+// AddedItems returns the value that was added to the "items" field in this mutation.
+func (m *BatchMutation) AddedItems() (r int, exists bool) {
+	v := m.additems
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetItems resets all changes to the "items" field.
+func (m *BatchMutation) ResetItems() {
+	m.items = nil
+	m.additems = nil
+}
+
+// SetFailures sets the "failures" field.
+func (m *BatchMutation) SetFailures(i int) {
+	m.failures = &i
+	m.addfailures = nil
+}
+
+// Failures returns the value of the "failures" field in the mutation.
+func (m *BatchMutation) Failures() (r int, exists bool) {
+	v := m.failures
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldFailures returns the old "failures" field's value of the Batch entity.
+// If the Batch object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *BatchMutation) OldFailures(ctx context.Context) (v int, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldFailures is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldFailures requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldFailures: %w", err)
+	}
+	return oldValue.Failures, nil
+}
+
+// AddFailures adds i to the "failures" field.
+func (m *BatchMutation) AddFailures(i int) {
+	if m.addfailures != nil {
+		*m.addfailures += i
+	} else {
+		m.addfailures = &i
+	}
+}
+
+// AddedFailures returns the value that was added to the "failures" field in this mutation.
+func (m *BatchMutation) AddedFailures() (r int, exists bool) {
+	v := m.addfailures
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetFailures resets all changes to the "failures" field.
+func (m *BatchMutation) ResetFailures() {
+	m.failures = nil
+	m.addfailures = nil
+}
+
+// SetFailure sets the "failure" field.
+func (m *BatchMutation) SetFailure(s string) {
+	m.failure = &s
+}
+
+// Failure returns the value of the "failure" field in the mutation.
+func (m *BatchMutation) Failure() (r string, exists bool) {
+	v := m.failure
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldFailure returns the old "failure" field's value of the Batch entity.
+// If the Batch object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *BatchMutation) OldFailure(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldFailure is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldFailure requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldFailure: %w", err)
+	}
+	return oldValue.Failure, nil
+}
+
+// ResetFailure resets all changes to the "failure" field.
+func (m *BatchMutation) ResetFailure() {
+	m.failure = nil
+}
+
+// SetCheckedAt sets the "checked_at" field.
+func (m *BatchMutation) SetCheckedAt(t time.Time) {
+	m.checked_at = &t
+}
+
+// CheckedAt returns the value of the "checked_at" field in the mutation.
+func (m *BatchMutation) CheckedAt() (r time.Time, exists bool) {
+	v := m.checked_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldCheckedAt returns the old "checked_at" field's value of the Batch entity.
+// If the Batch object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *BatchMutation) OldCheckedAt(ctx context.Context) (v time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldCheckedAt is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldCheckedAt requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldCheckedAt: %w", err)
+	}
+	return oldValue.CheckedAt, nil
+}
+
+// ResetCheckedAt resets all changes to the "checked_at" field.
+func (m *BatchMutation) ResetCheckedAt() {
+	m.checked_at = nil
+}
+
+// SetChangedAt sets the "changed_at" field.
+func (m *BatchMutation) SetChangedAt(t time.Time) {
+	m.changed_at = &t
+}
+
+// ChangedAt returns the value of the "changed_at" field in the mutation.
+func (m *BatchMutation) ChangedAt() (r time.Time, exists bool) {
+	v := m.changed_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldChangedAt returns the old "changed_at" field's value of the Batch entity.
+// If the Batch object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *BatchMutation) OldChangedAt(ctx context.Context) (v *time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldChangedAt is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldChangedAt requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldChangedAt: %w", err)
+	}
+	return oldValue.ChangedAt, nil
+}
+
+// ClearChangedAt clears the value of the "changed_at" field.
+func (m *BatchMutation) ClearChangedAt() {
+	m.changed_at = nil
+	m.clearedFields[batch.FieldChangedAt] = struct{}{}
+}
+
+// ChangedAtCleared returns if the "changed_at" field was cleared in this mutation.
+func (m *BatchMutation) ChangedAtCleared() bool {
+	_, ok := m.clearedFields[batch.FieldChangedAt]
+	return ok
+}
+
+// ResetChangedAt resets all changes to the "changed_at" field.
+func (m *BatchMutation) ResetChangedAt() {
+	m.changed_at = nil
+	delete(m.clearedFields, batch.FieldChangedAt)
+}
+
+// SetPausedUntil sets the "paused_until" field.
+func (m *BatchMutation) SetPausedUntil(t time.Time) {
+	m.paused_until = &t
+}
+
+// PausedUntil returns the value of the "paused_until" field in the mutation.
+func (m *BatchMutation) PausedUntil() (r time.Time, exists bool) {
+	v := m.paused_until
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldPausedUntil returns the old "paused_until" field's value of the Batch entity.
+// If the Batch object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *BatchMutation) OldPausedUntil(ctx context.Context) (v *time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldPausedUntil is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldPausedUntil requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldPausedUntil: %w", err)
+	}
+	return oldValue.PausedUntil, nil
+}
+
+// ClearPausedUntil clears the value of the "paused_until" field.
+func (m *BatchMutation) ClearPausedUntil() {
+	m.paused_until = nil
+	m.clearedFields[batch.FieldPausedUntil] = struct{}{}
+}
+
+// PausedUntilCleared returns if the "paused_until" field was cleared in this mutation.
+func (m *BatchMutation) PausedUntilCleared() bool {
+	_, ok := m.clearedFields[batch.FieldPausedUntil]
+	return ok
+}
+
+// ResetPausedUntil resets all changes to the "paused_until" field.
+func (m *BatchMutation) ResetPausedUntil() {
+	m.paused_until = nil
+	delete(m.clearedFields, batch.FieldPausedUntil)
+}
+
+// SetTicketID sets the "ticket_id" field.
+func (m *BatchMutation) SetTicketID(u uuid.UUID) {
+	m.ticket_id = &u
+}
+
+// TicketID returns the value of the "ticket_id" field in the mutation.
+func (m *BatchMutation) TicketID() (r uuid.UUID, exists bool) {
+	v := m.ticket_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldTicketID returns the old "ticket_id" field's value of the Batch entity.
+// If the Batch object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *BatchMutation) OldTicketID(ctx context.Context) (v *uuid.UUID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldTicketID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldTicketID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldTicketID: %w", err)
+	}
+	return oldValue.TicketID, nil
+}
+
+// ClearTicketID clears the value of the "ticket_id" field.
+func (m *BatchMutation) ClearTicketID() {
+	m.ticket_id = nil
+	m.clearedFields[batch.FieldTicketID] = struct{}{}
+}
+
+// TicketIDCleared returns if the "ticket_id" field was cleared in this mutation.
+func (m *BatchMutation) TicketIDCleared() bool {
+	_, ok := m.clearedFields[batch.FieldTicketID]
+	return ok
+}
+
+// ResetTicketID resets all changes to the "ticket_id" field.
+func (m *BatchMutation) ResetTicketID() {
+	m.ticket_id = nil
+	delete(m.clearedFields, batch.FieldTicketID)
+}
+
+// SetSource sets the "source" field.
+func (m *BatchMutation) SetSource(s string) {
+	m.source = &s
+}
+
+// Source returns the value of the "source" field in the mutation.
+func (m *BatchMutation) Source() (r string, exists bool) {
+	v := m.source
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldSource returns the old "source" field's value of the Batch entity.
+// If the Batch object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *BatchMutation) OldSource(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldSource is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldSource requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldSource: %w", err)
+	}
+	return oldValue.Source, nil
+}
+
+// ResetSource resets all changes to the "source" field.
+func (m *BatchMutation) ResetSource() {
+	m.source = nil
+}
+
+// SetConfigHash sets the "config_hash" field.
+func (m *BatchMutation) SetConfigHash(s string) {
+	m.config_hash = &s
+}
+
+// ConfigHash returns the value of the "config_hash" field in the mutation.
+func (m *BatchMutation) ConfigHash() (r string, exists bool) {
+	v := m.config_hash
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldConfigHash returns the old "config_hash" field's value of the Batch entity.
+// If the Batch object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *BatchMutation) OldConfigHash(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldConfigHash is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldConfigHash requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldConfigHash: %w", err)
+	}
+	return oldValue.ConfigHash, nil
+}
+
+// ResetConfigHash resets all changes to the "config_hash" field.
+func (m *BatchMutation) ResetConfigHash() {
+	m.config_hash = nil
+}
+
+// SetAddressHash sets the "address_hash" field.
+func (m *BatchMutation) SetAddressHash(s string) {
+	m.address_hash = &s
+}
+
+// AddressHash returns the value of the "address_hash" field in the mutation.
+func (m *BatchMutation) AddressHash() (r string, exists bool) {
+	v := m.address_hash
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldAddressHash returns the old "address_hash" field's value of the Batch entity.
+// If the Batch object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *BatchMutation) OldAddressHash(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldAddressHash is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldAddressHash requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldAddressHash: %w", err)
+	}
+	return oldValue.AddressHash, nil
+}
+
+// ResetAddressHash resets all changes to the "address_hash" field.
+func (m *BatchMutation) ResetAddressHash() {
+	m.address_hash = nil
+}
+
+// SetEtag sets the "etag" field.
+func (m *BatchMutation) SetEtag(s string) {
+	m.etag = &s
+}
+
+// Etag returns the value of the "etag" field in the mutation.
+func (m *BatchMutation) Etag() (r string, exists bool) {
+	v := m.etag
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldEtag returns the old "etag" field's value of the Batch entity.
+// If the Batch object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *BatchMutation) OldEtag(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldEtag is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldEtag requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldEtag: %w", err)
+	}
+	return oldValue.Etag, nil
+}
+
+// ResetEtag resets all changes to the "etag" field.
+func (m *BatchMutation) ResetEtag() {
+	m.etag = nil
+}
+
+// SetLastModified sets the "last_modified" field.
+func (m *BatchMutation) SetLastModified(s string) {
+	m.last_modified = &s
+}
+
+// LastModified returns the value of the "last_modified" field in the mutation.
+func (m *BatchMutation) LastModified() (r string, exists bool) {
+	v := m.last_modified
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldLastModified returns the old "last_modified" field's value of the Batch entity.
+// If the Batch object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *BatchMutation) OldLastModified(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldLastModified is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldLastModified requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldLastModified: %w", err)
+	}
+	return oldValue.LastModified, nil
+}
+
+// ResetLastModified resets all changes to the "last_modified" field.
+func (m *BatchMutation) ResetLastModified() {
+	m.last_modified = nil
+}
+
+// SetRawHash sets the "raw_hash" field.
+func (m *BatchMutation) SetRawHash(s string) {
+	m.raw_hash = &s
+}
+
+// RawHash returns the value of the "raw_hash" field in the mutation.
+func (m *BatchMutation) RawHash() (r string, exists bool) {
+	v := m.raw_hash
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldRawHash returns the old "raw_hash" field's value of the Batch entity.
+// If the Batch object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *BatchMutation) OldRawHash(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldRawHash is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldRawHash requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldRawHash: %w", err)
+	}
+	return oldValue.RawHash, nil
+}
+
+// ResetRawHash resets all changes to the "raw_hash" field.
+func (m *BatchMutation) ResetRawHash() {
+	m.raw_hash = nil
+}
+
+// SetFilteredHash sets the "filtered_hash" field.
+func (m *BatchMutation) SetFilteredHash(s string) {
+	m.filtered_hash = &s
+}
+
+// FilteredHash returns the value of the "filtered_hash" field in the mutation.
+func (m *BatchMutation) FilteredHash() (r string, exists bool) {
+	v := m.filtered_hash
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldFilteredHash returns the old "filtered_hash" field's value of the Batch entity.
+// If the Batch object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *BatchMutation) OldFilteredHash(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldFilteredHash is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldFilteredHash requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldFilteredHash: %w", err)
+	}
+	return oldValue.FilteredHash, nil
+}
+
+// ResetFilteredHash resets all changes to the "filtered_hash" field.
+func (m *BatchMutation) ResetFilteredHash() {
+	m.filtered_hash = nil
+}
+
+// SetExpandedUntil sets the "expanded_until" field.
+func (m *BatchMutation) SetExpandedUntil(i int64) {
+	m.expanded_until = &i
+	m.addexpanded_until = nil
+}
+
+// ExpandedUntil returns the value of the "expanded_until" field in the mutation.
+func (m *BatchMutation) ExpandedUntil() (r int64, exists bool) {
+	v := m.expanded_until
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldExpandedUntil returns the old "expanded_until" field's value of the Batch entity.
+// If the Batch object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *BatchMutation) OldExpandedUntil(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldExpandedUntil is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldExpandedUntil requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldExpandedUntil: %w", err)
+	}
+	return oldValue.ExpandedUntil, nil
+}
+
+// AddExpandedUntil adds i to the "expanded_until" field.
+func (m *BatchMutation) AddExpandedUntil(i int64) {
+	if m.addexpanded_until != nil {
+		*m.addexpanded_until += i
+	} else {
+		m.addexpanded_until = &i
+	}
+}
+
+// AddedExpandedUntil returns the value that was added to the "expanded_until" field in this mutation.
+func (m *BatchMutation) AddedExpandedUntil() (r int64, exists bool) {
+	v := m.addexpanded_until
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetExpandedUntil resets all changes to the "expanded_until" field.
+func (m *BatchMutation) ResetExpandedUntil() {
+	m.expanded_until = nil
+	m.addexpanded_until = nil
+}
+
+// SetHoldings sets the "holdings" field.
+func (m *BatchMutation) SetHoldings(b []byte) {
+	m.holdings = &b
+}
+
+// Holdings returns the value of the "holdings" field in the mutation.
+func (m *BatchMutation) Holdings() (r []byte, exists bool) {
+	v := m.holdings
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldHoldings returns the old "holdings" field's value of the Batch entity.
+// If the Batch object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *BatchMutation) OldHoldings(ctx context.Context) (v []byte, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldHoldings is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldHoldings requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldHoldings: %w", err)
+	}
+	return oldValue.Holdings, nil
+}
+
+// ClearHoldings clears the value of the "holdings" field.
+func (m *BatchMutation) ClearHoldings() {
+	m.holdings = nil
+	m.clearedFields[batch.FieldHoldings] = struct{}{}
+}
+
+// HoldingsCleared returns if the "holdings" field was cleared in this mutation.
+func (m *BatchMutation) HoldingsCleared() bool {
+	_, ok := m.clearedFields[batch.FieldHoldings]
+	return ok
+}
+
+// ResetHoldings resets all changes to the "holdings" field.
+func (m *BatchMutation) ResetHoldings() {
+	m.holdings = nil
+	delete(m.clearedFields, batch.FieldHoldings)
+}
+
+// Where appends a list predicates to the BatchMutation builder.
+func (m *BatchMutation) Where(ps ...predicate.Batch) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the BatchMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *BatchMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.Batch, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *BatchMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *BatchMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (Batch).
+func (m *BatchMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *BatchMutation) Fields() []string {
+	fields := make([]string, 0, 19)
+	if m.importer_id != nil {
+		fields = append(fields, batch.FieldImporterID)
+	}
+	if m.channel != nil {
+		fields = append(fields, batch.FieldChannel)
+	}
+	if m.state != nil {
+		fields = append(fields, batch.FieldState)
+	}
+	if m.items != nil {
+		fields = append(fields, batch.FieldItems)
+	}
+	if m.failures != nil {
+		fields = append(fields, batch.FieldFailures)
+	}
+	if m.failure != nil {
+		fields = append(fields, batch.FieldFailure)
+	}
+	if m.checked_at != nil {
+		fields = append(fields, batch.FieldCheckedAt)
+	}
+	if m.changed_at != nil {
+		fields = append(fields, batch.FieldChangedAt)
+	}
+	if m.paused_until != nil {
+		fields = append(fields, batch.FieldPausedUntil)
+	}
+	if m.ticket_id != nil {
+		fields = append(fields, batch.FieldTicketID)
+	}
+	if m.source != nil {
+		fields = append(fields, batch.FieldSource)
+	}
+	if m.config_hash != nil {
+		fields = append(fields, batch.FieldConfigHash)
+	}
+	if m.address_hash != nil {
+		fields = append(fields, batch.FieldAddressHash)
+	}
+	if m.etag != nil {
+		fields = append(fields, batch.FieldEtag)
+	}
+	if m.last_modified != nil {
+		fields = append(fields, batch.FieldLastModified)
+	}
+	if m.raw_hash != nil {
+		fields = append(fields, batch.FieldRawHash)
+	}
+	if m.filtered_hash != nil {
+		fields = append(fields, batch.FieldFilteredHash)
+	}
+	if m.expanded_until != nil {
+		fields = append(fields, batch.FieldExpandedUntil)
+	}
+	if m.holdings != nil {
+		fields = append(fields, batch.FieldHoldings)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *BatchMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case batch.FieldImporterID:
+		return m.ImporterID()
+	case batch.FieldChannel:
+		return m.Channel()
+	case batch.FieldState:
+		return m.State()
+	case batch.FieldItems:
+		return m.Items()
+	case batch.FieldFailures:
+		return m.Failures()
+	case batch.FieldFailure:
+		return m.Failure()
+	case batch.FieldCheckedAt:
+		return m.CheckedAt()
+	case batch.FieldChangedAt:
+		return m.ChangedAt()
+	case batch.FieldPausedUntil:
+		return m.PausedUntil()
+	case batch.FieldTicketID:
+		return m.TicketID()
+	case batch.FieldSource:
+		return m.Source()
+	case batch.FieldConfigHash:
+		return m.ConfigHash()
+	case batch.FieldAddressHash:
+		return m.AddressHash()
+	case batch.FieldEtag:
+		return m.Etag()
+	case batch.FieldLastModified:
+		return m.LastModified()
+	case batch.FieldRawHash:
+		return m.RawHash()
+	case batch.FieldFilteredHash:
+		return m.FilteredHash()
+	case batch.FieldExpandedUntil:
+		return m.ExpandedUntil()
+	case batch.FieldHoldings:
+		return m.Holdings()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *BatchMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case batch.FieldImporterID:
+		return m.OldImporterID(ctx)
+	case batch.FieldChannel:
+		return m.OldChannel(ctx)
+	case batch.FieldState:
+		return m.OldState(ctx)
+	case batch.FieldItems:
+		return m.OldItems(ctx)
+	case batch.FieldFailures:
+		return m.OldFailures(ctx)
+	case batch.FieldFailure:
+		return m.OldFailure(ctx)
+	case batch.FieldCheckedAt:
+		return m.OldCheckedAt(ctx)
+	case batch.FieldChangedAt:
+		return m.OldChangedAt(ctx)
+	case batch.FieldPausedUntil:
+		return m.OldPausedUntil(ctx)
+	case batch.FieldTicketID:
+		return m.OldTicketID(ctx)
+	case batch.FieldSource:
+		return m.OldSource(ctx)
+	case batch.FieldConfigHash:
+		return m.OldConfigHash(ctx)
+	case batch.FieldAddressHash:
+		return m.OldAddressHash(ctx)
+	case batch.FieldEtag:
+		return m.OldEtag(ctx)
+	case batch.FieldLastModified:
+		return m.OldLastModified(ctx)
+	case batch.FieldRawHash:
+		return m.OldRawHash(ctx)
+	case batch.FieldFilteredHash:
+		return m.OldFilteredHash(ctx)
+	case batch.FieldExpandedUntil:
+		return m.OldExpandedUntil(ctx)
+	case batch.FieldHoldings:
+		return m.OldHoldings(ctx)
+	}
+	return nil, fmt.Errorf("unknown Batch field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *BatchMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case batch.FieldImporterID:
+		v, ok := value.(uuid.UUID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetImporterID(v)
+		return nil
+	case batch.FieldChannel:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetChannel(v)
+		return nil
+	case batch.FieldState:
+		v, ok := value.(batch.State)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetState(v)
+		return nil
+	case batch.FieldItems:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetItems(v)
+		return nil
+	case batch.FieldFailures:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetFailures(v)
+		return nil
+	case batch.FieldFailure:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetFailure(v)
+		return nil
+	case batch.FieldCheckedAt:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetCheckedAt(v)
+		return nil
+	case batch.FieldChangedAt:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetChangedAt(v)
+		return nil
+	case batch.FieldPausedUntil:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetPausedUntil(v)
+		return nil
+	case batch.FieldTicketID:
+		v, ok := value.(uuid.UUID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetTicketID(v)
+		return nil
+	case batch.FieldSource:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetSource(v)
+		return nil
+	case batch.FieldConfigHash:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetConfigHash(v)
+		return nil
+	case batch.FieldAddressHash:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetAddressHash(v)
+		return nil
+	case batch.FieldEtag:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetEtag(v)
+		return nil
+	case batch.FieldLastModified:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetLastModified(v)
+		return nil
+	case batch.FieldRawHash:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetRawHash(v)
+		return nil
+	case batch.FieldFilteredHash:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetFilteredHash(v)
+		return nil
+	case batch.FieldExpandedUntil:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetExpandedUntil(v)
+		return nil
+	case batch.FieldHoldings:
+		v, ok := value.([]byte)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetHoldings(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Batch field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *BatchMutation) AddedFields() []string {
+	var fields []string
+	if m.additems != nil {
+		fields = append(fields, batch.FieldItems)
+	}
+	if m.addfailures != nil {
+		fields = append(fields, batch.FieldFailures)
+	}
+	if m.addexpanded_until != nil {
+		fields = append(fields, batch.FieldExpandedUntil)
+	}
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *BatchMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case batch.FieldItems:
+		return m.AddedItems()
+	case batch.FieldFailures:
+		return m.AddedFailures()
+	case batch.FieldExpandedUntil:
+		return m.AddedExpandedUntil()
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *BatchMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	case batch.FieldItems:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddItems(v)
+		return nil
+	case batch.FieldFailures:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddFailures(v)
+		return nil
+	case batch.FieldExpandedUntil:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddExpandedUntil(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Batch numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *BatchMutation) ClearedFields() []string {
+	var fields []string
+	if m.FieldCleared(batch.FieldChangedAt) {
+		fields = append(fields, batch.FieldChangedAt)
+	}
+	if m.FieldCleared(batch.FieldPausedUntil) {
+		fields = append(fields, batch.FieldPausedUntil)
+	}
+	if m.FieldCleared(batch.FieldTicketID) {
+		fields = append(fields, batch.FieldTicketID)
+	}
+	if m.FieldCleared(batch.FieldHoldings) {
+		fields = append(fields, batch.FieldHoldings)
+	}
+	return fields
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *BatchMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *BatchMutation) ClearField(name string) error {
+	switch name {
+	case batch.FieldChangedAt:
+		m.ClearChangedAt()
+		return nil
+	case batch.FieldPausedUntil:
+		m.ClearPausedUntil()
+		return nil
+	case batch.FieldTicketID:
+		m.ClearTicketID()
+		return nil
+	case batch.FieldHoldings:
+		m.ClearHoldings()
+		return nil
+	}
+	return fmt.Errorf("unknown Batch nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *BatchMutation) ResetField(name string) error {
+	switch name {
+	case batch.FieldImporterID:
+		m.ResetImporterID()
+		return nil
+	case batch.FieldChannel:
+		m.ResetChannel()
+		return nil
+	case batch.FieldState:
+		m.ResetState()
+		return nil
+	case batch.FieldItems:
+		m.ResetItems()
+		return nil
+	case batch.FieldFailures:
+		m.ResetFailures()
+		return nil
+	case batch.FieldFailure:
+		m.ResetFailure()
+		return nil
+	case batch.FieldCheckedAt:
+		m.ResetCheckedAt()
+		return nil
+	case batch.FieldChangedAt:
+		m.ResetChangedAt()
+		return nil
+	case batch.FieldPausedUntil:
+		m.ResetPausedUntil()
+		return nil
+	case batch.FieldTicketID:
+		m.ResetTicketID()
+		return nil
+	case batch.FieldSource:
+		m.ResetSource()
+		return nil
+	case batch.FieldConfigHash:
+		m.ResetConfigHash()
+		return nil
+	case batch.FieldAddressHash:
+		m.ResetAddressHash()
+		return nil
+	case batch.FieldEtag:
+		m.ResetEtag()
+		return nil
+	case batch.FieldLastModified:
+		m.ResetLastModified()
+		return nil
+	case batch.FieldRawHash:
+		m.ResetRawHash()
+		return nil
+	case batch.FieldFilteredHash:
+		m.ResetFilteredHash()
+		return nil
+	case batch.FieldExpandedUntil:
+		m.ResetExpandedUntil()
+		return nil
+	case batch.FieldHoldings:
+		m.ResetHoldings()
+		return nil
+	}
+	return fmt.Errorf("unknown Batch field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *BatchMutation) AddedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *BatchMutation) AddedIDs(name string) []ent.Value {
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *BatchMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *BatchMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *BatchMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *BatchMutation) EdgeCleared(name string) bool {
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *BatchMutation) ClearEdge(name string) error {
+	return fmt.Errorf("unknown Batch unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *BatchMutation) ResetEdge(name string) error {
+	return fmt.Errorf("unknown Batch edge %s", name)
 }
 
 // CollectionMutation represents an operation that mutates the Collection nodes in the graph.
@@ -13287,6 +14776,440 @@ func (m *RevisionMutation) ResetEdge(name string) error {
 	return fmt.Errorf("unknown Revision edge %s", name)
 }
 
+// RunRequestMutation represents an operation that mutates the RunRequest nodes in the graph.
+type RunRequestMutation struct {
+	config
+	op            Op
+	typ           string
+	id            *int
+	importer_id   *uuid.UUID
+	batch         *string
+	force         *bool
+	clearedFields map[string]struct{}
+	done          bool
+	oldValue      func(context.Context) (*RunRequest, error)
+	predicates    []predicate.RunRequest
+}
+
+var _ ent.Mutation = (*RunRequestMutation)(nil)
+
+// runrequestOption allows management of the mutation configuration using functional options.
+type runrequestOption func(*RunRequestMutation)
+
+// newRunRequestMutation creates new mutation for the RunRequest entity.
+func newRunRequestMutation(c config, op Op, opts ...runrequestOption) *RunRequestMutation {
+	m := &RunRequestMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeRunRequest,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withRunRequestID sets the ID field of the mutation.
+func withRunRequestID(id int) runrequestOption {
+	return func(m *RunRequestMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *RunRequest
+		)
+		m.oldValue = func(ctx context.Context) (*RunRequest, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().RunRequest.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withRunRequest sets the old RunRequest of the mutation.
+func withRunRequest(node *RunRequest) runrequestOption {
+	return func(m *RunRequestMutation) {
+		m.oldValue = func(context.Context) (*RunRequest, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m RunRequestMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m RunRequestMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *RunRequestMutation) ID() (id int, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *RunRequestMutation) IDs(ctx context.Context) ([]int, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []int{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().RunRequest.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetImporterID sets the "importer_id" field.
+func (m *RunRequestMutation) SetImporterID(u uuid.UUID) {
+	m.importer_id = &u
+}
+
+// ImporterID returns the value of the "importer_id" field in the mutation.
+func (m *RunRequestMutation) ImporterID() (r uuid.UUID, exists bool) {
+	v := m.importer_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldImporterID returns the old "importer_id" field's value of the RunRequest entity.
+// If the RunRequest object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *RunRequestMutation) OldImporterID(ctx context.Context) (v uuid.UUID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldImporterID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldImporterID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldImporterID: %w", err)
+	}
+	return oldValue.ImporterID, nil
+}
+
+// ResetImporterID resets all changes to the "importer_id" field.
+func (m *RunRequestMutation) ResetImporterID() {
+	m.importer_id = nil
+}
+
+// SetBatch sets the "batch" field.
+func (m *RunRequestMutation) SetBatch(s string) {
+	m.batch = &s
+}
+
+// Batch returns the value of the "batch" field in the mutation.
+func (m *RunRequestMutation) Batch() (r string, exists bool) {
+	v := m.batch
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldBatch returns the old "batch" field's value of the RunRequest entity.
+// If the RunRequest object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *RunRequestMutation) OldBatch(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldBatch is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldBatch requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldBatch: %w", err)
+	}
+	return oldValue.Batch, nil
+}
+
+// ResetBatch resets all changes to the "batch" field.
+func (m *RunRequestMutation) ResetBatch() {
+	m.batch = nil
+}
+
+// SetForce sets the "force" field.
+func (m *RunRequestMutation) SetForce(b bool) {
+	m.force = &b
+}
+
+// Force returns the value of the "force" field in the mutation.
+func (m *RunRequestMutation) Force() (r bool, exists bool) {
+	v := m.force
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldForce returns the old "force" field's value of the RunRequest entity.
+// If the RunRequest object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *RunRequestMutation) OldForce(ctx context.Context) (v bool, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldForce is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldForce requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldForce: %w", err)
+	}
+	return oldValue.Force, nil
+}
+
+// ResetForce resets all changes to the "force" field.
+func (m *RunRequestMutation) ResetForce() {
+	m.force = nil
+}
+
+// Where appends a list predicates to the RunRequestMutation builder.
+func (m *RunRequestMutation) Where(ps ...predicate.RunRequest) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the RunRequestMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *RunRequestMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.RunRequest, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *RunRequestMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *RunRequestMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (RunRequest).
+func (m *RunRequestMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *RunRequestMutation) Fields() []string {
+	fields := make([]string, 0, 3)
+	if m.importer_id != nil {
+		fields = append(fields, runrequest.FieldImporterID)
+	}
+	if m.batch != nil {
+		fields = append(fields, runrequest.FieldBatch)
+	}
+	if m.force != nil {
+		fields = append(fields, runrequest.FieldForce)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *RunRequestMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case runrequest.FieldImporterID:
+		return m.ImporterID()
+	case runrequest.FieldBatch:
+		return m.Batch()
+	case runrequest.FieldForce:
+		return m.Force()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *RunRequestMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case runrequest.FieldImporterID:
+		return m.OldImporterID(ctx)
+	case runrequest.FieldBatch:
+		return m.OldBatch(ctx)
+	case runrequest.FieldForce:
+		return m.OldForce(ctx)
+	}
+	return nil, fmt.Errorf("unknown RunRequest field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *RunRequestMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case runrequest.FieldImporterID:
+		v, ok := value.(uuid.UUID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetImporterID(v)
+		return nil
+	case runrequest.FieldBatch:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetBatch(v)
+		return nil
+	case runrequest.FieldForce:
+		v, ok := value.(bool)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetForce(v)
+		return nil
+	}
+	return fmt.Errorf("unknown RunRequest field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *RunRequestMutation) AddedFields() []string {
+	return nil
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *RunRequestMutation) AddedField(name string) (ent.Value, bool) {
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *RunRequestMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	}
+	return fmt.Errorf("unknown RunRequest numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *RunRequestMutation) ClearedFields() []string {
+	return nil
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *RunRequestMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *RunRequestMutation) ClearField(name string) error {
+	return fmt.Errorf("unknown RunRequest nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *RunRequestMutation) ResetField(name string) error {
+	switch name {
+	case runrequest.FieldImporterID:
+		m.ResetImporterID()
+		return nil
+	case runrequest.FieldBatch:
+		m.ResetBatch()
+		return nil
+	case runrequest.FieldForce:
+		m.ResetForce()
+		return nil
+	}
+	return fmt.Errorf("unknown RunRequest field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *RunRequestMutation) AddedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *RunRequestMutation) AddedIDs(name string) []ent.Value {
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *RunRequestMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *RunRequestMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *RunRequestMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *RunRequestMutation) EdgeCleared(name string) bool {
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *RunRequestMutation) ClearEdge(name string) error {
+	return fmt.Errorf("unknown RunRequest unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *RunRequestMutation) ResetEdge(name string) error {
+	return fmt.Errorf("unknown RunRequest edge %s", name)
+}
+
 // SettingMutation represents an operation that mutates the Setting nodes in the graph.
 type SettingMutation struct {
 	config
@@ -16406,6 +18329,9 @@ type TicketMutation struct {
 	data_size            *int64
 	adddata_size         *int64
 	data_cut_off         *bool
+	data_extension       *string
+	filtered_hash        *string
+	filtered_extension   *string
 	bibjson_hash         *string
 	read_as              *string
 	cut_off              *bool
@@ -17753,6 +19679,114 @@ func (m *TicketMutation) ResetDataCutOff() {
 	m.data_cut_off = nil
 }
 
+// SetDataExtension sets the "data_extension" field.
+func (m *TicketMutation) SetDataExtension(s string) {
+	m.data_extension = &s
+}
+
+// DataExtension returns the value of the "data_extension" field in the mutation.
+func (m *TicketMutation) DataExtension() (r string, exists bool) {
+	v := m.data_extension
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldDataExtension returns the old "data_extension" field's value of the Ticket entity.
+// If the Ticket object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *TicketMutation) OldDataExtension(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldDataExtension is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldDataExtension requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldDataExtension: %w", err)
+	}
+	return oldValue.DataExtension, nil
+}
+
+// ResetDataExtension resets all changes to the "data_extension" field.
+func (m *TicketMutation) ResetDataExtension() {
+	m.data_extension = nil
+}
+
+// SetFilteredHash sets the "filtered_hash" field.
+func (m *TicketMutation) SetFilteredHash(s string) {
+	m.filtered_hash = &s
+}
+
+// FilteredHash returns the value of the "filtered_hash" field in the mutation.
+func (m *TicketMutation) FilteredHash() (r string, exists bool) {
+	v := m.filtered_hash
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldFilteredHash returns the old "filtered_hash" field's value of the Ticket entity.
+// If the Ticket object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *TicketMutation) OldFilteredHash(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldFilteredHash is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldFilteredHash requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldFilteredHash: %w", err)
+	}
+	return oldValue.FilteredHash, nil
+}
+
+// ResetFilteredHash resets all changes to the "filtered_hash" field.
+func (m *TicketMutation) ResetFilteredHash() {
+	m.filtered_hash = nil
+}
+
+// SetFilteredExtension sets the "filtered_extension" field.
+func (m *TicketMutation) SetFilteredExtension(s string) {
+	m.filtered_extension = &s
+}
+
+// FilteredExtension returns the value of the "filtered_extension" field in the mutation.
+func (m *TicketMutation) FilteredExtension() (r string, exists bool) {
+	v := m.filtered_extension
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldFilteredExtension returns the old "filtered_extension" field's value of the Ticket entity.
+// If the Ticket object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *TicketMutation) OldFilteredExtension(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldFilteredExtension is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldFilteredExtension requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldFilteredExtension: %w", err)
+	}
+	return oldValue.FilteredExtension, nil
+}
+
+// ResetFilteredExtension resets all changes to the "filtered_extension" field.
+func (m *TicketMutation) ResetFilteredExtension() {
+	m.filtered_extension = nil
+}
+
 // SetBibjsonHash sets the "bibjson_hash" field.
 func (m *TicketMutation) SetBibjsonHash(s string) {
 	m.bibjson_hash = &s
@@ -18386,7 +20420,7 @@ func (m *TicketMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *TicketMutation) Fields() []string {
-	fields := make([]string, 0, 41)
+	fields := make([]string, 0, 44)
 	if m.owner_id != nil {
 		fields = append(fields, ticket.FieldOwnerID)
 	}
@@ -18473,6 +20507,15 @@ func (m *TicketMutation) Fields() []string {
 	}
 	if m.data_cut_off != nil {
 		fields = append(fields, ticket.FieldDataCutOff)
+	}
+	if m.data_extension != nil {
+		fields = append(fields, ticket.FieldDataExtension)
+	}
+	if m.filtered_hash != nil {
+		fields = append(fields, ticket.FieldFilteredHash)
+	}
+	if m.filtered_extension != nil {
+		fields = append(fields, ticket.FieldFilteredExtension)
 	}
 	if m.bibjson_hash != nil {
 		fields = append(fields, ticket.FieldBibjsonHash)
@@ -18576,6 +20619,12 @@ func (m *TicketMutation) Field(name string) (ent.Value, bool) {
 		return m.DataSize()
 	case ticket.FieldDataCutOff:
 		return m.DataCutOff()
+	case ticket.FieldDataExtension:
+		return m.DataExtension()
+	case ticket.FieldFilteredHash:
+		return m.FilteredHash()
+	case ticket.FieldFilteredExtension:
+		return m.FilteredExtension()
 	case ticket.FieldBibjsonHash:
 		return m.BibjsonHash()
 	case ticket.FieldReadAs:
@@ -18667,6 +20716,12 @@ func (m *TicketMutation) OldField(ctx context.Context, name string) (ent.Value, 
 		return m.OldDataSize(ctx)
 	case ticket.FieldDataCutOff:
 		return m.OldDataCutOff(ctx)
+	case ticket.FieldDataExtension:
+		return m.OldDataExtension(ctx)
+	case ticket.FieldFilteredHash:
+		return m.OldFilteredHash(ctx)
+	case ticket.FieldFilteredExtension:
+		return m.OldFilteredExtension(ctx)
 	case ticket.FieldBibjsonHash:
 		return m.OldBibjsonHash(ctx)
 	case ticket.FieldReadAs:
@@ -18902,6 +20957,27 @@ func (m *TicketMutation) SetField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.SetDataCutOff(v)
+		return nil
+	case ticket.FieldDataExtension:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetDataExtension(v)
+		return nil
+	case ticket.FieldFilteredHash:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetFilteredHash(v)
+		return nil
+	case ticket.FieldFilteredExtension:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetFilteredExtension(v)
 		return nil
 	case ticket.FieldBibjsonHash:
 		v, ok := value.(string)
@@ -19308,6 +21384,15 @@ func (m *TicketMutation) ResetField(name string) error {
 		return nil
 	case ticket.FieldDataCutOff:
 		m.ResetDataCutOff()
+		return nil
+	case ticket.FieldDataExtension:
+		m.ResetDataExtension()
+		return nil
+	case ticket.FieldFilteredHash:
+		m.ResetFilteredHash()
+		return nil
+	case ticket.FieldFilteredExtension:
+		m.ResetFilteredExtension()
 		return nil
 	case ticket.FieldBibjsonHash:
 		m.ResetBibjsonHash()

@@ -215,52 +215,64 @@ func init() {
 	ticketDescDataCutOff := ticketFields[29].Descriptor()
 	// ticket.DefaultDataCutOff holds the default value on creation for the data_cut_off field.
 	ticket.DefaultDataCutOff = ticketDescDataCutOff.Default.(bool)
+	// ticketDescDataExtension is the schema descriptor for data_extension field.
+	ticketDescDataExtension := ticketFields[30].Descriptor()
+	// ticket.DefaultDataExtension holds the default value on creation for the data_extension field.
+	ticket.DefaultDataExtension = ticketDescDataExtension.Default.(string)
+	// ticketDescFilteredHash is the schema descriptor for filtered_hash field.
+	ticketDescFilteredHash := ticketFields[31].Descriptor()
+	// ticket.DefaultFilteredHash holds the default value on creation for the filtered_hash field.
+	ticket.DefaultFilteredHash = ticketDescFilteredHash.Default.(string)
+	// ticketDescFilteredExtension is the schema descriptor for filtered_extension field.
+	ticketDescFilteredExtension := ticketFields[32].Descriptor()
+	// ticket.DefaultFilteredExtension holds the default value on creation for the filtered_extension field.
+	ticket.DefaultFilteredExtension = ticketDescFilteredExtension.Default.(string)
 	// ticketDescBibjsonHash is the schema descriptor for bibjson_hash field.
-	ticketDescBibjsonHash := ticketFields[30].Descriptor()
+	ticketDescBibjsonHash := ticketFields[33].Descriptor()
 	// ticket.DefaultBibjsonHash holds the default value on creation for the bibjson_hash field.
 	ticket.DefaultBibjsonHash = ticketDescBibjsonHash.Default.(string)
 	// ticketDescReadAs is the schema descriptor for read_as field.
-	ticketDescReadAs := ticketFields[31].Descriptor()
+	ticketDescReadAs := ticketFields[34].Descriptor()
 	// ticket.DefaultReadAs holds the default value on creation for the read_as field.
 	ticket.DefaultReadAs = ticketDescReadAs.Default.(string)
 	// ticketDescCutOff is the schema descriptor for cut_off field.
-	ticketDescCutOff := ticketFields[32].Descriptor()
+	ticketDescCutOff := ticketFields[35].Descriptor()
 	// ticket.DefaultCutOff holds the default value on creation for the cut_off field.
 	ticket.DefaultCutOff = ticketDescCutOff.Default.(bool)
 	// ticketDescParsed is the schema descriptor for parsed field.
-	ticketDescParsed := ticketFields[33].Descriptor()
+	ticketDescParsed := ticketFields[36].Descriptor()
 	// ticket.DefaultParsed holds the default value on creation for the parsed field.
 	ticket.DefaultParsed = ticketDescParsed.Default.(int)
 	// ticketDescAdded is the schema descriptor for added field.
-	ticketDescAdded := ticketFields[34].Descriptor()
+	ticketDescAdded := ticketFields[37].Descriptor()
 	// ticket.DefaultAdded holds the default value on creation for the added field.
 	ticket.DefaultAdded = ticketDescAdded.Default.(int)
 	// ticketDescChanged is the schema descriptor for changed field.
-	ticketDescChanged := ticketFields[35].Descriptor()
+	ticketDescChanged := ticketFields[38].Descriptor()
 	// ticket.DefaultChanged holds the default value on creation for the changed field.
 	ticket.DefaultChanged = ticketDescChanged.Default.(int)
 	// ticketDescUnchanged is the schema descriptor for unchanged field.
-	ticketDescUnchanged := ticketFields[36].Descriptor()
+	ticketDescUnchanged := ticketFields[39].Descriptor()
 	// ticket.DefaultUnchanged holds the default value on creation for the unchanged field.
 	ticket.DefaultUnchanged = ticketDescUnchanged.Default.(int)
 	// ticketDescRemoved is the schema descriptor for removed field.
-	ticketDescRemoved := ticketFields[37].Descriptor()
+	ticketDescRemoved := ticketFields[40].Descriptor()
 	// ticket.DefaultRemoved holds the default value on creation for the removed field.
 	ticket.DefaultRemoved = ticketDescRemoved.Default.(int)
 	// ticketDescRejected is the schema descriptor for rejected field.
-	ticketDescRejected := ticketFields[38].Descriptor()
+	ticketDescRejected := ticketFields[41].Descriptor()
 	// ticket.DefaultRejected holds the default value on creation for the rejected field.
 	ticket.DefaultRejected = ticketDescRejected.Default.(int)
 	// ticketDescWarnings is the schema descriptor for warnings field.
-	ticketDescWarnings := ticketFields[39].Descriptor()
+	ticketDescWarnings := ticketFields[42].Descriptor()
 	// ticket.DefaultWarnings holds the default value on creation for the warnings field.
 	ticket.DefaultWarnings = ticketDescWarnings.Default.(int)
 	// ticketDescFailure is the schema descriptor for failure field.
-	ticketDescFailure := ticketFields[40].Descriptor()
+	ticketDescFailure := ticketFields[43].Descriptor()
 	// ticket.DefaultFailure holds the default value on creation for the failure field.
 	ticket.DefaultFailure = ticketDescFailure.Default.(string)
 	// ticketDescFeedback is the schema descriptor for feedback field.
-	ticketDescFeedback := ticketFields[41].Descriptor()
+	ticketDescFeedback := ticketFields[44].Descriptor()
 	// ticket.DefaultFeedback holds the default value on creation for the feedback field.
 	ticket.DefaultFeedback = ticketDescFeedback.Default.(string)
 	// ticketDescID is the schema descriptor for id field.

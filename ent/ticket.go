@@ -78,6 +78,12 @@ type Ticket struct {
 	DataSize int64 `json:"data_size,omitempty"`
 	// The download ended early.
 	DataCutOff bool `json:"data_cut_off,omitempty"`
+	// The ending of a name for the raw data, if an importer has told it.
+	DataExtension string `json:"data_extension,omitempty"`
+	// The output of an importer's filter in the download cache.
+	FilteredHash string `json:"filtered_hash,omitempty"`
+	// The ending of a name for that.
+	FilteredExtension string `json:"filtered_extension,omitempty"`
 	// The parser's output in the download cache.
 	BibjsonHash string `json:"bibjson_hash,omitempty"`
 	// The formats that were read.
@@ -141,7 +147,7 @@ func (*Ticket) scanValues(columns []string) ([]any, error) {
 			values[i] = new(sql.NullBool)
 		case ticket.FieldProgress, ticket.FieldTotal, ticket.FieldRun, ticket.FieldCheckpoint, ticket.FieldCheckpointRecord, ticket.FieldDataSize, ticket.FieldParsed, ticket.FieldAdded, ticket.FieldChanged, ticket.FieldUnchanged, ticket.FieldRemoved, ticket.FieldRejected, ticket.FieldWarnings:
 			values[i] = new(sql.NullInt64)
-		case ticket.FieldOwner, ticket.FieldLabel, ticket.FieldOrigin, ticket.FieldSource, ticket.FieldAddress, ticket.FieldFormat, ticket.FieldDescription, ticket.FieldLicense, ticket.FieldState, ticket.FieldDataHash, ticket.FieldBibjsonHash, ticket.FieldReadAs, ticket.FieldFailure, ticket.FieldFeedback:
+		case ticket.FieldOwner, ticket.FieldLabel, ticket.FieldOrigin, ticket.FieldSource, ticket.FieldAddress, ticket.FieldFormat, ticket.FieldDescription, ticket.FieldLicense, ticket.FieldState, ticket.FieldDataHash, ticket.FieldDataExtension, ticket.FieldFilteredHash, ticket.FieldFilteredExtension, ticket.FieldBibjsonHash, ticket.FieldReadAs, ticket.FieldFailure, ticket.FieldFeedback:
 			values[i] = new(sql.NullString)
 		case ticket.FieldCreatedAt, ticket.FieldQueuedAt, ticket.FieldStartedAt, ticket.FieldFinishedAt:
 			values[i] = new(sql.NullTime)
@@ -347,6 +353,24 @@ func (_m *Ticket) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.DataCutOff = value.Bool
 			}
+		case ticket.FieldDataExtension:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field data_extension", values[i])
+			} else if value.Valid {
+				_m.DataExtension = value.String
+			}
+		case ticket.FieldFilteredHash:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field filtered_hash", values[i])
+			} else if value.Valid {
+				_m.FilteredHash = value.String
+			}
+		case ticket.FieldFilteredExtension:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field filtered_extension", values[i])
+			} else if value.Valid {
+				_m.FilteredExtension = value.String
+			}
 		case ticket.FieldBibjsonHash:
 			if value, ok := values[i].(*sql.NullString); !ok {
 				return fmt.Errorf("unexpected type %T for field bibjson_hash", values[i])
@@ -551,6 +575,15 @@ func (_m *Ticket) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("data_cut_off=")
 	builder.WriteString(fmt.Sprintf("%v", _m.DataCutOff))
+	builder.WriteString(", ")
+	builder.WriteString("data_extension=")
+	builder.WriteString(_m.DataExtension)
+	builder.WriteString(", ")
+	builder.WriteString("filtered_hash=")
+	builder.WriteString(_m.FilteredHash)
+	builder.WriteString(", ")
+	builder.WriteString("filtered_extension=")
+	builder.WriteString(_m.FilteredExtension)
 	builder.WriteString(", ")
 	builder.WriteString("bibjson_hash=")
 	builder.WriteString(_m.BibjsonHash)

@@ -375,6 +375,48 @@ func (_c *TicketCreate) SetNillableDataCutOff(v *bool) *TicketCreate {
 	return _c
 }
 
+// SetDataExtension sets the "data_extension" field.
+func (_c *TicketCreate) SetDataExtension(v string) *TicketCreate {
+	_c.mutation.SetDataExtension(v)
+	return _c
+}
+
+// SetNillableDataExtension sets the "data_extension" field if the given value is not nil.
+func (_c *TicketCreate) SetNillableDataExtension(v *string) *TicketCreate {
+	if v != nil {
+		_c.SetDataExtension(*v)
+	}
+	return _c
+}
+
+// SetFilteredHash sets the "filtered_hash" field.
+func (_c *TicketCreate) SetFilteredHash(v string) *TicketCreate {
+	_c.mutation.SetFilteredHash(v)
+	return _c
+}
+
+// SetNillableFilteredHash sets the "filtered_hash" field if the given value is not nil.
+func (_c *TicketCreate) SetNillableFilteredHash(v *string) *TicketCreate {
+	if v != nil {
+		_c.SetFilteredHash(*v)
+	}
+	return _c
+}
+
+// SetFilteredExtension sets the "filtered_extension" field.
+func (_c *TicketCreate) SetFilteredExtension(v string) *TicketCreate {
+	_c.mutation.SetFilteredExtension(v)
+	return _c
+}
+
+// SetNillableFilteredExtension sets the "filtered_extension" field if the given value is not nil.
+func (_c *TicketCreate) SetNillableFilteredExtension(v *string) *TicketCreate {
+	if v != nil {
+		_c.SetFilteredExtension(*v)
+	}
+	return _c
+}
+
 // SetBibjsonHash sets the "bibjson_hash" field.
 func (_c *TicketCreate) SetBibjsonHash(v string) *TicketCreate {
 	_c.mutation.SetBibjsonHash(v)
@@ -673,6 +715,18 @@ func (_c *TicketCreate) defaults() {
 		v := ticket.DefaultDataCutOff
 		_c.mutation.SetDataCutOff(v)
 	}
+	if _, ok := _c.mutation.DataExtension(); !ok {
+		v := ticket.DefaultDataExtension
+		_c.mutation.SetDataExtension(v)
+	}
+	if _, ok := _c.mutation.FilteredHash(); !ok {
+		v := ticket.DefaultFilteredHash
+		_c.mutation.SetFilteredHash(v)
+	}
+	if _, ok := _c.mutation.FilteredExtension(); !ok {
+		v := ticket.DefaultFilteredExtension
+		_c.mutation.SetFilteredExtension(v)
+	}
 	if _, ok := _c.mutation.BibjsonHash(); !ok {
 		v := ticket.DefaultBibjsonHash
 		_c.mutation.SetBibjsonHash(v)
@@ -813,6 +867,15 @@ func (_c *TicketCreate) check() error {
 	}
 	if _, ok := _c.mutation.DataCutOff(); !ok {
 		return &ValidationError{Name: "data_cut_off", err: errors.New(`ent: missing required field "Ticket.data_cut_off"`)}
+	}
+	if _, ok := _c.mutation.DataExtension(); !ok {
+		return &ValidationError{Name: "data_extension", err: errors.New(`ent: missing required field "Ticket.data_extension"`)}
+	}
+	if _, ok := _c.mutation.FilteredHash(); !ok {
+		return &ValidationError{Name: "filtered_hash", err: errors.New(`ent: missing required field "Ticket.filtered_hash"`)}
+	}
+	if _, ok := _c.mutation.FilteredExtension(); !ok {
+		return &ValidationError{Name: "filtered_extension", err: errors.New(`ent: missing required field "Ticket.filtered_extension"`)}
 	}
 	if _, ok := _c.mutation.BibjsonHash(); !ok {
 		return &ValidationError{Name: "bibjson_hash", err: errors.New(`ent: missing required field "Ticket.bibjson_hash"`)}
@@ -997,6 +1060,18 @@ func (_c *TicketCreate) createSpec() (*Ticket, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.DataCutOff(); ok {
 		_spec.SetField(ticket.FieldDataCutOff, field.TypeBool, value)
 		_node.DataCutOff = value
+	}
+	if value, ok := _c.mutation.DataExtension(); ok {
+		_spec.SetField(ticket.FieldDataExtension, field.TypeString, value)
+		_node.DataExtension = value
+	}
+	if value, ok := _c.mutation.FilteredHash(); ok {
+		_spec.SetField(ticket.FieldFilteredHash, field.TypeString, value)
+		_node.FilteredHash = value
+	}
+	if value, ok := _c.mutation.FilteredExtension(); ok {
+		_spec.SetField(ticket.FieldFilteredExtension, field.TypeString, value)
+		_node.FilteredExtension = value
 	}
 	if value, ok := _c.mutation.BibjsonHash(); ok {
 		_spec.SetField(ticket.FieldBibjsonHash, field.TypeString, value)
@@ -1484,6 +1559,42 @@ func (u *TicketUpsert) SetDataCutOff(v bool) *TicketUpsert {
 // UpdateDataCutOff sets the "data_cut_off" field to the value that was provided on create.
 func (u *TicketUpsert) UpdateDataCutOff() *TicketUpsert {
 	u.SetExcluded(ticket.FieldDataCutOff)
+	return u
+}
+
+// SetDataExtension sets the "data_extension" field.
+func (u *TicketUpsert) SetDataExtension(v string) *TicketUpsert {
+	u.Set(ticket.FieldDataExtension, v)
+	return u
+}
+
+// UpdateDataExtension sets the "data_extension" field to the value that was provided on create.
+func (u *TicketUpsert) UpdateDataExtension() *TicketUpsert {
+	u.SetExcluded(ticket.FieldDataExtension)
+	return u
+}
+
+// SetFilteredHash sets the "filtered_hash" field.
+func (u *TicketUpsert) SetFilteredHash(v string) *TicketUpsert {
+	u.Set(ticket.FieldFilteredHash, v)
+	return u
+}
+
+// UpdateFilteredHash sets the "filtered_hash" field to the value that was provided on create.
+func (u *TicketUpsert) UpdateFilteredHash() *TicketUpsert {
+	u.SetExcluded(ticket.FieldFilteredHash)
+	return u
+}
+
+// SetFilteredExtension sets the "filtered_extension" field.
+func (u *TicketUpsert) SetFilteredExtension(v string) *TicketUpsert {
+	u.Set(ticket.FieldFilteredExtension, v)
+	return u
+}
+
+// UpdateFilteredExtension sets the "filtered_extension" field to the value that was provided on create.
+func (u *TicketUpsert) UpdateFilteredExtension() *TicketUpsert {
+	u.SetExcluded(ticket.FieldFilteredExtension)
 	return u
 }
 
@@ -2161,6 +2272,48 @@ func (u *TicketUpsertOne) SetDataCutOff(v bool) *TicketUpsertOne {
 func (u *TicketUpsertOne) UpdateDataCutOff() *TicketUpsertOne {
 	return u.Update(func(s *TicketUpsert) {
 		s.UpdateDataCutOff()
+	})
+}
+
+// SetDataExtension sets the "data_extension" field.
+func (u *TicketUpsertOne) SetDataExtension(v string) *TicketUpsertOne {
+	return u.Update(func(s *TicketUpsert) {
+		s.SetDataExtension(v)
+	})
+}
+
+// UpdateDataExtension sets the "data_extension" field to the value that was provided on create.
+func (u *TicketUpsertOne) UpdateDataExtension() *TicketUpsertOne {
+	return u.Update(func(s *TicketUpsert) {
+		s.UpdateDataExtension()
+	})
+}
+
+// SetFilteredHash sets the "filtered_hash" field.
+func (u *TicketUpsertOne) SetFilteredHash(v string) *TicketUpsertOne {
+	return u.Update(func(s *TicketUpsert) {
+		s.SetFilteredHash(v)
+	})
+}
+
+// UpdateFilteredHash sets the "filtered_hash" field to the value that was provided on create.
+func (u *TicketUpsertOne) UpdateFilteredHash() *TicketUpsertOne {
+	return u.Update(func(s *TicketUpsert) {
+		s.UpdateFilteredHash()
+	})
+}
+
+// SetFilteredExtension sets the "filtered_extension" field.
+func (u *TicketUpsertOne) SetFilteredExtension(v string) *TicketUpsertOne {
+	return u.Update(func(s *TicketUpsert) {
+		s.SetFilteredExtension(v)
+	})
+}
+
+// UpdateFilteredExtension sets the "filtered_extension" field to the value that was provided on create.
+func (u *TicketUpsertOne) UpdateFilteredExtension() *TicketUpsertOne {
+	return u.Update(func(s *TicketUpsert) {
+		s.UpdateFilteredExtension()
 	})
 }
 
@@ -3036,6 +3189,48 @@ func (u *TicketUpsertBulk) SetDataCutOff(v bool) *TicketUpsertBulk {
 func (u *TicketUpsertBulk) UpdateDataCutOff() *TicketUpsertBulk {
 	return u.Update(func(s *TicketUpsert) {
 		s.UpdateDataCutOff()
+	})
+}
+
+// SetDataExtension sets the "data_extension" field.
+func (u *TicketUpsertBulk) SetDataExtension(v string) *TicketUpsertBulk {
+	return u.Update(func(s *TicketUpsert) {
+		s.SetDataExtension(v)
+	})
+}
+
+// UpdateDataExtension sets the "data_extension" field to the value that was provided on create.
+func (u *TicketUpsertBulk) UpdateDataExtension() *TicketUpsertBulk {
+	return u.Update(func(s *TicketUpsert) {
+		s.UpdateDataExtension()
+	})
+}
+
+// SetFilteredHash sets the "filtered_hash" field.
+func (u *TicketUpsertBulk) SetFilteredHash(v string) *TicketUpsertBulk {
+	return u.Update(func(s *TicketUpsert) {
+		s.SetFilteredHash(v)
+	})
+}
+
+// UpdateFilteredHash sets the "filtered_hash" field to the value that was provided on create.
+func (u *TicketUpsertBulk) UpdateFilteredHash() *TicketUpsertBulk {
+	return u.Update(func(s *TicketUpsert) {
+		s.UpdateFilteredHash()
+	})
+}
+
+// SetFilteredExtension sets the "filtered_extension" field.
+func (u *TicketUpsertBulk) SetFilteredExtension(v string) *TicketUpsertBulk {
+	return u.Update(func(s *TicketUpsert) {
+		s.SetFilteredExtension(v)
+	})
+}
+
+// UpdateFilteredExtension sets the "filtered_extension" field to the value that was provided on create.
+func (u *TicketUpsertBulk) UpdateFilteredExtension() *TicketUpsertBulk {
+	return u.Update(func(s *TicketUpsert) {
+		s.UpdateFilteredExtension()
 	})
 }
 

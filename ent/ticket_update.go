@@ -453,6 +453,48 @@ func (_u *TicketUpdate) SetNillableDataCutOff(v *bool) *TicketUpdate {
 	return _u
 }
 
+// SetDataExtension sets the "data_extension" field.
+func (_u *TicketUpdate) SetDataExtension(v string) *TicketUpdate {
+	_u.mutation.SetDataExtension(v)
+	return _u
+}
+
+// SetNillableDataExtension sets the "data_extension" field if the given value is not nil.
+func (_u *TicketUpdate) SetNillableDataExtension(v *string) *TicketUpdate {
+	if v != nil {
+		_u.SetDataExtension(*v)
+	}
+	return _u
+}
+
+// SetFilteredHash sets the "filtered_hash" field.
+func (_u *TicketUpdate) SetFilteredHash(v string) *TicketUpdate {
+	_u.mutation.SetFilteredHash(v)
+	return _u
+}
+
+// SetNillableFilteredHash sets the "filtered_hash" field if the given value is not nil.
+func (_u *TicketUpdate) SetNillableFilteredHash(v *string) *TicketUpdate {
+	if v != nil {
+		_u.SetFilteredHash(*v)
+	}
+	return _u
+}
+
+// SetFilteredExtension sets the "filtered_extension" field.
+func (_u *TicketUpdate) SetFilteredExtension(v string) *TicketUpdate {
+	_u.mutation.SetFilteredExtension(v)
+	return _u
+}
+
+// SetNillableFilteredExtension sets the "filtered_extension" field if the given value is not nil.
+func (_u *TicketUpdate) SetNillableFilteredExtension(v *string) *TicketUpdate {
+	if v != nil {
+		_u.SetFilteredExtension(*v)
+	}
+	return _u
+}
+
 // SetBibjsonHash sets the "bibjson_hash" field.
 func (_u *TicketUpdate) SetBibjsonHash(v string) *TicketUpdate {
 	_u.mutation.SetBibjsonHash(v)
@@ -847,6 +889,15 @@ func (_u *TicketUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	}
 	if value, ok := _u.mutation.DataCutOff(); ok {
 		_spec.SetField(ticket.FieldDataCutOff, field.TypeBool, value)
+	}
+	if value, ok := _u.mutation.DataExtension(); ok {
+		_spec.SetField(ticket.FieldDataExtension, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.FilteredHash(); ok {
+		_spec.SetField(ticket.FieldFilteredHash, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.FilteredExtension(); ok {
+		_spec.SetField(ticket.FieldFilteredExtension, field.TypeString, value)
 	}
 	if value, ok := _u.mutation.BibjsonHash(); ok {
 		_spec.SetField(ticket.FieldBibjsonHash, field.TypeString, value)
@@ -1378,6 +1429,48 @@ func (_u *TicketUpdateOne) SetNillableDataCutOff(v *bool) *TicketUpdateOne {
 	return _u
 }
 
+// SetDataExtension sets the "data_extension" field.
+func (_u *TicketUpdateOne) SetDataExtension(v string) *TicketUpdateOne {
+	_u.mutation.SetDataExtension(v)
+	return _u
+}
+
+// SetNillableDataExtension sets the "data_extension" field if the given value is not nil.
+func (_u *TicketUpdateOne) SetNillableDataExtension(v *string) *TicketUpdateOne {
+	if v != nil {
+		_u.SetDataExtension(*v)
+	}
+	return _u
+}
+
+// SetFilteredHash sets the "filtered_hash" field.
+func (_u *TicketUpdateOne) SetFilteredHash(v string) *TicketUpdateOne {
+	_u.mutation.SetFilteredHash(v)
+	return _u
+}
+
+// SetNillableFilteredHash sets the "filtered_hash" field if the given value is not nil.
+func (_u *TicketUpdateOne) SetNillableFilteredHash(v *string) *TicketUpdateOne {
+	if v != nil {
+		_u.SetFilteredHash(*v)
+	}
+	return _u
+}
+
+// SetFilteredExtension sets the "filtered_extension" field.
+func (_u *TicketUpdateOne) SetFilteredExtension(v string) *TicketUpdateOne {
+	_u.mutation.SetFilteredExtension(v)
+	return _u
+}
+
+// SetNillableFilteredExtension sets the "filtered_extension" field if the given value is not nil.
+func (_u *TicketUpdateOne) SetNillableFilteredExtension(v *string) *TicketUpdateOne {
+	if v != nil {
+		_u.SetFilteredExtension(*v)
+	}
+	return _u
+}
+
 // SetBibjsonHash sets the "bibjson_hash" field.
 func (_u *TicketUpdateOne) SetBibjsonHash(v string) *TicketUpdateOne {
 	_u.mutation.SetBibjsonHash(v)
@@ -1802,6 +1895,15 @@ func (_u *TicketUpdateOne) sqlSave(ctx context.Context) (_node *Ticket, err erro
 	}
 	if value, ok := _u.mutation.DataCutOff(); ok {
 		_spec.SetField(ticket.FieldDataCutOff, field.TypeBool, value)
+	}
+	if value, ok := _u.mutation.DataExtension(); ok {
+		_spec.SetField(ticket.FieldDataExtension, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.FilteredHash(); ok {
+		_spec.SetField(ticket.FieldFilteredHash, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.FilteredExtension(); ok {
+		_spec.SetField(ticket.FieldFilteredExtension, field.TypeString, value)
 	}
 	if value, ok := _u.mutation.BibjsonHash(); ok {
 		_spec.SetField(ticket.FieldBibjsonHash, field.TypeString, value)

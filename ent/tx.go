@@ -14,6 +14,8 @@ type Tx struct {
 	config
 	// Backlog is the client for interacting with the Backlog builders.
 	Backlog *BacklogClient
+	// Batch is the client for interacting with the Batch builders.
+	Batch *BatchClient
 	// Collection is the client for interacting with the Collection builders.
 	Collection *CollectionClient
 	// Consumer is the client for interacting with the Consumer builders.
@@ -44,6 +46,8 @@ type Tx struct {
 	Record *RecordClient
 	// Revision is the client for interacting with the Revision builders.
 	Revision *RevisionClient
+	// RunRequest is the client for interacting with the RunRequest builders.
+	RunRequest *RunRequestClient
 	// Setting is the client for interacting with the Setting builders.
 	Setting *SettingClient
 	// Site is the client for interacting with the Site builders.
@@ -190,6 +194,7 @@ func (tx *Tx) Client() *Client {
 
 func (tx *Tx) init() {
 	tx.Backlog = NewBacklogClient(tx.config)
+	tx.Batch = NewBatchClient(tx.config)
 	tx.Collection = NewCollectionClient(tx.config)
 	tx.Consumer = NewConsumerClient(tx.config)
 	tx.Credential = NewCredentialClient(tx.config)
@@ -205,6 +210,7 @@ func (tx *Tx) init() {
 	tx.Problem = NewProblemClient(tx.config)
 	tx.Record = NewRecordClient(tx.config)
 	tx.Revision = NewRevisionClient(tx.config)
+	tx.RunRequest = NewRunRequestClient(tx.config)
 	tx.Setting = NewSettingClient(tx.config)
 	tx.Site = NewSiteClient(tx.config)
 	tx.Subscription = NewSubscriptionClient(tx.config)

@@ -10,6 +10,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/editorial"
 	"github.com/shelfwire/shelfwire/internal/federation"
+	"github.com/shelfwire/shelfwire/internal/importer"
 	"github.com/shelfwire/shelfwire/internal/ingest"
 	"github.com/shelfwire/shelfwire/internal/records"
 )
@@ -24,6 +25,7 @@ type Resolver struct {
 	Site     *federation.Site
 	Library  *records.Service
 	Ingest   *ingest.Service
+	Periodic *importer.Service
 }
 
 func (r *Resolver) node(ctx context.Context, id uuid.UUID) (model.AnyNode, error) {

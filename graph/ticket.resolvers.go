@@ -84,6 +84,13 @@ func (r *ticketResolver) DataURL(ctx context.Context, obj *ingest.Ticket) (*stri
 	return new(r.Server.URL + obj.Path() + "/data"), nil
 }
 
+func (r *ticketResolver) FilteredURL(ctx context.Context, obj *ingest.Ticket) (*string, error) {
+	if obj.FilteredHash == "" {
+		return nil, nil
+	}
+	return new(r.Server.URL + obj.Path() + "/filtered"), nil
+}
+
 func (r *ticketResolver) BibjsonURL(ctx context.Context, obj *ingest.Ticket) (*string, error) {
 	if obj.BibjsonHash == "" {
 		return nil, nil

@@ -33,6 +33,7 @@ Every flag can be set as a variable: --public-url is SHELFWIRE_PUBLIC_URL.`,
 		newUserCommand(), newTokenCommand(), newSiteCommand(),
 		newPairCommand(), newSubscriptionCommand(), newSyncCommand(),
 		newImportCommand(), newTicketCommand(), newCollectionCommand(), newConvertCommand(),
+		newRunCommand(), newImporterCommand(),
 	)
 	return root, func() bool { return understood }
 }

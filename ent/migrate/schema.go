@@ -31,6 +31,42 @@ var (
 			},
 		},
 	}
+	// BatchesColumns holds the columns for the "batches" table.
+	BatchesColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeUUID},
+		{Name: "importer_id", Type: field.TypeUUID},
+		{Name: "channel", Type: field.TypeString},
+		{Name: "state", Type: field.TypeEnum, Enums: []string{"imported", "incomplete", "unpublished", "failed"}},
+		{Name: "items", Type: field.TypeInt},
+		{Name: "failures", Type: field.TypeInt},
+		{Name: "failure", Type: field.TypeString, Size: 2147483647},
+		{Name: "checked_at", Type: field.TypeTime},
+		{Name: "changed_at", Type: field.TypeTime, Nullable: true},
+		{Name: "paused_until", Type: field.TypeTime, Nullable: true},
+		{Name: "ticket_id", Type: field.TypeUUID, Nullable: true},
+		{Name: "source", Type: field.TypeString, Size: 2147483647},
+		{Name: "config_hash", Type: field.TypeString, Size: 2147483647},
+		{Name: "address_hash", Type: field.TypeString, Size: 2147483647},
+		{Name: "etag", Type: field.TypeString, Size: 2147483647},
+		{Name: "last_modified", Type: field.TypeString, Size: 2147483647},
+		{Name: "raw_hash", Type: field.TypeString, Size: 2147483647},
+		{Name: "filtered_hash", Type: field.TypeString, Size: 2147483647},
+		{Name: "expanded_until", Type: field.TypeInt64},
+		{Name: "holdings", Type: field.TypeBytes, Nullable: true},
+	}
+	// BatchesTable holds the schema information for the "batches" table.
+	BatchesTable = &schema.Table{
+		Name:       "batches",
+		Columns:    BatchesColumns,
+		PrimaryKey: []*schema.Column{BatchesColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "batch_importer_id_channel",
+				Unique:  false,
+				Columns: []*schema.Column{BatchesColumns[1], BatchesColumns[2]},
+			},
+		},
+	}
 	// CollectionsColumns holds the columns for the "collections" table.
 	CollectionsColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeUUID},
@@ -512,6 +548,19 @@ var (
 			},
 		},
 	}
+	// RunRequestsColumns holds the columns for the "run_requests" table.
+	RunRequestsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt, Increment: true},
+		{Name: "importer_id", Type: field.TypeUUID},
+		{Name: "batch", Type: field.TypeString},
+		{Name: "force", Type: field.TypeBool},
+	}
+	// RunRequestsTable holds the schema information for the "run_requests" table.
+	RunRequestsTable = &schema.Table{
+		Name:       "run_requests",
+		Columns:    RunRequestsColumns,
+		PrimaryKey: []*schema.Column{RunRequestsColumns[0]},
+	}
 	// SettingsColumns holds the columns for the "settings" table.
 	SettingsColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeString},
@@ -624,7 +673,7 @@ var (
 		{Name: "owner_id", Type: field.TypeUUID},
 		{Name: "owner", Type: field.TypeString},
 		{Name: "label", Type: field.TypeString},
-		{Name: "origin", Type: field.TypeEnum, Enums: []string{"file", "url", "scraper"}},
+		{Name: "origin", Type: field.TypeEnum, Enums: []string{"file", "url", "scraper", "importer"}},
 		{Name: "source", Type: field.TypeString, Size: 2147483647, Default: ""},
 		{Name: "address", Type: field.TypeString, Size: 2147483647, Default: ""},
 		{Name: "redacted", Type: field.TypeBool, Default: false},
@@ -649,6 +698,9 @@ var (
 		{Name: "data_hash", Type: field.TypeString, Size: 2147483647, Default: ""},
 		{Name: "data_size", Type: field.TypeInt64, Default: 0},
 		{Name: "data_cut_off", Type: field.TypeBool, Default: false},
+		{Name: "data_extension", Type: field.TypeString, Size: 2147483647, Default: ""},
+		{Name: "filtered_hash", Type: field.TypeString, Size: 2147483647, Default: ""},
+		{Name: "filtered_extension", Type: field.TypeString, Size: 2147483647, Default: ""},
 		{Name: "bibjson_hash", Type: field.TypeString, Size: 2147483647, Default: ""},
 		{Name: "read_as", Type: field.TypeString, Size: 2147483647, Default: ""},
 		{Name: "cut_off", Type: field.TypeBool, Default: false},
@@ -671,7 +723,7 @@ var (
 		ForeignKeys: []*schema.ForeignKey{
 			{
 				Symbol:     "tickets_collections_collection",
-				Columns:    []*schema.Column{TicketsColumns[41]},
+				Columns:    []*schema.Column{TicketsColumns[44]},
 				RefColumns: []*schema.Column{CollectionsColumns[0]},
 				OnDelete:   schema.SetNull,
 			},
@@ -690,7 +742,7 @@ var (
 			{
 				Name:    "ticket_collection_id_finished_at_queued_at",
 				Unique:  false,
-				Columns: []*schema.Column{TicketsColumns[41], TicketsColumns[20], TicketsColumns[18]},
+				Columns: []*schema.Column{TicketsColumns[44], TicketsColumns[20], TicketsColumns[18]},
 			},
 		},
 	}
@@ -712,6 +764,7 @@ var (
 	// Tables holds all the tables in the schema.
 	Tables = []*schema.Table{
 		BacklogsTable,
+		BatchesTable,
 		CollectionsTable,
 		ConsumersTable,
 		CredentialsTable,
@@ -727,6 +780,7 @@ var (
 		ProblemsTable,
 		RecordsTable,
 		RevisionsTable,
+		RunRequestsTable,
 		SettingsTable,
 		SitesTable,
 		SubscriptionsTable,

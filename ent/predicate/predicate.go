@@ -9,6 +9,9 @@ import (
 // Backlog is the predicate function for backlog builders.
 type Backlog func(*sql.Selector)
 
+// Batch is the predicate function for batch builders.
+type Batch func(*sql.Selector)
+
 // Collection is the predicate function for collection builders.
 type Collection func(*sql.Selector)
 
@@ -53,6 +56,9 @@ type Record func(*sql.Selector)
 
 // Revision is the predicate function for revision builders.
 type Revision func(*sql.Selector)
+
+// RunRequest is the predicate function for runrequest builders.
+type RunRequest func(*sql.Selector)
 
 // Setting is the predicate function for setting builders.
 type Setting func(*sql.Selector)

@@ -74,6 +74,12 @@ const (
 	FieldDataSize = "data_size"
 	// FieldDataCutOff holds the string denoting the data_cut_off field in the database.
 	FieldDataCutOff = "data_cut_off"
+	// FieldDataExtension holds the string denoting the data_extension field in the database.
+	FieldDataExtension = "data_extension"
+	// FieldFilteredHash holds the string denoting the filtered_hash field in the database.
+	FieldFilteredHash = "filtered_hash"
+	// FieldFilteredExtension holds the string denoting the filtered_extension field in the database.
+	FieldFilteredExtension = "filtered_extension"
 	// FieldBibjsonHash holds the string denoting the bibjson_hash field in the database.
 	FieldBibjsonHash = "bibjson_hash"
 	// FieldReadAs holds the string denoting the read_as field in the database.
@@ -143,6 +149,9 @@ var Columns = []string{
 	FieldDataHash,
 	FieldDataSize,
 	FieldDataCutOff,
+	FieldDataExtension,
+	FieldFilteredHash,
+	FieldFilteredExtension,
 	FieldBibjsonHash,
 	FieldReadAs,
 	FieldCutOff,
@@ -206,6 +215,12 @@ var (
 	DefaultDataSize int64
 	// DefaultDataCutOff holds the default value on creation for the "data_cut_off" field.
 	DefaultDataCutOff bool
+	// DefaultDataExtension holds the default value on creation for the "data_extension" field.
+	DefaultDataExtension string
+	// DefaultFilteredHash holds the default value on creation for the "filtered_hash" field.
+	DefaultFilteredHash string
+	// DefaultFilteredExtension holds the default value on creation for the "filtered_extension" field.
+	DefaultFilteredExtension string
 	// DefaultBibjsonHash holds the default value on creation for the "bibjson_hash" field.
 	DefaultBibjsonHash string
 	// DefaultReadAs holds the default value on creation for the "read_as" field.
@@ -239,9 +254,10 @@ type Origin string
 
 // Origin values.
 const (
-	OriginFile    Origin = "file"
-	OriginURL     Origin = "url"
-	OriginScraper Origin = "scraper"
+	OriginFile     Origin = "file"
+	OriginURL      Origin = "url"
+	OriginScraper  Origin = "scraper"
+	OriginImporter Origin = "importer"
 )
 
 func (o Origin) String() string {
@@ -251,7 +267,7 @@ func (o Origin) String() string {
 // OriginValidator is a validator for the "origin" field enum values. It is called by the builders before save.
 func OriginValidator(o Origin) error {
 	switch o {
-	case OriginFile, OriginURL, OriginScraper:
+	case OriginFile, OriginURL, OriginScraper, OriginImporter:
 		return nil
 	default:
 		return fmt.Errorf("ticket: invalid enum value for origin field: %q", o)
@@ -436,6 +452,21 @@ func ByDataSize(opts ...sql.OrderTermOption) OrderOption {
 // ByDataCutOff orders the results by the data_cut_off field.
 func ByDataCutOff(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldDataCutOff, opts...).ToFunc()
+}
+
+// ByDataExtension orders the results by the data_extension field.
+func ByDataExtension(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldDataExtension, opts...).ToFunc()
+}
+
+// ByFilteredHash orders the results by the filtered_hash field.
+func ByFilteredHash(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldFilteredHash, opts...).ToFunc()
+}
+
+// ByFilteredExtension orders the results by the filtered_extension field.
+func ByFilteredExtension(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldFilteredExtension, opts...).ToFunc()
 }
 
 // ByBibjsonHash orders the results by the bibjson_hash field.

@@ -181,6 +181,21 @@ func DataCutOff(v bool) predicate.Ticket {
 	return predicate.Ticket(sql.FieldEQ(FieldDataCutOff, v))
 }
 
+// DataExtension applies equality check predicate on the "data_extension" field. It's identical to DataExtensionEQ.
+func DataExtension(v string) predicate.Ticket {
+	return predicate.Ticket(sql.FieldEQ(FieldDataExtension, v))
+}
+
+// FilteredHash applies equality check predicate on the "filtered_hash" field. It's identical to FilteredHashEQ.
+func FilteredHash(v string) predicate.Ticket {
+	return predicate.Ticket(sql.FieldEQ(FieldFilteredHash, v))
+}
+
+// FilteredExtension applies equality check predicate on the "filtered_extension" field. It's identical to FilteredExtensionEQ.
+func FilteredExtension(v string) predicate.Ticket {
+	return predicate.Ticket(sql.FieldEQ(FieldFilteredExtension, v))
+}
+
 // BibjsonHash applies equality check predicate on the "bibjson_hash" field. It's identical to BibjsonHashEQ.
 func BibjsonHash(v string) predicate.Ticket {
 	return predicate.Ticket(sql.FieldEQ(FieldBibjsonHash, v))
@@ -1359,6 +1374,201 @@ func DataCutOffEQ(v bool) predicate.Ticket {
 // DataCutOffNEQ applies the NEQ predicate on the "data_cut_off" field.
 func DataCutOffNEQ(v bool) predicate.Ticket {
 	return predicate.Ticket(sql.FieldNEQ(FieldDataCutOff, v))
+}
+
+// DataExtensionEQ applies the EQ predicate on the "data_extension" field.
+func DataExtensionEQ(v string) predicate.Ticket {
+	return predicate.Ticket(sql.FieldEQ(FieldDataExtension, v))
+}
+
+// DataExtensionNEQ applies the NEQ predicate on the "data_extension" field.
+func DataExtensionNEQ(v string) predicate.Ticket {
+	return predicate.Ticket(sql.FieldNEQ(FieldDataExtension, v))
+}
+
+// DataExtensionIn applies the In predicate on the "data_extension" field.
+func DataExtensionIn(vs ...string) predicate.Ticket {
+	return predicate.Ticket(sql.FieldIn(FieldDataExtension, vs...))
+}
+
+// DataExtensionNotIn applies the NotIn predicate on the "data_extension" field.
+func DataExtensionNotIn(vs ...string) predicate.Ticket {
+	return predicate.Ticket(sql.FieldNotIn(FieldDataExtension, vs...))
+}
+
+// DataExtensionGT applies the GT predicate on the "data_extension" field.
+func DataExtensionGT(v string) predicate.Ticket {
+	return predicate.Ticket(sql.FieldGT(FieldDataExtension, v))
+}
+
+// DataExtensionGTE applies the GTE predicate on the "data_extension" field.
+func DataExtensionGTE(v string) predicate.Ticket {
+	return predicate.Ticket(sql.FieldGTE(FieldDataExtension, v))
+}
+
+// DataExtensionLT applies the LT predicate on the "data_extension" field.
+func DataExtensionLT(v string) predicate.Ticket {
+	return predicate.Ticket(sql.FieldLT(FieldDataExtension, v))
+}
+
+// DataExtensionLTE applies the LTE predicate on the "data_extension" field.
+func DataExtensionLTE(v string) predicate.Ticket {
+	return predicate.Ticket(sql.FieldLTE(FieldDataExtension, v))
+}
+
+// DataExtensionContains applies the Contains predicate on the "data_extension" field.
+func DataExtensionContains(v string) predicate.Ticket {
+	return predicate.Ticket(sql.FieldContains(FieldDataExtension, v))
+}
+
+// DataExtensionHasPrefix applies the HasPrefix predicate on the "data_extension" field.
+func DataExtensionHasPrefix(v string) predicate.Ticket {
+	return predicate.Ticket(sql.FieldHasPrefix(FieldDataExtension, v))
+}
+
+// DataExtensionHasSuffix applies the HasSuffix predicate on the "data_extension" field.
+func DataExtensionHasSuffix(v string) predicate.Ticket {
+	return predicate.Ticket(sql.FieldHasSuffix(FieldDataExtension, v))
+}
+
+// DataExtensionEqualFold applies the EqualFold predicate on the "data_extension" field.
+func DataExtensionEqualFold(v string) predicate.Ticket {
+	return predicate.Ticket(sql.FieldEqualFold(FieldDataExtension, v))
+}
+
+// DataExtensionContainsFold applies the ContainsFold predicate on the "data_extension" field.
+func DataExtensionContainsFold(v string) predicate.Ticket {
+	return predicate.Ticket(sql.FieldContainsFold(FieldDataExtension, v))
+}
+
+// FilteredHashEQ applies the EQ predicate on the "filtered_hash" field.
+func FilteredHashEQ(v string) predicate.Ticket {
+	return predicate.Ticket(sql.FieldEQ(FieldFilteredHash, v))
+}
+
+// FilteredHashNEQ applies the NEQ predicate on the "filtered_hash" field.
+func FilteredHashNEQ(v string) predicate.Ticket {
+	return predicate.Ticket(sql.FieldNEQ(FieldFilteredHash, v))
+}
+
+// FilteredHashIn applies the In predicate on the "filtered_hash" field.
+func FilteredHashIn(vs ...string) predicate.Ticket {
+	return predicate.Ticket(sql.FieldIn(FieldFilteredHash, vs...))
+}
+
+// FilteredHashNotIn applies the NotIn predicate on the "filtered_hash" field.
+func FilteredHashNotIn(vs ...string) predicate.Ticket {
+	return predicate.Ticket(sql.FieldNotIn(FieldFilteredHash, vs...))
+}
+
+// FilteredHashGT applies the GT predicate on the "filtered_hash" field.
+func FilteredHashGT(v string) predicate.Ticket {
+	return predicate.Ticket(sql.FieldGT(FieldFilteredHash, v))
+}
+
+// FilteredHashGTE applies the GTE predicate on the "filtered_hash" field.
+func FilteredHashGTE(v string) predicate.Ticket {
+	return predicate.Ticket(sql.FieldGTE(FieldFilteredHash, v))
+}
+
+// FilteredHashLT applies the LT predicate on the "filtered_hash" field.
+func FilteredHashLT(v string) predicate.Ticket {
+	return predicate.Ticket(sql.FieldLT(FieldFilteredHash, v))
+}
+
+// FilteredHashLTE applies the LTE predicate on the "filtered_hash" field.
+func FilteredHashLTE(v string) predicate.Ticket {
+	return predicate.Ticket(sql.FieldLTE(FieldFilteredHash, v))
+}
+
+// FilteredHashContains applies the Contains predicate on the "filtered_hash" field.
+func FilteredHashContains(v string) predicate.Ticket {
+	return predicate.Ticket(sql.FieldContains(FieldFilteredHash, v))
+}
+
+// FilteredHashHasPrefix applies the HasPrefix predicate on the "filtered_hash" field.
+func FilteredHashHasPrefix(v string) predicate.Ticket {
+	return predicate.Ticket(sql.FieldHasPrefix(FieldFilteredHash, v))
+}
+
+// FilteredHashHasSuffix applies the HasSuffix predicate on the "filtered_hash" field.
+func FilteredHashHasSuffix(v string) predicate.Ticket {
+	return predicate.Ticket(sql.FieldHasSuffix(FieldFilteredHash, v))
+}
+
+// FilteredHashEqualFold applies the EqualFold predicate on the "filtered_hash" field.
+func FilteredHashEqualFold(v string) predicate.Ticket {
+	return predicate.Ticket(sql.FieldEqualFold(FieldFilteredHash, v))
+}
+
+// FilteredHashContainsFold applies the ContainsFold predicate on the "filtered_hash" field.
+func FilteredHashContainsFold(v string) predicate.Ticket {
+	return predicate.Ticket(sql.FieldContainsFold(FieldFilteredHash, v))
+}
+
+// FilteredExtensionEQ applies the EQ predicate on the "filtered_extension" field.
+func FilteredExtensionEQ(v string) predicate.Ticket {
+	return predicate.Ticket(sql.FieldEQ(FieldFilteredExtension, v))
+}
+
+// FilteredExtensionNEQ applies the NEQ predicate on the "filtered_extension" field.
+func FilteredExtensionNEQ(v string) predicate.Ticket {
+	return predicate.Ticket(sql.FieldNEQ(FieldFilteredExtension, v))
+}
+
+// FilteredExtensionIn applies the In predicate on the "filtered_extension" field.
+func FilteredExtensionIn(vs ...string) predicate.Ticket {
+	return predicate.Ticket(sql.FieldIn(FieldFilteredExtension, vs...))
+}
+
+// FilteredExtensionNotIn applies the NotIn predicate on the "filtered_extension" field.
+func FilteredExtensionNotIn(vs ...string) predicate.Ticket {
+	return predicate.Ticket(sql.FieldNotIn(FieldFilteredExtension, vs...))
+}
+
+// FilteredExtensionGT applies the GT predicate on the "filtered_extension" field.
+func FilteredExtensionGT(v string) predicate.Ticket {
+	return predicate.Ticket(sql.FieldGT(FieldFilteredExtension, v))
+}
+
+// FilteredExtensionGTE applies the GTE predicate on the "filtered_extension" field.
+func FilteredExtensionGTE(v string) predicate.Ticket {
+	return predicate.Ticket(sql.FieldGTE(FieldFilteredExtension, v))
+}
+
+// FilteredExtensionLT applies the LT predicate on the "filtered_extension" field.
+func FilteredExtensionLT(v string) predicate.Ticket {
+	return predicate.Ticket(sql.FieldLT(FieldFilteredExtension, v))
+}
+
+// FilteredExtensionLTE applies the LTE predicate on the "filtered_extension" field.
+func FilteredExtensionLTE(v string) predicate.Ticket {
+	return predicate.Ticket(sql.FieldLTE(FieldFilteredExtension, v))
+}
+
+// FilteredExtensionContains applies the Contains predicate on the "filtered_extension" field.
+func FilteredExtensionContains(v string) predicate.Ticket {
+	return predicate.Ticket(sql.FieldContains(FieldFilteredExtension, v))
+}
+
+// FilteredExtensionHasPrefix applies the HasPrefix predicate on the "filtered_extension" field.
+func FilteredExtensionHasPrefix(v string) predicate.Ticket {
+	return predicate.Ticket(sql.FieldHasPrefix(FieldFilteredExtension, v))
+}
+
+// FilteredExtensionHasSuffix applies the HasSuffix predicate on the "filtered_extension" field.
+func FilteredExtensionHasSuffix(v string) predicate.Ticket {
+	return predicate.Ticket(sql.FieldHasSuffix(FieldFilteredExtension, v))
+}
+
+// FilteredExtensionEqualFold applies the EqualFold predicate on the "filtered_extension" field.
+func FilteredExtensionEqualFold(v string) predicate.Ticket {
+	return predicate.Ticket(sql.FieldEqualFold(FieldFilteredExtension, v))
+}
+
+// FilteredExtensionContainsFold applies the ContainsFold predicate on the "filtered_extension" field.
+func FilteredExtensionContainsFold(v string) predicate.Ticket {
+	return predicate.Ticket(sql.FieldContainsFold(FieldFilteredExtension, v))
 }
 
 // BibjsonHashEQ applies the EQ predicate on the "bibjson_hash" field.

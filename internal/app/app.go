@@ -14,10 +14,12 @@ import (
 	"github.com/shelfwire/shelfwire/internal/editorial"
 	"github.com/shelfwire/shelfwire/internal/federation"
 	"github.com/shelfwire/shelfwire/internal/fetch"
+	"github.com/shelfwire/shelfwire/internal/importer"
 	"github.com/shelfwire/shelfwire/internal/ingest"
 	"github.com/shelfwire/shelfwire/internal/queue"
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/store"
+	"github.com/shelfwire/shelfwire/internal/syndication"
 )
 
 // DefaultListen is loopback, so that a new server is not public by accident.
@@ -32,6 +34,7 @@ type Options struct {
 	AsLastServed bool
 	Log          *slog.Logger
 	Federation   federation.Options
+	Importers    importer.Options
 }
 
 // An App is one server's services on an open data folder.
@@ -44,6 +47,9 @@ type App struct {
 	Site     *federation.Site
 	Records  *records.Service
 	Ingest   *ingest.Service
+
+	Importers   *importer.Service
+	Syndication *syndication.Service
 
 	queues  *queue.Queues
 	fetcher *fetch.Fetcher

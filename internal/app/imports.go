@@ -27,7 +27,10 @@ func (a *App) wireImports(ctx context.Context, options Options) (err error) {
 	imports := a.Config.Imports.Or(last).Or(config.DefaultImports(options.DataDir))
 	a.Records = records.New(a.Store, a.queues, imports.Argot.Profile)
 	a.Ingest, err = ingest.New(a.Store, a.Records, a.queues, a.fetcher, imports.Uploads, a.Log)
-	return err
+	if err != nil {
+		return err
+	}
+	return a.wireImporters(options.Importers, imports.Uploads)
 }
 
 // saveImports leaves out the defaults, so that the data folder can be moved.

@@ -35,6 +35,7 @@ func ListenerURL(listener net.Listener) string {
 func (a *App) Handler() (http.Handler, error) {
 	pages, err := (&web.Server{
 		Config: a.Config, Content: a.Content.Relative(), Accounts: a.Accounts, Site: a.Site, Log: a.Log,
+		Importers: a.Importers, Syndication: a.Syndication,
 	}).Handler()
 	if err != nil {
 		return nil, err
@@ -43,7 +44,7 @@ func (a *App) Handler() (http.Handler, error) {
 	mux.Handle("/", pages)
 	mux.Handle("/graphql", graph.NewHandler(&graph.Resolver{
 		Server:  model.SchemaInformation{ID: a.Store.ServerID(), Name: &a.Config.Name, URL: a.Config.PublicURL},
-		Content: a.Content, Accounts: a.Accounts, Site: a.Site, Library: a.Records, Ingest: a.Ingest,
+		Content: a.Content, Accounts: a.Accounts, Site: a.Site, Library: a.Records, Ingest: a.Ingest, Periodic: a.Importers,
 	}, a.Config.CORSOrigins, a.Log))
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprintln(w, "ok") })
 	return mux, nil
@@ -89,7 +90,7 @@ func (a *App) Serve(ctx context.Context, listener net.Listener) error {
 
 // Work works the queues and watches the hub until ctx ends.
 func (a *App) Work(ctx context.Context) error {
-	if err := cmp.Or(a.Ingest.FindPlugins(), a.Records.AdoptProfile(context.WithoutCancel(ctx))); err != nil {
+	if err := cmp.Or(a.Ingest.FindPlugins(), a.Records.AdoptProfile(context.WithoutCancel(ctx)), a.Importers.Schedule(context.WithoutCancel(ctx))); err != nil {
 		return err
 	}
 	group, ctx := errgroup.WithContext(ctx)

@@ -63,6 +63,15 @@ func (s *Store) Put(r io.Reader, wantHash string) (content.Blob, error) {
 
 // Write is Put for a file of up to limit bytes that write produces.
 func (s *Store) Write(wantHash string, limit int64, write func(io.Writer) error) (content.Blob, error) {
+	return s.write(wantHash, limit, true, write)
+}
+
+// WriteUnsynced is Write for a file that a power cut may cost. It does not tell the file's type.
+func (s *Store) WriteUnsynced(limit int64, write func(io.Writer) error) (content.Blob, error) {
+	return s.write("", limit, false, write)
+}
+
+func (s *Store) write(wantHash string, limit int64, durable bool, write func(io.Writer) error) (content.Blob, error) {
 	partial, err := os.CreateTemp(s.dir, partialPattern)
 	if err != nil {
 		return content.Blob{}, err
@@ -84,6 +93,14 @@ func (s *Store) Write(wantHash string, limit int64, write func(io.Writer) error)
 	}
 
 	path := s.path(hash)
+	if !durable {
+		stored := content.Blob{Hash: hash, Size: out.Written}
+		// A copy that is there may be one that has to last.
+		if info, err := os.Stat(path); err == nil && info.Size() == stored.Size {
+			return stored, os.Chtimes(path, time.Time{}, time.Now())
+		}
+		return stored, cmp.Or(partial.Close(), os.MkdirAll(filepath.Dir(path), 0o700), os.Rename(partial.Name(), path))
+	}
 	if err := cmp.Or(partial.Sync(), partial.Close(), os.MkdirAll(filepath.Dir(path), 0o700)); err != nil {
 		return content.Blob{}, err
 	}

@@ -57,7 +57,7 @@ func (f *Fetcher) Close() {
 func (f *Fetcher) Client(limits Limits) *http.Client {
 	t := &transport{Fetcher: f, limits: limits}
 	if trusted, err := url.Parse(limits.Trusted); err == nil && trusted.Host != "" {
-		t.trustedOrigin = origin(trusted)
+		t.trustedOrigin = Origin(trusted)
 	}
 	return &http.Client{Transport: t, Timeout: limits.Total}
 }
@@ -74,11 +74,11 @@ func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	body := &watchedBody{ctx: ctx, cancel: cancel, watchdog: watchdog, silence: t.limits.Silence, left: t.limits.Bytes}
 
 	req = req.Clone(ctx)
-	req.Header.Set("User-Agent", "shelfwire")
+	req.Header.Set("User-Agent", cmp.Or(req.UserAgent(), "shelfwire"))
 	// After a redirect it would hold the first address, with any key in its query.
 	req.Header.Del("Referer")
 	next := t.trusted
-	if origin(req.URL) != t.trustedOrigin {
+	if Origin(req.URL) != t.trustedOrigin {
 		next = t.guarded
 		req.Header.Del("Authorization")
 		if user := req.URL.User; user != nil {
@@ -98,7 +98,8 @@ func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	return resp, nil
 }
 
-func origin(u *url.URL) string {
+// Origin is the scheme, host and port of an address, spelt one way.
+func Origin(u *url.URL) string {
 	port := cmp.Or(u.Port(), map[string]string{"http": "80", "https": "443"}[u.Scheme])
 	return u.Scheme + "://" + net.JoinHostPort(strings.ToLower(u.Hostname()), port)
 }

@@ -9,9 +9,11 @@ import (
 	"io/fs"
 	"time"
 
+	"entgo.io/ent/dialect/sql"
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/ent"
+	"github.com/shelfwire/shelfwire/ent/batch"
 	"github.com/shelfwire/shelfwire/ent/ticket"
 	"github.com/shelfwire/shelfwire/internal/editorial"
 	"github.com/shelfwire/shelfwire/internal/fault"
@@ -34,6 +36,11 @@ func (s *Service) open(hash string) (io.ReadSeekCloser, error) {
 // OpenData opens what a ticket was given or fetched.
 func (s *Service) OpenData(ctx context.Context, id uuid.UUID) (io.ReadSeekCloser, *Ticket, error) {
 	return s.openOf(ctx, id, "data", func(t *Ticket) string { return t.DataHash })
+}
+
+// OpenFiltered opens what an importer's filter made of a ticket's data.
+func (s *Service) OpenFiltered(ctx context.Context, id uuid.UUID) (io.ReadSeekCloser, *Ticket, error) {
+	return s.openOf(ctx, id, "filtered content", func(t *Ticket) string { return t.FilteredHash })
 }
 
 // OpenBibJSON opens what a ticket's data was parsed into.
@@ -77,19 +84,29 @@ func (s *Service) Preview(ctx context.Context, id uuid.UUID, first int) (preview
 }
 
 // Tidy removes from the cache the files that no unfinished or recent ticket has, and
-// from the database what only an undo that is no longer possible would need.
+// from the database what only an undo that is no longer possible would need. An importer's
+// tickets go with their files, and a batch's last one stays.
 func (s *Service) Tidy(ctx context.Context) error {
 	now := store.Now()
+	isWanted := ticket.Or(ticket.FinishedAtIsNil(), ticket.FinishedAtGT(now.AddDate(0, 0, -s.config.KeepDays)), func(s *sql.Selector) {
+		s.Where(sql.In(s.C(ticket.FieldID), sql.Select(batch.FieldTicketID).From(sql.Table(batch.Table)).Where(sql.NotNull(batch.FieldTicketID))))
+	})
+	err := s.store.InTx(ctx, func(tx *store.Tx) error {
+		_, err := tx.Ticket.Delete().Where(ticket.OriginEQ(ticket.OriginImporter), ticket.Not(isWanted)).Exec(ctx)
+		return err
+	})
+	if err != nil {
+		return err
+	}
 	recent, err := store.View(ctx, s.store, func(r *store.Reader) ([]*ent.Ticket, error) {
-		return r.Ticket.Query().Where(ticket.Or(ticket.FinishedAtIsNil(), ticket.FinishedAtGT(now.AddDate(0, 0, -s.config.KeepDays)))).
-			Select(ticket.FieldDataHash, ticket.FieldBibjsonHash).All(ctx)
+		return r.Ticket.Query().Where(isWanted).Select(ticket.FieldDataHash, ticket.FieldFilteredHash, ticket.FieldBibjsonHash).All(ctx)
 	})
 	if err != nil {
 		return err
 	}
 	wanted := map[string]bool{}
 	for _, t := range recent {
-		wanted[t.DataHash], wanted[t.BibjsonHash] = true, true
+		wanted[t.DataHash], wanted[t.FilteredHash], wanted[t.BibjsonHash] = true, true, true
 	}
 	return cmp.Or(s.cache.Sweep(now.Add(-unclaimedTime), func(hash string) bool { return wanted[hash] }), s.records.ForgetFormers(ctx))
 }

@@ -86,6 +86,8 @@ func checkRepeatable(ctx context.Context, t *Ticket) error {
 	switch c := t.Edges.Collection; {
 	case !t.IsFinished():
 		return errUnfinished
+	case t.Origin == ticket.OriginImporter:
+		return fault.New(fault.Conflict, "The ticket is an importer's batch. Run the importer to fetch it again.")
 	case c == nil || c.Deleted:
 		return fault.New(fault.Conflict, "The ticket's collection was deleted. Make a new ticket.")
 	case !records.MayChange(ctx, c):

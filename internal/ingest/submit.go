@@ -40,6 +40,8 @@ type Upload struct {
 	File       *File
 	// Source is a URL, or whatever a scraper takes.
 	Source string
+	// ShownSource, if it is set, is the URL without secrets that only the caller knows of.
+	ShownSource string
 	// Format may be empty. Columns maps a table's column names to keys.
 	Format  string
 	Columns map[string]string
@@ -163,7 +165,7 @@ func originOf(u Upload, format Format) (origin, error) {
 		// It is not repeated, since a mistyped address may still hold a password.
 		return origin{}, fault.New(fault.BadInput, "The source is not a URL that begins with http:// or https://.")
 	}
-	from := origin{kind: ticket.OriginURL, shown: fetch.Redact(address)}
+	from := origin{kind: ticket.OriginURL, shown: cmp.Or(u.ShownSource, fetch.Redact(address))}
 	if format.Downloads {
 		from.kind = ticket.OriginScraper
 	}

@@ -132,11 +132,11 @@ func (s *Service) finish(ctx context.Context, tx *store.Tx, t *ent.Ticket, state
 	return cmp.Or(err, s.queues.Request(ctx, tx, next...))
 }
 
-// Begin makes a ticket for the operator to work with Attend. Its URL may be private.
+// Begin makes a ticket for the operator or an importer to work with Attend. Its URL may be private.
 // It first sees the collection's earlier tickets through, those that a crash left too.
 func (s *Service) Begin(ctx context.Context, u Upload) (*Ticket, error) {
-	if auth.From(ctx) != auth.Operator {
-		return nil, fault.New(fault.Forbidden, "Only a command may work a ticket itself.")
+	if caller := auth.From(ctx); !caller.Is(auth.Admin) || caller.ID() != uuid.Nil {
+		return nil, fault.New(fault.Forbidden, "Only a command or an importer may work a ticket itself.")
 	}
 	// A ticket that had to wait could be taken by a server, whose plugins may be others.
 	for {

@@ -19,6 +19,7 @@ const (
 	// leaseTime is how long a killed process holds up its consumer.
 	leaseTime  = 3 * time.Second
 	maxBackoff = 5 * time.Minute
+	busyWait   = 25 * time.Millisecond
 )
 
 var (
@@ -61,7 +62,7 @@ func (q *Queues) WorkNow(ctx context.Context, id uuid.UUID) error {
 		more, err := q.work(ctx, id, true)
 		switch {
 		case errors.Is(err, errBusy), errors.Is(err, errLeaseLost):
-			if !Sleep(ctx, 25*time.Millisecond) {
+			if !Sleep(ctx, busyWait) {
 				return ctx.Err()
 			}
 		case err != nil || !more:
@@ -76,6 +77,27 @@ func (q *Queues) work(ctx context.Context, id uuid.UUID, force bool) (more bool,
 	if lease == nil {
 		return false, err
 	}
+	return q.workLeased(ctx, lease, q.handlers[lease.Consumer.Queue], force)
+}
+
+// Hold works a consumer once, in this process, with a handler of the caller's. It waits
+// for any other worker to finish first.
+func (q *Queues) Hold(ctx context.Context, id uuid.UUID, handler Handler) error {
+	for {
+		switch lease, err := q.acquire(ctx, id, true); {
+		case lease != nil:
+			_, err = q.workLeased(ctx, lease, handler, false)
+			return err
+		case !errors.Is(err, errBusy):
+			return cmp.Or(err, errLeaseLost)
+		case !Sleep(ctx, busyWait):
+			return ctx.Err()
+		}
+	}
+}
+
+// workLeased keeps the lease while handler runs. A caller that will go on gets no job queued for what is left.
+func (q *Queues) workLeased(ctx context.Context, lease *Lease, handler Handler, willGoOn bool) (more bool, err error) {
 	working, stop := context.WithCancelCause(ctx)
 	var renewal sync.WaitGroup
 	renewal.Go(func() {
@@ -85,7 +107,7 @@ func (q *Queues) work(ctx context.Context, id uuid.UUID, force bool) (more bool,
 			}
 		}
 	})
-	err = q.handlers[lease.Consumer.Queue](working, lease)
+	err = handler(working, lease)
 	if err != nil && working.Err() != nil {
 		err = context.Cause(working)
 	}
@@ -98,7 +120,7 @@ func (q *Queues) work(ctx context.Context, id uuid.UUID, force bool) (more bool,
 		return false, cmp.Or(q.release(context.WithoutCancel(ctx), lease, nil, false), err)
 	}
 	more = lease.again != nil && !lease.again.After(store.Now())
-	return more, cmp.Or(err, q.release(context.WithoutCancel(ctx), lease, err, !force || !more))
+	return more, cmp.Or(err, q.release(context.WithoutCancel(ctx), lease, err, !willGoOn || !more))
 }
 
 func (q *Queues) acquire(ctx context.Context, id uuid.UUID, force bool) (*Lease, error) {

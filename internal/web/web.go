@@ -24,7 +24,11 @@ import (
 	"github.com/shelfwire/shelfwire/internal/config"
 	"github.com/shelfwire/shelfwire/internal/editorial"
 	"github.com/shelfwire/shelfwire/internal/federation"
+	"github.com/shelfwire/shelfwire/internal/importer"
+	"github.com/shelfwire/shelfwire/internal/syndication"
 	"github.com/shelfwire/shelfwire/internal/web/account"
+	"github.com/shelfwire/shelfwire/internal/web/calendar"
+	"github.com/shelfwire/shelfwire/internal/web/importers"
 	"github.com/shelfwire/shelfwire/internal/web/ui"
 )
 
@@ -35,6 +39,9 @@ type Server struct {
 	Accounts *auth.Accounts
 	Site     *federation.Site
 	Log      *slog.Logger
+
+	Importers   *importer.Service
+	Syndication *syndication.Service
 }
 
 // Handler serves every route but /graphql and /healthz.
@@ -47,5 +54,7 @@ func (s *Server) Handler() (http.Handler, error) {
 
 	// Menus list their links in this order.
 	account.Pages{Accounts: s.Accounts}.Register(rt)
+	calendar.Pages{Content: s.Content, Syndication: s.Syndication}.Register(rt)
+	importers.Pages{Importers: s.Importers}.Register(rt)
 	return rt, nil
 }

@@ -1,0 +1,14 @@
+package app
+
+import (
+	"github.com/shelfwire/shelfwire/internal/config"
+	"github.com/shelfwire/shelfwire/internal/importer"
+	"github.com/shelfwire/shelfwire/internal/syndication"
+)
+
+func (a *App) wireImporters(options importer.Options, uploads config.Uploads) (err error) {
+	a.Syndication = &syndication.Service{Store: a.Store, Content: a.Content, Name: a.Config.Name, PublicURL: a.Config.PublicURL}
+	tester := importer.Tester{Fetcher: a.fetcher, Uploads: uploads, Log: a.Log}
+	a.Importers, err = importer.New(a.Config.Importers, a.Store, a.Ingest, a.queues, tester, options)
+	return err
+}

@@ -1,0 +1,35 @@
+package importer
+
+import (
+	"github.com/shelfwire/shelfwire/internal/config"
+	"github.com/shelfwire/shelfwire/internal/importer/format"
+	"github.com/shelfwire/shelfwire/internal/importer/format/feed"
+	"github.com/shelfwire/shelfwire/internal/importer/format/ical"
+	"github.com/shelfwire/shelfwire/internal/importer/format/mapped"
+	"github.com/shelfwire/shelfwire/internal/importer/format/skeleton"
+	"github.com/shelfwire/shelfwire/internal/importer/format/xmltv"
+)
+
+// A Kind is a value of format:.
+type Kind struct {
+	// New checks an importer's settings and makes its steps.
+	New func(config.Importer) (format.Format, error)
+	// Reads lists which of drop, items, fields and next it uses. The others are refused.
+	Reads []string
+	// OwnURLs says that it needs no urls:.
+	OwnURLs bool
+}
+
+// Kinds gives the formats whose items become nodes, by name. Add a compiled importer here.
+func Kinds() map[string]Kind {
+	described := []string{"drop", "items", "fields", "next"}
+	return map[string]Kind{
+		"xmltv":    {New: xmltv.New, Reads: []string{"drop"}},
+		"ical":     {New: ical.New, Reads: []string{"drop"}},
+		"feed":     {New: feed.New, Reads: []string{"drop", "next"}},
+		"json":     {New: mapped.NewJSON, Reads: described},
+		"html":     {New: mapped.NewHTML, Reads: described},
+		"xml":      {New: mapped.NewXML, Reads: described},
+		"skeleton": {New: skeleton.New},
+	}
+}

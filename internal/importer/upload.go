@@ -1,0 +1,91 @@
+package importer
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/shelfwire/shelfwire/ent/batch"
+	"github.com/shelfwire/shelfwire/ent/ticket"
+	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/config"
+	"github.com/shelfwire/shelfwire/internal/fault"
+	"github.com/shelfwire/shelfwire/internal/ingest"
+	"github.com/shelfwire/shelfwire/internal/records"
+)
+
+// uploadOptions are those of an importer whose batches are uploads to a collection.
+type uploadOptions struct {
+	Public  bool              `yaml:"public"`
+	Replace bool              `yaml:"replace"`
+	Columns map[string]string `yaml:"columns"`
+
+	entry config.Entry
+	// scrapes says that the format is a plugin which fetches for itself.
+	scrapes bool
+}
+
+func (imp *Importer) setUpload(c config.Importer) error {
+	if err := records.CheckCollectionName(imp.Collection); err != nil {
+		return c.ErrorAt(err, "collection")
+	}
+	imp.upload = &uploadOptions{entry: c.Entry}
+	return config.DecodeOptions(c, imp.upload)
+}
+
+// lookUpFormat checks an upload format, which cannot be done before the plugins are known.
+func (imp *Importer) lookUpFormat(tickets *ingest.Service) error {
+	if imp.upload == nil {
+		return nil
+	}
+	found, err := tickets.LookupFormat(imp.Format)
+	if err != nil {
+		return imp.upload.entry.ErrorAt(err, "format")
+	}
+	imp.upload.scrapes = found.Downloads
+	return nil
+}
+
+// submit has a batch's new content worked as an upload, and waits for that.
+func (c *channelRound) submit(ctx context.Context, o *outcome, got *harvest) (failure, err error) {
+	ctx = auth.As(ctx, auth.Caller{Name: c.imp.author(), Role: auth.Admin})
+	t, err := c.upload(ctx, o, got)
+	switch {
+	case err != nil && fault.CodeOf(err) != fault.Internal:
+		return err, nil
+	case err != nil:
+		return nil, err
+	case t.State != ticket.StateDone:
+		failure = errors.New(cmp.Or(t.Failure, "the ticket was cancelled"))
+	}
+
+	// Only a ticket can tell whether a scraper has anything new, or a broken file is mended.
+	row := o.row
+	sameFailure := failure != nil && row.State == batch.StateFailed && row.Failure == c.imp.message(failure)
+	sameRecords := failure == nil && row.ChangedAt != nil && row.State != batch.StateFailed && c.imp.upload.scrapes && t.Added+t.Changed+t.Removed == 0
+	if o.hasTicket = true; (sameFailure || sameRecords) && !o.force && row.State != batch.StateUnpublished {
+		o.result = Unchanged
+		return failure, c.tickets.Delete(ctx, t.ID)
+	}
+	o.result, row.TicketID = Changed, &t.ID
+	o.counts = ingest.Counts{Added: t.Added, Changed: t.Changed, Unchanged: t.Unchanged, Removed: t.Removed, Rejected: t.Rejected}
+	if failure == nil {
+		row.Items = t.Parsed
+	}
+	return failure, nil
+}
+
+func (c *channelRound) upload(ctx context.Context, o *outcome, got *harvest) (t *ingest.Ticket, err error) {
+	options := c.imp.upload
+	u := ingest.Upload{Collection: c.imp.Collection, Format: c.imp.Format, Columns: options.Columns, Public: options.Public, Replace: options.Replace}
+	if options.scrapes {
+		u.Source, u.ShownSource = got.address.String(), o.row.Source
+	} else if u.File, err = c.tickets.Receive(ctx, o.row.Source, got.replies[0].Open()); err != nil {
+		return nil, err
+	}
+	if t, err = c.tickets.Begin(ctx, u); err != nil {
+		return nil, fmt.Errorf("make a ticket: %w", err)
+	}
+	return c.tickets.Attend(ctx, t.ID)
+}

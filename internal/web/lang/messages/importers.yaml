@@ -1,0 +1,35 @@
+Importers: Importører
+There are no importers: Der er ingen importører
+An importer fetches a calendar, a listing or a feed on a schedule. Add one to the configuration file, and start the server again.: En importør henter en kalender, en programoversigt eller et feed med faste mellemrum. Tilføj en i konfigurationsfilen, og start serveren igen.
+Format: Format
+Collection: Samling
+State: Tilstand
+Batches: Portioner
+Channel: Kanal
+Items: Elementer
+Week: Uge
+By day: Pr. dag
+By week: Pr. uge
+By month: Pr. måned
+One file: Én fil
+Time between checks: Tid mellem tjek
+Next run: Næste kørsel
+Next check: Næste tjek
+Last checked: Sidst tjekket
+Last imported: Sidst importeret
+Running now: Kører nu
+Waiting for a worker: Venter på en arbejdsproces
+Imported: Importeret
+Some rejected: Nogle afvist
+Failed: Mislykket
+Not published: Ikke udgivet
+Not checked yet: Endnu ikke tjekket
+Run now: Kør nu
+Force an import: Gennemtving import
+The run has been asked for.: Kørslen er bestilt.
+A number counts a batch's items. A run imports the batches that have changed; a forced one imports them all.: Et tal er antallet af elementer i en portion. En kørsel importerer de portioner, der er ændret; en gennemtvunget importerer dem alle.
+Its last change or failure: Seneste ændring eller fejl
+"Added: %d. Changed: %d. Withdrawn: %d. Rejected: %d.": "Tilføjet: %d. Ændret: %d. Trukket tilbage: %d. Afvist: %d."
+Open the ticket: Åbn sagen
+Raw content: Råt indhold
+Filtered content: Filtreret indhold

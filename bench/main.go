@@ -23,11 +23,12 @@ import (
 
 // benchmarks holds each benchmark under its name.
 var benchmarks = map[string]func(context.Context, *run) error{
-	"sync":     benchmarkSync,
-	"bibutils": benchmarkBibutils,
-	"marc":     benchmarkMARC,
-	"argot":    benchmarkArgot,
-	"import":   benchmarkImport,
+	"sync":      benchmarkSync,
+	"bibutils":  benchmarkBibutils,
+	"marc":      benchmarkMARC,
+	"argot":     benchmarkArgot,
+	"importers": benchmarkImporters,
+	"import":    benchmarkImport,
 }
 
 // A run is what a benchmark works with.

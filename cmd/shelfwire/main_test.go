@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"regexp"
@@ -27,6 +28,7 @@ func TestMain(m *testing.M) {
 // TestScripts runs testdata/scripts. Beyond testscript's own commands they have:
 //
 //	serve NAME ARGS...    starts a server; $NAME is its address, and stdout its greeting
+//	publish FOLDER        serves a folder's files; $SOURCE is its address
 //	halt NAME SIGNAL      ends it with INT, which must be a clean exit, or with KILL
 //	graphql URL TOKEN Q   prints the answer to a query, with - for no token
 //	await URL Q PATTERN   repeats an anonymous query until its answer matches
@@ -40,7 +42,8 @@ func TestScripts(t *testing.T) {
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"serve": scriptServe, "halt": scriptHalt, "graphql": scriptGraphQL, "await": scriptAwait, "keep": scriptKeep, "status": scriptStatus,
+			"publish": scriptPublish,
+			"serve":   scriptServe, "halt": scriptHalt, "graphql": scriptGraphQL, "await": scriptAwait, "keep": scriptKeep, "status": scriptStatus,
 		},
 	})
 }
@@ -74,6 +77,12 @@ func scriptServe(ts *testscript.TestScript, _ bool, args []string) {
 	}
 	rest, _ := greeting.Peek(greeting.Buffered())
 	_, _ = io.WriteString(ts.Stdout(), first+string(rest))
+}
+
+func scriptPublish(ts *testscript.TestScript, _ bool, args []string) {
+	source := httptest.NewServer(http.FileServer(http.Dir(ts.MkAbs(args[0]))))
+	ts.Defer(source.Close)
+	ts.Setenv("SOURCE", source.URL)
 }
 
 func scriptHalt(ts *testscript.TestScript, _ bool, args []string) {

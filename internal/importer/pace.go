@@ -3,6 +3,7 @@ package importer
 import (
 	"context"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/url"
 	"sync"
@@ -75,9 +76,7 @@ type politeTransport struct {
 func (t politeTransport) RoundTrip(req *http.Request) (*http.Response, error) {
 	if fetch.Origin(req.URL) == fetch.Origin(t.origin) {
 		req = req.Clone(req.Context())
-		for name, values := range t.imp.header {
-			req.Header[name] = values
-		}
+		maps.Copy(req.Header, t.imp.header)
 	}
 	const attempts = 4
 	for attempt := 1; ; attempt++ {

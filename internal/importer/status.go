@@ -77,11 +77,15 @@ func (s *Status) Count(state State) (n int) {
 
 // Statuses gives every importer's, by name.
 func (s *Service) Statuses(ctx context.Context) ([]*Status, error) {
-	statuses, err := make([]*Status, len(s.importers)), auth.Require(ctx, auth.Editor)
-	for i := 0; i < len(statuses) && err == nil; i++ {
-		statuses[i], err = s.Status(ctx, s.importers[i].Name)
+	var statuses []*Status
+	for _, imp := range s.importers {
+		status, err := s.Status(ctx, imp.Name)
+		if err != nil {
+			return nil, err
+		}
+		statuses = append(statuses, status)
 	}
-	return statuses, err
+	return statuses, auth.Require(ctx, auth.Editor)
 }
 
 // Status gives one importer's.

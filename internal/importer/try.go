@@ -104,7 +104,7 @@ func (r *trialRun) steps(ctx context.Context) error {
 	if r.imp.upload != nil {
 		if parser, err = r.plugin(ctx); err != nil {
 			return err
-		} else if parser != nil && parser.Plugin.Downloads {
+		} else if parser != nil && parser.Downloads {
 			return r.takeRecords(parser.Parse(ctx, strings.NewReader(addresses[0].String())))
 		}
 	}

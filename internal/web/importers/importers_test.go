@@ -1,0 +1,75 @@
+package importers_test
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/shelfwire/shelfwire/internal/app"
+	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/browsertest"
+	"github.com/shelfwire/shelfwire/internal/config"
+	"github.com/shelfwire/shelfwire/internal/hubtest"
+)
+
+// newHub has an importer whose batches end in every state.
+func newHub(t *testing.T) *hubtest.Server {
+	source := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch {
+		case r.URL.Path == "/branch/2027-01-06":
+			http.Error(w, "busy", http.StatusBadGateway)
+		case r.URL.Path == "/main/2027-01-07":
+			_, _ = fmt.Fprint(w, "19:00 | Talk\nsoon | Film")
+		case r.URL.Path[strings.LastIndexByte(r.URL.Path, '/'):] > "/2027-01-12":
+			http.NotFound(w, r)
+		default:
+			_, _ = fmt.Fprint(w, "# Printed today\n19:00 | Talk\n20:00 | Film")
+		}
+	}))
+	t.Cleanup(source.Close)
+	return hubtest.NewHub(t, func(o *app.Options) {
+		o.Importers.Now = func() time.Time { return time.Date(2027, time.January, 5, 12, 0, 0, 0, time.UTC) }
+		o.Config.Importers = map[string]config.Importer{"town": {
+			Format: "skeleton", Period: "daily", Ahead: new(12), Pace: new(config.Duration), URLs: config.List{source.URL + "/{channel}/{date}"},
+			Channels: map[config.Text]config.Channel{"main": {Name: "Main <library>"}, "branch": {Name: "Harbour branch"}},
+		}}
+	})
+}
+
+func TestThePagesAreForEditors(t *testing.T) {
+	hub := newHub(t)
+	token := hub.NewToken(t, auth.Contributor)
+	for _, path := range []string{"/admin/importers", "/admin/importers/town", "/admin/importers/town/main_2027-01-05"} {
+		hub.Page(t, path).Want(t, http.StatusOK, "town").WantNone(t, "<library>")
+		hub.Send(t, token, http.MethodGet, path, nil).Want(t, http.StatusForbidden)
+	}
+	hub.Post(t, token, "/admin/importers/town", nil).Want(t, http.StatusForbidden)
+	hub.Page(t, "/admin/importers/town/main_1999-01-05").Want(t, http.StatusNotFound)
+	hubtest.NewHub(t).Page(t, "/admin/importers").Want(t, http.StatusOK, "There are no importers")
+}
+
+func TestAnEditorRunsAnImporterAndFindsWhyABatchFailed(t *testing.T) {
+	hub, browser := newHub(t), browsertest.New(t)
+	browser.ExpectStatus(http.StatusNotFound) // signing in leads to the front page
+	browser.SignIn(hub, auth.Editor)
+	browser.Open(hub.URL + "/admin/importers/town")
+	browser.WantText("#live", "Not checked yet: 28")
+	browser.Press("Run now")
+	hub.StartWorker(t)
+	browser.WantText("#live", "Imported: 16")
+	browser.Check("importer-grid")
+
+	browser.Follow("td a.bad")
+	browser.WantText(".notice", "The server answered 502")
+	browser.Open(hub.URL + "/admin/importers/town/main_2027-01-07")
+	browser.WantText("#live", "Added: 1. Changed: 0. Withdrawn: 0. Rejected: 1.")
+	browser.Check("importer-batch")
+	browser.Press("Force an import")
+	browser.WantText("#live", "Added: 0.")
+
+	browser.Open(hub.URL + "/admin/importers")
+	browser.Check("importers")
+}

@@ -29,7 +29,7 @@ Every flag can be set as a variable: --public-url is SHELFWIRE_PUBLIC_URL.`,
 		},
 	}
 	root.AddCommand(
-		newServeCommand(), newWorkerCommand(),
+		newDemoCommand(), newServeCommand(), newWorkerCommand(),
 		newUserCommand(), newTokenCommand(), newSiteCommand(),
 		newPairCommand(), newSubscriptionCommand(), newSyncCommand(),
 		newImportCommand(), newTicketCommand(), newCollectionCommand(), newConvertCommand(),

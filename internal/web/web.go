@@ -29,6 +29,9 @@ import (
 	"github.com/shelfwire/shelfwire/internal/web/account"
 	"github.com/shelfwire/shelfwire/internal/web/calendar"
 	"github.com/shelfwire/shelfwire/internal/web/importers"
+	"github.com/shelfwire/shelfwire/internal/web/playground"
+	"github.com/shelfwire/shelfwire/internal/web/public"
+	"github.com/shelfwire/shelfwire/internal/web/subscriptions"
 	"github.com/shelfwire/shelfwire/internal/web/ui"
 )
 
@@ -53,6 +56,10 @@ func (s *Server) Handler() (http.Handler, error) {
 	rt.Mount("GET /files/{name}", http.HandlerFunc(s.file))
 
 	// Menus list their links in this order.
+	reading := public.Pages{Content: s.Content, Config: s.Config}
+	reading.Register(rt)
+	subscriptions.Pages{Site: s.Site, Content: s.Content}.Register(rt)
+	playground.Pages{Content: s.Content}.Register(rt)
 	account.Pages{Accounts: s.Accounts}.Register(rt)
 	calendar.Pages{Content: s.Content, Syndication: s.Syndication}.Register(rt)
 	importers.Pages{Importers: s.Importers}.Register(rt)

@@ -95,3 +95,15 @@ func PathID(r *http.Request) (uuid.UUID, error) {
 	}
 	return id, nil
 }
+
+// ParseIDs reads the IDs that a form's choices sent. The result is never nil.
+func ParseIDs(ctx context.Context, values []string) ([]uuid.UUID, error) {
+	ids := make([]uuid.UUID, len(values))
+	for i, value := range values {
+		var err error
+		if ids[i], err = uuid.Parse(value); err != nil {
+			return nil, Fault(ctx, fault.BadInput, "The address or the form cannot be read.")
+		}
+	}
+	return ids, nil
+}

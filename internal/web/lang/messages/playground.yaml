@@ -1,0 +1,2 @@
+API playground: API-legeplads
+Signed in as %s: Logget ind som %s

@@ -1,0 +1,78 @@
+Subscriptions: Abonnementer
+New subscription: Nyt abonnement
+This server has no hub: Denne server har ingen hub
+"Subscriptions bring content from a hub. Ask the hub's administrator for a pairing code, and run this command with it:": "Abonnementer henter indhold fra en hub. Bed hubbens administrator om en parringskode, og kør denne kommando med den:"
+No subscriptions yet: Ingen abonnementer endnu
+Subscribe to one of the hub's terms, and what is published with it shows here a moment later.: Abonner på et af hubbens emneord, så vises det, der udgives med det, her et øjeblik efter.
+"Hub:": "Hub:"
+Sync everything now: Synkroniser alt nu
+Sync now: Synkroniser nu
+The sync has begun. This page shows how it goes.: Synkroniseringen er begyndt. Denne side viser, hvordan det går.
+Failing: Fejler
+Catching up: Indhenter
+Up to date: Ajour
+The site keeps trying by itself.: Webstedet prøver selv igen.
+Edit: Rediger
+Delete: Slet
+Save: Gem
+Brought: Hentet
+Last success: Senest lykkedes
+Lag: Forsinkelse
+None: Ingen
+Newest node: Nyeste side
+Arrives as: Ankommer som
+Published: Udgivet
+Local terms: Lokale emneord
+"%d nodes":
+  en: ["%d node", "%d nodes"]
+  da: ["%d side", "%d sider"]
+"%d set aside": "%d lagt til side"
+"%d changes waiting":
+  en: ["%d change waiting", "%d changes waiting"]
+  da: ["%d ændring venter", "%d ændringer venter"]
+Nodes that could not be fetched: Sider, der ikke kunne hentes
+The others are not held up. “Sync everything now” tries these again.: De andre bliver ikke forsinket. “Synkroniser alt nu” prøver disse igen.
+A node whose title is not known: En side, hvis titel ikke kendes
+"Next attempt: %s.": "Næste forsøg: %s."
+
+The hub has no terms yet: Hubben har ingen emneord endnu
+A subscription follows a tag or a category. Ask the hub's editors to give their content some.: Et abonnement følger et tag eller en kategori. Bed hubbens redaktører om at give deres indhold nogle.
+Choose one of the hub's terms. Whatever is published with it will come to this site.: Vælg et af hubbens emneord. Alt, der udgives med det, kommer til dette websted.
+The hub has no such term. It may have been merged into another.: Hubben har ikke det emneord. Det kan være lagt sammen med et andet.
+Term: Emneord
+Nodes: Sider
+Subscribe: Abonner
+Subscribed: Abonnerer
+Subscribe to “%s”: Abonner på “%s”
+Edit “%s”: Rediger “%s”
+What to fetch: Hvad der skal hentes
+Only new content: Kun nyt indhold
+What the hub publishes or changes after you subscribe.: Det, hubben udgiver eller ændrer, efter at du har abonneret.
+Everything: Alt
+Also brings what the hub has already published.: Henter også det, hubben allerede har udgivet.
+Also brings the %d nodes that the hub has already published.:
+  en: ["Also brings the %d node that the hub has already published.", "Also brings the %d nodes that the hub has already published."]
+  da: ["Henter også %d side, som hubben allerede har udgivet.", "Henter også de %d sider, som hubben allerede har udgivet."]
+When a node arrives: Når en side ankommer
+Publish it at once: Udgiv den med det samme
+Keep it as a draft for review: Gem den som kladde til gennemsyn
+Label: Etiket
+What this site's editors call the subscription.: Det, webstedets redaktører kalder abonnementet.
+Give its nodes these categories: Giv siderne disse kategorier
+Give its nodes these tags: Giv siderne disse tags
+You now subscribe to “%s”.: Du abonnerer nu på “%s”.
+The subscription is saved.: Abonnementet er gemt.
+
+Delete “%s”?: Slet “%s”?
+This subscription has brought %d nodes.:
+  en: ["This subscription has brought %d node.", "This subscription has brought %d nodes."]
+  da: ["Dette abonnement har hentet %d side.", "Dette abonnement har hentet %d sider."]
+What becomes of its nodes?: Hvad skal der ske med siderne?
+This leaves alone the nodes that another subscription wants, that were imported by hand, or whose updates are off.: Det rører ikke sider, som et andet abonnement henter, som er importeret manuelt, eller hvis opdateringer er slået fra.
+Keep them as they are: Behold dem, som de er
+They take no more updates from the hub.: De får ikke flere opdateringer fra hubben.
+Keep them, and keep them updated: Behold dem, og hold dem opdateret
+Unpublish them: Afpublicer dem
+Delete them: Slet dem
+Delete the subscription: Slet abonnementet
+The subscription “%s” is deleted.: Abonnementet “%s” er slettet.

@@ -1,0 +1,71 @@
+// Package playground serves GraphiQL, with examples made for the server's own content.
+package playground
+
+import (
+	"embed"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/google/uuid"
+
+	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/content"
+	"github.com/shelfwire/shelfwire/internal/editorial"
+	"github.com/shelfwire/shelfwire/internal/web/ui"
+)
+
+//go:embed static
+var static embed.FS
+
+// examples holds the operations, with two empty lines between them.
+//
+//go:embed examples.graphql
+var examples string
+
+var (
+	styles = []*ui.Asset{
+		ui.NewAsset(static, "static/third_party/graphiql/graphiql.min.css"),
+		ui.NewAsset(static, "static/playground.css"),
+	}
+	scripts = []*ui.Asset{
+		ui.NewAsset(static, "static/third_party/react/react.production.min.js"),
+		ui.NewAsset(static, "static/third_party/react/react-dom.production.min.js"),
+		ui.NewAsset(static, "static/third_party/graphiql/graphiql.min.js"),
+		ui.NewAsset(static, "static/playground.js"),
+	}
+)
+
+// Pages holds what the playground needs.
+type Pages struct{ Content *editorial.Service }
+
+// Register adds the playground.
+func (p Pages) Register(rt *ui.Router) {
+	rt.Serve(slices.Concat(styles, scripts)...)
+	rt.Handle("GET /playground", auth.Anonymous, p.show)
+	rt.Link(ui.FooterMenu, "API playground", "/playground", auth.Anonymous)
+}
+
+func (p Pages) show(w http.ResponseWriter, r *http.Request) error {
+	usage, err := p.Content.TermUsage(r.Context())
+	if err != nil {
+		return err
+	}
+	// GraphiQL has its fonts in its style sheet, and its dialogs add styles.
+	ui.Allow(w, "font-src data:; style-src-elem 'self' 'unsafe-inline'; style-src-attr 'unsafe-inline'")
+	return ui.Render(w, r, page(examplesFor(usage)))
+}
+
+// examplesFor writes the most used term into the examples, as the one that sites are
+// likeliest to follow. Where there is none, the example that saves makes one first.
+func examplesFor(usage []editorial.TermUsage) []string {
+	term, makeTerm := content.Term{ID: uuid.New(), Name: "News"}, ""
+	if len(usage) > 0 {
+		term = slices.MaxFunc(usage, func(a, b editorial.TermUsage) int { return a.NodeCount - b.NodeCount }).Term
+	} else {
+		makeTerm = `saveTerm(input: {id: "` + term.ID.String() + `", name: "News"}) { url }` + "\n  "
+	}
+	filled := strings.NewReplacer("TERM_ID", term.ID.String(), "TERM_NAME", strconv.Quote(term.Name), "saveNodes(", makeTerm+"saveNodes(").Replace(examples)
+	return strings.Split(filled, "\n\n\n")
+}

@@ -1,0 +1,132 @@
+package public
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"time"
+
+	"github.com/shelfwire/shelfwire/internal/content"
+	"github.com/shelfwire/shelfwire/internal/editorial"
+	"github.com/shelfwire/shelfwire/internal/store"
+	"github.com/shelfwire/shelfwire/internal/web/lang"
+	"github.com/shelfwire/shelfwire/internal/web/ui"
+)
+
+const pageSize = 24
+
+// A section lists the published nodes of some types.
+type section struct {
+	path        string
+	title, more lang.Text
+	types       []string
+	// onFront is how many of them the front page shows.
+	onFront int
+}
+
+var (
+	articles = section{"/articles", "Articles", "All articles", []string{"NodeArticle"}, 7}
+	events   = section{"/events", "Events", "All events", []string{"NodeEvent"}, 3}
+	sections = []section{
+		articles, events,
+		{"/go", "For children", "More for children", []string{"NodeGoArticle", "NodeGoCategory", "NodeGoPage"}, 3},
+		{"/pages", "Good to know", "All pages", []string{"NodePage"}, 3},
+	}
+)
+
+// query leaves drafts out even for editors, who should see what visitors do.
+func (s section) query(first int, after string) editorial.ListQuery {
+	q := editorial.ListQuery{NodeFilter: store.NodeFilter{Types: s.types, Status: new(true)}, First: first, After: after}
+	if s.path == events.path {
+		q.Order, q.EventFrom = store.Soonest, new(time.Now())
+	}
+	return q
+}
+
+// A shelf is the beginning of a section, on the front page.
+type shelf struct {
+	section
+	editorial.List
+}
+
+func (p Pages) showFront(w http.ResponseWriter, r *http.Request) error {
+	var shelves []shelf
+	for _, s := range sections {
+		list, err := p.Content.Nodes(r.Context(), s.query(s.onFront, ""))
+		if err != nil {
+			return err
+		}
+		if len(list.Nodes) > 0 {
+			shelves = append(shelves, shelf{s, list})
+		}
+	}
+	return ui.Render(w, r, frontPage(shelves))
+}
+
+func (p Pages) showSection(w http.ResponseWriter, r *http.Request, s section) error {
+	list, err := p.Content.Nodes(r.Context(), s.query(pageSize, ui.After(r.Context())))
+	if err != nil {
+		return err
+	}
+	return ui.Render(w, r, sectionPage(s, list))
+}
+
+func (p Pages) showTerm(w http.ResponseWriter, r *http.Request) error {
+	ctx := r.Context()
+	term, err := p.Content.TermBySlug(ctx, r.PathValue("slug"))
+	if term == nil {
+		return cmp.Or(err, ui.NotFound(ctx))
+	}
+	if r.URL.Path != term.Path() {
+		return ui.Redirect(w, r, term.Path())
+	}
+	list, err := p.Content.Nodes(ctx, editorial.ListQuery{
+		NodeFilter: store.NodeFilter{TermID: &term.ID, Status: new(true)}, First: pageSize, After: ui.After(ctx),
+	})
+	if err != nil {
+		return err
+	}
+	return ui.Render(w, r, termPage(*term, list))
+}
+
+func (p Pages) showTerms(w http.ResponseWriter, r *http.Request) error {
+	usage, err := p.Content.TermUsage(r.Context())
+	if err != nil {
+		return err
+	}
+	used := map[content.TermKind][]editorial.TermUsage{}
+	for _, u := range usage {
+		if u.NodeCount > 0 {
+			used[u.Term.Kind] = append(used[u.Term.Kind], u)
+		}
+	}
+	return ui.Render(w, r, termsPage(used))
+}
+
+// KindName is what a term of that kind is called.
+func KindName(kind content.TermKind) lang.Text {
+	if kind == content.Category {
+		return "Category"
+	}
+	return "Tag"
+}
+
+// eventTime spells when an event takes place, in its own zone.
+func eventTime(ctx context.Context, e *content.Event) string {
+	start := e.Start.Time()
+	end, spell := e.Ends().Time().In(start.Location()), lang.DateTime
+	if e.AllDay {
+		spell = lang.Date
+		if end.After(start) {
+			end = end.Add(-time.Second) // an end at midnight belongs to the day before
+		}
+	}
+	switch from, to := spell(ctx, start), spell(ctx, end); {
+	case from == to:
+		return from
+	case lang.Date(ctx, start) == lang.Date(ctx, end):
+		return from + "–" + lang.Clock(ctx, end)
+	default:
+		return from + " – " + to
+	}
+}

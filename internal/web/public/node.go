@@ -1,0 +1,193 @@
+package public
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/a-h/templ"
+	"github.com/google/uuid"
+
+	"github.com/shelfwire/shelfwire/internal/config"
+	"github.com/shelfwire/shelfwire/internal/content"
+	"github.com/shelfwire/shelfwire/internal/editorial"
+	"github.com/shelfwire/shelfwire/internal/web/lang"
+	"github.com/shelfwire/shelfwire/internal/web/ui"
+)
+
+func (p Pages) showNode(w http.ResponseWriter, r *http.Request) error {
+	ctx := r.Context()
+	n, err := p.Content.NodeBySlug(ctx, r.PathValue("slug"))
+	if n == nil || n.Title == "" { // a paired site gets a stub of what is withdrawn
+		return cmp.Or(err, ui.NotFound(ctx))
+	}
+	if r.URL.Path != n.Path() {
+		return ui.Redirect(w, r, n.Path())
+	}
+	return p.RenderNode(w, r, n, editorBar(n))
+}
+
+// RenderNode answers with a node's page. above stands over the node, and is for editors.
+func (p Pages) RenderNode(w http.ResponseWriter, r *http.Request, n *editorial.Node, above templ.Component) error {
+	linked, err := p.Content.NodesByID(r.Context(), slices.Collect(maps.Keys(n.Targets)))
+	if err != nil {
+		return err
+	}
+	return ui.Render(w, r, view{Node: n, linked: linked, config: p.Config}.page(above))
+}
+
+// findNode leads from the address that a node has on every server to where it can be read.
+func (p Pages) findNode(w http.ResponseWriter, r *http.Request) error {
+	id, err := ui.PathID(r)
+	if err != nil {
+		return err
+	}
+	target, err := p.Content.Locate(r.Context(), id)
+	if err != nil || target.Place == editorial.Nowhere {
+		return cmp.Or(err, ui.NotFound(r.Context()))
+	}
+	http.Redirect(w, r, target.URL, http.StatusFound)
+	return nil
+}
+
+// A view is a node with what its paragraphs need.
+type view struct {
+	*editorial.Node
+	// linked holds the nodes that it points at and that the visitor may read.
+	linked map[uuid.UUID]*editorial.Node
+	config config.Config
+}
+
+// canonical is the address that search engines should list: the one that the
+// editor named, else a copy's original while that is published, else the page's own.
+func (v view) canonical() string {
+	address := v.URL
+	if v.Copy != nil && v.Copy.HubState == content.HubPublished {
+		address = cmp.Or(v.Copy.SourceURL, address)
+	}
+	for link := range content.All[*content.Link](&v.Fields) {
+		address = cmp.Or(firstOf(link.URL), address)
+	}
+	if strings.HasPrefix(address, "/") {
+		return v.config.PublicURL + address
+	}
+	return address
+}
+
+// heading gives the page's main heading, and whether it shows.
+func (v view) heading() (title string, shown bool) {
+	if page := v.Fields.Page; page != nil {
+		return firstOf(page.HeroTitle, &v.Title), page.DisplayTitles == nil || *page.DisplayTitles
+	}
+	return v.Title, true
+}
+
+func (v view) author() string {
+	for byline := range content.All[*content.Byline](&v.Fields) {
+		if byline.ShowOverrideAuthor == nil || *byline.ShowOverrideAuthor {
+			return firstOf(byline.OverrideAuthor)
+		}
+	}
+	return ""
+}
+
+// cover is the picture under the heading. A hero paragraph takes its place.
+func (v view) cover() *content.MediaImage {
+	if article := v.Fields.GoArticle; article != nil && article.GoArticleImage != nil {
+		return article.GoArticleImage
+	}
+	if len(v.Paragraphs) > 0 && v.Paragraphs[0].Hero != nil {
+		return nil
+	}
+	return v.Teaser().TeaserImage
+}
+
+// A destination is a link as a visitor gets it.
+type destination struct{ url, label string }
+
+// follow gives the zero destination for a link to a node that the visitor can read nowhere.
+func (v view) follow(ctx context.Context, link *content.Link) destination {
+	switch {
+	case link == nil:
+		return destination{}
+	case !link.Internal():
+		return destination{*link.URL, firstOf(link.Title, link.URL)}
+	case v.Targets[*link.ID].Place == editorial.Nowhere:
+		return destination{}
+	}
+	title := lang.T(ctx, "Read more")
+	if n := v.linked[*link.ID]; n != nil {
+		title = n.Title
+	}
+	return destination{*link.URL, firstOf(link.Title, &title)}
+}
+
+// nodes gives those of the nodes that are published here, in order.
+func (v view) nodes(ids []uuid.UUID) (nodes []*editorial.Node) {
+	for _, id := range ids {
+		if n := v.linked[id]; n != nil && n.Public() {
+			nodes = append(nodes, n)
+		}
+	}
+	return nodes
+}
+
+// workURL is empty if no catalogue is set.
+func (v view) workURL(work *content.WorkID) string {
+	if work == nil {
+		return ""
+	}
+	return fill(v.config.Catalogue.WorkURL, "{id}", firstOf(work.WorkID))
+}
+
+// searchURL is empty if no catalogue is set.
+func (v view) searchURL(search *content.CQLSearch) string {
+	if search == nil {
+		return ""
+	}
+	return fill(v.config.Catalogue.SearchURL, "{query}", firstOf(search.Value))
+}
+
+// fill escapes value so that it is right in a path and in a query alike.
+func fill(pattern, placeholder, value string) string {
+	if value == "" {
+		return ""
+	}
+	return strings.ReplaceAll(pattern, placeholder, strings.ReplaceAll(url.QueryEscape(value), "+", "%20"))
+}
+
+// film gives a film's name and address, and the host that the visitor will be sent to.
+func film(embed content.Embed) (to destination, host string) {
+	if video := embed.EmbedVideo.Video; video != nil {
+		to = destination{video.MediaOembedVideo, video.Name}
+	} else if video := embed.EmbedVideo.Videotool; video != nil {
+		to = destination{video.MediaVideotool, video.Name}
+	}
+	if u, err := url.Parse(to.url); err == nil {
+		host = strings.TrimPrefix(u.Hostname(), "www.")
+	}
+	return to, host
+}
+
+func inLanguage(n *editorial.Node) templ.Attributes {
+	if n.Language == nil {
+		return nil
+	}
+	return templ.Attributes{"lang": *n.Language}
+}
+
+// firstOf gives the first of some optional texts that says anything.
+func firstOf(texts ...*string) string {
+	for _, text := range texts {
+		if text != nil && strings.TrimSpace(*text) != "" {
+			return *text
+		}
+	}
+	return ""
+}
+
+func isOn(flag *bool) bool { return flag != nil && *flag }

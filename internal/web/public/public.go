@@ -1,0 +1,44 @@
+// Package public has the pages that visitors read: the front page, lists, terms and nodes.
+package public
+
+import (
+	"embed"
+	"net/http"
+
+	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/config"
+	"github.com/shelfwire/shelfwire/internal/content"
+	"github.com/shelfwire/shelfwire/internal/editorial"
+	"github.com/shelfwire/shelfwire/internal/web/ui"
+)
+
+//go:embed static
+var static embed.FS
+
+var assets = []*ui.Asset{ui.NewAsset(static, "static/public.css")}
+
+// Pages holds what these pages need.
+type Pages struct {
+	Content *editorial.Service
+	Config  config.Config
+}
+
+// Register adds the pages.
+func (p Pages) Register(rt *ui.Router) {
+	rt.Serve(assets...)
+	rt.Handle("GET /{$}", auth.Anonymous, p.showFront)
+	for _, s := range sections {
+		rt.Handle("GET "+s.path, auth.Anonymous, func(w http.ResponseWriter, r *http.Request) error { return p.showSection(w, r, s) })
+	}
+	for _, section := range content.Sections {
+		rt.Handle("GET /"+section+"/{slug}", auth.Anonymous, p.showNode)
+	}
+	rt.Handle("GET /node/{id}", auth.Anonymous, p.findNode)
+	rt.Handle("GET /topics", auth.Anonymous, p.showTerms)
+	rt.Handle("GET /tags/{slug}", auth.Anonymous, p.showTerm)
+	rt.Handle("GET /categories/{slug}", auth.Anonymous, p.showTerm)
+
+	rt.Link(ui.PublicMenu, articles.title, articles.path, auth.Anonymous)
+	rt.Link(ui.PublicMenu, events.title, events.path, auth.Anonymous)
+	rt.Link(ui.PublicMenu, "Topics", "/topics", auth.Anonymous)
+}

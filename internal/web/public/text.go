@@ -1,0 +1,94 @@
+package public
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/a-h/templ"
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/shelfwire/shelfwire/internal/content"
+)
+
+// Stored markup is sanitised but may be unbalanced. It is parsed and written again,
+// so that it cannot close the page's own elements.
+
+// prose shows running text.
+func prose(text *content.Text) templ.Component {
+	if text == nil {
+		return templ.NopComponent
+	}
+	root := parse(text)
+	for _, n := range slices.Collect(root.Descendants()) {
+		switch n.DataAtom {
+		case atom.H1:
+			n.Data = "h2"
+		case atom.Img:
+			adaptImage(n)
+		case atom.Table:
+			// It scrolls on a phone, and a keyboard must be able to do that.
+			n.Attr = append(n.Attr, html.Attribute{Key: "tabindex", Val: "0"})
+		}
+	}
+	class := "prose"
+	if !text.IsHTML() {
+		class = "plain"
+	}
+	root.Attr = []html.Attribute{{Key: "class", Val: class}}
+	return rendered(root)
+}
+
+// phrase shows text inside a heading, with its emphasis and nothing else.
+func phrase(text *content.Text) templ.Component {
+	root := parse(text)
+	root.Data = "span"
+	for n := range root.Descendants() {
+		if n.Type == html.ElementNode && !slices.Contains([]atom.Atom{atom.U, atom.Em, atom.I, atom.Strong, atom.B, atom.Br}, n.DataAtom) {
+			n.Data, n.Attr = "span", nil
+		}
+	}
+	return rendered(root)
+}
+
+// parse gives a div that holds the text. Markup too deep to parse is shown as it is written.
+func parse(text *content.Text) *html.Node {
+	root := &html.Node{Type: html.ElementNode, Data: "div", DataAtom: atom.Div}
+	children := []*html.Node{{Type: html.TextNode, Data: text.Value}}
+	if text.IsHTML() {
+		if parsed, err := html.ParseFragment(strings.NewReader(text.Value), root); err == nil {
+			children = parsed
+		}
+	}
+	for _, child := range children {
+		root.AppendChild(child)
+	}
+	return root
+}
+
+// adaptImage turns a picture on another server, which the content policy bars, into a link.
+func adaptImage(n *html.Node) {
+	source, alt := attribute(n, "src"), attribute(n, "alt")
+	if _, ours := content.FileHash(source); ours {
+		n.Attr = []html.Attribute{{Key: "src", Val: source}, {Key: "alt", Val: alt}, {Key: "loading", Val: "lazy"}}
+		return
+	}
+	n.Data, n.Attr = "a", []html.Attribute{{Key: "href", Val: source}}
+	n.AppendChild(&html.Node{Type: html.TextNode, Data: cmp.Or(alt, source)})
+}
+
+func attribute(n *html.Node, key string) string {
+	for _, a := range n.Attr {
+		if a.Key == key {
+			return a.Val
+		}
+	}
+	return ""
+}
+
+func rendered(n *html.Node) templ.Component {
+	var markup strings.Builder
+	err := html.Render(&markup, n)
+	return templ.Raw(markup.String(), err)
+}

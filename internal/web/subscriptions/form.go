@@ -1,0 +1,132 @@
+package subscriptions
+
+import (
+	"cmp"
+	"net/http"
+	"slices"
+
+	"github.com/google/uuid"
+
+	"github.com/shelfwire/shelfwire/internal/content"
+	"github.com/shelfwire/shelfwire/internal/fault"
+	"github.com/shelfwire/shelfwire/internal/federation"
+	"github.com/shelfwire/shelfwire/internal/web/ui"
+)
+
+// A form holds a subscription's settings, as stored or as typed.
+type form struct {
+	federation.SubscriptionInput
+	// localTerms are those that can be chosen.
+	localTerms []content.Term
+}
+
+func (p Pages) newForm(r *http.Request, in federation.SubscriptionInput) (form, error) {
+	terms, err := p.Content.Terms(r.Context(), nil, nil)
+	return form{in, terms}, err
+}
+
+func (p Pages) postedForm(r *http.Request) (form, error) {
+	ids, err := ui.ParseIDs(r.Context(), slices.Concat(r.PostForm["categories"], r.PostForm["tags"]))
+	if err != nil {
+		return form{}, err
+	}
+	return p.newForm(r, federation.SubscriptionInput{
+		Label: r.PostFormValue("label"), LocalTermIDs: ids,
+		Publish: r.PostFormValue("delivery") != "drafts", OnlyNew: r.PostFormValue("start") != "everything",
+	})
+}
+
+func (f form) options(kind content.TermKind) (options []ui.Option) {
+	for _, term := range f.localTerms {
+		if term.Kind == kind {
+			options = append(options, ui.Option{Value: term.ID.String(), Label: term.Name})
+		}
+	}
+	return options
+}
+
+// begin is where a hub's Subscribe button leads.
+func (p Pages) begin(w http.ResponseWriter, r *http.Request) error {
+	subscriptions, err := p.Site.Subscriptions(r.Context())
+	if err != nil {
+		return err
+	}
+	next := listPath + "/create?" + r.URL.Query().Encode()
+	termID, _ := uuid.Parse(r.FormValue("uuid")) // the next page refuses a bad one
+	for _, sub := range subscriptions {
+		if sub.TermID == termID {
+			next = pathOf(sub.ID, "edit")
+		}
+	}
+	http.Redirect(w, r, next, http.StatusFound)
+	return nil
+}
+
+// askedTerm finds the hub's term that the address names.
+func askedTerm(r *http.Request, terms []federation.HubTerm) (federation.HubTerm, error) {
+	id, _ := uuid.Parse(r.URL.Query().Get("uuid")) // no term has the nil ID
+	if i := slices.IndexFunc(terms, func(t federation.HubTerm) bool { return t.ID == id }); i >= 0 {
+		return terms[i], nil
+	}
+	return federation.HubTerm{}, ui.Fault(r.Context(), fault.NotFound, "The hub has no such term. It may have been merged into another.")
+}
+
+func (p Pages) showCreate(w http.ResponseWriter, r *http.Request) error {
+	terms, err := p.Site.HubTerms(r.Context())
+	if err != nil {
+		return err
+	}
+	if r.FormValue("uuid") == "" {
+		return ui.Render(w, r, choosePage(terms))
+	}
+	term, err := askedTerm(r, terms)
+	if err != nil {
+		return ui.Refuse(w, r, err, choosePage(terms))
+	}
+	if term.SubscriptionID != nil {
+		return ui.Redirect(w, r, pathOf(*term.SubscriptionID, "edit"))
+	}
+	f, err := p.newForm(r, federation.SubscriptionInput{Label: cmp.Or(r.FormValue("label"), term.Name), Publish: true, OnlyNew: true})
+	if err != nil {
+		return err
+	}
+	return ui.Render(w, r, f.createPage(term.Name, &term.NodeCount))
+}
+
+func (p Pages) create(w http.ResponseWriter, r *http.Request) error {
+	f, err := p.postedForm(r)
+	if err != nil {
+		return err
+	}
+	f.TermID, _ = uuid.Parse(r.URL.Query().Get("uuid")) // Subscribe refuses the nil ID
+	sub, err := p.Site.Subscribe(r.Context(), f.SubscriptionInput)
+	if err != nil {
+		// The hub may be what failed, so it is not asked for the term again.
+		return ui.Refuse(w, r, err, f.createPage(r.PostFormValue("term"), nil))
+	}
+	ui.Flash(w, r, "You now subscribe to “%s”.", sub.Label)
+	return ui.Redirect(w, r, listPath)
+}
+
+func (p Pages) showEdit(w http.ResponseWriter, r *http.Request, sub *federation.Subscription) error {
+	f, err := p.newForm(r, federation.SubscriptionInput{Label: sub.Label, LocalTermIDs: sub.LocalTermIds, Publish: sub.Publish, OnlyNew: sub.OnlyNew})
+	if err != nil {
+		return err
+	}
+	return ui.Render(w, r, f.editPage(sub))
+}
+
+func (p Pages) edit(w http.ResponseWriter, r *http.Request, sub *federation.Subscription) error {
+	f, err := p.postedForm(r)
+	if err != nil {
+		return err
+	}
+	_, err = p.Site.UpdateSubscription(r.Context(), sub.ID, federation.SubscriptionChanges{
+		Label: &f.Label, LocalTermIDs: f.LocalTermIDs, Publish: &f.Publish, OnlyNew: new(f.OnlyNew && sub.OnlyNew),
+	})
+	if err != nil {
+		return ui.Refuse(w, r, err, f.editPage(sub))
+	}
+	ui.Flash(w, r, "The subscription is saved.")
+	return ui.Redirect(w, r, listPath)
+}

@@ -8,8 +8,8 @@ import (
 	"github.com/shelfwire/shelfwire/internal/federation"
 )
 
-// The hub's terms. The site subscribes to the first, which must be the most used
-// since the playground's example takes that one.
+// The hub's terms. The site subscribes to the first, and the playground's example takes
+// it too, as the term of the newest article.
 const (
 	reading  = "Reading"
 	children = "Children"

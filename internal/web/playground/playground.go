@@ -2,6 +2,7 @@
 package playground
 
 import (
+	"context"
 	"embed"
 	"net/http"
 	"slices"
@@ -13,6 +14,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/content"
 	"github.com/shelfwire/shelfwire/internal/editorial"
+	"github.com/shelfwire/shelfwire/internal/store"
 	"github.com/shelfwire/shelfwire/internal/web/ui"
 )
 
@@ -48,21 +50,34 @@ func (p Pages) Register(rt *ui.Router) {
 }
 
 func (p Pages) show(w http.ResponseWriter, r *http.Request) error {
-	usage, err := p.Content.TermUsage(r.Context())
+	terms, err := p.likelyTerms(r.Context())
 	if err != nil {
 		return err
 	}
 	// GraphiQL has its fonts in its style sheet, and its dialogs add styles.
 	ui.Allow(w, "font-src data:; style-src-elem 'self' 'unsafe-inline'; style-src-attr 'unsafe-inline'")
-	return ui.Render(w, r, page(examplesFor(usage)))
+	return ui.Render(w, r, page(examplesFor(terms)))
 }
 
-// examplesFor writes the most used term into the examples, as the one that sites are
-// likeliest to follow. Where there is none, the example that saves makes one first.
-func examplesFor(usage []editorial.TermUsage) []string {
+// likelyTerms gives those of the newest article, which sites are likely to follow, or else all.
+func (p Pages) likelyTerms(ctx context.Context) ([]content.Term, error) {
+	newest, err := p.Content.Nodes(ctx, editorial.ListQuery{NodeFilter: store.NodeFilter{Types: []string{"NodeArticle"}, Status: new(true)}, First: 10})
+	if err != nil {
+		return nil, err
+	}
+	for _, n := range newest.Nodes {
+		if len(n.Terms) > 0 {
+			return n.Terms, nil
+		}
+	}
+	return p.Content.Terms(ctx, nil, nil)
+}
+
+// examplesFor writes the first term into the examples. If there is none, the one that saves makes it.
+func examplesFor(terms []content.Term) []string {
 	term, makeTerm := content.Term{ID: uuid.New(), Name: "News"}, ""
-	if len(usage) > 0 {
-		term = slices.MaxFunc(usage, func(a, b editorial.TermUsage) int { return a.NodeCount - b.NodeCount }).Term
+	if len(terms) > 0 {
+		term = terms[0]
 	} else {
 		makeTerm = `saveTerm(input: {id: "` + term.ID.String() + `", name: "News"}) { url }` + "\n  "
 	}

@@ -24,8 +24,7 @@ func TestEveryExampleRuns(t *testing.T) {
 	hubtest.Want(t, hub.Do(t, `{ termUsage { nodeCount } }`, nil), "termUsage.0.nodeCount", "1")
 
 	popular := hub.Term(t, "Two\nlines "+hubtest.Awkward)
-	hub.Publish(t, "One", popular)
-	hub.Publish(t, "Two", popular)
+	hub.Save(t, hubtest.Article("Newest", hubtest.M{"termIds": hubtest.L{popular}, "publicationDate": hubtest.M{"timestamp": "2090-01-01T00:00:00Z", "timezone": "UTC"}}))
 	runAll()
-	hubtest.Want(t, hub.Do(t, `query($id: ID) { nodes(termId: $id) { totalCount } }`, hubtest.M{"id": popular}), "nodes.totalCount", "3")
+	hubtest.Want(t, hub.Do(t, `query($id: ID) { nodes(termId: $id) { totalCount } }`, hubtest.M{"id": popular}), "nodes.totalCount", "2")
 }

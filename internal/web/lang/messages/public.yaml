@@ -29,3 +29,4 @@ See the titles in the catalogue: Se titlerne i kataloget
 Ask at the library, and we will find it for you.: Spørg på biblioteket, så finder vi det til dig.
 Watch at %s: Se den på %s
 A paragraph of the type %s belongs here. It will show when this server is upgraded.: Her hører et afsnit af typen %s til. Det vises, når denne server er opgraderet.
+Calendar: Kalender

@@ -8,6 +8,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/internal/content"
+	"github.com/shelfwire/shelfwire/internal/importer/format"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
@@ -21,6 +22,9 @@ type channelRound struct {
 	term  uuid.UUID
 	// held is nil until it is needed, which in an idle round it is not.
 	held ledger
+	// lastItems were read from the filtered content with lastHash.
+	lastItems format.Items
+	lastHash  string
 }
 
 func (r *round) workChannel(ctx context.Context, tasks []*task) error {

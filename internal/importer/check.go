@@ -144,7 +144,7 @@ func unreadable(items *format.Items) error {
 
 // read turns a batch's new content into entries.
 func (c *channelRound) read(ctx context.Context, o *outcome, got *harvest) (failure, err error) {
-	items, failure := c.items(ctx, o.Batch, got)
+	items, failure := c.itemsOnce(ctx, o.Batch, got)
 	if failure != nil {
 		return failure, nil
 	}
@@ -175,6 +175,20 @@ func (c *channelRound) read(ctx context.Context, o *outcome, got *harvest) (fail
 		row.ExpandedUntil = o.Until.Unix()
 	}
 	return nil, nil
+}
+
+// itemsOnce is items, but reads a file that all periods share only for the first of them.
+func (c *channelRound) itemsOnce(ctx context.Context, b *format.Batch, got *harvest) (*format.Items, error) {
+	if !c.imp.sliced() || c.lastHash != got.filteredHash {
+		items, err := c.items(ctx, b, got, c.now)
+		if err != nil {
+			return nil, err
+		}
+		c.lastItems, c.lastHash = *items, got.filteredHash
+	}
+	items := c.lastItems
+	items.Problems = slices.Clone(items.Problems)
+	return &items, nil
 }
 
 // keepFiles puts the raw and the filtered content in the download cache. Pages follow one another.

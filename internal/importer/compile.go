@@ -42,9 +42,11 @@ var reaches = map[period.Kind]struct{ behind, ahead, short int }{
 	period.One:     {},
 }
 
-var validName = regexp.MustCompile(`^[\pL\pN][\pL\pN._@-]{0,99}$`)
+var validName = regexp.MustCompile(`^[\pL\pN][\pL\pN._@-]*$`)
 
-var errName = errors.New("a name here may have only letters, digits, and . _ @ -")
+func isName(name string) bool { return len(name) <= 100 && validName.MatchString(name) }
+
+var errName = errors.New("a name here may have up to 100 letters, digits, and . _ @ -")
 
 // Compile checks the configuration's importers, and gives them by name. An error has
 // the file and the line. The formats of those with a collection are checked by New.
@@ -52,7 +54,7 @@ func Compile(entries map[string]config.Importer, kinds map[string]Kind) ([]*Impo
 	var importers []*Importer
 	for _, name := range slices.Sorted(maps.Keys(entries)) {
 		c := entries[name]
-		if !validName.MatchString(name) {
+		if !isName(name) {
 			return nil, c.ErrorAt(errName)
 		}
 		imp := &Importer{Name: name, Format: strings.ToLower(strings.TrimSpace(c.Format)), Collection: strings.TrimSpace(c.Collection)}
@@ -153,7 +155,7 @@ func (imp *Importer) setChannels(c config.Importer) error {
 		channel := format.Channel{
 			ID: id, Name: cmp.Or(strings.TrimSpace(string(given.Name)), id), Info: string(given.Info), Language: given.Lang, EmptyOK: given.EmptyOK,
 		}
-		if !validName.MatchString(id) {
+		if !isName(id) {
 			return c.ErrorAt(errName, "channels", id)
 		}
 		if err := content.CheckName("the name", channel.Name); err != nil {
@@ -183,7 +185,25 @@ func (imp *Importer) setURLs(c config.Importer) error {
 		}
 		imp.urls = append(imp.urls, template)
 	}
+	imp.undated = imp.Period == period.One || !imp.addressesDiffer()
 	return nil
+}
+
+// addressesDiffer asks the format about two periods that are far apart, since it may make its own.
+func (imp *Importer) addressesDiffer() bool {
+	const apart = 61
+	now := time.Now()
+	addresses := func(p period.Period) string {
+		b, err := imp.batch(imp.Channels[0], p, now)
+		if err == nil && imp.steps != nil {
+			b.URLs, err = imp.steps.URLs(b)
+		}
+		if err != nil {
+			return p.String()
+		}
+		return fmt.Sprint(b.URLs)
+	}
+	return addresses(imp.Period.At(now)) != addresses(imp.Period.At(now).Add(apart))
 }
 
 func (imp *Importer) setRequests(c config.Importer) error {

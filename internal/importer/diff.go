@@ -56,7 +56,7 @@ func (imp *Importer) diff(server, term uuid.UUID, before ledger, outcomes []*out
 		}
 		for _, h := range before[o.row.ID] {
 			// A file that is not tied to a period lets go of what has taken place.
-			tookPlace := imp.undated() && h.Foreseen && h.End <= now.Unix()
+			tookPlace := imp.undated && h.Foreseen && h.End <= now.Unix()
 			if _, listed := is[h.ID]; !listed && !edited[h.ID] && h.Event && !tookPlace {
 				add(edit{holding: h, withdraw: true, counts: &o.counts})
 			}
@@ -71,39 +71,48 @@ func (imp *Importer) diff(server, term uuid.UUID, before ledger, outcomes []*out
 }
 
 func (d *diff) store(ctx context.Context, tx *store.Tx) error {
-	return store.InBatches(d.edits, func(edits []edit) error {
-		ids := make([]uuid.UUID, len(edits))
-		for i, e := range edits {
-			ids[i] = e.ID
-		}
-		stored, err := tx.NodesByID(ctx, ids)
-		if err != nil {
+	// Statements for a few rows are small, and are used again. Those for hundreds fill SQLite's cache with megabytes each.
+	const rowsAtOnce = 64
+	for edits := range slices.Chunk(d.edits, rowsAtOnce) {
+		if err := d.storeEdits(ctx, tx, edits); err != nil {
 			return err
 		}
-		var nodes []*content.Node
-		var tallies []func()
-		for _, e := range edits {
-			counts := cmp.Or(e.counts, &ingest.Counts{})
-			n, count := d.apply(e, stored[e.ID], tx.Clock(), counts)
-			if n == nil {
-				continue
-			}
-			n.Author, nodes = d.imp.author(), append(nodes, n)
-			// An article that comes back into a feed may say what it did before, which only the store can tell.
-			before := n.Revision
-			tallies = append(tallies, func() {
-				if n.Revision == before {
-					count = &counts.Unchanged
-				}
-				*count++
-			})
-		}
-		err = tx.SaveNodes(ctx, nodes)
-		for _, tally := range tallies {
-			tally()
-		}
+	}
+	return nil
+}
+
+func (d *diff) storeEdits(ctx context.Context, tx *store.Tx, edits []edit) error {
+	ids := make([]uuid.UUID, len(edits))
+	for i, e := range edits {
+		ids[i] = e.ID
+	}
+	stored, err := tx.NodesByID(ctx, ids)
+	if err != nil {
 		return err
-	})
+	}
+	var nodes []*content.Node
+	var tallies []func()
+	for _, e := range edits {
+		counts := cmp.Or(e.counts, &ingest.Counts{})
+		n, count := d.apply(e, stored[e.ID], tx.Clock(), counts)
+		if n == nil {
+			continue
+		}
+		n.Author, nodes = d.imp.author(), append(nodes, n)
+		// An article that comes back into a feed may say what it did before, which only the store can tell.
+		before := n.Revision
+		tallies = append(tallies, func() {
+			if n.Revision == before {
+				count = &counts.Unchanged
+			}
+			*count++
+		})
+	}
+	err = tx.SaveNodes(ctx, nodes)
+	for _, tally := range tallies {
+		tally()
+	}
+	return err
 }
 
 // apply gives the node as it is to be saved, or nil, and which of counts it belongs to. What

@@ -12,7 +12,6 @@ import (
 
 	"github.com/shelfwire/shelfwire/internal/content"
 	"github.com/shelfwire/shelfwire/internal/importer/format"
-	"github.com/shelfwire/shelfwire/internal/importer/period"
 	"github.com/shelfwire/shelfwire/internal/markup"
 )
 
@@ -25,17 +24,15 @@ type entry struct {
 
 // entries makes the documents of the items that belong in a batch, and rejects those that cannot be stored.
 func (imp *Importer) entries(b *format.Batch, items *format.Items, term uuid.UUID, now time.Time) []entry {
-	// Where every period is read from one file, each batch takes its own part.
 	from, until := b.Period.Span(imp.Zone())
-	sliced := imp.undated() && b.Period.Kind != period.One
 
-	entries := make([]entry, 0, len(items.List))
+	var entries []entry
 	for i := range items.List {
 		it := &items.List[i]
 		e := entry{item: it, holding: holding{ID: nodeID(term, it.Key), Series: shortHash([]byte(it.Series))}}
 		if it.IsEvent() {
 			ends := cmp.Or(it.End, it.Start)
-			if ends.Before(b.Since) || sliced && (!it.Start.Before(until) || it.Start.Before(from) && !ends.After(from)) {
+			if ends.Before(b.Since) || imp.sliced() && (!it.Start.Before(until) || it.Start.Before(from) && !ends.After(from)) {
 				continue
 			}
 			e.Start, e.End, e.Event, e.AllDay = it.Start.Unix(), ends.Unix(), true, it.AllDay

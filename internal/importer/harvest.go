@@ -217,8 +217,13 @@ func onPage(number int, err error) error {
 	return fmt.Errorf("page %d: %s", number, err.Error())
 }
 
-// items runs a format's Import.
-func (h *harvester) items(ctx context.Context, b *format.Batch, got *harvest) (*format.Items, error) {
+// items runs a format's Import. A file that is the same for every period is read as the
+// present one's, so that today's programme is not taken for each day's.
+func (h *harvester) items(ctx context.Context, b *format.Batch, got *harvest, now time.Time) (*format.Items, error) {
 	items := &format.Items{}
+	if h.imp.sliced() {
+		b = new(*b)
+		b.Period, items.PastHorizon = h.imp.Period.At(now.In(h.imp.Zone())), true
+	}
 	return items, h.step(ctx, func(ctx context.Context) error { return h.imp.steps.Import(ctx, b, got.pages, items) })
 }

@@ -45,7 +45,9 @@ type Importer struct {
 	// keep is nil to keep past events for good.
 	keep *time.Duration
 
-	urls          []period.Template
+	urls []period.Template
+	// undated says that the addresses are the same for every period.
+	undated       bool
 	header        http.Header
 	pace, timeout time.Duration
 	secrets       secrets
@@ -94,10 +96,8 @@ func (imp *Importer) inShortGrab(p period.Period, now time.Time) bool {
 	return !p.First.After(imp.Period.At(now.In(imp.Zone())).Add(imp.shortAhead).First)
 }
 
-// undated says that the addresses are the same for every period.
-func (imp *Importer) undated() bool {
-	return len(imp.urls) > 0 && !slices.ContainsFunc(imp.urls, period.Template.Dated)
-}
+// sliced says that every period is read from one file, of which each batch takes its own part.
+func (imp *Importer) sliced() bool { return imp.undated && imp.Period != period.One }
 
 // cutoff is the time before which an event must end to be removed; zero keeps all.
 // Like the horizon, it moves once a day.

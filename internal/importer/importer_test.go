@@ -236,6 +236,13 @@ func TestOneFileServesEveryChannelAndPeriod(t *testing.T) {
 	}
 }
 
+func TestAPageWithoutADateIsTodays(t *testing.T) {
+	w := newWorld(t, jsonEvents+"period: daily\nbehind: 0\nahead: 1\nurls: SOURCE/today")
+	w.serve("/today", events("1 Talk 19:00"))
+	w.wantRun("changed +1", "changed +0")
+	hubtest.Want(t, published(t, w.Server)["Talk"], "start.timestamp", unix("2027-01-01T19:00:00+01:00"))
+}
+
 func TestAWorkerKeepsToTheScheduleAndObeysEditors(t *testing.T) {
 	w := newWorld(t, oneFile)
 	w.serve("/all", events("1 Talk 2027-02-01T19:00"))

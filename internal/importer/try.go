@@ -137,7 +137,7 @@ func (r *trialRun) download(ctx context.Context, addresses []*url.URL) (*harvest
 }
 
 func (r *trialRun) takeItems(ctx context.Context, got *harvest) error {
-	items, err := r.items(ctx, r.batch, got)
+	items, err := r.items(ctx, r.batch, got, r.now)
 	if err != nil {
 		return err
 	}

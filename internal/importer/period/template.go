@@ -99,6 +99,3 @@ func (t Template) Uses(names ...string) bool {
 	}
 	return false
 }
-
-// Dated reports whether the address differs from period to period.
-func (t Template) Dated() bool { return t.Uses("year", "month", "day", "week", "date", "last") }

@@ -179,6 +179,11 @@ func scalarText(value any) (string, error) {
 		return "", nil
 	case string:
 		return value, nil
+	case json.Number:
+		// A key is the same whether it is written 12 or 12.0.
+		if whole, fraction, _ := strings.Cut(value.String(), "."); strings.Trim(fraction, "0") == "" {
+			return whole, nil
+		}
 	case bool:
 		if !value {
 			return "", nil

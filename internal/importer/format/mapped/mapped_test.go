@@ -12,7 +12,7 @@ func TestJSON(t *testing.T) {
 	source := formattest.Source{New: NewJSON, Settings: `items: .events[]
 fields: {key: .id, title: .name, start: .begins, end: .ends, cancelled: '.state == "off"', location: .room.name}`}
 	items := source.Want(t, `{"events": [
-		{"id": 123456789012345678, "name": "Talk", "begins": "2027-01-05T19:00", "ends": "00:30", "state": "off"},
+		{"id": 123456789012345678.0, "name": "Talk", "begins": "2027-01-05T19:00", "ends": "00:30", "state": "off"},
 		{"id": 123456789012345679, "name": "Fair", "begins": "2027-05-05", "ends": "2027-05-07"},
 		{"id": 3, "name": "Unclear", "begins": "01/02/2027"},
 		{"id": 4, "name": "Odd", "begins": "2027-01-05", "room": 7},

@@ -48,13 +48,13 @@ func (imp *importer) Filter(_ context.Context, _ *format.Batch, raw *format.Down
 	if err != nil {
 		return page, err
 	}
-	if format.LooksLikeHTML(text) {
-		return page, raw.Unexpected("a programme")
-	}
-	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); strings.Contains(line, imp.Separator) && !strings.HasPrefix(line, "#") {
+	for line := range strings.Lines(format.Lines(text)) {
+		if line = strings.TrimSpace(line); line != "" && !strings.HasPrefix(line, "#") {
 			page.Body = append(page.Body, line+"\n"...)
 		}
+	}
+	if page.Body != nil && !strings.Contains(string(page.Body), imp.Separator) {
+		return page, raw.Unexpected("a programme with " + imp.Separator + " after its times")
 	}
 	return page, nil
 }

@@ -33,6 +33,7 @@ type feature struct {
 var features = []feature{
 	{prepare: addCatalogueLinks},
 	{fill: addContent},
+	{prepare: addImporter, fill: followEvents},
 }
 
 // Options say where the demo runs.

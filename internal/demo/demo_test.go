@@ -69,3 +69,16 @@ func TestAnArticleSavedInThePlaygroundShowsOnTheSite(t *testing.T) {
 		t.Errorf("the links led to %s, want %s", got, want)
 	}
 }
+
+func TestAnImportersEventsReachTheSite(t *testing.T) {
+	d := start(t)
+	b := browsertest.New(t)
+	b.Open(d.Site.Config.PublicURL + "/tags/at-the-harbour")
+	b.WantText("main", "iCalendar")
+	b.Check("demo-events")
+	b.Press("Calendar")
+	b.Check("demo-calendar")
+	b.Follow("a.event")
+	b.WantText("main", "Shared by The Commons Hub")
+	b.Check("demo-event")
+}

@@ -53,7 +53,6 @@ func TestThePagesAreForEditors(t *testing.T) {
 
 func TestAnEditorRunsAnImporterAndFindsWhyABatchFailed(t *testing.T) {
 	hub, browser := newHub(t), browsertest.New(t)
-	browser.ExpectStatus(http.StatusNotFound) // signing in leads to the front page
 	browser.SignIn(hub, auth.Editor)
 	browser.Open(hub.URL + "/admin/importers/town")
 	browser.WantText("#live", "Not checked yet: 28")

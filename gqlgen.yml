@@ -81,6 +81,19 @@ models:
   Severity: {model: github.com/shelfwire/shelfwire/ent/problem.Severity}
   Format: {model: github.com/shelfwire/shelfwire/internal/ingest.Format}
 
+  ScheduleInput: {model: github.com/shelfwire/shelfwire/internal/content.Schedule}
+  ImportStatus: {model: github.com/99designs/gqlgen/graphql.String}
+  ServerProbe: {model: github.com/shelfwire/shelfwire/internal/peer.Probe}
+  AdoptionInput: {model: github.com/shelfwire/shelfwire/internal/adopt.Request}
+  AdoptedTermInput: {model: github.com/shelfwire/shelfwire/internal/adopt.Term}
+  AdoptionReport: {model: github.com/shelfwire/shelfwire/internal/adopt.Report}
+  Submission: {model: github.com/shelfwire/shelfwire/ent.Submission}
+  SubmissionOutcome: {model: github.com/shelfwire/shelfwire/ent.Submission}
+  SubmissionState: {model: github.com/99designs/gqlgen/graphql.String}
+  Holder: {model: github.com/shelfwire/shelfwire/internal/editorial.Holder}
+  HoldingInput: {model: github.com/shelfwire/shelfwire/internal/editorial.Holding}
+  QueueStatus: {model: github.com/shelfwire/shelfwire/internal/queue.Status}
+  FailedJob: {model: github.com/shelfwire/shelfwire/internal/queue.Failure}
   DateTimeInput: {model: github.com/shelfwire/shelfwire/internal/content.DateTime}
   TextInput: {model: github.com/shelfwire/shelfwire/internal/content.Text}
   LinkInput: {model: github.com/shelfwire/shelfwire/internal/content.Link}

@@ -7,6 +7,7 @@ package client
 import (
 	"bytes"
 	"context"
+	"encoding/base64"
 	"fmt"
 	"net/http"
 	"time"
@@ -23,13 +24,23 @@ import (
 
 // A Client is a connection to one server, to pass to the operations.
 type Client struct {
-	endpoint, token string
-	http            *http.Client
+	endpoint, authorization string
+	http                    *http.Client
 }
 
 // New makes a client for the server at baseURL. With an empty token it is anonymous.
 func New(baseURL, token string, httpClient *http.Client) *Client {
-	return &Client{endpoint: baseURL + "/graphql", token: token, http: httpClient}
+	c := &Client{endpoint: baseURL + "/graphql", http: httpClient}
+	if token != "" {
+		c.authorization = "Bearer " + token
+	}
+	return c
+}
+
+// WithPassword returns a client that signs in by HTTP Basic, as BNF's servers require.
+func (c Client) WithPassword(name, password string) *Client {
+	c.authorization = "Basic " + base64.StdEncoding.EncodeToString([]byte(name+":"+password))
+	return &c
 }
 
 // An Error is an answer that is not the result that was asked for.
@@ -64,8 +75,8 @@ func (c *Client) MakeRequest(ctx context.Context, request *graphql.Request, resp
 		return err
 	}
 	req.Header.Set("Content-Type", "application/json")
-	if c.token != "" {
-		req.Header.Set("Authorization", "Bearer "+c.token)
+	if c.authorization != "" {
+		req.Header.Set("Authorization", c.authorization)
 	}
 	resp, err := c.http.Do(req)
 	if err != nil {

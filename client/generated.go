@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"github.com/goccy/go-json"
+	"time"
 
 	"github.com/Khan/genqlient/graphql"
 	"github.com/google/uuid"
@@ -2061,6 +2062,61 @@ func (v *BlockParagraphVideo) __premarshalJSON() (*__premarshalBlockParagraphVid
 	return &retval, nil
 }
 
+// BrowseNodesNodeConnection includes the requested fields of the GraphQL type NodeConnection.
+// The GraphQL type's documentation follows.
+//
+// A page of nodes.
+type BrowseNodesNodeConnection struct {
+	// The number of nodes on all pages.
+	TotalCount int32 `json:"totalCount"`
+	// The nodes on this page.
+	Nodes []Summary `json:"nodes"`
+	// Where the page stands.
+	PageInfo BrowseNodesNodeConnectionPageInfo `json:"pageInfo"`
+}
+
+// GetTotalCount returns BrowseNodesNodeConnection.TotalCount, and is useful for accessing the field via an interface.
+func (v *BrowseNodesNodeConnection) GetTotalCount() int32 { return v.TotalCount }
+
+// GetNodes returns BrowseNodesNodeConnection.Nodes, and is useful for accessing the field via an interface.
+func (v *BrowseNodesNodeConnection) GetNodes() []Summary { return v.Nodes }
+
+// GetPageInfo returns BrowseNodesNodeConnection.PageInfo, and is useful for accessing the field via an interface.
+func (v *BrowseNodesNodeConnection) GetPageInfo() BrowseNodesNodeConnectionPageInfo {
+	return v.PageInfo
+}
+
+// BrowseNodesNodeConnectionPageInfo includes the requested fields of the GraphQL type PageInfo.
+// The GraphQL type's documentation follows.
+//
+// Where a page stands in its list.
+type BrowseNodesNodeConnectionPageInfo struct {
+	// Whether more follows. A page of large items may be shorter than was asked for.
+	HasNextPage bool `json:"hasNextPage"`
+	// The `after` of the next page; null if this one is empty.
+	EndCursor *string `json:"endCursor"`
+}
+
+// GetHasNextPage returns BrowseNodesNodeConnectionPageInfo.HasNextPage, and is useful for accessing the field via an interface.
+func (v *BrowseNodesNodeConnectionPageInfo) GetHasNextPage() bool { return v.HasNextPage }
+
+// GetEndCursor returns BrowseNodesNodeConnectionPageInfo.EndCursor, and is useful for accessing the field via an interface.
+func (v *BrowseNodesNodeConnectionPageInfo) GetEndCursor() *string { return v.EndCursor }
+
+// BrowseResponse is returned by Browse on success.
+type BrowseResponse struct {
+	// This server.
+	Info Server `json:"info"`
+	// The nodes that the caller may read. Drafts need the editor role.
+	Nodes BrowseNodesNodeConnection `json:"nodes"`
+}
+
+// GetInfo returns BrowseResponse.Info, and is useful for accessing the field via an interface.
+func (v *BrowseResponse) GetInfo() Server { return v.Info }
+
+// GetNodes returns BrowseResponse.Nodes, and is useful for accessing the field via an interface.
+func (v *BrowseResponse) GetNodes() BrowseNodesNodeConnection { return v.Nodes }
+
 // A fragment cannot include itself, so the paragraph that nests has one of its own.
 type Button struct {
 	// The paragraph's id.
@@ -2189,6 +2245,83 @@ func (v *FeedResponse) GetInfo() Server { return v.Info }
 // GetChanges returns FeedResponse.Changes, and is useful for accessing the field via an interface.
 func (v *FeedResponse) GetChanges() FeedPage { return v.Changes }
 
+// GetNodeResponse is returned by GetNode on success.
+type GetNodeResponse struct {
+	// A node, or null if there is none that the caller may see. For a node that has been
+	// withdrawn, a site gets a stub with status false and no text.
+	Node Entry `json:"node"`
+}
+
+// GetNode returns GetNodeResponse.Node, and is useful for accessing the field via an interface.
+func (v *GetNodeResponse) GetNode() Entry { return v.Node }
+
+// A site's word on its copy of one node.
+type HoldingInput struct {
+	// The node's id.
+	Id uuid.UUID `json:"id"`
+	// False once the copy has been deleted.
+	Held bool `json:"held"`
+	// Whether it takes updates.
+	Following bool `json:"following"`
+	// Whether it is published.
+	Published bool `json:"published"`
+}
+
+// GetId returns HoldingInput.Id, and is useful for accessing the field via an interface.
+func (v *HoldingInput) GetId() uuid.UUID { return v.Id }
+
+// GetHeld returns HoldingInput.Held, and is useful for accessing the field via an interface.
+func (v *HoldingInput) GetHeld() bool { return v.Held }
+
+// GetFollowing returns HoldingInput.Following, and is useful for accessing the field via an interface.
+func (v *HoldingInput) GetFollowing() bool { return v.Following }
+
+// GetPublished returns HoldingInput.Published, and is useful for accessing the field via an interface.
+func (v *HoldingInput) GetPublished() bool { return v.Published }
+
+// ImportImportImportResponse includes the requested fields of the GraphQL type ImportResponse.
+// The GraphQL type's documentation follows.
+//
+// How a push ended.
+type ImportImportImportResponse struct {
+	// Whether the node was taken.
+	Status ImportStatus `json:"status"`
+	// The outcome in words.
+	Message string `json:"message"`
+}
+
+// GetStatus returns ImportImportImportResponse.Status, and is useful for accessing the field via an interface.
+func (v *ImportImportImportResponse) GetStatus() ImportStatus { return v.Status }
+
+// GetMessage returns ImportImportImportResponse.Message, and is useful for accessing the field via an interface.
+func (v *ImportImportImportResponse) GetMessage() string { return v.Message }
+
+// ImportResponse is returned by Import on success.
+type ImportResponse struct {
+	// A push: the hub fetches a published node from a registered site, and holds it for review.
+	// Repeating it is harmless, and for a node that is no longer published it is a withdrawal.
+	// Needs the site or editor role.
+	Import ImportImportImportResponse `json:"import"`
+}
+
+// GetImport returns ImportResponse.Import, and is useful for accessing the field via an interface.
+func (v *ImportResponse) GetImport() ImportImportImportResponse { return v.Import }
+
+// Whether a pushed node was taken.
+type ImportStatus string
+
+const (
+	// It was.
+	ImportStatusSuccess ImportStatus = "success"
+	// It was not.
+	ImportStatusFailure ImportStatus = "failure"
+)
+
+var AllImportStatus = []ImportStatus{
+	ImportStatusSuccess,
+	ImportStatusFailure,
+}
+
 // LastSharedChangesChangePage includes the requested fields of the GraphQL type ChangePage.
 // The GraphQL type's documentation follows.
 //
@@ -2220,6 +2353,62 @@ func (v *LastSharedResponse) GetLastShared() []Mark { return v.LastShared }
 
 // GetChanges returns LastSharedResponse.Changes, and is useful for accessing the field via an interface.
 func (v *LastSharedResponse) GetChanges() LastSharedChangesChangePage { return v.Changes }
+
+// NewContentNewContentNewContentResponse includes the requested fields of the GraphQL type NewContentResponse.
+// The GraphQL type's documentation follows.
+//
+// The answer of newContent.
+type NewContentNewContentNewContentResponse struct {
+	// The ids of the nodes.
+	Uuids []uuid.UUID `json:"uuids"`
+	// What went wrong.
+	Errors []NewContentNewContentNewContentResponseErrorsError `json:"errors"`
+}
+
+// GetUuids returns NewContentNewContentNewContentResponse.Uuids, and is useful for accessing the field via an interface.
+func (v *NewContentNewContentNewContentResponse) GetUuids() []uuid.UUID { return v.Uuids }
+
+// GetErrors returns NewContentNewContentNewContentResponse.Errors, and is useful for accessing the field via an interface.
+func (v *NewContentNewContentNewContentResponse) GetErrors() []NewContentNewContentNewContentResponseErrorsError {
+	return v.Errors
+}
+
+// NewContentNewContentNewContentResponseErrorsError includes the requested fields of the GraphQL type Error.
+// The GraphQL type's documentation follows.
+//
+// A problem, as BNF reports it.
+type NewContentNewContentNewContentResponseErrorsError struct {
+	// What went wrong.
+	Message string `json:"message"`
+}
+
+// GetMessage returns NewContentNewContentNewContentResponseErrorsError.Message, and is useful for accessing the field via an interface.
+func (v *NewContentNewContentNewContentResponseErrorsError) GetMessage() string { return v.Message }
+
+// NewContentResponse is returned by NewContent on success.
+type NewContentResponse struct {
+	// BNF's feed: the nodes with a term that changed after a time. A node may be listed again. New programs should use `changes`.
+	NewContent NewContentNewContentNewContentResponse `json:"newContent"`
+}
+
+// GetNewContent returns NewContentResponse.NewContent, and is useful for accessing the field via an interface.
+func (v *NewContentResponse) GetNewContent() NewContentNewContentNewContentResponse {
+	return v.NewContent
+}
+
+// NodeAtResponse is returned by NodeAt on success.
+type NodeAtResponse struct {
+	// This server.
+	Info Server `json:"info"`
+	// The node whose page has an address, or null. Only the path is looked at.
+	NodeAt *Summary `json:"nodeAt"`
+}
+
+// GetInfo returns NodeAtResponse.Info, and is useful for accessing the field via an interface.
+func (v *NodeAtResponse) GetInfo() Server { return v.Info }
+
+// GetNodeAt returns NodeAtResponse.NodeAt, and is useful for accessing the field via an interface.
+func (v *NodeAtResponse) GetNodeAt() *Summary { return v.NodeAt }
 
 // NodesNodesNodeConnection includes the requested fields of the GraphQL type NodeConnection.
 // The GraphQL type's documentation follows.
@@ -2349,6 +2538,44 @@ type NodesResponse struct {
 
 // GetNodes returns NodesResponse.Nodes, and is useful for accessing the field via an interface.
 func (v *NodesResponse) GetNodes() NodesNodesNodeConnection { return v.Nodes }
+
+// OutcomesResponse is returned by Outcomes on success.
+type OutcomesResponse struct {
+	// This server.
+	Info Server `json:"info"`
+	// Where those of the nodes that the calling site submitted stand. Needs a paired site's credential.
+	SubmissionOutcomes []OutcomesSubmissionOutcomesSubmissionOutcome `json:"submissionOutcomes"`
+}
+
+// GetInfo returns OutcomesResponse.Info, and is useful for accessing the field via an interface.
+func (v *OutcomesResponse) GetInfo() Server { return v.Info }
+
+// GetSubmissionOutcomes returns OutcomesResponse.SubmissionOutcomes, and is useful for accessing the field via an interface.
+func (v *OutcomesResponse) GetSubmissionOutcomes() []OutcomesSubmissionOutcomesSubmissionOutcome {
+	return v.SubmissionOutcomes
+}
+
+// OutcomesSubmissionOutcomesSubmissionOutcome includes the requested fields of the GraphQL type SubmissionOutcome.
+// The GraphQL type's documentation follows.
+//
+// What a site learns of its submission.
+type OutcomesSubmissionOutcomesSubmissionOutcome struct {
+	// The node's id.
+	Id uuid.UUID `json:"id"`
+	// Where it stands.
+	State SubmissionState `json:"state"`
+	// The editor's word to the site; else empty.
+	Note string `json:"note"`
+}
+
+// GetId returns OutcomesSubmissionOutcomesSubmissionOutcome.Id, and is useful for accessing the field via an interface.
+func (v *OutcomesSubmissionOutcomesSubmissionOutcome) GetId() uuid.UUID { return v.Id }
+
+// GetState returns OutcomesSubmissionOutcomesSubmissionOutcome.State, and is useful for accessing the field via an interface.
+func (v *OutcomesSubmissionOutcomesSubmissionOutcome) GetState() SubmissionState { return v.State }
+
+// GetNote returns OutcomesSubmissionOutcomesSubmissionOutcome.Note, and is useful for accessing the field via an interface.
+func (v *OutcomesSubmissionOutcomesSubmissionOutcome) GetNote() string { return v.Note }
 
 // RedeemPairingCodeResponse is returned by RedeemPairingCode on success.
 type RedeemPairingCodeResponse struct {
@@ -4002,6 +4229,15 @@ func (v *RemoteNodePage) __premarshalJSON() (*__premarshalRemoteNodePage, error)
 	return &retval, nil
 }
 
+// ReportHoldingsResponse is returned by ReportHoldings on success.
+type ReportHoldingsResponse struct {
+	// Tells the hub what the calling site holds. Always true. Needs a paired site's credential.
+	ReportHoldings bool `json:"reportHoldings"`
+}
+
+// GetReportHoldings returns ReportHoldingsResponse.ReportHoldings, and is useful for accessing the field via an interface.
+func (v *ReportHoldingsResponse) GetReportHoldings() bool { return v.ReportHoldings }
+
 // Server includes the GraphQL fields of SchemaInformation requested by the fragment Server.
 // The GraphQL type's documentation follows.
 //
@@ -4023,6 +4259,27 @@ func (v *Server) GetName() string { return v.Name }
 
 // GetUrl returns Server.Url, and is useful for accessing the field via an interface.
 func (v *Server) GetUrl() string { return v.Url }
+
+// Where a submission stands.
+type SubmissionState string
+
+const (
+	// It waits for review.
+	SubmissionStateWaiting SubmissionState = "WAITING"
+	// It was published.
+	SubmissionStateApproved SubmissionState = "APPROVED"
+	// It was turned down.
+	SubmissionStateDeclined SubmissionState = "DECLINED"
+	// The site took it back.
+	SubmissionStateWithdrawn SubmissionState = "WITHDRAWN"
+)
+
+var AllSubmissionState = []SubmissionState{
+	SubmissionStateWaiting,
+	SubmissionStateApproved,
+	SubmissionStateDeclined,
+	SubmissionStateWithdrawn,
+}
 
 // SurveyChangesChangePage includes the requested fields of the GraphQL type ChangePage.
 // The GraphQL type's documentation follows.
@@ -4179,6 +4436,31 @@ func (v *VersionsResponse) GetInfo() Server { return v.Info }
 // GetChanges returns VersionsResponse.Changes, and is useful for accessing the field via an interface.
 func (v *VersionsResponse) GetChanges() VersionPage { return v.Changes }
 
+// WithdrawSubmissionResponse is returned by WithdrawSubmission on success.
+type WithdrawSubmissionResponse struct {
+	// Takes back, at once, a node that the calling site submitted. Always true. Needs a paired site's credential.
+	WithdrawSubmission bool `json:"withdrawSubmission"`
+}
+
+// GetWithdrawSubmission returns WithdrawSubmissionResponse.WithdrawSubmission, and is useful for accessing the field via an interface.
+func (v *WithdrawSubmissionResponse) GetWithdrawSubmission() bool { return v.WithdrawSubmission }
+
+// __BrowseInput is used internally by genqlient
+type __BrowseInput struct {
+	TermId *uuid.UUID `json:"termId"`
+	First  int32      `json:"first"`
+	After  string     `json:"after"`
+}
+
+// GetTermId returns __BrowseInput.TermId, and is useful for accessing the field via an interface.
+func (v *__BrowseInput) GetTermId() *uuid.UUID { return v.TermId }
+
+// GetFirst returns __BrowseInput.First, and is useful for accessing the field via an interface.
+func (v *__BrowseInput) GetFirst() int32 { return v.First }
+
+// GetAfter returns __BrowseInput.After, and is useful for accessing the field via an interface.
+func (v *__BrowseInput) GetAfter() string { return v.After }
+
 // __FeedInput is used internally by genqlient
 type __FeedInput struct {
 	After string `json:"after"`
@@ -4195,6 +4477,22 @@ func (v *__FeedInput) GetSeen() string { return v.Seen }
 // GetFirst returns __FeedInput.First, and is useful for accessing the field via an interface.
 func (v *__FeedInput) GetFirst() int32 { return v.First }
 
+// __GetNodeInput is used internally by genqlient
+type __GetNodeInput struct {
+	Id uuid.UUID `json:"id"`
+}
+
+// GetId returns __GetNodeInput.Id, and is useful for accessing the field via an interface.
+func (v *__GetNodeInput) GetId() uuid.UUID { return v.Id }
+
+// __ImportInput is used internally by genqlient
+type __ImportInput struct {
+	Uuid string `json:"uuid"`
+}
+
+// GetUuid returns __ImportInput.Uuid, and is useful for accessing the field via an interface.
+func (v *__ImportInput) GetUuid() string { return v.Uuid }
+
 // __LastSharedInput is used internally by genqlient
 type __LastSharedInput struct {
 	Cursors []string `json:"cursors"`
@@ -4202,6 +4500,26 @@ type __LastSharedInput struct {
 
 // GetCursors returns __LastSharedInput.Cursors, and is useful for accessing the field via an interface.
 func (v *__LastSharedInput) GetCursors() []string { return v.Cursors }
+
+// __NewContentInput is used internally by genqlient
+type __NewContentInput struct {
+	Uuid  string    `json:"uuid"`
+	Since time.Time `json:"since"`
+}
+
+// GetUuid returns __NewContentInput.Uuid, and is useful for accessing the field via an interface.
+func (v *__NewContentInput) GetUuid() string { return v.Uuid }
+
+// GetSince returns __NewContentInput.Since, and is useful for accessing the field via an interface.
+func (v *__NewContentInput) GetSince() time.Time { return v.Since }
+
+// __NodeAtInput is used internally by genqlient
+type __NodeAtInput struct {
+	Address string `json:"address"`
+}
+
+// GetAddress returns __NodeAtInput.Address, and is useful for accessing the field via an interface.
+func (v *__NodeAtInput) GetAddress() string { return v.Address }
 
 // __NodesInput is used internally by genqlient
 type __NodesInput struct {
@@ -4219,6 +4537,14 @@ func (v *__NodesInput) GetFirst() int32 { return v.First }
 // GetAfter returns __NodesInput.After, and is useful for accessing the field via an interface.
 func (v *__NodesInput) GetAfter() *string { return v.After }
 
+// __OutcomesInput is used internally by genqlient
+type __OutcomesInput struct {
+	Ids []uuid.UUID `json:"ids"`
+}
+
+// GetIds returns __OutcomesInput.Ids, and is useful for accessing the field via an interface.
+func (v *__OutcomesInput) GetIds() []uuid.UUID { return v.Ids }
+
 // __RedeemPairingCodeInput is used internally by genqlient
 type __RedeemPairingCodeInput struct {
 	Code     string    `json:"code"`
@@ -4231,12 +4557,25 @@ func (v *__RedeemPairingCodeInput) GetCode() string { return v.Code }
 // GetServerId returns __RedeemPairingCodeInput.ServerId, and is useful for accessing the field via an interface.
 func (v *__RedeemPairingCodeInput) GetServerId() uuid.UUID { return v.ServerId }
 
+// __ReportHoldingsInput is used internally by genqlient
+type __ReportHoldingsInput struct {
+	Holdings []HoldingInput `json:"holdings"`
+	Reset    bool           `json:"reset"`
+}
+
+// GetHoldings returns __ReportHoldingsInput.Holdings, and is useful for accessing the field via an interface.
+func (v *__ReportHoldingsInput) GetHoldings() []HoldingInput { return v.Holdings }
+
+// GetReset returns __ReportHoldingsInput.Reset, and is useful for accessing the field via an interface.
+func (v *__ReportHoldingsInput) GetReset() bool { return v.Reset }
+
 // __SurveyInput is used internally by genqlient
 type __SurveyInput struct {
-	After   string            `json:"after"`
-	Seen    string            `json:"seen"`
-	Wait    int32             `json:"wait"`
-	Cursors []FeedCursorInput `json:"cursors"`
+	After      string            `json:"after"`
+	Seen       string            `json:"seen"`
+	Wait       int32             `json:"wait"`
+	LagSeconds *int32            `json:"lagSeconds"`
+	Cursors    []FeedCursorInput `json:"cursors"`
 }
 
 // GetAfter returns __SurveyInput.After, and is useful for accessing the field via an interface.
@@ -4247,6 +4586,9 @@ func (v *__SurveyInput) GetSeen() string { return v.Seen }
 
 // GetWait returns __SurveyInput.Wait, and is useful for accessing the field via an interface.
 func (v *__SurveyInput) GetWait() int32 { return v.Wait }
+
+// GetLagSeconds returns __SurveyInput.LagSeconds, and is useful for accessing the field via an interface.
+func (v *__SurveyInput) GetLagSeconds() *int32 { return v.LagSeconds }
 
 // GetCursors returns __SurveyInput.Cursors, and is useful for accessing the field via an interface.
 func (v *__SurveyInput) GetCursors() []FeedCursorInput { return v.Cursors }
@@ -4278,6 +4620,103 @@ func (v *__VersionsInput) GetFirst() int32 { return v.First }
 
 // GetKnownTypes returns __VersionsInput.KnownTypes, and is useful for accessing the field via an interface.
 func (v *__VersionsInput) GetKnownTypes() []string { return v.KnownTypes }
+
+// __WithdrawSubmissionInput is used internally by genqlient
+type __WithdrawSubmissionInput struct {
+	Id uuid.UUID `json:"id"`
+}
+
+// GetId returns __WithdrawSubmissionInput.Id, and is useful for accessing the field via an interface.
+func (v *__WithdrawSubmissionInput) GetId() uuid.UUID { return v.Id }
+
+// The query executed by Browse.
+const Browse_Operation = `
+query Browse ($termId: ID, $first: Int!, $after: String!) {
+	info {
+		... Server
+	}
+	nodes(termId: $termId, first: $first, after: $after) {
+		totalCount
+		nodes {
+			__typename
+			... Summary
+		}
+		pageInfo {
+			hasNextPage
+			endCursor
+		}
+	}
+}
+fragment Server on SchemaInformation {
+	id
+	name
+	url
+}
+fragment Summary on NodeInterface {
+	__typename
+	id
+	title
+	status
+	publicationDate {
+		... DateTime
+	}
+	terms {
+		... Term
+	}
+	... on NodeArticle {
+		teaserText
+	}
+	... on NodePage {
+		teaserText
+	}
+	... on NodeGoArticle {
+		teaserText
+	}
+	... on NodeEvent {
+		teaserText
+	}
+}
+fragment DateTime on DateTime {
+	timestamp
+	timezone
+}
+fragment Term on Term {
+	id
+	name
+	kind
+	position
+}
+`
+
+// Browse lists nodes in brief, newest first.
+func Browse(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	termId *uuid.UUID,
+	first int32,
+	after string,
+) (data_ *BrowseResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "Browse",
+		Query:  Browse_Operation,
+		Variables: &__BrowseInput{
+			TermId: termId,
+			First:  first,
+			After:  after,
+		},
+	}
+
+	data_ = &BrowseResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
 
 // The query executed by Feed.
 const Feed_Operation = `
@@ -4350,6 +4789,474 @@ func Feed(
 	return data_, err_
 }
 
+// The query executed by GetNode.
+const GetNode_Operation = `
+query GetNode ($id: ID!) {
+	node(id: $id) {
+		__typename
+		... Remote
+	}
+}
+fragment Remote on NodeInterface {
+	id
+	title
+	url
+	status
+	origin
+	changed {
+		... DateTime
+	}
+	created {
+		... DateTime
+	}
+	publicationDate {
+		... DateTime
+	}
+	language
+	terms {
+		... Term
+	}
+	paragraphs {
+		__typename
+		... Block
+	}
+	... on NodeArticle {
+		canonicalUrl {
+			... Link
+		}
+		subtitle
+		teaserText
+		teaserImage {
+			__typename
+			... Asset
+		}
+		overrideAuthor
+		showOverrideAuthor
+	}
+	... on NodePage {
+		canonicalUrl {
+			... Link
+		}
+		subtitle
+		teaserText
+		teaserImage {
+			__typename
+			... Asset
+		}
+		heroTitle
+		displayTitles
+	}
+	... on NodeGoArticle {
+		subtitle
+		teaserText
+		teaserImageRequired: teaserImage {
+			__typename
+			... Asset
+		}
+		goArticleImage {
+			__typename
+			... Asset
+		}
+		overrideAuthor
+		showOverrideAuthor
+	}
+	... on NodeGoCategory {
+		categoryMenuTitle
+		categoryMenuImage {
+			__typename
+			... Asset
+		}
+		categoryMenuSound {
+			__typename
+			... Asset
+		}
+		goColor
+	}
+	... on NodeGoPage {
+		id
+	}
+	... on NodeEvent {
+		subtitle
+		teaserText
+		teaserImage {
+			__typename
+			... Asset
+		}
+		start {
+			... DateTime
+		}
+		end {
+			... DateTime
+		}
+		allDay
+		location
+		cancelled
+		canonicalUrl {
+			... Link
+		}
+	}
+}
+fragment DateTime on DateTime {
+	timestamp
+	timezone
+}
+fragment Term on Term {
+	id
+	name
+	kind
+	position
+}
+fragment Block on ParagraphUnion {
+	... on ParagraphAccordion {
+		id
+		accordionTitle {
+			... Text
+		}
+		accordionDescription {
+			... Text
+		}
+	}
+	... on ParagraphBanner {
+		id
+		bannerLink {
+			... Link
+		}
+		bannerDescription
+		bannerImage {
+			__typename
+			... Asset
+		}
+		underlinedTitle {
+			... Text
+		}
+	}
+	... on ParagraphCardGridManual {
+		id
+		titleOptional: title
+		moreLink {
+			... Link
+		}
+		gridContentUuids
+	}
+	... on ParagraphFiles {
+		id
+		files {
+			__typename
+			... Asset
+		}
+	}
+	... on ParagraphHero {
+		id
+		heroTitle
+		heroContentType
+		heroDate {
+			... DateTime
+		}
+		heroDescription {
+			... Text
+		}
+		heroImage {
+			__typename
+			... Asset
+		}
+		heroLink {
+			... Link
+		}
+	}
+	... on ParagraphLinks {
+		id
+		link {
+			... Link
+		}
+	}
+	... on ParagraphMaterialGridAutomatic {
+		id
+		materialGridTitle
+		materialGridDescription
+		materialAmount
+		cqlSearch {
+			... CQLSearch
+		}
+	}
+	... on ParagraphMaterialGridLinkAutomatic {
+		id
+		materialGridTitle
+		materialGridDescription
+		materialAmount
+		materialGridLink
+	}
+	... on ParagraphMaterialGridManual {
+		id
+		materialGridTitle
+		materialGridDescription
+		materialGridWorkIds {
+			... WorkId
+		}
+		workId {
+			... WorkId
+		}
+	}
+	... on ParagraphMedias {
+		id
+		medias {
+			__typename
+			... Asset
+		}
+	}
+	... on ParagraphNavGridManual {
+		id
+		titleOptional: title
+		showSubtitles
+		contentReferenceUuids
+	}
+	... on ParagraphNavSpotsManual {
+		id
+		navSpotsContentUuids
+	}
+	... on ParagraphRecommendation {
+		id
+		recommendationTitle {
+			... Text
+		}
+		recommendationDescription
+		recommendationWorkId {
+			... WorkId
+		}
+		imagePositionRight
+	}
+	... on ParagraphSimpleLinks {
+		id
+		link {
+			... Link
+		}
+	}
+	... on ParagraphTextBody {
+		id
+		body {
+			... Text
+		}
+	}
+	... on ParagraphVideo {
+		id
+		embedVideo {
+			__typename
+			... Asset
+		}
+	}
+	... on ParagraphGoImages {
+		id
+		goImages {
+			__typename
+			... Asset
+		}
+	}
+	... on ParagraphGoLinkbox {
+		id
+		title
+		goDescription
+		goColor
+		goImage {
+			__typename
+			... Asset
+		}
+		goLinkParagraph {
+			__typename
+			... Button
+		}
+	}
+	... Button
+	... on ParagraphGoMaterialSliderAutomatic {
+		id
+		title
+		sliderAmountOfMaterials
+		cqlSearch {
+			... CQLSearch
+		}
+	}
+	... on ParagraphGoMaterialSliderManual {
+		id
+		title
+		materialSliderWorkIds {
+			... WorkId
+		}
+	}
+	... on ParagraphGoTextBody {
+		id
+		body {
+			... Text
+		}
+	}
+	... on ParagraphGoVideo {
+		id
+		title
+		embedVideo {
+			__typename
+			... Asset
+		}
+	}
+	... on ParagraphGoVideoBundleAutomatic {
+		id
+		goVideoTitle
+		embedVideo {
+			__typename
+			... Asset
+		}
+		videoAmountOfMaterials
+		cqlSearch {
+			... CQLSearch
+		}
+	}
+	... on ParagraphGoVideoBundleManual {
+		id
+		goVideoTitle
+		embedVideo {
+			__typename
+			... Asset
+		}
+		videoBundleWorkIds {
+			... WorkId
+		}
+	}
+	... on ParagraphUnsupported {
+		id
+		missingType
+	}
+}
+fragment Link on Link {
+	title
+	url
+	internal
+	id
+}
+fragment Asset on MediaUnion {
+	... on MediaImage {
+		id
+		name
+		byline
+		mediaImage {
+			... Image
+		}
+	}
+	... on MediaDocument {
+		id
+		name
+		mediaFile {
+			... File
+		}
+	}
+	... on MediaAudio {
+		id
+		name
+		mediaAudioFile {
+			... File
+		}
+	}
+	... on MediaVideo {
+		id
+		name
+		mediaOembedVideo
+	}
+	... on MediaVideotool {
+		id
+		name
+		mediaVideotool
+	}
+}
+fragment Text on Text {
+	value
+	format
+}
+fragment CQLSearch on CQLSearch {
+	value
+}
+fragment WorkId on WorkId {
+	work_id
+	material_type
+}
+fragment Button on ParagraphGoLink {
+	id
+	linkRequired: link {
+		... Link
+	}
+	targetBlank
+	ariaLabel
+}
+fragment Image on Image {
+	url
+	hash
+	alt
+	title
+}
+fragment File on File {
+	url
+	hash
+	name
+	description
+}
+`
+
+// GetNode fetches one node whole.
+func GetNode(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	id uuid.UUID,
+) (data_ *GetNodeResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "GetNode",
+		Query:  GetNode_Operation,
+		Variables: &__GetNodeInput{
+			Id: id,
+		},
+	}
+
+	data_ = &GetNodeResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The mutation executed by Import.
+const Import_Operation = `
+mutation Import ($uuid: String!) {
+	import(uuid: $uuid, callbackUrl: "") {
+		status
+		message
+	}
+}
+`
+
+// Import has the hub fetch a node from the calling site's registered address.
+func Import(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	uuid string,
+) (data_ *ImportResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "Import",
+		Query:  Import_Operation,
+		Variables: &__ImportInput{
+			Uuid: uuid,
+		},
+	}
+
+	data_ = &ImportResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
 // The query executed by LastShared.
 const LastShared_Operation = `
 query LastShared ($cursors: [String!]!) {
@@ -4391,6 +5298,124 @@ func LastShared(
 	}
 
 	data_ = &LastSharedResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by NewContent.
+const NewContent_Operation = `
+query NewContent ($uuid: String!, $since: Time!) {
+	newContent(uuid: $uuid, since: $since) {
+		uuids
+		errors {
+			message
+		}
+	}
+}
+`
+
+// NewContent is BNF's feed of a term.
+func NewContent(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	uuid string,
+	since time.Time,
+) (data_ *NewContentResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "NewContent",
+		Query:  NewContent_Operation,
+		Variables: &__NewContentInput{
+			Uuid:  uuid,
+			Since: since,
+		},
+	}
+
+	data_ = &NewContentResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by NodeAt.
+const NodeAt_Operation = `
+query NodeAt ($address: String!) {
+	info {
+		... Server
+	}
+	nodeAt(address: $address) {
+		__typename
+		... Summary
+	}
+}
+fragment Server on SchemaInformation {
+	id
+	name
+	url
+}
+fragment Summary on NodeInterface {
+	__typename
+	id
+	title
+	status
+	publicationDate {
+		... DateTime
+	}
+	terms {
+		... Term
+	}
+	... on NodeArticle {
+		teaserText
+	}
+	... on NodePage {
+		teaserText
+	}
+	... on NodeGoArticle {
+		teaserText
+	}
+	... on NodeEvent {
+		teaserText
+	}
+}
+fragment DateTime on DateTime {
+	timestamp
+	timezone
+}
+fragment Term on Term {
+	id
+	name
+	kind
+	position
+}
+`
+
+// NodeAt finds the node whose page has an address.
+func NodeAt(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	address string,
+) (data_ *NodeAtResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "NodeAt",
+		Query:  NodeAt_Operation,
+		Variables: &__NodeAtInput{
+			Address: address,
+		},
+	}
+
+	data_ = &NodeAtResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(
@@ -4845,6 +5870,51 @@ func Nodes(
 	return data_, err_
 }
 
+// The query executed by Outcomes.
+const Outcomes_Operation = `
+query Outcomes ($ids: [ID!]!) {
+	info {
+		... Server
+	}
+	submissionOutcomes(ids: $ids) {
+		id
+		state
+		note
+	}
+}
+fragment Server on SchemaInformation {
+	id
+	name
+	url
+}
+`
+
+// Outcomes says where the calling site's submissions stand.
+func Outcomes(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	ids []uuid.UUID,
+) (data_ *OutcomesResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "Outcomes",
+		Query:  Outcomes_Operation,
+		Variables: &__OutcomesInput{
+			Ids: ids,
+		},
+	}
+
+	data_ = &OutcomesResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
 // The mutation executed by RedeemPairingCode.
 const RedeemPairingCode_Operation = `
 mutation RedeemPairingCode ($code: String!, $serverId: ID!) {
@@ -4880,13 +5950,48 @@ func RedeemPairingCode(
 	return data_, err_
 }
 
+// The mutation executed by ReportHoldings.
+const ReportHoldings_Operation = `
+mutation ReportHoldings ($holdings: [HoldingInput!]!, $reset: Boolean!) {
+	reportHoldings(holdings: $holdings, reset: $reset)
+}
+`
+
+// ReportHoldings tells the hub which of its nodes the calling site holds.
+func ReportHoldings(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	holdings []HoldingInput,
+	reset bool,
+) (data_ *ReportHoldingsResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "ReportHoldings",
+		Query:  ReportHoldings_Operation,
+		Variables: &__ReportHoldingsInput{
+			Holdings: holdings,
+			Reset:    reset,
+		},
+	}
+
+	data_ = &ReportHoldingsResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
 // The query executed by Survey.
 const Survey_Operation = `
-query Survey ($after: String!, $seen: String!, $wait: Int!, $cursors: [FeedCursorInput!]!) {
+query Survey ($after: String!, $seen: String!, $wait: Int!, $lagSeconds: Int, $cursors: [FeedCursorInput!]!) {
 	info {
 		... Server
 	}
-	changes(after: $after, seen: $seen, wait: $wait, first: 0) {
+	changes(after: $after, seen: $seen, wait: $wait, lagSeconds: $lagSeconds, first: 0) {
 		head {
 			... Mark
 		}
@@ -4911,16 +6016,18 @@ func Survey(
 	after string,
 	seen string,
 	wait int32,
+	lagSeconds *int32,
 	cursors []FeedCursorInput,
 ) (data_ *SurveyResponse, err_ error) {
 	req_ := &graphql.Request{
 		OpName: "Survey",
 		Query:  Survey_Operation,
 		Variables: &__SurveyInput{
-			After:   after,
-			Seen:    seen,
-			Wait:    wait,
-			Cursors: cursors,
+			After:      after,
+			Seen:       seen,
+			Wait:       wait,
+			LagSeconds: lagSeconds,
+			Cursors:    cursors,
 		},
 	}
 
@@ -5451,6 +6558,39 @@ func Versions(
 	}
 
 	data_ = &VersionsResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The mutation executed by WithdrawSubmission.
+const WithdrawSubmission_Operation = `
+mutation WithdrawSubmission ($id: ID!) {
+	withdrawSubmission(id: $id)
+}
+`
+
+// WithdrawSubmission takes back a node that the calling site submitted.
+func WithdrawSubmission(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	id uuid.UUID,
+) (data_ *WithdrawSubmissionResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "WithdrawSubmission",
+		Query:  WithdrawSubmission_Operation,
+		Variables: &__WithdrawSubmissionInput{
+			Id: id,
+		},
+	}
+
+	data_ = &WithdrawSubmissionResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(

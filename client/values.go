@@ -57,6 +57,17 @@ type Term struct {
 	Position int64     `json:"position"`
 }
 
+// A Summary is a node of any type, in brief.
+type Summary struct {
+	Type            string    `json:"__typename"`
+	ID              uuid.UUID `json:"id"`
+	Title           string    `json:"title"`
+	Status          bool      `json:"status"`
+	TeaserText      *string   `json:"teaserText"`
+	PublicationDate DateTime  `json:"publicationDate"`
+	Terms           []Term    `json:"terms"`
+}
+
 // A Mark is a place in a server's feed.
 type Mark struct {
 	Cursor   string `json:"cursor"`

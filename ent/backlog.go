@@ -10,6 +10,7 @@ import (
 	"entgo.io/ent"
 	"entgo.io/ent/dialect/sql"
 	"github.com/google/uuid"
+
 	"github.com/shelfwire/shelfwire/ent/backlog"
 )
 
@@ -17,6 +18,7 @@ import (
 type Backlog struct {
 	config `json:"-"`
 	// ID of the ent.
+	// The node's ID.
 	ID uuid.UUID `json:"id,omitempty"`
 	// A fetch settles the row only if the hub had come this far.
 	Position int64 `json:"position,omitempty"`

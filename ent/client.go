@@ -10,12 +10,15 @@ import (
 	"reflect"
 
 	"github.com/google/uuid"
+
 	"github.com/shelfwire/shelfwire/ent/migrate"
 
 	"entgo.io/ent"
 	"entgo.io/ent/dialect"
 	"entgo.io/ent/dialect/sql"
 	"entgo.io/ent/dialect/sql/sqlgraph"
+
+	"github.com/shelfwire/shelfwire/ent/adoption"
 	"github.com/shelfwire/shelfwire/ent/backlog"
 	"github.com/shelfwire/shelfwire/ent/batch"
 	"github.com/shelfwire/shelfwire/ent/collection"
@@ -25,17 +28,21 @@ import (
 	"github.com/shelfwire/shelfwire/ent/epoch"
 	"github.com/shelfwire/shelfwire/ent/feed"
 	"github.com/shelfwire/shelfwire/ent/formerrecord"
+	"github.com/shelfwire/shelfwire/ent/holding"
 	"github.com/shelfwire/shelfwire/ent/membership"
 	"github.com/shelfwire/shelfwire/ent/node"
 	"github.com/shelfwire/shelfwire/ent/nodefile"
 	"github.com/shelfwire/shelfwire/ent/nodelink"
 	"github.com/shelfwire/shelfwire/ent/pairing"
 	"github.com/shelfwire/shelfwire/ent/problem"
+	"github.com/shelfwire/shelfwire/ent/push"
 	"github.com/shelfwire/shelfwire/ent/record"
 	"github.com/shelfwire/shelfwire/ent/revision"
 	"github.com/shelfwire/shelfwire/ent/runrequest"
 	"github.com/shelfwire/shelfwire/ent/setting"
 	"github.com/shelfwire/shelfwire/ent/site"
+	"github.com/shelfwire/shelfwire/ent/skip"
+	"github.com/shelfwire/shelfwire/ent/submission"
 	"github.com/shelfwire/shelfwire/ent/subscription"
 	"github.com/shelfwire/shelfwire/ent/tally"
 	"github.com/shelfwire/shelfwire/ent/term"
@@ -48,6 +55,8 @@ type Client struct {
 	config
 	// Schema is the client for creating, migrating and dropping schema.
 	Schema *migrate.Schema
+	// Adoption is the client for interacting with the Adoption builders.
+	Adoption *AdoptionClient
 	// Backlog is the client for interacting with the Backlog builders.
 	Backlog *BacklogClient
 	// Batch is the client for interacting with the Batch builders.
@@ -66,6 +75,8 @@ type Client struct {
 	Feed *FeedClient
 	// FormerRecord is the client for interacting with the FormerRecord builders.
 	FormerRecord *FormerRecordClient
+	// Holding is the client for interacting with the Holding builders.
+	Holding *HoldingClient
 	// Membership is the client for interacting with the Membership builders.
 	Membership *MembershipClient
 	// Node is the client for interacting with the Node builders.
@@ -78,6 +89,8 @@ type Client struct {
 	Pairing *PairingClient
 	// Problem is the client for interacting with the Problem builders.
 	Problem *ProblemClient
+	// Push is the client for interacting with the Push builders.
+	Push *PushClient
 	// Record is the client for interacting with the Record builders.
 	Record *RecordClient
 	// Revision is the client for interacting with the Revision builders.
@@ -88,6 +101,10 @@ type Client struct {
 	Setting *SettingClient
 	// Site is the client for interacting with the Site builders.
 	Site *SiteClient
+	// Skip is the client for interacting with the Skip builders.
+	Skip *SkipClient
+	// Submission is the client for interacting with the Submission builders.
+	Submission *SubmissionClient
 	// Subscription is the client for interacting with the Subscription builders.
 	Subscription *SubscriptionClient
 	// Tally is the client for interacting with the Tally builders.
@@ -109,6 +126,7 @@ func NewClient(opts ...Option) *Client {
 
 func (c *Client) init() {
 	c.Schema = migrate.NewSchema(c.driver)
+	c.Adoption = NewAdoptionClient(c.config)
 	c.Backlog = NewBacklogClient(c.config)
 	c.Batch = NewBatchClient(c.config)
 	c.Collection = NewCollectionClient(c.config)
@@ -118,17 +136,21 @@ func (c *Client) init() {
 	c.Epoch = NewEpochClient(c.config)
 	c.Feed = NewFeedClient(c.config)
 	c.FormerRecord = NewFormerRecordClient(c.config)
+	c.Holding = NewHoldingClient(c.config)
 	c.Membership = NewMembershipClient(c.config)
 	c.Node = NewNodeClient(c.config)
 	c.NodeFile = NewNodeFileClient(c.config)
 	c.NodeLink = NewNodeLinkClient(c.config)
 	c.Pairing = NewPairingClient(c.config)
 	c.Problem = NewProblemClient(c.config)
+	c.Push = NewPushClient(c.config)
 	c.Record = NewRecordClient(c.config)
 	c.Revision = NewRevisionClient(c.config)
 	c.RunRequest = NewRunRequestClient(c.config)
 	c.Setting = NewSettingClient(c.config)
 	c.Site = NewSiteClient(c.config)
+	c.Skip = NewSkipClient(c.config)
+	c.Submission = NewSubmissionClient(c.config)
 	c.Subscription = NewSubscriptionClient(c.config)
 	c.Tally = NewTallyClient(c.config)
 	c.Term = NewTermClient(c.config)
@@ -226,6 +248,7 @@ func (c *Client) Tx(ctx context.Context) (*Tx, error) {
 	return &Tx{
 		ctx:          ctx,
 		config:       cfg,
+		Adoption:     NewAdoptionClient(cfg),
 		Backlog:      NewBacklogClient(cfg),
 		Batch:        NewBatchClient(cfg),
 		Collection:   NewCollectionClient(cfg),
@@ -235,17 +258,21 @@ func (c *Client) Tx(ctx context.Context) (*Tx, error) {
 		Epoch:        NewEpochClient(cfg),
 		Feed:         NewFeedClient(cfg),
 		FormerRecord: NewFormerRecordClient(cfg),
+		Holding:      NewHoldingClient(cfg),
 		Membership:   NewMembershipClient(cfg),
 		Node:         NewNodeClient(cfg),
 		NodeFile:     NewNodeFileClient(cfg),
 		NodeLink:     NewNodeLinkClient(cfg),
 		Pairing:      NewPairingClient(cfg),
 		Problem:      NewProblemClient(cfg),
+		Push:         NewPushClient(cfg),
 		Record:       NewRecordClient(cfg),
 		Revision:     NewRevisionClient(cfg),
 		RunRequest:   NewRunRequestClient(cfg),
 		Setting:      NewSettingClient(cfg),
 		Site:         NewSiteClient(cfg),
+		Skip:         NewSkipClient(cfg),
+		Submission:   NewSubmissionClient(cfg),
 		Subscription: NewSubscriptionClient(cfg),
 		Tally:        NewTallyClient(cfg),
 		Term:         NewTermClient(cfg),
@@ -270,6 +297,7 @@ func (c *Client) BeginTx(ctx context.Context, opts *sql.TxOptions) (*Tx, error) 
 	return &Tx{
 		ctx:          ctx,
 		config:       cfg,
+		Adoption:     NewAdoptionClient(cfg),
 		Backlog:      NewBacklogClient(cfg),
 		Batch:        NewBatchClient(cfg),
 		Collection:   NewCollectionClient(cfg),
@@ -279,17 +307,21 @@ func (c *Client) BeginTx(ctx context.Context, opts *sql.TxOptions) (*Tx, error) 
 		Epoch:        NewEpochClient(cfg),
 		Feed:         NewFeedClient(cfg),
 		FormerRecord: NewFormerRecordClient(cfg),
+		Holding:      NewHoldingClient(cfg),
 		Membership:   NewMembershipClient(cfg),
 		Node:         NewNodeClient(cfg),
 		NodeFile:     NewNodeFileClient(cfg),
 		NodeLink:     NewNodeLinkClient(cfg),
 		Pairing:      NewPairingClient(cfg),
 		Problem:      NewProblemClient(cfg),
+		Push:         NewPushClient(cfg),
 		Record:       NewRecordClient(cfg),
 		Revision:     NewRevisionClient(cfg),
 		RunRequest:   NewRunRequestClient(cfg),
 		Setting:      NewSettingClient(cfg),
 		Site:         NewSiteClient(cfg),
+		Skip:         NewSkipClient(cfg),
+		Submission:   NewSubmissionClient(cfg),
 		Subscription: NewSubscriptionClient(cfg),
 		Tally:        NewTallyClient(cfg),
 		Term:         NewTermClient(cfg),
@@ -301,7 +333,7 @@ func (c *Client) BeginTx(ctx context.Context, opts *sql.TxOptions) (*Tx, error) 
 // Debug returns a new debug-client. It's used to get verbose logging on specific operations.
 //
 //	client.Debug().
-//		Backlog.
+//		Adoption.
 //		Query().
 //		Count(ctx)
 func (c *Client) Debug() *Client {
@@ -324,10 +356,11 @@ func (c *Client) Close() error {
 // In order to add hooks to a specific client, call: `client.Node.Use(...)`.
 func (c *Client) Use(hooks ...Hook) {
 	for _, n := range []interface{ Use(...Hook) }{
-		c.Backlog, c.Batch, c.Collection, c.Consumer, c.Credential, c.Delivery, c.Epoch,
-		c.Feed, c.FormerRecord, c.Membership, c.Node, c.NodeFile, c.NodeLink,
-		c.Pairing, c.Problem, c.Record, c.Revision, c.RunRequest, c.Setting, c.Site,
-		c.Subscription, c.Tally, c.Term, c.Ticket, c.User,
+		c.Adoption, c.Backlog, c.Batch, c.Collection, c.Consumer, c.Credential,
+		c.Delivery, c.Epoch, c.Feed, c.FormerRecord, c.Holding, c.Membership, c.Node,
+		c.NodeFile, c.NodeLink, c.Pairing, c.Problem, c.Push, c.Record, c.Revision,
+		c.RunRequest, c.Setting, c.Site, c.Skip, c.Submission, c.Subscription, c.Tally,
+		c.Term, c.Ticket, c.User,
 	} {
 		n.Use(hooks...)
 	}
@@ -337,10 +370,11 @@ func (c *Client) Use(hooks ...Hook) {
 // In order to add interceptors to a specific client, call: `client.Node.Intercept(...)`.
 func (c *Client) Intercept(interceptors ...Interceptor) {
 	for _, n := range []interface{ Intercept(...Interceptor) }{
-		c.Backlog, c.Batch, c.Collection, c.Consumer, c.Credential, c.Delivery, c.Epoch,
-		c.Feed, c.FormerRecord, c.Membership, c.Node, c.NodeFile, c.NodeLink,
-		c.Pairing, c.Problem, c.Record, c.Revision, c.RunRequest, c.Setting, c.Site,
-		c.Subscription, c.Tally, c.Term, c.Ticket, c.User,
+		c.Adoption, c.Backlog, c.Batch, c.Collection, c.Consumer, c.Credential,
+		c.Delivery, c.Epoch, c.Feed, c.FormerRecord, c.Holding, c.Membership, c.Node,
+		c.NodeFile, c.NodeLink, c.Pairing, c.Problem, c.Push, c.Record, c.Revision,
+		c.RunRequest, c.Setting, c.Site, c.Skip, c.Submission, c.Subscription, c.Tally,
+		c.Term, c.Ticket, c.User,
 	} {
 		n.Intercept(interceptors...)
 	}
@@ -349,6 +383,8 @@ func (c *Client) Intercept(interceptors ...Interceptor) {
 // Mutate implements the ent.Mutator interface.
 func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 	switch m := m.(type) {
+	case *AdoptionMutation:
+		return c.Adoption.mutate(ctx, m)
 	case *BacklogMutation:
 		return c.Backlog.mutate(ctx, m)
 	case *BatchMutation:
@@ -367,6 +403,8 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.Feed.mutate(ctx, m)
 	case *FormerRecordMutation:
 		return c.FormerRecord.mutate(ctx, m)
+	case *HoldingMutation:
+		return c.Holding.mutate(ctx, m)
 	case *MembershipMutation:
 		return c.Membership.mutate(ctx, m)
 	case *NodeMutation:
@@ -379,6 +417,8 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.Pairing.mutate(ctx, m)
 	case *ProblemMutation:
 		return c.Problem.mutate(ctx, m)
+	case *PushMutation:
+		return c.Push.mutate(ctx, m)
 	case *RecordMutation:
 		return c.Record.mutate(ctx, m)
 	case *RevisionMutation:
@@ -389,6 +429,10 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.Setting.mutate(ctx, m)
 	case *SiteMutation:
 		return c.Site.mutate(ctx, m)
+	case *SkipMutation:
+		return c.Skip.mutate(ctx, m)
+	case *SubmissionMutation:
+		return c.Submission.mutate(ctx, m)
 	case *SubscriptionMutation:
 		return c.Subscription.mutate(ctx, m)
 	case *TallyMutation:
@@ -401,6 +445,139 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.User.mutate(ctx, m)
 	default:
 		return nil, fmt.Errorf("ent: unknown mutation type %T", m)
+	}
+}
+
+// AdoptionClient is a client for the Adoption schema.
+type AdoptionClient struct {
+	config
+}
+
+// NewAdoptionClient returns a client for the Adoption from the given config.
+func NewAdoptionClient(c config) *AdoptionClient {
+	return &AdoptionClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `adoption.Hooks(f(g(h())))`.
+func (c *AdoptionClient) Use(hooks ...Hook) {
+	c.hooks.Adoption = append(c.hooks.Adoption, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `adoption.Intercept(f(g(h())))`.
+func (c *AdoptionClient) Intercept(interceptors ...Interceptor) {
+	c.inters.Adoption = append(c.inters.Adoption, interceptors...)
+}
+
+// Create returns a builder for creating a Adoption entity.
+func (c *AdoptionClient) Create() *AdoptionCreate {
+	mutation := newAdoptionMutation(c.config, OpCreate)
+	return &AdoptionCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of Adoption entities.
+func (c *AdoptionClient) CreateBulk(builders ...*AdoptionCreate) *AdoptionCreateBulk {
+	return &AdoptionCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *AdoptionClient) MapCreateBulk(slice any, setFunc func(*AdoptionCreate, int)) *AdoptionCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &AdoptionCreateBulk{err: fmt.Errorf("calling to AdoptionClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*AdoptionCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &AdoptionCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for Adoption.
+func (c *AdoptionClient) Update() *AdoptionUpdate {
+	mutation := newAdoptionMutation(c.config, OpUpdate)
+	return &AdoptionUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *AdoptionClient) UpdateOne(_m *Adoption) *AdoptionUpdateOne {
+	mutation := newAdoptionMutation(c.config, OpUpdateOne, withAdoption(_m))
+	return &AdoptionUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *AdoptionClient) UpdateOneID(id uuid.UUID) *AdoptionUpdateOne {
+	mutation := newAdoptionMutation(c.config, OpUpdateOne, withAdoptionID(id))
+	return &AdoptionUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for Adoption.
+func (c *AdoptionClient) Delete() *AdoptionDelete {
+	mutation := newAdoptionMutation(c.config, OpDelete)
+	return &AdoptionDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *AdoptionClient) DeleteOne(_m *Adoption) *AdoptionDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *AdoptionClient) DeleteOneID(id uuid.UUID) *AdoptionDeleteOne {
+	builder := c.Delete().Where(adoption.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &AdoptionDeleteOne{builder}
+}
+
+// Query returns a query builder for Adoption.
+func (c *AdoptionClient) Query() *AdoptionQuery {
+	return &AdoptionQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeAdoption},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a Adoption entity by its id.
+func (c *AdoptionClient) Get(ctx context.Context, id uuid.UUID) (*Adoption, error) {
+	return c.Query().Where(adoption.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *AdoptionClient) GetX(ctx context.Context, id uuid.UUID) *Adoption {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *AdoptionClient) Hooks() []Hook {
+	return c.hooks.Adoption
+}
+
+// Interceptors returns the client interceptors.
+func (c *AdoptionClient) Interceptors() []Interceptor {
+	return c.inters.Adoption
+}
+
+func (c *AdoptionClient) mutate(ctx context.Context, m *AdoptionMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&AdoptionCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&AdoptionUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&AdoptionUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&AdoptionDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown Adoption mutation op: %q", m.Op())
 	}
 }
 
@@ -1649,6 +1826,171 @@ func (c *FormerRecordClient) mutate(ctx context.Context, m *FormerRecordMutation
 	}
 }
 
+// HoldingClient is a client for the Holding schema.
+type HoldingClient struct {
+	config
+}
+
+// NewHoldingClient returns a client for the Holding from the given config.
+func NewHoldingClient(c config) *HoldingClient {
+	return &HoldingClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `holding.Hooks(f(g(h())))`.
+func (c *HoldingClient) Use(hooks ...Hook) {
+	c.hooks.Holding = append(c.hooks.Holding, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `holding.Intercept(f(g(h())))`.
+func (c *HoldingClient) Intercept(interceptors ...Interceptor) {
+	c.inters.Holding = append(c.inters.Holding, interceptors...)
+}
+
+// Create returns a builder for creating a Holding entity.
+func (c *HoldingClient) Create() *HoldingCreate {
+	mutation := newHoldingMutation(c.config, OpCreate)
+	return &HoldingCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of Holding entities.
+func (c *HoldingClient) CreateBulk(builders ...*HoldingCreate) *HoldingCreateBulk {
+	return &HoldingCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *HoldingClient) MapCreateBulk(slice any, setFunc func(*HoldingCreate, int)) *HoldingCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &HoldingCreateBulk{err: fmt.Errorf("calling to HoldingClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*HoldingCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &HoldingCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for Holding.
+func (c *HoldingClient) Update() *HoldingUpdate {
+	mutation := newHoldingMutation(c.config, OpUpdate)
+	return &HoldingUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *HoldingClient) UpdateOne(_m *Holding) *HoldingUpdateOne {
+	mutation := newHoldingMutation(c.config, OpUpdateOne, withHolding(_m))
+	return &HoldingUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *HoldingClient) UpdateOneID(id int) *HoldingUpdateOne {
+	mutation := newHoldingMutation(c.config, OpUpdateOne, withHoldingID(id))
+	return &HoldingUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for Holding.
+func (c *HoldingClient) Delete() *HoldingDelete {
+	mutation := newHoldingMutation(c.config, OpDelete)
+	return &HoldingDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *HoldingClient) DeleteOne(_m *Holding) *HoldingDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *HoldingClient) DeleteOneID(id int) *HoldingDeleteOne {
+	builder := c.Delete().Where(holding.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &HoldingDeleteOne{builder}
+}
+
+// Query returns a query builder for Holding.
+func (c *HoldingClient) Query() *HoldingQuery {
+	return &HoldingQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeHolding},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a Holding entity by its id.
+func (c *HoldingClient) Get(ctx context.Context, id int) (*Holding, error) {
+	return c.Query().Where(holding.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *HoldingClient) GetX(ctx context.Context, id int) *Holding {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// QueryNode queries the node edge of a Holding.
+func (c *HoldingClient) QueryNode(_m *Holding) *NodeQuery {
+	query := (&NodeClient{config: c.config}).Query()
+	query.path = func(context.Context) (fromV *sql.Selector, _ error) {
+		id := _m.ID
+		step := sqlgraph.NewStep(
+			sqlgraph.From(holding.Table, holding.FieldID, id),
+			sqlgraph.To(node.Table, node.FieldID),
+			sqlgraph.Edge(sqlgraph.M2O, false, holding.NodeTable, holding.NodeColumn),
+		)
+		fromV = sqlgraph.Neighbors(_m.driver.Dialect(), step)
+		return fromV, nil
+	}
+	return query
+}
+
+// QuerySite queries the site edge of a Holding.
+func (c *HoldingClient) QuerySite(_m *Holding) *SiteQuery {
+	query := (&SiteClient{config: c.config}).Query()
+	query.path = func(context.Context) (fromV *sql.Selector, _ error) {
+		id := _m.ID
+		step := sqlgraph.NewStep(
+			sqlgraph.From(holding.Table, holding.FieldID, id),
+			sqlgraph.To(site.Table, site.FieldID),
+			sqlgraph.Edge(sqlgraph.M2O, false, holding.SiteTable, holding.SiteColumn),
+		)
+		fromV = sqlgraph.Neighbors(_m.driver.Dialect(), step)
+		return fromV, nil
+	}
+	return query
+}
+
+// Hooks returns the client hooks.
+func (c *HoldingClient) Hooks() []Hook {
+	return c.hooks.Holding
+}
+
+// Interceptors returns the client interceptors.
+func (c *HoldingClient) Interceptors() []Interceptor {
+	return c.inters.Holding
+}
+
+func (c *HoldingClient) mutate(ctx context.Context, m *HoldingMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&HoldingCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&HoldingUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&HoldingUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&HoldingDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown Holding mutation op: %q", m.Op())
+	}
+}
+
 // MembershipClient is a client for the Membership schema.
 type MembershipClient struct {
 	config
@@ -2543,6 +2885,139 @@ func (c *ProblemClient) mutate(ctx context.Context, m *ProblemMutation) (Value, 
 	}
 }
 
+// PushClient is a client for the Push schema.
+type PushClient struct {
+	config
+}
+
+// NewPushClient returns a client for the Push from the given config.
+func NewPushClient(c config) *PushClient {
+	return &PushClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `push.Hooks(f(g(h())))`.
+func (c *PushClient) Use(hooks ...Hook) {
+	c.hooks.Push = append(c.hooks.Push, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `push.Intercept(f(g(h())))`.
+func (c *PushClient) Intercept(interceptors ...Interceptor) {
+	c.inters.Push = append(c.inters.Push, interceptors...)
+}
+
+// Create returns a builder for creating a Push entity.
+func (c *PushClient) Create() *PushCreate {
+	mutation := newPushMutation(c.config, OpCreate)
+	return &PushCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of Push entities.
+func (c *PushClient) CreateBulk(builders ...*PushCreate) *PushCreateBulk {
+	return &PushCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *PushClient) MapCreateBulk(slice any, setFunc func(*PushCreate, int)) *PushCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &PushCreateBulk{err: fmt.Errorf("calling to PushClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*PushCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &PushCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for Push.
+func (c *PushClient) Update() *PushUpdate {
+	mutation := newPushMutation(c.config, OpUpdate)
+	return &PushUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *PushClient) UpdateOne(_m *Push) *PushUpdateOne {
+	mutation := newPushMutation(c.config, OpUpdateOne, withPush(_m))
+	return &PushUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *PushClient) UpdateOneID(id uuid.UUID) *PushUpdateOne {
+	mutation := newPushMutation(c.config, OpUpdateOne, withPushID(id))
+	return &PushUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for Push.
+func (c *PushClient) Delete() *PushDelete {
+	mutation := newPushMutation(c.config, OpDelete)
+	return &PushDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *PushClient) DeleteOne(_m *Push) *PushDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *PushClient) DeleteOneID(id uuid.UUID) *PushDeleteOne {
+	builder := c.Delete().Where(push.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &PushDeleteOne{builder}
+}
+
+// Query returns a query builder for Push.
+func (c *PushClient) Query() *PushQuery {
+	return &PushQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypePush},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a Push entity by its id.
+func (c *PushClient) Get(ctx context.Context, id uuid.UUID) (*Push, error) {
+	return c.Query().Where(push.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *PushClient) GetX(ctx context.Context, id uuid.UUID) *Push {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *PushClient) Hooks() []Hook {
+	return c.hooks.Push
+}
+
+// Interceptors returns the client interceptors.
+func (c *PushClient) Interceptors() []Interceptor {
+	return c.inters.Push
+}
+
+func (c *PushClient) mutate(ctx context.Context, m *PushMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&PushCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&PushUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&PushUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&PushDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown Push mutation op: %q", m.Op())
+	}
+}
+
 // RecordClient is a client for the Record schema.
 type RecordClient struct {
 	config
@@ -3237,6 +3712,288 @@ func (c *SiteClient) mutate(ctx context.Context, m *SiteMutation) (Value, error)
 		return (&SiteDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
 	default:
 		return nil, fmt.Errorf("ent: unknown Site mutation op: %q", m.Op())
+	}
+}
+
+// SkipClient is a client for the Skip schema.
+type SkipClient struct {
+	config
+}
+
+// NewSkipClient returns a client for the Skip from the given config.
+func NewSkipClient(c config) *SkipClient {
+	return &SkipClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `skip.Hooks(f(g(h())))`.
+func (c *SkipClient) Use(hooks ...Hook) {
+	c.hooks.Skip = append(c.hooks.Skip, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `skip.Intercept(f(g(h())))`.
+func (c *SkipClient) Intercept(interceptors ...Interceptor) {
+	c.inters.Skip = append(c.inters.Skip, interceptors...)
+}
+
+// Create returns a builder for creating a Skip entity.
+func (c *SkipClient) Create() *SkipCreate {
+	mutation := newSkipMutation(c.config, OpCreate)
+	return &SkipCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of Skip entities.
+func (c *SkipClient) CreateBulk(builders ...*SkipCreate) *SkipCreateBulk {
+	return &SkipCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *SkipClient) MapCreateBulk(slice any, setFunc func(*SkipCreate, int)) *SkipCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &SkipCreateBulk{err: fmt.Errorf("calling to SkipClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*SkipCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &SkipCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for Skip.
+func (c *SkipClient) Update() *SkipUpdate {
+	mutation := newSkipMutation(c.config, OpUpdate)
+	return &SkipUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *SkipClient) UpdateOne(_m *Skip) *SkipUpdateOne {
+	mutation := newSkipMutation(c.config, OpUpdateOne, withSkip(_m))
+	return &SkipUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *SkipClient) UpdateOneID(id uuid.UUID) *SkipUpdateOne {
+	mutation := newSkipMutation(c.config, OpUpdateOne, withSkipID(id))
+	return &SkipUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for Skip.
+func (c *SkipClient) Delete() *SkipDelete {
+	mutation := newSkipMutation(c.config, OpDelete)
+	return &SkipDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *SkipClient) DeleteOne(_m *Skip) *SkipDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *SkipClient) DeleteOneID(id uuid.UUID) *SkipDeleteOne {
+	builder := c.Delete().Where(skip.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &SkipDeleteOne{builder}
+}
+
+// Query returns a query builder for Skip.
+func (c *SkipClient) Query() *SkipQuery {
+	return &SkipQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeSkip},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a Skip entity by its id.
+func (c *SkipClient) Get(ctx context.Context, id uuid.UUID) (*Skip, error) {
+	return c.Query().Where(skip.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *SkipClient) GetX(ctx context.Context, id uuid.UUID) *Skip {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *SkipClient) Hooks() []Hook {
+	return c.hooks.Skip
+}
+
+// Interceptors returns the client interceptors.
+func (c *SkipClient) Interceptors() []Interceptor {
+	return c.inters.Skip
+}
+
+func (c *SkipClient) mutate(ctx context.Context, m *SkipMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&SkipCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&SkipUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&SkipUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&SkipDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown Skip mutation op: %q", m.Op())
+	}
+}
+
+// SubmissionClient is a client for the Submission schema.
+type SubmissionClient struct {
+	config
+}
+
+// NewSubmissionClient returns a client for the Submission from the given config.
+func NewSubmissionClient(c config) *SubmissionClient {
+	return &SubmissionClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `submission.Hooks(f(g(h())))`.
+func (c *SubmissionClient) Use(hooks ...Hook) {
+	c.hooks.Submission = append(c.hooks.Submission, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `submission.Intercept(f(g(h())))`.
+func (c *SubmissionClient) Intercept(interceptors ...Interceptor) {
+	c.inters.Submission = append(c.inters.Submission, interceptors...)
+}
+
+// Create returns a builder for creating a Submission entity.
+func (c *SubmissionClient) Create() *SubmissionCreate {
+	mutation := newSubmissionMutation(c.config, OpCreate)
+	return &SubmissionCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of Submission entities.
+func (c *SubmissionClient) CreateBulk(builders ...*SubmissionCreate) *SubmissionCreateBulk {
+	return &SubmissionCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *SubmissionClient) MapCreateBulk(slice any, setFunc func(*SubmissionCreate, int)) *SubmissionCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &SubmissionCreateBulk{err: fmt.Errorf("calling to SubmissionClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*SubmissionCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &SubmissionCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for Submission.
+func (c *SubmissionClient) Update() *SubmissionUpdate {
+	mutation := newSubmissionMutation(c.config, OpUpdate)
+	return &SubmissionUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *SubmissionClient) UpdateOne(_m *Submission) *SubmissionUpdateOne {
+	mutation := newSubmissionMutation(c.config, OpUpdateOne, withSubmission(_m))
+	return &SubmissionUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *SubmissionClient) UpdateOneID(id uuid.UUID) *SubmissionUpdateOne {
+	mutation := newSubmissionMutation(c.config, OpUpdateOne, withSubmissionID(id))
+	return &SubmissionUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for Submission.
+func (c *SubmissionClient) Delete() *SubmissionDelete {
+	mutation := newSubmissionMutation(c.config, OpDelete)
+	return &SubmissionDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *SubmissionClient) DeleteOne(_m *Submission) *SubmissionDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *SubmissionClient) DeleteOneID(id uuid.UUID) *SubmissionDeleteOne {
+	builder := c.Delete().Where(submission.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &SubmissionDeleteOne{builder}
+}
+
+// Query returns a query builder for Submission.
+func (c *SubmissionClient) Query() *SubmissionQuery {
+	return &SubmissionQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeSubmission},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a Submission entity by its id.
+func (c *SubmissionClient) Get(ctx context.Context, id uuid.UUID) (*Submission, error) {
+	return c.Query().Where(submission.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *SubmissionClient) GetX(ctx context.Context, id uuid.UUID) *Submission {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// QuerySite queries the site edge of a Submission.
+func (c *SubmissionClient) QuerySite(_m *Submission) *SiteQuery {
+	query := (&SiteClient{config: c.config}).Query()
+	query.path = func(context.Context) (fromV *sql.Selector, _ error) {
+		id := _m.ID
+		step := sqlgraph.NewStep(
+			sqlgraph.From(submission.Table, submission.FieldID, id),
+			sqlgraph.To(site.Table, site.FieldID),
+			sqlgraph.Edge(sqlgraph.M2O, false, submission.SiteTable, submission.SiteColumn),
+		)
+		fromV = sqlgraph.Neighbors(_m.driver.Dialect(), step)
+		return fromV, nil
+	}
+	return query
+}
+
+// Hooks returns the client hooks.
+func (c *SubmissionClient) Hooks() []Hook {
+	return c.hooks.Submission
+}
+
+// Interceptors returns the client interceptors.
+func (c *SubmissionClient) Interceptors() []Interceptor {
+	return c.inters.Submission
+}
+
+func (c *SubmissionClient) mutate(ctx context.Context, m *SubmissionMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&SubmissionCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&SubmissionUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&SubmissionUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&SubmissionDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown Submission mutation op: %q", m.Op())
 	}
 }
 
@@ -3956,15 +4713,15 @@ func (c *UserClient) mutate(ctx context.Context, m *UserMutation) (Value, error)
 // hooks and interceptors per client, for fast access.
 type (
 	hooks struct {
-		Backlog, Batch, Collection, Consumer, Credential, Delivery, Epoch, Feed,
-		FormerRecord, Membership, Node, NodeFile, NodeLink, Pairing, Problem, Record,
-		Revision, RunRequest, Setting, Site, Subscription, Tally, Term, Ticket,
-		User []ent.Hook
+		Adoption, Backlog, Batch, Collection, Consumer, Credential, Delivery, Epoch,
+		Feed, FormerRecord, Holding, Membership, Node, NodeFile, NodeLink, Pairing,
+		Problem, Push, Record, Revision, RunRequest, Setting, Site, Skip, Submission,
+		Subscription, Tally, Term, Ticket, User []ent.Hook
 	}
 	inters struct {
-		Backlog, Batch, Collection, Consumer, Credential, Delivery, Epoch, Feed,
-		FormerRecord, Membership, Node, NodeFile, NodeLink, Pairing, Problem, Record,
-		Revision, RunRequest, Setting, Site, Subscription, Tally, Term, Ticket,
-		User []ent.Interceptor
+		Adoption, Backlog, Batch, Collection, Consumer, Credential, Delivery, Epoch,
+		Feed, FormerRecord, Holding, Membership, Node, NodeFile, NodeLink, Pairing,
+		Problem, Push, Record, Revision, RunRequest, Setting, Site, Skip, Submission,
+		Subscription, Tally, Term, Ticket, User []ent.Interceptor
 	}
 )

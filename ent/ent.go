@@ -12,6 +12,8 @@ import (
 	"entgo.io/ent"
 	"entgo.io/ent/dialect/sql"
 	"entgo.io/ent/dialect/sql/sqlgraph"
+
+	"github.com/shelfwire/shelfwire/ent/adoption"
 	"github.com/shelfwire/shelfwire/ent/backlog"
 	"github.com/shelfwire/shelfwire/ent/batch"
 	"github.com/shelfwire/shelfwire/ent/collection"
@@ -21,17 +23,21 @@ import (
 	"github.com/shelfwire/shelfwire/ent/epoch"
 	"github.com/shelfwire/shelfwire/ent/feed"
 	"github.com/shelfwire/shelfwire/ent/formerrecord"
+	"github.com/shelfwire/shelfwire/ent/holding"
 	"github.com/shelfwire/shelfwire/ent/membership"
 	"github.com/shelfwire/shelfwire/ent/node"
 	"github.com/shelfwire/shelfwire/ent/nodefile"
 	"github.com/shelfwire/shelfwire/ent/nodelink"
 	"github.com/shelfwire/shelfwire/ent/pairing"
 	"github.com/shelfwire/shelfwire/ent/problem"
+	"github.com/shelfwire/shelfwire/ent/push"
 	"github.com/shelfwire/shelfwire/ent/record"
 	"github.com/shelfwire/shelfwire/ent/revision"
 	"github.com/shelfwire/shelfwire/ent/runrequest"
 	"github.com/shelfwire/shelfwire/ent/setting"
 	"github.com/shelfwire/shelfwire/ent/site"
+	"github.com/shelfwire/shelfwire/ent/skip"
+	"github.com/shelfwire/shelfwire/ent/submission"
 	"github.com/shelfwire/shelfwire/ent/subscription"
 	"github.com/shelfwire/shelfwire/ent/tally"
 	"github.com/shelfwire/shelfwire/ent/term"
@@ -97,6 +103,7 @@ var (
 func checkColumn(t, c string) error {
 	initCheck.Do(func() {
 		columnCheck = sql.NewColumnCheck(map[string]func(string) bool{
+			adoption.Table:     adoption.ValidColumn,
 			backlog.Table:      backlog.ValidColumn,
 			batch.Table:        batch.ValidColumn,
 			collection.Table:   collection.ValidColumn,
@@ -106,17 +113,21 @@ func checkColumn(t, c string) error {
 			epoch.Table:        epoch.ValidColumn,
 			feed.Table:         feed.ValidColumn,
 			formerrecord.Table: formerrecord.ValidColumn,
+			holding.Table:      holding.ValidColumn,
 			membership.Table:   membership.ValidColumn,
 			node.Table:         node.ValidColumn,
 			nodefile.Table:     nodefile.ValidColumn,
 			nodelink.Table:     nodelink.ValidColumn,
 			pairing.Table:      pairing.ValidColumn,
 			problem.Table:      problem.ValidColumn,
+			push.Table:         push.ValidColumn,
 			record.Table:       record.ValidColumn,
 			revision.Table:     revision.ValidColumn,
 			runrequest.Table:   runrequest.ValidColumn,
 			setting.Table:      setting.ValidColumn,
 			site.Table:         site.ValidColumn,
+			skip.Table:         skip.ValidColumn,
+			submission.Table:   submission.ValidColumn,
 			subscription.Table: subscription.ValidColumn,
 			tally.Table:        tally.ValidColumn,
 			term.Table:         term.ValidColumn,

@@ -9,6 +9,7 @@ import (
 	"entgo.io/ent"
 	"entgo.io/ent/dialect/sql"
 	"github.com/google/uuid"
+
 	"github.com/shelfwire/shelfwire/ent/formerrecord"
 )
 

@@ -12,6 +12,8 @@ import (
 	"entgo.io/ent"
 	"entgo.io/ent/dialect/sql"
 	"github.com/google/uuid"
+
+	"github.com/shelfwire/shelfwire/ent/adoption"
 	"github.com/shelfwire/shelfwire/ent/backlog"
 	"github.com/shelfwire/shelfwire/ent/batch"
 	"github.com/shelfwire/shelfwire/ent/collection"
@@ -21,6 +23,7 @@ import (
 	"github.com/shelfwire/shelfwire/ent/epoch"
 	"github.com/shelfwire/shelfwire/ent/feed"
 	"github.com/shelfwire/shelfwire/ent/formerrecord"
+	"github.com/shelfwire/shelfwire/ent/holding"
 	"github.com/shelfwire/shelfwire/ent/membership"
 	"github.com/shelfwire/shelfwire/ent/node"
 	"github.com/shelfwire/shelfwire/ent/nodefile"
@@ -28,11 +31,13 @@ import (
 	"github.com/shelfwire/shelfwire/ent/pairing"
 	"github.com/shelfwire/shelfwire/ent/predicate"
 	"github.com/shelfwire/shelfwire/ent/problem"
+	"github.com/shelfwire/shelfwire/ent/push"
 	"github.com/shelfwire/shelfwire/ent/record"
 	"github.com/shelfwire/shelfwire/ent/revision"
 	"github.com/shelfwire/shelfwire/ent/runrequest"
 	"github.com/shelfwire/shelfwire/ent/setting"
 	"github.com/shelfwire/shelfwire/ent/site"
+	"github.com/shelfwire/shelfwire/ent/submission"
 	"github.com/shelfwire/shelfwire/ent/subscription"
 	"github.com/shelfwire/shelfwire/ent/tally"
 	"github.com/shelfwire/shelfwire/ent/term"
@@ -49,6 +54,7 @@ const (
 	OpUpdateOne = ent.OpUpdateOne
 
 	// Node types.
+	TypeAdoption     = "Adoption"
 	TypeBacklog      = "Backlog"
 	TypeBatch        = "Batch"
 	TypeCollection   = "Collection"
@@ -58,23 +64,449 @@ const (
 	TypeEpoch        = "Epoch"
 	TypeFeed         = "Feed"
 	TypeFormerRecord = "FormerRecord"
+	TypeHolding      = "Holding"
 	TypeMembership   = "Membership"
 	TypeNode         = "Node"
 	TypeNodeFile     = "NodeFile"
 	TypeNodeLink     = "NodeLink"
 	TypePairing      = "Pairing"
 	TypeProblem      = "Problem"
+	TypePush         = "Push"
 	TypeRecord       = "Record"
 	TypeRevision     = "Revision"
 	TypeRunRequest   = "RunRequest"
 	TypeSetting      = "Setting"
 	TypeSite         = "Site"
+	TypeSkip         = "Skip"
+	TypeSubmission   = "Submission"
 	TypeSubscription = "Subscription"
 	TypeTally        = "Tally"
 	TypeTerm         = "Term"
 	TypeTicket       = "Ticket"
 	TypeUser         = "User"
 )
+
+// AdoptionMutation represents an operation that mutates the Adoption nodes in the graph.
+type AdoptionMutation struct {
+	config
+	op             Op
+	typ            string
+	id             *uuid.UUID
+	source_changed *time.Time
+	revision       *int
+	addrevision    *int
+	clearedFields  map[string]struct{}
+	done           bool
+	oldValue       func(context.Context) (*Adoption, error)
+	predicates     []predicate.Adoption
+}
+
+var _ ent.Mutation = (*AdoptionMutation)(nil)
+
+// adoptionOption allows management of the mutation configuration using functional options.
+type adoptionOption func(*AdoptionMutation)
+
+// newAdoptionMutation creates new mutation for the Adoption entity.
+func newAdoptionMutation(c config, op Op, opts ...adoptionOption) *AdoptionMutation {
+	m := &AdoptionMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeAdoption,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withAdoptionID sets the ID field of the mutation.
+func withAdoptionID(id uuid.UUID) adoptionOption {
+	return func(m *AdoptionMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *Adoption
+		)
+		m.oldValue = func(ctx context.Context) (*Adoption, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().Adoption.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withAdoption sets the old Adoption of the mutation.
+func withAdoption(node *Adoption) adoptionOption {
+	return func(m *AdoptionMutation) {
+		m.oldValue = func(context.Context) (*Adoption, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m AdoptionMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m AdoptionMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// SetID sets the value of the id field. Note that this
+// operation is only accepted on creation of Adoption entities.
+func (m *AdoptionMutation) SetID(id uuid.UUID) {
+	m.id = &id
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *AdoptionMutation) ID() (id uuid.UUID, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *AdoptionMutation) IDs(ctx context.Context) ([]uuid.UUID, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []uuid.UUID{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().Adoption.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetSourceChanged sets the "source_changed" field.
+func (m *AdoptionMutation) SetSourceChanged(t time.Time) {
+	m.source_changed = &t
+}
+
+// SourceChanged returns the value of the "source_changed" field in the mutation.
+func (m *AdoptionMutation) SourceChanged() (r time.Time, exists bool) {
+	v := m.source_changed
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldSourceChanged returns the old "source_changed" field's value of the Adoption entity.
+// If the Adoption object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *AdoptionMutation) OldSourceChanged(ctx context.Context) (v time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldSourceChanged is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldSourceChanged requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldSourceChanged: %w", err)
+	}
+	return oldValue.SourceChanged, nil
+}
+
+// ResetSourceChanged resets all changes to the "source_changed" field.
+func (m *AdoptionMutation) ResetSourceChanged() {
+	m.source_changed = nil
+}
+
+// SetRevision sets the "revision" field.
+func (m *AdoptionMutation) SetRevision(i int) {
+	m.revision = &i
+	m.addrevision = nil
+}
+
+// Revision returns the value of the "revision" field in the mutation.
+func (m *AdoptionMutation) Revision() (r int, exists bool) {
+	v := m.revision
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldRevision returns the old "revision" field's value of the Adoption entity.
+// If the Adoption object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *AdoptionMutation) OldRevision(ctx context.Context) (v int, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldRevision is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldRevision requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldRevision: %w", err)
+	}
+	return oldValue.Revision, nil
+}
+
+// AddRevision adds i to the "revision" field.
+func (m *AdoptionMutation) AddRevision(i int) {
+	if m.addrevision != nil {
+		*m.addrevision += i
+	} else {
+		m.addrevision = &i
+	}
+}
+
+// AddedRevision returns the value that was added to the "revision" field in this mutation.
+func (m *AdoptionMutation) AddedRevision() (r int, exists bool) {
+	v := m.addrevision
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetRevision resets all changes to the "revision" field.
+func (m *AdoptionMutation) ResetRevision() {
+	m.revision = nil
+	m.addrevision = nil
+}
+
+// Where appends a list predicates to the AdoptionMutation builder.
+func (m *AdoptionMutation) Where(ps ...predicate.Adoption) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the AdoptionMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *AdoptionMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.Adoption, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *AdoptionMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *AdoptionMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (Adoption).
+func (m *AdoptionMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *AdoptionMutation) Fields() []string {
+	fields := make([]string, 0, 2)
+	if m.source_changed != nil {
+		fields = append(fields, adoption.FieldSourceChanged)
+	}
+	if m.revision != nil {
+		fields = append(fields, adoption.FieldRevision)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *AdoptionMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case adoption.FieldSourceChanged:
+		return m.SourceChanged()
+	case adoption.FieldRevision:
+		return m.Revision()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *AdoptionMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case adoption.FieldSourceChanged:
+		return m.OldSourceChanged(ctx)
+	case adoption.FieldRevision:
+		return m.OldRevision(ctx)
+	}
+	return nil, fmt.Errorf("unknown Adoption field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *AdoptionMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case adoption.FieldSourceChanged:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetSourceChanged(v)
+		return nil
+	case adoption.FieldRevision:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetRevision(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Adoption field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *AdoptionMutation) AddedFields() []string {
+	var fields []string
+	if m.addrevision != nil {
+		fields = append(fields, adoption.FieldRevision)
+	}
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *AdoptionMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case adoption.FieldRevision:
+		return m.AddedRevision()
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *AdoptionMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	case adoption.FieldRevision:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddRevision(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Adoption numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *AdoptionMutation) ClearedFields() []string {
+	return nil
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *AdoptionMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *AdoptionMutation) ClearField(name string) error {
+	return fmt.Errorf("unknown Adoption nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *AdoptionMutation) ResetField(name string) error {
+	switch name {
+	case adoption.FieldSourceChanged:
+		m.ResetSourceChanged()
+		return nil
+	case adoption.FieldRevision:
+		m.ResetRevision()
+		return nil
+	}
+	return fmt.Errorf("unknown Adoption field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *AdoptionMutation) AddedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *AdoptionMutation) AddedIDs(name string) []ent.Value {
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *AdoptionMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *AdoptionMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *AdoptionMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *AdoptionMutation) EdgeCleared(name string) bool {
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *AdoptionMutation) ClearEdge(name string) error {
+	return fmt.Errorf("unknown Adoption unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *AdoptionMutation) ResetEdge(name string) error {
+	return fmt.Errorf("unknown Adoption edge %s", name)
+}
 
 // BacklogMutation represents an operation that mutates the Backlog nodes in the graph.
 type BacklogMutation struct {
@@ -7539,6 +7971,594 @@ func (m *FormerRecordMutation) ResetEdge(name string) error {
 	return fmt.Errorf("unknown FormerRecord edge %s", name)
 }
 
+// HoldingMutation represents an operation that mutates the Holding nodes in the graph.
+type HoldingMutation struct {
+	config
+	op            Op
+	typ           string
+	id            *int
+	following     *bool
+	published     *bool
+	clearedFields map[string]struct{}
+	node          *uuid.UUID
+	clearednode   bool
+	site          *uuid.UUID
+	clearedsite   bool
+	done          bool
+	oldValue      func(context.Context) (*Holding, error)
+	predicates    []predicate.Holding
+}
+
+var _ ent.Mutation = (*HoldingMutation)(nil)
+
+// holdingOption allows management of the mutation configuration using functional options.
+type holdingOption func(*HoldingMutation)
+
+// newHoldingMutation creates new mutation for the Holding entity.
+func newHoldingMutation(c config, op Op, opts ...holdingOption) *HoldingMutation {
+	m := &HoldingMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeHolding,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withHoldingID sets the ID field of the mutation.
+func withHoldingID(id int) holdingOption {
+	return func(m *HoldingMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *Holding
+		)
+		m.oldValue = func(ctx context.Context) (*Holding, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().Holding.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withHolding sets the old Holding of the mutation.
+func withHolding(node *Holding) holdingOption {
+	return func(m *HoldingMutation) {
+		m.oldValue = func(context.Context) (*Holding, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m HoldingMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m HoldingMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *HoldingMutation) ID() (id int, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *HoldingMutation) IDs(ctx context.Context) ([]int, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []int{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().Holding.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetNodeID sets the "node_id" field.
+func (m *HoldingMutation) SetNodeID(u uuid.UUID) {
+	m.node = &u
+}
+
+// NodeID returns the value of the "node_id" field in the mutation.
+func (m *HoldingMutation) NodeID() (r uuid.UUID, exists bool) {
+	v := m.node
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldNodeID returns the old "node_id" field's value of the Holding entity.
+// If the Holding object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *HoldingMutation) OldNodeID(ctx context.Context) (v uuid.UUID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldNodeID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldNodeID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldNodeID: %w", err)
+	}
+	return oldValue.NodeID, nil
+}
+
+// ResetNodeID resets all changes to the "node_id" field.
+func (m *HoldingMutation) ResetNodeID() {
+	m.node = nil
+}
+
+// SetSiteID sets the "site_id" field.
+func (m *HoldingMutation) SetSiteID(u uuid.UUID) {
+	m.site = &u
+}
+
+// SiteID returns the value of the "site_id" field in the mutation.
+func (m *HoldingMutation) SiteID() (r uuid.UUID, exists bool) {
+	v := m.site
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldSiteID returns the old "site_id" field's value of the Holding entity.
+// If the Holding object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *HoldingMutation) OldSiteID(ctx context.Context) (v uuid.UUID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldSiteID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldSiteID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldSiteID: %w", err)
+	}
+	return oldValue.SiteID, nil
+}
+
+// ResetSiteID resets all changes to the "site_id" field.
+func (m *HoldingMutation) ResetSiteID() {
+	m.site = nil
+}
+
+// SetFollowing sets the "following" field.
+func (m *HoldingMutation) SetFollowing(b bool) {
+	m.following = &b
+}
+
+// Following returns the value of the "following" field in the mutation.
+func (m *HoldingMutation) Following() (r bool, exists bool) {
+	v := m.following
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldFollowing returns the old "following" field's value of the Holding entity.
+// If the Holding object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *HoldingMutation) OldFollowing(ctx context.Context) (v bool, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldFollowing is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldFollowing requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldFollowing: %w", err)
+	}
+	return oldValue.Following, nil
+}
+
+// ResetFollowing resets all changes to the "following" field.
+func (m *HoldingMutation) ResetFollowing() {
+	m.following = nil
+}
+
+// SetPublished sets the "published" field.
+func (m *HoldingMutation) SetPublished(b bool) {
+	m.published = &b
+}
+
+// Published returns the value of the "published" field in the mutation.
+func (m *HoldingMutation) Published() (r bool, exists bool) {
+	v := m.published
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldPublished returns the old "published" field's value of the Holding entity.
+// If the Holding object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *HoldingMutation) OldPublished(ctx context.Context) (v bool, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldPublished is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldPublished requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldPublished: %w", err)
+	}
+	return oldValue.Published, nil
+}
+
+// ResetPublished resets all changes to the "published" field.
+func (m *HoldingMutation) ResetPublished() {
+	m.published = nil
+}
+
+// ClearNode clears the "node" edge to the Node entity.
+func (m *HoldingMutation) ClearNode() {
+	m.clearednode = true
+	m.clearedFields[holding.FieldNodeID] = struct{}{}
+}
+
+// NodeCleared reports if the "node" edge to the Node entity was cleared.
+func (m *HoldingMutation) NodeCleared() bool {
+	return m.clearednode
+}
+
+// NodeIDs returns the "node" edge IDs in the mutation.
+// Note that IDs always returns len(IDs) <= 1 for unique edges, and you should use
+// NodeID instead. It exists only for internal usage by the builders.
+func (m *HoldingMutation) NodeIDs() (ids []uuid.UUID) {
+	if id := m.node; id != nil {
+		ids = append(ids, *id)
+	}
+	return
+}
+
+// ResetNode resets all changes to the "node" edge.
+func (m *HoldingMutation) ResetNode() {
+	m.node = nil
+	m.clearednode = false
+}
+
+// ClearSite clears the "site" edge to the Site entity.
+func (m *HoldingMutation) ClearSite() {
+	m.clearedsite = true
+	m.clearedFields[holding.FieldSiteID] = struct{}{}
+}
+
+// SiteCleared reports if the "site" edge to the Site entity was cleared.
+func (m *HoldingMutation) SiteCleared() bool {
+	return m.clearedsite
+}
+
+// SiteIDs returns the "site" edge IDs in the mutation.
+// Note that IDs always returns len(IDs) <= 1 for unique edges, and you should use
+// SiteID instead. It exists only for internal usage by the builders.
+func (m *HoldingMutation) SiteIDs() (ids []uuid.UUID) {
+	if id := m.site; id != nil {
+		ids = append(ids, *id)
+	}
+	return
+}
+
+// ResetSite resets all changes to the "site" edge.
+func (m *HoldingMutation) ResetSite() {
+	m.site = nil
+	m.clearedsite = false
+}
+
+// Where appends a list predicates to the HoldingMutation builder.
+func (m *HoldingMutation) Where(ps ...predicate.Holding) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the HoldingMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *HoldingMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.Holding, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *HoldingMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *HoldingMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (Holding).
+func (m *HoldingMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *HoldingMutation) Fields() []string {
+	fields := make([]string, 0, 4)
+	if m.node != nil {
+		fields = append(fields, holding.FieldNodeID)
+	}
+	if m.site != nil {
+		fields = append(fields, holding.FieldSiteID)
+	}
+	if m.following != nil {
+		fields = append(fields, holding.FieldFollowing)
+	}
+	if m.published != nil {
+		fields = append(fields, holding.FieldPublished)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *HoldingMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case holding.FieldNodeID:
+		return m.NodeID()
+	case holding.FieldSiteID:
+		return m.SiteID()
+	case holding.FieldFollowing:
+		return m.Following()
+	case holding.FieldPublished:
+		return m.Published()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *HoldingMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case holding.FieldNodeID:
+		return m.OldNodeID(ctx)
+	case holding.FieldSiteID:
+		return m.OldSiteID(ctx)
+	case holding.FieldFollowing:
+		return m.OldFollowing(ctx)
+	case holding.FieldPublished:
+		return m.OldPublished(ctx)
+	}
+	return nil, fmt.Errorf("unknown Holding field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *HoldingMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case holding.FieldNodeID:
+		v, ok := value.(uuid.UUID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetNodeID(v)
+		return nil
+	case holding.FieldSiteID:
+		v, ok := value.(uuid.UUID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetSiteID(v)
+		return nil
+	case holding.FieldFollowing:
+		v, ok := value.(bool)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetFollowing(v)
+		return nil
+	case holding.FieldPublished:
+		v, ok := value.(bool)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetPublished(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Holding field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *HoldingMutation) AddedFields() []string {
+	return nil
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *HoldingMutation) AddedField(name string) (ent.Value, bool) {
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *HoldingMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	}
+	return fmt.Errorf("unknown Holding numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *HoldingMutation) ClearedFields() []string {
+	return nil
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *HoldingMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *HoldingMutation) ClearField(name string) error {
+	return fmt.Errorf("unknown Holding nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *HoldingMutation) ResetField(name string) error {
+	switch name {
+	case holding.FieldNodeID:
+		m.ResetNodeID()
+		return nil
+	case holding.FieldSiteID:
+		m.ResetSiteID()
+		return nil
+	case holding.FieldFollowing:
+		m.ResetFollowing()
+		return nil
+	case holding.FieldPublished:
+		m.ResetPublished()
+		return nil
+	}
+	return fmt.Errorf("unknown Holding field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *HoldingMutation) AddedEdges() []string {
+	edges := make([]string, 0, 2)
+	if m.node != nil {
+		edges = append(edges, holding.EdgeNode)
+	}
+	if m.site != nil {
+		edges = append(edges, holding.EdgeSite)
+	}
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *HoldingMutation) AddedIDs(name string) []ent.Value {
+	switch name {
+	case holding.EdgeNode:
+		if id := m.node; id != nil {
+			return []ent.Value{*id}
+		}
+	case holding.EdgeSite:
+		if id := m.site; id != nil {
+			return []ent.Value{*id}
+		}
+	}
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *HoldingMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 2)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *HoldingMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *HoldingMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 2)
+	if m.clearednode {
+		edges = append(edges, holding.EdgeNode)
+	}
+	if m.clearedsite {
+		edges = append(edges, holding.EdgeSite)
+	}
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *HoldingMutation) EdgeCleared(name string) bool {
+	switch name {
+	case holding.EdgeNode:
+		return m.clearednode
+	case holding.EdgeSite:
+		return m.clearedsite
+	}
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *HoldingMutation) ClearEdge(name string) error {
+	switch name {
+	case holding.EdgeNode:
+		m.ClearNode()
+		return nil
+	case holding.EdgeSite:
+		m.ClearSite()
+		return nil
+	}
+	return fmt.Errorf("unknown Holding unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *HoldingMutation) ResetEdge(name string) error {
+	switch name {
+	case holding.EdgeNode:
+		m.ResetNode()
+		return nil
+	case holding.EdgeSite:
+		m.ResetSite()
+		return nil
+	}
+	return fmt.Errorf("unknown Holding edge %s", name)
+}
+
 // MembershipMutation represents an operation that mutates the Membership nodes in the graph.
 type MembershipMutation struct {
 	config
@@ -8437,6 +9457,11 @@ type NodeMutation struct {
 	addevent_start      *int64
 	event_end           *int64
 	addevent_end        *int64
+	publish_at          *int64
+	addpublish_at       *int64
+	unpublish_at        *int64
+	addunpublish_at     *int64
+	fits_bnf            *bool
 	origin              *uuid.UUID
 	author              *string
 	sync_state          *string
@@ -8446,6 +9471,7 @@ type NodeMutation struct {
 	size                *int
 	addsize             *int
 	copy                *string
+	received            *string
 	document            *string
 	clearedFields       map[string]struct{}
 	done                bool
@@ -9157,6 +10183,182 @@ func (m *NodeMutation) ResetEventEnd() {
 	delete(m.clearedFields, node.FieldEventEnd)
 }
 
+// SetPublishAt sets the "publish_at" field.
+func (m *NodeMutation) SetPublishAt(i int64) {
+	m.publish_at = &i
+	m.addpublish_at = nil
+}
+
+// PublishAt returns the value of the "publish_at" field in the mutation.
+func (m *NodeMutation) PublishAt() (r int64, exists bool) {
+	v := m.publish_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldPublishAt returns the old "publish_at" field's value of the Node entity.
+// If the Node object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *NodeMutation) OldPublishAt(ctx context.Context) (v *int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldPublishAt is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldPublishAt requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldPublishAt: %w", err)
+	}
+	return oldValue.PublishAt, nil
+}
+
+// AddPublishAt adds i to the "publish_at" field.
+func (m *NodeMutation) AddPublishAt(i int64) {
+	if m.addpublish_at != nil {
+		*m.addpublish_at += i
+	} else {
+		m.addpublish_at = &i
+	}
+}
+
+// AddedPublishAt returns the value that was added to the "publish_at" field in this mutation.
+func (m *NodeMutation) AddedPublishAt() (r int64, exists bool) {
+	v := m.addpublish_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ClearPublishAt clears the value of the "publish_at" field.
+func (m *NodeMutation) ClearPublishAt() {
+	m.publish_at = nil
+	m.addpublish_at = nil
+	m.clearedFields[node.FieldPublishAt] = struct{}{}
+}
+
+// PublishAtCleared returns if the "publish_at" field was cleared in this mutation.
+func (m *NodeMutation) PublishAtCleared() bool {
+	_, ok := m.clearedFields[node.FieldPublishAt]
+	return ok
+}
+
+// ResetPublishAt resets all changes to the "publish_at" field.
+func (m *NodeMutation) ResetPublishAt() {
+	m.publish_at = nil
+	m.addpublish_at = nil
+	delete(m.clearedFields, node.FieldPublishAt)
+}
+
+// SetUnpublishAt sets the "unpublish_at" field.
+func (m *NodeMutation) SetUnpublishAt(i int64) {
+	m.unpublish_at = &i
+	m.addunpublish_at = nil
+}
+
+// UnpublishAt returns the value of the "unpublish_at" field in the mutation.
+func (m *NodeMutation) UnpublishAt() (r int64, exists bool) {
+	v := m.unpublish_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldUnpublishAt returns the old "unpublish_at" field's value of the Node entity.
+// If the Node object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *NodeMutation) OldUnpublishAt(ctx context.Context) (v *int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldUnpublishAt is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldUnpublishAt requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldUnpublishAt: %w", err)
+	}
+	return oldValue.UnpublishAt, nil
+}
+
+// AddUnpublishAt adds i to the "unpublish_at" field.
+func (m *NodeMutation) AddUnpublishAt(i int64) {
+	if m.addunpublish_at != nil {
+		*m.addunpublish_at += i
+	} else {
+		m.addunpublish_at = &i
+	}
+}
+
+// AddedUnpublishAt returns the value that was added to the "unpublish_at" field in this mutation.
+func (m *NodeMutation) AddedUnpublishAt() (r int64, exists bool) {
+	v := m.addunpublish_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ClearUnpublishAt clears the value of the "unpublish_at" field.
+func (m *NodeMutation) ClearUnpublishAt() {
+	m.unpublish_at = nil
+	m.addunpublish_at = nil
+	m.clearedFields[node.FieldUnpublishAt] = struct{}{}
+}
+
+// UnpublishAtCleared returns if the "unpublish_at" field was cleared in this mutation.
+func (m *NodeMutation) UnpublishAtCleared() bool {
+	_, ok := m.clearedFields[node.FieldUnpublishAt]
+	return ok
+}
+
+// ResetUnpublishAt resets all changes to the "unpublish_at" field.
+func (m *NodeMutation) ResetUnpublishAt() {
+	m.unpublish_at = nil
+	m.addunpublish_at = nil
+	delete(m.clearedFields, node.FieldUnpublishAt)
+}
+
+// SetFitsBnf sets the "fits_bnf" field.
+func (m *NodeMutation) SetFitsBnf(b bool) {
+	m.fits_bnf = &b
+}
+
+// FitsBnf returns the value of the "fits_bnf" field in the mutation.
+func (m *NodeMutation) FitsBnf() (r bool, exists bool) {
+	v := m.fits_bnf
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldFitsBnf returns the old "fits_bnf" field's value of the Node entity.
+// If the Node object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *NodeMutation) OldFitsBnf(ctx context.Context) (v bool, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldFitsBnf is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldFitsBnf requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldFitsBnf: %w", err)
+	}
+	return oldValue.FitsBnf, nil
+}
+
+// ResetFitsBnf resets all changes to the "fits_bnf" field.
+func (m *NodeMutation) ResetFitsBnf() {
+	m.fits_bnf = nil
+}
+
 // SetOrigin sets the "origin" field.
 func (m *NodeMutation) SetOrigin(u uuid.UUID) {
 	m.origin = &u
@@ -9449,6 +10651,42 @@ func (m *NodeMutation) ResetCopy() {
 	m.copy = nil
 }
 
+// SetReceived sets the "received" field.
+func (m *NodeMutation) SetReceived(s string) {
+	m.received = &s
+}
+
+// Received returns the value of the "received" field in the mutation.
+func (m *NodeMutation) Received() (r string, exists bool) {
+	v := m.received
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldReceived returns the old "received" field's value of the Node entity.
+// If the Node object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *NodeMutation) OldReceived(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldReceived is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldReceived requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldReceived: %w", err)
+	}
+	return oldValue.Received, nil
+}
+
+// ResetReceived resets all changes to the "received" field.
+func (m *NodeMutation) ResetReceived() {
+	m.received = nil
+}
+
 // SetDocument sets the "document" field.
 func (m *NodeMutation) SetDocument(s string) {
 	m.document = &s
@@ -9519,7 +10757,7 @@ func (m *NodeMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *NodeMutation) Fields() []string {
-	fields := make([]string, 0, 20)
+	fields := make([]string, 0, 24)
 	if m.position != nil {
 		fields = append(fields, node.FieldPosition)
 	}
@@ -9556,6 +10794,15 @@ func (m *NodeMutation) Fields() []string {
 	if m.event_end != nil {
 		fields = append(fields, node.FieldEventEnd)
 	}
+	if m.publish_at != nil {
+		fields = append(fields, node.FieldPublishAt)
+	}
+	if m.unpublish_at != nil {
+		fields = append(fields, node.FieldUnpublishAt)
+	}
+	if m.fits_bnf != nil {
+		fields = append(fields, node.FieldFitsBnf)
+	}
 	if m.origin != nil {
 		fields = append(fields, node.FieldOrigin)
 	}
@@ -9576,6 +10823,9 @@ func (m *NodeMutation) Fields() []string {
 	}
 	if m.copy != nil {
 		fields = append(fields, node.FieldCopy)
+	}
+	if m.received != nil {
+		fields = append(fields, node.FieldReceived)
 	}
 	if m.document != nil {
 		fields = append(fields, node.FieldDocument)
@@ -9612,6 +10862,12 @@ func (m *NodeMutation) Field(name string) (ent.Value, bool) {
 		return m.EventStart()
 	case node.FieldEventEnd:
 		return m.EventEnd()
+	case node.FieldPublishAt:
+		return m.PublishAt()
+	case node.FieldUnpublishAt:
+		return m.UnpublishAt()
+	case node.FieldFitsBnf:
+		return m.FitsBnf()
 	case node.FieldOrigin:
 		return m.Origin()
 	case node.FieldAuthor:
@@ -9626,6 +10882,8 @@ func (m *NodeMutation) Field(name string) (ent.Value, bool) {
 		return m.Size()
 	case node.FieldCopy:
 		return m.Copy()
+	case node.FieldReceived:
+		return m.Received()
 	case node.FieldDocument:
 		return m.Document()
 	}
@@ -9661,6 +10919,12 @@ func (m *NodeMutation) OldField(ctx context.Context, name string) (ent.Value, er
 		return m.OldEventStart(ctx)
 	case node.FieldEventEnd:
 		return m.OldEventEnd(ctx)
+	case node.FieldPublishAt:
+		return m.OldPublishAt(ctx)
+	case node.FieldUnpublishAt:
+		return m.OldUnpublishAt(ctx)
+	case node.FieldFitsBnf:
+		return m.OldFitsBnf(ctx)
 	case node.FieldOrigin:
 		return m.OldOrigin(ctx)
 	case node.FieldAuthor:
@@ -9675,6 +10939,8 @@ func (m *NodeMutation) OldField(ctx context.Context, name string) (ent.Value, er
 		return m.OldSize(ctx)
 	case node.FieldCopy:
 		return m.OldCopy(ctx)
+	case node.FieldReceived:
+		return m.OldReceived(ctx)
 	case node.FieldDocument:
 		return m.OldDocument(ctx)
 	}
@@ -9770,6 +11036,27 @@ func (m *NodeMutation) SetField(name string, value ent.Value) error {
 		}
 		m.SetEventEnd(v)
 		return nil
+	case node.FieldPublishAt:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetPublishAt(v)
+		return nil
+	case node.FieldUnpublishAt:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetUnpublishAt(v)
+		return nil
+	case node.FieldFitsBnf:
+		v, ok := value.(bool)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetFitsBnf(v)
+		return nil
 	case node.FieldOrigin:
 		v, ok := value.(uuid.UUID)
 		if !ok {
@@ -9819,6 +11106,13 @@ func (m *NodeMutation) SetField(name string, value ent.Value) error {
 		}
 		m.SetCopy(v)
 		return nil
+	case node.FieldReceived:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetReceived(v)
+		return nil
 	case node.FieldDocument:
 		v, ok := value.(string)
 		if !ok {
@@ -9855,6 +11149,12 @@ func (m *NodeMutation) AddedFields() []string {
 	if m.addevent_end != nil {
 		fields = append(fields, node.FieldEventEnd)
 	}
+	if m.addpublish_at != nil {
+		fields = append(fields, node.FieldPublishAt)
+	}
+	if m.addunpublish_at != nil {
+		fields = append(fields, node.FieldUnpublishAt)
+	}
 	if m.addhub_position != nil {
 		fields = append(fields, node.FieldHubPosition)
 	}
@@ -9883,6 +11183,10 @@ func (m *NodeMutation) AddedField(name string) (ent.Value, bool) {
 		return m.AddedEventStart()
 	case node.FieldEventEnd:
 		return m.AddedEventEnd()
+	case node.FieldPublishAt:
+		return m.AddedPublishAt()
+	case node.FieldUnpublishAt:
+		return m.AddedUnpublishAt()
 	case node.FieldHubPosition:
 		return m.AddedHubPosition()
 	case node.FieldSize:
@@ -9945,6 +11249,20 @@ func (m *NodeMutation) AddField(name string, value ent.Value) error {
 		}
 		m.AddEventEnd(v)
 		return nil
+	case node.FieldPublishAt:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddPublishAt(v)
+		return nil
+	case node.FieldUnpublishAt:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddUnpublishAt(v)
+		return nil
 	case node.FieldHubPosition:
 		v, ok := value.(int64)
 		if !ok {
@@ -9973,6 +11291,12 @@ func (m *NodeMutation) ClearedFields() []string {
 	if m.FieldCleared(node.FieldEventEnd) {
 		fields = append(fields, node.FieldEventEnd)
 	}
+	if m.FieldCleared(node.FieldPublishAt) {
+		fields = append(fields, node.FieldPublishAt)
+	}
+	if m.FieldCleared(node.FieldUnpublishAt) {
+		fields = append(fields, node.FieldUnpublishAt)
+	}
 	return fields
 }
 
@@ -9992,6 +11316,12 @@ func (m *NodeMutation) ClearField(name string) error {
 		return nil
 	case node.FieldEventEnd:
 		m.ClearEventEnd()
+		return nil
+	case node.FieldPublishAt:
+		m.ClearPublishAt()
+		return nil
+	case node.FieldUnpublishAt:
+		m.ClearUnpublishAt()
 		return nil
 	}
 	return fmt.Errorf("unknown Node nullable field %s", name)
@@ -10037,6 +11367,15 @@ func (m *NodeMutation) ResetField(name string) error {
 	case node.FieldEventEnd:
 		m.ResetEventEnd()
 		return nil
+	case node.FieldPublishAt:
+		m.ResetPublishAt()
+		return nil
+	case node.FieldUnpublishAt:
+		m.ResetUnpublishAt()
+		return nil
+	case node.FieldFitsBnf:
+		m.ResetFitsBnf()
+		return nil
 	case node.FieldOrigin:
 		m.ResetOrigin()
 		return nil
@@ -10057,6 +11396,9 @@ func (m *NodeMutation) ResetField(name string) error {
 		return nil
 	case node.FieldCopy:
 		m.ResetCopy()
+		return nil
+	case node.FieldReceived:
+		m.ResetReceived()
 		return nil
 	case node.FieldDocument:
 		m.ResetDocument()
@@ -10554,6 +11896,7 @@ type NodeLinkMutation struct {
 	typ           string
 	id            *int
 	target_id     *uuid.UUID
+	listed        *bool
 	clearedFields map[string]struct{}
 	node          *uuid.UUID
 	clearednode   bool
@@ -10732,6 +12075,42 @@ func (m *NodeLinkMutation) ResetTargetID() {
 	m.target_id = nil
 }
 
+// SetListed sets the "listed" field.
+func (m *NodeLinkMutation) SetListed(b bool) {
+	m.listed = &b
+}
+
+// Listed returns the value of the "listed" field in the mutation.
+func (m *NodeLinkMutation) Listed() (r bool, exists bool) {
+	v := m.listed
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldListed returns the old "listed" field's value of the NodeLink entity.
+// If the NodeLink object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *NodeLinkMutation) OldListed(ctx context.Context) (v bool, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldListed is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldListed requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldListed: %w", err)
+	}
+	return oldValue.Listed, nil
+}
+
+// ResetListed resets all changes to the "listed" field.
+func (m *NodeLinkMutation) ResetListed() {
+	m.listed = nil
+}
+
 // ClearNode clears the "node" edge to the Node entity.
 func (m *NodeLinkMutation) ClearNode() {
 	m.clearednode = true
@@ -10793,12 +12172,15 @@ func (m *NodeLinkMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *NodeLinkMutation) Fields() []string {
-	fields := make([]string, 0, 2)
+	fields := make([]string, 0, 3)
 	if m.node != nil {
 		fields = append(fields, nodelink.FieldNodeID)
 	}
 	if m.target_id != nil {
 		fields = append(fields, nodelink.FieldTargetID)
+	}
+	if m.listed != nil {
+		fields = append(fields, nodelink.FieldListed)
 	}
 	return fields
 }
@@ -10812,6 +12194,8 @@ func (m *NodeLinkMutation) Field(name string) (ent.Value, bool) {
 		return m.NodeID()
 	case nodelink.FieldTargetID:
 		return m.TargetID()
+	case nodelink.FieldListed:
+		return m.Listed()
 	}
 	return nil, false
 }
@@ -10825,6 +12209,8 @@ func (m *NodeLinkMutation) OldField(ctx context.Context, name string) (ent.Value
 		return m.OldNodeID(ctx)
 	case nodelink.FieldTargetID:
 		return m.OldTargetID(ctx)
+	case nodelink.FieldListed:
+		return m.OldListed(ctx)
 	}
 	return nil, fmt.Errorf("unknown NodeLink field %s", name)
 }
@@ -10847,6 +12233,13 @@ func (m *NodeLinkMutation) SetField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.SetTargetID(v)
+		return nil
+	case nodelink.FieldListed:
+		v, ok := value.(bool)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetListed(v)
 		return nil
 	}
 	return fmt.Errorf("unknown NodeLink field %s", name)
@@ -10902,6 +12295,9 @@ func (m *NodeLinkMutation) ResetField(name string) error {
 		return nil
 	case nodelink.FieldTargetID:
 		m.ResetTargetID()
+		return nil
+	case nodelink.FieldListed:
+		m.ResetListed()
 		return nil
 	}
 	return fmt.Errorf("unknown NodeLink field %s", name)
@@ -12703,6 +14099,623 @@ func (m *ProblemMutation) ResetEdge(name string) error {
 		return nil
 	}
 	return fmt.Errorf("unknown Problem edge %s", name)
+}
+
+// PushMutation represents an operation that mutates the Push nodes in the graph.
+type PushMutation struct {
+	config
+	op            Op
+	typ           string
+	id            *uuid.UUID
+	state         *string
+	note          *string
+	revision      *int
+	addrevision   *int
+	submitted_at  *time.Time
+	request       *int
+	addrequest    *int
+	clearedFields map[string]struct{}
+	done          bool
+	oldValue      func(context.Context) (*Push, error)
+	predicates    []predicate.Push
+}
+
+var _ ent.Mutation = (*PushMutation)(nil)
+
+// pushOption allows management of the mutation configuration using functional options.
+type pushOption func(*PushMutation)
+
+// newPushMutation creates new mutation for the Push entity.
+func newPushMutation(c config, op Op, opts ...pushOption) *PushMutation {
+	m := &PushMutation{
+		config:        c,
+		op:            op,
+		typ:           TypePush,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withPushID sets the ID field of the mutation.
+func withPushID(id uuid.UUID) pushOption {
+	return func(m *PushMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *Push
+		)
+		m.oldValue = func(ctx context.Context) (*Push, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().Push.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withPush sets the old Push of the mutation.
+func withPush(node *Push) pushOption {
+	return func(m *PushMutation) {
+		m.oldValue = func(context.Context) (*Push, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m PushMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m PushMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// SetID sets the value of the id field. Note that this
+// operation is only accepted on creation of Push entities.
+func (m *PushMutation) SetID(id uuid.UUID) {
+	m.id = &id
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *PushMutation) ID() (id uuid.UUID, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *PushMutation) IDs(ctx context.Context) ([]uuid.UUID, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []uuid.UUID{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().Push.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetState sets the "state" field.
+func (m *PushMutation) SetState(s string) {
+	m.state = &s
+}
+
+// State returns the value of the "state" field in the mutation.
+func (m *PushMutation) State() (r string, exists bool) {
+	v := m.state
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldState returns the old "state" field's value of the Push entity.
+// If the Push object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PushMutation) OldState(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldState is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldState requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldState: %w", err)
+	}
+	return oldValue.State, nil
+}
+
+// ResetState resets all changes to the "state" field.
+func (m *PushMutation) ResetState() {
+	m.state = nil
+}
+
+// SetNote sets the "note" field.
+func (m *PushMutation) SetNote(s string) {
+	m.note = &s
+}
+
+// Note returns the value of the "note" field in the mutation.
+func (m *PushMutation) Note() (r string, exists bool) {
+	v := m.note
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldNote returns the old "note" field's value of the Push entity.
+// If the Push object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PushMutation) OldNote(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldNote is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldNote requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldNote: %w", err)
+	}
+	return oldValue.Note, nil
+}
+
+// ResetNote resets all changes to the "note" field.
+func (m *PushMutation) ResetNote() {
+	m.note = nil
+}
+
+// SetRevision sets the "revision" field.
+func (m *PushMutation) SetRevision(i int) {
+	m.revision = &i
+	m.addrevision = nil
+}
+
+// Revision returns the value of the "revision" field in the mutation.
+func (m *PushMutation) Revision() (r int, exists bool) {
+	v := m.revision
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldRevision returns the old "revision" field's value of the Push entity.
+// If the Push object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PushMutation) OldRevision(ctx context.Context) (v int, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldRevision is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldRevision requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldRevision: %w", err)
+	}
+	return oldValue.Revision, nil
+}
+
+// AddRevision adds i to the "revision" field.
+func (m *PushMutation) AddRevision(i int) {
+	if m.addrevision != nil {
+		*m.addrevision += i
+	} else {
+		m.addrevision = &i
+	}
+}
+
+// AddedRevision returns the value that was added to the "revision" field in this mutation.
+func (m *PushMutation) AddedRevision() (r int, exists bool) {
+	v := m.addrevision
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetRevision resets all changes to the "revision" field.
+func (m *PushMutation) ResetRevision() {
+	m.revision = nil
+	m.addrevision = nil
+}
+
+// SetSubmittedAt sets the "submitted_at" field.
+func (m *PushMutation) SetSubmittedAt(t time.Time) {
+	m.submitted_at = &t
+}
+
+// SubmittedAt returns the value of the "submitted_at" field in the mutation.
+func (m *PushMutation) SubmittedAt() (r time.Time, exists bool) {
+	v := m.submitted_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldSubmittedAt returns the old "submitted_at" field's value of the Push entity.
+// If the Push object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PushMutation) OldSubmittedAt(ctx context.Context) (v time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldSubmittedAt is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldSubmittedAt requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldSubmittedAt: %w", err)
+	}
+	return oldValue.SubmittedAt, nil
+}
+
+// ResetSubmittedAt resets all changes to the "submitted_at" field.
+func (m *PushMutation) ResetSubmittedAt() {
+	m.submitted_at = nil
+}
+
+// SetRequest sets the "request" field.
+func (m *PushMutation) SetRequest(i int) {
+	m.request = &i
+	m.addrequest = nil
+}
+
+// Request returns the value of the "request" field in the mutation.
+func (m *PushMutation) Request() (r int, exists bool) {
+	v := m.request
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldRequest returns the old "request" field's value of the Push entity.
+// If the Push object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PushMutation) OldRequest(ctx context.Context) (v int, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldRequest is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldRequest requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldRequest: %w", err)
+	}
+	return oldValue.Request, nil
+}
+
+// AddRequest adds i to the "request" field.
+func (m *PushMutation) AddRequest(i int) {
+	if m.addrequest != nil {
+		*m.addrequest += i
+	} else {
+		m.addrequest = &i
+	}
+}
+
+// AddedRequest returns the value that was added to the "request" field in this mutation.
+func (m *PushMutation) AddedRequest() (r int, exists bool) {
+	v := m.addrequest
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetRequest resets all changes to the "request" field.
+func (m *PushMutation) ResetRequest() {
+	m.request = nil
+	m.addrequest = nil
+}
+
+// Where appends a list predicates to the PushMutation builder.
+func (m *PushMutation) Where(ps ...predicate.Push) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the PushMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *PushMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.Push, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *PushMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *PushMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (Push).
+func (m *PushMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *PushMutation) Fields() []string {
+	fields := make([]string, 0, 5)
+	if m.state != nil {
+		fields = append(fields, push.FieldState)
+	}
+	if m.note != nil {
+		fields = append(fields, push.FieldNote)
+	}
+	if m.revision != nil {
+		fields = append(fields, push.FieldRevision)
+	}
+	if m.submitted_at != nil {
+		fields = append(fields, push.FieldSubmittedAt)
+	}
+	if m.request != nil {
+		fields = append(fields, push.FieldRequest)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *PushMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case push.FieldState:
+		return m.State()
+	case push.FieldNote:
+		return m.Note()
+	case push.FieldRevision:
+		return m.Revision()
+	case push.FieldSubmittedAt:
+		return m.SubmittedAt()
+	case push.FieldRequest:
+		return m.Request()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *PushMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case push.FieldState:
+		return m.OldState(ctx)
+	case push.FieldNote:
+		return m.OldNote(ctx)
+	case push.FieldRevision:
+		return m.OldRevision(ctx)
+	case push.FieldSubmittedAt:
+		return m.OldSubmittedAt(ctx)
+	case push.FieldRequest:
+		return m.OldRequest(ctx)
+	}
+	return nil, fmt.Errorf("unknown Push field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *PushMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case push.FieldState:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetState(v)
+		return nil
+	case push.FieldNote:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetNote(v)
+		return nil
+	case push.FieldRevision:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetRevision(v)
+		return nil
+	case push.FieldSubmittedAt:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetSubmittedAt(v)
+		return nil
+	case push.FieldRequest:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetRequest(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Push field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *PushMutation) AddedFields() []string {
+	var fields []string
+	if m.addrevision != nil {
+		fields = append(fields, push.FieldRevision)
+	}
+	if m.addrequest != nil {
+		fields = append(fields, push.FieldRequest)
+	}
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *PushMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case push.FieldRevision:
+		return m.AddedRevision()
+	case push.FieldRequest:
+		return m.AddedRequest()
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *PushMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	case push.FieldRevision:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddRevision(v)
+		return nil
+	case push.FieldRequest:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddRequest(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Push numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *PushMutation) ClearedFields() []string {
+	return nil
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *PushMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *PushMutation) ClearField(name string) error {
+	return fmt.Errorf("unknown Push nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *PushMutation) ResetField(name string) error {
+	switch name {
+	case push.FieldState:
+		m.ResetState()
+		return nil
+	case push.FieldNote:
+		m.ResetNote()
+		return nil
+	case push.FieldRevision:
+		m.ResetRevision()
+		return nil
+	case push.FieldSubmittedAt:
+		m.ResetSubmittedAt()
+		return nil
+	case push.FieldRequest:
+		m.ResetRequest()
+		return nil
+	}
+	return fmt.Errorf("unknown Push field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *PushMutation) AddedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *PushMutation) AddedIDs(name string) []ent.Value {
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *PushMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *PushMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *PushMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *PushMutation) EdgeCleared(name string) bool {
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *PushMutation) ClearEdge(name string) error {
+	return fmt.Errorf("unknown Push unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *PushMutation) ResetEdge(name string) error {
+	return fmt.Errorf("unknown Push edge %s", name)
 }
 
 // RecordMutation represents an operation that mutates the Record nodes in the graph.
@@ -15545,20 +17558,23 @@ func (m *SettingMutation) ResetEdge(name string) error {
 // SiteMutation represents an operation that mutates the Site nodes in the graph.
 type SiteMutation struct {
 	config
-	op            Op
-	typ           string
-	id            *uuid.UUID
-	name          *string
-	folded_name   *string
-	url           *string
-	server_id     *uuid.UUID
-	paired_at     *time.Time
-	revoked_at    *time.Time
-	created_at    *time.Time
-	clearedFields map[string]struct{}
-	done          bool
-	oldValue      func(context.Context) (*Site, error)
-	predicates    []predicate.Site
+	op             Op
+	typ            string
+	id             *uuid.UUID
+	name           *string
+	folded_name    *string
+	url            *string
+	server_id      *uuid.UUID
+	paired_at      *time.Time
+	revoked_at     *time.Time
+	last_contact   *time.Time
+	lag_seconds    *int
+	addlag_seconds *int
+	created_at     *time.Time
+	clearedFields  map[string]struct{}
+	done           bool
+	oldValue       func(context.Context) (*Site, error)
+	predicates     []predicate.Site
 }
 
 var _ ent.Mutation = (*SiteMutation)(nil)
@@ -15920,6 +17936,111 @@ func (m *SiteMutation) ResetRevokedAt() {
 	delete(m.clearedFields, site.FieldRevokedAt)
 }
 
+// SetLastContact sets the "last_contact" field.
+func (m *SiteMutation) SetLastContact(t time.Time) {
+	m.last_contact = &t
+}
+
+// LastContact returns the value of the "last_contact" field in the mutation.
+func (m *SiteMutation) LastContact() (r time.Time, exists bool) {
+	v := m.last_contact
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldLastContact returns the old "last_contact" field's value of the Site entity.
+// If the Site object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SiteMutation) OldLastContact(ctx context.Context) (v *time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldLastContact is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldLastContact requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldLastContact: %w", err)
+	}
+	return oldValue.LastContact, nil
+}
+
+// ClearLastContact clears the value of the "last_contact" field.
+func (m *SiteMutation) ClearLastContact() {
+	m.last_contact = nil
+	m.clearedFields[site.FieldLastContact] = struct{}{}
+}
+
+// LastContactCleared returns if the "last_contact" field was cleared in this mutation.
+func (m *SiteMutation) LastContactCleared() bool {
+	_, ok := m.clearedFields[site.FieldLastContact]
+	return ok
+}
+
+// ResetLastContact resets all changes to the "last_contact" field.
+func (m *SiteMutation) ResetLastContact() {
+	m.last_contact = nil
+	delete(m.clearedFields, site.FieldLastContact)
+}
+
+// SetLagSeconds sets the "lag_seconds" field.
+func (m *SiteMutation) SetLagSeconds(i int) {
+	m.lag_seconds = &i
+	m.addlag_seconds = nil
+}
+
+// LagSeconds returns the value of the "lag_seconds" field in the mutation.
+func (m *SiteMutation) LagSeconds() (r int, exists bool) {
+	v := m.lag_seconds
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldLagSeconds returns the old "lag_seconds" field's value of the Site entity.
+// If the Site object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SiteMutation) OldLagSeconds(ctx context.Context) (v int, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldLagSeconds is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldLagSeconds requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldLagSeconds: %w", err)
+	}
+	return oldValue.LagSeconds, nil
+}
+
+// AddLagSeconds adds i to the "lag_seconds" field.
+func (m *SiteMutation) AddLagSeconds(i int) {
+	if m.addlag_seconds != nil {
+		*m.addlag_seconds += i
+	} else {
+		m.addlag_seconds = &i
+	}
+}
+
+// AddedLagSeconds returns the value that was added to the "lag_seconds" field in this mutation.
+func (m *SiteMutation) AddedLagSeconds() (r int, exists bool) {
+	v := m.addlag_seconds
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetLagSeconds resets all changes to the "lag_seconds" field.
+func (m *SiteMutation) ResetLagSeconds() {
+	m.lag_seconds = nil
+	m.addlag_seconds = nil
+}
+
 // SetCreatedAt sets the "created_at" field.
 func (m *SiteMutation) SetCreatedAt(t time.Time) {
 	m.created_at = &t
@@ -15990,7 +18111,7 @@ func (m *SiteMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *SiteMutation) Fields() []string {
-	fields := make([]string, 0, 7)
+	fields := make([]string, 0, 9)
 	if m.name != nil {
 		fields = append(fields, site.FieldName)
 	}
@@ -16008,6 +18129,12 @@ func (m *SiteMutation) Fields() []string {
 	}
 	if m.revoked_at != nil {
 		fields = append(fields, site.FieldRevokedAt)
+	}
+	if m.last_contact != nil {
+		fields = append(fields, site.FieldLastContact)
+	}
+	if m.lag_seconds != nil {
+		fields = append(fields, site.FieldLagSeconds)
 	}
 	if m.created_at != nil {
 		fields = append(fields, site.FieldCreatedAt)
@@ -16032,6 +18159,10 @@ func (m *SiteMutation) Field(name string) (ent.Value, bool) {
 		return m.PairedAt()
 	case site.FieldRevokedAt:
 		return m.RevokedAt()
+	case site.FieldLastContact:
+		return m.LastContact()
+	case site.FieldLagSeconds:
+		return m.LagSeconds()
 	case site.FieldCreatedAt:
 		return m.CreatedAt()
 	}
@@ -16055,6 +18186,10 @@ func (m *SiteMutation) OldField(ctx context.Context, name string) (ent.Value, er
 		return m.OldPairedAt(ctx)
 	case site.FieldRevokedAt:
 		return m.OldRevokedAt(ctx)
+	case site.FieldLastContact:
+		return m.OldLastContact(ctx)
+	case site.FieldLagSeconds:
+		return m.OldLagSeconds(ctx)
 	case site.FieldCreatedAt:
 		return m.OldCreatedAt(ctx)
 	}
@@ -16108,6 +18243,20 @@ func (m *SiteMutation) SetField(name string, value ent.Value) error {
 		}
 		m.SetRevokedAt(v)
 		return nil
+	case site.FieldLastContact:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetLastContact(v)
+		return nil
+	case site.FieldLagSeconds:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetLagSeconds(v)
+		return nil
 	case site.FieldCreatedAt:
 		v, ok := value.(time.Time)
 		if !ok {
@@ -16122,13 +18271,21 @@ func (m *SiteMutation) SetField(name string, value ent.Value) error {
 // AddedFields returns all numeric fields that were incremented/decremented during
 // this mutation.
 func (m *SiteMutation) AddedFields() []string {
-	return nil
+	var fields []string
+	if m.addlag_seconds != nil {
+		fields = append(fields, site.FieldLagSeconds)
+	}
+	return fields
 }
 
 // AddedField returns the numeric value that was incremented/decremented on a field
 // with the given name. The second boolean return value indicates that this field
 // was not set, or was not defined in the schema.
 func (m *SiteMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case site.FieldLagSeconds:
+		return m.AddedLagSeconds()
+	}
 	return nil, false
 }
 
@@ -16137,6 +18294,13 @@ func (m *SiteMutation) AddedField(name string) (ent.Value, bool) {
 // type.
 func (m *SiteMutation) AddField(name string, value ent.Value) error {
 	switch name {
+	case site.FieldLagSeconds:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddLagSeconds(v)
+		return nil
 	}
 	return fmt.Errorf("unknown Site numeric field %s", name)
 }
@@ -16153,6 +18317,9 @@ func (m *SiteMutation) ClearedFields() []string {
 	}
 	if m.FieldCleared(site.FieldRevokedAt) {
 		fields = append(fields, site.FieldRevokedAt)
+	}
+	if m.FieldCleared(site.FieldLastContact) {
+		fields = append(fields, site.FieldLastContact)
 	}
 	return fields
 }
@@ -16176,6 +18343,9 @@ func (m *SiteMutation) ClearField(name string) error {
 		return nil
 	case site.FieldRevokedAt:
 		m.ClearRevokedAt()
+		return nil
+	case site.FieldLastContact:
+		m.ClearLastContact()
 		return nil
 	}
 	return fmt.Errorf("unknown Site nullable field %s", name)
@@ -16202,6 +18372,12 @@ func (m *SiteMutation) ResetField(name string) error {
 		return nil
 	case site.FieldRevokedAt:
 		m.ResetRevokedAt()
+		return nil
+	case site.FieldLastContact:
+		m.ResetLastContact()
+		return nil
+	case site.FieldLagSeconds:
+		m.ResetLagSeconds()
 		return nil
 	case site.FieldCreatedAt:
 		m.ResetCreatedAt()
@@ -16256,6 +18432,1314 @@ func (m *SiteMutation) ClearEdge(name string) error {
 // It returns an error if the edge is not defined in the schema.
 func (m *SiteMutation) ResetEdge(name string) error {
 	return fmt.Errorf("unknown Site edge %s", name)
+}
+
+// SkipMutation represents an operation that mutates the Skip nodes in the graph.
+type SkipMutation struct {
+	config
+	op            Op
+	typ           string
+	id            *uuid.UUID
+	clearedFields map[string]struct{}
+	done          bool
+	oldValue      func(context.Context) (*Skip, error)
+	predicates    []predicate.Skip
+}
+
+var _ ent.Mutation = (*SkipMutation)(nil)
+
+// skipOption allows management of the mutation configuration using functional options.
+type skipOption func(*SkipMutation)
+
+// newSkipMutation creates new mutation for the Skip entity.
+func newSkipMutation(c config, op Op, opts ...skipOption) *SkipMutation {
+	m := &SkipMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeSkip,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withSkipID sets the ID field of the mutation.
+func withSkipID(id uuid.UUID) skipOption {
+	return func(m *SkipMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *Skip
+		)
+		m.oldValue = func(ctx context.Context) (*Skip, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().Skip.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withSkip sets the old Skip of the mutation.
+func withSkip(node *Skip) skipOption {
+	return func(m *SkipMutation) {
+		m.oldValue = func(context.Context) (*Skip, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m SkipMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m SkipMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// SetID sets the value of the id field. Note that this
+// operation is only accepted on creation of Skip entities.
+func (m *SkipMutation) SetID(id uuid.UUID) {
+	m.id = &id
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *SkipMutation) ID() (id uuid.UUID, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *SkipMutation) IDs(ctx context.Context) ([]uuid.UUID, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []uuid.UUID{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().Skip.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// Where appends a list predicates to the SkipMutation builder.
+func (m *SkipMutation) Where(ps ...predicate.Skip) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the SkipMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *SkipMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.Skip, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *SkipMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *SkipMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (Skip).
+func (m *SkipMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *SkipMutation) Fields() []string {
+	fields := make([]string, 0, 0)
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *SkipMutation) Field(name string) (ent.Value, bool) {
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *SkipMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	return nil, fmt.Errorf("unknown Skip field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *SkipMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	}
+	return fmt.Errorf("unknown Skip field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *SkipMutation) AddedFields() []string {
+	return nil
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *SkipMutation) AddedField(name string) (ent.Value, bool) {
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *SkipMutation) AddField(name string, value ent.Value) error {
+	return fmt.Errorf("unknown Skip numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *SkipMutation) ClearedFields() []string {
+	return nil
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *SkipMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *SkipMutation) ClearField(name string) error {
+	return fmt.Errorf("unknown Skip nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *SkipMutation) ResetField(name string) error {
+	return fmt.Errorf("unknown Skip field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *SkipMutation) AddedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *SkipMutation) AddedIDs(name string) []ent.Value {
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *SkipMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *SkipMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *SkipMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *SkipMutation) EdgeCleared(name string) bool {
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *SkipMutation) ClearEdge(name string) error {
+	return fmt.Errorf("unknown Skip unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *SkipMutation) ResetEdge(name string) error {
+	return fmt.Errorf("unknown Skip edge %s", name)
+}
+
+// SubmissionMutation represents an operation that mutates the Submission nodes in the graph.
+type SubmissionMutation struct {
+	config
+	op             Op
+	typ            string
+	id             *uuid.UUID
+	state          *string
+	version        *int
+	addversion     *int
+	title          *string
+	note           *string
+	submitted_at   *time.Time
+	decided_at     *time.Time
+	decided_by     *string
+	origin         *uuid.UUID
+	source_url     *string
+	source_changed *time.Time
+	document       *string
+	clearedFields  map[string]struct{}
+	site           *uuid.UUID
+	clearedsite    bool
+	done           bool
+	oldValue       func(context.Context) (*Submission, error)
+	predicates     []predicate.Submission
+}
+
+var _ ent.Mutation = (*SubmissionMutation)(nil)
+
+// submissionOption allows management of the mutation configuration using functional options.
+type submissionOption func(*SubmissionMutation)
+
+// newSubmissionMutation creates new mutation for the Submission entity.
+func newSubmissionMutation(c config, op Op, opts ...submissionOption) *SubmissionMutation {
+	m := &SubmissionMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeSubmission,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withSubmissionID sets the ID field of the mutation.
+func withSubmissionID(id uuid.UUID) submissionOption {
+	return func(m *SubmissionMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *Submission
+		)
+		m.oldValue = func(ctx context.Context) (*Submission, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().Submission.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withSubmission sets the old Submission of the mutation.
+func withSubmission(node *Submission) submissionOption {
+	return func(m *SubmissionMutation) {
+		m.oldValue = func(context.Context) (*Submission, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m SubmissionMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m SubmissionMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// SetID sets the value of the id field. Note that this
+// operation is only accepted on creation of Submission entities.
+func (m *SubmissionMutation) SetID(id uuid.UUID) {
+	m.id = &id
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *SubmissionMutation) ID() (id uuid.UUID, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *SubmissionMutation) IDs(ctx context.Context) ([]uuid.UUID, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []uuid.UUID{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().Submission.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetSiteID sets the "site_id" field.
+func (m *SubmissionMutation) SetSiteID(u uuid.UUID) {
+	m.site = &u
+}
+
+// SiteID returns the value of the "site_id" field in the mutation.
+func (m *SubmissionMutation) SiteID() (r uuid.UUID, exists bool) {
+	v := m.site
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldSiteID returns the old "site_id" field's value of the Submission entity.
+// If the Submission object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SubmissionMutation) OldSiteID(ctx context.Context) (v uuid.UUID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldSiteID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldSiteID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldSiteID: %w", err)
+	}
+	return oldValue.SiteID, nil
+}
+
+// ResetSiteID resets all changes to the "site_id" field.
+func (m *SubmissionMutation) ResetSiteID() {
+	m.site = nil
+}
+
+// SetState sets the "state" field.
+func (m *SubmissionMutation) SetState(s string) {
+	m.state = &s
+}
+
+// State returns the value of the "state" field in the mutation.
+func (m *SubmissionMutation) State() (r string, exists bool) {
+	v := m.state
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldState returns the old "state" field's value of the Submission entity.
+// If the Submission object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SubmissionMutation) OldState(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldState is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldState requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldState: %w", err)
+	}
+	return oldValue.State, nil
+}
+
+// ResetState resets all changes to the "state" field.
+func (m *SubmissionMutation) ResetState() {
+	m.state = nil
+}
+
+// SetVersion sets the "version" field.
+func (m *SubmissionMutation) SetVersion(i int) {
+	m.version = &i
+	m.addversion = nil
+}
+
+// Version returns the value of the "version" field in the mutation.
+func (m *SubmissionMutation) Version() (r int, exists bool) {
+	v := m.version
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldVersion returns the old "version" field's value of the Submission entity.
+// If the Submission object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SubmissionMutation) OldVersion(ctx context.Context) (v int, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldVersion is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldVersion requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldVersion: %w", err)
+	}
+	return oldValue.Version, nil
+}
+
+// AddVersion adds i to the "version" field.
+func (m *SubmissionMutation) AddVersion(i int) {
+	if m.addversion != nil {
+		*m.addversion += i
+	} else {
+		m.addversion = &i
+	}
+}
+
+// AddedVersion returns the value that was added to the "version" field in this mutation.
+func (m *SubmissionMutation) AddedVersion() (r int, exists bool) {
+	v := m.addversion
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetVersion resets all changes to the "version" field.
+func (m *SubmissionMutation) ResetVersion() {
+	m.version = nil
+	m.addversion = nil
+}
+
+// SetTitle sets the "title" field.
+func (m *SubmissionMutation) SetTitle(s string) {
+	m.title = &s
+}
+
+// Title returns the value of the "title" field in the mutation.
+func (m *SubmissionMutation) Title() (r string, exists bool) {
+	v := m.title
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldTitle returns the old "title" field's value of the Submission entity.
+// If the Submission object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SubmissionMutation) OldTitle(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldTitle is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldTitle requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldTitle: %w", err)
+	}
+	return oldValue.Title, nil
+}
+
+// ResetTitle resets all changes to the "title" field.
+func (m *SubmissionMutation) ResetTitle() {
+	m.title = nil
+}
+
+// SetNote sets the "note" field.
+func (m *SubmissionMutation) SetNote(s string) {
+	m.note = &s
+}
+
+// Note returns the value of the "note" field in the mutation.
+func (m *SubmissionMutation) Note() (r string, exists bool) {
+	v := m.note
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldNote returns the old "note" field's value of the Submission entity.
+// If the Submission object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SubmissionMutation) OldNote(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldNote is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldNote requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldNote: %w", err)
+	}
+	return oldValue.Note, nil
+}
+
+// ResetNote resets all changes to the "note" field.
+func (m *SubmissionMutation) ResetNote() {
+	m.note = nil
+}
+
+// SetSubmittedAt sets the "submitted_at" field.
+func (m *SubmissionMutation) SetSubmittedAt(t time.Time) {
+	m.submitted_at = &t
+}
+
+// SubmittedAt returns the value of the "submitted_at" field in the mutation.
+func (m *SubmissionMutation) SubmittedAt() (r time.Time, exists bool) {
+	v := m.submitted_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldSubmittedAt returns the old "submitted_at" field's value of the Submission entity.
+// If the Submission object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SubmissionMutation) OldSubmittedAt(ctx context.Context) (v time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldSubmittedAt is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldSubmittedAt requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldSubmittedAt: %w", err)
+	}
+	return oldValue.SubmittedAt, nil
+}
+
+// ResetSubmittedAt resets all changes to the "submitted_at" field.
+func (m *SubmissionMutation) ResetSubmittedAt() {
+	m.submitted_at = nil
+}
+
+// SetDecidedAt sets the "decided_at" field.
+func (m *SubmissionMutation) SetDecidedAt(t time.Time) {
+	m.decided_at = &t
+}
+
+// DecidedAt returns the value of the "decided_at" field in the mutation.
+func (m *SubmissionMutation) DecidedAt() (r time.Time, exists bool) {
+	v := m.decided_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldDecidedAt returns the old "decided_at" field's value of the Submission entity.
+// If the Submission object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SubmissionMutation) OldDecidedAt(ctx context.Context) (v *time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldDecidedAt is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldDecidedAt requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldDecidedAt: %w", err)
+	}
+	return oldValue.DecidedAt, nil
+}
+
+// ClearDecidedAt clears the value of the "decided_at" field.
+func (m *SubmissionMutation) ClearDecidedAt() {
+	m.decided_at = nil
+	m.clearedFields[submission.FieldDecidedAt] = struct{}{}
+}
+
+// DecidedAtCleared returns if the "decided_at" field was cleared in this mutation.
+func (m *SubmissionMutation) DecidedAtCleared() bool {
+	_, ok := m.clearedFields[submission.FieldDecidedAt]
+	return ok
+}
+
+// ResetDecidedAt resets all changes to the "decided_at" field.
+func (m *SubmissionMutation) ResetDecidedAt() {
+	m.decided_at = nil
+	delete(m.clearedFields, submission.FieldDecidedAt)
+}
+
+// SetDecidedBy sets the "decided_by" field.
+func (m *SubmissionMutation) SetDecidedBy(s string) {
+	m.decided_by = &s
+}
+
+// DecidedBy returns the value of the "decided_by" field in the mutation.
+func (m *SubmissionMutation) DecidedBy() (r string, exists bool) {
+	v := m.decided_by
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldDecidedBy returns the old "decided_by" field's value of the Submission entity.
+// If the Submission object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SubmissionMutation) OldDecidedBy(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldDecidedBy is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldDecidedBy requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldDecidedBy: %w", err)
+	}
+	return oldValue.DecidedBy, nil
+}
+
+// ResetDecidedBy resets all changes to the "decided_by" field.
+func (m *SubmissionMutation) ResetDecidedBy() {
+	m.decided_by = nil
+}
+
+// SetOrigin sets the "origin" field.
+func (m *SubmissionMutation) SetOrigin(u uuid.UUID) {
+	m.origin = &u
+}
+
+// Origin returns the value of the "origin" field in the mutation.
+func (m *SubmissionMutation) Origin() (r uuid.UUID, exists bool) {
+	v := m.origin
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldOrigin returns the old "origin" field's value of the Submission entity.
+// If the Submission object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SubmissionMutation) OldOrigin(ctx context.Context) (v uuid.UUID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldOrigin is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldOrigin requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldOrigin: %w", err)
+	}
+	return oldValue.Origin, nil
+}
+
+// ResetOrigin resets all changes to the "origin" field.
+func (m *SubmissionMutation) ResetOrigin() {
+	m.origin = nil
+}
+
+// SetSourceURL sets the "source_url" field.
+func (m *SubmissionMutation) SetSourceURL(s string) {
+	m.source_url = &s
+}
+
+// SourceURL returns the value of the "source_url" field in the mutation.
+func (m *SubmissionMutation) SourceURL() (r string, exists bool) {
+	v := m.source_url
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldSourceURL returns the old "source_url" field's value of the Submission entity.
+// If the Submission object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SubmissionMutation) OldSourceURL(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldSourceURL is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldSourceURL requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldSourceURL: %w", err)
+	}
+	return oldValue.SourceURL, nil
+}
+
+// ResetSourceURL resets all changes to the "source_url" field.
+func (m *SubmissionMutation) ResetSourceURL() {
+	m.source_url = nil
+}
+
+// SetSourceChanged sets the "source_changed" field.
+func (m *SubmissionMutation) SetSourceChanged(t time.Time) {
+	m.source_changed = &t
+}
+
+// SourceChanged returns the value of the "source_changed" field in the mutation.
+func (m *SubmissionMutation) SourceChanged() (r time.Time, exists bool) {
+	v := m.source_changed
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldSourceChanged returns the old "source_changed" field's value of the Submission entity.
+// If the Submission object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SubmissionMutation) OldSourceChanged(ctx context.Context) (v time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldSourceChanged is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldSourceChanged requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldSourceChanged: %w", err)
+	}
+	return oldValue.SourceChanged, nil
+}
+
+// ResetSourceChanged resets all changes to the "source_changed" field.
+func (m *SubmissionMutation) ResetSourceChanged() {
+	m.source_changed = nil
+}
+
+// SetDocument sets the "document" field.
+func (m *SubmissionMutation) SetDocument(s string) {
+	m.document = &s
+}
+
+// Document returns the value of the "document" field in the mutation.
+func (m *SubmissionMutation) Document() (r string, exists bool) {
+	v := m.document
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldDocument returns the old "document" field's value of the Submission entity.
+// If the Submission object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SubmissionMutation) OldDocument(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldDocument is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldDocument requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldDocument: %w", err)
+	}
+	return oldValue.Document, nil
+}
+
+// ResetDocument resets all changes to the "document" field.
+func (m *SubmissionMutation) ResetDocument() {
+	m.document = nil
+}
+
+// ClearSite clears the "site" edge to the Site entity.
+func (m *SubmissionMutation) ClearSite() {
+	m.clearedsite = true
+	m.clearedFields[submission.FieldSiteID] = struct{}{}
+}
+
+// SiteCleared reports if the "site" edge to the Site entity was cleared.
+func (m *SubmissionMutation) SiteCleared() bool {
+	return m.clearedsite
+}
+
+// SiteIDs returns the "site" edge IDs in the mutation.
+// Note that IDs always returns len(IDs) <= 1 for unique edges, and you should use
+// SiteID instead. It exists only for internal usage by the builders.
+func (m *SubmissionMutation) SiteIDs() (ids []uuid.UUID) {
+	if id := m.site; id != nil {
+		ids = append(ids, *id)
+	}
+	return
+}
+
+// ResetSite resets all changes to the "site" edge.
+func (m *SubmissionMutation) ResetSite() {
+	m.site = nil
+	m.clearedsite = false
+}
+
+// Where appends a list predicates to the SubmissionMutation builder.
+func (m *SubmissionMutation) Where(ps ...predicate.Submission) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the SubmissionMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *SubmissionMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.Submission, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *SubmissionMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *SubmissionMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (Submission).
+func (m *SubmissionMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *SubmissionMutation) Fields() []string {
+	fields := make([]string, 0, 12)
+	if m.site != nil {
+		fields = append(fields, submission.FieldSiteID)
+	}
+	if m.state != nil {
+		fields = append(fields, submission.FieldState)
+	}
+	if m.version != nil {
+		fields = append(fields, submission.FieldVersion)
+	}
+	if m.title != nil {
+		fields = append(fields, submission.FieldTitle)
+	}
+	if m.note != nil {
+		fields = append(fields, submission.FieldNote)
+	}
+	if m.submitted_at != nil {
+		fields = append(fields, submission.FieldSubmittedAt)
+	}
+	if m.decided_at != nil {
+		fields = append(fields, submission.FieldDecidedAt)
+	}
+	if m.decided_by != nil {
+		fields = append(fields, submission.FieldDecidedBy)
+	}
+	if m.origin != nil {
+		fields = append(fields, submission.FieldOrigin)
+	}
+	if m.source_url != nil {
+		fields = append(fields, submission.FieldSourceURL)
+	}
+	if m.source_changed != nil {
+		fields = append(fields, submission.FieldSourceChanged)
+	}
+	if m.document != nil {
+		fields = append(fields, submission.FieldDocument)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *SubmissionMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case submission.FieldSiteID:
+		return m.SiteID()
+	case submission.FieldState:
+		return m.State()
+	case submission.FieldVersion:
+		return m.Version()
+	case submission.FieldTitle:
+		return m.Title()
+	case submission.FieldNote:
+		return m.Note()
+	case submission.FieldSubmittedAt:
+		return m.SubmittedAt()
+	case submission.FieldDecidedAt:
+		return m.DecidedAt()
+	case submission.FieldDecidedBy:
+		return m.DecidedBy()
+	case submission.FieldOrigin:
+		return m.Origin()
+	case submission.FieldSourceURL:
+		return m.SourceURL()
+	case submission.FieldSourceChanged:
+		return m.SourceChanged()
+	case submission.FieldDocument:
+		return m.Document()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *SubmissionMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case submission.FieldSiteID:
+		return m.OldSiteID(ctx)
+	case submission.FieldState:
+		return m.OldState(ctx)
+	case submission.FieldVersion:
+		return m.OldVersion(ctx)
+	case submission.FieldTitle:
+		return m.OldTitle(ctx)
+	case submission.FieldNote:
+		return m.OldNote(ctx)
+	case submission.FieldSubmittedAt:
+		return m.OldSubmittedAt(ctx)
+	case submission.FieldDecidedAt:
+		return m.OldDecidedAt(ctx)
+	case submission.FieldDecidedBy:
+		return m.OldDecidedBy(ctx)
+	case submission.FieldOrigin:
+		return m.OldOrigin(ctx)
+	case submission.FieldSourceURL:
+		return m.OldSourceURL(ctx)
+	case submission.FieldSourceChanged:
+		return m.OldSourceChanged(ctx)
+	case submission.FieldDocument:
+		return m.OldDocument(ctx)
+	}
+	return nil, fmt.Errorf("unknown Submission field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *SubmissionMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case submission.FieldSiteID:
+		v, ok := value.(uuid.UUID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetSiteID(v)
+		return nil
+	case submission.FieldState:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetState(v)
+		return nil
+	case submission.FieldVersion:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetVersion(v)
+		return nil
+	case submission.FieldTitle:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetTitle(v)
+		return nil
+	case submission.FieldNote:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetNote(v)
+		return nil
+	case submission.FieldSubmittedAt:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetSubmittedAt(v)
+		return nil
+	case submission.FieldDecidedAt:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetDecidedAt(v)
+		return nil
+	case submission.FieldDecidedBy:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetDecidedBy(v)
+		return nil
+	case submission.FieldOrigin:
+		v, ok := value.(uuid.UUID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetOrigin(v)
+		return nil
+	case submission.FieldSourceURL:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetSourceURL(v)
+		return nil
+	case submission.FieldSourceChanged:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetSourceChanged(v)
+		return nil
+	case submission.FieldDocument:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetDocument(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Submission field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *SubmissionMutation) AddedFields() []string {
+	var fields []string
+	if m.addversion != nil {
+		fields = append(fields, submission.FieldVersion)
+	}
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *SubmissionMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case submission.FieldVersion:
+		return m.AddedVersion()
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *SubmissionMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	case submission.FieldVersion:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddVersion(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Submission numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *SubmissionMutation) ClearedFields() []string {
+	var fields []string
+	if m.FieldCleared(submission.FieldDecidedAt) {
+		fields = append(fields, submission.FieldDecidedAt)
+	}
+	return fields
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *SubmissionMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *SubmissionMutation) ClearField(name string) error {
+	switch name {
+	case submission.FieldDecidedAt:
+		m.ClearDecidedAt()
+		return nil
+	}
+	return fmt.Errorf("unknown Submission nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *SubmissionMutation) ResetField(name string) error {
+	switch name {
+	case submission.FieldSiteID:
+		m.ResetSiteID()
+		return nil
+	case submission.FieldState:
+		m.ResetState()
+		return nil
+	case submission.FieldVersion:
+		m.ResetVersion()
+		return nil
+	case submission.FieldTitle:
+		m.ResetTitle()
+		return nil
+	case submission.FieldNote:
+		m.ResetNote()
+		return nil
+	case submission.FieldSubmittedAt:
+		m.ResetSubmittedAt()
+		return nil
+	case submission.FieldDecidedAt:
+		m.ResetDecidedAt()
+		return nil
+	case submission.FieldDecidedBy:
+		m.ResetDecidedBy()
+		return nil
+	case submission.FieldOrigin:
+		m.ResetOrigin()
+		return nil
+	case submission.FieldSourceURL:
+		m.ResetSourceURL()
+		return nil
+	case submission.FieldSourceChanged:
+		m.ResetSourceChanged()
+		return nil
+	case submission.FieldDocument:
+		m.ResetDocument()
+		return nil
+	}
+	return fmt.Errorf("unknown Submission field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *SubmissionMutation) AddedEdges() []string {
+	edges := make([]string, 0, 1)
+	if m.site != nil {
+		edges = append(edges, submission.EdgeSite)
+	}
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *SubmissionMutation) AddedIDs(name string) []ent.Value {
+	switch name {
+	case submission.EdgeSite:
+		if id := m.site; id != nil {
+			return []ent.Value{*id}
+		}
+	}
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *SubmissionMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 1)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *SubmissionMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *SubmissionMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 1)
+	if m.clearedsite {
+		edges = append(edges, submission.EdgeSite)
+	}
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *SubmissionMutation) EdgeCleared(name string) bool {
+	switch name {
+	case submission.EdgeSite:
+		return m.clearedsite
+	}
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *SubmissionMutation) ClearEdge(name string) error {
+	switch name {
+	case submission.EdgeSite:
+		m.ClearSite()
+		return nil
+	}
+	return fmt.Errorf("unknown Submission unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *SubmissionMutation) ResetEdge(name string) error {
+	switch name {
+	case submission.EdgeSite:
+		m.ResetSite()
+		return nil
+	}
+	return fmt.Errorf("unknown Submission edge %s", name)
 }
 
 // SubscriptionMutation represents an operation that mutates the Subscription nodes in the graph.
@@ -17632,6 +21116,7 @@ type TermMutation struct {
 	slug            *string
 	hub_position    *int64
 	addhub_position *int64
+	merged_into     *uuid.UUID
 	clearedFields   map[string]struct{}
 	done            bool
 	oldValue        func(context.Context) (*Term, error)
@@ -17998,6 +21483,55 @@ func (m *TermMutation) ResetHubPosition() {
 	m.addhub_position = nil
 }
 
+// SetMergedInto sets the "merged_into" field.
+func (m *TermMutation) SetMergedInto(u uuid.UUID) {
+	m.merged_into = &u
+}
+
+// MergedInto returns the value of the "merged_into" field in the mutation.
+func (m *TermMutation) MergedInto() (r uuid.UUID, exists bool) {
+	v := m.merged_into
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldMergedInto returns the old "merged_into" field's value of the Term entity.
+// If the Term object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *TermMutation) OldMergedInto(ctx context.Context) (v *uuid.UUID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldMergedInto is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldMergedInto requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldMergedInto: %w", err)
+	}
+	return oldValue.MergedInto, nil
+}
+
+// ClearMergedInto clears the value of the "merged_into" field.
+func (m *TermMutation) ClearMergedInto() {
+	m.merged_into = nil
+	m.clearedFields[term.FieldMergedInto] = struct{}{}
+}
+
+// MergedIntoCleared returns if the "merged_into" field was cleared in this mutation.
+func (m *TermMutation) MergedIntoCleared() bool {
+	_, ok := m.clearedFields[term.FieldMergedInto]
+	return ok
+}
+
+// ResetMergedInto resets all changes to the "merged_into" field.
+func (m *TermMutation) ResetMergedInto() {
+	m.merged_into = nil
+	delete(m.clearedFields, term.FieldMergedInto)
+}
+
 // Where appends a list predicates to the TermMutation builder.
 func (m *TermMutation) Where(ps ...predicate.Term) {
 	m.predicates = append(m.predicates, ps...)
@@ -18032,7 +21566,7 @@ func (m *TermMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *TermMutation) Fields() []string {
-	fields := make([]string, 0, 6)
+	fields := make([]string, 0, 7)
 	if m.position != nil {
 		fields = append(fields, term.FieldPosition)
 	}
@@ -18050,6 +21584,9 @@ func (m *TermMutation) Fields() []string {
 	}
 	if m.hub_position != nil {
 		fields = append(fields, term.FieldHubPosition)
+	}
+	if m.merged_into != nil {
+		fields = append(fields, term.FieldMergedInto)
 	}
 	return fields
 }
@@ -18071,6 +21608,8 @@ func (m *TermMutation) Field(name string) (ent.Value, bool) {
 		return m.Slug()
 	case term.FieldHubPosition:
 		return m.HubPosition()
+	case term.FieldMergedInto:
+		return m.MergedInto()
 	}
 	return nil, false
 }
@@ -18092,6 +21631,8 @@ func (m *TermMutation) OldField(ctx context.Context, name string) (ent.Value, er
 		return m.OldSlug(ctx)
 	case term.FieldHubPosition:
 		return m.OldHubPosition(ctx)
+	case term.FieldMergedInto:
+		return m.OldMergedInto(ctx)
 	}
 	return nil, fmt.Errorf("unknown Term field %s", name)
 }
@@ -18142,6 +21683,13 @@ func (m *TermMutation) SetField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.SetHubPosition(v)
+		return nil
+	case term.FieldMergedInto:
+		v, ok := value.(uuid.UUID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetMergedInto(v)
 		return nil
 	}
 	return fmt.Errorf("unknown Term field %s", name)
@@ -18199,7 +21747,11 @@ func (m *TermMutation) AddField(name string, value ent.Value) error {
 // ClearedFields returns all nullable fields that were cleared during this
 // mutation.
 func (m *TermMutation) ClearedFields() []string {
-	return nil
+	var fields []string
+	if m.FieldCleared(term.FieldMergedInto) {
+		fields = append(fields, term.FieldMergedInto)
+	}
+	return fields
 }
 
 // FieldCleared returns a boolean indicating if a field with the given name was
@@ -18212,6 +21764,11 @@ func (m *TermMutation) FieldCleared(name string) bool {
 // ClearField clears the value of the field with the given name. It returns an
 // error if the field is not defined in the schema.
 func (m *TermMutation) ClearField(name string) error {
+	switch name {
+	case term.FieldMergedInto:
+		m.ClearMergedInto()
+		return nil
+	}
 	return fmt.Errorf("unknown Term nullable field %s", name)
 }
 
@@ -18236,6 +21793,9 @@ func (m *TermMutation) ResetField(name string) error {
 		return nil
 	case term.FieldHubPosition:
 		m.ResetHubPosition()
+		return nil
+	case term.FieldMergedInto:
+		m.ResetMergedInto()
 		return nil
 	}
 	return fmt.Errorf("unknown Term field %s", name)

@@ -9,6 +9,7 @@ import (
 	"entgo.io/ent"
 	"entgo.io/ent/dialect/sql"
 	"github.com/google/uuid"
+
 	"github.com/shelfwire/shelfwire/ent/node"
 )
 
@@ -41,6 +42,12 @@ type Node struct {
 	EventStart *int64 `json:"event_start,omitempty"`
 	// EventEnd holds the value of the "event_end" field.
 	EventEnd *int64 `json:"event_end,omitempty"`
+	// PublishAt holds the value of the "publish_at" field.
+	PublishAt *int64 `json:"publish_at,omitempty"`
+	// UnpublishAt holds the value of the "unpublish_at" field.
+	UnpublishAt *int64 `json:"unpublish_at,omitempty"`
+	// BNF's sites can decode it.
+	FitsBnf bool `json:"fits_bnf,omitempty"`
 	// Origin holds the value of the "origin" field.
 	Origin uuid.UUID `json:"origin,omitempty"`
 	// Author holds the value of the "author" field.
@@ -55,6 +62,8 @@ type Node struct {
 	Size int `json:"size,omitempty"`
 	// A content.Copy as JSON; empty for a local node.
 	Copy string `json:"copy,omitempty"`
+	// A content.Received as JSON; empty unless a site pushed the node.
+	Received string `json:"received,omitempty"`
 	// A content.Document as JSON.
 	Document     string `json:"document,omitempty"`
 	selectValues sql.SelectValues
@@ -65,11 +74,11 @@ func (*Node) scanValues(columns []string) ([]any, error) {
 	values := make([]any, len(columns))
 	for i := range columns {
 		switch columns[i] {
-		case node.FieldWasPublished, node.FieldStatus, node.FieldDeleted, node.FieldIncomplete:
+		case node.FieldWasPublished, node.FieldStatus, node.FieldDeleted, node.FieldFitsBnf, node.FieldIncomplete:
 			values[i] = new(sql.NullBool)
-		case node.FieldPosition, node.FieldRevision, node.FieldCreated, node.FieldChanged, node.FieldPublicationDate, node.FieldEventStart, node.FieldEventEnd, node.FieldHubPosition, node.FieldSize:
+		case node.FieldPosition, node.FieldRevision, node.FieldCreated, node.FieldChanged, node.FieldPublicationDate, node.FieldEventStart, node.FieldEventEnd, node.FieldPublishAt, node.FieldUnpublishAt, node.FieldHubPosition, node.FieldSize:
 			values[i] = new(sql.NullInt64)
-		case node.FieldType, node.FieldSlug, node.FieldAuthor, node.FieldSyncState, node.FieldCopy, node.FieldDocument:
+		case node.FieldType, node.FieldSlug, node.FieldAuthor, node.FieldSyncState, node.FieldCopy, node.FieldReceived, node.FieldDocument:
 			values[i] = new(sql.NullString)
 		case node.FieldID, node.FieldOrigin:
 			values[i] = new(uuid.UUID)
@@ -168,6 +177,26 @@ func (_m *Node) assignValues(columns []string, values []any) error {
 				_m.EventEnd = new(int64)
 				*_m.EventEnd = value.Int64
 			}
+		case node.FieldPublishAt:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field publish_at", values[i])
+			} else if value.Valid {
+				_m.PublishAt = new(int64)
+				*_m.PublishAt = value.Int64
+			}
+		case node.FieldUnpublishAt:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field unpublish_at", values[i])
+			} else if value.Valid {
+				_m.UnpublishAt = new(int64)
+				*_m.UnpublishAt = value.Int64
+			}
+		case node.FieldFitsBnf:
+			if value, ok := values[i].(*sql.NullBool); !ok {
+				return fmt.Errorf("unexpected type %T for field fits_bnf", values[i])
+			} else if value.Valid {
+				_m.FitsBnf = value.Bool
+			}
 		case node.FieldOrigin:
 			if value, ok := values[i].(*uuid.UUID); !ok {
 				return fmt.Errorf("unexpected type %T for field origin", values[i])
@@ -209,6 +238,12 @@ func (_m *Node) assignValues(columns []string, values []any) error {
 				return fmt.Errorf("unexpected type %T for field copy", values[i])
 			} else if value.Valid {
 				_m.Copy = value.String
+			}
+		case node.FieldReceived:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field received", values[i])
+			} else if value.Valid {
+				_m.Received = value.String
 			}
 		case node.FieldDocument:
 			if value, ok := values[i].(*sql.NullString); !ok {
@@ -292,6 +327,19 @@ func (_m *Node) String() string {
 		builder.WriteString(fmt.Sprintf("%v", *v))
 	}
 	builder.WriteString(", ")
+	if v := _m.PublishAt; v != nil {
+		builder.WriteString("publish_at=")
+		builder.WriteString(fmt.Sprintf("%v", *v))
+	}
+	builder.WriteString(", ")
+	if v := _m.UnpublishAt; v != nil {
+		builder.WriteString("unpublish_at=")
+		builder.WriteString(fmt.Sprintf("%v", *v))
+	}
+	builder.WriteString(", ")
+	builder.WriteString("fits_bnf=")
+	builder.WriteString(fmt.Sprintf("%v", _m.FitsBnf))
+	builder.WriteString(", ")
 	builder.WriteString("origin=")
 	builder.WriteString(fmt.Sprintf("%v", _m.Origin))
 	builder.WriteString(", ")
@@ -312,6 +360,9 @@ func (_m *Node) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("copy=")
 	builder.WriteString(_m.Copy)
+	builder.WriteString(", ")
+	builder.WriteString("received=")
+	builder.WriteString(_m.Received)
 	builder.WriteString(", ")
 	builder.WriteString("document=")
 	builder.WriteString(_m.Document)

@@ -12,6 +12,7 @@ import (
 	"entgo.io/ent/dialect/sql/sqlgraph"
 	"entgo.io/ent/schema/field"
 	"github.com/google/uuid"
+
 	"github.com/shelfwire/shelfwire/ent/node"
 )
 
@@ -111,6 +112,40 @@ func (_c *NodeCreate) SetNillableEventEnd(v *int64) *NodeCreate {
 	return _c
 }
 
+// SetPublishAt sets the "publish_at" field.
+func (_c *NodeCreate) SetPublishAt(v int64) *NodeCreate {
+	_c.mutation.SetPublishAt(v)
+	return _c
+}
+
+// SetNillablePublishAt sets the "publish_at" field if the given value is not nil.
+func (_c *NodeCreate) SetNillablePublishAt(v *int64) *NodeCreate {
+	if v != nil {
+		_c.SetPublishAt(*v)
+	}
+	return _c
+}
+
+// SetUnpublishAt sets the "unpublish_at" field.
+func (_c *NodeCreate) SetUnpublishAt(v int64) *NodeCreate {
+	_c.mutation.SetUnpublishAt(v)
+	return _c
+}
+
+// SetNillableUnpublishAt sets the "unpublish_at" field if the given value is not nil.
+func (_c *NodeCreate) SetNillableUnpublishAt(v *int64) *NodeCreate {
+	if v != nil {
+		_c.SetUnpublishAt(*v)
+	}
+	return _c
+}
+
+// SetFitsBnf sets the "fits_bnf" field.
+func (_c *NodeCreate) SetFitsBnf(v bool) *NodeCreate {
+	_c.mutation.SetFitsBnf(v)
+	return _c
+}
+
 // SetOrigin sets the "origin" field.
 func (_c *NodeCreate) SetOrigin(v uuid.UUID) *NodeCreate {
 	_c.mutation.SetOrigin(v)
@@ -150,6 +185,12 @@ func (_c *NodeCreate) SetSize(v int) *NodeCreate {
 // SetCopy sets the "copy" field.
 func (_c *NodeCreate) SetCopy(v string) *NodeCreate {
 	_c.mutation.SetCopy(v)
+	return _c
+}
+
+// SetReceived sets the "received" field.
+func (_c *NodeCreate) SetReceived(v string) *NodeCreate {
+	_c.mutation.SetReceived(v)
 	return _c
 }
 
@@ -229,6 +270,9 @@ func (_c *NodeCreate) check() error {
 	if _, ok := _c.mutation.PublicationDate(); !ok {
 		return &ValidationError{Name: "publication_date", err: errors.New(`ent: missing required field "Node.publication_date"`)}
 	}
+	if _, ok := _c.mutation.FitsBnf(); !ok {
+		return &ValidationError{Name: "fits_bnf", err: errors.New(`ent: missing required field "Node.fits_bnf"`)}
+	}
 	if _, ok := _c.mutation.Origin(); !ok {
 		return &ValidationError{Name: "origin", err: errors.New(`ent: missing required field "Node.origin"`)}
 	}
@@ -249,6 +293,9 @@ func (_c *NodeCreate) check() error {
 	}
 	if _, ok := _c.mutation.Copy(); !ok {
 		return &ValidationError{Name: "copy", err: errors.New(`ent: missing required field "Node.copy"`)}
+	}
+	if _, ok := _c.mutation.Received(); !ok {
+		return &ValidationError{Name: "received", err: errors.New(`ent: missing required field "Node.received"`)}
 	}
 	if _, ok := _c.mutation.Document(); !ok {
 		return &ValidationError{Name: "document", err: errors.New(`ent: missing required field "Node.document"`)}
@@ -337,6 +384,18 @@ func (_c *NodeCreate) createSpec() (*Node, *sqlgraph.CreateSpec) {
 		_spec.SetField(node.FieldEventEnd, field.TypeInt64, value)
 		_node.EventEnd = &value
 	}
+	if value, ok := _c.mutation.PublishAt(); ok {
+		_spec.SetField(node.FieldPublishAt, field.TypeInt64, value)
+		_node.PublishAt = &value
+	}
+	if value, ok := _c.mutation.UnpublishAt(); ok {
+		_spec.SetField(node.FieldUnpublishAt, field.TypeInt64, value)
+		_node.UnpublishAt = &value
+	}
+	if value, ok := _c.mutation.FitsBnf(); ok {
+		_spec.SetField(node.FieldFitsBnf, field.TypeBool, value)
+		_node.FitsBnf = value
+	}
 	if value, ok := _c.mutation.Origin(); ok {
 		_spec.SetField(node.FieldOrigin, field.TypeUUID, value)
 		_node.Origin = value
@@ -364,6 +423,10 @@ func (_c *NodeCreate) createSpec() (*Node, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.Copy(); ok {
 		_spec.SetField(node.FieldCopy, field.TypeString, value)
 		_node.Copy = value
+	}
+	if value, ok := _c.mutation.Received(); ok {
+		_spec.SetField(node.FieldReceived, field.TypeString, value)
+		_node.Received = value
 	}
 	if value, ok := _c.mutation.Document(); ok {
 		_spec.SetField(node.FieldDocument, field.TypeString, value)
@@ -619,6 +682,66 @@ func (u *NodeUpsert) ClearEventEnd() *NodeUpsert {
 	return u
 }
 
+// SetPublishAt sets the "publish_at" field.
+func (u *NodeUpsert) SetPublishAt(v int64) *NodeUpsert {
+	u.Set(node.FieldPublishAt, v)
+	return u
+}
+
+// UpdatePublishAt sets the "publish_at" field to the value that was provided on create.
+func (u *NodeUpsert) UpdatePublishAt() *NodeUpsert {
+	u.SetExcluded(node.FieldPublishAt)
+	return u
+}
+
+// AddPublishAt adds v to the "publish_at" field.
+func (u *NodeUpsert) AddPublishAt(v int64) *NodeUpsert {
+	u.Add(node.FieldPublishAt, v)
+	return u
+}
+
+// ClearPublishAt clears the value of the "publish_at" field.
+func (u *NodeUpsert) ClearPublishAt() *NodeUpsert {
+	u.SetNull(node.FieldPublishAt)
+	return u
+}
+
+// SetUnpublishAt sets the "unpublish_at" field.
+func (u *NodeUpsert) SetUnpublishAt(v int64) *NodeUpsert {
+	u.Set(node.FieldUnpublishAt, v)
+	return u
+}
+
+// UpdateUnpublishAt sets the "unpublish_at" field to the value that was provided on create.
+func (u *NodeUpsert) UpdateUnpublishAt() *NodeUpsert {
+	u.SetExcluded(node.FieldUnpublishAt)
+	return u
+}
+
+// AddUnpublishAt adds v to the "unpublish_at" field.
+func (u *NodeUpsert) AddUnpublishAt(v int64) *NodeUpsert {
+	u.Add(node.FieldUnpublishAt, v)
+	return u
+}
+
+// ClearUnpublishAt clears the value of the "unpublish_at" field.
+func (u *NodeUpsert) ClearUnpublishAt() *NodeUpsert {
+	u.SetNull(node.FieldUnpublishAt)
+	return u
+}
+
+// SetFitsBnf sets the "fits_bnf" field.
+func (u *NodeUpsert) SetFitsBnf(v bool) *NodeUpsert {
+	u.Set(node.FieldFitsBnf, v)
+	return u
+}
+
+// UpdateFitsBnf sets the "fits_bnf" field to the value that was provided on create.
+func (u *NodeUpsert) UpdateFitsBnf() *NodeUpsert {
+	u.SetExcluded(node.FieldFitsBnf)
+	return u
+}
+
 // SetOrigin sets the "origin" field.
 func (u *NodeUpsert) SetOrigin(v uuid.UUID) *NodeUpsert {
 	u.Set(node.FieldOrigin, v)
@@ -712,6 +835,18 @@ func (u *NodeUpsert) SetCopy(v string) *NodeUpsert {
 // UpdateCopy sets the "copy" field to the value that was provided on create.
 func (u *NodeUpsert) UpdateCopy() *NodeUpsert {
 	u.SetExcluded(node.FieldCopy)
+	return u
+}
+
+// SetReceived sets the "received" field.
+func (u *NodeUpsert) SetReceived(v string) *NodeUpsert {
+	u.Set(node.FieldReceived, v)
+	return u
+}
+
+// UpdateReceived sets the "received" field to the value that was provided on create.
+func (u *NodeUpsert) UpdateReceived() *NodeUpsert {
+	u.SetExcluded(node.FieldReceived)
 	return u
 }
 
@@ -1006,6 +1141,76 @@ func (u *NodeUpsertOne) ClearEventEnd() *NodeUpsertOne {
 	})
 }
 
+// SetPublishAt sets the "publish_at" field.
+func (u *NodeUpsertOne) SetPublishAt(v int64) *NodeUpsertOne {
+	return u.Update(func(s *NodeUpsert) {
+		s.SetPublishAt(v)
+	})
+}
+
+// AddPublishAt adds v to the "publish_at" field.
+func (u *NodeUpsertOne) AddPublishAt(v int64) *NodeUpsertOne {
+	return u.Update(func(s *NodeUpsert) {
+		s.AddPublishAt(v)
+	})
+}
+
+// UpdatePublishAt sets the "publish_at" field to the value that was provided on create.
+func (u *NodeUpsertOne) UpdatePublishAt() *NodeUpsertOne {
+	return u.Update(func(s *NodeUpsert) {
+		s.UpdatePublishAt()
+	})
+}
+
+// ClearPublishAt clears the value of the "publish_at" field.
+func (u *NodeUpsertOne) ClearPublishAt() *NodeUpsertOne {
+	return u.Update(func(s *NodeUpsert) {
+		s.ClearPublishAt()
+	})
+}
+
+// SetUnpublishAt sets the "unpublish_at" field.
+func (u *NodeUpsertOne) SetUnpublishAt(v int64) *NodeUpsertOne {
+	return u.Update(func(s *NodeUpsert) {
+		s.SetUnpublishAt(v)
+	})
+}
+
+// AddUnpublishAt adds v to the "unpublish_at" field.
+func (u *NodeUpsertOne) AddUnpublishAt(v int64) *NodeUpsertOne {
+	return u.Update(func(s *NodeUpsert) {
+		s.AddUnpublishAt(v)
+	})
+}
+
+// UpdateUnpublishAt sets the "unpublish_at" field to the value that was provided on create.
+func (u *NodeUpsertOne) UpdateUnpublishAt() *NodeUpsertOne {
+	return u.Update(func(s *NodeUpsert) {
+		s.UpdateUnpublishAt()
+	})
+}
+
+// ClearUnpublishAt clears the value of the "unpublish_at" field.
+func (u *NodeUpsertOne) ClearUnpublishAt() *NodeUpsertOne {
+	return u.Update(func(s *NodeUpsert) {
+		s.ClearUnpublishAt()
+	})
+}
+
+// SetFitsBnf sets the "fits_bnf" field.
+func (u *NodeUpsertOne) SetFitsBnf(v bool) *NodeUpsertOne {
+	return u.Update(func(s *NodeUpsert) {
+		s.SetFitsBnf(v)
+	})
+}
+
+// UpdateFitsBnf sets the "fits_bnf" field to the value that was provided on create.
+func (u *NodeUpsertOne) UpdateFitsBnf() *NodeUpsertOne {
+	return u.Update(func(s *NodeUpsert) {
+		s.UpdateFitsBnf()
+	})
+}
+
 // SetOrigin sets the "origin" field.
 func (u *NodeUpsertOne) SetOrigin(v uuid.UUID) *NodeUpsertOne {
 	return u.Update(func(s *NodeUpsert) {
@@ -1115,6 +1320,20 @@ func (u *NodeUpsertOne) SetCopy(v string) *NodeUpsertOne {
 func (u *NodeUpsertOne) UpdateCopy() *NodeUpsertOne {
 	return u.Update(func(s *NodeUpsert) {
 		s.UpdateCopy()
+	})
+}
+
+// SetReceived sets the "received" field.
+func (u *NodeUpsertOne) SetReceived(v string) *NodeUpsertOne {
+	return u.Update(func(s *NodeUpsert) {
+		s.SetReceived(v)
+	})
+}
+
+// UpdateReceived sets the "received" field to the value that was provided on create.
+func (u *NodeUpsertOne) UpdateReceived() *NodeUpsertOne {
+	return u.Update(func(s *NodeUpsert) {
+		s.UpdateReceived()
 	})
 }
 
@@ -1577,6 +1796,76 @@ func (u *NodeUpsertBulk) ClearEventEnd() *NodeUpsertBulk {
 	})
 }
 
+// SetPublishAt sets the "publish_at" field.
+func (u *NodeUpsertBulk) SetPublishAt(v int64) *NodeUpsertBulk {
+	return u.Update(func(s *NodeUpsert) {
+		s.SetPublishAt(v)
+	})
+}
+
+// AddPublishAt adds v to the "publish_at" field.
+func (u *NodeUpsertBulk) AddPublishAt(v int64) *NodeUpsertBulk {
+	return u.Update(func(s *NodeUpsert) {
+		s.AddPublishAt(v)
+	})
+}
+
+// UpdatePublishAt sets the "publish_at" field to the value that was provided on create.
+func (u *NodeUpsertBulk) UpdatePublishAt() *NodeUpsertBulk {
+	return u.Update(func(s *NodeUpsert) {
+		s.UpdatePublishAt()
+	})
+}
+
+// ClearPublishAt clears the value of the "publish_at" field.
+func (u *NodeUpsertBulk) ClearPublishAt() *NodeUpsertBulk {
+	return u.Update(func(s *NodeUpsert) {
+		s.ClearPublishAt()
+	})
+}
+
+// SetUnpublishAt sets the "unpublish_at" field.
+func (u *NodeUpsertBulk) SetUnpublishAt(v int64) *NodeUpsertBulk {
+	return u.Update(func(s *NodeUpsert) {
+		s.SetUnpublishAt(v)
+	})
+}
+
+// AddUnpublishAt adds v to the "unpublish_at" field.
+func (u *NodeUpsertBulk) AddUnpublishAt(v int64) *NodeUpsertBulk {
+	return u.Update(func(s *NodeUpsert) {
+		s.AddUnpublishAt(v)
+	})
+}
+
+// UpdateUnpublishAt sets the "unpublish_at" field to the value that was provided on create.
+func (u *NodeUpsertBulk) UpdateUnpublishAt() *NodeUpsertBulk {
+	return u.Update(func(s *NodeUpsert) {
+		s.UpdateUnpublishAt()
+	})
+}
+
+// ClearUnpublishAt clears the value of the "unpublish_at" field.
+func (u *NodeUpsertBulk) ClearUnpublishAt() *NodeUpsertBulk {
+	return u.Update(func(s *NodeUpsert) {
+		s.ClearUnpublishAt()
+	})
+}
+
+// SetFitsBnf sets the "fits_bnf" field.
+func (u *NodeUpsertBulk) SetFitsBnf(v bool) *NodeUpsertBulk {
+	return u.Update(func(s *NodeUpsert) {
+		s.SetFitsBnf(v)
+	})
+}
+
+// UpdateFitsBnf sets the "fits_bnf" field to the value that was provided on create.
+func (u *NodeUpsertBulk) UpdateFitsBnf() *NodeUpsertBulk {
+	return u.Update(func(s *NodeUpsert) {
+		s.UpdateFitsBnf()
+	})
+}
+
 // SetOrigin sets the "origin" field.
 func (u *NodeUpsertBulk) SetOrigin(v uuid.UUID) *NodeUpsertBulk {
 	return u.Update(func(s *NodeUpsert) {
@@ -1686,6 +1975,20 @@ func (u *NodeUpsertBulk) SetCopy(v string) *NodeUpsertBulk {
 func (u *NodeUpsertBulk) UpdateCopy() *NodeUpsertBulk {
 	return u.Update(func(s *NodeUpsert) {
 		s.UpdateCopy()
+	})
+}
+
+// SetReceived sets the "received" field.
+func (u *NodeUpsertBulk) SetReceived(v string) *NodeUpsertBulk {
+	return u.Update(func(s *NodeUpsert) {
+		s.SetReceived(v)
+	})
+}
+
+// UpdateReceived sets the "received" field to the value that was provided on create.
+func (u *NodeUpsertBulk) UpdateReceived() *NodeUpsertBulk {
+	return u.Update(func(s *NodeUpsert) {
+		s.UpdateReceived()
 	})
 }
 

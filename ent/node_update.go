@@ -11,6 +11,7 @@ import (
 	"entgo.io/ent/dialect/sql/sqlgraph"
 	"entgo.io/ent/schema/field"
 	"github.com/google/uuid"
+
 	"github.com/shelfwire/shelfwire/ent/node"
 	"github.com/shelfwire/shelfwire/ent/predicate"
 )
@@ -258,6 +259,74 @@ func (_u *NodeUpdate) ClearEventEnd() *NodeUpdate {
 	return _u
 }
 
+// SetPublishAt sets the "publish_at" field.
+func (_u *NodeUpdate) SetPublishAt(v int64) *NodeUpdate {
+	_u.mutation.ResetPublishAt()
+	_u.mutation.SetPublishAt(v)
+	return _u
+}
+
+// SetNillablePublishAt sets the "publish_at" field if the given value is not nil.
+func (_u *NodeUpdate) SetNillablePublishAt(v *int64) *NodeUpdate {
+	if v != nil {
+		_u.SetPublishAt(*v)
+	}
+	return _u
+}
+
+// AddPublishAt adds value to the "publish_at" field.
+func (_u *NodeUpdate) AddPublishAt(v int64) *NodeUpdate {
+	_u.mutation.AddPublishAt(v)
+	return _u
+}
+
+// ClearPublishAt clears the value of the "publish_at" field.
+func (_u *NodeUpdate) ClearPublishAt() *NodeUpdate {
+	_u.mutation.ClearPublishAt()
+	return _u
+}
+
+// SetUnpublishAt sets the "unpublish_at" field.
+func (_u *NodeUpdate) SetUnpublishAt(v int64) *NodeUpdate {
+	_u.mutation.ResetUnpublishAt()
+	_u.mutation.SetUnpublishAt(v)
+	return _u
+}
+
+// SetNillableUnpublishAt sets the "unpublish_at" field if the given value is not nil.
+func (_u *NodeUpdate) SetNillableUnpublishAt(v *int64) *NodeUpdate {
+	if v != nil {
+		_u.SetUnpublishAt(*v)
+	}
+	return _u
+}
+
+// AddUnpublishAt adds value to the "unpublish_at" field.
+func (_u *NodeUpdate) AddUnpublishAt(v int64) *NodeUpdate {
+	_u.mutation.AddUnpublishAt(v)
+	return _u
+}
+
+// ClearUnpublishAt clears the value of the "unpublish_at" field.
+func (_u *NodeUpdate) ClearUnpublishAt() *NodeUpdate {
+	_u.mutation.ClearUnpublishAt()
+	return _u
+}
+
+// SetFitsBnf sets the "fits_bnf" field.
+func (_u *NodeUpdate) SetFitsBnf(v bool) *NodeUpdate {
+	_u.mutation.SetFitsBnf(v)
+	return _u
+}
+
+// SetNillableFitsBnf sets the "fits_bnf" field if the given value is not nil.
+func (_u *NodeUpdate) SetNillableFitsBnf(v *bool) *NodeUpdate {
+	if v != nil {
+		_u.SetFitsBnf(*v)
+	}
+	return _u
+}
+
 // SetOrigin sets the "origin" field.
 func (_u *NodeUpdate) SetOrigin(v uuid.UUID) *NodeUpdate {
 	_u.mutation.SetOrigin(v)
@@ -366,6 +435,20 @@ func (_u *NodeUpdate) SetCopy(v string) *NodeUpdate {
 func (_u *NodeUpdate) SetNillableCopy(v *string) *NodeUpdate {
 	if v != nil {
 		_u.SetCopy(*v)
+	}
+	return _u
+}
+
+// SetReceived sets the "received" field.
+func (_u *NodeUpdate) SetReceived(v string) *NodeUpdate {
+	_u.mutation.SetReceived(v)
+	return _u
+}
+
+// SetNillableReceived sets the "received" field if the given value is not nil.
+func (_u *NodeUpdate) SetNillableReceived(v *string) *NodeUpdate {
+	if v != nil {
+		_u.SetReceived(*v)
 	}
 	return _u
 }
@@ -494,6 +577,27 @@ func (_u *NodeUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	if _u.mutation.EventEndCleared() {
 		_spec.ClearField(node.FieldEventEnd, field.TypeInt64)
 	}
+	if value, ok := _u.mutation.PublishAt(); ok {
+		_spec.SetField(node.FieldPublishAt, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedPublishAt(); ok {
+		_spec.AddField(node.FieldPublishAt, field.TypeInt64, value)
+	}
+	if _u.mutation.PublishAtCleared() {
+		_spec.ClearField(node.FieldPublishAt, field.TypeInt64)
+	}
+	if value, ok := _u.mutation.UnpublishAt(); ok {
+		_spec.SetField(node.FieldUnpublishAt, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedUnpublishAt(); ok {
+		_spec.AddField(node.FieldUnpublishAt, field.TypeInt64, value)
+	}
+	if _u.mutation.UnpublishAtCleared() {
+		_spec.ClearField(node.FieldUnpublishAt, field.TypeInt64)
+	}
+	if value, ok := _u.mutation.FitsBnf(); ok {
+		_spec.SetField(node.FieldFitsBnf, field.TypeBool, value)
+	}
 	if value, ok := _u.mutation.Origin(); ok {
 		_spec.SetField(node.FieldOrigin, field.TypeUUID, value)
 	}
@@ -520,6 +624,9 @@ func (_u *NodeUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	}
 	if value, ok := _u.mutation.Copy(); ok {
 		_spec.SetField(node.FieldCopy, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.Received(); ok {
+		_spec.SetField(node.FieldReceived, field.TypeString, value)
 	}
 	if value, ok := _u.mutation.Document(); ok {
 		_spec.SetField(node.FieldDocument, field.TypeString, value)
@@ -775,6 +882,74 @@ func (_u *NodeUpdateOne) ClearEventEnd() *NodeUpdateOne {
 	return _u
 }
 
+// SetPublishAt sets the "publish_at" field.
+func (_u *NodeUpdateOne) SetPublishAt(v int64) *NodeUpdateOne {
+	_u.mutation.ResetPublishAt()
+	_u.mutation.SetPublishAt(v)
+	return _u
+}
+
+// SetNillablePublishAt sets the "publish_at" field if the given value is not nil.
+func (_u *NodeUpdateOne) SetNillablePublishAt(v *int64) *NodeUpdateOne {
+	if v != nil {
+		_u.SetPublishAt(*v)
+	}
+	return _u
+}
+
+// AddPublishAt adds value to the "publish_at" field.
+func (_u *NodeUpdateOne) AddPublishAt(v int64) *NodeUpdateOne {
+	_u.mutation.AddPublishAt(v)
+	return _u
+}
+
+// ClearPublishAt clears the value of the "publish_at" field.
+func (_u *NodeUpdateOne) ClearPublishAt() *NodeUpdateOne {
+	_u.mutation.ClearPublishAt()
+	return _u
+}
+
+// SetUnpublishAt sets the "unpublish_at" field.
+func (_u *NodeUpdateOne) SetUnpublishAt(v int64) *NodeUpdateOne {
+	_u.mutation.ResetUnpublishAt()
+	_u.mutation.SetUnpublishAt(v)
+	return _u
+}
+
+// SetNillableUnpublishAt sets the "unpublish_at" field if the given value is not nil.
+func (_u *NodeUpdateOne) SetNillableUnpublishAt(v *int64) *NodeUpdateOne {
+	if v != nil {
+		_u.SetUnpublishAt(*v)
+	}
+	return _u
+}
+
+// AddUnpublishAt adds value to the "unpublish_at" field.
+func (_u *NodeUpdateOne) AddUnpublishAt(v int64) *NodeUpdateOne {
+	_u.mutation.AddUnpublishAt(v)
+	return _u
+}
+
+// ClearUnpublishAt clears the value of the "unpublish_at" field.
+func (_u *NodeUpdateOne) ClearUnpublishAt() *NodeUpdateOne {
+	_u.mutation.ClearUnpublishAt()
+	return _u
+}
+
+// SetFitsBnf sets the "fits_bnf" field.
+func (_u *NodeUpdateOne) SetFitsBnf(v bool) *NodeUpdateOne {
+	_u.mutation.SetFitsBnf(v)
+	return _u
+}
+
+// SetNillableFitsBnf sets the "fits_bnf" field if the given value is not nil.
+func (_u *NodeUpdateOne) SetNillableFitsBnf(v *bool) *NodeUpdateOne {
+	if v != nil {
+		_u.SetFitsBnf(*v)
+	}
+	return _u
+}
+
 // SetOrigin sets the "origin" field.
 func (_u *NodeUpdateOne) SetOrigin(v uuid.UUID) *NodeUpdateOne {
 	_u.mutation.SetOrigin(v)
@@ -883,6 +1058,20 @@ func (_u *NodeUpdateOne) SetCopy(v string) *NodeUpdateOne {
 func (_u *NodeUpdateOne) SetNillableCopy(v *string) *NodeUpdateOne {
 	if v != nil {
 		_u.SetCopy(*v)
+	}
+	return _u
+}
+
+// SetReceived sets the "received" field.
+func (_u *NodeUpdateOne) SetReceived(v string) *NodeUpdateOne {
+	_u.mutation.SetReceived(v)
+	return _u
+}
+
+// SetNillableReceived sets the "received" field if the given value is not nil.
+func (_u *NodeUpdateOne) SetNillableReceived(v *string) *NodeUpdateOne {
+	if v != nil {
+		_u.SetReceived(*v)
 	}
 	return _u
 }
@@ -1041,6 +1230,27 @@ func (_u *NodeUpdateOne) sqlSave(ctx context.Context) (_node *Node, err error) {
 	if _u.mutation.EventEndCleared() {
 		_spec.ClearField(node.FieldEventEnd, field.TypeInt64)
 	}
+	if value, ok := _u.mutation.PublishAt(); ok {
+		_spec.SetField(node.FieldPublishAt, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedPublishAt(); ok {
+		_spec.AddField(node.FieldPublishAt, field.TypeInt64, value)
+	}
+	if _u.mutation.PublishAtCleared() {
+		_spec.ClearField(node.FieldPublishAt, field.TypeInt64)
+	}
+	if value, ok := _u.mutation.UnpublishAt(); ok {
+		_spec.SetField(node.FieldUnpublishAt, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedUnpublishAt(); ok {
+		_spec.AddField(node.FieldUnpublishAt, field.TypeInt64, value)
+	}
+	if _u.mutation.UnpublishAtCleared() {
+		_spec.ClearField(node.FieldUnpublishAt, field.TypeInt64)
+	}
+	if value, ok := _u.mutation.FitsBnf(); ok {
+		_spec.SetField(node.FieldFitsBnf, field.TypeBool, value)
+	}
 	if value, ok := _u.mutation.Origin(); ok {
 		_spec.SetField(node.FieldOrigin, field.TypeUUID, value)
 	}
@@ -1067,6 +1277,9 @@ func (_u *NodeUpdateOne) sqlSave(ctx context.Context) (_node *Node, err error) {
 	}
 	if value, ok := _u.mutation.Copy(); ok {
 		_spec.SetField(node.FieldCopy, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.Received(); ok {
+		_spec.SetField(node.FieldReceived, field.TypeString, value)
 	}
 	if value, ok := _u.mutation.Document(); ok {
 		_spec.SetField(node.FieldDocument, field.TypeString, value)

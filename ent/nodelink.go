@@ -9,6 +9,7 @@ import (
 	"entgo.io/ent"
 	"entgo.io/ent/dialect/sql"
 	"github.com/google/uuid"
+
 	"github.com/shelfwire/shelfwire/ent/node"
 	"github.com/shelfwire/shelfwire/ent/nodelink"
 )
@@ -22,6 +23,8 @@ type NodeLink struct {
 	NodeID uuid.UUID `json:"node_id,omitempty"`
 	// TargetID holds the value of the "target_id" field.
 	TargetID uuid.UUID `json:"target_id,omitempty"`
+	// The target is in a list of nodes, where a plain address cannot stand in.
+	Listed bool `json:"listed,omitempty"`
 	// Edges holds the relations/edges for other nodes in the graph.
 	// The values are being populated by the NodeLinkQuery when eager-loading is set.
 	Edges        NodeLinkEdges `json:"edges"`
@@ -53,6 +56,8 @@ func (*NodeLink) scanValues(columns []string) ([]any, error) {
 	values := make([]any, len(columns))
 	for i := range columns {
 		switch columns[i] {
+		case nodelink.FieldListed:
+			values[i] = new(sql.NullBool)
 		case nodelink.FieldID:
 			values[i] = new(sql.NullInt64)
 		case nodelink.FieldNodeID, nodelink.FieldTargetID:
@@ -89,6 +94,12 @@ func (_m *NodeLink) assignValues(columns []string, values []any) error {
 				return fmt.Errorf("unexpected type %T for field target_id", values[i])
 			} else if value != nil {
 				_m.TargetID = *value
+			}
+		case nodelink.FieldListed:
+			if value, ok := values[i].(*sql.NullBool); !ok {
+				return fmt.Errorf("unexpected type %T for field listed", values[i])
+			} else if value.Valid {
+				_m.Listed = value.Bool
 			}
 		default:
 			_m.selectValues.Set(columns[i], values[i])
@@ -136,6 +147,9 @@ func (_m *NodeLink) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("target_id=")
 	builder.WriteString(fmt.Sprintf("%v", _m.TargetID))
+	builder.WriteString(", ")
+	builder.WriteString("listed=")
+	builder.WriteString(fmt.Sprintf("%v", _m.Listed))
 	builder.WriteByte(')')
 	return builder.String()
 }

@@ -11,6 +11,7 @@ import (
 	"entgo.io/ent/dialect/sql/sqlgraph"
 	"entgo.io/ent/schema/field"
 	"github.com/google/uuid"
+
 	"github.com/shelfwire/shelfwire/ent/node"
 	"github.com/shelfwire/shelfwire/ent/nodelink"
 )
@@ -32,6 +33,12 @@ func (_c *NodeLinkCreate) SetNodeID(v uuid.UUID) *NodeLinkCreate {
 // SetTargetID sets the "target_id" field.
 func (_c *NodeLinkCreate) SetTargetID(v uuid.UUID) *NodeLinkCreate {
 	_c.mutation.SetTargetID(v)
+	return _c
+}
+
+// SetListed sets the "listed" field.
+func (_c *NodeLinkCreate) SetListed(v bool) *NodeLinkCreate {
+	_c.mutation.SetListed(v)
 	return _c
 }
 
@@ -80,6 +87,9 @@ func (_c *NodeLinkCreate) check() error {
 	if _, ok := _c.mutation.TargetID(); !ok {
 		return &ValidationError{Name: "target_id", err: errors.New(`ent: missing required field "NodeLink.target_id"`)}
 	}
+	if _, ok := _c.mutation.Listed(); !ok {
+		return &ValidationError{Name: "listed", err: errors.New(`ent: missing required field "NodeLink.listed"`)}
+	}
 	if len(_c.mutation.NodeIDs()) == 0 {
 		return &ValidationError{Name: "node", err: errors.New(`ent: missing required edge "NodeLink.node"`)}
 	}
@@ -113,6 +123,10 @@ func (_c *NodeLinkCreate) createSpec() (*NodeLink, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.TargetID(); ok {
 		_spec.SetField(nodelink.FieldTargetID, field.TypeUUID, value)
 		_node.TargetID = value
+	}
+	if value, ok := _c.mutation.Listed(); ok {
+		_spec.SetField(nodelink.FieldListed, field.TypeBool, value)
+		_node.Listed = value
 	}
 	if nodes := _c.mutation.NodeIDs(); len(nodes) > 0 {
 		edge := &sqlgraph.EdgeSpec{
@@ -207,6 +221,18 @@ func (u *NodeLinkUpsert) UpdateTargetID() *NodeLinkUpsert {
 	return u
 }
 
+// SetListed sets the "listed" field.
+func (u *NodeLinkUpsert) SetListed(v bool) *NodeLinkUpsert {
+	u.Set(nodelink.FieldListed, v)
+	return u
+}
+
+// UpdateListed sets the "listed" field to the value that was provided on create.
+func (u *NodeLinkUpsert) UpdateListed() *NodeLinkUpsert {
+	u.SetExcluded(nodelink.FieldListed)
+	return u
+}
+
 // UpdateNewValues updates the mutable fields using the new values that were set on create.
 // Using this option is equivalent to using:
 //
@@ -272,6 +298,20 @@ func (u *NodeLinkUpsertOne) SetTargetID(v uuid.UUID) *NodeLinkUpsertOne {
 func (u *NodeLinkUpsertOne) UpdateTargetID() *NodeLinkUpsertOne {
 	return u.Update(func(s *NodeLinkUpsert) {
 		s.UpdateTargetID()
+	})
+}
+
+// SetListed sets the "listed" field.
+func (u *NodeLinkUpsertOne) SetListed(v bool) *NodeLinkUpsertOne {
+	return u.Update(func(s *NodeLinkUpsert) {
+		s.SetListed(v)
+	})
+}
+
+// UpdateListed sets the "listed" field to the value that was provided on create.
+func (u *NodeLinkUpsertOne) UpdateListed() *NodeLinkUpsertOne {
+	return u.Update(func(s *NodeLinkUpsert) {
+		s.UpdateListed()
 	})
 }
 
@@ -503,6 +543,20 @@ func (u *NodeLinkUpsertBulk) SetTargetID(v uuid.UUID) *NodeLinkUpsertBulk {
 func (u *NodeLinkUpsertBulk) UpdateTargetID() *NodeLinkUpsertBulk {
 	return u.Update(func(s *NodeLinkUpsert) {
 		s.UpdateTargetID()
+	})
+}
+
+// SetListed sets the "listed" field.
+func (u *NodeLinkUpsertBulk) SetListed(v bool) *NodeLinkUpsertBulk {
+	return u.Update(func(s *NodeLinkUpsert) {
+		s.SetListed(v)
+	})
+}
+
+// UpdateListed sets the "listed" field to the value that was provided on create.
+func (u *NodeLinkUpsertBulk) UpdateListed() *NodeLinkUpsertBulk {
+	return u.Update(func(s *NodeLinkUpsert) {
+		s.UpdateListed()
 	})
 }
 

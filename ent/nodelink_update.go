@@ -11,6 +11,7 @@ import (
 	"entgo.io/ent/dialect/sql/sqlgraph"
 	"entgo.io/ent/schema/field"
 	"github.com/google/uuid"
+
 	"github.com/shelfwire/shelfwire/ent/node"
 	"github.com/shelfwire/shelfwire/ent/nodelink"
 	"github.com/shelfwire/shelfwire/ent/predicate"
@@ -54,6 +55,20 @@ func (_u *NodeLinkUpdate) SetTargetID(v uuid.UUID) *NodeLinkUpdate {
 func (_u *NodeLinkUpdate) SetNillableTargetID(v *uuid.UUID) *NodeLinkUpdate {
 	if v != nil {
 		_u.SetTargetID(*v)
+	}
+	return _u
+}
+
+// SetListed sets the "listed" field.
+func (_u *NodeLinkUpdate) SetListed(v bool) *NodeLinkUpdate {
+	_u.mutation.SetListed(v)
+	return _u
+}
+
+// SetNillableListed sets the "listed" field if the given value is not nil.
+func (_u *NodeLinkUpdate) SetNillableListed(v *bool) *NodeLinkUpdate {
+	if v != nil {
+		_u.SetListed(*v)
 	}
 	return _u
 }
@@ -130,6 +145,9 @@ func (_u *NodeLinkUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	if value, ok := _u.mutation.TargetID(); ok {
 		_spec.SetField(nodelink.FieldTargetID, field.TypeUUID, value)
 	}
+	if value, ok := _u.mutation.Listed(); ok {
+		_spec.SetField(nodelink.FieldListed, field.TypeBool, value)
+	}
 	if _u.mutation.NodeCleared() {
 		edge := &sqlgraph.EdgeSpec{
 			Rel:     sqlgraph.M2O,
@@ -205,6 +223,20 @@ func (_u *NodeLinkUpdateOne) SetTargetID(v uuid.UUID) *NodeLinkUpdateOne {
 func (_u *NodeLinkUpdateOne) SetNillableTargetID(v *uuid.UUID) *NodeLinkUpdateOne {
 	if v != nil {
 		_u.SetTargetID(*v)
+	}
+	return _u
+}
+
+// SetListed sets the "listed" field.
+func (_u *NodeLinkUpdateOne) SetListed(v bool) *NodeLinkUpdateOne {
+	_u.mutation.SetListed(v)
+	return _u
+}
+
+// SetNillableListed sets the "listed" field if the given value is not nil.
+func (_u *NodeLinkUpdateOne) SetNillableListed(v *bool) *NodeLinkUpdateOne {
+	if v != nil {
+		_u.SetListed(*v)
 	}
 	return _u
 }
@@ -310,6 +342,9 @@ func (_u *NodeLinkUpdateOne) sqlSave(ctx context.Context) (_node *NodeLink, err 
 	}
 	if value, ok := _u.mutation.TargetID(); ok {
 		_spec.SetField(nodelink.FieldTargetID, field.TypeUUID, value)
+	}
+	if value, ok := _u.mutation.Listed(); ok {
+		_spec.SetField(nodelink.FieldListed, field.TypeBool, value)
 	}
 	if _u.mutation.NodeCleared() {
 		edge := &sqlgraph.EdgeSpec{

@@ -6,12 +6,15 @@ import (
 	"time"
 
 	"github.com/google/uuid"
+
 	"github.com/shelfwire/shelfwire/ent/backlog"
 	"github.com/shelfwire/shelfwire/ent/collection"
 	"github.com/shelfwire/shelfwire/ent/consumer"
 	"github.com/shelfwire/shelfwire/ent/credential"
+	"github.com/shelfwire/shelfwire/ent/push"
 	"github.com/shelfwire/shelfwire/ent/schema"
 	"github.com/shelfwire/shelfwire/ent/site"
+	"github.com/shelfwire/shelfwire/ent/submission"
 	"github.com/shelfwire/shelfwire/ent/subscription"
 	"github.com/shelfwire/shelfwire/ent/ticket"
 	"github.com/shelfwire/shelfwire/ent/user"
@@ -117,16 +120,40 @@ func init() {
 	credentialDescID := credentialFields[0].Descriptor()
 	// credential.DefaultID holds the default value on creation for the id field.
 	credential.DefaultID = credentialDescID.Default.(func() uuid.UUID)
+	pushFields := schema.Push{}.Fields()
+	_ = pushFields
+	// pushDescNote is the schema descriptor for note field.
+	pushDescNote := pushFields[2].Descriptor()
+	// push.DefaultNote holds the default value on creation for the note field.
+	push.DefaultNote = pushDescNote.Default.(string)
+	// pushDescRequest is the schema descriptor for request field.
+	pushDescRequest := pushFields[5].Descriptor()
+	// push.DefaultRequest holds the default value on creation for the request field.
+	push.DefaultRequest = pushDescRequest.Default.(int)
 	siteFields := schema.Site{}.Fields()
 	_ = siteFields
+	// siteDescLagSeconds is the schema descriptor for lag_seconds field.
+	siteDescLagSeconds := siteFields[8].Descriptor()
+	// site.DefaultLagSeconds holds the default value on creation for the lag_seconds field.
+	site.DefaultLagSeconds = siteDescLagSeconds.Default.(int)
 	// siteDescCreatedAt is the schema descriptor for created_at field.
-	siteDescCreatedAt := siteFields[7].Descriptor()
+	siteDescCreatedAt := siteFields[9].Descriptor()
 	// site.DefaultCreatedAt holds the default value on creation for the created_at field.
 	site.DefaultCreatedAt = siteDescCreatedAt.Default.(func() time.Time)
 	// siteDescID is the schema descriptor for id field.
 	siteDescID := siteFields[0].Descriptor()
 	// site.DefaultID holds the default value on creation for the id field.
 	site.DefaultID = siteDescID.Default.(func() uuid.UUID)
+	submissionFields := schema.Submission{}.Fields()
+	_ = submissionFields
+	// submissionDescNote is the schema descriptor for note field.
+	submissionDescNote := submissionFields[5].Descriptor()
+	// submission.DefaultNote holds the default value on creation for the note field.
+	submission.DefaultNote = submissionDescNote.Default.(string)
+	// submissionDescDecidedBy is the schema descriptor for decided_by field.
+	submissionDescDecidedBy := submissionFields[8].Descriptor()
+	// submission.DefaultDecidedBy holds the default value on creation for the decided_by field.
+	submission.DefaultDecidedBy = submissionDescDecidedBy.Default.(string)
 	subscriptionFields := schema.Subscription{}.Fields()
 	_ = subscriptionFields
 	// subscriptionDescCreatedAt is the schema descriptor for created_at field.

@@ -10,6 +10,7 @@ import (
 	"entgo.io/ent"
 	"entgo.io/ent/dialect/sql"
 	"github.com/google/uuid"
+
 	"github.com/shelfwire/shelfwire/ent/site"
 )
 
@@ -30,6 +31,10 @@ type Site struct {
 	PairedAt *time.Time `json:"paired_at,omitempty"`
 	// RevokedAt holds the value of the "revoked_at" field.
 	RevokedAt *time.Time `json:"revoked_at,omitempty"`
+	// LastContact holds the value of the "last_contact" field.
+	LastContact *time.Time `json:"last_contact,omitempty"`
+	// How far behind it said that it was at the last contact.
+	LagSeconds int `json:"lag_seconds,omitempty"`
 	// CreatedAt holds the value of the "created_at" field.
 	CreatedAt    time.Time `json:"created_at,omitempty"`
 	selectValues sql.SelectValues
@@ -42,9 +47,11 @@ func (*Site) scanValues(columns []string) ([]any, error) {
 		switch columns[i] {
 		case site.FieldServerID:
 			values[i] = &sql.NullScanner{S: new(uuid.UUID)}
+		case site.FieldLagSeconds:
+			values[i] = new(sql.NullInt64)
 		case site.FieldName, site.FieldFoldedName, site.FieldURL:
 			values[i] = new(sql.NullString)
-		case site.FieldPairedAt, site.FieldRevokedAt, site.FieldCreatedAt:
+		case site.FieldPairedAt, site.FieldRevokedAt, site.FieldLastContact, site.FieldCreatedAt:
 			values[i] = new(sql.NullTime)
 		case site.FieldID:
 			values[i] = new(uuid.UUID)
@@ -107,6 +114,19 @@ func (_m *Site) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.RevokedAt = new(time.Time)
 				*_m.RevokedAt = value.Time
+			}
+		case site.FieldLastContact:
+			if value, ok := values[i].(*sql.NullTime); !ok {
+				return fmt.Errorf("unexpected type %T for field last_contact", values[i])
+			} else if value.Valid {
+				_m.LastContact = new(time.Time)
+				*_m.LastContact = value.Time
+			}
+		case site.FieldLagSeconds:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field lag_seconds", values[i])
+			} else if value.Valid {
+				_m.LagSeconds = int(value.Int64)
 			}
 		case site.FieldCreatedAt:
 			if value, ok := values[i].(*sql.NullTime); !ok {
@@ -173,6 +193,14 @@ func (_m *Site) String() string {
 		builder.WriteString("revoked_at=")
 		builder.WriteString(v.Format(time.ANSIC))
 	}
+	builder.WriteString(", ")
+	if v := _m.LastContact; v != nil {
+		builder.WriteString("last_contact=")
+		builder.WriteString(v.Format(time.ANSIC))
+	}
+	builder.WriteString(", ")
+	builder.WriteString("lag_seconds=")
+	builder.WriteString(fmt.Sprintf("%v", _m.LagSeconds))
 	builder.WriteString(", ")
 	builder.WriteString("created_at=")
 	builder.WriteString(_m.CreatedAt.Format(time.ANSIC))

@@ -13,6 +13,7 @@ import (
 	"entgo.io/ent/dialect/sql/sqlgraph"
 	"entgo.io/ent/schema/field"
 	"github.com/google/uuid"
+
 	"github.com/shelfwire/shelfwire/ent/site"
 )
 
@@ -84,6 +85,34 @@ func (_c *SiteCreate) SetNillableRevokedAt(v *time.Time) *SiteCreate {
 	return _c
 }
 
+// SetLastContact sets the "last_contact" field.
+func (_c *SiteCreate) SetLastContact(v time.Time) *SiteCreate {
+	_c.mutation.SetLastContact(v)
+	return _c
+}
+
+// SetNillableLastContact sets the "last_contact" field if the given value is not nil.
+func (_c *SiteCreate) SetNillableLastContact(v *time.Time) *SiteCreate {
+	if v != nil {
+		_c.SetLastContact(*v)
+	}
+	return _c
+}
+
+// SetLagSeconds sets the "lag_seconds" field.
+func (_c *SiteCreate) SetLagSeconds(v int) *SiteCreate {
+	_c.mutation.SetLagSeconds(v)
+	return _c
+}
+
+// SetNillableLagSeconds sets the "lag_seconds" field if the given value is not nil.
+func (_c *SiteCreate) SetNillableLagSeconds(v *int) *SiteCreate {
+	if v != nil {
+		_c.SetLagSeconds(*v)
+	}
+	return _c
+}
+
 // SetCreatedAt sets the "created_at" field.
 func (_c *SiteCreate) SetCreatedAt(v time.Time) *SiteCreate {
 	_c.mutation.SetCreatedAt(v)
@@ -147,6 +176,10 @@ func (_c *SiteCreate) ExecX(ctx context.Context) {
 
 // defaults sets the default values of the builder before save.
 func (_c *SiteCreate) defaults() {
+	if _, ok := _c.mutation.LagSeconds(); !ok {
+		v := site.DefaultLagSeconds
+		_c.mutation.SetLagSeconds(v)
+	}
 	if _, ok := _c.mutation.CreatedAt(); !ok {
 		v := site.DefaultCreatedAt()
 		_c.mutation.SetCreatedAt(v)
@@ -167,6 +200,9 @@ func (_c *SiteCreate) check() error {
 	}
 	if _, ok := _c.mutation.URL(); !ok {
 		return &ValidationError{Name: "url", err: errors.New(`ent: missing required field "Site.url"`)}
+	}
+	if _, ok := _c.mutation.LagSeconds(); !ok {
+		return &ValidationError{Name: "lag_seconds", err: errors.New(`ent: missing required field "Site.lag_seconds"`)}
 	}
 	if _, ok := _c.mutation.CreatedAt(); !ok {
 		return &ValidationError{Name: "created_at", err: errors.New(`ent: missing required field "Site.created_at"`)}
@@ -230,6 +266,14 @@ func (_c *SiteCreate) createSpec() (*Site, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.RevokedAt(); ok {
 		_spec.SetField(site.FieldRevokedAt, field.TypeTime, value)
 		_node.RevokedAt = &value
+	}
+	if value, ok := _c.mutation.LastContact(); ok {
+		_spec.SetField(site.FieldLastContact, field.TypeTime, value)
+		_node.LastContact = &value
+	}
+	if value, ok := _c.mutation.LagSeconds(); ok {
+		_spec.SetField(site.FieldLagSeconds, field.TypeInt, value)
+		_node.LagSeconds = value
 	}
 	if value, ok := _c.mutation.CreatedAt(); ok {
 		_spec.SetField(site.FieldCreatedAt, field.TypeTime, value)
@@ -374,6 +418,42 @@ func (u *SiteUpsert) UpdateRevokedAt() *SiteUpsert {
 // ClearRevokedAt clears the value of the "revoked_at" field.
 func (u *SiteUpsert) ClearRevokedAt() *SiteUpsert {
 	u.SetNull(site.FieldRevokedAt)
+	return u
+}
+
+// SetLastContact sets the "last_contact" field.
+func (u *SiteUpsert) SetLastContact(v time.Time) *SiteUpsert {
+	u.Set(site.FieldLastContact, v)
+	return u
+}
+
+// UpdateLastContact sets the "last_contact" field to the value that was provided on create.
+func (u *SiteUpsert) UpdateLastContact() *SiteUpsert {
+	u.SetExcluded(site.FieldLastContact)
+	return u
+}
+
+// ClearLastContact clears the value of the "last_contact" field.
+func (u *SiteUpsert) ClearLastContact() *SiteUpsert {
+	u.SetNull(site.FieldLastContact)
+	return u
+}
+
+// SetLagSeconds sets the "lag_seconds" field.
+func (u *SiteUpsert) SetLagSeconds(v int) *SiteUpsert {
+	u.Set(site.FieldLagSeconds, v)
+	return u
+}
+
+// UpdateLagSeconds sets the "lag_seconds" field to the value that was provided on create.
+func (u *SiteUpsert) UpdateLagSeconds() *SiteUpsert {
+	u.SetExcluded(site.FieldLagSeconds)
+	return u
+}
+
+// AddLagSeconds adds v to the "lag_seconds" field.
+func (u *SiteUpsert) AddLagSeconds(v int) *SiteUpsert {
+	u.Add(site.FieldLagSeconds, v)
 	return u
 }
 
@@ -530,6 +610,48 @@ func (u *SiteUpsertOne) UpdateRevokedAt() *SiteUpsertOne {
 func (u *SiteUpsertOne) ClearRevokedAt() *SiteUpsertOne {
 	return u.Update(func(s *SiteUpsert) {
 		s.ClearRevokedAt()
+	})
+}
+
+// SetLastContact sets the "last_contact" field.
+func (u *SiteUpsertOne) SetLastContact(v time.Time) *SiteUpsertOne {
+	return u.Update(func(s *SiteUpsert) {
+		s.SetLastContact(v)
+	})
+}
+
+// UpdateLastContact sets the "last_contact" field to the value that was provided on create.
+func (u *SiteUpsertOne) UpdateLastContact() *SiteUpsertOne {
+	return u.Update(func(s *SiteUpsert) {
+		s.UpdateLastContact()
+	})
+}
+
+// ClearLastContact clears the value of the "last_contact" field.
+func (u *SiteUpsertOne) ClearLastContact() *SiteUpsertOne {
+	return u.Update(func(s *SiteUpsert) {
+		s.ClearLastContact()
+	})
+}
+
+// SetLagSeconds sets the "lag_seconds" field.
+func (u *SiteUpsertOne) SetLagSeconds(v int) *SiteUpsertOne {
+	return u.Update(func(s *SiteUpsert) {
+		s.SetLagSeconds(v)
+	})
+}
+
+// AddLagSeconds adds v to the "lag_seconds" field.
+func (u *SiteUpsertOne) AddLagSeconds(v int) *SiteUpsertOne {
+	return u.Update(func(s *SiteUpsert) {
+		s.AddLagSeconds(v)
+	})
+}
+
+// UpdateLagSeconds sets the "lag_seconds" field to the value that was provided on create.
+func (u *SiteUpsertOne) UpdateLagSeconds() *SiteUpsertOne {
+	return u.Update(func(s *SiteUpsert) {
+		s.UpdateLagSeconds()
 	})
 }
 
@@ -853,6 +975,48 @@ func (u *SiteUpsertBulk) UpdateRevokedAt() *SiteUpsertBulk {
 func (u *SiteUpsertBulk) ClearRevokedAt() *SiteUpsertBulk {
 	return u.Update(func(s *SiteUpsert) {
 		s.ClearRevokedAt()
+	})
+}
+
+// SetLastContact sets the "last_contact" field.
+func (u *SiteUpsertBulk) SetLastContact(v time.Time) *SiteUpsertBulk {
+	return u.Update(func(s *SiteUpsert) {
+		s.SetLastContact(v)
+	})
+}
+
+// UpdateLastContact sets the "last_contact" field to the value that was provided on create.
+func (u *SiteUpsertBulk) UpdateLastContact() *SiteUpsertBulk {
+	return u.Update(func(s *SiteUpsert) {
+		s.UpdateLastContact()
+	})
+}
+
+// ClearLastContact clears the value of the "last_contact" field.
+func (u *SiteUpsertBulk) ClearLastContact() *SiteUpsertBulk {
+	return u.Update(func(s *SiteUpsert) {
+		s.ClearLastContact()
+	})
+}
+
+// SetLagSeconds sets the "lag_seconds" field.
+func (u *SiteUpsertBulk) SetLagSeconds(v int) *SiteUpsertBulk {
+	return u.Update(func(s *SiteUpsert) {
+		s.SetLagSeconds(v)
+	})
+}
+
+// AddLagSeconds adds v to the "lag_seconds" field.
+func (u *SiteUpsertBulk) AddLagSeconds(v int) *SiteUpsertBulk {
+	return u.Update(func(s *SiteUpsert) {
+		s.AddLagSeconds(v)
+	})
+}
+
+// UpdateLagSeconds sets the "lag_seconds" field to the value that was provided on create.
+func (u *SiteUpsertBulk) UpdateLagSeconds() *SiteUpsertBulk {
+	return u.Update(func(s *SiteUpsert) {
+		s.UpdateLagSeconds()
 	})
 }
 

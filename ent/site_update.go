@@ -12,6 +12,7 @@ import (
 	"entgo.io/ent/dialect/sql/sqlgraph"
 	"entgo.io/ent/schema/field"
 	"github.com/google/uuid"
+
 	"github.com/shelfwire/shelfwire/ent/predicate"
 	"github.com/shelfwire/shelfwire/ent/site"
 )
@@ -132,6 +133,47 @@ func (_u *SiteUpdate) ClearRevokedAt() *SiteUpdate {
 	return _u
 }
 
+// SetLastContact sets the "last_contact" field.
+func (_u *SiteUpdate) SetLastContact(v time.Time) *SiteUpdate {
+	_u.mutation.SetLastContact(v)
+	return _u
+}
+
+// SetNillableLastContact sets the "last_contact" field if the given value is not nil.
+func (_u *SiteUpdate) SetNillableLastContact(v *time.Time) *SiteUpdate {
+	if v != nil {
+		_u.SetLastContact(*v)
+	}
+	return _u
+}
+
+// ClearLastContact clears the value of the "last_contact" field.
+func (_u *SiteUpdate) ClearLastContact() *SiteUpdate {
+	_u.mutation.ClearLastContact()
+	return _u
+}
+
+// SetLagSeconds sets the "lag_seconds" field.
+func (_u *SiteUpdate) SetLagSeconds(v int) *SiteUpdate {
+	_u.mutation.ResetLagSeconds()
+	_u.mutation.SetLagSeconds(v)
+	return _u
+}
+
+// SetNillableLagSeconds sets the "lag_seconds" field if the given value is not nil.
+func (_u *SiteUpdate) SetNillableLagSeconds(v *int) *SiteUpdate {
+	if v != nil {
+		_u.SetLagSeconds(*v)
+	}
+	return _u
+}
+
+// AddLagSeconds adds value to the "lag_seconds" field.
+func (_u *SiteUpdate) AddLagSeconds(v int) *SiteUpdate {
+	_u.mutation.AddLagSeconds(v)
+	return _u
+}
+
 // Mutation returns the SiteMutation object of the builder.
 func (_u *SiteUpdate) Mutation() *SiteMutation {
 	return _u.mutation
@@ -205,6 +247,18 @@ func (_u *SiteUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	}
 	if _u.mutation.RevokedAtCleared() {
 		_spec.ClearField(site.FieldRevokedAt, field.TypeTime)
+	}
+	if value, ok := _u.mutation.LastContact(); ok {
+		_spec.SetField(site.FieldLastContact, field.TypeTime, value)
+	}
+	if _u.mutation.LastContactCleared() {
+		_spec.ClearField(site.FieldLastContact, field.TypeTime)
+	}
+	if value, ok := _u.mutation.LagSeconds(); ok {
+		_spec.SetField(site.FieldLagSeconds, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.AddedLagSeconds(); ok {
+		_spec.AddField(site.FieldLagSeconds, field.TypeInt, value)
 	}
 	_spec.AddModifiers(_u.modifiers...)
 	if _node, err = sqlgraph.UpdateNodes(ctx, _u.driver, _spec); err != nil {
@@ -330,6 +384,47 @@ func (_u *SiteUpdateOne) ClearRevokedAt() *SiteUpdateOne {
 	return _u
 }
 
+// SetLastContact sets the "last_contact" field.
+func (_u *SiteUpdateOne) SetLastContact(v time.Time) *SiteUpdateOne {
+	_u.mutation.SetLastContact(v)
+	return _u
+}
+
+// SetNillableLastContact sets the "last_contact" field if the given value is not nil.
+func (_u *SiteUpdateOne) SetNillableLastContact(v *time.Time) *SiteUpdateOne {
+	if v != nil {
+		_u.SetLastContact(*v)
+	}
+	return _u
+}
+
+// ClearLastContact clears the value of the "last_contact" field.
+func (_u *SiteUpdateOne) ClearLastContact() *SiteUpdateOne {
+	_u.mutation.ClearLastContact()
+	return _u
+}
+
+// SetLagSeconds sets the "lag_seconds" field.
+func (_u *SiteUpdateOne) SetLagSeconds(v int) *SiteUpdateOne {
+	_u.mutation.ResetLagSeconds()
+	_u.mutation.SetLagSeconds(v)
+	return _u
+}
+
+// SetNillableLagSeconds sets the "lag_seconds" field if the given value is not nil.
+func (_u *SiteUpdateOne) SetNillableLagSeconds(v *int) *SiteUpdateOne {
+	if v != nil {
+		_u.SetLagSeconds(*v)
+	}
+	return _u
+}
+
+// AddLagSeconds adds value to the "lag_seconds" field.
+func (_u *SiteUpdateOne) AddLagSeconds(v int) *SiteUpdateOne {
+	_u.mutation.AddLagSeconds(v)
+	return _u
+}
+
 // Mutation returns the SiteMutation object of the builder.
 func (_u *SiteUpdateOne) Mutation() *SiteMutation {
 	return _u.mutation
@@ -433,6 +528,18 @@ func (_u *SiteUpdateOne) sqlSave(ctx context.Context) (_node *Site, err error) {
 	}
 	if _u.mutation.RevokedAtCleared() {
 		_spec.ClearField(site.FieldRevokedAt, field.TypeTime)
+	}
+	if value, ok := _u.mutation.LastContact(); ok {
+		_spec.SetField(site.FieldLastContact, field.TypeTime, value)
+	}
+	if _u.mutation.LastContactCleared() {
+		_spec.ClearField(site.FieldLastContact, field.TypeTime)
+	}
+	if value, ok := _u.mutation.LagSeconds(); ok {
+		_spec.SetField(site.FieldLagSeconds, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.AddedLagSeconds(); ok {
+		_spec.AddField(site.FieldLagSeconds, field.TypeInt, value)
 	}
 	_spec.AddModifiers(_u.modifiers...)
 	_node = &Site{config: _u.config}

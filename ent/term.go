@@ -9,6 +9,7 @@ import (
 	"entgo.io/ent"
 	"entgo.io/ent/dialect/sql"
 	"github.com/google/uuid"
+
 	"github.com/shelfwire/shelfwire/ent/term"
 )
 
@@ -28,7 +29,9 @@ type Term struct {
 	// Slug holds the value of the "slug" field.
 	Slug string `json:"slug,omitempty"`
 	// HubPosition holds the value of the "hub_position" field.
-	HubPosition  int64 `json:"hub_position,omitempty"`
+	HubPosition int64 `json:"hub_position,omitempty"`
+	// The term that this one now stands for.
+	MergedInto   *uuid.UUID `json:"merged_into,omitempty"`
 	selectValues sql.SelectValues
 }
 
@@ -37,6 +40,8 @@ func (*Term) scanValues(columns []string) ([]any, error) {
 	values := make([]any, len(columns))
 	for i := range columns {
 		switch columns[i] {
+		case term.FieldMergedInto:
+			values[i] = &sql.NullScanner{S: new(uuid.UUID)}
 		case term.FieldPosition, term.FieldHubPosition:
 			values[i] = new(sql.NullInt64)
 		case term.FieldName, term.FieldFoldedName, term.FieldKind, term.FieldSlug:
@@ -100,6 +105,13 @@ func (_m *Term) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.HubPosition = value.Int64
 			}
+		case term.FieldMergedInto:
+			if value, ok := values[i].(*sql.NullScanner); !ok {
+				return fmt.Errorf("unexpected type %T for field merged_into", values[i])
+			} else if value.Valid {
+				_m.MergedInto = new(uuid.UUID)
+				*_m.MergedInto = *value.S.(*uuid.UUID)
+			}
 		default:
 			_m.selectValues.Set(columns[i], values[i])
 		}
@@ -153,6 +165,11 @@ func (_m *Term) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("hub_position=")
 	builder.WriteString(fmt.Sprintf("%v", _m.HubPosition))
+	builder.WriteString(", ")
+	if v := _m.MergedInto; v != nil {
+		builder.WriteString("merged_into=")
+		builder.WriteString(fmt.Sprintf("%v", *v))
+	}
 	builder.WriteByte(')')
 	return builder.String()
 }

@@ -12,6 +12,7 @@ import (
 	"entgo.io/ent/dialect/sql/sqlgraph"
 	"entgo.io/ent/schema/field"
 	"github.com/google/uuid"
+
 	"github.com/shelfwire/shelfwire/ent/term"
 )
 
@@ -56,6 +57,20 @@ func (_c *TermCreate) SetSlug(v string) *TermCreate {
 // SetHubPosition sets the "hub_position" field.
 func (_c *TermCreate) SetHubPosition(v int64) *TermCreate {
 	_c.mutation.SetHubPosition(v)
+	return _c
+}
+
+// SetMergedInto sets the "merged_into" field.
+func (_c *TermCreate) SetMergedInto(v uuid.UUID) *TermCreate {
+	_c.mutation.SetMergedInto(v)
+	return _c
+}
+
+// SetNillableMergedInto sets the "merged_into" field if the given value is not nil.
+func (_c *TermCreate) SetNillableMergedInto(v *uuid.UUID) *TermCreate {
+	if v != nil {
+		_c.SetMergedInto(*v)
+	}
 	return _c
 }
 
@@ -176,6 +191,10 @@ func (_c *TermCreate) createSpec() (*Term, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.HubPosition(); ok {
 		_spec.SetField(term.FieldHubPosition, field.TypeInt64, value)
 		_node.HubPosition = value
+	}
+	if value, ok := _c.mutation.MergedInto(); ok {
+		_spec.SetField(term.FieldMergedInto, field.TypeUUID, value)
+		_node.MergedInto = &value
 	}
 	return _node, _spec
 }
@@ -310,6 +329,24 @@ func (u *TermUpsert) UpdateHubPosition() *TermUpsert {
 // AddHubPosition adds v to the "hub_position" field.
 func (u *TermUpsert) AddHubPosition(v int64) *TermUpsert {
 	u.Add(term.FieldHubPosition, v)
+	return u
+}
+
+// SetMergedInto sets the "merged_into" field.
+func (u *TermUpsert) SetMergedInto(v uuid.UUID) *TermUpsert {
+	u.Set(term.FieldMergedInto, v)
+	return u
+}
+
+// UpdateMergedInto sets the "merged_into" field to the value that was provided on create.
+func (u *TermUpsert) UpdateMergedInto() *TermUpsert {
+	u.SetExcluded(term.FieldMergedInto)
+	return u
+}
+
+// ClearMergedInto clears the value of the "merged_into" field.
+func (u *TermUpsert) ClearMergedInto() *TermUpsert {
+	u.SetNull(term.FieldMergedInto)
 	return u
 }
 
@@ -456,6 +493,27 @@ func (u *TermUpsertOne) AddHubPosition(v int64) *TermUpsertOne {
 func (u *TermUpsertOne) UpdateHubPosition() *TermUpsertOne {
 	return u.Update(func(s *TermUpsert) {
 		s.UpdateHubPosition()
+	})
+}
+
+// SetMergedInto sets the "merged_into" field.
+func (u *TermUpsertOne) SetMergedInto(v uuid.UUID) *TermUpsertOne {
+	return u.Update(func(s *TermUpsert) {
+		s.SetMergedInto(v)
+	})
+}
+
+// UpdateMergedInto sets the "merged_into" field to the value that was provided on create.
+func (u *TermUpsertOne) UpdateMergedInto() *TermUpsertOne {
+	return u.Update(func(s *TermUpsert) {
+		s.UpdateMergedInto()
+	})
+}
+
+// ClearMergedInto clears the value of the "merged_into" field.
+func (u *TermUpsertOne) ClearMergedInto() *TermUpsertOne {
+	return u.Update(func(s *TermUpsert) {
+		s.ClearMergedInto()
 	})
 }
 
@@ -768,6 +826,27 @@ func (u *TermUpsertBulk) AddHubPosition(v int64) *TermUpsertBulk {
 func (u *TermUpsertBulk) UpdateHubPosition() *TermUpsertBulk {
 	return u.Update(func(s *TermUpsert) {
 		s.UpdateHubPosition()
+	})
+}
+
+// SetMergedInto sets the "merged_into" field.
+func (u *TermUpsertBulk) SetMergedInto(v uuid.UUID) *TermUpsertBulk {
+	return u.Update(func(s *TermUpsert) {
+		s.SetMergedInto(v)
+	})
+}
+
+// UpdateMergedInto sets the "merged_into" field to the value that was provided on create.
+func (u *TermUpsertBulk) UpdateMergedInto() *TermUpsertBulk {
+	return u.Update(func(s *TermUpsert) {
+		s.UpdateMergedInto()
+	})
+}
+
+// ClearMergedInto clears the value of the "merged_into" field.
+func (u *TermUpsertBulk) ClearMergedInto() *TermUpsertBulk {
+	return u.Update(func(s *TermUpsert) {
+		s.ClearMergedInto()
 	})
 }
 

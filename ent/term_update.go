@@ -10,6 +10,8 @@ import (
 	"entgo.io/ent/dialect/sql"
 	"entgo.io/ent/dialect/sql/sqlgraph"
 	"entgo.io/ent/schema/field"
+	"github.com/google/uuid"
+
 	"github.com/shelfwire/shelfwire/ent/predicate"
 	"github.com/shelfwire/shelfwire/ent/term"
 )
@@ -126,6 +128,26 @@ func (_u *TermUpdate) AddHubPosition(v int64) *TermUpdate {
 	return _u
 }
 
+// SetMergedInto sets the "merged_into" field.
+func (_u *TermUpdate) SetMergedInto(v uuid.UUID) *TermUpdate {
+	_u.mutation.SetMergedInto(v)
+	return _u
+}
+
+// SetNillableMergedInto sets the "merged_into" field if the given value is not nil.
+func (_u *TermUpdate) SetNillableMergedInto(v *uuid.UUID) *TermUpdate {
+	if v != nil {
+		_u.SetMergedInto(*v)
+	}
+	return _u
+}
+
+// ClearMergedInto clears the value of the "merged_into" field.
+func (_u *TermUpdate) ClearMergedInto() *TermUpdate {
+	_u.mutation.ClearMergedInto()
+	return _u
+}
+
 // Mutation returns the TermMutation object of the builder.
 func (_u *TermUpdate) Mutation() *TermMutation {
 	return _u.mutation
@@ -196,6 +218,12 @@ func (_u *TermUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	}
 	if value, ok := _u.mutation.AddedHubPosition(); ok {
 		_spec.AddField(term.FieldHubPosition, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.MergedInto(); ok {
+		_spec.SetField(term.FieldMergedInto, field.TypeUUID, value)
+	}
+	if _u.mutation.MergedIntoCleared() {
+		_spec.ClearField(term.FieldMergedInto, field.TypeUUID)
 	}
 	_spec.AddModifiers(_u.modifiers...)
 	if _node, err = sqlgraph.UpdateNodes(ctx, _u.driver, _spec); err != nil {
@@ -317,6 +345,26 @@ func (_u *TermUpdateOne) AddHubPosition(v int64) *TermUpdateOne {
 	return _u
 }
 
+// SetMergedInto sets the "merged_into" field.
+func (_u *TermUpdateOne) SetMergedInto(v uuid.UUID) *TermUpdateOne {
+	_u.mutation.SetMergedInto(v)
+	return _u
+}
+
+// SetNillableMergedInto sets the "merged_into" field if the given value is not nil.
+func (_u *TermUpdateOne) SetNillableMergedInto(v *uuid.UUID) *TermUpdateOne {
+	if v != nil {
+		_u.SetMergedInto(*v)
+	}
+	return _u
+}
+
+// ClearMergedInto clears the value of the "merged_into" field.
+func (_u *TermUpdateOne) ClearMergedInto() *TermUpdateOne {
+	_u.mutation.ClearMergedInto()
+	return _u
+}
+
 // Mutation returns the TermMutation object of the builder.
 func (_u *TermUpdateOne) Mutation() *TermMutation {
 	return _u.mutation
@@ -417,6 +465,12 @@ func (_u *TermUpdateOne) sqlSave(ctx context.Context) (_node *Term, err error) {
 	}
 	if value, ok := _u.mutation.AddedHubPosition(); ok {
 		_spec.AddField(term.FieldHubPosition, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.MergedInto(); ok {
+		_spec.SetField(term.FieldMergedInto, field.TypeUUID, value)
+	}
+	if _u.mutation.MergedIntoCleared() {
+		_spec.ClearField(term.FieldMergedInto, field.TypeUUID)
 	}
 	_spec.AddModifiers(_u.modifiers...)
 	_node = &Term{config: _u.config}

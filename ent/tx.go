@@ -12,6 +12,8 @@ import (
 // Tx is a transactional client that is created by calling Client.Tx().
 type Tx struct {
 	config
+	// Adoption is the client for interacting with the Adoption builders.
+	Adoption *AdoptionClient
 	// Backlog is the client for interacting with the Backlog builders.
 	Backlog *BacklogClient
 	// Batch is the client for interacting with the Batch builders.
@@ -30,6 +32,8 @@ type Tx struct {
 	Feed *FeedClient
 	// FormerRecord is the client for interacting with the FormerRecord builders.
 	FormerRecord *FormerRecordClient
+	// Holding is the client for interacting with the Holding builders.
+	Holding *HoldingClient
 	// Membership is the client for interacting with the Membership builders.
 	Membership *MembershipClient
 	// Node is the client for interacting with the Node builders.
@@ -42,6 +46,8 @@ type Tx struct {
 	Pairing *PairingClient
 	// Problem is the client for interacting with the Problem builders.
 	Problem *ProblemClient
+	// Push is the client for interacting with the Push builders.
+	Push *PushClient
 	// Record is the client for interacting with the Record builders.
 	Record *RecordClient
 	// Revision is the client for interacting with the Revision builders.
@@ -52,6 +58,10 @@ type Tx struct {
 	Setting *SettingClient
 	// Site is the client for interacting with the Site builders.
 	Site *SiteClient
+	// Skip is the client for interacting with the Skip builders.
+	Skip *SkipClient
+	// Submission is the client for interacting with the Submission builders.
+	Submission *SubmissionClient
 	// Subscription is the client for interacting with the Subscription builders.
 	Subscription *SubscriptionClient
 	// Tally is the client for interacting with the Tally builders.
@@ -193,6 +203,7 @@ func (tx *Tx) Client() *Client {
 }
 
 func (tx *Tx) init() {
+	tx.Adoption = NewAdoptionClient(tx.config)
 	tx.Backlog = NewBacklogClient(tx.config)
 	tx.Batch = NewBatchClient(tx.config)
 	tx.Collection = NewCollectionClient(tx.config)
@@ -202,17 +213,21 @@ func (tx *Tx) init() {
 	tx.Epoch = NewEpochClient(tx.config)
 	tx.Feed = NewFeedClient(tx.config)
 	tx.FormerRecord = NewFormerRecordClient(tx.config)
+	tx.Holding = NewHoldingClient(tx.config)
 	tx.Membership = NewMembershipClient(tx.config)
 	tx.Node = NewNodeClient(tx.config)
 	tx.NodeFile = NewNodeFileClient(tx.config)
 	tx.NodeLink = NewNodeLinkClient(tx.config)
 	tx.Pairing = NewPairingClient(tx.config)
 	tx.Problem = NewProblemClient(tx.config)
+	tx.Push = NewPushClient(tx.config)
 	tx.Record = NewRecordClient(tx.config)
 	tx.Revision = NewRevisionClient(tx.config)
 	tx.RunRequest = NewRunRequestClient(tx.config)
 	tx.Setting = NewSettingClient(tx.config)
 	tx.Site = NewSiteClient(tx.config)
+	tx.Skip = NewSkipClient(tx.config)
+	tx.Submission = NewSubmissionClient(tx.config)
 	tx.Subscription = NewSubscriptionClient(tx.config)
 	tx.Tally = NewTallyClient(tx.config)
 	tx.Term = NewTermClient(tx.config)
@@ -227,7 +242,7 @@ func (tx *Tx) init() {
 // of them in order to commit or rollback the transaction.
 //
 // If a closed transaction is embedded in one of the generated entities, and the entity
-// applies a query, for example: Backlog.QueryXXX(), the query will be executed
+// applies a query, for example: Adoption.QueryXXX(), the query will be executed
 // through the driver which created this transaction.
 //
 // Note that txDriver is not goroutine safe.

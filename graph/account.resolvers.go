@@ -7,11 +7,13 @@ package graph
 
 import (
 	"context"
+	"strings"
 
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/peer"
 )
 
 func (r *mutationResolver) SignIn(ctx context.Context, name string, password string) (string, error) {
@@ -58,6 +60,10 @@ func (r *mutationResolver) InviteSite(ctx context.Context, name string, url stri
 	return pointer(r.Accounts.InviteSite(ctx, name, url))
 }
 
+func (r *mutationResolver) InviteSites(ctx context.Context, csv string) ([]auth.Invitation, error) {
+	return r.Accounts.InviteSites(ctx, strings.NewReader(csv))
+}
+
 func (r *mutationResolver) RevokeSite(ctx context.Context, id uuid.UUID) (*ent.Site, error) {
 	return r.Accounts.RevokeSite(ctx, id)
 }
@@ -83,4 +89,8 @@ func (r *queryResolver) Tokens(ctx context.Context) ([]ent.Credential, error) {
 
 func (r *queryResolver) Sites(ctx context.Context) ([]ent.Site, error) {
 	return values(r.Accounts.Sites(ctx))
+}
+
+func (r *queryResolver) ProbeServer(ctx context.Context, url string) (*peer.Probe, error) {
+	return r.Peers.Probe(ctx, url)
 }

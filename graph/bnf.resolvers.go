@@ -10,9 +10,26 @@ import (
 	"time"
 
 	"github.com/shelfwire/shelfwire/graph/model"
+	"github.com/shelfwire/shelfwire/internal/adopt"
 )
+
+func (r *mutationResolver) Import(ctx context.Context, uuid string, callbackURL string) (*model.ImportResponse, error) {
+	return model.ImportResponseOf(r.Review.Receive(ctx, uuid, callbackURL))
+}
+
+func (r *mutationResolver) SetBnfPassword(ctx context.Context, password string) (bool, error) {
+	return done(r.Accounts.SetBNFPassword(ctx, password))
+}
+
+func (r *mutationResolver) Adopt(ctx context.Context, input adopt.Request) (*adopt.Report, error) {
+	return r.Adopter.Run(ctx, input)
+}
 
 func (r *queryResolver) NewContent(ctx context.Context, uuid string, since time.Time) (*model.NewContentResponse, error) {
 	ids, youngest, err := r.Content.NewContent(ctx, uuid, since)
 	return &model.NewContentResponse{Uuids: ids, Youngest: youngest}, err
+}
+
+func (r *queryResolver) BnfEnabled(ctx context.Context) (bool, error) {
+	return r.Accounts.BNFEnabled(ctx)
 }

@@ -20,7 +20,10 @@ func (r *changePageResolver) Backlog(ctx context.Context, obj *model.ChangePage,
 	return r.Content.CountChanges(ctx, of)
 }
 
-func (r *queryResolver) Changes(ctx context.Context, after *string, termID *uuid.UUID, ids []uuid.UUID, first *int, wait *int, seen *string, knownTypes []string) (*model.ChangePage, error) {
+func (r *queryResolver) Changes(ctx context.Context, after *string, termID *uuid.UUID, ids []uuid.UUID, first *int, wait *int, seen *string, knownTypes []string, lagSeconds *int) (*model.ChangePage, error) {
+	if lagSeconds != nil {
+		r.Accounts.NoteContact(ctx, *lagSeconds)
+	}
 	query := editorial.FeedQuery{
 		FeedCursor: editorial.FeedCursor{TermID: termID, After: value(after)},
 		IDs:        ids, Seen: value(seen), First: pageSize(first), KnownTypes: knownTypes,

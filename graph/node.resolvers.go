@@ -35,6 +35,14 @@ func (r *mutationResolver) DeleteNode(ctx context.Context, id uuid.UUID) (bool, 
 	return r.Content.DeleteNode(ctx, id)
 }
 
+func (r *mutationResolver) RestoreNode(ctx context.Context, id uuid.UUID) (model.AnyNode, error) {
+	return typed(r.Content.RestoreNode(ctx, id))
+}
+
+func (r *mutationResolver) RevertNode(ctx context.Context, id uuid.UUID, revision int, baseRevision *int) (model.AnyNode, error) {
+	return typed(r.Content.RevertNode(ctx, id, revision, baseRevision))
+}
+
 func (r *nodeConnectionResolver) TotalCount(ctx context.Context, obj *model.NodeConnection) (int, error) {
 	return r.Content.CountNodes(ctx, obj.Query)
 }
@@ -43,10 +51,14 @@ func (r *queryResolver) Node(ctx context.Context, id uuid.UUID) (model.AnyNode, 
 	return r.node(ctx, id)
 }
 
-func (r *queryResolver) Nodes(ctx context.Context, termID *uuid.UUID, types []string, status *bool, syncState *content.SyncState, subscriptionID *uuid.UUID, changedAfter *time.Time, changedBefore *time.Time, eventFrom *time.Time, eventTo *time.Time, order store.NodeOrder, first *int, after *string) (*model.NodeConnection, error) {
+func (r *queryResolver) NodeAt(ctx context.Context, address string) (model.AnyNode, error) {
+	return typed(r.Content.NodeAt(ctx, address))
+}
+
+func (r *queryResolver) Nodes(ctx context.Context, termID *uuid.UUID, types []string, status *bool, syncState *content.SyncState, subscriptionID *uuid.UUID, deleted bool, fitsBnf *bool, changedAfter *time.Time, changedBefore *time.Time, eventFrom *time.Time, eventTo *time.Time, order store.NodeOrder, first *int, after *string) (*model.NodeConnection, error) {
 	query := editorial.ListQuery{
 		NodeFilter: store.NodeFilter{
-			TermID: termID, Types: types, Status: status, SyncState: syncState, SubscriptionID: subscriptionID,
+			TermID: termID, Types: types, Status: status, SyncState: syncState, SubscriptionID: subscriptionID, Deleted: deleted, FitsBNF: fitsBnf,
 			ChangedAfter: changedAfter, ChangedBefore: changedBefore, EventFrom: eventFrom, EventTo: eventTo,
 		},
 		Order: order, First: pageSize(first), After: value(after),
@@ -65,6 +77,14 @@ func (r *queryResolver) Revisions(ctx context.Context, nodeID uuid.UUID, first *
 		page.Nodes = append(page.Nodes, model.Revision{Number: n.Revision, Author: n.Author, Node: model.NodeOf(n)})
 	}
 	return page, err
+}
+
+func (r *queryResolver) PreviewNode(ctx context.Context, input model.NodeInput) (model.AnyNode, error) {
+	drafts, err := model.Drafts([]model.NodeInput{input})
+	if err != nil {
+		return nil, err
+	}
+	return typed(r.Content.Preview(ctx, drafts[0]))
 }
 
 func (r *Resolver) NodeConnection() NodeConnectionResolver { return &nodeConnectionResolver{r} }

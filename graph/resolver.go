@@ -7,12 +7,16 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/graph/model"
+	"github.com/shelfwire/shelfwire/internal/adopt"
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/editorial"
 	"github.com/shelfwire/shelfwire/internal/federation"
 	"github.com/shelfwire/shelfwire/internal/importer"
 	"github.com/shelfwire/shelfwire/internal/ingest"
+	"github.com/shelfwire/shelfwire/internal/peer"
+	"github.com/shelfwire/shelfwire/internal/queue"
 	"github.com/shelfwire/shelfwire/internal/records"
+	"github.com/shelfwire/shelfwire/internal/review"
 )
 
 //go:generate go tool gqlgen generate
@@ -26,12 +30,17 @@ type Resolver struct {
 	Library  *records.Service
 	Ingest   *ingest.Service
 	Periodic *importer.Service
+	Review   *review.Service
+	Peers    *peer.Fetcher
+	Adopter  *adopt.Service
+	Work     *queue.Queues
 }
 
 func (r *Resolver) node(ctx context.Context, id uuid.UUID) (model.AnyNode, error) {
-	n, err := r.Content.Node(ctx, id)
-	return model.NodeOf(n), err
+	return typed(r.Content.Node(ctx, id))
 }
+
+func typed(n *editorial.Node, err error) (model.AnyNode, error) { return model.NodeOf(n), err }
 
 // defaultPageSize is the schema's default for first, which an explicit null goes past.
 const defaultPageSize = 50

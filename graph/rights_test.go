@@ -11,7 +11,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/auth"
 )
 
-var needsRole = regexp.MustCompile(`Needs\s+the\s+(\w+)\s+role\.\s*$`)
+var needsRole = regexp.MustCompile(`Needs\s+(?:the\s+(site\s+or\s+)?(\w+)\s+role|a paired site.s credential)\.\s*$`)
 
 // Mutations that anyone may call, since each checks a secret of its own.
 var openMutations = map[string]bool{"signIn": true, "signInByLink": true, "setUp": true, "signOut": true, "redeemPairingCode": true}
@@ -39,7 +39,8 @@ func TestEachFieldNeedsTheRoleThatItsDescriptionNames(t *testing.T) {
 				reply := hub.Ask(t, tokens[role], operation+" { "+call+" }", nil)
 				refused := reply.Code() == "FORBIDDEN" || reply.Code() == "UNAUTHENTICATED"
 				caller := auth.Caller{Role: role}
-				if allowed := caller.Is(auth.Role(match[1])); refused == allowed || strings.HasPrefix(reply.Code(), "GRAPHQL") || reply.Code() == "INTERNAL" {
+				allowed := (match[2] != "" && caller.Is(auth.Role(match[2]))) || (match[1] != "" && role == auth.Site)
+				if refused == allowed || strings.HasPrefix(reply.Code(), "GRAPHQL") || reply.Code() == "INTERNAL" {
 					t.Errorf("%s as %q gave %.200s", call, role, reply.Body)
 				}
 			}

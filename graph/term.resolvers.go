@@ -8,12 +8,18 @@ package graph
 import (
 	"context"
 
+	"github.com/google/uuid"
+
 	"github.com/shelfwire/shelfwire/internal/content"
 	"github.com/shelfwire/shelfwire/internal/editorial"
 )
 
 func (r *mutationResolver) SaveTerm(ctx context.Context, input editorial.TermDraft) (*content.Term, error) {
 	return r.Content.SaveTerm(ctx, input)
+}
+
+func (r *mutationResolver) MergeTerms(ctx context.Context, from uuid.UUID, into uuid.UUID) (*content.Term, error) {
+	return r.Content.MergeTerms(ctx, from, into)
 }
 
 func (r *queryResolver) Terms(ctx context.Context, name *string, kind *content.TermKind) ([]content.Term, error) {

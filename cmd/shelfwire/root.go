@@ -31,7 +31,7 @@ Every flag can be set as a variable: --public-url is SHELFWIRE_PUBLIC_URL.`,
 	root.AddCommand(
 		newDemoCommand(), newServeCommand(), newWorkerCommand(),
 		newUserCommand(), newTokenCommand(), newSiteCommand(),
-		newPairCommand(), newSubscriptionCommand(), newSyncCommand(),
+		newPairCommand(), newSubscriptionCommand(), newSyncCommand(), newAdoptCommand(),
 		newImportCommand(), newTicketCommand(), newCollectionCommand(), newConvertCommand(),
 		newRunCommand(), newImporterCommand(),
 	)

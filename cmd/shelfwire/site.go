@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"time"
 
 	"github.com/google/uuid"
 	"github.com/spf13/cobra"
@@ -27,8 +28,8 @@ func newSiteCommand() *cobra.Command {
 		Use: "list", Short: "List the sites", Example: "  shelfwire site list", Args: cobra.NoArgs,
 	}, func(ctx context.Context, c call) error {
 		sites, err := c.Accounts.Sites(ctx)
-		return printTable(c, sites, err, "NAME,URL,PAIRED,REVOKED", func(s *ent.Site) []string {
-			return []string{s.Name, s.URL, timeCell(s.PairedAt), timeCell(s.RevokedAt)}
+		return printTable(c, sites, err, "NAME,URL,PAIRED,LAST CONTACT,LAG,REVOKED", func(s *ent.Site) []string {
+			return []string{s.Name, s.URL, timeCell(s.PairedAt), timeCell(s.LastContact), (time.Duration(s.LagSeconds) * time.Second).String(), timeCell(s.RevokedAt)}
 		})
 	})
 

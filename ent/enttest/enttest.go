@@ -10,6 +10,7 @@ import (
 	_ "github.com/shelfwire/shelfwire/ent/runtime"
 
 	"entgo.io/ent/dialect/sql/schema"
+
 	"github.com/shelfwire/shelfwire/ent/migrate"
 )
 

@@ -9,6 +9,18 @@ import (
 )
 
 var (
+	// AdoptionsColumns holds the columns for the "adoptions" table.
+	AdoptionsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeUUID},
+		{Name: "source_changed", Type: field.TypeTime},
+		{Name: "revision", Type: field.TypeInt},
+	}
+	// AdoptionsTable holds the schema information for the "adoptions" table.
+	AdoptionsTable = &schema.Table{
+		Name:       "adoptions",
+		Columns:    AdoptionsColumns,
+		PrimaryKey: []*schema.Column{AdoptionsColumns[0]},
+	}
 	// BacklogsColumns holds the columns for the "backlogs" table.
 	BacklogsColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeUUID},
@@ -239,6 +251,41 @@ var (
 			},
 		},
 	}
+	// HoldingsColumns holds the columns for the "holdings" table.
+	HoldingsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt, Increment: true},
+		{Name: "following", Type: field.TypeBool},
+		{Name: "published", Type: field.TypeBool},
+		{Name: "node_id", Type: field.TypeUUID},
+		{Name: "site_id", Type: field.TypeUUID},
+	}
+	// HoldingsTable holds the schema information for the "holdings" table.
+	HoldingsTable = &schema.Table{
+		Name:       "holdings",
+		Columns:    HoldingsColumns,
+		PrimaryKey: []*schema.Column{HoldingsColumns[0]},
+		ForeignKeys: []*schema.ForeignKey{
+			{
+				Symbol:     "holdings_nodes_node",
+				Columns:    []*schema.Column{HoldingsColumns[3]},
+				RefColumns: []*schema.Column{NodesColumns[0]},
+				OnDelete:   schema.Cascade,
+			},
+			{
+				Symbol:     "holdings_sites_site",
+				Columns:    []*schema.Column{HoldingsColumns[4]},
+				RefColumns: []*schema.Column{SitesColumns[0]},
+				OnDelete:   schema.Cascade,
+			},
+		},
+		Indexes: []*schema.Index{
+			{
+				Name:    "holding_node_id_site_id",
+				Unique:  true,
+				Columns: []*schema.Column{HoldingsColumns[3], HoldingsColumns[4]},
+			},
+		},
+	}
 	// MembershipsColumns holds the columns for the "memberships" table.
 	MembershipsColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeInt, Increment: true},
@@ -303,6 +350,9 @@ var (
 		{Name: "publication_date", Type: field.TypeInt64},
 		{Name: "event_start", Type: field.TypeInt64, Nullable: true},
 		{Name: "event_end", Type: field.TypeInt64, Nullable: true},
+		{Name: "publish_at", Type: field.TypeInt64, Nullable: true},
+		{Name: "unpublish_at", Type: field.TypeInt64, Nullable: true},
+		{Name: "fits_bnf", Type: field.TypeBool},
 		{Name: "origin", Type: field.TypeUUID},
 		{Name: "author", Type: field.TypeString},
 		{Name: "sync_state", Type: field.TypeString},
@@ -310,6 +360,7 @@ var (
 		{Name: "incomplete", Type: field.TypeBool},
 		{Name: "size", Type: field.TypeInt},
 		{Name: "copy", Type: field.TypeString, Size: 2147483647},
+		{Name: "received", Type: field.TypeString, Size: 2147483647},
 		{Name: "document", Type: field.TypeString, Size: 2147483647},
 	}
 	// NodesTable holds the schema information for the "nodes" table.
@@ -321,7 +372,7 @@ var (
 			{
 				Name:    "node_listing",
 				Unique:  false,
-				Columns: []*schema.Column{NodesColumns[10], NodesColumns[0], NodesColumns[4], NodesColumns[3], NodesColumns[5], NodesColumns[15], NodesColumns[9], NodesColumns[18]},
+				Columns: []*schema.Column{NodesColumns[10], NodesColumns[0], NodesColumns[4], NodesColumns[3], NodesColumns[5], NodesColumns[18], NodesColumns[9], NodesColumns[21], NodesColumns[15]},
 			},
 			{
 				Name:    "node_event_start_id",
@@ -330,6 +381,27 @@ var (
 				Annotation: &entsql.IndexAnnotation{
 					Where: "event_start IS NOT NULL",
 				},
+			},
+			{
+				Name:    "node_publish_at",
+				Unique:  false,
+				Columns: []*schema.Column{NodesColumns[13]},
+				Annotation: &entsql.IndexAnnotation{
+					Where: "publish_at IS NOT NULL",
+				},
+			},
+			{
+				Name:    "node_unpublish_at",
+				Unique:  false,
+				Columns: []*schema.Column{NodesColumns[14]},
+				Annotation: &entsql.IndexAnnotation{
+					Where: "unpublish_at IS NOT NULL",
+				},
+			},
+			{
+				Name:    "node_changes",
+				Unique:  false,
+				Columns: []*schema.Column{NodesColumns[9], NodesColumns[0], NodesColumns[4], NodesColumns[3], NodesColumns[5], NodesColumns[18], NodesColumns[21], NodesColumns[15]},
 			},
 		},
 	}
@@ -369,6 +441,7 @@ var (
 	NodeLinksColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeInt, Increment: true},
 		{Name: "target_id", Type: field.TypeUUID},
+		{Name: "listed", Type: field.TypeBool},
 		{Name: "node_id", Type: field.TypeUUID},
 	}
 	// NodeLinksTable holds the schema information for the "node_links" table.
@@ -379,7 +452,7 @@ var (
 		ForeignKeys: []*schema.ForeignKey{
 			{
 				Symbol:     "node_links_nodes_node",
-				Columns:    []*schema.Column{NodeLinksColumns[2]},
+				Columns:    []*schema.Column{NodeLinksColumns[3]},
 				RefColumns: []*schema.Column{NodesColumns[0]},
 				OnDelete:   schema.Cascade,
 			},
@@ -388,12 +461,12 @@ var (
 			{
 				Name:    "nodelink_node_id",
 				Unique:  false,
-				Columns: []*schema.Column{NodeLinksColumns[2]},
+				Columns: []*schema.Column{NodeLinksColumns[3]},
 			},
 			{
 				Name:    "nodelink_target_id_node_id",
 				Unique:  true,
-				Columns: []*schema.Column{NodeLinksColumns[1], NodeLinksColumns[2]},
+				Columns: []*schema.Column{NodeLinksColumns[1], NodeLinksColumns[3]},
 			},
 		},
 	}
@@ -454,6 +527,28 @@ var (
 				Name:    "problem_ticket_id_id",
 				Unique:  false,
 				Columns: []*schema.Column{ProblemsColumns[6], ProblemsColumns[0]},
+			},
+		},
+	}
+	// PushesColumns holds the columns for the "pushes" table.
+	PushesColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeUUID},
+		{Name: "state", Type: field.TypeString},
+		{Name: "note", Type: field.TypeString, Default: ""},
+		{Name: "revision", Type: field.TypeInt},
+		{Name: "submitted_at", Type: field.TypeTime},
+		{Name: "request", Type: field.TypeInt, Default: 0},
+	}
+	// PushesTable holds the schema information for the "pushes" table.
+	PushesTable = &schema.Table{
+		Name:       "pushes",
+		Columns:    PushesColumns,
+		PrimaryKey: []*schema.Column{PushesColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "push_state",
+				Unique:  false,
+				Columns: []*schema.Column{PushesColumns[1]},
 			},
 		},
 	}
@@ -581,6 +676,8 @@ var (
 		{Name: "server_id", Type: field.TypeUUID, Nullable: true},
 		{Name: "paired_at", Type: field.TypeTime, Nullable: true},
 		{Name: "revoked_at", Type: field.TypeTime, Nullable: true},
+		{Name: "last_contact", Type: field.TypeTime, Nullable: true},
+		{Name: "lag_seconds", Type: field.TypeInt, Default: 0},
 		{Name: "created_at", Type: field.TypeTime},
 	}
 	// SitesTable holds the schema information for the "sites" table.
@@ -588,6 +685,53 @@ var (
 		Name:       "sites",
 		Columns:    SitesColumns,
 		PrimaryKey: []*schema.Column{SitesColumns[0]},
+	}
+	// SkipsColumns holds the columns for the "skips" table.
+	SkipsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeUUID},
+	}
+	// SkipsTable holds the schema information for the "skips" table.
+	SkipsTable = &schema.Table{
+		Name:       "skips",
+		Columns:    SkipsColumns,
+		PrimaryKey: []*schema.Column{SkipsColumns[0]},
+	}
+	// SubmissionsColumns holds the columns for the "submissions" table.
+	SubmissionsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeUUID},
+		{Name: "state", Type: field.TypeString},
+		{Name: "version", Type: field.TypeInt},
+		{Name: "title", Type: field.TypeString},
+		{Name: "note", Type: field.TypeString, Default: ""},
+		{Name: "submitted_at", Type: field.TypeTime},
+		{Name: "decided_at", Type: field.TypeTime, Nullable: true},
+		{Name: "decided_by", Type: field.TypeString, Default: ""},
+		{Name: "origin", Type: field.TypeUUID},
+		{Name: "source_url", Type: field.TypeString},
+		{Name: "source_changed", Type: field.TypeTime},
+		{Name: "document", Type: field.TypeString, Size: 2147483647},
+		{Name: "site_id", Type: field.TypeUUID},
+	}
+	// SubmissionsTable holds the schema information for the "submissions" table.
+	SubmissionsTable = &schema.Table{
+		Name:       "submissions",
+		Columns:    SubmissionsColumns,
+		PrimaryKey: []*schema.Column{SubmissionsColumns[0]},
+		ForeignKeys: []*schema.ForeignKey{
+			{
+				Symbol:     "submissions_sites_site",
+				Columns:    []*schema.Column{SubmissionsColumns[12]},
+				RefColumns: []*schema.Column{SitesColumns[0]},
+				OnDelete:   schema.Cascade,
+			},
+		},
+		Indexes: []*schema.Index{
+			{
+				Name:    "submission_state_submitted_at",
+				Unique:  false,
+				Columns: []*schema.Column{SubmissionsColumns[1], SubmissionsColumns[5]},
+			},
+		},
 	}
 	// SubscriptionsColumns holds the columns for the "subscriptions" table.
 	SubscriptionsColumns = []*schema.Column{
@@ -653,6 +797,7 @@ var (
 		{Name: "kind", Type: field.TypeString},
 		{Name: "slug", Type: field.TypeString, Unique: true},
 		{Name: "hub_position", Type: field.TypeInt64},
+		{Name: "merged_into", Type: field.TypeUUID, Nullable: true},
 	}
 	// TermsTable holds the schema information for the "terms" table.
 	TermsTable = &schema.Table{
@@ -763,6 +908,7 @@ var (
 	}
 	// Tables holds all the tables in the schema.
 	Tables = []*schema.Table{
+		AdoptionsTable,
 		BacklogsTable,
 		BatchesTable,
 		CollectionsTable,
@@ -772,17 +918,21 @@ var (
 		EpochesTable,
 		FeedsTable,
 		FormerRecordsTable,
+		HoldingsTable,
 		MembershipsTable,
 		NodesTable,
 		NodeFilesTable,
 		NodeLinksTable,
 		PairingsTable,
 		ProblemsTable,
+		PushesTable,
 		RecordsTable,
 		RevisionsTable,
 		RunRequestsTable,
 		SettingsTable,
 		SitesTable,
+		SkipsTable,
+		SubmissionsTable,
 		SubscriptionsTable,
 		TalliesTable,
 		TermsTable,
@@ -795,6 +945,8 @@ func init() {
 	CredentialsTable.ForeignKeys[0].RefTable = UsersTable
 	CredentialsTable.ForeignKeys[1].RefTable = SitesTable
 	DeliveriesTable.ForeignKeys[0].RefTable = SubscriptionsTable
+	HoldingsTable.ForeignKeys[0].RefTable = NodesTable
+	HoldingsTable.ForeignKeys[1].RefTable = SitesTable
 	MembershipsTable.ForeignKeys[0].RefTable = NodesTable
 	MembershipsTable.ForeignKeys[1].RefTable = TermsTable
 	NodeFilesTable.ForeignKeys[0].RefTable = NodesTable
@@ -803,6 +955,7 @@ func init() {
 	ProblemsTable.ForeignKeys[0].RefTable = TicketsTable
 	RecordsTable.ForeignKeys[0].RefTable = CollectionsTable
 	RevisionsTable.ForeignKeys[0].RefTable = NodesTable
+	SubmissionsTable.ForeignKeys[0].RefTable = SitesTable
 	SubscriptionsTable.ForeignKeys[0].RefTable = ConsumersTable
 	TalliesTable.ForeignKeys[0].RefTable = TicketsTable
 	TicketsTable.ForeignKeys[0].RefTable = CollectionsTable

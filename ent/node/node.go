@@ -35,6 +35,12 @@ const (
 	FieldEventStart = "event_start"
 	// FieldEventEnd holds the string denoting the event_end field in the database.
 	FieldEventEnd = "event_end"
+	// FieldPublishAt holds the string denoting the publish_at field in the database.
+	FieldPublishAt = "publish_at"
+	// FieldUnpublishAt holds the string denoting the unpublish_at field in the database.
+	FieldUnpublishAt = "unpublish_at"
+	// FieldFitsBnf holds the string denoting the fits_bnf field in the database.
+	FieldFitsBnf = "fits_bnf"
 	// FieldOrigin holds the string denoting the origin field in the database.
 	FieldOrigin = "origin"
 	// FieldAuthor holds the string denoting the author field in the database.
@@ -49,6 +55,8 @@ const (
 	FieldSize = "size"
 	// FieldCopy holds the string denoting the copy field in the database.
 	FieldCopy = "copy"
+	// FieldReceived holds the string denoting the received field in the database.
+	FieldReceived = "received"
 	// FieldDocument holds the string denoting the document field in the database.
 	FieldDocument = "document"
 	// Table holds the table name of the node in the database.
@@ -70,6 +78,9 @@ var Columns = []string{
 	FieldPublicationDate,
 	FieldEventStart,
 	FieldEventEnd,
+	FieldPublishAt,
+	FieldUnpublishAt,
+	FieldFitsBnf,
 	FieldOrigin,
 	FieldAuthor,
 	FieldSyncState,
@@ -77,6 +88,7 @@ var Columns = []string{
 	FieldIncomplete,
 	FieldSize,
 	FieldCopy,
+	FieldReceived,
 	FieldDocument,
 }
 
@@ -158,6 +170,21 @@ func ByEventEnd(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldEventEnd, opts...).ToFunc()
 }
 
+// ByPublishAt orders the results by the publish_at field.
+func ByPublishAt(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldPublishAt, opts...).ToFunc()
+}
+
+// ByUnpublishAt orders the results by the unpublish_at field.
+func ByUnpublishAt(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldUnpublishAt, opts...).ToFunc()
+}
+
+// ByFitsBnf orders the results by the fits_bnf field.
+func ByFitsBnf(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldFitsBnf, opts...).ToFunc()
+}
+
 // ByOrigin orders the results by the origin field.
 func ByOrigin(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldOrigin, opts...).ToFunc()
@@ -191,6 +218,11 @@ func BySize(opts ...sql.OrderTermOption) OrderOption {
 // ByCopy orders the results by the copy field.
 func ByCopy(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldCopy, opts...).ToFunc()
+}
+
+// ByReceived orders the results by the received field.
+func ByReceived(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldReceived, opts...).ToFunc()
 }
 
 // ByDocument orders the results by the document field.

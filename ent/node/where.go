@@ -5,6 +5,7 @@ package node
 import (
 	"entgo.io/ent/dialect/sql"
 	"github.com/google/uuid"
+
 	"github.com/shelfwire/shelfwire/ent/predicate"
 )
 
@@ -113,6 +114,21 @@ func EventEnd(v int64) predicate.Node {
 	return predicate.Node(sql.FieldEQ(FieldEventEnd, v))
 }
 
+// PublishAt applies equality check predicate on the "publish_at" field. It's identical to PublishAtEQ.
+func PublishAt(v int64) predicate.Node {
+	return predicate.Node(sql.FieldEQ(FieldPublishAt, v))
+}
+
+// UnpublishAt applies equality check predicate on the "unpublish_at" field. It's identical to UnpublishAtEQ.
+func UnpublishAt(v int64) predicate.Node {
+	return predicate.Node(sql.FieldEQ(FieldUnpublishAt, v))
+}
+
+// FitsBnf applies equality check predicate on the "fits_bnf" field. It's identical to FitsBnfEQ.
+func FitsBnf(v bool) predicate.Node {
+	return predicate.Node(sql.FieldEQ(FieldFitsBnf, v))
+}
+
 // Origin applies equality check predicate on the "origin" field. It's identical to OriginEQ.
 func Origin(v uuid.UUID) predicate.Node {
 	return predicate.Node(sql.FieldEQ(FieldOrigin, v))
@@ -146,6 +162,11 @@ func Size(v int) predicate.Node {
 // Copy applies equality check predicate on the "copy" field. It's identical to CopyEQ.
 func Copy(v string) predicate.Node {
 	return predicate.Node(sql.FieldEQ(FieldCopy, v))
+}
+
+// Received applies equality check predicate on the "received" field. It's identical to ReceivedEQ.
+func Received(v string) predicate.Node {
+	return predicate.Node(sql.FieldEQ(FieldReceived, v))
 }
 
 // Document applies equality check predicate on the "document" field. It's identical to DocumentEQ.
@@ -613,6 +634,116 @@ func EventEndNotNil() predicate.Node {
 	return predicate.Node(sql.FieldNotNull(FieldEventEnd))
 }
 
+// PublishAtEQ applies the EQ predicate on the "publish_at" field.
+func PublishAtEQ(v int64) predicate.Node {
+	return predicate.Node(sql.FieldEQ(FieldPublishAt, v))
+}
+
+// PublishAtNEQ applies the NEQ predicate on the "publish_at" field.
+func PublishAtNEQ(v int64) predicate.Node {
+	return predicate.Node(sql.FieldNEQ(FieldPublishAt, v))
+}
+
+// PublishAtIn applies the In predicate on the "publish_at" field.
+func PublishAtIn(vs ...int64) predicate.Node {
+	return predicate.Node(sql.FieldIn(FieldPublishAt, vs...))
+}
+
+// PublishAtNotIn applies the NotIn predicate on the "publish_at" field.
+func PublishAtNotIn(vs ...int64) predicate.Node {
+	return predicate.Node(sql.FieldNotIn(FieldPublishAt, vs...))
+}
+
+// PublishAtGT applies the GT predicate on the "publish_at" field.
+func PublishAtGT(v int64) predicate.Node {
+	return predicate.Node(sql.FieldGT(FieldPublishAt, v))
+}
+
+// PublishAtGTE applies the GTE predicate on the "publish_at" field.
+func PublishAtGTE(v int64) predicate.Node {
+	return predicate.Node(sql.FieldGTE(FieldPublishAt, v))
+}
+
+// PublishAtLT applies the LT predicate on the "publish_at" field.
+func PublishAtLT(v int64) predicate.Node {
+	return predicate.Node(sql.FieldLT(FieldPublishAt, v))
+}
+
+// PublishAtLTE applies the LTE predicate on the "publish_at" field.
+func PublishAtLTE(v int64) predicate.Node {
+	return predicate.Node(sql.FieldLTE(FieldPublishAt, v))
+}
+
+// PublishAtIsNil applies the IsNil predicate on the "publish_at" field.
+func PublishAtIsNil() predicate.Node {
+	return predicate.Node(sql.FieldIsNull(FieldPublishAt))
+}
+
+// PublishAtNotNil applies the NotNil predicate on the "publish_at" field.
+func PublishAtNotNil() predicate.Node {
+	return predicate.Node(sql.FieldNotNull(FieldPublishAt))
+}
+
+// UnpublishAtEQ applies the EQ predicate on the "unpublish_at" field.
+func UnpublishAtEQ(v int64) predicate.Node {
+	return predicate.Node(sql.FieldEQ(FieldUnpublishAt, v))
+}
+
+// UnpublishAtNEQ applies the NEQ predicate on the "unpublish_at" field.
+func UnpublishAtNEQ(v int64) predicate.Node {
+	return predicate.Node(sql.FieldNEQ(FieldUnpublishAt, v))
+}
+
+// UnpublishAtIn applies the In predicate on the "unpublish_at" field.
+func UnpublishAtIn(vs ...int64) predicate.Node {
+	return predicate.Node(sql.FieldIn(FieldUnpublishAt, vs...))
+}
+
+// UnpublishAtNotIn applies the NotIn predicate on the "unpublish_at" field.
+func UnpublishAtNotIn(vs ...int64) predicate.Node {
+	return predicate.Node(sql.FieldNotIn(FieldUnpublishAt, vs...))
+}
+
+// UnpublishAtGT applies the GT predicate on the "unpublish_at" field.
+func UnpublishAtGT(v int64) predicate.Node {
+	return predicate.Node(sql.FieldGT(FieldUnpublishAt, v))
+}
+
+// UnpublishAtGTE applies the GTE predicate on the "unpublish_at" field.
+func UnpublishAtGTE(v int64) predicate.Node {
+	return predicate.Node(sql.FieldGTE(FieldUnpublishAt, v))
+}
+
+// UnpublishAtLT applies the LT predicate on the "unpublish_at" field.
+func UnpublishAtLT(v int64) predicate.Node {
+	return predicate.Node(sql.FieldLT(FieldUnpublishAt, v))
+}
+
+// UnpublishAtLTE applies the LTE predicate on the "unpublish_at" field.
+func UnpublishAtLTE(v int64) predicate.Node {
+	return predicate.Node(sql.FieldLTE(FieldUnpublishAt, v))
+}
+
+// UnpublishAtIsNil applies the IsNil predicate on the "unpublish_at" field.
+func UnpublishAtIsNil() predicate.Node {
+	return predicate.Node(sql.FieldIsNull(FieldUnpublishAt))
+}
+
+// UnpublishAtNotNil applies the NotNil predicate on the "unpublish_at" field.
+func UnpublishAtNotNil() predicate.Node {
+	return predicate.Node(sql.FieldNotNull(FieldUnpublishAt))
+}
+
+// FitsBnfEQ applies the EQ predicate on the "fits_bnf" field.
+func FitsBnfEQ(v bool) predicate.Node {
+	return predicate.Node(sql.FieldEQ(FieldFitsBnf, v))
+}
+
+// FitsBnfNEQ applies the NEQ predicate on the "fits_bnf" field.
+func FitsBnfNEQ(v bool) predicate.Node {
+	return predicate.Node(sql.FieldNEQ(FieldFitsBnf, v))
+}
+
 // OriginEQ applies the EQ predicate on the "origin" field.
 func OriginEQ(v uuid.UUID) predicate.Node {
 	return predicate.Node(sql.FieldEQ(FieldOrigin, v))
@@ -936,6 +1067,71 @@ func CopyEqualFold(v string) predicate.Node {
 // CopyContainsFold applies the ContainsFold predicate on the "copy" field.
 func CopyContainsFold(v string) predicate.Node {
 	return predicate.Node(sql.FieldContainsFold(FieldCopy, v))
+}
+
+// ReceivedEQ applies the EQ predicate on the "received" field.
+func ReceivedEQ(v string) predicate.Node {
+	return predicate.Node(sql.FieldEQ(FieldReceived, v))
+}
+
+// ReceivedNEQ applies the NEQ predicate on the "received" field.
+func ReceivedNEQ(v string) predicate.Node {
+	return predicate.Node(sql.FieldNEQ(FieldReceived, v))
+}
+
+// ReceivedIn applies the In predicate on the "received" field.
+func ReceivedIn(vs ...string) predicate.Node {
+	return predicate.Node(sql.FieldIn(FieldReceived, vs...))
+}
+
+// ReceivedNotIn applies the NotIn predicate on the "received" field.
+func ReceivedNotIn(vs ...string) predicate.Node {
+	return predicate.Node(sql.FieldNotIn(FieldReceived, vs...))
+}
+
+// ReceivedGT applies the GT predicate on the "received" field.
+func ReceivedGT(v string) predicate.Node {
+	return predicate.Node(sql.FieldGT(FieldReceived, v))
+}
+
+// ReceivedGTE applies the GTE predicate on the "received" field.
+func ReceivedGTE(v string) predicate.Node {
+	return predicate.Node(sql.FieldGTE(FieldReceived, v))
+}
+
+// ReceivedLT applies the LT predicate on the "received" field.
+func ReceivedLT(v string) predicate.Node {
+	return predicate.Node(sql.FieldLT(FieldReceived, v))
+}
+
+// ReceivedLTE applies the LTE predicate on the "received" field.
+func ReceivedLTE(v string) predicate.Node {
+	return predicate.Node(sql.FieldLTE(FieldReceived, v))
+}
+
+// ReceivedContains applies the Contains predicate on the "received" field.
+func ReceivedContains(v string) predicate.Node {
+	return predicate.Node(sql.FieldContains(FieldReceived, v))
+}
+
+// ReceivedHasPrefix applies the HasPrefix predicate on the "received" field.
+func ReceivedHasPrefix(v string) predicate.Node {
+	return predicate.Node(sql.FieldHasPrefix(FieldReceived, v))
+}
+
+// ReceivedHasSuffix applies the HasSuffix predicate on the "received" field.
+func ReceivedHasSuffix(v string) predicate.Node {
+	return predicate.Node(sql.FieldHasSuffix(FieldReceived, v))
+}
+
+// ReceivedEqualFold applies the EqualFold predicate on the "received" field.
+func ReceivedEqualFold(v string) predicate.Node {
+	return predicate.Node(sql.FieldEqualFold(FieldReceived, v))
+}
+
+// ReceivedContainsFold applies the ContainsFold predicate on the "received" field.
+func ReceivedContainsFold(v string) predicate.Node {
+	return predicate.Node(sql.FieldContainsFold(FieldReceived, v))
 }
 
 // DocumentEQ applies the EQ predicate on the "document" field.

@@ -6,6 +6,7 @@ import (
 	"entgo.io/ent/dialect/sql"
 	"entgo.io/ent/dialect/sql/sqlgraph"
 	"github.com/google/uuid"
+
 	"github.com/shelfwire/shelfwire/ent/predicate"
 )
 
@@ -62,6 +63,11 @@ func NodeID(v uuid.UUID) predicate.NodeLink {
 // TargetID applies equality check predicate on the "target_id" field. It's identical to TargetIDEQ.
 func TargetID(v uuid.UUID) predicate.NodeLink {
 	return predicate.NodeLink(sql.FieldEQ(FieldTargetID, v))
+}
+
+// Listed applies equality check predicate on the "listed" field. It's identical to ListedEQ.
+func Listed(v bool) predicate.NodeLink {
+	return predicate.NodeLink(sql.FieldEQ(FieldListed, v))
 }
 
 // NodeIDEQ applies the EQ predicate on the "node_id" field.
@@ -122,6 +128,16 @@ func TargetIDLT(v uuid.UUID) predicate.NodeLink {
 // TargetIDLTE applies the LTE predicate on the "target_id" field.
 func TargetIDLTE(v uuid.UUID) predicate.NodeLink {
 	return predicate.NodeLink(sql.FieldLTE(FieldTargetID, v))
+}
+
+// ListedEQ applies the EQ predicate on the "listed" field.
+func ListedEQ(v bool) predicate.NodeLink {
+	return predicate.NodeLink(sql.FieldEQ(FieldListed, v))
+}
+
+// ListedNEQ applies the NEQ predicate on the "listed" field.
+func ListedNEQ(v bool) predicate.NodeLink {
+	return predicate.NodeLink(sql.FieldNEQ(FieldListed, v))
 }
 
 // HasNode applies the HasEdge predicate on the "node" edge.

@@ -6,6 +6,9 @@ import (
 	"entgo.io/ent/dialect/sql"
 )
 
+// Adoption is the predicate function for adoption builders.
+type Adoption func(*sql.Selector)
+
 // Backlog is the predicate function for backlog builders.
 type Backlog func(*sql.Selector)
 
@@ -33,6 +36,9 @@ type Feed func(*sql.Selector)
 // FormerRecord is the predicate function for formerrecord builders.
 type FormerRecord func(*sql.Selector)
 
+// Holding is the predicate function for holding builders.
+type Holding func(*sql.Selector)
+
 // Membership is the predicate function for membership builders.
 type Membership func(*sql.Selector)
 
@@ -51,6 +57,9 @@ type Pairing func(*sql.Selector)
 // Problem is the predicate function for problem builders.
 type Problem func(*sql.Selector)
 
+// Push is the predicate function for push builders.
+type Push func(*sql.Selector)
+
 // Record is the predicate function for record builders.
 type Record func(*sql.Selector)
 
@@ -65,6 +74,12 @@ type Setting func(*sql.Selector)
 
 // Site is the predicate function for site builders.
 type Site func(*sql.Selector)
+
+// Skip is the predicate function for skip builders.
+type Skip func(*sql.Selector)
+
+// Submission is the predicate function for submission builders.
+type Submission func(*sql.Selector)
 
 // Subscription is the predicate function for subscription builders.
 type Subscription func(*sql.Selector)

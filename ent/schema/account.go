@@ -35,6 +35,8 @@ func (Site) Fields() []ent.Field {
 		field.UUID("server_id", uuid.UUID{}).Optional().Nillable(),
 		optionalTime("paired_at"),
 		optionalTime("revoked_at"),
+		optionalTime("last_contact"),
+		field.Int("lag_seconds").Default(0).Comment("How far behind it said that it was at the last contact."),
 		createdAt(),
 	}
 }

@@ -28,6 +28,9 @@ func (Node) Fields() []ent.Field {
 		field.Int64("publication_date"),
 		field.Int64("event_start").Optional().Nillable(),
 		field.Int64("event_end").Optional().Nillable(),
+		field.Int64("publish_at").Optional().Nillable(),
+		field.Int64("unpublish_at").Optional().Nillable(),
+		field.Bool("fits_bnf").Comment("BNF's sites can decode it."),
 		field.UUID("origin", uuid.UUID{}),
 		field.String("author"),
 		field.String("sync_state"),
@@ -35,6 +38,7 @@ func (Node) Fields() []ent.Field {
 		field.Bool("incomplete").Comment("The document holds a placeholder for an unknown type."),
 		field.Int("size").Comment("Bytes in the document, so that a page is sized before it is read."),
 		field.Text("copy").Comment("A content.Copy as JSON; empty for a local node."),
+		field.Text("received").Comment("A content.Received as JSON; empty unless a site pushed the node."),
 		field.Text("document").Comment("A content.Document as JSON."),
 	}
 }
@@ -43,9 +47,12 @@ func (Node) Fields() []ent.Field {
 func (Node) Indexes() []ent.Index {
 	return []ent.Index{
 		// Lists are ordered, filtered and counted without touching the rows.
-		index.Fields("publication_date", "id", "deleted", "status", "type", "sync_state", "changed", "size").
+		index.Fields("publication_date", "id", "deleted", "status", "type", "sync_state", "changed", "size", "fits_bnf").
 			StorageKey("node_listing"),
 		index.Fields("event_start", "id").Annotations(entsql.IndexWhere("event_start IS NOT NULL")),
+		index.Fields("publish_at").Annotations(entsql.IndexWhere("publish_at IS NOT NULL")),
+		index.Fields("unpublish_at").Annotations(entsql.IndexWhere("unpublish_at IS NOT NULL")),
+		index.Fields("changed", "id", "deleted", "status", "type", "sync_state", "size", "fits_bnf").StorageKey("node_changes"),
 	}
 }
 
@@ -84,6 +91,7 @@ func (Term) Fields() []ent.Field {
 		field.String("kind"),
 		field.String("slug").Unique(),
 		field.Int64("hub_position"),
+		field.UUID("merged_into", uuid.UUID{}).Optional().Nillable().Comment("The term that this one now stands for."),
 	}
 }
 
@@ -128,7 +136,11 @@ type NodeLink struct{ ent.Schema }
 
 // Fields of the NodeLink.
 func (NodeLink) Fields() []ent.Field {
-	return []ent.Field{reference("node_id"), reference("target_id")}
+	return []ent.Field{
+		reference("node_id"),
+		reference("target_id"),
+		field.Bool("listed").Comment("The target is in a list of nodes, where a plain address cannot stand in."),
+	}
 }
 
 // Edges of the NodeLink.

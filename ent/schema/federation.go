@@ -74,7 +74,7 @@ type Backlog struct{ ent.Schema }
 // Fields of the Backlog.
 func (Backlog) Fields() []ent.Field {
 	return []ent.Field{
-		field.UUID("id", uuid.UUID{}).Immutable(),
+		nodeID(),
 		field.Int64("position").Comment("A fetch settles the row only if the hub had come this far."),
 		optionalTime("due_at"),
 		field.Int("failures").Default(0),

@@ -4,6 +4,7 @@ package setting
 
 import (
 	"entgo.io/ent/dialect/sql"
+
 	"github.com/shelfwire/shelfwire/ent/predicate"
 )
 

@@ -26,6 +26,10 @@ const (
 	FieldPairedAt = "paired_at"
 	// FieldRevokedAt holds the string denoting the revoked_at field in the database.
 	FieldRevokedAt = "revoked_at"
+	// FieldLastContact holds the string denoting the last_contact field in the database.
+	FieldLastContact = "last_contact"
+	// FieldLagSeconds holds the string denoting the lag_seconds field in the database.
+	FieldLagSeconds = "lag_seconds"
 	// FieldCreatedAt holds the string denoting the created_at field in the database.
 	FieldCreatedAt = "created_at"
 	// Table holds the table name of the site in the database.
@@ -41,6 +45,8 @@ var Columns = []string{
 	FieldServerID,
 	FieldPairedAt,
 	FieldRevokedAt,
+	FieldLastContact,
+	FieldLagSeconds,
 	FieldCreatedAt,
 }
 
@@ -55,6 +61,8 @@ func ValidColumn(column string) bool {
 }
 
 var (
+	// DefaultLagSeconds holds the default value on creation for the "lag_seconds" field.
+	DefaultLagSeconds int
 	// DefaultCreatedAt holds the default value on creation for the "created_at" field.
 	DefaultCreatedAt func() time.Time
 	// DefaultID holds the default value on creation for the "id" field.
@@ -97,6 +105,16 @@ func ByPairedAt(opts ...sql.OrderTermOption) OrderOption {
 // ByRevokedAt orders the results by the revoked_at field.
 func ByRevokedAt(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldRevokedAt, opts...).ToFunc()
+}
+
+// ByLastContact orders the results by the last_contact field.
+func ByLastContact(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldLastContact, opts...).ToFunc()
+}
+
+// ByLagSeconds orders the results by the lag_seconds field.
+func ByLagSeconds(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldLagSeconds, opts...).ToFunc()
 }
 
 // ByCreatedAt orders the results by the created_at field.

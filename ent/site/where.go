@@ -7,6 +7,7 @@ import (
 
 	"entgo.io/ent/dialect/sql"
 	"github.com/google/uuid"
+
 	"github.com/shelfwire/shelfwire/ent/predicate"
 )
 
@@ -83,6 +84,16 @@ func PairedAt(v time.Time) predicate.Site {
 // RevokedAt applies equality check predicate on the "revoked_at" field. It's identical to RevokedAtEQ.
 func RevokedAt(v time.Time) predicate.Site {
 	return predicate.Site(sql.FieldEQ(FieldRevokedAt, v))
+}
+
+// LastContact applies equality check predicate on the "last_contact" field. It's identical to LastContactEQ.
+func LastContact(v time.Time) predicate.Site {
+	return predicate.Site(sql.FieldEQ(FieldLastContact, v))
+}
+
+// LagSeconds applies equality check predicate on the "lag_seconds" field. It's identical to LagSecondsEQ.
+func LagSeconds(v int) predicate.Site {
+	return predicate.Site(sql.FieldEQ(FieldLagSeconds, v))
 }
 
 // CreatedAt applies equality check predicate on the "created_at" field. It's identical to CreatedAtEQ.
@@ -433,6 +444,96 @@ func RevokedAtIsNil() predicate.Site {
 // RevokedAtNotNil applies the NotNil predicate on the "revoked_at" field.
 func RevokedAtNotNil() predicate.Site {
 	return predicate.Site(sql.FieldNotNull(FieldRevokedAt))
+}
+
+// LastContactEQ applies the EQ predicate on the "last_contact" field.
+func LastContactEQ(v time.Time) predicate.Site {
+	return predicate.Site(sql.FieldEQ(FieldLastContact, v))
+}
+
+// LastContactNEQ applies the NEQ predicate on the "last_contact" field.
+func LastContactNEQ(v time.Time) predicate.Site {
+	return predicate.Site(sql.FieldNEQ(FieldLastContact, v))
+}
+
+// LastContactIn applies the In predicate on the "last_contact" field.
+func LastContactIn(vs ...time.Time) predicate.Site {
+	return predicate.Site(sql.FieldIn(FieldLastContact, vs...))
+}
+
+// LastContactNotIn applies the NotIn predicate on the "last_contact" field.
+func LastContactNotIn(vs ...time.Time) predicate.Site {
+	return predicate.Site(sql.FieldNotIn(FieldLastContact, vs...))
+}
+
+// LastContactGT applies the GT predicate on the "last_contact" field.
+func LastContactGT(v time.Time) predicate.Site {
+	return predicate.Site(sql.FieldGT(FieldLastContact, v))
+}
+
+// LastContactGTE applies the GTE predicate on the "last_contact" field.
+func LastContactGTE(v time.Time) predicate.Site {
+	return predicate.Site(sql.FieldGTE(FieldLastContact, v))
+}
+
+// LastContactLT applies the LT predicate on the "last_contact" field.
+func LastContactLT(v time.Time) predicate.Site {
+	return predicate.Site(sql.FieldLT(FieldLastContact, v))
+}
+
+// LastContactLTE applies the LTE predicate on the "last_contact" field.
+func LastContactLTE(v time.Time) predicate.Site {
+	return predicate.Site(sql.FieldLTE(FieldLastContact, v))
+}
+
+// LastContactIsNil applies the IsNil predicate on the "last_contact" field.
+func LastContactIsNil() predicate.Site {
+	return predicate.Site(sql.FieldIsNull(FieldLastContact))
+}
+
+// LastContactNotNil applies the NotNil predicate on the "last_contact" field.
+func LastContactNotNil() predicate.Site {
+	return predicate.Site(sql.FieldNotNull(FieldLastContact))
+}
+
+// LagSecondsEQ applies the EQ predicate on the "lag_seconds" field.
+func LagSecondsEQ(v int) predicate.Site {
+	return predicate.Site(sql.FieldEQ(FieldLagSeconds, v))
+}
+
+// LagSecondsNEQ applies the NEQ predicate on the "lag_seconds" field.
+func LagSecondsNEQ(v int) predicate.Site {
+	return predicate.Site(sql.FieldNEQ(FieldLagSeconds, v))
+}
+
+// LagSecondsIn applies the In predicate on the "lag_seconds" field.
+func LagSecondsIn(vs ...int) predicate.Site {
+	return predicate.Site(sql.FieldIn(FieldLagSeconds, vs...))
+}
+
+// LagSecondsNotIn applies the NotIn predicate on the "lag_seconds" field.
+func LagSecondsNotIn(vs ...int) predicate.Site {
+	return predicate.Site(sql.FieldNotIn(FieldLagSeconds, vs...))
+}
+
+// LagSecondsGT applies the GT predicate on the "lag_seconds" field.
+func LagSecondsGT(v int) predicate.Site {
+	return predicate.Site(sql.FieldGT(FieldLagSeconds, v))
+}
+
+// LagSecondsGTE applies the GTE predicate on the "lag_seconds" field.
+func LagSecondsGTE(v int) predicate.Site {
+	return predicate.Site(sql.FieldGTE(FieldLagSeconds, v))
+}
+
+// LagSecondsLT applies the LT predicate on the "lag_seconds" field.
+func LagSecondsLT(v int) predicate.Site {
+	return predicate.Site(sql.FieldLT(FieldLagSeconds, v))
+}
+
+// LagSecondsLTE applies the LTE predicate on the "lag_seconds" field.
+func LagSecondsLTE(v int) predicate.Site {
+	return predicate.Site(sql.FieldLTE(FieldLagSeconds, v))
 }
 
 // CreatedAtEQ applies the EQ predicate on the "created_at" field.

@@ -23,6 +23,8 @@ const (
 	FieldSlug = "slug"
 	// FieldHubPosition holds the string denoting the hub_position field in the database.
 	FieldHubPosition = "hub_position"
+	// FieldMergedInto holds the string denoting the merged_into field in the database.
+	FieldMergedInto = "merged_into"
 	// Table holds the table name of the term in the database.
 	Table = "terms"
 )
@@ -36,6 +38,7 @@ var Columns = []string{
 	FieldKind,
 	FieldSlug,
 	FieldHubPosition,
+	FieldMergedInto,
 }
 
 // ValidColumn reports if the column name is valid (part of the table columns).
@@ -84,4 +87,9 @@ func BySlug(opts ...sql.OrderTermOption) OrderOption {
 // ByHubPosition orders the results by the hub_position field.
 func ByHubPosition(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldHubPosition, opts...).ToFunc()
+}
+
+// ByMergedInto orders the results by the merged_into field.
+func ByMergedInto(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldMergedInto, opts...).ToFunc()
 }

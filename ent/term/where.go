@@ -5,6 +5,7 @@ package term
 import (
 	"entgo.io/ent/dialect/sql"
 	"github.com/google/uuid"
+
 	"github.com/shelfwire/shelfwire/ent/predicate"
 )
 
@@ -81,6 +82,11 @@ func Slug(v string) predicate.Term {
 // HubPosition applies equality check predicate on the "hub_position" field. It's identical to HubPositionEQ.
 func HubPosition(v int64) predicate.Term {
 	return predicate.Term(sql.FieldEQ(FieldHubPosition, v))
+}
+
+// MergedInto applies equality check predicate on the "merged_into" field. It's identical to MergedIntoEQ.
+func MergedInto(v uuid.UUID) predicate.Term {
+	return predicate.Term(sql.FieldEQ(FieldMergedInto, v))
 }
 
 // PositionEQ applies the EQ predicate on the "position" field.
@@ -421,6 +427,56 @@ func HubPositionLT(v int64) predicate.Term {
 // HubPositionLTE applies the LTE predicate on the "hub_position" field.
 func HubPositionLTE(v int64) predicate.Term {
 	return predicate.Term(sql.FieldLTE(FieldHubPosition, v))
+}
+
+// MergedIntoEQ applies the EQ predicate on the "merged_into" field.
+func MergedIntoEQ(v uuid.UUID) predicate.Term {
+	return predicate.Term(sql.FieldEQ(FieldMergedInto, v))
+}
+
+// MergedIntoNEQ applies the NEQ predicate on the "merged_into" field.
+func MergedIntoNEQ(v uuid.UUID) predicate.Term {
+	return predicate.Term(sql.FieldNEQ(FieldMergedInto, v))
+}
+
+// MergedIntoIn applies the In predicate on the "merged_into" field.
+func MergedIntoIn(vs ...uuid.UUID) predicate.Term {
+	return predicate.Term(sql.FieldIn(FieldMergedInto, vs...))
+}
+
+// MergedIntoNotIn applies the NotIn predicate on the "merged_into" field.
+func MergedIntoNotIn(vs ...uuid.UUID) predicate.Term {
+	return predicate.Term(sql.FieldNotIn(FieldMergedInto, vs...))
+}
+
+// MergedIntoGT applies the GT predicate on the "merged_into" field.
+func MergedIntoGT(v uuid.UUID) predicate.Term {
+	return predicate.Term(sql.FieldGT(FieldMergedInto, v))
+}
+
+// MergedIntoGTE applies the GTE predicate on the "merged_into" field.
+func MergedIntoGTE(v uuid.UUID) predicate.Term {
+	return predicate.Term(sql.FieldGTE(FieldMergedInto, v))
+}
+
+// MergedIntoLT applies the LT predicate on the "merged_into" field.
+func MergedIntoLT(v uuid.UUID) predicate.Term {
+	return predicate.Term(sql.FieldLT(FieldMergedInto, v))
+}
+
+// MergedIntoLTE applies the LTE predicate on the "merged_into" field.
+func MergedIntoLTE(v uuid.UUID) predicate.Term {
+	return predicate.Term(sql.FieldLTE(FieldMergedInto, v))
+}
+
+// MergedIntoIsNil applies the IsNil predicate on the "merged_into" field.
+func MergedIntoIsNil() predicate.Term {
+	return predicate.Term(sql.FieldIsNull(FieldMergedInto))
+}
+
+// MergedIntoNotNil applies the NotNil predicate on the "merged_into" field.
+func MergedIntoNotNil() predicate.Term {
+	return predicate.Term(sql.FieldNotNull(FieldMergedInto))
 }
 
 // And groups predicates with the AND operator between them.

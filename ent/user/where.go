@@ -7,6 +7,7 @@ import (
 
 	"entgo.io/ent/dialect/sql"
 	"github.com/google/uuid"
+
 	"github.com/shelfwire/shelfwire/ent/predicate"
 )
 

@@ -3,16 +3,13 @@
 package model
 
 import (
-	"bytes"
 	"encoding/json"
-	"fmt"
-	"io"
-	"strconv"
 	"time"
 
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/ent"
+	"github.com/shelfwire/shelfwire/internal/federation"
 )
 
 // A problem, as BNF reports it.
@@ -21,12 +18,14 @@ type Error struct {
 	Message string `json:"message"`
 }
 
-// How a push from a BNF site ended.
-type ImportResponse struct {
-	// Whether the node was taken.
-	Status ImportStatus `json:"status"`
-	// The outcome in words.
-	Message string `json:"message"`
+// A page of the hub's nodes.
+type HubNodeConnection struct {
+	// The number on all pages.
+	TotalCount int `json:"totalCount"`
+	// Those on this page.
+	Nodes []federation.HubNode `json:"nodes"`
+	// Where the page stands.
+	PageInfo *PageInfo `json:"pageInfo"`
 }
 
 // The answer of newContent.
@@ -37,6 +36,16 @@ type NewContentResponse struct {
 	Youngest time.Time `json:"youngest"`
 	// What went wrong.
 	Errors []Error `json:"errors"`
+}
+
+// A page of pushes.
+type PushConnection struct {
+	// The number on all pages.
+	TotalCount int `json:"totalCount"`
+	// Those on this page.
+	Nodes []federation.Push `json:"nodes"`
+	// Where the page stands.
+	PageInfo *PageInfo `json:"pageInfo"`
 }
 
 // A page of revisions.
@@ -67,6 +76,16 @@ type SetAsideNodeConnection struct {
 	PageInfo *PageInfo `json:"pageInfo"`
 }
 
+// A page of submissions.
+type SubmissionConnection struct {
+	// The number on all pages.
+	TotalCount int `json:"totalCount"`
+	// Those on this page.
+	Nodes []ent.Submission `json:"nodes"`
+	// Where the page stands.
+	PageInfo *PageInfo `json:"pageInfo"`
+}
+
 // What a ticket is to import, and where to.
 type UploadInput struct {
 	// A collection's name, slug or UUID. A new name makes a new collection.
@@ -91,62 +110,4 @@ type UploadInput struct {
 	Replace *bool `json:"replace,omitempty"`
 	// Only parses, as a preview.
 	OnlyParse *bool `json:"onlyParse,omitempty"`
-}
-
-// Whether a pushed node was taken.
-type ImportStatus string
-
-const (
-	// It was.
-	ImportStatusSuccess ImportStatus = "success"
-	// It was not.
-	ImportStatusFailure ImportStatus = "failure"
-)
-
-var AllImportStatus = []ImportStatus{
-	ImportStatusSuccess,
-	ImportStatusFailure,
-}
-
-func (e ImportStatus) IsValid() bool {
-	switch e {
-	case ImportStatusSuccess, ImportStatusFailure:
-		return true
-	}
-	return false
-}
-
-func (e ImportStatus) String() string {
-	return string(e)
-}
-
-func (e *ImportStatus) UnmarshalGQL(v any) error {
-	str, ok := v.(string)
-	if !ok {
-		return fmt.Errorf("enums must be strings")
-	}
-
-	*e = ImportStatus(str)
-	if !e.IsValid() {
-		return fmt.Errorf("%s is not a valid ImportStatus", str)
-	}
-	return nil
-}
-
-func (e ImportStatus) MarshalGQL(w io.Writer) {
-	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
-}
-
-func (e *ImportStatus) UnmarshalJSON(b []byte) error {
-	s, err := strconv.Unquote(string(b))
-	if err != nil {
-		return err
-	}
-	return e.UnmarshalGQL(s)
-}
-
-func (e ImportStatus) MarshalJSON() ([]byte, error) {
-	var buf bytes.Buffer
-	e.MarshalGQL(&buf)
-	return buf.Bytes(), nil
 }

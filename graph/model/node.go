@@ -23,6 +23,7 @@ type Node struct {
 	Terms                             []content.Term
 	Revision                          int
 	Origin                            uuid.UUID
+	Schedule                          content.Schedule
 
 	source *editorial.Node
 }
@@ -63,7 +64,7 @@ func NodeOf(n *editorial.Node) AnyNode {
 		ID: n.ID, Title: n.Title, URL: n.URL, Status: n.Status, Language: n.Language,
 		Changed: content.At(n.Changed), Created: content.At(n.Created), PublicationDate: n.PublicationDate,
 		Paragraphs: make([]content.Paragraph, len(n.Paragraphs)),
-		Terms:      n.Terms, Revision: n.Revision, Origin: n.Origin, source: n,
+		Terms:      n.Terms, Revision: n.Revision, Origin: n.Origin, Schedule: n.Schedule, source: n,
 	}
 	for i := range n.Paragraphs {
 		shared.Paragraphs[i] = n.Paragraphs[i].Get()
@@ -100,6 +101,8 @@ type NodeSync struct {
 	HubState              *content.HubState
 	SourceName, SourceURL *string
 	SourceChanged         *content.DateTime
+	Outdated              bool
+	BnfObstacles          []string
 	Subscriptions         []*ent.Subscription
 	PendingReferences     []uuid.UUID
 	MissingTypes          []string
@@ -109,12 +112,15 @@ type NodeSync struct {
 // Sync is built only if it is asked for.
 func (n *Node) Sync() *NodeSync {
 	source := n.source
-	sync := &NodeSync{State: source.SyncState()}
+	sync := &NodeSync{State: source.SyncState(), BnfObstacles: source.BNFObstacles(), MissingTypes: source.MissingTypes()}
+	if r := source.Received; r != nil {
+		sync.SourceName, sync.SourceURL, sync.SourceChanged = &r.SourceName, &r.SourceURL, new(content.At(r.SourceChanged))
+	}
 	if c := source.Copy; c != nil {
 		sync.HubState, sync.SourceName, sync.SourceURL = &c.HubState, &c.SourceName, &c.SourceURL
 		sync.SourceChanged = new(content.At(c.SourceChanged))
 		sync.Subscriptions, sync.Problem = source.Subscriptions, orNull(source.Problem)
-		sync.PendingReferences, sync.MissingTypes = source.PendingReferences(), source.MissingTypes()
+		sync.PendingReferences, sync.Outdated = source.PendingReferences(), c.Outdated
 	}
 	return sync
 }

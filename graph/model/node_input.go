@@ -30,6 +30,7 @@ type SharedInput struct {
 	Language        *string
 	Paragraphs      []content.AnyParagraph
 	BaseRevision    *int
+	Schedule        *content.Schedule
 }
 
 // The inputs of the node types.
@@ -71,7 +72,7 @@ func Drafts(inputs []NodeInput) ([]editorial.Draft, error) {
 		}
 		in := shared[0]
 		drafts[i] = editorial.Draft{
-			ID: in.ID, Status: in.Status, TermIDs: in.TermIDs, BaseRevision: in.BaseRevision,
+			ID: in.ID, Status: in.Status, TermIDs: in.TermIDs, BaseRevision: in.BaseRevision, Schedule: in.Schedule,
 			Document: content.Document{Title: in.Title, Language: in.Language, Paragraphs: in.Paragraphs},
 		}
 		if in.PublicationDate != nil {

@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"path/filepath"
 
+	"github.com/shelfwire/shelfwire/internal/adopt"
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/blob"
 	"github.com/shelfwire/shelfwire/internal/config"
@@ -16,8 +17,10 @@ import (
 	"github.com/shelfwire/shelfwire/internal/fetch"
 	"github.com/shelfwire/shelfwire/internal/importer"
 	"github.com/shelfwire/shelfwire/internal/ingest"
+	"github.com/shelfwire/shelfwire/internal/peer"
 	"github.com/shelfwire/shelfwire/internal/queue"
 	"github.com/shelfwire/shelfwire/internal/records"
+	"github.com/shelfwire/shelfwire/internal/review"
 	"github.com/shelfwire/shelfwire/internal/store"
 	"github.com/shelfwire/shelfwire/internal/syndication"
 )
@@ -45,13 +48,16 @@ type App struct {
 	Accounts *auth.Accounts
 	Content  *editorial.Service
 	Site     *federation.Site
+	Review   *review.Service
+	Peers    *peer.Fetcher
+	Adopter  *adopt.Service
+	Queues   *queue.Queues
 	Records  *records.Service
 	Ingest   *ingest.Service
 
 	Importers   *importer.Service
 	Syndication *syndication.Service
 
-	queues  *queue.Queues
 	fetcher *fetch.Fetcher
 }
 
@@ -80,12 +86,15 @@ func (a *App) wire(ctx context.Context, options Options) error {
 	if err != nil {
 		return err
 	}
-	if a.queues, err = queue.New(a.Store, a.Log); err != nil {
+	if a.Queues, err = queue.New(a.Store, a.Log); err != nil {
 		return err
 	}
 	a.Accounts = auth.New(a.Store, a.Config.PublicURL)
-	a.Content = editorial.New(a.Store, files, a.Config.PublicURL)
-	a.Site = federation.New(a.Store, files, a.queues, a.fetcher, a.Log, options.Federation)
+	a.Content = editorial.New(a.Store, files, a.Queues, a.Config.PublicURL)
+	a.Site = federation.New(a.Store, files, a.Queues, a.fetcher, a.Log, options.Federation)
+	a.Peers = peer.New(a.fetcher, files)
+	a.Review = review.New(a.Store, a.Accounts, a.Content, a.Peers)
+	a.Adopter = adopt.New(a.Store, a.Peers)
 	return a.wireImports(ctx, options)
 }
 

@@ -25,8 +25,8 @@ func (a *App) wireImports(ctx context.Context, options Options) (err error) {
 		}
 	}
 	imports := a.Config.Imports.Or(last).Or(config.DefaultImports(options.DataDir))
-	a.Records = records.New(a.Store, a.queues, imports.Argot.Profile)
-	a.Ingest, err = ingest.New(a.Store, a.Records, a.queues, a.fetcher, imports.Uploads, a.Log)
+	a.Records = records.New(a.Store, a.Queues, imports.Argot.Profile)
+	a.Ingest, err = ingest.New(a.Store, a.Records, a.Queues, a.fetcher, imports.Uploads, a.Log)
 	if err != nil {
 		return err
 	}

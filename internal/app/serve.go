@@ -45,6 +45,7 @@ func (a *App) Handler() (http.Handler, error) {
 	mux.Handle("/graphql", graph.NewHandler(&graph.Resolver{
 		Server:  model.SchemaInformation{ID: a.Store.ServerID(), Name: &a.Config.Name, URL: a.Config.PublicURL},
 		Content: a.Content, Accounts: a.Accounts, Site: a.Site, Library: a.Records, Ingest: a.Ingest, Periodic: a.Importers,
+		Review: a.Review, Peers: a.Peers, Adopter: a.Adopter, Work: a.Queues,
 	}, a.Config.CORSOrigins, a.Log))
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprintln(w, "ok") })
 	return mux, nil
@@ -94,7 +95,7 @@ func (a *App) Work(ctx context.Context) error {
 		return err
 	}
 	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error { return a.queues.Run(ctx) })
+	group.Go(func() error { return a.Queues.Run(ctx) })
 	group.Go(func() error { a.Site.Watch(ctx); return nil })
 	return group.Wait()
 }

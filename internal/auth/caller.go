@@ -42,6 +42,8 @@ type Caller struct {
 	Role Role
 	// UserID is set for a person, TokenID for a program, SiteID for a paired site.
 	UserID, TokenID, SiteID *uuid.UUID
+	// BNF marks one of the Drupal sites that share a password. It can decode only BNF's types.
+	BNF bool
 }
 
 // ID marks what the caller owns. It is uuid.Nil for the operator and for those who can own nothing.

@@ -7,6 +7,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/shelfwire/shelfwire/ent"
@@ -27,6 +28,8 @@ type Accounts struct {
 	store     *store.Store
 	publicURL string
 	attempts  throttle
+	// contacts holds the last contact that was written down for each site.
+	contacts sync.Map
 }
 
 // New makes the service. Links that it gives out begin with publicURL.

@@ -17,6 +17,9 @@ var sameOrigin = http.NewCrossOriginProtection()
 // POST, is merely anonymous.
 func (a *Accounts) Authenticate(r *http.Request) (Caller, error) {
 	if header := r.Header.Get("Authorization"); header != "" {
+		if name, password, ok := r.BasicAuth(); ok {
+			return a.identifyBNF(r.Context(), name, password, ClientAddress(r))
+		}
 		scheme, secret, _ := strings.Cut(header, " ")
 		if !strings.EqualFold(scheme, "Bearer") {
 			return Caller{}, fault.New(fault.Unauthenticated, "Send the token as \"Authorization: Bearer TOKEN\".")

@@ -19,7 +19,11 @@ import (
 // MinPasswordLength is in characters.
 const MinPasswordLength = 10
 
-var errDeadLink = fault.New(fault.NotFound, "This link has been used or has expired. Ask for a new one.")
+var (
+	errDeadLink        = fault.New(fault.NotFound, "This link has been used or has expired. Ask for a new one.")
+	errWrongPassword   = fault.New(fault.Unauthenticated, "The name or the password is wrong.")
+	errTooManyAttempts = fault.New(fault.LimitExceeded, "There have been too many attempts to sign in. Wait a minute and try again.")
+)
 
 func hashPassword(password string) (string, error) {
 	const bcryptLimit = 72
@@ -41,7 +45,7 @@ var decoyHash = sync.OnceValue(func() string {
 func (a *Accounts) SignIn(ctx context.Context, name, password, clientAddress string) (string, error) {
 	refund, ok := a.attempts.take(store.Fold(name), clientAddress)
 	if !ok {
-		return "", fault.New(fault.LimitExceeded, "There have been too many attempts to sign in. Wait a minute and try again.")
+		return "", errTooManyAttempts
 	}
 	row, err := store.View(ctx, a.store, func(r *store.Reader) (*ent.User, error) {
 		return r.User.Query().Where(user.FoldedName(store.Fold(name)), user.PasswordHashNEQ("")).Only(ctx)
@@ -52,7 +56,7 @@ func (a *Accounts) SignIn(ctx context.Context, name, password, clientAddress str
 		return "", err
 	}
 	if bcrypt.CompareHashAndPassword([]byte(row.PasswordHash), []byte(password)) != nil {
-		return "", fault.New(fault.Unauthenticated, "The name or the password is wrong.")
+		return "", errWrongPassword
 	}
 	refund()
 	return store.Update(ctx, a.store, func(tx *store.Tx) (string, error) { return startSession(ctx, tx, row) })

@@ -32,25 +32,30 @@ func (a *Accounts) Sites(ctx context.Context) ([]*ent.Site, error) {
 // name. Its present credential works until the new code is used.
 func (a *Accounts) InviteSite(ctx context.Context, name, address string) (invitation Invitation, err error) {
 	url, urlErr := fetch.BaseURL(address)
-	err = a.manage(ctx, cmp.Or(checkName(name), fault.Input(urlErr)), func(tx *store.Tx) error {
-		err := tx.Site.Create().SetName(strings.TrimSpace(name)).SetFoldedName(store.Fold(name)).SetURL(url).
-			OnConflictColumns(site.FieldFoldedName).UpdateName().UpdateURL().Exec(ctx)
-		if err != nil {
-			return err
-		}
-		row, err := tx.Site.Query().Where(site.FoldedName(store.Fold(name))).Only(ctx)
-		if err != nil {
-			return err
-		}
-		earlier := tx.Credential.Delete().Where(credential.SiteID(row.ID), credential.KindEQ(credential.KindPairingCode))
-		if _, err := earlier.Exec(ctx); err != nil {
-			return err
-		}
-		invitation.Site = row
-		invitation.Code, _, err = issue(ctx, tx.Credential.Create().SetSite(row), credential.KindPairingCode, linkLifetime)
+	err = a.manage(ctx, cmp.Or(checkName(name), fault.Input(urlErr)), func(tx *store.Tx) (err error) {
+		invitation, err = invite(ctx, tx, name, url)
 		return err
 	})
 	return invitation, err
+}
+
+func invite(ctx context.Context, tx *store.Tx, name, url string) (Invitation, error) {
+	err := tx.Site.Create().SetName(strings.TrimSpace(name)).SetFoldedName(store.Fold(name)).SetURL(strings.TrimSuffix(url, "/graphql")).
+		OnConflictColumns(site.FieldFoldedName).UpdateName().UpdateURL().Exec(ctx)
+	// A Drupal site never pairs, so a new invitation is what ends its revocation.
+	if err := cmp.Or(err, tx.Site.Update().Where(site.FoldedName(store.Fold(name)), site.ServerIDIsNil()).ClearRevokedAt().Exec(ctx)); err != nil {
+		return Invitation{}, err
+	}
+	row, err := tx.Site.Query().Where(site.FoldedName(store.Fold(name))).Only(ctx)
+	if err != nil {
+		return Invitation{}, err
+	}
+	earlier := tx.Credential.Delete().Where(credential.SiteID(row.ID), credential.KindEQ(credential.KindPairingCode))
+	if _, err := earlier.Exec(ctx); err != nil {
+		return Invitation{}, err
+	}
+	code, _, err := issue(ctx, tx.Credential.Create().SetSite(row), credential.KindPairingCode, linkLifetime)
+	return Invitation{Site: row, Code: code}, err
 }
 
 // RedeemPairingCode trades a one-time code for the credential of the server that brings it.

@@ -14,6 +14,8 @@ const (
 	Local     SyncState = "LOCAL"     // written here
 	Following SyncState = "FOLLOWING" // a copy that takes the hub's updates
 	Claimed   SyncState = "CLAIMED"   // a copy with updates off
+	Exported  SyncState = "EXPORTED"  // written here, and submitted to the hub
+	Pushed    SyncState = "PUSHED"    // submitted to this hub by one of its sites
 )
 
 // A HubState is what has become of a copy's original.
@@ -42,6 +44,9 @@ type Copy struct {
 	SourceURL     string    `json:"sourceUrl"`
 	SourceChanged time.Time `json:"sourceChanged"`
 
+	// Outdated means that updates are off and the hub has a newer version.
+	Outdated bool `json:"outdated,omitempty"`
+
 	// ByHand keeps the copy following when no subscription wants it.
 	ByHand bool `json:"byHand,omitempty"`
 	// Depth counts the links between this copy and one that the site asked for.
@@ -60,9 +65,24 @@ type Copy struct {
 	Position int64 `json:"-"`
 }
 
+// Received is what a hub keeps about a node that one of its sites pushed.
+type Received struct {
+	SourceName    string    `json:"sourceName"`
+	SourceURL     string    `json:"sourceUrl"`
+	SourceChanged time.Time `json:"sourceChanged"`
+	// SiteURL is where the nodes that it points at can be found by ID. It is empty for a Drupal site.
+	SiteURL string `json:"siteUrl,omitempty"`
+	// Withdrawn keeps the node unpublished until its site submits it again.
+	Withdrawn bool `json:"withdrawn,omitempty"`
+}
+
 // SyncState says who decides what the node says.
 func (n *Node) SyncState() SyncState {
 	switch {
+	case n.Received != nil:
+		return Pushed
+	case n.Submitted:
+		return Exported
 	case n.Copy == nil:
 		return Local
 	case n.Copy.Following:
@@ -73,9 +93,9 @@ func (n *Node) SyncState() SyncState {
 }
 
 // SetStatus records that this server wants the node published or not. A
-// following copy that the hub has withdrawn waits for the hub.
+// node that its source has withdrawn waits for the source.
 func (n *Node) SetStatus(publish bool) {
-	n.Status = publish
+	n.Status = publish && (n.Received == nil || !n.Received.Withdrawn)
 	if n.Copy != nil {
 		n.Copy.Publish = publish
 		n.Status = publish && (!n.Copy.Following || !n.Copy.HubState.Withdrawn())

@@ -2,6 +2,7 @@ package content
 
 import (
 	"cmp"
+	"net/url"
 	"path"
 	"regexp"
 	"strings"
@@ -54,7 +55,7 @@ func (b *Blob) Path(name string) string {
 	if !extension.MatchString(ext) {
 		ext = ""
 	}
-	return "/files/" + b.Hash + "-" + Slug(strings.TrimSuffix(name, ext), "file") + cmp.Or(usualExtensions[b.ContentType], ext)
+	return "/files/" + b.Hash + "-" + url.PathEscape(Slug(strings.TrimSuffix(name, ext), "file")) + cmp.Or(usualExtensions[b.ContentType], ext)
 }
 
 // FileHash finds the hash in a path that Blob.Path gave.

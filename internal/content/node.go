@@ -22,6 +22,11 @@ type Node struct {
 	Origin uuid.UUID
 	// Copy is nil unless the node came from the hub.
 	Copy *Copy
+	// Received is nil unless one of this hub's sites pushed the node.
+	Received *Received
+	// Submitted is set on a site's own node from when it is submitted to the hub until it is withdrawn.
+	Submitted bool
+	Schedule  Schedule
 	// Author names whoever made this revision.
 	Author  string
 	Created time.Time
@@ -44,6 +49,11 @@ type Document struct {
 	Language   *string        `json:"language,omitempty"`
 	Fields     AnyFields      `json:"fields"`
 	Paragraphs []AnyParagraph `json:"paragraphs,omitempty"`
+}
+
+// A Schedule says when this server is to publish or unpublish a node. It does not travel.
+type Schedule struct {
+	PublishAt, UnpublishAt *time.Time
 }
 
 // A Revision is a version of a node that a later one replaced.

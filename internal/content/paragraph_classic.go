@@ -143,6 +143,6 @@ func (*SimpleLinks) TypeName() string               { return "ParagraphSimpleLin
 func (*TextBody) TypeName() string                  { return "ParagraphTextBody" }
 func (*Video) TypeName() string                     { return "ParagraphVideo" }
 
-func (p *CardGridManual) NodeIDs() []uuid.UUID { return p.GridContentUUIDs }
-func (p *NavGridManual) NodeIDs() []uuid.UUID  { return p.ContentReferenceUUIDs }
-func (p *NavSpotsManual) NodeIDs() []uuid.UUID { return p.NavSpotsContentUUIDs }
+func (p *CardGridManual) NodeIDs() *[]uuid.UUID { return &p.GridContentUUIDs }
+func (p *NavGridManual) NodeIDs() *[]uuid.UUID  { return &p.ContentReferenceUUIDs }
+func (p *NavSpotsManual) NodeIDs() *[]uuid.UUID { return &p.NavSpotsContentUUIDs }

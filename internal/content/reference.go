@@ -64,8 +64,11 @@ func nodeID(address string) (uuid.UUID, bool) {
 // References lists, sorted and once each, the nodes that the document points at
 // and the hashes of the files that it uses.
 func (d *Document) References() (nodes []uuid.UUID, files []string) {
-	for referrer := range All[Referrer](d) {
-		nodes = append(nodes, referrer.NodeIDs()...)
+	nodes = d.Listed()
+	for link := range All[*Link](d) {
+		if link.Internal() {
+			nodes = append(nodes, *link.ID)
+		}
 	}
 	for blob := range All[*Blob](d) {
 		files = append(files, blob.Hash)
@@ -80,6 +83,14 @@ func (d *Document) References() (nodes []uuid.UUID, files []string) {
 	})
 	slices.Sort(files)
 	return SortedIDs(nodes), slices.Compact(files)
+}
+
+// Listed gives the nodes that the document shows as cards or menus.
+func (d *Document) Listed() (nodes []uuid.UUID) {
+	for list := range All[NodeList](d) {
+		nodes = append(nodes, *list.NodeIDs()...)
+	}
+	return nodes
 }
 
 // ReplaceFile makes the document use another file wherever it used the old one.

@@ -56,7 +56,8 @@ func TermsByID(ids []uuid.UUID) []Term {
 	return terms
 }
 
-// SortTerms puts terms in order of name.
-func SortTerms(terms []Term) {
+// SortTerms puts terms in order of name, and drops repeats.
+func SortTerms(terms []Term) []Term {
 	slices.SortFunc(terms, func(a, b Term) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Slug, b.Slug)) })
+	return slices.Compact(terms)
 }

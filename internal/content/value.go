@@ -36,17 +36,9 @@ type Link struct {
 // Internal reports whether the link leads to a node.
 func (l *Link) Internal() bool { return l.ID != nil }
 
-// NodeIDs lists the link's target, if that is a node.
-func (l *Link) NodeIDs() []uuid.UUID {
-	if l.ID == nil {
-		return nil
-	}
-	return []uuid.UUID{*l.ID}
-}
-
-// A Referrer is a link or a paragraph that points at nodes.
-type Referrer interface {
-	NodeIDs() []uuid.UUID
+// A NodeList is a paragraph that shows chosen nodes.
+type NodeList interface {
+	NodeIDs() *[]uuid.UUID
 }
 
 // A WorkID names a work in the catalogue.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"slices"
 
 	"github.com/google/uuid"
 
@@ -61,24 +62,19 @@ func (s *Service) ReplaceFile(ctx context.Context, oldHash, newHash string) (int
 			return 0, err
 		}
 		err = store.InBatches(ids, func(batch []uuid.UUID) error {
-			stored, err := tx.NodesByID(ctx, batch)
+			nodes, err := tx.NodesInOrder(ctx, batch)
 			if err != nil {
 				return err
 			}
-			var nodes []*content.Node
-			for _, id := range batch {
-				n := stored[id]
-				if requireEditable(n) != nil {
-					continue
-				}
+			nodes = slices.DeleteFunc(nodes, func(n *content.Node) bool { return requireEditable(n) != nil })
+			for _, n := range nodes {
 				n.ReplaceFile(oldHash, newHash)
 				if err := s.files.Attach(&n.Document); err != nil {
 					return refuse(err, 0, 1)
 				}
-				nodes = append(nodes, n)
 			}
 			count += len(nodes)
-			return save(ctx, tx, nodes...)
+			return Save(ctx, tx, nodes...)
 		})
 		return count, err
 	})

@@ -3,6 +3,7 @@ package editorial
 import (
 	"context"
 	"maps"
+	"net/url"
 	"slices"
 
 	"github.com/google/uuid"
@@ -45,6 +46,7 @@ type Place int
 const (
 	Nowhere Place = iota
 	Here
+	// OnHub is the server that the pointing node came from.
 	OnHub
 )
 
@@ -66,32 +68,34 @@ func readable(ctx context.Context, n *content.Node) bool {
 
 // visible gives what the caller may see of a node: all of it, a stub or nil.
 func visible(ctx context.Context, n *content.Node) *content.Node {
+	caller := auth.From(ctx)
 	switch {
 	case readable(ctx, n):
-		return n
-	case n != nil && n.WasPublished && auth.From(ctx).Is(auth.Site):
-		return n.Stub()
+	case n.WasPublished && caller.Is(auth.Site):
+		n = n.Stub()
+	default:
+		return nil
 	}
-	return nil
+	if caller.BNF && n.BNFObstacles() != nil {
+		return nil
+	}
+	return n
 }
 
-// present prepares nodes for the caller, in a fixed number of queries. A node that
-// the caller may not see gives nil. The nodes are changed, and must not be saved after.
+// present prepares nodes that the caller may see, in a fixed number of queries.
+// The nodes are changed, and must not be saved after.
 func (s *Service) present(ctx context.Context, r *store.Reader, nodes ...*content.Node) ([]*Node, error) {
 	presented := make([]*Node, len(nodes))
 	references := make([][]uuid.UUID, len(nodes))
 	copies := map[uuid.UUID]*Node{}
 	for i, n := range nodes {
-		if n = visible(ctx, n); n == nil {
-			continue
-		}
-		presented[i] = &Node{Node: n, URL: s.base + n.Path()}
+		presented[i] = &Node{Node: n, URL: s.address(n.Path())}
 		references[i], _ = n.References()
 		if n.Copy != nil {
 			copies[n.ID] = presented[i]
 		}
 		if !isEditor(ctx) {
-			n.Author = ""
+			n.Author, n.Schedule = "", content.Schedule{}
 		}
 	}
 	locate, err := s.locator(ctx, r, content.SortedIDs(slices.Concat(references...)))
@@ -99,14 +103,16 @@ func (s *Service) present(ctx context.Context, r *store.Reader, nodes ...*conten
 		return nil, err
 	}
 	for i, n := range presented {
-		if n == nil {
-			continue
-		}
 		n.Targets = make(map[uuid.UUID]Target, len(references[i]))
 		for _, id := range references[i] {
-			n.Targets[id] = locate(id, n.Copy != nil)
+			n.Targets[id] = locate(id, n.Node)
 		}
 		s.fillAddresses(n)
+		if auth.From(ctx).BNF {
+			if err := s.fitToBNF(ctx, r, n); err != nil {
+				return nil, err
+			}
+		}
 	}
 	if len(copies) > 0 && isEditor(ctx) {
 		err = loadSyncDetails(ctx, r, copies)
@@ -115,8 +121,9 @@ func (s *Service) present(ctx context.Context, r *store.Reader, nodes ...*conten
 }
 
 // locator looks up nodes that are pointed at. What a copy points at falls back to
-// the hub's page, unless the hub is known to have withdrawn it.
-func (s *Service) locator(ctx context.Context, r *store.Reader, ids []uuid.UUID) (func(id uuid.UUID, fromCopy bool) Target, error) {
+// the hub's page, unless the hub is known to have withdrawn it; and what a pushed
+// node points at, to its site's.
+func (s *Service) locator(ctx context.Context, r *store.Reader, ids []uuid.UUID) (func(id uuid.UUID, from *content.Node) Target, error) {
 	if len(ids) == 0 {
 		return nil, nil
 	}
@@ -125,16 +132,26 @@ func (s *Service) locator(ctx context.Context, r *store.Reader, ids []uuid.UUID)
 		return nil, err
 	}
 	hub, err := r.Pairing.Query().First(ctx)
-	return func(id uuid.UUID, fromCopy bool) Target {
+	return func(id uuid.UUID, from *content.Node) Target {
 		n := outlines[id]
 		switch {
 		case readable(ctx, n):
-			return Target{URL: s.base + n.Path(), Place: Here, Held: true}
-		case fromCopy && hub != nil && (n == nil || (n.Copy != nil && n.Copy.HubState == content.HubPublished)):
+			return Target{URL: s.address(n.Path()), Place: Here, Held: true}
+		case from.Copy != nil && hub != nil && (n == nil || (n.Copy != nil && n.Copy.HubState == content.HubPublished)):
 			return Target{URL: hub.PublicURL + content.NodePath(id), Place: OnHub, Held: n != nil}
+		case from.Received != nil && from.Received.SiteURL != "" && n == nil:
+			return Target{URL: from.Received.SiteURL + content.NodePath(id), Place: OnHub}
 		}
 		return Target{URL: s.base + content.NodePath(id), Held: n != nil && isEditor(ctx)}
 	}, ent.MaskNotFound(err)
+}
+
+// address gives a path as the API or a page wants it.
+func (s *Service) address(path string) string {
+	if s.base == "" {
+		return path
+	}
+	return s.base + (&url.URL{Path: path}).EscapedPath()
 }
 
 func (s *Service) fillAddresses(n *Node) {

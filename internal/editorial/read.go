@@ -3,10 +3,9 @@ package editorial
 import (
 	"cmp"
 	"context"
-	"maps"
-	"math"
+	"net/url"
 	"slices"
-	"strconv"
+	"strings"
 
 	"github.com/google/uuid"
 
@@ -41,30 +40,54 @@ func (s *Service) load(ctx context.Context, r *store.Reader, ids []uuid.UUID) (m
 	if err != nil {
 		return nil, err
 	}
-	presented, err := s.present(ctx, r, slices.Collect(maps.Values(stored))...)
+	var shown []*content.Node
+	for _, n := range stored {
+		if n = visible(ctx, n); n != nil {
+			shown = append(shown, n)
+		}
+	}
+	presented, err := s.present(ctx, r, shown...)
 	nodes := make(map[uuid.UUID]*Node, len(presented))
 	for _, n := range presented {
-		if n != nil {
-			nodes[n.ID] = n
-		}
+		nodes[n.ID] = n
 	}
 	return nodes, err
 }
 
-// Locate says where the caller can read a node: here, on the hub if a copy points at it, or nowhere.
+// NodeAt is Node for the path or the whole address of a node's page. The host is not looked at.
+func (s *Service) NodeAt(ctx context.Context, address string) (*Node, error) {
+	u, err := url.Parse(strings.TrimSpace(address))
+	if err != nil {
+		return nil, fault.New(fault.BadInput, "%.200q is not an address.", address)
+	}
+	section, name, _ := strings.Cut(strings.Trim(u.Path, "/"), "/")
+	if id, err := uuid.Parse(name); err == nil && section == "node" {
+		return s.Node(ctx, id)
+	}
+	if !slices.Contains(content.Sections, section) {
+		return nil, nil
+	}
+	return s.NodeBySlug(ctx, name)
+}
+
+// Locate says where the caller can read a node: here, at the source of a node that points at it, or nowhere.
 func (s *Service) Locate(ctx context.Context, id uuid.UUID) (Target, error) {
 	return store.View(ctx, s.store, func(r *store.Reader) (Target, error) {
 		locate, err := s.locator(ctx, r, []uuid.UUID{id})
 		if err != nil {
 			return Target{}, err
 		}
-		if target := locate(id, false); target.Place == Here {
+		target := locate(id, &content.Node{})
+		if target.Place == Here {
 			return target, nil
 		}
 		referrers, err := r.Referrers(ctx, []uuid.UUID{id})
-		return locate(id, slices.ContainsFunc(referrers[id], func(n *content.Node) bool {
-			return n.Copy != nil && readable(ctx, n)
-		})), err
+		for _, n := range referrers[id] {
+			if target.Place == Nowhere && readable(ctx, n) {
+				target = locate(id, n)
+			}
+		}
+		return target, err
 	})
 }
 
@@ -90,8 +113,11 @@ func (q *ListQuery) restrict(ctx context.Context) (ok bool, err error) {
 	if isEditor(ctx) {
 		return true, nil
 	}
-	if q.SubscriptionID != nil {
+	if q.SubscriptionID != nil || q.Deleted {
 		return false, auth.Require(ctx, auth.Editor)
+	}
+	if auth.From(ctx).BNF {
+		q.FitsBNF = new(true)
 	}
 	ok = q.Status == nil || *q.Status
 	q.Status = new(true)
@@ -120,60 +146,6 @@ func (s *Service) CountNodes(ctx context.Context, q ListQuery) (int, error) {
 		return 0, err
 	}
 	return store.View(ctx, s.store, func(r *store.Reader) (int, error) { return r.CountNodes(ctx, q.NodeFilter, q.Order) })
-}
-
-// maxRevisionPage bounds a page of revisions, each of which is a whole document.
-const maxRevisionPage = 50
-
-// Revisions lists a node as it was in each version that a later one replaced, newest first.
-func (s *Service) Revisions(ctx context.Context, id uuid.UUID, first int, after string) (List, error) {
-	if err := cmp.Or(auth.Require(ctx, auth.Editor), CheckPageSize("first", first)); err != nil {
-		return List{}, err
-	}
-	before, err := strconv.Atoi(cmp.Or(after, strconv.Itoa(math.MaxInt32)))
-	if err != nil {
-		return List{}, store.BadCursor(after)
-	}
-	return store.View(ctx, s.store, func(r *store.Reader) (list List, err error) {
-		current, err := r.NodeByID(ctx, id)
-		if current == nil {
-			return list, cmp.Or(err, errNoNode(id))
-		}
-		revisions, more, err := r.Revisions(ctx, id, before, min(first, maxRevisionPage))
-		if err != nil {
-			return list, err
-		}
-		versions, err := versionsOf(ctx, r, current, revisions)
-		if err != nil {
-			return list, err
-		}
-		if list.HasMore = more; len(revisions) > 0 {
-			list.Cursor = strconv.Itoa(revisions[len(revisions)-1].Number)
-		}
-		list.Nodes, err = s.present(ctx, r, versions...)
-		return list, err
-	})
-}
-
-func versionsOf(ctx context.Context, r *store.Reader, current *content.Node, revisions []content.Revision) ([]*content.Node, error) {
-	var termIDs []uuid.UUID
-	for _, revision := range revisions {
-		termIDs = append(termIDs, revision.TermIDs...)
-	}
-	terms, err := r.TermsByID(ctx, termIDs)
-	versions := make([]*content.Node, len(revisions))
-	for i, revision := range revisions {
-		n := *current
-		n.Document, n.Status, n.Deleted, n.Terms = revision.Document, revision.Status, false, nil
-		n.Revision, n.Author, n.Changed = revision.Number, revision.Author, revision.Changed
-		for _, id := range revision.TermIDs {
-			if term, ok := terms[id]; ok {
-				n.Terms = append(n.Terms, term)
-			}
-		}
-		versions[i] = &n
-	}
-	return versions, err
 }
 
 func errNoNode(id uuid.UUID) error {

@@ -8,6 +8,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/blob"
 	"github.com/shelfwire/shelfwire/internal/fault"
+	"github.com/shelfwire/shelfwire/internal/queue"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
@@ -18,6 +19,7 @@ const MaxPageSize = 500
 type Service struct {
 	store     *store.Store
 	files     *blob.Store
+	queues    *queue.Queues
 	publicURL string
 	// base begins each address that is given out.
 	base string
@@ -27,9 +29,10 @@ type Service struct {
 }
 
 // New makes the service for the server at publicURL.
-func New(st *store.Store, files *blob.Store, publicURL string) *Service {
-	s := &Service{store: st, files: files, publicURL: publicURL, base: publicURL}
+func New(st *store.Store, files *blob.Store, queues *queue.Queues, publicURL string) *Service {
+	s := &Service{store: st, files: files, queues: queues, publicURL: publicURL, base: publicURL}
 	s.waiting, s.stopWaiting = context.WithCancel(context.Background())
+	queues.Handle(scheduleQueue, 1, s.keepSchedules)
 	return s
 }
 

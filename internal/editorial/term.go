@@ -7,6 +7,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/ent/predicate"
 	"github.com/shelfwire/shelfwire/ent/term"
 	"github.com/shelfwire/shelfwire/internal/auth"
@@ -30,9 +31,24 @@ func matching(name *string, kind *content.TermKind) (where []predicate.Term) {
 	return where
 }
 
-// TermBySlug gives the term with that last segment in its address, or nil.
+// TermBySlug gives the term with that last segment in its address, or the one that
+// it was merged into, or nil.
 func (s *Service) TermBySlug(ctx context.Context, slug string) (*content.Term, error) {
-	return store.View(ctx, s.store, func(r *store.Reader) (*content.Term, error) { return firstTerm(ctx, r, term.Slug(slug)) })
+	return store.View(ctx, s.store, func(r *store.Reader) (*content.Term, error) {
+		id, err := r.Term.Query().Where(term.Slug(slug)).OnlyID(ctx)
+		if err != nil {
+			return nil, ent.MaskNotFound(err)
+		}
+		return termByID(ctx, r, id)
+	})
+}
+
+func termByID(ctx context.Context, r *store.Reader, id uuid.UUID) (*content.Term, error) {
+	terms, err := r.TermsByID(ctx, []uuid.UUID{id})
+	if t, ok := terms[id]; ok {
+		return &t, nil
+	}
+	return nil, err
 }
 
 func firstTerm(ctx context.Context, r *store.Reader, where ...predicate.Term) (*content.Term, error) {
@@ -80,11 +96,10 @@ func (s *Service) SaveTerm(ctx context.Context, d TermDraft) (*content.Term, err
 		return nil, err
 	}
 	return store.Update(ctx, s.store, func(tx *store.Tx) (*content.Term, error) {
-		where := matching(&d.Name, d.Kind)
+		t, err := firstTerm(ctx, &tx.Reader, matching(&d.Name, d.Kind)...)
 		if d.ID != nil {
-			where = []predicate.Term{term.ID(*d.ID)}
+			t, err = termByID(ctx, &tx.Reader, *d.ID)
 		}
-		t, err := firstTerm(ctx, &tx.Reader, where...)
 		if err != nil || (t != nil && d.ID == nil) {
 			return t, err
 		}
@@ -94,4 +109,43 @@ func (s *Service) SaveTerm(ctx context.Context, d TermDraft) (*content.Term, err
 		t.Name, t.Kind = strings.TrimSpace(d.Name), *cmp.Or(d.Kind, &t.Kind)
 		return t, tx.SaveTerm(ctx, t)
 	})
+}
+
+// MergeTerms gives one term's nodes another term instead. The first term's ID and
+// address then stand for the second, so links and sites' subscriptions keep working.
+func (s *Service) MergeTerms(ctx context.Context, from, into uuid.UUID) (*content.Term, error) {
+	// Once begun, it should not stop halfway because a browser went away.
+	ctx = context.WithoutCancel(ctx)
+	target, err := edit(ctx, s, func(tx *store.Tx) (*content.Term, error) {
+		terms, err := tx.TermsByID(ctx, []uuid.UUID{from, into})
+		switch source, target := terms[from], terms[into]; {
+		case err != nil:
+			return nil, err
+		case source.ID == uuid.Nil || target.ID == uuid.Nil:
+			return nil, fault.New(fault.NotFound, "There is no such term.")
+		case target.ID == from:
+			return nil, fault.New(fault.BadInput, "A term cannot be merged into itself.")
+		case source.ID != from && source.ID != target.ID:
+			return nil, fault.New(fault.Conflict, "That term has already been merged into %q.", source.Name)
+		default:
+			return &target, tx.MergeTerm(ctx, from, target.ID)
+		}
+	})
+	for moved := store.BatchSize; moved == store.BatchSize && err == nil; {
+		moved, err = edit(ctx, s, func(tx *store.Tx) (int, error) {
+			ids, err := tx.NodesWithTerm(ctx, from, store.BatchSize)
+			if err != nil {
+				return 0, err
+			}
+			nodes, err := tx.NodesInOrder(ctx, ids)
+			if err != nil {
+				return 0, err
+			}
+			for _, n := range nodes {
+				n.Author = auth.From(ctx).Name
+			}
+			return len(nodes), tx.SaveNodes(ctx, nodes)
+		})
+	}
+	return target, err
 }

@@ -23,6 +23,8 @@ type Draft struct {
 	// Status is nil to keep the old one; a new node is then unpublished.
 	Status  *bool
 	TermIDs []uuid.UUID
+	// Schedule is nil to keep the old one.
+	Schedule *content.Schedule
 	// BaseRevision, if set, is the revision that the editor saw; 0 means no node.
 	BaseRevision *int
 }
@@ -74,26 +76,51 @@ func (s *Service) applyDraft(tx *store.Tx, id uuid.UUID, d *Draft, n *content.No
 		n = &content.Node{ID: id, Origin: s.store.ServerID()}
 		n.PublicationDate = content.At(tx.Clock())
 	}
-	if d.BaseRevision != nil && *d.BaseRevision != n.Revision {
-		return nil, fault.New(fault.StaleRevision,
-			"it is based on revision %d, and the node is now at revision %d; load it again", *d.BaseRevision, n.Revision)
+	if err := requireRevision(n, d.BaseRevision); err != nil {
+		return nil, err
 	}
-	if n.Deleted {
-		// What is saved over a deleted node is new, and the editor's own.
-		n.Deleted, n.Status = false, false
-		if n.Copy != nil {
-			n.Copy.Following = false
-		}
-	}
+	undelete(n)
 	if err := requireEditable(n); err != nil {
 		return nil, err
 	}
 	d.PublicationDate = cmp.Or(d.PublicationDate, n.PublicationDate)
 	n.Document, n.Terms = d.Document, content.TermsByID(d.TermIDs)
-	if d.Status != nil {
-		n.SetStatus(*d.Status)
+	return n, setVisibility(n, d.Status, d.Schedule)
+}
+
+// setVisibility applies an editor's status and schedule; nil keeps either as it is.
+func setVisibility(n *content.Node, status *bool, schedule *content.Schedule) error {
+	if status != nil {
+		if *status && n.Received != nil && n.Received.Withdrawn {
+			return fault.New(fault.Conflict, "%s has withdrawn it, and must submit it again", n.Received.SourceName)
+		}
+		n.SetStatus(*status)
 	}
-	return n, nil
+	if schedule != nil {
+		if from, until := schedule.PublishAt, schedule.UnpublishAt; from != nil && until != nil && until.Unix() <= from.Unix() {
+			return fault.New(fault.BadInput, "it would be unpublished before it is published")
+		}
+		n.Schedule = *schedule
+	}
+	return nil
+}
+
+func requireRevision(n *content.Node, base *int) error {
+	if base != nil && *base != n.Revision {
+		return fault.New(fault.StaleRevision, "it is based on revision %d, and the node is now at revision %d; load it again", *base, n.Revision)
+	}
+	return nil
+}
+
+// undelete brings a deleted node back as a draft, and a copy with updates off.
+func undelete(n *content.Node) {
+	if !n.Deleted {
+		return
+	}
+	if n.Deleted = false; n.Copy != nil {
+		n.Copy.Following = false
+	}
+	n.SetStatus(false)
 }
 
 func requireEditable(n *content.Node) error {
@@ -109,6 +136,7 @@ type Changes struct {
 	Status        *bool
 	AddTermIDs    []uuid.UUID
 	RemoveTermIDs []uuid.UUID
+	Schedule      *content.Schedule
 }
 
 // UpdateNodes makes the same changes to each node, all or none. Status and terms
@@ -132,13 +160,10 @@ func (s *Service) UpdateNodes(ctx context.Context, ids []uuid.UUID, set Changes)
 			}
 			n.Title = *set.Title
 		}
-		if set.Status != nil {
-			n.SetStatus(*set.Status)
-		}
 		n.Terms = content.TermsByID(slices.DeleteFunc(append(n.TermIDs(), set.AddTermIDs...), func(id uuid.UUID) bool {
 			return slices.Contains(set.RemoveTermIDs, id)
 		}))
-		return n, nil
+		return n, setVisibility(n, set.Status, set.Schedule)
 	})
 }
 
@@ -161,7 +186,10 @@ func (s *Service) change(ctx context.Context, ids []uuid.UUID, apply func(tx *st
 			}
 			nodes = append(nodes, n)
 		}
-		if err := save(ctx, tx, nodes...); err != nil {
+		if err := Save(ctx, tx, nodes...); err != nil {
+			return nil, err
+		}
+		if err := s.watchSchedules(ctx, tx, nodes); err != nil {
 			return nil, err
 		}
 		presented, err := s.present(ctx, &tx.Reader, nodes...)
@@ -176,13 +204,9 @@ func (s *Service) change(ctx context.Context, ids []uuid.UUID, apply func(tx *st
 	})
 }
 
-// save stores nodes as the caller's work, and completes their terms.
-func save(ctx context.Context, tx *store.Tx, nodes ...*content.Node) error {
-	var termIDs []uuid.UUID
-	for _, n := range nodes {
-		termIDs = append(termIDs, n.TermIDs()...)
-	}
-	terms, err := tx.TermsByID(ctx, termIDs)
+// Save stores nodes as the caller's work, and completes their terms.
+func Save(ctx context.Context, tx *store.Tx, nodes ...*content.Node) error {
+	terms, err := tx.TermsOf(ctx, nodes)
 	if err != nil {
 		return err
 	}
@@ -199,7 +223,7 @@ func save(ctx context.Context, tx *store.Tx, nodes ...*content.Node) error {
 			}
 			n.Terms = append(n.Terms, term)
 		}
-		content.SortTerms(n.Terms)
+		n.Terms = content.SortTerms(n.Terms)
 		n.Author = auth.From(ctx).Name
 		if n.Copy != nil {
 			n.Copy.Released = false
@@ -216,7 +240,7 @@ func (s *Service) DeleteNode(ctx context.Context, id uuid.UUID) (bool, error) {
 		if n == nil || n.Deleted {
 			return false, err
 		}
-		n.Deleted = true
-		return true, save(ctx, tx, n)
+		n.Deleted, n.Schedule = true, content.Schedule{}
+		return true, Save(ctx, tx, n)
 	})
 }

@@ -26,6 +26,7 @@ const (
 	LimitExceeded   Code = "LIMIT_EXCEEDED"
 	NotPaired       Code = "NOT_PAIRED"
 	HubFailed       Code = "HUB_FAILED"
+	PeerFailed      Code = "PEER_FAILED"
 	Internal        Code = "INTERNAL"
 )
 

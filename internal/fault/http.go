@@ -17,7 +17,7 @@ func HTTPStatus(err error) int {
 		return http.StatusConflict
 	case LimitExceeded:
 		return http.StatusTooManyRequests
-	case HubFailed:
+	case HubFailed, PeerFailed:
 		return http.StatusBadGateway
 	default:
 		return http.StatusInternalServerError

@@ -90,6 +90,11 @@ func (a *application) decide(v *version) {
 		if a.hasContent(v) {
 			a.take(v, a.arrive(v, n, wish))
 		}
+	case published && a.byHand.overwrites(v.id) && !n.Deleted:
+		if a.hasContent(v) {
+			restoreGivenTerms(n)
+			a.take(v, n)
+		}
 	case published && n.Copy.Following && !n.Deleted:
 		if a.hasContent(v) {
 			n.Copy.Depth = min(n.Copy.Depth, wish.depth)
@@ -149,6 +154,7 @@ func (a *application) take(v *version, n *content.Node) {
 	n.Document, n.Origin, n.Author = v.node.Document, v.node.Origin, a.sourceName
 	c.SourceName, c.SourceURL, c.SourceChanged = a.sourceName, v.node.Copy.SourceURL, v.node.Copy.SourceChanged
 	c.Position, c.HubState, c.HubTerms = v.position, v.state, content.SortedIDs(v.node.TermIDs())
+	c.Outdated = false
 	n.SetStatus(c.Publish)
 	mergeTerms(n, a.demand.localTerms(n.ID))
 	a.saves, a.taken = append(a.saves, n), append(a.taken, v)
@@ -161,6 +167,14 @@ func (a *application) take(v *version, n *content.Node) {
 // flag notes what has become of the original, which needs none of its content. That
 // withdraws a following copy, and leaves any other as it is.
 func (a *application) flag(v *version, n *content.Node) {
+	switch c := n.Copy; {
+	case c.Following || v.state != content.HubPublished:
+		c.Outdated = false
+	case v.node != nil:
+		c.Outdated = !v.node.Copy.SourceChanged.Equal(c.SourceChanged)
+	case v.position > c.Position:
+		c.Outdated = true
+	}
 	n.Copy.Position, n.Copy.HubState = v.position, v.state
 	if n.Copy.Following && v.state.Withdrawn() {
 		n.Status, n.Author = false, a.hub.Name

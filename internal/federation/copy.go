@@ -18,7 +18,11 @@ import (
 type handImport struct {
 	id          uuid.UUID
 	keepUpdated bool
+	// overwrite takes the hub's version although the copy's updates are off.
+	overwrite bool
 }
+
+func (h *handImport) overwrites(id uuid.UUID) bool { return h != nil && h.overwrite && h.id == id }
 
 // maxLinkedAtOnce bounds the linked nodes that an editor waits for. node_resync brings the rest.
 const maxLinkedAtOnce = 200
@@ -26,14 +30,58 @@ const maxLinkedAtOnce = 200
 // Import copies one node from the hub, with its files and the nodes that it points
 // at. New copies are unpublished. A copy that the site has claimed stays as it is.
 func (s *Site) Import(ctx context.Context, id uuid.UUID, keepUpdated bool) error {
-	local, err := view(ctx, s, func(r *store.Reader) (*content.Node, error) { return r.NodeByID(ctx, id) })
+	return s.importByHand(ctx, &handImport{id: id, keepUpdated: keepUpdated})
+}
+
+// TakeHubVersion makes a copy say what the hub's version says, once, and leaves its
+// updates switch as it is. Local edits remain as a revision.
+func (s *Site) TakeHubVersion(ctx context.Context, id uuid.UUID) error {
+	return s.importByHand(ctx, &handImport{id: id, overwrite: true})
+}
+
+// HubVersion fetches the hub's published version of a node without storing it. It gives nil if there is none.
+func (s *Site) HubVersion(ctx context.Context, id uuid.UUID) (*content.Node, error) {
+	h, err := s.connectAsEditor(ctx)
+	if err != nil {
+		return nil, err
+	}
+	_, v, err := s.fetchOne(ctx, h, id)
+	if fault.CodeOf(err) == fault.NotFound {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	n := v.node
+	n.Changed, n.Author = n.Copy.SourceChanged, h.Name
+	n.Copy.SourceName, n.Copy.HubState = h.Name, content.HubPublished
+	return n, nil
+}
+
+func (s *Site) fetchOne(ctx context.Context, h hub, id uuid.UUID) (*batch, *version, error) {
+	b, err := s.fetchNodes(ctx, h, []uuid.UUID{id})
+	if err != nil {
+		return nil, nil, s.mendLostHistory(ctx, h, err)
+	}
+	i := slices.Index(b.ids(), id)
+	switch {
+	case i < 0:
+		return nil, nil, errNonsense
+	case b.versions[i].state != content.HubPublished:
+		return nil, nil, fault.New(fault.NotFound, "The hub has no published node with the id %s.", id)
+	case b.versions[i].problem != nil:
+		return nil, nil, fault.New(fault.HubFailed, "The node cannot be taken from the hub. %s", b.versions[i].problem.reason)
+	}
+	return b, b.versions[i], nil
+}
+
+func (s *Site) importByHand(ctx context.Context, request *handImport) error {
+	local, err := view(ctx, s, func(r *store.Reader) (*content.Node, error) { return r.NodeByID(ctx, request.id) })
 	if err != nil {
 		return err
 	}
 	if local != nil && local.Copy == nil {
 		return fault.New(fault.Conflict, "That node was written on this site, so the hub's version cannot replace it.")
 	}
-	request := &handImport{id: id, keepUpdated: keepUpdated}
 	if err := s.importNow(ctx, request); !errors.Is(err, errSetBack) {
 		return err
 	}
@@ -45,18 +93,9 @@ func (s *Site) importNow(ctx context.Context, request *handImport) error {
 	if err != nil {
 		return err
 	}
-	b, err := s.fetchNodes(ctx, h, []uuid.UUID{request.id})
+	b, _, err := s.fetchOne(ctx, h, request.id)
 	if err != nil {
-		return s.mendLostHistory(ctx, h, err)
-	}
-	i := slices.Index(b.ids(), request.id)
-	switch {
-	case i < 0:
-		return errNonsense
-	case b.versions[i].state != content.HubPublished:
-		return fault.New(fault.NotFound, "The hub has no published node with the id %s.", request.id)
-	case b.versions[i].problem != nil:
-		return fault.New(fault.HubFailed, "The node was not imported. %s", b.versions[i].problem.reason)
+		return err
 	}
 
 	fetched := []uuid.UUID{request.id}
@@ -92,8 +131,7 @@ func (s *Site) SetKeepUpdated(ctx context.Context, id uuid.UUID, on bool) error 
 		c.Following, c.Released, n.Author = on, false, auth.From(ctx).Name
 		if resumed {
 			n.Status = n.Status && !c.HubState.Withdrawn()
-			// Terms that were dropped in a local edit come back with the hub's version.
-			c.GivenTerms = common(c.GivenTerms, n.TermIDs())
+			restoreGivenTerms(n)
 			row, err := pairing(ctx, &tx.Reader)
 			if err != nil {
 				return err

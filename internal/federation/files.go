@@ -60,7 +60,7 @@ func (s *Site) attachFiles(ctx context.Context, h hub, versions []*version) {
 		case fault.CodeOf(err) == fault.BadInput:
 			v.setAside(true, "It cannot be stored here: %v.", err)
 		case err != nil:
-			v.setAside(false, "One of its files could not be fetched: %s.", connectionProblem(err))
+			v.setAside(false, "One of its files could not be fetched: %s.", fetch.Problem(err))
 		}
 	}
 }

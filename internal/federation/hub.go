@@ -2,13 +2,8 @@ package federation
 
 import (
 	"context"
-	"crypto/tls"
 	"errors"
-	"fmt"
-	"io"
-	"net"
 	"net/http"
-	"syscall"
 	"time"
 
 	"github.com/shelfwire/shelfwire/client"
@@ -97,7 +92,7 @@ func explain(err error, url string) error {
 	refusal, ok := errors.AsType[*client.Error](err)
 	switch {
 	case !ok:
-		return fault.Wrap(err, fault.HubFailed, "The hub at %s cannot be reached: %s.", url, connectionProblem(err))
+		return fault.Wrap(err, fault.HubFailed, "The hub at %s cannot be reached: %s.", url, fetch.Problem(err))
 	case refusal.Code == string(fault.CursorLost):
 		return fault.Wrap(err, fault.CursorLost, "The hub has been restored to an earlier state.")
 	case refusal.Status == http.StatusUnauthorized || refusal.Code == string(fault.Unauthenticated):
@@ -111,27 +106,6 @@ func explain(err error, url string) error {
 		return fault.Wrap(err, fault.HubFailed, "The hub at %s is down or busy (HTTP status %d).", url, refusal.Status)
 	}
 	return fault.Wrap(err, fault.HubFailed, "What answers at %s is not a shelfwire hub (HTTP status %d).", url, refusal.Status)
-}
-
-func connectionProblem(err error) string {
-	switch {
-	case errors.Is(err, syscall.ECONNREFUSED):
-		return "nothing answers at that address"
-	case errors.Is(err, fetch.ErrStalled), errors.Is(err, context.DeadlineExceeded):
-		return "no answer came in time"
-	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, syscall.ECONNRESET):
-		return "the connection broke off"
-	case errors.Is(err, fetch.ErrPrivateAddress):
-		return "it redirects to a private address"
-	case errors.As(err, new(*net.DNSError)):
-		return "its name cannot be looked up"
-	case errors.As(err, new(*tls.CertificateVerificationError)):
-		return "its certificate is not valid"
-	}
-	for errors.Unwrap(err) != nil {
-		err = errors.Unwrap(err)
-	}
-	return fmt.Sprintf("%.200s", err)
 }
 
 // worthRetrying reports whether a failure may pass by itself within seconds.

@@ -19,10 +19,11 @@ import (
 
 // A Hub is the hub that this site is paired with.
 type Hub struct {
-	ID       uuid.UUID
-	Name     string
-	URL      string
-	PairedAt time.Time
+	ID   uuid.UUID
+	Name string
+	// URL is where this site reaches the hub, and PublicURL where visitors do.
+	URL, PublicURL string
+	PairedAt       time.Time
 	// Progress is that of node_resync, and shows any trouble in reaching the hub.
 	Progress Progress
 }
@@ -59,7 +60,7 @@ func (s *Site) Hub(ctx context.Context) (*Hub, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	return &Hub{ID: row.HubID, Name: row.Name, URL: row.URL, PairedAt: row.PairedAt, Progress: progressOf(row.Edges.Resync)}, nil
+	return &Hub{ID: row.HubID, Name: row.Name, URL: row.URL, PublicURL: row.PublicURL, PairedAt: row.PairedAt, Progress: progressOf(row.Edges.Resync)}, nil
 }
 
 // view runs a read for an editor.
@@ -87,7 +88,7 @@ func (s *Site) Pair(ctx context.Context, hubURL, code string) (*Hub, error) {
 	}
 	// Whatever can be checked is checked before the code is used up.
 	api := s.client(url, "", 0)
-	found, err := client.Survey(ctx, api, "", "", 0, []client.FeedCursorInput{})
+	found, err := client.Survey(ctx, api, "", "", 0, nil, []client.FeedCursorInput{})
 	if err != nil {
 		return nil, explain(err, url)
 	}

@@ -65,7 +65,7 @@ func (s *Site) reconcile(ctx context.Context, h hub) error {
 // checkAllCopies forgets every position that came from the hub, so that its
 // version of each copy is taken, and puts all copies in the backlog.
 func (s *Site) checkAllCopies(ctx context.Context, tx *store.Tx, row *ent.Pairing, head client.Mark) error {
-	isCopy := node.SyncStateNEQ(string(content.Local))
+	isCopy := node.SyncStateIn(string(content.Following), string(content.Claimed))
 	ids, err := tx.Node.Query().Where(isCopy).IDs(ctx)
 	if err != nil {
 		return err
@@ -77,5 +77,6 @@ func (s *Site) checkAllCopies(ctx context.Context, tx *store.Tx, row *ent.Pairin
 		addToBacklog(ctx, tx, ids),
 		tx.Pairing.UpdateOne(row).AddGeneration(1).SetSeen(head.Cursor).SetSeenPosition(head.Position).Exec(ctx),
 		s.queues.Rewind(ctx, tx, row.ResyncID, head.Cursor, head.Position),
+		s.repeatToHub(ctx, tx),
 	)
 }

@@ -5,6 +5,7 @@
 // subscription_pull pages through each subscription's feed (pull.go), and
 // node_resync keeps up the copies that are held (resync.go). They, and an import by
 // hand, all end in apply.go, which alone decides what a version from the hub does.
+// What the site tells the hub in turn is in outbox.go.
 package federation
 
 import (
@@ -72,6 +73,8 @@ func New(st *store.Store, files *blob.Store, queues *queue.Queues, fetcher *fetc
 	}
 	queues.Handle(PullQueue, 2, s.withHub(s.pull))
 	queues.Handle(ResyncQueue, 1, s.withHub(s.resync))
+	queues.Handle(pushQueue, 1, s.withHub(s.sendPushes))
+	queues.Handle(reportQueue, 1, s.withHub(s.reportHoldings))
 	queues.Every("survey", safetyNetInterval, s.safetyNet)
 	return s
 }

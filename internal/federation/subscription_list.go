@@ -71,8 +71,7 @@ func (s *Site) subscriptions(ctx context.Context, where ...predicate.Subscriptio
 					sub.Tags = append(sub.Tags, term)
 				}
 			}
-			content.SortTerms(sub.Tags)
-			content.SortTerms(sub.Categories)
+			sub.Tags, sub.Categories = content.SortTerms(sub.Tags), content.SortTerms(sub.Categories)
 			list[i] = sub
 		}
 		slices.SortStableFunc(list, func(a, b *Subscription) int { return strings.Compare(store.Fold(a.Label), store.Fold(b.Label)) })

@@ -74,7 +74,7 @@ func (s *Site) round(ctx context.Context) error {
 			}
 		}
 	}
-	if err := cmp.Or(failure, s.queues.WorkNow(ctx, before.ResyncID)); err != nil {
+	if err := cmp.Or(failure, s.queues.WorkNow(ctx, before.ResyncID), s.queues.WorkNow(ctx, queue.FixedID(pushQueue))); err != nil {
 		return err
 	}
 	after, err := s.connect(ctx, 0)

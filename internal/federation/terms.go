@@ -21,6 +21,9 @@ func mergeTerms(n *content.Node, local []uuid.UUID) {
 	n.Terms = content.TermsByID(content.SortedIDs(slices.Concat(c.OwnTerms, minus(given, removed))))
 }
 
+// restoreGivenTerms has the next update bring back the terms that a local edit dropped.
+func restoreGivenTerms(n *content.Node) { n.Copy.GivenTerms = common(n.Copy.GivenTerms, n.TermIDs()) }
+
 func minus(ids, others []uuid.UUID) []uuid.UUID {
 	return slices.DeleteFunc(slices.Clone(ids), func(id uuid.UUID) bool { return slices.Contains(others, id) })
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"sync"
 	"time"
 
 	"github.com/google/uuid"
@@ -31,6 +32,10 @@ func hubConsumers(r *store.Reader) *ent.ConsumerQuery { return r.Consumer.Query(
 // Watch keeps one long poll open at the hub, and queues the work that it reveals,
 // until ctx ends.
 func (s *Site) Watch(ctx context.Context) {
+	var outbox sync.WaitGroup
+	outbox.Go(func() { s.watchOwnFeed(ctx) })
+	defer outbox.Wait()
+
 	var poll survey
 	failures := 0
 	for ctx.Err() == nil {
@@ -88,12 +93,14 @@ func (s *Site) survey(ctx context.Context, poll survey) (head string, behind []*
 		return "", nil, err
 	}
 	asked, cursors := []uuid.UUID{h.ResyncID}, []client.FeedCursorInput{{After: h.Edges.Resync.Cursor}}
+	lag := progressOf(h.Edges.Resync).LagSeconds
 	for _, sub := range subscriptions {
+		lag = max(lag, progressOf(sub.Edges.Consumer).LagSeconds)
 		asked = append(asked, sub.ConsumerID)
 		cursors = append(cursors, client.FeedCursorInput{TermId: &sub.TermID, After: sub.Edges.Consumer.Cursor})
 	}
 
-	reply, err := client.Survey(ctx, h.api, poll.after, h.Seen, int32(poll.wait.Seconds()), cursors)
+	reply, err := client.Survey(ctx, h.api, poll.after, h.Seen, int32(poll.wait.Seconds()), new(int32(lag)), cursors)
 	if err = h.vouch(err, reply.Info); err == nil && len(reply.Changes.Backlog) != len(asked) {
 		err = errNonsense
 	}
@@ -171,7 +178,11 @@ func (s *Site) requestBehind(ctx context.Context, tx *store.Tx, row *ent.Pairing
 		if err != nil {
 			return err
 		}
-		if hurried > 0 || s.upgraded(row) {
+		told, err := tx.Consumer.Query().Where(consumer.QueueIn(pushQueue, reportQueue), consumer.FailuresGT(0)).IDs(ctx)
+		if err != nil {
+			return err
+		}
+		if ids = append(ids, told...); hurried > 0 || s.upgraded(row) {
 			ids = append(ids, row.ResyncID)
 		}
 	}

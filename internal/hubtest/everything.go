@@ -1,5 +1,11 @@
 package hubtest
 
+import (
+	"maps"
+	"slices"
+	"strings"
+)
+
 // Awkward is text that breaks careless code: Danish letters, an emoji, markup and entities.
 const Awkward = `Æbler & "pærer" <i>på</i> 007 📚 &amp; 'ø'`
 
@@ -79,4 +85,27 @@ func (s *Server) Everything(t T, target string, termIDs ...string) []M {
 			"location": Awkward, "cancelled": true, "canonicalUrl": outside,
 		})),
 	}
+}
+
+// EverythingOfBNF is Everything as far as BNF's sites can decode it.
+func (s *Server) EverythingOfBNF(t T, target string, termIDs ...string) (inputs []M) {
+	t.Helper()
+	forGo := func(oneOf M) bool { return strings.HasPrefix(slices.Collect(maps.Keys(oneOf))[0], "go") }
+	for _, input := range s.Everything(t, target, termIDs...) {
+		for member, fields := range input {
+			if fields := fields.(M); member != "event" {
+				fields["paragraphs"] = slices.DeleteFunc(slices.Clone(fields["paragraphs"].(L)), func(p any) bool {
+					return p.(M)["goLink"] != nil || forGo(p.(M)) != forGo(input)
+				})
+				inputs = append(inputs, input)
+			}
+		}
+	}
+	return inputs
+}
+
+// SetBNFPassword turns Basic sign-in on, or off with an empty password.
+func (s *Server) SetBNFPassword(t T, password string) {
+	t.Helper()
+	s.Do(t, `mutation($password: String!) { setBnfPassword(password: $password) }`, M{"password": password})
 }

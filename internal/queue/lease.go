@@ -160,8 +160,9 @@ func (q *Queues) release(ctx context.Context, lease *Lease, failure error, enque
 			return update.SetFailures(failures).SetLastError(fault.Message(failure)).SetDueAt(store.Now().Add(wait)).Exec(ctx)
 		}
 		if lease.again != nil {
-			// A request made during the run stands.
-			if err := lease.update(tx).Where(consumer.DueAtIsNil()).SetDueAt(*lease.again).Exec(ctx); err != nil {
+			// An earlier request made during the run stands.
+			later := consumer.Or(consumer.DueAtIsNil(), consumer.DueAtGT(*lease.again))
+			if err := lease.update(tx).Where(later).SetDueAt(*lease.again).Exec(ctx); err != nil {
 				return err
 			}
 		}

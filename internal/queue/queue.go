@@ -91,6 +91,22 @@ func (q *Queues) Request(ctx context.Context, tx *store.Tx, ids ...uuid.UUID) er
 	return q.enqueueDue(ctx, tx)
 }
 
+// RequestBy asks for a consumer to be worked at a time, unless it is due before that.
+// It creates the consumer if need be, which suits one that has a fixed ID.
+func (q *Queues) RequestBy(ctx context.Context, tx *store.Tx, queue string, id uuid.UUID, at time.Time) error {
+	if err := tx.Consumer.Create().SetID(id).SetQueue(queue).OnConflictColumns(consumer.FieldID).Ignore().Exec(ctx); err != nil {
+		return err
+	}
+	err := tx.Consumer.Update().Where(consumer.ID(id), consumer.Or(consumer.DueAtIsNil(), consumer.DueAtGT(at.UTC()))).SetDueAt(at.UTC()).Exec(ctx)
+	if err != nil {
+		return err
+	}
+	return q.enqueueDue(ctx, tx)
+}
+
+// FixedID gives the ID of the only consumer of a queue.
+func FixedID(queue string) uuid.UUID { return uuid.NewSHA1(uuid.Nil, []byte(queue)) }
+
 // Rewind moves a consumer's cursor, voids the work in flight, and asks for new work.
 func (q *Queues) Rewind(ctx context.Context, tx *store.Tx, id uuid.UUID, cursor string, position int64) error {
 	err := tx.Consumer.UpdateOneID(id).SetCursor(cursor).SetPosition(position).ClearLease().ClearLeaseUntil().Exec(ctx)

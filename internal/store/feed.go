@@ -113,7 +113,11 @@ type columns interface{ C(name string) string }
 func joinTerm(s *sql.Selector, id uuid.UUID) columns {
 	members := sql.Table(membership.Table).As("m")
 	s.Join(members).On(s.C(node.FieldID), members.C(membership.FieldNodeID))
-	s.Where(sql.EQ(members.C(membership.FieldTermID), id))
+	// A merged term stands for another, so that subscriptions to it carry on.
+	merged := sql.Select(term.FieldMergedInto).From(sql.Table(term.Table)).Where(sql.EQ(term.FieldID, id))
+	s.Where(sql.P(func(b *sql.Builder) {
+		b.Ident(members.C(membership.FieldTermID)).WriteString(" = COALESCE(").Wrap(func(b *sql.Builder) { b.Join(merged) }).Comma().Arg(id).WriteByte(')')
+	}))
 	return members
 }
 

@@ -31,7 +31,7 @@ func (w *headWatcher) advance(position int64) {
 
 // WaitBeyond returns true once the feed's head is past position, or false when ctx ends.
 func (s *Store) WaitBeyond(ctx context.Context, position int64) bool {
-	for {
+	for ctx.Err() == nil {
 		s.head.mu.Lock()
 		head, moved := s.head.position, s.head.moved
 		s.head.mu.Unlock()
@@ -41,9 +41,9 @@ func (s *Store) WaitBeyond(ctx context.Context, position int64) bool {
 		select {
 		case <-moved:
 		case <-ctx.Done():
-			return false
 		}
 	}
+	return false
 }
 
 func (s *Store) pollHead(ctx context.Context) {

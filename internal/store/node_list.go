@@ -21,6 +21,10 @@ type NodeFilter struct {
 	Types          []string
 	Status         *bool
 	SyncState      *content.SyncState
+	// Deleted picks the deleted nodes instead of the others.
+	Deleted bool
+	// FitsBNF picks the nodes that BNF's Drupal sites can, or cannot, decode.
+	FitsBNF *bool
 	// ChangedAfter and ChangedBefore are exclusive.
 	ChangedAfter, ChangedBefore *time.Time
 	// EventFrom and EventTo keep the events that overlap that span, its end excluded.
@@ -33,6 +37,7 @@ type NodeOrder string
 // The orders.
 const (
 	Newest  NodeOrder = "NEWEST"  // by publication date
+	Latest  NodeOrder = "LATEST"  // by last change
 	Soonest NodeOrder = "SOONEST" // events only, by start
 )
 
@@ -76,14 +81,11 @@ func (r *Reader) ListNodes(ctx context.Context, f NodeFilter, order NodeOrder, a
 	}
 
 	ids := make([]uuid.UUID, FitPage(entries[:min(limit, len(entries))], func(e entry) int { return e.Size }))
-	page := NodePage{Nodes: make([]*content.Node, len(ids)), HasMore: len(ids) < len(entries)}
 	for i := range ids {
 		ids[i] = entries[i].ID
 	}
-	nodes, err := r.NodesByID(ctx, ids)
-	for i, id := range ids {
-		page.Nodes[i] = nodes[id]
-	}
+	page := NodePage{HasMore: len(ids) < len(entries)}
+	page.Nodes, err = r.NodesInOrder(ctx, ids)
 	if last := len(ids) - 1; last >= 0 {
 		page.Cursor = EncodeCursor(entries[last].Key, ids[last])
 	}
@@ -106,6 +108,9 @@ func (r *Reader) listQuery(f NodeFilter, order NodeOrder, finish func(s *sql.Sel
 	}
 	if f.SyncState != nil {
 		query.Where(node.SyncState(string(*f.SyncState)))
+	}
+	if f.FitsBNF != nil {
+		query.Where(node.FitsBnf(*f.FitsBNF))
 	}
 	if f.ChangedAfter != nil {
 		query.Where(node.ChangedGT(f.ChangedAfter.Unix()))
@@ -131,13 +136,16 @@ func (r *Reader) listQuery(f NodeFilter, order NodeOrder, finish func(s *sql.Sel
 			id = listed.C(membership.FieldNodeID)
 			s.Where(sql.EQ(listed.C(membership.FieldDeparted), false))
 		}
-		s.Where(sql.EQ(listed.C(node.FieldDeleted), false))
+		s.Where(sql.EQ(listed.C(node.FieldDeleted), f.Deleted))
 		if f.Status != nil {
 			s.Where(sql.EQ(listed.C(node.FieldStatus), *f.Status))
 		}
-		if order == Soonest {
+		switch order {
+		case Soonest:
 			finish(s, s.C(node.FieldEventStart), s.C(node.FieldID))
-		} else {
+		case Latest:
+			finish(s, s.C(node.FieldChanged), s.C(node.FieldID))
+		default:
 			finish(s, listed.C(node.FieldPublicationDate), id)
 		}
 	})
@@ -149,11 +157,14 @@ type Stamp struct {
 	Changed int64     `sql:"changed"`
 }
 
-// ChangedSince lists the nodes with a term that changed after a time, tombstones too.
+// ChangedSince lists for BNF the nodes with a term that changed after a time. Of
+// those that it cannot decode it lists the withdrawn, which it may have had before.
 func (r *Reader) ChangedSince(ctx context.Context, termID uuid.UUID, since time.Time, drafts bool) (stamps []Stamp, err error) {
 	err = r.feedQuery(FeedFilter{TermID: &termID, Drafts: drafts}, func(s *sql.Selector, entries columns) {
 		s.Select(s.C(node.FieldID), s.C(node.FieldChanged)).
 			Where(sql.And(sql.EQ(entries.C(membership.FieldDeparted), false), sql.GT(s.C(node.FieldChanged), since.Unix()))).
+			Where(sql.NEQ(s.C(node.FieldType), new(content.Event).TypeName())).
+			Where(sql.Or(sql.EQ(s.C(node.FieldFitsBnf), true), sql.EQ(s.C(node.FieldStatus), false), sql.EQ(s.C(node.FieldDeleted), true))).
 			OrderBy(entries.C(node.FieldPosition))
 	}).Scan(ctx, &stamps)
 	return stamps, err

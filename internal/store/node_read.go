@@ -36,6 +36,17 @@ func (r *Reader) NodesByID(ctx context.Context, ids []uuid.UUID) (map[uuid.UUID]
 	return nodes, r.loadTerms(ctx, nodes)
 }
 
+// NodesInOrder is NodesByID as a list in the order of ids.
+func (r *Reader) NodesInOrder(ctx context.Context, ids []uuid.UUID) (nodes []*content.Node, err error) {
+	byID, err := r.NodesByID(ctx, ids)
+	for _, id := range ids {
+		if n := byID[id]; n != nil {
+			nodes = append(nodes, n)
+		}
+	}
+	return nodes, err
+}
+
 // NodeByID is NodesByID for one node. It gives nil if there is none.
 func (r *Reader) NodeByID(ctx context.Context, id uuid.UUID) (*content.Node, error) {
 	nodes, err := r.NodesByID(ctx, []uuid.UUID{id})
@@ -74,11 +85,23 @@ func outlineOf(row *ent.Node) (*content.Node, error) {
 		Created: time.Unix(row.Created, 0).UTC(), Changed: time.Unix(row.Changed, 0).UTC(),
 		Revision: row.Revision, Position: row.Position, Slug: row.Slug, WasPublished: row.WasPublished,
 	}
-	if row.Copy == "" {
-		return n, nil
+	n.Submitted = row.SyncState == string(content.Exported)
+	n.Schedule = content.Schedule{PublishAt: timeOf(row.PublishAt), UnpublishAt: timeOf(row.UnpublishAt)}
+	switch {
+	case row.Copy != "":
+		n.Copy = &content.Copy{Position: row.HubPosition}
+		return n, json.Unmarshal([]byte(row.Copy), n.Copy)
+	case row.Received != "":
+		return n, json.Unmarshal([]byte(row.Received), &n.Received)
 	}
-	n.Copy = &content.Copy{Position: row.HubPosition}
-	return n, json.Unmarshal([]byte(row.Copy), n.Copy)
+	return n, nil
+}
+
+func timeOf(seconds *int64) *time.Time {
+	if seconds == nil {
+		return nil
+	}
+	return new(time.Unix(*seconds, 0).UTC())
 }
 
 func nodeOf(row *ent.Node) (*content.Node, error) {

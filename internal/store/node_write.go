@@ -21,8 +21,8 @@ import (
 // A nodeWrite is a node on its way to its row.
 type nodeWrite struct {
 	*content.Node
-	document, copy string
-	termIDs        []uuid.UUID
+	document, copy, received string
+	termIDs                  []uuid.UUID
 
 	// old is nil for a new node.
 	old        *ent.Node
@@ -42,7 +42,7 @@ func (tx *Tx) SaveNodes(ctx context.Context, nodes []*content.Node) error {
 		}
 		var changed []*nodeWrite
 		for _, w := range writes {
-			if w.revises() || w.copy != w.old.Copy {
+			if w.revises() || w.reschedules() || w.copy != w.old.Copy || w.received != w.old.Received || string(w.SyncState()) != w.old.SyncState {
 				tx.stamp(w)
 				changed = append(changed, w)
 			} else if w.hubPosition() != w.old.HubPosition {
@@ -68,13 +68,18 @@ func (tx *Tx) SaveNodes(ctx context.Context, nodes []*content.Node) error {
 func (tx *Tx) prepareWrites(ctx context.Context, nodes []*content.Node) ([]*nodeWrite, error) {
 	writes, ids := make([]*nodeWrite, len(nodes)), make([]uuid.UUID, len(nodes))
 	byID := make(map[uuid.UUID]*nodeWrite, len(nodes))
+	// A term that has been merged stands for the one that it was merged into.
+	terms, err := tx.TermsOf(ctx, nodes)
+	if err != nil {
+		return nil, err
+	}
 	for i, n := range nodes {
-		w := &nodeWrite{Node: n, termIDs: content.SortedIDs(n.TermIDs())}
-		var err error
-		if w.document, err = encode(&n.Document); err == nil && n.Copy != nil {
-			w.copy, err = encode(n.Copy)
+		w := &nodeWrite{Node: n}
+		for _, term := range n.Terms {
+			w.termIDs = append(w.termIDs, cmp.Or(terms[term.ID].ID, term.ID))
 		}
-		if err != nil {
+		w.termIDs = content.SortedIDs(w.termIDs)
+		if err := cmp.Or(Encode(&w.document, &n.Document), Encode(&w.copy, n.Copy), Encode(&w.received, n.Received)); err != nil {
 			return nil, fmt.Errorf("node %s: %w", n.ID, err)
 		}
 		writes[i], ids[i], byID[n.ID] = w, n.ID, w
@@ -100,9 +105,28 @@ func (tx *Tx) prepareWrites(ctx context.Context, nodes []*content.Node) ([]*node
 	return writes, err
 }
 
-func encode[T any](value *T) (string, error) {
+// Encode writes a value to column in the stored form of JSON. nil leaves it empty.
+func Encode[T any](column *string, value *T) error {
+	if value == nil {
+		return nil
+	}
 	raw, err := json.MarshalWithOption(value, json.DisableHTMLEscape())
-	return string(raw), err
+	*column = string(raw)
+	return err
+}
+
+func secondsOf(t *time.Time) *int64 {
+	if t == nil {
+		return nil
+	}
+	return new(t.Unix())
+}
+
+func (w *nodeWrite) reschedules() bool {
+	differ := func(t *time.Time, old *int64) bool {
+		return (t == nil) != (old == nil) || (t != nil && t.Unix() != *old)
+	}
+	return differ(w.Schedule.PublishAt, w.old.PublishAt) || differ(w.Schedule.UnpublishAt, w.old.UnpublishAt)
 }
 
 func (w *nodeWrite) rewords() bool { return w.old == nil || w.document != w.old.Document }
@@ -125,7 +149,10 @@ func (tx *Tx) stamp(w *nodeWrite) {
 		w.Created = tx.Clock()
 	}
 	if w.old == nil {
-		w.Revision, w.Changed = 1, tx.Clock()
+		// A node that is taken over from elsewhere may bring an earlier time.
+		if w.Revision = 1; w.Changed.IsZero() || w.Changed.After(tx.Clock()) {
+			w.Changed = tx.Clock()
+		}
 	} else if w.revises() {
 		// BNF sites skip a version whose time they have seen, so each edit gets a new one.
 		w.Revision, w.Changed = w.old.Revision+1, time.Unix(max(tx.feed.Clock, w.old.Changed+1), 0).UTC()
@@ -163,14 +190,16 @@ func (tx *Tx) writeNodes(ctx context.Context, writes []*nodeWrite) error {
 			SetType(w.Type()).SetSlug(w.Slug).SetRevision(w.Revision).
 			SetCreated(w.Created.Unix()).SetChanged(w.Changed.Unix()).SetPublicationDate(w.PublicationDate.Timestamp).
 			SetOrigin(w.Origin).SetAuthor(w.Author).
-			SetSyncState(string(w.SyncState())).SetHubPosition(w.hubPosition()).SetCopy(w.copy).
+			SetSyncState(string(w.SyncState())).SetHubPosition(w.hubPosition()).SetCopy(w.copy).SetReceived(w.received).
+			SetNillablePublishAt(secondsOf(w.Schedule.PublishAt)).SetNillableUnpublishAt(secondsOf(w.Schedule.UnpublishAt)).
+			SetFitsBnf(w.BNFObstacles() == nil).
 			SetIncomplete(len(w.MissingTypes()) > 0).SetSize(len(w.document)).SetDocument(w.document)
 		if event := w.Fields.Event; event != nil {
 			row.SetEventStart(event.Start.Timestamp).SetEventEnd(event.Ends().Timestamp)
 		}
 	}).OnConflictColumns(node.FieldID).UpdateNewValues().
-		// Named, or a batch without events would leave a former event its times.
-		Update(func(u *ent.NodeUpsert) { u.UpdateEventStart().UpdateEventEnd() }).Exec(ctx)
+		// Named, or a column that no node of the batch sets would keep its old value.
+		Update(func(u *ent.NodeUpsert) { u.UpdateEventStart().UpdateEventEnd().UpdatePublishAt().UpdateUnpublishAt() }).Exec(ctx)
 }
 
 func (tx *Tx) writeMemberships(ctx context.Context, writes []*nodeWrite) error {
@@ -200,8 +229,9 @@ func (tx *Tx) writeReferences(ctx context.Context, writes []*nodeWrite) error {
 			reworded = append(reworded, w.ID)
 		}
 		targets, hashes := w.References()
+		listed := w.Listed()
 		for _, target := range targets {
-			links = append(links, tx.NodeLink.Create().SetNodeID(w.ID).SetTargetID(target))
+			links = append(links, tx.NodeLink.Create().SetNodeID(w.ID).SetTargetID(target).SetListed(slices.Contains(listed, target)))
 		}
 		for _, hash := range hashes {
 			files = append(files, tx.NodeFile.Create().SetNodeID(w.ID).SetHash(hash))

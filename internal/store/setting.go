@@ -18,6 +18,8 @@ const (
 	Imports SettingName = "imports"
 	// ArgotProfile is the digest of the profile that all stored Argot is to follow.
 	ArgotProfile SettingName = "argot_profile"
+	// BNFPassword is the one that a BNF network shares. It is not hashed, since the hub must send it too.
+	BNFPassword SettingName = "bnf_password"
 )
 
 // SettingValue gives "" for a setting that has no value.

@@ -31,7 +31,7 @@ func termOf(row *ent.Term) content.Term {
 
 // Terms lists the terms that match, by name, and this server's own before the hub's.
 func (r *Reader) Terms(ctx context.Context, where ...predicate.Term) ([]content.Term, error) {
-	rows, err := r.Term.Query().Where(where...).Order(term.ByFoldedName(), term.ByHubPosition(), term.BySlug()).All(ctx)
+	rows, err := r.Term.Query().Where(where...).Where(term.MergedIntoIsNil()).Order(term.ByFoldedName(), term.ByHubPosition(), term.BySlug()).All(ctx)
 	terms := make([]content.Term, len(rows))
 	for i, row := range rows {
 		terms[i] = termOf(row)
@@ -39,17 +39,46 @@ func (r *Reader) Terms(ctx context.Context, where ...predicate.Term) ([]content.
 	return terms, err
 }
 
-// TermsByID loads those of the terms that exist.
+// TermsByID loads those of the terms that exist. A merged one gives the term that it stands for.
 func (r *Reader) TermsByID(ctx context.Context, ids []uuid.UUID) (map[uuid.UUID]content.Term, error) {
 	terms := map[uuid.UUID]content.Term{}
 	err := InBatches(content.SortedIDs(ids), func(batch []uuid.UUID) error {
 		rows, err := r.Term.Query().Where(term.IDIn(batch...)).All(ctx)
-		for _, row := range rows {
-			terms[row.ID] = termOf(row)
+		for i := 0; i < len(rows) && err == nil; i++ {
+			id, row := rows[i].ID, rows[i]
+			if row.MergedInto != nil {
+				row, err = r.Term.Get(ctx, *row.MergedInto)
+			}
+			if err == nil {
+				terms[id] = termOf(row)
+			}
 		}
 		return err
 	})
 	return terms, err
+}
+
+// TermsOf is TermsByID for all the terms of some nodes.
+func (r *Reader) TermsOf(ctx context.Context, nodes []*content.Node) (map[uuid.UUID]content.Term, error) {
+	var ids []uuid.UUID
+	for _, n := range nodes {
+		ids = append(ids, n.TermIDs()...)
+	}
+	return r.TermsByID(ctx, ids)
+}
+
+// MergeTerm makes one term stand for another from now on. Its nodes follow as they are saved.
+func (tx *Tx) MergeTerm(ctx context.Context, from, into uuid.UUID) error {
+	if err := tx.Term.Update().Where(term.MergedInto(from)).SetMergedInto(into).Exec(ctx); err != nil {
+		return err
+	}
+	return tx.Term.UpdateOneID(from).SetMergedInto(into).SetPosition(tx.nextPosition()).Exec(ctx)
+}
+
+// NodesWithTerm lists up to limit nodes whose rows still name a term, tombstones too.
+func (r *Reader) NodesWithTerm(ctx context.Context, id uuid.UUID, limit int) (ids []uuid.UUID, err error) {
+	err = r.Membership.Query().Where(membership.TermID(id), membership.Departed(false)).Limit(limit).Select(membership.FieldNodeID).Scan(ctx, &ids)
+	return ids, err
 }
 
 // PublishedCounts counts the published nodes of each term that has any.
@@ -90,7 +119,7 @@ func (r *Reader) loadTerms(ctx context.Context, nodes map[uuid.UUID]*content.Nod
 		for _, termID := range termIDs[id] {
 			n.Terms = append(n.Terms, terms[termID])
 		}
-		content.SortTerms(n.Terms)
+		n.Terms = content.SortTerms(n.Terms)
 	}
 	return err
 }

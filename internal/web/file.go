@@ -2,6 +2,8 @@ package web
 
 import (
 	"cmp"
+	"image"
+	"image/png"
 	"mime"
 	"net/http"
 	"strings"
@@ -46,4 +48,9 @@ func (s *Server) file(w http.ResponseWriter, r *http.Request) {
 	}
 	header.Set("ETag", `"`+hash+`"`)
 	http.ServeContent(w, r, "", time.Time{}, file)
+}
+
+func blankImage(w http.ResponseWriter, _ *http.Request) {
+	w.Header().Set("Content-Type", "image/png")
+	_ = png.Encode(w, image.NewAlpha(image.Rect(0, 0, 1, 1))) // a caller who has left cannot be told
 }

@@ -54,6 +54,7 @@ func (s *Server) Handler() (http.Handler, error) {
 		return nil, err
 	}
 	rt.Mount("GET /files/{name}", http.HandlerFunc(s.file))
+	rt.Mount("GET "+editorial.BlankImagePath, http.HandlerFunc(blankImage))
 
 	// Menus list their links in this order.
 	reading := public.Pages{Content: s.Content, Config: s.Config}

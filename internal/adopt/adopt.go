@@ -1,0 +1,209 @@
+// Package adopt moves a network over from a Drupal hub: it copies terms, with their
+// nodes and files, as this server's own and under the same UUIDs.
+package adopt
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"entgo.io/ent/dialect/sql"
+	"github.com/google/uuid"
+
+	"github.com/shelfwire/shelfwire/ent"
+	"github.com/shelfwire/shelfwire/ent/adoption"
+	"github.com/shelfwire/shelfwire/ent/membership"
+	"github.com/shelfwire/shelfwire/ent/term"
+	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/content"
+	"github.com/shelfwire/shelfwire/internal/editorial"
+	"github.com/shelfwire/shelfwire/internal/fault"
+	"github.com/shelfwire/shelfwire/internal/fetch"
+	"github.com/shelfwire/shelfwire/internal/peer"
+	"github.com/shelfwire/shelfwire/internal/store"
+)
+
+// A Service adopts into one server.
+type Service struct {
+	store *store.Store
+	peers *peer.Fetcher
+}
+
+// New makes the service.
+func New(st *store.Store, peers *peer.Fetcher) *Service { return &Service{store: st, peers: peers} }
+
+// A Request names a Drupal hub and what to take from it.
+type Request struct {
+	URL, Password string
+	Terms         []Term
+}
+
+// A Term is one on the Drupal hub. BNF's protocol does not give its name.
+type Term struct {
+	ID   uuid.UUID
+	Name string
+	Kind content.TermKind
+}
+
+// A Report counts what became of the nodes.
+type Report struct {
+	Added, Changed, Unchanged int
+	// Problems has a sentence for each node or term that was left out, whole or in part.
+	Problems []string
+}
+
+// Run copies the terms' nodes, and the nodes that those point at. A rerun takes what
+// has changed on Drupal since, and leaves alone what has been edited here.
+func (s *Service) Run(ctx context.Context, request Request) (*Report, error) {
+	url, urlErr := fetch.BaseURL(strings.TrimSuffix(strings.TrimSpace(request.URL), "/graphql"))
+	if err := cmp.Or(auth.Require(ctx, auth.Admin), fault.Input(urlErr), editorial.CheckPageSize("The number of terms", len(request.Terms))); err != nil {
+		return nil, err
+	}
+	r := &run{store: s.store, drupal: s.peers.DrupalHub(url, request.Password), terms: map[uuid.UUID][]uuid.UUID{}, report: &Report{}}
+	for _, term := range request.Terms {
+		if err := r.list(ctx, term); err != nil {
+			return nil, err
+		}
+	}
+	for i := 0; i < len(r.queue); i++ {
+		err := r.adopt(ctx, r.queue[i])
+		if errors.As(err, new(skipped)) {
+			r.report.Problems = append(r.report.Problems, fmt.Sprintf("Node %s: %s", r.queue[i], err))
+		} else if err != nil {
+			return r.report, err
+		}
+	}
+	return r.report, nil
+}
+
+// skipped is why one node was left out. Any other error ends the run.
+type skipped struct{ error }
+
+type run struct {
+	store  *store.Store
+	drupal *peer.Drupal
+	// named are the terms that were asked for, and terms those of them that each node in the queue has.
+	named  []uuid.UUID
+	terms  map[uuid.UUID][]uuid.UUID
+	queue  []uuid.UUID
+	report *Report
+}
+
+func (r *run) enqueue(id uuid.UUID, terms ...uuid.UUID) {
+	if _, queued := r.terms[id]; !queued {
+		r.queue = append(r.queue, id)
+	}
+	r.terms[id] = append(r.terms[id], terms...)
+}
+
+// list saves a term, and queues its nodes: those that have it on Drupal, and those that had it last time.
+func (r *run) list(ctx context.Context, t Term) error {
+	if err := content.CheckName("the name of the term "+t.ID.String(), t.Name); err != nil {
+		return fault.Input(err)
+	}
+	ids, err := r.drupal.NodesWithTerm(ctx, t.ID)
+	if err != nil {
+		return err
+	}
+	if len(ids) == 0 {
+		r.report.Problems = append(r.report.Problems, fmt.Sprintf("Term %s: Drupal lists no nodes for %q. Check the UUID.", t.ID, t.Name))
+	}
+	for _, id := range ids {
+		r.enqueue(id, t.ID)
+	}
+	r.named = append(r.named, t.ID)
+	return r.store.InTx(ctx, func(tx *store.Tx) error {
+		earlier, err := tx.Adoption.Query().Where(func(s *sql.Selector) {
+			s.Where(sql.In(s.C(adoption.FieldID), sql.Select(membership.FieldNodeID).From(sql.Table(membership.Table)).
+				Where(sql.And(sql.EQ(membership.FieldTermID, t.ID), sql.EQ(membership.FieldDeparted, false)))))
+		}).IDs(ctx)
+		for _, id := range earlier {
+			r.enqueue(id)
+		}
+		exists, existErr := tx.Term.Query().Where(term.ID(t.ID)).Exist(ctx)
+		if err := cmp.Or(err, existErr); err != nil || exists {
+			return err
+		}
+		return tx.SaveTerm(ctx, &content.Term{ID: t.ID, Name: strings.TrimSpace(t.Name), Kind: cmp.Or(t.Kind, content.Tag)})
+	})
+}
+
+func (r *run) adopt(ctx context.Context, id uuid.UUID) error {
+	var held *content.Node
+	var last *ent.Adoption
+	err := r.store.Read(ctx, func(reader *store.Reader) (err error) {
+		if held, err = reader.NodeByID(ctx, id); held != nil {
+			last, err = reader.Adoption.Get(ctx, id)
+		}
+		return ent.MaskNotFound(err)
+	})
+	if err != nil {
+		return err
+	}
+	if held != nil && last == nil {
+		return skipped{fault.New(fault.Conflict, "This server has a node of its own with that id.")}
+	}
+	found, err := r.drupal.Node(ctx, id)
+	if errors.Is(err, peer.ErrUnusable) {
+		return skipped{err}
+	} else if err != nil {
+		return err
+	}
+	n := held
+	switch {
+	case found == nil && held == nil:
+		return nil // a link to something that has been deleted
+	case found == nil:
+		found = &peer.Found{Changed: last.SourceChanged}
+	case held == nil || !found.Changed.Equal(last.SourceChanged):
+		if n, err = found.Load(ctx); err != nil {
+			return cmp.Or(ctx.Err(), error(skipped{err}))
+		}
+	}
+	targets, _ := n.References()
+	for _, target := range targets {
+		r.enqueue(target)
+	}
+	if types := n.MissingTypes(); types != nil && n != held {
+		r.report.Problems = append(r.report.Problems, fmt.Sprintf("Node %s: %q has a placeholder for %s, which BNF does not share.", id, n.Title, strings.Join(types, ", ")))
+	}
+	return r.store.InTx(ctx, func(tx *store.Tx) error { return r.save(ctx, tx, n, found, last) })
+}
+
+func (r *run) save(ctx context.Context, tx *store.Tx, fetched *content.Node, found *peer.Found, last *ent.Adoption) error {
+	n, err := tx.NodeByID(ctx, fetched.ID)
+	switch {
+	case err != nil:
+		return err
+	case n == nil:
+		// Drupal's time stands, or a site that wants only new content would get all of it as new.
+		n = &content.Node{ID: fetched.ID, Origin: r.store.ServerID(), Created: fetched.Created, Changed: found.Changed, WasPublished: true}
+	case last != nil && n.Revision != last.Revision && found.Changed.Equal(last.SourceChanged):
+		r.report.Unchanged++
+		return nil
+	case last == nil || n.Revision != last.Revision:
+		return skipped{fault.New(fault.Conflict, "%q has changed both here and on Drupal, and stays as it is here.", n.Title)}
+	}
+	revision := n.Revision
+	others := slices.DeleteFunc(n.TermIDs(), func(id uuid.UUID) bool { return slices.Contains(r.named, id) })
+	if !found.Published && len(r.terms[n.ID]) == 0 {
+		others = n.TermIDs() // sites learn of a withdrawal through its terms
+	}
+	n.Document, n.Status, n.Terms = fetched.Document, found.Published, content.TermsByID(slices.Concat(others, r.terms[n.ID]))
+	if err := editorial.Save(ctx, tx, n); err != nil {
+		return err
+	}
+	switch {
+	case revision == 0:
+		r.report.Added++
+	case revision == n.Revision:
+		r.report.Unchanged++
+	default:
+		r.report.Changed++
+	}
+	return tx.Adoption.Create().SetID(n.ID).SetSourceChanged(found.Changed).SetRevision(n.Revision).
+		OnConflictColumns(adoption.FieldID).UpdateNewValues().Exec(ctx)
+}

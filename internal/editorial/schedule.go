@@ -1,0 +1,70 @@
+package editorial
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"entgo.io/ent/dialect/sql"
+
+	"github.com/shelfwire/shelfwire/ent"
+	"github.com/shelfwire/shelfwire/ent/node"
+	"github.com/shelfwire/shelfwire/internal/content"
+	"github.com/shelfwire/shelfwire/internal/queue"
+	"github.com/shelfwire/shelfwire/internal/store"
+)
+
+const scheduleQueue = "node_schedule"
+
+// watchSchedules has keepSchedules run at the earliest time that one of the nodes names.
+func (s *Service) watchSchedules(ctx context.Context, tx *store.Tx, nodes []*content.Node) error {
+	var earliest *time.Time
+	for _, n := range nodes {
+		if at := cmp.Or(n.Schedule.PublishAt, n.Schedule.UnpublishAt); at != nil && (earliest == nil || at.Before(*earliest)) {
+			earliest = at
+		}
+	}
+	if earliest == nil {
+		return nil
+	}
+	return s.queues.RequestBy(ctx, tx, scheduleQueue, queue.FixedID(scheduleQueue), *earliest)
+}
+
+// keepSchedules publishes and unpublishes one batch of nodes whose time has come.
+func (s *Service) keepSchedules(ctx context.Context, lease *queue.Lease) error {
+	return lease.InTx(ctx, func(tx *store.Tx) error {
+		now := time.Now()
+		ids, err := tx.Node.Query().Where(node.Or(node.PublishAtLTE(now.Unix()), node.UnpublishAtLTE(now.Unix()))).Limit(store.BatchSize).IDs(ctx)
+		if err != nil {
+			return err
+		}
+		nodes, err := tx.NodesInOrder(ctx, ids)
+		if err != nil {
+			return err
+		}
+		for _, n := range nodes {
+			// If both times passed while the server was down, the node is never shown.
+			over := n.Schedule.UnpublishAt != nil && !n.Schedule.UnpublishAt.After(now)
+			n.SetStatus(!over)
+			if n.Author, n.Schedule.PublishAt = "schedule", nil; over {
+				n.Schedule.UnpublishAt = nil
+			}
+		}
+		if err := tx.SaveNodes(ctx, nodes); err != nil {
+			return err
+		}
+		var next []int64
+		for _, column := range []string{node.FieldPublishAt, node.FieldUnpublishAt} {
+			var first []int64
+			if err := tx.Node.Query().Where(sql.FieldNotNull(column)).Order(ent.Asc(column)).Limit(1).Select(column).Scan(ctx, &first); err != nil {
+				return err
+			}
+			next = append(next, first...)
+		}
+		if len(next) > 0 {
+			lease.Again(time.Unix(slices.Min(next), 0))
+		}
+		return nil
+	})
+}

@@ -1,0 +1,236 @@
+package federation
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"entgo.io/ent/dialect/sql"
+	"github.com/google/uuid"
+
+	"github.com/shelfwire/shelfwire/client"
+	"github.com/shelfwire/shelfwire/ent"
+	"github.com/shelfwire/shelfwire/ent/node"
+	"github.com/shelfwire/shelfwire/ent/push"
+	"github.com/shelfwire/shelfwire/internal/content"
+	"github.com/shelfwire/shelfwire/internal/queue"
+	"github.com/shelfwire/shelfwire/internal/store"
+)
+
+// What a site tells its hub goes through two queues of one consumer each.
+const (
+	pushQueue   = "hub_push"
+	reportQueue = "hub_report"
+)
+
+const (
+	// outcomeInterval is how often the hub is asked about submissions that wait for review.
+	outcomeInterval = time.Minute
+	// reportDelay lets one report cover a burst of changes.
+	reportDelay = 3 * time.Second
+)
+
+// takenDown finds the submitted nodes that are no longer published here.
+var takenDown = push.And(push.StateNotIn(string(Withdrawing), string(Withdrawn)), func(s *sql.Selector) {
+	nodes := sql.Table(node.Table)
+	s.Where(sql.Exists(sql.Select(nodes.C(node.FieldID)).From(nodes).Where(sql.And(
+		sql.ColumnsEQ(nodes.C(node.FieldID), s.C(push.FieldID)),
+		sql.Or(sql.EQ(nodes.C(node.FieldStatus), false), sql.EQ(nodes.C(node.FieldDeleted), true))))))
+})
+
+// watchOwnFeed queues what the hub should hear of this site's own changes, until ctx ends.
+func (s *Site) watchOwnFeed(ctx context.Context) {
+	var reportDue time.Time
+	for head := int64(-1); s.store.WaitBeyond(ctx, head); queue.Sleep(ctx, 100*time.Millisecond) {
+		var paired, withdrawals bool
+		var position int64
+		err := s.store.Read(ctx, func(r *store.Reader) (err error) {
+			if position, _, err = r.Head(ctx); err != nil {
+				return err
+			}
+			if paired, err = r.Pairing.Query().Exist(ctx); paired {
+				withdrawals, err = r.Push.Query().Where(takenDown).Exist(ctx)
+			}
+			return err
+		})
+		if now := store.Now(); paired && err == nil && (withdrawals || now.After(reportDue)) {
+			err = s.store.InTx(ctx, func(tx *store.Tx) error {
+				if withdrawals {
+					if err := s.queues.RequestBy(ctx, tx, pushQueue, queue.FixedID(pushQueue), now); err != nil {
+						return err
+					}
+				}
+				return s.queues.RequestBy(ctx, tx, reportQueue, queue.FixedID(reportQueue), now.Add(reportDelay))
+			})
+			if err == nil && now.After(reportDue) {
+				reportDue = now.Add(reportDelay)
+			}
+		}
+		if err == nil {
+			head = position
+		}
+	}
+}
+
+// sendPushes tells the hub of withdrawals and submissions, and asks what has been decided.
+func (s *Site) sendPushes(ctx context.Context, h hub, lease *queue.Lease) error {
+	var rows []*ent.Push
+	err := lease.InTx(ctx, func(tx *store.Tx) (err error) {
+		if err := tx.Push.Update().Where(takenDown).SetState(string(Withdrawing)).SetNote("").AddRequest(1).Exec(ctx); err != nil {
+			return err
+		}
+		// By state, so that withdrawals go first.
+		rows, err = tx.Push.Query().Where(push.StateIn(string(Withdrawing), string(Waiting), string(Sending))).Order(ent.Desc(push.FieldState)).All(ctx)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	var undecided []*ent.Push
+	for _, row := range rows {
+		var result outcome
+		switch PushState(row.State) {
+		case Withdrawing:
+			reply, err := client.WithdrawSubmission(ctx, h.api, row.ID)
+			if err != nil || !reply.WithdrawSubmission {
+				return cmp.Or(explain(err, h.URL), errNonsense)
+			}
+			result = outcome{state: Withdrawn}
+		case Sending:
+			if result, err = s.send(ctx, h, row.ID); err != nil {
+				return err
+			}
+		default:
+			undecided = append(undecided, row)
+			continue
+		}
+		if err := lease.InTx(ctx, func(tx *store.Tx) error { return settle(ctx, tx, row, result) }); err != nil {
+			return err
+		}
+		if result.state == Waiting {
+			lease.Again(store.Now().Add(outcomeInterval))
+		}
+	}
+	return store.InBatches(undecided, func(batch []*ent.Push) error { return storeOutcomes(ctx, h, lease, batch) })
+}
+
+type outcome struct {
+	state PushState
+	note  string
+}
+
+// pushTime is how long the hub may take to fetch a node and its files.
+const pushTime = 2 * time.Minute
+
+func (s *Site) send(ctx context.Context, h hub, id uuid.UUID) (outcome, error) {
+	reply, err := client.Import(ctx, s.client(h.URL, h.Credential, pushTime), id.String())
+	if err != nil {
+		return outcome{}, explain(err, h.URL)
+	}
+	if reply.Import.Status != client.ImportStatusSuccess {
+		return outcome{Refused, fmt.Sprintf("%.500s", reply.Import.Message)}, nil
+	}
+	outcomes, err := h.outcomes(ctx, []uuid.UUID{id})
+	return outcomes[id], err
+}
+
+func (h hub) outcomes(ctx context.Context, ids []uuid.UUID) (map[uuid.UUID]outcome, error) {
+	reply, err := client.Outcomes(ctx, h.api, ids)
+	if err := h.vouch(err, reply.Info); err != nil {
+		return nil, err
+	}
+	outcomes := make(map[uuid.UUID]outcome, len(ids))
+	for _, id := range ids {
+		outcomes[id] = outcome{Refused, "The hub no longer has this submission. Submit the node again."}
+	}
+	for _, o := range reply.SubmissionOutcomes {
+		if _, asked := outcomes[o.Id]; asked && slices.Contains(client.AllSubmissionState, o.State) {
+			outcomes[o.Id] = outcome{PushState(o.State), fmt.Sprintf("%.2000s", o.Note)}
+		}
+	}
+	return outcomes, nil
+}
+
+func storeOutcomes(ctx context.Context, h hub, lease *queue.Lease, rows []*ent.Push) error {
+	outcomes, err := h.outcomes(ctx, pushIDs(rows))
+	if err != nil {
+		return err
+	}
+	return lease.InTx(ctx, func(tx *store.Tx) error {
+		for _, row := range rows {
+			if result := outcomes[row.ID]; result.state == Waiting {
+				lease.Again(store.Now().Add(outcomeInterval))
+			} else if err := settle(ctx, tx, row, result); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// settle stores the hub's answer, unless an editor has asked for something else since.
+func settle(ctx context.Context, tx *store.Tx, row *ent.Push, result outcome) error {
+	count, err := tx.Push.Update().Where(push.ID(row.ID), push.Request(row.Request)).SetState(string(result.state)).SetNote(result.note).Save(ctx)
+	if count == 0 || result.state != Withdrawn {
+		return err
+	}
+	n, err := tx.NodeByID(ctx, row.ID)
+	if err != nil {
+		return err
+	}
+	n.Submitted = false
+	return tx.SaveNodes(ctx, []*content.Node{n})
+}
+
+// reportHoldings follows this site's own feed, and tells the hub of the copies in it.
+func (s *Site) reportHoldings(ctx context.Context, h hub, lease *queue.Lease) error {
+	var changes []store.Change
+	var holdings []client.HoldingInput
+	var more bool
+	from := lease.Consumer.Position
+	err := s.store.Read(ctx, func(r *store.Reader) (err error) {
+		if changes, more, err = r.Changes(ctx, store.FeedFilter{After: from, Drafts: true}, store.BatchSize, false); err != nil {
+			return err
+		}
+		ids := make([]uuid.UUID, len(changes))
+		for i, change := range changes {
+			ids[i] = change.ID
+		}
+		nodes, err := r.Outlines(ctx, ids)
+		for _, n := range nodes {
+			if n.Copy != nil {
+				holdings = append(holdings, client.HoldingInput{Id: n.ID, Held: !n.Deleted, Following: n.Copy.Following, Published: n.Status})
+			}
+		}
+		return err
+	})
+	if err != nil || len(changes) == 0 {
+		return err
+	}
+	if len(holdings) > 0 || from == 0 {
+		if _, err := client.ReportHoldings(ctx, h.api, append([]client.HoldingInput{}, holdings...), from == 0); err != nil {
+			return explain(err, h.URL)
+		}
+	}
+	if more {
+		lease.Again(store.Now())
+	}
+	return lease.InTx(ctx, func(tx *store.Tx) error {
+		return tx.Consumer.UpdateOne(lease.Consumer).SetPosition(changes[len(changes)-1].Position).SetLastSuccess(store.Now()).Exec(ctx)
+	})
+}
+
+// repeatToHub has the site say again what a restored or a new hub may not know.
+// Whatever was withdrawn is withdrawn again, and the rest is looked up.
+func (s *Site) repeatToHub(ctx context.Context, tx *store.Tx) error {
+	report := queue.FixedID(reportQueue)
+	return cmp.Or(
+		tx.Push.Update().Where(push.State(string(Withdrawn))).SetState(string(Withdrawing)).AddRequest(1).Exec(ctx),
+		tx.Push.Update().Where(push.StateIn(string(Approved), string(Declined))).SetState(string(Waiting)).AddRequest(1).Exec(ctx),
+		s.queues.RequestBy(ctx, tx, pushQueue, queue.FixedID(pushQueue), store.Now()),
+		s.queues.RequestBy(ctx, tx, reportQueue, report, store.Now()),
+		s.queues.Rewind(ctx, tx, report, "", 0),
+	)
+}

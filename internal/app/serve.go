@@ -35,6 +35,7 @@ func ListenerURL(listener net.Listener) string {
 func (a *App) Handler() (http.Handler, error) {
 	pages, err := (&web.Server{
 		Config: a.Config, Content: a.Content.Relative(), Accounts: a.Accounts, Site: a.Site, Log: a.Log,
+		Review: a.Review, Peers: a.Peers, Queues: a.Queues,
 		Importers: a.Importers, Syndication: a.Syndication,
 	}).Handler()
 	if err != nil {

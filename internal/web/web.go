@@ -25,12 +25,17 @@ import (
 	"github.com/shelfwire/shelfwire/internal/editorial"
 	"github.com/shelfwire/shelfwire/internal/federation"
 	"github.com/shelfwire/shelfwire/internal/importer"
+	"github.com/shelfwire/shelfwire/internal/peer"
+	"github.com/shelfwire/shelfwire/internal/queue"
+	"github.com/shelfwire/shelfwire/internal/review"
 	"github.com/shelfwire/shelfwire/internal/syndication"
 	"github.com/shelfwire/shelfwire/internal/web/account"
+	"github.com/shelfwire/shelfwire/internal/web/admin"
 	"github.com/shelfwire/shelfwire/internal/web/calendar"
 	"github.com/shelfwire/shelfwire/internal/web/importers"
 	"github.com/shelfwire/shelfwire/internal/web/playground"
 	"github.com/shelfwire/shelfwire/internal/web/public"
+	"github.com/shelfwire/shelfwire/internal/web/sharing"
 	"github.com/shelfwire/shelfwire/internal/web/subscriptions"
 	"github.com/shelfwire/shelfwire/internal/web/ui"
 )
@@ -41,6 +46,9 @@ type Server struct {
 	Content  *editorial.Service
 	Accounts *auth.Accounts
 	Site     *federation.Site
+	Review   *review.Service
+	Peers    *peer.Fetcher
+	Queues   *queue.Queues
 	Log      *slog.Logger
 
 	Importers   *importer.Service
@@ -58,11 +66,19 @@ func (s *Server) Handler() (http.Handler, error) {
 
 	// Menus list their links in this order.
 	reading := public.Pages{Content: s.Content, Config: s.Config}
+	share := sharing.Pages{
+		Config: s.Config, Accounts: s.Accounts, Content: s.Content, Site: s.Site, Review: s.Review, Peers: s.Peers, NodePage: reading.NodePage,
+	}
+	reading.NodeTools, reading.TermTools = share.NodeTools, share.TermTools
+	settings := admin.Pages{Config: s.Config, Accounts: s.Accounts, Content: s.Content, Site: s.Site, Review: s.Review, Queues: s.Queues}
+	settings.RegisterDashboard(rt)
 	reading.Register(rt)
+	share.Register(rt)
 	subscriptions.Pages{Site: s.Site, Content: s.Content}.Register(rt)
 	playground.Pages{Content: s.Content}.Register(rt)
 	account.Pages{Accounts: s.Accounts}.Register(rt)
 	calendar.Pages{Content: s.Content, Syndication: s.Syndication}.Register(rt)
 	importers.Pages{Importers: s.Importers}.Register(rt)
+	settings.Register(rt)
 	return rt, nil
 }

@@ -83,10 +83,11 @@ func (p Pages) showTerm(w http.ResponseWriter, r *http.Request) error {
 	list, err := p.Content.Nodes(ctx, editorial.ListQuery{
 		NodeFilter: store.NodeFilter{TermID: &term.ID, Status: new(true)}, First: pageSize, After: ui.After(ctx),
 	})
-	if err != nil {
+	tools, toolsErr := p.TermTools(r, *term)
+	if err := cmp.Or(err, toolsErr); err != nil {
 		return err
 	}
-	return ui.Render(w, r, termPage(*term, list))
+	return ui.Render(w, r, termPage(*term, list, tools))
 }
 
 func (p Pages) showTerms(w http.ResponseWriter, r *http.Request) error {

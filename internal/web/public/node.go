@@ -28,16 +28,26 @@ func (p Pages) showNode(w http.ResponseWriter, r *http.Request) error {
 	if r.URL.Path != n.Path() {
 		return ui.Redirect(w, r, n.Path())
 	}
-	return p.RenderNode(w, r, n, editorBar(n))
+	tools, err := p.NodeTools(r, n)
+	if err != nil {
+		return err
+	}
+	return p.RenderNode(w, r, n, templ.Join(editorBar(n), tools))
 }
 
 // RenderNode answers with a node's page. above stands over the node, and is for editors.
 func (p Pages) RenderNode(w http.ResponseWriter, r *http.Request, n *editorial.Node, above templ.Component) error {
-	linked, err := p.Content.NodesByID(r.Context(), slices.Collect(maps.Keys(n.Targets)))
+	page, err := p.NodePage(r.Context(), n, above)
 	if err != nil {
 		return err
 	}
-	return ui.Render(w, r, view{Node: n, linked: linked, config: p.Config}.page(above))
+	return ui.Render(w, r, page)
+}
+
+// NodePage is the page that RenderNode answers with.
+func (p Pages) NodePage(ctx context.Context, n *editorial.Node, above templ.Component) (templ.Component, error) {
+	linked, err := p.Content.NodesByID(ctx, slices.Collect(maps.Keys(n.Targets)))
+	return view{Node: n, linked: linked, config: p.Config}.page(above), err
 }
 
 // findNode leads from the address that a node has on every server to where it can be read.

@@ -5,6 +5,8 @@ import (
 	"embed"
 	"net/http"
 
+	"github.com/a-h/templ"
+
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/config"
 	"github.com/shelfwire/shelfwire/internal/content"
@@ -21,6 +23,9 @@ var assets = []*ui.Asset{ui.NewAsset(static, "static/public.css")}
 type Pages struct {
 	Content *editorial.Service
 	Config  config.Config
+	// NodeTools and TermTools give what stands over a node's or a term's page, for sharing it.
+	NodeTools func(*http.Request, *editorial.Node) (templ.Component, error)
+	TermTools func(*http.Request, content.Term) (templ.Component, error)
 }
 
 // Register adds the pages.

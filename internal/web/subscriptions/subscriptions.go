@@ -39,7 +39,6 @@ func (p Pages) Register(rt *ui.Router) {
 	rt.Handle("POST "+listPath+"/{id}/sync", auth.Editor, p.with(p.syncOne))
 	rt.Handle("POST "+syncPath, auth.Editor, func(w http.ResponseWriter, r *http.Request) error { return p.sync(w, r, nil) })
 	rt.Mount("GET "+syncPath, http.RedirectHandler(listPath, http.StatusFound))
-	rt.Link(ui.AdminMenu, "Subscriptions", listPath, auth.Editor)
 }
 
 func pathOf(id uuid.UUID, action string) string { return listPath + "/" + id.String() + "/" + action }

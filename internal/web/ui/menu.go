@@ -16,24 +16,33 @@ const (
 	PublicMenu Menu = iota // beside the server's name
 	AdminMenu              // in the bar that signed-in people have
 	FooterMenu
+	HubTabs      // on a site's pages about its hub
+	SettingsTabs // on the pages under Settings
 )
 
 type menuItem struct {
 	label lang.Text
 	path  string
 	role  auth.Role
+	// applies is nil for a link that is always of use.
+	applies func(context.Context) bool
 }
 
 // Link adds a link to the end of a menu, for callers with a role.
 func (rt *Router) Link(menu Menu, label lang.Text, path string, role auth.Role) {
-	rt.menus[menu] = append(rt.menus[menu], menuItem{label, path, role})
+	rt.LinkIf(menu, label, path, role, nil)
+}
+
+// LinkIf is Link for a page that only some servers have a use for.
+func (rt *Router) LinkIf(menu Menu, label lang.Text, path string, role auth.Role, applies func(context.Context) bool) {
+	rt.menus[menu] = append(rt.menus[menu], menuItem{label, path, role, applies})
 }
 
 // menuFor gives the caller's links, and the path of the one nearest above this page.
 func menuFor(ctx context.Context, menu Menu) (items []menuItem, current string) {
 	v := visitIn(ctx)
 	for _, item := range v.menus[menu] {
-		if !auth.From(ctx).Is(item.role) {
+		if !auth.From(ctx).Is(item.role) || (item.applies != nil && !item.applies(ctx)) {
 			continue
 		}
 		items = append(items, item)

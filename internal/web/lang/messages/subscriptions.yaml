@@ -1,7 +1,6 @@
 Subscriptions: Abonnementer
 New subscription: Nyt abonnement
 This server has no hub: Denne server har ingen hub
-"Subscriptions bring content from a hub. Ask the hub's administrator for a pairing code, and run this command with it:": "Abonnementer henter indhold fra en hub. Bed hubbens administrator om en parringskode, og kør denne kommando med den:"
 No subscriptions yet: Ingen abonnementer endnu
 Subscribe to one of the hub's terms, and what is published with it shows here a moment later.: Abonner på et af hubbens emneord, så vises det, der udgives med det, her et øjeblik efter.
 "Hub:": "Hub:"

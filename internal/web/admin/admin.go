@@ -1,0 +1,99 @@
+// Package admin has the dashboard, and the pages for sites, users, tokens and queues.
+package admin
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"slices"
+
+	"github.com/a-h/templ"
+	"github.com/google/uuid"
+
+	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/config"
+	"github.com/shelfwire/shelfwire/internal/editorial"
+	"github.com/shelfwire/shelfwire/internal/federation"
+	"github.com/shelfwire/shelfwire/internal/queue"
+	"github.com/shelfwire/shelfwire/internal/review"
+	"github.com/shelfwire/shelfwire/internal/web/ui"
+)
+
+// Pages holds what these pages need.
+type Pages struct {
+	Config   config.Config
+	Accounts *auth.Accounts
+	Content  *editorial.Service
+	Site     *federation.Site
+	Review   *review.Service
+	Queues   *queue.Queues
+	// Lookouts are other areas' contributions to the dashboard.
+	Lookouts []ui.Lookout
+}
+
+const (
+	sitesPath  = "/admin/settings/sites"
+	usersPath  = "/admin/settings/users"
+	tokensPath = "/admin/settings/tokens"
+	queuesPath = "/admin/settings/queues"
+
+	newNodePath     = "/admin/content/new"
+	draftCopiesPath = "/admin/content?state=draft&source=FOLLOWING"
+	unfitPath       = "/admin/content?state=not-for-drupal"
+)
+
+// RegisterDashboard adds the dashboard, which is first in the menu.
+func (p Pages) RegisterDashboard(rt *ui.Router) {
+	rt.Handle("GET /admin", auth.Editor, p.dashboard)
+	rt.Link(ui.AdminMenu, "Overview", "/admin", auth.Editor)
+}
+
+// Register adds the other pages.
+func (p Pages) Register(rt *ui.Router) {
+	rt.Handle("GET /admin/settings", auth.Editor, func(w http.ResponseWriter, r *http.Request) error {
+		if auth.From(r.Context()).Is(auth.Admin) {
+			return ui.Redirect(w, r, sitesPath)
+		}
+		return ui.Redirect(w, r, queuesPath)
+	})
+	rt.Handle("GET "+sitesPath, auth.Admin, p.listSites)
+	rt.Handle("POST "+sitesPath, auth.Admin, p.inviteSite)
+	rt.HandleLarge("POST "+sitesPath+"/list", auth.Admin, 2*auth.MaxSiteListBytes, p.inviteSites)
+	rt.Handle("POST "+sitesPath+"/password", auth.Admin, p.setBNFPassword)
+	rt.Handle("GET "+sitesPath+"/{id}/revoke", auth.Admin, p.confirmRevocation)
+	rt.Handle("POST "+sitesPath+"/{id}/revoke", auth.Admin, p.revokeSite)
+	rt.Handle("GET "+usersPath, auth.Admin, p.listUsers)
+	rt.Handle("POST "+usersPath, auth.Admin, p.inviteUser)
+	rt.Handle("GET "+usersPath+"/{id}", auth.Admin, p.showUser)
+	rt.Handle("POST "+usersPath+"/{id}", auth.Admin, p.changeUser)
+	rt.Handle("GET "+tokensPath, auth.Admin, p.listTokens)
+	rt.Handle("POST "+tokensPath, auth.Admin, p.createToken)
+	rt.Handle("GET "+tokensPath+"/{id}/revoke", auth.Admin, p.confirmTokenRevocation)
+	rt.Handle("POST "+tokensPath+"/{id}/revoke", auth.Admin, p.revokeToken)
+	rt.Handle("GET "+queuesPath, auth.Editor, p.showQueues)
+	rt.Handle("POST "+queuesPath, auth.Editor, p.retry)
+
+	rt.Link(ui.AdminMenu, "Settings", "/admin/settings", auth.Editor)
+	rt.Link(ui.SettingsTabs, "Sites", sitesPath, auth.Admin)
+	rt.Link(ui.SettingsTabs, "Users", usersPath, auth.Admin)
+	rt.Link(ui.SettingsTabs, "Tokens", tokensPath, auth.Admin)
+	rt.Link(ui.SettingsTabs, "Queues", queuesPath, auth.Editor)
+}
+
+// answer shows a page, under the reason why its form was refused if there is one.
+func answer(w http.ResponseWriter, r *http.Request, refusal error, page templ.Component) error {
+	if refusal != nil {
+		return ui.Refuse(w, r, refusal, page)
+	}
+	return ui.Render(w, r, page)
+}
+
+// pick finds the item that the route's {id} names.
+func pick[T any](r *http.Request, list func(context.Context) ([]*T, error), idOf func(*T) uuid.UUID) (*T, error) {
+	id, idErr := ui.PathID(r)
+	items, err := list(r.Context())
+	if i := slices.IndexFunc(items, func(item *T) bool { return idOf(item) == id }); i >= 0 {
+		return items[i], nil
+	}
+	return nil, cmp.Or(idErr, err, ui.NotFound(r.Context()))
+}

@@ -1,0 +1,44 @@
+package admin
+
+import (
+	"cmp"
+	"net/http"
+
+	"github.com/google/uuid"
+
+	"github.com/shelfwire/shelfwire/internal/federation"
+	"github.com/shelfwire/shelfwire/internal/queue"
+	"github.com/shelfwire/shelfwire/internal/web/ui"
+)
+
+type backlog struct {
+	statuses []queue.Status
+	failures []queue.Failure
+	setAside federation.SetAsidePage
+}
+
+func (p Pages) showQueues(w http.ResponseWriter, r *http.Request) error {
+	ctx := r.Context()
+	var b backlog
+	var errs [3]error
+	b.statuses, errs[0] = p.Queues.Statuses(ctx)
+	b.failures, errs[1] = p.Queues.Failures(ctx)
+	b.setAside, errs[2] = p.Site.SetAside(ctx, 50, ui.After(ctx))
+	if err := cmp.Or(errs[:]...); err != nil {
+		return err
+	}
+	return ui.Render(w, r, queuesPage(b))
+}
+
+func (p Pages) retry(w http.ResponseWriter, r *http.Request) (err error) {
+	if id, notAJob := uuid.Parse(r.PostFormValue("job")); notAJob == nil {
+		err = p.Queues.Retry(r.Context(), &id)
+	} else {
+		err = p.Site.RequestSync(r.Context(), nil)
+	}
+	if err != nil {
+		return err
+	}
+	ui.Flash(w, r, "It is being tried again.")
+	return ui.Redirect(w, r, queuesPath)
+}

@@ -1,0 +1,93 @@
+package admin
+
+import (
+	"cmp"
+	"net/http"
+
+	"github.com/google/uuid"
+
+	"github.com/shelfwire/shelfwire/ent"
+	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/fault"
+	"github.com/shelfwire/shelfwire/internal/web/lang"
+	"github.com/shelfwire/shelfwire/internal/web/ui"
+)
+
+// A register is the sites, with the form as it was typed and any codes that were just made.
+type register struct {
+	sites         []*ent.Site
+	bnfEnabled    bool
+	name, address string
+	invitations   []auth.Invitation
+	hubURL        string
+}
+
+func (p Pages) showSites(w http.ResponseWriter, r *http.Request, page register, refusal error) error {
+	var errs [2]error
+	page.hubURL = p.Config.PublicURL
+	page.sites, errs[0] = p.Accounts.Sites(r.Context())
+	page.bnfEnabled, errs[1] = p.Accounts.BNFEnabled(r.Context())
+	return answer(w, r, cmp.Or(errs[0], errs[1], refusal), sitesPage(page))
+}
+
+func (p Pages) listSites(w http.ResponseWriter, r *http.Request) error {
+	return p.showSites(w, r, register{}, nil)
+}
+
+// The codes are in the answer to the post itself, since they are stored nowhere.
+func (p Pages) inviteSite(w http.ResponseWriter, r *http.Request) error {
+	name, address := r.PostFormValue("name"), r.PostFormValue("url")
+	invitation, err := p.Accounts.InviteSite(r.Context(), name, address)
+	if err != nil {
+		return p.showSites(w, r, register{name: name, address: address}, err)
+	}
+	return p.showSites(w, r, register{invitations: []auth.Invitation{invitation}}, nil)
+}
+
+func (p Pages) inviteSites(w http.ResponseWriter, r *http.Request) error {
+	file, _, err := r.FormFile("file")
+	if err != nil {
+		return p.showSites(w, r, register{}, ui.Fault(r.Context(), fault.BadInput, "Choose a CSV file first."))
+	}
+	defer file.Close()
+	invitations, err := p.Accounts.InviteSites(r.Context(), file)
+	return p.showSites(w, r, register{invitations: invitations}, err)
+}
+
+func (p Pages) setBNFPassword(w http.ResponseWriter, r *http.Request) error {
+	password := r.PostFormValue("password")
+	if err := p.Accounts.SetBNFPassword(r.Context(), password); err != nil {
+		return err
+	}
+	if password == "" {
+		ui.Flash(w, r, "Drupal sites can no longer sign in.")
+	} else {
+		ui.Flash(w, r, "Drupal sites can sign in with the new password.")
+	}
+	return ui.Redirect(w, r, sitesPath)
+}
+
+func (p Pages) confirmRevocation(w http.ResponseWriter, r *http.Request) error {
+	site, err := pick(r, p.Accounts.Sites, func(s *ent.Site) uuid.UUID { return s.ID })
+	if err != nil {
+		return err
+	}
+	consequence := lang.Text("It keeps what it has, and gets and submits nothing more until it pairs with a new code.")
+	if site.ServerID == nil {
+		consequence = "Its code stops working, and it can no longer log in or push. A Drupal site can still read what is published until you change the shared password."
+	}
+	return ui.Render(w, r, confirmPage(lang.T(r.Context(), "Revoke %s?", site.Name), consequence, "Revoke", sitesPath))
+}
+
+func (p Pages) revokeSite(w http.ResponseWriter, r *http.Request) error {
+	id, err := ui.PathID(r)
+	if err != nil {
+		return err
+	}
+	site, err := p.Accounts.RevokeSite(r.Context(), id)
+	if err != nil {
+		return err
+	}
+	ui.Flash(w, r, "%s is revoked.", site.Name)
+	return ui.Redirect(w, r, sitesPath)
+}

@@ -1,0 +1,138 @@
+package sharing
+
+import (
+	"cmp"
+	"net/http"
+	"slices"
+
+	"github.com/google/uuid"
+
+	"github.com/shelfwire/shelfwire/internal/editorial"
+	"github.com/shelfwire/shelfwire/internal/federation"
+	"github.com/shelfwire/shelfwire/internal/store"
+	"github.com/shelfwire/shelfwire/internal/web/ui"
+)
+
+// A shelf is one page of the hub's nodes, and the terms that it can be narrowed to.
+type shelf struct {
+	hub   *federation.Hub
+	terms []federation.HubTerm
+	term  *federation.HubTerm
+	store.Page[*federation.HubNode]
+}
+
+func (p Pages) browse(w http.ResponseWriter, r *http.Request, hub *federation.Hub) (err error) {
+	ctx, s := r.Context(), shelf{hub: hub}
+	if s.terms, err = p.Site.HubTerms(ctx); err == nil {
+		var termID *uuid.UUID
+		if i := slices.IndexFunc(s.terms, func(t federation.HubTerm) bool { return t.ID.String() == r.FormValue("term") }); i >= 0 {
+			s.term, termID = &s.terms[i], &s.terms[i].ID
+		}
+		s.Page, err = p.Site.Browse(ctx, termID, pageSize, ui.After(ctx))
+	}
+	if err != nil {
+		return ui.Refuse(w, r, err, hubDownPage(hub))
+	}
+	return ui.Render(w, r, browsePage(s))
+}
+
+func (p Pages) actOnChosen(w http.ResponseWriter, r *http.Request, _ *federation.Hub) error {
+	ids, err := formIDs(r, "id")
+	switch action := r.PostFormValue("action"); {
+	case err != nil:
+	case len(ids) == 0:
+		ui.Flash(w, r, "Tick at least one page first.")
+	case action == "import":
+		err = p.importChosen(w, r, ids)
+	default:
+		if err = p.Site.SetSkipped(r.Context(), ids, action == "skip"); err == nil {
+			ui.Flash(w, r, "The marks are changed.")
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return ui.Redirect(w, r, r.URL.RequestURI())
+}
+
+func (p Pages) importChosen(w http.ResponseWriter, r *http.Request, ids []uuid.UUID) error {
+	results, err := p.Site.ImportAll(r.Context(), ids, true)
+	var imported []uuid.UUID
+	var problem *string
+	for _, result := range results {
+		if problem = cmp.Or(problem, result.Problem); result.Problem == nil {
+			imported = append(imported, result.ID)
+		}
+	}
+	if err := cmp.Or(err, p.publishIfAsked(r, imported...)); err != nil {
+		return err
+	}
+	switch {
+	case problem != nil:
+		ui.Flash(w, r, "%d of %d were imported. %s", len(imported), len(ids), *problem)
+	case r.PostFormValue("publish") != "":
+		ui.Flash(w, r, "%d pages are imported and published.", len(imported))
+	default:
+		ui.Flash(w, r, "%d pages are imported as drafts.", len(imported))
+	}
+	return nil
+}
+
+func (p Pages) publishIfAsked(r *http.Request, ids ...uuid.UUID) (err error) {
+	if r.PostFormValue("publish") != "" {
+		_, err = p.Content.UpdateNodes(r.Context(), ids, editorial.Changes{Status: new(true)})
+	}
+	return err
+}
+
+func (p Pages) findByAddress(w http.ResponseWriter, r *http.Request, hub *federation.Hub) error {
+	address := r.FormValue("address")
+	if address == "" {
+		return ui.Render(w, r, addressPage(hub, ""))
+	}
+	n, err := p.Site.FindOnHub(r.Context(), address)
+	if err != nil {
+		return ui.Refuse(w, r, err, addressPage(hub, address))
+	}
+	return ui.Redirect(w, r, "/admin/bnf/import/"+n.ID.String())
+}
+
+func (p Pages) confirmImport(w http.ResponseWriter, r *http.Request, hub *federation.Hub) error {
+	id, err := ui.PathID(r)
+	if err != nil {
+		return err
+	}
+	n, err := p.Site.FindOnHub(r.Context(), id.String())
+	if err != nil {
+		return err
+	}
+	return ui.Render(w, r, confirmPage(hub, n))
+}
+
+func (p Pages) importOne(w http.ResponseWriter, r *http.Request) error {
+	id, err := ui.PathID(r)
+	if err == nil {
+		err = p.Site.Import(r.Context(), id, r.PostFormValue("keep_updated") != "")
+	}
+	if err == nil {
+		err = p.publishIfAsked(r, id)
+	}
+	if err != nil {
+		return err
+	}
+	if r.PostFormValue("publish") == "" {
+		ui.Flash(w, r, "The page is imported as a draft. Visitors see it once you publish it.")
+	} else {
+		ui.Flash(w, r, "%d pages are imported and published.", 1)
+	}
+	return p.showNode(w, r, id)
+}
+
+// showNode leads straight to a node's page, so that a flash message arrives there.
+func (p Pages) showNode(w http.ResponseWriter, r *http.Request, id uuid.UUID) error {
+	n, err := p.Content.Node(r.Context(), id)
+	if n == nil {
+		return cmp.Or(err, ui.NotFound(r.Context()))
+	}
+	return ui.Redirect(w, r, n.Path())
+}

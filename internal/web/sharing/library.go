@@ -1,0 +1,133 @@
+package sharing
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/a-h/templ"
+	"github.com/google/uuid"
+
+	"github.com/shelfwire/shelfwire/ent"
+	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/content"
+	"github.com/shelfwire/shelfwire/internal/editorial"
+	"github.com/shelfwire/shelfwire/internal/fault"
+	"github.com/shelfwire/shelfwire/internal/federation"
+	"github.com/shelfwire/shelfwire/internal/web/ui"
+)
+
+// A hub remembers in a cookie which library a visitor came from. The cookie is only
+// a wish: each use looks it up among the registered sites, and it gives no right.
+
+func (p Pages) libraryCookie(value string) *http.Cookie {
+	sum := sha256.Sum256([]byte(p.Config.PublicURL)) // the ports of a host share cookies
+	return &http.Cookie{
+		Name: fmt.Sprintf("shelfwire-library-%x", sum[:4]), Value: url.QueryEscape(value), Path: "/",
+		HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: strings.HasPrefix(p.Config.PublicURL, "https:"),
+	}
+}
+
+// library gives the registered site that the visitor came from, or nil.
+func (p Pages) library(r *http.Request) (*ent.Site, error) {
+	cookie, err := r.Cookie(p.libraryCookie("").Name)
+	if errors.Is(err, http.ErrNoCookie) {
+		return nil, nil
+	}
+	address, _ := url.QueryUnescape(cookie.Value) // what cannot be read matches no site
+	site, err := p.Accounts.SiteAt(r.Context(), address)
+	if fault.CodeOf(err) == fault.Forbidden {
+		return nil, nil
+	}
+	return site, err
+}
+
+// rememberLibrary pays no heed to siteName: the registered name cannot be made up.
+func (p Pages) rememberLibrary(w http.ResponseWriter, r *http.Request) error {
+	address := r.FormValue("callbackUrl")
+	if address == "" {
+		return ui.Fault(r.Context(), fault.BadInput, "The address lacks callbackUrl. Start from “Log in to the hub” on your library's own site.")
+	}
+	site, err := p.Accounts.SiteAt(r.Context(), address)
+	if err != nil {
+		return err
+	}
+	http.SetCookie(w, p.libraryCookie(site.URL))
+	ui.Flash(w, r, "You are here for %s. Open a page to import it, or a tag or category to subscribe to it.", site.Name)
+	http.Redirect(w, r, "/", http.StatusFound)
+	return nil
+}
+
+func (p Pages) forgetLibrary(w http.ResponseWriter, r *http.Request) error {
+	cookie := p.libraryCookie("")
+	cookie.MaxAge = -1
+	http.SetCookie(w, cookie)
+	return ui.Redirect(w, r, r.PostFormValue("next"))
+}
+
+func (p Pages) leadToImport(w http.ResponseWriter, r *http.Request) error {
+	return p.leadHome(w, r, func(id uuid.UUID) string { return "/admin/bnf/import/" + id.String() })
+}
+
+func (p Pages) leadToSubscribe(w http.ResponseWriter, r *http.Request) error {
+	return p.leadHome(w, r, func(id uuid.UUID) string {
+		return "/admin/bnf/subscriptions/new?uuid=" + id.String() + "&label=" + url.QueryEscape(r.PathValue("label"))
+	})
+}
+
+// leadHome sends the visitor to a confirmation on their own site.
+func (p Pages) leadHome(w http.ResponseWriter, r *http.Request, path func(uuid.UUID) string) error {
+	id, idErr := ui.PathID(r)
+	site, err := p.library(r)
+	if err := cmp.Or(idErr, err); err != nil {
+		return err
+	}
+	if site == nil {
+		return ui.Render(w, r, noLibraryPage(id))
+	}
+	http.Redirect(w, r, site.URL+path(id), http.StatusFound)
+	return nil
+}
+
+func (p Pages) logInToHub(w http.ResponseWriter, r *http.Request, hub *federation.Hub) error {
+	query := "siteName=" + url.QueryEscape(p.Config.Name) + "&callbackUrl=" + url.QueryEscape(p.Config.PublicURL)
+	http.Redirect(w, r, hub.PublicURL+"/bnf/login?"+query, http.StatusFound)
+	return nil
+}
+
+// NodeTools is what a node's page offers for sharing: Import to a visitor from a
+// library, and to editors where the node stands with the hub or the sites.
+func (p Pages) NodeTools(r *http.Request, n *editorial.Node) (templ.Component, error) {
+	ctx := r.Context()
+	var tools []templ.Component
+	site, err := p.library(r)
+	if site != nil && n.Public() {
+		tools = append(tools, importBar(site, n))
+	}
+	if err != nil || !auth.From(ctx).Is(auth.Editor) {
+		return templ.Join(tools...), err
+	}
+	hub, hubErr := p.Site.Hub(ctx)
+	push, pushErr := p.Site.Push(ctx, n.ID)
+	holders, holdersErr := p.Content.Holders(ctx, n.ID)
+	if hub != nil && n.Copy == nil && n.Received == nil {
+		tools = append(tools, pushBar(hub, n, push))
+	}
+	if len(holders) > 0 {
+		tools = append(tools, holdersBar(holders))
+	}
+	return templ.Join(tools...), cmp.Or(hubErr, pushErr, holdersErr)
+}
+
+// TermTools is Subscribe, for a visitor from a library.
+func (p Pages) TermTools(r *http.Request, term content.Term) (templ.Component, error) {
+	site, err := p.library(r)
+	if site == nil {
+		return templ.NopComponent, err
+	}
+	return subscribeBar(site, term), nil
+}

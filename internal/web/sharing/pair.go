@@ -1,0 +1,43 @@
+package sharing
+
+import (
+	"cmp"
+	"net/http"
+
+	"github.com/a-h/templ"
+
+	"github.com/shelfwire/shelfwire/internal/fault"
+	"github.com/shelfwire/shelfwire/internal/federation"
+	"github.com/shelfwire/shelfwire/internal/web/ui"
+)
+
+func (p Pages) showPairing(w http.ResponseWriter, r *http.Request) error {
+	hub, err := p.Site.Hub(r.Context())
+	if err != nil {
+		return err
+	}
+	return ui.Render(w, r, pairPage(hub, p.Config.PublicURL, cmp.Or(hub, &federation.Hub{}).URL, ""))
+}
+
+func (p Pages) pair(w http.ResponseWriter, r *http.Request) error {
+	address, code := r.PostFormValue("url"), r.PostFormValue("code")
+	hub, refusal := p.Site.Pair(r.Context(), address, code)
+	if refusal != nil {
+		hub, err := p.Site.Hub(r.Context())
+		return ui.Refuse(w, r, cmp.Or(err, refusal), pairPage(hub, p.Config.PublicURL, address, code))
+	}
+	ui.Flash(w, r, "This site is now paired with %s.", hub.Name)
+	return ui.Redirect(w, r, browsePath)
+}
+
+// probe answers AddressField as the administrator leaves it.
+func (p Pages) probe(w http.ResponseWriter, r *http.Request) error {
+	if r.PostFormValue("url") == "" {
+		return ui.Render(w, r, templ.NopComponent)
+	}
+	probe, err := p.Peers.Probe(r.Context(), r.PostFormValue("url"))
+	if err != nil && fault.CodeOf(err) != fault.BadInput {
+		return err
+	}
+	return ui.Render(w, r, probeResult(probe))
+}

@@ -1,0 +1,31 @@
+package sharing
+
+import (
+	"net/http"
+
+	"github.com/shelfwire/shelfwire/internal/federation"
+	"github.com/shelfwire/shelfwire/internal/web/ui"
+)
+
+func (p Pages) listPushes(w http.ResponseWriter, r *http.Request, hub *federation.Hub) error {
+	page, err := p.Site.Pushes(r.Context(), pageSize, ui.After(r.Context()))
+	if err != nil {
+		return err
+	}
+	return ui.Render(w, r, pushesPage(hub, page))
+}
+
+func (p Pages) push(w http.ResponseWriter, r *http.Request) error {
+	id, err := ui.PathID(r)
+	if err != nil {
+		return err
+	}
+	act := p.Site.Submit
+	if r.PostFormValue("action") == "withdraw" {
+		act = p.Site.Withdraw
+	}
+	if _, err := act(r.Context(), id); err != nil {
+		return err
+	}
+	return ui.Redirect(w, r, ui.Here(r.Context()))
+}

@@ -1,0 +1,113 @@
+package sharing
+
+import (
+	"cmp"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"github.com/shelfwire/shelfwire/ent"
+	"github.com/shelfwire/shelfwire/internal/content"
+	"github.com/shelfwire/shelfwire/internal/editorial"
+	"github.com/shelfwire/shelfwire/internal/review"
+	"github.com/shelfwire/shelfwire/internal/web/lang"
+	"github.com/shelfwire/shelfwire/internal/web/ui"
+)
+
+func (p Pages) listSubmissions(w http.ResponseWriter, r *http.Request) error {
+	state := new(review.Waiting)
+	if r.Form.Has("all") {
+		state = nil
+	}
+	page, err := p.Review.Submissions(r.Context(), state, pageSize, ui.After(r.Context()))
+	if err != nil {
+		return err
+	}
+	return ui.Render(w, r, submissionsPage(page, state == nil))
+}
+
+// A docket is a submission with all that an editor needs to decide on it.
+type docket struct {
+	*ent.Submission
+	// live is the version that was approved before, or nil.
+	proposed, live *editorial.Node
+	terms          []content.Term
+	chosenTerms    []string
+	newTags, note  string
+}
+
+func (p Pages) docket(r *http.Request) (d docket, err error) {
+	ctx := r.Context()
+	id, err := ui.PathID(r)
+	if err != nil {
+		return d, err
+	}
+	if d.Submission, err = p.Review.Submission(ctx, id); d.Submission == nil {
+		return d, cmp.Or(err, ui.NotFound(ctx))
+	}
+	var errs [3]error
+	d.proposed, errs[0] = p.Review.Preview(ctx, d.Submission)
+	d.live, errs[1] = p.Content.Node(ctx, id)
+	d.terms, errs[2] = p.Content.Terms(ctx, nil, nil)
+	if d.live != nil {
+		for _, term := range d.live.Terms {
+			d.chosenTerms = append(d.chosenTerms, term.ID.String())
+		}
+	}
+	return d, cmp.Or(errs[:]...)
+}
+
+func (p Pages) showSubmission(w http.ResponseWriter, r *http.Request) error {
+	d, err := p.docket(r)
+	if err != nil {
+		return err
+	}
+	page, err := p.NodePage(r.Context(), d.proposed, verdictForm(d))
+	if err != nil {
+		return err
+	}
+	return ui.Render(w, r, page)
+}
+
+func (p Pages) decide(w http.ResponseWriter, r *http.Request) error {
+	id, err := ui.PathID(r)
+	if err != nil {
+		return err
+	}
+	version, _ := strconv.Atoi(r.PostFormValue("version")) // no submission has the version 0
+	verdict := review.Verdict{ID: id, Version: &version, Note: r.PostFormValue("note")}
+	outcome := lang.Text("The page is published. Sites that subscribe to its terms get it now.")
+	if r.PostFormValue("action") == "decline" {
+		outcome, err = "The submission is declined.", p.Review.Decline(r.Context(), verdict)
+	} else {
+		err = p.approve(r, verdict)
+	}
+	if err != nil {
+		d, docketErr := p.docket(r)
+		if docketErr != nil {
+			return docketErr
+		}
+		d.chosenTerms, d.newTags, d.note = r.PostForm["terms"], r.PostFormValue("new_tags"), verdict.Note
+		page, pageErr := p.NodePage(r.Context(), d.proposed, verdictForm(d))
+		return ui.Refuse(w, r, cmp.Or(pageErr, err), page)
+	}
+	ui.Flash(w, r, outcome)
+	return ui.Redirect(w, r, "/admin/review")
+}
+
+func (p Pages) approve(r *http.Request, verdict review.Verdict) error {
+	termIDs, err := formIDs(r, "terms")
+	if err != nil {
+		return err
+	}
+	for name := range strings.SplitSeq(r.PostFormValue("new_tags"), ",") {
+		if strings.TrimSpace(name) != "" {
+			term, err := p.Content.SaveTerm(r.Context(), editorial.TermDraft{Name: name})
+			if err != nil {
+				return err
+			}
+			termIDs = append(termIDs, term.ID)
+		}
+	}
+	return p.Review.Approve(r.Context(), verdict, termIDs)
+}

@@ -1,0 +1,101 @@
+// Package sharing has the pages through which content passes between a site and its
+// hub: pairing, browsing and importing, submitting and reviewing. Where BNF has an
+// address for a step, that address is kept, so that its Drupal sites can take part.
+package sharing
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/a-h/templ"
+	"github.com/google/uuid"
+
+	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/config"
+	"github.com/shelfwire/shelfwire/internal/editorial"
+	"github.com/shelfwire/shelfwire/internal/fault"
+	"github.com/shelfwire/shelfwire/internal/federation"
+	"github.com/shelfwire/shelfwire/internal/peer"
+	"github.com/shelfwire/shelfwire/internal/review"
+	"github.com/shelfwire/shelfwire/internal/web/ui"
+)
+
+// Pages holds what these pages need.
+type Pages struct {
+	Config   config.Config
+	Accounts *auth.Accounts
+	Content  *editorial.Service
+	Site     *federation.Site
+	Review   *review.Service
+	Peers    *peer.Fetcher
+	// NodePage draws a node as visitors would see it, with something above.
+	NodePage func(ctx context.Context, n *editorial.Node, above templ.Component) (templ.Component, error)
+}
+
+// Register adds the pages.
+func (p Pages) Register(rt *ui.Router) {
+	// On a hub.
+	rt.Handle("GET /bnf/login", auth.Anonymous, p.rememberLibrary)
+	rt.Handle("POST /bnf/logout", auth.Anonymous, p.forgetLibrary)
+	rt.Handle("GET /bnf/export/{id}", auth.Anonymous, p.leadToImport)
+	rt.Handle("GET /bnf/subscribe/{id}/{label...}", auth.Anonymous, p.leadToSubscribe)
+	rt.Handle("GET /admin/review", auth.Editor, p.listSubmissions)
+	rt.Handle("GET /admin/review/{id}", auth.Editor, p.showSubmission)
+	rt.Handle("POST /admin/review/{id}", auth.Editor, p.decide)
+	rt.LinkIf(ui.AdminMenu, "Review", "/admin/review", auth.Editor, p.Accounts.HasSites)
+
+	// On a site.
+	rt.Handle("GET /admin/bnf", auth.Editor, func(w http.ResponseWriter, r *http.Request) error { return ui.Redirect(w, r, browsePath) })
+	rt.Handle("GET /admin/bnf/login", auth.Editor, p.paired(p.logInToHub))
+	rt.Handle("GET "+browsePath, auth.Editor, p.paired(p.browse))
+	rt.Handle("POST "+browsePath, auth.Editor, p.paired(p.actOnChosen))
+	rt.Handle("GET /admin/bnf/import", auth.Editor, p.paired(p.findByAddress))
+	rt.Handle("GET /admin/bnf/import/{id}", auth.Editor, p.paired(p.confirmImport))
+	rt.Handle("POST /admin/bnf/import/{id}", auth.Editor, p.importOne)
+	rt.Handle("GET /admin/bnf/pushes", auth.Editor, p.paired(p.listPushes))
+	rt.Handle("POST /admin/bnf/pushes/{id}", auth.Editor, p.push)
+	rt.Handle("GET "+pairPath, auth.Admin, p.showPairing)
+	rt.Handle("POST "+pairPath, auth.Admin, p.pair)
+	rt.Handle("POST /admin/probe", auth.Admin, p.probe)
+	rt.LinkIf(ui.AdminMenu, "Hub", "/admin/bnf", auth.Editor, func(ctx context.Context) bool {
+		hub, _ := p.Site.Hub(ctx) // the page itself reports a database that fails
+		return hub != nil || !p.Accounts.HasSites(ctx)
+	})
+	rt.Link(ui.HubTabs, "Browse", browsePath, auth.Editor)
+	rt.Link(ui.HubTabs, "Import by address", "/admin/bnf/import", auth.Editor)
+	rt.Link(ui.HubTabs, "Subscriptions", "/admin/bnf/subscriptions", auth.Editor)
+	rt.Link(ui.HubTabs, "Submitted", "/admin/bnf/pushes", auth.Editor)
+	rt.Link(ui.HubTabs, "Pairing", pairPath, auth.Admin)
+}
+
+const (
+	browsePath = "/admin/bnf/browse"
+	pairPath   = "/admin/bnf/pair"
+	pageSize   = 25
+)
+
+// paired gives a page the site's hub, or says what to do about there being none.
+func (p Pages) paired(page func(http.ResponseWriter, *http.Request, *federation.Hub) error) ui.Handler {
+	return func(w http.ResponseWriter, r *http.Request) error {
+		hub, err := p.Site.Hub(r.Context())
+		switch {
+		case err != nil:
+			return err
+		case hub == nil:
+			return ui.Render(w, r, unpairedPage())
+		}
+		return page(w, r, hub)
+	}
+}
+
+func formIDs(r *http.Request, name string) ([]uuid.UUID, error) {
+	ids := []uuid.UUID{}
+	for _, text := range r.Form[name] {
+		id, err := uuid.Parse(text)
+		if err != nil {
+			return nil, ui.Fault(r.Context(), fault.BadInput, "The address or the form cannot be read.")
+		}
+		ids = append(ids, id)
+	}
+	return ids, nil
+}

@@ -48,6 +48,13 @@ func TestEventsAreOnTheDaysOfTheirOwnZone(t *testing.T) {
 	hub.Get(t, "/tags/other/calendar").Want(t, http.StatusNotFound)
 }
 
+func TestATermOfEventsBeginsWithTheNext(t *testing.T) {
+	body := newHub(t).Get(t, "/tags/in-town").Want(t, http.StatusOK, page, "/tags/in-town/feed.atom", "Early", "Book fair").Body
+	if strings.Index(body, "Early") > strings.Index(body, "Book fair") {
+		t.Error("the later event comes first")
+	}
+}
+
 func TestAVisitorOpensABusyDay(t *testing.T) {
 	hub, browser := newHub(t), browsertest.New(t)
 	browser.Open(hub.URL + page)

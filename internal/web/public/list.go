@@ -80,9 +80,11 @@ func (p Pages) showTerm(w http.ResponseWriter, r *http.Request) error {
 	if r.URL.Path != term.Path() {
 		return ui.Redirect(w, r, term.Path())
 	}
-	list, err := p.Content.Nodes(ctx, editorial.ListQuery{
-		NodeFilter: store.NodeFilter{TermID: &term.ID, Status: new(true)}, First: pageSize, After: ui.After(ctx),
-	})
+	query, err := p.termQuery(ctx, *term)
+	if err != nil {
+		return err
+	}
+	list, err := p.Content.Nodes(ctx, query)
 	tools, toolsErr := p.TermTools(r, *term)
 	if err := cmp.Or(err, toolsErr); err != nil {
 		return err
@@ -130,4 +132,24 @@ func eventTime(ctx context.Context, e *content.Event) string {
 	default:
 		return from + " – " + to
 	}
+}
+
+// termQuery lists a term's nodes, newest first. A term that has only events, with some
+// still to come, begins with the next one instead of the most distant.
+func (p Pages) termQuery(ctx context.Context, term content.Term) (editorial.ListQuery, error) {
+	all := editorial.ListQuery{NodeFilter: store.NodeFilter{TermID: &term.ID, Status: new(true)}, First: pageSize, After: ui.After(ctx)}
+	others, coming := all, events.query(pageSize, all.After)
+	coming.TermID = &term.ID
+	for _, s := range sections {
+		if s.path != events.path {
+			others.Types = append(others.Types, s.types...)
+		}
+	}
+	if count, err := p.Content.CountNodes(ctx, coming); count == 0 {
+		return all, err
+	}
+	if count, err := p.Content.CountNodes(ctx, others); count > 0 || err != nil {
+		return all, err
+	}
+	return coming, nil
 }

@@ -418,11 +418,11 @@ func termPage(term content.Term, list editorial.List, tools templ.Component) tem
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = listing(list).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = calendar.ExportLinks(term).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = calendar.ExportLinks(term).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = listing(list).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -108,6 +108,10 @@ func TestFilterIgnoresStampsAndOrder(t *testing.T) {
 	}
 }
 
+func TestAMisspeltLastLineCostsNothing(t *testing.T) {
+	calendars.Want(t, strings.TrimSpace(file("SUMMARY:A | DTSTART:20270105T190000"))+"D", "2027-01-05T19:00+01 A")
+}
+
 func TestWhatIsNoWholeCalendarFails(t *testing.T) {
 	calendars.WantFailure(t, "<html>Back soon</html>", "a web page, not an iCalendar file")
 	calendars.WantFailure(t, strings.TrimSuffix(file("SUMMARY:A"), "END:VCALENDAR\r\n"), "cut off")

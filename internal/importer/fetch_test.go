@@ -41,6 +41,16 @@ func TestRequestsAreConditional(t *testing.T) {
 	}
 }
 
+func TestTheHeaderNamesTheCharsetOfAFeedThatDoesNot(t *testing.T) {
+	w := newWorld(t, "format: feed\nperiod: one\nurls: SOURCE/all")
+	w.handle("/all", func(out http.ResponseWriter, _ *http.Request) {
+		out.Header().Set("Content-Type", "text/xml; charset=windows-1251")
+		_, _ = io.WriteString(out, "<rss><channel><item><title>\xc4\xe0</title></item></channel></rss>")
+	})
+	w.wantRun("changed +1")
+	wantTitles(t, w.Server, "Да")
+}
+
 func TestAddressesAreTriedInOrder(t *testing.T) {
 	w := newWorld(t, jsonEvents+"period: one\nurls: [SOURCE/missing, SOURCE/maintenance, SOURCE/packed.gz, SOURCE/unused]")
 	w.serve("/maintenance", "<html>Back soon</html>")

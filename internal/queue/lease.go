@@ -40,11 +40,16 @@ type Lease struct {
 // InTx is store.InTx for as long as the lease is held. It renews the lease.
 func (l *Lease) InTx(ctx context.Context, write func(*store.Tx) error) error {
 	return l.store.InTx(ctx, func(tx *store.Tx) error {
-		held, err := l.update(tx).SetLeaseUntil(store.Now().Add(leaseTime)).Save(ctx)
+		began := store.Now()
+		held, err := l.update(tx).SetLeaseUntil(began.Add(leaseTime)).Save(ctx)
 		if err != nil || held == 0 {
 			return cmp.Or(err, errLeaseLost)
 		}
-		return write(tx)
+		if err := write(tx); err != nil || time.Since(began) < leaseTime/3 {
+			return err
+		}
+		// Nothing could renew it meanwhile, and it must not be committed as expired.
+		return l.update(tx).SetLeaseUntil(store.Now().Add(leaseTime)).Exec(ctx)
 	})
 }
 

@@ -10,6 +10,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/net/html/charset"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/transform"
 
 	"github.com/shelfwire/shelfwire/internal/formats/source"
 )
@@ -73,6 +75,20 @@ func Decode(raw []byte, contentType string) string {
 		raw, _ = io.ReadAll(decoded) // reading from memory cannot fail
 	}
 	return strings.TrimPrefix(string(raw), source.ByteOrderMark)
+}
+
+// XML reads the content for package xmlstream. As in Decode, valid UTF-8 is taken as it is,
+// whatever it declares; and the header's charset counts if the file names none.
+func (d *Download) XML() io.Reader {
+	start, _ := io.ReadAll(io.LimitReader(d.Open(), 256))
+	if _, err := io.Copy(io.Discard, transform.NewReader(d.Open(), encoding.UTF8Validator)); err == nil {
+		return io.MultiReader(strings.NewReader(source.ByteOrderMark), d.Open())
+	}
+	enc, name, certain := charset.DetermineEncoding(start, d.ContentType)
+	if certain && !strings.HasPrefix(name, "utf-") && !bytes.Contains(start, []byte("encoding")) {
+		return enc.NewDecoder().Reader(d.Open())
+	}
+	return d.Open()
 }
 
 // Unexpected is the error for a download that is not the kind of file that was wanted.

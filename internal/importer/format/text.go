@@ -23,8 +23,11 @@ func printable(text string) string {
 			return -1
 		}
 		return r
-	}, strings.ReplaceAll(text, "\r\n", "\n")))
+	}, strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), misreadReplacement, "\uFFFD")))
 }
+
+// misreadReplacement is U+FFFD after a source has taken it for Latin-1. XMLTV's validator refuses it.
+const misreadReplacement = "\u00EF\u00BF\u00BD"
 
 // OneLine gives text without control characters, and with single spaces between its words.
 func OneLine(text string) string { return strings.Join(strings.Fields(printable(text)), " ") }

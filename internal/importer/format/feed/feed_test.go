@@ -40,6 +40,8 @@ func TestFields(t *testing.T) {
 			format.Item{Key: "urn:1", Link: "https://news.example/x/a", Title: "1 < 2", HTML: "<p>Long</p>"}},
 		{"<?xml version='1.0' encoding='ISO-8859-1'?><rss><channel><item><guid>7</guid><description>B\xf8ger</description></item></channel></rss>",
 			format.Item{Key: "7", Title: "Bøger", Text: "Bøger"}},
+		{"<?xml version='1.0' encoding='ISO-8859-1'?><rss><channel><item><guid>8</guid><title>Bøger ï¿½</title></item></channel></rss>",
+			format.Item{Key: "8", Title: "Bøger \uFFFD"}},
 	} {
 		got := feeds.Read(t, c.feed).List[0]
 		if got.Line, got.Series = 0, ""; got != c.want {

@@ -59,7 +59,7 @@ func Parse(in io.Reader) (*Node, error) {
 
 // Read parses a download, and names the cause if it is not the wanted kind of XML.
 func Read(raw *format.Download, wanted string) (*Node, error) {
-	doc, err := Parse(raw.Open())
+	doc, err := Parse(raw.XML())
 	if root := xmlstream.NewReader(raw.Open()); err != nil && root.Find("html", "HTML") == nil || err == nil && Root(doc) == nil {
 		return nil, raw.Unexpected(wanted)
 	}

@@ -84,7 +84,7 @@ type span struct {
 }
 
 func newIndex(ctx context.Context, raw *format.Download) (*index, error) {
-	in := xmlstream.NewReader(raw.Open())
+	in := xmlstream.NewReader(raw.XML())
 	if in.Find("tv") != nil {
 		return nil, raw.Unexpected("XMLTV")
 	}

@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -30,27 +31,40 @@ type channelRound struct {
 func (r *round) workChannel(ctx context.Context, tasks []*task) error {
 	c := &channelRound{round: r, tasks: tasks, term: r.imp.termID(r.store.ServerID(), tasks[0].Channel.ID)}
 	r.begin(ctx, tasks, &tasks[0].Channel)
+	if err := c.work(ctx, slices.DeleteFunc(slices.Clone(tasks), func(t *task) bool { return !t.due })); err != nil {
+		return err
+	}
+	// A batch that has the last word on a node again must say what that is, though it has not changed.
+	for _, t := range tasks {
+		if !isCurrent(t.row) || !c.held.outlasts(t.row.ID) {
+			continue
+		}
+		t.force = true
+		t.addresses, t.err = r.addresses(ctx, t.Batch)
+		r.expect(t.addresses)
+		if err := cmp.Or(r.commitNotes(ctx), c.work(ctx, []*task{t})); err != nil {
+			return err
+		}
+	}
+	return c.expire(ctx)
+}
+
+func (c *channelRound) work(ctx context.Context, tasks []*task) error {
 	var pending []*outcome
 	gathered := 0
 	for _, t := range tasks {
-		if !t.due {
-			continue
-		}
 		o, err := c.check(ctx, t)
-		if r.release(t.addresses); err != nil {
+		if c.release(t.addresses); err != nil {
 			return err
 		}
-		if pending, gathered = append(pending, o), gathered+len(o.entries); gathered >= commitSize || r.imp.upload != nil {
+		if pending, gathered = append(pending, o), gathered+len(o.entries); gathered >= commitSize || c.imp.upload != nil {
 			if err := c.save(ctx, pending); err != nil {
 				return err
 			}
 			pending, gathered = nil, 0
 		}
 	}
-	if err := c.save(ctx, pending); err != nil {
-		return err
-	}
-	return c.expire(ctx)
+	return c.save(ctx, pending)
 }
 
 func (c *channelRound) ledger(ctx context.Context) (_ ledger, err error) {

@@ -61,10 +61,15 @@ func (imp *Importer) dueAt(p period.Period, row *ent.Batch, now time.Time) time.
 	return due
 }
 
+// isCurrent reports whether a batch's last check left it with what its source has.
+func isCurrent(row *ent.Batch) bool {
+	return row.State == batch.StateImported || row.State == batch.StateIncomplete
+}
+
 // known is the version that a check may find unchanged.
 func (imp *Importer) known(t *task) version {
 	row := t.row
-	if t.force || imp.outdated(t) || row.State != batch.StateImported && row.State != batch.StateIncomplete {
+	if t.force || imp.outdated(t) || !isCurrent(row) {
 		return version{}
 	}
 	return version{validators{row.Etag, row.LastModified}, row.AddressHash, row.RawHash, row.FilteredHash}
@@ -160,11 +165,11 @@ func (c *channelRound) read(ctx context.Context, o *outcome, got *harvest) (fail
 			o.counts.Rejected++
 		}
 	}
-	isCurrent := func(h holding) bool { return !h.Event || h.End >= o.Since.Unix() }
+	isKept := func(h holding) bool { return !h.Event || h.End >= o.Since.Unix() }
 	if failure := unreadable(items); failure != nil {
 		return failure, nil
 	}
-	if len(items.List) == 0 && !o.Channel.EmptyOK && slices.ContainsFunc(held[o.row.ID], isCurrent) {
+	if len(items.List) == 0 && !o.Channel.EmptyOK && slices.ContainsFunc(held[o.row.ID], isKept) {
 		return errors.New("the batch is empty, so it keeps the items that it had; if that can be right, give the channel empty_ok"), nil
 	}
 

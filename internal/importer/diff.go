@@ -3,12 +3,14 @@ package importer
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/internal/content"
+	"github.com/shelfwire/shelfwire/internal/importer/format"
 	"github.com/shelfwire/shelfwire/internal/ingest"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
@@ -48,16 +50,20 @@ func (imp *Importer) diff(server, term uuid.UUID, before ledger, outcomes []*out
 	for _, o := range outcomes {
 		for i := range o.entries {
 			e := &o.entries[i]
-			if old, held := was[e.ID]; edited[e.ID] || is[e.ID].Hash != e.Hash || held && old.Hash == e.Hash {
+			switch old, held := was[e.ID]; {
+			case is[e.ID].Hash != e.Hash:
+				o.problems = append(o.problems, format.Problem{Line: e.item.Line, Message: imp.secrets.hide(
+					fmt.Sprintf("%.60q has the key of an item in a later batch, which takes its place", e.item.Title))})
+			case edited[e.ID] || held && old.Hash == e.Hash:
 				o.counts.Unchanged++
-			} else {
+			default:
 				add(edit{holding: is[e.ID], document: &e.document, wasHeld: held, counts: &o.counts})
 			}
 		}
 		for _, h := range before[o.row.ID] {
 			// A file that is not tied to a period lets go of what has taken place.
 			tookPlace := imp.undated && h.Foreseen && h.End <= now.Unix()
-			if _, listed := is[h.ID]; !listed && !edited[h.ID] && h.Event && !tookPlace {
+			if _, listed := is[h.ID]; !listed && !edited[h.ID] && h.Event && !h.Overruled && !tookPlace {
 				add(edit{holding: h, withdraw: true, counts: &o.counts})
 			}
 		}

@@ -3,13 +3,18 @@ package importer_test
 import (
 	"fmt"
 	"io"
+	"maps"
+	"math/rand/v2"
 	"net/http"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/google/uuid"
+
 	"github.com/shelfwire/shelfwire/internal/hubtest"
 	"github.com/shelfwire/shelfwire/internal/importer"
+	"github.com/shelfwire/shelfwire/internal/store"
 )
 
 func TestABatchIsReplacedAsADiffAndReachesASite(t *testing.T) {
@@ -224,6 +229,60 @@ func TestRenamingOrRemovingAChannelLosesNothing(t *testing.T) {
 	w.wantRun("changed +0 ~0 -0")
 	hubtest.Want(t, published(t, w.Server)["Talk"], "terms.0.id", term, "terms.0.name", "Renamed")
 	wantTitles(t, w.Server, "Film", "Talk")
+}
+
+func TestAMergedTermStaysMerged(t *testing.T) {
+	w := newWorld(t, oneFile)
+	w.serve("/all", events("1 Talk 2027-02-01T19:00"))
+	w.wantRun("changed +1")
+	_, err := w.Content.MergeTerms(hubtest.Operator(t), uuid.MustParse(published(t, w.Server)["Talk"].Get("terms.0.id").Str), uuid.MustParse(w.Term(t, "Town")))
+	hubtest.Must(t, err)
+	w.serve("/all", events("1 Talk 2027-02-01T19:00", "2 Film 2027-02-08T19:00"))
+	w.wantRun("changed +1 ~0 -0")
+	hubtest.Want(t, published(t, w.Server)["Film"], "terms.0.name", "Town")
+	hubtest.Want(t, w.Do(t, `{ terms { name } }`, nil), "terms.#", "1")
+}
+
+func TestTidyingKeepsABatchsLastTicketAndItsFiles(t *testing.T) {
+	w := newWorld(t, oneFile)
+	w.serve("/all", events("1 Talk 2027-02-01T19:00"))
+	w.wantRun("changed +1")
+	w.serve("/all", events("1 Film soon"))
+	last := *w.wantRun("failed")[0].TicketID
+	hubtest.Must(t, w.Store.InTx(t.Context(), func(tx *store.Tx) error {
+		return tx.Ticket.Update().SetFinishedAt(store.Now().AddDate(-1, 0, 0)).Exec(t.Context())
+	}))
+	hubtest.Must(t, w.Ingest.Tidy(t.Context()))
+	hubtest.Want(t, w.Do(t, `{ tickets { totalCount nodes { id } } }`, nil), "tickets.totalCount", "1", "tickets.nodes.0.id", last.String())
+}
+
+// Whatever came before, what is published is what some batch lists, in a version that one does.
+func TestRandomHistoriesEndAsTheSourceIs(t *testing.T) {
+	w := newWorld(t, jsonEvents+"period: daily\nbehind: 0\nahead: 2\nurls: SOURCE/{day}\nchannels: {main: {empty_ok: true}}")
+	random, days := rand.New(rand.NewPCG(1, 2)), make([][]string, 3)
+	for step := range 60 {
+		for range 1 + random.IntN(2) {
+			day := random.IntN(len(days))
+			days[day] = nil
+			for _, key := range random.Perm(5)[:random.IntN(4)] {
+				days[day] = append(days[day], fmt.Sprintf("%d %[1]d.%d 2027-02-01T1%[1]d:00", key, random.IntN(2)))
+			}
+			w.serve(fmt.Sprintf("/%02d", day+1), events(slices.Clone(days[day])...))
+		}
+		w.run(importer.Selection{})
+		unmet, nodes := map[byte]bool{}, published(t, w.Server)
+		for _, listed := range slices.Concat(days...) {
+			unmet[listed[0]] = true
+		}
+		for title := range nodes {
+			if delete(unmet, title[0]); !strings.Contains(fmt.Sprint(days), " "+title+" ") {
+				t.Fatalf("step %d: %s is published, and the source has %q", step, title, days)
+			}
+		}
+		if len(unmet) > 0 {
+			t.Fatalf("step %d: %v are published, and the source has %q", step, slices.Collect(maps.Keys(nodes)), days)
+		}
+	}
 }
 
 func TestOneFileServesEveryChannelAndPeriod(t *testing.T) {

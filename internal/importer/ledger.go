@@ -24,10 +24,12 @@ type holding struct {
 	Event, AllDay, UntilNext bool
 	// Foreseen says that the event was listed before it was over.
 	Foreseen bool
+	// Overruled says that another batch has since listed a different version of the node.
+	Overruled bool
 }
 
 // A ledger says which nodes each of one channel's present batches lists, by the batch's ID.
-// Several may list one node, as long as they agree on what it says.
+// Several may list one node; those that are not overruled agree on what it says.
 type ledger map[uuid.UUID][]holding
 
 func loadLedger(ctx context.Context, r *store.Reader, batchIDs []uuid.UUID) (ledger, error) {
@@ -73,14 +75,25 @@ func (l ledger) byNode() map[uuid.UUID]holding {
 	nodes := map[uuid.UUID]holding{}
 	for _, holdings := range l {
 		for _, h := range holdings {
-			nodes[h.ID] = h
+			if !h.Overruled {
+				nodes[h.ID] = h
+			}
 		}
 	}
 	return nodes
 }
 
-// replace has a batch list entries, and take over those of which another has a different
-// version. It goes on listing what it could not read this time.
+// outlasts reports whether a batch still lists a node that the one which overruled it has let go.
+func (l ledger) outlasts(batchID uuid.UUID) bool {
+	if !slices.ContainsFunc(l[batchID], func(h holding) bool { return h.Overruled }) {
+		return false
+	}
+	listed := l.byNode()
+	return slices.ContainsFunc(l[batchID], func(h holding) bool { return listed[h.ID].ID != h.ID })
+}
+
+// replace has a batch list entries, and overrule another that has a different
+// version of one. It goes on listing what it could not read this time.
 func (l ledger) replace(batchID uuid.UUID, entries []entry, problems []format.Problem) {
 	unread := map[uint64]bool{}
 	for _, p := range problems {
@@ -93,16 +106,17 @@ func (l ledger) replace(batchID uuid.UUID, entries []entry, problems []format.Pr
 		listed[i], positions[entries[i].ID] = entries[i].holding, i
 	}
 	for id, holdings := range l {
-		l[id] = slices.DeleteFunc(holdings, func(h holding) bool {
-			i, isListed := positions[h.ID]
-			if !isListed {
-				return id == batchID && !unread[h.Series]
+		for j, h := range holdings {
+			if i, isListed := positions[h.ID]; isListed {
+				listed[i].Foreseen, l[id][j].Overruled = listed[i].Foreseen || h.Foreseen, h.Hash != listed[i].Hash
 			}
-			listed[i].Foreseen = listed[i].Foreseen || h.Foreseen
-			return id == batchID || h.Hash != listed[i].Hash
-		})
+		}
 	}
-	l[batchID] = append(l[batchID], listed...)
+	kept := slices.DeleteFunc(l[batchID], func(h holding) bool {
+		_, isListed := positions[h.ID]
+		return isListed || h.Overruled || !unread[h.Series]
+	})
+	l[batchID] = append(kept, listed...)
 }
 
 // closeEnds gives each event that lasts until the next its end, which may be in another batch.
@@ -110,7 +124,7 @@ func (l ledger) closeEnds() {
 	var starts []int64
 	for _, holdings := range l {
 		for _, h := range holdings {
-			if h.Event && !h.AllDay {
+			if h.Event && !h.AllDay && !h.Overruled {
 				starts = append(starts, h.Start)
 			}
 		}

@@ -33,7 +33,9 @@ type round struct {
 	// due counts the batches that it checks.
 	due int
 
-	mu sync.Mutex
+	// noting is held while notes are committed, so that their rows can be changed after commitNotes.
+	noting sync.Mutex
+	mu     sync.Mutex
 	// notes are checks that found nothing new. They wait, to share a transaction.
 	notes     []*outcome
 	lastNoted time.Time
@@ -75,7 +77,7 @@ func (r *round) run(ctx context.Context, choose chooser) error {
 	if err := group.Wait(); err != nil {
 		return err
 	}
-	if err := r.commit(ctx, r.notes, nil); err != nil {
+	if err := r.commitNotes(ctx); err != nil {
 		return err
 	}
 
@@ -147,8 +149,10 @@ func (r *round) prepare(ctx context.Context, obsolete []uuid.UUID) error {
 		}
 		terms, err := r.imp.terms(ctx, &tx.Reader, r.store.ServerID())
 		for _, channel := range r.imp.Channels {
-			if id := r.imp.termID(r.store.ServerID(), channel.ID); err == nil && terms[id].Name != channel.Name {
-				err = tx.SaveTerm(ctx, &content.Term{ID: id, Name: channel.Name, Kind: cmp.Or(terms[id].Kind, content.Tag)})
+			id := r.imp.termID(r.store.ServerID(), channel.ID)
+			term, exists := terms[id]
+			if merged := exists && term.ID != id; err == nil && !merged && term.Name != channel.Name {
+				err = tx.SaveTerm(ctx, &content.Term{ID: id, Name: channel.Name, Kind: cmp.Or(term.Kind, content.Tag)})
 			}
 		}
 		return err
@@ -179,10 +183,21 @@ func (r *round) begin(ctx context.Context, tasks []*task, channel *format.Channe
 func (r *round) note(ctx context.Context, outcomes []*outcome) error {
 	const interval = 2 * time.Second
 	r.mu.Lock()
-	r.notes, outcomes = append(r.notes, outcomes...), nil
-	if time.Since(r.lastNoted) > interval {
-		outcomes, r.notes, r.lastNoted = r.notes, nil, time.Now()
-	}
+	r.notes = append(r.notes, outcomes...)
+	waited := time.Since(r.lastNoted)
 	r.mu.Unlock()
-	return r.commit(ctx, outcomes, nil)
+	if waited < interval {
+		return nil
+	}
+	return r.commitNotes(ctx)
+}
+
+func (r *round) commitNotes(ctx context.Context) error {
+	r.noting.Lock()
+	defer r.noting.Unlock()
+	r.mu.Lock()
+	notes := r.notes
+	r.notes, r.lastNoted = nil, time.Now()
+	r.mu.Unlock()
+	return r.commit(ctx, notes, nil)
 }

@@ -67,8 +67,12 @@ func (css) Filter(_ context.Context, raw *format.Download, drops []selector, nex
 	if err != nil {
 		return page, err
 	}
-	if !strings.Contains(text, "<") {
+	// A tree is many times the size of its markup.
+	const maxTags = 1_000_000
+	if tags := strings.Count(text, "<"); tags == 0 {
 		return page, raw.Unexpected("a web page")
+	} else if tags > maxTags {
+		return page, fmt.Errorf("the page has more than %d tags", maxTags)
 	}
 	doc, err := html.Parse(strings.NewReader(text))
 	if err != nil {

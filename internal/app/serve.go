@@ -37,6 +37,7 @@ func (a *App) Handler() (http.Handler, error) {
 		Config: a.Config, Content: a.Content.Relative(), Accounts: a.Accounts, Site: a.Site, Log: a.Log,
 		Review: a.Review, Peers: a.Peers, Queues: a.Queues,
 		Importers: a.Importers, Syndication: a.Syndication,
+		Records: a.Records, Ingest: a.Ingest,
 	}).Handler()
 	if err != nil {
 		return nil, err

@@ -42,6 +42,9 @@ func (t *Ticket) IsFinished() bool { return t.FinishedAt != nil }
 // CanCancel reports whether the ticket can be stopped.
 func (t *Ticket) CanCancel() bool { return !t.IsFinished() && t.State != ticket.StateUndoing }
 
+// CanRetry reports whether the caller may have the ticket worked again.
+func (t *Ticket) CanRetry(ctx context.Context) bool { return checkRepeatable(ctx, t) == nil }
+
 // CanUndo reports whether the ticket is the last that changed its collection.
 func (t *Ticket) CanUndo() bool {
 	return t.IsFinished() && t.Collection != nil && t.Collection.LastTicketID != nil && *t.Collection.LastTicketID == t.ID

@@ -194,6 +194,11 @@ func handOver(ctx context.Context, tx *store.Tx, c *ent.Collection, ownerID *uui
 	return nil
 }
 
+// Changeable gives a collection that the caller may change, or the reason why it may not.
+func (s *Service) Changeable(ctx context.Context, id uuid.UUID) (*ent.Collection, error) {
+	return store.View(ctx, s.store, func(r *store.Reader) (*ent.Collection, error) { return changeable(ctx, r, id) })
+}
+
 // changeable tells a caller who may not read a collection that it does not exist.
 func changeable(ctx context.Context, r *store.Reader, id uuid.UUID) (*ent.Collection, error) {
 	if err := auth.Require(ctx, auth.Contributor); err != nil {

@@ -77,3 +77,6 @@ func (s *Service) WriteBibJSON(ctx context.Context, c *ent.Collection, w io.Writ
 	_, err = out.Write(append(text, "\n]}\n"...))
 	return cmp.Or(err, out.Flush())
 }
+
+// MarshalJSON is AppendJSON.
+func (r *Record) MarshalJSON() ([]byte, error) { return r.AppendJSON(nil), nil }

@@ -25,18 +25,23 @@ import (
 	"github.com/shelfwire/shelfwire/internal/editorial"
 	"github.com/shelfwire/shelfwire/internal/federation"
 	"github.com/shelfwire/shelfwire/internal/importer"
+	"github.com/shelfwire/shelfwire/internal/ingest"
 	"github.com/shelfwire/shelfwire/internal/peer"
 	"github.com/shelfwire/shelfwire/internal/queue"
+	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/review"
 	"github.com/shelfwire/shelfwire/internal/syndication"
 	"github.com/shelfwire/shelfwire/internal/web/account"
 	"github.com/shelfwire/shelfwire/internal/web/admin"
+	"github.com/shelfwire/shelfwire/internal/web/bibserver"
 	"github.com/shelfwire/shelfwire/internal/web/calendar"
+	"github.com/shelfwire/shelfwire/internal/web/collections"
 	"github.com/shelfwire/shelfwire/internal/web/importers"
 	"github.com/shelfwire/shelfwire/internal/web/playground"
 	"github.com/shelfwire/shelfwire/internal/web/public"
 	"github.com/shelfwire/shelfwire/internal/web/sharing"
 	"github.com/shelfwire/shelfwire/internal/web/subscriptions"
+	"github.com/shelfwire/shelfwire/internal/web/tickets"
 	"github.com/shelfwire/shelfwire/internal/web/ui"
 )
 
@@ -49,6 +54,8 @@ type Server struct {
 	Review   *review.Service
 	Peers    *peer.Fetcher
 	Queues   *queue.Queues
+	Records  *records.Service
+	Ingest   *ingest.Service
 	Log      *slog.Logger
 
 	Importers   *importer.Service
@@ -79,6 +86,9 @@ func (s *Server) Handler() (http.Handler, error) {
 	account.Pages{Accounts: s.Accounts}.Register(rt)
 	calendar.Pages{Content: s.Content, Syndication: s.Syndication}.Register(rt)
 	importers.Pages{Importers: s.Importers}.Register(rt)
+	collections.Pages{Records: s.Records, Accounts: s.Accounts}.Register(rt)
+	tickets.Pages{Ingest: s.Ingest, Records: s.Records}.Register(rt)
 	settings.Register(rt)
-	return rt, nil
+	bibserver.Routes{Records: s.Records, Ingest: s.Ingest}.Register(rt)
+	return bibserver.WithAPIKey(rt), nil
 }

@@ -87,9 +87,9 @@ func SignInPath(ctx context.Context) string {
 	return "/sign-in?" + url.Values{"next": {Here(ctx)}}.Encode()
 }
 
-// PathID reads the {id} of the route. Anything but a UUID is a page that does not exist.
+// PathID reads the {id} of the route, without any .json. Anything but a UUID is a page that does not exist.
 func PathID(r *http.Request) (uuid.UUID, error) {
-	id, err := uuid.Parse(r.PathValue("id"))
+	id, err := uuid.Parse(strings.TrimSuffix(r.PathValue("id"), ".json"))
 	if err != nil {
 		return id, NotFound(r.Context())
 	}

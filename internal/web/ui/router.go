@@ -7,6 +7,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"log/slog"
+	"math"
 	"net/http"
 
 	"github.com/shelfwire/shelfwire/internal/auth"
@@ -27,6 +28,7 @@ type Router struct {
 	logo       *Asset
 	menus      map[Menu][]menuItem
 	mux        *http.ServeMux
+	otherwise  Handler
 	sameOrigin *http.CrossOriginProtection
 	// flashCookie differs between servers, since the ports of a host share cookies.
 	flashCookie string
@@ -47,7 +49,8 @@ func NewRouter(c config.Config, accounts *auth.Accounts, log *slog.Logger) (*Rou
 	rt.Serve(baseAssets...)
 	rt.Mount("GET /favicon.ico", http.RedirectHandler(logo.Path(), http.StatusFound))
 	rt.Handle("POST /language", auth.Anonymous, chooseLanguage)
-	rt.Handle("/", auth.Anonymous, func(_ http.ResponseWriter, r *http.Request) error { return NotFound(r.Context()) })
+	rt.Otherwise(func(_ http.ResponseWriter, r *http.Request) error { return NotFound(r.Context()) })
+	rt.Handle("/", auth.Anonymous, func(w http.ResponseWriter, r *http.Request) error { return rt.otherwise(w, r) })
 	return rt, nil
 }
 
@@ -56,13 +59,25 @@ func (rt *Router) ServeHTTP(w http.ResponseWriter, r *http.Request) { rt.mux.Ser
 // Mount serves something that is not a page, with none of the guards.
 func (rt *Router) Mount(pattern string, h http.Handler) { rt.mux.Handle(pattern, h) }
 
-const maxFormBytes = 1 << 20
+const (
+	maxFormBytes = 1 << 20
+	streamed     = math.MaxInt64
+)
 
 // Handle serves a page to callers with a role, and sends anonymous ones to sign in.
 // It refuses posts from other sites and parses the form, unless that is multipart.
 func (rt *Router) Handle(pattern string, role auth.Role, h Handler) {
 	rt.HandleLarge(pattern, role, maxFormBytes, h)
 }
+
+// HandleStream is Handle for a handler that streams the request's body, and limits it
+// itself. A plain form, which is read into memory, keeps the usual limit.
+func (rt *Router) HandleStream(pattern string, role auth.Role, h Handler) {
+	rt.HandleLarge(pattern, role, streamed, h)
+}
+
+// Otherwise gives h the addresses that no route has.
+func (rt *Router) Otherwise(h Handler) { rt.otherwise = h }
 
 // HandleLarge is Handle with another limit on the request's body.
 func (rt *Router) HandleLarge(pattern string, role auth.Role, maxBytes int64, h Handler) {
@@ -93,6 +108,9 @@ func (rt *Router) admit(w http.ResponseWriter, r *http.Request, role auth.Role, 
 	if err := auth.Require(r.Context(), role); err != nil {
 		return err
 	}
+	if maxBytes == streamed && MediaType(r) == PlainForm {
+		maxBytes = maxFormBytes
+	}
 	if r.ContentLength > maxBytes {
 		return &http.MaxBytesError{Limit: maxBytes}
 	}
@@ -111,7 +129,7 @@ func protect(header http.Header, caller auth.Caller) {
 	header.Set("Content-Security-Policy", contentPolicy)
 	header.Set("X-Content-Type-Options", "nosniff")
 	header.Set("Referrer-Policy", "same-origin")
-	header.Set("Vary", "Cookie, Authorization, Accept-Language, HX-Request")
+	header.Set("Vary", "Cookie, Authorization, Accept, Accept-Language, HX-Request")
 	header.Set("Cache-Control", "private, no-store")
 	if caller.Role == auth.Anonymous {
 		header.Set("Cache-Control", "private, no-cache")

@@ -1,0 +1,68 @@
+package collections
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/shelfwire/shelfwire/internal/web/lang"
+)
+
+// labels names BibJSON's common keys. Any other is shown as it is.
+var labels = map[string]lang.Text{
+	"title": "Title", "author": "Authors", "editor": "Editors", "type": "Type", "year": "Year", "month": "Month",
+	"journal": "Journal", "booktitle": "In", "series": "Series", "edition": "Edition", "volume": "Volume", "number": "Issue",
+	"pages": "Page numbers", "publisher": "Publisher", "address": "Place of publication", "language": "Language", "abstract": "Abstract",
+	"keyword": "Keywords", "subject": "Subjects", "identifier": "Identifiers", "link": "Links", "license": "Licence", "id": "Id in the source",
+}
+
+func labelOf(ctx context.Context, key string) string {
+	if label, ok := labels[key]; ok {
+		return lang.T(ctx, label)
+	}
+	return key
+}
+
+func titleOf(ctx context.Context, record []byte) string {
+	return cmp.Or(gjson.GetBytes(record, "title").Str, lang.T(ctx, "Without a title"))
+}
+
+func names(people gjson.Result) (list []string) {
+	for _, person := range people.Array() {
+		list = append(list, person.Get("name").Str)
+	}
+	return list
+}
+
+// byline says who wrote a work, where it appeared and when.
+func byline(record []byte) string {
+	const namesShown = 5
+	get := func(path string) gjson.Result { return gjson.GetBytes(record, path) }
+	people := names(get("author"))
+	if people == nil {
+		people = names(get("editor"))
+	}
+	if len(people) > namesShown {
+		people = append(people[:namesShown], "…")
+	}
+	parts := []string{strings.Join(people, "; "), cmp.Or(get("journal.name").Str, get("booktitle").Str, get("publisher").Str), get("year").Str}
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · ")
+}
+
+// describe gives one value of a record as text, with its web address if it has one.
+func describe(value gjson.Result) (text, address string) {
+	if !value.IsObject() {
+		return value.String(), ""
+	}
+	url, scheme, id := value.Get("url").Str, value.Get("type").Str, value.Get("id").Str
+	if strings.HasPrefix(url, "https://") || strings.HasPrefix(url, "http://") {
+		address = url
+	}
+	if scheme != "" && id != "" {
+		return strings.ToUpper(scheme) + " " + id, address
+	}
+	return cmp.Or(value.Get("name").Str, value.Get("anchor").Str, url, scheme, value.Raw), address
+}

@@ -1,0 +1,207 @@
+// Package tickets has the upload form and the pages of tickets. Their addresses are
+// BibServer's, and answer its scripts too.
+package tickets
+
+import (
+	"cmp"
+	"context"
+	"embed"
+	"encoding/json"
+	"io"
+	"net/http"
+
+	"github.com/google/uuid"
+
+	"github.com/shelfwire/shelfwire/ent"
+	"github.com/shelfwire/shelfwire/ent/ticket"
+	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/ingest"
+	"github.com/shelfwire/shelfwire/internal/records"
+	"github.com/shelfwire/shelfwire/internal/store"
+	"github.com/shelfwire/shelfwire/internal/web/collections"
+	"github.com/shelfwire/shelfwire/internal/web/lang"
+	"github.com/shelfwire/shelfwire/internal/web/ui"
+)
+
+const (
+	pageSize    = 50
+	previewSize = 10
+)
+
+//go:embed static
+var static embed.FS
+
+var (
+	style  = ui.NewAsset(static, "static/tickets.css")
+	script = ui.NewAsset(static, "static/upload.js")
+)
+
+// Pages holds what these pages need.
+type Pages struct {
+	Ingest  *ingest.Service
+	Records *records.Service
+}
+
+// Register adds the pages.
+func (p Pages) Register(rt *ui.Router) {
+	rt.Serve(style, script)
+	rt.Link(ui.AdminMenu, "Upload", "/upload", auth.Contributor)
+	rt.Link(ui.AdminMenu, "Tickets", "/ticket", auth.Contributor)
+	rt.HandleStream("POST /upload", auth.Anonymous, ui.ForPrograms(p.upload))
+	for pattern, h := range map[string]ui.Handler{
+		"GET /upload":              p.showForm,
+		"GET /ticket":              p.list,
+		"GET /ticket/{$}":          p.list,
+		"GET /ticket/{id}":         p.onTicket(p.show),
+		"GET /ticket/{id}/data":    download(p.Ingest.OpenData, dataName),
+		"GET /ticket/{id}/bibjson": download(p.Ingest.OpenBibJSON, bibJSONName),
+		"POST /ticket/{id}/cancel": p.onTicket(control(p.Ingest.Cancel)),
+		"POST /ticket/{id}/undo":   p.onTicket(control(p.Ingest.Undo)),
+		"POST /ticket/{id}/reset":  p.onTicket(p.retry),
+		"POST /ticket/{id}/delete": p.onTicket(p.delete),
+	} {
+		rt.Handle(pattern, auth.Anonymous, ui.ForPrograms(h))
+	}
+}
+
+func page(title string, width ui.Width) ui.Page {
+	return ui.Page{Title: title, Width: width, Assets: []*ui.Asset{collections.Style, style, script}}
+}
+
+func (p Pages) list(w http.ResponseWriter, r *http.Request) error {
+	q := ingest.Query{First: pageSize, After: ui.After(r.Context())}
+	if state := ticket.State(r.FormValue("state")); state != "" {
+		q.State = &state
+	}
+	if id, err := uuid.Parse(r.FormValue("collection")); err == nil {
+		q.CollectionID = &id
+	}
+	list, err := p.Ingest.Tickets(r.Context(), q)
+	if err != nil {
+		return err
+	}
+	if ui.WantsJSON(r) {
+		return ui.JSON(w, http.StatusOK, listJSON(list))
+	}
+	return ui.Render(w, r, listPage(list, r.Form))
+}
+
+type ticketHandler func(http.ResponseWriter, *http.Request, *ingest.Ticket) error
+
+// onTicket gives a handler the ticket in the address.
+func (p Pages) onTicket(h ticketHandler) ui.Handler {
+	return func(w http.ResponseWriter, r *http.Request) error {
+		id, err := ui.PathID(r)
+		if err := cmp.Or(auth.Require(r.Context(), auth.Contributor), err); err != nil {
+			return err
+		}
+		t, err := p.Ingest.Ticket(r.Context(), id)
+		if t == nil {
+			return cmp.Or(err, ui.NotFound(r.Context()))
+		}
+		return h(w, r, t)
+	}
+}
+
+// A report is what a ticket's page shows.
+type report struct {
+	*ingest.Ticket
+	problems store.Page[*ent.Problem]
+	preview  []json.RawMessage
+	formats  []ingest.Format
+}
+
+func (p Pages) show(w http.ResponseWriter, r *http.Request, t *ingest.Ticket) error {
+	switch {
+	case ui.WantsJSON(r):
+		return ui.JSON(w, http.StatusOK, ticketJSON(t))
+	case ui.IsFragment(r) && t.IsFinished():
+		w.Header().Set("HX-Refresh", "true")
+		return nil
+	case ui.IsFragment(r):
+		return ui.Render(w, r, status(t))
+	}
+	ctx := r.Context()
+	problems, problemsErr := p.Ingest.Problems(ctx, t.ID, pageSize, ui.After(ctx))
+	preview, previewErr := p.Ingest.Preview(ctx, t.ID, previewSize)
+	formats, err := p.Ingest.Formats()
+	if err := cmp.Or(problemsErr, previewErr, err); err != nil {
+		return err
+	}
+	return ui.Render(w, r, ticketPage(report{t, problems, preview, formats}))
+}
+
+func control(change func(context.Context, uuid.UUID) (*ingest.Ticket, error)) ticketHandler {
+	return func(w http.ResponseWriter, r *http.Request, t *ingest.Ticket) error {
+		if _, err := change(r.Context(), t.ID); err != nil {
+			return err
+		}
+		return acknowledge(w, r, t.Path())
+	}
+}
+
+// retry changes only what the form has fields for.
+func (p Pages) retry(w http.ResponseWriter, r *http.Request, t *ingest.Ticket) (err error) {
+	var set ingest.Changes
+	if r.Form.Has("format") {
+		set.Format = new(r.FormValue("format"))
+	}
+	if r.Form.Has("only_parse") {
+		set.OnlyParse = new(r.FormValue("only_parse") != "")
+	}
+	if r.Form.Has("columns") {
+		if set.Columns, err = parseColumns(r.Context(), r.Form["columns"]); err != nil {
+			return err
+		}
+	}
+	if _, err := p.Ingest.Retry(r.Context(), t.ID, set); err != nil {
+		return err
+	}
+	return acknowledge(w, r, t.Path())
+}
+
+func (p Pages) delete(w http.ResponseWriter, r *http.Request, t *ingest.Ticket) error {
+	if err := p.Ingest.Delete(r.Context(), t.ID); err != nil {
+		return err
+	}
+	ui.Flash(w, r, "The ticket is deleted. Its records stay.")
+	return acknowledge(w, r, "/ticket/")
+}
+
+// acknowledge sends a person on to a page, and gives a script BibServer's answer.
+func acknowledge(w http.ResponseWriter, r *http.Request, path string) error {
+	if ui.IsBrowser(r) {
+		return ui.Redirect(w, r, path)
+	}
+	_, _ = io.WriteString(w, "OK") // a caller who has left cannot be told
+	return nil
+}
+
+// A stage is how a state is shown.
+type stage struct {
+	state ticket.State
+	label lang.Text
+	tone  ui.Tone
+}
+
+var stages = []stage{
+	{ticket.StateNew, "Waiting to download", ui.Neutral},
+	{ticket.StateDownloading, "Downloading", ui.Neutral},
+	{ticket.StateDownloaded, "Waiting to be read", ui.Neutral},
+	{ticket.StateParsing, "Reading", ui.Neutral},
+	{ticket.StateParsed, "Waiting to be stored", ui.Neutral},
+	{ticket.StatePopulatingIndex, "Storing", ui.Neutral},
+	{ticket.StateDone, "Done", ui.Good},
+	{ticket.StateFailed, "Failed", ui.Bad},
+	{ticket.StateCancelled, "Stopped", ui.Warning},
+	{ticket.StateUndoing, "Undoing", ui.Neutral},
+	{ticket.StateUndone, "Undone", ui.Warning},
+}
+
+func stateOptions(ctx context.Context) []ui.Option {
+	options := []ui.Option{{Label: lang.T(ctx, "Any state")}}
+	for _, s := range stages {
+		options = append(options, ui.Option{Value: s.state.String(), Label: lang.T(ctx, s.label)})
+	}
+	return options
+}

@@ -1,0 +1,94 @@
+package tickets
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"net/url"
+	"slices"
+
+	"github.com/shelfwire/shelfwire/ent"
+	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/ingest"
+	"github.com/shelfwire/shelfwire/internal/records"
+	"github.com/shelfwire/shelfwire/internal/web/lang"
+	"github.com/shelfwire/shelfwire/internal/web/ui"
+)
+
+// An uploadForm is what the form shows.
+type uploadForm struct {
+	url.Values
+	formats []ingest.Format
+	// own are the collections that the caller may upload to, and target the one that is named by its UUID.
+	own    []*ent.Collection
+	target *ent.Collection
+}
+
+func (p Pages) formFor(r *http.Request) (form uploadForm, err error) {
+	ctx := r.Context()
+	all, listErr := p.Records.Collections(ctx)
+	form.Values, form.own = r.Form, slices.DeleteFunc(all, func(c *ent.Collection) bool { return !records.MayChange(ctx, c) })
+	for _, c := range form.own {
+		if c.ID.String() == form.Get("collection") {
+			form.target = c
+		}
+	}
+	form.formats, err = p.Ingest.Formats()
+	return form, cmp.Or(auth.Require(ctx, auth.Contributor), listErr, err)
+}
+
+// showForm takes a source for an upload, as BibServer does, but only with a token:
+// any site can make a browser ask for an address with its cookie.
+func (p Pages) showForm(w http.ResponseWriter, r *http.Request) error {
+	if r.Form.Get("source") != "" && r.Method == http.MethodGet && auth.From(r.Context()).TokenID != nil {
+		return p.upload(w, r)
+	}
+	form, err := p.formFor(r)
+	if err != nil {
+		return err
+	}
+	return ui.Render(w, r, uploadPage(form))
+}
+
+func (p Pages) upload(w http.ResponseWriter, r *http.Request) error {
+	if err := cmp.Or(auth.Require(r.Context(), auth.Contributor), ingest.AllowUpload(w, r)); err != nil {
+		return err
+	}
+	t, refusal := p.submit(r)
+	if refusal == nil {
+		w.Header().Set("Location", t.Path())
+		return ui.JSON(w, http.StatusFound, ticketJSON(t))
+	}
+	if !ui.IsBrowser(r) {
+		return refusal
+	}
+	form, err := p.formFor(r)
+	if err != nil {
+		return err
+	}
+	return ui.Refuse(w, r, refusal, uploadPage(form))
+}
+
+func (p Pages) submit(r *http.Request) (*ingest.Ticket, error) {
+	file, err := p.receive(r)
+	if err != nil {
+		return nil, err
+	}
+	u, err := uploadOf(r.Context(), r.Form)
+	if err != nil {
+		return nil, err
+	}
+	u.File = file
+	return p.Ingest.Submit(r.Context(), u)
+}
+
+func formatOptions(ctx context.Context, formats []ingest.Format) []ui.Option {
+	options := []ui.Option{{Label: lang.T(ctx, "Recognise it from the content")}}
+	for _, f := range formats {
+		if f.IsPlugin {
+			f.Label = lang.T(ctx, "%s (plugin)", f.Label)
+		}
+		options = append(options, ui.Option{Value: f.Name, Label: f.Label})
+	}
+	return options
+}

@@ -46,14 +46,14 @@ func startsRecord(b []byte) bool {
 	return recordStart.Match(bytes.TrimLeft(b, padding)) && bytes.Contains(b, []byte(fieldTerminator))
 }
 
-// ReadBinary yields the records of an ISO 2709 file in UTF-8 or MARC-8. It
-// goes by the terminators, since the stated lengths are often wrong.
+// ReadBinary yields the records of an ISO 2709 file in UTF-8, MARC-8 or Latin-1.
+// It goes by the terminators, since the stated lengths are often wrong.
 func ReadBinary(ctx context.Context, r io.Reader) iter.Seq2[*Record, error] {
 	return func(yield func(*Record, error) bool) {
 		scanner := bufio.NewScanner(r)
 		scanner.Buffer(make([]byte, 128<<10), source.MaxRecordSize)
-		scanner.Split(splitRecords())
 		var parser binaryParser
+		scanner.Split(sampleFirst(parser.encodings.sample, splitRecords()))
 		number := 0
 		for ctx.Err() == nil && scanner.Scan() {
 			for raw := string(bytes.TrimLeft(scanner.Bytes(), padding)); raw != ""; {
@@ -75,6 +75,21 @@ func ReadBinary(ctx context.Context, r io.Reader) iter.Seq2[*Record, error] {
 		if err != nil {
 			yield(nil, source.Stop(0, number+1, err))
 		}
+	}
+}
+
+// sampleFirst shows look the start of the input before split takes any of it.
+func sampleFirst(look func(string), split bufio.SplitFunc) bufio.SplitFunc {
+	const size = 64 << 10
+	sampled := false
+	return func(data []byte, atEOF bool) (int, []byte, error) {
+		if !sampled {
+			if sampled = atEOF || len(data) >= size; !sampled {
+				return 0, nil, nil
+			}
+			look(string(data[:min(size, len(data))]))
+		}
+		return split(data, atEOF)
 	}
 }
 
@@ -101,7 +116,8 @@ func splitRecords() bufio.SplitFunc {
 
 type binaryParser struct {
 	builder
-	bodies []string
+	bodies    []string
+	encodings encodingJudge
 }
 
 // parse reads the record at the start of raw. If its terminator was lost, rest
@@ -123,7 +139,7 @@ func (p *binaryParser) parse(raw string) (record *Record, rest string, err error
 	}
 
 	p.leader = strings.ToValidUTF8(leader, " ")
-	decode := decoderFor(data, Fixed(leader).At(9) == 'a')
+	decode := p.encodings.decoderFor(data, Fixed(leader).At(9) == 'a')
 	for i, body := range p.bodies {
 		if tag := directory[i*entrySize:][:3]; isControlField(tag, body, subfieldDelimiter) {
 			p.control(tag, decode(body))
@@ -198,34 +214,6 @@ func digits(s string) int {
 		n = n*10 + int(s[i]-'0')
 	}
 	return n
-}
-
-// decoderFor tells MARC-8 from UTF-8 by the bytes, since leaders are wrong in
-// both directions. Only in plain ASCII does the leader's word count.
-func decoderFor(data string, saysUnicode bool) func(string) string {
-	if utf8.ValidString(data) && strings.IndexByte(data, escape) < 0 && (saysUnicode || !strings.Contains(data, "&#x")) {
-		return func(value string) string { return value }
-	}
-	return func(value string) string {
-		if isMostlyUTF8(value) {
-			return strings.ToValidUTF8(value, string(utf8.RuneError))
-		}
-		return DecodeMARC8(value)
-	}
-}
-
-// isMostlyUTF8 is asked of each value, since local systems add fields in one
-// encoding to records in the other, and cut values inside a character.
-func isMostlyUTF8(s string) bool {
-	balance := 0
-	for i, c := range s {
-		if c == utf8.RuneError && !strings.HasPrefix(s[i:], string(utf8.RuneError)) {
-			balance--
-		} else if c >= utf8.RuneSelf {
-			balance += 2
-		}
-	}
-	return balance > 0 && (utf8.ValidString(s) || strings.IndexByte(s, escape) < 0)
 }
 
 func isASCII(s string) bool {

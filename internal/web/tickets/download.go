@@ -5,6 +5,7 @@ import (
 	"io"
 	"mime"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/google/uuid"
@@ -40,7 +41,9 @@ func dataName(t *ingest.Ticket) string {
 	if t.Origin == ticket.OriginFile && t.Source != "" {
 		return t.Source
 	}
-	return t.ID.String()
+	return strings.TrimSuffix(t.ID.String()+"."+t.DataExtension, ".")
 }
+
+func filteredName(t *ingest.Ticket) string { return t.ID.String() + "-filtered." + t.FilteredExtension }
 
 func bibJSONName(t *ingest.Ticket) string { return t.ID.String() + ".json" }

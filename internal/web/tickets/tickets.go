@@ -49,16 +49,17 @@ func (p Pages) Register(rt *ui.Router) {
 	rt.Link(ui.AdminMenu, "Tickets", "/ticket", auth.Contributor)
 	rt.HandleStream("POST /upload", auth.Anonymous, ui.ForPrograms(p.upload))
 	for pattern, h := range map[string]ui.Handler{
-		"GET /upload":              p.showForm,
-		"GET /ticket":              p.list,
-		"GET /ticket/{$}":          p.list,
-		"GET /ticket/{id}":         p.onTicket(p.show),
-		"GET /ticket/{id}/data":    download(p.Ingest.OpenData, dataName),
-		"GET /ticket/{id}/bibjson": download(p.Ingest.OpenBibJSON, bibJSONName),
-		"POST /ticket/{id}/cancel": p.onTicket(control(p.Ingest.Cancel)),
-		"POST /ticket/{id}/undo":   p.onTicket(control(p.Ingest.Undo)),
-		"POST /ticket/{id}/reset":  p.onTicket(p.retry),
-		"POST /ticket/{id}/delete": p.onTicket(p.delete),
+		"GET /upload":               p.showForm,
+		"GET /ticket":               p.list,
+		"GET /ticket/{$}":           p.list,
+		"GET /ticket/{id}":          p.onTicket(p.show),
+		"GET /ticket/{id}/data":     download(p.Ingest.OpenData, dataName),
+		"GET /ticket/{id}/bibjson":  download(p.Ingest.OpenBibJSON, bibJSONName),
+		"GET /ticket/{id}/filtered": download(p.Ingest.OpenFiltered, filteredName),
+		"POST /ticket/{id}/cancel":  p.onTicket(control(p.Ingest.Cancel)),
+		"POST /ticket/{id}/undo":    p.onTicket(control(p.Ingest.Undo)),
+		"POST /ticket/{id}/reset":   p.onTicket(p.retry),
+		"POST /ticket/{id}/delete":  p.onTicket(p.delete),
 	} {
 		rt.Handle(pattern, auth.Anonymous, ui.ForPrograms(h))
 	}

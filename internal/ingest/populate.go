@@ -40,6 +40,15 @@ type populating struct {
 	*records.Load
 	superseded records.Set
 	problems   problemLog
+	// held is the number of records in the collection after the last batch.
+	held int
+}
+
+// batchSize grows with the collection. Records fall at random into the indexes, and each
+// commit writes every page that it touches, so with a fixed size a record would cost
+// more the more there are. The upper bound keeps other writers' wait short.
+func (p *populating) batchSize() int {
+	return min(max(store.BatchSize, p.held/100), 10*store.BatchSize)
 }
 
 func (j *job) populate(ctx context.Context) (err error) {
@@ -73,7 +82,7 @@ func (j *job) populate(ctx context.Context) (err error) {
 // storeBatch does its reading and converting between transactions, which is also when
 // other processes get their turn to write.
 func (p *populating) storeBatch(ctx context.Context, staged *stagedReader) error {
-	all, allNumbers, err := staged.next(store.BatchSize)
+	all, allNumbers, err := staged.next(p.batchSize())
 	if err != nil {
 		return fmt.Errorf("read the ticket's BibJSON: %w", err)
 	}
@@ -97,6 +106,11 @@ func (p *populating) storeBatch(ctx context.Context, staged *stagedReader) error
 		for _, warning := range done.Warnings {
 			p.problems.warn(numbers[warning.Index], warning.Message)
 		}
+		c, err := tx.Collection.Get(ctx, p.CollectionID)
+		if err != nil {
+			return err
+		}
+		p.held = c.RecordCount
 		tx.AfterCommit(func() { p.Seen.Add(done.Met...) })
 		return cmp.Or(p.writeProblems(ctx, tx, &p.problems), p.remember(ctx, tx, tally.KindSeen, done.Met),
 			p.update(tx).AddAdded(done.Added).AddChanged(done.Changed).AddUnchanged(done.Unchanged+len(all)-len(drafts)).

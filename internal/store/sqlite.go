@@ -27,7 +27,8 @@ const (
 	// With FULL, a commit has reached the disk when it returns.
 	durable = "_busy_timeout=30000&_sync=FULL&_txlock=immediate"
 
-	writerOptions = durable + "&_fk=1&_stmt_cache_size=64&_cache_size=-8192"
+	// The writer's cache holds the indexes that a million records fall into at random.
+	writerOptions = durable + "&_fk=1&_stmt_cache_size=64&_cache_size=-40960"
 	readerOptions = "_busy_timeout=30000&_query_only=1&_stmt_cache_size=32"
 )
 

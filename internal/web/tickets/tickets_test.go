@@ -25,7 +25,7 @@ func TestPreviewMapImportAndUndo(t *testing.T) {
 
 	b.Open(hub.URL + "/upload")
 	b.Fill("#collection", "Kept")
-	b.Press("Import")
+	b.Press("Import the records")
 	b.WantText("[role=alert]", "either a file or a URL")
 	b.Check("upload")
 	b.Fill("#collection", "")

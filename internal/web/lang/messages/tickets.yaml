@@ -16,7 +16,7 @@ Recognise it from the content: Genkend det ud fra indholdet
 "%s (plugin)": "%s (plugin)"
 Columns: Kolonner
 "For a table whose column names are not recognised. One on each line, such as: Written by = author": "Til en tabel, hvis kolonnenavne ikke genkendes. Én på hver linje, for eksempel: Skrevet af = author"
-Import: Importer
+Import the records: Importer posterne
 Preview: Forhåndsvis
 Send one file at a time, or pack several with zip.: Send én fil ad gangen, eller pak flere med zip.
 "The form cannot be read: %.200s.": "Formularen kan ikke læses: %.200s."

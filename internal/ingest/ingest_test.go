@@ -24,14 +24,14 @@ var (
 // wantOutcome takes a state and the counts that are not zero, as in "done 2 added 1 rejected".
 func wantOutcome(t *testing.T, ticket *ingest.Ticket, want string) {
 	t.Helper()
-	got := ticket.State.String()
+	parts := []string{ticket.State.String()}
 	names := []string{"added", "changed", "unchanged", "removed", "rejected", "warnings"}
 	for i, count := range []int{ticket.Added, ticket.Changed, ticket.Unchanged, ticket.Removed, ticket.Rejected, ticket.Warnings} {
 		if count != 0 {
-			got += fmt.Sprintf(" %d %s", count, names[i])
+			parts = append(parts, fmt.Sprint(count, " ", names[i]))
 		}
 	}
-	if got != want {
+	if got := strings.Join(parts, " "); got != want {
 		t.Fatalf("the ticket is %q, want %q. %s", got, want, ticket.Failure)
 	}
 }

@@ -80,7 +80,7 @@ func (s *Service) convert(d *Draft, origin *marc.Record) error {
 }
 
 func (d *Draft) row(collectionID, id uuid.UUID) *ent.Record {
-	row := &ent.Record{UUID: id, Fingerprint: d.fingerprint.bytes(), Profile: d.profile, Bibjson: d.document, Argot: d.argot}
+	row := &ent.Record{UUID: id, Fingerprint: d.bytes(), Profile: d.profile, Bibjson: d.document, Argot: d.argot}
 	if d.sourceID != "" {
 		row.Alias = new(aliasOf(collectionID, d.sourceID))
 	}

@@ -11,7 +11,7 @@ import (
 	"runtime"
 
 	"entgo.io/ent/dialect"
-	_ "github.com/mattn/go-sqlite3" // the driver
+	"github.com/mattn/go-sqlite3"
 	"github.com/riverqueue/river/riverdriver"
 	"github.com/riverqueue/river/riverdriver/riversqlite"
 	"github.com/riverqueue/river/rivermigrate"
@@ -27,10 +27,21 @@ const (
 	// With FULL, a commit has reached the disk when it returns.
 	durable = "_busy_timeout=30000&_sync=FULL&_txlock=immediate"
 
-	// The writer's cache holds the indexes that a million records fall into at random.
-	writerOptions = durable + "&_fk=1&_stmt_cache_size=64&_cache_size=-40960"
+	// The writer's cache is for the indexes that records fall into at random.
+	writerOptions = durable + "&_fk=1&_stmt_cache_size=64&_cache_size=-20480"
 	readerOptions = "_busy_timeout=30000&_query_only=1&_stmt_cache_size=32"
 )
+
+const sqliteDriver = "shelfwire-sqlite"
+
+// A statement journals each page that it touches, and past 64 kB SQLite would put that
+// in a file: four pages, which is less than one record's row and indexes.
+func init() {
+	sql.Register(sqliteDriver, &sqlite3.SQLiteDriver{ConnectHook: func(conn *sqlite3.SQLiteConn) error {
+		_, err := conn.Exec("PRAGMA temp_store = MEMORY", nil)
+		return err
+	}})
+}
 
 type database struct {
 	dialect         string
@@ -54,7 +65,7 @@ func openSQLite(ctx context.Context, dir string) (database, error) {
 
 func pool(path, options string, size int) *sql.DB {
 	name := url.URL{Scheme: "file", Path: filepath.ToSlash(path), RawQuery: options}
-	db, _ := sql.Open("sqlite3", name.String()) // fails only for an unknown driver
+	db, _ := sql.Open(sqliteDriver, name.String()) // fails only for an unknown driver
 	db.SetMaxOpenConns(size)
 	db.SetMaxIdleConns(size)
 	return db

@@ -13,6 +13,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/browsertest"
 	"github.com/shelfwire/shelfwire/internal/config"
 	"github.com/shelfwire/shelfwire/internal/hubtest"
+	"github.com/shelfwire/shelfwire/internal/importer"
 )
 
 // newHub has an importer whose batches end in every state.
@@ -49,6 +50,21 @@ func TestThePagesAreForEditors(t *testing.T) {
 	hub.Post(t, token, "/admin/importers/town", nil).Want(t, http.StatusForbidden)
 	hub.Page(t, "/admin/importers/town/main_1999-01-05").Want(t, http.StatusNotFound)
 	hubtest.NewHub(t).Page(t, "/admin/importers").Want(t, http.StatusOK, "There are no importers")
+}
+
+func TestABatchLeadsToItsTicketAndFiles(t *testing.T) {
+	hub := newHub(t)
+	var ticket string
+	hubtest.Must(t, hub.Importers.Run(hubtest.Operator(t), "town", importer.Selection{Batch: "main_2027-01-05"}, func(r importer.Result) {
+		ticket = "/ticket/" + r.TicketID.String()
+	}))
+	hub.Page(t, "/admin/importers/town/main_2027-01-05").Want(t, http.StatusOK, ticket+"/data", ticket+"/filtered")
+	hub.Page(t, ticket).Want(t, http.StatusOK, "town: main_2027-01-05")
+	hub.Page(t, ticket+"/data").Want(t, http.StatusOK, "# Printed today")
+	filtered := hub.Page(t, ticket+"/filtered").Want(t, http.StatusOK, "Talk")
+	if filtered.WantNone(t, "Printed"); !strings.Contains(filtered.Header.Get("Content-Disposition"), ".txt") {
+		t.Errorf("the file is sent as %s", filtered.Header.Get("Content-Disposition"))
+	}
 }
 
 func TestAnEditorRunsAnImporterAndFindsWhyABatchFailed(t *testing.T) {

@@ -10,14 +10,12 @@ import (
 	"reflect"
 
 	"github.com/google/uuid"
-
 	"github.com/shelfwire/shelfwire/ent/migrate"
 
 	"entgo.io/ent"
 	"entgo.io/ent/dialect"
 	"entgo.io/ent/dialect/sql"
 	"entgo.io/ent/dialect/sql/sqlgraph"
-
 	"github.com/shelfwire/shelfwire/ent/adoption"
 	"github.com/shelfwire/shelfwire/ent/backlog"
 	"github.com/shelfwire/shelfwire/ent/batch"

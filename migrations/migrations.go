@@ -1,5 +1,6 @@
-// Package migrations holds the database's versioned SQL and applies it.
-// A released file never changes; diff/ writes the next one from the ent schema.
+// Package migrations holds the databases' versioned SQL and applies it. A released
+// file never changes; diff/ writes the next one from the ent schema. Both databases
+// have the same numbers, and the last one is the version of the stored format.
 package migrations
 
 import (
@@ -15,40 +16,60 @@ import (
 
 //go:generate go run ./diff
 
-//go:embed sqlite/*.sql
-var files embed.FS
+// Files holds the folders sqlite and postgres.
+//
+//go:embed sqlite/*.sql postgres/*.sql
+var Files embed.FS
 
-// ErrNewer is the error for a database that a later release has migrated.
-var ErrNewer = errors.New("the database is from a newer release of shelfwire")
+// Errors for a database of another format.
+var (
+	ErrNewer = errors.New("the database is from a newer release of shelfwire")
+	ErrOlder = errors.New("the database is from an older release of shelfwire")
+)
 
-// SQLite holds the migrations for that database.
-func SQLite() fs.FS {
-	dir, _ := fs.Sub(files, "sqlite") // fails only for an invalid name
-	return dir
+// A Migrator migrates one database.
+type Migrator struct {
+	provider *goose.Provider
+	// Have is the database's format, zero if it is new, and Want this release's.
+	Have, Want int64
 }
 
-// Apply brings db up to the last migration in dir. It leaves db with one connection,
-// without foreign keys, so db should serve nothing else.
-func Apply(ctx context.Context, db *sql.DB, dir fs.FS) error {
+// SQLite reads the format of a database. It leaves db with one connection, without
+// foreign keys, so db should serve nothing else.
+func SQLite(ctx context.Context, db *sql.DB, files fs.FS) (*Migrator, error) {
 	// SQLite alters a column by rebuilding its table, and dropping the old one would
 	// delete the rows that refer to it. Inside a migration, this pragma does nothing.
 	db.SetMaxOpenConns(1)
 	if _, err := db.ExecContext(ctx, "PRAGMA foreign_keys = off"); err != nil {
-		return err
+		return nil, err
 	}
-	provider, err := goose.NewProvider(goose.DialectSQLite3, db, dir)
+	return open(ctx, goose.DialectSQLite3, db, files, "sqlite")
+}
+
+// Postgres reads the format of a database.
+func Postgres(ctx context.Context, db *sql.DB, files fs.FS) (*Migrator, error) {
+	return open(ctx, goose.DialectPostgres, db, files, "postgres")
+}
+
+func open(ctx context.Context, dialect goose.Dialect, db *sql.DB, files fs.FS, folder string) (*Migrator, error) {
+	dir, err := fs.Sub(files, folder)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	have, want, err := provider.GetVersions(ctx)
-	switch {
-	case err != nil:
-		return err
-	case have > want:
-		return fmt.Errorf("%w (format %d; this one reads up to %d): run that release", ErrNewer, have, want)
-	case have == want:
-		return nil
+	m := &Migrator{}
+	if m.provider, err = goose.NewProvider(dialect, db, dir); err != nil {
+		return nil, err
 	}
-	_, err = provider.Up(ctx)
+	if m.Have, m.Want, err = m.provider.GetVersions(ctx); err == nil && m.Have > m.Want {
+		err = fmt.Errorf("%w (format %d; this one reads up to %d): run that release", ErrNewer, m.Have, m.Want)
+	}
+	return m, err
+}
+
+// UpTo brings the database to a format.
+func (m *Migrator) UpTo(ctx context.Context, version int64) (err error) {
+	if m.Have < version {
+		_, err = m.provider.UpTo(ctx, version)
+	}
 	return err
 }

@@ -1,53 +1,80 @@
 package migrations_test
 
 import (
-	"database/sql"
 	"errors"
 	"io/fs"
 	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 	"testing/fstest"
 
+	"github.com/shelfwire/shelfwire/internal/app"
 	"github.com/shelfwire/shelfwire/internal/hubtest"
-	"github.com/shelfwire/shelfwire/internal/store"
 	"github.com/shelfwire/shelfwire/migrations"
 )
 
-// laterRelease has one more migration, which rebuilds a table that others refer to.
-func laterRelease(t *testing.T) fs.FS {
-	files := fstest.MapFS{"9999_rebuild.sql": {Data: []byte(`-- +goose Up
-		PRAGMA foreign_keys = off;
-		CREATE TABLE new_terms AS SELECT * FROM terms;
-		DROP TABLE terms;
-		ALTER TABLE new_terms RENAME TO terms;
-	`)}}
-	names, err := fs.Glob(migrations.SQLite(), "*.sql")
+// laterRelease has one more migration. On SQLite it rebuilds a table, as altering a column does.
+func laterRelease(t *testing.T, last string) fs.FS {
+	t.Helper()
+	files := fstest.MapFS{
+		"sqlite/9999_rebuild.sql": {Data: []byte(`-- +goose Up
+			PRAGMA foreign_keys = off;
+			CREATE TABLE new_terms (id uuid PRIMARY KEY, position integer, name text, folded_name text, kind text, slug text, hub_position integer, merged_into uuid);
+			INSERT INTO new_terms SELECT id, position, name, folded_name, kind, slug, hub_position, merged_into FROM terms;
+			DROP TABLE terms;
+			ALTER TABLE new_terms RENAME TO terms;
+		` + last)},
+		"postgres/9999_rebuild.sql": {Data: []byte("-- +goose Up\nALTER TABLE terms ALTER name DROP NOT NULL;\n" + last)},
+	}
+	names, err := fs.Glob(migrations.Files, "*/*.sql")
 	hubtest.Must(t, err)
 	for _, name := range names {
-		data, err := fs.ReadFile(migrations.SQLite(), name)
+		data, err := migrations.Files.ReadFile(name)
 		hubtest.Must(t, err)
 		files[name] = &fstest.MapFile{Data: data}
 	}
 	return files
 }
 
-func TestRebuildingATableKeepsItsChildrenAndShutsOutOlderReleases(t *testing.T) {
+func TestAnUpgradeKeepsEverythingAndShutsOutOlderReleases(t *testing.T) {
 	hub := hubtest.NewHub(t)
-	hub.Publish(t, "Node", hub.Term(t, "News"))
+	id := hub.Publish(t, "Node", hub.Term(t, "News"))
 	hub.Stop(t)
 
-	// The connection has foreign keys on, as the store's own do.
-	db, err := sql.Open("sqlite3", filepath.Join(hub.Options.DataDir, store.FileName)+"?_fk=1")
-	hubtest.Must(t, err)
-	defer db.Close()
-	hubtest.Must(t, migrations.Apply(t.Context(), db, laterRelease(t)))
-	var memberships int
-	hubtest.Must(t, db.QueryRowContext(t.Context(), "SELECT count(*) FROM memberships").Scan(&memberships))
-	if memberships != 1 {
-		t.Errorf("%d memberships are left", memberships)
+	hub.Options.Migrations = laterRelease(t, "SELECT a_mistake;")
+	if _, err := app.Open(t.Context(), hub.Options); err == nil {
+		t.Fatal("a failed migration went unnoticed")
 	}
+	hub.Options.Migrations = laterRelease(t, "")
+	hub.Start(t)
+	hub.WantNode(t, id, "terms.0.name", "News")
+	hub.Retitle(t, id, "After the upgrade")
+	hub.Stop(t)
 
-	if _, err := store.Open(t.Context(), hub.Options.DataDir); !errors.Is(err, migrations.ErrNewer) {
+	hub.Options.Migrations = nil
+	if _, err := app.Open(t.Context(), hub.Options); !errors.Is(err, migrations.ErrNewer) {
 		t.Errorf("opening a newer database gave %v", err)
+	}
+	// The way back is the backup that was taken before.
+	backups, _ := filepath.Glob(filepath.Join(hub.Options.DataDir, "backups", "before-upgrade-*.tar.gz"))
+	if len(backups) == 0 {
+		t.Fatal("no backup was taken")
+	}
+	hub.Restore(t, backups[len(backups)-1], hubtest.NewDatabase(t))
+	hub.WantNode(t, id, "title", "Node", "terms.0.name", "News")
+}
+
+func TestBothDatabasesHaveTheSameMigrations(t *testing.T) {
+	names := func(dir string) (names []string) {
+		entries, err := migrations.Files.ReadDir(dir)
+		hubtest.Must(t, err)
+		for _, entry := range entries {
+			names = append(names, entry.Name())
+		}
+		return names
+	}
+	if sqlite, postgres := names("sqlite"), names("postgres"); !slices.Equal(sqlite, postgres) || strings.Contains(strings.Join(sqlite, ""), "unnamed") {
+		t.Errorf("SQLite has %v and PostgreSQL %v", sqlite, postgres)
 	}
 }

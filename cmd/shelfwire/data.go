@@ -35,13 +35,13 @@ func onData(cmd *cobra.Command, run func(context.Context, call) error) *cobra.Co
 
 // onConfiguredData is onData for a command that takes a configuration.
 func onConfiguredData(cmd *cobra.Command, loadConfig func() (config.Config, error), run func(context.Context, call) error) *cobra.Command {
-	dir := dataFlag(cmd)
+	options := dataFlags(cmd, slog.LevelWarn)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		c, err := loadConfig()
+		o, err := options(loadConfig)
 		if err != nil {
 			return err
 		}
-		a, err := app.Open(cmd.Context(), app.Options{DataDir: *dir, Config: c, AsLastServed: true, Log: newLogger(cmd, slog.LevelWarn)})
+		a, err := app.Open(cmd.Context(), o)
 		if err != nil {
 			return err
 		}
@@ -51,12 +51,25 @@ func onConfiguredData(cmd *cobra.Command, loadConfig func() (config.Config, erro
 	return cmd
 }
 
-func dataFlag(cmd *cobra.Command) *string {
-	return cmd.Flags().String("data", "./shelfwire-data", "the `folder` that holds the database and the files; created on first use")
+// dataFlags gives cmd the flags that say where the data is. The result reads them once cmd runs.
+func dataFlags(cmd *cobra.Command, level slog.Level) func(loadConfig func() (config.Config, error)) (app.Options, error) {
+	o, flags := app.Options{AsLastServed: true}, cmd.Flags()
+	flags.StringVar(&o.DataDir, "data", "./shelfwire-data", "the `folder` that holds the database and the files; created on first use")
+	flags.StringVar(&o.Database, "database", "", "the `URL` of a PostgreSQL database to use instead of SQLite")
+	flags.StringVar(&o.Storage, "storage", "", "the `URL` of an S3 bucket for a new database's files, as https://HOST/BUCKET")
+	return func(loadConfig func() (config.Config, error)) (_ app.Options, err error) {
+		o.Log = newLogger(cmd, level)
+		o.Config, err = loadConfig()
+		return o, err
+	}
 }
 
 func newLogger(cmd *cobra.Command, level slog.Level) *slog.Logger {
-	return slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), &slog.HandlerOptions{Level: level}))
+	options := &slog.HandlerOptions{Level: level}
+	if asJSON, _ := cmd.Flags().GetBool("log-json"); asJSON {
+		return slog.New(slog.NewJSONHandler(cmd.ErrOrStderr(), options))
+	}
+	return slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), options))
 }
 
 // group makes a command that only holds others.

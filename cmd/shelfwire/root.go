@@ -28,9 +28,11 @@ Every flag can be set as a variable: --public-url is SHELFWIRE_PUBLIC_URL.`,
 			return err
 		},
 	}
+	root.PersistentFlags().Bool("log-json", false, "write the log as JSON instead of key=value")
 	root.AddCommand(
 		newDemoCommand(), newServeCommand(), newWorkerCommand(),
 		newUserCommand(), newTokenCommand(), newSiteCommand(),
+		newBackupCommand(), newRestoreCommand(),
 		newPairCommand(), newSubscriptionCommand(), newSyncCommand(), newAdoptCommand(),
 		newImportCommand(), newTicketCommand(), newCollectionCommand(), newConvertCommand(),
 		newRunCommand(), newImporterCommand(),

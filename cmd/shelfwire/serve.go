@@ -34,17 +34,19 @@ func newServeCommand() *cobra.Command {
 		Example: `  shelfwire serve --name "Harbour Library" --public-url https://library.example`,
 		Args:    cobra.NoArgs,
 	}
-	dir, loadConfig, flags := dataFlag(cmd), configFlag(cmd), cmd.Flags()
+	options, loadConfig, flags := dataFlags(cmd, slog.LevelInfo), configFlag(cmd), cmd.Flags()
 	listen := flags.String("listen", app.DefaultListen, "the `address` to listen on")
 	name := flags.String("name", "", "what pages and sites call this server")
 	publicURL := flags.String("public-url", "", "the `URL` at which visitors reach this server (default: the listening address)")
 	noWorker := flags.Bool("no-worker", false, "leave the queues to 'shelfwire worker'")
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
-		c, err := loadConfig()
+		o, err := options(loadConfig)
 		if err != nil {
 			return err
 		}
+		o.AsLastServed = false
+		c := &o.Config
 		if *publicURL != "" {
 			if c.PublicURL, err = config.Origin(*publicURL); err != nil {
 				return usageError{fmt.Errorf("--public-url: %w", err)}
@@ -58,7 +60,7 @@ func newServeCommand() *cobra.Command {
 		c.Name, c.PublicURL = cmp.Or(*name, c.Name), cmp.Or(c.PublicURL, app.ListenerURL(listener))
 
 		ctx := cmd.Context()
-		a, err := app.Open(ctx, app.Options{DataDir: *dir, Config: c, Log: newLogger(cmd, slog.LevelInfo)})
+		a, err := app.Open(ctx, o)
 		if err != nil {
 			return err
 		}
@@ -89,13 +91,13 @@ func newWorkerCommand() *cobra.Command {
 		Example: "  shelfwire worker --data /var/lib/shelfwire",
 		Args:    cobra.NoArgs,
 	}
-	dir, loadConfig := dataFlag(cmd), configFlag(cmd)
+	options, loadConfig := dataFlags(cmd, slog.LevelInfo), configFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		c, err := loadConfig()
+		o, err := options(loadConfig)
 		if err != nil {
 			return err
 		}
-		a, err := app.Open(cmd.Context(), app.Options{DataDir: *dir, Config: c, AsLastServed: true, Log: newLogger(cmd, slog.LevelInfo)})
+		a, err := app.Open(cmd.Context(), o)
 		if err != nil {
 			return err
 		}

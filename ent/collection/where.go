@@ -7,7 +7,6 @@ import (
 
 	"entgo.io/ent/dialect/sql"
 	"github.com/google/uuid"
-
 	"github.com/shelfwire/shelfwire/ent/predicate"
 )
 

@@ -10,7 +10,6 @@ import (
 	_ "github.com/shelfwire/shelfwire/ent/runtime"
 
 	"entgo.io/ent/dialect/sql/schema"
-
 	"github.com/shelfwire/shelfwire/ent/migrate"
 )
 

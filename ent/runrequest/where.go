@@ -5,7 +5,6 @@ package runrequest
 import (
 	"entgo.io/ent/dialect/sql"
 	"github.com/google/uuid"
-
 	"github.com/shelfwire/shelfwire/ent/predicate"
 )
 

@@ -4,7 +4,6 @@ package setting
 
 import (
 	"entgo.io/ent/dialect/sql"
-
 	"github.com/shelfwire/shelfwire/ent/predicate"
 )
 

@@ -5,7 +5,6 @@ package skip
 import (
 	"entgo.io/ent/dialect/sql"
 	"github.com/google/uuid"
-
 	"github.com/shelfwire/shelfwire/ent/predicate"
 )
 

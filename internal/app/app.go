@@ -5,12 +5,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"io/fs"
 	"log/slog"
-	"path/filepath"
 
 	"github.com/shelfwire/shelfwire/internal/adopt"
 	"github.com/shelfwire/shelfwire/internal/auth"
-	"github.com/shelfwire/shelfwire/internal/blob"
+	"github.com/shelfwire/shelfwire/internal/backup"
 	"github.com/shelfwire/shelfwire/internal/config"
 	"github.com/shelfwire/shelfwire/internal/editorial"
 	"github.com/shelfwire/shelfwire/internal/federation"
@@ -31,6 +31,12 @@ const DefaultListen = "127.0.0.1:8080"
 // Options say where a server keeps its data and how it behaves.
 type Options struct {
 	DataDir string
+	// Database is the URL of a PostgreSQL database, or empty for SQLite in DataDir.
+	Database string
+	// Storage is the URL of a bucket for a new database's files. The database remembers it.
+	Storage string
+	// Migrations is nil but in tests of a change of format.
+	Migrations fs.FS
 	// Config's empty PublicURL means the one under which a server last ran on this data.
 	Config config.Config
 	// AsLastServed takes what Config.Imports leaves unset from the server that last ran on this data.
@@ -59,11 +65,12 @@ type App struct {
 	Syndication *syndication.Service
 
 	fetcher *fetch.Fetcher
+	places  backup.Places
 }
 
 // Open opens a data folder, creating it on first use. It starts no work.
 func Open(ctx context.Context, options Options) (*App, error) {
-	st, err := store.Open(ctx, options.DataDir)
+	st, err := openStore(ctx, options)
 	if err != nil {
 		return nil, err
 	}
@@ -75,17 +82,22 @@ func Open(ctx context.Context, options Options) (*App, error) {
 }
 
 func (a *App) wire(ctx context.Context, options Options) error {
-	lastURL, err := store.View(ctx, a.Store, func(r *store.Reader) (string, error) { return r.SettingValue(ctx, store.PublicURL) })
+	settings, err := store.View(ctx, a.Store, func(r *store.Reader) (map[store.SettingName]string, error) { return r.Settings(ctx) })
 	if err != nil {
 		return err
 	}
-	a.Config.PublicURL = cmp.Or(a.Config.PublicURL, lastURL, "http://"+DefaultListen)
+	a.Config.PublicURL = cmp.Or(a.Config.PublicURL, settings[store.PublicURL], "http://"+DefaultListen)
 	a.Config.Name = cmp.Or(a.Config.Name, "shelfwire")
 
-	files, err := blob.Open(filepath.Join(options.DataDir, "files"))
-	if err != nil {
+	imports, importsErr := options.imports(settings[store.Imports])
+	storage, err := settleStorage(ctx, a.Store, settings[store.Storage], options.Storage)
+	if err := cmp.Or(importsErr, err); err != nil {
 		return err
 	}
+	if a.places, err = options.places(storage, imports); err != nil {
+		return err
+	}
+	files := a.places.Files
 	if a.Queues, err = queue.New(a.Store, a.Log); err != nil {
 		return err
 	}
@@ -95,7 +107,9 @@ func (a *App) wire(ctx context.Context, options Options) error {
 	a.Peers = peer.New(a.fetcher, files)
 	a.Review = review.New(a.Store, a.Accounts, a.Content, a.Peers)
 	a.Adopter = adopt.New(a.Store, a.Peers)
-	return a.wireImports(ctx, options)
+	a.Records = records.New(a.Store, a.Queues, imports.Argot.Profile)
+	a.Ingest = ingest.New(a.Store, a.Records, a.Queues, a.fetcher, a.places.Cache, imports.Uploads, a.Log)
+	return a.wireImporters(options.Importers, imports.Uploads)
 }
 
 // Close releases the data folder. Serve and Work must have returned.

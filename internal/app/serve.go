@@ -61,7 +61,7 @@ func (a *App) Serve(ctx context.Context, listener net.Listener) error {
 	}
 	if err == nil {
 		err = a.Store.InTx(ctx, func(tx *store.Tx) error {
-			return cmp.Or(tx.SaveSetting(ctx, store.PublicURL, a.Config.PublicURL), a.saveImports(ctx, tx))
+			return cmp.Or(tx.SaveSetting(ctx, store.PublicURL, a.Config.PublicURL), saveImports(ctx, tx, a.Config.Imports))
 		})
 	}
 	if err != nil {

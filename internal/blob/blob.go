@@ -3,12 +3,12 @@
 package blob
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"io"
 	"io/fs"
+	"iter"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -27,17 +27,53 @@ var (
 	ErrMismatch = errors.New("the file's bytes do not match its hash")
 )
 
-// A Store is a folder of files. Several processes may share one.
-type Store struct{ dir string }
+// A Store holds files in a folder or a bucket. Several processes may share one.
+type Store struct {
+	shelf
+	// dir holds the files that are being written.
+	dir string
+}
+
+// A shelf is where finished files are kept.
+type shelf interface {
+	put(partial *os.File, file Entry, durable bool) error
+	// open fails with fs.ErrNotExist for an unknown hash.
+	open(hash string) (_ file, size int64, _ error)
+	list() iter.Seq2[Entry, error]
+	remove(hash string) error
+}
+
+type file interface {
+	io.ReadSeekCloser
+	io.ReaderAt
+}
+
+// An Entry is a stored file, and when it was last stored.
+type Entry struct {
+	Hash   string
+	Size   int64
+	Stored time.Time
+}
 
 const partialPattern = "partial-*"
 
 // Open opens or creates the store in dir.
-func Open(dir string) (*Store, error) {
+func Open(dir string) (*Store, error) { return open(folder(dir), dir) }
+
+// OpenBucket opens a store in S3-compatible storage. Files are written in dir first.
+func OpenBucket(address, dir string) (*Store, error) {
+	b, err := openBucket(address)
+	if err != nil {
+		return nil, err
+	}
+	return open(b, dir)
+}
+
+func open(kept shelf, dir string) (*Store, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, err
 	}
-	s := &Store{dir: dir}
+	s := &Store{shelf: kept, dir: dir}
 	s.removeAbandoned()
 	return s, nil
 }
@@ -66,7 +102,7 @@ func (s *Store) Write(wantHash string, limit int64, write func(io.Writer) error)
 	return s.write(wantHash, limit, true, write)
 }
 
-// WriteUnsynced is Write for a file that a power cut may cost. It does not tell the file's type.
+// WriteUnsynced is Write for a file that a power cut may cost.
 func (s *Store) WriteUnsynced(limit int64, write func(io.Writer) error) (content.Blob, error) {
 	return s.write("", limit, false, write)
 }
@@ -92,25 +128,20 @@ func (s *Store) write(wantHash string, limit int64, durable bool, write func(io.
 		return content.Blob{}, ErrMismatch
 	}
 
-	path := s.path(hash)
-	if !durable {
-		stored := content.Blob{Hash: hash, Size: out.Written}
-		// A copy that is there may be one that has to last.
-		if info, err := os.Stat(path); err == nil && info.Size() == stored.Size {
-			return stored, os.Chtimes(path, time.Time{}, time.Now())
-		}
-		return stored, cmp.Or(partial.Close(), os.MkdirAll(filepath.Dir(path), 0o700), os.Rename(partial.Name(), path))
-	}
-	if err := cmp.Or(partial.Sync(), partial.Close(), os.MkdirAll(filepath.Dir(path), 0o700)); err != nil {
+	stored := Entry{Hash: hash, Size: out.Written}
+	described, err := describe(partial, stored)
+	if err != nil {
 		return content.Blob{}, err
 	}
-	if err := os.Rename(partial.Name(), path); err != nil {
+	return described, s.put(partial, stored, durable)
+}
+
+func describe(r io.ReaderAt, file Entry) (content.Blob, error) {
+	head := make([]byte, min(512, file.Size))
+	if n, err := r.ReadAt(head, 0); n < len(head) {
 		return content.Blob{}, err
 	}
-	if err := cmp.Or(syncDir(filepath.Dir(path)), syncDir(s.dir)); err != nil {
-		return content.Blob{}, err
-	}
-	return s.Stat(hash)
+	return content.Blob{Hash: file.Hash, Size: file.Size, ContentType: http.DetectContentType(head)}, nil
 }
 
 // Get opens a file and tells its type from its bytes. The error is fs.ErrNotExist
@@ -119,19 +150,15 @@ func (s *Store) Get(hash string) (io.ReadSeekCloser, content.Blob, error) {
 	if !isHash(hash) {
 		return nil, content.Blob{}, fs.ErrNotExist
 	}
-	file, err := os.Open(s.path(hash))
+	file, size, err := s.open(hash)
 	if err != nil {
 		return nil, content.Blob{}, err
 	}
-	stat, err := file.Stat()
+	described, err := describe(file, Entry{Hash: hash, Size: size})
 	if err != nil {
 		return nil, content.Blob{}, errors.Join(err, file.Close())
 	}
-	head := make([]byte, min(512, stat.Size()))
-	if _, err := file.ReadAt(head, 0); err != nil {
-		return nil, content.Blob{}, errors.Join(err, file.Close())
-	}
-	return file, content.Blob{Hash: hash, Size: stat.Size(), ContentType: http.DetectContentType(head)}, nil
+	return file, described, nil
 }
 
 // Stat is Get without the bytes.
@@ -143,32 +170,32 @@ func (s *Store) Stat(hash string) (content.Blob, error) {
 	return info, file.Close()
 }
 
-// Sweep removes the files that were last stored before a time and that keep does not want.
-func (s *Store) Sweep(before time.Time, keep func(hash string) bool) error {
-	s.removeAbandoned()
-	names, err := fs.Glob(os.DirFS(s.dir), "??/*")
-	for _, name := range names {
-		// The folder is the operator's choice, and may hold other things.
-		if hash := filepath.Base(name); isHash(hash) && !keep(hash) {
-			if info, statErr := os.Stat(s.path(hash)); statErr == nil && info.ModTime().Before(before) {
-				err = errors.Join(err, os.Remove(s.path(hash)))
+// All lists the files. The folder or bucket is the operator's choice, and other things in it are passed over.
+func (s *Store) All() iter.Seq2[Entry, error] {
+	return func(yield func(Entry, error) bool) {
+		for entry, err := range s.list() {
+			if (err != nil || isHash(entry.Hash)) && !yield(entry, err) {
+				return
 			}
 		}
 	}
-	return err
+}
+
+// Sweep removes the files that were last stored before a time and that keep does not want.
+func (s *Store) Sweep(before time.Time, keep func(hash string) bool) error {
+	s.removeAbandoned()
+	for entry, err := range s.All() {
+		if err == nil && entry.Stored.Before(before) && !keep(entry.Hash) {
+			err = s.remove(entry.Hash)
+		}
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return nil
 }
 
 func isHash(name string) bool {
 	raw, err := hex.DecodeString(name)
 	return err == nil && len(raw) == sha256.Size
-}
-
-func (s *Store) path(hash string) string { return filepath.Join(s.dir, hash[:2], hash) }
-
-func syncDir(path string) error {
-	dir, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	return cmp.Or(dir.Sync(), dir.Close())
 }

@@ -76,7 +76,7 @@ func start(t T, name string, options []Option) *Server {
 	s := &Server{}
 	listener := httptest.NewServer(s)
 	s.URL = listener.URL
-	s.Options = app.Options{DataDir: TempDir(t), Log: slog.New(slog.DiscardHandler)}
+	s.Options = app.Options{DataDir: TempDir(t), Database: NewDatabase(t), Log: slog.New(slog.DiscardHandler)}
 	if testing.Verbose() {
 		s.Options.Log = slog.Default().With("server", name)
 	}
@@ -158,20 +158,33 @@ func (s *Server) Restart(t T) {
 	s.Start(t)
 }
 
-// Snapshot copies the server's data, and returns a function that puts the copy back.
+// Snapshot takes a backup, and returns a function that moves the server to a restore of it.
 func (s *Server) Snapshot(t T) (restore func()) {
 	t.Helper()
-	backup := TempDir(t)
-	s.Stop(t)
-	Must(t, os.CopyFS(backup, os.DirFS(s.Options.DataDir)))
-	s.Start(t)
+	file := s.Backup(t)
 	return func() {
 		t.Helper()
-		s.Stop(t)
-		s.Options.DataDir = filepath.Join(TempDir(t), "restored")
-		Must(t, os.CopyFS(s.Options.DataDir, os.DirFS(backup)))
-		s.Start(t)
+		s.Restore(t, file, NewDatabase(t))
 	}
+}
+
+// Backup takes one, and gives its path.
+func (s *Server) Backup(t T) string {
+	t.Helper()
+	file := filepath.Join(TempDir(t), "backup.tar.gz")
+	_, err := app.Backup(t.Context(), s.Options, file)
+	Must(t, err)
+	return file
+}
+
+// Restore moves the server to a new data folder and a database, which are filled from a backup.
+func (s *Server) Restore(t T, file, database string) {
+	t.Helper()
+	s.Stop(t)
+	s.Options.DataDir, s.Options.Database = TempDir(t), database
+	_, err := app.Restore(t.Context(), s.Options, file)
+	Must(t, err)
+	s.Start(t)
 }
 
 // Intercept passes the requests of other servers through i; nil ends that.

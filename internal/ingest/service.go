@@ -50,16 +50,12 @@ type Service struct {
 }
 
 // New makes the service. Every value in c must be set.
-func New(st *store.Store, stored *records.Service, queues *queue.Queues, fetcher *fetch.Fetcher, c config.Uploads, log *slog.Logger) (*Service, error) {
-	cache, err := blob.Open(c.DownloadCache)
-	if err != nil {
-		return nil, err
-	}
+func New(st *store.Store, stored *records.Service, queues *queue.Queues, fetcher *fetch.Fetcher, cache *blob.Store, c config.Uploads, log *slog.Logger) *Service {
 	s := &Service{store: st, records: stored, queues: queues, fetcher: fetcher, cache: cache, config: c, log: log}
 	s.plugins = sync.OnceValues(func() (map[string]plugin.Plugin, error) { return plugin.Discover(context.Background(), c.Plugins, log) })
 	queues.Handle(ticketQueue, ticketWorkers, s.work)
 	queues.Every("download cache", time.Hour, s.Tidy)
-	return s, nil
+	return s
 }
 
 // FindPlugins asks the plugins what they are now, and not at first use.

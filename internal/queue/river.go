@@ -68,7 +68,10 @@ func (q *Queues) Run(ctx context.Context) error {
 	}
 
 	work, listen := q.store.JobDrivers()
-	client, err := river.NewClient(promptDriver{Driver: work, listen: listen, inserted: q.inserted}, config)
+	if q.store.Polls() {
+		work = promptDriver{Driver: work, listen: listen, inserted: q.inserted}
+	}
+	client, err := river.NewClient(work, config)
 	if err != nil {
 		return err
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"time"
 
 	"github.com/google/uuid"
 
@@ -148,7 +147,7 @@ func hold(ctx context.Context, tx *store.Tx, site *ent.Site, n *content.Node, be
 		version = old.Version + 1
 	}
 	return Waiting, tx.Submission.Create().SetID(n.ID).SetSiteID(site.ID).SetState(string(Waiting)).SetVersion(version).
-		SetTitle(n.Title).SetSubmittedAt(store.Now().Truncate(time.Microsecond)).SetOrigin(n.Origin).
+		SetTitle(n.Title).SetSubmittedAt(store.Now()).SetOrigin(n.Origin).
 		SetSourceURL(n.Copy.SourceURL).SetSourceChanged(n.Copy.SourceChanged).SetDocument(document).
 		OnConflictColumns(submission.FieldID).UpdateNewValues().ClearDecidedAt().Exec(ctx)
 }

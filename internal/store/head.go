@@ -3,11 +3,7 @@ package store
 import (
 	"context"
 	"sync"
-	"time"
 )
-
-// headPollInterval is how soon a commit by another process is noticed.
-const headPollInterval = 50 * time.Millisecond
 
 // A headWatcher lets any number of callers wait for the feed to move.
 type headWatcher struct {
@@ -46,19 +42,22 @@ func (s *Store) WaitBeyond(ctx context.Context, position int64) bool {
 	return false
 }
 
-func (s *Store) pollHead(ctx context.Context) {
+func (s *Store) watchHead(ctx context.Context) {
 	client := s.client(s.readers)
-	ticker := time.NewTicker(headPollInterval)
-	defer ticker.Stop()
-	for {
-		select {
-		case <-ticker.C:
-			// A failed read is tried again at the next tick.
-			if feed, err := client.Feed.Get(context.WithoutCancel(ctx), feedID); err == nil {
-				s.head.advance(feed.Head)
-			}
-		case <-ctx.Done():
-			return
+	s.watch(ctx, func() {
+		// A failed read is made up for by the next.
+		if feed, err := client.Feed.Get(context.WithoutCancel(ctx), feedID); err == nil {
+			s.head.advance(feed.Head)
 		}
-	}
+	})
+}
+
+// setBack reports whether the database has lost commits that this process knows of, as
+// when PostgreSQL is restored under it. head must have been read under the feed's lock.
+func (w *headWatcher) setBack(head int64) bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	lost := head < w.position
+	w.position = min(w.position, head)
+	return lost
 }

@@ -18,6 +18,8 @@ const (
 	Imports SettingName = "imports"
 	// ArgotProfile is the digest of the profile that all stored Argot is to follow.
 	ArgotProfile SettingName = "argot_profile"
+	// Storage is the URL of the bucket that holds the files, or empty if the data folder does.
+	Storage SettingName = "storage"
 	// BNFPassword is the one that a BNF network shares. It is not hashed, since the hub must send it too.
 	BNFPassword SettingName = "bnf_password"
 )
@@ -29,6 +31,16 @@ func (r *Reader) SettingValue(ctx context.Context, name SettingName) (string, er
 		return "", ent.MaskNotFound(err)
 	}
 	return row.Value, nil
+}
+
+// Settings gives every setting that has a value.
+func (r *Reader) Settings(ctx context.Context) (map[SettingName]string, error) {
+	rows, err := r.Setting.Query().All(ctx)
+	settings := make(map[SettingName]string, len(rows))
+	for _, row := range rows {
+		settings[SettingName(row.ID)] = row.Value
+	}
+	return settings, err
 }
 
 // SaveSetting gives a setting its value.

@@ -1,20 +1,19 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
-	"log/slog"
 	"net/url"
 	"os"
 	"path/filepath"
 	"runtime"
+	"time"
 
 	"entgo.io/ent/dialect"
 	"github.com/mattn/go-sqlite3"
-	"github.com/riverqueue/river/riverdriver"
 	"github.com/riverqueue/river/riverdriver/riversqlite"
-	"github.com/riverqueue/river/rivermigrate"
 	"github.com/rogpeppe/go-internal/lockedfile"
 
 	"github.com/shelfwire/shelfwire/migrations"
@@ -43,24 +42,28 @@ func init() {
 	}})
 }
 
-type database struct {
-	dialect         string
-	writer, readers *sql.DB
-}
+// headPollInterval is how soon a commit by another process is noticed.
+const headPollInterval = 50 * time.Millisecond
 
-func openSQLite(ctx context.Context, dir string) (database, error) {
-	path, err := filepath.Abs(filepath.Join(dir, FileName))
-	if err != nil {
-		return database{}, err
-	}
-	if err := migrateSQLite(ctx, path); err != nil {
-		return database{}, err
-	}
+func sqlitePath(dir string) (string, error) { return filepath.Abs(filepath.Join(dir, FileName)) }
+
+func openSQLite(dir string) (database, error) {
+	path, err := sqlitePath(dir)
+	writer, readers := pool(path, writerOptions, 1), pool(path, readerOptions, max(4, runtime.GOMAXPROCS(0)))
 	return database{
-		dialect: dialect.SQLite,
-		writer:  pool(path, writerOptions, 1),
-		readers: pool(path, readerOptions, max(4, runtime.GOMAXPROCS(0))),
-	}, nil
+		dialect: dialect.SQLite, writer: writer, readers: readers, jobs: riversqlite.New(writer), jobListener: riversqlite.New(readers),
+		watch: func(ctx context.Context, look func()) {
+			for ticks := time.Tick(headPollInterval); ctx.Err() == nil; {
+				select {
+				case <-ticks:
+					look()
+				case <-ctx.Done():
+				}
+			}
+		},
+		// The writer is last, and folds the write-ahead log into the database.
+		close: func() error { return errors.Join(readers.Close(), writer.Close()) },
+	}, err
 }
 
 func pool(path, options string, size int) *sql.DB {
@@ -71,8 +74,9 @@ func pool(path, options string, size int) *sql.DB {
 	return db
 }
 
-func migrateSQLite(ctx context.Context, path string) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+func withSQLiteFormat(ctx context.Context, l Location, work func(formatting) error) error {
+	path, err := sqlitePath(l.Dir)
+	if err := cmp.Or(err, os.MkdirAll(l.Dir, 0o700)); err != nil {
 		return err
 	}
 	// A server and a command may start at the same moment.
@@ -94,22 +98,9 @@ func migrateSQLite(ctx context.Context, path string) error {
 	if _, err := db.ExecContext(ctx, "PRAGMA page_size = 16384; PRAGMA journal_mode = WAL"); err != nil {
 		return err
 	}
-	if err := migrations.Apply(ctx, db, migrations.SQLite()); err != nil {
-		return err
-	}
-	jobs, err := rivermigrate.New(riversqlite.New(db), &rivermigrate.Config{Logger: slog.New(slog.DiscardHandler)})
+	migrator, err := migrations.SQLite(ctx, db, l.migrations())
 	if err != nil {
 		return err
 	}
-	_, err = jobs.Migrate(ctx, rivermigrate.DirectionUp, nil)
-	return err
+	return work(formatting{Migrator: migrator, db: db, jobs: riversqlite.New(db)})
 }
-
-// JobDrivers gives River its way into the database: one to work with, and one to
-// listen with, which does not hold up the writer.
-func (db database) JobDrivers() (work, listen riverdriver.Driver[*sql.Tx]) {
-	return riversqlite.New(db.writer), riversqlite.New(db.readers)
-}
-
-// close ends with the writer, which folds the write-ahead log into the database.
-func (db database) close() error { return errors.Join(db.readers.Close(), db.writer.Close()) }

@@ -1,7 +1,7 @@
 // Package store is the database. Every write goes through InTx, and everything
 // that changes takes the next position in the feed.
 //
-// Only sqlite.go knows which database this is; all queries are ent's.
+// Only sqlite.go and postgres.go know which database this is; all queries are ent's.
 package store
 
 import (
@@ -36,11 +36,12 @@ type Store struct {
 	background sync.WaitGroup
 }
 
-// Open opens the database in dir, creating or migrating it as needed.
-func Open(ctx context.Context, dir string) (*Store, error) {
-	db, err := openSQLite(ctx, dir)
+// Open opens a database, and creates it if need be. One of an older format is
+// migrations.ErrOlder, so that the caller can take a backup before it calls Migrate.
+func Open(ctx context.Context, l Location) (*Store, error) {
+	db, err := l.open(ctx)
 	if err != nil {
-		return nil, fmt.Errorf("open the database in %s: %w", dir, err)
+		return nil, fmt.Errorf("open %s: %w", l, err)
 	}
 	s := &Store{database: db, writing: make(chan struct{}, 1)}
 	feed, err := s.identify(ctx)
@@ -50,7 +51,7 @@ func Open(ctx context.Context, dir string) (*Store, error) {
 	s.serverID, s.head = feed.ServerID, newHeadWatcher(feed.Head)
 
 	ctx, s.stop = context.WithCancel(context.WithoutCancel(ctx))
-	s.background.Go(func() { s.pollHead(ctx) })
+	s.background.Go(func() { s.watchHead(ctx) })
 	return s, nil
 }
 
@@ -78,8 +79,8 @@ func (s *Store) Close() error {
 // ServerID is this server's random ID, which marks what is written here.
 func (s *Store) ServerID() uuid.UUID { return s.serverID }
 
-// Now is the time as the database wants it: SQLite compares times as text.
-func Now() time.Time { return time.Now().UTC() }
+// Now is the time as the databases want it: SQLite compares times as text, and PostgreSQL keeps microseconds.
+func Now() time.Time { return time.Now().UTC().Truncate(time.Microsecond) }
 
 // A Reader sees the database as it was at one moment.
 type Reader struct{ *ent.Client }
@@ -126,6 +127,9 @@ func (s *Store) InTx(ctx context.Context, write func(*Tx) error) error {
 	if tx.feed, err = tx.Feed.UpdateOneID(feedID).AddHead(0).Save(ctx); err != nil {
 		return fmt.Errorf("lock the feed: %w", err)
 	}
+	if s.head.setBack(tx.feed.Head) {
+		s.inEpoch = false
+	}
 	tx.firstFree = tx.feed.Head + 1
 	tx.feed.Clock = max(tx.feed.Clock, time.Now().Unix())
 
@@ -156,6 +160,11 @@ func (s *Store) advanceFeed(ctx context.Context, tx *Tx) error {
 		s.inEpoch = true
 		s.head.advance(tx.feed.Head)
 	})
+	if s.announce != nil {
+		if err := s.announce(ctx, tx.SQL); err != nil {
+			return err
+		}
+	}
 	return tx.Feed.Update().SetHead(tx.feed.Head).SetClock(tx.feed.Clock).Exec(ctx)
 }
 
@@ -189,6 +198,9 @@ func Update[T any](ctx context.Context, s *Store, write func(*Tx) (T, error)) (r
 }
 
 func (s *Store) client(conn entsql.ExecQuerier) *ent.Client {
+	if s.dialect == dialect.Postgres {
+		conn = storable{conn}
+	}
 	return ent.NewClient(ent.Driver(withinTx{entsql.NewDriver(s.dialect, entsql.Conn{ExecQuerier: conn})}))
 }
 

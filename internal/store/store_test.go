@@ -17,7 +17,7 @@ import (
 
 func open(t *testing.T, dir string) *store.Store {
 	t.Helper()
-	st, err := store.Open(t.Context(), dir)
+	st, err := store.Open(t.Context(), store.Location{Dir: dir})
 	hubtest.Must(t, err)
 	t.Cleanup(func() { hubtest.Must(t, st.Close()) })
 	return st

@@ -1,0 +1,70 @@
+package blob
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"iter"
+	"os"
+	"path/filepath"
+	"time"
+)
+
+// A folder keeps files on a local or a shared disk.
+type folder string
+
+func (f folder) path(hash string) string { return filepath.Join(string(f), hash[:2], hash) }
+
+func (f folder) put(partial *os.File, file Entry, durable bool) error {
+	path := f.path(file.Hash)
+	if !durable {
+		// A copy that is there may be one that has to last.
+		if info, err := os.Stat(path); err == nil && info.Size() == file.Size {
+			return os.Chtimes(path, time.Time{}, time.Now())
+		}
+	} else if err := partial.Sync(); err != nil {
+		return err
+	}
+	if err := cmp.Or(partial.Close(), os.MkdirAll(filepath.Dir(path), 0o700)); err != nil {
+		return err
+	}
+	if err := os.Rename(partial.Name(), path); err != nil || !durable {
+		return err
+	}
+	return cmp.Or(SyncDir(filepath.Dir(path)), SyncDir(string(f)))
+}
+
+func (f folder) open(hash string) (file, int64, error) {
+	opened, err := os.Open(f.path(hash))
+	if err != nil {
+		return nil, 0, err
+	}
+	info, err := opened.Stat()
+	if err != nil {
+		return nil, 0, errors.Join(err, opened.Close())
+	}
+	return opened, info.Size(), nil
+}
+
+func (f folder) list() iter.Seq2[Entry, error] {
+	return func(yield func(Entry, error) bool) {
+		names, _ := fs.Glob(os.DirFS(string(f)), "??/*") // the pattern is valid
+		for _, name := range names {
+			info, err := os.Stat(filepath.Join(string(f), name))
+			if err == nil && !yield(Entry{Hash: info.Name(), Size: info.Size(), Stored: info.ModTime()}, nil) {
+				return
+			}
+		}
+	}
+}
+
+func (f folder) remove(hash string) error { return os.Remove(f.path(hash)) }
+
+// SyncDir makes the names in a folder outlast a power cut.
+func SyncDir(path string) error {
+	dir, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	return cmp.Or(dir.Sync(), dir.Close())
+}

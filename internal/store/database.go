@@ -1,0 +1,108 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"io/fs"
+	"log/slog"
+	"net/url"
+
+	"github.com/riverqueue/river/riverdriver"
+	"github.com/riverqueue/river/rivermigrate"
+
+	"github.com/shelfwire/shelfwire/migrations"
+)
+
+// A Location says where a database is.
+type Location struct {
+	// Dir is the data folder, which holds the SQLite file unless URL names a PostgreSQL database.
+	Dir, URL string
+	// Migrations is nil but in tests of a change of format.
+	Migrations fs.FS
+}
+
+// String leaves out any password.
+func (l Location) String() string {
+	if l.URL == "" {
+		return "the database in " + l.Dir
+	}
+	if u, err := url.Parse(l.URL); err == nil && u.Scheme != "" {
+		return "the database at " + u.Scheme + "://" + u.Host + u.Path
+	}
+	return "the PostgreSQL database"
+}
+
+func (l Location) migrations() fs.FS {
+	if l.Migrations == nil {
+		return migrations.Files
+	}
+	return l.Migrations
+}
+
+// A database is all that differs between SQLite and PostgreSQL.
+type database struct {
+	dialect         string
+	writer, readers *sql.DB
+	// jobs is River's way in, and jobListener one that does not hold up the writer.
+	jobs, jobListener riverdriver.Driver[*sql.Tx]
+	// announce tells other processes of a new head, if the transaction commits. It is nil if they poll.
+	announce func(context.Context, *sql.Tx) error
+	// watch calls look whenever another process may have moved the head, until ctx ends.
+	watch func(ctx context.Context, look func())
+	close func() error
+}
+
+// A formatting is sole access to a database's format. Other processes wait to start until it ends.
+type formatting struct {
+	*migrations.Migrator
+	db   *sql.DB
+	jobs riverdriver.Driver[*sql.Tx]
+}
+
+func (l Location) withFormat(ctx context.Context, work func(formatting) error) error {
+	if l.URL != "" {
+		return withPostgresFormat(ctx, l, work)
+	}
+	return withSQLiteFormat(ctx, l, work)
+}
+
+// Migrate brings a database to this release's format, and creates it if need be.
+func Migrate(ctx context.Context, l Location) error {
+	return l.withFormat(ctx, func(f formatting) error { return f.migrate(ctx) })
+}
+
+func (f formatting) migrate(ctx context.Context) error {
+	if err := f.UpTo(ctx, f.Want); err != nil {
+		return err
+	}
+	jobs, err := rivermigrate.New(f.jobs, &rivermigrate.Config{Logger: slog.New(slog.DiscardHandler)})
+	if err != nil {
+		return err
+	}
+	_, err = jobs.Migrate(ctx, rivermigrate.DirectionUp, nil)
+	return err
+}
+
+func (l Location) open(ctx context.Context) (database, error) {
+	err := l.withFormat(ctx, func(f formatting) error {
+		if f.Have > 0 && f.Have < f.Want {
+			return migrations.ErrOlder
+		}
+		return f.migrate(ctx)
+	})
+	switch {
+	case err != nil:
+		return database{}, err
+	case l.URL != "":
+		return openPostgres(ctx, l.URL)
+	}
+	return openSQLite(l.Dir)
+}
+
+// JobDrivers gives River its way into the database: one to work with, and one to listen with.
+func (db database) JobDrivers() (work, listen riverdriver.Driver[*sql.Tx]) {
+	return db.jobs, db.jobListener
+}
+
+// Polls reports whether news of other processes' work has to be asked for.
+func (db database) Polls() bool { return db.announce == nil }

@@ -1,0 +1,150 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"errors"
+	"runtime"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"entgo.io/ent/dialect"
+	entsql "entgo.io/ent/dialect/sql"
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype"
+	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/jackc/pgx/v5/stdlib"
+	"github.com/riverqueue/river/riverdriver/riverdatabasesql"
+
+	"github.com/shelfwire/shelfwire/migrations"
+)
+
+const (
+	headChannel = "shelfwire_feed"
+	// formatLock is the key of an advisory lock: "shelf" in ASCII.
+	formatLock = 0x7368656c66
+	// headSafetyNet is how soon the head is read if a notification is lost.
+	headSafetyNet = 2 * time.Second
+)
+
+func postgresConfig(address string) (*pgxpool.Config, error) {
+	config, err := pgxpool.ParseConfig(address)
+	if err != nil || !strings.HasPrefix(address, "postgres") {
+		// pgx's own message may quote the password.
+		return nil, errors.New("its address is not of the form postgres://USER:PASSWORD@HOST/NAME")
+	}
+	conn := config.ConnConfig
+	conn.ConnectTimeout = cmp.Or(conn.ConnectTimeout, 10*time.Second)
+	for name, value := range map[string]string{"application_name": "shelfwire", "jit": "off"} {
+		conn.RuntimeParams[name] = cmp.Or(conn.RuntimeParams[name], value)
+	}
+	return config, nil
+}
+
+func postgresPool(config *pgx.ConnConfig, size int) *sql.DB {
+	db := stdlib.OpenDB(*config, stdlib.OptionAfterConnect(func(_ context.Context, conn *pgx.Conn) error {
+		// As from SQLite.
+		conn.TypeMap().RegisterType(&pgtype.Type{Name: "timestamptz", OID: pgtype.TimestamptzOID, Codec: &pgtype.TimestamptzCodec{ScanLocation: time.UTC}})
+		return nil
+	}))
+	db.SetMaxOpenConns(size)
+	db.SetMaxIdleConns(size)
+	return db
+}
+
+func withPostgresFormat(ctx context.Context, l Location, work func(formatting) error) error {
+	config, err := postgresConfig(l.URL)
+	if err != nil {
+		return err
+	}
+	db := postgresPool(config.ConnConfig, 3)
+	defer db.Close()
+	lock, err := db.Conn(ctx)
+	if err != nil {
+		return err
+	}
+	defer lock.Close() // the lock ends with the connection
+	if _, err := lock.ExecContext(ctx, "SELECT pg_advisory_lock($1)", formatLock); err != nil {
+		return err
+	}
+	migrator, err := migrations.Postgres(ctx, db, l.migrations())
+	if err != nil {
+		return err
+	}
+	return work(formatting{Migrator: migrator, db: db, jobs: riverdatabasesql.New(db)})
+}
+
+func openPostgres(ctx context.Context, address string) (database, error) {
+	config, err := postgresConfig(address)
+	if err != nil {
+		return database{}, err
+	}
+	listeners, err := pgxpool.NewWithConfig(context.WithoutCancel(ctx), config)
+	if err != nil {
+		return database{}, err
+	}
+	// A process that hangs while it holds the feed's lock must not stop the others for good.
+	writing := config.ConnConfig.Copy()
+	writing.RuntimeParams["idle_in_transaction_session_timeout"] = "30s"
+	writer, readers := postgresPool(writing, 3), postgresPool(config.ConnConfig, max(4, 2*runtime.GOMAXPROCS(0)))
+	jobs := riverdatabasesql.NewWithPgxListener(writer, listeners)
+	return database{
+		dialect: dialect.Postgres, writer: writer, readers: readers, jobs: jobs, jobListener: jobs,
+		announce: func(ctx context.Context, tx *sql.Tx) error {
+			_, err := tx.ExecContext(ctx, "NOTIFY "+headChannel)
+			return err
+		},
+		watch: func(ctx context.Context, look func()) {
+			for ctx.Err() == nil {
+				listen(ctx, config.ConnConfig, look)
+				select {
+				case <-time.After(headSafetyNet / 8):
+				case <-ctx.Done():
+				}
+			}
+		},
+		close: func() error {
+			listeners.Close()
+			return errors.Join(readers.Close(), writer.Close())
+		},
+	}, nil
+}
+
+// listen calls look at each notification, until the connection fails.
+func listen(ctx context.Context, config *pgx.ConnConfig, look func()) {
+	conn, err := pgx.ConnectConfig(ctx, config)
+	if err != nil {
+		return
+	}
+	defer conn.Close(context.WithoutCancel(ctx))
+	_, err = conn.Exec(ctx, "LISTEN "+headChannel)
+	for (err == nil || errors.Is(err, context.DeadlineExceeded)) && !conn.IsClosed() && ctx.Err() == nil {
+		look()
+		waiting, cancel := context.WithTimeout(ctx, headSafetyNet)
+		_, err = conn.WaitForNotification(waiting)
+		cancel()
+	}
+}
+
+// storable gives PostgreSQL text that it accepts. What users send is checked before it
+// is stored, but a name that is looked up, or a plugin's message, may hold any bytes.
+type storable struct{ entsql.ExecQuerier }
+
+func (s storable) ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error) {
+	return s.ExecQuerier.ExecContext(ctx, query, validText(args)...)
+}
+
+func (s storable) QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
+	return s.ExecQuerier.QueryContext(ctx, query, validText(args)...) //nolint:sqlclosecheck // the caller's to close
+}
+
+func validText(args []any) []any {
+	for i, arg := range args {
+		if text, ok := arg.(string); ok && (!utf8.ValidString(text) || strings.IndexByte(text, 0) >= 0) {
+			args[i] = strings.ReplaceAll(strings.ToValidUTF8(text, "\uFFFD"), "\x00", "\uFFFD")
+		}
+	}
+	return args
+}

@@ -100,6 +100,7 @@ models:
   WorkId: {model: github.com/shelfwire/shelfwire/internal/content.WorkID}
   WorkIdInput: {model: github.com/shelfwire/shelfwire/internal/content.WorkID}
   CQLSearchInput: {model: github.com/shelfwire/shelfwire/internal/content.CQLSearch}
+  Picture: {model: github.com/shelfwire/shelfwire/internal/editorial.Picture}
   StoredFile: {model: github.com/shelfwire/shelfwire/internal/content.Blob}
   ImageInput: {model: github.com/shelfwire/shelfwire/internal/content.Image}
   FileInput: {model: github.com/shelfwire/shelfwire/internal/content.File}

@@ -32,6 +32,7 @@ import (
 	"github.com/shelfwire/shelfwire/ent/nodefile"
 	"github.com/shelfwire/shelfwire/ent/nodelink"
 	"github.com/shelfwire/shelfwire/ent/pairing"
+	"github.com/shelfwire/shelfwire/ent/picture"
 	"github.com/shelfwire/shelfwire/ent/problem"
 	"github.com/shelfwire/shelfwire/ent/push"
 	"github.com/shelfwire/shelfwire/ent/record"
@@ -85,6 +86,8 @@ type Client struct {
 	NodeLink *NodeLinkClient
 	// Pairing is the client for interacting with the Pairing builders.
 	Pairing *PairingClient
+	// Picture is the client for interacting with the Picture builders.
+	Picture *PictureClient
 	// Problem is the client for interacting with the Problem builders.
 	Problem *ProblemClient
 	// Push is the client for interacting with the Push builders.
@@ -140,6 +143,7 @@ func (c *Client) init() {
 	c.NodeFile = NewNodeFileClient(c.config)
 	c.NodeLink = NewNodeLinkClient(c.config)
 	c.Pairing = NewPairingClient(c.config)
+	c.Picture = NewPictureClient(c.config)
 	c.Problem = NewProblemClient(c.config)
 	c.Push = NewPushClient(c.config)
 	c.Record = NewRecordClient(c.config)
@@ -262,6 +266,7 @@ func (c *Client) Tx(ctx context.Context) (*Tx, error) {
 		NodeFile:     NewNodeFileClient(cfg),
 		NodeLink:     NewNodeLinkClient(cfg),
 		Pairing:      NewPairingClient(cfg),
+		Picture:      NewPictureClient(cfg),
 		Problem:      NewProblemClient(cfg),
 		Push:         NewPushClient(cfg),
 		Record:       NewRecordClient(cfg),
@@ -311,6 +316,7 @@ func (c *Client) BeginTx(ctx context.Context, opts *sql.TxOptions) (*Tx, error) 
 		NodeFile:     NewNodeFileClient(cfg),
 		NodeLink:     NewNodeLinkClient(cfg),
 		Pairing:      NewPairingClient(cfg),
+		Picture:      NewPictureClient(cfg),
 		Problem:      NewProblemClient(cfg),
 		Push:         NewPushClient(cfg),
 		Record:       NewRecordClient(cfg),
@@ -356,9 +362,9 @@ func (c *Client) Use(hooks ...Hook) {
 	for _, n := range []interface{ Use(...Hook) }{
 		c.Adoption, c.Backlog, c.Batch, c.Collection, c.Consumer, c.Credential,
 		c.Delivery, c.Epoch, c.Feed, c.FormerRecord, c.Holding, c.Membership, c.Node,
-		c.NodeFile, c.NodeLink, c.Pairing, c.Problem, c.Push, c.Record, c.Revision,
-		c.RunRequest, c.Setting, c.Site, c.Skip, c.Submission, c.Subscription, c.Tally,
-		c.Term, c.Ticket, c.User,
+		c.NodeFile, c.NodeLink, c.Pairing, c.Picture, c.Problem, c.Push, c.Record,
+		c.Revision, c.RunRequest, c.Setting, c.Site, c.Skip, c.Submission,
+		c.Subscription, c.Tally, c.Term, c.Ticket, c.User,
 	} {
 		n.Use(hooks...)
 	}
@@ -370,9 +376,9 @@ func (c *Client) Intercept(interceptors ...Interceptor) {
 	for _, n := range []interface{ Intercept(...Interceptor) }{
 		c.Adoption, c.Backlog, c.Batch, c.Collection, c.Consumer, c.Credential,
 		c.Delivery, c.Epoch, c.Feed, c.FormerRecord, c.Holding, c.Membership, c.Node,
-		c.NodeFile, c.NodeLink, c.Pairing, c.Problem, c.Push, c.Record, c.Revision,
-		c.RunRequest, c.Setting, c.Site, c.Skip, c.Submission, c.Subscription, c.Tally,
-		c.Term, c.Ticket, c.User,
+		c.NodeFile, c.NodeLink, c.Pairing, c.Picture, c.Problem, c.Push, c.Record,
+		c.Revision, c.RunRequest, c.Setting, c.Site, c.Skip, c.Submission,
+		c.Subscription, c.Tally, c.Term, c.Ticket, c.User,
 	} {
 		n.Intercept(interceptors...)
 	}
@@ -413,6 +419,8 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.NodeLink.mutate(ctx, m)
 	case *PairingMutation:
 		return c.Pairing.mutate(ctx, m)
+	case *PictureMutation:
+		return c.Picture.mutate(ctx, m)
 	case *ProblemMutation:
 		return c.Problem.mutate(ctx, m)
 	case *PushMutation:
@@ -2734,6 +2742,139 @@ func (c *PairingClient) mutate(ctx context.Context, m *PairingMutation) (Value, 
 	}
 }
 
+// PictureClient is a client for the Picture schema.
+type PictureClient struct {
+	config
+}
+
+// NewPictureClient returns a client for the Picture from the given config.
+func NewPictureClient(c config) *PictureClient {
+	return &PictureClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `picture.Hooks(f(g(h())))`.
+func (c *PictureClient) Use(hooks ...Hook) {
+	c.hooks.Picture = append(c.hooks.Picture, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `picture.Intercept(f(g(h())))`.
+func (c *PictureClient) Intercept(interceptors ...Interceptor) {
+	c.inters.Picture = append(c.inters.Picture, interceptors...)
+}
+
+// Create returns a builder for creating a Picture entity.
+func (c *PictureClient) Create() *PictureCreate {
+	mutation := newPictureMutation(c.config, OpCreate)
+	return &PictureCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of Picture entities.
+func (c *PictureClient) CreateBulk(builders ...*PictureCreate) *PictureCreateBulk {
+	return &PictureCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *PictureClient) MapCreateBulk(slice any, setFunc func(*PictureCreate, int)) *PictureCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &PictureCreateBulk{err: fmt.Errorf("calling to PictureClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*PictureCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &PictureCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for Picture.
+func (c *PictureClient) Update() *PictureUpdate {
+	mutation := newPictureMutation(c.config, OpUpdate)
+	return &PictureUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *PictureClient) UpdateOne(_m *Picture) *PictureUpdateOne {
+	mutation := newPictureMutation(c.config, OpUpdateOne, withPicture(_m))
+	return &PictureUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *PictureClient) UpdateOneID(id int) *PictureUpdateOne {
+	mutation := newPictureMutation(c.config, OpUpdateOne, withPictureID(id))
+	return &PictureUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for Picture.
+func (c *PictureClient) Delete() *PictureDelete {
+	mutation := newPictureMutation(c.config, OpDelete)
+	return &PictureDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *PictureClient) DeleteOne(_m *Picture) *PictureDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *PictureClient) DeleteOneID(id int) *PictureDeleteOne {
+	builder := c.Delete().Where(picture.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &PictureDeleteOne{builder}
+}
+
+// Query returns a query builder for Picture.
+func (c *PictureClient) Query() *PictureQuery {
+	return &PictureQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypePicture},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a Picture entity by its id.
+func (c *PictureClient) Get(ctx context.Context, id int) (*Picture, error) {
+	return c.Query().Where(picture.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *PictureClient) GetX(ctx context.Context, id int) *Picture {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *PictureClient) Hooks() []Hook {
+	return c.hooks.Picture
+}
+
+// Interceptors returns the client interceptors.
+func (c *PictureClient) Interceptors() []Interceptor {
+	return c.inters.Picture
+}
+
+func (c *PictureClient) mutate(ctx context.Context, m *PictureMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&PictureCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&PictureUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&PictureUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&PictureDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown Picture mutation op: %q", m.Op())
+	}
+}
+
 // ProblemClient is a client for the Problem schema.
 type ProblemClient struct {
 	config
@@ -4713,13 +4854,13 @@ type (
 	hooks struct {
 		Adoption, Backlog, Batch, Collection, Consumer, Credential, Delivery, Epoch,
 		Feed, FormerRecord, Holding, Membership, Node, NodeFile, NodeLink, Pairing,
-		Problem, Push, Record, Revision, RunRequest, Setting, Site, Skip, Submission,
-		Subscription, Tally, Term, Ticket, User []ent.Hook
+		Picture, Problem, Push, Record, Revision, RunRequest, Setting, Site, Skip,
+		Submission, Subscription, Tally, Term, Ticket, User []ent.Hook
 	}
 	inters struct {
 		Adoption, Backlog, Batch, Collection, Consumer, Credential, Delivery, Epoch,
 		Feed, FormerRecord, Holding, Membership, Node, NodeFile, NodeLink, Pairing,
-		Problem, Push, Record, Revision, RunRequest, Setting, Site, Skip, Submission,
-		Subscription, Tally, Term, Ticket, User []ent.Interceptor
+		Picture, Problem, Push, Record, Revision, RunRequest, Setting, Site, Skip,
+		Submission, Subscription, Tally, Term, Ticket, User []ent.Interceptor
 	}
 )

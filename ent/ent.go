@@ -28,6 +28,7 @@ import (
 	"github.com/shelfwire/shelfwire/ent/nodefile"
 	"github.com/shelfwire/shelfwire/ent/nodelink"
 	"github.com/shelfwire/shelfwire/ent/pairing"
+	"github.com/shelfwire/shelfwire/ent/picture"
 	"github.com/shelfwire/shelfwire/ent/problem"
 	"github.com/shelfwire/shelfwire/ent/push"
 	"github.com/shelfwire/shelfwire/ent/record"
@@ -118,6 +119,7 @@ func checkColumn(t, c string) error {
 			nodefile.Table:     nodefile.ValidColumn,
 			nodelink.Table:     nodelink.ValidColumn,
 			pairing.Table:      pairing.ValidColumn,
+			picture.Table:      picture.ValidColumn,
 			problem.Table:      problem.ValidColumn,
 			push.Table:         push.ValidColumn,
 			record.Table:       record.ValidColumn,

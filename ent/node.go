@@ -35,6 +35,8 @@ type Node struct {
 	Created int64 `json:"created,omitempty"`
 	// Changed holds the value of the "changed" field.
 	Changed int64 `json:"changed,omitempty"`
+	// For finding a node by words in its title.
+	FoldedTitle string `json:"folded_title,omitempty"`
 	// PublicationDate holds the value of the "publication_date" field.
 	PublicationDate int64 `json:"publication_date,omitempty"`
 	// EventStart holds the value of the "event_start" field.
@@ -77,7 +79,7 @@ func (*Node) scanValues(columns []string) ([]any, error) {
 			values[i] = new(sql.NullBool)
 		case node.FieldPosition, node.FieldRevision, node.FieldCreated, node.FieldChanged, node.FieldPublicationDate, node.FieldEventStart, node.FieldEventEnd, node.FieldPublishAt, node.FieldUnpublishAt, node.FieldHubPosition, node.FieldSize:
 			values[i] = new(sql.NullInt64)
-		case node.FieldType, node.FieldSlug, node.FieldAuthor, node.FieldSyncState, node.FieldCopy, node.FieldReceived, node.FieldDocument:
+		case node.FieldType, node.FieldSlug, node.FieldFoldedTitle, node.FieldAuthor, node.FieldSyncState, node.FieldCopy, node.FieldReceived, node.FieldDocument:
 			values[i] = new(sql.NullString)
 		case node.FieldID, node.FieldOrigin:
 			values[i] = new(uuid.UUID)
@@ -155,6 +157,12 @@ func (_m *Node) assignValues(columns []string, values []any) error {
 				return fmt.Errorf("unexpected type %T for field changed", values[i])
 			} else if value.Valid {
 				_m.Changed = value.Int64
+			}
+		case node.FieldFoldedTitle:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field folded_title", values[i])
+			} else if value.Valid {
+				_m.FoldedTitle = value.String
 			}
 		case node.FieldPublicationDate:
 			if value, ok := values[i].(*sql.NullInt64); !ok {
@@ -312,6 +320,9 @@ func (_m *Node) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("changed=")
 	builder.WriteString(fmt.Sprintf("%v", _m.Changed))
+	builder.WriteString(", ")
+	builder.WriteString("folded_title=")
+	builder.WriteString(_m.FoldedTitle)
 	builder.WriteString(", ")
 	builder.WriteString("publication_date=")
 	builder.WriteString(fmt.Sprintf("%v", _m.PublicationDate))

@@ -77,6 +77,12 @@ func (_c *NodeCreate) SetChanged(v int64) *NodeCreate {
 	return _c
 }
 
+// SetFoldedTitle sets the "folded_title" field.
+func (_c *NodeCreate) SetFoldedTitle(v string) *NodeCreate {
+	_c.mutation.SetFoldedTitle(v)
+	return _c
+}
+
 // SetPublicationDate sets the "publication_date" field.
 func (_c *NodeCreate) SetPublicationDate(v int64) *NodeCreate {
 	_c.mutation.SetPublicationDate(v)
@@ -266,6 +272,9 @@ func (_c *NodeCreate) check() error {
 	if _, ok := _c.mutation.Changed(); !ok {
 		return &ValidationError{Name: "changed", err: errors.New(`ent: missing required field "Node.changed"`)}
 	}
+	if _, ok := _c.mutation.FoldedTitle(); !ok {
+		return &ValidationError{Name: "folded_title", err: errors.New(`ent: missing required field "Node.folded_title"`)}
+	}
 	if _, ok := _c.mutation.PublicationDate(); !ok {
 		return &ValidationError{Name: "publication_date", err: errors.New(`ent: missing required field "Node.publication_date"`)}
 	}
@@ -370,6 +379,10 @@ func (_c *NodeCreate) createSpec() (*Node, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.Changed(); ok {
 		_spec.SetField(node.FieldChanged, field.TypeInt64, value)
 		_node.Changed = value
+	}
+	if value, ok := _c.mutation.FoldedTitle(); ok {
+		_spec.SetField(node.FieldFoldedTitle, field.TypeString, value)
+		_node.FoldedTitle = value
 	}
 	if value, ok := _c.mutation.PublicationDate(); ok {
 		_spec.SetField(node.FieldPublicationDate, field.TypeInt64, value)
@@ -612,6 +625,18 @@ func (u *NodeUpsert) UpdateChanged() *NodeUpsert {
 // AddChanged adds v to the "changed" field.
 func (u *NodeUpsert) AddChanged(v int64) *NodeUpsert {
 	u.Add(node.FieldChanged, v)
+	return u
+}
+
+// SetFoldedTitle sets the "folded_title" field.
+func (u *NodeUpsert) SetFoldedTitle(v string) *NodeUpsert {
+	u.Set(node.FieldFoldedTitle, v)
+	return u
+}
+
+// UpdateFoldedTitle sets the "folded_title" field to the value that was provided on create.
+func (u *NodeUpsert) UpdateFoldedTitle() *NodeUpsert {
+	u.SetExcluded(node.FieldFoldedTitle)
 	return u
 }
 
@@ -1060,6 +1085,20 @@ func (u *NodeUpsertOne) AddChanged(v int64) *NodeUpsertOne {
 func (u *NodeUpsertOne) UpdateChanged() *NodeUpsertOne {
 	return u.Update(func(s *NodeUpsert) {
 		s.UpdateChanged()
+	})
+}
+
+// SetFoldedTitle sets the "folded_title" field.
+func (u *NodeUpsertOne) SetFoldedTitle(v string) *NodeUpsertOne {
+	return u.Update(func(s *NodeUpsert) {
+		s.SetFoldedTitle(v)
+	})
+}
+
+// UpdateFoldedTitle sets the "folded_title" field to the value that was provided on create.
+func (u *NodeUpsertOne) UpdateFoldedTitle() *NodeUpsertOne {
+	return u.Update(func(s *NodeUpsert) {
+		s.UpdateFoldedTitle()
 	})
 }
 
@@ -1715,6 +1754,20 @@ func (u *NodeUpsertBulk) AddChanged(v int64) *NodeUpsertBulk {
 func (u *NodeUpsertBulk) UpdateChanged() *NodeUpsertBulk {
 	return u.Update(func(s *NodeUpsert) {
 		s.UpdateChanged()
+	})
+}
+
+// SetFoldedTitle sets the "folded_title" field.
+func (u *NodeUpsertBulk) SetFoldedTitle(v string) *NodeUpsertBulk {
+	return u.Update(func(s *NodeUpsert) {
+		s.SetFoldedTitle(v)
+	})
+}
+
+// UpdateFoldedTitle sets the "folded_title" field to the value that was provided on create.
+func (u *NodeUpsertBulk) UpdateFoldedTitle() *NodeUpsertBulk {
+	return u.Update(func(s *NodeUpsert) {
+		s.UpdateFoldedTitle()
 	})
 }
 

@@ -183,6 +183,20 @@ func (_u *NodeUpdate) AddChanged(v int64) *NodeUpdate {
 	return _u
 }
 
+// SetFoldedTitle sets the "folded_title" field.
+func (_u *NodeUpdate) SetFoldedTitle(v string) *NodeUpdate {
+	_u.mutation.SetFoldedTitle(v)
+	return _u
+}
+
+// SetNillableFoldedTitle sets the "folded_title" field if the given value is not nil.
+func (_u *NodeUpdate) SetNillableFoldedTitle(v *string) *NodeUpdate {
+	if v != nil {
+		_u.SetFoldedTitle(*v)
+	}
+	return _u
+}
+
 // SetPublicationDate sets the "publication_date" field.
 func (_u *NodeUpdate) SetPublicationDate(v int64) *NodeUpdate {
 	_u.mutation.ResetPublicationDate()
@@ -552,6 +566,9 @@ func (_u *NodeUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	if value, ok := _u.mutation.AddedChanged(); ok {
 		_spec.AddField(node.FieldChanged, field.TypeInt64, value)
 	}
+	if value, ok := _u.mutation.FoldedTitle(); ok {
+		_spec.SetField(node.FieldFoldedTitle, field.TypeString, value)
+	}
 	if value, ok := _u.mutation.PublicationDate(); ok {
 		_spec.SetField(node.FieldPublicationDate, field.TypeInt64, value)
 	}
@@ -803,6 +820,20 @@ func (_u *NodeUpdateOne) SetNillableChanged(v *int64) *NodeUpdateOne {
 // AddChanged adds value to the "changed" field.
 func (_u *NodeUpdateOne) AddChanged(v int64) *NodeUpdateOne {
 	_u.mutation.AddChanged(v)
+	return _u
+}
+
+// SetFoldedTitle sets the "folded_title" field.
+func (_u *NodeUpdateOne) SetFoldedTitle(v string) *NodeUpdateOne {
+	_u.mutation.SetFoldedTitle(v)
+	return _u
+}
+
+// SetNillableFoldedTitle sets the "folded_title" field if the given value is not nil.
+func (_u *NodeUpdateOne) SetNillableFoldedTitle(v *string) *NodeUpdateOne {
+	if v != nil {
+		_u.SetFoldedTitle(*v)
+	}
 	return _u
 }
 
@@ -1204,6 +1235,9 @@ func (_u *NodeUpdateOne) sqlSave(ctx context.Context) (_node *Node, err error) {
 	}
 	if value, ok := _u.mutation.AddedChanged(); ok {
 		_spec.AddField(node.FieldChanged, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.FoldedTitle(); ok {
+		_spec.SetField(node.FieldFoldedTitle, field.TypeString, value)
 	}
 	if value, ok := _u.mutation.PublicationDate(); ok {
 		_spec.SetField(node.FieldPublicationDate, field.TypeInt64, value)

@@ -44,6 +44,8 @@ type Tx struct {
 	NodeLink *NodeLinkClient
 	// Pairing is the client for interacting with the Pairing builders.
 	Pairing *PairingClient
+	// Picture is the client for interacting with the Picture builders.
+	Picture *PictureClient
 	// Problem is the client for interacting with the Problem builders.
 	Problem *ProblemClient
 	// Push is the client for interacting with the Push builders.
@@ -219,6 +221,7 @@ func (tx *Tx) init() {
 	tx.NodeFile = NewNodeFileClient(tx.config)
 	tx.NodeLink = NewNodeLinkClient(tx.config)
 	tx.Pairing = NewPairingClient(tx.config)
+	tx.Picture = NewPictureClient(tx.config)
 	tx.Problem = NewProblemClient(tx.config)
 	tx.Push = NewPushClient(tx.config)
 	tx.Record = NewRecordClient(tx.config)

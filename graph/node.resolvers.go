@@ -55,11 +55,11 @@ func (r *queryResolver) NodeAt(ctx context.Context, address string) (model.AnyNo
 	return typed(r.Content.NodeAt(ctx, address))
 }
 
-func (r *queryResolver) Nodes(ctx context.Context, termID *uuid.UUID, types []string, status *bool, syncState *content.SyncState, subscriptionID *uuid.UUID, deleted bool, fitsBnf *bool, changedAfter *time.Time, changedBefore *time.Time, eventFrom *time.Time, eventTo *time.Time, order store.NodeOrder, first *int, after *string) (*model.NodeConnection, error) {
+func (r *queryResolver) Nodes(ctx context.Context, termID *uuid.UUID, title *string, fileHash *string, types []string, status *bool, syncState *content.SyncState, subscriptionID *uuid.UUID, deleted bool, fitsBnf *bool, changedAfter *time.Time, changedBefore *time.Time, eventFrom *time.Time, eventTo *time.Time, order store.NodeOrder, first *int, after *string) (*model.NodeConnection, error) {
 	query := editorial.ListQuery{
 		NodeFilter: store.NodeFilter{
 			TermID: termID, Types: types, Status: status, SyncState: syncState, SubscriptionID: subscriptionID, Deleted: deleted, FitsBNF: fitsBnf,
-			ChangedAfter: changedAfter, ChangedBefore: changedBefore, EventFrom: eventFrom, EventTo: eventTo,
+			Title: value(title), FileHash: fileHash, ChangedAfter: changedAfter, ChangedBefore: changedBefore, EventFrom: eventFrom, EventTo: eventTo,
 		},
 		Order: order, First: pageSize(first), After: value(after),
 	}

@@ -347,6 +347,7 @@ var (
 		{Name: "revision", Type: field.TypeInt},
 		{Name: "created", Type: field.TypeInt64},
 		{Name: "changed", Type: field.TypeInt64},
+		{Name: "folded_title", Type: field.TypeString, Size: 2147483647},
 		{Name: "publication_date", Type: field.TypeInt64},
 		{Name: "event_start", Type: field.TypeInt64, Nullable: true},
 		{Name: "event_end", Type: field.TypeInt64, Nullable: true},
@@ -372,12 +373,12 @@ var (
 			{
 				Name:    "node_listing",
 				Unique:  false,
-				Columns: []*schema.Column{NodesColumns[10], NodesColumns[0], NodesColumns[4], NodesColumns[3], NodesColumns[5], NodesColumns[18], NodesColumns[9], NodesColumns[21], NodesColumns[15]},
+				Columns: []*schema.Column{NodesColumns[11], NodesColumns[0], NodesColumns[4], NodesColumns[3], NodesColumns[5], NodesColumns[19], NodesColumns[9], NodesColumns[22], NodesColumns[16]},
 			},
 			{
 				Name:    "node_event_start_id",
 				Unique:  false,
-				Columns: []*schema.Column{NodesColumns[11], NodesColumns[0]},
+				Columns: []*schema.Column{NodesColumns[12], NodesColumns[0]},
 				Annotation: &entsql.IndexAnnotation{
 					Where: "event_start IS NOT NULL",
 				},
@@ -385,7 +386,7 @@ var (
 			{
 				Name:    "node_publish_at",
 				Unique:  false,
-				Columns: []*schema.Column{NodesColumns[13]},
+				Columns: []*schema.Column{NodesColumns[14]},
 				Annotation: &entsql.IndexAnnotation{
 					Where: "publish_at IS NOT NULL",
 				},
@@ -393,7 +394,7 @@ var (
 			{
 				Name:    "node_unpublish_at",
 				Unique:  false,
-				Columns: []*schema.Column{NodesColumns[14]},
+				Columns: []*schema.Column{NodesColumns[15]},
 				Annotation: &entsql.IndexAnnotation{
 					Where: "unpublish_at IS NOT NULL",
 				},
@@ -401,7 +402,7 @@ var (
 			{
 				Name:    "node_changes",
 				Unique:  false,
-				Columns: []*schema.Column{NodesColumns[9], NodesColumns[0], NodesColumns[4], NodesColumns[3], NodesColumns[5], NodesColumns[18], NodesColumns[21], NodesColumns[15]},
+				Columns: []*schema.Column{NodesColumns[9], NodesColumns[0], NodesColumns[4], NodesColumns[3], NodesColumns[5], NodesColumns[19], NodesColumns[22], NodesColumns[16], NodesColumns[10]},
 			},
 		},
 	}
@@ -498,6 +499,22 @@ var (
 				OnDelete:   schema.Cascade,
 			},
 		},
+	}
+	// PicturesColumns holds the columns for the "pictures" table.
+	PicturesColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt, Increment: true},
+		{Name: "hash", Type: field.TypeString, Unique: true},
+		{Name: "content_type", Type: field.TypeString},
+		{Name: "name", Type: field.TypeString, Size: 2147483647},
+		{Name: "alt", Type: field.TypeString, Size: 2147483647},
+		{Name: "credit", Type: field.TypeString, Size: 2147483647},
+		{Name: "folded_texts", Type: field.TypeString, Size: 2147483647},
+	}
+	// PicturesTable holds the schema information for the "pictures" table.
+	PicturesTable = &schema.Table{
+		Name:       "pictures",
+		Columns:    PicturesColumns,
+		PrimaryKey: []*schema.Column{PicturesColumns[0]},
 	}
 	// ProblemsColumns holds the columns for the "problems" table.
 	ProblemsColumns = []*schema.Column{
@@ -924,6 +941,7 @@ var (
 		NodeFilesTable,
 		NodeLinksTable,
 		PairingsTable,
+		PicturesTable,
 		ProblemsTable,
 		PushesTable,
 		RecordsTable,

@@ -29,6 +29,8 @@ const (
 	FieldCreated = "created"
 	// FieldChanged holds the string denoting the changed field in the database.
 	FieldChanged = "changed"
+	// FieldFoldedTitle holds the string denoting the folded_title field in the database.
+	FieldFoldedTitle = "folded_title"
 	// FieldPublicationDate holds the string denoting the publication_date field in the database.
 	FieldPublicationDate = "publication_date"
 	// FieldEventStart holds the string denoting the event_start field in the database.
@@ -75,6 +77,7 @@ var Columns = []string{
 	FieldRevision,
 	FieldCreated,
 	FieldChanged,
+	FieldFoldedTitle,
 	FieldPublicationDate,
 	FieldEventStart,
 	FieldEventEnd,
@@ -153,6 +156,11 @@ func ByCreated(opts ...sql.OrderTermOption) OrderOption {
 // ByChanged orders the results by the changed field.
 func ByChanged(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldChanged, opts...).ToFunc()
+}
+
+// ByFoldedTitle orders the results by the folded_title field.
+func ByFoldedTitle(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldFoldedTitle, opts...).ToFunc()
 }
 
 // ByPublicationDate orders the results by the publication_date field.

@@ -98,6 +98,11 @@ func Changed(v int64) predicate.Node {
 	return predicate.Node(sql.FieldEQ(FieldChanged, v))
 }
 
+// FoldedTitle applies equality check predicate on the "folded_title" field. It's identical to FoldedTitleEQ.
+func FoldedTitle(v string) predicate.Node {
+	return predicate.Node(sql.FieldEQ(FieldFoldedTitle, v))
+}
+
 // PublicationDate applies equality check predicate on the "publication_date" field. It's identical to PublicationDateEQ.
 func PublicationDate(v int64) predicate.Node {
 	return predicate.Node(sql.FieldEQ(FieldPublicationDate, v))
@@ -491,6 +496,71 @@ func ChangedLT(v int64) predicate.Node {
 // ChangedLTE applies the LTE predicate on the "changed" field.
 func ChangedLTE(v int64) predicate.Node {
 	return predicate.Node(sql.FieldLTE(FieldChanged, v))
+}
+
+// FoldedTitleEQ applies the EQ predicate on the "folded_title" field.
+func FoldedTitleEQ(v string) predicate.Node {
+	return predicate.Node(sql.FieldEQ(FieldFoldedTitle, v))
+}
+
+// FoldedTitleNEQ applies the NEQ predicate on the "folded_title" field.
+func FoldedTitleNEQ(v string) predicate.Node {
+	return predicate.Node(sql.FieldNEQ(FieldFoldedTitle, v))
+}
+
+// FoldedTitleIn applies the In predicate on the "folded_title" field.
+func FoldedTitleIn(vs ...string) predicate.Node {
+	return predicate.Node(sql.FieldIn(FieldFoldedTitle, vs...))
+}
+
+// FoldedTitleNotIn applies the NotIn predicate on the "folded_title" field.
+func FoldedTitleNotIn(vs ...string) predicate.Node {
+	return predicate.Node(sql.FieldNotIn(FieldFoldedTitle, vs...))
+}
+
+// FoldedTitleGT applies the GT predicate on the "folded_title" field.
+func FoldedTitleGT(v string) predicate.Node {
+	return predicate.Node(sql.FieldGT(FieldFoldedTitle, v))
+}
+
+// FoldedTitleGTE applies the GTE predicate on the "folded_title" field.
+func FoldedTitleGTE(v string) predicate.Node {
+	return predicate.Node(sql.FieldGTE(FieldFoldedTitle, v))
+}
+
+// FoldedTitleLT applies the LT predicate on the "folded_title" field.
+func FoldedTitleLT(v string) predicate.Node {
+	return predicate.Node(sql.FieldLT(FieldFoldedTitle, v))
+}
+
+// FoldedTitleLTE applies the LTE predicate on the "folded_title" field.
+func FoldedTitleLTE(v string) predicate.Node {
+	return predicate.Node(sql.FieldLTE(FieldFoldedTitle, v))
+}
+
+// FoldedTitleContains applies the Contains predicate on the "folded_title" field.
+func FoldedTitleContains(v string) predicate.Node {
+	return predicate.Node(sql.FieldContains(FieldFoldedTitle, v))
+}
+
+// FoldedTitleHasPrefix applies the HasPrefix predicate on the "folded_title" field.
+func FoldedTitleHasPrefix(v string) predicate.Node {
+	return predicate.Node(sql.FieldHasPrefix(FieldFoldedTitle, v))
+}
+
+// FoldedTitleHasSuffix applies the HasSuffix predicate on the "folded_title" field.
+func FoldedTitleHasSuffix(v string) predicate.Node {
+	return predicate.Node(sql.FieldHasSuffix(FieldFoldedTitle, v))
+}
+
+// FoldedTitleEqualFold applies the EqualFold predicate on the "folded_title" field.
+func FoldedTitleEqualFold(v string) predicate.Node {
+	return predicate.Node(sql.FieldEqualFold(FieldFoldedTitle, v))
+}
+
+// FoldedTitleContainsFold applies the ContainsFold predicate on the "folded_title" field.
+func FoldedTitleContainsFold(v string) predicate.Node {
+	return predicate.Node(sql.FieldContainsFold(FieldFoldedTitle, v))
 }
 
 // PublicationDateEQ applies the EQ predicate on the "publication_date" field.

@@ -25,6 +25,7 @@ func (Node) Fields() []ent.Field {
 		field.Int("revision"),
 		field.Int64("created"),
 		field.Int64("changed"),
+		field.Text("folded_title").Comment("For finding a node by words in its title."),
 		field.Int64("publication_date"),
 		field.Int64("event_start").Optional().Nillable(),
 		field.Int64("event_end").Optional().Nillable(),
@@ -52,7 +53,7 @@ func (Node) Indexes() []ent.Index {
 		index.Fields("event_start", "id").Annotations(entsql.IndexWhere("event_start IS NOT NULL")),
 		index.Fields("publish_at").Annotations(entsql.IndexWhere("publish_at IS NOT NULL")),
 		index.Fields("unpublish_at").Annotations(entsql.IndexWhere("unpublish_at IS NOT NULL")),
-		index.Fields("changed", "id", "deleted", "status", "type", "sync_state", "size", "fits_bnf").StorageKey("node_changes"),
+		index.Fields("changed", "id", "deleted", "status", "type", "sync_state", "size", "fits_bnf", "folded_title").StorageKey("node_changes"),
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/graph/scalar"
+	"github.com/shelfwire/shelfwire/internal/editorial"
 	"github.com/shelfwire/shelfwire/internal/fault"
 	"github.com/shelfwire/shelfwire/internal/ingest"
 	"github.com/shelfwire/shelfwire/internal/records"
@@ -25,6 +26,7 @@ type (
 	RecordConnection  Connection[*records.Record]
 	TicketConnection  Connection[*ingest.Ticket]
 	ProblemConnection Connection[*ent.Problem]
+	PictureConnection Connection[*editorial.Picture]
 )
 
 // ConnectionOf gives a page the shape that it has in the schema.

@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"path"
 	"regexp"
+	"strconv"
 	"strings"
 )
 
@@ -57,6 +58,12 @@ func (b *Blob) Path(name string) string {
 	}
 	return "/files/" + b.Hash + "-" + url.PathEscape(Slug(strings.TrimSuffix(name, ext), "file")) + cmp.Or(usualExtensions[b.ContentType], ext)
 }
+
+// Widths are those to which pictures are scaled.
+var Widths = []int{320, 640, 1280, 1920}
+
+// ScaledPath is the address of a picture at one of the Widths.
+func ScaledPath(path string, width int) string { return path + "?width=" + strconv.Itoa(width) }
 
 // FileHash finds the hash in a path that Blob.Path gave.
 func FileHash(path string) (hash string, ok bool) {

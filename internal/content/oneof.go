@@ -39,8 +39,16 @@ func wrap[OneOf any](member Typed) (oneOf OneOf) {
 
 // EmptyFields gives the zero fields of a node type.
 func EmptyFields(typeName string) AnyFields {
-	member := reflect.TypeFor[AnyFields]().Field(slices.Index(nodeTypes, typeName)).Type
-	return FieldsOf(reflect.New(member.Elem()).Interface().(Fields))
+	return empty[AnyFields](slices.Index(nodeTypes, typeName))
+}
+
+// EmptyParagraph gives the zero paragraph of a type.
+func EmptyParagraph(typeName string) AnyParagraph {
+	return empty[AnyParagraph](slices.Index(ParagraphTypes(), typeName))
+}
+
+func empty[OneOf any](member int) OneOf {
+	return wrap[OneOf](reflect.New(reflect.TypeFor[OneOf]().Field(member).Type.Elem()).Interface().(Typed))
 }
 
 var nodeTypes = NodeTypes()

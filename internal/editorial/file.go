@@ -53,29 +53,55 @@ func (s *Service) OpenFile(ctx context.Context, hash string) (io.ReadSeekCloser,
 	return nil, content.Blob{}, err
 }
 
+// OpenScaled is OpenFile for a picture at one of content.Widths. What is small enough,
+// or cannot be scaled, comes as it is.
+func (s *Service) OpenScaled(ctx context.Context, hash string, width int) (io.ReadSeekCloser, content.Blob, error) {
+	if !slices.Contains(content.Widths, width) {
+		return nil, content.Blob{}, fault.New(fault.BadInput, "The width must be one of %v.", content.Widths)
+	}
+	original, info, err := s.OpenFile(ctx, hash)
+	if err != nil || !info.IsImage() {
+		return original, info, err
+	}
+	if err := original.Close(); err != nil {
+		return nil, info, err
+	}
+	return s.files.GetScaled(ctx, hash, width)
+}
+
 // ReplaceFile makes every node that uses one file use another, and counts those
 // nodes. Copies that follow the hub are left as they are.
 func (s *Service) ReplaceFile(ctx context.Context, oldHash, newHash string) (int, error) {
-	return edit(ctx, s, func(tx *store.Tx) (count int, err error) {
-		ids, err := tx.NodesUsingFile(ctx, oldHash)
+	return edit(ctx, s, func(tx *store.Tx) (int, error) {
+		return changeUsers(ctx, tx, oldHash, func(n *content.Node) error {
+			n.ReplaceFile(oldHash, newHash)
+			if err := s.files.Attach(&n.Document); err != nil {
+				return refuse(err, 0, 1)
+			}
+			return nil
+		})
+	})
+}
+
+// changeUsers changes and counts the nodes that use a file and may be edited here.
+func changeUsers(ctx context.Context, tx *store.Tx, hash string, change func(*content.Node) error) (count int, err error) {
+	ids, err := tx.NodesUsingFile(ctx, hash)
+	if err != nil {
+		return 0, err
+	}
+	err = store.InBatches(ids, func(batch []uuid.UUID) error {
+		nodes, err := tx.NodesInOrder(ctx, batch)
 		if err != nil {
-			return 0, err
+			return err
 		}
-		err = store.InBatches(ids, func(batch []uuid.UUID) error {
-			nodes, err := tx.NodesInOrder(ctx, batch)
-			if err != nil {
+		nodes = slices.DeleteFunc(nodes, func(n *content.Node) bool { return requireEditable(n) != nil })
+		for _, n := range nodes {
+			if err := change(n); err != nil {
 				return err
 			}
-			nodes = slices.DeleteFunc(nodes, func(n *content.Node) bool { return requireEditable(n) != nil })
-			for _, n := range nodes {
-				n.ReplaceFile(oldHash, newHash)
-				if err := s.files.Attach(&n.Document); err != nil {
-					return refuse(err, 0, 1)
-				}
-			}
-			count += len(nodes)
-			return Save(ctx, tx, nodes...)
-		})
-		return count, err
+		}
+		count += len(nodes)
+		return Save(ctx, tx, nodes...)
 	})
+	return count, err
 }

@@ -189,6 +189,9 @@ func (s *Service) change(ctx context.Context, ids []uuid.UUID, apply func(tx *st
 		if err := Save(ctx, tx, nodes...); err != nil {
 			return nil, err
 		}
+		if err := shelvePictures(ctx, tx, nodes); err != nil {
+			return nil, err
+		}
 		if err := s.watchSchedules(ctx, tx, nodes); err != nil {
 			return nil, err
 		}

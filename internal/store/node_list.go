@@ -21,6 +21,10 @@ type NodeFilter struct {
 	Types          []string
 	Status         *bool
 	SyncState      *content.SyncState
+	// Title keeps the nodes whose title holds each of its words, in any letter case.
+	Title string
+	// FileHash keeps the nodes that use that file.
+	FileHash *string
 	// Deleted picks the deleted nodes instead of the others.
 	Deleted bool
 	// FitsBNF picks the nodes that BNF's Drupal sites can, or cannot, decode.
@@ -102,6 +106,12 @@ func (r *Reader) listQuery(f NodeFilter, order NodeOrder, finish func(s *sql.Sel
 	query := r.Node.Query()
 	if f.SubscriptionID != nil {
 		query.Where(idInTable(delivery.Table, delivery.FieldNodeID, sql.EQ(delivery.FieldSubscriptionID, *f.SubscriptionID)))
+	}
+	for _, word := range Words(f.Title) {
+		query.Where(node.FoldedTitleContains(word))
+	}
+	if f.FileHash != nil {
+		query.Where(usesFile(*f.FileHash))
 	}
 	if f.Types != nil {
 		query.Where(node.TypeIn(f.Types...))

@@ -187,7 +187,7 @@ func (tx *Tx) writeNodes(ctx context.Context, writes []*nodeWrite) error {
 	return tx.Node.MapCreateBulk(writes, func(row *ent.NodeCreate, i int) {
 		w := writes[i]
 		row.SetID(w.ID).SetPosition(w.Position).SetWasPublished(w.WasPublished).SetStatus(w.Status).SetDeleted(w.Deleted).
-			SetType(w.Type()).SetSlug(w.Slug).SetRevision(w.Revision).
+			SetType(w.Type()).SetFoldedTitle(Fold(w.Title)).SetSlug(w.Slug).SetRevision(w.Revision).
 			SetCreated(w.Created.Unix()).SetChanged(w.Changed.Unix()).SetPublicationDate(w.PublicationDate.Timestamp).
 			SetOrigin(w.Origin).SetAuthor(w.Author).
 			SetSyncState(string(w.SyncState())).SetHubPosition(w.hubPosition()).SetCopy(w.copy).SetReceived(w.received).

@@ -2,10 +2,13 @@ package web
 
 import (
 	"cmp"
+	"context"
 	"image"
 	"image/png"
+	"io"
 	"mime"
 	"net/http"
+	"strconv"
 	"strings"
 	"time"
 
@@ -29,9 +32,9 @@ func (s *Server) file(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	hash, _ := content.FileHash(r.URL.Path)
-	file, info, err := s.Content.OpenFile(auth.As(r.Context(), caller), hash)
+	file, info, err := s.openFile(auth.As(r.Context(), caller), hash, r.URL.Query().Get("width"))
 	if err != nil {
-		if fault.CodeOf(err) == fault.Internal {
+		if fault.CodeOf(err) == fault.Internal && r.Context().Err() == nil {
 			s.Log.ErrorContext(r.Context(), "a file cannot be read", "hash", hash, "err", err)
 		}
 		http.Error(w, fault.Message(err), fault.HTTPStatus(err))
@@ -48,6 +51,14 @@ func (s *Server) file(w http.ResponseWriter, r *http.Request) {
 	}
 	header.Set("ETag", `"`+hash+`"`)
 	http.ServeContent(w, r, "", time.Time{}, file)
+}
+
+func (s *Server) openFile(ctx context.Context, hash, width string) (io.ReadSeekCloser, content.Blob, error) {
+	if width == "" {
+		return s.Content.OpenFile(ctx, hash)
+	}
+	pixels, _ := strconv.Atoi(width) // OpenScaled refuses 0
+	return s.Content.OpenScaled(ctx, hash, pixels)
 }
 
 func blankImage(w http.ResponseWriter, _ *http.Request) {

@@ -36,6 +36,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/web/bibserver"
 	"github.com/shelfwire/shelfwire/internal/web/calendar"
 	"github.com/shelfwire/shelfwire/internal/web/collections"
+	"github.com/shelfwire/shelfwire/internal/web/editing"
 	"github.com/shelfwire/shelfwire/internal/web/importers"
 	"github.com/shelfwire/shelfwire/internal/web/playground"
 	"github.com/shelfwire/shelfwire/internal/web/public"
@@ -80,6 +81,7 @@ func (s *Server) Handler() (http.Handler, error) {
 	settings := admin.Pages{Config: s.Config, Accounts: s.Accounts, Content: s.Content, Site: s.Site, Review: s.Review, Queues: s.Queues}
 	settings.RegisterDashboard(rt)
 	reading.Register(rt)
+	editing.Pages{Content: s.Content, Site: s.Site, Public: reading}.Register(rt)
 	share.Register(rt)
 	subscriptions.Pages{Site: s.Site, Content: s.Content}.Register(rt)
 	playground.Pages{Content: s.Content}.Register(rt)

@@ -26,14 +26,14 @@ CREATE TABLE `memberships` (`id` integer NOT NULL PRIMARY KEY AUTOINCREMENT, `de
 CREATE UNIQUE INDEX `membership_node_id_term_id` ON `memberships` (`node_id`, `term_id`);
 CREATE INDEX `membership_term_id_position_was_published` ON `memberships` (`term_id`, `position`, `was_published`);
 CREATE INDEX `membership_listing` ON `memberships` (`term_id`, `publication_date`, `node_id`, `departed`, `deleted`, `status`);
-CREATE TABLE `nodes` (`id` uuid NOT NULL, `position` integer NOT NULL, `was_published` bool NOT NULL, `status` bool NOT NULL, `deleted` bool NOT NULL, `type` text NOT NULL, `slug` text NOT NULL, `revision` integer NOT NULL, `created` integer NOT NULL, `changed` integer NOT NULL, `publication_date` integer NOT NULL, `event_start` integer NULL, `event_end` integer NULL, `publish_at` integer NULL, `unpublish_at` integer NULL, `fits_bnf` bool NOT NULL, `origin` uuid NOT NULL, `author` text NOT NULL, `sync_state` text NOT NULL, `hub_position` integer NOT NULL, `incomplete` bool NOT NULL, `size` integer NOT NULL, `copy` text NOT NULL, `received` text NOT NULL, `document` text NOT NULL, PRIMARY KEY (`id`));
+CREATE TABLE `nodes` (`id` uuid NOT NULL, `position` integer NOT NULL, `was_published` bool NOT NULL, `status` bool NOT NULL, `deleted` bool NOT NULL, `type` text NOT NULL, `slug` text NOT NULL, `revision` integer NOT NULL, `created` integer NOT NULL, `changed` integer NOT NULL, `folded_title` text NOT NULL, `publication_date` integer NOT NULL, `event_start` integer NULL, `event_end` integer NULL, `publish_at` integer NULL, `unpublish_at` integer NULL, `fits_bnf` bool NOT NULL, `origin` uuid NOT NULL, `author` text NOT NULL, `sync_state` text NOT NULL, `hub_position` integer NOT NULL, `incomplete` bool NOT NULL, `size` integer NOT NULL, `copy` text NOT NULL, `received` text NOT NULL, `document` text NOT NULL, PRIMARY KEY (`id`));
 CREATE UNIQUE INDEX `nodes_position_key` ON `nodes` (`position`);
 CREATE UNIQUE INDEX `nodes_slug_key` ON `nodes` (`slug`);
 CREATE INDEX `node_listing` ON `nodes` (`publication_date`, `id`, `deleted`, `status`, `type`, `sync_state`, `changed`, `size`, `fits_bnf`);
 CREATE INDEX `node_event_start_id` ON `nodes` (`event_start`, `id`) WHERE event_start IS NOT NULL;
 CREATE INDEX `node_publish_at` ON `nodes` (`publish_at`) WHERE publish_at IS NOT NULL;
 CREATE INDEX `node_unpublish_at` ON `nodes` (`unpublish_at`) WHERE unpublish_at IS NOT NULL;
-CREATE INDEX `node_changes` ON `nodes` (`changed`, `id`, `deleted`, `status`, `type`, `sync_state`, `size`, `fits_bnf`);
+CREATE INDEX `node_changes` ON `nodes` (`changed`, `id`, `deleted`, `status`, `type`, `sync_state`, `size`, `fits_bnf`, `folded_title`);
 CREATE TABLE `node_files` (`id` integer NOT NULL PRIMARY KEY AUTOINCREMENT, `hash` text NOT NULL, `node_id` uuid NOT NULL, CONSTRAINT `node_files_nodes_node` FOREIGN KEY (`node_id`) REFERENCES `nodes` (`id`) ON DELETE CASCADE);
 CREATE INDEX `nodefile_node_id` ON `node_files` (`node_id`);
 CREATE UNIQUE INDEX `nodefile_hash_node_id` ON `node_files` (`hash`, `node_id`);
@@ -41,6 +41,8 @@ CREATE TABLE `node_links` (`id` integer NOT NULL PRIMARY KEY AUTOINCREMENT, `tar
 CREATE INDEX `nodelink_node_id` ON `node_links` (`node_id`);
 CREATE UNIQUE INDEX `nodelink_target_id_node_id` ON `node_links` (`target_id`, `node_id`);
 CREATE TABLE `pairings` (`id` integer NOT NULL PRIMARY KEY AUTOINCREMENT, `hub_id` uuid NOT NULL, `name` text NOT NULL, `url` text NOT NULL, `public_url` text NOT NULL, `credential` text NOT NULL, `paired_at` datetime NOT NULL, `seen` text NOT NULL, `seen_position` integer NOT NULL, `generation` integer NOT NULL, `known_types` json NOT NULL, `resync_id` uuid NOT NULL, CONSTRAINT `pairings_consumers_resync` FOREIGN KEY (`resync_id`) REFERENCES `consumers` (`id`) ON DELETE CASCADE);
+CREATE TABLE `pictures` (`id` integer NOT NULL PRIMARY KEY AUTOINCREMENT, `hash` text NOT NULL, `content_type` text NOT NULL, `name` text NOT NULL, `alt` text NOT NULL, `credit` text NOT NULL, `folded_texts` text NOT NULL);
+CREATE UNIQUE INDEX `pictures_hash_key` ON `pictures` (`hash`);
 CREATE TABLE `problems` (`id` integer NOT NULL PRIMARY KEY AUTOINCREMENT, `severity` text NOT NULL, `file` text NOT NULL, `line` integer NOT NULL, `record` integer NOT NULL, `message` text NOT NULL, `ticket_id` uuid NOT NULL, CONSTRAINT `problems_tickets_ticket` FOREIGN KEY (`ticket_id`) REFERENCES `tickets` (`id`) ON DELETE CASCADE);
 CREATE INDEX `problem_ticket_id_id` ON `problems` (`ticket_id`, `id`);
 CREATE TABLE `pushes` (`id` uuid NOT NULL, `state` text NOT NULL, `note` text NOT NULL DEFAULT (''), `revision` integer NOT NULL, `submitted_at` datetime NOT NULL, `request` integer NOT NULL DEFAULT (0), PRIMARY KEY (`id`));

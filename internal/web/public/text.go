@@ -70,8 +70,8 @@ func parse(text *content.Text) *html.Node {
 // adaptImage turns a picture on another server, which the content policy bars, into a link.
 func adaptImage(n *html.Node) {
 	source, alt := attribute(n, "src"), attribute(n, "alt")
-	if _, ours := content.FileHash(source); ours {
-		n.Attr = []html.Attribute{{Key: "src", Val: source}, {Key: "alt", Val: alt}, {Key: "loading", Val: "lazy"}}
+	if path, _, _ := strings.Cut(source, "?"); content.Portable(path) {
+		n.Attr = []html.Attribute{{Key: "src", Val: content.ScaledPath(path, usualWidth)}, {Key: "alt", Val: alt}, {Key: "loading", Val: "lazy"}}
 		return
 	}
 	n.Data, n.Attr = "a", []html.Attribute{{Key: "href", Val: source}}

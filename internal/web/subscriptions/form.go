@@ -36,15 +36,6 @@ func (p Pages) postedForm(r *http.Request) (form, error) {
 	})
 }
 
-func (f form) options(kind content.TermKind) (options []ui.Option) {
-	for _, term := range f.localTerms {
-		if term.Kind == kind {
-			options = append(options, ui.Option{Value: term.ID.String(), Label: term.Name})
-		}
-	}
-	return options
-}
-
 // begin is where a hub's Subscribe button leads.
 func (p Pages) begin(w http.ResponseWriter, r *http.Request) error {
 	subscriptions, err := p.Site.Subscriptions(r.Context())

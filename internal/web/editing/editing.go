@@ -1,0 +1,130 @@
+// Package editing has the editors' pages: the content list, the editor with a node's
+// history and source, the terms and the picture library. They are the same on hub and site.
+package editing
+
+import (
+	"cmp"
+	"context"
+	"embed"
+	"net/http"
+
+	"github.com/google/uuid"
+
+	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/blob"
+	"github.com/shelfwire/shelfwire/internal/content"
+	"github.com/shelfwire/shelfwire/internal/editorial"
+	"github.com/shelfwire/shelfwire/internal/federation"
+	"github.com/shelfwire/shelfwire/internal/web/nodeform"
+	"github.com/shelfwire/shelfwire/internal/web/public"
+	"github.com/shelfwire/shelfwire/internal/web/ui"
+)
+
+const (
+	contentPath  = "/admin/content"
+	termsPath    = "/admin/terms"
+	picturesPath = "/admin/pictures"
+
+	// A form holds its document twice, and percent-encoded.
+	maxEditorBytes = 8 * content.MaxDocumentBytes
+	maxUploadBytes = blob.MaxSize + 1<<20
+)
+
+//go:embed static
+var static embed.FS
+
+var (
+	styles       = []*ui.Asset{ui.NewAsset(static, "static/editing.css")}
+	editorAssets = []*ui.Asset{
+		ui.NewAsset(static, "static/third_party/jodit/jodit.min.css"),
+		styles[0],
+		ui.NewAsset(static, "static/third_party/jodit/jodit.min.js"),
+		ui.NewAsset(static, "static/pickers.js"),
+		ui.NewAsset(static, "static/richtext.js"),
+		ui.NewAsset(static, "static/editor.js"),
+	}
+)
+
+// Pages holds what these pages need.
+type Pages struct {
+	Content *editorial.Service
+	Site    *federation.Site
+	// Public draws previews.
+	Public public.Pages
+}
+
+// Register adds the pages.
+func (p Pages) Register(rt *ui.Router) {
+	const node = contentPath + "/{id}"
+	rt.Serve(editorAssets...)
+	for pattern, h := range map[string]ui.Handler{
+		"GET " + contentPath:             p.showList,
+		"POST " + contentPath:            p.setStatus,
+		"GET " + contentPath + "/new":    p.showNew,
+		"GET " + contentPath + "/choose": p.showNodeChoices,
+
+		"GET " + node + "/edit":                p.withNode(p.showEditor),
+		"POST " + node + "/delete":             p.withNode(p.delete),
+		"POST " + node + "/restore":            p.restore,
+		"GET " + node + "/revisions":           p.withNode(p.showHistory),
+		"GET " + node + "/revisions/{number}":  p.withNode(p.showRevision),
+		"POST " + node + "/revisions/{number}": p.withNode(p.revert),
+		"POST " + node + "/updates":            p.withNode(p.switchUpdates),
+		"GET " + node + "/hub":                 p.withNode(p.showHubVersion),
+		"POST " + node + "/hub":                p.withNode(p.takeHubVersion),
+
+		"GET " + termsPath:                  p.showTerms,
+		"POST " + termsPath:                 p.addTerm,
+		"GET " + termsPath + "/{id}":        p.withTerm(showTerm),
+		"POST " + termsPath + "/{id}":       p.withTerm(p.renameTerm),
+		"POST " + termsPath + "/{id}/merge": p.withTerm(p.mergeTerm),
+
+		"GET " + picturesPath:                     p.showPictures,
+		"GET " + picturesPath + "/{hash}":         p.withPicture(p.showPicture),
+		"POST " + picturesPath + "/{hash}":        p.withPicture(p.describePicture),
+		"POST " + picturesPath + "/{hash}/delete": p.withPicture(p.removePicture),
+	} {
+		rt.Handle(pattern, auth.Editor, h)
+	}
+	rt.HandleLarge("POST "+node+"/edit", auth.Editor, maxEditorBytes, p.save)
+	rt.HandleLarge("POST "+node+"/preview", auth.Editor, maxEditorBytes, p.preview)
+	rt.HandleLarge("POST "+picturesPath, auth.Editor, maxUploadBytes, p.addPictures)
+
+	rt.Link(ui.AdminMenu, "Content", contentPath, auth.Editor)
+	rt.Link(ui.AdminMenu, "Pictures", picturesPath, auth.Editor)
+	rt.Link(ui.AdminMenu, "Terms", termsPath, auth.Editor)
+}
+
+func pathOf(id uuid.UUID, page string) string { return contentPath + "/" + id.String() + "/" + page }
+
+// withNode looks up the node in a page's address.
+func (p Pages) withNode(h func(http.ResponseWriter, *http.Request, *editorial.Node) error) ui.Handler {
+	return func(w http.ResponseWriter, r *http.Request) error {
+		id, err := ui.PathID(r)
+		if err != nil {
+			return err
+		}
+		n, err := p.Content.Node(r.Context(), id)
+		if n == nil {
+			return cmp.Or(err, ui.NotFound(r.Context()))
+		}
+		return h(w, r, n)
+	}
+}
+
+// titles names the nodes that some documents point at. A document may be nil.
+func (p Pages) titles(ctx context.Context, docs ...*content.Document) (nodeform.Titles, error) {
+	var ids []uuid.UUID
+	for _, doc := range docs {
+		if doc != nil {
+			targets, _ := doc.References()
+			ids = append(ids, targets[:min(len(targets), content.MaxReferences)]...)
+		}
+	}
+	nodes, err := p.Content.NodesByID(ctx, ids)
+	titles := nodeform.Titles{}
+	for id, n := range nodes {
+		titles[id] = n.Title
+	}
+	return titles, err
+}

@@ -1,0 +1,85 @@
+package editing
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"slices"
+	"strconv"
+
+	"github.com/a-h/templ"
+
+	"github.com/shelfwire/shelfwire/internal/editorial"
+	"github.com/shelfwire/shelfwire/internal/web/nodeform"
+	"github.com/shelfwire/shelfwire/internal/web/ui"
+)
+
+const historySize = 25
+
+func (p Pages) showHistory(w http.ResponseWriter, r *http.Request, n *editorial.Node) error {
+	after := ui.After(r.Context())
+	list, err := p.Content.Revisions(r.Context(), n.ID, historySize, after)
+	if err != nil {
+		return err
+	}
+	if after == "" {
+		list.Nodes = slices.Insert(list.Nodes, 0, n)
+	}
+	return ui.Render(w, r, historyPage(n, list))
+}
+
+// revision gives a node as it was at a revision, or nil.
+func (p Pages) revision(ctx context.Context, n *editorial.Node, number int) (*editorial.Node, error) {
+	if number == n.Revision {
+		return n, nil
+	}
+	list, err := p.Content.Revisions(ctx, n.ID, 1, strconv.Itoa(number+1))
+	if len(list.Nodes) == 0 || list.Nodes[0].Revision != number {
+		return nil, err
+	}
+	return list.Nodes[0], nil
+}
+
+func (p Pages) showRevision(w http.ResponseWriter, r *http.Request, n *editorial.Node) error {
+	ctx := r.Context()
+	number, _ := strconv.Atoi(r.PathValue("number")) // there is no revision 0
+	shown, err := p.revision(ctx, n, number)
+	if shown == nil {
+		return cmp.Or(err, ui.NotFound(ctx))
+	}
+	before, err := p.revision(ctx, n, number-1)
+	if err != nil {
+		return err
+	}
+	made, madeErr := p.difference(ctx, versionOf(before), versionOf(shown))
+	reverted := versionOf(shown)
+	reverted.Status = &n.Status
+	reverting, err := p.difference(ctx, versionOf(n), reverted)
+	if err := cmp.Or(madeErr, err); err != nil {
+		return err
+	}
+	return ui.Render(w, r, revisionPage(n, shown, made, reverting))
+}
+
+func versionOf(n *editorial.Node) nodeform.Version {
+	if n == nil {
+		return nodeform.Version{}
+	}
+	return nodeform.Version{Document: &n.Document, Status: &n.Status, Terms: n.Terms}
+}
+
+func (p Pages) difference(ctx context.Context, from, to nodeform.Version) (templ.Component, error) {
+	titles, err := p.titles(ctx, from.Document, to.Document)
+	return nodeform.Difference(ctx, from, to, titles), err
+}
+
+func (p Pages) revert(w http.ResponseWriter, r *http.Request, n *editorial.Node) error {
+	// RevertNode refuses what these leave as 0.
+	number, _ := strconv.Atoi(r.PathValue("number"))
+	seen, _ := strconv.Atoi(r.PostFormValue("revision"))
+	if _, err := p.Content.RevertNode(r.Context(), n.ID, number, &seen); err != nil {
+		return err
+	}
+	ui.Flash(w, r, "The node says again what it said in revision %d.", number)
+	return ui.Redirect(w, r, pathOf(n.ID, "revisions"))
+}

@@ -1,0 +1,106 @@
+package editing
+
+import (
+	"cmp"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/google/uuid"
+
+	"github.com/shelfwire/shelfwire/internal/content"
+	"github.com/shelfwire/shelfwire/internal/editorial"
+	"github.com/shelfwire/shelfwire/internal/store"
+	"github.com/shelfwire/shelfwire/internal/web/lang"
+	"github.com/shelfwire/shelfwire/internal/web/ui"
+)
+
+const (
+	listSize    = 50
+	choicesSize = 20
+)
+
+var sources = []struct {
+	state content.SyncState
+	name  lang.Text
+}{
+	{content.Local, "Written here"},
+	{content.Following, "From the hub, updates on"},
+	{content.Claimed, "From the hub, updates off"},
+	{content.Exported, "Submitted to the hub"},
+	{content.Pushed, "From a site"},
+}
+
+func filterOf(query url.Values) store.NodeFilter {
+	f := store.NodeFilter{Title: query.Get("q")}
+	switch query.Get("state") {
+	case "published":
+		f.Status = new(true)
+	case "draft":
+		f.Status = new(false)
+	case "deleted":
+		f.Deleted = true
+	case "not-for-drupal":
+		f.FitsBNF = new(false)
+	}
+	if source := query.Get("source"); source != "" {
+		f.SyncState = new(content.SyncState(source))
+	}
+	if id, err := uuid.Parse(query.Get("term")); err == nil {
+		f.TermID = &id
+	}
+	if typeName := query.Get("type"); typeName != "" {
+		f.Types = []string{typeName}
+	}
+	return f
+}
+
+func (p Pages) showList(w http.ResponseWriter, r *http.Request) error {
+	ctx, query := r.Context(), r.URL.Query()
+	list, listErr := p.Content.Nodes(ctx, editorial.ListQuery{NodeFilter: filterOf(query), Order: store.Latest, First: listSize, After: ui.After(ctx)})
+	terms, err := p.Content.Terms(ctx, nil, nil)
+	if err := cmp.Or(listErr, err); err != nil {
+		return err
+	}
+	return ui.Render(w, r, listPage(query, terms, list))
+}
+
+// setStatus publishes or unpublishes the ticked nodes.
+func (p Pages) setStatus(w http.ResponseWriter, r *http.Request) error {
+	ids, err := ui.ParseIDs(r.Context(), r.PostForm["id"])
+	if err != nil {
+		return err
+	}
+	publish := r.PostFormValue("action") == "publish"
+	nodes, err := p.Content.UpdateNodes(r.Context(), ids, editorial.Changes{Status: &publish})
+	if err != nil {
+		return err
+	}
+	done := 0
+	for _, n := range nodes {
+		if n.Status == publish { // a copy that the hub has withdrawn waits for the hub
+			done++
+		}
+	}
+	if publish {
+		ui.Flash(w, r, "%d nodes are published.", done)
+	} else {
+		ui.Flash(w, r, "%d nodes are unpublished.", done)
+	}
+	return ui.Redirect(w, r, r.URL.RequestURI())
+}
+
+// showNodeChoices fills the dialog in which an editor picks a node.
+func (p Pages) showNodeChoices(w http.ResponseWriter, r *http.Request) error {
+	ctx, typed := r.Context(), r.FormValue("q")
+	if strings.Contains(typed, "/") {
+		if n, err := p.Content.NodeAt(ctx, typed); err == nil && n != nil { // else it is a title
+			return ui.Render(w, r, nodeChoices(editorial.List{Nodes: []*editorial.Node{n}}))
+		}
+	}
+	list, err := p.Content.Nodes(ctx, editorial.ListQuery{NodeFilter: store.NodeFilter{Title: typed}, Order: store.Latest, First: choicesSize})
+	if err != nil {
+		return err
+	}
+	return ui.Render(w, r, nodeChoices(list))
+}

@@ -1,0 +1,62 @@
+// Rich text, by Jodit. Its toolbars offer only what the server's sanitiser keeps.
+
+const element = (name, properties) => Object.assign(document.createElement(name), properties)
+
+// pickerButton makes a toolbar button that inserts what is chosen in a dialog.
+function pickerButton(name, icon, dialog, make) {
+  return {
+    name, icon, tooltip: texts[name],
+    async exec(editor) {
+      const selected = editor.s.sel.toString()
+      editor.s.save()
+      const choice = await choose(dialog)
+      editor.s.restore()
+      if (choice) editor.s.insertNode(make(choice, selected))
+    },
+  }
+}
+
+const toolbars = {
+  phrase: ["bold", "italic", "underline"],
+  prose: [
+    "paragraph", "bold", "italic", "ul", "ol", "link",
+    pickerButton("node", "file", "node-picker", (node, selected) => element("a", {href: `/node/${node.id}`, textContent: selected || node.title})),
+    pickerButton("picture", "image", "picture-picker", picture => element("img", {src: pathOf(picture), alt: picture.alt})),
+    "table", "eraser", "undo", "redo",
+  ],
+}
+
+// enrich leaves the text area as it is until the text is edited, since Jodit respells markup.
+function enrich(area) {
+  const holder = element("div")
+  area.after(holder)
+  area.hidden = true
+  const editor = Jodit.make(holder, {
+    language: document.documentElement.lang,
+    theme: matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "default",
+    buttons: toolbars[area.dataset.rich],
+    toolbarAdaptive: false, toolbarSticky: false, statusbar: false, showPlaceholder: false,
+    minHeight: area.dataset.rich === "prose" ? 220 : 90,
+    askBeforePasteHTML: false, askBeforePasteFromWord: false, defaultActionOnPaste: "insert_clear_html",
+    disablePlugins: ["source", "about", "add-new-line", "ai-assistant", "speech-recognize", "image-properties", "image-processor", "resizer", "resize-cells", "video", "media", "color", "font", "justify", "mobile"],
+    controls: {paragraph: {list: Jodit.atom({p: "Normal", h2: "Heading 2", h3: "Heading 3", blockquote: "Quote"})}},
+    popup: {
+      img: Jodit.atom([]),
+      cells: Jodit.atom(Jodit.defaultOptions.popup.cells.filter(button => ["addcolumn", "addrow", "merge", "splitv", "deleteTable"].includes(button.name ?? button))),
+    },
+    link: {noFollowCheckbox: false, modeClassName: false, processVideoLink: false},
+  })
+  editor.value = area.value
+  editor.history.clear()
+  const [original, untouched] = [area.value, editor.value]
+  area.sync = () => area.value = editor.value === untouched ? original : editor.value
+  Object.assign(editor.editor, {role: "textbox", ariaMultiLine: true, ariaLabel: area.labels[0].textContent})
+}
+
+// Jodit's pop-ups have a role that does not exist and one that Pico lays out in a row, and leave a field unnamed.
+new MutationObserver(() => {
+  for (const popup of document.querySelectorAll("[role=popup], .jodit-popup [role=group], .jodit-container [role=group]")) popup.role = null
+  for (const field of document.querySelectorAll(".jodit-popup .jodit-ui-input:has(.jodit-ui-input__label)")) {
+    field.querySelector("input").ariaLabel = field.querySelector(".jodit-ui-input__label").textContent
+  }
+}).observe(document.body, {childList: true, subtree: true})

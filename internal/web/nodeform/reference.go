@@ -1,0 +1,147 @@
+package nodeform
+
+import (
+	"cmp"
+	"context"
+	"net/url"
+	"strings"
+
+	"github.com/google/uuid"
+
+	"github.com/shelfwire/shelfwire/internal/content"
+	"github.com/shelfwire/shelfwire/internal/web/lang"
+)
+
+// Widgets for what points at a node, a file or another server.
+
+// A reference is a node, chosen in a dialog.
+type reference struct{ id *uuid.UUID }
+
+func (r reference) read(at slot, in *input) {
+	*r.id, _ = uuid.Parse(in.text(at.part("node"))) // the control is hidden, and empty for none
+}
+
+func (r reference) title(ctx context.Context, at slot) string {
+	if *r.id == uuid.Nil {
+		return ""
+	}
+	return cmp.Or(at.titles[*r.id], lang.T(ctx, "A node that is not on this server (%s)", r.id.String()[:8]))
+}
+
+func (r reference) say(ctx context.Context, at slot) []line { return saying(ctx, at, r.title(ctx, at)) }
+
+// A hyperlink leads to a node if one is chosen, and else to its address.
+type hyperlink struct {
+	*content.Link
+	node   reference
+	fields group
+}
+
+func link(l *content.Link) widget {
+	if l.Internal() {
+		l.URL = nil // it is only where the node is today
+	}
+	return hyperlink{l, reference{cmp.Or(l.ID, new(uuid.UUID))}, group{
+		ask("Address", optional(&l.URL, address)), ask("Link text", optional(&l.Title, oneLine)),
+	}}
+}
+
+// bareLink is for a link that is an address and no more, unless it was made otherwise.
+func bareLink(l *content.Link) widget {
+	if l.Internal() || l.Title != nil {
+		return link(l)
+	}
+	return optional(&l.URL, address)
+}
+
+func (h hyperlink) read(at slot, in *input) {
+	h.fields.read(at, in)
+	h.node.read(at, in)
+	if h.ID = nil; *h.node.id != uuid.Nil {
+		h.ID, h.URL = h.node.id, nil
+	}
+}
+
+func (h hyperlink) say(ctx context.Context, at slot) []line {
+	return append(h.node.say(ctx, at), h.fields.say(ctx, at)...)
+}
+
+// An upload is a stored file with its texts.
+type upload struct {
+	file *content.Blob
+	// accept is the kind of file to offer, as for a file input; pictures come from the library.
+	accept string
+	fields group
+}
+
+const anyPicture = "image/*"
+
+func picture(m *content.MediaImage) widget {
+	return upload{&m.MediaImage.Blob, anyPicture, group{
+		ask("Alt text", optional(&m.MediaImage.Alt, oneLine)).hinted("What the picture shows, for those who cannot see it."),
+		ask("Credit", optional(&m.Byline, oneLine)), ask("Caption", optional(&m.MediaImage.Title, oneLine)), ask("Name", oneLine(&m.Name)),
+	}}
+}
+
+func document(m *content.MediaDocument) widget { return attachment(&m.MediaItem, &m.MediaFile, "") }
+func sound(m *content.MediaAudio) widget {
+	return attachment(&m.MediaItem, &m.MediaAudioFile, "audio/*")
+}
+
+func attachment(m *content.MediaItem, f *content.File, accept string) widget {
+	return upload{&f.Blob, accept, group{
+		ask("Name", oneLine(&m.Name)), ask("Description", optional(&f.Description, oneLine)), ask("File name", optional(&f.Name, oneLine)),
+	}}
+}
+
+func (u upload) read(at slot, in *input) {
+	u.file.Hash = in.text(at.part("hash"))
+	u.fields.read(at, in)
+}
+
+func (u upload) thumbnail() string {
+	if u.accept != anyPicture || u.file.Hash == "" {
+		return ""
+	}
+	return content.ScaledPath(u.file.Path(""), content.Widths[0])
+}
+
+func (u upload) say(ctx context.Context, at slot) []line {
+	if u.file.Hash == "" {
+		return nil
+	}
+	said := saying(ctx, at, lang.T(ctx, "File %.8s", u.file.Hash))
+	said[0].picture = u.thumbnail()
+	return append(said, u.fields.say(ctx, at)...)
+}
+
+// A video is a film. Its address tells which service it is on.
+type video struct {
+	group
+	target *content.AnyVideo
+	item   *content.MediaItem
+	url    *string
+}
+
+func film(target *content.AnyVideo) widget {
+	v := video{target: target, item: &content.MediaItem{}, url: new("")}
+	if f := target.Video; f != nil {
+		v.item, v.url = &f.MediaItem, &f.MediaOembedVideo
+	} else if f := target.Videotool; f != nil {
+		v.item, v.url = &f.MediaItem, &f.MediaVideotool
+	}
+	v.group = group{ask("Address", required(address(v.url))).hinted("On YouTube, Vimeo or VideoTool, say."), ask("Name", oneLine(&v.item.Name))}
+	return v
+}
+
+func (v video) read(at slot, in *input) {
+	before := *v.url
+	if v.group.read(at, in); *v.url == before && before != "" {
+		return
+	}
+	if u, err := url.Parse(*v.url); err == nil && strings.Contains(strings.ToLower(u.Host), "videotool") {
+		*v.target = content.AnyVideo{Videotool: &content.MediaVideotool{MediaItem: *v.item, MediaVideotool: *v.url}}
+	} else {
+		*v.target = content.AnyVideo{Video: &content.MediaVideo{MediaItem: *v.item, MediaOembedVideo: *v.url}}
+	}
+}

@@ -1,0 +1,195 @@
+package nodeform
+
+import (
+	"cmp"
+	"context"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/shelfwire/shelfwire/internal/content"
+	"github.com/shelfwire/shelfwire/internal/web/lang"
+	"github.com/shelfwire/shelfwire/internal/web/ui"
+)
+
+// Widgets for single values.
+
+// A text is a string. Its control is a line, unless it has rows.
+type text struct {
+	value *string
+	rows  int
+}
+
+func oneLine(value *string) widget { return text{value: value} }
+func lines(value *string) widget   { return text{value, 2} }
+
+func (t text) read(at slot, in *input) {
+	if typed := in.text(at); typed != *t.value {
+		*t.value = strings.TrimSpace(typed)
+	}
+}
+
+func (t text) say(ctx context.Context, at slot) []line { return saying(ctx, at, *t.value) }
+
+// A webAddress supplies the scheme that people leave out.
+type webAddress struct{ text }
+
+func address(value *string) widget { return webAddress{text{value: value}} }
+
+var (
+	bareHost = regexp.MustCompile(`^[\pL\d-]+(\.[\pL\d-]+)+(:\d+)?([/?#]|$)`)
+	bareMail = regexp.MustCompile(`^[^\s/:@]+@[^\s/:@]+$`)
+)
+
+func (a webAddress) read(at slot, in *input) {
+	before := *a.value
+	switch a.text.read(at, in); {
+	case *a.value == before:
+	case bareHost.MatchString(*a.value):
+		*a.value = "https://" + *a.value
+	case bareMail.MatchString(*a.value):
+		*a.value = "mailto:" + *a.value
+	}
+}
+
+// A richText is markup, edited with a toolbar of that name.
+type richText struct {
+	text
+	toolbar string
+}
+
+func prose(t *content.Text) widget  { return formatted(t, "prose", lines) }
+func phrase(t *content.Text) widget { return formatted(t, "phrase", oneLine) }
+
+// label is for a text that is plain unless it says otherwise.
+func label(t *content.Text) widget {
+	if t.Format == "" {
+		return oneLine(&t.Value)
+	}
+	return phrase(t)
+}
+
+func formatted(t *content.Text, toolbar string, plain func(*string) widget) widget {
+	if !t.IsHTML() {
+		return plain(&t.Value)
+	}
+	return richText{text{&t.Value, 6}, toolbar}
+}
+
+func (t richText) say(ctx context.Context, at slot) []line { return saying(ctx, at, outline(*t.value)) }
+
+// A choice is one of some strings, or whatever other one it was before.
+type choice struct {
+	text
+	values []string
+	names  []lang.Text
+}
+
+func colour(value *string) widget {
+	return choice{text{value: value},
+		[]string{"", "content_color_1", "content_color_2", "content_color_3", "content_color_4"},
+		[]lang.Text{"Not set", "Yellow", "Red", "Blue", "Green"}}
+}
+
+func language(value *string) widget {
+	return choice{text{value: value}, []string{"", "da", "en"}, []lang.Text{"Not set", "Danish", "English"}}
+}
+
+func (c choice) options(ctx context.Context) (options []ui.Option) {
+	for i, value := range c.values {
+		options = append(options, ui.Option{Value: value, Label: lang.T(ctx, c.names[i])})
+	}
+	if !slices.Contains(c.values, *c.value) {
+		options = append(options, ui.Option{Value: *c.value, Label: *c.value})
+	}
+	return options
+}
+
+func (c choice) say(ctx context.Context, at slot) []line {
+	if i := slices.Index(c.values, *c.value); i > 0 {
+		return saying(ctx, at, lang.T(ctx, c.names[i]))
+	}
+	return c.text.say(ctx, at)
+}
+
+// A flag is yes or no.
+type flag struct{ value *bool }
+
+func (f flag) read(at slot, in *input) { *f.value = in.values.Has(at.name) }
+
+func (f flag) say(ctx context.Context, at slot) []line {
+	if *f.value {
+		return saying(ctx, at, lang.T(ctx, "Yes"))
+	}
+	return saying(ctx, at, lang.T(ctx, "No"))
+}
+
+// A toggle is a flag that may be unset, and then counts as usual.
+type toggle struct {
+	value **bool
+	usual bool
+}
+
+func (t toggle) flag() flag { return flag{cmp.Or(*t.value, &t.usual)} }
+
+func (t toggle) read(at slot, in *input) {
+	if on := in.values.Has(at.name); on != *t.flag().value {
+		*t.value = &on
+	}
+}
+
+func (t toggle) say(ctx context.Context, at slot) []line { return t.flag().say(ctx, at) }
+
+// An amount is a number of works.
+type amount struct{ value *int32 }
+
+const usualAmount = 8
+
+func (a amount) read(at slot, in *input) {
+	n, err := strconv.ParseUint(strings.TrimSpace(in.text(at)), 10, 31)
+	if *a.value = int32(n); err != nil {
+		in.complain("“%s” must be a whole number.", lang.T(in.ctx, at.label))
+	}
+}
+
+func (a amount) say(ctx context.Context, at slot) []line {
+	return saying(ctx, at, strconv.Itoa(int(*a.value)))
+}
+
+// An instant is typed as the time on a clock in the zone that is posted beside it.
+type instant struct{ value *content.DateTime }
+
+func moment(value *content.DateTime) widget { return instant{value} }
+
+const clockLayout = "2006-01-02T15:04"
+
+func (i instant) clock(zone string) string {
+	if *i.value == (content.DateTime{}) {
+		return ""
+	}
+	return content.DateTime{Timestamp: i.value.Timestamp, Timezone: zone}.Time().Format(clockLayout)
+}
+
+func (i instant) read(at slot, in *input) {
+	typed, zone := in.text(at), cmp.Or(in.text(at.part("zone")), "UTC")
+	if typed == i.clock(zone) {
+		return
+	}
+	*i.value = content.DateTime{}
+	t, err := time.ParseInLocation(clockLayout, typed, content.DateTime{Timezone: zone}.Time().Location())
+	if err == nil {
+		*i.value = content.DateTime{Timestamp: t.Unix(), Timezone: zone}
+	}
+	if typed != "" && (err != nil || t.Location().String() != zone) {
+		in.complain("“%s” is not a date and a time in a known time zone.", typed+" "+zone)
+	}
+}
+
+func (i instant) say(ctx context.Context, at slot) []line {
+	if *i.value == (content.DateTime{}) {
+		return nil
+	}
+	return saying(ctx, at, lang.DateTime(ctx, i.value.Time())+" "+i.value.Timezone)
+}

@@ -30,7 +30,7 @@ const listActions = {
     item.querySelector("input").value = key
     prepare(item)
     button.closest(".adder")?.removeAttribute("open")
-    item.querySelector(":scope > fieldset").querySelector("input:not([type=hidden], [hidden]), textarea:not([hidden]), [contenteditable], .actions button, .list > button")?.focus()
+    item.querySelector(":scope > fieldset").querySelector("input:not([type=hidden], [hidden], :disabled), textarea:not([hidden]), [contenteditable=true], .actions button, .list > button")?.focus()
     item.scrollIntoView({block: "nearest"})
   },
   // The neighbour moves, so that the button keeps the focus.

@@ -26,6 +26,17 @@ const toolbars = {
   ],
 }
 
+// unstyled drops from pasted markup the looks that the server would, so that the editor shows what will be saved.
+function unstyled(markup) {
+  if (typeof markup !== "string") return markup
+  const {body} = new DOMParser().parseFromString(markup, "text/html")
+  for (const sheet of body.querySelectorAll("style, link, meta")) sheet.remove()
+  // Google Docs wraps everything in a <b> that it styles as not bold.
+  for (const wrapper of body.querySelectorAll("font, b[id^=docs-internal]")) wrapper.replaceWith(...wrapper.childNodes)
+  for (const styled of body.querySelectorAll("*")) for (const name of ["style", "class", "bgcolor"]) styled.removeAttribute(name)
+  return body.innerHTML
+}
+
 // enrich leaves the text area as it is until the text is edited, since Jodit respells markup.
 function enrich(area) {
   const holder = element("div")
@@ -37,7 +48,7 @@ function enrich(area) {
     buttons: toolbars[area.dataset.rich],
     toolbarAdaptive: false, toolbarSticky: false, statusbar: false, showPlaceholder: false,
     minHeight: area.dataset.rich === "prose" ? 220 : 90,
-    askBeforePasteHTML: false, askBeforePasteFromWord: false, defaultActionOnPaste: "insert_clear_html",
+    askBeforePasteHTML: false, processPasteFromWord: false, events: {beforePasteInsert: unstyled},
     disablePlugins: ["source", "about", "add-new-line", "ai-assistant", "speech-recognize", "image-properties", "image-processor", "resizer", "resize-cells", "video", "media", "color", "font", "justify", "mobile"],
     controls: {paragraph: {list: Jodit.atom({p: "Normal", h2: "Heading 2", h3: "Heading 3", blockquote: "Quote"})}},
     popup: {
@@ -53,10 +64,12 @@ function enrich(area) {
   Object.assign(editor.editor, {role: "textbox", ariaMultiLine: true, ariaLabel: area.labels[0].textContent})
 }
 
-// Jodit's pop-ups have a role that does not exist and one that Pico lays out in a row, and leave a field unnamed.
+// This mends Jodit's roles and names for screen readers. Pico would also lay its groups out in a row.
 new MutationObserver(() => {
   for (const popup of document.querySelectorAll("[role=popup], .jodit-popup [role=group], .jodit-container [role=group]")) popup.role = null
+  for (const item of document.querySelectorAll(".jodit-toolbar-button[aria-pressed]")) item.ariaPressed = null
+  for (const button of document.querySelectorAll(".jodit-popup button[aria-label]")) if (button.textContent.trim()) button.ariaLabel = null
   for (const field of document.querySelectorAll(".jodit-popup .jodit-ui-input:has(.jodit-ui-input__label)")) {
     field.querySelector("input").ariaLabel = field.querySelector(".jodit-ui-input__label").textContent
   }
-}).observe(document.body, {childList: true, subtree: true})
+}).observe(document.body, {childList: true, subtree: true, attributeFilter: ["aria-pressed"]})

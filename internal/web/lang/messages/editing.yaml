@@ -22,7 +22,6 @@ Show all content: Vis alt indhold
   da: ["%d side er afpubliceret.", "%d sider er afpubliceret."]
 Restore: Gendan
 Newer on the hub: Nyere på hubben
-Updates off: Opdateringer fra
 Gone from the hub: Væk fra hubben
 Goes up %s: Udgives %s
 Comes down %s: Tages ned %s

@@ -19,13 +19,17 @@ import (
 	"github.com/shelfwire/shelfwire/ent/adoption"
 	"github.com/shelfwire/shelfwire/ent/backlog"
 	"github.com/shelfwire/shelfwire/ent/batch"
+	"github.com/shelfwire/shelfwire/ent/catalog"
+	"github.com/shelfwire/shelfwire/ent/catalogrun"
 	"github.com/shelfwire/shelfwire/ent/collection"
 	"github.com/shelfwire/shelfwire/ent/consumer"
 	"github.com/shelfwire/shelfwire/ent/credential"
 	"github.com/shelfwire/shelfwire/ent/delivery"
+	"github.com/shelfwire/shelfwire/ent/entry"
 	"github.com/shelfwire/shelfwire/ent/epoch"
 	"github.com/shelfwire/shelfwire/ent/feed"
 	"github.com/shelfwire/shelfwire/ent/formerrecord"
+	"github.com/shelfwire/shelfwire/ent/harvest"
 	"github.com/shelfwire/shelfwire/ent/holding"
 	"github.com/shelfwire/shelfwire/ent/membership"
 	"github.com/shelfwire/shelfwire/ent/node"
@@ -33,9 +37,11 @@ import (
 	"github.com/shelfwire/shelfwire/ent/nodelink"
 	"github.com/shelfwire/shelfwire/ent/pairing"
 	"github.com/shelfwire/shelfwire/ent/picture"
+	"github.com/shelfwire/shelfwire/ent/primoid"
 	"github.com/shelfwire/shelfwire/ent/problem"
 	"github.com/shelfwire/shelfwire/ent/push"
 	"github.com/shelfwire/shelfwire/ent/record"
+	"github.com/shelfwire/shelfwire/ent/rejection"
 	"github.com/shelfwire/shelfwire/ent/revision"
 	"github.com/shelfwire/shelfwire/ent/runrequest"
 	"github.com/shelfwire/shelfwire/ent/setting"
@@ -60,6 +66,10 @@ type Client struct {
 	Backlog *BacklogClient
 	// Batch is the client for interacting with the Batch builders.
 	Batch *BatchClient
+	// Catalog is the client for interacting with the Catalog builders.
+	Catalog *CatalogClient
+	// CatalogRun is the client for interacting with the CatalogRun builders.
+	CatalogRun *CatalogRunClient
 	// Collection is the client for interacting with the Collection builders.
 	Collection *CollectionClient
 	// Consumer is the client for interacting with the Consumer builders.
@@ -68,12 +78,16 @@ type Client struct {
 	Credential *CredentialClient
 	// Delivery is the client for interacting with the Delivery builders.
 	Delivery *DeliveryClient
+	// Entry is the client for interacting with the Entry builders.
+	Entry *EntryClient
 	// Epoch is the client for interacting with the Epoch builders.
 	Epoch *EpochClient
 	// Feed is the client for interacting with the Feed builders.
 	Feed *FeedClient
 	// FormerRecord is the client for interacting with the FormerRecord builders.
 	FormerRecord *FormerRecordClient
+	// Harvest is the client for interacting with the Harvest builders.
+	Harvest *HarvestClient
 	// Holding is the client for interacting with the Holding builders.
 	Holding *HoldingClient
 	// Membership is the client for interacting with the Membership builders.
@@ -88,12 +102,16 @@ type Client struct {
 	Pairing *PairingClient
 	// Picture is the client for interacting with the Picture builders.
 	Picture *PictureClient
+	// PrimoID is the client for interacting with the PrimoID builders.
+	PrimoID *PrimoIDClient
 	// Problem is the client for interacting with the Problem builders.
 	Problem *ProblemClient
 	// Push is the client for interacting with the Push builders.
 	Push *PushClient
 	// Record is the client for interacting with the Record builders.
 	Record *RecordClient
+	// Rejection is the client for interacting with the Rejection builders.
+	Rejection *RejectionClient
 	// Revision is the client for interacting with the Revision builders.
 	Revision *RevisionClient
 	// RunRequest is the client for interacting with the RunRequest builders.
@@ -130,13 +148,17 @@ func (c *Client) init() {
 	c.Adoption = NewAdoptionClient(c.config)
 	c.Backlog = NewBacklogClient(c.config)
 	c.Batch = NewBatchClient(c.config)
+	c.Catalog = NewCatalogClient(c.config)
+	c.CatalogRun = NewCatalogRunClient(c.config)
 	c.Collection = NewCollectionClient(c.config)
 	c.Consumer = NewConsumerClient(c.config)
 	c.Credential = NewCredentialClient(c.config)
 	c.Delivery = NewDeliveryClient(c.config)
+	c.Entry = NewEntryClient(c.config)
 	c.Epoch = NewEpochClient(c.config)
 	c.Feed = NewFeedClient(c.config)
 	c.FormerRecord = NewFormerRecordClient(c.config)
+	c.Harvest = NewHarvestClient(c.config)
 	c.Holding = NewHoldingClient(c.config)
 	c.Membership = NewMembershipClient(c.config)
 	c.Node = NewNodeClient(c.config)
@@ -144,9 +166,11 @@ func (c *Client) init() {
 	c.NodeLink = NewNodeLinkClient(c.config)
 	c.Pairing = NewPairingClient(c.config)
 	c.Picture = NewPictureClient(c.config)
+	c.PrimoID = NewPrimoIDClient(c.config)
 	c.Problem = NewProblemClient(c.config)
 	c.Push = NewPushClient(c.config)
 	c.Record = NewRecordClient(c.config)
+	c.Rejection = NewRejectionClient(c.config)
 	c.Revision = NewRevisionClient(c.config)
 	c.RunRequest = NewRunRequestClient(c.config)
 	c.Setting = NewSettingClient(c.config)
@@ -253,13 +277,17 @@ func (c *Client) Tx(ctx context.Context) (*Tx, error) {
 		Adoption:     NewAdoptionClient(cfg),
 		Backlog:      NewBacklogClient(cfg),
 		Batch:        NewBatchClient(cfg),
+		Catalog:      NewCatalogClient(cfg),
+		CatalogRun:   NewCatalogRunClient(cfg),
 		Collection:   NewCollectionClient(cfg),
 		Consumer:     NewConsumerClient(cfg),
 		Credential:   NewCredentialClient(cfg),
 		Delivery:     NewDeliveryClient(cfg),
+		Entry:        NewEntryClient(cfg),
 		Epoch:        NewEpochClient(cfg),
 		Feed:         NewFeedClient(cfg),
 		FormerRecord: NewFormerRecordClient(cfg),
+		Harvest:      NewHarvestClient(cfg),
 		Holding:      NewHoldingClient(cfg),
 		Membership:   NewMembershipClient(cfg),
 		Node:         NewNodeClient(cfg),
@@ -267,9 +295,11 @@ func (c *Client) Tx(ctx context.Context) (*Tx, error) {
 		NodeLink:     NewNodeLinkClient(cfg),
 		Pairing:      NewPairingClient(cfg),
 		Picture:      NewPictureClient(cfg),
+		PrimoID:      NewPrimoIDClient(cfg),
 		Problem:      NewProblemClient(cfg),
 		Push:         NewPushClient(cfg),
 		Record:       NewRecordClient(cfg),
+		Rejection:    NewRejectionClient(cfg),
 		Revision:     NewRevisionClient(cfg),
 		RunRequest:   NewRunRequestClient(cfg),
 		Setting:      NewSettingClient(cfg),
@@ -303,13 +333,17 @@ func (c *Client) BeginTx(ctx context.Context, opts *sql.TxOptions) (*Tx, error) 
 		Adoption:     NewAdoptionClient(cfg),
 		Backlog:      NewBacklogClient(cfg),
 		Batch:        NewBatchClient(cfg),
+		Catalog:      NewCatalogClient(cfg),
+		CatalogRun:   NewCatalogRunClient(cfg),
 		Collection:   NewCollectionClient(cfg),
 		Consumer:     NewConsumerClient(cfg),
 		Credential:   NewCredentialClient(cfg),
 		Delivery:     NewDeliveryClient(cfg),
+		Entry:        NewEntryClient(cfg),
 		Epoch:        NewEpochClient(cfg),
 		Feed:         NewFeedClient(cfg),
 		FormerRecord: NewFormerRecordClient(cfg),
+		Harvest:      NewHarvestClient(cfg),
 		Holding:      NewHoldingClient(cfg),
 		Membership:   NewMembershipClient(cfg),
 		Node:         NewNodeClient(cfg),
@@ -317,9 +351,11 @@ func (c *Client) BeginTx(ctx context.Context, opts *sql.TxOptions) (*Tx, error) 
 		NodeLink:     NewNodeLinkClient(cfg),
 		Pairing:      NewPairingClient(cfg),
 		Picture:      NewPictureClient(cfg),
+		PrimoID:      NewPrimoIDClient(cfg),
 		Problem:      NewProblemClient(cfg),
 		Push:         NewPushClient(cfg),
 		Record:       NewRecordClient(cfg),
+		Rejection:    NewRejectionClient(cfg),
 		Revision:     NewRevisionClient(cfg),
 		RunRequest:   NewRunRequestClient(cfg),
 		Setting:      NewSettingClient(cfg),
@@ -360,11 +396,12 @@ func (c *Client) Close() error {
 // In order to add hooks to a specific client, call: `client.Node.Use(...)`.
 func (c *Client) Use(hooks ...Hook) {
 	for _, n := range []interface{ Use(...Hook) }{
-		c.Adoption, c.Backlog, c.Batch, c.Collection, c.Consumer, c.Credential,
-		c.Delivery, c.Epoch, c.Feed, c.FormerRecord, c.Holding, c.Membership, c.Node,
-		c.NodeFile, c.NodeLink, c.Pairing, c.Picture, c.Problem, c.Push, c.Record,
-		c.Revision, c.RunRequest, c.Setting, c.Site, c.Skip, c.Submission,
-		c.Subscription, c.Tally, c.Term, c.Ticket, c.User,
+		c.Adoption, c.Backlog, c.Batch, c.Catalog, c.CatalogRun, c.Collection,
+		c.Consumer, c.Credential, c.Delivery, c.Entry, c.Epoch, c.Feed, c.FormerRecord,
+		c.Harvest, c.Holding, c.Membership, c.Node, c.NodeFile, c.NodeLink, c.Pairing,
+		c.Picture, c.PrimoID, c.Problem, c.Push, c.Record, c.Rejection, c.Revision,
+		c.RunRequest, c.Setting, c.Site, c.Skip, c.Submission, c.Subscription, c.Tally,
+		c.Term, c.Ticket, c.User,
 	} {
 		n.Use(hooks...)
 	}
@@ -374,11 +411,12 @@ func (c *Client) Use(hooks ...Hook) {
 // In order to add interceptors to a specific client, call: `client.Node.Intercept(...)`.
 func (c *Client) Intercept(interceptors ...Interceptor) {
 	for _, n := range []interface{ Intercept(...Interceptor) }{
-		c.Adoption, c.Backlog, c.Batch, c.Collection, c.Consumer, c.Credential,
-		c.Delivery, c.Epoch, c.Feed, c.FormerRecord, c.Holding, c.Membership, c.Node,
-		c.NodeFile, c.NodeLink, c.Pairing, c.Picture, c.Problem, c.Push, c.Record,
-		c.Revision, c.RunRequest, c.Setting, c.Site, c.Skip, c.Submission,
-		c.Subscription, c.Tally, c.Term, c.Ticket, c.User,
+		c.Adoption, c.Backlog, c.Batch, c.Catalog, c.CatalogRun, c.Collection,
+		c.Consumer, c.Credential, c.Delivery, c.Entry, c.Epoch, c.Feed, c.FormerRecord,
+		c.Harvest, c.Holding, c.Membership, c.Node, c.NodeFile, c.NodeLink, c.Pairing,
+		c.Picture, c.PrimoID, c.Problem, c.Push, c.Record, c.Rejection, c.Revision,
+		c.RunRequest, c.Setting, c.Site, c.Skip, c.Submission, c.Subscription, c.Tally,
+		c.Term, c.Ticket, c.User,
 	} {
 		n.Intercept(interceptors...)
 	}
@@ -393,6 +431,10 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.Backlog.mutate(ctx, m)
 	case *BatchMutation:
 		return c.Batch.mutate(ctx, m)
+	case *CatalogMutation:
+		return c.Catalog.mutate(ctx, m)
+	case *CatalogRunMutation:
+		return c.CatalogRun.mutate(ctx, m)
 	case *CollectionMutation:
 		return c.Collection.mutate(ctx, m)
 	case *ConsumerMutation:
@@ -401,12 +443,16 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.Credential.mutate(ctx, m)
 	case *DeliveryMutation:
 		return c.Delivery.mutate(ctx, m)
+	case *EntryMutation:
+		return c.Entry.mutate(ctx, m)
 	case *EpochMutation:
 		return c.Epoch.mutate(ctx, m)
 	case *FeedMutation:
 		return c.Feed.mutate(ctx, m)
 	case *FormerRecordMutation:
 		return c.FormerRecord.mutate(ctx, m)
+	case *HarvestMutation:
+		return c.Harvest.mutate(ctx, m)
 	case *HoldingMutation:
 		return c.Holding.mutate(ctx, m)
 	case *MembershipMutation:
@@ -421,12 +467,16 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.Pairing.mutate(ctx, m)
 	case *PictureMutation:
 		return c.Picture.mutate(ctx, m)
+	case *PrimoIDMutation:
+		return c.PrimoID.mutate(ctx, m)
 	case *ProblemMutation:
 		return c.Problem.mutate(ctx, m)
 	case *PushMutation:
 		return c.Push.mutate(ctx, m)
 	case *RecordMutation:
 		return c.Record.mutate(ctx, m)
+	case *RejectionMutation:
+		return c.Rejection.mutate(ctx, m)
 	case *RevisionMutation:
 		return c.Revision.mutate(ctx, m)
 	case *RunRequestMutation:
@@ -850,6 +900,288 @@ func (c *BatchClient) mutate(ctx context.Context, m *BatchMutation) (Value, erro
 		return (&BatchDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
 	default:
 		return nil, fmt.Errorf("ent: unknown Batch mutation op: %q", m.Op())
+	}
+}
+
+// CatalogClient is a client for the Catalog schema.
+type CatalogClient struct {
+	config
+}
+
+// NewCatalogClient returns a client for the Catalog from the given config.
+func NewCatalogClient(c config) *CatalogClient {
+	return &CatalogClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `catalog.Hooks(f(g(h())))`.
+func (c *CatalogClient) Use(hooks ...Hook) {
+	c.hooks.Catalog = append(c.hooks.Catalog, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `catalog.Intercept(f(g(h())))`.
+func (c *CatalogClient) Intercept(interceptors ...Interceptor) {
+	c.inters.Catalog = append(c.inters.Catalog, interceptors...)
+}
+
+// Create returns a builder for creating a Catalog entity.
+func (c *CatalogClient) Create() *CatalogCreate {
+	mutation := newCatalogMutation(c.config, OpCreate)
+	return &CatalogCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of Catalog entities.
+func (c *CatalogClient) CreateBulk(builders ...*CatalogCreate) *CatalogCreateBulk {
+	return &CatalogCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *CatalogClient) MapCreateBulk(slice any, setFunc func(*CatalogCreate, int)) *CatalogCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &CatalogCreateBulk{err: fmt.Errorf("calling to CatalogClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*CatalogCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &CatalogCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for Catalog.
+func (c *CatalogClient) Update() *CatalogUpdate {
+	mutation := newCatalogMutation(c.config, OpUpdate)
+	return &CatalogUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *CatalogClient) UpdateOne(_m *Catalog) *CatalogUpdateOne {
+	mutation := newCatalogMutation(c.config, OpUpdateOne, withCatalog(_m))
+	return &CatalogUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *CatalogClient) UpdateOneID(id uuid.UUID) *CatalogUpdateOne {
+	mutation := newCatalogMutation(c.config, OpUpdateOne, withCatalogID(id))
+	return &CatalogUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for Catalog.
+func (c *CatalogClient) Delete() *CatalogDelete {
+	mutation := newCatalogMutation(c.config, OpDelete)
+	return &CatalogDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *CatalogClient) DeleteOne(_m *Catalog) *CatalogDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *CatalogClient) DeleteOneID(id uuid.UUID) *CatalogDeleteOne {
+	builder := c.Delete().Where(catalog.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &CatalogDeleteOne{builder}
+}
+
+// Query returns a query builder for Catalog.
+func (c *CatalogClient) Query() *CatalogQuery {
+	return &CatalogQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeCatalog},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a Catalog entity by its id.
+func (c *CatalogClient) Get(ctx context.Context, id uuid.UUID) (*Catalog, error) {
+	return c.Query().Where(catalog.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *CatalogClient) GetX(ctx context.Context, id uuid.UUID) *Catalog {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *CatalogClient) Hooks() []Hook {
+	return c.hooks.Catalog
+}
+
+// Interceptors returns the client interceptors.
+func (c *CatalogClient) Interceptors() []Interceptor {
+	return c.inters.Catalog
+}
+
+func (c *CatalogClient) mutate(ctx context.Context, m *CatalogMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&CatalogCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&CatalogUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&CatalogUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&CatalogDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown Catalog mutation op: %q", m.Op())
+	}
+}
+
+// CatalogRunClient is a client for the CatalogRun schema.
+type CatalogRunClient struct {
+	config
+}
+
+// NewCatalogRunClient returns a client for the CatalogRun from the given config.
+func NewCatalogRunClient(c config) *CatalogRunClient {
+	return &CatalogRunClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `catalogrun.Hooks(f(g(h())))`.
+func (c *CatalogRunClient) Use(hooks ...Hook) {
+	c.hooks.CatalogRun = append(c.hooks.CatalogRun, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `catalogrun.Intercept(f(g(h())))`.
+func (c *CatalogRunClient) Intercept(interceptors ...Interceptor) {
+	c.inters.CatalogRun = append(c.inters.CatalogRun, interceptors...)
+}
+
+// Create returns a builder for creating a CatalogRun entity.
+func (c *CatalogRunClient) Create() *CatalogRunCreate {
+	mutation := newCatalogRunMutation(c.config, OpCreate)
+	return &CatalogRunCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of CatalogRun entities.
+func (c *CatalogRunClient) CreateBulk(builders ...*CatalogRunCreate) *CatalogRunCreateBulk {
+	return &CatalogRunCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *CatalogRunClient) MapCreateBulk(slice any, setFunc func(*CatalogRunCreate, int)) *CatalogRunCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &CatalogRunCreateBulk{err: fmt.Errorf("calling to CatalogRunClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*CatalogRunCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &CatalogRunCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for CatalogRun.
+func (c *CatalogRunClient) Update() *CatalogRunUpdate {
+	mutation := newCatalogRunMutation(c.config, OpUpdate)
+	return &CatalogRunUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *CatalogRunClient) UpdateOne(_m *CatalogRun) *CatalogRunUpdateOne {
+	mutation := newCatalogRunMutation(c.config, OpUpdateOne, withCatalogRun(_m))
+	return &CatalogRunUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *CatalogRunClient) UpdateOneID(id int) *CatalogRunUpdateOne {
+	mutation := newCatalogRunMutation(c.config, OpUpdateOne, withCatalogRunID(id))
+	return &CatalogRunUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for CatalogRun.
+func (c *CatalogRunClient) Delete() *CatalogRunDelete {
+	mutation := newCatalogRunMutation(c.config, OpDelete)
+	return &CatalogRunDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *CatalogRunClient) DeleteOne(_m *CatalogRun) *CatalogRunDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *CatalogRunClient) DeleteOneID(id int) *CatalogRunDeleteOne {
+	builder := c.Delete().Where(catalogrun.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &CatalogRunDeleteOne{builder}
+}
+
+// Query returns a query builder for CatalogRun.
+func (c *CatalogRunClient) Query() *CatalogRunQuery {
+	return &CatalogRunQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeCatalogRun},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a CatalogRun entity by its id.
+func (c *CatalogRunClient) Get(ctx context.Context, id int) (*CatalogRun, error) {
+	return c.Query().Where(catalogrun.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *CatalogRunClient) GetX(ctx context.Context, id int) *CatalogRun {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// QueryTicket queries the ticket edge of a CatalogRun.
+func (c *CatalogRunClient) QueryTicket(_m *CatalogRun) *TicketQuery {
+	query := (&TicketClient{config: c.config}).Query()
+	query.path = func(context.Context) (fromV *sql.Selector, _ error) {
+		id := _m.ID
+		step := sqlgraph.NewStep(
+			sqlgraph.From(catalogrun.Table, catalogrun.FieldID, id),
+			sqlgraph.To(ticket.Table, ticket.FieldID),
+			sqlgraph.Edge(sqlgraph.M2O, false, catalogrun.TicketTable, catalogrun.TicketColumn),
+		)
+		fromV = sqlgraph.Neighbors(_m.driver.Dialect(), step)
+		return fromV, nil
+	}
+	return query
+}
+
+// Hooks returns the client hooks.
+func (c *CatalogRunClient) Hooks() []Hook {
+	return c.hooks.CatalogRun
+}
+
+// Interceptors returns the client interceptors.
+func (c *CatalogRunClient) Interceptors() []Interceptor {
+	return c.inters.CatalogRun
+}
+
+func (c *CatalogRunClient) mutate(ctx context.Context, m *CatalogRunMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&CatalogRunCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&CatalogRunUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&CatalogRunUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&CatalogRunDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown CatalogRun mutation op: %q", m.Op())
 	}
 }
 
@@ -1433,6 +1765,139 @@ func (c *DeliveryClient) mutate(ctx context.Context, m *DeliveryMutation) (Value
 	}
 }
 
+// EntryClient is a client for the Entry schema.
+type EntryClient struct {
+	config
+}
+
+// NewEntryClient returns a client for the Entry from the given config.
+func NewEntryClient(c config) *EntryClient {
+	return &EntryClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `entry.Hooks(f(g(h())))`.
+func (c *EntryClient) Use(hooks ...Hook) {
+	c.hooks.Entry = append(c.hooks.Entry, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `entry.Intercept(f(g(h())))`.
+func (c *EntryClient) Intercept(interceptors ...Interceptor) {
+	c.inters.Entry = append(c.inters.Entry, interceptors...)
+}
+
+// Create returns a builder for creating a Entry entity.
+func (c *EntryClient) Create() *EntryCreate {
+	mutation := newEntryMutation(c.config, OpCreate)
+	return &EntryCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of Entry entities.
+func (c *EntryClient) CreateBulk(builders ...*EntryCreate) *EntryCreateBulk {
+	return &EntryCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *EntryClient) MapCreateBulk(slice any, setFunc func(*EntryCreate, int)) *EntryCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &EntryCreateBulk{err: fmt.Errorf("calling to EntryClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*EntryCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &EntryCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for Entry.
+func (c *EntryClient) Update() *EntryUpdate {
+	mutation := newEntryMutation(c.config, OpUpdate)
+	return &EntryUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *EntryClient) UpdateOne(_m *Entry) *EntryUpdateOne {
+	mutation := newEntryMutation(c.config, OpUpdateOne, withEntry(_m))
+	return &EntryUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *EntryClient) UpdateOneID(id int64) *EntryUpdateOne {
+	mutation := newEntryMutation(c.config, OpUpdateOne, withEntryID(id))
+	return &EntryUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for Entry.
+func (c *EntryClient) Delete() *EntryDelete {
+	mutation := newEntryMutation(c.config, OpDelete)
+	return &EntryDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *EntryClient) DeleteOne(_m *Entry) *EntryDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *EntryClient) DeleteOneID(id int64) *EntryDeleteOne {
+	builder := c.Delete().Where(entry.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &EntryDeleteOne{builder}
+}
+
+// Query returns a query builder for Entry.
+func (c *EntryClient) Query() *EntryQuery {
+	return &EntryQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeEntry},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a Entry entity by its id.
+func (c *EntryClient) Get(ctx context.Context, id int64) (*Entry, error) {
+	return c.Query().Where(entry.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *EntryClient) GetX(ctx context.Context, id int64) *Entry {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *EntryClient) Hooks() []Hook {
+	return c.hooks.Entry
+}
+
+// Interceptors returns the client interceptors.
+func (c *EntryClient) Interceptors() []Interceptor {
+	return c.inters.Entry
+}
+
+func (c *EntryClient) mutate(ctx context.Context, m *EntryMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&EntryCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&EntryUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&EntryUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&EntryDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown Entry mutation op: %q", m.Op())
+	}
+}
+
 // EpochClient is a client for the Epoch schema.
 type EpochClient struct {
 	config
@@ -1829,6 +2294,139 @@ func (c *FormerRecordClient) mutate(ctx context.Context, m *FormerRecordMutation
 		return (&FormerRecordDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
 	default:
 		return nil, fmt.Errorf("ent: unknown FormerRecord mutation op: %q", m.Op())
+	}
+}
+
+// HarvestClient is a client for the Harvest schema.
+type HarvestClient struct {
+	config
+}
+
+// NewHarvestClient returns a client for the Harvest from the given config.
+func NewHarvestClient(c config) *HarvestClient {
+	return &HarvestClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `harvest.Hooks(f(g(h())))`.
+func (c *HarvestClient) Use(hooks ...Hook) {
+	c.hooks.Harvest = append(c.hooks.Harvest, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `harvest.Intercept(f(g(h())))`.
+func (c *HarvestClient) Intercept(interceptors ...Interceptor) {
+	c.inters.Harvest = append(c.inters.Harvest, interceptors...)
+}
+
+// Create returns a builder for creating a Harvest entity.
+func (c *HarvestClient) Create() *HarvestCreate {
+	mutation := newHarvestMutation(c.config, OpCreate)
+	return &HarvestCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of Harvest entities.
+func (c *HarvestClient) CreateBulk(builders ...*HarvestCreate) *HarvestCreateBulk {
+	return &HarvestCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *HarvestClient) MapCreateBulk(slice any, setFunc func(*HarvestCreate, int)) *HarvestCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &HarvestCreateBulk{err: fmt.Errorf("calling to HarvestClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*HarvestCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &HarvestCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for Harvest.
+func (c *HarvestClient) Update() *HarvestUpdate {
+	mutation := newHarvestMutation(c.config, OpUpdate)
+	return &HarvestUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *HarvestClient) UpdateOne(_m *Harvest) *HarvestUpdateOne {
+	mutation := newHarvestMutation(c.config, OpUpdateOne, withHarvest(_m))
+	return &HarvestUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *HarvestClient) UpdateOneID(id int64) *HarvestUpdateOne {
+	mutation := newHarvestMutation(c.config, OpUpdateOne, withHarvestID(id))
+	return &HarvestUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for Harvest.
+func (c *HarvestClient) Delete() *HarvestDelete {
+	mutation := newHarvestMutation(c.config, OpDelete)
+	return &HarvestDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *HarvestClient) DeleteOne(_m *Harvest) *HarvestDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *HarvestClient) DeleteOneID(id int64) *HarvestDeleteOne {
+	builder := c.Delete().Where(harvest.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &HarvestDeleteOne{builder}
+}
+
+// Query returns a query builder for Harvest.
+func (c *HarvestClient) Query() *HarvestQuery {
+	return &HarvestQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeHarvest},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a Harvest entity by its id.
+func (c *HarvestClient) Get(ctx context.Context, id int64) (*Harvest, error) {
+	return c.Query().Where(harvest.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *HarvestClient) GetX(ctx context.Context, id int64) *Harvest {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *HarvestClient) Hooks() []Hook {
+	return c.hooks.Harvest
+}
+
+// Interceptors returns the client interceptors.
+func (c *HarvestClient) Interceptors() []Interceptor {
+	return c.inters.Harvest
+}
+
+func (c *HarvestClient) mutate(ctx context.Context, m *HarvestMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&HarvestCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&HarvestUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&HarvestUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&HarvestDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown Harvest mutation op: %q", m.Op())
 	}
 }
 
@@ -2875,6 +3473,139 @@ func (c *PictureClient) mutate(ctx context.Context, m *PictureMutation) (Value, 
 	}
 }
 
+// PrimoIDClient is a client for the PrimoID schema.
+type PrimoIDClient struct {
+	config
+}
+
+// NewPrimoIDClient returns a client for the PrimoID from the given config.
+func NewPrimoIDClient(c config) *PrimoIDClient {
+	return &PrimoIDClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `primoid.Hooks(f(g(h())))`.
+func (c *PrimoIDClient) Use(hooks ...Hook) {
+	c.hooks.PrimoID = append(c.hooks.PrimoID, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `primoid.Intercept(f(g(h())))`.
+func (c *PrimoIDClient) Intercept(interceptors ...Interceptor) {
+	c.inters.PrimoID = append(c.inters.PrimoID, interceptors...)
+}
+
+// Create returns a builder for creating a PrimoID entity.
+func (c *PrimoIDClient) Create() *PrimoIDCreate {
+	mutation := newPrimoIDMutation(c.config, OpCreate)
+	return &PrimoIDCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of PrimoID entities.
+func (c *PrimoIDClient) CreateBulk(builders ...*PrimoIDCreate) *PrimoIDCreateBulk {
+	return &PrimoIDCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *PrimoIDClient) MapCreateBulk(slice any, setFunc func(*PrimoIDCreate, int)) *PrimoIDCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &PrimoIDCreateBulk{err: fmt.Errorf("calling to PrimoIDClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*PrimoIDCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &PrimoIDCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for PrimoID.
+func (c *PrimoIDClient) Update() *PrimoIDUpdate {
+	mutation := newPrimoIDMutation(c.config, OpUpdate)
+	return &PrimoIDUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *PrimoIDClient) UpdateOne(_m *PrimoID) *PrimoIDUpdateOne {
+	mutation := newPrimoIDMutation(c.config, OpUpdateOne, withPrimoID(_m))
+	return &PrimoIDUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *PrimoIDClient) UpdateOneID(id int) *PrimoIDUpdateOne {
+	mutation := newPrimoIDMutation(c.config, OpUpdateOne, withPrimoIDID(id))
+	return &PrimoIDUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for PrimoID.
+func (c *PrimoIDClient) Delete() *PrimoIDDelete {
+	mutation := newPrimoIDMutation(c.config, OpDelete)
+	return &PrimoIDDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *PrimoIDClient) DeleteOne(_m *PrimoID) *PrimoIDDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *PrimoIDClient) DeleteOneID(id int) *PrimoIDDeleteOne {
+	builder := c.Delete().Where(primoid.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &PrimoIDDeleteOne{builder}
+}
+
+// Query returns a query builder for PrimoID.
+func (c *PrimoIDClient) Query() *PrimoIDQuery {
+	return &PrimoIDQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypePrimoID},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a PrimoID entity by its id.
+func (c *PrimoIDClient) Get(ctx context.Context, id int) (*PrimoID, error) {
+	return c.Query().Where(primoid.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *PrimoIDClient) GetX(ctx context.Context, id int) *PrimoID {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *PrimoIDClient) Hooks() []Hook {
+	return c.hooks.PrimoID
+}
+
+// Interceptors returns the client interceptors.
+func (c *PrimoIDClient) Interceptors() []Interceptor {
+	return c.inters.PrimoID
+}
+
+func (c *PrimoIDClient) mutate(ctx context.Context, m *PrimoIDMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&PrimoIDCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&PrimoIDUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&PrimoIDUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&PrimoIDDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown PrimoID mutation op: %q", m.Op())
+	}
+}
+
 // ProblemClient is a client for the Problem schema.
 type ProblemClient struct {
 	config
@@ -3303,6 +4034,139 @@ func (c *RecordClient) mutate(ctx context.Context, m *RecordMutation) (Value, er
 		return (&RecordDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
 	default:
 		return nil, fmt.Errorf("ent: unknown Record mutation op: %q", m.Op())
+	}
+}
+
+// RejectionClient is a client for the Rejection schema.
+type RejectionClient struct {
+	config
+}
+
+// NewRejectionClient returns a client for the Rejection from the given config.
+func NewRejectionClient(c config) *RejectionClient {
+	return &RejectionClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `rejection.Hooks(f(g(h())))`.
+func (c *RejectionClient) Use(hooks ...Hook) {
+	c.hooks.Rejection = append(c.hooks.Rejection, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `rejection.Intercept(f(g(h())))`.
+func (c *RejectionClient) Intercept(interceptors ...Interceptor) {
+	c.inters.Rejection = append(c.inters.Rejection, interceptors...)
+}
+
+// Create returns a builder for creating a Rejection entity.
+func (c *RejectionClient) Create() *RejectionCreate {
+	mutation := newRejectionMutation(c.config, OpCreate)
+	return &RejectionCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of Rejection entities.
+func (c *RejectionClient) CreateBulk(builders ...*RejectionCreate) *RejectionCreateBulk {
+	return &RejectionCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *RejectionClient) MapCreateBulk(slice any, setFunc func(*RejectionCreate, int)) *RejectionCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &RejectionCreateBulk{err: fmt.Errorf("calling to RejectionClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*RejectionCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &RejectionCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for Rejection.
+func (c *RejectionClient) Update() *RejectionUpdate {
+	mutation := newRejectionMutation(c.config, OpUpdate)
+	return &RejectionUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *RejectionClient) UpdateOne(_m *Rejection) *RejectionUpdateOne {
+	mutation := newRejectionMutation(c.config, OpUpdateOne, withRejection(_m))
+	return &RejectionUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *RejectionClient) UpdateOneID(id int) *RejectionUpdateOne {
+	mutation := newRejectionMutation(c.config, OpUpdateOne, withRejectionID(id))
+	return &RejectionUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for Rejection.
+func (c *RejectionClient) Delete() *RejectionDelete {
+	mutation := newRejectionMutation(c.config, OpDelete)
+	return &RejectionDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *RejectionClient) DeleteOne(_m *Rejection) *RejectionDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *RejectionClient) DeleteOneID(id int) *RejectionDeleteOne {
+	builder := c.Delete().Where(rejection.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &RejectionDeleteOne{builder}
+}
+
+// Query returns a query builder for Rejection.
+func (c *RejectionClient) Query() *RejectionQuery {
+	return &RejectionQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeRejection},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a Rejection entity by its id.
+func (c *RejectionClient) Get(ctx context.Context, id int) (*Rejection, error) {
+	return c.Query().Where(rejection.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *RejectionClient) GetX(ctx context.Context, id int) *Rejection {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *RejectionClient) Hooks() []Hook {
+	return c.hooks.Rejection
+}
+
+// Interceptors returns the client interceptors.
+func (c *RejectionClient) Interceptors() []Interceptor {
+	return c.inters.Rejection
+}
+
+func (c *RejectionClient) mutate(ctx context.Context, m *RejectionMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&RejectionCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&RejectionUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&RejectionUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&RejectionDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown Rejection mutation op: %q", m.Op())
 	}
 }
 
@@ -4852,15 +5716,17 @@ func (c *UserClient) mutate(ctx context.Context, m *UserMutation) (Value, error)
 // hooks and interceptors per client, for fast access.
 type (
 	hooks struct {
-		Adoption, Backlog, Batch, Collection, Consumer, Credential, Delivery, Epoch,
-		Feed, FormerRecord, Holding, Membership, Node, NodeFile, NodeLink, Pairing,
-		Picture, Problem, Push, Record, Revision, RunRequest, Setting, Site, Skip,
-		Submission, Subscription, Tally, Term, Ticket, User []ent.Hook
+		Adoption, Backlog, Batch, Catalog, CatalogRun, Collection, Consumer, Credential,
+		Delivery, Entry, Epoch, Feed, FormerRecord, Harvest, Holding, Membership, Node,
+		NodeFile, NodeLink, Pairing, Picture, PrimoID, Problem, Push, Record,
+		Rejection, Revision, RunRequest, Setting, Site, Skip, Submission, Subscription,
+		Tally, Term, Ticket, User []ent.Hook
 	}
 	inters struct {
-		Adoption, Backlog, Batch, Collection, Consumer, Credential, Delivery, Epoch,
-		Feed, FormerRecord, Holding, Membership, Node, NodeFile, NodeLink, Pairing,
-		Picture, Problem, Push, Record, Revision, RunRequest, Setting, Site, Skip,
-		Submission, Subscription, Tally, Term, Ticket, User []ent.Interceptor
+		Adoption, Backlog, Batch, Catalog, CatalogRun, Collection, Consumer, Credential,
+		Delivery, Entry, Epoch, Feed, FormerRecord, Harvest, Holding, Membership, Node,
+		NodeFile, NodeLink, Pairing, Picture, PrimoID, Problem, Push, Record,
+		Rejection, Revision, RunRequest, Setting, Site, Skip, Submission, Subscription,
+		Tally, Term, Ticket, User []ent.Interceptor
 	}
 )

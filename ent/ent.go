@@ -15,13 +15,17 @@ import (
 	"github.com/shelfwire/shelfwire/ent/adoption"
 	"github.com/shelfwire/shelfwire/ent/backlog"
 	"github.com/shelfwire/shelfwire/ent/batch"
+	"github.com/shelfwire/shelfwire/ent/catalog"
+	"github.com/shelfwire/shelfwire/ent/catalogrun"
 	"github.com/shelfwire/shelfwire/ent/collection"
 	"github.com/shelfwire/shelfwire/ent/consumer"
 	"github.com/shelfwire/shelfwire/ent/credential"
 	"github.com/shelfwire/shelfwire/ent/delivery"
+	"github.com/shelfwire/shelfwire/ent/entry"
 	"github.com/shelfwire/shelfwire/ent/epoch"
 	"github.com/shelfwire/shelfwire/ent/feed"
 	"github.com/shelfwire/shelfwire/ent/formerrecord"
+	"github.com/shelfwire/shelfwire/ent/harvest"
 	"github.com/shelfwire/shelfwire/ent/holding"
 	"github.com/shelfwire/shelfwire/ent/membership"
 	"github.com/shelfwire/shelfwire/ent/node"
@@ -29,9 +33,11 @@ import (
 	"github.com/shelfwire/shelfwire/ent/nodelink"
 	"github.com/shelfwire/shelfwire/ent/pairing"
 	"github.com/shelfwire/shelfwire/ent/picture"
+	"github.com/shelfwire/shelfwire/ent/primoid"
 	"github.com/shelfwire/shelfwire/ent/problem"
 	"github.com/shelfwire/shelfwire/ent/push"
 	"github.com/shelfwire/shelfwire/ent/record"
+	"github.com/shelfwire/shelfwire/ent/rejection"
 	"github.com/shelfwire/shelfwire/ent/revision"
 	"github.com/shelfwire/shelfwire/ent/runrequest"
 	"github.com/shelfwire/shelfwire/ent/setting"
@@ -106,13 +112,17 @@ func checkColumn(t, c string) error {
 			adoption.Table:     adoption.ValidColumn,
 			backlog.Table:      backlog.ValidColumn,
 			batch.Table:        batch.ValidColumn,
+			catalog.Table:      catalog.ValidColumn,
+			catalogrun.Table:   catalogrun.ValidColumn,
 			collection.Table:   collection.ValidColumn,
 			consumer.Table:     consumer.ValidColumn,
 			credential.Table:   credential.ValidColumn,
 			delivery.Table:     delivery.ValidColumn,
+			entry.Table:        entry.ValidColumn,
 			epoch.Table:        epoch.ValidColumn,
 			feed.Table:         feed.ValidColumn,
 			formerrecord.Table: formerrecord.ValidColumn,
+			harvest.Table:      harvest.ValidColumn,
 			holding.Table:      holding.ValidColumn,
 			membership.Table:   membership.ValidColumn,
 			node.Table:         node.ValidColumn,
@@ -120,9 +130,11 @@ func checkColumn(t, c string) error {
 			nodelink.Table:     nodelink.ValidColumn,
 			pairing.Table:      pairing.ValidColumn,
 			picture.Table:      picture.ValidColumn,
+			primoid.Table:      primoid.ValidColumn,
 			problem.Table:      problem.ValidColumn,
 			push.Table:         push.ValidColumn,
 			record.Table:       record.ValidColumn,
+			rejection.Table:    rejection.ValidColumn,
 			revision.Table:     revision.ValidColumn,
 			runrequest.Table:   runrequest.ValidColumn,
 			setting.Table:      setting.ValidColumn,

@@ -15,13 +15,17 @@ import (
 	"github.com/shelfwire/shelfwire/ent/adoption"
 	"github.com/shelfwire/shelfwire/ent/backlog"
 	"github.com/shelfwire/shelfwire/ent/batch"
+	"github.com/shelfwire/shelfwire/ent/catalog"
+	"github.com/shelfwire/shelfwire/ent/catalogrun"
 	"github.com/shelfwire/shelfwire/ent/collection"
 	"github.com/shelfwire/shelfwire/ent/consumer"
 	"github.com/shelfwire/shelfwire/ent/credential"
 	"github.com/shelfwire/shelfwire/ent/delivery"
+	"github.com/shelfwire/shelfwire/ent/entry"
 	"github.com/shelfwire/shelfwire/ent/epoch"
 	"github.com/shelfwire/shelfwire/ent/feed"
 	"github.com/shelfwire/shelfwire/ent/formerrecord"
+	"github.com/shelfwire/shelfwire/ent/harvest"
 	"github.com/shelfwire/shelfwire/ent/holding"
 	"github.com/shelfwire/shelfwire/ent/membership"
 	"github.com/shelfwire/shelfwire/ent/node"
@@ -30,9 +34,11 @@ import (
 	"github.com/shelfwire/shelfwire/ent/pairing"
 	"github.com/shelfwire/shelfwire/ent/picture"
 	"github.com/shelfwire/shelfwire/ent/predicate"
+	"github.com/shelfwire/shelfwire/ent/primoid"
 	"github.com/shelfwire/shelfwire/ent/problem"
 	"github.com/shelfwire/shelfwire/ent/push"
 	"github.com/shelfwire/shelfwire/ent/record"
+	"github.com/shelfwire/shelfwire/ent/rejection"
 	"github.com/shelfwire/shelfwire/ent/revision"
 	"github.com/shelfwire/shelfwire/ent/runrequest"
 	"github.com/shelfwire/shelfwire/ent/setting"
@@ -57,13 +63,17 @@ const (
 	TypeAdoption     = "Adoption"
 	TypeBacklog      = "Backlog"
 	TypeBatch        = "Batch"
+	TypeCatalog      = "Catalog"
+	TypeCatalogRun   = "CatalogRun"
 	TypeCollection   = "Collection"
 	TypeConsumer     = "Consumer"
 	TypeCredential   = "Credential"
 	TypeDelivery     = "Delivery"
+	TypeEntry        = "Entry"
 	TypeEpoch        = "Epoch"
 	TypeFeed         = "Feed"
 	TypeFormerRecord = "FormerRecord"
+	TypeHarvest      = "Harvest"
 	TypeHolding      = "Holding"
 	TypeMembership   = "Membership"
 	TypeNode         = "Node"
@@ -71,9 +81,11 @@ const (
 	TypeNodeLink     = "NodeLink"
 	TypePairing      = "Pairing"
 	TypePicture      = "Picture"
+	TypePrimoID      = "PrimoID"
 	TypeProblem      = "Problem"
 	TypePush         = "Push"
 	TypeRecord       = "Record"
+	TypeRejection    = "Rejection"
 	TypeRevision     = "Revision"
 	TypeRunRequest   = "RunRequest"
 	TypeSetting      = "Setting"
@@ -2631,6 +2643,1241 @@ func (m *BatchMutation) ClearEdge(name string) error {
 // It returns an error if the edge is not defined in the schema.
 func (m *BatchMutation) ResetEdge(name string) error {
 	return fmt.Errorf("unknown Batch edge %s", name)
+}
+
+// CatalogMutation represents an operation that mutates the Catalog nodes in the graph.
+type CatalogMutation struct {
+	config
+	op                     Op
+	typ                    string
+	id                     *uuid.UUID
+	collection_id          *uuid.UUID
+	checkpoint             *string
+	hold                   *string
+	held_deletions         *int
+	addheld_deletions      *int
+	confirmed_deletions    *int
+	addconfirmed_deletions *int
+	full_requested         *bool
+	clearedFields          map[string]struct{}
+	done                   bool
+	oldValue               func(context.Context) (*Catalog, error)
+	predicates             []predicate.Catalog
+}
+
+var _ ent.Mutation = (*CatalogMutation)(nil)
+
+// catalogOption allows management of the mutation configuration using functional options.
+type catalogOption func(*CatalogMutation)
+
+// newCatalogMutation creates new mutation for the Catalog entity.
+func newCatalogMutation(c config, op Op, opts ...catalogOption) *CatalogMutation {
+	m := &CatalogMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeCatalog,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withCatalogID sets the ID field of the mutation.
+func withCatalogID(id uuid.UUID) catalogOption {
+	return func(m *CatalogMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *Catalog
+		)
+		m.oldValue = func(ctx context.Context) (*Catalog, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().Catalog.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withCatalog sets the old Catalog of the mutation.
+func withCatalog(node *Catalog) catalogOption {
+	return func(m *CatalogMutation) {
+		m.oldValue = func(context.Context) (*Catalog, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m CatalogMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m CatalogMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// SetID sets the value of the id field. Note that this
+// operation is only accepted on creation of Catalog entities.
+func (m *CatalogMutation) SetID(id uuid.UUID) {
+	m.id = &id
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *CatalogMutation) ID() (id uuid.UUID, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *CatalogMutation) IDs(ctx context.Context) ([]uuid.UUID, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []uuid.UUID{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().Catalog.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetCollectionID sets the "collection_id" field.
+func (m *CatalogMutation) SetCollectionID(u uuid.UUID) {
+	m.collection_id = &u
+}
+
+// CollectionID returns the value of the "collection_id" field in the mutation.
+func (m *CatalogMutation) CollectionID() (r uuid.UUID, exists bool) {
+	v := m.collection_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldCollectionID returns the old "collection_id" field's value of the Catalog entity.
+// If the Catalog object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *CatalogMutation) OldCollectionID(ctx context.Context) (v *uuid.UUID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldCollectionID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldCollectionID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldCollectionID: %w", err)
+	}
+	return oldValue.CollectionID, nil
+}
+
+// ClearCollectionID clears the value of the "collection_id" field.
+func (m *CatalogMutation) ClearCollectionID() {
+	m.collection_id = nil
+	m.clearedFields[catalog.FieldCollectionID] = struct{}{}
+}
+
+// CollectionIDCleared returns if the "collection_id" field was cleared in this mutation.
+func (m *CatalogMutation) CollectionIDCleared() bool {
+	_, ok := m.clearedFields[catalog.FieldCollectionID]
+	return ok
+}
+
+// ResetCollectionID resets all changes to the "collection_id" field.
+func (m *CatalogMutation) ResetCollectionID() {
+	m.collection_id = nil
+	delete(m.clearedFields, catalog.FieldCollectionID)
+}
+
+// SetCheckpoint sets the "checkpoint" field.
+func (m *CatalogMutation) SetCheckpoint(s string) {
+	m.checkpoint = &s
+}
+
+// Checkpoint returns the value of the "checkpoint" field in the mutation.
+func (m *CatalogMutation) Checkpoint() (r string, exists bool) {
+	v := m.checkpoint
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldCheckpoint returns the old "checkpoint" field's value of the Catalog entity.
+// If the Catalog object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *CatalogMutation) OldCheckpoint(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldCheckpoint is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldCheckpoint requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldCheckpoint: %w", err)
+	}
+	return oldValue.Checkpoint, nil
+}
+
+// ResetCheckpoint resets all changes to the "checkpoint" field.
+func (m *CatalogMutation) ResetCheckpoint() {
+	m.checkpoint = nil
+}
+
+// SetHold sets the "hold" field.
+func (m *CatalogMutation) SetHold(s string) {
+	m.hold = &s
+}
+
+// Hold returns the value of the "hold" field in the mutation.
+func (m *CatalogMutation) Hold() (r string, exists bool) {
+	v := m.hold
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldHold returns the old "hold" field's value of the Catalog entity.
+// If the Catalog object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *CatalogMutation) OldHold(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldHold is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldHold requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldHold: %w", err)
+	}
+	return oldValue.Hold, nil
+}
+
+// ResetHold resets all changes to the "hold" field.
+func (m *CatalogMutation) ResetHold() {
+	m.hold = nil
+}
+
+// SetHeldDeletions sets the "held_deletions" field.
+func (m *CatalogMutation) SetHeldDeletions(i int) {
+	m.held_deletions = &i
+	m.addheld_deletions = nil
+}
+
+// HeldDeletions returns the value of the "held_deletions" field in the mutation.
+func (m *CatalogMutation) HeldDeletions() (r int, exists bool) {
+	v := m.held_deletions
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldHeldDeletions returns the old "held_deletions" field's value of the Catalog entity.
+// If the Catalog object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *CatalogMutation) OldHeldDeletions(ctx context.Context) (v int, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldHeldDeletions is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldHeldDeletions requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldHeldDeletions: %w", err)
+	}
+	return oldValue.HeldDeletions, nil
+}
+
+// AddHeldDeletions adds i to the "held_deletions" field.
+func (m *CatalogMutation) AddHeldDeletions(i int) {
+	if m.addheld_deletions != nil {
+		*m.addheld_deletions += i
+	} else {
+		m.addheld_deletions = &i
+	}
+}
+
+// AddedHeldDeletions returns the value that was added to the "held_deletions" field in this mutation.
+func (m *CatalogMutation) AddedHeldDeletions() (r int, exists bool) {
+	v := m.addheld_deletions
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetHeldDeletions resets all changes to the "held_deletions" field.
+func (m *CatalogMutation) ResetHeldDeletions() {
+	m.held_deletions = nil
+	m.addheld_deletions = nil
+}
+
+// SetConfirmedDeletions sets the "confirmed_deletions" field.
+func (m *CatalogMutation) SetConfirmedDeletions(i int) {
+	m.confirmed_deletions = &i
+	m.addconfirmed_deletions = nil
+}
+
+// ConfirmedDeletions returns the value of the "confirmed_deletions" field in the mutation.
+func (m *CatalogMutation) ConfirmedDeletions() (r int, exists bool) {
+	v := m.confirmed_deletions
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldConfirmedDeletions returns the old "confirmed_deletions" field's value of the Catalog entity.
+// If the Catalog object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *CatalogMutation) OldConfirmedDeletions(ctx context.Context) (v int, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldConfirmedDeletions is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldConfirmedDeletions requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldConfirmedDeletions: %w", err)
+	}
+	return oldValue.ConfirmedDeletions, nil
+}
+
+// AddConfirmedDeletions adds i to the "confirmed_deletions" field.
+func (m *CatalogMutation) AddConfirmedDeletions(i int) {
+	if m.addconfirmed_deletions != nil {
+		*m.addconfirmed_deletions += i
+	} else {
+		m.addconfirmed_deletions = &i
+	}
+}
+
+// AddedConfirmedDeletions returns the value that was added to the "confirmed_deletions" field in this mutation.
+func (m *CatalogMutation) AddedConfirmedDeletions() (r int, exists bool) {
+	v := m.addconfirmed_deletions
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetConfirmedDeletions resets all changes to the "confirmed_deletions" field.
+func (m *CatalogMutation) ResetConfirmedDeletions() {
+	m.confirmed_deletions = nil
+	m.addconfirmed_deletions = nil
+}
+
+// SetFullRequested sets the "full_requested" field.
+func (m *CatalogMutation) SetFullRequested(b bool) {
+	m.full_requested = &b
+}
+
+// FullRequested returns the value of the "full_requested" field in the mutation.
+func (m *CatalogMutation) FullRequested() (r bool, exists bool) {
+	v := m.full_requested
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldFullRequested returns the old "full_requested" field's value of the Catalog entity.
+// If the Catalog object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *CatalogMutation) OldFullRequested(ctx context.Context) (v bool, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldFullRequested is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldFullRequested requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldFullRequested: %w", err)
+	}
+	return oldValue.FullRequested, nil
+}
+
+// ResetFullRequested resets all changes to the "full_requested" field.
+func (m *CatalogMutation) ResetFullRequested() {
+	m.full_requested = nil
+}
+
+// Where appends a list predicates to the CatalogMutation builder.
+func (m *CatalogMutation) Where(ps ...predicate.Catalog) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the CatalogMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *CatalogMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.Catalog, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *CatalogMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *CatalogMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (Catalog).
+func (m *CatalogMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *CatalogMutation) Fields() []string {
+	fields := make([]string, 0, 6)
+	if m.collection_id != nil {
+		fields = append(fields, catalog.FieldCollectionID)
+	}
+	if m.checkpoint != nil {
+		fields = append(fields, catalog.FieldCheckpoint)
+	}
+	if m.hold != nil {
+		fields = append(fields, catalog.FieldHold)
+	}
+	if m.held_deletions != nil {
+		fields = append(fields, catalog.FieldHeldDeletions)
+	}
+	if m.confirmed_deletions != nil {
+		fields = append(fields, catalog.FieldConfirmedDeletions)
+	}
+	if m.full_requested != nil {
+		fields = append(fields, catalog.FieldFullRequested)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *CatalogMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case catalog.FieldCollectionID:
+		return m.CollectionID()
+	case catalog.FieldCheckpoint:
+		return m.Checkpoint()
+	case catalog.FieldHold:
+		return m.Hold()
+	case catalog.FieldHeldDeletions:
+		return m.HeldDeletions()
+	case catalog.FieldConfirmedDeletions:
+		return m.ConfirmedDeletions()
+	case catalog.FieldFullRequested:
+		return m.FullRequested()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *CatalogMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case catalog.FieldCollectionID:
+		return m.OldCollectionID(ctx)
+	case catalog.FieldCheckpoint:
+		return m.OldCheckpoint(ctx)
+	case catalog.FieldHold:
+		return m.OldHold(ctx)
+	case catalog.FieldHeldDeletions:
+		return m.OldHeldDeletions(ctx)
+	case catalog.FieldConfirmedDeletions:
+		return m.OldConfirmedDeletions(ctx)
+	case catalog.FieldFullRequested:
+		return m.OldFullRequested(ctx)
+	}
+	return nil, fmt.Errorf("unknown Catalog field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *CatalogMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case catalog.FieldCollectionID:
+		v, ok := value.(uuid.UUID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetCollectionID(v)
+		return nil
+	case catalog.FieldCheckpoint:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetCheckpoint(v)
+		return nil
+	case catalog.FieldHold:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetHold(v)
+		return nil
+	case catalog.FieldHeldDeletions:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetHeldDeletions(v)
+		return nil
+	case catalog.FieldConfirmedDeletions:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetConfirmedDeletions(v)
+		return nil
+	case catalog.FieldFullRequested:
+		v, ok := value.(bool)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetFullRequested(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Catalog field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *CatalogMutation) AddedFields() []string {
+	var fields []string
+	if m.addheld_deletions != nil {
+		fields = append(fields, catalog.FieldHeldDeletions)
+	}
+	if m.addconfirmed_deletions != nil {
+		fields = append(fields, catalog.FieldConfirmedDeletions)
+	}
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *CatalogMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case catalog.FieldHeldDeletions:
+		return m.AddedHeldDeletions()
+	case catalog.FieldConfirmedDeletions:
+		return m.AddedConfirmedDeletions()
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *CatalogMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	case catalog.FieldHeldDeletions:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddHeldDeletions(v)
+		return nil
+	case catalog.FieldConfirmedDeletions:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddConfirmedDeletions(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Catalog numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *CatalogMutation) ClearedFields() []string {
+	var fields []string
+	if m.FieldCleared(catalog.FieldCollectionID) {
+		fields = append(fields, catalog.FieldCollectionID)
+	}
+	return fields
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *CatalogMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *CatalogMutation) ClearField(name string) error {
+	switch name {
+	case catalog.FieldCollectionID:
+		m.ClearCollectionID()
+		return nil
+	}
+	return fmt.Errorf("unknown Catalog nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *CatalogMutation) ResetField(name string) error {
+	switch name {
+	case catalog.FieldCollectionID:
+		m.ResetCollectionID()
+		return nil
+	case catalog.FieldCheckpoint:
+		m.ResetCheckpoint()
+		return nil
+	case catalog.FieldHold:
+		m.ResetHold()
+		return nil
+	case catalog.FieldHeldDeletions:
+		m.ResetHeldDeletions()
+		return nil
+	case catalog.FieldConfirmedDeletions:
+		m.ResetConfirmedDeletions()
+		return nil
+	case catalog.FieldFullRequested:
+		m.ResetFullRequested()
+		return nil
+	}
+	return fmt.Errorf("unknown Catalog field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *CatalogMutation) AddedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *CatalogMutation) AddedIDs(name string) []ent.Value {
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *CatalogMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *CatalogMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *CatalogMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *CatalogMutation) EdgeCleared(name string) bool {
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *CatalogMutation) ClearEdge(name string) error {
+	return fmt.Errorf("unknown Catalog unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *CatalogMutation) ResetEdge(name string) error {
+	return fmt.Errorf("unknown Catalog edge %s", name)
+}
+
+// CatalogRunMutation represents an operation that mutates the CatalogRun nodes in the graph.
+type CatalogRunMutation struct {
+	config
+	op            Op
+	typ           string
+	id            *int
+	catalog_id    *uuid.UUID
+	steps         *string
+	held          *bool
+	clearedFields map[string]struct{}
+	ticket        *uuid.UUID
+	clearedticket bool
+	done          bool
+	oldValue      func(context.Context) (*CatalogRun, error)
+	predicates    []predicate.CatalogRun
+}
+
+var _ ent.Mutation = (*CatalogRunMutation)(nil)
+
+// catalogrunOption allows management of the mutation configuration using functional options.
+type catalogrunOption func(*CatalogRunMutation)
+
+// newCatalogRunMutation creates new mutation for the CatalogRun entity.
+func newCatalogRunMutation(c config, op Op, opts ...catalogrunOption) *CatalogRunMutation {
+	m := &CatalogRunMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeCatalogRun,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withCatalogRunID sets the ID field of the mutation.
+func withCatalogRunID(id int) catalogrunOption {
+	return func(m *CatalogRunMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *CatalogRun
+		)
+		m.oldValue = func(ctx context.Context) (*CatalogRun, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().CatalogRun.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withCatalogRun sets the old CatalogRun of the mutation.
+func withCatalogRun(node *CatalogRun) catalogrunOption {
+	return func(m *CatalogRunMutation) {
+		m.oldValue = func(context.Context) (*CatalogRun, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m CatalogRunMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m CatalogRunMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *CatalogRunMutation) ID() (id int, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *CatalogRunMutation) IDs(ctx context.Context) ([]int, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []int{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().CatalogRun.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetCatalogID sets the "catalog_id" field.
+func (m *CatalogRunMutation) SetCatalogID(u uuid.UUID) {
+	m.catalog_id = &u
+}
+
+// CatalogID returns the value of the "catalog_id" field in the mutation.
+func (m *CatalogRunMutation) CatalogID() (r uuid.UUID, exists bool) {
+	v := m.catalog_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldCatalogID returns the old "catalog_id" field's value of the CatalogRun entity.
+// If the CatalogRun object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *CatalogRunMutation) OldCatalogID(ctx context.Context) (v uuid.UUID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldCatalogID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldCatalogID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldCatalogID: %w", err)
+	}
+	return oldValue.CatalogID, nil
+}
+
+// ResetCatalogID resets all changes to the "catalog_id" field.
+func (m *CatalogRunMutation) ResetCatalogID() {
+	m.catalog_id = nil
+}
+
+// SetTicketID sets the "ticket_id" field.
+func (m *CatalogRunMutation) SetTicketID(u uuid.UUID) {
+	m.ticket = &u
+}
+
+// TicketID returns the value of the "ticket_id" field in the mutation.
+func (m *CatalogRunMutation) TicketID() (r uuid.UUID, exists bool) {
+	v := m.ticket
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldTicketID returns the old "ticket_id" field's value of the CatalogRun entity.
+// If the CatalogRun object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *CatalogRunMutation) OldTicketID(ctx context.Context) (v uuid.UUID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldTicketID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldTicketID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldTicketID: %w", err)
+	}
+	return oldValue.TicketID, nil
+}
+
+// ResetTicketID resets all changes to the "ticket_id" field.
+func (m *CatalogRunMutation) ResetTicketID() {
+	m.ticket = nil
+}
+
+// SetSteps sets the "steps" field.
+func (m *CatalogRunMutation) SetSteps(s string) {
+	m.steps = &s
+}
+
+// Steps returns the value of the "steps" field in the mutation.
+func (m *CatalogRunMutation) Steps() (r string, exists bool) {
+	v := m.steps
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldSteps returns the old "steps" field's value of the CatalogRun entity.
+// If the CatalogRun object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *CatalogRunMutation) OldSteps(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldSteps is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldSteps requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldSteps: %w", err)
+	}
+	return oldValue.Steps, nil
+}
+
+// ResetSteps resets all changes to the "steps" field.
+func (m *CatalogRunMutation) ResetSteps() {
+	m.steps = nil
+}
+
+// SetHeld sets the "held" field.
+func (m *CatalogRunMutation) SetHeld(b bool) {
+	m.held = &b
+}
+
+// Held returns the value of the "held" field in the mutation.
+func (m *CatalogRunMutation) Held() (r bool, exists bool) {
+	v := m.held
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldHeld returns the old "held" field's value of the CatalogRun entity.
+// If the CatalogRun object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *CatalogRunMutation) OldHeld(ctx context.Context) (v bool, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldHeld is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldHeld requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldHeld: %w", err)
+	}
+	return oldValue.Held, nil
+}
+
+// ResetHeld resets all changes to the "held" field.
+func (m *CatalogRunMutation) ResetHeld() {
+	m.held = nil
+}
+
+// ClearTicket clears the "ticket" edge to the Ticket entity.
+func (m *CatalogRunMutation) ClearTicket() {
+	m.clearedticket = true
+	m.clearedFields[catalogrun.FieldTicketID] = struct{}{}
+}
+
+// TicketCleared reports if the "ticket" edge to the Ticket entity was cleared.
+func (m *CatalogRunMutation) TicketCleared() bool {
+	return m.clearedticket
+}
+
+// TicketIDs returns the "ticket" edge IDs in the mutation.
+// Note that IDs always returns len(IDs) <= 1 for unique edges, and you should use
+// TicketID instead. It exists only for internal usage by the builders.
+func (m *CatalogRunMutation) TicketIDs() (ids []uuid.UUID) {
+	if id := m.ticket; id != nil {
+		ids = append(ids, *id)
+	}
+	return
+}
+
+// ResetTicket resets all changes to the "ticket" edge.
+func (m *CatalogRunMutation) ResetTicket() {
+	m.ticket = nil
+	m.clearedticket = false
+}
+
+// Where appends a list predicates to the CatalogRunMutation builder.
+func (m *CatalogRunMutation) Where(ps ...predicate.CatalogRun) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the CatalogRunMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *CatalogRunMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.CatalogRun, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *CatalogRunMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *CatalogRunMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (CatalogRun).
+func (m *CatalogRunMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *CatalogRunMutation) Fields() []string {
+	fields := make([]string, 0, 4)
+	if m.catalog_id != nil {
+		fields = append(fields, catalogrun.FieldCatalogID)
+	}
+	if m.ticket != nil {
+		fields = append(fields, catalogrun.FieldTicketID)
+	}
+	if m.steps != nil {
+		fields = append(fields, catalogrun.FieldSteps)
+	}
+	if m.held != nil {
+		fields = append(fields, catalogrun.FieldHeld)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *CatalogRunMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case catalogrun.FieldCatalogID:
+		return m.CatalogID()
+	case catalogrun.FieldTicketID:
+		return m.TicketID()
+	case catalogrun.FieldSteps:
+		return m.Steps()
+	case catalogrun.FieldHeld:
+		return m.Held()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *CatalogRunMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case catalogrun.FieldCatalogID:
+		return m.OldCatalogID(ctx)
+	case catalogrun.FieldTicketID:
+		return m.OldTicketID(ctx)
+	case catalogrun.FieldSteps:
+		return m.OldSteps(ctx)
+	case catalogrun.FieldHeld:
+		return m.OldHeld(ctx)
+	}
+	return nil, fmt.Errorf("unknown CatalogRun field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *CatalogRunMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case catalogrun.FieldCatalogID:
+		v, ok := value.(uuid.UUID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetCatalogID(v)
+		return nil
+	case catalogrun.FieldTicketID:
+		v, ok := value.(uuid.UUID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetTicketID(v)
+		return nil
+	case catalogrun.FieldSteps:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetSteps(v)
+		return nil
+	case catalogrun.FieldHeld:
+		v, ok := value.(bool)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetHeld(v)
+		return nil
+	}
+	return fmt.Errorf("unknown CatalogRun field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *CatalogRunMutation) AddedFields() []string {
+	return nil
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *CatalogRunMutation) AddedField(name string) (ent.Value, bool) {
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *CatalogRunMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	}
+	return fmt.Errorf("unknown CatalogRun numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *CatalogRunMutation) ClearedFields() []string {
+	return nil
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *CatalogRunMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *CatalogRunMutation) ClearField(name string) error {
+	return fmt.Errorf("unknown CatalogRun nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *CatalogRunMutation) ResetField(name string) error {
+	switch name {
+	case catalogrun.FieldCatalogID:
+		m.ResetCatalogID()
+		return nil
+	case catalogrun.FieldTicketID:
+		m.ResetTicketID()
+		return nil
+	case catalogrun.FieldSteps:
+		m.ResetSteps()
+		return nil
+	case catalogrun.FieldHeld:
+		m.ResetHeld()
+		return nil
+	}
+	return fmt.Errorf("unknown CatalogRun field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *CatalogRunMutation) AddedEdges() []string {
+	edges := make([]string, 0, 1)
+	if m.ticket != nil {
+		edges = append(edges, catalogrun.EdgeTicket)
+	}
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *CatalogRunMutation) AddedIDs(name string) []ent.Value {
+	switch name {
+	case catalogrun.EdgeTicket:
+		if id := m.ticket; id != nil {
+			return []ent.Value{*id}
+		}
+	}
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *CatalogRunMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 1)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *CatalogRunMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *CatalogRunMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 1)
+	if m.clearedticket {
+		edges = append(edges, catalogrun.EdgeTicket)
+	}
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *CatalogRunMutation) EdgeCleared(name string) bool {
+	switch name {
+	case catalogrun.EdgeTicket:
+		return m.clearedticket
+	}
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *CatalogRunMutation) ClearEdge(name string) error {
+	switch name {
+	case catalogrun.EdgeTicket:
+		m.ClearTicket()
+		return nil
+	}
+	return fmt.Errorf("unknown CatalogRun unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *CatalogRunMutation) ResetEdge(name string) error {
+	switch name {
+	case catalogrun.EdgeTicket:
+		m.ResetTicket()
+		return nil
+	}
+	return fmt.Errorf("unknown CatalogRun edge %s", name)
 }
 
 // CollectionMutation represents an operation that mutates the Collection nodes in the graph.
@@ -6456,6 +7703,1450 @@ func (m *DeliveryMutation) ResetEdge(name string) error {
 	return fmt.Errorf("unknown Delivery edge %s", name)
 }
 
+// EntryMutation represents an operation that mutates the Entry nodes in the graph.
+type EntryMutation struct {
+	config
+	op             Op
+	typ            string
+	id             *int64
+	catalog_id     *uuid.UUID
+	key            *string
+	datestamp      *int64
+	adddatestamp   *int64
+	digest         *[]byte
+	harvested      *int64
+	addharvested   *int64
+	stage          *int
+	addstage       *int
+	class          *string
+	note           *string
+	record_id      *int64
+	addrecord_id   *int64
+	live           *bool
+	argot_id       *string
+	former_ids     *string
+	availability   *string
+	looked_up      *int64
+	addlooked_up   *int64
+	lookup_due     *int64
+	addlookup_due  *int64
+	lookup_problem *string
+	clearedFields  map[string]struct{}
+	done           bool
+	oldValue       func(context.Context) (*Entry, error)
+	predicates     []predicate.Entry
+}
+
+var _ ent.Mutation = (*EntryMutation)(nil)
+
+// entryOption allows management of the mutation configuration using functional options.
+type entryOption func(*EntryMutation)
+
+// newEntryMutation creates new mutation for the Entry entity.
+func newEntryMutation(c config, op Op, opts ...entryOption) *EntryMutation {
+	m := &EntryMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeEntry,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withEntryID sets the ID field of the mutation.
+func withEntryID(id int64) entryOption {
+	return func(m *EntryMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *Entry
+		)
+		m.oldValue = func(ctx context.Context) (*Entry, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().Entry.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withEntry sets the old Entry of the mutation.
+func withEntry(node *Entry) entryOption {
+	return func(m *EntryMutation) {
+		m.oldValue = func(context.Context) (*Entry, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m EntryMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m EntryMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// SetID sets the value of the id field. Note that this
+// operation is only accepted on creation of Entry entities.
+func (m *EntryMutation) SetID(id int64) {
+	m.id = &id
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *EntryMutation) ID() (id int64, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *EntryMutation) IDs(ctx context.Context) ([]int64, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []int64{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().Entry.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetCatalogID sets the "catalog_id" field.
+func (m *EntryMutation) SetCatalogID(u uuid.UUID) {
+	m.catalog_id = &u
+}
+
+// CatalogID returns the value of the "catalog_id" field in the mutation.
+func (m *EntryMutation) CatalogID() (r uuid.UUID, exists bool) {
+	v := m.catalog_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldCatalogID returns the old "catalog_id" field's value of the Entry entity.
+// If the Entry object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *EntryMutation) OldCatalogID(ctx context.Context) (v uuid.UUID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldCatalogID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldCatalogID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldCatalogID: %w", err)
+	}
+	return oldValue.CatalogID, nil
+}
+
+// ResetCatalogID resets all changes to the "catalog_id" field.
+func (m *EntryMutation) ResetCatalogID() {
+	m.catalog_id = nil
+}
+
+// SetKey sets the "key" field.
+func (m *EntryMutation) SetKey(s string) {
+	m.key = &s
+}
+
+// Key returns the value of the "key" field in the mutation.
+func (m *EntryMutation) Key() (r string, exists bool) {
+	v := m.key
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldKey returns the old "key" field's value of the Entry entity.
+// If the Entry object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *EntryMutation) OldKey(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldKey is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldKey requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldKey: %w", err)
+	}
+	return oldValue.Key, nil
+}
+
+// ResetKey resets all changes to the "key" field.
+func (m *EntryMutation) ResetKey() {
+	m.key = nil
+}
+
+// SetDatestamp sets the "datestamp" field.
+func (m *EntryMutation) SetDatestamp(i int64) {
+	m.datestamp = &i
+	m.adddatestamp = nil
+}
+
+// Datestamp returns the value of the "datestamp" field in the mutation.
+func (m *EntryMutation) Datestamp() (r int64, exists bool) {
+	v := m.datestamp
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldDatestamp returns the old "datestamp" field's value of the Entry entity.
+// If the Entry object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *EntryMutation) OldDatestamp(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldDatestamp is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldDatestamp requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldDatestamp: %w", err)
+	}
+	return oldValue.Datestamp, nil
+}
+
+// AddDatestamp adds i to the "datestamp" field.
+func (m *EntryMutation) AddDatestamp(i int64) {
+	if m.adddatestamp != nil {
+		*m.adddatestamp += i
+	} else {
+		m.adddatestamp = &i
+	}
+}
+
+// AddedDatestamp returns the value that was added to the "datestamp" field in this mutation.
+func (m *EntryMutation) AddedDatestamp() (r int64, exists bool) {
+	v := m.adddatestamp
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetDatestamp resets all changes to the "datestamp" field.
+func (m *EntryMutation) ResetDatestamp() {
+	m.datestamp = nil
+	m.adddatestamp = nil
+}
+
+// SetDigest sets the "digest" field.
+func (m *EntryMutation) SetDigest(b []byte) {
+	m.digest = &b
+}
+
+// Digest returns the value of the "digest" field in the mutation.
+func (m *EntryMutation) Digest() (r []byte, exists bool) {
+	v := m.digest
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldDigest returns the old "digest" field's value of the Entry entity.
+// If the Entry object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *EntryMutation) OldDigest(ctx context.Context) (v []byte, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldDigest is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldDigest requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldDigest: %w", err)
+	}
+	return oldValue.Digest, nil
+}
+
+// ClearDigest clears the value of the "digest" field.
+func (m *EntryMutation) ClearDigest() {
+	m.digest = nil
+	m.clearedFields[entry.FieldDigest] = struct{}{}
+}
+
+// DigestCleared returns if the "digest" field was cleared in this mutation.
+func (m *EntryMutation) DigestCleared() bool {
+	_, ok := m.clearedFields[entry.FieldDigest]
+	return ok
+}
+
+// ResetDigest resets all changes to the "digest" field.
+func (m *EntryMutation) ResetDigest() {
+	m.digest = nil
+	delete(m.clearedFields, entry.FieldDigest)
+}
+
+// SetHarvested sets the "harvested" field.
+func (m *EntryMutation) SetHarvested(i int64) {
+	m.harvested = &i
+	m.addharvested = nil
+}
+
+// Harvested returns the value of the "harvested" field in the mutation.
+func (m *EntryMutation) Harvested() (r int64, exists bool) {
+	v := m.harvested
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldHarvested returns the old "harvested" field's value of the Entry entity.
+// If the Entry object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *EntryMutation) OldHarvested(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldHarvested is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldHarvested requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldHarvested: %w", err)
+	}
+	return oldValue.Harvested, nil
+}
+
+// AddHarvested adds i to the "harvested" field.
+func (m *EntryMutation) AddHarvested(i int64) {
+	if m.addharvested != nil {
+		*m.addharvested += i
+	} else {
+		m.addharvested = &i
+	}
+}
+
+// AddedHarvested returns the value that was added to the "harvested" field in this mutation.
+func (m *EntryMutation) AddedHarvested() (r int64, exists bool) {
+	v := m.addharvested
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetHarvested resets all changes to the "harvested" field.
+func (m *EntryMutation) ResetHarvested() {
+	m.harvested = nil
+	m.addharvested = nil
+}
+
+// SetStage sets the "stage" field.
+func (m *EntryMutation) SetStage(i int) {
+	m.stage = &i
+	m.addstage = nil
+}
+
+// Stage returns the value of the "stage" field in the mutation.
+func (m *EntryMutation) Stage() (r int, exists bool) {
+	v := m.stage
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldStage returns the old "stage" field's value of the Entry entity.
+// If the Entry object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *EntryMutation) OldStage(ctx context.Context) (v *int, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldStage is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldStage requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldStage: %w", err)
+	}
+	return oldValue.Stage, nil
+}
+
+// AddStage adds i to the "stage" field.
+func (m *EntryMutation) AddStage(i int) {
+	if m.addstage != nil {
+		*m.addstage += i
+	} else {
+		m.addstage = &i
+	}
+}
+
+// AddedStage returns the value that was added to the "stage" field in this mutation.
+func (m *EntryMutation) AddedStage() (r int, exists bool) {
+	v := m.addstage
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ClearStage clears the value of the "stage" field.
+func (m *EntryMutation) ClearStage() {
+	m.stage = nil
+	m.addstage = nil
+	m.clearedFields[entry.FieldStage] = struct{}{}
+}
+
+// StageCleared returns if the "stage" field was cleared in this mutation.
+func (m *EntryMutation) StageCleared() bool {
+	_, ok := m.clearedFields[entry.FieldStage]
+	return ok
+}
+
+// ResetStage resets all changes to the "stage" field.
+func (m *EntryMutation) ResetStage() {
+	m.stage = nil
+	m.addstage = nil
+	delete(m.clearedFields, entry.FieldStage)
+}
+
+// SetClass sets the "class" field.
+func (m *EntryMutation) SetClass(s string) {
+	m.class = &s
+}
+
+// Class returns the value of the "class" field in the mutation.
+func (m *EntryMutation) Class() (r string, exists bool) {
+	v := m.class
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldClass returns the old "class" field's value of the Entry entity.
+// If the Entry object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *EntryMutation) OldClass(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldClass is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldClass requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldClass: %w", err)
+	}
+	return oldValue.Class, nil
+}
+
+// ResetClass resets all changes to the "class" field.
+func (m *EntryMutation) ResetClass() {
+	m.class = nil
+}
+
+// SetNote sets the "note" field.
+func (m *EntryMutation) SetNote(s string) {
+	m.note = &s
+}
+
+// Note returns the value of the "note" field in the mutation.
+func (m *EntryMutation) Note() (r string, exists bool) {
+	v := m.note
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldNote returns the old "note" field's value of the Entry entity.
+// If the Entry object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *EntryMutation) OldNote(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldNote is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldNote requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldNote: %w", err)
+	}
+	return oldValue.Note, nil
+}
+
+// ResetNote resets all changes to the "note" field.
+func (m *EntryMutation) ResetNote() {
+	m.note = nil
+}
+
+// SetRecordID sets the "record_id" field.
+func (m *EntryMutation) SetRecordID(i int64) {
+	m.record_id = &i
+	m.addrecord_id = nil
+}
+
+// RecordID returns the value of the "record_id" field in the mutation.
+func (m *EntryMutation) RecordID() (r int64, exists bool) {
+	v := m.record_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldRecordID returns the old "record_id" field's value of the Entry entity.
+// If the Entry object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *EntryMutation) OldRecordID(ctx context.Context) (v *int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldRecordID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldRecordID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldRecordID: %w", err)
+	}
+	return oldValue.RecordID, nil
+}
+
+// AddRecordID adds i to the "record_id" field.
+func (m *EntryMutation) AddRecordID(i int64) {
+	if m.addrecord_id != nil {
+		*m.addrecord_id += i
+	} else {
+		m.addrecord_id = &i
+	}
+}
+
+// AddedRecordID returns the value that was added to the "record_id" field in this mutation.
+func (m *EntryMutation) AddedRecordID() (r int64, exists bool) {
+	v := m.addrecord_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ClearRecordID clears the value of the "record_id" field.
+func (m *EntryMutation) ClearRecordID() {
+	m.record_id = nil
+	m.addrecord_id = nil
+	m.clearedFields[entry.FieldRecordID] = struct{}{}
+}
+
+// RecordIDCleared returns if the "record_id" field was cleared in this mutation.
+func (m *EntryMutation) RecordIDCleared() bool {
+	_, ok := m.clearedFields[entry.FieldRecordID]
+	return ok
+}
+
+// ResetRecordID resets all changes to the "record_id" field.
+func (m *EntryMutation) ResetRecordID() {
+	m.record_id = nil
+	m.addrecord_id = nil
+	delete(m.clearedFields, entry.FieldRecordID)
+}
+
+// SetLive sets the "live" field.
+func (m *EntryMutation) SetLive(b bool) {
+	m.live = &b
+}
+
+// Live returns the value of the "live" field in the mutation.
+func (m *EntryMutation) Live() (r bool, exists bool) {
+	v := m.live
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldLive returns the old "live" field's value of the Entry entity.
+// If the Entry object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *EntryMutation) OldLive(ctx context.Context) (v bool, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldLive is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldLive requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldLive: %w", err)
+	}
+	return oldValue.Live, nil
+}
+
+// ResetLive resets all changes to the "live" field.
+func (m *EntryMutation) ResetLive() {
+	m.live = nil
+}
+
+// SetArgotID sets the "argot_id" field.
+func (m *EntryMutation) SetArgotID(s string) {
+	m.argot_id = &s
+}
+
+// ArgotID returns the value of the "argot_id" field in the mutation.
+func (m *EntryMutation) ArgotID() (r string, exists bool) {
+	v := m.argot_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldArgotID returns the old "argot_id" field's value of the Entry entity.
+// If the Entry object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *EntryMutation) OldArgotID(ctx context.Context) (v *string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldArgotID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldArgotID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldArgotID: %w", err)
+	}
+	return oldValue.ArgotID, nil
+}
+
+// ClearArgotID clears the value of the "argot_id" field.
+func (m *EntryMutation) ClearArgotID() {
+	m.argot_id = nil
+	m.clearedFields[entry.FieldArgotID] = struct{}{}
+}
+
+// ArgotIDCleared returns if the "argot_id" field was cleared in this mutation.
+func (m *EntryMutation) ArgotIDCleared() bool {
+	_, ok := m.clearedFields[entry.FieldArgotID]
+	return ok
+}
+
+// ResetArgotID resets all changes to the "argot_id" field.
+func (m *EntryMutation) ResetArgotID() {
+	m.argot_id = nil
+	delete(m.clearedFields, entry.FieldArgotID)
+}
+
+// SetFormerIds sets the "former_ids" field.
+func (m *EntryMutation) SetFormerIds(s string) {
+	m.former_ids = &s
+}
+
+// FormerIds returns the value of the "former_ids" field in the mutation.
+func (m *EntryMutation) FormerIds() (r string, exists bool) {
+	v := m.former_ids
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldFormerIds returns the old "former_ids" field's value of the Entry entity.
+// If the Entry object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *EntryMutation) OldFormerIds(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldFormerIds is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldFormerIds requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldFormerIds: %w", err)
+	}
+	return oldValue.FormerIds, nil
+}
+
+// ResetFormerIds resets all changes to the "former_ids" field.
+func (m *EntryMutation) ResetFormerIds() {
+	m.former_ids = nil
+}
+
+// SetAvailability sets the "availability" field.
+func (m *EntryMutation) SetAvailability(s string) {
+	m.availability = &s
+}
+
+// Availability returns the value of the "availability" field in the mutation.
+func (m *EntryMutation) Availability() (r string, exists bool) {
+	v := m.availability
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldAvailability returns the old "availability" field's value of the Entry entity.
+// If the Entry object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *EntryMutation) OldAvailability(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldAvailability is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldAvailability requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldAvailability: %w", err)
+	}
+	return oldValue.Availability, nil
+}
+
+// ResetAvailability resets all changes to the "availability" field.
+func (m *EntryMutation) ResetAvailability() {
+	m.availability = nil
+}
+
+// SetLookedUp sets the "looked_up" field.
+func (m *EntryMutation) SetLookedUp(i int64) {
+	m.looked_up = &i
+	m.addlooked_up = nil
+}
+
+// LookedUp returns the value of the "looked_up" field in the mutation.
+func (m *EntryMutation) LookedUp() (r int64, exists bool) {
+	v := m.looked_up
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldLookedUp returns the old "looked_up" field's value of the Entry entity.
+// If the Entry object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *EntryMutation) OldLookedUp(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldLookedUp is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldLookedUp requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldLookedUp: %w", err)
+	}
+	return oldValue.LookedUp, nil
+}
+
+// AddLookedUp adds i to the "looked_up" field.
+func (m *EntryMutation) AddLookedUp(i int64) {
+	if m.addlooked_up != nil {
+		*m.addlooked_up += i
+	} else {
+		m.addlooked_up = &i
+	}
+}
+
+// AddedLookedUp returns the value that was added to the "looked_up" field in this mutation.
+func (m *EntryMutation) AddedLookedUp() (r int64, exists bool) {
+	v := m.addlooked_up
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetLookedUp resets all changes to the "looked_up" field.
+func (m *EntryMutation) ResetLookedUp() {
+	m.looked_up = nil
+	m.addlooked_up = nil
+}
+
+// SetLookupDue sets the "lookup_due" field.
+func (m *EntryMutation) SetLookupDue(i int64) {
+	m.lookup_due = &i
+	m.addlookup_due = nil
+}
+
+// LookupDue returns the value of the "lookup_due" field in the mutation.
+func (m *EntryMutation) LookupDue() (r int64, exists bool) {
+	v := m.lookup_due
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldLookupDue returns the old "lookup_due" field's value of the Entry entity.
+// If the Entry object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *EntryMutation) OldLookupDue(ctx context.Context) (v *int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldLookupDue is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldLookupDue requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldLookupDue: %w", err)
+	}
+	return oldValue.LookupDue, nil
+}
+
+// AddLookupDue adds i to the "lookup_due" field.
+func (m *EntryMutation) AddLookupDue(i int64) {
+	if m.addlookup_due != nil {
+		*m.addlookup_due += i
+	} else {
+		m.addlookup_due = &i
+	}
+}
+
+// AddedLookupDue returns the value that was added to the "lookup_due" field in this mutation.
+func (m *EntryMutation) AddedLookupDue() (r int64, exists bool) {
+	v := m.addlookup_due
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ClearLookupDue clears the value of the "lookup_due" field.
+func (m *EntryMutation) ClearLookupDue() {
+	m.lookup_due = nil
+	m.addlookup_due = nil
+	m.clearedFields[entry.FieldLookupDue] = struct{}{}
+}
+
+// LookupDueCleared returns if the "lookup_due" field was cleared in this mutation.
+func (m *EntryMutation) LookupDueCleared() bool {
+	_, ok := m.clearedFields[entry.FieldLookupDue]
+	return ok
+}
+
+// ResetLookupDue resets all changes to the "lookup_due" field.
+func (m *EntryMutation) ResetLookupDue() {
+	m.lookup_due = nil
+	m.addlookup_due = nil
+	delete(m.clearedFields, entry.FieldLookupDue)
+}
+
+// SetLookupProblem sets the "lookup_problem" field.
+func (m *EntryMutation) SetLookupProblem(s string) {
+	m.lookup_problem = &s
+}
+
+// LookupProblem returns the value of the "lookup_problem" field in the mutation.
+func (m *EntryMutation) LookupProblem() (r string, exists bool) {
+	v := m.lookup_problem
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldLookupProblem returns the old "lookup_problem" field's value of the Entry entity.
+// If the Entry object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *EntryMutation) OldLookupProblem(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldLookupProblem is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldLookupProblem requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldLookupProblem: %w", err)
+	}
+	return oldValue.LookupProblem, nil
+}
+
+// ResetLookupProblem resets all changes to the "lookup_problem" field.
+func (m *EntryMutation) ResetLookupProblem() {
+	m.lookup_problem = nil
+}
+
+// Where appends a list predicates to the EntryMutation builder.
+func (m *EntryMutation) Where(ps ...predicate.Entry) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the EntryMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *EntryMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.Entry, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *EntryMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *EntryMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (Entry).
+func (m *EntryMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *EntryMutation) Fields() []string {
+	fields := make([]string, 0, 16)
+	if m.catalog_id != nil {
+		fields = append(fields, entry.FieldCatalogID)
+	}
+	if m.key != nil {
+		fields = append(fields, entry.FieldKey)
+	}
+	if m.datestamp != nil {
+		fields = append(fields, entry.FieldDatestamp)
+	}
+	if m.digest != nil {
+		fields = append(fields, entry.FieldDigest)
+	}
+	if m.harvested != nil {
+		fields = append(fields, entry.FieldHarvested)
+	}
+	if m.stage != nil {
+		fields = append(fields, entry.FieldStage)
+	}
+	if m.class != nil {
+		fields = append(fields, entry.FieldClass)
+	}
+	if m.note != nil {
+		fields = append(fields, entry.FieldNote)
+	}
+	if m.record_id != nil {
+		fields = append(fields, entry.FieldRecordID)
+	}
+	if m.live != nil {
+		fields = append(fields, entry.FieldLive)
+	}
+	if m.argot_id != nil {
+		fields = append(fields, entry.FieldArgotID)
+	}
+	if m.former_ids != nil {
+		fields = append(fields, entry.FieldFormerIds)
+	}
+	if m.availability != nil {
+		fields = append(fields, entry.FieldAvailability)
+	}
+	if m.looked_up != nil {
+		fields = append(fields, entry.FieldLookedUp)
+	}
+	if m.lookup_due != nil {
+		fields = append(fields, entry.FieldLookupDue)
+	}
+	if m.lookup_problem != nil {
+		fields = append(fields, entry.FieldLookupProblem)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *EntryMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case entry.FieldCatalogID:
+		return m.CatalogID()
+	case entry.FieldKey:
+		return m.Key()
+	case entry.FieldDatestamp:
+		return m.Datestamp()
+	case entry.FieldDigest:
+		return m.Digest()
+	case entry.FieldHarvested:
+		return m.Harvested()
+	case entry.FieldStage:
+		return m.Stage()
+	case entry.FieldClass:
+		return m.Class()
+	case entry.FieldNote:
+		return m.Note()
+	case entry.FieldRecordID:
+		return m.RecordID()
+	case entry.FieldLive:
+		return m.Live()
+	case entry.FieldArgotID:
+		return m.ArgotID()
+	case entry.FieldFormerIds:
+		return m.FormerIds()
+	case entry.FieldAvailability:
+		return m.Availability()
+	case entry.FieldLookedUp:
+		return m.LookedUp()
+	case entry.FieldLookupDue:
+		return m.LookupDue()
+	case entry.FieldLookupProblem:
+		return m.LookupProblem()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *EntryMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case entry.FieldCatalogID:
+		return m.OldCatalogID(ctx)
+	case entry.FieldKey:
+		return m.OldKey(ctx)
+	case entry.FieldDatestamp:
+		return m.OldDatestamp(ctx)
+	case entry.FieldDigest:
+		return m.OldDigest(ctx)
+	case entry.FieldHarvested:
+		return m.OldHarvested(ctx)
+	case entry.FieldStage:
+		return m.OldStage(ctx)
+	case entry.FieldClass:
+		return m.OldClass(ctx)
+	case entry.FieldNote:
+		return m.OldNote(ctx)
+	case entry.FieldRecordID:
+		return m.OldRecordID(ctx)
+	case entry.FieldLive:
+		return m.OldLive(ctx)
+	case entry.FieldArgotID:
+		return m.OldArgotID(ctx)
+	case entry.FieldFormerIds:
+		return m.OldFormerIds(ctx)
+	case entry.FieldAvailability:
+		return m.OldAvailability(ctx)
+	case entry.FieldLookedUp:
+		return m.OldLookedUp(ctx)
+	case entry.FieldLookupDue:
+		return m.OldLookupDue(ctx)
+	case entry.FieldLookupProblem:
+		return m.OldLookupProblem(ctx)
+	}
+	return nil, fmt.Errorf("unknown Entry field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *EntryMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case entry.FieldCatalogID:
+		v, ok := value.(uuid.UUID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetCatalogID(v)
+		return nil
+	case entry.FieldKey:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetKey(v)
+		return nil
+	case entry.FieldDatestamp:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetDatestamp(v)
+		return nil
+	case entry.FieldDigest:
+		v, ok := value.([]byte)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetDigest(v)
+		return nil
+	case entry.FieldHarvested:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetHarvested(v)
+		return nil
+	case entry.FieldStage:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetStage(v)
+		return nil
+	case entry.FieldClass:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetClass(v)
+		return nil
+	case entry.FieldNote:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetNote(v)
+		return nil
+	case entry.FieldRecordID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetRecordID(v)
+		return nil
+	case entry.FieldLive:
+		v, ok := value.(bool)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetLive(v)
+		return nil
+	case entry.FieldArgotID:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetArgotID(v)
+		return nil
+	case entry.FieldFormerIds:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetFormerIds(v)
+		return nil
+	case entry.FieldAvailability:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetAvailability(v)
+		return nil
+	case entry.FieldLookedUp:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetLookedUp(v)
+		return nil
+	case entry.FieldLookupDue:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetLookupDue(v)
+		return nil
+	case entry.FieldLookupProblem:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetLookupProblem(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Entry field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *EntryMutation) AddedFields() []string {
+	var fields []string
+	if m.adddatestamp != nil {
+		fields = append(fields, entry.FieldDatestamp)
+	}
+	if m.addharvested != nil {
+		fields = append(fields, entry.FieldHarvested)
+	}
+	if m.addstage != nil {
+		fields = append(fields, entry.FieldStage)
+	}
+	if m.addrecord_id != nil {
+		fields = append(fields, entry.FieldRecordID)
+	}
+	if m.addlooked_up != nil {
+		fields = append(fields, entry.FieldLookedUp)
+	}
+	if m.addlookup_due != nil {
+		fields = append(fields, entry.FieldLookupDue)
+	}
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *EntryMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case entry.FieldDatestamp:
+		return m.AddedDatestamp()
+	case entry.FieldHarvested:
+		return m.AddedHarvested()
+	case entry.FieldStage:
+		return m.AddedStage()
+	case entry.FieldRecordID:
+		return m.AddedRecordID()
+	case entry.FieldLookedUp:
+		return m.AddedLookedUp()
+	case entry.FieldLookupDue:
+		return m.AddedLookupDue()
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *EntryMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	case entry.FieldDatestamp:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddDatestamp(v)
+		return nil
+	case entry.FieldHarvested:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddHarvested(v)
+		return nil
+	case entry.FieldStage:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddStage(v)
+		return nil
+	case entry.FieldRecordID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddRecordID(v)
+		return nil
+	case entry.FieldLookedUp:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddLookedUp(v)
+		return nil
+	case entry.FieldLookupDue:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddLookupDue(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Entry numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *EntryMutation) ClearedFields() []string {
+	var fields []string
+	if m.FieldCleared(entry.FieldDigest) {
+		fields = append(fields, entry.FieldDigest)
+	}
+	if m.FieldCleared(entry.FieldStage) {
+		fields = append(fields, entry.FieldStage)
+	}
+	if m.FieldCleared(entry.FieldRecordID) {
+		fields = append(fields, entry.FieldRecordID)
+	}
+	if m.FieldCleared(entry.FieldArgotID) {
+		fields = append(fields, entry.FieldArgotID)
+	}
+	if m.FieldCleared(entry.FieldLookupDue) {
+		fields = append(fields, entry.FieldLookupDue)
+	}
+	return fields
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *EntryMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *EntryMutation) ClearField(name string) error {
+	switch name {
+	case entry.FieldDigest:
+		m.ClearDigest()
+		return nil
+	case entry.FieldStage:
+		m.ClearStage()
+		return nil
+	case entry.FieldRecordID:
+		m.ClearRecordID()
+		return nil
+	case entry.FieldArgotID:
+		m.ClearArgotID()
+		return nil
+	case entry.FieldLookupDue:
+		m.ClearLookupDue()
+		return nil
+	}
+	return fmt.Errorf("unknown Entry nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *EntryMutation) ResetField(name string) error {
+	switch name {
+	case entry.FieldCatalogID:
+		m.ResetCatalogID()
+		return nil
+	case entry.FieldKey:
+		m.ResetKey()
+		return nil
+	case entry.FieldDatestamp:
+		m.ResetDatestamp()
+		return nil
+	case entry.FieldDigest:
+		m.ResetDigest()
+		return nil
+	case entry.FieldHarvested:
+		m.ResetHarvested()
+		return nil
+	case entry.FieldStage:
+		m.ResetStage()
+		return nil
+	case entry.FieldClass:
+		m.ResetClass()
+		return nil
+	case entry.FieldNote:
+		m.ResetNote()
+		return nil
+	case entry.FieldRecordID:
+		m.ResetRecordID()
+		return nil
+	case entry.FieldLive:
+		m.ResetLive()
+		return nil
+	case entry.FieldArgotID:
+		m.ResetArgotID()
+		return nil
+	case entry.FieldFormerIds:
+		m.ResetFormerIds()
+		return nil
+	case entry.FieldAvailability:
+		m.ResetAvailability()
+		return nil
+	case entry.FieldLookedUp:
+		m.ResetLookedUp()
+		return nil
+	case entry.FieldLookupDue:
+		m.ResetLookupDue()
+		return nil
+	case entry.FieldLookupProblem:
+		m.ResetLookupProblem()
+		return nil
+	}
+	return fmt.Errorf("unknown Entry field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *EntryMutation) AddedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *EntryMutation) AddedIDs(name string) []ent.Value {
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *EntryMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *EntryMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *EntryMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *EntryMutation) EdgeCleared(name string) bool {
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *EntryMutation) ClearEdge(name string) error {
+	return fmt.Errorf("unknown Entry unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *EntryMutation) ResetEdge(name string) error {
+	return fmt.Errorf("unknown Entry edge %s", name)
+}
+
 // EpochMutation represents an operation that mutates the Epoch nodes in the graph.
 type EpochMutation struct {
 	config
@@ -7970,6 +10661,338 @@ func (m *FormerRecordMutation) ClearEdge(name string) error {
 // It returns an error if the edge is not defined in the schema.
 func (m *FormerRecordMutation) ResetEdge(name string) error {
 	return fmt.Errorf("unknown FormerRecord edge %s", name)
+}
+
+// HarvestMutation represents an operation that mutates the Harvest nodes in the graph.
+type HarvestMutation struct {
+	config
+	op            Op
+	typ           string
+	id            *int64
+	xml           *[]byte
+	clearedFields map[string]struct{}
+	done          bool
+	oldValue      func(context.Context) (*Harvest, error)
+	predicates    []predicate.Harvest
+}
+
+var _ ent.Mutation = (*HarvestMutation)(nil)
+
+// harvestOption allows management of the mutation configuration using functional options.
+type harvestOption func(*HarvestMutation)
+
+// newHarvestMutation creates new mutation for the Harvest entity.
+func newHarvestMutation(c config, op Op, opts ...harvestOption) *HarvestMutation {
+	m := &HarvestMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeHarvest,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withHarvestID sets the ID field of the mutation.
+func withHarvestID(id int64) harvestOption {
+	return func(m *HarvestMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *Harvest
+		)
+		m.oldValue = func(ctx context.Context) (*Harvest, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().Harvest.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withHarvest sets the old Harvest of the mutation.
+func withHarvest(node *Harvest) harvestOption {
+	return func(m *HarvestMutation) {
+		m.oldValue = func(context.Context) (*Harvest, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m HarvestMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m HarvestMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// SetID sets the value of the id field. Note that this
+// operation is only accepted on creation of Harvest entities.
+func (m *HarvestMutation) SetID(id int64) {
+	m.id = &id
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *HarvestMutation) ID() (id int64, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *HarvestMutation) IDs(ctx context.Context) ([]int64, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []int64{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().Harvest.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetXML sets the "xml" field.
+func (m *HarvestMutation) SetXML(b []byte) {
+	m.xml = &b
+}
+
+// XML returns the value of the "xml" field in the mutation.
+func (m *HarvestMutation) XML() (r []byte, exists bool) {
+	v := m.xml
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldXML returns the old "xml" field's value of the Harvest entity.
+// If the Harvest object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *HarvestMutation) OldXML(ctx context.Context) (v []byte, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldXML is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldXML requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldXML: %w", err)
+	}
+	return oldValue.XML, nil
+}
+
+// ResetXML resets all changes to the "xml" field.
+func (m *HarvestMutation) ResetXML() {
+	m.xml = nil
+}
+
+// Where appends a list predicates to the HarvestMutation builder.
+func (m *HarvestMutation) Where(ps ...predicate.Harvest) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the HarvestMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *HarvestMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.Harvest, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *HarvestMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *HarvestMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (Harvest).
+func (m *HarvestMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *HarvestMutation) Fields() []string {
+	fields := make([]string, 0, 1)
+	if m.xml != nil {
+		fields = append(fields, harvest.FieldXML)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *HarvestMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case harvest.FieldXML:
+		return m.XML()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *HarvestMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case harvest.FieldXML:
+		return m.OldXML(ctx)
+	}
+	return nil, fmt.Errorf("unknown Harvest field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *HarvestMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case harvest.FieldXML:
+		v, ok := value.([]byte)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetXML(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Harvest field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *HarvestMutation) AddedFields() []string {
+	return nil
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *HarvestMutation) AddedField(name string) (ent.Value, bool) {
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *HarvestMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	}
+	return fmt.Errorf("unknown Harvest numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *HarvestMutation) ClearedFields() []string {
+	return nil
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *HarvestMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *HarvestMutation) ClearField(name string) error {
+	return fmt.Errorf("unknown Harvest nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *HarvestMutation) ResetField(name string) error {
+	switch name {
+	case harvest.FieldXML:
+		m.ResetXML()
+		return nil
+	}
+	return fmt.Errorf("unknown Harvest field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *HarvestMutation) AddedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *HarvestMutation) AddedIDs(name string) []ent.Value {
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *HarvestMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *HarvestMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *HarvestMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *HarvestMutation) EdgeCleared(name string) bool {
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *HarvestMutation) ClearEdge(name string) error {
+	return fmt.Errorf("unknown Harvest unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *HarvestMutation) ResetEdge(name string) error {
+	return fmt.Errorf("unknown Harvest edge %s", name)
 }
 
 // HoldingMutation represents an operation that mutates the Holding nodes in the graph.
@@ -14033,6 +17056,440 @@ func (m *PictureMutation) ResetEdge(name string) error {
 	return fmt.Errorf("unknown Picture edge %s", name)
 }
 
+// PrimoIDMutation represents an operation that mutates the PrimoID nodes in the graph.
+type PrimoIDMutation struct {
+	config
+	op            Op
+	typ           string
+	id            *int
+	catalog_id    *uuid.UUID
+	number        *string
+	mms_id        *string
+	clearedFields map[string]struct{}
+	done          bool
+	oldValue      func(context.Context) (*PrimoID, error)
+	predicates    []predicate.PrimoID
+}
+
+var _ ent.Mutation = (*PrimoIDMutation)(nil)
+
+// primoidOption allows management of the mutation configuration using functional options.
+type primoidOption func(*PrimoIDMutation)
+
+// newPrimoIDMutation creates new mutation for the PrimoID entity.
+func newPrimoIDMutation(c config, op Op, opts ...primoidOption) *PrimoIDMutation {
+	m := &PrimoIDMutation{
+		config:        c,
+		op:            op,
+		typ:           TypePrimoID,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withPrimoIDID sets the ID field of the mutation.
+func withPrimoIDID(id int) primoidOption {
+	return func(m *PrimoIDMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *PrimoID
+		)
+		m.oldValue = func(ctx context.Context) (*PrimoID, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().PrimoID.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withPrimoID sets the old PrimoID of the mutation.
+func withPrimoID(node *PrimoID) primoidOption {
+	return func(m *PrimoIDMutation) {
+		m.oldValue = func(context.Context) (*PrimoID, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m PrimoIDMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m PrimoIDMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *PrimoIDMutation) ID() (id int, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *PrimoIDMutation) IDs(ctx context.Context) ([]int, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []int{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().PrimoID.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetCatalogID sets the "catalog_id" field.
+func (m *PrimoIDMutation) SetCatalogID(u uuid.UUID) {
+	m.catalog_id = &u
+}
+
+// CatalogID returns the value of the "catalog_id" field in the mutation.
+func (m *PrimoIDMutation) CatalogID() (r uuid.UUID, exists bool) {
+	v := m.catalog_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldCatalogID returns the old "catalog_id" field's value of the PrimoID entity.
+// If the PrimoID object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PrimoIDMutation) OldCatalogID(ctx context.Context) (v uuid.UUID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldCatalogID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldCatalogID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldCatalogID: %w", err)
+	}
+	return oldValue.CatalogID, nil
+}
+
+// ResetCatalogID resets all changes to the "catalog_id" field.
+func (m *PrimoIDMutation) ResetCatalogID() {
+	m.catalog_id = nil
+}
+
+// SetNumber sets the "number" field.
+func (m *PrimoIDMutation) SetNumber(s string) {
+	m.number = &s
+}
+
+// Number returns the value of the "number" field in the mutation.
+func (m *PrimoIDMutation) Number() (r string, exists bool) {
+	v := m.number
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldNumber returns the old "number" field's value of the PrimoID entity.
+// If the PrimoID object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PrimoIDMutation) OldNumber(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldNumber is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldNumber requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldNumber: %w", err)
+	}
+	return oldValue.Number, nil
+}
+
+// ResetNumber resets all changes to the "number" field.
+func (m *PrimoIDMutation) ResetNumber() {
+	m.number = nil
+}
+
+// SetMmsID sets the "mms_id" field.
+func (m *PrimoIDMutation) SetMmsID(s string) {
+	m.mms_id = &s
+}
+
+// MmsID returns the value of the "mms_id" field in the mutation.
+func (m *PrimoIDMutation) MmsID() (r string, exists bool) {
+	v := m.mms_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldMmsID returns the old "mms_id" field's value of the PrimoID entity.
+// If the PrimoID object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PrimoIDMutation) OldMmsID(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldMmsID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldMmsID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldMmsID: %w", err)
+	}
+	return oldValue.MmsID, nil
+}
+
+// ResetMmsID resets all changes to the "mms_id" field.
+func (m *PrimoIDMutation) ResetMmsID() {
+	m.mms_id = nil
+}
+
+// Where appends a list predicates to the PrimoIDMutation builder.
+func (m *PrimoIDMutation) Where(ps ...predicate.PrimoID) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the PrimoIDMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *PrimoIDMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.PrimoID, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *PrimoIDMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *PrimoIDMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (PrimoID).
+func (m *PrimoIDMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *PrimoIDMutation) Fields() []string {
+	fields := make([]string, 0, 3)
+	if m.catalog_id != nil {
+		fields = append(fields, primoid.FieldCatalogID)
+	}
+	if m.number != nil {
+		fields = append(fields, primoid.FieldNumber)
+	}
+	if m.mms_id != nil {
+		fields = append(fields, primoid.FieldMmsID)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *PrimoIDMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case primoid.FieldCatalogID:
+		return m.CatalogID()
+	case primoid.FieldNumber:
+		return m.Number()
+	case primoid.FieldMmsID:
+		return m.MmsID()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *PrimoIDMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case primoid.FieldCatalogID:
+		return m.OldCatalogID(ctx)
+	case primoid.FieldNumber:
+		return m.OldNumber(ctx)
+	case primoid.FieldMmsID:
+		return m.OldMmsID(ctx)
+	}
+	return nil, fmt.Errorf("unknown PrimoID field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *PrimoIDMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case primoid.FieldCatalogID:
+		v, ok := value.(uuid.UUID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetCatalogID(v)
+		return nil
+	case primoid.FieldNumber:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetNumber(v)
+		return nil
+	case primoid.FieldMmsID:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetMmsID(v)
+		return nil
+	}
+	return fmt.Errorf("unknown PrimoID field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *PrimoIDMutation) AddedFields() []string {
+	return nil
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *PrimoIDMutation) AddedField(name string) (ent.Value, bool) {
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *PrimoIDMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	}
+	return fmt.Errorf("unknown PrimoID numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *PrimoIDMutation) ClearedFields() []string {
+	return nil
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *PrimoIDMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *PrimoIDMutation) ClearField(name string) error {
+	return fmt.Errorf("unknown PrimoID nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *PrimoIDMutation) ResetField(name string) error {
+	switch name {
+	case primoid.FieldCatalogID:
+		m.ResetCatalogID()
+		return nil
+	case primoid.FieldNumber:
+		m.ResetNumber()
+		return nil
+	case primoid.FieldMmsID:
+		m.ResetMmsID()
+		return nil
+	}
+	return fmt.Errorf("unknown PrimoID field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *PrimoIDMutation) AddedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *PrimoIDMutation) AddedIDs(name string) []ent.Value {
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *PrimoIDMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *PrimoIDMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *PrimoIDMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *PrimoIDMutation) EdgeCleared(name string) bool {
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *PrimoIDMutation) ClearEdge(name string) error {
+	return fmt.Errorf("unknown PrimoID unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *PrimoIDMutation) ResetEdge(name string) error {
+	return fmt.Errorf("unknown PrimoID edge %s", name)
+}
+
 // ProblemMutation represents an operation that mutates the Problem nodes in the graph.
 type ProblemMutation struct {
 	config
@@ -16649,6 +20106,638 @@ func (m *RecordMutation) ResetEdge(name string) error {
 		return nil
 	}
 	return fmt.Errorf("unknown Record edge %s", name)
+}
+
+// RejectionMutation represents an operation that mutates the Rejection nodes in the graph.
+type RejectionMutation struct {
+	config
+	op            Op
+	typ           string
+	id            *int
+	target_id     *uuid.UUID
+	record_id     *int64
+	addrecord_id  *int64
+	argot_id      *string
+	message       *string
+	resend        *bool
+	created_at    *time.Time
+	clearedFields map[string]struct{}
+	done          bool
+	oldValue      func(context.Context) (*Rejection, error)
+	predicates    []predicate.Rejection
+}
+
+var _ ent.Mutation = (*RejectionMutation)(nil)
+
+// rejectionOption allows management of the mutation configuration using functional options.
+type rejectionOption func(*RejectionMutation)
+
+// newRejectionMutation creates new mutation for the Rejection entity.
+func newRejectionMutation(c config, op Op, opts ...rejectionOption) *RejectionMutation {
+	m := &RejectionMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeRejection,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withRejectionID sets the ID field of the mutation.
+func withRejectionID(id int) rejectionOption {
+	return func(m *RejectionMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *Rejection
+		)
+		m.oldValue = func(ctx context.Context) (*Rejection, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().Rejection.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withRejection sets the old Rejection of the mutation.
+func withRejection(node *Rejection) rejectionOption {
+	return func(m *RejectionMutation) {
+		m.oldValue = func(context.Context) (*Rejection, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m RejectionMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m RejectionMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *RejectionMutation) ID() (id int, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *RejectionMutation) IDs(ctx context.Context) ([]int, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []int{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().Rejection.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetTargetID sets the "target_id" field.
+func (m *RejectionMutation) SetTargetID(u uuid.UUID) {
+	m.target_id = &u
+}
+
+// TargetID returns the value of the "target_id" field in the mutation.
+func (m *RejectionMutation) TargetID() (r uuid.UUID, exists bool) {
+	v := m.target_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldTargetID returns the old "target_id" field's value of the Rejection entity.
+// If the Rejection object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *RejectionMutation) OldTargetID(ctx context.Context) (v uuid.UUID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldTargetID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldTargetID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldTargetID: %w", err)
+	}
+	return oldValue.TargetID, nil
+}
+
+// ResetTargetID resets all changes to the "target_id" field.
+func (m *RejectionMutation) ResetTargetID() {
+	m.target_id = nil
+}
+
+// SetRecordID sets the "record_id" field.
+func (m *RejectionMutation) SetRecordID(i int64) {
+	m.record_id = &i
+	m.addrecord_id = nil
+}
+
+// RecordID returns the value of the "record_id" field in the mutation.
+func (m *RejectionMutation) RecordID() (r int64, exists bool) {
+	v := m.record_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldRecordID returns the old "record_id" field's value of the Rejection entity.
+// If the Rejection object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *RejectionMutation) OldRecordID(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldRecordID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldRecordID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldRecordID: %w", err)
+	}
+	return oldValue.RecordID, nil
+}
+
+// AddRecordID adds i to the "record_id" field.
+func (m *RejectionMutation) AddRecordID(i int64) {
+	if m.addrecord_id != nil {
+		*m.addrecord_id += i
+	} else {
+		m.addrecord_id = &i
+	}
+}
+
+// AddedRecordID returns the value that was added to the "record_id" field in this mutation.
+func (m *RejectionMutation) AddedRecordID() (r int64, exists bool) {
+	v := m.addrecord_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetRecordID resets all changes to the "record_id" field.
+func (m *RejectionMutation) ResetRecordID() {
+	m.record_id = nil
+	m.addrecord_id = nil
+}
+
+// SetArgotID sets the "argot_id" field.
+func (m *RejectionMutation) SetArgotID(s string) {
+	m.argot_id = &s
+}
+
+// ArgotID returns the value of the "argot_id" field in the mutation.
+func (m *RejectionMutation) ArgotID() (r string, exists bool) {
+	v := m.argot_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldArgotID returns the old "argot_id" field's value of the Rejection entity.
+// If the Rejection object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *RejectionMutation) OldArgotID(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldArgotID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldArgotID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldArgotID: %w", err)
+	}
+	return oldValue.ArgotID, nil
+}
+
+// ResetArgotID resets all changes to the "argot_id" field.
+func (m *RejectionMutation) ResetArgotID() {
+	m.argot_id = nil
+}
+
+// SetMessage sets the "message" field.
+func (m *RejectionMutation) SetMessage(s string) {
+	m.message = &s
+}
+
+// Message returns the value of the "message" field in the mutation.
+func (m *RejectionMutation) Message() (r string, exists bool) {
+	v := m.message
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldMessage returns the old "message" field's value of the Rejection entity.
+// If the Rejection object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *RejectionMutation) OldMessage(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldMessage is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldMessage requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldMessage: %w", err)
+	}
+	return oldValue.Message, nil
+}
+
+// ResetMessage resets all changes to the "message" field.
+func (m *RejectionMutation) ResetMessage() {
+	m.message = nil
+}
+
+// SetResend sets the "resend" field.
+func (m *RejectionMutation) SetResend(b bool) {
+	m.resend = &b
+}
+
+// Resend returns the value of the "resend" field in the mutation.
+func (m *RejectionMutation) Resend() (r bool, exists bool) {
+	v := m.resend
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldResend returns the old "resend" field's value of the Rejection entity.
+// If the Rejection object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *RejectionMutation) OldResend(ctx context.Context) (v bool, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldResend is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldResend requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldResend: %w", err)
+	}
+	return oldValue.Resend, nil
+}
+
+// ResetResend resets all changes to the "resend" field.
+func (m *RejectionMutation) ResetResend() {
+	m.resend = nil
+}
+
+// SetCreatedAt sets the "created_at" field.
+func (m *RejectionMutation) SetCreatedAt(t time.Time) {
+	m.created_at = &t
+}
+
+// CreatedAt returns the value of the "created_at" field in the mutation.
+func (m *RejectionMutation) CreatedAt() (r time.Time, exists bool) {
+	v := m.created_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldCreatedAt returns the old "created_at" field's value of the Rejection entity.
+// If the Rejection object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *RejectionMutation) OldCreatedAt(ctx context.Context) (v time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldCreatedAt is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldCreatedAt requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldCreatedAt: %w", err)
+	}
+	return oldValue.CreatedAt, nil
+}
+
+// ResetCreatedAt resets all changes to the "created_at" field.
+func (m *RejectionMutation) ResetCreatedAt() {
+	m.created_at = nil
+}
+
+// Where appends a list predicates to the RejectionMutation builder.
+func (m *RejectionMutation) Where(ps ...predicate.Rejection) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the RejectionMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *RejectionMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.Rejection, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *RejectionMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *RejectionMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (Rejection).
+func (m *RejectionMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *RejectionMutation) Fields() []string {
+	fields := make([]string, 0, 6)
+	if m.target_id != nil {
+		fields = append(fields, rejection.FieldTargetID)
+	}
+	if m.record_id != nil {
+		fields = append(fields, rejection.FieldRecordID)
+	}
+	if m.argot_id != nil {
+		fields = append(fields, rejection.FieldArgotID)
+	}
+	if m.message != nil {
+		fields = append(fields, rejection.FieldMessage)
+	}
+	if m.resend != nil {
+		fields = append(fields, rejection.FieldResend)
+	}
+	if m.created_at != nil {
+		fields = append(fields, rejection.FieldCreatedAt)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *RejectionMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case rejection.FieldTargetID:
+		return m.TargetID()
+	case rejection.FieldRecordID:
+		return m.RecordID()
+	case rejection.FieldArgotID:
+		return m.ArgotID()
+	case rejection.FieldMessage:
+		return m.Message()
+	case rejection.FieldResend:
+		return m.Resend()
+	case rejection.FieldCreatedAt:
+		return m.CreatedAt()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *RejectionMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case rejection.FieldTargetID:
+		return m.OldTargetID(ctx)
+	case rejection.FieldRecordID:
+		return m.OldRecordID(ctx)
+	case rejection.FieldArgotID:
+		return m.OldArgotID(ctx)
+	case rejection.FieldMessage:
+		return m.OldMessage(ctx)
+	case rejection.FieldResend:
+		return m.OldResend(ctx)
+	case rejection.FieldCreatedAt:
+		return m.OldCreatedAt(ctx)
+	}
+	return nil, fmt.Errorf("unknown Rejection field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *RejectionMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case rejection.FieldTargetID:
+		v, ok := value.(uuid.UUID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetTargetID(v)
+		return nil
+	case rejection.FieldRecordID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetRecordID(v)
+		return nil
+	case rejection.FieldArgotID:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetArgotID(v)
+		return nil
+	case rejection.FieldMessage:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetMessage(v)
+		return nil
+	case rejection.FieldResend:
+		v, ok := value.(bool)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetResend(v)
+		return nil
+	case rejection.FieldCreatedAt:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetCreatedAt(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Rejection field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *RejectionMutation) AddedFields() []string {
+	var fields []string
+	if m.addrecord_id != nil {
+		fields = append(fields, rejection.FieldRecordID)
+	}
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *RejectionMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case rejection.FieldRecordID:
+		return m.AddedRecordID()
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *RejectionMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	case rejection.FieldRecordID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddRecordID(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Rejection numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *RejectionMutation) ClearedFields() []string {
+	return nil
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *RejectionMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *RejectionMutation) ClearField(name string) error {
+	return fmt.Errorf("unknown Rejection nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *RejectionMutation) ResetField(name string) error {
+	switch name {
+	case rejection.FieldTargetID:
+		m.ResetTargetID()
+		return nil
+	case rejection.FieldRecordID:
+		m.ResetRecordID()
+		return nil
+	case rejection.FieldArgotID:
+		m.ResetArgotID()
+		return nil
+	case rejection.FieldMessage:
+		m.ResetMessage()
+		return nil
+	case rejection.FieldResend:
+		m.ResetResend()
+		return nil
+	case rejection.FieldCreatedAt:
+		m.ResetCreatedAt()
+		return nil
+	}
+	return fmt.Errorf("unknown Rejection field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *RejectionMutation) AddedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *RejectionMutation) AddedIDs(name string) []ent.Value {
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *RejectionMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *RejectionMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *RejectionMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *RejectionMutation) EdgeCleared(name string) bool {
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *RejectionMutation) ClearEdge(name string) error {
+	return fmt.Errorf("unknown Rejection unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *RejectionMutation) ResetEdge(name string) error {
+	return fmt.Errorf("unknown Rejection edge %s", name)
 }
 
 // RevisionMutation represents an operation that mutates the Revision nodes in the graph.

@@ -7,10 +7,13 @@ import (
 
 	"github.com/google/uuid"
 	"github.com/shelfwire/shelfwire/ent/backlog"
+	"github.com/shelfwire/shelfwire/ent/catalog"
+	"github.com/shelfwire/shelfwire/ent/catalogrun"
 	"github.com/shelfwire/shelfwire/ent/collection"
 	"github.com/shelfwire/shelfwire/ent/consumer"
 	"github.com/shelfwire/shelfwire/ent/credential"
 	"github.com/shelfwire/shelfwire/ent/push"
+	"github.com/shelfwire/shelfwire/ent/rejection"
 	"github.com/shelfwire/shelfwire/ent/schema"
 	"github.com/shelfwire/shelfwire/ent/site"
 	"github.com/shelfwire/shelfwire/ent/submission"
@@ -37,6 +40,34 @@ func init() {
 	backlogDescTitle := backlogFields[5].Descriptor()
 	// backlog.DefaultTitle holds the default value on creation for the title field.
 	backlog.DefaultTitle = backlogDescTitle.Default.(string)
+	catalogFields := schema.Catalog{}.Fields()
+	_ = catalogFields
+	// catalogDescCheckpoint is the schema descriptor for checkpoint field.
+	catalogDescCheckpoint := catalogFields[2].Descriptor()
+	// catalog.DefaultCheckpoint holds the default value on creation for the checkpoint field.
+	catalog.DefaultCheckpoint = catalogDescCheckpoint.Default.(string)
+	// catalogDescHold is the schema descriptor for hold field.
+	catalogDescHold := catalogFields[3].Descriptor()
+	// catalog.DefaultHold holds the default value on creation for the hold field.
+	catalog.DefaultHold = catalogDescHold.Default.(string)
+	// catalogDescHeldDeletions is the schema descriptor for held_deletions field.
+	catalogDescHeldDeletions := catalogFields[4].Descriptor()
+	// catalog.DefaultHeldDeletions holds the default value on creation for the held_deletions field.
+	catalog.DefaultHeldDeletions = catalogDescHeldDeletions.Default.(int)
+	// catalogDescConfirmedDeletions is the schema descriptor for confirmed_deletions field.
+	catalogDescConfirmedDeletions := catalogFields[5].Descriptor()
+	// catalog.DefaultConfirmedDeletions holds the default value on creation for the confirmed_deletions field.
+	catalog.DefaultConfirmedDeletions = catalogDescConfirmedDeletions.Default.(int)
+	// catalogDescFullRequested is the schema descriptor for full_requested field.
+	catalogDescFullRequested := catalogFields[6].Descriptor()
+	// catalog.DefaultFullRequested holds the default value on creation for the full_requested field.
+	catalog.DefaultFullRequested = catalogDescFullRequested.Default.(bool)
+	catalogrunFields := schema.CatalogRun{}.Fields()
+	_ = catalogrunFields
+	// catalogrunDescHeld is the schema descriptor for held field.
+	catalogrunDescHeld := catalogrunFields[3].Descriptor()
+	// catalogrun.DefaultHeld holds the default value on creation for the held field.
+	catalogrun.DefaultHeld = catalogrunDescHeld.Default.(bool)
 	collectionFields := schema.Collection{}.Fields()
 	_ = collectionFields
 	// collectionDescAccessPosition is the schema descriptor for access_position field.
@@ -129,6 +160,16 @@ func init() {
 	pushDescRequest := pushFields[5].Descriptor()
 	// push.DefaultRequest holds the default value on creation for the request field.
 	push.DefaultRequest = pushDescRequest.Default.(int)
+	rejectionFields := schema.Rejection{}.Fields()
+	_ = rejectionFields
+	// rejectionDescResend is the schema descriptor for resend field.
+	rejectionDescResend := rejectionFields[4].Descriptor()
+	// rejection.DefaultResend holds the default value on creation for the resend field.
+	rejection.DefaultResend = rejectionDescResend.Default.(bool)
+	// rejectionDescCreatedAt is the schema descriptor for created_at field.
+	rejectionDescCreatedAt := rejectionFields[5].Descriptor()
+	// rejection.DefaultCreatedAt holds the default value on creation for the created_at field.
+	rejection.DefaultCreatedAt = rejectionDescCreatedAt.Default.(func() time.Time)
 	siteFields := schema.Site{}.Fields()
 	_ = siteFields
 	// siteDescLagSeconds is the schema descriptor for lag_seconds field.

@@ -18,6 +18,10 @@ type Tx struct {
 	Backlog *BacklogClient
 	// Batch is the client for interacting with the Batch builders.
 	Batch *BatchClient
+	// Catalog is the client for interacting with the Catalog builders.
+	Catalog *CatalogClient
+	// CatalogRun is the client for interacting with the CatalogRun builders.
+	CatalogRun *CatalogRunClient
 	// Collection is the client for interacting with the Collection builders.
 	Collection *CollectionClient
 	// Consumer is the client for interacting with the Consumer builders.
@@ -26,12 +30,16 @@ type Tx struct {
 	Credential *CredentialClient
 	// Delivery is the client for interacting with the Delivery builders.
 	Delivery *DeliveryClient
+	// Entry is the client for interacting with the Entry builders.
+	Entry *EntryClient
 	// Epoch is the client for interacting with the Epoch builders.
 	Epoch *EpochClient
 	// Feed is the client for interacting with the Feed builders.
 	Feed *FeedClient
 	// FormerRecord is the client for interacting with the FormerRecord builders.
 	FormerRecord *FormerRecordClient
+	// Harvest is the client for interacting with the Harvest builders.
+	Harvest *HarvestClient
 	// Holding is the client for interacting with the Holding builders.
 	Holding *HoldingClient
 	// Membership is the client for interacting with the Membership builders.
@@ -46,12 +54,16 @@ type Tx struct {
 	Pairing *PairingClient
 	// Picture is the client for interacting with the Picture builders.
 	Picture *PictureClient
+	// PrimoID is the client for interacting with the PrimoID builders.
+	PrimoID *PrimoIDClient
 	// Problem is the client for interacting with the Problem builders.
 	Problem *ProblemClient
 	// Push is the client for interacting with the Push builders.
 	Push *PushClient
 	// Record is the client for interacting with the Record builders.
 	Record *RecordClient
+	// Rejection is the client for interacting with the Rejection builders.
+	Rejection *RejectionClient
 	// Revision is the client for interacting with the Revision builders.
 	Revision *RevisionClient
 	// RunRequest is the client for interacting with the RunRequest builders.
@@ -208,13 +220,17 @@ func (tx *Tx) init() {
 	tx.Adoption = NewAdoptionClient(tx.config)
 	tx.Backlog = NewBacklogClient(tx.config)
 	tx.Batch = NewBatchClient(tx.config)
+	tx.Catalog = NewCatalogClient(tx.config)
+	tx.CatalogRun = NewCatalogRunClient(tx.config)
 	tx.Collection = NewCollectionClient(tx.config)
 	tx.Consumer = NewConsumerClient(tx.config)
 	tx.Credential = NewCredentialClient(tx.config)
 	tx.Delivery = NewDeliveryClient(tx.config)
+	tx.Entry = NewEntryClient(tx.config)
 	tx.Epoch = NewEpochClient(tx.config)
 	tx.Feed = NewFeedClient(tx.config)
 	tx.FormerRecord = NewFormerRecordClient(tx.config)
+	tx.Harvest = NewHarvestClient(tx.config)
 	tx.Holding = NewHoldingClient(tx.config)
 	tx.Membership = NewMembershipClient(tx.config)
 	tx.Node = NewNodeClient(tx.config)
@@ -222,9 +238,11 @@ func (tx *Tx) init() {
 	tx.NodeLink = NewNodeLinkClient(tx.config)
 	tx.Pairing = NewPairingClient(tx.config)
 	tx.Picture = NewPictureClient(tx.config)
+	tx.PrimoID = NewPrimoIDClient(tx.config)
 	tx.Problem = NewProblemClient(tx.config)
 	tx.Push = NewPushClient(tx.config)
 	tx.Record = NewRecordClient(tx.config)
+	tx.Rejection = NewRejectionClient(tx.config)
 	tx.Revision = NewRevisionClient(tx.config)
 	tx.RunRequest = NewRunRequestClient(tx.config)
 	tx.Setting = NewSettingClient(tx.config)

@@ -45,6 +45,30 @@ func (f BatchFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value, error
 	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.BatchMutation", m)
 }
 
+// The CatalogFunc type is an adapter to allow the use of ordinary
+// function as Catalog mutator.
+type CatalogFunc func(context.Context, *ent.CatalogMutation) (ent.Value, error)
+
+// Mutate calls f(ctx, m).
+func (f CatalogFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value, error) {
+	if mv, ok := m.(*ent.CatalogMutation); ok {
+		return f(ctx, mv)
+	}
+	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.CatalogMutation", m)
+}
+
+// The CatalogRunFunc type is an adapter to allow the use of ordinary
+// function as CatalogRun mutator.
+type CatalogRunFunc func(context.Context, *ent.CatalogRunMutation) (ent.Value, error)
+
+// Mutate calls f(ctx, m).
+func (f CatalogRunFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value, error) {
+	if mv, ok := m.(*ent.CatalogRunMutation); ok {
+		return f(ctx, mv)
+	}
+	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.CatalogRunMutation", m)
+}
+
 // The CollectionFunc type is an adapter to allow the use of ordinary
 // function as Collection mutator.
 type CollectionFunc func(context.Context, *ent.CollectionMutation) (ent.Value, error)
@@ -93,6 +117,18 @@ func (f DeliveryFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value, er
 	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.DeliveryMutation", m)
 }
 
+// The EntryFunc type is an adapter to allow the use of ordinary
+// function as Entry mutator.
+type EntryFunc func(context.Context, *ent.EntryMutation) (ent.Value, error)
+
+// Mutate calls f(ctx, m).
+func (f EntryFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value, error) {
+	if mv, ok := m.(*ent.EntryMutation); ok {
+		return f(ctx, mv)
+	}
+	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.EntryMutation", m)
+}
+
 // The EpochFunc type is an adapter to allow the use of ordinary
 // function as Epoch mutator.
 type EpochFunc func(context.Context, *ent.EpochMutation) (ent.Value, error)
@@ -127,6 +163,18 @@ func (f FormerRecordFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value
 		return f(ctx, mv)
 	}
 	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.FormerRecordMutation", m)
+}
+
+// The HarvestFunc type is an adapter to allow the use of ordinary
+// function as Harvest mutator.
+type HarvestFunc func(context.Context, *ent.HarvestMutation) (ent.Value, error)
+
+// Mutate calls f(ctx, m).
+func (f HarvestFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value, error) {
+	if mv, ok := m.(*ent.HarvestMutation); ok {
+		return f(ctx, mv)
+	}
+	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.HarvestMutation", m)
 }
 
 // The HoldingFunc type is an adapter to allow the use of ordinary
@@ -213,6 +261,18 @@ func (f PictureFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value, err
 	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.PictureMutation", m)
 }
 
+// The PrimoIDFunc type is an adapter to allow the use of ordinary
+// function as PrimoID mutator.
+type PrimoIDFunc func(context.Context, *ent.PrimoIDMutation) (ent.Value, error)
+
+// Mutate calls f(ctx, m).
+func (f PrimoIDFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value, error) {
+	if mv, ok := m.(*ent.PrimoIDMutation); ok {
+		return f(ctx, mv)
+	}
+	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.PrimoIDMutation", m)
+}
+
 // The ProblemFunc type is an adapter to allow the use of ordinary
 // function as Problem mutator.
 type ProblemFunc func(context.Context, *ent.ProblemMutation) (ent.Value, error)
@@ -247,6 +307,18 @@ func (f RecordFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value, erro
 		return f(ctx, mv)
 	}
 	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.RecordMutation", m)
+}
+
+// The RejectionFunc type is an adapter to allow the use of ordinary
+// function as Rejection mutator.
+type RejectionFunc func(context.Context, *ent.RejectionMutation) (ent.Value, error)
+
+// Mutate calls f(ctx, m).
+func (f RejectionFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value, error) {
+	if mv, ok := m.(*ent.RejectionMutation); ok {
+		return f(ctx, mv)
+	}
+	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.RejectionMutation", m)
 }
 
 // The RevisionFunc type is an adapter to allow the use of ordinary

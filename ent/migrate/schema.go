@@ -79,6 +79,56 @@ var (
 			},
 		},
 	}
+	// CatalogsColumns holds the columns for the "catalogs" table.
+	CatalogsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeUUID},
+		{Name: "collection_id", Type: field.TypeUUID, Nullable: true},
+		{Name: "checkpoint", Type: field.TypeString, Size: 2147483647, Default: "{}"},
+		{Name: "hold", Type: field.TypeString, Size: 2147483647, Default: ""},
+		{Name: "held_deletions", Type: field.TypeInt, Default: 0},
+		{Name: "confirmed_deletions", Type: field.TypeInt, Default: 0},
+		{Name: "full_requested", Type: field.TypeBool, Default: false},
+	}
+	// CatalogsTable holds the schema information for the "catalogs" table.
+	CatalogsTable = &schema.Table{
+		Name:       "catalogs",
+		Columns:    CatalogsColumns,
+		PrimaryKey: []*schema.Column{CatalogsColumns[0]},
+	}
+	// CatalogRunsColumns holds the columns for the "catalog_runs" table.
+	CatalogRunsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt, Increment: true},
+		{Name: "catalog_id", Type: field.TypeUUID},
+		{Name: "steps", Type: field.TypeString, Size: 2147483647},
+		{Name: "held", Type: field.TypeBool, Default: false},
+		{Name: "ticket_id", Type: field.TypeUUID},
+	}
+	// CatalogRunsTable holds the schema information for the "catalog_runs" table.
+	CatalogRunsTable = &schema.Table{
+		Name:       "catalog_runs",
+		Columns:    CatalogRunsColumns,
+		PrimaryKey: []*schema.Column{CatalogRunsColumns[0]},
+		ForeignKeys: []*schema.ForeignKey{
+			{
+				Symbol:     "catalog_runs_tickets_ticket",
+				Columns:    []*schema.Column{CatalogRunsColumns[4]},
+				RefColumns: []*schema.Column{TicketsColumns[0]},
+				OnDelete:   schema.Cascade,
+			},
+		},
+		Indexes: []*schema.Index{
+			{
+				Name:    "catalogrun_catalog_id_id",
+				Unique:  false,
+				Columns: []*schema.Column{CatalogRunsColumns[1], CatalogRunsColumns[0]},
+			},
+			{
+				Name:    "catalogrun_ticket_id",
+				Unique:  true,
+				Columns: []*schema.Column{CatalogRunsColumns[4]},
+			},
+		},
+	}
 	// CollectionsColumns holds the columns for the "collections" table.
 	CollectionsColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeUUID},
@@ -205,6 +255,76 @@ var (
 			},
 		},
 	}
+	// EntriesColumns holds the columns for the "entries" table.
+	EntriesColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64, Increment: true},
+		{Name: "catalog_id", Type: field.TypeUUID},
+		{Name: "key", Type: field.TypeString},
+		{Name: "datestamp", Type: field.TypeInt64},
+		{Name: "digest", Type: field.TypeBytes, Nullable: true},
+		{Name: "harvested", Type: field.TypeInt64},
+		{Name: "stage", Type: field.TypeInt, Nullable: true},
+		{Name: "class", Type: field.TypeString},
+		{Name: "note", Type: field.TypeString, Size: 2147483647},
+		{Name: "record_id", Type: field.TypeInt64, Nullable: true},
+		{Name: "live", Type: field.TypeBool},
+		{Name: "argot_id", Type: field.TypeString, Nullable: true},
+		{Name: "former_ids", Type: field.TypeString, Size: 2147483647},
+		{Name: "availability", Type: field.TypeString, Size: 2147483647},
+		{Name: "looked_up", Type: field.TypeInt64},
+		{Name: "lookup_due", Type: field.TypeInt64, Nullable: true},
+		{Name: "lookup_problem", Type: field.TypeString, Size: 2147483647},
+	}
+	// EntriesTable holds the schema information for the "entries" table.
+	EntriesTable = &schema.Table{
+		Name:       "entries",
+		Columns:    EntriesColumns,
+		PrimaryKey: []*schema.Column{EntriesColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "entry_catalog_id_key",
+				Unique:  true,
+				Columns: []*schema.Column{EntriesColumns[1], EntriesColumns[2]},
+			},
+			{
+				Name:    "entry_catalog_id_class_id",
+				Unique:  false,
+				Columns: []*schema.Column{EntriesColumns[1], EntriesColumns[7], EntriesColumns[0]},
+			},
+			{
+				Name:    "entry_catalog_id_stage_id",
+				Unique:  false,
+				Columns: []*schema.Column{EntriesColumns[1], EntriesColumns[6], EntriesColumns[0]},
+				Annotation: &entsql.IndexAnnotation{
+					Where: "stage IS NOT NULL",
+				},
+			},
+			{
+				Name:    "entry_catalog_id_lookup_due_id",
+				Unique:  false,
+				Columns: []*schema.Column{EntriesColumns[1], EntriesColumns[15], EntriesColumns[0]},
+				Annotation: &entsql.IndexAnnotation{
+					Where: "lookup_due IS NOT NULL",
+				},
+			},
+			{
+				Name:    "entry_catalog_id_argot_id",
+				Unique:  false,
+				Columns: []*schema.Column{EntriesColumns[1], EntriesColumns[11]},
+				Annotation: &entsql.IndexAnnotation{
+					Where: "argot_id IS NOT NULL",
+				},
+			},
+			{
+				Name:    "entry_record_id",
+				Unique:  false,
+				Columns: []*schema.Column{EntriesColumns[9]},
+				Annotation: &entsql.IndexAnnotation{
+					Where: "record_id IS NOT NULL",
+				},
+			},
+		},
+	}
 	// EpochesColumns holds the columns for the "epoches" table.
 	EpochesColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeUUID},
@@ -250,6 +370,17 @@ var (
 				Columns: []*schema.Column{FormerRecordsColumns[1]},
 			},
 		},
+	}
+	// HarvestsColumns holds the columns for the "harvests" table.
+	HarvestsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64, Increment: true},
+		{Name: "xml", Type: field.TypeBytes},
+	}
+	// HarvestsTable holds the schema information for the "harvests" table.
+	HarvestsTable = &schema.Table{
+		Name:       "harvests",
+		Columns:    HarvestsColumns,
+		PrimaryKey: []*schema.Column{HarvestsColumns[0]},
 	}
 	// HoldingsColumns holds the columns for the "holdings" table.
 	HoldingsColumns = []*schema.Column{
@@ -516,6 +647,31 @@ var (
 		Columns:    PicturesColumns,
 		PrimaryKey: []*schema.Column{PicturesColumns[0]},
 	}
+	// PrimoIdsColumns holds the columns for the "primo_ids" table.
+	PrimoIdsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt, Increment: true},
+		{Name: "catalog_id", Type: field.TypeUUID},
+		{Name: "number", Type: field.TypeString},
+		{Name: "mms_id", Type: field.TypeString},
+	}
+	// PrimoIdsTable holds the schema information for the "primo_ids" table.
+	PrimoIdsTable = &schema.Table{
+		Name:       "primo_ids",
+		Columns:    PrimoIdsColumns,
+		PrimaryKey: []*schema.Column{PrimoIdsColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "primoid_catalog_id_number",
+				Unique:  true,
+				Columns: []*schema.Column{PrimoIdsColumns[1], PrimoIdsColumns[2]},
+			},
+			{
+				Name:    "primoid_catalog_id_mms_id",
+				Unique:  false,
+				Columns: []*schema.Column{PrimoIdsColumns[1], PrimoIdsColumns[3]},
+			},
+		},
+	}
 	// ProblemsColumns holds the columns for the "problems" table.
 	ProblemsColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeInt, Increment: true},
@@ -625,6 +781,29 @@ var (
 				Annotation: &entsql.IndexAnnotation{
 					Where: "profile IS NOT NULL",
 				},
+			},
+		},
+	}
+	// RejectionsColumns holds the columns for the "rejections" table.
+	RejectionsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt, Increment: true},
+		{Name: "target_id", Type: field.TypeUUID},
+		{Name: "record_id", Type: field.TypeInt64},
+		{Name: "argot_id", Type: field.TypeString},
+		{Name: "message", Type: field.TypeString, Size: 2147483647},
+		{Name: "resend", Type: field.TypeBool, Default: false},
+		{Name: "created_at", Type: field.TypeTime},
+	}
+	// RejectionsTable holds the schema information for the "rejections" table.
+	RejectionsTable = &schema.Table{
+		Name:       "rejections",
+		Columns:    RejectionsColumns,
+		PrimaryKey: []*schema.Column{RejectionsColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "rejection_target_id_record_id",
+				Unique:  true,
+				Columns: []*schema.Column{RejectionsColumns[1], RejectionsColumns[2]},
 			},
 		},
 	}
@@ -835,7 +1014,7 @@ var (
 		{Name: "owner_id", Type: field.TypeUUID},
 		{Name: "owner", Type: field.TypeString},
 		{Name: "label", Type: field.TypeString},
-		{Name: "origin", Type: field.TypeEnum, Enums: []string{"file", "url", "scraper", "importer"}},
+		{Name: "origin", Type: field.TypeEnum, Enums: []string{"file", "url", "scraper", "importer", "catalog"}},
 		{Name: "source", Type: field.TypeString, Size: 2147483647, Default: ""},
 		{Name: "address", Type: field.TypeString, Size: 2147483647, Default: ""},
 		{Name: "redacted", Type: field.TypeBool, Default: false},
@@ -928,13 +1107,17 @@ var (
 		AdoptionsTable,
 		BacklogsTable,
 		BatchesTable,
+		CatalogsTable,
+		CatalogRunsTable,
 		CollectionsTable,
 		ConsumersTable,
 		CredentialsTable,
 		DeliveriesTable,
+		EntriesTable,
 		EpochesTable,
 		FeedsTable,
 		FormerRecordsTable,
+		HarvestsTable,
 		HoldingsTable,
 		MembershipsTable,
 		NodesTable,
@@ -942,9 +1125,11 @@ var (
 		NodeLinksTable,
 		PairingsTable,
 		PicturesTable,
+		PrimoIdsTable,
 		ProblemsTable,
 		PushesTable,
 		RecordsTable,
+		RejectionsTable,
 		RevisionsTable,
 		RunRequestsTable,
 		SettingsTable,
@@ -960,6 +1145,7 @@ var (
 )
 
 func init() {
+	CatalogRunsTable.ForeignKeys[0].RefTable = TicketsTable
 	CredentialsTable.ForeignKeys[0].RefTable = UsersTable
 	CredentialsTable.ForeignKeys[1].RefTable = SitesTable
 	DeliveriesTable.ForeignKeys[0].RefTable = SubscriptionsTable

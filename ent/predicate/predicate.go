@@ -15,6 +15,12 @@ type Backlog func(*sql.Selector)
 // Batch is the predicate function for batch builders.
 type Batch func(*sql.Selector)
 
+// Catalog is the predicate function for catalog builders.
+type Catalog func(*sql.Selector)
+
+// CatalogRun is the predicate function for catalogrun builders.
+type CatalogRun func(*sql.Selector)
+
 // Collection is the predicate function for collection builders.
 type Collection func(*sql.Selector)
 
@@ -27,6 +33,9 @@ type Credential func(*sql.Selector)
 // Delivery is the predicate function for delivery builders.
 type Delivery func(*sql.Selector)
 
+// Entry is the predicate function for entry builders.
+type Entry func(*sql.Selector)
+
 // Epoch is the predicate function for epoch builders.
 type Epoch func(*sql.Selector)
 
@@ -35,6 +44,9 @@ type Feed func(*sql.Selector)
 
 // FormerRecord is the predicate function for formerrecord builders.
 type FormerRecord func(*sql.Selector)
+
+// Harvest is the predicate function for harvest builders.
+type Harvest func(*sql.Selector)
 
 // Holding is the predicate function for holding builders.
 type Holding func(*sql.Selector)
@@ -57,6 +69,9 @@ type Pairing func(*sql.Selector)
 // Picture is the predicate function for picture builders.
 type Picture func(*sql.Selector)
 
+// PrimoID is the predicate function for primoid builders.
+type PrimoID func(*sql.Selector)
+
 // Problem is the predicate function for problem builders.
 type Problem func(*sql.Selector)
 
@@ -65,6 +80,9 @@ type Push func(*sql.Selector)
 
 // Record is the predicate function for record builders.
 type Record func(*sql.Selector)
+
+// Rejection is the predicate function for rejection builders.
+type Rejection func(*sql.Selector)
 
 // Revision is the predicate function for revision builders.
 type Revision func(*sql.Selector)

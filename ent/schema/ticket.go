@@ -22,7 +22,7 @@ func (Ticket) Fields() []ent.Field {
 		field.String("owner").Immutable(),
 		field.UUID("collection_id", uuid.UUID{}).Optional().Nillable().Comment("Nil if it brings no records."),
 		field.String("label").Comment("What it is for, such as the name of its collection."),
-		field.Enum("origin").Values("file", "url", "scraper", "importer"),
+		field.Enum("origin").Values("file", "url", "scraper", "importer", "catalog"),
 		text("source", "A file's name, an address without its secrets, or a search."),
 		field.Text("address").Default("").Sensitive().Comment("The whole address if it holds secrets, until it has been fetched."),
 		flag("redacted", "The source is not the whole address."),

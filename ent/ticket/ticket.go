@@ -258,6 +258,7 @@ const (
 	OriginURL      Origin = "url"
 	OriginScraper  Origin = "scraper"
 	OriginImporter Origin = "importer"
+	OriginCatalog  Origin = "catalog"
 )
 
 func (o Origin) String() string {
@@ -267,7 +268,7 @@ func (o Origin) String() string {
 // OriginValidator is a validator for the "origin" field enum values. It is called by the builders before save.
 func OriginValidator(o Origin) error {
 	switch o {
-	case OriginFile, OriginURL, OriginScraper, OriginImporter:
+	case OriginFile, OriginURL, OriginScraper, OriginImporter, OriginCatalog:
 		return nil
 	default:
 		return fmt.Errorf("ticket: invalid enum value for origin field: %q", o)

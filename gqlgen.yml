@@ -83,6 +83,12 @@ models:
 
   ScheduleInput: {model: github.com/shelfwire/shelfwire/internal/content.Schedule}
   ImportStatus: {model: github.com/99designs/gqlgen/graphql.String}
+  Concern: {model: github.com/shelfwire/shelfwire/internal/upkeep.Concern}
+  ConcernCase: {model: github.com/shelfwire/shelfwire/internal/upkeep.Case}
+  ConcernKind: {model: github.com/shelfwire/shelfwire/internal/upkeep.Kind}
+  Finding: {model: github.com/shelfwire/shelfwire/internal/upkeep.Finding}
+  FindingVerdict: {model: github.com/shelfwire/shelfwire/internal/upkeep.Verdict}
+  AuditEntry: {model: github.com/shelfwire/shelfwire/ent.AuditEntry}
   ServerProbe: {model: github.com/shelfwire/shelfwire/internal/peer.Probe}
   AdoptionInput: {model: github.com/shelfwire/shelfwire/internal/adopt.Request}
   AdoptedTermInput: {model: github.com/shelfwire/shelfwire/internal/adopt.Term}

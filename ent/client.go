@@ -17,6 +17,7 @@ import (
 	"entgo.io/ent/dialect/sql"
 	"entgo.io/ent/dialect/sql/sqlgraph"
 	"github.com/shelfwire/shelfwire/ent/adoption"
+	"github.com/shelfwire/shelfwire/ent/auditentry"
 	"github.com/shelfwire/shelfwire/ent/backlog"
 	"github.com/shelfwire/shelfwire/ent/batch"
 	"github.com/shelfwire/shelfwire/ent/catalog"
@@ -62,6 +63,8 @@ type Client struct {
 	Schema *migrate.Schema
 	// Adoption is the client for interacting with the Adoption builders.
 	Adoption *AdoptionClient
+	// AuditEntry is the client for interacting with the AuditEntry builders.
+	AuditEntry *AuditEntryClient
 	// Backlog is the client for interacting with the Backlog builders.
 	Backlog *BacklogClient
 	// Batch is the client for interacting with the Batch builders.
@@ -146,6 +149,7 @@ func NewClient(opts ...Option) *Client {
 func (c *Client) init() {
 	c.Schema = migrate.NewSchema(c.driver)
 	c.Adoption = NewAdoptionClient(c.config)
+	c.AuditEntry = NewAuditEntryClient(c.config)
 	c.Backlog = NewBacklogClient(c.config)
 	c.Batch = NewBatchClient(c.config)
 	c.Catalog = NewCatalogClient(c.config)
@@ -275,6 +279,7 @@ func (c *Client) Tx(ctx context.Context) (*Tx, error) {
 		ctx:          ctx,
 		config:       cfg,
 		Adoption:     NewAdoptionClient(cfg),
+		AuditEntry:   NewAuditEntryClient(cfg),
 		Backlog:      NewBacklogClient(cfg),
 		Batch:        NewBatchClient(cfg),
 		Catalog:      NewCatalogClient(cfg),
@@ -331,6 +336,7 @@ func (c *Client) BeginTx(ctx context.Context, opts *sql.TxOptions) (*Tx, error) 
 		ctx:          ctx,
 		config:       cfg,
 		Adoption:     NewAdoptionClient(cfg),
+		AuditEntry:   NewAuditEntryClient(cfg),
 		Backlog:      NewBacklogClient(cfg),
 		Batch:        NewBatchClient(cfg),
 		Catalog:      NewCatalogClient(cfg),
@@ -396,12 +402,12 @@ func (c *Client) Close() error {
 // In order to add hooks to a specific client, call: `client.Node.Use(...)`.
 func (c *Client) Use(hooks ...Hook) {
 	for _, n := range []interface{ Use(...Hook) }{
-		c.Adoption, c.Backlog, c.Batch, c.Catalog, c.CatalogRun, c.Collection,
-		c.Consumer, c.Credential, c.Delivery, c.Entry, c.Epoch, c.Feed, c.FormerRecord,
-		c.Harvest, c.Holding, c.Membership, c.Node, c.NodeFile, c.NodeLink, c.Pairing,
-		c.Picture, c.PrimoID, c.Problem, c.Push, c.Record, c.Rejection, c.Revision,
-		c.RunRequest, c.Setting, c.Site, c.Skip, c.Submission, c.Subscription, c.Tally,
-		c.Term, c.Ticket, c.User,
+		c.Adoption, c.AuditEntry, c.Backlog, c.Batch, c.Catalog, c.CatalogRun,
+		c.Collection, c.Consumer, c.Credential, c.Delivery, c.Entry, c.Epoch, c.Feed,
+		c.FormerRecord, c.Harvest, c.Holding, c.Membership, c.Node, c.NodeFile,
+		c.NodeLink, c.Pairing, c.Picture, c.PrimoID, c.Problem, c.Push, c.Record,
+		c.Rejection, c.Revision, c.RunRequest, c.Setting, c.Site, c.Skip, c.Submission,
+		c.Subscription, c.Tally, c.Term, c.Ticket, c.User,
 	} {
 		n.Use(hooks...)
 	}
@@ -411,12 +417,12 @@ func (c *Client) Use(hooks ...Hook) {
 // In order to add interceptors to a specific client, call: `client.Node.Intercept(...)`.
 func (c *Client) Intercept(interceptors ...Interceptor) {
 	for _, n := range []interface{ Intercept(...Interceptor) }{
-		c.Adoption, c.Backlog, c.Batch, c.Catalog, c.CatalogRun, c.Collection,
-		c.Consumer, c.Credential, c.Delivery, c.Entry, c.Epoch, c.Feed, c.FormerRecord,
-		c.Harvest, c.Holding, c.Membership, c.Node, c.NodeFile, c.NodeLink, c.Pairing,
-		c.Picture, c.PrimoID, c.Problem, c.Push, c.Record, c.Rejection, c.Revision,
-		c.RunRequest, c.Setting, c.Site, c.Skip, c.Submission, c.Subscription, c.Tally,
-		c.Term, c.Ticket, c.User,
+		c.Adoption, c.AuditEntry, c.Backlog, c.Batch, c.Catalog, c.CatalogRun,
+		c.Collection, c.Consumer, c.Credential, c.Delivery, c.Entry, c.Epoch, c.Feed,
+		c.FormerRecord, c.Harvest, c.Holding, c.Membership, c.Node, c.NodeFile,
+		c.NodeLink, c.Pairing, c.Picture, c.PrimoID, c.Problem, c.Push, c.Record,
+		c.Rejection, c.Revision, c.RunRequest, c.Setting, c.Site, c.Skip, c.Submission,
+		c.Subscription, c.Tally, c.Term, c.Ticket, c.User,
 	} {
 		n.Intercept(interceptors...)
 	}
@@ -427,6 +433,8 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 	switch m := m.(type) {
 	case *AdoptionMutation:
 		return c.Adoption.mutate(ctx, m)
+	case *AuditEntryMutation:
+		return c.AuditEntry.mutate(ctx, m)
 	case *BacklogMutation:
 		return c.Backlog.mutate(ctx, m)
 	case *BatchMutation:
@@ -634,6 +642,139 @@ func (c *AdoptionClient) mutate(ctx context.Context, m *AdoptionMutation) (Value
 		return (&AdoptionDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
 	default:
 		return nil, fmt.Errorf("ent: unknown Adoption mutation op: %q", m.Op())
+	}
+}
+
+// AuditEntryClient is a client for the AuditEntry schema.
+type AuditEntryClient struct {
+	config
+}
+
+// NewAuditEntryClient returns a client for the AuditEntry from the given config.
+func NewAuditEntryClient(c config) *AuditEntryClient {
+	return &AuditEntryClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `auditentry.Hooks(f(g(h())))`.
+func (c *AuditEntryClient) Use(hooks ...Hook) {
+	c.hooks.AuditEntry = append(c.hooks.AuditEntry, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `auditentry.Intercept(f(g(h())))`.
+func (c *AuditEntryClient) Intercept(interceptors ...Interceptor) {
+	c.inters.AuditEntry = append(c.inters.AuditEntry, interceptors...)
+}
+
+// Create returns a builder for creating a AuditEntry entity.
+func (c *AuditEntryClient) Create() *AuditEntryCreate {
+	mutation := newAuditEntryMutation(c.config, OpCreate)
+	return &AuditEntryCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of AuditEntry entities.
+func (c *AuditEntryClient) CreateBulk(builders ...*AuditEntryCreate) *AuditEntryCreateBulk {
+	return &AuditEntryCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *AuditEntryClient) MapCreateBulk(slice any, setFunc func(*AuditEntryCreate, int)) *AuditEntryCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &AuditEntryCreateBulk{err: fmt.Errorf("calling to AuditEntryClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*AuditEntryCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &AuditEntryCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for AuditEntry.
+func (c *AuditEntryClient) Update() *AuditEntryUpdate {
+	mutation := newAuditEntryMutation(c.config, OpUpdate)
+	return &AuditEntryUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *AuditEntryClient) UpdateOne(_m *AuditEntry) *AuditEntryUpdateOne {
+	mutation := newAuditEntryMutation(c.config, OpUpdateOne, withAuditEntry(_m))
+	return &AuditEntryUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *AuditEntryClient) UpdateOneID(id int) *AuditEntryUpdateOne {
+	mutation := newAuditEntryMutation(c.config, OpUpdateOne, withAuditEntryID(id))
+	return &AuditEntryUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for AuditEntry.
+func (c *AuditEntryClient) Delete() *AuditEntryDelete {
+	mutation := newAuditEntryMutation(c.config, OpDelete)
+	return &AuditEntryDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *AuditEntryClient) DeleteOne(_m *AuditEntry) *AuditEntryDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *AuditEntryClient) DeleteOneID(id int) *AuditEntryDeleteOne {
+	builder := c.Delete().Where(auditentry.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &AuditEntryDeleteOne{builder}
+}
+
+// Query returns a query builder for AuditEntry.
+func (c *AuditEntryClient) Query() *AuditEntryQuery {
+	return &AuditEntryQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeAuditEntry},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a AuditEntry entity by its id.
+func (c *AuditEntryClient) Get(ctx context.Context, id int) (*AuditEntry, error) {
+	return c.Query().Where(auditentry.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *AuditEntryClient) GetX(ctx context.Context, id int) *AuditEntry {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *AuditEntryClient) Hooks() []Hook {
+	return c.hooks.AuditEntry
+}
+
+// Interceptors returns the client interceptors.
+func (c *AuditEntryClient) Interceptors() []Interceptor {
+	return c.inters.AuditEntry
+}
+
+func (c *AuditEntryClient) mutate(ctx context.Context, m *AuditEntryMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&AuditEntryCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&AuditEntryUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&AuditEntryUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&AuditEntryDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown AuditEntry mutation op: %q", m.Op())
 	}
 }
 
@@ -5716,17 +5857,17 @@ func (c *UserClient) mutate(ctx context.Context, m *UserMutation) (Value, error)
 // hooks and interceptors per client, for fast access.
 type (
 	hooks struct {
-		Adoption, Backlog, Batch, Catalog, CatalogRun, Collection, Consumer, Credential,
-		Delivery, Entry, Epoch, Feed, FormerRecord, Harvest, Holding, Membership, Node,
-		NodeFile, NodeLink, Pairing, Picture, PrimoID, Problem, Push, Record,
-		Rejection, Revision, RunRequest, Setting, Site, Skip, Submission, Subscription,
-		Tally, Term, Ticket, User []ent.Hook
+		Adoption, AuditEntry, Backlog, Batch, Catalog, CatalogRun, Collection, Consumer,
+		Credential, Delivery, Entry, Epoch, Feed, FormerRecord, Harvest, Holding,
+		Membership, Node, NodeFile, NodeLink, Pairing, Picture, PrimoID, Problem, Push,
+		Record, Rejection, Revision, RunRequest, Setting, Site, Skip, Submission,
+		Subscription, Tally, Term, Ticket, User []ent.Hook
 	}
 	inters struct {
-		Adoption, Backlog, Batch, Catalog, CatalogRun, Collection, Consumer, Credential,
-		Delivery, Entry, Epoch, Feed, FormerRecord, Harvest, Holding, Membership, Node,
-		NodeFile, NodeLink, Pairing, Picture, PrimoID, Problem, Push, Record,
-		Rejection, Revision, RunRequest, Setting, Site, Skip, Submission, Subscription,
-		Tally, Term, Ticket, User []ent.Interceptor
+		Adoption, AuditEntry, Backlog, Batch, Catalog, CatalogRun, Collection, Consumer,
+		Credential, Delivery, Entry, Epoch, Feed, FormerRecord, Harvest, Holding,
+		Membership, Node, NodeFile, NodeLink, Pairing, Picture, PrimoID, Problem, Push,
+		Record, Rejection, Revision, RunRequest, Setting, Site, Skip, Submission,
+		Subscription, Tally, Term, Ticket, User []ent.Interceptor
 	}
 )

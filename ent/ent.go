@@ -13,6 +13,7 @@ import (
 	"entgo.io/ent/dialect/sql"
 	"entgo.io/ent/dialect/sql/sqlgraph"
 	"github.com/shelfwire/shelfwire/ent/adoption"
+	"github.com/shelfwire/shelfwire/ent/auditentry"
 	"github.com/shelfwire/shelfwire/ent/backlog"
 	"github.com/shelfwire/shelfwire/ent/batch"
 	"github.com/shelfwire/shelfwire/ent/catalog"
@@ -110,6 +111,7 @@ func checkColumn(t, c string) error {
 	initCheck.Do(func() {
 		columnCheck = sql.NewColumnCheck(map[string]func(string) bool{
 			adoption.Table:     adoption.ValidColumn,
+			auditentry.Table:   auditentry.ValidColumn,
 			backlog.Table:      backlog.ValidColumn,
 			batch.Table:        batch.ValidColumn,
 			catalog.Table:      catalog.ValidColumn,

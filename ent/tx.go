@@ -14,6 +14,8 @@ type Tx struct {
 	config
 	// Adoption is the client for interacting with the Adoption builders.
 	Adoption *AdoptionClient
+	// AuditEntry is the client for interacting with the AuditEntry builders.
+	AuditEntry *AuditEntryClient
 	// Backlog is the client for interacting with the Backlog builders.
 	Backlog *BacklogClient
 	// Batch is the client for interacting with the Batch builders.
@@ -218,6 +220,7 @@ func (tx *Tx) Client() *Client {
 
 func (tx *Tx) init() {
 	tx.Adoption = NewAdoptionClient(tx.config)
+	tx.AuditEntry = NewAuditEntryClient(tx.config)
 	tx.Backlog = NewBacklogClient(tx.config)
 	tx.Batch = NewBatchClient(tx.config)
 	tx.Catalog = NewCatalogClient(tx.config)

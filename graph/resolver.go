@@ -17,6 +17,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/queue"
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/review"
+	"github.com/shelfwire/shelfwire/internal/upkeep"
 )
 
 //go:generate go tool gqlgen generate
@@ -34,6 +35,7 @@ type Resolver struct {
 	Peers    *peer.Fetcher
 	Adopter  *adopt.Service
 	Work     *queue.Queues
+	Upkeep   upkeep.Doctor
 }
 
 func (r *Resolver) node(ctx context.Context, id uuid.UUID) (model.AnyNode, error) {

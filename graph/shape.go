@@ -43,6 +43,9 @@ func checkShape(query string, limits limits) error {
 		if strings.Contains(err.Error(), "exceeded token limit") {
 			return fault.New(fault.LimitExceeded, "The query has more than %d tokens. Send large values as variables.", limits.tokens)
 		}
+		if strings.Contains(err.Error(), "exceeded maximum nesting") {
+			return fault.New(fault.LimitExceeded, "The query has more than %d levels.", maxDepth)
+		}
 		return nil
 	}
 	s := shape{fragments: map[string]*ast.FragmentDefinition{}, spreading: map[string]bool{}, used: map[string]bool{}}

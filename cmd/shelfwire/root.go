@@ -32,7 +32,7 @@ Every flag can be set as a variable: --public-url is SHELFWIRE_PUBLIC_URL.`,
 	root.AddCommand(
 		newDemoCommand(), newServeCommand(), newWorkerCommand(),
 		newUserCommand(), newTokenCommand(), newSiteCommand(),
-		newBackupCommand(), newRestoreCommand(),
+		newBackupCommand(), newRestoreCommand(), newDoctorCommand(),
 		newPairCommand(), newSubscriptionCommand(), newSyncCommand(), newAdoptCommand(),
 		newImportCommand(), newTicketCommand(), newCollectionCommand(), newConvertCommand(),
 		newRunCommand(), newImporterCommand(),

@@ -9,6 +9,9 @@ import (
 // Adoption is the predicate function for adoption builders.
 type Adoption func(*sql.Selector)
 
+// AuditEntry is the predicate function for auditentry builders.
+type AuditEntry func(*sql.Selector)
+
 // Backlog is the predicate function for backlog builders.
 type Backlog func(*sql.Selector)
 

@@ -12,6 +12,14 @@ import (
 	"github.com/shelfwire/shelfwire/internal/federation"
 )
 
+// A page of the audit trail.
+type AuditEntryConnection struct {
+	// The entries on this page.
+	Nodes []ent.AuditEntry `json:"nodes"`
+	// Where the page stands.
+	PageInfo *PageInfo `json:"pageInfo"`
+}
+
 // A problem, as BNF reports it.
 type Error struct {
 	// What went wrong.

@@ -23,6 +23,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/review"
 	"github.com/shelfwire/shelfwire/internal/store"
 	"github.com/shelfwire/shelfwire/internal/syndication"
+	"github.com/shelfwire/shelfwire/internal/upkeep"
 )
 
 // DefaultListen is loopback, so that a new server is not public by accident.
@@ -58,6 +59,7 @@ type App struct {
 	Peers    *peer.Fetcher
 	Adopter  *adopt.Service
 	Queues   *queue.Queues
+	Upkeep   upkeep.Doctor
 	Records  *records.Service
 	Ingest   *ingest.Service
 
@@ -74,6 +76,10 @@ func Open(ctx context.Context, options Options) (*App, error) {
 	if err != nil {
 		return nil, err
 	}
+	return openOn(ctx, st, options)
+}
+
+func openOn(ctx context.Context, st *store.Store, options Options) (*App, error) {
 	a := &App{Config: options.Config, Log: options.Log, Store: st, fetcher: fetch.New()}
 	if err := a.wire(ctx, options); err != nil {
 		return nil, errors.Join(err, a.Close())
@@ -107,6 +113,9 @@ func (a *App) wire(ctx context.Context, options Options) error {
 	a.Peers = peer.New(a.fetcher, files)
 	a.Review = review.New(a.Store, a.Accounts, a.Content, a.Peers)
 	a.Adopter = adopt.New(a.Store, a.Peers)
+	a.Upkeep = upkeep.Doctor{
+		Service: upkeep.New(a.Store, files, a.Queues, a.fetcher, a.Config), Cache: a.places.Cache, Plugins: a.places.Plugins, Site: a.Site,
+	}
 	a.Records = records.New(a.Store, a.Queues, imports.Argot.Profile)
 	a.Ingest = ingest.New(a.Store, a.Records, a.Queues, a.fetcher, a.places.Cache, imports.Uploads, a.Log)
 	return a.wireImporters(options.Importers, imports.Uploads)

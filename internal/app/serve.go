@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
 	"net"
 	"net/http"
@@ -16,8 +15,10 @@ import (
 
 	"github.com/shelfwire/shelfwire/graph"
 	"github.com/shelfwire/shelfwire/graph/model"
+	"github.com/shelfwire/shelfwire/internal/gate"
 	"github.com/shelfwire/shelfwire/internal/store"
 	"github.com/shelfwire/shelfwire/internal/web"
+	"github.com/shelfwire/shelfwire/internal/web/bibserver"
 )
 
 const shutdownTime = 10 * time.Second
@@ -33,9 +34,11 @@ func ListenerURL(listener net.Listener) string {
 
 // Handler serves the API, the pages and the files.
 func (a *App) Handler() (http.Handler, error) {
+	metrics := a.newMetrics()
+	door := gate.New(a.Config, a.Accounts, metrics, a.Log)
 	pages, err := (&web.Server{
 		Config: a.Config, Content: a.Content.Relative(), Accounts: a.Accounts, Site: a.Site, Log: a.Log,
-		Review: a.Review, Peers: a.Peers, Queues: a.Queues,
+		Review: a.Review, Peers: a.Peers, Queues: a.Queues, Upkeep: a.Upkeep.Service,
 		Importers: a.Importers, Syndication: a.Syndication,
 		Records: a.Records, Ingest: a.Ingest,
 	}).Handler()
@@ -43,13 +46,16 @@ func (a *App) Handler() (http.Handler, error) {
 		return nil, err
 	}
 	mux := http.NewServeMux()
-	mux.Handle("/", pages)
-	mux.Handle("/graphql", graph.NewHandler(&graph.Resolver{
+	mux.Handle("/", bibserver.WithAPIKey(door.Guard("page", pages)))
+	mux.Handle("/files/", bibserver.WithAPIKey(door.Guard("file", pages)))
+	mux.Handle("/graphql", door.Guard("graphql", graph.NewHandler(&graph.Resolver{
 		Server:  model.SchemaInformation{ID: a.Store.ServerID(), Name: &a.Config.Name, URL: a.Config.PublicURL},
 		Content: a.Content, Accounts: a.Accounts, Site: a.Site, Library: a.Records, Ingest: a.Ingest, Periodic: a.Importers,
-		Review: a.Review, Peers: a.Peers, Adopter: a.Adopter, Work: a.Queues,
-	}, a.Config.CORSOrigins, a.Log))
-	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprintln(w, "ok") })
+		Review: a.Review, Peers: a.Peers, Adopter: a.Adopter, Work: a.Queues, Upkeep: a.Upkeep,
+	}, a.Config.CORSOrigins, a.Log)))
+	mux.Handle("GET /metrics", door.Guard("metrics", a.serveMetrics(metrics)))
+	mux.HandleFunc("GET /healthz", serveHealth)
+	mux.HandleFunc("GET /readyz", a.serveReadiness)
 	return mux, nil
 }
 
@@ -93,7 +99,8 @@ func (a *App) Serve(ctx context.Context, listener net.Listener) error {
 
 // Work works the queues and watches the hub until ctx ends.
 func (a *App) Work(ctx context.Context) error {
-	if err := cmp.Or(a.Ingest.FindPlugins(), a.Records.AdoptProfile(context.WithoutCancel(ctx)), a.Importers.Schedule(context.WithoutCancel(ctx))); err != nil {
+	starting := context.WithoutCancel(ctx)
+	if err := cmp.Or(a.Ingest.FindPlugins(), a.Records.AdoptProfile(starting), a.Importers.Schedule(starting), a.Upkeep.Schedule(starting)); err != nil {
 		return err
 	}
 	group, ctx := errgroup.WithContext(ctx)

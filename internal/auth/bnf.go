@@ -5,6 +5,8 @@ import (
 	"crypto/subtle"
 	"strings"
 
+	"github.com/google/uuid"
+
 	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/ent/site"
 	"github.com/shelfwire/shelfwire/internal/fault"
@@ -17,7 +19,14 @@ const BNFUser = "bnf_graphql"
 
 // SetBNFPassword turns Basic sign-in on for Drupal sites, or off with an empty password.
 func (a *Accounts) SetBNFPassword(ctx context.Context, password string) error {
-	return a.manage(ctx, nil, func(tx *store.Tx) error { return tx.SaveSetting(ctx, store.BNFPassword, password) })
+	return a.manage(ctx, nil, func(tx *store.Tx) error {
+		action := "bnf_password.set"
+		if password == "" {
+			action = "bnf_password.removed"
+		}
+		Audit(ctx, tx, action, uuid.Nil, "")
+		return tx.SaveSetting(ctx, store.BNFPassword, password)
+	})
 }
 
 // BNFEnabled reports whether Basic sign-in is on.

@@ -1,6 +1,7 @@
 package auth
 
 import (
+	"context"
 	"net"
 	"net/http"
 	"strings"
@@ -10,12 +11,37 @@ import (
 
 var sameOrigin = http.NewCrossOriginProtection()
 
+// A visitor is what Recognize found out about a request.
+type visitor struct {
+	address string
+	caller  Caller
+	err     error
+}
+
+type visitorKey struct{}
+
+// Recognize gives a request its client's address, and looks up its caller once for all
+// later calls of Authenticate. One with a bad credential is anonymous until then.
+func (a *Accounts) Recognize(r *http.Request, address string) (*http.Request, Caller) {
+	v := &visitor{address: address}
+	r = r.WithContext(context.WithValue(r.Context(), visitorKey{}, v))
+	v.caller, v.err = a.authenticate(r)
+	return r, v.caller
+}
+
 // Authenticate tells whom a request is from, by its token or its session cookie.
 //
 // A bad token is an error, since a program must not mistake the anonymous view for
 // its own. A stale cookie, or one that another site made the browser send with a
 // POST, is merely anonymous.
 func (a *Accounts) Authenticate(r *http.Request) (Caller, error) {
+	if v, ok := r.Context().Value(visitorKey{}).(*visitor); ok {
+		return v.caller, v.err
+	}
+	return a.authenticate(r)
+}
+
+func (a *Accounts) authenticate(r *http.Request) (Caller, error) {
 	if header := r.Header.Get("Authorization"); header != "" {
 		if name, password, ok := r.BasicAuth(); ok {
 			return a.identifyBNF(r.Context(), name, password, ClientAddress(r))
@@ -61,8 +87,11 @@ func (a *Accounts) SetSession(w http.ResponseWriter, secret string) {
 // Browsers share cookies between the ports of a host, so each server names its own.
 func (a *Accounts) cookieName() string { return "shelfwire-" + a.store.ServerID().String()[:8] }
 
-// ClientAddress is the address that a request's connection comes from.
+// ClientAddress is the address that a request comes from, behind any trusted proxies.
 func ClientAddress(r *http.Request) string {
+	if v, ok := r.Context().Value(visitorKey{}).(*visitor); ok {
+		return v.address
+	}
 	host, _, _ := net.SplitHostPort(r.RemoteAddr)
 	return host
 }

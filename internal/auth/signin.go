@@ -164,6 +164,7 @@ func (a *Accounts) redeemLink(ctx context.Context, code string, kind credential.
 		if err != nil {
 			return "", err
 		}
+		Audit(As(ctx, Caller{Name: row.Name}), tx, "user.link_used", row.ID, row.Name)
 		return startSession(ctx, tx, row)
 	})
 }

@@ -54,6 +54,7 @@ func invite(ctx context.Context, tx *store.Tx, name, url string) (Invitation, er
 	if _, err := earlier.Exec(ctx); err != nil {
 		return Invitation{}, err
 	}
+	Audit(ctx, tx, "site.invited", row.ID, row.Name+" at "+url)
 	code, _, err := issue(ctx, tx.Credential.Create().SetSite(row), credential.KindPairingCode, linkLifetime)
 	return Invitation{Site: row, Code: code}, err
 }
@@ -80,6 +81,7 @@ func (a *Accounts) RedeemPairingCode(ctx context.Context, code string, server uu
 		if err := tx.Site.UpdateOneID(id).SetServerID(server).SetPairedAt(store.Now()).ClearRevokedAt().Exec(ctx); err != nil {
 			return "", err
 		}
+		Audit(As(ctx, Caller{Name: row.Edges.Site.Name}), tx, "site.paired", id, row.Edges.Site.Name)
 		secret, _, err := issue(ctx, tx.Credential.Create().SetSiteID(id), credential.KindSite, 0)
 		return secret, err
 	})
@@ -91,6 +93,7 @@ func (a *Accounts) RevokeSite(ctx context.Context, id uuid.UUID) (row *ent.Site,
 		if row, err = tx.Site.UpdateOneID(id).SetRevokedAt(store.Now()).Save(ctx); err != nil {
 			return orNotFound(err, "site")
 		}
+		Audit(ctx, tx, "site.revoked", id, row.Name)
 		_, err = tx.Credential.Delete().Where(credential.SiteID(id)).Exec(ctx)
 		return err
 	})

@@ -23,6 +23,9 @@ func (a *Accounts) CreateToken(ctx context.Context, name string, role Role) (cre
 	err = a.manage(ctx, checkName(name), func(tx *store.Tx) (err error) {
 		create := tx.Credential.Create().SetName(strings.TrimSpace(name)).SetRole(string(role))
 		created.Secret, created.Token, err = issue(ctx, create, credential.KindToken, 0)
+		if err == nil {
+			Audit(ctx, tx, "token.created", created.Token.ID, created.Token.Name+" ("+string(role)+")")
+		}
 		return err
 	})
 	return created, err
@@ -38,8 +41,12 @@ func (a *Accounts) Tokens(ctx context.Context) ([]*ent.Credential, error) {
 // RevokeToken stops a token from working.
 func (a *Accounts) RevokeToken(ctx context.Context, id uuid.UUID) error {
 	return a.manage(ctx, nil, func(tx *store.Tx) error {
-		err := tx.Credential.DeleteOneID(id).Where(credential.KindEQ(credential.KindToken)).Exec(ctx)
-		return orNotFound(err, "token")
+		row, err := tx.Credential.Query().Where(credential.ID(id), credential.KindEQ(credential.KindToken)).Only(ctx)
+		if err != nil {
+			return orNotFound(err, "token")
+		}
+		Audit(ctx, tx, "token.revoked", id, row.Name)
+		return tx.Credential.DeleteOne(row).Exec(ctx)
 	})
 }
 

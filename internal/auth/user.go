@@ -32,6 +32,7 @@ func (a *Accounts) InviteUser(ctx context.Context, name string, role Role) (link
 	err = a.manage(ctx, cmp.Or(checkName(name), checkUserRole(role)), func(tx *store.Tx) error {
 		row, err := createUser(ctx, tx, name, role, "")
 		if err == nil {
+			Audit(ctx, tx, "user.invited", row.ID, row.Name+" ("+row.Role+")")
 			link, err = a.linkFor(ctx, tx, row)
 		}
 		return err
@@ -49,6 +50,7 @@ func (a *Accounts) ResetUser(ctx context.Context, id uuid.UUID) (link UserLink, 
 		if _, err := tx.Credential.Delete().Where(credential.UserID(id)).Exec(ctx); err != nil {
 			return err
 		}
+		Audit(ctx, tx, "user.reset", id, row.Name)
 		link, err = a.linkFor(ctx, tx, row)
 		return err
 	})
@@ -64,6 +66,9 @@ func (a *Accounts) SetUserRole(ctx context.Context, id uuid.UUID, role Role) (ro
 		if err == nil {
 			row, err = tx.User.UpdateOneID(id).SetRole(string(role)).Save(ctx)
 		}
+		if err == nil {
+			Audit(ctx, tx, "user.role_set", id, row.Name+" ("+row.Role+")")
+		}
 		return orNotFound(err, "user")
 	})
 	return row, err
@@ -72,10 +77,12 @@ func (a *Accounts) SetUserRole(ctx context.Context, id uuid.UUID, role Role) (ro
 // DeleteUser removes a user. Revisions keep the name.
 func (a *Accounts) DeleteUser(ctx context.Context, id uuid.UUID) error {
 	return a.manage(ctx, nil, func(tx *store.Tx) error {
-		if err := keepAnAdmin(ctx, tx, id); err != nil {
+		row, err := tx.User.Get(ctx, id)
+		if err := cmp.Or(orNotFound(err, "user"), keepAnAdmin(ctx, tx, id)); err != nil {
 			return err
 		}
-		return orNotFound(tx.User.DeleteOneID(id).Exec(ctx), "user")
+		Audit(ctx, tx, "user.deleted", id, row.Name)
+		return tx.User.DeleteOne(row).Exec(ctx)
 	})
 }
 

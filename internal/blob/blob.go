@@ -3,6 +3,8 @@
 package blob
 
 import (
+	"cmp"
+	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -12,6 +14,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/shelfwire/shelfwire/internal/content"
@@ -38,14 +41,9 @@ type Store struct {
 type shelf interface {
 	put(partial *os.File, file Entry, durable bool) error
 	// open fails with fs.ErrNotExist for an unknown hash.
-	open(hash string) (_ file, size int64, _ error)
+	open(hash string) (_ io.ReadSeekCloser, size int64, _ error)
 	list() iter.Seq2[Entry, error]
 	remove(hash string) error
-}
-
-type file interface {
-	io.ReadSeekCloser
-	io.ReaderAt
 }
 
 // An Entry is a stored file, and when it was last stored.
@@ -136,12 +134,13 @@ func (s *Store) write(wantHash string, limit int64, durable bool, write func(io.
 	return described, s.put(partial, stored, durable)
 }
 
-func describe(r io.ReaderAt, file Entry) (content.Blob, error) {
+// describe leaves r at its start.
+func describe(r io.ReadSeeker, file Entry) (content.Blob, error) {
 	head := make([]byte, min(512, file.Size))
-	if n, err := r.ReadAt(head, 0); n < len(head) {
-		return content.Blob{}, err
-	}
-	return content.Blob{Hash: file.Hash, Size: file.Size, ContentType: http.DetectContentType(head)}, nil
+	_, rewindErr := r.Seek(0, io.SeekStart)
+	_, readErr := io.ReadFull(r, head)
+	_, err := r.Seek(0, io.SeekStart)
+	return content.Blob{Hash: file.Hash, Size: file.Size, ContentType: http.DetectContentType(head)}, cmp.Or(rewindErr, readErr, err)
 }
 
 // Get opens a file and tells its type from its bytes. The error is fs.ErrNotExist
@@ -170,6 +169,29 @@ func (s *Store) Stat(hash string) (content.Blob, error) {
 	return info, file.Close()
 }
 
+// Verify reads a file, and fails unless it matches its hash.
+func (s *Store) Verify(hash string) error {
+	file, _, err := s.Get(hash)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	digest := sha256.New()
+	if _, err := io.Copy(digest, file); err != nil || hex.EncodeToString(digest.Sum(nil)) == hash {
+		return err
+	}
+	return ErrMismatch
+}
+
+// CheckWritable stores a file of random text and removes it.
+func (s *Store) CheckWritable() error {
+	file, err := s.Put(strings.NewReader(rand.Text()), "")
+	if err != nil {
+		return err
+	}
+	return s.remove(file.Hash)
+}
+
 // All lists the files. The folder or bucket is the operator's choice, and other things in it are passed over.
 func (s *Store) All() iter.Seq2[Entry, error] {
 	return func(yield func(Entry, error) bool) {
@@ -186,6 +208,7 @@ func (s *Store) Sweep(before time.Time, keep func(hash string) bool) error {
 	s.removeAbandoned()
 	for entry, err := range s.All() {
 		if err == nil && entry.Stored.Before(before) && !keep(entry.Hash) {
+			s.removeScaled(entry.Hash)
 			err = s.remove(entry.Hash)
 		}
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {

@@ -40,7 +40,7 @@ func (b *bucket) put(partial *os.File, file Entry, _ bool) error {
 	return b.explain(err)
 }
 
-func (b *bucket) open(hash string) (file, int64, error) {
+func (b *bucket) open(hash string) (io.ReadSeekCloser, int64, error) {
 	object, err := b.client.GetObject(context.Background(), b.name, b.prefix+hash, minio.GetObjectOptions{})
 	if err != nil {
 		return nil, 0, b.explain(err)

@@ -3,6 +3,7 @@ package blob
 import (
 	"cmp"
 	"errors"
+	"io"
 	"io/fs"
 	"iter"
 	"os"
@@ -34,7 +35,7 @@ func (f folder) put(partial *os.File, file Entry, durable bool) error {
 	return cmp.Or(SyncDir(filepath.Dir(path)), SyncDir(string(f)))
 }
 
-func (f folder) open(hash string) (file, int64, error) {
+func (f folder) open(hash string) (io.ReadSeekCloser, int64, error) {
 	opened, err := os.Open(f.path(hash))
 	if err != nil {
 		return nil, 0, err

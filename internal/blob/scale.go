@@ -31,7 +31,7 @@ func (s *Store) GetScaled(ctx context.Context, hash string, width int) (io.ReadS
 	if !isHash(hash) {
 		return nil, content.Blob{}, fs.ErrNotExist
 	}
-	path := filepath.Join(s.dir, "scaled", fmt.Sprintf("%s-%d", hash, width))
+	path := s.scaledPath(hash, width)
 	stat, err := os.Stat(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		if err = s.makeScaled(ctx, hash, width, path); err == nil {
@@ -53,6 +53,16 @@ func (s *Store) GetScaled(ctx context.Context, hash string, width int) (io.ReadS
 		return nil, content.Blob{}, errors.Join(err, scaled.Close())
 	}
 	return scaled, described, nil
+}
+
+func (s *Store) scaledPath(hash string, width int) string {
+	return filepath.Join(s.dir, "scaled", fmt.Sprintf("%s-%d", hash, width))
+}
+
+func (s *Store) removeScaled(hash string) {
+	for _, width := range content.Widths {
+		_ = os.Remove(s.scaledPath(hash, width)) // most were never made
+	}
 }
 
 func (s *Store) makeScaled(ctx context.Context, hash string, width int, path string) error {

@@ -2,6 +2,7 @@
 package config
 
 import (
+	"cmp"
 	"fmt"
 	"net/url"
 	"os"
@@ -27,6 +28,11 @@ type Config struct {
 	CORSOrigins []string  `yaml:"cors_origins"`
 	Catalogue   Catalogue `yaml:"catalogue"`
 	Imports     Imports   `yaml:",inline"`
+	// TrustedProxies are the addresses and networks whose X-Forwarded-For is believed.
+	TrustedProxies []string   `yaml:"trusted_proxies"`
+	RateLimits     RateLimits `yaml:"rate_limits"`
+	Retention      Retention  `yaml:"retention"`
+	Alerts         Alerts     `yaml:"alerts"`
 }
 
 // Catalogue is where paragraphs about works lead. Either address may be empty.
@@ -60,7 +66,7 @@ func (c *Config) check(doc document, dir string) error {
 			*path = filepath.Join(dir, *path)
 		}
 	}
-	if err := c.Imports.Uploads.check(doc); err != nil {
+	if err := cmp.Or(c.Imports.Uploads.check(doc), c.checkOperations(doc)); err != nil {
 		return err
 	}
 	settings := []setting{

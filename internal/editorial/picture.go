@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/google/uuid"
+
 	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/ent/picture"
 	"github.com/shelfwire/shelfwire/internal/auth"
@@ -164,6 +166,7 @@ func (s *Service) DescribePicture(ctx context.Context, hash string, t PictureTex
 		if err := t.check(); err != nil {
 			return nil, err
 		}
+		auth.Audit(ctx, tx, "picture.changed", uuid.Nil, t.Name)
 		err = tx.Picture.Update().Where(picture.Hash(hash)).SetName(t.Name).SetAlt(t.Alt).SetCredit(t.Credit).SetFoldedTexts(t.folded()).Exec(ctx)
 		if err != nil {
 			return nil, err
@@ -198,6 +201,7 @@ func (s *Service) RemovePicture(ctx context.Context, hash string) (bool, error) 
 		if err != nil || len(users) > 0 {
 			return false, cmp.Or(err, fault.New(fault.Conflict, "The picture is in use. Take it out of its nodes first."))
 		}
+		auth.Audit(ctx, tx, "picture.removed", uuid.Nil, hash)
 		count, err := tx.Picture.Delete().Where(picture.Hash(hash)).Exec(ctx)
 		return count > 0, err
 	})

@@ -107,6 +107,7 @@ func (s *Service) SaveTerm(ctx context.Context, d TermDraft) (*content.Term, err
 			t = &content.Term{ID: *cmp.Or(d.ID, new(uuid.New())), Kind: content.Tag}
 		}
 		t.Name, t.Kind = strings.TrimSpace(d.Name), *cmp.Or(d.Kind, &t.Kind)
+		auth.Audit(ctx, tx, "term.saved", t.ID, t.Name)
 		return t, tx.SaveTerm(ctx, t)
 	})
 }
@@ -128,6 +129,7 @@ func (s *Service) MergeTerms(ctx context.Context, from, into uuid.UUID) (*conten
 		case source.ID != from && source.ID != target.ID:
 			return nil, fault.New(fault.Conflict, "That term has already been merged into %q.", source.Name)
 		default:
+			auth.Audit(ctx, tx, "term.merged", from, source.Name+" → "+target.Name)
 			return &target, tx.MergeTerm(ctx, from, target.ID)
 		}
 	})

@@ -232,7 +232,23 @@ func Save(ctx context.Context, tx *store.Tx, nodes ...*content.Node) error {
 			n.Copy.Released = false
 		}
 	}
-	return tx.SaveNodes(ctx, nodes)
+	before := make([]int64, len(nodes))
+	for i, n := range nodes {
+		before[i] = n.Position
+	}
+	err = tx.SaveNodes(ctx, nodes)
+	for i, n := range nodes {
+		switch {
+		case n.Position == before[i]:
+		case n.Deleted:
+			auth.Audit(ctx, tx, "node.deleted", n.ID, n.Title)
+		case before[i] == 0:
+			auth.Audit(ctx, tx, "node.created", n.ID, n.Title)
+		default:
+			auth.Audit(ctx, tx, "node.changed", n.ID, n.Title)
+		}
+	}
+	return err
 }
 
 // DeleteNode leaves a tombstone, and reports whether there was such a node. On a

@@ -6,6 +6,7 @@ package fault
 import (
 	"errors"
 	"fmt"
+	"syscall"
 	"unicode"
 	"unicode/utf8"
 )
@@ -38,7 +39,14 @@ type Error struct {
 	Cause error
 }
 
-func (e *Error) Error() string { return e.Message }
+// Error is the message, and for the log also the cause of an internal one.
+func (e *Error) Error() string {
+	if e.Code == Internal && e.Cause != nil {
+		return fmt.Sprintf("%s (%v)", e.Message, e.Cause)
+	}
+	return e.Message
+}
+
 func (e *Error) Unwrap() error { return e.Cause }
 
 // New makes an error with a formatted message.
@@ -62,10 +70,18 @@ func CodeOf(err error) Code {
 	return Internal
 }
 
+const diskFull = "The server's disk is full or failing, so nothing was stored. Try again when that is mended."
+
+// DiskFull words a database's failure to write as Message words the file system's.
+func DiskFull(cause error) error { return Wrap(cause, Internal, diskFull) }
+
 // Message is what a user may be told of err.
 func Message(err error) string {
 	if e, ok := errors.AsType[*Error](err); ok {
 		return e.Message
+	}
+	if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) || errors.Is(err, syscall.EFBIG) {
+		return diskFull
 	}
 	return "Something went wrong on this server. Its log has the cause."
 }

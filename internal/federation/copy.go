@@ -93,7 +93,7 @@ func (s *Site) importNow(ctx context.Context, request *handImport) error {
 	if err != nil {
 		return err
 	}
-	b, _, err := s.fetchOne(ctx, h, request.id)
+	b, asked, err := s.fetchOne(ctx, h, request.id)
 	if err != nil {
 		return err
 	}
@@ -101,7 +101,12 @@ func (s *Site) importNow(ctx context.Context, request *handImport) error {
 	fetched := []uuid.UUID{request.id}
 	for {
 		b.byHand = request
-		linked, err := store.Update(ctx, s.store, func(tx *store.Tx) ([]uuid.UUID, error) { return s.apply(ctx, tx, b) })
+		linked, err := store.Update(ctx, s.store, func(tx *store.Tx) ([]uuid.UUID, error) {
+			if len(fetched) == 1 {
+				auth.Audit(ctx, tx, "node.imported", asked.id, asked.title)
+			}
+			return s.apply(ctx, tx, b)
+		})
 		linked = minus(linked, fetched)
 		linked = linked[:min(len(linked), maxLinkedAtOnce-len(fetched), s.options.PageSize)]
 		if err != nil || len(linked) == 0 {
@@ -127,6 +132,7 @@ func (s *Site) SetKeepUpdated(ctx context.Context, id uuid.UUID, on bool) error 
 			return fault.New(fault.BadInput, "That node was written here, so it has no updates to take.")
 		}
 		c := n.Copy
+		auth.Audit(ctx, tx, map[bool]string{true: "node.updates_on", false: "node.updates_off"}[on], id, n.Title)
 		resumed = on && !c.Following
 		c.Following, c.Released, n.Author = on, false, auth.From(ctx).Name
 		if resumed {

@@ -40,7 +40,8 @@ type Progress struct {
 	LagSeconds int
 }
 
-func progressOf(c *ent.Consumer) Progress {
+// ProgressOf reads it from the consumer that holds the cursor.
+func ProgressOf(c *ent.Consumer) Progress {
 	p := Progress{LastSuccess: c.LastSuccess, Waiting: c.Waiting}
 	since := c.BehindSince
 	if c.LastError != "" {
@@ -60,7 +61,7 @@ func (s *Site) Hub(ctx context.Context) (*Hub, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	return &Hub{ID: row.HubID, Name: row.Name, URL: row.URL, PublicURL: row.PublicURL, PairedAt: row.PairedAt, Progress: progressOf(row.Edges.Resync)}, nil
+	return &Hub{ID: row.HubID, Name: row.Name, URL: row.URL, PublicURL: row.PublicURL, PairedAt: row.PairedAt, Progress: ProgressOf(row.Edges.Resync)}, nil
 }
 
 // view runs a read for an editor.
@@ -125,6 +126,7 @@ func (s *Site) savePairing(ctx context.Context, tx *store.Tx, url, credential st
 	if err := mayPair(ctx, &tx.Reader, server); err != nil {
 		return err
 	}
+	auth.Audit(ctx, tx, "hub.paired", server.Id, server.Name+" at "+url)
 	old, err := pairing(ctx, &tx.Reader)
 	if errors.Is(err, errNotPaired) {
 		// A new site holds nothing, so what came before is of no interest to node_resync.

@@ -12,6 +12,7 @@ import (
 	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/ent/predicate"
 	"github.com/shelfwire/shelfwire/ent/push"
+	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/content"
 	"github.com/shelfwire/shelfwire/internal/editorial"
 	"github.com/shelfwire/shelfwire/internal/fault"
@@ -58,6 +59,7 @@ func (s *Site) Submit(ctx context.Context, id uuid.UUID) (*Push, error) {
 		case !n.Status:
 			return fault.New(fault.Conflict, "Publish the node first: the hub fetches it as a visitor would.")
 		}
+		auth.Audit(ctx, tx, "node.submitted", id, n.Title)
 		n.Submitted = true
 		if err := tx.SaveNodes(ctx, []*content.Node{n}); err != nil {
 			return err
@@ -70,6 +72,7 @@ func (s *Site) Submit(ctx context.Context, id uuid.UUID) (*Push, error) {
 // Withdraw takes a node back from the hub. Unpublishing or deleting it does that too.
 func (s *Site) Withdraw(ctx context.Context, id uuid.UUID) (*Push, error) {
 	return s.request(ctx, id, func(tx *store.Tx) error {
+		auth.Audit(ctx, tx, "node.withdrawn", id, "")
 		err := tx.Push.UpdateOneID(id).SetState(string(Withdrawing)).SetNote("").AddRequest(1).Exec(ctx)
 		if ent.IsNotFound(err) {
 			return fault.New(fault.NotFound, "That node has not been submitted to the hub.")
@@ -118,13 +121,6 @@ func (s *Site) Pushes(ctx context.Context, first int, after string) (store.Page[
 		where = append(where, push.SubmittedAtLT(time.Unix(0, nanos).UTC()))
 	}
 	return s.pushes(ctx, first, where...)
-}
-
-// CountTurnedDown counts the submissions that the hub declined or refused, and that have not been withdrawn.
-func (s *Site) CountTurnedDown(ctx context.Context) (int, error) {
-	return view(ctx, s, func(r *store.Reader) (int, error) {
-		return r.Push.Query().Where(push.StateIn(string(Declined), string(Refused))).Count(ctx)
-	})
 }
 
 func (s *Site) pushes(ctx context.Context, first int, where ...predicate.Push) (store.Page[*Push], error) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/shelfwire/shelfwire/client"
 	"github.com/shelfwire/shelfwire/ent"
+	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/content"
 	"github.com/shelfwire/shelfwire/internal/fault"
 	"github.com/shelfwire/shelfwire/internal/store"
@@ -105,6 +106,7 @@ func (s *Site) Subscribe(ctx context.Context, in SubscriptionInput) (*Subscripti
 		} else if err != nil {
 			return uuid.Nil, err
 		}
+		auth.Audit(ctx, tx, "subscription.created", row.ID, label)
 		return row.ID, s.queues.Request(ctx, tx, c.ID)
 	})
 	if err != nil {
@@ -164,6 +166,7 @@ func (s *Site) UpdateSubscription(ctx context.Context, id uuid.UUID, set Subscri
 		if err := checkSettings(ctx, tx, label, terms); err != nil {
 			return err
 		}
+		auth.Audit(ctx, tx, "subscription.changed", id, label)
 		err = tx.Subscription.UpdateOne(row).SetLabel(label).SetLocalTermIds(terms).SetNillablePublish(set.Publish).
 			SetOnlyNew(onlyNew).SetStart(start).Exec(ctx)
 		if err != nil || (start == row.Start && slices.Equal(terms, row.LocalTermIds)) {

@@ -63,7 +63,7 @@ func (s *Site) subscriptions(ctx context.Context, where ...predicate.Subscriptio
 
 		list := make([]*Subscription, len(rows))
 		for i, row := range rows {
-			sub := &Subscription{Subscription: row, NodeCount: nodes[row.ID], SetAsideCount: setAside[row.ID], Progress: progressOf(row.Edges.Consumer)}
+			sub := &Subscription{Subscription: row, NodeCount: nodes[row.ID], SetAsideCount: setAside[row.ID], Progress: ProgressOf(row.Edges.Consumer)}
 			for _, id := range row.LocalTermIds {
 				if term := terms[id]; term.Kind == content.Category {
 					sub.Categories = append(sub.Categories, term)

@@ -44,6 +44,7 @@ func (s *Site) Unsubscribe(ctx context.Context, id uuid.UUID, fate NodeFate) err
 			if done, err = releaseBatch(ctx, tx, row, fate); err != nil || !done {
 				return err
 			}
+			auth.Audit(ctx, tx, "subscription.deleted", id, row.Label+" ("+string(fate)+")")
 			return tx.Consumer.DeleteOneID(row.ConsumerID).Exec(ctx) // the subscription goes with it
 		})
 		if err != nil {

@@ -93,9 +93,9 @@ func (s *Site) survey(ctx context.Context, poll survey) (head string, behind []*
 		return "", nil, err
 	}
 	asked, cursors := []uuid.UUID{h.ResyncID}, []client.FeedCursorInput{{After: h.Edges.Resync.Cursor}}
-	lag := progressOf(h.Edges.Resync).LagSeconds
+	lag := ProgressOf(h.Edges.Resync).LagSeconds
 	for _, sub := range subscriptions {
-		lag = max(lag, progressOf(sub.Edges.Consumer).LagSeconds)
+		lag = max(lag, ProgressOf(sub.Edges.Consumer).LagSeconds)
 		asked = append(asked, sub.ConsumerID)
 		cursors = append(cursors, client.FeedCursorInput{TermId: &sub.TermID, After: sub.Edges.Consumer.Cursor})
 	}

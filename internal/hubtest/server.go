@@ -81,6 +81,7 @@ func start(t T, name string, options []Option) *Server {
 		s.Options.Log = slog.Default().With("server", name)
 	}
 	s.Options.Config.Name, s.Options.Config.PublicURL = name, s.URL
+	s.Options.Config.RateLimits.Anonymous = new(0) // tests poll faster than any visitor
 	for _, option := range options {
 		option(&s.Options)
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/shelfwire/shelfwire/ent/collection"
 	"github.com/shelfwire/shelfwire/ent/problem"
 	"github.com/shelfwire/shelfwire/ent/ticket"
+	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/fault"
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/store"
@@ -17,10 +18,11 @@ import (
 var errUnfinished = fault.New(fault.Conflict, "The ticket is still being worked. Wait for it, or cancel it.")
 
 // control changes a ticket for its owner or an editor, and gives it as it then is.
-func (s *Service) control(ctx context.Context, id uuid.UUID, change func(*store.Tx, *Ticket) error) (*Ticket, error) {
+func (s *Service) control(ctx context.Context, id uuid.UUID, action string, change func(*store.Tx, *Ticket) error) (*Ticket, error) {
 	return store.Update(ctx, s.store, func(tx *store.Tx) (*Ticket, error) {
 		t, err := require(ctx, &tx.Reader, id)
 		if err == nil {
+			auth.Audit(ctx, tx, action, id, t.Label)
 			err = change(tx, t)
 		}
 		if err != nil {
@@ -32,7 +34,7 @@ func (s *Service) control(ctx context.Context, id uuid.UUID, change func(*store.
 
 // Cancel stops a ticket. What it has stored stays, and can be undone.
 func (s *Service) Cancel(ctx context.Context, id uuid.UUID) (*Ticket, error) {
-	return s.control(ctx, id, func(tx *store.Tx, t *Ticket) error {
+	return s.control(ctx, id, "ticket.cancelled", func(tx *store.Tx, t *Ticket) error {
 		if !t.CanCancel() {
 			return fault.New(fault.Conflict, "The ticket cannot be cancelled: it is %s.", t.State)
 		}
@@ -56,7 +58,7 @@ func (s *Service) Retry(ctx context.Context, id uuid.UUID, set Changes) (*Ticket
 			return nil, err
 		}
 	}
-	return s.control(ctx, id, func(tx *store.Tx, t *Ticket) error {
+	return s.control(ctx, id, "ticket.retried", func(tx *store.Tx, t *Ticket) error {
 		state, err := s.firstState(t)
 		if err := cmp.Or(checkRepeatable(ctx, t), checkColumns(set.Columns), err); err != nil {
 			return err
@@ -112,7 +114,7 @@ func (s *Service) firstState(t *Ticket) (ticket.State, error) {
 
 // Undo has a worker take back what a ticket did. Only a collection's last change by a ticket can be undone.
 func (s *Service) Undo(ctx context.Context, id uuid.UUID) (*Ticket, error) {
-	return s.control(ctx, id, func(tx *store.Tx, t *Ticket) error {
+	return s.control(ctx, id, "ticket.undone", func(tx *store.Tx, t *Ticket) error {
 		if err := checkRepeatable(ctx, t); err != nil {
 			return err
 		}
@@ -132,7 +134,7 @@ func (s *Service) Undo(ctx context.Context, id uuid.UUID) (*Ticket, error) {
 
 // Delete forgets a finished ticket. Its records stay, and its files go with the next Tidy.
 func (s *Service) Delete(ctx context.Context, id uuid.UUID) error {
-	_, err := s.control(ctx, id, func(tx *store.Tx, t *Ticket) error {
+	_, err := s.control(ctx, id, "ticket.deleted", func(tx *store.Tx, t *Ticket) error {
 		if !t.IsFinished() {
 			return errUnfinished
 		}

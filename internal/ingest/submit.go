@@ -116,6 +116,7 @@ func (s *Service) submit(ctx context.Context, u Upload, attended bool) (*Ticket,
 		if err := create.Exec(ctx); err != nil {
 			return nil, err
 		}
+		auth.Audit(ctx, tx, "ticket.made", id, c.Name)
 		return find(ctx, &tx.Reader, id)
 	})
 }

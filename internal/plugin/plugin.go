@@ -41,12 +41,28 @@ type Plugin struct {
 // Discover asks each executable in and below dir what it is, and lists the plugins in
 // ListName there. It logs and passes over the others. A missing folder has no plugins.
 func Discover(ctx context.Context, dir string, log *slog.Logger) (map[string]Plugin, error) {
+	plugins, rejected, err := Survey(ctx, dir)
+	if plugins == nil {
+		return nil, err
+	}
+	for path, reason := range rejected {
+		log.WarnContext(ctx, "not a plugin", "path", path, "err", reason)
+	}
+	// The list is for people and other programs, so a read-only folder works too.
+	if err := writeList(dir, plugins); err != nil {
+		log.WarnContext(ctx, "the list of plugins cannot be written", "err", err)
+	}
+	return plugins, nil
+}
+
+// Survey is Discover without the list. It gives the reason for each path that it passes over.
+func Survey(ctx context.Context, dir string) (plugins map[string]Plugin, rejected map[string]error, err error) {
 	paths, err := executables(dir)
 	if err != nil {
 		if errors.Is(err, fs.ErrNotExist) {
 			err = nil
 		}
-		return nil, err
+		return nil, nil, err
 	}
 	answers, failures := make([]Plugin, len(paths)), make([]error, len(paths))
 	var group errgroup.Group
@@ -58,24 +74,20 @@ func Discover(ctx context.Context, dir string, log *slog.Logger) (map[string]Plu
 		})
 	}
 	if err := group.Wait(); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	plugins := map[string]Plugin{}
+	plugins, rejected = map[string]Plugin{}, map[string]error{}
 	for i, p := range answers {
 		if first, ok := plugins[p.Format]; ok && failures[i] == nil {
 			failures[i] = fmt.Errorf("%s reads the format %q already", first.path, p.Format)
 		}
 		if failures[i] != nil {
-			log.WarnContext(ctx, "not a plugin", "path", paths[i], "err", failures[i])
+			rejected[paths[i]] = failures[i]
 			continue
 		}
 		plugins[p.Format] = p
 	}
-	// The list is for people and other programs, so a read-only folder works too.
-	if err := writeList(dir, plugins); err != nil {
-		log.WarnContext(ctx, "the list of plugins cannot be written", "err", err)
-	}
-	return plugins, nil
+	return plugins, rejected, nil
 }
 
 func executables(dir string) (paths []string, err error) {

@@ -154,6 +154,7 @@ func (s *Service) UpdateCollection(ctx context.Context, id uuid.UUID, set Collec
 		if err != nil {
 			return nil, err
 		}
+		auth.Audit(ctx, tx, "collection.changed", id, c.Name)
 		return c, tx.SaveCollection(ctx, c)
 	})
 }
@@ -217,9 +218,11 @@ func changeable(ctx context.Context, r *store.Reader, id uuid.UUID) (*ent.Collec
 // DeleteCollection withdraws a collection at once, and has a worker erase its records.
 func (s *Service) DeleteCollection(ctx context.Context, id uuid.UUID) error {
 	return s.store.InTx(ctx, func(tx *store.Tx) error {
-		if _, err := changeable(ctx, &tx.Reader, id); err != nil {
+		c, err := changeable(ctx, &tx.Reader, id)
+		if err != nil {
 			return err
 		}
+		auth.Audit(ctx, tx, "collection.deleted", id, c.Name)
 		return cmp.Or(tx.DeleteCollection(ctx, id), s.queues.Add(ctx, tx, purgeQueue, id, 0))
 	})
 }

@@ -169,6 +169,7 @@ func (s *Service) UpdateRecord(ctx context.Context, id uuid.UUID, document []byt
 		case old.Bibjson == drafts[0].document:
 			return present(old, old.Edges.Collection), nil
 		}
+		auth.Audit(ctx, tx, "record.changed", id, gjson.Get(old.Bibjson, "title").Str)
 		row := drafts[0].row(old.CollectionID, old.UUID)
 		err = tx.SaveRecords(ctx, old.CollectionID, []store.RecordWrite{{Old: old, New: row}})
 		return present(row, old.Edges.Collection), err
@@ -195,6 +196,7 @@ func (s *Service) DeleteRecord(ctx context.Context, id uuid.UUID) error {
 		if err != nil {
 			return err
 		}
+		auth.Audit(ctx, tx, "record.deleted", id, gjson.Get(old.Bibjson, "title").Str)
 		return tx.SaveRecords(ctx, old.CollectionID, []store.RecordWrite{store.Removal(old)})
 	})
 }

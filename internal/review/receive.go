@@ -146,6 +146,7 @@ func hold(ctx context.Context, tx *store.Tx, site *ent.Site, n *content.Node, be
 		}
 		version = old.Version + 1
 	}
+	auth.Audit(ctx, tx, "submission.received", n.ID, n.Title)
 	return Waiting, tx.Submission.Create().SetID(n.ID).SetSiteID(site.ID).SetState(string(Waiting)).SetVersion(version).
 		SetTitle(n.Title).SetSubmittedAt(store.Now()).SetOrigin(n.Origin).
 		SetSourceURL(n.Copy.SourceURL).SetSourceChanged(n.Copy.SourceChanged).SetDocument(document).
@@ -196,6 +197,7 @@ func (s *Service) withdraw(ctx context.Context, site, id uuid.UUID) error {
 		if n == nil || n.Received == nil {
 			return err
 		}
+		auth.Audit(ctx, tx, "submission.withdrawn", id, n.Title)
 		n.Received.Withdrawn, n.Status, n.Author = true, false, n.Received.SourceName
 		return tx.SaveNodes(ctx, []*content.Node{n})
 	})

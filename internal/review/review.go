@@ -174,6 +174,7 @@ func (s *Service) decide(ctx context.Context, v Verdict, outcome State, apply fu
 		if err := apply(tx, row); err != nil {
 			return err
 		}
+		auth.Audit(ctx, tx, "submission."+strings.ToLower(string(outcome)), row.ID, row.Title)
 		return tx.Submission.UpdateOne(row).SetState(string(outcome)).SetNote(strings.TrimSpace(v.Note)).
 			SetDecidedAt(store.Now()).SetDecidedBy(auth.From(ctx).Name).Exec(ctx)
 	})

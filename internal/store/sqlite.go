@@ -104,3 +104,15 @@ func withSQLiteFormat(ctx context.Context, l Location, work func(formatting) err
 	}
 	return work(formatting{Migrator: migrator, db: db, jobs: riversqlite.New(db)})
 }
+
+// CheckIntegrity has SQLite look for damage in its file. PostgreSQL's files are its own to check.
+func (db database) CheckIntegrity(ctx context.Context) error {
+	if db.dialect != dialect.SQLite {
+		return db.readers.PingContext(ctx)
+	}
+	var verdict string
+	if err := db.readers.QueryRowContext(ctx, "PRAGMA quick_check(1)").Scan(&verdict); err != nil || verdict == "ok" {
+		return err
+	}
+	return errors.New(verdict)
+}

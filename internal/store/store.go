@@ -83,16 +83,24 @@ func (s *Store) ServerID() uuid.UUID { return s.serverID }
 func Now() time.Time { return time.Now().UTC().Truncate(time.Microsecond) }
 
 // A Reader sees the database as it was at one moment.
-type Reader struct{ *ent.Client }
+type Reader struct {
+	*ent.Client
+	// conn is for the few reads that must not hold all their rows at once.
+	conn entsql.ExecQuerier
+}
 
 // Read runs read on a snapshot. It never waits for a writer.
 func (s *Store) Read(ctx context.Context, read func(*Reader) error) error {
-	tx, err := s.readers.BeginTx(ctx, &sql.TxOptions{Isolation: sql.LevelRepeatableRead, ReadOnly: true})
+	return explain(s.read(ctx, read))
+}
+
+func (s *Store) read(ctx context.Context, read func(*Reader) error) error {
+	tx, err := begin(ctx, s.readers, &sql.TxOptions{Isolation: sql.LevelRepeatableRead, ReadOnly: true})
 	if err != nil {
 		return err
 	}
 	defer tx.Rollback() //nolint:errcheck // there is nothing to undo
-	return read(&Reader{s.client(tx)})
+	return read(&Reader{s.client(tx), tx})
 }
 
 // A Tx is a write transaction. Nodes, terms, collections and records must be written
@@ -106,6 +114,7 @@ type Tx struct {
 	feed        *ent.Feed
 	firstFree   int64
 	afterCommit []func()
+	audit       []*ent.AuditEntryCreate
 }
 
 // InTx runs write in a transaction, one writer at a time across all processes, and
@@ -117,13 +126,17 @@ func (s *Store) InTx(ctx context.Context, write func(*Tx) error) error {
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-	sqlTx, err := s.writer.BeginTx(ctx, nil)
+	return explain(s.transact(ctx, write))
+}
+
+func (s *Store) transact(ctx context.Context, write func(*Tx) error) error {
+	sqlTx, err := begin(ctx, s.writer, nil)
 	if err != nil {
 		return err
 	}
 	defer sqlTx.Rollback() //nolint:errcheck // it does nothing after a commit
 
-	tx := &Tx{Reader: Reader{s.client(sqlTx)}, SQL: sqlTx, dialect: s.dialect}
+	tx := &Tx{Reader: Reader{s.client(sqlTx), sqlTx}, SQL: sqlTx, dialect: s.dialect}
 	if tx.feed, err = tx.Feed.UpdateOneID(feedID).AddHead(0).Save(ctx); err != nil {
 		return fmt.Errorf("lock the feed: %w", err)
 	}
@@ -134,6 +147,9 @@ func (s *Store) InTx(ctx context.Context, write func(*Tx) error) error {
 	tx.feed.Clock = max(tx.feed.Clock, time.Now().Unix())
 
 	if err := write(tx); err != nil {
+		return err
+	}
+	if err := InBatches(tx.audit, func(batch []*ent.AuditEntryCreate) error { return tx.AuditEntry.CreateBulk(batch...).Exec(ctx) }); err != nil {
 		return err
 	}
 	if tx.feed.Head >= tx.firstFree {
@@ -167,6 +183,9 @@ func (s *Store) advanceFeed(ctx context.Context, tx *Tx) error {
 	}
 	return tx.Feed.Update().SetHead(tx.feed.Head).SetClock(tx.feed.Clock).Exec(ctx)
 }
+
+// Audit adds an entry to the audit trail, with the transaction's other entries.
+func (tx *Tx) Audit(entry *ent.AuditEntryCreate) { tx.audit = append(tx.audit, entry) }
 
 // AfterCommit runs notify if the transaction commits. notify must not block.
 func (tx *Tx) AfterCommit(notify func()) { tx.afterCommit = append(tx.afterCommit, notify) }

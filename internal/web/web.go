@@ -31,6 +31,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/review"
 	"github.com/shelfwire/shelfwire/internal/syndication"
+	"github.com/shelfwire/shelfwire/internal/upkeep"
 	"github.com/shelfwire/shelfwire/internal/web/account"
 	"github.com/shelfwire/shelfwire/internal/web/admin"
 	"github.com/shelfwire/shelfwire/internal/web/bibserver"
@@ -55,6 +56,7 @@ type Server struct {
 	Review   *review.Service
 	Peers    *peer.Fetcher
 	Queues   *queue.Queues
+	Upkeep   *upkeep.Service
 	Records  *records.Service
 	Ingest   *ingest.Service
 	Log      *slog.Logger
@@ -63,7 +65,7 @@ type Server struct {
 	Syndication *syndication.Service
 }
 
-// Handler serves every route but /graphql and /healthz.
+// Handler serves every route but /graphql and those for monitoring.
 func (s *Server) Handler() (http.Handler, error) {
 	rt, err := ui.NewRouter(s.Config, s.Accounts, s.Log)
 	if err != nil {
@@ -75,10 +77,11 @@ func (s *Server) Handler() (http.Handler, error) {
 	// Menus list their links in this order.
 	reading := public.Pages{Content: s.Content, Config: s.Config}
 	share := sharing.Pages{
-		Config: s.Config, Accounts: s.Accounts, Content: s.Content, Site: s.Site, Review: s.Review, Peers: s.Peers, NodePage: reading.NodePage,
+		Config: s.Config, Accounts: s.Accounts, Content: s.Content, Site: s.Site, Review: s.Review, Peers: s.Peers,
+		NodePage: reading.NodePage, Difference: editing.Pages{Content: s.Content}.TextDifference,
 	}
 	reading.NodeTools, reading.TermTools = share.NodeTools, share.TermTools
-	settings := admin.Pages{Config: s.Config, Accounts: s.Accounts, Content: s.Content, Site: s.Site, Review: s.Review, Queues: s.Queues}
+	settings := admin.Pages{Config: s.Config, Accounts: s.Accounts, Content: s.Content, Site: s.Site, Queues: s.Queues, Upkeep: s.Upkeep}
 	settings.RegisterDashboard(rt)
 	reading.Register(rt)
 	editing.Pages{Content: s.Content, Site: s.Site, Public: reading}.Register(rt)
@@ -92,5 +95,5 @@ func (s *Server) Handler() (http.Handler, error) {
 	tickets.Pages{Ingest: s.Ingest, Records: s.Records}.Register(rt)
 	settings.Register(rt)
 	bibserver.Routes{Records: s.Records, Ingest: s.Ingest}.Register(rt)
-	return bibserver.WithAPIKey(rt), nil
+	return rt, nil
 }

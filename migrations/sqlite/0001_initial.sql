@@ -1,5 +1,8 @@
 -- +goose Up
 CREATE TABLE `adoptions` (`id` uuid NOT NULL, `source_changed` datetime NOT NULL, `revision` integer NOT NULL, PRIMARY KEY (`id`));
+CREATE TABLE `audit_entries` (`id` integer NOT NULL PRIMARY KEY AUTOINCREMENT, `created_at` datetime NOT NULL, `actor` text NOT NULL, `role` text NOT NULL, `action` text NOT NULL, `subject_id` uuid NULL, `subject` text NOT NULL);
+CREATE INDEX `auditentry_subject_id` ON `audit_entries` (`subject_id`);
+CREATE INDEX `auditentry_actor_id` ON `audit_entries` (`actor`, `id`);
 CREATE TABLE `backlogs` (`id` uuid NOT NULL, `position` integer NOT NULL, `due_at` datetime NULL, `failures` integer NOT NULL DEFAULT (0), `last_error` text NOT NULL DEFAULT (''), `title` text NOT NULL DEFAULT (''), PRIMARY KEY (`id`));
 CREATE INDEX `backlog_due_at` ON `backlogs` (`due_at`);
 CREATE TABLE `batches` (`id` uuid NOT NULL, `importer_id` uuid NOT NULL, `channel` text NOT NULL, `state` text NOT NULL, `items` integer NOT NULL, `failures` integer NOT NULL, `failure` text NOT NULL, `checked_at` datetime NOT NULL, `changed_at` datetime NULL, `paused_until` datetime NULL, `ticket_id` uuid NULL, `source` text NOT NULL, `config_hash` text NOT NULL, `address_hash` text NOT NULL, `etag` text NOT NULL, `last_modified` text NOT NULL, `raw_hash` text NOT NULL, `filtered_hash` text NOT NULL, `expanded_until` integer NOT NULL, `holdings` blob NULL, PRIMARY KEY (`id`));

@@ -15,7 +15,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/editorial"
 	"github.com/shelfwire/shelfwire/internal/federation"
 	"github.com/shelfwire/shelfwire/internal/queue"
-	"github.com/shelfwire/shelfwire/internal/review"
+	"github.com/shelfwire/shelfwire/internal/upkeep"
 	"github.com/shelfwire/shelfwire/internal/web/ui"
 )
 
@@ -25,21 +25,18 @@ type Pages struct {
 	Accounts *auth.Accounts
 	Content  *editorial.Service
 	Site     *federation.Site
-	Review   *review.Service
 	Queues   *queue.Queues
-	// Lookouts are other areas' contributions to the dashboard.
-	Lookouts []ui.Lookout
+	Upkeep   *upkeep.Service
 }
 
 const (
 	sitesPath  = "/admin/settings/sites"
 	usersPath  = "/admin/settings/users"
 	tokensPath = "/admin/settings/tokens"
+	auditPath  = "/admin/settings/audit"
 	queuesPath = "/admin/settings/queues"
 
-	newNodePath     = "/admin/content/new"
-	draftCopiesPath = "/admin/content?state=draft&source=FOLLOWING"
-	unfitPath       = "/admin/content?state=not-for-drupal"
+	newNodePath = "/admin/content/new"
 )
 
 // RegisterDashboard adds the dashboard, which is first in the menu.
@@ -72,12 +69,14 @@ func (p Pages) Register(rt *ui.Router) {
 	rt.Handle("POST "+tokensPath+"/{id}/revoke", auth.Admin, p.revokeToken)
 	rt.Handle("GET "+queuesPath, auth.Editor, p.showQueues)
 	rt.Handle("POST "+queuesPath, auth.Editor, p.retry)
+	rt.Handle("GET "+auditPath, auth.Admin, p.showAuditTrail)
 
 	rt.Link(ui.AdminMenu, "Settings", "/admin/settings", auth.Editor)
 	rt.Link(ui.SettingsTabs, "Sites", sitesPath, auth.Admin)
 	rt.Link(ui.SettingsTabs, "Users", usersPath, auth.Admin)
 	rt.Link(ui.SettingsTabs, "Tokens", tokensPath, auth.Admin)
 	rt.Link(ui.SettingsTabs, "Queues", queuesPath, auth.Editor)
+	rt.Link(ui.SettingsTabs, "Audit trail", auditPath, auth.Admin)
 }
 
 // answer shows a page, under the reason why its form was refused if there is one.

@@ -68,6 +68,11 @@ func versionOf(n *editorial.Node) nodeform.Version {
 	return nodeform.Version{Document: &n.Document, Status: &n.Status, Terms: n.Terms}
 }
 
+// TextDifference shows how two versions of a node differ, status and terms aside.
+func (p Pages) TextDifference(ctx context.Context, from, to *editorial.Node) (templ.Component, error) {
+	return p.difference(ctx, nodeform.Version{Document: &from.Document}, nodeform.Version{Document: &to.Document})
+}
+
 func (p Pages) difference(ctx context.Context, from, to nodeform.Version) (templ.Component, error) {
 	titles, err := p.titles(ctx, from.Document, to.Document)
 	return nodeform.Difference(ctx, from, to, titles), err

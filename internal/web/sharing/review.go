@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/a-h/templ"
+
 	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/internal/content"
 	"github.com/shelfwire/shelfwire/internal/editorial"
@@ -31,9 +33,11 @@ type docket struct {
 	*ent.Submission
 	// live is the version that was approved before, or nil.
 	proposed, live *editorial.Node
-	terms          []content.Term
-	chosenTerms    []string
-	newTags, note  string
+	// difference is nil unless the submission would replace one.
+	difference    templ.Component
+	terms         []content.Term
+	chosenTerms   []string
+	newTags, note string
 }
 
 func (p Pages) docket(r *http.Request) (d docket, err error) {
@@ -45,7 +49,7 @@ func (p Pages) docket(r *http.Request) (d docket, err error) {
 	if d.Submission, err = p.Review.Submission(ctx, id); d.Submission == nil {
 		return d, cmp.Or(err, ui.NotFound(ctx))
 	}
-	var errs [3]error
+	var errs [4]error
 	d.proposed, errs[0] = p.Review.Preview(ctx, d.Submission)
 	d.live, errs[1] = p.Content.Node(ctx, id)
 	d.terms, errs[2] = p.Content.Terms(ctx, nil, nil)
@@ -53,6 +57,9 @@ func (p Pages) docket(r *http.Request) (d docket, err error) {
 		for _, term := range d.live.Terms {
 			d.chosenTerms = append(d.chosenTerms, term.ID.String())
 		}
+	}
+	if d.live != nil && d.proposed != nil && review.State(d.State) != review.Approved {
+		d.difference, errs[3] = p.Difference(ctx, d.live, d.proposed)
 	}
 	return d, cmp.Or(errs[:]...)
 }

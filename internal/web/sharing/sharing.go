@@ -30,6 +30,8 @@ type Pages struct {
 	Peers    *peer.Fetcher
 	// NodePage draws a node as visitors would see it, with something above.
 	NodePage func(ctx context.Context, n *editorial.Node, above templ.Component) (templ.Component, error)
+	// Difference shows what a submission would change.
+	Difference func(ctx context.Context, from, to *editorial.Node) (templ.Component, error)
 }
 
 // Register adds the pages.

@@ -114,3 +114,17 @@ Set aside: Lagt til side
 Title: Titel
 Try all again: Prøv alle igen
 It is being tried again.: Det bliver forsøgt igen.
+"%d imports have failed lately":
+  en: ["%d import has failed lately", "%d imports have failed lately"]
+  da: ["%d import er mislykkedes for nylig", "%d importer er mislykkedes for nylig"]
+"%d importer batches are failing":
+  en: ["%d importer batch is failing", "%d importer batches are failing"]
+  da: ["%d portion fra en importør fejler", "%d portioner fra importører fejler"]
+Audit trail: Ændringslog
+All changes: Alle ændringer
+Show all changes: Vis alle ændringer
+Choose a name or a thing to see its changes alone.: Vælg et navn eller en ting for kun at se dens ændringer.
+When: Hvornår
+Who: Hvem
+Did: Gjorde
+To: Ved

@@ -98,3 +98,4 @@ Approve and publish: Godkend og udgiv
 Decline: Afslå
 The page is published. Sites that subscribe to its terms get it now.: Siden er udgivet. Websteder, der abonnerer på dens emneord, får den nu.
 The submission is declined.: Den indsendte side er afslået.
+What differs from the version on the hub: Det, der afviger fra versionen på hubben

@@ -1,0 +1,125 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/shelfwire/shelfwire/internal/hubtest"
+	"github.com/shelfwire/shelfwire/internal/servicetest"
+)
+
+// Two machines serve and one works; they have a database and a bucket in common, and nothing else.
+func TestSeveralMachinesAreOneHub(t *testing.T) {
+	servicetest.NeedPostgres(t)
+	storage := servicetest.NewStorage(t)
+	t.Parallel()
+	database := hubtest.NewPostgres(t)
+	first := startServer(t, append(newData(t, database), "--storage", storage), "--no-worker")
+	second := startServer(t, newData(t, database), "--no-worker", "--public-url", first.URL)
+	startWorker(t, newData(t, database))
+	site := startServer(t, newData(t, ""))
+	site.pairWith(t, second)
+	term := first.Term(t, "News")
+	site.Subscribe(t, term)
+
+	// Whoever follows the feed while both write misses nothing.
+	const each = 40
+	var writers sync.WaitGroup
+	for _, hub := range []*process{first, second, first, second} {
+		writers.Go(func() {
+			for range each {
+				if _, ok := hub.acknowledges(t.Context(), hubtest.SaveNodes, M{"input": L{hubtest.Article("News", M{"termIds": L{term}})}}); !ok {
+					t.Error("a save failed")
+				}
+			}
+		})
+	}
+	for seen, cursor := 0, ""; seen < 4*each; {
+		page := first.Do(t, `query($term: ID, $after: String) { changes(termId: $term, after: $after, wait: 60) { changes { id } end { cursor } } }`,
+			M{"term": term, "after": cursor}).Get("changes")
+		if page.Get("changes.#").Int() == 0 {
+			t.Fatalf("the feed ended after %d nodes", seen)
+		}
+		seen, cursor = seen+int(page.Get("changes.#").Int()), page.Get("end.cursor").Str
+	}
+	writers.Wait()
+
+	first.Save(t, hubtest.Article("With a picture", M{"termIds": L{term}, "teaserImage": hubtest.Image(first.Upload(t, "cover.png", hubtest.PNG(1)))}))
+	first.Send(t, first.Token, http.MethodPost, "/upload?collection=papers&format=bibtex", strings.NewReader(hubtest.Works(1, 30)))
+	hubtest.Eventually(t, "the worker has read the upload", func() bool {
+		return second.Do(t, `{ records { totalCount } }`, nil).Get("records.totalCount").Int() == 30
+	})
+	awaitSame(t, first, site)
+}
+
+// To its clients a restart is that every connection ends, and new ones are refused for a while.
+func TestADatabaseRestart(t *testing.T) {
+	servicetest.NeedPostgres(t)
+	t.Parallel()
+	database := hubtest.NewPostgres(t)
+	hub, site := startServer(t, newData(t, database)), startServer(t, newData(t, ""))
+	site.pairWith(t, hub)
+	term := hub.Term(t, "News")
+	site.Subscribe(t, term)
+	old := hub.Publish(t, "Before", term)
+	awaitSame(t, hub, site)
+
+	u, err := url.Parse(database)
+	hubtest.Must(t, err)
+	administer := func(format string) {
+		hubtest.Must(t, servicetest.Administer(t.Context(), fmt.Sprintf(format, u.Path[1:])))
+	}
+	administer("ALTER DATABASE %s ALLOW_CONNECTIONS false")
+	administer("SELECT pg_terminate_backend(pid, 10000) FROM pg_stat_activity WHERE datname = '%s'")
+	hub.Get(t, "/readyz").Want(t, http.StatusServiceUnavailable)
+	if r := hub.Ask(t, hub.Token, hubtest.SaveNodes, M{"input": L{hubtest.Article("Lost", M{"id": old})}}); !strings.Contains(r.Body, "database does not answer") {
+		t.Errorf("a save gave %.400s", r.Body)
+	}
+	site.WantNode(t, old, "status", "true")
+	administer("ALTER DATABASE %s ALLOW_CONNECTIONS true")
+
+	hub.awaitReady(t)
+	hub.WantNode(t, old, "title", "Before")
+	// The queues work again too.
+	hub.Save(t, hubtest.Article("After", M{"termIds": L{term}, "status": false, "schedule": M{"publishAt": time.Now().Format(time.RFC3339)}}))
+	hubtest.Eventually(t, "the scheduled node is published", func() bool { return len(hub.published(t)) == 2 })
+	awaitSame(t, hub, site)
+}
+
+func TestAShutdownLetsRequestsFinish(t *testing.T) {
+	t.Parallel()
+	hub := startServer(t, newData(t, hubtest.NewDatabase(t)))
+	body, send := io.Pipe()
+	req, err := http.NewRequestWithContext(t.Context(), http.MethodPost, hub.URL+"/graphql", body)
+	hubtest.Must(t, err)
+	req.Header = http.Header{"Authorization": {"Bearer " + hub.Token}, "Content-Type": {"application/json"}, "Expect": {"100-continue"}}
+	status := make(chan int, 1)
+	go func() {
+		defer close(status)
+		if resp, err := (&http.Transport{ExpectContinueTimeout: time.Minute}).RoundTrip(req); err == nil {
+			status <- resp.StatusCode
+			_ = resp.Body.Close()
+		}
+	}()
+	// The first part is taken only once the server has begun on the request.
+	_, err = io.WriteString(send, `{"query": "mutation { saveTerm(input: `)
+	hubtest.Must(t, cmp.Or(err, hub.cmd.Process.Signal(syscall.SIGTERM)))
+	hubtest.Eventually(t, "new requests are refused", func() bool { _, err := hub.try(t.Context(), "GET", "/healthz", "", ""); return err != nil })
+	_, err = io.WriteString(send, `{name: \"Late\"}) { id } }"}`)
+	hubtest.Must(t, cmp.Or(err, send.Close()))
+	if got := <-status; got != http.StatusOK {
+		t.Errorf("the request ended with status %d", got)
+	}
+	hubtest.Must(t, hub.cmd.Wait())
+	hub.start(t)
+	hub.awaitReady(t)
+	hubtest.Want(t, hub.Do(t, `{ terms { name } }`, nil), "terms.0.name", "Late")
+}

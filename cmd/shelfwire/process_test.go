@@ -1,0 +1,164 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"maps"
+	"net"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/shelfwire/shelfwire/internal/hubtest"
+)
+
+type (
+	M = hubtest.M
+	L = hubtest.L
+)
+
+// A process is a real shelfwire that a test can kill and start again. Its embedded
+// Server has only an address and a token, which is all that requests need.
+type process struct {
+	*hubtest.Server
+	// data are the flags that say where its data is, and args its whole command line.
+	data, args []string
+	log        string
+	cmd        *exec.Cmd
+}
+
+func newData(t *testing.T, database string) []string {
+	return []string{"--data", t.TempDir(), "--database", database}
+}
+
+// command runs one to its end, and gives what it printed.
+func command(t *testing.T, args ...string) string {
+	t.Helper()
+	cmd := exec.CommandContext(t.Context(), "shelfwire", args...)
+	var stderr strings.Builder
+	cmd.Stderr = &stderr
+	out, err := cmd.Output()
+	if err != nil {
+		t.Fatalf("%v: %v\n%s", args, err, &stderr)
+	}
+	return strings.TrimSpace(string(out))
+}
+
+func startWorker(t *testing.T, data []string, flags ...string) *process {
+	p := &process{data: data, args: slices.Concat([]string{"worker"}, data, flags), log: filepath.Join(t.TempDir(), "log")}
+	p.start(t)
+	return p
+}
+
+func startServer(t *testing.T, data []string, flags ...string) *process {
+	t.Helper()
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	hubtest.Must(t, err)
+	address := listener.Addr().String()
+	p := &process{
+		Server: &hubtest.Server{URL: "http://" + address, Token: command(t, append([]string{"token", "create", "test", "--role", "admin"}, data...)...)},
+		data:   data, args: slices.Concat([]string{"serve", "--listen", address}, data, flags), log: filepath.Join(t.TempDir(), "log"),
+	}
+	hubtest.Must(t, listener.Close())
+	p.start(t)
+	p.awaitReady(t)
+	return p
+}
+
+func (p *process) start(t *testing.T) {
+	t.Helper()
+	log, err := os.OpenFile(p.log, os.O_CREATE|os.O_APPEND|os.O_WRONLY, 0o600)
+	hubtest.Must(t, err)
+	defer log.Close()
+	first := p.cmd == nil
+	p.cmd = exec.Command("shelfwire", p.args...)
+	p.cmd.Stderr = log
+	hubtest.Must(t, p.cmd.Start())
+	if first {
+		t.Cleanup(func() {
+			if p.kill(); t.Failed() {
+				text, _ := os.ReadFile(p.log)
+				t.Logf("%s:\n%s", p.args, text[max(0, len(text)-3000):])
+			}
+		})
+	}
+}
+
+func (p *process) kill() { _, _ = p.cmd.Process.Kill(), p.cmd.Wait() }
+
+func (p *process) awaitReady(t *testing.T) {
+	t.Helper()
+	hubtest.Eventually(t, "the server is ready", func() bool {
+		r, err := p.try(t.Context(), "GET", "/readyz", "", "")
+		return err == nil && r.Status == http.StatusOK
+	})
+}
+
+// try is a request that may find the server dead.
+func (p *process) try(ctx context.Context, method, path, contentType, body string) (hubtest.Response, error) {
+	req, err := http.NewRequestWithContext(ctx, method, p.URL+path, strings.NewReader(body))
+	if err != nil {
+		return hubtest.Response{}, err
+	}
+	req.Header.Set("Authorization", "Bearer "+p.Token)
+	req.Header.Set("Content-Type", contentType)
+	req.Header.Set("Accept", "application/json")
+	resp, err := http.DefaultTransport.RoundTrip(req)
+	if err != nil {
+		return hubtest.Response{}, err
+	}
+	defer resp.Body.Close()
+	text, err := io.ReadAll(resp.Body)
+	return hubtest.Response{Status: resp.StatusCode, Header: resp.Header, Body: string(text)}, err
+}
+
+// acknowledges reports whether the server said that it did what was asked, and gives its answer.
+func (p *process) acknowledges(ctx context.Context, query string, variables M) (gjson.Result, bool) {
+	body, _ := json.Marshal(M{"query": query, "variables": variables}) // they are plain values
+	r, err := p.try(ctx, http.MethodPost, "/graphql", "application/json", string(body))
+	return r.Get("data"), err == nil && r.Status == http.StatusOK && !r.Get("errors").Exists()
+}
+
+func (p *process) pairWith(t *testing.T, hub *process) {
+	t.Helper()
+	code := hub.Do(t, `mutation($url: String!) { inviteSite(name: $url, url: $url) { code } }`, M{"url": p.URL}).Get("inviteSite.code").Str
+	p.Do(t, `mutation($url: String!, $code: String!) { pair(hubUrl: $url, code: $code) { id } }`, M{"url": hub.URL, "code": code})
+}
+
+// published gives the text of each published node by its ID.
+func (p *process) published(t *testing.T) map[string]string {
+	t.Helper()
+	nodes := map[string]string{}
+	for after, more := "", true; more; {
+		page := p.Do(t, `query($after: String) { nodes(status: true, first: 500, after: $after) { pageInfo { hasNextPage endCursor }
+			nodes { id title terms { id } paragraphs { ... on ParagraphTextBody { body { value } } } } } }`, M{"after": after}).Get("nodes")
+		for _, n := range page.Get("nodes").Array() {
+			nodes[n.Get("id").Str] = n.Raw
+		}
+		after, more = page.Get("pageInfo.endCursor").Str, page.Get("pageInfo.hasNextPage").Bool()
+	}
+	return nodes
+}
+
+func awaitSame(t *testing.T, hub, site *process) {
+	t.Helper()
+	hubtest.Eventually(t, "the site has what the hub has", func() bool {
+		time.Sleep(100 * time.Millisecond)
+		return maps.Equal(hub.published(t), site.published(t))
+	})
+}
+
+func writeFile(t *testing.T, name, text string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), name)
+	hubtest.Must(t, os.WriteFile(path, []byte(text), 0o600))
+	return path
+}

@@ -1,0 +1,50 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/http"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+
+	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/fault"
+	"github.com/shelfwire/shelfwire/internal/store"
+	"github.com/shelfwire/shelfwire/internal/upkeep"
+)
+
+func (a *App) newMetrics() *prometheus.Registry {
+	metrics := prometheus.NewRegistry()
+	metrics.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}), upkeep.Collector(a.Upkeep.Gauges))
+	return metrics
+}
+
+// serveMetrics goes by the caller's token and never by its address, which a proxy hides.
+func (a *App) serveMetrics(metrics *prometheus.Registry) http.Handler {
+	page := promhttp.HandlerFor(metrics, promhttp.HandlerOpts{MaxRequestsInFlight: 2})
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		caller, err := a.Accounts.Authenticate(r)
+		if err = cmp.Or(err, auth.Require(auth.As(r.Context(), caller), auth.Editor)); err != nil {
+			http.Error(w, fault.Message(err), fault.HTTPStatus(err))
+			return
+		}
+		page.ServeHTTP(w, r)
+	})
+}
+
+func serveHealth(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprintln(w, "ok") }
+
+// serveReadiness tells a load balancer whether this process can reach its database.
+func (a *App) serveReadiness(w http.ResponseWriter, r *http.Request) {
+	ctx, cancel := context.WithTimeout(r.Context(), 2*time.Second)
+	defer cancel()
+	if err := a.Store.Read(ctx, func(r *store.Reader) error { _, _, err := r.Head(ctx); return err }); err != nil {
+		http.Error(w, "the database does not answer", http.StatusServiceUnavailable)
+		return
+	}
+	serveHealth(w, r)
+}

@@ -1,0 +1,39 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"fmt"
+	"regexp"
+	"slices"
+
+	"github.com/shelfwire/shelfwire/ent/nodefile"
+	"github.com/shelfwire/shelfwire/ent/picture"
+	"github.com/shelfwire/shelfwire/ent/revision"
+	"github.com/shelfwire/shelfwire/ent/submission"
+)
+
+// A document names a file in a field or in an address.
+var fileInDocument = regexp.MustCompile(`(?:"hash":"|/files/)([0-9a-f]{64})`)
+
+// FilesInUse gives the hashes that nodes, revisions, submissions and the picture library name.
+func (r *Reader) FilesInUse(ctx context.Context) (map[string]bool, error) {
+	hashes, err := r.NodeFile.Query().Unique(true).Select(nodefile.FieldHash).Strings(ctx)
+	pictures, picturesErr := r.Picture.Query().Select(picture.FieldHash).Strings(ctx)
+	used := map[string]bool{}
+	for _, hash := range slices.Concat(hashes, pictures) {
+		used[hash] = true
+	}
+	scan := func(table, column string) error {
+		return eachRow(ctx, r.conn, fmt.Sprintf("SELECT %s FROM %s", column, table), func(rows *sql.Rows) error {
+			var document sql.RawBytes
+			err := rows.Scan(&document)
+			for _, match := range fileInDocument.FindAllSubmatch(document, -1) {
+				used[string(match[1])] = true
+			}
+			return err
+		})
+	}
+	return used, cmp.Or(err, picturesErr, scan(revision.Table, revision.FieldDocument), scan(submission.Table, submission.FieldDocument))
+}

@@ -1,0 +1,99 @@
+package upkeep
+
+import (
+	"cmp"
+	"context"
+	"strconv"
+	"time"
+
+	"entgo.io/ent/dialect/sql"
+	"github.com/google/uuid"
+
+	"github.com/shelfwire/shelfwire/ent/auditentry"
+	"github.com/shelfwire/shelfwire/ent/batch"
+	"github.com/shelfwire/shelfwire/ent/collection"
+	"github.com/shelfwire/shelfwire/ent/node"
+	"github.com/shelfwire/shelfwire/ent/nodefile"
+	"github.com/shelfwire/shelfwire/ent/predicate"
+	"github.com/shelfwire/shelfwire/ent/revision"
+	"github.com/shelfwire/shelfwire/ent/ticket"
+	"github.com/shelfwire/shelfwire/internal/store"
+)
+
+const (
+	retentionQueue    = "retention"
+	retentionInterval = 6 * time.Hour
+)
+
+// ClearAway removes what is past its retention at a time: revisions, tickets and audit
+// entries, and then the files that nothing that is left uses.
+func (s *Service) ClearAway(ctx context.Context, now time.Time) error {
+	keep := s.config.Retention.OrDefaults()
+	ago := func(days int) time.Time { return now.AddDate(0, 0, -days) }
+
+	// A revision's own time is when it was written; it is kept from when it was replaced, which is its successor's.
+	oldRevision := func(s *sql.Selector) {
+		nodes, next := sql.Table(node.Table), sql.Table(revision.Table).As("next")
+		s.Where(sql.Exists(sql.Select(next.C(revision.FieldID)).From(next).
+			Join(nodes).On(nodes.C(node.FieldID), next.C(revision.FieldNodeID)).
+			Where(sql.And(
+				sql.ColumnsEQ(next.C(revision.FieldNodeID), s.C(revision.FieldNodeID)),
+				sql.ExprP(next.C(revision.FieldNumber)+" = "+s.C(revision.FieldNumber)+" + 1"),
+				sql.LT(next.C(revision.FieldChanged), ago(keep.RevisionDays).Unix()),
+				sql.ExprP(s.C(revision.FieldNumber)+" + "+strconv.Itoa(keep.RevisionsKept)+" < "+nodes.C(node.FieldRevision))))))
+	}
+	oldTicket := ticket.And(ticket.FinishedAtLT(ago(keep.TicketDays)), notAmong(collection.Table, collection.FieldLastTicketID), notAmong(batch.Table, batch.FieldTicketID))
+	return cmp.Or(
+		remove(ctx, s.store,
+			func(r *store.Reader) ([]int, error) { return r.Revision.Query().Where(oldRevision).IDs(ctx) },
+			func(tx *store.Tx, ids []int) (int, error) {
+				return tx.Revision.Delete().Where(revision.IDIn(ids...)).Exec(ctx)
+			}),
+		remove(ctx, s.store,
+			func(r *store.Reader) ([]uuid.UUID, error) { return r.Ticket.Query().Where(oldTicket).IDs(ctx) },
+			func(tx *store.Tx, ids []uuid.UUID) (int, error) {
+				return tx.Ticket.Delete().Where(ticket.IDIn(ids...), oldTicket).Exec(ctx)
+			}),
+		remove(ctx, s.store,
+			func(r *store.Reader) ([]int, error) {
+				return r.AuditEntry.Query().Where(auditentry.CreatedAtLT(ago(keep.AuditDays))).IDs(ctx)
+			},
+			func(tx *store.Tx, ids []int) (int, error) {
+				return tx.AuditEntry.Delete().Where(auditentry.IDIn(ids...)).Exec(ctx)
+			}),
+		s.removeUnusedFiles(ctx, ago(keep.UnusedFileDays)),
+	)
+}
+
+func notAmong(table, column string) predicate.Ticket {
+	return func(s *sql.Selector) {
+		s.Where(sql.NotIn(s.C(ticket.FieldID), sql.Select(column).From(sql.Table(table)).Where(sql.NotNull(column))))
+	}
+}
+
+// remove searches without holding up the writer, and deletes a batch at a time.
+func remove[ID any](ctx context.Context, st *store.Store, find func(*store.Reader) ([]ID, error), del func(*store.Tx, []ID) (int, error)) error {
+	ids, err := store.View(ctx, st, find)
+	if err != nil {
+		return err
+	}
+	return store.InBatches(ids, func(batch []ID) error {
+		_, err := store.Update(ctx, st, func(tx *store.Tx) (int, error) { return del(tx, batch) })
+		return err
+	})
+}
+
+func (s *Service) removeUnusedFiles(ctx context.Context, storedBefore time.Time) error {
+	used, err := store.View(ctx, s.store, func(r *store.Reader) (map[string]bool, error) { return r.FilesInUse(ctx) })
+	if err != nil {
+		return err
+	}
+	return s.files.Sweep(storedBefore, func(hash string) bool {
+		if used[hash] {
+			return true
+		}
+		// A node may have taken it up since the list was made.
+		taken, err := store.View(ctx, s.store, func(r *store.Reader) (bool, error) { return r.NodeFile.Query().Where(nodefile.Hash(hash)).Exist(ctx) })
+		return taken || err != nil
+	})
+}

@@ -100,6 +100,13 @@ func TestARefusedFormComesBackAsTyped(t *testing.T) {
 	hub.Post(t, hub.NewToken(t, auth.Contributor), path, form).Want(t, http.StatusForbidden)
 }
 
+func TestEditorsLearnWhatDrupalCannotReceive(t *testing.T) {
+	hub := hubtest.NewHub(t)
+	id := hub.Save(t, hubtest.Article("Mixed", M{"paragraphs": L{M{"goTextBody": M{"body": M{"value": "Hello"}}}}}))[0]
+	hub.Page(t, editPath(id)).Want(t, http.StatusOK, "cannot receive this node, since it has: Go text.")
+	hub.Page(t, "/admin/content?state=not-for-drupal").Want(t, http.StatusOK, ">Mixed<")
+}
+
 func TestAPreviewStoresNothing(t *testing.T) {
 	hub := hubtest.NewHub(t)
 	id := hub.Publish(t, "First")

@@ -705,7 +705,7 @@ func (l paragraphList) offer(at slot, blanks []content.AnyParagraph) templ.Compo
 			return templ_7745c5c3_Err
 		}
 		for _, p := range blanks {
-			k := paragraphKind(p.Get())
+			k := ParagraphKind(p.Get())
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 42, "<button type=\"button\" class=\"quiet\" data-do=\"add\" data-type=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

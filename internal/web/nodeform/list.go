@@ -71,7 +71,7 @@ type paragraphList struct {
 
 func paragraphs(d *content.Document) widget {
 	return paragraphList{list[content.AnyParagraph]{items: &d.Paragraphs, edit: func(p *content.AnyParagraph) (lang.Text, widget) {
-		k := paragraphKind(p.Get())
+		k := ParagraphKind(p.Get())
 		return k.Name, k.fields
 	}}, d.Fields}
 }

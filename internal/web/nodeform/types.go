@@ -19,7 +19,7 @@ func documentForm(d *content.Document) group {
 		ask("Presentation", section{NodeKind(d.Fields).fields}),
 		ask("Paragraphs", paragraphs(d)),
 		ask("Date and language", section{group{
-			ask("Publication date", moment(&d.PublicationDate)).hinted("Lists are ordered by this date. It is now if you leave it empty."),
+			ask("Publication date", moment(&d.PublicationDate)).hinted("Lists are ordered by this date. A new node gets today's by itself."),
 			ask("Language", optional(&d.Language, language)),
 		}}),
 	}
@@ -55,7 +55,8 @@ func NodeKind(fields content.AnyFields) Kind {
 	}
 }
 
-func paragraphKind(paragraph content.Paragraph) Kind {
+// ParagraphKind describes a paragraph's type.
+func ParagraphKind(paragraph content.Paragraph) Kind {
 	switch p := paragraph.(type) {
 	case *content.TextBody:
 		return kind("Text", "Running text, with headings, lists, tables and links.", ask("Text", prose(&p.Body)))
@@ -111,7 +112,7 @@ func paragraphKind(paragraph content.Paragraph) Kind {
 		return kind("Go link box", "A coloured box around a button.",
 			ask("Heading", required(oneLine(&p.Title))), ask("Description", lines(&p.GoDescription)),
 			ask("Colour", optional(&p.GoColor, colour)), ask("Picture", optional(&p.GoImage, picture)),
-			ask("Go button", paragraphKind(&p.GoLinkParagraph).fields))
+			ask("Go button", ParagraphKind(&p.GoLinkParagraph).fields))
 	case *content.GoLink:
 		return kind("Go button", "A link that looks like a button.",
 			ask("Link", required(link(&p.Link))), ask("Open in a new tab", toggle{&p.TargetBlank, false}),

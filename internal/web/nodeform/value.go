@@ -145,7 +145,13 @@ func (t toggle) say(ctx context.Context, at slot) []line { return t.flag().say(c
 // An amount is a number of works.
 type amount struct{ value *int32 }
 
-const usualAmount = 8
+// shown suggests a number for a paragraph that is yet to be added.
+func (a amount) shown(at slot) int32 {
+	if strings.Contains(at.name, newKey) {
+		return 8
+	}
+	return *a.value
+}
 
 func (a amount) read(at slot, in *input) {
 	n, err := strconv.ParseUint(strings.TrimSpace(in.text(at)), 10, 31)

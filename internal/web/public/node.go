@@ -75,10 +75,7 @@ type view struct {
 // canonical is the address that search engines should list: the one that the
 // editor named, else a copy's original while that is published, else the page's own.
 func (v view) canonical() string {
-	address := v.URL
-	if v.Copy != nil && v.Copy.HubState == content.HubPublished {
-		address = cmp.Or(v.Copy.SourceURL, address)
-	}
+	address := cmp.Or(v.source().url, v.URL)
 	for link := range content.All[*content.Link](&v.Fields) {
 		address = cmp.Or(firstOf(link.URL), address)
 	}
@@ -86,6 +83,19 @@ func (v view) canonical() string {
 		return v.config.PublicURL + address
 	}
 	return address
+}
+
+// source names the server that shared the node, if any, with the original's address while that is published.
+func (v view) source() destination {
+	switch {
+	case v.Received != nil:
+		return destination{v.Received.SourceURL, v.Received.SourceName}
+	case v.Copy == nil:
+		return destination{}
+	case v.Copy.HubState == content.HubPublished:
+		return destination{v.Copy.SourceURL, v.Copy.SourceName}
+	}
+	return destination{label: v.Copy.SourceName}
 }
 
 // heading gives the page's main heading, and whether it shows.

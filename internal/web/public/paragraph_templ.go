@@ -37,12 +37,12 @@ func (v view) paragraph(paragraph content.Paragraph) templ.Component {
 		ctx = templ.ClearChildren(ctx)
 		switch p := paragraph.(type) {
 		case *content.TextBody:
-			templ_7745c5c3_Err = prose(&p.Body).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = v.prose(&p.Body).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		case *content.GoTextBody:
-			templ_7745c5c3_Err = prose(&p.Body).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = v.prose(&p.Body).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -59,7 +59,7 @@ func (v view) paragraph(paragraph content.Paragraph) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = prose(p.AccordionDescription).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = v.prose(p.AccordionDescription).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -748,7 +748,7 @@ func (v view) hero(p *content.Hero) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = prose(p.HeroDescription).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = v.prose(p.HeroDescription).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -93,7 +93,7 @@ func TestACopyNamesItsOriginal(t *testing.T) {
 func TestVisitorsLearnNothingOfDrafts(t *testing.T) {
 	hub := hubtest.NewHub(t)
 	draft := hub.Save(t, hubtest.Article("Secret", M{"status": false, "termIds": L{hub.Term(t, "Plans")}}))[0]
-	hub.Save(t, hubtest.Article("Open", M{"paragraphs": L{hubtest.LinksTo(draft), M{"cardGridManual": M{"gridContentUuids": L{draft}}}}}))
+	hub.Save(t, hubtest.Article("Open", M{"paragraphs": L{hubtest.LinksTo(draft), hubtest.TextBody(`<a href="/node/` + draft + `">More</a>`), M{"cardGridManual": M{"gridContentUuids": L{draft}}}}}))
 	for _, path := range []string{"/", "/articles", "/tags/plans", "/articles/open"} {
 		hub.Get(t, path).Want(t, http.StatusOK).WantNone(t, "Secret", "secret", draft)
 	}

@@ -6,17 +6,19 @@ import (
 	"strings"
 
 	"github.com/a-h/templ"
+	"github.com/google/uuid"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
 	"github.com/shelfwire/shelfwire/internal/content"
+	"github.com/shelfwire/shelfwire/internal/editorial"
 )
 
 // Stored markup is sanitised but may be unbalanced. It is parsed and written again,
 // so that it cannot close the page's own elements.
 
 // prose shows running text.
-func prose(text *content.Text) templ.Component {
+func (v view) prose(text *content.Text) templ.Component {
 	if text == nil {
 		return templ.NopComponent
 	}
@@ -25,6 +27,10 @@ func prose(text *content.Text) templ.Component {
 		switch n.DataAtom {
 		case atom.H1:
 			n.Data = "h2"
+		case atom.A:
+			if id, err := uuid.Parse(strings.TrimPrefix(attribute(n, "href"), "/node/")); err == nil && v.Targets[id].Place == editorial.Nowhere {
+				n.Data, n.Attr = "span", nil
+			}
 		case atom.Img:
 			adaptImage(n)
 		case atom.Table:

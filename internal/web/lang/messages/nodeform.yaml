@@ -65,7 +65,7 @@ Presentation: Præsentation
 Paragraphs: Afsnit
 Date and language: Dato og sprog
 Publication date: Udgivelsesdato
-Lists are ordered by this date. It is now if you leave it empty.: Lister sorteres efter denne dato. Lader du den stå tom, er den nu.
+Lists are ordered by this date. A new node gets today's by itself.: Lister sorteres efter denne dato. En ny side får selv dags dato.
 Subtitle: Undertitel
 Teaser text: Teasertekst
 Shown in lists.: Vises i lister.

@@ -63,12 +63,13 @@ func (c canvas) box(shade int, x, y, w, h float64) {
 	c.shape(shade, point{x, y}, point{x + w, y}, point{x + w, y + h}, point{x, y + h})
 }
 
-func (c canvas) disc(shade int, x, y, radius float64) {
+// light is a sun, a moon or a star.
+func (c canvas) light(x, y, radius float64) {
 	var points []point
 	for angle := 0.0; angle < 2*math.Pi; angle += 0.05 {
 		points = append(points, point{x + radius*math.Cos(angle), y + radius*math.Sin(angle)})
 	}
-	c.shape(shade, points...)
+	c.shape(5, points...)
 }
 
 func (c canvas) between(low, high float64) float64 { return low + c.Float64()*(high-low) }
@@ -83,7 +84,7 @@ func (c canvas) ridge(shade int, level, swell, length float64) {
 }
 
 func hills(c canvas) {
-	c.disc(5, c.between(250, 1000), 230, 95)
+	c.light(c.between(250, 1000), 230, 95)
 	for shade := 1; shade <= 4; shade++ {
 		c.ridge(shade, 260+95*float64(shade), c.between(25, 55), c.between(130, 260))
 	}
@@ -94,7 +95,7 @@ func hills(c canvas) {
 }
 
 func sailing(c canvas) {
-	c.disc(5, c.between(150, 400), 200, 80)
+	c.light(c.between(150, 400), 200, 80)
 	c.ridge(1, 410, 8, 40)
 	x := c.between(650, 950)
 	c.shape(5, point{x, 150}, point{x + 150, 440}, point{x, 440})
@@ -121,9 +122,9 @@ func shelves(c canvas) {
 
 func town(c canvas) {
 	for range 50 {
-		c.disc(5, c.between(5, width-5), c.between(5, 330), c.between(1.5, 3.5))
+		c.light(c.between(5, width-5), c.between(5, 330), c.between(1.5, 3.5))
 	}
-	c.disc(5, c.between(200, 1050), 170, 62)
+	c.light(c.between(200, 1050), 170, 62)
 	c.ridge(1, 480, 30, 220)
 	for x := 10.0; x < width-150; x += 158 {
 		shade, eaves := 2+c.IntN(3), c.between(390, 520)

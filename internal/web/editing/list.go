@@ -57,7 +57,11 @@ func filterOf(query url.Values) store.NodeFilter {
 
 func (p Pages) showList(w http.ResponseWriter, r *http.Request) error {
 	ctx, query := r.Context(), r.URL.Query()
-	list, listErr := p.Content.Nodes(ctx, editorial.ListQuery{NodeFilter: filterOf(query), Order: store.Latest, First: listSize, After: ui.After(ctx)})
+	q := editorial.ListQuery{NodeFilter: filterOf(query), Order: store.Latest, First: listSize, After: ui.After(ctx)}
+	if q.TermID != nil {
+		q.Order = store.Newest // the only order in which a term's nodes are indexed
+	}
+	list, listErr := p.Content.Nodes(ctx, q)
 	terms, err := p.Content.Terms(ctx, nil, nil)
 	if err := cmp.Or(listErr, err); err != nil {
 		return err

@@ -1,6 +1,7 @@
 package nodeform
 
 import (
+	goflag "flag"
 	"slices"
 	"strings"
 	"testing"
@@ -10,6 +11,13 @@ import (
 
 	"github.com/shelfwire/shelfwire/internal/content"
 )
+
+func TestMain(m *testing.M) {
+	if err := goflag.Set("rapid.seed", "1"); err != nil {
+		panic(err)
+	}
+	m.Run()
+}
 
 func TestADifferenceNamesOnlyWhatChanged(t *testing.T) {
 	version := func(texts ...string) []line {

@@ -138,6 +138,11 @@ func eventTime(ctx context.Context, e *content.Event) string {
 // still to come, begins with the next one instead of the most distant.
 func (p Pages) termQuery(ctx context.Context, term content.Term) (editorial.ListQuery, error) {
 	all := editorial.ListQuery{NodeFilter: store.NodeFilter{TermID: &term.ID, Status: new(true)}, First: pageSize, After: ui.After(ctx)}
+	// The newest node usually settles it, without reading the whole term.
+	newest, err := p.Content.Nodes(ctx, editorial.ListQuery{NodeFilter: all.NodeFilter, First: 1})
+	if len(newest.Nodes) == 0 || newest.Nodes[0].Fields.Event == nil {
+		return all, err
+	}
 	others, coming := all, events.query(pageSize, all.After)
 	coming.TermID = &term.ID
 	for _, s := range sections {

@@ -123,6 +123,12 @@ func TestWritingAnArticle(t *testing.T) {
 	e.push(lastParagraph + "> .item-bar [data-do=up]")
 	e.Check("editing-article")
 
+	// The preview's tab is given a name, by which this one can read it.
+	e.run(`window.preview = open("", "preview"); document.querySelector("[formtarget=_blank]").formTarget = "preview"`)
+	e.push("[formtarget]")
+	e.waitFor(`preview.document.querySelector(".node")?.textContent.includes("Typed words")`)
+	e.run(`preview.close()`)
+
 	e.Press("Save draft")
 	e.WantText("[role=status]", "saved as a draft")
 	id := e.nodeID()

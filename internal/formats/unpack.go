@@ -119,3 +119,10 @@ func (g *guard) Read(p []byte) (n int, err error) {
 	g.err = cutOff(err)
 	return n, g.err
 }
+
+// Unpack calls visit for each plain file in r, be r one itself, compressed or an archive.
+// It reads up to limit bytes of packed content. An error from visit ends it.
+func Unpack(ctx context.Context, r io.Reader, limit int64, visit func(io.Reader) error) error {
+	u := unpacker{ctx: ctx, limit: limit, visit: func(_ string, _ []byte, r io.Reader) error { return visit(r) }}
+	return u.walk("", r, 0)
+}

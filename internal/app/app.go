@@ -21,6 +21,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/queue"
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/review"
+	"github.com/shelfwire/shelfwire/internal/search"
 	"github.com/shelfwire/shelfwire/internal/store"
 	"github.com/shelfwire/shelfwire/internal/syndication"
 	"github.com/shelfwire/shelfwire/internal/upkeep"
@@ -61,6 +62,7 @@ type App struct {
 	Queues   *queue.Queues
 	Upkeep   upkeep.Doctor
 	Records  *records.Service
+	Search   *search.Service
 	Ingest   *ingest.Service
 
 	Importers   *importer.Service
@@ -117,12 +119,16 @@ func (a *App) wire(ctx context.Context, options Options) error {
 		Service: upkeep.New(a.Store, files, a.Queues, a.fetcher, a.Config), Cache: a.places.Cache, Plugins: a.places.Plugins, Site: a.Site,
 	}
 	a.Records = records.New(a.Store, a.Queues, imports.Argot.Profile)
-	a.Ingest = ingest.New(a.Store, a.Records, a.Queues, a.fetcher, a.places.Cache, imports.Uploads, a.Log)
+	a.Search = search.New(options.DataDir, a.Store, a.Records, a.Content, a.Log)
+	a.Ingest = ingest.New(a.Store, a.Records, a.Search, a.Queues, a.fetcher, a.places.Cache, imports.Uploads, a.Log)
 	return a.wireImporters(options.Importers, imports.Uploads)
 }
 
 // Close releases the data folder. Serve and Work must have returned.
 func (a *App) Close() error {
 	a.fetcher.Close()
-	return a.Store.Close()
+	if a.Search == nil {
+		return a.Store.Close()
+	}
+	return errors.Join(a.Search.Close(), a.Store.Close())
 }

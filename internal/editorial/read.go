@@ -148,6 +148,14 @@ func (s *Service) CountNodes(ctx context.Context, q ListQuery) (int, error) {
 	return store.View(ctx, s.store, func(r *store.Reader) (int, error) { return r.CountNodes(ctx, q.NodeFilter, q.Order) })
 }
 
+// ListAmong gives the entries that some nodes have in a list that the caller may read, in no order.
+func (s *Service) ListAmong(ctx context.Context, q ListQuery, ids []uuid.UUID) ([]store.ListEntry, error) {
+	if ok, err := q.restrict(ctx); !ok {
+		return nil, err
+	}
+	return store.View(ctx, s.store, func(r *store.Reader) ([]store.ListEntry, error) { return r.ListAmong(ctx, q.NodeFilter, q.Order, ids) })
+}
+
 func errNoNode(id uuid.UUID) error {
 	return fault.New(fault.NotFound, "There is no node with the id %s.", id)
 }

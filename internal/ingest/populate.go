@@ -65,11 +65,8 @@ func (j *job) populate(ctx context.Context) (err error) {
 	}
 	defer file.Close()
 	staged, err := newStagedReader(file, j.ticket.Checkpoint, j.ticket.CheckpointRecord)
-	for err == nil && !staged.ended {
-		err = p.storeBatch(ctx, staged)
-	}
-	if err == nil && p.Replace {
-		err = p.removeUnseen(ctx)
+	if err == nil {
+		err = j.search.Alongside(ctx, func() error { return p.storeAll(ctx, staged) })
 	}
 	if err != nil {
 		return err
@@ -77,6 +74,16 @@ func (j *job) populate(ctx context.Context) (err error) {
 	return j.lease.InTx(ctx, func(tx *store.Tx) error {
 		return cmp.Or(p.warnOfRemovals(ctx, tx), j.finish(ctx, tx, j.ticket, ticket.StateDone))
 	})
+}
+
+func (p *populating) storeAll(ctx context.Context, staged *stagedReader) (err error) {
+	for err == nil && !staged.ended {
+		err = p.storeBatch(ctx, staged)
+	}
+	if err == nil && p.Replace {
+		err = p.removeUnseen(ctx)
+	}
+	return err
 }
 
 // storeBatch does its reading and converting between transactions, which is also when
@@ -169,6 +176,9 @@ func (j *job) recall(ctx context.Context, kind tally.Kind) (records.Set, error) 
 func (j *job) undo(ctx context.Context) error {
 	for load := j.load(); ; {
 		writes, err := j.records.PlanUndo(ctx, load)
+		if err == nil && len(writes) == 0 {
+			err = j.search.CatchUpRecords(ctx)
+		}
 		if err != nil {
 			return err
 		}

@@ -25,6 +25,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/plugin"
 	"github.com/shelfwire/shelfwire/internal/queue"
 	"github.com/shelfwire/shelfwire/internal/records"
+	"github.com/shelfwire/shelfwire/internal/search"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
@@ -40,6 +41,7 @@ const (
 type Service struct {
 	store   *store.Store
 	records *records.Service
+	search  *search.Service
 	queues  *queue.Queues
 	fetcher *fetch.Fetcher
 	cache   *blob.Store
@@ -50,8 +52,8 @@ type Service struct {
 }
 
 // New makes the service. Every value in c must be set.
-func New(st *store.Store, stored *records.Service, queues *queue.Queues, fetcher *fetch.Fetcher, cache *blob.Store, c config.Uploads, log *slog.Logger) *Service {
-	s := &Service{store: st, records: stored, queues: queues, fetcher: fetcher, cache: cache, config: c, log: log}
+func New(st *store.Store, stored *records.Service, index *search.Service, queues *queue.Queues, fetcher *fetch.Fetcher, cache *blob.Store, c config.Uploads, log *slog.Logger) *Service {
+	s := &Service{store: st, records: stored, search: index, queues: queues, fetcher: fetcher, cache: cache, config: c, log: log}
 	s.plugins = sync.OnceValues(func() (map[string]plugin.Plugin, error) { return plugin.Discover(context.Background(), c.Plugins, log) })
 	queues.Handle(ticketQueue, ticketWorkers, s.work)
 	queues.Every("download cache", time.Hour, s.Tidy)

@@ -63,8 +63,16 @@ func (t *Ticket) Path() string { return "/ticket/" + t.ID.String() }
 
 // Ticket is nil for one that the caller may not see.
 func (s *Service) Ticket(ctx context.Context, id uuid.UUID) (*Ticket, error) {
-	return store.View(ctx, s.store, func(r *store.Reader) (*Ticket, error) { return find(ctx, r, id) })
+	t, err := store.View(ctx, s.store, func(r *store.Reader) (*Ticket, error) { return find(ctx, r, id) })
+	if t != nil && t.State == ticket.StateDone && !t.OnlyParse && time.Since(*t.FinishedAt) < indexLag {
+		// Another machine may have worked it, and each has an index of its own.
+		err = s.search.CatchUpRecords(ctx)
+	}
+	return t, err
 }
+
+// indexLag is the longest that one machine's index is taken to trail another's.
+const indexLag = 5 * time.Minute
 
 func find(ctx context.Context, r *store.Reader, id uuid.UUID) (*Ticket, error) {
 	row, err := r.Ticket.Query().Where(ticket.ID(id)).WithCollection().Only(ctx)

@@ -45,7 +45,10 @@ func MetadataOf(c *ent.Collection) Metadata {
 
 // AppendJSON appends the record's BibJSON, with its UUID as "_id".
 func (r *Record) AppendJSON(dst []byte) []byte {
-	dst = append(bibjson.AppendString(append(dst, `{"_id":`...), r.ID.String()), ',')
+	dst = bibjson.AppendString(append(dst, `{"_id":`...), r.ID.String())
+	if len(r.BibJSON) > len("{}") { // all its fields may be private
+		dst = append(dst, ',')
+	}
 	return append(dst, r.BibJSON[len("{"):]...)
 }
 

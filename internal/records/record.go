@@ -37,9 +37,9 @@ type Record struct {
 	Changed  time.Time
 }
 
-func present(row *ent.Record, c *ent.Collection) *Record {
+func present(ctx context.Context, row *ent.Record, c *ent.Collection) *Record {
 	r := &Record{
-		ID: row.UUID, Collection: c, BibJSON: json.RawMessage(row.Bibjson),
+		ID: row.UUID, Collection: c, BibJSON: json.RawMessage(Redact(ctx, c, row.Bibjson)),
 		TicketID: row.TicketID, Position: row.Position, Changed: time.Unix(row.Changed, 0).UTC(),
 	}
 	if row.Argot != "" {
@@ -82,20 +82,21 @@ func (s *Service) Records(ctx context.Context, q Query) (store.Page[*Record], er
 		return store.Page[*Record]{}, err
 	}
 	return store.View(ctx, s.store, func(r *store.Reader) (page store.Page[*Record], err error) {
-		collections, err := scope(ctx, r, q.Collection)
+		collections, err := Scope(ctx, r, q.Collection)
 		if err != nil {
 			return page, err
 		}
 		list, err := r.ListRecords(ctx, collections, q.First, q.After)
 		page.Total, page.Cursor, page.HasMore = list.Total, list.Cursor, list.HasMore
 		for _, row := range list.Items {
-			page.Items = append(page.Items, present(row, row.Edges.Collection))
+			page.Items = append(page.Items, present(ctx, row, row.Edges.Collection))
 		}
 		return page, err
 	})
 }
 
-func scope(ctx context.Context, r *store.Reader, name string) ([]*ent.Collection, error) {
+// Scope gives the collection with a name, or for "" all, as far as the caller may read them.
+func Scope(ctx context.Context, r *store.Reader, name string) ([]*ent.Collection, error) {
 	if name == "" {
 		return readable(ctx, r)
 	}
@@ -112,7 +113,7 @@ func (s *Service) Record(ctx context.Context, id uuid.UUID) (*Record, error) {
 	if row == nil {
 		return nil, err
 	}
-	return present(row, row.Edges.Collection), nil
+	return present(ctx, row, row.Edges.Collection), nil
 }
 
 func readableRecord(ctx context.Context, r *store.Reader, id uuid.UUID) (*ent.Record, error) {
@@ -135,7 +136,7 @@ func (s *Service) RecordsCalled(ctx context.Context, collectionName, id string) 
 		slices.SortFunc(rows, byArrival)
 		for _, row := range rows {
 			if row.CollectionID == c.ID && !row.Deleted {
-				found = append(found, present(row, c))
+				found = append(found, present(ctx, row, c))
 			}
 		}
 		return found, err
@@ -148,10 +149,16 @@ func byArrival(a, b *ent.Record) int { return cmp.Compare(a.ID, b.ID) }
 // the record must not have changed since it had that position.
 func (s *Service) UpdateRecord(ctx context.Context, id uuid.UUID, document []byte, position *int64) (*Record, error) {
 	// Rights come before the work of parsing, and are checked again with the write.
-	if _, err := store.View(ctx, s.store, func(r *store.Reader) (*ent.Record, error) { return changeableRecord(ctx, r, id) }); err != nil {
+	before, err := store.View(ctx, s.store, func(r *store.Reader) (*ent.Record, error) { return changeableRecord(ctx, r, id) })
+	if err != nil {
 		return nil, err
 	}
-	document, err := normalise(ctx, document)
+	document, err = normalise(ctx, document)
+	if err == nil && !seesPrivate(ctx, before.Edges.Collection) {
+		// What the caller cannot see it can neither drop nor set.
+		document, err = normalise(ctx, []byte(withPrivateOf(before.Bibjson, string(document))))
+		position = cmp.Or(position, &before.Position)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -167,12 +174,12 @@ func (s *Service) UpdateRecord(ctx context.Context, id uuid.UUID, document []byt
 		case position != nil && *position != old.Position:
 			return nil, fault.New(fault.StaleRevision, "The record has changed since you read it. Read it again.")
 		case old.Bibjson == drafts[0].document:
-			return present(old, old.Edges.Collection), nil
+			return present(ctx, old, old.Edges.Collection), nil
 		}
 		auth.Audit(ctx, tx, "record.changed", id, gjson.Get(old.Bibjson, "title").Str)
 		row := drafts[0].row(old.CollectionID, old.UUID)
 		err = tx.SaveRecords(ctx, old.CollectionID, []store.RecordWrite{{Old: old, New: row}})
-		return present(row, old.Edges.Collection), err
+		return present(ctx, row, old.Edges.Collection), err
 	})
 }
 

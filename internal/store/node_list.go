@@ -63,12 +63,7 @@ func (r *Reader) ListNodes(ctx context.Context, f NodeFilter, order NodeOrder, a
 			return NodePage{}, err
 		}
 	}
-	type entry struct {
-		ID   uuid.UUID `sql:"id"`
-		Key  int64     `sql:"sort_key"`
-		Size int       `sql:"size"`
-	}
-	var entries []entry
+	var entries []ListEntry
 	err := r.listQuery(f, order, func(s *sql.Selector, key, id string) {
 		direction, beyond := sql.Desc, sql.CompositeLT
 		if order == Soonest {
@@ -77,14 +72,13 @@ func (r *Reader) ListNodes(ctx context.Context, f NodeFilter, order NodeOrder, a
 		if after != "" {
 			s.Where(beyond([]string{key, id}, afterKey, afterID))
 		}
-		s.Select(s.C(node.FieldID), sql.As(key, "sort_key"), s.C(node.FieldSize)).
-			OrderBy(direction(key), direction(id)).Limit(limit + 1)
+		selectEntries(s, key).OrderBy(direction(key), direction(id)).Limit(limit + 1)
 	}).Scan(ctx, &entries)
 	if err != nil {
 		return NodePage{}, err
 	}
 
-	ids := make([]uuid.UUID, FitPage(entries[:min(limit, len(entries))], func(e entry) int { return e.Size }))
+	ids := make([]uuid.UUID, FitPage(entries[:min(limit, len(entries))], func(e ListEntry) int { return e.Size }))
 	for i := range ids {
 		ids[i] = entries[i].ID
 	}
@@ -94,6 +88,32 @@ func (r *Reader) ListNodes(ctx context.Context, f NodeFilter, order NodeOrder, a
 		page.Cursor = EncodeCursor(entries[last].Key, ids[last])
 	}
 	return page, err
+}
+
+// A ListEntry is a node's place in a list.
+type ListEntry struct {
+	ID uuid.UUID `sql:"id"`
+	// Key is the time that the list is ordered by.
+	Key  int64 `sql:"sort_key"`
+	Size int   `sql:"size"`
+}
+
+// ListAmong gives the entries that some nodes have in a list, in no order.
+func (r *Reader) ListAmong(ctx context.Context, f NodeFilter, order NodeOrder, ids []uuid.UUID) (all []ListEntry, err error) {
+	err = InBatches(ids, func(batch []uuid.UUID) error {
+		var entries []ListEntry
+		err := r.listQuery(f, order, func(s *sql.Selector, key, _ string) {
+			node.IDIn(batch...)(s)
+			selectEntries(s, key)
+		}).Scan(ctx, &entries)
+		all = append(all, entries...)
+		return err
+	})
+	return all, err
+}
+
+func selectEntries(s *sql.Selector, key string) *sql.Selector {
+	return s.Select(s.C(node.FieldID), sql.As(key, "sort_key"), s.C(node.FieldSize))
 }
 
 // CountNodes counts the nodes on all pages of a list.

@@ -30,6 +30,29 @@ func RecordPage(ctx context.Context, query *ent.RecordQuery, limit int) (rows []
 	return rows, count < len(sizes), err
 }
 
+// RecordsInOrder loads the records, tombstones too, with as many of the leading IDs as fit
+// in a page. It says how many that is.
+func (r *Reader) RecordsInOrder(ctx context.Context, ids []int64) (rows []*ent.Record, used int, err error) {
+	if ids = ids[:min(len(ids), BatchSize)]; len(ids) == 0 {
+		return nil, 0, nil
+	}
+	// Mostly each takes less than its share of a page, and one query does.
+	rows, err = r.Record.Query().Where(record.IDIn(ids...), record.SizeLTE(maxPageBytes/len(ids))).All(ctx)
+	if err == nil && len(rows) < len(ids) {
+		sizes := map[int64]int{}
+		if rows, err = RecordHeads(ctx, r.Record.Query().Where(record.IDIn(ids...))); err != nil {
+			return nil, 0, err
+		}
+		for _, row := range rows {
+			sizes[row.ID] = row.Size
+		}
+		ids = ids[:FitPage(ids, func(id int64) int { return sizes[id] })]
+		rows, err = r.Record.Query().Where(record.IDIn(ids...)).All(ctx)
+	}
+	slices.SortFunc(rows, func(a, b *ent.Record) int { return slices.Index(ids, a.ID) - slices.Index(ids, b.ID) })
+	return rows, len(ids), err
+}
+
 // ListRecords pages through collections, each in the order in which its records
 // first came. Each record has its collection as an edge.
 func (r *Reader) ListRecords(ctx context.Context, collections []*ent.Collection, first int, after string) (list Page[*ent.Record], err error) {

@@ -1,0 +1,121 @@
+package search
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/shelfwire/shelfwire/internal/search/index"
+	"github.com/shelfwire/shelfwire/internal/search/query"
+)
+
+// An argotRule takes one value of an Argot field.
+type argotRule func(d *index.Document, value gjson.Result)
+
+// The values of the facet Availability.
+const (
+	available    = "Available"
+	notAvailable = "Not available"
+	online       = "Online"
+)
+
+// argotRules has every field that is searched, but for the notes.
+var argotRules = map[string]argotRule{
+	"title_main":    wordsIn(query.Title),
+	"title_sort":    func(d *index.Document, v gjson.Result) { d.SortTitle = sortKey(v.Str) },
+	"title_variant": wordsIn(query.OtherTitles), "series_statement": wordsIn(query.OtherTitles),
+	"this_work": addWork, "included_work": addWork, "series_work": addWork, "related_work": addRelatedWork,
+
+	"names":                       func(d *index.Document, v gjson.Result) { d.Add(query.Author, v.Get("name").Str) },
+	"statement_of_responsibility": wordsIn(query.Author),
+
+	"subject_headings": wordsIn(query.Subject), "genre_headings": wordsIn(query.Subject),
+	"subject_headings_remapped": wordsIn(query.Subject), "subject_chronological": wordsIn(query.Subject),
+	"subject_genre":   wordsIn(query.Subject),
+	"subject_topical": addSubject, "subject_geographic": addSubject,
+
+	"publisher": wordsIn(query.Publisher),
+	"edition":   wordsIn(query.Text), "origin_place_search": wordsIn(query.Text), "publisher_location": wordsIn(query.Text),
+	"donor": wordsIn(query.Text), "physical_media": wordsIn(query.Text), "physical_description": wordsIn(query.Text),
+
+	"id": identifierAt("id", "@this"), "mms_id": identifierAt("id", "@this"), "barcodes": identifierAt("id", "@this"),
+	"local_id": identifierAt("id", "value"), "misc_id": identifierAt("id", "value"), "upc": identifierAt("id", "value"),
+	"isbn": identifierAt("isbn", "number"), "issn": identifierAt("issn", "primary"), "oclc_number": identifierAt("oclc", "value"),
+
+	"language":      func(d *index.Document, v gjson.Result) { Language.add(d, v.Str) },
+	"resource_type": func(d *index.Document, v gjson.Result) { Format.add(d, v.Str) },
+	"available":     func(d *index.Document, _ gjson.Result) { Availability.add(d, available) },
+	"access_type": func(d *index.Document, v gjson.Result) {
+		if v.Str == online {
+			Availability.add(d, online)
+		}
+	},
+	"location_hierarchy":         func(d *index.Document, v gjson.Result) { Location.addPath(d, strings.Split(v.Str, ":")...) },
+	"lcc_callnum_classification": func(d *index.Document, v gjson.Result) { CallNumber.add(d, v.Str) },
+}
+
+func describeArgot(d *index.Document, argot string) {
+	var shelved []gjson.Result
+	var hasItems, isAvailable bool
+	for key, values := range gjson.Parse(argot).ForEach {
+		rule := argotRules[key.Str]
+		switch {
+		case strings.HasPrefix(key.Str, "note_"):
+			rule = wordsIn(query.Text)
+		case key.Str == "items" || key.Str == "holdings":
+			rule = func(_ *index.Document, v gjson.Result) { shelved = append(shelved, gjson.Parse(v.Str)) }
+		}
+		if hasItems, isAvailable = hasItems || key.Str == "items", isAvailable || key.Str == "available"; rule != nil {
+			for _, value := range values.Array() {
+				rule(d, value)
+			}
+		}
+	}
+	if hasItems && !isAvailable {
+		Availability.add(d, notAvailable)
+	}
+	// Without a profile that names its locations, a library still has its own codes.
+	byCodes := !Location.isIn(d)
+	for _, copy := range shelved {
+		d.AddIdentifier(query.CallNumber(copy.Get("call_no").Str))
+		d.AddIdentifier(query.Identifier("id", copy.Get("item_id").Str))
+		if byCodes {
+			Location.addPath(d, copy.Get("loc_b").Str, copy.Get("loc_n").Str)
+		}
+	}
+}
+
+// wordsIn heeds Argot's marks for what is shown and not searched.
+func wordsIn(field query.Field) argotRule {
+	return func(d *index.Document, v gjson.Result) {
+		if !v.IsObject() {
+			d.Add(field, v.Str)
+		} else if v.Get("indexed").Str != "false" {
+			d.Add(field, cmp.Or(v.Get("indexed_value").Str, v.Get("value").Str))
+		}
+	}
+}
+
+func identifierAt(scheme, path string) argotRule {
+	return func(d *index.Document, v gjson.Result) {
+		for _, id := range v.Get(path).ForEach {
+			d.AddIdentifier(query.Identifier(scheme, id.Str))
+		}
+	}
+}
+
+func addSubject(d *index.Document, v gjson.Result) {
+	d.Add(query.Subject, v.Str)
+	Subject.add(d, v.Str)
+}
+
+func addWork(d *index.Document, v gjson.Result) {
+	d.Add(query.Author, v.Get("author").Str)
+	addStrings(d, query.OtherTitles, v.Get("title"))
+}
+
+func addRelatedWork(d *index.Document, v gjson.Result) {
+	d.Add(query.Text, v.Get("author").Str)
+	addStrings(d, query.Text, v.Get("title"))
+}

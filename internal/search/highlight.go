@@ -1,0 +1,88 @@
+package search
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/shelfwire/shelfwire/internal/content"
+	"github.com/shelfwire/shelfwire/internal/records"
+	"github.com/shelfwire/shelfwire/internal/search/query"
+)
+
+// A Highlight shows why a record was found.
+type Highlight struct {
+	Record         *records.Record
+	Title, Authors []query.Span
+	// Excerpt is from the abstract, the subjects or a note. It is empty if none of them matches.
+	Excerpt []query.Span
+}
+
+// namesShown is how many authors are listed besides those that match.
+const namesShown = 5
+
+// Highlights has one for each record of the page.
+func (r *Result) Highlights() []Highlight {
+	highlights := make([]Highlight, len(r.Items))
+	for i, record := range r.Items {
+		highlights[i] = highlight(r.Words, record)
+	}
+	return highlights
+}
+
+func highlight(q query.Query, record *records.Record) Highlight {
+	r := parse(string(record.BibJSON))
+	h := Highlight{Record: record, Title: q.Highlight(r.Title, query.Title)}
+	people := r.Author
+	if people == nil {
+		people = r.Editor
+	}
+	var names, subjects []string
+	for i, person := range people {
+		if i < namesShown || len(names) < 2*namesShown && q.Excerpt(person.Name, query.Author) != nil {
+			names = append(names, person.Name)
+		}
+	}
+	if len(names) < len(people) {
+		names = append(names, "…")
+	}
+	h.Authors = q.Highlight(strings.Join(names, "; "), query.Author)
+
+	for _, subject := range r.Subject {
+		subjects = append(subjects, subject.Name)
+	}
+	if h.Excerpt = q.Excerpt(r.Abstract, query.Text); h.Excerpt == nil {
+		h.Excerpt = q.Excerpt(strings.Join(slices.Concat(r.Keyword, subjects), "; "), query.Subject)
+	}
+	if h.Excerpt == nil {
+		h.Excerpt = firstExcerpt(q, notes(record.Argot))
+	}
+	return h
+}
+
+func notes(argot []byte) (texts []string) {
+	for key, values := range gjson.ParseBytes(argot).ForEach {
+		if strings.HasPrefix(key.Str, "note_") {
+			for _, v := range values.Array() {
+				texts = append(texts, cmp.Or(v.Str, v.Get("value").Str))
+			}
+		}
+	}
+	return texts
+}
+
+// Excerpt gives some words around a node's first match below its title, or nil.
+func (r *NodeResult) Excerpt(n *content.Document) []query.Span {
+	return firstExcerpt(r.Words, Prose(n))
+}
+
+func firstExcerpt(q query.Query, texts []string) []query.Span {
+	for _, text := range texts {
+		if spans := q.Excerpt(text, query.Text); spans != nil {
+			return spans
+		}
+	}
+	return nil
+}

@@ -1,0 +1,256 @@
+package index
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"errors"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/shelfwire/shelfwire/internal/fault"
+	"github.com/shelfwire/shelfwire/internal/search/query"
+	"github.com/shelfwire/shelfwire/internal/store"
+)
+
+const (
+	// stepTime is about how long one transaction goes on, and so how long others wait for their turn.
+	stepTime = 300 * time.Millisecond
+	// slack is how many outdated documents are never worth a rebuild.
+	slack = 10_000
+)
+
+// A Goal is the end of the feed at some moment.
+type Goal struct {
+	position int64
+	cursor   string
+}
+
+// Goal gives the end of the feed as a reader sees it.
+func (ix *Index) Goal(ctx context.Context, r *store.Reader) (goal Goal, err error) {
+	if goal.position, err = ix.feed.Last(ctx, r); err == nil {
+		goal.cursor, err = r.CursorAt(ctx, goal.position)
+	}
+	return goal, err
+}
+
+// CatchUp returns once all that is in the feed now can be found.
+func (ix *Index) CatchUp(ctx context.Context) error {
+	goal, err := store.View(ctx, ix.store, func(r *store.Reader) (Goal, error) { return ix.Goal(ctx, r) })
+	if err != nil {
+		return err
+	}
+	return ix.withFile(func(f *file) error { return ix.reach(ctx, f, goal) })
+}
+
+func (ix *Index) reach(ctx context.Context, f *file, goal Goal) error {
+	for {
+		all, err := generations(ctx, f.readers)
+		if err != nil {
+			return err
+		}
+		if len(all) > 0 && all[0].cursor == goal.cursor {
+			return nil
+		}
+		if len(all) > 0 && all[0].position > goal.position {
+			if lost, err := ix.isLost(ctx, all[0]); !lost || err != nil {
+				return err
+			}
+		}
+		if ended, err := ix.step(ctx, f, false); ended || err != nil {
+			return err
+		}
+	}
+}
+
+// isLost reports whether the database has been restored to before a generation's cursor, or is another.
+func (ix *Index) isLost(ctx context.Context, g generation) (bool, error) {
+	err := ix.store.Read(ctx, func(r *store.Reader) error {
+		head, _, err := r.Head(ctx)
+		if err == nil {
+			_, err = r.PositionOf(ctx, g.cursor, head)
+		}
+		return err
+	})
+	if err != nil && fault.CodeOf(err) == fault.CursorLost {
+		return true, nil
+	}
+	return false, err
+}
+
+// Rebuild builds the index again. The old one serves until the new one is whole.
+func (ix *Index) Rebuild(ctx context.Context) error {
+	return ix.withFile(func(f *file) error {
+		before, err := generations(ctx, f.readers)
+		for ended := false; !ended && err == nil; {
+			var now []generation
+			if now, err = generations(ctx, f.readers); err == nil {
+				// Once the old one is gone, by whichever process, only the new one is left to finish.
+				ended, err = ix.step(ctx, f, len(before) > 0 && len(now) > 0 && now[0].id == before[0].id)
+			}
+		}
+		return err
+	})
+}
+
+// Renew rebuilds the index if most of it is outdated versions, or a rebuild was left unfinished.
+func (ix *Index) Renew(ctx context.Context) error {
+	var worn bool
+	err := ix.withFile(func(f *file) error {
+		all, err := generations(ctx, f.readers)
+		if worn = len(all) > 1; err != nil || len(all) != 1 || all[0].size < slack {
+			return err
+		}
+		live, err := store.View(ctx, ix.store, func(r *store.Reader) (int, error) { return ix.feed.Count(ctx, r) })
+		worn = all[0].size > 2*live+slack
+		return err
+	})
+	if err != nil || !worn {
+		return err
+	}
+	return ix.Rebuild(ctx)
+}
+
+// step advances the serving generation, or the one that is to replace it, by one transaction.
+// It reports whether that came to the end of the feed.
+func (ix *Index) step(ctx context.Context, f *file, rebuilding bool) (ended bool, err error) {
+	select {
+	case ix.turn <- struct{}{}:
+		defer func() { <-ix.turn }()
+	case <-ctx.Done():
+		return false, ctx.Err()
+	}
+	// A step is short, and whoever stops waiting for it should not undo it.
+	ctx = context.WithoutCancel(ctx)
+	tx, err := f.writer.BeginTx(ctx, nil)
+	if isBusy(err) {
+		return false, nil // another process is doing the work
+	} else if err != nil {
+		return false, err
+	}
+	defer tx.Rollback() //nolint:errcheck // it does nothing after a commit
+
+	g, older, err := ix.pick(ctx, tx, rebuilding)
+	if err != nil {
+		return false, err
+	}
+	if ended, err = ix.extend(ctx, tx, &g); err == nil && ended {
+		err = dropGenerations(tx, older)
+	}
+	if err != nil {
+		return false, err
+	}
+	return ended, tx.Commit()
+}
+
+// pick gives the generation to advance, and those that it will replace.
+func (ix *Index) pick(ctx context.Context, tx *sql.Tx, rebuilding bool) (g generation, older []generation, err error) {
+	all, err := generations(ctx, tx)
+	if err != nil {
+		return g, nil, err
+	}
+	for _, g := range all {
+		if lost, err := ix.isLost(ctx, g); err != nil {
+			return g, nil, err
+		} else if lost {
+			g, err = ix.begin(ctx, tx, all)
+			return g, nil, cmp.Or(err, dropGenerations(tx, all))
+		}
+	}
+	switch {
+	case len(all) > 0 && !rebuilding:
+		return all[0], nil, nil
+	case len(all) > 1:
+		return all[1], all[:1], nil
+	}
+	g, err = ix.begin(ctx, tx, all)
+	return g, all, err
+}
+
+func (ix *Index) begin(ctx context.Context, tx *sql.Tx, existing []generation) (generation, error) {
+	last, err := store.View(ctx, ix.store, func(r *store.Reader) (int64, error) { return ix.feed.Last(ctx, r) })
+	if err != nil {
+		return generation{}, err
+	}
+	return addGeneration(tx, existing, last)
+}
+
+// extend writes the next changes, while the ones after them are being read.
+func (ix *Index) extend(ctx context.Context, tx *sql.Tx, g *generation) (ended bool, err error) {
+	insert, err := tx.Prepare(g.sql("INSERT INTO words# (docid, " + strings.Join(columnNames[:], ", ") + ") VALUES (?" + strings.Repeat(", ?", len(columnNames)) + ")"))
+	if err != nil {
+		return false, err
+	}
+	defer insert.Close()
+
+	pages, b := make(chan []Document), block{numbers: map[Value]uint64{}}
+	group, reading := errgroup.WithContext(ctx)
+	group.Go(func() (err error) {
+		defer close(pages)
+		ended, err = ix.read(reading, g, pages)
+		return err
+	})
+	group.Go(func() error {
+		for page := range pages {
+			if err := write(insert, g, &b, page); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err := group.Wait(); err != nil {
+		return false, err
+	}
+	if b.count > 0 {
+		_, err = tx.Exec(g.sql("INSERT INTO blocks# VALUES (?, ?, ?); INSERT INTO details# VALUES (?, ?)"),
+			g.size, seal(b.labels), seal(b.entries), g.size, seal(b.details))
+	}
+	_, saveErr := tx.Exec("UPDATE generations SET cursor = ?, position = ?, size = ? WHERE id = ?", g.cursor, g.position, g.size+b.count, g.id)
+	return ended, errors.Join(err, saveErr)
+}
+
+// read sends pages of changes for the time of a step, and moves the generation's cursor past them.
+func (ix *Index) read(ctx context.Context, g *generation, pages chan<- []Document) (ended bool, err error) {
+	for start := time.Now(); time.Since(start) < stepTime; {
+		page, err := store.View(ctx, ix.store, func(r *store.Reader) ([]Document, error) {
+			page, err := ix.feed.After(ctx, r, g.position)
+			if err == nil && len(page) > 0 {
+				g.position = page[len(page)-1].Position
+				g.cursor, err = r.CursorAt(ctx, g.position)
+			}
+			return page, err
+		})
+		if err != nil || len(page) == 0 {
+			return true, err
+		}
+		select {
+		case pages <- page:
+		case <-ctx.Done():
+			return false, ctx.Err()
+		}
+	}
+	return false, nil
+}
+
+func write(insert *sql.Stmt, g *generation, b *block, page []Document) error {
+	values := make([]any, 1+query.FieldCount)
+	for i := range page {
+		d := &page[i]
+		// What last changed before the build began has no earlier version in it.
+		if d.First = d.First || d.Position <= g.born; d.First && d.Removed {
+			continue
+		}
+		values[0] = int64(g.size + b.count)
+		for field, text := range d.text {
+			values[1+field] = text
+		}
+		if b.add(d); !d.Removed {
+			if _, err := insert.Exec(values...); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

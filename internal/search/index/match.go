@@ -1,0 +1,284 @@
+package index
+
+import (
+	"bytes"
+	"context"
+	"database/sql"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"math/bits"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/shelfwire/shelfwire/internal/search/query"
+)
+
+// A View is the index at one moment. It is valid only inside Search.
+type View struct {
+	*columns
+	file    *file
+	loading *sync.RWMutex
+	// Behind says that some changes before the goal are not in it yet.
+	Behind bool
+}
+
+// Search runs look once the index has reached a goal, or on what there is when patience
+// has run out. look may run twice, and must not wait for anything slow.
+func (ix *Index) Search(ctx context.Context, goal Goal, patience time.Duration, look func(*View) error) error {
+	return ix.withFile(func(f *file) error {
+		if ran, err := ix.searchIfAt(f, goal, look); ran && err == nil {
+			return nil
+		}
+		waiting, stop := context.WithTimeout(ctx, patience)
+		defer stop()
+		err := ix.reach(waiting, f, goal)
+		behind := errors.Is(err, context.DeadlineExceeded)
+		if err != nil && !behind {
+			return err
+		}
+		if err := ix.refresh(ctx, f); err != nil {
+			return err
+		}
+		ix.loading.RLock()
+		defer ix.loading.RUnlock()
+		return look(&View{columns: ix.columns, file: f, loading: &ix.loading, Behind: behind})
+	})
+}
+
+// searchIfAt is the usual case, in which nothing has changed. It fails if another
+// process has rebuilt the index since the columns were loaded.
+func (ix *Index) searchIfAt(f *file, goal Goal, look func(*View) error) (ran bool, err error) {
+	ix.loading.RLock()
+	defer ix.loading.RUnlock()
+	if ix.columns.cursor != goal.cursor {
+		return false, nil
+	}
+	return true, look(&View{columns: ix.columns, file: f, loading: &ix.loading})
+}
+
+// A Hit is a document that matches.
+type Hit struct {
+	doc   int32
+	Score float32
+}
+
+// Key gives the key of a hit's document.
+func (v *View) Key(h Hit) int64 { return v.entries[h.doc].key }
+
+// Year is zero if it is not known.
+func (v *View) Year(h Hit) int { return int(v.entries[h.doc].year) }
+
+// Scope gives the scope of a hit's document.
+func (v *View) Scope(h Hit) uuid.UUID { return v.scopeOf(v.entries[h.doc].scope) }
+
+func (v *View) scopeOf(number int32) (id uuid.UUID) {
+	copy(id[:], v.labels[number][1:])
+	return id
+}
+
+// A Filter narrows a search.
+type Filter struct {
+	// Scopes are those that may be searched, unless AnyScope leaves that to the caller.
+	Scopes   []uuid.UUID
+	AnyScope bool
+	// Values must all be had.
+	Values []Value
+	Years  query.Years
+}
+
+// Match gives the documents that match, in the order in which they were indexed.
+func (v *View) Match(ctx context.Context, q query.Query, f Filter) (hits []Hit, err error) {
+	passes := v.test(f, q.Years)
+	switch {
+	case q.Nothing || passes == nil:
+		return nil, nil
+	case len(q.Required) > 0:
+		hits, err = v.find(ctx, q.Required, passes)
+	default:
+		hits = make([]Hit, 0, len(v.entries))
+		for doc := range int32(len(v.entries)) {
+			if passes(doc) {
+				hits = append(hits, Hit{doc: doc})
+			}
+		}
+	}
+	if err != nil || len(q.Excluded) == 0 || len(hits) == 0 {
+		return hits, err
+	}
+	unwanted, err := v.find(ctx, [][]query.Term{q.Excluded}, passes)
+	return slices.DeleteFunc(hits, func(h Hit) bool {
+		for len(unwanted) > 0 && unwanted[0].doc < h.doc {
+			unwanted = unwanted[1:]
+		}
+		return len(unwanted) > 0 && unwanted[0].doc == h.doc
+	}), err
+}
+
+// test gives nil if no document can pass.
+func (v *View) test(f Filter, years query.Years) func(doc int32) bool {
+	var scopes, values []int32
+	for _, id := range f.Scopes {
+		if n, known := v.number(Value{scopeFacet, string(id[:])}); known {
+			scopes = append(scopes, n)
+		}
+	}
+	for _, value := range f.Values {
+		n, known := v.number(value)
+		if !known {
+			return nil
+		}
+		values = append(values, n)
+	}
+	if len(v.entries) == 0 || scopes == nil && !f.AnyScope {
+		return nil
+	}
+	slices.Sort(scopes)
+	// Neighbours are mostly of one scope.
+	lastScope, allowed := int32(-1), true
+	return func(doc int32) bool {
+		e := &v.entries[doc]
+		if e.scope != lastScope && !f.AnyScope {
+			_, allowed = slices.BinarySearch(scopes, e.scope)
+			lastScope = e.scope
+		}
+		if e.dead || !allowed || !f.Years.Has(int(e.year)) || !years.Has(int(e.year)) {
+			return false
+		}
+		for _, n := range values {
+			if !slices.Contains(v.valuesOf(doc), n) {
+				return false
+			}
+		}
+		return true
+	}
+}
+
+// find takes all matches as one row, which is many times faster than a row for each.
+// For each document and term, matchinfo gives 32 bits: the fields that have the term.
+func (v *View) find(ctx context.Context, groups [][]query.Term, passes func(int32) bool) (hits []Hit, err error) {
+	const statement = `SELECT group_concat(docid), CAST(group_concat(fields, '') AS BLOB) FROM
+		(SELECT docid, matchinfo(words#, 'b') AS fields FROM words# WHERE words# MATCH ? LIMIT -1 OFFSET 0)`
+	var docs, fields sql.RawBytes
+	err = each(ctx, v.file.readers, v.sql(statement), []any{expression(groups)}, []any{&docs, &fields}, func() error {
+		if len(docs) == 0 {
+			return nil
+		}
+		terms, count := weigh(groups), bytes.Count(docs, []byte{','})+1
+		if len(fields) != 4*len(terms)*count {
+			return errUnusable
+		}
+		hits = make([]Hit, 0, count)
+		for digits := range bytes.SplitSeq(docs, []byte{','}) {
+			var doc int32
+			for _, digit := range digits {
+				doc = 10*doc + int32(digit-'0')
+			}
+			if int(doc) < len(v.entries) && passes(doc) {
+				if score := score(&v.entries[doc], terms, fields); score > 0 {
+					hits = append(hits, Hit{doc, score})
+				}
+			}
+			fields = fields[4*len(terms):]
+		}
+		return nil
+	})
+	return hits, err
+}
+
+// expression is safe because words hold only letters and digits, and are never upper case.
+// FTS4 can keep only a single word to a single field; score sees to the rest.
+func expression(groups [][]query.Term) string {
+	all := make([]string, len(groups))
+	for i, group := range groups {
+		either := make([]string, len(group))
+		for j, term := range group {
+			if either[j] = strings.Join(term.Words, " "); term.Prefix {
+				either[j] += "*"
+			}
+			if len(term.Words) == 1 && bits.OnesCount8(uint8(term.In)) == 1 {
+				either[j] = columnNames[bits.TrailingZeros8(uint8(term.In))] + ":" + either[j]
+			} else {
+				either[j] = `"` + either[j] + `"`
+			}
+		}
+		all[i] = "(" + strings.Join(either, " OR ") + ")"
+	}
+	return strings.Join(all, " AND ")
+}
+
+type weighedTerm struct {
+	in            query.Fields
+	weight, words float32
+	endsGroup     bool
+}
+
+func weigh(groups [][]query.Term) (terms []weighedTerm) {
+	for _, group := range groups {
+		for i, term := range group {
+			terms = append(terms, weighedTerm{term.In, term.Weight(), float32(len(term.Words)), i == len(group)-1})
+		}
+	}
+	return terms
+}
+
+var fieldWeights = [query.FieldCount]float32{
+	query.Title: 8, query.OtherTitles: 3, query.Author: 7, query.Subject: 3,
+	query.Journal: 2, query.Publisher: 1.5, query.Text: 1, query.Identifiers: 20,
+}
+
+// worth has for each set of fields the weight of its best, and a little for each other.
+var worth = func() (table [1 << query.FieldCount]float32) {
+	for set := range table {
+		var best, sum float32
+		for field, weight := range fieldWeights {
+			if set&(1<<field) != 0 {
+				best, sum = max(best, weight), sum+weight
+			}
+		}
+		table[set] = best + (sum-best)/5
+	}
+	return table
+}()
+
+// score is zero if a group has no term in a field that it asks for. It depends on no other
+// document, so pages stay in order while others are written, and tell nothing of private ones.
+func score(e *entry, terms []weighedTerm, fields []byte) float32 {
+	var sum, ofGroup, inTitle float32
+	for i, term := range terms {
+		found := query.Fields(binary.NativeEndian.Uint32(fields[4*i:])) & term.in
+		if ofGroup += term.weight * worth[found]; found&query.Title.Set() != 0 {
+			inTitle += term.words
+		}
+		if term.endsGroup {
+			if ofGroup == 0 {
+				return 0
+			}
+			sum, ofGroup = sum+ofGroup, 0
+		}
+	}
+	// A title that the query nearly is beats a long one that has its words, and a short text a long one.
+	covered := min(1, inTitle/float32(max(1, e.titleLength)))
+	return sum * (1 + covered/2) * (1 - float32(e.textLength)/4096)
+}
+
+// Frequencies says in how many documents, of any scope and outdated ones too, each known word stands.
+func (v *View) Frequencies(ctx context.Context, words []string) (map[string]int, error) {
+	found := map[string]int{}
+	if len(v.entries) == 0 {
+		return found, nil
+	}
+	var word string
+	var count int
+	list, _ := json.Marshal(words) // strings always encode
+	err := each(ctx, v.file.readers, v.sql("SELECT term, documents FROM json_each(?) CROSS JOIN vocabulary# ON term = value WHERE col = '*'"),
+		[]any{string(list)}, []any{&word, &count}, func() error {
+			found[word] = count
+			return nil
+		})
+	return found, err
+}

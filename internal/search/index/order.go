@@ -1,0 +1,156 @@
+package index
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"database/sql"
+	"encoding/base64"
+	"encoding/binary"
+	"math"
+	"slices"
+
+	"github.com/shelfwire/shelfwire/internal/store"
+)
+
+// An Order is an order for hits. Equal ones come in order of their keys.
+type Order string
+
+// The orders. A hit that lacks the year, title or author comes last.
+const (
+	ByRelevance Order = "RELEVANCE"
+	ByNewest    Order = "NEWEST"
+	ByOldest    Order = "OLDEST"
+	ByTitle     Order = "TITLE"
+	ByAuthor    Order = "AUTHOR"
+	ByLastAdded Order = "LAST_ADDED"
+)
+
+// A Place is where a hit stands in an order, whatever other hits there are.
+type Place struct {
+	Rank int64
+	Text []byte
+	Key  int64
+}
+
+// Compare is negative if p comes first.
+func (p Place) Compare(other Place) int {
+	if p.Rank != other.Rank {
+		return cmp.Compare(p.Rank, other.Rank)
+	}
+	return cmp.Or(bytes.Compare(p.Text, other.Text), cmp.Compare(p.Key, other.Key))
+}
+
+// Cursor spells the place for ParsePlace.
+func (p Place) Cursor() string {
+	return base64.RawURLEncoding.EncodeToString(seal(append(binary.AppendVarint(binary.AppendVarint(nil, p.Rank), p.Key), p.Text...)))
+}
+
+// ParsePlace reads a cursor. The empty one is before all hits.
+func ParsePlace(cursor string) (p Place, err error) {
+	if cursor == "" {
+		return Place{Rank: math.MinInt64}, nil
+	}
+	sealed, _ := base64.RawURLEncoding.DecodeString(cursor) // the checksum tells
+	raw, _ := unseal(sealed)
+	reader := bytes.NewBuffer(raw)
+	if p.Rank, err = binary.ReadVarint(reader); err == nil {
+		p.Key, err = binary.ReadVarint(reader)
+	}
+	if p.Text = reader.Bytes(); err != nil {
+		return p, store.BadCursor(cursor)
+	}
+	return p, nil
+}
+
+// Rank orders scores, the best first.
+func (h Hit) Rank() int64 { return -int64(math.Float32bits(h.Score)) }
+
+// First gives the places of the first count hits after a place.
+func (v *View) First(ctx context.Context, hits []Hit, order Order, after Place, count int) ([]Place, error) {
+	best := top[Place]{limit: count, compare: Place.Compare}
+	offer := func(p Place) {
+		if best.wants(p) && p.Compare(after) > 0 {
+			p.Text = bytes.Clone(p.Text)
+			best.add(p)
+		}
+	}
+	if order != ByTitle && order != ByAuthor {
+		for _, h := range hits {
+			offer(Place{Rank: v.rank(h, order), Key: v.Key(h)})
+		}
+		return best.sorted(), nil
+	}
+	err := v.EachDetails(ctx, hits, func(h Hit, d *Details) {
+		p := Place{Text: d.SortTitle, Key: v.Key(h)}
+		if order == ByAuthor {
+			p.Text = d.SortAuthor
+		}
+		if len(p.Text) == 0 {
+			p.Rank = 1
+		}
+		offer(p)
+	})
+	return best.sorted(), err
+}
+
+func (v *View) rank(h Hit, order Order) int64 {
+	switch order {
+	case ByNewest:
+		return -int64(v.Year(h))
+	case ByOldest:
+		return int64(cmp.Or(v.Year(h), math.MaxInt16))
+	case ByLastAdded:
+		return -v.Key(h)
+	default:
+		return h.Rank()
+	}
+}
+
+// EachDetails reads the details of hits, which are in Match's order. They are valid during the visit.
+func (v *View) EachDetails(ctx context.Context, hits []Hit, visit func(Hit, *Details)) (err error) {
+	var sealed sql.RawBytes
+	var details Details
+	for len(hits) > 0 && err == nil {
+		after, _ := slices.BinarySearch(v.firsts, hits[0].doc+1)
+		doc, left := v.firsts[after-1], len(hits)
+		err = each(ctx, v.file.readers, v.sql("SELECT details FROM details# WHERE first = ?"), []any{doc}, []any{&sealed}, func() error {
+			d, err := unseal(sealed)
+			for ; len(d) > 0 && len(hits) > 0; doc++ {
+				if d.details(&details); hits[0].doc == doc {
+					visit(hits[0], &details)
+					hits = hits[1:]
+				}
+			}
+			return err
+		})
+		if err == nil && len(hits) == left {
+			err = errUnusable
+		}
+	}
+	return err
+}
+
+// A top keeps the first few of the items that it is given.
+type top[T any] struct {
+	limit   int
+	compare func(a, b T) int
+	items   []T
+	// cut says that items has been cut to the limit, so that nothing after its last is wanted.
+	cut bool
+}
+
+func (t *top[T]) wants(item T) bool {
+	return t.limit > 0 && (!t.cut || t.compare(item, t.items[t.limit-1]) < 0)
+}
+
+func (t *top[T]) add(item T) {
+	if t.items = append(t.items, item); len(t.items)/2 >= t.limit {
+		t.items, t.cut = t.sorted(), true
+	}
+}
+
+func (t *top[T]) sorted() []T {
+	slices.SortFunc(t.items, t.compare)
+	return t.items[:min(len(t.items), t.limit)]
+}

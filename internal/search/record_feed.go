@@ -1,0 +1,42 @@
+package search
+
+import (
+	"context"
+
+	"entgo.io/ent/dialect/sql"
+
+	"github.com/shelfwire/shelfwire/ent/record"
+	"github.com/shelfwire/shelfwire/internal/search/index"
+	"github.com/shelfwire/shelfwire/internal/store"
+)
+
+// recordFeed leaves out the collections: who may read one is never in the index.
+type recordFeed struct{}
+
+func (recordFeed) Last(ctx context.Context, r *store.Reader) (int64, error) {
+	position, err := r.Record.Query().Modify(selectLastPosition).Int(ctx)
+	return int64(position), err
+}
+
+func selectLastPosition(s *sql.Selector) { s.Select("COALESCE(MAX(position), 0)") }
+
+func (recordFeed) After(ctx context.Context, r *store.Reader, position int64) ([]index.Document, error) {
+	rows, _, err := store.RecordPage(ctx, r.Record.Query().Where(record.PositionGT(position)).Order(record.ByPosition()), store.BatchSize)
+	documents := make([]index.Document, len(rows))
+	for i, row := range rows {
+		// A record's ID is the position at which it first came.
+		documents[i] = index.Document{Key: row.ID, Position: row.Position, First: row.ID == row.Position, Removed: row.Deleted, Scope: row.CollectionID}
+		if !row.Deleted {
+			describeRecord(&documents[i], row.Bibjson, row.Argot)
+		}
+	}
+	return documents, err
+}
+
+func (recordFeed) Count(ctx context.Context, r *store.Reader) (count int, err error) {
+	collections, err := r.Collections(ctx)
+	for _, c := range collections {
+		count += c.RecordCount
+	}
+	return count, err
+}

@@ -1,0 +1,143 @@
+// Package search finds records and nodes for a caller. Two embedded indexes follow the feed
+// and know nothing of rights: what a caller may see is asked of the database at each search.
+package search
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"log/slog"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/editorial"
+	"github.com/shelfwire/shelfwire/internal/records"
+	"github.com/shelfwire/shelfwire/internal/search/index"
+	"github.com/shelfwire/shelfwire/internal/store"
+)
+
+// Folder is where in the data folder the indexes are.
+const Folder = "search"
+
+const (
+	// patience is how long a search waits for an index to catch up.
+	patience = 2 * time.Second
+	// Nodes are indexed when the feed has been quiet for a while, so that a first sync has
+	// the machine to itself. A search that comes sooner does the work itself, and so needs longer.
+	nodeLull     = 2 * time.Second
+	nodePatience = 15 * time.Second
+	longestDelay = time.Minute
+	recordPause  = 100 * time.Millisecond
+	failurePause = 5 * time.Second
+)
+
+// A Service searches one server.
+type Service struct {
+	store   *store.Store
+	library *records.Service
+	content *editorial.Service
+	log     *slog.Logger
+
+	// Each has its own cursor, so that nodes never wait behind a large import.
+	records, nodes *index.Index
+}
+
+// New makes the service. It opens no file until it is used.
+func New(dataDir string, st *store.Store, library *records.Service, content *editorial.Service, log *slog.Logger) *Service {
+	return &Service{
+		store: st, library: library, content: content, log: log,
+		records: index.New(filepath.Join(dataDir, Folder, "records.db"), st, recordFeed{}),
+		nodes:   index.New(filepath.Join(dataDir, Folder, "nodes.db"), st, nodeFeed{}),
+	}
+}
+
+// Relative returns a service that gives the addresses of nodes as paths, for pages.
+func (s *Service) Relative() *Service {
+	relative := *s
+	relative.content = s.content.Relative()
+	return &relative
+}
+
+// Close closes the indexes.
+func (s *Service) Close() error { return errors.Join(s.records.Close(), s.nodes.Close()) }
+
+// CatchUpRecords returns once every record that is stored now can be found on this machine.
+func (s *Service) CatchUpRecords(ctx context.Context) error { return s.records.CatchUp(ctx) }
+
+// CatchUpNodes is CatchUpRecords for nodes.
+func (s *Service) CatchUpNodes(ctx context.Context) error { return s.nodes.CatchUp(ctx) }
+
+// Reindex builds this machine's indexes again. Searches go on meanwhile.
+func (s *Service) Reindex(ctx context.Context) error {
+	if err := auth.Require(ctx, auth.Admin); err != nil {
+		return err
+	}
+	return cmp.Or(s.nodes.Rebuild(ctx), s.records.Rebuild(ctx))
+}
+
+// Follow keeps the indexes up with the feed, and rebuilds one that is worn, until ctx ends.
+func (s *Service) Follow(ctx context.Context) {
+	var group sync.WaitGroup
+	group.Go(func() { s.follow(ctx, s.records, 0, true) })
+	group.Go(func() { s.follow(ctx, s.nodes, nodeLull, true) })
+	group.Wait()
+}
+
+// Alongside indexes records while write stores them, and returns once they can be found.
+func (s *Service) Alongside(ctx context.Context, write func() error) error {
+	following, stop := context.WithCancel(ctx)
+	var group sync.WaitGroup
+	group.Go(func() { s.follow(following, s.records, 0, false) })
+	err := func() error {
+		defer group.Wait()
+		defer stop()
+		return write()
+	}()
+	if err != nil {
+		return err
+	}
+	return s.records.CatchUp(ctx)
+}
+
+func (s *Service) follow(ctx context.Context, ix *index.Index, lull time.Duration, renew bool) {
+	for {
+		head, err := s.awaitLull(ctx, lull)
+		if err == nil {
+			err = ix.CatchUp(ctx)
+		}
+		if err == nil && renew {
+			err = ix.Renew(ctx)
+		}
+		pause := recordPause
+		if err != nil && ctx.Err() == nil {
+			s.log.ErrorContext(ctx, "the search index could not follow the feed", "err", err)
+			head, pause = -1, failurePause
+		}
+		select {
+		case <-ctx.Done():
+		case <-time.After(pause):
+		}
+		if !s.store.WaitBeyond(ctx, head) {
+			return
+		}
+	}
+}
+
+// awaitLull gives the feed's head once it has stood still for a time, or has had long enough to.
+func (s *Service) awaitLull(ctx context.Context, lull time.Duration) (head int64, err error) {
+	for start, last := time.Now(), int64(-1); ; last = head {
+		err = s.store.Read(ctx, func(r *store.Reader) (err error) {
+			head, _, err = r.Head(ctx)
+			return err
+		})
+		if err != nil || lull == 0 || head == last || time.Since(start) > longestDelay {
+			return head, err
+		}
+		select {
+		case <-ctx.Done():
+		case <-time.After(lull):
+		}
+	}
+}

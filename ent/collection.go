@@ -50,7 +50,17 @@ type Collection struct {
 	// CreatedAt holds the value of the "created_at" field.
 	CreatedAt time.Time `json:"created_at,omitempty"`
 	// Unix seconds at the last change to it or to a record.
-	Changed      int64 `json:"changed,omitempty"`
+	Changed int64 `json:"changed,omitempty"`
+	// Unix seconds at which it last became public, or ceased to be.
+	PublicChanged int64 `json:"public_changed,omitempty"`
+	// The position at which it last ceased to be public; zero if it never has.
+	PublicUntil int64 `json:"public_until,omitempty"`
+	// The slug that it had when it was deleted.
+	LastSlug string `json:"last_slug,omitempty"`
+	// It came from the hub.
+	Copied bool `json:"copied,omitempty"`
+	// A subscription keeps it, and nobody else may change it.
+	Followed     bool `json:"followed,omitempty"`
 	selectValues sql.SelectValues
 }
 
@@ -63,11 +73,11 @@ func (*Collection) scanValues(columns []string) ([]any, error) {
 			values[i] = &sql.NullScanner{S: new(uuid.UUID)}
 		case collection.FieldSharedWith:
 			values[i] = new([]byte)
-		case collection.FieldDeleted, collection.FieldPublic:
+		case collection.FieldDeleted, collection.FieldPublic, collection.FieldCopied, collection.FieldFollowed:
 			values[i] = new(sql.NullBool)
-		case collection.FieldPosition, collection.FieldAccessPosition, collection.FieldRecordCount, collection.FieldChanged:
+		case collection.FieldPosition, collection.FieldAccessPosition, collection.FieldRecordCount, collection.FieldChanged, collection.FieldPublicChanged, collection.FieldPublicUntil:
 			values[i] = new(sql.NullInt64)
-		case collection.FieldSlug, collection.FieldName, collection.FieldNameSlug, collection.FieldOwner, collection.FieldDescription, collection.FieldLicense:
+		case collection.FieldSlug, collection.FieldName, collection.FieldNameSlug, collection.FieldOwner, collection.FieldDescription, collection.FieldLicense, collection.FieldLastSlug:
 			values[i] = new(sql.NullString)
 		case collection.FieldCreatedAt:
 			values[i] = new(sql.NullTime)
@@ -193,6 +203,36 @@ func (_m *Collection) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.Changed = value.Int64
 			}
+		case collection.FieldPublicChanged:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field public_changed", values[i])
+			} else if value.Valid {
+				_m.PublicChanged = value.Int64
+			}
+		case collection.FieldPublicUntil:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field public_until", values[i])
+			} else if value.Valid {
+				_m.PublicUntil = value.Int64
+			}
+		case collection.FieldLastSlug:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field last_slug", values[i])
+			} else if value.Valid {
+				_m.LastSlug = value.String
+			}
+		case collection.FieldCopied:
+			if value, ok := values[i].(*sql.NullBool); !ok {
+				return fmt.Errorf("unexpected type %T for field copied", values[i])
+			} else if value.Valid {
+				_m.Copied = value.Bool
+			}
+		case collection.FieldFollowed:
+			if value, ok := values[i].(*sql.NullBool); !ok {
+				return fmt.Errorf("unexpected type %T for field followed", values[i])
+			} else if value.Valid {
+				_m.Followed = value.Bool
+			}
 		default:
 			_m.selectValues.Set(columns[i], values[i])
 		}
@@ -278,6 +318,21 @@ func (_m *Collection) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("changed=")
 	builder.WriteString(fmt.Sprintf("%v", _m.Changed))
+	builder.WriteString(", ")
+	builder.WriteString("public_changed=")
+	builder.WriteString(fmt.Sprintf("%v", _m.PublicChanged))
+	builder.WriteString(", ")
+	builder.WriteString("public_until=")
+	builder.WriteString(fmt.Sprintf("%v", _m.PublicUntil))
+	builder.WriteString(", ")
+	builder.WriteString("last_slug=")
+	builder.WriteString(_m.LastSlug)
+	builder.WriteString(", ")
+	builder.WriteString("copied=")
+	builder.WriteString(fmt.Sprintf("%v", _m.Copied))
+	builder.WriteString(", ")
+	builder.WriteString("followed=")
+	builder.WriteString(fmt.Sprintf("%v", _m.Followed))
 	builder.WriteByte(')')
 	return builder.String()
 }

@@ -208,6 +208,76 @@ func (_c *CollectionCreate) SetNillableChanged(v *int64) *CollectionCreate {
 	return _c
 }
 
+// SetPublicChanged sets the "public_changed" field.
+func (_c *CollectionCreate) SetPublicChanged(v int64) *CollectionCreate {
+	_c.mutation.SetPublicChanged(v)
+	return _c
+}
+
+// SetNillablePublicChanged sets the "public_changed" field if the given value is not nil.
+func (_c *CollectionCreate) SetNillablePublicChanged(v *int64) *CollectionCreate {
+	if v != nil {
+		_c.SetPublicChanged(*v)
+	}
+	return _c
+}
+
+// SetPublicUntil sets the "public_until" field.
+func (_c *CollectionCreate) SetPublicUntil(v int64) *CollectionCreate {
+	_c.mutation.SetPublicUntil(v)
+	return _c
+}
+
+// SetNillablePublicUntil sets the "public_until" field if the given value is not nil.
+func (_c *CollectionCreate) SetNillablePublicUntil(v *int64) *CollectionCreate {
+	if v != nil {
+		_c.SetPublicUntil(*v)
+	}
+	return _c
+}
+
+// SetLastSlug sets the "last_slug" field.
+func (_c *CollectionCreate) SetLastSlug(v string) *CollectionCreate {
+	_c.mutation.SetLastSlug(v)
+	return _c
+}
+
+// SetNillableLastSlug sets the "last_slug" field if the given value is not nil.
+func (_c *CollectionCreate) SetNillableLastSlug(v *string) *CollectionCreate {
+	if v != nil {
+		_c.SetLastSlug(*v)
+	}
+	return _c
+}
+
+// SetCopied sets the "copied" field.
+func (_c *CollectionCreate) SetCopied(v bool) *CollectionCreate {
+	_c.mutation.SetCopied(v)
+	return _c
+}
+
+// SetNillableCopied sets the "copied" field if the given value is not nil.
+func (_c *CollectionCreate) SetNillableCopied(v *bool) *CollectionCreate {
+	if v != nil {
+		_c.SetCopied(*v)
+	}
+	return _c
+}
+
+// SetFollowed sets the "followed" field.
+func (_c *CollectionCreate) SetFollowed(v bool) *CollectionCreate {
+	_c.mutation.SetFollowed(v)
+	return _c
+}
+
+// SetNillableFollowed sets the "followed" field if the given value is not nil.
+func (_c *CollectionCreate) SetNillableFollowed(v *bool) *CollectionCreate {
+	if v != nil {
+		_c.SetFollowed(*v)
+	}
+	return _c
+}
+
 // SetID sets the "id" field.
 func (_c *CollectionCreate) SetID(v uuid.UUID) *CollectionCreate {
 	_c.mutation.SetID(v)
@@ -289,6 +359,26 @@ func (_c *CollectionCreate) defaults() {
 		v := collection.DefaultChanged
 		_c.mutation.SetChanged(v)
 	}
+	if _, ok := _c.mutation.PublicChanged(); !ok {
+		v := collection.DefaultPublicChanged
+		_c.mutation.SetPublicChanged(v)
+	}
+	if _, ok := _c.mutation.PublicUntil(); !ok {
+		v := collection.DefaultPublicUntil
+		_c.mutation.SetPublicUntil(v)
+	}
+	if _, ok := _c.mutation.LastSlug(); !ok {
+		v := collection.DefaultLastSlug
+		_c.mutation.SetLastSlug(v)
+	}
+	if _, ok := _c.mutation.Copied(); !ok {
+		v := collection.DefaultCopied
+		_c.mutation.SetCopied(v)
+	}
+	if _, ok := _c.mutation.Followed(); !ok {
+		v := collection.DefaultFollowed
+		_c.mutation.SetFollowed(v)
+	}
 	if _, ok := _c.mutation.ID(); !ok {
 		v := collection.DefaultID()
 		_c.mutation.SetID(v)
@@ -332,6 +422,21 @@ func (_c *CollectionCreate) check() error {
 	}
 	if _, ok := _c.mutation.Changed(); !ok {
 		return &ValidationError{Name: "changed", err: errors.New(`ent: missing required field "Collection.changed"`)}
+	}
+	if _, ok := _c.mutation.PublicChanged(); !ok {
+		return &ValidationError{Name: "public_changed", err: errors.New(`ent: missing required field "Collection.public_changed"`)}
+	}
+	if _, ok := _c.mutation.PublicUntil(); !ok {
+		return &ValidationError{Name: "public_until", err: errors.New(`ent: missing required field "Collection.public_until"`)}
+	}
+	if _, ok := _c.mutation.LastSlug(); !ok {
+		return &ValidationError{Name: "last_slug", err: errors.New(`ent: missing required field "Collection.last_slug"`)}
+	}
+	if _, ok := _c.mutation.Copied(); !ok {
+		return &ValidationError{Name: "copied", err: errors.New(`ent: missing required field "Collection.copied"`)}
+	}
+	if _, ok := _c.mutation.Followed(); !ok {
+		return &ValidationError{Name: "followed", err: errors.New(`ent: missing required field "Collection.followed"`)}
 	}
 	return nil
 }
@@ -432,6 +537,26 @@ func (_c *CollectionCreate) createSpec() (*Collection, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.Changed(); ok {
 		_spec.SetField(collection.FieldChanged, field.TypeInt64, value)
 		_node.Changed = value
+	}
+	if value, ok := _c.mutation.PublicChanged(); ok {
+		_spec.SetField(collection.FieldPublicChanged, field.TypeInt64, value)
+		_node.PublicChanged = value
+	}
+	if value, ok := _c.mutation.PublicUntil(); ok {
+		_spec.SetField(collection.FieldPublicUntil, field.TypeInt64, value)
+		_node.PublicUntil = value
+	}
+	if value, ok := _c.mutation.LastSlug(); ok {
+		_spec.SetField(collection.FieldLastSlug, field.TypeString, value)
+		_node.LastSlug = value
+	}
+	if value, ok := _c.mutation.Copied(); ok {
+		_spec.SetField(collection.FieldCopied, field.TypeBool, value)
+		_node.Copied = value
+	}
+	if value, ok := _c.mutation.Followed(); ok {
+		_spec.SetField(collection.FieldFollowed, field.TypeBool, value)
+		_node.Followed = value
 	}
 	return _node, _spec
 }
@@ -710,6 +835,78 @@ func (u *CollectionUpsert) UpdateChanged() *CollectionUpsert {
 // AddChanged adds v to the "changed" field.
 func (u *CollectionUpsert) AddChanged(v int64) *CollectionUpsert {
 	u.Add(collection.FieldChanged, v)
+	return u
+}
+
+// SetPublicChanged sets the "public_changed" field.
+func (u *CollectionUpsert) SetPublicChanged(v int64) *CollectionUpsert {
+	u.Set(collection.FieldPublicChanged, v)
+	return u
+}
+
+// UpdatePublicChanged sets the "public_changed" field to the value that was provided on create.
+func (u *CollectionUpsert) UpdatePublicChanged() *CollectionUpsert {
+	u.SetExcluded(collection.FieldPublicChanged)
+	return u
+}
+
+// AddPublicChanged adds v to the "public_changed" field.
+func (u *CollectionUpsert) AddPublicChanged(v int64) *CollectionUpsert {
+	u.Add(collection.FieldPublicChanged, v)
+	return u
+}
+
+// SetPublicUntil sets the "public_until" field.
+func (u *CollectionUpsert) SetPublicUntil(v int64) *CollectionUpsert {
+	u.Set(collection.FieldPublicUntil, v)
+	return u
+}
+
+// UpdatePublicUntil sets the "public_until" field to the value that was provided on create.
+func (u *CollectionUpsert) UpdatePublicUntil() *CollectionUpsert {
+	u.SetExcluded(collection.FieldPublicUntil)
+	return u
+}
+
+// AddPublicUntil adds v to the "public_until" field.
+func (u *CollectionUpsert) AddPublicUntil(v int64) *CollectionUpsert {
+	u.Add(collection.FieldPublicUntil, v)
+	return u
+}
+
+// SetLastSlug sets the "last_slug" field.
+func (u *CollectionUpsert) SetLastSlug(v string) *CollectionUpsert {
+	u.Set(collection.FieldLastSlug, v)
+	return u
+}
+
+// UpdateLastSlug sets the "last_slug" field to the value that was provided on create.
+func (u *CollectionUpsert) UpdateLastSlug() *CollectionUpsert {
+	u.SetExcluded(collection.FieldLastSlug)
+	return u
+}
+
+// SetCopied sets the "copied" field.
+func (u *CollectionUpsert) SetCopied(v bool) *CollectionUpsert {
+	u.Set(collection.FieldCopied, v)
+	return u
+}
+
+// UpdateCopied sets the "copied" field to the value that was provided on create.
+func (u *CollectionUpsert) UpdateCopied() *CollectionUpsert {
+	u.SetExcluded(collection.FieldCopied)
+	return u
+}
+
+// SetFollowed sets the "followed" field.
+func (u *CollectionUpsert) SetFollowed(v bool) *CollectionUpsert {
+	u.Set(collection.FieldFollowed, v)
+	return u
+}
+
+// UpdateFollowed sets the "followed" field to the value that was provided on create.
+func (u *CollectionUpsert) UpdateFollowed() *CollectionUpsert {
+	u.SetExcluded(collection.FieldFollowed)
 	return u
 }
 
@@ -1027,6 +1224,90 @@ func (u *CollectionUpsertOne) AddChanged(v int64) *CollectionUpsertOne {
 func (u *CollectionUpsertOne) UpdateChanged() *CollectionUpsertOne {
 	return u.Update(func(s *CollectionUpsert) {
 		s.UpdateChanged()
+	})
+}
+
+// SetPublicChanged sets the "public_changed" field.
+func (u *CollectionUpsertOne) SetPublicChanged(v int64) *CollectionUpsertOne {
+	return u.Update(func(s *CollectionUpsert) {
+		s.SetPublicChanged(v)
+	})
+}
+
+// AddPublicChanged adds v to the "public_changed" field.
+func (u *CollectionUpsertOne) AddPublicChanged(v int64) *CollectionUpsertOne {
+	return u.Update(func(s *CollectionUpsert) {
+		s.AddPublicChanged(v)
+	})
+}
+
+// UpdatePublicChanged sets the "public_changed" field to the value that was provided on create.
+func (u *CollectionUpsertOne) UpdatePublicChanged() *CollectionUpsertOne {
+	return u.Update(func(s *CollectionUpsert) {
+		s.UpdatePublicChanged()
+	})
+}
+
+// SetPublicUntil sets the "public_until" field.
+func (u *CollectionUpsertOne) SetPublicUntil(v int64) *CollectionUpsertOne {
+	return u.Update(func(s *CollectionUpsert) {
+		s.SetPublicUntil(v)
+	})
+}
+
+// AddPublicUntil adds v to the "public_until" field.
+func (u *CollectionUpsertOne) AddPublicUntil(v int64) *CollectionUpsertOne {
+	return u.Update(func(s *CollectionUpsert) {
+		s.AddPublicUntil(v)
+	})
+}
+
+// UpdatePublicUntil sets the "public_until" field to the value that was provided on create.
+func (u *CollectionUpsertOne) UpdatePublicUntil() *CollectionUpsertOne {
+	return u.Update(func(s *CollectionUpsert) {
+		s.UpdatePublicUntil()
+	})
+}
+
+// SetLastSlug sets the "last_slug" field.
+func (u *CollectionUpsertOne) SetLastSlug(v string) *CollectionUpsertOne {
+	return u.Update(func(s *CollectionUpsert) {
+		s.SetLastSlug(v)
+	})
+}
+
+// UpdateLastSlug sets the "last_slug" field to the value that was provided on create.
+func (u *CollectionUpsertOne) UpdateLastSlug() *CollectionUpsertOne {
+	return u.Update(func(s *CollectionUpsert) {
+		s.UpdateLastSlug()
+	})
+}
+
+// SetCopied sets the "copied" field.
+func (u *CollectionUpsertOne) SetCopied(v bool) *CollectionUpsertOne {
+	return u.Update(func(s *CollectionUpsert) {
+		s.SetCopied(v)
+	})
+}
+
+// UpdateCopied sets the "copied" field to the value that was provided on create.
+func (u *CollectionUpsertOne) UpdateCopied() *CollectionUpsertOne {
+	return u.Update(func(s *CollectionUpsert) {
+		s.UpdateCopied()
+	})
+}
+
+// SetFollowed sets the "followed" field.
+func (u *CollectionUpsertOne) SetFollowed(v bool) *CollectionUpsertOne {
+	return u.Update(func(s *CollectionUpsert) {
+		s.SetFollowed(v)
+	})
+}
+
+// UpdateFollowed sets the "followed" field to the value that was provided on create.
+func (u *CollectionUpsertOne) UpdateFollowed() *CollectionUpsertOne {
+	return u.Update(func(s *CollectionUpsert) {
+		s.UpdateFollowed()
 	})
 }
 
@@ -1511,6 +1792,90 @@ func (u *CollectionUpsertBulk) AddChanged(v int64) *CollectionUpsertBulk {
 func (u *CollectionUpsertBulk) UpdateChanged() *CollectionUpsertBulk {
 	return u.Update(func(s *CollectionUpsert) {
 		s.UpdateChanged()
+	})
+}
+
+// SetPublicChanged sets the "public_changed" field.
+func (u *CollectionUpsertBulk) SetPublicChanged(v int64) *CollectionUpsertBulk {
+	return u.Update(func(s *CollectionUpsert) {
+		s.SetPublicChanged(v)
+	})
+}
+
+// AddPublicChanged adds v to the "public_changed" field.
+func (u *CollectionUpsertBulk) AddPublicChanged(v int64) *CollectionUpsertBulk {
+	return u.Update(func(s *CollectionUpsert) {
+		s.AddPublicChanged(v)
+	})
+}
+
+// UpdatePublicChanged sets the "public_changed" field to the value that was provided on create.
+func (u *CollectionUpsertBulk) UpdatePublicChanged() *CollectionUpsertBulk {
+	return u.Update(func(s *CollectionUpsert) {
+		s.UpdatePublicChanged()
+	})
+}
+
+// SetPublicUntil sets the "public_until" field.
+func (u *CollectionUpsertBulk) SetPublicUntil(v int64) *CollectionUpsertBulk {
+	return u.Update(func(s *CollectionUpsert) {
+		s.SetPublicUntil(v)
+	})
+}
+
+// AddPublicUntil adds v to the "public_until" field.
+func (u *CollectionUpsertBulk) AddPublicUntil(v int64) *CollectionUpsertBulk {
+	return u.Update(func(s *CollectionUpsert) {
+		s.AddPublicUntil(v)
+	})
+}
+
+// UpdatePublicUntil sets the "public_until" field to the value that was provided on create.
+func (u *CollectionUpsertBulk) UpdatePublicUntil() *CollectionUpsertBulk {
+	return u.Update(func(s *CollectionUpsert) {
+		s.UpdatePublicUntil()
+	})
+}
+
+// SetLastSlug sets the "last_slug" field.
+func (u *CollectionUpsertBulk) SetLastSlug(v string) *CollectionUpsertBulk {
+	return u.Update(func(s *CollectionUpsert) {
+		s.SetLastSlug(v)
+	})
+}
+
+// UpdateLastSlug sets the "last_slug" field to the value that was provided on create.
+func (u *CollectionUpsertBulk) UpdateLastSlug() *CollectionUpsertBulk {
+	return u.Update(func(s *CollectionUpsert) {
+		s.UpdateLastSlug()
+	})
+}
+
+// SetCopied sets the "copied" field.
+func (u *CollectionUpsertBulk) SetCopied(v bool) *CollectionUpsertBulk {
+	return u.Update(func(s *CollectionUpsert) {
+		s.SetCopied(v)
+	})
+}
+
+// UpdateCopied sets the "copied" field to the value that was provided on create.
+func (u *CollectionUpsertBulk) UpdateCopied() *CollectionUpsertBulk {
+	return u.Update(func(s *CollectionUpsert) {
+		s.UpdateCopied()
+	})
+}
+
+// SetFollowed sets the "followed" field.
+func (u *CollectionUpsertBulk) SetFollowed(v bool) *CollectionUpsertBulk {
+	return u.Update(func(s *CollectionUpsert) {
+		s.SetFollowed(v)
+	})
+}
+
+// UpdateFollowed sets the "followed" field to the value that was provided on create.
+func (u *CollectionUpsertBulk) UpdateFollowed() *CollectionUpsertBulk {
+	return u.Update(func(s *CollectionUpsert) {
+		s.UpdateFollowed()
 	})
 }
 

@@ -290,6 +290,90 @@ func (_u *CollectionUpdate) AddChanged(v int64) *CollectionUpdate {
 	return _u
 }
 
+// SetPublicChanged sets the "public_changed" field.
+func (_u *CollectionUpdate) SetPublicChanged(v int64) *CollectionUpdate {
+	_u.mutation.ResetPublicChanged()
+	_u.mutation.SetPublicChanged(v)
+	return _u
+}
+
+// SetNillablePublicChanged sets the "public_changed" field if the given value is not nil.
+func (_u *CollectionUpdate) SetNillablePublicChanged(v *int64) *CollectionUpdate {
+	if v != nil {
+		_u.SetPublicChanged(*v)
+	}
+	return _u
+}
+
+// AddPublicChanged adds value to the "public_changed" field.
+func (_u *CollectionUpdate) AddPublicChanged(v int64) *CollectionUpdate {
+	_u.mutation.AddPublicChanged(v)
+	return _u
+}
+
+// SetPublicUntil sets the "public_until" field.
+func (_u *CollectionUpdate) SetPublicUntil(v int64) *CollectionUpdate {
+	_u.mutation.ResetPublicUntil()
+	_u.mutation.SetPublicUntil(v)
+	return _u
+}
+
+// SetNillablePublicUntil sets the "public_until" field if the given value is not nil.
+func (_u *CollectionUpdate) SetNillablePublicUntil(v *int64) *CollectionUpdate {
+	if v != nil {
+		_u.SetPublicUntil(*v)
+	}
+	return _u
+}
+
+// AddPublicUntil adds value to the "public_until" field.
+func (_u *CollectionUpdate) AddPublicUntil(v int64) *CollectionUpdate {
+	_u.mutation.AddPublicUntil(v)
+	return _u
+}
+
+// SetLastSlug sets the "last_slug" field.
+func (_u *CollectionUpdate) SetLastSlug(v string) *CollectionUpdate {
+	_u.mutation.SetLastSlug(v)
+	return _u
+}
+
+// SetNillableLastSlug sets the "last_slug" field if the given value is not nil.
+func (_u *CollectionUpdate) SetNillableLastSlug(v *string) *CollectionUpdate {
+	if v != nil {
+		_u.SetLastSlug(*v)
+	}
+	return _u
+}
+
+// SetCopied sets the "copied" field.
+func (_u *CollectionUpdate) SetCopied(v bool) *CollectionUpdate {
+	_u.mutation.SetCopied(v)
+	return _u
+}
+
+// SetNillableCopied sets the "copied" field if the given value is not nil.
+func (_u *CollectionUpdate) SetNillableCopied(v *bool) *CollectionUpdate {
+	if v != nil {
+		_u.SetCopied(*v)
+	}
+	return _u
+}
+
+// SetFollowed sets the "followed" field.
+func (_u *CollectionUpdate) SetFollowed(v bool) *CollectionUpdate {
+	_u.mutation.SetFollowed(v)
+	return _u
+}
+
+// SetNillableFollowed sets the "followed" field if the given value is not nil.
+func (_u *CollectionUpdate) SetNillableFollowed(v *bool) *CollectionUpdate {
+	if v != nil {
+		_u.SetFollowed(*v)
+	}
+	return _u
+}
+
 // Mutation returns the CollectionMutation object of the builder.
 func (_u *CollectionUpdate) Mutation() *CollectionMutation {
 	return _u.mutation
@@ -410,6 +494,27 @@ func (_u *CollectionUpdate) sqlSave(ctx context.Context) (_node int, err error) 
 	}
 	if value, ok := _u.mutation.AddedChanged(); ok {
 		_spec.AddField(collection.FieldChanged, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.PublicChanged(); ok {
+		_spec.SetField(collection.FieldPublicChanged, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedPublicChanged(); ok {
+		_spec.AddField(collection.FieldPublicChanged, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.PublicUntil(); ok {
+		_spec.SetField(collection.FieldPublicUntil, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedPublicUntil(); ok {
+		_spec.AddField(collection.FieldPublicUntil, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.LastSlug(); ok {
+		_spec.SetField(collection.FieldLastSlug, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.Copied(); ok {
+		_spec.SetField(collection.FieldCopied, field.TypeBool, value)
+	}
+	if value, ok := _u.mutation.Followed(); ok {
+		_spec.SetField(collection.FieldFollowed, field.TypeBool, value)
 	}
 	_spec.AddModifiers(_u.modifiers...)
 	if _node, err = sqlgraph.UpdateNodes(ctx, _u.driver, _spec); err != nil {
@@ -693,6 +798,90 @@ func (_u *CollectionUpdateOne) AddChanged(v int64) *CollectionUpdateOne {
 	return _u
 }
 
+// SetPublicChanged sets the "public_changed" field.
+func (_u *CollectionUpdateOne) SetPublicChanged(v int64) *CollectionUpdateOne {
+	_u.mutation.ResetPublicChanged()
+	_u.mutation.SetPublicChanged(v)
+	return _u
+}
+
+// SetNillablePublicChanged sets the "public_changed" field if the given value is not nil.
+func (_u *CollectionUpdateOne) SetNillablePublicChanged(v *int64) *CollectionUpdateOne {
+	if v != nil {
+		_u.SetPublicChanged(*v)
+	}
+	return _u
+}
+
+// AddPublicChanged adds value to the "public_changed" field.
+func (_u *CollectionUpdateOne) AddPublicChanged(v int64) *CollectionUpdateOne {
+	_u.mutation.AddPublicChanged(v)
+	return _u
+}
+
+// SetPublicUntil sets the "public_until" field.
+func (_u *CollectionUpdateOne) SetPublicUntil(v int64) *CollectionUpdateOne {
+	_u.mutation.ResetPublicUntil()
+	_u.mutation.SetPublicUntil(v)
+	return _u
+}
+
+// SetNillablePublicUntil sets the "public_until" field if the given value is not nil.
+func (_u *CollectionUpdateOne) SetNillablePublicUntil(v *int64) *CollectionUpdateOne {
+	if v != nil {
+		_u.SetPublicUntil(*v)
+	}
+	return _u
+}
+
+// AddPublicUntil adds value to the "public_until" field.
+func (_u *CollectionUpdateOne) AddPublicUntil(v int64) *CollectionUpdateOne {
+	_u.mutation.AddPublicUntil(v)
+	return _u
+}
+
+// SetLastSlug sets the "last_slug" field.
+func (_u *CollectionUpdateOne) SetLastSlug(v string) *CollectionUpdateOne {
+	_u.mutation.SetLastSlug(v)
+	return _u
+}
+
+// SetNillableLastSlug sets the "last_slug" field if the given value is not nil.
+func (_u *CollectionUpdateOne) SetNillableLastSlug(v *string) *CollectionUpdateOne {
+	if v != nil {
+		_u.SetLastSlug(*v)
+	}
+	return _u
+}
+
+// SetCopied sets the "copied" field.
+func (_u *CollectionUpdateOne) SetCopied(v bool) *CollectionUpdateOne {
+	_u.mutation.SetCopied(v)
+	return _u
+}
+
+// SetNillableCopied sets the "copied" field if the given value is not nil.
+func (_u *CollectionUpdateOne) SetNillableCopied(v *bool) *CollectionUpdateOne {
+	if v != nil {
+		_u.SetCopied(*v)
+	}
+	return _u
+}
+
+// SetFollowed sets the "followed" field.
+func (_u *CollectionUpdateOne) SetFollowed(v bool) *CollectionUpdateOne {
+	_u.mutation.SetFollowed(v)
+	return _u
+}
+
+// SetNillableFollowed sets the "followed" field if the given value is not nil.
+func (_u *CollectionUpdateOne) SetNillableFollowed(v *bool) *CollectionUpdateOne {
+	if v != nil {
+		_u.SetFollowed(*v)
+	}
+	return _u
+}
+
 // Mutation returns the CollectionMutation object of the builder.
 func (_u *CollectionUpdateOne) Mutation() *CollectionMutation {
 	return _u.mutation
@@ -843,6 +1032,27 @@ func (_u *CollectionUpdateOne) sqlSave(ctx context.Context) (_node *Collection, 
 	}
 	if value, ok := _u.mutation.AddedChanged(); ok {
 		_spec.AddField(collection.FieldChanged, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.PublicChanged(); ok {
+		_spec.SetField(collection.FieldPublicChanged, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedPublicChanged(); ok {
+		_spec.AddField(collection.FieldPublicChanged, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.PublicUntil(); ok {
+		_spec.SetField(collection.FieldPublicUntil, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedPublicUntil(); ok {
+		_spec.AddField(collection.FieldPublicUntil, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.LastSlug(); ok {
+		_spec.SetField(collection.FieldLastSlug, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.Copied(); ok {
+		_spec.SetField(collection.FieldCopied, field.TypeBool, value)
+	}
+	if value, ok := _u.mutation.Followed(); ok {
+		_spec.SetField(collection.FieldFollowed, field.TypeBool, value)
 	}
 	_spec.AddModifiers(_u.modifiers...)
 	_node = &Collection{config: _u.config}

@@ -4527,6 +4527,13 @@ type CollectionMutation struct {
 	created_at         *time.Time
 	changed            *int64
 	addchanged         *int64
+	public_changed     *int64
+	addpublic_changed  *int64
+	public_until       *int64
+	addpublic_until    *int64
+	last_slug          *string
+	copied             *bool
+	followed           *bool
 	clearedFields      map[string]struct{}
 	done               bool
 	oldValue           func(context.Context) (*Collection, error)
@@ -5362,6 +5369,226 @@ func (m *CollectionMutation) ResetChanged() {
 	m.addchanged = nil
 }
 
+// SetPublicChanged sets the "public_changed" field.
+func (m *CollectionMutation) SetPublicChanged(i int64) {
+	m.public_changed = &i
+	m.addpublic_changed = nil
+}
+
+// PublicChanged returns the value of the "public_changed" field in the mutation.
+func (m *CollectionMutation) PublicChanged() (r int64, exists bool) {
+	v := m.public_changed
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldPublicChanged returns the old "public_changed" field's value of the Collection entity.
+// If the Collection object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *CollectionMutation) OldPublicChanged(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldPublicChanged is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldPublicChanged requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldPublicChanged: %w", err)
+	}
+	return oldValue.PublicChanged, nil
+}
+
+// AddPublicChanged adds i to the "public_changed" field.
+func (m *CollectionMutation) AddPublicChanged(i int64) {
+	if m.addpublic_changed != nil {
+		*m.addpublic_changed += i
+	} else {
+		m.addpublic_changed = &i
+	}
+}
+
+// AddedPublicChanged returns the value that was added to the "public_changed" field in this mutation.
+func (m *CollectionMutation) AddedPublicChanged() (r int64, exists bool) {
+	v := m.addpublic_changed
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetPublicChanged resets all changes to the "public_changed" field.
+func (m *CollectionMutation) ResetPublicChanged() {
+	m.public_changed = nil
+	m.addpublic_changed = nil
+}
+
+// SetPublicUntil sets the "public_until" field.
+func (m *CollectionMutation) SetPublicUntil(i int64) {
+	m.public_until = &i
+	m.addpublic_until = nil
+}
+
+// PublicUntil returns the value of the "public_until" field in the mutation.
+func (m *CollectionMutation) PublicUntil() (r int64, exists bool) {
+	v := m.public_until
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldPublicUntil returns the old "public_until" field's value of the Collection entity.
+// If the Collection object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *CollectionMutation) OldPublicUntil(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldPublicUntil is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldPublicUntil requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldPublicUntil: %w", err)
+	}
+	return oldValue.PublicUntil, nil
+}
+
+// AddPublicUntil adds i to the "public_until" field.
+func (m *CollectionMutation) AddPublicUntil(i int64) {
+	if m.addpublic_until != nil {
+		*m.addpublic_until += i
+	} else {
+		m.addpublic_until = &i
+	}
+}
+
+// AddedPublicUntil returns the value that was added to the "public_until" field in this mutation.
+func (m *CollectionMutation) AddedPublicUntil() (r int64, exists bool) {
+	v := m.addpublic_until
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetPublicUntil resets all changes to the "public_until" field.
+func (m *CollectionMutation) ResetPublicUntil() {
+	m.public_until = nil
+	m.addpublic_until = nil
+}
+
+// SetLastSlug sets the "last_slug" field.
+func (m *CollectionMutation) SetLastSlug(s string) {
+	m.last_slug = &s
+}
+
+// LastSlug returns the value of the "last_slug" field in the mutation.
+func (m *CollectionMutation) LastSlug() (r string, exists bool) {
+	v := m.last_slug
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldLastSlug returns the old "last_slug" field's value of the Collection entity.
+// If the Collection object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *CollectionMutation) OldLastSlug(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldLastSlug is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldLastSlug requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldLastSlug: %w", err)
+	}
+	return oldValue.LastSlug, nil
+}
+
+// ResetLastSlug resets all changes to the "last_slug" field.
+func (m *CollectionMutation) ResetLastSlug() {
+	m.last_slug = nil
+}
+
+// SetCopied sets the "copied" field.
+func (m *CollectionMutation) SetCopied(b bool) {
+	m.copied = &b
+}
+
+// Copied returns the value of the "copied" field in the mutation.
+func (m *CollectionMutation) Copied() (r bool, exists bool) {
+	v := m.copied
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldCopied returns the old "copied" field's value of the Collection entity.
+// If the Collection object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *CollectionMutation) OldCopied(ctx context.Context) (v bool, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldCopied is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldCopied requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldCopied: %w", err)
+	}
+	return oldValue.Copied, nil
+}
+
+// ResetCopied resets all changes to the "copied" field.
+func (m *CollectionMutation) ResetCopied() {
+	m.copied = nil
+}
+
+// SetFollowed sets the "followed" field.
+func (m *CollectionMutation) SetFollowed(b bool) {
+	m.followed = &b
+}
+
+// Followed returns the value of the "followed" field in the mutation.
+func (m *CollectionMutation) Followed() (r bool, exists bool) {
+	v := m.followed
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldFollowed returns the old "followed" field's value of the Collection entity.
+// If the Collection object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *CollectionMutation) OldFollowed(ctx context.Context) (v bool, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldFollowed is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldFollowed requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldFollowed: %w", err)
+	}
+	return oldValue.Followed, nil
+}
+
+// ResetFollowed resets all changes to the "followed" field.
+func (m *CollectionMutation) ResetFollowed() {
+	m.followed = nil
+}
+
 // Where appends a list predicates to the CollectionMutation builder.
 func (m *CollectionMutation) Where(ps ...predicate.Collection) {
 	m.predicates = append(m.predicates, ps...)
@@ -5396,7 +5623,7 @@ func (m *CollectionMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *CollectionMutation) Fields() []string {
-	fields := make([]string, 0, 16)
+	fields := make([]string, 0, 21)
 	if m.position != nil {
 		fields = append(fields, collection.FieldPosition)
 	}
@@ -5445,6 +5672,21 @@ func (m *CollectionMutation) Fields() []string {
 	if m.changed != nil {
 		fields = append(fields, collection.FieldChanged)
 	}
+	if m.public_changed != nil {
+		fields = append(fields, collection.FieldPublicChanged)
+	}
+	if m.public_until != nil {
+		fields = append(fields, collection.FieldPublicUntil)
+	}
+	if m.last_slug != nil {
+		fields = append(fields, collection.FieldLastSlug)
+	}
+	if m.copied != nil {
+		fields = append(fields, collection.FieldCopied)
+	}
+	if m.followed != nil {
+		fields = append(fields, collection.FieldFollowed)
+	}
 	return fields
 }
 
@@ -5485,6 +5727,16 @@ func (m *CollectionMutation) Field(name string) (ent.Value, bool) {
 		return m.CreatedAt()
 	case collection.FieldChanged:
 		return m.Changed()
+	case collection.FieldPublicChanged:
+		return m.PublicChanged()
+	case collection.FieldPublicUntil:
+		return m.PublicUntil()
+	case collection.FieldLastSlug:
+		return m.LastSlug()
+	case collection.FieldCopied:
+		return m.Copied()
+	case collection.FieldFollowed:
+		return m.Followed()
 	}
 	return nil, false
 }
@@ -5526,6 +5778,16 @@ func (m *CollectionMutation) OldField(ctx context.Context, name string) (ent.Val
 		return m.OldCreatedAt(ctx)
 	case collection.FieldChanged:
 		return m.OldChanged(ctx)
+	case collection.FieldPublicChanged:
+		return m.OldPublicChanged(ctx)
+	case collection.FieldPublicUntil:
+		return m.OldPublicUntil(ctx)
+	case collection.FieldLastSlug:
+		return m.OldLastSlug(ctx)
+	case collection.FieldCopied:
+		return m.OldCopied(ctx)
+	case collection.FieldFollowed:
+		return m.OldFollowed(ctx)
 	}
 	return nil, fmt.Errorf("unknown Collection field %s", name)
 }
@@ -5647,6 +5909,41 @@ func (m *CollectionMutation) SetField(name string, value ent.Value) error {
 		}
 		m.SetChanged(v)
 		return nil
+	case collection.FieldPublicChanged:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetPublicChanged(v)
+		return nil
+	case collection.FieldPublicUntil:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetPublicUntil(v)
+		return nil
+	case collection.FieldLastSlug:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetLastSlug(v)
+		return nil
+	case collection.FieldCopied:
+		v, ok := value.(bool)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetCopied(v)
+		return nil
+	case collection.FieldFollowed:
+		v, ok := value.(bool)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetFollowed(v)
+		return nil
 	}
 	return fmt.Errorf("unknown Collection field %s", name)
 }
@@ -5667,6 +5964,12 @@ func (m *CollectionMutation) AddedFields() []string {
 	if m.addchanged != nil {
 		fields = append(fields, collection.FieldChanged)
 	}
+	if m.addpublic_changed != nil {
+		fields = append(fields, collection.FieldPublicChanged)
+	}
+	if m.addpublic_until != nil {
+		fields = append(fields, collection.FieldPublicUntil)
+	}
 	return fields
 }
 
@@ -5683,6 +5986,10 @@ func (m *CollectionMutation) AddedField(name string) (ent.Value, bool) {
 		return m.AddedRecordCount()
 	case collection.FieldChanged:
 		return m.AddedChanged()
+	case collection.FieldPublicChanged:
+		return m.AddedPublicChanged()
+	case collection.FieldPublicUntil:
+		return m.AddedPublicUntil()
 	}
 	return nil, false
 }
@@ -5719,6 +6026,20 @@ func (m *CollectionMutation) AddField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.AddChanged(v)
+		return nil
+	case collection.FieldPublicChanged:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddPublicChanged(v)
+		return nil
+	case collection.FieldPublicUntil:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddPublicUntil(v)
 		return nil
 	}
 	return fmt.Errorf("unknown Collection numeric field %s", name)
@@ -5821,6 +6142,21 @@ func (m *CollectionMutation) ResetField(name string) error {
 		return nil
 	case collection.FieldChanged:
 		m.ResetChanged()
+		return nil
+	case collection.FieldPublicChanged:
+		m.ResetPublicChanged()
+		return nil
+	case collection.FieldPublicUntil:
+		m.ResetPublicUntil()
+		return nil
+	case collection.FieldLastSlug:
+		m.ResetLastSlug()
+		return nil
+	case collection.FieldCopied:
+		m.ResetCopied()
+		return nil
+	case collection.FieldFollowed:
+		m.ResetFollowed()
 		return nil
 	}
 	return fmt.Errorf("unknown Collection field %s", name)
@@ -25109,12 +25445,21 @@ type SubscriptionMutation struct {
 	typ                  string
 	id                   *uuid.UUID
 	term_id              *uuid.UUID
+	collection_id        *uuid.UUID
 	label                *string
 	local_term_ids       *[]uuid.UUID
 	appendlocal_term_ids []uuid.UUID
 	publish              *bool
 	only_new             *bool
 	start                *string
+	start_position       *int64
+	addstart_position    *int64
+	run                  *int64
+	addrun               *int64
+	unknown_count        *int
+	addunknown_count     *int
+	withdrawn            *bool
+	refused              *map[uuid.UUID]string
 	newest               *time.Time
 	created_at           *time.Time
 	clearedFields        map[string]struct{}
@@ -25260,9 +25605,71 @@ func (m *SubscriptionMutation) OldTermID(ctx context.Context) (v uuid.UUID, err 
 	return oldValue.TermID, nil
 }
 
+// ClearTermID clears the value of the "term_id" field.
+func (m *SubscriptionMutation) ClearTermID() {
+	m.term_id = nil
+	m.clearedFields[subscription.FieldTermID] = struct{}{}
+}
+
+// TermIDCleared returns if the "term_id" field was cleared in this mutation.
+func (m *SubscriptionMutation) TermIDCleared() bool {
+	_, ok := m.clearedFields[subscription.FieldTermID]
+	return ok
+}
+
 // ResetTermID resets all changes to the "term_id" field.
 func (m *SubscriptionMutation) ResetTermID() {
 	m.term_id = nil
+	delete(m.clearedFields, subscription.FieldTermID)
+}
+
+// SetCollectionID sets the "collection_id" field.
+func (m *SubscriptionMutation) SetCollectionID(u uuid.UUID) {
+	m.collection_id = &u
+}
+
+// CollectionID returns the value of the "collection_id" field in the mutation.
+func (m *SubscriptionMutation) CollectionID() (r uuid.UUID, exists bool) {
+	v := m.collection_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldCollectionID returns the old "collection_id" field's value of the Subscription entity.
+// If the Subscription object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SubscriptionMutation) OldCollectionID(ctx context.Context) (v *uuid.UUID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldCollectionID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldCollectionID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldCollectionID: %w", err)
+	}
+	return oldValue.CollectionID, nil
+}
+
+// ClearCollectionID clears the value of the "collection_id" field.
+func (m *SubscriptionMutation) ClearCollectionID() {
+	m.collection_id = nil
+	m.clearedFields[subscription.FieldCollectionID] = struct{}{}
+}
+
+// CollectionIDCleared returns if the "collection_id" field was cleared in this mutation.
+func (m *SubscriptionMutation) CollectionIDCleared() bool {
+	_, ok := m.clearedFields[subscription.FieldCollectionID]
+	return ok
+}
+
+// ResetCollectionID resets all changes to the "collection_id" field.
+func (m *SubscriptionMutation) ResetCollectionID() {
+	m.collection_id = nil
+	delete(m.clearedFields, subscription.FieldCollectionID)
 }
 
 // SetLabel sets the "label" field.
@@ -25460,6 +25867,259 @@ func (m *SubscriptionMutation) ResetStart() {
 	m.start = nil
 }
 
+// SetStartPosition sets the "start_position" field.
+func (m *SubscriptionMutation) SetStartPosition(i int64) {
+	m.start_position = &i
+	m.addstart_position = nil
+}
+
+// StartPosition returns the value of the "start_position" field in the mutation.
+func (m *SubscriptionMutation) StartPosition() (r int64, exists bool) {
+	v := m.start_position
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldStartPosition returns the old "start_position" field's value of the Subscription entity.
+// If the Subscription object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SubscriptionMutation) OldStartPosition(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldStartPosition is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldStartPosition requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldStartPosition: %w", err)
+	}
+	return oldValue.StartPosition, nil
+}
+
+// AddStartPosition adds i to the "start_position" field.
+func (m *SubscriptionMutation) AddStartPosition(i int64) {
+	if m.addstart_position != nil {
+		*m.addstart_position += i
+	} else {
+		m.addstart_position = &i
+	}
+}
+
+// AddedStartPosition returns the value that was added to the "start_position" field in this mutation.
+func (m *SubscriptionMutation) AddedStartPosition() (r int64, exists bool) {
+	v := m.addstart_position
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetStartPosition resets all changes to the "start_position" field.
+func (m *SubscriptionMutation) ResetStartPosition() {
+	m.start_position = nil
+	m.addstart_position = nil
+}
+
+// SetRun sets the "run" field.
+func (m *SubscriptionMutation) SetRun(i int64) {
+	m.run = &i
+	m.addrun = nil
+}
+
+// Run returns the value of the "run" field in the mutation.
+func (m *SubscriptionMutation) Run() (r int64, exists bool) {
+	v := m.run
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldRun returns the old "run" field's value of the Subscription entity.
+// If the Subscription object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SubscriptionMutation) OldRun(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldRun is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldRun requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldRun: %w", err)
+	}
+	return oldValue.Run, nil
+}
+
+// AddRun adds i to the "run" field.
+func (m *SubscriptionMutation) AddRun(i int64) {
+	if m.addrun != nil {
+		*m.addrun += i
+	} else {
+		m.addrun = &i
+	}
+}
+
+// AddedRun returns the value that was added to the "run" field in this mutation.
+func (m *SubscriptionMutation) AddedRun() (r int64, exists bool) {
+	v := m.addrun
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetRun resets all changes to the "run" field.
+func (m *SubscriptionMutation) ResetRun() {
+	m.run = nil
+	m.addrun = nil
+}
+
+// SetUnknownCount sets the "unknown_count" field.
+func (m *SubscriptionMutation) SetUnknownCount(i int) {
+	m.unknown_count = &i
+	m.addunknown_count = nil
+}
+
+// UnknownCount returns the value of the "unknown_count" field in the mutation.
+func (m *SubscriptionMutation) UnknownCount() (r int, exists bool) {
+	v := m.unknown_count
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldUnknownCount returns the old "unknown_count" field's value of the Subscription entity.
+// If the Subscription object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SubscriptionMutation) OldUnknownCount(ctx context.Context) (v int, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldUnknownCount is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldUnknownCount requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldUnknownCount: %w", err)
+	}
+	return oldValue.UnknownCount, nil
+}
+
+// AddUnknownCount adds i to the "unknown_count" field.
+func (m *SubscriptionMutation) AddUnknownCount(i int) {
+	if m.addunknown_count != nil {
+		*m.addunknown_count += i
+	} else {
+		m.addunknown_count = &i
+	}
+}
+
+// AddedUnknownCount returns the value that was added to the "unknown_count" field in this mutation.
+func (m *SubscriptionMutation) AddedUnknownCount() (r int, exists bool) {
+	v := m.addunknown_count
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetUnknownCount resets all changes to the "unknown_count" field.
+func (m *SubscriptionMutation) ResetUnknownCount() {
+	m.unknown_count = nil
+	m.addunknown_count = nil
+}
+
+// SetWithdrawn sets the "withdrawn" field.
+func (m *SubscriptionMutation) SetWithdrawn(b bool) {
+	m.withdrawn = &b
+}
+
+// Withdrawn returns the value of the "withdrawn" field in the mutation.
+func (m *SubscriptionMutation) Withdrawn() (r bool, exists bool) {
+	v := m.withdrawn
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldWithdrawn returns the old "withdrawn" field's value of the Subscription entity.
+// If the Subscription object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SubscriptionMutation) OldWithdrawn(ctx context.Context) (v bool, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldWithdrawn is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldWithdrawn requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldWithdrawn: %w", err)
+	}
+	return oldValue.Withdrawn, nil
+}
+
+// ResetWithdrawn resets all changes to the "withdrawn" field.
+func (m *SubscriptionMutation) ResetWithdrawn() {
+	m.withdrawn = nil
+}
+
+// SetRefused sets the "refused" field.
+func (m *SubscriptionMutation) SetRefused(value map[uuid.UUID]string) {
+	m.refused = &value
+}
+
+// Refused returns the value of the "refused" field in the mutation.
+func (m *SubscriptionMutation) Refused() (r map[uuid.UUID]string, exists bool) {
+	v := m.refused
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldRefused returns the old "refused" field's value of the Subscription entity.
+// If the Subscription object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SubscriptionMutation) OldRefused(ctx context.Context) (v map[uuid.UUID]string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldRefused is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldRefused requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldRefused: %w", err)
+	}
+	return oldValue.Refused, nil
+}
+
+// ClearRefused clears the value of the "refused" field.
+func (m *SubscriptionMutation) ClearRefused() {
+	m.refused = nil
+	m.clearedFields[subscription.FieldRefused] = struct{}{}
+}
+
+// RefusedCleared returns if the "refused" field was cleared in this mutation.
+func (m *SubscriptionMutation) RefusedCleared() bool {
+	_, ok := m.clearedFields[subscription.FieldRefused]
+	return ok
+}
+
+// ResetRefused resets all changes to the "refused" field.
+func (m *SubscriptionMutation) ResetRefused() {
+	m.refused = nil
+	delete(m.clearedFields, subscription.FieldRefused)
+}
+
 // SetNewest sets the "newest" field.
 func (m *SubscriptionMutation) SetNewest(t time.Time) {
 	m.newest = &t
@@ -25642,9 +26302,12 @@ func (m *SubscriptionMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *SubscriptionMutation) Fields() []string {
-	fields := make([]string, 0, 9)
+	fields := make([]string, 0, 15)
 	if m.term_id != nil {
 		fields = append(fields, subscription.FieldTermID)
+	}
+	if m.collection_id != nil {
+		fields = append(fields, subscription.FieldCollectionID)
 	}
 	if m.label != nil {
 		fields = append(fields, subscription.FieldLabel)
@@ -25660,6 +26323,21 @@ func (m *SubscriptionMutation) Fields() []string {
 	}
 	if m.start != nil {
 		fields = append(fields, subscription.FieldStart)
+	}
+	if m.start_position != nil {
+		fields = append(fields, subscription.FieldStartPosition)
+	}
+	if m.run != nil {
+		fields = append(fields, subscription.FieldRun)
+	}
+	if m.unknown_count != nil {
+		fields = append(fields, subscription.FieldUnknownCount)
+	}
+	if m.withdrawn != nil {
+		fields = append(fields, subscription.FieldWithdrawn)
+	}
+	if m.refused != nil {
+		fields = append(fields, subscription.FieldRefused)
 	}
 	if m.newest != nil {
 		fields = append(fields, subscription.FieldNewest)
@@ -25680,6 +26358,8 @@ func (m *SubscriptionMutation) Field(name string) (ent.Value, bool) {
 	switch name {
 	case subscription.FieldTermID:
 		return m.TermID()
+	case subscription.FieldCollectionID:
+		return m.CollectionID()
 	case subscription.FieldLabel:
 		return m.Label()
 	case subscription.FieldLocalTermIds:
@@ -25690,6 +26370,16 @@ func (m *SubscriptionMutation) Field(name string) (ent.Value, bool) {
 		return m.OnlyNew()
 	case subscription.FieldStart:
 		return m.Start()
+	case subscription.FieldStartPosition:
+		return m.StartPosition()
+	case subscription.FieldRun:
+		return m.Run()
+	case subscription.FieldUnknownCount:
+		return m.UnknownCount()
+	case subscription.FieldWithdrawn:
+		return m.Withdrawn()
+	case subscription.FieldRefused:
+		return m.Refused()
 	case subscription.FieldNewest:
 		return m.Newest()
 	case subscription.FieldCreatedAt:
@@ -25707,6 +26397,8 @@ func (m *SubscriptionMutation) OldField(ctx context.Context, name string) (ent.V
 	switch name {
 	case subscription.FieldTermID:
 		return m.OldTermID(ctx)
+	case subscription.FieldCollectionID:
+		return m.OldCollectionID(ctx)
 	case subscription.FieldLabel:
 		return m.OldLabel(ctx)
 	case subscription.FieldLocalTermIds:
@@ -25717,6 +26409,16 @@ func (m *SubscriptionMutation) OldField(ctx context.Context, name string) (ent.V
 		return m.OldOnlyNew(ctx)
 	case subscription.FieldStart:
 		return m.OldStart(ctx)
+	case subscription.FieldStartPosition:
+		return m.OldStartPosition(ctx)
+	case subscription.FieldRun:
+		return m.OldRun(ctx)
+	case subscription.FieldUnknownCount:
+		return m.OldUnknownCount(ctx)
+	case subscription.FieldWithdrawn:
+		return m.OldWithdrawn(ctx)
+	case subscription.FieldRefused:
+		return m.OldRefused(ctx)
 	case subscription.FieldNewest:
 		return m.OldNewest(ctx)
 	case subscription.FieldCreatedAt:
@@ -25738,6 +26440,13 @@ func (m *SubscriptionMutation) SetField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.SetTermID(v)
+		return nil
+	case subscription.FieldCollectionID:
+		v, ok := value.(uuid.UUID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetCollectionID(v)
 		return nil
 	case subscription.FieldLabel:
 		v, ok := value.(string)
@@ -25774,6 +26483,41 @@ func (m *SubscriptionMutation) SetField(name string, value ent.Value) error {
 		}
 		m.SetStart(v)
 		return nil
+	case subscription.FieldStartPosition:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetStartPosition(v)
+		return nil
+	case subscription.FieldRun:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetRun(v)
+		return nil
+	case subscription.FieldUnknownCount:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetUnknownCount(v)
+		return nil
+	case subscription.FieldWithdrawn:
+		v, ok := value.(bool)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetWithdrawn(v)
+		return nil
+	case subscription.FieldRefused:
+		v, ok := value.(map[uuid.UUID]string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetRefused(v)
+		return nil
 	case subscription.FieldNewest:
 		v, ok := value.(time.Time)
 		if !ok {
@@ -25802,13 +26546,31 @@ func (m *SubscriptionMutation) SetField(name string, value ent.Value) error {
 // AddedFields returns all numeric fields that were incremented/decremented during
 // this mutation.
 func (m *SubscriptionMutation) AddedFields() []string {
-	return nil
+	var fields []string
+	if m.addstart_position != nil {
+		fields = append(fields, subscription.FieldStartPosition)
+	}
+	if m.addrun != nil {
+		fields = append(fields, subscription.FieldRun)
+	}
+	if m.addunknown_count != nil {
+		fields = append(fields, subscription.FieldUnknownCount)
+	}
+	return fields
 }
 
 // AddedField returns the numeric value that was incremented/decremented on a field
 // with the given name. The second boolean return value indicates that this field
 // was not set, or was not defined in the schema.
 func (m *SubscriptionMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case subscription.FieldStartPosition:
+		return m.AddedStartPosition()
+	case subscription.FieldRun:
+		return m.AddedRun()
+	case subscription.FieldUnknownCount:
+		return m.AddedUnknownCount()
+	}
 	return nil, false
 }
 
@@ -25817,6 +26579,27 @@ func (m *SubscriptionMutation) AddedField(name string) (ent.Value, bool) {
 // type.
 func (m *SubscriptionMutation) AddField(name string, value ent.Value) error {
 	switch name {
+	case subscription.FieldStartPosition:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddStartPosition(v)
+		return nil
+	case subscription.FieldRun:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddRun(v)
+		return nil
+	case subscription.FieldUnknownCount:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddUnknownCount(v)
+		return nil
 	}
 	return fmt.Errorf("unknown Subscription numeric field %s", name)
 }
@@ -25825,6 +26608,15 @@ func (m *SubscriptionMutation) AddField(name string, value ent.Value) error {
 // mutation.
 func (m *SubscriptionMutation) ClearedFields() []string {
 	var fields []string
+	if m.FieldCleared(subscription.FieldTermID) {
+		fields = append(fields, subscription.FieldTermID)
+	}
+	if m.FieldCleared(subscription.FieldCollectionID) {
+		fields = append(fields, subscription.FieldCollectionID)
+	}
+	if m.FieldCleared(subscription.FieldRefused) {
+		fields = append(fields, subscription.FieldRefused)
+	}
 	if m.FieldCleared(subscription.FieldNewest) {
 		fields = append(fields, subscription.FieldNewest)
 	}
@@ -25842,6 +26634,15 @@ func (m *SubscriptionMutation) FieldCleared(name string) bool {
 // error if the field is not defined in the schema.
 func (m *SubscriptionMutation) ClearField(name string) error {
 	switch name {
+	case subscription.FieldTermID:
+		m.ClearTermID()
+		return nil
+	case subscription.FieldCollectionID:
+		m.ClearCollectionID()
+		return nil
+	case subscription.FieldRefused:
+		m.ClearRefused()
+		return nil
 	case subscription.FieldNewest:
 		m.ClearNewest()
 		return nil
@@ -25855,6 +26656,9 @@ func (m *SubscriptionMutation) ResetField(name string) error {
 	switch name {
 	case subscription.FieldTermID:
 		m.ResetTermID()
+		return nil
+	case subscription.FieldCollectionID:
+		m.ResetCollectionID()
 		return nil
 	case subscription.FieldLabel:
 		m.ResetLabel()
@@ -25870,6 +26674,21 @@ func (m *SubscriptionMutation) ResetField(name string) error {
 		return nil
 	case subscription.FieldStart:
 		m.ResetStart()
+		return nil
+	case subscription.FieldStartPosition:
+		m.ResetStartPosition()
+		return nil
+	case subscription.FieldRun:
+		m.ResetRun()
+		return nil
+	case subscription.FieldUnknownCount:
+		m.ResetUnknownCount()
+		return nil
+	case subscription.FieldWithdrawn:
+		m.ResetWithdrawn()
+		return nil
+	case subscription.FieldRefused:
+		m.ResetRefused()
 		return nil
 	case subscription.FieldNewest:
 		m.ResetNewest()

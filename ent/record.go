@@ -31,13 +31,13 @@ type Record struct {
 	Changed int64 `json:"changed,omitempty"`
 	// The ticket that wrote it; nil after an edit.
 	TicketID *uuid.UUID `json:"ticket_id,omitempty"`
-	// The run of that ticket.
+	// The run of that ticket, or of the subscription that last met it.
 	Run int64 `json:"run,omitempty"`
 	// A hash of the collection and the source's id for the record.
 	Alias *int64 `json:"alias,omitempty"`
 	// Fingerprint holds the value of the "fingerprint" field.
 	Fingerprint []byte `json:"fingerprint,omitempty"`
-	// The digest of the profile behind its Argot; nil without MARC.
+	// The digest of the profile behind its Argot; nil without MARC, and for the hub's Argot.
 	Profile *string `json:"profile,omitempty"`
 	// Bytes in the documents, so that a page is sized before it is read.
 	Size int `json:"size,omitempty"`

@@ -109,6 +109,26 @@ func init() {
 	collectionDescChanged := collectionFields[16].Descriptor()
 	// collection.DefaultChanged holds the default value on creation for the changed field.
 	collection.DefaultChanged = collectionDescChanged.Default.(int64)
+	// collectionDescPublicChanged is the schema descriptor for public_changed field.
+	collectionDescPublicChanged := collectionFields[17].Descriptor()
+	// collection.DefaultPublicChanged holds the default value on creation for the public_changed field.
+	collection.DefaultPublicChanged = collectionDescPublicChanged.Default.(int64)
+	// collectionDescPublicUntil is the schema descriptor for public_until field.
+	collectionDescPublicUntil := collectionFields[18].Descriptor()
+	// collection.DefaultPublicUntil holds the default value on creation for the public_until field.
+	collection.DefaultPublicUntil = collectionDescPublicUntil.Default.(int64)
+	// collectionDescLastSlug is the schema descriptor for last_slug field.
+	collectionDescLastSlug := collectionFields[19].Descriptor()
+	// collection.DefaultLastSlug holds the default value on creation for the last_slug field.
+	collection.DefaultLastSlug = collectionDescLastSlug.Default.(string)
+	// collectionDescCopied is the schema descriptor for copied field.
+	collectionDescCopied := collectionFields[20].Descriptor()
+	// collection.DefaultCopied holds the default value on creation for the copied field.
+	collection.DefaultCopied = collectionDescCopied.Default.(bool)
+	// collectionDescFollowed is the schema descriptor for followed field.
+	collectionDescFollowed := collectionFields[21].Descriptor()
+	// collection.DefaultFollowed holds the default value on creation for the followed field.
+	collection.DefaultFollowed = collectionDescFollowed.Default.(bool)
 	// collectionDescID is the schema descriptor for id field.
 	collectionDescID := collectionFields[0].Descriptor()
 	// collection.DefaultID holds the default value on creation for the id field.
@@ -203,8 +223,24 @@ func init() {
 	submission.DefaultDecidedBy = submissionDescDecidedBy.Default.(string)
 	subscriptionFields := schema.Subscription{}.Fields()
 	_ = subscriptionFields
+	// subscriptionDescStartPosition is the schema descriptor for start_position field.
+	subscriptionDescStartPosition := subscriptionFields[8].Descriptor()
+	// subscription.DefaultStartPosition holds the default value on creation for the start_position field.
+	subscription.DefaultStartPosition = subscriptionDescStartPosition.Default.(int64)
+	// subscriptionDescRun is the schema descriptor for run field.
+	subscriptionDescRun := subscriptionFields[9].Descriptor()
+	// subscription.DefaultRun holds the default value on creation for the run field.
+	subscription.DefaultRun = subscriptionDescRun.Default.(int64)
+	// subscriptionDescUnknownCount is the schema descriptor for unknown_count field.
+	subscriptionDescUnknownCount := subscriptionFields[10].Descriptor()
+	// subscription.DefaultUnknownCount holds the default value on creation for the unknown_count field.
+	subscription.DefaultUnknownCount = subscriptionDescUnknownCount.Default.(int)
+	// subscriptionDescWithdrawn is the schema descriptor for withdrawn field.
+	subscriptionDescWithdrawn := subscriptionFields[11].Descriptor()
+	// subscription.DefaultWithdrawn holds the default value on creation for the withdrawn field.
+	subscription.DefaultWithdrawn = subscriptionDescWithdrawn.Default.(bool)
 	// subscriptionDescCreatedAt is the schema descriptor for created_at field.
-	subscriptionDescCreatedAt := subscriptionFields[8].Descriptor()
+	subscriptionDescCreatedAt := subscriptionFields[14].Descriptor()
 	// subscription.DefaultCreatedAt holds the default value on creation for the created_at field.
 	subscription.DefaultCreatedAt = subscriptionDescCreatedAt.Default.(func() time.Time)
 	// subscriptionDescID is the schema descriptor for id field.

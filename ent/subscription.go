@@ -20,8 +20,10 @@ type Subscription struct {
 	config `json:"-"`
 	// ID of the ent.
 	ID uuid.UUID `json:"id,omitempty"`
-	// The hub's term.
+	// The hub's term; nil for a collection.
 	TermID uuid.UUID `json:"term_id,omitempty"`
+	// CollectionID holds the value of the "collection_id" field.
+	CollectionID *uuid.UUID `json:"collection_id,omitempty"`
 	// Label holds the value of the "label" field.
 	Label string `json:"label,omitempty"`
 	// LocalTermIds holds the value of the "local_term_ids" field.
@@ -32,6 +34,16 @@ type Subscription struct {
 	OnlyNew bool `json:"only_new,omitempty"`
 	// The cursor at which it began; empty for the beginning.
 	Start string `json:"start,omitempty"`
+	// StartPosition holds the value of the "start_position" field.
+	StartPosition int64 `json:"start_position,omitempty"`
+	// Marks the records met since it last began on its collection's feed.
+	Run int64 `json:"run,omitempty"`
+	// Records that are held, but that this run did not meet.
+	UnknownCount int `json:"unknown_count,omitempty"`
+	// The hub has deleted the collection, or no longer shares it.
+	Withdrawn bool `json:"withdrawn,omitempty"`
+	// Why records were set aside.
+	Refused map[uuid.UUID]string `json:"refused,omitempty"`
 	// Newest holds the value of the "newest" field.
 	Newest *time.Time `json:"newest,omitempty"`
 	// CreatedAt holds the value of the "created_at" field.
@@ -69,10 +81,14 @@ func (*Subscription) scanValues(columns []string) ([]any, error) {
 	values := make([]any, len(columns))
 	for i := range columns {
 		switch columns[i] {
-		case subscription.FieldLocalTermIds:
+		case subscription.FieldCollectionID:
+			values[i] = &sql.NullScanner{S: new(uuid.UUID)}
+		case subscription.FieldLocalTermIds, subscription.FieldRefused:
 			values[i] = new([]byte)
-		case subscription.FieldPublish, subscription.FieldOnlyNew:
+		case subscription.FieldPublish, subscription.FieldOnlyNew, subscription.FieldWithdrawn:
 			values[i] = new(sql.NullBool)
+		case subscription.FieldStartPosition, subscription.FieldRun, subscription.FieldUnknownCount:
+			values[i] = new(sql.NullInt64)
 		case subscription.FieldLabel, subscription.FieldStart:
 			values[i] = new(sql.NullString)
 		case subscription.FieldNewest, subscription.FieldCreatedAt:
@@ -106,6 +122,13 @@ func (_m *Subscription) assignValues(columns []string, values []any) error {
 			} else if value != nil {
 				_m.TermID = *value
 			}
+		case subscription.FieldCollectionID:
+			if value, ok := values[i].(*sql.NullScanner); !ok {
+				return fmt.Errorf("unexpected type %T for field collection_id", values[i])
+			} else if value.Valid {
+				_m.CollectionID = new(uuid.UUID)
+				*_m.CollectionID = *value.S.(*uuid.UUID)
+			}
 		case subscription.FieldLabel:
 			if value, ok := values[i].(*sql.NullString); !ok {
 				return fmt.Errorf("unexpected type %T for field label", values[i])
@@ -137,6 +160,38 @@ func (_m *Subscription) assignValues(columns []string, values []any) error {
 				return fmt.Errorf("unexpected type %T for field start", values[i])
 			} else if value.Valid {
 				_m.Start = value.String
+			}
+		case subscription.FieldStartPosition:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field start_position", values[i])
+			} else if value.Valid {
+				_m.StartPosition = value.Int64
+			}
+		case subscription.FieldRun:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field run", values[i])
+			} else if value.Valid {
+				_m.Run = value.Int64
+			}
+		case subscription.FieldUnknownCount:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field unknown_count", values[i])
+			} else if value.Valid {
+				_m.UnknownCount = int(value.Int64)
+			}
+		case subscription.FieldWithdrawn:
+			if value, ok := values[i].(*sql.NullBool); !ok {
+				return fmt.Errorf("unexpected type %T for field withdrawn", values[i])
+			} else if value.Valid {
+				_m.Withdrawn = value.Bool
+			}
+		case subscription.FieldRefused:
+			if value, ok := values[i].(*[]byte); !ok {
+				return fmt.Errorf("unexpected type %T for field refused", values[i])
+			} else if value != nil && len(*value) > 0 {
+				if err := json.Unmarshal(*value, &_m.Refused); err != nil {
+					return fmt.Errorf("unmarshal field refused: %w", err)
+				}
 			}
 		case subscription.FieldNewest:
 			if value, ok := values[i].(*sql.NullTime); !ok {
@@ -201,6 +256,11 @@ func (_m *Subscription) String() string {
 	builder.WriteString("term_id=")
 	builder.WriteString(fmt.Sprintf("%v", _m.TermID))
 	builder.WriteString(", ")
+	if v := _m.CollectionID; v != nil {
+		builder.WriteString("collection_id=")
+		builder.WriteString(fmt.Sprintf("%v", *v))
+	}
+	builder.WriteString(", ")
 	builder.WriteString("label=")
 	builder.WriteString(_m.Label)
 	builder.WriteString(", ")
@@ -215,6 +275,21 @@ func (_m *Subscription) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("start=")
 	builder.WriteString(_m.Start)
+	builder.WriteString(", ")
+	builder.WriteString("start_position=")
+	builder.WriteString(fmt.Sprintf("%v", _m.StartPosition))
+	builder.WriteString(", ")
+	builder.WriteString("run=")
+	builder.WriteString(fmt.Sprintf("%v", _m.Run))
+	builder.WriteString(", ")
+	builder.WriteString("unknown_count=")
+	builder.WriteString(fmt.Sprintf("%v", _m.UnknownCount))
+	builder.WriteString(", ")
+	builder.WriteString("withdrawn=")
+	builder.WriteString(fmt.Sprintf("%v", _m.Withdrawn))
+	builder.WriteString(", ")
+	builder.WriteString("refused=")
+	builder.WriteString(fmt.Sprintf("%v", _m.Refused))
 	builder.WriteString(", ")
 	if v := _m.Newest; v != nil {
 		builder.WriteString("newest=")

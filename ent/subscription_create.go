@@ -31,6 +31,28 @@ func (_c *SubscriptionCreate) SetTermID(v uuid.UUID) *SubscriptionCreate {
 	return _c
 }
 
+// SetNillableTermID sets the "term_id" field if the given value is not nil.
+func (_c *SubscriptionCreate) SetNillableTermID(v *uuid.UUID) *SubscriptionCreate {
+	if v != nil {
+		_c.SetTermID(*v)
+	}
+	return _c
+}
+
+// SetCollectionID sets the "collection_id" field.
+func (_c *SubscriptionCreate) SetCollectionID(v uuid.UUID) *SubscriptionCreate {
+	_c.mutation.SetCollectionID(v)
+	return _c
+}
+
+// SetNillableCollectionID sets the "collection_id" field if the given value is not nil.
+func (_c *SubscriptionCreate) SetNillableCollectionID(v *uuid.UUID) *SubscriptionCreate {
+	if v != nil {
+		_c.SetCollectionID(*v)
+	}
+	return _c
+}
+
 // SetLabel sets the "label" field.
 func (_c *SubscriptionCreate) SetLabel(v string) *SubscriptionCreate {
 	_c.mutation.SetLabel(v)
@@ -58,6 +80,68 @@ func (_c *SubscriptionCreate) SetOnlyNew(v bool) *SubscriptionCreate {
 // SetStart sets the "start" field.
 func (_c *SubscriptionCreate) SetStart(v string) *SubscriptionCreate {
 	_c.mutation.SetStart(v)
+	return _c
+}
+
+// SetStartPosition sets the "start_position" field.
+func (_c *SubscriptionCreate) SetStartPosition(v int64) *SubscriptionCreate {
+	_c.mutation.SetStartPosition(v)
+	return _c
+}
+
+// SetNillableStartPosition sets the "start_position" field if the given value is not nil.
+func (_c *SubscriptionCreate) SetNillableStartPosition(v *int64) *SubscriptionCreate {
+	if v != nil {
+		_c.SetStartPosition(*v)
+	}
+	return _c
+}
+
+// SetRun sets the "run" field.
+func (_c *SubscriptionCreate) SetRun(v int64) *SubscriptionCreate {
+	_c.mutation.SetRun(v)
+	return _c
+}
+
+// SetNillableRun sets the "run" field if the given value is not nil.
+func (_c *SubscriptionCreate) SetNillableRun(v *int64) *SubscriptionCreate {
+	if v != nil {
+		_c.SetRun(*v)
+	}
+	return _c
+}
+
+// SetUnknownCount sets the "unknown_count" field.
+func (_c *SubscriptionCreate) SetUnknownCount(v int) *SubscriptionCreate {
+	_c.mutation.SetUnknownCount(v)
+	return _c
+}
+
+// SetNillableUnknownCount sets the "unknown_count" field if the given value is not nil.
+func (_c *SubscriptionCreate) SetNillableUnknownCount(v *int) *SubscriptionCreate {
+	if v != nil {
+		_c.SetUnknownCount(*v)
+	}
+	return _c
+}
+
+// SetWithdrawn sets the "withdrawn" field.
+func (_c *SubscriptionCreate) SetWithdrawn(v bool) *SubscriptionCreate {
+	_c.mutation.SetWithdrawn(v)
+	return _c
+}
+
+// SetNillableWithdrawn sets the "withdrawn" field if the given value is not nil.
+func (_c *SubscriptionCreate) SetNillableWithdrawn(v *bool) *SubscriptionCreate {
+	if v != nil {
+		_c.SetWithdrawn(*v)
+	}
+	return _c
+}
+
+// SetRefused sets the "refused" field.
+func (_c *SubscriptionCreate) SetRefused(v map[uuid.UUID]string) *SubscriptionCreate {
+	_c.mutation.SetRefused(v)
 	return _c
 }
 
@@ -149,6 +233,22 @@ func (_c *SubscriptionCreate) ExecX(ctx context.Context) {
 
 // defaults sets the default values of the builder before save.
 func (_c *SubscriptionCreate) defaults() {
+	if _, ok := _c.mutation.StartPosition(); !ok {
+		v := subscription.DefaultStartPosition
+		_c.mutation.SetStartPosition(v)
+	}
+	if _, ok := _c.mutation.Run(); !ok {
+		v := subscription.DefaultRun
+		_c.mutation.SetRun(v)
+	}
+	if _, ok := _c.mutation.UnknownCount(); !ok {
+		v := subscription.DefaultUnknownCount
+		_c.mutation.SetUnknownCount(v)
+	}
+	if _, ok := _c.mutation.Withdrawn(); !ok {
+		v := subscription.DefaultWithdrawn
+		_c.mutation.SetWithdrawn(v)
+	}
 	if _, ok := _c.mutation.CreatedAt(); !ok {
 		v := subscription.DefaultCreatedAt()
 		_c.mutation.SetCreatedAt(v)
@@ -161,9 +261,6 @@ func (_c *SubscriptionCreate) defaults() {
 
 // check runs all checks and user-defined validators on the builder.
 func (_c *SubscriptionCreate) check() error {
-	if _, ok := _c.mutation.TermID(); !ok {
-		return &ValidationError{Name: "term_id", err: errors.New(`ent: missing required field "Subscription.term_id"`)}
-	}
 	if _, ok := _c.mutation.Label(); !ok {
 		return &ValidationError{Name: "label", err: errors.New(`ent: missing required field "Subscription.label"`)}
 	}
@@ -178,6 +275,18 @@ func (_c *SubscriptionCreate) check() error {
 	}
 	if _, ok := _c.mutation.Start(); !ok {
 		return &ValidationError{Name: "start", err: errors.New(`ent: missing required field "Subscription.start"`)}
+	}
+	if _, ok := _c.mutation.StartPosition(); !ok {
+		return &ValidationError{Name: "start_position", err: errors.New(`ent: missing required field "Subscription.start_position"`)}
+	}
+	if _, ok := _c.mutation.Run(); !ok {
+		return &ValidationError{Name: "run", err: errors.New(`ent: missing required field "Subscription.run"`)}
+	}
+	if _, ok := _c.mutation.UnknownCount(); !ok {
+		return &ValidationError{Name: "unknown_count", err: errors.New(`ent: missing required field "Subscription.unknown_count"`)}
+	}
+	if _, ok := _c.mutation.Withdrawn(); !ok {
+		return &ValidationError{Name: "withdrawn", err: errors.New(`ent: missing required field "Subscription.withdrawn"`)}
 	}
 	if _, ok := _c.mutation.CreatedAt(); !ok {
 		return &ValidationError{Name: "created_at", err: errors.New(`ent: missing required field "Subscription.created_at"`)}
@@ -228,6 +337,10 @@ func (_c *SubscriptionCreate) createSpec() (*Subscription, *sqlgraph.CreateSpec)
 		_spec.SetField(subscription.FieldTermID, field.TypeUUID, value)
 		_node.TermID = value
 	}
+	if value, ok := _c.mutation.CollectionID(); ok {
+		_spec.SetField(subscription.FieldCollectionID, field.TypeUUID, value)
+		_node.CollectionID = &value
+	}
 	if value, ok := _c.mutation.Label(); ok {
 		_spec.SetField(subscription.FieldLabel, field.TypeString, value)
 		_node.Label = value
@@ -247,6 +360,26 @@ func (_c *SubscriptionCreate) createSpec() (*Subscription, *sqlgraph.CreateSpec)
 	if value, ok := _c.mutation.Start(); ok {
 		_spec.SetField(subscription.FieldStart, field.TypeString, value)
 		_node.Start = value
+	}
+	if value, ok := _c.mutation.StartPosition(); ok {
+		_spec.SetField(subscription.FieldStartPosition, field.TypeInt64, value)
+		_node.StartPosition = value
+	}
+	if value, ok := _c.mutation.Run(); ok {
+		_spec.SetField(subscription.FieldRun, field.TypeInt64, value)
+		_node.Run = value
+	}
+	if value, ok := _c.mutation.UnknownCount(); ok {
+		_spec.SetField(subscription.FieldUnknownCount, field.TypeInt, value)
+		_node.UnknownCount = value
+	}
+	if value, ok := _c.mutation.Withdrawn(); ok {
+		_spec.SetField(subscription.FieldWithdrawn, field.TypeBool, value)
+		_node.Withdrawn = value
+	}
+	if value, ok := _c.mutation.Refused(); ok {
+		_spec.SetField(subscription.FieldRefused, field.TypeJSON, value)
+		_node.Refused = value
 	}
 	if value, ok := _c.mutation.Newest(); ok {
 		_spec.SetField(subscription.FieldNewest, field.TypeTime, value)
@@ -385,6 +518,90 @@ func (u *SubscriptionUpsert) UpdateStart() *SubscriptionUpsert {
 	return u
 }
 
+// SetStartPosition sets the "start_position" field.
+func (u *SubscriptionUpsert) SetStartPosition(v int64) *SubscriptionUpsert {
+	u.Set(subscription.FieldStartPosition, v)
+	return u
+}
+
+// UpdateStartPosition sets the "start_position" field to the value that was provided on create.
+func (u *SubscriptionUpsert) UpdateStartPosition() *SubscriptionUpsert {
+	u.SetExcluded(subscription.FieldStartPosition)
+	return u
+}
+
+// AddStartPosition adds v to the "start_position" field.
+func (u *SubscriptionUpsert) AddStartPosition(v int64) *SubscriptionUpsert {
+	u.Add(subscription.FieldStartPosition, v)
+	return u
+}
+
+// SetRun sets the "run" field.
+func (u *SubscriptionUpsert) SetRun(v int64) *SubscriptionUpsert {
+	u.Set(subscription.FieldRun, v)
+	return u
+}
+
+// UpdateRun sets the "run" field to the value that was provided on create.
+func (u *SubscriptionUpsert) UpdateRun() *SubscriptionUpsert {
+	u.SetExcluded(subscription.FieldRun)
+	return u
+}
+
+// AddRun adds v to the "run" field.
+func (u *SubscriptionUpsert) AddRun(v int64) *SubscriptionUpsert {
+	u.Add(subscription.FieldRun, v)
+	return u
+}
+
+// SetUnknownCount sets the "unknown_count" field.
+func (u *SubscriptionUpsert) SetUnknownCount(v int) *SubscriptionUpsert {
+	u.Set(subscription.FieldUnknownCount, v)
+	return u
+}
+
+// UpdateUnknownCount sets the "unknown_count" field to the value that was provided on create.
+func (u *SubscriptionUpsert) UpdateUnknownCount() *SubscriptionUpsert {
+	u.SetExcluded(subscription.FieldUnknownCount)
+	return u
+}
+
+// AddUnknownCount adds v to the "unknown_count" field.
+func (u *SubscriptionUpsert) AddUnknownCount(v int) *SubscriptionUpsert {
+	u.Add(subscription.FieldUnknownCount, v)
+	return u
+}
+
+// SetWithdrawn sets the "withdrawn" field.
+func (u *SubscriptionUpsert) SetWithdrawn(v bool) *SubscriptionUpsert {
+	u.Set(subscription.FieldWithdrawn, v)
+	return u
+}
+
+// UpdateWithdrawn sets the "withdrawn" field to the value that was provided on create.
+func (u *SubscriptionUpsert) UpdateWithdrawn() *SubscriptionUpsert {
+	u.SetExcluded(subscription.FieldWithdrawn)
+	return u
+}
+
+// SetRefused sets the "refused" field.
+func (u *SubscriptionUpsert) SetRefused(v map[uuid.UUID]string) *SubscriptionUpsert {
+	u.Set(subscription.FieldRefused, v)
+	return u
+}
+
+// UpdateRefused sets the "refused" field to the value that was provided on create.
+func (u *SubscriptionUpsert) UpdateRefused() *SubscriptionUpsert {
+	u.SetExcluded(subscription.FieldRefused)
+	return u
+}
+
+// ClearRefused clears the value of the "refused" field.
+func (u *SubscriptionUpsert) ClearRefused() *SubscriptionUpsert {
+	u.SetNull(subscription.FieldRefused)
+	return u
+}
+
 // SetNewest sets the "newest" field.
 func (u *SubscriptionUpsert) SetNewest(v time.Time) *SubscriptionUpsert {
 	u.Set(subscription.FieldNewest, v)
@@ -434,6 +651,9 @@ func (u *SubscriptionUpsertOne) UpdateNewValues() *SubscriptionUpsertOne {
 		}
 		if _, exists := u.create.mutation.TermID(); exists {
 			s.SetIgnore(subscription.FieldTermID)
+		}
+		if _, exists := u.create.mutation.CollectionID(); exists {
+			s.SetIgnore(subscription.FieldCollectionID)
 		}
 		if _, exists := u.create.mutation.CreatedAt(); exists {
 			s.SetIgnore(subscription.FieldCreatedAt)
@@ -536,6 +756,104 @@ func (u *SubscriptionUpsertOne) SetStart(v string) *SubscriptionUpsertOne {
 func (u *SubscriptionUpsertOne) UpdateStart() *SubscriptionUpsertOne {
 	return u.Update(func(s *SubscriptionUpsert) {
 		s.UpdateStart()
+	})
+}
+
+// SetStartPosition sets the "start_position" field.
+func (u *SubscriptionUpsertOne) SetStartPosition(v int64) *SubscriptionUpsertOne {
+	return u.Update(func(s *SubscriptionUpsert) {
+		s.SetStartPosition(v)
+	})
+}
+
+// AddStartPosition adds v to the "start_position" field.
+func (u *SubscriptionUpsertOne) AddStartPosition(v int64) *SubscriptionUpsertOne {
+	return u.Update(func(s *SubscriptionUpsert) {
+		s.AddStartPosition(v)
+	})
+}
+
+// UpdateStartPosition sets the "start_position" field to the value that was provided on create.
+func (u *SubscriptionUpsertOne) UpdateStartPosition() *SubscriptionUpsertOne {
+	return u.Update(func(s *SubscriptionUpsert) {
+		s.UpdateStartPosition()
+	})
+}
+
+// SetRun sets the "run" field.
+func (u *SubscriptionUpsertOne) SetRun(v int64) *SubscriptionUpsertOne {
+	return u.Update(func(s *SubscriptionUpsert) {
+		s.SetRun(v)
+	})
+}
+
+// AddRun adds v to the "run" field.
+func (u *SubscriptionUpsertOne) AddRun(v int64) *SubscriptionUpsertOne {
+	return u.Update(func(s *SubscriptionUpsert) {
+		s.AddRun(v)
+	})
+}
+
+// UpdateRun sets the "run" field to the value that was provided on create.
+func (u *SubscriptionUpsertOne) UpdateRun() *SubscriptionUpsertOne {
+	return u.Update(func(s *SubscriptionUpsert) {
+		s.UpdateRun()
+	})
+}
+
+// SetUnknownCount sets the "unknown_count" field.
+func (u *SubscriptionUpsertOne) SetUnknownCount(v int) *SubscriptionUpsertOne {
+	return u.Update(func(s *SubscriptionUpsert) {
+		s.SetUnknownCount(v)
+	})
+}
+
+// AddUnknownCount adds v to the "unknown_count" field.
+func (u *SubscriptionUpsertOne) AddUnknownCount(v int) *SubscriptionUpsertOne {
+	return u.Update(func(s *SubscriptionUpsert) {
+		s.AddUnknownCount(v)
+	})
+}
+
+// UpdateUnknownCount sets the "unknown_count" field to the value that was provided on create.
+func (u *SubscriptionUpsertOne) UpdateUnknownCount() *SubscriptionUpsertOne {
+	return u.Update(func(s *SubscriptionUpsert) {
+		s.UpdateUnknownCount()
+	})
+}
+
+// SetWithdrawn sets the "withdrawn" field.
+func (u *SubscriptionUpsertOne) SetWithdrawn(v bool) *SubscriptionUpsertOne {
+	return u.Update(func(s *SubscriptionUpsert) {
+		s.SetWithdrawn(v)
+	})
+}
+
+// UpdateWithdrawn sets the "withdrawn" field to the value that was provided on create.
+func (u *SubscriptionUpsertOne) UpdateWithdrawn() *SubscriptionUpsertOne {
+	return u.Update(func(s *SubscriptionUpsert) {
+		s.UpdateWithdrawn()
+	})
+}
+
+// SetRefused sets the "refused" field.
+func (u *SubscriptionUpsertOne) SetRefused(v map[uuid.UUID]string) *SubscriptionUpsertOne {
+	return u.Update(func(s *SubscriptionUpsert) {
+		s.SetRefused(v)
+	})
+}
+
+// UpdateRefused sets the "refused" field to the value that was provided on create.
+func (u *SubscriptionUpsertOne) UpdateRefused() *SubscriptionUpsertOne {
+	return u.Update(func(s *SubscriptionUpsert) {
+		s.UpdateRefused()
+	})
+}
+
+// ClearRefused clears the value of the "refused" field.
+func (u *SubscriptionUpsertOne) ClearRefused() *SubscriptionUpsertOne {
+	return u.Update(func(s *SubscriptionUpsert) {
+		s.ClearRefused()
 	})
 }
 
@@ -760,6 +1078,9 @@ func (u *SubscriptionUpsertBulk) UpdateNewValues() *SubscriptionUpsertBulk {
 			if _, exists := b.mutation.TermID(); exists {
 				s.SetIgnore(subscription.FieldTermID)
 			}
+			if _, exists := b.mutation.CollectionID(); exists {
+				s.SetIgnore(subscription.FieldCollectionID)
+			}
 			if _, exists := b.mutation.CreatedAt(); exists {
 				s.SetIgnore(subscription.FieldCreatedAt)
 			}
@@ -862,6 +1183,104 @@ func (u *SubscriptionUpsertBulk) SetStart(v string) *SubscriptionUpsertBulk {
 func (u *SubscriptionUpsertBulk) UpdateStart() *SubscriptionUpsertBulk {
 	return u.Update(func(s *SubscriptionUpsert) {
 		s.UpdateStart()
+	})
+}
+
+// SetStartPosition sets the "start_position" field.
+func (u *SubscriptionUpsertBulk) SetStartPosition(v int64) *SubscriptionUpsertBulk {
+	return u.Update(func(s *SubscriptionUpsert) {
+		s.SetStartPosition(v)
+	})
+}
+
+// AddStartPosition adds v to the "start_position" field.
+func (u *SubscriptionUpsertBulk) AddStartPosition(v int64) *SubscriptionUpsertBulk {
+	return u.Update(func(s *SubscriptionUpsert) {
+		s.AddStartPosition(v)
+	})
+}
+
+// UpdateStartPosition sets the "start_position" field to the value that was provided on create.
+func (u *SubscriptionUpsertBulk) UpdateStartPosition() *SubscriptionUpsertBulk {
+	return u.Update(func(s *SubscriptionUpsert) {
+		s.UpdateStartPosition()
+	})
+}
+
+// SetRun sets the "run" field.
+func (u *SubscriptionUpsertBulk) SetRun(v int64) *SubscriptionUpsertBulk {
+	return u.Update(func(s *SubscriptionUpsert) {
+		s.SetRun(v)
+	})
+}
+
+// AddRun adds v to the "run" field.
+func (u *SubscriptionUpsertBulk) AddRun(v int64) *SubscriptionUpsertBulk {
+	return u.Update(func(s *SubscriptionUpsert) {
+		s.AddRun(v)
+	})
+}
+
+// UpdateRun sets the "run" field to the value that was provided on create.
+func (u *SubscriptionUpsertBulk) UpdateRun() *SubscriptionUpsertBulk {
+	return u.Update(func(s *SubscriptionUpsert) {
+		s.UpdateRun()
+	})
+}
+
+// SetUnknownCount sets the "unknown_count" field.
+func (u *SubscriptionUpsertBulk) SetUnknownCount(v int) *SubscriptionUpsertBulk {
+	return u.Update(func(s *SubscriptionUpsert) {
+		s.SetUnknownCount(v)
+	})
+}
+
+// AddUnknownCount adds v to the "unknown_count" field.
+func (u *SubscriptionUpsertBulk) AddUnknownCount(v int) *SubscriptionUpsertBulk {
+	return u.Update(func(s *SubscriptionUpsert) {
+		s.AddUnknownCount(v)
+	})
+}
+
+// UpdateUnknownCount sets the "unknown_count" field to the value that was provided on create.
+func (u *SubscriptionUpsertBulk) UpdateUnknownCount() *SubscriptionUpsertBulk {
+	return u.Update(func(s *SubscriptionUpsert) {
+		s.UpdateUnknownCount()
+	})
+}
+
+// SetWithdrawn sets the "withdrawn" field.
+func (u *SubscriptionUpsertBulk) SetWithdrawn(v bool) *SubscriptionUpsertBulk {
+	return u.Update(func(s *SubscriptionUpsert) {
+		s.SetWithdrawn(v)
+	})
+}
+
+// UpdateWithdrawn sets the "withdrawn" field to the value that was provided on create.
+func (u *SubscriptionUpsertBulk) UpdateWithdrawn() *SubscriptionUpsertBulk {
+	return u.Update(func(s *SubscriptionUpsert) {
+		s.UpdateWithdrawn()
+	})
+}
+
+// SetRefused sets the "refused" field.
+func (u *SubscriptionUpsertBulk) SetRefused(v map[uuid.UUID]string) *SubscriptionUpsertBulk {
+	return u.Update(func(s *SubscriptionUpsert) {
+		s.SetRefused(v)
+	})
+}
+
+// UpdateRefused sets the "refused" field to the value that was provided on create.
+func (u *SubscriptionUpsertBulk) UpdateRefused() *SubscriptionUpsertBulk {
+	return u.Update(func(s *SubscriptionUpsert) {
+		s.UpdateRefused()
+	})
+}
+
+// ClearRefused clears the value of the "refused" field.
+func (u *SubscriptionUpsertBulk) ClearRefused() *SubscriptionUpsertBulk {
+	return u.Update(func(s *SubscriptionUpsert) {
+		s.ClearRefused()
 	})
 }
 

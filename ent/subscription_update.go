@@ -100,6 +100,95 @@ func (_u *SubscriptionUpdate) SetNillableStart(v *string) *SubscriptionUpdate {
 	return _u
 }
 
+// SetStartPosition sets the "start_position" field.
+func (_u *SubscriptionUpdate) SetStartPosition(v int64) *SubscriptionUpdate {
+	_u.mutation.ResetStartPosition()
+	_u.mutation.SetStartPosition(v)
+	return _u
+}
+
+// SetNillableStartPosition sets the "start_position" field if the given value is not nil.
+func (_u *SubscriptionUpdate) SetNillableStartPosition(v *int64) *SubscriptionUpdate {
+	if v != nil {
+		_u.SetStartPosition(*v)
+	}
+	return _u
+}
+
+// AddStartPosition adds value to the "start_position" field.
+func (_u *SubscriptionUpdate) AddStartPosition(v int64) *SubscriptionUpdate {
+	_u.mutation.AddStartPosition(v)
+	return _u
+}
+
+// SetRun sets the "run" field.
+func (_u *SubscriptionUpdate) SetRun(v int64) *SubscriptionUpdate {
+	_u.mutation.ResetRun()
+	_u.mutation.SetRun(v)
+	return _u
+}
+
+// SetNillableRun sets the "run" field if the given value is not nil.
+func (_u *SubscriptionUpdate) SetNillableRun(v *int64) *SubscriptionUpdate {
+	if v != nil {
+		_u.SetRun(*v)
+	}
+	return _u
+}
+
+// AddRun adds value to the "run" field.
+func (_u *SubscriptionUpdate) AddRun(v int64) *SubscriptionUpdate {
+	_u.mutation.AddRun(v)
+	return _u
+}
+
+// SetUnknownCount sets the "unknown_count" field.
+func (_u *SubscriptionUpdate) SetUnknownCount(v int) *SubscriptionUpdate {
+	_u.mutation.ResetUnknownCount()
+	_u.mutation.SetUnknownCount(v)
+	return _u
+}
+
+// SetNillableUnknownCount sets the "unknown_count" field if the given value is not nil.
+func (_u *SubscriptionUpdate) SetNillableUnknownCount(v *int) *SubscriptionUpdate {
+	if v != nil {
+		_u.SetUnknownCount(*v)
+	}
+	return _u
+}
+
+// AddUnknownCount adds value to the "unknown_count" field.
+func (_u *SubscriptionUpdate) AddUnknownCount(v int) *SubscriptionUpdate {
+	_u.mutation.AddUnknownCount(v)
+	return _u
+}
+
+// SetWithdrawn sets the "withdrawn" field.
+func (_u *SubscriptionUpdate) SetWithdrawn(v bool) *SubscriptionUpdate {
+	_u.mutation.SetWithdrawn(v)
+	return _u
+}
+
+// SetNillableWithdrawn sets the "withdrawn" field if the given value is not nil.
+func (_u *SubscriptionUpdate) SetNillableWithdrawn(v *bool) *SubscriptionUpdate {
+	if v != nil {
+		_u.SetWithdrawn(*v)
+	}
+	return _u
+}
+
+// SetRefused sets the "refused" field.
+func (_u *SubscriptionUpdate) SetRefused(v map[uuid.UUID]string) *SubscriptionUpdate {
+	_u.mutation.SetRefused(v)
+	return _u
+}
+
+// ClearRefused clears the value of the "refused" field.
+func (_u *SubscriptionUpdate) ClearRefused() *SubscriptionUpdate {
+	_u.mutation.ClearRefused()
+	return _u
+}
+
 // SetNewest sets the "newest" field.
 func (_u *SubscriptionUpdate) SetNewest(v time.Time) *SubscriptionUpdate {
 	_u.mutation.SetNewest(v)
@@ -203,6 +292,12 @@ func (_u *SubscriptionUpdate) sqlSave(ctx context.Context) (_node int, err error
 			}
 		}
 	}
+	if _u.mutation.TermIDCleared() {
+		_spec.ClearField(subscription.FieldTermID, field.TypeUUID)
+	}
+	if _u.mutation.CollectionIDCleared() {
+		_spec.ClearField(subscription.FieldCollectionID, field.TypeUUID)
+	}
 	if value, ok := _u.mutation.Label(); ok {
 		_spec.SetField(subscription.FieldLabel, field.TypeString, value)
 	}
@@ -222,6 +317,33 @@ func (_u *SubscriptionUpdate) sqlSave(ctx context.Context) (_node int, err error
 	}
 	if value, ok := _u.mutation.Start(); ok {
 		_spec.SetField(subscription.FieldStart, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.StartPosition(); ok {
+		_spec.SetField(subscription.FieldStartPosition, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedStartPosition(); ok {
+		_spec.AddField(subscription.FieldStartPosition, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.Run(); ok {
+		_spec.SetField(subscription.FieldRun, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedRun(); ok {
+		_spec.AddField(subscription.FieldRun, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.UnknownCount(); ok {
+		_spec.SetField(subscription.FieldUnknownCount, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.AddedUnknownCount(); ok {
+		_spec.AddField(subscription.FieldUnknownCount, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.Withdrawn(); ok {
+		_spec.SetField(subscription.FieldWithdrawn, field.TypeBool, value)
+	}
+	if value, ok := _u.mutation.Refused(); ok {
+		_spec.SetField(subscription.FieldRefused, field.TypeJSON, value)
+	}
+	if _u.mutation.RefusedCleared() {
+		_spec.ClearField(subscription.FieldRefused, field.TypeJSON)
 	}
 	if value, ok := _u.mutation.Newest(); ok {
 		_spec.SetField(subscription.FieldNewest, field.TypeTime, value)
@@ -345,6 +467,95 @@ func (_u *SubscriptionUpdateOne) SetNillableStart(v *string) *SubscriptionUpdate
 	if v != nil {
 		_u.SetStart(*v)
 	}
+	return _u
+}
+
+// SetStartPosition sets the "start_position" field.
+func (_u *SubscriptionUpdateOne) SetStartPosition(v int64) *SubscriptionUpdateOne {
+	_u.mutation.ResetStartPosition()
+	_u.mutation.SetStartPosition(v)
+	return _u
+}
+
+// SetNillableStartPosition sets the "start_position" field if the given value is not nil.
+func (_u *SubscriptionUpdateOne) SetNillableStartPosition(v *int64) *SubscriptionUpdateOne {
+	if v != nil {
+		_u.SetStartPosition(*v)
+	}
+	return _u
+}
+
+// AddStartPosition adds value to the "start_position" field.
+func (_u *SubscriptionUpdateOne) AddStartPosition(v int64) *SubscriptionUpdateOne {
+	_u.mutation.AddStartPosition(v)
+	return _u
+}
+
+// SetRun sets the "run" field.
+func (_u *SubscriptionUpdateOne) SetRun(v int64) *SubscriptionUpdateOne {
+	_u.mutation.ResetRun()
+	_u.mutation.SetRun(v)
+	return _u
+}
+
+// SetNillableRun sets the "run" field if the given value is not nil.
+func (_u *SubscriptionUpdateOne) SetNillableRun(v *int64) *SubscriptionUpdateOne {
+	if v != nil {
+		_u.SetRun(*v)
+	}
+	return _u
+}
+
+// AddRun adds value to the "run" field.
+func (_u *SubscriptionUpdateOne) AddRun(v int64) *SubscriptionUpdateOne {
+	_u.mutation.AddRun(v)
+	return _u
+}
+
+// SetUnknownCount sets the "unknown_count" field.
+func (_u *SubscriptionUpdateOne) SetUnknownCount(v int) *SubscriptionUpdateOne {
+	_u.mutation.ResetUnknownCount()
+	_u.mutation.SetUnknownCount(v)
+	return _u
+}
+
+// SetNillableUnknownCount sets the "unknown_count" field if the given value is not nil.
+func (_u *SubscriptionUpdateOne) SetNillableUnknownCount(v *int) *SubscriptionUpdateOne {
+	if v != nil {
+		_u.SetUnknownCount(*v)
+	}
+	return _u
+}
+
+// AddUnknownCount adds value to the "unknown_count" field.
+func (_u *SubscriptionUpdateOne) AddUnknownCount(v int) *SubscriptionUpdateOne {
+	_u.mutation.AddUnknownCount(v)
+	return _u
+}
+
+// SetWithdrawn sets the "withdrawn" field.
+func (_u *SubscriptionUpdateOne) SetWithdrawn(v bool) *SubscriptionUpdateOne {
+	_u.mutation.SetWithdrawn(v)
+	return _u
+}
+
+// SetNillableWithdrawn sets the "withdrawn" field if the given value is not nil.
+func (_u *SubscriptionUpdateOne) SetNillableWithdrawn(v *bool) *SubscriptionUpdateOne {
+	if v != nil {
+		_u.SetWithdrawn(*v)
+	}
+	return _u
+}
+
+// SetRefused sets the "refused" field.
+func (_u *SubscriptionUpdateOne) SetRefused(v map[uuid.UUID]string) *SubscriptionUpdateOne {
+	_u.mutation.SetRefused(v)
+	return _u
+}
+
+// ClearRefused clears the value of the "refused" field.
+func (_u *SubscriptionUpdateOne) ClearRefused() *SubscriptionUpdateOne {
+	_u.mutation.ClearRefused()
 	return _u
 }
 
@@ -481,6 +692,12 @@ func (_u *SubscriptionUpdateOne) sqlSave(ctx context.Context) (_node *Subscripti
 			}
 		}
 	}
+	if _u.mutation.TermIDCleared() {
+		_spec.ClearField(subscription.FieldTermID, field.TypeUUID)
+	}
+	if _u.mutation.CollectionIDCleared() {
+		_spec.ClearField(subscription.FieldCollectionID, field.TypeUUID)
+	}
 	if value, ok := _u.mutation.Label(); ok {
 		_spec.SetField(subscription.FieldLabel, field.TypeString, value)
 	}
@@ -500,6 +717,33 @@ func (_u *SubscriptionUpdateOne) sqlSave(ctx context.Context) (_node *Subscripti
 	}
 	if value, ok := _u.mutation.Start(); ok {
 		_spec.SetField(subscription.FieldStart, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.StartPosition(); ok {
+		_spec.SetField(subscription.FieldStartPosition, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedStartPosition(); ok {
+		_spec.AddField(subscription.FieldStartPosition, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.Run(); ok {
+		_spec.SetField(subscription.FieldRun, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedRun(); ok {
+		_spec.AddField(subscription.FieldRun, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.UnknownCount(); ok {
+		_spec.SetField(subscription.FieldUnknownCount, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.AddedUnknownCount(); ok {
+		_spec.AddField(subscription.FieldUnknownCount, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.Withdrawn(); ok {
+		_spec.SetField(subscription.FieldWithdrawn, field.TypeBool, value)
+	}
+	if value, ok := _u.mutation.Refused(); ok {
+		_spec.SetField(subscription.FieldRefused, field.TypeJSON, value)
+	}
+	if _u.mutation.RefusedCleared() {
+		_spec.ClearField(subscription.FieldRefused, field.TypeJSON)
 	}
 	if value, ok := _u.mutation.Newest(); ok {
 		_spec.SetField(subscription.FieldNewest, field.TypeTime, value)

@@ -46,6 +46,16 @@ const (
 	FieldCreatedAt = "created_at"
 	// FieldChanged holds the string denoting the changed field in the database.
 	FieldChanged = "changed"
+	// FieldPublicChanged holds the string denoting the public_changed field in the database.
+	FieldPublicChanged = "public_changed"
+	// FieldPublicUntil holds the string denoting the public_until field in the database.
+	FieldPublicUntil = "public_until"
+	// FieldLastSlug holds the string denoting the last_slug field in the database.
+	FieldLastSlug = "last_slug"
+	// FieldCopied holds the string denoting the copied field in the database.
+	FieldCopied = "copied"
+	// FieldFollowed holds the string denoting the followed field in the database.
+	FieldFollowed = "followed"
 	// Table holds the table name of the collection in the database.
 	Table = "collections"
 )
@@ -69,6 +79,11 @@ var Columns = []string{
 	FieldLastTicketID,
 	FieldCreatedAt,
 	FieldChanged,
+	FieldPublicChanged,
+	FieldPublicUntil,
+	FieldLastSlug,
+	FieldCopied,
+	FieldFollowed,
 }
 
 // ValidColumn reports if the column name is valid (part of the table columns).
@@ -98,6 +113,16 @@ var (
 	DefaultCreatedAt func() time.Time
 	// DefaultChanged holds the default value on creation for the "changed" field.
 	DefaultChanged int64
+	// DefaultPublicChanged holds the default value on creation for the "public_changed" field.
+	DefaultPublicChanged int64
+	// DefaultPublicUntil holds the default value on creation for the "public_until" field.
+	DefaultPublicUntil int64
+	// DefaultLastSlug holds the default value on creation for the "last_slug" field.
+	DefaultLastSlug string
+	// DefaultCopied holds the default value on creation for the "copied" field.
+	DefaultCopied bool
+	// DefaultFollowed holds the default value on creation for the "followed" field.
+	DefaultFollowed bool
 	// DefaultID holds the default value on creation for the "id" field.
 	DefaultID func() uuid.UUID
 )
@@ -183,4 +208,29 @@ func ByCreatedAt(opts ...sql.OrderTermOption) OrderOption {
 // ByChanged orders the results by the changed field.
 func ByChanged(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldChanged, opts...).ToFunc()
+}
+
+// ByPublicChanged orders the results by the public_changed field.
+func ByPublicChanged(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldPublicChanged, opts...).ToFunc()
+}
+
+// ByPublicUntil orders the results by the public_until field.
+func ByPublicUntil(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldPublicUntil, opts...).ToFunc()
+}
+
+// ByLastSlug orders the results by the last_slug field.
+func ByLastSlug(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldLastSlug, opts...).ToFunc()
+}
+
+// ByCopied orders the results by the copied field.
+func ByCopied(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldCopied, opts...).ToFunc()
+}
+
+// ByFollowed orders the results by the followed field.
+func ByFollowed(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldFollowed, opts...).ToFunc()
 }

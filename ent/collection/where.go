@@ -130,6 +130,31 @@ func Changed(v int64) predicate.Collection {
 	return predicate.Collection(sql.FieldEQ(FieldChanged, v))
 }
 
+// PublicChanged applies equality check predicate on the "public_changed" field. It's identical to PublicChangedEQ.
+func PublicChanged(v int64) predicate.Collection {
+	return predicate.Collection(sql.FieldEQ(FieldPublicChanged, v))
+}
+
+// PublicUntil applies equality check predicate on the "public_until" field. It's identical to PublicUntilEQ.
+func PublicUntil(v int64) predicate.Collection {
+	return predicate.Collection(sql.FieldEQ(FieldPublicUntil, v))
+}
+
+// LastSlug applies equality check predicate on the "last_slug" field. It's identical to LastSlugEQ.
+func LastSlug(v string) predicate.Collection {
+	return predicate.Collection(sql.FieldEQ(FieldLastSlug, v))
+}
+
+// Copied applies equality check predicate on the "copied" field. It's identical to CopiedEQ.
+func Copied(v bool) predicate.Collection {
+	return predicate.Collection(sql.FieldEQ(FieldCopied, v))
+}
+
+// Followed applies equality check predicate on the "followed" field. It's identical to FollowedEQ.
+func Followed(v bool) predicate.Collection {
+	return predicate.Collection(sql.FieldEQ(FieldFollowed, v))
+}
+
 // PositionEQ applies the EQ predicate on the "position" field.
 func PositionEQ(v int64) predicate.Collection {
 	return predicate.Collection(sql.FieldEQ(FieldPosition, v))
@@ -858,6 +883,171 @@ func ChangedLT(v int64) predicate.Collection {
 // ChangedLTE applies the LTE predicate on the "changed" field.
 func ChangedLTE(v int64) predicate.Collection {
 	return predicate.Collection(sql.FieldLTE(FieldChanged, v))
+}
+
+// PublicChangedEQ applies the EQ predicate on the "public_changed" field.
+func PublicChangedEQ(v int64) predicate.Collection {
+	return predicate.Collection(sql.FieldEQ(FieldPublicChanged, v))
+}
+
+// PublicChangedNEQ applies the NEQ predicate on the "public_changed" field.
+func PublicChangedNEQ(v int64) predicate.Collection {
+	return predicate.Collection(sql.FieldNEQ(FieldPublicChanged, v))
+}
+
+// PublicChangedIn applies the In predicate on the "public_changed" field.
+func PublicChangedIn(vs ...int64) predicate.Collection {
+	return predicate.Collection(sql.FieldIn(FieldPublicChanged, vs...))
+}
+
+// PublicChangedNotIn applies the NotIn predicate on the "public_changed" field.
+func PublicChangedNotIn(vs ...int64) predicate.Collection {
+	return predicate.Collection(sql.FieldNotIn(FieldPublicChanged, vs...))
+}
+
+// PublicChangedGT applies the GT predicate on the "public_changed" field.
+func PublicChangedGT(v int64) predicate.Collection {
+	return predicate.Collection(sql.FieldGT(FieldPublicChanged, v))
+}
+
+// PublicChangedGTE applies the GTE predicate on the "public_changed" field.
+func PublicChangedGTE(v int64) predicate.Collection {
+	return predicate.Collection(sql.FieldGTE(FieldPublicChanged, v))
+}
+
+// PublicChangedLT applies the LT predicate on the "public_changed" field.
+func PublicChangedLT(v int64) predicate.Collection {
+	return predicate.Collection(sql.FieldLT(FieldPublicChanged, v))
+}
+
+// PublicChangedLTE applies the LTE predicate on the "public_changed" field.
+func PublicChangedLTE(v int64) predicate.Collection {
+	return predicate.Collection(sql.FieldLTE(FieldPublicChanged, v))
+}
+
+// PublicUntilEQ applies the EQ predicate on the "public_until" field.
+func PublicUntilEQ(v int64) predicate.Collection {
+	return predicate.Collection(sql.FieldEQ(FieldPublicUntil, v))
+}
+
+// PublicUntilNEQ applies the NEQ predicate on the "public_until" field.
+func PublicUntilNEQ(v int64) predicate.Collection {
+	return predicate.Collection(sql.FieldNEQ(FieldPublicUntil, v))
+}
+
+// PublicUntilIn applies the In predicate on the "public_until" field.
+func PublicUntilIn(vs ...int64) predicate.Collection {
+	return predicate.Collection(sql.FieldIn(FieldPublicUntil, vs...))
+}
+
+// PublicUntilNotIn applies the NotIn predicate on the "public_until" field.
+func PublicUntilNotIn(vs ...int64) predicate.Collection {
+	return predicate.Collection(sql.FieldNotIn(FieldPublicUntil, vs...))
+}
+
+// PublicUntilGT applies the GT predicate on the "public_until" field.
+func PublicUntilGT(v int64) predicate.Collection {
+	return predicate.Collection(sql.FieldGT(FieldPublicUntil, v))
+}
+
+// PublicUntilGTE applies the GTE predicate on the "public_until" field.
+func PublicUntilGTE(v int64) predicate.Collection {
+	return predicate.Collection(sql.FieldGTE(FieldPublicUntil, v))
+}
+
+// PublicUntilLT applies the LT predicate on the "public_until" field.
+func PublicUntilLT(v int64) predicate.Collection {
+	return predicate.Collection(sql.FieldLT(FieldPublicUntil, v))
+}
+
+// PublicUntilLTE applies the LTE predicate on the "public_until" field.
+func PublicUntilLTE(v int64) predicate.Collection {
+	return predicate.Collection(sql.FieldLTE(FieldPublicUntil, v))
+}
+
+// LastSlugEQ applies the EQ predicate on the "last_slug" field.
+func LastSlugEQ(v string) predicate.Collection {
+	return predicate.Collection(sql.FieldEQ(FieldLastSlug, v))
+}
+
+// LastSlugNEQ applies the NEQ predicate on the "last_slug" field.
+func LastSlugNEQ(v string) predicate.Collection {
+	return predicate.Collection(sql.FieldNEQ(FieldLastSlug, v))
+}
+
+// LastSlugIn applies the In predicate on the "last_slug" field.
+func LastSlugIn(vs ...string) predicate.Collection {
+	return predicate.Collection(sql.FieldIn(FieldLastSlug, vs...))
+}
+
+// LastSlugNotIn applies the NotIn predicate on the "last_slug" field.
+func LastSlugNotIn(vs ...string) predicate.Collection {
+	return predicate.Collection(sql.FieldNotIn(FieldLastSlug, vs...))
+}
+
+// LastSlugGT applies the GT predicate on the "last_slug" field.
+func LastSlugGT(v string) predicate.Collection {
+	return predicate.Collection(sql.FieldGT(FieldLastSlug, v))
+}
+
+// LastSlugGTE applies the GTE predicate on the "last_slug" field.
+func LastSlugGTE(v string) predicate.Collection {
+	return predicate.Collection(sql.FieldGTE(FieldLastSlug, v))
+}
+
+// LastSlugLT applies the LT predicate on the "last_slug" field.
+func LastSlugLT(v string) predicate.Collection {
+	return predicate.Collection(sql.FieldLT(FieldLastSlug, v))
+}
+
+// LastSlugLTE applies the LTE predicate on the "last_slug" field.
+func LastSlugLTE(v string) predicate.Collection {
+	return predicate.Collection(sql.FieldLTE(FieldLastSlug, v))
+}
+
+// LastSlugContains applies the Contains predicate on the "last_slug" field.
+func LastSlugContains(v string) predicate.Collection {
+	return predicate.Collection(sql.FieldContains(FieldLastSlug, v))
+}
+
+// LastSlugHasPrefix applies the HasPrefix predicate on the "last_slug" field.
+func LastSlugHasPrefix(v string) predicate.Collection {
+	return predicate.Collection(sql.FieldHasPrefix(FieldLastSlug, v))
+}
+
+// LastSlugHasSuffix applies the HasSuffix predicate on the "last_slug" field.
+func LastSlugHasSuffix(v string) predicate.Collection {
+	return predicate.Collection(sql.FieldHasSuffix(FieldLastSlug, v))
+}
+
+// LastSlugEqualFold applies the EqualFold predicate on the "last_slug" field.
+func LastSlugEqualFold(v string) predicate.Collection {
+	return predicate.Collection(sql.FieldEqualFold(FieldLastSlug, v))
+}
+
+// LastSlugContainsFold applies the ContainsFold predicate on the "last_slug" field.
+func LastSlugContainsFold(v string) predicate.Collection {
+	return predicate.Collection(sql.FieldContainsFold(FieldLastSlug, v))
+}
+
+// CopiedEQ applies the EQ predicate on the "copied" field.
+func CopiedEQ(v bool) predicate.Collection {
+	return predicate.Collection(sql.FieldEQ(FieldCopied, v))
+}
+
+// CopiedNEQ applies the NEQ predicate on the "copied" field.
+func CopiedNEQ(v bool) predicate.Collection {
+	return predicate.Collection(sql.FieldNEQ(FieldCopied, v))
+}
+
+// FollowedEQ applies the EQ predicate on the "followed" field.
+func FollowedEQ(v bool) predicate.Collection {
+	return predicate.Collection(sql.FieldEQ(FieldFollowed, v))
+}
+
+// FollowedNEQ applies the NEQ predicate on the "followed" field.
+func FollowedNEQ(v bool) predicate.Collection {
+	return predicate.Collection(sql.FieldNEQ(FieldFollowed, v))
 }
 
 // And groups predicates with the AND operator between them.

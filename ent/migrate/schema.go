@@ -176,6 +176,11 @@ var (
 		{Name: "last_ticket_id", Type: field.TypeUUID, Nullable: true},
 		{Name: "created_at", Type: field.TypeTime},
 		{Name: "changed", Type: field.TypeInt64, Default: 0},
+		{Name: "public_changed", Type: field.TypeInt64, Default: 0},
+		{Name: "public_until", Type: field.TypeInt64, Default: 0},
+		{Name: "last_slug", Type: field.TypeString, Default: ""},
+		{Name: "copied", Type: field.TypeBool, Default: false},
+		{Name: "followed", Type: field.TypeBool, Default: false},
 	}
 	// CollectionsTable holds the schema information for the "collections" table.
 	CollectionsTable = &schema.Table{
@@ -960,12 +965,18 @@ var (
 	// SubscriptionsColumns holds the columns for the "subscriptions" table.
 	SubscriptionsColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeUUID},
-		{Name: "term_id", Type: field.TypeUUID, Unique: true},
+		{Name: "term_id", Type: field.TypeUUID, Unique: true, Nullable: true},
+		{Name: "collection_id", Type: field.TypeUUID, Unique: true, Nullable: true},
 		{Name: "label", Type: field.TypeString},
 		{Name: "local_term_ids", Type: field.TypeJSON},
 		{Name: "publish", Type: field.TypeBool},
 		{Name: "only_new", Type: field.TypeBool},
 		{Name: "start", Type: field.TypeString},
+		{Name: "start_position", Type: field.TypeInt64, Default: 0},
+		{Name: "run", Type: field.TypeInt64, Default: 0},
+		{Name: "unknown_count", Type: field.TypeInt, Default: 0},
+		{Name: "withdrawn", Type: field.TypeBool, Default: false},
+		{Name: "refused", Type: field.TypeJSON, Nullable: true},
 		{Name: "newest", Type: field.TypeTime, Nullable: true},
 		{Name: "created_at", Type: field.TypeTime},
 		{Name: "consumer_id", Type: field.TypeUUID},
@@ -978,7 +989,7 @@ var (
 		ForeignKeys: []*schema.ForeignKey{
 			{
 				Symbol:     "subscriptions_consumers_consumer",
-				Columns:    []*schema.Column{SubscriptionsColumns[9]},
+				Columns:    []*schema.Column{SubscriptionsColumns[15]},
 				RefColumns: []*schema.Column{ConsumersColumns[0]},
 				OnDelete:   schema.Cascade,
 			},

@@ -30,19 +30,25 @@ func (Pairing) Fields() []ent.Field {
 // Edges of the Pairing.
 func (Pairing) Edges() []ent.Edge { return []ent.Edge{belongsTo("resync", Consumer.Type)} }
 
-// Subscription follows a term on the hub.
+// Subscription follows a term or a collection on the hub.
 type Subscription struct{ ent.Schema }
 
 // Fields of the Subscription.
 func (Subscription) Fields() []ent.Field {
 	return []ent.Field{
 		randomID(),
-		field.UUID("term_id", uuid.UUID{}).Unique().Immutable().Comment("The hub's term."),
+		field.UUID("term_id", uuid.UUID{}).Optional().Unique().Immutable().Comment("The hub's term; nil for a collection."),
+		field.UUID("collection_id", uuid.UUID{}).Optional().Nillable().Unique().Immutable(),
 		field.String("label"),
 		field.JSON("local_term_ids", []uuid.UUID{}),
 		field.Bool("publish"),
 		field.Bool("only_new"),
 		field.String("start").Comment("The cursor at which it began; empty for the beginning."),
+		field.Int64("start_position").Default(0),
+		field.Int64("run").Default(0).Comment("Marks the records met since it last began on its collection's feed."),
+		field.Int("unknown_count").Default(0).Comment("Records that are held, but that this run did not meet."),
+		field.Bool("withdrawn").Default(false).Comment("The hub has deleted the collection, or no longer shares it."),
+		field.JSON("refused", map[uuid.UUID]string{}).Optional().Comment("Why records were set aside."),
 		optionalTime("newest"),
 		createdAt(),
 		reference("consumer_id"),

@@ -32,6 +32,11 @@ func (Collection) Fields() []ent.Field {
 		field.UUID("last_ticket_id", uuid.UUID{}).Optional().Nillable().Comment("The ticket that can be undone."),
 		createdAt(),
 		field.Int64("changed").Default(0).Comment("Unix seconds at the last change to it or to a record."),
+		field.Int64("public_changed").Default(0).Comment("Unix seconds at which it last became public, or ceased to be."),
+		field.Int64("public_until").Default(0).Comment("The position at which it last ceased to be public; zero if it never has."),
+		field.String("last_slug").Default("").Comment("The slug that it had when it was deleted."),
+		field.Bool("copied").Default(false).Comment("It came from the hub."),
+		field.Bool("followed").Default(false).Comment("A subscription keeps it, and nobody else may change it."),
 	}
 }
 
@@ -52,10 +57,10 @@ func (Record) Fields() []ent.Field {
 		field.Bool("deleted"),
 		field.Int64("changed").Comment("Unix seconds."),
 		field.UUID("ticket_id", uuid.UUID{}).Optional().Nillable().Comment("The ticket that wrote it; nil after an edit."),
-		field.Int64("run").Comment("The run of that ticket."),
+		field.Int64("run").Comment("The run of that ticket, or of the subscription that last met it."),
 		field.Int64("alias").Optional().Nillable().Comment("A hash of the collection and the source's id for the record."),
 		field.Bytes("fingerprint").Optional(),
-		field.String("profile").Optional().Nillable().Comment("The digest of the profile behind its Argot; nil without MARC."),
+		field.String("profile").Optional().Nillable().Comment("The digest of the profile behind its Argot; nil without MARC, and for the hub's Argot."),
 		field.Int("size").Comment("Bytes in the documents, so that a page is sized before it is read."),
 		field.Text("bibjson").Comment("It holds the MARC too, if there is any."),
 		field.Text("argot"),

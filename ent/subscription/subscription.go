@@ -17,6 +17,8 @@ const (
 	FieldID = "id"
 	// FieldTermID holds the string denoting the term_id field in the database.
 	FieldTermID = "term_id"
+	// FieldCollectionID holds the string denoting the collection_id field in the database.
+	FieldCollectionID = "collection_id"
 	// FieldLabel holds the string denoting the label field in the database.
 	FieldLabel = "label"
 	// FieldLocalTermIds holds the string denoting the local_term_ids field in the database.
@@ -27,6 +29,16 @@ const (
 	FieldOnlyNew = "only_new"
 	// FieldStart holds the string denoting the start field in the database.
 	FieldStart = "start"
+	// FieldStartPosition holds the string denoting the start_position field in the database.
+	FieldStartPosition = "start_position"
+	// FieldRun holds the string denoting the run field in the database.
+	FieldRun = "run"
+	// FieldUnknownCount holds the string denoting the unknown_count field in the database.
+	FieldUnknownCount = "unknown_count"
+	// FieldWithdrawn holds the string denoting the withdrawn field in the database.
+	FieldWithdrawn = "withdrawn"
+	// FieldRefused holds the string denoting the refused field in the database.
+	FieldRefused = "refused"
 	// FieldNewest holds the string denoting the newest field in the database.
 	FieldNewest = "newest"
 	// FieldCreatedAt holds the string denoting the created_at field in the database.
@@ -50,11 +62,17 @@ const (
 var Columns = []string{
 	FieldID,
 	FieldTermID,
+	FieldCollectionID,
 	FieldLabel,
 	FieldLocalTermIds,
 	FieldPublish,
 	FieldOnlyNew,
 	FieldStart,
+	FieldStartPosition,
+	FieldRun,
+	FieldUnknownCount,
+	FieldWithdrawn,
+	FieldRefused,
 	FieldNewest,
 	FieldCreatedAt,
 	FieldConsumerID,
@@ -71,6 +89,14 @@ func ValidColumn(column string) bool {
 }
 
 var (
+	// DefaultStartPosition holds the default value on creation for the "start_position" field.
+	DefaultStartPosition int64
+	// DefaultRun holds the default value on creation for the "run" field.
+	DefaultRun int64
+	// DefaultUnknownCount holds the default value on creation for the "unknown_count" field.
+	DefaultUnknownCount int
+	// DefaultWithdrawn holds the default value on creation for the "withdrawn" field.
+	DefaultWithdrawn bool
 	// DefaultCreatedAt holds the default value on creation for the "created_at" field.
 	DefaultCreatedAt func() time.Time
 	// DefaultID holds the default value on creation for the "id" field.
@@ -88,6 +114,11 @@ func ByID(opts ...sql.OrderTermOption) OrderOption {
 // ByTermID orders the results by the term_id field.
 func ByTermID(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldTermID, opts...).ToFunc()
+}
+
+// ByCollectionID orders the results by the collection_id field.
+func ByCollectionID(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldCollectionID, opts...).ToFunc()
 }
 
 // ByLabel orders the results by the label field.
@@ -108,6 +139,26 @@ func ByOnlyNew(opts ...sql.OrderTermOption) OrderOption {
 // ByStart orders the results by the start field.
 func ByStart(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldStart, opts...).ToFunc()
+}
+
+// ByStartPosition orders the results by the start_position field.
+func ByStartPosition(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldStartPosition, opts...).ToFunc()
+}
+
+// ByRun orders the results by the run field.
+func ByRun(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldRun, opts...).ToFunc()
+}
+
+// ByUnknownCount orders the results by the unknown_count field.
+func ByUnknownCount(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldUnknownCount, opts...).ToFunc()
+}
+
+// ByWithdrawn orders the results by the withdrawn field.
+func ByWithdrawn(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldWithdrawn, opts...).ToFunc()
 }
 
 // ByNewest orders the results by the newest field.

@@ -61,6 +61,11 @@ func TermID(v uuid.UUID) predicate.Subscription {
 	return predicate.Subscription(sql.FieldEQ(FieldTermID, v))
 }
 
+// CollectionID applies equality check predicate on the "collection_id" field. It's identical to CollectionIDEQ.
+func CollectionID(v uuid.UUID) predicate.Subscription {
+	return predicate.Subscription(sql.FieldEQ(FieldCollectionID, v))
+}
+
 // Publish applies equality check predicate on the "publish" field. It's identical to PublishEQ.
 func Publish(v bool) predicate.Subscription {
 	return predicate.Subscription(sql.FieldEQ(FieldPublish, v))
@@ -74,6 +79,26 @@ func OnlyNew(v bool) predicate.Subscription {
 // Start applies equality check predicate on the "start" field. It's identical to StartEQ.
 func Start(v string) predicate.Subscription {
 	return predicate.Subscription(sql.FieldEQ(FieldStart, v))
+}
+
+// StartPosition applies equality check predicate on the "start_position" field. It's identical to StartPositionEQ.
+func StartPosition(v int64) predicate.Subscription {
+	return predicate.Subscription(sql.FieldEQ(FieldStartPosition, v))
+}
+
+// Run applies equality check predicate on the "run" field. It's identical to RunEQ.
+func Run(v int64) predicate.Subscription {
+	return predicate.Subscription(sql.FieldEQ(FieldRun, v))
+}
+
+// UnknownCount applies equality check predicate on the "unknown_count" field. It's identical to UnknownCountEQ.
+func UnknownCount(v int) predicate.Subscription {
+	return predicate.Subscription(sql.FieldEQ(FieldUnknownCount, v))
+}
+
+// Withdrawn applies equality check predicate on the "withdrawn" field. It's identical to WithdrawnEQ.
+func Withdrawn(v bool) predicate.Subscription {
+	return predicate.Subscription(sql.FieldEQ(FieldWithdrawn, v))
 }
 
 // Newest applies equality check predicate on the "newest" field. It's identical to NewestEQ.
@@ -129,6 +154,66 @@ func TermIDLT(v uuid.UUID) predicate.Subscription {
 // TermIDLTE applies the LTE predicate on the "term_id" field.
 func TermIDLTE(v uuid.UUID) predicate.Subscription {
 	return predicate.Subscription(sql.FieldLTE(FieldTermID, v))
+}
+
+// TermIDIsNil applies the IsNil predicate on the "term_id" field.
+func TermIDIsNil() predicate.Subscription {
+	return predicate.Subscription(sql.FieldIsNull(FieldTermID))
+}
+
+// TermIDNotNil applies the NotNil predicate on the "term_id" field.
+func TermIDNotNil() predicate.Subscription {
+	return predicate.Subscription(sql.FieldNotNull(FieldTermID))
+}
+
+// CollectionIDEQ applies the EQ predicate on the "collection_id" field.
+func CollectionIDEQ(v uuid.UUID) predicate.Subscription {
+	return predicate.Subscription(sql.FieldEQ(FieldCollectionID, v))
+}
+
+// CollectionIDNEQ applies the NEQ predicate on the "collection_id" field.
+func CollectionIDNEQ(v uuid.UUID) predicate.Subscription {
+	return predicate.Subscription(sql.FieldNEQ(FieldCollectionID, v))
+}
+
+// CollectionIDIn applies the In predicate on the "collection_id" field.
+func CollectionIDIn(vs ...uuid.UUID) predicate.Subscription {
+	return predicate.Subscription(sql.FieldIn(FieldCollectionID, vs...))
+}
+
+// CollectionIDNotIn applies the NotIn predicate on the "collection_id" field.
+func CollectionIDNotIn(vs ...uuid.UUID) predicate.Subscription {
+	return predicate.Subscription(sql.FieldNotIn(FieldCollectionID, vs...))
+}
+
+// CollectionIDGT applies the GT predicate on the "collection_id" field.
+func CollectionIDGT(v uuid.UUID) predicate.Subscription {
+	return predicate.Subscription(sql.FieldGT(FieldCollectionID, v))
+}
+
+// CollectionIDGTE applies the GTE predicate on the "collection_id" field.
+func CollectionIDGTE(v uuid.UUID) predicate.Subscription {
+	return predicate.Subscription(sql.FieldGTE(FieldCollectionID, v))
+}
+
+// CollectionIDLT applies the LT predicate on the "collection_id" field.
+func CollectionIDLT(v uuid.UUID) predicate.Subscription {
+	return predicate.Subscription(sql.FieldLT(FieldCollectionID, v))
+}
+
+// CollectionIDLTE applies the LTE predicate on the "collection_id" field.
+func CollectionIDLTE(v uuid.UUID) predicate.Subscription {
+	return predicate.Subscription(sql.FieldLTE(FieldCollectionID, v))
+}
+
+// CollectionIDIsNil applies the IsNil predicate on the "collection_id" field.
+func CollectionIDIsNil() predicate.Subscription {
+	return predicate.Subscription(sql.FieldIsNull(FieldCollectionID))
+}
+
+// CollectionIDNotNil applies the NotNil predicate on the "collection_id" field.
+func CollectionIDNotNil() predicate.Subscription {
+	return predicate.Subscription(sql.FieldNotNull(FieldCollectionID))
 }
 
 // LabelEQ applies the EQ predicate on the "label" field.
@@ -279,6 +364,146 @@ func StartEqualFold(v string) predicate.Subscription {
 // StartContainsFold applies the ContainsFold predicate on the "start" field.
 func StartContainsFold(v string) predicate.Subscription {
 	return predicate.Subscription(sql.FieldContainsFold(FieldStart, v))
+}
+
+// StartPositionEQ applies the EQ predicate on the "start_position" field.
+func StartPositionEQ(v int64) predicate.Subscription {
+	return predicate.Subscription(sql.FieldEQ(FieldStartPosition, v))
+}
+
+// StartPositionNEQ applies the NEQ predicate on the "start_position" field.
+func StartPositionNEQ(v int64) predicate.Subscription {
+	return predicate.Subscription(sql.FieldNEQ(FieldStartPosition, v))
+}
+
+// StartPositionIn applies the In predicate on the "start_position" field.
+func StartPositionIn(vs ...int64) predicate.Subscription {
+	return predicate.Subscription(sql.FieldIn(FieldStartPosition, vs...))
+}
+
+// StartPositionNotIn applies the NotIn predicate on the "start_position" field.
+func StartPositionNotIn(vs ...int64) predicate.Subscription {
+	return predicate.Subscription(sql.FieldNotIn(FieldStartPosition, vs...))
+}
+
+// StartPositionGT applies the GT predicate on the "start_position" field.
+func StartPositionGT(v int64) predicate.Subscription {
+	return predicate.Subscription(sql.FieldGT(FieldStartPosition, v))
+}
+
+// StartPositionGTE applies the GTE predicate on the "start_position" field.
+func StartPositionGTE(v int64) predicate.Subscription {
+	return predicate.Subscription(sql.FieldGTE(FieldStartPosition, v))
+}
+
+// StartPositionLT applies the LT predicate on the "start_position" field.
+func StartPositionLT(v int64) predicate.Subscription {
+	return predicate.Subscription(sql.FieldLT(FieldStartPosition, v))
+}
+
+// StartPositionLTE applies the LTE predicate on the "start_position" field.
+func StartPositionLTE(v int64) predicate.Subscription {
+	return predicate.Subscription(sql.FieldLTE(FieldStartPosition, v))
+}
+
+// RunEQ applies the EQ predicate on the "run" field.
+func RunEQ(v int64) predicate.Subscription {
+	return predicate.Subscription(sql.FieldEQ(FieldRun, v))
+}
+
+// RunNEQ applies the NEQ predicate on the "run" field.
+func RunNEQ(v int64) predicate.Subscription {
+	return predicate.Subscription(sql.FieldNEQ(FieldRun, v))
+}
+
+// RunIn applies the In predicate on the "run" field.
+func RunIn(vs ...int64) predicate.Subscription {
+	return predicate.Subscription(sql.FieldIn(FieldRun, vs...))
+}
+
+// RunNotIn applies the NotIn predicate on the "run" field.
+func RunNotIn(vs ...int64) predicate.Subscription {
+	return predicate.Subscription(sql.FieldNotIn(FieldRun, vs...))
+}
+
+// RunGT applies the GT predicate on the "run" field.
+func RunGT(v int64) predicate.Subscription {
+	return predicate.Subscription(sql.FieldGT(FieldRun, v))
+}
+
+// RunGTE applies the GTE predicate on the "run" field.
+func RunGTE(v int64) predicate.Subscription {
+	return predicate.Subscription(sql.FieldGTE(FieldRun, v))
+}
+
+// RunLT applies the LT predicate on the "run" field.
+func RunLT(v int64) predicate.Subscription {
+	return predicate.Subscription(sql.FieldLT(FieldRun, v))
+}
+
+// RunLTE applies the LTE predicate on the "run" field.
+func RunLTE(v int64) predicate.Subscription {
+	return predicate.Subscription(sql.FieldLTE(FieldRun, v))
+}
+
+// UnknownCountEQ applies the EQ predicate on the "unknown_count" field.
+func UnknownCountEQ(v int) predicate.Subscription {
+	return predicate.Subscription(sql.FieldEQ(FieldUnknownCount, v))
+}
+
+// UnknownCountNEQ applies the NEQ predicate on the "unknown_count" field.
+func UnknownCountNEQ(v int) predicate.Subscription {
+	return predicate.Subscription(sql.FieldNEQ(FieldUnknownCount, v))
+}
+
+// UnknownCountIn applies the In predicate on the "unknown_count" field.
+func UnknownCountIn(vs ...int) predicate.Subscription {
+	return predicate.Subscription(sql.FieldIn(FieldUnknownCount, vs...))
+}
+
+// UnknownCountNotIn applies the NotIn predicate on the "unknown_count" field.
+func UnknownCountNotIn(vs ...int) predicate.Subscription {
+	return predicate.Subscription(sql.FieldNotIn(FieldUnknownCount, vs...))
+}
+
+// UnknownCountGT applies the GT predicate on the "unknown_count" field.
+func UnknownCountGT(v int) predicate.Subscription {
+	return predicate.Subscription(sql.FieldGT(FieldUnknownCount, v))
+}
+
+// UnknownCountGTE applies the GTE predicate on the "unknown_count" field.
+func UnknownCountGTE(v int) predicate.Subscription {
+	return predicate.Subscription(sql.FieldGTE(FieldUnknownCount, v))
+}
+
+// UnknownCountLT applies the LT predicate on the "unknown_count" field.
+func UnknownCountLT(v int) predicate.Subscription {
+	return predicate.Subscription(sql.FieldLT(FieldUnknownCount, v))
+}
+
+// UnknownCountLTE applies the LTE predicate on the "unknown_count" field.
+func UnknownCountLTE(v int) predicate.Subscription {
+	return predicate.Subscription(sql.FieldLTE(FieldUnknownCount, v))
+}
+
+// WithdrawnEQ applies the EQ predicate on the "withdrawn" field.
+func WithdrawnEQ(v bool) predicate.Subscription {
+	return predicate.Subscription(sql.FieldEQ(FieldWithdrawn, v))
+}
+
+// WithdrawnNEQ applies the NEQ predicate on the "withdrawn" field.
+func WithdrawnNEQ(v bool) predicate.Subscription {
+	return predicate.Subscription(sql.FieldNEQ(FieldWithdrawn, v))
+}
+
+// RefusedIsNil applies the IsNil predicate on the "refused" field.
+func RefusedIsNil() predicate.Subscription {
+	return predicate.Subscription(sql.FieldIsNull(FieldRefused))
+}
+
+// RefusedNotNil applies the NotNil predicate on the "refused" field.
+func RefusedNotNil() predicate.Subscription {
+	return predicate.Subscription(sql.FieldNotNull(FieldRefused))
 }
 
 // NewestEQ applies the EQ predicate on the "newest" field.

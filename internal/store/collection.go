@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -18,7 +19,8 @@ func (r *Reader) Collections(ctx context.Context, where ...predicate.Collection)
 }
 
 // SaveCollection writes a collection's name, owner, texts and readers. The first call
-// puts it in the feed and gives it a slug, which outlasts a new name.
+// puts it in the feed and gives it a slug, which outlasts a new name; so does the first after
+// its deletion.
 func (tx *Tx) SaveCollection(ctx context.Context, c *ent.Collection) error {
 	old, err := tx.Collection.Get(ctx, c.ID)
 	if err != nil {
@@ -28,8 +30,9 @@ func (tx *Tx) SaveCollection(ctx context.Context, c *ent.Collection) error {
 	if sameReaders && old.Name == c.Name && old.Owner == c.Owner && old.Description == c.Description && old.License == c.License {
 		return nil
 	}
+	base := cmp.Or(c.Slug, c.NameSlug) // a copy asks for the slug that it has on the hub
 	if c.Slug = old.Slug; c.Slug == "" {
-		err := assignSlugs([]slugRequest{{id: c.ID, base: c.NameSlug, slug: &c.Slug}}, func(slugs []string) ([]string, error) {
+		err := assignSlugs([]slugRequest{{id: c.ID, base: base, slug: &c.Slug}}, func(slugs []string) ([]string, error) {
 			return tx.Collection.Query().Where(collection.SlugIn(slugs...)).Select(collection.FieldSlug).Strings(ctx)
 		})
 		if err != nil {
@@ -39,7 +42,11 @@ func (tx *Tx) SaveCollection(ctx context.Context, c *ent.Collection) error {
 	if c.Position, c.Changed = tx.nextPosition(), tx.feed.Clock; !sameReaders {
 		c.AccessPosition = c.Position
 	}
-	return tx.Collection.UpdateOneID(c.ID).SetPosition(c.Position).SetAccessPosition(c.AccessPosition).SetChanged(c.Changed).
+	update := tx.Collection.UpdateOneID(c.ID)
+	if wasPublic := old.Public && old.Slug != ""; wasPublic != c.Public {
+		tx.turnPublic(update, c.Public)
+	}
+	return update.SetPosition(c.Position).SetAccessPosition(c.AccessPosition).SetChanged(c.Changed).SetDeleted(false).
 		SetSlug(c.Slug).SetName(c.Name).SetNameSlug(c.NameSlug).SetOwnerID(c.OwnerID).SetOwner(c.Owner).
 		SetDescription(c.Description).SetLicense(c.License).SetPublic(c.Public).SetSharedWith(c.SharedWith).Exec(ctx)
 }
@@ -47,7 +54,22 @@ func (tx *Tx) SaveCollection(ctx context.Context, c *ent.Collection) error {
 // DeleteCollection leaves a tombstone and frees the slug. The records, which nobody
 // can read any more, are for the caller to remove in batches.
 func (tx *Tx) DeleteCollection(ctx context.Context, id uuid.UUID) error {
-	position := tx.nextPosition()
-	return tx.Collection.UpdateOneID(id).SetDeleted(true).SetPosition(position).SetAccessPosition(position).SetChanged(tx.feed.Clock).
+	old, err := tx.Collection.Get(ctx, id)
+	if err != nil || old.Deleted {
+		return err
+	}
+	position, update := tx.nextPosition(), tx.Collection.UpdateOneID(id).SetLastSlug(old.Slug)
+	if old.Public {
+		tx.turnPublic(update, false)
+	}
+	return update.SetDeleted(true).SetPosition(position).SetAccessPosition(position).SetChanged(tx.feed.Clock).
 		ClearSlug().ClearLastTicketID().SetDescription("").SetLicense("").Exec(ctx)
+}
+
+// turnPublic notes that the collection came into public view, or left it, at the position
+// just taken. To a harvester, that changes each of its records.
+func (tx *Tx) turnPublic(update *ent.CollectionUpdateOne, public bool) {
+	if update.SetPublic(public).SetPublicChanged(tx.feed.Clock); !public {
+		update.SetPublicUntil(tx.feed.Head)
+	}
 }

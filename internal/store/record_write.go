@@ -13,7 +13,7 @@ import (
 )
 
 // A RecordWrite replaces a stored record or tombstone, or with no Old adds a record.
-// Old needs no documents. If New has a Run, the old record is kept for an undo.
+// Old needs no documents. If New is from a ticket's run, the old record is kept for an undo.
 type RecordWrite struct{ Old, New *ent.Record }
 
 // Removal is the write that leaves a record's tombstone.
@@ -98,7 +98,7 @@ func (tx *Tx) keepFormerRecords(ctx context.Context, writes []RecordWrite) error
 		case w.Old == nil:
 		case w.New.Run == 0 && w.New.Deleted:
 			forget = append(forget, w.Old.ID)
-		case w.New.Run != 0 && w.New.Run != w.Old.Run && !w.Old.Deleted:
+		case w.New.TicketID != nil && w.New.Run != 0 && w.New.Run != w.Old.Run && !w.Old.Deleted:
 			keep = append(keep, w)
 		}
 	}

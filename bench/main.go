@@ -12,6 +12,7 @@ import (
 	"log"
 	"maps"
 	"math/rand/v2"
+	"net/http"
 	"os"
 	"os/exec"
 	"os/signal"
@@ -23,6 +24,9 @@ import (
 
 // benchmarks holds each benchmark under its name.
 var benchmarks = map[string]func(context.Context, *run) error{
+	"reads":     benchmarkReads,
+	"pages":     benchmarkPages,
+	"sites":     benchmarkSites,
 	"sync":      benchmarkSync,
 	"bibutils":  benchmarkBibutils,
 	"marc":      benchmarkMARC,
@@ -50,6 +54,8 @@ func (r *run) size(usual int) int { return max(1, int(float64(usual)*r.scale)) }
 
 func main() {
 	log.SetFlags(0)
+	http.DefaultTransport.(*http.Transport).MaxIdleConnsPerHost = readConnections
+	http.DefaultTransport.(*http.Transport).MaxIdleConns = 0
 	r := &run{}
 	seed := flag.Uint64("seed", 1, "seeds the generated data")
 	flag.Float64Var(&r.scale, "scale", 1, "multiplies the size of each input")

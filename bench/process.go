@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"log"
 	"net/http"
 	"os"
 	"os/exec"
@@ -42,6 +43,22 @@ func timed(ctx context.Context, stdout io.Writer, program string, args ...string
 			return measurement{wall: time.Since(began), cpu: cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime(), peakMB: peak}, nil
 		}
 	}
+}
+
+// runPeer runs the script that starts and times a peer, and gives what it printed: nothing, if it is not there.
+func runPeer(ctx context.Context, peers, name string, settings ...string) (string, error) {
+	script := filepath.Join(peers, name)
+	if _, err := os.Stat(script); err != nil {
+		log.Printf("%s is left out: %v", name, err)
+		return "", nil
+	}
+	cmd := exec.CommandContext(ctx, "bash", script)
+	cmd.Env, cmd.Stderr = append(os.Environ(), settings...), os.Stderr
+	out, err := cmd.Output()
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", script, err)
+	}
+	return string(out), nil
 }
 
 // shelfwire runs a command and returns what it printed.

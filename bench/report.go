@@ -31,6 +31,8 @@ func duration(d time.Duration) string {
 	switch {
 	case d == 0:
 		return "-"
+	case d < time.Millisecond:
+		return fmt.Sprintf("%.3f ms", d.Seconds()*1000)
 	case d < time.Second:
 		return fmt.Sprintf("%.1f ms", d.Seconds()*1000)
 	}

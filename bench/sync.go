@@ -7,9 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"log"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strconv"
@@ -203,29 +200,21 @@ type couchDBResult struct{ first, edit measurement }
 
 // runCouchDB gives zero measurements if the peer's script is not there.
 func runCouchDB(ctx context.Context, peers string, count int) (result couchDBResult, err error) {
-	script := filepath.Join(peers, "couchdb")
-	if _, err := os.Stat(script); err != nil {
-		log.Printf("CouchDB is left out: %v", err)
-		return result, nil
-	}
-	cmd := exec.CommandContext(ctx, "bash", script)
-	cmd.Env = append(os.Environ(), fmt.Sprint("DOCS=", count), fmt.Sprint("RUNS=", syncRuns), fmt.Sprint("WRITES=", syncEdits))
-	cmd.Stderr = os.Stderr
-	out, err := cmd.Output()
-	if err != nil {
-		return result, fmt.Errorf("%s: %w", script, err)
+	out, err := runPeer(ctx, peers, "couchdb", fmt.Sprint("DOCS=", count), fmt.Sprint("RUNS=", syncRuns), fmt.Sprint("WRITES=", syncEdits))
+	if out == "" || err != nil {
+		return result, err
 	}
 	number := func(text string, unit time.Duration) time.Duration {
 		n, _ := strconv.ParseFloat(text, 64)
 		return time.Duration(n * float64(unit))
 	}
 	var firsts []measurement
-	for _, match := range regexp.MustCompile(`first replication: wall (\S+) s.*? CPU (\S+) s`).FindAllStringSubmatch(string(out), -1) {
+	for _, match := range regexp.MustCompile(`first replication: wall (\S+) s.*? CPU (\S+) s`).FindAllStringSubmatch(out, -1) {
 		firsts = append(firsts, measurement{wall: number(match[1], time.Second), cpu: number(match[2], time.Second)})
 	}
-	rest := regexp.MustCompile(`(?s)continuous.*? p50 (\S+) .*replica (\d+) MB`).FindStringSubmatch(string(out))
+	rest := regexp.MustCompile(`(?s)continuous.*? p50 (\S+) .*replica (\d+) MB`).FindStringSubmatch(out)
 	if len(firsts) == 0 || rest == nil {
-		return result, fmt.Errorf("%s printed no figures:\n%s", script, out)
+		return result, fmt.Errorf("CouchDB's script printed no figures:\n%s", out)
 	}
 	result = couchDBResult{first: quantile(firsts, 0.5), edit: measurement{wall: number(rest[1], time.Millisecond)}}
 	result.first.peakMB, _ = strconv.Atoi(rest[2])

@@ -17,6 +17,7 @@ import (
 
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/fault"
+	"github.com/shelfwire/shelfwire/internal/store"
 )
 
 const (
@@ -32,6 +33,8 @@ type Handler struct {
 	schema   *ast.Schema
 	executor *executor.Executor
 	queries  queryCache
+	answers  answerCache
+	store    *store.Store
 	origins  []string
 	log      *slog.Logger
 	// heavy bounds the costly queries that run at once, and so their memory.
@@ -39,11 +42,11 @@ type Handler struct {
 }
 
 // NewHandler makes the handler. Pages on the named origins may call it from a browser.
-func NewHandler(resolver *Resolver, origins []string, log *slog.Logger) *Handler {
+func NewHandler(resolver *Resolver, st *store.Store, origins []string, log *slog.Logger) *Handler {
 	schema := NewExecutableSchema(Config{Resolvers: resolver})
 	h := &Handler{
 		accounts: resolver.Accounts, schema: schema.Schema(), executor: executor.New(schema), queries: newQueryCache(),
-		origins: origins, log: log, heavy: make(chan struct{}, max(2, runtime.GOMAXPROCS(0))),
+		store: st, origins: origins, log: log, heavy: make(chan struct{}, max(2, runtime.GOMAXPROCS(0))),
 	}
 	h.executor.Use(extension.Introspection{})
 	h.executor.SetQueryCache(h.queries)
@@ -77,6 +80,12 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		h.refuse(ctx, reply, statusOf(err), err)
 		return
 	}
+	key, keyed := keyOf(r, caller, params)
+	if answer, asOf := h.answers.get(key); keyed && answer != nil && h.store.IsAt(ctx, asOf) {
+		reply.send(http.StatusOK, &graphql.Response{Data: answer})
+		return
+	}
+	asOf := h.store.LastVersion()
 	if _, known := h.queries.Get(ctx, params.Query); !known {
 		if err := checkShape(params.Query, limits); err != nil {
 			h.refuse(ctx, reply, reply.invalidStatus(), err)
@@ -103,6 +112,9 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if response == nil {
 		h.refuse(ctx, reply, http.StatusServiceUnavailable, fault.New(fault.LimitExceeded, "The request took too long."))
 		return
+	}
+	if keyed && len(response.Errors) == 0 && len(response.Data) <= cacheLimit(operation) {
+		h.answers.put(key, response.Data, asOf)
 	}
 	reply.send(http.StatusOK, response)
 }

@@ -2,6 +2,7 @@
 package scalar
 
 import (
+	"bytes"
 	"io"
 	"strings"
 	"time"
@@ -68,9 +69,15 @@ func UnmarshalInt(value any) (int, error) {
 // MarshalString escapes long texts eight bytes at a time, where gqlgen takes one rune at a time.
 func MarshalString(text string) graphql.Marshaler {
 	return graphql.WriterFunc(func(w io.Writer) {
-		quoted, _ := json.MarshalWithOption(text, json.DisableHTMLEscape()) // any string can be written
-		_, _ = w.Write(quoted)
+		_ = json.NewEncoder(withoutNewline{w}).EncodeWithOption(text, json.DisableHTMLEscape()) // any string can be written
 	})
+}
+
+// withoutNewline drops what an Encoder ends its one write with. Marshal would copy the text once more.
+type withoutNewline struct{ io.Writer }
+
+func (w withoutNewline) Write(p []byte) (int, error) {
+	return w.Writer.Write(bytes.TrimSuffix(p, []byte("\n")))
 }
 
 // UnmarshalString reads a String. A NUL is refused, since not every database can store one.

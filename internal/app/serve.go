@@ -53,7 +53,7 @@ func (a *App) Handler() (http.Handler, error) {
 		Server:  model.SchemaInformation{ID: a.Store.ServerID(), Name: &a.Config.Name, URL: a.Config.PublicURL},
 		Content: a.Content, Accounts: a.Accounts, Site: a.Site, Library: a.Records, Ingest: a.Ingest, Periodic: a.Importers,
 		Review: a.Review, Peers: a.Peers, Adopter: a.Adopter, Work: a.Queues, Upkeep: a.Upkeep,
-	}, a.Config.CORSOrigins, a.Log)))
+	}, a.Store, a.Config.CORSOrigins, a.Log)))
 	mux.Handle("GET /metrics", door.Guard("metrics", a.serveMetrics(metrics)))
 	mux.HandleFunc("GET /healthz", serveHealth)
 	mux.HandleFunc("GET /readyz", a.serveReadiness)

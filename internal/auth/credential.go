@@ -5,7 +5,9 @@ import (
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
+	"database/sql"
 	"encoding/hex"
+	"errors"
 	"strings"
 	"sync"
 	"time"
@@ -63,23 +65,29 @@ func find(ctx context.Context, r *store.Reader, secret string, kinds ...credenti
 	return row, ent.MaskNotFound(err)
 }
 
+// Every request with a token asks this, so it is one statement.
+const whoseSecret = `SELECT c.kind, c.id, c.user_id, c.site_id, coalesce(u.name, s.name, c.name), coalesce(u.role, c.role), c.expires_at
+	FROM credentials c LEFT JOIN users u ON u.id = c.user_id LEFT JOIN sites s ON s.id = c.site_id
+	WHERE c.hash = $1`
+
 // Identify tells whose token, session or site credential a secret is.
 func (a *Accounts) Identify(ctx context.Context, secret string) (Caller, error) {
-	row, err := store.View(ctx, a.store, func(r *store.Reader) (*ent.Credential, error) {
-		return find(ctx, r, secret, credential.KindToken, credential.KindSession, credential.KindSite)
-	})
+	var c Caller
+	var kind credential.Kind
+	var expires *time.Time
+	err := a.store.Lookup(ctx, whoseSecret, []any{hashSecret(secret)}, &kind, &c.TokenID, &c.UserID, &c.SiteID, &c.Name, &c.Role, &expires)
 	switch {
-	case err != nil:
+	case err != nil && !errors.Is(err, sql.ErrNoRows):
 		return Caller{}, err
-	case row == nil:
-		return Caller{}, fault.New(fault.Unauthenticated, "The token is unknown, expired or revoked.")
-	case row.Edges.User != nil:
-		return Caller{Name: row.Edges.User.Name, Role: Role(row.Edges.User.Role), UserID: row.UserID}, nil
-	case row.Edges.Site != nil:
-		return Caller{Name: row.Edges.Site.Name, Role: Site, SiteID: row.SiteID}, nil
-	default:
-		return Caller{Name: row.Name, Role: Role(row.Role), TokenID: &row.ID}, nil
+	case expires != nil && time.Now().After(*expires):
+	case kind == credential.KindToken:
+		return c, nil
+	case kind == credential.KindSession:
+		return Caller{Name: c.Name, Role: c.Role, UserID: c.UserID}, nil
+	case kind == credential.KindSite:
+		return Caller{Name: c.Name, Role: Site, SiteID: c.SiteID}, nil
 	}
+	return Caller{}, fault.New(fault.Unauthenticated, "The token is unknown, expired or revoked.")
 }
 
 // view runs a read for an administrator.

@@ -141,6 +141,7 @@ func (s *Site) savePairing(ctx context.Context, tx *store.Tx, url, credential st
 	} else if err != nil {
 		return err
 	}
+	tx.Touch() // copies link to the hub
 	err = tx.Pairing.UpdateOne(old).SetHubID(server.Id).SetName(server.Name).SetURL(url).SetPublicURL(publicURL(server, url)).
 		SetCredential(credential).SetPairedAt(store.Now()).Exec(ctx)
 	if err != nil {

@@ -117,6 +117,7 @@ func (s *Site) survey(ctx context.Context, poll survey) (head string, behind []*
 			return err
 		}
 		if url := publicURL(reply.Info, row.URL); row.Name != reply.Info.Name || row.PublicURL != url {
+			tx.Touch() // copies link to the hub
 			if err := tx.Pairing.UpdateOne(row).SetName(reply.Info.Name).SetPublicURL(url).Exec(ctx); err != nil {
 				return err
 			}

@@ -33,7 +33,36 @@ var policy = func() *bluemonday.Policy {
 
 // Sanitize removes from HTML whatever could run or restyle a page. A second
 // pass changes nothing, so a site's copy equals the hub's.
-func Sanitize(html string) string { return policy.Sanitize(html) }
+func Sanitize(html string) string {
+	if isPlain(html) {
+		return html
+	}
+	return policy.Sanitize(html)
+}
+
+// plainMarkup is some of what the policy writes exactly as it read it.
+var plainMarkup = func() map[string]bool {
+	set := map[string]bool{"&amp;": true, "&lt;": true, "&gt;": true, "&#39;": true, "&#34;": true, "<br/>": true}
+	for _, name := range strings.Fields("p br h2 h3 h4 strong em b i u ul ol li blockquote") {
+		set["<"+name+">"], set["</"+name+">"] = true, true
+	}
+	return set
+}()
+
+// isPlain spares most paragraphs the tokenizer, which is a sixth of a sync's work.
+func isPlain(html string) bool {
+	for {
+		i := strings.IndexAny(html, "<>&'\"\r\x00")
+		if i < 0 {
+			return true
+		}
+		end := i + 1 + strings.IndexAny(html[i:], ">;")
+		if !plainMarkup[html[i:end]] {
+			return false
+		}
+		html = html[end:]
+	}
+}
 
 // Clean sanitises a document that was written on the server at base, drops that
 // server's name from the addresses of files and nodes, and checks the result.

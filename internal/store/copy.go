@@ -21,8 +21,8 @@ type table struct {
 	parents []string
 }
 
-func eachRow(ctx context.Context, db entsql.ExecQuerier, query string, scan func(*sql.Rows) error) error {
-	rows, err := db.QueryContext(ctx, query)
+func eachRow(ctx context.Context, db entsql.ExecQuerier, query string, scan func(*sql.Rows) error, args ...any) error {
+	rows, err := db.QueryContext(ctx, query, args...)
 	if err != nil {
 		return err
 	}

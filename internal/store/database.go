@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net/url"
 
+	entsql "entgo.io/ent/dialect/sql"
 	"github.com/riverqueue/river/riverdriver"
 	"github.com/riverqueue/river/rivermigrate"
 
@@ -43,6 +44,10 @@ func (l Location) migrations() fs.FS {
 type database struct {
 	dialect         string
 	writer, readers *sql.DB
+	// snapshot begins a read, and end ends it.
+	snapshot func(context.Context) (conn entsql.ExecQuerier, end func(), err error)
+	// adapt stands between every statement and the driver.
+	adapt func(entsql.ExecQuerier) entsql.ExecQuerier
 	// jobs is River's way in, and jobListener one that does not hold up the writer.
 	jobs, jobListener riverdriver.Driver[*sql.Tx]
 	// announce tells other processes of a new head, if the transaction commits. It is nil if they poll.

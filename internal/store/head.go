@@ -7,21 +7,21 @@ import (
 
 // A headWatcher lets any number of callers wait for the feed to move.
 type headWatcher struct {
-	mu       sync.Mutex
-	position int64
-	moved    chan struct{}
+	mu              sync.Mutex
+	position, clock int64
+	moved           chan struct{}
 }
 
-func newHeadWatcher(position int64) *headWatcher {
-	return &headWatcher{position: position, moved: make(chan struct{})}
+func newHeadWatcher(v Version) *headWatcher {
+	return &headWatcher{position: v.head, clock: v.clock, moved: make(chan struct{})}
 }
 
-func (w *headWatcher) advance(position int64) {
+func (w *headWatcher) advance(v Version) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if position > w.position {
+	if v.head > w.position {
 		close(w.moved)
-		w.position, w.moved = position, make(chan struct{})
+		w.position, w.clock, w.moved = v.head, v.clock, make(chan struct{})
 	}
 }
 
@@ -43,11 +43,10 @@ func (s *Store) WaitBeyond(ctx context.Context, position int64) bool {
 }
 
 func (s *Store) watchHead(ctx context.Context) {
-	client := s.client(s.readers)
 	s.watch(ctx, func() {
 		// A failed read is made up for by the next.
-		if feed, err := client.Feed.Get(context.WithoutCancel(ctx), feedID); err == nil {
-			s.head.advance(feed.Head)
+		if v, err := s.version(context.WithoutCancel(ctx)); err == nil {
+			s.head.advance(v)
 		}
 	})
 }
@@ -61,3 +60,30 @@ func (w *headWatcher) setBack(head int64) bool {
 	w.position = min(w.position, head)
 	return lost
 }
+
+// A Version is a state of all that the feed covers. The clock tells apart two histories of one length.
+type Version struct{ head, clock int64 }
+
+// LastVersion is the latest that this process has seen, which may be a moment old.
+func (s *Store) LastVersion() Version {
+	s.head.mu.Lock()
+	defer s.head.mu.Unlock()
+	return Version{s.head.position, s.head.clock}
+}
+
+// IsAt asks the database whether nothing has changed since a version.
+func (s *Store) IsAt(ctx context.Context, v Version) bool {
+	if s.LastVersion() != v {
+		return false
+	}
+	now, err := s.version(ctx)
+	return err == nil && now == v
+}
+
+func (s *Store) version(ctx context.Context) (v Version, err error) {
+	err = s.Lookup(ctx, "SELECT head, clock FROM feeds", nil, &v.head, &v.clock)
+	return v, err
+}
+
+// Touch moves the feed's head for a change that shows in nodes without being an item.
+func (tx *Tx) Touch() { tx.nextPosition() }

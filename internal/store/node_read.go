@@ -1,10 +1,15 @@
 package store
 
 import (
+	"cmp"
 	"context"
+	dbsql "database/sql"
 	"fmt"
+	"strconv"
+	"strings"
 	"time"
 
+	"entgo.io/ent/dialect"
 	"entgo.io/ent/dialect/sql"
 	"github.com/goccy/go-json"
 	"github.com/google/uuid"
@@ -18,22 +23,101 @@ import (
 	"github.com/shelfwire/shelfwire/internal/content"
 )
 
+// Reading nodes is most of a hub's work, and one statement scanned by hand takes a
+// third of the time of ent's three. A name holds no control character, so those can
+// part the terms. A merged term gives the one that it stands for.
+const (
+	nodeColumns = `n.id, n.status, n.deleted, n.was_published, n.origin, n.author, n.created, n.changed, n.revision,
+		n.position, n.slug, n.sync_state, n.publish_at, n.unpublish_at, n.hub_position, n.copy, n.received`
+	fieldEnd, termEnd = "\x1f", "\x1e"
+	termsColumn       = `(SELECT string_agg(t.id || '` + fieldEnd + `' || t.position || '` + fieldEnd + `' || t.hub_position || '` + fieldEnd +
+		`' || t.kind || '` + fieldEnd + `' || t.slug || '` + fieldEnd + `' || t.name, '` + termEnd + `')
+		FROM memberships m JOIN terms named ON named.id = m.term_id JOIN terms t ON t.id = coalesce(named.merged_into, named.id)
+		WHERE m.node_id = n.id AND NOT m.departed)`
+)
+
 // NodesByID loads those of the nodes that exist, tombstones too.
 func (r *Reader) NodesByID(ctx context.Context, ids []uuid.UUID) (map[uuid.UUID]*content.Node, error) {
-	if len(ids) == 0 {
-		return map[uuid.UUID]*content.Node{}, nil
-	}
-	rows, err := r.Node.Query().Where(node.IDIn(ids...)).All(ctx)
-	if err != nil {
-		return nil, err
-	}
-	nodes := make(map[uuid.UUID]*content.Node, len(rows))
-	for _, row := range rows {
-		if nodes[row.ID], err = nodeOf(row); err != nil {
-			return nil, fmt.Errorf("node %s: %w", row.ID, err)
+	return r.scanNodes(ctx, ids, "n.document, "+termsColumn, func(n *content.Node, document, terms []byte) (err error) {
+		n.Terms, err = parseTerms(string(terms))
+		return cmp.Or(err, json.Unmarshal(document, &n.Document))
+	})
+}
+
+// Outlines loads nodes without their terms, and with nothing of their documents but the type.
+func (r *Reader) Outlines(ctx context.Context, ids []uuid.UUID) (map[uuid.UUID]*content.Node, error) {
+	return r.scanNodes(ctx, ids, "n.type, NULL", func(n *content.Node, typeName, _ []byte) error {
+		n.Fields = content.EmptyFields(string(typeName))
+		return nil
+	})
+}
+
+// scanNodes reads the columns that all readers need, and hands two more to finish.
+func (r *Reader) scanNodes(ctx context.Context, ids []uuid.UUID, twoMore string, finish func(n *content.Node, first, second []byte) error) (map[uuid.UUID]*content.Node, error) {
+	nodes := make(map[uuid.UUID]*content.Node, len(ids))
+	return nodes, InBatches(ids, func(batch []uuid.UUID) error {
+		marks, args := make([]string, len(batch)), make([]any, len(batch))
+		for i, id := range batch {
+			// SQLite would look each numbered parameter up by name.
+			if marks[i], args[i] = "?", id.String(); r.dialect == dialect.Postgres {
+				marks[i] = "$" + strconv.Itoa(i+1)
+			}
 		}
+		query := "SELECT " + nodeColumns + ", " + twoMore + " FROM nodes n WHERE n.id IN (" + strings.Join(marks, ",") + ")"
+		var first, second dbsql.RawBytes
+		return eachRow(ctx, r.conn, query, func(rows *dbsql.Rows) error {
+			n, err := scanNode(rows, &first, &second)
+			if err == nil {
+				nodes[n.ID], err = n, finish(n, first, second)
+			}
+			if err != nil {
+				return fmt.Errorf("node %s: %w", n.ID, err)
+			}
+			return nil
+		}, args...)
+	})
+}
+
+func scanNode(rows *dbsql.Rows, first, second *dbsql.RawBytes) (*content.Node, error) {
+	n := &content.Node{}
+	var row struct {
+		created, changed, hubPosition int64
+		publishAt, unpublishAt        *int64
+		syncState, copy, received     string
 	}
-	return nodes, r.loadTerms(ctx, nodes)
+	err := rows.Scan(&n.ID, &n.Status, &n.Deleted, &n.WasPublished, &n.Origin, &n.Author, &row.created, &row.changed, &n.Revision,
+		&n.Position, &n.Slug, &row.syncState, &row.publishAt, &row.unpublishAt, &row.hubPosition, &row.copy, &row.received, first, second)
+	n.Created, n.Changed = time.Unix(row.created, 0).UTC(), time.Unix(row.changed, 0).UTC()
+	n.Submitted = row.syncState == string(content.Exported)
+	n.Schedule = content.Schedule{PublishAt: timeOf(row.publishAt), UnpublishAt: timeOf(row.unpublishAt)}
+	switch {
+	case err != nil:
+	case row.copy != "":
+		n.Copy = &content.Copy{Position: row.hubPosition}
+		err = json.Unmarshal([]byte(row.copy), n.Copy)
+	case row.received != "":
+		err = json.Unmarshal([]byte(row.received), &n.Received)
+	}
+	return n, err
+}
+
+func parseTerms(text string) (terms []content.Term, err error) {
+	if text == "" {
+		return nil, nil
+	}
+	for one := range strings.SplitSeq(text, termEnd) {
+		fields := strings.Split(one, fieldEnd)
+		if len(fields) != 6 {
+			return nil, fmt.Errorf("a term is stored as %q", one)
+		}
+		t := content.Term{Kind: content.TermKind(fields[3]), Slug: fields[4], Name: fields[5]}
+		var errs [3]error
+		t.ID, errs[0] = uuid.Parse(fields[0])
+		t.Position, errs[1] = strconv.ParseInt(fields[1], 10, 64)
+		t.HubPosition, errs[2] = strconv.ParseInt(fields[2], 10, 64)
+		terms, err = append(terms, t), cmp.Or(err, cmp.Or(errs[:]...))
+	}
+	return content.SortTerms(terms), err
 }
 
 // NodesInOrder is NodesByID as a list in the order of ids.
@@ -59,57 +143,11 @@ func (r *Reader) NodeIDBySlug(ctx context.Context, slug string) (uuid.UUID, erro
 	return id, ent.MaskNotFound(err)
 }
 
-// Outlines loads nodes without their terms, and with nothing of their documents but the type.
-func (r *Reader) Outlines(ctx context.Context, ids []uuid.UUID) (map[uuid.UUID]*content.Node, error) {
-	nodes := make(map[uuid.UUID]*content.Node, len(ids))
-	for batch := range batches(ids) {
-		rows, err := r.Node.Query().Where(node.IDIn(batch...)).Select(outlineColumns...).All(ctx)
-		if err != nil {
-			return nil, err
-		}
-		for _, row := range rows {
-			if nodes[row.ID], err = outlineOf(row); err != nil {
-				return nil, fmt.Errorf("node %s: %w", row.ID, err)
-			}
-			nodes[row.ID].Fields = content.EmptyFields(row.Type)
-		}
-	}
-	return nodes, nil
-}
-
-var outlineColumns = without(node.Columns, node.FieldDocument)
-
-func outlineOf(row *ent.Node) (*content.Node, error) {
-	n := &content.Node{
-		ID: row.ID, Status: row.Status, Deleted: row.Deleted, Origin: row.Origin, Author: row.Author,
-		Created: time.Unix(row.Created, 0).UTC(), Changed: time.Unix(row.Changed, 0).UTC(),
-		Revision: row.Revision, Position: row.Position, Slug: row.Slug, WasPublished: row.WasPublished,
-	}
-	n.Submitted = row.SyncState == string(content.Exported)
-	n.Schedule = content.Schedule{PublishAt: timeOf(row.PublishAt), UnpublishAt: timeOf(row.UnpublishAt)}
-	switch {
-	case row.Copy != "":
-		n.Copy = &content.Copy{Position: row.HubPosition}
-		return n, json.Unmarshal([]byte(row.Copy), n.Copy)
-	case row.Received != "":
-		return n, json.Unmarshal([]byte(row.Received), &n.Received)
-	}
-	return n, nil
-}
-
 func timeOf(seconds *int64) *time.Time {
 	if seconds == nil {
 		return nil
 	}
 	return new(time.Unix(*seconds, 0).UTC())
-}
-
-func nodeOf(row *ent.Node) (*content.Node, error) {
-	n, err := outlineOf(row)
-	if err != nil {
-		return nil, err
-	}
-	return n, json.Unmarshal([]byte(row.Document), &n.Document)
 }
 
 // Revisions lists, newest first, up to limit of a node's replaced versions with

@@ -37,11 +37,15 @@ func wasCutOff(err error) bool {
 	return (isPostgres && strings.HasPrefix(postgres.Code, serverShutdown)) || errors.Is(err, driver.ErrBadConn)
 }
 
-// begin passes over the pooled connections that a restart of the database has ended.
+// worthAnotherConnection passes over the pooled connections that a restart of the database has ended.
+func worthAnotherConnection(err error, attempt int, pool *sql.DB) bool {
+	return err != nil && wasCutOff(err) && attempt < pool.Stats().MaxOpenConnections
+}
+
 func begin(ctx context.Context, pool *sql.DB, options *sql.TxOptions) (*sql.Tx, error) {
 	for attempt := 0; ; attempt++ {
 		tx, err := pool.BeginTx(ctx, options)
-		if err == nil || !wasCutOff(err) || attempt >= pool.Stats().MaxOpenConnections {
+		if !worthAnotherConnection(err, attempt, pool) {
 			return tx, err
 		}
 	}

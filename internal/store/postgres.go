@@ -92,6 +92,11 @@ func openPostgres(ctx context.Context, address string) (database, error) {
 	jobs := riverdatabasesql.NewWithPgxListener(writer, listeners)
 	return database{
 		dialect: dialect.Postgres, writer: writer, readers: readers, jobs: jobs, jobListener: jobs,
+		snapshot: func(ctx context.Context) (entsql.ExecQuerier, func(), error) {
+			tx, err := begin(ctx, readers, &sql.TxOptions{Isolation: sql.LevelRepeatableRead, ReadOnly: true})
+			return tx, func() { _ = tx.Rollback() }, err
+		},
+		adapt: func(conn entsql.ExecQuerier) entsql.ExecQuerier { return storable{conn} },
 		announce: func(ctx context.Context, tx *sql.Tx) error {
 			_, err := tx.ExecContext(ctx, "NOTIFY "+headChannel)
 			return err

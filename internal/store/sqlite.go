@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
+	"database/sql/driver"
 	"errors"
 	"net/url"
 	"os"
@@ -12,6 +13,7 @@ import (
 	"time"
 
 	"entgo.io/ent/dialect"
+	entsql "entgo.io/ent/dialect/sql"
 	"github.com/mattn/go-sqlite3"
 	"github.com/riverqueue/river/riverdriver/riversqlite"
 	"github.com/rogpeppe/go-internal/lockedfile"
@@ -52,6 +54,8 @@ func openSQLite(dir string) (database, error) {
 	writer, readers := pool(path, writerOptions, 1), pool(path, readerOptions, max(4, runtime.GOMAXPROCS(0)))
 	return database{
 		dialect: dialect.SQLite, writer: writer, readers: readers, jobs: riversqlite.New(writer), jobListener: riversqlite.New(readers),
+		snapshot: func(ctx context.Context) (entsql.ExecQuerier, func(), error) { return sqliteSnapshot(ctx, readers) },
+		adapt:    func(conn entsql.ExecQuerier) entsql.ExecQuerier { return unwatched{conn} },
 		watch: func(ctx context.Context, look func()) {
 			for ticks := time.Tick(headPollInterval); ctx.Err() == nil; {
 				select {
@@ -64,6 +68,45 @@ func openSQLite(dir string) (database, error) {
 		// The writer is last, and folds the write-ahead log into the database.
 		close: func() error { return errors.Join(readers.Close(), writer.Close()) },
 	}, err
+}
+
+// sqliteSnapshot does without sql.Tx, which starts a goroutine for itself and for each query.
+func sqliteSnapshot(ctx context.Context, readers *sql.DB) (entsql.ExecQuerier, func(), error) {
+	conn, err := readers.Conn(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	ctx = context.WithoutCancel(ctx)
+	end := func() {
+		if _, err := conn.ExecContext(ctx, "ROLLBACK"); err != nil {
+			// The pool must not get back a connection that still sees the past.
+			_ = conn.Raw(func(any) error { return driver.ErrBadConn })
+		}
+		_ = conn.Close()
+	}
+	if _, err := conn.ExecContext(ctx, "BEGIN"); err != nil {
+		end()
+		return nil, nil, err
+	}
+	return conn, end, nil
+}
+
+// unwatched looks at the context before each statement. The driver would start a
+// goroutine for each row to watch it, which costs more than the row.
+type unwatched struct{ entsql.ExecQuerier }
+
+func (u unwatched) ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	return u.ExecQuerier.ExecContext(context.WithoutCancel(ctx), query, args...)
+}
+
+func (u unwatched) QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	return u.ExecQuerier.QueryContext(context.WithoutCancel(ctx), query, args...) //nolint:sqlclosecheck // the caller's to close
 }
 
 func pool(path, options string, size int) *sql.DB {

@@ -1,7 +1,7 @@
 // Package store is the database. Every write goes through InTx, and everything
 // that changes takes the next position in the feed.
 //
-// Only sqlite.go and postgres.go know which database this is; all queries are ent's.
+// Only sqlite.go and postgres.go know which database this is; every query serves both.
 package store
 
 import (
@@ -32,8 +32,9 @@ type Store struct {
 	writing chan struct{}
 	inEpoch bool
 
-	stop       context.CancelFunc
-	background sync.WaitGroup
+	spareReaders sync.Pool
+	stop         context.CancelFunc
+	background   sync.WaitGroup
 }
 
 // Open opens a database, and creates it if need be. One of an older format is
@@ -48,7 +49,7 @@ func Open(ctx context.Context, l Location) (*Store, error) {
 	if err != nil {
 		return nil, errors.Join(err, db.close())
 	}
-	s.serverID, s.head = feed.ServerID, newHeadWatcher(feed.Head)
+	s.serverID, s.head = feed.ServerID, newHeadWatcher(Version{feed.Head, feed.Clock})
 
 	ctx, s.stop = context.WithCancel(context.WithoutCancel(ctx))
 	s.background.Go(func() { s.watchHead(ctx) })
@@ -57,11 +58,11 @@ func Open(ctx context.Context, l Location) (*Store, error) {
 
 // identify gives a new database its random ID.
 func (s *Store) identify(ctx context.Context) (*ent.Feed, error) {
-	feed, err := s.client(s.readers).Feed.Get(ctx, feedID)
+	feed, err := s.newReader(s.readers).Feed.Get(ctx, feedID)
 	if !ent.IsNotFound(err) {
 		return feed, err
 	}
-	client := s.client(s.writer)
+	client := s.newReader(s.writer)
 	create := client.Feed.Create().SetID(feedID).SetServerID(uuid.New()).SetHead(0).SetClock(0)
 	if err := create.OnConflictColumns("id").Ignore().Exec(ctx); err != nil {
 		return nil, err
@@ -85,9 +86,12 @@ func Now() time.Time { return time.Now().UTC().Truncate(time.Microsecond) }
 // A Reader sees the database as it was at one moment.
 type Reader struct {
 	*ent.Client
-	// conn is for the few reads that must not hold all their rows at once.
-	conn entsql.ExecQuerier
+	// conn is for the few reads for which ent is too slow, or would hold too much at once.
+	conn    *connection
+	dialect string
 }
+
+type connection struct{ entsql.ExecQuerier }
 
 // Read runs read on a snapshot. It never waits for a writer.
 func (s *Store) Read(ctx context.Context, read func(*Reader) error) error {
@@ -95,12 +99,39 @@ func (s *Store) Read(ctx context.Context, read func(*Reader) error) error {
 }
 
 func (s *Store) read(ctx context.Context, read func(*Reader) error) error {
-	tx, err := begin(ctx, s.readers, &sql.TxOptions{Isolation: sql.LevelRepeatableRead, ReadOnly: true})
+	conn, end, err := s.snapshot(ctx)
 	if err != nil {
 		return err
 	}
-	defer tx.Rollback() //nolint:errcheck // there is nothing to undo
-	return read(&Reader{s.client(tx), tx})
+	defer end()
+	// An ent client takes longer to make than a node to read, so they are kept.
+	r, ok := s.spareReaders.Get().(*Reader)
+	if !ok {
+		r = s.newReader(nil)
+	}
+	r.conn.ExecQuerier = s.adapt(conn)
+	defer func() {
+		r.conn.ExecQuerier = nil
+		s.spareReaders.Put(r)
+	}()
+	return read(r)
+}
+
+// Lookup reads one row outside any snapshot, for what every request asks. Its
+// parameters are $1, $2 and so on, in that order. No row is sql.ErrNoRows.
+func (s *Store) Lookup(ctx context.Context, query string, args []any, row ...any) error {
+	for attempt := 0; ; attempt++ {
+		found := sql.ErrNoRows
+		err := eachRow(ctx, s.adapt(s.readers), query, func(rows *sql.Rows) error {
+			found = nil
+			return rows.Scan(row...)
+		}, args...)
+		if err == nil {
+			return found
+		} else if !worthAnotherConnection(err, attempt, s.readers) {
+			return explain(err)
+		}
+	}
 }
 
 // A Tx is a write transaction. Nodes, terms, collections and records must be written
@@ -110,7 +141,6 @@ type Tx struct {
 	// SQL lets the job queue share the transaction.
 	SQL *sql.Tx
 
-	dialect     string
 	feed        *ent.Feed
 	firstFree   int64
 	afterCommit []func()
@@ -136,7 +166,7 @@ func (s *Store) transact(ctx context.Context, write func(*Tx) error) error {
 	}
 	defer sqlTx.Rollback() //nolint:errcheck // it does nothing after a commit
 
-	tx := &Tx{Reader: Reader{s.client(sqlTx), sqlTx}, SQL: sqlTx, dialect: s.dialect}
+	tx := &Tx{Reader: *s.newReader(s.adapt(sqlTx)), SQL: sqlTx}
 	if tx.feed, err = tx.Feed.UpdateOneID(feedID).AddHead(0).Save(ctx); err != nil {
 		return fmt.Errorf("lock the feed: %w", err)
 	}
@@ -174,7 +204,7 @@ func (s *Store) advanceFeed(ctx context.Context, tx *Tx) error {
 	}
 	tx.AfterCommit(func() {
 		s.inEpoch = true
-		s.head.advance(tx.feed.Head)
+		s.head.advance(Version{tx.feed.Head, tx.feed.Clock})
 	})
 	if s.announce != nil {
 		if err := s.announce(ctx, tx.SQL); err != nil {
@@ -216,11 +246,9 @@ func Update[T any](ctx context.Context, s *Store, write func(*Tx) (T, error)) (r
 	return result, err
 }
 
-func (s *Store) client(conn entsql.ExecQuerier) *ent.Client {
-	if s.dialect == dialect.Postgres {
-		conn = storable{conn}
-	}
-	return ent.NewClient(ent.Driver(withinTx{entsql.NewDriver(s.dialect, entsql.Conn{ExecQuerier: conn})}))
+func (s *Store) newReader(conn entsql.ExecQuerier) *Reader {
+	c := &connection{conn}
+	return &Reader{Client: ent.NewClient(ent.Driver(withinTx{entsql.NewDriver(s.dialect, entsql.Conn{ExecQuerier: c})})), conn: c, dialect: s.dialect}
 }
 
 // withinTx keeps ent from beginning transactions of its own.

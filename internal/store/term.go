@@ -3,8 +3,6 @@ package store
 import (
 	"context"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/google/uuid"
@@ -114,27 +112,12 @@ func (r *Reader) termIDsOf(ctx context.Context, nodeIDs []uuid.UUID) (map[uuid.U
 	return termIDs, err
 }
 
-func (r *Reader) loadTerms(ctx context.Context, nodes map[uuid.UUID]*content.Node) error {
-	if len(nodes) == 0 {
-		return nil
-	}
-	termIDs, err := r.termIDsOf(ctx, slices.Collect(maps.Keys(nodes)))
-	if err != nil {
-		return err
-	}
-	terms, err := r.TermsByID(ctx, slices.Concat(slices.Collect(maps.Values(termIDs))...))
-	for id, n := range nodes {
-		for _, termID := range termIDs[id] {
-			n.Terms = append(n.Terms, terms[termID])
-		}
-		n.Terms = content.SortTerms(n.Terms)
-	}
-	return err
-}
-
 // SaveTerm creates or replaces a term, and sets its slug and position.
 // The slug outlasts a new name, so that links keep working.
 func (tx *Tx) SaveTerm(ctx context.Context, t *content.Term) error {
+	if err := content.CheckName("a term's name", t.Name); err != nil {
+		return err
+	}
 	old, err := tx.Term.Get(ctx, t.ID)
 	if ent.MaskNotFound(err) != nil {
 		return err

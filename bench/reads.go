@@ -1,0 +1,121 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/google/uuid"
+	"golang.org/x/sync/errgroup"
+)
+
+const (
+	readConnections = 16
+	articleFields   = `id title changed { timestamp } paragraphs { ... on ParagraphTextBody { body { value } } }`
+	oneArticle      = `query($id: ID!) { node(id: $id) { ... on NodeArticle { ` + articleFields + ` } } }`
+	pageOfArticles  = `query($after: String) { nodes(first: 50, after: $after) { nodes { ` + articleFields + ` } pageInfo { endCursor hasNextPage } } }`
+)
+
+// benchmarkReads takes the server's CPU time for one article and for a page of 50,
+// read for the first time and again, beside PostGraphile's for rows of the same size.
+func benchmarkReads(ctx context.Context, r *run) error {
+	peer, err := runPostGraphile(ctx, r.peers)
+	if err != nil {
+		return err
+	}
+	hub, err := r.serve(ctx, "hub")
+	if err != nil {
+		return err
+	}
+	defer hub.stop()
+	w, articles := newWriter(r.random), make([]object, r.size(10_000))
+	var ones, pages []object
+	for i := range articles {
+		body := object{"textBody": object{"body": object{"value": strings.Repeat("<p>"+w.text(42)+"</p>", 10)}}}
+		articles[i] = object{"id": uuid.NewString(), "title": w.text(6), "status": true, "paragraphs": []object{body}}
+		ones = append(ones, object{"id": articles[i]["id"]})
+	}
+	if err := hub.save(ctx, articles...); err != nil {
+		return err
+	}
+	for after, more := "", true; more; {
+		pages = append(pages, object{"after": after})
+		page, err := hub.ask(ctx, pageOfArticles, object{"after": after})
+		if err != nil {
+			return err
+		}
+		after, more = page.Get("nodes.pageInfo.endCursor").Str, page.Get("nodes.pageInfo.hasNextPage").Bool()
+	}
+	for _, work := range []struct {
+		name, peerName, query string
+		requests              []object
+	}{{"one article", "one", oneArticle, ones}, {"a page of 50", "page50", pageOfArticles, pages}} {
+		var first, again []measurement
+		for round := range 5 {
+			// A change empties the cache.
+			if _, err := hub.ask(ctx, `mutation($name: String!) { saveTerm(input: {name: $name}) { id } }`, object{"name": fmt.Sprint(work.name, round)}); err != nil {
+				return err
+			}
+			cold, firstErr := hub.readAll(ctx, work.query, work.requests)
+			warm, againErr := hub.readAll(ctx, work.query, work.requests)
+			if err := cmp.Or(firstErr, againErr); err != nil {
+				return err
+			}
+			first, again = append(first, cold), append(again, warm)
+		}
+		theirs := peer[work.peerName]
+		for i, m := range []measurement{quantile(first, 0.5), quantile(again, 0.5)} {
+			note := ""
+			if theirs.cpu > 0 {
+				note = fmt.Sprintf("%.2f of PostGraphile's CPU", m.cpu.Seconds()/theirs.cpu.Seconds())
+			}
+			r.report.add(work.name+[]string{", first read", ", read again"}[i], "shelfwire", m, note)
+		}
+		if theirs.cpu > 0 {
+			r.report.add(work.name, "PostGraphile", theirs, "its faster version, with PostgreSQL's CPU")
+		}
+	}
+	return nil
+}
+
+// readAll sends each request once, and gives what one of them took.
+func (s *server) readAll(ctx context.Context, query string, requests []object) (measurement, error) {
+	const leastBytes = 2000
+	group, ctx := errgroup.WithContext(ctx)
+	began, before := time.Now(), s.cpu()
+	for connection := range readConnections {
+		group.Go(func() error {
+			for i := connection; i < len(requests); i += readConnections {
+				if answer, err := s.ask(ctx, query, requests[i]); err != nil || len(answer.Raw) < leastBytes {
+					return cmp.Or(err, fmt.Errorf("an answer is too short: %s", answer.Raw))
+				}
+			}
+			return nil
+		})
+	}
+	err, count := group.Wait(), time.Duration(len(requests))
+	return measurement{wall: time.Since(began) / count, cpu: (s.cpu() - before) / count, peakMB: s.peakMB()}, err
+}
+
+// runPostGraphile gives the cheapest of its versions for each query, or nothing if the script is not there.
+func runPostGraphile(ctx context.Context, peers string) (map[string]measurement, error) {
+	out, err := runPeer(ctx, peers, "postgraphile", "SECS=5")
+	best := map[string]measurement{}
+	for line := range strings.Lines(out) {
+		var version, query string
+		var rate, unused, milliseconds float64
+		var megabytes int
+		if _, err := fmt.Sscan(line, &version, &query, &rate, &unused, &unused, &unused, &unused, &milliseconds, &unused, &megabytes); err == nil {
+			m := measurement{wall: time.Duration(float64(time.Second) / rate), cpu: time.Duration(milliseconds * float64(time.Millisecond)), peakMB: megabytes}
+			if old, ok := best[query]; !ok || m.cpu < old.cpu {
+				best[query] = m
+			}
+		}
+	}
+	if err == nil && out != "" && len(best) == 0 {
+		err = fmt.Errorf("PostGraphile's script printed no figures:\n%s", out)
+	}
+	return best, err
+}

@@ -75,6 +75,16 @@ models:
   Collection: {model: github.com/shelfwire/shelfwire/ent.Collection}
   CollectionChanges: {model: github.com/shelfwire/shelfwire/internal/records.CollectionChanges}
   Record: {model: github.com/shelfwire/shelfwire/internal/records.Record}
+  RecordOrder: {model: github.com/shelfwire/shelfwire/internal/search/index.Order}
+  TextSpan: {model: github.com/shelfwire/shelfwire/internal/search/query.Span}
+  FacetField: {model: github.com/shelfwire/shelfwire/internal/search.Field}
+  FacetFilter: {model: github.com/shelfwire/shelfwire/internal/search.Filter}
+  Facet: {model: github.com/shelfwire/shelfwire/internal/search.Facet}
+  FacetValue: {model: github.com/shelfwire/shelfwire/internal/search.FacetValue}
+  RecordHighlight: {model: github.com/shelfwire/shelfwire/internal/search.Highlight}
+  NodeHighlight: {model: github.com/shelfwire/shelfwire/internal/search.NodeHighlight}
+  SuggestionKind: {model: github.com/shelfwire/shelfwire/internal/search.SuggestionKind}
+  DuplicateGroup: {model: github.com/shelfwire/shelfwire/internal/search.Group}
   Ticket: {model: github.com/shelfwire/shelfwire/internal/ingest.Ticket}
   TicketState: {model: github.com/shelfwire/shelfwire/ent/ticket.State}
   Problem: {model: github.com/shelfwire/shelfwire/ent.Problem}

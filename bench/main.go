@@ -32,6 +32,8 @@ var benchmarks = map[string]func(context.Context, *run) error{
 	"marc":      benchmarkMARC,
 	"argot":     benchmarkArgot,
 	"importers": benchmarkImporters,
+	"solr":      benchmarkSolr,
+	"search":    benchmarkSearch,
 	"import":    benchmarkImport,
 }
 
@@ -43,7 +45,10 @@ type run struct {
 	peers string
 	// corpus is the folder of public test files.
 	corpus string
-	random *rand.Rand
+	// solr is where conda-forge's apache-solr is installed.
+	solr     string
+	solrPort int
+	random   *rand.Rand
 	// scale multiplies the size of each input.
 	scale  float64
 	report report
@@ -61,6 +66,8 @@ func main() {
 	flag.Float64Var(&r.scale, "scale", 1, "multiplies the size of each input")
 	flag.StringVar(&r.peers, "peers", "../shared/checks/peers", "the `folder` with the peers' scripts")
 	flag.StringVar(&r.corpus, "corpus", "../shared/corpus", "the `folder` of public test files")
+	flag.StringVar(&r.solr, "solr", os.ExpandEnv("$HOME/.cache/shelfwire-ci/apache-solr"), "the `folder` with conda-forge's apache-solr")
+	flag.IntVar(&r.solrPort, "solr-port", 27983, "Solr's `port`; it also takes those 1000 above and below")
 	flag.Parse()
 	r.random = rand.New(rand.NewPCG(*seed, 0))
 	if flag.NArg() == 0 || slices.ContainsFunc(flag.Args(), func(name string) bool { return benchmarks[name] == nil }) {

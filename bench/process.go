@@ -15,6 +15,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -71,8 +72,11 @@ func (r *run) shelfwire(ctx context.Context, args ...string) (string, error) {
 // A server is a running shelfwire serve, with an administrator's token.
 type server struct {
 	url, dir, token string
-	cmd             *exec.Cmd
+	process
 }
+
+// A process is a running program.
+type process struct{ cmd *exec.Cmd }
 
 // serve starts a server on the data folder of that name. The caller stops it.
 func (r *run) serve(ctx context.Context, name string, args ...string) (*server, error) {
@@ -97,8 +101,8 @@ func (r *run) serve(ctx context.Context, name string, args ...string) (*server, 
 	return s, nil
 }
 
-func (s *server) stop() {
-	_ = s.cmd.Process.Signal(os.Interrupt)
+func (s *process) stop() {
+	_ = s.cmd.Process.Signal(syscall.SIGTERM)
 	_ = s.cmd.Wait()
 }
 
@@ -134,7 +138,7 @@ func (s *server) post(ctx context.Context, contentType string, payload io.Reader
 }
 
 // cpu is the time that the server has used so far.
-func (s *server) cpu() (total time.Duration) {
+func (s *process) cpu() (total time.Duration) {
 	threads, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/schedstat", s.cmd.Process.Pid))
 	for _, path := range threads {
 		var nanoseconds time.Duration
@@ -145,7 +149,14 @@ func (s *server) cpu() (total time.Duration) {
 	return total
 }
 
-func (s *server) peakMB() int { return peakMB(s.cmd.Process.Pid) }
+func (s *process) peakMB() int { return peakMB(s.cmd.Process.Pid) }
+
+// measure times work that the process does for this one.
+func (s *process) measure(work func() error) (measurement, error) {
+	began, cpu := time.Now(), s.cpu()
+	err := work()
+	return measurement{wall: time.Since(began), cpu: s.cpu() - cpu, peakMB: s.peakMB()}, err
+}
 
 var highWaterMark = regexp.MustCompile(`VmHWM:\s*(\d+)`)
 

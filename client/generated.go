@@ -4448,12 +4448,16 @@ func (v *WithdrawSubmissionResponse) GetWithdrawSubmission() bool { return v.Wit
 // __BrowseInput is used internally by genqlient
 type __BrowseInput struct {
 	TermId *uuid.UUID `json:"termId"`
+	Search string     `json:"search"`
 	First  int32      `json:"first"`
 	After  string     `json:"after"`
 }
 
 // GetTermId returns __BrowseInput.TermId, and is useful for accessing the field via an interface.
 func (v *__BrowseInput) GetTermId() *uuid.UUID { return v.TermId }
+
+// GetSearch returns __BrowseInput.Search, and is useful for accessing the field via an interface.
+func (v *__BrowseInput) GetSearch() string { return v.Search }
 
 // GetFirst returns __BrowseInput.First, and is useful for accessing the field via an interface.
 func (v *__BrowseInput) GetFirst() int32 { return v.First }
@@ -4631,11 +4635,11 @@ func (v *__WithdrawSubmissionInput) GetId() uuid.UUID { return v.Id }
 
 // The query executed by Browse.
 const Browse_Operation = `
-query Browse ($termId: ID, $first: Int!, $after: String!) {
+query Browse ($termId: ID, $search: String!, $first: Int!, $after: String!) {
 	info {
 		... Server
 	}
-	nodes(termId: $termId, first: $first, after: $after) {
+	nodes(termId: $termId, search: $search, first: $first, after: $after) {
 		totalCount
 		nodes {
 			__typename
@@ -4693,6 +4697,7 @@ func Browse(
 	ctx_ context.Context,
 	client_ graphql.Client,
 	termId *uuid.UUID,
+	search string,
 	first int32,
 	after string,
 ) (data_ *BrowseResponse, err_ error) {
@@ -4701,6 +4706,7 @@ func Browse(
 		Query:  Browse_Operation,
 		Variables: &__BrowseInput{
 			TermId: termId,
+			Search: search,
 			First:  first,
 			After:  after,
 		},

@@ -44,6 +44,9 @@ func (r *mutationResolver) RevertNode(ctx context.Context, id uuid.UUID, revisio
 }
 
 func (r *nodeConnectionResolver) TotalCount(ctx context.Context, obj *model.NodeConnection) (int, error) {
+	if obj.Result != nil {
+		return obj.Result.Total, nil
+	}
 	return r.Content.CountNodes(ctx, obj.Query)
 }
 
@@ -55,19 +58,18 @@ func (r *queryResolver) NodeAt(ctx context.Context, address string) (model.AnyNo
 	return typed(r.Content.NodeAt(ctx, address))
 }
 
-func (r *queryResolver) Nodes(ctx context.Context, termID *uuid.UUID, title *string, fileHash *string, types []string, status *bool, syncState *content.SyncState, subscriptionID *uuid.UUID, deleted bool, fitsBnf *bool, changedAfter *time.Time, changedBefore *time.Time, eventFrom *time.Time, eventTo *time.Time, order store.NodeOrder, first *int, after *string) (*model.NodeConnection, error) {
+func (r *queryResolver) Nodes(ctx context.Context, termID *uuid.UUID, search *string, title *string, fileHash *string, types []string, status *bool, syncState *content.SyncState, subscriptionID *uuid.UUID, deleted bool, fitsBnf *bool, changedAfter *time.Time, changedBefore *time.Time, eventFrom *time.Time, eventTo *time.Time, order *store.NodeOrder, first *int, after *string) (*model.NodeConnection, error) {
 	query := editorial.ListQuery{
 		NodeFilter: store.NodeFilter{
 			TermID: termID, Types: types, Status: status, SyncState: syncState, SubscriptionID: subscriptionID, Deleted: deleted, FitsBNF: fitsBnf,
 			Title: value(title), FileHash: fileHash, ChangedAfter: changedAfter, ChangedBefore: changedBefore, EventFrom: eventFrom, EventTo: eventTo,
 		},
-		Order: order, First: pageSize(first), After: value(after),
+		Order: value(order), First: pageSize(first), After: value(after),
 	}
 	if err := requestOf(ctx).admit(); err != nil {
 		return nil, err
 	}
-	list, err := r.Content.Nodes(ctx, query)
-	return &model.NodeConnection{Nodes: model.NodesOf(list.Nodes), PageInfo: model.PageAt(list.Cursor, list.HasMore), Query: query}, err
+	return r.listNodes(ctx, value(search), query)
 }
 
 func (r *queryResolver) Revisions(ctx context.Context, nodeID uuid.UUID, first *int, after *string) (*model.RevisionConnection, error) {

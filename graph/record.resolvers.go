@@ -15,6 +15,8 @@ import (
 	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/graph/model"
 	"github.com/shelfwire/shelfwire/internal/records"
+	"github.com/shelfwire/shelfwire/internal/search"
+	"github.com/shelfwire/shelfwire/internal/search/index"
 )
 
 func (r *collectionResolver) SharedWith(ctx context.Context, obj *ent.Collection) ([]uuid.UUID, error) {
@@ -64,12 +66,14 @@ func (r *queryResolver) Collection(ctx context.Context, name string) (*ent.Colle
 	return r.Library.Collection(ctx, name)
 }
 
-func (r *queryResolver) Records(ctx context.Context, collection *string, first *int, after *string) (*model.RecordConnection, error) {
+func (r *queryResolver) Records(ctx context.Context, collection *string, search *string, filters []search.Filter, yearFrom *int, yearTo *int, order *index.Order, skip *int, first *int, after *string) (*model.RecordConnection, error) {
 	if err := requestOf(ctx).admit(); err != nil {
 		return nil, err
 	}
-	page, err := r.Library.Records(ctx, records.Query{Collection: value(collection), First: pageSize(first), After: value(after)})
-	return (*model.RecordConnection)(model.ConnectionOf(page)), err
+	return r.listRecords(ctx, recordArguments{
+		text: value(search), collection: value(collection), filters: filters, order: value(order),
+		from: value(yearFrom), to: value(yearTo), first: pageSize(first), skip: value(skip), after: value(after),
+	})
 }
 
 func (r *queryResolver) Record(ctx context.Context, id uuid.UUID) (*records.Record, error) {
@@ -88,7 +92,10 @@ func (r *Resolver) Collection() CollectionResolver { return &collectionResolver{
 
 func (r *Resolver) Record() RecordResolver { return &recordResolver{r} }
 
+func (r *Resolver) RecordConnection() RecordConnectionResolver { return &recordConnectionResolver{r} }
+
 type (
-	collectionResolver struct{ *Resolver }
-	recordResolver     struct{ *Resolver }
+	collectionResolver       struct{ *Resolver }
+	recordResolver           struct{ *Resolver }
+	recordConnectionResolver struct{ *Resolver }
 )

@@ -17,6 +17,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/queue"
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/review"
+	"github.com/shelfwire/shelfwire/internal/search"
 	"github.com/shelfwire/shelfwire/internal/upkeep"
 )
 
@@ -29,6 +30,7 @@ type Resolver struct {
 	Accounts *auth.Accounts
 	Site     *federation.Site
 	Library  *records.Service
+	Finder   *search.Service
 	Ingest   *ingest.Service
 	Periodic *importer.Service
 	Review   *review.Service

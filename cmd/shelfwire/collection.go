@@ -42,17 +42,25 @@ func newCollectionCommand() *cobra.Command {
 		Example: "  shelfwire collection delete staff-papers", Args: cobra.ExactArgs(1),
 	}, func(ctx context.Context, c call, id uuid.UUID) error { return c.Records.DeleteCollection(ctx, id) })
 
-	return group("collection", "Manage collections of records", list, set, remove)
+	return group("collection", "Manage collections of records", list, set, remove, newDuplicatesCommand(), newMergeCommand())
 }
 
 func onCollection(cmd *cobra.Command, run func(context.Context, call, uuid.UUID) error) *cobra.Command {
 	return onData(cmd, func(ctx context.Context, c call) error {
-		found, err := c.Records.Collection(ctx, c.args[0])
-		if found == nil {
-			return cmp.Or(err, fmt.Errorf("there is no collection %q; see 'shelfwire collection list'", c.args[0]))
+		found, err := findCollection(ctx, c, c.args[0])
+		if err != nil {
+			return err
 		}
 		return run(ctx, c, found.ID)
 	})
+}
+
+func findCollection(ctx context.Context, c call, name string) (*ent.Collection, error) {
+	found, err := c.Records.Collection(ctx, name)
+	if found == nil {
+		return nil, cmp.Or(err, fmt.Errorf("there is no collection %q; see 'shelfwire collection list'", name))
+	}
+	return found, nil
 }
 
 func ifGiven[T any](cmd *cobra.Command, flag string, value *T) *T {

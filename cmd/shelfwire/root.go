@@ -35,6 +35,7 @@ Every flag can be set as a variable: --public-url is SHELFWIRE_PUBLIC_URL.`,
 		newBackupCommand(), newRestoreCommand(), newDoctorCommand(),
 		newPairCommand(), newSubscriptionCommand(), newSyncCommand(), newAdoptCommand(),
 		newImportCommand(), newTicketCommand(), newCollectionCommand(), newConvertCommand(),
+		newSearchCommand(), newReindexCommand(),
 		newRunCommand(), newImporterCommand(),
 	)
 	return root, func() bool { return understood }

@@ -2,6 +2,7 @@ package model
 
 import (
 	"github.com/shelfwire/shelfwire/internal/editorial"
+	"github.com/shelfwire/shelfwire/internal/search"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
@@ -22,6 +23,8 @@ type NodeConnection struct {
 	PageInfo *PageInfo
 	// Query lets totalCount be counted only if it is asked for.
 	Query editorial.ListQuery
+	// Result is nil without a search.
+	Result *search.NodeResult
 }
 
 // Revision is a version of a node that a later one replaced.

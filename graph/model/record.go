@@ -10,7 +10,6 @@ import (
 	"github.com/shelfwire/shelfwire/internal/editorial"
 	"github.com/shelfwire/shelfwire/internal/fault"
 	"github.com/shelfwire/shelfwire/internal/ingest"
-	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
@@ -23,7 +22,6 @@ type Connection[T any] struct {
 
 // The connections whose total comes with the page.
 type (
-	RecordConnection  Connection[*records.Record]
 	TicketConnection  Connection[*ingest.Ticket]
 	ProblemConnection Connection[*ent.Problem]
 	PictureConnection Connection[*editorial.Picture]

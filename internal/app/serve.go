@@ -41,7 +41,7 @@ func (a *App) Handler() (http.Handler, error) {
 		Config: a.Config, Content: a.Content.Relative(), Accounts: a.Accounts, Site: a.Site, Log: a.Log,
 		Review: a.Review, Peers: a.Peers, Queues: a.Queues, Upkeep: a.Upkeep.Service,
 		Importers: a.Importers, Syndication: a.Syndication,
-		Records: a.Records, Ingest: a.Ingest,
+		Search: a.Search.Relative(), Records: a.Records, Ingest: a.Ingest,
 	}).Handler()
 	if err != nil {
 		return nil, err
@@ -51,7 +51,7 @@ func (a *App) Handler() (http.Handler, error) {
 	mux.Handle("/files/", bibserver.WithAPIKey(door.Guard("file", pages)))
 	mux.Handle("/graphql", door.Guard("graphql", graph.NewHandler(&graph.Resolver{
 		Server:  model.SchemaInformation{ID: a.Store.ServerID(), Name: &a.Config.Name, URL: a.Config.PublicURL},
-		Content: a.Content, Accounts: a.Accounts, Site: a.Site, Library: a.Records, Ingest: a.Ingest, Periodic: a.Importers,
+		Content: a.Content, Accounts: a.Accounts, Site: a.Site, Library: a.Records, Finder: a.Search, Ingest: a.Ingest, Periodic: a.Importers,
 		Review: a.Review, Peers: a.Peers, Adopter: a.Adopter, Work: a.Queues, Upkeep: a.Upkeep,
 	}, a.Store, a.Config.CORSOrigins, a.Log)))
 	mux.Handle("GET /metrics", door.Guard("metrics", a.serveMetrics(metrics)))

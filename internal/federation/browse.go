@@ -40,13 +40,13 @@ type HubNode struct {
 	Mark             HubMark
 }
 
-// Browse asks the hub for a page of its published nodes, newest first.
-func (s *Site) Browse(ctx context.Context, termID *uuid.UUID, first int, after string) (page store.Page[*HubNode], err error) {
+// Browse asks the hub for a page of its published nodes: the newest first, or the best matches of a search.
+func (s *Site) Browse(ctx context.Context, termID *uuid.UUID, search string, first int, after string) (page store.Page[*HubNode], err error) {
 	h, err := s.connectAsEditor(ctx)
 	if err := cmp.Or(err, editorial.CheckPageSize("first", first)); err != nil {
 		return page, err
 	}
-	reply, err := client.Browse(ctx, h.api, termID, int32(first), after)
+	reply, err := client.Browse(ctx, h.api, termID, search, int32(first), after)
 	if err := h.vouch(err, reply.Info); err != nil {
 		return page, err
 	}

@@ -7,8 +7,10 @@ import (
 	"strings"
 
 	"github.com/google/uuid"
+	"github.com/tidwall/gjson"
 
 	"github.com/shelfwire/shelfwire/ent"
+	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/bibjson"
 	"github.com/shelfwire/shelfwire/internal/fault"
 	"github.com/shelfwire/shelfwire/internal/formats/marcbib"
@@ -56,6 +58,7 @@ func (s *Service) MergeRecords(ctx context.Context, keep uuid.UUID, others []uui
 		for _, row := range now[1:] {
 			writes = append(writes, store.Removal(row))
 		}
+		auth.Audit(ctx, tx, "record.merged", keep, gjson.GetBytes(document, "title").Str)
 		err = tx.SaveRecords(ctx, c.ID, writes)
 		return present(ctx, writes[0].New, c), err
 	})

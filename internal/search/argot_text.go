@@ -2,6 +2,7 @@ package search
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -15,12 +16,12 @@ type argotRule func(d *index.Document, value gjson.Result)
 
 // The values of the facet Availability.
 const (
-	available    = "Available"
-	notAvailable = "Not available"
-	online       = "Online"
+	Available    = "Available"
+	NotAvailable = "Not available"
+	Online       = "Online"
 )
 
-// argotRules has every field that is searched, but for the notes.
+// argotRules has every field that is searched, but for the notes and the copies.
 var argotRules = map[string]argotRule{
 	"title_main":    wordsIn(query.Title),
 	"title_sort":    func(d *index.Document, v gjson.Result) { d.SortTitle = sortKey(v.Str) },
@@ -45,10 +46,9 @@ var argotRules = map[string]argotRule{
 
 	"language":      func(d *index.Document, v gjson.Result) { Language.add(d, v.Str) },
 	"resource_type": func(d *index.Document, v gjson.Result) { Format.add(d, v.Str) },
-	"available":     func(d *index.Document, _ gjson.Result) { Availability.add(d, available) },
 	"access_type": func(d *index.Document, v gjson.Result) {
-		if v.Str == online {
-			Availability.add(d, online)
+		if v.Str == Online {
+			Availability.add(d, Online)
 		}
 	},
 	"location_hierarchy":         func(d *index.Document, v gjson.Result) { Location.addPath(d, strings.Split(v.Str, ":")...) },
@@ -56,34 +56,50 @@ var argotRules = map[string]argotRule{
 }
 
 func describeArgot(d *index.Document, argot string) {
-	var shelved []gjson.Result
-	var hasItems, isAvailable bool
+	var items, holdings []gjson.Result
+	var isAvailable bool
 	for key, values := range gjson.Parse(argot).ForEach {
 		rule := argotRules[key.Str]
 		switch {
 		case strings.HasPrefix(key.Str, "note_"):
 			rule = wordsIn(query.Text)
-		case key.Str == "items" || key.Str == "holdings":
-			rule = func(_ *index.Document, v gjson.Result) { shelved = append(shelved, gjson.Parse(v.Str)) }
+		case key.Str == "items":
+			items = Embedded(values)
+		case key.Str == "holdings":
+			holdings = Embedded(values)
+		case key.Str == "available":
+			isAvailable = values.Str == Available
 		}
-		if hasItems, isAvailable = hasItems || key.Str == "items", isAvailable || key.Str == "available"; rule != nil {
+		if rule != nil {
 			for _, value := range values.Array() {
 				rule(d, value)
 			}
 		}
 	}
-	if hasItems && !isAvailable {
-		Availability.add(d, notAvailable)
+	// Argot's word rests on the holdings, which some libraries do not export.
+	onShelf := func(item gjson.Result) bool { return strings.HasPrefix(item.Get("status").Str, Available) }
+	if isAvailable || holdings == nil && slices.ContainsFunc(items, onShelf) {
+		Availability.add(d, Available)
+	} else if items != nil || holdings != nil {
+		Availability.add(d, NotAvailable)
 	}
 	// Without a profile that names its locations, a library still has its own codes.
 	byCodes := !Location.isIn(d)
-	for _, copy := range shelved {
-		d.AddIdentifier(query.CallNumber(copy.Get("call_no").Str))
-		d.AddIdentifier(query.Identifier("id", copy.Get("item_id").Str))
+	for _, shelved := range slices.Concat(items, holdings) {
+		d.AddIdentifier(query.CallNumber(shelved.Get("call_no").Str))
+		d.AddIdentifier(query.Identifier("id", shelved.Get("item_id").Str))
 		if byCodes {
-			Location.addPath(d, copy.Get("loc_b").Str, copy.Get("loc_n").Str)
+			Location.addPath(d, shelved.Get("loc_b").Str, shelved.Get("loc_n").Str)
 		}
 	}
+}
+
+// Embedded reads one of Argot's lists whose items are JSON inside strings.
+func Embedded(list gjson.Result) (items []gjson.Result) {
+	for _, item := range list.Array() {
+		items = append(items, gjson.Parse(item.Str))
+	}
+	return items
 }
 
 // wordsIn heeds Argot's marks for what is shown and not searched.

@@ -100,8 +100,12 @@ type FacetValue struct {
 	Children []FacetValue
 }
 
-// Facets counts over all pages of the result, and gives up to limit values for each field.
+// Facets counts over all pages of the result, and gives up to limit values for each field; nil is all fields.
 func (r *Result) Facets(fields []Field, limit int) []Facet {
+	if fields == nil {
+		fields = Fields
+	}
+	fields = fields[:min(len(fields), len(Fields))] // more would be repeats
 	limits := map[uint8]int{}
 	for _, field := range fields {
 		if field.IsNested() {

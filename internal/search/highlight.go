@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/google/uuid"
 	"github.com/tidwall/gjson"
 
-	"github.com/shelfwire/shelfwire/internal/content"
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/search/query"
 )
@@ -23,11 +23,11 @@ type Highlight struct {
 // namesShown is how many authors are listed besides those that match.
 const namesShown = 5
 
-// Highlights has one for each record of the page.
-func (r *Result) Highlights() []Highlight {
-	highlights := make([]Highlight, len(r.Items))
-	for i, record := range r.Items {
-		highlights[i] = highlight(r.Words, record)
+// Highlights has one for each record that a query found.
+func Highlights(q Query, found []*records.Record) []Highlight {
+	words, highlights := query.Parse(q.Text), make([]Highlight, len(found))
+	for i, record := range found {
+		highlights[i] = highlight(words, record)
 	}
 	return highlights
 }
@@ -73,9 +73,19 @@ func notes(argot []byte) (texts []string) {
 	return texts
 }
 
-// Excerpt gives some words around a node's first match below its title, or nil.
-func (r *NodeResult) Excerpt(n *content.Document) []query.Span {
-	return firstExcerpt(r.Words, Prose(n))
+// A NodeHighlight shows why a node was found.
+type NodeHighlight struct {
+	ID             uuid.UUID
+	Title, Excerpt []query.Span
+}
+
+// Highlights has one for each node of the page.
+func (r *NodeResult) Highlights() []NodeHighlight {
+	highlights := make([]NodeHighlight, len(r.Items))
+	for i, n := range r.Items {
+		highlights[i] = NodeHighlight{n.ID, r.words.Highlight(n.Title, query.Title), firstExcerpt(r.words, prose(&n.Document))}
+	}
+	return highlights
 }
 
 func firstExcerpt(q query.Query, texts []string) []query.Span {

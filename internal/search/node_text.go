@@ -22,13 +22,13 @@ func describeNode(d *index.Document, n *content.Document) {
 	if subtitle := n.Teaser().Subtitle; subtitle != nil {
 		d.Add(query.OtherTitles, *subtitle)
 	}
-	for _, text := range Prose(n) {
+	for _, text := range prose(n) {
 		d.Add(query.Text, text)
 	}
 }
 
-// Prose lists, as plain text, what a node says below its title.
-func Prose(n *content.Document) (texts []string) {
+// prose lists, as plain text, what a node says below its title.
+func prose(n *content.Document) (texts []string) {
 	add := func(optional ...*string) {
 		for _, text := range optional {
 			if text != nil && *text != "" {

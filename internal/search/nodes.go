@@ -17,9 +17,9 @@ import (
 // A NodeResult is a page of nodes.
 type NodeResult struct {
 	store.Page[*editorial.Node]
-	// Words and Behind are as in a Result.
-	Words  query.Query
+	// Behind is as in a Result.
 	Behind bool
+	words  query.Query
 }
 
 // IsBlank reports whether a text asks for no search at all.
@@ -31,7 +31,7 @@ func (s *Service) Nodes(ctx context.Context, text string, list editorial.ListQue
 	if err != nil {
 		return nil, err
 	}
-	result := &NodeResult{Words: query.Parse(text)}
+	result := &NodeResult{words: query.Parse(text)}
 	ids, ranks, err := s.matchNodes(ctx, result)
 	if err != nil {
 		return nil, err
@@ -75,7 +75,7 @@ func (s *Service) matchNodes(ctx context.Context, result *NodeResult) (ids []uui
 		return nil, nil, err
 	}
 	err = s.nodes.Search(ctx, goal, nodePatience, func(v *index.View) error {
-		hits, err := v.Match(ctx, result.Words, index.Filter{AnyScope: true})
+		hits, err := v.Match(ctx, result.words, index.Filter{AnyScope: true})
 		result.Behind, ids, ranks = v.Behind, make([]uuid.UUID, len(hits)), make(map[uuid.UUID]int64, len(hits))
 		for i, h := range hits {
 			ids[i] = v.Scope(h)

@@ -54,8 +54,6 @@ func (w Window) check() (after index.Place, err error) {
 // A Result is a page of records, and the means to count over all pages.
 type Result struct {
 	store.Page[*records.Record]
-	// Words is the query's text as it was understood. It can highlight.
-	Words query.Query
 	// Behind says that the index is catching up, and the latest changes are missing.
 	Behind bool
 
@@ -138,7 +136,7 @@ func (s *Service) run(ctx context.Context, p *plan, w Window) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	result := &Result{Words: p.words, collections: p.collections}
+	result := &Result{collections: p.collections}
 	var places []index.Place
 	err = s.match(ctx, p, func(v *index.View, hits []index.Hit) (err error) {
 		result.Total, result.Behind, result.tally = len(hits), v.Behind, v.Tally(hits)

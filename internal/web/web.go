@@ -30,6 +30,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/queue"
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/review"
+	"github.com/shelfwire/shelfwire/internal/search"
 	"github.com/shelfwire/shelfwire/internal/syndication"
 	"github.com/shelfwire/shelfwire/internal/upkeep"
 	"github.com/shelfwire/shelfwire/internal/web/account"
@@ -41,6 +42,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/web/importers"
 	"github.com/shelfwire/shelfwire/internal/web/playground"
 	"github.com/shelfwire/shelfwire/internal/web/public"
+	"github.com/shelfwire/shelfwire/internal/web/searching"
 	"github.com/shelfwire/shelfwire/internal/web/sharing"
 	"github.com/shelfwire/shelfwire/internal/web/subscriptions"
 	"github.com/shelfwire/shelfwire/internal/web/tickets"
@@ -58,6 +60,7 @@ type Server struct {
 	Queues   *queue.Queues
 	Upkeep   *upkeep.Service
 	Records  *records.Service
+	Search   *search.Service
 	Ingest   *ingest.Service
 	Log      *slog.Logger
 
@@ -75,7 +78,7 @@ func (s *Server) Handler() (http.Handler, error) {
 	rt.Mount("GET "+editorial.BlankImagePath, http.HandlerFunc(blankImage))
 
 	// Menus list their links in this order.
-	reading := public.Pages{Content: s.Content, Config: s.Config}
+	reading := public.Pages{Content: s.Content, Search: s.Search, Config: s.Config}
 	share := sharing.Pages{
 		Config: s.Config, Accounts: s.Accounts, Content: s.Content, Site: s.Site, Review: s.Review, Peers: s.Peers,
 		NodePage: reading.NodePage, Difference: editing.Pages{Content: s.Content}.TextDifference,
@@ -91,7 +94,8 @@ func (s *Server) Handler() (http.Handler, error) {
 	account.Pages{Accounts: s.Accounts}.Register(rt)
 	calendar.Pages{Content: s.Content, Syndication: s.Syndication}.Register(rt)
 	importers.Pages{Importers: s.Importers}.Register(rt)
-	collections.Pages{Records: s.Records, Accounts: s.Accounts}.Register(rt)
+	searching.Pages{Search: s.Search, Records: s.Records}.Register(rt)
+	collections.Pages{Records: s.Records, Search: s.Search, Accounts: s.Accounts}.Register(rt)
 	tickets.Pages{Ingest: s.Ingest, Records: s.Records}.Register(rt)
 	settings.Register(rt)
 	bibserver.Routes{Records: s.Records, Ingest: s.Ingest}.Register(rt)

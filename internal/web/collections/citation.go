@@ -3,7 +3,7 @@ package collections
 import (
 	"cmp"
 	"context"
-	"slices"
+	neturl "net/url"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -48,8 +48,12 @@ func byline(record []byte) string {
 	if len(people) > namesShown {
 		people = append(people[:namesShown], "…")
 	}
-	parts := []string{strings.Join(people, "; "), cmp.Or(get("journal.name").Str, get("booktitle").Str, get("publisher").Str), get("year").Str}
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · ")
+	return joinGiven(" · ", strings.Join(people, "; "), venue(record), get("year").Str)
+}
+
+func venue(record []byte) string {
+	places := gjson.GetManyBytes(record, "journal.name", "booktitle", "publisher")
+	return cmp.Or(places[0].Str, places[1].Str, places[2].Str)
 }
 
 // describe gives one value of a record as text, with its web address if it has one.
@@ -58,8 +62,11 @@ func describe(value gjson.Result) (text, address string) {
 		return value.String(), ""
 	}
 	url, scheme, id := value.Get("url").Str, value.Get("type").Str, value.Get("id").Str
-	if strings.HasPrefix(url, "https://") || strings.HasPrefix(url, "http://") {
+	if isWebAddress(url) {
 		address = url
+	}
+	if scheme == "doi" && id != "" {
+		address = (&neturl.URL{Scheme: "https", Host: "doi.org", Path: id}).String()
 	}
 	if scheme != "" && id != "" {
 		return strings.ToUpper(scheme) + " " + id, address

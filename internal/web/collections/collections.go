@@ -14,6 +14,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/fault"
 	"github.com/shelfwire/shelfwire/internal/formats/source"
 	"github.com/shelfwire/shelfwire/internal/records"
+	"github.com/shelfwire/shelfwire/internal/search"
 	"github.com/shelfwire/shelfwire/internal/web/ui"
 )
 
@@ -28,6 +29,7 @@ var Style = ui.NewAsset(static, "static/collections.css")
 // Pages holds what these pages need.
 type Pages struct {
 	Records  *records.Service
+	Search   *search.Service
 	Accounts *auth.Accounts
 }
 
@@ -42,8 +44,10 @@ func (p Pages) Register(rt *ui.Router) {
 	rt.Handle("POST /collections/{id}/edit", auth.Contributor, p.onCollection(p.saveSettings))
 	rt.Handle("GET /collections/{id}/delete", auth.Contributor, p.onCollection(confirmDelete))
 	rt.Handle("POST /collections/{id}/delete", auth.Contributor, p.onCollection(p.delete))
+	rt.Handle("GET /collections/{id}/duplicates", auth.Contributor, p.onCollection(p.showDuplicates))
+	rt.Handle("POST /collections/{id}/duplicates", auth.Contributor, p.onCollection(p.merge))
 
-	rt.Handle("GET /records/{id}", auth.Anonymous, ui.ForPrograms(p.onRecord(showRecord)))
+	rt.Handle("GET /records/{id}", auth.Anonymous, ui.ForPrograms(p.onRecord(p.showRecord)))
 	rt.Handle("GET /records/{id}/edit", auth.Contributor, p.onOwnRecord(showRecordForm))
 	// In a form, a byte can take three.
 	rt.HandleLarge("POST /records/{id}/edit", auth.Contributor, 3*source.MaxRecordSize, p.onOwnRecord(p.saveRecord))

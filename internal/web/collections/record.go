@@ -37,11 +37,15 @@ func (p Pages) onOwnRecord(h recordHandler) ui.Handler {
 	})
 }
 
-func showRecord(w http.ResponseWriter, r *http.Request, record *records.Record) error {
+func (p Pages) showRecord(w http.ResponseWriter, r *http.Request, record *records.Record) error {
 	if ui.WantsJSON(r) {
 		return ui.JSON(w, http.StatusOK, record)
 	}
-	return ui.Render(w, r, recordPage(record))
+	related, err := p.Search.Related(r.Context(), record)
+	if err != nil {
+		return err
+	}
+	return ui.Render(w, r, recordPage(record, related))
 }
 
 func showRecordForm(w http.ResponseWriter, r *http.Request, record *records.Record) error {

@@ -15,6 +15,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/config"
 	"github.com/shelfwire/shelfwire/internal/content"
 	"github.com/shelfwire/shelfwire/internal/editorial"
+	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/web/lang"
 	"github.com/shelfwire/shelfwire/internal/web/ui"
 )
@@ -47,7 +48,9 @@ func (p Pages) RenderNode(w http.ResponseWriter, r *http.Request, n *editorial.N
 // NodePage is the page that RenderNode answers with.
 func (p Pages) NodePage(ctx context.Context, n *editorial.Node, above templ.Component) (templ.Component, error) {
 	linked, err := p.Content.NodesByID(ctx, slices.Collect(maps.Keys(n.Targets)))
-	return view{Node: n, linked: linked, config: p.Config}.page(above), err
+	held, worksErr := p.findWorks(ctx, &n.Document)
+	found, searchErr := p.runSearches(ctx, &n.Document)
+	return view{Node: n, linked: linked, held: held, found: found, config: p.Config}.page(above), cmp.Or(err, worksErr, searchErr)
 }
 
 // findNode leads from the address that a node has on every server to where it can be read.
@@ -69,6 +72,9 @@ type view struct {
 	*editorial.Node
 	// linked holds the nodes that it points at and that the visitor may read.
 	linked map[uuid.UUID]*editorial.Node
+	// held has the local records for the works that it names, and found those for its searches.
+	held   map[string]*records.Record
+	found  map[content.Paragraph]selection
 	config config.Config
 }
 
@@ -156,8 +162,11 @@ func (v view) nodes(ids []uuid.UUID) (nodes []*editorial.Node) {
 	return nodes
 }
 
-// workURL is empty if no catalogue is set.
+// workURL is empty if no record here describes the work, and no catalogue is set.
 func (v view) workURL(work *content.WorkID) string {
+	if record := v.local(work); record != nil {
+		return record.Path()
+	}
 	if work == nil {
 		return ""
 	}

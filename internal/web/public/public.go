@@ -11,6 +11,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/config"
 	"github.com/shelfwire/shelfwire/internal/content"
 	"github.com/shelfwire/shelfwire/internal/editorial"
+	"github.com/shelfwire/shelfwire/internal/search"
 	"github.com/shelfwire/shelfwire/internal/web/ui"
 )
 
@@ -22,6 +23,7 @@ var assets = []*ui.Asset{ui.NewAsset(static, "static/public.css")}
 // Pages holds what these pages need.
 type Pages struct {
 	Content *editorial.Service
+	Search  *search.Service
 	Config  config.Config
 	// NodeTools and TermTools give what stands over a node's or a term's page, for sharing it.
 	NodeTools func(*http.Request, *editorial.Node) (templ.Component, error)

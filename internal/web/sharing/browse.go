@@ -15,20 +15,21 @@ import (
 
 // A shelf is one page of the hub's nodes, and the terms that it can be narrowed to.
 type shelf struct {
-	hub   *federation.Hub
-	terms []federation.HubTerm
-	term  *federation.HubTerm
+	hub    *federation.Hub
+	terms  []federation.HubTerm
+	term   *federation.HubTerm
+	search string
 	store.Page[*federation.HubNode]
 }
 
 func (p Pages) browse(w http.ResponseWriter, r *http.Request, hub *federation.Hub) (err error) {
-	ctx, s := r.Context(), shelf{hub: hub}
+	ctx, s := r.Context(), shelf{hub: hub, search: r.FormValue("q")}
 	if s.terms, err = p.Site.HubTerms(ctx); err == nil {
 		var termID *uuid.UUID
 		if i := slices.IndexFunc(s.terms, func(t federation.HubTerm) bool { return t.ID.String() == r.FormValue("term") }); i >= 0 {
 			s.term, termID = &s.terms[i], &s.terms[i].ID
 		}
-		s.Page, err = p.Site.Browse(ctx, termID, pageSize, ui.After(ctx))
+		s.Page, err = p.Site.Browse(ctx, termID, s.search, pageSize, ui.After(ctx))
 	}
 	if err != nil {
 		return ui.Refuse(w, r, err, hubDownPage(hub))

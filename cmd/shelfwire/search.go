@@ -1,0 +1,232 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/google/uuid"
+	"github.com/spf13/cobra"
+	"github.com/tidwall/gjson"
+
+	"github.com/shelfwire/shelfwire/internal/editorial"
+	"github.com/shelfwire/shelfwire/internal/records"
+	"github.com/shelfwire/shelfwire/internal/search"
+	"github.com/shelfwire/shelfwire/internal/search/index"
+)
+
+func newSearchCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "search [QUERY...]", Short: "Find records, or nodes",
+		Long: `Find records, or nodes.
+
+A query can have "a phrase", a prefix*, -excluded words, this OR that, an ISBN, ISSN, DOI
+or call number, and title: author: subject: journal: publisher: year:1990..2000.`,
+		Example: `  shelfwire search 'author:holm "tidal flats" -review'
+  shelfwire search tides --filter language=Danish --sort newest --json
+  shelfwire search tides --facets
+  shelfwire search --nodes summer`,
+	}
+	flags := cmd.Flags()
+	collection := flags.String("collection", "", "search only the collection with this `name`")
+	filters := flags.StringArray("filter", nil, "keep the records with a facet's value, as `FACET=VALUE`; may be repeated")
+	order := flags.String("sort", "relevance", "the `order`: relevance, newest, oldest, title, author or last_added")
+	limit := flags.Int("limit", 20, "the most `results`; 0 is all")
+	asJSON := flags.Bool("json", false, "print each record as BibJSON on a line")
+	facets := flags.Bool("facets", false, "print the facets' values and counts instead of the records")
+	nodes := flags.Bool("nodes", false, "search articles, pages and events, drafts included")
+	cmd.MarkFlagsMutuallyExclusive("json", "facets", "nodes")
+	for _, forRecords := range []string{"collection", "filter", "sort"} {
+		cmd.MarkFlagsMutuallyExclusive("nodes", forRecords)
+	}
+	return onData(cmd, func(ctx context.Context, c call) error {
+		if *limit < 0 {
+			return usageError{errors.New("--limit cannot be negative")}
+		}
+		if *nodes {
+			return printNodes(ctx, c, strings.Join(c.args, " "), *limit)
+		}
+		q, err := queryOf(strings.Join(c.args, " "), *order, *filters)
+		if err != nil {
+			return usageError{err}
+		}
+		if q.Collection = *collection; q.Collection != "" {
+			if _, err := findCollection(ctx, c, q.Collection); err != nil {
+				return err
+			}
+		}
+		if err := c.Search.CatchUpRecords(ctx); err != nil {
+			return err
+		}
+		all, err := c.Search.Records(ctx, q, search.Window{})
+		if err != nil {
+			return err
+		}
+		if c.note("Records found: %d", all.Total); *facets {
+			return printFacets(c, all.Facets(nil, cmp.Or(*limit, all.Total*editorial.MaxPageSize)))
+		}
+		if all.Total == 0 {
+			return suggest(ctx, c, q)
+		}
+		return printRecords(ctx, c, q, *limit, *asJSON)
+	})
+}
+
+func queryOf(text, order string, filters []string) (search.Query, error) {
+	q := search.Query{Text: text, Order: index.Order(strings.ToUpper(order))}
+	if !slices.Contains(search.Orders, q.Order) {
+		return q, fmt.Errorf("%q is not an order", order)
+	}
+	for _, filter := range filters {
+		name, value, _ := strings.Cut(filter, "=")
+		parsed := search.ParseQuery(url.Values{strings.ToLower(name): {value}}).Filters
+		if parsed == nil {
+			return q, fmt.Errorf("%q is not a facet and a value, as in type=book; --facets lists them", filter)
+		}
+		q.Filters = append(q.Filters, parsed...)
+	}
+	return q, nil
+}
+
+func suggest(ctx context.Context, c call, q search.Query) error {
+	suggestions, err := c.Search.Suggest(ctx, q)
+	for _, s := range suggestions {
+		if s.Kind == search.WithoutFilters {
+			c.note("Without the filters: %d", s.Count)
+		} else {
+			c.note("For %q: %d", s.Query.Text, s.Count)
+		}
+	}
+	return err
+}
+
+const recordHeader = "ID,COLLECTION,YEAR,AUTHOR,TITLE"
+
+func recordCells(r *records.Record) []string {
+	values := gjson.GetManyBytes(r.BibJSON, "year", "author.0.name", "title")
+	return []string{r.ID.String(), r.Collection.Slug, values[0].Str, values[1].Str, values[2].Str}
+}
+
+func printRecords(ctx context.Context, c call, q search.Query, limit int, asJSON bool) error {
+	var rows [][]string
+	count := 0
+	for r, err := range c.Search.Stream(ctx, q) {
+		if err == nil && asJSON {
+			err = json.NewEncoder(c.out).Encode(r)
+		} else if err == nil {
+			rows = append(rows, recordCells(r))
+		}
+		if err != nil {
+			return err
+		}
+		if count++; count == limit {
+			break
+		}
+	}
+	if asJSON {
+		return nil
+	}
+	return printRows(c, recordHeader, rows)
+}
+
+func printRows(c call, header string, rows [][]string) error {
+	return printTable(c, rows, nil, header, func(row []string) []string { return row })
+}
+
+func printFacets(c call, facets []search.Facet) error {
+	var rows [][]string
+	var add func([]search.FacetValue)
+	add = func(values []search.FacetValue) {
+		for _, v := range values {
+			rows = append(rows, []string{v.Field.Parameter(), strconv.Itoa(v.Count), v.Value})
+			add(v.Children)
+		}
+	}
+	for _, facet := range facets {
+		add(facet.Values)
+	}
+	return printRows(c, "FACET,RECORDS,VALUE", rows)
+}
+
+func printNodes(ctx context.Context, c call, text string, limit int) error {
+	var rows [][]string
+	err := c.Search.CatchUpNodes(ctx)
+	for list, more := (editorial.ListQuery{First: editorial.MaxPageSize}), true; more && err == nil; {
+		if limit > 0 {
+			list.First = min(list.First, limit-len(rows))
+		}
+		var page *search.NodeResult
+		if page, err = c.Search.Nodes(ctx, text, list); err != nil {
+			break
+		}
+		if list.After == "" {
+			c.note("Nodes found: %d", page.Total)
+		}
+		for _, n := range page.Items {
+			rows = append(rows, []string{n.ID.String(), n.Type(), strconv.FormatBool(n.Status), n.Title})
+		}
+		list.After, more = page.Cursor, page.HasMore && len(rows) != limit
+	}
+	if err != nil {
+		return err
+	}
+	return printRows(c, "ID,TYPE,PUBLISHED,TITLE", rows)
+}
+
+func newReindexCommand() *cobra.Command {
+	return onData(&cobra.Command{
+		Use: "reindex", Short: "Build the search index again; a running server goes on searching",
+		Example: "  shelfwire reindex", Args: cobra.NoArgs,
+	}, func(ctx context.Context, c call) error {
+		return c.printLine("The search index is rebuilt.", c.Search.Reindex(ctx))
+	})
+}
+
+func newDuplicatesCommand() *cobra.Command {
+	return onCollection(&cobra.Command{
+		Use: "duplicates SLUG", Short: "List the records that seem to describe the same work",
+		Example: "  shelfwire collection duplicates staff-papers", Args: cobra.ExactArgs(1),
+	}, func(ctx context.Context, c call, id uuid.UUID) error {
+		if err := c.Search.CatchUpRecords(ctx); err != nil {
+			return err
+		}
+		var rows [][]string
+		for w, number := (search.Window{First: editorial.MaxPageSize}), 0; ; {
+			page, err := c.Search.Duplicates(ctx, id.String(), w)
+			if err != nil {
+				return err
+			}
+			for _, group := range page.Items {
+				number++
+				for _, r := range group.Records {
+					rows = append(rows, append([]string{strconv.Itoa(number)}, recordCells(r)...))
+				}
+			}
+			if w.After = page.Cursor; !page.HasMore {
+				return printRows(c, "GROUP,"+recordHeader, rows)
+			}
+		}
+	})
+}
+
+func newMergeCommand() *cobra.Command {
+	return onData(&cobra.Command{
+		Use: "merge KEEP_ID OTHER_ID...", Short: "Give one record what it lacks from its duplicates, and delete those",
+		Example: "  shelfwire collection merge 5d0c7e0e-… 9b1f42aa-…", Args: cobra.MinimumNArgs(2),
+	}, func(ctx context.Context, c call) (err error) {
+		ids := make([]uuid.UUID, len(c.args))
+		for i, arg := range c.args {
+			if ids[i], err = uuid.Parse(arg); err != nil {
+				return usageError{fmt.Errorf("%q is not a record's UUID", arg)}
+			}
+		}
+		_, err = c.Records.MergeRecords(ctx, ids[0], ids[1:])
+		return err
+	})
+}

@@ -1,0 +1,46 @@
+package graph
+
+import (
+	"context"
+
+	"github.com/shelfwire/shelfwire/graph/model"
+	"github.com/shelfwire/shelfwire/internal/editorial"
+	"github.com/shelfwire/shelfwire/internal/records"
+	"github.com/shelfwire/shelfwire/internal/search"
+	"github.com/shelfwire/shelfwire/internal/search/index"
+	"github.com/shelfwire/shelfwire/internal/search/query"
+)
+
+// These stand apart from the resolvers, in which the argument search hides the package.
+
+func (r *Resolver) listNodes(ctx context.Context, text string, q editorial.ListQuery) (*model.NodeConnection, error) {
+	if search.IsBlank(text) {
+		list, err := r.Content.Nodes(ctx, q)
+		return &model.NodeConnection{Nodes: model.NodesOf(list.Nodes), PageInfo: model.PageAt(list.Cursor, list.HasMore), Query: q}, err
+	}
+	result, err := r.Finder.Nodes(ctx, text, q)
+	if err != nil {
+		return nil, err
+	}
+	return &model.NodeConnection{Nodes: model.NodesOf(result.Items), PageInfo: model.PageAt(result.Cursor, result.HasMore), Result: result}, nil
+}
+
+type recordArguments struct {
+	text, collection, after string
+	filters                 []search.Filter
+	order                   index.Order
+	from, to, first, skip   int
+}
+
+func (r *Resolver) listRecords(ctx context.Context, a recordArguments) (*model.RecordConnection, error) {
+	q := search.Query{Text: a.text, Collection: a.collection, Filters: a.filters, Years: query.Years{From: a.from, To: a.to}, Order: a.order}
+	if search.IsBlank(q.Text) && len(q.Filters) == 0 && q.Years == (query.Years{}) && q.Order == "" && a.skip == 0 {
+		page, err := r.Library.Records(ctx, records.Query{Collection: q.Collection, First: a.first, After: a.after})
+		return &model.RecordConnection{Connection: model.ConnectionOf(page), Query: q}, err
+	}
+	result, err := r.Finder.Records(ctx, q, search.Window{First: a.first, After: a.after, Skip: a.skip})
+	if err != nil {
+		return nil, err
+	}
+	return &model.RecordConnection{Connection: model.ConnectionOf(result.Page), Query: q, Result: result}, nil
+}

@@ -1,0 +1,46 @@
+package collections
+
+import (
+	"cmp"
+	"net/http"
+
+	"github.com/shelfwire/shelfwire/ent"
+	"github.com/shelfwire/shelfwire/internal/fault"
+	"github.com/shelfwire/shelfwire/internal/search"
+	"github.com/shelfwire/shelfwire/internal/web/lang"
+	"github.com/shelfwire/shelfwire/internal/web/ui"
+)
+
+const groupsShown = 20
+
+func (p Pages) showDuplicates(w http.ResponseWriter, r *http.Request, c *ent.Collection) error {
+	return p.renderDuplicates(w, r, c, nil)
+}
+
+func (p Pages) renderDuplicates(w http.ResponseWriter, r *http.Request, c *ent.Collection, refusal error) error {
+	groups, err := p.Search.Duplicates(r.Context(), c.ID.String(), search.Window{First: groupsShown, After: ui.After(r.Context())})
+	switch {
+	case err != nil:
+		return err
+	case refusal != nil:
+		return ui.Refuse(w, r, refusal, duplicatesPage(c, groups))
+	}
+	return ui.Render(w, r, duplicatesPage(c, groups))
+}
+
+func (p Pages) merge(w http.ResponseWriter, r *http.Request, c *ent.Collection) error {
+	ctx := r.Context()
+	keep, keepErr := ui.ParseIDs(ctx, r.PostForm["keep"])
+	others, err := ui.ParseIDs(ctx, r.PostForm["merge"])
+	if err = cmp.Or(keepErr, err); err == nil && len(keep) != 1 {
+		err = fault.New(fault.BadInput, "%s", lang.T(ctx, "Choose the record to keep."))
+	}
+	if err == nil {
+		_, err = p.Records.MergeRecords(ctx, keep[0], others)
+	}
+	if err != nil {
+		return p.renderDuplicates(w, r, c, err)
+	}
+	ui.Flash(w, r, "The records are merged.")
+	return ui.Redirect(w, r, r.URL.RequestURI())
+}

@@ -1,0 +1,113 @@
+package collections
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/shelfwire/shelfwire/internal/marc"
+	"github.com/shelfwire/shelfwire/internal/records"
+	"github.com/shelfwire/shelfwire/internal/search"
+	"github.com/shelfwire/shelfwire/internal/web/lang"
+	"github.com/shelfwire/shelfwire/internal/web/ui"
+)
+
+var typeNames = map[string]lang.Text{
+	"article": "Journal article", "book": "Book", "incollection": "Chapter", "inbook": "Part of a book",
+	"inproceedings": "Conference paper", "proceedings": "Proceedings", "phdthesis": "Thesis", "mastersthesis": "Master's thesis",
+	"techreport": "Technical report", "unpublished": "Manuscript", "online": "Web page", "dataset": "Data set", "software": "Software",
+	"patent": "Patent", "booklet": "Booklet", "manual": "Handbook", "periodical": "Periodical", "misc": "Miscellaneous",
+}
+
+// TypeName spells a BibTeX type for a person.
+func TypeName(ctx context.Context, name string) string {
+	if text, ok := typeNames[name]; ok {
+		return lang.T(ctx, text)
+	}
+	return name
+}
+
+// Imprint says what a record is, where and when it appeared, and which collection has it.
+func Imprint(ctx context.Context, r *records.Record) string {
+	get := func(path string) string { return gjson.GetBytes(r.BibJSON, path).Str }
+	return joinGiven(" · ", TypeName(ctx, get("type")), venue(r.BibJSON), get("year"), r.Collection.Name)
+}
+
+func joinGiven(separator string, parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
+}
+
+// A shelving is an item or a holding.
+type shelving struct{ location, callNumber, details, status string }
+
+func shelvings(r *records.Record, field string) (all []shelving) {
+	for _, item := range search.Embedded(gjson.GetBytes(r.Argot, field)) {
+		get := func(key string) string { return item.Get(key).Str }
+		details := []string{get("copy_no"), get("item_id"), get("summary"), get("index"), get("supplement")}
+		for _, note := range item.Get("notes").Array() {
+			details = append(details, note.Str)
+		}
+		all = append(all, shelving{joinGiven(" › ", get("loc_b"), get("loc_n")), get("call_no"), joinGiven(" · ", details...), get("status")})
+	}
+	return all
+}
+
+// bestShelving prefers an item that is on the shelf. It is zero for a record with no items or holdings.
+func bestShelving(r *records.Record) shelving {
+	all := append(shelvings(r, "items"), shelvings(r, "holdings")...)
+	if i := slices.IndexFunc(all, shelving.isAvailable); i >= 0 {
+		return all[i]
+	}
+	return cmp.Or(all...)
+}
+
+func (s shelving) isAvailable() bool { return strings.HasPrefix(s.status, search.Available) }
+
+func (s shelving) tone() ui.Tone {
+	if s.isAvailable() {
+		return ui.Good
+	}
+	return ui.Neutral
+}
+
+// A link is one of the record's web addresses.
+type link struct{ address, text, note string }
+
+func links(r *records.Record) (all []link) {
+	for _, item := range search.Embedded(gjson.GetBytes(r.Argot, "url")) {
+		if address := item.Get("href").Str; isWebAddress(address) {
+			all = append(all, link{address, cmp.Or(item.Get("text").Str, address), item.Get("note").Str})
+		}
+	}
+	return all
+}
+
+func isWebAddress(address string) bool {
+	return strings.HasPrefix(address, "https://") || strings.HasPrefix(address, "http://")
+}
+
+// marcOf is nil for a record without MARC.
+func marcOf(r *records.Record) *marc.Record {
+	if r.MARC() == nil {
+		return nil
+	}
+	source, _ := marc.ParseJSON(string(r.MARC())) // a "marc" key that holds no MARC shows nothing
+	return source
+}
+
+// A lead is a search that begins at a record.
+type lead struct{ label, path string }
+
+func leads(r *records.Record) (all []lead) {
+	const each = 8
+	for _, from := range []struct{ path, field string }{{"author.#.name", "author"}, {"subject.#.name", "subject"}, {"keyword", "subject"}} {
+		names := gjson.GetBytes(r.BibJSON, from.path).Array()
+		for _, name := range names[:min(len(names), each)] {
+			all = append(all, lead{name.Str, search.Query{Text: from.field + `:"` + strings.ReplaceAll(name.Str, `"`, " ") + `"`}.Path()})
+		}
+	}
+	return all
+}

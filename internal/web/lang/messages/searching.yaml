@@ -1,0 +1,85 @@
+Search the hub: Søg på hubben
+Search the collection: Søg i samlingen
+Subject: Emne
+Availability: Tilgængelighed
+Location: Placering
+Call number: Opstilling
+Best match: Bedste match
+Newest year: Nyeste år
+Oldest year: Ældste år
+Last added: Senest tilføjet
+Available: Hjemme
+Not available: Ikke hjemme
+Online: Online
+Words: Ord
+Narrow the search: Afgræns søgningen
+Show more: Vis flere
+From year: Fra år
+To year: Til år
+Words, a title, an author or an ISBN: Ord, en titel, en forfatter eller et ISBN
+Kinds of results: Slags resultater
+Articles and events: Artikler og arrangementer
+The search is catching up with the latest changes, so something may be missing.: Søgningen er ved at indhente de seneste ændringer, så noget kan mangle.
+Start over: Start forfra
+"%d–%d of %d": "%d–%d af %d"
+Sort by: Sortér efter
+Sort: Sortér
+Previous page: Forrige side
+No records were found: Ingen poster blev fundet
+Did you mean %s?: Mente du %s?
+Search without the filters: Søg uden afgrænsningerne
+Search for %s: Søg efter %s
+See the articles and events that were found: Se de artikler og arrangementer, der blev fundet
+Check the spelling, or try fewer words.: Tjek stavningen, eller prøv med færre ord.
+These words, in this order: Disse ord i denne rækkefølge
+Words that begin like this: Ord, der begynder sådan
+Without the word after the minus: Uden ordet efter minusset
+Either word: Et af ordene
+In one field: I ét felt
+From these years: Fra disse år
+An ISBN, ISSN, DOI or call number: Et ISBN, ISSN, DOI eller en opstilling
+Ways to search: Sådan kan du søge
+No articles or events were found: Ingen artikler eller arrangementer blev fundet
+"%d results":
+  en: ["%d result", "%d results"]
+  da: ["%d resultat", "%d resultater"]
+Journal article: Tidsskriftsartikel
+Book: Bog
+Chapter: Kapitel
+Part of a book: Del af en bog
+Conference paper: Konferencebidrag
+Proceedings: Konferencerapport
+Thesis: Afhandling
+Master's thesis: Speciale
+Technical report: Teknisk rapport
+Manuscript: Manuskript
+Web page: Webside
+Data set: Datasæt
+Software: Software
+Patent: Patent
+Booklet: Hæfte
+Handbook: Håndbog
+Periodical: Tidsskrift
+Miscellaneous: Diverse
+Details: Detaljer
+Status: Status
+Holdings: Beholdning
+With the same DOI, ISBN or OCLC number: Med samme DOI, ISBN eller OCLC-nummer
+Duplicates: Dubletter
+Find more: Find mere
+The ticket that brought it: Sagen, der bragte den
+Choose the record to keep.: Vælg den post, der skal beholdes.
+The records are merged.: Posterne er flettet.
+No duplicates: Ingen dubletter
+Records are compared by DOI, ISBN and OCLC number, and by title, author and year.: Poster sammenlignes på DOI, ISBN og OCLC-nummer samt på titel, forfatter og år.
+"%d works have several records.":
+  en: ["%d work has several records.", "%d works have several records."]
+  da: ["%d værk har flere poster.", "%d værker har flere poster."]
+The record that you keep takes what it lacks from those that are ticked, and they are deleted.: Den post, du beholder, får det, den mangler, fra de afkrydsede, og de slettes.
+Keep this one: Behold denne
+Include in the merge: Tag med i fletningen
+"%d more follow once these are merged.":
+  en: ["%d more follows once these are merged.", "%d more follow once these are merged."]
+  da: ["%d mere følger, når disse er flettet.", "%d flere følger, når disse er flettet."]
+Merge the records: Flet posterne
+Items held: Eksemplarer

@@ -1,0 +1,104 @@
+package public
+
+import (
+	"cmp"
+	"context"
+	"net/url"
+	"slices"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/shelfwire/shelfwire/internal/content"
+	"github.com/shelfwire/shelfwire/internal/records"
+	"github.com/shelfwire/shelfwire/internal/search"
+	"github.com/shelfwire/shelfwire/internal/search/query"
+)
+
+// The bounds on what one page asks of the index.
+const (
+	maxWorks    = 200
+	maxSearches = 20
+	maxShelved  = 48
+	usualAmount = 8
+)
+
+// A selection is the local records that a paragraph's search finds.
+type selection struct {
+	records []*records.Record
+	path    string
+}
+
+// findWorks gives the local records for the works that a node names, by their ids.
+func (p Pages) findWorks(ctx context.Context, n *content.Document) (map[string]*records.Record, error) {
+	var ids []string
+	for work := range content.All[*content.WorkID](n) {
+		if id := firstOf(work.WorkID); id != "" && len(ids) < maxWorks && !slices.Contains(ids, id) {
+			ids = append(ids, id)
+		}
+	}
+	found, err := p.Search.Works(ctx, ids)
+	byID := make(map[string]*records.Record, len(ids))
+	for i, record := range found {
+		byID[ids[i]] = record
+	}
+	return byID, err
+}
+
+// runSearches gives what each paragraph that holds a search finds here.
+func (p Pages) runSearches(ctx context.Context, n *content.Document) (map[content.Paragraph]selection, error) {
+	found := map[content.Paragraph]selection{}
+	for paragraph := range content.All[content.Paragraph](n) {
+		q, amount := searchOf(paragraph)
+		if q.Text == "" && q.Filters == nil || len(found) == maxSearches {
+			continue
+		}
+		result, err := p.Search.Records(ctx, q, search.Window{First: min(cmp.Or(max(0, int(amount)), usualAmount), maxShelved)})
+		if err != nil {
+			return nil, err
+		}
+		found[paragraph] = selection{result.Items, q.Path()}
+	}
+	return found, nil
+}
+
+func searchOf(paragraph content.Paragraph) (q search.Query, amount int32) {
+	var cql *content.CQLSearch
+	switch p := paragraph.(type) {
+	case *content.MaterialGridAutomatic:
+		cql, amount = p.CQLSearch, p.MaterialAmount
+	case *content.GoMaterialSliderAutomatic:
+		cql, amount = p.CQLSearch, p.SliderAmountOfMaterials
+	case *content.GoVideoBundleAutomatic:
+		cql, amount = p.CQLSearch, p.VideoAmountOfMaterials
+	case *content.MaterialGridLinkAutomatic:
+		return searchAt(p.MaterialGridLink), p.MaterialAmount
+	}
+	if cql != nil {
+		q.Text = query.FromCQL(firstOf(cql.Value))
+	}
+	return q, amount
+}
+
+// searchAt reads the address of a search here, or on a Danish library's site.
+func searchAt(address string) search.Query {
+	u, err := url.Parse(address)
+	if err != nil {
+		return search.Query{}
+	}
+	if cql := u.Query().Get("advancedSearchCql"); cql != "" {
+		return search.Query{Text: query.FromCQL(cql)}
+	}
+	return search.ParseQuery(u.Query())
+}
+
+// local is nil for a work that no record here describes.
+func (v view) local(work *content.WorkID) *records.Record {
+	if work == nil {
+		return nil
+	}
+	return v.held[firstOf(work.WorkID)]
+}
+
+func textOf(record *records.Record, path string) string {
+	return gjson.GetBytes(record.BibJSON, path).Str
+}

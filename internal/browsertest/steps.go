@@ -47,7 +47,7 @@ func (b *Browser) Press(label string) {
 	b.t.Helper()
 	found := Eval[bool](b, fmt.Sprintf(`{
 		document.querySelector("[data-pressed]")?.removeAttribute("data-pressed")
-		const control = [...document.querySelectorAll("main a, main button")].find(e => e.innerText.trim() === %q)
+		const control = [...document.querySelectorAll("main a, main button")].find(e => e.innerText?.trim() === %q)
 		control?.toggleAttribute("data-pressed") ?? false
 	}`, label))
 	if !found {

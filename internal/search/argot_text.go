@@ -51,12 +51,11 @@ var argotRules = map[string]argotRule{
 			Availability.add(d, Online)
 		}
 	},
-	"location_hierarchy":         func(d *index.Document, v gjson.Result) { Location.addPath(d, strings.Split(v.Str, ":")...) },
 	"lcc_callnum_classification": func(d *index.Document, v gjson.Result) { CallNumber.add(d, v.Str) },
 }
 
 func describeArgot(d *index.Document, argot string) {
-	var items, holdings []gjson.Result
+	var items, holdings, locations []gjson.Result
 	var isAvailable bool
 	for key, values := range gjson.Parse(argot).ForEach {
 		rule := argotRules[key.Str]
@@ -67,6 +66,8 @@ func describeArgot(d *index.Document, argot string) {
 			items = Embedded(values)
 		case key.Str == "holdings":
 			holdings = Embedded(values)
+		case key.Str == "location_hierarchy":
+			locations = values.Array()
 		case key.Str == "available":
 			isAvailable = values.Str == Available
 		}
@@ -83,8 +84,13 @@ func describeArgot(d *index.Document, argot string) {
 	} else if items != nil || holdings != nil {
 		Availability.add(d, NotAvailable)
 	}
-	// Without a profile that names its locations, a library still has its own codes.
-	byCodes := !Location.isIn(d)
+	// Without a profile Argot names only a stand-in for the library, whose own codes say more.
+	byCodes := len(locations) == 0 || len(locations) == 1 && locations[0].Str == "local"
+	if !byCodes {
+		for _, path := range locations {
+			Location.addPath(d, strings.Split(path.Str, ":")...)
+		}
+	}
 	for _, shelved := range slices.Concat(items, holdings) {
 		d.AddIdentifier(query.CallNumber(shelved.Get("call_no").Str))
 		d.AddIdentifier(query.Identifier("id", shelved.Get("item_id").Str))

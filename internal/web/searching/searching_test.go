@@ -87,7 +87,7 @@ func TestAddressesAndText(t *testing.T) {
 func TestParagraphsShowLocalRecords(t *testing.T) {
 	hub := newLibrary(t)
 	hub.Load(t, ingest.Upload{Collection: "Hidden"}, `@book{77, title = {Unseen}, author = {Holm, Anna}}`)
-	works := []M{{"workId": "work-of:870970-basis:25245785"}, {"workId": "work-of:870970-basis:77"}}
+	works := []M{{"work_id": "work-of:870970-basis:25245785"}, {"work_id": "work-of:870970-basis:77"}}
 	hub.Save(t, hubtest.Article("Picks", M{"paragraphs": []M{
 		{"materialGridManual": M{"materialGridWorkIds": works}},
 		{"materialGridAutomatic": M{"materialAmount": 4, "cqlSearch": M{"value": `term.creator="Anna Holm" AND term.type=bog`}}},

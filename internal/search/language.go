@@ -7,8 +7,8 @@ import (
 	"golang.org/x/text/language/display"
 )
 
-// languageNames gives "en", "eng", "en-GB" and "english" the one name that Argot has too.
-func languageNames(list string) (names []string) {
+// LanguageNames gives "en", "eng", "en-GB" and "english" the one name that Argot has too.
+func LanguageNames(list string) (names []string) {
 	for name := range strings.FieldsFuncSeq(list, func(r rune) bool { return strings.ContainsRune(",;/", r) }) {
 		name = strings.ToLower(strings.TrimSpace(name))
 		code, _, _ := strings.Cut(strings.ReplaceAll(name, "_", "-"), "-")

@@ -65,7 +65,7 @@ func describeRecord(d *index.Document, document, argot string) {
 		describeArgot(d, argot)
 	}
 	if !Language.isIn(d) {
-		for _, name := range languageNames(r.Language) {
+		for _, name := range LanguageNames(r.Language) {
 			Language.add(d, name)
 		}
 	}

@@ -17,6 +17,7 @@ var labels = map[string]lang.Text{
 	"journal": "Journal", "booktitle": "In", "series": "Series", "edition": "Edition", "volume": "Volume", "number": "Issue",
 	"pages": "Page numbers", "publisher": "Publisher", "address": "Place of publication", "language": "Language", "abstract": "Abstract",
 	"keyword": "Keywords", "subject": "Subjects", "identifier": "Identifiers", "link": "Links", "license": "Licence", "id": "Id in the source",
+	"contents": "Table of contents",
 }
 
 func labelOf(ctx context.Context, key string) string {

@@ -83,3 +83,4 @@ Include in the merge: Tag med i fletningen
   da: ["%d mere følger, når disse er flettet.", "%d flere følger, når disse er flettet."]
 Merge the records: Flet posterne
 Items held: Eksemplarer
+Table of contents: Indholdsfortegnelse

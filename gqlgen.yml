@@ -85,6 +85,8 @@ models:
   NodeHighlight: {model: github.com/shelfwire/shelfwire/internal/search.NodeHighlight}
   SuggestionKind: {model: github.com/shelfwire/shelfwire/internal/search.SuggestionKind}
   DuplicateGroup: {model: github.com/shelfwire/shelfwire/internal/search.Group}
+  RecordChangePage: {model: github.com/shelfwire/shelfwire/internal/records.FeedPage}
+  RecordChange: {model: github.com/shelfwire/shelfwire/internal/records.Change}
   Ticket: {model: github.com/shelfwire/shelfwire/internal/ingest.Ticket}
   TicketState: {model: github.com/shelfwire/shelfwire/ent/ticket.State}
   Problem: {model: github.com/shelfwire/shelfwire/ent.Problem}

@@ -2162,16 +2162,100 @@ var AllChangeState = []ChangeState{
 	ChangeStateLeftTerm,
 }
 
-// A place in the whole feed, or in one term's part of it.
+// Collection includes the GraphQL fields of Collection requested by the fragment Collection.
+// The GraphQL type's documentation follows.
+//
+// A named set of records.
+type Collection struct {
+	// Its random UUID.
+	Id uuid.UUID `json:"id"`
+	// Its name.
+	Name string `json:"name"`
+	// Its name in addresses, which is unique and outlasts a new name.
+	Slug string `json:"slug"`
+	// The name of the user or token that owns it.
+	Owner string `json:"owner"`
+	// What it holds; may be empty.
+	Description string `json:"description"`
+	// The terms on which it may be used; may be empty.
+	License string `json:"license"`
+	// Whether anyone may read it.
+	Public bool `json:"public"`
+	// The number of its records.
+	RecordCount int32 `json:"recordCount"`
+}
+
+// GetId returns Collection.Id, and is useful for accessing the field via an interface.
+func (v *Collection) GetId() uuid.UUID { return v.Id }
+
+// GetName returns Collection.Name, and is useful for accessing the field via an interface.
+func (v *Collection) GetName() string { return v.Name }
+
+// GetSlug returns Collection.Slug, and is useful for accessing the field via an interface.
+func (v *Collection) GetSlug() string { return v.Slug }
+
+// GetOwner returns Collection.Owner, and is useful for accessing the field via an interface.
+func (v *Collection) GetOwner() string { return v.Owner }
+
+// GetDescription returns Collection.Description, and is useful for accessing the field via an interface.
+func (v *Collection) GetDescription() string { return v.Description }
+
+// GetLicense returns Collection.License, and is useful for accessing the field via an interface.
+func (v *Collection) GetLicense() string { return v.License }
+
+// GetPublic returns Collection.Public, and is useful for accessing the field via an interface.
+func (v *Collection) GetPublic() bool { return v.Public }
+
+// GetRecordCount returns Collection.RecordCount, and is useful for accessing the field via an interface.
+func (v *Collection) GetRecordCount() int32 { return v.RecordCount }
+
+// CollectionsChangesChangePage includes the requested fields of the GraphQL type ChangePage.
+// The GraphQL type's documentation follows.
+//
+// A page of the feed.
+type CollectionsChangesChangePage struct {
+	// How far the whole feed had come when the page was read.
+	Head Mark `json:"head"`
+}
+
+// GetHead returns CollectionsChangesChangePage.Head, and is useful for accessing the field via an interface.
+func (v *CollectionsChangesChangePage) GetHead() Mark { return v.Head }
+
+// CollectionsResponse is returned by Collections on success.
+type CollectionsResponse struct {
+	// This server.
+	Info Server `json:"info"`
+	// The collections that the caller may read, by slug.
+	Collections []Collection `json:"collections"`
+	// The change feed: each node and term once, in the order of its latest change. A cursor
+	// from a history that the server has lost, as after a restore, fails with CURSOR_LOST.
+	Changes CollectionsChangesChangePage `json:"changes"`
+}
+
+// GetInfo returns CollectionsResponse.Info, and is useful for accessing the field via an interface.
+func (v *CollectionsResponse) GetInfo() Server { return v.Info }
+
+// GetCollections returns CollectionsResponse.Collections, and is useful for accessing the field via an interface.
+func (v *CollectionsResponse) GetCollections() []Collection { return v.Collections }
+
+// GetChanges returns CollectionsResponse.Changes, and is useful for accessing the field via an interface.
+func (v *CollectionsResponse) GetChanges() CollectionsChangesChangePage { return v.Changes }
+
+// A place in the whole feed, or in one term's or collection's part of it.
 type FeedCursorInput struct {
 	// The term; the whole feed if omitted.
 	TermId *uuid.UUID `json:"termId"`
+	// The collection, in place of a term.
+	CollectionId *uuid.UUID `json:"collectionId"`
 	// The cursor.
 	After string `json:"after"`
 }
 
 // GetTermId returns FeedCursorInput.TermId, and is useful for accessing the field via an interface.
 func (v *FeedCursorInput) GetTermId() *uuid.UUID { return v.TermId }
+
+// GetCollectionId returns FeedCursorInput.CollectionId, and is useful for accessing the field via an interface.
+func (v *FeedCursorInput) GetCollectionId() *uuid.UUID { return v.CollectionId }
 
 // GetAfter returns FeedCursorInput.After, and is useful for accessing the field via an interface.
 func (v *FeedCursorInput) GetAfter() string { return v.After }
@@ -2576,6 +2660,97 @@ func (v *OutcomesSubmissionOutcomesSubmissionOutcome) GetState() SubmissionState
 
 // GetNote returns OutcomesSubmissionOutcomesSubmissionOutcome.Note, and is useful for accessing the field via an interface.
 func (v *OutcomesSubmissionOutcomesSubmissionOutcome) GetNote() string { return v.Note }
+
+// Record includes the GraphQL fields of Record requested by the fragment Record.
+// The GraphQL type's documentation follows.
+//
+// A bibliographic record.
+type Record struct {
+	// The record.
+	Bibjson json.RawMessage `json:"bibjson"`
+	// Its Argot; null unless it came from MARC.
+	Argot *json.RawMessage `json:"argot"`
+}
+
+// GetBibjson returns Record.Bibjson, and is useful for accessing the field via an interface.
+func (v *Record) GetBibjson() json.RawMessage { return v.Bibjson }
+
+// GetArgot returns Record.Argot, and is useful for accessing the field via an interface.
+func (v *Record) GetArgot() *json.RawMessage { return v.Argot }
+
+// RecordPage includes the requested fields of the GraphQL type RecordChangePage.
+// The GraphQL type's documentation follows.
+//
+// A page of a collection's feed.
+type RecordPage struct {
+	// The collection as it is now; null if the caller may not read it, or this server has never had it.
+	Collection *Collection `json:"collection"`
+	// Whether it was deleted or is closed to the caller, who should drop it, and start again if it comes back.
+	Withdrawn bool `json:"withdrawn"`
+	// The changes, oldest first.
+	Changes []RecordVersion `json:"changes"`
+	// Whether more changes follow at once.
+	HasMore bool `json:"hasMore"`
+	// Where to continue.
+	End Mark `json:"end"`
+	// How far the whole feed had come when the page was read.
+	Head Mark `json:"head"`
+}
+
+// GetCollection returns RecordPage.Collection, and is useful for accessing the field via an interface.
+func (v *RecordPage) GetCollection() *Collection { return v.Collection }
+
+// GetWithdrawn returns RecordPage.Withdrawn, and is useful for accessing the field via an interface.
+func (v *RecordPage) GetWithdrawn() bool { return v.Withdrawn }
+
+// GetChanges returns RecordPage.Changes, and is useful for accessing the field via an interface.
+func (v *RecordPage) GetChanges() []RecordVersion { return v.Changes }
+
+// GetHasMore returns RecordPage.HasMore, and is useful for accessing the field via an interface.
+func (v *RecordPage) GetHasMore() bool { return v.HasMore }
+
+// GetEnd returns RecordPage.End, and is useful for accessing the field via an interface.
+func (v *RecordPage) GetEnd() Mark { return v.End }
+
+// GetHead returns RecordPage.Head, and is useful for accessing the field via an interface.
+func (v *RecordPage) GetHead() Mark { return v.Head }
+
+// RecordVersion includes the requested fields of the GraphQL type RecordChange.
+// The GraphQL type's documentation follows.
+//
+// A record at its latest position.
+type RecordVersion struct {
+	// The record's id.
+	Id uuid.UUID `json:"id"`
+	// Its position.
+	Position int64 `json:"position"`
+	// The record; null if it has been deleted.
+	Record *Record `json:"record"`
+}
+
+// GetId returns RecordVersion.Id, and is useful for accessing the field via an interface.
+func (v *RecordVersion) GetId() uuid.UUID { return v.Id }
+
+// GetPosition returns RecordVersion.Position, and is useful for accessing the field via an interface.
+func (v *RecordVersion) GetPosition() int64 { return v.Position }
+
+// GetRecord returns RecordVersion.Record, and is useful for accessing the field via an interface.
+func (v *RecordVersion) GetRecord() *Record { return v.Record }
+
+// RecordVersionsResponse is returned by RecordVersions on success.
+type RecordVersionsResponse struct {
+	// This server.
+	Info Server `json:"info"`
+	// One collection's part of the change feed: each record once, in the order of its latest
+	// change. Its cursors are those of `changes`.
+	RecordChanges RecordPage `json:"recordChanges"`
+}
+
+// GetInfo returns RecordVersionsResponse.Info, and is useful for accessing the field via an interface.
+func (v *RecordVersionsResponse) GetInfo() Server { return v.Info }
+
+// GetRecordChanges returns RecordVersionsResponse.RecordChanges, and is useful for accessing the field via an interface.
+func (v *RecordVersionsResponse) GetRecordChanges() RecordPage { return v.RecordChanges }
 
 // RedeemPairingCodeResponse is returned by RedeemPairingCode on success.
 type RedeemPairingCodeResponse struct {
@@ -4549,6 +4724,26 @@ type __OutcomesInput struct {
 // GetIds returns __OutcomesInput.Ids, and is useful for accessing the field via an interface.
 func (v *__OutcomesInput) GetIds() []uuid.UUID { return v.Ids }
 
+// __RecordVersionsInput is used internally by genqlient
+type __RecordVersionsInput struct {
+	CollectionId uuid.UUID `json:"collectionId"`
+	After        string    `json:"after"`
+	Seen         string    `json:"seen"`
+	First        int32     `json:"first"`
+}
+
+// GetCollectionId returns __RecordVersionsInput.CollectionId, and is useful for accessing the field via an interface.
+func (v *__RecordVersionsInput) GetCollectionId() uuid.UUID { return v.CollectionId }
+
+// GetAfter returns __RecordVersionsInput.After, and is useful for accessing the field via an interface.
+func (v *__RecordVersionsInput) GetAfter() string { return v.After }
+
+// GetSeen returns __RecordVersionsInput.Seen, and is useful for accessing the field via an interface.
+func (v *__RecordVersionsInput) GetSeen() string { return v.Seen }
+
+// GetFirst returns __RecordVersionsInput.First, and is useful for accessing the field via an interface.
+func (v *__RecordVersionsInput) GetFirst() int32 { return v.First }
+
 // __RedeemPairingCodeInput is used internally by genqlient
 type __RedeemPairingCodeInput struct {
 	Code     string    `json:"code"`
@@ -4575,11 +4770,12 @@ func (v *__ReportHoldingsInput) GetReset() bool { return v.Reset }
 
 // __SurveyInput is used internally by genqlient
 type __SurveyInput struct {
-	After      string            `json:"after"`
-	Seen       string            `json:"seen"`
-	Wait       int32             `json:"wait"`
-	LagSeconds *int32            `json:"lagSeconds"`
-	Cursors    []FeedCursorInput `json:"cursors"`
+	After         string            `json:"after"`
+	Seen          string            `json:"seen"`
+	Wait          int32             `json:"wait"`
+	LagSeconds    *int32            `json:"lagSeconds"`
+	Cursors       []FeedCursorInput `json:"cursors"`
+	CollectionIds []uuid.UUID       `json:"collectionIds"`
 }
 
 // GetAfter returns __SurveyInput.After, and is useful for accessing the field via an interface.
@@ -4596,6 +4792,9 @@ func (v *__SurveyInput) GetLagSeconds() *int32 { return v.LagSeconds }
 
 // GetCursors returns __SurveyInput.Cursors, and is useful for accessing the field via an interface.
 func (v *__SurveyInput) GetCursors() []FeedCursorInput { return v.Cursors }
+
+// GetCollectionIds returns __SurveyInput.CollectionIds, and is useful for accessing the field via an interface.
+func (v *__SurveyInput) GetCollectionIds() []uuid.UUID { return v.CollectionIds }
 
 // __VersionsInput is used internally by genqlient
 type __VersionsInput struct {
@@ -4713,6 +4912,64 @@ func Browse(
 	}
 
 	data_ = &BrowseResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by Collections.
+const Collections_Operation = `
+query Collections {
+	info {
+		... Server
+	}
+	collections {
+		... Collection
+	}
+	changes(first: 0) {
+		head {
+			... Mark
+		}
+	}
+}
+fragment Server on SchemaInformation {
+	id
+	name
+	url
+}
+fragment Collection on Collection {
+	id
+	name
+	slug
+	owner
+	description
+	license
+	public
+	recordCount
+}
+fragment Mark on FeedMark {
+	cursor
+	position
+}
+`
+
+// Collections lists those that can be subscribed to, and how far the feed has come.
+func Collections(
+	ctx_ context.Context,
+	client_ graphql.Client,
+) (data_ *CollectionsResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "Collections",
+		Query:  Collections_Operation,
+	}
+
+	data_ = &CollectionsResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(
@@ -5921,6 +6178,90 @@ func Outcomes(
 	return data_, err_
 }
 
+// The query executed by RecordVersions.
+const RecordVersions_Operation = `
+query RecordVersions ($collectionId: ID!, $after: String!, $seen: String!, $first: Int!) {
+	info {
+		... Server
+	}
+	recordChanges(collectionId: $collectionId, after: $after, seen: $seen, first: $first) {
+		collection {
+			... Collection
+		}
+		withdrawn
+		changes {
+			id
+			position
+			record {
+				... Record
+			}
+		}
+		hasMore
+		end {
+			... Mark
+		}
+		head {
+			... Mark
+		}
+	}
+}
+fragment Server on SchemaInformation {
+	id
+	name
+	url
+}
+fragment Collection on Collection {
+	id
+	name
+	slug
+	owner
+	description
+	license
+	public
+	recordCount
+}
+fragment Record on Record {
+	bibjson
+	argot
+}
+fragment Mark on FeedMark {
+	cursor
+	position
+}
+`
+
+// RecordVersions fetches a page of a collection's part of the feed.
+func RecordVersions(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	collectionId uuid.UUID,
+	after string,
+	seen string,
+	first int32,
+) (data_ *RecordVersionsResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "RecordVersions",
+		Query:  RecordVersions_Operation,
+		Variables: &__RecordVersionsInput{
+			CollectionId: collectionId,
+			After:        after,
+			Seen:         seen,
+			First:        first,
+		},
+	}
+
+	data_ = &RecordVersionsResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
 // The mutation executed by RedeemPairingCode.
 const RedeemPairingCode_Operation = `
 mutation RedeemPairingCode ($code: String!, $serverId: ID!) {
@@ -5993,11 +6334,11 @@ func ReportHoldings(
 
 // The query executed by Survey.
 const Survey_Operation = `
-query Survey ($after: String!, $seen: String!, $wait: Int!, $lagSeconds: Int, $cursors: [FeedCursorInput!]!) {
+query Survey ($after: String!, $seen: String!, $wait: Int!, $lagSeconds: Int, $cursors: [FeedCursorInput!]!, $collectionIds: [ID!]) {
 	info {
 		... Server
 	}
-	changes(after: $after, seen: $seen, wait: $wait, lagSeconds: $lagSeconds, first: 0) {
+	changes(after: $after, seen: $seen, wait: $wait, lagSeconds: $lagSeconds, collectionIds: $collectionIds, first: 0) {
 		head {
 			... Mark
 		}
@@ -6024,16 +6365,18 @@ func Survey(
 	wait int32,
 	lagSeconds *int32,
 	cursors []FeedCursorInput,
+	collectionIds []uuid.UUID,
 ) (data_ *SurveyResponse, err_ error) {
 	req_ := &graphql.Request{
 		OpName: "Survey",
 		Query:  Survey_Operation,
 		Variables: &__SurveyInput{
-			After:      after,
-			Seen:       seen,
-			Wait:       wait,
-			LagSeconds: lagSeconds,
-			Cursors:    cursors,
+			After:         after,
+			Seen:          seen,
+			Wait:          wait,
+			LagSeconds:    lagSeconds,
+			Cursors:       cursors,
+			CollectionIds: collectionIds,
 		},
 	}
 

@@ -8,6 +8,7 @@ bindings:
   ID: {type: github.com/google/uuid.UUID}
   Time: {type: time.Time}
   Position: {type: int64}
+  JSON: {type: encoding/json.RawMessage}
   Int: {type: int32}
   # One Go type for each value, wherever it is selected. See values.go.
   DateTime: {type: github.com/shelfwire/shelfwire/client.DateTime}

@@ -20,13 +20,13 @@ func (r *changePageResolver) Backlog(ctx context.Context, obj *model.ChangePage,
 	return r.Content.CountChanges(ctx, of)
 }
 
-func (r *queryResolver) Changes(ctx context.Context, after *string, termID *uuid.UUID, ids []uuid.UUID, first *int, wait *int, seen *string, knownTypes []string, lagSeconds *int) (*model.ChangePage, error) {
+func (r *queryResolver) Changes(ctx context.Context, after *string, termID *uuid.UUID, ids []uuid.UUID, first *int, wait *int, seen *string, knownTypes []string, lagSeconds *int, collectionIds []uuid.UUID) (*model.ChangePage, error) {
 	if lagSeconds != nil {
 		r.Accounts.NoteContact(ctx, *lagSeconds)
 	}
 	query := editorial.FeedQuery{
 		FeedCursor: editorial.FeedCursor{TermID: termID, After: value(after)},
-		IDs:        ids, Seen: value(seen), First: pageSize(first), KnownTypes: knownTypes,
+		IDs:        ids, Seen: value(seen), First: pageSize(first), KnownTypes: knownTypes, CollectionIDs: collectionIds,
 		Content: graphql.AnyFieldRequested(ctx, "changes.node", "changes.missingType"),
 	}
 	if err := r.Content.AwaitChanges(ctx, query, time.Duration(value(wait))*time.Second); err != nil {

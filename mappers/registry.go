@@ -26,6 +26,7 @@ func Default() *Registry {
 	registerClassicParagraphs(r)
 	registerGoParagraphs(r)
 	registerNodes(r)
+	registerRecords(r)
 	return r
 }
 

@@ -27,19 +27,40 @@ func newSubscriptionCommand() *cobra.Command {
 		})
 	})
 
+	collections := onData(&cobra.Command{
+		Use: "collections", Short: "List the hub's collections that this site may read", Example: "  shelfwire subscription collections", Args: cobra.NoArgs,
+	}, func(ctx context.Context, c call) error {
+		all, err := c.Site.HubCollections(ctx)
+		return printTable(c, all, err, "SLUG,NAME,RECORDS,PUBLIC,SUBSCRIBED", func(h federation.HubCollection) []string {
+			return []string{h.Slug, h.Name, strconv.Itoa(h.RecordCount), strconv.FormatBool(h.Public), strconv.FormatBool(h.SubscriptionID != nil)}
+		})
+	})
+
 	list := onData(&cobra.Command{
 		Use: "list", Short: "List the subscriptions and how they are doing", Example: "  shelfwire subscription list", Args: cobra.NoArgs,
 	}, func(ctx context.Context, c call) error {
 		subscriptions, err := c.Site.Subscriptions(ctx)
-		return printTable(c, subscriptions, err, "ID,LABEL,NODES,WAITING,SET ASIDE,LAST SUCCESS,LAST ERROR", func(s *federation.Subscription) []string {
+		return printTable(c, subscriptions, err, "ID,LABEL,NODES,WAITING,SET ASIDE,LAST SUCCESS,LAST ERROR,RECORDS", func(s *federation.Subscription) []string {
 			return []string{
 				s.ID.String(), s.Label, strconv.Itoa(s.NodeCount), strconv.Itoa(s.Progress.Waiting), strconv.Itoa(s.SetAsideCount),
-				timeCell(s.Progress.LastSuccess), *cmp.Or(s.Progress.LastError, new("-")),
+				timeCell(s.Progress.LastSuccess), *cmp.Or(s.Progress.LastError, new("-")), recordsCell(s.Collection),
 			}
 		})
 	})
 
-	return group("subscription", "On a site: manage its subscriptions", newSubscribeCommand(), list, terms, newUnsubscribeCommand())
+	return group("subscription", "On a site: manage its subscriptions", newSubscribeCommand(), list, terms, collections, newUnsubscribeCommand())
+}
+
+func recordsCell(followed *federation.FollowedCollection) string {
+	switch {
+	case followed == nil:
+		return "-"
+	case followed.Withdrawn:
+		return "withdrawn"
+	case followed.UnknownCount > 0:
+		return fmt.Sprintf("%d (%d unknown to the hub)", followed.Copy.RecordCount, followed.UnknownCount)
+	}
+	return strconv.Itoa(followed.Copy.RecordCount)
 }
 
 func newSubscribeCommand() *cobra.Command {
@@ -47,17 +68,23 @@ func newSubscribeCommand() *cobra.Command {
 	var review bool
 	var tags, categories []string
 	cmd := onData(&cobra.Command{
-		Use:     "create TERM_UUID",
-		Short:   "Subscribe to a term on the hub, and print the subscription's id",
-		Long:    "Subscribe to a term on the hub, and print the subscription's id.\nA running server, or 'shelfwire sync', then fetches the nodes.",
-		Example: "  shelfwire subscription create 0b7e5c1e-4f0a-4c56-9d53-2f6a1c8e7b90 --only-new --tag \"From the hub\"",
-		Args: cobra.MatchAll(cobra.ExactArgs(1), func(_ *cobra.Command, args []string) (err error) {
+		Use:     "create TERM_UUID | --collection SLUG",
+		Short:   "Subscribe to a term or a collection on the hub, and print the subscription's id",
+		Long:    "Subscribe to a term or a collection on the hub, and print the subscription's id.\nA running server, or 'shelfwire sync', then fetches the nodes or records.",
+		Example: "  shelfwire subscription create 0b7e5c1e-4f0a-4c56-9d53-2f6a1c8e7b90 --only-new --tag \"From the hub\"\n  shelfwire subscription create --collection staff-papers",
+		Args: cobra.MatchAll(cobra.MaximumNArgs(1), func(_ *cobra.Command, args []string) (err error) {
+			if len(args) == 0 {
+				return nil
+			}
 			if in.TermID, err = uuid.Parse(args[0]); err != nil {
 				return fmt.Errorf("%q is not a UUID; 'shelfwire subscription terms' lists the hub's", args[0])
 			}
 			return nil
 		}),
 	}, func(ctx context.Context, c call) error {
+		if (len(c.args) == 0) == (in.Collection == "") {
+			return usageError{errors.New("give a term's UUID or --collection, and not both")}
+		}
 		for kind, names := range map[content.TermKind][]string{content.Tag: tags, content.Category: categories} {
 			for _, name := range names {
 				term, err := c.Content.SaveTerm(ctx, editorial.TermDraft{Name: name, Kind: &kind})
@@ -75,11 +102,14 @@ func newSubscribeCommand() *cobra.Command {
 		return c.printLine(sub.ID.String(), nil)
 	})
 	flags := cmd.Flags()
-	flags.StringVar(&in.Label, "label", "", "what to call it (default: the term's name)")
+	flags.StringVar(&in.Label, "label", "", "what to call it (default: the term's or collection's name)")
+	flags.StringVar(&in.Collection, "collection", "", "follow the hub's collection with this `slug`, name or UUID")
 	flags.BoolVar(&in.OnlyNew, "only-new", false, "leave out what the hub already has")
-	flags.BoolVar(&review, "review", false, "deliver nodes as drafts")
+	flags.BoolVar(&review, "review", false, "deliver nodes as drafts, or keep the collection private on this site")
 	flags.StringArrayVar(&tags, "tag", nil, "give its nodes the local tag of this `name`; may be repeated")
 	flags.StringArrayVar(&categories, "category", nil, "give its nodes the local category of this `name`; may be repeated")
+	cmd.MarkFlagsMutuallyExclusive("collection", "tag")
+	cmd.MarkFlagsMutuallyExclusive("collection", "category")
 	return cmd
 }
 
@@ -97,14 +127,14 @@ func newUnsubscribeCommand() *cobra.Command {
 		}
 		subscriptions, err := c.Site.Subscriptions(ctx)
 		id, err := pick(subscriptions, err, "subscription", c.args[0], func(s *federation.Subscription) (string, []uuid.UUID) {
-			return s.Label, []uuid.UUID{s.ID, s.TermID}
+			return s.Label, []uuid.UUID{s.ID, s.Follows()}
 		})
 		if err != nil {
 			return err
 		}
 		return c.Site.Unsubscribe(ctx, id, federation.NodeFate(strings.ToUpper(strings.ReplaceAll(fate, "-", "_"))))
 	})
-	cmd.Flags().StringVar(&fate, "nodes", fates[0], "what becomes of its nodes: "+strings.Join(fates, ", "))
+	cmd.Flags().StringVar(&fate, "nodes", fates[0], "what becomes of its nodes or its collection: "+strings.Join(fates, ", "))
 	return cmd
 }
 
@@ -125,6 +155,16 @@ func newSyncCommand() *cobra.Command {
 		for _, node := range page.Nodes {
 			c.note("%s %q: %s", node.ID, node.Title, printable(node.LastError))
 		}
-		return cmp.Or[error](err, rejectedError{fmt.Errorf("nodes set aside: %d; the rest is up to date", count)})
+		subscriptions, listErr := c.Site.Subscriptions(ctx)
+		for _, sub := range subscriptions {
+			for i := 0; sub.Collection != nil && i < min(shown, sub.SetAsideCount); i++ {
+				c.note("%s in %q: %s", sub.Collection.SetAside[i].ID, sub.Label, printable(sub.Collection.SetAside[i].Reason))
+			}
+		}
+		what := "nodes"
+		if count > page.TotalCount {
+			what = "nodes and records"
+		}
+		return cmp.Or[error](err, listErr, rejectedError{fmt.Errorf("%s set aside: %d; the rest is up to date", what, count)})
 	})
 }

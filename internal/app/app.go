@@ -111,14 +111,14 @@ func (a *App) wire(ctx context.Context, options Options) error {
 	}
 	a.Accounts = auth.New(a.Store, a.Config.PublicURL)
 	a.Content = editorial.New(a.Store, files, a.Queues, a.Config.PublicURL)
-	a.Site = federation.New(a.Store, files, a.Queues, a.fetcher, a.Log, options.Federation)
+	a.Records = records.New(a.Store, a.Queues, imports.Argot.Profile)
+	a.Site = federation.New(a.Store, files, a.Records, a.Queues, a.fetcher, a.Log, options.Federation)
 	a.Peers = peer.New(a.fetcher, files)
 	a.Review = review.New(a.Store, a.Accounts, a.Content, a.Peers)
 	a.Adopter = adopt.New(a.Store, a.Peers)
 	a.Upkeep = upkeep.Doctor{
 		Service: upkeep.New(a.Store, files, a.Queues, a.fetcher, a.Config), Cache: a.places.Cache, Plugins: a.places.Plugins, Site: a.Site,
 	}
-	a.Records = records.New(a.Store, a.Queues, imports.Argot.Profile)
 	a.Search = search.New(options.DataDir, a.Store, a.Records, a.Content, a.Log)
 	a.Ingest = ingest.New(a.Store, a.Records, a.Search, a.Queues, a.fetcher, a.places.Cache, imports.Uploads, a.Log)
 	return a.wireImporters(options.Importers, imports.Uploads)

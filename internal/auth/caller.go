@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/internal/fault"
 )
 
@@ -52,6 +53,12 @@ func (c Caller) ID() uuid.UUID { return *cmp.Or(c.UserID, c.TokenID, &uuid.Nil) 
 // Manages reports whether the caller may change what belongs to an owner.
 func (c Caller) Manages(owner uuid.UUID) bool {
 	return c.Is(Editor) || c.Is(Contributor) && c.ID() == owner
+}
+
+// Reads reports whether the caller may read a collection.
+func (c Caller) Reads(collection *ent.Collection) bool {
+	shared := c.SiteID != nil && slices.Contains(collection.SharedWith, *c.SiteID)
+	return collection.Slug != "" && (collection.Public || shared || c.Role == Reader || c.Manages(collection.OwnerID))
 }
 
 // Operator is whoever runs a command: they hold the database, and so every right.

@@ -14,9 +14,9 @@ import (
 // MaxWait bounds a long poll.
 const MaxWait = 60 * time.Second
 
-// A FeedCursor is a place in the whole feed, or in one term's part of it.
+// A FeedCursor is a place in the whole feed, or in one term's or collection's part of it.
 type FeedCursor struct {
-	TermID *uuid.UUID
+	TermID, CollectionID *uuid.UUID
 	// After is empty for the beginning.
 	After string
 }
@@ -33,6 +33,8 @@ type FeedQuery struct {
 	Content bool
 	// KnownTypes, unless nil, are the only types that the caller can read.
 	KnownTypes []string
+	// CollectionIDs name the collections whose changes also end a wait.
+	CollectionIDs []uuid.UUID
 }
 
 // A Mark is a place in the feed.
@@ -58,19 +60,25 @@ type Change struct {
 	MissingType *string
 }
 
-func (q *FeedQuery) filter(ctx context.Context, r *store.Reader) (f store.FeedFilter, head int64, err error) {
-	if err := cmp.Or(CheckPageSize("first", q.First), CheckPageSize("The number of ids", len(q.IDs))); err != nil {
-		return f, 0, err
+// Span checks the query, and gives the position of its cursor and the feed's head.
+func (q *FeedQuery) Span(ctx context.Context, r *store.Reader) (after, head int64, err error) {
+	if err := cmp.Or(CheckPageSize("first", q.First), CheckPageSize("The number of ids", max(len(q.IDs), len(q.CollectionIDs)))); err != nil {
+		return 0, 0, err
 	}
 	if head, _, err = r.Head(ctx); err != nil {
-		return f, 0, err
+		return 0, 0, err
 	}
 	if q.Seen != q.After {
 		if _, err := r.PositionOf(ctx, q.Seen, head); err != nil {
-			return f, 0, err
+			return 0, 0, err
 		}
 	}
-	after, err := r.PositionOf(ctx, q.After, head)
+	after, err = r.PositionOf(ctx, q.After, head)
+	return after, head, err
+}
+
+func (q *FeedQuery) filter(ctx context.Context, r *store.Reader) (f store.FeedFilter, head int64, err error) {
+	after, head, err := q.Span(ctx, r)
 	return store.FeedFilter{After: after, TermID: q.TermID, IDs: q.IDs, Drafts: isEditor(ctx)}, head, err
 }
 
@@ -90,11 +98,11 @@ func (s *Service) Changes(ctx context.Context, q FeedQuery) (*FeedPage, error) {
 		for i, change := range changes {
 			page.Changes[i].Change, end = change, change.Position
 		}
-		if page.Head, err = markAt(ctx, r, head); err != nil {
+		if page.Head, err = MarkAt(ctx, r, head); err != nil {
 			return nil, err
 		}
 		if page.End = page.Head; more {
-			page.End, err = markAt(ctx, r, end)
+			page.End, err = MarkAt(ctx, r, end)
 		}
 		if err == nil && q.Content {
 			err = s.loadContent(ctx, r, page.Changes, q.KnownTypes)
@@ -103,7 +111,8 @@ func (s *Service) Changes(ctx context.Context, q FeedQuery) (*FeedPage, error) {
 	})
 }
 
-func markAt(ctx context.Context, r *store.Reader, position int64) (Mark, error) {
+// MarkAt gives the place at a position.
+func MarkAt(ctx context.Context, r *store.Reader, position int64) (Mark, error) {
 	cursor, err := r.CursorAt(ctx, position)
 	return Mark{Cursor: cursor, Position: position}, err
 }
@@ -148,6 +157,9 @@ func (s *Service) AwaitChanges(ctx context.Context, q FeedQuery, wait time.Durat
 			var filter store.FeedFilter
 			if filter, head, err = q.filter(ctx, r); err == nil && filter.After < head {
 				_, found, err = r.Changes(ctx, filter, 0, false)
+				if err == nil && !found && len(q.CollectionIDs) > 0 {
+					found, err = collectionsChanged(ctx, r, q.CollectionIDs, filter.After)
+				}
 			}
 			return found, err
 		})
@@ -169,6 +181,9 @@ func (s *Service) CountChanges(ctx context.Context, cursors []FeedCursor) ([]int
 		if err != nil || after == head {
 			return 0, err
 		}
+		if c.CollectionID != nil {
+			return countCollectionChanges(ctx, r, *c.CollectionID, after)
+		}
 		return r.CountChanges(ctx, store.FeedFilter{After: after, TermID: c.TermID, Drafts: isEditor(ctx)})
 	})
 }
@@ -181,7 +196,7 @@ func (s *Service) LastShared(ctx context.Context, cursors []string) ([]Mark, err
 		if err != nil {
 			return Mark{}, err
 		}
-		return markAt(ctx, r, position)
+		return MarkAt(ctx, r, position)
 	})
 }
 

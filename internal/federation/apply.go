@@ -32,14 +32,9 @@ type application struct {
 // apply stores a batch, and returns the nodes that its copies point at and that
 // are not here. They are in the backlog.
 func (s *Site) apply(ctx context.Context, tx *store.Tx, b *batch) (linked []uuid.UUID, err error) {
-	row, err := b.hub.current(ctx, tx)
+	row, err := b.hub.noteSeen(ctx, tx, b.asOf)
 	if err != nil {
 		return nil, err
-	}
-	if b.asOf.Position > row.SeenPosition {
-		if err := tx.Pairing.Update().SetSeen(b.asOf.Cursor).SetSeenPosition(b.asOf.Position).Exec(ctx); err != nil {
-			return nil, err
-		}
 	}
 	if len(b.versions) == 0 {
 		_, err := saveHubTerms(ctx, tx, b.renamed, nil)

@@ -76,6 +76,15 @@ func (h hub) current(ctx context.Context, tx *store.Tx) (*ent.Pairing, error) {
 	return row, err
 }
 
+// noteSeen is current for work that has learnt how far the hub's feed has come.
+func (h hub) noteSeen(ctx context.Context, tx *store.Tx, head client.Mark) (*ent.Pairing, error) {
+	row, err := h.current(ctx, tx)
+	if err != nil || head.Position <= row.SeenPosition {
+		return row, err
+	}
+	return row, tx.Pairing.Update().SetSeen(head.Cursor).SetSeenPosition(head.Position).Exec(ctx)
+}
+
 // vouch checks the outcome of a request: that it worked, and that the hub answered it.
 func (h hub) vouch(err error, server client.Server) error {
 	if err == nil && server.Id != h.HubID {

@@ -89,7 +89,7 @@ func (s *Site) Pair(ctx context.Context, hubURL, code string) (*Hub, error) {
 	}
 	// Whatever can be checked is checked before the code is used up.
 	api := s.client(url, "", 0)
-	found, err := client.Survey(ctx, api, "", "", 0, nil, []client.FeedCursorInput{})
+	found, err := client.Survey(ctx, api, "", "", 0, nil, []client.FeedCursorInput{}, nil)
 	if err != nil {
 		return nil, explain(err, url)
 	}

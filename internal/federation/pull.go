@@ -21,8 +21,18 @@ func (s *Site) pull(ctx context.Context, h hub, lease *queue.Lease) error {
 	if err != nil {
 		return ent.MaskNotFound(err)
 	}
+	if sub.CollectionID != nil {
+		return s.pullRecords(ctx, h, lease, sub)
+	}
+	fetch := func(ctx context.Context, after string) (*client.VersionsResponse, string, error) {
+		reply, err := s.versions(ctx, h, &sub.TermID, nil, after)
+		if err != nil || !reply.Changes.HasMore {
+			return reply, "", err
+		}
+		return reply, reply.Changes.End.Cursor, nil
+	}
 	more := false
-	for reply, err := range s.pages(ctx, h, sub, lease.Consumer.Cursor) {
+	for reply, err := range pages(ctx, lease.Consumer.Cursor, fetch) {
 		if err != nil {
 			return err
 		}
@@ -47,28 +57,29 @@ func (s *Site) pull(ctx context.Context, h hub, lease *queue.Lease) error {
 }
 
 // pages yields a subscription's pages for one turn, and fetches the next while the
-// caller saves this one.
-func (s *Site) pages(ctx context.Context, h hub, sub *ent.Subscription, cursor string) iter.Seq2[*client.VersionsResponse, error] {
+// caller saves this one. fetch gives a page and the cursor of the next, or "" after the last.
+func pages[Page any](ctx context.Context, cursor string, fetch func(ctx context.Context, after string) (Page, string, error)) iter.Seq2[Page, error] {
 	type result struct {
-		reply *client.VersionsResponse
-		err   error
+		page Page
+		end  string
+		err  error
 	}
-	return func(yield func(*client.VersionsResponse, error) bool) {
+	return func(yield func(Page, error) bool) {
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
 		next := make(chan result, 1)
 		request := func(after string) {
-			reply, err := s.versions(ctx, h, &sub.TermID, nil, after)
-			next <- result{reply, err}
+			page, end, err := fetch(ctx, after)
+			next <- result{page, end, err}
 		}
 		began := time.Now()
 		request(cursor)
 		for more := true; more; {
 			got := <-next
-			if more = got.err == nil && got.reply.Changes.HasMore && time.Since(began) < turn; more {
-				go request(got.reply.Changes.End.Cursor)
+			if more = got.end != "" && time.Since(began) < turn; more {
+				go request(got.end)
 			}
-			if !yield(got.reply, got.err) {
+			if !yield(got.page, got.err) {
 				return
 			}
 		}

@@ -50,8 +50,10 @@ func (s *Site) reconcile(ctx context.Context, h hub) error {
 		s.log.WarnContext(ctx, "the hub has been restored to an earlier state; checking every copy")
 		for i, sub := range subscriptions {
 			start := reply.LastShared[i]
-			err := tx.Subscription.UpdateOne(sub).SetStart(start.Cursor).Exec(ctx)
-			if err == nil {
+			err := tx.Subscription.UpdateOne(sub).SetStart(start.Cursor).SetStartPosition(start.Position).Exec(ctx)
+			if err == nil && sub.CollectionID != nil {
+				err = s.startAgain(ctx, tx, sub)
+			} else if err == nil {
 				err = s.queues.Rewind(ctx, tx, sub.ConsumerID, start.Cursor, start.Position)
 			}
 			if ent.MaskNotFound(err) != nil {

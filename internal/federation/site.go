@@ -1,10 +1,11 @@
 // Package federation makes a server a site: it pairs with a hub, subscribes to its
-// terms, and keeps copies of its nodes in step.
+// terms and collections, and keeps copies of its nodes and records in step.
 //
 // One long poll (watch.go) learns which cursors have work. Two queues do it:
 // subscription_pull pages through each subscription's feed (pull.go), and
 // node_resync keeps up the copies that are held (resync.go). They, and an import by
 // hand, all end in apply.go, which alone decides what a version from the hub does.
+// A collection's records take the same poll and pull, and end in collection_pull.go.
 // What the site tells the hub in turn is in outbox.go.
 package federation
 
@@ -16,6 +17,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/blob"
 	"github.com/shelfwire/shelfwire/internal/fetch"
 	"github.com/shelfwire/shelfwire/internal/queue"
+	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/store"
 	"github.com/shelfwire/shelfwire/mappers"
 )
@@ -39,6 +41,8 @@ type Options struct {
 	KnownTypes []string
 	// PageSize is the number of nodes in one request and one transaction.
 	PageSize int
+	// RecordPageSize is the same for records.
+	RecordPageSize int
 	// FirstRetry is the wait before a node that was set aside is tried again. It
 	// doubles each time, and after MaxAttempts the node waits for a person.
 	FirstRetry  time.Duration
@@ -51,6 +55,7 @@ type Options struct {
 type Site struct {
 	store   *store.Store
 	files   *blob.Store
+	records *records.Service
 	queues  *queue.Queues
 	fetcher *fetch.Fetcher
 	mappers *mappers.Registry
@@ -59,14 +64,15 @@ type Site struct {
 }
 
 // New makes the site and registers its work with the queues.
-func New(st *store.Store, files *blob.Store, queues *queue.Queues, fetcher *fetch.Fetcher, log *slog.Logger, options Options) *Site {
-	s := &Site{store: st, files: files, queues: queues, fetcher: fetcher, mappers: mappers.Default(), log: log}
+func New(st *store.Store, files *blob.Store, library *records.Service, queues *queue.Queues, fetcher *fetch.Fetcher, log *slog.Logger, options Options) *Site {
+	s := &Site{store: st, files: files, records: library, queues: queues, fetcher: fetcher, mappers: mappers.Default(), log: log}
 	s.options = Options{
-		KnownTypes:  options.KnownTypes,
-		PageSize:    cmp.Or(options.PageSize, 200),
-		FirstRetry:  cmp.Or(options.FirstRetry, 2*time.Second),
-		MaxAttempts: cmp.Or(options.MaxAttempts, 13),
-		Silence:     cmp.Or(options.Silence, 10*time.Second),
+		KnownTypes:     options.KnownTypes,
+		PageSize:       cmp.Or(options.PageSize, 200),
+		RecordPageSize: cmp.Or(options.RecordPageSize, store.BatchSize),
+		FirstRetry:     cmp.Or(options.FirstRetry, 2*time.Second),
+		MaxAttempts:    cmp.Or(options.MaxAttempts, 13),
+		Silence:        cmp.Or(options.Silence, 10*time.Second),
 	}
 	if options.KnownTypes == nil {
 		s.options.KnownTypes = s.mappers.KnownTypes()

@@ -59,12 +59,13 @@ func (s *Site) askForTerms(ctx context.Context) (h hub, terms []HubTerm, head cl
 
 // SubscriptionInput describes a new subscription.
 type SubscriptionInput struct {
-	// TermID is the hub's term.
-	TermID uuid.UUID
-	// Label is the term's name if empty.
+	// TermID is the hub's term, unless Collection gives the UUID, slug or name of its collection.
+	TermID     uuid.UUID
+	Collection string
+	// Label is the term's or collection's name if empty.
 	Label        string
 	LocalTermIDs []uuid.UUID
-	// Publish is false to have nodes arrive as drafts for review.
+	// Publish is false to have nodes arrive as drafts for review, or to keep a collection private.
 	Publish bool
 	// OnlyNew leaves out what the hub has now, until it changes.
 	OnlyNew bool
@@ -72,47 +73,71 @@ type SubscriptionInput struct {
 
 // Subscribe makes a subscription and queues its first pull.
 func (s *Site) Subscribe(ctx context.Context, in SubscriptionInput) (*Subscription, error) {
-	h, terms, head, err := s.askForTerms(ctx)
-	if err != nil {
-		return nil, err
+	subscribe := s.subscribeToTerm
+	if in.Collection != "" {
+		if subscribe = s.subscribeToCollection; in.TermID != uuid.Nil {
+			return nil, fault.New(fault.BadInput, "A subscription follows a term or a collection, not both.")
+		}
 	}
-	i := slices.IndexFunc(terms, func(t HubTerm) bool { return t.ID == in.TermID })
-	if i < 0 {
-		return nil, fault.New(fault.NotFound, "The hub has no term with the id %s.", in.TermID)
-	}
-	term := terms[i]
-	label := cmp.Or(strings.TrimSpace(in.Label), term.Name)
-
-	id, err := store.Update(ctx, s.store, func(tx *store.Tx) (uuid.UUID, error) {
-		_, pairingErr := h.current(ctx, tx)
-		if err := cmp.Or(pairingErr, checkRoom(ctx, tx), checkSettings(ctx, tx, label, in.LocalTermIDs)); err != nil {
-			return uuid.Nil, err
-		}
-		// "Only new" is by the hub's cursor, since the site's clock may be wrong.
-		create := tx.Consumer.Create().SetQueue(PullQueue)
-		if in.OnlyNew {
-			create.SetCursor(head.Cursor).SetPosition(head.Position)
-		} else {
-			create.SetWaiting(term.NodeCount).SetBehindSince(store.Now())
-		}
-		c, err := create.Save(ctx)
-		if err != nil {
-			return uuid.Nil, err
-		}
-		row, err := tx.Subscription.Create().SetTermID(in.TermID).SetLabel(label).SetLocalTermIds(content.SortedIDs(in.LocalTermIDs)).
-			SetPublish(in.Publish).SetOnlyNew(in.OnlyNew).SetStart(c.Cursor).SetConsumer(c).Save(ctx)
-		if ent.IsConstraintError(err) {
-			return uuid.Nil, fault.New(fault.Conflict, "This site already subscribes to %q.", term.Name)
-		} else if err != nil {
-			return uuid.Nil, err
-		}
-		auth.Audit(ctx, tx, "subscription.created", row.ID, label)
-		return row.ID, s.queues.Request(ctx, tx, c.ID)
-	})
+	id, err := subscribe(ctx, in)
 	if err != nil {
 		return nil, err
 	}
 	return s.Subscription(ctx, id)
+}
+
+func (s *Site) subscribeToTerm(ctx context.Context, in SubscriptionInput) (uuid.UUID, error) {
+	h, terms, head, err := s.askForTerms(ctx)
+	if err != nil {
+		return uuid.Nil, err
+	}
+	i := slices.IndexFunc(terms, func(t HubTerm) bool { return t.ID == in.TermID })
+	if i < 0 {
+		return uuid.Nil, fault.New(fault.NotFound, "The hub has no term with the id %s.", in.TermID)
+	}
+	in.Label = cmp.Or(strings.TrimSpace(in.Label), terms[i].Name)
+	row, err := store.Update(ctx, s.store, func(tx *store.Tx) (*ent.Subscription, error) {
+		return s.create(ctx, tx, h, tx.Subscription.Create().SetTermID(in.TermID), in, offer{terms[i].Name, terms[i].NodeCount, head})
+	})
+	if err != nil {
+		return uuid.Nil, err
+	}
+	return row.ID, nil
+}
+
+// An offer is a term or a collection, and how many items it had at a place in the hub's feed.
+type offer struct {
+	name  string
+	count int
+	asOf  client.Mark
+}
+
+// create saves a subscription that has been told what it follows.
+func (s *Site) create(ctx context.Context, tx *store.Tx, h hub, sub *ent.SubscriptionCreate, in SubscriptionInput, o offer) (*ent.Subscription, error) {
+	_, pairingErr := h.current(ctx, tx)
+	if err := cmp.Or(pairingErr, checkRoom(ctx, tx), checkSettings(ctx, tx, in.Label, in.LocalTermIDs)); err != nil {
+		return nil, err
+	}
+	// "Only new" is by the hub's cursor, since the site's clock may be wrong.
+	create := tx.Consumer.Create().SetQueue(PullQueue)
+	if in.OnlyNew {
+		create.SetCursor(o.asOf.Cursor).SetPosition(o.asOf.Position)
+	} else {
+		create.SetWaiting(o.count).SetBehindSince(store.Now())
+	}
+	c, err := create.Save(ctx)
+	if err != nil {
+		return nil, err
+	}
+	row, err := sub.SetLabel(in.Label).SetLocalTermIds(content.SortedIDs(in.LocalTermIDs)).
+		SetPublish(in.Publish).SetOnlyNew(in.OnlyNew).SetStart(c.Cursor).SetStartPosition(c.Position).SetConsumer(c).Save(ctx)
+	if ent.IsConstraintError(err) {
+		return nil, fault.New(fault.Conflict, "This site already subscribes to %q.", o.name)
+	} else if err != nil {
+		return nil, err
+	}
+	auth.Audit(ctx, tx, "subscription.created", row.ID, in.Label)
+	return row, s.queues.Request(ctx, tx, c.ID)
 }
 
 func checkRoom(ctx context.Context, tx *store.Tx) error {
@@ -154,12 +179,12 @@ func (s *Site) UpdateSubscription(ctx context.Context, id uuid.UUID, set Subscri
 			return err
 		}
 		label, onlyNew := strings.TrimSpace(*cmp.Or(set.Label, &row.Label)), *cmp.Or(set.OnlyNew, &row.OnlyNew)
-		terms, start := row.LocalTermIds, row.Start
+		terms, start, startPosition := row.LocalTermIds, row.Start, row.StartPosition
 		if set.LocalTermIDs != nil {
 			terms = content.SortedIDs(set.LocalTermIDs)
 		}
 		if !onlyNew {
-			start = ""
+			start, startPosition = "", 0
 		} else if !row.OnlyNew {
 			return fault.New(fault.BadInput, "This subscription has already asked for the older nodes.")
 		}
@@ -167,8 +192,11 @@ func (s *Site) UpdateSubscription(ctx context.Context, id uuid.UUID, set Subscri
 			return err
 		}
 		auth.Audit(ctx, tx, "subscription.changed", id, label)
-		err = tx.Subscription.UpdateOne(row).SetLabel(label).SetLocalTermIds(terms).SetNillablePublish(set.Publish).
-			SetOnlyNew(onlyNew).SetStart(start).Exec(ctx)
+		now, err := tx.Subscription.UpdateOne(row).SetLabel(label).SetLocalTermIds(terms).SetNillablePublish(set.Publish).
+			SetOnlyNew(onlyNew).SetStart(start).SetStartPosition(startPosition).Save(ctx)
+		if err == nil && row.CollectionID != nil {
+			return s.resettle(ctx, tx, row, now)
+		}
 		if err != nil || (start == row.Start && slices.Equal(terms, row.LocalTermIds)) {
 			return err
 		}

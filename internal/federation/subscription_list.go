@@ -1,6 +1,7 @@
 package federation
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -25,7 +26,20 @@ type Subscription struct {
 	// NodeCount counts the site's nodes that it brought, and SetAsideCount those that it could not.
 	NodeCount, SetAsideCount int
 	Progress                 Progress
+	// Collection is nil for a subscription to a term.
+	Collection *FollowedCollection
 }
+
+// Term is the hub's term, or nil for a subscription to a collection.
+func (s *Subscription) Term() *uuid.UUID {
+	if s.Collection != nil {
+		return nil
+	}
+	return &s.TermID
+}
+
+// Follows gives the ID of the hub's term or collection.
+func (s *Subscription) Follows() uuid.UUID { return *cmp.Or(s.CollectionID, &s.TermID) }
 
 // Subscriptions lists the site's subscriptions by label.
 func (s *Site) Subscriptions(ctx context.Context) ([]*Subscription, error) {
@@ -64,6 +78,10 @@ func (s *Site) subscriptions(ctx context.Context, where ...predicate.Subscriptio
 		list := make([]*Subscription, len(rows))
 		for i, row := range rows {
 			sub := &Subscription{Subscription: row, NodeCount: nodes[row.ID], SetAsideCount: setAside[row.ID], Progress: ProgressOf(row.Edges.Consumer)}
+			if row.CollectionID != nil && err == nil {
+				sub.Collection, err = followedBy(ctx, r, row)
+				sub.SetAsideCount = len(sub.Collection.SetAside)
+			}
 			for _, id := range row.LocalTermIds {
 				if term := terms[id]; term.Kind == content.Category {
 					sub.Categories = append(sub.Categories, term)

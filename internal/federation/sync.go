@@ -9,8 +9,10 @@ import (
 	"entgo.io/ent/dialect/sql"
 	"github.com/google/uuid"
 
+	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/ent/backlog"
 	"github.com/shelfwire/shelfwire/ent/delivery"
+	"github.com/shelfwire/shelfwire/ent/subscription"
 	"github.com/shelfwire/shelfwire/internal/queue"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
@@ -24,9 +26,9 @@ const (
 )
 
 // Sync works both queues to the end in this process, and tries again what was set
-// aside. It returns the number of nodes that are still set aside.
+// aside. It returns the number of nodes and records that are still set aside.
 func (s *Site) Sync(ctx context.Context) (setAside int, err error) {
-	if err := s.edit(ctx, func(tx *store.Tx) error { return retrySetAside(ctx, tx) }); err != nil {
+	if err := s.edit(ctx, func(tx *store.Tx) error { return s.retryAll(ctx, tx) }); err != nil {
 		return 0, err
 	}
 	var failingSince time.Time
@@ -53,7 +55,15 @@ func (s *Site) Sync(ctx context.Context) (setAside int, err error) {
 		return 0, err
 	}
 	page, err := s.SetAside(ctx, 0, "")
-	return page.TotalCount, err
+	following, followingErr := store.View(ctx, s.store, func(r *store.Reader) ([]*ent.Subscription, error) { return collectionSubscriptions(r).All(ctx) })
+	for _, sub := range following {
+		setAside += len(sub.Refused)
+	}
+	return page.TotalCount + setAside, cmp.Or(err, followingErr)
+}
+
+func (s *Site) retryAll(ctx context.Context, tx *store.Tx) error {
+	return cmp.Or(retrySetAside(ctx, tx), s.retryRefused(ctx, tx, collectionSubscriptions(&tx.Reader)))
 }
 
 func (s *Site) round(ctx context.Context) error {
@@ -93,7 +103,7 @@ func (s *Site) RequestSync(ctx context.Context, subscriptionID *uuid.UUID) error
 			return err
 		}
 		if subscriptionID == nil {
-			return cmp.Or(retrySetAside(ctx, tx), s.requestAll(ctx, tx))
+			return cmp.Or(s.retryAll(ctx, tx), s.requestAll(ctx, tx))
 		}
 		sub, err := subscriptionRow(ctx, &tx.Reader, *subscriptionID)
 		if err != nil {
@@ -103,6 +113,7 @@ func (s *Site) RequestSync(ctx context.Context, subscriptionID *uuid.UUID) error
 			s.Where(sql.In(s.C(backlog.FieldID),
 				sql.Select(delivery.FieldNodeID).From(sql.Table(delivery.Table)).Where(sql.EQ(delivery.FieldSubscriptionID, sub.ID))))
 		}
-		return cmp.Or(retrySetAside(ctx, tx, delivered), s.queues.Request(ctx, tx, sub.ConsumerID, row.ResyncID))
+		return cmp.Or(retrySetAside(ctx, tx, delivered), s.retryRefused(ctx, tx, tx.Subscription.Query().Where(subscription.ID(sub.ID))),
+			s.queues.Request(ctx, tx, sub.ConsumerID, row.ResyncID))
 	})
 }

@@ -29,6 +29,7 @@ const (
 
 // Unsubscribe deletes a subscription. The fate is that of the following copies that
 // no other subscription and no hand import wants; a claimed copy is never touched.
+// For a subscription to a collection it is the fate of the whole collection.
 func (s *Site) Unsubscribe(ctx context.Context, id uuid.UUID, fate NodeFate) error {
 	if !slices.Contains([]NodeFate{Keep, KeepUpdated, Unpublish, Delete}, fate) {
 		return fault.New(fault.BadInput, "Choose what becomes of the nodes: keep, keep updated, unpublish or delete.")
@@ -41,7 +42,12 @@ func (s *Site) Unsubscribe(ctx context.Context, id uuid.UUID, fate NodeFate) err
 			if err != nil {
 				return err
 			}
-			if done, err = releaseBatch(ctx, tx, row, fate); err != nil || !done {
+			if row.CollectionID != nil {
+				done, err = true, s.releaseCollection(ctx, tx, *row.CollectionID, fate)
+			} else {
+				done, err = releaseBatch(ctx, tx, row, fate)
+			}
+			if err != nil || !done {
 				return err
 			}
 			auth.Audit(ctx, tx, "subscription.deleted", id, row.Label+" ("+string(fate)+")")

@@ -97,10 +97,26 @@ func (s *Site) survey(ctx context.Context, poll survey) (head string, behind []*
 	for _, sub := range subscriptions {
 		lag = max(lag, ProgressOf(sub.Edges.Consumer).LagSeconds)
 		asked = append(asked, sub.ConsumerID)
-		cursors = append(cursors, client.FeedCursorInput{TermId: &sub.TermID, After: sub.Edges.Consumer.Cursor})
+		cursor := client.FeedCursorInput{CollectionId: sub.CollectionID, After: sub.Edges.Consumer.Cursor}
+		if sub.CollectionID == nil {
+			cursor.TermId = &sub.TermID
+		}
+		cursors = append(cursors, cursor)
 	}
 
-	reply, err := client.Survey(ctx, h.api, poll.after, h.Seen, int32(poll.wait.Seconds()), new(int32(lag)), cursors)
+	followed := followedIDs(subscriptions)
+	asking, stop := context.WithCancelCause(ctx)
+	var noticing sync.WaitGroup
+	noticing.Go(func() {
+		if poll.wait > 0 && s.awaitNewCollection(asking, followed) {
+			stop(errSetBack)
+		}
+	})
+	reply, err := client.Survey(asking, h.api, poll.after, h.Seen, int32(poll.wait.Seconds()), new(int32(lag)), cursors, followed)
+	stop(nil)
+	if noticing.Wait(); errors.Is(context.Cause(asking), errSetBack) {
+		return "", nil, errSetBack
+	}
 	if err = h.vouch(err, reply.Info); err == nil && len(reply.Changes.Backlog) != len(asked) {
 		err = errNonsense
 	}

@@ -81,7 +81,7 @@ func (f *Fetcher) Probe(ctx context.Context, address string) (*Probe, error) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
-	reply, err := client.Survey(ctx, connection{Fetcher: f, url: url}.api(), "", "", 0, nil, []client.FeedCursorInput{})
+	reply, err := client.Survey(ctx, connection{Fetcher: f, url: url}.api(), "", "", 0, nil, []client.FeedCursorInput{}, nil)
 	probe := &Probe{URL: url}
 	if err == nil {
 		probe.Name = &reply.Info.Name

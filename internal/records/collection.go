@@ -105,6 +105,9 @@ func Target(ctx context.Context, tx *store.Tx, name string) (*ent.Collection, er
 	if c := cmp.Or(prefer(open, ownedBy(caller), hasSlug(name), func(*ent.Collection) bool { return true }), prefer(found, ownedBy(caller))); c != nil {
 		return c, nil
 	}
+	if c := prefer(found, func(c *ent.Collection) bool { return c.Followed && mayRead(ctx, c) }); c != nil {
+		return nil, errFollowed(c)
+	}
 	if uuid.Validate(name) == nil {
 		return nil, fault.New(fault.NotFound, "There is no collection with that UUID to which you may upload.")
 	}
@@ -209,6 +212,8 @@ func changeable(ctx context.Context, r *store.Reader, id uuid.UUID) (*ent.Collec
 	switch {
 	case err != nil || len(found) == 0:
 		return nil, cmp.Or(err, errNoCollection)
+	case found[0].Followed:
+		return nil, errFollowed(found[0])
 	case !MayChange(ctx, found[0]):
 		return nil, fault.New(fault.Forbidden, "Only its owner and editors may change the collection %q.", found[0].Name)
 	}
@@ -223,17 +228,18 @@ func (s *Service) DeleteCollection(ctx context.Context, id uuid.UUID) error {
 			return err
 		}
 		auth.Audit(ctx, tx, "collection.deleted", id, c.Name)
-		return cmp.Or(tx.DeleteCollection(ctx, id), s.queues.Add(ctx, tx, purgeQueue, id, 0))
+		return s.Withdraw(ctx, tx, id)
 	})
 }
 
-// purge leaves a tombstone for each record of a deleted collection.
+// purge leaves a tombstone for each record of a deleted collection, unless the hub brings it back meanwhile.
 func (s *Service) purge(ctx context.Context, lease *queue.Lease) (err error) {
 	for id, more := lease.Consumer.ID, true; more && err == nil; {
 		err = lease.InTx(ctx, func(tx *store.Tx) error {
+			deleted, deletedErr := tx.Collection.Query().Where(collection.ID(id), collection.Deleted(true)).Exist(ctx)
 			rows, err := store.RecordHeads(ctx, liveAfter(&tx.Reader, id, 0))
-			if more = len(rows) > 0; err != nil || !more {
-				return cmp.Or(err, s.queues.Remove(ctx, tx, id))
+			if more = deleted && len(rows) > 0; err != nil || !more {
+				return cmp.Or(deletedErr, err, s.queues.Remove(ctx, tx, id))
 			}
 			writes := make([]store.RecordWrite, len(rows))
 			for i, row := range rows {

@@ -39,6 +39,8 @@ func undeleted(ctx context.Context, tx *store.Tx, id uuid.UUID) (*ent.Collection
 	c, err := tx.Collection.Get(ctx, id)
 	if err == nil && c.Deleted {
 		err = errDeleted
+	} else if err == nil && c.Followed {
+		err = errFollowed(c)
 	}
 	return c, err
 }

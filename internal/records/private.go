@@ -9,6 +9,7 @@ import (
 
 	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/formats/bibtex"
 )
 
 // IsPrivate reports whether a BibJSON key is for the collection's owner alone: the paths
@@ -36,10 +37,7 @@ func Redact(ctx context.Context, c *ent.Collection, document string) string {
 	if seesPrivate(ctx, c) {
 		return document
 	}
-	public, private := splitPrivate(document)
-	if private == nil {
-		return document
-	}
+	public, _ := splitPrivate(document)
 	return object(public)
 }
 
@@ -54,6 +52,11 @@ func splitPrivate(document string) (public, private []string) {
 	for key, value := range gjson.Parse(document).ForEach {
 		if member := document[key.Index : value.Index+len(value.Raw)]; IsPrivate(key.Str) {
 			private = append(private, member)
+		} else if key.Str == bibtex.SourceKey && value.IsObject() {
+			// It repeats, as LaTeX, the fields that had markup.
+			if written, _ := splitPrivate(value.Raw); written != nil {
+				public = append(public, key.Raw+":"+object(written))
+			}
 		} else {
 			public = append(public, member)
 		}

@@ -4,7 +4,6 @@ package records
 
 import (
 	"context"
-	"slices"
 	"sync"
 
 	"github.com/shelfwire/shelfwire/ent"
@@ -32,10 +31,8 @@ func New(st *store.Store, queues *queue.Queues, profileDir string) *Service {
 }
 
 // MayChange reports whether the caller may upload to, edit and delete a collection.
-func MayChange(ctx context.Context, c *ent.Collection) bool { return auth.From(ctx).Manages(c.OwnerID) }
-
-func mayRead(ctx context.Context, c *ent.Collection) bool {
-	caller := auth.From(ctx)
-	shared := caller.SiteID != nil && slices.Contains(c.SharedWith, *caller.SiteID)
-	return c.Slug != "" && (c.Public || shared || caller.Role == auth.Reader || MayChange(ctx, c))
+func MayChange(ctx context.Context, c *ent.Collection) bool {
+	return !c.Followed && auth.From(ctx).Manages(c.OwnerID)
 }
+
+func mayRead(ctx context.Context, c *ent.Collection) bool { return auth.From(ctx).Reads(c) }

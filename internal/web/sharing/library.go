@@ -79,6 +79,10 @@ func (p Pages) leadToSubscribe(w http.ResponseWriter, r *http.Request) error {
 	})
 }
 
+func (p Pages) leadToFollow(w http.ResponseWriter, r *http.Request) error {
+	return p.leadHome(w, r, func(id uuid.UUID) string { return "/admin/bnf/subscriptions/collection?uuid=" + id.String() })
+}
+
 // leadHome sends the visitor to a confirmation on their own site.
 func (p Pages) leadHome(w http.ResponseWriter, r *http.Request, path func(uuid.UUID) string) error {
 	id, idErr := ui.PathID(r)
@@ -129,5 +133,15 @@ func (p Pages) TermTools(r *http.Request, term content.Term) (templ.Component, e
 	if site == nil {
 		return templ.NopComponent, err
 	}
-	return subscribeBar(site, term), nil
+	return subscribeBar(site, "/bnf/subscribe/"+term.ID.String()+"/"+url.PathEscape(term.Name)), nil
+}
+
+// CollectionTools is Subscribe, for a visitor from a library that could follow the collection.
+// Drupal sites take no records.
+func (p Pages) CollectionTools(r *http.Request, c *ent.Collection) (templ.Component, error) {
+	site, err := p.library(r)
+	if site == nil || site.ServerID == nil || !(auth.Caller{Role: auth.Site, SiteID: &site.ID}).Reads(c) {
+		return templ.NopComponent, err
+	}
+	return subscribeBar(site, "/bnf/follow/"+c.ID.String()), nil
 }

@@ -41,6 +41,7 @@ func (p Pages) Register(rt *ui.Router) {
 	rt.Handle("POST /bnf/logout", auth.Anonymous, p.forgetLibrary)
 	rt.Handle("GET /bnf/export/{id}", auth.Anonymous, p.leadToImport)
 	rt.Handle("GET /bnf/subscribe/{id}/{label...}", auth.Anonymous, p.leadToSubscribe)
+	rt.Handle("GET /bnf/follow/{id}", auth.Anonymous, p.leadToFollow)
 	rt.Handle("GET /admin/review", auth.Editor, p.listSubmissions)
 	rt.Handle("GET /admin/review/{id}", auth.Editor, p.showSubmission)
 	rt.Handle("POST /admin/review/{id}", auth.Editor, p.decide)

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/a-h/templ"
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/internal/content"
@@ -45,7 +46,7 @@ func (p Pages) begin(w http.ResponseWriter, r *http.Request) error {
 	next := listPath + "/create?" + r.URL.Query().Encode()
 	termID, _ := uuid.Parse(r.FormValue("uuid")) // the next page refuses a bad one
 	for _, sub := range subscriptions {
-		if sub.TermID == termID {
+		if sub.Follows() == termID {
 			next = pathOf(sub.ID, "edit")
 		}
 	}
@@ -67,12 +68,9 @@ func (p Pages) showCreate(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	if r.FormValue("uuid") == "" {
-		return ui.Render(w, r, choosePage(terms))
-	}
 	term, err := askedTerm(r, terms)
 	if err != nil {
-		return ui.Refuse(w, r, err, choosePage(terms))
+		return p.choose(w, r, terms, err)
 	}
 	if term.SubscriptionID != nil {
 		return ui.Redirect(w, r, pathOf(*term.SubscriptionID, "edit"))
@@ -84,16 +82,32 @@ func (p Pages) showCreate(w http.ResponseWriter, r *http.Request) error {
 	return ui.Render(w, r, f.createPage(term.Name, &term.NodeCount))
 }
 
+// choose lists what the hub offers, under the reason why the address names none of it, if it tried to.
+func (p Pages) choose(w http.ResponseWriter, r *http.Request, terms []federation.HubTerm, refusal error) error {
+	collections, err := p.Site.HubCollections(r.Context())
+	switch {
+	case err != nil:
+		return err
+	case r.FormValue("uuid") == "":
+		return ui.Render(w, r, choosePage(terms, collections))
+	}
+	return ui.Refuse(w, r, refusal, choosePage(terms, collections))
+}
+
 func (p Pages) create(w http.ResponseWriter, r *http.Request) error {
 	f, err := p.postedForm(r)
 	if err != nil {
 		return err
 	}
 	f.TermID, _ = uuid.Parse(r.URL.Query().Get("uuid")) // Subscribe refuses the nil ID
+	// The hub may be what fails, so it is not asked for the term again.
+	return p.subscribe(w, r, f, f.createPage(r.PostFormValue("term"), nil))
+}
+
+func (p Pages) subscribe(w http.ResponseWriter, r *http.Request, f form, again templ.Component) error {
 	sub, err := p.Site.Subscribe(r.Context(), f.SubscriptionInput)
 	if err != nil {
-		// The hub may be what failed, so it is not asked for the term again.
-		return ui.Refuse(w, r, err, f.createPage(r.PostFormValue("term"), nil))
+		return ui.Refuse(w, r, err, again)
 	}
 	ui.Flash(w, r, "You now subscribe to “%s”.", sub.Label)
 	return ui.Redirect(w, r, listPath)

@@ -16,6 +16,7 @@ import (
 
 const (
 	listPath     = "/admin/bnf/subscriptions"
+	followPath   = listPath + "/collection"
 	syncPath     = "/admin/bnf/sync"
 	setAsideSize = 25
 )
@@ -32,6 +33,8 @@ func (p Pages) Register(rt *ui.Router) {
 	rt.Handle("GET "+listPath+"/new", auth.Editor, p.begin)
 	rt.Handle("GET "+listPath+"/create", auth.Editor, p.showCreate)
 	rt.Handle("POST "+listPath+"/create", auth.Editor, p.create)
+	rt.Handle("GET "+followPath, auth.Editor, p.showFollow)
+	rt.Handle("POST "+followPath, auth.Editor, p.follow)
 	rt.Handle("GET "+listPath+"/{id}/edit", auth.Editor, p.with(p.showEdit))
 	rt.Handle("POST "+listPath+"/{id}/edit", auth.Editor, p.with(p.edit))
 	rt.Handle("GET "+listPath+"/{id}/delete", auth.Editor, p.with(showDelete))

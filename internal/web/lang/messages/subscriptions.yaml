@@ -75,3 +75,16 @@ Unpublish them: Afpublicer dem
 Delete them: Slet dem
 Delete the subscription: Slet abonnementet
 The subscription “%s” is deleted.: Abonnementet “%s” er slettet.
+This site gets a read-only copy, which follows the hub's changes and deletions.: Dette websted får en skrivebeskyttet kopi, som følger hubbens ændringer og sletninger.
+Who may read it on this site: Hvem må læse den på dette websted
+Anyone, while it is public on the hub: Alle, så længe den er offentlig på hubben
+Only those who may read private collections: Kun dem, der må læse private samlinger
+What becomes of the collection?: Hvad skal der ske med samlingen?
+Keep it: Behold den
+It takes no more updates from the hub, and editors can change it.: Den får ikke flere opdateringer fra hubben, og redaktører kan ændre den.
+Keep it, and make it private: Behold den, og gør den privat
+Delete it: Slet den
+The hub has deleted the collection, or no longer shares it with this site. If it is shared again, it comes back by itself.: Hubben har slettet samlingen eller deler den ikke længere med dette websted. Hvis den deles igen, kommer den tilbage af sig selv.
+This site keeps %d records that the hub does not know.:
+  en: ["This site keeps %d record that the hub does not know.", "This site keeps %d records that the hub does not know."]
+  da: ["Dette websted beholder %d post, som hubben ikke kender.", "Dette websted beholder %d poster, som hubben ikke kender."]

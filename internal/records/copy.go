@@ -1,0 +1,135 @@
+package records
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/google/uuid"
+
+	"github.com/shelfwire/shelfwire/ent"
+	"github.com/shelfwire/shelfwire/ent/record"
+	"github.com/shelfwire/shelfwire/internal/bibjson"
+	"github.com/shelfwire/shelfwire/internal/content"
+	"github.com/shelfwire/shelfwire/internal/fault"
+	"github.com/shelfwire/shelfwire/internal/formats/marcbib"
+	"github.com/shelfwire/shelfwire/internal/store"
+)
+
+func errFollowed(c *ent.Collection) error {
+	return fault.New(fault.Forbidden, "The collection %q follows the hub, and can be changed only there.", c.Name)
+}
+
+// Follow makes or updates the read-only copy of a hub's collection. Its owner is the hub, which no caller is.
+func Follow(ctx context.Context, tx *store.Tx, hubID uuid.UUID, from content.CollectionCopy) (*ent.Collection, error) {
+	c, err := tx.Collection.Get(ctx, from.ID)
+	switch {
+	case ent.IsNotFound(err):
+		c, err = tx.Collection.Create().SetID(from.ID).SetName(from.Name).SetNameSlug(from.Slug).SetOwnerID(hubID).SetOwner(from.Owner).
+			SetCopied(true).SetFollowed(true).Save(ctx)
+	case err == nil && !c.Copied:
+		err = fault.New(fault.Conflict, "The collection %q was made on this server, and takes nothing from the hub.", c.Name)
+	case err == nil && !c.Followed:
+		err = tx.Collection.UpdateOneID(c.ID).SetFollowed(true).ClearLastTicketID().Exec(ctx)
+	}
+	if err := cmp.Or(err, CheckTexts(from.Description, from.License)); err != nil {
+		return nil, err
+	}
+	c.Name, c.NameSlug, c.Slug = from.Name, content.Slug(from.Name, from.Slug), from.Slug
+	c.OwnerID, c.Owner, c.SharedWith = hubID, from.Owner, nil
+	c.Description, c.License, c.Public = from.Description, from.License, from.Public
+	return c, tx.SaveCollection(ctx, c)
+}
+
+// Hide makes a copy private.
+func Hide(ctx context.Context, tx *store.Tx, id uuid.UUID) error {
+	c, err := tx.Collection.Get(ctx, id)
+	if err != nil || c.Deleted {
+		return err
+	}
+	c.Public = false
+	return tx.SaveCollection(ctx, c)
+}
+
+// Withdraw takes a collection out of sight at once, and has a worker erase its records.
+func (s *Service) Withdraw(ctx context.Context, tx *store.Tx, id uuid.UUID) error {
+	return cmp.Or(tx.DeleteCollection(ctx, id), s.queues.Add(ctx, tx, purgeQueue, id, 0))
+}
+
+// A Version is a record as the hub has it.
+type Version struct {
+	ID uuid.UUID
+	// Draft is nil for a record that is deleted, or that has a Problem.
+	Draft   *Draft
+	Problem error
+	// IfHeld says that it may replace a record, but not add one.
+	IfHeld bool
+}
+
+// PrepareCopy keeps the hub's Argot, since only the hub's profile knows its locations.
+func (s *Service) PrepareCopy(from *content.RecordCopy) (*Draft, error) {
+	var parsed bibjson.Record
+	if err := parsed.UnmarshalJSON(from.BibJSON); err != nil {
+		return nil, err
+	}
+	document, err := Encode(nil, &parsed)
+	if err != nil {
+		return nil, err
+	}
+	origin, _ := marcbib.Source(&parsed)
+	d := &Draft{document: string(document), identity: identify(&parsed, document, origin), argot: string(from.Argot)}
+	if origin == nil || from.Argot != nil {
+		return d, nil
+	}
+	return d, s.convert(d, origin)
+}
+
+// SaveCopies stores versions in a followed collection, and marks each record with the run.
+// It returns how many records lacked that mark. A version that it refuses gets its Problem.
+func SaveCopies(ctx context.Context, tx *store.Tx, collectionID uuid.UUID, run int64, versions []Version) (met int, err error) {
+	ids := make([]uuid.UUID, len(versions))
+	for i, v := range versions {
+		ids[i] = v.ID
+	}
+	rows, err := tx.Record.Query().Where(record.UUIDIn(ids...)).All(ctx)
+	if err != nil {
+		return 0, err
+	}
+	held := make(map[uuid.UUID]*ent.Record, len(rows))
+	for _, row := range rows {
+		held[row.UUID] = row
+	}
+	var writes []store.RecordWrite
+	var same []int64
+	listed := make(map[uuid.UUID]bool, len(versions))
+	for i, v := range versions {
+		old := held[v.ID]
+		live := old != nil && !old.Deleted
+		switch {
+		case listed[v.ID]:
+			versions[i].Problem = errors.New("it stands twice in one page")
+			continue
+		case old != nil && old.CollectionID != collectionID:
+			versions[i].Problem = fmt.Errorf("its UUID belongs to a record in the collection %s", old.CollectionID)
+			continue
+		case v.Problem != nil, !live && (v.Draft == nil || v.IfHeld):
+			continue
+		case v.Draft == nil:
+			writes = append(writes, store.Removal(old))
+		case live && old.Bibjson == v.Draft.document && old.Argot == v.Draft.argot:
+			same = append(same, old.ID)
+		default:
+			row := v.Draft.row(collectionID, v.ID)
+			row.Run = run
+			writes = append(writes, store.RecordWrite{Old: old, New: row})
+		}
+		if listed[v.ID] = true; live && old.Run != run {
+			met++
+		}
+	}
+	err = store.InBatches(same, func(batch []int64) error {
+		return tx.Record.Update().Where(record.IDIn(batch...), record.RunNEQ(run)).SetRun(run).Exec(ctx)
+	})
+	return met, cmp.Or(err, tx.SaveRecords(ctx, collectionID, writes))
+}

@@ -194,6 +194,22 @@ models:
   MediaAudioInput: {model: github.com/shelfwire/shelfwire/internal/content.MediaAudio}
   MediaVideoInput: {model: github.com/shelfwire/shelfwire/internal/content.MediaVideo}
   MediaVideotoolInput: {model: github.com/shelfwire/shelfwire/internal/content.MediaVideotool}
+  Catalog: {model: github.com/shelfwire/shelfwire/internal/catalog.Status}
+  CatalogTarget: {model: github.com/shelfwire/shelfwire/internal/catalog.TargetStatus}
+  CatalogRun: {model: github.com/shelfwire/shelfwire/internal/catalog.Run}
+  CatalogOutcome: {model: github.com/shelfwire/shelfwire/internal/catalog.RunState}
+  CatalogStep: {model: github.com/shelfwire/shelfwire/internal/catalog.Step}
+  CatalogStepName: {model: github.com/shelfwire/shelfwire/internal/catalog.StepName}
+  CatalogCount: {model: github.com/shelfwire/shelfwire/internal/catalog.Count}
+  CatalogForecast: {model: github.com/shelfwire/shelfwire/internal/catalog.Forecast}
+  CatalogClass: {model: github.com/shelfwire/shelfwire/internal/catalog.Class}
+  CatalogClassCount: {model: github.com/shelfwire/shelfwire/internal/catalog.ClassCount}
+  CatalogEntry: {model: github.com/shelfwire/shelfwire/internal/catalog.Listing}
+  CatalogTrace: {model: github.com/shelfwire/shelfwire/internal/catalog.Trace}
+  CatalogHolding: {model: github.com/shelfwire/shelfwire/internal/catalog/availability.Holding}
+  CatalogReceipt: {model: github.com/shelfwire/shelfwire/internal/catalog.Receipt}
+  CatalogDelivery: {model: github.com/shelfwire/shelfwire/internal/catalog.Delivery}
+
   Importer: {model: github.com/shelfwire/shelfwire/internal/importer.Status}
   ImporterChannel: {model: github.com/shelfwire/shelfwire/internal/importer.ChannelStatus}
   Batch: {model: github.com/shelfwire/shelfwire/internal/importer.BatchStatus}

@@ -34,6 +34,7 @@ var benchmarks = map[string]func(context.Context, *run) error{
 	"importers": benchmarkImporters,
 	"solr":      benchmarkSolr,
 	"search":    benchmarkSearch,
+	"catalog":   benchmarkCatalog,
 	"import":    benchmarkImport,
 }
 

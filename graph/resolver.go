@@ -9,6 +9,7 @@ import (
 	"github.com/shelfwire/shelfwire/graph/model"
 	"github.com/shelfwire/shelfwire/internal/adopt"
 	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/catalog"
 	"github.com/shelfwire/shelfwire/internal/editorial"
 	"github.com/shelfwire/shelfwire/internal/federation"
 	"github.com/shelfwire/shelfwire/internal/importer"
@@ -38,6 +39,8 @@ type Resolver struct {
 	Adopter  *adopt.Service
 	Work     *queue.Queues
 	Upkeep   upkeep.Doctor
+
+	Pipelines *catalog.Service
 }
 
 func (r *Resolver) node(ctx context.Context, id uuid.UUID) (model.AnyNode, error) {

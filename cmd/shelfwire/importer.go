@@ -142,6 +142,9 @@ func problemLine(p format.Problem) string {
 }
 
 func runImporter(ctx context.Context, c call, name string, options runOptions) error {
+	if options.dry || options.deletions != 0 {
+		return usageError{errors.New("--dry-run and --confirm-deletions are for catalogues; 'shelfwire importer try' tries an importer")}
+	}
 	bars := mpb.New(mpb.WithOutput(c.err), mpb.WithWidth(60))
 	bar := bars.AddBar(0, mpb.PrependDecorators(decor.CountersNoUnit("%d of %d batches")), mpb.AppendDecorators(decor.Elapsed(decor.ET_STYLE_GO)))
 	var items ingest.Counts

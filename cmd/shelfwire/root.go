@@ -36,7 +36,7 @@ Every flag can be set as a variable: --public-url is SHELFWIRE_PUBLIC_URL.`,
 		newPairCommand(), newSubscriptionCommand(), newSyncCommand(), newAdoptCommand(),
 		newImportCommand(), newTicketCommand(), newCollectionCommand(), newConvertCommand(),
 		newSearchCommand(), newReindexCommand(),
-		newRunCommand(), newImporterCommand(),
+		newRunCommand(), newImporterCommand(), newCatalogCommand(),
 	)
 	return root, func() bool { return understood }
 }

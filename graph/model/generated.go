@@ -9,6 +9,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/ent"
+	"github.com/shelfwire/shelfwire/internal/catalog"
 	"github.com/shelfwire/shelfwire/internal/federation"
 )
 
@@ -17,6 +18,16 @@ type AuditEntryConnection struct {
 	// The entries on this page.
 	Nodes []ent.AuditEntry `json:"nodes"`
 	// Where the page stands.
+	PageInfo *PageInfo `json:"pageInfo"`
+}
+
+// A page of a source's records.
+type CatalogEntryConnection struct {
+	// How many there are on all pages.
+	TotalCount int `json:"totalCount"`
+	// Those on this page.
+	Nodes []catalog.Listing `json:"nodes"`
+	// Where the next page begins.
 	PageInfo *PageInfo `json:"pageInfo"`
 }
 

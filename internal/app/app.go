@@ -11,6 +11,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/adopt"
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/backup"
+	"github.com/shelfwire/shelfwire/internal/catalog"
 	"github.com/shelfwire/shelfwire/internal/config"
 	"github.com/shelfwire/shelfwire/internal/editorial"
 	"github.com/shelfwire/shelfwire/internal/federation"
@@ -46,6 +47,7 @@ type Options struct {
 	Log          *slog.Logger
 	Federation   federation.Options
 	Importers    importer.Options
+	Catalogs     catalog.Options
 }
 
 // An App is one server's services on an open data folder.
@@ -66,6 +68,7 @@ type App struct {
 	Ingest   *ingest.Service
 
 	Importers   *importer.Service
+	Catalogs    *catalog.Service
 	Syndication *syndication.Service
 
 	fetcher *fetch.Fetcher
@@ -121,7 +124,7 @@ func (a *App) wire(ctx context.Context, options Options) error {
 	}
 	a.Search = search.New(options.DataDir, a.Store, a.Records, a.Content, a.Log)
 	a.Ingest = ingest.New(a.Store, a.Records, a.Search, a.Queues, a.fetcher, a.places.Cache, imports.Uploads, a.Log)
-	return a.wireImporters(options.Importers, imports.Uploads)
+	return cmp.Or(a.wireImporters(options.Importers, imports.Uploads), a.wireCatalogs(options.Catalogs))
 }
 
 // Close releases the data folder. Serve and Work must have returned.

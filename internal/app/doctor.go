@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/shelfwire/shelfwire/internal/catalog"
 	"github.com/shelfwire/shelfwire/internal/config"
 	"github.com/shelfwire/shelfwire/internal/importer"
 	"github.com/shelfwire/shelfwire/internal/store"
@@ -48,5 +49,6 @@ func Examine(ctx context.Context, options Options, configErr error) []upkeep.Fin
 // checkConfig finds the mistakes that only the services can see.
 func checkConfig(c config.Config) error {
 	_, err := importer.Compile(c.Importers, importer.Kinds())
-	return err
+	_, catalogErr := catalog.Compile(c)
+	return cmp.Or(err, catalogErr)
 }

@@ -40,7 +40,7 @@ func (a *App) Handler() (http.Handler, error) {
 	pages, err := (&web.Server{
 		Config: a.Config, Content: a.Content.Relative(), Accounts: a.Accounts, Site: a.Site, Log: a.Log,
 		Review: a.Review, Peers: a.Peers, Queues: a.Queues, Upkeep: a.Upkeep.Service,
-		Importers: a.Importers, Syndication: a.Syndication,
+		Importers: a.Importers, Syndication: a.Syndication, Catalogs: a.Catalogs,
 		Search: a.Search.Relative(), Records: a.Records, Ingest: a.Ingest,
 	}).Handler()
 	if err != nil {
@@ -52,7 +52,7 @@ func (a *App) Handler() (http.Handler, error) {
 	mux.Handle("/graphql", door.Guard("graphql", graph.NewHandler(&graph.Resolver{
 		Server:  model.SchemaInformation{ID: a.Store.ServerID(), Name: &a.Config.Name, URL: a.Config.PublicURL},
 		Content: a.Content, Accounts: a.Accounts, Site: a.Site, Library: a.Records, Finder: a.Search, Ingest: a.Ingest, Periodic: a.Importers,
-		Review: a.Review, Peers: a.Peers, Adopter: a.Adopter, Work: a.Queues, Upkeep: a.Upkeep,
+		Review: a.Review, Peers: a.Peers, Adopter: a.Adopter, Work: a.Queues, Upkeep: a.Upkeep, Pipelines: a.Catalogs,
 	}, a.Store, a.Config.CORSOrigins, a.Log)))
 	mux.Handle("GET /metrics", door.Guard("metrics", a.serveMetrics(metrics)))
 	mux.HandleFunc("GET /healthz", serveHealth)
@@ -107,7 +107,7 @@ func (a *App) Serve(ctx context.Context, listener net.Listener) error {
 // Work works the queues and watches the hub until ctx ends.
 func (a *App) Work(ctx context.Context) error {
 	starting := context.WithoutCancel(ctx)
-	if err := cmp.Or(a.Ingest.FindPlugins(), a.Records.AdoptProfile(starting), a.Importers.Schedule(starting), a.Upkeep.Schedule(starting)); err != nil {
+	if err := cmp.Or(a.Ingest.FindPlugins(), a.Records.AdoptProfile(starting), a.Importers.Schedule(starting), a.Catalogs.Schedule(starting), a.Upkeep.Schedule(starting)); err != nil {
 		return err
 	}
 	group, ctx := errgroup.WithContext(ctx)

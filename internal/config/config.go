@@ -3,6 +3,7 @@ package config
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"net/url"
 	"os"
@@ -22,6 +23,8 @@ type Config struct {
 	PublicURL string `yaml:"public_url"`
 	// Importers are checked by package importer.
 	Importers map[string]Importer `yaml:"importers"`
+	// Catalogs are checked by package catalog.
+	Catalogs map[string]Catalog `yaml:"catalogs"`
 	// Logo is a picture file. In the file, its path is relative to the file's folder.
 	Logo string `yaml:"logo"`
 	// CORSOrigins are the web sites whose pages may call the API.
@@ -56,6 +59,16 @@ func Load(path string) (Config, error) {
 	for name, importer := range c.Importers {
 		importer.Entry = Entry{Variables: doc.variables, file: path, doc: doc, path: []string{"importers", name}}
 		c.Importers[name] = importer
+	}
+	for name, catalog := range c.Catalogs {
+		catalog.Entry = Entry{Variables: doc.variables, file: path, doc: doc, path: []string{"catalogs", name}}
+		if _, isTaken := c.Importers[name]; isTaken {
+			return Config{}, catalog.ErrorAt(errors.New("an importer has the same name"))
+		}
+		if err := catalog.placeIn(filepath.Dir(path)); err != nil {
+			return Config{}, err
+		}
+		c.Catalogs[name] = catalog
 	}
 	return c, nil
 }

@@ -19,6 +19,7 @@ import (
 
 	"github.com/shelfwire/shelfwire/internal/app"
 	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/catalog/standin"
 	"github.com/shelfwire/shelfwire/internal/config"
 )
 
@@ -34,6 +35,7 @@ var features = []feature{
 	{prepare: addCatalogueLinks},
 	{fill: addContent},
 	{prepare: addImporter, fill: followEvents},
+	{prepare: addCatalog, fill: runCatalog},
 }
 
 // Options say where the demo runs.
@@ -53,6 +55,7 @@ type Demo struct {
 	// sources stands in for other people's servers, at sourcesURL.
 	sources    *http.ServeMux
 	sourcesURL string
+	alma       *standin.Repository
 }
 
 // A Server is the hub or the site.

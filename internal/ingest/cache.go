@@ -84,15 +84,15 @@ func (s *Service) Preview(ctx context.Context, id uuid.UUID, first int) (preview
 }
 
 // Tidy removes from the cache the files that no unfinished or recent ticket has, and
-// from the database what only an undo that is no longer possible would need. An importer's
-// tickets go with their files, and a batch's last one stays.
+// from the database what only an undo that is no longer possible would need. The tickets of
+// importers and catalogues go with their files, and a batch's last one stays.
 func (s *Service) Tidy(ctx context.Context) error {
 	now := store.Now()
 	isWanted := ticket.Or(ticket.FinishedAtIsNil(), ticket.FinishedAtGT(now.AddDate(0, 0, -s.config.KeepDays)), func(s *sql.Selector) {
 		s.Where(sql.In(s.C(ticket.FieldID), sql.Select(batch.FieldTicketID).From(sql.Table(batch.Table)).Where(sql.NotNull(batch.FieldTicketID))))
 	})
 	err := s.store.InTx(ctx, func(tx *store.Tx) error {
-		_, err := tx.Ticket.Delete().Where(ticket.OriginEQ(ticket.OriginImporter), ticket.Not(isWanted)).Exec(ctx)
+		_, err := tx.Ticket.Delete().Where(ticket.OriginIn(ticket.OriginImporter, ticket.OriginCatalog), ticket.Not(isWanted)).Exec(ctx)
 		return err
 	})
 	if err != nil {

@@ -90,6 +90,8 @@ func checkRepeatable(ctx context.Context, t *Ticket) error {
 		return errUnfinished
 	case t.Origin == ticket.OriginImporter:
 		return fault.New(fault.Conflict, "The ticket is an importer's batch. Run the importer to fetch it again.")
+	case t.Origin == ticket.OriginCatalog:
+		return fault.New(fault.Conflict, "The ticket is a catalogue's run. Run the catalogue again.")
 	case c == nil || c.Deleted:
 		return fault.New(fault.Conflict, "The ticket's collection was deleted. Make a new ticket.")
 	case !records.MayChange(ctx, c):

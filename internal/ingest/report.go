@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"strings"
 
 	"github.com/google/uuid"
 
@@ -84,4 +85,17 @@ func (s *Service) Record(ctx context.Context, tx *store.Tx, reports []Report) er
 		return err
 	}
 	return store.InBatches(problems, func(batch []*ent.ProblemCreate) error { return tx.Problem.CreateBulk(batch...).Exec(ctx) })
+}
+
+// AddRemarks adds problems to a ticket that is worked elsewhere, and counts them on it.
+func AddRemarks(ctx context.Context, tx *store.Tx, t *ent.Ticket, remarks []Remark) error {
+	log := problemLog{rejected: t.Rejected, warnings: t.Warnings}
+	for _, remark := range remarks {
+		if remark.Rejected {
+			log.reject(errors.New(strings.TrimSuffix(remark.Message, ".")))
+		} else {
+			log.warn(0, remark.Message)
+		}
+	}
+	return (&job{ticket: t}).writeProblems(ctx, tx, &log)
 }

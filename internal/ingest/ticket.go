@@ -27,7 +27,8 @@ type Ticket struct {
 	Collection *ent.Collection
 }
 
-func present(ctx context.Context, row *ent.Ticket) *Ticket {
+// Present takes a row that the caller may see, with its collection as an edge.
+func Present(ctx context.Context, row *ent.Ticket) *Ticket {
 	t := &Ticket{Ticket: row}
 	if c := row.Edges.Collection; c != nil && c.Slug != "" && records.MayChange(ctx, c) {
 		t.Collection = c
@@ -79,7 +80,7 @@ func find(ctx context.Context, r *store.Reader, id uuid.UUID) (*Ticket, error) {
 	if err != nil || !auth.From(ctx).Manages(row.OwnerID) {
 		return nil, ent.MaskNotFound(err)
 	}
-	return present(ctx, row), nil
+	return Present(ctx, row), nil
 }
 
 // require is find for a ticket that must be there.
@@ -129,7 +130,7 @@ func (s *Service) Tickets(ctx context.Context, q Query) (store.Page[*Ticket], er
 		rows, err := query.Order(ent.Desc(ticket.FieldCreatedAt, ticket.FieldID)).Limit(q.First + 1).WithCollection().All(ctx)
 		page.HasMore = len(rows) > q.First
 		for _, row := range rows[:min(len(rows), q.First)] {
-			page.Items, page.Cursor = append(page.Items, present(ctx, row)), store.EncodeCursor(row.CreatedAt.UnixNano(), row.ID)
+			page.Items, page.Cursor = append(page.Items, Present(ctx, row)), store.EncodeCursor(row.CreatedAt.UnixNano(), row.ID)
 		}
 		return page, err
 	})

@@ -103,7 +103,7 @@ func Target(ctx context.Context, tx *store.Tx, name string) (*ent.Collection, er
 	}
 	open := slices.DeleteFunc(slices.Clone(found), func(c *ent.Collection) bool { return c.Slug == "" || !MayChange(ctx, c) })
 	if c := cmp.Or(prefer(open, ownedBy(caller), hasSlug(name), func(*ent.Collection) bool { return true }), prefer(found, ownedBy(caller))); c != nil {
-		return c, nil
+		return c, refuseMirror(ctx, &tx.Reader, c)
 	}
 	if c := prefer(found, func(c *ent.Collection) bool { return c.Followed && mayRead(ctx, c) }); c != nil {
 		return nil, errFollowed(c)

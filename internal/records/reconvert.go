@@ -44,7 +44,7 @@ func staleArgot(ctx context.Context, r *store.Reader, limit int) (rows []*ent.Re
 		return nil, "", err
 	}
 	// Unlike "not equal", two ranges never walk past the records that are done.
-	if rows, _, err = store.RecordPage(ctx, r.Record.Query().Where(record.ProfileLT(digest)), limit); err == nil && len(rows) == 0 {
+	if rows, _, err = store.RecordPage(ctx, r.Record.Query().Where(record.ProfileGT(ownProfile), record.ProfileLT(digest)), limit); err == nil && len(rows) == 0 {
 		rows, _, err = store.RecordPage(ctx, r.Record.Query().Where(record.ProfileGT(digest)), limit)
 	}
 	return rows, digest, err

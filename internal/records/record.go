@@ -216,6 +216,9 @@ func changeableRecord(ctx context.Context, r *store.Reader, id uuid.UUID) (*ent.
 	if row == nil {
 		return nil, cmp.Or(err, errNoRecord)
 	}
-	_, err = changeable(ctx, r, row.CollectionID)
-	return row, err
+	c, err := changeable(ctx, r, row.CollectionID)
+	if err != nil {
+		return nil, err
+	}
+	return row, refuseMirror(ctx, r, c)
 }

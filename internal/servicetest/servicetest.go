@@ -18,6 +18,8 @@ var (
 	Postgres = os.Getenv("SHELFWIRE_TEST_POSTGRES")
 	// EverythingOnPostgres has every test's servers use it instead of SQLite.
 	EverythingOnPostgres = os.Getenv("SHELFWIRE_TEST_DATABASE") == "postgres"
+	// Solr is the address of a SolrCloud, up to /solr, where tests may make collections, or empty.
+	Solr = os.Getenv("SHELFWIRE_TEST_SOLR")
 	// S3 is the URL of a bucket, or empty. The AWS_ variables hold its keys.
 	S3 = os.Getenv("SHELFWIRE_TEST_S3")
 )
@@ -43,6 +45,15 @@ func NewStorage(t Skipper) string {
 		t.Skip("SHELFWIRE_TEST_S3 does not name a bucket")
 	}
 	return S3 + "/" + randomName()
+}
+
+// NewSolrName gives a name that no collection or config set has, or skips the test if there is no Solr.
+func NewSolrName(t Skipper) string {
+	t.Helper()
+	if Solr == "" {
+		t.Skip("SHELFWIRE_TEST_SOLR does not name a Solr")
+	}
+	return randomName()
 }
 
 func randomName() string { return "test_" + strings.ToLower(rand.Text()) }

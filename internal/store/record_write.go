@@ -33,10 +33,27 @@ func (tx *Tx) SaveRecords(ctx context.Context, collectionID uuid.UUID, writes []
 	if err := tx.keepFormerRecords(ctx, writes); err != nil {
 		return err
 	}
-	// One prepared statement is more than twice as fast as ent's bulk insert.
-	values := make([]any, len(record.Columns))
-	query, _ := sql.Dialect(tx.dialect).Insert(record.Table).Columns(record.Columns...).Values(placeholders(len(values))...).
-		OnConflict(sql.ConflictColumns(record.FieldID), replacing(record.Columns, record.FieldID, record.FieldUUID)).Query()
+	growth := 0
+	err := upsertEach(ctx, tx, record.Table, record.Columns, []string{record.FieldUUID}, writes, func(w RecordWrite) []any {
+		r := w.New
+		r.CollectionID, r.Position, r.Changed, r.Size = collectionID, tx.nextPosition(), tx.feed.Clock, len(r.Bibjson)+len(r.Argot)
+		if r.ID = r.Position; w.Old != nil {
+			r.ID = w.Old.ID
+		}
+		growth += countLive(r) - countLive(w.Old)
+		return []any{r.ID, r.UUID, r.CollectionID, r.Position, r.Deleted, r.Changed, r.TicketID, r.Run, r.Alias, r.Fingerprint, r.Profile, r.Size, r.Bibjson, r.Argot}
+	})
+	if err != nil {
+		return err
+	}
+	return tx.Collection.UpdateOneID(collectionID).AddRecordCount(growth).SetChanged(tx.feed.Clock).Exec(ctx)
+}
+
+// upsertEach writes a row for each item under its id, and leaves the fixed columns of a row that is there.
+// One prepared statement is more than twice as fast as ent's bulk insert.
+func upsertEach[T any](ctx context.Context, tx *Tx, table string, columns, fixed []string, items []T, row func(T) []any) error {
+	query, _ := sql.Dialect(tx.dialect).Insert(table).Columns(columns...).Values(placeholders(len(columns))...).
+		OnConflict(sql.ConflictColumns("id"), replacing(columns, append(fixed, "id")...)).Query()
 	upsert, err := tx.SQL.PrepareContext(ctx, query)
 	if err != nil {
 		return err
@@ -44,21 +61,13 @@ func (tx *Tx) SaveRecords(ctx context.Context, collectionID uuid.UUID, writes []
 	defer upsert.Close()
 
 	// The driver would start a goroutine for each row to watch the context.
-	unwatched, growth := context.WithoutCancel(ctx), 0
-	for _, w := range writes {
-		r := w.New
-		r.CollectionID, r.Position, r.Changed, r.Size = collectionID, tx.nextPosition(), tx.feed.Clock, len(r.Bibjson)+len(r.Argot)
-		if r.ID = r.Position; w.Old != nil {
-			r.ID = w.Old.ID
-		}
-		growth += countLive(r) - countLive(w.Old)
-		values = append(values[:0], r.ID, r.UUID, r.CollectionID, r.Position, r.Deleted, r.Changed, r.TicketID, r.Run,
-			r.Alias, r.Fingerprint, r.Profile, r.Size, r.Bibjson, r.Argot)
-		if _, err := upsert.ExecContext(unwatched, values...); err != nil {
+	unwatched := context.WithoutCancel(ctx)
+	for _, item := range items {
+		if _, err := upsert.ExecContext(unwatched, row(item)...); err != nil {
 			return err
 		}
 	}
-	return tx.Collection.UpdateOneID(collectionID).AddRecordCount(growth).SetChanged(tx.feed.Clock).Exec(ctx)
+	return nil
 }
 
 func countLive(r *ent.Record) int {

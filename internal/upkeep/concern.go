@@ -16,6 +16,7 @@ import (
 	"github.com/shelfwire/shelfwire/ent/submission"
 	"github.com/shelfwire/shelfwire/ent/ticket"
 	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/catalog"
 	"github.com/shelfwire/shelfwire/internal/content"
 	"github.com/shelfwire/shelfwire/internal/federation"
 	"github.com/shelfwire/shelfwire/internal/review"
@@ -27,16 +28,18 @@ type Kind string
 
 // The kinds, gravest first.
 const (
-	HubTrouble     Kind = "HUB_TROUBLE"
-	FailingJobs    Kind = "FAILING_JOBS"
-	SetAsideNodes  Kind = "SET_ASIDE_NODES"
-	FailedTickets  Kind = "FAILED_TICKETS"
-	FailedBatches  Kind = "FAILED_BATCHES"
-	SilentSites    Kind = "SILENT_SITES"
-	WaitingReviews Kind = "WAITING_REVIEWS"
-	TurnedDown     Kind = "TURNED_DOWN"
-	UnfitForDrupal Kind = "UNFIT_FOR_DRUPAL"
-	DraftCopies    Kind = "DRAFT_COPIES"
+	HubTrouble      Kind = "HUB_TROUBLE"
+	FailingJobs     Kind = "FAILING_JOBS"
+	SetAsideNodes   Kind = "SET_ASIDE_NODES"
+	FailedTickets   Kind = "FAILED_TICKETS"
+	FailedBatches   Kind = "FAILED_BATCHES"
+	StoppedCatalogs Kind = "STOPPED_CATALOGS"
+	RejectedRecords Kind = "REJECTED_RECORDS"
+	SilentSites     Kind = "SILENT_SITES"
+	WaitingReviews  Kind = "WAITING_REVIEWS"
+	TurnedDown      Kind = "TURNED_DOWN"
+	UnfitForDrupal  Kind = "UNFIT_FOR_DRUPAL"
+	DraftCopies     Kind = "DRAFT_COPIES"
 )
 
 // A Concern is all the things of one kind that need a person.
@@ -58,21 +61,27 @@ type Case struct {
 
 const queuesPath = "/admin/settings/queues"
 
-var lookouts = []struct {
+type lookout struct {
 	kind Kind
 	path string
 	look func(context.Context, *store.Reader) (count int, cases []Case, err error)
-}{
-	{HubTrouble, "/admin/bnf/subscriptions", hubTrouble},
-	{FailingJobs, queuesPath, failingJobs},
-	{SetAsideNodes, queuesPath, setAsideNodes},
-	{FailedTickets, "/ticket/?state=failed", failedTickets},
-	{FailedBatches, "/admin/importers", failedBatches},
-	{SilentSites, "/admin/settings/sites", silentSites},
-	{WaitingReviews, "/admin/review", waitingReviews},
-	{TurnedDown, "/admin/bnf/pushes", turnedDown},
-	{UnfitForDrupal, "/admin/content?state=not-for-drupal", unfitForDrupal},
-	{DraftCopies, "/admin/content?state=draft&source=FOLLOWING", draftCopies},
+}
+
+func (s *Service) lookouts() []lookout {
+	return []lookout{
+		{HubTrouble, "/admin/bnf/subscriptions", hubTrouble},
+		{FailingJobs, queuesPath, failingJobs},
+		{SetAsideNodes, queuesPath, setAsideNodes},
+		{FailedTickets, "/ticket/?state=failed", failedTickets},
+		{FailedBatches, "/admin/importers", failedBatches},
+		{StoppedCatalogs, catalog.PagePath, s.stoppedCatalogs},
+		{RejectedRecords, catalog.PagePath, s.rejectedRecords},
+		{SilentSites, "/admin/settings/sites", silentSites},
+		{WaitingReviews, "/admin/review", waitingReviews},
+		{TurnedDown, "/admin/bnf/pushes", turnedDown},
+		{UnfitForDrupal, "/admin/content?state=not-for-drupal", unfitForDrupal},
+		{DraftCopies, "/admin/content?state=draft&source=FOLLOWING", draftCopies},
+	}
 }
 
 // Concerns lists what needs attention, gravest first. Silent sites are for administrators only.
@@ -81,7 +90,7 @@ func (s *Service) Concerns(ctx context.Context) ([]Concern, error) {
 		return nil, err
 	}
 	return store.View(ctx, s.store, func(r *store.Reader) (concerns []Concern, err error) {
-		for _, l := range lookouts {
+		for _, l := range s.lookouts() {
 			count, cases, err := l.look(ctx, r)
 			if err != nil {
 				return nil, err
@@ -147,9 +156,9 @@ func setAsideNodes(ctx context.Context, r *store.Reader) (int, []Case, error) {
 	})
 }
 
-// failedTickets are those of the last two days. An importer's are its batches' affair.
+// failedTickets are those of the last two days. Importers and catalogues have lookouts of their own.
 func failedTickets(ctx context.Context, r *store.Reader) (int, []Case, error) {
-	recent := r.Ticket.Query().Where(ticket.StateEQ(ticket.StateFailed), ticket.OriginNEQ(ticket.OriginImporter), ticket.FinishedAtGT(store.Now().Add(-48*time.Hour)))
+	recent := r.Ticket.Query().Where(ticket.StateEQ(ticket.StateFailed), ticket.OriginNotIn(ticket.OriginImporter, ticket.OriginCatalog), ticket.FinishedAtGT(store.Now().Add(-48*time.Hour)))
 	return survey(ctx, recent.Order(ent.Desc(ticket.FieldFinishedAt)), func(t *ent.Ticket) Case {
 		return caseIf(true, t.ID.String(), "The ticket for %q by %s failed. %s", t.Label, t.Owner, t.Failure)
 	})

@@ -61,10 +61,10 @@ func (s *Service) Gauges(ctx context.Context, gauge Gauge) error {
 	for _, c := range concerns {
 		counts[c.Kind] = c.Count
 	}
-	for _, l := range lookouts {
+	for _, l := range s.lookouts() {
 		gauge(concernCount, float64(counts[l.kind]), string(l.kind))
 	}
-	return cmp.Or(statusErr, concernErr, s.store.Read(ctx, func(r *store.Reader) error { return storedGauges(ctx, r, gauge) }))
+	return cmp.Or(statusErr, concernErr, s.catalogGauges(ctx, gauge), s.store.Read(ctx, func(r *store.Reader) error { return storedGauges(ctx, r, gauge) }))
 }
 
 func storedGauges(ctx context.Context, r *store.Reader, gauge Gauge) error {

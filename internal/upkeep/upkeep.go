@@ -7,6 +7,7 @@ import (
 	"context"
 
 	"github.com/shelfwire/shelfwire/internal/blob"
+	"github.com/shelfwire/shelfwire/internal/catalog"
 	"github.com/shelfwire/shelfwire/internal/config"
 	"github.com/shelfwire/shelfwire/internal/fetch"
 	"github.com/shelfwire/shelfwire/internal/queue"
@@ -15,6 +16,9 @@ import (
 
 // A Service looks after one server.
 type Service struct {
+	// Catalogs must be set before use.
+	Catalogs *catalog.Service
+
 	store   *store.Store
 	files   *blob.Store
 	queues  *queue.Queues

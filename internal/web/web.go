@@ -21,6 +21,7 @@ import (
 	"net/http"
 
 	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/catalog"
 	"github.com/shelfwire/shelfwire/internal/config"
 	"github.com/shelfwire/shelfwire/internal/editorial"
 	"github.com/shelfwire/shelfwire/internal/federation"
@@ -37,6 +38,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/web/admin"
 	"github.com/shelfwire/shelfwire/internal/web/bibserver"
 	"github.com/shelfwire/shelfwire/internal/web/calendar"
+	"github.com/shelfwire/shelfwire/internal/web/catalogs"
 	"github.com/shelfwire/shelfwire/internal/web/collections"
 	"github.com/shelfwire/shelfwire/internal/web/editing"
 	"github.com/shelfwire/shelfwire/internal/web/importers"
@@ -65,6 +67,7 @@ type Server struct {
 	Log      *slog.Logger
 
 	Importers   *importer.Service
+	Catalogs    *catalog.Service
 	Syndication *syndication.Service
 }
 
@@ -94,9 +97,10 @@ func (s *Server) Handler() (http.Handler, error) {
 	account.Pages{Accounts: s.Accounts}.Register(rt)
 	calendar.Pages{Content: s.Content, Syndication: s.Syndication}.Register(rt)
 	importers.Pages{Importers: s.Importers}.Register(rt)
+	catalogs.Pages{Catalogs: s.Catalogs}.Register(rt)
 	searching.Pages{Search: s.Search, Records: s.Records}.Register(rt)
 	collections.Pages{Records: s.Records, Search: s.Search, Accounts: s.Accounts}.Register(rt)
-	tickets.Pages{Ingest: s.Ingest, Records: s.Records}.Register(rt)
+	tickets.Pages{Ingest: s.Ingest, Catalogs: s.Catalogs, Records: s.Records}.Register(rt)
 	settings.Register(rt)
 	bibserver.Routes{Records: s.Records, Ingest: s.Ingest}.Register(rt)
 	return rt, nil

@@ -55,6 +55,12 @@ func NewReader(r io.Reader) *Reader {
 	return &Reader{sax: gosax.NewReaderSize(input, 64<<10), input: input, line: 1}
 }
 
+// NewBytesReader is NewReader for a small document in UTF-8. It spares the buffers that a stream needs.
+func NewBytesReader(document []byte) *Reader {
+	input := &source.Budget{Reader: bytes.NewReader(document)}
+	return &Reader{sax: gosax.NewReaderSize(input, len(document)+1), input: input, line: 1}
+}
+
 var declaration = regexp.MustCompile(`^\s*<\?xml[^>]*\sencoding\s*=\s*["']([^"']+)`)
 
 // decode honours a declared legacy charset. A declaration of Unicode often

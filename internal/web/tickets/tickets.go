@@ -15,9 +15,11 @@ import (
 	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/ent/ticket"
 	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/catalog"
 	"github.com/shelfwire/shelfwire/internal/ingest"
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/store"
+	"github.com/shelfwire/shelfwire/internal/web/catalogs"
 	"github.com/shelfwire/shelfwire/internal/web/collections"
 	"github.com/shelfwire/shelfwire/internal/web/lang"
 	"github.com/shelfwire/shelfwire/internal/web/ui"
@@ -38,8 +40,9 @@ var (
 
 // Pages holds what these pages need.
 type Pages struct {
-	Ingest  *ingest.Service
-	Records *records.Service
+	Ingest   *ingest.Service
+	Records  *records.Service
+	Catalogs *catalog.Service
 }
 
 // Register adds the pages.
@@ -66,7 +69,7 @@ func (p Pages) Register(rt *ui.Router) {
 }
 
 func page(title string, width ui.Width) ui.Page {
-	return ui.Page{Title: title, Width: width, Assets: []*ui.Asset{collections.Style, style, script}}
+	return ui.Page{Title: title, Width: width, Assets: []*ui.Asset{collections.Style, catalogs.Styles, style, script}}
 }
 
 func (p Pages) list(w http.ResponseWriter, r *http.Request) error {
@@ -110,6 +113,8 @@ type report struct {
 	problems store.Page[*ent.Problem]
 	preview  []json.RawMessage
 	formats  []ingest.Format
+	// run is nil but for a catalogue's ticket.
+	run *catalog.Run
 }
 
 func (p Pages) show(w http.ResponseWriter, r *http.Request, t *ingest.Ticket) error {
@@ -126,10 +131,11 @@ func (p Pages) show(w http.ResponseWriter, r *http.Request, t *ingest.Ticket) er
 	problems, problemsErr := p.Ingest.Problems(ctx, t.ID, pageSize, ui.After(ctx))
 	preview, previewErr := p.Ingest.Preview(ctx, t.ID, previewSize)
 	formats, err := p.Ingest.Formats()
-	if err := cmp.Or(problemsErr, previewErr, err); err != nil {
+	run, runErr := p.Catalogs.RunOf(ctx, t.ID)
+	if err := cmp.Or(problemsErr, previewErr, runErr, err); err != nil {
 		return err
 	}
-	return ui.Render(w, r, ticketPage(report{t, problems, preview, formats}))
+	return ui.Render(w, r, ticketPage(report{t, problems, preview, formats, run}))
 }
 
 func control(change func(context.Context, uuid.UUID) (*ingest.Ticket, error)) ticketHandler {

@@ -1,0 +1,202 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/shelfwire/shelfwire/internal/catalog"
+	"github.com/shelfwire/shelfwire/internal/catalog/solr"
+)
+
+func newCatalogCommand() *cobra.Command {
+	return group("catalog", "See into the catalogue pipelines", newCatalogListCommand(), newCatalogWhyCommand(), newCatalogResendCommand(), newSolrConfigCommand())
+}
+
+func runCatalog(ctx context.Context, c call, name string, options runOptions) error {
+	if options.short || options.batch != "" {
+		return usageError{errors.New("--short and --batch are for importers")}
+	}
+	wishes := catalog.Wishes{Full: options.force, Deletions: options.deletions}
+	if options.dry {
+		return dryRunCatalog(ctx, c, name, wishes)
+	}
+	run, err := c.Catalogs.Run(ctx, name, wishes, c.printStep)
+	if err != nil {
+		return err
+	}
+	problems, err := c.Ingest.Problems(ctx, run.ID, 20, "")
+	for _, p := range problems.Items {
+		c.note("%s", printable(p.Message))
+	}
+	if problems.HasMore {
+		c.note("%d more are on the ticket.", problems.Total-len(problems.Items))
+	}
+	switch c.note("Ticket: %s/ticket/%s", c.Config.PublicURL, run.ID); {
+	case err != nil:
+		return err
+	case run.Outcome != catalog.Done:
+		return fmt.Errorf("%s: %s", words(string(run.Outcome)), printable(cmp.Or(run.Failure, "the run did not get to its end")))
+	case run.Rejected > 0:
+		return rejectedError{fmt.Errorf("records rejected: %d", run.Rejected)}
+	}
+	return nil
+}
+
+func dryRunCatalog(ctx context.Context, c call, name string, wishes catalog.Wishes) error {
+	forecast, err := c.Catalogs.DryRun(ctx, name, wishes)
+	if err != nil {
+		return err
+	}
+	for _, step := range forecast.Steps {
+		c.printStep(*step)
+	}
+	for _, remark := range forecast.Remarks {
+		c.note("%s", printable(remark))
+	}
+	if c.note("This was a dry run. Nothing was changed."); forecast.Failure != "" {
+		return errors.New(printable(forecast.Failure))
+	}
+	return nil
+}
+
+// words spells a constant of the API for reading.
+func words(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", " ")) }
+
+func (c call) printStep(step catalog.Step) {
+	counts := make([]string, len(step.Counts))
+	for i, count := range step.Counts {
+		counts[i] = fmt.Sprint(count.Value, " ", words(count.Name))
+	}
+	if step.Problem != "" {
+		counts = append(counts, "stopped")
+	}
+	_, _ = fmt.Fprintf(c.out, "%-12s %6.1f s  %s\n", words(string(step.Name)), step.Seconds, cmp.Or(strings.Join(counts, ", "), "nothing to do"))
+}
+
+func newCatalogListCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "list [NAME] --config FILE",
+		Short: "List the catalogues, or the targets of one",
+		Args:  cobra.MaximumNArgs(1),
+	}
+	return onConfiguredData(cmd, requiredConfigFlag(cmd), func(ctx context.Context, c call) error {
+		if len(c.args) == 0 {
+			all, err := c.Catalogs.Statuses(ctx)
+			return printTable(c, all, err, "NAME,RECORDS,LAST RUN,NEXT RUN,FAILURE", func(s *catalog.Status) []string {
+				last, failure := "-", ""
+				if s.LastRun != nil {
+					last, failure = timeCell(s.LastRun.StartedAt)+" "+words(string(s.LastRun.Outcome)), s.LastRun.Failure
+				}
+				return []string{s.Name, strconv.Itoa(s.Records()), last, timeCell(s.NextRun), failure}
+			})
+		}
+		status, err := c.Catalogs.Status(ctx, c.args[0])
+		if err != nil {
+			return err
+		}
+		return printTable(c, status.Targets, nil, "NUMBER,TARGET,WAITING,LAG IN SECONDS,REJECTED,LAST SENT,PROBLEM", func(t catalog.TargetStatus) []string {
+			return []string{strconv.Itoa(t.Number), t.Name(), strconv.Itoa(t.Waiting), strconv.Itoa(t.LagSeconds), strconv.Itoa(t.Rejected), timeCell(t.LastSent), t.Problem}
+		})
+	})
+}
+
+func newCatalogWhyCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "why NAME ID --config FILE",
+		Short:   "Say why a record is, or is not, in a catalogue",
+		Long:    "Say why a record is, or is not, in a catalogue.\n\nID is its MMS ID, its OAI identifier or its Argot id.",
+		Example: "  shelfwire catalog why main-catalogue 991025803889703811 --config shelfwire.yaml",
+		Args:    cobra.ExactArgs(2),
+	}
+	raw := cmd.Flags().Bool("xml", false, "print only the record as it was harvested")
+	return onConfiguredData(cmd, requiredConfigFlag(cmd), func(ctx context.Context, c call) error {
+		t, err := c.Catalogs.Explain(ctx, c.args[0], c.args[1])
+		switch {
+		case err != nil:
+			return err
+		case *raw && t.XML == "":
+			return errors.New("no version of the record has been harvested")
+		case *raw:
+			return c.printLine(t.XML, nil)
+		}
+		return c.printLine(describeTrace(t))
+	})
+}
+
+func describeTrace(t *catalog.Trace) (string, error) {
+	var text bytes.Buffer
+	line := func(label string, parts ...string) {
+		if value := strings.Join(strings.Fields(printable(strings.Join(parts, " "))), " "); value != "" {
+			fmt.Fprintf(&text, "\n%-13s %s", label, value)
+		}
+	}
+	fmt.Fprintf(&text, "%s: %s\n", printable(t.Key), printable(t.Verdict))
+	line("Primo ids", t.PrimoIDs...)
+	if t.Class != nil {
+		line("Harvested", timeCell(t.Harvested))
+		line("Datestamp", timeCell(t.Datestamp))
+		line("Sorted as", words(string(*t.Class)))
+		line("Note", t.Note)
+	}
+	for _, h := range t.Availability {
+		line("Availability", string(h.Status)+":", h.Place, h.CallNumber, "("+timeCell(t.LookedUp)+")")
+	}
+	line("Look-up", t.LookupProblem)
+	for _, r := range t.Receipts {
+		line("Target", r.Target+":", words(string(r.Delivery))+".", r.Message)
+	}
+	if t.Argot == nil {
+		return strings.TrimSpace(text.String()), nil
+	}
+	text.WriteString("\n\n")
+	err := json.Indent(&text, t.Argot, "", "  ")
+	return text.String(), err
+}
+
+func newCatalogResendCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "resend NAME TARGET --config FILE",
+		Short: "Have a target sent the records that it rejected",
+		Long: `Have a target sent the records that it rejected.
+
+TARGET is its number in 'shelfwire catalog list NAME'. A worker or the next run sends them.`,
+		Args: cobra.ExactArgs(2),
+	}
+	all := cmd.Flags().Bool("all", false, "send every record, as to a new target")
+	return onConfiguredData(cmd, requiredConfigFlag(cmd), func(ctx context.Context, c call) error {
+		status, err := c.Catalogs.Status(ctx, c.args[0])
+		if err != nil {
+			return err
+		}
+		number, _ := strconv.Atoi(c.args[1])
+		if number < 1 || number > len(status.Targets) {
+			return usageError{fmt.Errorf("%q is not the number of a target; see 'shelfwire catalog list %s'", c.args[1], status.Name)}
+		}
+		return c.Catalogs.Resend(ctx, status.Name, status.Targets[number-1].ID, *all)
+	})
+}
+
+func newSolrConfigCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "solr-config FILE",
+		Short:   "Write the config set for a catalogue's Solr, as a zip",
+		Example: "  shelfwire catalog solr-config argot.zip",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			var set bytes.Buffer
+			if err := solr.WriteConfigSet(&set); err != nil {
+				return err
+			}
+			return os.WriteFile(args[0], set.Bytes(), 0o644)
+		},
+	}
+}

@@ -1,0 +1,132 @@
+package catalog
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/shelfwire/shelfwire/ent"
+	"github.com/shelfwire/shelfwire/ent/collection"
+	"github.com/shelfwire/shelfwire/ent/entry"
+	"github.com/shelfwire/shelfwire/internal/store"
+)
+
+// A standing is where a catalogue is, between runs.
+type standing struct {
+	*ent.Catalog
+	state checkpoint
+	// collection is nil before the first run, and if it was deleted.
+	collection *ent.Collection
+}
+
+func (c *Catalog) standing(ctx context.Context, r *store.Reader) (s standing, err error) {
+	if s.Catalog, err = r.Catalog.Get(ctx, c.id); err != nil {
+		return standing{Catalog: &ent.Catalog{}}, ent.MaskNotFound(err)
+	}
+	if s.CollectionID != nil {
+		s.collection, err = r.Collection.Query().Where(collection.ID(*s.CollectionID), collection.Deleted(false)).Only(ctx)
+	}
+	return s, cmp.Or(ent.MaskNotFound(err), json.Unmarshal([]byte(s.Checkpoint), &s.state))
+}
+
+func (r *runner) recall(ctx context.Context) (standing, error) {
+	s, err := store.View(ctx, r.store, func(db *store.Reader) (standing, error) { return r.standing(ctx, db) })
+	if r.state, r.confirmed = s.state, s.ConfirmedDeletions; s.collection != nil {
+		r.collectionID, r.size = s.collection.ID, s.collection.RecordCount
+	}
+	return s, err
+}
+
+// startOver has the next harvest read all of the source.
+func (r *runner) startOver() {
+	s := &r.state
+	s.MustReconcile, s.Source = s.Source != "", r.sourceDigest()
+	s.Prefix, s.Token, s.From, s.Reconciled, s.Files, s.PrimoFiles = "", "", time.Time{}, r.options.Now(), nil, nil
+}
+
+// prepare brings the collection and the entries in line with the configuration.
+func (r *runner) prepare(ctx context.Context) error {
+	s, err := r.recall(ctx)
+	if err != nil {
+		return err
+	}
+	rules, isNewSource := r.rulesDigest(r.options.Now()), r.state.Source != r.sourceDigest()
+	if r.state.Rules != rules || isNewSource || s.FullRequested || s.collection == nil {
+		err = r.eachEntry(ctx, func(e *ent.Entry) {
+			if len(e.Digest) > 0 || s.collection == nil && e.Live {
+				e.Stage = new(unsorted)
+			}
+			if isNewSource {
+				e.Datestamp = 0 // another server's clock
+			}
+			if s.FullRequested {
+				e.LookupDue = nil
+			}
+			if s.collection == nil {
+				e.RecordID, e.Live = nil, false
+			}
+		})
+	}
+	if err != nil {
+		return err
+	}
+	return r.commit(ctx, func(tx *store.Tx) error {
+		if r.state.Rules = rules; isNewSource || s.FullRequested {
+			r.startOver()
+		}
+		c, err := r.openCollection(ctx, tx)
+		if err != nil {
+			return err
+		}
+		r.collectionID = c.ID
+		update := tx.Catalog.UpdateOneID(r.id).SetCollectionID(c.ID)
+		if s.FullRequested {
+			update.SetFullRequested(false)
+		}
+		return update.Exec(ctx)
+	})
+}
+
+func (r *runner) openCollection(ctx context.Context, tx *store.Tx) (c *ent.Collection, err error) {
+	if c, err = tx.Collection.Query().Where(collection.ID(r.collectionID), collection.Deleted(false)).Only(ctx); ent.IsNotFound(err) {
+		var isTaken bool
+		if isTaken, err = tx.Collection.Query().Where(collection.Slug(r.slug())).Exist(ctx); isTaken {
+			return nil, holdf("There is a collection %q already, which this catalogue did not make. Delete it, or give the catalogue another name.", r.slug())
+		} else if err == nil {
+			c, err = tx.Collection.Create().SetName(r.name).SetNameSlug(r.slug()).SetOwnerID(uuid.Nil).SetOwner(r.name).Save(ctx)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	c.Public = r.Public
+	return c, tx.SaveCollection(ctx, c)
+}
+
+// eachEntry changes every entry, a batch at a time.
+func (r *runner) eachEntry(ctx context.Context, change func(*ent.Entry)) error {
+	return r.walkAll(ctx, func(entries []*ent.Entry) error {
+		for _, e := range entries {
+			change(e)
+		}
+		return r.commit(ctx, func(tx *store.Tx) error { return tx.SaveEntries(ctx, entries) })
+	})
+}
+
+func (r *runner) walkAll(ctx context.Context, visit func([]*ent.Entry) error) error {
+	for after := ""; ; {
+		entries, err := store.View(ctx, r.store, func(db *store.Reader) ([]*ent.Entry, error) {
+			return r.entries(db).Where(entry.KeyGT(after)).Order(entry.ByKey()).Limit(store.BatchSize).All(ctx)
+		})
+		if err != nil || len(entries) == 0 {
+			return err
+		}
+		if err := visit(entries); err != nil {
+			return err
+		}
+		after = entries[len(entries)-1].Key
+	}
+}

@@ -1,0 +1,170 @@
+package catalog_test
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/catalog"
+	"github.com/shelfwire/shelfwire/internal/catalog/standin"
+	"github.com/shelfwire/shelfwire/internal/config"
+	"github.com/shelfwire/shelfwire/internal/fault"
+	"github.com/shelfwire/shelfwire/internal/hubtest"
+	"github.com/shelfwire/shelfwire/internal/ingest"
+)
+
+func TestRecordsAreSortedByTheirLocalFields(t *testing.T) {
+	l := newLibrary(t, fromOAI, "suppressed: {field: 999s}")
+	for n, xml := range []string{
+		book(0), standin.MARC(mms(1), "Online", "943 $dhttps://example.org"), standin.MARC(mms(2), "Package", "944 $b61"), standin.MARC(mms(3), "Half", "944 $aName"),
+		standin.MARC(mms(4), "On order"), standin.Suppress(book(5)), standin.Book(mms(6), "Staff only", "999 $sTrue"), standin.Book(mms(7), "Shown", "999 $sfalse"),
+	} {
+		l.put(n, xml)
+	}
+	l.run(catalog.Done, "SORT.PHYSICAL=2", "SORT.ELECTRONIC=1", "SORT.COLLECTION=2", "SORT.FLAGGED=1", "SORT.SUPPRESSED=2", "STORE.ADDED=5",
+		mms(3)+" is kept, but its 944 is incomplete", mms(4)+" is left out: it has no 940, 943 or 944", mms(5)+" is left out: its leader/05", mms(6)+" is left out: its 999s")
+}
+
+func TestAnotherLayoutHoldsTheFirstRunUntilTheProfileNamesIt(t *testing.T) {
+	l := newLibrary(t, fromOAI)
+	l.alma.Put(mms(1), standin.MARC(mms(1), "One", "ITM $bMAIN", "996 $ax", "650 $aCats"), l.now().AddDate(0, 0, -1))
+	l.run(catalog.Held, "Their local tags are 996, ITM.", "fields.items.tag", "require_inventory: false")
+	l.run(catalog.Held)
+	l.write("own/profile.yaml", "institution: town\nid_prefix: TOWN\nfields: {items: {tag: ITM}}")
+	l.reconfigure(fromOAI, "profile: own")
+	l.run(catalog.Done, "!RECEIVED", "SORT.PHYSICAL=1", "STORE.ADDED=1")
+
+	// The server's own profile, which is another, leaves a catalogue's records alone.
+	hubtest.Must(t, l.Records.AdoptProfile(t.Context()))
+	l.wantParts(l.Do(t, `{ queues { name waiting } }`, nil).Get(`queues.#(name=="argot")`).Raw, `"waiting":0`)
+	l.wantParts(l.records().Raw, `"TOWN`+mms(1))
+}
+
+func TestManyDeletionsWaitForConfirmation(t *testing.T) {
+	l := newLibrary(t, fromOAI, toTRLN)
+	l.stock(20)
+	l.run(catalog.Done)
+	l.put(1, "")
+	l.put(2, standin.Suppress(book(2)))
+	l.run(catalog.Done, "STORE.REMOVED=2")
+
+	l.put(3, "")
+	l.put(4, standin.MARC(mms(4), "Withdrawn"))
+	for n := 30; n < 40; n++ {
+		l.put(n, book(n))
+	}
+	l.run(catalog.Held, "delete 2 of the collection's 18", "--confirm-deletions 2", "PUBLISH.SENT=10", "!REMOVED")
+	l.run(catalog.Held, "delete 2 of the collection's 18")
+	l.wantParts(l.Do(t, `{ concerns { kind } }`, nil).Raw, "STOPPED_CATALOGS", "!FAILED_TICKETS")
+	l.wantParts(l.explain(mms(4)).Verdict, "is to be deleted: it has no 940")
+	l.runWith(catalog.Wishes{Deletions: 1}, catalog.Held)
+	l.runWith(catalog.Wishes{Full: true}, catalog.Held)
+	l.runWith(catalog.Wishes{Deletions: 100}, catalog.Done, "STORE.REMOVED=2", "PUBLISH.REMOVED=2")
+
+	// The confirmation is spent.
+	for n := 5; n <= 20; n++ {
+		l.put(n, "")
+	}
+	l.run(catalog.Held)
+	l.wantRecords(26)
+}
+
+func TestASourceThatListsNothingDoesNotEmptyTheCatalogue(t *testing.T) {
+	l := newLibrary(t, fromOAI)
+	l.stock(8)
+	l.run(catalog.Done)
+	l.wait(week)
+	l.rewrite("verb=List", func(string) string { return l.alma.Reply(standin.Refusal("noRecordsMatch")) })
+	l.run(catalog.Held, "delete 8 of")
+	l.intercept(nil)
+	l.runWith(catalog.Wishes{Full: true}, catalog.Done, "STORE.UNCHANGED=8", "!REMOVED")
+}
+
+func TestSuppressedRecordsAndRawHarvestsAreNeverPublic(t *testing.T) {
+	l := newLibrary(t, fromOAI, "public: true")
+	l.stock(10)
+	l.put(11, standin.Book(mms(11), "Confidential memoirs"))
+	l.put(12, standin.Suppress(standin.Book(mms(12), "Confidential letters")))
+	l.run(catalog.Done)
+	const search = `{ records(search: "confidential") { totalCount nodes { title } } }`
+	l.wantParts(l.Ask(t, "", search, nil).Body, "memoirs", "!letters")
+	record := "/records/" + l.explain(mms(11)).RecordID.String()
+
+	l.put(11, standin.Suppress(standin.Book(mms(11), "Confidential memoirs")))
+	l.run(catalog.Done)
+	l.wantParts(l.Ask(t, "", search, nil).Body, `"totalCount":0`)
+	l.wantParts(l.explain(mms(11)).XML, "Confidential")
+	for _, token := range []string{"", l.NewToken(t, auth.Reader), l.NewToken(t, auth.Contributor)} {
+		for _, path := range []string{
+			record, record + ".json", "/collections/main", "/collections/main.json", "/oai?verb=ListRecords&metadataPrefix=marc21",
+			"/admin/catalogs/main/why?id=" + mms(11), l.status().LastRun.Path(),
+		} {
+			l.Send(t, token, http.MethodGet, path, nil).WantNone(t, "Confidential", "is deleted")
+		}
+		l.wantParts(l.Ask(t, token, `{ catalog(name: "main") { explain(id: "`+mms(11)+`") { xml } } }`, nil).Body, "errors", "!Confidential")
+	}
+}
+
+func TestOnlyTheSourceChangesACataloguesRecords(t *testing.T) {
+	l := newLibrary(t, fromOAI, toTRLN)
+	l.stock(3)
+	l.run(catalog.Done)
+	ctx := hubtest.Operator(t)
+	_, uploadErr := l.Ingest.Submit(ctx, ingest.Upload{Collection: "main", Source: l.peers, Replace: true})
+	for _, err := range []error{uploadErr, l.Records.DeleteRecord(ctx, *l.explain(mms(1)).RecordID)} {
+		if fault.CodeOf(err) != fault.Conflict {
+			t.Errorf("got %v, want a conflict", err)
+		}
+	}
+	hubtest.Must(t, l.Records.DeleteCollection(ctx, l.status().Collection.ID))
+	l.run(catalog.Done, "STORE.ADDED=3", "!REMOVED")
+	l.wantRecords(3)
+}
+
+func TestADryRunForeseesTheRunAndChangesNothing(t *testing.T) {
+	l := newLibrary(t, fromOAI, withAlma, toTRLN)
+	dryRun := func(parts ...string) {
+		t.Helper()
+		head, before := l.head(), l.Do(t, `{ catalogs { runs { seconds } classes { count } } }`, nil).Raw
+		forecast, err := l.Catalogs.DryRun(hubtest.Operator(t), "main", catalog.Wishes{})
+		hubtest.Must(t, err)
+		l.wantParts(forecast.Failure+describe(forecast.Steps)+strings.Join(forecast.Remarks, "\n"), parts...)
+		if after := l.Do(t, `{ catalogs { runs { seconds } classes { count } } }`, nil).Raw; l.head() != head || after != before {
+			t.Errorf("it changed %s to %s", before, after)
+		}
+	}
+	l.stock(12)
+	dryRun("STORE.ADDED=12")
+	l.wantRequests("trln", 0)
+	l.wantRequests("almaws", 0)
+	l.run(catalog.Done, "STORE.ADDED=12")
+
+	l.put(1, "")
+	l.put(2, standin.Book(mms(2), "Changed"))
+	l.put(20, book(20))
+	l.alma.Forget(mms(3))
+	l.wait(week)
+	dryRun("STORE.ADDED=1", "STORE.CHANGED=1", "STORE.REMOVED=2", "would delete 2", mms(3))
+	l.run(catalog.Held, "STORE.ADDED=1", "STORE.CHANGED=1")
+	dryRun("STORE.REMOVED=2", "!ADDED")
+}
+
+func TestMistakesInTheConfigurationNameTheirLine(t *testing.T) {
+	l := &library{T: t, dir: t.TempDir(), peers: "http://127.0.0.1:1"}
+	for mistake, want := range map[string]string{
+		"files: {dir: x}":          "line 2: catalogs.main: give it one source",
+		"profile: nowhere":         "line 4: catalogs.main.profile",
+		"max_deleted_percent: 200": "line 4: catalogs.main.max_deleted_percent",
+		"availability: {summon: {url: PEERS, client_key: k}}": "add primo",
+		"availability: {alma: {url: PEERS}}":                  "availability.alma.api_key",
+		"publish: [solr: {url: 'me:secret@solr'}]":            "publish.0.solr.url: give an address",
+		"publish: [dir: {path: a}, dir: {path: a}]":           "publish.1: it is there twice",
+		"publish: [{}]": "publish.0: give each target",
+	} {
+		_, err := catalog.Compile(config.Config{Catalogs: l.load([]string{fromOAI, mistake})})
+		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "secret") {
+			t.Errorf("%s: got %v, want %s", mistake, err, want)
+		}
+	}
+}

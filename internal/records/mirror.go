@@ -1,0 +1,97 @@
+package records
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"slices"
+
+	"github.com/google/uuid"
+
+	"github.com/shelfwire/shelfwire/ent"
+	"github.com/shelfwire/shelfwire/ent/catalog"
+	"github.com/shelfwire/shelfwire/ent/record"
+	"github.com/shelfwire/shelfwire/internal/argot"
+	"github.com/shelfwire/shelfwire/internal/fault"
+	"github.com/shelfwire/shelfwire/internal/formats/marcbib"
+	"github.com/shelfwire/shelfwire/internal/marc"
+	"github.com/shelfwire/shelfwire/internal/store"
+)
+
+// A mirror is a collection whose records follow a catalogue's source, and nothing else.
+
+// ownProfile marks Argot that a catalogue keeps in step with its own profile.
+const ownProfile = ""
+
+func refuseMirror(ctx context.Context, r *store.Reader, c *ent.Collection) error {
+	isMirror, err := r.Catalog.Query().Where(catalog.CollectionID(c.ID)).Exist(ctx)
+	if isMirror {
+		return fault.New(fault.Conflict, "The collection %q is a harvested catalogue. Change its records at their source.", c.Name)
+	}
+	return err
+}
+
+// DraftMARC prepares a record for a mirror, and gives its Argot id.
+func DraftMARC(origin *marc.Record, converter argot.Converter) (_ *Draft, argotID string, err error) {
+	mapped := marcbib.Map(origin)
+	document, encodeErr := Encode(make([]byte, 0, 8<<10), &mapped)
+	converted, err := converter.Convert(origin)
+	if err := cmp.Or(encodeErr, err); err != nil {
+		return nil, "", err
+	}
+	d := &Draft{document: string(document), identity: identify(&mapped, document, origin), profile: new(ownProfile), argot: string(converted.JSON)}
+	// A new profile changes the Argot alone.
+	digest := sha256.Sum256(append(converted.JSON, d.Content[:]...))
+	d.Content = [16]byte(digest[:])
+	return d, converted.ID, nil
+}
+
+// A Reflection is what a mirror is to hold under one of its source's keys.
+type Reflection struct {
+	Key string
+	// Stored is the ID of the record or tombstone that it has there, if any.
+	Stored *int64
+	// Draft is nil for a removal.
+	Draft *Draft
+}
+
+// PlanMirror gives a write for each reflection. Its New is nil if nothing is to change.
+func PlanMirror(ctx context.Context, r *store.Reader, collectionID, ticketID uuid.UUID, reflections []Reflection) ([]store.RecordWrite, error) {
+	var ids []int64
+	for _, wanted := range reflections {
+		if wanted.Stored != nil {
+			ids = append(ids, *wanted.Stored)
+		}
+	}
+	stored := map[int64]*ent.Record{}
+	err := store.InBatches(ids, func(ids []int64) error {
+		rows, err := store.RecordHeads(ctx, r.Record.Query().Where(record.IDIn(ids...)))
+		for _, row := range rows {
+			stored[row.ID] = row
+		}
+		return err
+	})
+	writes := make([]store.RecordWrite, len(reflections))
+	for i, wanted := range reflections {
+		w := &writes[i]
+		if wanted.Stored != nil {
+			w.Old = stored[*wanted.Stored]
+		}
+		switch {
+		case wanted.Draft == nil && w.Old != nil && !w.Old.Deleted:
+			*w = store.Removal(w.Old)
+		case wanted.Draft != nil && (w.Old == nil || fingerprintOf(w.Old.Fingerprint).Content != wanted.Draft.Content):
+			w.New = wanted.Draft.row(collectionID, recordID(collectionID, "001:"+wanted.Key))
+			w.New.TicketID = &ticketID
+		}
+	}
+	return writes, err
+}
+
+// SaveMirror makes the writes that PlanMirror gave.
+func SaveMirror(ctx context.Context, tx *store.Tx, collectionID uuid.UUID, writes []store.RecordWrite) error {
+	if _, err := undeleted(ctx, tx, collectionID); err != nil {
+		return err
+	}
+	return tx.SaveRecords(ctx, collectionID, slices.DeleteFunc(slices.Clone(writes), func(w store.RecordWrite) bool { return w.New == nil }))
+}

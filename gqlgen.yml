@@ -87,6 +87,7 @@ models:
   DuplicateGroup: {model: github.com/shelfwire/shelfwire/internal/search.Group}
   RecordChangePage: {model: github.com/shelfwire/shelfwire/internal/records.FeedPage}
   RecordChange: {model: github.com/shelfwire/shelfwire/internal/records.Change}
+  RecordFormat: {model: github.com/99designs/gqlgen/graphql.String}
   Ticket: {model: github.com/shelfwire/shelfwire/internal/ingest.Ticket}
   TicketState: {model: github.com/shelfwire/shelfwire/ent/ticket.State}
   Problem: {model: github.com/shelfwire/shelfwire/ent.Problem}

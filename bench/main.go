@@ -32,6 +32,8 @@ var benchmarks = map[string]func(context.Context, *run) error{
 	"marc":      benchmarkMARC,
 	"argot":     benchmarkArgot,
 	"importers": benchmarkImporters,
+	"export":    benchmarkExport,
+	"oai":       benchmarkOAI,
 	"solr":      benchmarkSolr,
 	"search":    benchmarkSearch,
 	"catalog":   benchmarkCatalog,

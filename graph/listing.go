@@ -34,7 +34,7 @@ type recordArguments struct {
 
 func (r *Resolver) listRecords(ctx context.Context, a recordArguments) (*model.RecordConnection, error) {
 	q := search.Query{Text: a.text, Collection: a.collection, Filters: a.filters, Years: query.Years{From: a.from, To: a.to}, Order: a.order}
-	if search.IsBlank(q.Text) && len(q.Filters) == 0 && q.Years == (query.Years{}) && q.Order == "" && a.skip == 0 {
+	if q.IsListing() && q.Order == "" && a.skip == 0 {
 		page, err := r.Library.Records(ctx, records.Query{Collection: q.Collection, First: a.first, After: a.after})
 		return &model.RecordConnection{Connection: model.ConnectionOf(page), Query: q}, err
 	}

@@ -34,7 +34,7 @@ Every flag can be set as a variable: --public-url is SHELFWIRE_PUBLIC_URL.`,
 		newUserCommand(), newTokenCommand(), newSiteCommand(),
 		newBackupCommand(), newRestoreCommand(), newDoctorCommand(),
 		newPairCommand(), newSubscriptionCommand(), newSyncCommand(), newAdoptCommand(),
-		newImportCommand(), newTicketCommand(), newCollectionCommand(), newConvertCommand(),
+		newImportCommand(), newTicketCommand(), newCollectionCommand(), newConvertCommand(), newExportCommand(),
 		newSearchCommand(), newReindexCommand(),
 		newRunCommand(), newImporterCommand(), newCatalogCommand(),
 	)

@@ -14,6 +14,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/catalog"
 	"github.com/shelfwire/shelfwire/internal/config"
 	"github.com/shelfwire/shelfwire/internal/editorial"
+	"github.com/shelfwire/shelfwire/internal/export"
 	"github.com/shelfwire/shelfwire/internal/federation"
 	"github.com/shelfwire/shelfwire/internal/fetch"
 	"github.com/shelfwire/shelfwire/internal/importer"
@@ -65,6 +66,7 @@ type App struct {
 	Upkeep   upkeep.Doctor
 	Records  *records.Service
 	Search   *search.Service
+	Exports  export.Service
 	Ingest   *ingest.Service
 
 	Importers   *importer.Service
@@ -123,6 +125,7 @@ func (a *App) wire(ctx context.Context, options Options) error {
 		Service: upkeep.New(a.Store, files, a.Queues, a.fetcher, a.Config), Cache: a.places.Cache, Plugins: a.places.Plugins, Site: a.Site,
 	}
 	a.Search = search.New(options.DataDir, a.Store, a.Records, a.Content, a.Log)
+	a.Exports = export.Service{Records: a.Records, Search: a.Search}
 	a.Ingest = ingest.New(a.Store, a.Records, a.Search, a.Queues, a.fetcher, a.places.Cache, imports.Uploads, a.Log)
 	return cmp.Or(a.wireImporters(options.Importers, imports.Uploads), a.wireCatalogs(options.Catalogs))
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/shelfwire/shelfwire/graph"
 	"github.com/shelfwire/shelfwire/graph/model"
 	"github.com/shelfwire/shelfwire/internal/gate"
+	"github.com/shelfwire/shelfwire/internal/oai/provider"
 	"github.com/shelfwire/shelfwire/internal/store"
 	"github.com/shelfwire/shelfwire/internal/web"
 	"github.com/shelfwire/shelfwire/internal/web/bibserver"
@@ -54,6 +55,9 @@ func (a *App) Handler() (http.Handler, error) {
 		Content: a.Content, Accounts: a.Accounts, Site: a.Site, Library: a.Records, Finder: a.Search, Ingest: a.Ingest, Periodic: a.Importers,
 		Review: a.Review, Peers: a.Peers, Adopter: a.Adopter, Work: a.Queues, Upkeep: a.Upkeep, Pipelines: a.Catalogs,
 	}, a.Store, a.Config.CORSOrigins, a.Log)))
+	harvests := provider.Patiently(door.Guard("oai", &provider.Provider{Store: a.Store, Config: a.Config, Log: a.Log}))
+	mux.Handle("GET "+provider.Path, harvests)
+	mux.Handle("POST "+provider.Path, harvests)
 	mux.Handle("GET /metrics", door.Guard("metrics", a.serveMetrics(metrics)))
 	mux.HandleFunc("GET /healthz", serveHealth)
 	mux.HandleFunc("GET /readyz", a.serveReadiness)

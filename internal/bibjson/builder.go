@@ -28,6 +28,7 @@ type Builder struct {
 //	keywords subjects  a list of terms
 //	doi pmid pmcid arxiv isbn issn url license
 //	standard_number  ISBNs or ISSNs, as their shape decides
+//	identifiers      a list such as "oclc:123; lccn:456"
 //
 // Any other key is kept as it is. So is a value that does not fit its key, or a
 // second one where there is room for one: they go under "other_" and the key.
@@ -124,6 +125,7 @@ var adders = map[string]func(*Builder, string){
 	"isbn":            func(b *Builder, list string) { b.addStandardNumbers("isbn", list) },
 	"issn":            func(b *Builder, list string) { b.addStandardNumbers("issn", list) },
 	"standard_number": func(b *Builder, list string) { b.addStandardNumbers("standard_number", list) },
+	"identifiers":     (*Builder).addIdentifiers,
 	"url":             (*Builder).addURLs,
 	"license":         (*Builder).addLicense,
 }

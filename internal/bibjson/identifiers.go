@@ -38,6 +38,9 @@ func FindDOI(text string) (doi string, alone bool) {
 		if end < 0 {
 			end = len(rest)
 		}
+		if tag := strings.Index(rest[:end], "<br"); tag >= 0 { // some notes list the DOIs that a work cites
+			end = tag
+		}
 		doi = strings.TrimRight(rest[:end], ".,;")
 		if unescaped, err := url.PathUnescape(doi); err == nil && strings.Contains(before, "/") {
 			doi = unescaped

@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -28,9 +29,10 @@ type Config struct {
 	// Logo is a picture file. In the file, its path is relative to the file's folder.
 	Logo string `yaml:"logo"`
 	// CORSOrigins are the web sites whose pages may call the API.
-	CORSOrigins []string  `yaml:"cors_origins"`
-	Catalogue   Catalogue `yaml:"catalogue"`
-	Imports     Imports   `yaml:",inline"`
+	CORSOrigins []string    `yaml:"cors_origins"`
+	Catalogue   Catalogue   `yaml:"catalogue"`
+	OAI         OAIProvider `yaml:"oai"`
+	Imports     Imports     `yaml:",inline"`
 	// TrustedProxies are the addresses and networks whose X-Forwarded-For is believed.
 	TrustedProxies []string   `yaml:"trusted_proxies"`
 	RateLimits     RateLimits `yaml:"rate_limits"`
@@ -44,6 +46,21 @@ type Catalogue struct {
 	WorkURL string `yaml:"work_url"`
 	// SearchURL has the placeholder {query}.
 	SearchURL string `yaml:"search_url"`
+}
+
+// OAIProvider is how the server shows itself to harvesters.
+type OAIProvider struct {
+	// AdminEmail is by default the postmaster at the public URL's host.
+	AdminEmail string `yaml:"admin_email"`
+	// PageSize is the most items in a reply. Zero is 500, as is any larger number.
+	PageSize int `yaml:"page_size"`
+}
+
+func emailAddress(text string) (string, error) {
+	if !regexp.MustCompile(`^\S+@\S+\.\S+$`).MatchString(text) {
+		return "", fmt.Errorf("%q is not an address such as library@example.org", text)
+	}
+	return text, nil
 }
 
 // Load reads a file. An error names the file and the line.
@@ -85,6 +102,7 @@ func (c *Config) check(doc document, dir string) error {
 	settings := []setting{
 		{"name", &c.Name, func(name string) (string, error) { return name, content.CheckName("the name", name) }},
 		{"public_url", &c.PublicURL, Origin},
+		{"oai.admin_email", &c.OAI.AdminEmail, emailAddress},
 		{"logo", &c.Logo, existingFile},
 		{"catalogue.work_url", &c.Catalogue.WorkURL, addressWith("{id}")},
 		{"catalogue.search_url", &c.Catalogue.SearchURL, addressWith("{query}")},

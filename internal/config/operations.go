@@ -81,7 +81,7 @@ func (c *Config) checkOperations(doc document) error {
 		"rate_limits.anonymous": *cmp.Or(c.RateLimits.Anonymous, new(0)), "rate_limits.token": c.RateLimits.Token,
 		"retention.revision_days": c.Retention.RevisionDays, "retention.revisions_kept": c.Retention.RevisionsKept,
 		"retention.ticket_days": c.Retention.TicketDays, "retention.audit_days": c.Retention.AuditDays,
-		"retention.unused_file_days": c.Retention.UnusedFileDays,
+		"retention.unused_file_days": c.Retention.UnusedFileDays, "oai.page_size": c.OAI.PageSize,
 	} {
 		if number < 0 || number > mostDays {
 			return doc.errorAt(key, fmt.Errorf("give a number from 0 to %d", mostDays))

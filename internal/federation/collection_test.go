@@ -114,6 +114,7 @@ func TestAFollowedCollectionTakesChangesAndDeletions(t *testing.T) {
 	hubtest.Must(t, s.hub.Records.DeleteCollection(hubtest.Operator(t), s.papers.ID))
 	s.wantLevel(0)
 	s.wantPage("The hub has deleted the collection")
+	s.site.Page(t, "/admin").Want(t, http.StatusOK, "1 followed collection is withdrawn")
 }
 
 func TestAFollowedCollectionIsReadOnlyUntilItIsKept(t *testing.T) {
@@ -175,10 +176,10 @@ func TestPrivateFieldsStayOnTheHub(t *testing.T) {
 	s := newShelf(t, true, `@book{a, title = {{DNA}}, file = {/home/secret\_1.pdf}, annote = {\emph{secret} doubts}}`)
 	s.subscribe(false)
 	s.wantHeld(1)
-	var stored bytes.Buffer
-	hubtest.Must(t, s.site.Records.WriteBibJSON(hubtest.Operator(t), s.papers, &stored))
-	if strings.Contains(stored.String(), "secret") || !strings.Contains(stored.String(), "{DNA}") {
-		t.Errorf("the site holds %s", &stored)
+	for stored, err := range s.site.Records.All(hubtest.Operator(t), s.papers.ID) {
+		if hubtest.Must(t, err); bytes.Contains(stored.BibJSON, []byte("secret")) || !bytes.Contains(stored.BibJSON, []byte("{DNA}")) {
+			t.Errorf("the site holds %s", stored.BibJSON)
+		}
 	}
 }
 

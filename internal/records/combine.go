@@ -60,7 +60,7 @@ func (s *Service) MergeRecords(ctx context.Context, keep uuid.UUID, others []uui
 		}
 		auth.Audit(ctx, tx, "record.merged", keep, gjson.GetBytes(document, "title").Str)
 		err = tx.SaveRecords(ctx, c.ID, writes)
-		return present(ctx, writes[0].New, c), err
+		return Present(ctx, writes[0].New, c), err
 	})
 }
 

@@ -1,11 +1,8 @@
 package records
 
 import (
-	"bufio"
-	"cmp"
 	"context"
-	"encoding/json"
-	"io"
+	"iter"
 	"net/url"
 	"time"
 
@@ -52,33 +49,27 @@ func (r *Record) AppendJSON(dst []byte) []byte {
 	return append(dst, r.BibJSON[len("{"):]...)
 }
 
-// WriteBibJSON streams a collection as one document. It reads a page at a time, so that a
-// slow reader holds no snapshot open, and ends with an error if the caller loses the collection.
-func (s *Service) WriteBibJSON(ctx context.Context, c *ent.Collection, w io.Writer) error {
-	metadata, err := json.Marshal(MetadataOf(c))
-	if err != nil {
-		return err
-	}
-	out := bufio.NewWriterSize(w, 64<<10)
-	text := append(append([]byte(`{"metadata":`), metadata...), `,"records":[`...)
-	separator := "\n"
-	for page := (store.Page[*Record]{HasMore: true}); page.HasMore; {
-		resumed := page.Cursor != ""
-		if page, err = s.Records(ctx, Query{Collection: c.ID.String(), First: store.BatchSize, After: page.Cursor}); err != nil {
-			return err
-		}
-		if resumed && page.Total == 0 {
-			return errNoCollection
-		}
-		for _, r := range page.Items {
-			if _, err := out.Write(r.AppendJSON(append(text, separator...))); err != nil {
-				return err
+// All yields a collection's records. It reads a page at a time, so that a slow reader holds
+// no snapshot open, and ends with an error if the caller loses the collection.
+func (s *Service) All(ctx context.Context, id uuid.UUID) iter.Seq2[*Record, error] {
+	return func(yield func(*Record, error) bool) {
+		for after, more := "", true; more; {
+			page, err := s.Records(ctx, Query{Collection: id.String(), First: store.BatchSize, After: after})
+			if err == nil && after != "" && page.Total == 0 {
+				err = errNoCollection
 			}
-			text, separator = text[:0], ",\n"
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			for _, r := range page.Items {
+				if !yield(r, nil) {
+					return
+				}
+			}
+			after, more = page.Cursor, page.HasMore
 		}
 	}
-	_, err = out.Write(append(text, "\n]}\n"...))
-	return cmp.Or(err, out.Flush())
 }
 
 // MarshalJSON is AppendJSON.

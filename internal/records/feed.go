@@ -51,7 +51,7 @@ func (s *Service) Changes(ctx context.Context, id uuid.UUID, q editorial.FeedQue
 		for _, row := range rows {
 			change := Change{ID: row.UUID, Position: row.Position}
 			if !row.Deleted {
-				change.Record = present(ctx, row, c)
+				change.Record = Present(ctx, row, c)
 			}
 			page.Changes, after = append(page.Changes, change), row.Position
 		}

@@ -15,7 +15,7 @@ func Numbered(ctx context.Context, r *store.Reader, collections []*ent.Collectio
 	rows, used, err := r.RecordsInOrder(ctx, numbers)
 	for _, row := range rows {
 		if i := slices.IndexFunc(collections, func(c *ent.Collection) bool { return c.ID == row.CollectionID }); i >= 0 && !row.Deleted {
-			found = append(found, present(ctx, row, collections[i]))
+			found = append(found, Present(ctx, row, collections[i]))
 		}
 	}
 	return found, used, err

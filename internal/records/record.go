@@ -15,10 +15,12 @@ import (
 	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/ent/record"
 	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/bibjson"
 	"github.com/shelfwire/shelfwire/internal/editorial"
 	"github.com/shelfwire/shelfwire/internal/fault"
 	"github.com/shelfwire/shelfwire/internal/formats/bibjsonfile"
 	"github.com/shelfwire/shelfwire/internal/formats/marcbib"
+	"github.com/shelfwire/shelfwire/internal/marc"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
@@ -37,7 +39,8 @@ type Record struct {
 	Changed  time.Time
 }
 
-func present(ctx context.Context, row *ent.Record, c *ent.Collection) *Record {
+// Present gives a row as the caller may see it, who must be allowed to read its collection.
+func Present(ctx context.Context, row *ent.Record, c *ent.Collection) *Record {
 	r := &Record{
 		ID: row.UUID, Collection: c, BibJSON: json.RawMessage(Redact(ctx, c, row.Bibjson)),
 		TicketID: row.TicketID, Position: row.Position, Changed: time.Unix(row.Changed, 0).UTC(),
@@ -61,10 +64,31 @@ func (r *Record) Title() *string {
 
 // MARC gives the record's source as MARC-in-JSON, or nil.
 func (r *Record) MARC() json.RawMessage {
-	if marc := gjson.GetBytes(r.BibJSON, marcbib.Key); marc.IsObject() {
-		return json.RawMessage(marc.Raw)
+	if origin := gjson.GetBytes(r.BibJSON, marcbib.Key); origin.IsObject() {
+		return json.RawMessage(origin.Raw)
 	}
 	return nil
+}
+
+// ConformingMARC gives the record's source in a form that other programs accept, or nil.
+func (r *Record) ConformingMARC() *marc.Record {
+	origin, err := marc.ParseJSON(string(r.MARC()))
+	if err != nil {
+		return nil
+	}
+	origin.Conform()
+	return origin
+}
+
+// Description is the record's BibJSON without its MARC.
+func (r *Record) Description() *bibjson.Record {
+	var parsed bibjson.Record
+	for key, value := range gjson.ParseBytes(r.BibJSON).ForEach {
+		if key.Str != marcbib.Key {
+			parsed.Decode(key.Str, value)
+		}
+	}
+	return &parsed
 }
 
 // A Query asks for a page of records.
@@ -89,7 +113,7 @@ func (s *Service) Records(ctx context.Context, q Query) (store.Page[*Record], er
 		list, err := r.ListRecords(ctx, collections, q.First, q.After)
 		page.Total, page.Cursor, page.HasMore = list.Total, list.Cursor, list.HasMore
 		for _, row := range list.Items {
-			page.Items = append(page.Items, present(ctx, row, row.Edges.Collection))
+			page.Items = append(page.Items, Present(ctx, row, row.Edges.Collection))
 		}
 		return page, err
 	})
@@ -113,7 +137,7 @@ func (s *Service) Record(ctx context.Context, id uuid.UUID) (*Record, error) {
 	if row == nil {
 		return nil, err
 	}
-	return present(ctx, row, row.Edges.Collection), nil
+	return Present(ctx, row, row.Edges.Collection), nil
 }
 
 func readableRecord(ctx context.Context, r *store.Reader, id uuid.UUID) (*ent.Record, error) {
@@ -136,7 +160,7 @@ func (s *Service) RecordsCalled(ctx context.Context, collectionName, id string) 
 		slices.SortFunc(rows, byArrival)
 		for _, row := range rows {
 			if row.CollectionID == c.ID && !row.Deleted {
-				found = append(found, present(ctx, row, c))
+				found = append(found, Present(ctx, row, c))
 			}
 		}
 		return found, err
@@ -174,12 +198,12 @@ func (s *Service) UpdateRecord(ctx context.Context, id uuid.UUID, document []byt
 		case position != nil && *position != old.Position:
 			return nil, fault.New(fault.StaleRevision, "The record has changed since you read it. Read it again.")
 		case old.Bibjson == drafts[0].document:
-			return present(ctx, old, old.Edges.Collection), nil
+			return Present(ctx, old, old.Edges.Collection), nil
 		}
 		auth.Audit(ctx, tx, "record.changed", id, gjson.Get(old.Bibjson, "title").Str)
 		row := drafts[0].row(old.CollectionID, old.UUID)
 		err = tx.SaveRecords(ctx, old.CollectionID, []store.RecordWrite{{Old: old, New: row}})
-		return present(ctx, row, old.Edges.Collection), err
+		return Present(ctx, row, old.Edges.Collection), err
 	})
 }
 

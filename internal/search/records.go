@@ -35,6 +35,11 @@ type Query struct {
 	Order index.Order
 }
 
+// IsListing reports whether the query wants its collections' records as they came, which needs no index.
+func (q Query) IsListing() bool {
+	return IsBlank(q.Text) && len(q.Filters) == 0 && q.Years == (query.Years{}) && cmp.Or(q.Order, index.ByRelevance) == index.ByRelevance
+}
+
 // A Window is the part of a result that is to be loaded.
 type Window struct {
 	First int

@@ -14,6 +14,9 @@ import (
 
 var recordHeadColumns = without(without(record.Columns, record.FieldBibjson), record.FieldArgot)
 
+// FromMARC picks the records that came from MARC. A copy of one has the hub's Argot, and no profile.
+var FromMARC = record.Or(record.ProfileNotNil(), record.ArgotNEQ(""))
+
 // RecordHeads runs a query of records without reading their documents.
 func RecordHeads(ctx context.Context, query *ent.RecordQuery) ([]*ent.Record, error) {
 	return query.Select(recordHeadColumns...).All(ctx)

@@ -159,6 +159,15 @@ func (s *Store) InTx(ctx context.Context, write func(*Tx) error) error {
 	return explain(s.transact(ctx, write))
 }
 
+// AwaitWriters returns once each transaction that had read the clock has ended. It commits nothing.
+func (s *Store) AwaitWriters(ctx context.Context) error {
+	errWaited := errors.New("waited")
+	if err := s.InTx(ctx, func(*Tx) error { return errWaited }); !errors.Is(err, errWaited) {
+		return err
+	}
+	return nil
+}
+
 func (s *Store) transact(ctx context.Context, write func(*Tx) error) error {
 	sqlTx, err := begin(ctx, s.writer, nil)
 	if err != nil {

@@ -14,6 +14,7 @@ import (
 	"github.com/shelfwire/shelfwire/ent/push"
 	"github.com/shelfwire/shelfwire/ent/site"
 	"github.com/shelfwire/shelfwire/ent/submission"
+	"github.com/shelfwire/shelfwire/ent/subscription"
 	"github.com/shelfwire/shelfwire/ent/ticket"
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/catalog"
@@ -28,18 +29,19 @@ type Kind string
 
 // The kinds, gravest first.
 const (
-	HubTrouble      Kind = "HUB_TROUBLE"
-	FailingJobs     Kind = "FAILING_JOBS"
-	SetAsideNodes   Kind = "SET_ASIDE_NODES"
-	FailedTickets   Kind = "FAILED_TICKETS"
-	FailedBatches   Kind = "FAILED_BATCHES"
-	StoppedCatalogs Kind = "STOPPED_CATALOGS"
-	RejectedRecords Kind = "REJECTED_RECORDS"
-	SilentSites     Kind = "SILENT_SITES"
-	WaitingReviews  Kind = "WAITING_REVIEWS"
-	TurnedDown      Kind = "TURNED_DOWN"
-	UnfitForDrupal  Kind = "UNFIT_FOR_DRUPAL"
-	DraftCopies     Kind = "DRAFT_COPIES"
+	HubTrouble       Kind = "HUB_TROUBLE"
+	FailingJobs      Kind = "FAILING_JOBS"
+	SetAsideNodes    Kind = "SET_ASIDE_NODES"
+	StrayCollections Kind = "STRAY_COLLECTIONS"
+	FailedTickets    Kind = "FAILED_TICKETS"
+	FailedBatches    Kind = "FAILED_BATCHES"
+	StoppedCatalogs  Kind = "STOPPED_CATALOGS"
+	RejectedRecords  Kind = "REJECTED_RECORDS"
+	SilentSites      Kind = "SILENT_SITES"
+	WaitingReviews   Kind = "WAITING_REVIEWS"
+	TurnedDown       Kind = "TURNED_DOWN"
+	UnfitForDrupal   Kind = "UNFIT_FOR_DRUPAL"
+	DraftCopies      Kind = "DRAFT_COPIES"
 )
 
 // A Concern is all the things of one kind that need a person.
@@ -72,6 +74,7 @@ func (s *Service) lookouts() []lookout {
 		{HubTrouble, "/admin/bnf/subscriptions", hubTrouble},
 		{FailingJobs, queuesPath, failingJobs},
 		{SetAsideNodes, queuesPath, setAsideNodes},
+		{StrayCollections, "/admin/bnf/subscriptions", strayCollections},
 		{FailedTickets, "/ticket/?state=failed", failedTickets},
 		{FailedBatches, "/admin/importers", failedBatches},
 		{StoppedCatalogs, catalog.PagePath, s.stoppedCatalogs},
@@ -142,6 +145,22 @@ func hubTrouble(ctx context.Context, r *store.Reader) (int, []Case, error) {
 	return survey(ctx, r.Consumer.Query().Where(consumer.Queue(federation.ResyncQueue), consumer.LastErrorNEQ("")), func(c *ent.Consumer) Case {
 		return caseIf(c.LastSuccess == nil || time.Since(*c.LastSuccess) > alertAfter, "hub", "%s", c.LastError)
 	})
+}
+
+func strayCollections(ctx context.Context, r *store.Reader) (int, []Case, error) {
+	subscriptions, err := r.Subscription.Query().Where(subscription.CollectionIDNotNil()).WithConsumer().Order(subscription.ByID()).All(ctx)
+	var cases []Case
+	for _, sub := range subscriptions {
+		switch key := sub.ID.String(); {
+		case sub.Withdrawn:
+			cases = append(cases, caseIf(true, key+" withdrawn", "The hub has withdrawn the collection %q.", sub.Label))
+		case len(sub.Refused) > 0:
+			cases = append(cases, caseIf(true, key+" refused", "Records in %q could not be taken from the hub.", sub.Label))
+		case sub.UnknownCount > 0 && sub.Edges.Consumer.Waiting == 0:
+			cases = append(cases, caseIf(true, key+" unknown", "The hub no longer knows some records in %q.", sub.Label))
+		}
+	}
+	return len(cases), cases, err
 }
 
 func failingJobs(ctx context.Context, r *store.Reader) (int, []Case, error) {

@@ -24,6 +24,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/catalog"
 	"github.com/shelfwire/shelfwire/internal/config"
 	"github.com/shelfwire/shelfwire/internal/editorial"
+	"github.com/shelfwire/shelfwire/internal/export"
 	"github.com/shelfwire/shelfwire/internal/federation"
 	"github.com/shelfwire/shelfwire/internal/importer"
 	"github.com/shelfwire/shelfwire/internal/ingest"
@@ -41,6 +42,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/web/catalogs"
 	"github.com/shelfwire/shelfwire/internal/web/collections"
 	"github.com/shelfwire/shelfwire/internal/web/editing"
+	"github.com/shelfwire/shelfwire/internal/web/exports"
 	"github.com/shelfwire/shelfwire/internal/web/importers"
 	"github.com/shelfwire/shelfwire/internal/web/playground"
 	"github.com/shelfwire/shelfwire/internal/web/public"
@@ -99,8 +101,9 @@ func (s *Server) Handler() (http.Handler, error) {
 	importers.Pages{Importers: s.Importers}.Register(rt)
 	catalogs.Pages{Catalogs: s.Catalogs}.Register(rt)
 	searching.Pages{Search: s.Search, Records: s.Records}.Register(rt)
-	collections.Pages{Records: s.Records, Search: s.Search, Accounts: s.Accounts}.Register(rt)
 	tickets.Pages{Ingest: s.Ingest, Catalogs: s.Catalogs, Records: s.Records}.Register(rt)
+	collections.Pages{Records: s.Records, Search: s.Search, Accounts: s.Accounts, Tools: share.CollectionTools}.Register(rt)
+	exports.Routes{Exports: export.Service{Records: s.Records, Search: s.Search}}.Register(rt)
 	settings.Register(rt)
 	bibserver.Routes{Records: s.Records, Ingest: s.Ingest}.Register(rt)
 	return rt, nil

@@ -90,7 +90,7 @@ func (c *converter) convert(e *entry) *bibjson.Builder {
 		if !isRenamed || f.name == "location" && hasAddress || f.name == "issue" && hasNumber {
 			key, isRenamed = keyOf(f.name), false
 		}
-		if text := c.add(key, written); text != written || isRenamed {
+		if text := c.add(key, written); text != written || isRenamed || strings.ContainsAny(written, `\$`) {
 			c.written.Add(f.name, written)
 		}
 	}
@@ -149,11 +149,16 @@ func (c *converter) add(key, written string) string {
 		}
 	}
 	var text string
-	if key == "doi" || key == "eprint" || key == "file" || key == "pdf" || strings.Contains(key, "url") {
+	if isVerbatim(key) {
 		text = latex.Verbatim(written)
 	} else {
 		text = c.tex.Decode(written)
 	}
 	b.Add(key, text)
 	return text
+}
+
+// isVerbatim reports whether a field holds an address or a file's name, and no LaTeX.
+func isVerbatim(key string) bool {
+	return key == "doi" || key == "eprint" || key == "file" || key == "pdf" || strings.Contains(key, "url")
 }

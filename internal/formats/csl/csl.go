@@ -51,9 +51,15 @@ func build(item gjson.Result) (bibjson.Record, error) {
 		case name.Str == "editor":
 			b.Editor = appendPeople(b.Editor, value)
 		case name.Str == "issued":
-			b.Add("date", date(value))
+			if issued := date(value); bibjson.FindYear(issued) == "" {
+				b.Add("year", issued) // "in press", or the year 888
+			} else {
+				b.Add("date", issued)
+			}
 		case name.Str == "accessed":
 			b.Add("urldate", date(value))
+		case name.Str == "custom" && len(value.Map()) == 1 && value.Get("identifiers").Str != "":
+			b.Add("identifiers", value.Get("identifiers").Str)
 		case key != "":
 			for _, text := range value.Array() {
 				if text.Type == gjson.JSON {

@@ -84,7 +84,9 @@ func build(e tagged.Entry, b *bibjson.Builder) {
 				key = "editor"
 			}
 		case "M3", "L3", "M1", "N1":
-			if _, isDOI := bibjson.FindDOI(value); isDOI {
+			if list, found := strings.CutPrefix(value, identifiersNote); found {
+				key, value = "identifiers", list
+			} else if _, isDOI := bibjson.FindDOI(value); isDOI {
 				key = "doi"
 			}
 		}

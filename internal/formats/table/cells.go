@@ -19,6 +19,9 @@ var (
 // unwrap removes what programs put around a cell's value.
 func unwrap(cell string) string {
 	cell = strings.TrimFunc(cell, func(r rune) bool { return r <= ' ' })
+	if text, found := strings.CutPrefix(cell, "'"); found && needsApostrophe(text) {
+		return text
+	}
 	// ="0012" stops a spreadsheet from reading a number.
 	if inner, found := strings.CutPrefix(cell, `="`); found {
 		return strings.TrimSuffix(inner, `"`)

@@ -48,6 +48,7 @@ var columnNames = map[string]string{
 	"arxiv":                `arxiv, arxiv id`,
 	"isbn":                 `isbn, isbns, isbn 13, isbn 10, eisbn`,
 	"issn":                 `issn, issns, eissn`,
+	"identifiers":          `identifiers`,
 	"standard_number":      `isbn issn, issn isbn, sn`,
 	"url": `url, urls, link, links, plink, article url, document url, full text link, full text url, pdf link,
 		permalink, source urls, external url, ur`,

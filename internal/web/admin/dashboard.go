@@ -28,17 +28,18 @@ var concernLines = map[upkeep.Kind]struct {
 	tone ui.Tone
 	text lang.Text
 }{
-	upkeep.FailingJobs:     {ui.Bad, "%d jobs are failing"},
-	upkeep.SetAsideNodes:   {ui.Bad, "%d pages could not be taken from the hub"},
-	upkeep.FailedTickets:   {ui.Bad, "%d imports have failed lately"},
-	upkeep.FailedBatches:   {ui.Bad, "%d importer batches are failing"},
-	upkeep.StoppedCatalogs: {ui.Bad, "%d catalogues are held or failing"},
-	upkeep.RejectedRecords: {ui.Warning, "%d catalogue records were rejected by a target"},
-	upkeep.SilentSites:     {ui.Warning, "%d sites have gone silent"},
-	upkeep.WaitingReviews:  {ui.Warning, "%d submissions wait for review"},
-	upkeep.TurnedDown:      {ui.Warning, "%d submissions were turned down"},
-	upkeep.UnfitForDrupal:  {ui.Warning, "%d pages cannot be received by Drupal sites"},
-	upkeep.DraftCopies:     {ui.Neutral, "%d pages from the hub are not published here"},
+	upkeep.FailingJobs:      {ui.Bad, "%d jobs are failing"},
+	upkeep.SetAsideNodes:    {ui.Bad, "%d pages could not be taken from the hub"},
+	upkeep.StrayCollections: {ui.Warning, "%d followed collections are withdrawn, or differ from the hub's"},
+	upkeep.FailedTickets:    {ui.Bad, "%d imports have failed lately"},
+	upkeep.FailedBatches:    {ui.Bad, "%d importer batches are failing"},
+	upkeep.StoppedCatalogs:  {ui.Bad, "%d catalogues are held or failing"},
+	upkeep.RejectedRecords:  {ui.Warning, "%d catalogue records were rejected by a target"},
+	upkeep.SilentSites:      {ui.Warning, "%d sites have gone silent"},
+	upkeep.WaitingReviews:   {ui.Warning, "%d submissions wait for review"},
+	upkeep.TurnedDown:       {ui.Warning, "%d submissions were turned down"},
+	upkeep.UnfitForDrupal:   {ui.Warning, "%d pages cannot be received by Drupal sites"},
+	upkeep.DraftCopies:      {ui.Neutral, "%d pages from the hub are not published here"},
 }
 
 func (o overview) say(ctx context.Context, c upkeep.Concern) (ui.Tone, string) {

@@ -11,6 +11,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/fault"
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/web/collections"
+	"github.com/shelfwire/shelfwire/internal/web/exports"
 	"github.com/shelfwire/shelfwire/internal/web/ui"
 )
 
@@ -51,7 +52,7 @@ func isRead(r *http.Request) bool { return r.Method == http.MethodGet || r.Metho
 func (b Routes) collection(w http.ResponseWriter, r *http.Request, c *ent.Collection) error {
 	switch {
 	case isRead(r) && ui.WantsJSON(r):
-		return collections.ServeBibJSON(w, r, b.Records, c)
+		return exports.ServeBibJSON(w, r, b.Records, c)
 	case isRead(r):
 		return ui.Redirect(w, r, records.Path(c))
 	case r.Method == http.MethodDelete:

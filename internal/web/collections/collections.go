@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/a-h/templ"
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/ent"
@@ -15,6 +16,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/formats/source"
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/search"
+	"github.com/shelfwire/shelfwire/internal/web/exports"
 	"github.com/shelfwire/shelfwire/internal/web/ui"
 )
 
@@ -31,6 +33,8 @@ type Pages struct {
 	Records  *records.Service
 	Search   *search.Service
 	Accounts *auth.Accounts
+	// Tools draws what other areas offer on a collection's page.
+	Tools func(*http.Request, *ent.Collection) (templ.Component, error)
 }
 
 // Register adds the pages.
@@ -93,22 +97,14 @@ func (p Pages) show(w http.ResponseWriter, r *http.Request) error {
 		}
 		return ServeList(w, r, owned)
 	case ui.WantsJSON(r):
-		return ServeBibJSON(w, r, p.Records, c)
+		return exports.ServeBibJSON(w, r, p.Records, c)
 	}
 	list, err := p.Records.Records(ctx, records.Query{Collection: c.ID.String(), First: pageSize, After: ui.After(ctx)})
-	if err != nil {
+	tools, toolsErr := p.Tools(r, c)
+	if err := cmp.Or(err, toolsErr); err != nil {
 		return err
 	}
-	return ui.Render(w, r, collectionPage(c, list))
-}
-
-// ServeBibJSON streams a whole collection. The error is always nil.
-func ServeBibJSON(w http.ResponseWriter, r *http.Request, stored *records.Service, c *ent.Collection) error {
-	w.Header().Set("Content-Type", "application/json")
-	if r.Method != http.MethodHead && stored.WriteBibJSON(r.Context(), c, w) != nil {
-		panic(http.ErrAbortHandler) // half a collection must not pass for a whole one
-	}
-	return nil
+	return ui.Render(w, r, collectionPage(c, list, tools))
 }
 
 // onCollection gives a handler the collection in the address, if the caller may change it.

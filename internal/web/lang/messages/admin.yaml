@@ -128,3 +128,6 @@ When: Hvornår
 Who: Hvem
 Did: Gjorde
 To: Ved
+"%d followed collections are withdrawn, or differ from the hub's":
+  en: ["%d followed collection is withdrawn, or differs from the hub's", "%d followed collections are withdrawn, or differ from the hub's"]
+  da: ["%d fulgt samling er trukket tilbage eller afviger fra hubbens", "%d fulgte samlinger er trukket tilbage eller afviger fra hubbens"]

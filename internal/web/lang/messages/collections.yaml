@@ -12,7 +12,6 @@ Access: Adgang
 Public: Offentlig
 Private: Privat
 Last changed: Sidst ændret
-Download BibJSON: Hent BibJSON
 Edit: Rediger
 Save: Gem
 Delete: Slet
@@ -58,3 +57,7 @@ The record's Argot follows its MARC, which is among the other fields.: Postens A
 The record is saved.: Posten er gemt.
 Delete the record?: Vil du slette posten?
 The record is deleted.: Posten er slettet.
+Export: Eksportér
+Only records from MARC: Kun poster fra MARC
+Follows the hub: Følger hubben
+Download BibJSON: Hent BibJSON

@@ -1,0 +1,128 @@
+package marc
+
+import (
+	"iter"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// ISO 2709 has four digits for a field's length and five for a record's.
+const (
+	maxFieldBytes  = 9_999
+	maxRecordBytes = 99_999
+	// frameBytes is a leader and two terminators, and entryBytes a field's line in the directory.
+	frameBytes, entryBytes = 26, 12
+	// maxRepeatedBytes is how much of a record each of its continuations repeats.
+	maxRepeatedBytes = 30_000
+)
+
+// An encodedField is a tag and the field's bytes, with its terminator.
+type encodedField struct {
+	tag  string
+	data []byte
+}
+
+// AppendBinary appends a record that has been through Conform as ISO 2709, in UTF-8. A field
+// that is too long becomes several with its tag. A record that is too long becomes several
+// too, each with the description and a share of the bulk, which is mostly items.
+func (r *Record) AppendBinary(dst []byte) []byte {
+	fields := make([]encodedField, 0, len(r.Fields))
+	for i := range r.Fields {
+		fields = r.Fields[i].appendEncoded(fields)
+	}
+	if frameBytes+sizeOf(fields...) <= maxRecordBytes {
+		return appendFrame(dst, r.Leader, fields)
+	}
+	byTag := map[string]int{}
+	for _, f := range fields {
+		byTag[f.tag] += sizeOf(f)
+	}
+	var repeated, bulk []encodedField
+	repeatedSize := 0
+	for _, f := range fields {
+		if byTag[f.tag] < maxFieldBytes && repeatedSize < maxRepeatedBytes {
+			repeated, repeatedSize = append(repeated, f), repeatedSize+sizeOf(f)
+		} else {
+			bulk = append(bulk, f)
+		}
+	}
+	for len(bulk) > 0 {
+		count := 0
+		for size := frameBytes + repeatedSize; count < len(bulk) && size+sizeOf(bulk[count]) <= maxRecordBytes; count++ {
+			size += sizeOf(bulk[count])
+		}
+		dst, bulk = appendFrame(dst, r.Leader, slices.Concat(repeated, bulk[:count])), bulk[count:]
+	}
+	return dst
+}
+
+func sizeOf(fields ...encodedField) (size int) {
+	for _, f := range fields {
+		size += entryBytes + len(f.data)
+	}
+	return size
+}
+
+func (f *Field) appendEncoded(fields []encodedField) []encodedField {
+	const room = maxFieldBytes - len("12\x1fa\x1e")
+	if f.IsControl() {
+		for piece := range pieces(f.Value, room) {
+			fields = append(fields, encodedField{f.Tag, append([]byte(piece), '\x1e')})
+		}
+		return fields
+	}
+	data := append(make([]byte, 0, 64), f.Ind1, f.Ind2)
+	for _, sub := range f.Subfields {
+		for piece := range pieces(sub.Value, room) {
+			if len(data)+len(piece)+len("\x1fa\x1e") > maxFieldBytes {
+				fields, data = append(fields, encodedField{f.Tag, append(data, '\x1e')}), []byte{f.Ind1, f.Ind2}
+			}
+			data = append(append(data, '\x1f', byte(sub.Code)), piece...)
+		}
+	}
+	return append(fields, encodedField{f.Tag, append(data, '\x1e')})
+}
+
+// pieces cuts a text into parts of up to size bytes, after a space if there is one near.
+func pieces(text string, size int) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for len(text) > size {
+			end := strings.LastIndexByte(text[:size], ' ') + 1
+			if end < size/2 {
+				for end = size; end > size-utf8.UTFMax && !utf8.RuneStart(text[end]); {
+					end--
+				}
+			}
+			if !yield(text[:end]) {
+				return
+			}
+			text = text[end:]
+		}
+		yield(text)
+	}
+}
+
+func appendFrame(dst []byte, leader string, fields []encodedField) []byte {
+	base := len(blankLeader) + entryBytes*len(fields) + 1
+	dst = append(appendDigits(dst, frameBytes+sizeOf(fields...), 5), leader[5:12]...)
+	dst = append(appendDigits(dst, base, 5), leader[17:]...)
+	offset := 0
+	for _, f := range fields {
+		dst = appendDigits(appendDigits(append(dst, f.tag...), len(f.data), 4), offset, 5)
+		offset += len(f.data)
+	}
+	dst = append(dst, '\x1e')
+	for _, f := range fields {
+		dst = append(dst, f.data...)
+	}
+	return append(dst, '\x1d')
+}
+
+func appendDigits(dst []byte, n, width int) []byte {
+	dst = append(dst, "00000"[:width]...)
+	for i := len(dst) - 1; n > 0; i, n = i-1, n/10 {
+		dst[i] = byte('0' + n%10)
+	}
+	return dst
+}

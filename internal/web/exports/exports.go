@@ -1,0 +1,84 @@
+// Package exports serves exports, and has the menu that leads to them.
+package exports
+
+import (
+	"mime"
+	"net/http"
+	"slices"
+
+	"github.com/google/uuid"
+
+	"github.com/shelfwire/shelfwire/ent"
+	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/export"
+	"github.com/shelfwire/shelfwire/internal/records"
+	"github.com/shelfwire/shelfwire/internal/search"
+	"github.com/shelfwire/shelfwire/internal/web/ui"
+)
+
+// Routes holds what the downloads need.
+type Routes struct{ Exports export.Service }
+
+// Register adds the route.
+func (p Routes) Register(rt *ui.Router) {
+	rt.Handle("GET /export/{format}", auth.Anonymous, ui.ForPrograms(p.download))
+}
+
+func (p Routes) download(w http.ResponseWriter, r *http.Request) error {
+	request := export.Request{Query: search.ParseQuery(r.Form)}
+	if r.Form.Has("record") {
+		if request.RecordID, _ = uuid.Parse(r.FormValue("record")); request.RecordID == uuid.Nil {
+			return ui.NotFound(r.Context())
+		}
+	}
+	return p.serve(w, r, r.PathValue("format"), request, "attachment")
+}
+
+// ServeBibJSON streams a whole collection, for a browser to show.
+func ServeBibJSON(w http.ResponseWriter, r *http.Request, stored *records.Service, c *ent.Collection) error {
+	request := export.Request{Query: search.Query{Collection: c.ID.String()}}
+	return Routes{export.Service{Records: stored}}.serve(w, r, "bibjson", request, "inline")
+}
+
+func (p Routes) serve(w http.ResponseWriter, r *http.Request, formatName string, request export.Request, disposition string) error {
+	format, err := export.Lookup(formatName)
+	if err != nil {
+		return err
+	}
+	e, err := p.Exports.Open(r.Context(), format, request)
+	if err != nil {
+		return err
+	}
+	file := &fileWriter{ResponseWriter: w, export: e, disposition: disposition}
+	if r.Method == http.MethodHead {
+		_, err := file.Write(nil)
+		return err
+	}
+	_, err = e.Write(file)
+	if err != nil && file.begun {
+		panic(http.ErrAbortHandler) // half a file must not pass for a whole one
+	}
+	return err
+}
+
+// A fileWriter sets its headers with the first write, until which an error can still be a page.
+type fileWriter struct {
+	http.ResponseWriter
+	export      *export.Export
+	disposition string
+	begun       bool
+}
+
+func (f *fileWriter) Write(data []byte) (int, error) {
+	if !f.begun {
+		f.begun = true
+		f.Header().Set("Content-Type", f.export.MediaType)
+		f.Header().Set("Content-Disposition", mime.FormatMediaType(f.disposition, map[string]string{"filename": f.export.FileName}))
+	}
+	return f.ResponseWriter.Write(data)
+}
+
+// HasMARC reports whether any of the records came from MARC.
+func HasMARC(shown ...*records.Record) bool {
+	return slices.ContainsFunc(shown, func(r *records.Record) bool { return r.MARC() != nil })
+}

@@ -1,0 +1,65 @@
+package exports_test
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/google/uuid"
+
+	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/export"
+	"github.com/shelfwire/shelfwire/internal/hubtest"
+	"github.com/shelfwire/shelfwire/internal/ingest"
+)
+
+const fromMARC = "=LDR  00000nam a2200000 a 4500\n=001  77\n=245  10$aApples\n"
+
+func TestACollectionASearchAndARecordAreDownloads(t *testing.T) {
+	hub := hubtest.NewHub(t)
+	hub.Load(t, ingest.Upload{Collection: "Papers", Public: true}, hubtest.Works(1, 1100))
+	hub.Load(t, ingest.Upload{Collection: "Hidden"}, hubtest.Works(5000, 5001))
+
+	whole := hub.Get(t, "/export/bibtex?collection=papers").Want(t, http.StatusOK)
+	if count, disposition := strings.Count(whole.Body, "@book{"), whole.Header.Get("Content-Disposition"); count != 1100 || disposition != "attachment; filename=papers.bib" {
+		t.Errorf("%d entries as %s", count, disposition)
+	}
+	if got := hub.Get(t, "/export/bibjson?collection=papers"); got.Get("metadata.label").Str != "Papers" || got.Get("records.#").Int() != 1100 {
+		t.Errorf("BibJSON: %.300s", got.Body)
+	}
+	hub.Get(t, "/export/ris?q=author7").Want(t, http.StatusOK, "TI  - Work 7\r\n").WantNone(t, "Work 8")
+	hub.Get(t, "/export/csv").Want(t, http.StatusOK, "Work 1100").WantNone(t, "Work 5000")
+	hub.Get(t, "/export/csl-json?q=nothing").Want(t, http.StatusOK, "[\n\n]")
+	hub.Get(t, "/export/csv?collection=hidden").Want(t, http.StatusNotFound)
+	hub.Get(t, "/collections/papers").Want(t, http.StatusOK, `href="/export/ris?collection=papers"`).WantNone(t, "MARCXML")
+	hub.Get(t, "/search?q=work&type=book").Want(t, http.StatusOK, `href="/export/csv?q=work&amp;type=book"`)
+	hub.Get(t, "/export/word").Want(t, http.StatusBadRequest, "Choose one of bibtex")
+	hub.Get(t, "/export/marcxml?collection=papers").Want(t, http.StatusBadRequest, "none of these did")
+
+	hidden := hub.Do(t, `{ records(collection: "hidden", first: 1) { nodes { id ris: export(format: RIS) marc: export(format: MARC21) }
+		exportUrl(format: CSL_JSON) } }`, nil)
+	if record := hidden.Get("records.nodes.0"); !strings.Contains(record.Get("ris").Str, "Work 5000") || record.Get("marc").Raw != "null" {
+		t.Errorf("in GraphQL: %s", record)
+	}
+	hub.Page(t, strings.TrimPrefix(hidden.Get("records.exportUrl").Str, hub.URL)).Want(t, http.StatusOK, "Work 5001")
+	one := "/export/bibtex?record=" + hidden.Get("records.nodes.0.id").Str
+	hub.Get(t, one).Want(t, http.StatusNotFound)
+	hub.Page(t, one).Want(t, http.StatusOK, "Work 5000").WantNone(t, "Work 5001")
+}
+
+func TestPrivateFieldsReachOnlyTheOwner(t *testing.T) {
+	hub := hubtest.NewHub(t)
+	owner := hub.NewToken(t, auth.Contributor)
+	answer := hub.Ask(t, owner, `mutation($text: String) { upload(input: {collection: "Papers", public: true, text: $text}) { id } }`,
+		hubtest.M{"text": `@book{a, title = {Pears}, file = {/home/secret\_1.pdf}, annote = {\emph{secret} doubts}}`})
+	hub.Attend(t, uuid.MustParse(answer.Get("data.upload.id").Str))
+	hub.Load(t, ingest.Upload{Collection: "Papers"}, fromMARC)
+
+	for _, format := range export.Formats {
+		for _, query := range []string{"collection=papers", "sort=title"} {
+			hub.Page(t, "/export/"+format.Name+"?"+query).Want(t, http.StatusOK, "Apples").WantNone(t, "secret")
+		}
+	}
+	hub.Get(t, "/oai?verb=ListRecords&metadataPrefix=oai_dc").Want(t, http.StatusOK, "Pears").WantNone(t, "secret")
+	hub.Send(t, owner, http.MethodGet, "/export/bibtex?collection=papers", nil).Want(t, http.StatusOK, `annote = {\emph{secret} doubts}`, `/home/secret\_1.pdf`)
+}

@@ -15,20 +15,22 @@ import (
 	"github.com/shelfwire/shelfwire/internal/catalog/standin"
 )
 
-var controlNumber = regexp.MustCompile(`(<controlfield tag="001">)[^<]*`)
+const item = `<datafield tag="940" ind1=" " ind2=" "><subfield code="b">PERKN</subfield><subfield code="c">PK</subfield></datafield>`
 
-// benchmarkCatalog harvests real records under new ids from a stand-in for Alma, first into
+var firstField = regexp.MustCompile(`(?s)^(.*?)(<controlfield|<datafield)`)
+
+// benchmarkCatalog harvests the records on which Argot is compared, under new ids from a stand-in for Alma, first into
 // the search index alone, and then with availability and a folder as target too.
 func benchmarkCatalog(ctx context.Context, r *run) error {
-	text, err := os.ReadFile(filepath.Join(r.corpus, "argot", "duke.xml"))
+	goldens, err := r.goldens()
 	if err != nil {
 		return err
 	}
 	var models []string
-	for _, record := range marcRecord.FindAllString(string(text), -1) {
-		if strings.Contains(record, `tag="940"`) || strings.Contains(record, `tag="943"`) {
-			models = append(models, controlNumber.ReplaceAllString(record, "${1}MMS-ID"))
-		}
+	for _, golden := range goldens {
+		// The first 001 counts. Each record gets an item, so that all are kept and looked up.
+		record := firstField.ReplaceAllString(string(golden), `${1}<controlfield tag="001">MMS-ID</controlfield>${2}`)
+		models = append(models, strings.Replace(record, "</record>", item+"</record>", 1))
 	}
 	alma, count, size := &standin.Repository{PageSize: 500}, r.size(100_000), 0
 	for i := range count {

@@ -46,15 +46,23 @@ func yaz(format, path string) converter {
 
 var marcRecord = regexp.MustCompile(`(?s)<record[ >].*?</record>\n?`)
 
-// writeGoldens repeats the records on which Argot is compared, as one file of MARCXML.
-func (r *run) writeGoldens(count int) (string, error) {
-	var records [][]byte
+// goldens gives the records on which Argot is compared.
+func (r *run) goldens() (records [][]byte, err error) {
 	for _, name := range []string{"duke.xml", "other.xml"} {
 		text, err := os.ReadFile(filepath.Join(r.corpus, "argot", name))
 		if err != nil {
-			return "", err
+			return nil, err
 		}
 		records = append(records, marcRecord.FindAll(text, -1)...)
+	}
+	return records, nil
+}
+
+// writeGoldens repeats those as one file of MARCXML.
+func (r *run) writeGoldens(count int) (string, error) {
+	records, err := r.goldens()
+	if err != nil {
+		return "", err
 	}
 	return r.writeFile("goldens.xml", func(out io.Writer) {
 		_, _ = io.WriteString(out, `<collection xmlns="http://www.loc.gov/MARC21/slim">`+"\n")

@@ -75,6 +75,9 @@ func (c call) printStep(step catalog.Step) {
 	counts := make([]string, len(step.Counts))
 	for i, count := range step.Counts {
 		counts[i] = fmt.Sprint(count.Value, " ", words(count.Name))
+		if count.Value == 1 {
+			counts[i] = strings.TrimSuffix(counts[i], "s")
+		}
 	}
 	if step.Problem != "" {
 		counts = append(counts, "stopped")

@@ -20,7 +20,7 @@ import (
 )
 
 // maxBatchBytes bounds the records in a batch, and so its memory.
-const maxBatchBytes = 8 << 20
+const maxBatchBytes = 4 << 20
 
 // A dropped is a file that Alma has published.
 type dropped struct {

@@ -65,6 +65,12 @@ type piece struct {
 	packed []byte
 }
 
+// size is that of its XML.
+func (p piece) size() int {
+	size, _ := s2.DecodedLen(p.packed) // zero without any
+	return size
+}
+
 func (p piece) xml() ([]byte, error) {
 	if len(p.packed) == 0 {
 		return nil, nil
@@ -91,9 +97,10 @@ func withHarvests(ctx context.Context, r *store.Reader, entries []*ent.Entry) ([
 // workStage has all cores prepare each batch of the entries at a stage, while the batch before it is committed.
 func workStage[T any](ctx context.Context, r *runner, stage int, prepare func(piece) T, commit func([]T) error) error {
 	return overlap(ctx, commit, func(ctx context.Context, emit func([]T) error) error {
-		for after := int64(0); ; {
+		// limit follows the records' size, so that few are read only to be left for the next batch.
+		for after, limit := int64(0), store.BatchSize; ; {
 			pieces, err := store.View(ctx, r.store, func(db *store.Reader) ([]piece, error) {
-				entries, err := r.entries(db).Where(entry.Stage(stage), entry.IDGT(after)).Order(entry.ByID()).Limit(store.BatchSize).All(ctx)
+				entries, err := r.entries(db).Where(entry.Stage(stage), entry.IDGT(after)).Order(entry.ByID()).Limit(limit).All(ctx)
 				if err != nil {
 					return nil, err
 				}
@@ -102,8 +109,8 @@ func workStage[T any](ctx context.Context, r *runner, stage int, prepare func(pi
 			if err != nil || len(pieces) == 0 {
 				return err
 			}
-			pieces = pieces[:store.FitPage(pieces, func(p piece) int { return len(p.packed) })]
-			after = pieces[len(pieces)-1].ID
+			pieces = pieces[:store.FitPage(pieces, piece.size)]
+			after, limit = pieces[len(pieces)-1].ID, min(store.BatchSize, len(pieces)+len(pieces)/8+1)
 			if err := emit(onAllCores(pieces, prepare)); err != nil {
 				return err
 			}

@@ -42,7 +42,7 @@ func (c *Catalog) addTarget(k *checker, key string, entry config.Target) {
 	}
 	if d := entry.Dir; d != nil {
 		k.want(d.Path != "", key+".dir.path", "name a folder")
-		named = append(named, &target{kind: "dir", place: d.Path, pages: 2, open: func(*Service) publish.Target { return publish.Folder{Path: d.Path} }})
+		named = append(named, &target{kind: "dir", place: d.Path, pages: 1, open: func(*Service) publish.Target { return publish.Folder{Path: d.Path} }})
 	}
 	if solr := entry.Solr; solr != nil {
 		named = append(named, &target{kind: "solr", place: place(key+".solr.url", solr.URL), pages: 1, open: func(s *Service) publish.Target {
@@ -52,7 +52,7 @@ func (c *Catalog) addTarget(k *checker, key string, entry config.Target) {
 	if t := entry.TRLN; t != nil {
 		k.want(t.Owner != "" && t.Email != "", key+".trln", "it needs owner and email")
 		k.secret(key+".trln.token", t.Token)
-		named = append(named, &target{kind: "trln", place: place(key+".trln.url", t.URL) + " as " + t.Owner, pages: 4, open: func(s *Service) publish.Target {
+		named = append(named, &target{kind: "trln", place: place(key+".trln.url", t.URL) + " as " + t.Owner, pages: 3, open: func(s *Service) publish.Target {
 			return publish.NewTRLN(s.caller("", t.URL), t.URL, t.Owner, t.Email, string(t.Token))
 		}})
 	}

@@ -82,3 +82,11 @@ func TestAnImportersEventsReachTheSite(t *testing.T) {
 	b.WantText("main", "Shared by The Commons Hub")
 	b.Check("demo-event")
 }
+
+func TestTheCatalogueGoesThroughEveryStep(t *testing.T) {
+	status, err := start(t).Hub.Catalogs.Status(hubtest.Operator(t), "town-catalogue")
+	hubtest.Must(t, err)
+	if status.Hold != "" || status.Records() != 14 || status.CallsToday == 0 || status.Targets[0].Waiting != 0 || status.Targets[1].Rejected != 1 {
+		t.Errorf("%d records, and %+v", status.Records(), status)
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"slices"
+	"sync"
 
 	"github.com/google/uuid"
 
@@ -31,10 +32,15 @@ func refuseMirror(ctx context.Context, r *store.Reader, c *ent.Collection) error
 	return err
 }
 
+var buffers = sync.Pool{New: func() any { return new([]byte) }}
+
 // DraftMARC prepares a record for a mirror, and gives its Argot id.
 func DraftMARC(origin *marc.Record, converter argot.Converter) (_ *Draft, argotID string, err error) {
 	mapped := marcbib.Map(origin)
-	document, encodeErr := Encode(make([]byte, 0, 8<<10), &mapped)
+	buffer := buffers.Get().(*[]byte)
+	defer buffers.Put(buffer)
+	document, encodeErr := Encode((*buffer)[:0], &mapped)
+	*buffer = document
 	converted, err := converter.Convert(origin)
 	if err := cmp.Or(encodeErr, err); err != nil {
 		return nil, "", err

@@ -119,7 +119,7 @@ func (t *TRLN) refusedIn(ctx context.Context, done transaction) (rejections []Re
 		gjson.ForEachLine(string(body), func(values gjson.Result) bool {
 			for _, value := range values.Array() {
 				if id := value.Get("id").String(); id != "" {
-					rejections = append(rejections, Rejection{ID: id, Message: strings.TrimSpace(value.Get("msg").String() + " " + value.Get("errors").String())})
+					rejections = append(rejections, Rejection{ID: id, Message: strings.TrimSpace(value.Get("msg").String() + " " + reasons(value.Get("errors")))})
 				}
 			}
 			return true
@@ -130,4 +130,12 @@ func (t *TRLN) refusedIn(ctx context.Context, done transaction) (rejections []Re
 		return nil, nil
 	}
 	return rejections, err
+}
+
+func reasons(list gjson.Result) string {
+	var texts []string
+	for _, reason := range list.Array() {
+		texts = append(texts, "("+reason.String()+")")
+	}
+	return strings.Join(texts, " ")
 }

@@ -70,7 +70,7 @@ func main() {
 	flag.StringVar(&r.peers, "peers", "../shared/checks/peers", "the `folder` with the peers' scripts")
 	flag.StringVar(&r.corpus, "corpus", "../shared/corpus", "the `folder` of public test files")
 	flag.StringVar(&r.solr, "solr", os.ExpandEnv("$HOME/.cache/shelfwire-ci/apache-solr"), "the `folder` with conda-forge's apache-solr")
-	flag.IntVar(&r.solrPort, "solr-port", 27983, "Solr's `port`; it also takes those 1000 above and below")
+	flag.IntVar(&r.solrPort, "solr-port", 31417, "Solr's `port`; it also takes those 1000 above and below")
 	flag.Parse()
 	r.random = rand.New(rand.NewPCG(*seed, 0))
 	if flag.NArg() == 0 || slices.ContainsFunc(flag.Args(), func(name string) bool { return benchmarks[name] == nil }) {

@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"os"
 	"os/exec"
@@ -27,6 +28,14 @@ type solr struct {
 
 // startSolr starts the Solr that conda-forge's package put in r.solr. The caller stops it.
 func (r *run) startSolr(ctx context.Context) (*solr, error) {
+	// A Solr that is there already must not be taken for this one.
+	for _, port := range []int{r.solrPort - 1000, r.solrPort, r.solrPort + 1000} {
+		listener, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", port))
+		if err != nil {
+			return nil, fmt.Errorf("choose another -solr-port: %w", err)
+		}
+		_ = listener.Close()
+	}
 	dir, err := os.MkdirTemp("", "shelfwire-solr-")
 	if err != nil {
 		return nil, err

@@ -111,7 +111,7 @@ func TestFromPairingToReview(t *testing.T) {
 	b.Check("pushes")
 	b.Press("Submit the new version")
 	b.Open(hub.URL + "/admin/review/" + own)
-	b.WantText(".difference ins", "new room")
+	b.WantText(".difference dd ins", "new room")
 	b.Check("review-new-version")
 	b.Press("Decline")
 	b.Open(site.URL + "/admin/bnf/pushes")

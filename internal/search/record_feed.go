@@ -10,6 +10,9 @@ import (
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
+// feedPage is small since three pages are under way at once, beside an import's own batches.
+const feedPage = 128
+
 // recordFeed leaves out the collections: who may read one is never in the index.
 type recordFeed struct{}
 
@@ -21,7 +24,7 @@ func (recordFeed) Last(ctx context.Context, r *store.Reader) (int64, error) {
 func selectLastPosition(s *sql.Selector) { s.Select("COALESCE(MAX(position), 0)") }
 
 func (recordFeed) After(ctx context.Context, r *store.Reader, position int64) ([]index.Document, error) {
-	rows, _, err := store.RecordPage(ctx, r.Record.Query().Where(record.PositionGT(position)).Order(record.ByPosition()), store.BatchSize)
+	rows, _, err := store.RecordPage(ctx, r.Record.Query().Where(record.PositionGT(position)).Order(record.ByPosition()), feedPage)
 	documents := make([]index.Document, len(rows))
 	for i, row := range rows {
 		// A record's ID is the position at which it first came.

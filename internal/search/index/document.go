@@ -3,6 +3,7 @@ package index
 import (
 	"bytes"
 	"encoding/binary"
+	"strings"
 
 	"github.com/google/uuid"
 
@@ -117,7 +118,8 @@ func (b *block) add(d *Document) {
 func (b *block) number(value Value) uint64 {
 	n, known := b.numbers[value]
 	if !known {
-		n = uint64(len(b.numbers))
+		// The text is a part of its whole record, which the block must not keep in memory.
+		n, value.Text = uint64(len(b.numbers)), strings.Clone(value.Text)
 		b.numbers[value], b.labels = n, appendBytes(append(b.labels, value.Facet), value.Text)
 	}
 	return n

@@ -77,11 +77,14 @@ func describeArgot(d *index.Document, argot string) {
 			}
 		}
 	}
-	// Argot's word rests on the holdings, which some libraries do not export.
-	onShelf := func(item gjson.Result) bool { return strings.HasPrefix(item.Get("status").Str, Available) }
-	if isAvailable || holdings == nil && slices.ContainsFunc(items, onShelf) {
+	// Argot's word rests on the holdings, which some libraries do not export. Its silence
+	// may mean "Check holdings", which is neither yes nor no.
+	isIn := func(shelved gjson.Result) bool { return strings.HasPrefix(shelved.Get("status").Str, Available) }
+	isOut := func(holding gjson.Result) bool { return holding.Get("status").Str == "Unavailable" }
+	switch onShelf := slices.ContainsFunc(items, isIn); {
+	case isAvailable || onShelf && holdings == nil:
 		Availability.add(d, Available)
-	} else if items != nil || holdings != nil {
+	case !onShelf && (items != nil || slices.ContainsFunc(holdings, isOut)):
 		Availability.add(d, NotAvailable)
 	}
 	// Without a profile Argot names only a stand-in for the library, whose own codes say more.

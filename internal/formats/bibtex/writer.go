@@ -154,29 +154,39 @@ func (w *Writer) restoreLaTeX(fields []field, r *bibjson.Record) []field {
 	for i, f := range fields {
 		places[f.name] = i
 	}
+	isUntrue := func(f field) bool {
+		place, found := places[f.name]
+		return !found || fields[place] != f
+	}
+	restored := slices.Clone(fields)
 	for name, value := range gjson.Parse(r.Fields[i].Value).ForEach {
 		written := field{name.Str, value.Str}
 		if written.name != fieldName(written.name) || !isBalanced(written.value) {
 			continue
 		}
-		for _, said := range w.meaningOf(written) {
-			place, found := places[said.name]
-			if _, isTaken := places[written.name]; found && fields[place] == said && (said.name == written.name || !isTaken) {
-				fields[place], places[written.name] = written, place
-				break
+		meaning := w.meaningOf(written)
+		if len(meaning) == 0 || slices.ContainsFunc(meaning, isUntrue) {
+			// Beside an address, a location is a field of its own.
+			if meaning = []field{{written.name, latex.Escape(w.tex.Decode(written.value))}}; isUntrue(meaning[0]) {
+				continue
 			}
 		}
+		if _, isPlaced := places[written.name]; !isPlaced {
+			places[written.name] = places[meaning[0].name]
+		} else if !slices.ContainsFunc(meaning, func(f field) bool { return f.name == written.name }) {
+			continue
+		}
+		restored[places[written.name]] = written
 	}
-	return fields
+	return restored
 }
 
-// meaningOf gives the plain fields that one written field may stand for.
+// meaningOf gives the plain fields that one written field stands for.
 func (w *Writer) meaningOf(written field) []field {
 	c := converter{tex: &w.tex}
 	c.add(cmp.Or(renamed[written.name], keyOf(written.name)), written.value)
 	alone, _ := c.builder.Finish()
-	// Beside an address, a location is a field of its own.
-	return append(fieldsOf(&alone), field{written.name, latex.Escape(w.tex.Decode(written.value))})
+	return fieldsOf(&alone)
 }
 
 // isBalanced reports whether LaTeX ends where its field does, both for the readers that

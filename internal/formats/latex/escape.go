@@ -2,16 +2,19 @@ package latex
 
 import "strings"
 
-// BibTeX counts the brace in \{ as it does any other, so braces go by name.
+// BibTeX counts the brace in \{ as it does any other, so braces without a partner go by name.
 var escapes = [128]string{
 	'\\': `\textbackslash{}`, '{': `\textbraceleft{}`, '}': `\textbraceright{}`, '~': `\textasciitilde{}`, '^': `\textasciicircum{}`,
 	'$': `\$`, '&': `\&`, '%': `\%`, '#': `\#`, '_': `\_`, '\n': " ", '\r': " ",
 }
 
-// AppendEscaped appends, on one line, LaTeX that prints text and does nothing else.
-func AppendEscaped(dst []byte, text string) []byte {
+// Escape gives, on one line, LaTeX that prints text and does nothing else.
+func Escape(text string) string {
+	dst, paired := make([]byte, 0, len(text)), bracesPair(text)
 	for i := range len(text) {
 		switch c := text[i]; {
+		case paired && (c == '{' || c == '}'):
+			dst = append(dst, '\\', c)
 		case int(c) < len(escapes) && escapes[c] != "":
 			dst = append(dst, escapes[c]...)
 		case (c == '-' || c == '`' || c == '\'') && i > 0 && text[i-1] == c:
@@ -20,11 +23,21 @@ func AppendEscaped(dst []byte, text string) []byte {
 			dst = append(dst, c)
 		}
 	}
-	return dst
+	return string(dst)
 }
 
-// Escape is AppendEscaped for a string.
-func Escape(text string) string { return string(AppendEscaped(make([]byte, 0, len(text)), text)) }
+func bracesPair(text string) bool {
+	depth := 0
+	for i := 0; i < len(text) && depth >= 0; i++ {
+		switch text[i] {
+		case '{':
+			depth++
+		case '}':
+			depth--
+		}
+	}
+	return depth == 0
+}
 
 var verbatimEscapes = strings.NewReplacer("{", "%7B", "}", "%7D", `\`, "%5C", "\n", " ", "\r", " ")
 

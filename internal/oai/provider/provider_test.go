@@ -266,7 +266,7 @@ func TestOtherHarvestersGetEveryRecordWhileRecordsAreWritten(t *testing.T) {
 			args := strings.Fields(strings.Replace(command, "URL", writing.URL+"/oai", 1))
 			need(t, args[0])
 			out, err := exec.CommandContext(t.Context(), args[0], args[1:]...).Output()
-			found := regexp.MustCompile(`(?m)(?:"_identifier":"|^\f?identifier: )urn:uuid:[\w-]+`).FindAllString(string(out), -1)
+			found := regexp.MustCompile(`(?m)(?:"_identifier":"|(?:^|\f)identifier: )urn:uuid:[\w-]+`).FindAllString(string(out), -1)
 			if slices.Sort(found); err != nil || len(found) != count || len(slices.Compact(found)) != count {
 				t.Errorf("it harvested %d records of %d: %v\n%.500s", len(found), count, err, out)
 			}

@@ -101,18 +101,18 @@ func TestAnyTextIsAQuery(t *testing.T) {
 	})
 }
 
-func facets(t *testing.T, hub *hubtest.Server, token, arguments string) (lines []string) {
+func facets(t *testing.T, hub *hubtest.Server, arguments string) (lines []string) {
 	t.Helper()
-	for _, facet := range ask(t, hub, token, arguments, "facets(limit: 2) { field hasMore values { label count children { label } } }").Get("facets").Array() {
-		line := facet.Get("field").Str
+	for _, facet := range ask(t, hub, "", arguments, "facets(limit: 2) { field hasMore values { label count children { label } } }").Get("facets").Array() {
+		line := []string{facet.Get("field").Str}
 		for _, v := range facet.Get("values").Array() {
-			line += fmt.Sprintf(" %s=%s%s", v.Get("label"), v.Get("count"), strings.Trim(v.Get("children.#.label").Raw, "[]"))
+			line = append(line, fmt.Sprintf("%s=%s%s", v.Get("label"), v.Get("count"), strings.Trim(v.Get("children.#.label").Raw, "[]")))
 		}
 		if facet.Get("hasMore").Bool() {
-			line += " …"
+			line = append(line, "…")
 		}
-		if line != facet.Get("field").Str {
-			lines = append(lines, line)
+		if len(line) > 1 {
+			lines = append(lines, strings.Join(line, " "))
 		}
 	}
 	return lines
@@ -125,7 +125,7 @@ func TestFacets(t *testing.T) {
 		"COLLECTION Papers=4", "TYPE article=2 book=2", "YEAR 1990=1 2001=1 2010=1", "LANGUAGE English=2 Danish=1",
 		"AUTHOR Berg, Bo=1 Holm, Anna=1 …", "SUBJECT Coasts=2 Tides=1",
 	}
-	if got := facets(t, hub, "", words("tides")); !slices.Equal(got, want) {
+	if got := facets(t, hub, words("tides")); !slices.Equal(got, want) {
 		t.Errorf("the facets are %q", got)
 	}
 	wantFound(t, hub, `filters: [{field: SUBJECT, value: "Coasts"}, {field: YEAR, value: "2001"}]`, "b")
@@ -145,7 +145,7 @@ func TestCatalogueRecords(t *testing.T) {
 	wantFound(t, hub, words("callnumber:GC21"), "")
 	wantFound(t, hub, "order: TITLE", "25245785 25245784")
 	wantFound(t, hub, `filters: [{field: LOCATION, value: "BRANCH|REF"}, {field: AVAILABILITY, value: "Not available"}]`, "25245785")
-	got := strings.Join(facets(t, hub, "", "first: 0"), "\n")
+	got := strings.Join(facets(t, hub, "first: 0"), "\n")
 	for _, want := range []string{"LANGUAGE Danish=1 English=1", "FORMAT Book=2", `LOCATION BRANCH=1"REF" MAIN=1"STACKS"`, `Q - Science=1"QA`} {
 		if !strings.Contains(got, want) {
 			t.Errorf("the facets lack %s:\n%s", want, got)
@@ -185,9 +185,9 @@ func TestPagesAreStableWhileRecordsArrive(t *testing.T) {
 func TestNothingTellsOfAPrivateCollection(t *testing.T) {
 	hub := hubtest.NewHub(t)
 	load(t, hub, "Papers", papers)
-	before := facets(t, hub, "", words("tides"))
+	before := facets(t, hub, words("tides"))
 	load(t, hub, "Private", `@patent{p, title = {Tides of zirconium}, author = {Secret, Sam}, year = 1888, isbn = {9780306406157}}`)
-	if after := facets(t, hub, "", words("tides")); !slices.Equal(before, after) {
+	if after := facets(t, hub, words("tides")); !slices.Equal(before, after) {
 		t.Errorf("the facets went from %q to %q", before, after)
 	}
 	const help = "totalCount suggestions { kind search count }"

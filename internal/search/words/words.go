@@ -120,10 +120,12 @@ func All(text string) iter.Seq[Word] {
 
 // Append appends the words of a text, each followed by a space.
 func Append(dst []byte, text string) []byte {
-	for start, end := 0, 0; ; dst = append(dst, ' ') {
-		if dst, start, end = next(dst, text, end); start == end {
+	for at := 0; ; {
+		longer, start, end := next(dst, text, at)
+		if start == end {
 			return dst
 		}
+		dst, at = append(longer, ' '), end
 	}
 }
 

@@ -78,14 +78,13 @@ func (p *pipeline) command(args string) *exec.Cmd {
 	return cmd
 }
 
-func (p *pipeline) want(status int, args, pattern string) string {
+func (p *pipeline) want(status int, args, pattern string) {
 	p.Helper()
 	cmd := p.command(args)
 	out, _ := cmd.CombinedOutput()
 	if cmd.ProcessState.ExitCode() != status || !regexp.MustCompile("(?s)"+pattern).Match(out) {
 		p.Errorf("%s: want status %d and %s, got %s and:\n%s", args, status, pattern, cmd.ProcessState, out)
 	}
-	return string(out)
 }
 
 func TestACatalogueKilledAtAnyStepEndsAsACleanRunDoes(t *testing.T) {

@@ -155,14 +155,14 @@ func (t *Trace) verdict(e *ent.Entry, at standing) string {
 	case !t.InCollection:
 		return "The collection was deleted. The next run stores it again."
 	}
-	verdict := "It is in the collection."
+	sentences := []string{"It is in the collection."}
 	for _, r := range t.Receipts {
 		switch r.Delivery {
 		case Rejected:
-			verdict += fmt.Sprintf(" The target %s rejected it.", r.Target)
+			sentences = append(sentences, fmt.Sprintf("The target %s rejected it.", r.Target))
 		case Pending:
-			verdict += fmt.Sprintf(" The target %s has yet to get its latest version.", r.Target)
+			sentences = append(sentences, fmt.Sprintf("The target %s has yet to get its latest version.", r.Target))
 		}
 	}
-	return verdict
+	return strings.Join(sentences, " ")
 }

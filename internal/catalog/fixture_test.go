@@ -157,12 +157,12 @@ func (l *library) requests(part string) []string {
 }
 
 // run makes a run, a minute after the last, which must end in a state and have each part in its report.
-func (l *library) run(want catalog.RunState, parts ...string) string {
+func (l *library) run(want catalog.RunState, parts ...string) {
 	l.Helper()
-	return l.runWith(catalog.Wishes{}, want, parts...)
+	l.runWith(catalog.Wishes{}, want, parts...)
 }
 
-func (l *library) runWith(w catalog.Wishes, want catalog.RunState, parts ...string) string {
+func (l *library) runWith(w catalog.Wishes, want catalog.RunState, parts ...string) {
 	l.Helper()
 	l.mu.Lock()
 	l.asked = nil
@@ -172,15 +172,15 @@ func (l *library) runWith(w catalog.Wishes, want catalog.RunState, parts ...stri
 	hubtest.Must(l, err)
 	problems, err := l.Ingest.Problems(ctx, run.ID, 500, "")
 	hubtest.Must(l, err)
-	report := run.Failure + "\n" + describe(run.Steps)
+	lines := []string{run.Failure, describe(run.Steps)}
 	for _, p := range problems.Items {
-		report += p.Message + "\n"
+		lines = append(lines, p.Message)
 	}
+	report := strings.Join(lines, "\n")
 	if l.wait(time.Minute); run.Outcome != want {
 		l.Fatalf("the run is %s, want %s: %s", run.Outcome, want, report)
 	}
 	l.wantParts(report, parts...)
-	return report
 }
 
 // describe writes each count as " STORE.ADDED=3 ".

@@ -147,7 +147,7 @@ func TestAReplyThatBreaksOffIsNeverTheLastPage(t *testing.T) {
 	l := newLibrary(t, fromOAI)
 	l.stock(7)
 	for _, cut := range []string{"Book 3", "<resumptionToken>", "</OAI-PMH>"} {
-		l.rewrite("ListRecords", func(reply string) string { return reply[:strings.Index(reply, cut)] })
+		l.rewrite("ListRecords", func(reply string) string { return strings.Split(reply, cut)[0] })
 		l.run(catalog.Failed, "cannot be read", "!STORE")
 		l.wantRequests("ListRecords", 5)
 	}

@@ -127,7 +127,7 @@ func (t *TRLN) refusedIn(ctx context.Context, done transaction) (rejections []Re
 		return nil
 	}})
 	if fetch.Refusal(err, http.StatusNotFound) != nil {
-		return nil, nil
+		err = nil
 	}
 	return rejections, err
 }

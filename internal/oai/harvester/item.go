@@ -93,7 +93,8 @@ func (item *Item) read(xml *xmlstream.Reader) (err error) {
 		}
 	}
 	if bare != nil {
-		item.Metadata = append(bare, "</record>"...)
+		bare = append(bare, "</record>"...)
+		item.Metadata = bare
 	}
 	return err
 }

@@ -41,10 +41,10 @@ func readPage(body []byte, verb string) (*Page, error) {
 	for {
 		err := xml.Find("record", "header", "resumptionToken", "responseDate", "error", "granularity", "metadataPrefix", verb)
 		switch name := string(xml.Name()); {
-		case errors.Is(err, io.EOF) && (answered || page.refusal != nil):
-			return page, nil
-		case errors.Is(err, io.EOF):
+		case errors.Is(err, io.EOF) && !answered && page.refusal == nil:
 			return nil, fmt.Errorf("it has no %s element", verb)
+		case errors.Is(err, io.EOF):
+			return page, nil
 		case err != nil:
 		case name == verb:
 			answered = true

@@ -51,9 +51,10 @@ func TestALongRecordIsWrittenAsSeveral(t *testing.T) {
 			t.Fatalf("a part lacks the description: %v", err)
 		}
 		for _, f := range record.Fields {
-			if f.Tag == "940" {
+			switch f.Tag {
+			case "940":
 				items--
-			} else if f.Tag == "505" {
+			case "505":
 				contents = strings.TrimPrefix(contents, f.First('a'))
 			}
 		}

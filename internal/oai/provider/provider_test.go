@@ -46,9 +46,9 @@ func (r *repository) setPublic(name string, public bool) {
 	hubtest.Must(r.T, err)
 }
 
-func marcWorks(first, last int, title string) string {
+func marcWorks(count int, title string) string {
 	var file strings.Builder
-	for n := first; n <= last; n++ {
+	for n := 1; n <= count; n++ {
 		fmt.Fprintf(&file, "=LDR  00000nam a2200000 a 4500\n=001  %d\n=245  10$a%s %[1]d & <more>\n\n", n, title)
 	}
 	return file.String()
@@ -120,7 +120,7 @@ func need(t *testing.T, program string) {
 
 // validate checks all replies so far against the protocol's schemas.
 func (r *repository) validate() {
-	r.T.Run("schemas", func(t *testing.T) {
+	r.Run("schemas", func(t *testing.T) {
 		need(t, "xmllint")
 		if _, err := os.Stat(corpus); err != nil {
 			t.Skip("the corpus is not in ../shared")
@@ -143,7 +143,7 @@ func TestEachVerbAndEachError(t *testing.T) {
 	if code := r.ask("verb=ListSets").Error.Code; code != "noSetHierarchy" {
 		t.Errorf("an empty server's sets: %q", code)
 	}
-	r.publish("Книги", marcWorks(1, 9, "Book"))
+	r.publish("Книги", marcWorks(9, "Book"))
 	r.publish("Papers", `{"metadata": {"license": "CC0"}, "records": [{"title": "A\u001a\ufffe & B", "author": ["Holm, Ida"], "identifier": [{"type": "doi", "id": "10.1000/1"}]}]}`)
 	r.Load(t, ingest.Upload{Collection: "Hidden"}, hubtest.Works(1, 1))
 	book := r.want("metadataPrefix=marc21", 9, 0)[0]
@@ -213,11 +213,11 @@ func TestDatestampsFollowWhatThePublicCanSee(t *testing.T) {
 
 func TestAListHasEachRecordOnceWhileAllAreRewritten(t *testing.T) {
 	r := newRepository(t)
-	r.publish("Books", marcWorks(1, 30, "Book"))
+	r.publish("Books", marcWorks(30, "Book"))
 	round := 0
 	headers := r.harvest("metadataPrefix=marc21&from=2020-01-01", func() {
 		round++
-		r.publish("Books", marcWorks(1, 30+round, fmt.Sprint("Edition ", round)))
+		r.publish("Books", marcWorks(30+round, fmt.Sprint("Edition ", round)))
 		r.Restart(t)
 	})
 	seen := map[string]bool{}
@@ -249,10 +249,10 @@ func TestUnrulyMARCGivesValidReplies(t *testing.T) {
 func TestOtherHarvestersGetEveryRecordWhileRecordsAreWritten(t *testing.T) {
 	const count = 30
 	r := newRepository(t)
-	r.publish("Books", marcWorks(1, count, "Book"))
+	r.publish("Books", marcWorks(count, "Book"))
 	var requests atomic.Int32
 	writing := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
-		r.publish("Books", marcWorks(1, count, fmt.Sprint("Edition ", requests.Add(1))))
+		r.publish("Books", marcWorks(count, fmt.Sprint("Edition ", requests.Add(1))))
 		r.ServeHTTP(w, request)
 	}))
 	defer writing.Close()

@@ -80,7 +80,7 @@ func newLogger(cmd *cobra.Command, level slog.Level) *slog.Logger {
 // group makes a command that only holds others.
 func group(use, short string, commands ...*cobra.Command) *cobra.Command {
 	cmd := &cobra.Command{
-		Use: use, Short: short, Args: cobra.NoArgs,
+		Use: use, Short: short, Example: commands[0].Example, Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return usageError{fmt.Errorf("%s needs a command after it", cmd.Name())}
 		},

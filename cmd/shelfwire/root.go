@@ -1,9 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -20,6 +22,9 @@ func newRootCommand() (root *cobra.Command, accepted func() bool) {
 		Long: `Share content and catalogue records between libraries.
 
 Every flag can be set as a variable: --public-url is SHELFWIRE_PUBLIC_URL.`,
+		Example: `  shelfwire demo
+  shelfwire completion bash > /etc/bash_completion.d/shelfwire`,
+		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
@@ -53,4 +58,10 @@ func setFromEnvironment(flags *pflag.FlagSet) error {
 		}
 	})
 	return errors.Join(errs...)
+}
+
+// version is the tag or the commit from which Go built the program.
+func version() string {
+	info, _ := debug.ReadBuildInfo()
+	return cmp.Or(info.Main.Version, "(devel)")
 }

@@ -34,8 +34,20 @@ func ListenerURL(listener net.Listener) string {
 	return "http://" + address.String()
 }
 
-// Handler serves the API, the pages and the files.
-func (a *App) Handler() (http.Handler, error) {
+// A Handler serves the API, the pages and the files.
+type Handler struct {
+	*http.ServeMux
+	// Patterns lists every route.
+	Patterns []string
+}
+
+func (h *Handler) add(pattern string, handler http.Handler) {
+	h.Patterns = append(h.Patterns, pattern)
+	h.Handle(pattern, handler)
+}
+
+// Handler builds the routes.
+func (a *App) Handler() (*Handler, error) {
 	metrics := a.newMetrics()
 	door := gate.New(a.Config, a.Accounts, metrics, a.Log)
 	pages, err := (&web.Server{
@@ -47,20 +59,20 @@ func (a *App) Handler() (http.Handler, error) {
 	if err != nil {
 		return nil, err
 	}
-	mux := http.NewServeMux()
+	mux := &Handler{ServeMux: http.NewServeMux(), Patterns: pages.Patterns()}
 	mux.Handle("/", bibserver.WithAPIKey(door.Guard("page", pages)))
 	mux.Handle("/files/", bibserver.WithAPIKey(door.Guard("file", pages)))
-	mux.Handle("/graphql", door.Guard("graphql", graph.NewHandler(&graph.Resolver{
+	mux.add("/graphql", door.Guard("graphql", graph.NewHandler(&graph.Resolver{
 		Server:  model.SchemaInformation{ID: a.Store.ServerID(), Name: &a.Config.Name, URL: a.Config.PublicURL},
 		Content: a.Content, Accounts: a.Accounts, Site: a.Site, Library: a.Records, Finder: a.Search, Ingest: a.Ingest, Periodic: a.Importers,
 		Review: a.Review, Peers: a.Peers, Adopter: a.Adopter, Work: a.Queues, Upkeep: a.Upkeep, Pipelines: a.Catalogs,
 	}, a.Store, a.Config.CORSOrigins, a.Log)))
 	harvests := provider.Patiently(door.Guard("oai", &provider.Provider{Store: a.Store, Config: a.Config, Log: a.Log}))
-	mux.Handle("GET "+provider.Path, harvests)
-	mux.Handle("POST "+provider.Path, harvests)
-	mux.Handle("GET /metrics", door.Guard("metrics", a.serveMetrics(metrics)))
-	mux.HandleFunc("GET /healthz", serveHealth)
-	mux.HandleFunc("GET /readyz", a.serveReadiness)
+	mux.add("GET "+provider.Path, harvests)
+	mux.add("POST "+provider.Path, harvests)
+	mux.add("GET /metrics", door.Guard("metrics", a.serveMetrics(metrics)))
+	mux.add("GET /healthz", http.HandlerFunc(serveHealth))
+	mux.add("GET /readyz", http.HandlerFunc(a.serveReadiness))
 	return mux, nil
 }
 

@@ -65,10 +65,12 @@ func find(ctx context.Context, r *store.Reader, secret string, kinds ...credenti
 	return row, ent.MaskNotFound(err)
 }
 
-// Every request with a token asks this, so it is one statement.
-const whoseSecret = `SELECT c.kind, c.id, c.user_id, c.site_id, coalesce(u.name, s.name, c.name), coalesce(u.role, c.role), c.expires_at
-	FROM credentials c LEFT JOIN users u ON u.id = c.user_id LEFT JOIN sites s ON s.id = c.site_id
-	WHERE c.hash = $1`
+// Every request with a token asks this, so it is one statement. SQLite would plan it
+// anew for each secret if it had outer joins.
+const whoseSecret = `SELECT kind, id, user_id, site_id,
+		coalesce((SELECT name FROM users WHERE id = c.user_id), (SELECT name FROM sites WHERE id = c.site_id), name),
+		coalesce((SELECT role FROM users WHERE id = c.user_id), role), expires_at
+	FROM credentials c WHERE hash = $1`
 
 // Identify tells whose token, session or site credential a secret is.
 func (a *Accounts) Identify(ctx context.Context, secret string) (Caller, error) {

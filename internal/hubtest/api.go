@@ -77,13 +77,20 @@ func succeeded(t T, r Response) gjson.Result {
 	return r.Get("data")
 }
 
-// TryUpload sends a file by a multipart request.
+// TryUpload sends a file to be stored.
 func (s *Server) TryUpload(t T, token, name string, data []byte) Response {
+	t.Helper()
+	return s.AskWithFile(t, token, `mutation($file: Upload!) { uploadFile(file: $file) { hash url size contentType } }`, name, data)
+}
+
+// AskWithFile sends a multipart request, with a file as the variable file.
+func (s *Server) AskWithFile(t T, token, query, name string, data []byte) Response {
 	t.Helper()
 	var body bytes.Buffer
 	form := multipart.NewWriter(&body)
-	Must(t, form.WriteField("operations",
-		`{"query": "mutation($file: Upload!) { uploadFile(file: $file) { hash url size contentType } }", "variables": {"file": null}}`))
+	operations, err := json.Marshal(M{"query": query, "variables": M{"file": nil}})
+	Must(t, err)
+	Must(t, form.WriteField("operations", string(operations)))
 	Must(t, form.WriteField("map", `{"0": ["variables.file"]}`))
 	part, err := form.CreateFormFile("0", name)
 	Must(t, err)

@@ -10,6 +10,7 @@
 //  3. Write the template inside ui.Layout, and run go generate. There is no inline
 //     script or style: an area's files are ui.Assets, given to rt.Serve and ui.Page.
 //  4. Put the Danish in lang/messages/AREA.yaml. lang's tests list what is missing.
+//  5. Give the route a row in internal/app/testdata/routes.txt.
 //
 // Package account is a small example, and browsertest drives pages in Chromium.
 package web
@@ -74,7 +75,7 @@ type Server struct {
 }
 
 // Handler serves every route but /graphql and those for monitoring.
-func (s *Server) Handler() (http.Handler, error) {
+func (s *Server) Handler() (*ui.Router, error) {
 	rt, err := ui.NewRouter(s.Config, s.Accounts, s.Log)
 	if err != nil {
 		return nil, err

@@ -28,6 +28,7 @@ type Router struct {
 	logo       *Asset
 	menus      map[Menu][]menuItem
 	mux        *http.ServeMux
+	patterns   []string
 	otherwise  Handler
 	sameOrigin *http.CrossOriginProtection
 	// flashCookie differs between servers, since the ports of a host share cookies.
@@ -57,7 +58,13 @@ func NewRouter(c config.Config, accounts *auth.Accounts, log *slog.Logger) (*Rou
 func (rt *Router) ServeHTTP(w http.ResponseWriter, r *http.Request) { rt.mux.ServeHTTP(w, r) }
 
 // Mount serves something that is not a page, with none of the guards.
-func (rt *Router) Mount(pattern string, h http.Handler) { rt.mux.Handle(pattern, h) }
+func (rt *Router) Mount(pattern string, h http.Handler) {
+	rt.patterns = append(rt.patterns, pattern)
+	rt.mux.Handle(pattern, h)
+}
+
+// Patterns lists the routes.
+func (rt *Router) Patterns() []string { return rt.patterns }
 
 const (
 	maxFormBytes = 1 << 20
@@ -81,7 +88,7 @@ func (rt *Router) Otherwise(h Handler) { rt.otherwise = h }
 
 // HandleLarge is Handle with another limit on the request's body.
 func (rt *Router) HandleLarge(pattern string, role auth.Role, maxBytes int64, h Handler) {
-	rt.mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
+	rt.Mount(pattern, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		caller, err := rt.accounts.Authenticate(r)
 		protect(w.Header(), caller)
 		r = rt.begin(r, caller)
@@ -98,7 +105,7 @@ func (rt *Router) HandleLarge(pattern string, role auth.Role, maxBytes int64, h 
 		if err != nil {
 			rt.showError(w, r, err)
 		}
-	})
+	}))
 }
 
 func (rt *Router) admit(w http.ResponseWriter, r *http.Request, role auth.Role, maxBytes int64) error {

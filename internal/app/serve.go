@@ -83,8 +83,9 @@ func (a *App) Serve(ctx context.Context, listener net.Listener) error {
 		err = a.Ingest.FindPlugins()
 	}
 	if err == nil {
-		err = a.Store.InTx(ctx, func(tx *store.Tx) error {
-			return cmp.Or(tx.SaveSetting(ctx, store.PublicURL, a.Config.PublicURL), saveImports(ctx, tx, a.Config.Imports))
+		starting := context.WithoutCancel(ctx) // being stopped this early is no failure
+		err = a.Store.InTx(starting, func(tx *store.Tx) error {
+			return cmp.Or(tx.SaveSetting(starting, store.PublicURL, a.Config.PublicURL), saveImports(starting, tx, a.Config.Imports))
 		})
 	}
 	if err != nil {

@@ -20,6 +20,7 @@ import (
 	"github.com/google/uuid"
 	"github.com/tidwall/gjson"
 
+	"github.com/shelfwire/shelfwire/internal/catalog/standin"
 	"github.com/shelfwire/shelfwire/internal/hubtest"
 	"github.com/shelfwire/shelfwire/internal/queue"
 )
@@ -29,12 +30,38 @@ var (
 	killSeed = flag.Uint64("kill-seed", 1, "seeds which process TestKills kills, and when")
 )
 
-// A publisher is a server from which the hub fetches. It has a new edition after each kill.
-type publisher struct{ edition atomic.Int64 }
+// A publisher is a server from which the hub fetches and harvests. It has a new edition after each kill.
+type publisher struct {
+	edition    atomic.Int64
+	repository standin.Repository
+}
 
 const sourceItems = 60
 
-func (s *publisher) ServeHTTP(w http.ResponseWriter, _ *http.Request) {
+// publish retitles half of the last edition's books, and adds as many.
+func (s *publisher) publish() {
+	edition := int(s.edition.Add(1))
+	for i := range sourceItems {
+		id := fmt.Sprint(990000 + edition*sourceItems/2 + i)
+		s.repository.Put(id, standin.Book(id, fmt.Sprint("Edition ", edition)), time.Now())
+	}
+}
+
+// titles gives those of the books, sorted.
+func (s *publisher) titles() (titles []string) {
+	last := int(s.edition.Load())
+	for edition := 1; edition <= last+1; edition++ {
+		titles = append(titles, slices.Repeat([]string{fmt.Sprint("Edition ", min(edition, last))}, sourceItems/2)...)
+	}
+	slices.Sort(titles)
+	return titles
+}
+
+func (s *publisher) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if r.URL.Path == "/oai" {
+		s.repository.ServeHTTP(w, r)
+		return
+	}
 	edition, items := int(s.edition.Load()), L{}
 	for i := range sourceItems {
 		items = append(items, M{"id": edition + i, "name": fmt.Sprint("Event of edition ", edition), "begins": "2040-01-01T10:00:00Z"})
@@ -50,12 +77,15 @@ const sourceConfig = `importers:
     items: ".[]"
     fields: {key: .id, title: .name, start: .begins}
     channels: {main: {name: Events}}
+catalogs:
+  books: {oai: {url: "%[1]s/oai"}, public: true}
 `
 
-// TestKills kills a hub, its worker and a site at random while they edit, upload, import and sync.
+// TestKills kills a hub, its worker and a site at random while they edit, upload, import, harvest and sync.
 func TestKills(t *testing.T) {
 	t.Parallel()
 	from := &publisher{}
+	from.publish()
 	sourceServer := httptest.NewServer(from)
 	defer sourceServer.Close()
 	config := writeFile(t, "config.yaml", fmt.Sprintf(sourceConfig, sourceServer.URL))
@@ -67,6 +97,8 @@ func TestKills(t *testing.T) {
 	const eventTitles = `{ nodes(types: [NodeEvent], status: true, first: 500) { nodes { title terms { id } } } }`
 	hubtest.Eventually(t, "the importer has run", func() bool { return hub.Do(t, eventTitles, nil).Get("nodes.nodes.#").Int() > 0 })
 	site.Subscribe(t, hub.Do(t, eventTitles, nil).Get("nodes.nodes.0.terms.0.id").Str)
+	hubtest.Eventually(t, "the catalogue has run", func() bool { return len(hub.titles(t, "books")) > 0 })
+	command(t, append([]string{"subscription", "create", "--collection", "books"}, site.data...)...)
 
 	busy, stop := context.WithCancel(t.Context())
 	edits, uploads := &editor{term: term}, &uploader{}
@@ -93,7 +125,7 @@ func TestKills(t *testing.T) {
 		time.Sleep(time.Duration(random.IntN(900)) * time.Millisecond)
 		victim := []*process{hub, worker, site}[random.IntN(3)]
 		victim.kill()
-		from.edition.Add(1)
+		from.publish()
 		victim.start(t)
 	}
 	hub.awaitReady(t)
@@ -109,12 +141,13 @@ func TestKills(t *testing.T) {
 	uploads.check(t, hub)
 	awaitSame(t, hub, site)
 	for _, p := range []*process{hub, site} {
+		hubtest.Eventually(t, "each book is there once, in its last edition", func() bool { return slices.Equal(p.titles(t, "books"), from.titles()) })
 		command(t, append([]string{"doctor"}, p.data...)...)
 	}
 	t.Logf("%d kills, %d edits and %d uploads", *kills, edits.acknowledged.Load(), len(uploads.tickets))
 }
 
-const runSources = `mutation { runImporter(name: "events") { name } }`
+const runSources = `mutation { runImporter(name: "events") { name } runCatalog(name: "books") { name } }`
 
 // An editor saves two nodes at a time, numbered, so that a lost or half-written save shows.
 type editor struct {
@@ -182,7 +215,7 @@ func (u *uploader) check(t *testing.T, hub *process) {
 	// One last upload may have been stored though its answer was lost.
 	want := (len(u.tickets) + 1) * uploadSize / 2
 	hubtest.Eventually(t, fmt.Sprint("there are ", want, " records, each once"), func() bool {
-		got := int(hub.Do(t, `{ records(first: 0) { totalCount } }`, nil).Get("records.totalCount").Int())
+		got := int(hub.Do(t, `{ records(collection: "papers", first: 0) { totalCount } }`, nil).Get("records.totalCount").Int())
 		return got == want || got == want+uploadSize/2
 	})
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -11,10 +12,12 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/shelfwire/shelfwire/internal/bnftest"
+	"github.com/shelfwire/shelfwire/internal/catalog/standin"
 	"github.com/shelfwire/shelfwire/internal/config"
 	"github.com/shelfwire/shelfwire/internal/hubtest"
 	"github.com/shelfwire/shelfwire/internal/servicetest"
@@ -37,10 +40,9 @@ func readText(t *testing.T, path string) string {
 }
 
 var (
-	example     = regexp.MustCompile("(?s)```(sh|yaml|graphql)\n(.*?)```")
-	ourServer   = regexp.MustCompile(`http://127.0.0.1:8080|https://hub.example`)
-	otherServer = regexp.MustCompile(`https?://([\w.-]*example[\w.-]*|127.0.0.1:8983)`)
-	variable    = regexp.MustCompile(`\$\{(\w+)\}`)
+	example  = regexp.MustCompile("(?s)```(sh|yaml|graphql)\n(.*?)```")
+	origin   = regexp.MustCompile(`https?://[\w.:-]+`)
+	variable = regexp.MustCompile(`\$\{(\w+)\}`)
 )
 
 // A command that runs until it is stopped is stopped at its greeting.
@@ -54,8 +56,7 @@ const shellPreamble = `shelfwire() {
 }
 `
 
-// Each page gets a folder with the files of testdata/manual.txtar, and a server on
-// its data. The folder web stands in for every other host.
+// Each page gets a folder with the files of testdata/manual.txtar, and a server on its data.
 func TestTheManualsExamplesRun(t *testing.T) {
 	t.Parallel()
 	files, err := txtar.ParseFile("testdata/manual.txtar")
@@ -72,31 +73,66 @@ func TestTheManualsExamplesRun(t *testing.T) {
 			hubtest.Must(t, txtar.Write(files, dir))
 			hubtest.Must(t, os.CopyFS(filepath.Join(dir, "examples"), os.DirFS(repository+"/examples")))
 			hubtest.Must(t, os.Symlink("shelfwire-data", filepath.Join(dir, "hub")))
-			server := startServer(t, []string{"--data", filepath.Join(dir, "shelfwire-data")})
-			web := httptest.NewServer(standIn(filepath.Join(dir, "web")))
-			defer web.Close()
-
-			// Configuration comes first, since commands above it may name it.
-			slices.SortStableFunc(examples, func(a, b []string) int { return strings.Compare(b[1], a[1]) })
-			for _, e := range examples {
-				text := ourServer.ReplaceAllString(e[2], server.URL)
-				switch e[1] {
-				case "yaml":
-					loadExample(t, dir, otherServer.ReplaceAllString(text, web.URL))
-				case "graphql":
-					server.Do(t, text, nil)
-				case "sh":
-					t.Run(strings.Fields(text)[0], func(t *testing.T) { runExample(t, dir, server.Token, web.URL, text) })
+			r := &reader{dir: dir, server: startServer(t, []string{"--data", filepath.Join(dir, "shelfwire-data")}), web: standInForTheWeb(t)}
+			if strings.Contains(readText(t, page), "8983/solr") {
+				r.solrName = servicetest.NewSolrName(t)
+			}
+			// What is set up comes first, since a page may begin with its use.
+			isSetUp := func(e []string) bool { return e[1] == "yaml" || strings.Contains(e[2], "solr-config") }
+			for _, settingUp := range []bool{true, false} {
+				for _, e := range examples {
+					if isSetUp(e) == settingUp {
+						t.Run(e[1], func(t *testing.T) { r.try(t, e[1], e[2]) })
+					}
 				}
 			}
 		})
 	}
 }
 
-// standIn answers with the file that is named as the address's extension, or else as its last part.
-func standIn(dir string) http.HandlerFunc {
-	return func(w http.ResponseWriter, r *http.Request) {
-		http.ServeFile(w, r, filepath.Join(dir, cmp.Or(strings.TrimPrefix(filepath.Ext(r.URL.Path), "."), filepath.Base(r.URL.Path))))
+// standInForTheWeb serves the sources that the examples name, and gives its address.
+func standInForTheWeb(t *testing.T) string {
+	const id = "991025803889703811"
+	alma, routes := &standin.Repository{}, http.NewServeMux()
+	alma.Put(id, standin.Book(id, "Emma"), time.Now().Add(-time.Hour))
+	routes.Handle("/view/oai/", alma)
+	routes.Handle("/almaws/", &standin.Shelves{})
+	routes.HandleFunc("/hb/", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, `{"events": []}`) })
+	web := httptest.NewServer(routes)
+	t.Cleanup(web.Close)
+	return web.URL
+}
+
+// A reader follows one page.
+type reader struct {
+	dir, web, solrName string
+	server             *process
+}
+
+// try runs an example with every address in it replaced, so that none reaches another host.
+func (r *reader) try(t *testing.T, language, text string) {
+	t.Helper()
+	text = origin.ReplaceAllStringFunc(text, func(address string) string {
+		switch address {
+		case "http://127.0.0.1:8080", "https://hub.example":
+			return r.server.URL
+		case "http://127.0.0.1:8983":
+			return strings.TrimSuffix(servicetest.Solr, "/solr")
+		case "https://old-hub.example":
+			return bnftest.New(t).URL
+		case "https://s3.example":
+			return servicetest.NewStorage(t)
+		}
+		return r.web
+	})
+	text = strings.NewReplacer("/solr/bib", "/solr/"+r.solrName, "name=bib", "name="+r.solrName, "ame=argot", "ame="+r.solrName).Replace(text)
+	switch language {
+	case "yaml":
+		loadExample(t, r.dir, text)
+	case "graphql":
+		r.server.Do(t, text, nil)
+	case "sh":
+		runExample(t, r.dir, r.server.Token, text)
 	}
 }
 
@@ -112,36 +148,32 @@ func loadExample(t *testing.T, dir, text string) {
 		hubtest.Must(t, os.WriteFile(filepath.Join(dir, "profiles/town/profile.yaml"), []byte(text), 0o600))
 		text = "argot: {profile: profiles/town}"
 	case strings.HasPrefix(text, "    "):
-		text = "importers:\n  example:\n    period: one\n    urls: [https://example.org]\n    channels: {main: {}}\n" + text
+		text = "importers:\n  example:\n    period: one\n    urls: [http://127.0.0.1/never-asked]\n    channels: {main: {}}\n" + text
 	case strings.HasPrefix(text, "  "):
 		text = "importers:\n" + text
 	}
-	hubtest.Must(t, os.WriteFile(path, []byte(variable.ReplaceAllString(text, "secret")), 0o600))
+	hubtest.Must(t, os.WriteFile(path, []byte(variable.ReplaceAllString(text, standin.Key)), 0o600))
 	if _, err := config.Load(path); err != nil {
 		t.Errorf("%v in\n%s", err, text)
 	}
 }
 
-func runExample(t *testing.T, dir, token, web, script string) {
+func runExample(t *testing.T, dir, token, script string) {
 	t.Helper()
-	env := []string{"SHELFWIRE_LISTEN=127.0.0.1:0", "TOKEN=" + token}
+	env := []string{"SHELFWIRE_LISTEN=127.0.0.1:0", "TOKEN=" + token, "BNF_PASSWORD=" + bnftest.Password}
 	if strings.Contains(script, "$DATABASE") {
 		servicetest.NeedPostgres(t)
 		env = append(env, "DATABASE="+hubtest.NewPostgres(t))
-		script = strings.ReplaceAll(script, "https://s3.example/BUCKET/hub", servicetest.NewStorage(t))
-	}
-	if strings.Contains(script, "$BNF_PASSWORD") {
-		env, web = append(env, "BNF_PASSWORD="+bnftest.Password), bnftest.New(t).URL
 	}
 	for _, tool := range []string{"bash", "curl", "python3"} {
 		if _, err := exec.LookPath(tool); err != nil {
 			t.Skipf("the examples need %s", tool)
 		}
 	}
-	cmd := exec.CommandContext(t.Context(), "bash", "-euo", "pipefail", "-c", shellPreamble+otherServer.ReplaceAllString(script, web))
+	cmd := exec.CommandContext(t.Context(), "bash", "-euo", "pipefail", "-c", shellPreamble+script)
 	cmd.Dir, cmd.Env = dir, append(os.Environ(), env...)
 	// curl does not fail for a refusal, but shows it.
-	if out, err := cmd.CombinedOutput(); err != nil || strings.Contains(string(out), `{"error`) {
+	if out, err := cmd.CombinedOutput(); err != nil || strings.Contains(string(out), `"error`) {
 		t.Errorf("%s\n%v\n%.3000s", script, err, out)
 	}
 }

@@ -148,6 +148,19 @@ func (p *process) published(t *testing.T) map[string]string {
 	return nodes
 }
 
+// titles gives those of a collection's records, sorted.
+func (p *process) titles(t *testing.T, collection string) (titles []string) {
+	t.Helper()
+	for after, more := "", true; more; {
+		page := p.Do(t, `query($in: String, $after: String) { records(collection: $in, first: 500, after: $after) {
+			pageInfo { hasNextPage endCursor } nodes { title } } }`, M{"in": collection, "after": after}).Get("records")
+		titles = append(titles, hubtest.Strings(page.Get("nodes.#.title"))...)
+		after, more = page.Get("pageInfo.endCursor").Str, page.Get("pageInfo.hasNextPage").Bool()
+	}
+	slices.Sort(titles)
+	return titles
+}
+
 func awaitSame(t *testing.T, hub, site *process) {
 	t.Helper()
 	hubtest.Eventually(t, "the site has what the hub has", func() bool {

@@ -71,7 +71,7 @@ func benchmarkCatalog(ctx context.Context, r *run) error {
 	} {
 		var out strings.Builder
 		requests.Store(0)
-		m, err := timed(ctx, &out, r.binary, "run", round.name, "--config", config, "--data", filepath.Join(r.dir, round.name))
+		m, err := r.timed(ctx, &out, "run", round.name, "--config", config, "--data", filepath.Join(r.dir, round.name))
 		if err != nil {
 			return err
 		}

@@ -41,7 +41,7 @@ func benchmarkImporters(ctx context.Context, r *run) error {
 	}
 	round := func(want string) (measurement, error) {
 		var out strings.Builder
-		m, err := timed(ctx, &out, r.binary, "run", "tv", "--config", config, "--data", filepath.Join(r.dir, "data"))
+		m, err := r.timed(ctx, &out, "run", "tv", "--config", config, "--data", filepath.Join(r.dir, "data"))
 		if err == nil && !strings.Contains(out.String(), want) {
 			err = fmt.Errorf("want %s, got %s", want, &out)
 		}

@@ -1,11 +1,12 @@
 // Command bench times shelfwire beside its peers, on loopback, and checks the results.
 //
-//	go run ./bench [-seed N] [-scale N] NAME...
+//	go run ./bench [-seed N] [-scale N] [-postgres] all | NAME...
 //
 // It runs from the repository's root, on Linux. docs/benchmarks.md has the figures.
 package main
 
 import (
+	"cmp"
 	"context"
 	"flag"
 	"fmt"
@@ -54,8 +55,10 @@ type run struct {
 	solrPort int
 	random   *rand.Rand
 	// scale multiplies the size of each input.
-	scale  float64
-	report report
+	scale float64
+	// databases has the PostgreSQL database of each data folder. It is nil for SQLite.
+	databases map[string]database
+	report    report
 }
 
 // size scales a benchmark's usual size.
@@ -72,20 +75,27 @@ func main() {
 	flag.StringVar(&r.corpus, "corpus", "../shared/corpus", "the `folder` of public test files")
 	flag.StringVar(&r.solr, "solr", os.ExpandEnv("$HOME/.cache/shelfwire-ci/apache-solr"), "the `folder` with conda-forge's apache-solr")
 	flag.IntVar(&r.solrPort, "solr-port", 31417, "Solr's `port`; it also takes those 1000 above and below")
+	postgres := flag.Bool("postgres", false, "keep shelfwire's data on the PostgreSQL server that SHELFWIRE_TEST_POSTGRES names")
 	flag.Parse()
-	r.random = rand.New(rand.NewPCG(*seed, 0))
-	if flag.NArg() == 0 || slices.ContainsFunc(flag.Args(), func(name string) bool { return benchmarks[name] == nil }) {
-		log.Fatalf("name one or more of: %s", strings.Join(slices.Sorted(maps.Keys(benchmarks)), ", "))
+	if *postgres {
+		r.databases = map[string]database{}
 	}
-	if err := r.all(flag.Args()); err != nil {
+	every, names := slices.Sorted(maps.Keys(benchmarks)), flag.Args()
+	if slices.Equal(names, []string{"all"}) {
+		names = every
+	}
+	if len(names) == 0 || slices.ContainsFunc(names, func(name string) bool { return benchmarks[name] == nil }) {
+		log.Fatalf("give all, or one or more of: %s", strings.Join(every, ", "))
+	}
+	if err := r.all(names, *seed); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func (r *run) all(names []string) error {
+func (r *run) all(names []string, seed uint64) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	ctx, cancel := context.WithTimeout(ctx, time.Hour)
+	ctx, cancel := context.WithTimeout(ctx, 6*time.Hour)
 	defer cancel()
 
 	root, err := os.MkdirTemp("", "shelfwire-bench-")
@@ -101,9 +111,12 @@ func (r *run) all(names []string) error {
 		if r.dir, err = os.MkdirTemp(root, name+"-"); err != nil {
 			return err
 		}
-		if err := benchmarks[name](ctx, r); err != nil {
+		r.random, r.report = rand.New(rand.NewPCG(seed, 0)), report{}
+		err := benchmarks[name](ctx, r)
+		r.dropDatabases()
+		if err := cmp.Or(err, os.RemoveAll(r.dir), r.report.write(os.Stdout, name)); err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
 	}
-	return r.report.write(os.Stdout)
+	return nil
 }

@@ -5,10 +5,8 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"net/http"
 	"path/filepath"
 	"strings"
-	"time"
 )
 
 // benchmarkPages times the pages of a hub with 100,000 nodes, and of a site that browses it.
@@ -59,21 +57,10 @@ func benchmarkPages(ctx context.Context, r *run) error {
 func (s *server) timePage(ctx context.Context, path string) (measurement, error) {
 	runs := make([]measurement, 15)
 	for i := range runs {
-		req, err := http.NewRequestWithContext(ctx, http.MethodGet, s.url+path, nil)
-		if err != nil {
+		var err error
+		if runs[i], err = s.measure(func() error { return s.get(ctx, path, io.Discard) }); err != nil {
 			return measurement{}, err
 		}
-		req.Header.Set("Authorization", "Bearer "+s.token)
-		began, before := time.Now(), s.cpu()
-		resp, err := http.DefaultClient.Do(req)
-		if err != nil {
-			return measurement{}, err
-		}
-		_, err = io.Copy(io.Discard, resp.Body)
-		if err := cmp.Or(err, resp.Body.Close()); err != nil || resp.StatusCode != http.StatusOK {
-			return measurement{}, cmp.Or(err, fmt.Errorf("%s has status %d", path, resp.StatusCode))
-		}
-		runs[i] = measurement{wall: time.Since(began), cpu: s.cpu() - before}
 	}
 	return quantile(runs, 0.5), nil
 }
@@ -82,7 +69,7 @@ func (s *server) timePage(ctx context.Context, path string) (measurement, error)
 func (r *run) timeBackup(ctx context.Context, hub *server, count int) error {
 	file := filepath.Join(r.dir, "backup.tar.gz")
 	for _, args := range [][]string{{"backup", file, "--data", hub.dir}, {"restore", file, "--data", filepath.Join(r.dir, "restored")}} {
-		m, err := timed(ctx, io.Discard, r.binary, args...)
+		m, err := r.timed(ctx, io.Discard, args...)
 		if err != nil {
 			return err
 		}

@@ -62,16 +62,27 @@ func runPeer(ctx context.Context, peers, name string, settings ...string) (strin
 	return string(out), nil
 }
 
+// timed runs a command of shelfwire's.
+func (r *run) timed(ctx context.Context, stdout io.Writer, args ...string) (measurement, error) {
+	args, err := r.onDatabase(ctx, args)
+	if err != nil {
+		return measurement{}, err
+	}
+	return timed(ctx, stdout, r.binary, args...)
+}
+
 // shelfwire runs a command and returns what it printed.
 func (r *run) shelfwire(ctx context.Context, args ...string) (string, error) {
 	var out strings.Builder
-	_, err := timed(ctx, &out, r.binary, args...)
+	_, err := r.timed(ctx, &out, args...)
 	return strings.TrimSpace(out.String()), err
 }
 
 // A server is a running shelfwire serve, with an administrator's token.
 type server struct {
 	url, dir, token string
+	// start is what it took until it was ready.
+	start measurement
 	process
 }
 
@@ -85,11 +96,15 @@ func (r *run) serve(ctx context.Context, name string, args ...string) (*server, 
 	if s.token, err = r.shelfwire(ctx, "token", "create", "bench", "--role", "admin", "--data", s.dir); err != nil {
 		return nil, err
 	}
-	s.cmd = exec.CommandContext(ctx, r.binary, append([]string{"serve", "--data", s.dir, "--listen", "127.0.0.1:0"}, args...)...)
+	if args, err = r.onDatabase(ctx, append([]string{"serve", "--data", s.dir, "--listen", "127.0.0.1:0"}, args...)); err != nil {
+		return nil, err
+	}
+	s.cmd = exec.CommandContext(ctx, r.binary, args...)
 	stdout, err := s.cmd.StdoutPipe()
 	if err != nil {
 		return nil, err
 	}
+	began := time.Now()
 	if err := s.cmd.Start(); err != nil {
 		return nil, err
 	}
@@ -98,12 +113,36 @@ func (r *run) serve(ctx context.Context, name string, args ...string) (*server, 
 		s.stop()
 		return nil, fmt.Errorf("%s did not start", s.cmd)
 	}
+	if err := s.get(ctx, "/healthz", io.Discard); err != nil {
+		s.stop()
+		return nil, err
+	}
+	s.start = measurement{wall: time.Since(began), cpu: s.cpu(), peakMB: s.peakMB()}
 	return s, nil
 }
 
 func (s *process) stop() {
 	_ = s.cmd.Process.Signal(syscall.SIGTERM)
 	_ = s.cmd.Wait()
+}
+
+// get copies the answer at a path to body.
+func (s *server) get(ctx context.Context, path string, body io.Writer) error {
+	req, err := http.NewRequestWithContext(ctx, http.MethodGet, s.url+path, nil)
+	if err != nil {
+		return err
+	}
+	req.Header.Set("Authorization", "Bearer "+s.token)
+	resp, err := http.DefaultClient.Do(req)
+	if err != nil {
+		return err
+	}
+	defer resp.Body.Close()
+	if resp.StatusCode != http.StatusOK {
+		return fmt.Errorf("%s has status %d", path, resp.StatusCode)
+	}
+	_, err = io.Copy(body, resp.Body)
+	return err
 }
 
 // An object is a JSON object.

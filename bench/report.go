@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 	"text/tabwriter"
 	"time"
 )
@@ -39,9 +40,9 @@ func duration(d time.Duration) string {
 	return fmt.Sprintf("%.2f s", d.Seconds())
 }
 
-func (r *report) write(w io.Writer) error {
+func (r *report) write(w io.Writer, name string) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	_, _ = io.WriteString(table, "WORK\tPROGRAM\tWALL\tCPU\tMEMORY\t\n")
+	_, _ = fmt.Fprintf(table, "\n%s\tPROGRAM\tWALL\tCPU\tMEMORY\t\n", strings.ToUpper(name))
 	for _, row := range r.rows {
 		_, _ = io.WriteString(table, row)
 	}

@@ -150,18 +150,17 @@ func benchmarkSearch(ctx context.Context, r *run) error {
 	if err != nil {
 		return err
 	}
-	m, err := timed(ctx, nil, r.binary, "import", path, "--collection", "Papers", "--data", filepath.Join(r.dir, "search"))
+	m, err := r.timed(ctx, nil, "import", path, "--collection", "Papers", "--data", filepath.Join(r.dir, "search"))
 	if err != nil {
 		return err
 	}
 	r.report.add(fmt.Sprintf("load %d records until searchable", count), "shelfwire import", m, rate(count, m))
-	began := time.Now()
 	s, err := r.serve(ctx, "search")
 	if err != nil {
 		return err
 	}
 	defer s.stop()
-	r.report.add("  make a token and start a server", "", measurement{wall: time.Since(began)}, "")
+	r.report.add("  start to ready", "shelfwire serve", s.start, "")
 	for _, kind := range []struct {
 		name  string
 		texts []string

@@ -116,7 +116,7 @@ func (r *run) syncByCommand(ctx context.Context, hub *server, name, term string)
 		return measurement{}, err
 	}
 	before := hub.cpu()
-	m, err := timed(ctx, io.Discard, r.binary, "sync", "--data", dir)
+	m, err := r.timed(ctx, io.Discard, "sync", "--data", dir)
 	if err != nil {
 		return m, err
 	}

@@ -21,9 +21,9 @@ var needsRole = regexp.MustCompile(`Needs\s+(?:the\s+(site\s+or\s+)?(\w+)\s+role
 // caller its own share; a mutation checks a secret, or who owns the thing.
 var openFields = strings.Fields(`
 	info me formats node nodeAt nodes newContent changes lastShared terms termUsage
-	collections collection records record recordsBySourceId ticket
+	collections collection records record recordsBySourceId recordChanges works searchForCql duplicates ticket
 	signIn signInByLink setUp signOut redeemPairingCode
-	updateCollection deleteCollection updateRecord deleteRecord cancelTicket retryTicket undoTicket deleteTicket
+	updateCollection deleteCollection updateRecord deleteRecord mergeRecords cancelTicket retryTicket undoTicket deleteTicket
 `)
 
 func rootFields(s *ast.Schema) iter.Seq2[string, *ast.FieldDefinition] {

@@ -87,9 +87,10 @@ func (c call) printStep(step catalog.Step) {
 
 func newCatalogListCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "list [NAME] --config FILE",
-		Short: "List the catalogues, or the targets of one",
-		Args:  cobra.MaximumNArgs(1),
+		Use:     "list [NAME] --config FILE",
+		Short:   "List the catalogues, or the targets of one",
+		Example: "  shelfwire catalog list main-catalogue --config shelfwire.yaml",
+		Args:    cobra.MaximumNArgs(1),
 	}
 	return onConfiguredData(cmd, requiredConfigFlag(cmd), func(ctx context.Context, c call) error {
 		if len(c.args) == 0 {
@@ -167,8 +168,9 @@ func describeTrace(t *catalog.Trace) (string, error) {
 
 func newCatalogResendCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "resend NAME TARGET --config FILE",
-		Short: "Have a target sent the records that it rejected",
+		Use:     "resend NAME TARGET --config FILE",
+		Short:   "Have a target sent the records that it rejected",
+		Example: "  shelfwire catalog resend main-catalogue 1 --config shelfwire.yaml",
 		Long: `Have a target sent the records that it rejected.
 
 TARGET is its number in 'shelfwire catalog list NAME'. A worker or the next run sends them.`,

@@ -14,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/google/uuid"
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/shelfwire/shelfwire/internal/bnftest"
@@ -42,6 +43,7 @@ func readText(t *testing.T, path string) string {
 var (
 	example  = regexp.MustCompile("(?s)```(sh|yaml|graphql)\n(.*?)```")
 	origin   = regexp.MustCompile(`https?://[\w.:-]+`)
+	uuidText = regexp.MustCompile(`[0-9a-f-]{36}`)
 	variable = regexp.MustCompile(`\$\{(\w+)\}`)
 )
 
@@ -119,7 +121,9 @@ func (r *reader) try(t *testing.T, language, text string) {
 		case "http://127.0.0.1:8983":
 			return strings.TrimSuffix(servicetest.Solr, "/solr")
 		case "https://old-hub.example":
-			return bnftest.New(t).URL
+			drupal := bnftest.New(t)
+			drupal.Save(drupal.Article(uuid.NewString(), "Old news", time.Now()), uuidText.FindAllString(text, -1)...)
+			return drupal.URL
 		case "https://s3.example":
 			return servicetest.NewStorage(t)
 		}

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"io"
+	"io/fs"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -198,6 +199,21 @@ func TestTheManualsLinksLeadSomewhere(t *testing.T) {
 			if _, err := os.Stat(target); err != nil || (match[2] != "" && !slices.ContainsFunc(heading.FindAllStringSubmatch(readText(t, target), -1), isNamed)) {
 				t.Errorf("%s: %s leads nowhere", page, match[0])
 			}
+		}
+	}
+}
+
+func TestThePromisedTestsExist(t *testing.T) {
+	var sources strings.Builder
+	hubtest.Must(t, filepath.WalkDir(repository, func(path string, _ fs.DirEntry, err error) error {
+		if strings.HasSuffix(path, "_test.go") {
+			sources.WriteString(readText(t, path))
+		}
+		return err
+	}))
+	for _, name := range regexp.MustCompile(`\bTest[A-Z]\w+`).FindAllString(readText(t, repository+"/docs/reliability.md"), -1) {
+		if !strings.Contains(sources.String(), "func "+name+"(") {
+			t.Errorf("there is no %s", name)
 		}
 	}
 }

@@ -28,7 +28,7 @@ func (s *Server) EveryRole(t T) []Caller {
 
 // Secrets are things on a server that not everyone may see, and none below an editor may change.
 type Secrets struct {
-	// Keys are their IDs, slugs and hashes.
+	// Keys are their IDs, slugs and hashes, and a format to export them in.
 	Keys []string
 
 	server *Server
@@ -52,7 +52,7 @@ func (s *Server) Hide(t T) *Secrets {
 	s.Load(t, ingest.Upload{Collection: "open", Public: true}, Works(1, 2))
 	record := s.Do(t, `{ records(collection: "hidden") { nodes { id } } }`, nil).Get("records.nodes.0.id").Str
 	return &Secrets{
-		Keys:   []string{draft, "draft", fmt.Sprintf("%x", sha256.Sum256(file)), term, "news", ticket.ID.String(), ticket.Collection.ID.String(), "hidden", record},
+		Keys:   []string{draft, "draft", fmt.Sprintf("%x", sha256.Sum256(file)), term, "news", ticket.ID.String(), ticket.Collection.ID.String(), "hidden", record, "bibtex"},
 		server: s, head: s.head(t), seen: map[string]bool{},
 		readers: map[string]auth.Role{draftWord: auth.Editor, fileWord: auth.Editor, recordWord: auth.Reader, noteWord: auth.Editor, ticketWord: auth.Editor},
 	}

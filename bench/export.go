@@ -46,7 +46,11 @@ func benchmarkExport(ctx context.Context, r *run) error {
 				return err
 			}
 		}
-		export := []string{r.binary, "export", "works", "--data", data, "--to"}
+		export, err := r.onDatabase(ctx, []string{r.binary, "export", "works", "--data", data})
+		if err != nil {
+			return err
+		}
+		export = append(export, "--to")
 		input, err := r.outputOf(ctx, "export", append(export, race.from)...)
 		if err == nil && race.prepare != "" {
 			input, err = r.outputOf(ctx, "prepared", race.prepare, input)

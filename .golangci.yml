@@ -27,6 +27,15 @@ linters:
   exclusions:
     presets:
       - std-error-handling
+    rules:
+      # gqlgen writes these signatures.
+      - path: \.resolvers\.go$
+        linters: [revive]
+        text: ^(exported|unused-parameter|var-naming)
+      # The interfaces describe these one-line methods.
+      - path: ^internal/content/
+        linters: [revive]
+        text: exported method \w+\.(TypeName|StoredFile|NodeIDs) should
 
 formatters:
   enable:

@@ -106,17 +106,17 @@ func selections(s *ast.Schema, parent *ast.Definition, depth int) (all []string)
 	if parent.IsLeafType() {
 		return []string{""}
 	}
-	plain := "__typename"
+	plain := []string{"__typename"}
 	for _, field := range parent.Fields {
 		if child := s.Types[field.Type.Name()]; child.IsLeafType() {
-			plain += " " + sampleCall(s, field, unknownID, "")
+			plain = append(plain, sampleCall(s, field, unknownID, ""))
 		} else if depth > 1 {
 			for _, selection := range selections(s, child, depth-1) {
 				all = append(all, "{ "+sampleCall(s, field, unknownID, selection)+" }")
 			}
 		}
 	}
-	return append(all, "{ "+plain+" }")
+	return append(all, "{ "+strings.Join(plain, " ")+" }")
 }
 
 const unknownID = "11111111-1111-4111-8111-111111111111"

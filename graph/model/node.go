@@ -30,7 +30,7 @@ type Node struct {
 
 func (*Node) isNode() {}
 
-// The node types.
+// NodeArticle and the others are the node types.
 type (
 	NodeArticle struct {
 		*Node

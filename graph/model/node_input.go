@@ -33,7 +33,7 @@ type SharedInput struct {
 	Schedule        *content.Schedule
 }
 
-// The inputs of the node types.
+// ArticleInput and the others are the inputs of the node types.
 type (
 	ArticleInput struct {
 		SharedInput

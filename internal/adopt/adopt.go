@@ -68,7 +68,7 @@ func (s *Service) Run(ctx context.Context, request Request) (*Report, error) {
 			return nil, err
 		}
 	}
-	for i := 0; i < len(r.queue); i++ {
+	for i := 0; i < len(r.queue); i++ { //nolint:intrange // the queue grows with each node's links
 		err := r.adopt(ctx, r.queue[i])
 		if errors.As(err, new(skipped)) {
 			r.report.Problems = append(r.report.Problems, fmt.Sprintf("Node %s: %s", r.queue[i], err))
@@ -196,10 +196,10 @@ func (r *run) save(ctx context.Context, tx *store.Tx, fetched *content.Node, fou
 	if err := editorial.Save(ctx, tx, n); err != nil {
 		return err
 	}
-	switch {
-	case revision == 0:
+	switch revision {
+	case 0:
 		r.report.Added++
-	case revision == n.Revision:
+	case n.Revision:
 		r.report.Unchanged++
 	default:
 		r.report.Changed++

@@ -53,7 +53,7 @@ func (a *Accounts) authenticate(r *http.Request) (Caller, error) {
 		return a.Identify(r.Context(), secret)
 	}
 	secret := a.Session(r)
-	if secret == "" || sameOrigin.Check(r) != nil {
+	if fromElsewhere := sameOrigin.Check(r) != nil; secret == "" || fromElsewhere {
 		return Caller{}, nil
 	}
 	caller, err := a.Identify(r.Context(), secret)

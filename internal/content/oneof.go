@@ -10,7 +10,7 @@ import (
 
 func members(oneOf reflect.Value) iter.Seq[reflect.Value] {
 	return func(yield func(reflect.Value) bool) {
-		for i := range oneOf.NumField() {
+		for i := range oneOf.NumField() { //nolint:modernize // Fields would describe each field too, for every paragraph
 			if member := oneOf.Field(i); !member.IsNil() && !yield(member) {
 				return
 			}
@@ -28,7 +28,7 @@ func unwrap[Member Typed, OneOf any](oneOf *OneOf) (member Member) {
 
 func wrap[OneOf any](member Typed) (oneOf OneOf) {
 	value, target := reflect.ValueOf(member), reflect.ValueOf(&oneOf).Elem()
-	for i := range target.NumField() {
+	for i := range target.NumField() { //nolint:modernize // as in members
 		if field := target.Field(i); field.Type() == value.Type() {
 			field.Set(value)
 			return oneOf

@@ -76,7 +76,7 @@ func (a *application) decide(v *version) {
 			return
 		}
 		a.backlog.settle(v.id, a.asOf.Position)
-	case n == nil && !(published && wanted):
+	case n == nil && (!published || !wanted):
 		a.demand.forget(v.id)
 		a.backlog.settle(v.id, a.asOf.Position)
 	case n != nil && v.position < n.Copy.Position:

@@ -42,8 +42,7 @@ func wantSameDocument(t hubtest.T, hub, site *hubtest.Server, id string) {
 	original, copied := stored(t, hub, id), stored(t, site, id)
 	if copied == nil {
 		t.Fatalf("the site lacks %q", original.Title)
-	}
-	if diff := cmp.Diff(original.Document, copied.Document); diff != "" {
+	} else if diff := cmp.Diff(original.Document, copied.Document); diff != "" {
 		t.Fatalf("the copy differs (-hub +site):\n%s", diff)
 	}
 }

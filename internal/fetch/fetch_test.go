@@ -16,17 +16,17 @@ func serve(t *testing.T, handler http.HandlerFunc) string {
 	return server.URL
 }
 
-func get(t *testing.T, limits Limits, url string) (string, error) {
+func get(t *testing.T, limits Limits, url string) error {
 	fetcher := New()
 	defer fetcher.Close()
 	resp, err := fetcher.Client(limits).Get(url)
 	if err != nil {
-		return "", err
+		return err
 	}
 	defer resp.Body.Close()
 	body, err := io.ReadAll(resp.Body)
 	t.Logf("%s: %d bytes, %v", url, len(body), err)
-	return string(body), err
+	return err
 }
 
 func TestOnlyTheNamedOriginMayBePrivate(t *testing.T) {
@@ -37,11 +37,11 @@ func TestOnlyTheNamedOriginMayBePrivate(t *testing.T) {
 		}
 	})
 	limits := Limits{Silence: time.Minute, Bytes: 1000, Trusted: named + "/graphql"}
-	if _, err := get(t, limits, named); err != nil {
+	if err := get(t, limits, named); err != nil {
 		t.Error(err)
 	}
 	for _, url := range []string{other, named + "/away", strings.Replace(other, "127.0.0.1", "localhost", 1)} {
-		if _, err := get(t, limits, url); !errors.Is(err, ErrPrivateAddress) {
+		if err := get(t, limits, url); !errors.Is(err, ErrPrivateAddress) {
 			t.Errorf("%s gave %v", url, err)
 		}
 	}
@@ -84,7 +84,7 @@ func TestRepliesAreBoundedInSizeAndSilence(t *testing.T) {
 		{"/silent", 5, 50 * time.Millisecond, ErrStalled},
 		{"/stops-halfway", 50, 200 * time.Millisecond, ErrStalled},
 	} {
-		if _, err := get(t, Limits{Silence: c.silence, Bytes: c.bytes, Trusted: url}, url+c.path); !errors.Is(err, c.want) {
+		if err := get(t, Limits{Silence: c.silence, Bytes: c.bytes, Trusted: url}, url+c.path); !errors.Is(err, c.want) {
 			t.Errorf("%s within %d bytes gave %v, want %v", c.path, c.bytes, err, c.want)
 		}
 	}

@@ -10,11 +10,11 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// M is a JSON object, and L a list.
-type (
-	M = map[string]any
-	L = []any
-)
+// M is a JSON object.
+type M = map[string]any
+
+// L is a JSON list.
+type L = []any
 
 // A Response is an answer to any request.
 type Response struct {

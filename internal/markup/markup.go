@@ -43,7 +43,7 @@ func Sanitize(html string) string {
 // plainMarkup is some of what the policy writes exactly as it read it.
 var plainMarkup = func() map[string]bool {
 	set := map[string]bool{"&amp;": true, "&lt;": true, "&gt;": true, "&#39;": true, "&#34;": true, "<br/>": true}
-	for _, name := range strings.Fields("p br h2 h3 h4 strong em b i u ul ol li blockquote") {
+	for name := range strings.FieldsSeq("p br h2 h3 h4 strong em b i u ul ol li blockquote") {
 		set["<"+name+">"], set["</"+name+">"] = true, true
 	}
 	return set

@@ -142,7 +142,7 @@ func (s storable) ExecContext(ctx context.Context, query string, args ...any) (s
 }
 
 func (s storable) QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
-	return s.ExecQuerier.QueryContext(ctx, query, validText(args)...) //nolint:sqlclosecheck // the caller's to close
+	return s.ExecQuerier.QueryContext(ctx, query, validText(args)...)
 }
 
 func validText(args []any) []any {

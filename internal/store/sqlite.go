@@ -106,7 +106,7 @@ func (u unwatched) QueryContext(ctx context.Context, query string, args ...any) 
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	return u.ExecQuerier.QueryContext(context.WithoutCancel(ctx), query, args...) //nolint:sqlclosecheck // the caller's to close
+	return u.ExecQuerier.QueryContext(context.WithoutCancel(ctx), query, args...)
 }
 
 func pool(path, options string, size int) *sql.DB {

@@ -70,13 +70,13 @@ func TestDiskUseLevelsOff(t *testing.T) {
 	want := func(days int, revisions, files string, tickets ...*ingest.Ticket) {
 		t.Helper()
 		hubtest.Must(t, hub.Upkeep.ClearAway(t.Context(), time.Now().UTC().AddDate(0, 0, days)))
-		var left string
+		var left []byte
 		for _, hash := range append(hashes, inText, unused) {
-			left += map[bool]string{true: "y", false: "n"}[hub.Page(t, "/files/"+hash).Status == http.StatusOK]
+			left = append(left, map[bool]byte{true: 'y', false: 'n'}[hub.Page(t, "/files/"+hash).Status == http.StatusOK])
 		}
 		state := hub.Do(t, `query($id: ID!) { revisions(nodeId: $id) { nodes { number } } tickets { totalCount } records { totalCount } }`, M{"id": id})
 		hubtest.Want(t, state, "revisions.nodes.#.number", revisions, "tickets.totalCount", strconv.Itoa(len(tickets)), "records.totalCount", "4")
-		if left != files {
+		if string(left) != files {
 			t.Errorf("after %d days the files are %s, want %s", days, left, files)
 		}
 	}

@@ -121,11 +121,11 @@ func All(text string) iter.Seq[Word] {
 // Append appends the words of a text, each followed by a space.
 func Append(dst []byte, text string) []byte {
 	for at := 0; ; {
-		longer, start, end := next(dst, text, at)
-		if start == end {
+		var start int
+		if dst, start, at = next(dst, text, at); start == at {
 			return dst
 		}
-		dst, at = append(longer, ' '), end
+		dst = append(dst, ' ')
 	}
 }
 

@@ -32,6 +32,10 @@ linters:
       - path: \.resolvers\.go$
         linters: [revive]
         text: ^(exported|unused-parameter|var-naming)
+      # The schema describes these types, which come in groups.
+      - path: ^graph/model/
+        linters: [revive]
+        text: comment on exported type
       # The interfaces describe these one-line methods.
       - path: ^internal/content/
         linters: [revive]

@@ -30,7 +30,7 @@ type Node struct {
 
 func (*Node) isNode() {}
 
-// NodeArticle and the others are the node types.
+// The node types.
 type (
 	NodeArticle struct {
 		*Node

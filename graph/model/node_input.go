@@ -33,7 +33,7 @@ type SharedInput struct {
 	Schedule        *content.Schedule
 }
 
-// ArticleInput and the others are the inputs of the node types.
+// The inputs of the node types.
 type (
 	ArticleInput struct {
 		SharedInput

@@ -20,7 +20,7 @@ type Connection[T any] struct {
 	PageInfo   *PageInfo
 }
 
-// TicketConnection and the others are connections whose total comes with the page.
+// The connections whose total comes with the page.
 type (
 	TicketConnection  Connection[*ingest.Ticket]
 	ProblemConnection Connection[*ent.Problem]

@@ -53,8 +53,8 @@ func (a *Accounts) authenticate(r *http.Request) (Caller, error) {
 		return a.Identify(r.Context(), secret)
 	}
 	secret := a.Session(r)
-	if fromElsewhere := sameOrigin.Check(r) != nil; secret == "" || fromElsewhere {
-		return Caller{}, nil
+	if secret == "" || sameOrigin.Check(r) != nil {
+		return Caller{}, nil //nolint:nilerr // a request from another site is anonymous
 	}
 	caller, err := a.Identify(r.Context(), secret)
 	if fault.CodeOf(err) == fault.Unauthenticated {

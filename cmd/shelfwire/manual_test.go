@@ -66,8 +66,8 @@ func TestTheManualsExamplesRun(t *testing.T) {
 	hubtest.Must(t, err)
 	for _, page := range manualPages(t) {
 		examples := example.FindAllStringSubmatch(readText(t, page), -1)
-		// Go's own commands are run by CI.
-		examples = slices.DeleteFunc(examples, func(e []string) bool { return strings.HasPrefix(e[2], "go ") })
+		// Examples for those who work on the source are not for the product.
+		examples = slices.DeleteFunc(examples, func(e []string) bool { return slices.Contains(programsIn(e[2]), "go") })
 		if len(examples) == 0 {
 			continue
 		}
@@ -77,6 +77,7 @@ func TestTheManualsExamplesRun(t *testing.T) {
 			hubtest.Must(t, os.CopyFS(filepath.Join(dir, "examples"), os.DirFS(repository+"/examples")))
 			hubtest.Must(t, os.Symlink("shelfwire-data", filepath.Join(dir, "hub")))
 			r := &reader{dir: dir, server: startServer(t, []string{"--data", filepath.Join(dir, "shelfwire-data")}), web: standInForTheWeb(t)}
+			r.stock(t)
 			if strings.Contains(readText(t, page), "8983/solr") {
 				r.solrName = servicetest.NewSolrName(t)
 			}
@@ -110,6 +111,14 @@ func standInForTheWeb(t *testing.T) string {
 type reader struct {
 	dir, web, solrName string
 	server             *process
+	duplicates         []string
+}
+
+// stock gives the server the collection that the examples speak of.
+func (r *reader) stock(t *testing.T) {
+	t.Helper()
+	command(t, append([]string{"import", filepath.Join(r.dir, "papers.ris"), "--collection", "Staff papers", "--public"}, r.server.data...)...)
+	r.duplicates = hubtest.Strings(r.server.Do(t, `{ records { nodes { id } } }`, nil).Get("records.nodes.#.id"))
 }
 
 // try runs an example with every address in it replaced, so that none reaches another host.
@@ -130,7 +139,8 @@ func (r *reader) try(t *testing.T, language, text string) {
 		}
 		return r.web
 	})
-	text = strings.NewReplacer("/solr/bib", "/solr/"+r.solrName, "name=bib", "name="+r.solrName, "ame=argot", "ame="+r.solrName).Replace(text)
+	text = strings.NewReplacer("KEEP_ID", r.duplicates[0], "OTHER_ID", r.duplicates[1],
+		"/solr/bib", "/solr/"+r.solrName, "name=bib", "name="+r.solrName, "ame=argot", "ame="+r.solrName).Replace(text)
 	switch language {
 	case "yaml":
 		loadExample(t, r.dir, text)
@@ -163,6 +173,18 @@ func loadExample(t *testing.T, dir, text string) {
 	}
 }
 
+var (
+	harmlessPrograms = strings.Fields("shelfwire bash python3 curl catmandu cp echo gzip mkdir")
+	program          = regexp.MustCompile(`(?m)(?:^|\| |\$\() *(?:\w+=[^\s(]* )?([a-z]\w*) `)
+)
+
+func programsIn(script string) (names []string) {
+	for _, match := range program.FindAllStringSubmatch(script, -1) {
+		names = append(names, match[1])
+	}
+	return names
+}
+
 func runExample(t *testing.T, dir, token, script string) {
 	t.Helper()
 	env := []string{"SHELFWIRE_LISTEN=127.0.0.1:0", "TOKEN=" + token, "BNF_PASSWORD=" + bnftest.Password}
@@ -170,7 +192,10 @@ func runExample(t *testing.T, dir, token, script string) {
 		servicetest.NeedPostgres(t)
 		env = append(env, "DATABASE="+hubtest.NewPostgres(t))
 	}
-	for _, tool := range []string{"bash", "curl", "python3"} {
+	for _, tool := range append(programsIn(script), "bash", "python3") {
+		if !slices.Contains(harmlessPrograms, tool) {
+			t.Fatalf("%s might reach beyond the test's folder, in\n%s", tool, script)
+		}
 		if _, err := exec.LookPath(tool); err != nil {
 			t.Skipf("the examples need %s", tool)
 		}

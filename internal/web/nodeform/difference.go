@@ -97,7 +97,8 @@ func changes(from, to []line) (found []change) {
 	return found
 }
 
-var word = regexp.MustCompile(`(?s)[\pL\pN]+|.`)
+// A word takes the space before it, or every space would match and cut a changed phrase to pieces.
+var word = regexp.MustCompile(`(?s) ?[\pL\pN]+|.`)
 
 func (c change) words() []run[string] {
 	return compare(word.FindAllString(c.from.text, -1), word.FindAllString(c.to.text, -1))

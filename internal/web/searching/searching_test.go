@@ -56,7 +56,7 @@ func TestSearchNarrowAndMerge(t *testing.T) {
 	b.Press("Den store bølge")
 	b.WantText(".record table", "GC211.2 .H65 1999")
 	b.WantText("#related", "Papers")
-	b.Click("details summary")
+	b.Click("details:has(.marc) summary")
 	b.WantText(".marc", "Breakers")
 	b.Check("catalogue-record")
 

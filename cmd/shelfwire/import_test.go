@@ -15,7 +15,7 @@ func TestATicketResumesAfterItsWorkerIsKilled(t *testing.T) {
 	id := hub.Submit(t, ingest.Upload{Collection: "Papers", Replace: true}, hubtest.Works(1, count))
 
 	workUntil := func(what string, reached func(*ingest.Ticket) bool) (ticket *ingest.Ticket) {
-		worker := exec.Command("shelfwire", "worker", "--data", hub.Options.DataDir)
+		worker := exec.Command("shelfwire", "worker", "--data", hub.Options.DataDir, "--database", hub.Options.Database)
 		hubtest.Must(t, worker.Start())
 		defer func() { _, _ = worker.Process.Kill(), worker.Wait() }()
 		hubtest.Eventually(t, what, func() bool {

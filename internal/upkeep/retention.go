@@ -33,7 +33,7 @@ func (s *Service) ClearAway(ctx context.Context, now time.Time) error {
 
 	// A revision's own time is when it was written; it is kept from when it was replaced, which is its successor's.
 	oldRevision := func(s *sql.Selector) {
-		nodes, next := sql.Table(node.Table), sql.Table(revision.Table).As("next")
+		nodes, next := sql.Dialect(s.Dialect()).Table(node.Table), sql.Dialect(s.Dialect()).Table(revision.Table).As("next")
 		s.Where(sql.Exists(sql.Select(next.C(revision.FieldID)).From(next).
 			Join(nodes).On(nodes.C(node.FieldID), next.C(revision.FieldNodeID)).
 			Where(sql.And(

@@ -33,8 +33,9 @@ func (s *Service) ClearAway(ctx context.Context, now time.Time) error {
 
 	// A revision's own time is when it was written; it is kept from when it was replaced, which is its successor's.
 	oldRevision := func(s *sql.Selector) {
-		nodes, next := sql.Dialect(s.Dialect()).Table(node.Table), sql.Dialect(s.Dialect()).Table(revision.Table).As("next")
-		s.Where(sql.Exists(sql.Select(next.C(revision.FieldID)).From(next).
+		build := sql.Dialect(s.Dialect())
+		nodes, next := build.Table(node.Table).As("current"), build.Table(revision.Table).As("next")
+		s.Where(sql.Exists(build.Select(next.C(revision.FieldID)).From(next).
 			Join(nodes).On(nodes.C(node.FieldID), next.C(revision.FieldNodeID)).
 			Where(sql.And(
 				sql.ColumnsEQ(next.C(revision.FieldNodeID), s.C(revision.FieldNodeID)),

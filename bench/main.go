@@ -107,6 +107,11 @@ func (r *run) all(names []string, seed uint64) error {
 	if out, err := exec.CommandContext(ctx, "go", "build", "-o", r.binary, "./cmd/shelfwire").CombinedOutput(); err != nil {
 		return fmt.Errorf("build: %w\n%s", err, out)
 	}
+	// The program must be read from disk, as an installed one is. Linux would otherwise map it
+	// in the large pieces in which it was written, and count all of them as its memory.
+	if _, err := timed(ctx, nil, "dd", "of="+r.binary, "oflag=nocache", "conv=notrunc,fdatasync", "count=0"); err != nil {
+		return err
+	}
 	for _, name := range names {
 		if r.dir, err = os.MkdirTemp(root, name+"-"); err != nil {
 			return err

@@ -2,8 +2,11 @@ package search_test
 
 import (
 	"bytes"
+	"context"
+	"database/sql"
 	"os"
 	"path/filepath"
+	"sync"
 	"testing"
 
 	"golang.org/x/sync/errgroup"
@@ -133,4 +136,31 @@ func TestNodes(t *testing.T) {
 	hub.Delete(t, inText)
 	want("", words("tides OR waves"), `["Waves"]`)
 	want("", words("tides"), `[]`)
+}
+
+func TestAQuietIndexIsMergedAndFindsTheSame(t *testing.T) {
+	hub := hubtest.NewHub(t)
+	for n := range 5 {
+		load(t, hub, "Works", hubtest.Works(10*n+1, 10*n+10))
+	}
+	file, err := sql.Open("sqlite3", filepath.Join(hub.Options.DataDir, search.Folder, "records.db"))
+	hubtest.Must(t, err)
+	defer file.Close()
+	pieces := func() (count int) {
+		var generation string
+		hubtest.Must(t, file.QueryRow("SELECT id FROM generations").Scan(&generation))
+		hubtest.Must(t, file.QueryRow("SELECT count(*) FROM words"+generation+"_segdir").Scan(&count))
+		return count
+	}
+	if got := pieces(); got < 5 {
+		t.Fatalf("five uploads left %d pieces", got)
+	}
+	ctx, stop := context.WithCancel(t.Context())
+	var following sync.WaitGroup
+	following.Go(func() { hub.Search.Follow(ctx) })
+	defer following.Wait()
+	defer stop()
+	hubtest.Eventually(t, "the index is in one piece", func() bool { return pieces() == 1 })
+	wantCount(t, hub.Search, "work", 50)
+	wantCount(t, hub.Search, `"work 17"`, 1)
 }

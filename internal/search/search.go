@@ -30,6 +30,7 @@ const (
 	nodePatience = 15 * time.Second
 	longestDelay = time.Minute
 	recordPause  = 100 * time.Millisecond
+	mergeLull    = time.Second
 	failurePause = 5 * time.Second
 )
 
@@ -108,7 +109,7 @@ func (s *Service) follow(ctx context.Context, ix *index.Index, lull time.Duratio
 			err = ix.CatchUp(ctx)
 		}
 		if err == nil && renew {
-			err = ix.Renew(ctx)
+			err = cmp.Or(ix.Renew(ctx), s.mergeWhileQuiet(ctx, ix, head))
 		}
 		pause := recordPause
 		if err != nil && ctx.Err() == nil {
@@ -123,6 +124,19 @@ func (s *Service) follow(ctx context.Context, ix *index.Index, lull time.Duratio
 			return
 		}
 	}
+}
+
+// mergeWhileQuiet merges an index's pieces for as long as the feed stays at a head.
+func (s *Service) mergeWhileQuiet(ctx context.Context, ix *index.Index, head int64) (err error) {
+	for pause, more := mergeLull, true; more && err == nil; pause = time.Millisecond {
+		waiting, stop := context.WithTimeout(ctx, pause)
+		moved := s.store.WaitBeyond(waiting, head)
+		if stop(); moved {
+			return nil
+		}
+		more, err = ix.Merge(ctx)
+	}
+	return err
 }
 
 // awaitLull gives the feed's head once it has stood still for a time, or has had long enough to.

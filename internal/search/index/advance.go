@@ -116,33 +116,40 @@ func (ix *Index) Renew(ctx context.Context) error {
 // step advances the serving generation, or the one that is to replace it, by one transaction.
 // It reports whether that came to the end of the feed.
 func (ix *Index) step(ctx context.Context, f *file, rebuilding bool) (ended bool, err error) {
+	err = ix.inTurn(ctx, f, func(ctx context.Context, tx *sql.Tx) error {
+		g, older, err := ix.pick(ctx, tx, rebuilding)
+		if err != nil {
+			return err
+		}
+		if ended, err = ix.extend(ctx, tx, &g); err != nil || !ended {
+			return err
+		}
+		return dropGenerations(tx, older)
+	})
+	return ended && err == nil, err
+}
+
+// inTurn runs write in a transaction, unless another process is doing the work.
+func (ix *Index) inTurn(ctx context.Context, f *file, write func(context.Context, *sql.Tx) error) error {
 	select {
 	case ix.turn <- struct{}{}:
 		defer func() { <-ix.turn }()
 	case <-ctx.Done():
-		return false, ctx.Err()
+		return ctx.Err()
 	}
-	// A step is short, and whoever stops waiting for it should not undo it.
+	// A transaction is short, and whoever stops waiting for it should not undo it.
 	ctx = context.WithoutCancel(ctx)
 	tx, err := f.writer.BeginTx(ctx, nil)
 	if isBusy(err) {
-		return false, nil // another process is doing the work
+		return nil
 	} else if err != nil {
-		return false, err
+		return err
 	}
 	defer tx.Rollback() //nolint:errcheck // it does nothing after a commit
-
-	g, older, err := ix.pick(ctx, tx, rebuilding)
-	if err != nil {
-		return false, err
+	if err := write(ctx, tx); err != nil {
+		return err
 	}
-	if ended, err = ix.extend(ctx, tx, &g); err == nil && ended {
-		err = dropGenerations(tx, older)
-	}
-	if err != nil {
-		return false, err
-	}
-	return ended, tx.Commit()
+	return tx.Commit()
 }
 
 // pick gives the generation to advance, and those that it will replace.

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"slices"
 
 	"entgo.io/ent/dialect/sql"
 	"github.com/google/uuid"
@@ -49,52 +48,11 @@ func (tx *Tx) SaveRecords(ctx context.Context, collectionID uuid.UUID, writes []
 	return tx.Collection.UpdateOneID(collectionID).AddRecordCount(growth).SetChanged(tx.feed.Clock).Exec(ctx)
 }
 
-// upsertEach writes a row for each item under its id, and leaves the fixed columns of a row that is there.
-// One prepared statement is more than twice as fast as ent's bulk insert.
-func upsertEach[T any](ctx context.Context, tx *Tx, table string, columns, fixed []string, items []T, row func(T) []any) error {
-	query, _ := sql.Dialect(tx.dialect).Insert(table).Columns(columns...).Values(placeholders(len(columns))...).
-		OnConflict(sql.ConflictColumns("id"), replacing(columns, append(fixed, "id")...)).Query()
-	upsert, err := tx.SQL.PrepareContext(ctx, query)
-	if err != nil {
-		return err
-	}
-	defer upsert.Close()
-
-	// The driver would start a goroutine for each row to watch the context.
-	unwatched := context.WithoutCancel(ctx)
-	for _, item := range items {
-		if _, err := upsert.ExecContext(unwatched, row(item)...); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 func countLive(r *ent.Record) int {
 	if r == nil || r.Deleted {
 		return 0
 	}
 	return 1
-}
-
-// placeholders stand for a prepared statement's values. The builder would write nil as NULL.
-func placeholders(count int) []any {
-	values := make([]any, count)
-	for i := range values {
-		values[i] = i
-	}
-	return values
-}
-
-// replacing has an upsert set the columns, but for the fixed ones, whose indexes it spares.
-func replacing(columns []string, fixed ...string) sql.ConflictOption {
-	return sql.ResolveWith(func(set *sql.UpdateSet) {
-		for _, name := range columns {
-			if !slices.Contains(fixed, name) {
-				set.SetExcluded(name)
-			}
-		}
-	})
 }
 
 // keepFormerRecords saves what a ticket's run is the first to overwrite, and forgets

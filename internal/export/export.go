@@ -93,6 +93,23 @@ func (s Service) collectionOf(ctx context.Context, q *search.Query) (*ent.Collec
 	return c, nil
 }
 
+// IsPartial reports whether the format can hold only some of the records. To tell, it may read them all.
+func (e *Export) IsPartial() (bool, error) {
+	if !e.NeedsMARC {
+		return false, nil
+	}
+	var fit, unfit bool
+	for r, err := range e.records {
+		if err != nil {
+			return false, err
+		}
+		if fit, unfit = fit || r.Argot != nil, unfit || r.Argot == nil; fit && unfit {
+			break
+		}
+	}
+	return fit && unfit, nil
+}
+
 // A Tally counts the records of an export, and those that it left out for not being from MARC.
 type Tally struct{ Written, LeftOut int }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/export"
+	"github.com/shelfwire/shelfwire/internal/fault"
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/search"
 	"github.com/shelfwire/shelfwire/internal/web/ui"
@@ -49,6 +50,14 @@ func (p Routes) serve(w http.ResponseWriter, r *http.Request, formatName string,
 	if err != nil {
 		return err
 	}
+	if !r.Form.Has(marcOnly) {
+		// A file has no place to say that it lacks records, so the caller is asked first.
+		if partial, err := e.IsPartial(); err != nil {
+			return err
+		} else if partial {
+			return askAboutPart(w, r, request, format)
+		}
+	}
 	file := &fileWriter{ResponseWriter: w, export: e, disposition: disposition}
 	if r.Method == http.MethodHead {
 		_, err := file.Write(nil)
@@ -59,6 +68,18 @@ func (p Routes) serve(w http.ResponseWriter, r *http.Request, formatName string,
 		panic(http.ErrAbortHandler) // half a file must not pass for a whole one
 	}
 	return err
+}
+
+// marcOnly is the parameter that agrees to leave out what did not come from MARC.
+const marcOnly = "marc_only"
+
+func askAboutPart(w http.ResponseWriter, r *http.Request, request export.Request, format export.Format) error {
+	if !ui.IsBrowser(r) {
+		return fault.New(fault.Conflict, "Some of these records did not come from MARC, and %s cannot hold them. Add %s=1 to the address to get the others.", format.Label, marcOnly)
+	}
+	values := r.URL.Query()
+	values.Set(marcOnly, "1")
+	return ui.Render(w, r, partPage(request, format, r.URL.Path+"?"+values.Encode()))
 }
 
 // A fileWriter sets its headers with the first write, until which an error can still be a page.

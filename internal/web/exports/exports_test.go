@@ -57,9 +57,22 @@ func TestPrivateFieldsReachOnlyTheOwner(t *testing.T) {
 
 	for _, format := range export.Formats {
 		for _, query := range []string{"collection=papers", "sort=title"} {
-			hub.Page(t, "/export/"+format.Name+"?"+query).Want(t, http.StatusOK, "Apples").WantNone(t, "secret")
+			hub.Page(t, "/export/"+format.Name+"?marc_only=1&"+query).Want(t, http.StatusOK, "Apples").WantNone(t, "secret")
 		}
 	}
 	hub.Get(t, "/oai?verb=ListRecords&metadataPrefix=oai_dc").Want(t, http.StatusOK, "Pears").WantNone(t, "secret")
 	hub.Send(t, owner, http.MethodGet, "/export/bibtex?collection=papers", nil).Want(t, http.StatusOK, `annote = {\emph{secret} doubts}`, `/home/secret\_1.pdf`)
+}
+
+func TestADownloadLeavesNoRecordOutUnasked(t *testing.T) {
+	hub := hubtest.NewHub(t)
+	hub.Load(t, ingest.Upload{Collection: "Papers", Public: true}, fromMARC)
+	hub.Load(t, ingest.Upload{Collection: "Papers"}, `@book{a, title = {Pears}}`)
+	for _, format := range []string{"marcxml", "marc21", "argot"} {
+		path := "/export/" + format + "?collection=papers"
+		hub.Get(t, path).Want(t, http.StatusConflict, "marc_only=1")
+		hub.Send(t, "", http.MethodGet, path, nil, "Accept", "text/html").Want(t, http.StatusOK, "cannot hold them", path+"&amp;marc_only=1")
+		hub.Get(t, path+"&marc_only=1").Want(t, http.StatusOK, "Apples").WantNone(t, "Pears")
+		hub.Get(t, path+"&q=apples").Want(t, http.StatusOK, "Apples")
+	}
 }

@@ -169,6 +169,25 @@ password: ${FEED_KEY}`)
 	}
 }
 
+func TestTheKeptFileOfAnUploadFormatHasNoSecrets(t *testing.T) {
+	t.Setenv("FEED_KEY", "s3cret-key")
+	t.Setenv("TOWN", "Aarhus")
+	w := newWorld(t, "format: bibtex\nperiod: one\nurls: SOURCE/${TOWN}/${FEED_KEY}\ncollection: Papers")
+	w.serve("/Aarhus/s3cret-key", "% made for s3cret-key\n@book{a, title={Aarhus}}")
+	id, ctx := *w.wantRun("changed +1")[0].TicketID, hubtest.Operator(t)
+	file, ticket, err := w.Ingest.OpenData(ctx, id)
+	hubtest.Must(t, err)
+	defer file.Close()
+	raw, err := io.ReadAll(file)
+	hubtest.Must(t, err)
+	if string(raw) != "% made for ${FEED_KEY}\n@book{a, title={${TOWN}}}" || ticket.CanRetry(ctx) {
+		t.Errorf("kept %q, and can retry: %t", raw, ticket.CanRetry(ctx))
+	}
+	hubtest.Want(t, w.Do(t, `{ records { nodes { title } } }`, nil), "records.nodes.0.title", "Aarhus")
+	_, err = w.Ingest.Undo(ctx, id)
+	hubtest.Must(t, err)
+}
+
 // signingIn is a compiled importer whose source wants a cookie.
 type signingIn struct {
 	format.Format

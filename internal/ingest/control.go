@@ -117,7 +117,7 @@ func (s *Service) firstState(t *Ticket) (ticket.State, error) {
 // Undo has a worker take back what a ticket did. Only a collection's last change by a ticket can be undone.
 func (s *Service) Undo(ctx context.Context, id uuid.UUID) (*Ticket, error) {
 	return s.control(ctx, id, "ticket.undone", func(tx *store.Tx, t *Ticket) error {
-		if err := checkRepeatable(ctx, t); err != nil {
+		if err := checkRepeatable(ctx, t); err != nil && !t.CanUndo() {
 			return err
 		}
 		switch busy, err := line(&tx.Reader, *t.CollectionID).Exist(ctx); {

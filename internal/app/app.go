@@ -125,6 +125,7 @@ func (a *App) wire(ctx context.Context, options Options) error {
 		Service: upkeep.New(a.Store, files, a.Queues, a.fetcher, a.Config), Cache: a.places.Cache, Plugins: a.places.Plugins, Site: a.Site,
 	}
 	a.Search = search.New(options.DataDir, a.Store, a.Records, a.Content, a.Log)
+	a.Upkeep.Search = a.Search
 	a.Exports = export.Service{Records: a.Records, Search: a.Search}
 	a.Ingest = ingest.New(a.Store, a.Records, a.Search, a.Queues, a.fetcher, a.places.Cache, imports.Uploads, a.Log)
 	return cmp.Or(a.wireImporters(options.Importers, imports.Uploads), a.wireCatalogs(options.Catalogs))

@@ -70,6 +70,20 @@ type Filter struct {
 	Value string
 }
 
+// indexed spells the value as the index does, in the facets whose values people type from memory.
+func (f Filter) indexed() string {
+	lower := strings.ToLower(f.Value)
+	switch {
+	case f.Field == Type:
+		return lower
+	case f.Field == Availability && lower != "":
+		return strings.ToUpper(lower[:1]) + lower[1:]
+	case f.Field == Language && lower == f.Value:
+		return strings.Join(LanguageNames(lower), ", ")
+	}
+	return f.Value
+}
+
 // Levels splits a nested value, from the top down. Any other value is one level.
 func (f Filter) Levels() []string {
 	if !f.Field.IsNested() {

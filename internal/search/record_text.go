@@ -54,10 +54,10 @@ func describeRecord(d *index.Document, document, argot string) {
 			Subject.add(d, subject.Name)
 		}
 	}
-	Type.add(d, r.Type)
+	Type.add(d, strings.ToLower(r.Type))
 	if year, err := strconv.Atoi(r.Year); err == nil && 0 < year && year < 10_000 {
 		d.Year = year
-		d.AddIdentifier(query.Year(r.Year))
+		d.AddIdentifier(query.Year(year))
 	}
 	d.SortTitle = sortKey(withoutArticle(r.Title))
 	describeIdentifiers(d, r)

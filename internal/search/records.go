@@ -109,7 +109,7 @@ func (p *plan) narrow(f Filter) error {
 		}
 		p.filter.Years = query.Years{From: year, To: year}
 	case slices.Contains(Fields, f.Field):
-		p.filter.Values = append(p.filter.Values, index.Value{Facet: f.Field.number(), Text: f.Value})
+		p.filter.Values = append(p.filter.Values, index.Value{Facet: f.Field.number(), Text: f.indexed()})
 	default:
 		return fault.New(fault.BadInput, "%.40q is not a facet.", f.Field)
 	}
@@ -122,6 +122,9 @@ func (s *Service) match(ctx context.Context, p *plan, look func(*index.View, []i
 		hits, err := v.Match(ctx, p.words, p.filter)
 		if err != nil {
 			return err
+		}
+		if p.words.Gaps != nil {
+			hits = slices.DeleteFunc(hits, func(h index.Hit) bool { return p.words.Skips(v.Year(h)) })
 		}
 		return look(v, hits)
 	})

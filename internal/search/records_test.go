@@ -78,6 +78,9 @@ func TestQueries(t *testing.T) {
 		"9780306406157": "c", "978-0-306-40615-7": "c", "ISBN 0 306 40615 2": "c", "isbn:0306406152": "c",
 		"1234-567x": "a", "issn:1234567X": "a", "10.5555/ab(1)-2": "b", "https://doi.org/10.5555/AB(1)-2": "b", "doi:10.5555/ab": "",
 		"year:2001": "b e", "year:..2000": "a", "tides year:2001-2010": "c b", "holm 2001": "b",
+		"-year:1990..2001": "c d", "tides NOT year:2000..": "d a", "-year:..2000 -year:2010": "b d e", "year:2010..1995": "b c e",
+		"year:1980..1995 OR year:2005..": "a c", "(year:2010 OR year:..2000)": "a c", "year:1995.. year:..2005": "b e", "year:1990 year:2010": "",
+		"歴史 OR year:1985..1999": "a e", "year:2002.. OR author:berg": "c a",
 		"Notes: on coasts?": "a", "*": "a b c d e", "???": "", "OR": "",
 	} {
 		wantFound(t, hub, words(text), want)
@@ -129,6 +132,7 @@ func TestFacets(t *testing.T) {
 		t.Errorf("the facets are %q", got)
 	}
 	wantFound(t, hub, `filters: [{field: SUBJECT, value: "Coasts"}, {field: YEAR, value: "2001"}]`, "b")
+	wantFound(t, hub, `filters: [{field: TYPE, value: "Book"}, {field: LANGUAGE, value: "da"}]`, "c")
 	wantFound(t, hub, `filters: [{field: TYPE, value: "book"}], yearFrom: 2002`, "c")
 	wantFound(t, hub, `filters: [{field: COLLECTION, value: "other"}]`, "")
 }

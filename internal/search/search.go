@@ -43,12 +43,20 @@ type Service struct {
 
 	// Each has its own cursor, so that nodes never wait behind a large import.
 	records, nodes *index.Index
+	// troubles holds a Trouble for each index that is failing.
+	troubles *sync.Map
+}
+
+// A Trouble is why an index cannot follow the feed.
+type Trouble struct {
+	Since time.Time
+	Err   error
 }
 
 // New makes the service. It opens no file until it is used.
 func New(dataDir string, st *store.Store, library *records.Service, content *editorial.Service, log *slog.Logger) *Service {
 	return &Service{
-		store: st, library: library, content: content, log: log,
+		store: st, library: library, content: content, log: log, troubles: new(sync.Map),
 		records: index.New(filepath.Join(dataDir, Folder, "records.db"), st, recordFeed{}),
 		nodes:   index.New(filepath.Join(dataDir, Folder, "nodes.db"), st, nodeFeed{}),
 	}
@@ -112,6 +120,9 @@ func (s *Service) follow(ctx context.Context, ix *index.Index, lull time.Duratio
 			err = cmp.Or(ix.Renew(ctx), s.mergeWhileQuiet(ctx, ix, head))
 		}
 		pause := recordPause
+		if ctx.Err() == nil {
+			s.noteOutcome(ix, err)
+		}
 		if err != nil && ctx.Err() == nil {
 			s.log.ErrorContext(ctx, "the search index could not follow the feed", "err", err)
 			head, pause = -1, failurePause
@@ -137,6 +148,24 @@ func (s *Service) mergeWhileQuiet(ctx context.Context, ix *index.Index, head int
 		more, err = ix.Merge(ctx)
 	}
 	return err
+}
+
+func (s *Service) noteOutcome(ix *index.Index, err error) {
+	if err == nil {
+		s.troubles.Delete(ix)
+	} else {
+		s.troubles.LoadOrStore(ix, Trouble{Since: store.Now(), Err: err})
+	}
+}
+
+// Trouble tells how an index of this process began to fail. It is nil while both follow the feed.
+func (s *Service) Trouble() *Trouble {
+	for _, ix := range []*index.Index{s.records, s.nodes} {
+		if trouble, failing := s.troubles.Load(ix); failing {
+			return new(trouble.(Trouble))
+		}
+	}
+	return nil
 }
 
 // awaitLull gives the feed's head once it has stood still for a time, or has had long enough to.

@@ -31,6 +31,7 @@ type Kind string
 const (
 	HubTrouble       Kind = "HUB_TROUBLE"
 	FailingJobs      Kind = "FAILING_JOBS"
+	FailingIndex     Kind = "FAILING_INDEX"
 	SetAsideNodes    Kind = "SET_ASIDE_NODES"
 	StrayCollections Kind = "STRAY_COLLECTIONS"
 	FailedTickets    Kind = "FAILED_TICKETS"
@@ -73,6 +74,7 @@ func (s *Service) lookouts() []lookout {
 	return []lookout{
 		{HubTrouble, "/admin/bnf/subscriptions", hubTrouble},
 		{FailingJobs, queuesPath, failingJobs},
+		{FailingIndex, "/search", s.failingIndex},
 		{SetAsideNodes, queuesPath, setAsideNodes},
 		{StrayCollections, "/admin/bnf/subscriptions", strayCollections},
 		{FailedTickets, "/ticket/?state=failed", failedTickets},
@@ -167,6 +169,17 @@ func failingJobs(ctx context.Context, r *store.Reader) (int, []Case, error) {
 	return survey(ctx, r.Consumer.Query().Where(consumer.FailuresGT(0)).Order(consumer.ByID()), func(c *ent.Consumer) Case {
 		return caseIf(c.Failures >= alertAttempts, c.ID.String(), "A job on the queue %s keeps failing. %s", c.Queue, c.LastError)
 	})
+}
+
+func (s *Service) failingIndex(context.Context, *store.Reader) (count int, cases []Case, err error) {
+	trouble := s.Search.Trouble()
+	if trouble == nil {
+		return 0, nil, nil
+	}
+	if time.Since(trouble.Since) > alertAfter {
+		cases = []Case{{Key: "index", Text: fmt.Sprintf("The search index cannot be kept up to date: %v.", trouble.Err)}}
+	}
+	return 1, cases, nil
 }
 
 func setAsideNodes(ctx context.Context, r *store.Reader) (int, []Case, error) {

@@ -11,13 +11,15 @@ import (
 	"github.com/shelfwire/shelfwire/internal/config"
 	"github.com/shelfwire/shelfwire/internal/fetch"
 	"github.com/shelfwire/shelfwire/internal/queue"
+	"github.com/shelfwire/shelfwire/internal/search"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
 // A Service looks after one server.
 type Service struct {
-	// Catalogs must be set before use.
+	// These must be set before use.
 	Catalogs *catalog.Service
+	Search   *search.Service
 
 	store   *store.Store
 	files   *blob.Store

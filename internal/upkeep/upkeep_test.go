@@ -2,12 +2,14 @@ package upkeep_test
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
+	"sync"
 	"testing"
 	"time"
 
@@ -17,6 +19,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/hubtest"
 	"github.com/shelfwire/shelfwire/internal/ingest"
+	"github.com/shelfwire/shelfwire/internal/search"
 	"github.com/shelfwire/shelfwire/internal/upkeep"
 )
 
@@ -131,4 +134,26 @@ func TestTheDoctorSaysHowToMendWhatItFinds(t *testing.T) {
 	if _, err := os.Stat(nowhere.DataDir); err == nil {
 		t.Error("the doctor made the folder")
 	}
+}
+
+func TestAFailingSearchIndexIsAConcernUntilItIsMended(t *testing.T) {
+	var obstacle string
+	hub := hubtest.NewHub(t, func(o *app.Options) {
+		obstacle = filepath.Join(o.DataDir, search.Folder)
+		hubtest.Must(t, os.WriteFile(obstacle, nil, 0o600))
+	})
+	followUntil := func(want string) {
+		ctx, stop := context.WithCancel(t.Context())
+		var following sync.WaitGroup
+		defer following.Wait()
+		defer stop()
+		following.Go(func() { hub.Search.Follow(ctx) })
+		hubtest.Eventually(t, "the concerns are "+want, func() bool {
+			return hub.Do(t, `{ concerns { kind } }`, nil).Get("concerns.#.kind").Raw == want
+		})
+	}
+	followUntil(`["FAILING_INDEX"]`)
+	hub.Page(t, "/admin").Want(t, http.StatusOK, "The search index cannot be kept up to date")
+	hubtest.Must(t, os.Remove(obstacle))
+	followUntil(`[]`)
 }

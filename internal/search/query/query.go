@@ -3,9 +3,7 @@ package query
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -53,9 +51,8 @@ var (
 		"title": Title.Set() | OtherTitles.Set(), "author": Author.Set(), "editor": Author.Set(),
 		"subject": Subject.Set(), "keyword": Subject.Set(), "journal": Journal.Set(), "publisher": Publisher.Set(),
 	}
-	schemes     = []string{"isbn", "issn", "doi", "oclc", "pmid", "id", "callnumber"}
-	yearPattern = regexp.MustCompile(`^(\d{4})?(-|–|\.\.)?(\d{4})?$`)
-	quotes      = strings.NewReplacer("“", `"`, "”", `"`, "„", `"`, "«", `"`, "»", `"`)
+	schemes = []string{"isbn", "issn", "doi", "oclc", "pmid", "id", "callnumber"}
+	quotes  = strings.NewReplacer("“", `"`, "”", `"`, "„", `"`, "«", `"`, "»", `"`)
 )
 
 // A Term is a word, or several that must follow each other.
@@ -66,20 +63,14 @@ type Term struct {
 	In     Fields
 }
 
-// Years is a span with both ends included. Zero leaves an end open.
-type Years struct{ From, To int }
-
-// Has reports whether a year is in the span. An unknown year, zero, is only in the span of all.
-func (y Years) Has(year int) bool {
-	return y == Years{} || year != 0 && y.From <= year && (y.To == 0 || year <= y.To)
-}
-
 // A Query is what a document must have. The zero value matches all.
 type Query struct {
 	// Required has groups, of each of which one term must match.
 	Required [][]Term
 	Excluded []Term
 	Years    Years
+	// Gaps are years to leave out. The index does not look at them.
+	Gaps []Years
 	// Nothing marks a query that cannot match, such as "???".
 	Nothing bool
 }
@@ -94,6 +85,7 @@ type token struct {
 func Parse(text string) Query {
 	text = strings.TrimSpace(quotes.Replace(norm.NFC.String(text[:min(len(text), MaxLength)])))
 	var q Query
+	var groups [][]token
 	var either, negate bool
 	tokens, plain := tokenize(text), true
 	for i, t := range tokens {
@@ -106,9 +98,19 @@ func Parse(text string) Query {
 		default:
 			t.negated = t.negated || negate
 			plain = plain && t.field == "" && !t.negated
-			q.add(t, either)
+			switch last := len(groups) - 1; {
+			case t.negated:
+				q.exclude(t)
+			case either && last >= 0:
+				groups[last] = append(groups[last], t)
+			default:
+				groups = append(groups, []token{t})
+			}
 			either, negate = false, false
 		}
+	}
+	for _, group := range groups {
+		q.require(group)
 	}
 	if plain && len(tokens) > 1 && len(tokens) <= 8 {
 		// An ISBN or a call number may be typed with spaces.
@@ -117,7 +119,7 @@ func Parse(text string) Query {
 			q.Required[i] = append(q.Required[i], whole...)
 		}
 	}
-	q.Nothing = q.Required == nil && q.Excluded == nil && q.Years == Years{} && text != "" && text != "*"
+	q.Nothing = q.Required == nil && q.Excluded == nil && q.Gaps == nil && q.Years == Years{} && text != "" && text != "*"
 	q.limit()
 	return q
 }
@@ -149,25 +151,35 @@ func isField(name string) bool {
 	return fieldsByName[name] != 0 || name == "year" || slices.Contains(schemes, name)
 }
 
-func (q *Query) add(t token, either bool) {
-	if span := yearPattern.FindStringSubmatch(t.text); t.field == "year" && span != nil && !t.negated && !either && span[2] != "" {
-		q.Years.From, _ = strconv.Atoi(span[1])
-		q.Years.To, _ = strconv.Atoi(span[3])
-		return
+// require adds alternatives. Years alone are a filter, which costs no terms.
+func (q *Query) require(either []token) {
+	var spans []Years
+	var terms []Term
+	for _, t := range either {
+		if span, ok := t.years(); ok {
+			spans = append(spans, span)
+		} else {
+			terms = append(terms, t.terms()...)
+		}
 	}
-	switch terms := t.terms(); {
-	case terms == nil:
-	case t.negated:
-		q.Excluded = append(q.Excluded, terms...)
-	case either && q.Required != nil:
-		q.Required[len(q.Required)-1] = append(q.Required[len(q.Required)-1], terms...)
-	default:
+	switch {
+	case terms != nil:
+		for _, span := range spans {
+			terms = append(terms, span.terms()...)
+		}
 		q.Required = append(q.Required, terms)
+	case spans != nil:
+		q.requireYears(spans)
 	}
 }
 
-// Year gives the word that stands for a document's year.
-func Year(year string) string { return "year" + joint + year }
+func (q *Query) exclude(t token) {
+	if span, ok := t.years(); ok {
+		q.Gaps = append(q.Gaps, span)
+	} else {
+		q.Excluded = append(q.Excluded, t.terms()...)
+	}
+}
 
 // terms lists the readings of a token.
 func (t token) terms() []Term {
@@ -177,11 +189,8 @@ func (t token) terms() []Term {
 		}
 	}
 	split := words.Split(t.text)
-	switch {
-	case len(split) == 0:
+	if len(split) == 0 {
 		return nil
-	case t.field == "year":
-		return []Term{{Words: []string{Year(split[0])}, In: Identifiers.Set()}}
 	}
 	split = split[:min(len(split), maxWords)]
 	terms := []Term{{Words: split, Prefix: strings.HasSuffix(strings.TrimRight(t.text, ")"), "*"), In: cmp.Or(fieldsByName[t.field], Anywhere)}}

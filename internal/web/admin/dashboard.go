@@ -46,6 +46,9 @@ func (o overview) say(ctx context.Context, c upkeep.Concern) (ui.Tone, string) {
 	if c.Kind == upkeep.HubTrouble {
 		return ui.Bad, *cmp.Or(o.hub.Progress.LastError, new(""))
 	}
+	if c.Kind == upkeep.FailingIndex {
+		return ui.Bad, lang.T(ctx, "The search index cannot be kept up to date. The server's log says why")
+	}
 	return concernLines[c.Kind].tone, lang.T(ctx, concernLines[c.Kind].text, c.Count)
 }
 

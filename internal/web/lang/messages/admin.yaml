@@ -131,3 +131,4 @@ To: Ved
 "%d followed collections are withdrawn, or differ from the hub's":
   en: ["%d followed collection is withdrawn, or differs from the hub's", "%d followed collections are withdrawn, or differ from the hub's"]
   da: ["%d fulgt samling er trukket tilbage eller afviger fra hubbens", "%d fulgte samlinger er trukket tilbage eller afviger fra hubbens"]
+The search index cannot be kept up to date. The server's log says why: Søgeindekset kan ikke holdes ajour. Serverens log fortæller hvorfor

@@ -129,6 +129,8 @@ func bestSplit(text string) (best []row, addressColumn int) {
 
 var (
 	addressHeading = regexp.MustCompile(`(?i)^[\pL _-]*(url|address|adresse|website|websted|hjemmeside|link)[\pL _-]*$`)
+	// Such a column holds words, but no library's name.
+	contactHeading = regexp.MustCompile(`(?i)[ck]onta[ck]t|person|mail|phone|telefon|note|[ck]omment`)
 	// In order of preference, since a "contact name" may stand beside the "library".
 	nameHeadings = []*regexp.Regexp{
 		regexp.MustCompile(`(?i)^(library|site|bibliotek(ets|s)?)?[ _-]*(name|navn)$`),
@@ -148,7 +150,8 @@ func findNames(rows []row, header, addressColumn int) int {
 	found := -1
 	for _, r := range rows[header+1:] {
 		for column := range r.cells {
-			if column != addressColumn && column != found && strings.ContainsFunc(r.cell(column), unicode.IsLetter) {
+			isContact := header >= 0 && contactHeading.MatchString(rows[header].cell(column))
+			if column != addressColumn && column != found && !isContact && strings.ContainsFunc(r.cell(column), unicode.IsLetter) {
 				if found >= 0 {
 					return -1
 				}

@@ -30,10 +30,11 @@ func TestSiteListsAsPeopleSaveThem(t *testing.T) {
 
 func TestAFaultySiteListNamesItsCause(t *testing.T) {
 	for text, words := range map[string]string{
-		"":                             "no row with a name and an address",
-		"name,url\nA,a.example\n":      "no row with a name and an address",
-		"A,Desk,https://a.example":     "which column",
-		"name,url\n,https://a.example": "Line 2: the name is empty",
+		"":                                    "no row with a name and an address",
+		"name,url\nA,a.example\n":             "no row with a name and an address",
+		"A,Desk,https://a.example":            "which column",
+		"url,contact\nhttps://a.example,Desk": "which column",
+		"name,url\n,https://a.example":        "Line 2: the name is empty",
 		"name,url\nA,a.example\nB,https://b.example":  `Line 2: "a.example" is not`,
 		"A,https://a.example\n\na,https://b.example":  "Line 3: \"a\" has another address on line 1",
 		strings.Repeat("A,https://a.example\n", 1001): "the limit is 1000",

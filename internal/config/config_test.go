@@ -56,6 +56,8 @@ func TestAMistakeIsNamedWithItsLine(t *testing.T) {
 		"cors_origins:\n- https://a.example\n- '*'":    "line 3: cors_origins[1]:",
 		"cors_origins: [https://a.example/page]":       "has a path",
 		"catalogue:\n  search_url: https://a.example/": "line 2: catalogue.search_url:",
+		"name: a\nlogo:\u00a0b":                        "line 2: it has a no-break space",
+		"catalogue:\n\u00a0 work_url: b":               "line 2: it has a no-break space",
 		"logo: missing.png":                            "line 1: logo:",
 		"name: a\n---\nlogo: b":                        "line 3: a second document",
 	} {

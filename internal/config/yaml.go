@@ -23,10 +23,16 @@ type document struct {
 	variables map[string]string
 }
 
+// falseSpace finds a no-break space in an indentation or after a key, which YAML would take for a letter.
+var falseSpace = regexp.MustCompile(`(?m)^[ -]*(?:[\w-]+: *)?\x{A0}`)
+
 func decodeFile(path string, c *Config) (document, error) {
 	text, err := readText(path)
 	if err != nil {
 		return document{}, err
+	}
+	if at := falseSpace.FindStringIndex(text); at != nil {
+		return document{}, fmt.Errorf("line %d: it has a no-break space, as text from a web page does; type an ordinary space in its place", 1+strings.Count(text[:at[0]], "\n"))
 	}
 	file, err := parser.ParseBytes([]byte(text), 0)
 	if err != nil {

@@ -30,6 +30,8 @@ type rehearsal struct {
 	foreseen records.Set
 	// bare is a sample of the records without inventory.
 	bare []piece
+	// suppressed counts the deletions that have that reason.
+	suppressed int
 }
 
 func (h *rehearsal) keepRemarks(r *runner) {
@@ -93,7 +95,7 @@ func (r *runner) rehearse(ctx context.Context, w Wishes) error {
 	if r.size == 0 && h.bare != nil && !slices.ContainsFunc(h.sorted.Counts, func(c Count) bool { return Class(c.Name).IsKept() }) {
 		return r.otherLayout(h.bare)
 	}
-	return cmp.Or(r.checkDeletions(h.stored.Count(CountRemoved)), failure)
+	return cmp.Or(r.checkDeletions(h.stored.Count(CountRemoved), h.suppressed), failure)
 }
 
 // foresee counts what sorting and storing would make of some entries.
@@ -110,6 +112,9 @@ func (r *runner) foresee(ctx context.Context, db *store.Reader, pieces []piece) 
 			kept = append(kept, p)
 		case p.Stage != nil:
 			batch = append(batch, converted{Entry: p.Entry})
+			if Class(p.Class) == Suppressed {
+				h.suppressed++
+			}
 		case Class(p.Class) == NoInventory && len(h.bare) < store.BatchSize:
 			h.bare = append(h.bare, p)
 		}

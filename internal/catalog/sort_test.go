@@ -1,6 +1,7 @@
 package catalog_test
 
 import (
+	"fmt"
 	"net/http"
 	"strings"
 	"testing"
@@ -12,6 +13,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/fault"
 	"github.com/shelfwire/shelfwire/internal/hubtest"
 	"github.com/shelfwire/shelfwire/internal/ingest"
+	"github.com/shelfwire/shelfwire/internal/records"
 )
 
 func TestRecordsAreSortedByTheirLocalFields(t *testing.T) {
@@ -150,6 +152,19 @@ func TestADryRunForeseesTheRunAndChangesNothing(t *testing.T) {
 	dryRun("STORE.REMOVED=2", "!ADDED")
 }
 
+func TestAHeldRunSaysThatSuppressedRecordsAreStillVisible(t *testing.T) {
+	l := newLibrary(t, fromOAI)
+	l.stock(4)
+	l.run(catalog.Done, "STORE.ADDED=4")
+	l.put(1, "")
+	l.put(2, standin.Suppress(book(2)))
+	const warning = "The source has suppressed 1 of them, and those stay visible"
+	forecast, err := l.Catalogs.DryRun(hubtest.Operator(t), "main", catalog.Wishes{})
+	hubtest.Must(t, err)
+	l.wantParts(forecast.Failure, "would delete 2", warning)
+	l.run(catalog.Held, "would delete 2", warning, "--confirm-deletions 2")
+}
+
 func TestMistakesInTheConfigurationNameTheirLine(t *testing.T) {
 	l := &library{T: t, dir: t.TempDir(), peers: "http://127.0.0.1:1"}
 	for mistake, want := range map[string]string{
@@ -167,4 +182,20 @@ func TestMistakesInTheConfigurationNameTheirLine(t *testing.T) {
 			t.Errorf("%s: got %v, want %s", mistake, err, want)
 		}
 	}
+}
+
+func TestACataloguesPagesOfferNoChangeThatIsRefused(t *testing.T) {
+	l := newLibrary(t, fromOAI)
+	l.stock(1)
+	l.run(catalog.Done, "STORE.ADDED=1")
+	found := l.Do(t, `{ records { nodes { id collection { id } } } }`, nil).Get("records.nodes.0")
+	id := found.Get("collection.id").Str
+	l.Page(t, "/collections/main").Want(t, http.StatusOK, "Tickets").WantNone(t, "/upload?collection=")
+	l.Page(t, "/records/"+found.Get("id").Str).Want(t, http.StatusOK, "The ticket that brought it").WantNone(t, "/edit")
+	l.Page(t, "/upload?collection="+id).Want(t, http.StatusOK).WantNone(t, `value="main"`)
+
+	c, err := l.Records.Collection(hubtest.Operator(t), id)
+	hubtest.Must(t, err)
+	_, err = l.Records.UpdateCollection(hubtest.Operator(t), c.ID, records.CollectionChanges{Public: new(!c.Public)})
+	l.wantParts(fmt.Sprint(err), "Set public in the configuration file")
 }

@@ -42,11 +42,17 @@ func (r *runner) storeAll(ctx context.Context) error {
 	save := func(batch []converted) error {
 		return r.commit(ctx, func(tx *store.Tx) error { return r.save(ctx, tx, batch) })
 	}
-	deletions, err := store.View(ctx, r.store, func(db *store.Reader) (int, error) { return r.entries(db).Where(entry.Stage(unremoved)).Count(ctx) })
+	var deletions, suppressed int
+	err := r.store.Read(ctx, func(db *store.Reader) (err error) {
+		if deletions, err = r.entries(db).Where(entry.Stage(unremoved)).Count(ctx); deletions > 0 {
+			suppressed, err = r.entries(db).Where(entry.Stage(unremoved), entry.Class(string(Suppressed))).Count(ctx)
+		}
+		return err
+	})
 	if err != nil {
 		return err
 	}
-	held := r.checkDeletions(deletions)
+	held := r.checkDeletions(deletions, suppressed)
 	if r.state.HeldAt = cmp.Or(r.state.HeldAt, r.size); held == nil {
 		r.state.HeldAt = 0
 	}
@@ -67,13 +73,17 @@ func (r *runner) storeAll(ctx context.Context) error {
 	return cmp.Or(r.commit(ctx, nil), held)
 }
 
-func (r *runner) checkDeletions(deletions int) error {
+func (r *runner) checkDeletions(deletions, suppressed int) error {
 	size := cmp.Or(r.state.HeldAt, r.size)
 	if deletions <= r.confirmed || float64(deletions) <= float64(size)**r.MaxDeletedPercent/100 || *r.MaxDeletedPercent == 100 {
 		return nil
 	}
-	held := holdf("The run would delete %d of the collection's %d records, which is more than %g%%. Nothing was deleted. If they are to go, confirm it on the "+
-		"catalogue's page, or run it with --confirm-deletions %[1]d. If not, mend the source and run it with --force.", deletions, size, *r.MaxDeletedPercent)
+	var exposure string
+	if suppressed > 0 {
+		exposure = fmt.Sprintf(" The source has suppressed %d of them, and those stay visible, here and at the targets, until they are deleted.", suppressed)
+	}
+	held := holdf("The run would delete %d of the collection's %d records, which is more than %g%%. Nothing was deleted.%s If they are to go, confirm it on the "+
+		"catalogue's page, or run it with --confirm-deletions %[1]d. If not, mend the source and run it with --force.", deletions, size, *r.MaxDeletedPercent, exposure)
 	held.deletions = deletions
 	return held
 }

@@ -103,7 +103,7 @@ func Target(ctx context.Context, tx *store.Tx, name string) (*ent.Collection, er
 	}
 	open := slices.DeleteFunc(slices.Clone(found), func(c *ent.Collection) bool { return c.Slug == "" || !MayChange(ctx, c) })
 	if c := cmp.Or(prefer(open, ownedBy(caller), hasSlug(name), func(*ent.Collection) bool { return true }), prefer(found, ownedBy(caller))); c != nil {
-		return c, refuseMirror(ctx, &tx.Reader, c)
+		return c, refuseMirror(ctx, &tx.Reader, c, changeAtSource)
 	}
 	if c := prefer(found, func(c *ent.Collection) bool { return c.Followed && mayRead(ctx, c) }); c != nil {
 		return nil, errFollowed(c)
@@ -148,6 +148,12 @@ func (s *Service) UpdateCollection(ctx context.Context, id uuid.UUID, set Collec
 		c, err := changeable(ctx, &tx.Reader, id)
 		if err != nil {
 			return nil, err
+		}
+		if set.Public != nil && *set.Public != c.Public {
+			// The next run would undo it, and might so publish what was taken down.
+			if err := refuseMirror(ctx, &tx.Reader, c, "Set public in the configuration file."); err != nil {
+				return nil, err
+			}
 		}
 		c.Name = strings.TrimSpace(*cmp.Or(set.Name, &c.Name))
 		c.NameSlug, c.Public = content.Slug(c.Name, ""), *cmp.Or(set.Public, &c.Public)

@@ -24,12 +24,27 @@ import (
 // ownProfile marks Argot that a catalogue keeps in step with its own profile.
 const ownProfile = ""
 
-func refuseMirror(ctx context.Context, r *store.Reader, c *ent.Collection) error {
+const changeAtSource = "Change its records at their source."
+
+func refuseMirror(ctx context.Context, r *store.Reader, c *ent.Collection, remedy string) error {
 	isMirror, err := r.Catalog.Query().Where(catalog.CollectionID(c.ID)).Exist(ctx)
 	if isMirror {
-		return fault.New(fault.Conflict, "The collection %q is a harvested catalogue. Change its records at their source.", c.Name)
+		return fault.New(fault.Conflict, "The collection %q is a harvested catalogue. %s", c.Name, remedy)
 	}
 	return err
+}
+
+// Editable gives those of the collections whose records the caller may upload, edit and merge.
+func (s *Service) Editable(ctx context.Context, collections ...*ent.Collection) ([]*ent.Collection, error) {
+	own := slices.DeleteFunc(slices.Clone(collections), func(c *ent.Collection) bool { return !MayChange(ctx, c) })
+	if len(own) == 0 {
+		return nil, nil
+	}
+	mirrors, err := store.View(ctx, s.store, func(r *store.Reader) (ids []uuid.UUID, err error) {
+		err = r.Catalog.Query().Select(catalog.FieldCollectionID).Scan(ctx, &ids)
+		return ids, err
+	})
+	return slices.DeleteFunc(own, func(c *ent.Collection) bool { return slices.Contains(mirrors, c.ID) }), err
 }
 
 var buffers = sync.Pool{New: func() any { return new([]byte) }}

@@ -244,5 +244,5 @@ func changeableRecord(ctx context.Context, r *store.Reader, id uuid.UUID) (*ent.
 	if err != nil {
 		return nil, err
 	}
-	return row, refuseMirror(ctx, r, c)
+	return row, refuseMirror(ctx, r, c, changeAtSource)
 }

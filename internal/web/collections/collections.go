@@ -101,10 +101,16 @@ func (p Pages) show(w http.ResponseWriter, r *http.Request) error {
 	}
 	list, err := p.Records.Records(ctx, records.Query{Collection: c.ID.String(), First: pageSize, After: ui.After(ctx)})
 	tools, toolsErr := p.Tools(r, c)
-	if err := cmp.Or(err, toolsErr); err != nil {
+	editable, editableErr := p.isEditable(r, c)
+	if err := cmp.Or(err, toolsErr, editableErr); err != nil {
 		return err
 	}
-	return ui.Render(w, r, collectionPage(c, list, tools))
+	return ui.Render(w, r, collectionPage(c, list, tools, editable))
+}
+
+func (p Pages) isEditable(r *http.Request, c *ent.Collection) (bool, error) {
+	editable, err := p.Records.Editable(r.Context(), c)
+	return len(editable) > 0, err
 }
 
 // onCollection gives a handler the collection in the address, if the caller may change it.

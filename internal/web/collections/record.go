@@ -42,10 +42,11 @@ func (p Pages) showRecord(w http.ResponseWriter, r *http.Request, record *record
 		return ui.JSON(w, http.StatusOK, record)
 	}
 	related, err := p.Search.Related(r.Context(), record)
-	if err != nil {
+	editable, editableErr := p.isEditable(r, record.Collection)
+	if err := cmp.Or(err, editableErr); err != nil {
 		return err
 	}
-	return ui.Render(w, r, recordPage(record, related))
+	return ui.Render(w, r, recordPage(record, related, editable))
 }
 
 func showRecordForm(w http.ResponseWriter, r *http.Request, record *records.Record) error {

@@ -235,7 +235,7 @@ func Fields(record []byte) templ.Component {
 	})
 }
 
-func recordPage(record *records.Record, related []*records.Record) templ.Component {
+func recordPage(record *records.Record, related []*records.Record, editable bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -306,7 +306,7 @@ func recordPage(record *records.Record, related []*records.Record) templ.Compone
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				if records.MayChange(ctx, record.Collection) {
+				if editable {
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 20, "<a class=\"button quiet\" href=\"")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err

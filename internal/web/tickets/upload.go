@@ -5,12 +5,10 @@ import (
 	"context"
 	"net/http"
 	"net/url"
-	"slices"
 
 	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/ingest"
-	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/web/lang"
 	"github.com/shelfwire/shelfwire/internal/web/ui"
 )
@@ -27,14 +25,15 @@ type uploadForm struct {
 func (p Pages) formFor(r *http.Request) (form uploadForm, err error) {
 	ctx := r.Context()
 	all, listErr := p.Records.Collections(ctx)
-	form.Values, form.own = r.Form, slices.DeleteFunc(all, func(c *ent.Collection) bool { return !records.MayChange(ctx, c) })
+	own, ownErr := p.Records.Editable(ctx, all...)
+	form.Values, form.own = r.Form, own
 	for _, c := range form.own {
 		if c.ID.String() == form.Get("collection") {
 			form.target = c
 		}
 	}
 	form.formats, err = p.Ingest.Formats()
-	return form, cmp.Or(auth.Require(ctx, auth.Contributor), listErr, err)
+	return form, cmp.Or(auth.Require(ctx, auth.Contributor), listErr, ownErr, err)
 }
 
 // showForm takes a source for an upload, as BibServer does, but only with a token:

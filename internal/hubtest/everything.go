@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/shelfwire/shelfwire/internal/bnftest"
 )
 
 // Awkward is text that breaks careless code: Danish letters, an emoji, markup and entities.
@@ -90,16 +92,21 @@ func (s *Server) Everything(t T, target string, termIDs ...string) []M {
 // EverythingOfBNF is Everything as far as BNF's sites can decode it.
 func (s *Server) EverythingOfBNF(t T, target string, termIDs ...string) (inputs []M) {
 	t.Helper()
-	forGo := func(oneOf M) bool { return strings.HasPrefix(slices.Collect(maps.Keys(oneOf))[0], "go") }
+	memberOf := func(oneOf M) string { return slices.Collect(maps.Keys(oneOf))[0] }
+	forGo := func(oneOf M) bool { return strings.HasPrefix(memberOf(oneOf), "go") }
+	inBNF := func(family string, oneOf M) bool {
+		return slices.ContainsFunc(bnftest.Types(), func(name string) bool { return strings.EqualFold(name, family+memberOf(oneOf)) })
+	}
 	for _, input := range s.Everything(t, target, termIDs...) {
-		for member, fields := range input {
-			if fields := fields.(M); member != "event" {
-				fields["paragraphs"] = slices.DeleteFunc(slices.Clone(fields["paragraphs"].(L)), func(p any) bool {
-					return p.(M)["goLink"] != nil || forGo(p.(M)) != forGo(input)
-				})
-				inputs = append(inputs, input)
-			}
+		if !inBNF("Node", input) {
+			continue
 		}
+		fields := input[memberOf(input)].(M)
+		fields["paragraphs"] = slices.DeleteFunc(slices.Clone(fields["paragraphs"].(L)), func(p any) bool {
+			oneOf := p.(M)
+			return !inBNF("Paragraph", oneOf) || oneOf["goLink"] != nil || forGo(oneOf) != forGo(input)
+		})
+		inputs = append(inputs, input)
 	}
 	return inputs
 }

@@ -10,15 +10,17 @@ import (
 	"github.com/vektah/gqlparser/v2/parser"
 
 	"github.com/shelfwire/shelfwire/client"
+	"github.com/shelfwire/shelfwire/internal/content"
 )
 
 // What a shelfwire server has and Drupal lacks.
 var (
-	ownTypes  = []string{"NodeEvent", "ParagraphUnsupported", "Term"}
 	ownFields = []string{"origin", "language", "terms", "hash"}
 	// Drupal has these on each node type, and not on their interface.
 	notOnInterface = []string{"publicationDate", "paragraphs"}
 )
+
+func isOwnType(name string) bool { return name == "Term" || content.BeyondBNF(name) }
 
 // drupalQuery is the client's GetNode, cut down to BNF's schema. Its reply therefore
 // decodes into the same Go types, and goes through the same mappers.
@@ -27,7 +29,7 @@ var drupalQuery = sync.OnceValue(func() string {
 	if err != nil {
 		panic(err) // the text is generated
 	}
-	doc.Fragments = slices.DeleteFunc(doc.Fragments, func(f *ast.FragmentDefinition) bool { return slices.Contains(ownTypes, f.TypeCondition) })
+	doc.Fragments = slices.DeleteFunc(doc.Fragments, func(f *ast.FragmentDefinition) bool { return isOwnType(f.TypeCondition) })
 	for _, fragment := range doc.Fragments {
 		fragment.SelectionSet = withoutOwn(fragment.SelectionSet)
 	}
@@ -58,7 +60,7 @@ func withoutOwn(selections ast.SelectionSet) ast.SelectionSet {
 		case *ast.Field:
 			return slices.Contains(ownFields, s.Name)
 		case *ast.InlineFragment:
-			return slices.Contains(ownTypes, s.TypeCondition)
+			return isOwnType(s.TypeCondition)
 		}
 		return false
 	})

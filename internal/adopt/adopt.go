@@ -58,7 +58,7 @@ type Report struct {
 // Run copies the terms' nodes, and the nodes that those point at. A rerun takes what
 // has changed on Drupal since, and leaves alone what has been edited here.
 func (s *Service) Run(ctx context.Context, request Request) (*Report, error) {
-	url, urlErr := fetch.BaseURL(strings.TrimSuffix(strings.TrimSpace(request.URL), "/graphql"))
+	url, urlErr := fetch.ServerURL(request.URL)
 	if err := cmp.Or(auth.Require(ctx, auth.Admin), fault.Input(urlErr), editorial.CheckPageSize("The number of terms", len(request.Terms))); err != nil {
 		return nil, err
 	}

@@ -3,7 +3,6 @@ package auth
 import (
 	"context"
 	"crypto/subtle"
-	"strings"
 
 	"github.com/google/uuid"
 
@@ -61,9 +60,9 @@ func (a *Accounts) identifyBNF(ctx context.Context, name, password, clientAddres
 // SiteAt gives the registered site, not revoked, whose address or GraphQL address
 // this is. Nothing else may be redirected to or called back.
 func (a *Accounts) SiteAt(ctx context.Context, address string) (*ent.Site, error) {
-	url, _ := fetch.BaseURL(address) // what is no address matches no site
+	url, _ := fetch.ServerURL(address) // what is no address matches no site
 	row, err := store.View(ctx, a.store, func(r *store.Reader) (*ent.Site, error) {
-		return r.Site.Query().Where(site.URL(strings.TrimSuffix(url, "/graphql")), site.RevokedAtIsNil()).Order(site.ByCreatedAt()).First(ctx)
+		return r.Site.Query().Where(site.URL(url), site.RevokedAtIsNil()).Order(site.ByCreatedAt()).First(ctx)
 	})
 	if ent.IsNotFound(err) {
 		return nil, fault.New(fault.Forbidden, "%.200q is not the address of a site that is registered on this hub.", address)

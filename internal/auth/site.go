@@ -31,7 +31,7 @@ func (a *Accounts) Sites(ctx context.Context) ([]*ent.Site, error) {
 // InviteSite registers a site, or gives a new code and address to the one of that
 // name. Its present credential works until the new code is used.
 func (a *Accounts) InviteSite(ctx context.Context, name, address string) (invitation Invitation, err error) {
-	url, urlErr := fetch.BaseURL(address)
+	url, urlErr := fetch.ServerURL(address)
 	err = a.manage(ctx, cmp.Or(checkName(name), fault.Input(urlErr)), func(tx *store.Tx) (err error) {
 		invitation, err = invite(ctx, tx, name, url)
 		return err
@@ -40,7 +40,7 @@ func (a *Accounts) InviteSite(ctx context.Context, name, address string) (invita
 }
 
 func invite(ctx context.Context, tx *store.Tx, name, url string) (Invitation, error) {
-	err := tx.Site.Create().SetName(strings.TrimSpace(name)).SetFoldedName(store.Fold(name)).SetURL(strings.TrimSuffix(url, "/graphql")).
+	err := tx.Site.Create().SetName(strings.TrimSpace(name)).SetFoldedName(store.Fold(name)).SetURL(url).
 		OnConflictColumns(site.FieldFoldedName).UpdateName().UpdateURL().Exec(ctx)
 	// A Drupal site never pairs, so a new invitation is what ends its revocation.
 	if err := cmp.Or(err, tx.Site.Update().Where(site.FoldedName(store.Fold(name)), site.ServerIDIsNil()).ClearRevokedAt().Exec(ctx)); err != nil {

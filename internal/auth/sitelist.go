@@ -168,7 +168,7 @@ func sitesIn(rows []row, nameColumn, addressColumn int) (sites []listedSite, err
 	}
 	for _, r := range rows {
 		s := listedSite{line: r.line, name: r.cell(nameColumn)}
-		s.url, err = fetch.BaseURL(r.cell(addressColumn))
+		s.url, err = fetch.ServerURL(r.cell(addressColumn))
 		err = cmp.Or(content.CheckName("the name", s.name), err)
 		if i := slices.IndexFunc(sites, func(other listedSite) bool { return store.Fold(other.name) == store.Fold(s.name) }); i >= 0 && err == nil {
 			if sites[i].url == s.url {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"strings"
 	"time"
 
 	"github.com/google/uuid"
@@ -83,7 +82,7 @@ func (s *Site) edit(ctx context.Context, write func(*store.Tx) error) error {
 // Pair trades a one-time code for this site's credential. Pairing again with the
 // same hub, at any address, carries on where the site left off.
 func (s *Site) Pair(ctx context.Context, hubURL, code string) (*Hub, error) {
-	url, err := fetch.BaseURL(strings.TrimSuffix(strings.TrimSpace(hubURL), "/graphql"))
+	url, err := fetch.ServerURL(hubURL)
 	if err := cmp.Or(auth.Require(ctx, auth.Admin), fault.Input(err)); err != nil {
 		return nil, err
 	}

@@ -78,3 +78,12 @@ func BaseURL(address string) (string, error) {
 	}
 	return u.Scheme + "://" + strings.ToLower(u.Host) + strings.TrimRight(u.EscapedPath(), "/"), nil
 }
+
+// ServerURL is BaseURL for a hub or a site, which people also give by its GraphQL address.
+func ServerURL(address string) (string, error) {
+	base, err := BaseURL(address)
+	if strings.HasSuffix(base, "://graphql") {
+		return base, err // that is the host's name
+	}
+	return strings.TrimSuffix(base, "/graphql"), err
+}

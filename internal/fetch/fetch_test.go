@@ -89,3 +89,17 @@ func TestRepliesAreBoundedInSizeAndSilence(t *testing.T) {
 		}
 	}
 }
+
+func TestAServerIsKnownByItsGraphQLAddressToo(t *testing.T) {
+	for address, want := range map[string]string{
+		" https://hub.example/graphql ":   "https://hub.example",
+		"https://hub.example/graphql/":    "https://hub.example",
+		"https://hub.example/bnf/graphql": "https://hub.example/bnf",
+		"http://graphql":                  "http://graphql",
+		"http://graphql/graphql":          "http://graphql",
+	} {
+		if got, err := ServerURL(address); got != want || err != nil {
+			t.Errorf("%q gives %q, %v; want %q", address, got, err, want)
+		}
+	}
+}

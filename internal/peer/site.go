@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"strings"
 	"time"
 
 	"github.com/google/uuid"
@@ -75,7 +74,7 @@ type Probe struct {
 
 // Probe asks an address what it is, so that a mistake shows before a code is handed out or used.
 func (f *Fetcher) Probe(ctx context.Context, address string) (*Probe, error) {
-	url, err := fetch.BaseURL(strings.TrimSuffix(strings.TrimSpace(address), "/graphql"))
+	url, err := fetch.ServerURL(address)
 	if err := cmp.Or(auth.Require(ctx, auth.Admin), fault.Input(err)); err != nil {
 		return nil, err
 	}

@@ -52,9 +52,7 @@ func (a *Accounts) AuditTrail(ctx context.Context, q AuditQuery) (store.Page[*en
 			query.Where(auditentry.SubjectID(*q.SubjectID))
 		}
 		rows, err := query.Order(ent.Desc(auditentry.FieldID)).Limit(q.First + 1).All(ctx)
-		if page.Items, page.HasMore = rows[:min(q.First, len(rows))], len(rows) > q.First; len(page.Items) > 0 {
-			page.Cursor = strconv.Itoa(page.Items[len(page.Items)-1].ID)
-		}
+		page.Fill(rows, q.First, func(e *ent.AuditEntry) string { return strconv.Itoa(e.ID) })
 		return page, err
 	})
 }

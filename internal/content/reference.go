@@ -114,3 +114,8 @@ func SortedIDs(ids []uuid.UUID) []uuid.UUID {
 		return slices.Compare(a[:], b[:])
 	}))
 }
+
+// Minus gives, in a new list, the IDs that are not among others.
+func Minus(ids, others []uuid.UUID) []uuid.UUID {
+	return slices.DeleteFunc(slices.Clone(ids), func(id uuid.UUID) bool { return slices.Contains(others, id) })
+}

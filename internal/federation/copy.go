@@ -107,7 +107,7 @@ func (s *Site) importNow(ctx context.Context, request *handImport) error {
 			}
 			return s.apply(ctx, tx, b)
 		})
-		linked = minus(linked, fetched)
+		linked = content.Minus(linked, fetched)
 		linked = linked[:min(len(linked), maxLinkedAtOnce-len(fetched), s.options.PageSize)]
 		if err != nil || len(linked) == 0 {
 			return err

@@ -15,20 +15,18 @@ import (
 func mergeTerms(n *content.Node, local []uuid.UUID) {
 	c, current := n.Copy, n.TermIDs()
 	given := content.SortedIDs(slices.Concat(c.HubTerms, local))
-	removed := minus(c.GivenTerms, current)
-	c.OwnTerms = content.SortedIDs(minus(current, minus(c.GivenTerms, c.OwnTerms)))
+	removed := content.Minus(c.GivenTerms, current)
+	c.OwnTerms = content.SortedIDs(content.Minus(current, content.Minus(c.GivenTerms, c.OwnTerms)))
 	c.GivenTerms = given
-	n.Terms = content.TermsByID(content.SortedIDs(slices.Concat(c.OwnTerms, minus(given, removed))))
+	n.Terms = content.TermsByID(content.SortedIDs(slices.Concat(c.OwnTerms, content.Minus(given, removed))))
 }
 
 // restoreGivenTerms has the next update bring back the terms that a local edit dropped.
 func restoreGivenTerms(n *content.Node) { n.Copy.GivenTerms = common(n.Copy.GivenTerms, n.TermIDs()) }
 
-func minus(ids, others []uuid.UUID) []uuid.UUID {
-	return slices.DeleteFunc(slices.Clone(ids), func(id uuid.UUID) bool { return slices.Contains(others, id) })
+func common(ids, others []uuid.UUID) []uuid.UUID {
+	return content.Minus(ids, content.Minus(ids, others))
 }
-
-func common(ids, others []uuid.UUID) []uuid.UUID { return minus(ids, minus(ids, others)) }
 
 // saveHubTerms creates the needed terms that the site lacks, and says which they
 // were. Those that it has take the newest name that either list gives.

@@ -152,9 +152,7 @@ func (s *Service) Problems(ctx context.Context, id uuid.UUID, first int, after s
 			return page, err
 		}
 		rows, err := query.Where(problem.IDGT(last)).Order(problem.ByID()).Limit(first + 1).All(ctx)
-		if page.Items, page.HasMore = rows[:min(len(rows), first)], len(rows) > first; len(page.Items) > 0 {
-			page.Cursor = strconv.Itoa(page.Items[len(page.Items)-1].ID)
-		}
+		page.Fill(rows, first, func(p *ent.Problem) string { return strconv.Itoa(p.ID) })
 		return page, err
 	})
 }

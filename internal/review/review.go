@@ -71,10 +71,7 @@ func (s *Service) Submissions(ctx context.Context, state *State, first int, afte
 			})
 		}
 		rows, err := query.Order(ent.Desc(submission.FieldSubmittedAt, submission.FieldID)).Limit(first + 1).WithSite().Select(outline...).All(ctx)
-		page.Items, page.HasMore = rows[:min(first, len(rows))], len(rows) > first
-		if n := len(page.Items); n > 0 {
-			page.Cursor = store.EncodeCursor(page.Items[n-1].SubmittedAt.UnixMicro(), page.Items[n-1].ID)
-		}
+		page.Fill(rows, first, func(row *ent.Submission) string { return store.EncodeCursor(row.SubmittedAt.UnixMicro(), row.ID) })
 		return page, err
 	})
 }

@@ -9,3 +9,11 @@ type Page[T any] struct {
 	Cursor  string
 	HasMore bool
 }
+
+// Fill takes the items of a query that asked for one more than first, which shows whether there are more.
+func (p *Page[T]) Fill(items []T, first int, cursor func(T) string) {
+	p.Items, p.HasMore = items[:min(first, len(items))], len(items) > first
+	if n := len(p.Items); n > 0 {
+		p.Cursor = cursor(p.Items[n-1])
+	}
+}

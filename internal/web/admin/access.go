@@ -27,7 +27,7 @@ var blankAccessForm = accessForm{role: auth.Editor}
 
 func (p Pages) showUsers(w http.ResponseWriter, r *http.Request, form accessForm, link *auth.UserLink, refusal error) error {
 	users, err := p.Accounts.Users(r.Context())
-	return answer(w, r, cmp.Or(err, refusal), usersPage(users, form, link))
+	return ui.Answer(w, r, cmp.Or(err, refusal), usersPage(users, form, link))
 }
 
 func (p Pages) listUsers(w http.ResponseWriter, r *http.Request) error {
@@ -89,7 +89,7 @@ func (p Pages) changeUser(w http.ResponseWriter, r *http.Request) error {
 
 func (p Pages) showTokens(w http.ResponseWriter, r *http.Request, form accessForm, created *auth.NewToken, refusal error) error {
 	tokens, err := p.Accounts.Tokens(r.Context())
-	return answer(w, r, cmp.Or(err, refusal), tokensPage(tokens, form, created))
+	return ui.Answer(w, r, cmp.Or(err, refusal), tokensPage(tokens, form, created))
 }
 
 func (p Pages) listTokens(w http.ResponseWriter, r *http.Request) error {

@@ -7,7 +7,6 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/a-h/templ"
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/internal/auth"
@@ -77,14 +76,6 @@ func (p Pages) Register(rt *ui.Router) {
 	rt.Link(ui.SettingsTabs, "Tokens", tokensPath, auth.Admin)
 	rt.Link(ui.SettingsTabs, "Queues", queuesPath, auth.Editor)
 	rt.Link(ui.SettingsTabs, "Audit trail", auditPath, auth.Admin)
-}
-
-// answer shows a page, under the reason why its form was refused if there is one.
-func answer(w http.ResponseWriter, r *http.Request, refusal error, page templ.Component) error {
-	if refusal != nil {
-		return ui.Refuse(w, r, refusal, page)
-	}
-	return ui.Render(w, r, page)
 }
 
 // pick finds the item that the route's {id} names.

@@ -27,7 +27,7 @@ func (p Pages) showSites(w http.ResponseWriter, r *http.Request, page register, 
 	page.hubURL = p.Config.PublicURL
 	page.sites, errs[0] = p.Accounts.Sites(r.Context())
 	page.bnfEnabled, errs[1] = p.Accounts.BNFEnabled(r.Context())
-	return answer(w, r, cmp.Or(errs[0], errs[1], refusal), sitesPage(page))
+	return ui.Answer(w, r, cmp.Or(errs[0], errs[1], refusal), sitesPage(page))
 }
 
 func (p Pages) listSites(w http.ResponseWriter, r *http.Request) error {

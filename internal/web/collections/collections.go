@@ -115,17 +115,7 @@ func (p Pages) isEditable(r *http.Request, c *ent.Collection) (bool, error) {
 
 // onCollection gives a handler the collection in the address, if the caller may change it.
 func (p Pages) onCollection(h func(http.ResponseWriter, *http.Request, *ent.Collection) error) ui.Handler {
-	return func(w http.ResponseWriter, r *http.Request) error {
-		id, err := ui.PathID(r)
-		if err != nil {
-			return err
-		}
-		c, err := p.Records.Changeable(r.Context(), id)
-		if err != nil {
-			return err
-		}
-		return h(w, r, c)
-	}
+	return ui.WithItem(p.Records.Changeable, h)
 }
 
 // actionPath names a collection by its UUID, which unlike a slug never passes to another.

@@ -14,17 +14,7 @@ type recordHandler func(http.ResponseWriter, *http.Request, *records.Record) err
 
 // onRecord gives a handler the record in the address.
 func (p Pages) onRecord(h recordHandler) ui.Handler {
-	return func(w http.ResponseWriter, r *http.Request) error {
-		id, err := ui.PathID(r)
-		if err != nil {
-			return err
-		}
-		record, err := p.Records.Record(r.Context(), id)
-		if record == nil {
-			return cmp.Or(err, ui.NotFound(r.Context()))
-		}
-		return h(w, r, record)
-	}
+	return ui.WithItem(p.Records.Record, h)
 }
 
 // onOwnRecord is onRecord for a caller who must be allowed to change it.

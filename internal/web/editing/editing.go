@@ -3,7 +3,6 @@
 package editing
 
 import (
-	"cmp"
 	"context"
 	"embed"
 	"net/http"
@@ -99,17 +98,7 @@ func pathOf(id uuid.UUID, page string) string { return contentPath + "/" + id.St
 
 // withNode looks up the node in a page's address.
 func (p Pages) withNode(h func(http.ResponseWriter, *http.Request, *editorial.Node) error) ui.Handler {
-	return func(w http.ResponseWriter, r *http.Request) error {
-		id, err := ui.PathID(r)
-		if err != nil {
-			return err
-		}
-		n, err := p.Content.Node(r.Context(), id)
-		if n == nil {
-			return cmp.Or(err, ui.NotFound(r.Context()))
-		}
-		return h(w, r, n)
-	}
+	return ui.WithItem(p.Content.Node, h)
 }
 
 // titles names the nodes that some documents point at. A document may be nil.

@@ -72,10 +72,7 @@ func (p Pages) show(w http.ResponseWriter, r *http.Request, e *editor, refusal e
 	}
 	// Jodit styles its parts inline. Scripts, pictures and connections stay limited to this server.
 	ui.Allow(w, "style-src-elem 'self' 'unsafe-inline'; style-src-attr 'unsafe-inline'")
-	if refusal != nil {
-		return ui.Refuse(w, r, refusal, e.page())
-	}
-	return ui.Render(w, r, e.page())
+	return ui.Answer(w, r, refusal, e.page())
 }
 
 // posted reads the form. It gives what was typed even with an error, unless there is nothing to show.
@@ -180,12 +177,8 @@ func (p Pages) store(ctx context.Context, e *editor, status *bool) ([]*editorial
 	}
 	// The hub may have changed the terms meanwhile, so only the editor's own changes are sent.
 	return p.Content.UpdateNodes(ctx, []uuid.UUID{e.id}, editorial.Changes{
-		Status: status, Schedule: &e.schedule, AddTermIDs: without(termIDs, e.hadTerms), RemoveTermIDs: without(e.hadTerms, termIDs),
+		Status: status, Schedule: &e.schedule, AddTermIDs: content.Minus(termIDs, e.hadTerms), RemoveTermIDs: content.Minus(e.hadTerms, termIDs),
 	})
-}
-
-func without(ids, others []uuid.UUID) []uuid.UUID {
-	return slices.DeleteFunc(slices.Clone(ids), func(id uuid.UUID) bool { return slices.Contains(others, id) })
 }
 
 // explainConflict sets e.conflict, and gives the refusal.

@@ -88,10 +88,7 @@ func (p Pages) pictureForm(w http.ResponseWriter, r *http.Request, picture *edit
 	q := editorial.ListQuery{First: listSize, After: ui.After(r.Context())}
 	q.FileHash = &picture.Hash
 	uses, err := p.Content.Nodes(r.Context(), q)
-	if err := cmp.Or(err, refusal); err != nil {
-		return ui.Refuse(w, r, err, picturePage(picture, uses))
-	}
-	return ui.Render(w, r, picturePage(picture, uses))
+	return ui.Answer(w, r, cmp.Or(err, refusal), picturePage(picture, uses))
 }
 
 func (p Pages) describePicture(w http.ResponseWriter, r *http.Request, picture *editorial.Picture) error {

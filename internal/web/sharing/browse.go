@@ -38,7 +38,7 @@ func (p Pages) browse(w http.ResponseWriter, r *http.Request, hub *federation.Hu
 }
 
 func (p Pages) actOnChosen(w http.ResponseWriter, r *http.Request, _ *federation.Hub) error {
-	ids, err := formIDs(r, "id")
+	ids, err := ui.ParseIDs(r.Context(), r.Form["id"])
 	switch action := r.PostFormValue("action"); {
 	case err != nil:
 	case len(ids) == 0:

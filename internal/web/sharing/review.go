@@ -103,7 +103,7 @@ func (p Pages) decide(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (p Pages) approve(r *http.Request, verdict review.Verdict) error {
-	termIDs, err := formIDs(r, "terms")
+	termIDs, err := ui.ParseIDs(r.Context(), r.Form["terms"])
 	if err != nil {
 		return err
 	}

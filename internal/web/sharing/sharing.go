@@ -8,12 +8,10 @@ import (
 	"net/http"
 
 	"github.com/a-h/templ"
-	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/config"
 	"github.com/shelfwire/shelfwire/internal/editorial"
-	"github.com/shelfwire/shelfwire/internal/fault"
 	"github.com/shelfwire/shelfwire/internal/federation"
 	"github.com/shelfwire/shelfwire/internal/peer"
 	"github.com/shelfwire/shelfwire/internal/review"
@@ -89,16 +87,4 @@ func (p Pages) paired(page func(http.ResponseWriter, *http.Request, *federation.
 		}
 		return page(w, r, hub)
 	}
-}
-
-func formIDs(r *http.Request, name string) ([]uuid.UUID, error) {
-	ids := []uuid.UUID{}
-	for _, text := range r.Form[name] {
-		id, err := uuid.Parse(text)
-		if err != nil {
-			return nil, ui.Fault(r.Context(), fault.BadInput, "The address or the form cannot be read.")
-		}
-		ids = append(ids, id)
-	}
-	return ids, nil
 }

@@ -48,17 +48,7 @@ func pathOf(id uuid.UUID, action string) string { return listPath + "/" + id.Str
 
 // with looks up the subscription in a page's address.
 func (p Pages) with(h func(http.ResponseWriter, *http.Request, *federation.Subscription) error) ui.Handler {
-	return func(w http.ResponseWriter, r *http.Request) error {
-		id, err := ui.PathID(r)
-		if err != nil {
-			return err
-		}
-		sub, err := p.Site.Subscription(r.Context(), id)
-		if sub == nil {
-			return cmp.Or(err, ui.NotFound(r.Context()))
-		}
-		return h(w, r, sub)
-	}
+	return ui.WithItem(p.Site.Subscription, h)
 }
 
 // An overview is how a site stands with its hub.

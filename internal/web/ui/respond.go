@@ -3,13 +3,11 @@ package ui
 import (
 	"bytes"
 	"cmp"
-	"context"
 	"net/http"
 	"net/url"
 	"strings"
 
 	"github.com/a-h/templ"
-	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/internal/fault"
 )
@@ -27,6 +25,14 @@ func Refuse(w http.ResponseWriter, r *http.Request, err error, form templ.Compon
 	}
 	visitIn(r.Context()).refusal = err
 	return render(w, r, fault.HTTPStatus(err), form)
+}
+
+// Answer is Refuse if there is a refusal, and else Render.
+func Answer(w http.ResponseWriter, r *http.Request, refusal error, page templ.Component) error {
+	if refusal != nil {
+		return Refuse(w, r, refusal, page)
+	}
+	return Render(w, r, page)
 }
 
 // render buffers the page, so that one which fails halfway can still become an error page.
@@ -64,46 +70,4 @@ func local(address string) string {
 		return ""
 	}
 	return u.String()
-}
-
-// IsFragment reports whether htmx sent the request.
-func IsFragment(r *http.Request) bool { return r.Header.Get("HX-Request") != "" }
-
-// Here is the address of the page that the visitor is looking at. For a post or a
-// fragment, that is the page which sent it.
-func Here(ctx context.Context) string {
-	r := visitIn(ctx).request
-	if r.Method == http.MethodGet && !IsFragment(r) {
-		return r.URL.RequestURI()
-	}
-	if from, err := url.Parse(r.Referer()); err == nil && from.Host != "" {
-		return from.RequestURI()
-	}
-	return "/"
-}
-
-// SignInPath leads to the sign-in page, and from there back Here.
-func SignInPath(ctx context.Context) string {
-	return "/sign-in?" + url.Values{"next": {Here(ctx)}}.Encode()
-}
-
-// PathID reads the {id} of the route, without any .json. Anything but a UUID is a page that does not exist.
-func PathID(r *http.Request) (uuid.UUID, error) {
-	id, err := uuid.Parse(strings.TrimSuffix(r.PathValue("id"), ".json"))
-	if err != nil {
-		return id, NotFound(r.Context())
-	}
-	return id, nil
-}
-
-// ParseIDs reads the IDs that a form's choices sent. The result is never nil.
-func ParseIDs(ctx context.Context, values []string) ([]uuid.UUID, error) {
-	ids := make([]uuid.UUID, len(values))
-	for i, value := range values {
-		var err error
-		if ids[i], err = uuid.Parse(value); err != nil {
-			return nil, Fault(ctx, fault.BadInput, "The address or the form cannot be read.")
-		}
-	}
-	return ids, nil
 }

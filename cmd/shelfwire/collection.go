@@ -10,7 +10,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/shelfwire/shelfwire/ent"
+	"github.com/shelfwire/shelfwire/internal/editorial"
 	"github.com/shelfwire/shelfwire/internal/records"
+	"github.com/shelfwire/shelfwire/internal/search"
 )
 
 func newCollectionCommand() *cobra.Command {
@@ -68,4 +70,47 @@ func ifGiven[T any](cmd *cobra.Command, flag string, value *T) *T {
 		return nil
 	}
 	return value
+}
+
+func newDuplicatesCommand() *cobra.Command {
+	return onCollection(&cobra.Command{
+		Use: "duplicates SLUG", Short: "List the records that seem to describe the same work",
+		Example: "  shelfwire collection duplicates staff-papers", Args: cobra.ExactArgs(1),
+	}, func(ctx context.Context, c call, id uuid.UUID) error {
+		if err := c.Search.CatchUpRecords(ctx); err != nil {
+			return err
+		}
+		var rows [][]string
+		for w, number := (search.Window{First: editorial.MaxPageSize}), 0; ; {
+			page, err := c.Search.Duplicates(ctx, id.String(), w)
+			if err != nil {
+				return err
+			}
+			for _, group := range page.Items {
+				number++
+				for _, r := range group.Records {
+					rows = append(rows, append([]string{strconv.Itoa(number)}, recordCells(r)...))
+				}
+			}
+			if w.After = page.Cursor; !page.HasMore {
+				return printRows(c, "GROUP,"+recordHeader, rows)
+			}
+		}
+	})
+}
+
+func newMergeCommand() *cobra.Command {
+	return onData(&cobra.Command{
+		Use: "merge KEEP_ID OTHER_ID...", Short: "Give one record what it lacks from its duplicates, and delete those",
+		Example: "  shelfwire collection merge 5d0c7e0e-… 9b1f42aa-…", Args: cobra.MinimumNArgs(2),
+	}, func(ctx context.Context, c call) (err error) {
+		ids := make([]uuid.UUID, len(c.args))
+		for i, arg := range c.args {
+			if ids[i], err = uuid.Parse(arg); err != nil {
+				return usageError{fmt.Errorf("%q is not a record's UUID", arg)}
+			}
+		}
+		_, err = c.Records.MergeRecords(ctx, ids[0], ids[1:])
+		return err
+	})
 }

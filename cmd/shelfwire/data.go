@@ -7,10 +7,6 @@ import (
 	"io"
 	"log/slog"
 	"slices"
-	"strings"
-	"text/tabwriter"
-	"time"
-	"unicode"
 
 	"github.com/google/uuid"
 	"github.com/spf13/cobra"
@@ -77,62 +73,6 @@ func newLogger(cmd *cobra.Command, level slog.Level) *slog.Logger {
 	return slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), options))
 }
 
-// group makes a command that only holds others.
-func group(use, short string, commands ...*cobra.Command) *cobra.Command {
-	cmd := &cobra.Command{
-		Use: use, Short: short, Example: commands[0].Example, Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			return usageError{fmt.Errorf("%s needs a command after it", cmd.Name())}
-		},
-	}
-	cmd.AddCommand(commands...)
-	return cmd
-}
-
-// printLine writes a result alone on a line, for scripts, unless err says there is none.
-func (c call) printLine(result string, err error) error {
-	if err == nil {
-		_, err = fmt.Fprintln(c.out, result)
-	}
-	return err
-}
-
-func (c call) note(format string, args ...any) { _, _ = fmt.Fprintf(c.err, format+"\n", args...) }
-
-// printTable writes a row for each item, unless err says there are none.
-func printTable[T any](c call, items []T, err error, header string, row func(T) []string) error {
-	if err != nil {
-		return err
-	}
-	table := tabwriter.NewWriter(c.out, 0, 0, 2, ' ', 0)
-	_, _ = fmt.Fprintln(table, strings.ReplaceAll(header, ",", "\t"))
-	for _, item := range items {
-		cells := row(item)
-		for i, cell := range cells {
-			cells[i] = printable(cell)
-		}
-		_, _ = fmt.Fprintln(table, strings.Join(cells, "\t"))
-	}
-	return table.Flush()
-}
-
-// printable keeps text that came from elsewhere from steering the terminal.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return ' '
-		}
-		return r
-	}, text)
-}
-
-func timeCell(t *time.Time) string {
-	if t == nil {
-		return "-"
-	}
-	return t.Local().Format(time.DateTime)
-}
-
 // pick finds the ID of the one item that the user named, by its name or by an ID.
 func pick[T any](items []T, err error, what, given string, keys func(T) (name string, ids []uuid.UUID)) (uuid.UUID, error) {
 	var found []uuid.UUID
@@ -151,4 +91,24 @@ func pick[T any](items []T, err error, what, given string, keys func(T) (name st
 		return uuid.Nil, fmt.Errorf("more than one %s is named %q; give the id from 'shelfwire %[1]s list'", what, given)
 	}
 	return found[0], nil
+}
+
+func configFlag(cmd *cobra.Command) func() (config.Config, error) {
+	path := cmd.Flags().String("config", "", "the configuration `file`, in YAML")
+	var flagged config.Imports
+	cmd.Flags().StringVar(&flagged.Uploads.Plugins, "plugins", "", "the `folder` of parser plugins (default: parserscrapers_plugins in the data folder)")
+	cmd.Flags().StringVar(&flagged.Uploads.DownloadCache, "download-cache", "", "the `folder` for tickets' files (default: download_cache in the data folder)")
+	return func() (c config.Config, err error) {
+		if *path != "" {
+			c, err = config.Load(*path)
+		}
+		c.Imports = flagged.Or(c.Imports)
+		return c, err
+	}
+}
+
+func requiredConfigFlag(cmd *cobra.Command) func() (config.Config, error) {
+	load := configFlag(cmd)
+	cobra.CheckErr(cmd.MarkFlagRequired("config"))
+	return load
 }

@@ -65,3 +65,15 @@ func version() string {
 	info, _ := debug.ReadBuildInfo()
 	return cmp.Or(info.Main.Version, "(devel)")
 }
+
+// group makes a command that only holds others.
+func group(use, short string, commands ...*cobra.Command) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: use, Short: short, Example: commands[0].Example, Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return usageError{fmt.Errorf("%s needs a command after it", cmd.Name())}
+		},
+	}
+	cmd.AddCommand(commands...)
+	return cmd
+}

@@ -62,9 +62,3 @@ status is 1 if a batch or a step failed or was held, and 3 if only items did.`,
 		return usageError{fmt.Errorf("the configuration has nothing named %q to run; it has %s", name, cmp.Or(names, "none"))}
 	})
 }
-
-func requiredConfigFlag(cmd *cobra.Command) func() (config.Config, error) {
-	load := configFlag(cmd)
-	cobra.CheckErr(cmd.MarkFlagRequired("config"))
-	return load
-}

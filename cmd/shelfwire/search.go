@@ -11,7 +11,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/google/uuid"
 	"github.com/spf13/cobra"
 	"github.com/tidwall/gjson"
 
@@ -135,10 +134,6 @@ func printRecords(ctx context.Context, c call, q search.Query, limit int, asJSON
 	return printRows(c, recordHeader, rows)
 }
 
-func printRows(c call, header string, rows [][]string) error {
-	return printTable(c, rows, nil, header, func(row []string) []string { return row })
-}
-
 func printFacets(c call, facets []search.Facet) error {
 	var rows [][]string
 	var add func([]search.FacetValue)
@@ -185,48 +180,5 @@ func newReindexCommand() *cobra.Command {
 		Example: "  shelfwire reindex", Args: cobra.NoArgs,
 	}, func(ctx context.Context, c call) error {
 		return c.printLine("The search index is rebuilt.", c.Search.Reindex(ctx))
-	})
-}
-
-func newDuplicatesCommand() *cobra.Command {
-	return onCollection(&cobra.Command{
-		Use: "duplicates SLUG", Short: "List the records that seem to describe the same work",
-		Example: "  shelfwire collection duplicates staff-papers", Args: cobra.ExactArgs(1),
-	}, func(ctx context.Context, c call, id uuid.UUID) error {
-		if err := c.Search.CatchUpRecords(ctx); err != nil {
-			return err
-		}
-		var rows [][]string
-		for w, number := (search.Window{First: editorial.MaxPageSize}), 0; ; {
-			page, err := c.Search.Duplicates(ctx, id.String(), w)
-			if err != nil {
-				return err
-			}
-			for _, group := range page.Items {
-				number++
-				for _, r := range group.Records {
-					rows = append(rows, append([]string{strconv.Itoa(number)}, recordCells(r)...))
-				}
-			}
-			if w.After = page.Cursor; !page.HasMore {
-				return printRows(c, "GROUP,"+recordHeader, rows)
-			}
-		}
-	})
-}
-
-func newMergeCommand() *cobra.Command {
-	return onData(&cobra.Command{
-		Use: "merge KEEP_ID OTHER_ID...", Short: "Give one record what it lacks from its duplicates, and delete those",
-		Example: "  shelfwire collection merge 5d0c7e0e-… 9b1f42aa-…", Args: cobra.MinimumNArgs(2),
-	}, func(ctx context.Context, c call) (err error) {
-		ids := make([]uuid.UUID, len(c.args))
-		for i, arg := range c.args {
-			if ids[i], err = uuid.Parse(arg); err != nil {
-				return usageError{fmt.Errorf("%q is not a record's UUID", arg)}
-			}
-		}
-		_, err = c.Records.MergeRecords(ctx, ids[0], ids[1:])
-		return err
 	})
 }

@@ -13,20 +13,6 @@ import (
 	"github.com/shelfwire/shelfwire/internal/config"
 )
 
-func configFlag(cmd *cobra.Command) func() (config.Config, error) {
-	path := cmd.Flags().String("config", "", "the configuration `file`, in YAML")
-	var flagged config.Imports
-	cmd.Flags().StringVar(&flagged.Uploads.Plugins, "plugins", "", "the `folder` of parser plugins (default: parserscrapers_plugins in the data folder)")
-	cmd.Flags().StringVar(&flagged.Uploads.DownloadCache, "download-cache", "", "the `folder` for tickets' files (default: download_cache in the data folder)")
-	return func() (c config.Config, err error) {
-		if *path != "" {
-			c, err = config.Load(*path)
-		}
-		c.Imports = flagged.Or(c.Imports)
-		return c, err
-	}
-}
-
 func newServeCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "serve",

@@ -213,27 +213,3 @@ func eachCursor[C, T any](ctx context.Context, s *Service, cursors []C, answer f
 		return answers, err
 	})
 }
-
-// NewContent is BNF's feed: the nodes with a term that changed after a time.
-//
-// Its clients store youngest and ask for what is strictly later. A write may still
-// be stamped with the feed's present second, so youngest stays before that.
-func (s *Service) NewContent(ctx context.Context, term string, since time.Time) (ids []string, youngest time.Time, err error) {
-	termID, _ := uuid.Parse(term) // what is no UUID is an unknown term, which has no nodes
-	youngest = since
-	err = s.store.Read(ctx, func(r *store.Reader) error {
-		_, clock, err := r.Head(ctx)
-		if err != nil {
-			return err
-		}
-		stamps, err := r.ChangedSince(ctx, termID, since, isEditor(ctx))
-		for _, stamp := range stamps {
-			ids = append(ids, stamp.ID.String())
-			if safe := time.Unix(min(stamp.Changed, clock.Unix()-1), 0); safe.After(youngest) {
-				youngest = safe
-			}
-		}
-		return err
-	})
-	return ids, youngest, err
-}

@@ -63,22 +63,6 @@ func (s *Site) Hub(ctx context.Context) (*Hub, error) {
 	return &Hub{ID: row.HubID, Name: row.Name, URL: row.URL, PublicURL: row.PublicURL, PairedAt: row.PairedAt, Progress: ProgressOf(row.Edges.Resync)}, nil
 }
 
-// view runs a read for an editor.
-func view[T any](ctx context.Context, s *Site, read func(*store.Reader) (T, error)) (result T, err error) {
-	if err := auth.Require(ctx, auth.Editor); err != nil {
-		return result, err
-	}
-	return store.View(ctx, s.store, read)
-}
-
-// edit runs a write for an editor.
-func (s *Site) edit(ctx context.Context, write func(*store.Tx) error) error {
-	if err := auth.Require(ctx, auth.Editor); err != nil {
-		return err
-	}
-	return s.store.InTx(ctx, write)
-}
-
 // Pair trades a one-time code for this site's credential. Pairing again with the
 // same hub, at any address, carries on where the site left off.
 func (s *Site) Pair(ctx context.Context, hubURL, code string) (*Hub, error) {

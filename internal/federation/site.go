@@ -11,9 +11,11 @@ package federation
 
 import (
 	"cmp"
+	"context"
 	"log/slog"
 	"time"
 
+	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/blob"
 	"github.com/shelfwire/shelfwire/internal/fetch"
 	"github.com/shelfwire/shelfwire/internal/queue"
@@ -83,4 +85,20 @@ func New(st *store.Store, files *blob.Store, library *records.Service, queues *q
 	queues.Handle(reportQueue, 1, s.withHub(s.reportHoldings))
 	queues.Every("survey", safetyNetInterval, s.safetyNet)
 	return s
+}
+
+// view runs a read for an editor.
+func view[T any](ctx context.Context, s *Site, read func(*store.Reader) (T, error)) (result T, err error) {
+	if err := auth.Require(ctx, auth.Editor); err != nil {
+		return result, err
+	}
+	return store.View(ctx, s.store, read)
+}
+
+// edit runs a write for an editor.
+func (s *Site) edit(ctx context.Context, write func(*store.Tx) error) error {
+	if err := auth.Require(ctx, auth.Editor); err != nil {
+		return err
+	}
+	return s.store.InTx(ctx, write)
 }

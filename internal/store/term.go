@@ -2,12 +2,8 @@ package store
 
 import (
 	"context"
-	"fmt"
-	"strings"
 
 	"github.com/google/uuid"
-	"golang.org/x/text/cases"
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/ent/membership"
@@ -15,18 +11,6 @@ import (
 	"github.com/shelfwire/shelfwire/ent/term"
 	"github.com/shelfwire/shelfwire/internal/content"
 )
-
-// Fold gives the form in which names are compared: without case or stray spaces.
-func Fold(name string) string {
-	return norm.NFC.String(cases.Fold().String(strings.Join(strings.Fields(name), " ")))
-}
-
-// Words gives what to look for in folded text. Past a dozen words and some hundred
-// characters, more would only slow a search down.
-func Words(search string) []string {
-	words := strings.Fields(Fold(fmt.Sprintf("%.*s", content.MaxNameLength, search)))
-	return words[:min(len(words), 12)]
-}
 
 func termOf(row *ent.Term) content.Term {
 	return content.Term{

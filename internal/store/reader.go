@@ -1,0 +1,81 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+
+	"entgo.io/ent/dialect"
+	entsql "entgo.io/ent/dialect/sql"
+
+	"github.com/shelfwire/shelfwire/ent"
+)
+
+// A Reader sees the database as it was at one moment.
+type Reader struct {
+	*ent.Client
+	// conn is for the few reads for which ent is too slow, or would hold too much at once.
+	conn    *connection
+	dialect string
+}
+
+type connection struct{ entsql.ExecQuerier }
+
+// Read runs read on a snapshot. It never waits for a writer.
+func (s *Store) Read(ctx context.Context, read func(*Reader) error) error {
+	return explain(s.read(ctx, read))
+}
+
+func (s *Store) read(ctx context.Context, read func(*Reader) error) error {
+	conn, end, err := s.snapshot(ctx)
+	if err != nil {
+		return err
+	}
+	defer end()
+	// An ent client takes longer to make than a node to read, so they are kept.
+	r, ok := s.spareReaders.Get().(*Reader)
+	if !ok {
+		r = s.newReader(nil)
+	}
+	r.conn.ExecQuerier = s.adapt(conn)
+	defer func() {
+		r.conn.ExecQuerier = nil
+		s.spareReaders.Put(r)
+	}()
+	return read(r)
+}
+
+// View is Read for a function with a result.
+func View[T any](ctx context.Context, s *Store, read func(*Reader) (T, error)) (result T, err error) {
+	err = s.Read(ctx, func(r *Reader) (err error) {
+		result, err = read(r)
+		return err
+	})
+	return result, err
+}
+
+// Lookup reads one row outside any snapshot, for what every request asks. Its
+// parameters are $1, $2 and so on, in that order. No row is sql.ErrNoRows.
+func (s *Store) Lookup(ctx context.Context, query string, args []any, row ...any) error {
+	for attempt := 0; ; attempt++ {
+		found := sql.ErrNoRows
+		err := eachRow(ctx, s.adapt(s.readers), query, func(rows *sql.Rows) error {
+			found = nil
+			return rows.Scan(row...)
+		}, args...)
+		if err == nil {
+			return found
+		} else if !worthAnotherConnection(err, attempt, s.readers) {
+			return explain(err)
+		}
+	}
+}
+
+func (s *Store) newReader(conn entsql.ExecQuerier) *Reader {
+	c := &connection{conn}
+	return &Reader{Client: ent.NewClient(ent.Driver(withinTx{entsql.NewDriver(s.dialect, entsql.Conn{ExecQuerier: c})})), conn: c, dialect: s.dialect}
+}
+
+// withinTx keeps ent from beginning transactions of its own.
+type withinTx struct{ dialect.Driver }
+
+func (d withinTx) Tx(context.Context) (dialect.Tx, error) { return dialect.NopTx(d), nil }

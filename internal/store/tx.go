@@ -1,0 +1,123 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/shelfwire/shelfwire/ent"
+)
+
+// A Tx is a write transaction. Nodes, terms, collections and records must be written
+// through its own methods, which keep the feed; other entities through the ent client.
+type Tx struct {
+	Reader
+	// SQL lets the job queue share the transaction.
+	SQL *sql.Tx
+
+	feed        *ent.Feed
+	firstFree   int64
+	afterCommit []func()
+	audit       []*ent.AuditEntryCreate
+}
+
+// InTx runs write in a transaction, one writer at a time across all processes, and
+// returns once the result is on disk. write must not fetch, parse or begin another.
+func (s *Store) InTx(ctx context.Context, write func(*Tx) error) error {
+	select {
+	case s.writing <- struct{}{}:
+		defer func() { <-s.writing }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	return explain(s.transact(ctx, write))
+}
+
+// Update is InTx for a function with a result.
+func Update[T any](ctx context.Context, s *Store, write func(*Tx) (T, error)) (result T, err error) {
+	err = s.InTx(ctx, func(tx *Tx) (err error) {
+		result, err = write(tx)
+		return err
+	})
+	return result, err
+}
+
+// AwaitWriters returns once each transaction that had read the clock has ended. It commits nothing.
+func (s *Store) AwaitWriters(ctx context.Context) error {
+	errWaited := errors.New("waited")
+	if err := s.InTx(ctx, func(*Tx) error { return errWaited }); !errors.Is(err, errWaited) {
+		return err
+	}
+	return nil
+}
+
+func (s *Store) transact(ctx context.Context, write func(*Tx) error) error {
+	sqlTx, err := begin(ctx, s.writer, nil)
+	if err != nil {
+		return err
+	}
+	defer sqlTx.Rollback() //nolint:errcheck // it does nothing after a commit
+
+	tx := &Tx{Reader: *s.newReader(s.adapt(sqlTx)), SQL: sqlTx}
+	if tx.feed, err = tx.Feed.UpdateOneID(feedID).AddHead(0).Save(ctx); err != nil {
+		return fmt.Errorf("lock the feed: %w", err)
+	}
+	if s.head.setBack(tx.feed.Head) {
+		s.inEpoch = false
+	}
+	tx.firstFree = tx.feed.Head + 1
+	tx.feed.Clock = max(tx.feed.Clock, time.Now().Unix())
+
+	if err := write(tx); err != nil {
+		return err
+	}
+	if err := InBatches(tx.audit, func(batch []*ent.AuditEntryCreate) error { return tx.AuditEntry.CreateBulk(batch...).Exec(ctx) }); err != nil {
+		return err
+	}
+	if tx.feed.Head >= tx.firstFree {
+		if err := s.advanceFeed(ctx, tx); err != nil {
+			return err
+		}
+	}
+	if err := sqlTx.Commit(); err != nil {
+		return err
+	}
+	for _, notify := range tx.afterCommit {
+		notify()
+	}
+	return nil
+}
+
+func (s *Store) advanceFeed(ctx context.Context, tx *Tx) error {
+	if !s.inEpoch {
+		if err := tx.beginEpoch(ctx); err != nil {
+			return err
+		}
+	}
+	tx.AfterCommit(func() {
+		s.inEpoch = true
+		s.head.advance(Version{tx.feed.Head, tx.feed.Clock})
+	})
+	if s.announce != nil {
+		if err := s.announce(ctx, tx.SQL); err != nil {
+			return err
+		}
+	}
+	return tx.Feed.Update().SetHead(tx.feed.Head).SetClock(tx.feed.Clock).Exec(ctx)
+}
+
+// Audit adds an entry to the audit trail, with the transaction's other entries.
+func (tx *Tx) Audit(entry *ent.AuditEntryCreate) { tx.audit = append(tx.audit, entry) }
+
+// AfterCommit runs notify if the transaction commits. notify must not block.
+func (tx *Tx) AfterCommit(notify func()) { tx.afterCommit = append(tx.afterCommit, notify) }
+
+// Clock is the feed's time for this transaction: whole seconds that never run backwards.
+func (tx *Tx) Clock() time.Time { return time.Unix(tx.feed.Clock, 0).UTC() }
+
+func (tx *Tx) nextPosition() int64 {
+	tx.feed.Head++
+	return tx.feed.Head
+}

@@ -215,8 +215,9 @@ var (
 )
 
 func TestTheManualsLinksLeadSomewhere(t *testing.T) {
+	code := regexp.MustCompile("(?s)```.*?```") // where a generic call looks like a link
 	for _, page := range manualPages(t) {
-		for _, match := range link.FindAllStringSubmatch(readText(t, page), -1) {
+		for _, match := range link.FindAllStringSubmatch(code.ReplaceAllString(readText(t, page), ""), -1) {
 			target := filepath.Join(filepath.Dir(page), cmp.Or(match[1], filepath.Base(page)))
 			isNamed := func(h []string) bool {
 				return strings.ReplaceAll(notInLabel.ReplaceAllString(strings.ToLower(h[1]), ""), " ", "-") == match[2]

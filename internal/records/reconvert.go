@@ -16,7 +16,7 @@ import (
 const argotQueue = "argot"
 
 // argotConsumer is the one piece of work on argotQueue.
-var argotConsumer = uuid.NewSHA1(uuid.Nil, []byte(argotQueue))
+var argotConsumer = queue.FixedID(argotQueue)
 
 // AdoptProfile makes this process's profile the one that all stored Argot is to follow.
 func (s *Service) AdoptProfile(ctx context.Context) error {

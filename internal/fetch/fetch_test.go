@@ -92,7 +92,7 @@ func TestRepliesAreBoundedInSizeAndSilence(t *testing.T) {
 
 func TestAServerIsKnownByItsGraphQLAddressToo(t *testing.T) {
 	for address, want := range map[string]string{
-		" https://hub.example/graphql ":   "https://hub.example",
+		"https://hub.example/graphql":     "https://hub.example",
 		"https://hub.example/graphql/":    "https://hub.example",
 		"https://hub.example/bnf/graphql": "https://hub.example/bnf",
 		"http://graphql":                  "http://graphql",

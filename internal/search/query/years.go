@@ -45,12 +45,13 @@ func (t token) years() (y Years, ok bool) {
 // terms spells a span as words, for where it is an alternative to other words.
 // Whole decades, centuries and millennia are one prefix each.
 func (y Years) terms() (terms []Term) {
-	for year, step := y.From, 1; year <= y.last(); year += step {
-		word := Year(year)
-		for step = 1; year%(10*step) == 0 && year+10*step-1 <= y.last(); step *= 10 {
+	for year := y.From; year <= y.last(); {
+		word, step := Year(year), 1
+		for ; year%(10*step) == 0 && year+10*step-1 <= y.last(); step *= 10 {
 			word = word[:len(word)-1]
 		}
 		terms = append(terms, Term{Words: []string{word}, Prefix: step > 1, In: Identifiers.Set()})
+		year += step
 	}
 	return terms
 }

@@ -26,6 +26,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/content"
 	"github.com/shelfwire/shelfwire/internal/fetch"
 	"github.com/shelfwire/shelfwire/internal/records"
+	"github.com/shelfwire/shelfwire/internal/secret"
 )
 
 const day = 24 * time.Hour
@@ -38,7 +39,7 @@ type Catalog struct {
 	profile *argot.Profile
 	targets []*target
 	// secrets hides the keys that a peer's message may repeat.
-	secrets *strings.Replacer
+	secrets secret.Set
 }
 
 // Compile checks the catalogues of a configuration, and gives them by name.
@@ -65,7 +66,7 @@ func (c *Catalog) slug() string { return content.Slug(c.name, "") }
 type checker struct {
 	config.Entry
 	err     error
-	secrets []string
+	secrets secret.Set
 }
 
 // want takes a key as its parts with dots between them.
@@ -92,10 +93,9 @@ func (k *checker) secret(key string, value config.Text) {
 	k.hide(string(value))
 }
 
-func (k *checker) hide(secret string) {
-	const shortest = 5 // a shorter one would be found in every text
-	if len(secret) >= shortest {
-		k.secrets = append(k.secrets, secret, "xxxxx")
+func (k *checker) hide(value string) {
+	if len(value) >= secret.Shortest {
+		k.secrets.Add(value, secret.Mask)
 	}
 }
 
@@ -140,7 +140,7 @@ func (c *Catalog) check() (err error) {
 	for i, t := range c.Publish {
 		c.addTarget(k, "publish."+strconv.Itoa(i), t)
 	}
-	c.secrets = strings.NewReplacer(k.secrets...)
+	c.secrets = k.secrets
 	return k.err
 }
 

@@ -137,7 +137,7 @@ func (p *publisher) saveRejections(ctx context.Context, tx *store.Tx, sent *cons
 	for _, r := range refused {
 		if id, wasSent := sent.byArgotID[r.ID]; wasSent && err == nil {
 			delete(sent.byArgotID, r.ID)
-			err = tx.Rejection.Create().SetTargetID(p.target.id).SetRecordID(id).SetArgotID(r.ID).SetMessage(fmt.Sprintf("%.1000s", p.secrets.Replace(r.Message))).Exec(ctx)
+			err = tx.Rejection.Create().SetTargetID(p.target.id).SetRecordID(id).SetArgotID(r.ID).SetMessage(fmt.Sprintf("%.1000s", p.secrets.Hide(r.Message))).Exec(ctx)
 		}
 	}
 	return err

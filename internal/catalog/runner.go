@@ -160,14 +160,14 @@ func (r *runner) clockStep() {
 	}
 }
 
-func (c *Catalog) message(err error) string { return c.secrets.Replace(fault.Message(err)) }
+func (c *Catalog) message(err error) string { return c.secrets.Hide(fault.Message(err)) }
 
 func (r *runner) warn(format string, args ...any) {
-	r.remarks = append(r.remarks, ingest.Remark{Message: r.secrets.Replace(fmt.Sprintf(format, args...))})
+	r.remarks = append(r.remarks, ingest.Remark{Message: r.secrets.Hide(fmt.Sprintf(format, args...))})
 }
 
 func (r *runner) reject(format string, args ...any) {
-	r.remarks = append(r.remarks, ingest.Remark{Message: r.secrets.Replace(fmt.Sprintf(format, args...)), Rejected: true})
+	r.remarks = append(r.remarks, ingest.Remark{Message: r.secrets.Hide(fmt.Sprintf(format, args...)), Rejected: true})
 }
 
 // begin takes up the ticket of a run that was cut short, or makes one.

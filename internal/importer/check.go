@@ -136,7 +136,7 @@ func (c *channelRound) fail(o *outcome, failure error) {
 
 // message words a batch's failure for editors.
 func (imp *Importer) message(failure error) string {
-	return imp.secrets.hide(strings.TrimSuffix(fault.Input(failure).Error(), ".") + ".")
+	return imp.secrets.Hide(strings.TrimSuffix(fault.Input(failure).Error(), ".") + ".")
 }
 
 // unreadable is the failure of a batch whose items were all rejected.
@@ -202,7 +202,7 @@ func (c *channelRound) keepFiles(report *ingest.Report, got *harvest) (err error
 		return nil
 	}
 	keep := func(content io.Reader) (ingest.Kept, error) {
-		return c.tickets.Keep(func(w io.Writer) error { return c.imp.secrets.copy(w, content) })
+		return c.tickets.Keep(func(w io.Writer) error { return c.imp.secrets.Copy(w, content) })
 	}
 	if first := got.replies[0]; len(got.replies) == 1 {
 		first.keep.Do(func() { first.kept, first.err = keep(got.raw()) })

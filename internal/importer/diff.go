@@ -52,7 +52,7 @@ func (imp *Importer) diff(server, term uuid.UUID, before ledger, outcomes []*out
 			e := &o.entries[i]
 			switch old, held := was[e.ID]; {
 			case is[e.ID].Hash != e.Hash:
-				o.problems = append(o.problems, format.Problem{Line: e.item.Line, Message: imp.secrets.hide(
+				o.problems = append(o.problems, format.Problem{Line: e.item.Line, Message: imp.secrets.Hide(
 					fmt.Sprintf("%.60q has the key of an item in a later batch, which takes its place", e.item.Title))})
 			case edited[e.ID] || held && old.Hash == e.Hash:
 				o.counts.Unchanged++

@@ -62,7 +62,7 @@ func (h *harvest) close() {
 func (h *harvester) step(ctx context.Context, call func(context.Context) error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			h.log.ErrorContext(ctx, "an importer panicked", "importer", h.imp.Name, "cause", h.imp.secrets.hide(fmt.Sprint(cause)), "stack", string(debug.Stack()))
+			h.log.ErrorContext(ctx, "an importer panicked", "importer", h.imp.Name, "cause", h.imp.secrets.Hide(fmt.Sprint(cause)), "stack", string(debug.Stack()))
 			err = errors.New("the content met a fault in this program; the server's log has the cause")
 		}
 	}()

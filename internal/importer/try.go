@@ -132,7 +132,7 @@ func (r *trialRun) download(ctx context.Context, addresses []*url.URL) (*harvest
 	raw, rawErr := io.ReadAll(io.LimitReader(got.raw(), format.MaxTextSize))
 	filtered, filteredErr := io.ReadAll(got.filtered())
 	secrets := r.imp.secrets
-	r.URL, r.Raw, r.Filtered = secrets.address(got.address), secrets.hide(format.Decode(raw, "")), secrets.hide(string(filtered))
+	r.URL, r.Raw, r.Filtered = secrets.address(got.address), secrets.Hide(format.Decode(raw, "")), secrets.Hide(string(filtered))
 	return got, cmp.Or(err, rawErr, filteredErr)
 }
 
@@ -165,7 +165,7 @@ func (r *trialRun) takeItems(ctx context.Context, got *harvest) error {
 }
 
 func (r *trialRun) add(item string) {
-	r.Items = append(r.Items, json.RawMessage(r.imp.secrets.hide(item)))
+	r.Items = append(r.Items, json.RawMessage(r.imp.secrets.Hide(item)))
 }
 
 // plugin gives nil if a built-in parser reads the format.

@@ -88,11 +88,11 @@ func (c *channelRound) upload(ctx context.Context, o *outcome, got *harvest) (t 
 	if t, err = c.tickets.Begin(ctx, u); err != nil {
 		return nil, fmt.Errorf("make a ticket: %w", err)
 	}
-	if t, err = c.tickets.Attend(ctx, t.ID); err != nil || options.scrapes || len(c.imp.secrets) == 0 {
+	if t, err = c.tickets.Attend(ctx, t.ID); err != nil || options.scrapes || len(c.imp.secrets.Set) == 0 {
 		return t, err
 	}
 	// Only now, since a variable may also be a word in a record, which must be read as it came.
-	censored, err := c.tickets.Keep(func(w io.Writer) error { return c.imp.secrets.copy(w, got.replies[0].Open()) })
+	censored, err := c.tickets.Keep(func(w io.Writer) error { return c.imp.secrets.Copy(w, got.replies[0].Open()) })
 	if err != nil || censored.Hash == t.DataHash {
 		return t, err
 	}

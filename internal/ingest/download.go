@@ -14,6 +14,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/blob"
 	"github.com/shelfwire/shelfwire/internal/fault"
 	"github.com/shelfwire/shelfwire/internal/fetch"
+	"github.com/shelfwire/shelfwire/internal/secret"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
@@ -102,15 +103,16 @@ func (j *job) withoutSecrets(text string) string {
 		return text
 	}
 	password, _ := address.User.Password()
-	secrets := []string{cmp.Or(password, address.User.Username())}
-	for _, values := range address.Query() {
-		secrets = append(secrets, values...)
+	values := []string{cmp.Or(password, address.User.Username())}
+	for _, given := range address.Query() {
+		values = append(values, given...)
 	}
-	text = strings.ReplaceAll(text, j.ticket.Address, j.ticket.Source)
-	for _, secret := range secrets {
-		if escaped := url.QueryEscape(secret); !strings.Contains(j.ticket.Source, secret) && !strings.Contains(j.ticket.Source, escaped) {
-			text = strings.NewReplacer(secret, "xxxxx", escaped, "xxxxx").Replace(text)
+	var secrets secret.Set
+	secrets.Add(j.ticket.Address, j.ticket.Source)
+	for _, value := range values {
+		if !strings.Contains(j.ticket.Source, value) && !strings.Contains(j.ticket.Source, url.QueryEscape(value)) {
+			secrets.Add(value, secret.Mask)
 		}
 	}
-	return text
+	return secrets.Hide(text)
 }

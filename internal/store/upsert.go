@@ -17,7 +17,6 @@ func upsertEach[T any](ctx context.Context, tx *Tx, table string, columns, fixed
 	if tx.dialect == dialect.Postgres {
 		most = 100
 	}
-	// The transaction closes its statements.
 	statements := map[int]*stdsql.Stmt{}
 	var ids, values []any
 	flush := func() error {
@@ -27,7 +26,7 @@ func upsertEach[T any](ctx context.Context, tx *Tx, table string, columns, fixed
 				insert.Values(placeholders(len(columns))...)
 			}
 			query, _ := insert.OnConflict(sql.ConflictColumns("id"), replacing(columns, append(fixed, "id")...)).Query()
-			if statements[len(ids)], err = tx.SQL.PrepareContext(ctx, query); err != nil {
+			if statements[len(ids)], err = tx.SQL.PrepareContext(ctx, query); err != nil { //nolint:sqlclosecheck // The transaction closes its statements.
 				return err
 			}
 		}

@@ -202,7 +202,10 @@ func (c *channelRound) keepFiles(report *ingest.Report, got *harvest) (err error
 		return nil
 	}
 	keep := func(content io.Reader) (ingest.Kept, error) {
-		return c.tickets.Keep(func(w io.Writer) error { return c.imp.secrets.Copy(w, content) })
+		return c.tickets.Keep(func(w io.Writer) error {
+			_, err := c.imp.secrets.Copy(w, content)
+			return err
+		})
 	}
 	if first := got.replies[0]; len(got.replies) == 1 {
 		first.keep.Do(func() { first.kept, first.err = keep(got.raw()) })

@@ -15,12 +15,15 @@ import (
 	"testing"
 	"time"
 
+	"github.com/google/uuid"
+
 	"github.com/shelfwire/shelfwire/internal/app"
 	"github.com/shelfwire/shelfwire/internal/config"
 	"github.com/shelfwire/shelfwire/internal/hubtest"
 	"github.com/shelfwire/shelfwire/internal/importer"
 	"github.com/shelfwire/shelfwire/internal/importer/format"
 	"github.com/shelfwire/shelfwire/internal/importer/format/skeleton"
+	"github.com/shelfwire/shelfwire/internal/ingest"
 )
 
 var talk = events("1 Talk 2027-02-01T19:00")
@@ -186,6 +189,37 @@ func TestTheKeptFileOfAnUploadFormatHasNoSecrets(t *testing.T) {
 	hubtest.Want(t, w.Do(t, `{ records { nodes { title } } }`, nil), "records.nodes.0.title", "Aarhus")
 	_, err = w.Ingest.Undo(ctx, id)
 	hubtest.Must(t, err)
+}
+
+func TestACompressedUploadLeavesNoSecretInItsTicket(t *testing.T) {
+	t.Setenv("FEED_KEY", "s3cret-key")
+	w := newWorld(t, "format: bibjson\nperiod: one\nurls: SOURCE/${FEED_KEY}\ncollection: Papers")
+	var packed strings.Builder
+	packer := gzip.NewWriter(&packed)
+	_, err := io.WriteString(packer, `{"metadata": {"next": "/s3cret-key?page=2"}, "records": [{"title": "Tides"}, "s3cret-key"]}`)
+	hubtest.Must(t, errors.Join(err, packer.Close()))
+	w.serve("/s3cret-key", packed.String())
+	id, ctx := *w.wantRun("changed +1")[0].TicketID, hubtest.Operator(t)
+	for _, open := range []func(context.Context, uuid.UUID) (io.ReadSeekCloser, *ingest.Ticket, error){w.Ingest.OpenData, w.Ingest.OpenBibJSON} {
+		file, _, err := open(ctx, id)
+		hubtest.Must(t, err)
+		kept, err := io.ReadAll(file)
+		hubtest.Must(t, errors.Join(err, file.Close()))
+		if strings.Contains(string(kept), "s3cret") || !strings.Contains(string(kept), "/${FEED_KEY}?page=2") {
+			t.Errorf("kept %q", kept)
+		}
+	}
+}
+
+func TestTheProblemsOfAnUploadFormatHaveNoSecrets(t *testing.T) {
+	t.Setenv("FEED_KEY", "s3cret-key")
+	w := newWorld(t, "format: bibtex\nperiod: one\nurls: SOURCE/${FEED_KEY}\ncollection: Papers")
+	w.serve("/s3cret-key", "@book{a, title={Tides}}\n@book{s3cret-key, title={Reefs}}\n@book{s3cret-key, title={Dunes}}")
+	w.wantRun("changed +3")
+	shown := w.Do(t, `{ tickets { nodes { problems { nodes { message } } } } }`, nil).Raw
+	if strings.Contains(shown, "s3cret") || !strings.Contains(shown, "${FEED_KEY}") {
+		t.Errorf("shown: %s", shown)
+	}
 }
 
 // signingIn is a compiled importer whose source wants a cookie.

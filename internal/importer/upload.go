@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 
 	"github.com/shelfwire/shelfwire/ent/batch"
 	"github.com/shelfwire/shelfwire/ent/ticket"
@@ -88,13 +87,9 @@ func (c *channelRound) upload(ctx context.Context, o *outcome, got *harvest) (t 
 	if t, err = c.tickets.Begin(ctx, u); err != nil {
 		return nil, fmt.Errorf("make a ticket: %w", err)
 	}
-	if t, err = c.tickets.Attend(ctx, t.ID); err != nil || options.scrapes || len(c.imp.secrets.Set) == 0 {
+	if t, err = c.tickets.Attend(ctx, t.ID); err != nil || len(c.imp.secrets.Set) == 0 {
 		return t, err
 	}
 	// Only now, since a variable may also be a word in a record, which must be read as it came.
-	censored, err := c.tickets.Keep(func(w io.Writer) error { return c.imp.secrets.Copy(w, got.replies[0].Open()) })
-	if err != nil || censored.Hash == t.DataHash {
-		return t, err
-	}
-	return t, c.tickets.Censor(ctx, t.ID, censored)
+	return t, c.tickets.Censor(ctx, t, c.imp.secrets.Set)
 }

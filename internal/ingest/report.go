@@ -54,14 +54,6 @@ func (s *Service) Keep(write func(io.Writer) error) (Kept, error) {
 	return Kept{Hash: stored.Hash, Size: stored.Size}, err
 }
 
-// Censor gives a finished ticket a copy of its data that lacks an importer's secrets.
-// The ticket becomes the importer's own, so that no retry takes the copy for the source.
-func (s *Service) Censor(ctx context.Context, id uuid.UUID, censored Kept) error {
-	return s.store.InTx(ctx, func(tx *store.Tx) error {
-		return tx.Ticket.UpdateOneID(id).SetOrigin(ticket.OriginImporter).SetDataHash(censored.Hash).SetDataSize(censored.Size).Exec(ctx)
-	})
-}
-
 // Record makes the tickets of reports, in the transaction of the work that they tell of.
 func (s *Service) Record(ctx context.Context, tx *store.Tx, reports []Report) error {
 	now := store.Now()

@@ -44,27 +44,26 @@ func (s Set) Hide(text string) string {
 	return text
 }
 
-// Copy is io.Copy through Hide.
-func (s Set) Copy(w io.Writer, r io.Reader) error {
+// Copy is io.Copy through Hide, and reports whether it hid anything. What was read before an error is copied.
+func (s Set) Copy(w io.Writer, r io.Reader) (hid bool, err error) {
 	if len(s) == 0 {
 		_, err := io.Copy(w, r)
-		return err
+		return false, err
 	}
 	const chunk = 64 << 10
 	var pending bytes.Buffer
 	for {
-		n, err := pending.ReadFrom(io.LimitReader(r, chunk))
-		if err != nil {
-			return err
-		}
+		n, readErr := pending.ReadFrom(io.LimitReader(r, chunk))
+		read := pending.String()
+		text, isLast := s.Hide(read), n < chunk || readErr != nil
+		hid = hid || text != read
 		// The end may be the beginning of a secret, and waits for the next chunk.
-		text := s.Hide(pending.String())
 		whole := max(0, len(text)-len(s[0].value))
-		if n < chunk {
+		if isLast {
 			whole = len(text)
 		}
-		if _, err := io.WriteString(w, text[:whole]); err != nil || n < chunk {
-			return err
+		if _, err := io.WriteString(w, text[:whole]); err != nil || isLast {
+			return hid, cmp.Or(err, readErr)
 		}
 		pending.Reset()
 		pending.WriteString(text[whole:])

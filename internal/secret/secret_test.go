@@ -32,7 +32,7 @@ func TestASecretIsFoundAcrossChunks(t *testing.T) {
 	for offset := range len(key) + 1 {
 		before := strings.Repeat(".", 64<<10-offset)
 		var got strings.Builder
-		if err := secrets.Copy(&got, strings.NewReader(before+key+"end")); err != nil || got.String() != before+"${KEY}end" {
+		if hid, err := secrets.Copy(&got, strings.NewReader(before+key+"end")); err != nil || !hid || got.String() != before+"${KEY}end" {
 			t.Errorf("%d bytes before the chunk's end: %q, %v", offset, strings.TrimLeft(got.String(), "."), err)
 		}
 	}

@@ -26,7 +26,7 @@ func (r *run) importWorks(ctx context.Context, data, template string, count int)
 // benchmarkExport times exports from the database beside programs that write the same
 // format from a file of the same records, in the format that they read best.
 func benchmarkExport(ctx context.Context, r *run) error {
-	many, few := r.size(50_000), r.size(5_000) // pandoc holds all records in memory
+	many, few := r.size(50_000), r.size(5_000) // pandoc and bibutils hold all records in memory
 	for _, race := range []struct {
 		template     string
 		count        int
@@ -34,8 +34,8 @@ func benchmarkExport(ctx context.Context, r *run) error {
 		// The peer reads our export in the format from, after prepare, if any, has converted that.
 		from, prepare, peer, peerMark string
 	}{
-		{bibTeXWork, many, "bibtex", "@article{", "bibtex", "bib2xml", "xml2bib", "@Article{"},
-		{bibTeXWork, many, "ris", "TY  - ", "bibtex", "bib2xml", "xml2ris", "TY  - "},
+		{bibTeXWork, few, "bibtex", "@article{", "bibtex", "bib2xml", "xml2bib", "@Article{"},
+		{bibTeXWork, few, "ris", "TY  - ", "bibtex", "bib2xml", "xml2ris", "TY  - "},
 		{bibTeXWork, few, "csl-json", "\n{", "csl-json", "", "pandoc -f csljson -t csljson", "\n  {"},
 		{marcWork, many, "marcxml", "<record", "marc21", "", "yaz-marcdump -o marcxml", "<record"},
 		{marcWork, many, "marc21", "\x1d", "marcxml", "", "yaz-marcdump -i marcxml -o marc", "\x1d"},

@@ -32,8 +32,11 @@ func (r *queryResolver) Changes(ctx context.Context, after *string, termID *uuid
 	if err := r.Content.AwaitChanges(ctx, query, time.Duration(value(wait))*time.Second); err != nil {
 		return nil, err
 	}
-	if err := requestOf(ctx).admit(); err != nil {
-		return nil, err
+	// Asking only for the head loads no page, and must not wait behind a hundred first syncs.
+	if query.First > 0 {
+		if err := requestOf(ctx).admit(); err != nil {
+			return nil, err
+		}
 	}
 	page, err := r.Content.Changes(ctx, query)
 	if err != nil {

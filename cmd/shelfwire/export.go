@@ -43,7 +43,7 @@ func newExportCommand() *cobra.Command {
 		}
 		var tally export.Tally
 		err = writeOutput(*output, c.out, func(w io.Writer) (err error) {
-			tally, err = e.Write(w)
+			tally, err = e.Write(ctx, w)
 			return err
 		})
 		if err == nil && tally.LeftOut > 0 {

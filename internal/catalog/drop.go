@@ -16,6 +16,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/config"
 	"github.com/shelfwire/shelfwire/internal/formats"
 	"github.com/shelfwire/shelfwire/internal/oai/harvester"
+	"github.com/shelfwire/shelfwire/internal/parallel"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
@@ -79,7 +80,7 @@ func padNumbers(name string) string {
 
 // read gives take a file's items in batches. A file that is broken holds the run.
 func (f dropped) read(ctx context.Context, take func([]harvester.Item) error) error {
-	return overlap(ctx, take, func(ctx context.Context, emit func([]harvester.Item) error) error {
+	return parallel.Overlap(ctx, take, func(ctx context.Context, emit func([]harvester.Item) error) error {
 		var batch []harvester.Item
 		file, err := os.Open(f.path)
 		if err == nil {
@@ -119,7 +120,7 @@ func (r *runner) readFiles(ctx context.Context) error {
 		isDeletions := deletionsFile.MatchString(f.name)
 		err := f.read(ctx, func(items []harvester.Item) error {
 			r.step.add(CountReceived, len(items))
-			return r.take(ctx, onAllCores(items, func(item harvester.Item) arrival {
+			return r.take(ctx, parallel.Map(items, func(item harvester.Item) arrival {
 				item.IsDeleted = item.IsDeleted || isDeletions
 				return arrivalOf(item, f.published)
 			}), nil)

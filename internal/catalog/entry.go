@@ -1,13 +1,10 @@
 package catalog
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"regexp"
-	"runtime"
 	"strings"
-	"sync"
 
 	"github.com/klauspost/compress/s2"
 
@@ -15,6 +12,7 @@ import (
 	"github.com/shelfwire/shelfwire/ent/entry"
 	"github.com/shelfwire/shelfwire/ent/harvest"
 	"github.com/shelfwire/shelfwire/internal/catalog/availability"
+	"github.com/shelfwire/shelfwire/internal/parallel"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
@@ -96,7 +94,7 @@ func withHarvests(ctx context.Context, r *store.Reader, entries []*ent.Entry) ([
 
 // workStage has all cores prepare each batch of the entries at a stage, while the batch before it is committed.
 func workStage[T any](ctx context.Context, r *runner, stage int, prepare func(piece) T, commit func([]T) error) error {
-	return overlap(ctx, commit, func(ctx context.Context, emit func([]T) error) error {
+	return parallel.Overlap(ctx, commit, func(ctx context.Context, emit func([]T) error) error {
 		// limit follows the records' size, so that few are read only to be left for the next batch.
 		for after, limit := int64(0), store.BatchSize; ; {
 			pieces, err := store.View(ctx, r.store, func(db *store.Reader) ([]piece, error) {
@@ -111,46 +109,9 @@ func workStage[T any](ctx context.Context, r *runner, stage int, prepare func(pi
 			}
 			pieces = pieces[:store.FitPage(pieces, piece.size)]
 			after, limit = pieces[len(pieces)-1].ID, min(store.BatchSize, len(pieces)+len(pieces)/8+1)
-			if err := emit(onAllCores(pieces, prepare)); err != nil {
+			if err := emit(parallel.Map(pieces, prepare)); err != nil {
 				return err
 			}
 		}
 	})
-}
-
-func onAllCores[In, Out any](inputs []In, work func(In) Out) []Out {
-	results, cores := make([]Out, len(inputs)), runtime.GOMAXPROCS(0)
-	var group sync.WaitGroup
-	for core := range cores {
-		group.Go(func() {
-			for i := core; i < len(inputs); i += cores {
-				results[i] = work(inputs[i])
-			}
-		})
-	}
-	group.Wait()
-	return results
-}
-
-// overlap lets produce work one value ahead of consume. What is produced before an error is still consumed.
-func overlap[T any](ctx context.Context, consume func(T) error, produce func(ctx context.Context, emit func(T) error) error) error {
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
-	values := make(chan T)
-	var produceErr, consumeErr error
-	go func() {
-		defer close(values)
-		produceErr = produce(ctx, func(value T) error {
-			values <- value
-			return ctx.Err()
-		})
-	}()
-	for value := range values {
-		if consumeErr == nil {
-			if consumeErr = consume(value); consumeErr != nil {
-				stop()
-			}
-		}
-	}
-	return cmp.Or(consumeErr, produceErr)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/internal/fault"
 	"github.com/shelfwire/shelfwire/internal/oai/harvester"
+	"github.com/shelfwire/shelfwire/internal/parallel"
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
@@ -77,9 +78,9 @@ func (r *runner) listRecords(ctx context.Context, client harvester.Client, ident
 	}
 	var list census
 	query := r.query(harvester.ListRecords, identity.Stamp(from))
-	err := overlap(ctx, func(page harvestedPage) error { return r.takePage(ctx, page, &list) }, func(ctx context.Context, emit func(harvestedPage) error) error {
+	err := parallel.Overlap(ctx, func(page harvestedPage) error { return r.takePage(ctx, page, &list) }, func(ctx context.Context, emit func(harvestedPage) error) error {
 		return client.List(ctx, query, token, func(page *harvester.Page) error {
-			arrivals := onAllCores(page.Items, func(item harvester.Item) arrival { return arrivalOf(item, page.Date) })
+			arrivals := parallel.Map(page.Items, func(item harvester.Item) arrival { return arrivalOf(item, page.Date) })
 			page.Items = nil
 			return emit(harvestedPage{page, arrivals})
 		})

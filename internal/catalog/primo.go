@@ -13,6 +13,7 @@ import (
 	"github.com/shelfwire/shelfwire/ent/entry"
 	"github.com/shelfwire/shelfwire/ent/primoid"
 	"github.com/shelfwire/shelfwire/internal/oai/harvester"
+	"github.com/shelfwire/shelfwire/internal/parallel"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
@@ -47,7 +48,7 @@ func (r *runner) readPrimoFile(ctx context.Context, f dropped) error {
 	var firstErr error
 	err := f.read(ctx, func(items []harvester.Item) error {
 		owners := map[string]string{}
-		for _, link := range onAllCores(items, r.primoLinkOf) {
+		for _, link := range parallel.Map(items, r.primoLinkOf) {
 			if firstErr = cmp.Or(firstErr, link.err); link.err != nil {
 				r.reject("In %s, %s.", f.name, link.err)
 				continue

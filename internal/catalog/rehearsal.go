@@ -7,6 +7,7 @@ import (
 
 	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/internal/fault"
+	"github.com/shelfwire/shelfwire/internal/parallel"
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
@@ -120,7 +121,7 @@ func (r *runner) foresee(ctx context.Context, db *store.Reader, pieces []piece) 
 		}
 	}
 	r.noteSorted(ctx, &h.sorted, entries)
-	_, _, err := r.plan(ctx, db, &h.stored, append(batch, onAllCores(kept, r.convert)...))
+	_, _, err := r.plan(ctx, db, &h.stored, append(batch, parallel.Map(kept, r.convert)...))
 	h.keepRemarks(r)
 	return err
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/internal/content"
 	"github.com/shelfwire/shelfwire/internal/fault"
+	"github.com/shelfwire/shelfwire/internal/parallel"
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/search"
 )
@@ -114,29 +115,48 @@ func (e *Export) IsPartial() (bool, error) {
 type Tally struct{ Written, LeftOut int }
 
 // Write streams the file. It is an error if the format can hold none of the records.
-func (e *Export) Write(w io.Writer) (Tally, error) {
-	var tally Tally
-	encode, buffer, separator := e.open(), append(make([]byte, 0, 2*flushSize), e.start...), ""
-	for r, err := range e.records {
-		if err != nil {
-			return tally, err
-		}
-		longer, ok := encode(append(buffer, separator...), r)
-		if !ok {
-			tally.LeftOut++
-			continue
-		}
-		buffer, separator = longer, e.separator
-		if tally.Written++; len(buffer) >= flushSize {
-			if _, err := w.Write(buffer); err != nil {
-				return tally, err
+func (e *Export) Write(ctx context.Context, w io.Writer) (tally Tally, err error) {
+	buffer, separator := append(make([]byte, 0, 2*flushSize), e.start...), ""
+	write := func(batch []appender) error {
+		for _, appendTo := range batch {
+			if appendTo == nil {
+				tally.LeftOut++
+				continue
 			}
-			buffer = buffer[:0]
+			buffer, separator = appendTo(append(buffer, separator...)), e.separator
+			if tally.Written++; len(buffer) >= flushSize {
+				if _, err := w.Write(buffer); err != nil {
+					return err
+				}
+				buffer = buffer[:0]
+			}
 		}
+		return nil
+	}
+	if err := parallel.Overlap(ctx, write, e.read); err != nil {
+		return tally, err
 	}
 	if tally.Written == 0 && tally.LeftOut > 0 {
 		return tally, fault.New(fault.BadInput, "Only records that came from MARC can be exported as %s, and none of these did.", e.Label)
 	}
-	_, err := w.Write(append(buffer, e.end...))
+	_, err = w.Write(append(buffer, e.end...))
 	return tally, err
+}
+
+func (e *Export) read(_ context.Context, emit func([]appender) error) error {
+	const batchBytes = 256 << 10
+	var batch []*records.Record
+	encode, size := e.open(), 0
+	for r, err := range e.records {
+		if err != nil {
+			return err
+		}
+		if batch, size = append(batch, r), size+len(r.BibJSON); size >= batchBytes {
+			if err := emit(parallel.Map(batch, encode)); err != nil {
+				return err
+			}
+			batch, size = batch[:0], 0
+		}
+	}
+	return emit(parallel.Map(batch, encode))
 }

@@ -27,8 +27,11 @@ type Format struct {
 	open func() encoder
 }
 
-// An encoder appends a record, or reports that the format cannot hold it.
-type encoder func(dst []byte, r *records.Record) ([]byte, bool)
+// An encoder reads a record, and gives what appends it, or nil if the format cannot hold it.
+// Records are read on all cores, and appended in their order.
+type encoder func(r *records.Record) appender
+
+type appender func(dst []byte) []byte
 
 const utf8 = "; charset=utf-8"
 
@@ -54,7 +57,7 @@ var Formats = []Format{
 	{
 		Name: "bibjson", Label: "BibJSON", Extension: ".json", MediaType: "application/json",
 		start: bibJSONStart, separator: ",\n", end: "\n]}\n",
-		open: func() encoder { return appendBibJSON },
+		open: func() encoder { return asBibJSON },
 	},
 	{
 		Name: "marcxml", Label: "MARCXML", Extension: ".xml", MediaType: "application/marcxml+xml", NeedsMARC: true,
@@ -67,7 +70,7 @@ var Formats = []Format{
 	},
 	{
 		Name: "argot", Label: "Argot", Extension: ".jsonl", MediaType: "application/jsonl", NeedsMARC: true,
-		open: func() encoder { return appendArgot },
+		open: func() encoder { return asArgot },
 	},
 }
 
@@ -101,29 +104,35 @@ func ForFile(name string) (Format, bool) {
 
 // One gives a file of one record, or nil if the format cannot hold it.
 func (f Format) One(r *records.Record) []byte {
-	file, ok := f.open()([]byte(f.start), r)
-	if !ok {
+	appendTo := f.open()(r)
+	if appendTo == nil {
 		return nil
 	}
-	return append(file, f.end...)
+	return append(appendTo([]byte(f.start)), f.end...)
 }
 
-func appendBibJSON(dst []byte, r *records.Record) ([]byte, bool) { return r.AppendJSON(dst), true }
+func asBibJSON(r *records.Record) appender { return r.AppendJSON }
 
-func appendArgot(dst []byte, r *records.Record) ([]byte, bool) {
-	return append(append(dst, r.Argot...), '\n'), r.Argot != nil
+func asArgot(r *records.Record) appender {
+	if r.Argot == nil {
+		return nil
+	}
+	return func(dst []byte) []byte { return append(append(dst, r.Argot...), '\n') }
 }
 
 func fromBibJSON(write func([]byte, *bibjson.Record) []byte) encoder {
-	return func(dst []byte, r *records.Record) ([]byte, bool) { return write(dst, r.Description()), true }
+	return func(r *records.Record) appender {
+		description := r.Description()
+		return func(dst []byte) []byte { return write(dst, description) }
+	}
 }
 
 func fromMARC(write func(*marc.Record, []byte) []byte) encoder {
-	return func(dst []byte, r *records.Record) ([]byte, bool) {
+	return func(r *records.Record) appender {
 		origin := r.ConformingMARC()
 		if origin == nil {
-			return dst, false
+			return nil
 		}
-		return write(origin, dst), true
+		return func(dst []byte) []byte { return write(origin, dst) }
 	}
 }

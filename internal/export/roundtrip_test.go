@@ -55,7 +55,7 @@ func write(t tester, name string, stored []*records.Record) []byte {
 	}}
 	var file bytes.Buffer
 	if err == nil {
-		_, err = e.Write(&file)
+		_, err = e.Write(t.Context(), &file)
 	}
 	if err != nil {
 		t.Fatalf("%v", err)

@@ -2,6 +2,7 @@ package marc
 
 import (
 	"errors"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
@@ -53,20 +54,35 @@ func ParseJSON(text string) (*Record, error) {
 	if !gjson.Valid(text) {
 		return nil, errors.New("the MARC record is not valid JSON")
 	}
-	b := builder{leader: gjson.Get(text, "leader").Str}
+	b := builders.Get().(*builder)
+	defer builders.Put(b)
+	b.leader = gjson.Get(text, "leader").Str
 	eachMember(gjson.Get(text, "fields"), func(tag string, field gjson.Result) {
 		if !field.IsObject() {
 			b.control(tag, field.Str)
 			return
 		}
-		b.data(tag, Fixed(field.Get("ind1").Str).At(0), Fixed(field.Get("ind2").Str).At(0))
-		eachMember(field.Get("subfields"), func(name string, value gjson.Result) {
+		var ind1, ind2, subfields gjson.Result
+		for key, value := range field.ForEach {
+			switch key.Str {
+			case "ind1":
+				ind1 = value
+			case "ind2":
+				ind2 = value
+			case "subfields":
+				subfields = value
+			}
+		}
+		b.data(tag, Fixed(ind1.Str).At(0), Fixed(ind2.Str).At(0))
+		eachMember(subfields, func(name string, value gjson.Result) {
 			code, _ := utf8.DecodeRuneInString(name)
 			b.subfield(code, value.Str)
 		})
 	})
 	return b.finish()
 }
+
+var builders = sync.Pool{New: func() any { return new(builder) }}
 
 // eachMember visits a list of objects with one member each.
 func eachMember(list gjson.Result, visit func(string, gjson.Result)) {

@@ -259,6 +259,6 @@ func (s *Service) purge(ctx context.Context, lease *queue.Lease) (err error) {
 
 // liveAfter queries the next batch of a collection's records.
 func liveAfter(r *store.Reader, collectionID uuid.UUID, after int64) *ent.RecordQuery {
-	return r.Record.Query().Where(record.CollectionID(collectionID), record.Deleted(false), record.IDGT(after)).
+	return r.Record.Query().Where(store.RecordsOf(collectionID, false), record.IDGT(after)).
 		Order(record.ByID()).Limit(store.BatchSize)
 }

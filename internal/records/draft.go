@@ -2,12 +2,11 @@ package records
 
 import (
 	"fmt"
-	"runtime"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/google/uuid"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/internal/argot"
@@ -15,6 +14,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/formats/marcbib"
 	"github.com/shelfwire/shelfwire/internal/formats/source"
 	"github.com/shelfwire/shelfwire/internal/marc"
+	"github.com/shelfwire/shelfwire/internal/parallel"
 )
 
 // Encode appends a record in the form in which it is stored, unless it cannot be stored.
@@ -42,17 +42,18 @@ type Draft struct {
 
 // Prepare makes drafts, on all cores, of documents that Encode wrote.
 func (s *Service) Prepare(documents [][]byte) ([]Draft, error) {
-	drafts, cores := make([]Draft, len(documents)), runtime.GOMAXPROCS(0)
-	var group errgroup.Group
-	for core := range cores {
-		group.Go(func() (err error) {
-			for i := core; i < len(drafts) && err == nil; i += cores {
-				drafts[i], err = s.prepare(documents[i])
-			}
-			return err
-		})
+	var failure atomic.Pointer[error]
+	drafts := parallel.Map(documents, func(document []byte) Draft {
+		d, err := s.prepare(document)
+		if err != nil {
+			failure.Store(new(err))
+		}
+		return d
+	})
+	if err := failure.Load(); err != nil {
+		return nil, *err
 	}
-	return drafts, group.Wait()
+	return drafts, nil
 }
 
 func (s *Service) prepare(document []byte) (Draft, error) {

@@ -5,10 +5,12 @@ import (
 	"context"
 	"slices"
 
+	"entgo.io/ent/dialect/sql"
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/ent/collection"
+	"github.com/shelfwire/shelfwire/ent/predicate"
 	"github.com/shelfwire/shelfwire/ent/record"
 )
 
@@ -16,6 +18,14 @@ var recordHeadColumns = without(without(record.Columns, record.FieldBibjson), re
 
 // FromMARC picks the records that came from MARC. A copy of one has the hub's Argot, and no profile.
 var FromMARC = record.Or(record.ProfileNotNil(), record.ArgotNEQ(""))
+
+// RecordsOf picks a collection's records, or its tombstones, by the index that has them in order of ID.
+// For record.Deleted ent writes NOT deleted, which SQLite matches to no index, and each page would sort them all.
+func RecordsOf(collectionID uuid.UUID, deleted bool) predicate.Record {
+	return record.And(record.CollectionID(collectionID), func(s *sql.Selector) {
+		s.Where(sql.P(func(b *sql.Builder) { b.Ident(s.C(record.FieldDeleted)).WriteOp(sql.OpEQ).Arg(deleted) }))
+	})
+}
 
 // RecordHeads runs a query of records without reading their documents.
 func RecordHeads(ctx context.Context, query *ent.RecordQuery) ([]*ent.Record, error) {
@@ -75,7 +85,7 @@ func (r *Reader) ListRecords(ctx context.Context, collections []*ent.Collection,
 		if c.RecordCount == 0 || byID(c, &ent.Collection{ID: last.CollectionID}) < 0 {
 			continue
 		}
-		query := r.Record.Query().Where(record.CollectionID(c.ID), record.Deleted(false)).Order(record.ByID())
+		query := r.Record.Query().Where(RecordsOf(c.ID, false)).Order(record.ByID())
 		if c.ID == last.CollectionID {
 			query.Where(record.IDGT(last.ID))
 		}

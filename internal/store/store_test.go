@@ -4,11 +4,14 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"testing"
 
+	"entgo.io/ent/dialect/sql"
 	"github.com/google/uuid"
 
+	"github.com/shelfwire/shelfwire/ent/record"
 	"github.com/shelfwire/shelfwire/internal/content"
 	"github.com/shelfwire/shelfwire/internal/fault"
 	"github.com/shelfwire/shelfwire/internal/hubtest"
@@ -113,4 +116,19 @@ func TestCursorsFromALostHistoryAreKnownAsSuch(t *testing.T) {
 		}))
 		write(t, restored)
 	}
+}
+
+func TestAPageOfRecordsIsReadFromAnIndexInOrder(t *testing.T) {
+	page := sql.Select(record.FieldSize).From(sql.Table(record.Table))
+	record.And(store.RecordsOf(uuid.New(), false), record.IDGT(7))(page)
+	query, args := page.OrderBy(record.FieldID).Limit(50).Query()
+	hubtest.Must(t, open(t, t.TempDir()).InTx(t.Context(), func(tx *store.Tx) error {
+		var id, parent, unused int
+		var plan string
+		err := tx.SQL.QueryRowContext(t.Context(), "EXPLAIN QUERY PLAN "+query, args...).Scan(&id, &parent, &unused, &plan)
+		if !strings.Contains(plan, "(collection_id=? AND deleted=? AND id>?)") {
+			t.Errorf("the plan is %s", plan)
+		}
+		return err
+	}))
 }

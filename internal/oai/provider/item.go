@@ -57,15 +57,16 @@ func headerOf(row *ent.Record, c *ent.Collection) header {
 
 func isDeleted(row *ent.Record, c *ent.Collection) bool { return row.Deleted || !c.Public }
 
-// itemOf reports false for a record that does not exist in the format.
-func (p *Provider) itemOf(ctx context.Context, row *ent.Record, c *ent.Collection, f *format) (item, bool) {
+func (p *Provider) itemOf(ctx context.Context, row *ent.Record, c *ent.Collection, f *format) item {
 	it := item{Header: headerOf(row, c)}
-	if isDeleted(row, c) {
-		return it, true
+	if !isDeleted(row, c) {
+		it.Metadata = &foreignXML{f.write(records.Present(ctx, row, c), p.Config.PublicURL)}
 	}
-	it.Metadata = &foreignXML{f.write(records.Present(ctx, row, c), p.Config.PublicURL)}
-	return it, it.Metadata.Element != nil
+	return it
 }
+
+// isVoid holds for a record that does not exist in the format.
+func (it item) isVoid() bool { return it.Metadata != nil && it.Metadata.Element == nil }
 
 // find gives a record with its collection as an edge.
 func find(ctx context.Context, r *store.Reader, identifier string) (*ent.Record, error) {
@@ -83,8 +84,8 @@ func (p *Provider) getRecord(ctx context.Context, r *store.Reader, q *request) (
 	if err != nil {
 		return nil, err
 	}
-	it, ok := p.itemOf(ctx, row, row.Edges.Collection, q.format)
-	if !ok {
+	it := p.itemOf(ctx, row, row.Edges.Collection, q.format)
+	if it.isVoid() {
 		return nil, refuse(cannotDisseminateFormat, "The record did not come from MARC. Ask for oai_dc.")
 	}
 	return &itemList{Records: []item{it}}, nil

@@ -11,6 +11,7 @@ import (
 	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/ent/predicate"
 	"github.com/shelfwire/shelfwire/ent/record"
+	"github.com/shelfwire/shelfwire/internal/parallel"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
@@ -26,12 +27,13 @@ func (p *Provider) list(ctx context.Context, r *store.Reader, q *request) (*item
 		return nil, err
 	}
 	list := &itemList{}
-	for _, row := range rows {
-		if q.verb == "ListIdentifiers" {
+	if q.verb == "ListIdentifiers" {
+		for _, row := range rows {
 			list.Headers = append(list.Headers, headerOf(row, row.Edges.Collection))
-		} else if it, ok := p.itemOf(ctx, row, row.Edges.Collection, q.format); ok {
-			list.Records = append(list.Records, it)
 		}
+	} else {
+		items := parallel.Map(rows, func(row *ent.Record) item { return p.itemOf(ctx, row, row.Edges.Collection, q.format) })
+		list.Records = slices.DeleteFunc(items, item.isVoid)
 	}
 	switch {
 	case len(rows) == 0:
@@ -76,7 +78,7 @@ func (q *request) numbersIn(ctx context.Context, r *store.Reader, c *ent.Collect
 	}
 	// The index has a collection's records apart from its tombstones, each in order.
 	for _, deleted := range []bool{false, true} {
-		query := r.Record.Query().Where(record.CollectionID(c.ID), record.Deleted(deleted)).Where(where...)
+		query := r.Record.Query().Where(store.RecordsOf(c.ID, deleted)).Where(where...)
 		if q.format.needsMARC && c.Public && !deleted {
 			query.Where(store.FromMARC)
 		}

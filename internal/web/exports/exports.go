@@ -63,7 +63,7 @@ func (p Routes) serve(w http.ResponseWriter, r *http.Request, formatName string,
 		_, err := file.Write(nil)
 		return err
 	}
-	_, err = e.Write(file)
+	_, err = e.Write(r.Context(), file)
 	if err != nil && file.begun {
 		panic(http.ErrAbortHandler) // half a file must not pass for a whole one
 	}

@@ -283,3 +283,18 @@ func TestAMergeKeepsEveryItem(t *testing.T) {
 	merged := hub.Do(t, `mutation($keep: ID!, $other: ID!) { mergeRecords(keep: $keep, others: [$other]) { argot } }`, M{"keep": ids[0], "other": ids[1]})
 	hubtest.Want(t, merged, "mergeRecords.argot.barcodes", `["B0001","B0002"]`)
 }
+
+func TestACommonWordIsFoundOnceInEachOfManyRecords(t *testing.T) {
+	hub := hubtest.NewHub(t)
+	var many strings.Builder
+	for i := range 5_403 {
+		fmt.Fprintf(&many, "@book{k%d, title = {Tides %s %[1]d}, year = %[3]d}\n", i, []string{"even", "odd"}[i%2], 2000+i/5_400)
+	}
+	load(t, hub, "Papers", many.String()+"@book{best, title = {Tides}}")
+	for text, want := range map[string]string{"tides": "5404 best", "tides -odd -even": "1 best", "even OR odd year:2001": "3 k5400"} {
+		found := ask(t, hub, "", words(text)+", first: 1", "totalCount nodes { bibjson }")
+		if got := fmt.Sprint(found.Get("totalCount"), " ", found.Get("nodes.0.bibjson.id")); got != want {
+			t.Errorf("%s finds %s, want %s", text, got, want)
+		}
+	}
+}

@@ -1,15 +1,10 @@
 package index
 
 import (
-	"bytes"
 	"context"
-	"database/sql"
-	"encoding/binary"
 	"encoding/json"
 	"errors"
-	"math/bits"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -156,114 +151,6 @@ func (v *View) test(f Filter, years query.Years) func(doc int32) bool {
 		}
 		return true
 	}
-}
-
-// find takes all matches as one row, which is many times faster than a row for each.
-// For each document and term, matchinfo gives 32 bits: the fields that have the term.
-func (v *View) find(ctx context.Context, groups [][]query.Term, passes func(int32) bool) (hits []Hit, err error) {
-	const statement = `SELECT group_concat(docid), CAST(group_concat(fields, '') AS BLOB) FROM
-		(SELECT docid, matchinfo(words#, 'b') AS fields FROM words# WHERE words# MATCH ? LIMIT -1 OFFSET 0)`
-	var docs, fields sql.RawBytes
-	err = each(ctx, v.file.readers, v.sql(statement), []any{expression(groups)}, []any{&docs, &fields}, func() error {
-		if len(docs) == 0 {
-			return nil
-		}
-		terms, count := weigh(groups), bytes.Count(docs, []byte{','})+1
-		if len(fields) != 4*len(terms)*count {
-			return errUnusable
-		}
-		hits = make([]Hit, 0, count)
-		for digits := range bytes.SplitSeq(docs, []byte{','}) {
-			var doc int32
-			for _, digit := range digits {
-				doc = 10*doc + int32(digit-'0')
-			}
-			if int(doc) < len(v.entries) && passes(doc) {
-				if score := score(&v.entries[doc], terms, fields); score > 0 {
-					hits = append(hits, Hit{doc, score})
-				}
-			}
-			fields = fields[4*len(terms):]
-		}
-		return nil
-	})
-	return hits, err
-}
-
-// expression is safe because words hold only letters and digits, and are never upper case.
-// FTS4 can keep only a single word to a single field; score sees to the rest.
-func expression(groups [][]query.Term) string {
-	all := make([]string, len(groups))
-	for i, group := range groups {
-		either := make([]string, len(group))
-		for j, term := range group {
-			if either[j] = strings.Join(term.Words, " "); term.Prefix {
-				either[j] += "*"
-			}
-			if len(term.Words) == 1 && bits.OnesCount8(uint8(term.In)) == 1 {
-				either[j] = columnNames[bits.TrailingZeros8(uint8(term.In))] + ":" + either[j]
-			} else {
-				either[j] = `"` + either[j] + `"`
-			}
-		}
-		all[i] = "(" + strings.Join(either, " OR ") + ")"
-	}
-	return strings.Join(all, " AND ")
-}
-
-type weighedTerm struct {
-	in            query.Fields
-	weight, words float32
-	endsGroup     bool
-}
-
-func weigh(groups [][]query.Term) (terms []weighedTerm) {
-	for _, group := range groups {
-		for i, term := range group {
-			terms = append(terms, weighedTerm{term.In, term.Weight(), float32(len(term.Words)), i == len(group)-1})
-		}
-	}
-	return terms
-}
-
-var fieldWeights = [query.FieldCount]float32{
-	query.Title: 8, query.OtherTitles: 3, query.Author: 7, query.Subject: 3,
-	query.Journal: 2, query.Publisher: 1.5, query.Text: 1, query.Identifiers: 20,
-}
-
-// worth has for each set of fields the weight of its best, and a little for each other.
-var worth = func() (table [1 << query.FieldCount]float32) {
-	for set := range table {
-		var best, sum float32
-		for field, weight := range fieldWeights {
-			if set&(1<<field) != 0 {
-				best, sum = max(best, weight), sum+weight
-			}
-		}
-		table[set] = best + (sum-best)/5
-	}
-	return table
-}()
-
-// score is zero if a group has no term in a field that it asks for. It depends on no other
-// document, so pages stay in order while others are written, and tell nothing of private ones.
-func score(e *entry, terms []weighedTerm, fields []byte) float32 {
-	var sum, ofGroup, inTitle float32
-	for i, term := range terms {
-		found := query.Fields(binary.NativeEndian.Uint32(fields[4*i:])) & term.in
-		if ofGroup += term.weight * worth[found]; found&query.Title.Set() != 0 {
-			inTitle += term.words
-		}
-		if term.endsGroup {
-			if ofGroup == 0 {
-				return 0
-			}
-			sum, ofGroup = sum+ofGroup, 0
-		}
-	}
-	// A title that the query nearly is beats a long one that has its words, and a short text a long one.
-	covered := min(1, inTitle/float32(max(1, e.titleLength)))
-	return sum * (1 + covered/2) * (1 - float32(e.textLength)/4096)
 }
 
 // Frequencies says in how many documents, of any scope and outdated ones too, each known word stands.

@@ -15,8 +15,8 @@ func parseMARC(xml []byte) (*marc.Record, error) {
 	return record, err
 }
 
-// parseMetadata reads MARCXML, or makes MARC of Dublin Core.
-func parseMetadata(xml []byte) (record *marc.Record, isMARC bool, err error) {
+// parseMetadata reads MARCXML, or makes MARC of Dublin Core. tags are those of marc.DecodeXML.
+func parseMetadata(xml []byte, tags ...string) (record *marc.Record, isMARC bool, err error) {
 	reader := xmlstream.NewBytesReader(xml)
 	if _, err := reader.Next(); err != nil {
 		return nil, false, errNoMetadata
@@ -25,7 +25,7 @@ func parseMetadata(xml []byte) (record *marc.Record, isMARC bool, err error) {
 	case root == "dc", root == "qualifieddc":
 		record, err = fromDublinCore(reader)
 	case bytes.Contains(xml, []byte("datafield")), bytes.Contains(xml, []byte("controlfield")):
-		record, err = marc.NewXMLDecoder(reader).Decode()
+		record, err = marc.DecodeXML(reader, tags...)
 		isMARC = true
 	default:
 		err = fmt.Errorf("its metadata, <%.40s>, holds neither MARC nor Dublin Core; check oai.prefix", root)
@@ -37,7 +37,7 @@ func parseMetadata(xml []byte) (record *marc.Record, isMARC bool, err error) {
 }
 
 // record gives an entry's MARC. One without a control number gets its key for one, so that its id lasts.
-func (p piece) record() (record *marc.Record, isMARC bool, err error) {
+func (p piece) record(tags ...string) (record *marc.Record, isMARC bool, err error) {
 	xml, err := p.xml()
 	if err == nil && len(xml) == 0 && p.Note != "" {
 		err = errors.New(p.Note)
@@ -45,7 +45,7 @@ func (p piece) record() (record *marc.Record, isMARC bool, err error) {
 	if err != nil {
 		return nil, false, err
 	}
-	if record, isMARC, err = parseMetadata(xml); err == nil && record.ID() == "" {
+	if record, isMARC, err = parseMetadata(xml, tags...); err == nil && record.ID() == "" {
 		if blank := record.First("001"); blank != nil {
 			blank.Value = p.Key
 		} else {

@@ -71,6 +71,15 @@ func (c *Catalog) classify(record *marc.Record, isMARC bool) (_ Class, note stri
 	return Unsorted, ""
 }
 
+// classifyingTags are those whose subfields classify reads.
+func (c *Catalog) classifyingTags() []string {
+	tags := []string{fmt.Sprintf("%.3s", c.profile.Fields.Collection)}
+	if c.Suppressed != nil {
+		tags = append(tags, fmt.Sprintf("%.3s", c.Suppressed.Field))
+	}
+	return tags
+}
+
 func (c *Catalog) inventoryTags() string {
 	tags := c.profile.Fields
 	return fmt.Sprintf("%s, %s or %.3s", tags.Items.Tag, tags.Portfolios.Tag, tags.Collection)
@@ -96,7 +105,7 @@ func (c *Catalog) sortPiece(p piece) *ent.Entry {
 	case len(p.Digest) > 0:
 		var record *marc.Record
 		var err error
-		if record, isMARC, err = p.record(); err != nil {
+		if record, isMARC, err = p.record(c.classifyingTags()...); err != nil {
 			class, p.Note = Unreadable, err.Error()
 		} else {
 			class, p.Note = c.classify(record, isMARC)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync"
 )
 
 var errNoFields = errors.New("the record has no fields")
@@ -17,6 +18,8 @@ type builder struct {
 	starts    []int // where each field's subfields begin
 	text      strings.Builder
 }
+
+var builders = sync.Pool{New: func() any { return new(builder) }}
 
 // keep returns b as a string that shares its allocation with its neighbours.
 func (b *builder) keep(text []byte) string {

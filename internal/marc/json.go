@@ -2,7 +2,6 @@ package marc
 
 import (
 	"errors"
-	"sync"
 	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
@@ -56,6 +55,7 @@ func ParseJSON(text string) (*Record, error) {
 	}
 	b := builders.Get().(*builder)
 	defer builders.Put(b)
+	b.reset()
 	b.leader = gjson.Get(text, "leader").Str
 	eachMember(gjson.Get(text, "fields"), func(tag string, field gjson.Result) {
 		if !field.IsObject() {
@@ -81,8 +81,6 @@ func ParseJSON(text string) (*Record, error) {
 	})
 	return b.finish()
 }
-
-var builders = sync.Pool{New: func() any { return new(builder) }}
 
 // eachMember visits a list of objects with one member each.
 func eachMember(list gjson.Result, visit func(string, gjson.Result)) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"iter"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -22,7 +23,7 @@ func IsXML(head source.Head) bool {
 // namespace and at any depth, so also those in an OAI-PMH or SRU response.
 func ReadXML(ctx context.Context, r io.Reader) iter.Seq2[*Record, error] {
 	return func(yield func(*Record, error) bool) {
-		decoder := NewXMLDecoder(xmlstream.NewReader(r))
+		decoder := &xmlDecoder{xml: xmlstream.NewReader(r), builder: new(builder)}
 		for number := 1; ; number++ {
 			record, err := decoder.find()
 			switch {
@@ -40,31 +41,34 @@ func ReadXML(ctx context.Context, r io.Reader) iter.Seq2[*Record, error] {
 	}
 }
 
-// An XMLDecoder reads records from a document that its caller walks.
-type XMLDecoder struct {
-	xml   *xmlstream.Reader
-	depth int // of the record being read
-	builder
+// DecodeXML reads the record at whose start the document stands, or that this element wraps.
+// If tags are named, other data fields come without their subfields, which is faster.
+func DecodeXML(xml *xmlstream.Reader, tags ...string) (*Record, error) {
+	d := xmlDecoder{xml: xml, tags: tags, builder: builders.Get().(*builder)}
+	defer builders.Put(d.builder)
+	return d.decode()
 }
 
-// NewXMLDecoder returns a decoder that moves xml.
-func NewXMLDecoder(xml *xmlstream.Reader) *XMLDecoder { return &XMLDecoder{xml: xml} }
+type xmlDecoder struct {
+	xml   *xmlstream.Reader
+	tags  []string
+	depth int // of the record being read
+	*builder
+}
 
 var errEnvelope = errors.New("the record element holds no MARC")
 
-func (d *XMLDecoder) find() (record *Record, err error) {
+func (d *xmlDecoder) find() (record *Record, err error) {
 	for err = errEnvelope; errors.Is(err, errEnvelope); {
 		if err = d.xml.Find("record"); err == nil {
-			record, err = d.Decode()
+			record, err = d.decode()
 		}
 	}
 	return record, err
 }
 
-// Decode reads the record at whose start the document stands, and leaves the
-// document at its end. If the element only wraps a record, Decode reads that.
-// After an error for which source.IsSkipped holds, the caller can go on.
-func (d *XMLDecoder) Decode() (*Record, error) {
+// decode leaves the document at the record's end. After an error for which source.IsSkipped holds, the caller can go on.
+func (d *xmlDecoder) decode() (*Record, error) {
 	d.reset()
 	line := d.xml.Line()
 	err := d.readFields()
@@ -84,8 +88,8 @@ func (d *XMLDecoder) Decode() (*Record, error) {
 	return record, err
 }
 
-func (d *XMLDecoder) readFields() error {
-	isEnvelope, inDataField := false, false
+func (d *xmlDecoder) readFields() error {
+	isEnvelope, wantsSubfields := false, false
 	for d.depth = d.xml.Depth(); d.xml.Depth() >= d.depth; {
 		kind, err := d.xml.Next()
 		if err != nil {
@@ -96,18 +100,19 @@ func (d *XMLDecoder) readFields() error {
 		}
 		switch string(d.xml.Name()) {
 		case "subfield":
-			if inDataField {
+			if wantsSubfields {
 				err = d.readSubfield()
 			}
 		case "datafield":
-			d.data(d.keep(d.xml.Attr("tag")), d.firstByte("ind1"), d.firstByte("ind2"))
-			inDataField = true
+			tag := d.keep(d.xml.Attr("tag"))
+			d.data(tag, d.firstByte("ind1"), d.firstByte("ind2"))
+			wantsSubfields = d.tags == nil || slices.Contains(d.tags, tag)
 		case "controlfield":
 			tag := d.keep(d.xml.Attr("tag"))
 			var value string
 			value, err = d.content()
 			d.control(tag, value)
-			inDataField = false
+			wantsSubfields = false
 		case "leader":
 			d.leader, err = d.content()
 		case "record":
@@ -128,7 +133,7 @@ func (d *XMLDecoder) readFields() error {
 	return nil
 }
 
-func (d *XMLDecoder) readSubfield() error {
+func (d *xmlDecoder) readSubfield() error {
 	code, size := utf8.DecodeRune(d.xml.Attr("code"))
 	if size == 0 {
 		code = 'a'
@@ -138,14 +143,14 @@ func (d *XMLDecoder) readSubfield() error {
 	return err
 }
 
-func (d *XMLDecoder) firstByte(attr string) byte {
+func (d *xmlDecoder) firstByte(attr string) byte {
 	if value := d.xml.Attr(attr); len(value) > 0 {
 		return value[0]
 	}
 	return ' '
 }
 
-func (d *XMLDecoder) content() (string, error) {
+func (d *xmlDecoder) content() (string, error) {
 	text, err := d.xml.Content()
 	return d.keep(text), err
 }

@@ -71,10 +71,12 @@ func describeArgot(d *index.Document, argot string) {
 		case key.Str == "available":
 			isAvailable = values.Str == Available
 		}
-		if rule != nil {
-			for _, value := range values.Array() {
+		if rule != nil && values.IsArray() {
+			for _, value := range values.ForEach {
 				rule(d, value)
 			}
+		} else if rule != nil {
+			rule(d, values)
 		}
 	}
 	// Argot's word rests on the holdings, which some libraries do not export. Its silence

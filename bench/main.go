@@ -26,20 +26,21 @@ import (
 
 // benchmarks holds each benchmark under its name.
 var benchmarks = map[string]func(context.Context, *run) error{
-	"reads":     benchmarkReads,
-	"pages":     benchmarkPages,
-	"sites":     benchmarkSites,
-	"sync":      benchmarkSync,
-	"bibutils":  benchmarkBibutils,
-	"marc":      benchmarkMARC,
-	"argot":     benchmarkArgot,
-	"importers": benchmarkImporters,
-	"export":    benchmarkExport,
-	"oai":       benchmarkOAI,
-	"solr":      benchmarkSolr,
-	"search":    benchmarkSearch,
-	"catalog":   benchmarkCatalog,
-	"import":    benchmarkImport,
+	"reads":      benchmarkReads,
+	"pages":      benchmarkPages,
+	"sites":      benchmarkSites,
+	"sync":       benchmarkSync,
+	"bibutils":   benchmarkBibutils,
+	"marc":       benchmarkMARC,
+	"argot":      benchmarkArgot,
+	"importers":  benchmarkImporters,
+	"export":     benchmarkExport,
+	"oai":        benchmarkOAI,
+	"solr":       benchmarkSolr,
+	"search":     benchmarkSearch,
+	"catalog":    benchmarkCatalog,
+	"import":     benchmarkImport,
+	"collection": benchmarkCollection,
 }
 
 // A run is what a benchmark works with.

@@ -97,7 +97,7 @@ func TestOpenFieldsShowAndChangeNothingOfOthers(t *testing.T) {
 			}
 		}
 	}
-	secrets.WantSeen(t, 3) // files have routes of their own
+	secrets.WantSeen(t, 2) // files have routes of their own
 }
 
 // selections gives a selection for each of a type's fields that has fields itself, down

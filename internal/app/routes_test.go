@@ -81,5 +81,5 @@ func TestEachRouteAgainstEachRole(t *testing.T) {
 			}
 		}
 	}
-	secrets.WantSeen(t, 5)
+	secrets.WantSeen(t, 4)
 }

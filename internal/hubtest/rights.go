@@ -38,6 +38,9 @@ type Secrets struct {
 	seen    map[string]bool
 }
 
+// nobody reads the private fields of a collection that was made by command.
+const nobody auth.Role = "nobody"
+
 // Hide stores a draft with a file, and a private collection with its ticket.
 func (s *Server) Hide(t T) *Secrets {
 	t.Helper()
@@ -48,13 +51,14 @@ func (s *Server) Hide(t T) *Secrets {
 		TextBody(draftWord), M{"files": M{"files": L{M{"name": "plan", "mediaFile": M{"hash": s.Upload(t, "plan.pdf", file), "name": "plan.pdf"}}}}},
 	}}))[0]
 	s.Retitle(t, draft, draftWord)
-	ticket := s.Load(t, ingest.Upload{Collection: "hidden"}, fmt.Sprintf("%% %s\n@book{key, title = {%s}, annote = {%s}}", ticketWord, recordWord, noteWord))
+	noted := s.Load(t, ingest.Upload{Collection: "hidden"}, fmt.Sprintf("@book{key, title = {%s}, annote = {%s}}", recordWord, noteWord))
+	ticket := s.Load(t, ingest.Upload{Collection: "hidden"}, fmt.Sprintf("%% %s\n@book{other, title = {%s}}", ticketWord, recordWord))
 	s.Load(t, ingest.Upload{Collection: "open", Public: true}, Works(1, 2))
 	record := s.Do(t, `{ records(collection: "hidden") { nodes { id } } }`, nil).Get("records.nodes.0.id").Str
 	return &Secrets{
-		Keys:   []string{draft, "draft", fmt.Sprintf("%x", sha256.Sum256(file)), term, "news", ticket.ID.String(), ticket.Collection.ID.String(), "hidden", record, "bibtex"},
+		Keys:   []string{draft, "draft", fmt.Sprintf("%x", sha256.Sum256(file)), term, "news", ticket.ID.String(), noted.ID.String(), ticket.Collection.ID.String(), "hidden", record, "bibtex"},
 		server: s, head: s.head(t), seen: map[string]bool{},
-		readers: map[string]auth.Role{draftWord: auth.Editor, fileWord: auth.Editor, recordWord: auth.Reader, noteWord: auth.Editor, ticketWord: auth.Editor},
+		readers: map[string]auth.Role{draftWord: auth.Editor, fileWord: auth.Editor, recordWord: auth.Reader, noteWord: nobody, ticketWord: auth.Editor},
 	}
 }
 
@@ -72,7 +76,7 @@ func (s *Secrets) WantKept(t T, caller Caller, request string, answer Response) 
 	t.Helper()
 	for word, role := range s.readers {
 		if at := strings.Index(answer.Body, word); at >= 0 {
-			if s.seen[word] = true; !caller.Is(role) {
+			if s.seen[word] = true; role == nobody || !caller.Is(role) {
 				t.Fatalf("%s shows %q what needs %q: %.300s", request, caller.Role, role, answer.Body[max(0, at-150):])
 			}
 		}

@@ -17,6 +17,7 @@ import (
 	"github.com/shelfwire/shelfwire/ent/ticket"
 	"github.com/shelfwire/shelfwire/internal/editorial"
 	"github.com/shelfwire/shelfwire/internal/fault"
+	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
@@ -56,6 +57,9 @@ func (s *Service) openOf(ctx context.Context, id uuid.UUID, what string, hash fu
 	if hash(t) == "" {
 		return nil, nil, fault.New(fault.NotFound, "The ticket has no %s.", what)
 	}
+	if err := s.checkFiles(ctx, t); err != nil {
+		return nil, nil, err
+	}
 	file, err := s.open(hash(t))
 	return file, t, err
 }
@@ -65,7 +69,11 @@ func (s *Service) Preview(ctx context.Context, id uuid.UUID, first int) (preview
 	if err := editorial.CheckPageSize("first", first); err != nil {
 		return nil, err
 	}
-	file, _, err := s.OpenBibJSON(ctx, id)
+	t, err := store.View(ctx, s.store, func(r *store.Reader) (*Ticket, error) { return require(ctx, r, id) })
+	if err != nil || t.BibjsonHash == "" {
+		return nil, err
+	}
+	file, err := s.open(t.BibjsonHash)
 	if fault.CodeOf(err) == fault.NotFound {
 		return nil, nil
 	} else if err != nil {
@@ -78,6 +86,9 @@ func (s *Service) Preview(ctx context.Context, id uuid.UUID, first int) (preview
 	}
 	documents, _, err := staged.next(first)
 	for _, document := range documents {
+		if !t.showsPrivate(ctx) {
+			document = []byte(records.WithoutPrivate(string(document)))
+		}
 		preview = append(preview, document)
 	}
 	return preview, err

@@ -22,23 +22,34 @@ func IsPrivate(key string) bool {
 	return strings.HasPrefix(key, "bdsk-file-")
 }
 
-// seesPrivate holds for the owner, and for whoever runs a command and so holds the database.
-func seesPrivate(ctx context.Context, c *ent.Collection) bool {
+// SeesPrivate holds for the owner, and for whoever runs a command and so holds the database.
+func SeesPrivate(ctx context.Context, owner uuid.UUID) bool {
 	caller := auth.From(ctx)
 	if caller.ID() == uuid.Nil {
 		return caller.Is(auth.Admin)
 	}
-	return caller.ID() == c.OwnerID
+	return caller.ID() == owner
 }
 
 // Redact gives a stored BibJSON document as the caller may see it: without its private
 // fields, unless the caller owns its collection. Every Record has been through it.
 func Redact(ctx context.Context, c *ent.Collection, document string) string {
-	if seesPrivate(ctx, c) {
+	if SeesPrivate(ctx, c.OwnerID) {
 		return document
 	}
+	return WithoutPrivate(document)
+}
+
+// WithoutPrivate gives a BibJSON document as all but its owner see it.
+func WithoutPrivate(document string) string {
 	public, _ := splitPrivate(document)
 	return object(public)
+}
+
+// HasPrivate reports whether a BibJSON document has a private field.
+func HasPrivate(document []byte) bool {
+	_, private := splitPrivate(string(document))
+	return private != nil
 }
 
 // withPrivateOf gives a document the private fields of another in place of its own.

@@ -178,7 +178,7 @@ func (s *Service) UpdateRecord(ctx context.Context, id uuid.UUID, document []byt
 		return nil, err
 	}
 	document, err = normalise(ctx, document)
-	if err == nil && !seesPrivate(ctx, before.Edges.Collection) {
+	if err == nil && !SeesPrivate(ctx, before.Edges.Collection.OwnerID) {
 		// What the caller cannot see it can neither drop nor set.
 		document, err = normalise(ctx, []byte(withPrivateOf(before.Bibjson, string(document))))
 		position = cmp.Or(position, &before.Position)

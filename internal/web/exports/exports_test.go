@@ -52,8 +52,16 @@ func TestPrivateFieldsReachOnlyTheOwner(t *testing.T) {
 	owner := hub.NewToken(t, auth.Contributor)
 	answer := hub.Ask(t, owner, `mutation($text: String) { upload(input: {collection: "Papers", public: true, text: $text}) { id } }`,
 		hubtest.M{"text": `@book{a, title = {Pears}, file = {/home/secret\_1.pdf}, annote = {\emph{secret} doubts}}`})
-	hub.Attend(t, uuid.MustParse(answer.Get("data.upload.id").Str))
+	id := answer.Get("data.upload.id").Str
+	hub.Page(t, "/ticket/"+id+"/data").Want(t, http.StatusForbidden, "may have private fields")
+	hub.Attend(t, uuid.MustParse(id))
 	hub.Load(t, ingest.Upload{Collection: "Papers"}, fromMARC)
+
+	for _, file := range []string{"/data", "/bibjson"} {
+		hub.Page(t, "/ticket/"+id+file).Want(t, http.StatusForbidden, "has private fields")
+		hub.Send(t, owner, http.MethodGet, "/ticket/"+id+file, nil).Want(t, http.StatusOK, "secret")
+	}
+	hubtest.Want(t, hub.Do(t, `query($id: ID!) { ticket(id: $id) { preview } }`, hubtest.M{"id": id}), "ticket.preview.0", `{"id":"a","type":"book","title":"Pears"}`)
 
 	for _, format := range export.Formats {
 		for _, query := range []string{"collection=papers", "sort=title"} {

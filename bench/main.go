@@ -59,7 +59,9 @@ type run struct {
 	scale float64
 	// databases has the PostgreSQL database of each data folder. It is nil for SQLite.
 	databases map[string]database
-	report    report
+	// niceness is that of the next server.
+	niceness int
+	report   report
 }
 
 // size scales a benchmark's usual size.

@@ -99,7 +99,7 @@ func (r *run) serve(ctx context.Context, name string, args ...string) (*server, 
 	if args, err = r.onDatabase(ctx, append([]string{"serve", "--data", s.dir, "--listen", "127.0.0.1:0"}, args...)); err != nil {
 		return nil, err
 	}
-	s.cmd = exec.CommandContext(ctx, r.binary, args...)
+	s.cmd = exec.CommandContext(ctx, "nice", append([]string{"-n", strconv.Itoa(r.niceness), r.binary}, args...)...)
 	stdout, err := s.cmd.StdoutPipe()
 	if err != nil {
 		return nil, err

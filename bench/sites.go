@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tidwall/gjson"
 	"golang.org/x/sync/errgroup"
 )
 
@@ -24,6 +25,9 @@ func benchmarkSites(ctx context.Context, r *run) error {
 	if err != nil {
 		return err
 	}
+	// The sites stand for other machines, and would otherwise leave the hub a hundredth of this one.
+	r.niceness = 19
+	defer func() { r.niceness = 0 }()
 	sites := make([]*server, r.size(100))
 	for i := range sites {
 		if sites[i], err = r.serve(ctx, fmt.Sprint("site", i)); err != nil {
@@ -44,9 +48,14 @@ func benchmarkSites(ctx context.Context, r *run) error {
 
 	began, before := time.Now(), hub.cpu()
 	err = onEach(func(_ int, site *server) error {
-		_, subscribeErr := site.ask(ctx, `mutation($term: ID!) { createSubscription(input: {termId: $term}) { id } }`, object{"term": term})
-		_, err := site.ask(ctx, `mutation { sync }`, nil)
-		return cmp.Or(subscribeErr, err)
+		_, err := site.ask(ctx, `mutation($term: ID!) { createSubscription(input: {termId: $term}) { id } }`, object{"term": term})
+		// The term takes one position, and each node one.
+		for at := (gjson.Result{}); err == nil && at.Get("changes.head.position").Int() <= nodes; {
+			if at, err = site.ask(ctx, awaitChange, object{"after": at.Get("changes.head.cursor").Str}); time.Since(began) > 5*time.Minute {
+				return fmt.Errorf("after five minutes a site is at %s", at)
+			}
+		}
+		return err
 	})
 	if err != nil {
 		return err

@@ -1,11 +1,16 @@
 package graph_test
 
 import (
+	"bytes"
+	"context"
 	"fmt"
+	"io"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/uuid"
 
@@ -251,4 +256,19 @@ func TestALongPollEndsWithTheFirstChangeThatItMaySee(t *testing.T) {
 	stranger := hubtest.NewHub(t)
 	stranger.Publish(t, "Elsewhere")
 	wantError(t, hub.Ask(t, "", poll, M{"after": head(t, stranger)}), "CURSOR_LOST", "")
+}
+
+func TestALongPollHoldsNoPlaceAmongCostlyQueries(t *testing.T) {
+	hub := newHub(t)
+	ctx, cancel := context.WithTimeout(t.Context(), 30*time.Second)
+	defer cancel()
+	query := url.QueryEscape(`{ changes(first: 1, wait: 60) { hasMore } nodes(first: 500) { nodes { id title } } }`)
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, hub.URL+"/graphql?query="+query, nil)
+	hubtest.Must(t, err)
+	reply, err := http.DefaultClient.Do(request)
+	hubtest.Must(t, err)
+	defer reply.Body.Close()
+	if body, _ := io.ReadAll(reply.Body); string(bytes.TrimSpace(body)) != `{"data":{"changes":{"hasMore":false},"nodes":{"nodes":[]}}}` {
+		t.Errorf("the answer is %s", body)
+	}
 }

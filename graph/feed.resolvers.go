@@ -29,12 +29,15 @@ func (r *queryResolver) Changes(ctx context.Context, after *string, termID *uuid
 		IDs:        ids, Seen: value(seen), First: pageSize(first), KnownTypes: knownTypes, CollectionIDs: collectionIds,
 		Content: graphql.AnyFieldRequested(ctx, "changes.node", "changes.missingType"),
 	}
-	if err := r.Content.AwaitChanges(ctx, query, time.Duration(value(wait))*time.Second); err != nil {
+	err := requestOf(ctx).turn.poll(ctx, func(ctx context.Context) error {
+		return r.Content.AwaitChanges(ctx, query, time.Duration(value(wait))*time.Second)
+	})
+	if err != nil {
 		return nil, err
 	}
 	// Asking only for the head loads no page, and must not wait behind a hundred first syncs.
 	if query.First > 0 {
-		if err := requestOf(ctx).admit(); err != nil {
+		if err := requestOf(ctx).turn.take(); err != nil {
 			return nil, err
 		}
 	}

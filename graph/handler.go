@@ -7,7 +7,6 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/99designs/gqlgen/graphql"
@@ -108,7 +107,13 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			"The query costs %d; the limit is %d. Ask for smaller pages or fewer fields.", cost, maxCost))
 		return
 	}
-	response := h.execute(ctx, operation, &request{clientAddress: auth.ClientAddress(r)}, cost)
+	req := &request{clientAddress: auth.ClientAddress(r), turn: newTurn(ctx, h.heavy, cost)}
+	response := h.execute(ctx, operation, req)
+	if req.turn.refused {
+		w.Header().Set("Retry-After", "2")
+		h.refuse(ctx, reply, http.StatusServiceUnavailable, errBusy)
+		return
+	}
 	if response == nil {
 		h.refuse(ctx, reply, http.StatusServiceUnavailable, fault.New(fault.LimitExceeded, "The request took too long."))
 		return
@@ -122,34 +127,15 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 // A request is what resolvers need to know of the HTTP request.
 type request struct {
 	clientAddress string
-	// admit waits for a costly query's turn. Resolvers call it before they load
-	// pages, and after a long poll, which must not hold a turn.
-	admit func() error
+	turn          *turn
 }
 
 type requestKey struct{}
 
 func requestOf(ctx context.Context) *request { return ctx.Value(requestKey{}).(*request) }
 
-func (h *Handler) execute(ctx context.Context, operation *graphql.OperationContext, req *request, cost int) *graphql.Response {
-	admitted := false
-	req.admit = sync.OnceValue(func() error {
-		if cost < heavyCost {
-			return nil
-		}
-		select {
-		case h.heavy <- struct{}{}:
-			admitted = true
-			return nil
-		case <-ctx.Done():
-			return ctx.Err()
-		}
-	})
-	defer func() {
-		if admitted {
-			<-h.heavy
-		}
-	}()
+func (h *Handler) execute(ctx context.Context, operation *graphql.OperationContext, req *request) *graphql.Response {
+	defer func() { req.turn.release() }()
 	respond, operationCtx := h.executor.DispatchOperation(context.WithValue(ctx, requestKey{}, req), operation)
 	return respond(operationCtx)
 }

@@ -16,7 +16,7 @@ import (
 )
 
 func (r *queryResolver) RecordChanges(ctx context.Context, collectionID uuid.UUID, after *string, first *int, seen *string) (*records.FeedPage, error) {
-	if err := requestOf(ctx).admit(); err != nil {
+	if err := requestOf(ctx).turn.take(); err != nil {
 		return nil, err
 	}
 	return r.Library.Changes(ctx, collectionID, editorial.FeedQuery{

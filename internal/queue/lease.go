@@ -17,9 +17,8 @@ import (
 
 const (
 	// leaseTime is how long a killed process holds up its consumer.
-	leaseTime  = 3 * time.Second
-	maxBackoff = 5 * time.Minute
-	busyWait   = 25 * time.Millisecond
+	leaseTime = 3 * time.Second
+	busyWait  = 25 * time.Millisecond
 )
 
 var (
@@ -161,8 +160,7 @@ func (q *Queues) release(ctx context.Context, lease *Lease, failure error, enque
 		update := lease.update(tx).ClearLease().ClearLeaseUntil()
 		if failure != nil {
 			failures := lease.Consumer.Failures + 1
-			wait := max(Backoff(time.Second, failures, maxBackoff), RetryAfter(failure))
-			return update.SetFailures(failures).SetLastError(fault.Message(failure)).SetDueAt(store.Now().Add(wait)).Exec(ctx)
+			return update.SetFailures(failures).SetLastError(fault.Message(failure)).SetDueAt(store.Now().Add(waitAfter(failure, failures))).Exec(ctx)
 		}
 		if lease.again != nil {
 			// An earlier request made during the run stands.

@@ -11,6 +11,15 @@ func Backoff(first time.Duration, failures int, limit time.Duration) time.Durati
 	return min(first<<min(failures-1, 20), limit)
 }
 
+// waitAfter is how long a consumer rests after some failures in a row. A peer that names
+// a wait is alive, and is not left alone for long after it has room again.
+func waitAfter(failure error, failures int) time.Duration {
+	if asked := RetryAfter(failure); asked > 0 {
+		return max(asked, Backoff(time.Second, failures, 15*time.Second))
+	}
+	return Backoff(time.Second, failures, 5*time.Minute)
+}
+
 // RetryAfter is the wait that the peer behind an error asked for, if any.
 func RetryAfter(err error) time.Duration {
 	var throttled interface{ RetryAfter() time.Duration }

@@ -194,6 +194,9 @@ func (r *runner) commit(ctx context.Context, write func(*store.Tx) error) error 
 		return nil
 	}
 	return r.lease.InTx(ctx, func(tx *store.Tx) error {
+		if err := tx.PlanAfresh(ctx); err != nil {
+			return err
+		}
 		t, err := r.openTicket(ctx, tx)
 		if err == nil && write != nil {
 			err = write(tx)

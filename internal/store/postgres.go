@@ -153,3 +153,12 @@ func validText(args []any) []any {
 	}
 	return args
 }
+
+// PlanAfresh has PostgreSQL plan each statement of the transaction for its own values. A plan that is
+// kept from when a table was small compares each of its rows with each of a batch's keys.
+func (tx *Tx) PlanAfresh(ctx context.Context) (err error) {
+	if tx.dialect == dialect.Postgres {
+		_, err = tx.SQL.ExecContext(ctx, "SET LOCAL plan_cache_mode = force_custom_plan")
+	}
+	return err
+}

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+
+	"github.com/shelfwire/shelfwire/internal/secret"
 )
 
 // ErrPrivateAddress is the error of a request that would have left the public internet.
@@ -63,7 +65,7 @@ var secretParameter = regexp.MustCompile(`(?i)((?:^|[&;])[^&;=]*(?:key|token|sec
 func Redact(address *url.URL) string {
 	shown := *address
 	shown.User = nil
-	shown.RawQuery = secretParameter.ReplaceAllString(shown.RawQuery, "${1}xxxxx")
+	shown.RawQuery = secretParameter.ReplaceAllString(shown.RawQuery, "${1}"+secret.Mask)
 	return shown.String()
 }
 

@@ -8,9 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/shelfwire/shelfwire/internal/fault"
+	"github.com/shelfwire/shelfwire/internal/parallel"
 	"github.com/shelfwire/shelfwire/internal/search/query"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
@@ -192,22 +191,13 @@ func (ix *Index) extend(ctx context.Context, tx *sql.Tx, g *generation) (ended b
 	}
 	defer insert.Close()
 
-	pages, b := make(chan []Document), block{numbers: map[Value]uint64{}}
-	group, reading := errgroup.WithContext(ctx)
-	group.Go(func() (err error) {
-		defer close(pages)
-		ended, err = ix.read(reading, g, pages)
-		return err
-	})
-	group.Go(func() error {
-		for page := range pages {
-			if err := write(insert, g, &b, page); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-	if err := group.Wait(); err != nil {
+	b := block{numbers: map[Value]uint64{}}
+	err = parallel.Overlap(ctx, func(page []Document) error { return write(insert, g, &b, page) },
+		func(ctx context.Context, emit func([]Document) error) (err error) {
+			ended, err = ix.read(ctx, g, emit)
+			return err
+		})
+	if err != nil {
 		return false, err
 	}
 	if b.count > 0 {
@@ -218,8 +208,8 @@ func (ix *Index) extend(ctx context.Context, tx *sql.Tx, g *generation) (ended b
 	return ended, errors.Join(err, saveErr)
 }
 
-// read sends pages of changes for the time of a step, and moves the generation's cursor past them.
-func (ix *Index) read(ctx context.Context, g *generation, pages chan<- []Document) (ended bool, err error) {
+// read emits pages of changes for the time of a step, and moves the generation's cursor past them.
+func (ix *Index) read(ctx context.Context, g *generation, emit func([]Document) error) (ended bool, err error) {
 	for start := time.Now(); time.Since(start) < stepTime; {
 		page, err := store.View(ctx, ix.store, func(r *store.Reader) ([]Document, error) {
 			page, err := ix.feed.After(ctx, r, g.position)
@@ -232,10 +222,8 @@ func (ix *Index) read(ctx context.Context, g *generation, pages chan<- []Documen
 		if err != nil || len(page) == 0 {
 			return true, err
 		}
-		select {
-		case pages <- page:
-		case <-ctx.Done():
-			return false, ctx.Err()
+		if err := emit(page); err != nil {
+			return false, err
 		}
 	}
 	return false, nil

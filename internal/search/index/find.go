@@ -2,6 +2,7 @@ package index
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"database/sql"
 	"math/bits"
@@ -31,15 +32,14 @@ func (v *View) find(ctx context.Context, groups [][]query.Term, passes func(int3
 		limit = -1
 	}
 	first := v.fetch(ctx, groups, span{to: int32(len(v.entries))}, limit)
-	spans := append([]span{first}, parallel.Map(first.shares(), func(s span) span { return v.fetch(ctx, groups, s, -1) })...)
-	found := make([][]Hit, len(spans))
-	for i, s := range spans {
-		if s.err != nil {
-			return nil, s.err
-		}
-		found[i] = slices.DeleteFunc(s.hits, func(h Hit) bool { return !passes(h.doc) })
+	hits, err := first.hits, first.err
+	for _, s := range parallel.Map(first.shares(), func(s span) span { return v.fetch(ctx, groups, s, -1) }) {
+		hits, err = append(hits, s.hits...), cmp.Or(err, s.err)
 	}
-	return slices.Concat(found...), nil
+	if err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(hits, func(h Hit) bool { return !passes(h.doc) }), nil
 }
 
 // shares divides what is left of a span among the cores. Each must pass over the matches before its own, so few will do.

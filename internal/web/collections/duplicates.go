@@ -20,13 +20,10 @@ func (p Pages) showDuplicates(w http.ResponseWriter, r *http.Request, c *ent.Col
 func (p Pages) renderDuplicates(w http.ResponseWriter, r *http.Request, c *ent.Collection, refusal error) error {
 	groups, err := p.Search.Duplicates(r.Context(), c.ID.String(), search.Window{First: groupsShown, After: ui.After(r.Context())})
 	editable, editableErr := p.isEditable(r, c)
-	switch err := cmp.Or(err, editableErr); {
-	case err != nil:
+	if err := cmp.Or(err, editableErr); err != nil {
 		return err
-	case refusal != nil:
-		return ui.Refuse(w, r, refusal, duplicatesPage(c, groups, editable))
 	}
-	return ui.Render(w, r, duplicatesPage(c, groups, editable))
+	return ui.Answer(w, r, refusal, duplicatesPage(c, groups, editable))
 }
 
 func (p Pages) merge(w http.ResponseWriter, r *http.Request, c *ent.Collection) error {

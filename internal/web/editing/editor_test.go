@@ -173,14 +173,14 @@ func TestRichTextKeepsItsStructureThroughAnEdit(t *testing.T) {
 	id := hub.Save(t, hubtest.Article("Rich", M{"paragraphs": L{hubtest.TextBody(markup)}}))[0]
 	e := signIn(t, hub)
 	e.Open(hub.URL + editPath(id))
+	e.Click(".jodit-wysiwyg > p")
+	browsertest.Run(e.Browser, "type", chromedp.KeyEvent("!"))
 	e.Click(".jodit-wysiwyg td")
 	e.Click(".jodit-toolbar-button_table button")
 	e.Check("editing-table")
 	e.Click(".jodit-toolbar-button_link button")
 	e.Check("editing-link")
 	e.Click("#title")
-	e.Click(".jodit-wysiwyg > p")
-	browsertest.Run(e.Browser, "type", chromedp.KeyEvent("!"))
 	e.Press("Save")
 	hub.WantNode(t, id, "paragraphs.0.body.value", strings.Replace(markup, "the end", "the end!", 1))
 

@@ -12,6 +12,7 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/browsertest"
@@ -173,14 +174,16 @@ func TestRichTextKeepsItsStructureThroughAnEdit(t *testing.T) {
 	id := hub.Save(t, hubtest.Article("Rich", M{"paragraphs": L{hubtest.TextBody(markup)}}))[0]
 	e := signIn(t, hub)
 	e.Open(hub.URL + editPath(id))
-	e.Click(".jodit-wysiwyg > p")
-	browsertest.Run(e.Browser, "type", chromedp.KeyEvent("!"))
 	e.Click(".jodit-wysiwyg td")
 	e.Click(".jodit-toolbar-button_table button")
 	e.Check("editing-table")
 	e.Click(".jodit-toolbar-button_link button")
 	e.Check("editing-link")
-	e.Click("#title")
+	// A popup follows a scroll late, and could take a click that is meant to close it.
+	browsertest.Run(e.Browser, "close the popup", chromedp.KeyEvent(kb.Escape))
+	e.waitFor(`!document.querySelector(".jodit-popup .jodit-ui-form")`)
+	e.Click(".jodit-wysiwyg > p")
+	browsertest.Run(e.Browser, "type", chromedp.KeyEvent("!"))
 	e.Press("Save")
 	hub.WantNode(t, id, "paragraphs.0.body.value", strings.Replace(markup, "the end", "the end!", 1))
 

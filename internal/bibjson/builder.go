@@ -2,9 +2,21 @@ package bibjson
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
+)
+
+// maxListed bounds the text that a record's lists are read from, since they take many times its size.
+// A paper with 15,000 authors uses a third of it.
+const maxListed = 1 << 20
+
+// The reasons for which a Builder has no record.
+var (
+	ErrBlank = errors.New("the record has no fields")
+	ErrLists = fmt.Errorf("over the limit of %d MB for the names, terms and identifiers of one record", maxListed>>20)
 )
 
 // A Builder gathers the fields of one source record. Every format goes through
@@ -13,6 +25,8 @@ type Builder struct {
 	Record
 
 	container, firstPage, lastPage, date string
+
+	listed int
 }
 
 // Add files a value under a key. These keys have a meaning:
@@ -44,11 +58,29 @@ func (b *Builder) Add(key, value string) {
 			value = oneLine(value)
 		}
 		b.fill(slot, key, value)
-	} else if add := adders[key]; add != nil {
+	} else if add := adders[key]; add != nil && b.Admit(value) {
 		add(b, value)
 	} else {
 		b.Fields.Add(freeKey(key), value)
 	}
+}
+
+// Admit reports whether there is room to read a text into one of the record's lists.
+// If there is not, Finish fails.
+func (b *Builder) Admit(text string) bool {
+	b.listed += len(text)
+	return b.listed <= maxListed
+}
+
+// Err says why what was added is no record, if it is none.
+func (b *Builder) Err() error {
+	switch {
+	case b.listed > maxListed:
+		return ErrLists
+	case b.IsBlank():
+		return ErrBlank
+	}
+	return nil
 }
 
 // Keep adds a field under its source's name, without reading a meaning into it.
@@ -76,16 +108,15 @@ func (b *Builder) AddIdentifier(scheme, id string) {
 	}
 }
 
-// Finish returns the record and empties the Builder. It reports false if
-// nothing but a type was added.
-func (b *Builder) Finish() (Record, bool) {
+// Finish returns the record and Err, and empties the Builder.
+func (b *Builder) Finish() (Record, error) {
 	b.finishContainer()
 	b.finishPages()
 	b.finishDate()
 	b.finishIdentifiers()
-	record := b.Record
+	record, err := b.Record, b.Err()
 	*b = Builder{}
-	return record, !record.IsBlank()
+	return record, err
 }
 
 func (b *Builder) slot(key string) *string {

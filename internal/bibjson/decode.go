@@ -2,6 +2,7 @@ package bibjson
 
 import (
 	"errors"
+	"iter"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -124,11 +125,22 @@ func decodeItem(item gjson.Result, rest *Fields, members ...member) bool {
 }
 
 func decodeList[T any](list *[]T, key string, value gjson.Result, rest *Fields, decode func(gjson.Result) (T, bool)) {
-	for _, raw := range value.Array() {
+	for raw := range items(value) {
 		if item, ok := decode(raw); ok {
 			*list = append(*list, item)
 		} else {
 			rest.AddJSON("other_"+key, raw)
+		}
+	}
+}
+
+// items yields those of a list, or a lone value. Result.Array would hold them all at once.
+func items(value gjson.Result) iter.Seq[gjson.Result] {
+	return func(yield func(gjson.Result) bool) {
+		if value.IsArray() {
+			value.ForEach(func(_, item gjson.Result) bool { return yield(item) })
+		} else if value.Type != gjson.Null {
+			yield(value)
 		}
 	}
 }
@@ -139,7 +151,7 @@ func decodeText(slot *string, key string, value gjson.Result, rest *Fields) {
 	case slot == nil:
 		rest.AddJSON(key, value)
 	case value.IsArray():
-		for _, item := range value.Array() {
+		for _, item := range value.ForEach {
 			decodeText(slot, key, item, rest)
 		}
 	case *slot == "" && value.Type == gjson.String:

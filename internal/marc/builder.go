@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/shelfwire/shelfwire/internal/formats/source"
 )
 
 var errNoFields = errors.New("the record has no fields")
@@ -42,14 +44,21 @@ func (b *builder) data(tag string, ind1, ind2 byte) {
 }
 
 func (b *builder) add(f Field) {
-	b.fields = append(b.fields, f)
-	b.starts = append(b.starts, len(b.subfields))
+	if !b.isOverfull() {
+		b.fields = append(b.fields, f)
+		b.starts = append(b.starts, len(b.subfields))
+	}
 }
 
 // subfield adds to the latest data field.
 func (b *builder) subfield(code rune, value string) {
-	b.subfields = append(b.subfields, Subfield{code, value})
+	if !b.isOverfull() {
+		b.subfields = append(b.subfields, Subfield{code, value})
+	}
 }
+
+// isOverfull says that finish will fail, so that nothing more need be kept.
+func (b *builder) isOverfull() bool { return len(b.fields)+len(b.subfields) > source.MaxValues }
 
 func (b *builder) isEmpty() bool { return b.leader == "" && len(b.fields) == 0 }
 
@@ -58,6 +67,9 @@ func (b *builder) finish() (*Record, error) {
 	defer b.reset()
 	if len(b.fields) == 0 {
 		return nil, errNoFields
+	}
+	if b.isOverfull() {
+		return nil, source.ErrValues
 	}
 	record := &Record{Leader: b.leader, Fields: slices.Clone(b.fields)}
 	subfields := slices.Clone(b.subfields)

@@ -21,7 +21,7 @@ import (
 func Encode(dst []byte, r *bibjson.Record) ([]byte, error) {
 	// An export's "_id" is the UUID that some server gave it, and says nothing of the work.
 	if r.Fields = slices.DeleteFunc(r.Fields, func(f bibjson.Field) bool { return f.Key == "_id" }); r.IsBlank() {
-		return dst, source.ErrBlankRecord
+		return dst, bibjson.ErrBlank
 	}
 	encoded := r.AppendJSON(dst)
 	if len(encoded)-len(dst) > source.MaxRecordSize {

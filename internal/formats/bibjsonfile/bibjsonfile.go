@@ -67,10 +67,10 @@ func build(object gjson.Result) (bibjson.Record, error) {
 	for _, field := range loose {
 		b.Add(field.Key, field.Value)
 	}
-	record := b.Record
-	if record.IsBlank() {
-		return bibjson.Record{}, source.ErrBlankRecord
+	if err := b.Err(); err != nil {
+		return bibjson.Record{}, err
 	}
+	record := b.Record
 	record.Pages = bibjson.PageRange(record.Pages)
 	record.Year = cmp.Or(record.Year, bibjson.FindYear(cmp.Or(record.Fields.Get("date"), record.Fields.Get("dateIssued"))))
 	return record, nil

@@ -136,7 +136,9 @@ func (c *converter) add(key, written string) string {
 		if key == "editor" {
 			people = &b.Editor
 		}
-		*people = append(*people, parseNames(written, c.tex)...)
+		if b.Admit(written) {
+			*people = append(*people, parseNames(written, c.tex)...)
+		}
 		if strings.ContainsAny(written, `{\=`) || strings.HasSuffix(written, "others") {
 			return ""
 		}

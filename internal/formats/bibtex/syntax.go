@@ -179,6 +179,9 @@ func (c *cursor) fields(e *entry, closer byte) error {
 		if err != nil {
 			return fmt.Errorf("field %.40s: %w", name, err)
 		}
+		if len(e.fields) == source.MaxValues {
+			return source.ErrValues
+		}
 		e.fields, afterComma = append(e.fields, field{strings.ToLower(name), value}), false
 	}
 }

@@ -47,9 +47,9 @@ func build(item gjson.Result) (bibjson.Record, error) {
 	for name, value := range item.ForEach {
 		switch key := keys[name.Str]; {
 		case name.Str == "author":
-			b.Author = appendPeople(b.Author, value)
+			b.Author = appendPeople(&b, b.Author, value)
 		case name.Str == "editor":
-			b.Editor = appendPeople(b.Editor, value)
+			b.Editor = appendPeople(&b, b.Editor, value)
 		case name.Str == "issued":
 			if issued := date(value); bibjson.FindYear(issued) == "" {
 				b.Add("year", issued) // "in press", or the year 888
@@ -75,17 +75,15 @@ func build(item gjson.Result) (bibjson.Record, error) {
 	for _, field := range rest {
 		b.Keep(field)
 	}
-	record, ok := b.Finish()
-	if !ok {
-		return bibjson.Record{}, source.ErrBlankRecord
-	}
-	return record, nil
+	return b.Finish()
 }
 
-func appendPeople(people []bibjson.Person, names gjson.Result) []bibjson.Person {
+func appendPeople(b *bibjson.Builder, people []bibjson.Person, names gjson.Result) []bibjson.Person {
 	for _, name := range names.Array() {
 		if !name.IsObject() {
-			people = append(people, bibjson.ParseNames(name.String())...)
+			if b.Admit(name.String()) {
+				people = append(people, bibjson.ParseNames(name.String())...)
+			}
 			continue
 		}
 		parts := make(map[string]string)

@@ -72,6 +72,6 @@ var cases = []formatstest.Case{
 	{
 		Name:  "too many elements",
 		Input: "<record>" + strings.Repeat("<a/>", 600_000),
-		Want:  []string{`limit: elements in one record`},
+		Want:  []string{`limit: values in one record`},
 	},
 }

@@ -190,8 +190,8 @@ func (r *reader) object(depth int) error {
 var errNotObject = errors.New("the record is not a JSON object")
 
 func (r *reader) record(data []byte) error {
-	if isTooDeep(data) {
-		return source.ErrDepth
+	if err := checkShape(data); err != nil {
+		return err
 	}
 	r.count++
 	r.input.Renew()
@@ -208,23 +208,30 @@ func (r *reader) record(data []byte) error {
 	return r.ctx.Err()
 }
 
-func isTooDeep(data []byte) bool {
-	if bytes.Count(data, []byte{'{'})+bytes.Count(data, []byte{'['}) <= source.MaxDepth {
-		return false
+// checkShape refuses a record that is nested too deeply or has too many values.
+func checkShape(data []byte) error {
+	if len(data) <= source.MaxValues && bytes.Count(data, []byte{'{'})+bytes.Count(data, []byte{'['}) <= source.MaxDepth {
+		return nil
 	}
-	depth, inString := 0, false
-	for i := 0; i < len(data) && depth <= source.MaxDepth; i++ {
+	depth, values, inString := 0, 1, false
+	for i := 0; i < len(data); i++ {
 		switch c := data[i]; {
 		case c == '\\':
 			i++
 		case c == '"':
 			inString = !inString
 		case inString:
+		case c == ',':
+			if values++; values > source.MaxValues {
+				return source.ErrValues
+			}
 		case c == '{' || c == '[':
-			depth++
+			if depth++; depth > source.MaxDepth {
+				return source.ErrDepth
+			}
 		case c == '}' || c == ']':
 			depth--
 		}
 	}
-	return depth > source.MaxDepth
+	return nil
 }

@@ -49,6 +49,6 @@ func Map(record *marc.Record) bibjson.Record {
 	defer buffers.Put(buffer)
 	*buffer = record.AppendJSON((*buffer)[:0])
 	m.Keep(bibjson.Field{Key: Key, Value: string(*buffer), IsJSON: true})
-	mapped, _ := m.Finish()
+	mapped, _ := m.Finish() // what has no room in a list is still in the MARC
 	return mapped
 }

@@ -12,6 +12,8 @@ import (
 const (
 	// MaxRecordSize bounds one record, and so the memory of a parser.
 	MaxRecordSize = 16 << 20
+	// MaxValues bounds a record's elements, fields, cells or JSON values, which take many times the size of their text.
+	MaxValues = 500_000
 	// MaxDepth bounds the nesting of elements, braces and brackets.
 	MaxDepth = 200
 )
@@ -22,9 +24,9 @@ var (
 	ErrCutOff = errors.New("the file is cut off")
 	// ErrLimit says that the input is past a limit on size or nesting.
 	ErrLimit = errors.New("over the limit")
-	// ErrBlankRecord is the reason for skipping a record with nothing in it.
-	ErrBlankRecord = errors.New("the record has no fields")
 
+	// ErrValues is the ErrLimit for MaxValues.
+	ErrValues = fmt.Errorf("%w of %d values in one record", ErrLimit, MaxValues)
 	// ErrRecordSize is the ErrLimit for MaxRecordSize.
 	ErrRecordSize = fmt.Errorf("%w of %d MB for one record", ErrLimit, MaxRecordSize>>20)
 	// ErrDepth is the ErrLimit for MaxDepth.

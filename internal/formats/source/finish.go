@@ -4,9 +4,9 @@ import "github.com/shelfwire/shelfwire/internal/bibjson"
 
 // Finish returns what a parser yields for the record gathered in b.
 func Finish(b *bibjson.Builder, line, number int) (bibjson.Record, error) {
-	record, ok := b.Finish()
-	if !ok {
-		return bibjson.Record{}, Skip(line, number, ErrBlankRecord)
+	record, err := b.Finish()
+	if err != nil {
+		return bibjson.Record{}, Skip(line, number, err)
 	}
 	return record, nil
 }

@@ -45,6 +45,8 @@ func (t *table) nextDownward(p Parser) (bibjson.Record, error) {
 		}
 		if size > source.MaxRecordSize {
 			err = source.ErrRecordSize
+		} else if len(cells) > source.MaxValues {
+			err = source.ErrValues
 		}
 		if errors.Is(err, io.EOF) {
 			if names == nil {

@@ -46,7 +46,11 @@ func (r *rows) next() error {
 	}
 	r.cells, r.further, r.size = r.cells[:0], nil, 0
 	separator := string(r.separator)
-	fitsHeader := strings.Count(line, separator)+1 >= r.width && strings.Count(strings.TrimRight(line, separator), separator) < r.width
+	separators := strings.Count(line, separator)
+	if separators >= source.MaxValues {
+		return source.ErrValues
+	}
+	fitsHeader := separators+1 >= r.width && strings.Count(strings.TrimRight(line, separator), separator) < r.width
 	for rest, more := line, true; more; {
 		var cell string
 		if quoted, isQuoted := strings.CutPrefix(strings.TrimLeft(rest, " "), `"`); !isQuoted {
@@ -62,7 +66,9 @@ func (r *rows) next() error {
 			}
 			_, rest, more = strings.Cut(rest, separator)
 		}
-		r.cells = append(r.cells, cell)
+		if r.cells = append(r.cells, cell); len(r.cells) > source.MaxValues {
+			return source.ErrValues
+		}
 	}
 	return nil
 }

@@ -150,7 +150,10 @@ func (t *table) next() (bibjson.Record, error) {
 	}
 	t.hasShortRows = t.hasShortRows || len(t.cells) < t.width
 	t.build(t.cells)
-	record, _ := t.builder.Finish()
+	record, err := t.builder.Finish()
+	if errors.Is(err, bibjson.ErrLists) {
+		return bibjson.Record{}, source.Skip(t.line, t.count, err)
+	}
 	if record.Title == "" && record.Booktitle == "" && len(record.Author)+len(record.Editor)+len(record.Identifier) == 0 {
 		return bibjson.Record{}, source.Skip(t.line, t.count, errNoWork)
 	}

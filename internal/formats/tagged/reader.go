@@ -38,6 +38,9 @@ func (r *reader) run() error {
 		if r.size += len(line) + 1; r.size > source.MaxRecordSize {
 			return source.ErrRecordSize
 		}
+		if len(r.entry)+len(r.wrapped) > source.MaxValues {
+			return source.ErrValues
+		}
 		if tag, value, ok := r.cut(line); ok {
 			r.tag(tag, strings.TrimSpace(value))
 		} else if line = strings.TrimSpace(line); line == "" {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"iter"
 	"slices"
@@ -12,11 +11,6 @@ import (
 	"github.com/shelfwire/shelfwire/internal/bibjson"
 	"github.com/shelfwire/shelfwire/internal/formats/source"
 )
-
-// maxElements bounds a record's tree, which is many times the size of its XML.
-const maxElements = 500_000
-
-var errElements = fmt.Errorf("%w of %d elements in one record", source.ErrLimit, maxElements)
 
 // MathML names the elements of a formula, for Schema.Inline.
 var MathML = []string{
@@ -97,8 +91,8 @@ func appendUnwrapped(dst []byte, r *Reader) []byte {
 }
 
 func (t *tree) element() (*Element, error) {
-	if t.size++; t.size > maxElements {
-		return nil, errElements
+	if t.size++; t.size > source.MaxValues {
+		return nil, source.ErrValues
 	}
 	r := t.r
 	e := &Element{Name: string(r.Name())}

@@ -272,3 +272,19 @@ func TestALongPollHoldsNoPlaceAmongCostlyQueries(t *testing.T) {
 		t.Errorf("the answer is %s", body)
 	}
 }
+
+func TestATermCountsTheNodesThatItLists(t *testing.T) {
+	hub := newHub(t)
+	term, other := hub.Term(t, "News"), hub.Term(t, "Other")
+	hub.Publish(t, "Listed", term, other)
+	hub.Publish(t, "Another term's", other)
+	hub.Save(t, hubtest.Article("Draft", M{"termIds": L{term}, "status": false}))
+	hub.Delete(t, hub.Publish(t, "Deleted", term))
+	hub.Save(t, hubtest.Article("Departed", M{"id": hub.Publish(t, "Departed", term), "termIds": L{other}}))
+	for _, c := range []struct{ token, filter, count string }{
+		{"", "", "1"}, {hub.Token, "", "2"}, {hub.Token, "status: false", "1"}, {hub.Token, "deleted: true", "1"}, {hub.Token, `title: "draft"`, "1"},
+	} {
+		list := hub.Ask(t, c.token, `query($term: ID) { nodes(termId: $term `+c.filter+`) { totalCount nodes { id } } }`, M{"term": term})
+		hubtest.Want(t, list.Get("data.nodes"), "totalCount", c.count, "nodes.#", c.count)
+	}
+}

@@ -113,12 +113,16 @@ type columns interface{ C(name string) string }
 func joinTerm(s *sql.Selector, id uuid.UUID) columns {
 	members := sql.Table(membership.Table).As("m")
 	s.Join(members).On(s.C(node.FieldID), members.C(membership.FieldNodeID))
-	// A merged term stands for another, so that subscriptions to it carry on.
-	merged := sql.Select(term.FieldMergedInto).From(sql.Table(term.Table)).Where(sql.EQ(term.FieldID, id))
-	s.Where(sql.P(func(b *sql.Builder) {
-		b.Ident(members.C(membership.FieldTermID)).WriteString(" = COALESCE(").Wrap(func(b *sql.Builder) { b.Join(merged) }).Comma().Arg(id).WriteByte(')')
-	}))
+	s.Where(isOfTerm(members, id))
 	return members
+}
+
+// isOfTerm picks memberships. A merged term stands for another, so that subscriptions to it carry on.
+func isOfTerm(members columns, id uuid.UUID) *sql.Predicate {
+	merged := sql.Select(term.FieldMergedInto).From(sql.Table(term.Table)).Where(sql.EQ(term.FieldID, id))
+	return sql.P(func(b *sql.Builder) {
+		b.Ident(members.C(membership.FieldTermID)).WriteString(" = COALESCE(").Wrap(func(b *sql.Builder) { b.Join(merged) }).Comma().Arg(id).WriteByte(')')
+	})
 }
 
 func (r *Reader) feedQuery(f FeedFilter, finish func(s *sql.Selector, entries columns)) *ent.NodeSelect {

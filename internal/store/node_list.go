@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"reflect"
 	"time"
 
 	"entgo.io/ent/dialect/sql"
@@ -118,7 +119,24 @@ func selectEntries(s *sql.Selector, key string) *sql.Selector {
 
 // CountNodes counts the nodes on all pages of a list.
 func (r *Reader) CountNodes(ctx context.Context, f NodeFilter, order NodeOrder) (int, error) {
+	// A term's index has all that such a filter asks, and no node need be looked up.
+	if f.TermID != nil && order != Soonest && reflect.DeepEqual(f, NodeFilter{TermID: f.TermID, Status: f.Status, Deleted: f.Deleted}) {
+		return r.Membership.Query().Modify(func(s *sql.Selector) {
+			f.keepListed(s.Select(sql.Count("*")).Where(isOfTerm(s, *f.TermID)), s)
+		}).Int(ctx)
+	}
 	return r.listQuery(f, order, func(s *sql.Selector, _, _ string) { s.Select(sql.Count("*")) }).Int(ctx)
+}
+
+// keepListed filters by the columns that memberships repeat from their nodes.
+func (f NodeFilter) keepListed(s *sql.Selector, listed columns) {
+	if f.TermID != nil {
+		s.Where(sql.EQ(listed.C(membership.FieldDeparted), false))
+	}
+	s.Where(sql.EQ(listed.C(node.FieldDeleted), f.Deleted))
+	if f.Status != nil {
+		s.Where(sql.EQ(listed.C(node.FieldStatus), *f.Status))
+	}
 }
 
 // listQuery hands finish the two columns that the list is ordered by.
@@ -164,12 +182,8 @@ func (r *Reader) listQuery(f NodeFilter, order NodeOrder, finish func(s *sql.Sel
 		if f.TermID != nil {
 			listed = joinTerm(s, *f.TermID)
 			id = listed.C(membership.FieldNodeID)
-			s.Where(sql.EQ(listed.C(membership.FieldDeparted), false))
 		}
-		s.Where(sql.EQ(listed.C(node.FieldDeleted), f.Deleted))
-		if f.Status != nil {
-			s.Where(sql.EQ(listed.C(node.FieldStatus), *f.Status))
-		}
+		f.keepListed(s, listed)
 		switch order {
 		case Soonest:
 			finish(s, s.C(node.FieldEventStart), s.C(node.FieldID))

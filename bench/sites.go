@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tidwall/gjson"
 	"golang.org/x/sync/errgroup"
 )
 
@@ -47,17 +46,7 @@ func benchmarkSites(ctx context.Context, r *run) error {
 	}
 
 	began, before := time.Now(), hub.cpu()
-	err = onEach(func(_ int, site *server) error {
-		_, err := site.ask(ctx, `mutation($term: ID!) { createSubscription(input: {termId: $term}) { id } }`, object{"term": term})
-		// The term takes one position, and each node one.
-		for at := (gjson.Result{}); err == nil && at.Get("changes.head.position").Int() <= nodes; {
-			if at, err = site.ask(ctx, awaitChange, object{"after": at.Get("changes.head.cursor").Str}); time.Since(began) > 5*time.Minute {
-				return fmt.Errorf("after five minutes a site is at %s", at)
-			}
-		}
-		return err
-	})
-	if err != nil {
+	if err := onEach(func(_ int, site *server) error { return site.take(ctx, term, nodes) }); err != nil {
 		return err
 	}
 	r.report.add(fmt.Sprintf("%d sites take %d nodes at once", len(sites), nodes), "shelfwire hub",

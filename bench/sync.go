@@ -130,22 +130,26 @@ func (r *run) syncByCommand(ctx context.Context, hub *server, name, term string)
 	return m, sameNodes(ctx, hub, site)
 }
 
-const awaitChange = `query($after: String) { changes(after: $after, first: 0, wait: 30) { hasMore head { cursor position } } }`
+const awaitChange = `query($after: String) { changes(after: $after, first: 0, wait: 30) { head { cursor position } } }`
+
+// take subscribes a new site to a term, and waits until it has the term's nodes.
+func (s *server) take(ctx context.Context, term string, count int) error {
+	ctx, cancel := context.WithTimeout(ctx, 5*time.Minute)
+	defer cancel()
+	_, err := s.ask(ctx, `mutation($term: ID!) { createSubscription(input: {termId: $term}) { id } }`, object{"term": term})
+	// The term takes one position, and each node one.
+	for at := (gjson.Result{}); err == nil && at.Get("changes.head.position").Int() <= int64(count); {
+		at, err = s.ask(ctx, awaitChange, object{"after": at.Get("changes.head.cursor").Str})
+	}
+	return err
+}
 
 func (r *run) syncByServer(ctx context.Context, hub, site *server, term string, count int) (measurement, error) {
 	if err := r.pair(ctx, hub, site.dir); err != nil {
 		return measurement{}, err
 	}
 	began, before := time.Now(), hub.cpu()+site.cpu()
-	_, err := site.ask(ctx, `mutation($term: ID!) { createSubscription(input: {termId: $term}) { id } }`, object{"term": term})
-	// The term takes one position, and each node one.
-	for cursor, position := "", 0; err == nil && position <= count; {
-		var reply gjson.Result
-		if reply, err = site.ask(ctx, awaitChange, object{"after": cursor}); err == nil && !reply.Get("changes.hasMore").Bool() {
-			err = errors.New("the site stopped short")
-		}
-		cursor, position = reply.Get("changes.head.cursor").Str, int(reply.Get("changes.head.position").Int())
-	}
+	err := site.take(ctx, term, count)
 	m := measurement{wall: time.Since(began), cpu: hub.cpu() + site.cpu() - before, peakMB: site.peakMB()}
 	return m, cmp.Or(err, sameNodes(ctx, hub, site))
 }

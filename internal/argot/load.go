@@ -28,6 +28,11 @@ import (
 //go:embed tables
 var builtIn embed.FS
 
+// ruleExamples change with the rules. As part of the digest, they have stored records converted again after an upgrade.
+//
+//go:embed testdata/rules.txt
+var ruleExamples []byte
+
 const (
 	settingsFile = "profile.yaml"
 	outlineFile  = "lcc_callnums.json"
@@ -128,6 +133,7 @@ func (l *loader) load() (*Profile, error) {
 	if err := errors.Join(l.errs...); err != nil {
 		return nil, err
 	}
+	l.digest.Write(ruleExamples)
 	p.digest = hex.EncodeToString(l.digest.Sum(nil))
 	return p, nil
 }

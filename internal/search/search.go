@@ -89,7 +89,10 @@ func (s *Service) Reindex(ctx context.Context) error {
 // Follow keeps the indexes up with the feed, and rebuilds one that is worn, until ctx ends.
 func (s *Service) Follow(ctx context.Context) {
 	var group sync.WaitGroup
-	group.Go(func() { s.follow(ctx, s.records, 0, true) })
+	group.Go(func() {
+		_ = s.records.Warm(ctx) // follow meets and reports the same trouble
+		s.follow(ctx, s.records, 0, true)
+	})
 	group.Go(func() { s.follow(ctx, s.nodes, nodeLull, true) })
 	group.Wait()
 }

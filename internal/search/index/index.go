@@ -36,7 +36,7 @@ type Index struct {
 	// turn orders this process's writers.
 	turn chan struct{}
 
-	// loading guards columns, which are read from the file for the first search.
+	// loading guards columns, which are read from the file by Warm or the first search.
 	loading sync.RWMutex
 	columns *columns
 }

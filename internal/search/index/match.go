@@ -45,6 +45,11 @@ func (ix *Index) Search(ctx context.Context, goal Goal, patience time.Duration, 
 	})
 }
 
+// Warm reads into memory what every search needs, so that the first does not wait for it.
+func (ix *Index) Warm(ctx context.Context) error {
+	return ix.withFile(func(f *file) error { return ix.refresh(ctx, f) })
+}
+
 // searchIfAt is the usual case, in which nothing has changed. It fails if another
 // process has rebuilt the index since the columns were loaded.
 func (ix *Index) searchIfAt(f *file, goal Goal, look func(*View) error) (ran bool, err error) {

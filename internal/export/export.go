@@ -94,21 +94,16 @@ func (s Service) collectionOf(ctx context.Context, q *search.Query) (*ent.Collec
 	return c, nil
 }
 
-// IsPartial reports whether the format can hold only some of the records. To tell, it may read them all.
-func (e *Export) IsPartial() (bool, error) {
-	if !e.NeedsMARC {
+// IsPartial reports whether a format can hold only some of the records of a request.
+func (s Service) IsPartial(ctx context.Context, f Format, q Request) (bool, error) {
+	if !f.NeedsMARC || q.RecordID != uuid.Nil {
 		return false, nil
 	}
-	var fit, unfit bool
-	for r, err := range e.records {
-		if err != nil {
-			return false, err
-		}
-		if fit, unfit = fit || r.Argot != nil, unfit || r.Argot == nil; fit && unfit {
-			break
-		}
+	if _, err := s.collectionOf(ctx, &q.Query); err != nil {
+		return false, err
 	}
-	return fit && unfit, nil
+	all, marc, err := s.Search.CountMARC(ctx, q.Query)
+	return 0 < marc && marc < all, err
 }
 
 // A Tally counts the records of an export, and those that it left out for not being from MARC.

@@ -32,6 +32,9 @@ const (
 // Fields lists them all. The index knows a field by its place here.
 var Fields = []Field{Collection, Type, Year, Language, Author, Subject, Format, Availability, Location, CallNumber}
 
+// fromMARC marks the records that MARC's formats can hold. It is counted as a facet's value is, and never shown.
+var fromMARC = index.Value{Facet: uint8(len(Fields))}
+
 const (
 	// levelSeparator joins the levels of a nested value.
 	levelSeparator = "|"

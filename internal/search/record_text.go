@@ -62,6 +62,7 @@ func describeRecord(d *index.Document, document, argot string) {
 	d.SortTitle = sortKey(withoutArticle(r.Title))
 	describeIdentifiers(d, r)
 	if argot != "" {
+		d.Values = append(d.Values, fromMARC)
 		describeArgot(d, argot)
 	}
 	if !Language.isIn(d) {

@@ -196,11 +196,36 @@ func (s *Service) Stream(ctx context.Context, q Query) iter.Seq2[*records.Record
 	}
 }
 
-func (s *Service) allKeys(ctx context.Context, q Query) (p *plan, keys []int64, err error) {
-	if p, err = s.plan(ctx, q); err == nil {
-		err = s.records.CatchUp(ctx)
-	}
+// CountMARC counts the records that Stream would yield, and those of them that came from MARC.
+func (s *Service) CountMARC(ctx context.Context, q Query) (all, marc int, err error) {
+	p, err := s.planCaughtUp(ctx, q)
 	if err != nil {
+		return 0, 0, err
+	}
+	var tally index.Tally
+	err = s.match(ctx, p, func(v *index.View, hits []index.Hit) error {
+		all, tally = len(hits), v.Tally(hits)
+		return nil
+	})
+	if err != nil {
+		return 0, 0, err
+	}
+	for _, count := range tally.Values(map[uint8]int{fromMARC.Facet: 1})[fromMARC.Facet] {
+		marc = count.Hits
+	}
+	return all, marc, nil
+}
+
+func (s *Service) planCaughtUp(ctx context.Context, q Query) (*plan, error) {
+	p, err := s.plan(ctx, q)
+	if err != nil {
+		return nil, err
+	}
+	return p, s.records.CatchUp(ctx)
+}
+
+func (s *Service) allKeys(ctx context.Context, q Query) (p *plan, keys []int64, err error) {
+	if p, err = s.planCaughtUp(ctx, q); err != nil {
 		return nil, nil, err
 	}
 	start, _ := index.ParsePlace("")

@@ -52,7 +52,7 @@ func (p Routes) serve(w http.ResponseWriter, r *http.Request, formatName string,
 	}
 	if !r.Form.Has(marcOnly) {
 		// A file has no place to say that it lacks records, so the caller is asked first.
-		if partial, err := e.IsPartial(); err != nil {
+		if partial, err := p.Exports.IsPartial(r.Context(), format, request); err != nil {
 			return err
 		} else if partial {
 			return askAboutPart(w, r, request, format)

@@ -20,9 +20,6 @@ import (
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
-// maxBatchBytes bounds the records in a batch, and so its memory.
-const maxBatchBytes = 4 << 20
-
 // A dropped is a file that Alma has published.
 type dropped struct {
 	name, path string
@@ -88,7 +85,7 @@ func (f dropped) read(ctx context.Context, take func([]harvester.Item) error) er
 			size := 0
 			err = formats.Unpack(ctx, file, formats.MaxUnpackedSize, func(member io.Reader) error {
 				return harvester.ReadFile(member, func(item harvester.Item) error {
-					if len(batch) == store.BatchSize || size > maxBatchBytes {
+					if len(batch) == store.BatchSize || size > store.MaxBatchBytes {
 						if err := emit(batch); err != nil {
 							return err
 						}

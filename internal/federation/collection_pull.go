@@ -29,35 +29,37 @@ type recordPage struct {
 	*client.RecordPage
 	collection content.CollectionCopy
 	versions   []records.Version
+	bytes      int
 }
 
 // pullRecords is pull for a subscription to a collection. Nothing else writes the
 // collection, so its one cursor keeps all its records up to date.
 func (s *Site) pullRecords(ctx context.Context, h hub, lease *queue.Lease, sub *ent.Subscription) error {
-	fetch := func(ctx context.Context, after string) (recordPage, string, error) {
-		page, err := s.fetchRecords(ctx, h, sub, after)
-		if err != nil || !page.HasMore {
-			return page, "", err
-		}
-		return page, page.End.Cursor, nil
+	fetch := func(ctx context.Context, after string) ([]recordPage, string, error) {
+		return s.fetchCommit(ctx, h, sub, after)
 	}
 	more := false
-	for page, err := range pages(ctx, lease.Consumer.Cursor, fetch) {
+	for commit, err := range pages(ctx, lease.Consumer.Cursor, fetch) {
 		if err != nil {
 			return err
 		}
 		returned := false
 		err = lease.InTx(ctx, func(tx *store.Tx) (err error) {
-			returned, err = s.saveRecordPage(ctx, tx, h, lease, sub.ID, page)
+			for _, page := range commit {
+				if returned, err = s.saveRecordPage(ctx, tx, h, lease, sub.ID, page); returned || err != nil {
+					break
+				}
+			}
 			return err
 		})
 		if err != nil {
 			return err
 		}
-		if more = page.HasMore || returned; returned {
+		last := commit[len(commit)-1]
+		if more = last.HasMore || returned; returned {
 			break
 		}
-		if page.Withdrawn {
+		if last.Withdrawn {
 			// The sync command has no worker beside it to erase the records.
 			return s.queues.WorkNow(ctx, *sub.CollectionID)
 		}
@@ -66,6 +68,25 @@ func (s *Site) pullRecords(ctx context.Context, h hub, lease *queue.Lease, sub *
 		lease.Again(store.Now())
 	}
 	return nil
+}
+
+// fetchCommit gives the pages that are to be saved together, and the cursor of the next, or "" after the last.
+func (s *Site) fetchCommit(ctx context.Context, h hub, sub *ent.Subscription, after string) (commit []recordPage, next string, err error) {
+	for count, bytes := 0, 0; ; {
+		page, err := s.fetchRecords(ctx, h, sub, after)
+		switch {
+		case err != nil && commit != nil:
+			return commit, after, nil // what came is saved, and the next request meets the failure
+		case err != nil:
+			return nil, "", err
+		case !page.HasMore:
+			return append(commit, page), "", nil
+		}
+		commit, after, count, bytes = append(commit, page), page.End.Cursor, count+len(page.Changes), bytes+page.bytes
+		if page.Collection == nil || bytes >= store.MaxBatchBytes || count >= store.CommitSize(s.options.RecordPageSize, int(page.Collection.RecordCount)) {
+			return commit, after, nil
+		}
+	}
 }
 
 func (s *Site) fetchRecords(ctx context.Context, h hub, sub *ent.Subscription, after string) (page recordPage, err error) {
@@ -90,6 +111,7 @@ func (s *Site) fetchRecords(ctx context.Context, h hub, sub *ent.Subscription, a
 		var mapped *content.RecordCopy
 		if mapped, v.Problem = s.mappers.Record(change.Record); mapped != nil && v.Problem == nil {
 			v.Draft, v.Problem = s.records.PrepareCopy(mapped)
+			page.bytes += len(mapped.BibJSON) + len(mapped.Argot)
 		}
 		page.versions = append(page.versions, v)
 	}

@@ -7,6 +7,7 @@ import (
 	"net/http/httptest"
 	"net/url"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -242,4 +243,34 @@ func TestARunningSiteHearsOfRecordsAtOnce(t *testing.T) {
 	}
 	s.add(hubtest.Works(3, 7))
 	hubtest.Eventually(t, "the records arrive", func() bool { return len(s.holdings(s.site)) == 7 })
+}
+
+func TestALargeCollectionIsSavedSeveralPagesAtATime(t *testing.T) {
+	const count = 450 // which makes a commit two pages
+	s := newShelf(t, true, hubtest.Works(1, count))
+	s.subscribe(false)
+	var pages atomic.Int64
+	s.hub.Intercept(func(w http.ResponseWriter, r *http.Request, hub http.Handler) {
+		body, _ := io.ReadAll(r.Body)
+		r.Body = io.NopCloser(bytes.NewReader(body))
+		if bytes.Contains(body, []byte("query RecordVersions")) {
+			switch n := pages.Add(1); {
+			case n == 2:
+				if held := len(s.holdings(s.site)); held != 0 {
+					t.Errorf("%d records were saved before the second page", held)
+				}
+			case n > 5:
+				http.Error(w, "down", http.StatusBadRequest)
+				return
+			}
+		}
+		hub.ServeHTTP(w, r)
+	})
+	s.site.Ask(t, s.site.Token, `mutation { sync }`, nil)
+	if held := len(s.holdings(s.site)); held != 5*3 {
+		t.Errorf("after five pages and a failure the site holds %d records", held)
+	}
+	s.hub.Intercept(nil)
+	s.add(strings.Replace(hubtest.Works(1, 1), "2001", "2002", 1))
+	s.wantLevel(count)
 }

@@ -43,7 +43,7 @@ type Options struct {
 	KnownTypes []string
 	// PageSize is the number of nodes in one request and one transaction.
 	PageSize int
-	// RecordPageSize is the same for records.
+	// RecordPageSize is the number of records in one request.
 	RecordPageSize int
 	// FirstRetry is the wait before a node that was set aside is tried again. It
 	// doubles each time, and after MaxAttempts the node waits for a person.

@@ -44,13 +44,6 @@ type populating struct {
 	held int
 }
 
-// batchSize grows with the collection. Records fall at random into the indexes, and each
-// commit writes every page that it touches, so with a fixed size a record would cost
-// more the more there are. The upper bound keeps other writers' wait short.
-func (p *populating) batchSize() int {
-	return min(max(store.BatchSize, p.held/100), 10*store.BatchSize)
-}
-
 func (j *job) populate(ctx context.Context) (err error) {
 	p := &populating{job: j, Load: j.load(), problems: problemLog{rejected: j.ticket.Rejected, warnings: j.ticket.Warnings}}
 	if p.Seen, err = j.recall(ctx, tally.KindSeen); err != nil {
@@ -89,7 +82,7 @@ func (p *populating) storeAll(ctx context.Context, staged *stagedReader) (err er
 // storeBatch does its reading and converting between transactions, which is also when
 // other processes get their turn to write.
 func (p *populating) storeBatch(ctx context.Context, staged *stagedReader) error {
-	all, allNumbers, err := staged.next(p.batchSize())
+	all, allNumbers, err := staged.next(store.CommitSize(store.BatchSize, p.held))
 	if err != nil {
 		return fmt.Errorf("read the ticket's BibJSON: %w", err)
 	}

@@ -5,14 +5,13 @@ import (
 	"bytes"
 	"encoding/json"
 	"io"
+
+	"github.com/shelfwire/shelfwire/internal/store"
 )
 
 // A ticket's BibJSON is one document with a line for each record of the source, left
 // empty where that was rejected. So an offset serves as a checkpoint, and a line's
 // number tells the record's.
-
-// maxBatchBytes bounds the documents in a batch, and so its memory.
-const maxBatchBytes = 4 << 20
 
 type stagedWriter struct {
 	out *bufio.Writer
@@ -63,7 +62,7 @@ func newStagedReader(file io.ReadSeeker, offset int64, number int) (*stagedReade
 
 // next gives up to limit records with their numbers, and none at the end.
 func (r *stagedReader) next(limit int) (documents [][]byte, numbers []int, err error) {
-	for size := 0; len(documents) < limit && size < maxBatchBytes && !r.ended; {
+	for size := 0; len(documents) < limit && size < store.MaxBatchBytes && !r.ended; {
 		line, err := r.in.ReadBytes('\n')
 		if err != nil {
 			return nil, nil, err // even io.EOF, since the list has no end

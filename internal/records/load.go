@@ -62,7 +62,11 @@ func (l *Load) save(ctx context.Context, tx *store.Tx, writes []store.RecordWrit
 // RemoveUnseen looks at the next batch of records after a number, and removes those that
 // the run has not met. It returns the number to go on from, or zero at the end.
 func (l *Load) RemoveUnseen(ctx context.Context, tx *store.Tx, after int64) (removed int, next int64, err error) {
-	rows, err := store.RecordHeads(ctx, liveAfter(&tx.Reader, l.CollectionID, after))
+	size, err := l.commitSize(ctx, &tx.Reader)
+	if err != nil {
+		return 0, 0, err
+	}
+	rows, err := store.RecordHeads(ctx, liveAfter(&tx.Reader, l.CollectionID, after).Limit(size))
 	if err != nil {
 		return 0, 0, err
 	}
@@ -73,4 +77,12 @@ func (l *Load) RemoveUnseen(ctx context.Context, tx *store.Tx, after int64) (rem
 		}
 	}
 	return len(writes), next, l.save(ctx, tx, writes)
+}
+
+func (l *Load) commitSize(ctx context.Context, r *store.Reader) (int, error) {
+	c, err := r.Collection.Get(ctx, l.CollectionID)
+	if err != nil {
+		return 0, err
+	}
+	return store.CommitSize(store.BatchSize, c.RecordCount), nil
 }

@@ -18,10 +18,14 @@ import (
 func (s *Service) PlanUndo(ctx context.Context, l *Load) ([]store.RecordWrite, error) {
 	var rows []*ent.Record
 	var formers []*ent.FormerRecord
-	err := s.store.Read(ctx, func(r *store.Reader) (err error) {
+	err := s.store.Read(ctx, func(r *store.Reader) error {
+		size, err := l.commitSize(ctx, r)
+		if err != nil {
+			return err
+		}
 		rows, err = store.RecordHeads(ctx, r.Record.Query().
 			Where(record.CollectionID(l.CollectionID), record.PositionGTE(l.Run), record.Run(l.Run)).
-			Order(record.ByPosition()).Limit(store.BatchSize))
+			Order(record.ByPosition()).Limit(size))
 		if err != nil || len(rows) == 0 {
 			return err
 		}

@@ -155,14 +155,11 @@ func (r *Reader) CountChanges(ctx context.Context, f FeedFilter) (int, error) {
 	return nodes + terms, err
 }
 
-// maxPageBytes bounds the documents in one page, and so the memory of a request.
-const maxPageBytes = 4 << 20
-
 // FitPage counts the leading items that fit in a page. The first always does.
 func FitPage[T any](items []T, size func(T) int) int {
 	total := 0
 	for i, item := range items {
-		if total += size(item); total > maxPageBytes && i > 0 {
+		if total += size(item); total > MaxBatchBytes && i > 0 {
 			return i
 		}
 	}

@@ -50,7 +50,7 @@ func (r *Reader) RecordsInOrder(ctx context.Context, ids []int64) (rows []*ent.R
 		return nil, 0, nil
 	}
 	// Mostly each takes less than its share of a page, and one query does.
-	rows, err = r.Record.Query().Where(record.IDIn(ids...), record.SizeLTE(maxPageBytes/len(ids))).All(ctx)
+	rows, err = r.Record.Query().Where(record.IDIn(ids...), record.SizeLTE(MaxBatchBytes/len(ids))).All(ctx)
 	if err == nil && len(rows) < len(ids) {
 		sizes := map[int64]int{}
 		if rows, err = RecordHeads(ctx, r.Record.Query().Where(record.IDIn(ids...))); err != nil {
@@ -100,7 +100,7 @@ func (r *Reader) ListRecords(ctx context.Context, collections []*ent.Collection,
 		if list.HasMore = more; more {
 			break
 		}
-		if size > maxPageBytes {
+		if size > MaxBatchBytes {
 			first = len(list.Items)
 		}
 	}

@@ -18,6 +18,7 @@ var crowded = map[string]struct{ start, part, end, refusal string }{
 	"BibTeX fields":   {"@book{k, title = {T}", ",a=1", "}\n", "values in one record"},
 	"RIS lines":       {"TY  - JOUR\nTI  - T\n", "AU  - a\n", "ER  - \n", "values in one record"},
 	"CSV names":       {"title,authors,year\nT,", "a;", "b,2001\n", "names, terms"},
+	"CSV list":        {"title,authors,year\nT,\"[", "'a', ", "'b']\",2001\n", "names, terms"},
 	"CSV cells":       {"title,authors,year\nT,a,2001", ",", "\n", "values in one record"},
 	"BibJSON names":   {`[{"title": "T", "author": "`, "a;", `b"}]`, "names, terms"},
 	"BibJSON values":  {`[{"title": "T", "author": [`, `"a",`, `"b"]}]`, "values in one record"},

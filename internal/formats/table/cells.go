@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/shelfwire/shelfwire/internal/bibjson"
+	"github.com/shelfwire/shelfwire/internal/formats/source"
 )
 
 var (
@@ -43,10 +44,10 @@ func isPlaceholder(cell string) bool {
 func (t *table) addCell(b *bibjson.Builder, c column, cell string) {
 	if strings.HasPrefix(cell, "['") || strings.HasPrefix(cell, `["`) {
 		var items []string
-		for _, item := range pythonItem.FindAllStringSubmatch(cell, -1) {
+		for _, item := range pythonItem.FindAllStringSubmatch(cell, source.MaxValues) {
 			items = append(items, strings.ReplaceAll(item[1], `\'`, "'")+item[2])
 		}
-		if items != nil && strings.HasSuffix(cell, "]") {
+		if 0 < len(items) && len(items) < source.MaxValues && strings.HasSuffix(cell, "]") {
 			cell = strings.Join(items, "\n") + "\n"
 		}
 	}

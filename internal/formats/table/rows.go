@@ -46,18 +46,14 @@ func (r *rows) next() error {
 	}
 	r.cells, r.further, r.size = r.cells[:0], nil, 0
 	separator := string(r.separator)
-	separators := strings.Count(line, separator)
-	if separators >= source.MaxValues {
-		return source.ErrValues
-	}
-	fitsHeader := separators+1 >= r.width && strings.Count(strings.TrimRight(line, separator), separator) < r.width
+	fitsHeader := strings.Count(line, separator)+1 >= r.width && strings.Count(strings.TrimRight(line, separator), separator) < r.width
 	for rest, more := line, true; more; {
 		var cell string
 		if quoted, isQuoted := strings.CutPrefix(strings.TrimLeft(rest, " "), `"`); !isQuoted {
 			cell, rest, more = strings.Cut(rest, separator)
 		} else if end, stray := r.closingQuote(quoted); stray && fitsHeader && r.further == nil && (end < 0 || r.separator == '\t') {
 			// The marks are mere text, as in: "Hamlet" revisited.
-			r.cells = append(r.cells[:0], strings.Split(line, separator)...)
+			r.cells = append(r.cells[:0], strings.SplitN(line, separator, source.MaxValues)...)
 			return nil
 		} else {
 			var err error

@@ -29,7 +29,7 @@ func (s *Service) PlanUndo(ctx context.Context, l *Load) ([]store.RecordWrite, e
 		if err != nil || len(rows) == 0 {
 			return err
 		}
-		sizes, err := formersOf(r, l, rows).Select(formerrecord.FieldSize).All(ctx)
+		sizes, err := l.formersOf(ctx, r, rows, formerrecord.FieldSize)
 		if err != nil {
 			return err
 		}
@@ -38,7 +38,7 @@ func (s *Service) PlanUndo(ctx context.Context, l *Load) ([]store.RecordWrite, e
 			sizeOf[former.ID] = former.Size
 		}
 		rows = rows[:store.FitPage(rows, func(row *ent.Record) int { return sizeOf[row.ID] })]
-		formers, err = formersOf(r, l, rows).All(ctx)
+		formers, err = l.formersOf(ctx, r, rows, formerrecord.Columns...)
 		return err
 	})
 	if err != nil {
@@ -60,8 +60,13 @@ func (s *Service) PlanUndo(ctx context.Context, l *Load) ([]store.RecordWrite, e
 	return writes, err
 }
 
-func formersOf(r *store.Reader, l *Load, rows []*ent.Record) *ent.FormerRecordQuery {
-	return r.FormerRecord.Query().Where(formerrecord.IDIn(idsOf(rows)...), formerrecord.ReplacedIn(l.Run))
+func (l *Load) formersOf(ctx context.Context, r *store.Reader, rows []*ent.Record, columns ...string) (all []*ent.FormerRecord, err error) {
+	err = store.InBatches(idsOf(rows), func(ids []int64) error {
+		formers, err := r.FormerRecord.Query().Where(formerrecord.IDIn(ids...), formerrecord.ReplacedIn(l.Run)).Select(columns...).All(ctx)
+		all = append(all, formers...)
+		return err
+	})
+	return all, err
 }
 
 func idsOf(rows []*ent.Record) []int64 {
@@ -93,9 +98,12 @@ func stillCurrent(ctx context.Context, tx *store.Tx, writes []store.RecordWrite)
 	for i, w := range writes {
 		positions[i] = w.Old.Position
 	}
-	ids, err := tx.Record.Query().Where(record.PositionIn(positions...)).IDs(ctx)
 	current := Set{}
-	current.Add(ids...)
+	err := store.InBatches(positions, func(batch []int64) error {
+		ids, err := tx.Record.Query().Where(record.PositionIn(batch...)).IDs(ctx)
+		current.Add(ids...)
+		return err
+	})
 	return slices.DeleteFunc(writes, func(w store.RecordWrite) bool { return !current.Has(w.Old.ID) }), err
 }
 

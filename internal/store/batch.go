@@ -16,7 +16,7 @@ const MaxBatchBytes = 4 << 20
 // a fixed size a record would cost more the more there are. The upper bound keeps other writers' wait short.
 func CommitSize(batch, held int) int { return min(max(batch, held/100), 10*batch) }
 
-// batches keeps a statement below the database's limit on parameters.
+// batches keeps a statement below the database's limit on parameters, and small in its cache of statements.
 func batches[T any](items []T) iter.Seq[[]T] { return slices.Chunk(items, BatchSize) }
 
 // InBatches runs a statement for each batch of items, and none if there are no items.

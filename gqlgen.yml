@@ -114,6 +114,7 @@ models:
   QueueStatus: {model: github.com/shelfwire/shelfwire/internal/queue.Status}
   FailedJob: {model: github.com/shelfwire/shelfwire/internal/queue.Failure}
   DateTimeInput: {model: github.com/shelfwire/shelfwire/internal/content.DateTime}
+  CreditInput: {model: github.com/shelfwire/shelfwire/internal/content.Credit}
   TextInput: {model: github.com/shelfwire/shelfwire/internal/content.Text}
   LinkInput: {model: github.com/shelfwire/shelfwire/internal/content.Link}
   WorkId: {model: github.com/shelfwire/shelfwire/internal/content.WorkID}

@@ -3250,6 +3250,10 @@ type RemoteNodeEvent struct {
 	Location *string `json:"location"`
 	// Whether it has been called off. It stays published, so that visitors find out.
 	Cancelled *bool `json:"cancelled"`
+	// Words for its kind, such as Comedy. They are not terms.
+	Genres []string `json:"genres"`
+	// Who takes part.
+	Credits []Credit `json:"credits"`
 	// The organiser's own page for it.
 	CanonicalUrl *Link `json:"canonicalUrl"`
 }
@@ -3310,6 +3314,12 @@ func (v *RemoteNodeEvent) GetLocation() *string { return v.Location }
 
 // GetCancelled returns RemoteNodeEvent.Cancelled, and is useful for accessing the field via an interface.
 func (v *RemoteNodeEvent) GetCancelled() *bool { return v.Cancelled }
+
+// GetGenres returns RemoteNodeEvent.Genres, and is useful for accessing the field via an interface.
+func (v *RemoteNodeEvent) GetGenres() []string { return v.Genres }
+
+// GetCredits returns RemoteNodeEvent.Credits, and is useful for accessing the field via an interface.
+func (v *RemoteNodeEvent) GetCredits() []Credit { return v.Credits }
 
 // GetCanonicalUrl returns RemoteNodeEvent.CanonicalUrl, and is useful for accessing the field via an interface.
 func (v *RemoteNodeEvent) GetCanonicalUrl() *Link { return v.CanonicalUrl }
@@ -3407,6 +3417,10 @@ type __premarshalRemoteNodeEvent struct {
 
 	Cancelled *bool `json:"cancelled"`
 
+	Genres []string `json:"genres"`
+
+	Credits []Credit `json:"credits"`
+
 	CanonicalUrl *Link `json:"canonicalUrl"`
 }
 
@@ -3470,6 +3484,8 @@ func (v *RemoteNodeEvent) __premarshalJSON() (*__premarshalRemoteNodeEvent, erro
 	retval.AllDay = v.AllDay
 	retval.Location = v.Location
 	retval.Cancelled = v.Cancelled
+	retval.Genres = v.Genres
+	retval.Credits = v.Credits
 	retval.CanonicalUrl = v.CanonicalUrl
 	return &retval, nil
 }
@@ -5154,6 +5170,10 @@ fragment Remote on NodeInterface {
 		allDay
 		location
 		cancelled
+		genres
+		credits {
+			... Credit
+		}
 		canonicalUrl {
 			... Link
 		}
@@ -5424,6 +5444,11 @@ fragment Asset on MediaUnion {
 		name
 		mediaVideotool
 	}
+}
+fragment Credit on Credit {
+	role
+	name
+	character
 }
 fragment Text on Text {
 	value
@@ -5799,6 +5824,10 @@ fragment Remote on NodeInterface {
 		allDay
 		location
 		cancelled
+		genres
+		credits {
+			... Credit
+		}
 		canonicalUrl {
 			... Link
 		}
@@ -6069,6 +6098,11 @@ fragment Asset on MediaUnion {
 		name
 		mediaVideotool
 	}
+}
+fragment Credit on Credit {
+	role
+	name
+	character
 }
 fragment Text on Text {
 	value
@@ -6574,6 +6608,10 @@ fragment Remote on NodeInterface {
 		allDay
 		location
 		cancelled
+		genres
+		credits {
+			... Credit
+		}
 		canonicalUrl {
 			... Link
 		}
@@ -6848,6 +6886,11 @@ fragment Asset on MediaUnion {
 		name
 		mediaVideotool
 	}
+}
+fragment Credit on Credit {
+	role
+	name
+	character
 }
 fragment Text on Text {
 	value

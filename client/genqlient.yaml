@@ -12,6 +12,7 @@ bindings:
   Int: {type: int32}
   # One Go type for each value, wherever it is selected. See values.go.
   DateTime: {type: github.com/shelfwire/shelfwire/client.DateTime}
+  Credit: {type: github.com/shelfwire/shelfwire/client.Credit}
   Text: {type: github.com/shelfwire/shelfwire/client.Text}
   Link: {type: github.com/shelfwire/shelfwire/client.Link}
   Image: {type: github.com/shelfwire/shelfwire/client.Image}

@@ -8,6 +8,13 @@ type DateTime struct {
 	Timezone  string `json:"timezone"`
 }
 
+// A Credit names someone who takes part in an event.
+type Credit struct {
+	Role      string  `json:"role"`
+	Name      string  `json:"name"`
+	Character *string `json:"character"`
+}
+
 // Text is HTML, or plain text if Format is "plain_text".
 type Text struct {
 	Value  string `json:"value"`

@@ -299,6 +299,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("CardGridManualInput", ec.unmarshalInputCardGridManualInput),
 			graphql.NewInputUnmarshaler("CollectionChanges", ec.unmarshalInputCollectionChanges),
 			graphql.NewInputUnmarshaler("ColumnInput", ec.unmarshalInputColumnInput),
+			graphql.NewInputUnmarshaler("CreditInput", ec.unmarshalInputCreditInput),
 			graphql.NewInputUnmarshaler("DateTimeInput", ec.unmarshalInputDateTimeInput),
 			graphql.NewInputUnmarshaler("EmbedVideoInput", ec.unmarshalInputEmbedVideoInput),
 			graphql.NewInputUnmarshaler("EventInput", ec.unmarshalInputEventInput),
@@ -886,6 +887,18 @@ func (ec *executionContext) childFields_ContentSubscription(ctx context.Context,
 		return ec.fieldContext_ContentSubscription_progress(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type ContentSubscription", field.Name)
+}
+
+func (ec *executionContext) childFields_Credit(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "role":
+		return ec.fieldContext_Credit_role(ctx, field)
+	case "name":
+		return ec.fieldContext_Credit_name(ctx, field)
+	case "character":
+		return ec.fieldContext_Credit_character(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Credit", field.Name)
 }
 
 func (ec *executionContext) childFields_DateTime(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -8040,6 +8053,75 @@ func (ec *executionContext) fieldContext_ContentSubscription_progress(_ context.
 	return fc, nil
 }
 
+func (ec *executionContext) _Credit_role(ctx context.Context, field graphql.CollectedField, obj *content.Credit) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Credit_role(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Role, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Credit_role(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Credit", field, false, false, "String")
+}
+
+func (ec *executionContext) _Credit_name(ctx context.Context, field graphql.CollectedField, obj *content.Credit) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Credit_name(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Name, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Credit_name(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Credit", field, false, false, "String")
+}
+
+func (ec *executionContext) _Credit_character(ctx context.Context, field graphql.CollectedField, obj *content.Credit) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Credit_character(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Character, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Credit_character(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Credit", field, false, false, "String")
+}
+
 func (ec *executionContext) _DateTime_timestamp(ctx context.Context, field graphql.CollectedField, obj *content.DateTime) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -15110,6 +15192,61 @@ func (ec *executionContext) _NodeEvent_cancelled(ctx context.Context, field grap
 }
 func (ec *executionContext) fieldContext_NodeEvent_cancelled(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("NodeEvent", field, false, false, "Boolean")
+}
+
+func (ec *executionContext) _NodeEvent_genres(ctx context.Context, field graphql.CollectedField, obj *model.NodeEvent) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_NodeEvent_genres(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Genres, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalOString2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_NodeEvent_genres(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("NodeEvent", field, false, false, "String")
+}
+
+func (ec *executionContext) _NodeEvent_credits(ctx context.Context, field graphql.CollectedField, obj *model.NodeEvent) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_NodeEvent_credits(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Credits, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*content.Credit) graphql.Marshaler {
+			return ec.marshalOCredit2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐCreditᚄ(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_NodeEvent_credits(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "NodeEvent",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Credit(ctx, field)
+		},
+	}
+	return fc, nil
 }
 
 func (ec *executionContext) _NodeEvent_canonicalUrl(ctx context.Context, field graphql.CollectedField, obj *model.NodeEvent) (ret graphql.Marshaler) {
@@ -28568,6 +28705,62 @@ func UnmarshalColumnInput(ctx context.Context, raw any) (model.ColumnInput, erro
 	return out, err
 }
 
+func (ec *executionContext) unmarshalInputCreditInput(ctx context.Context, obj any) (content.Credit, error) {
+	var it content.Credit
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"role", "name", "character"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "role":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("role"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Role = data
+		case "name":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("name"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Name = data
+		case "character":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("character"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Character = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalCreditInput unmarshals raw into the CreditInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalCreditInput(ctx context.Context, raw any) (content.Credit, error) {
+	var out content.Credit
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "CreditInput", raw, &out)
+	return out, err
+}
+
 func (ec *executionContext) unmarshalInputDateTimeInput(ctx context.Context, obj any) (content.DateTime, error) {
 	var it content.DateTime
 	if obj == nil {
@@ -28681,7 +28874,7 @@ func (ec *executionContext) unmarshalInputEventInput(ctx context.Context, obj an
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"id", "title", "status", "termIds", "publicationDate", "language", "paragraphs", "baseRevision", "schedule", "subtitle", "teaserText", "teaserImage", "start", "end", "allDay", "location", "cancelled", "canonicalUrl"}
+	fieldsInOrder := [...]string{"id", "title", "status", "termIds", "publicationDate", "language", "paragraphs", "baseRevision", "schedule", "subtitle", "teaserText", "teaserImage", "start", "end", "allDay", "location", "cancelled", "genres", "credits", "canonicalUrl"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -28807,6 +29000,20 @@ func (ec *executionContext) unmarshalInputEventInput(ctx context.Context, obj an
 				return it, err
 			}
 			it.Cancelled = data
+		case "genres":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("genres"))
+			data, err := ec.unmarshalOString2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Genres = data
+		case "credits":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("credits"))
+			data, err := ec.unmarshalOCreditInput2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐCreditᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Credits = data
 		case "canonicalUrl":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("canonicalUrl"))
 			data, err := ec.unmarshalOLinkInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐLink(ctx, v)
@@ -33948,6 +34155,49 @@ func (ec *executionContext) _ContentSubscription(ctx context.Context, sel ast.Se
 	return out
 }
 
+var creditImplementors = []string{"Credit"}
+
+func (ec *executionContext) _Credit(ctx context.Context, sel ast.SelectionSet, obj *content.Credit) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, creditImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("Credit")
+		case "role":
+			out.Values[i] = ec._Credit_role(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "name":
+			out.Values[i] = ec._Credit_name(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "character":
+			out.Values[i] = ec._Credit_character(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var dateTimeImplementors = []string{"DateTime"}
 
 func (ec *executionContext) _DateTime(ctx context.Context, sel ast.SelectionSet, obj *content.DateTime) graphql.Marshaler {
@@ -36252,6 +36502,16 @@ func (ec *executionContext) _NodeEvent(ctx context.Context, sel ast.SelectionSet
 			}
 		case "cancelled":
 			out.Values[i] = ec._NodeEvent_cancelled(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "genres":
+			out.Values[i] = ec._NodeEvent_genres(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "credits":
+			out.Values[i] = ec._NodeEvent_credits(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
@@ -41494,6 +41754,19 @@ func (ec *executionContext) marshalNContentSubscription2ᚖgithubᚗcomᚋshelfw
 	return ec._ContentSubscription(ctx, sel, v)
 }
 
+func (ec *executionContext) marshalNCredit2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐCredit(ctx context.Context, sel ast.SelectionSet, v *content.Credit) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "Credit!")
+		return graphql.Null
+	}
+	return ec._Credit(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNCreditInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐCredit(ctx context.Context, v any) (*content.Credit, error) {
+	res, err := ec.unmarshalInputCreditInput(ctx, v)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
 func (ec *executionContext) marshalNDateTime2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐDateTime(ctx context.Context, sel ast.SelectionSet, v content.DateTime) graphql.Marshaler {
 	return ec._DateTime(ctx, sel, &v)
 }
@@ -43767,6 +44040,42 @@ func (ec *executionContext) marshalOContentSubscription2ᚖgithubᚗcomᚋshelfw
 		return graphql.Null
 	}
 	return ec._ContentSubscription(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalOCredit2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐCreditᚄ(ctx context.Context, sel ast.SelectionSet, v []*content.Credit) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNCredit2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐCredit(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) unmarshalOCreditInput2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐCreditᚄ(ctx context.Context, v any) ([]*content.Credit, error) {
+	if v == nil {
+		return nil, nil
+	}
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]*content.Credit, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNCreditInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐCredit(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
 }
 
 func (ec *executionContext) marshalODateTime2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐDateTime(ctx context.Context, sel ast.SelectionSet, v *content.DateTime) graphql.Marshaler {

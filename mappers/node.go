@@ -114,6 +114,8 @@ func registerNodes(r *Registry) {
 			AllDay:       v.AllDay != nil && *v.AllDay,
 			Location:     v.Location,
 			Cancelled:    v.Cancelled != nil && *v.Cancelled,
+			Genres:       v.Genres,
+			Credits:      Each[content.Credit](m, v.Credits),
 			CanonicalURL: Map[*content.Link](m, v.CanonicalUrl),
 		}
 	})

@@ -7,6 +7,7 @@ import (
 
 func registerValues(r *Registry) {
 	Register(r, func(_ *Mapping, v *client.DateTime) *content.DateTime { return new(content.DateTime(*v)) })
+	Register(r, func(_ *Mapping, v *client.Credit) *content.Credit { return new(content.Credit(*v)) })
 	Register(r, func(_ *Mapping, v *client.Text) *content.Text { return new(content.Text(*v)) })
 	Register(r, func(_ *Mapping, v *client.WorkID) *content.WorkID { return new(content.WorkID(*v)) })
 	Register(r, func(_ *Mapping, v *client.CQLSearch) *content.CQLSearch { return new(content.CQLSearch(*v)) })

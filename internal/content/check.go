@@ -118,7 +118,19 @@ func (e *Event) check() error {
 	if e.Ends().Timestamp < e.Start.Timestamp {
 		return errors.New("the event ends before it starts")
 	}
+	for _, genre := range e.Genres {
+		if err := CheckName("a genre", genre); err != nil {
+			return err
+		}
+	}
 	return nil
+}
+
+func (c *Credit) check() error {
+	if !slices.Contains(CreditRoles, c.Role) {
+		return fmt.Errorf("the role %.40q is not one of %s", c.Role, strings.Join(CreditRoles, ", "))
+	}
+	return CheckName("a credit's name", c.Name)
 }
 
 func (c *GoCategory) check() error { return checkColor(c.GoColor) }

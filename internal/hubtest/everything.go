@@ -84,7 +84,8 @@ func (s *Server) Everything(t T, target string, termIDs ...string) []M {
 		node("goPage", M{}),
 		node("event", teaser(M{
 			"start": date, "end": M{"timestamp": 1774749600, "timezone": "UTC"}, "allDay": true,
-			"location": Awkward, "cancelled": true, "canonicalUrl": outside,
+			"location": Awkward, "cancelled": true, "canonicalUrl": outside, "genres": []string{Awkward},
+			"credits": []M{{"role": "actor", "name": Awkward, "character": Awkward}},
 		})),
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/shelfwire/shelfwire/internal/hubtest"
@@ -19,6 +20,7 @@ UID:1
 SUMMARY:Bøger\, te & <kage>
 DESCRIPTION:First line\nSecond\; with a very long text that has to be folded somewhere between æ, ø and å
 LOCATION:Room 2
+CATEGORIES:Adults,Food\, drink
 URL:https://example.org/a?b=1&c=2
 DTSTART:20270327T230000
 DTEND:20270328T040000
@@ -32,6 +34,7 @@ END:VEVENT
 BEGIN:VEVENT
 UID:3
 SUMMARY:Open end
+LOCATION:Hall
 DTSTART:20270327T230000
 RDATE:20270401T100000,20270401T120000
 END:VEVENT
@@ -79,6 +82,18 @@ func TestExportsImportAgainUnchanged(t *testing.T) {
 				t.Errorf("%+d after the round trip: %s", -sign, entry)
 			}
 		}
+	}
+}
+
+func TestExportsTellWhereAndWhatIsCancelled(t *testing.T) {
+	w := exportingWorld(t)
+	w.Get(t, "/tags/main/xmltv.xml").Want(t, http.StatusOK, ">Room 2&#xA;First line", ">location: Room 2<", ">Food, drink</category>")
+	w.serve("/all", strings.Replace(awkwardEvents, "SUMMARY:Fair", "SUMMARY:Fair\nSTATUS:CANCELLED", 1))
+	w.run(importer.Selection{})
+	calendar := w.Get(t, "/tags/main/calendar.ics").Want(t, http.StatusOK, "LOCATION:Room 2", `CATEGORIES:Food\, drink`).Body
+	// Calendar programs take a change only with a higher sequence.
+	if !regexp.MustCompile(`SEQUENCE:1\r\n(DT.*\n)+SUMMARY.*:Fair\r\n([DX].*\n)+STATUS:CANCELLED`).MatchString(calendar) {
+		t.Errorf("the fair is not cancelled in\n%s", calendar)
 	}
 }
 

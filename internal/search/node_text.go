@@ -47,7 +47,9 @@ func prose(n *content.Document) (texts []string) {
 		case *content.GoCategory:
 			add(&p.CategoryMenuTitle)
 		case *content.Event:
-			add(p.Location)
+			add(p.Location, new(strings.Join(p.Genres, " ")))
+		case *content.Credit:
+			add(&p.Name)
 		case *content.Link:
 			add(p.Title)
 		case *content.MediaDocument:

@@ -43,6 +43,9 @@ type Item struct {
 	AllDay    bool   `json:"allDay,omitempty"`
 	Cancelled bool   `json:"cancelled,omitempty"`
 	Location  string `json:"location,omitempty"`
+
+	Genres  []string          `json:"genres,omitempty"`
+	Credits []*content.Credit `json:"credits,omitempty"`
 }
 
 // LongestGap is how far off the next start may be for UntilNext. Monday's talk does
@@ -60,6 +63,21 @@ func (it *Item) SetBody(description string) {
 		it.HTML = description
 	} else {
 		it.Text = description
+	}
+}
+
+// AddGenre adds a genre, unless it is blank or the item has it or enough others.
+func (it *Item) AddGenre(genre string) {
+	const most = 50
+	if genre = Excerpt(genre, content.MaxNameLength); genre != "" && len(it.Genres) < most && !slices.Contains(it.Genres, genre) {
+		it.Genres = append(it.Genres, genre)
+	}
+}
+
+// AddCredit adds a credit, unless it names nobody or its role is not one of content.CreditRoles.
+func (it *Item) AddCredit(role, name, character string) {
+	if name = Excerpt(name, content.MaxNameLength); name != "" && slices.Contains(content.CreditRoles, role) {
+		it.Credits = append(it.Credits, &content.Credit{Role: role, Name: name, Character: optional(OneLine(character))})
 	}
 }
 
@@ -83,7 +101,7 @@ func (it *Item) Document() content.Document {
 		doc.PublicationDate = dateTime(it.Start)
 		doc.Fields.Event = &content.Event{
 			Teaser: teaser, Start: doc.PublicationDate, AllDay: it.AllDay, Cancelled: it.Cancelled,
-			Location: optional(it.Location), CanonicalURL: link,
+			Location: optional(it.Location), CanonicalURL: link, Genres: it.Genres, Credits: it.Credits,
 		}
 		if it.End.After(it.Start) {
 			doc.Fields.Event.End = new(dateTime(it.End.In(it.Start.Location())))
@@ -117,6 +135,7 @@ func ItemOf(n *content.Node, page string) Item {
 	if event := n.Fields.Event; event != nil {
 		it.Start, it.AllDay, it.Cancelled = event.Start.Time(), event.AllDay, event.Cancelled
 		it.Location, it.Link = value(event.Location), value(value(event.CanonicalURL).URL)
+		it.Genres, it.Credits = event.Genres, event.Credits
 		if event.End != nil {
 			it.End = event.End.Time().In(it.Start.Location())
 		}

@@ -59,7 +59,7 @@ func (o *Items) Add(it Item) error {
 		}
 		return nil
 	}
-	if o.bytes += len(it.Text) + len(it.HTML) + len(it.Location) + len(it.Subtitle) + len(it.Link); len(o.List) == MaxItems || o.bytes > maxItemBytes {
+	if o.bytes += it.size(); len(o.List) == MaxItems || o.bytes > maxItemBytes {
 		return ErrTooMany
 	}
 	if o.byKey == nil {
@@ -67,6 +67,15 @@ func (o *Items) Add(it Item) error {
 	}
 	o.byKey[it.Key], o.List = len(o.List), append(o.List, it)
 	return nil
+}
+
+// size counts the text that a recurring event repeats in every occurrence.
+func (it *Item) size() int {
+	size := len(it.Text) + len(it.HTML) + len(it.Location) + len(it.Subtitle) + len(it.Link)
+	for _, genre := range it.Genres {
+		size += len(genre)
+	}
+	return size
 }
 
 func (it *Item) check() error {

@@ -42,7 +42,8 @@ func NodeKind(fields content.AnyFields) Kind {
 			ask("Starts", required(moment(&f.Start))), ask("Ends", optional(&f.End, moment)),
 			ask("All day", flag{&f.AllDay}), ask("Cancelled", flag{&f.Cancelled}),
 			ask("Place", optional(&f.Location, oneLine)),
-			teaser(&f.Teaser), ask("The organiser's page", optional(&f.CanonicalURL, link)))
+			teaser(&f.Teaser), ask("The organiser's page", optional(&f.CanonicalURL, link)),
+			ask("Genres", genres(&f.Genres)), ask("People", listOf(&f.Credits, "Person", "Add a person", credit)))
 	case *content.GoArticle:
 		return kind("Go article", "An article for children. It needs a teaser picture.",
 			teaser(&f.Teaser), ask("Top picture", optional(&f.GoArticleImage, picture)), byline(&f.Byline))
@@ -167,6 +168,17 @@ func search(s **content.CQLSearch, count *int32) field {
 
 func titledFilm(title *string, e *content.Embed) field {
 	return together(ask("Heading", required(oneLine(title))), ask("Film", required(film(&e.EmbedVideo))))
+}
+
+func genres(words *[]string) widget {
+	return list[string]{words, func(word *string) (lang.Text, widget) { return "Genre", oneLine(word) }, "Add a genre"}
+}
+
+func credit(c *content.Credit) widget {
+	return group{
+		ask("Name", required(oneLine(&c.Name))), ask("Role", required(role(&c.Role))),
+		ask("Character", optional(&c.Character, oneLine)).hinted("Whom an actor plays."),
+	}
 }
 
 func work(w *content.WorkID) widget {

@@ -97,6 +97,14 @@ func language(value *string) widget {
 	return choice{text{value: value}, []string{"", "da", "en"}, []lang.Text{"Not set", "Danish", "English"}}
 }
 
+func role(value *string) widget {
+	c := choice{text{value: value}, append([]string{""}, content.CreditRoles...), []lang.Text{"Not set"}}
+	for _, role := range content.CreditRoles {
+		c.names = append(c.names, ui.CreditRoles[role])
+	}
+	return c
+}
+
 func (c choice) options(ctx context.Context) (options []ui.Option) {
 	for i, value := range c.values {
 		options = append(options, ui.Option{Value: value, Label: lang.T(ctx, c.names[i])})

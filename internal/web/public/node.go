@@ -220,3 +220,18 @@ func firstOf(texts ...*string) string {
 }
 
 func isOn(flag *bool) bool { return flag != nil && *flag }
+
+// credited lists those who have a role in an event.
+func credited(event *content.Event, role string) string {
+	var names []string
+	for _, c := range event.Credits {
+		switch {
+		case c.Role != role:
+		case firstOf(c.Character) != "":
+			names = append(names, c.Name+" ("+*c.Character+")")
+		default:
+			names = append(names, c.Name)
+		}
+	}
+	return strings.Join(names, ", ")
+}

@@ -2,6 +2,7 @@ package feed
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"testing"
 	"time"
@@ -44,7 +45,7 @@ func TestFields(t *testing.T) {
 			format.Item{Key: "8", Title: "Bøger \uFFFD"}},
 	} {
 		got := feeds.Read(t, c.feed).List[0]
-		if got.Line, got.Series = 0, ""; got != c.want {
+		if got.Line, got.Series = 0, ""; !reflect.DeepEqual(got, c.want) {
 			t.Errorf("got  %+v\nwant %+v", got, c.want)
 		}
 	}

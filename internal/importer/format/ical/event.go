@@ -175,6 +175,11 @@ func (c *calendar) describe(e *component) format.Item {
 	}
 	it.Title, it.Language = format.OneLine(summary.text()), summary.parameter("LANGUAGE")
 	it.Location, it.Link = e.get("LOCATION").text(), format.Resolve(c.base, e.get("URL").text())
+	for _, p := range e.all("CATEGORIES") {
+		for _, genre := range listValue.FindAllString(p.value, -1) {
+			it.AddGenre(unescaper.Replace(genre))
+		}
+	}
 	switch plain, rich := e.get("DESCRIPTION"), e.get("X-ALT-DESC"); {
 	case strings.EqualFold(rich.parameter("FMTTYPE"), "text/html") && format.PlainText(rich.text()) != "":
 		it.HTML = rich.text()
@@ -189,7 +194,10 @@ func (c *calendar) describe(e *component) format.Item {
 	return it
 }
 
-var looseBreak = regexp.MustCompile(`([^>\n])\n`)
+var (
+	looseBreak = regexp.MustCompile(`([^>\n])\n`)
+	listValue  = regexp.MustCompile(`(?:\\.|[^,])+`)
+)
 
 // occurrence gives the event's item for one start.
 func (c *calendar) occurrence(e *event, start stamp, l length) format.Item {

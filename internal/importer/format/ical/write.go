@@ -61,6 +61,9 @@ func (w writer) event(e format.Entry) {
 	}
 	w.text("X-ALT-DESC;FMTTYPE=text/html", e.HTML)
 	w.text("LOCATION", e.Location)
+	for _, genre := range e.Genres {
+		w.text("CATEGORIES", genre)
+	}
 	w.line("URL", format.OneLine(e.Link))
 	if e.Cancelled {
 		w.line("STATUS", "CANCELLED")

@@ -22,6 +22,9 @@ const timeLayout = "20060102150405 -0700"
 // closingTitle marks the end of a day's last programme, and is none itself.
 const closingTitle = "end-of-transmission"
 
+// locationKeyword begins the keyword that holds a location, for which XMLTV has no element.
+const locationKeyword = "location: "
+
 type programme struct {
 	format.Item
 	// clumped programmes say that they share their time with others.
@@ -59,6 +62,9 @@ func (r *reader) programme(in *xmlstream.Reader, b *format.Batch) (p programme, 
 	if err := readTexts(in, &p.Item, b.Channel.Language); err != nil {
 		return p, err
 	}
+	if first, rest, _ := strings.Cut(p.Text, "\n"); first == p.Location {
+		p.Text = rest // Write repeats the location there
+	}
 	if p.Start, err = r.time(start, b); err != nil {
 		return p, fmt.Errorf("%.60q: the start %w", p.Title, err)
 	}
@@ -71,45 +77,97 @@ func (r *reader) programme(in *xmlstream.Reader, b *format.Batch) (p programme, 
 	return p, nil
 }
 
-// readTexts takes the first text of each kind, or the first in the channel's language.
+// texts gathers the children of a programme.
+type texts struct {
+	*format.Item
+	// language is the channel's, without its region.
+	language string
+	// settled are the fields that have a text in that language.
+	settled       []*string
+	foreignGenres []string
+}
+
 func readTexts(in *xmlstream.Reader, it *format.Item, language string) error {
-	language, _, _ = strings.Cut(strings.ToLower(language), "-")
-	var settled []*string
+	t := texts{Item: it}
+	t.language, _, _ = strings.Cut(strings.ToLower(language), "-")
 	for depth := in.Depth(); in.Depth() >= depth; {
 		kind, err := in.Next()
+		if err == nil && kind == xmlstream.Start && in.Depth() == depth+1 {
+			err = t.read(in)
+		}
 		if err != nil {
 			return err
 		}
-		if kind != xmlstream.Start || in.Depth() != depth+1 {
-			continue
+	}
+	if it.Genres == nil {
+		for _, genre := range t.foreignGenres {
+			it.AddGenre(genre)
 		}
-		var field *string
-		switch string(in.Name()) {
-		case "title":
-			field = &it.Title
-		case "sub-title":
-			field = &it.Subtitle
-		case "desc":
-			field = &it.Text
-		case "url":
-			field = &it.Link
-		default:
-			continue
+	}
+	return nil
+}
+
+func (t *texts) read(in *xmlstream.Reader) error {
+	name, tag := string(in.Name()), string(in.Attr("lang"))
+	if name == "credits" {
+		return t.readCredits(in)
+	}
+	content, err := in.Content()
+	text := string(bytes.TrimSpace(content))
+	if err != nil || text == "" {
+		return err
+	}
+	preferred := t.language != "" && strings.HasPrefix(strings.ToLower(tag), t.language)
+	switch name {
+	case "title":
+		if t.choose(&t.Title, text, preferred) {
+			t.Language = tag
 		}
-		tag := string(in.Attr("lang"))
-		text, err := in.Content()
-		if err != nil {
+	case "sub-title":
+		t.choose(&t.Subtitle, text, preferred)
+	case "desc":
+		t.choose(&t.Text, text, preferred)
+	case "url":
+		t.choose(&t.Link, text, preferred)
+	case "category":
+		if preferred || tag == "" {
+			t.AddGenre(text)
+		} else {
+			t.foreignGenres = append(t.foreignGenres, text)
+		}
+	case "keyword":
+		if location, ok := strings.CutPrefix(text, locationKeyword); ok {
+			t.Location = location
+		}
+	}
+	return nil
+}
+
+// choose takes the first text for a field, or the first in the channel's language.
+func (t *texts) choose(field *string, text string, preferred bool) (taken bool) {
+	if *field != "" && (!preferred || slices.Contains(t.settled, field)) {
+		return false
+	}
+	if *field = text; preferred {
+		t.settled = append(t.settled, field)
+	}
+	return true
+}
+
+// readCredits takes each person's own text, and not the pictures and links within it.
+func (t *texts) readCredits(in *xmlstream.Reader) error {
+	var role, character string
+	var name []byte
+	for depth := in.Depth(); in.Depth() >= depth; {
+		switch kind, err := in.Next(); {
+		case err != nil:
 			return err
-		}
-		preferred := language != "" && strings.HasPrefix(strings.ToLower(tag), language)
-		if text = bytes.TrimSpace(text); len(text) == 0 || *field != "" && (!preferred || slices.Contains(settled, field)) {
-			continue
-		}
-		if *field = string(text); preferred {
-			settled = append(settled, field)
-		}
-		if field == &it.Title {
-			it.Language = tag
+		case kind == xmlstream.Start && in.Depth() == depth+1:
+			role, character, name = string(in.Name()), string(in.Attr("role")), name[:0]
+		case kind == xmlstream.Text && in.Depth() == depth+1:
+			name = append(name, in.Text()...)
+		case kind == xmlstream.End && in.Depth() == depth:
+			t.AddCredit(role, string(name), character)
 		}
 	}
 	return nil

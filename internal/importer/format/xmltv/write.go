@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"time"
 
+	"github.com/shelfwire/shelfwire/internal/content"
 	"github.com/shelfwire/shelfwire/internal/importer/format"
 )
 
@@ -19,15 +20,25 @@ type (
 		URL     string   `xml:"url"`
 	}
 	programmeElement struct {
-		XMLName     xml.Name     `xml:"programme"`
-		Start       string       `xml:"start,attr"`
-		Stop        string       `xml:"stop,attr,omitempty"`
-		Channel     string       `xml:"channel,attr"`
-		Clump       string       `xml:"clumpidx,attr,omitempty"`
-		Title       *textElement `xml:"title"`
-		Subtitle    *textElement `xml:"sub-title"`
-		Description *textElement `xml:"desc"`
-		URL         string       `xml:"url,omitempty"`
+		XMLName     xml.Name        `xml:"programme"`
+		Start       string          `xml:"start,attr"`
+		Stop        string          `xml:"stop,attr,omitempty"`
+		Channel     string          `xml:"channel,attr"`
+		Clump       string          `xml:"clumpidx,attr,omitempty"`
+		Title       *textElement    `xml:"title"`
+		Subtitle    *textElement    `xml:"sub-title"`
+		Description *textElement    `xml:"desc"`
+		Credits     *creditsElement `xml:"credits"`
+		Categories  []*textElement  `xml:"category"`
+		Keyword     *textElement    `xml:"keyword"`
+		URL         string          `xml:"url,omitempty"`
+	}
+	creditsElement struct{ People []personElement }
+	// A personElement is named by its role.
+	personElement struct {
+		XMLName   xml.Name
+		Character *string `xml:"role,attr"`
+		Name      string  `xml:",chardata"`
 	}
 	textElement struct {
 		Language string `xml:"lang,attr,omitempty"`
@@ -97,10 +108,39 @@ func element(it format.Item, channel string) programmeElement {
 	}
 	p := programmeElement{
 		Start: it.Start.Format(timeLayout), Channel: channel, URL: it.Link,
-		Title: text(it.Title), Subtitle: text(it.Subtitle), Description: text(cmp.Or(it.PlainBody(), it.Summary)),
+		Title: text(it.Title), Subtitle: text(it.Subtitle), Credits: credits(it.Credits),
+		// Guides show the description, and seldom a keyword.
+		Description: text(format.OneLine(it.Location) + "\n" + cmp.Or(it.PlainBody(), it.Summary)),
+	}
+	for _, genre := range it.Genres {
+		p.Categories = append(p.Categories, text(genre))
+	}
+	if location := format.OneLine(it.Location); location != "" {
+		p.Keyword = text(locationKeyword + location)
 	}
 	if !it.End.IsZero() {
 		p.Stop = it.End.Format(timeLayout)
 	}
 	return p
+}
+
+// credits puts people in the order of their roles, as the DTD demands.
+func credits(all []*content.Credit) *creditsElement {
+	if len(all) == 0 {
+		return nil
+	}
+	var e creditsElement
+	for _, role := range content.CreditRoles {
+		for _, c := range all {
+			if c.Role != role {
+				continue
+			}
+			person := personElement{XMLName: xml.Name{Local: role}, Name: format.OneLine(c.Name)}
+			if role == "actor" {
+				person.Character = c.Character
+			}
+			e.People = append(e.People, person)
+		}
+	}
+	return &e
 }

@@ -3,6 +3,7 @@ package xmltv
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -70,4 +71,23 @@ func TestChannelAndLanguageAreChosen(t *testing.T) {
 func TestWhatIsNoWholeListingFails(t *testing.T) {
 	listings.WantFailure(t, "<html>Back soon</html>", "a web page, not XMLTV")
 	listings.WantFailure(t, strings.TrimSuffix(file("1900 News"), "</tv>"), "cut off")
+}
+
+func TestCategoriesCreditsAndALocationAreKept(t *testing.T) {
+	const text = `<tv><programme channel="a" start="20270105190000"><title>Film</title><desc>Room 2&#10;A story.</desc>
+		<credits><actor role="Nora"> Ann <image>https://example.org/a.jpg</image></actor><director>Bo</director><guest/><caterer>Cy</caterer></credits>
+		<category lang="en">Comedy</category><category lang="da">Komedie</category><category lang="da">Komedie</category>
+		<keyword>funny</keyword><keyword>location: Room 2</keyword></programme></tv>`
+	for language, genres := range map[string]string{"da": "[Komedie]", "sv": "[Comedy Komedie]"} {
+		it := formattest.Source{New: New, Channel: format.Channel{ID: "a", Language: language}}.Read(t, text).List[0]
+		if fmt.Sprint(it.Genres) != genres || it.Location != "Room 2" || it.Text != "A story." {
+			t.Errorf("in %s it is %+v", language, it)
+		}
+		var out strings.Builder
+		err := Write(&out, format.Export{Entries: slices.Values([]format.Entry{{Item: it}})})
+		const want = `<desc>Room 2&#xA;A story.</desc><credits><director>Bo</director><actor role="Nora">Ann</actor></credits><category>`
+		if got := regexp.MustCompile(`\n *`).ReplaceAllString(out.String(), ""); err != nil || !strings.Contains(got, want) {
+			t.Errorf("it is written as %s, %v", got, err)
+		}
+	}
 }

@@ -153,3 +153,21 @@ File %.8s: Fil %.8s
 There is no difference in what they say.: Der er ingen forskel på deres indhold.
 Removed: Fjernet
 Added: Tilføjet
+Genres: Genrer
+Genre: Genre
+Add a genre: Tilføj en genre
+People: Medvirkende
+Person: Person
+Add a person: Tilføj en person
+Character: Figur
+Whom an actor plays.: Den, som en skuespiller spiller.
+Director: Instruktør
+Cast: Skuespil
+Writer: Manuskript
+Adaptation: Bearbejdelse
+Producer: Producer
+Composer: Komponist
+Editing by: Redigering
+Presenter: Vært
+Commentator: Kommentator
+Guest: Gæst

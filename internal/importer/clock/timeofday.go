@@ -17,8 +17,6 @@ const (
 var (
 	wholeTimeOfDay = regexp.MustCompile(`(?i)^` + beforeTime + timeOfDay + `$`)
 	compactTime    = regexp.MustCompile(`^(\d\d)(\d\d)$`)
-	timeRange      = regexp.MustCompile(`(?i)^((?:.*[\s,])?(?:\d{1,2}[:.]\d\d(?:\s*[ap]m)?|\d{1,2}\s*[ap]m|kl\.?\s*\d{1,2}))` +
-		`\s*(?:[-–—]|to|til|bis)\s*(\d{1,2}(?:[:.]\d\d)?(\s*[ap]m)?(?:\s*uhr)?)$`)
 )
 
 // TimeOfDay reads a clock time as the time since midnight. Listings go on counting
@@ -50,24 +48,3 @@ func number(digits string) int {
 	n, _ := strconv.Atoi(digits)
 	return n
 }
-
-// SplitRange parts a start such as "19:00–21:00" or "5 May, 7:30-9pm" from its end,
-// which is empty if there is none.
-func SplitRange(text string) (start, end string) {
-	m := timeRange.FindStringSubmatch(text)
-	if m == nil || numericOffset.MatchString(text) {
-		return text, ""
-	}
-	start, end = m[1], m[2]
-	if half := m[3]; half != "" && !strings.HasSuffix(strings.ToLower(start), "m") {
-		// The start shares the end's "pm", unless it would then come after the end.
-		from, _ := TimeOfDay(start[strings.LastIndexAny(start, " ,")+1:] + half)
-		if to, _ := TimeOfDay(end); from <= to {
-			start += half
-		}
-	}
-	return start, end
-}
-
-// numericOffset finds an ISO date and time west of Greenwich, whose zone looks like an end.
-var numericOffset = regexp.MustCompile(`\d{4}-\d\d-\d\d.\d\d:\d\d-(?:0\d|1[0-2]):[03]0$`)

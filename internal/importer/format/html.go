@@ -14,6 +14,12 @@ var markup = regexp.MustCompile(`(?i)</(?:p|a|b|i|u|em|strong|span|div|li|h\d|td
 // LooksLikeHTML tells markup from text in the fields for which sources use both.
 func LooksLikeHTML(text string) bool { return strings.Contains(text, "<") && markup.MatchString(text) }
 
+var entity = regexp.MustCompile(`&#?\w+;`)
+
+// Unescape reads the entities that sources leave in plain text, such as &amp;. The
+// "&copy" of an address stays.
+func Unescape(text string) string { return entity.ReplaceAllStringFunc(text, html.UnescapeString) }
+
 // AsHTML marks up plain text.
 func AsHTML(text string) string {
 	return "<p>" + strings.NewReplacer("\n\n", "</p><p>", "\n", "<br>").Replace(html.EscapeString(text)) + "</p>"

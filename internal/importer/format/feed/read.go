@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"html"
 	"net/url"
 	"regexp"
 	"slices"
@@ -168,14 +167,13 @@ func (e element) body(atom bool) (it format.Item) {
 	case format.LooksLikeHTML(content) || content != e.node.InnerText():
 		it.HTML = content
 	default:
-		it.Text = entity.ReplaceAllStringFunc(content, html.UnescapeString)
+		it.Text = format.Unescape(content)
 	}
 	it.HTML = format.ResolveLinks(e.base, it.HTML)
 	return it
 }
 
 var (
-	entity = regexp.MustCompile(`&#?\w+;`)
 	// RSS gives an author as "desk@example.org (The Desk)".
 	mailAndName = regexp.MustCompile(`^\S+@\S+\s+\((.+)\)$`)
 )

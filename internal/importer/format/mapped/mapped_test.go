@@ -82,3 +82,41 @@ func TestABadExpressionIsRefusedWithItsLine(t *testing.T) {
 		}
 	}
 }
+
+func TestDaysAndHoursAsPagesPrintThem(t *testing.T) {
+	source := formattest.Source{New: NewHTML, Settings: "layouts: '%d-%m'\nitems: p\nfields: {title: ., date: '@data-day', start: '@data-at'}"}
+	for text, want := range map[string]string{
+		"5-7 January 2027|":                  "2027-01-05T00:00+01 2027-01-08T00:00+01 A (all day)",
+		"Fre. 15.–søn. 17. januar|":          "2027-01-15T00:00+01 2027-01-18T00:00+01 A (all day)",
+		"January 5-7|":                       "2027-01-05T00:00+01 2027-01-08T00:00+01 A (all day)",
+		"Jan. 5th to 7th, 2028|":             "2028-01-05T00:00+01 2028-01-08T00:00+01 A (all day)",
+		"20 July – 7 August 2027|":           "2027-07-20T00:00+02 2027-08-08T00:00+02 A (all day)",
+		"December 30 - 2 January 2028|":      "2027-12-30T00:00+01 2028-01-03T00:00+01 A (all day)",
+		"January 30 - February 2|":           "2027-01-30T00:00+01 2027-02-03T00:00+01 A (all day)",
+		"2027-01-05 - 2027-01-07|":           "2027-01-05T00:00+01 2027-01-08T00:00+01 A (all day)",
+		"5-7 January|10-16":                  "2027-01-05T10:00+01 2027-01-07T16:00+01 A",
+		"|5.1.2027 22:00 bis 6.1.2027 02:00": "2027-01-05T22:00+01 2027-01-06T02:00+01 A",
+		"|5 January 2027 10-12":              "2027-01-05T10:00+01 2027-01-05T12:00+01 A",
+		"5 January|2–4 p.m.":                 "2027-01-05T14:00+01 2027-01-05T16:00+01 A",
+		"5 January|11-1pm":                   "2027-01-05T11:00+01 2027-01-05T13:00+01 A",
+		"5. Januar|10 Uhr bis 12 Uhr":        "2027-01-05T10:00+01 2027-01-05T12:00+01 A",
+		"5. januar|Hele dagen":               "2027-01-05T00:00+01 2027-01-06T00:00+01 A (all day)",
+		"05-01|":                             "2027-01-05T00:00+01 2027-01-06T00:00+01 A (all day)",
+		"|Tue, 5 Jan 2027 10:00:00 -05":      "2027-01-05T16:00+01 A",
+		"|2027-01-05 10:00 -05:00":           "2027-01-05T16:00+01 A",
+	} {
+		day, at, _ := strings.Cut(text, "|")
+		t.Run(text, func(t *testing.T) { source.Want(t, fmt.Sprintf(`<p data-day=%q data-at=%q>A`, day, at), want) })
+	}
+}
+
+func TestValuesAsAPIsWriteThem(t *testing.T) {
+	source := formattest.Source{New: NewJSON, Settings: "items: .[]\nfields: {title: .name, start: .at, end: .to, cancelled: .status}"}
+	source.Want(t, `[
+		{"name": "Q&amp;A &#8211; R&D", "at": "2027-01-05T19:00", "to": "0000-00-00 00:00:00", "status": "confirmed"},
+		{"name": "On", "at": "2027-01-06T19:00", "to": "0001-01-01T00:00:00", "status": "https://schema.org/EventScheduled"},
+		{"name": "Off", "at": "2027-01-07T19:00", "status": "Canceled"},
+		{"name": "Full", "at": "2027-01-08T19:00", "status": "sold out"}]`,
+		"2027-01-05T19:00+01 Q&A – R&D", "2027-01-06T19:00+01 On", "2027-01-07T19:00+01 Off (cancelled)",
+		`rejected: item 4, "Full": cancelled: "sold out" is neither yes nor no; map the field to a comparison`)
+}

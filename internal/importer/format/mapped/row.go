@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"slices"
+	"regexp"
 	"strings"
 	"time"
 
@@ -64,8 +64,44 @@ func (r *row) size() (bytes int) {
 
 func (r *row) text(f field) string { return format.OneLine(r.values[f]) }
 
-func (r *row) flag(f field) bool {
-	return !slices.Contains([]string{"", "false", "0", "no", "nej"}, strings.ToLower(r.text(f)))
+// prose is text for people to read. WordPress, for one, escapes it even in JSON.
+func (r *row) prose(f field) string {
+	if text := r.values[f]; f == summaryField && format.LooksLikeHTML(text) {
+		return format.OneLine(format.PlainText(text))
+	}
+	return format.OneLine(format.Unescape(r.values[f]))
+}
+
+// noDate is what MySQL and .NET write for a date that is not set.
+var noDate = regexp.MustCompile(`^(?:0000-00-00|0001-01-01)`)
+
+func (r *row) time(f field) string {
+	if text := r.text(f); !noDate.MatchString(text) {
+		return text
+	}
+	return ""
+}
+
+var (
+	yes = regexp.MustCompile(`(?i)^(?:true|t|1|yes|y|ja|j|oui|s[ií]|on|x)$`)
+	no  = regexp.MustCompile(`(?i)^(?:|false|f|0|no|n|nej|nei|nein|nee|non|off|null|none)$`)
+
+	// A flag is often mapped to a status, and schema.org's are addresses.
+	calledOff = regexp.MustCompile(`(?i)^(?:.*schema.org/)?(?:(?:event)?cancell?ed|aflyst|avlyst|inställd|abgesagt|afgelast|annulée?)!?$`)
+	goesAhead = regexp.MustCompile(`(?i)^(?:.*schema.org/)?(?:(?:event)?(?:scheduled|rescheduled|movedonline)|confirmed|tentative|active|live|publish(?:ed)?)$`)
+	wholeDay  = regexp.MustCompile(`(?i)^(?:all[ -]?day|hel[ea] dagen|ganztägig|(?:de )?hele dag|toute la journée)$`)
+)
+
+// flag does not guess, since a wrong yes tells visitors to stay at home.
+func (r *row) flag(f field) (bool, error) {
+	switch text := r.text(f); {
+	case yes.MatchString(text), f == cancelledField && calledOff.MatchString(text), f == allDayField && wholeDay.MatchString(text):
+		return true, nil
+	case no.MatchString(text), f == cancelledField && goesAhead.MatchString(text):
+		return false, nil
+	default:
+		return false, fmt.Errorf("%s: %.40q is neither yes nor no; map the field to a comparison", f, text)
+	}
 }
 
 // A mapping turns the rows of one batch into items.
@@ -117,21 +153,21 @@ func (m mapping) add(rows []row) error {
 }
 
 func (m mapping) draft(r *row) draft {
-	d := draft{err: r.err, Item: format.Item{
-		Key: r.text(keyField), Line: r.line, Title: r.text(titleField), Subtitle: r.text(subtitleField), Summary: r.text(summaryField),
-		Link: format.Resolve(r.base, r.text(linkField)), Author: r.text(authorField), Location: r.text(locationField),
-		Cancelled: r.flag(cancelledField), AllDay: r.flag(allDayField),
+	cancelled, cancelledErr := r.flag(cancelledField)
+	allDay, allDayErr := r.flag(allDayField)
+	d := draft{err: cmp.Or(r.err, cancelledErr, allDayErr), Item: format.Item{
+		Key: r.text(keyField), Line: r.line, Title: r.prose(titleField), Subtitle: r.prose(subtitleField), Summary: r.prose(summaryField),
+		Link: format.Resolve(r.base, r.text(linkField)), Author: r.prose(authorField), Location: r.prose(locationField),
+		Cancelled: cancelled, AllDay: allDay,
 	}}
-	if format.LooksLikeHTML(d.Summary) {
-		d.Summary = format.PlainText(d.Summary)
-	}
 	if description := r.values[descriptionField]; r.isHTML {
 		d.HTML = description
 	} else {
 		d.SetBody(description)
+		d.Text = format.Unescape(d.Text)
 	}
 	d.HTML = format.ResolveLinks(r.base, d.HTML)
-	switch published := r.text(publishedField); {
+	switch published := r.time(publishedField); {
 	case d.err != nil:
 	case m.events:
 		d.err = m.readStart(&d, r)
@@ -152,28 +188,51 @@ func isTimeOfDay(text string) bool {
 	return err == nil
 }
 
+var namesYear = regexp.MustCompile(`\d{4}`)
+
+// parseStart reads a start, which takes its year from the end in "20 July – 7 August 2027".
+func (m mapping) parseStart(start, end string) (clock.Moment, error) {
+	if last, err := m.parse(end); err == nil && namesYear.MatchString(end) {
+		const halfYear = 182
+		return m.batch.Clock.Parse(start, clock.Date(last.Time).AddDate(0, 0, -halfYear))
+	}
+	return m.parse(start)
+}
+
 func (m mapping) readStart(d *draft, r *row) error {
-	start, end := clock.SplitRange(cmp.Or(r.text(startField), r.text(dateField)))
-	end = cmp.Or(r.text(endField), end)
+	when := r.time(startField)
+	if wholeDay.MatchString(when) {
+		when, d.AllDay = "", true
+	}
+	start, end := m.batch.Clock.Split(cmp.Or(when, r.time(dateField)))
+	end = cmp.Or(r.time(endField), end)
+	ownDay := !m.dated && m.batch.Period.Kind == period.Daily
+	if start == "" && d.AllDay && ownDay {
+		start = m.batch.Period.First.Format(time.DateOnly)
+	}
 	if d.fullEnd = end; !isTimeOfDay(start) {
 		if start == "" {
 			return errors.New("it has no start")
 		}
-		moment, err := m.parse(start)
+		moment, err := m.parseStart(start, end)
 		d.Start, d.AllDay = moment.Time, d.AllDay || moment.DateOnly
 		return err
 	}
 	if d.times.Start = start; isTimeOfDay(end) {
 		d.times.End, d.fullEnd = end, ""
 	}
-	if !m.dated && m.batch.Period.Kind == period.Daily {
+	if ownDay {
 		d.date = m.batch.Period.First
 		return nil
 	}
-	if r.text(dateField) == "" {
+	first, last := m.batch.Clock.Split(r.time(dateField))
+	if first == "" {
 		return fmt.Errorf("its start, %s, has no date; map the field date", start)
 	}
-	date, err := m.parse(r.text(dateField))
+	if last != "" && !isTimeOfDay(last) && d.fullEnd == "" {
+		d.times.End, d.fullEnd = "", strings.TrimSpace(last+" "+d.times.End)
+	}
+	date, err := m.parseStart(first, last)
 	if err == nil {
 		d.date = clock.Date(date.Time)
 	}

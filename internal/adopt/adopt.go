@@ -101,7 +101,7 @@ func (r *run) enqueue(id uuid.UUID, terms ...uuid.UUID) {
 
 // list saves a term, and queues its nodes: those that have it on Drupal, and those that had it last time.
 func (r *run) list(ctx context.Context, t Term) error {
-	if err := content.CheckName("the name of the term "+t.ID.String(), t.Name); err != nil {
+	if err := content.CheckName("the name of the term %s", t.Name, t.ID); err != nil {
 		return fault.Input(err)
 	}
 	ids, err := r.drupal.NodesWithTerm(ctx, t.ID)

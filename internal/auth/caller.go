@@ -91,8 +91,8 @@ func Require(ctx context.Context, role Role) error {
 	case caller.Is(role):
 		return nil
 	case caller.Role == Anonymous:
-		return fault.New(fault.Unauthenticated, "Sign in or send a token: this needs the %s role.", role)
+		return fault.New(fault.Unauthenticated, "Sign in or send a token: this needs the %s role.", fault.Text(role))
 	default:
-		return fault.New(fault.Forbidden, "This needs the %s role, and yours is %s.", role, caller.Role)
+		return fault.New(fault.Forbidden, "This needs the %s role, and yours is %s.", fault.Text(role), fault.Text(caller.Role))
 	}
 }

@@ -91,7 +91,7 @@ func (a *Accounts) RedeemPairingCode(ctx context.Context, code string, server uu
 func (a *Accounts) RevokeSite(ctx context.Context, id uuid.UUID) (row *ent.Site, err error) {
 	err = a.manage(ctx, nil, func(tx *store.Tx) (err error) {
 		if row, err = tx.Site.UpdateOneID(id).SetRevokedAt(store.Now()).Save(ctx); err != nil {
-			return orNotFound(err, "site")
+			return orNotFound(err, "There is no such site.")
 		}
 		Audit(ctx, tx, "site.revoked", id, row.Name)
 		_, err = tx.Credential.Delete().Where(credential.SiteID(id)).Exec(ctx)

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/csv"
-	"fmt"
 	"io"
 	"maps"
 	"regexp"
@@ -174,7 +173,7 @@ func sitesIn(rows []row, nameColumn, addressColumn int) (sites []listedSite, err
 			if sites[i].url == s.url {
 				continue
 			}
-			err = fmt.Errorf("%q has another address on line %d", s.name, sites[i].line)
+			err = fault.Reason("%q has another address on line %d", s.name, sites[i].line)
 		}
 		if err != nil {
 			return nil, fault.Wrap(err, fault.BadInput, "Nobody was invited. Line %d: %v.", r.line, err)

@@ -43,16 +43,16 @@ func (a *Accounts) RevokeToken(ctx context.Context, id uuid.UUID) error {
 	return a.manage(ctx, nil, func(tx *store.Tx) error {
 		row, err := tx.Credential.Query().Where(credential.ID(id), credential.KindEQ(credential.KindToken)).Only(ctx)
 		if err != nil {
-			return orNotFound(err, "token")
+			return orNotFound(err, "There is no such token.")
 		}
 		Audit(ctx, tx, "token.revoked", id, row.Name)
 		return tx.Credential.DeleteOne(row).Exec(ctx)
 	})
 }
 
-func orNotFound(err error, what string) error {
+func orNotFound(err error, message fault.Text) error {
 	if ent.IsNotFound(err) {
-		return fault.New(fault.NotFound, "There is no such %s.", what)
+		return fault.New(fault.NotFound, "%s", message)
 	}
 	return err
 }

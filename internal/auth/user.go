@@ -45,7 +45,7 @@ func (a *Accounts) ResetUser(ctx context.Context, id uuid.UUID) (link UserLink, 
 	err = a.manage(ctx, nil, func(tx *store.Tx) error {
 		row, err := tx.User.UpdateOneID(id).SetPasswordHash("").Save(ctx)
 		if err != nil {
-			return orNotFound(err, "user")
+			return orNotFound(err, "There is no such user.")
 		}
 		if _, err := tx.Credential.Delete().Where(credential.UserID(id)).Exec(ctx); err != nil {
 			return err
@@ -69,7 +69,7 @@ func (a *Accounts) SetUserRole(ctx context.Context, id uuid.UUID, role Role) (ro
 		if err == nil {
 			Audit(ctx, tx, "user.role_set", id, row.Name+" ("+row.Role+")")
 		}
-		return orNotFound(err, "user")
+		return orNotFound(err, "There is no such user.")
 	})
 	return row, err
 }
@@ -78,7 +78,7 @@ func (a *Accounts) SetUserRole(ctx context.Context, id uuid.UUID, role Role) (ro
 func (a *Accounts) DeleteUser(ctx context.Context, id uuid.UUID) error {
 	return a.manage(ctx, nil, func(tx *store.Tx) error {
 		row, err := tx.User.Get(ctx, id)
-		if err := cmp.Or(orNotFound(err, "user"), keepAnAdmin(ctx, tx, id)); err != nil {
+		if err := cmp.Or(orNotFound(err, "There is no such user."), keepAnAdmin(ctx, tx, id)); err != nil {
 			return err
 		}
 		Audit(ctx, tx, "user.deleted", id, row.Name)

@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"github.com/shelfwire/shelfwire/internal/content"
+	"github.com/shelfwire/shelfwire/internal/fault"
 )
 
 // MaxSize is the size of the largest file that Put takes, in bytes.
@@ -26,7 +27,7 @@ const MaxSize = 100 << 20
 // Errors of Put.
 var (
 	ErrTooLarge = errors.New("the file is too large")
-	ErrEmpty    = errors.New("the file is empty")
+	ErrEmpty    = fault.Reason("the file is empty")
 	ErrMismatch = errors.New("the file's bytes do not match its hash")
 )
 

@@ -57,7 +57,7 @@ type hold struct {
 func (h hold) Unwrap() error { return h.error }
 
 func holdf(format string, args ...any) hold {
-	return hold{error: fault.New(fault.Conflict, format, args...)}
+	return hold{error: fault.New(fault.Conflict, "%s", fmt.Sprintf(format, args...))}
 }
 
 var errCancelled = fault.New(fault.Conflict, "The run was cancelled.")

@@ -79,7 +79,10 @@ func (s *Service) find(ctx context.Context, name string) (*Catalog, error) {
 	if i := slices.Index(names, name); i >= 0 {
 		return s.catalogs[i], nil
 	}
-	return nil, fault.New(fault.NotFound, "There is no catalogue %.100q. The configuration has %s.", name, cmp.Or(strings.Join(names, ", "), "none"))
+	if len(names) == 0 {
+		return nil, fault.New(fault.NotFound, "There is no catalogue %.100q. The configuration has none.", name)
+	}
+	return nil, fault.New(fault.NotFound, "There is no catalogue %.100q. The configuration has %s.", name, strings.Join(names, ", "))
 }
 
 func (s *Service) caller(peer, address string) *fetch.Caller {

@@ -1,8 +1,6 @@
 package content
 
 import (
-	"errors"
-	"fmt"
 	"net/url"
 	"reflect"
 	"regexp"
@@ -11,6 +9,8 @@ import (
 	"time"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/shelfwire/shelfwire/internal/fault"
 )
 
 // Limits on one node.
@@ -32,7 +32,7 @@ func (d *Document) Check() error {
 		return err
 	}
 	if len(d.Paragraphs) > MaxParagraphs {
-		return fmt.Errorf("it has %d paragraphs; the limit is %d", len(d.Paragraphs), MaxParagraphs)
+		return fault.Reason("it has %d paragraphs; the limit is %d", len(d.Paragraphs), MaxParagraphs)
 	}
 	if d.PublicationDate != (DateTime{}) {
 		if err := d.PublicationDate.check(); err != nil {
@@ -49,24 +49,24 @@ func (d *Document) Check() error {
 	}
 	for i := range d.Paragraphs {
 		if err := checkAll(&d.Paragraphs[i]); err != nil {
-			return fmt.Errorf("paragraph %d: %w", i+1, err)
+			return fault.Reason("paragraph %d: %v", i+1, err)
 		}
 	}
 	if nodes, files := d.References(); max(len(nodes), len(files)) > MaxReferences {
-		return fmt.Errorf("it points at %d nodes and %d files; the limit is %d of each", len(nodes), len(files), MaxReferences)
+		return fault.Reason("it points at %d nodes and %d files; the limit is %d of each", len(nodes), len(files), MaxReferences)
 	}
 	return nil
 }
 
-// CheckName checks a title, a label or the like. what names it in the error.
-func CheckName(what, name string) error {
+// CheckName checks a title, a label or the like. what, with any whatArgs, names it in the error.
+func CheckName(what fault.Text, name string, whatArgs ...any) error {
 	switch {
 	case strings.TrimSpace(name) == "":
-		return fmt.Errorf("%s is empty", what)
+		return fault.Reason("%s is empty", what.With(whatArgs...))
 	case !utf8.ValidString(name) || strings.ContainsFunc(name, isForbiddenControl):
-		return fmt.Errorf("%s has a control character or is not UTF-8", what)
+		return fault.Reason("%s has a control character or is not UTF-8", what.With(whatArgs...))
 	case utf8.RuneCountInString(name) > MaxNameLength:
-		return fmt.Errorf("%s is longer than %d characters", what, MaxNameLength)
+		return fault.Reason("%s is longer than %d characters", what.With(whatArgs...), MaxNameLength)
 	}
 	return nil
 }
@@ -76,7 +76,7 @@ var languageTag = regexp.MustCompile(`^[A-Za-z]{2,3}(-[A-Za-z0-9]{1,8}){0,4}$`)
 // CheckLanguage checks the form of a language tag.
 func CheckLanguage(tag string) error {
 	if !languageTag.MatchString(tag) {
-		return fmt.Errorf("%.40q is not a language tag, such as da or en-GB", tag)
+		return fault.Reason("%.40q is not a language tag, such as da or en-GB", tag)
 	}
 	return nil
 }
@@ -92,13 +92,13 @@ func checkAll[Root any](root *Root) error {
 	return nil
 }
 
-func checkOneOf[OneOf any](oneOf *OneOf, what string) error {
+func checkOneOf[OneOf any](oneOf *OneOf, what fault.Text) error {
 	count := 0
 	for range members(reflect.ValueOf(oneOf).Elem()) {
 		count++
 	}
 	if count != 1 {
-		return fmt.Errorf("exactly one type of %s is needed, not %d", what, count)
+		return fault.Reason("exactly one type of %s is needed, not %d", what, count)
 	}
 	return nil
 }
@@ -109,14 +109,14 @@ func (v *AnyVideo) check() error     { return checkOneOf(v, "film") }
 
 func (a *GoArticle) check() error {
 	if a.TeaserImage == nil {
-		return errors.New("a Go article needs a teaser image")
+		return fault.Reason("a Go article needs a teaser image")
 	}
 	return nil
 }
 
 func (e *Event) check() error {
 	if e.Ends().Timestamp < e.Start.Timestamp {
-		return errors.New("the event ends before it starts")
+		return fault.Reason("the event ends before it starts")
 	}
 	for _, genre := range e.Genres {
 		if err := CheckName("a genre", genre); err != nil {
@@ -128,7 +128,7 @@ func (e *Event) check() error {
 
 func (c *Credit) check() error {
 	if !slices.Contains(CreditRoles, c.Role) {
-		return fmt.Errorf("the role %.40q is not one of %s", c.Role, strings.Join(CreditRoles, ", "))
+		return fault.Reason("the role %.40q is not one of %s", c.Role, strings.Join(CreditRoles, ", "))
 	}
 	return CheckName("a credit's name", c.Name)
 }
@@ -140,7 +140,7 @@ var color = regexp.MustCompile(`^content_color_[1-4]$`)
 
 func checkColor(c *string) error {
 	if c != nil && !color.MatchString(*c) {
-		return fmt.Errorf("the colour %.40q is not one of content_color_1 to content_color_4", *c)
+		return fault.Reason("the colour %.40q is not one of content_color_1 to content_color_4", *c)
 	}
 	return nil
 }
@@ -149,7 +149,7 @@ func (d *DateTime) check() error {
 	// The years 1 to 9999. This also catches milliseconds given for seconds.
 	const earliest, latest = -62135596800, 253402300799
 	if d.Timestamp < earliest || d.Timestamp > latest {
-		return fmt.Errorf("the timestamp %d is out of range; give Unix seconds", d.Timestamp)
+		return fault.Reason("the timestamp %d is out of range; give Unix seconds", d.Timestamp)
 	}
 	_, err := Zone(d.Timezone)
 	return err
@@ -159,7 +159,7 @@ func (d *DateTime) check() error {
 func Zone(name string) (*time.Location, error) {
 	zone, err := loadZone(name)
 	if err != nil || !zoneName.MatchString(name) || name == "Local" {
-		return nil, fmt.Errorf("the time zone %.40q is unknown; give a name such as Europe/Copenhagen", name)
+		return nil, fault.Reason("the time zone %.40q is unknown; give a name such as Europe/Copenhagen", name)
 	}
 	return zone, nil
 }
@@ -171,7 +171,7 @@ var hash = regexp.MustCompile(`^[0-9a-f]{64}$`)
 
 func (b *Blob) check() error {
 	if !hash.MatchString(b.Hash) {
-		return fmt.Errorf("%.80q is not the hash of a file", b.Hash)
+		return fault.Reason("%.80q is not the hash of a file", b.Hash)
 	}
 	return nil
 }
@@ -181,7 +181,7 @@ func (l *Link) check() error {
 	case l.Internal():
 		return nil
 	case l.URL == nil || *l.URL == "":
-		return errors.New("a link needs an address or the id of a node")
+		return fault.Reason("a link needs an address or the id of a node")
 	}
 	return checkAddress(*l.URL, "", "http", "https", "mailto", "tel")
 }
@@ -195,7 +195,7 @@ func (p *MaterialGridLinkAutomatic) check() error {
 
 func checkAddress(address string, schemes ...string) error {
 	if u, err := url.Parse(address); err != nil || !slices.Contains(schemes, u.Scheme) {
-		return fmt.Errorf("%.80q is not a web address", address)
+		return fault.Reason("%.80q is not a web address", address)
 	}
 	return nil
 }

@@ -55,7 +55,7 @@ func edit[T any](ctx context.Context, s *Service, write func(*store.Tx) (T, erro
 func isEditor(ctx context.Context) bool { return auth.From(ctx).Is(auth.Editor) }
 
 // CheckPageSize refuses a number of items that one call cannot handle. what names it.
-func CheckPageSize(what string, size int) error {
+func CheckPageSize(what fault.Text, size int) error {
 	switch {
 	case size < 0:
 		return fault.New(fault.BadInput, "%s cannot be negative.", what)

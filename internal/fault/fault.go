@@ -1,14 +1,14 @@
 // Package fault is for errors that users see. Each has a code that programs can
 // rely on and a message that says what to do. Any other error is internal: it
 // is logged, and users learn only that it happened.
+//
+// Messages are English. Each keeps its format and arguments, so that pages can translate it.
 package fault
 
 import (
 	"errors"
 	"fmt"
 	"syscall"
-	"unicode"
-	"unicode/utf8"
 )
 
 // A Code classifies an error. Codes are part of the API.
@@ -37,6 +37,8 @@ type Error struct {
 	Message string
 	// Cause is for logs and errors.Is; it may be nil.
 	Cause error
+
+	wording
 }
 
 // Error is the message, and for the log also the cause of an internal one.
@@ -51,12 +53,13 @@ func (e *Error) Unwrap() error { return e.Cause }
 
 // New makes an error with a formatted message.
 func New(code Code, format string, args ...any) error {
-	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
+	return Wrap(nil, code, format, args...)
 }
 
 // Wrap is New for an error with a cause, which is not shown.
 func Wrap(cause error, code Code, format string, args ...any) error {
-	return &Error{Code: code, Message: fmt.Sprintf(format, args...), Cause: cause}
+	f := phraseOf(format, args...)
+	return &Error{code, f.english, cause, f}
 }
 
 // CodeOf gives the code of err: Internal if it has none, and "" for nil.
@@ -70,10 +73,13 @@ func CodeOf(err error) Code {
 	return Internal
 }
 
-const diskFull = "The server's disk is full or failing, so nothing was stored. Try again when that is mended."
+const (
+	diskFull    Text = "The server's disk is full or failing, so nothing was stored. Try again when that is mended."
+	unexplained Text = "Something went wrong on this server. Its log has the cause."
+)
 
 // DiskFull words a database's failure to write as Message words the file system's.
-func DiskFull(cause error) error { return Wrap(cause, Internal, diskFull) }
+func DiskFull(cause error) error { return Wrap(cause, Internal, "%s", diskFull) }
 
 // Message is what a user may be told of err.
 func Message(err error) string {
@@ -81,9 +87,17 @@ func Message(err error) string {
 		return e.Message
 	}
 	if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) || errors.Is(err, syscall.EFBIG) {
-		return diskFull
+		return string(diskFull)
 	}
-	return "Something went wrong on this server. Its log has the cause."
+	return string(unexplained)
+}
+
+// Message is the function Message in p's language.
+func (p Printer) Message(err error) string {
+	if e, ok := errors.AsType[*Error](err); ok {
+		return e.in(p)
+	}
+	return Text(Message(err)).in(p)
 }
 
 // Input turns the result of a check into a sentence with the code BadInput. nil stays nil.
@@ -91,7 +105,5 @@ func Input(err error) error {
 	if err == nil {
 		return nil
 	}
-	text := err.Error()
-	first, size := utf8.DecodeRuneInString(text)
-	return Wrap(err, BadInput, "%c%s.", unicode.ToUpper(first), text[size:])
+	return &Error{BadInput, capitalised(err.Error()) + ".", err, sentence{err}}
 }

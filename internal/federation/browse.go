@@ -155,6 +155,8 @@ type ImportResult struct {
 	ID uuid.UUID
 	// Problem is nil if the node was imported.
 	Problem *string
+	// Err is the Problem as pages can translate it.
+	Err error
 }
 
 // ImportAll is Import for several nodes. One that fails does not stop the others, unless the hub is down.
@@ -172,7 +174,7 @@ func (s *Site) ImportAll(ctx context.Context, ids []uuid.UUID, keepUpdated bool)
 			return nil, err
 		}
 		if results[i].ID = id; err != nil {
-			results[i].Problem = new(fault.Message(err))
+			results[i].Problem, results[i].Err = new(fault.Message(err)), err
 		}
 	}
 	return results, nil

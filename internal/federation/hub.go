@@ -110,7 +110,8 @@ func explain(err error, url string) error {
 	case refusal.Code == "GRAPHQL_VALIDATION_FAILED":
 		return fault.Wrap(err, fault.HubFailed, "The hub runs an older release than this site, and must be upgraded (%.200s).", refusal.Message)
 	case refusal.Message != "":
-		return fault.Wrap(err, fault.HubFailed, "The hub answered: %.300s", refusal.Message)
+		// The hub runs this program too, so pages can translate its fixed sentences.
+		return fault.Wrap(err, fault.HubFailed, "The hub answered: %.300s", fault.Text(refusal.Message))
 	case refusal.Status >= http.StatusInternalServerError || refusal.Status == http.StatusTooManyRequests:
 		return fault.Wrap(err, fault.HubFailed, "The hub at %s is down or busy (HTTP status %d).", url, refusal.Status)
 	}

@@ -3,7 +3,6 @@ package fetch
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net"
 	"net/netip"
 	"net/url"
@@ -12,6 +11,7 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/shelfwire/shelfwire/internal/fault"
 	"github.com/shelfwire/shelfwire/internal/secret"
 )
 
@@ -73,10 +73,10 @@ func Redact(address *url.URL) string {
 func BaseURL(address string) (string, error) {
 	u, err := url.Parse(strings.TrimSpace(address))
 	if err == nil && u.User != nil {
-		return "", errors.New("a server's address must not hold a name or a password")
+		return "", fault.Reason("a server's address must not hold a name or a password")
 	}
 	if err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Hostname() == "" || u.RawQuery != "" || u.Fragment != "" {
-		return "", fmt.Errorf("%.200q is not a server's address, such as https://library.example", address)
+		return "", fault.Reason("%.200q is not a server's address, such as https://library.example", address)
 	}
 	return u.Scheme + "://" + strings.ToLower(u.Host) + strings.TrimRight(u.EscapedPath(), "/"), nil
 }

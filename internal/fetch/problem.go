@@ -4,33 +4,34 @@ import (
 	"context"
 	"crypto/tls"
 	"errors"
-	"fmt"
 	"io"
 	"net"
 	"net/url"
 	"syscall"
+
+	"github.com/shelfwire/shelfwire/internal/fault"
 )
 
 // Problem says in a few plain words why a request got no answer.
-func Problem(err error) string {
+func Problem(err error) error {
 	switch {
 	case errors.Is(err, syscall.ECONNREFUSED):
-		return "nothing answers at that address"
+		return fault.Reason("nothing answers at that address")
 	case errors.Is(err, ErrStalled), errors.Is(err, context.DeadlineExceeded):
-		return "no answer came in time"
+		return fault.Reason("no answer came in time")
 	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, syscall.ECONNRESET):
-		return "the connection broke off"
+		return fault.Reason("the connection broke off")
 	case errors.Is(err, ErrPrivateAddress):
-		return "it leads to a private address"
+		return fault.Reason("it leads to a private address")
 	case errors.As(err, new(*net.DNSError)):
-		return "its name cannot be looked up"
+		return fault.Reason("its name cannot be looked up")
 	case errors.As(err, new(*tls.CertificateVerificationError)):
-		return "its certificate is not valid"
+		return fault.Reason("its certificate is not valid")
 	}
 	for errors.Unwrap(err) != nil {
 		err = errors.Unwrap(err)
 	}
-	return fmt.Sprintf("%.200s", err)
+	return fault.Reason("%.200s", err)
 }
 
 // SameOrigin reports whether two addresses have the same scheme, host and port.

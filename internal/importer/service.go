@@ -69,7 +69,10 @@ func Find(importers []*Importer, name string) (*Importer, error) {
 			return imp, nil
 		}
 	}
-	return nil, fault.New(fault.NotFound, "There is no importer %.100q. The configuration has %s.", name, cmp.Or(strings.Join(names, ", "), "none"))
+	if len(names) == 0 {
+		return nil, fault.New(fault.NotFound, "There is no importer %.100q. The configuration has none.", name)
+	}
+	return nil, fault.New(fault.NotFound, "There is no importer %.100q. The configuration has %s.", name, strings.Join(names, ", "))
 }
 
 // Schedule has the workers look at every importer. Each round then asks for the next.

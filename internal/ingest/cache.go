@@ -49,7 +49,7 @@ func (s *Service) OpenBibJSON(ctx context.Context, id uuid.UUID) (io.ReadSeekClo
 	return s.openOf(ctx, id, "BibJSON", func(t *Ticket) string { return t.BibjsonHash })
 }
 
-func (s *Service) openOf(ctx context.Context, id uuid.UUID, what string, hash func(*Ticket) string) (io.ReadSeekCloser, *Ticket, error) {
+func (s *Service) openOf(ctx context.Context, id uuid.UUID, what fault.Text, hash func(*Ticket) string) (io.ReadSeekCloser, *Ticket, error) {
 	t, err := store.View(ctx, s.store, func(r *store.Reader) (*Ticket, error) { return require(ctx, r, id) })
 	if err != nil {
 		return nil, nil, err

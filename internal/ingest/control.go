@@ -36,7 +36,7 @@ func (s *Service) control(ctx context.Context, id uuid.UUID, action string, chan
 func (s *Service) Cancel(ctx context.Context, id uuid.UUID) (*Ticket, error) {
 	return s.control(ctx, id, "ticket.cancelled", func(tx *store.Tx, t *Ticket) error {
 		if !t.CanCancel() {
-			return fault.New(fault.Conflict, "The ticket cannot be cancelled: it is %s.", t.State)
+			return fault.New(fault.Conflict, "The ticket cannot be cancelled: it is %s.", fault.Text(t.State))
 		}
 		return s.finish(ctx, tx, t.Ticket, ticket.StateCancelled)
 	})

@@ -188,7 +188,7 @@ func checkColumns(columns map[string]string) error {
 		return fault.New(fault.LimitExceeded, "Up to %d columns can be mapped.", maxColumns)
 	}
 	for name, key := range columns {
-		if err := cmp.Or(content.CheckName("a mapped column's name", name), content.CheckName(fmt.Sprintf("the key for the column %.60q", name), key)); err != nil {
+		if err := cmp.Or(content.CheckName("a mapped column's name", name), content.CheckName("the key for the column %.60q", key, name)); err != nil {
 			return fault.Input(err)
 		}
 	}

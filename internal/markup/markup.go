@@ -2,7 +2,6 @@
 package markup
 
 import (
-	"fmt"
 	"regexp"
 	"strings"
 
@@ -10,6 +9,7 @@ import (
 	"github.com/microcosm-cc/bluemonday"
 
 	"github.com/shelfwire/shelfwire/internal/content"
+	"github.com/shelfwire/shelfwire/internal/fault"
 )
 
 var policy = func() *bluemonday.Policy {
@@ -92,7 +92,7 @@ func Clean(doc *content.Document, base string) error {
 		return err
 	}
 	if size > content.MaxDocumentBytes {
-		return fmt.Errorf("it takes %d bytes; the limit is %d", size, content.MaxDocumentBytes)
+		return fault.Reason("it takes %d bytes; the limit is %d", size, content.MaxDocumentBytes)
 	}
 	return nil
 }

@@ -70,6 +70,8 @@ type Probe struct {
 	Name *string
 	// Problem is set if nothing did. With neither, it is some other server, such as Drupal.
 	Problem *string
+	// Reason is the Problem as pages can translate it.
+	Reason error
 }
 
 // Probe asks an address what it is, so that a mistake shows before a code is handed out or used.
@@ -85,7 +87,8 @@ func (f *Fetcher) Probe(ctx context.Context, address string) (*Probe, error) {
 	if err == nil {
 		probe.Name = &reply.Info.Name
 	} else if !errors.As(err, new(*client.Error)) {
-		probe.Problem = new(fetch.Problem(err))
+		probe.Reason = fetch.Problem(err)
+		probe.Problem = new(probe.Reason.Error())
 	}
 	return probe, nil
 }

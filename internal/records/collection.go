@@ -3,7 +3,6 @@ package records
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -118,7 +117,7 @@ func Target(ctx context.Context, tx *store.Tx, name string) (*ent.Collection, er
 func CheckCollectionName(name string) error {
 	err := content.CheckName("the collection's name", name)
 	if err == nil && content.Slug(name, "") == "" {
-		err = fmt.Errorf("the collection's name %q has no letter or digit", name)
+		err = fault.Reason("the collection's name %q has no letter or digit", name)
 	}
 	return fault.Input(err)
 }

@@ -1,7 +1,6 @@
 package records
 
 import (
-	"fmt"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -11,6 +10,7 @@ import (
 	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/internal/argot"
 	"github.com/shelfwire/shelfwire/internal/bibjson"
+	"github.com/shelfwire/shelfwire/internal/fault"
 	"github.com/shelfwire/shelfwire/internal/formats/marcbib"
 	"github.com/shelfwire/shelfwire/internal/formats/source"
 	"github.com/shelfwire/shelfwire/internal/marc"
@@ -25,7 +25,7 @@ func Encode(dst []byte, r *bibjson.Record) ([]byte, error) {
 	}
 	encoded := r.AppendJSON(dst)
 	if len(encoded)-len(dst) > source.MaxRecordSize {
-		return dst, fmt.Errorf("as BibJSON the record is larger than %d MB", source.MaxRecordSize>>20)
+		return dst, fault.Reason("as BibJSON the record is larger than %d MB", source.MaxRecordSize>>20)
 	}
 	return encoded, nil
 }

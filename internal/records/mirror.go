@@ -26,7 +26,7 @@ const ownProfile = ""
 
 const changeAtSource = "Change its records at their source."
 
-func refuseMirror(ctx context.Context, r *store.Reader, c *ent.Collection, remedy string) error {
+func refuseMirror(ctx context.Context, r *store.Reader, c *ent.Collection, remedy fault.Text) error {
 	isMirror, err := r.Catalog.Query().Where(catalog.CollectionID(c.ID)).Exist(ctx)
 	if isMirror {
 		return fault.New(fault.Conflict, "The collection %q is a harvested catalogue. %s", c.Name, remedy)

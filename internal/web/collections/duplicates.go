@@ -7,7 +7,6 @@ import (
 	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/internal/fault"
 	"github.com/shelfwire/shelfwire/internal/search"
-	"github.com/shelfwire/shelfwire/internal/web/lang"
 	"github.com/shelfwire/shelfwire/internal/web/ui"
 )
 
@@ -31,7 +30,7 @@ func (p Pages) merge(w http.ResponseWriter, r *http.Request, c *ent.Collection) 
 	keep, keepErr := ui.ParseIDs(ctx, r.PostForm["keep"])
 	others, err := ui.ParseIDs(ctx, r.PostForm["merge"])
 	if err = cmp.Or(keepErr, err); err == nil && len(keep) != 1 {
-		err = fault.New(fault.BadInput, "%s", lang.T(ctx, "Choose the record to keep."))
+		err = fault.New(fault.BadInput, "Choose the record to keep.")
 	}
 	if err == nil {
 		_, err = p.Records.MergeRecords(ctx, keep[0], others)

@@ -1,43 +1,15 @@
 package lang
 
 import (
-	"go/ast"
-	"go/constant"
 	"io/fs"
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/a-h/templ/parser/v2"
 	"github.com/a-h/templ/parser/v2/visitor"
-	"golang.org/x/tools/go/packages"
 )
-
-// textsInUse finds every constant of type Text in the pages, and says where it stands.
-func textsInUse(t *testing.T) map[string]string {
-	t.Helper()
-	loaded, err := packages.Load(&packages.Config{
-		Dir: "..", Mode: packages.NeedName | packages.NeedSyntax | packages.NeedTypes | packages.NeedTypesInfo,
-	}, "./...")
-	if err != nil || packages.PrintErrors(loaded) > 0 {
-		t.Fatalf("the pages cannot be loaded: %v", err)
-	}
-	texts := map[string]string{}
-	for _, pkg := range loaded {
-		for expr, info := range pkg.TypesInfo.Types {
-			_, isLiteral := expr.(*ast.BasicLit)
-			if info.Value == nil || !strings.HasSuffix(info.Type.String(), "/lang.Text") {
-				continue
-			}
-			if text := constant.StringVal(info.Value); text != "" && (isLiteral || texts[text] == "") {
-				texts[text] = pkg.Fset.Position(expr.Pos()).String()
-			}
-		}
-	}
-	return texts
-}
 
 var verb = regexp.MustCompile(`%(?:\[\d\])?([\d.]*[a-z])`)
 
@@ -57,7 +29,7 @@ func TestEveryTextHasItsDanish(t *testing.T) {
 		}
 		entries[key] = e
 		if texts[key] == "" {
-			t.Errorf("%s: no page uses %q", file, key)
+			t.Errorf("%s: nothing uses %q", file, key)
 		}
 		forms := []string{e.danish}
 		if e.danish == "" {

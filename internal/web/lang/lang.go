@@ -8,7 +8,8 @@
 //	  en: ["%d node", "%d nodes"]
 //	  da: ["%d side", "%d sider"]
 //
-// This package's tests find every Text in the program, and print those that lack an entry.
+// The services' errors (package fault) are in messages/faults.yaml. This package's tests
+// find every Text and every such error that a page can show, and print those that lack an entry.
 package lang
 
 import (
@@ -16,6 +17,8 @@ import (
 
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
+
+	"github.com/shelfwire/shelfwire/internal/fault"
 )
 
 // A Text is English for a visitor to read, with fmt's verbs for its arguments.
@@ -44,7 +47,7 @@ type speakerKey struct{}
 
 type speaker struct {
 	language Language
-	printer  *message.Printer
+	printer  fault.Printer
 }
 
 // With makes T speak a language.
@@ -53,7 +56,8 @@ func With(ctx context.Context, l Language) context.Context {
 }
 
 func speakerOf(l Language) speaker {
-	return speaker{l, message.NewPrinter(l.Tag, message.Catalog(messages()))}
+	printer := message.NewPrinter(l.Tag, message.Catalog(messages()))
+	return speaker{l, func(format string, args ...any) string { return printer.Sprintf(format, args...) }}
 }
 
 func speakerIn(ctx context.Context) speaker {
@@ -70,3 +74,6 @@ func From(ctx context.Context) Language { return speakerIn(ctx).language }
 func T(ctx context.Context, text Text, args ...any) string {
 	return speakerIn(ctx).printer.Sprintf(string(text), args...)
 }
+
+// Error is what a visitor may be told of err, in their language.
+func Error(ctx context.Context, err error) string { return speakerIn(ctx).printer.Message(err) }

@@ -10,6 +10,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/editorial"
 	"github.com/shelfwire/shelfwire/internal/federation"
 	"github.com/shelfwire/shelfwire/internal/store"
+	"github.com/shelfwire/shelfwire/internal/web/lang"
 	"github.com/shelfwire/shelfwire/internal/web/ui"
 )
 
@@ -59,9 +60,9 @@ func (p Pages) actOnChosen(w http.ResponseWriter, r *http.Request, _ *federation
 func (p Pages) importChosen(w http.ResponseWriter, r *http.Request, ids []uuid.UUID) error {
 	results, err := p.Site.ImportAll(r.Context(), ids, true)
 	var imported []uuid.UUID
-	var problem *string
+	var problem error
 	for _, result := range results {
-		if problem = cmp.Or(problem, result.Problem); result.Problem == nil {
+		if problem = cmp.Or(problem, result.Err); result.Err == nil {
 			imported = append(imported, result.ID)
 		}
 	}
@@ -70,7 +71,7 @@ func (p Pages) importChosen(w http.ResponseWriter, r *http.Request, ids []uuid.U
 	}
 	switch {
 	case problem != nil:
-		ui.Flash(w, r, "%d of %d were imported. %s", len(imported), len(ids), *problem)
+		ui.Flash(w, r, "%d of %d were imported. %s", len(imported), len(ids), lang.Error(r.Context(), problem))
 	case r.PostFormValue("publish") != "":
 		ui.Flash(w, r, "%d pages are imported and published.", len(imported))
 	default:

@@ -48,7 +48,7 @@ func (p Pages) receive(r *http.Request) (file *ingest.File, err error) {
 			}
 		}
 	}
-	return nil, ui.Fault(ctx, fault.BadInput, "The form cannot be read: %.200s.", cmp.Or(err, errors.New("too many fields")))
+	return nil, ui.Fault(ctx, fault.BadInput, "The form cannot be read: %.200s.", cmp.Or(err, fault.Reason("too many fields")))
 }
 
 // receiveAny gives nil for no name and no bytes, which is what a browser sends when no file is chosen.
@@ -63,7 +63,7 @@ func (p Pages) receiveAny(ctx context.Context, name string, data io.Reader) (*in
 func readField(form url.Values, part *multipart.Part) error {
 	value, err := io.ReadAll(io.LimitReader(part, maxFieldSize+1))
 	if len(value) > maxFieldSize {
-		return errors.New("a field is too long")
+		return fault.Reason("a field is too long")
 	}
 	form.Add(part.FormName(), string(value))
 	return err

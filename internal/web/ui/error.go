@@ -30,7 +30,7 @@ var errorHeadings = map[int]lang.Text{
 
 func (rt *Router) showError(w http.ResponseWriter, r *http.Request, err error) {
 	ctx := r.Context()
-	status, message := fault.HTTPStatus(err), fault.Message(err)
+	status, message := fault.HTTPStatus(err), lang.Error(ctx, err)
 	if tooLarge, ok := errors.AsType[*http.MaxBytesError](err); ok {
 		status, message = http.StatusRequestEntityTooLarge, lang.T(ctx, "This form takes at most %s.", lang.Size(ctx, tooLarge.Limit))
 	} else if status == http.StatusInternalServerError && ctx.Err() == nil {

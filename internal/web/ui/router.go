@@ -12,7 +12,6 @@ import (
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/config"
 	"github.com/shelfwire/shelfwire/internal/fault"
-	"github.com/shelfwire/shelfwire/internal/web/lang"
 )
 
 // A Handler answers a request, or writes nothing and returns an error, which becomes
@@ -122,7 +121,7 @@ func (rt *Router) admit(w http.ResponseWriter, r *http.Request, role auth.Role, 
 	}
 	r.Body = http.MaxBytesReader(w, r.Body, maxBytes)
 	if err := r.ParseForm(); err != nil {
-		return fault.Wrap(err, fault.BadInput, "%s", lang.T(r.Context(), "The address or the form cannot be read."))
+		return fault.Wrap(err, fault.BadInput, "The address or the form cannot be read.")
 	}
 	return nil
 }

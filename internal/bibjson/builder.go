@@ -2,11 +2,12 @@ package bibjson
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/shelfwire/shelfwire/internal/fault"
 )
 
 // maxListed bounds the text that a record's lists are read from, since they take many times its size.
@@ -15,7 +16,7 @@ const maxListed = 1 << 20
 
 // The reasons for which a Builder has no record.
 var (
-	ErrBlank = errors.New("the record has no fields")
+	ErrBlank = fault.Reason("the record has no fields")
 	ErrLists = fmt.Errorf("over the limit of %d MB for the names, terms and identifiers of one record", maxListed>>20)
 )
 

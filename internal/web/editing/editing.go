@@ -88,6 +88,8 @@ func (p Pages) Register(rt *ui.Router) {
 	rt.HandleLarge("POST "+node+"/edit", auth.Editor, maxEditorBytes, p.save)
 	rt.HandleLarge("POST "+node+"/preview", auth.Editor, maxEditorBytes, p.preview)
 	rt.HandleLarge("POST "+picturesPath, auth.Editor, maxUploadBytes, p.addPictures)
+	rt.HandleLarge("POST "+uploadsPath+"/picture", auth.Editor, maxUploadBytes, p.uploadPicture)
+	rt.HandleLarge("POST "+uploadsPath+"/file", auth.Editor, maxUploadBytes, p.uploadFile)
 
 	rt.Link(ui.AdminMenu, "Content", contentPath, auth.Editor)
 	rt.Link(ui.AdminMenu, "Pictures", picturesPath, auth.Editor)

@@ -25,18 +25,26 @@ document.addEventListener("htmx:beforeOnLoad", event => {
   event.detail.target.textContent = texts.signedOut
 })
 
-// upload sends an input's file to a mutation. It gives the result, or shows why there is none.
-async function upload(input, selection) {
+// upload sends an input's file as a "picture" or a "file". It gives the result, or shows why there is none.
+async function upload(input, kind) {
   const status = input.parentElement.querySelector("output")
-  const body = new FormData()
-  body.set("operations", JSON.stringify({query: `mutation($file: Upload!) { file: ${selection} }`, variables: {file: null}}))
-  body.set("map", `{"0": ["variables.file"]}`)
-  body.set("0", input.files[0])
+  const [file] = input.files
   input.value = ""
   status.value = texts.uploading
-  const reply = await fetch("/graphql", {method: "POST", body}).then(response => response.json()).catch(() => ({errors: [{message: texts.unreachable}]}))
-  status.value = reply.errors?.[0].message ?? ""
-  return reply.data?.file
+  try {
+    const address = `/admin/uploads/${kind}?${new URLSearchParams({name: file.name})}`
+    const response = await fetch(address, {method: "POST", body: file, headers: {"HX-Request": "true"}})
+    if (response.headers.has("HX-Redirect")) {
+      status.value = texts.signedOut
+    } else if (response.ok) {
+      status.value = ""
+      return await response.json()
+    } else {
+      status.value = new DOMParser().parseFromString(await response.text(), "text/html").querySelector(".error-page p").textContent
+    }
+  } catch {
+    status.value = texts.unreachable
+  }
 }
 
 // fill sets some of a picker's controls, by the ends of their names.
@@ -49,10 +57,10 @@ document.addEventListener("change", async ({target: input}) => {
   const {name} = input.files[0]
   const dialog = input.closest("dialog")
   if (dialog) {
-    const picture = await upload(input, "addPicture(file: $file) { hash url name alt credit }")
+    const picture = await upload(input, "picture")
     if (picture) dialog.close(JSON.stringify(picture))
   } else {
-    const file = await upload(input, "uploadFile(file: $file) { hash }")
+    const file = await upload(input, "file")
     if (file) fill(input.closest(".picker"), {hash: file.hash, name: name.replace(/\.\w+$/, ""), "file-name": name})
   }
 })

@@ -19,7 +19,7 @@ Choose a password of %d to %d characters.: Vælg en adgangskode på %d til %d te
 Choose a password.: Vælg en adgangskode.
 The file is larger than %d MB.: Filen er større end %d MB.
 The file has no row with a name and an address such as https://library.example. Save it as CSV.: Filen har ingen række med et navn og en adresse som https://bibliotek.example. Gem den som CSV.
-It is not clear which column holds the libraries' names. Give it the heading "name".: Det er uklart, hvilken kolonne der har bibliotekernes navne. Giv den overskriften "name".
+It is not clear which column holds the libraries' names. Give it the heading "name".: Det er uklart, hvilken kolonne der har bibliotekernes navne. Giv den overskriften "navn".
 The file lists %d sites; the limit is %d.: Filen nævner %d websteder; grænsen er %d.
 "%q has another address on line %d": "%q har en anden adresse på linje %d"
 "Nobody was invited. Line %d: %v.": "Ingen blev inviteret. Linje %d: %v."
@@ -32,6 +32,9 @@ There is no such user.: Brugeren findes ikke.
 This is the only administrator. Make another one first.: Dette er den eneste administrator. Udpeg først en anden.
 The site role is for servers. Choose reader, contributor, editor or admin.: Rollen websted er til servere. Vælg læser, bidragyder, redaktør eller administrator.
 There is already a user named %q.: Der findes allerede en bruger med navnet %q.
+
+# bibjson
+the record has no fields: posten har ingen felter
 
 # blob
 no file has the hash %s; upload it first: ingen fil har hashværdien %s; upload den først

@@ -13,10 +13,11 @@ import (
 )
 
 // IsPrivate reports whether a BibJSON key is for the collection's owner alone: the paths
-// and notes that reference managers add, under BibTeX's, BibLaTeX's and BibDesk's names.
+// and notes that reference managers add, under the names of BibTeX, BibLaTeX, BibDesk,
+// EndNote, RIS and Zotero's tables.
 func IsPrivate(key string) bool {
 	switch key = strings.ToLower(key); key {
-	case "file", "annote", "annotation", "local-url":
+	case "file", "annote", "annotation", "local-url", "research_note", "research_notes", "file_attachments", "library_path":
 		return true
 	}
 	return strings.HasPrefix(key, "bdsk-file-")

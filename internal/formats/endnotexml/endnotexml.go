@@ -66,6 +66,8 @@ func build(record *xmlstream.Element, b *bibjson.Builder) {
 	refType := record.First("ref-type")
 	number := refType.Take()
 	b.Add("type", cmp.Or(refType.Attr("name"), typeNames[number], number))
+	// It names a folder on its owner's computer, so it gets a key that is private.
+	b.Add("library_path", record.First("database").TakeAttr("path"))
 	record.Apply(rules, b)
 	record.First("titles").KeepRest(b)
 	record.KeepRest(b)

@@ -72,6 +72,20 @@ func TestPrivateFieldsReachOnlyTheOwner(t *testing.T) {
 	hub.Send(t, owner, http.MethodGet, "/export/bibtex?collection=papers", nil).Want(t, http.StatusOK, `annote = {\emph{secret} doubts}`, `/home/secret\_1.pdf`)
 }
 
+func TestEveryReferenceManagersPathsAndNotesArePrivate(t *testing.T) {
+	hub := hubtest.NewHub(t)
+	for _, file := range []string{
+		"TY  - BOOK\nTI  - Apples\nL1  - file:///secret.pdf\nRN  - secret doubts\nER  - \n",
+		"%0 Book\n%T Pears\n%< secret doubts\n%> file:///secret.pdf\n",
+		"Title,Author,File Attachments,Research Notes\nPlums,Gray A,/home/secret.pdf,secret doubts\n",
+		`<xml><records><record><database name="a.enl" path="/home/secret/a.enl">a.enl</database><ref-type>6</ref-type>
+		<titles><title>Figs</title></titles><research-notes>secret doubts</research-notes></record></records></xml>`,
+	} {
+		hub.Load(t, ingest.Upload{Collection: "Papers", Public: true}, file)
+	}
+	hub.Get(t, "/export/bibjson?collection=papers").Want(t, http.StatusOK, "Apples", "Pears", "Plums", "Figs").WantNone(t, "secret")
+}
+
 func TestADownloadLeavesNoRecordOutUnasked(t *testing.T) {
 	hub := hubtest.NewHub(t)
 	hub.Load(t, ingest.Upload{Collection: "Papers", Public: true}, fromMARC)

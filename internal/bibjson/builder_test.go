@@ -9,20 +9,24 @@ import (
 
 func TestParseNames(t *testing.T) {
 	for list, want := range map[string]string{
-		"Darwin, Charles":                        "Darwin, Charles",
-		"Lloyd George, David":                    "Lloyd George, David",
-		"van der Waals, Johannes Diderik":        "van der Waals, Johannes Diderik",
-		"Darwin CR, Wallace AR.":                 "Darwin, CR|Wallace, AR",
-		"Darwin C.R., De Vries H.":               "Darwin, C.R.|De Vries, H.",
-		"Darwin, C. R., Wallace, A., & Gray, A.": "Darwin, C. R.|Wallace, A.|Gray, A.",
-		"Darwin, Charles, Gray, Asa":             "Darwin, Charles|Gray, Asa",
-		"Darwin, Charles and Gray, Asa":          "Darwin, Charles|Gray, Asa",
-		"C. R. Darwin; J.-B. Lamarck; ":          "Darwin, C. R.|Lamarck, J.-B.",
-		"Charles Darwin,Asa Gray":                "Charles Darwin|Asa Gray",
-		"Charles Darwin, Asa Gray and Karl Marx": "Charles Darwin|Asa Gray|Karl Marx",
-		"Holmes, Oliver W., Jr.":                 "Holmes, Oliver W., Jr.",
-		"Holmes OW Jr, Gray A":                   "Holmes, OW, Jr|Gray, A",
-		"Food and Drug Administration":           "Food and Drug Administration",
+		"Darwin, Charles":                                "Darwin, Charles",
+		"Lloyd George, David":                            "Lloyd George, David",
+		"van der Waals, Johannes Diderik":                "van der Waals, Johannes Diderik",
+		"Darwin CR, Wallace AR.":                         "Darwin, CR|Wallace, AR",
+		"Darwin C.R., De Vries H.":                       "Darwin, C.R.|De Vries, H.",
+		"Darwin, C. R., Wallace, A., & Gray, A.":         "Darwin, C. R.|Wallace, A.|Gray, A.",
+		"Darwin, Charles, Gray, Asa":                     "Darwin, Charles|Gray, Asa",
+		"Darwin, Charles and Gray, Asa":                  "Darwin, Charles|Gray, Asa",
+		"C. R. Darwin; J.-B. Lamarck; ":                  "Darwin, C. R.|Lamarck, J.-B.",
+		"Charles Darwin,Asa Gray":                        "Charles Darwin|Asa Gray",
+		"Charles Darwin, Asa Gray and Karl Marx":         "Charles Darwin|Asa Gray|Karl Marx",
+		"Holmes, Oliver W., Jr.":                         "Holmes, Oliver W., Jr.",
+		"Holmes OW Jr, Gray A":                           "Holmes, OW, Jr|Gray, A",
+		"Holm, Anna og Berg, Bo":                         "Holm, Anna|Berg, Bo",
+		"Anna Holm, Bo Berg und Karl Marx":               "Anna Holm|Bo Berg|Karl Marx",
+		"Institut for Nordiske Studier og Anvendt Sprog": "Institut for Nordiske Studier og Anvendt Sprog",
+		"Department of Health and Human Services":        "Department of Health and Human Services",
+		"Food and Drug Administration":                   "Food and Drug Administration",
 	} {
 		var names []string
 		for _, person := range ParseNames(list) {

@@ -94,7 +94,11 @@ func IsSuffix(word string) bool {
 	return slices.Contains([]string{"Jr", "Sr", "II", "III", "2nd", "3rd", "4th"}, strings.Trim(word, " ."))
 }
 
-var conjunction = regexp.MustCompile(`,? (?:and|AND|&) `)
+var (
+	conjunction = regexp.MustCompile(`,? (?:and|AND|&|og|och|und) `)
+	// No person's name has these words.
+	organisation = regexp.MustCompile(` (?:of|for|för|für) `)
+)
 
 // ParseNames reads a list of names, separated by semicolons, line breaks, "and"
 // or commas.
@@ -115,7 +119,8 @@ func splitNames(list string) []string {
 	groups := conjunction.Split(list, -1)
 	if len(groups) > 1 {
 		// "Food and Drug Administration" is not two people.
-		if slices.ContainsFunc(groups, func(group string) bool { return !strings.ContainsAny(group, " ,") }) && !strings.Contains(list, ",") {
+		oneWord := func(group string) bool { return !strings.Contains(group, " ") }
+		if !strings.Contains(list, ",") && (slices.ContainsFunc(groups, oneWord) || organisation.MatchString(groups[0])) {
 			return []string{list}
 		}
 		if !slices.ContainsFunc(groups, func(group string) bool { return strings.Count(group, ",") != 1 }) {

@@ -58,6 +58,8 @@ func (t *table) addCell(b *bibjson.Builder, c column, cell string) {
 				cell = bibjson.Fold(m[1])
 			}
 		}
+	case "isbn":
+		cell = restoreISBN(cell)
 	case "authors", "editors":
 		if strings.Contains(cell, "(") && scopusID.MatchString(cell) {
 			b.Keep(bibjson.Field{Key: c.name, Value: cell})
@@ -79,4 +81,25 @@ func (t *table) addCell(b *bibjson.Builder, c column, cell string) {
 		}
 	}
 	b.Add(c.key, cell)
+}
+
+// restoreISBN undoes what a spreadsheet does to an ISBN that it takes for a number:
+// it adds decimals, and drops leading zeros, which the check digit confirms.
+func restoreISBN(cell string) string {
+	const short = 10
+	m := wholeNumber.FindStringSubmatch(cell)
+	if m == nil {
+		return cell
+	}
+	digits, sum := bibjson.Fold(m[1]), 0
+	for i, digit := range digits {
+		sum += (len(digits) - i) * int(digit-'0')
+	}
+	switch zeros := short - len(digits); {
+	case zeros <= 0:
+		return digits
+	case zeros <= 3 && sum%11 == 0:
+		return strings.Repeat("0", zeros) + digits
+	}
+	return cell
 }

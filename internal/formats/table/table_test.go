@@ -29,6 +29,15 @@ func TestColumns(t *testing.T) {
 
 var cases = []formatstest.Case{
 	{
+		Name:  "ISBNs that were taken for numbers",
+		Input: "Title,ISBN\nA,306406152\nB,9780306406157.0\nC,306406153\n",
+		Want: []string{
+			`{"identifier": [{"type": "isbn", "id": "0306406152"}]}`,
+			`{"identifier": [{"type": "isbn", "id": "9780306406157"}]}`,
+			`{"other_isbn": "306406153"}`,
+		},
+	},
+	{
 		Name:  "a field a row",
 		Input: "SEARCH QUERY,finch\n\nTITLE,A\nAUTHOR NAMES,Gray A.,Lyell C.\nDOI,10.5555/a\nPUI,7\n\nTITLE,B\nAUTHOR NAMES,Owen R.\n",
 		Want: []string{

@@ -182,7 +182,7 @@ func (c *calendar) describe(e *component) format.Item {
 	}
 	switch plain, rich := e.get("DESCRIPTION"), e.get("X-ALT-DESC"); {
 	case strings.EqualFold(rich.parameter("FMTTYPE"), "text/html") && format.PlainText(rich.text()) != "":
-		it.HTML = rich.text()
+		it.HTML = strayBreaks.ReplaceAllString(rich.text(), "$1$2")
 	case strings.EqualFold(plain.parameter("FMTTYPE"), "text/plain"):
 		it.Text = plain.text()
 	default:
@@ -196,7 +196,9 @@ func (c *calendar) describe(e *component) format.Item {
 
 var (
 	looseBreak = regexp.MustCompile(`([^>\n])\n`)
-	listValue  = regexp.MustCompile(`(?:\\.|[^,])+`)
+	// WordPress calendars escape the line breaks between tags twice.
+	strayBreaks = regexp.MustCompile(`(>)(?:\\n)+(<)`)
+	listValue   = regexp.MustCompile(`(?:\\.|[^,])+`)
 )
 
 // occurrence gives the event's item for one start.

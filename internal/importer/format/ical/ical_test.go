@@ -129,3 +129,10 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestBreaksThatAreEscapedTwiceAreNotText(t *testing.T) {
+	it := calendars.Read(t, file(`SUMMARY:A | DTSTART:20270105T190000 | X-ALT-DESC;FMTTYPE=text/html:<HTML>\\n<BODY>\\n<p>In C:\\new</p>`)).List[0]
+	if got := it.PlainBody(); got != `In C:\new` {
+		t.Errorf("the text is %q", got)
+	}
+}

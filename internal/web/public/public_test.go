@@ -132,3 +132,14 @@ func TestListsComeInPages(t *testing.T) {
 		t.Errorf("the second page has %d cards, want 6", got)
 	}
 }
+
+func TestATeaserIsNotRepeatedAboveItsText(t *testing.T) {
+	hub := hubtest.NewHub(t)
+	for teaser, shown := range map[string]bool{"Bring a book. And…": false, "For all ages.": true} {
+		id := hub.Save(t, M{"article": M{"title": "Club", "status": true, "teaserText": teaser,
+			"paragraphs": L{M{"textBody": M{"body": M{"value": "<p>Bring a <em>book</em>.</p><p>And a friend.</p>"}}}}}})[0]
+		if got := strings.Contains(hub.Get(t, pathOf(t, hub, id)).Body, `class="standfirst"`); got != shown {
+			t.Errorf("%q is shown: %t", teaser, got)
+		}
+	}
+}

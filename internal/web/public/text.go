@@ -58,6 +58,25 @@ func phrase(text *content.Text) templ.Component {
 	return rendered(root)
 }
 
+// standfirst is the subtitle, or else the teaser unless the text begins with it, as an importer's does.
+func (v view) standfirst() string {
+	teaser := v.Teaser()
+	if len(v.Paragraphs) == 0 || v.Paragraphs[0].TextBody == nil || firstOf(teaser.Subtitle) != "" {
+		return firstOf(teaser.Subtitle, teaser.TeaserText)
+	}
+	var body strings.Builder
+	for n := range parse(&v.Paragraphs[0].TextBody.Body).Descendants() {
+		if n.Type == html.TextNode {
+			body.WriteString(n.Data)
+		}
+	}
+	unspaced := func(text string) string { return strings.Join(strings.Fields(text), "") }
+	if strings.HasPrefix(unspaced(body.String()), unspaced(strings.TrimSuffix(firstOf(teaser.TeaserText), "…"))) {
+		return ""
+	}
+	return firstOf(teaser.TeaserText)
+}
+
 // parse gives a div that holds the text. Markup too deep to parse is shown as it is written.
 func parse(text *content.Text) *html.Node {
 	root := &html.Node{Type: html.ElementNode, Data: "div", DataAtom: atom.Div}

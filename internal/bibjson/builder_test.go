@@ -104,3 +104,11 @@ func FuzzClean(f *testing.F) {
 		}
 	})
 }
+
+func TestAMadeUpKeyLeavesAnothersOwnAlone(t *testing.T) {
+	var keys CitationKeys
+	made := keys.Next(&Record{Title: "Tides", Author: ParseNames("Holm, Anna"), Year: "2020"})
+	if own := keys.Next(&Record{ID: "holm2020"}); own != "holm2020" || !strings.HasPrefix(made, "holm2020_") {
+		t.Errorf("the keys are %s and %s", made, own)
+	}
+}

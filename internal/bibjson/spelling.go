@@ -2,6 +2,8 @@ package bibjson
 
 import (
 	"cmp"
+	"fmt"
+	"hash/crc32"
 	"hash/maphash"
 	"net/url"
 	"slices"
@@ -166,7 +168,9 @@ type CitationKeys struct {
 
 var keySeed = maphash.MakeSeed()
 
-// Next gives the record's own id if that can be a key, else its first author and year.
+// Next gives the record's own id if that can be a key, else its first author, its year and
+// a checksum of its title. Without that it could take a later record's own key, and the
+// documents that cite that one would cite the wrong work.
 func (k *CitationKeys) Next(r *Record) string {
 	base := strings.Map(func(c rune) rune {
 		if unicode.IsSpace(c) || unicode.IsControl(c) || strings.ContainsRune(`,{}"#%\~|<>^=@`, c) {
@@ -177,7 +181,10 @@ func (k *CitationKeys) Next(r *Record) string {
 	if people := slices.Concat(r.Author[:min(1, len(r.Author))], r.Editor); base == "" && len(people) > 0 {
 		base = Fold(cmp.Or(people[0].Lastname, people[0].Name)) + FindYear(r.Year)
 	}
-	if base = cmp.Or(base, "record"); k.repeats == nil {
+	if r.ID == "" {
+		base = fmt.Sprintf("%s_%04x", cmp.Or(base, "record"), uint16(crc32.ChecksumIEEE([]byte(r.Title))))
+	}
+	if k.repeats == nil {
 		k.repeats = map[uint64]int32{}
 	}
 	hash := func(key string) uint64 { return maphash.String(keySeed, strings.ToLower(key)) }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/shelfwire/shelfwire/internal/search"
 	"github.com/shelfwire/shelfwire/internal/web/lang"
 )
 
@@ -17,7 +18,7 @@ var labels = map[string]lang.Text{
 	"journal": "Journal", "booktitle": "In", "series": "Series", "edition": "Edition", "volume": "Volume", "number": "Issue",
 	"pages": "Page numbers", "publisher": "Publisher", "address": "Place of publication", "language": "Language", "abstract": "Abstract",
 	"keyword": "Keywords", "subject": "Subjects", "identifier": "Identifiers", "link": "Links", "license": "Licence", "id": "Id in the source",
-	"contents": "Table of contents",
+	"contents": "Table of contents", "contributor": "Contributor", "extent": "Extent", "note": "Remarks",
 }
 
 func labelOf(ctx context.Context, key string) string {
@@ -73,4 +74,14 @@ func describe(value gjson.Result) (text, address string) {
 		return strings.ToUpper(scheme) + " " + id, address
 	}
 	return cmp.Or(value.Get("name").Str, value.Get("anchor").Str, url, scheme, value.Raw), address
+}
+
+// searchFor gives the address of a search for a name or a topic, or "" for another key's
+// value. It is no facet's address, since a MARC record's facets come from its Argot.
+func searchFor(key, text string) string {
+	field := map[string]string{"author": "author", "editor": "author", "subject": "subject", "keyword": "subject", "journal": "journal"}[key]
+	if field == "" {
+		return ""
+	}
+	return search.Query{Text: field + `:"` + strings.ReplaceAll(text, `"`, " ") + `"`}.Path()
 }

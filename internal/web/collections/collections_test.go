@@ -115,3 +115,14 @@ func TestWhoReadsAPrivateCollection(t *testing.T) {
 	hub.Post(t, hub.Token, "/collections/"+id+"/edit", url.Values{"name": {"Papers"}, "sites": {siteID}}).WantRedirect(t, "/collections/papers")
 	hub.Page(t, "/collections/"+id+"/edit").Want(t, http.StatusOK, site.URL, `value="`+siteID+`" checked`)
 }
+
+func TestARecordsAuthorAndJournalLeadToTheirOtherWorks(t *testing.T) {
+	hub := hubtest.NewHub(t)
+	hub.Load(t, ingest.Upload{Collection: "Papers", Public: true}, article)
+	page := hub.Get(t, "/records/"+firstRecord(t, hub, "id"))
+	for _, query := range []string{`author:"Holm, Anna"`, `journal:"Coasts"`} {
+		path := "/search?q=" + url.QueryEscape(query)
+		page.Want(t, http.StatusOK, path)
+		hub.Get(t, path).Want(t, http.StatusOK, "Tides")
+	}
+}

@@ -20,6 +20,7 @@ var typeNames = map[string]lang.Text{
 	"inproceedings": "Conference paper", "proceedings": "Proceedings", "phdthesis": "Thesis", "mastersthesis": "Master's thesis",
 	"techreport": "Technical report", "unpublished": "Manuscript", "online": "Web page", "dataset": "Data set", "software": "Software",
 	"patent": "Patent", "booklet": "Booklet", "manual": "Handbook", "periodical": "Periodical", "misc": "Miscellaneous",
+	"music": "Printed music", "video": "Film", "audio": "Sound recording", "image": "Picture",
 }
 
 // TypeName spells a BibTeX type for a person.

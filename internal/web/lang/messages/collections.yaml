@@ -62,3 +62,7 @@ Only records from MARC: Kun poster fra MARC
 Follows the hub: Følger hubben
 Download BibJSON: Hent BibJSON
 Some of these records did not come from MARC, and %s cannot hold them. The other formats hold them all.: Nogle af disse poster kommer ikke fra MARC, og %s kan ikke rumme dem. De andre formater rummer dem alle.
+Printed music: Noder
+Sound recording: Lydoptagelse
+Extent: Omfang
+Remarks: Bemærkninger

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/shelfwire/shelfwire/internal/bibjson"
 	"github.com/shelfwire/shelfwire/internal/formats/formatstest"
 	"github.com/shelfwire/shelfwire/internal/formats/source"
 )
@@ -168,4 +169,10 @@ Finches}}`,
 		Input: "@string{a = {x}}" + strings.Repeat("@string{a = a # a}", 100),
 		Want:  []string{`limit: @string`},
 	},
+}
+
+func TestAnEntryWithoutFieldsKeepsItsComma(t *testing.T) {
+	if got := string(new(Writer).Append(nil, &bibjson.Record{ID: "a", Type: "book"})); got != "@book{a,\n}\n\n" {
+		t.Errorf("got %q", got)
+	}
 }

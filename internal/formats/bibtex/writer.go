@@ -29,7 +29,11 @@ func (w *Writer) Append(dst []byte, r *bibjson.Record) []byte {
 		typ = "misc"
 	}
 	dst = append(append(append(append(dst, '@'), typ...), '{'), w.keys.Next(r)...)
-	for _, f := range w.restoreLaTeX(fieldsOf(r), r) {
+	fields := w.restoreLaTeX(fieldsOf(r), r)
+	if len(fields) == 0 {
+		dst = append(dst, ',') // without it, pandoc refuses the whole file
+	}
+	for _, f := range fields {
 		dst = append(append(append(dst, ",\n  "...), f.name...), " = "...)
 		if month := r.MonthNumber(); f.name == "month" && month != 0 {
 			dst = append(dst, strings.ToLower(month.String()[:3])...) // styles translate only the macro

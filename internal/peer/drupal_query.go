@@ -49,6 +49,11 @@ var drupalQuery = sync.OnceValue(func() string {
 	}
 	node.SelectionSet = shared
 
+	// A fragment that only our own types spread may name a type that Drupal lacks.
+	spread := map[string]bool{}
+	markSpread(doc, doc.Operations[0].SelectionSet, spread)
+	doc.Fragments = slices.DeleteFunc(doc.Fragments, func(f *ast.FragmentDefinition) bool { return !spread[f.Name] })
+
 	var text strings.Builder
 	formatter.NewFormatter(&text, formatter.WithIndent(" ")).FormatQueryDocument(doc)
 	return text.String()
@@ -64,4 +69,21 @@ func withoutOwn(selections ast.SelectionSet) ast.SelectionSet {
 		}
 		return false
 	})
+}
+
+// markSpread notes the fragments that selections use, directly or through others.
+func markSpread(doc *ast.QueryDocument, selections ast.SelectionSet, spread map[string]bool) {
+	for _, selection := range selections {
+		switch s := selection.(type) {
+		case *ast.Field:
+			markSpread(doc, s.SelectionSet, spread)
+		case *ast.InlineFragment:
+			markSpread(doc, s.SelectionSet, spread)
+		case *ast.FragmentSpread:
+			if !spread[s.Name] {
+				spread[s.Name] = true
+				markSpread(doc, doc.Fragments.ForName(s.Name).SelectionSet, spread)
+			}
+		}
+	}
 }

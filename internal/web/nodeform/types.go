@@ -171,7 +171,7 @@ func titledFilm(title *string, e *content.Embed) field {
 }
 
 func genres(words *[]string) widget {
-	return list[string]{words, func(word *string) (lang.Text, widget) { return "Genre", group{ask("Name", oneLine(word))} }, "Add a genre"}
+	return list[string]{words, func(word *string) (lang.Text, widget) { return "Genre", oneLine(word) }, "Add a genre"}
 }
 
 func credit(c *content.Credit) widget {

@@ -81,11 +81,11 @@ func BaseURL(address string) (string, error) {
 	return u.Scheme + "://" + strings.ToLower(u.Host) + strings.TrimRight(u.EscapedPath(), "/"), nil
 }
 
-// ServerURL is BaseURL for a hub or a site, which people also give by its GraphQL address.
+// ownPage matches the addresses that people copy from a server in place of its own.
+var ownPage = regexp.MustCompile(`^(https?://[^/]+.*?)/(?:graphql|playground|sign-in|admin(?:/.*)?)$`)
+
+// ServerURL is BaseURL for a hub or a site, which people also give by its GraphQL address or by the page that they are on.
 func ServerURL(address string) (string, error) {
 	base, err := BaseURL(address)
-	if strings.HasSuffix(base, "://graphql") {
-		return base, err // that is the host's name
-	}
-	return strings.TrimSuffix(base, "/graphql"), err
+	return ownPage.ReplaceAllString(base, "$1"), err
 }

@@ -90,13 +90,18 @@ func TestRepliesAreBoundedInSizeAndSilence(t *testing.T) {
 	}
 }
 
-func TestAServerIsKnownByItsGraphQLAddressToo(t *testing.T) {
+func TestAServerIsKnownByItsGraphQLAddressAndItsPagesToo(t *testing.T) {
 	for address, want := range map[string]string{
-		"https://hub.example/graphql":     "https://hub.example",
-		"https://hub.example/graphql/":    "https://hub.example",
-		"https://hub.example/bnf/graphql": "https://hub.example/bnf",
-		"http://graphql":                  "http://graphql",
-		"http://graphql/graphql":          "http://graphql",
+		"https://hub.example/graphql":              "https://hub.example",
+		"https://hub.example/graphql/":             "https://hub.example",
+		"https://hub.example/bnf/graphql":          "https://hub.example/bnf",
+		"https://hub.example/admin":                "https://hub.example",
+		"https://hub.example/admin/settings/sites": "https://hub.example",
+		"https://hub.example/playground":           "https://hub.example",
+		"https://hub.example/administration":       "https://hub.example/administration",
+		"http://admin/bnf":                         "http://admin/bnf",
+		"http://graphql":                           "http://graphql",
+		"http://graphql/graphql":                   "http://graphql",
 	} {
 		if got, err := ServerURL(address); got != want || err != nil {
 			t.Errorf("%q gives %q, %v; want %q", address, got, err, want)

@@ -68,7 +68,7 @@ This site is now paired with %s.: Dette websted er nu forbundet til %s.
 "%s answers at that address.": "%s svarer på den adresse."
 "That address cannot be reached from this server: %s.": "Den adresse kan ikke nås fra denne server: %s."
 That is not a server's address, such as https://library.example.: Det er ikke en serveradresse som https://bibliotek.example.
-Something answers there, but it is not shelfwire. That is as it should be for a Drupal site.: Noget svarer dér, men det er ikke shelfwire. Sådan skal det være for et Drupal-websted.
+Something answers there, but it is not shelfwire. It may be a Drupal site, but cannot be a hub.: Noget svarer dér, men det er ikke shelfwire. Det kan være et Drupal-websted, men ikke en hub.
 Submitted: Indsendt
 Submitted to the hub: Indsendt til hubben
 Submit to the hub: Indsend til hubben

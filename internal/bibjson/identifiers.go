@@ -2,6 +2,7 @@ package bibjson
 
 import (
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -76,6 +77,10 @@ func (b *Builder) addPMCID(id string) {
 // addStandardNumbers reads lists such as "1467-5463 (Print); 14774054". Words
 // after a number become its note.
 func (b *Builder) addStandardNumbers(key, list string) {
+	if IsExponential(list) {
+		b.Fields.Add("other_"+key, list) // its comma is no separator
+		return
+	}
 	for item := range strings.FieldsFuncSeq(list, func(r rune) bool { return r == ';' || r == ',' || r == '\n' }) {
 		item = strings.TrimSpace(item)
 		if scheme, number := standardNumber(item); scheme != "" {
@@ -99,6 +104,13 @@ func (b *Builder) addStandardNumbers(key, list string) {
 			b.Fields.Add("other_"+key, item)
 		}
 	}
+}
+
+var exponential = regexp.MustCompile(`^\d(?:[.,]\d{1,15})?[Ee]\+\d{1,2}$`)
+
+// IsExponential reports whether a text is a long number as a spreadsheet shortens it: 9.78031E+12.
+func IsExponential(text string) bool {
+	return strings.Contains(text, "+") && exponential.MatchString(text)
 }
 
 // standardNumber tells an ISSN from an ISBN by its length. Check digits are not

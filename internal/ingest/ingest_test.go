@@ -153,3 +153,14 @@ func TestAnArchiveOfSeveralFormats(t *testing.T) {
 		t.Errorf("it was read as %q", ticket.ReadAs)
 	}
 }
+
+func TestAnISBNThatASpreadsheetRoundedIsNamed(t *testing.T) {
+	hub := hubtest.NewHub(t)
+	ticket := hub.Load(t, ingest.Upload{Collection: "Books"}, "Title;ISBN\nTides;9,78031E+12\nWaves;9.78031e+12\nSalt;9.780306406157E+12\n")
+	wantOutcome(t, ticket, "done 3 added 2 warnings")
+	problem := hub.Do(t, `query($id: ID!) { ticket(id: $id) { problems { nodes { message } } } }`, hubtest.M{"id": ticket.ID})
+	if got := problem.Get("ticket.problems.nodes.0.message").Str; !strings.Contains(got, "rounded it to 9,78031E+12") {
+		t.Errorf("the warning is %q", got)
+	}
+	hubtest.Want(t, hub.Do(t, `{ records(search: "0-306-40615-2") { nodes { title } } }`, nil), "records.nodes.#.title", `["Salt"]`)
+}

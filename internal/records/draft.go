@@ -1,6 +1,7 @@
 package records
 
 import (
+	"fmt"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -34,10 +35,11 @@ func Encode(dst []byte, r *bibjson.Record) ([]byte, error) {
 type Draft struct {
 	document string
 	identity
-	// profile is nil without MARC. argotErr says why a record with MARC has no Argot.
-	profile  *string
-	argot    string
-	argotErr error
+	// profile is nil without MARC.
+	profile *string
+	argot   string
+	// warnings say what the record is stored without.
+	warnings []string
 }
 
 // Prepare makes drafts, on all cores, of documents that Encode wrote.
@@ -64,6 +66,10 @@ func (s *Service) prepare(document []byte) (Draft, error) {
 	// A "marc" key that holds no MARC is a field like any other.
 	origin, _ := marcbib.Source(&parsed)
 	d := Draft{document: string(document), identity: identify(&parsed, document, origin)}
+	if isbn := parsed.Fields.Get("other_isbn"); bibjson.IsExponential(isbn) {
+		d.warnings = append(d.warnings, fmt.Sprintf(
+			"The record is stored without an ISBN: a spreadsheet has rounded it to %s. Format the column as text, and upload the file again.", isbn))
+	}
 	if origin == nil {
 		return d, nil
 	}
@@ -76,7 +82,9 @@ func (s *Service) convert(d *Draft, origin *marc.Record) error {
 		return err
 	}
 	converted, err := argot.Converter{Profile: profile, AsOf: time.Now()}.Convert(origin)
-	d.profile, d.argot, d.argotErr = new(profile.Digest()), string(converted.JSON), err
+	if d.profile, d.argot = new(profile.Digest()), string(converted.JSON); err != nil {
+		d.warnings = append(d.warnings, fmt.Sprintf("The record is stored without Argot: %v.", err))
+	}
 	return nil
 }
 

@@ -186,8 +186,8 @@ func (m *merger) write(d *Draft, c *candidate) {
 	m.writes = append(m.writes, store.RecordWrite{Old: c.row, New: row})
 	c.row, c.taken = row, true
 	m.list(c)
-	if d.argotErr != nil {
-		m.warn(fmt.Sprintf("The record is stored without Argot: %v.", d.argotErr))
+	for _, warning := range d.warnings {
+		m.warn(warning)
 	}
 }
 

@@ -84,9 +84,12 @@ func (t *table) addCell(b *bibjson.Builder, c column, cell string) {
 }
 
 // restoreISBN undoes what a spreadsheet does to an ISBN that it takes for a number:
-// it adds decimals, and drops leading zeros, which the check digit confirms.
+// it adds decimals or an exponent, and drops leading zeros, which the check digit confirms.
 func restoreISBN(cell string) string {
 	const short = 10
+	if bibjson.IsExponential(cell) && len(cell) == len("9.780306406157E+12") && strings.HasSuffix(cell, "+12") {
+		return cell[:1] + cell[2:len(cell)-len("E+12")] // no digit is lost
+	}
 	m := wholeNumber.FindStringSubmatch(cell)
 	if m == nil {
 		return cell

@@ -46,7 +46,7 @@ func benchmarkSites(ctx context.Context, r *run) error {
 	}
 
 	began, before := time.Now(), hub.cpu()
-	if err := onEach(func(_ int, site *server) error { return site.take(ctx, term, nodes) }); err != nil {
+	if err := onEach(func(_ int, site *server) error { return site.take(ctx, term, nodes, true) }); err != nil {
 		return err
 	}
 	r.report.add(fmt.Sprintf("%d sites take %d nodes at once", len(sites), nodes), "shelfwire hub",

@@ -130,16 +130,20 @@ func (r *run) syncByCommand(ctx context.Context, hub *server, name, term string)
 	return m, sameNodes(ctx, hub, site)
 }
 
-const awaitChange = `query($after: String) { changes(after: $after, first: 0, wait: 30) { head { cursor position } } }`
+const awaitChange = `query($after: String) { changes(after: $after, first: 0, wait: 30) { hasMore head { cursor position } } }`
 
 // take subscribes a new site to a term, and waits until it has the term's nodes.
-func (s *server) take(ctx context.Context, term string, count int) error {
+// Unless the site may stall, as one of a hundred does, a poll without news is a failure.
+func (s *server) take(ctx context.Context, term string, count int, mayStall bool) error {
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Minute)
 	defer cancel()
 	_, err := s.ask(ctx, `mutation($term: ID!) { createSubscription(input: {termId: $term}) { id } }`, object{"term": term})
 	// The term takes one position, and each node one.
 	for at := (gjson.Result{}); err == nil && at.Get("changes.head.position").Int() <= int64(count); {
 		at, err = s.ask(ctx, awaitChange, object{"after": at.Get("changes.head.cursor").Str})
+		if err == nil && !mayStall && !at.Get("changes.hasMore").Bool() {
+			err = errors.New("the site stopped short")
+		}
 	}
 	return err
 }
@@ -149,7 +153,7 @@ func (r *run) syncByServer(ctx context.Context, hub, site *server, term string, 
 		return measurement{}, err
 	}
 	began, before := time.Now(), hub.cpu()+site.cpu()
-	err := site.take(ctx, term, count)
+	err := site.take(ctx, term, count, false)
 	m := measurement{wall: time.Since(began), cpu: hub.cpu() + site.cpu() - before, peakMB: site.peakMB()}
 	return m, cmp.Or(err, sameNodes(ctx, hub, site))
 }

@@ -125,7 +125,7 @@ func decodeItem(item gjson.Result, rest *Fields, members ...member) bool {
 }
 
 func decodeList[T any](list *[]T, key string, value gjson.Result, rest *Fields, decode func(gjson.Result) (T, bool)) {
-	for raw := range items(value) {
+	for raw := range Items(value) {
 		if item, ok := decode(raw); ok {
 			*list = append(*list, item)
 		} else {
@@ -134,8 +134,8 @@ func decodeList[T any](list *[]T, key string, value gjson.Result, rest *Fields, 
 	}
 }
 
-// items yields those of a list, or a lone value. Result.Array would hold them all at once.
-func items(value gjson.Result) iter.Seq[gjson.Result] {
+// Items yields those of a list, or a lone value. Result.Array would hold them all at once.
+func Items(value gjson.Result) iter.Seq[gjson.Result] {
 	return func(yield func(gjson.Result) bool) {
 		if value.IsArray() {
 			value.ForEach(func(_, item gjson.Result) bool { return yield(item) })

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/shelfwire/shelfwire/internal/bibjson"
 	"github.com/shelfwire/shelfwire/internal/search/index"
 	"github.com/shelfwire/shelfwire/internal/search/query"
 )
@@ -71,12 +72,10 @@ func describeArgot(d *index.Document, argot string) {
 		case key.Str == "available":
 			isAvailable = values.Str == Available
 		}
-		if rule != nil && values.IsArray() {
-			for _, value := range values.ForEach {
+		if rule != nil {
+			for value := range bibjson.Items(values) {
 				rule(d, value)
 			}
-		} else if rule != nil {
-			rule(d, values)
 		}
 	}
 	// Argot's word rests on the holdings, which some libraries do not export. Its silence

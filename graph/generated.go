@@ -10139,7 +10139,7 @@ func (ec *executionContext) _ImportResult_problem(ctx context.Context, field gra
 			return ec.fieldContext_ImportResult_problem(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.Problem, nil
+			return obj.Problem(), nil
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
@@ -10150,7 +10150,7 @@ func (ec *executionContext) _ImportResult_problem(ctx context.Context, field gra
 	)
 }
 func (ec *executionContext) fieldContext_ImportResult_problem(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("ImportResult", field, false, false, "String")
+	return graphql.NewScalarFieldContext("ImportResult", field, true, false, "String")
 }
 
 func (ec *executionContext) _Importer_name(ctx context.Context, field graphql.CollectedField, obj *importer.Status) (ret graphql.Marshaler) {
@@ -24221,7 +24221,7 @@ func (ec *executionContext) _ServerProbe_problem(ctx context.Context, field grap
 			return ec.fieldContext_ServerProbe_problem(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.Problem, nil
+			return obj.Problem(), nil
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
@@ -24232,7 +24232,7 @@ func (ec *executionContext) _ServerProbe_problem(ctx context.Context, field grap
 	)
 }
 func (ec *executionContext) fieldContext_ServerProbe_problem(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("ServerProbe", field, false, false, "String")
+	return graphql.NewScalarFieldContext("ServerProbe", field, true, false, "String")
 }
 
 func (ec *executionContext) _SetAsideNode_id(ctx context.Context, field graphql.CollectedField, obj *ent.Backlog) (ret graphql.Marshaler) {

@@ -153,10 +153,16 @@ func (s *Site) SetSkipped(ctx context.Context, ids []uuid.UUID, skipped bool) er
 // An ImportResult is how the import of one of several nodes ended.
 type ImportResult struct {
 	ID uuid.UUID
-	// Problem is nil if the node was imported.
-	Problem *string
-	// Err is the Problem as pages can translate it.
+	// Err is nil if the node was imported.
 	Err error
+}
+
+// Problem is Err in words, or nil.
+func (r ImportResult) Problem() *string {
+	if r.Err == nil {
+		return nil
+	}
+	return new(fault.Message(r.Err))
 }
 
 // ImportAll is Import for several nodes. One that fails does not stop the others, unless the hub is down.
@@ -173,9 +179,7 @@ func (s *Site) ImportAll(ctx context.Context, ids []uuid.UUID, keepUpdated bool)
 		if fault.CodeOf(err) == fault.Internal {
 			return nil, err
 		}
-		if results[i].ID = id; err != nil {
-			results[i].Problem, results[i].Err = new(fault.Message(err)), err
-		}
+		results[i] = ImportResult{id, err}
 	}
 	return results, nil
 }

@@ -68,10 +68,16 @@ type Probe struct {
 	URL string
 	// Name is set if a shelfwire server answered.
 	Name *string
-	// Problem is set if nothing did. With neither, it is some other server, such as Drupal.
-	Problem *string
-	// Reason is the Problem as pages can translate it.
+	// Reason is set if nothing did. With neither, it is some other server, such as Drupal.
 	Reason error
+}
+
+// Problem is Reason in words, or nil.
+func (p *Probe) Problem() *string {
+	if p.Reason == nil {
+		return nil
+	}
+	return new(p.Reason.Error())
 }
 
 // Probe asks an address what it is, so that a mistake shows before a code is handed out or used.
@@ -88,7 +94,6 @@ func (f *Fetcher) Probe(ctx context.Context, address string) (*Probe, error) {
 		probe.Name = &reply.Info.Name
 	} else if !errors.As(err, new(*client.Error)) {
 		probe.Reason = fetch.Problem(err)
-		probe.Problem = new(probe.Reason.Error())
 	}
 	return probe, nil
 }

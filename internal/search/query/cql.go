@@ -3,145 +3,119 @@ package query
 import (
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/shelfwire/shelfwire/internal/search/words"
+	"golang.org/x/text/unicode/norm"
 )
 
-var (
-	cqlToken  = regexp.MustCompile(`"[^"]*"|'[^']*'|[()]|[=<>]+|[^\s()=<>"]+`)
-	cqlFields = map[string]string{
-		"default": "", "serverchoice": "", "anyindexes": "", "anywhere": "",
-		"title": "title:", "ti": "title:", "series": "title:",
-		"creator": "author:", "author": "author:", "creatorcontributor": "author:", "contributor": "author:", "fo": "author:",
-		"subject": "subject:", "em": "subject:", "genreandform": "subject:", "publisher": "publisher:", "isbn": "isbn:",
-		"year": "year:", "date": "year:", "publicationyear": "year:", "workyear": "year:", "år": "year:",
-	}
-)
+var cqlToken = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|'[^']*'|[()"/]|[=<>]+|[^\s()=<>"/]+`)
 
-// FromCQL respells a search in CQL, which the paragraphs from Danish libraries hold. It leaves
-// out clauses on indexes that have no counterpart here, and gives "" if nothing else is asked for.
+// FromCQL respells a search in CQL, which the paragraphs from Danish libraries hold. It gives ""
+// unless all of it can be honoured, since a search with a clause left out finds other works.
 func FromCQL(cql string) string {
-	t := translator{tokens: cqlToken.FindAllString(cql[:min(len(cql), MaxLength)], -1), scopes: []cqlScope{{known: true}}}
-	for len(t.tokens) > 0 {
-		t.step()
-	}
-	if !t.requires {
+	if len(cql) > MaxLength {
 		return ""
 	}
-	if t.years != (Years{}) {
-		t.out = append(t.out, "year:"+spellYear(t.years.From)+".."+spellYear(t.years.To))
-	}
-	return strings.Join(t.out, " ")
-}
-
-func spellYear(year int) string {
-	if year <= 0 {
+	p := &cqlParser{tokens: cqlToken.FindAllString(quotes.Replace(norm.NFC.String(cql)), -1)}
+	whole := p.expression(cqlScope{relation: "="})
+	if p.peek() != "" && p.peek() != "sortby" {
 		return ""
 	}
-	return strconv.Itoa(year)
+	return whole.spell()
 }
 
-// A cqlScope is what holds for a term, or for all within a pair of brackets.
-type cqlScope struct {
-	field, relation string
-	known, negated  bool
+// A cqlScope is the index and the relation of a term, or of all within a pair of brackets.
+type cqlScope struct{ index, relation string }
+
+// A cqlParser gives a nil condition for what it cannot read.
+type cqlParser struct{ tokens []string }
+
+// peek gives the next token in lower case, with a Danish operator in English.
+func (p *cqlParser) peek() string {
+	if len(p.tokens) == 0 {
+		return ""
+	}
+	switch next := strings.ToLower(p.tokens[0]); next {
+	case "og":
+		return "and"
+	case "eller":
+		return "or"
+	case "ikke":
+		return "not"
+	default:
+		return next
+	}
 }
 
-type translator struct {
-	tokens, out []string
-	scopes      []cqlScope
-	// either and negate wait for the next term. requires says that some term is not negated.
-	either, negate, requires bool
-	years                    Years
+func (p *cqlParser) take() string {
+	if len(p.tokens) == 0 {
+		return ""
+	}
+	next := p.tokens[0]
+	p.tokens = p.tokens[1:]
+	return next
 }
 
-func (t *translator) next() (token string) {
-	if len(t.tokens) > 0 {
-		token, t.tokens = t.tokens[0], t.tokens[1:]
+// expression goes from left to right, since in CQL no operator binds more tightly than another.
+func (p *cqlParser) expression(scope cqlScope) condition {
+	left := p.operand(scope)
+	for left != nil {
+		switch p.peek() {
+		case "and":
+			p.take()
+			left = left.and(p.operand(scope))
+		case "or":
+			p.take()
+			left = left.or(p.operand(scope))
+		case "not":
+			p.take()
+			left = left.and(p.operand(scope).not())
+		default:
+			return left
+		}
 	}
-	return token
+	return nil
 }
 
-func (t *translator) step() {
-	token, scope := t.next(), t.scopes[len(t.scopes)-1]
-	switch strings.ToLower(token) {
-	case "and", "og":
-		t.either = false
-		return
-	case "or", "eller":
-		t.either = true
-		return
-	case "not", "ikke":
-		t.either, t.negate = false, true
-		return
-	case "sortby":
-		t.tokens = nil
-		return
-	case ")":
-		t.scopes = t.scopes[:max(1, len(t.scopes)-1)]
-		return
+// operand takes more than CQL does, as people write it: a "not" in front, and words side by side.
+func (p *cqlParser) operand(scope cqlScope) condition {
+	if p.peek() == "not" {
+		p.take()
+		return p.operand(scope).not()
 	}
-	if len(t.tokens) > 1 && isRelation(t.tokens[0], strings.Contains(token, ".")) {
-		name := strings.ToLower(token[strings.LastIndex(token, ".")+1:])
-		scope.field, scope.known = cqlFields[name]
-		scope.relation, token = strings.ToLower(t.next()), t.next()
+	all := p.clause(scope)
+	for all != nil && !p.atOperator() {
+		all = all.and(p.clause(scope))
 	}
-	scope.negated, t.negate = scope.negated || t.negate || scope.relation == "<>", false
-	if token == "(" {
-		t.scopes = append(t.scopes, scope)
-	} else if scope.known {
-		t.term(scope, strings.Trim(token, `"'`))
+	return all
+}
+
+func (p *cqlParser) atOperator() bool {
+	return slices.Contains([]string{"", ")", "and", "or", "not", "prox", "sortby"}, p.peek())
+}
+
+func (p *cqlParser) clause(scope cqlScope) condition {
+	if len(p.tokens) > 2 && isRelation(p.tokens[0], strings.ToLower(p.tokens[1])) {
+		scope.index = strings.ToLower(p.take())
+		scope.relation = strings.ToLower(p.take())
 	}
+	if p.atOperator() {
+		return nil
+	}
+	if p.peek() != "(" {
+		return scope.term(p.take())
+	}
+	p.take()
+	within := p.expression(scope)
+	if p.take() != ")" {
+		return nil
+	}
+	return within
 }
 
 // isRelation takes "all" and "any" for words unless they follow an index.
-func isRelation(token string, afterIndex bool) bool {
-	return strings.Trim(token, "=<>") == "" || afterIndex && slices.Contains([]string{"all", "any", "adj", "within"}, strings.ToLower(token))
-}
-
-func (t *translator) term(scope cqlScope, text string) {
-	if scope.field == "year:" && t.boundYears(scope.relation, text) {
-		return
-	}
-	parts := []string{text}
-	if scope.relation == "all" || scope.relation == "any" {
-		parts = strings.Fields(text)
-	}
-	for _, part := range parts {
-		if words.Fold(part) == "" {
-			continue
-		}
-		spelled := scope.field + `"` + strings.ReplaceAll(part, `"`, " ") + `"`
-		switch {
-		case scope.negated:
-			spelled = "-" + spelled
-		case t.either && t.requires:
-			spelled = "OR " + spelled
-		}
-		t.out, t.requires, t.either = append(t.out, spelled), t.requires || !scope.negated, scope.relation == "any"
-	}
-	t.either = false
-}
-
-func (t *translator) boundYears(relation, text string) bool {
-	first, last, _ := strings.Cut(text, " ")
-	year, _ := strconv.Atoi(first)
-	switch relation {
-	case ">":
-		t.years.From = year + 1
-	case ">=":
-		t.years.From = year
-	case "<":
-		t.years.To = year - 1
-	case "<=":
-		t.years.To = year
-	case "within":
-		t.years.From = year
-		t.years.To, _ = strconv.Atoi(last)
-	default:
-		return false
-	}
-	return true
+func isRelation(previous, token string) bool {
+	_, isField := cqlFields[strings.ToLower(previous)]
+	followsIndex := isField || strings.Contains(previous, ".")
+	return strings.Trim(token, "=<>") == "" || followsIndex && slices.Contains([]string{"all", "any", "adj", "exact", "within"}, token)
 }

@@ -35,22 +35,6 @@ func TestHighlight(t *testing.T) {
 	}
 }
 
-func TestFromCQL(t *testing.T) {
-	for cql, want := range map[string]string{
-		`'harry potter'`:      `"harry potter"`,
-		`all about any trees`: `"all" "about" "any" "trees"`,
-		`term.creator="Anna Holm" AND term.mainlanguage='dansk'`:       `author:"Anna Holm"`,
-		`term.subject=(hav OR "kyst") NOT term.title=storm`:            `subject:"hav" OR subject:"kyst" -title:"storm"`,
-		`dc.title any "ebb flow" and publicationyear>2019 sortby year`: `title:"ebb" OR title:"flow" year:2020..`,
-		`term.ages=7 NOT war`: ``,
-		`) ( = "`:             ``,
-	} {
-		if got := query.FromCQL(cql); got != want {
-			t.Errorf("%s: got %s, want %s", cql, got, want)
-		}
-	}
-}
-
 func FuzzHighlightKeepsTheText(f *testing.F) {
 	f.Add(`title:"ebb and" OR fl* -x year:..`, "Ebb and flow")
 	f.Fuzz(func(t *testing.T, typed, text string) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"net/url"
+	"regexp"
 	"slices"
 
 	"github.com/tidwall/gjson"
@@ -79,16 +80,28 @@ func searchOf(paragraph content.Paragraph) (q search.Query, amount int32) {
 	return q, amount
 }
 
-// searchAt reads the address of a search here, or on a Danish library's site.
+// harmless are the parameters of a search's address that do not narrow what it finds.
+var harmless = regexp.MustCompile(`^(?:q|advancedSearchCql|sort|page|skip|more|utm_.*)$`)
+
+// searchAt reads the address of a search here, or on a Danish library's site. It gives
+// none if the address has a filter that we lack, without which it would find other works.
 func searchAt(address string) search.Query {
 	u, err := url.Parse(address)
 	if err != nil {
 		return search.Query{}
 	}
-	if cql := u.Query().Get("advancedSearchCql"); cql != "" {
-		return search.Query{Text: query.FromCQL(cql)}
+	given := u.Query()
+	q := search.ParseQuery(given)
+	if cql := given.Get("advancedSearchCql"); cql != "" {
+		q = search.Query{Text: query.FromCQL(cql)}
 	}
-	return search.ParseQuery(u.Query())
+	understood := q.Values()
+	for name := range given {
+		if value := given.Get(name); value != "" && value != "false" && !understood.Has(name) && !harmless.MatchString(name) {
+			return search.Query{}
+		}
+	}
+	return q
 }
 
 // local is nil for a work that no record here describes.

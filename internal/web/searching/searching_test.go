@@ -90,8 +90,20 @@ func TestParagraphsShowLocalRecords(t *testing.T) {
 	works := []M{{"work_id": "work-of:870970-basis:25245785"}, {"work_id": "work-of:870970-basis:77"}}
 	hub.Save(t, hubtest.Article("Picks", M{"paragraphs": []M{
 		{"materialGridManual": M{"materialGridWorkIds": works}},
-		{"materialGridAutomatic": M{"materialAmount": 4, "cqlSearch": M{"value": `term.creator="Anna Holm" AND term.type=bog`}}},
+		{"materialGridAutomatic": M{"materialAmount": 4, "cqlSearch": M{"value": `term.creator="Anna Holm" NOT publicationyear>2100`}}},
 		{"materialGridLinkAutomatic": M{"materialAmount": 1, "materialGridLink": "https://library.example/search?q=study+44"}},
 	}}))
 	hub.Get(t, "/articles/picks").Want(t, http.StatusOK, "Compilers", "Den store bølge", "Ocean study 44", "/search?q=study+44").WantNone(t, "Unseen")
+}
+
+func TestASearchThatCannotBeHonouredLeadsToTheCatalogue(t *testing.T) {
+	hub := newLibrary(t)
+	hub.Options.Config.Catalogue.SearchURL = "https://library.example/find?cql={query}"
+	hub.Restart(t)
+	const filtered = "https://library.example/search?materialTypes=film&q=ocean"
+	hub.Save(t, hubtest.Article("Films", M{"paragraphs": []M{
+		{"materialGridAutomatic": M{"materialAmount": 4, "cqlSearch": M{"value": `ocean AND term.type=film`}}},
+		{"materialGridLinkAutomatic": M{"materialAmount": 4, "materialGridLink": filtered}},
+	}}))
+	hub.Get(t, "/articles/films").Want(t, http.StatusOK, "find?cql=ocean%20AND%20term.type%3Dfilm", "materialTypes=film").WantNone(t, "Ocean study")
 }

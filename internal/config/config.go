@@ -91,7 +91,11 @@ func Load(path string) (Config, error) {
 }
 
 func (c *Config) check(doc document, dir string) error {
-	for _, path := range []*string{&c.Logo, &c.Imports.Uploads.DownloadCache, &c.Imports.Uploads.Plugins, &c.Imports.Argot.Profile} {
+	paths := []*string{&c.Logo, &c.Imports.Uploads.DownloadCache, &c.Imports.Uploads.Plugins, &c.Imports.Argot.Profile}
+	if email := c.Alerts.Email; email != nil {
+		paths = append(paths, &email.CAFile)
+	}
+	for _, path := range paths {
 		if *path != "" && !filepath.IsAbs(*path) {
 			*path = filepath.Join(dir, *path)
 		}

@@ -9,6 +9,7 @@ import (
 	"net/netip"
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -56,7 +57,21 @@ type Email struct {
 	Password string   `yaml:"password"`
 	From     string   `yaml:"from"`
 	To       []string `yaml:"to"`
+	// TLS is empty to go by the server and by whether there is a password.
+	TLS MailTLS `yaml:"tls"`
+	// CAFile holds, in PEM, the server's own certificate or its issuer's. Empty trusts the system's.
+	CAFile string `yaml:"ca_file"`
 }
+
+// MailTLS says how much is asked of the connection to a mail server.
+type MailTLS string
+
+// The values of tls.
+const (
+	VerifiedTLS   MailTLS = "verified"
+	UnverifiedTLS MailTLS = "unverified"
+	NoTLS         MailTLS = "none"
+)
 
 // Proxies gives TrustedProxies as networks. Load has checked them.
 func (c Config) Proxies() (networks []netip.Prefix) {
@@ -101,6 +116,14 @@ func (c *Config) checkOperations(doc document) error {
 	}
 	if _, port, _ := net.SplitHostPort(email.Server); !portNumber.MatchString(port) || len(email.To) == 0 {
 		return doc.errorAt("alerts.email", errors.New("give server as HOST:PORT, from, and at least one address under to"))
+	}
+	switch {
+	case !slices.Contains([]MailTLS{"", VerifiedTLS, UnverifiedTLS, NoTLS}, email.TLS):
+		return doc.errorAt("alerts.email.tls", fmt.Errorf("%q is not verified, unverified or none", email.TLS))
+	case email.TLS == NoTLS && email.User != "":
+		return doc.errorAt("alerts.email.tls", errors.New("a password is sent only with TLS"))
+	case email.CAFile != "" && email.TLS != "" && email.TLS != VerifiedTLS:
+		return doc.errorAt("alerts.email.ca_file", fmt.Errorf("it has no use when tls is %s", email.TLS))
 	}
 	for _, address := range append([]string{email.From}, email.To...) {
 		if _, err := mail.ParseAddress(address); err != nil {

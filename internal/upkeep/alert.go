@@ -6,14 +6,10 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"net"
 	"net/http"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
-
-	"github.com/wneessen/go-mail"
 
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/fault"
@@ -131,31 +127,6 @@ func (s *Service) callWebhook(ctx context.Context, alert Alert) error {
 	defer resp.Body.Close()
 	if resp.StatusCode >= http.StatusMultipleChoices {
 		return fault.New(fault.PeerFailed, "The webhook answered with HTTP status %d.", resp.StatusCode)
-	}
-	return nil
-}
-
-func (s *Service) sendEmail(ctx context.Context, alert Alert) error {
-	email, message := s.config.Alerts.Email, mail.NewMsg()
-	message.Subject(alert.Server + " needs attention")
-	message.SetBodyString(mail.TypeTextPlain, alert.Text)
-
-	host, portText, _ := net.SplitHostPort(email.Server) // the configuration has been checked
-	port, _ := strconv.Atoi(portText)
-	options := []mail.Option{mail.WithPort(port), mail.WithTLSPolicy(mail.TLSOpportunistic)}
-	if email.User != "" {
-		options = append(options, mail.WithTLSPolicy(mail.TLSMandatory), mail.WithSMTPAuth(mail.SMTPAuthAutoDiscover),
-			mail.WithUsername(email.User), mail.WithPassword(email.Password))
-	}
-	if port == mail.DefaultPortSSL {
-		options = append(options, mail.WithSSL())
-	}
-	client, err := mail.NewClient(host, options...)
-	if err = cmp.Or(err, message.From(email.From), message.To(email.To...)); err == nil {
-		err = client.DialAndSendWithContext(ctx, message)
-	}
-	if err != nil {
-		return fault.Wrap(err, fault.PeerFailed, "The email was not sent through %s: %s.", email.Server, fetch.Problem(err))
 	}
 	return nil
 }

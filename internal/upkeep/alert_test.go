@@ -2,12 +2,17 @@ package upkeep_test
 
 import (
 	"cmp"
+	"crypto/tls"
+	"encoding/pem"
+	"fmt"
 	"io"
 	"mime/quotedprintable"
 	"net"
 	"net/http"
 	"net/http/httptest"
 	"net/textproto"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -44,8 +49,8 @@ func (i *inbox) take() (messages []string) {
 	return messages
 }
 
-// mailServer speaks as much SMTP as one message needs.
-func mailServer(t *testing.T, mail *inbox) string {
+// mailServer speaks as much SMTP as one message needs. With a certificate, it takes none before STARTTLS.
+func mailServer(t *testing.T, mail *inbox, certificates ...tls.Certificate) string {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	hubtest.Must(t, err)
 	t.Cleanup(func() { _ = listener.Close() })
@@ -53,18 +58,64 @@ func mailServer(t *testing.T, mail *inbox) string {
 		for raw, err := listener.Accept(); err == nil; raw, err = listener.Accept() {
 			conn := textproto.NewConn(raw)
 			_ = conn.PrintfLine("220 ready")
+			mustEncrypt := certificates != nil
 			for line, err := conn.ReadLine(); err == nil; line, err = conn.ReadLine() {
-				if line == "DATA" {
+				reply := "250 done"
+				switch verb, _, _ := strings.Cut(line, " "); {
+				case verb == "EHLO" && mustEncrypt:
+					reply = "250-hello\r\n250 STARTTLS"
+				case verb == "EHLO":
+					reply = "250-hello\r\n250 AUTH PLAIN"
+				case verb == "STARTTLS":
+					_ = conn.PrintfLine("220 go on")
+					conn, mustEncrypt = textproto.NewConn(tls.Server(raw, &tls.Config{Certificates: certificates})), false
+					continue
+				case verb == "QUIT":
+					reply = "221 bye"
+				case mustEncrypt:
+					reply = "530 STARTTLS first"
+				case verb == "AUTH":
+					reply = "235 welcome"
+				case verb == "DATA":
 					_ = conn.PrintfLine("354 go on")
 					message, _ := io.ReadAll(quotedprintable.NewReader(conn.DotReader()))
 					mail.add(string(message))
 				}
-				_ = conn.PrintfLine("%d done", map[bool]int{false: 250, true: 221}[line == "QUIT"])
+				_ = conn.PrintfLine("%s", reply)
 			}
 			_ = conn.Close()
 		}
 	}()
 	return listener.Addr().String()
+}
+
+func TestMailGoesThroughARelayWithItsOwnCertificate(t *testing.T) {
+	selfSigned := httptest.NewTLSServer(nil)
+	selfSigned.Close()
+	certificate := filepath.Join(t.TempDir(), "relay.pem")
+	hubtest.Must(t, os.WriteFile(certificate, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: selfSigned.Certificate().Raw}), 0o600))
+	for _, c := range []struct {
+		email   config.Email
+		failure string
+	}{
+		{config.Email{}, ""},
+		{config.Email{User: "hub", Password: "secret"}, ""},
+		{config.Email{TLS: config.UnverifiedTLS}, ""},
+		{config.Email{CAFile: certificate}, ""},
+		{config.Email{TLS: config.VerifiedTLS}, "alerts.email.ca_file"},
+		{config.Email{CAFile: certificate + ".gone"}, "no certificate can be read"},
+		{config.Email{TLS: config.NoTLS}, "was not sent"},
+	} {
+		var mail inbox
+		c.email.Server, c.email.From, c.email.To = mailServer(t, &mail, selfSigned.TLS.Certificates...), "hub@example.org", []string{"desk@example.org"}
+		hub := hubtest.NewHub(t, func(o *app.Options) { o.Config.Alerts.Email = &c.email })
+		hubtest.Must(t, hub.Upkeep.Schedule(t.Context()))
+		hub.Load(t, ingest.Upload{Collection: "papers"}, "<html>Not found</html>")
+		err := hub.Queues.WorkNow(t.Context(), queue.FixedID("alert_email"))
+		if isSent := len(mail.take()) == 1; isSent != (c.failure == "") || !strings.Contains(fmt.Sprint(err), c.failure) {
+			t.Errorf("%+v: sent: %t, %v", c.email, isSent, err)
+		}
+	}
 }
 
 func TestEachWayTellsOfACaseOnce(t *testing.T) {

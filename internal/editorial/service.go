@@ -33,6 +33,7 @@ func New(st *store.Store, files *blob.Store, queues *queue.Queues, publicURL str
 	s := &Service{store: st, files: files, queues: queues, publicURL: publicURL, base: publicURL}
 	s.waiting, s.stopWaiting = context.WithCancel(context.Background())
 	queues.Handle(scheduleQueue, 1, s.keepSchedules)
+	queues.Handle(mergeQueue, 1, s.moveMergedNodes)
 	return s
 }
 

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 
+	"entgo.io/ent/dialect/sql"
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/ent"
@@ -63,6 +64,16 @@ func (tx *Tx) MergeTerm(ctx context.Context, from, into uuid.UUID) error {
 		return err
 	}
 	return tx.Term.UpdateOneID(from).SetMergedInto(into).SetPosition(tx.nextPosition()).Exec(ctx)
+}
+
+// UnfinishedMerge gives a merged term that some node's row still names, or uuid.Nil.
+func (r *Reader) UnfinishedMerge(ctx context.Context) (uuid.UUID, error) {
+	id, err := r.Term.Query().Where(term.MergedIntoNotNil(), func(terms *sql.Selector) {
+		members := sql.Table(membership.Table)
+		terms.Where(sql.Exists(sql.Select(members.C(membership.FieldNodeID)).From(members).
+			Where(sql.And(sql.ColumnsEQ(members.C(membership.FieldTermID), terms.C(term.FieldID)), sql.EQ(members.C(membership.FieldDeparted), false)))))
+	}).FirstID(ctx)
+	return id, ent.MaskNotFound(err)
 }
 
 // NodesWithTerm lists up to limit nodes whose rows still name a term, tombstones too.

@@ -31,6 +31,10 @@ type Batch struct {
 	Failures int `json:"failures,omitempty"`
 	// Why the last check failed.
 	Failure string `json:"failure,omitempty"`
+	// Records that its source lacks, and that wait for a person.
+	HeldDeletions int `json:"held_deletions,omitempty"`
+	// The size of the collection when they first did.
+	HeldSize int `json:"held_size,omitempty"`
 	// When the round that last checked it began.
 	CheckedAt time.Time `json:"checked_at,omitempty"`
 	// ChangedAt holds the value of the "changed_at" field.
@@ -69,7 +73,7 @@ func (*Batch) scanValues(columns []string) ([]any, error) {
 			values[i] = &sql.NullScanner{S: new(uuid.UUID)}
 		case batch.FieldHoldings:
 			values[i] = new([]byte)
-		case batch.FieldItems, batch.FieldFailures, batch.FieldExpandedUntil:
+		case batch.FieldItems, batch.FieldFailures, batch.FieldHeldDeletions, batch.FieldHeldSize, batch.FieldExpandedUntil:
 			values[i] = new(sql.NullInt64)
 		case batch.FieldChannel, batch.FieldState, batch.FieldFailure, batch.FieldSource, batch.FieldConfigHash, batch.FieldAddressHash, batch.FieldEtag, batch.FieldLastModified, batch.FieldRawHash, batch.FieldFilteredHash:
 			values[i] = new(sql.NullString)
@@ -133,6 +137,18 @@ func (_m *Batch) assignValues(columns []string, values []any) error {
 				return fmt.Errorf("unexpected type %T for field failure", values[i])
 			} else if value.Valid {
 				_m.Failure = value.String
+			}
+		case batch.FieldHeldDeletions:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field held_deletions", values[i])
+			} else if value.Valid {
+				_m.HeldDeletions = int(value.Int64)
+			}
+		case batch.FieldHeldSize:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field held_size", values[i])
+			} else if value.Valid {
+				_m.HeldSize = int(value.Int64)
 			}
 		case batch.FieldCheckedAt:
 			if value, ok := values[i].(*sql.NullTime); !ok {
@@ -268,6 +284,12 @@ func (_m *Batch) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("failure=")
 	builder.WriteString(_m.Failure)
+	builder.WriteString(", ")
+	builder.WriteString("held_deletions=")
+	builder.WriteString(fmt.Sprintf("%v", _m.HeldDeletions))
+	builder.WriteString(", ")
+	builder.WriteString("held_size=")
+	builder.WriteString(fmt.Sprintf("%v", _m.HeldSize))
 	builder.WriteString(", ")
 	builder.WriteString("checked_at=")
 	builder.WriteString(_m.CheckedAt.Format(time.ANSIC))

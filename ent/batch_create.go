@@ -60,6 +60,34 @@ func (_c *BatchCreate) SetFailure(v string) *BatchCreate {
 	return _c
 }
 
+// SetHeldDeletions sets the "held_deletions" field.
+func (_c *BatchCreate) SetHeldDeletions(v int) *BatchCreate {
+	_c.mutation.SetHeldDeletions(v)
+	return _c
+}
+
+// SetNillableHeldDeletions sets the "held_deletions" field if the given value is not nil.
+func (_c *BatchCreate) SetNillableHeldDeletions(v *int) *BatchCreate {
+	if v != nil {
+		_c.SetHeldDeletions(*v)
+	}
+	return _c
+}
+
+// SetHeldSize sets the "held_size" field.
+func (_c *BatchCreate) SetHeldSize(v int) *BatchCreate {
+	_c.mutation.SetHeldSize(v)
+	return _c
+}
+
+// SetNillableHeldSize sets the "held_size" field if the given value is not nil.
+func (_c *BatchCreate) SetNillableHeldSize(v *int) *BatchCreate {
+	if v != nil {
+		_c.SetHeldSize(*v)
+	}
+	return _c
+}
+
 // SetCheckedAt sets the "checked_at" field.
 func (_c *BatchCreate) SetCheckedAt(v time.Time) *BatchCreate {
 	_c.mutation.SetCheckedAt(v)
@@ -175,6 +203,7 @@ func (_c *BatchCreate) Mutation() *BatchMutation {
 
 // Save creates the Batch in the database.
 func (_c *BatchCreate) Save(ctx context.Context) (*Batch, error) {
+	_c.defaults()
 	return withHooks(ctx, _c.sqlSave, _c.mutation, _c.hooks)
 }
 
@@ -197,6 +226,18 @@ func (_c *BatchCreate) Exec(ctx context.Context) error {
 func (_c *BatchCreate) ExecX(ctx context.Context) {
 	if err := _c.Exec(ctx); err != nil {
 		panic(err)
+	}
+}
+
+// defaults sets the default values of the builder before save.
+func (_c *BatchCreate) defaults() {
+	if _, ok := _c.mutation.HeldDeletions(); !ok {
+		v := batch.DefaultHeldDeletions
+		_c.mutation.SetHeldDeletions(v)
+	}
+	if _, ok := _c.mutation.HeldSize(); !ok {
+		v := batch.DefaultHeldSize
+		_c.mutation.SetHeldSize(v)
 	}
 }
 
@@ -224,6 +265,12 @@ func (_c *BatchCreate) check() error {
 	}
 	if _, ok := _c.mutation.Failure(); !ok {
 		return &ValidationError{Name: "failure", err: errors.New(`ent: missing required field "Batch.failure"`)}
+	}
+	if _, ok := _c.mutation.HeldDeletions(); !ok {
+		return &ValidationError{Name: "held_deletions", err: errors.New(`ent: missing required field "Batch.held_deletions"`)}
+	}
+	if _, ok := _c.mutation.HeldSize(); !ok {
+		return &ValidationError{Name: "held_size", err: errors.New(`ent: missing required field "Batch.held_size"`)}
 	}
 	if _, ok := _c.mutation.CheckedAt(); !ok {
 		return &ValidationError{Name: "checked_at", err: errors.New(`ent: missing required field "Batch.checked_at"`)}
@@ -311,6 +358,14 @@ func (_c *BatchCreate) createSpec() (*Batch, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.Failure(); ok {
 		_spec.SetField(batch.FieldFailure, field.TypeString, value)
 		_node.Failure = value
+	}
+	if value, ok := _c.mutation.HeldDeletions(); ok {
+		_spec.SetField(batch.FieldHeldDeletions, field.TypeInt, value)
+		_node.HeldDeletions = value
+	}
+	if value, ok := _c.mutation.HeldSize(); ok {
+		_spec.SetField(batch.FieldHeldSize, field.TypeInt, value)
+		_node.HeldSize = value
 	}
 	if value, ok := _c.mutation.CheckedAt(); ok {
 		_spec.SetField(batch.FieldCheckedAt, field.TypeTime, value)
@@ -497,6 +552,42 @@ func (u *BatchUpsert) SetFailure(v string) *BatchUpsert {
 // UpdateFailure sets the "failure" field to the value that was provided on create.
 func (u *BatchUpsert) UpdateFailure() *BatchUpsert {
 	u.SetExcluded(batch.FieldFailure)
+	return u
+}
+
+// SetHeldDeletions sets the "held_deletions" field.
+func (u *BatchUpsert) SetHeldDeletions(v int) *BatchUpsert {
+	u.Set(batch.FieldHeldDeletions, v)
+	return u
+}
+
+// UpdateHeldDeletions sets the "held_deletions" field to the value that was provided on create.
+func (u *BatchUpsert) UpdateHeldDeletions() *BatchUpsert {
+	u.SetExcluded(batch.FieldHeldDeletions)
+	return u
+}
+
+// AddHeldDeletions adds v to the "held_deletions" field.
+func (u *BatchUpsert) AddHeldDeletions(v int) *BatchUpsert {
+	u.Add(batch.FieldHeldDeletions, v)
+	return u
+}
+
+// SetHeldSize sets the "held_size" field.
+func (u *BatchUpsert) SetHeldSize(v int) *BatchUpsert {
+	u.Set(batch.FieldHeldSize, v)
+	return u
+}
+
+// UpdateHeldSize sets the "held_size" field to the value that was provided on create.
+func (u *BatchUpsert) UpdateHeldSize() *BatchUpsert {
+	u.SetExcluded(batch.FieldHeldSize)
+	return u
+}
+
+// AddHeldSize adds v to the "held_size" field.
+func (u *BatchUpsert) AddHeldSize(v int) *BatchUpsert {
+	u.Add(batch.FieldHeldSize, v)
 	return u
 }
 
@@ -832,6 +923,48 @@ func (u *BatchUpsertOne) UpdateFailure() *BatchUpsertOne {
 	})
 }
 
+// SetHeldDeletions sets the "held_deletions" field.
+func (u *BatchUpsertOne) SetHeldDeletions(v int) *BatchUpsertOne {
+	return u.Update(func(s *BatchUpsert) {
+		s.SetHeldDeletions(v)
+	})
+}
+
+// AddHeldDeletions adds v to the "held_deletions" field.
+func (u *BatchUpsertOne) AddHeldDeletions(v int) *BatchUpsertOne {
+	return u.Update(func(s *BatchUpsert) {
+		s.AddHeldDeletions(v)
+	})
+}
+
+// UpdateHeldDeletions sets the "held_deletions" field to the value that was provided on create.
+func (u *BatchUpsertOne) UpdateHeldDeletions() *BatchUpsertOne {
+	return u.Update(func(s *BatchUpsert) {
+		s.UpdateHeldDeletions()
+	})
+}
+
+// SetHeldSize sets the "held_size" field.
+func (u *BatchUpsertOne) SetHeldSize(v int) *BatchUpsertOne {
+	return u.Update(func(s *BatchUpsert) {
+		s.SetHeldSize(v)
+	})
+}
+
+// AddHeldSize adds v to the "held_size" field.
+func (u *BatchUpsertOne) AddHeldSize(v int) *BatchUpsertOne {
+	return u.Update(func(s *BatchUpsert) {
+		s.AddHeldSize(v)
+	})
+}
+
+// UpdateHeldSize sets the "held_size" field to the value that was provided on create.
+func (u *BatchUpsertOne) UpdateHeldSize() *BatchUpsertOne {
+	return u.Update(func(s *BatchUpsert) {
+		s.UpdateHeldSize()
+	})
+}
+
 // SetCheckedAt sets the "checked_at" field.
 func (u *BatchUpsertOne) SetCheckedAt(v time.Time) *BatchUpsertOne {
 	return u.Update(func(s *BatchUpsert) {
@@ -1106,6 +1239,7 @@ func (_c *BatchCreateBulk) Save(ctx context.Context) ([]*Batch, error) {
 	for i := range _c.builders {
 		func(i int, root context.Context) {
 			builder := _c.builders[i]
+			builder.defaults()
 			var mut Mutator = MutateFunc(func(ctx context.Context, m Mutation) (Value, error) {
 				mutation, ok := m.(*BatchMutation)
 				if !ok {
@@ -1358,6 +1492,48 @@ func (u *BatchUpsertBulk) SetFailure(v string) *BatchUpsertBulk {
 func (u *BatchUpsertBulk) UpdateFailure() *BatchUpsertBulk {
 	return u.Update(func(s *BatchUpsert) {
 		s.UpdateFailure()
+	})
+}
+
+// SetHeldDeletions sets the "held_deletions" field.
+func (u *BatchUpsertBulk) SetHeldDeletions(v int) *BatchUpsertBulk {
+	return u.Update(func(s *BatchUpsert) {
+		s.SetHeldDeletions(v)
+	})
+}
+
+// AddHeldDeletions adds v to the "held_deletions" field.
+func (u *BatchUpsertBulk) AddHeldDeletions(v int) *BatchUpsertBulk {
+	return u.Update(func(s *BatchUpsert) {
+		s.AddHeldDeletions(v)
+	})
+}
+
+// UpdateHeldDeletions sets the "held_deletions" field to the value that was provided on create.
+func (u *BatchUpsertBulk) UpdateHeldDeletions() *BatchUpsertBulk {
+	return u.Update(func(s *BatchUpsert) {
+		s.UpdateHeldDeletions()
+	})
+}
+
+// SetHeldSize sets the "held_size" field.
+func (u *BatchUpsertBulk) SetHeldSize(v int) *BatchUpsertBulk {
+	return u.Update(func(s *BatchUpsert) {
+		s.SetHeldSize(v)
+	})
+}
+
+// AddHeldSize adds v to the "held_size" field.
+func (u *BatchUpsertBulk) AddHeldSize(v int) *BatchUpsertBulk {
+	return u.Update(func(s *BatchUpsert) {
+		s.AddHeldSize(v)
+	})
+}
+
+// UpdateHeldSize sets the "held_size" field to the value that was provided on create.
+func (u *BatchUpsertBulk) UpdateHeldSize() *BatchUpsertBulk {
+	return u.Update(func(s *BatchUpsert) {
+		s.UpdateHeldSize()
 	})
 }
 

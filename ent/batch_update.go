@@ -128,6 +128,48 @@ func (_u *BatchUpdate) SetNillableFailure(v *string) *BatchUpdate {
 	return _u
 }
 
+// SetHeldDeletions sets the "held_deletions" field.
+func (_u *BatchUpdate) SetHeldDeletions(v int) *BatchUpdate {
+	_u.mutation.ResetHeldDeletions()
+	_u.mutation.SetHeldDeletions(v)
+	return _u
+}
+
+// SetNillableHeldDeletions sets the "held_deletions" field if the given value is not nil.
+func (_u *BatchUpdate) SetNillableHeldDeletions(v *int) *BatchUpdate {
+	if v != nil {
+		_u.SetHeldDeletions(*v)
+	}
+	return _u
+}
+
+// AddHeldDeletions adds value to the "held_deletions" field.
+func (_u *BatchUpdate) AddHeldDeletions(v int) *BatchUpdate {
+	_u.mutation.AddHeldDeletions(v)
+	return _u
+}
+
+// SetHeldSize sets the "held_size" field.
+func (_u *BatchUpdate) SetHeldSize(v int) *BatchUpdate {
+	_u.mutation.ResetHeldSize()
+	_u.mutation.SetHeldSize(v)
+	return _u
+}
+
+// SetNillableHeldSize sets the "held_size" field if the given value is not nil.
+func (_u *BatchUpdate) SetNillableHeldSize(v *int) *BatchUpdate {
+	if v != nil {
+		_u.SetHeldSize(*v)
+	}
+	return _u
+}
+
+// AddHeldSize adds value to the "held_size" field.
+func (_u *BatchUpdate) AddHeldSize(v int) *BatchUpdate {
+	_u.mutation.AddHeldSize(v)
+	return _u
+}
+
 // SetCheckedAt sets the "checked_at" field.
 func (_u *BatchUpdate) SetCheckedAt(v time.Time) *BatchUpdate {
 	_u.mutation.SetCheckedAt(v)
@@ -417,6 +459,18 @@ func (_u *BatchUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	if value, ok := _u.mutation.Failure(); ok {
 		_spec.SetField(batch.FieldFailure, field.TypeString, value)
 	}
+	if value, ok := _u.mutation.HeldDeletions(); ok {
+		_spec.SetField(batch.FieldHeldDeletions, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.AddedHeldDeletions(); ok {
+		_spec.AddField(batch.FieldHeldDeletions, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.HeldSize(); ok {
+		_spec.SetField(batch.FieldHeldSize, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.AddedHeldSize(); ok {
+		_spec.AddField(batch.FieldHeldSize, field.TypeInt, value)
+	}
 	if value, ok := _u.mutation.CheckedAt(); ok {
 		_spec.SetField(batch.FieldCheckedAt, field.TypeTime, value)
 	}
@@ -588,6 +642,48 @@ func (_u *BatchUpdateOne) SetNillableFailure(v *string) *BatchUpdateOne {
 	if v != nil {
 		_u.SetFailure(*v)
 	}
+	return _u
+}
+
+// SetHeldDeletions sets the "held_deletions" field.
+func (_u *BatchUpdateOne) SetHeldDeletions(v int) *BatchUpdateOne {
+	_u.mutation.ResetHeldDeletions()
+	_u.mutation.SetHeldDeletions(v)
+	return _u
+}
+
+// SetNillableHeldDeletions sets the "held_deletions" field if the given value is not nil.
+func (_u *BatchUpdateOne) SetNillableHeldDeletions(v *int) *BatchUpdateOne {
+	if v != nil {
+		_u.SetHeldDeletions(*v)
+	}
+	return _u
+}
+
+// AddHeldDeletions adds value to the "held_deletions" field.
+func (_u *BatchUpdateOne) AddHeldDeletions(v int) *BatchUpdateOne {
+	_u.mutation.AddHeldDeletions(v)
+	return _u
+}
+
+// SetHeldSize sets the "held_size" field.
+func (_u *BatchUpdateOne) SetHeldSize(v int) *BatchUpdateOne {
+	_u.mutation.ResetHeldSize()
+	_u.mutation.SetHeldSize(v)
+	return _u
+}
+
+// SetNillableHeldSize sets the "held_size" field if the given value is not nil.
+func (_u *BatchUpdateOne) SetNillableHeldSize(v *int) *BatchUpdateOne {
+	if v != nil {
+		_u.SetHeldSize(*v)
+	}
+	return _u
+}
+
+// AddHeldSize adds value to the "held_size" field.
+func (_u *BatchUpdateOne) AddHeldSize(v int) *BatchUpdateOne {
+	_u.mutation.AddHeldSize(v)
 	return _u
 }
 
@@ -909,6 +1005,18 @@ func (_u *BatchUpdateOne) sqlSave(ctx context.Context) (_node *Batch, err error)
 	}
 	if value, ok := _u.mutation.Failure(); ok {
 		_spec.SetField(batch.FieldFailure, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.HeldDeletions(); ok {
+		_spec.SetField(batch.FieldHeldDeletions, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.AddedHeldDeletions(); ok {
+		_spec.AddField(batch.FieldHeldDeletions, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.HeldSize(); ok {
+		_spec.SetField(batch.FieldHeldSize, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.AddedHeldSize(); ok {
+		_spec.AddField(batch.FieldHeldSize, field.TypeInt, value)
 	}
 	if value, ok := _u.mutation.CheckedAt(); ok {
 		_spec.SetField(batch.FieldCheckedAt, field.TypeTime, value)

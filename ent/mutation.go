@@ -50,6 +50,7 @@ import (
 	"github.com/shelfwire/shelfwire/ent/term"
 	"github.com/shelfwire/shelfwire/ent/ticket"
 	"github.com/shelfwire/shelfwire/ent/user"
+	"github.com/shelfwire/shelfwire/internal/deletion"
 )
 
 const (
@@ -1794,6 +1795,10 @@ type BatchMutation struct {
 	failures          *int
 	addfailures       *int
 	failure           *string
+	held_deletions    *int
+	addheld_deletions *int
+	held_size         *int
+	addheld_size      *int
 	checked_at        *time.Time
 	changed_at        *time.Time
 	paused_until      *time.Time
@@ -2172,6 +2177,118 @@ func (m *BatchMutation) OldFailure(ctx context.Context) (v string, err error) {
 // ResetFailure resets all changes to the "failure" field.
 func (m *BatchMutation) ResetFailure() {
 	m.failure = nil
+}
+
+// SetHeldDeletions sets the "held_deletions" field.
+func (m *BatchMutation) SetHeldDeletions(i int) {
+	m.held_deletions = &i
+	m.addheld_deletions = nil
+}
+
+// HeldDeletions returns the value of the "held_deletions" field in the mutation.
+func (m *BatchMutation) HeldDeletions() (r int, exists bool) {
+	v := m.held_deletions
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldHeldDeletions returns the old "held_deletions" field's value of the Batch entity.
+// If the Batch object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *BatchMutation) OldHeldDeletions(ctx context.Context) (v int, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldHeldDeletions is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldHeldDeletions requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldHeldDeletions: %w", err)
+	}
+	return oldValue.HeldDeletions, nil
+}
+
+// AddHeldDeletions adds i to the "held_deletions" field.
+func (m *BatchMutation) AddHeldDeletions(i int) {
+	if m.addheld_deletions != nil {
+		*m.addheld_deletions += i
+	} else {
+		m.addheld_deletions = &i
+	}
+}
+
+// AddedHeldDeletions returns the value that was added to the "held_deletions" field in this mutation.
+func (m *BatchMutation) AddedHeldDeletions() (r int, exists bool) {
+	v := m.addheld_deletions
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetHeldDeletions resets all changes to the "held_deletions" field.
+func (m *BatchMutation) ResetHeldDeletions() {
+	m.held_deletions = nil
+	m.addheld_deletions = nil
+}
+
+// SetHeldSize sets the "held_size" field.
+func (m *BatchMutation) SetHeldSize(i int) {
+	m.held_size = &i
+	m.addheld_size = nil
+}
+
+// HeldSize returns the value of the "held_size" field in the mutation.
+func (m *BatchMutation) HeldSize() (r int, exists bool) {
+	v := m.held_size
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldHeldSize returns the old "held_size" field's value of the Batch entity.
+// If the Batch object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *BatchMutation) OldHeldSize(ctx context.Context) (v int, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldHeldSize is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldHeldSize requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldHeldSize: %w", err)
+	}
+	return oldValue.HeldSize, nil
+}
+
+// AddHeldSize adds i to the "held_size" field.
+func (m *BatchMutation) AddHeldSize(i int) {
+	if m.addheld_size != nil {
+		*m.addheld_size += i
+	} else {
+		m.addheld_size = &i
+	}
+}
+
+// AddedHeldSize returns the value that was added to the "held_size" field in this mutation.
+func (m *BatchMutation) AddedHeldSize() (r int, exists bool) {
+	v := m.addheld_size
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetHeldSize resets all changes to the "held_size" field.
+func (m *BatchMutation) ResetHeldSize() {
+	m.held_size = nil
+	m.addheld_size = nil
 }
 
 // SetCheckedAt sets the "checked_at" field.
@@ -2748,7 +2865,7 @@ func (m *BatchMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *BatchMutation) Fields() []string {
-	fields := make([]string, 0, 19)
+	fields := make([]string, 0, 21)
 	if m.importer_id != nil {
 		fields = append(fields, batch.FieldImporterID)
 	}
@@ -2766,6 +2883,12 @@ func (m *BatchMutation) Fields() []string {
 	}
 	if m.failure != nil {
 		fields = append(fields, batch.FieldFailure)
+	}
+	if m.held_deletions != nil {
+		fields = append(fields, batch.FieldHeldDeletions)
+	}
+	if m.held_size != nil {
+		fields = append(fields, batch.FieldHeldSize)
 	}
 	if m.checked_at != nil {
 		fields = append(fields, batch.FieldCheckedAt)
@@ -2826,6 +2949,10 @@ func (m *BatchMutation) Field(name string) (ent.Value, bool) {
 		return m.Failures()
 	case batch.FieldFailure:
 		return m.Failure()
+	case batch.FieldHeldDeletions:
+		return m.HeldDeletions()
+	case batch.FieldHeldSize:
+		return m.HeldSize()
 	case batch.FieldCheckedAt:
 		return m.CheckedAt()
 	case batch.FieldChangedAt:
@@ -2873,6 +3000,10 @@ func (m *BatchMutation) OldField(ctx context.Context, name string) (ent.Value, e
 		return m.OldFailures(ctx)
 	case batch.FieldFailure:
 		return m.OldFailure(ctx)
+	case batch.FieldHeldDeletions:
+		return m.OldHeldDeletions(ctx)
+	case batch.FieldHeldSize:
+		return m.OldHeldSize(ctx)
 	case batch.FieldCheckedAt:
 		return m.OldCheckedAt(ctx)
 	case batch.FieldChangedAt:
@@ -2949,6 +3080,20 @@ func (m *BatchMutation) SetField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.SetFailure(v)
+		return nil
+	case batch.FieldHeldDeletions:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetHeldDeletions(v)
+		return nil
+	case batch.FieldHeldSize:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetHeldSize(v)
 		return nil
 	case batch.FieldCheckedAt:
 		v, ok := value.(time.Time)
@@ -3055,6 +3200,12 @@ func (m *BatchMutation) AddedFields() []string {
 	if m.addfailures != nil {
 		fields = append(fields, batch.FieldFailures)
 	}
+	if m.addheld_deletions != nil {
+		fields = append(fields, batch.FieldHeldDeletions)
+	}
+	if m.addheld_size != nil {
+		fields = append(fields, batch.FieldHeldSize)
+	}
 	if m.addexpanded_until != nil {
 		fields = append(fields, batch.FieldExpandedUntil)
 	}
@@ -3070,6 +3221,10 @@ func (m *BatchMutation) AddedField(name string) (ent.Value, bool) {
 		return m.AddedItems()
 	case batch.FieldFailures:
 		return m.AddedFailures()
+	case batch.FieldHeldDeletions:
+		return m.AddedHeldDeletions()
+	case batch.FieldHeldSize:
+		return m.AddedHeldSize()
 	case batch.FieldExpandedUntil:
 		return m.AddedExpandedUntil()
 	}
@@ -3094,6 +3249,20 @@ func (m *BatchMutation) AddField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.AddFailures(v)
+		return nil
+	case batch.FieldHeldDeletions:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddHeldDeletions(v)
+		return nil
+	case batch.FieldHeldSize:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddHeldSize(v)
 		return nil
 	case batch.FieldExpandedUntil:
 		v, ok := value.(int64)
@@ -3173,6 +3342,12 @@ func (m *BatchMutation) ResetField(name string) error {
 		return nil
 	case batch.FieldFailure:
 		m.ResetFailure()
+		return nil
+	case batch.FieldHeldDeletions:
+		m.ResetHeldDeletions()
+		return nil
+	case batch.FieldHeldSize:
+		m.ResetHeldSize()
 		return nil
 	case batch.FieldCheckedAt:
 		m.ResetCheckedAt()
@@ -22494,6 +22669,8 @@ type RunRequestMutation struct {
 	importer_id   *uuid.UUID
 	batch         *string
 	force         *bool
+	deletions     *int
+	adddeletions  *int
 	clearedFields map[string]struct{}
 	done          bool
 	oldValue      func(context.Context) (*RunRequest, error)
@@ -22706,6 +22883,62 @@ func (m *RunRequestMutation) ResetForce() {
 	m.force = nil
 }
 
+// SetDeletions sets the "deletions" field.
+func (m *RunRequestMutation) SetDeletions(i int) {
+	m.deletions = &i
+	m.adddeletions = nil
+}
+
+// Deletions returns the value of the "deletions" field in the mutation.
+func (m *RunRequestMutation) Deletions() (r int, exists bool) {
+	v := m.deletions
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldDeletions returns the old "deletions" field's value of the RunRequest entity.
+// If the RunRequest object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *RunRequestMutation) OldDeletions(ctx context.Context) (v int, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldDeletions is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldDeletions requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldDeletions: %w", err)
+	}
+	return oldValue.Deletions, nil
+}
+
+// AddDeletions adds i to the "deletions" field.
+func (m *RunRequestMutation) AddDeletions(i int) {
+	if m.adddeletions != nil {
+		*m.adddeletions += i
+	} else {
+		m.adddeletions = &i
+	}
+}
+
+// AddedDeletions returns the value that was added to the "deletions" field in this mutation.
+func (m *RunRequestMutation) AddedDeletions() (r int, exists bool) {
+	v := m.adddeletions
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetDeletions resets all changes to the "deletions" field.
+func (m *RunRequestMutation) ResetDeletions() {
+	m.deletions = nil
+	m.adddeletions = nil
+}
+
 // Where appends a list predicates to the RunRequestMutation builder.
 func (m *RunRequestMutation) Where(ps ...predicate.RunRequest) {
 	m.predicates = append(m.predicates, ps...)
@@ -22740,7 +22973,7 @@ func (m *RunRequestMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *RunRequestMutation) Fields() []string {
-	fields := make([]string, 0, 3)
+	fields := make([]string, 0, 4)
 	if m.importer_id != nil {
 		fields = append(fields, runrequest.FieldImporterID)
 	}
@@ -22749,6 +22982,9 @@ func (m *RunRequestMutation) Fields() []string {
 	}
 	if m.force != nil {
 		fields = append(fields, runrequest.FieldForce)
+	}
+	if m.deletions != nil {
+		fields = append(fields, runrequest.FieldDeletions)
 	}
 	return fields
 }
@@ -22764,6 +23000,8 @@ func (m *RunRequestMutation) Field(name string) (ent.Value, bool) {
 		return m.Batch()
 	case runrequest.FieldForce:
 		return m.Force()
+	case runrequest.FieldDeletions:
+		return m.Deletions()
 	}
 	return nil, false
 }
@@ -22779,6 +23017,8 @@ func (m *RunRequestMutation) OldField(ctx context.Context, name string) (ent.Val
 		return m.OldBatch(ctx)
 	case runrequest.FieldForce:
 		return m.OldForce(ctx)
+	case runrequest.FieldDeletions:
+		return m.OldDeletions(ctx)
 	}
 	return nil, fmt.Errorf("unknown RunRequest field %s", name)
 }
@@ -22809,6 +23049,13 @@ func (m *RunRequestMutation) SetField(name string, value ent.Value) error {
 		}
 		m.SetForce(v)
 		return nil
+	case runrequest.FieldDeletions:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetDeletions(v)
+		return nil
 	}
 	return fmt.Errorf("unknown RunRequest field %s", name)
 }
@@ -22816,13 +23063,21 @@ func (m *RunRequestMutation) SetField(name string, value ent.Value) error {
 // AddedFields returns all numeric fields that were incremented/decremented during
 // this mutation.
 func (m *RunRequestMutation) AddedFields() []string {
-	return nil
+	var fields []string
+	if m.adddeletions != nil {
+		fields = append(fields, runrequest.FieldDeletions)
+	}
+	return fields
 }
 
 // AddedField returns the numeric value that was incremented/decremented on a field
 // with the given name. The second boolean return value indicates that this field
 // was not set, or was not defined in the schema.
 func (m *RunRequestMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case runrequest.FieldDeletions:
+		return m.AddedDeletions()
+	}
 	return nil, false
 }
 
@@ -22831,6 +23086,13 @@ func (m *RunRequestMutation) AddedField(name string) (ent.Value, bool) {
 // type.
 func (m *RunRequestMutation) AddField(name string, value ent.Value) error {
 	switch name {
+	case runrequest.FieldDeletions:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddDeletions(v)
+		return nil
 	}
 	return fmt.Errorf("unknown RunRequest numeric field %s", name)
 }
@@ -22866,6 +23128,9 @@ func (m *RunRequestMutation) ResetField(name string) error {
 		return nil
 	case runrequest.FieldForce:
 		m.ResetForce()
+		return nil
+	case runrequest.FieldDeletions:
+		m.ResetDeletions()
 		return nil
 	}
 	return fmt.Errorf("unknown RunRequest field %s", name)
@@ -25460,6 +25725,8 @@ type SubscriptionMutation struct {
 	addunknown_count     *int
 	withdrawn            *bool
 	refused              *map[uuid.UUID]string
+	fate                 *string
+	ended_by             *string
 	newest               *time.Time
 	created_at           *time.Time
 	clearedFields        map[string]struct{}
@@ -26120,6 +26387,78 @@ func (m *SubscriptionMutation) ResetRefused() {
 	delete(m.clearedFields, subscription.FieldRefused)
 }
 
+// SetFate sets the "fate" field.
+func (m *SubscriptionMutation) SetFate(s string) {
+	m.fate = &s
+}
+
+// Fate returns the value of the "fate" field in the mutation.
+func (m *SubscriptionMutation) Fate() (r string, exists bool) {
+	v := m.fate
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldFate returns the old "fate" field's value of the Subscription entity.
+// If the Subscription object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SubscriptionMutation) OldFate(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldFate is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldFate requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldFate: %w", err)
+	}
+	return oldValue.Fate, nil
+}
+
+// ResetFate resets all changes to the "fate" field.
+func (m *SubscriptionMutation) ResetFate() {
+	m.fate = nil
+}
+
+// SetEndedBy sets the "ended_by" field.
+func (m *SubscriptionMutation) SetEndedBy(s string) {
+	m.ended_by = &s
+}
+
+// EndedBy returns the value of the "ended_by" field in the mutation.
+func (m *SubscriptionMutation) EndedBy() (r string, exists bool) {
+	v := m.ended_by
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldEndedBy returns the old "ended_by" field's value of the Subscription entity.
+// If the Subscription object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SubscriptionMutation) OldEndedBy(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldEndedBy is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldEndedBy requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldEndedBy: %w", err)
+	}
+	return oldValue.EndedBy, nil
+}
+
+// ResetEndedBy resets all changes to the "ended_by" field.
+func (m *SubscriptionMutation) ResetEndedBy() {
+	m.ended_by = nil
+}
+
 // SetNewest sets the "newest" field.
 func (m *SubscriptionMutation) SetNewest(t time.Time) {
 	m.newest = &t
@@ -26302,7 +26641,7 @@ func (m *SubscriptionMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *SubscriptionMutation) Fields() []string {
-	fields := make([]string, 0, 15)
+	fields := make([]string, 0, 17)
 	if m.term_id != nil {
 		fields = append(fields, subscription.FieldTermID)
 	}
@@ -26338,6 +26677,12 @@ func (m *SubscriptionMutation) Fields() []string {
 	}
 	if m.refused != nil {
 		fields = append(fields, subscription.FieldRefused)
+	}
+	if m.fate != nil {
+		fields = append(fields, subscription.FieldFate)
+	}
+	if m.ended_by != nil {
+		fields = append(fields, subscription.FieldEndedBy)
 	}
 	if m.newest != nil {
 		fields = append(fields, subscription.FieldNewest)
@@ -26380,6 +26725,10 @@ func (m *SubscriptionMutation) Field(name string) (ent.Value, bool) {
 		return m.Withdrawn()
 	case subscription.FieldRefused:
 		return m.Refused()
+	case subscription.FieldFate:
+		return m.Fate()
+	case subscription.FieldEndedBy:
+		return m.EndedBy()
 	case subscription.FieldNewest:
 		return m.Newest()
 	case subscription.FieldCreatedAt:
@@ -26419,6 +26768,10 @@ func (m *SubscriptionMutation) OldField(ctx context.Context, name string) (ent.V
 		return m.OldWithdrawn(ctx)
 	case subscription.FieldRefused:
 		return m.OldRefused(ctx)
+	case subscription.FieldFate:
+		return m.OldFate(ctx)
+	case subscription.FieldEndedBy:
+		return m.OldEndedBy(ctx)
 	case subscription.FieldNewest:
 		return m.OldNewest(ctx)
 	case subscription.FieldCreatedAt:
@@ -26517,6 +26870,20 @@ func (m *SubscriptionMutation) SetField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.SetRefused(v)
+		return nil
+	case subscription.FieldFate:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetFate(v)
+		return nil
+	case subscription.FieldEndedBy:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetEndedBy(v)
 		return nil
 	case subscription.FieldNewest:
 		v, ok := value.(time.Time)
@@ -26689,6 +27056,12 @@ func (m *SubscriptionMutation) ResetField(name string) error {
 		return nil
 	case subscription.FieldRefused:
 		m.ResetRefused()
+		return nil
+	case subscription.FieldFate:
+		m.ResetFate()
+		return nil
+	case subscription.FieldEndedBy:
+		m.ResetEndedBy()
 		return nil
 	case subscription.FieldNewest:
 		m.ResetNewest()
@@ -28045,6 +28418,7 @@ type TicketMutation struct {
 	format               *string
 	column_keys          *map[string]string
 	replace              *bool
+	guard                **deletion.Guard
 	only_parse           *bool
 	public               *bool
 	description          *string
@@ -28088,6 +28462,8 @@ type TicketMutation struct {
 	addrejected          *int
 	warnings             *int
 	addwarnings          *int
+	held_deletions       *int
+	addheld_deletions    *int
 	failure              *string
 	feedback             *string
 	clearedFields        map[string]struct{}
@@ -28658,6 +29034,55 @@ func (m *TicketMutation) OldReplace(ctx context.Context) (v bool, err error) {
 // ResetReplace resets all changes to the "replace" field.
 func (m *TicketMutation) ResetReplace() {
 	m.replace = nil
+}
+
+// SetGuard sets the "guard" field.
+func (m *TicketMutation) SetGuard(d *deletion.Guard) {
+	m.guard = &d
+}
+
+// Guard returns the value of the "guard" field in the mutation.
+func (m *TicketMutation) Guard() (r *deletion.Guard, exists bool) {
+	v := m.guard
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldGuard returns the old "guard" field's value of the Ticket entity.
+// If the Ticket object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *TicketMutation) OldGuard(ctx context.Context) (v *deletion.Guard, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldGuard is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldGuard requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldGuard: %w", err)
+	}
+	return oldValue.Guard, nil
+}
+
+// ClearGuard clears the value of the "guard" field.
+func (m *TicketMutation) ClearGuard() {
+	m.guard = nil
+	m.clearedFields[ticket.FieldGuard] = struct{}{}
+}
+
+// GuardCleared returns if the "guard" field was cleared in this mutation.
+func (m *TicketMutation) GuardCleared() bool {
+	_, ok := m.clearedFields[ticket.FieldGuard]
+	return ok
+}
+
+// ResetGuard resets all changes to the "guard" field.
+func (m *TicketMutation) ResetGuard() {
+	m.guard = nil
+	delete(m.clearedFields, ticket.FieldGuard)
 }
 
 // SetOnlyParse sets the "only_parse" field.
@@ -30026,6 +30451,62 @@ func (m *TicketMutation) ResetWarnings() {
 	m.addwarnings = nil
 }
 
+// SetHeldDeletions sets the "held_deletions" field.
+func (m *TicketMutation) SetHeldDeletions(i int) {
+	m.held_deletions = &i
+	m.addheld_deletions = nil
+}
+
+// HeldDeletions returns the value of the "held_deletions" field in the mutation.
+func (m *TicketMutation) HeldDeletions() (r int, exists bool) {
+	v := m.held_deletions
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldHeldDeletions returns the old "held_deletions" field's value of the Ticket entity.
+// If the Ticket object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *TicketMutation) OldHeldDeletions(ctx context.Context) (v int, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldHeldDeletions is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldHeldDeletions requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldHeldDeletions: %w", err)
+	}
+	return oldValue.HeldDeletions, nil
+}
+
+// AddHeldDeletions adds i to the "held_deletions" field.
+func (m *TicketMutation) AddHeldDeletions(i int) {
+	if m.addheld_deletions != nil {
+		*m.addheld_deletions += i
+	} else {
+		m.addheld_deletions = &i
+	}
+}
+
+// AddedHeldDeletions returns the value that was added to the "held_deletions" field in this mutation.
+func (m *TicketMutation) AddedHeldDeletions() (r int, exists bool) {
+	v := m.addheld_deletions
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetHeldDeletions resets all changes to the "held_deletions" field.
+func (m *TicketMutation) ResetHeldDeletions() {
+	m.held_deletions = nil
+	m.addheld_deletions = nil
+}
+
 // SetFailure sets the "failure" field.
 func (m *TicketMutation) SetFailure(s string) {
 	m.failure = &s
@@ -30159,7 +30640,7 @@ func (m *TicketMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *TicketMutation) Fields() []string {
-	fields := make([]string, 0, 44)
+	fields := make([]string, 0, 46)
 	if m.owner_id != nil {
 		fields = append(fields, ticket.FieldOwnerID)
 	}
@@ -30195,6 +30676,9 @@ func (m *TicketMutation) Fields() []string {
 	}
 	if m.replace != nil {
 		fields = append(fields, ticket.FieldReplace)
+	}
+	if m.guard != nil {
+		fields = append(fields, ticket.FieldGuard)
 	}
 	if m.only_parse != nil {
 		fields = append(fields, ticket.FieldOnlyParse)
@@ -30286,6 +30770,9 @@ func (m *TicketMutation) Fields() []string {
 	if m.warnings != nil {
 		fields = append(fields, ticket.FieldWarnings)
 	}
+	if m.held_deletions != nil {
+		fields = append(fields, ticket.FieldHeldDeletions)
+	}
 	if m.failure != nil {
 		fields = append(fields, ticket.FieldFailure)
 	}
@@ -30324,6 +30811,8 @@ func (m *TicketMutation) Field(name string) (ent.Value, bool) {
 		return m.ColumnKeys()
 	case ticket.FieldReplace:
 		return m.Replace()
+	case ticket.FieldGuard:
+		return m.Guard()
 	case ticket.FieldOnlyParse:
 		return m.OnlyParse()
 	case ticket.FieldPublic:
@@ -30384,6 +30873,8 @@ func (m *TicketMutation) Field(name string) (ent.Value, bool) {
 		return m.Rejected()
 	case ticket.FieldWarnings:
 		return m.Warnings()
+	case ticket.FieldHeldDeletions:
+		return m.HeldDeletions()
 	case ticket.FieldFailure:
 		return m.Failure()
 	case ticket.FieldFeedback:
@@ -30421,6 +30912,8 @@ func (m *TicketMutation) OldField(ctx context.Context, name string) (ent.Value, 
 		return m.OldColumnKeys(ctx)
 	case ticket.FieldReplace:
 		return m.OldReplace(ctx)
+	case ticket.FieldGuard:
+		return m.OldGuard(ctx)
 	case ticket.FieldOnlyParse:
 		return m.OldOnlyParse(ctx)
 	case ticket.FieldPublic:
@@ -30481,6 +30974,8 @@ func (m *TicketMutation) OldField(ctx context.Context, name string) (ent.Value, 
 		return m.OldRejected(ctx)
 	case ticket.FieldWarnings:
 		return m.OldWarnings(ctx)
+	case ticket.FieldHeldDeletions:
+		return m.OldHeldDeletions(ctx)
 	case ticket.FieldFailure:
 		return m.OldFailure(ctx)
 	case ticket.FieldFeedback:
@@ -30577,6 +31072,13 @@ func (m *TicketMutation) SetField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.SetReplace(v)
+		return nil
+	case ticket.FieldGuard:
+		v, ok := value.(*deletion.Guard)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetGuard(v)
 		return nil
 	case ticket.FieldOnlyParse:
 		v, ok := value.(bool)
@@ -30788,6 +31290,13 @@ func (m *TicketMutation) SetField(name string, value ent.Value) error {
 		}
 		m.SetWarnings(v)
 		return nil
+	case ticket.FieldHeldDeletions:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetHeldDeletions(v)
+		return nil
 	case ticket.FieldFailure:
 		v, ok := value.(string)
 		if !ok {
@@ -30849,6 +31358,9 @@ func (m *TicketMutation) AddedFields() []string {
 	if m.addwarnings != nil {
 		fields = append(fields, ticket.FieldWarnings)
 	}
+	if m.addheld_deletions != nil {
+		fields = append(fields, ticket.FieldHeldDeletions)
+	}
 	return fields
 }
 
@@ -30883,6 +31395,8 @@ func (m *TicketMutation) AddedField(name string) (ent.Value, bool) {
 		return m.AddedRejected()
 	case ticket.FieldWarnings:
 		return m.AddedWarnings()
+	case ticket.FieldHeldDeletions:
+		return m.AddedHeldDeletions()
 	}
 	return nil, false
 }
@@ -30983,6 +31497,13 @@ func (m *TicketMutation) AddField(name string, value ent.Value) error {
 		}
 		m.AddWarnings(v)
 		return nil
+	case ticket.FieldHeldDeletions:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddHeldDeletions(v)
+		return nil
 	}
 	return fmt.Errorf("unknown Ticket numeric field %s", name)
 }
@@ -30996,6 +31517,9 @@ func (m *TicketMutation) ClearedFields() []string {
 	}
 	if m.FieldCleared(ticket.FieldColumnKeys) {
 		fields = append(fields, ticket.FieldColumnKeys)
+	}
+	if m.FieldCleared(ticket.FieldGuard) {
+		fields = append(fields, ticket.FieldGuard)
 	}
 	if m.FieldCleared(ticket.FieldStartedAt) {
 		fields = append(fields, ticket.FieldStartedAt)
@@ -31022,6 +31546,9 @@ func (m *TicketMutation) ClearField(name string) error {
 		return nil
 	case ticket.FieldColumnKeys:
 		m.ClearColumnKeys()
+		return nil
+	case ticket.FieldGuard:
+		m.ClearGuard()
 		return nil
 	case ticket.FieldStartedAt:
 		m.ClearStartedAt()
@@ -31072,6 +31599,9 @@ func (m *TicketMutation) ResetField(name string) error {
 		return nil
 	case ticket.FieldReplace:
 		m.ResetReplace()
+		return nil
+	case ticket.FieldGuard:
+		m.ResetGuard()
 		return nil
 	case ticket.FieldOnlyParse:
 		m.ResetOnlyParse()
@@ -31162,6 +31692,9 @@ func (m *TicketMutation) ResetField(name string) error {
 		return nil
 	case ticket.FieldWarnings:
 		m.ResetWarnings()
+		return nil
+	case ticket.FieldHeldDeletions:
+		m.ResetHeldDeletions()
 		return nil
 	case ticket.FieldFailure:
 		m.ResetFailure()

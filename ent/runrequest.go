@@ -22,7 +22,9 @@ type RunRequest struct {
 	// The name of one batch; empty for all.
 	Batch string `json:"batch,omitempty"`
 	// Force holds the value of the "force" field.
-	Force        bool `json:"force,omitempty"`
+	Force bool `json:"force,omitempty"`
+	// How many records the run may remove, even past its limit.
+	Deletions    int `json:"deletions,omitempty"`
 	selectValues sql.SelectValues
 }
 
@@ -33,7 +35,7 @@ func (*RunRequest) scanValues(columns []string) ([]any, error) {
 		switch columns[i] {
 		case runrequest.FieldForce:
 			values[i] = new(sql.NullBool)
-		case runrequest.FieldID:
+		case runrequest.FieldID, runrequest.FieldDeletions:
 			values[i] = new(sql.NullInt64)
 		case runrequest.FieldBatch:
 			values[i] = new(sql.NullString)
@@ -77,6 +79,12 @@ func (_m *RunRequest) assignValues(columns []string, values []any) error {
 				return fmt.Errorf("unexpected type %T for field force", values[i])
 			} else if value.Valid {
 				_m.Force = value.Bool
+			}
+		case runrequest.FieldDeletions:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field deletions", values[i])
+			} else if value.Valid {
+				_m.Deletions = int(value.Int64)
 			}
 		default:
 			_m.selectValues.Set(columns[i], values[i])
@@ -122,6 +130,9 @@ func (_m *RunRequest) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("force=")
 	builder.WriteString(fmt.Sprintf("%v", _m.Force))
+	builder.WriteString(", ")
+	builder.WriteString("deletions=")
+	builder.WriteString(fmt.Sprintf("%v", _m.Deletions))
 	builder.WriteByte(')')
 	return builder.String()
 }

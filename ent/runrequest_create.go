@@ -40,6 +40,20 @@ func (_c *RunRequestCreate) SetForce(v bool) *RunRequestCreate {
 	return _c
 }
 
+// SetDeletions sets the "deletions" field.
+func (_c *RunRequestCreate) SetDeletions(v int) *RunRequestCreate {
+	_c.mutation.SetDeletions(v)
+	return _c
+}
+
+// SetNillableDeletions sets the "deletions" field if the given value is not nil.
+func (_c *RunRequestCreate) SetNillableDeletions(v *int) *RunRequestCreate {
+	if v != nil {
+		_c.SetDeletions(*v)
+	}
+	return _c
+}
+
 // Mutation returns the RunRequestMutation object of the builder.
 func (_c *RunRequestCreate) Mutation() *RunRequestMutation {
 	return _c.mutation
@@ -47,6 +61,7 @@ func (_c *RunRequestCreate) Mutation() *RunRequestMutation {
 
 // Save creates the RunRequest in the database.
 func (_c *RunRequestCreate) Save(ctx context.Context) (*RunRequest, error) {
+	_c.defaults()
 	return withHooks(ctx, _c.sqlSave, _c.mutation, _c.hooks)
 }
 
@@ -72,6 +87,14 @@ func (_c *RunRequestCreate) ExecX(ctx context.Context) {
 	}
 }
 
+// defaults sets the default values of the builder before save.
+func (_c *RunRequestCreate) defaults() {
+	if _, ok := _c.mutation.Deletions(); !ok {
+		v := runrequest.DefaultDeletions
+		_c.mutation.SetDeletions(v)
+	}
+}
+
 // check runs all checks and user-defined validators on the builder.
 func (_c *RunRequestCreate) check() error {
 	if _, ok := _c.mutation.ImporterID(); !ok {
@@ -82,6 +105,9 @@ func (_c *RunRequestCreate) check() error {
 	}
 	if _, ok := _c.mutation.Force(); !ok {
 		return &ValidationError{Name: "force", err: errors.New(`ent: missing required field "RunRequest.force"`)}
+	}
+	if _, ok := _c.mutation.Deletions(); !ok {
+		return &ValidationError{Name: "deletions", err: errors.New(`ent: missing required field "RunRequest.deletions"`)}
 	}
 	return nil
 }
@@ -121,6 +147,10 @@ func (_c *RunRequestCreate) createSpec() (*RunRequest, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.Force(); ok {
 		_spec.SetField(runrequest.FieldForce, field.TypeBool, value)
 		_node.Force = value
+	}
+	if value, ok := _c.mutation.Deletions(); ok {
+		_spec.SetField(runrequest.FieldDeletions, field.TypeInt, value)
+		_node.Deletions = value
 	}
 	return _node, _spec
 }
@@ -210,6 +240,24 @@ func (u *RunRequestUpsert) UpdateForce() *RunRequestUpsert {
 	return u
 }
 
+// SetDeletions sets the "deletions" field.
+func (u *RunRequestUpsert) SetDeletions(v int) *RunRequestUpsert {
+	u.Set(runrequest.FieldDeletions, v)
+	return u
+}
+
+// UpdateDeletions sets the "deletions" field to the value that was provided on create.
+func (u *RunRequestUpsert) UpdateDeletions() *RunRequestUpsert {
+	u.SetExcluded(runrequest.FieldDeletions)
+	return u
+}
+
+// AddDeletions adds v to the "deletions" field.
+func (u *RunRequestUpsert) AddDeletions(v int) *RunRequestUpsert {
+	u.Add(runrequest.FieldDeletions, v)
+	return u
+}
+
 // UpdateNewValues updates the mutable fields using the new values that were set on create.
 // Using this option is equivalent to using:
 //
@@ -292,6 +340,27 @@ func (u *RunRequestUpsertOne) UpdateForce() *RunRequestUpsertOne {
 	})
 }
 
+// SetDeletions sets the "deletions" field.
+func (u *RunRequestUpsertOne) SetDeletions(v int) *RunRequestUpsertOne {
+	return u.Update(func(s *RunRequestUpsert) {
+		s.SetDeletions(v)
+	})
+}
+
+// AddDeletions adds v to the "deletions" field.
+func (u *RunRequestUpsertOne) AddDeletions(v int) *RunRequestUpsertOne {
+	return u.Update(func(s *RunRequestUpsert) {
+		s.AddDeletions(v)
+	})
+}
+
+// UpdateDeletions sets the "deletions" field to the value that was provided on create.
+func (u *RunRequestUpsertOne) UpdateDeletions() *RunRequestUpsertOne {
+	return u.Update(func(s *RunRequestUpsert) {
+		s.UpdateDeletions()
+	})
+}
+
 // Exec executes the query.
 func (u *RunRequestUpsertOne) Exec(ctx context.Context) error {
 	if len(u.create.conflict) == 0 {
@@ -344,6 +413,7 @@ func (_c *RunRequestCreateBulk) Save(ctx context.Context) ([]*RunRequest, error)
 	for i := range _c.builders {
 		func(i int, root context.Context) {
 			builder := _c.builders[i]
+			builder.defaults()
 			var mut Mutator = MutateFunc(func(ctx context.Context, m Mutation) (Value, error) {
 				mutation, ok := m.(*RunRequestMutation)
 				if !ok {
@@ -534,6 +604,27 @@ func (u *RunRequestUpsertBulk) SetForce(v bool) *RunRequestUpsertBulk {
 func (u *RunRequestUpsertBulk) UpdateForce() *RunRequestUpsertBulk {
 	return u.Update(func(s *RunRequestUpsert) {
 		s.UpdateForce()
+	})
+}
+
+// SetDeletions sets the "deletions" field.
+func (u *RunRequestUpsertBulk) SetDeletions(v int) *RunRequestUpsertBulk {
+	return u.Update(func(s *RunRequestUpsert) {
+		s.SetDeletions(v)
+	})
+}
+
+// AddDeletions adds v to the "deletions" field.
+func (u *RunRequestUpsertBulk) AddDeletions(v int) *RunRequestUpsertBulk {
+	return u.Update(func(s *RunRequestUpsert) {
+		s.AddDeletions(v)
+	})
+}
+
+// UpdateDeletions sets the "deletions" field to the value that was provided on create.
+func (u *RunRequestUpsertBulk) UpdateDeletions() *RunRequestUpsertBulk {
+	return u.Update(func(s *RunRequestUpsert) {
+		s.UpdateDeletions()
 	})
 }
 

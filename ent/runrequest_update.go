@@ -71,6 +71,27 @@ func (_u *RunRequestUpdate) SetNillableForce(v *bool) *RunRequestUpdate {
 	return _u
 }
 
+// SetDeletions sets the "deletions" field.
+func (_u *RunRequestUpdate) SetDeletions(v int) *RunRequestUpdate {
+	_u.mutation.ResetDeletions()
+	_u.mutation.SetDeletions(v)
+	return _u
+}
+
+// SetNillableDeletions sets the "deletions" field if the given value is not nil.
+func (_u *RunRequestUpdate) SetNillableDeletions(v *int) *RunRequestUpdate {
+	if v != nil {
+		_u.SetDeletions(*v)
+	}
+	return _u
+}
+
+// AddDeletions adds value to the "deletions" field.
+func (_u *RunRequestUpdate) AddDeletions(v int) *RunRequestUpdate {
+	_u.mutation.AddDeletions(v)
+	return _u
+}
+
 // Mutation returns the RunRequestMutation object of the builder.
 func (_u *RunRequestUpdate) Mutation() *RunRequestMutation {
 	return _u.mutation
@@ -126,6 +147,12 @@ func (_u *RunRequestUpdate) sqlSave(ctx context.Context) (_node int, err error) 
 	}
 	if value, ok := _u.mutation.Force(); ok {
 		_spec.SetField(runrequest.FieldForce, field.TypeBool, value)
+	}
+	if value, ok := _u.mutation.Deletions(); ok {
+		_spec.SetField(runrequest.FieldDeletions, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.AddedDeletions(); ok {
+		_spec.AddField(runrequest.FieldDeletions, field.TypeInt, value)
 	}
 	_spec.AddModifiers(_u.modifiers...)
 	if _node, err = sqlgraph.UpdateNodes(ctx, _u.driver, _spec); err != nil {
@@ -188,6 +215,27 @@ func (_u *RunRequestUpdateOne) SetNillableForce(v *bool) *RunRequestUpdateOne {
 	if v != nil {
 		_u.SetForce(*v)
 	}
+	return _u
+}
+
+// SetDeletions sets the "deletions" field.
+func (_u *RunRequestUpdateOne) SetDeletions(v int) *RunRequestUpdateOne {
+	_u.mutation.ResetDeletions()
+	_u.mutation.SetDeletions(v)
+	return _u
+}
+
+// SetNillableDeletions sets the "deletions" field if the given value is not nil.
+func (_u *RunRequestUpdateOne) SetNillableDeletions(v *int) *RunRequestUpdateOne {
+	if v != nil {
+		_u.SetDeletions(*v)
+	}
+	return _u
+}
+
+// AddDeletions adds value to the "deletions" field.
+func (_u *RunRequestUpdateOne) AddDeletions(v int) *RunRequestUpdateOne {
+	_u.mutation.AddDeletions(v)
 	return _u
 }
 
@@ -276,6 +324,12 @@ func (_u *RunRequestUpdateOne) sqlSave(ctx context.Context) (_node *RunRequest, 
 	}
 	if value, ok := _u.mutation.Force(); ok {
 		_spec.SetField(runrequest.FieldForce, field.TypeBool, value)
+	}
+	if value, ok := _u.mutation.Deletions(); ok {
+		_spec.SetField(runrequest.FieldDeletions, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.AddedDeletions(); ok {
+		_spec.AddField(runrequest.FieldDeletions, field.TypeInt, value)
 	}
 	_spec.AddModifiers(_u.modifiers...)
 	_node = &RunRequest{config: _u.config}

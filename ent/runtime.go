@@ -8,6 +8,7 @@ import (
 	"github.com/google/uuid"
 	"github.com/shelfwire/shelfwire/ent/auditentry"
 	"github.com/shelfwire/shelfwire/ent/backlog"
+	"github.com/shelfwire/shelfwire/ent/batch"
 	"github.com/shelfwire/shelfwire/ent/catalog"
 	"github.com/shelfwire/shelfwire/ent/catalogrun"
 	"github.com/shelfwire/shelfwire/ent/collection"
@@ -15,6 +16,7 @@ import (
 	"github.com/shelfwire/shelfwire/ent/credential"
 	"github.com/shelfwire/shelfwire/ent/push"
 	"github.com/shelfwire/shelfwire/ent/rejection"
+	"github.com/shelfwire/shelfwire/ent/runrequest"
 	"github.com/shelfwire/shelfwire/ent/schema"
 	"github.com/shelfwire/shelfwire/ent/site"
 	"github.com/shelfwire/shelfwire/ent/submission"
@@ -47,6 +49,16 @@ func init() {
 	backlogDescTitle := backlogFields[5].Descriptor()
 	// backlog.DefaultTitle holds the default value on creation for the title field.
 	backlog.DefaultTitle = backlogDescTitle.Default.(string)
+	batchFields := schema.Batch{}.Fields()
+	_ = batchFields
+	// batchDescHeldDeletions is the schema descriptor for held_deletions field.
+	batchDescHeldDeletions := batchFields[7].Descriptor()
+	// batch.DefaultHeldDeletions holds the default value on creation for the held_deletions field.
+	batch.DefaultHeldDeletions = batchDescHeldDeletions.Default.(int)
+	// batchDescHeldSize is the schema descriptor for held_size field.
+	batchDescHeldSize := batchFields[8].Descriptor()
+	// batch.DefaultHeldSize holds the default value on creation for the held_size field.
+	batch.DefaultHeldSize = batchDescHeldSize.Default.(int)
 	catalogFields := schema.Catalog{}.Fields()
 	_ = catalogFields
 	// catalogDescCheckpoint is the schema descriptor for checkpoint field.
@@ -197,6 +209,12 @@ func init() {
 	rejectionDescCreatedAt := rejectionFields[5].Descriptor()
 	// rejection.DefaultCreatedAt holds the default value on creation for the created_at field.
 	rejection.DefaultCreatedAt = rejectionDescCreatedAt.Default.(func() time.Time)
+	runrequestFields := schema.RunRequest{}.Fields()
+	_ = runrequestFields
+	// runrequestDescDeletions is the schema descriptor for deletions field.
+	runrequestDescDeletions := runrequestFields[3].Descriptor()
+	// runrequest.DefaultDeletions holds the default value on creation for the deletions field.
+	runrequest.DefaultDeletions = runrequestDescDeletions.Default.(int)
 	siteFields := schema.Site{}.Fields()
 	_ = siteFields
 	// siteDescLagSeconds is the schema descriptor for lag_seconds field.
@@ -239,8 +257,16 @@ func init() {
 	subscriptionDescWithdrawn := subscriptionFields[11].Descriptor()
 	// subscription.DefaultWithdrawn holds the default value on creation for the withdrawn field.
 	subscription.DefaultWithdrawn = subscriptionDescWithdrawn.Default.(bool)
+	// subscriptionDescFate is the schema descriptor for fate field.
+	subscriptionDescFate := subscriptionFields[13].Descriptor()
+	// subscription.DefaultFate holds the default value on creation for the fate field.
+	subscription.DefaultFate = subscriptionDescFate.Default.(string)
+	// subscriptionDescEndedBy is the schema descriptor for ended_by field.
+	subscriptionDescEndedBy := subscriptionFields[14].Descriptor()
+	// subscription.DefaultEndedBy holds the default value on creation for the ended_by field.
+	subscription.DefaultEndedBy = subscriptionDescEndedBy.Default.(string)
 	// subscriptionDescCreatedAt is the schema descriptor for created_at field.
-	subscriptionDescCreatedAt := subscriptionFields[14].Descriptor()
+	subscriptionDescCreatedAt := subscriptionFields[16].Descriptor()
 	// subscription.DefaultCreatedAt holds the default value on creation for the created_at field.
 	subscription.DefaultCreatedAt = subscriptionDescCreatedAt.Default.(func() time.Time)
 	// subscriptionDescID is the schema descriptor for id field.
@@ -274,115 +300,119 @@ func init() {
 	// ticket.DefaultReplace holds the default value on creation for the replace field.
 	ticket.DefaultReplace = ticketDescReplace.Default.(bool)
 	// ticketDescOnlyParse is the schema descriptor for only_parse field.
-	ticketDescOnlyParse := ticketFields[13].Descriptor()
+	ticketDescOnlyParse := ticketFields[14].Descriptor()
 	// ticket.DefaultOnlyParse holds the default value on creation for the only_parse field.
 	ticket.DefaultOnlyParse = ticketDescOnlyParse.Default.(bool)
 	// ticketDescPublic is the schema descriptor for public field.
-	ticketDescPublic := ticketFields[14].Descriptor()
+	ticketDescPublic := ticketFields[15].Descriptor()
 	// ticket.DefaultPublic holds the default value on creation for the public field.
 	ticket.DefaultPublic = ticketDescPublic.Default.(bool)
 	// ticketDescDescription is the schema descriptor for description field.
-	ticketDescDescription := ticketFields[15].Descriptor()
+	ticketDescDescription := ticketFields[16].Descriptor()
 	// ticket.DefaultDescription holds the default value on creation for the description field.
 	ticket.DefaultDescription = ticketDescDescription.Default.(string)
 	// ticketDescLicense is the schema descriptor for license field.
-	ticketDescLicense := ticketFields[16].Descriptor()
+	ticketDescLicense := ticketFields[17].Descriptor()
 	// ticket.DefaultLicense holds the default value on creation for the license field.
 	ticket.DefaultLicense = ticketDescLicense.Default.(string)
 	// ticketDescCreatedAt is the schema descriptor for created_at field.
-	ticketDescCreatedAt := ticketFields[18].Descriptor()
+	ticketDescCreatedAt := ticketFields[19].Descriptor()
 	// ticket.DefaultCreatedAt holds the default value on creation for the created_at field.
 	ticket.DefaultCreatedAt = ticketDescCreatedAt.Default.(func() time.Time)
 	// ticketDescProgress is the schema descriptor for progress field.
-	ticketDescProgress := ticketFields[22].Descriptor()
+	ticketDescProgress := ticketFields[23].Descriptor()
 	// ticket.DefaultProgress holds the default value on creation for the progress field.
 	ticket.DefaultProgress = ticketDescProgress.Default.(int64)
 	// ticketDescTotal is the schema descriptor for total field.
-	ticketDescTotal := ticketFields[23].Descriptor()
+	ticketDescTotal := ticketFields[24].Descriptor()
 	// ticket.DefaultTotal holds the default value on creation for the total field.
 	ticket.DefaultTotal = ticketDescTotal.Default.(int64)
 	// ticketDescRun is the schema descriptor for run field.
-	ticketDescRun := ticketFields[24].Descriptor()
+	ticketDescRun := ticketFields[25].Descriptor()
 	// ticket.DefaultRun holds the default value on creation for the run field.
 	ticket.DefaultRun = ticketDescRun.Default.(int64)
 	// ticketDescCheckpoint is the schema descriptor for checkpoint field.
-	ticketDescCheckpoint := ticketFields[25].Descriptor()
+	ticketDescCheckpoint := ticketFields[26].Descriptor()
 	// ticket.DefaultCheckpoint holds the default value on creation for the checkpoint field.
 	ticket.DefaultCheckpoint = ticketDescCheckpoint.Default.(int64)
 	// ticketDescCheckpointRecord is the schema descriptor for checkpoint_record field.
-	ticketDescCheckpointRecord := ticketFields[26].Descriptor()
+	ticketDescCheckpointRecord := ticketFields[27].Descriptor()
 	// ticket.DefaultCheckpointRecord holds the default value on creation for the checkpoint_record field.
 	ticket.DefaultCheckpointRecord = ticketDescCheckpointRecord.Default.(int)
 	// ticketDescDataHash is the schema descriptor for data_hash field.
-	ticketDescDataHash := ticketFields[27].Descriptor()
+	ticketDescDataHash := ticketFields[28].Descriptor()
 	// ticket.DefaultDataHash holds the default value on creation for the data_hash field.
 	ticket.DefaultDataHash = ticketDescDataHash.Default.(string)
 	// ticketDescDataSize is the schema descriptor for data_size field.
-	ticketDescDataSize := ticketFields[28].Descriptor()
+	ticketDescDataSize := ticketFields[29].Descriptor()
 	// ticket.DefaultDataSize holds the default value on creation for the data_size field.
 	ticket.DefaultDataSize = ticketDescDataSize.Default.(int64)
 	// ticketDescDataCutOff is the schema descriptor for data_cut_off field.
-	ticketDescDataCutOff := ticketFields[29].Descriptor()
+	ticketDescDataCutOff := ticketFields[30].Descriptor()
 	// ticket.DefaultDataCutOff holds the default value on creation for the data_cut_off field.
 	ticket.DefaultDataCutOff = ticketDescDataCutOff.Default.(bool)
 	// ticketDescDataExtension is the schema descriptor for data_extension field.
-	ticketDescDataExtension := ticketFields[30].Descriptor()
+	ticketDescDataExtension := ticketFields[31].Descriptor()
 	// ticket.DefaultDataExtension holds the default value on creation for the data_extension field.
 	ticket.DefaultDataExtension = ticketDescDataExtension.Default.(string)
 	// ticketDescFilteredHash is the schema descriptor for filtered_hash field.
-	ticketDescFilteredHash := ticketFields[31].Descriptor()
+	ticketDescFilteredHash := ticketFields[32].Descriptor()
 	// ticket.DefaultFilteredHash holds the default value on creation for the filtered_hash field.
 	ticket.DefaultFilteredHash = ticketDescFilteredHash.Default.(string)
 	// ticketDescFilteredExtension is the schema descriptor for filtered_extension field.
-	ticketDescFilteredExtension := ticketFields[32].Descriptor()
+	ticketDescFilteredExtension := ticketFields[33].Descriptor()
 	// ticket.DefaultFilteredExtension holds the default value on creation for the filtered_extension field.
 	ticket.DefaultFilteredExtension = ticketDescFilteredExtension.Default.(string)
 	// ticketDescBibjsonHash is the schema descriptor for bibjson_hash field.
-	ticketDescBibjsonHash := ticketFields[33].Descriptor()
+	ticketDescBibjsonHash := ticketFields[34].Descriptor()
 	// ticket.DefaultBibjsonHash holds the default value on creation for the bibjson_hash field.
 	ticket.DefaultBibjsonHash = ticketDescBibjsonHash.Default.(string)
 	// ticketDescReadAs is the schema descriptor for read_as field.
-	ticketDescReadAs := ticketFields[34].Descriptor()
+	ticketDescReadAs := ticketFields[35].Descriptor()
 	// ticket.DefaultReadAs holds the default value on creation for the read_as field.
 	ticket.DefaultReadAs = ticketDescReadAs.Default.(string)
 	// ticketDescCutOff is the schema descriptor for cut_off field.
-	ticketDescCutOff := ticketFields[35].Descriptor()
+	ticketDescCutOff := ticketFields[36].Descriptor()
 	// ticket.DefaultCutOff holds the default value on creation for the cut_off field.
 	ticket.DefaultCutOff = ticketDescCutOff.Default.(bool)
 	// ticketDescParsed is the schema descriptor for parsed field.
-	ticketDescParsed := ticketFields[36].Descriptor()
+	ticketDescParsed := ticketFields[37].Descriptor()
 	// ticket.DefaultParsed holds the default value on creation for the parsed field.
 	ticket.DefaultParsed = ticketDescParsed.Default.(int)
 	// ticketDescAdded is the schema descriptor for added field.
-	ticketDescAdded := ticketFields[37].Descriptor()
+	ticketDescAdded := ticketFields[38].Descriptor()
 	// ticket.DefaultAdded holds the default value on creation for the added field.
 	ticket.DefaultAdded = ticketDescAdded.Default.(int)
 	// ticketDescChanged is the schema descriptor for changed field.
-	ticketDescChanged := ticketFields[38].Descriptor()
+	ticketDescChanged := ticketFields[39].Descriptor()
 	// ticket.DefaultChanged holds the default value on creation for the changed field.
 	ticket.DefaultChanged = ticketDescChanged.Default.(int)
 	// ticketDescUnchanged is the schema descriptor for unchanged field.
-	ticketDescUnchanged := ticketFields[39].Descriptor()
+	ticketDescUnchanged := ticketFields[40].Descriptor()
 	// ticket.DefaultUnchanged holds the default value on creation for the unchanged field.
 	ticket.DefaultUnchanged = ticketDescUnchanged.Default.(int)
 	// ticketDescRemoved is the schema descriptor for removed field.
-	ticketDescRemoved := ticketFields[40].Descriptor()
+	ticketDescRemoved := ticketFields[41].Descriptor()
 	// ticket.DefaultRemoved holds the default value on creation for the removed field.
 	ticket.DefaultRemoved = ticketDescRemoved.Default.(int)
 	// ticketDescRejected is the schema descriptor for rejected field.
-	ticketDescRejected := ticketFields[41].Descriptor()
+	ticketDescRejected := ticketFields[42].Descriptor()
 	// ticket.DefaultRejected holds the default value on creation for the rejected field.
 	ticket.DefaultRejected = ticketDescRejected.Default.(int)
 	// ticketDescWarnings is the schema descriptor for warnings field.
-	ticketDescWarnings := ticketFields[42].Descriptor()
+	ticketDescWarnings := ticketFields[43].Descriptor()
 	// ticket.DefaultWarnings holds the default value on creation for the warnings field.
 	ticket.DefaultWarnings = ticketDescWarnings.Default.(int)
+	// ticketDescHeldDeletions is the schema descriptor for held_deletions field.
+	ticketDescHeldDeletions := ticketFields[44].Descriptor()
+	// ticket.DefaultHeldDeletions holds the default value on creation for the held_deletions field.
+	ticket.DefaultHeldDeletions = ticketDescHeldDeletions.Default.(int)
 	// ticketDescFailure is the schema descriptor for failure field.
-	ticketDescFailure := ticketFields[43].Descriptor()
+	ticketDescFailure := ticketFields[45].Descriptor()
 	// ticket.DefaultFailure holds the default value on creation for the failure field.
 	ticket.DefaultFailure = ticketDescFailure.Default.(string)
 	// ticketDescFeedback is the schema descriptor for feedback field.
-	ticketDescFeedback := ticketFields[44].Descriptor()
+	ticketDescFeedback := ticketFields[46].Descriptor()
 	// ticket.DefaultFeedback holds the default value on creation for the feedback field.
 	ticket.DefaultFeedback = ticketDescFeedback.Default.(string)
 	// ticketDescID is the schema descriptor for id field.

@@ -44,6 +44,10 @@ type Subscription struct {
 	Withdrawn bool `json:"withdrawn,omitempty"`
 	// Why records were set aside.
 	Refused map[uuid.UUID]string `json:"refused,omitempty"`
+	// What is to become of its nodes; empty until it is being deleted.
+	Fate string `json:"fate,omitempty"`
+	// Who is deleting it.
+	EndedBy string `json:"ended_by,omitempty"`
 	// Newest holds the value of the "newest" field.
 	Newest *time.Time `json:"newest,omitempty"`
 	// CreatedAt holds the value of the "created_at" field.
@@ -89,7 +93,7 @@ func (*Subscription) scanValues(columns []string) ([]any, error) {
 			values[i] = new(sql.NullBool)
 		case subscription.FieldStartPosition, subscription.FieldRun, subscription.FieldUnknownCount:
 			values[i] = new(sql.NullInt64)
-		case subscription.FieldLabel, subscription.FieldStart:
+		case subscription.FieldLabel, subscription.FieldStart, subscription.FieldFate, subscription.FieldEndedBy:
 			values[i] = new(sql.NullString)
 		case subscription.FieldNewest, subscription.FieldCreatedAt:
 			values[i] = new(sql.NullTime)
@@ -193,6 +197,18 @@ func (_m *Subscription) assignValues(columns []string, values []any) error {
 					return fmt.Errorf("unmarshal field refused: %w", err)
 				}
 			}
+		case subscription.FieldFate:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field fate", values[i])
+			} else if value.Valid {
+				_m.Fate = value.String
+			}
+		case subscription.FieldEndedBy:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field ended_by", values[i])
+			} else if value.Valid {
+				_m.EndedBy = value.String
+			}
 		case subscription.FieldNewest:
 			if value, ok := values[i].(*sql.NullTime); !ok {
 				return fmt.Errorf("unexpected type %T for field newest", values[i])
@@ -290,6 +306,12 @@ func (_m *Subscription) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("refused=")
 	builder.WriteString(fmt.Sprintf("%v", _m.Refused))
+	builder.WriteString(", ")
+	builder.WriteString("fate=")
+	builder.WriteString(_m.Fate)
+	builder.WriteString(", ")
+	builder.WriteString("ended_by=")
+	builder.WriteString(_m.EndedBy)
 	builder.WriteString(", ")
 	if v := _m.Newest; v != nil {
 		builder.WriteString("newest=")

@@ -145,6 +145,34 @@ func (_c *SubscriptionCreate) SetRefused(v map[uuid.UUID]string) *SubscriptionCr
 	return _c
 }
 
+// SetFate sets the "fate" field.
+func (_c *SubscriptionCreate) SetFate(v string) *SubscriptionCreate {
+	_c.mutation.SetFate(v)
+	return _c
+}
+
+// SetNillableFate sets the "fate" field if the given value is not nil.
+func (_c *SubscriptionCreate) SetNillableFate(v *string) *SubscriptionCreate {
+	if v != nil {
+		_c.SetFate(*v)
+	}
+	return _c
+}
+
+// SetEndedBy sets the "ended_by" field.
+func (_c *SubscriptionCreate) SetEndedBy(v string) *SubscriptionCreate {
+	_c.mutation.SetEndedBy(v)
+	return _c
+}
+
+// SetNillableEndedBy sets the "ended_by" field if the given value is not nil.
+func (_c *SubscriptionCreate) SetNillableEndedBy(v *string) *SubscriptionCreate {
+	if v != nil {
+		_c.SetEndedBy(*v)
+	}
+	return _c
+}
+
 // SetNewest sets the "newest" field.
 func (_c *SubscriptionCreate) SetNewest(v time.Time) *SubscriptionCreate {
 	_c.mutation.SetNewest(v)
@@ -249,6 +277,14 @@ func (_c *SubscriptionCreate) defaults() {
 		v := subscription.DefaultWithdrawn
 		_c.mutation.SetWithdrawn(v)
 	}
+	if _, ok := _c.mutation.Fate(); !ok {
+		v := subscription.DefaultFate
+		_c.mutation.SetFate(v)
+	}
+	if _, ok := _c.mutation.EndedBy(); !ok {
+		v := subscription.DefaultEndedBy
+		_c.mutation.SetEndedBy(v)
+	}
 	if _, ok := _c.mutation.CreatedAt(); !ok {
 		v := subscription.DefaultCreatedAt()
 		_c.mutation.SetCreatedAt(v)
@@ -287,6 +323,12 @@ func (_c *SubscriptionCreate) check() error {
 	}
 	if _, ok := _c.mutation.Withdrawn(); !ok {
 		return &ValidationError{Name: "withdrawn", err: errors.New(`ent: missing required field "Subscription.withdrawn"`)}
+	}
+	if _, ok := _c.mutation.Fate(); !ok {
+		return &ValidationError{Name: "fate", err: errors.New(`ent: missing required field "Subscription.fate"`)}
+	}
+	if _, ok := _c.mutation.EndedBy(); !ok {
+		return &ValidationError{Name: "ended_by", err: errors.New(`ent: missing required field "Subscription.ended_by"`)}
 	}
 	if _, ok := _c.mutation.CreatedAt(); !ok {
 		return &ValidationError{Name: "created_at", err: errors.New(`ent: missing required field "Subscription.created_at"`)}
@@ -380,6 +422,14 @@ func (_c *SubscriptionCreate) createSpec() (*Subscription, *sqlgraph.CreateSpec)
 	if value, ok := _c.mutation.Refused(); ok {
 		_spec.SetField(subscription.FieldRefused, field.TypeJSON, value)
 		_node.Refused = value
+	}
+	if value, ok := _c.mutation.Fate(); ok {
+		_spec.SetField(subscription.FieldFate, field.TypeString, value)
+		_node.Fate = value
+	}
+	if value, ok := _c.mutation.EndedBy(); ok {
+		_spec.SetField(subscription.FieldEndedBy, field.TypeString, value)
+		_node.EndedBy = value
 	}
 	if value, ok := _c.mutation.Newest(); ok {
 		_spec.SetField(subscription.FieldNewest, field.TypeTime, value)
@@ -599,6 +649,30 @@ func (u *SubscriptionUpsert) UpdateRefused() *SubscriptionUpsert {
 // ClearRefused clears the value of the "refused" field.
 func (u *SubscriptionUpsert) ClearRefused() *SubscriptionUpsert {
 	u.SetNull(subscription.FieldRefused)
+	return u
+}
+
+// SetFate sets the "fate" field.
+func (u *SubscriptionUpsert) SetFate(v string) *SubscriptionUpsert {
+	u.Set(subscription.FieldFate, v)
+	return u
+}
+
+// UpdateFate sets the "fate" field to the value that was provided on create.
+func (u *SubscriptionUpsert) UpdateFate() *SubscriptionUpsert {
+	u.SetExcluded(subscription.FieldFate)
+	return u
+}
+
+// SetEndedBy sets the "ended_by" field.
+func (u *SubscriptionUpsert) SetEndedBy(v string) *SubscriptionUpsert {
+	u.Set(subscription.FieldEndedBy, v)
+	return u
+}
+
+// UpdateEndedBy sets the "ended_by" field to the value that was provided on create.
+func (u *SubscriptionUpsert) UpdateEndedBy() *SubscriptionUpsert {
+	u.SetExcluded(subscription.FieldEndedBy)
 	return u
 }
 
@@ -854,6 +928,34 @@ func (u *SubscriptionUpsertOne) UpdateRefused() *SubscriptionUpsertOne {
 func (u *SubscriptionUpsertOne) ClearRefused() *SubscriptionUpsertOne {
 	return u.Update(func(s *SubscriptionUpsert) {
 		s.ClearRefused()
+	})
+}
+
+// SetFate sets the "fate" field.
+func (u *SubscriptionUpsertOne) SetFate(v string) *SubscriptionUpsertOne {
+	return u.Update(func(s *SubscriptionUpsert) {
+		s.SetFate(v)
+	})
+}
+
+// UpdateFate sets the "fate" field to the value that was provided on create.
+func (u *SubscriptionUpsertOne) UpdateFate() *SubscriptionUpsertOne {
+	return u.Update(func(s *SubscriptionUpsert) {
+		s.UpdateFate()
+	})
+}
+
+// SetEndedBy sets the "ended_by" field.
+func (u *SubscriptionUpsertOne) SetEndedBy(v string) *SubscriptionUpsertOne {
+	return u.Update(func(s *SubscriptionUpsert) {
+		s.SetEndedBy(v)
+	})
+}
+
+// UpdateEndedBy sets the "ended_by" field to the value that was provided on create.
+func (u *SubscriptionUpsertOne) UpdateEndedBy() *SubscriptionUpsertOne {
+	return u.Update(func(s *SubscriptionUpsert) {
+		s.UpdateEndedBy()
 	})
 }
 
@@ -1281,6 +1383,34 @@ func (u *SubscriptionUpsertBulk) UpdateRefused() *SubscriptionUpsertBulk {
 func (u *SubscriptionUpsertBulk) ClearRefused() *SubscriptionUpsertBulk {
 	return u.Update(func(s *SubscriptionUpsert) {
 		s.ClearRefused()
+	})
+}
+
+// SetFate sets the "fate" field.
+func (u *SubscriptionUpsertBulk) SetFate(v string) *SubscriptionUpsertBulk {
+	return u.Update(func(s *SubscriptionUpsert) {
+		s.SetFate(v)
+	})
+}
+
+// UpdateFate sets the "fate" field to the value that was provided on create.
+func (u *SubscriptionUpsertBulk) UpdateFate() *SubscriptionUpsertBulk {
+	return u.Update(func(s *SubscriptionUpsert) {
+		s.UpdateFate()
+	})
+}
+
+// SetEndedBy sets the "ended_by" field.
+func (u *SubscriptionUpsertBulk) SetEndedBy(v string) *SubscriptionUpsertBulk {
+	return u.Update(func(s *SubscriptionUpsert) {
+		s.SetEndedBy(v)
+	})
+}
+
+// UpdateEndedBy sets the "ended_by" field to the value that was provided on create.
+func (u *SubscriptionUpsertBulk) UpdateEndedBy() *SubscriptionUpsertBulk {
+	return u.Update(func(s *SubscriptionUpsert) {
+		s.UpdateEndedBy()
 	})
 }
 

@@ -189,6 +189,34 @@ func (_u *SubscriptionUpdate) ClearRefused() *SubscriptionUpdate {
 	return _u
 }
 
+// SetFate sets the "fate" field.
+func (_u *SubscriptionUpdate) SetFate(v string) *SubscriptionUpdate {
+	_u.mutation.SetFate(v)
+	return _u
+}
+
+// SetNillableFate sets the "fate" field if the given value is not nil.
+func (_u *SubscriptionUpdate) SetNillableFate(v *string) *SubscriptionUpdate {
+	if v != nil {
+		_u.SetFate(*v)
+	}
+	return _u
+}
+
+// SetEndedBy sets the "ended_by" field.
+func (_u *SubscriptionUpdate) SetEndedBy(v string) *SubscriptionUpdate {
+	_u.mutation.SetEndedBy(v)
+	return _u
+}
+
+// SetNillableEndedBy sets the "ended_by" field if the given value is not nil.
+func (_u *SubscriptionUpdate) SetNillableEndedBy(v *string) *SubscriptionUpdate {
+	if v != nil {
+		_u.SetEndedBy(*v)
+	}
+	return _u
+}
+
 // SetNewest sets the "newest" field.
 func (_u *SubscriptionUpdate) SetNewest(v time.Time) *SubscriptionUpdate {
 	_u.mutation.SetNewest(v)
@@ -344,6 +372,12 @@ func (_u *SubscriptionUpdate) sqlSave(ctx context.Context) (_node int, err error
 	}
 	if _u.mutation.RefusedCleared() {
 		_spec.ClearField(subscription.FieldRefused, field.TypeJSON)
+	}
+	if value, ok := _u.mutation.Fate(); ok {
+		_spec.SetField(subscription.FieldFate, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.EndedBy(); ok {
+		_spec.SetField(subscription.FieldEndedBy, field.TypeString, value)
 	}
 	if value, ok := _u.mutation.Newest(); ok {
 		_spec.SetField(subscription.FieldNewest, field.TypeTime, value)
@@ -559,6 +593,34 @@ func (_u *SubscriptionUpdateOne) ClearRefused() *SubscriptionUpdateOne {
 	return _u
 }
 
+// SetFate sets the "fate" field.
+func (_u *SubscriptionUpdateOne) SetFate(v string) *SubscriptionUpdateOne {
+	_u.mutation.SetFate(v)
+	return _u
+}
+
+// SetNillableFate sets the "fate" field if the given value is not nil.
+func (_u *SubscriptionUpdateOne) SetNillableFate(v *string) *SubscriptionUpdateOne {
+	if v != nil {
+		_u.SetFate(*v)
+	}
+	return _u
+}
+
+// SetEndedBy sets the "ended_by" field.
+func (_u *SubscriptionUpdateOne) SetEndedBy(v string) *SubscriptionUpdateOne {
+	_u.mutation.SetEndedBy(v)
+	return _u
+}
+
+// SetNillableEndedBy sets the "ended_by" field if the given value is not nil.
+func (_u *SubscriptionUpdateOne) SetNillableEndedBy(v *string) *SubscriptionUpdateOne {
+	if v != nil {
+		_u.SetEndedBy(*v)
+	}
+	return _u
+}
+
 // SetNewest sets the "newest" field.
 func (_u *SubscriptionUpdateOne) SetNewest(v time.Time) *SubscriptionUpdateOne {
 	_u.mutation.SetNewest(v)
@@ -744,6 +806,12 @@ func (_u *SubscriptionUpdateOne) sqlSave(ctx context.Context) (_node *Subscripti
 	}
 	if _u.mutation.RefusedCleared() {
 		_spec.ClearField(subscription.FieldRefused, field.TypeJSON)
+	}
+	if value, ok := _u.mutation.Fate(); ok {
+		_spec.SetField(subscription.FieldFate, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.EndedBy(); ok {
+		_spec.SetField(subscription.FieldEndedBy, field.TypeString, value)
 	}
 	if value, ok := _u.mutation.Newest(); ok {
 		_spec.SetField(subscription.FieldNewest, field.TypeTime, value)

@@ -13,6 +13,7 @@ import (
 	"github.com/google/uuid"
 	"github.com/shelfwire/shelfwire/ent/collection"
 	"github.com/shelfwire/shelfwire/ent/ticket"
+	"github.com/shelfwire/shelfwire/internal/deletion"
 )
 
 // Ticket is the model entity for the Ticket schema.
@@ -44,6 +45,8 @@ type Ticket struct {
 	ColumnKeys map[string]string `json:"column_keys,omitempty"`
 	// Records that it does not bring are removed.
 	Replace bool `json:"replace,omitempty"`
+	// Limits what replace removes; nil if a person asked for it.
+	Guard *deletion.Guard `json:"guard,omitempty"`
 	// Nothing is stored.
 	OnlyParse bool `json:"only_parse,omitempty"`
 	// It makes the collection public.
@@ -104,6 +107,8 @@ type Ticket struct {
 	Rejected int `json:"rejected,omitempty"`
 	// Warnings holds the value of the "warnings" field.
 	Warnings int `json:"warnings,omitempty"`
+	// Records that its guard did not let it remove.
+	HeldDeletions int `json:"held_deletions,omitempty"`
 	// Why it failed.
 	Failure string `json:"failure,omitempty"`
 	// What a plugin wrote to standard error.
@@ -141,11 +146,11 @@ func (*Ticket) scanValues(columns []string) ([]any, error) {
 		switch columns[i] {
 		case ticket.FieldCollectionID:
 			values[i] = &sql.NullScanner{S: new(uuid.UUID)}
-		case ticket.FieldColumnKeys:
+		case ticket.FieldColumnKeys, ticket.FieldGuard:
 			values[i] = new([]byte)
 		case ticket.FieldRedacted, ticket.FieldTrusted, ticket.FieldReplace, ticket.FieldOnlyParse, ticket.FieldPublic, ticket.FieldDataCutOff, ticket.FieldCutOff:
 			values[i] = new(sql.NullBool)
-		case ticket.FieldProgress, ticket.FieldTotal, ticket.FieldRun, ticket.FieldCheckpoint, ticket.FieldCheckpointRecord, ticket.FieldDataSize, ticket.FieldParsed, ticket.FieldAdded, ticket.FieldChanged, ticket.FieldUnchanged, ticket.FieldRemoved, ticket.FieldRejected, ticket.FieldWarnings:
+		case ticket.FieldProgress, ticket.FieldTotal, ticket.FieldRun, ticket.FieldCheckpoint, ticket.FieldCheckpointRecord, ticket.FieldDataSize, ticket.FieldParsed, ticket.FieldAdded, ticket.FieldChanged, ticket.FieldUnchanged, ticket.FieldRemoved, ticket.FieldRejected, ticket.FieldWarnings, ticket.FieldHeldDeletions:
 			values[i] = new(sql.NullInt64)
 		case ticket.FieldOwner, ticket.FieldLabel, ticket.FieldOrigin, ticket.FieldSource, ticket.FieldAddress, ticket.FieldFormat, ticket.FieldDescription, ticket.FieldLicense, ticket.FieldState, ticket.FieldDataHash, ticket.FieldDataExtension, ticket.FieldFilteredHash, ticket.FieldFilteredExtension, ticket.FieldBibjsonHash, ticket.FieldReadAs, ticket.FieldFailure, ticket.FieldFeedback:
 			values[i] = new(sql.NullString)
@@ -248,6 +253,14 @@ func (_m *Ticket) assignValues(columns []string, values []any) error {
 				return fmt.Errorf("unexpected type %T for field replace", values[i])
 			} else if value.Valid {
 				_m.Replace = value.Bool
+			}
+		case ticket.FieldGuard:
+			if value, ok := values[i].(*[]byte); !ok {
+				return fmt.Errorf("unexpected type %T for field guard", values[i])
+			} else if value != nil && len(*value) > 0 {
+				if err := json.Unmarshal(*value, &_m.Guard); err != nil {
+					return fmt.Errorf("unmarshal field guard: %w", err)
+				}
 			}
 		case ticket.FieldOnlyParse:
 			if value, ok := values[i].(*sql.NullBool); !ok {
@@ -431,6 +444,12 @@ func (_m *Ticket) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.Warnings = int(value.Int64)
 			}
+		case ticket.FieldHeldDeletions:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field held_deletions", values[i])
+			} else if value.Valid {
+				_m.HeldDeletions = int(value.Int64)
+			}
 		case ticket.FieldFailure:
 			if value, ok := values[i].(*sql.NullString); !ok {
 				return fmt.Errorf("unexpected type %T for field failure", values[i])
@@ -520,6 +539,9 @@ func (_m *Ticket) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("replace=")
 	builder.WriteString(fmt.Sprintf("%v", _m.Replace))
+	builder.WriteString(", ")
+	builder.WriteString("guard=")
+	builder.WriteString(fmt.Sprintf("%v", _m.Guard))
 	builder.WriteString(", ")
 	builder.WriteString("only_parse=")
 	builder.WriteString(fmt.Sprintf("%v", _m.OnlyParse))
@@ -614,6 +636,9 @@ func (_m *Ticket) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("warnings=")
 	builder.WriteString(fmt.Sprintf("%v", _m.Warnings))
+	builder.WriteString(", ")
+	builder.WriteString("held_deletions=")
+	builder.WriteString(fmt.Sprintf("%v", _m.HeldDeletions))
 	builder.WriteString(", ")
 	builder.WriteString("failure=")
 	builder.WriteString(_m.Failure)

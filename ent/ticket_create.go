@@ -15,6 +15,7 @@ import (
 	"github.com/google/uuid"
 	"github.com/shelfwire/shelfwire/ent/collection"
 	"github.com/shelfwire/shelfwire/ent/ticket"
+	"github.com/shelfwire/shelfwire/internal/deletion"
 )
 
 // TicketCreate is the builder for creating a Ticket entity.
@@ -150,6 +151,12 @@ func (_c *TicketCreate) SetNillableReplace(v *bool) *TicketCreate {
 	if v != nil {
 		_c.SetReplace(*v)
 	}
+	return _c
+}
+
+// SetGuard sets the "guard" field.
+func (_c *TicketCreate) SetGuard(v *deletion.Guard) *TicketCreate {
+	_c.mutation.SetGuard(v)
 	return _c
 }
 
@@ -557,6 +564,20 @@ func (_c *TicketCreate) SetNillableWarnings(v *int) *TicketCreate {
 	return _c
 }
 
+// SetHeldDeletions sets the "held_deletions" field.
+func (_c *TicketCreate) SetHeldDeletions(v int) *TicketCreate {
+	_c.mutation.SetHeldDeletions(v)
+	return _c
+}
+
+// SetNillableHeldDeletions sets the "held_deletions" field if the given value is not nil.
+func (_c *TicketCreate) SetNillableHeldDeletions(v *int) *TicketCreate {
+	if v != nil {
+		_c.SetHeldDeletions(*v)
+	}
+	return _c
+}
+
 // SetFailure sets the "failure" field.
 func (_c *TicketCreate) SetFailure(v string) *TicketCreate {
 	_c.mutation.SetFailure(v)
@@ -767,6 +788,10 @@ func (_c *TicketCreate) defaults() {
 		v := ticket.DefaultWarnings
 		_c.mutation.SetWarnings(v)
 	}
+	if _, ok := _c.mutation.HeldDeletions(); !ok {
+		v := ticket.DefaultHeldDeletions
+		_c.mutation.SetHeldDeletions(v)
+	}
 	if _, ok := _c.mutation.Failure(); !ok {
 		v := ticket.DefaultFailure
 		_c.mutation.SetFailure(v)
@@ -907,6 +932,9 @@ func (_c *TicketCreate) check() error {
 	if _, ok := _c.mutation.Warnings(); !ok {
 		return &ValidationError{Name: "warnings", err: errors.New(`ent: missing required field "Ticket.warnings"`)}
 	}
+	if _, ok := _c.mutation.HeldDeletions(); !ok {
+		return &ValidationError{Name: "held_deletions", err: errors.New(`ent: missing required field "Ticket.held_deletions"`)}
+	}
 	if _, ok := _c.mutation.Failure(); !ok {
 		return &ValidationError{Name: "failure", err: errors.New(`ent: missing required field "Ticket.failure"`)}
 	}
@@ -992,6 +1020,10 @@ func (_c *TicketCreate) createSpec() (*Ticket, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.Replace(); ok {
 		_spec.SetField(ticket.FieldReplace, field.TypeBool, value)
 		_node.Replace = value
+	}
+	if value, ok := _c.mutation.Guard(); ok {
+		_spec.SetField(ticket.FieldGuard, field.TypeJSON, value)
+		_node.Guard = value
 	}
 	if value, ok := _c.mutation.OnlyParse(); ok {
 		_spec.SetField(ticket.FieldOnlyParse, field.TypeBool, value)
@@ -1112,6 +1144,10 @@ func (_c *TicketCreate) createSpec() (*Ticket, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.Warnings(); ok {
 		_spec.SetField(ticket.FieldWarnings, field.TypeInt, value)
 		_node.Warnings = value
+	}
+	if value, ok := _c.mutation.HeldDeletions(); ok {
+		_spec.SetField(ticket.FieldHeldDeletions, field.TypeInt, value)
+		_node.HeldDeletions = value
 	}
 	if value, ok := _c.mutation.Failure(); ok {
 		_spec.SetField(ticket.FieldFailure, field.TypeString, value)
@@ -1319,6 +1355,24 @@ func (u *TicketUpsert) SetReplace(v bool) *TicketUpsert {
 // UpdateReplace sets the "replace" field to the value that was provided on create.
 func (u *TicketUpsert) UpdateReplace() *TicketUpsert {
 	u.SetExcluded(ticket.FieldReplace)
+	return u
+}
+
+// SetGuard sets the "guard" field.
+func (u *TicketUpsert) SetGuard(v *deletion.Guard) *TicketUpsert {
+	u.Set(ticket.FieldGuard, v)
+	return u
+}
+
+// UpdateGuard sets the "guard" field to the value that was provided on create.
+func (u *TicketUpsert) UpdateGuard() *TicketUpsert {
+	u.SetExcluded(ticket.FieldGuard)
+	return u
+}
+
+// ClearGuard clears the value of the "guard" field.
+func (u *TicketUpsert) ClearGuard() *TicketUpsert {
+	u.SetNull(ticket.FieldGuard)
 	return u
 }
 
@@ -1760,6 +1814,24 @@ func (u *TicketUpsert) AddWarnings(v int) *TicketUpsert {
 	return u
 }
 
+// SetHeldDeletions sets the "held_deletions" field.
+func (u *TicketUpsert) SetHeldDeletions(v int) *TicketUpsert {
+	u.Set(ticket.FieldHeldDeletions, v)
+	return u
+}
+
+// UpdateHeldDeletions sets the "held_deletions" field to the value that was provided on create.
+func (u *TicketUpsert) UpdateHeldDeletions() *TicketUpsert {
+	u.SetExcluded(ticket.FieldHeldDeletions)
+	return u
+}
+
+// AddHeldDeletions adds v to the "held_deletions" field.
+func (u *TicketUpsert) AddHeldDeletions(v int) *TicketUpsert {
+	u.Add(ticket.FieldHeldDeletions, v)
+	return u
+}
+
 // SetFailure sets the "failure" field.
 func (u *TicketUpsert) SetFailure(v string) *TicketUpsert {
 	u.Set(ticket.FieldFailure, v)
@@ -1992,6 +2064,27 @@ func (u *TicketUpsertOne) SetReplace(v bool) *TicketUpsertOne {
 func (u *TicketUpsertOne) UpdateReplace() *TicketUpsertOne {
 	return u.Update(func(s *TicketUpsert) {
 		s.UpdateReplace()
+	})
+}
+
+// SetGuard sets the "guard" field.
+func (u *TicketUpsertOne) SetGuard(v *deletion.Guard) *TicketUpsertOne {
+	return u.Update(func(s *TicketUpsert) {
+		s.SetGuard(v)
+	})
+}
+
+// UpdateGuard sets the "guard" field to the value that was provided on create.
+func (u *TicketUpsertOne) UpdateGuard() *TicketUpsertOne {
+	return u.Update(func(s *TicketUpsert) {
+		s.UpdateGuard()
+	})
+}
+
+// ClearGuard clears the value of the "guard" field.
+func (u *TicketUpsertOne) ClearGuard() *TicketUpsertOne {
+	return u.Update(func(s *TicketUpsert) {
+		s.ClearGuard()
 	})
 }
 
@@ -2506,6 +2599,27 @@ func (u *TicketUpsertOne) UpdateWarnings() *TicketUpsertOne {
 	})
 }
 
+// SetHeldDeletions sets the "held_deletions" field.
+func (u *TicketUpsertOne) SetHeldDeletions(v int) *TicketUpsertOne {
+	return u.Update(func(s *TicketUpsert) {
+		s.SetHeldDeletions(v)
+	})
+}
+
+// AddHeldDeletions adds v to the "held_deletions" field.
+func (u *TicketUpsertOne) AddHeldDeletions(v int) *TicketUpsertOne {
+	return u.Update(func(s *TicketUpsert) {
+		s.AddHeldDeletions(v)
+	})
+}
+
+// UpdateHeldDeletions sets the "held_deletions" field to the value that was provided on create.
+func (u *TicketUpsertOne) UpdateHeldDeletions() *TicketUpsertOne {
+	return u.Update(func(s *TicketUpsert) {
+		s.UpdateHeldDeletions()
+	})
+}
+
 // SetFailure sets the "failure" field.
 func (u *TicketUpsertOne) SetFailure(v string) *TicketUpsertOne {
 	return u.Update(func(s *TicketUpsert) {
@@ -2909,6 +3023,27 @@ func (u *TicketUpsertBulk) SetReplace(v bool) *TicketUpsertBulk {
 func (u *TicketUpsertBulk) UpdateReplace() *TicketUpsertBulk {
 	return u.Update(func(s *TicketUpsert) {
 		s.UpdateReplace()
+	})
+}
+
+// SetGuard sets the "guard" field.
+func (u *TicketUpsertBulk) SetGuard(v *deletion.Guard) *TicketUpsertBulk {
+	return u.Update(func(s *TicketUpsert) {
+		s.SetGuard(v)
+	})
+}
+
+// UpdateGuard sets the "guard" field to the value that was provided on create.
+func (u *TicketUpsertBulk) UpdateGuard() *TicketUpsertBulk {
+	return u.Update(func(s *TicketUpsert) {
+		s.UpdateGuard()
+	})
+}
+
+// ClearGuard clears the value of the "guard" field.
+func (u *TicketUpsertBulk) ClearGuard() *TicketUpsertBulk {
+	return u.Update(func(s *TicketUpsert) {
+		s.ClearGuard()
 	})
 }
 
@@ -3420,6 +3555,27 @@ func (u *TicketUpsertBulk) AddWarnings(v int) *TicketUpsertBulk {
 func (u *TicketUpsertBulk) UpdateWarnings() *TicketUpsertBulk {
 	return u.Update(func(s *TicketUpsert) {
 		s.UpdateWarnings()
+	})
+}
+
+// SetHeldDeletions sets the "held_deletions" field.
+func (u *TicketUpsertBulk) SetHeldDeletions(v int) *TicketUpsertBulk {
+	return u.Update(func(s *TicketUpsert) {
+		s.SetHeldDeletions(v)
+	})
+}
+
+// AddHeldDeletions adds v to the "held_deletions" field.
+func (u *TicketUpsertBulk) AddHeldDeletions(v int) *TicketUpsertBulk {
+	return u.Update(func(s *TicketUpsert) {
+		s.AddHeldDeletions(v)
+	})
+}
+
+// UpdateHeldDeletions sets the "held_deletions" field to the value that was provided on create.
+func (u *TicketUpsertBulk) UpdateHeldDeletions() *TicketUpsertBulk {
+	return u.Update(func(s *TicketUpsert) {
+		s.UpdateHeldDeletions()
 	})
 }
 

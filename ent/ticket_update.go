@@ -15,6 +15,7 @@ import (
 	"github.com/shelfwire/shelfwire/ent/collection"
 	"github.com/shelfwire/shelfwire/ent/predicate"
 	"github.com/shelfwire/shelfwire/ent/ticket"
+	"github.com/shelfwire/shelfwire/internal/deletion"
 )
 
 // TicketUpdate is the builder for updating Ticket entities.
@@ -172,6 +173,18 @@ func (_u *TicketUpdate) SetNillableReplace(v *bool) *TicketUpdate {
 	if v != nil {
 		_u.SetReplace(*v)
 	}
+	return _u
+}
+
+// SetGuard sets the "guard" field.
+func (_u *TicketUpdate) SetGuard(v *deletion.Guard) *TicketUpdate {
+	_u.mutation.SetGuard(v)
+	return _u
+}
+
+// ClearGuard clears the value of the "guard" field.
+func (_u *TicketUpdate) ClearGuard() *TicketUpdate {
+	_u.mutation.ClearGuard()
 	return _u
 }
 
@@ -684,6 +697,27 @@ func (_u *TicketUpdate) AddWarnings(v int) *TicketUpdate {
 	return _u
 }
 
+// SetHeldDeletions sets the "held_deletions" field.
+func (_u *TicketUpdate) SetHeldDeletions(v int) *TicketUpdate {
+	_u.mutation.ResetHeldDeletions()
+	_u.mutation.SetHeldDeletions(v)
+	return _u
+}
+
+// SetNillableHeldDeletions sets the "held_deletions" field if the given value is not nil.
+func (_u *TicketUpdate) SetNillableHeldDeletions(v *int) *TicketUpdate {
+	if v != nil {
+		_u.SetHeldDeletions(*v)
+	}
+	return _u
+}
+
+// AddHeldDeletions adds value to the "held_deletions" field.
+func (_u *TicketUpdate) AddHeldDeletions(v int) *TicketUpdate {
+	_u.mutation.AddHeldDeletions(v)
+	return _u
+}
+
 // SetFailure sets the "failure" field.
 func (_u *TicketUpdate) SetFailure(v string) *TicketUpdate {
 	_u.mutation.SetFailure(v)
@@ -818,6 +852,12 @@ func (_u *TicketUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	if value, ok := _u.mutation.Replace(); ok {
 		_spec.SetField(ticket.FieldReplace, field.TypeBool, value)
 	}
+	if value, ok := _u.mutation.Guard(); ok {
+		_spec.SetField(ticket.FieldGuard, field.TypeJSON, value)
+	}
+	if _u.mutation.GuardCleared() {
+		_spec.ClearField(ticket.FieldGuard, field.TypeJSON)
+	}
 	if value, ok := _u.mutation.OnlyParse(); ok {
 		_spec.SetField(ticket.FieldOnlyParse, field.TypeBool, value)
 	}
@@ -949,6 +989,12 @@ func (_u *TicketUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	}
 	if value, ok := _u.mutation.AddedWarnings(); ok {
 		_spec.AddField(ticket.FieldWarnings, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.HeldDeletions(); ok {
+		_spec.SetField(ticket.FieldHeldDeletions, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.AddedHeldDeletions(); ok {
+		_spec.AddField(ticket.FieldHeldDeletions, field.TypeInt, value)
 	}
 	if value, ok := _u.mutation.Failure(); ok {
 		_spec.SetField(ticket.FieldFailure, field.TypeString, value)
@@ -1148,6 +1194,18 @@ func (_u *TicketUpdateOne) SetNillableReplace(v *bool) *TicketUpdateOne {
 	if v != nil {
 		_u.SetReplace(*v)
 	}
+	return _u
+}
+
+// SetGuard sets the "guard" field.
+func (_u *TicketUpdateOne) SetGuard(v *deletion.Guard) *TicketUpdateOne {
+	_u.mutation.SetGuard(v)
+	return _u
+}
+
+// ClearGuard clears the value of the "guard" field.
+func (_u *TicketUpdateOne) ClearGuard() *TicketUpdateOne {
+	_u.mutation.ClearGuard()
 	return _u
 }
 
@@ -1660,6 +1718,27 @@ func (_u *TicketUpdateOne) AddWarnings(v int) *TicketUpdateOne {
 	return _u
 }
 
+// SetHeldDeletions sets the "held_deletions" field.
+func (_u *TicketUpdateOne) SetHeldDeletions(v int) *TicketUpdateOne {
+	_u.mutation.ResetHeldDeletions()
+	_u.mutation.SetHeldDeletions(v)
+	return _u
+}
+
+// SetNillableHeldDeletions sets the "held_deletions" field if the given value is not nil.
+func (_u *TicketUpdateOne) SetNillableHeldDeletions(v *int) *TicketUpdateOne {
+	if v != nil {
+		_u.SetHeldDeletions(*v)
+	}
+	return _u
+}
+
+// AddHeldDeletions adds value to the "held_deletions" field.
+func (_u *TicketUpdateOne) AddHeldDeletions(v int) *TicketUpdateOne {
+	_u.mutation.AddHeldDeletions(v)
+	return _u
+}
+
 // SetFailure sets the "failure" field.
 func (_u *TicketUpdateOne) SetFailure(v string) *TicketUpdateOne {
 	_u.mutation.SetFailure(v)
@@ -1824,6 +1903,12 @@ func (_u *TicketUpdateOne) sqlSave(ctx context.Context) (_node *Ticket, err erro
 	if value, ok := _u.mutation.Replace(); ok {
 		_spec.SetField(ticket.FieldReplace, field.TypeBool, value)
 	}
+	if value, ok := _u.mutation.Guard(); ok {
+		_spec.SetField(ticket.FieldGuard, field.TypeJSON, value)
+	}
+	if _u.mutation.GuardCleared() {
+		_spec.ClearField(ticket.FieldGuard, field.TypeJSON)
+	}
 	if value, ok := _u.mutation.OnlyParse(); ok {
 		_spec.SetField(ticket.FieldOnlyParse, field.TypeBool, value)
 	}
@@ -1955,6 +2040,12 @@ func (_u *TicketUpdateOne) sqlSave(ctx context.Context) (_node *Ticket, err erro
 	}
 	if value, ok := _u.mutation.AddedWarnings(); ok {
 		_spec.AddField(ticket.FieldWarnings, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.HeldDeletions(); ok {
+		_spec.SetField(ticket.FieldHeldDeletions, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.AddedHeldDeletions(); ok {
+		_spec.AddField(ticket.FieldHeldDeletions, field.TypeInt, value)
 	}
 	if value, ok := _u.mutation.Failure(); ok {
 		_spec.SetField(ticket.FieldFailure, field.TypeString, value)

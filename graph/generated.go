@@ -134,7 +134,7 @@ type MutationResolver interface {
 	RunCatalog(ctx context.Context, name string, force *bool, confirmDeletions *int) (*catalog.Status, error)
 	DryRunCatalog(ctx context.Context, name string, force *bool) (*catalog.Forecast, error)
 	ResendCatalog(ctx context.Context, name string, targetID uuid.UUID, all *bool) (*catalog.Status, error)
-	RunImporter(ctx context.Context, name string, batch *string, force *bool) (*importer.Status, error)
+	RunImporter(ctx context.Context, name string, batch *string, force *bool, confirmDeletions *int) (*importer.Status, error)
 	TryImporter(ctx context.Context, name string, batch *string) (*importer.Trial, error)
 	UploadFile(ctx context.Context, file scalar.Upload) (*content.Blob, error)
 	ReplaceFile(ctx context.Context, hash string, with string) (int, error)
@@ -521,6 +521,8 @@ func (ec *executionContext) childFields_Batch(ctx context.Context, field graphql
 		return ec.fieldContext_Batch_state(ctx, field)
 	case "items":
 		return ec.fieldContext_Batch_items(ctx, field)
+	case "heldDeletions":
+		return ec.fieldContext_Batch_heldDeletions(ctx, field)
 	case "source":
 		return ec.fieldContext_Batch_source(ctx, field)
 	case "failure":
@@ -571,6 +573,8 @@ func (ec *executionContext) childFields_Catalog(ctx context.Context, field graph
 		return ec.fieldContext_Catalog_hold(ctx, field)
 	case "heldDeletions":
 		return ec.fieldContext_Catalog_heldDeletions(ctx, field)
+	case "lookupProblem":
+		return ec.fieldContext_Catalog_lookupProblem(ctx, field)
 	case "problem":
 		return ec.fieldContext_Catalog_problem(ctx, field)
 	case "reconciled":
@@ -3008,6 +3012,14 @@ func (ec *executionContext) field_Mutation_runImporter_args(ctx context.Context,
 		return nil, err
 	}
 	args["force"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "confirmDeletions",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["confirmDeletions"] = arg3
 	return args, nil
 }
 
@@ -4965,6 +4977,29 @@ func (ec *executionContext) fieldContext_Batch_items(_ context.Context, field gr
 	return graphql.NewScalarFieldContext("Batch", field, false, false, "Int")
 }
 
+func (ec *executionContext) _Batch_heldDeletions(ctx context.Context, field graphql.CollectedField, obj *importer.BatchStatus) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Batch_heldDeletions(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.HeldDeletions, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Batch_heldDeletions(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Batch", field, false, false, "Int")
+}
+
 func (ec *executionContext) _Batch_source(ctx context.Context, field graphql.CollectedField, obj *importer.BatchStatus) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -5349,6 +5384,29 @@ func (ec *executionContext) _Catalog_heldDeletions(ctx context.Context, field gr
 }
 func (ec *executionContext) fieldContext_Catalog_heldDeletions(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Catalog", field, false, false, "Int")
+}
+
+func (ec *executionContext) _Catalog_lookupProblem(ctx context.Context, field graphql.CollectedField, obj *catalog.Status) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Catalog_lookupProblem(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.LookupProblem, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Catalog_lookupProblem(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Catalog", field, false, false, "String")
 }
 
 func (ec *executionContext) _Catalog_problem(ctx context.Context, field graphql.CollectedField, obj *catalog.Status) (ret graphql.Marshaler) {
@@ -12110,7 +12168,7 @@ func (ec *executionContext) _Mutation_runImporter(ctx context.Context, field gra
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().RunImporter(ctx, fc.Args["name"].(string), fc.Args["batch"].(*string), fc.Args["force"].(*bool))
+			return ec.Resolvers.Mutation().RunImporter(ctx, fc.Args["name"].(string), fc.Args["batch"].(*string), fc.Args["force"].(*bool), fc.Args["confirmDeletions"].(*int))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *importer.Status) graphql.Marshaler {
@@ -32956,6 +33014,11 @@ func (ec *executionContext) _Batch(ctx context.Context, sel ast.SelectionSet, ob
 			if out.Values[i] == graphql.Null {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "heldDeletions":
+			out.Values[i] = ec._Batch_heldDeletions(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
 		case "source":
 			out.Values[i] = ec._Batch_source(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
@@ -33118,6 +33181,11 @@ func (ec *executionContext) _Catalog(ctx context.Context, sel ast.SelectionSet, 
 			}
 		case "heldDeletions":
 			out.Values[i] = ec._Catalog_heldDeletions(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "lookupProblem":
+			out.Values[i] = ec._Catalog_lookupProblem(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				atomic.AddUint32(&out.Invalids, 1)
 			}

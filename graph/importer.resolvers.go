@@ -26,8 +26,8 @@ func (r *importerResolver) Period(ctx context.Context, obj *importer.Status) (st
 	return string(obj.Period), nil
 }
 
-func (r *mutationResolver) RunImporter(ctx context.Context, name string, batch *string, force *bool) (*importer.Status, error) {
-	if err := r.Periodic.Request(ctx, name, value(batch), value(force)); err != nil {
+func (r *mutationResolver) RunImporter(ctx context.Context, name string, batch *string, force *bool, confirmDeletions *int) (*importer.Status, error) {
+	if err := r.Periodic.Request(ctx, name, importer.Selection{Batch: value(batch), Force: value(force), Deletions: value(confirmDeletions)}); err != nil {
 		return nil, err
 	}
 	return r.Periodic.Status(ctx, name)

@@ -127,8 +127,10 @@ func TestTheCommandsOfACatalogue(t *testing.T) {
 	p.want(2, "catalog resend main 2", "not the number of a target")
 	p.want(0, "catalog resend main 1", "^$")
 	p.want(3, "run main", "1 rejected")
-	p.alma.Put("99000002", "", time.Now())
-	p.want(1, "run main", "held: The run would delete 1 of")
-	p.want(0, "run main --confirm-deletions 1", "99000002 is deleted")
+	for _, id := range []string{"99000001", "99000002", "99000003"} {
+		p.alma.Put(id, standin.MARC(id, "Without inventory"), time.Now())
+	}
+	p.want(1, "run main", "held: The run would delete 3 of")
+	p.want(0, "run main --confirm-deletions 3", "99000002 is deleted")
 	p.want(0, "catalog solr-config set.zip", "^$")
 }

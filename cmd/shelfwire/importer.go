@@ -37,7 +37,7 @@ func newImporterListCommand() *cobra.Command {
 		if len(c.args) == 0 {
 			all, err := c.Importers.Statuses(ctx)
 			return printTable(c, all, err, "NAME,FORMAT,PERIOD,CHANNELS,FAILED BATCHES,NEXT RUN", func(s *importer.Status) []string {
-				return []string{s.Name, s.Format, string(s.Period), strconv.Itoa(len(s.Grid)), strconv.Itoa(s.Count(importer.StateFailed)), timeCell(s.NextRun)}
+				return []string{s.Name, s.Format, string(s.Period), strconv.Itoa(len(s.Grid)), strconv.Itoa(s.Count(importer.StateFailed) + s.Count(importer.StateHeld)), timeCell(s.NextRun)}
 			})
 		}
 		status, err := c.Importers.Status(ctx, c.args[0])
@@ -142,15 +142,15 @@ func problemLine(p format.Problem) string {
 }
 
 func runImporter(ctx context.Context, c call, name string, options runOptions) error {
-	if options.dry || options.deletions != 0 {
-		return usageError{errors.New("--dry-run and --confirm-deletions are for catalogues; 'shelfwire importer try' tries an importer")}
+	if options.dry {
+		return usageError{errors.New("--dry-run is for catalogues; 'shelfwire importer try' tries an importer")}
 	}
 	bars := mpb.New(mpb.WithOutput(c.err), mpb.WithWidth(60))
 	bar := bars.AddBar(0, mpb.PrependDecorators(decor.CountersNoUnit("%d of %d batches")), mpb.AppendDecorators(decor.Elapsed(decor.ET_STYLE_GO)))
 	var items ingest.Counts
 	var problems []string
 	batches := map[importer.Verdict]int{}
-	err := c.Importers.Run(ctx, name, importer.Selection{Batch: options.batch, Short: options.short, Force: options.force}, func(r importer.Result) {
+	err := c.Importers.Run(ctx, name, importer.Selection{Batch: options.batch, Short: options.short, Force: options.force, Deletions: options.deletions}, func(r importer.Result) {
 		bar.SetTotal(int64(r.Due), false)
 		bar.Increment()
 		batches[r.Verdict]++

@@ -50,7 +50,7 @@ status is 1 if a batch or a step failed or was held, and 3 if only items did.`,
 	var options runOptions
 	cmd.Flags().BoolVar(&options.force, "force", false, "import even what has not changed; harvest a catalogue in full")
 	cmd.Flags().BoolVar(&options.dry, "dry-run", false, "say what a catalogue's run would do, and change nothing")
-	cmd.Flags().IntVar(&options.deletions, "confirm-deletions", 0, "let a catalogue's run delete up to this `number` of records, even past its limit")
+	cmd.Flags().IntVar(&options.deletions, "confirm-deletions", 0, "let the run delete up to this `number` of records, even past its limit")
 	cmd.Flags().BoolVar(&options.short, "short", false, "check only the periods of the short grab")
 	cmd.Flags().StringVar(&options.batch, "batch", "", "check only the batch with this `name`, such as main_2027-01-05")
 	return onConfiguredData(cmd, requiredConfigFlag(cmd), func(ctx context.Context, c call) error {

@@ -25,6 +25,10 @@ const (
 	FieldFailures = "failures"
 	// FieldFailure holds the string denoting the failure field in the database.
 	FieldFailure = "failure"
+	// FieldHeldDeletions holds the string denoting the held_deletions field in the database.
+	FieldHeldDeletions = "held_deletions"
+	// FieldHeldSize holds the string denoting the held_size field in the database.
+	FieldHeldSize = "held_size"
 	// FieldCheckedAt holds the string denoting the checked_at field in the database.
 	FieldCheckedAt = "checked_at"
 	// FieldChangedAt holds the string denoting the changed_at field in the database.
@@ -64,6 +68,8 @@ var Columns = []string{
 	FieldItems,
 	FieldFailures,
 	FieldFailure,
+	FieldHeldDeletions,
+	FieldHeldSize,
 	FieldCheckedAt,
 	FieldChangedAt,
 	FieldPausedUntil,
@@ -88,6 +94,13 @@ func ValidColumn(column string) bool {
 	}
 	return false
 }
+
+var (
+	// DefaultHeldDeletions holds the default value on creation for the "held_deletions" field.
+	DefaultHeldDeletions int
+	// DefaultHeldSize holds the default value on creation for the "held_size" field.
+	DefaultHeldSize int
+)
 
 // State defines the type for the "state" enum field.
 type State string
@@ -150,6 +163,16 @@ func ByFailures(opts ...sql.OrderTermOption) OrderOption {
 // ByFailure orders the results by the failure field.
 func ByFailure(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldFailure, opts...).ToFunc()
+}
+
+// ByHeldDeletions orders the results by the held_deletions field.
+func ByHeldDeletions(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldHeldDeletions, opts...).ToFunc()
+}
+
+// ByHeldSize orders the results by the held_size field.
+func ByHeldSize(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldHeldSize, opts...).ToFunc()
 }
 
 // ByCheckedAt orders the results by the checked_at field.

@@ -80,6 +80,16 @@ func Failure(v string) predicate.Batch {
 	return predicate.Batch(sql.FieldEQ(FieldFailure, v))
 }
 
+// HeldDeletions applies equality check predicate on the "held_deletions" field. It's identical to HeldDeletionsEQ.
+func HeldDeletions(v int) predicate.Batch {
+	return predicate.Batch(sql.FieldEQ(FieldHeldDeletions, v))
+}
+
+// HeldSize applies equality check predicate on the "held_size" field. It's identical to HeldSizeEQ.
+func HeldSize(v int) predicate.Batch {
+	return predicate.Batch(sql.FieldEQ(FieldHeldSize, v))
+}
+
 // CheckedAt applies equality check predicate on the "checked_at" field. It's identical to CheckedAtEQ.
 func CheckedAt(v time.Time) predicate.Batch {
 	return predicate.Batch(sql.FieldEQ(FieldCheckedAt, v))
@@ -413,6 +423,86 @@ func FailureEqualFold(v string) predicate.Batch {
 // FailureContainsFold applies the ContainsFold predicate on the "failure" field.
 func FailureContainsFold(v string) predicate.Batch {
 	return predicate.Batch(sql.FieldContainsFold(FieldFailure, v))
+}
+
+// HeldDeletionsEQ applies the EQ predicate on the "held_deletions" field.
+func HeldDeletionsEQ(v int) predicate.Batch {
+	return predicate.Batch(sql.FieldEQ(FieldHeldDeletions, v))
+}
+
+// HeldDeletionsNEQ applies the NEQ predicate on the "held_deletions" field.
+func HeldDeletionsNEQ(v int) predicate.Batch {
+	return predicate.Batch(sql.FieldNEQ(FieldHeldDeletions, v))
+}
+
+// HeldDeletionsIn applies the In predicate on the "held_deletions" field.
+func HeldDeletionsIn(vs ...int) predicate.Batch {
+	return predicate.Batch(sql.FieldIn(FieldHeldDeletions, vs...))
+}
+
+// HeldDeletionsNotIn applies the NotIn predicate on the "held_deletions" field.
+func HeldDeletionsNotIn(vs ...int) predicate.Batch {
+	return predicate.Batch(sql.FieldNotIn(FieldHeldDeletions, vs...))
+}
+
+// HeldDeletionsGT applies the GT predicate on the "held_deletions" field.
+func HeldDeletionsGT(v int) predicate.Batch {
+	return predicate.Batch(sql.FieldGT(FieldHeldDeletions, v))
+}
+
+// HeldDeletionsGTE applies the GTE predicate on the "held_deletions" field.
+func HeldDeletionsGTE(v int) predicate.Batch {
+	return predicate.Batch(sql.FieldGTE(FieldHeldDeletions, v))
+}
+
+// HeldDeletionsLT applies the LT predicate on the "held_deletions" field.
+func HeldDeletionsLT(v int) predicate.Batch {
+	return predicate.Batch(sql.FieldLT(FieldHeldDeletions, v))
+}
+
+// HeldDeletionsLTE applies the LTE predicate on the "held_deletions" field.
+func HeldDeletionsLTE(v int) predicate.Batch {
+	return predicate.Batch(sql.FieldLTE(FieldHeldDeletions, v))
+}
+
+// HeldSizeEQ applies the EQ predicate on the "held_size" field.
+func HeldSizeEQ(v int) predicate.Batch {
+	return predicate.Batch(sql.FieldEQ(FieldHeldSize, v))
+}
+
+// HeldSizeNEQ applies the NEQ predicate on the "held_size" field.
+func HeldSizeNEQ(v int) predicate.Batch {
+	return predicate.Batch(sql.FieldNEQ(FieldHeldSize, v))
+}
+
+// HeldSizeIn applies the In predicate on the "held_size" field.
+func HeldSizeIn(vs ...int) predicate.Batch {
+	return predicate.Batch(sql.FieldIn(FieldHeldSize, vs...))
+}
+
+// HeldSizeNotIn applies the NotIn predicate on the "held_size" field.
+func HeldSizeNotIn(vs ...int) predicate.Batch {
+	return predicate.Batch(sql.FieldNotIn(FieldHeldSize, vs...))
+}
+
+// HeldSizeGT applies the GT predicate on the "held_size" field.
+func HeldSizeGT(v int) predicate.Batch {
+	return predicate.Batch(sql.FieldGT(FieldHeldSize, v))
+}
+
+// HeldSizeGTE applies the GTE predicate on the "held_size" field.
+func HeldSizeGTE(v int) predicate.Batch {
+	return predicate.Batch(sql.FieldGTE(FieldHeldSize, v))
+}
+
+// HeldSizeLT applies the LT predicate on the "held_size" field.
+func HeldSizeLT(v int) predicate.Batch {
+	return predicate.Batch(sql.FieldLT(FieldHeldSize, v))
+}
+
+// HeldSizeLTE applies the LTE predicate on the "held_size" field.
+func HeldSizeLTE(v int) predicate.Batch {
+	return predicate.Batch(sql.FieldLTE(FieldHeldSize, v))
 }
 
 // CheckedAtEQ applies the EQ predicate on the "checked_at" field.

@@ -80,6 +80,8 @@ var (
 		{Name: "items", Type: field.TypeInt},
 		{Name: "failures", Type: field.TypeInt},
 		{Name: "failure", Type: field.TypeString, Size: 2147483647},
+		{Name: "held_deletions", Type: field.TypeInt, Default: 0},
+		{Name: "held_size", Type: field.TypeInt, Default: 0},
 		{Name: "checked_at", Type: field.TypeTime},
 		{Name: "changed_at", Type: field.TypeTime, Nullable: true},
 		{Name: "paused_until", Type: field.TypeTime, Nullable: true},
@@ -878,6 +880,7 @@ var (
 		{Name: "importer_id", Type: field.TypeUUID},
 		{Name: "batch", Type: field.TypeString},
 		{Name: "force", Type: field.TypeBool},
+		{Name: "deletions", Type: field.TypeInt, Default: 0},
 	}
 	// RunRequestsTable holds the schema information for the "run_requests" table.
 	RunRequestsTable = &schema.Table{
@@ -977,6 +980,8 @@ var (
 		{Name: "unknown_count", Type: field.TypeInt, Default: 0},
 		{Name: "withdrawn", Type: field.TypeBool, Default: false},
 		{Name: "refused", Type: field.TypeJSON, Nullable: true},
+		{Name: "fate", Type: field.TypeString, Default: ""},
+		{Name: "ended_by", Type: field.TypeString, Default: ""},
 		{Name: "newest", Type: field.TypeTime, Nullable: true},
 		{Name: "created_at", Type: field.TypeTime},
 		{Name: "consumer_id", Type: field.TypeUUID},
@@ -989,7 +994,7 @@ var (
 		ForeignKeys: []*schema.ForeignKey{
 			{
 				Symbol:     "subscriptions_consumers_consumer",
-				Columns:    []*schema.Column{SubscriptionsColumns[15]},
+				Columns:    []*schema.Column{SubscriptionsColumns[17]},
 				RefColumns: []*schema.Column{ConsumersColumns[0]},
 				OnDelete:   schema.Cascade,
 			},
@@ -1061,6 +1066,7 @@ var (
 		{Name: "format", Type: field.TypeString, Size: 2147483647, Default: ""},
 		{Name: "column_keys", Type: field.TypeJSON, Nullable: true},
 		{Name: "replace", Type: field.TypeBool, Default: false},
+		{Name: "guard", Type: field.TypeJSON, Nullable: true},
 		{Name: "only_parse", Type: field.TypeBool, Default: false},
 		{Name: "public", Type: field.TypeBool, Default: false},
 		{Name: "description", Type: field.TypeString, Size: 2147483647, Default: ""},
@@ -1091,6 +1097,7 @@ var (
 		{Name: "removed", Type: field.TypeInt, Default: 0},
 		{Name: "rejected", Type: field.TypeInt, Default: 0},
 		{Name: "warnings", Type: field.TypeInt, Default: 0},
+		{Name: "held_deletions", Type: field.TypeInt, Default: 0},
 		{Name: "failure", Type: field.TypeString, Size: 2147483647, Default: ""},
 		{Name: "feedback", Type: field.TypeString, Size: 2147483647, Default: ""},
 		{Name: "collection_id", Type: field.TypeUUID, Nullable: true},
@@ -1103,7 +1110,7 @@ var (
 		ForeignKeys: []*schema.ForeignKey{
 			{
 				Symbol:     "tickets_collections_collection",
-				Columns:    []*schema.Column{TicketsColumns[44]},
+				Columns:    []*schema.Column{TicketsColumns[46]},
 				RefColumns: []*schema.Column{CollectionsColumns[0]},
 				OnDelete:   schema.SetNull,
 			},
@@ -1112,17 +1119,17 @@ var (
 			{
 				Name:    "ticket_created_at_id",
 				Unique:  false,
-				Columns: []*schema.Column{TicketsColumns[17], TicketsColumns[0]},
+				Columns: []*schema.Column{TicketsColumns[18], TicketsColumns[0]},
 			},
 			{
 				Name:    "ticket_owner_id_created_at_id",
 				Unique:  false,
-				Columns: []*schema.Column{TicketsColumns[1], TicketsColumns[17], TicketsColumns[0]},
+				Columns: []*schema.Column{TicketsColumns[1], TicketsColumns[18], TicketsColumns[0]},
 			},
 			{
 				Name:    "ticket_collection_id_finished_at_queued_at",
 				Unique:  false,
-				Columns: []*schema.Column{TicketsColumns[44], TicketsColumns[20], TicketsColumns[18]},
+				Columns: []*schema.Column{TicketsColumns[46], TicketsColumns[21], TicketsColumns[19]},
 			},
 		},
 	}

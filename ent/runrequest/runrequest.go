@@ -17,6 +17,8 @@ const (
 	FieldBatch = "batch"
 	// FieldForce holds the string denoting the force field in the database.
 	FieldForce = "force"
+	// FieldDeletions holds the string denoting the deletions field in the database.
+	FieldDeletions = "deletions"
 	// Table holds the table name of the runrequest in the database.
 	Table = "run_requests"
 )
@@ -27,6 +29,7 @@ var Columns = []string{
 	FieldImporterID,
 	FieldBatch,
 	FieldForce,
+	FieldDeletions,
 }
 
 // ValidColumn reports if the column name is valid (part of the table columns).
@@ -38,6 +41,11 @@ func ValidColumn(column string) bool {
 	}
 	return false
 }
+
+var (
+	// DefaultDeletions holds the default value on creation for the "deletions" field.
+	DefaultDeletions int
+)
 
 // OrderOption defines the ordering options for the RunRequest queries.
 type OrderOption func(*sql.Selector)
@@ -60,4 +68,9 @@ func ByBatch(opts ...sql.OrderTermOption) OrderOption {
 // ByForce orders the results by the force field.
 func ByForce(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldForce, opts...).ToFunc()
+}
+
+// ByDeletions orders the results by the deletions field.
+func ByDeletions(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldDeletions, opts...).ToFunc()
 }

@@ -68,6 +68,11 @@ func Force(v bool) predicate.RunRequest {
 	return predicate.RunRequest(sql.FieldEQ(FieldForce, v))
 }
 
+// Deletions applies equality check predicate on the "deletions" field. It's identical to DeletionsEQ.
+func Deletions(v int) predicate.RunRequest {
+	return predicate.RunRequest(sql.FieldEQ(FieldDeletions, v))
+}
+
 // ImporterIDEQ applies the EQ predicate on the "importer_id" field.
 func ImporterIDEQ(v uuid.UUID) predicate.RunRequest {
 	return predicate.RunRequest(sql.FieldEQ(FieldImporterID, v))
@@ -181,6 +186,46 @@ func ForceEQ(v bool) predicate.RunRequest {
 // ForceNEQ applies the NEQ predicate on the "force" field.
 func ForceNEQ(v bool) predicate.RunRequest {
 	return predicate.RunRequest(sql.FieldNEQ(FieldForce, v))
+}
+
+// DeletionsEQ applies the EQ predicate on the "deletions" field.
+func DeletionsEQ(v int) predicate.RunRequest {
+	return predicate.RunRequest(sql.FieldEQ(FieldDeletions, v))
+}
+
+// DeletionsNEQ applies the NEQ predicate on the "deletions" field.
+func DeletionsNEQ(v int) predicate.RunRequest {
+	return predicate.RunRequest(sql.FieldNEQ(FieldDeletions, v))
+}
+
+// DeletionsIn applies the In predicate on the "deletions" field.
+func DeletionsIn(vs ...int) predicate.RunRequest {
+	return predicate.RunRequest(sql.FieldIn(FieldDeletions, vs...))
+}
+
+// DeletionsNotIn applies the NotIn predicate on the "deletions" field.
+func DeletionsNotIn(vs ...int) predicate.RunRequest {
+	return predicate.RunRequest(sql.FieldNotIn(FieldDeletions, vs...))
+}
+
+// DeletionsGT applies the GT predicate on the "deletions" field.
+func DeletionsGT(v int) predicate.RunRequest {
+	return predicate.RunRequest(sql.FieldGT(FieldDeletions, v))
+}
+
+// DeletionsGTE applies the GTE predicate on the "deletions" field.
+func DeletionsGTE(v int) predicate.RunRequest {
+	return predicate.RunRequest(sql.FieldGTE(FieldDeletions, v))
+}
+
+// DeletionsLT applies the LT predicate on the "deletions" field.
+func DeletionsLT(v int) predicate.RunRequest {
+	return predicate.RunRequest(sql.FieldLT(FieldDeletions, v))
+}
+
+// DeletionsLTE applies the LTE predicate on the "deletions" field.
+func DeletionsLTE(v int) predicate.RunRequest {
+	return predicate.RunRequest(sql.FieldLTE(FieldDeletions, v))
 }
 
 // And groups predicates with the AND operator between them.

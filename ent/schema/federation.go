@@ -49,6 +49,8 @@ func (Subscription) Fields() []ent.Field {
 		field.Int("unknown_count").Default(0).Comment("Records that are held, but that this run did not meet."),
 		field.Bool("withdrawn").Default(false).Comment("The hub has deleted the collection, or no longer shares it."),
 		field.JSON("refused", map[uuid.UUID]string{}).Optional().Comment("Why records were set aside."),
+		field.String("fate").Default("").Comment("What is to become of its nodes; empty until it is being deleted."),
+		field.String("ended_by").Default("").Comment("Who is deleting it."),
 		optionalTime("newest"),
 		createdAt(),
 		reference("consumer_id"),

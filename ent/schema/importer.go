@@ -22,6 +22,8 @@ func (Batch) Fields() []ent.Field {
 		field.Int("items"),
 		field.Int("failures").Comment("Failed checks since the last that was not."),
 		text("failure", "Why the last check failed."),
+		field.Int("held_deletions").Default(0).Comment("Records that its source lacks, and that wait for a person."),
+		field.Int("held_size").Default(0).Comment("The size of the collection when they first did."),
 		field.Time("checked_at").Comment("When the round that last checked it began."),
 		optionalTime("changed_at"),
 		optionalTime("paused_until"),
@@ -50,5 +52,6 @@ func (RunRequest) Fields() []ent.Field {
 		reference("importer_id"),
 		field.String("batch").Comment("The name of one batch; empty for all."),
 		field.Bool("force"),
+		field.Int("deletions").Default(0).Comment("How many records the run may remove, even past its limit."),
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"entgo.io/ent/schema/field"
 	"entgo.io/ent/schema/index"
 	"github.com/google/uuid"
+
+	"github.com/shelfwire/shelfwire/internal/deletion"
 )
 
 // Ticket is one import. While it is unfinished, a Consumer with the same ID holds its lease.
@@ -30,6 +32,7 @@ func (Ticket) Fields() []ent.Field {
 		text("format", "Empty recognises it."),
 		field.JSON("column_keys", map[string]string{}).Optional(),
 		flag("replace", "Records that it does not bring are removed."),
+		field.JSON("guard", &deletion.Guard{}).Optional().Comment("Limits what replace removes; nil if a person asked for it."),
 		flag("only_parse", "Nothing is stored."),
 		flag("public", "It makes the collection public."),
 		text("description", "For a collection that has none."),
@@ -57,6 +60,7 @@ func (Ticket) Fields() []ent.Field {
 		text("read_as", "The formats that were read."),
 		flag("cut_off", "Records may be missing from its BibJSON."),
 		count("parsed"), count("added"), count("changed"), count("unchanged"), count("removed"), count("rejected"), count("warnings"),
+		field.Int("held_deletions").Default(0).Comment("Records that its guard did not let it remove."),
 		text("failure", "Why it failed."),
 		text("feedback", "What a plugin wrote to standard error."),
 	}

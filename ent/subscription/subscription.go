@@ -39,6 +39,10 @@ const (
 	FieldWithdrawn = "withdrawn"
 	// FieldRefused holds the string denoting the refused field in the database.
 	FieldRefused = "refused"
+	// FieldFate holds the string denoting the fate field in the database.
+	FieldFate = "fate"
+	// FieldEndedBy holds the string denoting the ended_by field in the database.
+	FieldEndedBy = "ended_by"
 	// FieldNewest holds the string denoting the newest field in the database.
 	FieldNewest = "newest"
 	// FieldCreatedAt holds the string denoting the created_at field in the database.
@@ -73,6 +77,8 @@ var Columns = []string{
 	FieldUnknownCount,
 	FieldWithdrawn,
 	FieldRefused,
+	FieldFate,
+	FieldEndedBy,
 	FieldNewest,
 	FieldCreatedAt,
 	FieldConsumerID,
@@ -97,6 +103,10 @@ var (
 	DefaultUnknownCount int
 	// DefaultWithdrawn holds the default value on creation for the "withdrawn" field.
 	DefaultWithdrawn bool
+	// DefaultFate holds the default value on creation for the "fate" field.
+	DefaultFate string
+	// DefaultEndedBy holds the default value on creation for the "ended_by" field.
+	DefaultEndedBy string
 	// DefaultCreatedAt holds the default value on creation for the "created_at" field.
 	DefaultCreatedAt func() time.Time
 	// DefaultID holds the default value on creation for the "id" field.
@@ -159,6 +169,16 @@ func ByUnknownCount(opts ...sql.OrderTermOption) OrderOption {
 // ByWithdrawn orders the results by the withdrawn field.
 func ByWithdrawn(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldWithdrawn, opts...).ToFunc()
+}
+
+// ByFate orders the results by the fate field.
+func ByFate(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldFate, opts...).ToFunc()
+}
+
+// ByEndedBy orders the results by the ended_by field.
+func ByEndedBy(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldEndedBy, opts...).ToFunc()
 }
 
 // ByNewest orders the results by the newest field.

@@ -101,6 +101,16 @@ func Withdrawn(v bool) predicate.Subscription {
 	return predicate.Subscription(sql.FieldEQ(FieldWithdrawn, v))
 }
 
+// Fate applies equality check predicate on the "fate" field. It's identical to FateEQ.
+func Fate(v string) predicate.Subscription {
+	return predicate.Subscription(sql.FieldEQ(FieldFate, v))
+}
+
+// EndedBy applies equality check predicate on the "ended_by" field. It's identical to EndedByEQ.
+func EndedBy(v string) predicate.Subscription {
+	return predicate.Subscription(sql.FieldEQ(FieldEndedBy, v))
+}
+
 // Newest applies equality check predicate on the "newest" field. It's identical to NewestEQ.
 func Newest(v time.Time) predicate.Subscription {
 	return predicate.Subscription(sql.FieldEQ(FieldNewest, v))
@@ -504,6 +514,136 @@ func RefusedIsNil() predicate.Subscription {
 // RefusedNotNil applies the NotNil predicate on the "refused" field.
 func RefusedNotNil() predicate.Subscription {
 	return predicate.Subscription(sql.FieldNotNull(FieldRefused))
+}
+
+// FateEQ applies the EQ predicate on the "fate" field.
+func FateEQ(v string) predicate.Subscription {
+	return predicate.Subscription(sql.FieldEQ(FieldFate, v))
+}
+
+// FateNEQ applies the NEQ predicate on the "fate" field.
+func FateNEQ(v string) predicate.Subscription {
+	return predicate.Subscription(sql.FieldNEQ(FieldFate, v))
+}
+
+// FateIn applies the In predicate on the "fate" field.
+func FateIn(vs ...string) predicate.Subscription {
+	return predicate.Subscription(sql.FieldIn(FieldFate, vs...))
+}
+
+// FateNotIn applies the NotIn predicate on the "fate" field.
+func FateNotIn(vs ...string) predicate.Subscription {
+	return predicate.Subscription(sql.FieldNotIn(FieldFate, vs...))
+}
+
+// FateGT applies the GT predicate on the "fate" field.
+func FateGT(v string) predicate.Subscription {
+	return predicate.Subscription(sql.FieldGT(FieldFate, v))
+}
+
+// FateGTE applies the GTE predicate on the "fate" field.
+func FateGTE(v string) predicate.Subscription {
+	return predicate.Subscription(sql.FieldGTE(FieldFate, v))
+}
+
+// FateLT applies the LT predicate on the "fate" field.
+func FateLT(v string) predicate.Subscription {
+	return predicate.Subscription(sql.FieldLT(FieldFate, v))
+}
+
+// FateLTE applies the LTE predicate on the "fate" field.
+func FateLTE(v string) predicate.Subscription {
+	return predicate.Subscription(sql.FieldLTE(FieldFate, v))
+}
+
+// FateContains applies the Contains predicate on the "fate" field.
+func FateContains(v string) predicate.Subscription {
+	return predicate.Subscription(sql.FieldContains(FieldFate, v))
+}
+
+// FateHasPrefix applies the HasPrefix predicate on the "fate" field.
+func FateHasPrefix(v string) predicate.Subscription {
+	return predicate.Subscription(sql.FieldHasPrefix(FieldFate, v))
+}
+
+// FateHasSuffix applies the HasSuffix predicate on the "fate" field.
+func FateHasSuffix(v string) predicate.Subscription {
+	return predicate.Subscription(sql.FieldHasSuffix(FieldFate, v))
+}
+
+// FateEqualFold applies the EqualFold predicate on the "fate" field.
+func FateEqualFold(v string) predicate.Subscription {
+	return predicate.Subscription(sql.FieldEqualFold(FieldFate, v))
+}
+
+// FateContainsFold applies the ContainsFold predicate on the "fate" field.
+func FateContainsFold(v string) predicate.Subscription {
+	return predicate.Subscription(sql.FieldContainsFold(FieldFate, v))
+}
+
+// EndedByEQ applies the EQ predicate on the "ended_by" field.
+func EndedByEQ(v string) predicate.Subscription {
+	return predicate.Subscription(sql.FieldEQ(FieldEndedBy, v))
+}
+
+// EndedByNEQ applies the NEQ predicate on the "ended_by" field.
+func EndedByNEQ(v string) predicate.Subscription {
+	return predicate.Subscription(sql.FieldNEQ(FieldEndedBy, v))
+}
+
+// EndedByIn applies the In predicate on the "ended_by" field.
+func EndedByIn(vs ...string) predicate.Subscription {
+	return predicate.Subscription(sql.FieldIn(FieldEndedBy, vs...))
+}
+
+// EndedByNotIn applies the NotIn predicate on the "ended_by" field.
+func EndedByNotIn(vs ...string) predicate.Subscription {
+	return predicate.Subscription(sql.FieldNotIn(FieldEndedBy, vs...))
+}
+
+// EndedByGT applies the GT predicate on the "ended_by" field.
+func EndedByGT(v string) predicate.Subscription {
+	return predicate.Subscription(sql.FieldGT(FieldEndedBy, v))
+}
+
+// EndedByGTE applies the GTE predicate on the "ended_by" field.
+func EndedByGTE(v string) predicate.Subscription {
+	return predicate.Subscription(sql.FieldGTE(FieldEndedBy, v))
+}
+
+// EndedByLT applies the LT predicate on the "ended_by" field.
+func EndedByLT(v string) predicate.Subscription {
+	return predicate.Subscription(sql.FieldLT(FieldEndedBy, v))
+}
+
+// EndedByLTE applies the LTE predicate on the "ended_by" field.
+func EndedByLTE(v string) predicate.Subscription {
+	return predicate.Subscription(sql.FieldLTE(FieldEndedBy, v))
+}
+
+// EndedByContains applies the Contains predicate on the "ended_by" field.
+func EndedByContains(v string) predicate.Subscription {
+	return predicate.Subscription(sql.FieldContains(FieldEndedBy, v))
+}
+
+// EndedByHasPrefix applies the HasPrefix predicate on the "ended_by" field.
+func EndedByHasPrefix(v string) predicate.Subscription {
+	return predicate.Subscription(sql.FieldHasPrefix(FieldEndedBy, v))
+}
+
+// EndedByHasSuffix applies the HasSuffix predicate on the "ended_by" field.
+func EndedByHasSuffix(v string) predicate.Subscription {
+	return predicate.Subscription(sql.FieldHasSuffix(FieldEndedBy, v))
+}
+
+// EndedByEqualFold applies the EqualFold predicate on the "ended_by" field.
+func EndedByEqualFold(v string) predicate.Subscription {
+	return predicate.Subscription(sql.FieldEqualFold(FieldEndedBy, v))
+}
+
+// EndedByContainsFold applies the ContainsFold predicate on the "ended_by" field.
+func EndedByContainsFold(v string) predicate.Subscription {
+	return predicate.Subscription(sql.FieldContainsFold(FieldEndedBy, v))
 }
 
 // NewestEQ applies the EQ predicate on the "newest" field.

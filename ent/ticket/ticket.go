@@ -40,6 +40,8 @@ const (
 	FieldColumnKeys = "column_keys"
 	// FieldReplace holds the string denoting the replace field in the database.
 	FieldReplace = "replace"
+	// FieldGuard holds the string denoting the guard field in the database.
+	FieldGuard = "guard"
 	// FieldOnlyParse holds the string denoting the only_parse field in the database.
 	FieldOnlyParse = "only_parse"
 	// FieldPublic holds the string denoting the public field in the database.
@@ -100,6 +102,8 @@ const (
 	FieldRejected = "rejected"
 	// FieldWarnings holds the string denoting the warnings field in the database.
 	FieldWarnings = "warnings"
+	// FieldHeldDeletions holds the string denoting the held_deletions field in the database.
+	FieldHeldDeletions = "held_deletions"
 	// FieldFailure holds the string denoting the failure field in the database.
 	FieldFailure = "failure"
 	// FieldFeedback holds the string denoting the feedback field in the database.
@@ -132,6 +136,7 @@ var Columns = []string{
 	FieldFormat,
 	FieldColumnKeys,
 	FieldReplace,
+	FieldGuard,
 	FieldOnlyParse,
 	FieldPublic,
 	FieldDescription,
@@ -162,6 +167,7 @@ var Columns = []string{
 	FieldRemoved,
 	FieldRejected,
 	FieldWarnings,
+	FieldHeldDeletions,
 	FieldFailure,
 	FieldFeedback,
 }
@@ -241,6 +247,8 @@ var (
 	DefaultRejected int
 	// DefaultWarnings holds the default value on creation for the "warnings" field.
 	DefaultWarnings int
+	// DefaultHeldDeletions holds the default value on creation for the "held_deletions" field.
+	DefaultHeldDeletions int
 	// DefaultFailure holds the default value on creation for the "failure" field.
 	DefaultFailure string
 	// DefaultFeedback holds the default value on creation for the "feedback" field.
@@ -518,6 +526,11 @@ func ByRejected(opts ...sql.OrderTermOption) OrderOption {
 // ByWarnings orders the results by the warnings field.
 func ByWarnings(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldWarnings, opts...).ToFunc()
+}
+
+// ByHeldDeletions orders the results by the held_deletions field.
+func ByHeldDeletions(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldHeldDeletions, opts...).ToFunc()
 }
 
 // ByFailure orders the results by the failure field.

@@ -246,6 +246,11 @@ func Warnings(v int) predicate.Ticket {
 	return predicate.Ticket(sql.FieldEQ(FieldWarnings, v))
 }
 
+// HeldDeletions applies equality check predicate on the "held_deletions" field. It's identical to HeldDeletionsEQ.
+func HeldDeletions(v int) predicate.Ticket {
+	return predicate.Ticket(sql.FieldEQ(FieldHeldDeletions, v))
+}
+
 // Failure applies equality check predicate on the "failure" field. It's identical to FailureEQ.
 func Failure(v string) predicate.Ticket {
 	return predicate.Ticket(sql.FieldEQ(FieldFailure, v))
@@ -709,6 +714,16 @@ func ReplaceEQ(v bool) predicate.Ticket {
 // ReplaceNEQ applies the NEQ predicate on the "replace" field.
 func ReplaceNEQ(v bool) predicate.Ticket {
 	return predicate.Ticket(sql.FieldNEQ(FieldReplace, v))
+}
+
+// GuardIsNil applies the IsNil predicate on the "guard" field.
+func GuardIsNil() predicate.Ticket {
+	return predicate.Ticket(sql.FieldIsNull(FieldGuard))
+}
+
+// GuardNotNil applies the NotNil predicate on the "guard" field.
+func GuardNotNil() predicate.Ticket {
+	return predicate.Ticket(sql.FieldNotNull(FieldGuard))
 }
 
 // OnlyParseEQ applies the EQ predicate on the "only_parse" field.
@@ -1989,6 +2004,46 @@ func WarningsLT(v int) predicate.Ticket {
 // WarningsLTE applies the LTE predicate on the "warnings" field.
 func WarningsLTE(v int) predicate.Ticket {
 	return predicate.Ticket(sql.FieldLTE(FieldWarnings, v))
+}
+
+// HeldDeletionsEQ applies the EQ predicate on the "held_deletions" field.
+func HeldDeletionsEQ(v int) predicate.Ticket {
+	return predicate.Ticket(sql.FieldEQ(FieldHeldDeletions, v))
+}
+
+// HeldDeletionsNEQ applies the NEQ predicate on the "held_deletions" field.
+func HeldDeletionsNEQ(v int) predicate.Ticket {
+	return predicate.Ticket(sql.FieldNEQ(FieldHeldDeletions, v))
+}
+
+// HeldDeletionsIn applies the In predicate on the "held_deletions" field.
+func HeldDeletionsIn(vs ...int) predicate.Ticket {
+	return predicate.Ticket(sql.FieldIn(FieldHeldDeletions, vs...))
+}
+
+// HeldDeletionsNotIn applies the NotIn predicate on the "held_deletions" field.
+func HeldDeletionsNotIn(vs ...int) predicate.Ticket {
+	return predicate.Ticket(sql.FieldNotIn(FieldHeldDeletions, vs...))
+}
+
+// HeldDeletionsGT applies the GT predicate on the "held_deletions" field.
+func HeldDeletionsGT(v int) predicate.Ticket {
+	return predicate.Ticket(sql.FieldGT(FieldHeldDeletions, v))
+}
+
+// HeldDeletionsGTE applies the GTE predicate on the "held_deletions" field.
+func HeldDeletionsGTE(v int) predicate.Ticket {
+	return predicate.Ticket(sql.FieldGTE(FieldHeldDeletions, v))
+}
+
+// HeldDeletionsLT applies the LT predicate on the "held_deletions" field.
+func HeldDeletionsLT(v int) predicate.Ticket {
+	return predicate.Ticket(sql.FieldLT(FieldHeldDeletions, v))
+}
+
+// HeldDeletionsLTE applies the LTE predicate on the "held_deletions" field.
+func HeldDeletionsLTE(v int) predicate.Ticket {
+	return predicate.Ticket(sql.FieldLTE(FieldHeldDeletions, v))
 }
 
 // FailureEQ applies the EQ predicate on the "failure" field.

@@ -24,6 +24,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/argot"
 	"github.com/shelfwire/shelfwire/internal/config"
 	"github.com/shelfwire/shelfwire/internal/content"
+	"github.com/shelfwire/shelfwire/internal/deletion"
 	"github.com/shelfwire/shelfwire/internal/fetch"
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/secret"
@@ -38,6 +39,8 @@ type Catalog struct {
 	config.Catalog
 	profile *argot.Profile
 	targets []*target
+	// deletablePercent of the collection may go unasked.
+	deletablePercent float64
 	// secrets hides the keys that a peer's message may repeat.
 	secrets secret.Set
 }
@@ -117,8 +120,9 @@ func (c *Catalog) check() (err error) {
 	k.want(err == nil, "profile", "%v", err)
 
 	c.Every = cmp.Or(c.Every, config.Duration(15*time.Minute))
-	c.RequireInventory, c.MaxDeletedPercent = cmp.Or(c.RequireInventory, new(true)), cmp.Or(c.MaxDeletedPercent, new(10.0))
-	k.want(*c.MaxDeletedPercent >= 0 && *c.MaxDeletedPercent <= 100, "max_deleted_percent", "give a number from 0 to 100")
+	c.RequireInventory = cmp.Or(c.RequireInventory, new(true))
+	c.deletablePercent, err = deletion.Percent(c.MaxDeletedPercent)
+	k.want(err == nil, "max_deleted_percent", "%v", err)
 	if s := c.Suppressed; s != nil {
 		k.want(s.Field != "", "suppressed.field", "give a tag and a subfield code, such as 999s")
 	}
@@ -157,6 +161,8 @@ func (c *Catalog) checkAvailability(k *checker) {
 	if a.Alma != nil {
 		k.address("availability.alma.url", a.Alma.URL)
 		k.secret("availability.alma.api_key", a.Alma.APIKey)
+		a.Alma.Reserve = cmp.Or(a.Alma.Reserve, new(2000))
+		k.want(*a.Alma.Reserve >= 0, "availability.alma.reserve", "it cannot be negative")
 	}
 	a.Batch, a.DailyCalls = cmp.Or(a.Batch, almasBatch), cmp.Or(a.DailyCalls, 10_000)
 	a.Every, a.Pace = cmp.Or(a.Every, config.Duration(day)), cmp.Or(a.Pace, new(config.Duration(200*time.Millisecond)))

@@ -3,6 +3,7 @@ package catalog
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -110,26 +111,38 @@ func (f dropped) broken(err error) error {
 
 var deletionsFile = regexp.MustCompile(`(?i)[_.-]deleted?(?:_\d+)?\.`)
 
-// readFiles is the harvest of a catalogue whose source is a folder.
+// readFiles is the harvest of a catalogue whose source is a folder. It goes on past a broken
+// file, since a later one may withdraw records. When that is mended, its older versions replace nothing.
 func (r *runner) readFiles(ctx context.Context) error {
-	files, err := unread(*r.Files, r.state.Files)
+	files, held := unread(*r.Files, r.state.Files)
+	var brokenJob time.Time
 	for _, f := range files {
-		isDeletions := deletionsFile.MatchString(f.name)
-		err := f.read(ctx, func(items []harvester.Item) error {
-			r.step.add(CountReceived, len(items))
-			return r.take(ctx, parallel.Map(items, func(item harvester.Item) arrival {
-				item.IsDeleted = item.IsDeleted || isDeletions
-				return arrivalOf(item, f.published)
-			}), nil)
-		})
-		if err == nil {
-			err = r.markRead(ctx, &r.state.Files, f)
+		if f.published.Equal(brokenJob) {
+			continue // among one job's files, only their order says which version is newer
 		}
-		if err != nil {
+		switch err := r.readFile(ctx, f); {
+		case errors.As(err, new(hold)):
+			held, brokenJob = cmp.Or(held, err), f.published
+		case err != nil:
 			return err
 		}
 	}
-	return err
+	return held
+}
+
+func (r *runner) readFile(ctx context.Context, f dropped) error {
+	isDeletions := deletionsFile.MatchString(f.name)
+	err := f.read(ctx, func(items []harvester.Item) error {
+		r.step.add(CountReceived, len(items))
+		return r.take(ctx, parallel.Map(items, func(item harvester.Item) arrival {
+			item.IsDeleted = item.IsDeleted || isDeletions
+			return arrivalOf(item, f.published)
+		}), nil)
+	})
+	if err != nil {
+		return err
+	}
+	return r.markRead(ctx, &r.state.Files, f)
 }
 
 func (r *runner) markRead(ctx context.Context, read *map[string]string, f dropped) error {

@@ -11,6 +11,7 @@ import (
 	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/ent/entry"
 	"github.com/shelfwire/shelfwire/ent/harvest"
+	"github.com/shelfwire/shelfwire/ent/predicate"
 	"github.com/shelfwire/shelfwire/internal/catalog/availability"
 	"github.com/shelfwire/shelfwire/internal/parallel"
 	"github.com/shelfwire/shelfwire/internal/store"
@@ -93,12 +94,12 @@ func withHarvests(ctx context.Context, r *store.Reader, entries []*ent.Entry) ([
 }
 
 // workStage has all cores prepare each batch of the entries at a stage, while the batch before it is committed.
-func workStage[T any](ctx context.Context, r *runner, stage int, prepare func(piece) T, commit func([]T) error) error {
+func workStage[T any](ctx context.Context, r *runner, stage int, prepare func(piece) T, commit func([]T) error, where ...predicate.Entry) error {
 	return parallel.Overlap(ctx, commit, func(ctx context.Context, emit func([]T) error) error {
 		// limit follows the records' size, so that few are read only to be left for the next batch.
 		for after, limit := int64(0), store.BatchSize; ; {
 			pieces, err := store.View(ctx, r.store, func(db *store.Reader) ([]piece, error) {
-				entries, err := r.entries(db).Where(entry.Stage(stage), entry.IDGT(after)).Order(entry.ByID()).Limit(limit).All(ctx)
+				entries, err := r.entries(db).Where(entry.Stage(stage), entry.IDGT(after)).Where(where...).Order(entry.ByID()).Limit(limit).All(ctx)
 				if err != nil {
 					return nil, err
 				}

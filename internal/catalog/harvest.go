@@ -124,7 +124,7 @@ func (r *runner) isTimeToReconcile() bool {
 // that are not there, and has the harvest go back for those that it has missed.
 func (r *runner) reconcile(ctx context.Context, client harvester.Client) error {
 	var list census
-	from, withdrawn := r.state.From, records.Set{}
+	from, deleted := r.state.From, records.Set{}
 	err := client.List(ctx, r.query(harvester.ListIdentifiers, ""), "", func(page *harvester.Page) error {
 		keys := make([]string, len(page.Items))
 		for i, item := range page.Items {
@@ -136,7 +136,7 @@ func (r *runner) reconcile(ctx context.Context, client harvester.Client) error {
 			e := cmp.Or(entries[keys[i]], &ent.Entry{})
 			switch list.meet(e.ID); {
 			case item.IsDeleted:
-				withdrawn.Add(e.ID)
+				deleted.Add(e.ID)
 			case (len(e.Digest) == 0 || e.Datestamp < item.Datestamp.Unix()) && item.Datestamp.Before(from):
 				from = item.Datestamp
 			}
@@ -144,11 +144,21 @@ func (r *runner) reconcile(ctx context.Context, client harvester.Client) error {
 		r.step.add(CountListed, len(keys))
 		return cmp.Or(err, r.commit(ctx, nil))
 	})
-	if err == nil && list.isShort() {
-		r.warn("The repository promised %d identifiers and gave %d different ones, so no record was taken for missing.", list.promised, list.count)
-	} else if err == nil {
-		err = r.withdrawUnless(ctx, func(id int64) bool { return list.seen.Has(id) && !withdrawn.Has(id) })
+	if err != nil {
+		return err
 	}
+	if list.isShort() {
+		r.warn("The repository promised %d identifiers and gave %d different ones, so no record was taken for missing.", list.promised, list.count)
+	}
+	err = r.withdraw(ctx, func(e *ent.Entry) Class {
+		switch {
+		case deleted.Has(e.ID):
+			return Deleted
+		case len(e.Digest) > 0 && !list.seen.Has(e.ID) && !list.isShort():
+			return Missing
+		}
+		return ""
+	})
 	if err != nil {
 		return err
 	}
@@ -156,17 +166,18 @@ func (r *runner) reconcile(ctx context.Context, client harvester.Client) error {
 	return r.commit(ctx, nil)
 }
 
-func (r *runner) withdrawUnless(ctx context.Context, isListed func(id int64) bool) error {
+// withdraw gives each entry the class that fate does, unless that is empty.
+func (r *runner) withdraw(ctx context.Context, fate func(*ent.Entry) Class) error {
 	return r.walkAll(ctx, func(entries []*ent.Entry) error {
-		var missing []arrival
+		var gone []arrival
 		for _, e := range entries {
-			if len(e.Digest) > 0 && !isListed(e.ID) {
-				missing = append(missing, arrival{key: e.Key, stamp: e.Datestamp, withdrawn: Missing})
+			if class := fate(e); class != "" && class != Class(e.Class) {
+				gone = append(gone, arrival{key: e.Key, stamp: e.Datestamp, withdrawn: class})
 			}
 		}
-		if missing == nil {
+		if gone == nil {
 			return nil
 		}
-		return r.take(ctx, missing, nil)
+		return r.take(ctx, gone, nil)
 	})
 }

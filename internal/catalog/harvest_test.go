@@ -279,16 +279,16 @@ func TestAlmasRealFilesGiveTheirCounts(t *testing.T) {
 	l.run(catalog.Done, "!HARVEST")
 }
 
-func TestFilesApplyInTheOrderOfTheirJobsAndABrokenOneHoldsThoseAfterIt(t *testing.T) {
+func TestFilesApplyInTheOrderOfTheirJobsAndABrokenOneHoldsTheRun(t *testing.T) {
 	l := newLibrary(t, "files: {dir: drop}", "max_deleted_percent: 100")
 	collection := func(records ...string) string { return "<collection>" + strings.Join(records, "") + "</collection>" }
 	l.drop("drop/z_20260101_120000[001]_new_1.tar.gz", collection(book(1), book(2)))
 	l.drop("drop/a_20260102_120000[002]_delete.tar.gz", collection(book(1)))
 	l.drop("drop/a_20260103_120000[003]_new_1.tar.gz", "<collection>"+book(3)[:60])
-	l.drop("drop/a_20260104_120000[004]_new_1.tar.gz", collection(book(4)))
+	l.drop("drop/a_20260104_120000[004]_new_1.tar.gz", collection(book(4), standin.Suppress(book(2))))
 	l.run(catalog.Held, "20260103_120000[003]_new_1.tar.gz is broken")
-	l.wantRecords(1)
-	l.drop("drop/a_20260103_120000[003]_new_1.tar.gz", collection(book(3)))
+	l.wantParts(l.records().Raw, "Book 4", "!Book 1", "!Book 2")
+	l.drop("drop/a_20260103_120000[003]_new_1.tar.gz", collection(book(2), book(3)))
 	l.drop("drop/late_20251231_120000[000]_new_1.tar.gz", collection(book(1)))
-	l.run(catalog.Done, "HARVEST.FILES=3", "STORE.ADDED=2")
+	l.run(catalog.Done, "HARVEST.FILES=2", "STORE.ADDED=1")
 }

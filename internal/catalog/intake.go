@@ -80,7 +80,8 @@ func (r *runner) merge(ctx context.Context, db *store.Reader, arrivals []arrival
 			entries[a.key] = e
 		}
 		in.met = append(in.met, e)
-		isSame := isKnown && bytes.Equal(e.Digest, a.digest)
+		// That a missing record is deleted is news, though neither has any content.
+		isSame := isKnown && bytes.Equal(e.Digest, a.digest) && (Class(e.Class) != Missing || a.withdrawn != Deleted)
 		// A record that the source lists again is back, whatever its datestamp.
 		if a.stamp < e.Datestamp && Class(e.Class) != Missing || a.stamp == e.Datestamp && isSame {
 			continue

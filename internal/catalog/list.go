@@ -43,7 +43,7 @@ type Listing struct {
 type Selection struct {
 	// RejectedBy is a target. The note is then what that said.
 	RejectedBy *uuid.UUID
-	// Held picks those that wait to be deleted, and Flagged those that are kept with a note.
+	// Held picks those that wait to be deleted or erased, and Flagged those that are kept with a note.
 	Held, Flagged bool
 	Class         *Class
 }
@@ -55,7 +55,7 @@ func (s *Service) List(ctx context.Context, name string, sel Selection, first in
 		if err != nil {
 			return page, store.BadCursor(after)
 		}
-		query, err := c.selected(db, sel)
+		query, err := c.selected(ctx, db, sel)
 		if err := cmp.Or(err, editorial.CheckPageSize("first", first)); err != nil {
 			return page, err
 		}
@@ -74,7 +74,7 @@ func (s *Service) List(ctx context.Context, name string, sel Selection, first in
 	})
 }
 
-func (c *Catalog) selected(db *store.Reader, sel Selection) (*ent.EntryQuery, error) {
+func (c *Catalog) selected(ctx context.Context, db *store.Reader, sel Selection) (*ent.EntryQuery, error) {
 	query := c.entries(db)
 	switch {
 	case sel.RejectedBy != nil:
@@ -82,7 +82,8 @@ func (c *Catalog) selected(db *store.Reader, sel Selection) (*ent.EntryQuery, er
 			s.Where(sql.In(s.C(entry.FieldRecordID), sql.Select(rejection.FieldRecordID).From(sql.Table(rejection.Table)).Where(sql.EQ(rejection.FieldTargetID, *sel.RejectedBy))))
 		})
 	case sel.Held:
-		query.Where(entry.Stage(unremoved))
+		at, err := c.standing(ctx, db)
+		return query.Where(entry.Or(entry.Stage(unremoved), at.state.hiddenEntries())), err
 	case sel.Flagged:
 		query.Where(entry.Live(true), entry.StageIsNil(), entry.NoteNEQ(""))
 	case sel.Class != nil && !slices.Contains(classes, *sel.Class):

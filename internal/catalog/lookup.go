@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -21,7 +22,16 @@ import (
 // maxFailedBatches in a row mean that the service is down, and not that a record upsets it.
 const maxFailedBatches = 2
 
-var errBudget = errors.New("the calls that it may make are spent")
+// Reasons to make no more calls.
+var (
+	errBudget      = noMoreCalls("the calls that it may make are spent")
+	errReserve     = noMoreCalls("the institution's remaining calls are for its other programs")
+	errServiceDown = noMoreCalls("the service only fails")
+)
+
+type noMoreCalls string
+
+func (e noMoreCalls) Error() string { return string(e) }
 
 // A lookUps is the availability step of one run.
 type lookUps struct {
@@ -30,48 +40,86 @@ type lookUps struct {
 	lastCall time.Time
 	// limit is the count of today's calls at which it stops.
 	limit int
+	// failure is that of the last batch that failed, and answered says that some batch did not.
+	failure  error
+	answered bool
 }
 
-// lookUp asks first for new and changed records, and then for those that are due. A
-// failure is no error: its records keep their last status, and stay due.
-func (r *runner) lookUp(ctx context.Context) error {
-	l, a, now := &lookUps{runner: r, limit: r.Availability.DailyCalls}, r.Availability, r.options.Now()
-	if a.Alma != nil {
-		caller := r.caller("", a.Alma.URL)
-		caller.Before, l.service = l.spend, availability.NewAlma(caller, a.Alma.URL, string(a.Alma.APIKey))
+func (r *runner) newLookUps() *lookUps {
+	l := &lookUps{runner: r, limit: r.Availability.DailyCalls}
+	if alma := r.Availability.Alma; alma != nil {
+		caller := r.caller("", alma.URL)
+		caller.Before = l.spend
+		l.service = availability.NewAlma(caller, alma.URL, string(alma.APIKey), func(calls int) { r.state.RemainingCalls = &calls })
 	} else {
-		caller := r.caller("", a.Summon.URL)
-		caller.Before, l.service = l.spend, availability.NewSummon(caller, a.Summon.URL, string(a.Summon.ClientKey))
+		summon := r.Availability.Summon
+		caller := r.caller("", summon.URL)
+		caller.Before = l.spend
+		l.service = availability.NewSummon(caller, summon.URL, string(summon.ClientKey))
 	}
-	if today := now.UTC().Format(time.DateOnly); r.state.CallsOn != today {
-		r.state.CallsOn, r.state.Calls = today, 0
+	return l
+}
+
+// A lookupFailure fails a run whose records are stored and published all the same, with their last status.
+type lookupFailure struct{ error }
+
+func (f lookupFailure) Unwrap() error { return f.error }
+
+// lookUp notes what keeps records from a new status. That stands until the service answers again, or nothing is due.
+func (r *runner) lookUp(ctx context.Context) error {
+	if today := r.options.Now().UTC().Format(time.DateOnly); r.state.CallsOn != today {
+		r.state.CallsOn, r.state.Calls, r.state.RemainingCalls = today, 0, nil
 	}
-	err := l.dueBefore(ctx, 1)
-	if errors.Is(err, errBudget) {
-		r.warn("Today's %d calls for availability are spent. The other records are stored without a new status, and looked up later.", a.DailyCalls)
-	} else if err == nil {
-		// Refreshing is spread over the day, and leaves a fifth of the calls to records that change.
-		share := max(time.Duration(r.Every), min(now.Sub(r.state.Refreshed), day)).Hours() / day.Hours()
-		l.limit, r.state.Refreshed = min(a.DailyCalls-a.DailyCalls/5, r.state.Calls+1+int(share*float64(a.DailyCalls))), now
-		err = l.dueBefore(ctx, now.UnixMilli())
+	l := r.newLookUps()
+	stop := l.allDue(ctx)
+	switch {
+	case stop != nil && !errors.As(stop, new(noMoreCalls)):
+		return stop
+	case l.failure != nil:
+		r.state.LookupProblem = r.message(l.failure)
+	case errors.Is(stop, errReserve):
+		r.state.LookupProblem = fmt.Sprintf("Alma allows the institution %d more API calls today, and availability.alma.reserve leaves %d to its other programs. "+
+			"Look-ups go on after midnight, UTC.", *r.state.RemainingCalls, *r.Availability.Alma.Reserve)
+		r.warn("%s", r.state.LookupProblem)
+	case stop == nil || l.answered:
+		r.state.LookupProblem = ""
 	}
-	if fault.CodeOf(err) == fault.PeerFailed {
-		r.step.Problem = r.message(err)
-	} else if err != nil && !errors.Is(err, errBudget) {
+	if err := r.commit(ctx, nil); err != nil || l.failure == nil {
 		return err
 	}
-	return r.commit(ctx, nil)
+	return lookupFailure{l.failure}
+}
+
+// allDue asks first for new and changed records, and then for those whose status is old.
+func (l *lookUps) allDue(ctx context.Context) error {
+	daily, now := l.Availability.DailyCalls, l.options.Now()
+	err := l.dueBefore(ctx, 1)
+	if errors.Is(err, errBudget) {
+		l.warn("Today's %d calls for availability are spent. The other records are stored without a new status, and looked up later.", daily)
+	}
+	if err != nil {
+		return err
+	}
+	// Refreshing is spread over the day, and leaves a fifth of the calls to records that change.
+	share := max(time.Duration(l.Every), min(now.Sub(l.state.Refreshed), day)).Hours() / day.Hours()
+	l.limit = min(daily-daily/5, l.state.Calls+1+int(share*float64(daily)))
+	l.state.Refreshed = now
+	return l.dueBefore(ctx, now.UnixMilli())
 }
 
 // spend comes before each request, repeated ones too.
 func (l *lookUps) spend(ctx context.Context) error {
+	if alma, remaining := l.Availability.Alma, l.state.RemainingCalls; alma != nil && remaining != nil && *remaining <= *alma.Reserve {
+		return errReserve
+	}
 	if l.state.Calls >= l.limit {
 		return errBudget
 	}
 	if !queue.Sleep(ctx, time.Duration(*l.Availability.Pace)-time.Since(l.lastCall)) {
 		return ctx.Err()
 	}
-	l.state.Calls, l.lastCall = l.state.Calls+1, time.Now()
+	l.state.Calls++
+	l.lastCall = time.Now()
 	l.step.add(CountCalls, 1)
 	return nil
 }
@@ -97,16 +145,18 @@ func (l *lookUps) dueBefore(ctx context.Context, due int64) error {
 		for _, e := range entries {
 			l.apply(e, ids[localID(e.Key)], found, failure)
 		}
-		if failures++; failure == nil {
-			failures = 0
+		if failure == nil {
+			failures, l.answered = 0, true
 		} else {
+			failures++
+			l.failure = failure
 			l.warn("%s %d records keep their last known status, and are tried again.", fault.Message(failure), len(entries))
 		}
 		if err := l.commit(ctx, func(tx *store.Tx) error { return tx.SaveEntries(ctx, entries) }); err != nil {
 			return err
 		}
-		if failures == maxFailedBatches || queue.RetryAfter(failure) > 0 {
-			return failure
+		if failures == maxFailedBatches || queue.RetryAfter(failure) > 0 || errors.Is(failure, availability.ErrDailyThreshold) {
+			return errServiceDown
 		}
 	}
 }

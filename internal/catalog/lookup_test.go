@@ -58,7 +58,7 @@ func TestAFailedLookUpKeepsTheLastStatusAndIsTriedAgain(t *testing.T) {
 	l.shelves.Lend(mms(1))
 	l.put(1, standin.Book(mms(1), "Changed"))
 	l.fail("almaws", always, http.StatusInternalServerError, "")
-	l.run(catalog.Done, "Alma answered 500", "AVAILABILITY.FAILED=1", "STORE.CHANGED=1")
+	l.run(catalog.Failed, "Alma answered 500", "AVAILABILITY.FAILED=1", "STORE.CHANGED=1")
 	l.wantShelf(mms(1), "[Available]")
 	l.intercept(nil)
 	l.run(catalog.Done, "AVAILABILITY.LOOKED_UP=1")
@@ -83,6 +83,73 @@ func TestAvailabilityIsRefreshedWithinTheDailyCalls(t *testing.T) {
 	l.put(20, book(20))
 	l.run(catalog.Done, "AVAILABILITY.CALLS=1")
 	l.wantShelf(mms(20), "[Available]")
+}
+
+func (l *library) concerns() string { return l.Do(l, `{ concerns { kind } }`, nil).Raw }
+
+func TestConstantRefusalsFailTheRunAndRaiseAConcern(t *testing.T) {
+	// With three calls, they are spent before a request has been repeated to its end.
+	for _, calls := range []string{"10000", "3"} {
+		t.Run(calls, func(t *testing.T) {
+			l := newLibrary(t, fromOAI, toTRLN, "availability: {alma: {url: PEERS, api_key: stand-in-key}, pace: 0s, daily_calls: "+calls+"}")
+			l.stock(3)
+			l.fail("almaws", always, http.StatusTooManyRequests, "")
+			l.run(catalog.Failed, "Alma answered 429", "PUBLISH.SENT=3")
+			l.wantParts(l.concerns(), "FAILING_LOOKUPS", "!STOPPED_CATALOGS")
+			l.intercept(nil)
+			l.wait(24 * time.Hour)
+			l.run(catalog.Done, "AVAILABILITY.LOOKED_UP=3")
+			l.wantParts(l.concerns(), "!FAILING_LOOKUPS")
+		})
+	}
+}
+
+const inSmallBatches = "availability: {alma: {url: PEERS, api_key: stand-in-key}, pace: 0s, batch: 1}"
+
+func TestAlmasDailyThresholdEndsTheDaysCalls(t *testing.T) {
+	l := newLibrary(t, fromOAI, inSmallBatches)
+	l.stock(3)
+	l.shelves.Leave(0)
+	l.run(catalog.Failed, "daily threshold", "STORE.ADDED=3")
+	l.wantRequests("almaws", 1)
+	l.run(catalog.Done)
+	l.wantRequests("almaws", 0)
+	l.wantParts(l.concerns(), "FAILING_LOOKUPS")
+
+	l.wait(24 * time.Hour)
+	l.shelves.Leave(50_000)
+	l.run(catalog.Done, "AVAILABILITY.LOOKED_UP=3")
+	l.wantParts(l.concerns(), "!FAILING_LOOKUPS")
+}
+
+func TestTheInstitutionsLastCallsAreLeftToItsOtherPrograms(t *testing.T) {
+	l := newLibrary(t, fromOAI, inSmallBatches)
+	l.stock(5)
+	l.shelves.Leave(2002)
+	l.run(catalog.Done, "AVAILABILITY.CALLS=2", "2000 more API calls today", "STORE.ADDED=5")
+	l.run(catalog.Done, "!CALLS")
+	l.wantParts(l.concerns(), "FAILING_LOOKUPS")
+	l.reconfigure(fromOAI, "availability: {alma: {url: PEERS, api_key: stand-in-key, reserve: 100}, pace: 0s}")
+	l.run(catalog.Done, "AVAILABILITY.LOOKED_UP=3")
+}
+
+func TestAnIDThatAlmaRefusesCostsNoOtherItsStatus(t *testing.T) {
+	for name, message := range map[string]string{"named": "mmsId %s is not numeric", "not named": "An id is not numeric%.0s"} {
+		t.Run(name, func(t *testing.T) {
+			l := newLibrary(t, fromOAI, withAlma)
+			l.stock(98)
+			l.alma.Put("b1234x", standin.Book("b1234x", "From the old system"), l.now())
+			l.intercept(func(w http.ResponseWriter, r *http.Request, server http.Handler) {
+				if strings.Contains(r.FormValue("mms_id"), mms(50)) {
+					standin.AlmaError(w, http.StatusBadRequest, "402204", fmt.Sprintf(message, mms(50)))
+				} else {
+					server.ServeHTTP(w, r)
+				}
+			})
+			l.run(catalog.Done, "AVAILABILITY.LOOKED_UP=97", "AVAILABILITY.FAILED=2")
+			l.wantRequests("b1234x", 0)
+		})
+	}
 }
 
 func TestAlmasRealAnswersGiveTheirStatuses(t *testing.T) {

@@ -45,6 +45,7 @@ func (r *runner) startOver() {
 	s := &r.state
 	s.MustReconcile, s.Source = s.Source != "", r.sourceDigest()
 	s.Prefix, s.Token, s.From, s.Reconciled, s.Files, s.PrimoFiles = "", "", time.Time{}, r.options.Now(), nil, nil
+	s.RemainingCalls = nil // the quota may have been raised
 }
 
 // prepare brings the collection and the entries in line with the configuration.
@@ -64,6 +65,10 @@ func (r *runner) prepare(ctx context.Context) error {
 			}
 			if s.FullRequested {
 				e.LookupDue = nil
+			}
+			// A source that is mended from its backup has the record again, under its old datestamp.
+			if s.FullRequested && Class(e.Class).isWithdrawn() && (r.OAI != nil || r.state.HeldAfter != 0) {
+				e.Datestamp = 0
 			}
 			if s.collection == nil {
 				e.RecordID, e.Live = nil, false

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -84,6 +85,46 @@ func TestARejectedRecordIsSetAsideAndShown(t *testing.T) {
 	}
 	hubtest.Must(t, l.Catalogs.Resend(hubtest.Operator(t), "main", target, true))
 	l.run(catalog.Done, "PUBLISH.SENT=4")
+}
+
+func TestEveryBatchReachesTRLNAndEveryRefusalIsReported(t *testing.T) {
+	l := newLibrary(t, fromOAI, toTRLN)
+	l.alma.PageSize = 500
+	l.trln.Refuses = "Unfit"
+	l.stock(2000)
+	// More than a transaction's page lists.
+	for n := 2; n <= 1200; n += 2 {
+		l.alma.Put(mms(n), standin.Book(mms(n), "Unfit"), l.now().Add(-time.Hour))
+	}
+	l.run(catalog.Done, "PUBLISH.SENT=1400", "PUBLISH.REJECTED=600")
+	l.wantRequests("/ingest/", 3)
+	l.wantRequests("errors.json", 0)
+	if target := l.status().Targets[0]; len(l.trln.Index()) != 1400 || target.Waiting != 0 || target.Rejected != 600 {
+		t.Errorf("TRLN has %d records, and the target is %+v", len(l.trln.Index()), target)
+	}
+}
+
+func TestRefusedRecordsAreFoundWithoutTheTransactionsPage(t *testing.T) {
+	l := newLibrary(t, fromOAI, toTRLN)
+	l.trln.Refuses = "Book 7"
+	l.stock(9)
+	l.intercept(func(w http.ResponseWriter, r *http.Request, server http.Handler) {
+		if r.Header.Get("Accept") == "text/html" {
+			w.WriteHeader(http.StatusUnauthorized)
+		} else {
+			server.ServeHTTP(w, r)
+		}
+	})
+	l.run(catalog.Done, "PUBLISH.SENT=8", "PUBLISH.REJECTED=1", mms(7)+" was rejected", "errors.json of its transaction")
+}
+
+func TestAnIDThatTRLNWouldDropIsSetAside(t *testing.T) {
+	l := newLibrary(t, fromOAI, toTRLN)
+	fits := strings.Repeat("7", 32)
+	l.put(1, standin.Book(fits, "Fits"))
+	l.put(2, standin.Book(fits+"7", "Too long"))
+	l.run(catalog.Done, "PUBLISH.SENT=1", "PUBLISH.REJECTED=1", "more than 32 characters")
+	l.wantAtTRLN("[" + fits + "]")
 }
 
 func TestAPageForSigningInIsNoAcceptance(t *testing.T) {

@@ -31,8 +31,10 @@ type rehearsal struct {
 	foreseen records.Set
 	// bare is a sample of the records without inventory.
 	bare []piece
-	// suppressed counts the deletions that have that reason.
-	suppressed int
+	// withdrawn counts the deletions that the source has asked for.
+	withdrawn int
+	// kept holds the entries that would be in the collection.
+	kept records.Set
 }
 
 func (h *rehearsal) keepRemarks(r *runner) {
@@ -49,7 +51,7 @@ func (s *Service) DryRun(ctx context.Context, name string, w Wishes) (*Forecast,
 		return nil, err
 	}
 	r := s.newRunner(c, func(Step) {})
-	r.rehearsal = &rehearsal{sorted: Step{Name: StepSort}, stored: Step{Name: StepStore}, foreseen: records.Set{}}
+	r.rehearsal = &rehearsal{sorted: Step{Name: StepSort}, stored: Step{Name: StepStore}, foreseen: records.Set{}, kept: records.Set{}}
 	failure := r.rehearse(ctx, w)
 	if fault.CodeOf(failure) == fault.Internal {
 		return nil, failure
@@ -96,7 +98,9 @@ func (r *runner) rehearse(ctx context.Context, w Wishes) error {
 	if r.size == 0 && h.bare != nil && !slices.ContainsFunc(h.sorted.Counts, func(c Count) bool { return Class(c.Name).IsKept() }) {
 		return r.otherLayout(h.bare)
 	}
-	return cmp.Or(r.checkDeletions(h.stored.Count(CountRemoved), h.suppressed), failure)
+	hidden, err := store.View(ctx, r.store, func(db *store.Reader) ([]int64, error) { return r.entries(db).Where(r.state.hiddenEntries()).IDs(ctx) })
+	stillHidden := len(slices.DeleteFunc(hidden, h.kept.Has))
+	return cmp.Or(err, r.checkDeletions(h.stored.Count(CountRemoved)+stillHidden, h.withdrawn+stillHidden), failure)
 }
 
 // foresee counts what sorting and storing would make of some entries.
@@ -111,10 +115,11 @@ func (r *runner) foresee(ctx context.Context, db *store.Reader, pieces []piece) 
 		switch entries = append(entries, r.sortPiece(p)); {
 		case Class(p.Class).IsKept():
 			kept = append(kept, p)
+			h.kept.Add(p.ID)
 		case p.Stage != nil:
 			batch = append(batch, converted{Entry: p.Entry})
-			if Class(p.Class) == Suppressed {
-				h.suppressed++
+			if Class(p.Class).isWithdrawn() {
+				h.withdrawn++
 			}
 		case Class(p.Class) == NoInventory && len(h.bare) < store.BatchSize:
 			h.bare = append(h.bare, p)

@@ -43,9 +43,15 @@ type checkpoint struct {
 	Calls     int
 	CallsOn   string
 	Refreshed time.Time
+	// RemainingCalls is what Alma last said, on that day, that the whole institution has left.
+	RemainingCalls *int
+	// LookupProblem is why statuses are not being renewed.
+	LookupProblem string
 
-	// HeldAt is the collection's size when deletions were first held, so that its growth does not let them through.
-	HeldAt int
+	// HeldAt is the collection's size when deletions were first held. The records that have
+	// left it after the position HeldAfter are hidden, and wait to be erased.
+	HeldAt    int
+	HeldAfter int64
 }
 
 // A hold is a failure that only a person can end.
@@ -106,36 +112,54 @@ func (r *runner) work(ctx context.Context, lease *queue.Lease) error {
 
 // pass goes on after a step that fails, with what that has brought, unless the steps after it depend on it.
 func (r *runner) pass(ctx context.Context) (failure error) {
+	if r.Primo != nil {
+		failure = r.do(ctx, StepPrimo, ticket.StateDownloading, r.readPrimo)
+		// Without Primo's ids nothing is added or changed, but what the source has withdrawn cannot wait.
+		if failure != nil && (r.size == 0 || endsRun(failure)) {
+			return failure
+		}
+	}
+	hasPrimo, storing := failure == nil, r.storeAll
+	if !hasPrimo {
+		storing = r.storeDeletions
+	}
 	for _, step := range []struct {
 		name              StepName
 		state             ticket.State
 		applies, isNeeded bool
 		work              func(context.Context) error
 	}{
-		{StepPrimo, ticket.StateDownloading, r.Primo != nil, true, r.readPrimo},
 		{StepHarvest, ticket.StateDownloading, true, false, r.harvest},
 		{StepSort, ticket.StateParsing, true, true, r.sort},
-		{StepAvailability, ticket.StateParsing, r.Availability != nil, false, r.lookUp},
-		{StepStore, ticket.StatePopulatingIndex, true, false, r.storeAll},
+		{StepAvailability, ticket.StateParsing, r.Availability != nil && hasPrimo, false, r.lookUp},
+		{StepStore, ticket.StatePopulatingIndex, true, false, storing},
 		{StepPublish, ticket.StatePopulatingIndex, len(r.targets) > 0, false, r.publish},
 	} {
 		if !step.applies {
 			continue
 		}
-		r.enter(step.name)
-		err := r.commit(ctx, func(tx *store.Tx) error { return tx.Ticket.UpdateOneID(r.ticketID).SetState(step.state).Exec(ctx) })
-		if err == nil {
-			err = r.leave(step.work(ctx))
-		}
-		switch {
+		switch err := r.do(ctx, step.name, step.state, step.work); {
 		case err == nil:
-		case step.isNeeded, fault.CodeOf(err) == fault.Internal, errors.Is(err, errCancelled):
+		case step.isNeeded, endsRun(err):
 			return err
-		case failure == nil, errors.As(err, new(hold)):
+		case failure == nil, errors.As(failure, new(lookupFailure)), errors.As(err, new(hold)): // the gravest is told
 			failure = err
 		}
 	}
 	return failure
+}
+
+func endsRun(err error) bool {
+	return fault.CodeOf(err) == fault.Internal || errors.Is(err, errCancelled)
+}
+
+func (r *runner) do(ctx context.Context, name StepName, state ticket.State, work func(context.Context) error) error {
+	r.enter(name)
+	err := r.commit(ctx, func(tx *store.Tx) error { return tx.Ticket.UpdateOneID(r.ticketID).SetState(state).Exec(ctx) })
+	if err != nil {
+		return err
+	}
+	return r.leave(work(ctx))
 }
 
 func (r *runner) enter(name StepName) {

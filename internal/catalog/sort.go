@@ -45,6 +45,9 @@ var (
 // IsKept reports whether records of the class belong in the collection.
 func (c Class) IsKept() bool { return slices.Contains(keptClasses, c) }
 
+// isWithdrawn reports whether the source itself has said that records of the class are not to be shown.
+func (c Class) isWithdrawn() bool { return c == Deleted || c == Suppressed }
+
 // classify gives a record's class, and with it a reason or a flag.
 func (c *Catalog) classify(record *marc.Record, isMARC bool) (_ Class, note string) {
 	tags := c.profile.Fields
@@ -117,6 +120,8 @@ func (c *Catalog) sortPiece(p piece) *ent.Entry {
 	}
 	settle(p.Entry, class)
 	switch isLookedUp := c.Availability != nil && isMARC && (class == Physical || class == Unsorted); {
+	case class.isWithdrawn():
+		p.LookupProblem = "" // its status goes when it is erased
 	case !isLookedUp && class != Unreadable:
 		p.LookupDue, p.Availability, p.LookedUp, p.LookupProblem = nil, "", 0, ""
 	case isLookedUp && p.LookupDue == nil:

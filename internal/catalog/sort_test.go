@@ -43,46 +43,6 @@ func TestAnotherLayoutHoldsTheFirstRunUntilTheProfileNamesIt(t *testing.T) {
 	l.wantParts(l.records().Raw, `"TOWN`+mms(1))
 }
 
-func TestManyDeletionsWaitForConfirmation(t *testing.T) {
-	l := newLibrary(t, fromOAI, toTRLN)
-	l.stock(20)
-	l.run(catalog.Done)
-	l.put(1, "")
-	l.put(2, standin.Suppress(book(2)))
-	l.run(catalog.Done, "STORE.REMOVED=2")
-
-	l.put(3, "")
-	l.put(4, standin.MARC(mms(4), "Withdrawn"))
-	for n := 30; n < 40; n++ {
-		l.put(n, book(n))
-	}
-	l.run(catalog.Held, "delete 2 of the collection's 18", "--confirm-deletions 2", "PUBLISH.SENT=10", "!REMOVED")
-	l.run(catalog.Held, "delete 2 of the collection's 18")
-	l.wantParts(l.Do(t, `{ concerns { kind } }`, nil).Raw, "STOPPED_CATALOGS", "!FAILED_TICKETS")
-	l.wantParts(l.explain(mms(4)).Verdict, "is to be deleted: it has no 940")
-	l.runWith(catalog.Wishes{Deletions: 1}, catalog.Held)
-	l.runWith(catalog.Wishes{Full: true}, catalog.Held)
-	l.runWith(catalog.Wishes{Deletions: 100}, catalog.Done, "STORE.REMOVED=2", "PUBLISH.REMOVED=2")
-
-	// The confirmation is spent.
-	for n := 5; n <= 20; n++ {
-		l.put(n, "")
-	}
-	l.run(catalog.Held)
-	l.wantRecords(26)
-}
-
-func TestASourceThatListsNothingDoesNotEmptyTheCatalogue(t *testing.T) {
-	l := newLibrary(t, fromOAI)
-	l.stock(8)
-	l.run(catalog.Done)
-	l.wait(week)
-	l.rewrite("verb=List", func(string) string { return l.alma.Reply(standin.Refusal("noRecordsMatch")) })
-	l.run(catalog.Held, "delete 8 of")
-	l.intercept(nil)
-	l.runWith(catalog.Wishes{Full: true}, catalog.Done, "STORE.UNCHANGED=8", "!REMOVED")
-}
-
 func TestSuppressedRecordsAndRawHarvestsAreNeverPublic(t *testing.T) {
 	l := newLibrary(t, fromOAI, "public: true")
 	l.stock(10)
@@ -125,7 +85,7 @@ func TestOnlyTheSourceChangesACataloguesRecords(t *testing.T) {
 }
 
 func TestADryRunForeseesTheRunAndChangesNothing(t *testing.T) {
-	l := newLibrary(t, fromOAI, withAlma, toTRLN)
+	l := newLibrary(t, fromOAI, withAlma, toTRLN, "max_deleted_percent: 0")
 	dryRun := func(parts ...string) {
 		t.Helper()
 		head, before := l.head(), l.Do(t, `{ catalogs { runs { seconds } classes { count } } }`, nil).Raw
@@ -149,20 +109,9 @@ func TestADryRunForeseesTheRunAndChangesNothing(t *testing.T) {
 	l.wait(week)
 	dryRun("STORE.ADDED=1", "STORE.CHANGED=1", "STORE.REMOVED=2", "would delete 2", mms(3))
 	l.run(catalog.Held, "STORE.ADDED=1", "STORE.CHANGED=1")
-	dryRun("STORE.REMOVED=2", "!ADDED")
-}
-
-func TestAHeldRunSaysThatSuppressedRecordsAreStillVisible(t *testing.T) {
-	l := newLibrary(t, fromOAI)
-	l.stock(4)
-	l.run(catalog.Done, "STORE.ADDED=4")
-	l.put(1, "")
-	l.put(2, standin.Suppress(book(2)))
-	const warning = "The source has suppressed 1 of them, and those stay visible"
-	forecast, err := l.Catalogs.DryRun(hubtest.Operator(t), "main", catalog.Wishes{})
-	hubtest.Must(t, err)
-	l.wantParts(forecast.Failure, "would delete 2", warning)
-	l.run(catalog.Held, "would delete 2", warning, "--confirm-deletions 2")
+	dryRun("STORE.REMOVED=1", "would delete 2", "!ADDED")
+	l.put(1, book(1))
+	dryRun("STORE.ADDED=1", "would delete 1")
 }
 
 func TestMistakesInTheConfigurationNameTheirLine(t *testing.T) {

@@ -40,7 +40,9 @@ type Status struct {
 	Reconciled    *time.Time
 	// DailyCalls is zero without look-ups.
 	CallsToday, DailyCalls int
-	Targets                []TargetStatus
+	// LookupProblem is why the statuses of its records are not being renewed.
+	LookupProblem string
+	Targets       []TargetStatus
 }
 
 // Path is the address of the catalogue's page.
@@ -92,6 +94,11 @@ func (r *Run) Seconds() (sum float64) {
 	return sum
 }
 
+// LacksOnlyAvailability reports whether the run failed in its look-ups, and in nothing else.
+func (r *Run) LacksOnlyAvailability() bool {
+	return r.Failure != "" && r.Failure == stepNamed(r.Steps, StepAvailability).Problem
+}
+
 // Statuses lists the catalogues by name.
 func (s *Service) Statuses(ctx context.Context) (all []*Status, err error) {
 	if err := auth.Require(ctx, auth.Editor); err != nil {
@@ -134,7 +141,7 @@ func (s *Service) Status(ctx context.Context, name string) (*Status, error) {
 			status.Reconciled = &at.state.Reconciled
 		}
 		if c.Availability != nil {
-			status.DailyCalls = c.Availability.DailyCalls
+			status.DailyCalls, status.LookupProblem = c.Availability.DailyCalls, at.state.LookupProblem
 		}
 		if at.state.CallsOn == s.options.Now().UTC().Format(time.DateOnly) {
 			status.CallsToday = at.state.Calls

@@ -3,12 +3,14 @@ package catalog
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/ent/entry"
+	"github.com/shelfwire/shelfwire/ent/predicate"
 	"github.com/shelfwire/shelfwire/internal/argot"
 	"github.com/shelfwire/shelfwire/internal/catalog/availability"
 	"github.com/shelfwire/shelfwire/internal/records"
@@ -39,53 +41,22 @@ func (r *runner) convert(p piece) converted {
 // storeAll makes the deletions first, since they may free an id. If they are held, the rest is stored all the same.
 // It ends when the records can be found.
 func (r *runner) storeAll(ctx context.Context) error {
-	save := func(batch []converted) error {
-		return r.commit(ctx, func(tx *store.Tx) error { return r.save(ctx, tx, batch) })
+	held := r.storeDeletions(ctx)
+	if held != nil && !errors.As(held, new(hold)) {
+		return held
 	}
-	var deletions, suppressed int
-	err := r.store.Read(ctx, func(db *store.Reader) (err error) {
-		if deletions, err = r.entries(db).Where(entry.Stage(unremoved)).Count(ctx); deletions > 0 {
-			suppressed, err = r.entries(db).Where(entry.Stage(unremoved), entry.Class(string(Suppressed))).Count(ctx)
-		}
-		return err
-	})
-	if err != nil {
+	if err := r.storeStage(ctx, unstored, r.convert); err != nil {
 		return err
 	}
-	held := r.checkDeletions(deletions, suppressed)
-	if r.state.HeldAt = cmp.Or(r.state.HeldAt, r.size); held == nil {
-		r.state.HeldAt = 0
-	}
-	if held == nil && deletions > 0 {
-		err = r.commit(ctx, func(tx *store.Tx) error {
-			return tx.Entry.Update().Where(entry.CatalogID(r.id), entry.Class(string(Duplicate)), entry.StageIsNil()).SetStage(unsorted).Exec(ctx)
-		})
-		if err == nil {
-			err = workStage(ctx, r, unremoved, func(p piece) converted { return converted{Entry: p.Entry} }, save)
-		}
-	}
-	if err == nil {
-		err = r.search.Alongside(ctx, func() error { return workStage(ctx, r, unstored, r.convert, save) })
-	}
-	if err != nil {
-		return err
-	}
-	return cmp.Or(r.commit(ctx, nil), held)
+	return held
 }
 
-func (r *runner) checkDeletions(deletions, suppressed int) error {
-	size := cmp.Or(r.state.HeldAt, r.size)
-	if deletions <= r.confirmed || float64(deletions) <= float64(size)**r.MaxDeletedPercent/100 || *r.MaxDeletedPercent == 100 {
-		return nil
-	}
-	var exposure string
-	if suppressed > 0 {
-		exposure = fmt.Sprintf(" The source has suppressed %d of them, and those stay visible, here and at the targets, until they are deleted.", suppressed)
-	}
-	held := holdf("The run would delete %d of the collection's %d records, which is more than %g%%. Nothing was deleted.%s If they are to go, confirm it on the "+
-		"catalogue's page, or run it with --confirm-deletions %[1]d. If not, mend the source and run it with --force.", deletions, size, *r.MaxDeletedPercent, exposure)
-	held.deletions = deletions
-	return held
+func (r *runner) storeStage(ctx context.Context, stage int, prepare func(piece) converted, where ...predicate.Entry) error {
+	return r.search.Alongside(ctx, func() error {
+		return workStage(ctx, r, stage, prepare, func(batch []converted) error {
+			return r.commit(ctx, func(tx *store.Tx) error { return r.save(ctx, tx, batch) })
+		}, where...)
+	})
 }
 
 // plan sets aside what cannot be stored, and gives the rest with a write for each.

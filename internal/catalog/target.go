@@ -51,6 +51,7 @@ func (c *Catalog) addTarget(k *checker, key string, entry config.Target) {
 	}
 	if t := entry.TRLN; t != nil {
 		k.want(t.Owner != "" && t.Email != "", key+".trln", "it needs owner and email")
+		k.want(len(t.Owner) <= publish.MaxTRLNID, key+".trln.owner", "TRLN takes none of more than %d characters", publish.MaxTRLNID)
 		k.secret(key+".trln.token", t.Token)
 		named = append(named, &target{kind: "trln", place: place(key+".trln.url", t.URL) + " as " + t.Owner, pages: 3, open: func(s *Service) publish.Target {
 			return publish.NewTRLN(s.caller("", t.URL), t.URL, t.Owner, t.Email, string(t.Token))

@@ -76,6 +76,8 @@ type Summon struct {
 type Alma struct {
 	URL    string `yaml:"url"`
 	APIKey Text   `yaml:"api_key"`
+	// Reserve is how many of the institution's daily calls are left to its other programs.
+	Reserve *int `yaml:"reserve"`
 }
 
 // A Target has one member set.

@@ -42,6 +42,8 @@ type Importer struct {
 	Layouts    List              `yaml:"layouts"`
 	DayStarts  Text              `yaml:"day_starts"`
 	Collection string            `yaml:"collection"`
+	// MaxDeletedPercent of the collection may go in one import without confirmation. It is no part of what is imported.
+	MaxDeletedPercent *float64 `yaml:"max_deleted_percent" json:"-"`
 	// Options belong to the format. See DecodeOptions.
 	Options ast.Node `yaml:"options"`
 

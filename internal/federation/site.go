@@ -81,6 +81,7 @@ func New(st *store.Store, files *blob.Store, library *records.Service, queues *q
 	}
 	queues.Handle(PullQueue, 2, s.withHub(s.pull))
 	queues.Handle(ResyncQueue, 1, s.withHub(s.resync))
+	queues.Handle(unsubscribeQueue, 1, s.finishUnsubscribing)
 	queues.Handle(pushQueue, 1, s.withHub(s.sendPushes))
 	queues.Handle(reportQueue, 1, s.withHub(s.reportHoldings))
 	queues.Every("survey", safetyNetInterval, s.safetyNet)

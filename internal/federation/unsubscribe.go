@@ -10,9 +10,11 @@ import (
 	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/ent/backlog"
 	"github.com/shelfwire/shelfwire/ent/delivery"
+	"github.com/shelfwire/shelfwire/ent/subscription"
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/content"
 	"github.com/shelfwire/shelfwire/internal/fault"
+	"github.com/shelfwire/shelfwire/internal/queue"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
@@ -34,30 +36,54 @@ func (s *Site) Unsubscribe(ctx context.Context, id uuid.UUID, fate NodeFate) err
 	if !slices.Contains([]NodeFate{Keep, KeepUpdated, Unpublish, Delete}, fate) {
 		return fault.New(fault.BadInput, "Choose what becomes of the nodes: keep, keep updated, unpublish or delete.")
 	}
-	// Once begun, it should not stop halfway because a browser went away.
-	ctx = context.WithoutCancel(ctx)
-	for done := false; !done; {
-		err := s.edit(ctx, func(tx *store.Tx) error {
-			row, err := subscriptionRow(ctx, &tx.Reader, id)
-			if err != nil {
-				return err
-			}
-			if row.CollectionID != nil {
-				done, err = true, s.releaseCollection(ctx, tx, *row.CollectionID, fate)
-			} else {
-				done, err = releaseBatch(ctx, tx, row, fate)
-			}
-			if err != nil || !done {
-				return err
-			}
-			auth.Audit(ctx, tx, "subscription.deleted", id, row.Label+" ("+string(fate)+")")
-			return tx.Consumer.DeleteOneID(row.ConsumerID).Exec(ctx) // the subscription goes with it
-		})
+	done := false
+	err := s.edit(ctx, func(tx *store.Tx) error {
+		row, err := subscriptionRow(ctx, &tx.Reader, id)
 		if err != nil {
 			return err
 		}
+		auth.Audit(ctx, tx, "subscription.deleted", id, row.Label+" ("+string(fate)+")")
+		if done, err = s.releaseSome(ctx, tx, row, fate); err != nil || done {
+			return err
+		}
+		// The rest is a job, so that a worker finishes it if this process does not.
+		if err := tx.Subscription.UpdateOneID(id).SetFate(string(fate)).SetEndedBy(auth.From(ctx).Name).Exec(ctx); err != nil {
+			return err
+		}
+		return s.queues.Add(ctx, tx, unsubscribeQueue, queue.FixedID(unsubscribeQueue), 0)
+	})
+	if err != nil || done {
+		return err
 	}
-	return nil
+	return s.queues.WorkNow(ctx, queue.FixedID(unsubscribeQueue))
+}
+
+const unsubscribeQueue = "subscription_end"
+
+// finishUnsubscribing works one batch of a subscription that is being deleted. It needs no hub.
+func (s *Site) finishUnsubscribing(ctx context.Context, lease *queue.Lease) error {
+	return lease.InTx(ctx, func(tx *store.Tx) error {
+		row, err := tx.Subscription.Query().Where(subscription.FateNEQ("")).First(ctx)
+		if err != nil {
+			return ent.MaskNotFound(err)
+		}
+		lease.Again(store.Now())
+		_, err = s.releaseSome(auth.As(ctx, auth.Caller{Name: row.EndedBy, Role: auth.Editor}), tx, row, NodeFate(row.Fate))
+		return err
+	})
+}
+
+// releaseSome gives a batch of a subscription's copies their fate, and with the last deletes the subscription.
+func (s *Site) releaseSome(ctx context.Context, tx *store.Tx, row *ent.Subscription, fate NodeFate) (done bool, err error) {
+	if row.CollectionID != nil {
+		done, err = true, s.releaseCollection(ctx, tx, *row.CollectionID, fate)
+	} else {
+		done, err = releaseBatch(ctx, tx, row, fate)
+	}
+	if err != nil || !done {
+		return false, err
+	}
+	return true, tx.Consumer.DeleteOneID(row.ConsumerID).Exec(ctx) // the subscription goes with it
 }
 
 func releaseBatch(ctx context.Context, tx *store.Tx, sub *ent.Subscription, fate NodeFate) (last bool, err error) {

@@ -32,12 +32,16 @@ type Caller struct {
 	FirstWait time.Duration
 	// Before, if it is set, precedes each attempt, and its error ends the call.
 	Before func(context.Context) error
+	// After, if it is set, is shown each reply, and its error ends the call.
+	After func(header http.Header, status int, body []byte) error
 }
 
 // A Call is a GET, or with a body a POST.
 type Call struct {
 	URL, ContentType string
 	Body             []byte
+	// Accept, if it is set, takes the place of the Caller's header.
+	Accept string
 	// Read, if it is set, is given a successful reply. Its error has the request repeated, unless it is a fault.
 	Read func(body []byte) error
 }
@@ -71,13 +75,16 @@ func Refusal(err error, status int) *StatusError {
 // Do makes a call.
 func (c *Caller) Do(ctx context.Context, call Call) error {
 	began, backoff := time.Now(), cmp.Or(c.FirstWait, 250*time.Millisecond)
+	var failure error
 	for attempt := 1; ; attempt, backoff = attempt+1, 2*backoff {
 		if c.Before != nil {
 			if err := c.Before(ctx); err != nil {
-				return err
+				// That a failed request may not be repeated must not hide that it failed.
+				return cmp.Or(ctx.Err(), failure, err)
 			}
 		}
 		mayPass, err := c.attempt(ctx, call)
+		failure = err
 		var asked time.Duration
 		if refusal, ok := errors.AsType[*StatusError](err); ok {
 			asked = refusal.wait
@@ -109,6 +116,9 @@ func (c *Caller) attempt(ctx context.Context, call Call) (mayPass bool, err erro
 	if call.ContentType != "" {
 		req.Header.Set("Content-Type", call.ContentType)
 	}
+	if call.Accept != "" {
+		req.Header.Set("Accept", call.Accept)
+	}
 	var body bytes.Buffer
 	resp, err := c.Client.Do(req)
 	if err == nil {
@@ -116,9 +126,15 @@ func (c *Caller) attempt(ctx context.Context, call Call) (mayPass bool, err erro
 		body.Grow(int(max(resp.ContentLength, 0)) + bytes.MinRead)
 		_, err = io.Copy(&body, resp.Body)
 	}
-	switch {
-	case err != nil:
+	if err != nil {
 		return !errors.Is(err, ErrTooLarge), fault.New(fault.PeerFailed, "%s gave no answer: %s.", c.Peer, Problem(err))
+	}
+	if c.After != nil {
+		if err := c.After(resp.Header, resp.StatusCode, body.Bytes()); err != nil {
+			return false, err
+		}
+	}
+	switch {
 	case resp.Request.Method != method:
 		// The client has followed a redirect without the body, perhaps to a page for signing in.
 		return false, fault.New(fault.PeerFailed, "%s redirects what is sent to it. Check its address and the credentials.", c.Peer)

@@ -78,6 +78,7 @@ func (imp *Importer) known(t *task) version {
 // check fetches and reads one batch. The source's faults are in the outcome; an error is this server's own.
 func (c *channelRound) check(ctx context.Context, t *task) (*outcome, error) {
 	o, row := &outcome{task: t}, t.row
+	row.HeldDeletions = 0
 	got, failure := &harvest{}, t.err
 	switch {
 	case failure != nil:

@@ -73,7 +73,8 @@ func (r *round) writeRows(ctx context.Context, tx *store.Tx, outcomes []*outcome
 		return tx.Batch.MapCreateBulk(outcomes, func(create *ent.BatchCreate, i int) {
 			row := outcomes[i].row
 			create.SetID(row.ID).SetImporterID(importerID).SetChannel(row.Channel).SetState(row.State).SetItems(row.Items).
-				SetFailures(row.Failures).SetFailure(row.Failure).SetNillableTicketID(row.TicketID).SetSource(row.Source).
+				SetFailures(row.Failures).SetFailure(row.Failure).SetHeldDeletions(row.HeldDeletions).SetHeldSize(row.HeldSize).
+				SetNillableTicketID(row.TicketID).SetSource(row.Source).
 				SetCheckedAt(row.CheckedAt).SetNillableChangedAt(row.ChangedAt).SetNillablePausedUntil(row.PausedUntil).
 				SetConfigHash(row.ConfigHash).SetAddressHash(row.AddressHash).SetEtag(row.Etag).SetLastModified(row.LastModified).
 				SetRawHash(row.RawHash).SetFilteredHash(row.FilteredHash).SetExpandedUntil(row.ExpandedUntil)

@@ -94,6 +94,9 @@ func (imp *Importer) setFormat(c config.Importer, kinds map[string]Kind) (err er
 	if kind.New == nil {
 		return imp.setUpload(c)
 	}
+	if c.MaxDeletedPercent != nil {
+		return c.ErrorAt(errors.New("only an importer with a collection deletes records"), "max_deleted_percent")
+	}
 	imp.steps, err = kind.New(c)
 	return err
 }
@@ -134,6 +137,7 @@ func (imp *Importer) setClock(c config.Importer) (err error) {
 	if imp.clock.Zone, err = content.Zone(cmp.Or(strings.TrimSpace(c.Timezone), "UTC")); err != nil {
 		return c.ErrorAt(err, "timezone")
 	}
+	imp.clock.ZoneUnknown = strings.TrimSpace(c.Timezone) == ""
 	if imp.clock.DayStarts, err = clock.TimeOfDay(cmp.Or(string(c.DayStarts), "0")); err != nil || imp.clock.DayStarts >= day {
 		return c.ErrorAt(fmt.Errorf("%q is not a time of day, such as 06:00", c.DayStarts), "day_starts")
 	}
@@ -233,6 +237,9 @@ func (imp *Importer) setHashes(c config.Importer) error {
 	}
 	c.Channels, c.Options, c.Entry = nil, nil, config.Entry{}
 	c.Ahead, c.Behind, c.Every, c.Short, c.Pace, c.Timeout, c.Password = nil, nil, 0, config.ShortGrab{}, nil, 0, ""
+	if imp.clock.ZoneUnknown && imp.steps != nil {
+		c.Timezone = "unknown" // what was once imported as UTC is not up to date
+	}
 	shared, err := json.Marshal(c)
 	imp.configHashes = map[string]string{}
 	for id, channel := range channels {

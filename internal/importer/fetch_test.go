@@ -104,7 +104,7 @@ func TestAnUnknownCertificateIsRefused(t *testing.T) {
 }
 
 func TestACutOffDownloadKeepsTheItems(t *testing.T) {
-	w := newWorld(t, "format: skeleton\nperiod: one\nurls: SOURCE/all")
+	w := newWorld(t, "format: skeleton\ntimezone: UTC\nperiod: one\nurls: SOURCE/all")
 	w.serve("/all", "19:00 | Talk\n20:00 | Film\n")
 	w.wantRun("changed +2")
 	w.handle("/all", func(out http.ResponseWriter, _ *http.Request) {
@@ -244,7 +244,7 @@ func (signingIn) BeginChannel(_ context.Context, _ *http.Client, channel format.
 }
 
 func TestACompiledImporterSignsIn(t *testing.T) {
-	w := newWorld(t, "format: members\nperiod: one\nurls: SOURCE/all\nchannels: {closed: {}, open: {}}", func(o *app.Options) {
+	w := newWorld(t, "format: members\ntimezone: UTC\nperiod: one\nurls: SOURCE/all\nchannels: {closed: {}, open: {}}", func(o *app.Options) {
 		o.Importers.Kinds = map[string]importer.Kind{"members": {New: func(c config.Importer) (format.Format, error) {
 			steps, err := skeleton.New(c)
 			return signingIn{steps, strings.Replace(c.URLs[0], "all", "sign-in", 1)}, err

@@ -42,7 +42,7 @@ func TestABatchIsReplacedAsADiffAndReachesASite(t *testing.T) {
 }
 
 func TestAFilteredTimestampCausesNoWrite(t *testing.T) {
-	w := newWorld(t, "format: html\nperiod: one\nurls: SOURCE/page\ndrop: footer\nitems: li\nfields: {title: b, start: time}")
+	w := newWorld(t, "format: html\ntimezone: UTC\nperiod: one\nurls: SOURCE/page\ndrop: footer\nitems: li\nfields: {title: b, start: time}")
 	const page = `<li><b>Talk</b><time datetime="2027-02-01T19:00"></time></li><footer>Made at %s</footer>`
 	w.serve("/page", fmt.Sprintf(page, "10:00"))
 	w.wantRun("changed +1")

@@ -47,13 +47,15 @@ type task struct {
 	// row is as the round found it, or new; each check updates it.
 	row        *ent.Batch
 	due, force bool
-	addresses  []*url.URL
+	// confirmed is how many records a person has let it remove.
+	confirmed int
+	addresses []*url.URL
 	// err fails the batch unfetched.
 	err error
 }
 
-// A chooser says whether a round checks a batch, and whether it ignores what is known of it.
-type chooser func(*task) (due, force bool)
+// A chooser says whether a round checks a batch, and how.
+type chooser func(*task) (due bool, how Selection)
 
 // run checks the chosen batches, and asks for the next round when one is due.
 func (r *round) run(ctx context.Context, choose chooser) error {
@@ -107,7 +109,9 @@ func (r *round) plan(ctx context.Context, choose chooser) (channels [][]*task, o
 			}
 			id := r.imp.batchID(b)
 			t := &task{Batch: b, row: cmp.Or(rows[id], &ent.Batch{ID: id, Channel: channel.ID})}
-			if t.due, t.force = choose(t); t.due {
+			due, how := choose(t)
+			t.due, t.force, t.confirmed = due, how.Force, how.Deletions
+			if due {
 				t.addresses, t.err = r.addresses(ctx, b)
 				r.expect(t.addresses)
 				r.due++

@@ -120,12 +120,19 @@ type Selection struct {
 	Short bool
 	// Force imports them even if their content is unchanged.
 	Force bool
+	// Deletions is how many records an import may remove, even if they are more than the limit.
+	Deletions int
 }
 
 func (s *Service) selected(ctx context.Context, name string, sel Selection) (*Importer, error) {
 	imp, err := Find(s.importers, name)
-	if err := cmp.Or(auth.Require(ctx, auth.Editor), err); err != nil || sel.Batch == "" {
-		return imp, err
+	switch err := cmp.Or(auth.Require(ctx, auth.Editor), err); {
+	case err != nil:
+		return nil, err
+	case sel.Deletions < 0:
+		return nil, fault.New(fault.BadInput, "The number of deletions cannot be negative.")
+	case sel.Batch == "":
+		return imp, nil
 	}
 	now := s.clock()
 	b, err := imp.batchNamed(sel.Batch, now)
@@ -143,14 +150,14 @@ func (s *Service) Run(ctx context.Context, name string, sel Selection, observe f
 		return err
 	}
 	const headStart = 3 * time.Second // a worker takes over only if this process is killed
-	if err := s.store.InTx(ctx, func(tx *store.Tx) error { return s.queues.Add(ctx, tx, importerQueue, imp.id(), headStart) }); err != nil {
+	if err := s.store.InTx(ctx, func(tx *store.Tx) error { return s.enqueue(ctx, tx, imp, sel, headStart) }); err != nil {
 		return err
 	}
 	return s.queues.Hold(ctx, imp.id(), func(ctx context.Context, lease *queue.Lease) error {
 		r := s.newRound(imp, lease, observe)
 		r.impatient = true
-		err := r.run(ctx, func(t *task) (due, force bool) {
-			return (sel.Batch == "" || sel.Batch == t.Name()) && (!sel.Short || imp.inShortGrab(t.Period, r.now)), sel.Force
+		err := r.run(ctx, func(t *task) (bool, Selection) {
+			return (sel.Batch == "" || sel.Batch == t.Name()) && (!sel.Short || imp.inShortGrab(t.Period, r.now)), sel
 		})
 		// This round took the place of one that an editor may have asked for.
 		requests, requestsErr := s.requests(ctx, imp)
@@ -176,18 +183,30 @@ func (s *Service) requests(ctx context.Context, imp *Importer) ([]*ent.RunReques
 	})
 }
 
-// Request asks the workers to check one batch now, or all if batch is empty, and returns at once.
-func (s *Service) Request(ctx context.Context, name, batch string, force bool) error {
-	imp, err := s.selected(ctx, name, Selection{Batch: batch})
+// Request asks the workers to check batches now, and returns at once. It does not heed Short.
+func (s *Service) Request(ctx context.Context, name string, sel Selection) error {
+	imp, err := s.selected(ctx, name, sel)
 	if err != nil {
 		return err
 	}
 	return s.store.InTx(ctx, func(tx *store.Tx) error {
 		// The new row replaces its twin, so that a round which has read that one does not take this as done.
-		_, err := tx.RunRequest.Delete().Where(runrequest.ImporterID(imp.id()), runrequest.Batch(batch), runrequest.Force(force)).Exec(ctx)
-		return cmp.Or(err, tx.RunRequest.Create().SetImporterID(imp.id()).SetBatch(batch).SetForce(force).Exec(ctx),
-			s.queues.Add(ctx, tx, importerQueue, imp.id(), 0))
+		twin := runrequest.And(runrequest.ImporterID(imp.id()), runrequest.Batch(sel.Batch), runrequest.Force(sel.Force), runrequest.Deletions(sel.Deletions))
+		if _, err := tx.RunRequest.Delete().Where(twin).Exec(ctx); err != nil {
+			return err
+		}
+		if err := tx.RunRequest.Create().SetImporterID(imp.id()).SetBatch(sel.Batch).SetForce(sel.Force).SetDeletions(sel.Deletions).Exec(ctx); err != nil {
+			return err
+		}
+		return s.enqueue(ctx, tx, imp, sel, 0)
 	})
+}
+
+func (s *Service) enqueue(ctx context.Context, tx *store.Tx, imp *Importer, sel Selection, delay time.Duration) error {
+	if sel.Deletions > 0 {
+		auth.Audit(ctx, tx, "importer.deletions_confirmed", uuid.Nil, imp.Name)
+	}
+	return s.queues.Add(ctx, tx, importerQueue, imp.id(), delay)
 }
 
 // work checks the batches that are due or that an editor has asked for.
@@ -206,13 +225,14 @@ func (s *Service) work(ctx context.Context, lease *queue.Lease) error {
 			s.tester.Log.WarnContext(ctx, "a batch failed", "importer", imp.Name, "batch", result.Batch, "err", result.Failure)
 		}
 	})
-	err = r.run(ctx, func(t *task) (due, force bool) {
+	err = r.run(ctx, func(t *task) (due bool, how Selection) {
 		for _, request := range requests {
 			if request.Batch == "" || request.Batch == t.Name() {
-				due, force = true, force || request.Force
+				due = true
+				how = Selection{Force: how.Force || request.Force, Deletions: max(how.Deletions, request.Deletions)}
 			}
 		}
-		return due || imp.outdated(t) || !imp.dueAt(t.Period, t.row, r.now).After(r.now), force
+		return due || imp.outdated(t) || !imp.dueAt(t.Period, t.row, r.now).After(r.now), how
 	})
 	if err != nil || len(requests) == 0 {
 		return err

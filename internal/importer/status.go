@@ -20,13 +20,14 @@ import (
 // A State is what a batch's last check came to.
 type State string
 
-// The states. All but the first are stored.
+// The states. A waiting batch has no row, and a held one is stored as failed.
 const (
 	StateWaiting     State = "waiting"
 	StateImported    State = "imported"
 	StateIncomplete  State = "incomplete" // some items were rejected
 	StateUnpublished State = "unpublished"
 	StateFailed      State = "failed"
+	StateHeld        State = "held" // deletions wait for a person
 )
 
 // A Status is an importer with its grid of channels by period.
@@ -56,6 +57,8 @@ type BatchStatus struct {
 	Period period.Period
 	State  State
 	Items  int
+	// HeldDeletions counts the records that wait for a person to confirm their deletion.
+	HeldDeletions int
 	// Source is the address that was last asked, without its secrets.
 	Source, Failure             string
 	CheckedAt, ChangedAt, DueAt *time.Time
@@ -126,8 +129,12 @@ func (imp *Importer) batchStatus(b *format.Batch, row *ent.Batch, now time.Time)
 	if row == nil {
 		return BatchStatus{Name: b.Name(), Period: b.Period, State: StateWaiting}
 	}
+	state := State(row.State)
+	if row.HeldDeletions > 0 {
+		state = StateHeld
+	}
 	return BatchStatus{
-		Name: b.Name(), Period: b.Period, State: State(row.State), Items: row.Items, Source: row.Source, Failure: row.Failure,
+		Name: b.Name(), Period: b.Period, State: state, Items: row.Items, HeldDeletions: row.HeldDeletions, Source: row.Source, Failure: row.Failure,
 		CheckedAt: &row.CheckedAt, ChangedAt: row.ChangedAt, DueAt: new(imp.dueAt(b.Period, row, now)), TicketID: row.TicketID,
 	}
 }

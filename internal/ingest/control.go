@@ -69,7 +69,7 @@ func (s *Service) Retry(ctx context.Context, id uuid.UUID, set Changes) (*Ticket
 		}
 		update := tx.Ticket.UpdateOneID(id).SetState(state).SetQueuedAt(turn).ClearStartedAt().ClearFinishedAt().SetNillableOnlyParse(set.OnlyParse).
 			SetProgress(0).SetTotal(0).SetCheckpoint(0).SetCheckpointRecord(0).SetBibjsonHash("").SetReadAs("").SetCutOff(false).
-			SetParsed(0).SetAdded(0).SetChanged(0).SetUnchanged(0).SetRemoved(0).SetRejected(0).SetWarnings(0).SetFailure("").SetFeedback("")
+			SetParsed(0).SetAdded(0).SetChanged(0).SetUnchanged(0).SetRemoved(0).SetHeldDeletions(0).SetRejected(0).SetWarnings(0).SetFailure("").SetFeedback("")
 		if set.Format != nil {
 			if format.Downloads != (t.Origin == ticket.OriginScraper) {
 				return fault.New(fault.BadInput, "A ticket cannot change between a scraper and a parser. Make a new one.")

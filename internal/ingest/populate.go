@@ -73,10 +73,13 @@ func (p *populating) storeAll(ctx context.Context, staged *stagedReader) (err er
 	for err == nil && !staged.ended {
 		err = p.storeBatch(ctx, staged)
 	}
-	if err == nil && p.Replace {
-		err = p.removeUnseen(ctx)
+	if err != nil || !p.Replace {
+		return err
 	}
-	return err
+	if err := p.checkRemovals(ctx); err != nil {
+		return err
+	}
+	return p.removeUnseen(ctx)
 }
 
 // storeBatch does its reading and converting between transactions, which is also when

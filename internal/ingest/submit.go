@@ -18,6 +18,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/blob"
 	"github.com/shelfwire/shelfwire/internal/content"
+	"github.com/shelfwire/shelfwire/internal/deletion"
 	"github.com/shelfwire/shelfwire/internal/fault"
 	"github.com/shelfwire/shelfwire/internal/fetch"
 	"github.com/shelfwire/shelfwire/internal/records"
@@ -48,6 +49,8 @@ type Upload struct {
 
 	Description, License       string
 	Public, Replace, OnlyParse bool
+	// Guard, if it is set, limits what Replace removes. Without a Size it is given the collection's.
+	Guard *deletion.Guard
 }
 
 // A File is data that Receive has put in the download cache.
@@ -110,6 +113,11 @@ func (s *Service) submit(ctx context.Context, u Upload, attended bool) (*Ticket,
 			SetFormat(format.Name).SetColumnKeys(u.Columns).SetReplace(u.Replace).SetOnlyParse(u.OnlyParse).SetPublic(u.Public).
 			SetDescription(strings.TrimSpace(u.Description)).SetLicense(strings.TrimSpace(u.License)).
 			SetQueuedAt(turn).SetState(ticket.StateNew)
+		if u.Guard != nil {
+			guard := *u.Guard
+			guard.Size = cmp.Or(guard.Size, c.RecordCount)
+			create.SetGuard(&guard)
+		}
 		if u.File != nil {
 			create.SetState(ticket.StateDownloaded).SetDataHash(u.File.hash).SetDataSize(u.File.size)
 		}

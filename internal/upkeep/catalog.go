@@ -3,6 +3,7 @@ package upkeep
 import (
 	"context"
 	"fmt"
+	"net/url"
 
 	"github.com/prometheus/client_golang/prometheus"
 
@@ -25,7 +26,7 @@ func (s *Service) stoppedCatalogs(ctx context.Context, _ *store.Reader) (count i
 		if len(runs) > 0 && runs[0].Outcome == catalog.Running {
 			runs = runs[1:]
 		}
-		if len(runs) == 0 || runs[0].Failure == "" {
+		if len(runs) == 0 || runs[0].Failure == "" || runs[0].LacksOnlyAvailability() {
 			continue
 		}
 		if count++; runs[0].Outcome == catalog.Held || len(runs) > 1 && runs[1].Failure != "" {
@@ -33,6 +34,17 @@ func (s *Service) stoppedCatalogs(ctx context.Context, _ *store.Reader) (count i
 		}
 	}
 	return count, cases, nil
+}
+
+// failingLookups are the catalogues whose look-ups fail or must wait.
+func (s *Service) failingLookups(ctx context.Context, _ *store.Reader) (count int, cases []Case, err error) {
+	all, err := s.Catalogs.Statuses(ctx)
+	for _, c := range all {
+		if c.LookupProblem != "" {
+			cases = append(cases, Case{Key: url.PathEscape(c.Name), Text: fmt.Sprintf("The catalogue %s gets no new availability. %s", c.Name, c.LookupProblem)})
+		}
+	}
+	return len(cases), cases, err
 }
 
 func (s *Service) rejectedRecords(ctx context.Context, _ *store.Reader) (count int, cases []Case, err error) {

@@ -37,6 +37,7 @@ const (
 	FailedTickets    Kind = "FAILED_TICKETS"
 	FailedBatches    Kind = "FAILED_BATCHES"
 	StoppedCatalogs  Kind = "STOPPED_CATALOGS"
+	FailingLookups   Kind = "FAILING_LOOKUPS"
 	RejectedRecords  Kind = "REJECTED_RECORDS"
 	SilentSites      Kind = "SILENT_SITES"
 	WaitingReviews   Kind = "WAITING_REVIEWS"
@@ -80,6 +81,7 @@ func (s *Service) lookouts() []lookout {
 		{FailedTickets, "/ticket/?state=failed", failedTickets},
 		{FailedBatches, "/admin/importers", failedBatches},
 		{StoppedCatalogs, catalog.PagePath, s.stoppedCatalogs},
+		{FailingLookups, catalog.PagePath, s.failingLookups},
 		{RejectedRecords, catalog.PagePath, s.rejectedRecords},
 		{SilentSites, "/admin/settings/sites", silentSites},
 		{WaitingReviews, "/admin/review", waitingReviews},
@@ -190,7 +192,7 @@ func setAsideNodes(ctx context.Context, r *store.Reader) (int, []Case, error) {
 
 // failedTickets are those of the last two days. Importers and catalogues have lookouts of their own.
 func failedTickets(ctx context.Context, r *store.Reader) (int, []Case, error) {
-	recent := r.Ticket.Query().Where(ticket.StateEQ(ticket.StateFailed), ticket.OriginNotIn(ticket.OriginImporter, ticket.OriginCatalog), ticket.FinishedAtGT(store.Now().Add(-48*time.Hour)))
+	recent := r.Ticket.Query().Where(ticket.StateEQ(ticket.StateFailed), ticket.OriginNotIn(ticket.OriginImporter, ticket.OriginCatalog), ticket.HeldDeletions(0), ticket.FinishedAtGT(store.Now().Add(-48*time.Hour)))
 	return survey(ctx, recent.Order(ent.Desc(ticket.FieldFinishedAt)), func(t *ent.Ticket) Case {
 		return caseIf(true, t.ID.String(), "The ticket for %q by %s failed. %s", t.Label, t.Owner, t.Failure)
 	})

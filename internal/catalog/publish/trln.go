@@ -3,16 +3,17 @@ package publish
 import (
 	"archive/zip"
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"io"
 	"net/http"
 	"net/url"
+	"path"
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
 
@@ -21,8 +22,12 @@ import (
 	"github.com/shelfwire/shelfwire/internal/queue"
 )
 
-// transactionPatience is how long a transaction may take. The API has no state for one that has failed.
-const transactionPatience = 15 * time.Minute
+const (
+	// transactionPatience is how long a transaction may take. The API has no state for one that has failed.
+	transactionPatience = 15 * time.Minute
+	// MaxTRLNID is the width of TRLN's columns for a record's id, its local id and its owner.
+	MaxTRLNID = 32
+)
 
 // TRLN is the ingest API of the shared index.
 type TRLN struct {
@@ -40,36 +45,8 @@ func NewTRLN(caller *fetch.Caller, address, owner, email, token string) *TRLN {
 type transaction struct {
 	ID     json.Number `json:"id"`
 	Status string      `json:"status"`
-}
-
-// Send implements Target. It waits for the transaction, since the API works several
-// at once and an earlier one could undo a later.
-func (t *TRLN) Send(ctx context.Context, batch Batch) (rejections []Rejection, err error) {
-	batch.Additions = slices.DeleteFunc(slices.Clone(batch.Additions), func(a Addition) bool {
-		// The API would say so too, but only in a file that may be out of reach.
-		lacksTitle := !gjson.Get(a.Argot, "title_main").Exists()
-		if lacksTitle {
-			rejections = append(rejections, Rejection{ID: a.ID, Message: "TRLN takes no record without title_main, which comes from 245."})
-		}
-		return lacksTitle
-	})
-	if batch.isEmpty() {
-		return rejections, nil
-	}
-	body, err := zipOf(batch)
-	if err != nil {
-		return nil, err
-	}
-	var begun transaction
-	err = t.caller.Do(ctx, fetch.Call{URL: t.address + "/ingest/" + url.PathEscape(t.owner), ContentType: "application/zip", Body: body, Read: begun.read})
-	if err == nil {
-		err = t.await(ctx, begun)
-	}
-	if err != nil {
-		return nil, err
-	}
-	refused, err := t.refusedIn(ctx, begun)
-	return append(rejections, refused...), err
+	// Files are paths on TRLN's own disk.
+	Files []string `json:"files"`
 }
 
 func (t *transaction) read(body []byte) error {
@@ -78,6 +55,67 @@ func (t *transaction) read(body []byte) error {
 	}
 	return nil
 }
+
+func (t *transaction) isOver() bool {
+	return strings.EqualFold(t.Status, "Complete") || strings.EqualFold(t.Status, "Archived")
+}
+
+func (t *transaction) hasErrors() bool {
+	return slices.ContainsFunc(t.Files, func(file string) bool { return path.Base(file) == "errors.json" })
+}
+
+// Send implements Target.
+func (t *TRLN) Send(ctx context.Context, batch Batch) ([]Rejection, error) {
+	var rejections []Rejection
+	fit := Batch{Deletions: batch.Deletions}
+	for _, a := range batch.Additions {
+		if obstacle := trlnObstacle(a); obstacle != "" {
+			rejections = append(rejections, Rejection{ID: a.ID, Message: obstacle})
+		} else {
+			fit.Additions = append(fit.Additions, a)
+		}
+	}
+	refused, err := (&trlnDelivery{TRLN: t}).send(ctx, fit)
+	return append(rejections, refused...), err
+}
+
+// trlnObstacle says why a record is not worth sending; empty if it is. TRLN drops one
+// with too long an id, and tells only its own log.
+func trlnObstacle(a Addition) string {
+	switch {
+	case utf8.RuneCountInString(a.ID) > MaxTRLNID:
+		return "TRLN takes no id of more than 32 characters. Shorten the 001, or the profile's id_prefix."
+	case utf8.RuneCountInString(gjson.Get(a.Argot, "local_id.value").Str) > MaxTRLNID:
+		return "TRLN takes no local_id of more than 32 characters. Shorten the 001."
+	case !gjson.Get(a.Argot, "title_main").Exists():
+		return "TRLN takes no record without title_main, which comes from 245."
+	}
+	return ""
+}
+
+// transact waits for the transaction, since the API works several at once and an earlier one could undo a later.
+func (t *TRLN) transact(ctx context.Context, batch Batch) (*transaction, error) {
+	body, err := zipOf(batch)
+	if err != nil {
+		return nil, err
+	}
+	current := &transaction{}
+	err = t.caller.Do(ctx, fetch.Call{URL: t.address + "/ingest/" + url.PathEscape(t.owner), ContentType: "application/zip", Body: body, Read: current.read})
+	began := time.Now()
+	for polls := 1; err == nil && !current.isOver(); polls++ {
+		if time.Since(began) > transactionPatience {
+			return nil, fault.New(fault.PeerFailed, "TRLN's transaction %s is still %.40s after %.0f minutes. Its records will be sent again.",
+				current.ID, current.Status, transactionPatience.Minutes())
+		}
+		if !queue.Sleep(ctx, queue.Backoff(20*time.Millisecond, polls, 5*time.Second)) {
+			return nil, ctx.Err()
+		}
+		err = t.caller.Do(ctx, fetch.Call{URL: t.addressOf(current) + ".json", Read: current.read})
+	}
+	return current, err
+}
+
+func (t *TRLN) addressOf(x *transaction) string { return t.address + "/transactions/" + x.ID.String() }
 
 func zipOf(batch Batch) ([]byte, error) {
 	var body bytes.Buffer
@@ -92,50 +130,12 @@ func zipOf(batch Batch) ([]byte, error) {
 		}
 		return write(w)
 	}
-	err := cmp.Or(add("add.json", len(batch.Additions), batch.writeArgot), add("delete.json", len(batch.Deletions), batch.writeDeletions), archive.Close())
+	if err := add("add.json", len(batch.Additions), batch.writeArgot); err != nil {
+		return nil, err
+	}
+	if err := add("delete.json", len(batch.Deletions), batch.writeDeletions); err != nil {
+		return nil, err
+	}
+	err := archive.Close()
 	return body.Bytes(), err
-}
-
-func (t *TRLN) await(ctx context.Context, current transaction) error {
-	for began, polls := time.Now(), 1; !strings.EqualFold(current.Status, "Complete"); polls++ {
-		if time.Since(began) > transactionPatience {
-			return fault.New(fault.PeerFailed, "TRLN's transaction %s is still %.40s after %.0f minutes. Its records will be sent again.",
-				current.ID, current.Status, transactionPatience.Minutes())
-		}
-		if !queue.Sleep(ctx, queue.Backoff(20*time.Millisecond, polls, 5*time.Second)) {
-			return ctx.Err()
-		}
-		if err := t.caller.Do(ctx, fetch.Call{URL: t.address + "/transactions/" + current.ID.String() + ".json", Read: current.read}); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// refusedIn reads errors.json, which a transaction without errors lacks.
-func (t *TRLN) refusedIn(ctx context.Context, done transaction) (rejections []Rejection, err error) {
-	err = t.caller.Do(ctx, fetch.Call{URL: t.address + "/transaction/" + done.ID.String() + "/file/errors.json", Read: func(body []byte) error {
-		// It may be a list, or one object after another.
-		gjson.ForEachLine(string(body), func(values gjson.Result) bool {
-			for _, value := range values.Array() {
-				if id := value.Get("id").String(); id != "" {
-					rejections = append(rejections, Rejection{ID: id, Message: strings.TrimSpace(value.Get("msg").String() + " " + reasons(value.Get("errors")))})
-				}
-			}
-			return true
-		})
-		return nil
-	}})
-	if fetch.Refusal(err, http.StatusNotFound) != nil {
-		err = nil
-	}
-	return rejections, err
-}
-
-func reasons(list gjson.Result) string {
-	var texts []string
-	for _, reason := range list.Array() {
-		texts = append(texts, "("+reason.String()+")")
-	}
-	return strings.Join(texts, " ")
 }

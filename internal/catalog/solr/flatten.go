@@ -1,4 +1,5 @@
-// Package solr turns Argot into the flat documents of TRLN's index, and holds a config set that takes them.
+// Package solr turns Argot into flat documents, and holds a config set that takes them.
+// The suffixes of their fields' names are not all those of TRLN's own index.
 package solr
 
 import (

@@ -6,7 +6,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/catalog/solr"
 )
 
-func TestArgotIsFlattenedAndSuffixedAsTRLNDoes(t *testing.T) {
+func TestArgotIsFlattenedAndSuffixed(t *testing.T) {
 	for argot, want := range map[string]string{
 		`{"id":"A1","rollup_id":"OCLC1","mms_id":["99"],"language":["Danish","English"],"publication_year":[1999],"lcc_top":[]}`: `{"id":"A1","rollup_id":"OCLC1",` +
 			`"mms_id_a":"99","language_f_stored":["Danish","English"],"publication_year_isort_stored":"1999"}`,

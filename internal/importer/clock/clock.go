@@ -4,7 +4,10 @@
 // in a time.Time in UTC, where every day has 24 hours.
 package clock
 
-import "time"
+import (
+	"errors"
+	"time"
+)
 
 const day = 24 * time.Hour
 
@@ -47,9 +50,23 @@ func First(wall time.Time, zone *time.Location) time.Time {
 type Clock struct {
 	// Zone is that of the times that name none.
 	Zone *time.Location
+	// ZoneUnknown refuses those times instead, since Zone would be a guess. It then serves only for whole days.
+	ZoneUnknown bool
 	// DayStarts is the time of day at which a day's listing begins; what is earlier
 	// belongs to the night after.
 	DayStarts time.Duration
 	// Layouts, in strftime's notation, are tried before the usual spellings.
 	Layouts []string
+
+	// daysOnly reads each time as it is written, whatever zone it names.
+	daysOnly bool
+}
+
+// ErrNoZone follows a time that a clock with an unknown zone cannot place.
+var ErrNoZone = errors.New("has no time zone; give the importer one, such as timezone: Europe/Copenhagen")
+
+// ForDays gives a clock for times of which only the day counts, which takes no zone to tell.
+func (c Clock) ForDays() Clock {
+	c.daysOnly, c.ZoneUnknown = c.ZoneUnknown || c.daysOnly, false
+	return c
 }

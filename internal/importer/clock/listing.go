@@ -38,7 +38,7 @@ func (c Clock) place(date time.Time, rows []Row, ordered bool) []Slot {
 	var previous time.Duration // since date
 	latest := -1               // the row that previous is from
 	for i, row := range rows {
-		start, err := TimeOfDay(row.Start)
+		start, err := c.timeOfDay(row.Start)
 		if err != nil {
 			slots[i].Err = err
 			continue
@@ -72,6 +72,14 @@ func (c Clock) place(date time.Time, rows []Row, ordered bool) []Slot {
 	return slots
 }
 
+func (c Clock) timeOfDay(text string) (time.Duration, error) {
+	since, err := TimeOfDay(text)
+	if err == nil && c.ZoneUnknown {
+		return 0, fmt.Errorf("%.60q %w", text, ErrNoZone)
+	}
+	return since, err
+}
+
 func (c Clock) repeats(wall time.Time) bool {
 	first, last := Instants(wall, c.Zone)
 	return !first.Equal(last)
@@ -83,7 +91,7 @@ func (c Clock) End(start time.Time, text string) (time.Time, error) {
 }
 
 func (c Clock) end(start, printedStart time.Time, text string) (time.Time, error) {
-	end, err := TimeOfDay(text)
+	end, err := c.timeOfDay(text)
 	if err != nil {
 		return time.Time{}, err
 	}

@@ -40,8 +40,13 @@ func (c Clock) Parse(text string, near time.Time) (Moment, error) {
 			return Moment{}, fmt.Errorf("%.60q %w", text, err)
 		}
 	}
-	if r.dateOnly {
+	switch {
+	case r.dateOnly:
 		return Moment{Time: First(r.wall, c.Zone), DateOnly: true}, nil
+	case c.daysOnly:
+		r.zone = nil
+	case r.zone == nil && c.ZoneUnknown:
+		return Moment{}, fmt.Errorf("%.60q %w", text, ErrNoZone)
 	}
 	_, last := Instants(r.wall, cmp.Or(r.zone, c.Zone))
 	return Moment{Time: last.In(c.Zone)}, nil

@@ -45,7 +45,7 @@ func (c Clock) Split(text string) (start, end string) {
 }
 
 func (c Clock) isDate(text string) bool {
-	_, err := c.Parse(text, time.Now())
+	_, err := c.ForDays().Parse(text, time.Now())
 	return err == nil
 }
 

@@ -34,6 +34,7 @@ var concernLines = map[upkeep.Kind]struct {
 	upkeep.FailedTickets:    {ui.Bad, "%d imports have failed lately"},
 	upkeep.FailedBatches:    {ui.Bad, "%d importer batches are failing"},
 	upkeep.StoppedCatalogs:  {ui.Bad, "%d catalogues are held or failing"},
+	upkeep.FailingLookups:   {ui.Warning, "%d catalogues get no new availability"},
 	upkeep.RejectedRecords:  {ui.Warning, "%d catalogue records were rejected by a target"},
 	upkeep.SilentSites:      {ui.Warning, "%d sites have gone silent"},
 	upkeep.WaitingReviews:   {ui.Warning, "%d submissions wait for review"},

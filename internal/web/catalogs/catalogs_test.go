@@ -26,8 +26,9 @@ func newHub(t *testing.T) *hubtest.Server {
 	t.Cleanup(peers.Close)
 	hub := hubtest.NewHub(t, func(o *app.Options) {
 		o.Config.Catalogs = map[string]config.Catalog{"main": {
-			OAI: &config.OAI{URL: peers.URL + "/oai"}, Availability: &config.Availability{Alma: &config.Alma{URL: peers.URL, APIKey: standin.Key}},
-			Publish: []config.Target{{TRLN: &config.TRLNTarget{URL: peers.URL, Owner: "town", Email: "a@example.org", Token: standin.Key}}},
+			OAI: &config.OAI{URL: peers.URL + "/oai"}, MaxDeletedPercent: new(0.0),
+			Availability: &config.Availability{Alma: &config.Alma{URL: peers.URL, APIKey: standin.Key}},
+			Publish:      []config.Target{{TRLN: &config.TRLNTarget{URL: peers.URL, Owner: "town", Email: "a@example.org", Token: standin.Key}}},
 		}}
 	})
 	run := func() {
@@ -39,7 +40,7 @@ func newHub(t *testing.T) *hubtest.Server {
 		alma.Put(id, standin.Book(id, "Book "+strconv.Itoa(n)+" <script>"), time.Now().Add(-time.Hour))
 	}
 	run()
-	alma.Put("99000001", "", time.Now())
+	alma.Put("99000001", standin.MARC("99000001", "Without inventory"), time.Now())
 	alma.Put("99000002", standin.Suppress(standin.Book("99000002", "Hidden")), time.Now())
 	alma.Put("99000003", standin.Book("99000003", "Retitled"), time.Now())
 	run()
@@ -72,7 +73,7 @@ func TestAnEditorTracesARecordAndConfirmsDeletions(t *testing.T) {
 
 	b.Open(pipeline)
 	b.Press("Dry run")
-	b.WantText("main", "99000002 is deleted")
+	b.WantText("main", "99000001 is deleted")
 	b.Open(pipeline)
 	b.Press("See which")
 	b.WantText("main", "leader/05")

@@ -81,7 +81,9 @@ func (p Pages) batch(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (p Pages) run(w http.ResponseWriter, r *http.Request) error {
-	if err := p.Importers.Request(r.Context(), r.PathValue("name"), r.PathValue("batch"), r.PostFormValue("force") != ""); err != nil {
+	deletions, _ := strconv.Atoi(r.PostFormValue("deletions")) // none unless the form confirms some
+	sel := importer.Selection{Batch: r.PathValue("batch"), Force: r.PostFormValue("force") != "", Deletions: deletions}
+	if err := p.Importers.Request(r.Context(), r.PathValue("name"), sel); err != nil {
 		return err
 	}
 	ui.Flash(w, r, "The run has been asked for.")
@@ -96,10 +98,11 @@ type look struct {
 }
 
 var (
-	states = []importer.State{importer.StateImported, importer.StateIncomplete, importer.StateFailed, importer.StateUnpublished, importer.StateWaiting}
+	states = []importer.State{importer.StateImported, importer.StateIncomplete, importer.StateHeld, importer.StateFailed, importer.StateUnpublished, importer.StateWaiting}
 	looks  = map[importer.State]look{
 		importer.StateImported:    {label: "Imported", tone: ui.Good},
 		importer.StateIncomplete:  {label: "Some rejected", tone: ui.Warning, mark: "!"},
+		importer.StateHeld:        {label: "Held", tone: ui.Warning, mark: "?"},
 		importer.StateFailed:      {label: "Failed", tone: ui.Bad, mark: "✕"},
 		importer.StateUnpublished: {label: "Not published", mark: "–"},
 		importer.StateWaiting:     {label: "Not checked yet", mark: "…"},

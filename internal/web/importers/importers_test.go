@@ -34,7 +34,7 @@ func newHub(t *testing.T) *hubtest.Server {
 	return hubtest.NewHub(t, func(o *app.Options) {
 		o.Importers.Now = func() time.Time { return time.Date(2027, time.January, 5, 12, 0, 0, 0, time.UTC) }
 		o.Config.Importers = map[string]config.Importer{"town": {
-			Format: "skeleton", Period: "daily", Ahead: new(12), Pace: new(config.Duration), URLs: config.List{source.URL + "/{channel}/{date}"},
+			Format: "skeleton", Period: "daily", Timezone: "UTC", Ahead: new(12), Pace: new(config.Duration), URLs: config.List{source.URL + "/{channel}/{date}"},
 			Channels: map[config.Text]config.Channel{"main": {Name: "Main <library>"}, "branch": {Name: "Harbour branch"}},
 		}}
 	})

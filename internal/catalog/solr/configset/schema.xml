@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- Fields for Argot as TRLN flattens it. A name's suffix says how it is indexed. -->
+<!-- Fields for flattened Argot. A name's suffix says how it is indexed. -->
 <schema name="argot" version="1.6">
   <uniqueKey>id</uniqueKey>
   <field name="id" type="string" indexed="true" stored="true" required="true"/>

@@ -14,7 +14,10 @@ import (
 	"github.com/shelfwire/shelfwire/internal/importer/format"
 )
 
-const day = 24 * time.Hour
+const (
+	day           = 24 * time.Hour
+	outlookAllDay = "X-MICROSOFT-CDO-ALLDAYEVENT"
+)
 
 // A calendar is one VCALENDAR being read for a batch.
 type calendar struct {
@@ -140,6 +143,10 @@ func (c *calendar) event(from *component) (*event, error) {
 	if e.start, err = c.stamp(start, start.value, cmp.Or(c.home, c.batch.Clock.Zone)); err != nil {
 		return e, err
 	}
+	isFloating := !e.start.dateOnly && c.home == nil && start.parameter("TZID") == "" && !strings.HasSuffix(strings.ToUpper(start.text()), "Z")
+	if isFloating && c.batch.Clock.ZoneUnknown && !e.is(outlookAllDay, "TRUE") {
+		return e, fmt.Errorf("%.40q %w", start.value, clock.ErrNoZone)
+	}
 	if id.name != "" {
 		original, err := c.stamp(id, id.value, e.start.zone)
 		if e.replaces = &original; err != nil {
@@ -158,7 +165,7 @@ func (c *calendar) event(from *component) (*event, error) {
 		e.length = length{}
 	}
 	// Outlook writes a whole day as two midnights.
-	e.item.AllDay = e.start.dateOnly || e.is("X-MICROSOFT-CDO-ALLDAYEVENT", "TRUE") && e.start.wall.Equal(e.start.wall.Truncate(day))
+	e.item.AllDay = e.start.dateOnly || e.is(outlookAllDay, "TRUE") && e.start.wall.Equal(e.start.wall.Truncate(day))
 	if e.item.AllDay {
 		e.length = length{days: max(1, e.length.days+int(e.length.exact.Round(day)/day))}
 	}

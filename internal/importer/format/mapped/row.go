@@ -173,14 +173,17 @@ func (m mapping) draft(r *row) draft {
 		d.err = m.readStart(&d, r)
 	case published != "":
 		var moment clock.Moment
-		moment, d.err = m.parse(published)
+		moment, d.err = m.parse(&d, published, m.batch.Period.First)
 		d.Published = moment.Time
 	}
 	return d
 }
 
-func (m mapping) parse(text string) (clock.Moment, error) {
-	return m.batch.Clock.Parse(text, m.batch.Period.First)
+func (m mapping) parse(d *draft, text string, near time.Time) (clock.Moment, error) {
+	if d.AllDay {
+		return m.batch.Clock.ForDays().Parse(text, near)
+	}
+	return m.batch.Clock.Parse(text, near)
 }
 
 func isTimeOfDay(text string) bool {
@@ -191,12 +194,13 @@ func isTimeOfDay(text string) bool {
 var namesYear = regexp.MustCompile(`\d{4}`)
 
 // parseStart reads a start, which takes its year from the end in "20 July – 7 August 2027".
-func (m mapping) parseStart(start, end string) (clock.Moment, error) {
-	if last, err := m.parse(end); err == nil && namesYear.MatchString(end) {
+func (m mapping) parseStart(d *draft, start, end string) (clock.Moment, error) {
+	near := m.batch.Period.First
+	if last, err := m.parse(d, end, near); err == nil && namesYear.MatchString(end) {
 		const halfYear = 182
-		return m.batch.Clock.Parse(start, clock.Date(last.Time).AddDate(0, 0, -halfYear))
+		near = clock.Date(last.Time).AddDate(0, 0, -halfYear)
 	}
-	return m.parse(start)
+	return m.parse(d, start, near)
 }
 
 func (m mapping) readStart(d *draft, r *row) error {
@@ -214,7 +218,7 @@ func (m mapping) readStart(d *draft, r *row) error {
 		if start == "" {
 			return errors.New("it has no start")
 		}
-		moment, err := m.parseStart(start, end)
+		moment, err := m.parseStart(d, start, end)
 		d.Start, d.AllDay = moment.Time, d.AllDay || moment.DateOnly
 		return err
 	}
@@ -232,7 +236,7 @@ func (m mapping) readStart(d *draft, r *row) error {
 	if last != "" && !isTimeOfDay(last) && d.fullEnd == "" {
 		d.times.End, d.fullEnd = "", strings.TrimSpace(last+" "+d.times.End)
 	}
-	date, err := m.parseStart(first, last)
+	date, err := m.parseStart(d, first, last)
 	if err == nil {
 		d.date = clock.Date(date.Time)
 	}
@@ -267,7 +271,7 @@ func (m mapping) readEnd(d *draft) (err error) {
 		d.End, err = m.batch.Clock.End(d.Start, d.fullEnd)
 		return err
 	}
-	end, err := m.batch.Clock.Parse(d.fullEnd, d.Start)
+	end, err := m.parse(d, d.fullEnd, d.Start)
 	if d.End = end.Time; err == nil && end.DateOnly {
 		d.End = m.midnightAfter(end.Time) // "5 to 7 May" includes the 7th
 	}

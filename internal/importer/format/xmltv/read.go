@@ -184,7 +184,7 @@ func (r *reader) time(text string, b *format.Batch) (time.Time, error) {
 	}
 	reading := clock.Clock{Zone: time.UTC, Layouts: b.Clock.Layouts}
 	if r.options.LocalTimes {
-		reading.Zone = b.Clock.Zone
+		reading.Zone, reading.ZoneUnknown = b.Clock.Zone, b.Clock.ZoneUnknown
 	}
 	moment, err := reading.Parse(text, b.Period.First)
 	return moment.In(b.Clock.Zone), err

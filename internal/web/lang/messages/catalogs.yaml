@@ -68,3 +68,6 @@ As it was harvested: Som den blev høstet
 "%d catalogue records were rejected by a target":
   en: ["%d catalogue record was rejected by a target", "%d catalogue records were rejected by a target"]
   da: ["%d katalogpost blev afvist af en modtager", "%d katalogposter blev afvist af en modtager"]
+"%d catalogues get no new availability":
+  en: ["%d catalogue gets no new availability", "%d catalogues get no new availability"]
+  da: ["%d katalog får ingen ny udlånsstatus", "%d kataloger får ingen ny udlånsstatus"]

@@ -147,6 +147,8 @@ models:
   BannerInput: {model: github.com/shelfwire/shelfwire/internal/content.Banner}
   ParagraphCardGridManual: {model: github.com/shelfwire/shelfwire/internal/content.CardGridManual}
   CardGridManualInput: {model: github.com/shelfwire/shelfwire/internal/content.CardGridManual}
+  ParagraphContentSlider: {model: github.com/shelfwire/shelfwire/internal/content.ContentSlider}
+  ContentSliderInput: {model: github.com/shelfwire/shelfwire/internal/content.ContentSlider}
   ParagraphFiles: {model: github.com/shelfwire/shelfwire/internal/content.Files}
   FilesInput: {model: github.com/shelfwire/shelfwire/internal/content.Files}
   ParagraphHero: {model: github.com/shelfwire/shelfwire/internal/content.Hero}
@@ -191,11 +193,16 @@ models:
   GoVideoBundleAutomaticInput: {model: github.com/shelfwire/shelfwire/internal/content.GoVideoBundleAutomatic}
   ParagraphGoVideoBundleManual: {model: github.com/shelfwire/shelfwire/internal/content.GoVideoBundleManual}
   GoVideoBundleManualInput: {model: github.com/shelfwire/shelfwire/internal/content.GoVideoBundleManual}
+  ParagraphGoVideoBundleVerticalAuto: {model: github.com/shelfwire/shelfwire/internal/content.GoVideoBundleVerticalAuto}
+  GoVideoBundleVerticalAutoInput: {model: github.com/shelfwire/shelfwire/internal/content.GoVideoBundleVerticalAuto}
+  ParagraphGoVideoBundleVerticalManual: {model: github.com/shelfwire/shelfwire/internal/content.GoVideoBundleVerticalManual}
+  GoVideoBundleVerticalManualInput: {model: github.com/shelfwire/shelfwire/internal/content.GoVideoBundleVerticalManual}
   MediaImageInput: {model: github.com/shelfwire/shelfwire/internal/content.MediaImage}
   MediaDocumentInput: {model: github.com/shelfwire/shelfwire/internal/content.MediaDocument}
   MediaAudioInput: {model: github.com/shelfwire/shelfwire/internal/content.MediaAudio}
   MediaVideoInput: {model: github.com/shelfwire/shelfwire/internal/content.MediaVideo}
   MediaVideotoolInput: {model: github.com/shelfwire/shelfwire/internal/content.MediaVideotool}
+  MediaVideotoolVerticalInput: {model: github.com/shelfwire/shelfwire/internal/content.MediaVideotoolVertical}
   Catalog: {model: github.com/shelfwire/shelfwire/internal/catalog.Status}
   CatalogTarget: {model: github.com/shelfwire/shelfwire/internal/catalog.TargetStatus}
   CatalogRun: {model: github.com/shelfwire/shelfwire/internal/catalog.Run}

@@ -64,8 +64,23 @@ func (e *Error) Error() string {
 // RetryAfter is how long the server asked the caller to wait, or zero.
 func (e *Error) RetryAfter() time.Duration { return e.retryAfter }
 
-// MakeRequest implements graphql.Client.
+// MakeRequest implements graphql.Client. A server of an earlier release refuses a query
+// that has fragments on later types, and is asked again without them.
 func (c *Client) MakeRequest(ctx context.Context, request *graphql.Request, response *graphql.Response) error {
+	data := response.Data // a refusal's null replaces it
+	err := c.post(ctx, request, response)
+	if err == nil {
+		return nil
+	}
+	query, ok := withoutUnknownTypes(request.Query, response.Errors)
+	if !ok {
+		return err
+	}
+	*response = graphql.Response{Data: data}
+	return c.post(ctx, &graphql.Request{Query: query, OpName: request.OpName, Variables: request.Variables}, response)
+}
+
+func (c *Client) post(ctx context.Context, request *graphql.Request, response *graphql.Response) error {
 	payload, err := json.Marshal(request)
 	if err != nil {
 		return err

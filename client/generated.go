@@ -23,15 +23,17 @@ import (
 // AssetMediaImage
 // AssetMediaVideo
 // AssetMediaVideotool
+// AssetMediaVideotoolVertical
 type Asset interface {
 	implementsGraphQLInterfaceAsset()
 }
 
-func (v *AssetMediaAudio) implementsGraphQLInterfaceAsset()     {}
-func (v *AssetMediaDocument) implementsGraphQLInterfaceAsset()  {}
-func (v *AssetMediaImage) implementsGraphQLInterfaceAsset()     {}
-func (v *AssetMediaVideo) implementsGraphQLInterfaceAsset()     {}
-func (v *AssetMediaVideotool) implementsGraphQLInterfaceAsset() {}
+func (v *AssetMediaAudio) implementsGraphQLInterfaceAsset()             {}
+func (v *AssetMediaDocument) implementsGraphQLInterfaceAsset()          {}
+func (v *AssetMediaImage) implementsGraphQLInterfaceAsset()             {}
+func (v *AssetMediaVideo) implementsGraphQLInterfaceAsset()             {}
+func (v *AssetMediaVideotool) implementsGraphQLInterfaceAsset()         {}
+func (v *AssetMediaVideotoolVertical) implementsGraphQLInterfaceAsset() {}
 
 func __unmarshalAsset(b []byte, v *Asset) error {
 	if string(b) == "null" {
@@ -61,6 +63,9 @@ func __unmarshalAsset(b []byte, v *Asset) error {
 		return json.Unmarshal(b, *v)
 	case "MediaVideotool":
 		*v = new(AssetMediaVideotool)
+		return json.Unmarshal(b, *v)
+	case "MediaVideotoolVertical":
+		*v = new(AssetMediaVideotoolVertical)
 		return json.Unmarshal(b, *v)
 	case "":
 		return fmt.Errorf(
@@ -113,6 +118,14 @@ func __marshalAsset(v *Asset) ([]byte, error) {
 		result := struct {
 			TypeName string `json:"__typename"`
 			*AssetMediaVideotool
+		}{typename, v}
+		return json.Marshal(result)
+	case *AssetMediaVideotoolVertical:
+		typename = "MediaVideotoolVertical"
+
+		result := struct {
+			TypeName string `json:"__typename"`
+			*AssetMediaVideotoolVertical
 		}{typename, v}
 		return json.Marshal(result)
 	case nil:
@@ -238,12 +251,37 @@ func (v *AssetMediaVideotool) GetName() string { return v.Name }
 // GetMediaVideotool returns AssetMediaVideotool.MediaVideotool, and is useful for accessing the field via an interface.
 func (v *AssetMediaVideotool) GetMediaVideotool() string { return v.MediaVideotool }
 
+// Asset includes the GraphQL fields of MediaVideotoolVertical requested by the fragment Asset.
+// The GraphQL type's documentation follows.
+//
+// Any media item.
+type AssetMediaVideotoolVertical struct {
+	// The item's id.
+	Id uuid.UUID `json:"id"`
+	// What editors call it.
+	Name string `json:"name"`
+	// The film's address.
+	MediaVideotoolVertical string `json:"mediaVideotoolVertical"`
+}
+
+// GetId returns AssetMediaVideotoolVertical.Id, and is useful for accessing the field via an interface.
+func (v *AssetMediaVideotoolVertical) GetId() uuid.UUID { return v.Id }
+
+// GetName returns AssetMediaVideotoolVertical.Name, and is useful for accessing the field via an interface.
+func (v *AssetMediaVideotoolVertical) GetName() string { return v.Name }
+
+// GetMediaVideotoolVertical returns AssetMediaVideotoolVertical.MediaVideotoolVertical, and is useful for accessing the field via an interface.
+func (v *AssetMediaVideotoolVertical) GetMediaVideotoolVertical() string {
+	return v.MediaVideotoolVertical
+}
+
 // Fields that share a name must share a type, hence the aliases.
 //
 // Block is implemented by the following types:
 // BlockParagraphAccordion
 // BlockParagraphBanner
 // BlockParagraphCardGridManual
+// BlockParagraphContentSlider
 // BlockParagraphFiles
 // BlockParagraphGoImages
 // BlockParagraphGoLink
@@ -254,6 +292,8 @@ func (v *AssetMediaVideotool) GetMediaVideotool() string { return v.MediaVideoto
 // BlockParagraphGoVideo
 // BlockParagraphGoVideoBundleAutomatic
 // BlockParagraphGoVideoBundleManual
+// BlockParagraphGoVideoBundleVerticalAuto
+// BlockParagraphGoVideoBundleVerticalManual
 // BlockParagraphHero
 // BlockParagraphLinks
 // BlockParagraphMaterialGridAutomatic
@@ -271,32 +311,35 @@ type Block interface {
 	implementsGraphQLInterfaceBlock()
 }
 
-func (v *BlockParagraphAccordion) implementsGraphQLInterfaceBlock()                 {}
-func (v *BlockParagraphBanner) implementsGraphQLInterfaceBlock()                    {}
-func (v *BlockParagraphCardGridManual) implementsGraphQLInterfaceBlock()            {}
-func (v *BlockParagraphFiles) implementsGraphQLInterfaceBlock()                     {}
-func (v *BlockParagraphGoImages) implementsGraphQLInterfaceBlock()                  {}
-func (v *BlockParagraphGoLink) implementsGraphQLInterfaceBlock()                    {}
-func (v *BlockParagraphGoLinkbox) implementsGraphQLInterfaceBlock()                 {}
-func (v *BlockParagraphGoMaterialSliderAutomatic) implementsGraphQLInterfaceBlock() {}
-func (v *BlockParagraphGoMaterialSliderManual) implementsGraphQLInterfaceBlock()    {}
-func (v *BlockParagraphGoTextBody) implementsGraphQLInterfaceBlock()                {}
-func (v *BlockParagraphGoVideo) implementsGraphQLInterfaceBlock()                   {}
-func (v *BlockParagraphGoVideoBundleAutomatic) implementsGraphQLInterfaceBlock()    {}
-func (v *BlockParagraphGoVideoBundleManual) implementsGraphQLInterfaceBlock()       {}
-func (v *BlockParagraphHero) implementsGraphQLInterfaceBlock()                      {}
-func (v *BlockParagraphLinks) implementsGraphQLInterfaceBlock()                     {}
-func (v *BlockParagraphMaterialGridAutomatic) implementsGraphQLInterfaceBlock()     {}
-func (v *BlockParagraphMaterialGridLinkAutomatic) implementsGraphQLInterfaceBlock() {}
-func (v *BlockParagraphMaterialGridManual) implementsGraphQLInterfaceBlock()        {}
-func (v *BlockParagraphMedias) implementsGraphQLInterfaceBlock()                    {}
-func (v *BlockParagraphNavGridManual) implementsGraphQLInterfaceBlock()             {}
-func (v *BlockParagraphNavSpotsManual) implementsGraphQLInterfaceBlock()            {}
-func (v *BlockParagraphRecommendation) implementsGraphQLInterfaceBlock()            {}
-func (v *BlockParagraphSimpleLinks) implementsGraphQLInterfaceBlock()               {}
-func (v *BlockParagraphTextBody) implementsGraphQLInterfaceBlock()                  {}
-func (v *BlockParagraphUnsupported) implementsGraphQLInterfaceBlock()               {}
-func (v *BlockParagraphVideo) implementsGraphQLInterfaceBlock()                     {}
+func (v *BlockParagraphAccordion) implementsGraphQLInterfaceBlock()                   {}
+func (v *BlockParagraphBanner) implementsGraphQLInterfaceBlock()                      {}
+func (v *BlockParagraphCardGridManual) implementsGraphQLInterfaceBlock()              {}
+func (v *BlockParagraphContentSlider) implementsGraphQLInterfaceBlock()               {}
+func (v *BlockParagraphFiles) implementsGraphQLInterfaceBlock()                       {}
+func (v *BlockParagraphGoImages) implementsGraphQLInterfaceBlock()                    {}
+func (v *BlockParagraphGoLink) implementsGraphQLInterfaceBlock()                      {}
+func (v *BlockParagraphGoLinkbox) implementsGraphQLInterfaceBlock()                   {}
+func (v *BlockParagraphGoMaterialSliderAutomatic) implementsGraphQLInterfaceBlock()   {}
+func (v *BlockParagraphGoMaterialSliderManual) implementsGraphQLInterfaceBlock()      {}
+func (v *BlockParagraphGoTextBody) implementsGraphQLInterfaceBlock()                  {}
+func (v *BlockParagraphGoVideo) implementsGraphQLInterfaceBlock()                     {}
+func (v *BlockParagraphGoVideoBundleAutomatic) implementsGraphQLInterfaceBlock()      {}
+func (v *BlockParagraphGoVideoBundleManual) implementsGraphQLInterfaceBlock()         {}
+func (v *BlockParagraphGoVideoBundleVerticalAuto) implementsGraphQLInterfaceBlock()   {}
+func (v *BlockParagraphGoVideoBundleVerticalManual) implementsGraphQLInterfaceBlock() {}
+func (v *BlockParagraphHero) implementsGraphQLInterfaceBlock()                        {}
+func (v *BlockParagraphLinks) implementsGraphQLInterfaceBlock()                       {}
+func (v *BlockParagraphMaterialGridAutomatic) implementsGraphQLInterfaceBlock()       {}
+func (v *BlockParagraphMaterialGridLinkAutomatic) implementsGraphQLInterfaceBlock()   {}
+func (v *BlockParagraphMaterialGridManual) implementsGraphQLInterfaceBlock()          {}
+func (v *BlockParagraphMedias) implementsGraphQLInterfaceBlock()                      {}
+func (v *BlockParagraphNavGridManual) implementsGraphQLInterfaceBlock()               {}
+func (v *BlockParagraphNavSpotsManual) implementsGraphQLInterfaceBlock()              {}
+func (v *BlockParagraphRecommendation) implementsGraphQLInterfaceBlock()              {}
+func (v *BlockParagraphSimpleLinks) implementsGraphQLInterfaceBlock()                 {}
+func (v *BlockParagraphTextBody) implementsGraphQLInterfaceBlock()                    {}
+func (v *BlockParagraphUnsupported) implementsGraphQLInterfaceBlock()                 {}
+func (v *BlockParagraphVideo) implementsGraphQLInterfaceBlock()                       {}
 
 func __unmarshalBlock(b []byte, v *Block) error {
 	if string(b) == "null" {
@@ -320,6 +363,9 @@ func __unmarshalBlock(b []byte, v *Block) error {
 		return json.Unmarshal(b, *v)
 	case "ParagraphCardGridManual":
 		*v = new(BlockParagraphCardGridManual)
+		return json.Unmarshal(b, *v)
+	case "ParagraphContentSlider":
+		*v = new(BlockParagraphContentSlider)
 		return json.Unmarshal(b, *v)
 	case "ParagraphFiles":
 		*v = new(BlockParagraphFiles)
@@ -350,6 +396,12 @@ func __unmarshalBlock(b []byte, v *Block) error {
 		return json.Unmarshal(b, *v)
 	case "ParagraphGoVideoBundleManual":
 		*v = new(BlockParagraphGoVideoBundleManual)
+		return json.Unmarshal(b, *v)
+	case "ParagraphGoVideoBundleVerticalAuto":
+		*v = new(BlockParagraphGoVideoBundleVerticalAuto)
+		return json.Unmarshal(b, *v)
+	case "ParagraphGoVideoBundleVerticalManual":
+		*v = new(BlockParagraphGoVideoBundleVerticalManual)
 		return json.Unmarshal(b, *v)
 	case "ParagraphHero":
 		*v = new(BlockParagraphHero)
@@ -429,6 +481,14 @@ func __marshalBlock(v *Block) ([]byte, error) {
 		result := struct {
 			TypeName string `json:"__typename"`
 			*BlockParagraphCardGridManual
+		}{typename, v}
+		return json.Marshal(result)
+	case *BlockParagraphContentSlider:
+		typename = "ParagraphContentSlider"
+
+		result := struct {
+			TypeName string `json:"__typename"`
+			*BlockParagraphContentSlider
 		}{typename, v}
 		return json.Marshal(result)
 	case *BlockParagraphFiles:
@@ -537,6 +597,30 @@ func __marshalBlock(v *Block) ([]byte, error) {
 		result := struct {
 			TypeName string `json:"__typename"`
 			*__premarshalBlockParagraphGoVideoBundleManual
+		}{typename, premarshaled}
+		return json.Marshal(result)
+	case *BlockParagraphGoVideoBundleVerticalAuto:
+		typename = "ParagraphGoVideoBundleVerticalAuto"
+
+		premarshaled, err := v.__premarshalJSON()
+		if err != nil {
+			return nil, err
+		}
+		result := struct {
+			TypeName string `json:"__typename"`
+			*__premarshalBlockParagraphGoVideoBundleVerticalAuto
+		}{typename, premarshaled}
+		return json.Marshal(result)
+	case *BlockParagraphGoVideoBundleVerticalManual:
+		typename = "ParagraphGoVideoBundleVerticalManual"
+
+		premarshaled, err := v.__premarshalJSON()
+		if err != nil {
+			return nil, err
+		}
+		result := struct {
+			TypeName string `json:"__typename"`
+			*__premarshalBlockParagraphGoVideoBundleVerticalManual
 		}{typename, premarshaled}
 		return json.Marshal(result)
 	case *BlockParagraphHero:
@@ -812,6 +896,27 @@ func (v *BlockParagraphCardGridManual) GetMoreLink() *Link { return v.MoreLink }
 
 // GetGridContentUuids returns BlockParagraphCardGridManual.GridContentUuids, and is useful for accessing the field via an interface.
 func (v *BlockParagraphCardGridManual) GetGridContentUuids() []uuid.UUID { return v.GridContentUuids }
+
+// Fields that share a name must share a type, hence the aliases.
+type BlockParagraphContentSlider struct {
+	// The paragraph's id.
+	Id uuid.UUID `json:"id"`
+	// The heading, in which `<u>` marks words to underline.
+	UnderlinedTitle *Text `json:"underlinedTitle"`
+	// The ids of the nodes, in order.
+	ContentReferenceUuids []uuid.UUID `json:"contentReferenceUuids"`
+}
+
+// GetId returns BlockParagraphContentSlider.Id, and is useful for accessing the field via an interface.
+func (v *BlockParagraphContentSlider) GetId() uuid.UUID { return v.Id }
+
+// GetUnderlinedTitle returns BlockParagraphContentSlider.UnderlinedTitle, and is useful for accessing the field via an interface.
+func (v *BlockParagraphContentSlider) GetUnderlinedTitle() *Text { return v.UnderlinedTitle }
+
+// GetContentReferenceUuids returns BlockParagraphContentSlider.ContentReferenceUuids, and is useful for accessing the field via an interface.
+func (v *BlockParagraphContentSlider) GetContentReferenceUuids() []uuid.UUID {
+	return v.ContentReferenceUuids
+}
 
 // Fields that share a name must share a type, hence the aliases.
 type BlockParagraphFiles struct {
@@ -1249,7 +1354,7 @@ type BlockParagraphGoVideo struct {
 	Id uuid.UUID `json:"id"`
 	// The heading.
 	Title string `json:"title"`
-	// The film: a MediaVideo or a MediaVideotool.
+	// The film: a MediaVideo, a MediaVideotool or a MediaVideotoolVertical.
 	EmbedVideo Asset `json:"-"`
 }
 
@@ -1337,7 +1442,7 @@ type BlockParagraphGoVideoBundleAutomatic struct {
 	Id uuid.UUID `json:"id"`
 	// The heading.
 	GoVideoTitle string `json:"goVideoTitle"`
-	// The film: a MediaVideo or a MediaVideotool.
+	// The film: a MediaVideo, a MediaVideotool or a MediaVideotoolVertical.
 	EmbedVideo Asset `json:"-"`
 	// How many works to show.
 	VideoAmountOfMaterials int32 `json:"videoAmountOfMaterials"`
@@ -1443,7 +1548,7 @@ type BlockParagraphGoVideoBundleManual struct {
 	Id uuid.UUID `json:"id"`
 	// The heading.
 	GoVideoTitle string `json:"goVideoTitle"`
-	// The film: a MediaVideo or a MediaVideotool.
+	// The film: a MediaVideo, a MediaVideotool or a MediaVideotoolVertical.
 	EmbedVideo Asset `json:"-"`
 	// The works, in order.
 	VideoBundleWorkIds []WorkID `json:"videoBundleWorkIds"`
@@ -1529,6 +1634,210 @@ func (v *BlockParagraphGoVideoBundleManual) __premarshalJSON() (*__premarshalBlo
 		if err != nil {
 			return nil, fmt.Errorf(
 				"unable to marshal BlockParagraphGoVideoBundleManual.EmbedVideo: %w", err)
+		}
+	}
+	retval.VideoBundleWorkIds = v.VideoBundleWorkIds
+	return &retval, nil
+}
+
+// Fields that share a name must share a type, hence the aliases.
+type BlockParagraphGoVideoBundleVerticalAuto struct {
+	// The paragraph's id.
+	Id uuid.UUID `json:"id"`
+	// The heading.
+	GoVideoTitle string `json:"goVideoTitle"`
+	// The film: a MediaVideo, a MediaVideotool or a MediaVideotoolVertical.
+	EmbedVideo Asset `json:"-"`
+	// How many works to show.
+	VideoAmountOfMaterials int32 `json:"videoAmountOfMaterials"`
+	// The search.
+	CqlSearch *CQLSearch `json:"cqlSearch"`
+}
+
+// GetId returns BlockParagraphGoVideoBundleVerticalAuto.Id, and is useful for accessing the field via an interface.
+func (v *BlockParagraphGoVideoBundleVerticalAuto) GetId() uuid.UUID { return v.Id }
+
+// GetGoVideoTitle returns BlockParagraphGoVideoBundleVerticalAuto.GoVideoTitle, and is useful for accessing the field via an interface.
+func (v *BlockParagraphGoVideoBundleVerticalAuto) GetGoVideoTitle() string { return v.GoVideoTitle }
+
+// GetEmbedVideo returns BlockParagraphGoVideoBundleVerticalAuto.EmbedVideo, and is useful for accessing the field via an interface.
+func (v *BlockParagraphGoVideoBundleVerticalAuto) GetEmbedVideo() Asset { return v.EmbedVideo }
+
+// GetVideoAmountOfMaterials returns BlockParagraphGoVideoBundleVerticalAuto.VideoAmountOfMaterials, and is useful for accessing the field via an interface.
+func (v *BlockParagraphGoVideoBundleVerticalAuto) GetVideoAmountOfMaterials() int32 {
+	return v.VideoAmountOfMaterials
+}
+
+// GetCqlSearch returns BlockParagraphGoVideoBundleVerticalAuto.CqlSearch, and is useful for accessing the field via an interface.
+func (v *BlockParagraphGoVideoBundleVerticalAuto) GetCqlSearch() *CQLSearch { return v.CqlSearch }
+
+func (v *BlockParagraphGoVideoBundleVerticalAuto) UnmarshalJSON(b []byte) error {
+
+	if string(b) == "null" {
+		return nil
+	}
+
+	var firstPass struct {
+		*BlockParagraphGoVideoBundleVerticalAuto
+		EmbedVideo json.RawMessage `json:"embedVideo"`
+		graphql.NoUnmarshalJSON
+	}
+	firstPass.BlockParagraphGoVideoBundleVerticalAuto = v
+
+	err := json.Unmarshal(b, &firstPass)
+	if err != nil {
+		return err
+	}
+
+	{
+		dst := &v.EmbedVideo
+		src := firstPass.EmbedVideo
+		if len(src) != 0 && string(src) != "null" {
+			err = __unmarshalAsset(
+				src, dst)
+			if err != nil {
+				return fmt.Errorf(
+					"unable to unmarshal BlockParagraphGoVideoBundleVerticalAuto.EmbedVideo: %w", err)
+			}
+		}
+	}
+	return nil
+}
+
+type __premarshalBlockParagraphGoVideoBundleVerticalAuto struct {
+	Id uuid.UUID `json:"id"`
+
+	GoVideoTitle string `json:"goVideoTitle"`
+
+	EmbedVideo json.RawMessage `json:"embedVideo"`
+
+	VideoAmountOfMaterials int32 `json:"videoAmountOfMaterials"`
+
+	CqlSearch *CQLSearch `json:"cqlSearch"`
+}
+
+func (v *BlockParagraphGoVideoBundleVerticalAuto) MarshalJSON() ([]byte, error) {
+	premarshaled, err := v.__premarshalJSON()
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(premarshaled)
+}
+
+func (v *BlockParagraphGoVideoBundleVerticalAuto) __premarshalJSON() (*__premarshalBlockParagraphGoVideoBundleVerticalAuto, error) {
+	var retval __premarshalBlockParagraphGoVideoBundleVerticalAuto
+
+	retval.Id = v.Id
+	retval.GoVideoTitle = v.GoVideoTitle
+	{
+
+		dst := &retval.EmbedVideo
+		src := v.EmbedVideo
+		var err error
+		*dst, err = __marshalAsset(
+			&src)
+		if err != nil {
+			return nil, fmt.Errorf(
+				"unable to marshal BlockParagraphGoVideoBundleVerticalAuto.EmbedVideo: %w", err)
+		}
+	}
+	retval.VideoAmountOfMaterials = v.VideoAmountOfMaterials
+	retval.CqlSearch = v.CqlSearch
+	return &retval, nil
+}
+
+// Fields that share a name must share a type, hence the aliases.
+type BlockParagraphGoVideoBundleVerticalManual struct {
+	// The paragraph's id.
+	Id uuid.UUID `json:"id"`
+	// The heading.
+	GoVideoTitle string `json:"goVideoTitle"`
+	// The film: a MediaVideo, a MediaVideotool or a MediaVideotoolVertical.
+	EmbedVideo Asset `json:"-"`
+	// The works, in order.
+	VideoBundleWorkIds []WorkID `json:"videoBundleWorkIds"`
+}
+
+// GetId returns BlockParagraphGoVideoBundleVerticalManual.Id, and is useful for accessing the field via an interface.
+func (v *BlockParagraphGoVideoBundleVerticalManual) GetId() uuid.UUID { return v.Id }
+
+// GetGoVideoTitle returns BlockParagraphGoVideoBundleVerticalManual.GoVideoTitle, and is useful for accessing the field via an interface.
+func (v *BlockParagraphGoVideoBundleVerticalManual) GetGoVideoTitle() string { return v.GoVideoTitle }
+
+// GetEmbedVideo returns BlockParagraphGoVideoBundleVerticalManual.EmbedVideo, and is useful for accessing the field via an interface.
+func (v *BlockParagraphGoVideoBundleVerticalManual) GetEmbedVideo() Asset { return v.EmbedVideo }
+
+// GetVideoBundleWorkIds returns BlockParagraphGoVideoBundleVerticalManual.VideoBundleWorkIds, and is useful for accessing the field via an interface.
+func (v *BlockParagraphGoVideoBundleVerticalManual) GetVideoBundleWorkIds() []WorkID {
+	return v.VideoBundleWorkIds
+}
+
+func (v *BlockParagraphGoVideoBundleVerticalManual) UnmarshalJSON(b []byte) error {
+
+	if string(b) == "null" {
+		return nil
+	}
+
+	var firstPass struct {
+		*BlockParagraphGoVideoBundleVerticalManual
+		EmbedVideo json.RawMessage `json:"embedVideo"`
+		graphql.NoUnmarshalJSON
+	}
+	firstPass.BlockParagraphGoVideoBundleVerticalManual = v
+
+	err := json.Unmarshal(b, &firstPass)
+	if err != nil {
+		return err
+	}
+
+	{
+		dst := &v.EmbedVideo
+		src := firstPass.EmbedVideo
+		if len(src) != 0 && string(src) != "null" {
+			err = __unmarshalAsset(
+				src, dst)
+			if err != nil {
+				return fmt.Errorf(
+					"unable to unmarshal BlockParagraphGoVideoBundleVerticalManual.EmbedVideo: %w", err)
+			}
+		}
+	}
+	return nil
+}
+
+type __premarshalBlockParagraphGoVideoBundleVerticalManual struct {
+	Id uuid.UUID `json:"id"`
+
+	GoVideoTitle string `json:"goVideoTitle"`
+
+	EmbedVideo json.RawMessage `json:"embedVideo"`
+
+	VideoBundleWorkIds []WorkID `json:"videoBundleWorkIds"`
+}
+
+func (v *BlockParagraphGoVideoBundleVerticalManual) MarshalJSON() ([]byte, error) {
+	premarshaled, err := v.__premarshalJSON()
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(premarshaled)
+}
+
+func (v *BlockParagraphGoVideoBundleVerticalManual) __premarshalJSON() (*__premarshalBlockParagraphGoVideoBundleVerticalManual, error) {
+	var retval __premarshalBlockParagraphGoVideoBundleVerticalManual
+
+	retval.Id = v.Id
+	retval.GoVideoTitle = v.GoVideoTitle
+	{
+
+		dst := &retval.EmbedVideo
+		src := v.EmbedVideo
+		var err error
+		*dst, err = __marshalAsset(
+			&src)
+		if err != nil {
+			return nil, fmt.Errorf(
+				"unable to marshal BlockParagraphGoVideoBundleVerticalManual.EmbedVideo: %w", err)
 		}
 	}
 	retval.VideoBundleWorkIds = v.VideoBundleWorkIds
@@ -1986,7 +2295,7 @@ func (v *BlockParagraphUnsupported) GetMissingType() string { return v.MissingTy
 type BlockParagraphVideo struct {
 	// The paragraph's id.
 	Id uuid.UUID `json:"id"`
-	// The film: a MediaVideo or a MediaVideotool.
+	// The film: a MediaVideo, a MediaVideotool or a MediaVideotoolVertical.
 	EmbedVideo Asset `json:"-"`
 }
 
@@ -4627,14 +4936,14 @@ func (v *VersionsResponse) GetInfo() Server { return v.Info }
 // GetChanges returns VersionsResponse.Changes, and is useful for accessing the field via an interface.
 func (v *VersionsResponse) GetChanges() VersionPage { return v.Changes }
 
-// WithdrawSubmissionResponse is returned by WithdrawSubmission on success.
-type WithdrawSubmissionResponse struct {
-	// Takes back, at once, a node that the calling site submitted. Always true. Needs a paired site's credential.
+// WithdrawResponse is returned by Withdraw on success.
+type WithdrawResponse struct {
+	// Takes back, at once, a node that the calling server submitted, under any name. False if the hub has no such submission. Needs a paired site's credential.
 	WithdrawSubmission bool `json:"withdrawSubmission"`
 }
 
-// GetWithdrawSubmission returns WithdrawSubmissionResponse.WithdrawSubmission, and is useful for accessing the field via an interface.
-func (v *WithdrawSubmissionResponse) GetWithdrawSubmission() bool { return v.WithdrawSubmission }
+// GetWithdrawSubmission returns WithdrawResponse.WithdrawSubmission, and is useful for accessing the field via an interface.
+func (v *WithdrawResponse) GetWithdrawSubmission() bool { return v.WithdrawSubmission }
 
 // __BrowseInput is used internally by genqlient
 type __BrowseInput struct {
@@ -4840,13 +5149,13 @@ func (v *__VersionsInput) GetFirst() int32 { return v.First }
 // GetKnownTypes returns __VersionsInput.KnownTypes, and is useful for accessing the field via an interface.
 func (v *__VersionsInput) GetKnownTypes() []string { return v.KnownTypes }
 
-// __WithdrawSubmissionInput is used internally by genqlient
-type __WithdrawSubmissionInput struct {
+// __WithdrawInput is used internally by genqlient
+type __WithdrawInput struct {
 	Id uuid.UUID `json:"id"`
 }
 
-// GetId returns __WithdrawSubmissionInput.Id, and is useful for accessing the field via an interface.
-func (v *__WithdrawSubmissionInput) GetId() uuid.UUID { return v.Id }
+// GetId returns __WithdrawInput.Id, and is useful for accessing the field via an interface.
+func (v *__WithdrawInput) GetId() uuid.UUID { return v.Id }
 
 // The query executed by Browse.
 const Browse_Operation = `
@@ -5221,6 +5530,13 @@ fragment Block on ParagraphUnion {
 		}
 		gridContentUuids
 	}
+	... on ParagraphContentSlider {
+		id
+		underlinedTitle {
+			... Text
+		}
+		contentReferenceUuids
+	}
 	... on ParagraphFiles {
 		id
 		files {
@@ -5400,6 +5716,29 @@ fragment Block on ParagraphUnion {
 			... WorkId
 		}
 	}
+	... on ParagraphGoVideoBundleVerticalAuto {
+		id
+		goVideoTitle
+		embedVideo {
+			__typename
+			... Asset
+		}
+		videoAmountOfMaterials
+		cqlSearch {
+			... CQLSearch
+		}
+	}
+	... on ParagraphGoVideoBundleVerticalManual {
+		id
+		goVideoTitle
+		embedVideo {
+			__typename
+			... Asset
+		}
+		videoBundleWorkIds {
+			... WorkId
+		}
+	}
 	... on ParagraphUnsupported {
 		id
 		missingType
@@ -5443,6 +5782,11 @@ fragment Asset on MediaUnion {
 		id
 		name
 		mediaVideotool
+	}
+	... on MediaVideotoolVertical {
+		id
+		name
+		mediaVideotoolVertical
 	}
 }
 fragment Credit on Credit {
@@ -5875,6 +6219,13 @@ fragment Block on ParagraphUnion {
 		}
 		gridContentUuids
 	}
+	... on ParagraphContentSlider {
+		id
+		underlinedTitle {
+			... Text
+		}
+		contentReferenceUuids
+	}
 	... on ParagraphFiles {
 		id
 		files {
@@ -6054,6 +6405,29 @@ fragment Block on ParagraphUnion {
 			... WorkId
 		}
 	}
+	... on ParagraphGoVideoBundleVerticalAuto {
+		id
+		goVideoTitle
+		embedVideo {
+			__typename
+			... Asset
+		}
+		videoAmountOfMaterials
+		cqlSearch {
+			... CQLSearch
+		}
+	}
+	... on ParagraphGoVideoBundleVerticalManual {
+		id
+		goVideoTitle
+		embedVideo {
+			__typename
+			... Asset
+		}
+		videoBundleWorkIds {
+			... WorkId
+		}
+	}
 	... on ParagraphUnsupported {
 		id
 		missingType
@@ -6097,6 +6471,11 @@ fragment Asset on MediaUnion {
 		id
 		name
 		mediaVideotool
+	}
+	... on MediaVideotoolVertical {
+		id
+		name
+		mediaVideotoolVertical
 	}
 }
 fragment Credit on Credit {
@@ -6663,6 +7042,13 @@ fragment Block on ParagraphUnion {
 		}
 		gridContentUuids
 	}
+	... on ParagraphContentSlider {
+		id
+		underlinedTitle {
+			... Text
+		}
+		contentReferenceUuids
+	}
 	... on ParagraphFiles {
 		id
 		files {
@@ -6842,6 +7228,29 @@ fragment Block on ParagraphUnion {
 			... WorkId
 		}
 	}
+	... on ParagraphGoVideoBundleVerticalAuto {
+		id
+		goVideoTitle
+		embedVideo {
+			__typename
+			... Asset
+		}
+		videoAmountOfMaterials
+		cqlSearch {
+			... CQLSearch
+		}
+	}
+	... on ParagraphGoVideoBundleVerticalManual {
+		id
+		goVideoTitle
+		embedVideo {
+			__typename
+			... Asset
+		}
+		videoBundleWorkIds {
+			... WorkId
+		}
+	}
 	... on ParagraphUnsupported {
 		id
 		missingType
@@ -6885,6 +7294,11 @@ fragment Asset on MediaUnion {
 		id
 		name
 		mediaVideotool
+	}
+	... on MediaVideotoolVertical {
+		id
+		name
+		mediaVideotoolVertical
 	}
 }
 fragment Credit on Credit {
@@ -6961,28 +7375,28 @@ func Versions(
 	return data_, err_
 }
 
-// The mutation executed by WithdrawSubmission.
-const WithdrawSubmission_Operation = `
-mutation WithdrawSubmission ($id: ID!) {
+// The mutation executed by Withdraw.
+const Withdraw_Operation = `
+mutation Withdraw ($id: ID!) {
 	withdrawSubmission(id: $id)
 }
 `
 
-// WithdrawSubmission takes back a node that the calling site submitted.
-func WithdrawSubmission(
+// Withdraw takes back a node that the calling site submitted.
+func Withdraw(
 	ctx_ context.Context,
 	client_ graphql.Client,
 	id uuid.UUID,
-) (data_ *WithdrawSubmissionResponse, err_ error) {
+) (data_ *WithdrawResponse, err_ error) {
 	req_ := &graphql.Request{
-		OpName: "WithdrawSubmission",
-		Query:  WithdrawSubmission_Operation,
-		Variables: &__WithdrawSubmissionInput{
+		OpName: "Withdraw",
+		Query:  Withdraw_Operation,
+		Variables: &__WithdrawInput{
 			Id: id,
 		},
 	}
 
-	data_ = &WithdrawSubmissionResponse{}
+	data_ = &WithdrawResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(

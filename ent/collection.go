@@ -59,6 +59,8 @@ type Collection struct {
 	LastSlug string `json:"last_slug,omitempty"`
 	// It came from the hub.
 	Copied bool `json:"copied,omitempty"`
+	// Whether a copy's original is public; nil until the hub has said.
+	HubPublic *bool `json:"hub_public,omitempty"`
 	// A subscription keeps it, and nobody else may change it.
 	Followed     bool `json:"followed,omitempty"`
 	selectValues sql.SelectValues
@@ -73,7 +75,7 @@ func (*Collection) scanValues(columns []string) ([]any, error) {
 			values[i] = &sql.NullScanner{S: new(uuid.UUID)}
 		case collection.FieldSharedWith:
 			values[i] = new([]byte)
-		case collection.FieldDeleted, collection.FieldPublic, collection.FieldCopied, collection.FieldFollowed:
+		case collection.FieldDeleted, collection.FieldPublic, collection.FieldCopied, collection.FieldHubPublic, collection.FieldFollowed:
 			values[i] = new(sql.NullBool)
 		case collection.FieldPosition, collection.FieldAccessPosition, collection.FieldRecordCount, collection.FieldChanged, collection.FieldPublicChanged, collection.FieldPublicUntil:
 			values[i] = new(sql.NullInt64)
@@ -227,6 +229,13 @@ func (_m *Collection) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.Copied = value.Bool
 			}
+		case collection.FieldHubPublic:
+			if value, ok := values[i].(*sql.NullBool); !ok {
+				return fmt.Errorf("unexpected type %T for field hub_public", values[i])
+			} else if value.Valid {
+				_m.HubPublic = new(bool)
+				*_m.HubPublic = value.Bool
+			}
 		case collection.FieldFollowed:
 			if value, ok := values[i].(*sql.NullBool); !ok {
 				return fmt.Errorf("unexpected type %T for field followed", values[i])
@@ -330,6 +339,11 @@ func (_m *Collection) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("copied=")
 	builder.WriteString(fmt.Sprintf("%v", _m.Copied))
+	builder.WriteString(", ")
+	if v := _m.HubPublic; v != nil {
+		builder.WriteString("hub_public=")
+		builder.WriteString(fmt.Sprintf("%v", *v))
+	}
 	builder.WriteString(", ")
 	builder.WriteString("followed=")
 	builder.WriteString(fmt.Sprintf("%v", _m.Followed))

@@ -264,6 +264,20 @@ func (_c *CollectionCreate) SetNillableCopied(v *bool) *CollectionCreate {
 	return _c
 }
 
+// SetHubPublic sets the "hub_public" field.
+func (_c *CollectionCreate) SetHubPublic(v bool) *CollectionCreate {
+	_c.mutation.SetHubPublic(v)
+	return _c
+}
+
+// SetNillableHubPublic sets the "hub_public" field if the given value is not nil.
+func (_c *CollectionCreate) SetNillableHubPublic(v *bool) *CollectionCreate {
+	if v != nil {
+		_c.SetHubPublic(*v)
+	}
+	return _c
+}
+
 // SetFollowed sets the "followed" field.
 func (_c *CollectionCreate) SetFollowed(v bool) *CollectionCreate {
 	_c.mutation.SetFollowed(v)
@@ -553,6 +567,10 @@ func (_c *CollectionCreate) createSpec() (*Collection, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.Copied(); ok {
 		_spec.SetField(collection.FieldCopied, field.TypeBool, value)
 		_node.Copied = value
+	}
+	if value, ok := _c.mutation.HubPublic(); ok {
+		_spec.SetField(collection.FieldHubPublic, field.TypeBool, value)
+		_node.HubPublic = &value
 	}
 	if value, ok := _c.mutation.Followed(); ok {
 		_spec.SetField(collection.FieldFollowed, field.TypeBool, value)
@@ -895,6 +913,24 @@ func (u *CollectionUpsert) SetCopied(v bool) *CollectionUpsert {
 // UpdateCopied sets the "copied" field to the value that was provided on create.
 func (u *CollectionUpsert) UpdateCopied() *CollectionUpsert {
 	u.SetExcluded(collection.FieldCopied)
+	return u
+}
+
+// SetHubPublic sets the "hub_public" field.
+func (u *CollectionUpsert) SetHubPublic(v bool) *CollectionUpsert {
+	u.Set(collection.FieldHubPublic, v)
+	return u
+}
+
+// UpdateHubPublic sets the "hub_public" field to the value that was provided on create.
+func (u *CollectionUpsert) UpdateHubPublic() *CollectionUpsert {
+	u.SetExcluded(collection.FieldHubPublic)
+	return u
+}
+
+// ClearHubPublic clears the value of the "hub_public" field.
+func (u *CollectionUpsert) ClearHubPublic() *CollectionUpsert {
+	u.SetNull(collection.FieldHubPublic)
 	return u
 }
 
@@ -1294,6 +1330,27 @@ func (u *CollectionUpsertOne) SetCopied(v bool) *CollectionUpsertOne {
 func (u *CollectionUpsertOne) UpdateCopied() *CollectionUpsertOne {
 	return u.Update(func(s *CollectionUpsert) {
 		s.UpdateCopied()
+	})
+}
+
+// SetHubPublic sets the "hub_public" field.
+func (u *CollectionUpsertOne) SetHubPublic(v bool) *CollectionUpsertOne {
+	return u.Update(func(s *CollectionUpsert) {
+		s.SetHubPublic(v)
+	})
+}
+
+// UpdateHubPublic sets the "hub_public" field to the value that was provided on create.
+func (u *CollectionUpsertOne) UpdateHubPublic() *CollectionUpsertOne {
+	return u.Update(func(s *CollectionUpsert) {
+		s.UpdateHubPublic()
+	})
+}
+
+// ClearHubPublic clears the value of the "hub_public" field.
+func (u *CollectionUpsertOne) ClearHubPublic() *CollectionUpsertOne {
+	return u.Update(func(s *CollectionUpsert) {
+		s.ClearHubPublic()
 	})
 }
 
@@ -1862,6 +1919,27 @@ func (u *CollectionUpsertBulk) SetCopied(v bool) *CollectionUpsertBulk {
 func (u *CollectionUpsertBulk) UpdateCopied() *CollectionUpsertBulk {
 	return u.Update(func(s *CollectionUpsert) {
 		s.UpdateCopied()
+	})
+}
+
+// SetHubPublic sets the "hub_public" field.
+func (u *CollectionUpsertBulk) SetHubPublic(v bool) *CollectionUpsertBulk {
+	return u.Update(func(s *CollectionUpsert) {
+		s.SetHubPublic(v)
+	})
+}
+
+// UpdateHubPublic sets the "hub_public" field to the value that was provided on create.
+func (u *CollectionUpsertBulk) UpdateHubPublic() *CollectionUpsertBulk {
+	return u.Update(func(s *CollectionUpsert) {
+		s.UpdateHubPublic()
+	})
+}
+
+// ClearHubPublic clears the value of the "hub_public" field.
+func (u *CollectionUpsertBulk) ClearHubPublic() *CollectionUpsertBulk {
+	return u.Update(func(s *CollectionUpsert) {
+		s.ClearHubPublic()
 	})
 }
 

@@ -360,6 +360,26 @@ func (_u *CollectionUpdate) SetNillableCopied(v *bool) *CollectionUpdate {
 	return _u
 }
 
+// SetHubPublic sets the "hub_public" field.
+func (_u *CollectionUpdate) SetHubPublic(v bool) *CollectionUpdate {
+	_u.mutation.SetHubPublic(v)
+	return _u
+}
+
+// SetNillableHubPublic sets the "hub_public" field if the given value is not nil.
+func (_u *CollectionUpdate) SetNillableHubPublic(v *bool) *CollectionUpdate {
+	if v != nil {
+		_u.SetHubPublic(*v)
+	}
+	return _u
+}
+
+// ClearHubPublic clears the value of the "hub_public" field.
+func (_u *CollectionUpdate) ClearHubPublic() *CollectionUpdate {
+	_u.mutation.ClearHubPublic()
+	return _u
+}
+
 // SetFollowed sets the "followed" field.
 func (_u *CollectionUpdate) SetFollowed(v bool) *CollectionUpdate {
 	_u.mutation.SetFollowed(v)
@@ -512,6 +532,12 @@ func (_u *CollectionUpdate) sqlSave(ctx context.Context) (_node int, err error) 
 	}
 	if value, ok := _u.mutation.Copied(); ok {
 		_spec.SetField(collection.FieldCopied, field.TypeBool, value)
+	}
+	if value, ok := _u.mutation.HubPublic(); ok {
+		_spec.SetField(collection.FieldHubPublic, field.TypeBool, value)
+	}
+	if _u.mutation.HubPublicCleared() {
+		_spec.ClearField(collection.FieldHubPublic, field.TypeBool)
 	}
 	if value, ok := _u.mutation.Followed(); ok {
 		_spec.SetField(collection.FieldFollowed, field.TypeBool, value)
@@ -868,6 +894,26 @@ func (_u *CollectionUpdateOne) SetNillableCopied(v *bool) *CollectionUpdateOne {
 	return _u
 }
 
+// SetHubPublic sets the "hub_public" field.
+func (_u *CollectionUpdateOne) SetHubPublic(v bool) *CollectionUpdateOne {
+	_u.mutation.SetHubPublic(v)
+	return _u
+}
+
+// SetNillableHubPublic sets the "hub_public" field if the given value is not nil.
+func (_u *CollectionUpdateOne) SetNillableHubPublic(v *bool) *CollectionUpdateOne {
+	if v != nil {
+		_u.SetHubPublic(*v)
+	}
+	return _u
+}
+
+// ClearHubPublic clears the value of the "hub_public" field.
+func (_u *CollectionUpdateOne) ClearHubPublic() *CollectionUpdateOne {
+	_u.mutation.ClearHubPublic()
+	return _u
+}
+
 // SetFollowed sets the "followed" field.
 func (_u *CollectionUpdateOne) SetFollowed(v bool) *CollectionUpdateOne {
 	_u.mutation.SetFollowed(v)
@@ -1050,6 +1096,12 @@ func (_u *CollectionUpdateOne) sqlSave(ctx context.Context) (_node *Collection, 
 	}
 	if value, ok := _u.mutation.Copied(); ok {
 		_spec.SetField(collection.FieldCopied, field.TypeBool, value)
+	}
+	if value, ok := _u.mutation.HubPublic(); ok {
+		_spec.SetField(collection.FieldHubPublic, field.TypeBool, value)
+	}
+	if _u.mutation.HubPublicCleared() {
+		_spec.ClearField(collection.FieldHubPublic, field.TypeBool)
 	}
 	if value, ok := _u.mutation.Followed(); ok {
 		_spec.SetField(collection.FieldFollowed, field.TypeBool, value)

@@ -4708,6 +4708,7 @@ type CollectionMutation struct {
 	addpublic_until    *int64
 	last_slug          *string
 	copied             *bool
+	hub_public         *bool
 	followed           *bool
 	clearedFields      map[string]struct{}
 	done               bool
@@ -5728,6 +5729,55 @@ func (m *CollectionMutation) ResetCopied() {
 	m.copied = nil
 }
 
+// SetHubPublic sets the "hub_public" field.
+func (m *CollectionMutation) SetHubPublic(b bool) {
+	m.hub_public = &b
+}
+
+// HubPublic returns the value of the "hub_public" field in the mutation.
+func (m *CollectionMutation) HubPublic() (r bool, exists bool) {
+	v := m.hub_public
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldHubPublic returns the old "hub_public" field's value of the Collection entity.
+// If the Collection object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *CollectionMutation) OldHubPublic(ctx context.Context) (v *bool, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldHubPublic is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldHubPublic requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldHubPublic: %w", err)
+	}
+	return oldValue.HubPublic, nil
+}
+
+// ClearHubPublic clears the value of the "hub_public" field.
+func (m *CollectionMutation) ClearHubPublic() {
+	m.hub_public = nil
+	m.clearedFields[collection.FieldHubPublic] = struct{}{}
+}
+
+// HubPublicCleared returns if the "hub_public" field was cleared in this mutation.
+func (m *CollectionMutation) HubPublicCleared() bool {
+	_, ok := m.clearedFields[collection.FieldHubPublic]
+	return ok
+}
+
+// ResetHubPublic resets all changes to the "hub_public" field.
+func (m *CollectionMutation) ResetHubPublic() {
+	m.hub_public = nil
+	delete(m.clearedFields, collection.FieldHubPublic)
+}
+
 // SetFollowed sets the "followed" field.
 func (m *CollectionMutation) SetFollowed(b bool) {
 	m.followed = &b
@@ -5798,7 +5848,7 @@ func (m *CollectionMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *CollectionMutation) Fields() []string {
-	fields := make([]string, 0, 21)
+	fields := make([]string, 0, 22)
 	if m.position != nil {
 		fields = append(fields, collection.FieldPosition)
 	}
@@ -5859,6 +5909,9 @@ func (m *CollectionMutation) Fields() []string {
 	if m.copied != nil {
 		fields = append(fields, collection.FieldCopied)
 	}
+	if m.hub_public != nil {
+		fields = append(fields, collection.FieldHubPublic)
+	}
 	if m.followed != nil {
 		fields = append(fields, collection.FieldFollowed)
 	}
@@ -5910,6 +5963,8 @@ func (m *CollectionMutation) Field(name string) (ent.Value, bool) {
 		return m.LastSlug()
 	case collection.FieldCopied:
 		return m.Copied()
+	case collection.FieldHubPublic:
+		return m.HubPublic()
 	case collection.FieldFollowed:
 		return m.Followed()
 	}
@@ -5961,6 +6016,8 @@ func (m *CollectionMutation) OldField(ctx context.Context, name string) (ent.Val
 		return m.OldLastSlug(ctx)
 	case collection.FieldCopied:
 		return m.OldCopied(ctx)
+	case collection.FieldHubPublic:
+		return m.OldHubPublic(ctx)
 	case collection.FieldFollowed:
 		return m.OldFollowed(ctx)
 	}
@@ -6112,6 +6169,13 @@ func (m *CollectionMutation) SetField(name string, value ent.Value) error {
 		}
 		m.SetCopied(v)
 		return nil
+	case collection.FieldHubPublic:
+		v, ok := value.(bool)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetHubPublic(v)
+		return nil
 	case collection.FieldFollowed:
 		v, ok := value.(bool)
 		if !ok {
@@ -6236,6 +6300,9 @@ func (m *CollectionMutation) ClearedFields() []string {
 	if m.FieldCleared(collection.FieldLastTicketID) {
 		fields = append(fields, collection.FieldLastTicketID)
 	}
+	if m.FieldCleared(collection.FieldHubPublic) {
+		fields = append(fields, collection.FieldHubPublic)
+	}
 	return fields
 }
 
@@ -6261,6 +6328,9 @@ func (m *CollectionMutation) ClearField(name string) error {
 		return nil
 	case collection.FieldLastTicketID:
 		m.ClearLastTicketID()
+		return nil
+	case collection.FieldHubPublic:
+		m.ClearHubPublic()
 		return nil
 	}
 	return fmt.Errorf("unknown Collection nullable field %s", name)
@@ -6329,6 +6399,9 @@ func (m *CollectionMutation) ResetField(name string) error {
 		return nil
 	case collection.FieldCopied:
 		m.ResetCopied()
+		return nil
+	case collection.FieldHubPublic:
+		m.ResetHubPublic()
 		return nil
 	case collection.FieldFollowed:
 		m.ResetFollowed()

@@ -47,7 +47,7 @@ type Node struct {
 	PublishAt *int64 `json:"publish_at,omitempty"`
 	// UnpublishAt holds the value of the "unpublish_at" field.
 	UnpublishAt *int64 `json:"unpublish_at,omitempty"`
-	// BNF's sites can decode it.
+	// BNF's sites get all of it.
 	FitsBnf bool `json:"fits_bnf,omitempty"`
 	// Origin holds the value of the "origin" field.
 	Origin uuid.UUID `json:"origin,omitempty"`

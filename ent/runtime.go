@@ -138,7 +138,7 @@ func init() {
 	// collection.DefaultCopied holds the default value on creation for the copied field.
 	collection.DefaultCopied = collectionDescCopied.Default.(bool)
 	// collectionDescFollowed is the schema descriptor for followed field.
-	collectionDescFollowed := collectionFields[21].Descriptor()
+	collectionDescFollowed := collectionFields[22].Descriptor()
 	// collection.DefaultFollowed holds the default value on creation for the followed field.
 	collection.DefaultFollowed = collectionDescFollowed.Default.(bool)
 	// collectionDescID is the schema descriptor for id field.

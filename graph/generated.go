@@ -64,6 +64,7 @@ type ResolverRoot interface {
 	Importer() ImporterResolver
 	Mutation() MutationResolver
 	NodeConnection() NodeConnectionResolver
+	ParagraphContentSlider() ParagraphContentSliderResolver
 	Query() QueryResolver
 	Record() RecordResolver
 	RecordConnection() RecordConnectionResolver
@@ -177,6 +178,9 @@ type MutationResolver interface {
 }
 type NodeConnectionResolver interface {
 	TotalCount(ctx context.Context, obj *model.NodeConnection) (int, error)
+}
+type ParagraphContentSliderResolver interface {
+	ContentReferences(ctx context.Context, obj *content.ContentSlider) ([]model.AnyNode, error)
 }
 type QueryResolver interface {
 	Info(ctx context.Context) (*model.SchemaInformation, error)
@@ -299,6 +303,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("CardGridManualInput", ec.unmarshalInputCardGridManualInput),
 			graphql.NewInputUnmarshaler("CollectionChanges", ec.unmarshalInputCollectionChanges),
 			graphql.NewInputUnmarshaler("ColumnInput", ec.unmarshalInputColumnInput),
+			graphql.NewInputUnmarshaler("ContentSliderInput", ec.unmarshalInputContentSliderInput),
 			graphql.NewInputUnmarshaler("CreditInput", ec.unmarshalInputCreditInput),
 			graphql.NewInputUnmarshaler("DateTimeInput", ec.unmarshalInputDateTimeInput),
 			graphql.NewInputUnmarshaler("EmbedVideoInput", ec.unmarshalInputEmbedVideoInput),
@@ -318,6 +323,8 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("GoTextBodyInput", ec.unmarshalInputGoTextBodyInput),
 			graphql.NewInputUnmarshaler("GoVideoBundleAutomaticInput", ec.unmarshalInputGoVideoBundleAutomaticInput),
 			graphql.NewInputUnmarshaler("GoVideoBundleManualInput", ec.unmarshalInputGoVideoBundleManualInput),
+			graphql.NewInputUnmarshaler("GoVideoBundleVerticalAutoInput", ec.unmarshalInputGoVideoBundleVerticalAutoInput),
+			graphql.NewInputUnmarshaler("GoVideoBundleVerticalManualInput", ec.unmarshalInputGoVideoBundleVerticalManualInput),
 			graphql.NewInputUnmarshaler("GoVideoInput", ec.unmarshalInputGoVideoInput),
 			graphql.NewInputUnmarshaler("HeroInput", ec.unmarshalInputHeroInput),
 			graphql.NewInputUnmarshaler("HoldingInput", ec.unmarshalInputHoldingInput),
@@ -332,6 +339,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("MediaImageInput", ec.unmarshalInputMediaImageInput),
 			graphql.NewInputUnmarshaler("MediaVideoInput", ec.unmarshalInputMediaVideoInput),
 			graphql.NewInputUnmarshaler("MediaVideotoolInput", ec.unmarshalInputMediaVideotoolInput),
+			graphql.NewInputUnmarshaler("MediaVideotoolVerticalInput", ec.unmarshalInputMediaVideotoolVerticalInput),
 			graphql.NewInputUnmarshaler("MediasInput", ec.unmarshalInputMediasInput),
 			graphql.NewInputUnmarshaler("NavGridManualInput", ec.unmarshalInputNavGridManualInput),
 			graphql.NewInputUnmarshaler("NavSpotsManualInput", ec.unmarshalInputNavSpotsManualInput),
@@ -1037,6 +1045,8 @@ func (ec *executionContext) childFields_FollowedCollection(ctx context.Context, 
 		return ec.fieldContext_FollowedCollection_id(ctx, field)
 	case "copy":
 		return ec.fieldContext_FollowedCollection_copy(ctx, field)
+	case "private":
+		return ec.fieldContext_FollowedCollection_private(ctx, field)
 	case "withdrawn":
 		return ec.fieldContext_FollowedCollection_withdrawn(ctx, field)
 	case "unknownCount":
@@ -9039,6 +9049,29 @@ func (ec *executionContext) fieldContext_FollowedCollection_copy(_ context.Conte
 	return fc, nil
 }
 
+func (ec *executionContext) _FollowedCollection_private(ctx context.Context, field graphql.CollectedField, obj *federation.FollowedCollection) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_FollowedCollection_private(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Private, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_FollowedCollection_private(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("FollowedCollection", field, false, false, "Boolean")
+}
+
 func (ec *executionContext) _FollowedCollection_withdrawn(ctx context.Context, field graphql.CollectedField, obj *federation.FollowedCollection) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -11144,6 +11177,75 @@ func (ec *executionContext) _MediaVideotool_mediaVideotool(ctx context.Context, 
 }
 func (ec *executionContext) fieldContext_MediaVideotool_mediaVideotool(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("MediaVideotool", field, false, false, "String")
+}
+
+func (ec *executionContext) _MediaVideotoolVertical_id(ctx context.Context, field graphql.CollectedField, obj *content.MediaVideotoolVertical) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MediaVideotoolVertical_id(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ID, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v uuid.UUID) graphql.Marshaler {
+			return ec.marshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_MediaVideotoolVertical_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("MediaVideotoolVertical", field, false, false, "ID")
+}
+
+func (ec *executionContext) _MediaVideotoolVertical_name(ctx context.Context, field graphql.CollectedField, obj *content.MediaVideotoolVertical) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MediaVideotoolVertical_name(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Name, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_MediaVideotoolVertical_name(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("MediaVideotoolVertical", field, false, false, "String")
+}
+
+func (ec *executionContext) _MediaVideotoolVertical_mediaVideotoolVertical(ctx context.Context, field graphql.CollectedField, obj *content.MediaVideotoolVertical) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MediaVideotoolVertical_mediaVideotoolVertical(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.MediaVideotoolVertical, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_MediaVideotoolVertical_mediaVideotoolVertical(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("MediaVideotoolVertical", field, false, false, "String")
 }
 
 func (ec *executionContext) _Mutation_signIn(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
@@ -17945,6 +18047,107 @@ func (ec *executionContext) fieldContext_ParagraphCardGridManual_gridContentUuid
 	return graphql.NewScalarFieldContext("ParagraphCardGridManual", field, false, false, "String")
 }
 
+func (ec *executionContext) _ParagraphContentSlider_id(ctx context.Context, field graphql.CollectedField, obj *content.ContentSlider) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ParagraphContentSlider_id(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ID, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v uuid.UUID) graphql.Marshaler {
+			return ec.marshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ParagraphContentSlider_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ParagraphContentSlider", field, false, false, "ID")
+}
+
+func (ec *executionContext) _ParagraphContentSlider_underlinedTitle(ctx context.Context, field graphql.CollectedField, obj *content.ContentSlider) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ParagraphContentSlider_underlinedTitle(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.UnderlinedTitle, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *content.Text) graphql.Marshaler {
+			return ec.marshalOText2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐText(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_ParagraphContentSlider_underlinedTitle(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "ParagraphContentSlider",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Text(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _ParagraphContentSlider_contentReferenceUuids(ctx context.Context, field graphql.CollectedField, obj *content.ContentSlider) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ParagraphContentSlider_contentReferenceUuids(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ContentReferenceUUIDs, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []uuid.UUID) graphql.Marshaler {
+			return ec.marshalOString2ᚕgithubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_ParagraphContentSlider_contentReferenceUuids(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ParagraphContentSlider", field, false, false, "String")
+}
+
+func (ec *executionContext) _ParagraphContentSlider_contentReferences(ctx context.Context, field graphql.CollectedField, obj *content.ContentSlider) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ParagraphContentSlider_contentReferences(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.ParagraphContentSlider().ContentReferences(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []model.AnyNode) graphql.Marshaler {
+			return ec.marshalONodeUnion2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋgraphᚋmodelᚐAnyNodeᚄ(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_ParagraphContentSlider_contentReferences(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ParagraphContentSlider", field, true, true, "NodeUnion")
+}
+
 func (ec *executionContext) _ParagraphFiles_id(ctx context.Context, field graphql.CollectedField, obj *content.Files) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -18794,6 +18997,231 @@ func (ec *executionContext) _ParagraphGoVideoBundleManual_videoBundleWorkIds(ctx
 func (ec *executionContext) fieldContext_ParagraphGoVideoBundleManual_videoBundleWorkIds(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	fc = &graphql.FieldContext{
 		Object:     "ParagraphGoVideoBundleManual",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_WorkId(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _ParagraphGoVideoBundleVerticalAuto_id(ctx context.Context, field graphql.CollectedField, obj *content.GoVideoBundleVerticalAuto) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ParagraphGoVideoBundleVerticalAuto_id(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ID, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v uuid.UUID) graphql.Marshaler {
+			return ec.marshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ParagraphGoVideoBundleVerticalAuto_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ParagraphGoVideoBundleVerticalAuto", field, false, false, "ID")
+}
+
+func (ec *executionContext) _ParagraphGoVideoBundleVerticalAuto_goVideoTitle(ctx context.Context, field graphql.CollectedField, obj *content.GoVideoBundleVerticalAuto) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ParagraphGoVideoBundleVerticalAuto_goVideoTitle(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.GoVideoTitle, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ParagraphGoVideoBundleVerticalAuto_goVideoTitle(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ParagraphGoVideoBundleVerticalAuto", field, false, false, "String")
+}
+
+func (ec *executionContext) _ParagraphGoVideoBundleVerticalAuto_embedVideo(ctx context.Context, field graphql.CollectedField, obj *content.GoVideoBundleVerticalAuto) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ParagraphGoVideoBundleVerticalAuto_embedVideo(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Film(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v content.Media) graphql.Marshaler {
+			return ec.marshalNMediaUnion2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMedia(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ParagraphGoVideoBundleVerticalAuto_embedVideo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ParagraphGoVideoBundleVerticalAuto", field, true, false, "MediaUnion")
+}
+
+func (ec *executionContext) _ParagraphGoVideoBundleVerticalAuto_videoAmountOfMaterials(ctx context.Context, field graphql.CollectedField, obj *content.GoVideoBundleVerticalAuto) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ParagraphGoVideoBundleVerticalAuto_videoAmountOfMaterials(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.VideoAmountOfMaterials, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int32) graphql.Marshaler {
+			return ec.marshalNInt2int32(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ParagraphGoVideoBundleVerticalAuto_videoAmountOfMaterials(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ParagraphGoVideoBundleVerticalAuto", field, false, false, "Int")
+}
+
+func (ec *executionContext) _ParagraphGoVideoBundleVerticalAuto_cqlSearch(ctx context.Context, field graphql.CollectedField, obj *content.GoVideoBundleVerticalAuto) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ParagraphGoVideoBundleVerticalAuto_cqlSearch(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.CQLSearch, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *content.CQLSearch) graphql.Marshaler {
+			return ec.marshalOCQLSearch2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐCQLSearch(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_ParagraphGoVideoBundleVerticalAuto_cqlSearch(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "ParagraphGoVideoBundleVerticalAuto",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_CQLSearch(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _ParagraphGoVideoBundleVerticalManual_id(ctx context.Context, field graphql.CollectedField, obj *content.GoVideoBundleVerticalManual) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ParagraphGoVideoBundleVerticalManual_id(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ID, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v uuid.UUID) graphql.Marshaler {
+			return ec.marshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ParagraphGoVideoBundleVerticalManual_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ParagraphGoVideoBundleVerticalManual", field, false, false, "ID")
+}
+
+func (ec *executionContext) _ParagraphGoVideoBundleVerticalManual_goVideoTitle(ctx context.Context, field graphql.CollectedField, obj *content.GoVideoBundleVerticalManual) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ParagraphGoVideoBundleVerticalManual_goVideoTitle(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.GoVideoTitle, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ParagraphGoVideoBundleVerticalManual_goVideoTitle(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ParagraphGoVideoBundleVerticalManual", field, false, false, "String")
+}
+
+func (ec *executionContext) _ParagraphGoVideoBundleVerticalManual_embedVideo(ctx context.Context, field graphql.CollectedField, obj *content.GoVideoBundleVerticalManual) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ParagraphGoVideoBundleVerticalManual_embedVideo(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Film(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v content.Media) graphql.Marshaler {
+			return ec.marshalNMediaUnion2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMedia(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ParagraphGoVideoBundleVerticalManual_embedVideo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ParagraphGoVideoBundleVerticalManual", field, true, false, "MediaUnion")
+}
+
+func (ec *executionContext) _ParagraphGoVideoBundleVerticalManual_videoBundleWorkIds(ctx context.Context, field graphql.CollectedField, obj *content.GoVideoBundleVerticalManual) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ParagraphGoVideoBundleVerticalManual_videoBundleWorkIds(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.VideoBundleWorkIDs, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*content.WorkID) graphql.Marshaler {
+			return ec.marshalOWorkId2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐWorkIDᚄ(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_ParagraphGoVideoBundleVerticalManual_videoBundleWorkIds(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "ParagraphGoVideoBundleVerticalManual",
 		Field:      field,
 		IsMethod:   false,
 		IsResolver: false,
@@ -28237,7 +28665,7 @@ func (ec *executionContext) unmarshalInputAdoptedTermInput(ctx context.Context, 
 			it.ID = data
 		case "name":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("name"))
-			data, err := ec.unmarshalNString2string(ctx, v)
+			data, err := ec.unmarshalOString2string(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -28277,7 +28705,14 @@ func (ec *executionContext) unmarshalInputAdoptionInput(ctx context.Context, obj
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"url", "password", "terms"}
+	if _, present := asMap["terms"]; !present {
+		asMap["terms"] = []any{}
+	}
+	if _, present := asMap["nodes"]; !present {
+		asMap["nodes"] = []any{}
+	}
+
+	fieldsInOrder := [...]string{"url", "password", "terms", "nodes"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -28305,6 +28740,13 @@ func (ec *executionContext) unmarshalInputAdoptionInput(ctx context.Context, obj
 				return it, err
 			}
 			it.Terms = data
+		case "nodes":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("nodes"))
+			data, err := ec.unmarshalNString2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Nodes = data
 		}
 	}
 	return it, nil
@@ -28763,6 +29205,62 @@ func UnmarshalColumnInput(ctx context.Context, raw any) (model.ColumnInput, erro
 	return out, err
 }
 
+func (ec *executionContext) unmarshalInputContentSliderInput(ctx context.Context, obj any) (content.ContentSlider, error) {
+	var it content.ContentSlider
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"id", "underlinedTitle", "contentReferenceUuids"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "id":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("id"))
+			data, err := ec.unmarshalOID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.ID = data
+		case "underlinedTitle":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("underlinedTitle"))
+			data, err := ec.unmarshalOTextInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐText(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.UnderlinedTitle = data
+		case "contentReferenceUuids":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("contentReferenceUuids"))
+			data, err := ec.unmarshalOID2ᚕgithubᚗcomᚋgoogleᚋuuidᚐUUIDᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.ContentReferenceUUIDs = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalContentSliderInput unmarshals raw into the ContentSliderInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalContentSliderInput(ctx context.Context, raw any) (content.ContentSlider, error) {
+	var out content.ContentSlider
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "ContentSliderInput", raw, &out)
+	return out, err
+}
+
 func (ec *executionContext) unmarshalInputCreditInput(ctx context.Context, obj any) (content.Credit, error) {
 	var it content.Credit
 	if obj == nil {
@@ -28883,7 +29381,7 @@ func (ec *executionContext) unmarshalInputEmbedVideoInput(ctx context.Context, o
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"video", "videotool"}
+	fieldsInOrder := [...]string{"video", "videotool", "videotoolVertical"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -28904,6 +29402,13 @@ func (ec *executionContext) unmarshalInputEmbedVideoInput(ctx context.Context, o
 				return it, err
 			}
 			it.Videotool = data
+		case "videotoolVertical":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("videotoolVertical"))
+			data, err := ec.unmarshalOMediaVideotoolVerticalInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMediaVideotoolVertical(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.VideotoolVertical = data
 		}
 	}
 	return it, nil
@@ -30160,6 +30665,139 @@ func UnmarshalGoVideoBundleManualInput(ctx context.Context, raw any) (content.Go
 	return out, err
 }
 
+func (ec *executionContext) unmarshalInputGoVideoBundleVerticalAutoInput(ctx context.Context, obj any) (content.GoVideoBundleVerticalAuto, error) {
+	var it content.GoVideoBundleVerticalAuto
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"id", "goVideoTitle", "embedVideo", "videoAmountOfMaterials", "cqlSearch"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "id":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("id"))
+			data, err := ec.unmarshalOID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.ID = data
+		case "goVideoTitle":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("goVideoTitle"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.GoVideoTitle = data
+		case "embedVideo":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("embedVideo"))
+			data, err := ec.unmarshalNEmbedVideoInput2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐAnyVideo(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.EmbedVideo = data
+		case "videoAmountOfMaterials":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("videoAmountOfMaterials"))
+			data, err := ec.unmarshalNInt2int32(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.VideoAmountOfMaterials = data
+		case "cqlSearch":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("cqlSearch"))
+			data, err := ec.unmarshalOCQLSearchInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐCQLSearch(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.CQLSearch = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalGoVideoBundleVerticalAutoInput unmarshals raw into the GoVideoBundleVerticalAutoInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalGoVideoBundleVerticalAutoInput(ctx context.Context, raw any) (content.GoVideoBundleVerticalAuto, error) {
+	var out content.GoVideoBundleVerticalAuto
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "GoVideoBundleVerticalAutoInput", raw, &out)
+	return out, err
+}
+
+func (ec *executionContext) unmarshalInputGoVideoBundleVerticalManualInput(ctx context.Context, obj any) (content.GoVideoBundleVerticalManual, error) {
+	var it content.GoVideoBundleVerticalManual
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"id", "goVideoTitle", "embedVideo", "videoBundleWorkIds"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "id":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("id"))
+			data, err := ec.unmarshalOID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.ID = data
+		case "goVideoTitle":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("goVideoTitle"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.GoVideoTitle = data
+		case "embedVideo":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("embedVideo"))
+			data, err := ec.unmarshalNEmbedVideoInput2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐAnyVideo(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.EmbedVideo = data
+		case "videoBundleWorkIds":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("videoBundleWorkIds"))
+			data, err := ec.unmarshalOWorkIdInput2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐWorkIDᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.VideoBundleWorkIDs = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalGoVideoBundleVerticalManualInput unmarshals raw into the GoVideoBundleVerticalManualInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalGoVideoBundleVerticalManualInput(ctx context.Context, raw any) (content.GoVideoBundleVerticalManual, error) {
+	var out content.GoVideoBundleVerticalManual
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "GoVideoBundleVerticalManualInput", raw, &out)
+	return out, err
+}
+
 func (ec *executionContext) unmarshalInputGoVideoInput(ctx context.Context, obj any) (content.GoVideo, error) {
 	var it content.GoVideo
 	if obj == nil {
@@ -31021,6 +31659,62 @@ func UnmarshalMediaVideotoolInput(ctx context.Context, raw any) (content.MediaVi
 	return out, err
 }
 
+func (ec *executionContext) unmarshalInputMediaVideotoolVerticalInput(ctx context.Context, obj any) (content.MediaVideotoolVertical, error) {
+	var it content.MediaVideotoolVertical
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"id", "name", "mediaVideotoolVertical"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "id":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("id"))
+			data, err := ec.unmarshalOID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.ID = data
+		case "name":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("name"))
+			data, err := ec.unmarshalOString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Name = data
+		case "mediaVideotoolVertical":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("mediaVideotoolVertical"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.MediaVideotoolVertical = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalMediaVideotoolVerticalInput unmarshals raw into the MediaVideotoolVerticalInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalMediaVideotoolVerticalInput(ctx context.Context, raw any) (content.MediaVideotoolVertical, error) {
+	var out content.MediaVideotoolVertical
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "MediaVideotoolVerticalInput", raw, &out)
+	return out, err
+}
+
 func (ec *executionContext) unmarshalInputMediasInput(ctx context.Context, obj any) (content.Medias, error) {
 	var it content.Medias
 	if obj == nil {
@@ -31480,7 +32174,7 @@ func (ec *executionContext) unmarshalInputParagraphInput(ctx context.Context, ob
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"accordion", "banner", "cardGridManual", "files", "hero", "links", "materialGridAutomatic", "materialGridLinkAutomatic", "materialGridManual", "medias", "navGridManual", "navSpotsManual", "recommendation", "simpleLinks", "textBody", "video", "goImages", "goLinkbox", "goLink", "goMaterialSliderAutomatic", "goMaterialSliderManual", "goTextBody", "goVideo", "goVideoBundleAutomatic", "goVideoBundleManual"}
+	fieldsInOrder := [...]string{"accordion", "banner", "cardGridManual", "contentSlider", "files", "hero", "links", "materialGridAutomatic", "materialGridLinkAutomatic", "materialGridManual", "medias", "navGridManual", "navSpotsManual", "recommendation", "simpleLinks", "textBody", "video", "goImages", "goLinkbox", "goLink", "goMaterialSliderAutomatic", "goMaterialSliderManual", "goTextBody", "goVideo", "goVideoBundleAutomatic", "goVideoBundleManual", "goVideoBundleVerticalAuto", "goVideoBundleVerticalManual"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -31508,6 +32202,13 @@ func (ec *executionContext) unmarshalInputParagraphInput(ctx context.Context, ob
 				return it, err
 			}
 			it.CardGridManual = data
+		case "contentSlider":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("contentSlider"))
+			data, err := ec.unmarshalOContentSliderInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐContentSlider(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.ContentSlider = data
 		case "files":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("files"))
 			data, err := ec.unmarshalOFilesInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐFiles(ctx, v)
@@ -31662,6 +32363,20 @@ func (ec *executionContext) unmarshalInputParagraphInput(ctx context.Context, ob
 				return it, err
 			}
 			it.GoVideoBundleManual = data
+		case "goVideoBundleVerticalAuto":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("goVideoBundleVerticalAuto"))
+			data, err := ec.unmarshalOGoVideoBundleVerticalAutoInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐGoVideoBundleVerticalAuto(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.GoVideoBundleVerticalAuto = data
+		case "goVideoBundleVerticalManual":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("goVideoBundleVerticalManual"))
+			data, err := ec.unmarshalOGoVideoBundleVerticalManualInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐGoVideoBundleVerticalManual(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.GoVideoBundleVerticalManual = data
 		}
 	}
 	return it, nil
@@ -32366,6 +33081,11 @@ func (ec *executionContext) _MediaInterface(ctx context.Context, sel ast.Selecti
 	switch obj := (obj).(type) {
 	case nil:
 		return graphql.Null
+	case *content.MediaVideotoolVertical:
+		if obj == nil {
+			return graphql.Null
+		}
+		return ec._MediaVideotoolVertical(ctx, sel, obj)
 	case *content.MediaVideotool:
 		if obj == nil {
 			return graphql.Null
@@ -32404,6 +33124,11 @@ func (ec *executionContext) _MediaUnion(ctx context.Context, sel ast.SelectionSe
 	switch obj := (obj).(type) {
 	case nil:
 		return graphql.Null
+	case *content.MediaVideotoolVertical:
+		if obj == nil {
+			return graphql.Null
+		}
+		return ec._MediaVideotoolVertical(ctx, sel, obj)
 	case *content.MediaVideotool:
 		if obj == nil {
 			return graphql.Null
@@ -32617,6 +33342,16 @@ func (ec *executionContext) _ParagraphInterface(ctx context.Context, sel ast.Sel
 			return graphql.Null
 		}
 		return ec._ParagraphHero(ctx, sel, obj)
+	case *content.GoVideoBundleVerticalManual:
+		if obj == nil {
+			return graphql.Null
+		}
+		return ec._ParagraphGoVideoBundleVerticalManual(ctx, sel, obj)
+	case *content.GoVideoBundleVerticalAuto:
+		if obj == nil {
+			return graphql.Null
+		}
+		return ec._ParagraphGoVideoBundleVerticalAuto(ctx, sel, obj)
 	case *content.GoVideoBundleManual:
 		if obj == nil {
 			return graphql.Null
@@ -32667,6 +33402,11 @@ func (ec *executionContext) _ParagraphInterface(ctx context.Context, sel ast.Sel
 			return graphql.Null
 		}
 		return ec._ParagraphFiles(ctx, sel, obj)
+	case *content.ContentSlider:
+		if obj == nil {
+			return graphql.Null
+		}
+		return ec._ParagraphContentSlider(ctx, sel, obj)
 	case *content.CardGridManual:
 		if obj == nil {
 			return graphql.Null
@@ -32760,6 +33500,16 @@ func (ec *executionContext) _ParagraphUnion(ctx context.Context, sel ast.Selecti
 			return graphql.Null
 		}
 		return ec._ParagraphHero(ctx, sel, obj)
+	case *content.GoVideoBundleVerticalManual:
+		if obj == nil {
+			return graphql.Null
+		}
+		return ec._ParagraphGoVideoBundleVerticalManual(ctx, sel, obj)
+	case *content.GoVideoBundleVerticalAuto:
+		if obj == nil {
+			return graphql.Null
+		}
+		return ec._ParagraphGoVideoBundleVerticalAuto(ctx, sel, obj)
 	case *content.GoVideoBundleManual:
 		if obj == nil {
 			return graphql.Null
@@ -32810,6 +33560,11 @@ func (ec *executionContext) _ParagraphUnion(ctx context.Context, sel ast.Selecti
 			return graphql.Null
 		}
 		return ec._ParagraphFiles(ctx, sel, obj)
+	case *content.ContentSlider:
+		if obj == nil {
+			return graphql.Null
+		}
+		return ec._ParagraphContentSlider(ctx, sel, obj)
 	case *content.CardGridManual:
 		if obj == nil {
 			return graphql.Null
@@ -34732,6 +35487,11 @@ func (ec *executionContext) _FollowedCollection(ctx context.Context, sel ast.Sel
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
+		case "private":
+			out.Values[i] = ec._FollowedCollection_private(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "withdrawn":
 			out.Values[i] = ec._FollowedCollection_withdrawn(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
@@ -35692,6 +36452,49 @@ func (ec *executionContext) _MediaVideotool(ctx context.Context, sel ast.Selecti
 			}
 		case "mediaVideotool":
 			out.Values[i] = ec._MediaVideotool_mediaVideotool(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var mediaVideotoolVerticalImplementors = []string{"MediaVideotoolVertical", "MediaUnion", "MediaInterface"}
+
+func (ec *executionContext) _MediaVideotoolVertical(ctx context.Context, sel ast.SelectionSet, obj *content.MediaVideotoolVertical) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, mediaVideotoolVerticalImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("MediaVideotoolVertical")
+		case "id":
+			out.Values[i] = ec._MediaVideotoolVertical_id(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "name":
+			out.Values[i] = ec._MediaVideotoolVertical_name(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "mediaVideotoolVertical":
+			out.Values[i] = ec._MediaVideotoolVertical_mediaVideotoolVertical(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -37385,6 +38188,55 @@ func (ec *executionContext) _ParagraphCardGridManual(ctx context.Context, sel as
 	return out
 }
 
+var paragraphContentSliderImplementors = []string{"ParagraphContentSlider", "ParagraphUnion", "ParagraphInterface"}
+
+func (ec *executionContext) _ParagraphContentSlider(ctx context.Context, sel ast.SelectionSet, obj *content.ContentSlider) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, paragraphContentSliderImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("ParagraphContentSlider")
+		case "id":
+			out.Values[i] = ec._ParagraphContentSlider_id(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "underlinedTitle":
+			out.Values[i] = ec._ParagraphContentSlider_underlinedTitle(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "contentReferenceUuids":
+			out.Values[i] = ec._ParagraphContentSlider_contentReferenceUuids(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "contentReferences":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._ParagraphContentSlider_contentReferences(ctx, field, obj)
+				})
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var paragraphFilesImplementors = []string{"ParagraphFiles", "ParagraphUnion", "ParagraphInterface"}
 
 func (ec *executionContext) _ParagraphFiles(ctx context.Context, sel ast.SelectionSet, obj *content.Files) graphql.Marshaler {
@@ -37820,6 +38672,107 @@ func (ec *executionContext) _ParagraphGoVideoBundleManual(ctx context.Context, s
 			}
 		case "videoBundleWorkIds":
 			out.Values[i] = ec._ParagraphGoVideoBundleManual_videoBundleWorkIds(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var paragraphGoVideoBundleVerticalAutoImplementors = []string{"ParagraphGoVideoBundleVerticalAuto", "ParagraphUnion", "ParagraphInterface"}
+
+func (ec *executionContext) _ParagraphGoVideoBundleVerticalAuto(ctx context.Context, sel ast.SelectionSet, obj *content.GoVideoBundleVerticalAuto) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, paragraphGoVideoBundleVerticalAutoImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("ParagraphGoVideoBundleVerticalAuto")
+		case "id":
+			out.Values[i] = ec._ParagraphGoVideoBundleVerticalAuto_id(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "goVideoTitle":
+			out.Values[i] = ec._ParagraphGoVideoBundleVerticalAuto_goVideoTitle(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "embedVideo":
+			out.Values[i] = ec._ParagraphGoVideoBundleVerticalAuto_embedVideo(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "videoAmountOfMaterials":
+			out.Values[i] = ec._ParagraphGoVideoBundleVerticalAuto_videoAmountOfMaterials(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "cqlSearch":
+			out.Values[i] = ec._ParagraphGoVideoBundleVerticalAuto_cqlSearch(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var paragraphGoVideoBundleVerticalManualImplementors = []string{"ParagraphGoVideoBundleVerticalManual", "ParagraphUnion", "ParagraphInterface"}
+
+func (ec *executionContext) _ParagraphGoVideoBundleVerticalManual(ctx context.Context, sel ast.SelectionSet, obj *content.GoVideoBundleVerticalManual) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, paragraphGoVideoBundleVerticalManualImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("ParagraphGoVideoBundleVerticalManual")
+		case "id":
+			out.Values[i] = ec._ParagraphGoVideoBundleVerticalManual_id(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "goVideoTitle":
+			out.Values[i] = ec._ParagraphGoVideoBundleVerticalManual_goVideoTitle(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "embedVideo":
+			out.Values[i] = ec._ParagraphGoVideoBundleVerticalManual_embedVideo(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "videoBundleWorkIds":
+			out.Values[i] = ec._ParagraphGoVideoBundleVerticalManual_videoBundleWorkIds(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
@@ -42798,6 +43751,14 @@ func (ec *executionContext) marshalNNodeType2string(ctx context.Context, sel ast
 	return res
 }
 
+func (ec *executionContext) marshalNNodeUnion2githubᚗcomᚋshelfwireᚋshelfwireᚋgraphᚋmodelᚐAnyNode(ctx context.Context, sel ast.SelectionSet, v model.AnyNode) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "NodeUnion!")
+		return graphql.Null
+	}
+	return ec._NodeUnion(ctx, sel, v)
+}
+
 func (ec *executionContext) marshalNPageInfo2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋgraphᚋmodelᚐPageInfo(ctx context.Context, sel ast.SelectionSet, v *model.PageInfo) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "PageInfo!")
@@ -44103,6 +45064,14 @@ func (ec *executionContext) unmarshalOColumnInput2ᚕgithubᚗcomᚋshelfwireᚋ
 	return res, nil
 }
 
+func (ec *executionContext) unmarshalOContentSliderInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐContentSlider(ctx context.Context, v any) (*content.ContentSlider, error) {
+	if v == nil {
+		return nil, nil
+	}
+	res, err := ec.unmarshalInputContentSliderInput(ctx, v)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
 func (ec *executionContext) marshalOContentSubscription2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐSubscription(ctx context.Context, sel ast.SelectionSet, v *federation.Subscription) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
@@ -44339,6 +45308,22 @@ func (ec *executionContext) unmarshalOGoVideoBundleManualInput2ᚖgithubᚗcom�
 		return nil, nil
 	}
 	res, err := ec.unmarshalInputGoVideoBundleManualInput(ctx, v)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) unmarshalOGoVideoBundleVerticalAutoInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐGoVideoBundleVerticalAuto(ctx context.Context, v any) (*content.GoVideoBundleVerticalAuto, error) {
+	if v == nil {
+		return nil, nil
+	}
+	res, err := ec.unmarshalInputGoVideoBundleVerticalAutoInput(ctx, v)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) unmarshalOGoVideoBundleVerticalManualInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐGoVideoBundleVerticalManual(ctx context.Context, v any) (*content.GoVideoBundleVerticalManual, error) {
+	if v == nil {
+		return nil, nil
+	}
+	res, err := ec.unmarshalInputGoVideoBundleVerticalManualInput(ctx, v)
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
@@ -44614,6 +45599,14 @@ func (ec *executionContext) unmarshalOMediaVideotoolInput2ᚖgithubᚗcomᚋshel
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
+func (ec *executionContext) unmarshalOMediaVideotoolVerticalInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMediaVideotoolVertical(ctx context.Context, v any) (*content.MediaVideotoolVertical, error) {
+	if v == nil {
+		return nil, nil
+	}
+	res, err := ec.unmarshalInputMediaVideotoolVerticalInput(ctx, v)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
 func (ec *executionContext) unmarshalOMediasInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMedias(ctx context.Context, v any) (*content.Medias, error) {
 	if v == nil {
 		return nil, nil
@@ -44705,6 +45698,25 @@ func (ec *executionContext) marshalONodeUnion2githubᚗcomᚋshelfwireᚋshelfwi
 		return graphql.Null
 	}
 	return ec._NodeUnion(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalONodeUnion2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋgraphᚋmodelᚐAnyNodeᚄ(ctx context.Context, sel ast.SelectionSet, v []model.AnyNode) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNNodeUnion2githubᚗcomᚋshelfwireᚋshelfwireᚋgraphᚋmodelᚐAnyNode(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
 }
 
 func (ec *executionContext) unmarshalOPageInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋgraphᚋmodelᚐPageInput(ctx context.Context, v any) (*model.PageInput, error) {

@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/99designs/gqlgen/graphql"
@@ -15,6 +16,7 @@ import (
 	"github.com/vektah/gqlparser/v2/ast"
 
 	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/editorial"
 	"github.com/shelfwire/shelfwire/internal/fault"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
@@ -32,6 +34,7 @@ type Handler struct {
 	schema   *ast.Schema
 	executor *executor.Executor
 	queries  queryCache
+	drupal   drupalQueries
 	answers  answerCache
 	store    *store.Store
 	origins  []string
@@ -45,7 +48,8 @@ func NewHandler(resolver *Resolver, st *store.Store, origins []string, log *slog
 	schema := NewExecutableSchema(Config{Resolvers: resolver})
 	h := &Handler{
 		accounts: resolver.Accounts, schema: schema.Schema(), executor: executor.New(schema), queries: newQueryCache(),
-		store: st, origins: origins, log: log, heavy: make(chan struct{}, max(2, runtime.GOMAXPROCS(0))),
+		drupal: newDrupalQueries(schema.Schema()),
+		store:  st, origins: origins, log: log, heavy: make(chan struct{}, max(2, runtime.GOMAXPROCS(0))),
 	}
 	h.executor.Use(extension.Introspection{})
 	h.executor.SetQueryCache(h.queries)
@@ -85,6 +89,15 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	asOf := h.store.LastVersion()
+	if caller.BNF {
+		query, err := h.drupal.prepare(ctx, params.Query, limits)
+		if err != nil {
+			h.refuse(ctx, reply, reply.invalidStatus(), err)
+			return
+		}
+		params.Query = query.text
+		ctx = editorial.WithNamedTypes(ctx, query.named)
+	}
 	if _, known := h.queries.Get(ctx, params.Query); !known {
 		if err := checkShape(params.Query, limits); err != nil {
 			h.refuse(ctx, reply, reply.invalidStatus(), err)
@@ -128,6 +141,8 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 type request struct {
 	clientAddress string
 	turn          *turn
+	// cards counts the nodes that sliders have asked for.
+	cards atomic.Int64
 }
 
 type requestKey struct{}

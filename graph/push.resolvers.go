@@ -8,6 +8,7 @@ package graph
 import (
 	"context"
 
+	"github.com/99designs/gqlgen/graphql"
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/ent"
@@ -40,7 +41,9 @@ func (r *mutationResolver) DeclineSubmission(ctx context.Context, id uuid.UUID, 
 }
 
 func (r *mutationResolver) WithdrawSubmission(ctx context.Context, id uuid.UUID) (bool, error) {
-	return done(r.Review.Withdraw(ctx, id))
+	matched, err := r.Review.Withdraw(ctx, id)
+	// A site of the first release sends this operation. After a false it would send nothing else, for good.
+	return matched || graphql.GetOperationContext(ctx).Operation.Name == "WithdrawSubmission", err
 }
 
 func (r *mutationResolver) ReportHoldings(ctx context.Context, holdings []editorial.Holding, reset bool) (bool, error) {

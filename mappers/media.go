@@ -23,6 +23,9 @@ func registerMedia(r *Registry) {
 	Register(r, func(_ *Mapping, v *client.AssetMediaVideotool) *content.MediaVideotool {
 		return &content.MediaVideotool{MediaItem: item(v.Id, v.Name), MediaVideotool: v.MediaVideotool}
 	})
+	Register(r, func(_ *Mapping, v *client.AssetMediaVideotoolVertical) *content.MediaVideotoolVertical {
+		return &content.MediaVideotoolVertical{MediaItem: item(v.Id, v.Name), MediaVideotoolVertical: v.MediaVideotoolVertical}
+	})
 }
 
 func identity(id uuid.UUID) content.Identity { return content.Identity{ID: id} }
@@ -31,14 +34,11 @@ func item(id uuid.UUID, name string) content.MediaItem {
 	return content.MediaItem{Identity: identity(id), Name: name}
 }
 
-func embed(m *Mapping, film *client.Asset) (e content.Embed) {
-	switch media := Map[content.Media](m, film).(type) {
-	case *content.MediaVideo:
-		e.EmbedVideo.Video = media
-	case *content.MediaVideotool:
-		e.EmbedVideo.Videotool = media
-	default:
+func embed(m *Mapping, asset *client.Asset) content.Embed {
+	film, ok := Map[content.Media](m, asset).(content.Film)
+	if !ok {
 		m.fail("a required film is missing")
+		return content.Embed{}
 	}
-	return e
+	return content.Embed{EmbedVideo: content.VideoOf(film)}
 }

@@ -30,6 +30,13 @@ func registerClassicParagraphs(r *Registry) {
 			GridContentUUIDs: v.GridContentUuids,
 		}
 	})
+	Register(r, func(m *Mapping, v *client.BlockParagraphContentSlider) *content.ContentSlider {
+		return &content.ContentSlider{
+			Identity:              identity(v.Id),
+			UnderlinedTitle:       Map[*content.Text](m, v.UnderlinedTitle),
+			ContentReferenceUUIDs: v.ContentReferenceUuids,
+		}
+	})
 	Register(r, func(m *Mapping, v *client.BlockParagraphFiles) *content.Files {
 		return &content.Files{Identity: identity(v.Id), Files: Each[content.MediaDocument](m, v.Files)}
 	})

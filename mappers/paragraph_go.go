@@ -69,4 +69,21 @@ func registerGoParagraphs(r *Registry) {
 			VideoBundleWorkIDs: Each[content.WorkID](m, v.VideoBundleWorkIds),
 		}
 	})
+	Register(r, func(m *Mapping, v *client.BlockParagraphGoVideoBundleVerticalAuto) *content.GoVideoBundleVerticalAuto {
+		return &content.GoVideoBundleVerticalAuto{
+			Identity:               identity(v.Id),
+			GoVideoTitle:           v.GoVideoTitle,
+			Embed:                  embed(m, &v.EmbedVideo),
+			VideoAmountOfMaterials: v.VideoAmountOfMaterials,
+			CQLSearch:              Map[*content.CQLSearch](m, v.CqlSearch),
+		}
+	})
+	Register(r, func(m *Mapping, v *client.BlockParagraphGoVideoBundleVerticalManual) *content.GoVideoBundleVerticalManual {
+		return &content.GoVideoBundleVerticalManual{
+			Identity:           identity(v.Id),
+			GoVideoTitle:       v.GoVideoTitle,
+			Embed:              embed(m, &v.EmbedVideo),
+			VideoBundleWorkIDs: Each[content.WorkID](m, v.VideoBundleWorkIds),
+		}
+	})
 }

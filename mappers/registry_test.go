@@ -21,7 +21,7 @@ func TestEachUnionMemberHasAFragmentAndAMapper(t *testing.T) {
 	if errs != nil {
 		t.Fatal(errs)
 	}
-	selected := map[string]bool{}
+	selected := map[string]bool{"ParagraphContentSlider.contentReferences": true} // a site takes their IDs
 	var collect func(ast.SelectionSet)
 	collect = func(set ast.SelectionSet) {
 		for _, selection := range set {

@@ -16,26 +16,27 @@ import (
 
 func newAdoptCommand() *cobra.Command {
 	var password string
-	var tags, categories []string
+	var tags, categories, nodes []string
 	cmd := onData(&cobra.Command{
-		Use:   "adopt DRUPAL_URL --tag UUID=NAME...",
-		Short: "Take over terms, with their nodes and files, from a Drupal hub",
-		Long: `Take over terms, with their nodes and files, from a Drupal hub.
+		Use:   "adopt DRUPAL_URL [--tag UUID]... [--category UUID]... [--node UUID|ADDRESS]...",
+		Short: "Take over terms and nodes, with their files, from a Drupal hub",
+		Long: `Take over terms and nodes, with their files, from a Drupal hub.
 
-They become this server's own, under the same UUIDs. A rerun takes what has changed
-on Drupal since, and leaves alone what has been edited here.`,
+They become this server's own, under the same UUIDs. Terms' names are read from Drupal
+unless they are given. A rerun takes what has changed on Drupal since, and leaves alone
+what has been edited here.`,
 		Example: `  SHELFWIRE_PASSWORD=… shelfwire adopt https://old-hub.example \
-    --tag "0c5b1f6e-3f0a-4d5c-9a57-2f1f4c1d8e21=Reading tips"`,
+    --tag 0c5b1f6e-3f0a-4d5c-9a57-2f1f4c1d8e21 --node https://old-hub.example/om-os`,
 		Args: cobra.ExactArgs(1),
 	}, func(ctx context.Context, c call) error {
-		request := adopt.Request{URL: c.args[0], Password: password}
+		request := adopt.Request{URL: c.args[0], Password: password, Nodes: nodes}
 		for i, text := range slices.Concat(tags, categories) {
 			key, name, _ := strings.Cut(text, "=")
 			id, err := uuid.Parse(strings.TrimSpace(key))
-			if err != nil || strings.TrimSpace(name) == "" {
-				return usageError{fmt.Errorf("%q is not a term's UUID and name, as in UUID=Reading tips", text)}
+			if err != nil {
+				return usageError{fmt.Errorf("%q is not a term's UUID, or its UUID and name as in UUID=Reading tips", text)}
 			}
-			term := adopt.Term{ID: id, Name: name, Kind: content.Tag}
+			term := adopt.Term{ID: id, Name: strings.TrimSpace(name), Kind: content.Tag}
 			if i >= len(tags) {
 				term.Kind = content.Category
 			}
@@ -54,8 +55,9 @@ on Drupal since, and leaves alone what has been edited here.`,
 		return errors.Join(err, c.printLine(fmt.Sprintf("%d added, %d changed, %d unchanged", report.Added, report.Changed, report.Unchanged), nil))
 	})
 	cmd.Flags().StringVar(&password, "password", "", "the password of Drupal's bnf_graphql user; better set as SHELFWIRE_PASSWORD")
-	cmd.Flags().StringArrayVar(&tags, "tag", nil, "a tag as `UUID=NAME`; may be repeated")
-	cmd.Flags().StringArrayVar(&categories, "category", nil, "a category as `UUID=NAME`; may be repeated")
-	cmd.MarkFlagsOneRequired("tag", "category")
+	cmd.Flags().StringArrayVar(&tags, "tag", nil, "a tag with all its nodes, as `UUID[=NAME]`; may be repeated")
+	cmd.Flags().StringArrayVar(&categories, "category", nil, "a category with all its nodes, as `UUID[=NAME]`; may be repeated")
+	cmd.Flags().StringArrayVar(&nodes, "node", nil, "one node, as its `UUID` or the address of its page; may be repeated")
+	cmd.MarkFlagsOneRequired("tag", "category", "node")
 	return cmd
 }

@@ -132,7 +132,11 @@ func (r *reader) try(t *testing.T, language, text string) {
 			return strings.TrimSuffix(servicetest.Solr, "/solr")
 		case "https://old-hub.example":
 			drupal := bnftest.New(t)
-			drupal.Save(drupal.Article(uuid.NewString(), "Old news", time.Now()), uuidText.FindAllString(text, -1)...)
+			terms := uuidText.FindAllString(text, -1)
+			article := drupal.Article(uuid.NewString(), "Old news", time.Now())
+			article["url"] = drupal.URL + "/om-os"
+			article["tags"] = []any{bnftest.Object{"__typename": "TermTags", "id": terms[0], "name": "Reading tips"}}
+			drupal.Save(article, terms...)
 			return drupal.URL
 		case "https://s3.example":
 			return servicetest.NewStorage(t)

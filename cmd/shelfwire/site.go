@@ -34,7 +34,9 @@ func newSiteCommand() *cobra.Command {
 	})
 
 	revoke := onData(&cobra.Command{
-		Use: "revoke NAME", Short: "Stop a site's credential from working", Example: `  shelfwire site revoke "Harbour Library"`, Args: cobra.ExactArgs(1),
+		Use: "revoke NAME", Short: "Stop a site's credential from working",
+		Long:    "Stop a site's credential from working.\nAt its next contact the site erases its copies of private collections. It keeps the rest.",
+		Example: `  shelfwire site revoke "Harbour Library"`, Args: cobra.ExactArgs(1),
 	}, func(ctx context.Context, c call) error {
 		sites, err := c.Accounts.Sites(ctx)
 		id, err := pick(sites, err, "site", c.args[0], func(s *ent.Site) (string, []uuid.UUID) { return s.Name, []uuid.UUID{s.ID} })

@@ -99,6 +99,9 @@ func newSubscribeCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		if sub.Collection != nil && sub.Collection.Private {
+			c.note("The collection is private on the hub. It cannot be public here, and its copy is erased when the subscription or the sharing ends.")
+		}
 		return c.printLine(sub.ID.String(), nil)
 	})
 	flags := cmd.Flags()
@@ -119,6 +122,7 @@ func newUnsubscribeCommand() *cobra.Command {
 	cmd := onData(&cobra.Command{
 		Use:     "delete LABEL|ID|TERM_UUID",
 		Short:   "End a subscription",
+		Long:    "End a subscription.\nThe copy of a collection that is private on the hub is erased, whatever --nodes says.",
 		Example: "  shelfwire subscription delete Children --nodes unpublish",
 		Args:    cobra.ExactArgs(1),
 	}, func(ctx context.Context, c call) error {
@@ -132,7 +136,14 @@ func newUnsubscribeCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return c.Site.Unsubscribe(ctx, id, federation.NodeFate(strings.ToUpper(strings.ReplaceAll(fate, "-", "_"))))
+		if err := c.Site.Unsubscribe(ctx, id, federation.NodeFate(strings.ToUpper(strings.ReplaceAll(fate, "-", "_")))); err != nil {
+			return err
+		}
+		ended := subscriptions[slices.IndexFunc(subscriptions, func(s *federation.Subscription) bool { return s.ID == id })]
+		if followed := ended.Collection; followed != nil && followed.Private {
+			c.note("%q is private on the hub, so this site's copy is erased.", followed.Copy.Name)
+		}
+		return nil
 	})
 	cmd.Flags().StringVar(&fate, "nodes", fates[0], "what becomes of its nodes or its collection: "+strings.Join(fates, ", "))
 	return cmd

@@ -54,6 +54,8 @@ const (
 	FieldLastSlug = "last_slug"
 	// FieldCopied holds the string denoting the copied field in the database.
 	FieldCopied = "copied"
+	// FieldHubPublic holds the string denoting the hub_public field in the database.
+	FieldHubPublic = "hub_public"
 	// FieldFollowed holds the string denoting the followed field in the database.
 	FieldFollowed = "followed"
 	// Table holds the table name of the collection in the database.
@@ -83,6 +85,7 @@ var Columns = []string{
 	FieldPublicUntil,
 	FieldLastSlug,
 	FieldCopied,
+	FieldHubPublic,
 	FieldFollowed,
 }
 
@@ -228,6 +231,11 @@ func ByLastSlug(opts ...sql.OrderTermOption) OrderOption {
 // ByCopied orders the results by the copied field.
 func ByCopied(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldCopied, opts...).ToFunc()
+}
+
+// ByHubPublic orders the results by the hub_public field.
+func ByHubPublic(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldHubPublic, opts...).ToFunc()
 }
 
 // ByFollowed orders the results by the followed field.

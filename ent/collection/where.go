@@ -150,6 +150,11 @@ func Copied(v bool) predicate.Collection {
 	return predicate.Collection(sql.FieldEQ(FieldCopied, v))
 }
 
+// HubPublic applies equality check predicate on the "hub_public" field. It's identical to HubPublicEQ.
+func HubPublic(v bool) predicate.Collection {
+	return predicate.Collection(sql.FieldEQ(FieldHubPublic, v))
+}
+
 // Followed applies equality check predicate on the "followed" field. It's identical to FollowedEQ.
 func Followed(v bool) predicate.Collection {
 	return predicate.Collection(sql.FieldEQ(FieldFollowed, v))
@@ -1038,6 +1043,26 @@ func CopiedEQ(v bool) predicate.Collection {
 // CopiedNEQ applies the NEQ predicate on the "copied" field.
 func CopiedNEQ(v bool) predicate.Collection {
 	return predicate.Collection(sql.FieldNEQ(FieldCopied, v))
+}
+
+// HubPublicEQ applies the EQ predicate on the "hub_public" field.
+func HubPublicEQ(v bool) predicate.Collection {
+	return predicate.Collection(sql.FieldEQ(FieldHubPublic, v))
+}
+
+// HubPublicNEQ applies the NEQ predicate on the "hub_public" field.
+func HubPublicNEQ(v bool) predicate.Collection {
+	return predicate.Collection(sql.FieldNEQ(FieldHubPublic, v))
+}
+
+// HubPublicIsNil applies the IsNil predicate on the "hub_public" field.
+func HubPublicIsNil() predicate.Collection {
+	return predicate.Collection(sql.FieldIsNull(FieldHubPublic))
+}
+
+// HubPublicNotNil applies the NotNil predicate on the "hub_public" field.
+func HubPublicNotNil() predicate.Collection {
+	return predicate.Collection(sql.FieldNotNull(FieldHubPublic))
 }
 
 // FollowedEQ applies the EQ predicate on the "followed" field.

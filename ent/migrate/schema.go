@@ -182,6 +182,7 @@ var (
 		{Name: "public_until", Type: field.TypeInt64, Default: 0},
 		{Name: "last_slug", Type: field.TypeString, Default: ""},
 		{Name: "copied", Type: field.TypeBool, Default: false},
+		{Name: "hub_public", Type: field.TypeBool, Nullable: true},
 		{Name: "followed", Type: field.TypeBool, Default: false},
 	}
 	// CollectionsTable holds the schema information for the "collections" table.

@@ -31,7 +31,7 @@ func (Node) Fields() []ent.Field {
 		field.Int64("event_end").Optional().Nillable(),
 		field.Int64("publish_at").Optional().Nillable(),
 		field.Int64("unpublish_at").Optional().Nillable(),
-		field.Bool("fits_bnf").Comment("BNF's sites can decode it."),
+		field.Bool("fits_bnf").Comment("BNF's sites get all of it."),
 		field.UUID("origin", uuid.UUID{}),
 		field.String("author"),
 		field.String("sync_state"),

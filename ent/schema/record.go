@@ -36,6 +36,7 @@ func (Collection) Fields() []ent.Field {
 		field.Int64("public_until").Default(0).Comment("The position at which it last ceased to be public; zero if it never has."),
 		field.String("last_slug").Default("").Comment("The slug that it had when it was deleted."),
 		field.Bool("copied").Default(false).Comment("It came from the hub."),
+		field.Bool("hub_public").Optional().Nillable().Comment("Whether a copy's original is public; nil until the hub has said."),
 		field.Bool("followed").Default(false).Comment("A subscription keeps it, and nobody else may change it."),
 	}
 }

@@ -1,5 +1,5 @@
-// Package adopt moves a network over from a Drupal hub: it copies terms, with their
-// nodes and files, as this server's own and under the same UUIDs.
+// Package adopt moves a network over from a Drupal hub: it copies nodes, with their
+// terms and files, as this server's own and under the same UUIDs.
 package adopt
 
 import (
@@ -10,13 +10,10 @@ import (
 	"slices"
 	"strings"
 
-	"entgo.io/ent/dialect/sql"
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/ent/adoption"
-	"github.com/shelfwire/shelfwire/ent/membership"
-	"github.com/shelfwire/shelfwire/ent/term"
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/content"
 	"github.com/shelfwire/shelfwire/internal/editorial"
@@ -39,13 +36,28 @@ func New(st *store.Store, peers *peer.Fetcher) *Service { return &Service{store:
 type Request struct {
 	URL, Password string
 	Terms         []Term
+	// Nodes are UUIDs, or the addresses of pages.
+	Nodes []string
 }
 
-// A Term is one on the Drupal hub. BNF's protocol does not give its name.
+// A Term is one on the Drupal hub.
 type Term struct {
-	ID   uuid.UUID
+	ID uuid.UUID
+	// Name, if empty, is read from the hub, and Kind with it.
 	Name string
 	Kind content.TermKind
+}
+
+func (r Request) check() error {
+	if len(r.Terms) == 0 && len(r.Nodes) == 0 {
+		return fault.New(fault.BadInput, "Name a term or a node to take.")
+	}
+	for _, t := range r.Terms {
+		if err := content.CheckName("the name of the term %s", t.Name, t.ID); err != nil && t.Name != "" {
+			return fault.Input(err)
+		}
+	}
+	return cmp.Or(editorial.CheckPageSize("The number of terms", len(r.Terms)), editorial.CheckPageSize("The number of nodes", len(r.Nodes)))
 }
 
 // A Report counts what became of the nodes.
@@ -55,23 +67,28 @@ type Report struct {
 	Problems []string
 }
 
-// Run copies the terms' nodes, and the nodes that those point at. A rerun takes what
+// Run copies the nodes that are asked for, and those that they point at. A rerun takes what
 // has changed on Drupal since, and leaves alone what has been edited here.
 func (s *Service) Run(ctx context.Context, request Request) (*Report, error) {
 	url, urlErr := fetch.ServerURL(request.URL)
-	if err := cmp.Or(auth.Require(ctx, auth.Admin), fault.Input(urlErr), editorial.CheckPageSize("The number of terms", len(request.Terms))); err != nil {
+	if err := cmp.Or(auth.Require(ctx, auth.Admin), fault.Input(urlErr), request.check()); err != nil {
 		return nil, err
 	}
 	r := &run{store: s.store, drupal: s.peers.DrupalHub(url, request.Password), terms: map[uuid.UUID][]uuid.UUID{}, report: &Report{}}
 	for _, term := range request.Terms {
-		if err := r.list(ctx, term); err != nil {
+		if err := r.listTerm(ctx, term); err != nil {
+			return nil, err
+		}
+	}
+	for _, name := range request.Nodes {
+		if err := r.listNode(ctx, strings.TrimSpace(name)); err != nil {
 			return nil, err
 		}
 	}
 	for i := 0; i < len(r.queue); i++ { //nolint:intrange // the queue grows with each node's links
 		err := r.adopt(ctx, r.queue[i])
 		if errors.As(err, new(skipped)) {
-			r.report.Problems = append(r.report.Problems, fmt.Sprintf("Node %s: %s", r.queue[i], err))
+			r.problem("Node %s: %s", r.queue[i], err)
 		} else if err != nil {
 			return r.report, err
 		}
@@ -86,49 +103,16 @@ type run struct {
 	store  *store.Store
 	drupal *peer.Drupal
 	// named are the terms that were asked for, and terms those of them that each node in the queue has.
-	named  []uuid.UUID
-	terms  map[uuid.UUID][]uuid.UUID
-	queue  []uuid.UUID
+	named []uuid.UUID
+	terms map[uuid.UUID][]uuid.UUID
+	queue []uuid.UUID
+	// picked are the nodes that were asked for one by one.
+	picked []uuid.UUID
 	report *Report
 }
 
-func (r *run) enqueue(id uuid.UUID, terms ...uuid.UUID) {
-	if _, queued := r.terms[id]; !queued {
-		r.queue = append(r.queue, id)
-	}
-	r.terms[id] = append(r.terms[id], terms...)
-}
-
-// list saves a term, and queues its nodes: those that have it on Drupal, and those that had it last time.
-func (r *run) list(ctx context.Context, t Term) error {
-	if err := content.CheckName("the name of the term %s", t.Name, t.ID); err != nil {
-		return fault.Input(err)
-	}
-	ids, err := r.drupal.NodesWithTerm(ctx, t.ID)
-	if err != nil {
-		return err
-	}
-	if len(ids) == 0 {
-		r.report.Problems = append(r.report.Problems, fmt.Sprintf("Term %s: Drupal lists no nodes for %q. Check the UUID.", t.ID, t.Name))
-	}
-	for _, id := range ids {
-		r.enqueue(id, t.ID)
-	}
-	r.named = append(r.named, t.ID)
-	return r.store.InTx(ctx, func(tx *store.Tx) error {
-		earlier, err := tx.Adoption.Query().Where(func(s *sql.Selector) {
-			s.Where(sql.In(s.C(adoption.FieldID), sql.Select(membership.FieldNodeID).From(sql.Table(membership.Table)).
-				Where(sql.And(sql.EQ(membership.FieldTermID, t.ID), sql.EQ(membership.FieldDeparted, false)))))
-		}).IDs(ctx)
-		for _, id := range earlier {
-			r.enqueue(id)
-		}
-		exists, existErr := tx.Term.Query().Where(term.ID(t.ID)).Exist(ctx)
-		if err := cmp.Or(err, existErr); err != nil || exists {
-			return err
-		}
-		return tx.SaveTerm(ctx, &content.Term{ID: t.ID, Name: strings.TrimSpace(t.Name), Kind: cmp.Or(t.Kind, content.Tag)})
-	})
+func (r *run) problem(format string, args ...any) {
+	r.report.Problems = append(r.report.Problems, fmt.Sprintf(format, args...))
 }
 
 func (r *run) adopt(ctx context.Context, id uuid.UUID) error {
@@ -154,11 +138,13 @@ func (r *run) adopt(ctx context.Context, id uuid.UUID) error {
 	}
 	n := held
 	switch {
+	case found == nil && held == nil && slices.Contains(r.picked, id):
+		return skipped{fault.New(fault.NotFound, "Drupal has no node with that id.")}
 	case found == nil && held == nil:
 		return nil // a link to something that has been deleted
 	case found == nil:
 		found = &peer.Found{Changed: last.SourceChanged}
-	case held == nil || !found.Changed.Equal(last.SourceChanged):
+	case held == nil || !found.Changed.Equal(last.SourceChanged) || slices.ContainsFunc(held.MissingTypes(), isKnown):
 		if n, err = found.Load(ctx); err != nil {
 			return cmp.Or(ctx.Err(), error(skipped{err}))
 		}
@@ -168,9 +154,25 @@ func (r *run) adopt(ctx context.Context, id uuid.UUID) error {
 		r.enqueue(target)
 	}
 	if types := n.MissingTypes(); types != nil && n != held {
-		r.report.Problems = append(r.report.Problems, fmt.Sprintf("Node %s: %q has a placeholder for %s, which BNF does not share.", id, n.Title, strings.Join(types, ", ")))
+		r.problem("Node %s: %q has a placeholder for %s, which BNF does not share.", id, n.Title, strings.Join(types, ", "))
 	}
 	return r.store.InTx(ctx, func(tx *store.Tx) error { return r.save(ctx, tx, n, found, last) })
+}
+
+// isKnown reports whether a placeholder from an earlier release can now be filled.
+func isKnown(typeName string) bool { return slices.Contains(content.ParagraphTypes(), typeName) }
+
+// termIDs gives the terms that a node is to have.
+func (r *run) termIDs(n *content.Node, found *peer.Found) []uuid.UUID {
+	listed := slices.Concat(r.terms[n.ID], content.TermIDs(found.Terms))
+	switch {
+	case !found.Published && len(listed) == 0:
+		return n.TermIDs() // sites learn of a withdrawal through its terms
+	case found.Terms != nil:
+		return listed
+	}
+	// Of this type of node, Drupal tells only whether it has the terms that were named.
+	return slices.Concat(content.Minus(n.TermIDs(), r.named), listed)
 }
 
 func (r *run) save(ctx context.Context, tx *store.Tx, fetched *content.Node, found *peer.Found, last *ent.Adoption) error {
@@ -188,11 +190,10 @@ func (r *run) save(ctx context.Context, tx *store.Tx, fetched *content.Node, fou
 		return skipped{fault.New(fault.Conflict, "%q has changed both here and on Drupal, and stays as it is here.", n.Title)}
 	}
 	revision := n.Revision
-	others := slices.DeleteFunc(n.TermIDs(), func(id uuid.UUID) bool { return slices.Contains(r.named, id) })
-	if !found.Published && len(r.terms[n.ID]) == 0 {
-		others = n.TermIDs() // sites learn of a withdrawal through its terms
+	if err := addTerms(ctx, tx, found.Terms...); err != nil {
+		return err
 	}
-	n.Document, n.Status, n.Terms = fetched.Document, found.Published, content.TermsByID(slices.Concat(others, r.terms[n.ID]))
+	n.Document, n.Status, n.Terms = fetched.Document, found.Published, content.TermsByID(content.SortedIDs(r.termIDs(n, found)))
 	if err := editorial.Save(ctx, tx, n); err != nil {
 		return err
 	}

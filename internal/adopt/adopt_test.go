@@ -1,6 +1,7 @@
 package adopt_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -28,9 +29,11 @@ func adopt(t *testing.T, hub *hubtest.Server, drupal *bnftest.Drupal, term strin
 	return hub.Do(t, mutation, M{"url": drupal.URL, "password": bnftest.Password, "term": term}).Get("adopt")
 }
 
-func TestEveryFieldSurvivesTheWayThroughDrupal(t *testing.T) {
+func TestEveryFieldSurvivesTheWayThroughDrupal(t *testing.T) { bnftest.EachAge(t, testEveryField) }
+
+func testEveryField(t *testing.T, age bnftest.Age) {
 	t.Parallel()
-	first, drupal, hub, term := hubtest.NewHub(t), bnftest.New(t), hubtest.NewHub(t), uuid.NewString()
+	first, drupal, hub, term := hubtest.NewHub(t), age.New(t), hubtest.NewHub(t), uuid.NewString()
 	first.SetBNFPassword(t, bnftest.Password)
 	target := first.Publish(t, "Pointed at")
 	ids := first.Save(t, first.EverythingOfBNF(t, target)...)
@@ -44,10 +47,19 @@ func TestEveryFieldSurvivesTheWayThroughDrupal(t *testing.T) {
 			n, err := store.View(t.Context(), s.Store, func(r *store.Reader) (*content.Node, error) { return r.NodeByID(t.Context(), uuid.MustParse(id)) })
 			hubtest.Must(t, err)
 			n.Language = nil // BNF has none
+			if article := n.Fields.GoArticle; article != nil {
+				article.Byline = content.Byline{} // it is hidden, and so not sent
+			}
+			n.Paragraphs = slices.DeleteFunc(n.Paragraphs, func(p content.AnyParagraph) bool {
+				return !age.Current && content.LateInBNF(p.Get().TypeName())
+			})
 			for link := range content.All[*content.Link](&n.Document) {
 				if link.Title == nil {
 					link.Title = link.URL // or Drupal would drop it
 				}
+			}
+			for link := range content.All[*content.Link](&n.Fields) {
+				link.Title = nil // of a canonical link, the real client asks only the address
 			}
 			return n.Document
 		}
@@ -100,4 +112,49 @@ func TestARerunTakesChangesAndKeepsLocalEdits(t *testing.T) {
 		t.Errorf("a wrong password gave %s", refused.Body)
 	}
 	hub.WantNode(t, ids["same"], "status", "true", "revision", "1")
+}
+
+func TestNodesAreTakenByIDOrAddressAndTermsNamedByTheOldHub(t *testing.T) {
+	bnftest.EachAge(t, func(t *testing.T, age bnftest.Age) {
+		t.Parallel()
+		drupal, hub := age.New(t), hubtest.NewHub(t)
+		add := func(typeName, title string, terms ...string) (node M, id string) {
+			id = uuid.NewString()
+			node = drupal.Article(id, title, time.Now())
+			node["__typename"] = typeName
+			drupal.Save(node, terms...)
+			return node, id
+		}
+		tag, category, onPagesOnly := uuid.NewString(), uuid.NewString(), uuid.NewString()
+		_, byID := add("NodeArticle", "By id")
+		tagged, byAddress := add("NodeArticle", "By address")
+		tagged["tags"] = L{M{"__typename": "TermTags", "id": tag, "name": "Reading tips"}}
+		page, byPath := add("NodePage", "By path")
+		goPage, onGo := add("NodeGoPage", "On the children's site")
+		goPage["url"] = "https://go.old-hub.example/om"
+		listed, inCategory := add("NodeArticle", "In a category", category)
+		listed["categories"] = M{"__typename": "TermCategories", "id": category, "name": "Children"}
+		_, unnamed := add("NodePage", "With a term that no article has", onPagesOnly)
+
+		run := func(input M) gjson.Result {
+			input["url"], input["password"] = drupal.URL, bnftest.Password
+			return hub.Do(t, `mutation($input: AdoptionInput!) { adopt(input: $input) { added changed problems } }`, M{"input": input}).Get("adopt")
+		}
+		path := strings.TrimPrefix(page["url"].(string), drupal.URL)
+		hubtest.Want(t, run(M{"nodes": L{byID, tagged["url"], path, goPage["url"]}}), "added", "4", "problems", "[]")
+		hub.WantNode(t, byID, "title", "By id", "terms", "[]")
+		hub.WantNode(t, byAddress, "terms.0.id", tag, "terms.0.name", "Reading tips")
+		hub.WantNode(t, byPath, "title", "By path")
+		hub.WantNode(t, onGo, "title", "On the children's site")
+		hubtest.Want(t, run(M{"nodes": L{uuid.NewString(), drupal.URL + "/gone", "https://other.example" + path, "7"}}), "added", "0", "problems.#", "4")
+
+		hubtest.Want(t, run(M{"terms": L{M{"id": category}, M{"id": onPagesOnly}}}), "added", "2", "problems.#", "1")
+		hub.WantNode(t, inCategory, "terms.#", "1", "terms.0.name", "Children")
+		hubtest.Want(t, hub.Do(t, `{ terms { name kind } }`, nil), `terms.#(name="Children").kind`, "CATEGORY", `terms.#(name="Reading tips").kind`, "TAG")
+		hub.WantNode(t, unnamed, "terms.0.id", onPagesOnly)
+
+		tagged["tags"] = nil
+		hubtest.Want(t, run(M{"nodes": L{byAddress}}), "changed", "1")
+		hub.WantNode(t, byAddress, "terms", "[]")
+	})
 }

@@ -1,6 +1,6 @@
-// Package bnftest stands in for the Danish libraries' Drupal servers. It is written
-// from a description of their protocol, shares no code with the product, and is as
-// strict as they are.
+// Package bnftest stands in for the Danish libraries' Drupal servers. It shares no
+// code with the product, and is as strict as they are. It runs on a description of their
+// protocol, or on their own schemas and operations where those are at hand.
 package bnftest
 
 import (
@@ -35,9 +35,12 @@ var types = map[string][]string{
 	"MediaVideo":     {"mediaOembedVideo String!"},
 	"MediaVideotool": {"mediaVideotool String!"},
 
+	"MediaVideotoolVertical": {"mediaVideotoolVertical String!"},
+
 	"ParagraphAccordion":                 {"accordionTitle Text!", "accordionDescription Text"},
 	"ParagraphBanner":                    {"bannerLink Link!", "bannerDescription String", "bannerImage MediaUnion", "underlinedTitle Text"},
 	"ParagraphCardGridManual":            {"titleOptional:title String", "moreLink Link", "gridContentUuids [String]"},
+	"ParagraphContentSlider":             {"underlinedTitle Text", "contentReferences [NodeUnion!]"},
 	"ParagraphFiles":                     {"files [MediaUnion!]"},
 	"ParagraphHero":                      {"heroTitle String!", "heroContentType String", "heroDate DateTime", "heroDescription Text", "heroImage MediaUnion", "heroLink Link"},
 	"ParagraphLinks":                     {"link [Link!]!"},
@@ -52,15 +55,17 @@ var types = map[string][]string{
 	"ParagraphTextBody":                  {"body Text!"},
 	"ParagraphVideo":                     {"embedVideo MediaUnion!"},
 
-	"ParagraphGoImages":                  {"goImages [MediaUnion!]!"},
-	"ParagraphGoLinkbox":                 {"title String!", "goDescription String!", "goColor String", "goImage MediaUnion", "goLinkParagraph ParagraphUnion!"},
-	"ParagraphGoMaterialSliderAutomatic": {"title String!", "sliderAmountOfMaterials Int!", "cqlSearch CQLSearch"},
-	"ParagraphGoMaterialSliderManual":    {"title String!", "materialSliderWorkIds [WorkId!]!"},
-	"ParagraphGoTextBody":                {"body Text!"},
-	"ParagraphGoVideo":                   {"title String!", "embedVideo MediaUnion!"},
-	"ParagraphGoVideoBundleAutomatic":    {"goVideoTitle String!", "embedVideo MediaUnion!", "videoAmountOfMaterials Int!", "cqlSearch CQLSearch"},
-	"ParagraphGoVideoBundleManual":       {"goVideoTitle String!", "embedVideo MediaUnion!", "videoBundleWorkIds [WorkId!]"},
-	"ParagraphGoLink":                    {"linkRequired:link Link!", "targetBlank Boolean", "ariaLabel String"},
+	"ParagraphGoImages":                    {"goImages [MediaUnion!]!"},
+	"ParagraphGoLinkbox":                   {"title String!", "goDescription String!", "goColor String", "goImage MediaUnion", "goLinkParagraph ParagraphUnion!"},
+	"ParagraphGoMaterialSliderAutomatic":   {"title String!", "sliderAmountOfMaterials Int!", "cqlSearch CQLSearch"},
+	"ParagraphGoMaterialSliderManual":      {"title String!", "materialSliderWorkIds [WorkId!]!"},
+	"ParagraphGoTextBody":                  {"body Text!"},
+	"ParagraphGoVideo":                     {"title String!", "embedVideo MediaUnion!"},
+	"ParagraphGoVideoBundleAutomatic":      {"goVideoTitle String!", "embedVideo MediaUnion!", "videoAmountOfMaterials Int!", "cqlSearch CQLSearch"},
+	"ParagraphGoVideoBundleManual":         {"goVideoTitle String!", "embedVideo MediaUnion!", "videoBundleWorkIds [WorkId!]"},
+	"ParagraphGoVideoBundleVerticalAuto":   {"goVideoTitle String!", "embedVideo MediaUnion!", "videoAmountOfMaterials Int!", "cqlSearch CQLSearch"},
+	"ParagraphGoVideoBundleVerticalManual": {"goVideoTitle String!", "embedVideo MediaUnion!", "videoBundleWorkIds [WorkId!]"},
+	"ParagraphGoLink":                      {"linkRequired:link Link!", "targetBlank Boolean", "ariaLabel String"},
 }
 
 var shared = map[string][]string{
@@ -128,7 +133,7 @@ func accepted(owner string, f Field) []string {
 	case f.Name == "categoryMenuSound":
 		return []string{"MediaAudio"}
 	case f.Name == "embedVideo":
-		return []string{"MediaVideo", "MediaVideotool"}
+		return []string{"MediaVideo", "MediaVideotool", "MediaVideotoolVertical"}
 	case base == "MediaUnion":
 		return []string{"MediaImage"}
 	case types[base] != nil:
@@ -149,6 +154,10 @@ func GetNodeQuery() string {
 }
 
 func writeSelection(query *strings.Builder, owner string, f Field, indent string) {
+	if f.Name == "contentReferences" {
+		query.WriteString(" { __typename ... on NodeInterface { __typename id } }\n")
+		return
+	}
 	members := accepted(owner, f)
 	if members == nil {
 		query.WriteString("\n")
@@ -174,4 +183,51 @@ func writeSelection(query *strings.Builder, owner string, f Field, indent string
 		}
 	}
 	query.WriteString(indent + "}\n")
+}
+
+// describedSchema is BNF's and no more, so a query that names anything of ours is refused.
+func describedSchema() string {
+	var sdl strings.Builder
+	sdl.WriteString(`scalar Time scalar Timestamp scalar TimeZone
+		type Query {
+			info: SchemaInformation!
+			node(id: ID!): NodeUnion
+			newContent(uuid: String!, since: Time!): NewContentResponse!
+			route(path: String!): RouteUnion
+		}
+		type Mutation { import(uuid: String!, callbackUrl: String!): ImportResponse! }
+		type ImportResponse { status: ImportStatus! message: String! }
+		enum ImportStatus { success failure }
+		type SchemaInformation { name: String }
+		type NewContentResponse { uuids: [String!]! youngest: Time! errors: [Error!]! }
+		type Error { message: String! }
+		interface NodeInterface { id: ID! title: String! url: String! status: Boolean! changed: DateTime! created: DateTime! }
+		interface MediaInterface { id: ID! name: String! }
+		interface ParagraphInterface { id: ID! }
+		type ParagraphWebform implements ParagraphInterface { id: ID! }
+		interface TermInterface { id: ID! name: String! }
+		type TermTags implements TermInterface { id: ID! name: String! }
+		type TermCategories implements TermInterface { id: ID! name: String! }
+		union TermUnion = TermTags | TermCategories
+		extend type NodeArticle { tags: [TermUnion!] categories: TermUnion }
+		type RouteInternal { entity: NodeUnion }
+		union RouteUnion = RouteInternal
+	`)
+	members := map[string][]string{"Paragraph": {"ParagraphWebform"}}
+	for _, name := range Types() {
+		sdl.WriteString("type " + name)
+		if kind := family(name); kind != "" {
+			members[kind] = append(members[kind], name)
+			fmt.Fprintf(&sdl, " implements %sInterface", kind)
+		}
+		sdl.WriteString(" {")
+		for _, f := range Fields(name) {
+			fmt.Fprintf(&sdl, " %s: %s", f.Name, f.Type)
+		}
+		sdl.WriteString(" }\n")
+	}
+	for kind, names := range members {
+		fmt.Fprintf(&sdl, "union %sUnion = %s\n", kind, strings.Join(names, " | "))
+	}
+	return sdl.String()
 }

@@ -27,6 +27,9 @@ type Object = map[string]any
 type Drupal struct {
 	URL string
 
+	t       testing.TB
+	release *release
+
 	mu    sync.Mutex
 	nodes map[string]Object
 	terms map[string][]string
@@ -41,9 +44,14 @@ type Drupal struct {
 // FilesPath is where a Drupal serves its files.
 const FilesPath = "/sites/default/files/"
 
-// New starts a server with no content.
-func New(t testing.TB) *Drupal {
+// New starts a server of the described protocol, with no content.
+func New(t testing.TB) *Drupal { return Age{release: described()}.New(t) }
+
+// New starts a server of this age, with no content. A query that is not valid in its
+// schema fails the test, even if the caller copes with the refusal.
+func (a Age) New(t testing.TB) *Drupal {
 	d := &Drupal{
+		t: t, release: a.release,
 		nodes: map[string]Object{}, terms: map[string][]string{}, files: map[string][]byte{},
 		sourceChanged: map[string]float64{}, last: map[string]time.Time{},
 	}
@@ -109,6 +117,10 @@ func (d *Drupal) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		_, _ = w.Write(d.files[name])
 		return
 	}
+	if node := d.nodeAt(r.URL.Path); node != nil && node["status"] == true && !strings.HasPrefix(node["__typename"].(string), "NodeGo") {
+		_, _ = fmt.Fprintf(w, `<!DOCTYPE html><html><head><meta charset="utf-8" /><meta name="uuid" content="%s" /></head></html>`, node["id"])
+		return
+	}
 	if r.URL.Path != "/graphql" || r.Method != http.MethodPost {
 		http.NotFound(w, r)
 		return
@@ -125,8 +137,9 @@ func (d *Drupal) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
 	}
-	doc, errs := gqlparser.LoadQueryWithRules(schema(), request.Query, nil)
+	doc, errs := gqlparser.LoadQueryWithRules(d.release.schema, request.Query, nil)
 	if errs != nil {
+		d.t.Errorf("Drupal was sent a query that is not valid: %v", errs)
 		_ = json.NewEncoder(w).Encode(Object{"errors": errs})
 		return
 	}
@@ -134,7 +147,19 @@ func (d *Drupal) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if node := d.nodes[request.Variables["id"]]; node != nil {
 		root["node"] = node
 	}
-	_ = json.NewEncoder(w).Encode(Object{"data": answer(root, "Query", doc.Operations[0].SelectionSet)})
+	if node := d.nodeAt(request.Variables["path"]); node != nil && node["__typename"] != "NodeArticle" {
+		root["route"] = Object{"__typename": "RouteInternal", "entity": node}
+	}
+	_ = json.NewEncoder(w).Encode(Object{"data": d.release.answer(root, "Query", doc.Operations[0].SelectionSet)})
+}
+
+func (d *Drupal) nodeAt(path string) Object {
+	for _, node := range d.nodes {
+		if address, err := url.Parse(node["url"].(string)); err == nil && address.Path == path {
+			return node
+		}
+	}
+	return nil
 }
 
 func (d *Drupal) newContent(term, since string) Object {
@@ -151,12 +176,12 @@ func (d *Drupal) newContent(term, since string) Object {
 func changedOf(node Object) float64 { return node["changed"].(Object)["timestamp"].(float64) }
 
 // answer picks from a value what a query selects.
-func answer(value any, typeName string, selections ast.SelectionSet) any {
+func (r *release) answer(value any, typeName string, selections ast.SelectionSet) any {
 	switch value := value.(type) {
 	case []any:
 		list := make([]any, len(value))
 		for i, item := range value {
-			list[i] = answer(item, typeName, selections)
+			list[i] = r.answer(item, typeName, selections)
 		}
 		return list
 	case Object:
@@ -164,62 +189,42 @@ func answer(value any, typeName string, selections ast.SelectionSet) any {
 			typeName = name
 		}
 		selected := Object{}
-		fill(selected, value, typeName, selections)
+		for key, field := range r.fields(typeName, selections) {
+			selected[key] = typeName
+			if field.Name != "__typename" {
+				selected[key] = r.answer(value[field.Name], field.Definition.Type.Name(), field.SelectionSet)
+			}
+		}
 		return selected
 	}
 	return value
 }
 
-func fill(selected, value Object, typeName string, selections ast.SelectionSet) {
-	applies := func(condition string) bool {
-		return slices.ContainsFunc(schema().GetPossibleTypes(schema().Types[condition]), func(t *ast.Definition) bool { return t.Name == typeName })
-	}
-	for _, selection := range selections {
-		switch s := selection.(type) {
-		case *ast.Field:
-			if selected[s.Alias] = typeName; s.Name != "__typename" {
-				selected[s.Alias] = answer(value[s.Name], s.Definition.Type.Name(), s.SelectionSet)
-			}
-		case *ast.InlineFragment:
-			if applies(s.TypeCondition) {
-				fill(selected, value, typeName, s.SelectionSet)
-			}
-		case *ast.FragmentSpread:
-			if applies(s.Definition.TypeCondition) {
-				fill(selected, value, typeName, s.Definition.SelectionSet)
+// fields gives what a selection asks of one type, by the keys of the answer.
+func (r *release) fields(typeName string, selections ast.SelectionSet) map[string]ast.Field {
+	fields := map[string]ast.Field{}
+	var collect func(condition string, selections ast.SelectionSet)
+	collect = func(condition string, selections ast.SelectionSet) {
+		if condition != typeName && !r.isA(typeName, condition) {
+			return
+		}
+		for _, selection := range selections {
+			switch s := selection.(type) {
+			case *ast.Field:
+				merged := *s
+				merged.SelectionSet = slices.Concat(fields[s.Alias].SelectionSet, s.SelectionSet)
+				fields[s.Alias] = merged
+			case *ast.InlineFragment:
+				collect(s.TypeCondition, s.SelectionSet)
+			case *ast.FragmentSpread:
+				collect(s.Definition.TypeCondition, s.Definition.SelectionSet)
 			}
 		}
 	}
+	collect(typeName, selections)
+	return fields
 }
 
-// schema is BNF's and no more, so a query that names anything of ours is refused.
-var schema = sync.OnceValue(func() *ast.Schema {
-	var sdl strings.Builder
-	sdl.WriteString(`scalar Time scalar Timestamp scalar TimeZone
-		type Query { info: SchemaInformation! node(id: ID!): NodeUnion newContent(uuid: String!, since: Time!): NewContentResponse! }
-		type SchemaInformation { name: String }
-		type NewContentResponse { uuids: [String!]! youngest: Time! errors: [Error!]! }
-		type Error { message: String! }
-		interface NodeInterface { id: ID! title: String! url: String! status: Boolean! changed: DateTime! created: DateTime! }
-		interface MediaInterface { id: ID! name: String! }
-		interface ParagraphInterface { id: ID! }
-		type ParagraphWebform implements ParagraphInterface { id: ID! }
-	`)
-	members := map[string][]string{"Paragraph": {"ParagraphWebform"}}
-	for _, name := range Types() {
-		sdl.WriteString("type " + name)
-		if kind := family(name); kind != "" {
-			members[kind] = append(members[kind], name)
-			fmt.Fprintf(&sdl, " implements %sInterface", kind)
-		}
-		sdl.WriteString(" {")
-		for _, f := range Fields(name) {
-			fmt.Fprintf(&sdl, " %s: %s", f.Name, f.Type)
-		}
-		sdl.WriteString(" }\n")
-	}
-	for kind, names := range members {
-		fmt.Fprintf(&sdl, "union %sUnion = %s\n", kind, strings.Join(names, " | "))
-	}
-	return gqlparser.MustLoadSchema(&ast.Source{Input: sdl.String()})
-})
+func (r *release) isA(typeName, abstract string) bool {
+	return slices.ContainsFunc(r.schema.GetPossibleTypes(r.schema.Types[abstract]), func(t *ast.Definition) bool { return t.Name == typeName })
+}

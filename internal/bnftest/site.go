@@ -8,17 +8,15 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"net/http"
 	"path"
-	"slices"
 	"strings"
 	"time"
 )
 
 // call sends one operation as BNF's client does, and gives its data.
-func call(ctx context.Context, hub, query string, variables Object) (Object, error) {
-	body, err := json.Marshal(Object{"query": query, "variables": variables})
+func (d *Drupal) call(ctx context.Context, hub string, op operation, variables Object) (Object, error) {
+	body, err := json.Marshal(Object{"query": op.text, "variables": variables})
 	if err != nil {
 		return nil, err
 	}
@@ -37,7 +35,8 @@ func call(ctx context.Context, hub, query string, variables Object) (Object, err
 	if _, failed := reply["errors"]; failed || !ok {
 		return nil, fmt.Errorf("the hub answered %.500s", text)
 	}
-	return data, nil
+	root, _ := data["__typename"].(string)
+	return d.release.decodeObject(root, data, op.definition.SelectionSet)
 }
 
 func send(req *http.Request) ([]byte, error) {
@@ -53,60 +52,9 @@ func send(req *http.Request) ([]byte, error) {
 	return body, err
 }
 
-// decode checks a field's value as strictly as the client does, and takes the aliases away.
-func decode(owner string, f Field, value any) (any, error) {
-	fieldType, required := strings.CutSuffix(f.Type, "!")
-	if value == nil && !required {
-		return nil, nil
-	}
-	switch v := value.(type) {
-	case []any:
-		if item, isList := strings.CutPrefix(fieldType, "["); isList {
-			f.Type = strings.TrimSuffix(item, "]")
-			var err error
-			for i := 0; i < len(v) && err == nil; i++ {
-				v[i], err = decode(owner, f, v[i])
-			}
-			return v, err
-		}
-	case Object:
-		if name, _ := v["__typename"].(string); slices.Contains(accepted(owner, f), name) && len(v) == len(Fields(name))+1 {
-			return decodeObject(name, v)
-		}
-	case string:
-		if fieldType == "String" || fieldType == "ID" || (fieldType == "TimeZone" && v != "" && v != "Local") {
-			return v, nil
-		}
-	case float64:
-		if (fieldType == "Int" || fieldType == "Timestamp") && v == math.Trunc(v) {
-			return v, nil
-		}
-	case bool:
-		if fieldType == "Boolean" {
-			return v, nil
-		}
-	}
-	return nil, fmt.Errorf("%s.%s cannot be %.200v", owner, f.Name, fmt.Sprint(value))
-}
-
-func decodeObject(name string, value Object) (Object, error) {
-	decoded := Object{"__typename": name}
-	for _, f := range Fields(name) {
-		item, ok := value[f.Key]
-		if !ok {
-			return nil, fmt.Errorf("%s lacks %s", name, f.Key)
-		}
-		var err error
-		if decoded[f.Name], err = decode(name, f, item); err != nil {
-			return nil, err
-		}
-	}
-	return decoded, nil
-}
-
 // Title is GetNodeTitle.
 func (d *Drupal) Title(ctx context.Context, hub, id string) (string, error) {
-	data, err := call(ctx, hub, `query GetNodeTitle($id: ID!) { __typename node(id: $id) { __typename ... on NodeInterface { id title } } }`, Object{"id": id})
+	data, err := d.call(ctx, hub, d.release.nodeTitle, Object{"id": id})
 	node, _ := data["node"].(Object)
 	title, _ := node["title"].(string)
 	return title, err
@@ -121,15 +69,14 @@ func (d *Drupal) Import(ctx context.Context, hub, id string) error {
 }
 
 func (d *Drupal) importAt(ctx context.Context, hub, id string, level int) error {
-	data, err := call(ctx, hub, GetNodeQuery(), Object{"id": id})
+	data, err := d.call(ctx, hub, d.release.node, Object{"id": id})
 	if err != nil {
 		return err
 	}
-	value, err := decode("Query", nodeField, data["node"])
-	node, ok := value.(Object)
+	node, ok := data["node"].(Object)
 	switch {
-	case err != nil || !ok:
-		return cmp.Or(err, fmt.Errorf("the hub has no node %s", id))
+	case !ok:
+		return fmt.Errorf("the hub has no node %s", id)
 	case node["status"] == false && d.Node(id) == nil && level > 0:
 		return fmt.Errorf("the reference %s is not published", id)
 	case node["status"] == false && d.Node(id) == nil, d.sourceChanged[id] == changedOf(node):
@@ -151,6 +98,9 @@ func (d *Drupal) importAt(ctx context.Context, hub, id string, level int) error 
 			}
 		}
 	}
+	if _, hasByline := node["overrideAuthor"]; hasByline {
+		node["showOverrideAuthor"] = true // whatever was sent
+	}
 	node["url"] = d.URL + "/artikler/" + id[:8]
 	d.Save(node)
 	d.sourceChanged[id] = changedOf(node)
@@ -165,9 +115,19 @@ func (d *Drupal) take(ctx context.Context, value any, references *[]any) (err er
 			err = cmp.Or(err, d.take(ctx, item, references))
 		}
 	case Object:
+		if err := checkStorage(v); err != nil {
+			return err
+		}
 		switch name := v["__typename"]; {
+		case name == "ParagraphContentSlider":
+			cards, _ := v["contentReferences"].([]any)
+			for _, card := range cards {
+				*references = append(*references, card.(Object)["id"])
+			}
 		case name == "Image" || name == "File":
 			v["url"], err = d.download(ctx, v["url"].(string))
+		case name == "Link" && v["internal"] == nil: // a canonical link, of which only the address is asked
+			v["internal"] = false
 		case name == "Link" && v["internal"] == true && v["id"] != nil:
 			*references = append(*references, v["id"])
 		case name == "Link" && (v["internal"] == true || v["title"] == nil || v["title"] == ""):
@@ -198,9 +158,7 @@ func (d *Drupal) download(ctx context.Context, address string) (string, error) {
 // Poll is one round of a subscription: it imports what is new with a term, and says which that was.
 func (d *Drupal) Poll(ctx context.Context, hub, term string) (ids []string, err error) {
 	const layout = "2006-01-02T15:04:05-07:00"
-	data, err := call(ctx, hub,
-		`query NewContent($uuid: String!, $since: Time!) { __typename newContent(uuid: $uuid, since: $since) { __typename uuids youngest errors { __typename message } } }`,
-		Object{"uuid": term, "since": cmp.Or(d.last[term], time.Unix(0, 0).UTC()).Format(layout)})
+	data, err := d.call(ctx, hub, d.release.newContent, Object{"uuid": term, "since": cmp.Or(d.last[term], time.Unix(0, 0).UTC()).Format(layout)})
 	if err != nil {
 		return nil, err
 	}
@@ -221,15 +179,10 @@ func (d *Drupal) SubscribeFrom(term string, since time.Time) { d.last[term] = si
 
 // Push asks the hub to fetch a node from callbackURL, and gives the status and the message.
 func (d *Drupal) Push(ctx context.Context, hub, id, callbackURL string) (status, message string, err error) {
-	data, err := call(ctx, hub,
-		`mutation Import($uuid: String!, $callbackUrl: String!) { __typename import(uuid: $uuid, callbackUrl: $callbackUrl) { __typename status message } }`,
-		Object{"uuid": id, "callbackUrl": callbackURL})
+	data, err := d.call(ctx, hub, d.release.push, Object{"uuid": id, "callbackUrl": callbackURL})
 	if err != nil {
 		return "", "", err
 	}
 	reply := data["import"].(Object)
-	if status = reply["status"].(string); status != "success" && status != "failure" {
-		return "", "", fmt.Errorf("the status %q is not declared", status)
-	}
-	return status, reply["message"].(string), nil
+	return reply["status"].(string), reply["message"].(string), nil
 }

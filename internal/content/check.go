@@ -189,6 +189,10 @@ func (l *Link) check() error {
 func (v *MediaVideo) check() error     { return checkAddress(v.MediaOembedVideo, "http", "https") }
 func (v *MediaVideotool) check() error { return checkAddress(v.MediaVideotool, "http", "https") }
 
+func (v *MediaVideotoolVertical) check() error {
+	return checkAddress(v.MediaVideotoolVertical, "http", "https")
+}
+
 func (p *MaterialGridLinkAutomatic) check() error {
 	return checkAddress(p.MaterialGridLink, "", "http", "https")
 }

@@ -18,6 +18,8 @@ func (d *Document) FillDefaults(node uuid.UUID) {
 			p.AccordionTitle.defaultTo(FormatPlain)
 		case *Banner:
 			p.UnderlinedTitle.defaultTo(FormatUnderlinedTitle)
+		case *ContentSlider:
+			p.UnderlinedTitle.defaultTo(FormatUnderlinedTitle)
 		case *GoTextBody:
 			p.Body.defaultTo(FormatGoBody)
 		}

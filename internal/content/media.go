@@ -45,17 +45,44 @@ type MediaVideotool struct {
 	MediaVideotool string `json:"mediaVideotool"`
 }
 
-func (*MediaImage) TypeName() string     { return "MediaImage" }
-func (*MediaDocument) TypeName() string  { return "MediaDocument" }
-func (*MediaAudio) TypeName() string     { return "MediaAudio" }
-func (*MediaVideo) TypeName() string     { return "MediaVideo" }
-func (*MediaVideotool) TypeName() string { return "MediaVideotool" }
+// MediaVideotoolVertical is an upright film on VideoTool.
+type MediaVideotoolVertical struct {
+	MediaItem
+	MediaVideotoolVertical string `json:"mediaVideotoolVertical"`
+}
+
+func (*MediaImage) TypeName() string             { return "MediaImage" }
+func (*MediaDocument) TypeName() string          { return "MediaDocument" }
+func (*MediaAudio) TypeName() string             { return "MediaAudio" }
+func (*MediaVideo) TypeName() string             { return "MediaVideo" }
+func (*MediaVideotool) TypeName() string         { return "MediaVideotool" }
+func (*MediaVideotoolVertical) TypeName() string { return "MediaVideotoolVertical" }
+
+// A Film is media that is watched on another server.
+type Film interface {
+	Media
+	// Source gives the film's name and address.
+	Source() (*MediaItem, *string)
+}
+
+func (m *MediaVideo) Source() (*MediaItem, *string)     { return &m.MediaItem, &m.MediaOembedVideo }
+func (m *MediaVideotool) Source() (*MediaItem, *string) { return &m.MediaItem, &m.MediaVideotool }
+func (m *MediaVideotoolVertical) Source() (*MediaItem, *string) {
+	return &m.MediaItem, &m.MediaVideotoolVertical
+}
 
 // AnyVideo holds exactly one film.
 type AnyVideo struct {
-	Video     *MediaVideo     `json:"video,omitempty"`
-	Videotool *MediaVideotool `json:"videotool,omitempty"`
+	Video             *MediaVideo             `json:"video,omitempty"`
+	Videotool         *MediaVideotool         `json:"videotool,omitempty"`
+	VideotoolVertical *MediaVideotoolVertical `json:"videotoolVertical,omitempty"`
 }
+
+// VideoOf wraps one film.
+func VideoOf(film Film) AnyVideo { return wrap[AnyVideo](film) }
+
+// Get returns the member that is set, or nil.
+func (v *AnyVideo) Get() Film { return unwrap[Film](v) }
 
 // Embed is the film of a paragraph.
 type Embed struct {
@@ -63,7 +90,7 @@ type Embed struct {
 }
 
 // Film returns the film, whichever service it is on.
-func (e *Embed) Film() Media { return unwrap[Media](&e.EmbedVideo) }
+func (e *Embed) Film() Media { return e.EmbedVideo.Get() }
 
 // FileMedia is media whose bytes are stored here.
 type FileMedia interface {

@@ -21,6 +21,7 @@ type AnyParagraph struct {
 	Accordion                 *Accordion                 `json:"accordion,omitempty"`
 	Banner                    *Banner                    `json:"banner,omitempty"`
 	CardGridManual            *CardGridManual            `json:"cardGridManual,omitempty"`
+	ContentSlider             *ContentSlider             `json:"contentSlider,omitempty"`
 	Files                     *Files                     `json:"files,omitempty"`
 	Hero                      *Hero                      `json:"hero,omitempty"`
 	Links                     *Links                     `json:"links,omitempty"`
@@ -35,15 +36,17 @@ type AnyParagraph struct {
 	TextBody                  *TextBody                  `json:"textBody,omitempty"`
 	Video                     *Video                     `json:"video,omitempty"`
 
-	GoImages                  *GoImages                  `json:"goImages,omitempty"`
-	GoLinkbox                 *GoLinkbox                 `json:"goLinkbox,omitempty"`
-	GoLink                    *GoLink                    `json:"goLink,omitempty"`
-	GoMaterialSliderAutomatic *GoMaterialSliderAutomatic `json:"goMaterialSliderAutomatic,omitempty"`
-	GoMaterialSliderManual    *GoMaterialSliderManual    `json:"goMaterialSliderManual,omitempty"`
-	GoTextBody                *GoTextBody                `json:"goTextBody,omitempty"`
-	GoVideo                   *GoVideo                   `json:"goVideo,omitempty"`
-	GoVideoBundleAutomatic    *GoVideoBundleAutomatic    `json:"goVideoBundleAutomatic,omitempty"`
-	GoVideoBundleManual       *GoVideoBundleManual       `json:"goVideoBundleManual,omitempty"`
+	GoImages                    *GoImages                    `json:"goImages,omitempty"`
+	GoLinkbox                   *GoLinkbox                   `json:"goLinkbox,omitempty"`
+	GoLink                      *GoLink                      `json:"goLink,omitempty"`
+	GoMaterialSliderAutomatic   *GoMaterialSliderAutomatic   `json:"goMaterialSliderAutomatic,omitempty"`
+	GoMaterialSliderManual      *GoMaterialSliderManual      `json:"goMaterialSliderManual,omitempty"`
+	GoTextBody                  *GoTextBody                  `json:"goTextBody,omitempty"`
+	GoVideo                     *GoVideo                     `json:"goVideo,omitempty"`
+	GoVideoBundleAutomatic      *GoVideoBundleAutomatic      `json:"goVideoBundleAutomatic,omitempty"`
+	GoVideoBundleManual         *GoVideoBundleManual         `json:"goVideoBundleManual,omitempty"`
+	GoVideoBundleVerticalAuto   *GoVideoBundleVerticalAuto   `json:"goVideoBundleVerticalAuto,omitempty"`
+	GoVideoBundleVerticalManual *GoVideoBundleVerticalManual `json:"goVideoBundleVerticalManual,omitempty"`
 
 	Unsupported *Unsupported `json:"unsupported,omitempty"`
 }

@@ -32,6 +32,13 @@ type CardGridManual struct {
 	GridContentUUIDs []uuid.UUID `json:"gridContentUuids,omitempty"`
 }
 
+// ContentSlider shows chosen nodes in one row that scrolls sideways.
+type ContentSlider struct {
+	Identity
+	UnderlinedTitle       *Text       `json:"underlinedTitle,omitempty"`
+	ContentReferenceUUIDs []uuid.UUID `json:"contentReferenceUuids,omitempty"`
+}
+
 // Files offers documents for download.
 type Files struct {
 	Identity
@@ -129,6 +136,7 @@ type Video struct {
 func (*Accordion) TypeName() string                 { return "ParagraphAccordion" }
 func (*Banner) TypeName() string                    { return "ParagraphBanner" }
 func (*CardGridManual) TypeName() string            { return "ParagraphCardGridManual" }
+func (*ContentSlider) TypeName() string             { return "ParagraphContentSlider" }
 func (*Files) TypeName() string                     { return "ParagraphFiles" }
 func (*Hero) TypeName() string                      { return "ParagraphHero" }
 func (*Links) TypeName() string                     { return "ParagraphLinks" }
@@ -144,5 +152,6 @@ func (*TextBody) TypeName() string                  { return "ParagraphTextBody"
 func (*Video) TypeName() string                     { return "ParagraphVideo" }
 
 func (p *CardGridManual) NodeIDs() *[]uuid.UUID { return &p.GridContentUUIDs }
+func (p *ContentSlider) NodeIDs() *[]uuid.UUID  { return &p.ContentReferenceUUIDs }
 func (p *NavGridManual) NodeIDs() *[]uuid.UUID  { return &p.ContentReferenceUUIDs }
 func (p *NavSpotsManual) NodeIDs() *[]uuid.UUID { return &p.NavSpotsContentUUIDs }

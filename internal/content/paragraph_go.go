@@ -71,6 +71,12 @@ type GoVideoBundleManual struct {
 	VideoBundleWorkIDs []*WorkID `json:"videoBundleWorkIds,omitempty"`
 }
 
+// GoVideoBundleVerticalAuto is a GoVideoBundleAutomatic laid out for an upright film.
+type GoVideoBundleVerticalAuto GoVideoBundleAutomatic
+
+// GoVideoBundleVerticalManual is a GoVideoBundleManual laid out for an upright film.
+type GoVideoBundleVerticalManual GoVideoBundleManual
+
 func (*GoImages) TypeName() string                  { return "ParagraphGoImages" }
 func (*GoLinkbox) TypeName() string                 { return "ParagraphGoLinkbox" }
 func (*GoLink) TypeName() string                    { return "ParagraphGoLink" }
@@ -80,3 +86,6 @@ func (*GoTextBody) TypeName() string                { return "ParagraphGoTextBod
 func (*GoVideo) TypeName() string                   { return "ParagraphGoVideo" }
 func (*GoVideoBundleAutomatic) TypeName() string    { return "ParagraphGoVideoBundleAutomatic" }
 func (*GoVideoBundleManual) TypeName() string       { return "ParagraphGoVideoBundleManual" }
+
+func (*GoVideoBundleVerticalAuto) TypeName() string   { return "ParagraphGoVideoBundleVerticalAuto" }
+func (*GoVideoBundleVerticalManual) TypeName() string { return "ParagraphGoVideoBundleVerticalManual" }

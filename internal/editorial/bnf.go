@@ -1,7 +1,6 @@
 package editorial
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"net/url"
@@ -51,12 +50,13 @@ func (s *Service) fitToBNF(ctx context.Context, r *store.Reader, n *Node) error 
 			link.ID = nil
 		}
 		if !link.Internal() && (link.Title == nil || *link.Title == "") {
-			link.Title = cmp.Or(link.URL, link.Title)
+			link.Title = new(*link.URL) // its own copy, which may be shortened
 		}
 	}
 	for list := range content.All[content.NodeList](&n.Document) {
 		*list.NodeIDs() = slices.DeleteFunc(*list.NodeIDs(), func(id uuid.UUID) bool { return !graph.listable(id, bnfDepth) })
 	}
+	fitValues(&n.Document)
 	return nil
 }
 
@@ -92,7 +92,7 @@ func loadBNFGraph(ctx context.Context, r *store.Reader, level []uuid.UUID) (*bnf
 		for _, id := range level {
 			seen[id] = true
 		}
-		fit, err := r.Node.Query().Where(node.IDIn(level...), node.Status(true), node.Deleted(false), node.FitsBnf(true)).IDs(ctx)
+		fit, err := r.Node.Query().Where(node.IDIn(level...), node.Status(true), node.Deleted(false), node.TypeIn(content.BNFNodeTypes()...)).IDs(ctx)
 		if err != nil {
 			return nil, err
 		}

@@ -76,7 +76,7 @@ func visible(ctx context.Context, n *content.Node) *content.Node {
 	default:
 		return nil
 	}
-	if caller.BNF && n.BNFObstacles() != nil {
+	if caller.BNF && content.BeyondBNF(n.Type()) {
 		return nil
 	}
 	return n
@@ -89,6 +89,11 @@ func (s *Service) present(ctx context.Context, r *store.Reader, nodes ...*conten
 	references := make([][]uuid.UUID, len(nodes))
 	copies := map[uuid.UUID]*Node{}
 	for i, n := range nodes {
+		if auth.From(ctx).BNF {
+			if err := s.fitParagraphs(ctx, n); err != nil {
+				return nil, err
+			}
+		}
 		presented[i] = &Node{Node: n, URL: s.address(n.Path())}
 		references[i], _ = n.References()
 		if n.Copy != nil {
@@ -186,4 +191,24 @@ func loadSyncDetails(ctx context.Context, r *store.Reader, copies map[uuid.UUID]
 		copies[problem.ID].Problem = problem.LastError
 	}
 	return err
+}
+
+// Cards gives, in order and once each, those of the nodes that the caller may read.
+// They come without paragraphs, so that a card never leads on to further cards.
+func (s *Service) Cards(ctx context.Context, ids []uuid.UUID) ([]*Node, error) {
+	return store.View(ctx, s.store, func(r *store.Reader) ([]*Node, error) {
+		stored, err := r.NodesByID(ctx, content.SortedIDs(ids))
+		if err != nil {
+			return nil, err
+		}
+		var cards []*content.Node
+		for _, id := range ids {
+			if n := stored[id]; readable(ctx, n) && visible(ctx, n) != nil {
+				n.Paragraphs = nil
+				cards = append(cards, n)
+			}
+			delete(stored, id)
+		}
+		return s.present(ctx, r, cards...)
+	})
 }

@@ -116,10 +116,12 @@ func (q *ListQuery) restrict(ctx context.Context) (ok bool, err error) {
 	if q.SubscriptionID != nil || q.Deleted {
 		return false, auth.Require(ctx, auth.Editor)
 	}
-	if auth.From(ctx).BNF {
-		q.FitsBNF = new(true)
-	}
 	ok = q.Status == nil || *q.Status
+	if auth.From(ctx).BNF {
+		asked := q.Types
+		q.Types = slices.DeleteFunc(content.BNFNodeTypes(), func(name string) bool { return len(asked) > 0 && !slices.Contains(asked, name) })
+		ok = ok && len(q.Types) > 0
+	}
 	q.Status = new(true)
 	return ok, nil
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/shelfwire/shelfwire/client"
 	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/ent/subscription"
-	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/content"
 	"github.com/shelfwire/shelfwire/internal/fault"
 	"github.com/shelfwire/shelfwire/internal/records"
@@ -89,14 +88,14 @@ func (s *Site) subscribeToCollection(ctx context.Context, in SubscriptionInput) 
 	if err != nil {
 		return uuid.Nil, err
 	}
-	in.Label, remote.Public = cmp.Or(strings.TrimSpace(in.Label), remote.Name), remote.Public && in.Publish
+	in.Label = cmp.Or(strings.TrimSpace(in.Label), remote.Name)
 	return store.Update(ctx, s.store, func(tx *store.Tx) (uuid.UUID, error) {
 		create := tx.Subscription.Create().SetCollectionID(remote.ID).SetRun(tx.NextRun())
 		row, err := s.create(ctx, tx, h, create, in, offer{remote.Name, remote.RecordCount, head})
 		if err != nil {
 			return uuid.Nil, err
 		}
-		local, err := records.Follow(ctx, tx, h.HubID, remote.CollectionCopy)
+		local, err := records.Follow(ctx, tx, h.HubID, remote.CollectionCopy, in.Publish)
 		if err == nil && local.RecordCount > 0 { // left by an earlier subscription
 			err = s.startAgain(ctx, tx, row)
 		}
@@ -145,20 +144,22 @@ func (s *Site) resettle(ctx context.Context, tx *store.Tx, old, now *ent.Subscri
 	return cmp.Or(err, s.queues.Request(ctx, tx, now.ConsumerID))
 }
 
-// releaseCollection gives the copy its fate. One that is kept becomes the editors' to change.
+// releaseCollection gives the copy its fate. One that is kept becomes the editors' to
+// change, so that of a private collection is never kept.
 func (s *Site) releaseCollection(ctx context.Context, tx *store.Tx, id uuid.UUID, fate NodeFate) error {
-	err := tx.Collection.UpdateOneID(id).SetFollowed(false).Exec(ctx)
-	switch fate {
-	case KeepUpdated:
+	if fate == KeepUpdated {
 		return fault.New(fault.BadInput, "Only a subscription keeps a collection updated. Choose keep, unpublish or delete.")
-	case Unpublish:
-		return cmp.Or(err, records.Hide(ctx, tx, id))
-	case Delete:
-		auth.Audit(ctx, tx, "collection.deleted", id, "with its subscription")
-		return cmp.Or(err, s.records.Withdraw(ctx, tx, id))
-	default:
-		return err
 	}
+	local, err := tx.Collection.UpdateOneID(id).SetFollowed(false).Save(ctx)
+	switch {
+	case err != nil:
+		return err
+	case fate == Delete || store.PrivateOnHub(local):
+		return s.erase(ctx, tx, id, "with its subscription")
+	case fate == Unpublish:
+		return records.Hide(ctx, tx, id)
+	}
+	return nil
 }
 
 // A FollowedCollection is how a subscription stands with its collection.
@@ -167,6 +168,8 @@ type FollowedCollection struct {
 	// Copy is nil while the collection is Withdrawn.
 	Copy      *ent.Collection
 	Withdrawn bool
+	// Private means that the hub only lends it: the copy goes when the sharing or the subscription does.
+	Private bool
 	// UnknownCount counts the records that are kept although the hub does not know them.
 	UnknownCount int
 	SetAside     []SetAsideRecord
@@ -183,7 +186,7 @@ func followedBy(ctx context.Context, r *store.Reader, sub *ent.Subscription) (*F
 	if err != nil || local.Deleted {
 		return &FollowedCollection{ID: *sub.CollectionID, Withdrawn: true}, err
 	}
-	f := &FollowedCollection{ID: local.ID, Copy: local}
+	f := &FollowedCollection{ID: local.ID, Copy: local, Private: store.PrivateOnHub(local)}
 	if sub.Edges.Consumer.Waiting == 0 { // until then the rest may be on its way
 		f.UnknownCount = sub.UnknownCount
 	}

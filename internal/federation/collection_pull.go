@@ -128,8 +128,7 @@ func (s *Site) saveRecordPage(ctx context.Context, tx *store.Tx, h hub, lease *q
 	update := tx.Subscription.UpdateOneID(id)
 	switch {
 	case page.Collection != nil:
-		page.collection.Public = page.collection.Public && sub.Publish
-		if _, err := records.Follow(ctx, tx, h.HubID, page.collection); err != nil {
+		if _, err := records.Follow(ctx, tx, h.HubID, page.collection, sub.Publish); err != nil {
 			return false, err
 		}
 		if sub.Withdrawn {

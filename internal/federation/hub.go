@@ -58,6 +58,7 @@ func (s *Site) withHub(work func(context.Context, hub, *queue.Lease) error) queu
 		h, err := s.connect(ctx, 0)
 		if err == nil {
 			err = s.mendLostHistory(ctx, h, work(ctx, h, lease))
+			err = s.heedRefusal(ctx, h, err)
 		}
 		if errors.Is(err, errSetBack) {
 			lease.Again(store.Now())

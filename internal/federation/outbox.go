@@ -29,16 +29,21 @@ const (
 )
 
 // takenDown finds the submitted nodes that are no longer published here.
-var takenDown = push.And(push.StateNotIn(string(Withdrawing), string(Withdrawn)), func(s *sql.Selector) {
+var takenDown = push.And(push.StateNotIn(string(Withdrawing), string(Withdrawn), string(WithdrawalFailed)), func(s *sql.Selector) {
 	nodes := sql.Table(node.Table)
 	s.Where(sql.Exists(sql.Select(nodes.C(node.FieldID)).From(nodes).Where(sql.And(
 		sql.ColumnsEQ(nodes.C(node.FieldID), s.C(push.FieldID)),
 		sql.Or(sql.EQ(nodes.C(node.FieldStatus), false), sql.EQ(nodes.C(node.FieldDeleted), true))))))
 })
 
+// takenBack finds the submissions of whose withdrawal the hub has been told.
+var takenBack = push.StateIn(string(Withdrawn), string(WithdrawalFailed))
+
 // watchOwnFeed queues what the hub should hear of this site's own changes, until ctx ends.
 func (s *Site) watchOwnFeed(ctx context.Context) {
 	var reportDue time.Time
+	// At the start, earlier withdrawals are checked too.
+	due := push.Or(takenDown, takenBack)
 	for head := int64(-1); s.store.WaitBeyond(ctx, head); queue.Sleep(ctx, 100*time.Millisecond) {
 		var paired, withdrawals bool
 		var position int64
@@ -47,7 +52,7 @@ func (s *Site) watchOwnFeed(ctx context.Context) {
 				return err
 			}
 			if paired, err = r.Pairing.Query().Exist(ctx); paired {
-				withdrawals, err = r.Push.Query().Where(takenDown).Exist(ctx)
+				withdrawals, err = r.Push.Query().Where(due).Exist(ctx)
 			}
 			return err
 		})
@@ -65,7 +70,7 @@ func (s *Site) watchOwnFeed(ctx context.Context) {
 			}
 		}
 		if err == nil {
-			head = position
+			head, due = position, takenDown
 		}
 	}
 }
@@ -113,7 +118,7 @@ func (s *Site) reportHoldings(ctx context.Context, h hub, lease *queue.Lease) er
 func (s *Site) repeatToHub(ctx context.Context, tx *store.Tx) error {
 	report := queue.FixedID(reportQueue)
 	return cmp.Or(
-		tx.Push.Update().Where(push.State(string(Withdrawn))).SetState(string(Withdrawing)).AddRequest(1).Exec(ctx),
+		tx.Push.Update().Where(takenBack).SetState(string(Withdrawing)).AddRequest(1).Exec(ctx),
 		tx.Push.Update().Where(push.StateIn(string(Approved), string(Declined))).SetState(string(Waiting)).AddRequest(1).Exec(ctx),
 		s.queues.RequestBy(ctx, tx, pushQueue, queue.FixedID(pushQueue), store.Now()),
 		s.queues.RequestBy(ctx, tx, reportQueue, report, store.Now()),

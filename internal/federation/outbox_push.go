@@ -1,7 +1,6 @@
 package federation
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -19,9 +18,12 @@ import (
 
 // sendPushes tells the hub of withdrawals and submissions, and asks what has been decided.
 func (s *Site) sendPushes(ctx context.Context, h hub, lease *queue.Lease) error {
-	var rows []*ent.Push
+	var rows, withdrawn []*ent.Push
 	err := lease.InTx(ctx, func(tx *store.Tx) (err error) {
 		if err := tx.Push.Update().Where(takenDown).SetState(string(Withdrawing)).SetNote("").AddRequest(1).Exec(ctx); err != nil {
+			return err
+		}
+		if withdrawn, err = tx.Push.Query().Where(takenBack).All(ctx); err != nil {
 			return err
 		}
 		// By state, so that withdrawals go first.
@@ -36,11 +38,9 @@ func (s *Site) sendPushes(ctx context.Context, h hub, lease *queue.Lease) error 
 		var result outcome
 		switch PushState(row.State) {
 		case Withdrawing:
-			reply, err := client.WithdrawSubmission(ctx, h.api, row.ID)
-			if err != nil || !reply.WithdrawSubmission {
-				return cmp.Or(explain(err, h.URL), errNonsense)
+			if result, err = s.withdraw(ctx, h, row.ID); err != nil {
+				return err
 			}
-			result = outcome{state: Withdrawn}
 		case Sending:
 			if result, err = s.send(ctx, h, row.ID); err != nil {
 				return err
@@ -55,6 +55,9 @@ func (s *Site) sendPushes(ctx context.Context, h hub, lease *queue.Lease) error 
 		if result.state == Waiting {
 			lease.Again(store.Now().Add(outcomeInterval))
 		}
+	}
+	if err := store.InBatches(withdrawn, func(batch []*ent.Push) error { return checkWithdrawals(ctx, h, lease, batch) }); err != nil {
+		return err
 	}
 	return store.InBatches(undecided, func(batch []*ent.Push) error { return storeOutcomes(ctx, h, lease, batch) })
 }
@@ -79,6 +82,22 @@ func (s *Site) send(ctx context.Context, h hub, id uuid.UUID) (outcome, error) {
 	return outcomes[id], err
 }
 
+// withdraw believes only what the hub shows afterwards, since a hub of the first release
+// answers true whether or not it knew the submission.
+func (s *Site) withdraw(ctx context.Context, h hub, id uuid.UUID) (outcome, error) {
+	if _, err := client.Withdraw(ctx, h.api, id); err != nil {
+		return outcome{}, explain(err, h.URL)
+	}
+	reply, err := s.versions(ctx, h, nil, []uuid.UUID{id}, "")
+	if err != nil {
+		return outcome{}, err
+	}
+	if slices.ContainsFunc(reply.Changes.Changes, func(v client.Version) bool { return v.State == client.ChangeStatePublished }) {
+		return outcome{WithdrawalFailed, "The hub still shows it, and does not count it as this site's. Ask the hub's editors to take it down."}, nil
+	}
+	return outcome{state: Withdrawn}, nil
+}
+
 func (h hub) outcomes(ctx context.Context, ids []uuid.UUID) (map[uuid.UUID]outcome, error) {
 	reply, err := client.Outcomes(ctx, h.api, ids)
 	if err := h.vouch(err, reply.Info); err != nil {
@@ -94,6 +113,25 @@ func (h hub) outcomes(ctx context.Context, ids []uuid.UUID) (map[uuid.UUID]outco
 		}
 	}
 	return outcomes, nil
+}
+
+// checkWithdrawals withdraws again what the hub still counts as submitted. A withdrawal may
+// have matched nothing when it was sent, as under another name to an earlier release.
+func checkWithdrawals(ctx context.Context, h hub, lease *queue.Lease, rows []*ent.Push) error {
+	outcomes, err := h.outcomes(ctx, pushIDs(rows))
+	if err != nil {
+		return err
+	}
+	for _, row := range rows {
+		if state := outcomes[row.ID].state; state == Withdrawn || state == Refused {
+			continue
+		}
+		if err := lease.InTx(ctx, func(tx *store.Tx) error { return settle(ctx, tx, row, outcome{state: Withdrawing}) }); err != nil {
+			return err
+		}
+		lease.Again(store.Now())
+	}
+	return nil
 }
 
 func storeOutcomes(ctx context.Context, h hub, lease *queue.Lease, rows []*ent.Push) error {

@@ -32,6 +32,8 @@ const (
 	Refused     PushState = "REFUSED"
 	Withdrawing PushState = "WITHDRAWING"
 	Withdrawn   PushState = "WITHDRAWN"
+	// WithdrawalFailed means that the hub was told, and still shows the node.
+	WithdrawalFailed PushState = "WITHDRAWAL_FAILED"
 )
 
 // A Push is a node that this site has submitted to the hub.

@@ -31,7 +31,8 @@ const (
 
 // Unsubscribe deletes a subscription. The fate is that of the following copies that
 // no other subscription and no hand import wants; a claimed copy is never touched.
-// For a subscription to a collection it is the fate of the whole collection.
+// For a subscription to a collection it is the fate of the whole collection, unless that
+// is private on the hub: then the copy is deleted.
 func (s *Site) Unsubscribe(ctx context.Context, id uuid.UUID, fate NodeFate) error {
 	if !slices.Contains([]NodeFate{Keep, KeepUpdated, Unpublish, Delete}, fate) {
 		return fault.New(fault.BadInput, "Choose what becomes of the nodes: keep, keep updated, unpublish or delete.")

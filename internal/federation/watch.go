@@ -120,8 +120,13 @@ func (s *Site) survey(ctx context.Context, poll survey) (head string, behind []*
 	if err = h.vouch(err, reply.Info); err == nil && len(reply.Changes.Backlog) != len(asked) {
 		err = errNonsense
 	}
+	if err == nil && poll.wait == 0 {
+		err = s.classifyCopies(ctx, h)
+	}
 	if err != nil {
-		return "", nil, s.recordFailure(ctx, s.mendLostHistory(ctx, h, err))
+		err = s.mendLostHistory(ctx, h, err)
+		err = s.heedRefusal(ctx, h, err)
+		return "", nil, s.recordFailure(ctx, err)
 	}
 	waiting := make(map[uuid.UUID]int, len(asked))
 	for i, id := range asked {

@@ -27,6 +27,7 @@ func (s *Server) Everything(t T, target string, termIDs ...string) []M {
 		sound    = M{"name": Awkward, "mediaAudioFile": file("jingle.mp3", "ID3 a jingle")}
 		film     = M{"video": M{"name": Awkward, "mediaOembedVideo": "https://video.example/watch?v=1&t=2"}}
 		tool     = M{"videotool": M{"name": Awkward, "mediaVideotool": "https://videotool.example/?vn=557"}}
+		upright  = M{"videotoolVertical": M{"name": Awkward, "mediaVideotoolVertical": "https://videotool.example/?vn=558"}}
 		text     = M{"value": `<h2>Æbler &amp; pærer</h2><p>007 📚 <a href="https://example.org/?a=1&amp;b=2" target="_blank" rel="noopener">på</a></p>`}
 		inside   = M{"title": Awkward, "id": target}
 		outside  = M{"title": Awkward, "url": "https://example.org/på?a=1&b=2"}
@@ -45,6 +46,7 @@ func (s *Server) Everything(t T, target string, termIDs ...string) []M {
 		M{"accordion": M{"accordionTitle": M{"value": Awkward}, "accordionDescription": text}},
 		M{"banner": M{"bannerLink": outside, "bannerDescription": Awkward, "bannerImage": image, "underlinedTitle": M{"value": "Read <u>more</u>"}}},
 		M{"cardGridManual": M{"title": Awkward, "moreLink": outside, "gridContentUuids": L{target}}},
+		M{"contentSlider": M{"underlinedTitle": M{"value": "See <u>also</u>"}, "contentReferenceUuids": L{target}}},
 		M{"files": M{"files": L{document}}},
 		M{"links": M{"link": L{inside, outside, M{"url": "mailto:desk@example.org"}}}},
 		M{"materialGridAutomatic": grid(M{"materialAmount": 8, "cqlSearch": search})},
@@ -66,6 +68,8 @@ func (s *Server) Everything(t T, target string, termIDs ...string) []M {
 		M{"goVideo": M{"title": Awkward, "embedVideo": tool}},
 		M{"goVideoBundleAutomatic": M{"goVideoTitle": Awkward, "embedVideo": tool, "videoAmountOfMaterials": 3, "cqlSearch": search}},
 		M{"goVideoBundleManual": M{"goVideoTitle": Awkward, "embedVideo": tool, "videoBundleWorkIds": L{work}}},
+		M{"goVideoBundleVerticalAuto": M{"goVideoTitle": Awkward, "embedVideo": upright, "videoAmountOfMaterials": 2, "cqlSearch": search}},
+		M{"goVideoBundleVerticalManual": M{"goVideoTitle": Awkward, "embedVideo": upright, "videoBundleWorkIds": L{work}}},
 	}
 	node := func(member string, fields M) M {
 		fields["title"], fields["status"], fields["termIds"] = member+": "+Awkward, true, termIDs

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/url"
 	"path"
+	"slices"
 	"strings"
 	"time"
 
@@ -19,10 +20,14 @@ import (
 	"github.com/shelfwire/shelfwire/internal/fetch"
 )
 
-// A Drupal is one of BNF's servers.
+// A Drupal is one of BNF's servers. It is for one goroutine.
 type Drupal struct {
 	connection
 	password string
+	// withTerms asks for each article's tags and categories.
+	withTerms bool
+	// laterTypes are those of BNF's later types that the server has been seen to have.
+	laterTypes []string
 	// Unlink, if set, picks the links to nodes that are to become plain addresses.
 	Unlink func(ctx context.Context, targets []uuid.UUID) ([]uuid.UUID, error)
 }
@@ -34,7 +39,7 @@ func (f *Fetcher) DrupalSite(url, password string) *Drupal {
 
 // DrupalHub reaches a hub that is being taken over. Files may be on any public server.
 func (f *Fetcher) DrupalHub(url, password string) *Drupal {
-	return &Drupal{connection: connection{Fetcher: f, url: url, anyPublicHost: true}, password: password}
+	return &Drupal{connection: connection{Fetcher: f, url: url, anyPublicHost: true}, password: password, withTerms: true}
 }
 
 // MakeRequest implements graphql.Client with BNF's sign-in.
@@ -60,23 +65,44 @@ func (d *Drupal) NodesWithTerm(ctx context.Context, term uuid.UUID) ([]uuid.UUID
 
 // Node implements Source.
 func (d *Drupal) Node(ctx context.Context, id uuid.UUID) (*Found, error) {
-	var reply struct {
-		Node object `json:"node"`
-	}
-	request := &graphql.Request{Query: drupalQuery(), OpName: "GetNode", Variables: map[string]uuid.UUID{"id": id}}
-	if err := d.MakeRequest(ctx, request, &graphql.Response{Data: &reply}); err != nil || reply.Node == nil {
+	node, err := d.fetchNode(ctx, id)
+	if node == nil {
 		return nil, err
 	}
-	published, hasStatus := reply.Node["status"].(bool)
-	changed, _ := reply.Node["changed"].(object)
+	published, hasStatus := node["status"].(bool)
+	changed, _ := node["changed"].(object)
 	seconds, hasTime := changed["timestamp"].(float64)
-	if idOf(reply.Node["id"]) != id || !hasStatus || !hasTime {
-		return nil, unusable(fmt.Errorf("what came, a %.80q, is not a node that BNF shares", textOf(reply.Node, "__typename")))
+	if idOf(node["id"]) != id || !hasStatus || !hasTime {
+		return nil, unusable(fmt.Errorf("what came, a %.80q, is not a node that BNF shares", textOf(node, "__typename")))
 	}
 	return &Found{
-		Published: published, Changed: time.Unix(int64(seconds), 0).UTC(),
-		Load: func(ctx context.Context) (*content.Node, error) { return d.load(ctx, reply.Node) },
+		Published: published, Changed: time.Unix(int64(seconds), 0).UTC(), Terms: termsOf(node),
+		Load: func(ctx context.Context) (*content.Node, error) { return d.load(ctx, node) },
 	}, nil
+}
+
+// fetchNode asks only for what the server is known to have, since an older one refuses a
+// query that names a later type. A value of such a type comes as a bare type name, which
+// shows that the server has it, and the node is then asked for again.
+func (d *Drupal) fetchNode(ctx context.Context, id uuid.UUID) (object, error) {
+	for {
+		var reply struct {
+			Node object `json:"node"`
+		}
+		request := &graphql.Request{Query: drupalQuery(d.laterTypes, d.withTerms), OpName: "GetNode", Variables: map[string]uuid.UUID{"id": id}}
+		if err := d.MakeRequest(ctx, request, &graphql.Response{Data: &reply}); err != nil {
+			return nil, err
+		}
+		known := len(d.laterTypes)
+		for _, o := range objectsIn(reply.Node) {
+			if name := textOf(o, "__typename"); content.LateInBNF(name) && !slices.Contains(d.laterTypes, name) {
+				d.laterTypes = append(d.laterTypes, name)
+			}
+		}
+		if len(d.laterTypes) == known {
+			return reply.Node, nil
+		}
+	}
 }
 
 func (d *Drupal) load(ctx context.Context, node object) (*content.Node, error) {

@@ -2,15 +2,13 @@ package peer
 
 import (
 	"slices"
-	"strings"
-	"sync"
 
 	"github.com/vektah/gqlparser/v2/ast"
-	"github.com/vektah/gqlparser/v2/formatter"
 	"github.com/vektah/gqlparser/v2/parser"
 
 	"github.com/shelfwire/shelfwire/client"
 	"github.com/shelfwire/shelfwire/internal/content"
+	"github.com/shelfwire/shelfwire/internal/prune"
 )
 
 // What a shelfwire server has and Drupal lacks.
@@ -20,22 +18,45 @@ var (
 	notOnInterface = []string{"publicationDate", "paragraphs"}
 )
 
-func isOwnType(name string) bool { return name == "Term" || content.BeyondBNF(name) }
+// What Drupal has in their place.
+const (
+	sliderFields = `{ id underlinedTitle { ...Text } contentReferences { ... on NodeInterface { id } } }`
+	termFields   = `{ ... on NodeArticle { tags { ... on TermInterface { id name } } categories { ... on TermInterface { id name } } } }`
+)
 
-// drupalQuery is the client's GetNode, cut down to BNF's schema. Its reply therefore
-// decodes into the same Go types, and goes through the same mappers.
-var drupalQuery = sync.OnceValue(func() string {
-	doc, err := parser.ParseQuery(&ast.Source{Input: client.GetNode_Operation})
-	if err != nil {
-		panic(err) // the text is generated
-	}
-	doc.Fragments = slices.DeleteFunc(doc.Fragments, func(f *ast.FragmentDefinition) bool { return isOwnType(f.TypeCondition) })
-	for _, fragment := range doc.Fragments {
-		fragment.SelectionSet = withoutOwn(fragment.SelectionSet)
-	}
+// drupalQuery is the client's GetNode, cut down to the schema of a Drupal server that has
+// those of BNF's later types. Its reply therefore decodes into the same Go types, and
+// goes through the same mappers.
+func drupalQuery(laterTypes []string, withTerms bool) string {
+	doc := mustParse(client.GetNode_Operation)
+	prune.Rewrite(doc, func(selection ast.Selection) ast.Selection {
+		switch s := selection.(type) {
+		case *ast.Field:
+			if slices.Contains(ownFields, s.Name) {
+				return nil
+			}
+		case *ast.InlineFragment:
+			if s.TypeCondition == new(content.ContentSlider).TypeName() {
+				s.SelectionSet = mustParse(sliderFields).Operations[0].SelectionSet
+			}
+		}
+		return selection
+	})
 	node := doc.Fragments.ForName("Remote")
-	var shared, moved ast.SelectionSet
-	for _, selection := range node.SelectionSet {
+	node.SelectionSet = moveToTypes(node.SelectionSet)
+	if withTerms {
+		node.SelectionSet = append(node.SelectionSet, mustParse(termFields).Operations[0].SelectionSet...)
+	}
+	prune.Types(doc, func(name string) bool {
+		return content.BeyondBNF(name) || content.LateInBNF(name) && !slices.Contains(laterTypes, name)
+	})
+	return prune.Format(doc)
+}
+
+// moveToTypes moves what is notOnInterface into the fragments that follow it.
+func moveToTypes(selections ast.SelectionSet) (shared ast.SelectionSet) {
+	var moved ast.SelectionSet
+	for _, selection := range selections {
 		switch s := selection.(type) {
 		case *ast.InlineFragment:
 			s.SelectionSet = slices.Concat(moved, s.SelectionSet)
@@ -47,43 +68,14 @@ var drupalQuery = sync.OnceValue(func() string {
 		}
 		shared = append(shared, selection)
 	}
-	node.SelectionSet = shared
-
-	// A fragment that only our own types spread may name a type that Drupal lacks.
-	spread := map[string]bool{}
-	markSpread(doc, doc.Operations[0].SelectionSet, spread)
-	doc.Fragments = slices.DeleteFunc(doc.Fragments, func(f *ast.FragmentDefinition) bool { return !spread[f.Name] })
-
-	var text strings.Builder
-	formatter.NewFormatter(&text, formatter.WithIndent(" ")).FormatQueryDocument(doc)
-	return text.String()
-})
-
-func withoutOwn(selections ast.SelectionSet) ast.SelectionSet {
-	return slices.DeleteFunc(selections, func(selection ast.Selection) bool {
-		switch s := selection.(type) {
-		case *ast.Field:
-			return slices.Contains(ownFields, s.Name)
-		case *ast.InlineFragment:
-			return isOwnType(s.TypeCondition)
-		}
-		return false
-	})
+	return shared
 }
 
-// markSpread notes the fragments that selections use, directly or through others.
-func markSpread(doc *ast.QueryDocument, selections ast.SelectionSet, spread map[string]bool) {
-	for _, selection := range selections {
-		switch s := selection.(type) {
-		case *ast.Field:
-			markSpread(doc, s.SelectionSet, spread)
-		case *ast.InlineFragment:
-			markSpread(doc, s.SelectionSet, spread)
-		case *ast.FragmentSpread:
-			if !spread[s.Name] {
-				spread[s.Name] = true
-				markSpread(doc, doc.Fragments.ForName(s.Name).SelectionSet, spread)
-			}
-		}
+// mustParse is for the program's own queries.
+func mustParse(query string) *ast.QueryDocument {
+	doc, err := parser.ParseQuery(&ast.Source{Input: query})
+	if err != nil {
+		panic(err)
 	}
+	return doc
 }

@@ -50,12 +50,14 @@ func objectsIn(value any) (all []object) {
 
 // translate makes a Drupal node look as a shelfwire server would send it, and downloads its media.
 func (d *Drupal) translate(ctx context.Context, node object, files *downloads) error {
-	known := d.mappers.KnownTypes()
+	paragraphs, _ := node["paragraphs"].([]any)
+	for _, item := range paragraphs {
+		if paragraph, ok := item.(object); ok {
+			d.translateParagraph(paragraph)
+		}
+	}
 	links := map[uuid.UUID][]object{}
 	for _, o := range objectsIn(node) {
-		if name := textOf(o, "__typename"); strings.HasPrefix(name, "Paragraph") && !slices.Contains(known, name) {
-			o["__typename"], o["missingType"] = new(content.Unsupported).TypeName(), fmt.Sprintf("%.80s", name)
-		}
 		if internal, isLink := o["internal"].(bool); isLink {
 			if target := idOf(o["id"]); internal && target != uuid.Nil {
 				links[target] = append(links[target], o)
@@ -92,6 +94,49 @@ func (d *Drupal) translate(ctx context.Context, node object, files *downloads) e
 		}
 	}
 	return err
+}
+
+// translateParagraph makes a placeholder of a paragraph that uses a type which this
+// release lacks, and gives a slider its nodes by ID.
+func (d *Drupal) translateParagraph(paragraph object) {
+	known := d.mappers.KnownTypes()
+	for _, o := range objectsIn(paragraph) {
+		name := textOf(o, "__typename")
+		if (strings.HasPrefix(name, "Paragraph") || strings.HasPrefix(name, "Media")) && !slices.Contains(known, name) {
+			id := paragraph["id"]
+			clear(paragraph)
+			paragraph["__typename"] = new(content.Unsupported).TypeName()
+			paragraph["id"] = id
+			paragraph["missingType"] = fmt.Sprintf("%.80s", name)
+			return
+		}
+	}
+	if references, ok := paragraph["contentReferences"]; ok {
+		var ids []any
+		for _, reference := range objectsIn(references) {
+			ids = append(ids, reference["id"])
+		}
+		paragraph["contentReferenceUuids"] = ids
+	}
+}
+
+// termsOf gives an article's tags and categories. It gives nil for any other node, whose terms Drupal does not tell.
+func termsOf(node object) []content.Term {
+	if _, asked := node["tags"]; !asked {
+		return nil
+	}
+	terms := []content.Term{}
+	add := func(key string, kind content.TermKind) {
+		for _, o := range objectsIn(node[key]) {
+			term := content.Term{ID: idOf(o["id"]), Name: strings.TrimSpace(textOf(o, "name")), Kind: kind}
+			if term.ID != uuid.Nil && content.CheckName("", term.Name) == nil {
+				terms = append(terms, term)
+			}
+		}
+	}
+	add("categories", content.Category)
+	add("tags", content.Tag)
+	return terms
 }
 
 // unlink leaves a link its address. Drupal's "no link" has none, and leads to the page itself.

@@ -43,6 +43,8 @@ type Source interface {
 type Found struct {
 	Published bool
 	Changed   time.Time
+	// Terms is nil unless a Drupal hub has told them.
+	Terms []content.Term
 	// Load maps the node and downloads its files. Copy says where it is from.
 	Load func(context.Context) (*content.Node, error)
 }

@@ -22,7 +22,8 @@ func errFollowed(c *ent.Collection) error {
 }
 
 // Follow makes or updates the read-only copy of a hub's collection. Its owner is the hub, which no caller is.
-func Follow(ctx context.Context, tx *store.Tx, hubID uuid.UUID, from content.CollectionCopy) (*ent.Collection, error) {
+// It is public if the hub's is, and the site wants to publish it.
+func Follow(ctx context.Context, tx *store.Tx, hubID uuid.UUID, from content.CollectionCopy, publish bool) (*ent.Collection, error) {
 	c, err := tx.Collection.Get(ctx, from.ID)
 	switch {
 	case ent.IsNotFound(err):
@@ -36,9 +37,15 @@ func Follow(ctx context.Context, tx *store.Tx, hubID uuid.UUID, from content.Col
 	if err := cmp.Or(err, CheckTexts(from.Description, from.License)); err != nil {
 		return nil, err
 	}
+	if c.HubPublic == nil || *c.HubPublic != from.Public {
+		c.HubPublic = &from.Public
+		if err := tx.Collection.UpdateOneID(c.ID).SetHubPublic(from.Public).Exec(ctx); err != nil {
+			return nil, err
+		}
+	}
 	c.Name, c.NameSlug, c.Slug = from.Name, content.Slug(from.Name, from.Slug), from.Slug
 	c.OwnerID, c.Owner, c.SharedWith = hubID, from.Owner, nil
-	c.Description, c.License, c.Public = from.Description, from.License, from.Public
+	c.Description, c.License, c.Public = from.Description, from.License, from.Public && publish
 	return c, tx.SaveCollection(ctx, c)
 }
 

@@ -15,12 +15,12 @@ import (
 	"github.com/shelfwire/shelfwire/internal/hubtest"
 )
 
-func withDrupal(t *testing.T) (hub *hubtest.Server, drupal *bnftest.Drupal) {
+func hubOf(t *testing.T, drupal *bnftest.Drupal) *hubtest.Server {
 	t.Parallel()
-	hub, drupal = hubtest.NewHub(t), bnftest.New(t)
+	hub := hubtest.NewHub(t)
 	hub.SetBNFPassword(t, bnftest.Password)
 	hub.Do(t, `mutation($url: String!) { inviteSite(name: "Drupal", url: $url) { code } }`, M{"url": drupal.URL + "/"})
-	return hub, drupal
+	return hub
 }
 
 func wantPushed(t *testing.T, hub *hubtest.Server, drupal *bnftest.Drupal, id, callbackURL, status, words string) {
@@ -37,8 +37,11 @@ func picture(address string) M {
 	}}
 }
 
-func TestADrupalSitePushes(t *testing.T) {
-	hub, drupal := withDrupal(t)
+func TestADrupalSitePushes(t *testing.T) { bnftest.EachAge(t, testPush) }
+
+func testPush(t *testing.T, age bnftest.Age) {
+	drupal := age.New(t)
+	hub := hubOf(t, drupal)
 	id, card, unshared, onHub := uuid.NewString(), uuid.NewString(), uuid.NewString(), hub.Publish(t, "On the hub")
 	drupal.Save(drupal.Article(card, "A card", time.Now()))
 	inline := drupal.SaveFile("på kortet.png", hubtest.PNG(2))
@@ -73,8 +76,35 @@ func TestADrupalSitePushes(t *testing.T) {
 	wantPushed(t, hub, drupal, "7", drupal.URL+"/graphql", "failure", "not a UUID")
 }
 
+func TestADrupalSitePushesTheLaterTypesThatItHas(t *testing.T) {
+	bnftest.EachAge(t, func(t *testing.T, age bnftest.Age) {
+		drupal := age.New(t)
+		hub := hubOf(t, drupal)
+		id, card := uuid.NewString(), drupal.Article(uuid.NewString(), "A card", time.Now())
+		drupal.Save(card)
+		paragraphs := L{M{"__typename": "ParagraphContentSlider", "id": "1", "underlinedTitle": M{"value": "See <u>also</u>"}, "contentReferences": L{card}}}
+		if age.Current {
+			film := M{"__typename": "MediaVideotoolVertical", "id": "3", "name": "Upright", "mediaVideotoolVertical": "https://videotool.example/1"}
+			paragraphs = append(paragraphs, M{"__typename": "ParagraphGoVideoBundleVerticalManual", "id": "2", "goVideoTitle": "Watch", "embedVideo": film})
+		}
+		drupal.Save(drupal.Article(id, "Pushed", time.Now(), paragraphs...))
+		wantPushed(t, hub, drupal, id, drupal.URL+"/graphql", "success", "waits for review")
+		approve(t, hub, id)
+		hubtest.Want(t, submission(t, hub, card["id"].(string)), "state", "WAITING")
+		got := hub.Do(t, `query($id: ID!) { node(id: $id) { ... on NodeArticle { paragraphs {
+			... on ParagraphContentSlider { contentReferenceUuids underlinedTitle { value } }
+			... on ParagraphGoVideoBundleVerticalManual { embedVideo { ... on MediaVideotoolVertical { mediaVideotoolVertical } } }
+		} } } }`, M{"id": id}).Get("node.paragraphs")
+		hubtest.Want(t, got, "0.contentReferenceUuids.0", card["id"].(string), "0.underlinedTitle.value", "See <u>also</u>")
+		if age.Current {
+			hubtest.Want(t, got, "1.embedVideo.mediaVideotoolVertical", "https://videotool.example/1")
+		}
+	})
+}
+
 func TestTheCallerDoesNotPickWhatIsFetched(t *testing.T) {
-	hub, drupal := withDrupal(t)
+	drupal := bnftest.New(t)
+	hub := hubOf(t, drupal)
 	var calls atomic.Int32
 	stranger := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		calls.Add(1)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/ent/node"
+	"github.com/shelfwire/shelfwire/ent/predicate"
 	"github.com/shelfwire/shelfwire/ent/submission"
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/content"
@@ -92,7 +93,8 @@ func (s *Service) receive(ctx context.Context, site *ent.Site, source peer.Sourc
 		return "", nil, fault.New(fault.NotFound, "%s has no published node with the id %s.", site.Name, id)
 	case found == nil || !found.Published:
 		// A Drupal site has no other way to take a node back.
-		return Withdrawn, nil, s.withdraw(ctx, site.ID, id)
+		_, err := s.withdraw(ctx, site.ID, id)
+		return Withdrawn, nil, err
 	}
 	n, err := found.Load(ctx)
 	if err != nil {
@@ -107,9 +109,22 @@ func (s *Service) receive(ctx context.Context, site *ent.Site, source peer.Sourc
 	return state, n, err
 }
 
+// submittedBy picks a site's submissions. They belong to its server, under whatever name
+// that pairs again; and to its name, under which a server may take a Drupal site's place.
+func submittedBy(site *ent.Site) predicate.Submission {
+	if site.ServerID == nil {
+		return submission.SiteID(site.ID)
+	}
+	return submission.Or(submission.SiteID(site.ID), submission.Origin(*site.ServerID))
+}
+
 // claim refuses an ID that is not the site's to use, and gives the site's earlier submission of it, if any.
 func claim(ctx context.Context, r *store.Reader, site *ent.Site, id uuid.UUID) (*ent.Submission, error) {
 	row, err := find(ctx, r, id)
+	if err != nil {
+		return nil, err
+	}
+	own, err := r.Submission.Query().Where(submission.ID(id), submittedBy(site)).Exist(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -120,7 +135,7 @@ func claim(ctx context.Context, r *store.Reader, site *ent.Site, id uuid.UUID) (
 		return nil, err
 	case n != nil && n.Received == nil:
 		return nil, errTaken
-	case row != nil && row.SiteID == site.ID:
+	case own:
 		return row, nil
 	case n != nil || (row != nil && State(row.State) == Waiting):
 		return nil, errTaken
@@ -176,29 +191,34 @@ func (s *Service) receiveListed(ctx context.Context, site *ent.Site, source peer
 	}
 }
 
-// Withdraw takes back what the calling site submitted, and unpublishes it if it was approved.
-func (s *Service) Withdraw(ctx context.Context, id uuid.UUID) error {
-	site, err := auth.RequireSite(ctx)
+// Withdraw takes back what the calling site submitted, and unpublishes it if it was
+// approved. It reports whether the site had submitted such a node.
+func (s *Service) Withdraw(ctx context.Context, id uuid.UUID) (matched bool, err error) {
+	siteID, err := auth.RequireSite(ctx)
 	if err != nil {
-		return err
+		return false, err
 	}
-	return s.withdraw(ctx, site, id)
+	return s.withdraw(ctx, siteID, id)
 }
 
-func (s *Service) withdraw(ctx context.Context, site, id uuid.UUID) error {
-	return s.store.InTx(ctx, func(tx *store.Tx) error {
+func (s *Service) withdraw(ctx context.Context, siteID, id uuid.UUID) (matched bool, err error) {
+	return store.Update(ctx, s.store, func(tx *store.Tx) (bool, error) {
+		site, err := tx.Site.Get(ctx, siteID)
+		if err != nil {
+			return false, err
+		}
 		// The version rises, so that a fetch which was under way does not undo this.
-		count, err := tx.Submission.Update().Where(submission.ID(id), submission.SiteID(site)).
+		count, err := tx.Submission.Update().Where(submission.ID(id), submittedBy(site)).
 			SetState(string(Withdrawn)).AddVersion(1).SetNote("").Save(ctx)
 		if count == 0 {
-			return err
+			return false, err
 		}
 		n, err := tx.NodeByID(ctx, id)
 		if n == nil || n.Received == nil {
-			return err
+			return true, err
 		}
 		auth.Audit(ctx, tx, "submission.withdrawn", id, n.Title)
 		n.Received.Withdrawn, n.Status, n.Author = true, false, n.Received.SourceName
-		return tx.SaveNodes(ctx, []*content.Node{n})
+		return true, tx.SaveNodes(ctx, []*content.Node{n})
 	})
 }

@@ -179,11 +179,15 @@ func (s *Service) decide(ctx context.Context, v Verdict, outcome State, apply fu
 
 // Outcomes tells the calling site where those of the nodes that it submitted stand.
 func (s *Service) Outcomes(ctx context.Context, ids []uuid.UUID) ([]*ent.Submission, error) {
-	site, err := auth.RequireSite(ctx)
+	siteID, err := auth.RequireSite(ctx)
 	if err := cmp.Or(err, editorial.CheckPageSize("The number of ids", len(ids))); err != nil {
 		return nil, err
 	}
 	return store.View(ctx, s.store, func(r *store.Reader) ([]*ent.Submission, error) {
-		return r.Submission.Query().Where(submission.SiteID(site), submission.IDIn(ids...)).Select(outline...).All(ctx)
+		site, err := r.Site.Get(ctx, siteID)
+		if err != nil {
+			return nil, err
+		}
+		return r.Submission.Query().Where(submittedBy(site), submission.IDIn(ids...)).Select(outline...).All(ctx)
 	})
 }

@@ -78,6 +78,10 @@ func prose(n *content.Document) (texts []string) {
 			add(&p.GoVideoTitle)
 		case *content.GoVideoBundleManual:
 			add(&p.GoVideoTitle)
+		case *content.GoVideoBundleVerticalAuto:
+			add(&p.GoVideoTitle)
+		case *content.GoVideoBundleVerticalManual:
+			add(&p.GoVideoTitle)
 		}
 	}
 	return texts

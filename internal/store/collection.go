@@ -10,6 +10,7 @@ import (
 	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/ent/collection"
 	"github.com/shelfwire/shelfwire/ent/predicate"
+	"github.com/shelfwire/shelfwire/internal/fault"
 )
 
 // Collections lists the collections that match, by slug: neither deleted ones, nor
@@ -25,6 +26,9 @@ func (tx *Tx) SaveCollection(ctx context.Context, c *ent.Collection) error {
 	old, err := tx.Collection.Get(ctx, c.ID)
 	if err != nil {
 		return err
+	}
+	if c.Public && !old.Public && PrivateOnHub(old) {
+		return fault.New(fault.Forbidden, "The collection %q came from the hub, and can be made public only if it is public there.", old.Name)
 	}
 	sameReaders := old.Slug != "" && old.Public == c.Public && old.OwnerID == c.OwnerID && slices.Equal(old.SharedWith, c.SharedWith)
 	if sameReaders && old.Name == c.Name && old.Owner == c.Owner && old.Description == c.Description && old.License == c.License {
@@ -50,6 +54,9 @@ func (tx *Tx) SaveCollection(ctx context.Context, c *ent.Collection) error {
 		SetSlug(c.Slug).SetName(c.Name).SetNameSlug(c.NameSlug).SetOwnerID(c.OwnerID).SetOwner(c.Owner).
 		SetDescription(c.Description).SetLicense(c.License).SetPublic(c.Public).SetSharedWith(c.SharedWith).Exec(ctx)
 }
+
+// PrivateOnHub reports whether a collection is the copy of one that is not known to be public on the hub.
+func PrivateOnHub(c *ent.Collection) bool { return c.Copied && (c.HubPublic == nil || !*c.HubPublic) }
 
 // DeleteCollection leaves a tombstone and frees the slug. The records, which nobody
 // can read any more, are for the caller to remove in batches.

@@ -28,7 +28,7 @@ type NodeFilter struct {
 	FileHash *string
 	// Deleted picks the deleted nodes instead of the others.
 	Deleted bool
-	// FitsBNF picks the nodes that BNF's Drupal sites can, or cannot, decode.
+	// FitsBNF picks the nodes that BNF's Drupal sites get whole, or do not.
 	FitsBNF *bool
 	// ChangedAfter and ChangedBefore are exclusive.
 	ChangedAfter, ChangedBefore *time.Time
@@ -201,14 +201,12 @@ type Stamp struct {
 	Changed int64     `sql:"changed"`
 }
 
-// ChangedSince lists for BNF the nodes with a term that changed after a time. Of
-// those that it cannot decode it lists the withdrawn, which it may have had before.
+// ChangedSince lists for BNF the nodes with a term that changed after a time. It has no events.
 func (r *Reader) ChangedSince(ctx context.Context, termID uuid.UUID, since time.Time, drafts bool) (stamps []Stamp, err error) {
 	err = r.feedQuery(FeedFilter{TermID: &termID, Drafts: drafts}, func(s *sql.Selector, entries columns) {
 		s.Select(s.C(node.FieldID), s.C(node.FieldChanged)).
 			Where(sql.And(sql.EQ(entries.C(membership.FieldDeparted), false), sql.GT(s.C(node.FieldChanged), since.Unix()))).
 			Where(sql.NEQ(s.C(node.FieldType), new(content.Event).TypeName())).
-			Where(sql.Or(sql.EQ(s.C(node.FieldFitsBnf), true), sql.EQ(s.C(node.FieldStatus), false), sql.EQ(s.C(node.FieldDeleted), true))).
 			OrderBy(entries.C(node.FieldPosition))
 	}).Scan(ctx, &stamps)
 	return stamps, err

@@ -223,7 +223,7 @@ func waitingReviews(ctx context.Context, r *store.Reader) (count int, cases []Ca
 }
 
 func turnedDown(ctx context.Context, r *store.Reader) (int, []Case, error) {
-	count, err := r.Push.Query().Where(push.StateIn(string(federation.Declined), string(federation.Refused))).Count(ctx)
+	count, err := r.Push.Query().Where(push.StateIn(string(federation.Declined), string(federation.Refused), string(federation.WithdrawalFailed))).Count(ctx)
 	return count, nil, err
 }
 

@@ -39,7 +39,7 @@ var concernLines = map[upkeep.Kind]struct {
 	upkeep.SilentSites:      {ui.Warning, "%d sites have gone silent"},
 	upkeep.WaitingReviews:   {ui.Warning, "%d submissions wait for review"},
 	upkeep.TurnedDown:       {ui.Warning, "%d submissions were turned down"},
-	upkeep.UnfitForDrupal:   {ui.Warning, "%d pages cannot be received by Drupal sites"},
+	upkeep.UnfitForDrupal:   {ui.Warning, "%d pages have paragraphs that Drupal sites do not get"},
 	upkeep.DraftCopies:      {ui.Neutral, "%d pages from the hub are not published here"},
 }
 

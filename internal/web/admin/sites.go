@@ -72,7 +72,7 @@ func (p Pages) confirmRevocation(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	consequence := lang.Text("It keeps what it has, and gets and submits nothing more until it pairs with a new code.")
+	consequence := lang.Text("It gets and submits nothing more until it pairs with a new code. It erases its copies of private collections, and keeps the rest.")
 	if site.ServerID == nil {
 		consequence = "Its code stops working, and it can no longer log in or push. A Drupal site can still read what is published until you change the shared password."
 	}

@@ -103,7 +103,7 @@ func TestARefusedFormComesBackAsTyped(t *testing.T) {
 func TestEditorsLearnWhatDrupalCannotReceive(t *testing.T) {
 	hub := hubtest.NewHub(t)
 	id := hub.Save(t, hubtest.Article("Mixed", M{"paragraphs": L{M{"goTextBody": M{"body": M{"value": "Hello"}}}}}))[0]
-	hub.Page(t, editPath(id)).Want(t, http.StatusOK, "cannot receive this node, since it has: Go text.")
+	hub.Page(t, editPath(id)).Want(t, http.StatusOK, "that they cannot take: Go text.")
 	hub.Page(t, "/admin/content?state=not-for-drupal").Want(t, http.StatusOK, ">Mixed<")
 }
 

@@ -325,7 +325,7 @@ func filters(query url.Values, terms []content.Term) templ.Component {
 		}
 		templ_7745c5c3_Err = ui.Select(ui.Field{Name: "state", Label: "State", Value: query.Get("state")}, all[0],
 			ui.Option{Value: "published", Label: lang.T(ctx, "Published")}, ui.Option{Value: "draft", Label: lang.T(ctx, "Draft")},
-			ui.Option{Value: "deleted", Label: lang.T(ctx, "Deleted")}, ui.Option{Value: "not-for-drupal", Label: lang.T(ctx, "Not for Drupal sites")}).Render(ctx, templ_7745c5c3_Buffer)
+			ui.Option{Value: "deleted", Label: lang.T(ctx, "Deleted")}, ui.Option{Value: "not-for-drupal", Label: lang.T(ctx, "Not whole on Drupal sites")}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -84,9 +84,9 @@ func (l paragraphList) offers() (usual, others []content.AnyParagraph) {
 	}
 	for _, name := range content.ParagraphTypes() {
 		p := content.EmptyParagraph(name)
-		switch probe.Paragraphs = []content.AnyParagraph{p}; {
+		switch {
 		case p.Unsupported != nil:
-		case probe.BNFObstacles() != nil:
+		case !probe.BNFTakes(&p):
 			others = append(others, p)
 		case p.TextBody != nil || p.GoTextBody != nil:
 			usual = slices.Insert(usual, 0, p)

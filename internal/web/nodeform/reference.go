@@ -121,14 +121,17 @@ type video struct {
 	target *content.AnyVideo
 	item   *content.MediaItem
 	url    *string
+	// upright says which of VideoTool's two kinds a new address there is.
+	upright bool
 }
 
-func film(target *content.AnyVideo) widget {
-	v := video{target: target, item: &content.MediaItem{}, url: new("")}
-	if f := target.Video; f != nil {
-		v.item, v.url = &f.MediaItem, &f.MediaOembedVideo
-	} else if f := target.Videotool; f != nil {
-		v.item, v.url = &f.MediaItem, &f.MediaVideotool
+func film(target *content.AnyVideo) widget        { return newVideo(target, target.VideotoolVertical != nil) }
+func uprightFilm(target *content.AnyVideo) widget { return newVideo(target, true) }
+
+func newVideo(target *content.AnyVideo, upright bool) video {
+	v := video{target: target, item: &content.MediaItem{}, url: new(""), upright: upright}
+	if f := target.Get(); f != nil {
+		v.item, v.url = f.Source()
 	}
 	v.group = group{ask("Address", required(address(v.url))).hinted("On YouTube, Vimeo or VideoTool, say."), ask("Name", oneLine(&v.item.Name))}
 	return v
@@ -136,12 +139,17 @@ func film(target *content.AnyVideo) widget {
 
 func (v video) read(at slot, in *input) {
 	before := *v.url
-	if v.group.read(at, in); *v.url == before && before != "" {
+	v.group.read(at, in)
+	if *v.url == before && before != "" {
 		return
 	}
-	if u, err := url.Parse(*v.url); err == nil && strings.Contains(strings.ToLower(u.Host), "videotool") {
-		*v.target = content.AnyVideo{Videotool: &content.MediaVideotool{MediaItem: *v.item, MediaVideotool: *v.url}}
-	} else {
-		*v.target = content.AnyVideo{Video: &content.MediaVideo{MediaItem: *v.item, MediaOembedVideo: *v.url}}
+	u, err := url.Parse(*v.url)
+	switch {
+	case err != nil || !strings.Contains(strings.ToLower(u.Host), "videotool"):
+		*v.target = content.VideoOf(&content.MediaVideo{MediaItem: *v.item, MediaOembedVideo: *v.url})
+	case v.upright:
+		*v.target = content.VideoOf(&content.MediaVideotoolVertical{MediaItem: *v.item, MediaVideotoolVertical: *v.url})
+	default:
+		*v.target = content.VideoOf(&content.MediaVideotool{MediaItem: *v.item, MediaVideotool: *v.url})
 	}
 }

@@ -86,6 +86,9 @@ func ParagraphKind(paragraph content.Paragraph) Kind {
 	case *content.CardGridManual:
 		return kind("Cards", "Chosen nodes, as cards.",
 			heading(&p.Title), ask("Nodes", nodes(&p.GridContentUUIDs)), ask("Link to more", optional(&p.MoreLink, link)))
+	case *content.ContentSlider:
+		return kind("Slider", "Chosen nodes, in one row that scrolls sideways.",
+			ask("Heading", optional(&p.UnderlinedTitle, phrase)), ask("Nodes", nodes(&p.ContentReferenceUUIDs)))
 	case *content.NavGridManual:
 		return kind("Menu", "Chosen nodes, as a list of links.",
 			heading(&p.Title), ask("Nodes", nodes(&p.ContentReferenceUUIDs)), ask("Show their subtitles", toggle{&p.ShowSubtitles, false}))
@@ -132,6 +135,12 @@ func ParagraphKind(paragraph content.Paragraph) Kind {
 	case *content.GoVideoBundleAutomatic:
 		return kind("Go film with a search", "A film beside the works that a search finds.",
 			titledFilm(&p.GoVideoTitle, &p.Embed), search(&p.CQLSearch, &p.VideoAmountOfMaterials))
+	case *content.GoVideoBundleVerticalManual:
+		return kind("Go upright film with chosen works", "An upright film beside works picked one by one.",
+			titledUprightFilm(&p.GoVideoTitle, &p.Embed), ask("Works", works(&p.VideoBundleWorkIDs)))
+	case *content.GoVideoBundleVerticalAuto:
+		return kind("Go upright film with a search", "An upright film beside the works that a search finds.",
+			titledUprightFilm(&p.GoVideoTitle, &p.Embed), search(&p.CQLSearch, &p.VideoAmountOfMaterials))
 	default:
 		return kind("Unknown paragraph", "")
 	}
@@ -168,6 +177,10 @@ func search(s **content.CQLSearch, count *int32) field {
 
 func titledFilm(title *string, e *content.Embed) field {
 	return together(ask("Heading", required(oneLine(title))), ask("Film", required(film(&e.EmbedVideo))))
+}
+
+func titledUprightFilm(title *string, e *content.Embed) field {
+	return together(ask("Heading", required(oneLine(title))), ask("Film", required(uprightFilm(&e.EmbedVideo))))
 }
 
 func genres(words *[]string) widget {

@@ -191,10 +191,9 @@ func fill(pattern, placeholder, value string) string {
 
 // film gives a film's name and address, and the host that the visitor will be sent to.
 func film(embed content.Embed) (to destination, host string) {
-	if video := embed.EmbedVideo.Video; video != nil {
-		to = destination{video.MediaOembedVideo, video.Name}
-	} else if video := embed.EmbedVideo.Videotool; video != nil {
-		to = destination{video.MediaVideotool, video.Name}
+	if video := embed.EmbedVideo.Get(); video != nil {
+		item, address := video.Source()
+		to = destination{*address, item.Name}
 	}
 	if u, err := url.Parse(to.url); err == nil {
 		host = strings.TrimPrefix(u.Hostname(), "www.")

@@ -71,6 +71,8 @@ func searchOf(paragraph content.Paragraph) (q search.Query, amount int32) {
 		cql, amount = p.CQLSearch, p.SliderAmountOfMaterials
 	case *content.GoVideoBundleAutomatic:
 		cql, amount = p.CQLSearch, p.VideoAmountOfMaterials
+	case *content.GoVideoBundleVerticalAuto:
+		cql, amount = p.CQLSearch, p.VideoAmountOfMaterials
 	case *content.MaterialGridLinkAutomatic:
 		return searchAt(p.MaterialGridLink), p.MaterialAmount
 	}

@@ -598,7 +598,7 @@ func deletePage(sub *federation.Subscription) templ.Component {
 			}
 			ctx = templ.InitializeContext(ctx)
 			if sub.Collection != nil {
-				templ_7745c5c3_Err = collectionFates().Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = collectionFates(sub.Collection).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -9,9 +9,9 @@ Invite sites to make it a hub, or pair it with a hub to make it a site.: Invité
 "%d jobs are failing":
   en: ["%d job is failing", "%d jobs are failing"]
   da: ["%d job fejler", "%d job fejler"]
-"%d pages cannot be received by Drupal sites":
-  en: ["%d page cannot be received by Drupal sites", "%d pages cannot be received by Drupal sites"]
-  da: ["%d side kan ikke modtages af Drupal-websteder", "%d sider kan ikke modtages af Drupal-websteder"]
+"%d pages have paragraphs that Drupal sites do not get":
+  en: ["%d page has paragraphs that Drupal sites do not get", "%d pages have paragraphs that Drupal sites do not get"]
+  da: ["%d side har afsnit, som Drupal-websteder ikke får", "%d sider har afsnit, som Drupal-websteder ikke får"]
 "%d pages could not be taken from the hub":
   en: ["%d page could not be taken from the hub", "%d pages could not be taken from the hub"]
   da: ["%d side kunne ikke hentes fra hubben", "%d sider kunne ikke hentes fra hubben"]
@@ -53,7 +53,7 @@ CSV file: CSV-fil
 Choose a CSV file first.: Vælg først en CSV-fil.
 One library on each row, with its name and its address.: Ét bibliotek pr. række med navn og adresse.
 Send each library its code and the address %s. A code works once, within a week, and is not shown again. A Drupal site needs none.: Send hvert bibliotek dets kode og adressen %s. En kode virker én gang inden for en uge og vises ikke igen. Et Drupal-websted behøver ingen.
-It keeps what it has, and gets and submits nothing more until it pairs with a new code.: Det beholder det, det har, og kan hverken modtage eller indsende mere, før det forbindes med en ny kode.
+It gets and submits nothing more until it pairs with a new code. It erases its copies of private collections, and keeps the rest.: Det modtager og indsender ikke mere, før det parres med en ny kode. Det sletter sine kopier af private samlinger og beholder resten.
 Its code stops working, and it can no longer log in or push. A Drupal site can still read what is published until you change the shared password.: Dets kode holder op med at virke, og det kan ikke længere logge ind eller indsende. Et Drupal-websted kan stadig læse det udgivne, indtil du skifter den fælles adgangskode.
 Drupal sites: Drupal-websteder
 Can sign in: Kan logge ind

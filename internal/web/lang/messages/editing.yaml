@@ -4,7 +4,7 @@ Any: Alle
 Source: Kilde
 Filter: Filtrer
 Deleted: Slettet
-Not for Drupal sites: Ikke til Drupal-websteder
+Not whole on Drupal sites: Ikke komplet på Drupal-websteder
 Written here: Skrevet her
 From the hub, updates on: Fra hubben, opdateringer til
 From the hub, updates off: Fra hubben, opdateringer fra
@@ -55,7 +55,7 @@ This is a preview, and nothing is saved. Your form is still open in its own tab.
 The server cannot be reached. What you typed is still here, so try again in a moment.: Serveren svarer ikke. Det, du skrev, er her stadig, så prøv igen om lidt.
 What saving would change in their version: Det ville du ændre i deres version ved at gemme
 Use my version when I save again. Theirs stays in the history.: Brug min version, når jeg gemmer igen. Deres bliver i historikken.
-"Sites that run BNF on Drupal cannot receive this node, since it has: %s.": "Websteder med BNF på Drupal kan ikke modtage denne side, fordi den har: %s."
+"Sites that run BNF on Drupal get this without the paragraphs that they cannot take: %s.": "Websteder med BNF på Drupal får denne side uden de afsnit, de ikke kan tage imod: %s."
 
 Revision %d: Version %d
 Current: Nuværende

@@ -1,6 +1,7 @@
 package blob
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"context"
@@ -11,6 +12,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 
 	"github.com/disintegration/imaging"
 	_ "golang.org/x/image/webp" // imaging brings the other formats
@@ -18,8 +20,12 @@ import (
 	"github.com/shelfwire/shelfwire/internal/content"
 )
 
-// maxPixels bounds the memory that scaling takes; a larger picture is served as it is.
-const maxPixels = 50_000_000
+const (
+	// maxScalingMemory bounds what one picture may take; one that needs more is served as it is.
+	maxScalingMemory = 176 << 20
+	// maxPixels bounds the time likewise.
+	maxPixels = 50_000_000
+)
 
 // scaling lets one picture be decoded at a time.
 var scaling = make(chan struct{}, 1)
@@ -81,23 +87,69 @@ func (s *Store) makeScaled(ctx context.Context, hash string, width int, path str
 		return err
 	}
 	defer original.Close()
-	return s.keep(path, scale(original, width))
+	scaled := scale(original, width)
+	runtime.GC() // or the next picture would be decoded beside this one
+	return s.keep(path, scaled)
 }
 
+// A source is a picture whose header has been read.
+type source struct {
+	// size is as it is stored, which may be on its side.
+	size        image.Point
+	orientation orientation
+	// memory is what decode takes.
+	memory int64
+	decode func(io.Reader) (image.Image, error)
+}
+
+func readSource(file io.ReadSeeker, width int) (source, error) {
+	config, format, err := image.DecodeConfig(file)
+	if err != nil {
+		return source{}, err
+	}
+	if _, err := file.Seek(0, io.SeekStart); err != nil {
+		return source{}, err
+	}
+	size := image.Pt(config.Width, config.Height)
+	const mostBytesPerPixel = 8
+	s := source{size: size, memory: mostBytesPerPixel * area(size), decode: func(r io.Reader) (image.Image, error) { return imaging.Decode(r) }}
+	switch format {
+	case "gif":
+		return s, errors.New("a GIF may move")
+	case "jpeg":
+		err = s.readJPEGHeader(bufio.NewReader(file))
+	case "png":
+		err = s.readPNGHeader(file, width)
+	}
+	if err == nil {
+		_, err = file.Seek(0, io.SeekStart)
+	}
+	return s, err
+}
+
+func area(size image.Point) int64 { return int64(size.X) * int64(size.Y) }
+
+// scale gives nil if the original is to be served.
 func scale(original io.ReadSeeker, width int) []byte {
-	size, format, err := image.DecodeConfig(original)
-	// A GIF may move, and a photograph may be stored on its side.
-	if err != nil || format == "gif" || max(size.Width, size.Height) <= width || int64(size.Width)*int64(size.Height) > maxPixels {
+	s, err := readSource(original, width)
+	if err != nil || area(s.size) > maxPixels {
 		return nil
 	}
-	if _, err := original.Seek(0, io.SeekStart); err != nil {
+	// It is turned when it is small, as turning makes a copy.
+	upright := s.orientation.turn(s.size)
+	if upright.X <= width {
 		return nil
 	}
-	picture, err := imaging.Decode(original, imaging.AutoOrientation(true))
-	if err != nil || picture.Bounds().Dx() <= width {
+	wanted := s.orientation.turn(image.Pt(width, max(1, (upright.Y*width+upright.X/2)/upright.X)))
+	// Resizing narrows the picture first, and then lowers it.
+	if s.memory+4*area(image.Pt(wanted.X, s.size.Y))+8*area(wanted) > maxScalingMemory {
 		return nil
 	}
-	small, as := imaging.Resize(picture, width, 0, imaging.CatmullRom), imaging.JPEG
+	picture, err := s.decode(original)
+	if err != nil {
+		return nil
+	}
+	small, as := s.orientation.apply(imaging.Resize(picture, wanted.X, wanted.Y, imaging.CatmullRom)), imaging.JPEG
 	if !small.Opaque() {
 		as = imaging.PNG
 	}

@@ -26,10 +26,12 @@ type channelRound struct {
 	// lastItems were read from the filtered content with lastHash.
 	lastItems format.Items
 	lastHash  string
+	permit    largePermit
 }
 
 func (r *round) workChannel(ctx context.Context, tasks []*task) error {
 	c := &channelRound{round: r, tasks: tasks, term: r.imp.termID(r.store.ServerID(), tasks[0].Channel.ID)}
+	defer c.permit.release()
 	r.begin(ctx, tasks, &tasks[0].Channel)
 	if err := c.work(ctx, slices.DeleteFunc(slices.Clone(tasks), func(t *task) bool { return !t.due })); err != nil {
 		return err
@@ -57,7 +59,7 @@ func (c *channelRound) work(ctx context.Context, tasks []*task) error {
 		if c.release(t.addresses); err != nil {
 			return err
 		}
-		if pending, gathered = append(pending, o), gathered+len(o.entries); gathered >= commitSize || c.imp.upload != nil {
+		if pending, gathered = append(pending, o), gathered+len(o.entries); gathered >= commitSize || c.imp.upload != nil || c.permit.isHeld {
 			if err := c.save(ctx, pending); err != nil {
 				return err
 			}

@@ -85,7 +85,7 @@ func (c *channelRound) check(ctx context.Context, t *task) (*outcome, error) {
 	case c.imp.upload != nil && c.imp.upload.scrapes:
 		got.address = t.addresses[0]
 	default:
-		got, failure = c.fetch(ctx, t.Batch, t.addresses, c.imp.known(t))
+		got, failure = c.fetch(ctx, t.Batch, t.addresses, c.imp.known(t), &c.permit)
 	}
 	defer got.close()
 	if got.address != nil {

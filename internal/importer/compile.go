@@ -97,6 +97,7 @@ func (imp *Importer) setFormat(c config.Importer, kinds map[string]Kind) (err er
 	if c.MaxDeletedPercent != nil {
 		return c.ErrorAt(errors.New("only an importer with a collection deletes records"), "max_deleted_percent")
 	}
+	imp.streams = kind.Streams
 	imp.steps, err = kind.New(c)
 	return err
 }

@@ -23,8 +23,8 @@ import (
 )
 
 const (
-	// maxDownloadSize bounds a file of nodes, after unpacking.
-	maxDownloadSize = 1 << 30
+	// maxStreamedSize bounds a file of nodes that is read piece by piece, after unpacking.
+	maxStreamedSize = 1 << 30
 	maxDownloadTime = 20 * time.Minute
 	// patience is how long a command goes on asking a host that only fails.
 	patience = 4 * time.Second
@@ -144,9 +144,19 @@ func (d *downloader) shared(ctx context.Context, address *url.URL, known validat
 	return r, nil
 }
 
+func (imp *Importer) maxDownloadSize() int64 {
+	switch {
+	case imp.upload != nil:
+		return ingest.MaxUploadSize
+	case imp.streams:
+		return maxStreamedSize
+	}
+	return format.MaxTextSize
+}
+
 // client trusts one address, which the operator has named.
 func (d *downloader) client(trusted *url.URL) *http.Client {
-	limits := fetch.Limits{Silence: d.imp.timeout, Total: maxDownloadTime, Bytes: ingest.MaxUploadSize, Trusted: trusted.String()}
+	limits := fetch.Limits{Silence: d.imp.timeout, Total: maxDownloadTime, Bytes: d.imp.maxDownloadSize(), Trusted: trusted.String()}
 	client := d.fetcher.Client(limits)
 	client.Transport, client.Jar = politeTransport{next: client.Transport, imp: d.imp, pacer: d.pacer, origin: trusted}, d.cookies
 	return client
@@ -164,6 +174,9 @@ func (d *downloader) get(ctx context.Context, address, trusted *url.URL, known v
 	r, err := d.request(ctx, address, trusted, known)
 	if withAddress, ok := errors.AsType[*url.Error](err); ok {
 		err = withAddress.Err // the address may hold a key
+	}
+	if errors.Is(err, fetch.ErrTooLarge) || errors.Is(err, blob.ErrTooLarge) {
+		return nil, fmt.Errorf("the content is larger than %d MB", d.imp.maxDownloadSize()>>20)
 	}
 
 	d.mu.Lock()
@@ -201,14 +214,13 @@ func (d *downloader) request(ctx context.Context, address, trusted *url.URL, kno
 
 	r := &reply{url: answer.Request.URL, validators: validatorsOf(answer.Header)}
 	digest := sha256.New()
-	body, limit := io.Reader(answer.Body), int64(ingest.MaxUploadSize)
+	body := io.Reader(answer.Body)
 	if d.imp.upload == nil { // the parsers of uploads unpack for themselves
-		limit = maxDownloadSize
 		if body, err = unpacked(body); err != nil {
 			return nil, err
 		}
 	}
-	r.Download, err = format.NewDownload(io.TeeReader(body, &blob.LimitedWriter{W: digest, Limit: limit}), answer.Header.Get("Content-Type"))
+	r.Download, err = format.NewDownload(io.TeeReader(body, &blob.LimitedWriter{W: digest, Limit: d.imp.maxDownloadSize()}), answer.Header.Get("Content-Type"))
 	if errors.Is(err, io.ErrUnexpectedEOF) {
 		err = errors.New("the download was cut off")
 	}

@@ -18,13 +18,15 @@ type Kind struct {
 	Reads []string
 	// OwnURLs says that it needs no urls:.
 	OwnURLs bool
+	// Streams says that its filter reads a download piece by piece, so that this may be past format.MaxTextSize.
+	Streams bool
 }
 
 // Kinds gives the formats whose items become nodes, by name. Add a compiled importer here.
 func Kinds() map[string]Kind {
 	described := []string{"drop", "items", "fields", "next"}
 	return map[string]Kind{
-		"xmltv":    {New: xmltv.New, Reads: []string{"drop"}},
+		"xmltv":    {New: xmltv.New, Reads: []string{"drop"}, Streams: true},
 		"ical":     {New: ical.New, Reads: []string{"drop"}},
 		"feed":     {New: feed.New, Reads: []string{"drop", "next"}},
 		"json":     {New: mapped.NewJSON, Reads: described},

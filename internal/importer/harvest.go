@@ -50,6 +50,7 @@ type harvest struct {
 	// replies has one for each page. The first belongs to the downloader.
 	replies []*reply
 	pages   []format.Page
+	permit  *largePermit
 }
 
 func (h *harvest) close() {
@@ -111,12 +112,12 @@ func (h *harvester) signIn(ctx context.Context, trusted *url.URL, channel *forma
 
 // fetch tries addresses, which are expected, in order until one gives content that passes
 // the filter. With an error it gives the attempt that tells most.
-func (h *harvester) fetch(ctx context.Context, b *format.Batch, addresses []*url.URL, known version) (*harvest, error) {
+func (h *harvester) fetch(ctx context.Context, b *format.Batch, addresses []*url.URL, known version, permit *largePermit) (*harvest, error) {
 	var best *harvest
 	var failure error
 	var reasons []string
 	for _, address := range addresses {
-		got := &harvest{address: address, version: version{addressHash: hashOf([]byte(address.String()))}}
+		got := &harvest{address: address, permit: permit, version: version{addressHash: hashOf([]byte(address.String()))}}
 		err := h.fetchFrom(ctx, b, got, known)
 		if err == nil || best == nil || isMissing(failure) && !isMissing(err) {
 			got, best, failure = best, got, err
@@ -175,8 +176,15 @@ func (h *harvester) fetchFrom(ctx context.Context, b *format.Batch, got *harvest
 func (h *harvester) filter(ctx context.Context, b *format.Batch, got *harvest) error {
 	seen, size := map[string]bool{got.address.String(): true}, 0
 	var bodies [][]byte
+	var rawSize int64
 	for {
 		raw := got.replies[len(got.pages)]
+		if !h.imp.streams {
+			rawSize += raw.Size
+		}
+		if err := got.permit.need(ctx, rawSize); err != nil {
+			return err
+		}
 		var page format.Page
 		err := h.step(ctx, func(ctx context.Context) (err error) {
 			page, err = h.imp.steps.Filter(ctx, b, raw.Download)
@@ -187,6 +195,9 @@ func (h *harvester) filter(ctx context.Context, b *format.Batch, got *harvest) e
 		}
 		if err != nil {
 			return onPage(len(got.pages)+1, err)
+		}
+		if err := got.permit.need(ctx, int64(size)); err != nil {
+			return err
 		}
 		// The links become public, so they must not inherit a key.
 		page.Base = &url.URL{Scheme: raw.url.Scheme, Host: raw.url.Host, Path: raw.url.Path, RawPath: raw.url.RawPath}

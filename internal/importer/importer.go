@@ -33,6 +33,8 @@ type Importer struct {
 	Every      time.Duration
 
 	steps format.Format
+	// streams is that of its Kind.
+	streams bool
 	// upload is set instead of steps if there is a Collection.
 	upload *uploadOptions
 	clock  clock.Clock

@@ -60,6 +60,7 @@ func (t Tester) try(ctx context.Context, imp *Importer, name string, now time.Ti
 	}
 	run := &trialRun{Tester: t, harvester: newHarvester(imp, t.Fetcher, pace, t.Log), batch: b, now: now, Trial: Trial{Batch: b.Name()}}
 	defer run.close()
+	defer run.permit.release()
 	if failure := run.steps(ctx); failure != nil {
 		run.Failure = imp.message(failure)
 	}
@@ -90,8 +91,9 @@ type trialRun struct {
 	Tester
 	*harvester
 	Trial
-	batch *format.Batch
-	now   time.Time
+	batch  *format.Batch
+	now    time.Time
+	permit largePermit
 }
 
 func (r *trialRun) steps(ctx context.Context) error {
@@ -128,7 +130,7 @@ func (r *trialRun) download(ctx context.Context, addresses []*url.URL) (*harvest
 		}
 	}
 	r.expect(addresses)
-	got, err := r.fetch(ctx, r.batch, addresses, version{})
+	got, err := r.fetch(ctx, r.batch, addresses, version{}, &r.permit)
 	raw, rawErr := io.ReadAll(io.LimitReader(got.raw(), format.MaxTextSize))
 	filtered, filteredErr := io.ReadAll(got.filtered())
 	secrets := r.imp.secrets

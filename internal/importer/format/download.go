@@ -3,6 +3,7 @@ package format
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"mime"
 	"strings"
@@ -21,6 +22,12 @@ const MaxTextSize = 32 << 20
 
 // ErrTooLarge is the error past MaxTextSize.
 var ErrTooLarge = errors.New("the content is larger than 32 MB")
+
+// MaxNodes bounds a tree of XML or HTML, which is many times the size of its markup.
+const MaxNodes = 600_000
+
+// ErrTooManyNodes is the error past MaxNodes.
+var ErrTooManyNodes = fmt.Errorf("the content has more than %d elements, attributes and runs of text", MaxNodes)
 
 // A Download is the body of a reply. A large one lies in a temporary file.
 type Download struct {

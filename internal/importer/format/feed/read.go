@@ -56,7 +56,7 @@ func (r *reader) Filter(_ context.Context, _ *format.Batch, raw *format.Download
 		}
 	}
 	r.drops.Apply(doc)
-	page.Body = xmltree.Inner(doc)
+	page.Body = xmltree.AppendInner(make([]byte, 0, raw.Size), doc)
 	return page, nil
 }
 
@@ -74,6 +74,9 @@ func (*reader) Import(_ context.Context, b *format.Batch, pages []format.Page, o
 		entries := slices.Concat(root.children("entry"), root.children("item"))
 		if channel != root {
 			entries = append(entries, channel.children("item")...)
+		}
+		if len(items)+len(entries) > format.MaxItems {
+			return format.ErrTooMany
 		}
 		language := cmp.Or(channel.text("language", "dc:language"), root.attr("xml:lang"))
 		for _, entry := range entries {

@@ -32,11 +32,16 @@ var (
 	parameter   = regexp.MustCompile(`;([^=;]+)=(?:"([^"]*)"|([^;]*))`)
 )
 
+// maxLines bounds the memory of a calendar, which is many times the size of its text.
+const maxLines = 600_000
+
 // parse reads unfolded text, and gives a component that holds its calendars.
 func parse(text string) (*component, error) {
 	open, number := []*component{{}}, 0
 	for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
-		number++
+		if number++; number > maxLines {
+			return nil, fmt.Errorf("the calendar has more than %d lines", maxLines)
+		}
 		current := open[len(open)-1]
 		p, ok := parseLine(strings.TrimPrefix(line, source.ByteOrderMark))
 		switch name := strings.ToUpper(strings.TrimSpace(p.value[:min(len(p.value), 40)])); {

@@ -67,12 +67,11 @@ func (css) Filter(_ context.Context, raw *format.Download, drops []selector, nex
 	if err != nil {
 		return page, err
 	}
-	// A tree is many times the size of its markup.
-	const maxTags = 1_000_000
-	if tags := strings.Count(text, "<"); tags == 0 {
+	if !strings.Contains(text, "<") {
 		return page, raw.Unexpected("a web page")
-	} else if tags > maxTags {
-		return page, fmt.Errorf("the page has more than %d tags", maxTags)
+	}
+	if hasTooManyNodes(text) {
+		return page, format.ErrTooManyNodes
 	}
 	doc, err := html.Parse(strings.NewReader(text))
 	if err != nil {
@@ -98,8 +97,30 @@ func (css) Filter(_ context.Context, raw *format.Download, drops []selector, nex
 	for _, n := range unwanted {
 		n.Parent.RemoveChild(n)
 	}
-	page.Body = []byte(inner(doc))
-	return page, nil
+	body := bytes.NewBuffer(make([]byte, 0, len(text)+bytes.MinRead))
+	err = html.Render(body, doc)
+	page.Body = body.Bytes()
+	return page, err
+}
+
+func hasTooManyNodes(markup string) bool {
+	if len(markup) <= format.MaxNodes {
+		return false
+	}
+	tokens := html.NewTokenizer(strings.NewReader(markup))
+	for nodes := 0; nodes <= format.MaxNodes; {
+		switch tokens.Next() {
+		case html.ErrorToken:
+			return false
+		case html.EndTagToken:
+			continue
+		}
+		nodes++
+		for _, more := tokens.TagName(); more; _, _, more = tokens.TagAttr() {
+			nodes++
+		}
+	}
+	return true
 }
 
 var baseElement = selector{Matcher: cascadia.MustCompile("base[href]"), attribute: "href"}

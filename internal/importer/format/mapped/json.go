@@ -6,24 +6,29 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"iter"
 	"strings"
 
 	"github.com/itchyny/gojq"
+	"github.com/tidwall/gjson"
 
 	"github.com/shelfwire/shelfwire/internal/config"
-	"github.com/shelfwire/shelfwire/internal/formats/source"
 	"github.com/shelfwire/shelfwire/internal/importer/format"
 )
 
 // NewJSON makes the format whose expressions are jq's.
-func NewJSON(c config.Importer) (format.Format, error) { return newReader(c, jq{}) }
+func NewJSON(c config.Importer) (format.Format, error) { return newReader(c, jq{itemListOf(c)}) }
 
-type jq struct{}
+type jq struct {
+	// list is nil if a document must be decoded whole.
+	list *itemList
+}
 
 // A program is an expression, and the same within del(), for when it stands under drop:.
-type program struct{ find, remove *gojq.Code }
+type program struct {
+	find, remove *gojq.Code
+	reach        reach
+}
 
 func (jq) Extension() string { return "json" }
 
@@ -35,6 +40,7 @@ func (jq) Compile(expression string) (p program, err error) {
 		}
 		return gojq.Compile(query)
 	}
+	p.reach = reachOf(expression)
 	if p.find, err = compile(expression); err == nil {
 		p.remove, err = compile("del(" + expression + "\n)")
 	}
@@ -44,71 +50,97 @@ func (jq) Compile(expression string) (p program, err error) {
 	return p, nil
 }
 
-// decodeJSON reads one value, or several as in JSON Lines, and keeps long numbers exact.
-func decodeJSON(text string) (values []any, err error) {
-	decoder := json.NewDecoder(strings.NewReader(text))
-	decoder.UseNumber()
-	for {
-		var value any
-		err := decoder.Decode(&value)
-		switch syntax, isSyntax := errors.AsType[*json.SyntaxError](err); {
-		case errors.Is(err, io.EOF):
-			return values, nil
-		case errors.Is(err, io.ErrUnexpectedEOF):
-			return nil, source.ErrCutOff
-		case isSyntax:
-			return nil, source.Stop(1+strings.Count(text[:min(int(syntax.Offset), len(text))], "\n"), 0, fmt.Errorf("the JSON is not valid: %w", err))
-		case err != nil:
-			return nil, err
-		}
-		values = append(values, value)
-	}
-}
-
-func (jq) Filter(ctx context.Context, raw *format.Download, drops []program, next *program) (page format.Page, err error) {
+func (j jq) Filter(ctx context.Context, raw *format.Download, drops []program, next *program) (format.Page, error) {
 	text, err := raw.Text()
 	if err != nil {
-		return page, err
+		return format.Page{}, err
 	}
 	if start := strings.TrimSpace(text); !strings.HasPrefix(start, "{") && !strings.HasPrefix(start, "[") {
-		return page, raw.Unexpected("JSON")
+		return format.Page{}, raw.Unexpected("JSON")
 	}
-	values, err := decodeJSON(text)
+	before, list, after, isCut := j.list.cut(text)
+	if !isCut {
+		return filterDocuments(ctx, text, drops, next)
+	}
+	var outer, inner []program
+	for _, drop := range drops {
+		if drop.reach.isApartFrom(j.list.reach) {
+			outer = append(outer, drop)
+		} else {
+			inner = append(inner, drop)
+		}
+	}
+	page, err := filterDocuments(ctx, before+"[]"+after, outer, next)
 	if err != nil {
 		return page, err
 	}
-	// Keys come out sorted, so a server that shuffles them has changed nothing.
-	var body bytes.Buffer
-	encoder := json.NewEncoder(&body)
-	encoder.SetEscapeHTML(false)
-	for _, value := range values {
-		if next != nil {
-			if page.Next, err = textOf(ctx, next.find, value); err != nil {
-				return page, fmt.Errorf("next: %w", err)
-			}
-		}
-		for _, drop := range drops {
-			for value, err = range run(ctx, drop.remove, value) {
-				if err != nil {
-					return page, fmt.Errorf("drop: %w", err)
-				}
-			}
-		}
-		if err := encoder.Encode(value); err != nil {
-			return page, err
-		}
-	}
+	before, _, after = j.list.find(string(page.Body))
+	body := bytes.NewBuffer(make([]byte, 0, len(text)+1))
+	body.WriteString(before + "[")
+	err = j.filterList(ctx, body, list, inner)
+	body.WriteString("]" + after)
 	page.Body = body.Bytes()
-	return page, nil
+	return page, err
 }
 
-func (jq) Rows(ctx context.Context, page format.Page, items program, fields map[field]program, add func(row) error) error {
-	values, err := decodeJSON(string(page.Body))
-	if err != nil {
-		return err
+func filterDocuments(ctx context.Context, text string, drops []program, next *program) (page format.Page, err error) {
+	body := bytes.NewBuffer(make([]byte, 0, len(text)+1))
+	err = eachDocument(text, func(document any) (err error) {
+		if next != nil {
+			if page.Next, err = textOf(ctx, next.find, document); err != nil {
+				return fmt.Errorf("next: %w", err)
+			}
+		}
+		if document, err = without(ctx, document, drops); err != nil {
+			return err
+		}
+		return writeLine(body, document)
+	})
+	page.Body = body.Bytes()
+	return page, err
+}
+
+// filterList writes a list's elements, with commas between them.
+func (j jq) filterList(ctx context.Context, body *bytes.Buffer, list gjson.Result, drops []program) error {
+	separator := ""
+	return j.list.eachAlone(list, func(document any) error {
+		document, err := without(ctx, document, drops)
+		if err != nil {
+			return err
+		}
+		for _, element := range j.list.elements(document) {
+			body.WriteString(separator)
+			if err := writeLine(body, element); err != nil {
+				return err
+			}
+			body.Truncate(body.Len() - len("\n"))
+			separator = ","
+		}
+		return ctx.Err()
+	})
+}
+
+func without(ctx context.Context, document any, drops []program) (_ any, err error) {
+	for _, drop := range drops {
+		for document, err = range run(ctx, drop.remove, document) {
+			if err != nil {
+				return nil, fmt.Errorf("drop: %w", err)
+			}
+		}
 	}
-	for _, value := range values {
-		for found, err := range run(ctx, items.find, value) {
+	return document, nil
+}
+
+// writeLine sorts keys, so a server that shuffles them has changed nothing.
+func writeLine(body *bytes.Buffer, value any) error {
+	encoder := json.NewEncoder(body)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}
+
+func (j jq) Rows(ctx context.Context, page format.Page, items program, fields map[field]program, add func(row) error) error {
+	addRows := func(document any) error {
+		for found, err := range run(ctx, items.find, document) {
 			if err != nil {
 				return fmt.Errorf("items: %w", err)
 			}
@@ -123,8 +155,13 @@ func (jq) Rows(ctx context.Context, page format.Page, items program, fields map[
 				}
 			}
 		}
+		return nil
 	}
-	return nil
+	text := string(page.Body)
+	if _, list, _, isCut := j.list.cut(text); isCut {
+		return j.list.eachAlone(list, addRows)
+	}
+	return eachDocument(text, addRows)
 }
 
 func firstOr(list []any, fallback any) any {

@@ -87,24 +87,24 @@ func (r *reader[E]) Filter(ctx context.Context, _ *format.Batch, raw *format.Dow
 }
 
 func (r *reader[E]) Import(ctx context.Context, b *format.Batch, pages []format.Page, out *format.Items) error {
-	var rows []row
+	_, hasStart := r.fields[startField]
+	_, hasDate := r.fields[dateField]
+	m := mapping{batch: b, out: out, events: hasStart || hasDate, dated: hasDate, openEnds: r.options.OpenEnds}
+	var drafts []*draft
 	size := 0
 	for _, page := range pages {
 		err := r.language.Rows(ctx, page, r.items, r.fields, func(found row) error {
 			found.base = cmp.Or(found.base, page.Base)
 			// What several items share, such as a heading, is there once for each.
-			if size += found.size(); len(rows) == format.MaxItems || size > 2*format.MaxTextSize {
+			if size += found.size(); len(drafts) == format.MaxItems || size > 2*format.MaxTextSize {
 				return format.ErrTooMany
 			}
-			rows = append(rows, found)
+			drafts = append(drafts, new(m.draft(&found)))
 			return ctx.Err()
 		})
 		if err != nil {
 			return err
 		}
 	}
-	_, hasStart := r.fields[startField]
-	_, hasDate := r.fields[dateField]
-	m := mapping{batch: b, out: out, events: hasStart || hasDate, dated: hasDate, openEnds: r.options.OpenEnds}
-	return m.add(rows)
+	return m.add(drafts)
 }

@@ -120,3 +120,36 @@ func TestValuesAsAPIsWriteThem(t *testing.T) {
 		"2027-01-05T19:00+01 Q&A – R&D", "2027-01-06T19:00+01 On", "2027-01-07T19:00+01 Off (cancelled)",
 		`rejected: item 4, "Full": cancelled: "sold out" is neither yes nor no; map the field to a comparison`)
 }
+
+func TestALargeDocumentIsFilteredAndReadAsASmallOneIs(t *testing.T) {
+	const document = `{"z": "STAMP", "data": {"the list": [{"n": "A", "seen": 1}, {"n": "B", "off": true}, {"seen": 2, "n": "C \"<\u00e6>"}]}, "more": "?p=2"}`
+	const list = `.data."the list"`
+	for settings, body := range map[string]string{
+		"items: " + list + "[]\nnext: .more\ndrop: [.z, '" + list + "[].seen', '" + list + "[] | select(.off)']": document,
+		"items: " + list:                        document,
+		"items: " + list + "[] | select(.seen)": document,
+		"items: .[]\ndrop: '.[].seen'":          `[{"n": "A", "seen": 1}, {"n": "B"}]`,
+		// These see the list as a whole.
+		"items: " + list + " | reverse":                   document,
+		"items: " + list + "[]\ndrop: '" + list + "[0]'":  document,
+		"items: " + list + "[]\nnext: " + list + "[-1].n": document,
+		"items: '" + list + "[], {n: .more}'":             document,
+		"items: .":                                        `{"n": "A"}` + "\n" + `{"n": "B"}`,
+	} {
+		source := formattest.Source{New: NewJSON, Settings: "fields: {title: .n}\n" + settings}
+		read := func(body string) string {
+			page, err := source.Filter(t, body)
+			return fmt.Sprint(string(page.Body), page.Next, err, source.Read(t, body).List)
+		}
+		if small, large := read(body), read(body[:1]+strings.Repeat(" ", largeDocument)+body[1:]); small != large {
+			t.Errorf("%s gives\n%s\nand when it is large\n%s", settings, small, large)
+		}
+	}
+}
+
+func TestATreeIsBounded(t *testing.T) {
+	const tooMany = "more than 600000 elements, attributes and runs of text"
+	formattest.Source{New: NewHTML, Settings: "items: p\nfields: {title: .}"}.WantFailure(t, strings.Repeat("<p a b>x", 150_001), tooMany)
+	formattest.Source{New: NewXML, Settings: "items: //p\nfields: {title: .}"}.WantFailure(t, "<r>"+strings.Repeat(`<p a="" b=""/>x`, 150_001)+"</r>", tooMany)
+	formattest.Source{New: NewJSON, Settings: "items: .. | objects\nfields: {title: .}"}.WantFailure(t, "["+strings.Repeat("1,", maxValues)+"1]", "more than 250000 values")
+}

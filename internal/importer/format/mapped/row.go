@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -122,16 +123,16 @@ type draft struct {
 	times clock.Row
 	// fullEnd is an end with a date of its own.
 	fullEnd string
+	// published is an article's date as it is written.
+	published string
 }
 
-func (m mapping) add(rows []row) error {
-	drafts := make([]draft, len(rows))
-	for i := range rows {
-		drafts[i] = m.draft(&rows[i])
-	}
+// add empties drafts as it goes, so that a large batch is not in memory twice.
+func (m mapping) add(drafts []*draft) error {
 	m.placeClockTimes(drafts)
-	for i := range drafts {
-		d := &drafts[i]
+	m.out.List = slices.Grow(m.out.List, len(drafts))
+	for i, d := range drafts {
+		drafts[i] = nil
 		if d.err == nil && d.fullEnd != "" {
 			d.err = m.readEnd(d)
 		}
@@ -143,7 +144,7 @@ func (m mapping) add(rows []row) error {
 			m.finishEvent(&d.Item)
 			d.Key = cmp.Or(d.Key, d.Start.UTC().Format(time.RFC3339)+" "+strings.TrimSpace(d.Title+" "+d.Location))
 		} else {
-			d.Key = cmp.Or(d.Key, d.Link, strings.TrimSpace(d.Title+" "+rows[i].text(publishedField)))
+			d.Key = cmp.Or(d.Key, d.Link, strings.TrimSpace(d.Title+" "+d.published))
 		}
 		if err := m.out.Add(d.Item); err != nil {
 			return err
@@ -166,6 +167,7 @@ func (m mapping) draft(r *row) draft {
 		d.SetBody(description)
 		d.Text = format.Unescape(d.Text)
 	}
+	d.published = r.text(publishedField)
 	d.HTML = format.ResolveLinks(r.base, d.HTML)
 	switch published := r.time(publishedField); {
 	case d.err != nil:
@@ -244,7 +246,7 @@ func (m mapping) readStart(d *draft, r *row) error {
 }
 
 // placeClockTimes hands each day's rows to the clock together, since their order tells where midnight is.
-func (m mapping) placeClockTimes(drafts []draft) {
+func (m mapping) placeClockTimes(drafts []*draft) {
 	place := m.batch.Clock.Listing
 	if m.dated {
 		place = m.batch.Clock.Agenda
@@ -256,7 +258,7 @@ func (m mapping) placeClockTimes(drafts []draft) {
 			rows = append(rows, drafts[len(rows)].times)
 		}
 		for i, slot := range place(date, rows) {
-			if d := &drafts[i]; !d.date.IsZero() {
+			if d := drafts[i]; !d.date.IsZero() {
 				if d.Start, d.End, d.err = slot.Start, slot.End, slot.Err; slot.Note != "" {
 					m.out.Warn(d.Line, "%.60q: %s", d.Title, slot.Note)
 				}

@@ -27,7 +27,7 @@ func (xpath) Filter(_ context.Context, raw *format.Download, drops []xmltree.Pat
 		page.Next = xmlValue(next.Evaluator(), doc, doc, linkField)
 	}
 	xmltree.Drops(drops).Apply(doc)
-	page.Body = xmltree.Inner(doc)
+	page.Body = xmltree.AppendInner(make([]byte, 0, raw.Size), doc)
 	return page, nil
 }
 

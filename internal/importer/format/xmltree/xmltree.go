@@ -14,7 +14,6 @@ import (
 	"github.com/antchfx/xpath"
 
 	"github.com/shelfwire/shelfwire/internal/config"
-	"github.com/shelfwire/shelfwire/internal/formats/source"
 	"github.com/shelfwire/shelfwire/internal/formats/xmlstream"
 	"github.com/shelfwire/shelfwire/internal/importer/format"
 )
@@ -22,14 +21,11 @@ import (
 // A Node is a document, an element or a run of text.
 type Node = xmlquery.Node
 
-// maxElements bounds a tree, which is many times the size of its XML.
-const maxElements = 500_000
-
 // Parse reads a document in any charset.
 func Parse(in io.Reader) (*Node, error) {
 	r := xmlstream.NewReader(in)
 	doc := &Node{Type: xmlquery.DocumentNode}
-	for open, elements := doc, 0; ; {
+	for open, nodes := doc, 0; nodes <= format.MaxNodes; {
 		kind, err := r.Next()
 		switch {
 		case errors.Is(err, io.EOF):
@@ -39,22 +35,23 @@ func Parse(in io.Reader) (*Node, error) {
 		case kind == xmlstream.End:
 			open = open.Parent
 		case kind == xmlstream.Text && open != doc:
+			nodes++
 			xmlquery.AddChild(open, &Node{Type: xmlquery.TextNode, Data: string(r.Text())})
 		case kind == xmlstream.Start:
-			if elements++; elements > maxElements {
-				return nil, fmt.Errorf("%w of %d elements", source.ErrLimit, maxElements)
-			}
+			nodes++
 			element := &Node{Type: xmlquery.ElementNode, Data: string(r.Name()), LineNumber: r.Line()}
 			if prefix, _, ok := bytes.Cut(r.FullName(), []byte(":")); ok {
 				element.Prefix = string(prefix)
 			}
 			for name, value := range r.Attrs {
+				nodes++
 				xmlquery.AddAttr(element, string(name), string(value))
 			}
 			xmlquery.AddChild(open, element)
 			open = element
 		}
 	}
+	return nil, format.ErrTooManyNodes
 }
 
 // Read parses a download, and names the cause if it is not the wanted kind of XML.
@@ -85,9 +82,10 @@ var (
 )
 
 // Inner gives what is within a node, as XML.
-func Inner(n *Node) []byte { return appendInner(nil, n) }
+func Inner(n *Node) []byte { return AppendInner(nil, n) }
 
-func appendInner(dst []byte, n *Node) []byte {
+// AppendInner is Inner for a large node, whose size the caller can foresee.
+func AppendInner(dst []byte, n *Node) []byte {
 	for child := n.FirstChild; child != nil; child = child.NextSibling {
 		if child.Type != xmlquery.ElementNode {
 			dst = append(dst, textEscaper.Replace(child.Data)...)
@@ -100,7 +98,7 @@ func appendInner(dst []byte, n *Node) []byte {
 		if child.FirstChild == nil {
 			dst = append(dst, "/>"...)
 		} else {
-			dst = fmt.Appendf(appendInner(append(dst, '>'), child), "</%s>", Name(child))
+			dst = fmt.Appendf(AppendInner(append(dst, '>'), child), "</%s>", Name(child))
 		}
 	}
 	return dst

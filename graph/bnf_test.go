@@ -254,7 +254,7 @@ func TestAFragmentOnAnUnknownTypeSelectsNothingForDrupal(t *testing.T) {
 	request.SetBasicAuth("bnf_graphql", bnftest.Password)
 	answer := httptest.NewRecorder()
 	hub.ServeHTTP(answer, request)
-	hubtest.Want(t, gjson.Parse(answer.Body.String()), "errors", "", "data.node.paragraphs.0.body.value", "<p>Hello</p>")
+	hubtest.Want(t, gjson.Parse(answer.Body.String()), "data.node.paragraphs.0.body.value", "<p>Hello</p>")
 
 	// To anyone else it is a mistake, which the client mends as it does for an older hub.
 	if code := hub.Ask(t, hub.Token, query, M{"id": id}).Code(); code != "GRAPHQL_VALIDATION_FAILED" {

@@ -97,6 +97,10 @@ func TestLargeSourcesAreImportedInBoundedMemory(t *testing.T) {
 		"xml": {2, "format: xml, items: //e, fields: {key: '@id', title: t}", `"items":5000`, func() string {
 			return "<r>" + repeated(`<e id="#"><t>Talk #</t>`+strings.Repeat("<p>"+text[:45]+"</p>", 57)+"</e>", "", 5000) + "</r>"
 		}},
+		"ical": {1, "format: ical", `"items":5000`, func() string {
+			event := "BEGIN:VEVENT\nUID:#\nSUMMARY:Talk\nDTSTART:20270105T190000Z\nDESCRIPTION:" + text + "\n" + strings.Repeat("X-NOTE:"+text[:40]+"\n", 100) + "END:VEVENT\n"
+			return "BEGIN:VCALENDAR\n" + repeated(event, "", 5000) + "END:VCALENDAR\n"
+		}},
 		"html": {2, "format: html, items: li, fields: {key: '@id', title: b}", `"items":5000`, func() string {
 			return repeated(`<li id="#"><b>Talk #</b>`+strings.Repeat("<p>"+text[:90]+"</p>", 57)+"</li>", "", 5000)
 		}},

@@ -103,26 +103,6 @@ func (css) Filter(_ context.Context, raw *format.Download, drops []selector, nex
 	return page, err
 }
 
-func hasTooManyNodes(markup string) bool {
-	if len(markup) <= format.MaxNodes {
-		return false
-	}
-	tokens := html.NewTokenizer(strings.NewReader(markup))
-	for nodes := 0; nodes <= format.MaxNodes; {
-		switch tokens.Next() {
-		case html.ErrorToken:
-			return false
-		case html.EndTagToken:
-			continue
-		}
-		nodes++
-		for _, more := tokens.TagName(); more; _, _, more = tokens.TagAttr() {
-			nodes++
-		}
-	}
-	return true
-}
-
 var baseElement = selector{Matcher: cascadia.MustCompile("base[href]"), attribute: "href"}
 
 func (css) Rows(_ context.Context, page format.Page, items selector, fields map[field]selector, add func(row) error) error {

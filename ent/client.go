@@ -30,6 +30,7 @@ import (
 	"github.com/shelfwire/shelfwire/ent/epoch"
 	"github.com/shelfwire/shelfwire/ent/feed"
 	"github.com/shelfwire/shelfwire/ent/formerrecord"
+	"github.com/shelfwire/shelfwire/ent/guess"
 	"github.com/shelfwire/shelfwire/ent/harvest"
 	"github.com/shelfwire/shelfwire/ent/holding"
 	"github.com/shelfwire/shelfwire/ent/membership"
@@ -40,6 +41,7 @@ import (
 	"github.com/shelfwire/shelfwire/ent/picture"
 	"github.com/shelfwire/shelfwire/ent/primoid"
 	"github.com/shelfwire/shelfwire/ent/problem"
+	"github.com/shelfwire/shelfwire/ent/process"
 	"github.com/shelfwire/shelfwire/ent/push"
 	"github.com/shelfwire/shelfwire/ent/record"
 	"github.com/shelfwire/shelfwire/ent/rejection"
@@ -89,6 +91,8 @@ type Client struct {
 	Feed *FeedClient
 	// FormerRecord is the client for interacting with the FormerRecord builders.
 	FormerRecord *FormerRecordClient
+	// Guess is the client for interacting with the Guess builders.
+	Guess *GuessClient
 	// Harvest is the client for interacting with the Harvest builders.
 	Harvest *HarvestClient
 	// Holding is the client for interacting with the Holding builders.
@@ -109,6 +113,8 @@ type Client struct {
 	PrimoID *PrimoIDClient
 	// Problem is the client for interacting with the Problem builders.
 	Problem *ProblemClient
+	// Process is the client for interacting with the Process builders.
+	Process *ProcessClient
 	// Push is the client for interacting with the Push builders.
 	Push *PushClient
 	// Record is the client for interacting with the Record builders.
@@ -162,6 +168,7 @@ func (c *Client) init() {
 	c.Epoch = NewEpochClient(c.config)
 	c.Feed = NewFeedClient(c.config)
 	c.FormerRecord = NewFormerRecordClient(c.config)
+	c.Guess = NewGuessClient(c.config)
 	c.Harvest = NewHarvestClient(c.config)
 	c.Holding = NewHoldingClient(c.config)
 	c.Membership = NewMembershipClient(c.config)
@@ -172,6 +179,7 @@ func (c *Client) init() {
 	c.Picture = NewPictureClient(c.config)
 	c.PrimoID = NewPrimoIDClient(c.config)
 	c.Problem = NewProblemClient(c.config)
+	c.Process = NewProcessClient(c.config)
 	c.Push = NewPushClient(c.config)
 	c.Record = NewRecordClient(c.config)
 	c.Rejection = NewRejectionClient(c.config)
@@ -292,6 +300,7 @@ func (c *Client) Tx(ctx context.Context) (*Tx, error) {
 		Epoch:        NewEpochClient(cfg),
 		Feed:         NewFeedClient(cfg),
 		FormerRecord: NewFormerRecordClient(cfg),
+		Guess:        NewGuessClient(cfg),
 		Harvest:      NewHarvestClient(cfg),
 		Holding:      NewHoldingClient(cfg),
 		Membership:   NewMembershipClient(cfg),
@@ -302,6 +311,7 @@ func (c *Client) Tx(ctx context.Context) (*Tx, error) {
 		Picture:      NewPictureClient(cfg),
 		PrimoID:      NewPrimoIDClient(cfg),
 		Problem:      NewProblemClient(cfg),
+		Process:      NewProcessClient(cfg),
 		Push:         NewPushClient(cfg),
 		Record:       NewRecordClient(cfg),
 		Rejection:    NewRejectionClient(cfg),
@@ -349,6 +359,7 @@ func (c *Client) BeginTx(ctx context.Context, opts *sql.TxOptions) (*Tx, error) 
 		Epoch:        NewEpochClient(cfg),
 		Feed:         NewFeedClient(cfg),
 		FormerRecord: NewFormerRecordClient(cfg),
+		Guess:        NewGuessClient(cfg),
 		Harvest:      NewHarvestClient(cfg),
 		Holding:      NewHoldingClient(cfg),
 		Membership:   NewMembershipClient(cfg),
@@ -359,6 +370,7 @@ func (c *Client) BeginTx(ctx context.Context, opts *sql.TxOptions) (*Tx, error) 
 		Picture:      NewPictureClient(cfg),
 		PrimoID:      NewPrimoIDClient(cfg),
 		Problem:      NewProblemClient(cfg),
+		Process:      NewProcessClient(cfg),
 		Push:         NewPushClient(cfg),
 		Record:       NewRecordClient(cfg),
 		Rejection:    NewRejectionClient(cfg),
@@ -404,10 +416,10 @@ func (c *Client) Use(hooks ...Hook) {
 	for _, n := range []interface{ Use(...Hook) }{
 		c.Adoption, c.AuditEntry, c.Backlog, c.Batch, c.Catalog, c.CatalogRun,
 		c.Collection, c.Consumer, c.Credential, c.Delivery, c.Entry, c.Epoch, c.Feed,
-		c.FormerRecord, c.Harvest, c.Holding, c.Membership, c.Node, c.NodeFile,
-		c.NodeLink, c.Pairing, c.Picture, c.PrimoID, c.Problem, c.Push, c.Record,
-		c.Rejection, c.Revision, c.RunRequest, c.Setting, c.Site, c.Skip, c.Submission,
-		c.Subscription, c.Tally, c.Term, c.Ticket, c.User,
+		c.FormerRecord, c.Guess, c.Harvest, c.Holding, c.Membership, c.Node,
+		c.NodeFile, c.NodeLink, c.Pairing, c.Picture, c.PrimoID, c.Problem, c.Process,
+		c.Push, c.Record, c.Rejection, c.Revision, c.RunRequest, c.Setting, c.Site,
+		c.Skip, c.Submission, c.Subscription, c.Tally, c.Term, c.Ticket, c.User,
 	} {
 		n.Use(hooks...)
 	}
@@ -419,10 +431,10 @@ func (c *Client) Intercept(interceptors ...Interceptor) {
 	for _, n := range []interface{ Intercept(...Interceptor) }{
 		c.Adoption, c.AuditEntry, c.Backlog, c.Batch, c.Catalog, c.CatalogRun,
 		c.Collection, c.Consumer, c.Credential, c.Delivery, c.Entry, c.Epoch, c.Feed,
-		c.FormerRecord, c.Harvest, c.Holding, c.Membership, c.Node, c.NodeFile,
-		c.NodeLink, c.Pairing, c.Picture, c.PrimoID, c.Problem, c.Push, c.Record,
-		c.Rejection, c.Revision, c.RunRequest, c.Setting, c.Site, c.Skip, c.Submission,
-		c.Subscription, c.Tally, c.Term, c.Ticket, c.User,
+		c.FormerRecord, c.Guess, c.Harvest, c.Holding, c.Membership, c.Node,
+		c.NodeFile, c.NodeLink, c.Pairing, c.Picture, c.PrimoID, c.Problem, c.Process,
+		c.Push, c.Record, c.Rejection, c.Revision, c.RunRequest, c.Setting, c.Site,
+		c.Skip, c.Submission, c.Subscription, c.Tally, c.Term, c.Ticket, c.User,
 	} {
 		n.Intercept(interceptors...)
 	}
@@ -459,6 +471,8 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.Feed.mutate(ctx, m)
 	case *FormerRecordMutation:
 		return c.FormerRecord.mutate(ctx, m)
+	case *GuessMutation:
+		return c.Guess.mutate(ctx, m)
 	case *HarvestMutation:
 		return c.Harvest.mutate(ctx, m)
 	case *HoldingMutation:
@@ -479,6 +493,8 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.PrimoID.mutate(ctx, m)
 	case *ProblemMutation:
 		return c.Problem.mutate(ctx, m)
+	case *ProcessMutation:
+		return c.Process.mutate(ctx, m)
 	case *PushMutation:
 		return c.Push.mutate(ctx, m)
 	case *RecordMutation:
@@ -2438,6 +2454,139 @@ func (c *FormerRecordClient) mutate(ctx context.Context, m *FormerRecordMutation
 	}
 }
 
+// GuessClient is a client for the Guess schema.
+type GuessClient struct {
+	config
+}
+
+// NewGuessClient returns a client for the Guess from the given config.
+func NewGuessClient(c config) *GuessClient {
+	return &GuessClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `guess.Hooks(f(g(h())))`.
+func (c *GuessClient) Use(hooks ...Hook) {
+	c.hooks.Guess = append(c.hooks.Guess, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `guess.Intercept(f(g(h())))`.
+func (c *GuessClient) Intercept(interceptors ...Interceptor) {
+	c.inters.Guess = append(c.inters.Guess, interceptors...)
+}
+
+// Create returns a builder for creating a Guess entity.
+func (c *GuessClient) Create() *GuessCreate {
+	mutation := newGuessMutation(c.config, OpCreate)
+	return &GuessCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of Guess entities.
+func (c *GuessClient) CreateBulk(builders ...*GuessCreate) *GuessCreateBulk {
+	return &GuessCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *GuessClient) MapCreateBulk(slice any, setFunc func(*GuessCreate, int)) *GuessCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &GuessCreateBulk{err: fmt.Errorf("calling to GuessClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*GuessCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &GuessCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for Guess.
+func (c *GuessClient) Update() *GuessUpdate {
+	mutation := newGuessMutation(c.config, OpUpdate)
+	return &GuessUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *GuessClient) UpdateOne(_m *Guess) *GuessUpdateOne {
+	mutation := newGuessMutation(c.config, OpUpdateOne, withGuess(_m))
+	return &GuessUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *GuessClient) UpdateOneID(id string) *GuessUpdateOne {
+	mutation := newGuessMutation(c.config, OpUpdateOne, withGuessID(id))
+	return &GuessUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for Guess.
+func (c *GuessClient) Delete() *GuessDelete {
+	mutation := newGuessMutation(c.config, OpDelete)
+	return &GuessDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *GuessClient) DeleteOne(_m *Guess) *GuessDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *GuessClient) DeleteOneID(id string) *GuessDeleteOne {
+	builder := c.Delete().Where(guess.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &GuessDeleteOne{builder}
+}
+
+// Query returns a query builder for Guess.
+func (c *GuessClient) Query() *GuessQuery {
+	return &GuessQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeGuess},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a Guess entity by its id.
+func (c *GuessClient) Get(ctx context.Context, id string) (*Guess, error) {
+	return c.Query().Where(guess.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *GuessClient) GetX(ctx context.Context, id string) *Guess {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *GuessClient) Hooks() []Hook {
+	return c.hooks.Guess
+}
+
+// Interceptors returns the client interceptors.
+func (c *GuessClient) Interceptors() []Interceptor {
+	return c.inters.Guess
+}
+
+func (c *GuessClient) mutate(ctx context.Context, m *GuessMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&GuessCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&GuessUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&GuessUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&GuessDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown Guess mutation op: %q", m.Op())
+	}
+}
+
 // HarvestClient is a client for the Harvest schema.
 type HarvestClient struct {
 	config
@@ -3893,6 +4042,139 @@ func (c *ProblemClient) mutate(ctx context.Context, m *ProblemMutation) (Value, 
 		return (&ProblemDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
 	default:
 		return nil, fmt.Errorf("ent: unknown Problem mutation op: %q", m.Op())
+	}
+}
+
+// ProcessClient is a client for the Process schema.
+type ProcessClient struct {
+	config
+}
+
+// NewProcessClient returns a client for the Process from the given config.
+func NewProcessClient(c config) *ProcessClient {
+	return &ProcessClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `process.Hooks(f(g(h())))`.
+func (c *ProcessClient) Use(hooks ...Hook) {
+	c.hooks.Process = append(c.hooks.Process, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `process.Intercept(f(g(h())))`.
+func (c *ProcessClient) Intercept(interceptors ...Interceptor) {
+	c.inters.Process = append(c.inters.Process, interceptors...)
+}
+
+// Create returns a builder for creating a Process entity.
+func (c *ProcessClient) Create() *ProcessCreate {
+	mutation := newProcessMutation(c.config, OpCreate)
+	return &ProcessCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of Process entities.
+func (c *ProcessClient) CreateBulk(builders ...*ProcessCreate) *ProcessCreateBulk {
+	return &ProcessCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *ProcessClient) MapCreateBulk(slice any, setFunc func(*ProcessCreate, int)) *ProcessCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &ProcessCreateBulk{err: fmt.Errorf("calling to ProcessClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*ProcessCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &ProcessCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for Process.
+func (c *ProcessClient) Update() *ProcessUpdate {
+	mutation := newProcessMutation(c.config, OpUpdate)
+	return &ProcessUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *ProcessClient) UpdateOne(_m *Process) *ProcessUpdateOne {
+	mutation := newProcessMutation(c.config, OpUpdateOne, withProcess(_m))
+	return &ProcessUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *ProcessClient) UpdateOneID(id uuid.UUID) *ProcessUpdateOne {
+	mutation := newProcessMutation(c.config, OpUpdateOne, withProcessID(id))
+	return &ProcessUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for Process.
+func (c *ProcessClient) Delete() *ProcessDelete {
+	mutation := newProcessMutation(c.config, OpDelete)
+	return &ProcessDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *ProcessClient) DeleteOne(_m *Process) *ProcessDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *ProcessClient) DeleteOneID(id uuid.UUID) *ProcessDeleteOne {
+	builder := c.Delete().Where(process.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &ProcessDeleteOne{builder}
+}
+
+// Query returns a query builder for Process.
+func (c *ProcessClient) Query() *ProcessQuery {
+	return &ProcessQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeProcess},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a Process entity by its id.
+func (c *ProcessClient) Get(ctx context.Context, id uuid.UUID) (*Process, error) {
+	return c.Query().Where(process.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *ProcessClient) GetX(ctx context.Context, id uuid.UUID) *Process {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *ProcessClient) Hooks() []Hook {
+	return c.hooks.Process
+}
+
+// Interceptors returns the client interceptors.
+func (c *ProcessClient) Interceptors() []Interceptor {
+	return c.inters.Process
+}
+
+func (c *ProcessClient) mutate(ctx context.Context, m *ProcessMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&ProcessCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&ProcessUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&ProcessUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&ProcessDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown Process mutation op: %q", m.Op())
 	}
 }
 
@@ -5858,16 +6140,16 @@ func (c *UserClient) mutate(ctx context.Context, m *UserMutation) (Value, error)
 type (
 	hooks struct {
 		Adoption, AuditEntry, Backlog, Batch, Catalog, CatalogRun, Collection, Consumer,
-		Credential, Delivery, Entry, Epoch, Feed, FormerRecord, Harvest, Holding,
-		Membership, Node, NodeFile, NodeLink, Pairing, Picture, PrimoID, Problem, Push,
-		Record, Rejection, Revision, RunRequest, Setting, Site, Skip, Submission,
-		Subscription, Tally, Term, Ticket, User []ent.Hook
+		Credential, Delivery, Entry, Epoch, Feed, FormerRecord, Guess, Harvest,
+		Holding, Membership, Node, NodeFile, NodeLink, Pairing, Picture, PrimoID,
+		Problem, Process, Push, Record, Rejection, Revision, RunRequest, Setting, Site,
+		Skip, Submission, Subscription, Tally, Term, Ticket, User []ent.Hook
 	}
 	inters struct {
 		Adoption, AuditEntry, Backlog, Batch, Catalog, CatalogRun, Collection, Consumer,
-		Credential, Delivery, Entry, Epoch, Feed, FormerRecord, Harvest, Holding,
-		Membership, Node, NodeFile, NodeLink, Pairing, Picture, PrimoID, Problem, Push,
-		Record, Rejection, Revision, RunRequest, Setting, Site, Skip, Submission,
-		Subscription, Tally, Term, Ticket, User []ent.Interceptor
+		Credential, Delivery, Entry, Epoch, Feed, FormerRecord, Guess, Harvest,
+		Holding, Membership, Node, NodeFile, NodeLink, Pairing, Picture, PrimoID,
+		Problem, Process, Push, Record, Rejection, Revision, RunRequest, Setting, Site,
+		Skip, Submission, Subscription, Tally, Term, Ticket, User []ent.Interceptor
 	}
 )

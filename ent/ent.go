@@ -26,6 +26,7 @@ import (
 	"github.com/shelfwire/shelfwire/ent/epoch"
 	"github.com/shelfwire/shelfwire/ent/feed"
 	"github.com/shelfwire/shelfwire/ent/formerrecord"
+	"github.com/shelfwire/shelfwire/ent/guess"
 	"github.com/shelfwire/shelfwire/ent/harvest"
 	"github.com/shelfwire/shelfwire/ent/holding"
 	"github.com/shelfwire/shelfwire/ent/membership"
@@ -36,6 +37,7 @@ import (
 	"github.com/shelfwire/shelfwire/ent/picture"
 	"github.com/shelfwire/shelfwire/ent/primoid"
 	"github.com/shelfwire/shelfwire/ent/problem"
+	"github.com/shelfwire/shelfwire/ent/process"
 	"github.com/shelfwire/shelfwire/ent/push"
 	"github.com/shelfwire/shelfwire/ent/record"
 	"github.com/shelfwire/shelfwire/ent/rejection"
@@ -124,6 +126,7 @@ func checkColumn(t, c string) error {
 			epoch.Table:        epoch.ValidColumn,
 			feed.Table:         feed.ValidColumn,
 			formerrecord.Table: formerrecord.ValidColumn,
+			guess.Table:        guess.ValidColumn,
 			harvest.Table:      harvest.ValidColumn,
 			holding.Table:      holding.ValidColumn,
 			membership.Table:   membership.ValidColumn,
@@ -134,6 +137,7 @@ func checkColumn(t, c string) error {
 			picture.Table:      picture.ValidColumn,
 			primoid.Table:      primoid.ValidColumn,
 			problem.Table:      problem.ValidColumn,
+			process.Table:      process.ValidColumn,
 			push.Table:         push.ValidColumn,
 			record.Table:       record.ValidColumn,
 			rejection.Table:    rejection.ValidColumn,

@@ -14,6 +14,7 @@ import (
 	"github.com/shelfwire/shelfwire/ent/collection"
 	"github.com/shelfwire/shelfwire/ent/consumer"
 	"github.com/shelfwire/shelfwire/ent/credential"
+	"github.com/shelfwire/shelfwire/ent/process"
 	"github.com/shelfwire/shelfwire/ent/push"
 	"github.com/shelfwire/shelfwire/ent/rejection"
 	"github.com/shelfwire/shelfwire/ent/runrequest"
@@ -189,6 +190,12 @@ func init() {
 	credentialDescID := credentialFields[0].Descriptor()
 	// credential.DefaultID holds the default value on creation for the id field.
 	credential.DefaultID = credentialDescID.Default.(func() uuid.UUID)
+	processFields := schema.Process{}.Fields()
+	_ = processFields
+	// processDescID is the schema descriptor for id field.
+	processDescID := processFields[0].Descriptor()
+	// process.DefaultID holds the default value on creation for the id field.
+	process.DefaultID = processDescID.Default.(func() uuid.UUID)
 	pushFields := schema.Push{}.Fields()
 	_ = pushFields
 	// pushDescNote is the schema descriptor for note field.

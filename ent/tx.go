@@ -40,6 +40,8 @@ type Tx struct {
 	Feed *FeedClient
 	// FormerRecord is the client for interacting with the FormerRecord builders.
 	FormerRecord *FormerRecordClient
+	// Guess is the client for interacting with the Guess builders.
+	Guess *GuessClient
 	// Harvest is the client for interacting with the Harvest builders.
 	Harvest *HarvestClient
 	// Holding is the client for interacting with the Holding builders.
@@ -60,6 +62,8 @@ type Tx struct {
 	PrimoID *PrimoIDClient
 	// Problem is the client for interacting with the Problem builders.
 	Problem *ProblemClient
+	// Process is the client for interacting with the Process builders.
+	Process *ProcessClient
 	// Push is the client for interacting with the Push builders.
 	Push *PushClient
 	// Record is the client for interacting with the Record builders.
@@ -233,6 +237,7 @@ func (tx *Tx) init() {
 	tx.Epoch = NewEpochClient(tx.config)
 	tx.Feed = NewFeedClient(tx.config)
 	tx.FormerRecord = NewFormerRecordClient(tx.config)
+	tx.Guess = NewGuessClient(tx.config)
 	tx.Harvest = NewHarvestClient(tx.config)
 	tx.Holding = NewHoldingClient(tx.config)
 	tx.Membership = NewMembershipClient(tx.config)
@@ -243,6 +248,7 @@ func (tx *Tx) init() {
 	tx.Picture = NewPictureClient(tx.config)
 	tx.PrimoID = NewPrimoIDClient(tx.config)
 	tx.Problem = NewProblemClient(tx.config)
+	tx.Process = NewProcessClient(tx.config)
 	tx.Push = NewPushClient(tx.config)
 	tx.Record = NewRecordClient(tx.config)
 	tx.Rejection = NewRejectionClient(tx.config)

@@ -1,6 +1,7 @@
 package graph_test
 
 import (
+	"net/http"
 	"os"
 	"path"
 	"path/filepath"
@@ -24,11 +25,13 @@ func TestTheSetupLinkMakesOneAdministrator(t *testing.T) {
 	hubtest.Must(t, err)
 	good := M{"code": path.Base(link), "password": "a long password"}
 
-	wantError(t, hub.Ask(t, "", setUp, M{"code": path.Base(earlier), "password": "a long password"}), "NOT_FOUND", "used or has expired")
+	// A second server's start leaves the first one's link working.
+	hubtest.Must(t, hub.Accounts.CheckSetupCode(t.Context(), path.Base(earlier)))
 	wantError(t, hub.Ask(t, "", setUp, M{"code": path.Base(link), "password": "short"}), "BAD_INPUT", "10 to 72")
 	session := hub.Ask(t, "", setUp, good).Get("data.setUp").Str
 	hubtest.Want(t, hub.Ask(t, session, me, nil).Get("data.me"), "name", "Chief", "role", "admin")
 	wantError(t, hub.Ask(t, "", setUp, good), "NOT_FOUND", "")
+	hub.Get(t, "/setup/"+path.Base(earlier)).Want(t, http.StatusNotFound, "used or has expired")
 	if again, err := hub.Accounts.SetupLink(t.Context()); again != "" || err != nil {
 		t.Errorf("a later start gives the link %q and %v", again, err)
 	}

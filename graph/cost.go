@@ -19,6 +19,8 @@ const (
 	itemCost = 50
 	// aliasCost is extra, since an alias can repeat a long text.
 	aliasCost = 20
+	// skipsPerValue is how many hits a search passes over for the work of one value.
+	skipsPerValue = 20
 )
 
 // Fields that take more work than their size suggests.
@@ -90,6 +92,9 @@ func (p *pricer) field(field *ast.Field, pageSize int) int {
 	if field.Alias != field.Name {
 		cost += aliasCost
 	}
+	if skip := field.Arguments.ForName("skip"); skip != nil {
+		cost += p.number(skip, 0) / skipsPerValue
+	}
 	first, given := p.sizes(field)
 	if len(field.SelectionSet) == 0 {
 		return cost + itemCost*max(given, 0)
@@ -123,9 +128,19 @@ func (p *pricer) sizes(field *ast.Field) (first, given int) {
 		value, _ := argument.Value.Value(p.variables) // the executor reports a bad one
 		if list, ok := value.([]any); ok {
 			given = min(len(list), editorial.MaxPageSize)
-		} else if n, err := graphql.UnmarshalInt(value); argument.Name == "first" && value != nil && err == nil {
-			first = min(max(n, 0), editorial.MaxPageSize)
+		} else if argument.Name == "first" {
+			first = min(p.number(argument, first), editorial.MaxPageSize)
 		}
 	}
 	return first, given
+}
+
+// number gives an argument's value, if that is a count.
+func (p *pricer) number(argument *ast.Argument, otherwise int) int {
+	value, _ := argument.Value.Value(p.variables) // the executor reports a bad one
+	n, err := graphql.UnmarshalInt(value)
+	if value == nil || err != nil {
+		return otherwise
+	}
+	return max(n, 0)
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/editorial"
 	"github.com/shelfwire/shelfwire/internal/fault"
+	"github.com/shelfwire/shelfwire/internal/gate"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
@@ -66,7 +67,7 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	reply := newReply(w, r)
 	caller, err := h.accounts.Authenticate(r)
 	if err != nil {
-		h.refuse(r.Context(), reply, statusOf(err), err)
+		h.refuse(r.Context(), reply, fault.HTTPStatus(err), err)
 		return
 	}
 	timeLimit := maxRequestTime
@@ -86,6 +87,10 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	key, keyed := keyOf(r, caller, params)
 	if answer, asOf := h.answers.get(key); keyed && answer != nil && h.store.IsAt(ctx, asOf) {
 		reply.send(http.StatusOK, &graphql.Response{Data: answer})
+		return
+	}
+	if err := gate.Enter(ctx); err != nil {
+		h.refuse(ctx, reply, fault.HTTPStatus(err), err)
 		return
 	}
 	asOf := h.store.LastVersion()
@@ -121,14 +126,26 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	req := &request{clientAddress: auth.ClientAddress(r), turn: newTurn(ctx, h.heavy, cost)}
+	if operation.Operation.Operation == ast.Query {
+		req.meter = startMeter(operation, req.turn, limits.answerBytes)
+	}
 	response := h.execute(ctx, operation, req)
 	if req.turn.refused {
 		w.Header().Set("Retry-After", "2")
-		h.refuse(ctx, reply, http.StatusServiceUnavailable, errBusy)
+		h.refuse(ctx, reply, http.StatusServiceUnavailable, gate.ErrBusy)
+		return
+	}
+	if req.meter != nil && req.meter.isOver() {
+		h.refuse(ctx, reply, reply.invalidStatus(), fault.New(fault.LimitExceeded,
+			"The answer would take more than %d MB. Ask for smaller pages or fewer fields.", limits.answerBytes>>20))
 		return
 	}
 	if response == nil {
 		h.refuse(ctx, reply, http.StatusServiceUnavailable, fault.New(fault.LimitExceeded, "The request took too long."))
+		return
+	}
+	if req.unavailable.Load() {
+		reply.send(http.StatusServiceUnavailable, response)
 		return
 	}
 	if keyed && len(response.Errors) == 0 && len(response.Data) <= cacheLimit(operation) {
@@ -143,6 +160,10 @@ type request struct {
 	turn          *turn
 	// cards counts the nodes that sliders have asked for.
 	cards atomic.Int64
+	// meter is nil for a mutation, whose answer cannot be refused once it has been done.
+	meter *meter
+	// unavailable is set once a field has met an outage.
+	unavailable atomic.Bool
 }
 
 type requestKey struct{}

@@ -9,7 +9,6 @@ import (
 	"runtime/debug"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/gqlerror"
@@ -21,8 +20,6 @@ const (
 	graphQLResponse = "application/graphql-response+json"
 	// maxErrors keeps the answer to a thoroughly wrong query short.
 	maxErrors = 20
-	// maxSendTime keeps a client that stops reading from holding a response in memory.
-	maxSendTime = 5 * time.Minute
 )
 
 // A reply is a response in the media type that the client accepts.
@@ -68,13 +65,10 @@ func (r reply) send(status int, response *graphql.Response) {
 	if status == http.StatusUnauthorized {
 		header.Set("WWW-Authenticate", "Bearer")
 	}
-	control := http.NewResponseController(r.w)
-	_ = control.SetWriteDeadline(time.Now().Add(maxSendTime))
 	r.w.WriteHeader(status)
 	for _, part := range [][]byte{[]byte(head), response.Data, []byte("}")} {
 		_, _ = r.w.Write(part) // a client that has gone needs no answer
 	}
-	_ = control.SetWriteDeadline(time.Time{})
 }
 
 func (h *Handler) refuse(ctx context.Context, r reply, status int, err error) {
@@ -100,6 +94,9 @@ func (h *Handler) presentError(ctx context.Context, err error) *gqlerror.Error {
 	if presented.Extensions["code"] != nil {
 		presented.Message = fmt.Sprintf("%.500s", presented.Message) // a validation error may quote a long value
 		return presented
+	}
+	if req, running := ctx.Value(requestKey{}).(*request); running && fault.IsPassing(err) {
+		req.unavailable.Store(true)
 	}
 	code, message := fault.CodeOf(err), fault.Message(err)
 	if code == fault.Internal {

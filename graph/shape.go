@@ -15,9 +15,10 @@ import (
 // Limits on a query's text, with its fragments spread out. Introspection needs a
 // depth of 15, and BNF's GetNode a few thousand selections.
 const (
-	maxDepth      = 20
-	maxAliases    = 100
-	maxSelections = 10_000
+	maxDepth       = 20
+	maxAliases     = 100
+	maxAliasLength = 100
+	maxSelections  = 10_000
 	// Validation compares all selections that share a place in the answer, pair by pair.
 	maxRepeats = 300
 )
@@ -26,13 +27,18 @@ const (
 type limits struct {
 	bodyBytes int64
 	tokens    int
+	// answerBytes is as the meter counts them.
+	answerBytes int64
 }
 
 func limitsFor(caller auth.Caller) limits {
 	if caller.Is(auth.Contributor) {
-		return limits{bodyBytes: 32 << 20, tokens: 150_000}
+		return limits{bodyBytes: 32 << 20, tokens: 150_000, answerBytes: 128 << 20}
 	}
-	return limits{bodyBytes: 256 << 10, tokens: 15_000}
+	if caller.Role != auth.Anonymous {
+		return limits{bodyBytes: 256 << 10, tokens: 15_000, answerBytes: 128 << 20}
+	}
+	return limits{bodyBytes: 256 << 10, tokens: 15_000, answerBytes: 24 << 20}
 }
 
 // checkShape refuses a query that would be slow even to validate.
@@ -98,6 +104,7 @@ func (s *shape) visit(selections ast.SelectionSet, at *place, depth int) {
 			if selection.Alias != selection.Name {
 				s.aliases++
 			}
+			s.within("characters in a name", len(selection.Alias), maxAliasLength)
 			child := at.child(selection.Alias)
 			if s.within("aliases", s.aliases, maxAliases) && s.within("repeats of one field", child.repeats, maxRepeats) {
 				s.visit(selection.SelectionSet, child, depth+1)

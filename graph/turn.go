@@ -1,49 +1,61 @@
 package graph
 
 import (
+	"cmp"
 	"context"
 	"sync"
 	"time"
 
 	"github.com/shelfwire/shelfwire/internal/auth"
-	"github.com/shelfwire/shelfwire/internal/fault"
+	"github.com/shelfwire/shelfwire/internal/gate"
 )
 
 // siteWait is well within a site's patience. A page that was begun just before the site gave up
 // would be wasted, and with enough sites waiting every page would be.
 const siteWait = 4 * time.Second
 
-var errBusy = fault.New(fault.LimitExceeded, "The hub is busy with other sites. Try again in a moment.")
+// visitorWait is short since a visitor who waits here holds a place at the gate, which pages need too.
+const visitorWait = 10 * time.Second
 
 // A turn is one request's claim on the few places in which costly queries run.
 type turn struct {
-	// take waits for a place. Resolvers call it before they load pages.
-	take func() error
-	// held ends when the request has a place.
-	held    context.Context //nolint:containedctx // it is a signal, and carries nothing
+	// claim waits for a place. A query that proves costlier than its price calls it as it runs.
+	claim func() error
+	// priced is set for a query whose price says that it needs a place.
+	priced bool
+	// holding ends once the request holds a place, or so much memory that it must not stand idle.
+	holding context.Context //nolint:containedctx // it is a signal, and carries nothing
+	hold    func()
 	refused bool
 	release func()
+
+	// A visitor's root fields run one at a time, under running, since together they have
+	// one place at the gate. polling counts those that have stepped aside to wait.
+	isVisitor bool
+	running   sync.Mutex
+	polling   int
 }
 
 func newTurn(ctx context.Context, places chan struct{}, cost int) *turn {
-	held, hold := context.WithCancel(context.WithoutCancel(ctx))
-	t := &turn{held: held, release: hold}
-	t.take = sync.OnceValue(func() error {
-		if cost < heavyCost {
-			return nil
-		}
+	t := &turn{priced: cost >= heavyCost, isVisitor: auth.From(ctx).Role == auth.Anonymous}
+	t.holding, t.hold = context.WithCancel(context.WithoutCancel(ctx))
+	t.release = t.hold
+	t.claim = sync.OnceValue(func() error {
 		var impatient <-chan time.Time
-		if auth.From(ctx).Is(auth.Site) {
+		switch auth.From(ctx).Role {
+		case auth.Site:
 			impatient = time.After(siteWait)
+		case auth.Anonymous:
+			impatient = time.After(visitorWait)
 		}
 		select {
 		case places <- struct{}{}:
 			t.release = func() { <-places }
-			hold()
+			t.hold()
 			return nil
 		case <-impatient:
 			t.refused = true
-			return errBusy
+			return gate.ErrBusy
 		case <-ctx.Done():
 			return ctx.Err()
 		}
@@ -51,13 +63,46 @@ func newTurn(ctx context.Context, places chan struct{}, cost int) *turn {
 	return t
 }
 
-// poll runs a long poll, and cuts it short if another field takes a place, which must not be held idle.
+// take waits for a place if the query's price asks for one. Resolvers call it before they load pages.
+func (t *turn) take() error {
+	if !t.priced {
+		return nil
+	}
+	return t.claim()
+}
+
+// beginRoot waits until a root field may run. endRoot must follow, even after an error.
+func (t *turn) beginRoot(ctx context.Context) error {
+	if !t.isVisitor {
+		return nil
+	}
+	t.running.Lock()
+	return gate.Enter(ctx)
+}
+
+func (t *turn) endRoot(ctx context.Context) {
+	if !t.isVisitor {
+		return
+	}
+	if t.polling > 0 {
+		gate.Leave(ctx)
+	}
+	t.running.Unlock()
+}
+
+// poll runs a root field's long poll, and cuts it short if another field holds what must not be held idle.
 func (t *turn) poll(ctx context.Context, wait func(context.Context) error) error {
 	waiting, stop := context.WithCancel(ctx)
 	defer stop()
-	defer context.AfterFunc(t.held, stop)()
-	if err := wait(waiting); waiting.Err() == nil {
-		return err
+	defer context.AfterFunc(t.holding, stop)()
+	if t.isVisitor {
+		t.polling++
+		defer func() { t.polling-- }()
 	}
-	return ctx.Err()
+	t.endRoot(ctx)
+	err := wait(waiting)
+	if waiting.Err() != nil {
+		err = ctx.Err()
+	}
+	return cmp.Or(t.beginRoot(ctx), err)
 }

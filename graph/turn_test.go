@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/gate"
 )
 
 func TestOnlyASiteIsTurnedAwayWhenEveryPlaceIsHeld(t *testing.T) {
@@ -24,7 +25,7 @@ func TestOnlyASiteIsTurnedAwayWhenEveryPlaceIsHeld(t *testing.T) {
 		}
 
 		site, began := as(auth.Site, heavyCost), time.Now()
-		if err := site.take(); !errors.Is(err, errBusy) || !site.refused || time.Since(began) != siteWait {
+		if err := site.take(); !errors.Is(err, gate.ErrBusy) || !site.refused || time.Since(began) != siteWait {
 			t.Errorf("after %s a site got %v, and refused is %t", time.Since(began), err, site.refused)
 		}
 		if site.release(); len(places) != 1 {

@@ -23,16 +23,23 @@ The file holds drafts, private collections and working credentials. Keep it as s
 }
 
 func newRestoreCommand() *cobra.Command {
-	return withSummary(&cobra.Command{
+	var takeOver bool
+	restore := func(ctx context.Context, o app.Options, path string) (backup.Summary, error) {
+		o.TakeOverStorage = takeOver
+		return app.Restore(ctx, o, path)
+	}
+	cmd := withSummary(&cobra.Command{
 		Use:   "restore FILE",
 		Short: "Fill an empty data folder or database from a backup",
 		Long: `Fill an empty data folder or database from a backup.
 
 A backup from SQLite restores into PostgreSQL, and the other way round.`,
 		Example: "  shelfwire restore hub.tar.gz --data /var/lib/shelfwire --database postgres://shelfwire@db.example/hub",
-	}, app.Restore, "Restored", `Tokens, passwords, sessions and sites that were revoked after the backup was taken work again. Revoke them anew.
+	}, restore, "Restored", `Tokens, passwords, sessions and sites that were revoked after the backup was taken work again. Revoke them anew.
 Paired sites notice the restore by themselves, and check their copies.
 `)
+	cmd.Flags().BoolVar(&takeOver, "take-over-storage", false, "use a --storage that holds the files of a database which is lost")
+	return cmd
 }
 
 func withSummary(cmd *cobra.Command, run func(context.Context, app.Options, string) (backup.Summary, error), verb, warning string) *cobra.Command {

@@ -6,6 +6,9 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"os"
+	"os/exec"
+	"regexp"
 	"strings"
 	"sync"
 	"syscall"
@@ -60,6 +63,34 @@ func TestSeveralMachinesAreOneHub(t *testing.T) {
 	awaitSame(t, first, site)
 }
 
+func TestAProcessThatLacksWhatTheOthersHaveIsNamed(t *testing.T) {
+	servicetest.NeedPostgres(t)
+	t.Parallel()
+	data := newData(t, hubtest.NewPostgres(t))
+	settings := writeFile(t, "shelfwire.yaml", `importers: {events: {format: ical, period: one, timezone: UTC, channels: {main: {name: Main}}, urls: ["http://127.0.0.1:1/events.ics"]}}`)
+	first := startServer(t, data, "--no-worker", "--config", settings)
+	awaitProcesses := func(pattern string) {
+		hubtest.Eventually(t, "the doctor says "+pattern, func() bool {
+			report, _ := exec.CommandContext(t.Context(), "shelfwire", append([]string{"doctor"}, data...)...).Output() // a fault is status 1
+			return regexp.MustCompile(pattern).Match(report)
+		})
+	}
+	startServer(t, data, "--no-worker", "--config", settings)
+	awaitProcesses(`OK +processes +2 running`)
+
+	odd := startServer(t, append(newData(t, ""), data[2:]...), "--no-worker")
+	named := fmt.Sprintf(`The process %d on \S+ `, odd.cmd.Process.Pid)
+	lacks := named + `lacks importers that others have: events(?s:.*)` + named + `does not share the files`
+	awaitProcesses(`FAULT +processes +` + lacks)
+	hubtest.Want(t, first.Do(t, `{ concerns { kind count } }`, nil), "concerns.0.kind", "UNLIKE_PROCESSES", "concerns.0.count", "2")
+	hubtest.Must(t, odd.cmd.Process.Signal(syscall.SIGTERM))
+	hubtest.Must(t, odd.cmd.Wait())
+	if log, _ := os.ReadFile(odd.log); !regexp.MustCompile(lacks).Match(log) {
+		t.Errorf("its log is\n%s", log)
+	}
+	awaitProcesses(`OK +processes +2 running`)
+}
+
 // To its clients a restart is that every connection ends, and new ones are refused for a while.
 func TestADatabaseRestart(t *testing.T) {
 	servicetest.NeedPostgres(t)
@@ -83,6 +114,8 @@ func TestADatabaseRestart(t *testing.T) {
 	if r := hub.Ask(t, hub.Token, hubtest.SaveNodes, M{"input": L{hubtest.Article("Lost", M{"id": old})}}); !strings.Contains(r.Body, "database does not answer") {
 		t.Errorf("a save gave %.400s", r.Body)
 	}
+	hub.Get(t, "/").Want(t, http.StatusServiceUnavailable, "database does not answer")
+	hub.Ask(t, "", `{ terms { name } }`, nil).Want(t, http.StatusServiceUnavailable, "database does not answer")
 	site.WantNode(t, old, "status", "true")
 	administer("ALTER DATABASE %s ALLOW_CONNECTIONS true")
 

@@ -47,10 +47,6 @@ func onConfiguredData(cmd *cobra.Command, loadConfig func() (config.Config, erro
 	return cmd
 }
 
-// ballast is never touched, and so takes no memory itself. It has the collector run
-// a third as often while the heap is small, at a fixed cost where GOGC's would grow.
-var ballast []byte //nolint:unused // being there is its use
-
 // dataFlags gives cmd the flags that say where the data is. The result reads them once cmd runs.
 func dataFlags(cmd *cobra.Command, level slog.Level) func(loadConfig func() (config.Config, error)) (app.Options, error) {
 	o, flags := app.Options{AsLastServed: true}, cmd.Flags()
@@ -58,7 +54,7 @@ func dataFlags(cmd *cobra.Command, level slog.Level) func(loadConfig func() (con
 	flags.StringVar(&o.Database, "database", "", "the `URL` of a PostgreSQL database to use instead of SQLite")
 	flags.StringVar(&o.Storage, "storage", "", "the `URL` of an S3 bucket for a new database's files, as https://HOST/BUCKET")
 	return func(loadConfig func() (config.Config, error)) (_ app.Options, err error) {
-		ballast = make([]byte, 16<<20)
+		paceCollector()
 		o.Log = newLogger(cmd, level)
 		o.Config, err = loadConfig()
 		return o, err

@@ -177,6 +177,18 @@ func (f FormerRecordFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value
 	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.FormerRecordMutation", m)
 }
 
+// The GuessFunc type is an adapter to allow the use of ordinary
+// function as Guess mutator.
+type GuessFunc func(context.Context, *ent.GuessMutation) (ent.Value, error)
+
+// Mutate calls f(ctx, m).
+func (f GuessFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value, error) {
+	if mv, ok := m.(*ent.GuessMutation); ok {
+		return f(ctx, mv)
+	}
+	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.GuessMutation", m)
+}
+
 // The HarvestFunc type is an adapter to allow the use of ordinary
 // function as Harvest mutator.
 type HarvestFunc func(context.Context, *ent.HarvestMutation) (ent.Value, error)
@@ -295,6 +307,18 @@ func (f ProblemFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value, err
 		return f(ctx, mv)
 	}
 	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.ProblemMutation", m)
+}
+
+// The ProcessFunc type is an adapter to allow the use of ordinary
+// function as Process mutator.
+type ProcessFunc func(context.Context, *ent.ProcessMutation) (ent.Value, error)
+
+// Mutate calls f(ctx, m).
+func (f ProcessFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value, error) {
+	if mv, ok := m.(*ent.ProcessMutation); ok {
+		return f(ctx, mv)
+	}
+	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.ProcessMutation", m)
 }
 
 // The PushFunc type is an adapter to allow the use of ordinary

@@ -407,6 +407,19 @@ var (
 			},
 		},
 	}
+	// GuessesColumns holds the columns for the "guesses" table.
+	GuessesColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeString},
+		{Name: "failures", Type: field.TypeInt},
+		{Name: "expires_at", Type: field.TypeTime},
+		{Name: "next_check", Type: field.TypeTime},
+	}
+	// GuessesTable holds the schema information for the "guesses" table.
+	GuessesTable = &schema.Table{
+		Name:       "guesses",
+		Columns:    GuessesColumns,
+		PrimaryKey: []*schema.Column{GuessesColumns[0]},
+	}
 	// HarvestsColumns holds the columns for the "harvests" table.
 	HarvestsColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeInt64, Increment: true},
@@ -738,6 +751,23 @@ var (
 				Columns: []*schema.Column{ProblemsColumns[6], ProblemsColumns[0]},
 			},
 		},
+	}
+	// ProcessesColumns holds the columns for the "processes" table.
+	ProcessesColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeUUID},
+		{Name: "name", Type: field.TypeString},
+		{Name: "started_at", Type: field.TypeTime},
+		{Name: "seen_at", Type: field.TypeTime},
+		{Name: "importers", Type: field.TypeJSON},
+		{Name: "catalogs", Type: field.TypeJSON},
+		{Name: "plugins", Type: field.TypeJSON},
+		{Name: "files", Type: field.TypeString},
+	}
+	// ProcessesTable holds the schema information for the "processes" table.
+	ProcessesTable = &schema.Table{
+		Name:       "processes",
+		Columns:    ProcessesColumns,
+		PrimaryKey: []*schema.Column{ProcessesColumns[0]},
 	}
 	// PushesColumns holds the columns for the "pushes" table.
 	PushesColumns = []*schema.Column{
@@ -1165,6 +1195,7 @@ var (
 		EpochesTable,
 		FeedsTable,
 		FormerRecordsTable,
+		GuessesTable,
 		HarvestsTable,
 		HoldingsTable,
 		MembershipsTable,
@@ -1175,6 +1206,7 @@ var (
 		PicturesTable,
 		PrimoIdsTable,
 		ProblemsTable,
+		ProcessesTable,
 		PushesTable,
 		RecordsTable,
 		RejectionsTable,

@@ -48,6 +48,9 @@ type Feed func(*sql.Selector)
 // FormerRecord is the predicate function for formerrecord builders.
 type FormerRecord func(*sql.Selector)
 
+// Guess is the predicate function for guess builders.
+type Guess func(*sql.Selector)
+
 // Harvest is the predicate function for harvest builders.
 type Harvest func(*sql.Selector)
 
@@ -77,6 +80,9 @@ type PrimoID func(*sql.Selector)
 
 // Problem is the predicate function for problem builders.
 type Problem func(*sql.Selector)
+
+// Process is the predicate function for process builders.
+type Process func(*sql.Selector)
 
 // Push is the predicate function for push builders.
 type Push func(*sql.Selector)

@@ -74,3 +74,16 @@ type Setting struct{ ent.Schema }
 func (Setting) Fields() []ent.Field {
 	return []ent.Field{field.String("id").Immutable(), field.String("value")}
 }
+
+// Guess counts the recent wrong passwords for a name or from an address, in all processes.
+type Guess struct{ ent.Schema }
+
+// Fields of the Guess.
+func (Guess) Fields() []ent.Field {
+	return []ent.Field{
+		field.String("id").Immutable().Comment("A hash, since people type passwords in place of names."),
+		field.Int("failures"),
+		field.Time("expires_at"),
+		field.Time("next_check").Comment("When the next password may be checked, once they are slowed down."),
+	}
+}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io/fs"
 	"log/slog"
+	"sync/atomic"
 
 	"github.com/shelfwire/shelfwire/internal/adopt"
 	"github.com/shelfwire/shelfwire/internal/auth"
@@ -39,6 +40,8 @@ type Options struct {
 	Database string
 	// Storage is the URL of a bucket for a new database's files. The database remembers it.
 	Storage string
+	// TakeOverStorage lets a restore use a Storage that holds the files of a database which is lost.
+	TakeOverStorage bool
 	// Migrations is nil but in tests of a change of format.
 	Migrations fs.FS
 	// Config's empty PublicURL means the one under which a server last ran on this data.
@@ -75,6 +78,8 @@ type App struct {
 
 	fetcher *fetch.Fetcher
 	places  backup.Places
+	// indexing is set while a server that has just started builds its search indexes.
+	indexing atomic.Bool
 }
 
 // Open opens a data folder, creating it on first use. It starts no work.
@@ -95,7 +100,7 @@ func openOn(ctx context.Context, st *store.Store, options Options) (*App, error)
 }
 
 func (a *App) wire(ctx context.Context, options Options) error {
-	settings, err := store.View(ctx, a.Store, func(r *store.Reader) (map[store.SettingName]string, error) { return r.Settings(ctx) })
+	settings, err := loadSettings(ctx, a.Store)
 	if err != nil {
 		return err
 	}
@@ -103,7 +108,7 @@ func (a *App) wire(ctx context.Context, options Options) error {
 	a.Config.Name = cmp.Or(a.Config.Name, "shelfwire")
 
 	imports, importsErr := options.imports(settings[store.Imports])
-	storage, err := settleStorage(ctx, a.Store, settings[store.Storage], options.Storage)
+	storage, err := options.settleStorage(ctx, a.Store, settings)
 	if err := cmp.Or(importsErr, err); err != nil {
 		return err
 	}
@@ -121,9 +126,7 @@ func (a *App) wire(ctx context.Context, options Options) error {
 	a.Peers = peer.New(a.fetcher, files)
 	a.Review = review.New(a.Store, a.Accounts, a.Content, a.Peers)
 	a.Adopter = adopt.New(a.Store, a.Peers)
-	a.Upkeep = upkeep.Doctor{
-		Service: upkeep.New(a.Store, files, a.Queues, a.fetcher, a.Config), Cache: a.places.Cache, Plugins: a.places.Plugins, Site: a.Site,
-	}
+	a.Upkeep = upkeep.Doctor{Service: upkeep.New(a.Store, a.places, a.Accounts, a.Queues, a.fetcher, a.Config), Site: a.Site}
 	a.Search = search.New(options.DataDir, a.Store, a.Records, a.Content, a.Log)
 	a.Upkeep.Search = a.Search
 	a.Exports = export.Service{Records: a.Records, Search: a.Search}

@@ -38,13 +38,28 @@ func (a *App) serveMetrics(metrics *prometheus.Registry) http.Handler {
 
 func serveHealth(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprintln(w, "ok") }
 
-// serveReadiness tells a load balancer whether this process can reach its database.
+// serveReadiness tells a load balancer whether this process can answer every kind of request.
 func (a *App) serveReadiness(w http.ResponseWriter, r *http.Request) {
 	ctx, cancel := context.WithTimeout(r.Context(), 2*time.Second)
 	defer cancel()
-	if err := a.Store.Read(ctx, func(r *store.Reader) error { _, _, err := r.Head(ctx); return err }); err != nil {
-		http.Error(w, "the database does not answer", http.StatusServiceUnavailable)
+	var trouble string
+	switch {
+	case a.Store.Read(ctx, func(r *store.Reader) error { _, _, err := r.Head(ctx); return err }) != nil:
+		trouble = "the database does not answer"
+	case a.places.Files.Ping(ctx) != nil:
+		trouble = "the storage for files does not answer"
+	case a.indexing.Load():
+		trouble = "the search index is being built"
+	default:
+		serveHealth(w, r)
 		return
 	}
-	serveHealth(w, r)
+	http.Error(w, trouble, http.StatusServiceUnavailable)
+}
+
+// buildIndexes ends even if it fails, as on a full disk: the indexes' follower reports that, and tries again.
+func (a *App) buildIndexes(ctx context.Context) {
+	defer a.indexing.Store(false)
+	_ = a.Search.CatchUpNodes(ctx)
+	_ = a.Search.CatchUpRecords(ctx)
 }

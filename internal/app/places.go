@@ -3,18 +3,18 @@ package app
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/shelfwire/shelfwire/internal/backup"
-	"github.com/shelfwire/shelfwire/internal/blob"
 	"github.com/shelfwire/shelfwire/internal/config"
 	"github.com/shelfwire/shelfwire/internal/store"
+	"github.com/shelfwire/shelfwire/internal/upkeep"
 	"github.com/shelfwire/shelfwire/migrations"
 )
 
@@ -54,45 +54,6 @@ func (o Options) imports(saved string) (config.Imports, error) {
 	return given.Or(last).Or(config.DefaultImports(o.DataDir)), cmp.Or(err, absErr)
 }
 
-// places opens the stores of files. With storage, their folders hold only what is being written.
-func (o Options) places(storage string, imports config.Imports) (at backup.Places, err error) {
-	open := func(dir, name string) (*blob.Store, error) {
-		if storage == "" {
-			return blob.Open(dir)
-		}
-		return blob.OpenBucket(storage+"/"+name, dir)
-	}
-	at.Plugins = imports.Uploads.Plugins
-	if at.Files, err = open(filepath.Join(o.DataDir, "files"), "files"); err == nil {
-		at.Cache, err = open(imports.Uploads.DownloadCache, "download_cache")
-	}
-	return at, err
-}
-
-// settleStorage gives the database's storage. That is chosen once, while the database
-// is new, so that no process can put files where the others do not look.
-func settleStorage(ctx context.Context, st *store.Store, stored, given string) (string, error) {
-	given = strings.TrimRight(given, "/")
-	if given == "" || given == stored {
-		return stored, nil
-	}
-	if err := blob.CheckBucket(given); err != nil {
-		return "", err
-	}
-	return given, st.InTx(ctx, func(tx *store.Tx) error {
-		stored, err := tx.SettingValue(ctx, store.Storage)
-		head, _, headErr := tx.Head(ctx)
-		tickets, ticketErr := tx.Ticket.Query().Exist(ctx)
-		if err := cmp.Or(err, headErr, ticketErr); err != nil || stored == given {
-			return err
-		}
-		if stored != "" || head > 0 || tickets {
-			return fmt.Errorf("this database keeps its files in %s; to move them, take a backup and restore it with --storage", cmp.Or(stored, "the data folder"))
-		}
-		return tx.SaveSetting(ctx, store.Storage, given)
-	})
-}
-
 // Backup writes everything that a server has into a new file. It needs no open App,
 // and a server may be running on the data.
 func Backup(ctx context.Context, options Options, path string) (backup.Summary, error) {
@@ -102,30 +63,56 @@ func Backup(ctx context.Context, options Options, path string) (backup.Summary, 
 		if err != nil {
 			return backup.Places{}, err
 		}
-		return options.places(settings[store.Storage], imports)
+		storage, err := openStorage(settings[store.Storage], settings[store.StorageKey])
+		if err != nil {
+			return backup.Places{}, err
+		}
+		return options.places(storage, imports)
 	})
 }
 
 // Restore fills an empty data folder or database from a backup. The files go where
 // the options say, wherever they were before.
 func Restore(ctx context.Context, options Options, path string) (backup.Summary, error) {
-	storage := strings.TrimRight(options.Storage, "/")
 	imports, err := options.imports("")
 	if err := cmp.Or(err, store.CheckEmpty(ctx, options.location())); err != nil {
+		return backup.Summary{}, err
+	}
+	in, err := os.Open(path)
+	if err != nil {
+		return backup.Summary{}, err
+	}
+	defer in.Close()
+	key := rand.Text()
+	storage, err := options.claimStorage(ctx, key)
+	if err != nil {
 		return backup.Summary{}, err
 	}
 	at, err := options.places(storage, imports)
 	if err != nil {
 		return backup.Summary{}, err
 	}
-	return backup.Restore(ctx, path, options.location(), at, func(tx *store.Tx) error {
-		return cmp.Or(tx.SaveSetting(ctx, store.Storage, storage), saveImports(ctx, tx, options.Config.Imports))
+	summary, err := backup.Restore(ctx, in, options.location(), at, func(tx *store.Tx) error {
+		if err := options.saveStorage(ctx, tx, key); err != nil {
+			return err
+		}
+		if err := upkeep.ForgetProcesses(ctx, tx); err != nil {
+			return err
+		}
+		return saveImports(ctx, tx, options.Config.Imports)
 	})
+	if err != nil || storage == nil {
+		return summary, err
+	}
+	return summary, storage.Confirm(ctx)
 }
 
 // saveImports leaves out the defaults, so that the data folder can be moved.
 func saveImports(ctx context.Context, tx *store.Tx, imports config.Imports) error {
 	imports, err := imports.Absolute()
 	saved, marshalErr := json.Marshal(imports)
-	return cmp.Or(err, marshalErr, tx.SaveSetting(ctx, store.Imports, string(saved)))
+	if err := cmp.Or(err, marshalErr); err != nil {
+		return err
+	}
+	return tx.SaveSetting(ctx, store.Imports, string(saved))
 }

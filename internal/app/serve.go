@@ -103,7 +103,10 @@ func (a *App) Serve(ctx context.Context, listener net.Listener) error {
 	defer following.Wait()
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
+	a.indexing.Store(true)
+	following.Go(func() { a.buildIndexes(ctx) })
 	following.Go(func() { a.Search.Follow(ctx) })
+	following.Go(func() { a.Upkeep.Attend(ctx, a.Log) })
 
 	server.RegisterOnShutdown(a.Content.StopWaiting)
 	failed := make(chan error, 1)
@@ -130,6 +133,7 @@ func (a *App) Work(ctx context.Context) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return a.Queues.Run(ctx) })
 	group.Go(func() error { a.Site.Watch(ctx); return nil })
+	group.Go(func() error { a.Upkeep.Attend(ctx, a.Log); return nil })
 	return group.Wait()
 }
 

@@ -37,24 +37,57 @@ func (a *Accounts) BNFEnabled(ctx context.Context) (bool, error) {
 	return password != "", err
 }
 
+// identifyBNF slows down an address that has sent many wrong passwords, and never locks it
+// out: many sites may be hosted there, and one of them may merely have an old password.
 func (a *Accounts) identifyBNF(ctx context.Context, name, password, clientAddress string) (Caller, error) {
-	want, err := store.View(ctx, a.store, func(r *store.Reader) (string, error) { return r.SettingValue(ctx, store.BNFPassword) })
-	if err != nil {
+	address := counterFor(BNFUser, clientAddress)
+	right, slowed, err := a.checkBNF(ctx, name, password, address)
+	if err == nil && slowed {
+		err = a.awaitCheck(ctx, address)
+	}
+	switch {
+	case err != nil:
 		return Caller{}, err
+	case right:
+		return Caller{Name: BNFUser, Role: Site, BNF: true}, nil
+	case slowed:
+		return Caller{}, errSlowedDown
+	}
+	return Caller{}, errWrongPassword
+}
+
+// checkBNF takes one password at a time, so that guesses sent together do not all come before the count.
+func (a *Accounts) checkBNF(ctx context.Context, name, password string, address counter) (right, slowed bool, err error) {
+	turn := &a.checking[int(address[0])%len(a.checking)]
+	turn.Lock()
+	defer turn.Unlock()
+
+	var want string
+	var failures int
+	err = a.store.Read(ctx, func(r *store.Reader) (err error) {
+		if want, err = r.SettingValue(ctx, store.BNFPassword); err != nil {
+			return err
+		}
+		failures, err = a.failures(ctx, r, address)
+		return err
+	})
+	if err != nil {
+		return false, false, err
 	}
 	if want == "" {
-		return Caller{}, fault.New(fault.Unauthenticated, "Basic sign-in is off until an administrator sets the BNF password. Other programs send a token.")
+		return false, false, fault.New(fault.Unauthenticated, "Basic sign-in is off until an administrator sets the BNF password. Other programs send a token.")
 	}
-	// Counted by address alone, or one stranger could lock out every site.
-	refund, ok := a.attempts.take(BNFUser+" at "+clientAddress, clientAddress)
-	if !ok {
-		return Caller{}, errTooManyAttempts
+	right = name == BNFUser && subtle.ConstantTimeCompare([]byte(hashSecret(password)), []byte(hashSecret(want))) == 1
+	slowed = failures >= failuresPerName
+	if !right && !slowed {
+		// A guesser who hangs up is counted too.
+		ctx := context.WithoutCancel(ctx)
+		err = a.store.WriteAside(ctx, func(w *store.Reader) error {
+			_, err := a.count(ctx, w, address, 1)
+			return err
+		})
 	}
-	if name != BNFUser || subtle.ConstantTimeCompare([]byte(hashSecret(password)), []byte(hashSecret(want))) != 1 {
-		return Caller{}, errWrongPassword
-	}
-	refund()
-	return Caller{Name: BNFUser, Role: Site, BNF: true}, nil
+	return right, slowed, err
 }
 
 // SiteAt gives the registered site, not revoked, whose address or GraphQL address

@@ -29,7 +29,8 @@ const (
 type Accounts struct {
 	store     *store.Store
 	publicURL string
-	attempts  throttle
+	// checking orders the checks of the BNF password; an address always gets the same lock.
+	checking [16]sync.Mutex
 	// contacts holds the last contact that was written down for each site.
 	contacts sync.Map
 }

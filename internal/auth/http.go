@@ -4,9 +4,12 @@ import (
 	"context"
 	"net"
 	"net/http"
+	"regexp"
 	"strings"
+	"time"
 
 	"github.com/shelfwire/shelfwire/internal/fault"
+	"github.com/shelfwire/shelfwire/internal/store"
 )
 
 var sameOrigin = http.NewCrossOriginProtection()
@@ -73,16 +76,33 @@ func (a *Accounts) Session(r *http.Request) string {
 }
 
 // SetSession gives the browser a session cookie, or removes it if secret is empty.
-func (a *Accounts) SetSession(w http.ResponseWriter, secret string) {
+func (a *Accounts) SetSession(w http.ResponseWriter, r *http.Request, secret string) {
+	a.SetCookie(w, r, a.cookieName(), secret, SessionLifetime)
+}
+
+// SetCookie sets a cookie that no script can read, or removes it if value is empty.
+// With a lifetime of zero it lasts until the browser is closed.
+func (a *Accounts) SetCookie(w http.ResponseWriter, r *http.Request, name, value string, lifetime time.Duration) {
 	cookie := &http.Cookie{
-		Name: a.cookieName(), Value: secret, Path: "/", MaxAge: int(SessionLifetime.Seconds()),
-		HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: strings.HasPrefix(a.publicURL, "https:"),
+		Name: name, Value: value, Path: "/", MaxAge: int(lifetime.Seconds()),
+		HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: strings.HasPrefix(a.publicURL, "https:") || CameOverTLS(r),
 	}
-	if secret == "" {
+	if value == "" {
 		cookie.MaxAge = -1
 	}
 	http.SetCookie(w, cookie)
 }
+
+// CameOverTLS reports whether a proxy, or the browser itself, says that a request was made to an https address.
+func CameOverTLS(r *http.Request) bool {
+	origin := r.Header.Get("Origin")
+	isOwnOrigin := origin == "https://"+r.Host || r.Header.Get("Sec-Fetch-Site") == "same-origin"
+	return isOwnOrigin && strings.HasPrefix(origin, "https:") ||
+		strings.HasPrefix(strings.ToLower(r.Header.Get("X-Forwarded-Proto")), "https") ||
+		forwardedTLS.MatchString(r.Header.Get("Forwarded"))
+}
+
+var forwardedTLS = regexp.MustCompile(`(?i)\bproto="?https\b`)
 
 // Browsers share cookies between the ports of a host, so each server names its own.
 func (a *Accounts) cookieName() string { return "shelfwire-" + a.store.ServerID().String()[:8] }
@@ -94,4 +114,9 @@ func ClientAddress(r *http.Request) string {
 	}
 	host, _, _ := net.SplitHostPort(r.RemoteAddr)
 	return host
+}
+
+// NoteProxy records, for the doctor, that requests come over TLS though the public address has none.
+func (a *Accounts) NoteProxy(ctx context.Context) error {
+	return a.store.WriteAside(ctx, func(w *store.Reader) error { return w.SaveSetting(ctx, store.ProxiedURL, a.publicURL) })
 }

@@ -22,6 +22,7 @@ const MinPasswordLength = 10
 var (
 	errDeadLink        = fault.New(fault.NotFound, "This link has been used or has expired. Ask for a new one.")
 	errWrongPassword   = fault.New(fault.Unauthenticated, "The name or the password is wrong.")
+	errSlowedDown      = fault.New(fault.LimitExceeded, "The name or the password is wrong, as many from this address have been. They are now checked a second apart.")
 	errTooManyAttempts = fault.New(fault.LimitExceeded, "There have been too many attempts to sign in. Wait a minute and try again.")
 )
 
@@ -43,9 +44,8 @@ var decoyHash = sync.OnceValue(func() string {
 // SignIn checks a password and returns the secret of a new session.
 // Failures are limited for each name and for each client address.
 func (a *Accounts) SignIn(ctx context.Context, name, password, clientAddress string) (string, error) {
-	refund, ok := a.attempts.take(store.Fold(name), clientAddress)
-	if !ok {
-		return "", errTooManyAttempts
+	if err := a.beginAttempt(ctx, name, clientAddress); err != nil {
+		return "", err
 	}
 	row, err := store.View(ctx, a.store, func(r *store.Reader) (*ent.User, error) {
 		return r.User.Query().Where(user.FoldedName(store.Fold(name)), user.PasswordHashNEQ("")).Only(ctx)
@@ -58,23 +58,27 @@ func (a *Accounts) SignIn(ctx context.Context, name, password, clientAddress str
 	if bcrypt.CompareHashAndPassword([]byte(row.PasswordHash), []byte(password)) != nil {
 		return "", errWrongPassword
 	}
-	refund()
-	return store.Update(ctx, a.store, func(tx *store.Tx) (string, error) { return startSession(ctx, tx, row) })
+	var secret string
+	err = a.store.WriteAside(ctx, func(w *store.Reader) (err error) {
+		if err := a.countAttempt(ctx, w, name, clientAddress, -1); err != nil {
+			return err
+		}
+		secret, err = startSession(ctx, w, row)
+		return err
+	})
+	return secret, err
 }
 
 // SignOut ends the session with that secret, if there is one.
 func (a *Accounts) SignOut(ctx context.Context, secret string) error {
-	return a.store.InTx(ctx, func(tx *store.Tx) error {
-		_, err := tx.Credential.Delete().Where(credential.Hash(hashSecret(secret)), credential.KindEQ(credential.KindSession)).Exec(ctx)
+	return a.store.WriteAside(ctx, func(w *store.Reader) error {
+		_, err := w.Credential.Delete().Where(credential.Hash(hashSecret(secret)), credential.KindEQ(credential.KindSession)).Exec(ctx)
 		return err
 	})
 }
 
-func startSession(ctx context.Context, tx *store.Tx, row *ent.User) (string, error) {
-	if _, err := tx.Credential.Delete().Where(credential.ExpiresAtLT(store.Now())).Exec(ctx); err != nil {
-		return "", err
-	}
-	secret, _, err := issue(ctx, tx.Credential.Create().SetUser(row), credential.KindSession, SessionLifetime)
+func startSession(ctx context.Context, w *store.Reader, row *ent.User) (string, error) {
+	secret, _, err := issue(ctx, w.Credential.Create().SetUser(row), credential.KindSession, SessionLifetime)
 	return secret, err
 }
 
@@ -96,25 +100,24 @@ func (a *Accounts) SignInByLink(ctx context.Context, code, password string) (str
 }
 
 // SetupLink gives the link that creates the first administrator, or "" if there is one.
-// Earlier links stop working.
-func (a *Accounts) SetupLink(ctx context.Context) (string, error) {
-	return store.Update(ctx, a.store, func(tx *store.Tx) (string, error) {
-		if _, err := tx.Credential.Delete().Where(credential.KindEQ(credential.KindSetupLink)).Exec(ctx); err != nil {
-			return "", err
+// Each server that starts prints its own, and all of them work until one is used.
+func (a *Accounts) SetupLink(ctx context.Context) (link string, err error) {
+	err = a.store.WriteAside(ctx, func(w *store.Reader) error {
+		if exists, err := hasAdmin(ctx, w); exists || err != nil {
+			return err
 		}
-		if exists, err := hasAdmin(ctx, tx); exists || err != nil {
-			return "", err
-		}
-		code, _, err := issue(ctx, tx.Credential.Create(), credential.KindSetupLink, linkLifetime)
-		return a.publicURL + "/setup/" + code, err
+		code, _, err := issue(ctx, w.Credential.Create(), credential.KindSetupLink, linkLifetime)
+		link = a.publicURL + "/setup/" + code
+		return err
 	})
+	return link, err
 }
 
-func hasAdmin(ctx context.Context, tx *store.Tx) (bool, error) {
-	return tx.User.Query().Where(user.Role(string(Admin))).Exist(ctx)
+func hasAdmin(ctx context.Context, r *store.Reader) (bool, error) {
+	return r.User.Query().Where(user.Role(string(Admin))).Exist(ctx)
 }
 
-// CheckSetupCode fails unless code is that of the present setup link.
+// CheckSetupCode fails unless code is that of a setup link.
 func (a *Accounts) CheckSetupCode(ctx context.Context, code string) error {
 	_, err := a.peek(ctx, code, credential.KindSetupLink)
 	return err
@@ -130,7 +133,7 @@ func (a *Accounts) SetUp(ctx context.Context, code, name, password string) (stri
 		return "", err
 	}
 	return a.redeemLink(ctx, code, credential.KindSetupLink, password, func(tx *store.Tx, _ *ent.Credential, hash string) (*ent.User, error) {
-		if exists, err := hasAdmin(ctx, tx); exists || err != nil {
+		if exists, err := hasAdmin(ctx, &tx.Reader); exists || err != nil {
 			return nil, cmp.Or(err, errDeadLink)
 		}
 		return createUser(ctx, tx, name, Admin, hash)
@@ -165,6 +168,6 @@ func (a *Accounts) redeemLink(ctx context.Context, code string, kind credential.
 			return "", err
 		}
 		Audit(As(ctx, Caller{Name: row.Name}), tx, "user.link_used", row.ID, row.Name)
-		return startSession(ctx, tx, row)
+		return startSession(ctx, &tx.Reader, row)
 	})
 }

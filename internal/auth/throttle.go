@@ -1,9 +1,13 @@
 package auth
 
 import (
-	"crypto/sha256"
-	"sync"
+	"context"
 	"time"
+
+	"github.com/shelfwire/shelfwire/ent"
+	"github.com/shelfwire/shelfwire/ent/credential"
+	"github.com/shelfwire/shelfwire/ent/guess"
+	"github.com/shelfwire/shelfwire/internal/store"
 )
 
 // Failed sign-ins allowed in a minute. An address gets more, since a library's staff share one.
@@ -13,32 +17,96 @@ const (
 	throttleWindow     = time.Minute
 )
 
-// A throttle counts the attempts of the present minute, so it forgets by itself.
-type throttle struct {
-	mu     sync.Mutex
-	since  time.Time
-	counts map[[sha256.Size]byte]int
+// Past its failures, an address's BNF passwords are checked this far apart. The longest
+// wait is within the 30 seconds that Drupal gives a request.
+const (
+	checkInterval = time.Second
+	longestWait   = 20 * time.Second
+)
+
+// A counter names what wrong passwords are counted for. The counts are in the
+// database, so that several servers allow no more guesses than one.
+type counter string
+
+func counterFor(kind, value string) counter { return counter(hashSecret(kind + " " + value)) }
+
+// failures gives a counter's count in its present minute.
+func (a *Accounts) failures(ctx context.Context, r *store.Reader, c counter) (int, error) {
+	row, err := r.Guess.Query().Where(guess.ID(string(c)), guess.ExpiresAtGT(a.store.Now())).Only(ctx)
+	if err != nil {
+		return 0, ent.MaskNotFound(err)
+	}
+	return row.Failures, nil
 }
 
-// take counts an attempt before it is checked, so that parallel ones count too.
-// refund takes it back after a success.
-func (t *throttle) take(name, address string) (refund func(), ok bool) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if time.Since(t.since) > throttleWindow {
-		t.since, t.counts = time.Now(), map[[sha256.Size]byte]int{}
+// count adds to a counter and gives its row, which stays locked until the write ends.
+func (a *Accounts) count(ctx context.Context, w *store.Reader, c counter, failures int) (*ent.Guess, error) {
+	now := a.store.Now()
+	if _, err := w.Guess.Delete().Where(guess.ID(string(c)), guess.ExpiresAtLTE(now)).Exec(ctx); err != nil {
+		return nil, err
 	}
-	counts := t.counts
-	byName, byAddress := sha256.Sum256([]byte("name "+name)), sha256.Sum256([]byte("address "+address))
-	if counts[byName] >= failuresPerName || counts[byAddress] >= failuresPerAddress {
-		return nil, false
+	err := w.Guess.Create().SetID(string(c)).SetFailures(max(failures, 0)).SetExpiresAt(now.Add(throttleWindow)).SetNextCheck(now).
+		OnConflictColumns(guess.FieldID).AddFailures(failures).Exec(ctx)
+	if err != nil {
+		return nil, err
 	}
-	counts[byName]++
-	counts[byAddress]++
-	return func() {
-		t.mu.Lock()
-		defer t.mu.Unlock()
-		counts[byName]--
-		counts[byAddress]--
-	}, true
+	return w.Guess.Get(ctx, string(c))
+}
+
+// beginAttempt counts a person's attempt as failed before it is checked, so that parallel
+// ones count too. A success takes it back with countAttempt and -1.
+func (a *Accounts) beginAttempt(ctx context.Context, name, address string) error {
+	return a.store.WriteAside(ctx, func(w *store.Reader) error { return a.countAttempt(ctx, w, name, address, 1) })
+}
+
+func (a *Accounts) countAttempt(ctx context.Context, w *store.Reader, name, address string, failures int) error {
+	byAddress, err := a.count(ctx, w, counterFor("address", address), failures)
+	if err != nil {
+		return err
+	}
+	byName, err := a.count(ctx, w, counterFor("name", store.Fold(name)), failures)
+	if err != nil {
+		return err
+	}
+	if byName.Failures > failuresPerName || byAddress.Failures > failuresPerAddress {
+		return errTooManyAttempts
+	}
+	return nil
+}
+
+// awaitCheck waits for a counter's next turn to have a password checked, unless too many wait already.
+func (a *Accounts) awaitCheck(ctx context.Context, c counter) error {
+	var wait time.Duration
+	err := a.store.WriteAside(ctx, func(w *store.Reader) error {
+		row, err := a.count(ctx, w, c, 0)
+		if err != nil {
+			return err
+		}
+		now := a.store.Now()
+		wait = max(row.NextCheck.Sub(now), 0)
+		if wait > longestWait {
+			return errTooManyAttempts
+		}
+		return w.Guess.UpdateOne(row).SetNextCheck(now.Add(wait + checkInterval)).Exec(ctx)
+	})
+	if err != nil {
+		return err
+	}
+	select {
+	case <-time.After(wait):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// ForgetExpired removes the sessions, links and counts of wrong passwords whose time is up.
+func (a *Accounts) ForgetExpired(ctx context.Context) error {
+	return a.store.InTx(ctx, func(tx *store.Tx) error {
+		if _, err := tx.Credential.Delete().Where(credential.ExpiresAtLT(store.Now())).Exec(ctx); err != nil {
+			return err
+		}
+		_, err := tx.Guess.Delete().Where(guess.ExpiresAtLT(a.store.Now())).Exec(ctx)
+		return err
+	})
 }

@@ -102,6 +102,11 @@ func checkUserRole(role Role) error {
 }
 
 func createUser(ctx context.Context, tx *store.Tx, name string, role Role, passwordHash string) (*ent.User, error) {
+	if role == Admin {
+		if _, err := tx.Credential.Delete().Where(credential.KindEQ(credential.KindSetupLink)).Exec(ctx); err != nil {
+			return nil, err
+		}
+	}
 	row, err := tx.User.Create().SetName(strings.TrimSpace(name)).SetFoldedName(store.Fold(name)).
 		SetRole(string(role)).SetPasswordHash(passwordHash).Save(ctx)
 	if ent.IsConstraintError(err) {

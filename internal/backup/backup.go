@@ -43,11 +43,11 @@ func Write(ctx context.Context, path string, from store.Location, places func(ma
 		return Summary{}, fmt.Errorf("%s exists, and a backup never replaces a file", path)
 	}
 	// Beside the result, since that is where the operator has made room.
-	work, err := os.MkdirTemp(filepath.Dir(path), ".shelfwire-backup-")
+	work, removeWork, err := newWorkDir(filepath.Dir(path), ".shelfwire-backup-")
 	if err != nil {
 		return Summary{}, err
 	}
-	defer os.RemoveAll(work)
+	defer removeWork()
 
 	// The database goes first: a file is stored before any row names it.
 	settings, err := store.Snapshot(ctx, from, work)

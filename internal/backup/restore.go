@@ -22,24 +22,22 @@ import (
 // Restore fills an empty database and its places from a backup. The database comes
 // last and all at once, so a restore that fails can simply be run again. adjust may
 // change the settings that name places on the machine that the backup is from.
-func Restore(ctx context.Context, path string, to store.Location, at Places, adjust func(*store.Tx) error) (Summary, error) {
-	in, err := os.Open(path)
-	if err != nil {
-		return Summary{}, err
-	}
-	defer in.Close()
+func Restore(ctx context.Context, in *os.File, to store.Location, at Places, adjust func(*store.Tx) error) (Summary, error) {
 	if err := cmp.Or(store.CheckEmpty(ctx, to), os.MkdirAll(to.Dir, 0o700)); err != nil {
 		return Summary{}, err
 	}
-	work, err := os.MkdirTemp(to.Dir, ".shelfwire-restore-")
+	work, removeWork, err := newWorkDir(to.Dir, ".shelfwire-restore-")
 	if err != nil {
 		return Summary{}, err
 	}
-	defer os.RemoveAll(work)
+	defer removeWork()
+	// The database is empty, so no server is writing these.
+	at.Files.RemovePartial(0)
+	at.Cache.RemovePartial(0)
 
 	summary, err := unpack(ctx, in, work, at)
 	if err != nil {
-		return summary, fmt.Errorf("%s: %w", path, err)
+		return summary, fmt.Errorf("%s: %w", in.Name(), err)
 	}
 	snapshot := store.Location{Dir: work, Migrations: to.Migrations}
 	if err := store.Migrate(ctx, snapshot); err != nil {
@@ -52,7 +50,10 @@ func Restore(ctx context.Context, path string, to store.Location, at Places, adj
 	if err := errors.Join(st.InTx(ctx, adjust), st.Close()); err != nil {
 		return summary, err
 	}
-	return summary, cmp.Or(store.Load(ctx, work, to), blob.SyncDir(to.Dir))
+	if err := store.Load(ctx, work, to); err != nil {
+		return summary, err
+	}
+	return summary, blob.SyncDir(to.Dir)
 }
 
 var errNotABackup = errors.New("it is not a file that shelfwire backup wrote")

@@ -36,6 +36,8 @@ type Store struct {
 	shelf
 	// dir holds the files that are being written.
 	dir string
+	// storage is nil for a folder.
+	storage *Storage
 }
 
 // A shelf is where finished files are kept.
@@ -59,30 +61,24 @@ const partialPattern = "partial-*"
 // Open opens or creates the store in dir.
 func Open(dir string) (*Store, error) { return open(folder(dir), dir) }
 
-// OpenBucket opens a store in S3-compatible storage. Files are written in dir first.
-func OpenBucket(address, dir string) (*Store, error) {
-	b, err := openBucket(address)
-	if err != nil {
-		return nil, err
-	}
-	return open(b, dir)
-}
-
 func open(kept shelf, dir string) (*Store, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, err
 	}
 	s := &Store{shelf: kept, dir: dir}
-	s.removeAbandoned()
+	s.RemovePartial(abandonedAfter)
 	return s, nil
 }
 
-// removeAbandoned clears away what killed processes were writing.
-func (s *Store) removeAbandoned() {
+// abandonedAfter is longer than any process pauses while it writes a file.
+const abandonedAfter = time.Hour
+
+// RemovePartial clears away what killed processes were writing, if it has lain for a time.
+func (s *Store) RemovePartial(age time.Duration) {
 	names, _ := fs.Glob(os.DirFS(s.dir), partialPattern)
 	for _, name := range names {
 		path := filepath.Join(s.dir, name)
-		if info, err := os.Stat(path); err == nil && time.Since(info.ModTime()) > time.Hour {
+		if info, err := os.Stat(path); err == nil && time.Since(info.ModTime()) >= age {
 			_ = os.Remove(path)
 		}
 	}
@@ -130,6 +126,9 @@ func (s *Store) write(wantHash string, limit int64, durable bool, write func(io.
 	stored := Entry{Hash: hash, Size: out.Written}
 	described, err := describe(partial, stored)
 	if err != nil {
+		return content.Blob{}, err
+	}
+	if err := s.checkOwner(); err != nil {
 		return content.Blob{}, err
 	}
 	return described, s.put(partial, stored, durable)
@@ -206,7 +205,10 @@ func (s *Store) All() iter.Seq2[Entry, error] {
 
 // Sweep removes the files that were last stored before a time and that keep does not want.
 func (s *Store) Sweep(before time.Time, keep func(hash string) bool) error {
-	s.removeAbandoned()
+	s.RemovePartial(abandonedAfter)
+	if err := s.checkOwner(); err != nil {
+		return err
+	}
 	for entry, err := range s.All() {
 		if err == nil && entry.Stored.Before(before) && !keep(entry.Hash) {
 			s.removeScaled(entry.Hash)

@@ -7,12 +7,17 @@ import (
 	"io"
 	"io/fs"
 	"iter"
+	"net"
+	"net/http"
 	"net/url"
 	"os"
 	"strings"
+	"time"
 
 	"github.com/minio/minio-go/v7"
 	"github.com/minio/minio-go/v7/pkg/credentials"
+
+	"github.com/shelfwire/shelfwire/internal/fault"
 )
 
 // A bucket keeps files in S3-compatible storage, under a prefix.
@@ -29,8 +34,13 @@ func openBucket(address string) (*bucket, error) {
 		return nil, errors.New("give the storage as https://HOST/BUCKET, and its keys as AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY")
 	}
 	name, prefix, _ := strings.Cut(strings.Trim(u.Path, "/")+"/", "/")
+	transport, err := minio.DefaultTransport(u.Scheme == "https")
+	if err != nil {
+		return nil, err
+	}
+	transport.DialContext, transport.IdleConnTimeout = dialImpatiently, stallTime/2
 	client, err := minio.New(u.Host, &minio.Options{
-		Creds: credentials.NewEnvAWS(), Secure: u.Scheme == "https", Region: os.Getenv("AWS_REGION"), MaxRetries: 3,
+		Creds: credentials.NewEnvAWS(), Secure: u.Scheme == "https", Region: os.Getenv("AWS_REGION"), MaxRetries: 2, Transport: transport,
 	})
 	return &bucket{client: client, name: name, prefix: prefix}, err
 }
@@ -49,7 +59,35 @@ func (b *bucket) open(hash string) (io.ReadSeekCloser, int64, error) {
 	if err != nil {
 		return nil, 0, errors.Join(b.explain(err), object.Close())
 	}
-	return object, info.Size, nil
+	return bucketFile{object, b}, info.Size, nil
+}
+
+type bucketFile struct {
+	*minio.Object
+	bucket *bucket
+}
+
+func (f bucketFile) Read(p []byte) (int, error) {
+	n, err := f.Object.Read(p)
+	if errors.Is(err, io.EOF) {
+		return n, io.EOF
+	}
+	return n, f.bucket.explain(err)
+}
+
+func (b *bucket) readNote(ctx context.Context, name string) (string, error) {
+	object, err := b.client.GetObject(ctx, b.name, b.prefix+name, minio.GetObjectOptions{})
+	if err != nil {
+		return "", b.explain(err)
+	}
+	defer object.Close()
+	text, err := io.ReadAll(io.LimitReader(object, 1<<10))
+	return string(text), b.explain(err)
+}
+
+func (b *bucket) writeNote(ctx context.Context, name, text string) error {
+	_, err := b.client.PutObject(ctx, b.name, b.prefix+name, strings.NewReader(text), int64(len(text)), minio.PutObjectOptions{})
+	return b.explain(err)
 }
 
 func (b *bucket) list() iter.Seq2[Entry, error] {
@@ -73,18 +111,42 @@ func (b *bucket) explain(err error) error {
 	case minio.ToErrorResponse(err).Code == minio.NoSuchKey:
 		return fs.ErrNotExist
 	}
-	return fmt.Errorf("the bucket %s at %s: %w", b.name, b.client.EndpointURL().Host, err)
+	status := minio.ToErrorResponse(err).StatusCode
+	err = fmt.Errorf("the bucket %s at %s: %w", b.name, b.client.EndpointURL().Host, err)
+	if status == 0 || status >= http.StatusInternalServerError {
+		return fault.Outage(err, "The storage for files does not answer just now. Try again in a moment.")
+	}
+	return err
 }
 
-// CheckBucket fails unless the bucket at an address is there and answers to our keys.
-func CheckBucket(address string) error {
-	b, err := openBucket(address)
+// stallTime is how long the storage may go without taking or sending a byte. A request is tried twice.
+const stallTime = 8 * time.Second
+
+func dialImpatiently(ctx context.Context, network, address string) (net.Conn, error) {
+	conn, err := (&net.Dialer{Timeout: stallTime}).DialContext(ctx, network, address)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	exists, err := b.client.BucketExists(context.Background(), b.name)
+	return impatientConn{conn}, nil
+}
+
+// An impatientConn bounds each silence and not the whole request, since a file may be large.
+type impatientConn struct{ net.Conn }
+
+func (c impatientConn) Read(p []byte) (int, error) {
+	_ = c.SetDeadline(time.Now().Add(stallTime)) // the read reports a closed connection
+	return c.Conn.Read(p)
+}
+
+func (c impatientConn) Write(p []byte) (int, error) {
+	_ = c.SetDeadline(time.Now().Add(stallTime))
+	return c.Conn.Write(p)
+}
+
+func (b *bucket) check(ctx context.Context) error {
+	exists, err := b.client.BucketExists(ctx, b.name)
 	if err == nil && !exists {
-		err = errors.New("there is no such bucket; create it first")
+		return fmt.Errorf("there is no bucket %s at %s; create it first", b.name, b.client.EndpointURL().Host)
 	}
 	return b.explain(err)
 }

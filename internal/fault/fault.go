@@ -38,6 +38,7 @@ type Error struct {
 	// Cause is for logs and errors.Is; it may be nil.
 	Cause error
 
+	passing bool
 	wording
 }
 
@@ -59,7 +60,26 @@ func New(code Code, format string, args ...any) error {
 // Wrap is New for an error with a cause, which is not shown.
 func Wrap(cause error, code Code, format string, args ...any) error {
 	f := phraseOf(format, args...)
-	return &Error{code, f.english, cause, f}
+	return &Error{Code: code, Message: f.english, Cause: cause, wording: f}
+}
+
+// Outage is the error for a database or a bucket that does not answer. Its code is
+// Internal, so work that meets one is tried again.
+func Outage(cause error, message Text) error {
+	f := phraseOf("%s", message)
+	return &Error{Code: Internal, Message: f.english, Cause: cause, passing: true, wording: f}
+}
+
+// Busy is the error for a request that is turned away until others have ended.
+func Busy(message Text) error {
+	f := phraseOf("%s", message)
+	return &Error{Code: LimitExceeded, Message: f.english, passing: true, wording: f}
+}
+
+// IsPassing reports whether err is an Outage or Busy, so that the same request may soon succeed.
+func IsPassing(err error) bool {
+	e, ok := errors.AsType[*Error](err)
+	return ok && e.passing
 }
 
 // CodeOf gives the code of err: Internal if it has none, and "" for nil.
@@ -105,5 +125,5 @@ func Input(err error) error {
 	if err == nil {
 		return nil
 	}
-	return &Error{BadInput, capitalised(err.Error()) + ".", err, sentence{err}}
+	return &Error{Code: BadInput, Message: capitalised(err.Error()) + ".", Cause: err, wording: sentence{err}}
 }

@@ -4,6 +4,9 @@ import "net/http"
 
 // HTTPStatus gives the status with which to answer a request that ended in err.
 func HTTPStatus(err error) int {
+	if IsPassing(err) {
+		return http.StatusServiceUnavailable
+	}
 	switch CodeOf(err) {
 	case BadInput:
 		return http.StatusBadRequest

@@ -1,13 +1,16 @@
 // Package gate is what every request passes first: it finds out where the request is
-// from and whose it is, holds it to its rate, and times it.
+// from and whose it is, holds it to its rate, bounds the memory that visitors take, and times it.
 package gate
 
 import (
 	"cmp"
+	"context"
 	"fmt"
+	"io"
 	"log/slog"
 	"net/http"
 	"net/netip"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -29,11 +32,18 @@ type Gate struct {
 	anonymous, tokens *limiter
 	times             *prometheus.HistogramVec
 	warnOfProxy       func()
+	// noteTLS is nil if the public address is an https one.
+	noteTLS func()
+
+	// places bounds the anonymous requests whose answers are being made.
+	places             chan struct{}
+	answers, downloads *outgoing
 }
 
 // New makes a gate, and registers its metric.
 func New(c config.Config, accounts *auth.Accounts, metrics prometheus.Registerer, log *slog.Logger) *Gate {
-	return &Gate{
+	g := &Gate{
+		places: make(chan struct{}, max(6, 2*runtime.GOMAXPROCS(0))), answers: newOutgoing(maxAnswerBytes), downloads: newOutgoing(maxDownloads),
 		accounts: accounts, proxies: c.Proxies(),
 		anonymous: newLimiter(*cmp.Or(c.RateLimits.Anonymous, new(config.DefaultAnonymousRate))), tokens: newLimiter(c.RateLimits.Token),
 		times: promauto.With(metrics).NewHistogramVec(prometheus.HistogramOpts{
@@ -44,20 +54,36 @@ func New(c config.Config, accounts *auth.Accounts, metrics prometheus.Registerer
 			log.Warn("requests seem to come through a proxy, and share its rate limit; name it under trusted_proxies")
 		}),
 	}
+	if !strings.HasPrefix(c.PublicURL, "https:") {
+		g.noteTLS = sync.OnceFunc(func() {
+			log.Warn("requests come through a proxy with TLS, but links are made with another address; set public_url", "public_url", c.PublicURL)
+			if err := accounts.NoteProxy(context.Background()); err != nil {
+				log.Warn("the proxy could not be noted for the doctor", "err", err)
+			}
+		})
+	}
+	return g
 }
 
 // Guard puts the gate before a handler. kind names it in the metric.
 func (g *Gate) Guard(kind string, next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		began, address := time.Now(), g.clientOf(r)
+		began, address := time.Now(), subscriber(g.clientOf(r))
+		if g.noteTLS != nil && auth.CameOverTLS(r) {
+			g.noteTLS()
+		}
 		r, caller := g.accounts.Recognize(r, address.String())
-		answer := &statusWriter{ResponseWriter: w, status: http.StatusOK}
+		answer := &answerWriter{ResponseWriter: w, gate: g, request: r}
+		defer answer.finish()
+		if caller.Role == auth.Anonymous {
+			r = r.WithContext(context.WithValue(r.Context(), answerKey{}, answer))
+		}
 		if limit, key := g.limitFor(caller, address); limit.allow(key, began) {
 			next.ServeHTTP(answer, r)
 		} else {
-			refuse(answer, r, limit.rate)
+			refuse(answer, r, fault.New(fault.LimitExceeded, "There have been more than %d requests a second. Wait a moment and try again.", limit.rate))
 		}
-		g.times.WithLabelValues(kind, cmp.Or(string(caller.Role), "anonymous"), strconv.Itoa(answer.status)).Observe(time.Since(began).Seconds())
+		g.times.WithLabelValues(kind, cmp.Or(string(caller.Role), "anonymous"), strconv.Itoa(cmp.Or(answer.status, http.StatusOK))).Observe(time.Since(began).Seconds())
 	})
 }
 
@@ -90,11 +116,15 @@ func parseAddress(text string) netip.Addr {
 	return address.Unmap().WithZone("")
 }
 
-func (g *Gate) limitFor(caller auth.Caller, address netip.Addr) (*limiter, key) {
+// subscriber counts an IPv6 network as one address, since that is what one subscriber has.
+func subscriber(address netip.Addr) netip.Addr {
 	if address.Is6() {
-		// One subscriber has a whole network.
-		address = netip.PrefixFrom(address, 64).Masked().Addr()
+		return netip.PrefixFrom(address, 64).Masked().Addr()
 	}
+	return address
+}
+
+func (g *Gate) limitFor(caller auth.Caller, address netip.Addr) (*limiter, key) {
 	switch id := cmp.Or(caller.UserID, caller.TokenID, caller.SiteID); {
 	case id != nil:
 		return g.tokens, key(*id)
@@ -104,27 +134,17 @@ func (g *Gate) limitFor(caller auth.Caller, address netip.Addr) (*limiter, key) 
 	return g.anonymous, address.As16()
 }
 
-func refuse(w http.ResponseWriter, r *http.Request, rate int) {
-	message := fmt.Sprintf("There have been more than %d requests a second. Wait a moment and try again.", rate)
-	w.Header().Set("Retry-After", "1")
-	if r.URL.Path != "/graphql" {
-		http.Error(w, message, http.StatusTooManyRequests)
-		return
+func refuse(w http.ResponseWriter, r *http.Request, err error) {
+	body, mediaType := fault.Message(err)+"\n", "text/plain; charset=utf-8"
+	if r.URL.Path == "/graphql" {
+		body = fmt.Sprintf(`{"errors":[{"message":%q,"extensions":{"code":%q}}]}`, fault.Message(err), fault.CodeOf(err))
+		mediaType = "application/json"
 	}
-	w.Header().Set("Content-Type", "application/json")
-	w.WriteHeader(http.StatusTooManyRequests)
-	_, _ = fmt.Fprintf(w, `{"errors":[{"message":%q,"extensions":{"code":%q}}]}`, message, fault.LimitExceeded)
+	header := w.Header()
+	header.Del("Content-Disposition")
+	header.Set("Content-Type", mediaType)
+	header.Set("Content-Length", strconv.Itoa(len(body)))
+	header.Set("Retry-After", "1")
+	w.WriteHeader(fault.HTTPStatus(err))
+	_, _ = io.WriteString(w, body) // a caller who has left cannot be told
 }
-
-type statusWriter struct {
-	http.ResponseWriter
-	status int
-}
-
-func (w *statusWriter) WriteHeader(status int) {
-	w.status = status
-	w.ResponseWriter.WriteHeader(status)
-}
-
-// Unwrap lets http.ResponseController reach the connection.
-func (w *statusWriter) Unwrap() http.ResponseWriter { return w.ResponseWriter }

@@ -234,3 +234,10 @@ func Eventually(t T, what string, condition func() bool) {
 		}
 	}
 }
+
+// Twin starts another server on the same data, as a second process is.
+func (s *Server) Twin(t T, options ...Option) *Server {
+	t.Helper()
+	same := func(o *app.Options) { *o = s.Options }
+	return start(t, s.Config.Name, append([]Option{same}, options...))
+}

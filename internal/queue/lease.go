@@ -16,7 +16,8 @@ import (
 )
 
 const (
-	// leaseTime is how long a killed process holds up its consumer.
+	// leaseTime is how long a killed process holds up its consumer. Like all times
+	// in a consumer's row it goes by the database's clock, since machines' own may differ.
 	leaseTime = 3 * time.Second
 	busyWait  = 25 * time.Millisecond
 )
@@ -39,21 +40,21 @@ type Lease struct {
 // InTx is store.InTx for as long as the lease is held. It renews the lease.
 func (l *Lease) InTx(ctx context.Context, write func(*store.Tx) error) error {
 	return l.store.InTx(ctx, func(tx *store.Tx) error {
-		began := store.Now()
+		began := l.store.Now()
 		held, err := l.update(tx).SetLeaseUntil(began.Add(leaseTime)).Save(ctx)
 		if err != nil || held == 0 {
 			return cmp.Or(err, errLeaseLost)
 		}
-		if err := write(tx); err != nil || time.Since(began) < leaseTime/3 {
+		if err := write(tx); err != nil || l.store.Now().Sub(began) < leaseTime/3 {
 			return err
 		}
 		// Nothing could renew it meanwhile, and it must not be committed as expired.
-		return l.update(tx).SetLeaseUntil(store.Now().Add(leaseTime)).Exec(ctx)
+		return l.update(tx).SetLeaseUntil(l.store.Now().Add(leaseTime)).Exec(ctx)
 	})
 }
 
 // Again asks for the consumer to be worked again at a time, which may have passed.
-func (l *Lease) Again(at time.Time) { l.again = new(at.UTC()) }
+func (l *Lease) Again(at time.Time) { l.again = new(l.store.OnItsClock(at)) }
 
 func (l *Lease) update(tx *store.Tx) *ent.ConsumerUpdate {
 	return tx.Consumer.Update().Where(consumer.ID(l.Consumer.ID), consumer.Lease(l.id))
@@ -120,10 +121,10 @@ func (q *Queues) workLeased(ctx context.Context, lease *Lease, handler Handler, 
 
 	if err != nil && ctx.Err() != nil {
 		// Being stopped is no failure: leave the work for whoever comes next.
-		lease.Again(store.Now())
+		lease.Again(time.Now())
 		return false, cmp.Or(q.release(context.WithoutCancel(ctx), lease, nil, false), err)
 	}
-	more = lease.again != nil && !lease.again.After(store.Now())
+	more = lease.again != nil && !lease.again.After(q.store.Now())
 	return more, cmp.Or(err, q.release(context.WithoutCancel(ctx), lease, err, !willGoOn || !more))
 }
 
@@ -135,7 +136,7 @@ func (q *Queues) acquire(ctx context.Context, id uuid.UUID, force bool) (*Lease,
 		if err != nil {
 			return ent.MaskNotFound(err)
 		}
-		now, update := store.Now(), tx.Consumer.Update().Where(consumer.ID(id))
+		now, update := q.store.Now(), tx.Consumer.Update().Where(consumer.ID(id))
 		if !force {
 			update.ClearQueuedAt()
 		}
@@ -160,7 +161,7 @@ func (q *Queues) release(ctx context.Context, lease *Lease, failure error, enque
 		update := lease.update(tx).ClearLease().ClearLeaseUntil()
 		if failure != nil {
 			failures := lease.Consumer.Failures + 1
-			return update.SetFailures(failures).SetLastError(fault.Message(failure)).SetDueAt(store.Now().Add(waitAfter(failure, failures))).Exec(ctx)
+			return update.SetFailures(failures).SetLastError(fault.Message(failure)).SetDueAt(q.store.Now().Add(waitAfter(failure, failures))).Exec(ctx)
 		}
 		if lease.again != nil {
 			// An earlier request made during the run stands.

@@ -49,7 +49,7 @@ func (q *Queues) Statuses(ctx context.Context) ([]Status, error) {
 				status.Running++
 			case row.Failures > 0:
 				status.Failing++
-			case row.DueAt.After(store.Now()):
+			case row.DueAt.After(q.store.Now()):
 				status.Planned++
 			default:
 				status.Waiting++
@@ -93,7 +93,7 @@ func (q *Queues) Retry(ctx context.Context, id *uuid.UUID) error {
 		if id != nil {
 			update.Where(consumer.ID(*id))
 		}
-		if err := update.SetDueAt(store.Now()).Exec(ctx); err != nil {
+		if err := update.SetDueAt(q.store.Now()).Exec(ctx); err != nil {
 			return err
 		}
 		return q.enqueueDue(ctx, tx)

@@ -66,7 +66,7 @@ func (q *Queues) Every(name string, interval time.Duration, run func(context.Con
 // Add makes a consumer for work that has an end, unless it exists. If nobody has
 // worked it after a delay, a worker does.
 func (q *Queues) Add(ctx context.Context, tx *store.Tx, queue string, id uuid.UUID, delay time.Duration) error {
-	err := tx.Consumer.Create().SetID(id).SetQueue(queue).SetDueAt(store.Now().Add(delay)).
+	err := tx.Consumer.Create().SetID(id).SetQueue(queue).SetDueAt(q.store.Now().Add(delay)).
 		OnConflictColumns(consumer.FieldID).UpdateDueAt().Exec(ctx)
 	if err != nil {
 		return err
@@ -85,7 +85,7 @@ func (q *Queues) Request(ctx context.Context, tx *store.Tx, ids ...uuid.UUID) er
 	if len(ids) == 0 {
 		return nil
 	}
-	if err := tx.Consumer.Update().Where(consumer.IDIn(ids...)).SetDueAt(store.Now()).Exec(ctx); err != nil {
+	if err := tx.Consumer.Update().Where(consumer.IDIn(ids...)).SetDueAt(q.store.Now()).Exec(ctx); err != nil {
 		return err
 	}
 	return q.enqueueDue(ctx, tx)
@@ -97,7 +97,8 @@ func (q *Queues) RequestBy(ctx context.Context, tx *store.Tx, queue string, id u
 	if err := tx.Consumer.Create().SetID(id).SetQueue(queue).OnConflictColumns(consumer.FieldID).Ignore().Exec(ctx); err != nil {
 		return err
 	}
-	err := tx.Consumer.Update().Where(consumer.ID(id), consumer.Or(consumer.DueAtIsNil(), consumer.DueAtGT(at.UTC()))).SetDueAt(at.UTC()).Exec(ctx)
+	at = q.store.OnItsClock(at)
+	err := tx.Consumer.Update().Where(consumer.ID(id), consumer.Or(consumer.DueAtIsNil(), consumer.DueAtGT(at))).SetDueAt(at).Exec(ctx)
 	if err != nil {
 		return err
 	}
@@ -117,8 +118,8 @@ func (q *Queues) Rewind(ctx context.Context, tx *store.Tx, id uuid.UUID, cursor 
 }
 
 // unattended finds the consumers with work that nobody is doing or about to do.
-func unattended(r *store.Reader) *ent.ConsumerQuery {
-	now := store.Now()
+func (q *Queues) unattended(r *store.Reader) *ent.ConsumerQuery {
+	now := q.store.Now()
 	return r.Consumer.Query().Where(
 		consumer.Or(consumer.And(consumer.DueAtLTE(now), consumer.LeaseIsNil()), consumer.LeaseUntilLT(now)),
 		consumer.Or(consumer.QueuedAtIsNil(), consumer.QueuedAtLT(now.Add(-jobPatience))))
@@ -128,7 +129,7 @@ func unattended(r *store.Reader) *ent.ConsumerQuery {
 const jobPatience = 10 * time.Second
 
 func (q *Queues) enqueueDue(ctx context.Context, tx *store.Tx) error {
-	due, err := unattended(&tx.Reader).All(ctx)
+	due, err := q.unattended(&tx.Reader).All(ctx)
 	if err != nil || len(due) == 0 {
 		return err
 	}
@@ -146,5 +147,5 @@ func (q *Queues) enqueueDue(ctx context.Context, tx *store.Tx) error {
 		default:
 		}
 	})
-	return tx.Consumer.Update().Where(consumer.IDIn(ids...)).SetQueuedAt(store.Now()).Exec(ctx)
+	return tx.Consumer.Update().Where(consumer.IDIn(ids...)).SetQueuedAt(q.store.Now()).Exec(ctx)
 }

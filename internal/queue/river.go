@@ -86,7 +86,7 @@ func (q *Queues) Run(ctx context.Context) error {
 
 // sweep queues what has come due, and what a killed process left behind.
 func (q *Queues) sweep(ctx context.Context) error {
-	found, err := store.View(ctx, q.store, func(r *store.Reader) (bool, error) { return unattended(r).Exist(ctx) })
+	found, err := store.View(ctx, q.store, func(r *store.Reader) (bool, error) { return q.unattended(r).Exist(ctx) })
 	if !found {
 		return err
 	}

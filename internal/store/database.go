@@ -44,8 +44,6 @@ func (l Location) migrations() fs.FS {
 type database struct {
 	dialect         string
 	writer, readers *sql.DB
-	// snapshot begins a read, and end ends it.
-	snapshot func(context.Context) (conn entsql.ExecQuerier, end func(), err error)
 	// adapt stands between every statement and the driver.
 	adapt func(entsql.ExecQuerier) entsql.ExecQuerier
 	// jobs is River's way in, and jobListener one that does not hold up the writer.

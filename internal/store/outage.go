@@ -5,36 +5,52 @@ import (
 	"database/sql"
 	"database/sql/driver"
 	"errors"
+	"fmt"
+	"net"
 	"strings"
+	"time"
 
+	"entgo.io/ent/dialect"
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/mattn/go-sqlite3"
 
 	"github.com/shelfwire/shelfwire/internal/fault"
 )
 
+// answerTime is how long PostgreSQL may take to give a connection or to begin. Past that it counts as down.
+const answerTime = 10 * time.Second
+
+var errNoAnswer = fmt.Errorf("no answer in %s", answerTime)
+
 // explain gives a failure of the disk or the database server words that users may see.
-// Its code stays Internal, so work that meets one is tried again.
 func explain(err error) error {
-	if fault.CodeOf(err) != fault.Internal || errors.Is(err, context.Canceled) {
+	if err == nil || errors.As(err, new(*fault.Error)) || errors.Is(err, context.Canceled) {
 		return err
 	}
 	lite, _ := errors.AsType[sqlite3.Error](err)
-	postgres, isPostgres := errors.AsType[*pgconn.PgError](err)
-	const diskFull = "53100"
+	const diskFull, tooManyConnections = "53100", "53300"
 	switch {
-	case lite.Code == sqlite3.ErrFull, lite.Code == sqlite3.ErrIoErr, isPostgres && postgres.Code == diskFull:
+	case lite.Code == sqlite3.ErrFull, lite.Code == sqlite3.ErrIoErr, sqlState(err) == diskFull:
 		return fault.DiskFull(err)
-	case wasCutOff(err), errors.As(err, new(*pgconn.ConnectError)):
-		return fault.Wrap(err, fault.Internal, "The database does not answer just now. Try again in a moment.")
+	case wasCutOff(err), errors.Is(err, errNoAnswer), errors.As(err, new(*pgconn.ConnectError)), sqlState(err) == tooManyConnections:
+		return fault.Outage(err, "The database does not answer just now. Try again in a moment.")
 	}
 	return err
 }
 
+// sqlState is PostgreSQL's code for an error, or "".
+func sqlState(err error) string {
+	if postgres, ok := errors.AsType[*pgconn.PgError](err); ok {
+		return postgres.Code
+	}
+	return ""
+}
+
 func wasCutOff(err error) bool {
-	const serverShutdown = "57P"
-	postgres, isPostgres := errors.AsType[*pgconn.PgError](err)
-	return (isPostgres && strings.HasPrefix(postgres.Code, serverShutdown)) || errors.Is(err, driver.ErrBadConn)
+	const shutdown, connectionFailure, idleTooLong = "57P", "08", "25P03"
+	state := sqlState(err)
+	return strings.HasPrefix(state, shutdown) || strings.HasPrefix(state, connectionFailure) || state == idleTooLong ||
+		errors.Is(err, driver.ErrBadConn) || errors.Is(err, pgconn.ErrConnClosed) || errors.As(err, new(*net.OpError))
 }
 
 // worthAnotherConnection passes over the pooled connections that a restart of the database has ended.
@@ -42,11 +58,35 @@ func worthAnotherConnection(err error, attempt int, pool *sql.DB) bool {
 	return err != nil && wasCutOff(err) && attempt < pool.Stats().MaxOpenConnections
 }
 
-func begin(ctx context.Context, pool *sql.DB, options *sql.TxOptions) (*sql.Tx, error) {
-	for attempt := 0; ; attempt++ {
-		tx, err := pool.BeginTx(ctx, options)
-		if !worthAnotherConnection(err, attempt, pool) {
-			return tx, err
-		}
+// promptly runs a step that a database in good health ends at once. The context that the step
+// gets lasts until done is called, so that it can carry a transaction.
+func (db database) promptly(ctx context.Context, step func(context.Context) error) (done func(), err error) {
+	if db.dialect == dialect.SQLite {
+		return func() {}, step(ctx)
 	}
+	ctx, cancel := context.WithCancel(ctx)
+	timer := time.AfterFunc(answerTime, cancel)
+	err = step(ctx)
+	if !timer.Stop() {
+		err = errNoAnswer
+	}
+	return cancel, err
+}
+
+// begin starts a transaction. end rolls back whatever was not committed, and must be called even after an error.
+func (db database) begin(ctx context.Context, pool *sql.DB, options *sql.TxOptions) (tx *sql.Tx, end func(), err error) {
+	done, err := db.promptly(ctx, func(ctx context.Context) (err error) {
+		for attempt := 0; ; attempt++ {
+			tx, err = pool.BeginTx(ctx, options)
+			if !worthAnotherConnection(err, attempt, pool) {
+				return err
+			}
+		}
+	})
+	return tx, func() {
+		if tx != nil {
+			_ = tx.Rollback() // it does nothing after a commit
+		}
+		done()
+	}, err
 }

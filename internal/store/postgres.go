@@ -5,6 +5,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"reflect"
 	"runtime"
 	"strings"
 	"time"
@@ -37,17 +38,21 @@ func postgresConfig(address string) (*pgxpool.Config, error) {
 	}
 	conn := config.ConnConfig
 	conn.ConnectTimeout = cmp.Or(conn.ConnectTimeout, 10*time.Second)
-	for name, value := range map[string]string{"application_name": "shelfwire", "jit": "off"} {
-		conn.RuntimeParams[name] = cmp.Or(conn.RuntimeParams[name], value)
-	}
+	// A pooler passes on no other parameter at the start, so the rest are set once connected.
+	conn.RuntimeParams["application_name"] = cmp.Or(conn.RuntimeParams["application_name"], "shelfwire")
 	return config, nil
 }
 
-func postgresPool(config *pgx.ConnConfig, size int) *sql.DB {
-	db := stdlib.OpenDB(*config, stdlib.OptionAfterConnect(func(_ context.Context, conn *pgx.Conn) error {
+// writerSession has PostgreSQL itself end a writer that is frozen or cut off, for those whom lockFeed cannot reach.
+const writerSession = "SET idle_in_transaction_session_timeout = '9s'; SET tcp_user_timeout = '9s';"
+
+// postgresPool runs the statements in session on each new connection.
+func postgresPool(config *pgx.ConnConfig, size int, session string) *sql.DB {
+	db := stdlib.OpenDB(*config, stdlib.OptionAfterConnect(func(ctx context.Context, conn *pgx.Conn) error {
 		// As from SQLite.
 		conn.TypeMap().RegisterType(&pgtype.Type{Name: "timestamptz", OID: pgtype.TimestamptzOID, Codec: &pgtype.TimestamptzCodec{ScanLocation: time.UTC}})
-		return nil
+		_, err := conn.Exec(ctx, "SET jit = off;"+session)
+		return err
 	}))
 	db.SetMaxOpenConns(size)
 	db.SetMaxIdleConns(size)
@@ -59,7 +64,7 @@ func withPostgresFormat(ctx context.Context, l Location, work func(formatting) e
 	if err != nil {
 		return err
 	}
-	db := postgresPool(config.ConnConfig, 3)
+	db := postgresPool(config.ConnConfig, 3, "")
 	defer db.Close()
 	lock, err := db.Conn(ctx)
 	if err != nil {
@@ -85,17 +90,11 @@ func openPostgres(ctx context.Context, address string) (database, error) {
 	if err != nil {
 		return database{}, err
 	}
-	// A process that hangs while it holds the feed's lock must not stop the others for good.
-	writing := config.ConnConfig.Copy()
-	writing.RuntimeParams["idle_in_transaction_session_timeout"] = "30s"
-	writer, readers := postgresPool(writing, 3), postgresPool(config.ConnConfig, max(4, 2*runtime.GOMAXPROCS(0)))
+	writer := postgresPool(config.ConnConfig, 3, writerSession)
+	readers := postgresPool(config.ConnConfig, max(4, 2*runtime.GOMAXPROCS(0)), "")
 	jobs := riverdatabasesql.NewWithPgxListener(writer, listeners)
 	return database{
 		dialect: dialect.Postgres, writer: writer, readers: readers, jobs: jobs, jobListener: jobs,
-		snapshot: func(ctx context.Context) (entsql.ExecQuerier, func(), error) {
-			tx, err := begin(ctx, readers, &sql.TxOptions{Isolation: sql.LevelRepeatableRead, ReadOnly: true})
-			return tx, func() { _ = tx.Rollback() }, err
-		},
 		adapt: func(conn entsql.ExecQuerier) entsql.ExecQuerier { return storable{conn} },
 		announce: func(ctx context.Context, tx *sql.Tx) error {
 			_, err := tx.ExecContext(ctx, "NOTIFY "+headChannel)
@@ -147,7 +146,12 @@ func (s storable) QueryContext(ctx context.Context, query string, args ...any) (
 
 func validText(args []any) []any {
 	for i, arg := range args {
-		if text, ok := arg.(string); ok && (!utf8.ValidString(text) || strings.IndexByte(text, 0) >= 0) {
+		// ent passes an enum as a type of its own.
+		value := reflect.Indirect(reflect.ValueOf(arg))
+		if value.Kind() != reflect.String {
+			continue
+		}
+		if text := value.String(); !utf8.ValidString(text) || strings.IndexByte(text, 0) >= 0 {
 			args[i] = strings.ReplaceAll(strings.ToValidUTF8(text, "\uFFFD"), "\x00", "\uFFFD")
 		}
 	}

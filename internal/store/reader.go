@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 
@@ -23,6 +24,18 @@ type connection struct{ entsql.ExecQuerier }
 // Read runs read on a snapshot. It never waits for a writer.
 func (s *Store) Read(ctx context.Context, read func(*Reader) error) error {
 	return explain(s.read(ctx, read))
+}
+
+// snapshot begins a read, and end ends it.
+func (s *Store) snapshot(ctx context.Context) (conn entsql.ExecQuerier, end func(), err error) {
+	if s.dialect == dialect.SQLite {
+		return sqliteSnapshot(ctx, s.readers)
+	}
+	conn, end, err = s.begin(ctx, s.readers, &sql.TxOptions{Isolation: sql.LevelRepeatableRead, ReadOnly: true})
+	if err != nil {
+		end()
+	}
+	return conn, end, err
 }
 
 func (s *Store) read(ctx context.Context, read func(*Reader) error) error {
@@ -56,16 +69,20 @@ func View[T any](ctx context.Context, s *Store, read func(*Reader) (T, error)) (
 // Lookup reads one row outside any snapshot, for what every request asks. Its
 // parameters are $1, $2 and so on, in that order. No row is sql.ErrNoRows.
 func (s *Store) Lookup(ctx context.Context, query string, args []any, row ...any) error {
+	done, err := s.promptly(ctx, func(ctx context.Context) error { return s.lookup(ctx, query, args, row) })
+	done()
+	return explain(err)
+}
+
+func (s *Store) lookup(ctx context.Context, query string, args, row []any) error {
 	for attempt := 0; ; attempt++ {
 		found := sql.ErrNoRows
 		err := eachRow(ctx, s.adapt(s.readers), query, func(rows *sql.Rows) error {
 			found = nil
 			return rows.Scan(row...)
 		}, args...)
-		if err == nil {
-			return found
-		} else if !worthAnotherConnection(err, attempt, s.readers) {
-			return explain(err)
+		if !worthAnotherConnection(err, attempt, s.readers) {
+			return cmp.Or(err, found)
 		}
 	}
 }

@@ -20,8 +20,15 @@ const (
 	ArgotProfile SettingName = "argot_profile"
 	// Storage is the URL of the bucket that holds the files, or empty if the data folder does.
 	Storage SettingName = "storage"
+	// StorageKey is what the bucket says while this database owns it.
+	StorageKey SettingName = "storage_key"
+	// ProxiedURL is a PublicURL without https under which requests have come through a proxy with TLS.
+	ProxiedURL SettingName = "proxied_url"
 	// BNFPassword is the one that a BNF network shares. It is not hashed, since the hub must send it too.
 	BNFPassword SettingName = "bnf_password"
+
+	lastFreeze SettingName = "last_freeze"
+	lastCheck  SettingName = "last_check"
 )
 
 // SettingValue gives "" for a setting that has no value.
@@ -43,7 +50,12 @@ func (r *Reader) Settings(ctx context.Context) (map[SettingName]string, error) {
 	return settings, err
 }
 
-// SaveSetting gives a setting its value.
-func (tx *Tx) SaveSetting(ctx context.Context, name SettingName, value string) error {
-	return tx.Setting.Create().SetID(string(name)).SetValue(value).OnConflictColumns(setting.FieldID).UpdateNewValues().Exec(ctx)
+// SaveSetting gives a setting its value, within a write.
+func (r *Reader) SaveSetting(ctx context.Context, name SettingName, value string) error {
+	return r.Setting.Create().SetID(string(name)).SetValue(value).OnConflictColumns(setting.FieldID).UpdateNewValues().Exec(ctx)
+}
+
+// CheckWritable commits a write that changes nothing of use.
+func (s *Store) CheckWritable(ctx context.Context) error {
+	return s.WriteAside(ctx, func(w *Reader) error { return w.SaveSetting(ctx, lastCheck, Now().String()) })
 }

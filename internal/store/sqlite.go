@@ -54,8 +54,7 @@ func openSQLite(dir string) (database, error) {
 	writer, readers := pool(path, writerOptions, 1), pool(path, readerOptions, max(4, runtime.GOMAXPROCS(0)))
 	return database{
 		dialect: dialect.SQLite, writer: writer, readers: readers, jobs: riversqlite.New(writer), jobListener: riversqlite.New(readers),
-		snapshot: func(ctx context.Context) (entsql.ExecQuerier, func(), error) { return sqliteSnapshot(ctx, readers) },
-		adapt:    func(conn entsql.ExecQuerier) entsql.ExecQuerier { return unwatched{conn} },
+		adapt: func(conn entsql.ExecQuerier) entsql.ExecQuerier { return unwatched{conn} },
 		watch: func(ctx context.Context, look func()) {
 			for ticks := time.Tick(headPollInterval); ctx.Err() == nil; {
 				select {

@@ -1,7 +1,7 @@
 // Package store is the database. Every write goes through InTx, and everything
 // that changes takes the next position in the feed.
 //
-// Only sqlite.go and postgres.go know which database this is; every query serves both.
+// No other package knows which database this is; every query outside this one serves both.
 package store
 
 import (
@@ -9,7 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
-	"time"
+	"sync/atomic"
 
 	"github.com/google/uuid"
 
@@ -24,6 +24,8 @@ type Store struct {
 	database
 	serverID uuid.UUID
 	head     *headWatcher
+	// skew is the nanoseconds by which the database's clock is ahead of this machine's.
+	skew atomic.Int64
 
 	// writing orders this process's transactions, and guards inEpoch.
 	writing chan struct{}
@@ -43,6 +45,9 @@ func Open(ctx context.Context, l Location) (*Store, error) {
 	}
 	s := &Store{database: db, writing: make(chan struct{}, 1)}
 	feed, err := s.identify(ctx)
+	if err == nil {
+		err = s.readClock(ctx)
+	}
 	if err != nil {
 		return nil, errors.Join(err, db.close())
 	}
@@ -76,6 +81,3 @@ func (s *Store) Close() error {
 
 // ServerID is this server's random ID, which marks what is written here.
 func (s *Store) ServerID() uuid.UUID { return s.serverID }
-
-// Now is the time as the databases want it: SQLite compares times as text, and PostgreSQL keeps microseconds.
-func Now() time.Time { return time.Now().UTC().Truncate(time.Microsecond) }

@@ -3,9 +3,10 @@ package store
 import (
 	"context"
 	"database/sql"
-	"errors"
 	"fmt"
 	"time"
+
+	"entgo.io/ent/dialect"
 
 	"github.com/shelfwire/shelfwire/ent"
 )
@@ -44,31 +45,34 @@ func Update[T any](ctx context.Context, s *Store, write func(*Tx) (T, error)) (r
 	return result, err
 }
 
-// AwaitWriters returns once each transaction that had read the clock has ended. It commits nothing.
-func (s *Store) AwaitWriters(ctx context.Context) error {
-	errWaited := errors.New("waited")
-	if err := s.InTx(ctx, func(*Tx) error { return errWaited }); !errors.Is(err, errWaited) {
-		return err
+// WriteAside is InTx for rows that need no order among other writes, such as sessions.
+// On PostgreSQL it does not wait for the feed's lock. It cannot add to the feed or the audit trail.
+func (s *Store) WriteAside(ctx context.Context, write func(*Reader) error) error {
+	if s.dialect == dialect.SQLite {
+		return s.InTx(ctx, func(tx *Tx) error { return write(&tx.Reader) })
 	}
-	return nil
+	sqlTx, end, err := s.begin(ctx, s.readers, nil)
+	defer end()
+	if err == nil {
+		err = write(s.newReader(s.adapt(sqlTx)))
+	}
+	if err == nil {
+		err = sqlTx.Commit()
+	}
+	return explain(err)
 }
 
 func (s *Store) transact(ctx context.Context, write func(*Tx) error) error {
-	sqlTx, err := begin(ctx, s.writer, nil)
+	tx, end, err := s.lockFeed(ctx)
+	defer end()
 	if err != nil {
-		return err
-	}
-	defer sqlTx.Rollback() //nolint:errcheck // it does nothing after a commit
-
-	tx := &Tx{Reader: *s.newReader(s.adapt(sqlTx)), SQL: sqlTx}
-	if tx.feed, err = tx.Feed.UpdateOneID(feedID).AddHead(0).Save(ctx); err != nil {
 		return fmt.Errorf("lock the feed: %w", err)
 	}
 	if s.head.setBack(tx.feed.Head) {
 		s.inEpoch = false
 	}
 	tx.firstFree = tx.feed.Head + 1
-	tx.feed.Clock = max(tx.feed.Clock, time.Now().Unix())
+	tx.feed.Clock = max(tx.feed.Clock, s.Now().Unix())
 
 	if err := write(tx); err != nil {
 		return err
@@ -81,7 +85,7 @@ func (s *Store) transact(ctx context.Context, write func(*Tx) error) error {
 			return err
 		}
 	}
-	if err := sqlTx.Commit(); err != nil {
+	if err := tx.SQL.Commit(); err != nil {
 		return err
 	}
 	for _, notify := range tx.afterCommit {

@@ -32,6 +32,8 @@ const (
 	HubTrouble       Kind = "HUB_TROUBLE"
 	FailingJobs      Kind = "FAILING_JOBS"
 	FailingIndex     Kind = "FAILING_INDEX"
+	FrozenWriter     Kind = "FROZEN_WRITER"
+	UnlikeProcesses  Kind = "UNLIKE_PROCESSES"
 	SetAsideNodes    Kind = "SET_ASIDE_NODES"
 	StrayCollections Kind = "STRAY_COLLECTIONS"
 	FailedTickets    Kind = "FAILED_TICKETS"
@@ -76,6 +78,8 @@ func (s *Service) lookouts() []lookout {
 		{HubTrouble, "/admin/bnf/subscriptions", hubTrouble},
 		{FailingJobs, queuesPath, failingJobs},
 		{FailingIndex, "/search", s.failingIndex},
+		{FrozenWriter, queuesPath, frozenWriter},
+		{UnlikeProcesses, queuesPath, s.unlikeProcesses},
 		{SetAsideNodes, queuesPath, setAsideNodes},
 		{StrayCollections, "/admin/bnf/subscriptions", strayCollections},
 		{FailedTickets, "/ticket/?state=failed", failedTickets},

@@ -9,9 +9,9 @@ import (
 	"net/url"
 	"slices"
 
+	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/ent/consumer"
 	"github.com/shelfwire/shelfwire/internal/auth"
-	"github.com/shelfwire/shelfwire/internal/blob"
 	"github.com/shelfwire/shelfwire/internal/fault"
 	"github.com/shelfwire/shelfwire/internal/federation"
 	"github.com/shelfwire/shelfwire/internal/plugin"
@@ -40,9 +40,7 @@ type Finding struct {
 // A Doctor examines an open server. It changes nothing that it finds.
 type Doctor struct {
 	*Service
-	Cache   *blob.Store
-	Plugins string
-	Site    *federation.Site
+	Site *federation.Site
 }
 
 // Examine runs every check.
@@ -50,18 +48,28 @@ func (d Doctor) Examine(ctx context.Context) ([]Finding, error) {
 	if err := auth.Require(ctx, auth.Admin); err != nil {
 		return nil, err
 	}
-	return slices.Concat(d.address(), d.database(ctx), d.storedFiles(ctx), d.plugins(ctx), d.work(ctx), d.hub(ctx)), ctx.Err()
+	return slices.Concat(d.address(ctx), d.database(ctx), d.storedFiles(ctx), d.plugins(ctx), d.processes(ctx), d.work(ctx), d.hub(ctx)), ctx.Err()
 }
 
 func sound(check, format string, args ...any) []Finding {
 	return []Finding{{Check: check, Verdict: Sound, Detail: fmt.Sprintf(format, args...)}}
 }
 
-func (d Doctor) address() []Finding {
+func (d Doctor) address(ctx context.Context) []Finding {
+	// The next check reports a database that cannot be read.
+	proxied, _ := store.View(ctx, d.store, func(r *store.Reader) (string, error) { return r.SettingValue(ctx, store.ProxiedURL) })
+	if proxied == d.config.PublicURL {
+		return []Finding{{"address", Warning, "Requests come through a proxy with TLS, but links are made with " + d.config.PublicURL + ".",
+			"Give the proxy's https address as --public-url."}}
+	}
 	u, _ := url.Parse(d.config.PublicURL) // it has been checked
 	if ip, _ := netip.ParseAddr(u.Hostname()); u.Scheme == "http" && !ip.IsLoopback() && u.Hostname() != "localhost" {
 		return []Finding{{"address", Warning, d.config.PublicURL + " is not encrypted, so passwords and tokens travel in the clear.",
 			"Put a proxy with TLS in front, and give its https address as --public-url."}}
+	}
+	if u.Scheme == "http" && len(d.config.TrustedProxies) > 0 {
+		return []Finding{{"address", Warning, "There is a proxy in front, but links are made with " + d.config.PublicURL + ".",
+			"Give the proxy's address as --public-url."}}
 	}
 	return sound("address", "%s", d.config.PublicURL)
 }
@@ -70,15 +78,19 @@ func (d Doctor) database(ctx context.Context) []Finding {
 	if err := d.store.CheckIntegrity(ctx); err != nil {
 		return []Finding{{"database", Faulty, "It is damaged: " + err.Error(), "Stop the server, keep the damaged data, and restore the last backup into an empty folder."}}
 	}
-	if err := d.store.InTx(ctx, func(*store.Tx) error { return nil }); err != nil {
+	if err := d.store.CheckWritable(ctx); err != nil {
 		return []Finding{{"database", Faulty, "It cannot be written: " + err.Error(), "Free space on its disk, and check that this user may write to it."}}
+	}
+	if _, cases, _ := d.look(ctx, frozenWriter); cases != nil {
+		return []Finding{{"database", Warning, cases[0].Text, "Look at that machine: it was suspended, out of memory or cut off."}}
 	}
 	return sound("database", "It is whole, and can be written.")
 }
 
 func (d Doctor) storedFiles(ctx context.Context) []Finding {
-	if err := cmp.Or(d.files.CheckWritable(), d.Cache.CheckWritable()); err != nil {
-		return []Finding{{"files", Faulty, "A file cannot be stored: " + err.Error(), "Free space, and check the folder's owner, or the bucket and its AWS_ keys."}}
+	if err := cmp.Or(d.places.Files.CheckWritable(), d.places.Cache.CheckWritable()); err != nil {
+		return []Finding{{"files", Faulty, "A file cannot be stored: " + err.Error(), "Free space, and check the folder's owner, or the bucket and its AWS_ keys. " +
+			"If the bucket is another database's, take a backup and restore it with a --storage of its own."}}
 	}
 	used, err := store.View(ctx, d.store, func(r *store.Reader) (map[string]bool, error) { return r.FilesInUse(ctx) })
 	if err != nil {
@@ -86,7 +98,7 @@ func (d Doctor) storedFiles(ctx context.Context) []Finding {
 	}
 	var bad []string
 	for _, hash := range slices.Sorted(maps.Keys(used)) {
-		if ctx.Err() == nil && d.files.Verify(hash) != nil {
+		if ctx.Err() == nil && d.places.Files.Verify(hash) != nil {
 			bad = append(bad, hash)
 		}
 	}
@@ -98,15 +110,15 @@ func (d Doctor) storedFiles(ctx context.Context) []Finding {
 }
 
 func (d Doctor) plugins(ctx context.Context) (findings []Finding) {
-	found, rejected, err := plugin.Survey(ctx, d.Plugins)
+	found, rejected, err := plugin.Survey(ctx, d.places.Plugins)
 	if err != nil {
-		return []Finding{{"plugins", Faulty, err.Error(), "Let this user read " + d.Plugins + "."}}
+		return []Finding{{"plugins", Faulty, err.Error(), "Let this user read " + d.places.Plugins + "."}}
 	}
 	for _, path := range slices.Sorted(maps.Keys(rejected)) {
 		findings = append(findings, Finding{"plugins", Warning, fmt.Sprintf("%s is not used: %v", path, rejected[path]),
 			"Run it with -bibserver to see its answer, or take away its right to execute."})
 	}
-	return append(findings, sound("plugins", "%d in %s.", len(found), d.Plugins)...)
+	return append(findings, sound("plugins", "%d in %s.", len(found), d.places.Plugins)...)
 }
 
 func (d Doctor) work(ctx context.Context) (findings []Finding) {
@@ -140,4 +152,27 @@ func (d Doctor) hub(ctx context.Context) []Finding {
 		return []Finding{{"hub", Faulty, err.Error(), "If the hub has moved or has revoked this site, get a new code and run shelfwire pair HUB_URL CODE."}}
 	}
 	return sound("hub", "It answers, and accepts this site.")
+}
+
+func (d Doctor) look(ctx context.Context, look func(context.Context, *store.Reader) (int, []Case, error)) (count int, cases []Case, err error) {
+	err = d.store.Read(ctx, func(r *store.Reader) (err error) {
+		count, cases, err = look(ctx, r)
+		return err
+	})
+	return count, cases, err
+}
+
+// processes compares those that run. The doctor's own flags may well be fewer than theirs, and are not judged.
+func (d Doctor) processes(ctx context.Context) (findings []Finding) {
+	running, err := store.View(ctx, d.store, func(r *store.Reader) ([]*ent.Process, error) { return d.running(ctx, r) })
+	if err != nil {
+		return []Finding{{"processes", Faulty, "They cannot be listed: " + err.Error(), "See to the database first."}}
+	}
+	for _, lack := range allLacks(running) {
+		findings = append(findings, Finding{"processes", Faulty, lack.Text, "Give every process the same --config and plugins, and one data folder or --storage."})
+	}
+	if findings == nil {
+		return sound("processes", "%d running; none lacks what another has.", len(running))
+	}
+	return findings
 }

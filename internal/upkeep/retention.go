@@ -28,6 +28,9 @@ const (
 // ClearAway removes what is past its retention at a time: revisions, tickets and audit
 // entries, and then the files that nothing that is left uses.
 func (s *Service) ClearAway(ctx context.Context, now time.Time) error {
+	if err := s.accounts.ForgetExpired(ctx); err != nil {
+		return err
+	}
 	keep := s.config.Retention.OrDefaults()
 	ago := func(days int) time.Time { return now.AddDate(0, 0, -days) }
 
@@ -89,7 +92,7 @@ func (s *Service) removeUnusedFiles(ctx context.Context, storedBefore time.Time)
 	if err != nil {
 		return err
 	}
-	return s.files.Sweep(storedBefore, func(hash string) bool {
+	return s.places.Files.Sweep(storedBefore, func(hash string) bool {
 		if used[hash] {
 			return true
 		}

@@ -5,8 +5,10 @@ package upkeep
 import (
 	"cmp"
 	"context"
+	"sync/atomic"
 
-	"github.com/shelfwire/shelfwire/internal/blob"
+	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/backup"
 	"github.com/shelfwire/shelfwire/internal/catalog"
 	"github.com/shelfwire/shelfwire/internal/config"
 	"github.com/shelfwire/shelfwire/internal/fetch"
@@ -21,16 +23,19 @@ type Service struct {
 	Catalogs *catalog.Service
 	Search   *search.Service
 
-	store   *store.Store
-	files   *blob.Store
-	queues  *queue.Queues
-	fetcher *fetch.Fetcher
-	config  config.Config
+	store    *store.Store
+	places   backup.Places
+	accounts *auth.Accounts
+	queues   *queue.Queues
+	fetcher  *fetch.Fetcher
+	config   config.Config
+	// attending is set while this process is on the list of those that run.
+	attending atomic.Bool
 }
 
 // New makes the service and registers its work with the queues.
-func New(st *store.Store, files *blob.Store, queues *queue.Queues, fetcher *fetch.Fetcher, c config.Config) *Service {
-	s := &Service{store: st, files: files, queues: queues, fetcher: fetcher, config: c}
+func New(st *store.Store, places backup.Places, accounts *auth.Accounts, queues *queue.Queues, fetcher *fetch.Fetcher, c config.Config) *Service {
+	s := &Service{store: st, places: places, accounts: accounts, queues: queues, fetcher: fetcher, config: c}
 	queues.Handle(retentionQueue, 1, func(ctx context.Context, lease *queue.Lease) error {
 		lease.Again(store.Now().Add(retentionInterval))
 		return s.ClearAway(ctx, store.Now())

@@ -3,19 +3,22 @@
 package provider
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/xml"
 	"errors"
-	"io"
 	"log/slog"
 	"net/http"
 	"net/url"
+	"strconv"
 	"strings"
 	"time"
 
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/config"
+	"github.com/shelfwire/shelfwire/internal/fault"
+	"github.com/shelfwire/shelfwire/internal/gate"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
@@ -36,7 +39,7 @@ func (p *Provider) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	r.Body = http.MaxBytesReader(w, r.Body, maxFormBytes)
 	err := p.answer(auth.As(r.Context(), auth.Caller{}), r, reply)
 	if reply.Request.BaseURL = p.Config.PublicURL + Path; err != nil && !errors.As(err, &reply.Error) {
-		if r.Context().Err() == nil {
+		if r.Context().Err() == nil && fault.CodeOf(err) == fault.Internal {
 			p.Log.ErrorContext(r.Context(), "an OAI-PMH request failed", "err", err)
 		}
 		w.Header().Set("Retry-After", "30")
@@ -45,9 +48,11 @@ func (p *Provider) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	w.Header().Set("Content-Type", "text/xml; charset=utf-8")
 	w.Header().Set("X-Content-Type-Options", "nosniff")
-	// A harvester that has left cannot be told.
-	_, _ = io.WriteString(w, xml.Header)
-	_ = xml.NewEncoder(w).Encode(reply)
+	// With its length, so that the gate knows how much a slow harvester holds.
+	body := bytes.NewBufferString(xml.Header)
+	_ = xml.NewEncoder(body).Encode(reply) // it holds only texts
+	w.Header().Set("Content-Length", strconv.Itoa(body.Len()))
+	_, _ = body.WriteTo(w) // a harvester that has left cannot be told
 }
 
 func (p *Provider) answer(ctx context.Context, r *http.Request, reply *response) (err error) {
@@ -61,11 +66,16 @@ func (p *Provider) answer(ctx context.Context, r *http.Request, reply *response)
 	if err != nil {
 		return err
 	}
+	if err := gate.Enter(ctx); err != nil {
+		return err
+	}
 	if q.isList() && !q.resumed {
 		// The harvester's next from is this reply's date, so what was stamped before it must be in sight.
-		if err := p.Store.AwaitWriters(ctx); err != nil {
+		settled, err := p.Store.SettledTime(ctx)
+		if err != nil {
 			return err
 		}
+		reply.Date = stamp(settled.Unix())
 	}
 	return p.Store.Read(ctx, func(r *store.Reader) (err error) {
 		switch q.verb {

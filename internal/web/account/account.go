@@ -97,6 +97,6 @@ func (p Pages) replaceSession(w http.ResponseWriter, r *http.Request, session st
 			return err
 		}
 	}
-	p.Accounts.SetSession(w, session)
+	p.Accounts.SetSession(w, r, session)
 	return nil
 }

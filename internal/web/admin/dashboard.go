@@ -50,6 +50,12 @@ func (o overview) say(ctx context.Context, c upkeep.Concern) (ui.Tone, string) {
 	if c.Kind == upkeep.FailingIndex {
 		return ui.Bad, lang.T(ctx, "The search index cannot be kept up to date. The server's log says why")
 	}
+	if c.Kind == upkeep.FrozenWriter {
+		return ui.Warning, lang.T(ctx, "A process froze while it was writing, and was cut off. shelfwire doctor says where")
+	}
+	if c.Kind == upkeep.UnlikeProcesses {
+		return ui.Bad, lang.T(ctx, "A process lacks importers, plugins or files that the others have. shelfwire doctor names it")
+	}
 	return concernLines[c.Kind].tone, lang.T(ctx, concernLines[c.Kind].text, c.Count)
 }
 

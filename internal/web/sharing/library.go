@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"strings"
 
 	"github.com/a-h/templ"
 	"github.com/google/uuid"
@@ -24,17 +23,14 @@ import (
 // A hub remembers in a cookie which library a visitor came from. The cookie is only
 // a wish: each use looks it up among the registered sites, and it gives no right.
 
-func (p Pages) libraryCookie(value string) *http.Cookie {
+func (p Pages) libraryCookie() string {
 	sum := sha256.Sum256([]byte(p.Config.PublicURL)) // the ports of a host share cookies
-	return &http.Cookie{
-		Name: fmt.Sprintf("shelfwire-library-%x", sum[:4]), Value: url.QueryEscape(value), Path: "/",
-		HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: strings.HasPrefix(p.Config.PublicURL, "https:"),
-	}
+	return fmt.Sprintf("shelfwire-library-%x", sum[:4])
 }
 
 // library gives the registered site that the visitor came from, or nil.
 func (p Pages) library(r *http.Request) (*ent.Site, error) {
-	cookie, err := r.Cookie(p.libraryCookie("").Name)
+	cookie, err := r.Cookie(p.libraryCookie())
 	if errors.Is(err, http.ErrNoCookie) {
 		return nil, nil
 	}
@@ -56,16 +52,14 @@ func (p Pages) rememberLibrary(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	http.SetCookie(w, p.libraryCookie(site.URL))
+	p.Accounts.SetCookie(w, r, p.libraryCookie(), url.QueryEscape(site.URL), 0)
 	ui.Flash(w, r, "You are here for %s. Open a page to import it, or a tag or category to subscribe to it.", site.Name)
 	http.Redirect(w, r, "/", http.StatusFound)
 	return nil
 }
 
 func (p Pages) forgetLibrary(w http.ResponseWriter, r *http.Request) error {
-	cookie := p.libraryCookie("")
-	cookie.MaxAge = -1
-	http.SetCookie(w, cookie)
+	p.Accounts.SetCookie(w, r, p.libraryCookie(), "", 0)
 	return ui.Redirect(w, r, r.PostFormValue("next"))
 }
 

@@ -25,6 +25,7 @@ var errorHeadings = map[int]lang.Text{
 	http.StatusNotFound:              "Page not found",
 	http.StatusRequestEntityTooLarge: "That is too large",
 	http.StatusInternalServerError:   "Something went wrong",
+	http.StatusServiceUnavailable:    "Try again in a moment",
 	http.StatusBadGateway:            "The hub could not help",
 }
 
@@ -33,7 +34,7 @@ func (rt *Router) showError(w http.ResponseWriter, r *http.Request, err error) {
 	status, message := fault.HTTPStatus(err), lang.Error(ctx, err)
 	if tooLarge, ok := errors.AsType[*http.MaxBytesError](err); ok {
 		status, message = http.StatusRequestEntityTooLarge, lang.T(ctx, "This form takes at most %s.", lang.Size(ctx, tooLarge.Limit))
-	} else if status == http.StatusInternalServerError && ctx.Err() == nil {
+	} else if fault.CodeOf(err) == fault.Internal && ctx.Err() == nil {
 		// The pattern, since some addresses hold a secret.
 		rt.log.ErrorContext(ctx, "a page failed", "route", r.Pattern, "err", err)
 	}

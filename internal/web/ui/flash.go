@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"fmt"
 	"net/http"
+	"time"
 
 	"github.com/shelfwire/shelfwire/internal/web/lang"
 )
@@ -15,14 +16,7 @@ func Flash(w http.ResponseWriter, r *http.Request, text lang.Text, args ...any) 
 }
 
 func (v *visit) setFlash(w http.ResponseWriter, message string) {
-	cookie := &http.Cookie{
-		Name: v.flashCookie, Value: base64.RawURLEncoding.EncodeToString([]byte(message)),
-		Path: "/", MaxAge: 60, HttpOnly: true, SameSite: http.SameSiteLaxMode,
-	}
-	if message == "" {
-		cookie.MaxAge = -1
-	}
-	http.SetCookie(w, cookie)
+	v.accounts.SetCookie(w, v.request, v.flashCookie, base64.RawURLEncoding.EncodeToString([]byte(message)), time.Minute)
 }
 
 func (v *visit) takeFlash() string {

@@ -2,6 +2,7 @@ package ui
 
 import (
 	"net/http"
+	"time"
 
 	"github.com/shelfwire/shelfwire/internal/web/lang"
 )
@@ -17,10 +18,7 @@ func languageOf(r *http.Request) lang.Language {
 }
 
 func chooseLanguage(w http.ResponseWriter, r *http.Request) error {
-	const year = 365 * 24 * 60 * 60
-	http.SetCookie(w, &http.Cookie{
-		Name: languageCookie, Value: lang.Match(r.PostFormValue("language")).Tag.String(),
-		Path: "/", MaxAge: year, HttpOnly: true, SameSite: http.SameSiteLaxMode,
-	})
+	const year = 365 * 24 * time.Hour
+	visitIn(r.Context()).accounts.SetCookie(w, r, languageCookie, lang.Match(r.PostFormValue("language")).Tag.String(), year)
 	return Redirect(w, r, r.PostFormValue("next"))
 }

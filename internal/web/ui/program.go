@@ -5,6 +5,7 @@ import (
 	"errors"
 	"mime"
 	"net/http"
+	"strconv"
 	"strings"
 
 	"github.com/shelfwire/shelfwire/internal/fault"
@@ -40,6 +41,7 @@ func JSON[T any](w http.ResponseWriter, status int, value T) error {
 		return err
 	}
 	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("Content-Length", strconv.Itoa(len(body)+1))
 	w.WriteHeader(status)
 	_, _ = w.Write(append(body, '\n')) // a caller who has left cannot be told
 	return nil
@@ -55,7 +57,7 @@ func ForPrograms(h Handler) Handler {
 			return nil
 		}
 		status, message := fault.HTTPStatus(err), fault.Message(err)
-		if IsBrowser(r) || status == http.StatusInternalServerError {
+		if IsBrowser(r) || fault.CodeOf(err) == fault.Internal {
 			return err
 		}
 		if errors.As(err, new(*http.MaxBytesError)) {

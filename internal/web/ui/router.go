@@ -12,6 +12,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/config"
 	"github.com/shelfwire/shelfwire/internal/fault"
+	"github.com/shelfwire/shelfwire/internal/gate"
 )
 
 // A Handler answers a request, or writes nothing and returns an error, which becomes
@@ -123,7 +124,7 @@ func (rt *Router) admit(w http.ResponseWriter, r *http.Request, role auth.Role, 
 	if err := r.ParseForm(); err != nil {
 		return fault.Wrap(err, fault.BadInput, "The address or the form cannot be read.")
 	}
-	return nil
+	return gate.Enter(r.Context())
 }
 
 // Pico draws its icons with data: addresses.

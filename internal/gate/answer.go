@@ -1,0 +1,145 @@
+package gate
+
+import (
+	"cmp"
+	"net/http"
+	"slices"
+	"strconv"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+const (
+	// A reader who takes no chunk for stallTime is cut off, or after crowdedStallTime if others need the room.
+	chunkBytes       = 64 << 10
+	stallTime        = time.Minute
+	crowdedStallTime = 2 * time.Second
+
+	// An answer of up to smallBytes fits in the system's buffers, and so is never waited for.
+	smallBytes = 32 << 10
+	// What may be on its way to anonymous callers: bytes of finished answers, and downloads that are still being made.
+	maxAnswerBytes = 48 << 20
+	maxDownloads   = 8
+)
+
+// An answerWriter sends one answer, and keeps a reader who stalls from holding its memory.
+type answerWriter struct {
+	http.ResponseWriter
+	gate     *Gate
+	request  *http.Request
+	status   int
+	refused  bool
+	hasPlace atomic.Bool
+	// counted is where the answer takes room, if it does.
+	counted *outgoing
+	// blockedSince is the Unix nanoseconds at which the present write began, or zero between writes.
+	blockedSince atomic.Int64
+}
+
+func (w *answerWriter) WriteHeader(status int) { w.begin(status, 0) }
+
+// begin trades the request's place for room to send in. Without room, the answer becomes a refusal.
+func (w *answerWriter) begin(status, firstWrite int) {
+	defer w.leave()
+	w.status = status
+	if w.hasPlace.Load() && !w.findRoom(firstWrite) {
+		w.status, w.refused = http.StatusServiceUnavailable, true
+		refuse(w.ResponseWriter, w.request, ErrBusy)
+		_ = http.NewResponseController(w.ResponseWriter).Flush() // the handler may now abort
+		return
+	}
+	if status == http.StatusServiceUnavailable || status == http.StatusTooManyRequests {
+		w.Header().Set("Retry-After", cmp.Or(w.Header().Get("Retry-After"), "5"))
+	}
+	w.ResponseWriter.WriteHeader(status)
+}
+
+func (w *answerWriter) findRoom(firstWrite int) bool {
+	length, err := strconv.Atoi(w.Header().Get("Content-Length"))
+	switch {
+	case length > smallBytes:
+		w.counted = w.gate.answers
+		return w.counted.admit(w, length)
+	case err != nil && firstWrite > smallBytes:
+		w.counted = w.gate.downloads
+		return w.counted.admit(w, 1)
+	}
+	return true
+}
+
+func (w *answerWriter) Write(data []byte) (written int, err error) {
+	if w.status == 0 {
+		w.begin(http.StatusOK, len(data))
+	}
+	if w.refused {
+		return 0, ErrBusy
+	}
+	defer w.blockedSince.Store(0)
+	for chunk := range slices.Chunk(data, chunkBytes) {
+		now := time.Now()
+		w.setDeadline(now.Add(stallTime))
+		w.blockedSince.Store(now.UnixNano())
+		n, err := w.ResponseWriter.Write(chunk)
+		written += n
+		if err != nil {
+			return written, err
+		}
+	}
+	return written, nil
+}
+
+// setDeadline lasts until the end of the request, when net/http clears it.
+func (w *answerWriter) setDeadline(t time.Time) {
+	_ = http.NewResponseController(w.ResponseWriter).SetWriteDeadline(t) // a test's recorder has none
+}
+
+func (w *answerWriter) finish() {
+	w.leave()
+	if w.counted != nil {
+		w.counted.remove(w)
+	}
+	w.setDeadline(time.Now().Add(stallTime)) // for what is still buffered
+}
+
+// Unwrap lets http.ResponseController reach the connection.
+func (w *answerWriter) Unwrap() http.ResponseWriter { return w.ResponseWriter }
+
+// outgoing bounds the sum of the sizes of the answers that are being sent.
+type outgoing struct {
+	mu    sync.Mutex
+	free  int
+	sizes map[*answerWriter]int
+}
+
+func newOutgoing(room int) *outgoing { return &outgoing{free: room, sizes: map[*answerWriter]int{}} }
+
+// admit makes room, if it must, by cutting off readers who have stalled.
+func (o *outgoing) admit(w *answerWriter, size int) bool {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	stalledBefore := time.Now().Add(-crowdedStallTime).UnixNano()
+	for other, held := range o.sizes {
+		if size <= o.free {
+			break
+		}
+		if since := other.blockedSince.Load(); since != 0 && since < stalledBefore {
+			other.setDeadline(time.Now())
+			delete(o.sizes, other)
+			o.free += held
+		}
+	}
+	if size > o.free && len(o.sizes) > 0 {
+		return false
+	}
+	o.sizes[w] = size
+	o.free -= size
+	return true
+}
+
+func (o *outgoing) remove(w *answerWriter) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.free += o.sizes[w]
+	delete(o.sizes, w)
+}

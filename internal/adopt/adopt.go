@@ -74,7 +74,8 @@ func (s *Service) Run(ctx context.Context, request Request) (*Report, error) {
 	if err := cmp.Or(auth.Require(ctx, auth.Admin), fault.Input(urlErr), request.check()); err != nil {
 		return nil, err
 	}
-	r := &run{store: s.store, drupal: s.peers.DrupalHub(url, request.Password), terms: map[uuid.UUID][]uuid.UUID{}, report: &Report{}}
+	r := &run{store: s.store, drupal: s.peers.DrupalHub(url, request.Password), report: &Report{}}
+	r.members, r.terms = map[uuid.UUID][]uuid.UUID{}, map[uuid.UUID][]uuid.UUID{}
 	for _, term := range request.Terms {
 		if err := r.listTerm(ctx, term); err != nil {
 			return nil, err
@@ -102,8 +103,9 @@ type skipped struct{ error }
 type run struct {
 	store  *store.Store
 	drupal *peer.Drupal
-	// named are the terms that were asked for, and terms those of them that each node in the queue has.
-	named []uuid.UUID
+	// members are the nodes that Drupal lists for each term that it has been asked about.
+	members map[uuid.UUID][]uuid.UUID
+	// terms are those that each node in the queue is listed for.
 	terms map[uuid.UUID][]uuid.UUID
 	queue []uuid.UUID
 	// picked are the nodes that were asked for one by one.
@@ -149,6 +151,11 @@ func (r *run) adopt(ctx context.Context, id uuid.UUID) error {
 			return cmp.Or(ctx.Err(), error(skipped{err}))
 		}
 	}
+	if held != nil {
+		if err := r.confirmTerms(ctx, held, found); err != nil {
+			return err
+		}
+	}
 	targets, _ := n.References()
 	for _, target := range targets {
 		r.enqueue(target)
@@ -165,14 +172,10 @@ func isKnown(typeName string) bool { return slices.Contains(content.ParagraphTyp
 // termIDs gives the terms that a node is to have.
 func (r *run) termIDs(n *content.Node, found *peer.Found) []uuid.UUID {
 	listed := slices.Concat(r.terms[n.ID], content.TermIDs(found.Terms))
-	switch {
-	case !found.Published && len(listed) == 0:
+	if !found.Published && len(listed) == 0 {
 		return n.TermIDs() // sites learn of a withdrawal through its terms
-	case found.Terms != nil:
-		return listed
 	}
-	// Of this type of node, Drupal tells only whether it has the terms that were named.
-	return slices.Concat(content.Minus(n.TermIDs(), r.named), listed)
+	return listed
 }
 
 func (r *run) save(ctx context.Context, tx *store.Tx, fetched *content.Node, found *peer.Found, last *ent.Adoption) error {

@@ -154,7 +154,8 @@ func TestNodesAreTakenByIDOrAddressAndTermsNamedByTheOldHub(t *testing.T) {
 		hub.WantNode(t, unnamed, "terms.0.id", onPagesOnly)
 
 		tagged["tags"] = nil
-		hubtest.Want(t, run(M{"nodes": L{byAddress}}), "changed", "1")
+		hubtest.Want(t, run(M{"nodes": L{byAddress, unnamed}}), "changed", "1")
+		hub.WantNode(t, unnamed, "terms.0.id", onPagesOnly)
 		hub.WantNode(t, byAddress, "terms", "[]")
 	})
 }

@@ -45,7 +45,7 @@ func (r *run) listNode(ctx context.Context, name string) error {
 
 // listTerm saves a term, and queues its nodes: those that have it on Drupal, and those that had it last time.
 func (r *run) listTerm(ctx context.Context, t Term) error {
-	ids, err := r.drupal.NodesWithTerm(ctx, t.ID)
+	ids, err := r.membersOf(ctx, t.ID)
 	if err != nil {
 		return err
 	}
@@ -55,7 +55,6 @@ func (r *run) listTerm(ctx context.Context, t Term) error {
 	for _, id := range ids {
 		r.enqueue(id, t.ID)
 	}
-	r.named = append(r.named, t.ID)
 
 	var held bool
 	err = r.store.Read(ctx, func(reader *store.Reader) error {
@@ -80,6 +79,30 @@ func (r *run) listTerm(ctx context.Context, t Term) error {
 		return err
 	}
 	return r.store.InTx(ctx, func(tx *store.Tx) error { return addTerms(ctx, tx, described) })
+}
+
+func (r *run) membersOf(ctx context.Context, termID uuid.UUID) ([]uuid.UUID, error) {
+	if ids, asked := r.members[termID]; asked {
+		return ids, nil
+	}
+	ids, err := r.drupal.NodesWithTerm(ctx, termID)
+	r.members[termID] = ids
+	return ids, err
+}
+
+// confirmTerms lets a node keep each term from an earlier run for which Drupal still lists
+// it. The node's own answer is not enough, since only an article's tells any terms.
+func (r *run) confirmTerms(ctx context.Context, held *content.Node, found *peer.Found) error {
+	for _, termID := range content.Minus(held.TermIDs(), content.TermIDs(found.Terms)) {
+		ids, err := r.membersOf(ctx, termID)
+		if err != nil {
+			return err
+		}
+		if slices.Contains(ids, held.ID) {
+			r.enqueue(held.ID, termID)
+		}
+	}
+	return nil
 }
 
 // describe finds the name of a term that was given without one. Drupal tells it only with an article that has the term.

@@ -120,12 +120,8 @@ func (d *Drupal) translateParagraph(paragraph object) {
 	}
 }
 
-// termsOf gives an article's tags and categories. It gives nil for any other node, whose terms Drupal does not tell.
-func termsOf(node object) []content.Term {
-	if _, asked := node["tags"]; !asked {
-		return nil
-	}
-	terms := []content.Term{}
+// termsOf gives an article's tags and categories. Drupal tells those of no other node.
+func termsOf(node object) (terms []content.Term) {
 	add := func(key string, kind content.TermKind) {
 		for _, o := range objectsIn(node[key]) {
 			term := content.Term{ID: idOf(o["id"]), Name: strings.TrimSpace(textOf(o, "name")), Kind: kind}

@@ -43,7 +43,7 @@ type Source interface {
 type Found struct {
 	Published bool
 	Changed   time.Time
-	// Terms is nil unless a Drupal hub has told them.
+	// Terms are those that a Drupal hub tells with an article.
 	Terms []content.Term
 	// Load maps the node and downloads its files. Copy says where it is from.
 	Load func(context.Context) (*content.Node, error)

@@ -65,8 +65,13 @@ type Film interface {
 	Source() (*MediaItem, *string)
 }
 
-func (m *MediaVideo) Source() (*MediaItem, *string)     { return &m.MediaItem, &m.MediaOembedVideo }
+// Source implements Film.
+func (m *MediaVideo) Source() (*MediaItem, *string) { return &m.MediaItem, &m.MediaOembedVideo }
+
+// Source implements Film.
 func (m *MediaVideotool) Source() (*MediaItem, *string) { return &m.MediaItem, &m.MediaVideotool }
+
+// Source implements Film.
 func (m *MediaVideotoolVertical) Source() (*MediaItem, *string) {
 	return &m.MediaItem, &m.MediaVideotoolVertical
 }

@@ -33,7 +33,7 @@ type CardGridManual struct {
 }
 
 // ContentSlider shows chosen nodes in one row that scrolls sideways.
-type ContentSlider struct {
+type ContentSlider struct { //nolint:revive // BNF's name, as for every paragraph
 	Identity
 	UnderlinedTitle       *Text       `json:"underlinedTitle,omitempty"`
 	ContentReferenceUUIDs []uuid.UUID `json:"contentReferenceUuids,omitempty"`

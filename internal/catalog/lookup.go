@@ -24,14 +24,14 @@ const maxFailedBatches = 2
 
 // Reasons to make no more calls.
 var (
-	errBudget      = noMoreCalls("the calls that it may make are spent")
-	errReserve     = noMoreCalls("the institution's remaining calls are for its other programs")
-	errServiceDown = noMoreCalls("the service only fails")
+	errBudget      = noMoreCallsError("the calls that it may make are spent")
+	errReserve     = noMoreCallsError("the institution's remaining calls are for its other programs")
+	errServiceDown = noMoreCallsError("the service only fails")
 )
 
-type noMoreCalls string
+type noMoreCallsError string
 
-func (e noMoreCalls) Error() string { return string(e) }
+func (e noMoreCallsError) Error() string { return string(e) }
 
 // A lookUps is the availability step of one run.
 type lookUps struct {
@@ -60,10 +60,10 @@ func (r *runner) newLookUps() *lookUps {
 	return l
 }
 
-// A lookupFailure fails a run whose records are stored and published all the same, with their last status.
-type lookupFailure struct{ error }
+// A lookupError fails a run whose records are stored and published all the same, with their last status.
+type lookupError struct{ error }
 
-func (f lookupFailure) Unwrap() error { return f.error }
+func (f lookupError) Unwrap() error { return f.error }
 
 // lookUp notes what keeps records from a new status. That stands until the service answers again, or nothing is due.
 func (r *runner) lookUp(ctx context.Context) error {
@@ -73,7 +73,7 @@ func (r *runner) lookUp(ctx context.Context) error {
 	l := r.newLookUps()
 	stop := l.allDue(ctx)
 	switch {
-	case stop != nil && !errors.As(stop, new(noMoreCalls)):
+	case stop != nil && !errors.As(stop, new(noMoreCallsError)):
 		return stop
 	case l.failure != nil:
 		r.state.LookupProblem = r.message(l.failure)
@@ -87,7 +87,7 @@ func (r *runner) lookUp(ctx context.Context) error {
 	if err := r.commit(ctx, nil); err != nil || l.failure == nil {
 		return err
 	}
-	return lookupFailure{l.failure}
+	return lookupError{l.failure}
 }
 
 // allDue asks first for new and changed records, and then for those whose status is old.

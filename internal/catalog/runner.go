@@ -142,7 +142,7 @@ func (r *runner) pass(ctx context.Context) (failure error) {
 		case err == nil:
 		case step.isNeeded, endsRun(err):
 			return err
-		case failure == nil, errors.As(failure, new(lookupFailure)), errors.As(err, new(hold)): // the gravest is told
+		case failure == nil, errors.As(failure, new(lookupError)), errors.As(err, new(hold)): // the gravest is told
 			failure = err
 		}
 	}

@@ -150,11 +150,11 @@ func TestALargeDocumentIsFilteredAndReadAsASmallOneIs(t *testing.T) {
 func TestATreeIsBounded(t *testing.T) {
 	const tooMany = "more than 600000 elements, attributes and runs of text"
 	formattest.Source{New: NewHTML, Settings: "items: p\nfields: {title: .}"}.WantFailure(t, strings.Repeat("<p a b>x", 150_001), tooMany)
-	unclosed := "<p>"
+	var unclosed strings.Builder
 	for n := range 200 {
-		unclosed += fmt.Sprintf("<b id=%d>", n)
+		fmt.Fprintf(&unclosed, "<b id=%d>", n)
 	}
-	formattest.Source{New: NewHTML, Settings: "items: p\nfields: {title: .}"}.WantFailure(t, unclosed+strings.Repeat("<p>x", 5000), tooMany)
+	formattest.Source{New: NewHTML, Settings: "items: p\nfields: {title: .}"}.WantFailure(t, "<p>"+unclosed.String()+strings.Repeat("<p>x", 5000), tooMany)
 	formattest.Source{New: NewXML, Settings: "items: //p\nfields: {title: .}"}.WantFailure(t, "<r>"+strings.Repeat(`<p a="" b=""/>x`, 150_001)+"</r>", tooMany)
 	formattest.Source{New: NewJSON, Settings: "items: .. | objects\nfields: {title: .}"}.WantFailure(t, "["+strings.Repeat("1,", maxValues)+"1]", "more than 250000 values")
 }

@@ -26,7 +26,9 @@ type FormerRecord struct {
 	// Size holds the value of the "size" field.
 	Size int `json:"size,omitempty"`
 	// Bibjson holds the value of the "bibjson" field.
-	Bibjson      string `json:"bibjson,omitempty"`
+	Bibjson string `json:"bibjson,omitempty"`
+	// Sources holds the value of the "sources" field.
+	Sources      string `json:"sources,omitempty"`
 	selectValues sql.SelectValues
 }
 
@@ -39,7 +41,7 @@ func (*FormerRecord) scanValues(columns []string) ([]any, error) {
 			values[i] = &sql.NullScanner{S: new(uuid.UUID)}
 		case formerrecord.FieldID, formerrecord.FieldReplacedIn, formerrecord.FieldSize:
 			values[i] = new(sql.NullInt64)
-		case formerrecord.FieldBibjson:
+		case formerrecord.FieldBibjson, formerrecord.FieldSources:
 			values[i] = new(sql.NullString)
 		case formerrecord.FieldReplacedBy:
 			values[i] = new(uuid.UUID)
@@ -95,6 +97,12 @@ func (_m *FormerRecord) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.Bibjson = value.String
 			}
+		case formerrecord.FieldSources:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field sources", values[i])
+			} else if value.Valid {
+				_m.Sources = value.String
+			}
 		default:
 			_m.selectValues.Set(columns[i], values[i])
 		}
@@ -147,6 +155,9 @@ func (_m *FormerRecord) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("bibjson=")
 	builder.WriteString(_m.Bibjson)
+	builder.WriteString(", ")
+	builder.WriteString("sources=")
+	builder.WriteString(_m.Sources)
 	builder.WriteByte(')')
 	return builder.String()
 }

@@ -60,6 +60,20 @@ func (_c *FormerRecordCreate) SetBibjson(v string) *FormerRecordCreate {
 	return _c
 }
 
+// SetSources sets the "sources" field.
+func (_c *FormerRecordCreate) SetSources(v string) *FormerRecordCreate {
+	_c.mutation.SetSources(v)
+	return _c
+}
+
+// SetNillableSources sets the "sources" field if the given value is not nil.
+func (_c *FormerRecordCreate) SetNillableSources(v *string) *FormerRecordCreate {
+	if v != nil {
+		_c.SetSources(*v)
+	}
+	return _c
+}
+
 // SetID sets the "id" field.
 func (_c *FormerRecordCreate) SetID(v int64) *FormerRecordCreate {
 	_c.mutation.SetID(v)
@@ -73,6 +87,7 @@ func (_c *FormerRecordCreate) Mutation() *FormerRecordMutation {
 
 // Save creates the FormerRecord in the database.
 func (_c *FormerRecordCreate) Save(ctx context.Context) (*FormerRecord, error) {
+	_c.defaults()
 	return withHooks(ctx, _c.sqlSave, _c.mutation, _c.hooks)
 }
 
@@ -98,6 +113,14 @@ func (_c *FormerRecordCreate) ExecX(ctx context.Context) {
 	}
 }
 
+// defaults sets the default values of the builder before save.
+func (_c *FormerRecordCreate) defaults() {
+	if _, ok := _c.mutation.Sources(); !ok {
+		v := formerrecord.DefaultSources
+		_c.mutation.SetSources(v)
+	}
+}
+
 // check runs all checks and user-defined validators on the builder.
 func (_c *FormerRecordCreate) check() error {
 	if _, ok := _c.mutation.ReplacedBy(); !ok {
@@ -111,6 +134,9 @@ func (_c *FormerRecordCreate) check() error {
 	}
 	if _, ok := _c.mutation.Bibjson(); !ok {
 		return &ValidationError{Name: "bibjson", err: errors.New(`ent: missing required field "FormerRecord.bibjson"`)}
+	}
+	if _, ok := _c.mutation.Sources(); !ok {
+		return &ValidationError{Name: "sources", err: errors.New(`ent: missing required field "FormerRecord.sources"`)}
 	}
 	return nil
 }
@@ -164,6 +190,10 @@ func (_c *FormerRecordCreate) createSpec() (*FormerRecord, *sqlgraph.CreateSpec)
 	if value, ok := _c.mutation.Bibjson(); ok {
 		_spec.SetField(formerrecord.FieldBibjson, field.TypeString, value)
 		_node.Bibjson = value
+	}
+	if value, ok := _c.mutation.Sources(); ok {
+		_spec.SetField(formerrecord.FieldSources, field.TypeString, value)
+		_node.Sources = value
 	}
 	return _node, _spec
 }
@@ -292,6 +322,18 @@ func (u *FormerRecordUpsert) SetBibjson(v string) *FormerRecordUpsert {
 // UpdateBibjson sets the "bibjson" field to the value that was provided on create.
 func (u *FormerRecordUpsert) UpdateBibjson() *FormerRecordUpsert {
 	u.SetExcluded(formerrecord.FieldBibjson)
+	return u
+}
+
+// SetSources sets the "sources" field.
+func (u *FormerRecordUpsert) SetSources(v string) *FormerRecordUpsert {
+	u.Set(formerrecord.FieldSources, v)
+	return u
+}
+
+// UpdateSources sets the "sources" field to the value that was provided on create.
+func (u *FormerRecordUpsert) UpdateSources() *FormerRecordUpsert {
+	u.SetExcluded(formerrecord.FieldSources)
 	return u
 }
 
@@ -434,6 +476,20 @@ func (u *FormerRecordUpsertOne) UpdateBibjson() *FormerRecordUpsertOne {
 	})
 }
 
+// SetSources sets the "sources" field.
+func (u *FormerRecordUpsertOne) SetSources(v string) *FormerRecordUpsertOne {
+	return u.Update(func(s *FormerRecordUpsert) {
+		s.SetSources(v)
+	})
+}
+
+// UpdateSources sets the "sources" field to the value that was provided on create.
+func (u *FormerRecordUpsertOne) UpdateSources() *FormerRecordUpsertOne {
+	return u.Update(func(s *FormerRecordUpsert) {
+		s.UpdateSources()
+	})
+}
+
 // Exec executes the query.
 func (u *FormerRecordUpsertOne) Exec(ctx context.Context) error {
 	if len(u.create.conflict) == 0 {
@@ -486,6 +542,7 @@ func (_c *FormerRecordCreateBulk) Save(ctx context.Context) ([]*FormerRecord, er
 	for i := range _c.builders {
 		func(i int, root context.Context) {
 			builder := _c.builders[i]
+			builder.defaults()
 			var mut Mutator = MutateFunc(func(ctx context.Context, m Mutation) (Value, error) {
 				mutation, ok := m.(*FormerRecordMutation)
 				if !ok {
@@ -735,6 +792,20 @@ func (u *FormerRecordUpsertBulk) SetBibjson(v string) *FormerRecordUpsertBulk {
 func (u *FormerRecordUpsertBulk) UpdateBibjson() *FormerRecordUpsertBulk {
 	return u.Update(func(s *FormerRecordUpsert) {
 		s.UpdateBibjson()
+	})
+}
+
+// SetSources sets the "sources" field.
+func (u *FormerRecordUpsertBulk) SetSources(v string) *FormerRecordUpsertBulk {
+	return u.Update(func(s *FormerRecordUpsert) {
+		s.SetSources(v)
+	})
+}
+
+// UpdateSources sets the "sources" field to the value that was provided on create.
+func (u *FormerRecordUpsertBulk) UpdateSources() *FormerRecordUpsertBulk {
+	return u.Update(func(s *FormerRecordUpsert) {
+		s.UpdateSources()
 	})
 }
 

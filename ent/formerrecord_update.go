@@ -119,6 +119,20 @@ func (_u *FormerRecordUpdate) SetNillableBibjson(v *string) *FormerRecordUpdate 
 	return _u
 }
 
+// SetSources sets the "sources" field.
+func (_u *FormerRecordUpdate) SetSources(v string) *FormerRecordUpdate {
+	_u.mutation.SetSources(v)
+	return _u
+}
+
+// SetNillableSources sets the "sources" field if the given value is not nil.
+func (_u *FormerRecordUpdate) SetNillableSources(v *string) *FormerRecordUpdate {
+	if v != nil {
+		_u.SetSources(*v)
+	}
+	return _u
+}
+
 // Mutation returns the FormerRecordMutation object of the builder.
 func (_u *FormerRecordUpdate) Mutation() *FormerRecordMutation {
 	return _u.mutation
@@ -189,6 +203,9 @@ func (_u *FormerRecordUpdate) sqlSave(ctx context.Context) (_node int, err error
 	}
 	if value, ok := _u.mutation.Bibjson(); ok {
 		_spec.SetField(formerrecord.FieldBibjson, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.Sources(); ok {
+		_spec.SetField(formerrecord.FieldSources, field.TypeString, value)
 	}
 	_spec.AddModifiers(_u.modifiers...)
 	if _node, err = sqlgraph.UpdateNodes(ctx, _u.driver, _spec); err != nil {
@@ -302,6 +319,20 @@ func (_u *FormerRecordUpdateOne) SetNillableBibjson(v *string) *FormerRecordUpda
 	return _u
 }
 
+// SetSources sets the "sources" field.
+func (_u *FormerRecordUpdateOne) SetSources(v string) *FormerRecordUpdateOne {
+	_u.mutation.SetSources(v)
+	return _u
+}
+
+// SetNillableSources sets the "sources" field if the given value is not nil.
+func (_u *FormerRecordUpdateOne) SetNillableSources(v *string) *FormerRecordUpdateOne {
+	if v != nil {
+		_u.SetSources(*v)
+	}
+	return _u
+}
+
 // Mutation returns the FormerRecordMutation object of the builder.
 func (_u *FormerRecordUpdateOne) Mutation() *FormerRecordMutation {
 	return _u.mutation
@@ -402,6 +433,9 @@ func (_u *FormerRecordUpdateOne) sqlSave(ctx context.Context) (_node *FormerReco
 	}
 	if value, ok := _u.mutation.Bibjson(); ok {
 		_spec.SetField(formerrecord.FieldBibjson, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.Sources(); ok {
+		_spec.SetField(formerrecord.FieldSources, field.TypeString, value)
 	}
 	_spec.AddModifiers(_u.modifiers...)
 	_node = &FormerRecord{config: _u.config}

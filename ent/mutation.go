@@ -11245,6 +11245,7 @@ type FormerRecordMutation struct {
 	size           *int
 	addsize        *int
 	bibjson        *string
+	sources        *string
 	clearedFields  map[string]struct{}
 	done           bool
 	oldValue       func(context.Context) (*FormerRecord, error)
@@ -11588,6 +11589,42 @@ func (m *FormerRecordMutation) ResetBibjson() {
 	m.bibjson = nil
 }
 
+// SetSources sets the "sources" field.
+func (m *FormerRecordMutation) SetSources(s string) {
+	m.sources = &s
+}
+
+// Sources returns the value of the "sources" field in the mutation.
+func (m *FormerRecordMutation) Sources() (r string, exists bool) {
+	v := m.sources
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldSources returns the old "sources" field's value of the FormerRecord entity.
+// If the FormerRecord object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *FormerRecordMutation) OldSources(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldSources is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldSources requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldSources: %w", err)
+	}
+	return oldValue.Sources, nil
+}
+
+// ResetSources resets all changes to the "sources" field.
+func (m *FormerRecordMutation) ResetSources() {
+	m.sources = nil
+}
+
 // Where appends a list predicates to the FormerRecordMutation builder.
 func (m *FormerRecordMutation) Where(ps ...predicate.FormerRecord) {
 	m.predicates = append(m.predicates, ps...)
@@ -11622,7 +11659,7 @@ func (m *FormerRecordMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *FormerRecordMutation) Fields() []string {
-	fields := make([]string, 0, 5)
+	fields := make([]string, 0, 6)
 	if m.replaced_by != nil {
 		fields = append(fields, formerrecord.FieldReplacedBy)
 	}
@@ -11637,6 +11674,9 @@ func (m *FormerRecordMutation) Fields() []string {
 	}
 	if m.bibjson != nil {
 		fields = append(fields, formerrecord.FieldBibjson)
+	}
+	if m.sources != nil {
+		fields = append(fields, formerrecord.FieldSources)
 	}
 	return fields
 }
@@ -11656,6 +11696,8 @@ func (m *FormerRecordMutation) Field(name string) (ent.Value, bool) {
 		return m.Size()
 	case formerrecord.FieldBibjson:
 		return m.Bibjson()
+	case formerrecord.FieldSources:
+		return m.Sources()
 	}
 	return nil, false
 }
@@ -11675,6 +11717,8 @@ func (m *FormerRecordMutation) OldField(ctx context.Context, name string) (ent.V
 		return m.OldSize(ctx)
 	case formerrecord.FieldBibjson:
 		return m.OldBibjson(ctx)
+	case formerrecord.FieldSources:
+		return m.OldSources(ctx)
 	}
 	return nil, fmt.Errorf("unknown FormerRecord field %s", name)
 }
@@ -11718,6 +11762,13 @@ func (m *FormerRecordMutation) SetField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.SetBibjson(v)
+		return nil
+	case formerrecord.FieldSources:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetSources(v)
 		return nil
 	}
 	return fmt.Errorf("unknown FormerRecord field %s", name)
@@ -11818,6 +11869,9 @@ func (m *FormerRecordMutation) ResetField(name string) error {
 		return nil
 	case formerrecord.FieldBibjson:
 		m.ResetBibjson()
+		return nil
+	case formerrecord.FieldSources:
+		m.ResetSources()
 		return nil
 	}
 	return fmt.Errorf("unknown FormerRecord field %s", name)
@@ -21237,6 +21291,8 @@ type RecordMutation struct {
 	addsize           *int
 	bibjson           *string
 	argot             *string
+	public_bibjson    *string
+	sources           *string
 	clearedFields     map[string]struct{}
 	collection        *uuid.UUID
 	clearedcollection bool
@@ -21970,6 +22026,91 @@ func (m *RecordMutation) ResetArgot() {
 	m.argot = nil
 }
 
+// SetPublicBibjson sets the "public_bibjson" field.
+func (m *RecordMutation) SetPublicBibjson(s string) {
+	m.public_bibjson = &s
+}
+
+// PublicBibjson returns the value of the "public_bibjson" field in the mutation.
+func (m *RecordMutation) PublicBibjson() (r string, exists bool) {
+	v := m.public_bibjson
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldPublicBibjson returns the old "public_bibjson" field's value of the Record entity.
+// If the Record object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *RecordMutation) OldPublicBibjson(ctx context.Context) (v *string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldPublicBibjson is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldPublicBibjson requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldPublicBibjson: %w", err)
+	}
+	return oldValue.PublicBibjson, nil
+}
+
+// ClearPublicBibjson clears the value of the "public_bibjson" field.
+func (m *RecordMutation) ClearPublicBibjson() {
+	m.public_bibjson = nil
+	m.clearedFields[record.FieldPublicBibjson] = struct{}{}
+}
+
+// PublicBibjsonCleared returns if the "public_bibjson" field was cleared in this mutation.
+func (m *RecordMutation) PublicBibjsonCleared() bool {
+	_, ok := m.clearedFields[record.FieldPublicBibjson]
+	return ok
+}
+
+// ResetPublicBibjson resets all changes to the "public_bibjson" field.
+func (m *RecordMutation) ResetPublicBibjson() {
+	m.public_bibjson = nil
+	delete(m.clearedFields, record.FieldPublicBibjson)
+}
+
+// SetSources sets the "sources" field.
+func (m *RecordMutation) SetSources(s string) {
+	m.sources = &s
+}
+
+// Sources returns the value of the "sources" field in the mutation.
+func (m *RecordMutation) Sources() (r string, exists bool) {
+	v := m.sources
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldSources returns the old "sources" field's value of the Record entity.
+// If the Record object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *RecordMutation) OldSources(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldSources is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldSources requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldSources: %w", err)
+	}
+	return oldValue.Sources, nil
+}
+
+// ResetSources resets all changes to the "sources" field.
+func (m *RecordMutation) ResetSources() {
+	m.sources = nil
+}
+
 // ClearCollection clears the "collection" edge to the Collection entity.
 func (m *RecordMutation) ClearCollection() {
 	m.clearedcollection = true
@@ -22031,7 +22172,7 @@ func (m *RecordMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *RecordMutation) Fields() []string {
-	fields := make([]string, 0, 13)
+	fields := make([]string, 0, 15)
 	if m.uuid != nil {
 		fields = append(fields, record.FieldUUID)
 	}
@@ -22071,6 +22212,12 @@ func (m *RecordMutation) Fields() []string {
 	if m.argot != nil {
 		fields = append(fields, record.FieldArgot)
 	}
+	if m.public_bibjson != nil {
+		fields = append(fields, record.FieldPublicBibjson)
+	}
+	if m.sources != nil {
+		fields = append(fields, record.FieldSources)
+	}
 	return fields
 }
 
@@ -22105,6 +22252,10 @@ func (m *RecordMutation) Field(name string) (ent.Value, bool) {
 		return m.Bibjson()
 	case record.FieldArgot:
 		return m.Argot()
+	case record.FieldPublicBibjson:
+		return m.PublicBibjson()
+	case record.FieldSources:
+		return m.Sources()
 	}
 	return nil, false
 }
@@ -22140,6 +22291,10 @@ func (m *RecordMutation) OldField(ctx context.Context, name string) (ent.Value, 
 		return m.OldBibjson(ctx)
 	case record.FieldArgot:
 		return m.OldArgot(ctx)
+	case record.FieldPublicBibjson:
+		return m.OldPublicBibjson(ctx)
+	case record.FieldSources:
+		return m.OldSources(ctx)
 	}
 	return nil, fmt.Errorf("unknown Record field %s", name)
 }
@@ -22239,6 +22394,20 @@ func (m *RecordMutation) SetField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.SetArgot(v)
+		return nil
+	case record.FieldPublicBibjson:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetPublicBibjson(v)
+		return nil
+	case record.FieldSources:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetSources(v)
 		return nil
 	}
 	return fmt.Errorf("unknown Record field %s", name)
@@ -22345,6 +22514,9 @@ func (m *RecordMutation) ClearedFields() []string {
 	if m.FieldCleared(record.FieldProfile) {
 		fields = append(fields, record.FieldProfile)
 	}
+	if m.FieldCleared(record.FieldPublicBibjson) {
+		fields = append(fields, record.FieldPublicBibjson)
+	}
 	return fields
 }
 
@@ -22370,6 +22542,9 @@ func (m *RecordMutation) ClearField(name string) error {
 		return nil
 	case record.FieldProfile:
 		m.ClearProfile()
+		return nil
+	case record.FieldPublicBibjson:
+		m.ClearPublicBibjson()
 		return nil
 	}
 	return fmt.Errorf("unknown Record nullable field %s", name)
@@ -22417,6 +22592,12 @@ func (m *RecordMutation) ResetField(name string) error {
 		return nil
 	case record.FieldArgot:
 		m.ResetArgot()
+		return nil
+	case record.FieldPublicBibjson:
+		m.ResetPublicBibjson()
+		return nil
+	case record.FieldSources:
+		m.ResetSources()
 		return nil
 	}
 	return fmt.Errorf("unknown Record field %s", name)
@@ -29723,6 +29904,7 @@ type TicketMutation struct {
 	addheld_deletions    *int
 	failure              *string
 	feedback             *string
+	made_public          *bool
 	clearedFields        map[string]struct{}
 	collection           *uuid.UUID
 	clearedcollection    bool
@@ -31836,6 +32018,42 @@ func (m *TicketMutation) ResetFeedback() {
 	m.feedback = nil
 }
 
+// SetMadePublic sets the "made_public" field.
+func (m *TicketMutation) SetMadePublic(b bool) {
+	m.made_public = &b
+}
+
+// MadePublic returns the value of the "made_public" field in the mutation.
+func (m *TicketMutation) MadePublic() (r bool, exists bool) {
+	v := m.made_public
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldMadePublic returns the old "made_public" field's value of the Ticket entity.
+// If the Ticket object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *TicketMutation) OldMadePublic(ctx context.Context) (v bool, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldMadePublic is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldMadePublic requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldMadePublic: %w", err)
+	}
+	return oldValue.MadePublic, nil
+}
+
+// ResetMadePublic resets all changes to the "made_public" field.
+func (m *TicketMutation) ResetMadePublic() {
+	m.made_public = nil
+}
+
 // ClearCollection clears the "collection" edge to the Collection entity.
 func (m *TicketMutation) ClearCollection() {
 	m.clearedcollection = true
@@ -31897,7 +32115,7 @@ func (m *TicketMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *TicketMutation) Fields() []string {
-	fields := make([]string, 0, 46)
+	fields := make([]string, 0, 47)
 	if m.owner_id != nil {
 		fields = append(fields, ticket.FieldOwnerID)
 	}
@@ -32036,6 +32254,9 @@ func (m *TicketMutation) Fields() []string {
 	if m.feedback != nil {
 		fields = append(fields, ticket.FieldFeedback)
 	}
+	if m.made_public != nil {
+		fields = append(fields, ticket.FieldMadePublic)
+	}
 	return fields
 }
 
@@ -32136,6 +32357,8 @@ func (m *TicketMutation) Field(name string) (ent.Value, bool) {
 		return m.Failure()
 	case ticket.FieldFeedback:
 		return m.Feedback()
+	case ticket.FieldMadePublic:
+		return m.MadePublic()
 	}
 	return nil, false
 }
@@ -32237,6 +32460,8 @@ func (m *TicketMutation) OldField(ctx context.Context, name string) (ent.Value, 
 		return m.OldFailure(ctx)
 	case ticket.FieldFeedback:
 		return m.OldFeedback(ctx)
+	case ticket.FieldMadePublic:
+		return m.OldMadePublic(ctx)
 	}
 	return nil, fmt.Errorf("unknown Ticket field %s", name)
 }
@@ -32567,6 +32792,13 @@ func (m *TicketMutation) SetField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.SetFeedback(v)
+		return nil
+	case ticket.FieldMadePublic:
+		v, ok := value.(bool)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetMadePublic(v)
 		return nil
 	}
 	return fmt.Errorf("unknown Ticket field %s", name)
@@ -32958,6 +33190,9 @@ func (m *TicketMutation) ResetField(name string) error {
 		return nil
 	case ticket.FieldFeedback:
 		m.ResetFeedback()
+		return nil
+	case ticket.FieldMadePublic:
+		m.ResetMadePublic()
 		return nil
 	}
 	return fmt.Errorf("unknown Ticket field %s", name)

@@ -43,8 +43,12 @@ type Record struct {
 	Size int `json:"size,omitempty"`
 	// It holds the MARC too, if there is any.
 	Bibjson string `json:"bibjson,omitempty"`
-	// Argot holds the value of the "argot" field.
+	// It is made from the public part of the MARC.
 	Argot string `json:"argot,omitempty"`
+	// What all but the owner see. Empty if nothing is private; nil until the record has been screened.
+	PublicBibjson *string `json:"public_bibjson,omitempty"`
+	// The files that it came from, with what each said if there are several. Empty means its ticket's.
+	Sources string `json:"sources,omitempty"`
 	// Edges holds the relations/edges for other nodes in the graph.
 	// The values are being populated by the RecordQuery when eager-loading is set.
 	Edges        RecordEdges `json:"edges"`
@@ -84,7 +88,7 @@ func (*Record) scanValues(columns []string) ([]any, error) {
 			values[i] = new(sql.NullBool)
 		case record.FieldID, record.FieldPosition, record.FieldChanged, record.FieldRun, record.FieldAlias, record.FieldSize:
 			values[i] = new(sql.NullInt64)
-		case record.FieldProfile, record.FieldBibjson, record.FieldArgot:
+		case record.FieldProfile, record.FieldBibjson, record.FieldArgot, record.FieldPublicBibjson, record.FieldSources:
 			values[i] = new(sql.NullString)
 		case record.FieldUUID, record.FieldCollectionID:
 			values[i] = new(uuid.UUID)
@@ -190,6 +194,19 @@ func (_m *Record) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.Argot = value.String
 			}
+		case record.FieldPublicBibjson:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field public_bibjson", values[i])
+			} else if value.Valid {
+				_m.PublicBibjson = new(string)
+				*_m.PublicBibjson = value.String
+			}
+		case record.FieldSources:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field sources", values[i])
+			} else if value.Valid {
+				_m.Sources = value.String
+			}
 		default:
 			_m.selectValues.Set(columns[i], values[i])
 		}
@@ -275,6 +292,14 @@ func (_m *Record) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("argot=")
 	builder.WriteString(_m.Argot)
+	builder.WriteString(", ")
+	if v := _m.PublicBibjson; v != nil {
+		builder.WriteString("public_bibjson=")
+		builder.WriteString(*v)
+	}
+	builder.WriteString(", ")
+	builder.WriteString("sources=")
+	builder.WriteString(_m.Sources)
 	builder.WriteByte(')')
 	return builder.String()
 }

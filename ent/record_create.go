@@ -125,6 +125,34 @@ func (_c *RecordCreate) SetArgot(v string) *RecordCreate {
 	return _c
 }
 
+// SetPublicBibjson sets the "public_bibjson" field.
+func (_c *RecordCreate) SetPublicBibjson(v string) *RecordCreate {
+	_c.mutation.SetPublicBibjson(v)
+	return _c
+}
+
+// SetNillablePublicBibjson sets the "public_bibjson" field if the given value is not nil.
+func (_c *RecordCreate) SetNillablePublicBibjson(v *string) *RecordCreate {
+	if v != nil {
+		_c.SetPublicBibjson(*v)
+	}
+	return _c
+}
+
+// SetSources sets the "sources" field.
+func (_c *RecordCreate) SetSources(v string) *RecordCreate {
+	_c.mutation.SetSources(v)
+	return _c
+}
+
+// SetNillableSources sets the "sources" field if the given value is not nil.
+func (_c *RecordCreate) SetNillableSources(v *string) *RecordCreate {
+	if v != nil {
+		_c.SetSources(*v)
+	}
+	return _c
+}
+
 // SetID sets the "id" field.
 func (_c *RecordCreate) SetID(v int64) *RecordCreate {
 	_c.mutation.SetID(v)
@@ -143,6 +171,7 @@ func (_c *RecordCreate) Mutation() *RecordMutation {
 
 // Save creates the Record in the database.
 func (_c *RecordCreate) Save(ctx context.Context) (*Record, error) {
+	_c.defaults()
 	return withHooks(ctx, _c.sqlSave, _c.mutation, _c.hooks)
 }
 
@@ -165,6 +194,14 @@ func (_c *RecordCreate) Exec(ctx context.Context) error {
 func (_c *RecordCreate) ExecX(ctx context.Context) {
 	if err := _c.Exec(ctx); err != nil {
 		panic(err)
+	}
+}
+
+// defaults sets the default values of the builder before save.
+func (_c *RecordCreate) defaults() {
+	if _, ok := _c.mutation.Sources(); !ok {
+		v := record.DefaultSources
+		_c.mutation.SetSources(v)
 	}
 }
 
@@ -196,6 +233,9 @@ func (_c *RecordCreate) check() error {
 	}
 	if _, ok := _c.mutation.Argot(); !ok {
 		return &ValidationError{Name: "argot", err: errors.New(`ent: missing required field "Record.argot"`)}
+	}
+	if _, ok := _c.mutation.Sources(); !ok {
+		return &ValidationError{Name: "sources", err: errors.New(`ent: missing required field "Record.sources"`)}
 	}
 	if len(_c.mutation.CollectionIDs()) == 0 {
 		return &ValidationError{Name: "collection", err: errors.New(`ent: missing required edge "Record.collection"`)}
@@ -280,6 +320,14 @@ func (_c *RecordCreate) createSpec() (*Record, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.Argot(); ok {
 		_spec.SetField(record.FieldArgot, field.TypeString, value)
 		_node.Argot = value
+	}
+	if value, ok := _c.mutation.PublicBibjson(); ok {
+		_spec.SetField(record.FieldPublicBibjson, field.TypeString, value)
+		_node.PublicBibjson = &value
+	}
+	if value, ok := _c.mutation.Sources(); ok {
+		_spec.SetField(record.FieldSources, field.TypeString, value)
+		_node.Sources = value
 	}
 	if nodes := _c.mutation.CollectionIDs(); len(nodes) > 0 {
 		edge := &sqlgraph.EdgeSpec{
@@ -545,6 +593,36 @@ func (u *RecordUpsert) SetArgot(v string) *RecordUpsert {
 // UpdateArgot sets the "argot" field to the value that was provided on create.
 func (u *RecordUpsert) UpdateArgot() *RecordUpsert {
 	u.SetExcluded(record.FieldArgot)
+	return u
+}
+
+// SetPublicBibjson sets the "public_bibjson" field.
+func (u *RecordUpsert) SetPublicBibjson(v string) *RecordUpsert {
+	u.Set(record.FieldPublicBibjson, v)
+	return u
+}
+
+// UpdatePublicBibjson sets the "public_bibjson" field to the value that was provided on create.
+func (u *RecordUpsert) UpdatePublicBibjson() *RecordUpsert {
+	u.SetExcluded(record.FieldPublicBibjson)
+	return u
+}
+
+// ClearPublicBibjson clears the value of the "public_bibjson" field.
+func (u *RecordUpsert) ClearPublicBibjson() *RecordUpsert {
+	u.SetNull(record.FieldPublicBibjson)
+	return u
+}
+
+// SetSources sets the "sources" field.
+func (u *RecordUpsert) SetSources(v string) *RecordUpsert {
+	u.Set(record.FieldSources, v)
+	return u
+}
+
+// UpdateSources sets the "sources" field to the value that was provided on create.
+func (u *RecordUpsert) UpdateSources() *RecordUpsert {
+	u.SetExcluded(record.FieldSources)
 	return u
 }
 
@@ -830,6 +908,41 @@ func (u *RecordUpsertOne) UpdateArgot() *RecordUpsertOne {
 	})
 }
 
+// SetPublicBibjson sets the "public_bibjson" field.
+func (u *RecordUpsertOne) SetPublicBibjson(v string) *RecordUpsertOne {
+	return u.Update(func(s *RecordUpsert) {
+		s.SetPublicBibjson(v)
+	})
+}
+
+// UpdatePublicBibjson sets the "public_bibjson" field to the value that was provided on create.
+func (u *RecordUpsertOne) UpdatePublicBibjson() *RecordUpsertOne {
+	return u.Update(func(s *RecordUpsert) {
+		s.UpdatePublicBibjson()
+	})
+}
+
+// ClearPublicBibjson clears the value of the "public_bibjson" field.
+func (u *RecordUpsertOne) ClearPublicBibjson() *RecordUpsertOne {
+	return u.Update(func(s *RecordUpsert) {
+		s.ClearPublicBibjson()
+	})
+}
+
+// SetSources sets the "sources" field.
+func (u *RecordUpsertOne) SetSources(v string) *RecordUpsertOne {
+	return u.Update(func(s *RecordUpsert) {
+		s.SetSources(v)
+	})
+}
+
+// UpdateSources sets the "sources" field to the value that was provided on create.
+func (u *RecordUpsertOne) UpdateSources() *RecordUpsertOne {
+	return u.Update(func(s *RecordUpsert) {
+		s.UpdateSources()
+	})
+}
+
 // Exec executes the query.
 func (u *RecordUpsertOne) Exec(ctx context.Context) error {
 	if len(u.create.conflict) == 0 {
@@ -882,6 +995,7 @@ func (_c *RecordCreateBulk) Save(ctx context.Context) ([]*Record, error) {
 	for i := range _c.builders {
 		func(i int, root context.Context) {
 			builder := _c.builders[i]
+			builder.defaults()
 			var mut Mutator = MutateFunc(func(ctx context.Context, m Mutation) (Value, error) {
 				mutation, ok := m.(*RecordMutation)
 				if !ok {
@@ -1274,6 +1388,41 @@ func (u *RecordUpsertBulk) SetArgot(v string) *RecordUpsertBulk {
 func (u *RecordUpsertBulk) UpdateArgot() *RecordUpsertBulk {
 	return u.Update(func(s *RecordUpsert) {
 		s.UpdateArgot()
+	})
+}
+
+// SetPublicBibjson sets the "public_bibjson" field.
+func (u *RecordUpsertBulk) SetPublicBibjson(v string) *RecordUpsertBulk {
+	return u.Update(func(s *RecordUpsert) {
+		s.SetPublicBibjson(v)
+	})
+}
+
+// UpdatePublicBibjson sets the "public_bibjson" field to the value that was provided on create.
+func (u *RecordUpsertBulk) UpdatePublicBibjson() *RecordUpsertBulk {
+	return u.Update(func(s *RecordUpsert) {
+		s.UpdatePublicBibjson()
+	})
+}
+
+// ClearPublicBibjson clears the value of the "public_bibjson" field.
+func (u *RecordUpsertBulk) ClearPublicBibjson() *RecordUpsertBulk {
+	return u.Update(func(s *RecordUpsert) {
+		s.ClearPublicBibjson()
+	})
+}
+
+// SetSources sets the "sources" field.
+func (u *RecordUpsertBulk) SetSources(v string) *RecordUpsertBulk {
+	return u.Update(func(s *RecordUpsert) {
+		s.SetSources(v)
+	})
+}
+
+// UpdateSources sets the "sources" field to the value that was provided on create.
+func (u *RecordUpsertBulk) UpdateSources() *RecordUpsertBulk {
+	return u.Update(func(s *RecordUpsert) {
+		s.UpdateSources()
 	})
 }
 

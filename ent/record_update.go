@@ -249,6 +249,40 @@ func (_u *RecordUpdate) SetNillableArgot(v *string) *RecordUpdate {
 	return _u
 }
 
+// SetPublicBibjson sets the "public_bibjson" field.
+func (_u *RecordUpdate) SetPublicBibjson(v string) *RecordUpdate {
+	_u.mutation.SetPublicBibjson(v)
+	return _u
+}
+
+// SetNillablePublicBibjson sets the "public_bibjson" field if the given value is not nil.
+func (_u *RecordUpdate) SetNillablePublicBibjson(v *string) *RecordUpdate {
+	if v != nil {
+		_u.SetPublicBibjson(*v)
+	}
+	return _u
+}
+
+// ClearPublicBibjson clears the value of the "public_bibjson" field.
+func (_u *RecordUpdate) ClearPublicBibjson() *RecordUpdate {
+	_u.mutation.ClearPublicBibjson()
+	return _u
+}
+
+// SetSources sets the "sources" field.
+func (_u *RecordUpdate) SetSources(v string) *RecordUpdate {
+	_u.mutation.SetSources(v)
+	return _u
+}
+
+// SetNillableSources sets the "sources" field if the given value is not nil.
+func (_u *RecordUpdate) SetNillableSources(v *string) *RecordUpdate {
+	if v != nil {
+		_u.SetSources(*v)
+	}
+	return _u
+}
+
 // SetCollection sets the "collection" edge to the Collection entity.
 func (_u *RecordUpdate) SetCollection(v *Collection) *RecordUpdate {
 	return _u.SetCollectionID(v.ID)
@@ -377,6 +411,15 @@ func (_u *RecordUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	}
 	if value, ok := _u.mutation.Argot(); ok {
 		_spec.SetField(record.FieldArgot, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.PublicBibjson(); ok {
+		_spec.SetField(record.FieldPublicBibjson, field.TypeString, value)
+	}
+	if _u.mutation.PublicBibjsonCleared() {
+		_spec.ClearField(record.FieldPublicBibjson, field.TypeString)
+	}
+	if value, ok := _u.mutation.Sources(); ok {
+		_spec.SetField(record.FieldSources, field.TypeString, value)
 	}
 	if _u.mutation.CollectionCleared() {
 		edge := &sqlgraph.EdgeSpec{
@@ -648,6 +691,40 @@ func (_u *RecordUpdateOne) SetNillableArgot(v *string) *RecordUpdateOne {
 	return _u
 }
 
+// SetPublicBibjson sets the "public_bibjson" field.
+func (_u *RecordUpdateOne) SetPublicBibjson(v string) *RecordUpdateOne {
+	_u.mutation.SetPublicBibjson(v)
+	return _u
+}
+
+// SetNillablePublicBibjson sets the "public_bibjson" field if the given value is not nil.
+func (_u *RecordUpdateOne) SetNillablePublicBibjson(v *string) *RecordUpdateOne {
+	if v != nil {
+		_u.SetPublicBibjson(*v)
+	}
+	return _u
+}
+
+// ClearPublicBibjson clears the value of the "public_bibjson" field.
+func (_u *RecordUpdateOne) ClearPublicBibjson() *RecordUpdateOne {
+	_u.mutation.ClearPublicBibjson()
+	return _u
+}
+
+// SetSources sets the "sources" field.
+func (_u *RecordUpdateOne) SetSources(v string) *RecordUpdateOne {
+	_u.mutation.SetSources(v)
+	return _u
+}
+
+// SetNillableSources sets the "sources" field if the given value is not nil.
+func (_u *RecordUpdateOne) SetNillableSources(v *string) *RecordUpdateOne {
+	if v != nil {
+		_u.SetSources(*v)
+	}
+	return _u
+}
+
 // SetCollection sets the "collection" edge to the Collection entity.
 func (_u *RecordUpdateOne) SetCollection(v *Collection) *RecordUpdateOne {
 	return _u.SetCollectionID(v.ID)
@@ -806,6 +883,15 @@ func (_u *RecordUpdateOne) sqlSave(ctx context.Context) (_node *Record, err erro
 	}
 	if value, ok := _u.mutation.Argot(); ok {
 		_spec.SetField(record.FieldArgot, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.PublicBibjson(); ok {
+		_spec.SetField(record.FieldPublicBibjson, field.TypeString, value)
+	}
+	if _u.mutation.PublicBibjsonCleared() {
+		_spec.ClearField(record.FieldPublicBibjson, field.TypeString)
+	}
+	if value, ok := _u.mutation.Sources(); ok {
+		_spec.SetField(record.FieldSources, field.TypeString, value)
 	}
 	if _u.mutation.CollectionCleared() {
 		edge := &sqlgraph.EdgeSpec{

@@ -14,8 +14,10 @@ import (
 	"github.com/shelfwire/shelfwire/ent/collection"
 	"github.com/shelfwire/shelfwire/ent/consumer"
 	"github.com/shelfwire/shelfwire/ent/credential"
+	"github.com/shelfwire/shelfwire/ent/formerrecord"
 	"github.com/shelfwire/shelfwire/ent/process"
 	"github.com/shelfwire/shelfwire/ent/push"
+	"github.com/shelfwire/shelfwire/ent/record"
 	"github.com/shelfwire/shelfwire/ent/rejection"
 	"github.com/shelfwire/shelfwire/ent/runrequest"
 	"github.com/shelfwire/shelfwire/ent/schema"
@@ -190,6 +192,12 @@ func init() {
 	credentialDescID := credentialFields[0].Descriptor()
 	// credential.DefaultID holds the default value on creation for the id field.
 	credential.DefaultID = credentialDescID.Default.(func() uuid.UUID)
+	formerrecordFields := schema.FormerRecord{}.Fields()
+	_ = formerrecordFields
+	// formerrecordDescSources is the schema descriptor for sources field.
+	formerrecordDescSources := formerrecordFields[6].Descriptor()
+	// formerrecord.DefaultSources holds the default value on creation for the sources field.
+	formerrecord.DefaultSources = formerrecordDescSources.Default.(string)
 	processFields := schema.Process{}.Fields()
 	_ = processFields
 	// processDescID is the schema descriptor for id field.
@@ -206,6 +214,12 @@ func init() {
 	pushDescRequest := pushFields[5].Descriptor()
 	// push.DefaultRequest holds the default value on creation for the request field.
 	push.DefaultRequest = pushDescRequest.Default.(int)
+	recordFields := schema.Record{}.Fields()
+	_ = recordFields
+	// recordDescSources is the schema descriptor for sources field.
+	recordDescSources := recordFields[15].Descriptor()
+	// record.DefaultSources holds the default value on creation for the sources field.
+	record.DefaultSources = recordDescSources.Default.(string)
 	rejectionFields := schema.Rejection{}.Fields()
 	_ = rejectionFields
 	// rejectionDescResend is the schema descriptor for resend field.
@@ -422,6 +436,10 @@ func init() {
 	ticketDescFeedback := ticketFields[46].Descriptor()
 	// ticket.DefaultFeedback holds the default value on creation for the feedback field.
 	ticket.DefaultFeedback = ticketDescFeedback.Default.(string)
+	// ticketDescMadePublic is the schema descriptor for made_public field.
+	ticketDescMadePublic := ticketFields[47].Descriptor()
+	// ticket.DefaultMadePublic holds the default value on creation for the made_public field.
+	ticket.DefaultMadePublic = ticketDescMadePublic.Default.(bool)
 	// ticketDescID is the schema descriptor for id field.
 	ticketDescID := ticketFields[0].Descriptor()
 	// ticket.DefaultID holds the default value on creation for the id field.

@@ -113,6 +113,8 @@ type Ticket struct {
 	Failure string `json:"failure,omitempty"`
 	// What a plugin wrote to standard error.
 	Feedback string `json:"feedback,omitempty"`
+	// The collection was not public before its run.
+	MadePublic bool `json:"made_public,omitempty"`
 	// Edges holds the relations/edges for other nodes in the graph.
 	// The values are being populated by the TicketQuery when eager-loading is set.
 	Edges        TicketEdges `json:"edges"`
@@ -148,7 +150,7 @@ func (*Ticket) scanValues(columns []string) ([]any, error) {
 			values[i] = &sql.NullScanner{S: new(uuid.UUID)}
 		case ticket.FieldColumnKeys, ticket.FieldGuard:
 			values[i] = new([]byte)
-		case ticket.FieldRedacted, ticket.FieldTrusted, ticket.FieldReplace, ticket.FieldOnlyParse, ticket.FieldPublic, ticket.FieldDataCutOff, ticket.FieldCutOff:
+		case ticket.FieldRedacted, ticket.FieldTrusted, ticket.FieldReplace, ticket.FieldOnlyParse, ticket.FieldPublic, ticket.FieldDataCutOff, ticket.FieldCutOff, ticket.FieldMadePublic:
 			values[i] = new(sql.NullBool)
 		case ticket.FieldProgress, ticket.FieldTotal, ticket.FieldRun, ticket.FieldCheckpoint, ticket.FieldCheckpointRecord, ticket.FieldDataSize, ticket.FieldParsed, ticket.FieldAdded, ticket.FieldChanged, ticket.FieldUnchanged, ticket.FieldRemoved, ticket.FieldRejected, ticket.FieldWarnings, ticket.FieldHeldDeletions:
 			values[i] = new(sql.NullInt64)
@@ -462,6 +464,12 @@ func (_m *Ticket) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.Feedback = value.String
 			}
+		case ticket.FieldMadePublic:
+			if value, ok := values[i].(*sql.NullBool); !ok {
+				return fmt.Errorf("unexpected type %T for field made_public", values[i])
+			} else if value.Valid {
+				_m.MadePublic = value.Bool
+			}
 		default:
 			_m.selectValues.Set(columns[i], values[i])
 		}
@@ -645,6 +653,9 @@ func (_m *Ticket) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("feedback=")
 	builder.WriteString(_m.Feedback)
+	builder.WriteString(", ")
+	builder.WriteString("made_public=")
+	builder.WriteString(fmt.Sprintf("%v", _m.MadePublic))
 	builder.WriteByte(')')
 	return builder.String()
 }

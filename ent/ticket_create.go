@@ -606,6 +606,20 @@ func (_c *TicketCreate) SetNillableFeedback(v *string) *TicketCreate {
 	return _c
 }
 
+// SetMadePublic sets the "made_public" field.
+func (_c *TicketCreate) SetMadePublic(v bool) *TicketCreate {
+	_c.mutation.SetMadePublic(v)
+	return _c
+}
+
+// SetNillableMadePublic sets the "made_public" field if the given value is not nil.
+func (_c *TicketCreate) SetNillableMadePublic(v *bool) *TicketCreate {
+	if v != nil {
+		_c.SetMadePublic(*v)
+	}
+	return _c
+}
+
 // SetID sets the "id" field.
 func (_c *TicketCreate) SetID(v uuid.UUID) *TicketCreate {
 	_c.mutation.SetID(v)
@@ -800,6 +814,10 @@ func (_c *TicketCreate) defaults() {
 		v := ticket.DefaultFeedback
 		_c.mutation.SetFeedback(v)
 	}
+	if _, ok := _c.mutation.MadePublic(); !ok {
+		v := ticket.DefaultMadePublic
+		_c.mutation.SetMadePublic(v)
+	}
 	if _, ok := _c.mutation.ID(); !ok {
 		v := ticket.DefaultID()
 		_c.mutation.SetID(v)
@@ -940,6 +958,9 @@ func (_c *TicketCreate) check() error {
 	}
 	if _, ok := _c.mutation.Feedback(); !ok {
 		return &ValidationError{Name: "feedback", err: errors.New(`ent: missing required field "Ticket.feedback"`)}
+	}
+	if _, ok := _c.mutation.MadePublic(); !ok {
+		return &ValidationError{Name: "made_public", err: errors.New(`ent: missing required field "Ticket.made_public"`)}
 	}
 	return nil
 }
@@ -1156,6 +1177,10 @@ func (_c *TicketCreate) createSpec() (*Ticket, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.Feedback(); ok {
 		_spec.SetField(ticket.FieldFeedback, field.TypeString, value)
 		_node.Feedback = value
+	}
+	if value, ok := _c.mutation.MadePublic(); ok {
+		_spec.SetField(ticket.FieldMadePublic, field.TypeBool, value)
+		_node.MadePublic = value
 	}
 	if nodes := _c.mutation.CollectionIDs(); len(nodes) > 0 {
 		edge := &sqlgraph.EdgeSpec{
@@ -1853,6 +1878,18 @@ func (u *TicketUpsert) SetFeedback(v string) *TicketUpsert {
 // UpdateFeedback sets the "feedback" field to the value that was provided on create.
 func (u *TicketUpsert) UpdateFeedback() *TicketUpsert {
 	u.SetExcluded(ticket.FieldFeedback)
+	return u
+}
+
+// SetMadePublic sets the "made_public" field.
+func (u *TicketUpsert) SetMadePublic(v bool) *TicketUpsert {
+	u.Set(ticket.FieldMadePublic, v)
+	return u
+}
+
+// UpdateMadePublic sets the "made_public" field to the value that was provided on create.
+func (u *TicketUpsert) UpdateMadePublic() *TicketUpsert {
+	u.SetExcluded(ticket.FieldMadePublic)
 	return u
 }
 
@@ -2645,6 +2682,20 @@ func (u *TicketUpsertOne) SetFeedback(v string) *TicketUpsertOne {
 func (u *TicketUpsertOne) UpdateFeedback() *TicketUpsertOne {
 	return u.Update(func(s *TicketUpsert) {
 		s.UpdateFeedback()
+	})
+}
+
+// SetMadePublic sets the "made_public" field.
+func (u *TicketUpsertOne) SetMadePublic(v bool) *TicketUpsertOne {
+	return u.Update(func(s *TicketUpsert) {
+		s.SetMadePublic(v)
+	})
+}
+
+// UpdateMadePublic sets the "made_public" field to the value that was provided on create.
+func (u *TicketUpsertOne) UpdateMadePublic() *TicketUpsertOne {
+	return u.Update(func(s *TicketUpsert) {
+		s.UpdateMadePublic()
 	})
 }
 
@@ -3604,6 +3655,20 @@ func (u *TicketUpsertBulk) SetFeedback(v string) *TicketUpsertBulk {
 func (u *TicketUpsertBulk) UpdateFeedback() *TicketUpsertBulk {
 	return u.Update(func(s *TicketUpsert) {
 		s.UpdateFeedback()
+	})
+}
+
+// SetMadePublic sets the "made_public" field.
+func (u *TicketUpsertBulk) SetMadePublic(v bool) *TicketUpsertBulk {
+	return u.Update(func(s *TicketUpsert) {
+		s.SetMadePublic(v)
+	})
+}
+
+// UpdateMadePublic sets the "made_public" field to the value that was provided on create.
+func (u *TicketUpsertBulk) UpdateMadePublic() *TicketUpsertBulk {
+	return u.Update(func(s *TicketUpsert) {
+		s.UpdateMadePublic()
 	})
 }
 

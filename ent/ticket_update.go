@@ -746,6 +746,20 @@ func (_u *TicketUpdate) SetNillableFeedback(v *string) *TicketUpdate {
 	return _u
 }
 
+// SetMadePublic sets the "made_public" field.
+func (_u *TicketUpdate) SetMadePublic(v bool) *TicketUpdate {
+	_u.mutation.SetMadePublic(v)
+	return _u
+}
+
+// SetNillableMadePublic sets the "made_public" field if the given value is not nil.
+func (_u *TicketUpdate) SetNillableMadePublic(v *bool) *TicketUpdate {
+	if v != nil {
+		_u.SetMadePublic(*v)
+	}
+	return _u
+}
+
 // SetCollection sets the "collection" edge to the Collection entity.
 func (_u *TicketUpdate) SetCollection(v *Collection) *TicketUpdate {
 	return _u.SetCollectionID(v.ID)
@@ -1001,6 +1015,9 @@ func (_u *TicketUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	}
 	if value, ok := _u.mutation.Feedback(); ok {
 		_spec.SetField(ticket.FieldFeedback, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.MadePublic(); ok {
+		_spec.SetField(ticket.FieldMadePublic, field.TypeBool, value)
 	}
 	if _u.mutation.CollectionCleared() {
 		edge := &sqlgraph.EdgeSpec{
@@ -1767,6 +1784,20 @@ func (_u *TicketUpdateOne) SetNillableFeedback(v *string) *TicketUpdateOne {
 	return _u
 }
 
+// SetMadePublic sets the "made_public" field.
+func (_u *TicketUpdateOne) SetMadePublic(v bool) *TicketUpdateOne {
+	_u.mutation.SetMadePublic(v)
+	return _u
+}
+
+// SetNillableMadePublic sets the "made_public" field if the given value is not nil.
+func (_u *TicketUpdateOne) SetNillableMadePublic(v *bool) *TicketUpdateOne {
+	if v != nil {
+		_u.SetMadePublic(*v)
+	}
+	return _u
+}
+
 // SetCollection sets the "collection" edge to the Collection entity.
 func (_u *TicketUpdateOne) SetCollection(v *Collection) *TicketUpdateOne {
 	return _u.SetCollectionID(v.ID)
@@ -2052,6 +2083,9 @@ func (_u *TicketUpdateOne) sqlSave(ctx context.Context) (_node *Ticket, err erro
 	}
 	if value, ok := _u.mutation.Feedback(); ok {
 		_spec.SetField(ticket.FieldFeedback, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.MadePublic(); ok {
+		_spec.SetField(ticket.FieldMadePublic, field.TypeBool, value)
 	}
 	if _u.mutation.CollectionCleared() {
 		edge := &sqlgraph.EdgeSpec{

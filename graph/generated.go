@@ -1477,6 +1477,8 @@ func (ec *executionContext) childFields_Record(ctx context.Context, field graphq
 		return ec.fieldContext_Record_marc(ctx, field)
 	case "argot":
 		return ec.fieldContext_Record_argot(ctx, field)
+	case "privateFields":
+		return ec.fieldContext_Record_privateFields(ctx, field)
 	case "collection":
 		return ec.fieldContext_Record_collection(ctx, field)
 	case "ticketId":
@@ -23484,6 +23486,29 @@ func (ec *executionContext) fieldContext_Record_argot(_ context.Context, field g
 	return graphql.NewScalarFieldContext("Record", field, false, false, "JSON")
 }
 
+func (ec *executionContext) _Record_privateFields(ctx context.Context, field graphql.CollectedField, obj *records.Record) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Record_privateFields(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.PrivateFields(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Record_privateFields(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Record", field, true, false, "String")
+}
+
 func (ec *executionContext) _Record_collection(ctx context.Context, field graphql.CollectedField, obj *records.Record) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -40142,6 +40167,11 @@ func (ec *executionContext) _Record(ctx context.Context, sel ast.SelectionSet, o
 		case "argot":
 			out.Values[i] = ec._Record_argot(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "privateFields":
+			out.Values[i] = ec._Record_privateFields(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "collection":

@@ -40,7 +40,7 @@ Every flag can be set as a variable: --public-url is SHELFWIRE_PUBLIC_URL.`,
 		newBackupCommand(), newRestoreCommand(), newDoctorCommand(),
 		newPairCommand(), newSubscriptionCommand(), newSyncCommand(), newAdoptCommand(),
 		newImportCommand(), newTicketCommand(), newCollectionCommand(), newConvertCommand(), newExportCommand(),
-		newSearchCommand(), newReindexCommand(),
+		newSearchCommand(), newReindexCommand(), newProfileCommand(),
 		newRunCommand(), newImporterCommand(), newCatalogCommand(),
 	)
 	return root, func() bool { return understood }

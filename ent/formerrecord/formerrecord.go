@@ -21,6 +21,8 @@ const (
 	FieldSize = "size"
 	// FieldBibjson holds the string denoting the bibjson field in the database.
 	FieldBibjson = "bibjson"
+	// FieldSources holds the string denoting the sources field in the database.
+	FieldSources = "sources"
 	// Table holds the table name of the formerrecord in the database.
 	Table = "former_records"
 )
@@ -33,6 +35,7 @@ var Columns = []string{
 	FieldTicketID,
 	FieldSize,
 	FieldBibjson,
+	FieldSources,
 }
 
 // ValidColumn reports if the column name is valid (part of the table columns).
@@ -44,6 +47,11 @@ func ValidColumn(column string) bool {
 	}
 	return false
 }
+
+var (
+	// DefaultSources holds the default value on creation for the "sources" field.
+	DefaultSources string
+)
 
 // OrderOption defines the ordering options for the FormerRecord queries.
 type OrderOption func(*sql.Selector)
@@ -76,4 +84,9 @@ func BySize(opts ...sql.OrderTermOption) OrderOption {
 // ByBibjson orders the results by the bibjson field.
 func ByBibjson(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldBibjson, opts...).ToFunc()
+}
+
+// BySources orders the results by the sources field.
+func BySources(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldSources, opts...).ToFunc()
 }

@@ -78,6 +78,11 @@ func Bibjson(v string) predicate.FormerRecord {
 	return predicate.FormerRecord(sql.FieldEQ(FieldBibjson, v))
 }
 
+// Sources applies equality check predicate on the "sources" field. It's identical to SourcesEQ.
+func Sources(v string) predicate.FormerRecord {
+	return predicate.FormerRecord(sql.FieldEQ(FieldSources, v))
+}
+
 // ReplacedByEQ applies the EQ predicate on the "replaced_by" field.
 func ReplacedByEQ(v uuid.UUID) predicate.FormerRecord {
 	return predicate.FormerRecord(sql.FieldEQ(FieldReplacedBy, v))
@@ -311,6 +316,71 @@ func BibjsonEqualFold(v string) predicate.FormerRecord {
 // BibjsonContainsFold applies the ContainsFold predicate on the "bibjson" field.
 func BibjsonContainsFold(v string) predicate.FormerRecord {
 	return predicate.FormerRecord(sql.FieldContainsFold(FieldBibjson, v))
+}
+
+// SourcesEQ applies the EQ predicate on the "sources" field.
+func SourcesEQ(v string) predicate.FormerRecord {
+	return predicate.FormerRecord(sql.FieldEQ(FieldSources, v))
+}
+
+// SourcesNEQ applies the NEQ predicate on the "sources" field.
+func SourcesNEQ(v string) predicate.FormerRecord {
+	return predicate.FormerRecord(sql.FieldNEQ(FieldSources, v))
+}
+
+// SourcesIn applies the In predicate on the "sources" field.
+func SourcesIn(vs ...string) predicate.FormerRecord {
+	return predicate.FormerRecord(sql.FieldIn(FieldSources, vs...))
+}
+
+// SourcesNotIn applies the NotIn predicate on the "sources" field.
+func SourcesNotIn(vs ...string) predicate.FormerRecord {
+	return predicate.FormerRecord(sql.FieldNotIn(FieldSources, vs...))
+}
+
+// SourcesGT applies the GT predicate on the "sources" field.
+func SourcesGT(v string) predicate.FormerRecord {
+	return predicate.FormerRecord(sql.FieldGT(FieldSources, v))
+}
+
+// SourcesGTE applies the GTE predicate on the "sources" field.
+func SourcesGTE(v string) predicate.FormerRecord {
+	return predicate.FormerRecord(sql.FieldGTE(FieldSources, v))
+}
+
+// SourcesLT applies the LT predicate on the "sources" field.
+func SourcesLT(v string) predicate.FormerRecord {
+	return predicate.FormerRecord(sql.FieldLT(FieldSources, v))
+}
+
+// SourcesLTE applies the LTE predicate on the "sources" field.
+func SourcesLTE(v string) predicate.FormerRecord {
+	return predicate.FormerRecord(sql.FieldLTE(FieldSources, v))
+}
+
+// SourcesContains applies the Contains predicate on the "sources" field.
+func SourcesContains(v string) predicate.FormerRecord {
+	return predicate.FormerRecord(sql.FieldContains(FieldSources, v))
+}
+
+// SourcesHasPrefix applies the HasPrefix predicate on the "sources" field.
+func SourcesHasPrefix(v string) predicate.FormerRecord {
+	return predicate.FormerRecord(sql.FieldHasPrefix(FieldSources, v))
+}
+
+// SourcesHasSuffix applies the HasSuffix predicate on the "sources" field.
+func SourcesHasSuffix(v string) predicate.FormerRecord {
+	return predicate.FormerRecord(sql.FieldHasSuffix(FieldSources, v))
+}
+
+// SourcesEqualFold applies the EqualFold predicate on the "sources" field.
+func SourcesEqualFold(v string) predicate.FormerRecord {
+	return predicate.FormerRecord(sql.FieldEqualFold(FieldSources, v))
+}
+
+// SourcesContainsFold applies the ContainsFold predicate on the "sources" field.
+func SourcesContainsFold(v string) predicate.FormerRecord {
+	return predicate.FormerRecord(sql.FieldContainsFold(FieldSources, v))
 }
 
 // And groups predicates with the AND operator between them.

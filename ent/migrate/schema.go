@@ -393,6 +393,7 @@ var (
 		{Name: "ticket_id", Type: field.TypeUUID, Nullable: true},
 		{Name: "size", Type: field.TypeInt},
 		{Name: "bibjson", Type: field.TypeString, Size: 2147483647},
+		{Name: "sources", Type: field.TypeString, Size: 2147483647, Default: ""},
 	}
 	// FormerRecordsTable holds the schema information for the "former_records" table.
 	FormerRecordsTable = &schema.Table{
@@ -806,6 +807,8 @@ var (
 		{Name: "size", Type: field.TypeInt},
 		{Name: "bibjson", Type: field.TypeString, Size: 2147483647},
 		{Name: "argot", Type: field.TypeString, Size: 2147483647},
+		{Name: "public_bibjson", Type: field.TypeString, Nullable: true, Size: 2147483647},
+		{Name: "sources", Type: field.TypeString, Size: 2147483647, Default: ""},
 		{Name: "collection_id", Type: field.TypeUUID},
 	}
 	// RecordsTable holds the schema information for the "records" table.
@@ -816,7 +819,7 @@ var (
 		ForeignKeys: []*schema.ForeignKey{
 			{
 				Symbol:     "records_collections_collection",
-				Columns:    []*schema.Column{RecordsColumns[13]},
+				Columns:    []*schema.Column{RecordsColumns[15]},
 				RefColumns: []*schema.Column{CollectionsColumns[0]},
 				OnDelete:   schema.Cascade,
 			},
@@ -825,12 +828,12 @@ var (
 			{
 				Name:    "record_collection_id_deleted_id",
 				Unique:  false,
-				Columns: []*schema.Column{RecordsColumns[13], RecordsColumns[3], RecordsColumns[0]},
+				Columns: []*schema.Column{RecordsColumns[15], RecordsColumns[3], RecordsColumns[0]},
 			},
 			{
 				Name:    "record_collection_id_position",
 				Unique:  false,
-				Columns: []*schema.Column{RecordsColumns[13], RecordsColumns[2]},
+				Columns: []*schema.Column{RecordsColumns[15], RecordsColumns[2]},
 			},
 			{
 				Name:    "record_alias",
@@ -846,6 +849,14 @@ var (
 				Columns: []*schema.Column{RecordsColumns[9]},
 				Annotation: &entsql.IndexAnnotation{
 					Where: "profile IS NOT NULL",
+				},
+			},
+			{
+				Name:    "record_unscreened",
+				Unique:  false,
+				Columns: []*schema.Column{RecordsColumns[2]},
+				Annotation: &entsql.IndexAnnotation{
+					Where: "public_bibjson IS NULL",
 				},
 			},
 		},
@@ -1131,6 +1142,7 @@ var (
 		{Name: "held_deletions", Type: field.TypeInt, Default: 0},
 		{Name: "failure", Type: field.TypeString, Size: 2147483647, Default: ""},
 		{Name: "feedback", Type: field.TypeString, Size: 2147483647, Default: ""},
+		{Name: "made_public", Type: field.TypeBool, Default: false},
 		{Name: "collection_id", Type: field.TypeUUID, Nullable: true},
 	}
 	// TicketsTable holds the schema information for the "tickets" table.
@@ -1141,7 +1153,7 @@ var (
 		ForeignKeys: []*schema.ForeignKey{
 			{
 				Symbol:     "tickets_collections_collection",
-				Columns:    []*schema.Column{TicketsColumns[46]},
+				Columns:    []*schema.Column{TicketsColumns[47]},
 				RefColumns: []*schema.Column{CollectionsColumns[0]},
 				OnDelete:   schema.SetNull,
 			},
@@ -1160,7 +1172,7 @@ var (
 			{
 				Name:    "ticket_collection_id_finished_at_queued_at",
 				Unique:  false,
-				Columns: []*schema.Column{TicketsColumns[46], TicketsColumns[21], TicketsColumns[19]},
+				Columns: []*schema.Column{TicketsColumns[47], TicketsColumns[21], TicketsColumns[19]},
 			},
 		},
 	}

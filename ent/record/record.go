@@ -38,6 +38,10 @@ const (
 	FieldBibjson = "bibjson"
 	// FieldArgot holds the string denoting the argot field in the database.
 	FieldArgot = "argot"
+	// FieldPublicBibjson holds the string denoting the public_bibjson field in the database.
+	FieldPublicBibjson = "public_bibjson"
+	// FieldSources holds the string denoting the sources field in the database.
+	FieldSources = "sources"
 	// EdgeCollection holds the string denoting the collection edge name in mutations.
 	EdgeCollection = "collection"
 	// Table holds the table name of the record in the database.
@@ -67,6 +71,8 @@ var Columns = []string{
 	FieldSize,
 	FieldBibjson,
 	FieldArgot,
+	FieldPublicBibjson,
+	FieldSources,
 }
 
 // ValidColumn reports if the column name is valid (part of the table columns).
@@ -78,6 +84,11 @@ func ValidColumn(column string) bool {
 	}
 	return false
 }
+
+var (
+	// DefaultSources holds the default value on creation for the "sources" field.
+	DefaultSources string
+)
 
 // OrderOption defines the ordering options for the Record queries.
 type OrderOption func(*sql.Selector)
@@ -145,6 +156,16 @@ func ByBibjson(opts ...sql.OrderTermOption) OrderOption {
 // ByArgot orders the results by the argot field.
 func ByArgot(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldArgot, opts...).ToFunc()
+}
+
+// ByPublicBibjson orders the results by the public_bibjson field.
+func ByPublicBibjson(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldPublicBibjson, opts...).ToFunc()
+}
+
+// BySources orders the results by the sources field.
+func BySources(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldSources, opts...).ToFunc()
 }
 
 // ByCollectionField orders the results by collection field.

@@ -119,6 +119,16 @@ func Argot(v string) predicate.Record {
 	return predicate.Record(sql.FieldEQ(FieldArgot, v))
 }
 
+// PublicBibjson applies equality check predicate on the "public_bibjson" field. It's identical to PublicBibjsonEQ.
+func PublicBibjson(v string) predicate.Record {
+	return predicate.Record(sql.FieldEQ(FieldPublicBibjson, v))
+}
+
+// Sources applies equality check predicate on the "sources" field. It's identical to SourcesEQ.
+func Sources(v string) predicate.Record {
+	return predicate.Record(sql.FieldEQ(FieldSources, v))
+}
+
 // UUIDEQ applies the EQ predicate on the "uuid" field.
 func UUIDEQ(v uuid.UUID) predicate.Record {
 	return predicate.Record(sql.FieldEQ(FieldUUID, v))
@@ -702,6 +712,146 @@ func ArgotEqualFold(v string) predicate.Record {
 // ArgotContainsFold applies the ContainsFold predicate on the "argot" field.
 func ArgotContainsFold(v string) predicate.Record {
 	return predicate.Record(sql.FieldContainsFold(FieldArgot, v))
+}
+
+// PublicBibjsonEQ applies the EQ predicate on the "public_bibjson" field.
+func PublicBibjsonEQ(v string) predicate.Record {
+	return predicate.Record(sql.FieldEQ(FieldPublicBibjson, v))
+}
+
+// PublicBibjsonNEQ applies the NEQ predicate on the "public_bibjson" field.
+func PublicBibjsonNEQ(v string) predicate.Record {
+	return predicate.Record(sql.FieldNEQ(FieldPublicBibjson, v))
+}
+
+// PublicBibjsonIn applies the In predicate on the "public_bibjson" field.
+func PublicBibjsonIn(vs ...string) predicate.Record {
+	return predicate.Record(sql.FieldIn(FieldPublicBibjson, vs...))
+}
+
+// PublicBibjsonNotIn applies the NotIn predicate on the "public_bibjson" field.
+func PublicBibjsonNotIn(vs ...string) predicate.Record {
+	return predicate.Record(sql.FieldNotIn(FieldPublicBibjson, vs...))
+}
+
+// PublicBibjsonGT applies the GT predicate on the "public_bibjson" field.
+func PublicBibjsonGT(v string) predicate.Record {
+	return predicate.Record(sql.FieldGT(FieldPublicBibjson, v))
+}
+
+// PublicBibjsonGTE applies the GTE predicate on the "public_bibjson" field.
+func PublicBibjsonGTE(v string) predicate.Record {
+	return predicate.Record(sql.FieldGTE(FieldPublicBibjson, v))
+}
+
+// PublicBibjsonLT applies the LT predicate on the "public_bibjson" field.
+func PublicBibjsonLT(v string) predicate.Record {
+	return predicate.Record(sql.FieldLT(FieldPublicBibjson, v))
+}
+
+// PublicBibjsonLTE applies the LTE predicate on the "public_bibjson" field.
+func PublicBibjsonLTE(v string) predicate.Record {
+	return predicate.Record(sql.FieldLTE(FieldPublicBibjson, v))
+}
+
+// PublicBibjsonContains applies the Contains predicate on the "public_bibjson" field.
+func PublicBibjsonContains(v string) predicate.Record {
+	return predicate.Record(sql.FieldContains(FieldPublicBibjson, v))
+}
+
+// PublicBibjsonHasPrefix applies the HasPrefix predicate on the "public_bibjson" field.
+func PublicBibjsonHasPrefix(v string) predicate.Record {
+	return predicate.Record(sql.FieldHasPrefix(FieldPublicBibjson, v))
+}
+
+// PublicBibjsonHasSuffix applies the HasSuffix predicate on the "public_bibjson" field.
+func PublicBibjsonHasSuffix(v string) predicate.Record {
+	return predicate.Record(sql.FieldHasSuffix(FieldPublicBibjson, v))
+}
+
+// PublicBibjsonIsNil applies the IsNil predicate on the "public_bibjson" field.
+func PublicBibjsonIsNil() predicate.Record {
+	return predicate.Record(sql.FieldIsNull(FieldPublicBibjson))
+}
+
+// PublicBibjsonNotNil applies the NotNil predicate on the "public_bibjson" field.
+func PublicBibjsonNotNil() predicate.Record {
+	return predicate.Record(sql.FieldNotNull(FieldPublicBibjson))
+}
+
+// PublicBibjsonEqualFold applies the EqualFold predicate on the "public_bibjson" field.
+func PublicBibjsonEqualFold(v string) predicate.Record {
+	return predicate.Record(sql.FieldEqualFold(FieldPublicBibjson, v))
+}
+
+// PublicBibjsonContainsFold applies the ContainsFold predicate on the "public_bibjson" field.
+func PublicBibjsonContainsFold(v string) predicate.Record {
+	return predicate.Record(sql.FieldContainsFold(FieldPublicBibjson, v))
+}
+
+// SourcesEQ applies the EQ predicate on the "sources" field.
+func SourcesEQ(v string) predicate.Record {
+	return predicate.Record(sql.FieldEQ(FieldSources, v))
+}
+
+// SourcesNEQ applies the NEQ predicate on the "sources" field.
+func SourcesNEQ(v string) predicate.Record {
+	return predicate.Record(sql.FieldNEQ(FieldSources, v))
+}
+
+// SourcesIn applies the In predicate on the "sources" field.
+func SourcesIn(vs ...string) predicate.Record {
+	return predicate.Record(sql.FieldIn(FieldSources, vs...))
+}
+
+// SourcesNotIn applies the NotIn predicate on the "sources" field.
+func SourcesNotIn(vs ...string) predicate.Record {
+	return predicate.Record(sql.FieldNotIn(FieldSources, vs...))
+}
+
+// SourcesGT applies the GT predicate on the "sources" field.
+func SourcesGT(v string) predicate.Record {
+	return predicate.Record(sql.FieldGT(FieldSources, v))
+}
+
+// SourcesGTE applies the GTE predicate on the "sources" field.
+func SourcesGTE(v string) predicate.Record {
+	return predicate.Record(sql.FieldGTE(FieldSources, v))
+}
+
+// SourcesLT applies the LT predicate on the "sources" field.
+func SourcesLT(v string) predicate.Record {
+	return predicate.Record(sql.FieldLT(FieldSources, v))
+}
+
+// SourcesLTE applies the LTE predicate on the "sources" field.
+func SourcesLTE(v string) predicate.Record {
+	return predicate.Record(sql.FieldLTE(FieldSources, v))
+}
+
+// SourcesContains applies the Contains predicate on the "sources" field.
+func SourcesContains(v string) predicate.Record {
+	return predicate.Record(sql.FieldContains(FieldSources, v))
+}
+
+// SourcesHasPrefix applies the HasPrefix predicate on the "sources" field.
+func SourcesHasPrefix(v string) predicate.Record {
+	return predicate.Record(sql.FieldHasPrefix(FieldSources, v))
+}
+
+// SourcesHasSuffix applies the HasSuffix predicate on the "sources" field.
+func SourcesHasSuffix(v string) predicate.Record {
+	return predicate.Record(sql.FieldHasSuffix(FieldSources, v))
+}
+
+// SourcesEqualFold applies the EqualFold predicate on the "sources" field.
+func SourcesEqualFold(v string) predicate.Record {
+	return predicate.Record(sql.FieldEqualFold(FieldSources, v))
+}
+
+// SourcesContainsFold applies the ContainsFold predicate on the "sources" field.
+func SourcesContainsFold(v string) predicate.Record {
+	return predicate.Record(sql.FieldContainsFold(FieldSources, v))
 }
 
 // HasCollection applies the HasEdge predicate on the "collection" edge.

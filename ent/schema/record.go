@@ -64,7 +64,10 @@ func (Record) Fields() []ent.Field {
 		field.String("profile").Optional().Nillable().Comment("The digest of the profile behind its Argot; nil without MARC, and for the hub's Argot."),
 		field.Int("size").Comment("Bytes in the documents, so that a page is sized before it is read."),
 		field.Text("bibjson").Comment("It holds the MARC too, if there is any."),
-		field.Text("argot"),
+		field.Text("argot").Comment("It is made from the public part of the MARC."),
+		field.Text("public_bibjson").Optional().Nillable().
+			Comment("What all but the owner see. Empty if nothing is private; nil until the record has been screened."),
+		field.Text("sources").Default("").Comment("The files that it came from, with what each said if there are several. Empty means its ticket's."),
 	}
 }
 
@@ -78,6 +81,7 @@ func (Record) Indexes() []ent.Index {
 		index.Fields("collection_id", "position"),
 		index.Fields("alias").Annotations(entsql.IndexWhere("alias IS NOT NULL")),
 		index.Fields("profile").Annotations(entsql.IndexWhere("profile IS NOT NULL")),
+		index.Fields("position").StorageKey("record_unscreened").Annotations(entsql.IndexWhere("public_bibjson IS NULL")),
 	}
 }
 
@@ -93,6 +97,7 @@ func (FormerRecord) Fields() []ent.Field {
 		field.UUID("ticket_id", uuid.UUID{}).Optional().Nillable(),
 		field.Int("size"),
 		field.Text("bibjson"),
+		field.Text("sources").Default(""),
 	}
 }
 

@@ -63,6 +63,7 @@ func (Ticket) Fields() []ent.Field {
 		field.Int("held_deletions").Default(0).Comment("Records that its guard did not let it remove."),
 		text("failure", "Why it failed."),
 		text("feedback", "What a plugin wrote to standard error."),
+		flag("made_public", "The collection was not public before its run."),
 	}
 }
 

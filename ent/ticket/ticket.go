@@ -108,6 +108,8 @@ const (
 	FieldFailure = "failure"
 	// FieldFeedback holds the string denoting the feedback field in the database.
 	FieldFeedback = "feedback"
+	// FieldMadePublic holds the string denoting the made_public field in the database.
+	FieldMadePublic = "made_public"
 	// EdgeCollection holds the string denoting the collection edge name in mutations.
 	EdgeCollection = "collection"
 	// Table holds the table name of the ticket in the database.
@@ -170,6 +172,7 @@ var Columns = []string{
 	FieldHeldDeletions,
 	FieldFailure,
 	FieldFeedback,
+	FieldMadePublic,
 }
 
 // ValidColumn reports if the column name is valid (part of the table columns).
@@ -253,6 +256,8 @@ var (
 	DefaultFailure string
 	// DefaultFeedback holds the default value on creation for the "feedback" field.
 	DefaultFeedback string
+	// DefaultMadePublic holds the default value on creation for the "made_public" field.
+	DefaultMadePublic bool
 	// DefaultID holds the default value on creation for the "id" field.
 	DefaultID func() uuid.UUID
 )
@@ -541,6 +546,11 @@ func ByFailure(opts ...sql.OrderTermOption) OrderOption {
 // ByFeedback orders the results by the feedback field.
 func ByFeedback(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldFeedback, opts...).ToFunc()
+}
+
+// ByMadePublic orders the results by the made_public field.
+func ByMadePublic(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldMadePublic, opts...).ToFunc()
 }
 
 // ByCollectionField orders the results by collection field.

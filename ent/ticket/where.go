@@ -261,6 +261,11 @@ func Feedback(v string) predicate.Ticket {
 	return predicate.Ticket(sql.FieldEQ(FieldFeedback, v))
 }
 
+// MadePublic applies equality check predicate on the "made_public" field. It's identical to MadePublicEQ.
+func MadePublic(v bool) predicate.Ticket {
+	return predicate.Ticket(sql.FieldEQ(FieldMadePublic, v))
+}
+
 // OwnerIDEQ applies the EQ predicate on the "owner_id" field.
 func OwnerIDEQ(v uuid.UUID) predicate.Ticket {
 	return predicate.Ticket(sql.FieldEQ(FieldOwnerID, v))
@@ -2174,6 +2179,16 @@ func FeedbackEqualFold(v string) predicate.Ticket {
 // FeedbackContainsFold applies the ContainsFold predicate on the "feedback" field.
 func FeedbackContainsFold(v string) predicate.Ticket {
 	return predicate.Ticket(sql.FieldContainsFold(FieldFeedback, v))
+}
+
+// MadePublicEQ applies the EQ predicate on the "made_public" field.
+func MadePublicEQ(v bool) predicate.Ticket {
+	return predicate.Ticket(sql.FieldEQ(FieldMadePublic, v))
+}
+
+// MadePublicNEQ applies the NEQ predicate on the "made_public" field.
+func MadePublicNEQ(v bool) predicate.Ticket {
+	return predicate.Ticket(sql.FieldNEQ(FieldMadePublic, v))
 }
 
 // HasCollection applies the HasEdge predicate on the "collection" edge.

@@ -127,7 +127,7 @@ func (a *App) Serve(ctx context.Context, listener net.Listener) error {
 // Work works the queues and watches the hub until ctx ends.
 func (a *App) Work(ctx context.Context) error {
 	starting := context.WithoutCancel(ctx)
-	if err := cmp.Or(a.Ingest.FindPlugins(), a.Records.AdoptProfile(starting), a.Content.ResumeMerges(starting), a.Importers.Schedule(starting), a.Catalogs.Schedule(starting), a.Upkeep.Schedule(starting)); err != nil {
+	if err := cmp.Or(a.Ingest.FindPlugins(), a.Records.Schedule(starting), a.Content.ResumeMerges(starting), a.Importers.Schedule(starting), a.Catalogs.Schedule(starting), a.Upkeep.Schedule(starting)); err != nil {
 		return err
 	}
 	group, ctx := errgroup.WithContext(ctx)

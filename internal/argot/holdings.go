@@ -20,12 +20,6 @@ var accessTypes = []category{
 	when("At the Library", func(r *record) bool { return len(r.items()) > 0 }),
 }
 
-const (
-	available     = "Available"
-	unavailable   = "Unavailable"
-	checkHoldings = "Check holdings"
-)
-
 // A holding is what one location has of a title.
 type holding struct {
 	Status     string   `json:"status"`

@@ -28,11 +28,6 @@ import (
 //go:embed tables
 var builtIn embed.FS
 
-// ruleExamples change with the rules. As part of the digest, they have stored records converted again after an upgrade.
-//
-//go:embed testdata/rules.txt
-var ruleExamples []byte
-
 const (
 	settingsFile = "profile.yaml"
 	outlineFile  = "lcc_callnums.json"
@@ -59,7 +54,7 @@ var DefaultProfile = sync.OnceValue(func() *Profile {
 	if err != nil {
 		panic(err) // the files are embedded, and a test loads them
 	}
-	p.isNeutral = true
+	p.identity = defaultIdentity
 	return p
 })
 
@@ -123,7 +118,6 @@ func (l *loader) load() (*Profile, error) {
 	})
 	if p.outline == nil {
 		outline, _ := builtIn.ReadFile("tables/lc_outline.txt")
-		l.digest.Write(outline)
 		p.outline = parseOutline(string(outline))
 	}
 
@@ -133,8 +127,7 @@ func (l *loader) load() (*Profile, error) {
 	if err := errors.Join(l.errs...); err != nil {
 		return nil, err
 	}
-	l.digest.Write(ruleExamples)
-	p.digest = hex.EncodeToString(l.digest.Sum(nil))
+	p.identity = hex.EncodeToString(l.digest.Sum(nil)[:16])
 	return p, nil
 }
 
@@ -146,11 +139,11 @@ func (l *loader) read(name string, parse func([]byte) error) {
 	data, err := builtIn.ReadFile("tables/" + name)
 	if inFolder {
 		data, err = readText(path)
+		fmt.Fprintf(l.digest, "%s %d\n%s", name, len(data), data)
 	} else if errors.Is(err, fs.ErrNotExist) {
 		return
 	}
 	if err == nil {
-		fmt.Fprintf(l.digest, "%s %d\n%s", name, len(data), data)
 		err = parse(data)
 	}
 	if err != nil {
@@ -174,6 +167,12 @@ func (p *Profile) readSettings(data []byte) error {
 	if err != nil {
 		return err
 	}
+	inherited := p.Fields
+	if err := decode(root, reflect.ValueOf(p).Elem()); err != nil {
+		return err
+	}
+	// Only now is it known which tags the file changes. A second reading gives those its own codes alone.
+	p.Fields.forgetCodesOfMoved(inherited)
 	if err := decode(root, reflect.ValueOf(p).Elem()); err != nil {
 		return err
 	}

@@ -10,7 +10,7 @@ var mediaRules = []rule{list("physical_media", physicalMedia)}
 // physicalMedia describes what the library has, so a carrier needs an item.
 func physicalMedia(r *record) []string {
 	var media []string
-	if len(r.items()) > 0 || r.profile.isNeutral {
+	if len(r.items()) > 0 || r.profile.IsDefault() {
 		media = categorize(r, carriers)
 	}
 	if isOnline(r) {

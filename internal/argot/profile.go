@@ -30,12 +30,14 @@ type Profile struct {
 	ResolverPrefix         string   `yaml:"resolver_prefix"`
 	JournalTypes           []string `yaml:"journal_types"`
 
+	Private  []PrivateSpec `yaml:"private"`
+	Statuses []string      `yaml:"statuses"`
+
 	Fields LocalFields `yaml:"fields"`
 
 	tables
-	// isNeutral marks the profile of no library, whose records may have no items.
-	isNeutral bool
-	digest    string
+	// identity stands for the profile's own files.
+	identity string
 }
 
 // A Migration says how Alma wrapped the record numbers of the system before it.
@@ -127,6 +129,9 @@ type Code string
 // A Spec is a tag and then subfield codes, as in "796z".
 type Spec string
 
+// A PrivateSpec is a data field's tag, alone for the whole field or with subfield codes.
+type PrivateSpec string
+
 // A Pattern is a regular expression. The zero Pattern matches nothing.
 type Pattern struct{ compiled *regexp.Regexp }
 
@@ -136,6 +141,8 @@ var (
 	tagSyntax  = regexp.MustCompile(`^[0-9A-Za-z]{3}$`)
 	codeSyntax = regexp.MustCompile(`^[0-9A-Za-z]?$`)
 	specSyntax = regexp.MustCompile(`^[0-9A-Za-z]{4,}$`)
+	// Control fields, which begin with 00, tell what a record is.
+	privateSyntax = regexp.MustCompile(`^(0[1-9A-Za-z]|[1-9A-Za-z][0-9A-Za-z])[0-9A-Za-z]+$`)
 )
 
 // UnmarshalText implements encoding.TextUnmarshaler.
@@ -154,6 +161,11 @@ func (s *Spec) UnmarshalText(text []byte) error {
 }
 
 // UnmarshalText implements encoding.TextUnmarshaler.
+func (s *PrivateSpec) UnmarshalText(text []byte) error {
+	return setIfMatch(s, text, privateSyntax, "a data field's tag, alone or with subfield codes, such as 590 or 952eg")
+}
+
+// UnmarshalText implements encoding.TextUnmarshaler.
 func (p *Pattern) UnmarshalText(text []byte) (err error) {
 	if len(text) > 0 {
 		p.compiled, err = regexp.Compile(string(text))
@@ -169,9 +181,22 @@ func setIfMatch[T ~string](target *T, text []byte, syntax *regexp.Regexp, want s
 	return nil
 }
 
-// Digest changes when a file of the profile does, and so tells when stored
-// records need converting again.
-func (p *Profile) Digest() string { return p.digest }
+// forgetCodesOfMoved empties the description of each field whose tag is not the one that it was.
+// The codes of one system's field mean something else in another's.
+func (f *LocalFields) forgetCodesOfMoved(was LocalFields) {
+	if f.Items.Tag != was.Items.Tag {
+		f.Items = ItemFields{}
+	}
+	if f.Holdings.Tag != was.Holdings.Tag {
+		f.Holdings = HoldingFields{}
+	}
+	if f.Summaries.Tag != was.Summaries.Tag {
+		f.Summaries = SummaryFields{}
+	}
+	if f.Portfolios.Tag != was.Portfolios.Tag {
+		f.Portfolios = PortfolioFields{}
+	}
+}
 
 func (p *Profile) check() error {
 	switch m := p.MigratedMMSID; {

@@ -24,6 +24,7 @@ func TestFaultyProfiles(t *testing.T) {
 		{"profile.yaml", "fields:\n  items:\n    tag: 94", `line 3: fields.items.tag: "94" is not a tag`},
 		{"profile.yaml", "fields: {items: {barcode: pp}}", `fields.items.barcode: "pp" is not a subfield code`},
 		{"profile.yaml", "fields: {donor: 796}", `fields.donor: "796" is not a tag with subfield codes`},
+		{"profile.yaml", "private: [590, 001]", `"001" is not a data field's tag`},
 		{"profile.yaml", "dropped_link_text: a(", "dropped_link_text: error parsing regexp"},
 		{"profile.yaml", "migrated_mms_id: {digits: nine}", `migrated_mms_id.digits: "nine" is not a number`},
 		{"profile.yaml", "migrated_mms_id: {prefix: 99}", "migrated_mms_id.digits: must be 1 or more"},
@@ -51,12 +52,12 @@ func TestFaultyProfiles(t *testing.T) {
 
 func TestAProfileReplacesDefaults(t *testing.T) {
 	c := newConverter(t, writeProfile(t, map[string]string{
-		"Profile.yml":         "\uFEFFmarc_org_codes: XxTown\r\nfields:\r\n  items: {tag: 095, barcode: 1}\r\n",
+		"Profile.yml":         "\uFEFFmarc_org_codes: XxTown\r\nfields:\r\n  items: {tag: 095, library: b, barcode: 1}\r\n",
 		"countries_marc.yaml": "no: Norge\nno: Noreg\n",
 		"marc_languages.yaml": "dan: Dansk\n",
 		"README.md":           "Not a table.",
 	}))
-	const mrk = "=008  000101s1879\\\\\\\\no\n=041  \\\\$aeng$adan\n=095  \\\\$bMAIN$142\n=940  \\\\$bOTHER"
+	const mrk = "=008  000101s1879\\\\\\\\no\n=041  \\\\$aeng$adan\n=095  \\\\$bMAIN$142$cNot inherited$xAvailable\n=940  \\\\$bOTHER"
 	for name, want := range map[string]string{
 		"items":               `["{'loc_b':'MAIN','item_id':'42','status':''}"]`,
 		"origin_place_search": `[{"value":"Noreg"}]`,

@@ -16,6 +16,7 @@ import (
 	"github.com/shelfwire/shelfwire/ent/rejection"
 	"github.com/shelfwire/shelfwire/internal/catalog/availability"
 	"github.com/shelfwire/shelfwire/internal/fault"
+	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
@@ -38,7 +39,7 @@ type Trace struct {
 	RecordID *uuid.UUID
 	ArgotID  *string
 	Argot    json.RawMessage
-	// XML is the last version that the source sent.
+	// XML is the last version that the source sent, without what is private from the caller.
 	XML      string
 	Receipts []Receipt
 }
@@ -106,13 +107,17 @@ func (c *Catalog) trace(ctx context.Context, db *store.Reader, t *Trace, e *ent.
 	pieces, err := withHarvests(ctx, db, []*ent.Entry{e})
 	xml, xmlErr := pieces[0].xml()
 	t.XML, err = string(xml), cmp.Or(err, xmlErr)
+	if !records.SeesPrivate(ctx, cmp.Or(at.collection, &ent.Collection{}).OwnerID) {
+		t.XML = c.publicXML(pieces[0], t.XML)
+	}
 
 	var stored *ent.Record
 	if err == nil && e.RecordID != nil && at.collection != nil {
 		stored, err = db.Record.Get(ctx, *e.RecordID)
 	}
 	if t.InCollection = stored != nil && !stored.Deleted; t.InCollection {
-		t.RecordID, t.Argot = &stored.UUID, json.RawMessage(stored.Argot)
+		_, argot := records.Public(stored)
+		t.RecordID, t.Argot = &stored.UUID, json.RawMessage(argot)
 	}
 	for _, target := range c.targets {
 		receipt := Receipt{Target: target.String(), Delivery: NeverSent}
@@ -122,6 +127,18 @@ func (c *Catalog) trace(ctx context.Context, db *store.Reader, t *Trace, e *ent.
 		t.Receipts = append(t.Receipts, receipt)
 	}
 	return err
+}
+
+// publicXML is empty for a record that cannot be read, since what is private in it cannot be told.
+func (c *Catalog) publicXML(p piece, whole string) string {
+	record, _, err := p.record()
+	if err != nil {
+		return ""
+	}
+	if public, withheld := c.profile.Withhold(record); withheld != nil {
+		return string(public.AppendXML(nil))
+	}
+	return whole
 }
 
 func (t *target) delivery(ctx context.Context, db *store.Reader, stored *ent.Record) (_ Delivery, message string, _ error) {

@@ -11,6 +11,7 @@ import (
 	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/ent/collection"
 	"github.com/shelfwire/shelfwire/ent/entry"
+	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
@@ -54,6 +55,9 @@ func (r *runner) prepare(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if err := r.checkProfile(ctx); err != nil {
+		return err
+	}
 	rules, isNewSource := r.rulesDigest(r.options.Now()), r.state.Source != r.sourceDigest()
 	if r.state.Rules != rules || isNewSource || s.FullRequested || s.collection == nil {
 		err = r.eachEntry(ctx, func(e *ent.Entry) {
@@ -87,6 +91,9 @@ func (r *runner) prepare(ctx context.Context) error {
 			return err
 		}
 		r.collectionID = c.ID
+		if err := records.AdoptMirrorProfile(ctx, tx, c.ID, r.profile); err != nil {
+			return err
+		}
 		update := tx.Catalog.UpdateOneID(r.id).SetCollectionID(c.ID)
 		if s.FullRequested {
 			update.SetFullRequested(false)

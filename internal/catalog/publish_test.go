@@ -146,6 +146,9 @@ func TestTargetsFollowAChangeOfIDs(t *testing.T) {
 
 	l.write("own/profile.yaml", "id_prefix: T")
 	l.reconfigure(fromOAI, toTRLN, "profile: own")
+	l.run(catalog.Held, "shelfwire profile adopt")
+	l.wantAtTRLN("[99000001 99000002]")
+	hubtest.Must(t, l.Catalogs.AdoptProfiles(hubtest.Operator(t)))
 	l.run(catalog.Done, "STORE.CHANGED=2")
 	l.wantAtTRLN("[T99000001 T99000002]")
 }

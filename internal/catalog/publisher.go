@@ -17,6 +17,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/catalog/publish"
 	"github.com/shelfwire/shelfwire/internal/fault"
 	"github.com/shelfwire/shelfwire/internal/queue"
+	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
@@ -123,7 +124,9 @@ func (p *publisher) pack(ctx context.Context, db *store.Reader, next *consignmen
 		if next.Deletions = append(next.Deletions, formerIDs(e)...); row.Deleted {
 			next.Deletions = append(next.Deletions, *e.ArgotID)
 		} else {
-			next.Additions, next.byArgotID[*e.ArgotID] = append(next.Additions, publish.Addition{ID: *e.ArgotID, Argot: row.Argot, BibJSON: row.Bibjson}), row.ID
+			document, argot := records.Public(row)
+			next.Additions = append(next.Additions, publish.Addition{ID: *e.ArgotID, Argot: argot, BibJSON: document})
+			next.byArgotID[*e.ArgotID] = row.ID
 		}
 	}
 	return err

@@ -38,7 +38,7 @@ func TestAnotherLayoutHoldsTheFirstRunUntilTheProfileNamesIt(t *testing.T) {
 	l.run(catalog.Done, "!RECEIVED", "SORT.PHYSICAL=1", "STORE.ADDED=1")
 
 	// The server's own profile, which is another, leaves a catalogue's records alone.
-	hubtest.Must(t, l.Records.AdoptProfile(t.Context()))
+	hubtest.Must(t, l.Records.AdoptProfile(hubtest.Operator(t)))
 	l.wantParts(l.Do(t, `{ queues { name waiting } }`, nil).Get(`queues.#(name=="argot")`).Raw, `"waiting":0`)
 	l.wantParts(l.records().Raw, `"TOWN`+mms(1))
 }

@@ -17,7 +17,6 @@ import (
 	"github.com/shelfwire/shelfwire/ent/ticket"
 	"github.com/shelfwire/shelfwire/internal/editorial"
 	"github.com/shelfwire/shelfwire/internal/fault"
-	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
@@ -57,7 +56,7 @@ func (s *Service) openOf(ctx context.Context, id uuid.UUID, what fault.Text, has
 	if hash(t) == "" {
 		return nil, nil, fault.New(fault.NotFound, "The ticket has no %s.", what)
 	}
-	if err := s.checkFiles(ctx, t); err != nil {
+	if err := s.checkFile(ctx, t, hash(t)); err != nil {
 		return nil, nil, err
 	}
 	file, err := s.open(hash(t))
@@ -87,7 +86,11 @@ func (s *Service) Preview(ctx context.Context, id uuid.UUID, first int) (preview
 	documents, _, err := staged.next(first)
 	for _, document := range documents {
 		if !t.showsPrivate(ctx) {
-			document = []byte(records.WithoutPrivate(string(document)))
+			public, err := s.records.WithoutPrivate(string(document))
+			if err != nil {
+				return nil, err
+			}
+			document = []byte(public)
 		}
 		preview = append(preview, document)
 	}

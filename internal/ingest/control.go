@@ -128,6 +128,12 @@ func (s *Service) Undo(ctx context.Context, id uuid.UUID) (*Ticket, error) {
 		case !t.CanUndo():
 			return fault.New(fault.Conflict, "Only the last ticket that changed a collection can be undone, and this is not it.")
 		}
+		// The records take a worker's time, and must not stay in view meanwhile.
+		if t.MadePublic {
+			if err := records.Unpublish(ctx, tx, *t.CollectionID, t.Run); err != nil {
+				return err
+			}
+		}
 		turn, err := s.enqueue(ctx, tx, id, *t.CollectionID, false)
 		return cmp.Or(err, tx.Ticket.UpdateOneID(id).SetState(ticket.StateUndoing).SetOnlyParse(false).SetQueuedAt(turn).ClearFinishedAt().
 			SetFailure("").SetProgress(0).SetTotal(int64(t.Added+t.Changed+t.Removed)).Exec(ctx))

@@ -1,7 +1,9 @@
 package ingest_test
 
 import (
+	"fmt"
 	"io"
+	"net/url"
 	"os"
 	"path/filepath"
 	"testing"
@@ -44,6 +46,49 @@ func TestUndoSparesALaterEdit(t *testing.T) {
 	control(t, hub, "undoTicket(id: $id)", ticket.ID)
 	hub.Attend(t, ticket.ID)
 	wantTitles(t, hub, "By hand")
+}
+
+func TestUndoTakesBackThePublishing(t *testing.T) {
+	hub := hubtest.NewHub(t)
+	publishing := ingest.Upload{Collection: "Papers", Public: true}
+	undoAndWant := func(ticket *ingest.Ticket, public string) {
+		t.Helper()
+		control(t, hub, "undoTicket(id: $id)", ticket.ID).WantNone(t, "errors")
+		hubtest.Want(t, hub.Do(t, `{ collections { public } }`, nil), "collections.0.public", public)
+		hub.Attend(t, ticket.ID)
+		wantTitles(t, hub, "Work 1")
+	}
+	setPublic := func(id *uuid.UUID, public bool) {
+		hub.Do(t, `mutation($id: ID!, $on: Boolean) { updateCollection(id: $id, set: {public: $on}) { id } }`, hubtest.M{"id": id, "on": public})
+	}
+	hub.Load(t, adding, hubtest.Works(1, 1))
+	undoAndWant(hub.Load(t, publishing, hubtest.Works(2, 2)), "false")
+	undoAndWant(hub.Load(t, publishing, hubtest.Works(1, 1)), "false")
+
+	overruled := hub.Load(t, publishing, hubtest.Works(2, 2))
+	setPublic(overruled.CollectionID, false)
+	setPublic(overruled.CollectionID, true)
+	undoAndWant(overruled, "true")
+	undoAndWant(hub.Load(t, publishing, hubtest.Works(2, 2)), "true")
+}
+
+func TestANameMeansTheUploadersOwnCollection(t *testing.T) {
+	hub := hubtest.NewHub(t)
+	owner := hub.NewToken(t, auth.Contributor)
+	for name, slugPointsItOut := range map[string]bool{"Papers": false, "Staff papers": true} {
+		theirs := uploadAs(t, hub, owner, "collection="+url.QueryEscape(name)+"&public=1", hubtest.Works(1, 1)).Collection
+		for given, want := range map[string]bool{name: false, theirs.Slug: slugPointsItOut, theirs.ID.String(): true} {
+			editor, err := hub.Accounts.CreateToken(hubtest.Operator(t), "for "+given+" in "+theirs.ID.String()+fmt.Sprint(given == name), auth.Editor)
+			hubtest.Must(t, err)
+			got := uploadAs(t, hub, editor.Secret, "collection="+url.QueryEscape(given), hubtest.Works(2, 2)).Collection
+			if isTheirs := got.ID == theirs.ID; isTheirs != want || got.Public != want {
+				t.Errorf("%q led to %s, which is public: %t", given, got.Slug, got.Public)
+			}
+		}
+		if hub.Load(t, ingest.Upload{Collection: name}, hubtest.Works(3, 3)).Collection.ID == theirs.ID {
+			t.Errorf("a command's %q led to another's collection", name)
+		}
+	}
 }
 
 func TestAPreviewStoresNothingUntilItIsImported(t *testing.T) {

@@ -78,6 +78,8 @@ func TestTheSameFileTwiceChangesNothing(t *testing.T) {
 func TestWhichStoredRecordANewOneReplaces(t *testing.T) {
 	const (
 		replaced = "done 1 changed"
+		kept     = "done 1 added 1 warnings"
+		withDOI  = "@book{k, title={Tidal flats}, author={Holm, A.}, year=2001, doi={10.5555/A}}"
 		first    = "@book{k, title={Tides}, author={Holm, A.}, year=2001}"
 		mrk      = "=LDR  00000nam a2200000 a 4500\n=001  7\n=003  %s\n=245  10$a%s\n"
 	)
@@ -86,9 +88,16 @@ func TestWhichStoredRecordANewOneReplaces(t *testing.T) {
 		"key, author and year":   {first, "@book{k, title={Waves}, author={Holm, Anna}, year=2001}", replaced},
 		"key alone":              {first, "@book{k, title={Waves}, author={Berg, B.}, year=2001}", "done 1 added 1 warnings"},
 		"row number alone":       {"id,title,year\n1,Tides,2001\n", "id,title,year\n1,Waves,2002\n", "done 1 added 1 warnings"},
-		"DOI, in another format": {"@book{k, title={Tides}, doi={10.5555/A}}", "TY  - BOOK\nTI  - Waves\nDO  - 10.5555/a\nER  - \n", replaced},
+		"DOI and title":          {withDOI, "TY  - BOOK\nTI  - Tidal flats\nDO  - 10.5555/a\nER  - \n", replaced},
+		"DOI without a title":    {withDOI, `[{"identifier": [{"type": "doi", "id": "10.5555/a"}], "pages": "1-9"}]`, replaced},
+		"DOI, title corrected":   {withDOI, "@book{j, title={Tidal flats again}, author={Holm, A.}, year=2001, doi={10.5555/a}}", replaced},
+		"DOI of another work":    {withDOI, "@book{k, title={Waves}, doi={10.5555/a}}", kept},
+		"DOI of another chapter": {withDOI, "@book{j, title={Salt flats}, author={Holm, A.}, year=2001, doi={10.5555/a}}", kept},
 		"PMID":                   {"PMID- 17\nTI  - Tides\n", "PMID- 17\nTI  - Waves\n", replaced},
-		"001":                    {fmt.Sprintf(mrk, "DLC", "Tides"), fmt.Sprintf(mrk, "DLC", "Waves"), replaced},
+		"001 and 003":            {fmt.Sprintf(mrk, "DLC", "Tides"), fmt.Sprintf(mrk, "DLC", "Waves"), replaced},
+		"001 alone":              {fmt.Sprintf(mrk, "", "Tides"), fmt.Sprintf(mrk, "", "Waves"), kept},
+		"001 and one 003":        {fmt.Sprintf(mrk, "DLC", "Tides"), fmt.Sprintf(mrk, "", "Waves"), kept},
+		"001 and title":          {fmt.Sprintf(mrk, "", "Tides"), fmt.Sprintf(mrk, "", "Tides\n=250  \\\\$a2nd ed."), replaced},
 		"another library's 001":  {fmt.Sprintf(mrk, "DLC", "Tides"), fmt.Sprintf(mrk, "DK", "Waves"), "done 1 added 1 warnings"},
 		"no id":                  {`[{"title": "Tides"}]`, `[{"title": "Waves"}]`, "done 1 added"},
 	} {

@@ -3,6 +3,7 @@ package ingest
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -17,21 +18,34 @@ import (
 func (j *job) beginRun(ctx context.Context) error {
 	t := j.ticket
 	return j.lease.InTx(ctx, func(tx *store.Tx) error {
-		c, err := records.Open(ctx, tx, *t.CollectionID, t.Description, t.License, t.Public)
+		before, err := tx.Collection.Get(ctx, *t.CollectionID)
 		if err != nil {
 			return err
 		}
-		update := j.begin(tx, ticket.StatePopulatingIndex, int64(t.Parsed))
-		if c.LastTicketID == nil || *c.LastTicketID != t.ID {
-			update.SetRun(tx.NextRun())
+		c, err := records.Open(ctx, tx, before.ID, t.Description, t.License, t.Public)
+		if err != nil {
+			return err
 		}
-		return update.Exec(ctx)
+		update, madePublic := j.begin(tx, ticket.StatePopulatingIndex, int64(t.Parsed)), c.Public && !before.Public
+		if c.LastTicketID == nil || *c.LastTicketID != t.ID {
+			update.SetRun(tx.NextRun()).SetMadePublic(madePublic)
+		} else if madePublic {
+			update.SetMadePublic(true)
+		}
+		if err := update.Exec(ctx); err != nil || !madePublic {
+			return err
+		}
+		// That is a change to undo, even if no record changes.
+		return tx.Collection.UpdateOneID(c.ID).SetLastTicketID(t.ID).Exec(ctx)
 	})
 }
 
 func (j *job) load() *records.Load {
 	t := j.ticket
-	return &records.Load{CollectionID: *t.CollectionID, TicketID: t.ID, Run: t.Run, Replace: t.Replace && !t.CutOff}
+	return &records.Load{
+		CollectionID: *t.CollectionID, TicketID: t.ID, UploaderID: t.OwnerID, File: t.Source,
+		Run: t.Run, Replace: t.Replace && !t.CutOff,
+	}
 }
 
 // A populating stores a ticket's BibJSON.
@@ -82,31 +96,54 @@ func (p *populating) storeAll(ctx context.Context, staged *stagedReader) (err er
 	return p.removeUnseen(ctx)
 }
 
-// storeBatch does its reading and converting between transactions, which is also when
-// other processes get their turn to write.
+// storeBatch reads a batch again if it was too large, or if an edit came between its plan and its transaction.
 func (p *populating) storeBatch(ctx context.Context, staged *stagedReader) error {
-	all, allNumbers, err := staged.next(store.CommitSize(store.BatchSize, p.held))
+	offset, number := staged.offset, staged.number
+	for limit := store.CommitSize(store.BatchSize, p.held); ; {
+		err := p.tryBatch(ctx, staged, limit)
+		if errors.Is(err, records.ErrBatchTooLarge) {
+			limit = max(1, limit/2)
+		} else if !errors.Is(err, records.ErrBatchOutdated) {
+			return err
+		}
+		if err := staged.seek(offset, number); err != nil {
+			return err
+		}
+	}
+}
+
+// tryBatch does its reading and converting between transactions, which is also when
+// other processes get their turn to write.
+func (p *populating) tryBatch(ctx context.Context, staged *stagedReader, limit int) error {
+	all, allNumbers, err := staged.next(limit)
 	if err != nil {
 		return fmt.Errorf("read the ticket's BibJSON: %w", err)
 	}
-	documents, numbers := all[:0], allNumbers[:0]
+	var documents [][]byte
+	var numbers, superseded []int
 	for i, number := range allNumbers {
 		if p.superseded.Has(int64(number)) {
-			p.problems.warn(number, "A later version of the record stands in the file, and is stored in its place.")
+			superseded = append(superseded, number)
 		} else {
 			documents, numbers = append(documents, all[i]), append(numbers, number)
 		}
 	}
-	drafts, err := p.records.Prepare(documents)
+	drafts, err := p.records.Prepare(ctx, documents)
+	if err != nil {
+		return err
+	}
+	batch, err := p.records.Plan(ctx, p.Load, drafts)
 	if err != nil {
 		return err
 	}
 	return p.lease.InTx(ctx, func(tx *store.Tx) error {
-		done, err := p.Merge(ctx, tx, drafts)
-		if err != nil {
+		if err := p.Save(ctx, tx, batch); err != nil {
 			return err
 		}
-		for _, warning := range done.Warnings {
+		for _, number := range superseded {
+			p.problems.warn(number, "A later version of the record stands in the file, and is stored in its place.")
+		}
+		for _, warning := range batch.Warnings {
 			p.problems.warn(numbers[warning.Index], warning.Message)
 		}
 		c, err := tx.Collection.Get(ctx, p.CollectionID)
@@ -114,10 +151,15 @@ func (p *populating) storeBatch(ctx context.Context, staged *stagedReader) error
 			return err
 		}
 		p.held = c.RecordCount
-		tx.AfterCommit(func() { p.Seen.Add(done.Met...) })
-		return cmp.Or(p.writeProblems(ctx, tx, &p.problems), p.remember(ctx, tx, tally.KindSeen, done.Met),
-			p.update(tx).AddAdded(done.Added).AddChanged(done.Changed).AddUnchanged(done.Unchanged+len(all)-len(drafts)).
-				AddProgress(int64(len(all))).SetCheckpoint(staged.offset).SetCheckpointRecord(staged.number).Exec(ctx))
+		tx.AfterCommit(func() { p.Seen.Add(batch.Met...) })
+		if err := p.writeProblems(ctx, tx, &p.problems); err != nil {
+			return err
+		}
+		if err := p.remember(ctx, tx, tally.KindSeen, batch.Met); err != nil {
+			return err
+		}
+		return p.update(tx).AddAdded(batch.Added).AddChanged(batch.Changed).AddUnchanged(batch.Unchanged + len(superseded)).
+			AddProgress(int64(len(all))).SetCheckpoint(staged.offset).SetCheckpointRecord(staged.number).Exec(ctx)
 	})
 }
 

@@ -2,7 +2,6 @@ package ingest
 
 import (
 	"context"
-	"slices"
 
 	"github.com/google/uuid"
 
@@ -20,14 +19,14 @@ func (t *Ticket) showsPrivate(ctx context.Context) bool {
 	return records.SeesPrivate(ctx, t.OwnerID) || t.Collection != nil && records.SeesPrivate(ctx, t.Collection.OwnerID)
 }
 
-// checkFiles keeps a ticket's files from an editor who may not see all that is in them.
-func (s *Service) checkFiles(ctx context.Context, t *Ticket) error {
+// checkFile keeps one of a ticket's files from an editor who may not see all that is in it.
+func (s *Service) checkFile(ctx context.Context, t *Ticket, hash string) error {
 	switch {
 	case t.showsPrivate(ctx):
 		return nil
 	case t.BibjsonHash == "" && t.OwnerID == uuid.Nil:
 		return nil // the server's own, which is kept for editors to inspect
-	case t.BibjsonHash == "":
+	case t.BibjsonHash == "", t.Rejected > 0 && hash != t.BibjsonHash: // what was rejected is not in the BibJSON
 		return errUnreadFile
 	}
 	file, err := s.open(t.BibjsonHash)
@@ -38,8 +37,15 @@ func (s *Service) checkFiles(ctx context.Context, t *Ticket) error {
 	staged, err := newStagedReader(file, 0, 0)
 	for err == nil && !staged.ended {
 		var documents [][]byte
-		if documents, _, err = staged.next(store.BatchSize); slices.ContainsFunc(documents, records.HasPrivate) {
-			return errPrivateFields
+		documents, _, err = staged.next(store.BatchSize)
+		for _, document := range documents {
+			public, err := s.records.WithoutPrivate(string(document))
+			if err != nil {
+				return err
+			}
+			if public != string(document) {
+				return errPrivateFields
+			}
 		}
 	}
 	return err

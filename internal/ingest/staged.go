@@ -48,7 +48,8 @@ func (w *stagedWriter) close(metadata json.RawMessage) error {
 
 // A stagedReader goes on from a checkpoint.
 type stagedReader struct {
-	in *bufio.Reader
+	file io.ReadSeeker
+	in   *bufio.Reader
 	// offset is that of the next line, and number that of the last record read.
 	offset int64
 	number int
@@ -56,8 +57,15 @@ type stagedReader struct {
 }
 
 func newStagedReader(file io.ReadSeeker, offset int64, number int) (*stagedReader, error) {
-	_, err := file.Seek(offset, io.SeekStart)
-	return &stagedReader{in: bufio.NewReaderSize(file, 256<<10), offset: offset, number: number}, err
+	r := &stagedReader{file: file, in: bufio.NewReaderSize(file, 256<<10)}
+	return r, r.seek(offset, number)
+}
+
+func (r *stagedReader) seek(offset int64, number int) error {
+	_, err := r.file.Seek(offset, io.SeekStart)
+	r.in.Reset(r.file)
+	r.offset, r.number, r.ended = offset, number, false
+	return err
 }
 
 // next gives up to limit records with their numbers, and none at the end.

@@ -67,7 +67,8 @@ func (s *Service) Ticket(ctx context.Context, id uuid.UUID) (*Ticket, error) {
 	t, err := store.View(ctx, s.store, func(r *store.Reader) (*Ticket, error) { return find(ctx, r, id) })
 	if t != nil && t.State == ticket.StateDone && !t.OnlyParse && time.Since(*t.FinishedAt) < indexLag {
 		// Another machine may have worked it, and each has an index of its own.
-		err = s.search.CatchUpRecords(ctx)
+		// One that cannot be written is a concern of its own, and no reason to hide the ticket.
+		_ = s.search.CatchUpRecords(ctx)
 	}
 	return t, err
 }

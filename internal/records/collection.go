@@ -88,31 +88,6 @@ func prefer(collections []*ent.Collection, tests ...func(*ent.Collection) bool) 
 	return nil
 }
 
-// Target gives the collection that the caller means by a name in an upload: its own,
-// else for an editor anyone's, else a new one, which stays unseen until Open.
-func Target(ctx context.Context, tx *store.Tx, name string) (*ent.Collection, error) {
-	name = strings.TrimSpace(name)
-	if err := CheckCollectionName(name); err != nil {
-		return nil, err
-	}
-	caller := auth.From(ctx)
-	found, err := tx.Collection.Query().Where(called(name), collection.Deleted(false)).Order(collection.ByCreatedAt()).All(ctx)
-	if err != nil {
-		return nil, err
-	}
-	open := slices.DeleteFunc(slices.Clone(found), func(c *ent.Collection) bool { return c.Slug == "" || !MayChange(ctx, c) })
-	if c := cmp.Or(prefer(open, ownedBy(caller), hasSlug(name), func(*ent.Collection) bool { return true }), prefer(found, ownedBy(caller))); c != nil {
-		return c, refuseMirror(ctx, &tx.Reader, c, changeAtSource)
-	}
-	if c := prefer(found, func(c *ent.Collection) bool { return c.Followed && mayRead(ctx, c) }); c != nil {
-		return nil, errFollowed(c)
-	}
-	if uuid.Validate(name) == nil {
-		return nil, fault.New(fault.NotFound, "There is no collection with that UUID to which you may upload.")
-	}
-	return tx.Collection.Create().SetName(name).SetNameSlug(content.Slug(name, "")).SetOwnerID(caller.ID()).SetOwner(caller.Name).Save(ctx)
-}
-
 // CheckCollectionName refuses a name that could not be part of an address.
 func CheckCollectionName(name string) error {
 	err := content.CheckName("the collection's name", name)

@@ -41,7 +41,7 @@ func (s *Service) MergeRecords(ctx context.Context, keep uuid.UUID, others []uui
 	if err != nil {
 		return nil, fault.Input(err)
 	}
-	draft, err := s.prepare(document)
+	draft, err := prepare(document, s.converter(ctx))
 	if err != nil {
 		return nil, err
 	}
@@ -55,6 +55,7 @@ func (s *Service) MergeRecords(ctx context.Context, keep uuid.UUID, others []uui
 		}
 		c := now[0].Edges.Collection
 		writes := []store.RecordWrite{{Old: now[0], New: draft.row(c.ID, keep)}}
+		writes[0].New.Sources = editedSources(now[0].Sources)
 		for _, row := range now[1:] {
 			writes = append(writes, store.Removal(row))
 		}
@@ -84,7 +85,7 @@ func combine(rows []*ent.Record) ([]byte, error) {
 		var other bibjson.Record
 		err = cmp.Or(err, other.UnmarshalJSON([]byte(row.Bibjson)))
 		takeCopies(&kept, &other)
-		kept.Complete(&other, IsPrivate)
+		kept.Complete(&other, isPrivateKey)
 	}
 	if err != nil {
 		return nil, err
@@ -105,5 +106,5 @@ func takeCopies(kept, other *bibjson.Record) {
 			into.Fields = append(into.Fields, field)
 		}
 	}
-	kept.Fields[slices.IndexFunc(kept.Fields, func(f bibjson.Field) bool { return f.Key == marcbib.Key && f.IsJSON })].Value = string(into.AppendJSON(nil))
+	setMARC(kept, into)
 }

@@ -75,6 +75,7 @@ type Version struct {
 }
 
 // PrepareCopy keeps the hub's Argot, since only the hub's profile knows its locations.
+// What is private is not stored, should an older hub send it.
 func (s *Service) PrepareCopy(from *content.RecordCopy) (*Draft, error) {
 	var parsed bibjson.Record
 	if err := parsed.UnmarshalJSON(from.BibJSON); err != nil {
@@ -85,11 +86,13 @@ func (s *Service) PrepareCopy(from *content.RecordCopy) (*Draft, error) {
 		return nil, err
 	}
 	origin, _ := marcbib.Source(&parsed)
-	d := &Draft{document: string(document), identity: identify(&parsed, document, origin), argot: string(from.Argot)}
-	if origin == nil || from.Argot != nil {
-		return d, nil
+	d := &Draft{identity: identify(&parsed, document, origin)}
+	d.public, d.argot = screenConverted(string(document), origin, string(from.Argot))
+	d.document = d.public
+	if origin != nil && d.argot == "" {
+		d.profile = new(ownProfile) // it is from MARC all the same
 	}
-	return d, s.convert(d, origin)
+	return d, nil
 }
 
 // SaveCopies stores versions in a followed collection, and marks each record with the run.

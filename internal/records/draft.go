@@ -1,6 +1,7 @@
 package records
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"sync/atomic"
@@ -33,7 +34,8 @@ func Encode(dst []byte, r *bibjson.Record) ([]byte, error) {
 
 // A Draft is a record with all that can be worked out before a transaction.
 type Draft struct {
-	document string
+	// public is the document without what is private.
+	document, public string
 	identity
 	// profile is nil without MARC.
 	profile *string
@@ -43,10 +45,11 @@ type Draft struct {
 }
 
 // Prepare makes drafts, on all cores, of documents that Encode wrote.
-func (s *Service) Prepare(documents [][]byte) ([]Draft, error) {
+func (s *Service) Prepare(ctx context.Context, documents [][]byte) ([]Draft, error) {
 	var failure atomic.Pointer[error]
+	convert := s.converter(ctx)
 	drafts := parallel.Map(documents, func(document []byte) Draft {
-		d, err := s.prepare(document)
+		d, err := prepare(document, convert)
 		if err != nil {
 			failure.Store(new(err))
 		}
@@ -58,7 +61,7 @@ func (s *Service) Prepare(documents [][]byte) ([]Draft, error) {
 	return drafts, nil
 }
 
-func (s *Service) prepare(document []byte) (Draft, error) {
+func prepare(document []byte, convert converter) (Draft, error) {
 	var parsed bibjson.Record
 	if err := parsed.UnmarshalJSON(document); err != nil {
 		return Draft{}, err
@@ -71,27 +74,43 @@ func (s *Service) prepare(document []byte) (Draft, error) {
 			"The record is stored without an ISBN: a spreadsheet has rounded it to %s. Format the column as text, and upload the file again.", isbn))
 	}
 	if origin == nil {
+		d.public = screen(d.document, nil, nil).document
 		return d, nil
 	}
-	return d, s.convert(&d, origin)
-}
-
-func (s *Service) convert(d *Draft, origin *marc.Record) error {
-	profile, err := s.profile()
+	profile, err := convert()
 	if err != nil {
-		return err
+		return Draft{}, err
 	}
-	converted, err := argot.Converter{Profile: profile, AsOf: time.Now()}.Convert(origin)
-	if d.profile, d.argot = new(profile.Digest()), string(converted.JSON); err != nil {
+	if _, err := d.convert(origin, argot.Converter{Profile: profile, AsOf: time.Now()}); err != nil {
 		d.warnings = append(d.warnings, fmt.Sprintf("The record is stored without Argot: %v.", err))
 	}
-	return nil
+	d.profile = new(profile.Digest())
+	return d, nil
+}
+
+// convert screens the draft, and gives it the Argot of its public MARC.
+func (d *Draft) convert(origin *marc.Record, converter argot.Converter) (argot.Document, error) {
+	public := screen(d.document, origin, converter.Profile)
+	converted, err := converter.Convert(public.marc)
+	d.public, d.argot = public.document, string(converted.JSON)
+	return converted, err
 }
 
 func (d *Draft) row(collectionID, id uuid.UUID) *ent.Record {
-	row := &ent.Record{UUID: id, Fingerprint: d.bytes(), Profile: d.profile, Bibjson: d.document, Argot: d.argot}
+	row := &ent.Record{
+		UUID: id, Fingerprint: d.bytes(), Profile: d.profile,
+		Bibjson: d.document, PublicBibjson: publicColumn(d.document, d.public), Argot: d.argot,
+	}
 	if d.sourceID != "" {
 		row.Alias = new(aliasOf(collectionID, d.sourceID))
 	}
 	return row
+}
+
+// publicColumn stores a document's public part only if that is not all of it.
+func publicColumn(document, public string) *string {
+	if public == document {
+		return new("")
+	}
+	return &public
 }

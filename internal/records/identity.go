@@ -18,9 +18,9 @@ import (
 // An identity is what tells which stored record, if any, a new one stands for.
 // Changing how keys are spelled would change the UUID of every record.
 type identity struct {
-	// sureKeys name one work wherever they occur, as citation keys and row numbers do not.
-	sureKeys []string
-	sourceID string
+	// sharedKeys are meant to name one work wherever they occur, as citation keys and row numbers are not.
+	sharedKeys      []string
+	sourceID, title string
 	fingerprint
 }
 
@@ -34,34 +34,36 @@ type fingerprint struct {
 
 func identify(r *bibjson.Record, document []byte, origin *marc.Record) identity {
 	digest, doi := sha256.Sum256(document), strings.ToLower(r.IdentifierOf("doi"))
-	id := identity{sourceID: r.ID}
+	id := identity{sourceID: r.ID, title: r.Title}
 	id.Content, id.Title, id.DOI = [16]byte(digest[:]), hashOf(bibjson.Fold(r.Title)), hashOf(doi)
 	if people := slices.Concat(r.Author[:min(1, len(r.Author))], r.Editor[:min(1, len(r.Editor))]); len(people) > 0 && r.Year != "" {
-		id.AuthorYear = hashOf(bibjson.Fold(cmp.Or(people[0].Lastname, people[0].Name)) + " " + r.Year)
+		id.AuthorYear = hashOf(familyName(people[0]) + " " + r.Year)
 	}
-	sure := func(scheme, value string) {
+	share := func(scheme, value string) {
 		if value != "" {
-			id.sureKeys = append(id.sureKeys, scheme+":"+value)
+			id.sharedKeys = append(id.sharedKeys, scheme+":"+value)
 		}
 	}
 	if origin != nil {
 		id.Agency = hashOf(bibjson.Fold(origin.Control("003")))
-		sure("001", origin.ID())
+		share("001", origin.ID())
 	}
-	sure("doi", doi)
-	sure("pmid", r.IdentifierOf("pmid"))
-	if id.sureKeys == nil && r.ID == "" {
-		sure("content", hex.EncodeToString(id.Content[:]))
+	share("doi", doi)
+	share("pmid", r.IdentifierOf("pmid"))
+	if id.sharedKeys == nil && r.ID == "" {
+		share("content", hex.EncodeToString(id.Content[:]))
 	}
 	return id
 }
 
+func familyName(p bibjson.Person) string { return bibjson.Fold(cmp.Or(p.Lastname, p.Name)) }
+
 // keys lists the keys to look for. The first gives a new record its UUID.
 func (id *identity) keys() []string {
-	if id.sureKeys == nil {
+	if id.sharedKeys == nil {
 		return []string{"id:" + id.sourceID}
 	}
-	return id.sureKeys
+	return id.sharedKeys
 }
 
 // spareKeys serve, in order, when another record has the UUID of the first key.
@@ -82,8 +84,11 @@ const (
 	sameContent
 )
 
-func (id *identity) likeness(stored fingerprint, hasSureKey bool) (sum int) {
-	if id.Agency != 0 && stored.Agency != 0 && id.Agency != stored.Agency {
+// likeness takes the key by which the stored record was found, or "" for its id or a spare key.
+// Only a PMID, or a control number with its agency, is proof: files number their records
+// from 1, and chapters bear their book's DOI.
+func (id *identity) likeness(stored fingerprint, key string, hasSameID bool) (sum int) {
+	if differ(id.Agency, stored.Agency) {
 		return 0 // two libraries gave out the same number
 	}
 	add := func(degree int, holds bool) {
@@ -91,12 +96,38 @@ func (id *identity) likeness(stored fingerprint, hasSureKey bool) (sum int) {
 			sum += degree
 		}
 	}
+	hasSameDOI, hasSameTitle := agree(id.DOI, stored.DOI), agree(id.Title, stored.Title)
+	isContradicted := differ(id.Title, stored.Title) || !hasSameTitle && differ(id.AuthorYear, stored.AuthorYear)
+	hasSamePMID := strings.HasPrefix(key, "pmid:") || hasSameID && hasSameDOI && slices.Contains(id.sharedKeys, "pmid:"+id.sourceID)
+	hasSameNumber := (hasSameID || strings.HasPrefix(key, "001:")) && agree(id.Agency, stored.Agency)
 	add(sameContent, id.Content == stored.Content)
-	add(sameDOI, id.DOI != 0 && id.DOI == stored.DOI)
-	add(sameTitle, id.Title != 0 && id.Title == stored.Title)
-	add(sameSureKey, hasSureKey || id.Agency != 0 && id.Agency == stored.Agency)
-	add(sameAuthorAndYear, id.AuthorYear != 0 && id.AuthorYear == stored.AuthorYear)
+	add(sameDOI, hasSameDOI && !isContradicted)
+	add(sameTitle, hasSameTitle)
+	add(sameSureKey, hasSamePMID || hasSameNumber || strings.HasPrefix(key, "content:"))
+	add(sameAuthorAndYear, agree(id.AuthorYear, stored.AuthorYear))
 	return sum
+}
+
+// agree and differ are both false where a value is missing.
+func agree(a, b uint64) bool  { return a != 0 && a == b }
+func differ(a, b uint64) bool { return a != 0 && b != 0 && a != b }
+
+// sharesMostWords reports whether one title may be a correction of another.
+func sharesMostWords(a, b string) bool {
+	wordsOf := func(title string) map[string]bool {
+		words := map[string]bool{}
+		for word := range strings.FieldsSeq(title) {
+			words[bibjson.Fold(word)] = true
+		}
+		return words
+	}
+	inA, inB, shared := wordsOf(a), wordsOf(b), 0
+	for word := range inA {
+		if inB[word] {
+			shared++
+		}
+	}
+	return 2*shared > min(len(inA), len(inB))
 }
 
 // VersionKey is equal for the versions of a MARC or PubMed record, of which an export

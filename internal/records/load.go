@@ -14,9 +14,14 @@ import (
 // A Load is one run of a ticket on a collection. The ticket's owner has been checked.
 type Load struct {
 	CollectionID, TicketID uuid.UUID
+	// UploaderID is nil for the command line and importers.
+	UploaderID uuid.UUID
+	// File is the name or the address of the data, and may be empty.
+	File string
 	// Run comes from store.Tx.NextRun.
 	Run int64
-	// Replace says that the records which the run does not meet will be removed.
+	// Replace says that the records which the run does not meet will be removed, and
+	// that the others are to be as the file has them.
 	Replace bool
 	// Seen holds the records that the run has met in the batches it has committed.
 	Seen Set

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/google/uuid"
+	"github.com/tidwall/gjson"
 
 	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/ent/predicate"
@@ -19,39 +20,6 @@ import (
 // for a file that gives all its records the same. Others are found by their spare keys.
 const maxNamesakes = 32
 
-// An Outcome is what a batch did.
-type Outcome struct {
-	Added, Changed, Unchanged int
-	Warnings                  []Warning
-	// Met is for Load.Seen, once the batch is committed.
-	Met []int64
-}
-
-// A Warning concerns the draft at an index.
-type Warning struct {
-	Index   int
-	Message string
-}
-
-// Merge stores a batch of drafts. Each replaces the stored record that it stands for, or is added.
-func (l *Load) Merge(ctx context.Context, tx *store.Tx, drafts []Draft) (Outcome, error) {
-	m := merger{Load: l, tx: tx, byUUID: map[uuid.UUID]*candidate{}, byAlias: map[int64][]*candidate{}}
-	if err := m.preload(ctx, drafts); err != nil {
-		return Outcome{}, err
-	}
-	for i := range drafts {
-		m.index = i
-		if err := m.merge(ctx, &drafts[i]); err != nil {
-			return Outcome{}, err
-		}
-	}
-	err := l.save(ctx, tx, m.writes)
-	for _, w := range m.writes {
-		m.Met = append(m.Met, w.New.ID)
-	}
-	return m.Outcome, err
-}
-
 // A candidate is what a UUID stands for. Its row is nil while the UUID is unused.
 type candidate struct {
 	uuid uuid.UUID
@@ -62,14 +30,35 @@ type candidate struct {
 
 func (c *candidate) isFree() bool { return c.row == nil || c.row.Deleted }
 
+// A merger finds the stored record that each draft of a batch stands for.
 type merger struct {
 	*Load
-	Outcome
-	tx      *store.Tx
-	byUUID  map[uuid.UUID]*candidate
-	byAlias map[int64][]*candidate
-	writes  []store.RecordWrite
-	index   int
+	Batch
+	reader   *store.Reader
+	byUUID   map[uuid.UUID]*candidate
+	byAlias  map[int64][]*candidate
+	replaced []replacement
+	// keepsPrivate says that the uploader cannot see what is private in the stored records.
+	keepsPrivate bool
+	index        int
+}
+
+func newMerger(l *Load) *merger {
+	return &merger{Load: l, byUUID: map[uuid.UUID]*candidate{}, byAlias: map[int64][]*candidate{}}
+}
+
+func (m *merger) match(ctx context.Context, r *store.Reader, drafts []Draft) error {
+	m.reader = r
+	if err := m.preload(ctx, drafts); err != nil {
+		return err
+	}
+	for i := range drafts {
+		m.index = i
+		if err := m.merge(ctx, &drafts[i]); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // preload reads, in a few queries, all that most drafts are compared with.
@@ -94,7 +83,7 @@ func (m *merger) preload(ctx context.Context, drafts []Draft) error {
 }
 
 func (m *merger) load(ctx context.Context, where predicate.Record) error {
-	rows, err := store.RecordHeads(ctx, m.tx.Record.Query().Where(where))
+	rows, err := store.RecordHeads(ctx, m.reader.Record.Query().Where(where))
 	slices.SortFunc(rows, byArrival)
 	for _, row := range rows {
 		c := cmp.Or(m.byUUID[row.UUID], &candidate{uuid: row.UUID})
@@ -132,16 +121,21 @@ func (m *merger) merge(ctx context.Context, d *Draft) error {
 	if err != nil {
 		return err
 	}
-	sure, places := own[:len(d.sureKeys)], own[:1:1]
+	places := own[:1:1]
 	rivals := slices.Concat(own, m.byAlias[aliasOf(m.CollectionID, d.sourceID)])
-	match, likeness := bestMatch(d, rivals, sure)
+	match, likeness, err := m.bestMatch(ctx, d, rivals)
+	if err != nil {
+		return err
+	}
 	if likeness&sameTitle == 0 && likeness < sameContent && own[0].row != nil {
 		spare, err := m.candidates(ctx, d.spareKeys())
 		if err != nil {
 			return err
 		}
 		places = append(places, spare...)
-		match, likeness = bestMatch(d, slices.Concat(rivals, spare), sure)
+		if match, likeness, err = m.bestMatch(ctx, d, slices.Concat(rivals, spare)); err != nil {
+			return err
+		}
 	}
 	switch {
 	case likeness >= sameContent && match.taken:
@@ -151,31 +145,50 @@ func (m *merger) merge(ctx context.Context, d *Draft) error {
 		m.Unchanged++
 		match.taken, m.Met = true, append(m.Met, match.row.ID)
 	case match != nil:
-		m.Changed++
-		m.write(d, match)
+		m.replaced = append(m.replaced, replacement{draft: d, RecordWrite: m.write(d, match)})
 	default:
 		m.Added++
 		m.warnOfRivals(d, rivals)
 		places = append(places, &candidate{})
-		m.write(d, places[slices.IndexFunc(places, (*candidate).isFree)])
+		m.additions = append(m.additions, m.write(d, places[slices.IndexFunc(places, (*candidate).isFree)]))
 	}
 	return nil
 }
 
-func bestMatch(d *Draft, rivals, sure []*candidate) (match *candidate, best int) {
-	for _, c := range rivals {
+// bestMatch takes rivals that begin with those of the draft's keys, in order.
+func (m *merger) bestMatch(ctx context.Context, d *Draft, rivals []*candidate) (match *candidate, best int, err error) {
+	for i, c := range rivals {
 		if c.isFree() {
 			continue
 		}
-		likeness := d.likeness(fingerprintOf(c.row.Fingerprint), slices.Contains(sure, c))
-		if likeness > best && (!c.taken || likeness >= sameContent) {
-			match, best = c, likeness
+		var key string
+		if i < len(d.sharedKeys) {
+			key = d.sharedKeys[i]
 		}
+		hasSameID := d.sourceID != "" && c.row.Alias != nil && *c.row.Alias == aliasOf(m.CollectionID, d.sourceID)
+		likeness := d.likeness(fingerprintOf(c.row.Fingerprint), key, hasSameID)
+		if likeness <= best || c.taken && likeness < sameContent {
+			continue
+		}
+		// One author's chapters share a DOI and a year, so their titles must tell.
+		if likeness == sameAuthorAndYear && !hasSameID && strings.HasPrefix(key, "doi:") {
+			stored, err := m.reader.Record.Query().Where(record.ID(c.row.ID)).Select(record.FieldBibjson).String(ctx)
+			if err != nil {
+				return nil, 0, err
+			}
+			if !sharesMostWords(d.title, gjson.Get(stored, "title").Str) {
+				continue
+			}
+		}
+		match, best = c, likeness
 	}
-	return match, best
+	return match, best, nil
 }
 
-func (m *merger) write(d *Draft, c *candidate) {
+func (m *merger) sourceOf(d *Draft) uint64 { return sourceOf(m.File, d.sourceID, d.Agency) }
+
+// write gives a candidate to a draft.
+func (m *merger) write(d *Draft, c *candidate) store.RecordWrite {
 	if c.uuid == uuid.Nil { // every key is in use
 		c.uuid = uuid.New()
 	}
@@ -183,12 +196,14 @@ func (m *merger) write(d *Draft, c *candidate) {
 	if row.Alias != nil && len(m.byAlias[*row.Alias]) >= maxNamesakes && !slices.Contains(m.byAlias[*row.Alias], c) {
 		row.Alias = nil
 	}
-	m.writes = append(m.writes, store.RecordWrite{Old: c.row, New: row})
+	row.Sources = onlySource(m.sourceOf(d))
+	write := store.RecordWrite{Old: c.row, New: row}
 	c.row, c.taken = row, true
 	m.list(c)
 	for _, warning := range d.warnings {
 		m.warn(warning)
 	}
+	return write
 }
 
 func (m *merger) warnOfRivals(d *Draft, rivals []*candidate) {
@@ -198,8 +213,8 @@ func (m *merger) warnOfRivals(d *Draft, rivals []*candidate) {
 		return
 	}
 	shared, other := fmt.Sprintf("the id %.200q", d.sourceID), "A different stored record"
-	if i < len(d.sureKeys) {
-		scheme, value, _ := strings.Cut(d.sureKeys[i], ":")
+	if i < len(d.sharedKeys) {
+		scheme, value, _ := strings.Cut(d.sharedKeys[i], ":")
 		shared = fmt.Sprintf("the %s %.200q", strings.ToUpper(scheme), value)
 	}
 	if rivals[i].taken {

@@ -1,7 +1,6 @@
 package records
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"slices"
@@ -54,15 +53,18 @@ func DraftMARC(origin *marc.Record, converter argot.Converter) (_ *Draft, argotI
 	mapped := marcbib.Map(origin)
 	buffer := buffers.Get().(*[]byte)
 	defer buffers.Put(buffer)
-	document, encodeErr := Encode((*buffer)[:0], &mapped)
+	document, err := Encode((*buffer)[:0], &mapped)
 	*buffer = document
-	converted, err := converter.Convert(origin)
-	if err := cmp.Or(encodeErr, err); err != nil {
+	if err != nil {
 		return nil, "", err
 	}
-	d := &Draft{document: string(document), identity: identify(&mapped, document, origin), profile: new(ownProfile), argot: string(converted.JSON)}
-	// A new profile changes the Argot alone.
-	digest := sha256.Sum256(append(converted.JSON, d.Content[:]...))
+	d := &Draft{document: string(document), identity: identify(&mapped, document, origin), profile: new(ownProfile)}
+	converted, err := d.convert(origin, converter)
+	if err != nil {
+		return nil, "", err
+	}
+	// A new profile changes only the Argot and what is public.
+	digest := sha256.Sum256(append(append(converted.JSON, d.Content[:]...), *publicColumn(d.document, d.public)...))
 	d.Content = [16]byte(digest[:])
 	return d, converted.ID, nil
 }

@@ -1,27 +1,21 @@
 package records
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/google/uuid"
 	"github.com/tidwall/gjson"
 
 	"github.com/shelfwire/shelfwire/ent"
+	"github.com/shelfwire/shelfwire/internal/argot"
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/formats/bibtex"
+	"github.com/shelfwire/shelfwire/internal/formats/marcbib"
+	"github.com/shelfwire/shelfwire/internal/marc"
 )
-
-// IsPrivate reports whether a BibJSON key is for the collection's owner alone: the paths
-// and notes that reference managers add, under the names of BibTeX, BibLaTeX, BibDesk,
-// EndNote, RIS and Zotero's tables.
-func IsPrivate(key string) bool {
-	switch key = strings.ToLower(key); key {
-	case "file", "annote", "annotation", "local-url", "research_note", "research_notes", "file_attachments", "library_path":
-		return true
-	}
-	return strings.HasPrefix(key, "bdsk-file-")
-}
 
 // SeesPrivate holds for the owner, and for whoever runs a command and so holds the database.
 func SeesPrivate(ctx context.Context, owner uuid.UUID) bool {
@@ -32,48 +26,78 @@ func SeesPrivate(ctx context.Context, owner uuid.UUID) bool {
 	return caller.ID() == owner
 }
 
-// Redact gives a stored BibJSON document as the caller may see it: without its private
-// fields, unless the caller owns its collection. Every Record has been through it.
-func Redact(ctx context.Context, c *ent.Collection, document string) string {
-	if SeesPrivate(ctx, c.OwnerID) {
-		return document
+// Public gives a stored record's BibJSON and Argot as all but its owner see them. It is the
+// one door: whatever shows, indexes or sends a record takes it from here.
+func Public(row *ent.Record) (document, argotJSON string) {
+	if row.PublicBibjson != nil {
+		return cmp.Or(*row.PublicBibjson, row.Bibjson), row.Argot
 	}
-	return WithoutPrivate(document)
+	// A worker has yet to come to this record, which is from the first stored format.
+	return screenConverted(row.Bibjson, marcIn(row.Bibjson), row.Argot)
 }
 
-// WithoutPrivate gives a BibJSON document as all but its owner see it.
-func WithoutPrivate(document string) string {
-	public, _ := splitPrivate(document)
-	return object(public)
+// WithoutPrivate gives a BibJSON document that is not stored as all but its owner would see it.
+func (s *Service) WithoutPrivate(document string) (string, error) {
+	profile, err := s.profile()
+	if err != nil {
+		return "", err
+	}
+	return screen(document, marcIn(document), profile).document, nil
 }
 
-// HasPrivate reports whether a BibJSON document has a private field.
-func HasPrivate(document []byte) bool {
-	_, private := splitPrivate(string(document))
-	return private != nil
+// marcIn is nil for a document without MARC.
+func marcIn(document string) *marc.Record {
+	value := gjson.Get(document, marcbib.Key)
+	if !value.IsObject() {
+		return nil
+	}
+	origin, _ := marc.ParseJSON(value.Raw) // a "marc" key that holds no MARC is a field like any other
+	return origin
 }
 
-// withPrivateOf gives a document the private fields of another in place of its own.
-func withPrivateOf(other, document string) string {
-	_, private := splitPrivate(other)
-	public, _ := splitPrivate(document)
-	return object(append(public, private...))
-}
-
-func splitPrivate(document string) (public, private []string) {
-	for key, value := range gjson.Parse(document).ForEach {
-		if member := document[key.Index : value.Index+len(value.Raw)]; IsPrivate(key.Str) {
-			private = append(private, member)
-		} else if key.Str == bibtex.SourceKey && value.IsObject() {
-			// It repeats, as LaTeX, the fields that had markup.
-			if written, _ := splitPrivate(value.Raw); written != nil {
-				public = append(public, key.Raw+":"+object(written))
-			}
-		} else {
-			public = append(public, member)
+// PrivateFields names what the caller sees of the record and others do not, in whole or
+// in part: keys of its BibJSON, and MARC as "MARC 583" or "MARC 852 $x".
+func (r *Record) PrivateFields() (names []string) {
+	if string(r.BibJSON) == r.public {
+		return nil
+	}
+	public := membersOf(r.public).byKey()
+	for _, m := range membersOf(string(r.BibJSON)) {
+		switch origin := marcIn(members{m}.String()); {
+		case m.value == public[m.key] || m.key == bibtex.SourceKey:
+		case origin != nil:
+			names = append(names, privateMARC(origin, cmp.Or(marcIn(r.public), &marc.Record{}))...)
+		default:
+			names = append(names, m.key)
 		}
 	}
-	return public, private
+	return names
 }
 
-func object(members []string) string { return "{" + strings.Join(members, ",") + "}" }
+// privateMARC names the subfields that are fewer in the public record, or their tag where fields are fewer.
+func privateMARC(whole, public *marc.Record) (names []string) {
+	surplus := map[string]int{}
+	count := func(r *marc.Record, step int) {
+		for _, f := range r.Fields {
+			surplus["MARC "+f.Tag] += step
+			for _, sub := range f.Subfields {
+				surplus["MARC "+f.Tag+" $"+string(sub.Code)] += step
+			}
+		}
+	}
+	count(whole, 1)
+	count(public, -1)
+	for name, more := range surplus {
+		if field, _, isSubfield := strings.Cut(name, " $"); more > 0 && (!isSubfield || surplus[field] == 0) {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+// screenConverted screens a record whose Argot was made elsewhere, by a profile that is not known here.
+func screenConverted(document string, origin *marc.Record, argotJSON string) (publicDocument, publicArgot string) {
+	public := screen(document, origin, argot.DefaultProfile())
+	return public.document, withholdFromArgot(argotJSON, public.withheld)
+}

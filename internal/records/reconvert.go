@@ -1,14 +1,14 @@
 package records
 
 import (
-	"cmp"
 	"context"
-	"errors"
 
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/ent"
+	"github.com/shelfwire/shelfwire/ent/predicate"
 	"github.com/shelfwire/shelfwire/ent/record"
+	"github.com/shelfwire/shelfwire/internal/parallel"
 	"github.com/shelfwire/shelfwire/internal/queue"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
@@ -18,87 +18,130 @@ const argotQueue = "argot"
 // argotConsumer is the one piece of work on argotQueue.
 var argotConsumer = queue.FixedID(argotQueue)
 
-// AdoptProfile makes this process's profile the one that all stored Argot is to follow.
-func (s *Service) AdoptProfile(ctx context.Context) error {
-	profile, err := s.profile()
-	if err != nil {
-		return err
-	}
-	return s.store.InTx(ctx, func(tx *store.Tx) error {
-		return cmp.Or(tx.SaveSetting(ctx, store.ArgotProfile, profile.Digest()), s.CheckArgot(ctx, tx))
-	})
-}
-
-// CheckArgot asks a worker to convert again whatever another profile converted.
+// CheckArgot asks a worker to screen the records that never were, and to convert again
+// whatever other rules or another profile converted.
 func (s *Service) CheckArgot(ctx context.Context, tx *store.Tx) error {
-	stale, _, err := staleArgot(ctx, &tx.Reader, 1)
-	if len(stale) == 0 {
+	rows, err := unscreened(ctx, &tx.Reader, 1)
+	if err == nil && len(rows) == 0 {
+		rows, _, err = staleArgot(ctx, &tx.Reader, 1)
+	}
+	if len(rows) == 0 {
 		return err
 	}
 	return s.queues.Add(ctx, tx, argotQueue, argotConsumer, 0)
 }
 
+func unscreened(ctx context.Context, r *store.Reader, limit int) ([]*ent.Record, error) {
+	rows, _, err := store.RecordPage(ctx, r.Record.Query().Where(record.PublicBibjsonIsNil()).Order(record.ByPosition()), limit)
+	return rows, err
+}
+
 // staleArgot finds records whose Argot does not follow the adopted profile, and gives its digest.
 func staleArgot(ctx context.Context, r *store.Reader, limit int) (rows []*ent.Record, digest string, err error) {
-	if digest, err = r.SettingValue(ctx, store.ArgotProfile); digest == "" {
+	digest, err = r.SettingValue(ctx, store.ArgotProfile)
+	if digest == "" {
 		return nil, "", err
 	}
 	// Unlike "not equal", two ranges never walk past the records that are done.
-	if rows, _, err = store.RecordPage(ctx, r.Record.Query().Where(record.ProfileGT(ownProfile), record.ProfileLT(digest)), limit); err == nil && len(rows) == 0 {
-		rows, _, err = store.RecordPage(ctx, r.Record.Query().Where(record.ProfileGT(digest)), limit)
+	for _, stale := range []predicate.Record{record.And(record.ProfileGT(ownProfile), record.ProfileLT(digest)), record.ProfileGT(digest)} {
+		rows, _, err = store.RecordPage(ctx, r.Record.Query().Where(stale), limit)
+		if err != nil || len(rows) > 0 {
+			break
+		}
 	}
 	return rows, digest, err
 }
 
+// reconvert screens first, which needs no profile and which sites and harvesters are waiting for.
 func (s *Service) reconvert(ctx context.Context, lease *queue.Lease) error {
-	profile, err := s.profile()
-	for err == nil {
-		var rows []*ent.Record
-		var digest string
-		err = s.store.Read(ctx, func(r *store.Reader) (err error) {
-			rows, digest, err = staleArgot(ctx, r, store.BatchSize)
-			return err
-		})
-		switch {
-		case err != nil || len(rows) == 0:
-			return err
-		case digest != profile.Digest():
-			return errors.New("this worker has another Argot profile than the process that was started last")
+	for _, next := range []func(context.Context) ([]store.RecordWrite, error){s.nextScreened, s.nextConverted} {
+		for {
+			writes, err := next(ctx)
+			if err != nil {
+				return err
+			}
+			if len(writes) == 0 {
+				break
+			}
+			if err := lease.InTx(ctx, func(tx *store.Tx) error { return rewrite(ctx, tx, writes) }); err != nil {
+				return err
+			}
 		}
-		err = s.reconvertBatch(ctx, lease, rows, digest)
 	}
-	return err
+	return nil
 }
 
-func (s *Service) reconvertBatch(ctx context.Context, lease *queue.Lease, rows []*ent.Record, digest string) error {
+func (s *Service) nextScreened(ctx context.Context) ([]store.RecordWrite, error) {
+	rows, err := store.View(ctx, s.store, func(r *store.Reader) ([]*ent.Record, error) { return unscreened(ctx, r, store.BatchSize) })
+	return parallel.Map(rows, func(row *ent.Record) store.RecordWrite {
+		screened := *row
+		public, argotJSON := Public(row)
+		// A copy has no owner here, for whom the rest would be kept.
+		if isFromHub := row.TicketID == nil && row.Run != 0; isFromHub {
+			screened.Bibjson = public
+		}
+		screened.PublicBibjson, screened.Argot = publicColumn(screened.Bibjson, public), argotJSON
+		return store.RecordWrite{Old: row, New: &screened}
+	}), err
+}
+
+func (s *Service) nextConverted(ctx context.Context) ([]store.RecordWrite, error) {
+	var rows []*ent.Record
+	var digest string
+	err := s.store.Read(ctx, func(r *store.Reader) (err error) {
+		rows, digest, err = staleArgot(ctx, r, store.BatchSize)
+		return err
+	})
+	if err != nil || len(rows) == 0 {
+		return nil, err
+	}
 	documents := make([][]byte, len(rows))
 	for i, row := range rows {
 		documents[i] = []byte(row.Bibjson)
 	}
-	drafts, err := s.Prepare(documents)
+	drafts, err := s.Prepare(ctx, documents)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	writes := make([]store.RecordWrite, len(rows))
 	for i, row := range rows {
-		converted := *row
-		converted.Argot, converted.Profile = drafts[i].argot, drafts[i].profile
+		d, converted := &drafts[i], *row
+		if d.profile != nil && *d.profile != digest {
+			return nil, ErrOtherProfile
+		}
+		converted.Argot, converted.Profile, converted.PublicBibjson = d.argot, d.profile, publicColumn(d.document, d.public)
 		writes[i] = store.RecordWrite{Old: row, New: &converted}
 	}
-	return lease.InTx(ctx, func(tx *store.Tx) error {
-		writes, err := stillCurrent(ctx, tx, writes)
-		var same []int64
-		changed := map[uuid.UUID][]store.RecordWrite{}
-		for _, w := range writes {
-			if w.New.Argot == w.Old.Argot {
-				same = append(same, w.Old.ID) // equal content takes no position
-			} else {
-				changed[w.Old.CollectionID] = append(changed[w.Old.CollectionID], w)
-			}
+	return writes, nil
+}
+
+// rewrite gives a new position only to the records that others will see otherwise.
+func rewrite(ctx context.Context, tx *store.Tx, writes []store.RecordWrite) error {
+	writes, err := stillCurrent(ctx, tx, writes)
+	if err != nil {
+		return err
+	}
+	var same []*ent.Record
+	changed := map[uuid.UUID][]store.RecordWrite{}
+	for _, w := range writes {
+		if w.New.Argot == w.Old.Argot && lastPublic(w.New) == lastPublic(w.Old) {
+			same = append(same, w.New)
+		} else {
+			changed[w.Old.CollectionID] = append(changed[w.Old.CollectionID], w)
 		}
-		for collectionID, writes := range changed {
-			err = cmp.Or(err, tx.SaveRecords(ctx, collectionID, writes))
+	}
+	for collectionID, writes := range changed {
+		if err := tx.SaveRecords(ctx, collectionID, writes); err != nil {
+			return err
 		}
-		return cmp.Or(err, tx.Record.Update().Where(record.IDIn(same...)).SetProfile(digest).Exec(ctx))
-	})
+	}
+	return tx.MarkRecordsCurrent(ctx, same)
+}
+
+// lastPublic is the most that others may hold of a record.
+func lastPublic(row *ent.Record) string {
+	if row.PublicBibjson == nil || *row.PublicBibjson == "" {
+		return row.Bibjson
+	}
+	return *row.PublicBibjson
 }

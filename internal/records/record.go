@@ -37,19 +37,29 @@ type Record struct {
 	TicketID *uuid.UUID
 	Position int64
 	Changed  time.Time
+
+	public string
 }
 
 // Present gives a row as the caller may see it, who must be allowed to read its collection.
 func Present(ctx context.Context, row *ent.Record, c *ent.Collection) *Record {
+	public, argotJSON := Public(row)
+	document := public
+	if SeesPrivate(ctx, c.OwnerID) {
+		document = row.Bibjson
+	}
 	r := &Record{
-		ID: row.UUID, Collection: c, BibJSON: json.RawMessage(Redact(ctx, c, row.Bibjson)),
+		ID: row.UUID, Collection: c, BibJSON: json.RawMessage(document), public: public,
 		TicketID: row.TicketID, Position: row.Position, Changed: time.Unix(row.Changed, 0).UTC(),
 	}
-	if row.Argot != "" {
-		r.Argot = json.RawMessage(row.Argot)
+	if argotJSON != "" {
+		r.Argot = json.RawMessage(argotJSON)
 	}
 	return r
 }
+
+// PublicBibJSON is the record as all but its owner see it.
+func (r *Record) PublicBibJSON() string { return r.public }
 
 // Path is the address of the record's page.
 func (r *Record) Path() string { return "/records/" + r.ID.String() }
@@ -180,13 +190,13 @@ func (s *Service) UpdateRecord(ctx context.Context, id uuid.UUID, document []byt
 	document, err = normalise(ctx, document)
 	if err == nil && !SeesPrivate(ctx, before.Edges.Collection.OwnerID) {
 		// What the caller cannot see it can neither drop nor set.
-		document, err = normalise(ctx, []byte(withPrivateOf(before.Bibjson, string(document))))
+		document, err = s.editPublicPart(ctx, before.Bibjson, string(document))
 		position = cmp.Or(position, &before.Position)
 	}
 	if err != nil {
 		return nil, err
 	}
-	drafts, err := s.Prepare([][]byte{document})
+	drafts, err := s.Prepare(ctx, [][]byte{document})
 	if err != nil {
 		return nil, err
 	}
@@ -202,9 +212,22 @@ func (s *Service) UpdateRecord(ctx context.Context, id uuid.UUID, document []byt
 		}
 		auth.Audit(ctx, tx, "record.changed", id, gjson.Get(old.Bibjson, "title").Str)
 		row := drafts[0].row(old.CollectionID, old.UUID)
+		row.Sources = editedSources(old.Sources)
 		err = tx.SaveRecords(ctx, old.CollectionID, []store.RecordWrite{{Old: old, New: row}})
 		return Present(ctx, row, old.Edges.Collection), err
 	})
+}
+
+func (s *Service) editPublicPart(ctx context.Context, stored, edited string) ([]byte, error) {
+	public, err := s.WithoutPrivate(edited)
+	if err != nil {
+		return nil, err
+	}
+	document, err := s.keepPrivate(ctx, stored, public)
+	if err != nil {
+		return nil, err
+	}
+	return normalise(ctx, document)
 }
 
 // normalise reads one record as an upload of it would be read.

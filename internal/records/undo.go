@@ -48,16 +48,19 @@ func (s *Service) PlanUndo(ctx context.Context, l *Load) ([]store.RecordWrite, e
 	for i, former := range formers {
 		documents[i], indexOf[former.ID] = []byte(former.Bibjson), i
 	}
-	drafts, err := s.Prepare(documents)
+	drafts, err := s.Prepare(ctx, documents)
+	if err != nil {
+		return nil, err
+	}
 	writes := make([]store.RecordWrite, len(rows))
 	for i, row := range rows {
 		writes[i] = store.Removal(row)
 		if f, existed := indexOf[row.ID]; existed {
 			writes[i].New = drafts[f].row(l.CollectionID, row.UUID)
-			writes[i].New.TicketID = formers[f].TicketID
+			writes[i].New.TicketID, writes[i].New.Sources = formers[f].TicketID, formers[f].Sources
 		}
 	}
-	return writes, err
+	return writes, nil
 }
 
 func (l *Load) formersOf(ctx context.Context, r *store.Reader, rows []*ent.Record, columns ...string) (all []*ent.FormerRecord, err error) {
@@ -90,6 +93,16 @@ func (l *Load) Undo(ctx context.Context, tx *store.Tx, writes []store.RecordWrit
 		return err
 	}
 	return tx.SaveRecords(ctx, l.CollectionID, writes)
+}
+
+// Unpublish makes private again a collection that a run made public, unless somebody has since decided that for themselves.
+func Unpublish(ctx context.Context, tx *store.Tx, collectionID uuid.UUID, run int64) error {
+	c, err := undeleted(ctx, tx, collectionID)
+	if err != nil || c.PublicUntil >= run {
+		return err
+	}
+	c.Public = false
+	return tx.SaveCollection(ctx, c)
 }
 
 // stillCurrent drops the writes whose records have changed since they were read.

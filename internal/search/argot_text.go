@@ -7,6 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/shelfwire/shelfwire/internal/argot"
 	"github.com/shelfwire/shelfwire/internal/bibjson"
 	"github.com/shelfwire/shelfwire/internal/search/index"
 	"github.com/shelfwire/shelfwire/internal/search/query"
@@ -55,10 +56,10 @@ var argotRules = map[string]argotRule{
 	"lcc_callnum_classification": func(d *index.Document, v gjson.Result) { CallNumber.add(d, v.Str) },
 }
 
-func describeArgot(d *index.Document, argot string) {
+func describeArgot(d *index.Document, document string) {
 	var items, holdings, locations []gjson.Result
 	var isAvailable bool
-	for key, values := range gjson.Parse(argot).ForEach {
+	for key, values := range gjson.Parse(document).ForEach {
 		rule := argotRules[key.Str]
 		switch {
 		case strings.HasPrefix(key.Str, "note_"):
@@ -80,12 +81,11 @@ func describeArgot(d *index.Document, argot string) {
 	}
 	// Argot's word rests on the holdings, which some libraries do not export. Its silence
 	// may mean "Check holdings", which is neither yes nor no.
-	isIn := func(shelved gjson.Result) bool { return strings.HasPrefix(shelved.Get("status").Str, Available) }
-	isOut := func(holding gjson.Result) bool { return holding.Get("status").Str == "Unavailable" }
+	isIn := func(shelved gjson.Result) bool { return argot.IsOnShelf(shelved.Get("status").Str) }
 	switch onShelf := slices.ContainsFunc(items, isIn); {
-	case isAvailable || onShelf && holdings == nil:
+	case isAvailable || onShelf && holdings == nil || slices.ContainsFunc(holdings, isIn):
 		Availability.add(d, Available)
-	case !onShelf && (items != nil || slices.ContainsFunc(holdings, isOut)):
+	case !onShelf && (allAreOut(items) || allAreOut(holdings)):
 		Availability.add(d, NotAvailable)
 	}
 	// Without a profile Argot names only a stand-in for the library, whose own codes say more.
@@ -102,6 +102,11 @@ func describeArgot(d *index.Document, argot string) {
 			Location.addPath(d, shelved.Get("loc_b").Str, shelved.Get("loc_n").Str)
 		}
 	}
+}
+
+// allAreOut does not hold for no copies, nor for one whose status is not known.
+func allAreOut(copies []gjson.Result) bool {
+	return len(copies) > 0 && !slices.ContainsFunc(copies, func(c gjson.Result) bool { return !argot.IsOut(c.Get("status").Str) })
 }
 
 // Embedded reads one of Argot's lists whose items are JSON inside strings.

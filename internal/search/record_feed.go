@@ -6,6 +6,7 @@ import (
 	"entgo.io/ent/dialect/sql"
 
 	"github.com/shelfwire/shelfwire/ent/record"
+	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/search/index"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
@@ -30,7 +31,8 @@ func (recordFeed) After(ctx context.Context, r *store.Reader, position int64) ([
 		// A record's ID is the position at which it first came.
 		documents[i] = index.Document{Key: row.ID, Position: row.Position, First: row.ID == row.Position, Removed: row.Deleted, Scope: row.CollectionID}
 		if !row.Deleted {
-			describeRecord(&documents[i], row.Bibjson, row.Argot)
+			document, argot := records.Public(row)
+			describeRecord(&documents[i], document, argot)
 		}
 	}
 	return documents, err

@@ -10,7 +10,6 @@ import (
 
 	"github.com/shelfwire/shelfwire/internal/bibjson"
 	"github.com/shelfwire/shelfwire/internal/formats/marcbib"
-	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/search/index"
 	"github.com/shelfwire/shelfwire/internal/search/query"
 	"github.com/shelfwire/shelfwire/internal/search/words"
@@ -19,11 +18,11 @@ import (
 // sortKeyLength is in bytes. Titles that are alike so far stay in their order of arrival.
 const sortKeyLength = 80
 
-// parse reads what can be searched: neither the private fields, nor the MARC, for which Argot speaks.
+// parse reads what can be searched of a public document: not the MARC, for which Argot speaks.
 func parse(document string) *bibjson.Record {
 	var r bibjson.Record
 	for key, value := range gjson.Parse(document).ForEach {
-		if key.Str != marcbib.Key && !records.IsPrivate(key.Str) {
+		if key.Str != marcbib.Key {
 			r.Decode(key.Str, value)
 		}
 	}

@@ -148,10 +148,10 @@ func (s *Service) run(ctx context.Context, p *plan, w Window) (*Result, error) {
 	var places []index.Place
 	err = s.match(ctx, p, func(v *index.View, hits []index.Hit) (err error) {
 		result.Total, result.Behind, result.tally = len(hits), v.Behind, v.Tally(hits)
-		places, err = v.First(ctx, hits, p.order, after, w.Skip+w.First+1)
+		places, err = v.Page(ctx, hits, p.order, after, w.Skip, w.First+1)
 		return err
 	})
-	if places = places[min(w.Skip, len(places)):]; err != nil {
+	if err != nil {
 		return nil, err
 	}
 	var used int
@@ -228,11 +228,10 @@ func (s *Service) allKeys(ctx context.Context, q Query) (p *plan, keys []int64, 
 	if p, err = s.planCaughtUp(ctx, q); err != nil {
 		return nil, nil, err
 	}
-	start, _ := index.ParsePlace("")
 	var tally index.Tally
-	err = s.match(ctx, p, func(v *index.View, hits []index.Hit) error {
-		places, err := v.First(ctx, hits, p.order, start, math.MaxInt)
-		keys, tally = keysOf(places), v.Tally(hits)
+	err = s.match(ctx, p, func(v *index.View, hits []index.Hit) (err error) {
+		tally = v.Tally(hits)
+		keys, err = v.Keys(ctx, hits, p.order)
 		return err
 	})
 	if err != nil {

@@ -22,7 +22,7 @@ const (
 // Related lists other records that share a DOI, an ISBN or an OCLC number with a record.
 func (s *Service) Related(ctx context.Context, r *records.Record) ([]*records.Record, error) {
 	var terms []query.Term
-	for _, id := range parse(string(r.BibJSON)).Identifier {
+	for _, id := range parse(r.PublicBibJSON()).Identifier {
 		if isWorkScheme(id.Type) && len(terms) < maxIdentifiers {
 			terms = append(terms, query.IdentifierTerms(id.Type, id.ID)...)
 		}

@@ -14,7 +14,9 @@ import (
 	"github.com/shelfwire/shelfwire/ent/record"
 )
 
-var recordHeadColumns = without(without(record.Columns, record.FieldBibjson), record.FieldArgot)
+var recordHeadColumns = slices.DeleteFunc(slices.Clone(record.Columns), func(name string) bool {
+	return name == record.FieldBibjson || name == record.FieldArgot || name == record.FieldPublicBibjson || name == record.FieldSources
+})
 
 // FromMARC picks the records that came from MARC. A copy of one has the hub's Argot, and no profile.
 var FromMARC = record.Or(record.ProfileNotNil(), record.ArgotNEQ(""))

@@ -17,7 +17,7 @@ type RecordWrite struct{ Old, New *ent.Record }
 
 // Removal is the write that leaves a record's tombstone.
 func Removal(old *ent.Record) RecordWrite {
-	return RecordWrite{Old: old, New: &ent.Record{UUID: old.UUID, Deleted: true}}
+	return RecordWrite{Old: old, New: &ent.Record{UUID: old.UUID, Deleted: true, PublicBibjson: new("")}}
 }
 
 // NextRun numbers a ticket's run by the first position that it can take. Two runs share
@@ -35,17 +35,47 @@ func (tx *Tx) SaveRecords(ctx context.Context, collectionID uuid.UUID, writes []
 	growth := 0
 	err := upsertEach(ctx, tx, record.Table, record.Columns, []string{record.FieldUUID}, writes, func(w RecordWrite) []any {
 		r := w.New
-		r.CollectionID, r.Position, r.Changed, r.Size = collectionID, tx.nextPosition(), tx.feed.Clock, len(r.Bibjson)+len(r.Argot)
+		r.CollectionID, r.Position, r.Changed, r.Size = collectionID, tx.nextPosition(), tx.feed.Clock, sizeOf(r)
 		if r.ID = r.Position; w.Old != nil {
 			r.ID = w.Old.ID
 		}
 		growth += countLive(r) - countLive(w.Old)
-		return []any{r.ID, r.UUID, r.CollectionID, r.Position, r.Deleted, r.Changed, r.TicketID, r.Run, r.Alias, r.Fingerprint, r.Profile, r.Size, r.Bibjson, r.Argot}
+		return []any{
+			r.ID, r.UUID, r.CollectionID, r.Position, r.Deleted, r.Changed, r.TicketID, r.Run, r.Alias, r.Fingerprint, r.Profile,
+			r.Size, r.Bibjson, r.Argot, r.PublicBibjson, r.Sources,
+		}
 	})
 	if err != nil {
 		return err
 	}
 	return tx.Collection.UpdateOneID(collectionID).AddRecordCount(growth).SetChanged(tx.feed.Clock).Exec(ctx)
+}
+
+func sizeOf(r *ent.Record) int {
+	size := len(r.Bibjson) + len(r.Argot) + len(r.Sources)
+	if r.PublicBibjson != nil {
+		size += len(*r.PublicBibjson)
+	}
+	return size
+}
+
+// MarkRecordsCurrent notes that screening or converting left records as they were, and
+// gives each the profile that it has in rows. It takes no position.
+func (tx *Tx) MarkRecordsCurrent(ctx context.Context, rows []*ent.Record) error {
+	var ids []int64
+	byProfile := map[string][]int64{}
+	for _, row := range rows {
+		ids = append(ids, row.ID)
+		if row.Profile != nil {
+			byProfile[*row.Profile] = append(byProfile[*row.Profile], row.ID)
+		}
+	}
+	for profile, ids := range byProfile {
+		if err := tx.Record.Update().Where(record.IDIn(ids...), record.ProfileNEQ(profile)).SetProfile(profile).Exec(ctx); err != nil {
+			return err
+		}
+	}
+	return tx.Record.Update().Where(record.IDIn(ids...), record.PublicBibjsonIsNil()).SetPublicBibjson("").Exec(ctx)
 }
 
 func countLive(r *ent.Record) int {
@@ -87,13 +117,13 @@ func (tx *Tx) copyToFormer(ctx context.Context, writes []RecordWrite) error {
 	for i, w := range writes {
 		ids[i], replacements[w.Old.ID] = w.Old.ID, w.New
 	}
-	rows, err := tx.Record.Query().Where(record.IDIn(ids...)).Select(record.FieldTicketID, record.FieldBibjson).All(ctx)
+	rows, err := tx.Record.Query().Where(record.IDIn(ids...)).Select(record.FieldTicketID, record.FieldBibjson, record.FieldSources).All(ctx)
 	if err != nil {
 		return err
 	}
 	return tx.FormerRecord.MapCreateBulk(rows, func(create *ent.FormerRecordCreate, i int) {
 		row := rows[i]
 		create.SetID(row.ID).SetReplacedBy(*replacements[row.ID].TicketID).SetReplacedIn(replacements[row.ID].Run).
-			SetNillableTicketID(row.TicketID).SetSize(len(row.Bibjson)).SetBibjson(row.Bibjson)
+			SetNillableTicketID(row.TicketID).SetSize(sizeOf(row)).SetBibjson(row.Bibjson).SetSources(row.Sources)
 	}).OnConflict(sql.ConflictColumns(formerrecord.FieldID), replacing(formerrecord.Columns, formerrecord.FieldID)).Exec(ctx)
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
-	"errors"
 	"strings"
 	"time"
 
@@ -204,8 +203,11 @@ func (ix *Index) extend(ctx context.Context, tx *sql.Tx, g *generation) (ended b
 		_, err = tx.Exec(g.sql("INSERT INTO blocks# VALUES (?, ?, ?); INSERT INTO details# VALUES (?, ?)"),
 			g.size, seal(b.labels), seal(b.entries), g.size, seal(b.details))
 	}
-	_, saveErr := tx.Exec("UPDATE generations SET cursor = ?, position = ?, size = ? WHERE id = ?", g.cursor, g.position, g.size+b.count, g.id)
-	return ended, errors.Join(err, saveErr)
+	if err != nil {
+		return false, err // on a full disk SQLite has rolled back, and would commit the next statement alone
+	}
+	_, err = tx.Exec("UPDATE generations SET cursor = ?, position = ?, size = ? WHERE id = ?", g.cursor, g.position, g.size+b.count, g.id)
+	return ended, err
 }
 
 // read emits pages of changes for the time of a step, and moves the generation's cursor past them.

@@ -23,7 +23,7 @@ import (
 )
 
 // format must change with the tables, and with how text becomes words. A file of another is built anew.
-const format = 2
+const format = 3
 
 // columnNames go by query.Field.
 var columnNames = [query.FieldCount]string{"title", "titles", "author", "subject", "journal", "publisher", "body", "identifiers"}

@@ -1,9 +1,9 @@
 package index
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"slices"
 	"sync"
 	"time"
@@ -23,7 +23,7 @@ type View struct {
 }
 
 // Search runs look once the index has reached a goal, or on what there is when patience
-// has run out. look may run twice, and must not wait for anything slow.
+// has run out or the index cannot be written, as on a full disk. look may run twice, and must not wait for anything slow.
 func (ix *Index) Search(ctx context.Context, goal Goal, patience time.Duration, look func(*View) error) error {
 	return ix.withFile(func(f *file) error {
 		if ran, err := ix.searchIfAt(f, goal, look); ran && err == nil {
@@ -32,10 +32,10 @@ func (ix *Index) Search(ctx context.Context, goal Goal, patience time.Duration, 
 		waiting, stop := context.WithTimeout(ctx, patience)
 		defer stop()
 		err := ix.reach(waiting, f, goal)
-		behind := errors.Is(err, context.DeadlineExceeded)
-		if err != nil && !behind {
-			return err
+		if isUnusable(err) || ctx.Err() != nil {
+			return cmp.Or(ctx.Err(), err)
 		}
+		behind := err != nil // whoever follows the feed meets the same trouble, and reports it
 		if err := ix.refresh(ctx, f); err != nil {
 			return err
 		}

@@ -8,6 +8,7 @@ import (
 	"encoding/base64"
 	"encoding/binary"
 	"math"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/shelfwire/shelfwire/internal/store"
@@ -33,6 +34,13 @@ type Place struct {
 	Key  int64
 }
 
+var beforeAll = Place{Rank: math.MinInt64}
+
+func (p Place) clone() Place {
+	p.Text = bytes.Clone(p.Text)
+	return p
+}
+
 // Compare is negative if p comes first.
 func (p Place) Compare(other Place) int {
 	if p.Rank != other.Rank {
@@ -49,7 +57,7 @@ func (p Place) Cursor() string {
 // ParsePlace reads a cursor. The empty one is before all hits.
 func ParsePlace(cursor string) (p Place, err error) {
 	if cursor == "" {
-		return Place{Rank: math.MinInt64}, nil
+		return beforeAll, nil
 	}
 	sealed, _ := base64.RawURLEncoding.DecodeString(cursor) // the checksum tells
 	raw, _ := unseal(sealed)
@@ -66,22 +74,84 @@ func ParsePlace(cursor string) (p Place, err error) {
 // Rank orders scores, the best first.
 func (h Hit) Rank() int64 { return -int64(math.Float32bits(h.Score)) }
 
-// First gives the places of the first count hits after a place.
-func (v *View) First(ctx context.Context, hits []Hit, order Order, after Place, count int) ([]Place, error) {
-	best := top[Place]{limit: count, compare: Place.Compare}
+// farSkip is the most hits that are skipped by holding them all in memory.
+const farSkip = 1_000
+
+// Page gives the places of count hits after a place, leaving out the first few.
+// However many those are, its memory grows only with the square root of the hits.
+func (v *View) Page(ctx context.Context, hits []Hit, order Order, after Place, skip, count int) (_ []Place, err error) {
+	if skip >= len(hits) {
+		return nil, nil
+	}
+	if skip > farSkip {
+		if after, skip, err = v.approach(ctx, hits, order, after, skip); err != nil {
+			return nil, err
+		}
+	}
+	best := top[Place]{limit: skip + count, compare: Place.Compare}
+	err = v.eachPlace(ctx, hits, order, after, func(p Place) {
+		if best.wants(p) {
+			best.add(p.clone())
+		}
+	})
+	places := best.sorted()
+	return places[min(skip, len(places)):], err
+}
+
+// approach moves a place on by nearly skip hits, and says how many are left to skip.
+// It takes a random sample as milestones, and counts the hits from each to the next.
+func (v *View) approach(ctx context.Context, hits []Hit, order Order, after Place, skip int) (Place, int, error) {
+	var sample []Hit
+	stride := int(math.Sqrt(float64(len(hits))))
+	for part := range slices.Chunk(hits, stride) {
+		sample = append(sample, part[rand.IntN(len(part))])
+	}
+	var milestones []Place
+	if err := v.eachPlace(ctx, sample, order, after, func(p Place) { milestones = append(milestones, p.clone()) }); err != nil {
+		return after, 0, err
+	}
+	slices.SortFunc(milestones, Place.Compare)
+	upTo := make([]int, len(milestones)+1)
+	err := v.eachPlace(ctx, hits, order, after, func(p Place) {
+		next, _ := slices.BinarySearchFunc(milestones, p, Place.Compare)
+		upTo[next]++
+	})
+	for i := 0; i < len(milestones) && upTo[i] <= skip; i++ {
+		after, skip = milestones[i], skip-upTo[i]
+	}
+	return after, skip, err
+}
+
+// Keys gives those of all hits, in an order. It sorts a part at a time, since a place is many times the size of a key.
+func (v *View) Keys(ctx context.Context, hits []Hit, order Order) ([]int64, error) {
+	keys, part := make([]int64, 0, len(hits)), max(10*farSkip, len(hits)/10)
+	for after := beforeAll; len(keys) < len(hits); {
+		places, err := v.Page(ctx, hits, order, after, 0, part)
+		if err != nil || len(places) == 0 {
+			return keys, err
+		}
+		for _, p := range places {
+			keys = append(keys, p.Key)
+		}
+		after = places[len(places)-1]
+	}
+	return keys, nil
+}
+
+// eachPlace visits the hits that come after a place. A place's text is valid during the visit.
+func (v *View) eachPlace(ctx context.Context, hits []Hit, order Order, after Place, visit func(Place)) error {
 	offer := func(p Place) {
-		if best.wants(p) && p.Compare(after) > 0 {
-			p.Text = bytes.Clone(p.Text)
-			best.add(p)
+		if p.Compare(after) > 0 {
+			visit(p)
 		}
 	}
 	if order != ByTitle && order != ByAuthor {
 		for _, h := range hits {
 			offer(Place{Rank: v.rank(h, order), Key: v.Key(h)})
 		}
-		return best.sorted(), nil
+		return nil
 	}
-	err := v.EachDetails(ctx, hits, func(h Hit, d *Details) {
+	return v.EachDetails(ctx, hits, func(h Hit, d *Details) {
 		p := Place{Text: d.SortTitle, Key: v.Key(h)}
 		if order == ByAuthor {
 			p.Text = d.SortAuthor
@@ -91,7 +161,6 @@ func (v *View) First(ctx context.Context, hits []Hit, order Order, after Place, 
 		}
 		offer(p)
 	})
-	return best.sorted(), err
 }
 
 func (v *View) rank(h Hit, order Order) int64 {

@@ -28,6 +28,14 @@ func labelOf(ctx context.Context, key string) string {
 	return key
 }
 
+func labelsOf(ctx context.Context, keys []string) string {
+	names := make([]string, len(keys))
+	for i, key := range keys {
+		names[i] = labelOf(ctx, key)
+	}
+	return strings.Join(names, ", ")
+}
+
 func titleOf(ctx context.Context, record []byte) string {
 	return cmp.Or(gjson.GetBytes(record, "title").Str, lang.T(ctx, "Without a title"))
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/shelfwire/shelfwire/internal/argot"
 	"github.com/shelfwire/shelfwire/internal/marc"
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/search"
@@ -65,7 +66,7 @@ func bestShelving(r *records.Record) shelving {
 	return cmp.Or(all...)
 }
 
-func (s shelving) isAvailable() bool { return strings.HasPrefix(s.status, search.Available) }
+func (s shelving) isAvailable() bool { return argot.IsOnShelf(s.status) }
 
 func (s shelving) tone() ui.Tone {
 	if s.isAvailable() {

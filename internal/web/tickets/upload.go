@@ -17,7 +17,7 @@ import (
 type uploadForm struct {
 	url.Values
 	formats []ingest.Format
-	// own are the collections that the caller may upload to, and target the one that is named by its UUID.
+	// own are the caller's collections, and target the one, maybe another's, that is named by its UUID.
 	own    []*ent.Collection
 	target *ent.Collection
 }
@@ -25,15 +25,18 @@ type uploadForm struct {
 func (p Pages) formFor(r *http.Request) (form uploadForm, err error) {
 	ctx := r.Context()
 	all, listErr := p.Records.Collections(ctx)
-	own, ownErr := p.Records.Editable(ctx, all...)
-	form.Values, form.own = r.Form, own
-	for _, c := range form.own {
+	editable, editableErr := p.Records.Editable(ctx, all...)
+	form.Values = r.Form
+	for _, c := range editable {
+		if c.OwnerID == auth.From(ctx).ID() {
+			form.own = append(form.own, c)
+		}
 		if c.ID.String() == form.Get("collection") {
 			form.target = c
 		}
 	}
 	form.formats, err = p.Ingest.Formats()
-	return form, cmp.Or(auth.Require(ctx, auth.Contributor), listErr, ownErr, err)
+	return form, cmp.Or(auth.Require(ctx, auth.Contributor), listErr, editableErr, err)
 }
 
 // showForm takes a source for an upload, as BibServer does, but only with a token:

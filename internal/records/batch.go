@@ -1,0 +1,186 @@
+package records
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/google/uuid"
+	"github.com/tidwall/gjson"
+
+	"github.com/shelfwire/shelfwire/ent"
+	"github.com/shelfwire/shelfwire/ent/record"
+	"github.com/shelfwire/shelfwire/ent/ticket"
+	"github.com/shelfwire/shelfwire/internal/parallel"
+	"github.com/shelfwire/shelfwire/internal/store"
+)
+
+// maxReplacedBytes bounds the stored records that one batch reads to replace them.
+const maxReplacedBytes = 8 * store.MaxBatchBytes
+
+// Errors after which a batch is to be planned again.
+var (
+	ErrBatchTooLarge = errors.New("the batch replaces more than fits in memory")
+	ErrBatchOutdated = errors.New("a record has changed since the batch was planned")
+)
+
+// A Batch is what storing some drafts will do.
+type Batch struct {
+	Added, Changed, Unchanged int
+	Warnings                  []Warning
+	// Met is for Load.Seen. It is whole once the batch is saved.
+	Met []int64
+
+	additions, replacements []store.RecordWrite
+}
+
+// A Warning concerns the draft at an index.
+type Warning struct {
+	Index   int
+	Message string
+}
+
+// A replacement is a draft with the stored record that it stands for.
+type replacement struct {
+	draft *Draft
+	store.RecordWrite
+	// oldSources is the column of Old, or for a record without it, what it would be.
+	oldSources string
+	err        error
+}
+
+// Plan works out, before any transaction, which stored record each draft replaces, and with what.
+func (s *Service) Plan(ctx context.Context, l *Load, drafts []Draft) (*Batch, error) {
+	m := newMerger(l)
+	err := s.store.Read(ctx, func(r *store.Reader) error {
+		if err := m.match(ctx, r, drafts); err != nil {
+			return err
+		}
+		return m.readReplaced(ctx, r)
+	})
+	if err != nil {
+		return nil, err
+	}
+	convert := s.converter(ctx)
+	for _, r := range parallel.Map(m.replaced, func(r replacement) replacement {
+		r.New, r.err = s.revise(ctx, m, r, convert)
+		return r
+	}) {
+		switch {
+		case r.err != nil:
+			return nil, r.err
+		case r.New.Bibjson == r.Old.Bibjson:
+			m.Unchanged++
+			m.Met = append(m.Met, r.Old.ID)
+		default:
+			m.Changed++
+			m.replacements = append(m.replacements, r.RecordWrite)
+		}
+	}
+	return &m.Batch, nil
+}
+
+// readReplaced reads the documents of the records that are replaced, unless nothing of them can stay.
+func (m *merger) readReplaced(ctx context.Context, r *store.Reader) error {
+	c, err := r.Collection.Get(ctx, m.CollectionID)
+	if err != nil {
+		return err
+	}
+	m.keepsPrivate = m.UploaderID != uuid.Nil && m.UploaderID != c.OwnerID
+	if m.Replace && !m.keepsPrivate {
+		return nil
+	}
+	size, byID := 0, make(map[int64]*replacement, len(m.replaced))
+	var ids []int64
+	for i, replaced := range m.replaced {
+		size += replaced.Old.Size
+		byID[replaced.Old.ID], ids = &m.replaced[i], append(ids, replaced.Old.ID)
+	}
+	if size > maxReplacedBytes && len(ids) > 1 {
+		return ErrBatchTooLarge
+	}
+	files := map[uuid.UUID]string{}
+	return store.InBatches(ids, func(ids []int64) error {
+		rows, err := r.Record.Query().Where(record.IDIn(ids...)).All(ctx)
+		if err != nil {
+			return err
+		}
+		for _, row := range rows {
+			byID[row.ID].Old = row
+			if byID[row.ID].oldSources, err = sourcesOf(ctx, r, row, files); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// sourcesOf asks the ticket of a record from the first stored format. files remembers the answers.
+func sourcesOf(ctx context.Context, r *store.Reader, row *ent.Record, files map[uuid.UUID]string) (string, error) {
+	if row.Sources != "" || row.TicketID == nil {
+		return cmp.Or(row.Sources, onlySource(0)), nil
+	}
+	if _, known := files[*row.TicketID]; !known {
+		file, err := r.Ticket.Query().Where(ticket.ID(*row.TicketID)).Select(ticket.FieldSource).String(ctx)
+		if ent.MaskNotFound(err) != nil {
+			return "", err
+		}
+		files[*row.TicketID] = file
+	}
+	return onlySource(sourceOf(files[*row.TicketID], gjson.Get(row.Bibjson, "id").Str, fingerprintOf(row.Fingerprint).Agency)), nil
+}
+
+// revise gives the row that replaces a stored one: the draft's, with what must stay of the stored.
+func (s *Service) revise(ctx context.Context, m *merger, r replacement, convert converter) (*ent.Record, error) {
+	latest := contribution{Source: m.sourceOf(r.draft), Document: r.draft.document}
+	if m.keepsPrivate {
+		kept, err := s.keepPrivate(ctx, r.Old.Bibjson, latest.Document)
+		if err != nil {
+			return nil, err
+		}
+		latest.Document = string(kept)
+	}
+	all := contributions{latest}
+	if !m.Replace {
+		earlier, err := parseContributions(r.oldSources, r.Old.Bibjson)
+		if err != nil {
+			return nil, err
+		}
+		all = earlier.with(latest)
+	}
+	document, all, err := all.add()
+	if err != nil {
+		return nil, err
+	}
+	row := r.New
+	if string(document) != r.draft.document {
+		revised, err := prepare(document, convert)
+		if err != nil {
+			return nil, err
+		}
+		row = revised.row(m.CollectionID, r.New.UUID)
+		row.Alias = cmp.Or(r.New.Alias, r.Old.Alias)
+	}
+	row.Sources = all.String()
+	return row, nil
+}
+
+// Save makes the writes of a batch.
+func (l *Load) Save(ctx context.Context, tx *store.Tx, b *Batch) error {
+	current, err := stillCurrent(ctx, tx, slices.Clone(b.replacements))
+	if err != nil {
+		return err
+	}
+	if len(current) < len(b.replacements) {
+		return ErrBatchOutdated
+	}
+	writes := slices.Concat(b.replacements, b.additions)
+	if err := l.save(ctx, tx, writes); err != nil {
+		return err
+	}
+	for _, w := range writes {
+		b.Met = append(b.Met, w.New.ID)
+	}
+	return nil
+}

@@ -1,0 +1,121 @@
+package records
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/shelfwire/shelfwire/internal/argot"
+	"github.com/shelfwire/shelfwire/internal/formats/marcbib"
+	"github.com/shelfwire/shelfwire/internal/marc"
+)
+
+// keepPrivate gives the next version of a document what is private in the stored one.
+// It is for a writer who cannot see that, and so cannot mean to change it.
+func (s *Service) keepPrivate(ctx context.Context, stored, next string) ([]byte, error) {
+	profile, err := s.profile()
+	if err != nil {
+		return nil, err
+	}
+	public := screen(stored, marcIn(stored), profile)
+	if public.document == stored {
+		return []byte(next), nil
+	}
+	return normalise(ctx, []byte(restore(stored, public.document, next, public.withheld)))
+}
+
+// restore gives the object next what whole has and public lacks.
+func restore(whole, public, next string, withheld []argot.Withheld) string {
+	shown, written := membersOf(public).byKey(), membersOf(next).byKey()
+	var restored members
+	for _, m := range membersOf(whole) {
+		switch now := written[m.key]; {
+		case m.value == shown[m.key]:
+			continue
+		case now == shown[m.key] || now == m.value || isPrivateKey(m.key):
+			restored = append(restored, m)
+		case m.key == marcbib.Key && withheld != nil:
+			restored = append(restored, restoreMARC(now, withheld)...)
+		case strings.HasPrefix(m.value, "{") && !strings.HasPrefix(now, "[") && !strings.HasPrefix(now, `"`):
+			restored = append(restored, member{m.key, restore(m.value, shown[m.key], now, nil)})
+		default:
+			restored = append(restored, member{m.key, restoreItems(m.value, shown[m.key], now)})
+		}
+		delete(written, m.key)
+	}
+	others := slices.DeleteFunc(membersOf(next), func(m member) bool { return written[m.key] == "" })
+	return append(others, restored...).String()
+}
+
+func restoreItems(whole, public, next string) string {
+	items, known := itemsOf(next), map[string]bool{}
+	for _, item := range slices.Concat(items, itemsOf(public)) {
+		known[item] = true
+	}
+	for _, item := range itemsOf(whole) {
+		if !known[item] {
+			items = append(items, item)
+		}
+	}
+	return listOf(items)
+}
+
+// restoreMARC puts each private subfield back in its field. One whose field is gone gets a
+// field of its own, which is private as a whole.
+func restoreMARC(next string, withheld []argot.Withheld) members {
+	record, err := marc.ParseJSON(next)
+	if err != nil {
+		record = &marc.Record{}
+	}
+	places := map[string][]int{}
+	for i, f := range record.Fields {
+		for _, mark := range marksOf(f) {
+			places[mark] = append(places[mark], i)
+		}
+	}
+	for _, w := range withheld {
+		if f := findField(record, places, w.Rest); f != nil {
+			f.Subfields = withSubfields(f.Subfields, w.Subfields)
+		} else if places[marksOf(w.Field)[0]] == nil {
+			record.Fields = append(record.Fields, w.Field)
+		}
+	}
+	if err != nil {
+		return members{{marcbib.Key, next}, {privateMARCKey, string(record.AppendJSON(nil))}}
+	}
+	return members{{marcbib.Key, string(record.AppendJSON(nil))}}
+}
+
+// marksOf lists what a field can be known by, surest first: all of it, an item's number
+// or barcode, a holding's id, a link's address, and its tag.
+func marksOf(f marc.Field) []string {
+	var all strings.Builder
+	for _, sub := range f.Subfields {
+		all.WriteString("\x1f" + string(sub.Code) + sub.Value)
+	}
+	marks := []string{f.Tag + string([]byte{f.Ind1, f.Ind2}) + all.String()}
+	for _, code := range "9p8u" {
+		if value := f.First(code); value != "" {
+			return append(marks, f.Tag+"$"+string(code)+value)
+		}
+	}
+	return append(marks, f.Tag)
+}
+
+// findField gives the one field of a record that a former one has become, or nil.
+func findField(record *marc.Record, places map[string][]int, former *marc.Field) *marc.Field {
+	if former == nil {
+		return nil
+	}
+	for _, mark := range marksOf(*former) {
+		if len(places[mark]) == 1 {
+			return &record.Fields[places[mark][0]]
+		}
+	}
+	return nil
+}
+
+func withSubfields(held, more []marc.Subfield) []marc.Subfield {
+	lacking := slices.DeleteFunc(slices.Clone(more), func(sub marc.Subfield) bool { return slices.Contains(held, sub) })
+	return slices.Concat(held, lacking)
+}

@@ -1,0 +1,2 @@
+"Private, in whole or in part, and shown only to the collection's owner: %s.": "Helt eller delvist privat og kun synligt for samlingens ejer: %s."
+"This process has another Argot profile than the stored records, and so converts no MARC. Start it with the right --config, or if the change is meant, run shelfwire profile adopt with this one.": "Denne proces har en anden Argot-profil end de gemte poster og konverterer derfor ingen MARC. Start den med den rigtige --config, eller kør shelfwire profile adopt med denne, hvis ændringen er tilsigtet."

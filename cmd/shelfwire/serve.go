@@ -62,6 +62,7 @@ func newServeCommand() *cobra.Command {
 		}
 		_, _ = fmt.Fprint(cmd.OutOrStdout(), greeting)
 		a.Log.InfoContext(ctx, "listening", "address", listener.Addr())
+		a.Upkeep.WarnOfProfile(ctx, a.Log)
 		if *noWorker {
 			return a.Serve(ctx, listener)
 		}
@@ -87,6 +88,7 @@ func newWorkerCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		a.Upkeep.WarnOfProfile(cmd.Context(), a.Log)
 		return errors.Join(a.Work(cmd.Context()), a.Close())
 	}
 	return cmd

@@ -128,7 +128,7 @@ func (a *App) wire(ctx context.Context, options Options) error {
 	a.Adopter = adopt.New(a.Store, a.Peers)
 	a.Upkeep = upkeep.Doctor{Service: upkeep.New(a.Store, a.places, a.Accounts, a.Queues, a.fetcher, a.Config), Site: a.Site}
 	a.Search = search.New(options.DataDir, a.Store, a.Records, a.Content, a.Log)
-	a.Upkeep.Search = a.Search
+	a.Upkeep.Records, a.Upkeep.Search = a.Records, a.Search
 	a.Exports = export.Service{Records: a.Records, Search: a.Search}
 	a.Ingest = ingest.New(a.Store, a.Records, a.Search, a.Queues, a.fetcher, a.places.Cache, imports.Uploads, a.Log)
 	return cmp.Or(a.wireImporters(options.Importers, imports.Uploads), a.wireCatalogs(options.Catalogs))

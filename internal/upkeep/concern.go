@@ -31,6 +31,7 @@ type Kind string
 const (
 	HubTrouble       Kind = "HUB_TROUBLE"
 	FailingJobs      Kind = "FAILING_JOBS"
+	OtherProfile     Kind = "OTHER_PROFILE"
 	FailingIndex     Kind = "FAILING_INDEX"
 	FrozenWriter     Kind = "FROZEN_WRITER"
 	UnlikeProcesses  Kind = "UNLIKE_PROCESSES"
@@ -77,6 +78,7 @@ func (s *Service) lookouts() []lookout {
 	return []lookout{
 		{HubTrouble, "/admin/bnf/subscriptions", hubTrouble},
 		{FailingJobs, queuesPath, failingJobs},
+		{OtherProfile, queuesPath, s.otherProfile},
 		{FailingIndex, "/search", s.failingIndex},
 		{FrozenWriter, queuesPath, frozenWriter},
 		{UnlikeProcesses, queuesPath, s.unlikeProcesses},

@@ -48,7 +48,7 @@ func (d Doctor) Examine(ctx context.Context) ([]Finding, error) {
 	if err := auth.Require(ctx, auth.Admin); err != nil {
 		return nil, err
 	}
-	return slices.Concat(d.address(ctx), d.database(ctx), d.storedFiles(ctx), d.plugins(ctx), d.processes(ctx), d.work(ctx), d.hub(ctx)), ctx.Err()
+	return slices.Concat(d.address(ctx), d.database(ctx), d.storedFiles(ctx), d.plugins(ctx), d.profile(ctx), d.processes(ctx), d.work(ctx), d.hub(ctx)), ctx.Err()
 }
 
 func sound(check, format string, args ...any) []Finding {

@@ -13,6 +13,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/config"
 	"github.com/shelfwire/shelfwire/internal/fetch"
 	"github.com/shelfwire/shelfwire/internal/queue"
+	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/search"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
@@ -21,6 +22,7 @@ import (
 type Service struct {
 	// These must be set before use.
 	Catalogs *catalog.Service
+	Records  *records.Service
 	Search   *search.Service
 
 	store    *store.Store

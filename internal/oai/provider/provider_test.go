@@ -49,7 +49,7 @@ func (r *repository) setPublic(name string, public bool) {
 func marcWorks(count int, title string) string {
 	var file strings.Builder
 	for n := 1; n <= count; n++ {
-		fmt.Fprintf(&file, "=LDR  00000nam a2200000 a 4500\n=001  %d\n=245  10$a%s %[1]d & <more>\n\n", n, title)
+		fmt.Fprintf(&file, "=LDR  00000nam a2200000 a 4500\n=001  %d\n=003  XxTown\n=245  10$a%s %[1]d & <more>\n\n", n, title)
 	}
 	return file.String()
 }

@@ -47,6 +47,9 @@ func (o overview) say(ctx context.Context, c upkeep.Concern) (ui.Tone, string) {
 	if c.Kind == upkeep.HubTrouble {
 		return ui.Bad, *cmp.Or(o.hub.Progress.LastError, new(""))
 	}
+	if c.Kind == upkeep.OtherProfile {
+		return ui.Bad, lang.T(ctx, "No MARC is converted, since the Argot profile is not that of the stored records. shelfwire doctor says what to do")
+	}
 	if c.Kind == upkeep.FailingIndex {
 		return ui.Bad, lang.T(ctx, "The search index cannot be kept up to date. The server's log says why")
 	}

@@ -54,8 +54,8 @@ func TestPrivateFieldsReachOnlyTheOwner(t *testing.T) {
 		hubtest.M{"text": `@book{a, title = {Pears}, file = {/home/secret\_1.pdf}, annote = {\emph{secret} doubts}}`})
 	id := answer.Get("data.upload.id").Str
 	hub.Page(t, "/ticket/"+id+"/data").Want(t, http.StatusForbidden, "may have private fields")
-	hub.Attend(t, uuid.MustParse(id))
-	hub.Load(t, ingest.Upload{Collection: "Papers"}, fromMARC)
+	papers := hub.Attend(t, uuid.MustParse(id)).CollectionID
+	hub.Load(t, ingest.Upload{Collection: papers.String()}, fromMARC)
 
 	for _, file := range []string{"/data", "/bibjson"} {
 		hub.Page(t, "/ticket/"+id+file).Want(t, http.StatusForbidden, "has private fields")

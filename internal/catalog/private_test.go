@@ -33,5 +33,5 @@ func TestAHarvestReplacesARecordWhateverItSays(t *testing.T) {
 	l.put(1, standin.Book(mms(1), "Another work"))
 	l.run(catalog.Done, "STORE.CHANGED=1")
 	l.wantRecords(1)
-	l.wantParts(l.Get(t, "/collections/main.json").Body, "Another work", "!An abstract")
+	l.wantParts(l.Page(t, "/collections/main.json").Body, "Another work", "!An abstract")
 }

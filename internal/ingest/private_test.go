@@ -141,6 +141,7 @@ func TestAnEditorErasesNothingPrivate(t *testing.T) {
 	hub := hubtest.NewHub(t)
 	owner, editor := hub.NewToken(t, auth.Contributor), hub.NewToken(t, auth.Editor)
 	uploadAs(t, hub, owner, "collection=Papers", privateMARC)
+	uploadAs(t, hub, owner, "collection=Papers", `[{"title": "Without an id", "annote": "secret"}]`)
 	into := "collection=" + uploadAs(t, hub, owner, "collection=Papers", privateBibTeX).CollectionID.String()
 	secrets := func() (count int) {
 		for _, r := range stored(t, hub) {
@@ -150,7 +151,7 @@ func TestAnEditorErasesNothingPrivate(t *testing.T) {
 	}
 	want := secrets()
 	exported := hub.Send(t, editor, http.MethodGet, "/collections/papers.json", nil).Body
-	wantOutcome(t, uploadAs(t, hub, editor, into+"&replace=1", exported), "done 2 unchanged")
+	wantOutcome(t, uploadAs(t, hub, editor, into+"&replace=1", exported), "done 3 unchanged")
 
 	changed := strings.NewReplacer(`{"b":"MAIN"}`, `{"b":"LAW"}`, `"abstract":"shown"`, `"link":[{"url":"https://example.org"}]`).Replace(exported)
 	for _, data := range []string{changed, danishBook, "@book{k, title={Waves}, annote={Mine}}"} {

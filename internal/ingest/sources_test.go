@@ -61,6 +61,13 @@ func TestARecordOfTheFirstFormatHasItsTicketsSource(t *testing.T) {
 	}
 }
 
+func TestAThinRecordThatStandsTwiceInAFileIsStoredOnce(t *testing.T) {
+	hub := hubtest.NewHub(t)
+	loadFile(t, hub, adding, "full.bib", "@book{k, title={Tides}, abstract={Wet}}")
+	const thin = "@book{k, title={Tides}, year=2002}\n"
+	wantOutcome(t, loadFile(t, hub, adding, "thin.bib", thin+hubtest.Works(1, store.BatchSize)+thin), "done 500 added 1 changed 1 unchanged 1 warnings")
+}
+
 func TestBriefMARCKeepsTheItemsUnlessItIsTheAgencysOwn(t *testing.T) {
 	for agency, want := range map[string]string{"": `["2nd ed.",["42"]]`, "=003  DLC\n": `["2nd ed.",[]]`} {
 		hub := hubtest.NewHub(t)

@@ -77,17 +77,15 @@ func (s *Service) Plan(ctx context.Context, l *Load, drafts []Draft) (*Batch, er
 			m.Changed++
 			m.replacements = append(m.replacements, r.RecordWrite)
 		}
+		if r.New.Bibjson != r.draft.document {
+			l.completed[r.Old.ID] = r.draft.Content
+		}
 	}
 	return &m.Batch, nil
 }
 
 // readReplaced reads the documents of the records that are replaced, unless nothing of them can stay.
 func (m *merger) readReplaced(ctx context.Context, r *store.Reader) error {
-	c, err := r.Collection.Get(ctx, m.CollectionID)
-	if err != nil {
-		return err
-	}
-	m.keepsPrivate = m.UploaderID != uuid.Nil && m.UploaderID != c.OwnerID
 	if m.Replace && !m.keepsPrivate {
 		return nil
 	}

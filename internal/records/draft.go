@@ -103,6 +103,8 @@ func (d *Draft) row(collectionID, id uuid.UUID) *ent.Record {
 	}
 	if d.sourceID != "" {
 		row.Alias = new(aliasOf(collectionID, d.sourceID))
+	} else if d.public != d.document {
+		row.Alias = new(aliasOf(collectionID, d.public)) // all that an editor knows it by
 	}
 	return row
 }

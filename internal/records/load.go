@@ -25,6 +25,8 @@ type Load struct {
 	Replace bool
 	// Seen holds the records that the run has met in the batches it has committed.
 	Seen Set
+	// completed has the content that the file gave each record that is stored with more, to know it if it comes again.
+	completed map[int64][16]byte
 }
 
 var errDeleted = fault.New(fault.Conflict, "The collection was deleted.")

@@ -44,11 +44,18 @@ type merger struct {
 }
 
 func newMerger(l *Load) *merger {
+	if l.completed == nil {
+		l.completed = map[int64][16]byte{}
+	}
 	return &merger{Load: l, byUUID: map[uuid.UUID]*candidate{}, byAlias: map[int64][]*candidate{}}
 }
 
 func (m *merger) match(ctx context.Context, r *store.Reader, drafts []Draft) error {
-	m.reader = r
+	c, err := r.Collection.Get(ctx, m.CollectionID)
+	if err != nil {
+		return err
+	}
+	m.reader, m.keepsPrivate = r, m.UploaderID != uuid.Nil && m.UploaderID != c.OwnerID
 	if err := m.preload(ctx, drafts); err != nil {
 		return err
 	}
@@ -71,8 +78,8 @@ func (m *merger) preload(ctx context.Context, drafts []Draft) error {
 			id := recordID(m.CollectionID, key)
 			ids, m.byUUID[id] = append(ids, id), &candidate{uuid: id}
 		}
-		if d.sourceID != "" {
-			aliases = append(aliases, aliasOf(m.CollectionID, d.sourceID))
+		if d.sourceID != "" || m.keepsPrivate {
+			aliases = append(aliases, m.aliasOf(d))
 		}
 	}
 	if err := store.InBatches(aliases, func(batch []int64) error { return m.load(ctx, record.AliasIn(batch...)) }); err != nil {
@@ -89,6 +96,9 @@ func (m *merger) load(ctx context.Context, where predicate.Record) error {
 		c := cmp.Or(m.byUUID[row.UUID], &candidate{uuid: row.UUID})
 		if c.row == nil && row.CollectionID == m.CollectionID {
 			c.row, c.taken, m.byUUID[row.UUID] = row, m.Seen.Has(row.ID), c
+			if content, isCompleted := m.completed[row.ID]; isCompleted && c.taken {
+				copy(row.Fingerprint, content[:])
+			}
 			m.list(c)
 		}
 	}
@@ -122,7 +132,7 @@ func (m *merger) merge(ctx context.Context, d *Draft) error {
 		return err
 	}
 	places := own[:1:1]
-	rivals := slices.Concat(own, m.byAlias[aliasOf(m.CollectionID, d.sourceID)])
+	rivals := slices.Concat(own, m.byAlias[m.aliasOf(d)])
 	match, likeness, err := m.bestMatch(ctx, d, rivals)
 	if err != nil {
 		return err
@@ -183,6 +193,14 @@ func (m *merger) bestMatch(ctx context.Context, d *Draft, rivals []*candidate) (
 		match, best = c, likeness
 	}
 	return match, best, nil
+}
+
+// aliasOf lets an editor's record without an id find the stored one that has private fields besides.
+func (m *merger) aliasOf(d *Draft) int64 {
+	if d.sourceID == "" && m.keepsPrivate {
+		return aliasOf(m.CollectionID, d.public)
+	}
+	return aliasOf(m.CollectionID, d.sourceID)
 }
 
 func (m *merger) sourceOf(d *Draft) uint64 { return sourceOf(m.File, d.sourceID, d.Agency) }

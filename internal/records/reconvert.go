@@ -80,6 +80,9 @@ func (s *Service) nextScreened(ctx context.Context) ([]store.RecordWrite, error)
 		if isFromHub := row.TicketID == nil && row.Run != 0; isFromHub {
 			screened.Bibjson = public
 		}
+		if row.Alias == nil && public != screened.Bibjson {
+			screened.Alias = new(aliasOf(row.CollectionID, public)) // as Draft.row gives it
+		}
 		screened.PublicBibjson, screened.Argot = publicColumn(screened.Bibjson, public), argotJSON
 		return store.RecordWrite{Old: row, New: &screened}
 	}), err

@@ -30,7 +30,7 @@ Importing the same file again changes nothing. Ctrl-C cancels the ticket.`,
 	}
 	var upload ingest.Upload
 	flags := cmd.Flags()
-	flags.StringVar(&upload.Collection, "collection", "", "the collection's `name`; a new name makes a new collection")
+	flags.StringVar(&upload.Collection, "collection", "", "the collection's `name`, or the UUID of another owner's; a new name makes a new collection")
 	flags.StringVar(&upload.Format, "from", "", "the `format` or plugin to read with, if it is not to be recognised")
 	columnFlag(cmd, &upload.Columns)
 	flags.StringVar(&upload.Description, "description", "", "a `text` about the collection, if it has none")

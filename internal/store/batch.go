@@ -28,7 +28,3 @@ func InBatches[T any](items []T, statement func(batch []T) error) error {
 	}
 	return nil
 }
-
-func without(names []string, name string) []string {
-	return slices.DeleteFunc(slices.Clone(names), func(n string) bool { return n == name })
-}

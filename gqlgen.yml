@@ -109,8 +109,8 @@ models:
   Submission: {model: github.com/shelfwire/shelfwire/ent.Submission}
   SubmissionOutcome: {model: github.com/shelfwire/shelfwire/ent.Submission}
   SubmissionState: {model: github.com/99designs/gqlgen/graphql.String}
-  Holder: {model: github.com/shelfwire/shelfwire/internal/editorial.Holder}
-  HoldingInput: {model: github.com/shelfwire/shelfwire/internal/editorial.Holding}
+  Holder: {model: github.com/shelfwire/shelfwire/internal/store.Holder}
+  HoldingInput: {model: github.com/shelfwire/shelfwire/internal/store.Holding}
   QueueStatus: {model: github.com/shelfwire/shelfwire/internal/queue.Status}
   FailedJob: {model: github.com/shelfwire/shelfwire/internal/queue.Failure}
   DateTimeInput: {model: github.com/shelfwire/shelfwire/internal/content.DateTime}

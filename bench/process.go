@@ -41,7 +41,10 @@ func timed(ctx context.Context, stdout io.Writer, program string, args ...string
 			if err != nil {
 				return measurement{}, fmt.Errorf("%s: %w: %.2000s", cmd, err, &stderr)
 			}
-			return measurement{wall: time.Since(began), cpu: cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime(), peakMB: peak}, nil
+			const blockBytes = 512
+			state := cmd.ProcessState
+			written := state.SysUsage().(*syscall.Rusage).Oublock * blockBytes
+			return measurement{wall: time.Since(began), cpu: state.UserTime() + state.SystemTime(), peakMB: peak, written: written}, nil
 		}
 	}
 }

@@ -14,6 +14,8 @@ import (
 type measurement struct {
 	wall, cpu time.Duration
 	peakMB    int
+	// written is the bytes that were sent to the disk.
+	written int64
 }
 
 // A report is the table that a run prints.

@@ -70,11 +70,16 @@ func benchmarkSync(ctx context.Context, r *run) error {
 		return err
 	}
 
+	idleHub, idleSite := idleShares(hub, site)
+
 	rate := func(m measurement) string { return fmt.Sprintf("%.0f a second", float64(count)/m.wall.Seconds()) }
 	first := fmt.Sprintf("first sync, %d nodes", count)
 	for i, m := range []measurement{quantile(served, 0.5), quantile(commanded, 0.5)} {
 		r.report.add(first, []string{"shelfwire serve", "shelfwire sync"}[i], m, rate(m)+peer.first.ratio(m, "%.1f× CouchDB's rate", true))
 	}
+	r.report.add("written for each node", "shelfwire sync", measurement{}, fmt.Sprintf("%.1f KB", float64(commanded[0].written)/1000/float64(count)))
+	r.report.add("idle", "shelfwire hub", measurement{}, fmt.Sprintf("%.2f%% of a core", 100*idleHub))
+	r.report.add("idle", "shelfwire site", measurement{}, fmt.Sprintf("%.2f%% of a core", 100*idleSite))
 	edit := quantile(edits, 0.5)
 	r.report.add("an edit reaches the site", "shelfwire serve", edit,
 		"95% within "+duration(quantile(edits, 0.95).wall)+peer.edit.ratio(edit, "%.2f of CouchDB's time", false))
@@ -85,6 +90,15 @@ func benchmarkSync(ctx context.Context, r *run) error {
 		r.report.add("an edit reaches the site", "CouchDB", peer.edit, "")
 	}
 	return nil
+}
+
+// idleShares gives the share of a core that a hub and its site take while nothing happens.
+func idleShares(hub, site *server) (ofHub, ofSite float64) {
+	const watched = 30 * time.Second
+	time.Sleep(watched) // indexing and the site's report go on for a while after the last edit
+	hubBefore, siteBefore := hub.cpu(), site.cpu()
+	time.Sleep(watched)
+	return float64(hub.cpu()-hubBefore) / float64(watched), float64(site.cpu()-siteBefore) / float64(watched)
 }
 
 // ratio compares a peer's measurement with ours, if the peer was run.

@@ -8,8 +8,6 @@ import (
 	"fmt"
 	"time"
 
-	"entgo.io/ent/dialect"
-	"entgo.io/ent/dialect/sql"
 	"entgo.io/ent/dialect/sql/sqlgraph"
 	"entgo.io/ent/schema/field"
 	"github.com/google/uuid"
@@ -21,7 +19,6 @@ type AdoptionCreate struct {
 	config
 	mutation *AdoptionMutation
 	hooks    []Hook
-	conflict []sql.ConflictOption
 }
 
 // SetSourceChanged sets the "source_changed" field.
@@ -113,7 +110,6 @@ func (_c *AdoptionCreate) createSpec() (*Adoption, *sqlgraph.CreateSpec) {
 		_node = &Adoption{config: _c.config}
 		_spec = sqlgraph.NewCreateSpec(adoption.Table, sqlgraph.NewFieldSpec(adoption.FieldID, field.TypeUUID))
 	)
-	_spec.OnConflict = _c.conflict
 	if id, ok := _c.mutation.ID(); ok {
 		_node.ID = id
 		_spec.ID.Value = &id
@@ -129,212 +125,11 @@ func (_c *AdoptionCreate) createSpec() (*Adoption, *sqlgraph.CreateSpec) {
 	return _node, _spec
 }
 
-// OnConflict allows configuring the `ON CONFLICT` / `ON DUPLICATE KEY` clause
-// of the `INSERT` statement. For example:
-//
-//	client.Adoption.Create().
-//		SetSourceChanged(v).
-//		OnConflict(
-//			// Update the row with the new values
-//			// the was proposed for insertion.
-//			sql.ResolveWithNewValues(),
-//		).
-//		// Override some of the fields with custom
-//		// update values.
-//		Update(func(u *ent.AdoptionUpsert) {
-//			SetSourceChanged(v+v).
-//		}).
-//		Exec(ctx)
-func (_c *AdoptionCreate) OnConflict(opts ...sql.ConflictOption) *AdoptionUpsertOne {
-	_c.conflict = opts
-	return &AdoptionUpsertOne{
-		create: _c,
-	}
-}
-
-// OnConflictColumns calls `OnConflict` and configures the columns
-// as conflict target. Using this option is equivalent to using:
-//
-//	client.Adoption.Create().
-//		OnConflict(sql.ConflictColumns(columns...)).
-//		Exec(ctx)
-func (_c *AdoptionCreate) OnConflictColumns(columns ...string) *AdoptionUpsertOne {
-	_c.conflict = append(_c.conflict, sql.ConflictColumns(columns...))
-	return &AdoptionUpsertOne{
-		create: _c,
-	}
-}
-
-type (
-	// AdoptionUpsertOne is the builder for "upsert"-ing
-	//  one Adoption node.
-	AdoptionUpsertOne struct {
-		create *AdoptionCreate
-	}
-
-	// AdoptionUpsert is the "OnConflict" setter.
-	AdoptionUpsert struct {
-		*sql.UpdateSet
-	}
-)
-
-// SetSourceChanged sets the "source_changed" field.
-func (u *AdoptionUpsert) SetSourceChanged(v time.Time) *AdoptionUpsert {
-	u.Set(adoption.FieldSourceChanged, v)
-	return u
-}
-
-// UpdateSourceChanged sets the "source_changed" field to the value that was provided on create.
-func (u *AdoptionUpsert) UpdateSourceChanged() *AdoptionUpsert {
-	u.SetExcluded(adoption.FieldSourceChanged)
-	return u
-}
-
-// SetRevision sets the "revision" field.
-func (u *AdoptionUpsert) SetRevision(v int) *AdoptionUpsert {
-	u.Set(adoption.FieldRevision, v)
-	return u
-}
-
-// UpdateRevision sets the "revision" field to the value that was provided on create.
-func (u *AdoptionUpsert) UpdateRevision() *AdoptionUpsert {
-	u.SetExcluded(adoption.FieldRevision)
-	return u
-}
-
-// AddRevision adds v to the "revision" field.
-func (u *AdoptionUpsert) AddRevision(v int) *AdoptionUpsert {
-	u.Add(adoption.FieldRevision, v)
-	return u
-}
-
-// UpdateNewValues updates the mutable fields using the new values that were set on create except the ID field.
-// Using this option is equivalent to using:
-//
-//	client.Adoption.Create().
-//		OnConflict(
-//			sql.ResolveWithNewValues(),
-//			sql.ResolveWith(func(u *sql.UpdateSet) {
-//				u.SetIgnore(adoption.FieldID)
-//			}),
-//		).
-//		Exec(ctx)
-func (u *AdoptionUpsertOne) UpdateNewValues() *AdoptionUpsertOne {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWithNewValues())
-	u.create.conflict = append(u.create.conflict, sql.ResolveWith(func(s *sql.UpdateSet) {
-		if _, exists := u.create.mutation.ID(); exists {
-			s.SetIgnore(adoption.FieldID)
-		}
-	}))
-	return u
-}
-
-// Ignore sets each column to itself in case of conflict.
-// Using this option is equivalent to using:
-//
-//	client.Adoption.Create().
-//	    OnConflict(sql.ResolveWithIgnore()).
-//	    Exec(ctx)
-func (u *AdoptionUpsertOne) Ignore() *AdoptionUpsertOne {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWithIgnore())
-	return u
-}
-
-// DoNothing configures the conflict_action to `DO NOTHING`.
-// Supported only by SQLite and PostgreSQL.
-func (u *AdoptionUpsertOne) DoNothing() *AdoptionUpsertOne {
-	u.create.conflict = append(u.create.conflict, sql.DoNothing())
-	return u
-}
-
-// Update allows overriding fields `UPDATE` values. See the AdoptionCreate.OnConflict
-// documentation for more info.
-func (u *AdoptionUpsertOne) Update(set func(*AdoptionUpsert)) *AdoptionUpsertOne {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWith(func(update *sql.UpdateSet) {
-		set(&AdoptionUpsert{UpdateSet: update})
-	}))
-	return u
-}
-
-// SetSourceChanged sets the "source_changed" field.
-func (u *AdoptionUpsertOne) SetSourceChanged(v time.Time) *AdoptionUpsertOne {
-	return u.Update(func(s *AdoptionUpsert) {
-		s.SetSourceChanged(v)
-	})
-}
-
-// UpdateSourceChanged sets the "source_changed" field to the value that was provided on create.
-func (u *AdoptionUpsertOne) UpdateSourceChanged() *AdoptionUpsertOne {
-	return u.Update(func(s *AdoptionUpsert) {
-		s.UpdateSourceChanged()
-	})
-}
-
-// SetRevision sets the "revision" field.
-func (u *AdoptionUpsertOne) SetRevision(v int) *AdoptionUpsertOne {
-	return u.Update(func(s *AdoptionUpsert) {
-		s.SetRevision(v)
-	})
-}
-
-// AddRevision adds v to the "revision" field.
-func (u *AdoptionUpsertOne) AddRevision(v int) *AdoptionUpsertOne {
-	return u.Update(func(s *AdoptionUpsert) {
-		s.AddRevision(v)
-	})
-}
-
-// UpdateRevision sets the "revision" field to the value that was provided on create.
-func (u *AdoptionUpsertOne) UpdateRevision() *AdoptionUpsertOne {
-	return u.Update(func(s *AdoptionUpsert) {
-		s.UpdateRevision()
-	})
-}
-
-// Exec executes the query.
-func (u *AdoptionUpsertOne) Exec(ctx context.Context) error {
-	if len(u.create.conflict) == 0 {
-		return errors.New("ent: missing options for AdoptionCreate.OnConflict")
-	}
-	return u.create.Exec(ctx)
-}
-
-// ExecX is like Exec, but panics if an error occurs.
-func (u *AdoptionUpsertOne) ExecX(ctx context.Context) {
-	if err := u.create.Exec(ctx); err != nil {
-		panic(err)
-	}
-}
-
-// Exec executes the UPSERT query and returns the inserted/updated ID.
-func (u *AdoptionUpsertOne) ID(ctx context.Context) (id uuid.UUID, err error) {
-	if u.create.driver.Dialect() == dialect.MySQL {
-		// In case of "ON CONFLICT", there is no way to get back non-numeric ID
-		// fields from the database since MySQL does not support the RETURNING clause.
-		return id, errors.New("ent: AdoptionUpsertOne.ID is not supported by MySQL driver. Use AdoptionUpsertOne.Exec instead")
-	}
-	node, err := u.create.Save(ctx)
-	if err != nil {
-		return id, err
-	}
-	return node.ID, nil
-}
-
-// IDX is like ID, but panics if an error occurs.
-func (u *AdoptionUpsertOne) IDX(ctx context.Context) uuid.UUID {
-	id, err := u.ID(ctx)
-	if err != nil {
-		panic(err)
-	}
-	return id
-}
-
 // AdoptionCreateBulk is the builder for creating many Adoption entities in bulk.
 type AdoptionCreateBulk struct {
 	config
 	err      error
 	builders []*AdoptionCreate
-	conflict []sql.ConflictOption
 }
 
 // Save creates the Adoption entities in the database.
@@ -363,7 +158,6 @@ func (_c *AdoptionCreateBulk) Save(ctx context.Context) ([]*Adoption, error) {
 					_, err = mutators[i+1].Mutate(root, _c.builders[i+1].mutation)
 				} else {
 					spec := &sqlgraph.BatchCreateSpec{Nodes: specs}
-					spec.OnConflict = _c.conflict
 					// Invoke the actual operation on the latest mutation in the chain.
 					if err = sqlgraph.BatchCreate(ctx, _c.driver, spec); err != nil {
 						if sqlgraph.IsConstraintError(err) {
@@ -410,155 +204,6 @@ func (_c *AdoptionCreateBulk) Exec(ctx context.Context) error {
 // ExecX is like Exec, but panics if an error occurs.
 func (_c *AdoptionCreateBulk) ExecX(ctx context.Context) {
 	if err := _c.Exec(ctx); err != nil {
-		panic(err)
-	}
-}
-
-// OnConflict allows configuring the `ON CONFLICT` / `ON DUPLICATE KEY` clause
-// of the `INSERT` statement. For example:
-//
-//	client.Adoption.CreateBulk(builders...).
-//		OnConflict(
-//			// Update the row with the new values
-//			// the was proposed for insertion.
-//			sql.ResolveWithNewValues(),
-//		).
-//		// Override some of the fields with custom
-//		// update values.
-//		Update(func(u *ent.AdoptionUpsert) {
-//			SetSourceChanged(v+v).
-//		}).
-//		Exec(ctx)
-func (_c *AdoptionCreateBulk) OnConflict(opts ...sql.ConflictOption) *AdoptionUpsertBulk {
-	_c.conflict = opts
-	return &AdoptionUpsertBulk{
-		create: _c,
-	}
-}
-
-// OnConflictColumns calls `OnConflict` and configures the columns
-// as conflict target. Using this option is equivalent to using:
-//
-//	client.Adoption.Create().
-//		OnConflict(sql.ConflictColumns(columns...)).
-//		Exec(ctx)
-func (_c *AdoptionCreateBulk) OnConflictColumns(columns ...string) *AdoptionUpsertBulk {
-	_c.conflict = append(_c.conflict, sql.ConflictColumns(columns...))
-	return &AdoptionUpsertBulk{
-		create: _c,
-	}
-}
-
-// AdoptionUpsertBulk is the builder for "upsert"-ing
-// a bulk of Adoption nodes.
-type AdoptionUpsertBulk struct {
-	create *AdoptionCreateBulk
-}
-
-// UpdateNewValues updates the mutable fields using the new values that
-// were set on create. Using this option is equivalent to using:
-//
-//	client.Adoption.Create().
-//		OnConflict(
-//			sql.ResolveWithNewValues(),
-//			sql.ResolveWith(func(u *sql.UpdateSet) {
-//				u.SetIgnore(adoption.FieldID)
-//			}),
-//		).
-//		Exec(ctx)
-func (u *AdoptionUpsertBulk) UpdateNewValues() *AdoptionUpsertBulk {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWithNewValues())
-	u.create.conflict = append(u.create.conflict, sql.ResolveWith(func(s *sql.UpdateSet) {
-		for _, b := range u.create.builders {
-			if _, exists := b.mutation.ID(); exists {
-				s.SetIgnore(adoption.FieldID)
-			}
-		}
-	}))
-	return u
-}
-
-// Ignore sets each column to itself in case of conflict.
-// Using this option is equivalent to using:
-//
-//	client.Adoption.Create().
-//		OnConflict(sql.ResolveWithIgnore()).
-//		Exec(ctx)
-func (u *AdoptionUpsertBulk) Ignore() *AdoptionUpsertBulk {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWithIgnore())
-	return u
-}
-
-// DoNothing configures the conflict_action to `DO NOTHING`.
-// Supported only by SQLite and PostgreSQL.
-func (u *AdoptionUpsertBulk) DoNothing() *AdoptionUpsertBulk {
-	u.create.conflict = append(u.create.conflict, sql.DoNothing())
-	return u
-}
-
-// Update allows overriding fields `UPDATE` values. See the AdoptionCreateBulk.OnConflict
-// documentation for more info.
-func (u *AdoptionUpsertBulk) Update(set func(*AdoptionUpsert)) *AdoptionUpsertBulk {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWith(func(update *sql.UpdateSet) {
-		set(&AdoptionUpsert{UpdateSet: update})
-	}))
-	return u
-}
-
-// SetSourceChanged sets the "source_changed" field.
-func (u *AdoptionUpsertBulk) SetSourceChanged(v time.Time) *AdoptionUpsertBulk {
-	return u.Update(func(s *AdoptionUpsert) {
-		s.SetSourceChanged(v)
-	})
-}
-
-// UpdateSourceChanged sets the "source_changed" field to the value that was provided on create.
-func (u *AdoptionUpsertBulk) UpdateSourceChanged() *AdoptionUpsertBulk {
-	return u.Update(func(s *AdoptionUpsert) {
-		s.UpdateSourceChanged()
-	})
-}
-
-// SetRevision sets the "revision" field.
-func (u *AdoptionUpsertBulk) SetRevision(v int) *AdoptionUpsertBulk {
-	return u.Update(func(s *AdoptionUpsert) {
-		s.SetRevision(v)
-	})
-}
-
-// AddRevision adds v to the "revision" field.
-func (u *AdoptionUpsertBulk) AddRevision(v int) *AdoptionUpsertBulk {
-	return u.Update(func(s *AdoptionUpsert) {
-		s.AddRevision(v)
-	})
-}
-
-// UpdateRevision sets the "revision" field to the value that was provided on create.
-func (u *AdoptionUpsertBulk) UpdateRevision() *AdoptionUpsertBulk {
-	return u.Update(func(s *AdoptionUpsert) {
-		s.UpdateRevision()
-	})
-}
-
-// Exec executes the query.
-func (u *AdoptionUpsertBulk) Exec(ctx context.Context) error {
-	if u.create.err != nil {
-		return u.create.err
-	}
-	for i, b := range u.create.builders {
-		if len(b.conflict) != 0 {
-			return fmt.Errorf("ent: OnConflict was set for builder %d. Set it on the AdoptionCreateBulk instead", i)
-		}
-	}
-	if len(u.create.conflict) == 0 {
-		return errors.New("ent: missing options for AdoptionCreateBulk.OnConflict")
-	}
-	return u.create.Exec(ctx)
-}
-
-// ExecX is like Exec, but panics if an error occurs.
-func (u *AdoptionUpsertBulk) ExecX(ctx context.Context) {
-	if err := u.create.Exec(ctx); err != nil {
 		panic(err)
 	}
 }

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 
-	"entgo.io/ent/dialect/sql"
 	"entgo.io/ent/dialect/sql/sqlgraph"
 	"entgo.io/ent/schema/field"
 	"github.com/google/uuid"
@@ -20,7 +19,6 @@ type CatalogRunCreate struct {
 	config
 	mutation *CatalogRunMutation
 	hooks    []Hook
-	conflict []sql.ConflictOption
 }
 
 // SetCatalogID sets the "catalog_id" field.
@@ -144,7 +142,6 @@ func (_c *CatalogRunCreate) createSpec() (*CatalogRun, *sqlgraph.CreateSpec) {
 		_node = &CatalogRun{config: _c.config}
 		_spec = sqlgraph.NewCreateSpec(catalogrun.Table, sqlgraph.NewFieldSpec(catalogrun.FieldID, field.TypeInt))
 	)
-	_spec.OnConflict = _c.conflict
 	if value, ok := _c.mutation.CatalogID(); ok {
 		_spec.SetField(catalogrun.FieldCatalogID, field.TypeUUID, value)
 		_node.CatalogID = value
@@ -177,238 +174,11 @@ func (_c *CatalogRunCreate) createSpec() (*CatalogRun, *sqlgraph.CreateSpec) {
 	return _node, _spec
 }
 
-// OnConflict allows configuring the `ON CONFLICT` / `ON DUPLICATE KEY` clause
-// of the `INSERT` statement. For example:
-//
-//	client.CatalogRun.Create().
-//		SetCatalogID(v).
-//		OnConflict(
-//			// Update the row with the new values
-//			// the was proposed for insertion.
-//			sql.ResolveWithNewValues(),
-//		).
-//		// Override some of the fields with custom
-//		// update values.
-//		Update(func(u *ent.CatalogRunUpsert) {
-//			SetCatalogID(v+v).
-//		}).
-//		Exec(ctx)
-func (_c *CatalogRunCreate) OnConflict(opts ...sql.ConflictOption) *CatalogRunUpsertOne {
-	_c.conflict = opts
-	return &CatalogRunUpsertOne{
-		create: _c,
-	}
-}
-
-// OnConflictColumns calls `OnConflict` and configures the columns
-// as conflict target. Using this option is equivalent to using:
-//
-//	client.CatalogRun.Create().
-//		OnConflict(sql.ConflictColumns(columns...)).
-//		Exec(ctx)
-func (_c *CatalogRunCreate) OnConflictColumns(columns ...string) *CatalogRunUpsertOne {
-	_c.conflict = append(_c.conflict, sql.ConflictColumns(columns...))
-	return &CatalogRunUpsertOne{
-		create: _c,
-	}
-}
-
-type (
-	// CatalogRunUpsertOne is the builder for "upsert"-ing
-	//  one CatalogRun node.
-	CatalogRunUpsertOne struct {
-		create *CatalogRunCreate
-	}
-
-	// CatalogRunUpsert is the "OnConflict" setter.
-	CatalogRunUpsert struct {
-		*sql.UpdateSet
-	}
-)
-
-// SetCatalogID sets the "catalog_id" field.
-func (u *CatalogRunUpsert) SetCatalogID(v uuid.UUID) *CatalogRunUpsert {
-	u.Set(catalogrun.FieldCatalogID, v)
-	return u
-}
-
-// UpdateCatalogID sets the "catalog_id" field to the value that was provided on create.
-func (u *CatalogRunUpsert) UpdateCatalogID() *CatalogRunUpsert {
-	u.SetExcluded(catalogrun.FieldCatalogID)
-	return u
-}
-
-// SetTicketID sets the "ticket_id" field.
-func (u *CatalogRunUpsert) SetTicketID(v uuid.UUID) *CatalogRunUpsert {
-	u.Set(catalogrun.FieldTicketID, v)
-	return u
-}
-
-// UpdateTicketID sets the "ticket_id" field to the value that was provided on create.
-func (u *CatalogRunUpsert) UpdateTicketID() *CatalogRunUpsert {
-	u.SetExcluded(catalogrun.FieldTicketID)
-	return u
-}
-
-// SetSteps sets the "steps" field.
-func (u *CatalogRunUpsert) SetSteps(v string) *CatalogRunUpsert {
-	u.Set(catalogrun.FieldSteps, v)
-	return u
-}
-
-// UpdateSteps sets the "steps" field to the value that was provided on create.
-func (u *CatalogRunUpsert) UpdateSteps() *CatalogRunUpsert {
-	u.SetExcluded(catalogrun.FieldSteps)
-	return u
-}
-
-// SetHeld sets the "held" field.
-func (u *CatalogRunUpsert) SetHeld(v bool) *CatalogRunUpsert {
-	u.Set(catalogrun.FieldHeld, v)
-	return u
-}
-
-// UpdateHeld sets the "held" field to the value that was provided on create.
-func (u *CatalogRunUpsert) UpdateHeld() *CatalogRunUpsert {
-	u.SetExcluded(catalogrun.FieldHeld)
-	return u
-}
-
-// UpdateNewValues updates the mutable fields using the new values that were set on create.
-// Using this option is equivalent to using:
-//
-//	client.CatalogRun.Create().
-//		OnConflict(
-//			sql.ResolveWithNewValues(),
-//		).
-//		Exec(ctx)
-func (u *CatalogRunUpsertOne) UpdateNewValues() *CatalogRunUpsertOne {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWithNewValues())
-	return u
-}
-
-// Ignore sets each column to itself in case of conflict.
-// Using this option is equivalent to using:
-//
-//	client.CatalogRun.Create().
-//	    OnConflict(sql.ResolveWithIgnore()).
-//	    Exec(ctx)
-func (u *CatalogRunUpsertOne) Ignore() *CatalogRunUpsertOne {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWithIgnore())
-	return u
-}
-
-// DoNothing configures the conflict_action to `DO NOTHING`.
-// Supported only by SQLite and PostgreSQL.
-func (u *CatalogRunUpsertOne) DoNothing() *CatalogRunUpsertOne {
-	u.create.conflict = append(u.create.conflict, sql.DoNothing())
-	return u
-}
-
-// Update allows overriding fields `UPDATE` values. See the CatalogRunCreate.OnConflict
-// documentation for more info.
-func (u *CatalogRunUpsertOne) Update(set func(*CatalogRunUpsert)) *CatalogRunUpsertOne {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWith(func(update *sql.UpdateSet) {
-		set(&CatalogRunUpsert{UpdateSet: update})
-	}))
-	return u
-}
-
-// SetCatalogID sets the "catalog_id" field.
-func (u *CatalogRunUpsertOne) SetCatalogID(v uuid.UUID) *CatalogRunUpsertOne {
-	return u.Update(func(s *CatalogRunUpsert) {
-		s.SetCatalogID(v)
-	})
-}
-
-// UpdateCatalogID sets the "catalog_id" field to the value that was provided on create.
-func (u *CatalogRunUpsertOne) UpdateCatalogID() *CatalogRunUpsertOne {
-	return u.Update(func(s *CatalogRunUpsert) {
-		s.UpdateCatalogID()
-	})
-}
-
-// SetTicketID sets the "ticket_id" field.
-func (u *CatalogRunUpsertOne) SetTicketID(v uuid.UUID) *CatalogRunUpsertOne {
-	return u.Update(func(s *CatalogRunUpsert) {
-		s.SetTicketID(v)
-	})
-}
-
-// UpdateTicketID sets the "ticket_id" field to the value that was provided on create.
-func (u *CatalogRunUpsertOne) UpdateTicketID() *CatalogRunUpsertOne {
-	return u.Update(func(s *CatalogRunUpsert) {
-		s.UpdateTicketID()
-	})
-}
-
-// SetSteps sets the "steps" field.
-func (u *CatalogRunUpsertOne) SetSteps(v string) *CatalogRunUpsertOne {
-	return u.Update(func(s *CatalogRunUpsert) {
-		s.SetSteps(v)
-	})
-}
-
-// UpdateSteps sets the "steps" field to the value that was provided on create.
-func (u *CatalogRunUpsertOne) UpdateSteps() *CatalogRunUpsertOne {
-	return u.Update(func(s *CatalogRunUpsert) {
-		s.UpdateSteps()
-	})
-}
-
-// SetHeld sets the "held" field.
-func (u *CatalogRunUpsertOne) SetHeld(v bool) *CatalogRunUpsertOne {
-	return u.Update(func(s *CatalogRunUpsert) {
-		s.SetHeld(v)
-	})
-}
-
-// UpdateHeld sets the "held" field to the value that was provided on create.
-func (u *CatalogRunUpsertOne) UpdateHeld() *CatalogRunUpsertOne {
-	return u.Update(func(s *CatalogRunUpsert) {
-		s.UpdateHeld()
-	})
-}
-
-// Exec executes the query.
-func (u *CatalogRunUpsertOne) Exec(ctx context.Context) error {
-	if len(u.create.conflict) == 0 {
-		return errors.New("ent: missing options for CatalogRunCreate.OnConflict")
-	}
-	return u.create.Exec(ctx)
-}
-
-// ExecX is like Exec, but panics if an error occurs.
-func (u *CatalogRunUpsertOne) ExecX(ctx context.Context) {
-	if err := u.create.Exec(ctx); err != nil {
-		panic(err)
-	}
-}
-
-// Exec executes the UPSERT query and returns the inserted/updated ID.
-func (u *CatalogRunUpsertOne) ID(ctx context.Context) (id int, err error) {
-	node, err := u.create.Save(ctx)
-	if err != nil {
-		return id, err
-	}
-	return node.ID, nil
-}
-
-// IDX is like ID, but panics if an error occurs.
-func (u *CatalogRunUpsertOne) IDX(ctx context.Context) int {
-	id, err := u.ID(ctx)
-	if err != nil {
-		panic(err)
-	}
-	return id
-}
-
 // CatalogRunCreateBulk is the builder for creating many CatalogRun entities in bulk.
 type CatalogRunCreateBulk struct {
 	config
 	err      error
 	builders []*CatalogRunCreate
-	conflict []sql.ConflictOption
 }
 
 // Save creates the CatalogRun entities in the database.
@@ -438,7 +208,6 @@ func (_c *CatalogRunCreateBulk) Save(ctx context.Context) ([]*CatalogRun, error)
 					_, err = mutators[i+1].Mutate(root, _c.builders[i+1].mutation)
 				} else {
 					spec := &sqlgraph.BatchCreateSpec{Nodes: specs}
-					spec.OnConflict = _c.conflict
 					// Invoke the actual operation on the latest mutation in the chain.
 					if err = sqlgraph.BatchCreate(ctx, _c.driver, spec); err != nil {
 						if sqlgraph.IsConstraintError(err) {
@@ -489,166 +258,6 @@ func (_c *CatalogRunCreateBulk) Exec(ctx context.Context) error {
 // ExecX is like Exec, but panics if an error occurs.
 func (_c *CatalogRunCreateBulk) ExecX(ctx context.Context) {
 	if err := _c.Exec(ctx); err != nil {
-		panic(err)
-	}
-}
-
-// OnConflict allows configuring the `ON CONFLICT` / `ON DUPLICATE KEY` clause
-// of the `INSERT` statement. For example:
-//
-//	client.CatalogRun.CreateBulk(builders...).
-//		OnConflict(
-//			// Update the row with the new values
-//			// the was proposed for insertion.
-//			sql.ResolveWithNewValues(),
-//		).
-//		// Override some of the fields with custom
-//		// update values.
-//		Update(func(u *ent.CatalogRunUpsert) {
-//			SetCatalogID(v+v).
-//		}).
-//		Exec(ctx)
-func (_c *CatalogRunCreateBulk) OnConflict(opts ...sql.ConflictOption) *CatalogRunUpsertBulk {
-	_c.conflict = opts
-	return &CatalogRunUpsertBulk{
-		create: _c,
-	}
-}
-
-// OnConflictColumns calls `OnConflict` and configures the columns
-// as conflict target. Using this option is equivalent to using:
-//
-//	client.CatalogRun.Create().
-//		OnConflict(sql.ConflictColumns(columns...)).
-//		Exec(ctx)
-func (_c *CatalogRunCreateBulk) OnConflictColumns(columns ...string) *CatalogRunUpsertBulk {
-	_c.conflict = append(_c.conflict, sql.ConflictColumns(columns...))
-	return &CatalogRunUpsertBulk{
-		create: _c,
-	}
-}
-
-// CatalogRunUpsertBulk is the builder for "upsert"-ing
-// a bulk of CatalogRun nodes.
-type CatalogRunUpsertBulk struct {
-	create *CatalogRunCreateBulk
-}
-
-// UpdateNewValues updates the mutable fields using the new values that
-// were set on create. Using this option is equivalent to using:
-//
-//	client.CatalogRun.Create().
-//		OnConflict(
-//			sql.ResolveWithNewValues(),
-//		).
-//		Exec(ctx)
-func (u *CatalogRunUpsertBulk) UpdateNewValues() *CatalogRunUpsertBulk {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWithNewValues())
-	return u
-}
-
-// Ignore sets each column to itself in case of conflict.
-// Using this option is equivalent to using:
-//
-//	client.CatalogRun.Create().
-//		OnConflict(sql.ResolveWithIgnore()).
-//		Exec(ctx)
-func (u *CatalogRunUpsertBulk) Ignore() *CatalogRunUpsertBulk {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWithIgnore())
-	return u
-}
-
-// DoNothing configures the conflict_action to `DO NOTHING`.
-// Supported only by SQLite and PostgreSQL.
-func (u *CatalogRunUpsertBulk) DoNothing() *CatalogRunUpsertBulk {
-	u.create.conflict = append(u.create.conflict, sql.DoNothing())
-	return u
-}
-
-// Update allows overriding fields `UPDATE` values. See the CatalogRunCreateBulk.OnConflict
-// documentation for more info.
-func (u *CatalogRunUpsertBulk) Update(set func(*CatalogRunUpsert)) *CatalogRunUpsertBulk {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWith(func(update *sql.UpdateSet) {
-		set(&CatalogRunUpsert{UpdateSet: update})
-	}))
-	return u
-}
-
-// SetCatalogID sets the "catalog_id" field.
-func (u *CatalogRunUpsertBulk) SetCatalogID(v uuid.UUID) *CatalogRunUpsertBulk {
-	return u.Update(func(s *CatalogRunUpsert) {
-		s.SetCatalogID(v)
-	})
-}
-
-// UpdateCatalogID sets the "catalog_id" field to the value that was provided on create.
-func (u *CatalogRunUpsertBulk) UpdateCatalogID() *CatalogRunUpsertBulk {
-	return u.Update(func(s *CatalogRunUpsert) {
-		s.UpdateCatalogID()
-	})
-}
-
-// SetTicketID sets the "ticket_id" field.
-func (u *CatalogRunUpsertBulk) SetTicketID(v uuid.UUID) *CatalogRunUpsertBulk {
-	return u.Update(func(s *CatalogRunUpsert) {
-		s.SetTicketID(v)
-	})
-}
-
-// UpdateTicketID sets the "ticket_id" field to the value that was provided on create.
-func (u *CatalogRunUpsertBulk) UpdateTicketID() *CatalogRunUpsertBulk {
-	return u.Update(func(s *CatalogRunUpsert) {
-		s.UpdateTicketID()
-	})
-}
-
-// SetSteps sets the "steps" field.
-func (u *CatalogRunUpsertBulk) SetSteps(v string) *CatalogRunUpsertBulk {
-	return u.Update(func(s *CatalogRunUpsert) {
-		s.SetSteps(v)
-	})
-}
-
-// UpdateSteps sets the "steps" field to the value that was provided on create.
-func (u *CatalogRunUpsertBulk) UpdateSteps() *CatalogRunUpsertBulk {
-	return u.Update(func(s *CatalogRunUpsert) {
-		s.UpdateSteps()
-	})
-}
-
-// SetHeld sets the "held" field.
-func (u *CatalogRunUpsertBulk) SetHeld(v bool) *CatalogRunUpsertBulk {
-	return u.Update(func(s *CatalogRunUpsert) {
-		s.SetHeld(v)
-	})
-}
-
-// UpdateHeld sets the "held" field to the value that was provided on create.
-func (u *CatalogRunUpsertBulk) UpdateHeld() *CatalogRunUpsertBulk {
-	return u.Update(func(s *CatalogRunUpsert) {
-		s.UpdateHeld()
-	})
-}
-
-// Exec executes the query.
-func (u *CatalogRunUpsertBulk) Exec(ctx context.Context) error {
-	if u.create.err != nil {
-		return u.create.err
-	}
-	for i, b := range u.create.builders {
-		if len(b.conflict) != 0 {
-			return fmt.Errorf("ent: OnConflict was set for builder %d. Set it on the CatalogRunCreateBulk instead", i)
-		}
-	}
-	if len(u.create.conflict) == 0 {
-		return errors.New("ent: missing options for CatalogRunCreateBulk.OnConflict")
-	}
-	return u.create.Exec(ctx)
-}
-
-// ExecX is like Exec, but panics if an error occurs.
-func (u *CatalogRunUpsertBulk) ExecX(ctx context.Context) {
-	if err := u.create.Exec(ctx); err != nil {
 		panic(err)
 	}
 }

@@ -20,8 +20,10 @@ type Delivery struct {
 	ID int `json:"id,omitempty"`
 	// SubscriptionID holds the value of the "subscription_id" field.
 	SubscriptionID uuid.UUID `json:"subscription_id,omitempty"`
-	// NodeID holds the value of the "node_id" field.
-	NodeID uuid.UUID `json:"node_id,omitempty"`
+	// Nil until the node is here.
+	NodeID *int64 `json:"node_id,omitempty"`
+	// NodeUUID holds the value of the "node_uuid" field.
+	NodeUUID uuid.UUID `json:"node_uuid,omitempty"`
 	// Edges holds the relations/edges for other nodes in the graph.
 	// The values are being populated by the DeliveryQuery when eager-loading is set.
 	Edges        DeliveryEdges `json:"edges"`
@@ -53,9 +55,9 @@ func (*Delivery) scanValues(columns []string) ([]any, error) {
 	values := make([]any, len(columns))
 	for i := range columns {
 		switch columns[i] {
-		case delivery.FieldID:
+		case delivery.FieldID, delivery.FieldNodeID:
 			values[i] = new(sql.NullInt64)
-		case delivery.FieldSubscriptionID, delivery.FieldNodeID:
+		case delivery.FieldSubscriptionID, delivery.FieldNodeUUID:
 			values[i] = new(uuid.UUID)
 		default:
 			values[i] = new(sql.UnknownType)
@@ -85,10 +87,17 @@ func (_m *Delivery) assignValues(columns []string, values []any) error {
 				_m.SubscriptionID = *value
 			}
 		case delivery.FieldNodeID:
-			if value, ok := values[i].(*uuid.UUID); !ok {
+			if value, ok := values[i].(*sql.NullInt64); !ok {
 				return fmt.Errorf("unexpected type %T for field node_id", values[i])
+			} else if value.Valid {
+				_m.NodeID = new(int64)
+				*_m.NodeID = value.Int64
+			}
+		case delivery.FieldNodeUUID:
+			if value, ok := values[i].(*uuid.UUID); !ok {
+				return fmt.Errorf("unexpected type %T for field node_uuid", values[i])
 			} else if value != nil {
-				_m.NodeID = *value
+				_m.NodeUUID = *value
 			}
 		default:
 			_m.selectValues.Set(columns[i], values[i])
@@ -134,8 +143,13 @@ func (_m *Delivery) String() string {
 	builder.WriteString("subscription_id=")
 	builder.WriteString(fmt.Sprintf("%v", _m.SubscriptionID))
 	builder.WriteString(", ")
-	builder.WriteString("node_id=")
-	builder.WriteString(fmt.Sprintf("%v", _m.NodeID))
+	if v := _m.NodeID; v != nil {
+		builder.WriteString("node_id=")
+		builder.WriteString(fmt.Sprintf("%v", *v))
+	}
+	builder.WriteString(", ")
+	builder.WriteString("node_uuid=")
+	builder.WriteString(fmt.Sprintf("%v", _m.NodeUUID))
 	builder.WriteByte(')')
 	return builder.String()
 }

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 
-	"entgo.io/ent/dialect/sql"
 	"entgo.io/ent/dialect/sql/sqlgraph"
 	"entgo.io/ent/schema/field"
 	"github.com/google/uuid"
@@ -20,7 +19,6 @@ type DeliveryCreate struct {
 	config
 	mutation *DeliveryMutation
 	hooks    []Hook
-	conflict []sql.ConflictOption
 }
 
 // SetSubscriptionID sets the "subscription_id" field.
@@ -30,8 +28,22 @@ func (_c *DeliveryCreate) SetSubscriptionID(v uuid.UUID) *DeliveryCreate {
 }
 
 // SetNodeID sets the "node_id" field.
-func (_c *DeliveryCreate) SetNodeID(v uuid.UUID) *DeliveryCreate {
+func (_c *DeliveryCreate) SetNodeID(v int64) *DeliveryCreate {
 	_c.mutation.SetNodeID(v)
+	return _c
+}
+
+// SetNillableNodeID sets the "node_id" field if the given value is not nil.
+func (_c *DeliveryCreate) SetNillableNodeID(v *int64) *DeliveryCreate {
+	if v != nil {
+		_c.SetNodeID(*v)
+	}
+	return _c
+}
+
+// SetNodeUUID sets the "node_uuid" field.
+func (_c *DeliveryCreate) SetNodeUUID(v uuid.UUID) *DeliveryCreate {
+	_c.mutation.SetNodeUUID(v)
 	return _c
 }
 
@@ -77,8 +89,8 @@ func (_c *DeliveryCreate) check() error {
 	if _, ok := _c.mutation.SubscriptionID(); !ok {
 		return &ValidationError{Name: "subscription_id", err: errors.New(`ent: missing required field "Delivery.subscription_id"`)}
 	}
-	if _, ok := _c.mutation.NodeID(); !ok {
-		return &ValidationError{Name: "node_id", err: errors.New(`ent: missing required field "Delivery.node_id"`)}
+	if _, ok := _c.mutation.NodeUUID(); !ok {
+		return &ValidationError{Name: "node_uuid", err: errors.New(`ent: missing required field "Delivery.node_uuid"`)}
 	}
 	if len(_c.mutation.SubscriptionIDs()) == 0 {
 		return &ValidationError{Name: "subscription", err: errors.New(`ent: missing required edge "Delivery.subscription"`)}
@@ -109,10 +121,13 @@ func (_c *DeliveryCreate) createSpec() (*Delivery, *sqlgraph.CreateSpec) {
 		_node = &Delivery{config: _c.config}
 		_spec = sqlgraph.NewCreateSpec(delivery.Table, sqlgraph.NewFieldSpec(delivery.FieldID, field.TypeInt))
 	)
-	_spec.OnConflict = _c.conflict
 	if value, ok := _c.mutation.NodeID(); ok {
-		_spec.SetField(delivery.FieldNodeID, field.TypeUUID, value)
-		_node.NodeID = value
+		_spec.SetField(delivery.FieldNodeID, field.TypeInt64, value)
+		_node.NodeID = &value
+	}
+	if value, ok := _c.mutation.NodeUUID(); ok {
+		_spec.SetField(delivery.FieldNodeUUID, field.TypeUUID, value)
+		_node.NodeUUID = value
 	}
 	if nodes := _c.mutation.SubscriptionIDs(); len(nodes) > 0 {
 		edge := &sqlgraph.EdgeSpec{
@@ -134,186 +149,11 @@ func (_c *DeliveryCreate) createSpec() (*Delivery, *sqlgraph.CreateSpec) {
 	return _node, _spec
 }
 
-// OnConflict allows configuring the `ON CONFLICT` / `ON DUPLICATE KEY` clause
-// of the `INSERT` statement. For example:
-//
-//	client.Delivery.Create().
-//		SetSubscriptionID(v).
-//		OnConflict(
-//			// Update the row with the new values
-//			// the was proposed for insertion.
-//			sql.ResolveWithNewValues(),
-//		).
-//		// Override some of the fields with custom
-//		// update values.
-//		Update(func(u *ent.DeliveryUpsert) {
-//			SetSubscriptionID(v+v).
-//		}).
-//		Exec(ctx)
-func (_c *DeliveryCreate) OnConflict(opts ...sql.ConflictOption) *DeliveryUpsertOne {
-	_c.conflict = opts
-	return &DeliveryUpsertOne{
-		create: _c,
-	}
-}
-
-// OnConflictColumns calls `OnConflict` and configures the columns
-// as conflict target. Using this option is equivalent to using:
-//
-//	client.Delivery.Create().
-//		OnConflict(sql.ConflictColumns(columns...)).
-//		Exec(ctx)
-func (_c *DeliveryCreate) OnConflictColumns(columns ...string) *DeliveryUpsertOne {
-	_c.conflict = append(_c.conflict, sql.ConflictColumns(columns...))
-	return &DeliveryUpsertOne{
-		create: _c,
-	}
-}
-
-type (
-	// DeliveryUpsertOne is the builder for "upsert"-ing
-	//  one Delivery node.
-	DeliveryUpsertOne struct {
-		create *DeliveryCreate
-	}
-
-	// DeliveryUpsert is the "OnConflict" setter.
-	DeliveryUpsert struct {
-		*sql.UpdateSet
-	}
-)
-
-// SetSubscriptionID sets the "subscription_id" field.
-func (u *DeliveryUpsert) SetSubscriptionID(v uuid.UUID) *DeliveryUpsert {
-	u.Set(delivery.FieldSubscriptionID, v)
-	return u
-}
-
-// UpdateSubscriptionID sets the "subscription_id" field to the value that was provided on create.
-func (u *DeliveryUpsert) UpdateSubscriptionID() *DeliveryUpsert {
-	u.SetExcluded(delivery.FieldSubscriptionID)
-	return u
-}
-
-// SetNodeID sets the "node_id" field.
-func (u *DeliveryUpsert) SetNodeID(v uuid.UUID) *DeliveryUpsert {
-	u.Set(delivery.FieldNodeID, v)
-	return u
-}
-
-// UpdateNodeID sets the "node_id" field to the value that was provided on create.
-func (u *DeliveryUpsert) UpdateNodeID() *DeliveryUpsert {
-	u.SetExcluded(delivery.FieldNodeID)
-	return u
-}
-
-// UpdateNewValues updates the mutable fields using the new values that were set on create.
-// Using this option is equivalent to using:
-//
-//	client.Delivery.Create().
-//		OnConflict(
-//			sql.ResolveWithNewValues(),
-//		).
-//		Exec(ctx)
-func (u *DeliveryUpsertOne) UpdateNewValues() *DeliveryUpsertOne {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWithNewValues())
-	return u
-}
-
-// Ignore sets each column to itself in case of conflict.
-// Using this option is equivalent to using:
-//
-//	client.Delivery.Create().
-//	    OnConflict(sql.ResolveWithIgnore()).
-//	    Exec(ctx)
-func (u *DeliveryUpsertOne) Ignore() *DeliveryUpsertOne {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWithIgnore())
-	return u
-}
-
-// DoNothing configures the conflict_action to `DO NOTHING`.
-// Supported only by SQLite and PostgreSQL.
-func (u *DeliveryUpsertOne) DoNothing() *DeliveryUpsertOne {
-	u.create.conflict = append(u.create.conflict, sql.DoNothing())
-	return u
-}
-
-// Update allows overriding fields `UPDATE` values. See the DeliveryCreate.OnConflict
-// documentation for more info.
-func (u *DeliveryUpsertOne) Update(set func(*DeliveryUpsert)) *DeliveryUpsertOne {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWith(func(update *sql.UpdateSet) {
-		set(&DeliveryUpsert{UpdateSet: update})
-	}))
-	return u
-}
-
-// SetSubscriptionID sets the "subscription_id" field.
-func (u *DeliveryUpsertOne) SetSubscriptionID(v uuid.UUID) *DeliveryUpsertOne {
-	return u.Update(func(s *DeliveryUpsert) {
-		s.SetSubscriptionID(v)
-	})
-}
-
-// UpdateSubscriptionID sets the "subscription_id" field to the value that was provided on create.
-func (u *DeliveryUpsertOne) UpdateSubscriptionID() *DeliveryUpsertOne {
-	return u.Update(func(s *DeliveryUpsert) {
-		s.UpdateSubscriptionID()
-	})
-}
-
-// SetNodeID sets the "node_id" field.
-func (u *DeliveryUpsertOne) SetNodeID(v uuid.UUID) *DeliveryUpsertOne {
-	return u.Update(func(s *DeliveryUpsert) {
-		s.SetNodeID(v)
-	})
-}
-
-// UpdateNodeID sets the "node_id" field to the value that was provided on create.
-func (u *DeliveryUpsertOne) UpdateNodeID() *DeliveryUpsertOne {
-	return u.Update(func(s *DeliveryUpsert) {
-		s.UpdateNodeID()
-	})
-}
-
-// Exec executes the query.
-func (u *DeliveryUpsertOne) Exec(ctx context.Context) error {
-	if len(u.create.conflict) == 0 {
-		return errors.New("ent: missing options for DeliveryCreate.OnConflict")
-	}
-	return u.create.Exec(ctx)
-}
-
-// ExecX is like Exec, but panics if an error occurs.
-func (u *DeliveryUpsertOne) ExecX(ctx context.Context) {
-	if err := u.create.Exec(ctx); err != nil {
-		panic(err)
-	}
-}
-
-// Exec executes the UPSERT query and returns the inserted/updated ID.
-func (u *DeliveryUpsertOne) ID(ctx context.Context) (id int, err error) {
-	node, err := u.create.Save(ctx)
-	if err != nil {
-		return id, err
-	}
-	return node.ID, nil
-}
-
-// IDX is like ID, but panics if an error occurs.
-func (u *DeliveryUpsertOne) IDX(ctx context.Context) int {
-	id, err := u.ID(ctx)
-	if err != nil {
-		panic(err)
-	}
-	return id
-}
-
 // DeliveryCreateBulk is the builder for creating many Delivery entities in bulk.
 type DeliveryCreateBulk struct {
 	config
 	err      error
 	builders []*DeliveryCreate
-	conflict []sql.ConflictOption
 }
 
 // Save creates the Delivery entities in the database.
@@ -342,7 +182,6 @@ func (_c *DeliveryCreateBulk) Save(ctx context.Context) ([]*Delivery, error) {
 					_, err = mutators[i+1].Mutate(root, _c.builders[i+1].mutation)
 				} else {
 					spec := &sqlgraph.BatchCreateSpec{Nodes: specs}
-					spec.OnConflict = _c.conflict
 					// Invoke the actual operation on the latest mutation in the chain.
 					if err = sqlgraph.BatchCreate(ctx, _c.driver, spec); err != nil {
 						if sqlgraph.IsConstraintError(err) {
@@ -393,138 +232,6 @@ func (_c *DeliveryCreateBulk) Exec(ctx context.Context) error {
 // ExecX is like Exec, but panics if an error occurs.
 func (_c *DeliveryCreateBulk) ExecX(ctx context.Context) {
 	if err := _c.Exec(ctx); err != nil {
-		panic(err)
-	}
-}
-
-// OnConflict allows configuring the `ON CONFLICT` / `ON DUPLICATE KEY` clause
-// of the `INSERT` statement. For example:
-//
-//	client.Delivery.CreateBulk(builders...).
-//		OnConflict(
-//			// Update the row with the new values
-//			// the was proposed for insertion.
-//			sql.ResolveWithNewValues(),
-//		).
-//		// Override some of the fields with custom
-//		// update values.
-//		Update(func(u *ent.DeliveryUpsert) {
-//			SetSubscriptionID(v+v).
-//		}).
-//		Exec(ctx)
-func (_c *DeliveryCreateBulk) OnConflict(opts ...sql.ConflictOption) *DeliveryUpsertBulk {
-	_c.conflict = opts
-	return &DeliveryUpsertBulk{
-		create: _c,
-	}
-}
-
-// OnConflictColumns calls `OnConflict` and configures the columns
-// as conflict target. Using this option is equivalent to using:
-//
-//	client.Delivery.Create().
-//		OnConflict(sql.ConflictColumns(columns...)).
-//		Exec(ctx)
-func (_c *DeliveryCreateBulk) OnConflictColumns(columns ...string) *DeliveryUpsertBulk {
-	_c.conflict = append(_c.conflict, sql.ConflictColumns(columns...))
-	return &DeliveryUpsertBulk{
-		create: _c,
-	}
-}
-
-// DeliveryUpsertBulk is the builder for "upsert"-ing
-// a bulk of Delivery nodes.
-type DeliveryUpsertBulk struct {
-	create *DeliveryCreateBulk
-}
-
-// UpdateNewValues updates the mutable fields using the new values that
-// were set on create. Using this option is equivalent to using:
-//
-//	client.Delivery.Create().
-//		OnConflict(
-//			sql.ResolveWithNewValues(),
-//		).
-//		Exec(ctx)
-func (u *DeliveryUpsertBulk) UpdateNewValues() *DeliveryUpsertBulk {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWithNewValues())
-	return u
-}
-
-// Ignore sets each column to itself in case of conflict.
-// Using this option is equivalent to using:
-//
-//	client.Delivery.Create().
-//		OnConflict(sql.ResolveWithIgnore()).
-//		Exec(ctx)
-func (u *DeliveryUpsertBulk) Ignore() *DeliveryUpsertBulk {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWithIgnore())
-	return u
-}
-
-// DoNothing configures the conflict_action to `DO NOTHING`.
-// Supported only by SQLite and PostgreSQL.
-func (u *DeliveryUpsertBulk) DoNothing() *DeliveryUpsertBulk {
-	u.create.conflict = append(u.create.conflict, sql.DoNothing())
-	return u
-}
-
-// Update allows overriding fields `UPDATE` values. See the DeliveryCreateBulk.OnConflict
-// documentation for more info.
-func (u *DeliveryUpsertBulk) Update(set func(*DeliveryUpsert)) *DeliveryUpsertBulk {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWith(func(update *sql.UpdateSet) {
-		set(&DeliveryUpsert{UpdateSet: update})
-	}))
-	return u
-}
-
-// SetSubscriptionID sets the "subscription_id" field.
-func (u *DeliveryUpsertBulk) SetSubscriptionID(v uuid.UUID) *DeliveryUpsertBulk {
-	return u.Update(func(s *DeliveryUpsert) {
-		s.SetSubscriptionID(v)
-	})
-}
-
-// UpdateSubscriptionID sets the "subscription_id" field to the value that was provided on create.
-func (u *DeliveryUpsertBulk) UpdateSubscriptionID() *DeliveryUpsertBulk {
-	return u.Update(func(s *DeliveryUpsert) {
-		s.UpdateSubscriptionID()
-	})
-}
-
-// SetNodeID sets the "node_id" field.
-func (u *DeliveryUpsertBulk) SetNodeID(v uuid.UUID) *DeliveryUpsertBulk {
-	return u.Update(func(s *DeliveryUpsert) {
-		s.SetNodeID(v)
-	})
-}
-
-// UpdateNodeID sets the "node_id" field to the value that was provided on create.
-func (u *DeliveryUpsertBulk) UpdateNodeID() *DeliveryUpsertBulk {
-	return u.Update(func(s *DeliveryUpsert) {
-		s.UpdateNodeID()
-	})
-}
-
-// Exec executes the query.
-func (u *DeliveryUpsertBulk) Exec(ctx context.Context) error {
-	if u.create.err != nil {
-		return u.create.err
-	}
-	for i, b := range u.create.builders {
-		if len(b.conflict) != 0 {
-			return fmt.Errorf("ent: OnConflict was set for builder %d. Set it on the DeliveryCreateBulk instead", i)
-		}
-	}
-	if len(u.create.conflict) == 0 {
-		return errors.New("ent: missing options for DeliveryCreateBulk.OnConflict")
-	}
-	return u.create.Exec(ctx)
-}
-
-// ExecX is like Exec, but panics if an error occurs.
-func (u *DeliveryUpsertBulk) ExecX(ctx context.Context) {
-	if err := u.create.Exec(ctx); err != nil {
 		panic(err)
 	}
 }

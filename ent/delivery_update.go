@@ -45,15 +45,42 @@ func (_u *DeliveryUpdate) SetNillableSubscriptionID(v *uuid.UUID) *DeliveryUpdat
 }
 
 // SetNodeID sets the "node_id" field.
-func (_u *DeliveryUpdate) SetNodeID(v uuid.UUID) *DeliveryUpdate {
+func (_u *DeliveryUpdate) SetNodeID(v int64) *DeliveryUpdate {
+	_u.mutation.ResetNodeID()
 	_u.mutation.SetNodeID(v)
 	return _u
 }
 
 // SetNillableNodeID sets the "node_id" field if the given value is not nil.
-func (_u *DeliveryUpdate) SetNillableNodeID(v *uuid.UUID) *DeliveryUpdate {
+func (_u *DeliveryUpdate) SetNillableNodeID(v *int64) *DeliveryUpdate {
 	if v != nil {
 		_u.SetNodeID(*v)
+	}
+	return _u
+}
+
+// AddNodeID adds value to the "node_id" field.
+func (_u *DeliveryUpdate) AddNodeID(v int64) *DeliveryUpdate {
+	_u.mutation.AddNodeID(v)
+	return _u
+}
+
+// ClearNodeID clears the value of the "node_id" field.
+func (_u *DeliveryUpdate) ClearNodeID() *DeliveryUpdate {
+	_u.mutation.ClearNodeID()
+	return _u
+}
+
+// SetNodeUUID sets the "node_uuid" field.
+func (_u *DeliveryUpdate) SetNodeUUID(v uuid.UUID) *DeliveryUpdate {
+	_u.mutation.SetNodeUUID(v)
+	return _u
+}
+
+// SetNillableNodeUUID sets the "node_uuid" field if the given value is not nil.
+func (_u *DeliveryUpdate) SetNillableNodeUUID(v *uuid.UUID) *DeliveryUpdate {
+	if v != nil {
+		_u.SetNodeUUID(*v)
 	}
 	return _u
 }
@@ -128,7 +155,16 @@ func (_u *DeliveryUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 		}
 	}
 	if value, ok := _u.mutation.NodeID(); ok {
-		_spec.SetField(delivery.FieldNodeID, field.TypeUUID, value)
+		_spec.SetField(delivery.FieldNodeID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedNodeID(); ok {
+		_spec.AddField(delivery.FieldNodeID, field.TypeInt64, value)
+	}
+	if _u.mutation.NodeIDCleared() {
+		_spec.ClearField(delivery.FieldNodeID, field.TypeInt64)
+	}
+	if value, ok := _u.mutation.NodeUUID(); ok {
+		_spec.SetField(delivery.FieldNodeUUID, field.TypeUUID, value)
 	}
 	if _u.mutation.SubscriptionCleared() {
 		edge := &sqlgraph.EdgeSpec{
@@ -196,15 +232,42 @@ func (_u *DeliveryUpdateOne) SetNillableSubscriptionID(v *uuid.UUID) *DeliveryUp
 }
 
 // SetNodeID sets the "node_id" field.
-func (_u *DeliveryUpdateOne) SetNodeID(v uuid.UUID) *DeliveryUpdateOne {
+func (_u *DeliveryUpdateOne) SetNodeID(v int64) *DeliveryUpdateOne {
+	_u.mutation.ResetNodeID()
 	_u.mutation.SetNodeID(v)
 	return _u
 }
 
 // SetNillableNodeID sets the "node_id" field if the given value is not nil.
-func (_u *DeliveryUpdateOne) SetNillableNodeID(v *uuid.UUID) *DeliveryUpdateOne {
+func (_u *DeliveryUpdateOne) SetNillableNodeID(v *int64) *DeliveryUpdateOne {
 	if v != nil {
 		_u.SetNodeID(*v)
+	}
+	return _u
+}
+
+// AddNodeID adds value to the "node_id" field.
+func (_u *DeliveryUpdateOne) AddNodeID(v int64) *DeliveryUpdateOne {
+	_u.mutation.AddNodeID(v)
+	return _u
+}
+
+// ClearNodeID clears the value of the "node_id" field.
+func (_u *DeliveryUpdateOne) ClearNodeID() *DeliveryUpdateOne {
+	_u.mutation.ClearNodeID()
+	return _u
+}
+
+// SetNodeUUID sets the "node_uuid" field.
+func (_u *DeliveryUpdateOne) SetNodeUUID(v uuid.UUID) *DeliveryUpdateOne {
+	_u.mutation.SetNodeUUID(v)
+	return _u
+}
+
+// SetNillableNodeUUID sets the "node_uuid" field if the given value is not nil.
+func (_u *DeliveryUpdateOne) SetNillableNodeUUID(v *uuid.UUID) *DeliveryUpdateOne {
+	if v != nil {
+		_u.SetNodeUUID(*v)
 	}
 	return _u
 }
@@ -309,7 +372,16 @@ func (_u *DeliveryUpdateOne) sqlSave(ctx context.Context) (_node *Delivery, err 
 		}
 	}
 	if value, ok := _u.mutation.NodeID(); ok {
-		_spec.SetField(delivery.FieldNodeID, field.TypeUUID, value)
+		_spec.SetField(delivery.FieldNodeID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedNodeID(); ok {
+		_spec.AddField(delivery.FieldNodeID, field.TypeInt64, value)
+	}
+	if _u.mutation.NodeIDCleared() {
+		_spec.ClearField(delivery.FieldNodeID, field.TypeInt64)
+	}
+	if value, ok := _u.mutation.NodeUUID(); ok {
+		_spec.SetField(delivery.FieldNodeUUID, field.TypeUUID, value)
 	}
 	if _u.mutation.SubscriptionCleared() {
 		edge := &sqlgraph.EdgeSpec{

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 
-	"entgo.io/ent/dialect/sql"
 	"entgo.io/ent/dialect/sql/sqlgraph"
 	"entgo.io/ent/schema/field"
 	"github.com/google/uuid"
@@ -19,7 +18,6 @@ type FeedCreate struct {
 	config
 	mutation *FeedMutation
 	hooks    []Hook
-	conflict []sql.ConflictOption
 }
 
 // SetServerID sets the "server_id" field.
@@ -117,7 +115,6 @@ func (_c *FeedCreate) createSpec() (*Feed, *sqlgraph.CreateSpec) {
 		_node = &Feed{config: _c.config}
 		_spec = sqlgraph.NewCreateSpec(feed.Table, sqlgraph.NewFieldSpec(feed.FieldID, field.TypeInt))
 	)
-	_spec.OnConflict = _c.conflict
 	if id, ok := _c.mutation.ID(); ok {
 		_node.ID = id
 		_spec.ID.Value = id
@@ -137,223 +134,11 @@ func (_c *FeedCreate) createSpec() (*Feed, *sqlgraph.CreateSpec) {
 	return _node, _spec
 }
 
-// OnConflict allows configuring the `ON CONFLICT` / `ON DUPLICATE KEY` clause
-// of the `INSERT` statement. For example:
-//
-//	client.Feed.Create().
-//		SetServerID(v).
-//		OnConflict(
-//			// Update the row with the new values
-//			// the was proposed for insertion.
-//			sql.ResolveWithNewValues(),
-//		).
-//		// Override some of the fields with custom
-//		// update values.
-//		Update(func(u *ent.FeedUpsert) {
-//			SetServerID(v+v).
-//		}).
-//		Exec(ctx)
-func (_c *FeedCreate) OnConflict(opts ...sql.ConflictOption) *FeedUpsertOne {
-	_c.conflict = opts
-	return &FeedUpsertOne{
-		create: _c,
-	}
-}
-
-// OnConflictColumns calls `OnConflict` and configures the columns
-// as conflict target. Using this option is equivalent to using:
-//
-//	client.Feed.Create().
-//		OnConflict(sql.ConflictColumns(columns...)).
-//		Exec(ctx)
-func (_c *FeedCreate) OnConflictColumns(columns ...string) *FeedUpsertOne {
-	_c.conflict = append(_c.conflict, sql.ConflictColumns(columns...))
-	return &FeedUpsertOne{
-		create: _c,
-	}
-}
-
-type (
-	// FeedUpsertOne is the builder for "upsert"-ing
-	//  one Feed node.
-	FeedUpsertOne struct {
-		create *FeedCreate
-	}
-
-	// FeedUpsert is the "OnConflict" setter.
-	FeedUpsert struct {
-		*sql.UpdateSet
-	}
-)
-
-// SetHead sets the "head" field.
-func (u *FeedUpsert) SetHead(v int64) *FeedUpsert {
-	u.Set(feed.FieldHead, v)
-	return u
-}
-
-// UpdateHead sets the "head" field to the value that was provided on create.
-func (u *FeedUpsert) UpdateHead() *FeedUpsert {
-	u.SetExcluded(feed.FieldHead)
-	return u
-}
-
-// AddHead adds v to the "head" field.
-func (u *FeedUpsert) AddHead(v int64) *FeedUpsert {
-	u.Add(feed.FieldHead, v)
-	return u
-}
-
-// SetClock sets the "clock" field.
-func (u *FeedUpsert) SetClock(v int64) *FeedUpsert {
-	u.Set(feed.FieldClock, v)
-	return u
-}
-
-// UpdateClock sets the "clock" field to the value that was provided on create.
-func (u *FeedUpsert) UpdateClock() *FeedUpsert {
-	u.SetExcluded(feed.FieldClock)
-	return u
-}
-
-// AddClock adds v to the "clock" field.
-func (u *FeedUpsert) AddClock(v int64) *FeedUpsert {
-	u.Add(feed.FieldClock, v)
-	return u
-}
-
-// UpdateNewValues updates the mutable fields using the new values that were set on create except the ID field.
-// Using this option is equivalent to using:
-//
-//	client.Feed.Create().
-//		OnConflict(
-//			sql.ResolveWithNewValues(),
-//			sql.ResolveWith(func(u *sql.UpdateSet) {
-//				u.SetIgnore(feed.FieldID)
-//			}),
-//		).
-//		Exec(ctx)
-func (u *FeedUpsertOne) UpdateNewValues() *FeedUpsertOne {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWithNewValues())
-	u.create.conflict = append(u.create.conflict, sql.ResolveWith(func(s *sql.UpdateSet) {
-		if _, exists := u.create.mutation.ID(); exists {
-			s.SetIgnore(feed.FieldID)
-		}
-		if _, exists := u.create.mutation.ServerID(); exists {
-			s.SetIgnore(feed.FieldServerID)
-		}
-	}))
-	return u
-}
-
-// Ignore sets each column to itself in case of conflict.
-// Using this option is equivalent to using:
-//
-//	client.Feed.Create().
-//	    OnConflict(sql.ResolveWithIgnore()).
-//	    Exec(ctx)
-func (u *FeedUpsertOne) Ignore() *FeedUpsertOne {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWithIgnore())
-	return u
-}
-
-// DoNothing configures the conflict_action to `DO NOTHING`.
-// Supported only by SQLite and PostgreSQL.
-func (u *FeedUpsertOne) DoNothing() *FeedUpsertOne {
-	u.create.conflict = append(u.create.conflict, sql.DoNothing())
-	return u
-}
-
-// Update allows overriding fields `UPDATE` values. See the FeedCreate.OnConflict
-// documentation for more info.
-func (u *FeedUpsertOne) Update(set func(*FeedUpsert)) *FeedUpsertOne {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWith(func(update *sql.UpdateSet) {
-		set(&FeedUpsert{UpdateSet: update})
-	}))
-	return u
-}
-
-// SetHead sets the "head" field.
-func (u *FeedUpsertOne) SetHead(v int64) *FeedUpsertOne {
-	return u.Update(func(s *FeedUpsert) {
-		s.SetHead(v)
-	})
-}
-
-// AddHead adds v to the "head" field.
-func (u *FeedUpsertOne) AddHead(v int64) *FeedUpsertOne {
-	return u.Update(func(s *FeedUpsert) {
-		s.AddHead(v)
-	})
-}
-
-// UpdateHead sets the "head" field to the value that was provided on create.
-func (u *FeedUpsertOne) UpdateHead() *FeedUpsertOne {
-	return u.Update(func(s *FeedUpsert) {
-		s.UpdateHead()
-	})
-}
-
-// SetClock sets the "clock" field.
-func (u *FeedUpsertOne) SetClock(v int64) *FeedUpsertOne {
-	return u.Update(func(s *FeedUpsert) {
-		s.SetClock(v)
-	})
-}
-
-// AddClock adds v to the "clock" field.
-func (u *FeedUpsertOne) AddClock(v int64) *FeedUpsertOne {
-	return u.Update(func(s *FeedUpsert) {
-		s.AddClock(v)
-	})
-}
-
-// UpdateClock sets the "clock" field to the value that was provided on create.
-func (u *FeedUpsertOne) UpdateClock() *FeedUpsertOne {
-	return u.Update(func(s *FeedUpsert) {
-		s.UpdateClock()
-	})
-}
-
-// Exec executes the query.
-func (u *FeedUpsertOne) Exec(ctx context.Context) error {
-	if len(u.create.conflict) == 0 {
-		return errors.New("ent: missing options for FeedCreate.OnConflict")
-	}
-	return u.create.Exec(ctx)
-}
-
-// ExecX is like Exec, but panics if an error occurs.
-func (u *FeedUpsertOne) ExecX(ctx context.Context) {
-	if err := u.create.Exec(ctx); err != nil {
-		panic(err)
-	}
-}
-
-// Exec executes the UPSERT query and returns the inserted/updated ID.
-func (u *FeedUpsertOne) ID(ctx context.Context) (id int, err error) {
-	node, err := u.create.Save(ctx)
-	if err != nil {
-		return id, err
-	}
-	return node.ID, nil
-}
-
-// IDX is like ID, but panics if an error occurs.
-func (u *FeedUpsertOne) IDX(ctx context.Context) int {
-	id, err := u.ID(ctx)
-	if err != nil {
-		panic(err)
-	}
-	return id
-}
-
 // FeedCreateBulk is the builder for creating many Feed entities in bulk.
 type FeedCreateBulk struct {
 	config
 	err      error
 	builders []*FeedCreate
-	conflict []sql.ConflictOption
 }
 
 // Save creates the Feed entities in the database.
@@ -382,7 +167,6 @@ func (_c *FeedCreateBulk) Save(ctx context.Context) ([]*Feed, error) {
 					_, err = mutators[i+1].Mutate(root, _c.builders[i+1].mutation)
 				} else {
 					spec := &sqlgraph.BatchCreateSpec{Nodes: specs}
-					spec.OnConflict = _c.conflict
 					// Invoke the actual operation on the latest mutation in the chain.
 					if err = sqlgraph.BatchCreate(ctx, _c.driver, spec); err != nil {
 						if sqlgraph.IsConstraintError(err) {
@@ -433,165 +217,6 @@ func (_c *FeedCreateBulk) Exec(ctx context.Context) error {
 // ExecX is like Exec, but panics if an error occurs.
 func (_c *FeedCreateBulk) ExecX(ctx context.Context) {
 	if err := _c.Exec(ctx); err != nil {
-		panic(err)
-	}
-}
-
-// OnConflict allows configuring the `ON CONFLICT` / `ON DUPLICATE KEY` clause
-// of the `INSERT` statement. For example:
-//
-//	client.Feed.CreateBulk(builders...).
-//		OnConflict(
-//			// Update the row with the new values
-//			// the was proposed for insertion.
-//			sql.ResolveWithNewValues(),
-//		).
-//		// Override some of the fields with custom
-//		// update values.
-//		Update(func(u *ent.FeedUpsert) {
-//			SetServerID(v+v).
-//		}).
-//		Exec(ctx)
-func (_c *FeedCreateBulk) OnConflict(opts ...sql.ConflictOption) *FeedUpsertBulk {
-	_c.conflict = opts
-	return &FeedUpsertBulk{
-		create: _c,
-	}
-}
-
-// OnConflictColumns calls `OnConflict` and configures the columns
-// as conflict target. Using this option is equivalent to using:
-//
-//	client.Feed.Create().
-//		OnConflict(sql.ConflictColumns(columns...)).
-//		Exec(ctx)
-func (_c *FeedCreateBulk) OnConflictColumns(columns ...string) *FeedUpsertBulk {
-	_c.conflict = append(_c.conflict, sql.ConflictColumns(columns...))
-	return &FeedUpsertBulk{
-		create: _c,
-	}
-}
-
-// FeedUpsertBulk is the builder for "upsert"-ing
-// a bulk of Feed nodes.
-type FeedUpsertBulk struct {
-	create *FeedCreateBulk
-}
-
-// UpdateNewValues updates the mutable fields using the new values that
-// were set on create. Using this option is equivalent to using:
-//
-//	client.Feed.Create().
-//		OnConflict(
-//			sql.ResolveWithNewValues(),
-//			sql.ResolveWith(func(u *sql.UpdateSet) {
-//				u.SetIgnore(feed.FieldID)
-//			}),
-//		).
-//		Exec(ctx)
-func (u *FeedUpsertBulk) UpdateNewValues() *FeedUpsertBulk {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWithNewValues())
-	u.create.conflict = append(u.create.conflict, sql.ResolveWith(func(s *sql.UpdateSet) {
-		for _, b := range u.create.builders {
-			if _, exists := b.mutation.ID(); exists {
-				s.SetIgnore(feed.FieldID)
-			}
-			if _, exists := b.mutation.ServerID(); exists {
-				s.SetIgnore(feed.FieldServerID)
-			}
-		}
-	}))
-	return u
-}
-
-// Ignore sets each column to itself in case of conflict.
-// Using this option is equivalent to using:
-//
-//	client.Feed.Create().
-//		OnConflict(sql.ResolveWithIgnore()).
-//		Exec(ctx)
-func (u *FeedUpsertBulk) Ignore() *FeedUpsertBulk {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWithIgnore())
-	return u
-}
-
-// DoNothing configures the conflict_action to `DO NOTHING`.
-// Supported only by SQLite and PostgreSQL.
-func (u *FeedUpsertBulk) DoNothing() *FeedUpsertBulk {
-	u.create.conflict = append(u.create.conflict, sql.DoNothing())
-	return u
-}
-
-// Update allows overriding fields `UPDATE` values. See the FeedCreateBulk.OnConflict
-// documentation for more info.
-func (u *FeedUpsertBulk) Update(set func(*FeedUpsert)) *FeedUpsertBulk {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWith(func(update *sql.UpdateSet) {
-		set(&FeedUpsert{UpdateSet: update})
-	}))
-	return u
-}
-
-// SetHead sets the "head" field.
-func (u *FeedUpsertBulk) SetHead(v int64) *FeedUpsertBulk {
-	return u.Update(func(s *FeedUpsert) {
-		s.SetHead(v)
-	})
-}
-
-// AddHead adds v to the "head" field.
-func (u *FeedUpsertBulk) AddHead(v int64) *FeedUpsertBulk {
-	return u.Update(func(s *FeedUpsert) {
-		s.AddHead(v)
-	})
-}
-
-// UpdateHead sets the "head" field to the value that was provided on create.
-func (u *FeedUpsertBulk) UpdateHead() *FeedUpsertBulk {
-	return u.Update(func(s *FeedUpsert) {
-		s.UpdateHead()
-	})
-}
-
-// SetClock sets the "clock" field.
-func (u *FeedUpsertBulk) SetClock(v int64) *FeedUpsertBulk {
-	return u.Update(func(s *FeedUpsert) {
-		s.SetClock(v)
-	})
-}
-
-// AddClock adds v to the "clock" field.
-func (u *FeedUpsertBulk) AddClock(v int64) *FeedUpsertBulk {
-	return u.Update(func(s *FeedUpsert) {
-		s.AddClock(v)
-	})
-}
-
-// UpdateClock sets the "clock" field to the value that was provided on create.
-func (u *FeedUpsertBulk) UpdateClock() *FeedUpsertBulk {
-	return u.Update(func(s *FeedUpsert) {
-		s.UpdateClock()
-	})
-}
-
-// Exec executes the query.
-func (u *FeedUpsertBulk) Exec(ctx context.Context) error {
-	if u.create.err != nil {
-		return u.create.err
-	}
-	for i, b := range u.create.builders {
-		if len(b.conflict) != 0 {
-			return fmt.Errorf("ent: OnConflict was set for builder %d. Set it on the FeedCreateBulk instead", i)
-		}
-	}
-	if len(u.create.conflict) == 0 {
-		return errors.New("ent: missing options for FeedCreateBulk.OnConflict")
-	}
-	return u.create.Exec(ctx)
-}
-
-// ExecX is like Exec, but panics if an error occurs.
-func (u *FeedUpsertBulk) ExecX(ctx context.Context) {
-	if err := u.create.Exec(ctx); err != nil {
 		panic(err)
 	}
 }

@@ -8,8 +8,6 @@ import (
 	"fmt"
 	"time"
 
-	"entgo.io/ent/dialect"
-	"entgo.io/ent/dialect/sql"
 	"entgo.io/ent/dialect/sql/sqlgraph"
 	"entgo.io/ent/schema/field"
 	"github.com/shelfwire/shelfwire/ent/guess"
@@ -20,7 +18,6 @@ type GuessCreate struct {
 	config
 	mutation *GuessMutation
 	hooks    []Hook
-	conflict []sql.ConflictOption
 }
 
 // SetFailures sets the "failures" field.
@@ -121,7 +118,6 @@ func (_c *GuessCreate) createSpec() (*Guess, *sqlgraph.CreateSpec) {
 		_node = &Guess{config: _c.config}
 		_spec = sqlgraph.NewCreateSpec(guess.Table, sqlgraph.NewFieldSpec(guess.FieldID, field.TypeString))
 	)
-	_spec.OnConflict = _c.conflict
 	if id, ok := _c.mutation.ID(); ok {
 		_node.ID = id
 		_spec.ID.Value = id
@@ -141,238 +137,11 @@ func (_c *GuessCreate) createSpec() (*Guess, *sqlgraph.CreateSpec) {
 	return _node, _spec
 }
 
-// OnConflict allows configuring the `ON CONFLICT` / `ON DUPLICATE KEY` clause
-// of the `INSERT` statement. For example:
-//
-//	client.Guess.Create().
-//		SetFailures(v).
-//		OnConflict(
-//			// Update the row with the new values
-//			// the was proposed for insertion.
-//			sql.ResolveWithNewValues(),
-//		).
-//		// Override some of the fields with custom
-//		// update values.
-//		Update(func(u *ent.GuessUpsert) {
-//			SetFailures(v+v).
-//		}).
-//		Exec(ctx)
-func (_c *GuessCreate) OnConflict(opts ...sql.ConflictOption) *GuessUpsertOne {
-	_c.conflict = opts
-	return &GuessUpsertOne{
-		create: _c,
-	}
-}
-
-// OnConflictColumns calls `OnConflict` and configures the columns
-// as conflict target. Using this option is equivalent to using:
-//
-//	client.Guess.Create().
-//		OnConflict(sql.ConflictColumns(columns...)).
-//		Exec(ctx)
-func (_c *GuessCreate) OnConflictColumns(columns ...string) *GuessUpsertOne {
-	_c.conflict = append(_c.conflict, sql.ConflictColumns(columns...))
-	return &GuessUpsertOne{
-		create: _c,
-	}
-}
-
-type (
-	// GuessUpsertOne is the builder for "upsert"-ing
-	//  one Guess node.
-	GuessUpsertOne struct {
-		create *GuessCreate
-	}
-
-	// GuessUpsert is the "OnConflict" setter.
-	GuessUpsert struct {
-		*sql.UpdateSet
-	}
-)
-
-// SetFailures sets the "failures" field.
-func (u *GuessUpsert) SetFailures(v int) *GuessUpsert {
-	u.Set(guess.FieldFailures, v)
-	return u
-}
-
-// UpdateFailures sets the "failures" field to the value that was provided on create.
-func (u *GuessUpsert) UpdateFailures() *GuessUpsert {
-	u.SetExcluded(guess.FieldFailures)
-	return u
-}
-
-// AddFailures adds v to the "failures" field.
-func (u *GuessUpsert) AddFailures(v int) *GuessUpsert {
-	u.Add(guess.FieldFailures, v)
-	return u
-}
-
-// SetExpiresAt sets the "expires_at" field.
-func (u *GuessUpsert) SetExpiresAt(v time.Time) *GuessUpsert {
-	u.Set(guess.FieldExpiresAt, v)
-	return u
-}
-
-// UpdateExpiresAt sets the "expires_at" field to the value that was provided on create.
-func (u *GuessUpsert) UpdateExpiresAt() *GuessUpsert {
-	u.SetExcluded(guess.FieldExpiresAt)
-	return u
-}
-
-// SetNextCheck sets the "next_check" field.
-func (u *GuessUpsert) SetNextCheck(v time.Time) *GuessUpsert {
-	u.Set(guess.FieldNextCheck, v)
-	return u
-}
-
-// UpdateNextCheck sets the "next_check" field to the value that was provided on create.
-func (u *GuessUpsert) UpdateNextCheck() *GuessUpsert {
-	u.SetExcluded(guess.FieldNextCheck)
-	return u
-}
-
-// UpdateNewValues updates the mutable fields using the new values that were set on create except the ID field.
-// Using this option is equivalent to using:
-//
-//	client.Guess.Create().
-//		OnConflict(
-//			sql.ResolveWithNewValues(),
-//			sql.ResolveWith(func(u *sql.UpdateSet) {
-//				u.SetIgnore(guess.FieldID)
-//			}),
-//		).
-//		Exec(ctx)
-func (u *GuessUpsertOne) UpdateNewValues() *GuessUpsertOne {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWithNewValues())
-	u.create.conflict = append(u.create.conflict, sql.ResolveWith(func(s *sql.UpdateSet) {
-		if _, exists := u.create.mutation.ID(); exists {
-			s.SetIgnore(guess.FieldID)
-		}
-	}))
-	return u
-}
-
-// Ignore sets each column to itself in case of conflict.
-// Using this option is equivalent to using:
-//
-//	client.Guess.Create().
-//	    OnConflict(sql.ResolveWithIgnore()).
-//	    Exec(ctx)
-func (u *GuessUpsertOne) Ignore() *GuessUpsertOne {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWithIgnore())
-	return u
-}
-
-// DoNothing configures the conflict_action to `DO NOTHING`.
-// Supported only by SQLite and PostgreSQL.
-func (u *GuessUpsertOne) DoNothing() *GuessUpsertOne {
-	u.create.conflict = append(u.create.conflict, sql.DoNothing())
-	return u
-}
-
-// Update allows overriding fields `UPDATE` values. See the GuessCreate.OnConflict
-// documentation for more info.
-func (u *GuessUpsertOne) Update(set func(*GuessUpsert)) *GuessUpsertOne {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWith(func(update *sql.UpdateSet) {
-		set(&GuessUpsert{UpdateSet: update})
-	}))
-	return u
-}
-
-// SetFailures sets the "failures" field.
-func (u *GuessUpsertOne) SetFailures(v int) *GuessUpsertOne {
-	return u.Update(func(s *GuessUpsert) {
-		s.SetFailures(v)
-	})
-}
-
-// AddFailures adds v to the "failures" field.
-func (u *GuessUpsertOne) AddFailures(v int) *GuessUpsertOne {
-	return u.Update(func(s *GuessUpsert) {
-		s.AddFailures(v)
-	})
-}
-
-// UpdateFailures sets the "failures" field to the value that was provided on create.
-func (u *GuessUpsertOne) UpdateFailures() *GuessUpsertOne {
-	return u.Update(func(s *GuessUpsert) {
-		s.UpdateFailures()
-	})
-}
-
-// SetExpiresAt sets the "expires_at" field.
-func (u *GuessUpsertOne) SetExpiresAt(v time.Time) *GuessUpsertOne {
-	return u.Update(func(s *GuessUpsert) {
-		s.SetExpiresAt(v)
-	})
-}
-
-// UpdateExpiresAt sets the "expires_at" field to the value that was provided on create.
-func (u *GuessUpsertOne) UpdateExpiresAt() *GuessUpsertOne {
-	return u.Update(func(s *GuessUpsert) {
-		s.UpdateExpiresAt()
-	})
-}
-
-// SetNextCheck sets the "next_check" field.
-func (u *GuessUpsertOne) SetNextCheck(v time.Time) *GuessUpsertOne {
-	return u.Update(func(s *GuessUpsert) {
-		s.SetNextCheck(v)
-	})
-}
-
-// UpdateNextCheck sets the "next_check" field to the value that was provided on create.
-func (u *GuessUpsertOne) UpdateNextCheck() *GuessUpsertOne {
-	return u.Update(func(s *GuessUpsert) {
-		s.UpdateNextCheck()
-	})
-}
-
-// Exec executes the query.
-func (u *GuessUpsertOne) Exec(ctx context.Context) error {
-	if len(u.create.conflict) == 0 {
-		return errors.New("ent: missing options for GuessCreate.OnConflict")
-	}
-	return u.create.Exec(ctx)
-}
-
-// ExecX is like Exec, but panics if an error occurs.
-func (u *GuessUpsertOne) ExecX(ctx context.Context) {
-	if err := u.create.Exec(ctx); err != nil {
-		panic(err)
-	}
-}
-
-// Exec executes the UPSERT query and returns the inserted/updated ID.
-func (u *GuessUpsertOne) ID(ctx context.Context) (id string, err error) {
-	if u.create.driver.Dialect() == dialect.MySQL {
-		// In case of "ON CONFLICT", there is no way to get back non-numeric ID
-		// fields from the database since MySQL does not support the RETURNING clause.
-		return id, errors.New("ent: GuessUpsertOne.ID is not supported by MySQL driver. Use GuessUpsertOne.Exec instead")
-	}
-	node, err := u.create.Save(ctx)
-	if err != nil {
-		return id, err
-	}
-	return node.ID, nil
-}
-
-// IDX is like ID, but panics if an error occurs.
-func (u *GuessUpsertOne) IDX(ctx context.Context) string {
-	id, err := u.ID(ctx)
-	if err != nil {
-		panic(err)
-	}
-	return id
-}
-
 // GuessCreateBulk is the builder for creating many Guess entities in bulk.
 type GuessCreateBulk struct {
 	config
 	err      error
 	builders []*GuessCreate
-	conflict []sql.ConflictOption
 }
 
 // Save creates the Guess entities in the database.
@@ -401,7 +170,6 @@ func (_c *GuessCreateBulk) Save(ctx context.Context) ([]*Guess, error) {
 					_, err = mutators[i+1].Mutate(root, _c.builders[i+1].mutation)
 				} else {
 					spec := &sqlgraph.BatchCreateSpec{Nodes: specs}
-					spec.OnConflict = _c.conflict
 					// Invoke the actual operation on the latest mutation in the chain.
 					if err = sqlgraph.BatchCreate(ctx, _c.driver, spec); err != nil {
 						if sqlgraph.IsConstraintError(err) {
@@ -448,169 +216,6 @@ func (_c *GuessCreateBulk) Exec(ctx context.Context) error {
 // ExecX is like Exec, but panics if an error occurs.
 func (_c *GuessCreateBulk) ExecX(ctx context.Context) {
 	if err := _c.Exec(ctx); err != nil {
-		panic(err)
-	}
-}
-
-// OnConflict allows configuring the `ON CONFLICT` / `ON DUPLICATE KEY` clause
-// of the `INSERT` statement. For example:
-//
-//	client.Guess.CreateBulk(builders...).
-//		OnConflict(
-//			// Update the row with the new values
-//			// the was proposed for insertion.
-//			sql.ResolveWithNewValues(),
-//		).
-//		// Override some of the fields with custom
-//		// update values.
-//		Update(func(u *ent.GuessUpsert) {
-//			SetFailures(v+v).
-//		}).
-//		Exec(ctx)
-func (_c *GuessCreateBulk) OnConflict(opts ...sql.ConflictOption) *GuessUpsertBulk {
-	_c.conflict = opts
-	return &GuessUpsertBulk{
-		create: _c,
-	}
-}
-
-// OnConflictColumns calls `OnConflict` and configures the columns
-// as conflict target. Using this option is equivalent to using:
-//
-//	client.Guess.Create().
-//		OnConflict(sql.ConflictColumns(columns...)).
-//		Exec(ctx)
-func (_c *GuessCreateBulk) OnConflictColumns(columns ...string) *GuessUpsertBulk {
-	_c.conflict = append(_c.conflict, sql.ConflictColumns(columns...))
-	return &GuessUpsertBulk{
-		create: _c,
-	}
-}
-
-// GuessUpsertBulk is the builder for "upsert"-ing
-// a bulk of Guess nodes.
-type GuessUpsertBulk struct {
-	create *GuessCreateBulk
-}
-
-// UpdateNewValues updates the mutable fields using the new values that
-// were set on create. Using this option is equivalent to using:
-//
-//	client.Guess.Create().
-//		OnConflict(
-//			sql.ResolveWithNewValues(),
-//			sql.ResolveWith(func(u *sql.UpdateSet) {
-//				u.SetIgnore(guess.FieldID)
-//			}),
-//		).
-//		Exec(ctx)
-func (u *GuessUpsertBulk) UpdateNewValues() *GuessUpsertBulk {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWithNewValues())
-	u.create.conflict = append(u.create.conflict, sql.ResolveWith(func(s *sql.UpdateSet) {
-		for _, b := range u.create.builders {
-			if _, exists := b.mutation.ID(); exists {
-				s.SetIgnore(guess.FieldID)
-			}
-		}
-	}))
-	return u
-}
-
-// Ignore sets each column to itself in case of conflict.
-// Using this option is equivalent to using:
-//
-//	client.Guess.Create().
-//		OnConflict(sql.ResolveWithIgnore()).
-//		Exec(ctx)
-func (u *GuessUpsertBulk) Ignore() *GuessUpsertBulk {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWithIgnore())
-	return u
-}
-
-// DoNothing configures the conflict_action to `DO NOTHING`.
-// Supported only by SQLite and PostgreSQL.
-func (u *GuessUpsertBulk) DoNothing() *GuessUpsertBulk {
-	u.create.conflict = append(u.create.conflict, sql.DoNothing())
-	return u
-}
-
-// Update allows overriding fields `UPDATE` values. See the GuessCreateBulk.OnConflict
-// documentation for more info.
-func (u *GuessUpsertBulk) Update(set func(*GuessUpsert)) *GuessUpsertBulk {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWith(func(update *sql.UpdateSet) {
-		set(&GuessUpsert{UpdateSet: update})
-	}))
-	return u
-}
-
-// SetFailures sets the "failures" field.
-func (u *GuessUpsertBulk) SetFailures(v int) *GuessUpsertBulk {
-	return u.Update(func(s *GuessUpsert) {
-		s.SetFailures(v)
-	})
-}
-
-// AddFailures adds v to the "failures" field.
-func (u *GuessUpsertBulk) AddFailures(v int) *GuessUpsertBulk {
-	return u.Update(func(s *GuessUpsert) {
-		s.AddFailures(v)
-	})
-}
-
-// UpdateFailures sets the "failures" field to the value that was provided on create.
-func (u *GuessUpsertBulk) UpdateFailures() *GuessUpsertBulk {
-	return u.Update(func(s *GuessUpsert) {
-		s.UpdateFailures()
-	})
-}
-
-// SetExpiresAt sets the "expires_at" field.
-func (u *GuessUpsertBulk) SetExpiresAt(v time.Time) *GuessUpsertBulk {
-	return u.Update(func(s *GuessUpsert) {
-		s.SetExpiresAt(v)
-	})
-}
-
-// UpdateExpiresAt sets the "expires_at" field to the value that was provided on create.
-func (u *GuessUpsertBulk) UpdateExpiresAt() *GuessUpsertBulk {
-	return u.Update(func(s *GuessUpsert) {
-		s.UpdateExpiresAt()
-	})
-}
-
-// SetNextCheck sets the "next_check" field.
-func (u *GuessUpsertBulk) SetNextCheck(v time.Time) *GuessUpsertBulk {
-	return u.Update(func(s *GuessUpsert) {
-		s.SetNextCheck(v)
-	})
-}
-
-// UpdateNextCheck sets the "next_check" field to the value that was provided on create.
-func (u *GuessUpsertBulk) UpdateNextCheck() *GuessUpsertBulk {
-	return u.Update(func(s *GuessUpsert) {
-		s.UpdateNextCheck()
-	})
-}
-
-// Exec executes the query.
-func (u *GuessUpsertBulk) Exec(ctx context.Context) error {
-	if u.create.err != nil {
-		return u.create.err
-	}
-	for i, b := range u.create.builders {
-		if len(b.conflict) != 0 {
-			return fmt.Errorf("ent: OnConflict was set for builder %d. Set it on the GuessCreateBulk instead", i)
-		}
-	}
-	if len(u.create.conflict) == 0 {
-		return errors.New("ent: missing options for GuessCreateBulk.OnConflict")
-	}
-	return u.create.Exec(ctx)
-}
-
-// ExecX is like Exec, but panics if an error occurs.
-func (u *GuessUpsertBulk) ExecX(ctx context.Context) {
-	if err := u.create.Exec(ctx); err != nil {
 		panic(err)
 	}
 }

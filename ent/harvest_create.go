@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 
-	"entgo.io/ent/dialect/sql"
 	"entgo.io/ent/dialect/sql/sqlgraph"
 	"entgo.io/ent/schema/field"
 	"github.com/shelfwire/shelfwire/ent/harvest"
@@ -18,7 +17,6 @@ type HarvestCreate struct {
 	config
 	mutation *HarvestMutation
 	hooks    []Hook
-	conflict []sql.ConflictOption
 }
 
 // SetXML sets the "xml" field.
@@ -98,7 +96,6 @@ func (_c *HarvestCreate) createSpec() (*Harvest, *sqlgraph.CreateSpec) {
 		_node = &Harvest{config: _c.config}
 		_spec = sqlgraph.NewCreateSpec(harvest.Table, sqlgraph.NewFieldSpec(harvest.FieldID, field.TypeInt64))
 	)
-	_spec.OnConflict = _c.conflict
 	if id, ok := _c.mutation.ID(); ok {
 		_node.ID = id
 		_spec.ID.Value = id
@@ -110,168 +107,11 @@ func (_c *HarvestCreate) createSpec() (*Harvest, *sqlgraph.CreateSpec) {
 	return _node, _spec
 }
 
-// OnConflict allows configuring the `ON CONFLICT` / `ON DUPLICATE KEY` clause
-// of the `INSERT` statement. For example:
-//
-//	client.Harvest.Create().
-//		SetXML(v).
-//		OnConflict(
-//			// Update the row with the new values
-//			// the was proposed for insertion.
-//			sql.ResolveWithNewValues(),
-//		).
-//		// Override some of the fields with custom
-//		// update values.
-//		Update(func(u *ent.HarvestUpsert) {
-//			SetXML(v+v).
-//		}).
-//		Exec(ctx)
-func (_c *HarvestCreate) OnConflict(opts ...sql.ConflictOption) *HarvestUpsertOne {
-	_c.conflict = opts
-	return &HarvestUpsertOne{
-		create: _c,
-	}
-}
-
-// OnConflictColumns calls `OnConflict` and configures the columns
-// as conflict target. Using this option is equivalent to using:
-//
-//	client.Harvest.Create().
-//		OnConflict(sql.ConflictColumns(columns...)).
-//		Exec(ctx)
-func (_c *HarvestCreate) OnConflictColumns(columns ...string) *HarvestUpsertOne {
-	_c.conflict = append(_c.conflict, sql.ConflictColumns(columns...))
-	return &HarvestUpsertOne{
-		create: _c,
-	}
-}
-
-type (
-	// HarvestUpsertOne is the builder for "upsert"-ing
-	//  one Harvest node.
-	HarvestUpsertOne struct {
-		create *HarvestCreate
-	}
-
-	// HarvestUpsert is the "OnConflict" setter.
-	HarvestUpsert struct {
-		*sql.UpdateSet
-	}
-)
-
-// SetXML sets the "xml" field.
-func (u *HarvestUpsert) SetXML(v []byte) *HarvestUpsert {
-	u.Set(harvest.FieldXML, v)
-	return u
-}
-
-// UpdateXML sets the "xml" field to the value that was provided on create.
-func (u *HarvestUpsert) UpdateXML() *HarvestUpsert {
-	u.SetExcluded(harvest.FieldXML)
-	return u
-}
-
-// UpdateNewValues updates the mutable fields using the new values that were set on create except the ID field.
-// Using this option is equivalent to using:
-//
-//	client.Harvest.Create().
-//		OnConflict(
-//			sql.ResolveWithNewValues(),
-//			sql.ResolveWith(func(u *sql.UpdateSet) {
-//				u.SetIgnore(harvest.FieldID)
-//			}),
-//		).
-//		Exec(ctx)
-func (u *HarvestUpsertOne) UpdateNewValues() *HarvestUpsertOne {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWithNewValues())
-	u.create.conflict = append(u.create.conflict, sql.ResolveWith(func(s *sql.UpdateSet) {
-		if _, exists := u.create.mutation.ID(); exists {
-			s.SetIgnore(harvest.FieldID)
-		}
-	}))
-	return u
-}
-
-// Ignore sets each column to itself in case of conflict.
-// Using this option is equivalent to using:
-//
-//	client.Harvest.Create().
-//	    OnConflict(sql.ResolveWithIgnore()).
-//	    Exec(ctx)
-func (u *HarvestUpsertOne) Ignore() *HarvestUpsertOne {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWithIgnore())
-	return u
-}
-
-// DoNothing configures the conflict_action to `DO NOTHING`.
-// Supported only by SQLite and PostgreSQL.
-func (u *HarvestUpsertOne) DoNothing() *HarvestUpsertOne {
-	u.create.conflict = append(u.create.conflict, sql.DoNothing())
-	return u
-}
-
-// Update allows overriding fields `UPDATE` values. See the HarvestCreate.OnConflict
-// documentation for more info.
-func (u *HarvestUpsertOne) Update(set func(*HarvestUpsert)) *HarvestUpsertOne {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWith(func(update *sql.UpdateSet) {
-		set(&HarvestUpsert{UpdateSet: update})
-	}))
-	return u
-}
-
-// SetXML sets the "xml" field.
-func (u *HarvestUpsertOne) SetXML(v []byte) *HarvestUpsertOne {
-	return u.Update(func(s *HarvestUpsert) {
-		s.SetXML(v)
-	})
-}
-
-// UpdateXML sets the "xml" field to the value that was provided on create.
-func (u *HarvestUpsertOne) UpdateXML() *HarvestUpsertOne {
-	return u.Update(func(s *HarvestUpsert) {
-		s.UpdateXML()
-	})
-}
-
-// Exec executes the query.
-func (u *HarvestUpsertOne) Exec(ctx context.Context) error {
-	if len(u.create.conflict) == 0 {
-		return errors.New("ent: missing options for HarvestCreate.OnConflict")
-	}
-	return u.create.Exec(ctx)
-}
-
-// ExecX is like Exec, but panics if an error occurs.
-func (u *HarvestUpsertOne) ExecX(ctx context.Context) {
-	if err := u.create.Exec(ctx); err != nil {
-		panic(err)
-	}
-}
-
-// Exec executes the UPSERT query and returns the inserted/updated ID.
-func (u *HarvestUpsertOne) ID(ctx context.Context) (id int64, err error) {
-	node, err := u.create.Save(ctx)
-	if err != nil {
-		return id, err
-	}
-	return node.ID, nil
-}
-
-// IDX is like ID, but panics if an error occurs.
-func (u *HarvestUpsertOne) IDX(ctx context.Context) int64 {
-	id, err := u.ID(ctx)
-	if err != nil {
-		panic(err)
-	}
-	return id
-}
-
 // HarvestCreateBulk is the builder for creating many Harvest entities in bulk.
 type HarvestCreateBulk struct {
 	config
 	err      error
 	builders []*HarvestCreate
-	conflict []sql.ConflictOption
 }
 
 // Save creates the Harvest entities in the database.
@@ -300,7 +140,6 @@ func (_c *HarvestCreateBulk) Save(ctx context.Context) ([]*Harvest, error) {
 					_, err = mutators[i+1].Mutate(root, _c.builders[i+1].mutation)
 				} else {
 					spec := &sqlgraph.BatchCreateSpec{Nodes: specs}
-					spec.OnConflict = _c.conflict
 					// Invoke the actual operation on the latest mutation in the chain.
 					if err = sqlgraph.BatchCreate(ctx, _c.driver, spec); err != nil {
 						if sqlgraph.IsConstraintError(err) {
@@ -351,134 +190,6 @@ func (_c *HarvestCreateBulk) Exec(ctx context.Context) error {
 // ExecX is like Exec, but panics if an error occurs.
 func (_c *HarvestCreateBulk) ExecX(ctx context.Context) {
 	if err := _c.Exec(ctx); err != nil {
-		panic(err)
-	}
-}
-
-// OnConflict allows configuring the `ON CONFLICT` / `ON DUPLICATE KEY` clause
-// of the `INSERT` statement. For example:
-//
-//	client.Harvest.CreateBulk(builders...).
-//		OnConflict(
-//			// Update the row with the new values
-//			// the was proposed for insertion.
-//			sql.ResolveWithNewValues(),
-//		).
-//		// Override some of the fields with custom
-//		// update values.
-//		Update(func(u *ent.HarvestUpsert) {
-//			SetXML(v+v).
-//		}).
-//		Exec(ctx)
-func (_c *HarvestCreateBulk) OnConflict(opts ...sql.ConflictOption) *HarvestUpsertBulk {
-	_c.conflict = opts
-	return &HarvestUpsertBulk{
-		create: _c,
-	}
-}
-
-// OnConflictColumns calls `OnConflict` and configures the columns
-// as conflict target. Using this option is equivalent to using:
-//
-//	client.Harvest.Create().
-//		OnConflict(sql.ConflictColumns(columns...)).
-//		Exec(ctx)
-func (_c *HarvestCreateBulk) OnConflictColumns(columns ...string) *HarvestUpsertBulk {
-	_c.conflict = append(_c.conflict, sql.ConflictColumns(columns...))
-	return &HarvestUpsertBulk{
-		create: _c,
-	}
-}
-
-// HarvestUpsertBulk is the builder for "upsert"-ing
-// a bulk of Harvest nodes.
-type HarvestUpsertBulk struct {
-	create *HarvestCreateBulk
-}
-
-// UpdateNewValues updates the mutable fields using the new values that
-// were set on create. Using this option is equivalent to using:
-//
-//	client.Harvest.Create().
-//		OnConflict(
-//			sql.ResolveWithNewValues(),
-//			sql.ResolveWith(func(u *sql.UpdateSet) {
-//				u.SetIgnore(harvest.FieldID)
-//			}),
-//		).
-//		Exec(ctx)
-func (u *HarvestUpsertBulk) UpdateNewValues() *HarvestUpsertBulk {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWithNewValues())
-	u.create.conflict = append(u.create.conflict, sql.ResolveWith(func(s *sql.UpdateSet) {
-		for _, b := range u.create.builders {
-			if _, exists := b.mutation.ID(); exists {
-				s.SetIgnore(harvest.FieldID)
-			}
-		}
-	}))
-	return u
-}
-
-// Ignore sets each column to itself in case of conflict.
-// Using this option is equivalent to using:
-//
-//	client.Harvest.Create().
-//		OnConflict(sql.ResolveWithIgnore()).
-//		Exec(ctx)
-func (u *HarvestUpsertBulk) Ignore() *HarvestUpsertBulk {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWithIgnore())
-	return u
-}
-
-// DoNothing configures the conflict_action to `DO NOTHING`.
-// Supported only by SQLite and PostgreSQL.
-func (u *HarvestUpsertBulk) DoNothing() *HarvestUpsertBulk {
-	u.create.conflict = append(u.create.conflict, sql.DoNothing())
-	return u
-}
-
-// Update allows overriding fields `UPDATE` values. See the HarvestCreateBulk.OnConflict
-// documentation for more info.
-func (u *HarvestUpsertBulk) Update(set func(*HarvestUpsert)) *HarvestUpsertBulk {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWith(func(update *sql.UpdateSet) {
-		set(&HarvestUpsert{UpdateSet: update})
-	}))
-	return u
-}
-
-// SetXML sets the "xml" field.
-func (u *HarvestUpsertBulk) SetXML(v []byte) *HarvestUpsertBulk {
-	return u.Update(func(s *HarvestUpsert) {
-		s.SetXML(v)
-	})
-}
-
-// UpdateXML sets the "xml" field to the value that was provided on create.
-func (u *HarvestUpsertBulk) UpdateXML() *HarvestUpsertBulk {
-	return u.Update(func(s *HarvestUpsert) {
-		s.UpdateXML()
-	})
-}
-
-// Exec executes the query.
-func (u *HarvestUpsertBulk) Exec(ctx context.Context) error {
-	if u.create.err != nil {
-		return u.create.err
-	}
-	for i, b := range u.create.builders {
-		if len(b.conflict) != 0 {
-			return fmt.Errorf("ent: OnConflict was set for builder %d. Set it on the HarvestCreateBulk instead", i)
-		}
-	}
-	if len(u.create.conflict) == 0 {
-		return errors.New("ent: missing options for HarvestCreateBulk.OnConflict")
-	}
-	return u.create.Exec(ctx)
-}
-
-// ExecX is like Exec, but panics if an error occurs.
-func (u *HarvestUpsertBulk) ExecX(ctx context.Context) {
-	if err := u.create.Exec(ctx); err != nil {
 		panic(err)
 	}
 }

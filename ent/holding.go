@@ -20,7 +20,7 @@ type Holding struct {
 	// ID of the ent.
 	ID int `json:"id,omitempty"`
 	// NodeID holds the value of the "node_id" field.
-	NodeID uuid.UUID `json:"node_id,omitempty"`
+	NodeID int64 `json:"node_id,omitempty"`
 	// SiteID holds the value of the "site_id" field.
 	SiteID uuid.UUID `json:"site_id,omitempty"`
 	// Following holds the value of the "following" field.
@@ -73,9 +73,9 @@ func (*Holding) scanValues(columns []string) ([]any, error) {
 		switch columns[i] {
 		case holding.FieldFollowing, holding.FieldPublished:
 			values[i] = new(sql.NullBool)
-		case holding.FieldID:
+		case holding.FieldID, holding.FieldNodeID:
 			values[i] = new(sql.NullInt64)
-		case holding.FieldNodeID, holding.FieldSiteID:
+		case holding.FieldSiteID:
 			values[i] = new(uuid.UUID)
 		default:
 			values[i] = new(sql.UnknownType)
@@ -99,10 +99,10 @@ func (_m *Holding) assignValues(columns []string, values []any) error {
 			}
 			_m.ID = int(value.Int64)
 		case holding.FieldNodeID:
-			if value, ok := values[i].(*uuid.UUID); !ok {
+			if value, ok := values[i].(*sql.NullInt64); !ok {
 				return fmt.Errorf("unexpected type %T for field node_id", values[i])
-			} else if value != nil {
-				_m.NodeID = *value
+			} else if value.Valid {
+				_m.NodeID = value.Int64
 			}
 		case holding.FieldSiteID:
 			if value, ok := values[i].(*uuid.UUID); !ok {

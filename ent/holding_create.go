@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 
-	"entgo.io/ent/dialect/sql"
 	"entgo.io/ent/dialect/sql/sqlgraph"
 	"entgo.io/ent/schema/field"
 	"github.com/google/uuid"
@@ -21,11 +20,10 @@ type HoldingCreate struct {
 	config
 	mutation *HoldingMutation
 	hooks    []Hook
-	conflict []sql.ConflictOption
 }
 
 // SetNodeID sets the "node_id" field.
-func (_c *HoldingCreate) SetNodeID(v uuid.UUID) *HoldingCreate {
+func (_c *HoldingCreate) SetNodeID(v int64) *HoldingCreate {
 	_c.mutation.SetNodeID(v)
 	return _c
 }
@@ -136,7 +134,6 @@ func (_c *HoldingCreate) createSpec() (*Holding, *sqlgraph.CreateSpec) {
 		_node = &Holding{config: _c.config}
 		_spec = sqlgraph.NewCreateSpec(holding.Table, sqlgraph.NewFieldSpec(holding.FieldID, field.TypeInt))
 	)
-	_spec.OnConflict = _c.conflict
 	if value, ok := _c.mutation.Following(); ok {
 		_spec.SetField(holding.FieldFollowing, field.TypeBool, value)
 		_node.Following = value
@@ -153,7 +150,7 @@ func (_c *HoldingCreate) createSpec() (*Holding, *sqlgraph.CreateSpec) {
 			Columns: []string{holding.NodeColumn},
 			Bidi:    false,
 			Target: &sqlgraph.EdgeTarget{
-				IDSpec: sqlgraph.NewFieldSpec(node.FieldID, field.TypeUUID),
+				IDSpec: sqlgraph.NewFieldSpec(node.FieldID, field.TypeInt64),
 			},
 		}
 		for _, k := range nodes {
@@ -182,238 +179,11 @@ func (_c *HoldingCreate) createSpec() (*Holding, *sqlgraph.CreateSpec) {
 	return _node, _spec
 }
 
-// OnConflict allows configuring the `ON CONFLICT` / `ON DUPLICATE KEY` clause
-// of the `INSERT` statement. For example:
-//
-//	client.Holding.Create().
-//		SetNodeID(v).
-//		OnConflict(
-//			// Update the row with the new values
-//			// the was proposed for insertion.
-//			sql.ResolveWithNewValues(),
-//		).
-//		// Override some of the fields with custom
-//		// update values.
-//		Update(func(u *ent.HoldingUpsert) {
-//			SetNodeID(v+v).
-//		}).
-//		Exec(ctx)
-func (_c *HoldingCreate) OnConflict(opts ...sql.ConflictOption) *HoldingUpsertOne {
-	_c.conflict = opts
-	return &HoldingUpsertOne{
-		create: _c,
-	}
-}
-
-// OnConflictColumns calls `OnConflict` and configures the columns
-// as conflict target. Using this option is equivalent to using:
-//
-//	client.Holding.Create().
-//		OnConflict(sql.ConflictColumns(columns...)).
-//		Exec(ctx)
-func (_c *HoldingCreate) OnConflictColumns(columns ...string) *HoldingUpsertOne {
-	_c.conflict = append(_c.conflict, sql.ConflictColumns(columns...))
-	return &HoldingUpsertOne{
-		create: _c,
-	}
-}
-
-type (
-	// HoldingUpsertOne is the builder for "upsert"-ing
-	//  one Holding node.
-	HoldingUpsertOne struct {
-		create *HoldingCreate
-	}
-
-	// HoldingUpsert is the "OnConflict" setter.
-	HoldingUpsert struct {
-		*sql.UpdateSet
-	}
-)
-
-// SetNodeID sets the "node_id" field.
-func (u *HoldingUpsert) SetNodeID(v uuid.UUID) *HoldingUpsert {
-	u.Set(holding.FieldNodeID, v)
-	return u
-}
-
-// UpdateNodeID sets the "node_id" field to the value that was provided on create.
-func (u *HoldingUpsert) UpdateNodeID() *HoldingUpsert {
-	u.SetExcluded(holding.FieldNodeID)
-	return u
-}
-
-// SetSiteID sets the "site_id" field.
-func (u *HoldingUpsert) SetSiteID(v uuid.UUID) *HoldingUpsert {
-	u.Set(holding.FieldSiteID, v)
-	return u
-}
-
-// UpdateSiteID sets the "site_id" field to the value that was provided on create.
-func (u *HoldingUpsert) UpdateSiteID() *HoldingUpsert {
-	u.SetExcluded(holding.FieldSiteID)
-	return u
-}
-
-// SetFollowing sets the "following" field.
-func (u *HoldingUpsert) SetFollowing(v bool) *HoldingUpsert {
-	u.Set(holding.FieldFollowing, v)
-	return u
-}
-
-// UpdateFollowing sets the "following" field to the value that was provided on create.
-func (u *HoldingUpsert) UpdateFollowing() *HoldingUpsert {
-	u.SetExcluded(holding.FieldFollowing)
-	return u
-}
-
-// SetPublished sets the "published" field.
-func (u *HoldingUpsert) SetPublished(v bool) *HoldingUpsert {
-	u.Set(holding.FieldPublished, v)
-	return u
-}
-
-// UpdatePublished sets the "published" field to the value that was provided on create.
-func (u *HoldingUpsert) UpdatePublished() *HoldingUpsert {
-	u.SetExcluded(holding.FieldPublished)
-	return u
-}
-
-// UpdateNewValues updates the mutable fields using the new values that were set on create.
-// Using this option is equivalent to using:
-//
-//	client.Holding.Create().
-//		OnConflict(
-//			sql.ResolveWithNewValues(),
-//		).
-//		Exec(ctx)
-func (u *HoldingUpsertOne) UpdateNewValues() *HoldingUpsertOne {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWithNewValues())
-	return u
-}
-
-// Ignore sets each column to itself in case of conflict.
-// Using this option is equivalent to using:
-//
-//	client.Holding.Create().
-//	    OnConflict(sql.ResolveWithIgnore()).
-//	    Exec(ctx)
-func (u *HoldingUpsertOne) Ignore() *HoldingUpsertOne {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWithIgnore())
-	return u
-}
-
-// DoNothing configures the conflict_action to `DO NOTHING`.
-// Supported only by SQLite and PostgreSQL.
-func (u *HoldingUpsertOne) DoNothing() *HoldingUpsertOne {
-	u.create.conflict = append(u.create.conflict, sql.DoNothing())
-	return u
-}
-
-// Update allows overriding fields `UPDATE` values. See the HoldingCreate.OnConflict
-// documentation for more info.
-func (u *HoldingUpsertOne) Update(set func(*HoldingUpsert)) *HoldingUpsertOne {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWith(func(update *sql.UpdateSet) {
-		set(&HoldingUpsert{UpdateSet: update})
-	}))
-	return u
-}
-
-// SetNodeID sets the "node_id" field.
-func (u *HoldingUpsertOne) SetNodeID(v uuid.UUID) *HoldingUpsertOne {
-	return u.Update(func(s *HoldingUpsert) {
-		s.SetNodeID(v)
-	})
-}
-
-// UpdateNodeID sets the "node_id" field to the value that was provided on create.
-func (u *HoldingUpsertOne) UpdateNodeID() *HoldingUpsertOne {
-	return u.Update(func(s *HoldingUpsert) {
-		s.UpdateNodeID()
-	})
-}
-
-// SetSiteID sets the "site_id" field.
-func (u *HoldingUpsertOne) SetSiteID(v uuid.UUID) *HoldingUpsertOne {
-	return u.Update(func(s *HoldingUpsert) {
-		s.SetSiteID(v)
-	})
-}
-
-// UpdateSiteID sets the "site_id" field to the value that was provided on create.
-func (u *HoldingUpsertOne) UpdateSiteID() *HoldingUpsertOne {
-	return u.Update(func(s *HoldingUpsert) {
-		s.UpdateSiteID()
-	})
-}
-
-// SetFollowing sets the "following" field.
-func (u *HoldingUpsertOne) SetFollowing(v bool) *HoldingUpsertOne {
-	return u.Update(func(s *HoldingUpsert) {
-		s.SetFollowing(v)
-	})
-}
-
-// UpdateFollowing sets the "following" field to the value that was provided on create.
-func (u *HoldingUpsertOne) UpdateFollowing() *HoldingUpsertOne {
-	return u.Update(func(s *HoldingUpsert) {
-		s.UpdateFollowing()
-	})
-}
-
-// SetPublished sets the "published" field.
-func (u *HoldingUpsertOne) SetPublished(v bool) *HoldingUpsertOne {
-	return u.Update(func(s *HoldingUpsert) {
-		s.SetPublished(v)
-	})
-}
-
-// UpdatePublished sets the "published" field to the value that was provided on create.
-func (u *HoldingUpsertOne) UpdatePublished() *HoldingUpsertOne {
-	return u.Update(func(s *HoldingUpsert) {
-		s.UpdatePublished()
-	})
-}
-
-// Exec executes the query.
-func (u *HoldingUpsertOne) Exec(ctx context.Context) error {
-	if len(u.create.conflict) == 0 {
-		return errors.New("ent: missing options for HoldingCreate.OnConflict")
-	}
-	return u.create.Exec(ctx)
-}
-
-// ExecX is like Exec, but panics if an error occurs.
-func (u *HoldingUpsertOne) ExecX(ctx context.Context) {
-	if err := u.create.Exec(ctx); err != nil {
-		panic(err)
-	}
-}
-
-// Exec executes the UPSERT query and returns the inserted/updated ID.
-func (u *HoldingUpsertOne) ID(ctx context.Context) (id int, err error) {
-	node, err := u.create.Save(ctx)
-	if err != nil {
-		return id, err
-	}
-	return node.ID, nil
-}
-
-// IDX is like ID, but panics if an error occurs.
-func (u *HoldingUpsertOne) IDX(ctx context.Context) int {
-	id, err := u.ID(ctx)
-	if err != nil {
-		panic(err)
-	}
-	return id
-}
-
 // HoldingCreateBulk is the builder for creating many Holding entities in bulk.
 type HoldingCreateBulk struct {
 	config
 	err      error
 	builders []*HoldingCreate
-	conflict []sql.ConflictOption
 }
 
 // Save creates the Holding entities in the database.
@@ -442,7 +212,6 @@ func (_c *HoldingCreateBulk) Save(ctx context.Context) ([]*Holding, error) {
 					_, err = mutators[i+1].Mutate(root, _c.builders[i+1].mutation)
 				} else {
 					spec := &sqlgraph.BatchCreateSpec{Nodes: specs}
-					spec.OnConflict = _c.conflict
 					// Invoke the actual operation on the latest mutation in the chain.
 					if err = sqlgraph.BatchCreate(ctx, _c.driver, spec); err != nil {
 						if sqlgraph.IsConstraintError(err) {
@@ -493,166 +262,6 @@ func (_c *HoldingCreateBulk) Exec(ctx context.Context) error {
 // ExecX is like Exec, but panics if an error occurs.
 func (_c *HoldingCreateBulk) ExecX(ctx context.Context) {
 	if err := _c.Exec(ctx); err != nil {
-		panic(err)
-	}
-}
-
-// OnConflict allows configuring the `ON CONFLICT` / `ON DUPLICATE KEY` clause
-// of the `INSERT` statement. For example:
-//
-//	client.Holding.CreateBulk(builders...).
-//		OnConflict(
-//			// Update the row with the new values
-//			// the was proposed for insertion.
-//			sql.ResolveWithNewValues(),
-//		).
-//		// Override some of the fields with custom
-//		// update values.
-//		Update(func(u *ent.HoldingUpsert) {
-//			SetNodeID(v+v).
-//		}).
-//		Exec(ctx)
-func (_c *HoldingCreateBulk) OnConflict(opts ...sql.ConflictOption) *HoldingUpsertBulk {
-	_c.conflict = opts
-	return &HoldingUpsertBulk{
-		create: _c,
-	}
-}
-
-// OnConflictColumns calls `OnConflict` and configures the columns
-// as conflict target. Using this option is equivalent to using:
-//
-//	client.Holding.Create().
-//		OnConflict(sql.ConflictColumns(columns...)).
-//		Exec(ctx)
-func (_c *HoldingCreateBulk) OnConflictColumns(columns ...string) *HoldingUpsertBulk {
-	_c.conflict = append(_c.conflict, sql.ConflictColumns(columns...))
-	return &HoldingUpsertBulk{
-		create: _c,
-	}
-}
-
-// HoldingUpsertBulk is the builder for "upsert"-ing
-// a bulk of Holding nodes.
-type HoldingUpsertBulk struct {
-	create *HoldingCreateBulk
-}
-
-// UpdateNewValues updates the mutable fields using the new values that
-// were set on create. Using this option is equivalent to using:
-//
-//	client.Holding.Create().
-//		OnConflict(
-//			sql.ResolveWithNewValues(),
-//		).
-//		Exec(ctx)
-func (u *HoldingUpsertBulk) UpdateNewValues() *HoldingUpsertBulk {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWithNewValues())
-	return u
-}
-
-// Ignore sets each column to itself in case of conflict.
-// Using this option is equivalent to using:
-//
-//	client.Holding.Create().
-//		OnConflict(sql.ResolveWithIgnore()).
-//		Exec(ctx)
-func (u *HoldingUpsertBulk) Ignore() *HoldingUpsertBulk {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWithIgnore())
-	return u
-}
-
-// DoNothing configures the conflict_action to `DO NOTHING`.
-// Supported only by SQLite and PostgreSQL.
-func (u *HoldingUpsertBulk) DoNothing() *HoldingUpsertBulk {
-	u.create.conflict = append(u.create.conflict, sql.DoNothing())
-	return u
-}
-
-// Update allows overriding fields `UPDATE` values. See the HoldingCreateBulk.OnConflict
-// documentation for more info.
-func (u *HoldingUpsertBulk) Update(set func(*HoldingUpsert)) *HoldingUpsertBulk {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWith(func(update *sql.UpdateSet) {
-		set(&HoldingUpsert{UpdateSet: update})
-	}))
-	return u
-}
-
-// SetNodeID sets the "node_id" field.
-func (u *HoldingUpsertBulk) SetNodeID(v uuid.UUID) *HoldingUpsertBulk {
-	return u.Update(func(s *HoldingUpsert) {
-		s.SetNodeID(v)
-	})
-}
-
-// UpdateNodeID sets the "node_id" field to the value that was provided on create.
-func (u *HoldingUpsertBulk) UpdateNodeID() *HoldingUpsertBulk {
-	return u.Update(func(s *HoldingUpsert) {
-		s.UpdateNodeID()
-	})
-}
-
-// SetSiteID sets the "site_id" field.
-func (u *HoldingUpsertBulk) SetSiteID(v uuid.UUID) *HoldingUpsertBulk {
-	return u.Update(func(s *HoldingUpsert) {
-		s.SetSiteID(v)
-	})
-}
-
-// UpdateSiteID sets the "site_id" field to the value that was provided on create.
-func (u *HoldingUpsertBulk) UpdateSiteID() *HoldingUpsertBulk {
-	return u.Update(func(s *HoldingUpsert) {
-		s.UpdateSiteID()
-	})
-}
-
-// SetFollowing sets the "following" field.
-func (u *HoldingUpsertBulk) SetFollowing(v bool) *HoldingUpsertBulk {
-	return u.Update(func(s *HoldingUpsert) {
-		s.SetFollowing(v)
-	})
-}
-
-// UpdateFollowing sets the "following" field to the value that was provided on create.
-func (u *HoldingUpsertBulk) UpdateFollowing() *HoldingUpsertBulk {
-	return u.Update(func(s *HoldingUpsert) {
-		s.UpdateFollowing()
-	})
-}
-
-// SetPublished sets the "published" field.
-func (u *HoldingUpsertBulk) SetPublished(v bool) *HoldingUpsertBulk {
-	return u.Update(func(s *HoldingUpsert) {
-		s.SetPublished(v)
-	})
-}
-
-// UpdatePublished sets the "published" field to the value that was provided on create.
-func (u *HoldingUpsertBulk) UpdatePublished() *HoldingUpsertBulk {
-	return u.Update(func(s *HoldingUpsert) {
-		s.UpdatePublished()
-	})
-}
-
-// Exec executes the query.
-func (u *HoldingUpsertBulk) Exec(ctx context.Context) error {
-	if u.create.err != nil {
-		return u.create.err
-	}
-	for i, b := range u.create.builders {
-		if len(b.conflict) != 0 {
-			return fmt.Errorf("ent: OnConflict was set for builder %d. Set it on the HoldingCreateBulk instead", i)
-		}
-	}
-	if len(u.create.conflict) == 0 {
-		return errors.New("ent: missing options for HoldingCreateBulk.OnConflict")
-	}
-	return u.create.Exec(ctx)
-}
-
-// ExecX is like Exec, but panics if an error occurs.
-func (u *HoldingUpsertBulk) ExecX(ctx context.Context) {
-	if err := u.create.Exec(ctx); err != nil {
 		panic(err)
 	}
 }

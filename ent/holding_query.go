@@ -337,7 +337,7 @@ func (_q *HoldingQuery) WithSite(opts ...func(*SiteQuery)) *HoldingQuery {
 // Example:
 //
 //	var v []struct {
-//		NodeID uuid.UUID `json:"node_id,omitempty"`
+//		NodeID int64 `json:"node_id,omitempty"`
 //		Count int `json:"count,omitempty"`
 //	}
 //
@@ -360,7 +360,7 @@ func (_q *HoldingQuery) GroupBy(field string, fields ...string) *HoldingGroupBy 
 // Example:
 //
 //	var v []struct {
-//		NodeID uuid.UUID `json:"node_id,omitempty"`
+//		NodeID int64 `json:"node_id,omitempty"`
 //	}
 //
 //	client.Holding.Query().
@@ -451,8 +451,8 @@ func (_q *HoldingQuery) sqlAll(ctx context.Context, hooks ...queryHook) ([]*Hold
 }
 
 func (_q *HoldingQuery) loadNode(ctx context.Context, query *NodeQuery, nodes []*Holding, init func(*Holding), assign func(*Holding, *Node)) error {
-	ids := make([]uuid.UUID, 0, len(nodes))
-	nodeids := make(map[uuid.UUID][]*Holding)
+	ids := make([]int64, 0, len(nodes))
+	nodeids := make(map[int64][]*Holding)
 	for i := range nodes {
 		fk := nodes[i].NodeID
 		if _, ok := nodeids[fk]; !ok {

@@ -32,13 +32,13 @@ func (_u *HoldingUpdate) Where(ps ...predicate.Holding) *HoldingUpdate {
 }
 
 // SetNodeID sets the "node_id" field.
-func (_u *HoldingUpdate) SetNodeID(v uuid.UUID) *HoldingUpdate {
+func (_u *HoldingUpdate) SetNodeID(v int64) *HoldingUpdate {
 	_u.mutation.SetNodeID(v)
 	return _u
 }
 
 // SetNillableNodeID sets the "node_id" field if the given value is not nil.
-func (_u *HoldingUpdate) SetNillableNodeID(v *uuid.UUID) *HoldingUpdate {
+func (_u *HoldingUpdate) SetNillableNodeID(v *int64) *HoldingUpdate {
 	if v != nil {
 		_u.SetNodeID(*v)
 	}
@@ -184,7 +184,7 @@ func (_u *HoldingUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 			Columns: []string{holding.NodeColumn},
 			Bidi:    false,
 			Target: &sqlgraph.EdgeTarget{
-				IDSpec: sqlgraph.NewFieldSpec(node.FieldID, field.TypeUUID),
+				IDSpec: sqlgraph.NewFieldSpec(node.FieldID, field.TypeInt64),
 			},
 		}
 		_spec.Edges.Clear = append(_spec.Edges.Clear, edge)
@@ -197,7 +197,7 @@ func (_u *HoldingUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 			Columns: []string{holding.NodeColumn},
 			Bidi:    false,
 			Target: &sqlgraph.EdgeTarget{
-				IDSpec: sqlgraph.NewFieldSpec(node.FieldID, field.TypeUUID),
+				IDSpec: sqlgraph.NewFieldSpec(node.FieldID, field.TypeInt64),
 			},
 		}
 		for _, k := range nodes {
@@ -257,13 +257,13 @@ type HoldingUpdateOne struct {
 }
 
 // SetNodeID sets the "node_id" field.
-func (_u *HoldingUpdateOne) SetNodeID(v uuid.UUID) *HoldingUpdateOne {
+func (_u *HoldingUpdateOne) SetNodeID(v int64) *HoldingUpdateOne {
 	_u.mutation.SetNodeID(v)
 	return _u
 }
 
 // SetNillableNodeID sets the "node_id" field if the given value is not nil.
-func (_u *HoldingUpdateOne) SetNillableNodeID(v *uuid.UUID) *HoldingUpdateOne {
+func (_u *HoldingUpdateOne) SetNillableNodeID(v *int64) *HoldingUpdateOne {
 	if v != nil {
 		_u.SetNodeID(*v)
 	}
@@ -439,7 +439,7 @@ func (_u *HoldingUpdateOne) sqlSave(ctx context.Context) (_node *Holding, err er
 			Columns: []string{holding.NodeColumn},
 			Bidi:    false,
 			Target: &sqlgraph.EdgeTarget{
-				IDSpec: sqlgraph.NewFieldSpec(node.FieldID, field.TypeUUID),
+				IDSpec: sqlgraph.NewFieldSpec(node.FieldID, field.TypeInt64),
 			},
 		}
 		_spec.Edges.Clear = append(_spec.Edges.Clear, edge)
@@ -452,7 +452,7 @@ func (_u *HoldingUpdateOne) sqlSave(ctx context.Context) (_node *Holding, err er
 			Columns: []string{holding.NodeColumn},
 			Bidi:    false,
 			Target: &sqlgraph.EdgeTarget{
-				IDSpec: sqlgraph.NewFieldSpec(node.FieldID, field.TypeUUID),
+				IDSpec: sqlgraph.NewFieldSpec(node.FieldID, field.TypeInt64),
 			},
 		}
 		for _, k := range nodes {

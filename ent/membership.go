@@ -20,7 +20,9 @@ type Membership struct {
 	// ID of the ent.
 	ID int `json:"id,omitempty"`
 	// NodeID holds the value of the "node_id" field.
-	NodeID uuid.UUID `json:"node_id,omitempty"`
+	NodeID int64 `json:"node_id,omitempty"`
+	// Orders the nodes of one date alike on every server.
+	NodeUUID uuid.UUID `json:"node_uuid,omitempty"`
 	// TermID holds the value of the "term_id" field.
 	TermID uuid.UUID `json:"term_id,omitempty"`
 	// Departed holds the value of the "departed" field.
@@ -81,9 +83,9 @@ func (*Membership) scanValues(columns []string) ([]any, error) {
 		switch columns[i] {
 		case membership.FieldDeparted, membership.FieldWasPublished, membership.FieldStatus, membership.FieldDeleted:
 			values[i] = new(sql.NullBool)
-		case membership.FieldID, membership.FieldPosition, membership.FieldPublicationDate:
+		case membership.FieldID, membership.FieldNodeID, membership.FieldPosition, membership.FieldPublicationDate:
 			values[i] = new(sql.NullInt64)
-		case membership.FieldNodeID, membership.FieldTermID:
+		case membership.FieldNodeUUID, membership.FieldTermID:
 			values[i] = new(uuid.UUID)
 		default:
 			values[i] = new(sql.UnknownType)
@@ -107,10 +109,16 @@ func (_m *Membership) assignValues(columns []string, values []any) error {
 			}
 			_m.ID = int(value.Int64)
 		case membership.FieldNodeID:
-			if value, ok := values[i].(*uuid.UUID); !ok {
+			if value, ok := values[i].(*sql.NullInt64); !ok {
 				return fmt.Errorf("unexpected type %T for field node_id", values[i])
+			} else if value.Valid {
+				_m.NodeID = value.Int64
+			}
+		case membership.FieldNodeUUID:
+			if value, ok := values[i].(*uuid.UUID); !ok {
+				return fmt.Errorf("unexpected type %T for field node_uuid", values[i])
 			} else if value != nil {
-				_m.NodeID = *value
+				_m.NodeUUID = *value
 			}
 		case membership.FieldTermID:
 			if value, ok := values[i].(*uuid.UUID); !ok {
@@ -202,6 +210,9 @@ func (_m *Membership) String() string {
 	builder.WriteString(fmt.Sprintf("id=%v, ", _m.ID))
 	builder.WriteString("node_id=")
 	builder.WriteString(fmt.Sprintf("%v", _m.NodeID))
+	builder.WriteString(", ")
+	builder.WriteString("node_uuid=")
+	builder.WriteString(fmt.Sprintf("%v", _m.NodeUUID))
 	builder.WriteString(", ")
 	builder.WriteString("term_id=")
 	builder.WriteString(fmt.Sprintf("%v", _m.TermID))

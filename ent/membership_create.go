@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 
-	"entgo.io/ent/dialect/sql"
 	"entgo.io/ent/dialect/sql/sqlgraph"
 	"entgo.io/ent/schema/field"
 	"github.com/google/uuid"
@@ -21,12 +20,17 @@ type MembershipCreate struct {
 	config
 	mutation *MembershipMutation
 	hooks    []Hook
-	conflict []sql.ConflictOption
 }
 
 // SetNodeID sets the "node_id" field.
-func (_c *MembershipCreate) SetNodeID(v uuid.UUID) *MembershipCreate {
+func (_c *MembershipCreate) SetNodeID(v int64) *MembershipCreate {
 	_c.mutation.SetNodeID(v)
+	return _c
+}
+
+// SetNodeUUID sets the "node_uuid" field.
+func (_c *MembershipCreate) SetNodeUUID(v uuid.UUID) *MembershipCreate {
+	_c.mutation.SetNodeUUID(v)
 	return _c
 }
 
@@ -119,6 +123,9 @@ func (_c *MembershipCreate) check() error {
 	if _, ok := _c.mutation.NodeID(); !ok {
 		return &ValidationError{Name: "node_id", err: errors.New(`ent: missing required field "Membership.node_id"`)}
 	}
+	if _, ok := _c.mutation.NodeUUID(); !ok {
+		return &ValidationError{Name: "node_uuid", err: errors.New(`ent: missing required field "Membership.node_uuid"`)}
+	}
 	if _, ok := _c.mutation.TermID(); !ok {
 		return &ValidationError{Name: "term_id", err: errors.New(`ent: missing required field "Membership.term_id"`)}
 	}
@@ -172,7 +179,10 @@ func (_c *MembershipCreate) createSpec() (*Membership, *sqlgraph.CreateSpec) {
 		_node = &Membership{config: _c.config}
 		_spec = sqlgraph.NewCreateSpec(membership.Table, sqlgraph.NewFieldSpec(membership.FieldID, field.TypeInt))
 	)
-	_spec.OnConflict = _c.conflict
+	if value, ok := _c.mutation.NodeUUID(); ok {
+		_spec.SetField(membership.FieldNodeUUID, field.TypeUUID, value)
+		_node.NodeUUID = value
+	}
 	if value, ok := _c.mutation.Departed(); ok {
 		_spec.SetField(membership.FieldDeparted, field.TypeBool, value)
 		_node.Departed = value
@@ -205,7 +215,7 @@ func (_c *MembershipCreate) createSpec() (*Membership, *sqlgraph.CreateSpec) {
 			Columns: []string{membership.NodeColumn},
 			Bidi:    false,
 			Target: &sqlgraph.EdgeTarget{
-				IDSpec: sqlgraph.NewFieldSpec(node.FieldID, field.TypeUUID),
+				IDSpec: sqlgraph.NewFieldSpec(node.FieldID, field.TypeInt64),
 			},
 		}
 		for _, k := range nodes {
@@ -234,368 +244,11 @@ func (_c *MembershipCreate) createSpec() (*Membership, *sqlgraph.CreateSpec) {
 	return _node, _spec
 }
 
-// OnConflict allows configuring the `ON CONFLICT` / `ON DUPLICATE KEY` clause
-// of the `INSERT` statement. For example:
-//
-//	client.Membership.Create().
-//		SetNodeID(v).
-//		OnConflict(
-//			// Update the row with the new values
-//			// the was proposed for insertion.
-//			sql.ResolveWithNewValues(),
-//		).
-//		// Override some of the fields with custom
-//		// update values.
-//		Update(func(u *ent.MembershipUpsert) {
-//			SetNodeID(v+v).
-//		}).
-//		Exec(ctx)
-func (_c *MembershipCreate) OnConflict(opts ...sql.ConflictOption) *MembershipUpsertOne {
-	_c.conflict = opts
-	return &MembershipUpsertOne{
-		create: _c,
-	}
-}
-
-// OnConflictColumns calls `OnConflict` and configures the columns
-// as conflict target. Using this option is equivalent to using:
-//
-//	client.Membership.Create().
-//		OnConflict(sql.ConflictColumns(columns...)).
-//		Exec(ctx)
-func (_c *MembershipCreate) OnConflictColumns(columns ...string) *MembershipUpsertOne {
-	_c.conflict = append(_c.conflict, sql.ConflictColumns(columns...))
-	return &MembershipUpsertOne{
-		create: _c,
-	}
-}
-
-type (
-	// MembershipUpsertOne is the builder for "upsert"-ing
-	//  one Membership node.
-	MembershipUpsertOne struct {
-		create *MembershipCreate
-	}
-
-	// MembershipUpsert is the "OnConflict" setter.
-	MembershipUpsert struct {
-		*sql.UpdateSet
-	}
-)
-
-// SetNodeID sets the "node_id" field.
-func (u *MembershipUpsert) SetNodeID(v uuid.UUID) *MembershipUpsert {
-	u.Set(membership.FieldNodeID, v)
-	return u
-}
-
-// UpdateNodeID sets the "node_id" field to the value that was provided on create.
-func (u *MembershipUpsert) UpdateNodeID() *MembershipUpsert {
-	u.SetExcluded(membership.FieldNodeID)
-	return u
-}
-
-// SetTermID sets the "term_id" field.
-func (u *MembershipUpsert) SetTermID(v uuid.UUID) *MembershipUpsert {
-	u.Set(membership.FieldTermID, v)
-	return u
-}
-
-// UpdateTermID sets the "term_id" field to the value that was provided on create.
-func (u *MembershipUpsert) UpdateTermID() *MembershipUpsert {
-	u.SetExcluded(membership.FieldTermID)
-	return u
-}
-
-// SetDeparted sets the "departed" field.
-func (u *MembershipUpsert) SetDeparted(v bool) *MembershipUpsert {
-	u.Set(membership.FieldDeparted, v)
-	return u
-}
-
-// UpdateDeparted sets the "departed" field to the value that was provided on create.
-func (u *MembershipUpsert) UpdateDeparted() *MembershipUpsert {
-	u.SetExcluded(membership.FieldDeparted)
-	return u
-}
-
-// SetPosition sets the "position" field.
-func (u *MembershipUpsert) SetPosition(v int64) *MembershipUpsert {
-	u.Set(membership.FieldPosition, v)
-	return u
-}
-
-// UpdatePosition sets the "position" field to the value that was provided on create.
-func (u *MembershipUpsert) UpdatePosition() *MembershipUpsert {
-	u.SetExcluded(membership.FieldPosition)
-	return u
-}
-
-// AddPosition adds v to the "position" field.
-func (u *MembershipUpsert) AddPosition(v int64) *MembershipUpsert {
-	u.Add(membership.FieldPosition, v)
-	return u
-}
-
-// SetWasPublished sets the "was_published" field.
-func (u *MembershipUpsert) SetWasPublished(v bool) *MembershipUpsert {
-	u.Set(membership.FieldWasPublished, v)
-	return u
-}
-
-// UpdateWasPublished sets the "was_published" field to the value that was provided on create.
-func (u *MembershipUpsert) UpdateWasPublished() *MembershipUpsert {
-	u.SetExcluded(membership.FieldWasPublished)
-	return u
-}
-
-// SetStatus sets the "status" field.
-func (u *MembershipUpsert) SetStatus(v bool) *MembershipUpsert {
-	u.Set(membership.FieldStatus, v)
-	return u
-}
-
-// UpdateStatus sets the "status" field to the value that was provided on create.
-func (u *MembershipUpsert) UpdateStatus() *MembershipUpsert {
-	u.SetExcluded(membership.FieldStatus)
-	return u
-}
-
-// SetDeleted sets the "deleted" field.
-func (u *MembershipUpsert) SetDeleted(v bool) *MembershipUpsert {
-	u.Set(membership.FieldDeleted, v)
-	return u
-}
-
-// UpdateDeleted sets the "deleted" field to the value that was provided on create.
-func (u *MembershipUpsert) UpdateDeleted() *MembershipUpsert {
-	u.SetExcluded(membership.FieldDeleted)
-	return u
-}
-
-// SetPublicationDate sets the "publication_date" field.
-func (u *MembershipUpsert) SetPublicationDate(v int64) *MembershipUpsert {
-	u.Set(membership.FieldPublicationDate, v)
-	return u
-}
-
-// UpdatePublicationDate sets the "publication_date" field to the value that was provided on create.
-func (u *MembershipUpsert) UpdatePublicationDate() *MembershipUpsert {
-	u.SetExcluded(membership.FieldPublicationDate)
-	return u
-}
-
-// AddPublicationDate adds v to the "publication_date" field.
-func (u *MembershipUpsert) AddPublicationDate(v int64) *MembershipUpsert {
-	u.Add(membership.FieldPublicationDate, v)
-	return u
-}
-
-// UpdateNewValues updates the mutable fields using the new values that were set on create.
-// Using this option is equivalent to using:
-//
-//	client.Membership.Create().
-//		OnConflict(
-//			sql.ResolveWithNewValues(),
-//		).
-//		Exec(ctx)
-func (u *MembershipUpsertOne) UpdateNewValues() *MembershipUpsertOne {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWithNewValues())
-	return u
-}
-
-// Ignore sets each column to itself in case of conflict.
-// Using this option is equivalent to using:
-//
-//	client.Membership.Create().
-//	    OnConflict(sql.ResolveWithIgnore()).
-//	    Exec(ctx)
-func (u *MembershipUpsertOne) Ignore() *MembershipUpsertOne {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWithIgnore())
-	return u
-}
-
-// DoNothing configures the conflict_action to `DO NOTHING`.
-// Supported only by SQLite and PostgreSQL.
-func (u *MembershipUpsertOne) DoNothing() *MembershipUpsertOne {
-	u.create.conflict = append(u.create.conflict, sql.DoNothing())
-	return u
-}
-
-// Update allows overriding fields `UPDATE` values. See the MembershipCreate.OnConflict
-// documentation for more info.
-func (u *MembershipUpsertOne) Update(set func(*MembershipUpsert)) *MembershipUpsertOne {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWith(func(update *sql.UpdateSet) {
-		set(&MembershipUpsert{UpdateSet: update})
-	}))
-	return u
-}
-
-// SetNodeID sets the "node_id" field.
-func (u *MembershipUpsertOne) SetNodeID(v uuid.UUID) *MembershipUpsertOne {
-	return u.Update(func(s *MembershipUpsert) {
-		s.SetNodeID(v)
-	})
-}
-
-// UpdateNodeID sets the "node_id" field to the value that was provided on create.
-func (u *MembershipUpsertOne) UpdateNodeID() *MembershipUpsertOne {
-	return u.Update(func(s *MembershipUpsert) {
-		s.UpdateNodeID()
-	})
-}
-
-// SetTermID sets the "term_id" field.
-func (u *MembershipUpsertOne) SetTermID(v uuid.UUID) *MembershipUpsertOne {
-	return u.Update(func(s *MembershipUpsert) {
-		s.SetTermID(v)
-	})
-}
-
-// UpdateTermID sets the "term_id" field to the value that was provided on create.
-func (u *MembershipUpsertOne) UpdateTermID() *MembershipUpsertOne {
-	return u.Update(func(s *MembershipUpsert) {
-		s.UpdateTermID()
-	})
-}
-
-// SetDeparted sets the "departed" field.
-func (u *MembershipUpsertOne) SetDeparted(v bool) *MembershipUpsertOne {
-	return u.Update(func(s *MembershipUpsert) {
-		s.SetDeparted(v)
-	})
-}
-
-// UpdateDeparted sets the "departed" field to the value that was provided on create.
-func (u *MembershipUpsertOne) UpdateDeparted() *MembershipUpsertOne {
-	return u.Update(func(s *MembershipUpsert) {
-		s.UpdateDeparted()
-	})
-}
-
-// SetPosition sets the "position" field.
-func (u *MembershipUpsertOne) SetPosition(v int64) *MembershipUpsertOne {
-	return u.Update(func(s *MembershipUpsert) {
-		s.SetPosition(v)
-	})
-}
-
-// AddPosition adds v to the "position" field.
-func (u *MembershipUpsertOne) AddPosition(v int64) *MembershipUpsertOne {
-	return u.Update(func(s *MembershipUpsert) {
-		s.AddPosition(v)
-	})
-}
-
-// UpdatePosition sets the "position" field to the value that was provided on create.
-func (u *MembershipUpsertOne) UpdatePosition() *MembershipUpsertOne {
-	return u.Update(func(s *MembershipUpsert) {
-		s.UpdatePosition()
-	})
-}
-
-// SetWasPublished sets the "was_published" field.
-func (u *MembershipUpsertOne) SetWasPublished(v bool) *MembershipUpsertOne {
-	return u.Update(func(s *MembershipUpsert) {
-		s.SetWasPublished(v)
-	})
-}
-
-// UpdateWasPublished sets the "was_published" field to the value that was provided on create.
-func (u *MembershipUpsertOne) UpdateWasPublished() *MembershipUpsertOne {
-	return u.Update(func(s *MembershipUpsert) {
-		s.UpdateWasPublished()
-	})
-}
-
-// SetStatus sets the "status" field.
-func (u *MembershipUpsertOne) SetStatus(v bool) *MembershipUpsertOne {
-	return u.Update(func(s *MembershipUpsert) {
-		s.SetStatus(v)
-	})
-}
-
-// UpdateStatus sets the "status" field to the value that was provided on create.
-func (u *MembershipUpsertOne) UpdateStatus() *MembershipUpsertOne {
-	return u.Update(func(s *MembershipUpsert) {
-		s.UpdateStatus()
-	})
-}
-
-// SetDeleted sets the "deleted" field.
-func (u *MembershipUpsertOne) SetDeleted(v bool) *MembershipUpsertOne {
-	return u.Update(func(s *MembershipUpsert) {
-		s.SetDeleted(v)
-	})
-}
-
-// UpdateDeleted sets the "deleted" field to the value that was provided on create.
-func (u *MembershipUpsertOne) UpdateDeleted() *MembershipUpsertOne {
-	return u.Update(func(s *MembershipUpsert) {
-		s.UpdateDeleted()
-	})
-}
-
-// SetPublicationDate sets the "publication_date" field.
-func (u *MembershipUpsertOne) SetPublicationDate(v int64) *MembershipUpsertOne {
-	return u.Update(func(s *MembershipUpsert) {
-		s.SetPublicationDate(v)
-	})
-}
-
-// AddPublicationDate adds v to the "publication_date" field.
-func (u *MembershipUpsertOne) AddPublicationDate(v int64) *MembershipUpsertOne {
-	return u.Update(func(s *MembershipUpsert) {
-		s.AddPublicationDate(v)
-	})
-}
-
-// UpdatePublicationDate sets the "publication_date" field to the value that was provided on create.
-func (u *MembershipUpsertOne) UpdatePublicationDate() *MembershipUpsertOne {
-	return u.Update(func(s *MembershipUpsert) {
-		s.UpdatePublicationDate()
-	})
-}
-
-// Exec executes the query.
-func (u *MembershipUpsertOne) Exec(ctx context.Context) error {
-	if len(u.create.conflict) == 0 {
-		return errors.New("ent: missing options for MembershipCreate.OnConflict")
-	}
-	return u.create.Exec(ctx)
-}
-
-// ExecX is like Exec, but panics if an error occurs.
-func (u *MembershipUpsertOne) ExecX(ctx context.Context) {
-	if err := u.create.Exec(ctx); err != nil {
-		panic(err)
-	}
-}
-
-// Exec executes the UPSERT query and returns the inserted/updated ID.
-func (u *MembershipUpsertOne) ID(ctx context.Context) (id int, err error) {
-	node, err := u.create.Save(ctx)
-	if err != nil {
-		return id, err
-	}
-	return node.ID, nil
-}
-
-// IDX is like ID, but panics if an error occurs.
-func (u *MembershipUpsertOne) IDX(ctx context.Context) int {
-	id, err := u.ID(ctx)
-	if err != nil {
-		panic(err)
-	}
-	return id
-}
-
 // MembershipCreateBulk is the builder for creating many Membership entities in bulk.
 type MembershipCreateBulk struct {
 	config
 	err      error
 	builders []*MembershipCreate
-	conflict []sql.ConflictOption
 }
 
 // Save creates the Membership entities in the database.
@@ -624,7 +277,6 @@ func (_c *MembershipCreateBulk) Save(ctx context.Context) ([]*Membership, error)
 					_, err = mutators[i+1].Mutate(root, _c.builders[i+1].mutation)
 				} else {
 					spec := &sqlgraph.BatchCreateSpec{Nodes: specs}
-					spec.OnConflict = _c.conflict
 					// Invoke the actual operation on the latest mutation in the chain.
 					if err = sqlgraph.BatchCreate(ctx, _c.driver, spec); err != nil {
 						if sqlgraph.IsConstraintError(err) {
@@ -675,236 +327,6 @@ func (_c *MembershipCreateBulk) Exec(ctx context.Context) error {
 // ExecX is like Exec, but panics if an error occurs.
 func (_c *MembershipCreateBulk) ExecX(ctx context.Context) {
 	if err := _c.Exec(ctx); err != nil {
-		panic(err)
-	}
-}
-
-// OnConflict allows configuring the `ON CONFLICT` / `ON DUPLICATE KEY` clause
-// of the `INSERT` statement. For example:
-//
-//	client.Membership.CreateBulk(builders...).
-//		OnConflict(
-//			// Update the row with the new values
-//			// the was proposed for insertion.
-//			sql.ResolveWithNewValues(),
-//		).
-//		// Override some of the fields with custom
-//		// update values.
-//		Update(func(u *ent.MembershipUpsert) {
-//			SetNodeID(v+v).
-//		}).
-//		Exec(ctx)
-func (_c *MembershipCreateBulk) OnConflict(opts ...sql.ConflictOption) *MembershipUpsertBulk {
-	_c.conflict = opts
-	return &MembershipUpsertBulk{
-		create: _c,
-	}
-}
-
-// OnConflictColumns calls `OnConflict` and configures the columns
-// as conflict target. Using this option is equivalent to using:
-//
-//	client.Membership.Create().
-//		OnConflict(sql.ConflictColumns(columns...)).
-//		Exec(ctx)
-func (_c *MembershipCreateBulk) OnConflictColumns(columns ...string) *MembershipUpsertBulk {
-	_c.conflict = append(_c.conflict, sql.ConflictColumns(columns...))
-	return &MembershipUpsertBulk{
-		create: _c,
-	}
-}
-
-// MembershipUpsertBulk is the builder for "upsert"-ing
-// a bulk of Membership nodes.
-type MembershipUpsertBulk struct {
-	create *MembershipCreateBulk
-}
-
-// UpdateNewValues updates the mutable fields using the new values that
-// were set on create. Using this option is equivalent to using:
-//
-//	client.Membership.Create().
-//		OnConflict(
-//			sql.ResolveWithNewValues(),
-//		).
-//		Exec(ctx)
-func (u *MembershipUpsertBulk) UpdateNewValues() *MembershipUpsertBulk {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWithNewValues())
-	return u
-}
-
-// Ignore sets each column to itself in case of conflict.
-// Using this option is equivalent to using:
-//
-//	client.Membership.Create().
-//		OnConflict(sql.ResolveWithIgnore()).
-//		Exec(ctx)
-func (u *MembershipUpsertBulk) Ignore() *MembershipUpsertBulk {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWithIgnore())
-	return u
-}
-
-// DoNothing configures the conflict_action to `DO NOTHING`.
-// Supported only by SQLite and PostgreSQL.
-func (u *MembershipUpsertBulk) DoNothing() *MembershipUpsertBulk {
-	u.create.conflict = append(u.create.conflict, sql.DoNothing())
-	return u
-}
-
-// Update allows overriding fields `UPDATE` values. See the MembershipCreateBulk.OnConflict
-// documentation for more info.
-func (u *MembershipUpsertBulk) Update(set func(*MembershipUpsert)) *MembershipUpsertBulk {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWith(func(update *sql.UpdateSet) {
-		set(&MembershipUpsert{UpdateSet: update})
-	}))
-	return u
-}
-
-// SetNodeID sets the "node_id" field.
-func (u *MembershipUpsertBulk) SetNodeID(v uuid.UUID) *MembershipUpsertBulk {
-	return u.Update(func(s *MembershipUpsert) {
-		s.SetNodeID(v)
-	})
-}
-
-// UpdateNodeID sets the "node_id" field to the value that was provided on create.
-func (u *MembershipUpsertBulk) UpdateNodeID() *MembershipUpsertBulk {
-	return u.Update(func(s *MembershipUpsert) {
-		s.UpdateNodeID()
-	})
-}
-
-// SetTermID sets the "term_id" field.
-func (u *MembershipUpsertBulk) SetTermID(v uuid.UUID) *MembershipUpsertBulk {
-	return u.Update(func(s *MembershipUpsert) {
-		s.SetTermID(v)
-	})
-}
-
-// UpdateTermID sets the "term_id" field to the value that was provided on create.
-func (u *MembershipUpsertBulk) UpdateTermID() *MembershipUpsertBulk {
-	return u.Update(func(s *MembershipUpsert) {
-		s.UpdateTermID()
-	})
-}
-
-// SetDeparted sets the "departed" field.
-func (u *MembershipUpsertBulk) SetDeparted(v bool) *MembershipUpsertBulk {
-	return u.Update(func(s *MembershipUpsert) {
-		s.SetDeparted(v)
-	})
-}
-
-// UpdateDeparted sets the "departed" field to the value that was provided on create.
-func (u *MembershipUpsertBulk) UpdateDeparted() *MembershipUpsertBulk {
-	return u.Update(func(s *MembershipUpsert) {
-		s.UpdateDeparted()
-	})
-}
-
-// SetPosition sets the "position" field.
-func (u *MembershipUpsertBulk) SetPosition(v int64) *MembershipUpsertBulk {
-	return u.Update(func(s *MembershipUpsert) {
-		s.SetPosition(v)
-	})
-}
-
-// AddPosition adds v to the "position" field.
-func (u *MembershipUpsertBulk) AddPosition(v int64) *MembershipUpsertBulk {
-	return u.Update(func(s *MembershipUpsert) {
-		s.AddPosition(v)
-	})
-}
-
-// UpdatePosition sets the "position" field to the value that was provided on create.
-func (u *MembershipUpsertBulk) UpdatePosition() *MembershipUpsertBulk {
-	return u.Update(func(s *MembershipUpsert) {
-		s.UpdatePosition()
-	})
-}
-
-// SetWasPublished sets the "was_published" field.
-func (u *MembershipUpsertBulk) SetWasPublished(v bool) *MembershipUpsertBulk {
-	return u.Update(func(s *MembershipUpsert) {
-		s.SetWasPublished(v)
-	})
-}
-
-// UpdateWasPublished sets the "was_published" field to the value that was provided on create.
-func (u *MembershipUpsertBulk) UpdateWasPublished() *MembershipUpsertBulk {
-	return u.Update(func(s *MembershipUpsert) {
-		s.UpdateWasPublished()
-	})
-}
-
-// SetStatus sets the "status" field.
-func (u *MembershipUpsertBulk) SetStatus(v bool) *MembershipUpsertBulk {
-	return u.Update(func(s *MembershipUpsert) {
-		s.SetStatus(v)
-	})
-}
-
-// UpdateStatus sets the "status" field to the value that was provided on create.
-func (u *MembershipUpsertBulk) UpdateStatus() *MembershipUpsertBulk {
-	return u.Update(func(s *MembershipUpsert) {
-		s.UpdateStatus()
-	})
-}
-
-// SetDeleted sets the "deleted" field.
-func (u *MembershipUpsertBulk) SetDeleted(v bool) *MembershipUpsertBulk {
-	return u.Update(func(s *MembershipUpsert) {
-		s.SetDeleted(v)
-	})
-}
-
-// UpdateDeleted sets the "deleted" field to the value that was provided on create.
-func (u *MembershipUpsertBulk) UpdateDeleted() *MembershipUpsertBulk {
-	return u.Update(func(s *MembershipUpsert) {
-		s.UpdateDeleted()
-	})
-}
-
-// SetPublicationDate sets the "publication_date" field.
-func (u *MembershipUpsertBulk) SetPublicationDate(v int64) *MembershipUpsertBulk {
-	return u.Update(func(s *MembershipUpsert) {
-		s.SetPublicationDate(v)
-	})
-}
-
-// AddPublicationDate adds v to the "publication_date" field.
-func (u *MembershipUpsertBulk) AddPublicationDate(v int64) *MembershipUpsertBulk {
-	return u.Update(func(s *MembershipUpsert) {
-		s.AddPublicationDate(v)
-	})
-}
-
-// UpdatePublicationDate sets the "publication_date" field to the value that was provided on create.
-func (u *MembershipUpsertBulk) UpdatePublicationDate() *MembershipUpsertBulk {
-	return u.Update(func(s *MembershipUpsert) {
-		s.UpdatePublicationDate()
-	})
-}
-
-// Exec executes the query.
-func (u *MembershipUpsertBulk) Exec(ctx context.Context) error {
-	if u.create.err != nil {
-		return u.create.err
-	}
-	for i, b := range u.create.builders {
-		if len(b.conflict) != 0 {
-			return fmt.Errorf("ent: OnConflict was set for builder %d. Set it on the MembershipCreateBulk instead", i)
-		}
-	}
-	if len(u.create.conflict) == 0 {
-		return errors.New("ent: missing options for MembershipCreateBulk.OnConflict")
-	}
-	return u.create.Exec(ctx)
-}
-
-// ExecX is like Exec, but panics if an error occurs.
-func (u *MembershipUpsertBulk) ExecX(ctx context.Context) {
-	if err := u.create.Exec(ctx); err != nil {
 		panic(err)
 	}
 }

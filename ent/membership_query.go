@@ -337,7 +337,7 @@ func (_q *MembershipQuery) WithTerm(opts ...func(*TermQuery)) *MembershipQuery {
 // Example:
 //
 //	var v []struct {
-//		NodeID uuid.UUID `json:"node_id,omitempty"`
+//		NodeID int64 `json:"node_id,omitempty"`
 //		Count int `json:"count,omitempty"`
 //	}
 //
@@ -360,7 +360,7 @@ func (_q *MembershipQuery) GroupBy(field string, fields ...string) *MembershipGr
 // Example:
 //
 //	var v []struct {
-//		NodeID uuid.UUID `json:"node_id,omitempty"`
+//		NodeID int64 `json:"node_id,omitempty"`
 //	}
 //
 //	client.Membership.Query().
@@ -451,8 +451,8 @@ func (_q *MembershipQuery) sqlAll(ctx context.Context, hooks ...queryHook) ([]*M
 }
 
 func (_q *MembershipQuery) loadNode(ctx context.Context, query *NodeQuery, nodes []*Membership, init func(*Membership), assign func(*Membership, *Node)) error {
-	ids := make([]uuid.UUID, 0, len(nodes))
-	nodeids := make(map[uuid.UUID][]*Membership)
+	ids := make([]int64, 0, len(nodes))
+	nodeids := make(map[int64][]*Membership)
 	for i := range nodes {
 		fk := nodes[i].NodeID
 		if _, ok := nodeids[fk]; !ok {

@@ -32,15 +32,29 @@ func (_u *MembershipUpdate) Where(ps ...predicate.Membership) *MembershipUpdate 
 }
 
 // SetNodeID sets the "node_id" field.
-func (_u *MembershipUpdate) SetNodeID(v uuid.UUID) *MembershipUpdate {
+func (_u *MembershipUpdate) SetNodeID(v int64) *MembershipUpdate {
 	_u.mutation.SetNodeID(v)
 	return _u
 }
 
 // SetNillableNodeID sets the "node_id" field if the given value is not nil.
-func (_u *MembershipUpdate) SetNillableNodeID(v *uuid.UUID) *MembershipUpdate {
+func (_u *MembershipUpdate) SetNillableNodeID(v *int64) *MembershipUpdate {
 	if v != nil {
 		_u.SetNodeID(*v)
+	}
+	return _u
+}
+
+// SetNodeUUID sets the "node_uuid" field.
+func (_u *MembershipUpdate) SetNodeUUID(v uuid.UUID) *MembershipUpdate {
+	_u.mutation.SetNodeUUID(v)
+	return _u
+}
+
+// SetNillableNodeUUID sets the "node_uuid" field if the given value is not nil.
+func (_u *MembershipUpdate) SetNillableNodeUUID(v *uuid.UUID) *MembershipUpdate {
+	if v != nil {
+		_u.SetNodeUUID(*v)
 	}
 	return _u
 }
@@ -240,6 +254,9 @@ func (_u *MembershipUpdate) sqlSave(ctx context.Context) (_node int, err error) 
 			}
 		}
 	}
+	if value, ok := _u.mutation.NodeUUID(); ok {
+		_spec.SetField(membership.FieldNodeUUID, field.TypeUUID, value)
+	}
 	if value, ok := _u.mutation.Departed(); ok {
 		_spec.SetField(membership.FieldDeparted, field.TypeBool, value)
 	}
@@ -272,7 +289,7 @@ func (_u *MembershipUpdate) sqlSave(ctx context.Context) (_node int, err error) 
 			Columns: []string{membership.NodeColumn},
 			Bidi:    false,
 			Target: &sqlgraph.EdgeTarget{
-				IDSpec: sqlgraph.NewFieldSpec(node.FieldID, field.TypeUUID),
+				IDSpec: sqlgraph.NewFieldSpec(node.FieldID, field.TypeInt64),
 			},
 		}
 		_spec.Edges.Clear = append(_spec.Edges.Clear, edge)
@@ -285,7 +302,7 @@ func (_u *MembershipUpdate) sqlSave(ctx context.Context) (_node int, err error) 
 			Columns: []string{membership.NodeColumn},
 			Bidi:    false,
 			Target: &sqlgraph.EdgeTarget{
-				IDSpec: sqlgraph.NewFieldSpec(node.FieldID, field.TypeUUID),
+				IDSpec: sqlgraph.NewFieldSpec(node.FieldID, field.TypeInt64),
 			},
 		}
 		for _, k := range nodes {
@@ -345,15 +362,29 @@ type MembershipUpdateOne struct {
 }
 
 // SetNodeID sets the "node_id" field.
-func (_u *MembershipUpdateOne) SetNodeID(v uuid.UUID) *MembershipUpdateOne {
+func (_u *MembershipUpdateOne) SetNodeID(v int64) *MembershipUpdateOne {
 	_u.mutation.SetNodeID(v)
 	return _u
 }
 
 // SetNillableNodeID sets the "node_id" field if the given value is not nil.
-func (_u *MembershipUpdateOne) SetNillableNodeID(v *uuid.UUID) *MembershipUpdateOne {
+func (_u *MembershipUpdateOne) SetNillableNodeID(v *int64) *MembershipUpdateOne {
 	if v != nil {
 		_u.SetNodeID(*v)
+	}
+	return _u
+}
+
+// SetNodeUUID sets the "node_uuid" field.
+func (_u *MembershipUpdateOne) SetNodeUUID(v uuid.UUID) *MembershipUpdateOne {
+	_u.mutation.SetNodeUUID(v)
+	return _u
+}
+
+// SetNillableNodeUUID sets the "node_uuid" field if the given value is not nil.
+func (_u *MembershipUpdateOne) SetNillableNodeUUID(v *uuid.UUID) *MembershipUpdateOne {
+	if v != nil {
+		_u.SetNodeUUID(*v)
 	}
 	return _u
 }
@@ -583,6 +614,9 @@ func (_u *MembershipUpdateOne) sqlSave(ctx context.Context) (_node *Membership, 
 			}
 		}
 	}
+	if value, ok := _u.mutation.NodeUUID(); ok {
+		_spec.SetField(membership.FieldNodeUUID, field.TypeUUID, value)
+	}
 	if value, ok := _u.mutation.Departed(); ok {
 		_spec.SetField(membership.FieldDeparted, field.TypeBool, value)
 	}
@@ -615,7 +649,7 @@ func (_u *MembershipUpdateOne) sqlSave(ctx context.Context) (_node *Membership, 
 			Columns: []string{membership.NodeColumn},
 			Bidi:    false,
 			Target: &sqlgraph.EdgeTarget{
-				IDSpec: sqlgraph.NewFieldSpec(node.FieldID, field.TypeUUID),
+				IDSpec: sqlgraph.NewFieldSpec(node.FieldID, field.TypeInt64),
 			},
 		}
 		_spec.Edges.Clear = append(_spec.Edges.Clear, edge)
@@ -628,7 +662,7 @@ func (_u *MembershipUpdateOne) sqlSave(ctx context.Context) (_node *Membership, 
 			Columns: []string{membership.NodeColumn},
 			Bidi:    false,
 			Target: &sqlgraph.EdgeTarget{
-				IDSpec: sqlgraph.NewFieldSpec(node.FieldID, field.TypeUUID),
+				IDSpec: sqlgraph.NewFieldSpec(node.FieldID, field.TypeInt64),
 			},
 		}
 		for _, k := range nodes {

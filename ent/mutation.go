@@ -8483,7 +8483,9 @@ type DeliveryMutation struct {
 	op                  Op
 	typ                 string
 	id                  *int
-	node_id             *uuid.UUID
+	node_id             *int64
+	addnode_id          *int64
+	node_uuid           *uuid.UUID
 	clearedFields       map[string]struct{}
 	subscription        *uuid.UUID
 	clearedsubscription bool
@@ -8627,12 +8629,13 @@ func (m *DeliveryMutation) ResetSubscriptionID() {
 }
 
 // SetNodeID sets the "node_id" field.
-func (m *DeliveryMutation) SetNodeID(u uuid.UUID) {
-	m.node_id = &u
+func (m *DeliveryMutation) SetNodeID(i int64) {
+	m.node_id = &i
+	m.addnode_id = nil
 }
 
 // NodeID returns the value of the "node_id" field in the mutation.
-func (m *DeliveryMutation) NodeID() (r uuid.UUID, exists bool) {
+func (m *DeliveryMutation) NodeID() (r int64, exists bool) {
 	v := m.node_id
 	if v == nil {
 		return
@@ -8643,7 +8646,7 @@ func (m *DeliveryMutation) NodeID() (r uuid.UUID, exists bool) {
 // OldNodeID returns the old "node_id" field's value of the Delivery entity.
 // If the Delivery object wasn't provided to the builder, the object is fetched from the database.
 // An error is returned if the mutation operation is not UpdateOne, or the database query fails.
-func (m *DeliveryMutation) OldNodeID(ctx context.Context) (v uuid.UUID, err error) {
+func (m *DeliveryMutation) OldNodeID(ctx context.Context) (v *int64, err error) {
 	if !m.op.Is(OpUpdateOne) {
 		return v, errors.New("OldNodeID is only allowed on UpdateOne operations")
 	}
@@ -8657,9 +8660,78 @@ func (m *DeliveryMutation) OldNodeID(ctx context.Context) (v uuid.UUID, err erro
 	return oldValue.NodeID, nil
 }
 
+// AddNodeID adds i to the "node_id" field.
+func (m *DeliveryMutation) AddNodeID(i int64) {
+	if m.addnode_id != nil {
+		*m.addnode_id += i
+	} else {
+		m.addnode_id = &i
+	}
+}
+
+// AddedNodeID returns the value that was added to the "node_id" field in this mutation.
+func (m *DeliveryMutation) AddedNodeID() (r int64, exists bool) {
+	v := m.addnode_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ClearNodeID clears the value of the "node_id" field.
+func (m *DeliveryMutation) ClearNodeID() {
+	m.node_id = nil
+	m.addnode_id = nil
+	m.clearedFields[delivery.FieldNodeID] = struct{}{}
+}
+
+// NodeIDCleared returns if the "node_id" field was cleared in this mutation.
+func (m *DeliveryMutation) NodeIDCleared() bool {
+	_, ok := m.clearedFields[delivery.FieldNodeID]
+	return ok
+}
+
 // ResetNodeID resets all changes to the "node_id" field.
 func (m *DeliveryMutation) ResetNodeID() {
 	m.node_id = nil
+	m.addnode_id = nil
+	delete(m.clearedFields, delivery.FieldNodeID)
+}
+
+// SetNodeUUID sets the "node_uuid" field.
+func (m *DeliveryMutation) SetNodeUUID(u uuid.UUID) {
+	m.node_uuid = &u
+}
+
+// NodeUUID returns the value of the "node_uuid" field in the mutation.
+func (m *DeliveryMutation) NodeUUID() (r uuid.UUID, exists bool) {
+	v := m.node_uuid
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldNodeUUID returns the old "node_uuid" field's value of the Delivery entity.
+// If the Delivery object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *DeliveryMutation) OldNodeUUID(ctx context.Context) (v uuid.UUID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldNodeUUID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldNodeUUID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldNodeUUID: %w", err)
+	}
+	return oldValue.NodeUUID, nil
+}
+
+// ResetNodeUUID resets all changes to the "node_uuid" field.
+func (m *DeliveryMutation) ResetNodeUUID() {
+	m.node_uuid = nil
 }
 
 // ClearSubscription clears the "subscription" edge to the Subscription entity.
@@ -8723,12 +8795,15 @@ func (m *DeliveryMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *DeliveryMutation) Fields() []string {
-	fields := make([]string, 0, 2)
+	fields := make([]string, 0, 3)
 	if m.subscription != nil {
 		fields = append(fields, delivery.FieldSubscriptionID)
 	}
 	if m.node_id != nil {
 		fields = append(fields, delivery.FieldNodeID)
+	}
+	if m.node_uuid != nil {
+		fields = append(fields, delivery.FieldNodeUUID)
 	}
 	return fields
 }
@@ -8742,6 +8817,8 @@ func (m *DeliveryMutation) Field(name string) (ent.Value, bool) {
 		return m.SubscriptionID()
 	case delivery.FieldNodeID:
 		return m.NodeID()
+	case delivery.FieldNodeUUID:
+		return m.NodeUUID()
 	}
 	return nil, false
 }
@@ -8755,6 +8832,8 @@ func (m *DeliveryMutation) OldField(ctx context.Context, name string) (ent.Value
 		return m.OldSubscriptionID(ctx)
 	case delivery.FieldNodeID:
 		return m.OldNodeID(ctx)
+	case delivery.FieldNodeUUID:
+		return m.OldNodeUUID(ctx)
 	}
 	return nil, fmt.Errorf("unknown Delivery field %s", name)
 }
@@ -8772,11 +8851,18 @@ func (m *DeliveryMutation) SetField(name string, value ent.Value) error {
 		m.SetSubscriptionID(v)
 		return nil
 	case delivery.FieldNodeID:
-		v, ok := value.(uuid.UUID)
+		v, ok := value.(int64)
 		if !ok {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.SetNodeID(v)
+		return nil
+	case delivery.FieldNodeUUID:
+		v, ok := value.(uuid.UUID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetNodeUUID(v)
 		return nil
 	}
 	return fmt.Errorf("unknown Delivery field %s", name)
@@ -8785,13 +8871,21 @@ func (m *DeliveryMutation) SetField(name string, value ent.Value) error {
 // AddedFields returns all numeric fields that were incremented/decremented during
 // this mutation.
 func (m *DeliveryMutation) AddedFields() []string {
-	return nil
+	var fields []string
+	if m.addnode_id != nil {
+		fields = append(fields, delivery.FieldNodeID)
+	}
+	return fields
 }
 
 // AddedField returns the numeric value that was incremented/decremented on a field
 // with the given name. The second boolean return value indicates that this field
 // was not set, or was not defined in the schema.
 func (m *DeliveryMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case delivery.FieldNodeID:
+		return m.AddedNodeID()
+	}
 	return nil, false
 }
 
@@ -8800,6 +8894,13 @@ func (m *DeliveryMutation) AddedField(name string) (ent.Value, bool) {
 // type.
 func (m *DeliveryMutation) AddField(name string, value ent.Value) error {
 	switch name {
+	case delivery.FieldNodeID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddNodeID(v)
+		return nil
 	}
 	return fmt.Errorf("unknown Delivery numeric field %s", name)
 }
@@ -8807,7 +8908,11 @@ func (m *DeliveryMutation) AddField(name string, value ent.Value) error {
 // ClearedFields returns all nullable fields that were cleared during this
 // mutation.
 func (m *DeliveryMutation) ClearedFields() []string {
-	return nil
+	var fields []string
+	if m.FieldCleared(delivery.FieldNodeID) {
+		fields = append(fields, delivery.FieldNodeID)
+	}
+	return fields
 }
 
 // FieldCleared returns a boolean indicating if a field with the given name was
@@ -8820,6 +8925,11 @@ func (m *DeliveryMutation) FieldCleared(name string) bool {
 // ClearField clears the value of the field with the given name. It returns an
 // error if the field is not defined in the schema.
 func (m *DeliveryMutation) ClearField(name string) error {
+	switch name {
+	case delivery.FieldNodeID:
+		m.ClearNodeID()
+		return nil
+	}
 	return fmt.Errorf("unknown Delivery nullable field %s", name)
 }
 
@@ -8832,6 +8942,9 @@ func (m *DeliveryMutation) ResetField(name string) error {
 		return nil
 	case delivery.FieldNodeID:
 		m.ResetNodeID()
+		return nil
+	case delivery.FieldNodeUUID:
+		m.ResetNodeUUID()
 		return nil
 	}
 	return fmt.Errorf("unknown Delivery field %s", name)
@@ -12742,7 +12855,7 @@ type HoldingMutation struct {
 	following     *bool
 	published     *bool
 	clearedFields map[string]struct{}
-	node          *uuid.UUID
+	node          *int64
 	clearednode   bool
 	site          *uuid.UUID
 	clearedsite   bool
@@ -12850,12 +12963,12 @@ func (m *HoldingMutation) IDs(ctx context.Context) ([]int, error) {
 }
 
 // SetNodeID sets the "node_id" field.
-func (m *HoldingMutation) SetNodeID(u uuid.UUID) {
-	m.node = &u
+func (m *HoldingMutation) SetNodeID(i int64) {
+	m.node = &i
 }
 
 // NodeID returns the value of the "node_id" field in the mutation.
-func (m *HoldingMutation) NodeID() (r uuid.UUID, exists bool) {
+func (m *HoldingMutation) NodeID() (r int64, exists bool) {
 	v := m.node
 	if v == nil {
 		return
@@ -12866,7 +12979,7 @@ func (m *HoldingMutation) NodeID() (r uuid.UUID, exists bool) {
 // OldNodeID returns the old "node_id" field's value of the Holding entity.
 // If the Holding object wasn't provided to the builder, the object is fetched from the database.
 // An error is returned if the mutation operation is not UpdateOne, or the database query fails.
-func (m *HoldingMutation) OldNodeID(ctx context.Context) (v uuid.UUID, err error) {
+func (m *HoldingMutation) OldNodeID(ctx context.Context) (v int64, err error) {
 	if !m.op.Is(OpUpdateOne) {
 		return v, errors.New("OldNodeID is only allowed on UpdateOne operations")
 	}
@@ -13007,7 +13120,7 @@ func (m *HoldingMutation) NodeCleared() bool {
 // NodeIDs returns the "node" edge IDs in the mutation.
 // Note that IDs always returns len(IDs) <= 1 for unique edges, and you should use
 // NodeID instead. It exists only for internal usage by the builders.
-func (m *HoldingMutation) NodeIDs() (ids []uuid.UUID) {
+func (m *HoldingMutation) NodeIDs() (ids []int64) {
 	if id := m.node; id != nil {
 		ids = append(ids, *id)
 	}
@@ -13137,7 +13250,7 @@ func (m *HoldingMutation) OldField(ctx context.Context, name string) (ent.Value,
 func (m *HoldingMutation) SetField(name string, value ent.Value) error {
 	switch name {
 	case holding.FieldNodeID:
-		v, ok := value.(uuid.UUID)
+		v, ok := value.(int64)
 		if !ok {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
@@ -13171,13 +13284,16 @@ func (m *HoldingMutation) SetField(name string, value ent.Value) error {
 // AddedFields returns all numeric fields that were incremented/decremented during
 // this mutation.
 func (m *HoldingMutation) AddedFields() []string {
-	return nil
+	var fields []string
+	return fields
 }
 
 // AddedField returns the numeric value that was incremented/decremented on a field
 // with the given name. The second boolean return value indicates that this field
 // was not set, or was not defined in the schema.
 func (m *HoldingMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	}
 	return nil, false
 }
 
@@ -13327,6 +13443,7 @@ type MembershipMutation struct {
 	op                  Op
 	typ                 string
 	id                  *int
+	node_uuid           *uuid.UUID
 	departed            *bool
 	position            *int64
 	addposition         *int64
@@ -13336,7 +13453,7 @@ type MembershipMutation struct {
 	publication_date    *int64
 	addpublication_date *int64
 	clearedFields       map[string]struct{}
-	node                *uuid.UUID
+	node                *int64
 	clearednode         bool
 	term                *uuid.UUID
 	clearedterm         bool
@@ -13444,12 +13561,12 @@ func (m *MembershipMutation) IDs(ctx context.Context) ([]int, error) {
 }
 
 // SetNodeID sets the "node_id" field.
-func (m *MembershipMutation) SetNodeID(u uuid.UUID) {
-	m.node = &u
+func (m *MembershipMutation) SetNodeID(i int64) {
+	m.node = &i
 }
 
 // NodeID returns the value of the "node_id" field in the mutation.
-func (m *MembershipMutation) NodeID() (r uuid.UUID, exists bool) {
+func (m *MembershipMutation) NodeID() (r int64, exists bool) {
 	v := m.node
 	if v == nil {
 		return
@@ -13460,7 +13577,7 @@ func (m *MembershipMutation) NodeID() (r uuid.UUID, exists bool) {
 // OldNodeID returns the old "node_id" field's value of the Membership entity.
 // If the Membership object wasn't provided to the builder, the object is fetched from the database.
 // An error is returned if the mutation operation is not UpdateOne, or the database query fails.
-func (m *MembershipMutation) OldNodeID(ctx context.Context) (v uuid.UUID, err error) {
+func (m *MembershipMutation) OldNodeID(ctx context.Context) (v int64, err error) {
 	if !m.op.Is(OpUpdateOne) {
 		return v, errors.New("OldNodeID is only allowed on UpdateOne operations")
 	}
@@ -13477,6 +13594,42 @@ func (m *MembershipMutation) OldNodeID(ctx context.Context) (v uuid.UUID, err er
 // ResetNodeID resets all changes to the "node_id" field.
 func (m *MembershipMutation) ResetNodeID() {
 	m.node = nil
+}
+
+// SetNodeUUID sets the "node_uuid" field.
+func (m *MembershipMutation) SetNodeUUID(u uuid.UUID) {
+	m.node_uuid = &u
+}
+
+// NodeUUID returns the value of the "node_uuid" field in the mutation.
+func (m *MembershipMutation) NodeUUID() (r uuid.UUID, exists bool) {
+	v := m.node_uuid
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldNodeUUID returns the old "node_uuid" field's value of the Membership entity.
+// If the Membership object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *MembershipMutation) OldNodeUUID(ctx context.Context) (v uuid.UUID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldNodeUUID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldNodeUUID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldNodeUUID: %w", err)
+	}
+	return oldValue.NodeUUID, nil
+}
+
+// ResetNodeUUID resets all changes to the "node_uuid" field.
+func (m *MembershipMutation) ResetNodeUUID() {
+	m.node_uuid = nil
 }
 
 // SetTermID sets the "term_id" field.
@@ -13785,7 +13938,7 @@ func (m *MembershipMutation) NodeCleared() bool {
 // NodeIDs returns the "node" edge IDs in the mutation.
 // Note that IDs always returns len(IDs) <= 1 for unique edges, and you should use
 // NodeID instead. It exists only for internal usage by the builders.
-func (m *MembershipMutation) NodeIDs() (ids []uuid.UUID) {
+func (m *MembershipMutation) NodeIDs() (ids []int64) {
 	if id := m.node; id != nil {
 		ids = append(ids, *id)
 	}
@@ -13859,9 +14012,12 @@ func (m *MembershipMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *MembershipMutation) Fields() []string {
-	fields := make([]string, 0, 8)
+	fields := make([]string, 0, 9)
 	if m.node != nil {
 		fields = append(fields, membership.FieldNodeID)
+	}
+	if m.node_uuid != nil {
+		fields = append(fields, membership.FieldNodeUUID)
 	}
 	if m.term != nil {
 		fields = append(fields, membership.FieldTermID)
@@ -13894,6 +14050,8 @@ func (m *MembershipMutation) Field(name string) (ent.Value, bool) {
 	switch name {
 	case membership.FieldNodeID:
 		return m.NodeID()
+	case membership.FieldNodeUUID:
+		return m.NodeUUID()
 	case membership.FieldTermID:
 		return m.TermID()
 	case membership.FieldDeparted:
@@ -13919,6 +14077,8 @@ func (m *MembershipMutation) OldField(ctx context.Context, name string) (ent.Val
 	switch name {
 	case membership.FieldNodeID:
 		return m.OldNodeID(ctx)
+	case membership.FieldNodeUUID:
+		return m.OldNodeUUID(ctx)
 	case membership.FieldTermID:
 		return m.OldTermID(ctx)
 	case membership.FieldDeparted:
@@ -13943,11 +14103,18 @@ func (m *MembershipMutation) OldField(ctx context.Context, name string) (ent.Val
 func (m *MembershipMutation) SetField(name string, value ent.Value) error {
 	switch name {
 	case membership.FieldNodeID:
-		v, ok := value.(uuid.UUID)
+		v, ok := value.(int64)
 		if !ok {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.SetNodeID(v)
+		return nil
+	case membership.FieldNodeUUID:
+		v, ok := value.(uuid.UUID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetNodeUUID(v)
 		return nil
 	case membership.FieldTermID:
 		v, ok := value.(uuid.UUID)
@@ -14077,6 +14244,9 @@ func (m *MembershipMutation) ResetField(name string) error {
 	case membership.FieldNodeID:
 		m.ResetNodeID()
 		return nil
+	case membership.FieldNodeUUID:
+		m.ResetNodeUUID()
+		return nil
 	case membership.FieldTermID:
 		m.ResetTermID()
 		return nil
@@ -14199,7 +14369,8 @@ type NodeMutation struct {
 	config
 	op                  Op
 	typ                 string
-	id                  *uuid.UUID
+	id                  *int64
+	uuid                *uuid.UUID
 	position            *int64
 	addposition         *int64
 	was_published       *bool
@@ -14262,7 +14433,7 @@ func newNodeMutation(c config, op Op, opts ...nodeOption) *NodeMutation {
 }
 
 // withNodeID sets the ID field of the mutation.
-func withNodeID(id uuid.UUID) nodeOption {
+func withNodeID(id int64) nodeOption {
 	return func(m *NodeMutation) {
 		var (
 			err   error
@@ -14314,13 +14485,13 @@ func (m NodeMutation) Tx() (*Tx, error) {
 
 // SetID sets the value of the id field. Note that this
 // operation is only accepted on creation of Node entities.
-func (m *NodeMutation) SetID(id uuid.UUID) {
+func (m *NodeMutation) SetID(id int64) {
 	m.id = &id
 }
 
 // ID returns the ID value in the mutation. Note that the ID is only available
 // if it was provided to the builder or after it was returned from the database.
-func (m *NodeMutation) ID() (id uuid.UUID, exists bool) {
+func (m *NodeMutation) ID() (id int64, exists bool) {
 	if m.id == nil {
 		return
 	}
@@ -14331,12 +14502,12 @@ func (m *NodeMutation) ID() (id uuid.UUID, exists bool) {
 // That means, if the mutation is applied within a transaction with an isolation level such
 // as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
 // or updated by the mutation.
-func (m *NodeMutation) IDs(ctx context.Context) ([]uuid.UUID, error) {
+func (m *NodeMutation) IDs(ctx context.Context) ([]int64, error) {
 	switch {
 	case m.op.Is(OpUpdateOne | OpDeleteOne):
 		id, exists := m.ID()
 		if exists {
-			return []uuid.UUID{id}, nil
+			return []int64{id}, nil
 		}
 		fallthrough
 	case m.op.Is(OpUpdate | OpDelete):
@@ -14344,6 +14515,42 @@ func (m *NodeMutation) IDs(ctx context.Context) ([]uuid.UUID, error) {
 	default:
 		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
 	}
+}
+
+// SetUUID sets the "uuid" field.
+func (m *NodeMutation) SetUUID(u uuid.UUID) {
+	m.uuid = &u
+}
+
+// UUID returns the value of the "uuid" field in the mutation.
+func (m *NodeMutation) UUID() (r uuid.UUID, exists bool) {
+	v := m.uuid
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldUUID returns the old "uuid" field's value of the Node entity.
+// If the Node object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *NodeMutation) OldUUID(ctx context.Context) (v uuid.UUID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldUUID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldUUID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldUUID: %w", err)
+	}
+	return oldValue.UUID, nil
+}
+
+// ResetUUID resets all changes to the "uuid" field.
+func (m *NodeMutation) ResetUUID() {
+	m.uuid = nil
 }
 
 // SetPosition sets the "position" field.
@@ -15556,7 +15763,10 @@ func (m *NodeMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *NodeMutation) Fields() []string {
-	fields := make([]string, 0, 25)
+	fields := make([]string, 0, 26)
+	if m.uuid != nil {
+		fields = append(fields, node.FieldUUID)
+	}
 	if m.position != nil {
 		fields = append(fields, node.FieldPosition)
 	}
@@ -15640,6 +15850,8 @@ func (m *NodeMutation) Fields() []string {
 // schema.
 func (m *NodeMutation) Field(name string) (ent.Value, bool) {
 	switch name {
+	case node.FieldUUID:
+		return m.UUID()
 	case node.FieldPosition:
 		return m.Position()
 	case node.FieldWasPublished:
@@ -15699,6 +15911,8 @@ func (m *NodeMutation) Field(name string) (ent.Value, bool) {
 // database failed.
 func (m *NodeMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
 	switch name {
+	case node.FieldUUID:
+		return m.OldUUID(ctx)
 	case node.FieldPosition:
 		return m.OldPosition(ctx)
 	case node.FieldWasPublished:
@@ -15758,6 +15972,13 @@ func (m *NodeMutation) OldField(ctx context.Context, name string) (ent.Value, er
 // type.
 func (m *NodeMutation) SetField(name string, value ent.Value) error {
 	switch name {
+	case node.FieldUUID:
+		v, ok := value.(uuid.UUID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetUUID(v)
+		return nil
 	case node.FieldPosition:
 		v, ok := value.(int64)
 		if !ok {
@@ -16144,6 +16365,9 @@ func (m *NodeMutation) ClearField(name string) error {
 // It returns an error if the field is not defined in the schema.
 func (m *NodeMutation) ResetField(name string) error {
 	switch name {
+	case node.FieldUUID:
+		m.ResetUUID()
+		return nil
 	case node.FieldPosition:
 		m.ResetPosition()
 		return nil
@@ -16279,7 +16503,7 @@ type NodeFileMutation struct {
 	id            *int
 	hash          *string
 	clearedFields map[string]struct{}
-	node          *uuid.UUID
+	node          *int64
 	clearednode   bool
 	done          bool
 	oldValue      func(context.Context) (*NodeFile, error)
@@ -16385,12 +16609,12 @@ func (m *NodeFileMutation) IDs(ctx context.Context) ([]int, error) {
 }
 
 // SetNodeID sets the "node_id" field.
-func (m *NodeFileMutation) SetNodeID(u uuid.UUID) {
-	m.node = &u
+func (m *NodeFileMutation) SetNodeID(i int64) {
+	m.node = &i
 }
 
 // NodeID returns the value of the "node_id" field in the mutation.
-func (m *NodeFileMutation) NodeID() (r uuid.UUID, exists bool) {
+func (m *NodeFileMutation) NodeID() (r int64, exists bool) {
 	v := m.node
 	if v == nil {
 		return
@@ -16401,7 +16625,7 @@ func (m *NodeFileMutation) NodeID() (r uuid.UUID, exists bool) {
 // OldNodeID returns the old "node_id" field's value of the NodeFile entity.
 // If the NodeFile object wasn't provided to the builder, the object is fetched from the database.
 // An error is returned if the mutation operation is not UpdateOne, or the database query fails.
-func (m *NodeFileMutation) OldNodeID(ctx context.Context) (v uuid.UUID, err error) {
+func (m *NodeFileMutation) OldNodeID(ctx context.Context) (v int64, err error) {
 	if !m.op.Is(OpUpdateOne) {
 		return v, errors.New("OldNodeID is only allowed on UpdateOne operations")
 	}
@@ -16470,7 +16694,7 @@ func (m *NodeFileMutation) NodeCleared() bool {
 // NodeIDs returns the "node" edge IDs in the mutation.
 // Note that IDs always returns len(IDs) <= 1 for unique edges, and you should use
 // NodeID instead. It exists only for internal usage by the builders.
-func (m *NodeFileMutation) NodeIDs() (ids []uuid.UUID) {
+func (m *NodeFileMutation) NodeIDs() (ids []int64) {
 	if id := m.node; id != nil {
 		ids = append(ids, *id)
 	}
@@ -16559,7 +16783,7 @@ func (m *NodeFileMutation) OldField(ctx context.Context, name string) (ent.Value
 func (m *NodeFileMutation) SetField(name string, value ent.Value) error {
 	switch name {
 	case nodefile.FieldNodeID:
-		v, ok := value.(uuid.UUID)
+		v, ok := value.(int64)
 		if !ok {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
@@ -16579,13 +16803,16 @@ func (m *NodeFileMutation) SetField(name string, value ent.Value) error {
 // AddedFields returns all numeric fields that were incremented/decremented during
 // this mutation.
 func (m *NodeFileMutation) AddedFields() []string {
-	return nil
+	var fields []string
+	return fields
 }
 
 // AddedField returns the numeric value that was incremented/decremented on a field
 // with the given name. The second boolean return value indicates that this field
 // was not set, or was not defined in the schema.
 func (m *NodeFileMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	}
 	return nil, false
 }
 
@@ -16714,7 +16941,7 @@ type NodeLinkMutation struct {
 	target_id     *uuid.UUID
 	listed        *bool
 	clearedFields map[string]struct{}
-	node          *uuid.UUID
+	node          *int64
 	clearednode   bool
 	done          bool
 	oldValue      func(context.Context) (*NodeLink, error)
@@ -16820,12 +17047,12 @@ func (m *NodeLinkMutation) IDs(ctx context.Context) ([]int, error) {
 }
 
 // SetNodeID sets the "node_id" field.
-func (m *NodeLinkMutation) SetNodeID(u uuid.UUID) {
-	m.node = &u
+func (m *NodeLinkMutation) SetNodeID(i int64) {
+	m.node = &i
 }
 
 // NodeID returns the value of the "node_id" field in the mutation.
-func (m *NodeLinkMutation) NodeID() (r uuid.UUID, exists bool) {
+func (m *NodeLinkMutation) NodeID() (r int64, exists bool) {
 	v := m.node
 	if v == nil {
 		return
@@ -16836,7 +17063,7 @@ func (m *NodeLinkMutation) NodeID() (r uuid.UUID, exists bool) {
 // OldNodeID returns the old "node_id" field's value of the NodeLink entity.
 // If the NodeLink object wasn't provided to the builder, the object is fetched from the database.
 // An error is returned if the mutation operation is not UpdateOne, or the database query fails.
-func (m *NodeLinkMutation) OldNodeID(ctx context.Context) (v uuid.UUID, err error) {
+func (m *NodeLinkMutation) OldNodeID(ctx context.Context) (v int64, err error) {
 	if !m.op.Is(OpUpdateOne) {
 		return v, errors.New("OldNodeID is only allowed on UpdateOne operations")
 	}
@@ -16941,7 +17168,7 @@ func (m *NodeLinkMutation) NodeCleared() bool {
 // NodeIDs returns the "node" edge IDs in the mutation.
 // Note that IDs always returns len(IDs) <= 1 for unique edges, and you should use
 // NodeID instead. It exists only for internal usage by the builders.
-func (m *NodeLinkMutation) NodeIDs() (ids []uuid.UUID) {
+func (m *NodeLinkMutation) NodeIDs() (ids []int64) {
 	if id := m.node; id != nil {
 		ids = append(ids, *id)
 	}
@@ -17037,7 +17264,7 @@ func (m *NodeLinkMutation) OldField(ctx context.Context, name string) (ent.Value
 func (m *NodeLinkMutation) SetField(name string, value ent.Value) error {
 	switch name {
 	case nodelink.FieldNodeID:
-		v, ok := value.(uuid.UUID)
+		v, ok := value.(int64)
 		if !ok {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
@@ -17064,13 +17291,16 @@ func (m *NodeLinkMutation) SetField(name string, value ent.Value) error {
 // AddedFields returns all numeric fields that were incremented/decremented during
 // this mutation.
 func (m *NodeLinkMutation) AddedFields() []string {
-	return nil
+	var fields []string
+	return fields
 }
 
 // AddedField returns the numeric value that was incremented/decremented on a field
 // with the given name. The second boolean return value indicates that this field
 // was not set, or was not defined in the schema.
 func (m *NodeLinkMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	}
 	return nil, false
 }
 
@@ -23325,7 +23555,7 @@ type RevisionMutation struct {
 	appendterm_ids []uuid.UUID
 	document       *string
 	clearedFields  map[string]struct{}
-	node           *uuid.UUID
+	node           *int64
 	clearednode    bool
 	done           bool
 	oldValue       func(context.Context) (*Revision, error)
@@ -23431,12 +23661,12 @@ func (m *RevisionMutation) IDs(ctx context.Context) ([]int, error) {
 }
 
 // SetNodeID sets the "node_id" field.
-func (m *RevisionMutation) SetNodeID(u uuid.UUID) {
-	m.node = &u
+func (m *RevisionMutation) SetNodeID(i int64) {
+	m.node = &i
 }
 
 // NodeID returns the value of the "node_id" field in the mutation.
-func (m *RevisionMutation) NodeID() (r uuid.UUID, exists bool) {
+func (m *RevisionMutation) NodeID() (r int64, exists bool) {
 	v := m.node
 	if v == nil {
 		return
@@ -23447,7 +23677,7 @@ func (m *RevisionMutation) NodeID() (r uuid.UUID, exists bool) {
 // OldNodeID returns the old "node_id" field's value of the Revision entity.
 // If the Revision object wasn't provided to the builder, the object is fetched from the database.
 // An error is returned if the mutation operation is not UpdateOne, or the database query fails.
-func (m *RevisionMutation) OldNodeID(ctx context.Context) (v uuid.UUID, err error) {
+func (m *RevisionMutation) OldNodeID(ctx context.Context) (v int64, err error) {
 	if !m.op.Is(OpUpdateOne) {
 		return v, errors.New("OldNodeID is only allowed on UpdateOne operations")
 	}
@@ -23751,7 +23981,7 @@ func (m *RevisionMutation) NodeCleared() bool {
 // NodeIDs returns the "node" edge IDs in the mutation.
 // Note that IDs always returns len(IDs) <= 1 for unique edges, and you should use
 // NodeID instead. It exists only for internal usage by the builders.
-func (m *RevisionMutation) NodeIDs() (ids []uuid.UUID) {
+func (m *RevisionMutation) NodeIDs() (ids []int64) {
 	if id := m.node; id != nil {
 		ids = append(ids, *id)
 	}
@@ -23875,7 +24105,7 @@ func (m *RevisionMutation) OldField(ctx context.Context, name string) (ent.Value
 func (m *RevisionMutation) SetField(name string, value ent.Value) error {
 	switch name {
 	case revision.FieldNodeID:
-		v, ok := value.(uuid.UUID)
+		v, ok := value.(int64)
 		if !ok {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}

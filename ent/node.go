@@ -16,7 +16,10 @@ import (
 type Node struct {
 	config `json:"-"`
 	// ID of the ent.
-	ID uuid.UUID `json:"id,omitempty"`
+	// Its first position, so that a new node falls at the end of each index that names it.
+	ID int64 `json:"id,omitempty"`
+	// UUID holds the value of the "uuid" field.
+	UUID uuid.UUID `json:"uuid,omitempty"`
 	// Position holds the value of the "position" field.
 	Position int64 `json:"position,omitempty"`
 	// WasPublished holds the value of the "was_published" field.
@@ -77,11 +80,11 @@ func (*Node) scanValues(columns []string) ([]any, error) {
 		switch columns[i] {
 		case node.FieldWasPublished, node.FieldStatus, node.FieldDeleted, node.FieldFitsBnf, node.FieldIncomplete:
 			values[i] = new(sql.NullBool)
-		case node.FieldPosition, node.FieldRevision, node.FieldCreated, node.FieldChanged, node.FieldPublicationDate, node.FieldEventStart, node.FieldEventEnd, node.FieldPublishAt, node.FieldUnpublishAt, node.FieldHubPosition, node.FieldSize:
+		case node.FieldID, node.FieldPosition, node.FieldRevision, node.FieldCreated, node.FieldChanged, node.FieldPublicationDate, node.FieldEventStart, node.FieldEventEnd, node.FieldPublishAt, node.FieldUnpublishAt, node.FieldHubPosition, node.FieldSize:
 			values[i] = new(sql.NullInt64)
 		case node.FieldType, node.FieldSlug, node.FieldFoldedTitle, node.FieldAuthor, node.FieldSyncState, node.FieldCopy, node.FieldReceived, node.FieldDocument:
 			values[i] = new(sql.NullString)
-		case node.FieldID, node.FieldOrigin:
+		case node.FieldUUID, node.FieldOrigin:
 			values[i] = new(uuid.UUID)
 		default:
 			values[i] = new(sql.UnknownType)
@@ -99,10 +102,16 @@ func (_m *Node) assignValues(columns []string, values []any) error {
 	for i := range columns {
 		switch columns[i] {
 		case node.FieldID:
+			value, ok := values[i].(*sql.NullInt64)
+			if !ok {
+				return fmt.Errorf("unexpected type %T for field id", value)
+			}
+			_m.ID = int64(value.Int64)
+		case node.FieldUUID:
 			if value, ok := values[i].(*uuid.UUID); !ok {
-				return fmt.Errorf("unexpected type %T for field id", values[i])
+				return fmt.Errorf("unexpected type %T for field uuid", values[i])
 			} else if value != nil {
-				_m.ID = *value
+				_m.UUID = *value
 			}
 		case node.FieldPosition:
 			if value, ok := values[i].(*sql.NullInt64); !ok {
@@ -294,6 +303,9 @@ func (_m *Node) String() string {
 	var builder strings.Builder
 	builder.WriteString("Node(")
 	builder.WriteString(fmt.Sprintf("id=%v, ", _m.ID))
+	builder.WriteString("uuid=")
+	builder.WriteString(fmt.Sprintf("%v", _m.UUID))
+	builder.WriteString(", ")
 	builder.WriteString("position=")
 	builder.WriteString(fmt.Sprintf("%v", _m.Position))
 	builder.WriteString(", ")

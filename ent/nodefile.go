@@ -8,7 +8,6 @@ import (
 
 	"entgo.io/ent"
 	"entgo.io/ent/dialect/sql"
-	"github.com/google/uuid"
 	"github.com/shelfwire/shelfwire/ent/node"
 	"github.com/shelfwire/shelfwire/ent/nodefile"
 )
@@ -19,7 +18,7 @@ type NodeFile struct {
 	// ID of the ent.
 	ID int `json:"id,omitempty"`
 	// NodeID holds the value of the "node_id" field.
-	NodeID uuid.UUID `json:"node_id,omitempty"`
+	NodeID int64 `json:"node_id,omitempty"`
 	// Hash holds the value of the "hash" field.
 	Hash string `json:"hash,omitempty"`
 	// Edges holds the relations/edges for other nodes in the graph.
@@ -53,12 +52,10 @@ func (*NodeFile) scanValues(columns []string) ([]any, error) {
 	values := make([]any, len(columns))
 	for i := range columns {
 		switch columns[i] {
-		case nodefile.FieldID:
+		case nodefile.FieldID, nodefile.FieldNodeID:
 			values[i] = new(sql.NullInt64)
 		case nodefile.FieldHash:
 			values[i] = new(sql.NullString)
-		case nodefile.FieldNodeID:
-			values[i] = new(uuid.UUID)
 		default:
 			values[i] = new(sql.UnknownType)
 		}
@@ -81,10 +78,10 @@ func (_m *NodeFile) assignValues(columns []string, values []any) error {
 			}
 			_m.ID = int(value.Int64)
 		case nodefile.FieldNodeID:
-			if value, ok := values[i].(*uuid.UUID); !ok {
+			if value, ok := values[i].(*sql.NullInt64); !ok {
 				return fmt.Errorf("unexpected type %T for field node_id", values[i])
-			} else if value != nil {
-				_m.NodeID = *value
+			} else if value.Valid {
+				_m.NodeID = value.Int64
 			}
 		case nodefile.FieldHash:
 			if value, ok := values[i].(*sql.NullString); !ok {

@@ -7,10 +7,8 @@ import (
 	"errors"
 	"fmt"
 
-	"entgo.io/ent/dialect/sql"
 	"entgo.io/ent/dialect/sql/sqlgraph"
 	"entgo.io/ent/schema/field"
-	"github.com/google/uuid"
 	"github.com/shelfwire/shelfwire/ent/node"
 	"github.com/shelfwire/shelfwire/ent/nodefile"
 )
@@ -20,11 +18,10 @@ type NodeFileCreate struct {
 	config
 	mutation *NodeFileMutation
 	hooks    []Hook
-	conflict []sql.ConflictOption
 }
 
 // SetNodeID sets the "node_id" field.
-func (_c *NodeFileCreate) SetNodeID(v uuid.UUID) *NodeFileCreate {
+func (_c *NodeFileCreate) SetNodeID(v int64) *NodeFileCreate {
 	_c.mutation.SetNodeID(v)
 	return _c
 }
@@ -109,7 +106,6 @@ func (_c *NodeFileCreate) createSpec() (*NodeFile, *sqlgraph.CreateSpec) {
 		_node = &NodeFile{config: _c.config}
 		_spec = sqlgraph.NewCreateSpec(nodefile.Table, sqlgraph.NewFieldSpec(nodefile.FieldID, field.TypeInt))
 	)
-	_spec.OnConflict = _c.conflict
 	if value, ok := _c.mutation.Hash(); ok {
 		_spec.SetField(nodefile.FieldHash, field.TypeString, value)
 		_node.Hash = value
@@ -122,7 +118,7 @@ func (_c *NodeFileCreate) createSpec() (*NodeFile, *sqlgraph.CreateSpec) {
 			Columns: []string{nodefile.NodeColumn},
 			Bidi:    false,
 			Target: &sqlgraph.EdgeTarget{
-				IDSpec: sqlgraph.NewFieldSpec(node.FieldID, field.TypeUUID),
+				IDSpec: sqlgraph.NewFieldSpec(node.FieldID, field.TypeInt64),
 			},
 		}
 		for _, k := range nodes {
@@ -134,186 +130,11 @@ func (_c *NodeFileCreate) createSpec() (*NodeFile, *sqlgraph.CreateSpec) {
 	return _node, _spec
 }
 
-// OnConflict allows configuring the `ON CONFLICT` / `ON DUPLICATE KEY` clause
-// of the `INSERT` statement. For example:
-//
-//	client.NodeFile.Create().
-//		SetNodeID(v).
-//		OnConflict(
-//			// Update the row with the new values
-//			// the was proposed for insertion.
-//			sql.ResolveWithNewValues(),
-//		).
-//		// Override some of the fields with custom
-//		// update values.
-//		Update(func(u *ent.NodeFileUpsert) {
-//			SetNodeID(v+v).
-//		}).
-//		Exec(ctx)
-func (_c *NodeFileCreate) OnConflict(opts ...sql.ConflictOption) *NodeFileUpsertOne {
-	_c.conflict = opts
-	return &NodeFileUpsertOne{
-		create: _c,
-	}
-}
-
-// OnConflictColumns calls `OnConflict` and configures the columns
-// as conflict target. Using this option is equivalent to using:
-//
-//	client.NodeFile.Create().
-//		OnConflict(sql.ConflictColumns(columns...)).
-//		Exec(ctx)
-func (_c *NodeFileCreate) OnConflictColumns(columns ...string) *NodeFileUpsertOne {
-	_c.conflict = append(_c.conflict, sql.ConflictColumns(columns...))
-	return &NodeFileUpsertOne{
-		create: _c,
-	}
-}
-
-type (
-	// NodeFileUpsertOne is the builder for "upsert"-ing
-	//  one NodeFile node.
-	NodeFileUpsertOne struct {
-		create *NodeFileCreate
-	}
-
-	// NodeFileUpsert is the "OnConflict" setter.
-	NodeFileUpsert struct {
-		*sql.UpdateSet
-	}
-)
-
-// SetNodeID sets the "node_id" field.
-func (u *NodeFileUpsert) SetNodeID(v uuid.UUID) *NodeFileUpsert {
-	u.Set(nodefile.FieldNodeID, v)
-	return u
-}
-
-// UpdateNodeID sets the "node_id" field to the value that was provided on create.
-func (u *NodeFileUpsert) UpdateNodeID() *NodeFileUpsert {
-	u.SetExcluded(nodefile.FieldNodeID)
-	return u
-}
-
-// SetHash sets the "hash" field.
-func (u *NodeFileUpsert) SetHash(v string) *NodeFileUpsert {
-	u.Set(nodefile.FieldHash, v)
-	return u
-}
-
-// UpdateHash sets the "hash" field to the value that was provided on create.
-func (u *NodeFileUpsert) UpdateHash() *NodeFileUpsert {
-	u.SetExcluded(nodefile.FieldHash)
-	return u
-}
-
-// UpdateNewValues updates the mutable fields using the new values that were set on create.
-// Using this option is equivalent to using:
-//
-//	client.NodeFile.Create().
-//		OnConflict(
-//			sql.ResolveWithNewValues(),
-//		).
-//		Exec(ctx)
-func (u *NodeFileUpsertOne) UpdateNewValues() *NodeFileUpsertOne {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWithNewValues())
-	return u
-}
-
-// Ignore sets each column to itself in case of conflict.
-// Using this option is equivalent to using:
-//
-//	client.NodeFile.Create().
-//	    OnConflict(sql.ResolveWithIgnore()).
-//	    Exec(ctx)
-func (u *NodeFileUpsertOne) Ignore() *NodeFileUpsertOne {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWithIgnore())
-	return u
-}
-
-// DoNothing configures the conflict_action to `DO NOTHING`.
-// Supported only by SQLite and PostgreSQL.
-func (u *NodeFileUpsertOne) DoNothing() *NodeFileUpsertOne {
-	u.create.conflict = append(u.create.conflict, sql.DoNothing())
-	return u
-}
-
-// Update allows overriding fields `UPDATE` values. See the NodeFileCreate.OnConflict
-// documentation for more info.
-func (u *NodeFileUpsertOne) Update(set func(*NodeFileUpsert)) *NodeFileUpsertOne {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWith(func(update *sql.UpdateSet) {
-		set(&NodeFileUpsert{UpdateSet: update})
-	}))
-	return u
-}
-
-// SetNodeID sets the "node_id" field.
-func (u *NodeFileUpsertOne) SetNodeID(v uuid.UUID) *NodeFileUpsertOne {
-	return u.Update(func(s *NodeFileUpsert) {
-		s.SetNodeID(v)
-	})
-}
-
-// UpdateNodeID sets the "node_id" field to the value that was provided on create.
-func (u *NodeFileUpsertOne) UpdateNodeID() *NodeFileUpsertOne {
-	return u.Update(func(s *NodeFileUpsert) {
-		s.UpdateNodeID()
-	})
-}
-
-// SetHash sets the "hash" field.
-func (u *NodeFileUpsertOne) SetHash(v string) *NodeFileUpsertOne {
-	return u.Update(func(s *NodeFileUpsert) {
-		s.SetHash(v)
-	})
-}
-
-// UpdateHash sets the "hash" field to the value that was provided on create.
-func (u *NodeFileUpsertOne) UpdateHash() *NodeFileUpsertOne {
-	return u.Update(func(s *NodeFileUpsert) {
-		s.UpdateHash()
-	})
-}
-
-// Exec executes the query.
-func (u *NodeFileUpsertOne) Exec(ctx context.Context) error {
-	if len(u.create.conflict) == 0 {
-		return errors.New("ent: missing options for NodeFileCreate.OnConflict")
-	}
-	return u.create.Exec(ctx)
-}
-
-// ExecX is like Exec, but panics if an error occurs.
-func (u *NodeFileUpsertOne) ExecX(ctx context.Context) {
-	if err := u.create.Exec(ctx); err != nil {
-		panic(err)
-	}
-}
-
-// Exec executes the UPSERT query and returns the inserted/updated ID.
-func (u *NodeFileUpsertOne) ID(ctx context.Context) (id int, err error) {
-	node, err := u.create.Save(ctx)
-	if err != nil {
-		return id, err
-	}
-	return node.ID, nil
-}
-
-// IDX is like ID, but panics if an error occurs.
-func (u *NodeFileUpsertOne) IDX(ctx context.Context) int {
-	id, err := u.ID(ctx)
-	if err != nil {
-		panic(err)
-	}
-	return id
-}
-
 // NodeFileCreateBulk is the builder for creating many NodeFile entities in bulk.
 type NodeFileCreateBulk struct {
 	config
 	err      error
 	builders []*NodeFileCreate
-	conflict []sql.ConflictOption
 }
 
 // Save creates the NodeFile entities in the database.
@@ -342,7 +163,6 @@ func (_c *NodeFileCreateBulk) Save(ctx context.Context) ([]*NodeFile, error) {
 					_, err = mutators[i+1].Mutate(root, _c.builders[i+1].mutation)
 				} else {
 					spec := &sqlgraph.BatchCreateSpec{Nodes: specs}
-					spec.OnConflict = _c.conflict
 					// Invoke the actual operation on the latest mutation in the chain.
 					if err = sqlgraph.BatchCreate(ctx, _c.driver, spec); err != nil {
 						if sqlgraph.IsConstraintError(err) {
@@ -393,138 +213,6 @@ func (_c *NodeFileCreateBulk) Exec(ctx context.Context) error {
 // ExecX is like Exec, but panics if an error occurs.
 func (_c *NodeFileCreateBulk) ExecX(ctx context.Context) {
 	if err := _c.Exec(ctx); err != nil {
-		panic(err)
-	}
-}
-
-// OnConflict allows configuring the `ON CONFLICT` / `ON DUPLICATE KEY` clause
-// of the `INSERT` statement. For example:
-//
-//	client.NodeFile.CreateBulk(builders...).
-//		OnConflict(
-//			// Update the row with the new values
-//			// the was proposed for insertion.
-//			sql.ResolveWithNewValues(),
-//		).
-//		// Override some of the fields with custom
-//		// update values.
-//		Update(func(u *ent.NodeFileUpsert) {
-//			SetNodeID(v+v).
-//		}).
-//		Exec(ctx)
-func (_c *NodeFileCreateBulk) OnConflict(opts ...sql.ConflictOption) *NodeFileUpsertBulk {
-	_c.conflict = opts
-	return &NodeFileUpsertBulk{
-		create: _c,
-	}
-}
-
-// OnConflictColumns calls `OnConflict` and configures the columns
-// as conflict target. Using this option is equivalent to using:
-//
-//	client.NodeFile.Create().
-//		OnConflict(sql.ConflictColumns(columns...)).
-//		Exec(ctx)
-func (_c *NodeFileCreateBulk) OnConflictColumns(columns ...string) *NodeFileUpsertBulk {
-	_c.conflict = append(_c.conflict, sql.ConflictColumns(columns...))
-	return &NodeFileUpsertBulk{
-		create: _c,
-	}
-}
-
-// NodeFileUpsertBulk is the builder for "upsert"-ing
-// a bulk of NodeFile nodes.
-type NodeFileUpsertBulk struct {
-	create *NodeFileCreateBulk
-}
-
-// UpdateNewValues updates the mutable fields using the new values that
-// were set on create. Using this option is equivalent to using:
-//
-//	client.NodeFile.Create().
-//		OnConflict(
-//			sql.ResolveWithNewValues(),
-//		).
-//		Exec(ctx)
-func (u *NodeFileUpsertBulk) UpdateNewValues() *NodeFileUpsertBulk {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWithNewValues())
-	return u
-}
-
-// Ignore sets each column to itself in case of conflict.
-// Using this option is equivalent to using:
-//
-//	client.NodeFile.Create().
-//		OnConflict(sql.ResolveWithIgnore()).
-//		Exec(ctx)
-func (u *NodeFileUpsertBulk) Ignore() *NodeFileUpsertBulk {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWithIgnore())
-	return u
-}
-
-// DoNothing configures the conflict_action to `DO NOTHING`.
-// Supported only by SQLite and PostgreSQL.
-func (u *NodeFileUpsertBulk) DoNothing() *NodeFileUpsertBulk {
-	u.create.conflict = append(u.create.conflict, sql.DoNothing())
-	return u
-}
-
-// Update allows overriding fields `UPDATE` values. See the NodeFileCreateBulk.OnConflict
-// documentation for more info.
-func (u *NodeFileUpsertBulk) Update(set func(*NodeFileUpsert)) *NodeFileUpsertBulk {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWith(func(update *sql.UpdateSet) {
-		set(&NodeFileUpsert{UpdateSet: update})
-	}))
-	return u
-}
-
-// SetNodeID sets the "node_id" field.
-func (u *NodeFileUpsertBulk) SetNodeID(v uuid.UUID) *NodeFileUpsertBulk {
-	return u.Update(func(s *NodeFileUpsert) {
-		s.SetNodeID(v)
-	})
-}
-
-// UpdateNodeID sets the "node_id" field to the value that was provided on create.
-func (u *NodeFileUpsertBulk) UpdateNodeID() *NodeFileUpsertBulk {
-	return u.Update(func(s *NodeFileUpsert) {
-		s.UpdateNodeID()
-	})
-}
-
-// SetHash sets the "hash" field.
-func (u *NodeFileUpsertBulk) SetHash(v string) *NodeFileUpsertBulk {
-	return u.Update(func(s *NodeFileUpsert) {
-		s.SetHash(v)
-	})
-}
-
-// UpdateHash sets the "hash" field to the value that was provided on create.
-func (u *NodeFileUpsertBulk) UpdateHash() *NodeFileUpsertBulk {
-	return u.Update(func(s *NodeFileUpsert) {
-		s.UpdateHash()
-	})
-}
-
-// Exec executes the query.
-func (u *NodeFileUpsertBulk) Exec(ctx context.Context) error {
-	if u.create.err != nil {
-		return u.create.err
-	}
-	for i, b := range u.create.builders {
-		if len(b.conflict) != 0 {
-			return fmt.Errorf("ent: OnConflict was set for builder %d. Set it on the NodeFileCreateBulk instead", i)
-		}
-	}
-	if len(u.create.conflict) == 0 {
-		return errors.New("ent: missing options for NodeFileCreateBulk.OnConflict")
-	}
-	return u.create.Exec(ctx)
-}
-
-// ExecX is like Exec, but panics if an error occurs.
-func (u *NodeFileUpsertBulk) ExecX(ctx context.Context) {
-	if err := u.create.Exec(ctx); err != nil {
 		panic(err)
 	}
 }

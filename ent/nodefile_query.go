@@ -11,7 +11,6 @@ import (
 	"entgo.io/ent/dialect/sql"
 	"entgo.io/ent/dialect/sql/sqlgraph"
 	"entgo.io/ent/schema/field"
-	"github.com/google/uuid"
 	"github.com/shelfwire/shelfwire/ent/node"
 	"github.com/shelfwire/shelfwire/ent/nodefile"
 	"github.com/shelfwire/shelfwire/ent/predicate"
@@ -301,7 +300,7 @@ func (_q *NodeFileQuery) WithNode(opts ...func(*NodeQuery)) *NodeFileQuery {
 // Example:
 //
 //	var v []struct {
-//		NodeID uuid.UUID `json:"node_id,omitempty"`
+//		NodeID int64 `json:"node_id,omitempty"`
 //		Count int `json:"count,omitempty"`
 //	}
 //
@@ -324,7 +323,7 @@ func (_q *NodeFileQuery) GroupBy(field string, fields ...string) *NodeFileGroupB
 // Example:
 //
 //	var v []struct {
-//		NodeID uuid.UUID `json:"node_id,omitempty"`
+//		NodeID int64 `json:"node_id,omitempty"`
 //	}
 //
 //	client.NodeFile.Query().
@@ -408,8 +407,8 @@ func (_q *NodeFileQuery) sqlAll(ctx context.Context, hooks ...queryHook) ([]*Nod
 }
 
 func (_q *NodeFileQuery) loadNode(ctx context.Context, query *NodeQuery, nodes []*NodeFile, init func(*NodeFile), assign func(*NodeFile, *Node)) error {
-	ids := make([]uuid.UUID, 0, len(nodes))
-	nodeids := make(map[uuid.UUID][]*NodeFile)
+	ids := make([]int64, 0, len(nodes))
+	nodeids := make(map[int64][]*NodeFile)
 	for i := range nodes {
 		fk := nodes[i].NodeID
 		if _, ok := nodeids[fk]; !ok {

@@ -10,7 +10,6 @@ import (
 	"entgo.io/ent/dialect/sql"
 	"entgo.io/ent/dialect/sql/sqlgraph"
 	"entgo.io/ent/schema/field"
-	"github.com/google/uuid"
 	"github.com/shelfwire/shelfwire/ent/node"
 	"github.com/shelfwire/shelfwire/ent/nodefile"
 	"github.com/shelfwire/shelfwire/ent/predicate"
@@ -31,13 +30,13 @@ func (_u *NodeFileUpdate) Where(ps ...predicate.NodeFile) *NodeFileUpdate {
 }
 
 // SetNodeID sets the "node_id" field.
-func (_u *NodeFileUpdate) SetNodeID(v uuid.UUID) *NodeFileUpdate {
+func (_u *NodeFileUpdate) SetNodeID(v int64) *NodeFileUpdate {
 	_u.mutation.SetNodeID(v)
 	return _u
 }
 
 // SetNillableNodeID sets the "node_id" field if the given value is not nil.
-func (_u *NodeFileUpdate) SetNillableNodeID(v *uuid.UUID) *NodeFileUpdate {
+func (_u *NodeFileUpdate) SetNillableNodeID(v *int64) *NodeFileUpdate {
 	if v != nil {
 		_u.SetNodeID(*v)
 	}
@@ -138,7 +137,7 @@ func (_u *NodeFileUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 			Columns: []string{nodefile.NodeColumn},
 			Bidi:    false,
 			Target: &sqlgraph.EdgeTarget{
-				IDSpec: sqlgraph.NewFieldSpec(node.FieldID, field.TypeUUID),
+				IDSpec: sqlgraph.NewFieldSpec(node.FieldID, field.TypeInt64),
 			},
 		}
 		_spec.Edges.Clear = append(_spec.Edges.Clear, edge)
@@ -151,7 +150,7 @@ func (_u *NodeFileUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 			Columns: []string{nodefile.NodeColumn},
 			Bidi:    false,
 			Target: &sqlgraph.EdgeTarget{
-				IDSpec: sqlgraph.NewFieldSpec(node.FieldID, field.TypeUUID),
+				IDSpec: sqlgraph.NewFieldSpec(node.FieldID, field.TypeInt64),
 			},
 		}
 		for _, k := range nodes {
@@ -182,13 +181,13 @@ type NodeFileUpdateOne struct {
 }
 
 // SetNodeID sets the "node_id" field.
-func (_u *NodeFileUpdateOne) SetNodeID(v uuid.UUID) *NodeFileUpdateOne {
+func (_u *NodeFileUpdateOne) SetNodeID(v int64) *NodeFileUpdateOne {
 	_u.mutation.SetNodeID(v)
 	return _u
 }
 
 // SetNillableNodeID sets the "node_id" field if the given value is not nil.
-func (_u *NodeFileUpdateOne) SetNillableNodeID(v *uuid.UUID) *NodeFileUpdateOne {
+func (_u *NodeFileUpdateOne) SetNillableNodeID(v *int64) *NodeFileUpdateOne {
 	if v != nil {
 		_u.SetNodeID(*v)
 	}
@@ -319,7 +318,7 @@ func (_u *NodeFileUpdateOne) sqlSave(ctx context.Context) (_node *NodeFile, err 
 			Columns: []string{nodefile.NodeColumn},
 			Bidi:    false,
 			Target: &sqlgraph.EdgeTarget{
-				IDSpec: sqlgraph.NewFieldSpec(node.FieldID, field.TypeUUID),
+				IDSpec: sqlgraph.NewFieldSpec(node.FieldID, field.TypeInt64),
 			},
 		}
 		_spec.Edges.Clear = append(_spec.Edges.Clear, edge)
@@ -332,7 +331,7 @@ func (_u *NodeFileUpdateOne) sqlSave(ctx context.Context) (_node *NodeFile, err 
 			Columns: []string{nodefile.NodeColumn},
 			Bidi:    false,
 			Target: &sqlgraph.EdgeTarget{
-				IDSpec: sqlgraph.NewFieldSpec(node.FieldID, field.TypeUUID),
+				IDSpec: sqlgraph.NewFieldSpec(node.FieldID, field.TypeInt64),
 			},
 		}
 		for _, k := range nodes {

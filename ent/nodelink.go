@@ -19,7 +19,7 @@ type NodeLink struct {
 	// ID of the ent.
 	ID int `json:"id,omitempty"`
 	// NodeID holds the value of the "node_id" field.
-	NodeID uuid.UUID `json:"node_id,omitempty"`
+	NodeID int64 `json:"node_id,omitempty"`
 	// TargetID holds the value of the "target_id" field.
 	TargetID uuid.UUID `json:"target_id,omitempty"`
 	// The target is in a list of nodes, where a plain address cannot stand in.
@@ -57,9 +57,9 @@ func (*NodeLink) scanValues(columns []string) ([]any, error) {
 		switch columns[i] {
 		case nodelink.FieldListed:
 			values[i] = new(sql.NullBool)
-		case nodelink.FieldID:
+		case nodelink.FieldID, nodelink.FieldNodeID:
 			values[i] = new(sql.NullInt64)
-		case nodelink.FieldNodeID, nodelink.FieldTargetID:
+		case nodelink.FieldTargetID:
 			values[i] = new(uuid.UUID)
 		default:
 			values[i] = new(sql.UnknownType)
@@ -83,10 +83,10 @@ func (_m *NodeLink) assignValues(columns []string, values []any) error {
 			}
 			_m.ID = int(value.Int64)
 		case nodelink.FieldNodeID:
-			if value, ok := values[i].(*uuid.UUID); !ok {
+			if value, ok := values[i].(*sql.NullInt64); !ok {
 				return fmt.Errorf("unexpected type %T for field node_id", values[i])
-			} else if value != nil {
-				_m.NodeID = *value
+			} else if value.Valid {
+				_m.NodeID = value.Int64
 			}
 		case nodelink.FieldTargetID:
 			if value, ok := values[i].(*uuid.UUID); !ok {

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 
-	"entgo.io/ent/dialect/sql"
 	"entgo.io/ent/dialect/sql/sqlgraph"
 	"entgo.io/ent/schema/field"
 	"github.com/google/uuid"
@@ -20,11 +19,10 @@ type NodeLinkCreate struct {
 	config
 	mutation *NodeLinkMutation
 	hooks    []Hook
-	conflict []sql.ConflictOption
 }
 
 // SetNodeID sets the "node_id" field.
-func (_c *NodeLinkCreate) SetNodeID(v uuid.UUID) *NodeLinkCreate {
+func (_c *NodeLinkCreate) SetNodeID(v int64) *NodeLinkCreate {
 	_c.mutation.SetNodeID(v)
 	return _c
 }
@@ -118,7 +116,6 @@ func (_c *NodeLinkCreate) createSpec() (*NodeLink, *sqlgraph.CreateSpec) {
 		_node = &NodeLink{config: _c.config}
 		_spec = sqlgraph.NewCreateSpec(nodelink.Table, sqlgraph.NewFieldSpec(nodelink.FieldID, field.TypeInt))
 	)
-	_spec.OnConflict = _c.conflict
 	if value, ok := _c.mutation.TargetID(); ok {
 		_spec.SetField(nodelink.FieldTargetID, field.TypeUUID, value)
 		_node.TargetID = value
@@ -135,7 +132,7 @@ func (_c *NodeLinkCreate) createSpec() (*NodeLink, *sqlgraph.CreateSpec) {
 			Columns: []string{nodelink.NodeColumn},
 			Bidi:    false,
 			Target: &sqlgraph.EdgeTarget{
-				IDSpec: sqlgraph.NewFieldSpec(node.FieldID, field.TypeUUID),
+				IDSpec: sqlgraph.NewFieldSpec(node.FieldID, field.TypeInt64),
 			},
 		}
 		for _, k := range nodes {
@@ -147,212 +144,11 @@ func (_c *NodeLinkCreate) createSpec() (*NodeLink, *sqlgraph.CreateSpec) {
 	return _node, _spec
 }
 
-// OnConflict allows configuring the `ON CONFLICT` / `ON DUPLICATE KEY` clause
-// of the `INSERT` statement. For example:
-//
-//	client.NodeLink.Create().
-//		SetNodeID(v).
-//		OnConflict(
-//			// Update the row with the new values
-//			// the was proposed for insertion.
-//			sql.ResolveWithNewValues(),
-//		).
-//		// Override some of the fields with custom
-//		// update values.
-//		Update(func(u *ent.NodeLinkUpsert) {
-//			SetNodeID(v+v).
-//		}).
-//		Exec(ctx)
-func (_c *NodeLinkCreate) OnConflict(opts ...sql.ConflictOption) *NodeLinkUpsertOne {
-	_c.conflict = opts
-	return &NodeLinkUpsertOne{
-		create: _c,
-	}
-}
-
-// OnConflictColumns calls `OnConflict` and configures the columns
-// as conflict target. Using this option is equivalent to using:
-//
-//	client.NodeLink.Create().
-//		OnConflict(sql.ConflictColumns(columns...)).
-//		Exec(ctx)
-func (_c *NodeLinkCreate) OnConflictColumns(columns ...string) *NodeLinkUpsertOne {
-	_c.conflict = append(_c.conflict, sql.ConflictColumns(columns...))
-	return &NodeLinkUpsertOne{
-		create: _c,
-	}
-}
-
-type (
-	// NodeLinkUpsertOne is the builder for "upsert"-ing
-	//  one NodeLink node.
-	NodeLinkUpsertOne struct {
-		create *NodeLinkCreate
-	}
-
-	// NodeLinkUpsert is the "OnConflict" setter.
-	NodeLinkUpsert struct {
-		*sql.UpdateSet
-	}
-)
-
-// SetNodeID sets the "node_id" field.
-func (u *NodeLinkUpsert) SetNodeID(v uuid.UUID) *NodeLinkUpsert {
-	u.Set(nodelink.FieldNodeID, v)
-	return u
-}
-
-// UpdateNodeID sets the "node_id" field to the value that was provided on create.
-func (u *NodeLinkUpsert) UpdateNodeID() *NodeLinkUpsert {
-	u.SetExcluded(nodelink.FieldNodeID)
-	return u
-}
-
-// SetTargetID sets the "target_id" field.
-func (u *NodeLinkUpsert) SetTargetID(v uuid.UUID) *NodeLinkUpsert {
-	u.Set(nodelink.FieldTargetID, v)
-	return u
-}
-
-// UpdateTargetID sets the "target_id" field to the value that was provided on create.
-func (u *NodeLinkUpsert) UpdateTargetID() *NodeLinkUpsert {
-	u.SetExcluded(nodelink.FieldTargetID)
-	return u
-}
-
-// SetListed sets the "listed" field.
-func (u *NodeLinkUpsert) SetListed(v bool) *NodeLinkUpsert {
-	u.Set(nodelink.FieldListed, v)
-	return u
-}
-
-// UpdateListed sets the "listed" field to the value that was provided on create.
-func (u *NodeLinkUpsert) UpdateListed() *NodeLinkUpsert {
-	u.SetExcluded(nodelink.FieldListed)
-	return u
-}
-
-// UpdateNewValues updates the mutable fields using the new values that were set on create.
-// Using this option is equivalent to using:
-//
-//	client.NodeLink.Create().
-//		OnConflict(
-//			sql.ResolveWithNewValues(),
-//		).
-//		Exec(ctx)
-func (u *NodeLinkUpsertOne) UpdateNewValues() *NodeLinkUpsertOne {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWithNewValues())
-	return u
-}
-
-// Ignore sets each column to itself in case of conflict.
-// Using this option is equivalent to using:
-//
-//	client.NodeLink.Create().
-//	    OnConflict(sql.ResolveWithIgnore()).
-//	    Exec(ctx)
-func (u *NodeLinkUpsertOne) Ignore() *NodeLinkUpsertOne {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWithIgnore())
-	return u
-}
-
-// DoNothing configures the conflict_action to `DO NOTHING`.
-// Supported only by SQLite and PostgreSQL.
-func (u *NodeLinkUpsertOne) DoNothing() *NodeLinkUpsertOne {
-	u.create.conflict = append(u.create.conflict, sql.DoNothing())
-	return u
-}
-
-// Update allows overriding fields `UPDATE` values. See the NodeLinkCreate.OnConflict
-// documentation for more info.
-func (u *NodeLinkUpsertOne) Update(set func(*NodeLinkUpsert)) *NodeLinkUpsertOne {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWith(func(update *sql.UpdateSet) {
-		set(&NodeLinkUpsert{UpdateSet: update})
-	}))
-	return u
-}
-
-// SetNodeID sets the "node_id" field.
-func (u *NodeLinkUpsertOne) SetNodeID(v uuid.UUID) *NodeLinkUpsertOne {
-	return u.Update(func(s *NodeLinkUpsert) {
-		s.SetNodeID(v)
-	})
-}
-
-// UpdateNodeID sets the "node_id" field to the value that was provided on create.
-func (u *NodeLinkUpsertOne) UpdateNodeID() *NodeLinkUpsertOne {
-	return u.Update(func(s *NodeLinkUpsert) {
-		s.UpdateNodeID()
-	})
-}
-
-// SetTargetID sets the "target_id" field.
-func (u *NodeLinkUpsertOne) SetTargetID(v uuid.UUID) *NodeLinkUpsertOne {
-	return u.Update(func(s *NodeLinkUpsert) {
-		s.SetTargetID(v)
-	})
-}
-
-// UpdateTargetID sets the "target_id" field to the value that was provided on create.
-func (u *NodeLinkUpsertOne) UpdateTargetID() *NodeLinkUpsertOne {
-	return u.Update(func(s *NodeLinkUpsert) {
-		s.UpdateTargetID()
-	})
-}
-
-// SetListed sets the "listed" field.
-func (u *NodeLinkUpsertOne) SetListed(v bool) *NodeLinkUpsertOne {
-	return u.Update(func(s *NodeLinkUpsert) {
-		s.SetListed(v)
-	})
-}
-
-// UpdateListed sets the "listed" field to the value that was provided on create.
-func (u *NodeLinkUpsertOne) UpdateListed() *NodeLinkUpsertOne {
-	return u.Update(func(s *NodeLinkUpsert) {
-		s.UpdateListed()
-	})
-}
-
-// Exec executes the query.
-func (u *NodeLinkUpsertOne) Exec(ctx context.Context) error {
-	if len(u.create.conflict) == 0 {
-		return errors.New("ent: missing options for NodeLinkCreate.OnConflict")
-	}
-	return u.create.Exec(ctx)
-}
-
-// ExecX is like Exec, but panics if an error occurs.
-func (u *NodeLinkUpsertOne) ExecX(ctx context.Context) {
-	if err := u.create.Exec(ctx); err != nil {
-		panic(err)
-	}
-}
-
-// Exec executes the UPSERT query and returns the inserted/updated ID.
-func (u *NodeLinkUpsertOne) ID(ctx context.Context) (id int, err error) {
-	node, err := u.create.Save(ctx)
-	if err != nil {
-		return id, err
-	}
-	return node.ID, nil
-}
-
-// IDX is like ID, but panics if an error occurs.
-func (u *NodeLinkUpsertOne) IDX(ctx context.Context) int {
-	id, err := u.ID(ctx)
-	if err != nil {
-		panic(err)
-	}
-	return id
-}
-
 // NodeLinkCreateBulk is the builder for creating many NodeLink entities in bulk.
 type NodeLinkCreateBulk struct {
 	config
 	err      error
 	builders []*NodeLinkCreate
-	conflict []sql.ConflictOption
 }
 
 // Save creates the NodeLink entities in the database.
@@ -381,7 +177,6 @@ func (_c *NodeLinkCreateBulk) Save(ctx context.Context) ([]*NodeLink, error) {
 					_, err = mutators[i+1].Mutate(root, _c.builders[i+1].mutation)
 				} else {
 					spec := &sqlgraph.BatchCreateSpec{Nodes: specs}
-					spec.OnConflict = _c.conflict
 					// Invoke the actual operation on the latest mutation in the chain.
 					if err = sqlgraph.BatchCreate(ctx, _c.driver, spec); err != nil {
 						if sqlgraph.IsConstraintError(err) {
@@ -432,152 +227,6 @@ func (_c *NodeLinkCreateBulk) Exec(ctx context.Context) error {
 // ExecX is like Exec, but panics if an error occurs.
 func (_c *NodeLinkCreateBulk) ExecX(ctx context.Context) {
 	if err := _c.Exec(ctx); err != nil {
-		panic(err)
-	}
-}
-
-// OnConflict allows configuring the `ON CONFLICT` / `ON DUPLICATE KEY` clause
-// of the `INSERT` statement. For example:
-//
-//	client.NodeLink.CreateBulk(builders...).
-//		OnConflict(
-//			// Update the row with the new values
-//			// the was proposed for insertion.
-//			sql.ResolveWithNewValues(),
-//		).
-//		// Override some of the fields with custom
-//		// update values.
-//		Update(func(u *ent.NodeLinkUpsert) {
-//			SetNodeID(v+v).
-//		}).
-//		Exec(ctx)
-func (_c *NodeLinkCreateBulk) OnConflict(opts ...sql.ConflictOption) *NodeLinkUpsertBulk {
-	_c.conflict = opts
-	return &NodeLinkUpsertBulk{
-		create: _c,
-	}
-}
-
-// OnConflictColumns calls `OnConflict` and configures the columns
-// as conflict target. Using this option is equivalent to using:
-//
-//	client.NodeLink.Create().
-//		OnConflict(sql.ConflictColumns(columns...)).
-//		Exec(ctx)
-func (_c *NodeLinkCreateBulk) OnConflictColumns(columns ...string) *NodeLinkUpsertBulk {
-	_c.conflict = append(_c.conflict, sql.ConflictColumns(columns...))
-	return &NodeLinkUpsertBulk{
-		create: _c,
-	}
-}
-
-// NodeLinkUpsertBulk is the builder for "upsert"-ing
-// a bulk of NodeLink nodes.
-type NodeLinkUpsertBulk struct {
-	create *NodeLinkCreateBulk
-}
-
-// UpdateNewValues updates the mutable fields using the new values that
-// were set on create. Using this option is equivalent to using:
-//
-//	client.NodeLink.Create().
-//		OnConflict(
-//			sql.ResolveWithNewValues(),
-//		).
-//		Exec(ctx)
-func (u *NodeLinkUpsertBulk) UpdateNewValues() *NodeLinkUpsertBulk {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWithNewValues())
-	return u
-}
-
-// Ignore sets each column to itself in case of conflict.
-// Using this option is equivalent to using:
-//
-//	client.NodeLink.Create().
-//		OnConflict(sql.ResolveWithIgnore()).
-//		Exec(ctx)
-func (u *NodeLinkUpsertBulk) Ignore() *NodeLinkUpsertBulk {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWithIgnore())
-	return u
-}
-
-// DoNothing configures the conflict_action to `DO NOTHING`.
-// Supported only by SQLite and PostgreSQL.
-func (u *NodeLinkUpsertBulk) DoNothing() *NodeLinkUpsertBulk {
-	u.create.conflict = append(u.create.conflict, sql.DoNothing())
-	return u
-}
-
-// Update allows overriding fields `UPDATE` values. See the NodeLinkCreateBulk.OnConflict
-// documentation for more info.
-func (u *NodeLinkUpsertBulk) Update(set func(*NodeLinkUpsert)) *NodeLinkUpsertBulk {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWith(func(update *sql.UpdateSet) {
-		set(&NodeLinkUpsert{UpdateSet: update})
-	}))
-	return u
-}
-
-// SetNodeID sets the "node_id" field.
-func (u *NodeLinkUpsertBulk) SetNodeID(v uuid.UUID) *NodeLinkUpsertBulk {
-	return u.Update(func(s *NodeLinkUpsert) {
-		s.SetNodeID(v)
-	})
-}
-
-// UpdateNodeID sets the "node_id" field to the value that was provided on create.
-func (u *NodeLinkUpsertBulk) UpdateNodeID() *NodeLinkUpsertBulk {
-	return u.Update(func(s *NodeLinkUpsert) {
-		s.UpdateNodeID()
-	})
-}
-
-// SetTargetID sets the "target_id" field.
-func (u *NodeLinkUpsertBulk) SetTargetID(v uuid.UUID) *NodeLinkUpsertBulk {
-	return u.Update(func(s *NodeLinkUpsert) {
-		s.SetTargetID(v)
-	})
-}
-
-// UpdateTargetID sets the "target_id" field to the value that was provided on create.
-func (u *NodeLinkUpsertBulk) UpdateTargetID() *NodeLinkUpsertBulk {
-	return u.Update(func(s *NodeLinkUpsert) {
-		s.UpdateTargetID()
-	})
-}
-
-// SetListed sets the "listed" field.
-func (u *NodeLinkUpsertBulk) SetListed(v bool) *NodeLinkUpsertBulk {
-	return u.Update(func(s *NodeLinkUpsert) {
-		s.SetListed(v)
-	})
-}
-
-// UpdateListed sets the "listed" field to the value that was provided on create.
-func (u *NodeLinkUpsertBulk) UpdateListed() *NodeLinkUpsertBulk {
-	return u.Update(func(s *NodeLinkUpsert) {
-		s.UpdateListed()
-	})
-}
-
-// Exec executes the query.
-func (u *NodeLinkUpsertBulk) Exec(ctx context.Context) error {
-	if u.create.err != nil {
-		return u.create.err
-	}
-	for i, b := range u.create.builders {
-		if len(b.conflict) != 0 {
-			return fmt.Errorf("ent: OnConflict was set for builder %d. Set it on the NodeLinkCreateBulk instead", i)
-		}
-	}
-	if len(u.create.conflict) == 0 {
-		return errors.New("ent: missing options for NodeLinkCreateBulk.OnConflict")
-	}
-	return u.create.Exec(ctx)
-}
-
-// ExecX is like Exec, but panics if an error occurs.
-func (u *NodeLinkUpsertBulk) ExecX(ctx context.Context) {
-	if err := u.create.Exec(ctx); err != nil {
 		panic(err)
 	}
 }

@@ -11,7 +11,6 @@ import (
 	"entgo.io/ent/dialect/sql"
 	"entgo.io/ent/dialect/sql/sqlgraph"
 	"entgo.io/ent/schema/field"
-	"github.com/google/uuid"
 	"github.com/shelfwire/shelfwire/ent/node"
 	"github.com/shelfwire/shelfwire/ent/nodelink"
 	"github.com/shelfwire/shelfwire/ent/predicate"
@@ -301,7 +300,7 @@ func (_q *NodeLinkQuery) WithNode(opts ...func(*NodeQuery)) *NodeLinkQuery {
 // Example:
 //
 //	var v []struct {
-//		NodeID uuid.UUID `json:"node_id,omitempty"`
+//		NodeID int64 `json:"node_id,omitempty"`
 //		Count int `json:"count,omitempty"`
 //	}
 //
@@ -324,7 +323,7 @@ func (_q *NodeLinkQuery) GroupBy(field string, fields ...string) *NodeLinkGroupB
 // Example:
 //
 //	var v []struct {
-//		NodeID uuid.UUID `json:"node_id,omitempty"`
+//		NodeID int64 `json:"node_id,omitempty"`
 //	}
 //
 //	client.NodeLink.Query().
@@ -408,8 +407,8 @@ func (_q *NodeLinkQuery) sqlAll(ctx context.Context, hooks ...queryHook) ([]*Nod
 }
 
 func (_q *NodeLinkQuery) loadNode(ctx context.Context, query *NodeQuery, nodes []*NodeLink, init func(*NodeLink), assign func(*NodeLink, *Node)) error {
-	ids := make([]uuid.UUID, 0, len(nodes))
-	nodeids := make(map[uuid.UUID][]*NodeLink)
+	ids := make([]int64, 0, len(nodes))
+	nodeids := make(map[int64][]*NodeLink)
 	for i := range nodes {
 		fk := nodes[i].NodeID
 		if _, ok := nodeids[fk]; !ok {

@@ -31,13 +31,13 @@ func (_u *NodeLinkUpdate) Where(ps ...predicate.NodeLink) *NodeLinkUpdate {
 }
 
 // SetNodeID sets the "node_id" field.
-func (_u *NodeLinkUpdate) SetNodeID(v uuid.UUID) *NodeLinkUpdate {
+func (_u *NodeLinkUpdate) SetNodeID(v int64) *NodeLinkUpdate {
 	_u.mutation.SetNodeID(v)
 	return _u
 }
 
 // SetNillableNodeID sets the "node_id" field if the given value is not nil.
-func (_u *NodeLinkUpdate) SetNillableNodeID(v *uuid.UUID) *NodeLinkUpdate {
+func (_u *NodeLinkUpdate) SetNillableNodeID(v *int64) *NodeLinkUpdate {
 	if v != nil {
 		_u.SetNodeID(*v)
 	}
@@ -155,7 +155,7 @@ func (_u *NodeLinkUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 			Columns: []string{nodelink.NodeColumn},
 			Bidi:    false,
 			Target: &sqlgraph.EdgeTarget{
-				IDSpec: sqlgraph.NewFieldSpec(node.FieldID, field.TypeUUID),
+				IDSpec: sqlgraph.NewFieldSpec(node.FieldID, field.TypeInt64),
 			},
 		}
 		_spec.Edges.Clear = append(_spec.Edges.Clear, edge)
@@ -168,7 +168,7 @@ func (_u *NodeLinkUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 			Columns: []string{nodelink.NodeColumn},
 			Bidi:    false,
 			Target: &sqlgraph.EdgeTarget{
-				IDSpec: sqlgraph.NewFieldSpec(node.FieldID, field.TypeUUID),
+				IDSpec: sqlgraph.NewFieldSpec(node.FieldID, field.TypeInt64),
 			},
 		}
 		for _, k := range nodes {
@@ -199,13 +199,13 @@ type NodeLinkUpdateOne struct {
 }
 
 // SetNodeID sets the "node_id" field.
-func (_u *NodeLinkUpdateOne) SetNodeID(v uuid.UUID) *NodeLinkUpdateOne {
+func (_u *NodeLinkUpdateOne) SetNodeID(v int64) *NodeLinkUpdateOne {
 	_u.mutation.SetNodeID(v)
 	return _u
 }
 
 // SetNillableNodeID sets the "node_id" field if the given value is not nil.
-func (_u *NodeLinkUpdateOne) SetNillableNodeID(v *uuid.UUID) *NodeLinkUpdateOne {
+func (_u *NodeLinkUpdateOne) SetNillableNodeID(v *int64) *NodeLinkUpdateOne {
 	if v != nil {
 		_u.SetNodeID(*v)
 	}
@@ -353,7 +353,7 @@ func (_u *NodeLinkUpdateOne) sqlSave(ctx context.Context) (_node *NodeLink, err 
 			Columns: []string{nodelink.NodeColumn},
 			Bidi:    false,
 			Target: &sqlgraph.EdgeTarget{
-				IDSpec: sqlgraph.NewFieldSpec(node.FieldID, field.TypeUUID),
+				IDSpec: sqlgraph.NewFieldSpec(node.FieldID, field.TypeInt64),
 			},
 		}
 		_spec.Edges.Clear = append(_spec.Edges.Clear, edge)
@@ -366,7 +366,7 @@ func (_u *NodeLinkUpdateOne) sqlSave(ctx context.Context) (_node *NodeLink, err 
 			Columns: []string{nodelink.NodeColumn},
 			Bidi:    false,
 			Target: &sqlgraph.EdgeTarget{
-				IDSpec: sqlgraph.NewFieldSpec(node.FieldID, field.TypeUUID),
+				IDSpec: sqlgraph.NewFieldSpec(node.FieldID, field.TypeInt64),
 			},
 		}
 		for _, k := range nodes {

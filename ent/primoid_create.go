@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 
-	"entgo.io/ent/dialect/sql"
 	"entgo.io/ent/dialect/sql/sqlgraph"
 	"entgo.io/ent/schema/field"
 	"github.com/google/uuid"
@@ -19,7 +18,6 @@ type PrimoIDCreate struct {
 	config
 	mutation *PrimoIDMutation
 	hooks    []Hook
-	conflict []sql.ConflictOption
 }
 
 // SetCatalogID sets the "catalog_id" field.
@@ -109,7 +107,6 @@ func (_c *PrimoIDCreate) createSpec() (*PrimoID, *sqlgraph.CreateSpec) {
 		_node = &PrimoID{config: _c.config}
 		_spec = sqlgraph.NewCreateSpec(primoid.Table, sqlgraph.NewFieldSpec(primoid.FieldID, field.TypeInt))
 	)
-	_spec.OnConflict = _c.conflict
 	if value, ok := _c.mutation.CatalogID(); ok {
 		_spec.SetField(primoid.FieldCatalogID, field.TypeUUID, value)
 		_node.CatalogID = value
@@ -125,212 +122,11 @@ func (_c *PrimoIDCreate) createSpec() (*PrimoID, *sqlgraph.CreateSpec) {
 	return _node, _spec
 }
 
-// OnConflict allows configuring the `ON CONFLICT` / `ON DUPLICATE KEY` clause
-// of the `INSERT` statement. For example:
-//
-//	client.PrimoID.Create().
-//		SetCatalogID(v).
-//		OnConflict(
-//			// Update the row with the new values
-//			// the was proposed for insertion.
-//			sql.ResolveWithNewValues(),
-//		).
-//		// Override some of the fields with custom
-//		// update values.
-//		Update(func(u *ent.PrimoIDUpsert) {
-//			SetCatalogID(v+v).
-//		}).
-//		Exec(ctx)
-func (_c *PrimoIDCreate) OnConflict(opts ...sql.ConflictOption) *PrimoIDUpsertOne {
-	_c.conflict = opts
-	return &PrimoIDUpsertOne{
-		create: _c,
-	}
-}
-
-// OnConflictColumns calls `OnConflict` and configures the columns
-// as conflict target. Using this option is equivalent to using:
-//
-//	client.PrimoID.Create().
-//		OnConflict(sql.ConflictColumns(columns...)).
-//		Exec(ctx)
-func (_c *PrimoIDCreate) OnConflictColumns(columns ...string) *PrimoIDUpsertOne {
-	_c.conflict = append(_c.conflict, sql.ConflictColumns(columns...))
-	return &PrimoIDUpsertOne{
-		create: _c,
-	}
-}
-
-type (
-	// PrimoIDUpsertOne is the builder for "upsert"-ing
-	//  one PrimoID node.
-	PrimoIDUpsertOne struct {
-		create *PrimoIDCreate
-	}
-
-	// PrimoIDUpsert is the "OnConflict" setter.
-	PrimoIDUpsert struct {
-		*sql.UpdateSet
-	}
-)
-
-// SetCatalogID sets the "catalog_id" field.
-func (u *PrimoIDUpsert) SetCatalogID(v uuid.UUID) *PrimoIDUpsert {
-	u.Set(primoid.FieldCatalogID, v)
-	return u
-}
-
-// UpdateCatalogID sets the "catalog_id" field to the value that was provided on create.
-func (u *PrimoIDUpsert) UpdateCatalogID() *PrimoIDUpsert {
-	u.SetExcluded(primoid.FieldCatalogID)
-	return u
-}
-
-// SetNumber sets the "number" field.
-func (u *PrimoIDUpsert) SetNumber(v string) *PrimoIDUpsert {
-	u.Set(primoid.FieldNumber, v)
-	return u
-}
-
-// UpdateNumber sets the "number" field to the value that was provided on create.
-func (u *PrimoIDUpsert) UpdateNumber() *PrimoIDUpsert {
-	u.SetExcluded(primoid.FieldNumber)
-	return u
-}
-
-// SetMmsID sets the "mms_id" field.
-func (u *PrimoIDUpsert) SetMmsID(v string) *PrimoIDUpsert {
-	u.Set(primoid.FieldMmsID, v)
-	return u
-}
-
-// UpdateMmsID sets the "mms_id" field to the value that was provided on create.
-func (u *PrimoIDUpsert) UpdateMmsID() *PrimoIDUpsert {
-	u.SetExcluded(primoid.FieldMmsID)
-	return u
-}
-
-// UpdateNewValues updates the mutable fields using the new values that were set on create.
-// Using this option is equivalent to using:
-//
-//	client.PrimoID.Create().
-//		OnConflict(
-//			sql.ResolveWithNewValues(),
-//		).
-//		Exec(ctx)
-func (u *PrimoIDUpsertOne) UpdateNewValues() *PrimoIDUpsertOne {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWithNewValues())
-	return u
-}
-
-// Ignore sets each column to itself in case of conflict.
-// Using this option is equivalent to using:
-//
-//	client.PrimoID.Create().
-//	    OnConflict(sql.ResolveWithIgnore()).
-//	    Exec(ctx)
-func (u *PrimoIDUpsertOne) Ignore() *PrimoIDUpsertOne {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWithIgnore())
-	return u
-}
-
-// DoNothing configures the conflict_action to `DO NOTHING`.
-// Supported only by SQLite and PostgreSQL.
-func (u *PrimoIDUpsertOne) DoNothing() *PrimoIDUpsertOne {
-	u.create.conflict = append(u.create.conflict, sql.DoNothing())
-	return u
-}
-
-// Update allows overriding fields `UPDATE` values. See the PrimoIDCreate.OnConflict
-// documentation for more info.
-func (u *PrimoIDUpsertOne) Update(set func(*PrimoIDUpsert)) *PrimoIDUpsertOne {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWith(func(update *sql.UpdateSet) {
-		set(&PrimoIDUpsert{UpdateSet: update})
-	}))
-	return u
-}
-
-// SetCatalogID sets the "catalog_id" field.
-func (u *PrimoIDUpsertOne) SetCatalogID(v uuid.UUID) *PrimoIDUpsertOne {
-	return u.Update(func(s *PrimoIDUpsert) {
-		s.SetCatalogID(v)
-	})
-}
-
-// UpdateCatalogID sets the "catalog_id" field to the value that was provided on create.
-func (u *PrimoIDUpsertOne) UpdateCatalogID() *PrimoIDUpsertOne {
-	return u.Update(func(s *PrimoIDUpsert) {
-		s.UpdateCatalogID()
-	})
-}
-
-// SetNumber sets the "number" field.
-func (u *PrimoIDUpsertOne) SetNumber(v string) *PrimoIDUpsertOne {
-	return u.Update(func(s *PrimoIDUpsert) {
-		s.SetNumber(v)
-	})
-}
-
-// UpdateNumber sets the "number" field to the value that was provided on create.
-func (u *PrimoIDUpsertOne) UpdateNumber() *PrimoIDUpsertOne {
-	return u.Update(func(s *PrimoIDUpsert) {
-		s.UpdateNumber()
-	})
-}
-
-// SetMmsID sets the "mms_id" field.
-func (u *PrimoIDUpsertOne) SetMmsID(v string) *PrimoIDUpsertOne {
-	return u.Update(func(s *PrimoIDUpsert) {
-		s.SetMmsID(v)
-	})
-}
-
-// UpdateMmsID sets the "mms_id" field to the value that was provided on create.
-func (u *PrimoIDUpsertOne) UpdateMmsID() *PrimoIDUpsertOne {
-	return u.Update(func(s *PrimoIDUpsert) {
-		s.UpdateMmsID()
-	})
-}
-
-// Exec executes the query.
-func (u *PrimoIDUpsertOne) Exec(ctx context.Context) error {
-	if len(u.create.conflict) == 0 {
-		return errors.New("ent: missing options for PrimoIDCreate.OnConflict")
-	}
-	return u.create.Exec(ctx)
-}
-
-// ExecX is like Exec, but panics if an error occurs.
-func (u *PrimoIDUpsertOne) ExecX(ctx context.Context) {
-	if err := u.create.Exec(ctx); err != nil {
-		panic(err)
-	}
-}
-
-// Exec executes the UPSERT query and returns the inserted/updated ID.
-func (u *PrimoIDUpsertOne) ID(ctx context.Context) (id int, err error) {
-	node, err := u.create.Save(ctx)
-	if err != nil {
-		return id, err
-	}
-	return node.ID, nil
-}
-
-// IDX is like ID, but panics if an error occurs.
-func (u *PrimoIDUpsertOne) IDX(ctx context.Context) int {
-	id, err := u.ID(ctx)
-	if err != nil {
-		panic(err)
-	}
-	return id
-}
-
 // PrimoIDCreateBulk is the builder for creating many PrimoID entities in bulk.
 type PrimoIDCreateBulk struct {
 	config
 	err      error
 	builders []*PrimoIDCreate
-	conflict []sql.ConflictOption
 }
 
 // Save creates the PrimoID entities in the database.
@@ -359,7 +155,6 @@ func (_c *PrimoIDCreateBulk) Save(ctx context.Context) ([]*PrimoID, error) {
 					_, err = mutators[i+1].Mutate(root, _c.builders[i+1].mutation)
 				} else {
 					spec := &sqlgraph.BatchCreateSpec{Nodes: specs}
-					spec.OnConflict = _c.conflict
 					// Invoke the actual operation on the latest mutation in the chain.
 					if err = sqlgraph.BatchCreate(ctx, _c.driver, spec); err != nil {
 						if sqlgraph.IsConstraintError(err) {
@@ -410,152 +205,6 @@ func (_c *PrimoIDCreateBulk) Exec(ctx context.Context) error {
 // ExecX is like Exec, but panics if an error occurs.
 func (_c *PrimoIDCreateBulk) ExecX(ctx context.Context) {
 	if err := _c.Exec(ctx); err != nil {
-		panic(err)
-	}
-}
-
-// OnConflict allows configuring the `ON CONFLICT` / `ON DUPLICATE KEY` clause
-// of the `INSERT` statement. For example:
-//
-//	client.PrimoID.CreateBulk(builders...).
-//		OnConflict(
-//			// Update the row with the new values
-//			// the was proposed for insertion.
-//			sql.ResolveWithNewValues(),
-//		).
-//		// Override some of the fields with custom
-//		// update values.
-//		Update(func(u *ent.PrimoIDUpsert) {
-//			SetCatalogID(v+v).
-//		}).
-//		Exec(ctx)
-func (_c *PrimoIDCreateBulk) OnConflict(opts ...sql.ConflictOption) *PrimoIDUpsertBulk {
-	_c.conflict = opts
-	return &PrimoIDUpsertBulk{
-		create: _c,
-	}
-}
-
-// OnConflictColumns calls `OnConflict` and configures the columns
-// as conflict target. Using this option is equivalent to using:
-//
-//	client.PrimoID.Create().
-//		OnConflict(sql.ConflictColumns(columns...)).
-//		Exec(ctx)
-func (_c *PrimoIDCreateBulk) OnConflictColumns(columns ...string) *PrimoIDUpsertBulk {
-	_c.conflict = append(_c.conflict, sql.ConflictColumns(columns...))
-	return &PrimoIDUpsertBulk{
-		create: _c,
-	}
-}
-
-// PrimoIDUpsertBulk is the builder for "upsert"-ing
-// a bulk of PrimoID nodes.
-type PrimoIDUpsertBulk struct {
-	create *PrimoIDCreateBulk
-}
-
-// UpdateNewValues updates the mutable fields using the new values that
-// were set on create. Using this option is equivalent to using:
-//
-//	client.PrimoID.Create().
-//		OnConflict(
-//			sql.ResolveWithNewValues(),
-//		).
-//		Exec(ctx)
-func (u *PrimoIDUpsertBulk) UpdateNewValues() *PrimoIDUpsertBulk {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWithNewValues())
-	return u
-}
-
-// Ignore sets each column to itself in case of conflict.
-// Using this option is equivalent to using:
-//
-//	client.PrimoID.Create().
-//		OnConflict(sql.ResolveWithIgnore()).
-//		Exec(ctx)
-func (u *PrimoIDUpsertBulk) Ignore() *PrimoIDUpsertBulk {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWithIgnore())
-	return u
-}
-
-// DoNothing configures the conflict_action to `DO NOTHING`.
-// Supported only by SQLite and PostgreSQL.
-func (u *PrimoIDUpsertBulk) DoNothing() *PrimoIDUpsertBulk {
-	u.create.conflict = append(u.create.conflict, sql.DoNothing())
-	return u
-}
-
-// Update allows overriding fields `UPDATE` values. See the PrimoIDCreateBulk.OnConflict
-// documentation for more info.
-func (u *PrimoIDUpsertBulk) Update(set func(*PrimoIDUpsert)) *PrimoIDUpsertBulk {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWith(func(update *sql.UpdateSet) {
-		set(&PrimoIDUpsert{UpdateSet: update})
-	}))
-	return u
-}
-
-// SetCatalogID sets the "catalog_id" field.
-func (u *PrimoIDUpsertBulk) SetCatalogID(v uuid.UUID) *PrimoIDUpsertBulk {
-	return u.Update(func(s *PrimoIDUpsert) {
-		s.SetCatalogID(v)
-	})
-}
-
-// UpdateCatalogID sets the "catalog_id" field to the value that was provided on create.
-func (u *PrimoIDUpsertBulk) UpdateCatalogID() *PrimoIDUpsertBulk {
-	return u.Update(func(s *PrimoIDUpsert) {
-		s.UpdateCatalogID()
-	})
-}
-
-// SetNumber sets the "number" field.
-func (u *PrimoIDUpsertBulk) SetNumber(v string) *PrimoIDUpsertBulk {
-	return u.Update(func(s *PrimoIDUpsert) {
-		s.SetNumber(v)
-	})
-}
-
-// UpdateNumber sets the "number" field to the value that was provided on create.
-func (u *PrimoIDUpsertBulk) UpdateNumber() *PrimoIDUpsertBulk {
-	return u.Update(func(s *PrimoIDUpsert) {
-		s.UpdateNumber()
-	})
-}
-
-// SetMmsID sets the "mms_id" field.
-func (u *PrimoIDUpsertBulk) SetMmsID(v string) *PrimoIDUpsertBulk {
-	return u.Update(func(s *PrimoIDUpsert) {
-		s.SetMmsID(v)
-	})
-}
-
-// UpdateMmsID sets the "mms_id" field to the value that was provided on create.
-func (u *PrimoIDUpsertBulk) UpdateMmsID() *PrimoIDUpsertBulk {
-	return u.Update(func(s *PrimoIDUpsert) {
-		s.UpdateMmsID()
-	})
-}
-
-// Exec executes the query.
-func (u *PrimoIDUpsertBulk) Exec(ctx context.Context) error {
-	if u.create.err != nil {
-		return u.create.err
-	}
-	for i, b := range u.create.builders {
-		if len(b.conflict) != 0 {
-			return fmt.Errorf("ent: OnConflict was set for builder %d. Set it on the PrimoIDCreateBulk instead", i)
-		}
-	}
-	if len(u.create.conflict) == 0 {
-		return errors.New("ent: missing options for PrimoIDCreateBulk.OnConflict")
-	}
-	return u.create.Exec(ctx)
-}
-
-// ExecX is like Exec, but panics if an error occurs.
-func (u *PrimoIDUpsertBulk) ExecX(ctx context.Context) {
-	if err := u.create.Exec(ctx); err != nil {
 		panic(err)
 	}
 }

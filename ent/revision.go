@@ -20,7 +20,7 @@ type Revision struct {
 	// ID of the ent.
 	ID int `json:"id,omitempty"`
 	// NodeID holds the value of the "node_id" field.
-	NodeID uuid.UUID `json:"node_id,omitempty"`
+	NodeID int64 `json:"node_id,omitempty"`
 	// Number holds the value of the "number" field.
 	Number int `json:"number,omitempty"`
 	// Status holds the value of the "status" field.
@@ -68,12 +68,10 @@ func (*Revision) scanValues(columns []string) ([]any, error) {
 			values[i] = new([]byte)
 		case revision.FieldStatus:
 			values[i] = new(sql.NullBool)
-		case revision.FieldID, revision.FieldNumber, revision.FieldChanged:
+		case revision.FieldID, revision.FieldNodeID, revision.FieldNumber, revision.FieldChanged:
 			values[i] = new(sql.NullInt64)
 		case revision.FieldAuthor, revision.FieldDocument:
 			values[i] = new(sql.NullString)
-		case revision.FieldNodeID:
-			values[i] = new(uuid.UUID)
 		default:
 			values[i] = new(sql.UnknownType)
 		}
@@ -96,10 +94,10 @@ func (_m *Revision) assignValues(columns []string, values []any) error {
 			}
 			_m.ID = int(value.Int64)
 		case revision.FieldNodeID:
-			if value, ok := values[i].(*uuid.UUID); !ok {
+			if value, ok := values[i].(*sql.NullInt64); !ok {
 				return fmt.Errorf("unexpected type %T for field node_id", values[i])
-			} else if value != nil {
-				_m.NodeID = *value
+			} else if value.Valid {
+				_m.NodeID = value.Int64
 			}
 		case revision.FieldNumber:
 			if value, ok := values[i].(*sql.NullInt64); !ok {

@@ -11,7 +11,6 @@ import (
 	"entgo.io/ent/dialect/sql"
 	"entgo.io/ent/dialect/sql/sqlgraph"
 	"entgo.io/ent/schema/field"
-	"github.com/google/uuid"
 	"github.com/shelfwire/shelfwire/ent/node"
 	"github.com/shelfwire/shelfwire/ent/predicate"
 	"github.com/shelfwire/shelfwire/ent/revision"
@@ -301,7 +300,7 @@ func (_q *RevisionQuery) WithNode(opts ...func(*NodeQuery)) *RevisionQuery {
 // Example:
 //
 //	var v []struct {
-//		NodeID uuid.UUID `json:"node_id,omitempty"`
+//		NodeID int64 `json:"node_id,omitempty"`
 //		Count int `json:"count,omitempty"`
 //	}
 //
@@ -324,7 +323,7 @@ func (_q *RevisionQuery) GroupBy(field string, fields ...string) *RevisionGroupB
 // Example:
 //
 //	var v []struct {
-//		NodeID uuid.UUID `json:"node_id,omitempty"`
+//		NodeID int64 `json:"node_id,omitempty"`
 //	}
 //
 //	client.Revision.Query().
@@ -408,8 +407,8 @@ func (_q *RevisionQuery) sqlAll(ctx context.Context, hooks ...queryHook) ([]*Rev
 }
 
 func (_q *RevisionQuery) loadNode(ctx context.Context, query *NodeQuery, nodes []*Revision, init func(*Revision), assign func(*Revision, *Node)) error {
-	ids := make([]uuid.UUID, 0, len(nodes))
-	nodeids := make(map[uuid.UUID][]*Revision)
+	ids := make([]int64, 0, len(nodes))
+	nodeids := make(map[int64][]*Revision)
 	for i := range nodes {
 		fk := nodes[i].NodeID
 		if _, ok := nodeids[fk]; !ok {

@@ -32,13 +32,13 @@ func (_u *RevisionUpdate) Where(ps ...predicate.Revision) *RevisionUpdate {
 }
 
 // SetNodeID sets the "node_id" field.
-func (_u *RevisionUpdate) SetNodeID(v uuid.UUID) *RevisionUpdate {
+func (_u *RevisionUpdate) SetNodeID(v int64) *RevisionUpdate {
 	_u.mutation.SetNodeID(v)
 	return _u
 }
 
 // SetNillableNodeID sets the "node_id" field if the given value is not nil.
-func (_u *RevisionUpdate) SetNillableNodeID(v *uuid.UUID) *RevisionUpdate {
+func (_u *RevisionUpdate) SetNillableNodeID(v *int64) *RevisionUpdate {
 	if v != nil {
 		_u.SetNodeID(*v)
 	}
@@ -247,7 +247,7 @@ func (_u *RevisionUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 			Columns: []string{revision.NodeColumn},
 			Bidi:    false,
 			Target: &sqlgraph.EdgeTarget{
-				IDSpec: sqlgraph.NewFieldSpec(node.FieldID, field.TypeUUID),
+				IDSpec: sqlgraph.NewFieldSpec(node.FieldID, field.TypeInt64),
 			},
 		}
 		_spec.Edges.Clear = append(_spec.Edges.Clear, edge)
@@ -260,7 +260,7 @@ func (_u *RevisionUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 			Columns: []string{revision.NodeColumn},
 			Bidi:    false,
 			Target: &sqlgraph.EdgeTarget{
-				IDSpec: sqlgraph.NewFieldSpec(node.FieldID, field.TypeUUID),
+				IDSpec: sqlgraph.NewFieldSpec(node.FieldID, field.TypeInt64),
 			},
 		}
 		for _, k := range nodes {
@@ -291,13 +291,13 @@ type RevisionUpdateOne struct {
 }
 
 // SetNodeID sets the "node_id" field.
-func (_u *RevisionUpdateOne) SetNodeID(v uuid.UUID) *RevisionUpdateOne {
+func (_u *RevisionUpdateOne) SetNodeID(v int64) *RevisionUpdateOne {
 	_u.mutation.SetNodeID(v)
 	return _u
 }
 
 // SetNillableNodeID sets the "node_id" field if the given value is not nil.
-func (_u *RevisionUpdateOne) SetNillableNodeID(v *uuid.UUID) *RevisionUpdateOne {
+func (_u *RevisionUpdateOne) SetNillableNodeID(v *int64) *RevisionUpdateOne {
 	if v != nil {
 		_u.SetNodeID(*v)
 	}
@@ -536,7 +536,7 @@ func (_u *RevisionUpdateOne) sqlSave(ctx context.Context) (_node *Revision, err 
 			Columns: []string{revision.NodeColumn},
 			Bidi:    false,
 			Target: &sqlgraph.EdgeTarget{
-				IDSpec: sqlgraph.NewFieldSpec(node.FieldID, field.TypeUUID),
+				IDSpec: sqlgraph.NewFieldSpec(node.FieldID, field.TypeInt64),
 			},
 		}
 		_spec.Edges.Clear = append(_spec.Edges.Clear, edge)
@@ -549,7 +549,7 @@ func (_u *RevisionUpdateOne) sqlSave(ctx context.Context) (_node *Revision, err 
 			Columns: []string{revision.NodeColumn},
 			Bidi:    false,
 			Target: &sqlgraph.EdgeTarget{
-				IDSpec: sqlgraph.NewFieldSpec(node.FieldID, field.TypeUUID),
+				IDSpec: sqlgraph.NewFieldSpec(node.FieldID, field.TypeInt64),
 			},
 		}
 		for _, k := range nodes {

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 
-	"entgo.io/ent/dialect/sql"
 	"entgo.io/ent/dialect/sql/sqlgraph"
 	"entgo.io/ent/schema/field"
 	"github.com/google/uuid"
@@ -19,7 +18,6 @@ type RunRequestCreate struct {
 	config
 	mutation *RunRequestMutation
 	hooks    []Hook
-	conflict []sql.ConflictOption
 }
 
 // SetImporterID sets the "importer_id" field.
@@ -135,7 +133,6 @@ func (_c *RunRequestCreate) createSpec() (*RunRequest, *sqlgraph.CreateSpec) {
 		_node = &RunRequest{config: _c.config}
 		_spec = sqlgraph.NewCreateSpec(runrequest.Table, sqlgraph.NewFieldSpec(runrequest.FieldID, field.TypeInt))
 	)
-	_spec.OnConflict = _c.conflict
 	if value, ok := _c.mutation.ImporterID(); ok {
 		_spec.SetField(runrequest.FieldImporterID, field.TypeUUID, value)
 		_node.ImporterID = value
@@ -155,251 +152,11 @@ func (_c *RunRequestCreate) createSpec() (*RunRequest, *sqlgraph.CreateSpec) {
 	return _node, _spec
 }
 
-// OnConflict allows configuring the `ON CONFLICT` / `ON DUPLICATE KEY` clause
-// of the `INSERT` statement. For example:
-//
-//	client.RunRequest.Create().
-//		SetImporterID(v).
-//		OnConflict(
-//			// Update the row with the new values
-//			// the was proposed for insertion.
-//			sql.ResolveWithNewValues(),
-//		).
-//		// Override some of the fields with custom
-//		// update values.
-//		Update(func(u *ent.RunRequestUpsert) {
-//			SetImporterID(v+v).
-//		}).
-//		Exec(ctx)
-func (_c *RunRequestCreate) OnConflict(opts ...sql.ConflictOption) *RunRequestUpsertOne {
-	_c.conflict = opts
-	return &RunRequestUpsertOne{
-		create: _c,
-	}
-}
-
-// OnConflictColumns calls `OnConflict` and configures the columns
-// as conflict target. Using this option is equivalent to using:
-//
-//	client.RunRequest.Create().
-//		OnConflict(sql.ConflictColumns(columns...)).
-//		Exec(ctx)
-func (_c *RunRequestCreate) OnConflictColumns(columns ...string) *RunRequestUpsertOne {
-	_c.conflict = append(_c.conflict, sql.ConflictColumns(columns...))
-	return &RunRequestUpsertOne{
-		create: _c,
-	}
-}
-
-type (
-	// RunRequestUpsertOne is the builder for "upsert"-ing
-	//  one RunRequest node.
-	RunRequestUpsertOne struct {
-		create *RunRequestCreate
-	}
-
-	// RunRequestUpsert is the "OnConflict" setter.
-	RunRequestUpsert struct {
-		*sql.UpdateSet
-	}
-)
-
-// SetImporterID sets the "importer_id" field.
-func (u *RunRequestUpsert) SetImporterID(v uuid.UUID) *RunRequestUpsert {
-	u.Set(runrequest.FieldImporterID, v)
-	return u
-}
-
-// UpdateImporterID sets the "importer_id" field to the value that was provided on create.
-func (u *RunRequestUpsert) UpdateImporterID() *RunRequestUpsert {
-	u.SetExcluded(runrequest.FieldImporterID)
-	return u
-}
-
-// SetBatch sets the "batch" field.
-func (u *RunRequestUpsert) SetBatch(v string) *RunRequestUpsert {
-	u.Set(runrequest.FieldBatch, v)
-	return u
-}
-
-// UpdateBatch sets the "batch" field to the value that was provided on create.
-func (u *RunRequestUpsert) UpdateBatch() *RunRequestUpsert {
-	u.SetExcluded(runrequest.FieldBatch)
-	return u
-}
-
-// SetForce sets the "force" field.
-func (u *RunRequestUpsert) SetForce(v bool) *RunRequestUpsert {
-	u.Set(runrequest.FieldForce, v)
-	return u
-}
-
-// UpdateForce sets the "force" field to the value that was provided on create.
-func (u *RunRequestUpsert) UpdateForce() *RunRequestUpsert {
-	u.SetExcluded(runrequest.FieldForce)
-	return u
-}
-
-// SetDeletions sets the "deletions" field.
-func (u *RunRequestUpsert) SetDeletions(v int) *RunRequestUpsert {
-	u.Set(runrequest.FieldDeletions, v)
-	return u
-}
-
-// UpdateDeletions sets the "deletions" field to the value that was provided on create.
-func (u *RunRequestUpsert) UpdateDeletions() *RunRequestUpsert {
-	u.SetExcluded(runrequest.FieldDeletions)
-	return u
-}
-
-// AddDeletions adds v to the "deletions" field.
-func (u *RunRequestUpsert) AddDeletions(v int) *RunRequestUpsert {
-	u.Add(runrequest.FieldDeletions, v)
-	return u
-}
-
-// UpdateNewValues updates the mutable fields using the new values that were set on create.
-// Using this option is equivalent to using:
-//
-//	client.RunRequest.Create().
-//		OnConflict(
-//			sql.ResolveWithNewValues(),
-//		).
-//		Exec(ctx)
-func (u *RunRequestUpsertOne) UpdateNewValues() *RunRequestUpsertOne {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWithNewValues())
-	return u
-}
-
-// Ignore sets each column to itself in case of conflict.
-// Using this option is equivalent to using:
-//
-//	client.RunRequest.Create().
-//	    OnConflict(sql.ResolveWithIgnore()).
-//	    Exec(ctx)
-func (u *RunRequestUpsertOne) Ignore() *RunRequestUpsertOne {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWithIgnore())
-	return u
-}
-
-// DoNothing configures the conflict_action to `DO NOTHING`.
-// Supported only by SQLite and PostgreSQL.
-func (u *RunRequestUpsertOne) DoNothing() *RunRequestUpsertOne {
-	u.create.conflict = append(u.create.conflict, sql.DoNothing())
-	return u
-}
-
-// Update allows overriding fields `UPDATE` values. See the RunRequestCreate.OnConflict
-// documentation for more info.
-func (u *RunRequestUpsertOne) Update(set func(*RunRequestUpsert)) *RunRequestUpsertOne {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWith(func(update *sql.UpdateSet) {
-		set(&RunRequestUpsert{UpdateSet: update})
-	}))
-	return u
-}
-
-// SetImporterID sets the "importer_id" field.
-func (u *RunRequestUpsertOne) SetImporterID(v uuid.UUID) *RunRequestUpsertOne {
-	return u.Update(func(s *RunRequestUpsert) {
-		s.SetImporterID(v)
-	})
-}
-
-// UpdateImporterID sets the "importer_id" field to the value that was provided on create.
-func (u *RunRequestUpsertOne) UpdateImporterID() *RunRequestUpsertOne {
-	return u.Update(func(s *RunRequestUpsert) {
-		s.UpdateImporterID()
-	})
-}
-
-// SetBatch sets the "batch" field.
-func (u *RunRequestUpsertOne) SetBatch(v string) *RunRequestUpsertOne {
-	return u.Update(func(s *RunRequestUpsert) {
-		s.SetBatch(v)
-	})
-}
-
-// UpdateBatch sets the "batch" field to the value that was provided on create.
-func (u *RunRequestUpsertOne) UpdateBatch() *RunRequestUpsertOne {
-	return u.Update(func(s *RunRequestUpsert) {
-		s.UpdateBatch()
-	})
-}
-
-// SetForce sets the "force" field.
-func (u *RunRequestUpsertOne) SetForce(v bool) *RunRequestUpsertOne {
-	return u.Update(func(s *RunRequestUpsert) {
-		s.SetForce(v)
-	})
-}
-
-// UpdateForce sets the "force" field to the value that was provided on create.
-func (u *RunRequestUpsertOne) UpdateForce() *RunRequestUpsertOne {
-	return u.Update(func(s *RunRequestUpsert) {
-		s.UpdateForce()
-	})
-}
-
-// SetDeletions sets the "deletions" field.
-func (u *RunRequestUpsertOne) SetDeletions(v int) *RunRequestUpsertOne {
-	return u.Update(func(s *RunRequestUpsert) {
-		s.SetDeletions(v)
-	})
-}
-
-// AddDeletions adds v to the "deletions" field.
-func (u *RunRequestUpsertOne) AddDeletions(v int) *RunRequestUpsertOne {
-	return u.Update(func(s *RunRequestUpsert) {
-		s.AddDeletions(v)
-	})
-}
-
-// UpdateDeletions sets the "deletions" field to the value that was provided on create.
-func (u *RunRequestUpsertOne) UpdateDeletions() *RunRequestUpsertOne {
-	return u.Update(func(s *RunRequestUpsert) {
-		s.UpdateDeletions()
-	})
-}
-
-// Exec executes the query.
-func (u *RunRequestUpsertOne) Exec(ctx context.Context) error {
-	if len(u.create.conflict) == 0 {
-		return errors.New("ent: missing options for RunRequestCreate.OnConflict")
-	}
-	return u.create.Exec(ctx)
-}
-
-// ExecX is like Exec, but panics if an error occurs.
-func (u *RunRequestUpsertOne) ExecX(ctx context.Context) {
-	if err := u.create.Exec(ctx); err != nil {
-		panic(err)
-	}
-}
-
-// Exec executes the UPSERT query and returns the inserted/updated ID.
-func (u *RunRequestUpsertOne) ID(ctx context.Context) (id int, err error) {
-	node, err := u.create.Save(ctx)
-	if err != nil {
-		return id, err
-	}
-	return node.ID, nil
-}
-
-// IDX is like ID, but panics if an error occurs.
-func (u *RunRequestUpsertOne) IDX(ctx context.Context) int {
-	id, err := u.ID(ctx)
-	if err != nil {
-		panic(err)
-	}
-	return id
-}
-
 // RunRequestCreateBulk is the builder for creating many RunRequest entities in bulk.
 type RunRequestCreateBulk struct {
 	config
 	err      error
 	builders []*RunRequestCreate
-	conflict []sql.ConflictOption
 }
 
 // Save creates the RunRequest entities in the database.
@@ -429,7 +186,6 @@ func (_c *RunRequestCreateBulk) Save(ctx context.Context) ([]*RunRequest, error)
 					_, err = mutators[i+1].Mutate(root, _c.builders[i+1].mutation)
 				} else {
 					spec := &sqlgraph.BatchCreateSpec{Nodes: specs}
-					spec.OnConflict = _c.conflict
 					// Invoke the actual operation on the latest mutation in the chain.
 					if err = sqlgraph.BatchCreate(ctx, _c.driver, spec); err != nil {
 						if sqlgraph.IsConstraintError(err) {
@@ -480,173 +236,6 @@ func (_c *RunRequestCreateBulk) Exec(ctx context.Context) error {
 // ExecX is like Exec, but panics if an error occurs.
 func (_c *RunRequestCreateBulk) ExecX(ctx context.Context) {
 	if err := _c.Exec(ctx); err != nil {
-		panic(err)
-	}
-}
-
-// OnConflict allows configuring the `ON CONFLICT` / `ON DUPLICATE KEY` clause
-// of the `INSERT` statement. For example:
-//
-//	client.RunRequest.CreateBulk(builders...).
-//		OnConflict(
-//			// Update the row with the new values
-//			// the was proposed for insertion.
-//			sql.ResolveWithNewValues(),
-//		).
-//		// Override some of the fields with custom
-//		// update values.
-//		Update(func(u *ent.RunRequestUpsert) {
-//			SetImporterID(v+v).
-//		}).
-//		Exec(ctx)
-func (_c *RunRequestCreateBulk) OnConflict(opts ...sql.ConflictOption) *RunRequestUpsertBulk {
-	_c.conflict = opts
-	return &RunRequestUpsertBulk{
-		create: _c,
-	}
-}
-
-// OnConflictColumns calls `OnConflict` and configures the columns
-// as conflict target. Using this option is equivalent to using:
-//
-//	client.RunRequest.Create().
-//		OnConflict(sql.ConflictColumns(columns...)).
-//		Exec(ctx)
-func (_c *RunRequestCreateBulk) OnConflictColumns(columns ...string) *RunRequestUpsertBulk {
-	_c.conflict = append(_c.conflict, sql.ConflictColumns(columns...))
-	return &RunRequestUpsertBulk{
-		create: _c,
-	}
-}
-
-// RunRequestUpsertBulk is the builder for "upsert"-ing
-// a bulk of RunRequest nodes.
-type RunRequestUpsertBulk struct {
-	create *RunRequestCreateBulk
-}
-
-// UpdateNewValues updates the mutable fields using the new values that
-// were set on create. Using this option is equivalent to using:
-//
-//	client.RunRequest.Create().
-//		OnConflict(
-//			sql.ResolveWithNewValues(),
-//		).
-//		Exec(ctx)
-func (u *RunRequestUpsertBulk) UpdateNewValues() *RunRequestUpsertBulk {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWithNewValues())
-	return u
-}
-
-// Ignore sets each column to itself in case of conflict.
-// Using this option is equivalent to using:
-//
-//	client.RunRequest.Create().
-//		OnConflict(sql.ResolveWithIgnore()).
-//		Exec(ctx)
-func (u *RunRequestUpsertBulk) Ignore() *RunRequestUpsertBulk {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWithIgnore())
-	return u
-}
-
-// DoNothing configures the conflict_action to `DO NOTHING`.
-// Supported only by SQLite and PostgreSQL.
-func (u *RunRequestUpsertBulk) DoNothing() *RunRequestUpsertBulk {
-	u.create.conflict = append(u.create.conflict, sql.DoNothing())
-	return u
-}
-
-// Update allows overriding fields `UPDATE` values. See the RunRequestCreateBulk.OnConflict
-// documentation for more info.
-func (u *RunRequestUpsertBulk) Update(set func(*RunRequestUpsert)) *RunRequestUpsertBulk {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWith(func(update *sql.UpdateSet) {
-		set(&RunRequestUpsert{UpdateSet: update})
-	}))
-	return u
-}
-
-// SetImporterID sets the "importer_id" field.
-func (u *RunRequestUpsertBulk) SetImporterID(v uuid.UUID) *RunRequestUpsertBulk {
-	return u.Update(func(s *RunRequestUpsert) {
-		s.SetImporterID(v)
-	})
-}
-
-// UpdateImporterID sets the "importer_id" field to the value that was provided on create.
-func (u *RunRequestUpsertBulk) UpdateImporterID() *RunRequestUpsertBulk {
-	return u.Update(func(s *RunRequestUpsert) {
-		s.UpdateImporterID()
-	})
-}
-
-// SetBatch sets the "batch" field.
-func (u *RunRequestUpsertBulk) SetBatch(v string) *RunRequestUpsertBulk {
-	return u.Update(func(s *RunRequestUpsert) {
-		s.SetBatch(v)
-	})
-}
-
-// UpdateBatch sets the "batch" field to the value that was provided on create.
-func (u *RunRequestUpsertBulk) UpdateBatch() *RunRequestUpsertBulk {
-	return u.Update(func(s *RunRequestUpsert) {
-		s.UpdateBatch()
-	})
-}
-
-// SetForce sets the "force" field.
-func (u *RunRequestUpsertBulk) SetForce(v bool) *RunRequestUpsertBulk {
-	return u.Update(func(s *RunRequestUpsert) {
-		s.SetForce(v)
-	})
-}
-
-// UpdateForce sets the "force" field to the value that was provided on create.
-func (u *RunRequestUpsertBulk) UpdateForce() *RunRequestUpsertBulk {
-	return u.Update(func(s *RunRequestUpsert) {
-		s.UpdateForce()
-	})
-}
-
-// SetDeletions sets the "deletions" field.
-func (u *RunRequestUpsertBulk) SetDeletions(v int) *RunRequestUpsertBulk {
-	return u.Update(func(s *RunRequestUpsert) {
-		s.SetDeletions(v)
-	})
-}
-
-// AddDeletions adds v to the "deletions" field.
-func (u *RunRequestUpsertBulk) AddDeletions(v int) *RunRequestUpsertBulk {
-	return u.Update(func(s *RunRequestUpsert) {
-		s.AddDeletions(v)
-	})
-}
-
-// UpdateDeletions sets the "deletions" field to the value that was provided on create.
-func (u *RunRequestUpsertBulk) UpdateDeletions() *RunRequestUpsertBulk {
-	return u.Update(func(s *RunRequestUpsert) {
-		s.UpdateDeletions()
-	})
-}
-
-// Exec executes the query.
-func (u *RunRequestUpsertBulk) Exec(ctx context.Context) error {
-	if u.create.err != nil {
-		return u.create.err
-	}
-	for i, b := range u.create.builders {
-		if len(b.conflict) != 0 {
-			return fmt.Errorf("ent: OnConflict was set for builder %d. Set it on the RunRequestCreateBulk instead", i)
-		}
-	}
-	if len(u.create.conflict) == 0 {
-		return errors.New("ent: missing options for RunRequestCreateBulk.OnConflict")
-	}
-	return u.create.Exec(ctx)
-}
-
-// ExecX is like Exec, but panics if an error occurs.
-func (u *RunRequestUpsertBulk) ExecX(ctx context.Context) {
-	if err := u.create.Exec(ctx); err != nil {
 		panic(err)
 	}
 }

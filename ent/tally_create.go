@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 
-	"entgo.io/ent/dialect/sql"
 	"entgo.io/ent/dialect/sql/sqlgraph"
 	"entgo.io/ent/schema/field"
 	"github.com/google/uuid"
@@ -20,7 +19,6 @@ type TallyCreate struct {
 	config
 	mutation *TallyMutation
 	hooks    []Hook
-	conflict []sql.ConflictOption
 }
 
 // SetTicketID sets the "ticket_id" field.
@@ -123,7 +121,6 @@ func (_c *TallyCreate) createSpec() (*Tally, *sqlgraph.CreateSpec) {
 		_node = &Tally{config: _c.config}
 		_spec = sqlgraph.NewCreateSpec(tally.Table, sqlgraph.NewFieldSpec(tally.FieldID, field.TypeInt))
 	)
-	_spec.OnConflict = _c.conflict
 	if value, ok := _c.mutation.Kind(); ok {
 		_spec.SetField(tally.FieldKind, field.TypeEnum, value)
 		_node.Kind = value
@@ -152,212 +149,11 @@ func (_c *TallyCreate) createSpec() (*Tally, *sqlgraph.CreateSpec) {
 	return _node, _spec
 }
 
-// OnConflict allows configuring the `ON CONFLICT` / `ON DUPLICATE KEY` clause
-// of the `INSERT` statement. For example:
-//
-//	client.Tally.Create().
-//		SetTicketID(v).
-//		OnConflict(
-//			// Update the row with the new values
-//			// the was proposed for insertion.
-//			sql.ResolveWithNewValues(),
-//		).
-//		// Override some of the fields with custom
-//		// update values.
-//		Update(func(u *ent.TallyUpsert) {
-//			SetTicketID(v+v).
-//		}).
-//		Exec(ctx)
-func (_c *TallyCreate) OnConflict(opts ...sql.ConflictOption) *TallyUpsertOne {
-	_c.conflict = opts
-	return &TallyUpsertOne{
-		create: _c,
-	}
-}
-
-// OnConflictColumns calls `OnConflict` and configures the columns
-// as conflict target. Using this option is equivalent to using:
-//
-//	client.Tally.Create().
-//		OnConflict(sql.ConflictColumns(columns...)).
-//		Exec(ctx)
-func (_c *TallyCreate) OnConflictColumns(columns ...string) *TallyUpsertOne {
-	_c.conflict = append(_c.conflict, sql.ConflictColumns(columns...))
-	return &TallyUpsertOne{
-		create: _c,
-	}
-}
-
-type (
-	// TallyUpsertOne is the builder for "upsert"-ing
-	//  one Tally node.
-	TallyUpsertOne struct {
-		create *TallyCreate
-	}
-
-	// TallyUpsert is the "OnConflict" setter.
-	TallyUpsert struct {
-		*sql.UpdateSet
-	}
-)
-
-// SetTicketID sets the "ticket_id" field.
-func (u *TallyUpsert) SetTicketID(v uuid.UUID) *TallyUpsert {
-	u.Set(tally.FieldTicketID, v)
-	return u
-}
-
-// UpdateTicketID sets the "ticket_id" field to the value that was provided on create.
-func (u *TallyUpsert) UpdateTicketID() *TallyUpsert {
-	u.SetExcluded(tally.FieldTicketID)
-	return u
-}
-
-// SetKind sets the "kind" field.
-func (u *TallyUpsert) SetKind(v tally.Kind) *TallyUpsert {
-	u.Set(tally.FieldKind, v)
-	return u
-}
-
-// UpdateKind sets the "kind" field to the value that was provided on create.
-func (u *TallyUpsert) UpdateKind() *TallyUpsert {
-	u.SetExcluded(tally.FieldKind)
-	return u
-}
-
-// SetNumbers sets the "numbers" field.
-func (u *TallyUpsert) SetNumbers(v []int64) *TallyUpsert {
-	u.Set(tally.FieldNumbers, v)
-	return u
-}
-
-// UpdateNumbers sets the "numbers" field to the value that was provided on create.
-func (u *TallyUpsert) UpdateNumbers() *TallyUpsert {
-	u.SetExcluded(tally.FieldNumbers)
-	return u
-}
-
-// UpdateNewValues updates the mutable fields using the new values that were set on create.
-// Using this option is equivalent to using:
-//
-//	client.Tally.Create().
-//		OnConflict(
-//			sql.ResolveWithNewValues(),
-//		).
-//		Exec(ctx)
-func (u *TallyUpsertOne) UpdateNewValues() *TallyUpsertOne {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWithNewValues())
-	return u
-}
-
-// Ignore sets each column to itself in case of conflict.
-// Using this option is equivalent to using:
-//
-//	client.Tally.Create().
-//	    OnConflict(sql.ResolveWithIgnore()).
-//	    Exec(ctx)
-func (u *TallyUpsertOne) Ignore() *TallyUpsertOne {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWithIgnore())
-	return u
-}
-
-// DoNothing configures the conflict_action to `DO NOTHING`.
-// Supported only by SQLite and PostgreSQL.
-func (u *TallyUpsertOne) DoNothing() *TallyUpsertOne {
-	u.create.conflict = append(u.create.conflict, sql.DoNothing())
-	return u
-}
-
-// Update allows overriding fields `UPDATE` values. See the TallyCreate.OnConflict
-// documentation for more info.
-func (u *TallyUpsertOne) Update(set func(*TallyUpsert)) *TallyUpsertOne {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWith(func(update *sql.UpdateSet) {
-		set(&TallyUpsert{UpdateSet: update})
-	}))
-	return u
-}
-
-// SetTicketID sets the "ticket_id" field.
-func (u *TallyUpsertOne) SetTicketID(v uuid.UUID) *TallyUpsertOne {
-	return u.Update(func(s *TallyUpsert) {
-		s.SetTicketID(v)
-	})
-}
-
-// UpdateTicketID sets the "ticket_id" field to the value that was provided on create.
-func (u *TallyUpsertOne) UpdateTicketID() *TallyUpsertOne {
-	return u.Update(func(s *TallyUpsert) {
-		s.UpdateTicketID()
-	})
-}
-
-// SetKind sets the "kind" field.
-func (u *TallyUpsertOne) SetKind(v tally.Kind) *TallyUpsertOne {
-	return u.Update(func(s *TallyUpsert) {
-		s.SetKind(v)
-	})
-}
-
-// UpdateKind sets the "kind" field to the value that was provided on create.
-func (u *TallyUpsertOne) UpdateKind() *TallyUpsertOne {
-	return u.Update(func(s *TallyUpsert) {
-		s.UpdateKind()
-	})
-}
-
-// SetNumbers sets the "numbers" field.
-func (u *TallyUpsertOne) SetNumbers(v []int64) *TallyUpsertOne {
-	return u.Update(func(s *TallyUpsert) {
-		s.SetNumbers(v)
-	})
-}
-
-// UpdateNumbers sets the "numbers" field to the value that was provided on create.
-func (u *TallyUpsertOne) UpdateNumbers() *TallyUpsertOne {
-	return u.Update(func(s *TallyUpsert) {
-		s.UpdateNumbers()
-	})
-}
-
-// Exec executes the query.
-func (u *TallyUpsertOne) Exec(ctx context.Context) error {
-	if len(u.create.conflict) == 0 {
-		return errors.New("ent: missing options for TallyCreate.OnConflict")
-	}
-	return u.create.Exec(ctx)
-}
-
-// ExecX is like Exec, but panics if an error occurs.
-func (u *TallyUpsertOne) ExecX(ctx context.Context) {
-	if err := u.create.Exec(ctx); err != nil {
-		panic(err)
-	}
-}
-
-// Exec executes the UPSERT query and returns the inserted/updated ID.
-func (u *TallyUpsertOne) ID(ctx context.Context) (id int, err error) {
-	node, err := u.create.Save(ctx)
-	if err != nil {
-		return id, err
-	}
-	return node.ID, nil
-}
-
-// IDX is like ID, but panics if an error occurs.
-func (u *TallyUpsertOne) IDX(ctx context.Context) int {
-	id, err := u.ID(ctx)
-	if err != nil {
-		panic(err)
-	}
-	return id
-}
-
 // TallyCreateBulk is the builder for creating many Tally entities in bulk.
 type TallyCreateBulk struct {
 	config
 	err      error
 	builders []*TallyCreate
-	conflict []sql.ConflictOption
 }
 
 // Save creates the Tally entities in the database.
@@ -386,7 +182,6 @@ func (_c *TallyCreateBulk) Save(ctx context.Context) ([]*Tally, error) {
 					_, err = mutators[i+1].Mutate(root, _c.builders[i+1].mutation)
 				} else {
 					spec := &sqlgraph.BatchCreateSpec{Nodes: specs}
-					spec.OnConflict = _c.conflict
 					// Invoke the actual operation on the latest mutation in the chain.
 					if err = sqlgraph.BatchCreate(ctx, _c.driver, spec); err != nil {
 						if sqlgraph.IsConstraintError(err) {
@@ -437,152 +232,6 @@ func (_c *TallyCreateBulk) Exec(ctx context.Context) error {
 // ExecX is like Exec, but panics if an error occurs.
 func (_c *TallyCreateBulk) ExecX(ctx context.Context) {
 	if err := _c.Exec(ctx); err != nil {
-		panic(err)
-	}
-}
-
-// OnConflict allows configuring the `ON CONFLICT` / `ON DUPLICATE KEY` clause
-// of the `INSERT` statement. For example:
-//
-//	client.Tally.CreateBulk(builders...).
-//		OnConflict(
-//			// Update the row with the new values
-//			// the was proposed for insertion.
-//			sql.ResolveWithNewValues(),
-//		).
-//		// Override some of the fields with custom
-//		// update values.
-//		Update(func(u *ent.TallyUpsert) {
-//			SetTicketID(v+v).
-//		}).
-//		Exec(ctx)
-func (_c *TallyCreateBulk) OnConflict(opts ...sql.ConflictOption) *TallyUpsertBulk {
-	_c.conflict = opts
-	return &TallyUpsertBulk{
-		create: _c,
-	}
-}
-
-// OnConflictColumns calls `OnConflict` and configures the columns
-// as conflict target. Using this option is equivalent to using:
-//
-//	client.Tally.Create().
-//		OnConflict(sql.ConflictColumns(columns...)).
-//		Exec(ctx)
-func (_c *TallyCreateBulk) OnConflictColumns(columns ...string) *TallyUpsertBulk {
-	_c.conflict = append(_c.conflict, sql.ConflictColumns(columns...))
-	return &TallyUpsertBulk{
-		create: _c,
-	}
-}
-
-// TallyUpsertBulk is the builder for "upsert"-ing
-// a bulk of Tally nodes.
-type TallyUpsertBulk struct {
-	create *TallyCreateBulk
-}
-
-// UpdateNewValues updates the mutable fields using the new values that
-// were set on create. Using this option is equivalent to using:
-//
-//	client.Tally.Create().
-//		OnConflict(
-//			sql.ResolveWithNewValues(),
-//		).
-//		Exec(ctx)
-func (u *TallyUpsertBulk) UpdateNewValues() *TallyUpsertBulk {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWithNewValues())
-	return u
-}
-
-// Ignore sets each column to itself in case of conflict.
-// Using this option is equivalent to using:
-//
-//	client.Tally.Create().
-//		OnConflict(sql.ResolveWithIgnore()).
-//		Exec(ctx)
-func (u *TallyUpsertBulk) Ignore() *TallyUpsertBulk {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWithIgnore())
-	return u
-}
-
-// DoNothing configures the conflict_action to `DO NOTHING`.
-// Supported only by SQLite and PostgreSQL.
-func (u *TallyUpsertBulk) DoNothing() *TallyUpsertBulk {
-	u.create.conflict = append(u.create.conflict, sql.DoNothing())
-	return u
-}
-
-// Update allows overriding fields `UPDATE` values. See the TallyCreateBulk.OnConflict
-// documentation for more info.
-func (u *TallyUpsertBulk) Update(set func(*TallyUpsert)) *TallyUpsertBulk {
-	u.create.conflict = append(u.create.conflict, sql.ResolveWith(func(update *sql.UpdateSet) {
-		set(&TallyUpsert{UpdateSet: update})
-	}))
-	return u
-}
-
-// SetTicketID sets the "ticket_id" field.
-func (u *TallyUpsertBulk) SetTicketID(v uuid.UUID) *TallyUpsertBulk {
-	return u.Update(func(s *TallyUpsert) {
-		s.SetTicketID(v)
-	})
-}
-
-// UpdateTicketID sets the "ticket_id" field to the value that was provided on create.
-func (u *TallyUpsertBulk) UpdateTicketID() *TallyUpsertBulk {
-	return u.Update(func(s *TallyUpsert) {
-		s.UpdateTicketID()
-	})
-}
-
-// SetKind sets the "kind" field.
-func (u *TallyUpsertBulk) SetKind(v tally.Kind) *TallyUpsertBulk {
-	return u.Update(func(s *TallyUpsert) {
-		s.SetKind(v)
-	})
-}
-
-// UpdateKind sets the "kind" field to the value that was provided on create.
-func (u *TallyUpsertBulk) UpdateKind() *TallyUpsertBulk {
-	return u.Update(func(s *TallyUpsert) {
-		s.UpdateKind()
-	})
-}
-
-// SetNumbers sets the "numbers" field.
-func (u *TallyUpsertBulk) SetNumbers(v []int64) *TallyUpsertBulk {
-	return u.Update(func(s *TallyUpsert) {
-		s.SetNumbers(v)
-	})
-}
-
-// UpdateNumbers sets the "numbers" field to the value that was provided on create.
-func (u *TallyUpsertBulk) UpdateNumbers() *TallyUpsertBulk {
-	return u.Update(func(s *TallyUpsert) {
-		s.UpdateNumbers()
-	})
-}
-
-// Exec executes the query.
-func (u *TallyUpsertBulk) Exec(ctx context.Context) error {
-	if u.create.err != nil {
-		return u.create.err
-	}
-	for i, b := range u.create.builders {
-		if len(b.conflict) != 0 {
-			return fmt.Errorf("ent: OnConflict was set for builder %d. Set it on the TallyCreateBulk instead", i)
-		}
-	}
-	if len(u.create.conflict) == 0 {
-		return errors.New("ent: missing options for TallyCreateBulk.OnConflict")
-	}
-	return u.create.Exec(ctx)
-}
-
-// ExecX is like Exec, but panics if an error occurs.
-func (u *TallyUpsertBulk) ExecX(ctx context.Context) {
-	if err := u.create.Exec(ctx); err != nil {
 		panic(err)
 	}
 }

@@ -152,7 +152,7 @@ type MutationResolver interface {
 	ApproveSubmission(ctx context.Context, id uuid.UUID, version *int, termIds []uuid.UUID, note *string) (model.AnyNode, error)
 	DeclineSubmission(ctx context.Context, id uuid.UUID, version *int, note *string) (*ent.Submission, error)
 	WithdrawSubmission(ctx context.Context, id uuid.UUID) (bool, error)
-	ReportHoldings(ctx context.Context, holdings []editorial.Holding, reset bool) (bool, error)
+	ReportHoldings(ctx context.Context, holdings []store.Holding, reset bool) (bool, error)
 	RetryJobs(ctx context.Context, id *uuid.UUID) (bool, error)
 	UpdateCollection(ctx context.Context, id uuid.UUID, set records.CollectionChanges) (*ent.Collection, error)
 	DeleteCollection(ctx context.Context, id uuid.UUID) (bool, error)
@@ -211,7 +211,7 @@ type QueryResolver interface {
 	Submissions(ctx context.Context, state *string, first *int, after *string) (*model.SubmissionConnection, error)
 	Submission(ctx context.Context, id uuid.UUID) (*ent.Submission, error)
 	SubmittedNode(ctx context.Context, id uuid.UUID) (model.AnyNode, error)
-	Holders(ctx context.Context, nodeID uuid.UUID) ([]editorial.Holder, error)
+	Holders(ctx context.Context, nodeID uuid.UUID) ([]store.Holder, error)
 	SubmissionOutcomes(ctx context.Context, ids []uuid.UUID) ([]ent.Submission, error)
 	Queues(ctx context.Context) ([]queue.Status, error)
 	FailedJobs(ctx context.Context) ([]queue.Failure, error)
@@ -2767,7 +2767,7 @@ func (ec *executionContext) field_Mutation_reportHoldings_args(ctx context.Conte
 	var err error
 	args := map[string]any{}
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "holdings",
-		func(ctx context.Context, v any) ([]editorial.Holding, error) {
+		func(ctx context.Context, v any) ([]store.Holding, error) {
 			return ec.unmarshalNHoldingInput2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋeditorialᚐHoldingᚄ(ctx, v)
 		})
 	if err != nil {
@@ -9244,7 +9244,7 @@ func (ec *executionContext) fieldContext_Format_downloads(_ context.Context, fie
 	return graphql.NewScalarFieldContext("Format", field, false, false, "Boolean")
 }
 
-func (ec *executionContext) _Holder_name(ctx context.Context, field graphql.CollectedField, obj *editorial.Holder) (ret graphql.Marshaler) {
+func (ec *executionContext) _Holder_name(ctx context.Context, field graphql.CollectedField, obj *store.Holder) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9267,7 +9267,7 @@ func (ec *executionContext) fieldContext_Holder_name(_ context.Context, field gr
 	return graphql.NewScalarFieldContext("Holder", field, false, false, "String")
 }
 
-func (ec *executionContext) _Holder_url(ctx context.Context, field graphql.CollectedField, obj *editorial.Holder) (ret graphql.Marshaler) {
+func (ec *executionContext) _Holder_url(ctx context.Context, field graphql.CollectedField, obj *store.Holder) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9290,7 +9290,7 @@ func (ec *executionContext) fieldContext_Holder_url(_ context.Context, field gra
 	return graphql.NewScalarFieldContext("Holder", field, false, false, "String")
 }
 
-func (ec *executionContext) _Holder_following(ctx context.Context, field graphql.CollectedField, obj *editorial.Holder) (ret graphql.Marshaler) {
+func (ec *executionContext) _Holder_following(ctx context.Context, field graphql.CollectedField, obj *store.Holder) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9313,7 +9313,7 @@ func (ec *executionContext) fieldContext_Holder_following(_ context.Context, fie
 	return graphql.NewScalarFieldContext("Holder", field, false, false, "Boolean")
 }
 
-func (ec *executionContext) _Holder_published(ctx context.Context, field graphql.CollectedField, obj *editorial.Holder) (ret graphql.Marshaler) {
+func (ec *executionContext) _Holder_published(ctx context.Context, field graphql.CollectedField, obj *store.Holder) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -13020,7 +13020,7 @@ func (ec *executionContext) _Mutation_reportHoldings(ctx context.Context, field 
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().ReportHoldings(ctx, fc.Args["holdings"].([]editorial.Holding), fc.Args["reset"].(bool))
+			return ec.Resolvers.Mutation().ReportHoldings(ctx, fc.Args["holdings"].([]store.Holding), fc.Args["reset"].(bool))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
@@ -22137,7 +22137,7 @@ func (ec *executionContext) _Query_holders(ctx context.Context, field graphql.Co
 			return ec.Resolvers.Query().Holders(ctx, fc.Args["nodeId"].(uuid.UUID))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []editorial.Holder) graphql.Marshaler {
+		func(ctx context.Context, selections ast.SelectionSet, v []store.Holder) graphql.Marshaler {
 			return ec.marshalNHolder2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋeditorialᚐHolderᚄ(ctx, selections, v)
 		},
 		true,
@@ -30963,8 +30963,8 @@ func UnmarshalHeroInput(ctx context.Context, raw any) (content.Hero, error) {
 	return out, err
 }
 
-func (ec *executionContext) unmarshalInputHoldingInput(ctx context.Context, obj any) (editorial.Holding, error) {
-	var it editorial.Holding
+func (ec *executionContext) unmarshalInputHoldingInput(ctx context.Context, obj any) (store.Holding, error) {
+	var it store.Holding
 	if obj == nil {
 		return it, nil
 	}
@@ -31020,8 +31020,8 @@ func (ec *executionContext) unmarshalInputHoldingInput(ctx context.Context, obj 
 //
 // ctx must come from a gqlgen request; outside one there is no unmarshaler to use
 // and the returned error says so.
-func UnmarshalHoldingInput(ctx context.Context, raw any) (editorial.Holding, error) {
-	var out editorial.Holding
+func UnmarshalHoldingInput(ctx context.Context, raw any) (store.Holding, error) {
+	var out store.Holding
 	err := graphql.UnmarshalNamedInputFromContext(ctx, "HoldingInput", raw, &out)
 	return out, err
 }
@@ -35599,7 +35599,7 @@ func (ec *executionContext) _Format(ctx context.Context, sel ast.SelectionSet, o
 
 var holderImplementors = []string{"Holder"}
 
-func (ec *executionContext) _Holder(ctx context.Context, sel ast.SelectionSet, obj *editorial.Holder) graphql.Marshaler {
+func (ec *executionContext) _Holder(ctx context.Context, sel ast.SelectionSet, obj *store.Holder) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, holderImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -43101,11 +43101,11 @@ func (ec *executionContext) unmarshalNGoLinkInput2githubᚗcomᚋshelfwireᚋshe
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNHolder2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋeditorialᚐHolder(ctx context.Context, sel ast.SelectionSet, v editorial.Holder) graphql.Marshaler {
+func (ec *executionContext) marshalNHolder2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋeditorialᚐHolder(ctx context.Context, sel ast.SelectionSet, v store.Holder) graphql.Marshaler {
 	return ec._Holder(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNHolder2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋeditorialᚐHolderᚄ(ctx context.Context, sel ast.SelectionSet, v []editorial.Holder) graphql.Marshaler {
+func (ec *executionContext) marshalNHolder2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋeditorialᚐHolderᚄ(ctx context.Context, sel ast.SelectionSet, v []store.Holder) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
@@ -43121,15 +43121,15 @@ func (ec *executionContext) marshalNHolder2ᚕgithubᚗcomᚋshelfwireᚋshelfwi
 	return ret
 }
 
-func (ec *executionContext) unmarshalNHoldingInput2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋeditorialᚐHolding(ctx context.Context, v any) (editorial.Holding, error) {
+func (ec *executionContext) unmarshalNHoldingInput2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋeditorialᚐHolding(ctx context.Context, v any) (store.Holding, error) {
 	res, err := ec.unmarshalInputHoldingInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) unmarshalNHoldingInput2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋeditorialᚐHoldingᚄ(ctx context.Context, v any) ([]editorial.Holding, error) {
+func (ec *executionContext) unmarshalNHoldingInput2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋeditorialᚐHoldingᚄ(ctx context.Context, v any) ([]store.Holding, error) {
 	vSlice := graphql.CoerceList(v)
 	var err error
-	res := make([]editorial.Holding, len(vSlice))
+	res := make([]store.Holding, len(vSlice))
 	for i := range vSlice {
 		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
 		res[i], err = ec.unmarshalNHoldingInput2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋeditorialᚐHolding(ctx, vSlice[i])

@@ -127,7 +127,7 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	req := &request{clientAddress: auth.ClientAddress(r), turn: newTurn(ctx, h.heavy, cost)}
 	if operation.Operation.Operation == ast.Query {
-		req.meter = startMeter(operation, req.turn, limits.answerBytes)
+		req.meter = startMeter(h.schema, operation, req.turn, limits.answerBytes)
 	}
 	response := h.execute(ctx, operation, req)
 	if req.turn.refused {

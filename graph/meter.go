@@ -1,11 +1,15 @@
 package graph
 
 import (
+	"bytes"
 	"context"
+	"io"
 	"reflect"
+	"sync"
 	"sync/atomic"
 
 	"github.com/99designs/gqlgen/graphql"
+	"github.com/vektah/gqlparser/v2/ast"
 )
 
 const (
@@ -21,13 +25,15 @@ const (
 // A meter weighs an answer while it is built. A query's price cannot tell how long the
 // texts are, or the lists that have no pages.
 type meter struct {
-	turn  *turn
-	limit int64
-	used  atomic.Int64
+	schema    *ast.Schema
+	operation *graphql.OperationContext
+	turn      *turn
+	limit     int64
+	used      atomic.Int64
 }
 
-func startMeter(operation *graphql.OperationContext, t *turn, limit int64) *meter {
-	m := &meter{turn: t, limit: limit}
+func startMeter(schema *ast.Schema, operation *graphql.OperationContext, t *turn, limit int64) *meter {
+	m := &meter{schema: schema, operation: operation, turn: t, limit: limit}
 	operation.ResolverMiddleware, operation.RootResolverMiddleware = m.weighField, m.runRoot
 	return m
 }
@@ -55,21 +61,59 @@ func (m *meter) isOver() bool { return m.used.Load() > m.limit }
 // sooner than an error for each of its fields would.
 func (m *meter) weighField(ctx context.Context, resolve graphql.Resolver) (any, error) {
 	result, err := resolve(ctx)
+	if err == nil && isWrittenDirectly(result) {
+		if written, ok := m.writeDirectly(graphql.GetFieldContext(ctx).Field, result); ok {
+			return written, nil
+		}
+	}
 	value := reflect.Indirect(reflect.ValueOf(result))
-	used := m.used.Add(fieldBytes + weigh(value))
-	if used > idleBytes && m.turn.holding.Err() == nil {
-		m.turn.hold()
-	}
-	if used > heavyBytes && m.turn.claim() != nil {
-		m.used.Add(m.limit)
-	}
+	m.add(fieldBytes + weigh(value))
 	if value.Kind() == reflect.Slice && m.isOver() {
 		return reflect.Zero(reflect.TypeOf(result)).Interface(), err
 	}
 	return result, err
 }
 
-func weigh(value reflect.Value) (bytes int64) {
+// add counts bytes, and waits for a place if the answer now needs one.
+func (m *meter) add(size int64) {
+	used := m.used.Add(size)
+	if used > idleBytes && m.turn.holding.Err() == nil {
+		m.turn.hold()
+	}
+	if used > heavyBytes && m.turn.claim() != nil {
+		m.used.Add(2 * m.limit)
+	}
+}
+
+var spareBuffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
+func (m *meter) writeDirectly(field graphql.CollectedField, result any) (_ graphql.Marshaler, ok bool) {
+	out, counted := spareBuffers.Get().(*bytes.Buffer), 0
+	spare := func() {
+		if out.Cap() <= heavyBytes {
+			out.Reset()
+			spareBuffers.Put(out)
+		}
+	}
+	w := directWriter{schema: m.schema, operation: m.operation, out: out, mayGrow: func(written int) bool {
+		m.add(int64(written - counted))
+		counted = written
+		return !m.isOver()
+	}}
+	if w.value(reflect.ValueOf(result), field.Definition.Type, &plannedField{CollectedField: field}) {
+		return graphql.WriterFunc(func(answer io.Writer) {
+			_, _ = answer.Write(out.Bytes()) // it is a buffer
+			spare()
+		}), true
+	}
+	if !m.isOver() {
+		m.used.Add(int64(-counted))
+	}
+	spare()
+	return nil, false
+}
+
+func weigh(value reflect.Value) (texts int64) {
 	switch {
 	case value.Kind() == reflect.String:
 		return int64(value.Len())
@@ -79,8 +123,8 @@ func weigh(value reflect.Value) (bytes int64) {
 		return int64(value.Len())
 	case value.Type().Elem().Kind() == reflect.String:
 		for i := range value.Len() {
-			bytes += int64(value.Index(i).Len())
+			texts += int64(value.Index(i).Len())
 		}
 	}
-	return bytes + int64(value.Len())*itemBytes
+	return texts + int64(value.Len())*itemBytes
 }

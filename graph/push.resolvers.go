@@ -13,9 +13,9 @@ import (
 
 	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/graph/model"
-	"github.com/shelfwire/shelfwire/internal/editorial"
 	"github.com/shelfwire/shelfwire/internal/federation"
 	"github.com/shelfwire/shelfwire/internal/review"
+	"github.com/shelfwire/shelfwire/internal/store"
 )
 
 func (r *mutationResolver) SubmitNode(ctx context.Context, id uuid.UUID) (*federation.Push, error) {
@@ -46,7 +46,7 @@ func (r *mutationResolver) WithdrawSubmission(ctx context.Context, id uuid.UUID)
 	return matched || graphql.GetOperationContext(ctx).Operation.Name == "WithdrawSubmission", err
 }
 
-func (r *mutationResolver) ReportHoldings(ctx context.Context, holdings []editorial.Holding, reset bool) (bool, error) {
+func (r *mutationResolver) ReportHoldings(ctx context.Context, holdings []store.Holding, reset bool) (bool, error) {
 	return done(r.Content.ReportHoldings(ctx, holdings, reset))
 }
 
@@ -78,7 +78,7 @@ func (r *queryResolver) SubmittedNode(ctx context.Context, id uuid.UUID) (model.
 	return typed(r.Review.Preview(ctx, row))
 }
 
-func (r *queryResolver) Holders(ctx context.Context, nodeID uuid.UUID) ([]editorial.Holder, error) {
+func (r *queryResolver) Holders(ctx context.Context, nodeID uuid.UUID) ([]store.Holder, error) {
 	return r.Content.Holders(ctx, nodeID)
 }
 

@@ -14,11 +14,11 @@ func paceCollector() {
 	if os.Getenv("GOGC") != "" {
 		return
 	}
-	const least, usual = 28 << 20, 64 << 20
+	const least = 32 << 20
 	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(sample)
 	live := max(sample[0].Value.Uint64(), 4<<20)
-	growth := max(least, min(live, usual), live/3)
+	growth := max(least, live/3)
 	debug.SetGCPercent(int(100 * growth / live))
 	runtime.AddCleanup(new(*byte), func(struct{}) { paceCollector() }, struct{}{})
 }

@@ -23,18 +23,21 @@ import (
 
 var highWaterMark = regexp.MustCompile(`VmHWM:\s*(\d+) kB`)
 
-// growthDuring gives the megabytes by which some work raises the most memory that the process has had.
+// peakMB is the most memory that the process has had.
+func (p *process) peakMB(t *testing.T) int {
+	t.Helper()
+	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.cmd.Process.Pid))
+	hubtest.Must(t, err)
+	kilobytes, err := strconv.Atoi(string(highWaterMark.FindSubmatch(status)[1]))
+	hubtest.Must(t, err)
+	return kilobytes >> 10
+}
+
+// growthDuring gives the megabytes by which some work raises the peak.
 func (p *process) growthDuring(t *testing.T, work func()) int {
-	peak := func() int {
-		status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.cmd.Process.Pid))
-		hubtest.Must(t, err)
-		kilobytes, err := strconv.Atoi(string(highWaterMark.FindSubmatch(status)[1]))
-		hubtest.Must(t, err)
-		return kilobytes >> 10
-	}
-	before := peak()
+	before := p.peakMB(t)
 	work()
-	growth := peak() - before
+	growth := p.peakMB(t) - before
 	t.Logf("the peak rose by %d MB", growth)
 	return growth
 }

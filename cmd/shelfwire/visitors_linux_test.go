@@ -6,9 +6,6 @@ import (
 	"net"
 	"net/http"
 	"net/url"
-	"os"
-	"regexp"
-	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -93,12 +90,9 @@ func TestVisitorsCannotTakeTheServersMemory(t *testing.T) {
 	hubtest.Want(t, hub.Ask(t, "", fmt.Sprintf(bodies, "body { value }"), nil).Get("data"), "nodes.nodes.#", "50")
 	hubtest.Want(t, hub.Ask(t, "", `{ terms { id name } }`, nil).Get("data"), "terms.#", "5000")
 
-	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", hub.cmd.Process.Pid))
-	hubtest.Must(t, err)
-	kilobytes, err := strconv.Atoi(string(regexp.MustCompile(`VmHWM:\s*(\d+)`).FindSubmatch(status)[1]))
-	hubtest.Must(t, err)
-	t.Logf("the peak was %d MB", kilobytes>>10)
-	if kilobytes>>10 > 500 {
-		t.Errorf("the server took %d MB", kilobytes>>10)
+	peak := hub.peakMB(t)
+	t.Logf("the peak was %d MB", peak)
+	if peak > 500 {
+		t.Errorf("the server took %d MB", peak)
 	}
 }

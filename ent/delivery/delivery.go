@@ -16,6 +16,8 @@ const (
 	FieldSubscriptionID = "subscription_id"
 	// FieldNodeID holds the string denoting the node_id field in the database.
 	FieldNodeID = "node_id"
+	// FieldNodeUUID holds the string denoting the node_uuid field in the database.
+	FieldNodeUUID = "node_uuid"
 	// EdgeSubscription holds the string denoting the subscription edge name in mutations.
 	EdgeSubscription = "subscription"
 	// Table holds the table name of the delivery in the database.
@@ -34,6 +36,7 @@ var Columns = []string{
 	FieldID,
 	FieldSubscriptionID,
 	FieldNodeID,
+	FieldNodeUUID,
 }
 
 // ValidColumn reports if the column name is valid (part of the table columns).
@@ -62,6 +65,11 @@ func BySubscriptionID(opts ...sql.OrderTermOption) OrderOption {
 // ByNodeID orders the results by the node_id field.
 func ByNodeID(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldNodeID, opts...).ToFunc()
+}
+
+// ByNodeUUID orders the results by the node_uuid field.
+func ByNodeUUID(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldNodeUUID, opts...).ToFunc()
 }
 
 // BySubscriptionField orders the results by subscription field.

@@ -60,8 +60,13 @@ func SubscriptionID(v uuid.UUID) predicate.Delivery {
 }
 
 // NodeID applies equality check predicate on the "node_id" field. It's identical to NodeIDEQ.
-func NodeID(v uuid.UUID) predicate.Delivery {
+func NodeID(v int64) predicate.Delivery {
 	return predicate.Delivery(sql.FieldEQ(FieldNodeID, v))
+}
+
+// NodeUUID applies equality check predicate on the "node_uuid" field. It's identical to NodeUUIDEQ.
+func NodeUUID(v uuid.UUID) predicate.Delivery {
+	return predicate.Delivery(sql.FieldEQ(FieldNodeUUID, v))
 }
 
 // SubscriptionIDEQ applies the EQ predicate on the "subscription_id" field.
@@ -85,43 +90,93 @@ func SubscriptionIDNotIn(vs ...uuid.UUID) predicate.Delivery {
 }
 
 // NodeIDEQ applies the EQ predicate on the "node_id" field.
-func NodeIDEQ(v uuid.UUID) predicate.Delivery {
+func NodeIDEQ(v int64) predicate.Delivery {
 	return predicate.Delivery(sql.FieldEQ(FieldNodeID, v))
 }
 
 // NodeIDNEQ applies the NEQ predicate on the "node_id" field.
-func NodeIDNEQ(v uuid.UUID) predicate.Delivery {
+func NodeIDNEQ(v int64) predicate.Delivery {
 	return predicate.Delivery(sql.FieldNEQ(FieldNodeID, v))
 }
 
 // NodeIDIn applies the In predicate on the "node_id" field.
-func NodeIDIn(vs ...uuid.UUID) predicate.Delivery {
+func NodeIDIn(vs ...int64) predicate.Delivery {
 	return predicate.Delivery(sql.FieldIn(FieldNodeID, vs...))
 }
 
 // NodeIDNotIn applies the NotIn predicate on the "node_id" field.
-func NodeIDNotIn(vs ...uuid.UUID) predicate.Delivery {
+func NodeIDNotIn(vs ...int64) predicate.Delivery {
 	return predicate.Delivery(sql.FieldNotIn(FieldNodeID, vs...))
 }
 
 // NodeIDGT applies the GT predicate on the "node_id" field.
-func NodeIDGT(v uuid.UUID) predicate.Delivery {
+func NodeIDGT(v int64) predicate.Delivery {
 	return predicate.Delivery(sql.FieldGT(FieldNodeID, v))
 }
 
 // NodeIDGTE applies the GTE predicate on the "node_id" field.
-func NodeIDGTE(v uuid.UUID) predicate.Delivery {
+func NodeIDGTE(v int64) predicate.Delivery {
 	return predicate.Delivery(sql.FieldGTE(FieldNodeID, v))
 }
 
 // NodeIDLT applies the LT predicate on the "node_id" field.
-func NodeIDLT(v uuid.UUID) predicate.Delivery {
+func NodeIDLT(v int64) predicate.Delivery {
 	return predicate.Delivery(sql.FieldLT(FieldNodeID, v))
 }
 
 // NodeIDLTE applies the LTE predicate on the "node_id" field.
-func NodeIDLTE(v uuid.UUID) predicate.Delivery {
+func NodeIDLTE(v int64) predicate.Delivery {
 	return predicate.Delivery(sql.FieldLTE(FieldNodeID, v))
+}
+
+// NodeIDIsNil applies the IsNil predicate on the "node_id" field.
+func NodeIDIsNil() predicate.Delivery {
+	return predicate.Delivery(sql.FieldIsNull(FieldNodeID))
+}
+
+// NodeIDNotNil applies the NotNil predicate on the "node_id" field.
+func NodeIDNotNil() predicate.Delivery {
+	return predicate.Delivery(sql.FieldNotNull(FieldNodeID))
+}
+
+// NodeUUIDEQ applies the EQ predicate on the "node_uuid" field.
+func NodeUUIDEQ(v uuid.UUID) predicate.Delivery {
+	return predicate.Delivery(sql.FieldEQ(FieldNodeUUID, v))
+}
+
+// NodeUUIDNEQ applies the NEQ predicate on the "node_uuid" field.
+func NodeUUIDNEQ(v uuid.UUID) predicate.Delivery {
+	return predicate.Delivery(sql.FieldNEQ(FieldNodeUUID, v))
+}
+
+// NodeUUIDIn applies the In predicate on the "node_uuid" field.
+func NodeUUIDIn(vs ...uuid.UUID) predicate.Delivery {
+	return predicate.Delivery(sql.FieldIn(FieldNodeUUID, vs...))
+}
+
+// NodeUUIDNotIn applies the NotIn predicate on the "node_uuid" field.
+func NodeUUIDNotIn(vs ...uuid.UUID) predicate.Delivery {
+	return predicate.Delivery(sql.FieldNotIn(FieldNodeUUID, vs...))
+}
+
+// NodeUUIDGT applies the GT predicate on the "node_uuid" field.
+func NodeUUIDGT(v uuid.UUID) predicate.Delivery {
+	return predicate.Delivery(sql.FieldGT(FieldNodeUUID, v))
+}
+
+// NodeUUIDGTE applies the GTE predicate on the "node_uuid" field.
+func NodeUUIDGTE(v uuid.UUID) predicate.Delivery {
+	return predicate.Delivery(sql.FieldGTE(FieldNodeUUID, v))
+}
+
+// NodeUUIDLT applies the LT predicate on the "node_uuid" field.
+func NodeUUIDLT(v uuid.UUID) predicate.Delivery {
+	return predicate.Delivery(sql.FieldLT(FieldNodeUUID, v))
+}
+
+// NodeUUIDLTE applies the LTE predicate on the "node_uuid" field.
+func NodeUUIDLTE(v uuid.UUID) predicate.Delivery {
+	return predicate.Delivery(sql.FieldLTE(FieldNodeUUID, v))
 }
 
 // HasSubscription applies the HasEdge predicate on the "subscription" edge.

@@ -55,7 +55,7 @@ func IDLTE(id int) predicate.Holding {
 }
 
 // NodeID applies equality check predicate on the "node_id" field. It's identical to NodeIDEQ.
-func NodeID(v uuid.UUID) predicate.Holding {
+func NodeID(v int64) predicate.Holding {
 	return predicate.Holding(sql.FieldEQ(FieldNodeID, v))
 }
 
@@ -75,22 +75,22 @@ func Published(v bool) predicate.Holding {
 }
 
 // NodeIDEQ applies the EQ predicate on the "node_id" field.
-func NodeIDEQ(v uuid.UUID) predicate.Holding {
+func NodeIDEQ(v int64) predicate.Holding {
 	return predicate.Holding(sql.FieldEQ(FieldNodeID, v))
 }
 
 // NodeIDNEQ applies the NEQ predicate on the "node_id" field.
-func NodeIDNEQ(v uuid.UUID) predicate.Holding {
+func NodeIDNEQ(v int64) predicate.Holding {
 	return predicate.Holding(sql.FieldNEQ(FieldNodeID, v))
 }
 
 // NodeIDIn applies the In predicate on the "node_id" field.
-func NodeIDIn(vs ...uuid.UUID) predicate.Holding {
+func NodeIDIn(vs ...int64) predicate.Holding {
 	return predicate.Holding(sql.FieldIn(FieldNodeID, vs...))
 }
 
 // NodeIDNotIn applies the NotIn predicate on the "node_id" field.
-func NodeIDNotIn(vs ...uuid.UUID) predicate.Holding {
+func NodeIDNotIn(vs ...int64) predicate.Holding {
 	return predicate.Holding(sql.FieldNotIn(FieldNodeID, vs...))
 }
 

@@ -14,6 +14,8 @@ const (
 	FieldID = "id"
 	// FieldNodeID holds the string denoting the node_id field in the database.
 	FieldNodeID = "node_id"
+	// FieldNodeUUID holds the string denoting the node_uuid field in the database.
+	FieldNodeUUID = "node_uuid"
 	// FieldTermID holds the string denoting the term_id field in the database.
 	FieldTermID = "term_id"
 	// FieldDeparted holds the string denoting the departed field in the database.
@@ -54,6 +56,7 @@ const (
 var Columns = []string{
 	FieldID,
 	FieldNodeID,
+	FieldNodeUUID,
 	FieldTermID,
 	FieldDeparted,
 	FieldPosition,
@@ -84,6 +87,11 @@ func ByID(opts ...sql.OrderTermOption) OrderOption {
 // ByNodeID orders the results by the node_id field.
 func ByNodeID(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldNodeID, opts...).ToFunc()
+}
+
+// ByNodeUUID orders the results by the node_uuid field.
+func ByNodeUUID(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldNodeUUID, opts...).ToFunc()
 }
 
 // ByTermID orders the results by the term_id field.

@@ -55,8 +55,13 @@ func IDLTE(id int) predicate.Membership {
 }
 
 // NodeID applies equality check predicate on the "node_id" field. It's identical to NodeIDEQ.
-func NodeID(v uuid.UUID) predicate.Membership {
+func NodeID(v int64) predicate.Membership {
 	return predicate.Membership(sql.FieldEQ(FieldNodeID, v))
+}
+
+// NodeUUID applies equality check predicate on the "node_uuid" field. It's identical to NodeUUIDEQ.
+func NodeUUID(v uuid.UUID) predicate.Membership {
+	return predicate.Membership(sql.FieldEQ(FieldNodeUUID, v))
 }
 
 // TermID applies equality check predicate on the "term_id" field. It's identical to TermIDEQ.
@@ -95,23 +100,63 @@ func PublicationDate(v int64) predicate.Membership {
 }
 
 // NodeIDEQ applies the EQ predicate on the "node_id" field.
-func NodeIDEQ(v uuid.UUID) predicate.Membership {
+func NodeIDEQ(v int64) predicate.Membership {
 	return predicate.Membership(sql.FieldEQ(FieldNodeID, v))
 }
 
 // NodeIDNEQ applies the NEQ predicate on the "node_id" field.
-func NodeIDNEQ(v uuid.UUID) predicate.Membership {
+func NodeIDNEQ(v int64) predicate.Membership {
 	return predicate.Membership(sql.FieldNEQ(FieldNodeID, v))
 }
 
 // NodeIDIn applies the In predicate on the "node_id" field.
-func NodeIDIn(vs ...uuid.UUID) predicate.Membership {
+func NodeIDIn(vs ...int64) predicate.Membership {
 	return predicate.Membership(sql.FieldIn(FieldNodeID, vs...))
 }
 
 // NodeIDNotIn applies the NotIn predicate on the "node_id" field.
-func NodeIDNotIn(vs ...uuid.UUID) predicate.Membership {
+func NodeIDNotIn(vs ...int64) predicate.Membership {
 	return predicate.Membership(sql.FieldNotIn(FieldNodeID, vs...))
+}
+
+// NodeUUIDEQ applies the EQ predicate on the "node_uuid" field.
+func NodeUUIDEQ(v uuid.UUID) predicate.Membership {
+	return predicate.Membership(sql.FieldEQ(FieldNodeUUID, v))
+}
+
+// NodeUUIDNEQ applies the NEQ predicate on the "node_uuid" field.
+func NodeUUIDNEQ(v uuid.UUID) predicate.Membership {
+	return predicate.Membership(sql.FieldNEQ(FieldNodeUUID, v))
+}
+
+// NodeUUIDIn applies the In predicate on the "node_uuid" field.
+func NodeUUIDIn(vs ...uuid.UUID) predicate.Membership {
+	return predicate.Membership(sql.FieldIn(FieldNodeUUID, vs...))
+}
+
+// NodeUUIDNotIn applies the NotIn predicate on the "node_uuid" field.
+func NodeUUIDNotIn(vs ...uuid.UUID) predicate.Membership {
+	return predicate.Membership(sql.FieldNotIn(FieldNodeUUID, vs...))
+}
+
+// NodeUUIDGT applies the GT predicate on the "node_uuid" field.
+func NodeUUIDGT(v uuid.UUID) predicate.Membership {
+	return predicate.Membership(sql.FieldGT(FieldNodeUUID, v))
+}
+
+// NodeUUIDGTE applies the GTE predicate on the "node_uuid" field.
+func NodeUUIDGTE(v uuid.UUID) predicate.Membership {
+	return predicate.Membership(sql.FieldGTE(FieldNodeUUID, v))
+}
+
+// NodeUUIDLT applies the LT predicate on the "node_uuid" field.
+func NodeUUIDLT(v uuid.UUID) predicate.Membership {
+	return predicate.Membership(sql.FieldLT(FieldNodeUUID, v))
+}
+
+// NodeUUIDLTE applies the LTE predicate on the "node_uuid" field.
+func NodeUUIDLTE(v uuid.UUID) predicate.Membership {
+	return predicate.Membership(sql.FieldLTE(FieldNodeUUID, v))
 }
 
 // TermIDEQ applies the EQ predicate on the "term_id" field.

@@ -262,7 +262,8 @@ var (
 	// DeliveriesColumns holds the columns for the "deliveries" table.
 	DeliveriesColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeInt, Increment: true},
-		{Name: "node_id", Type: field.TypeUUID},
+		{Name: "node_id", Type: field.TypeInt64, Nullable: true},
+		{Name: "node_uuid", Type: field.TypeUUID},
 		{Name: "subscription_id", Type: field.TypeUUID},
 	}
 	// DeliveriesTable holds the schema information for the "deliveries" table.
@@ -273,7 +274,7 @@ var (
 		ForeignKeys: []*schema.ForeignKey{
 			{
 				Symbol:     "deliveries_subscriptions_subscription",
-				Columns:    []*schema.Column{DeliveriesColumns[2]},
+				Columns:    []*schema.Column{DeliveriesColumns[3]},
 				RefColumns: []*schema.Column{SubscriptionsColumns[0]},
 				OnDelete:   schema.Cascade,
 			},
@@ -282,12 +283,20 @@ var (
 			{
 				Name:    "delivery_node_id_subscription_id",
 				Unique:  true,
-				Columns: []*schema.Column{DeliveriesColumns[1], DeliveriesColumns[2]},
+				Columns: []*schema.Column{DeliveriesColumns[1], DeliveriesColumns[3]},
 			},
 			{
 				Name:    "delivery_subscription_id_node_id",
 				Unique:  false,
-				Columns: []*schema.Column{DeliveriesColumns[2], DeliveriesColumns[1]},
+				Columns: []*schema.Column{DeliveriesColumns[3], DeliveriesColumns[1]},
+			},
+			{
+				Name:    "delivery_node_uuid_subscription_id",
+				Unique:  true,
+				Columns: []*schema.Column{DeliveriesColumns[2], DeliveriesColumns[3]},
+				Annotation: &entsql.IndexAnnotation{
+					Where: "node_id IS NULL",
+				},
 			},
 		},
 	}
@@ -437,7 +446,7 @@ var (
 		{Name: "id", Type: field.TypeInt, Increment: true},
 		{Name: "following", Type: field.TypeBool},
 		{Name: "published", Type: field.TypeBool},
-		{Name: "node_id", Type: field.TypeUUID},
+		{Name: "node_id", Type: field.TypeInt64},
 		{Name: "site_id", Type: field.TypeUUID},
 	}
 	// HoldingsTable holds the schema information for the "holdings" table.
@@ -470,13 +479,14 @@ var (
 	// MembershipsColumns holds the columns for the "memberships" table.
 	MembershipsColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeInt, Increment: true},
+		{Name: "node_uuid", Type: field.TypeUUID},
 		{Name: "departed", Type: field.TypeBool},
 		{Name: "position", Type: field.TypeInt64},
 		{Name: "was_published", Type: field.TypeBool},
 		{Name: "status", Type: field.TypeBool},
 		{Name: "deleted", Type: field.TypeBool},
 		{Name: "publication_date", Type: field.TypeInt64},
-		{Name: "node_id", Type: field.TypeUUID},
+		{Name: "node_id", Type: field.TypeInt64},
 		{Name: "term_id", Type: field.TypeUUID},
 	}
 	// MembershipsTable holds the schema information for the "memberships" table.
@@ -487,13 +497,13 @@ var (
 		ForeignKeys: []*schema.ForeignKey{
 			{
 				Symbol:     "memberships_nodes_node",
-				Columns:    []*schema.Column{MembershipsColumns[7]},
+				Columns:    []*schema.Column{MembershipsColumns[8]},
 				RefColumns: []*schema.Column{NodesColumns[0]},
 				OnDelete:   schema.Cascade,
 			},
 			{
 				Symbol:     "memberships_terms_term",
-				Columns:    []*schema.Column{MembershipsColumns[8]},
+				Columns:    []*schema.Column{MembershipsColumns[9]},
 				RefColumns: []*schema.Column{TermsColumns[0]},
 				OnDelete:   schema.Cascade,
 			},
@@ -502,23 +512,24 @@ var (
 			{
 				Name:    "membership_node_id_term_id",
 				Unique:  true,
-				Columns: []*schema.Column{MembershipsColumns[7], MembershipsColumns[8]},
+				Columns: []*schema.Column{MembershipsColumns[8], MembershipsColumns[9]},
 			},
 			{
 				Name:    "membership_term_id_position_was_published",
 				Unique:  false,
-				Columns: []*schema.Column{MembershipsColumns[8], MembershipsColumns[2], MembershipsColumns[3]},
+				Columns: []*schema.Column{MembershipsColumns[9], MembershipsColumns[3], MembershipsColumns[4]},
 			},
 			{
 				Name:    "membership_listing",
 				Unique:  false,
-				Columns: []*schema.Column{MembershipsColumns[8], MembershipsColumns[6], MembershipsColumns[7], MembershipsColumns[1], MembershipsColumns[5], MembershipsColumns[4]},
+				Columns: []*schema.Column{MembershipsColumns[9], MembershipsColumns[7], MembershipsColumns[1], MembershipsColumns[2], MembershipsColumns[6], MembershipsColumns[5], MembershipsColumns[8]},
 			},
 		},
 	}
 	// NodesColumns holds the columns for the "nodes" table.
 	NodesColumns = []*schema.Column{
-		{Name: "id", Type: field.TypeUUID},
+		{Name: "id", Type: field.TypeInt64, Increment: true},
+		{Name: "uuid", Type: field.TypeUUID, Unique: true},
 		{Name: "position", Type: field.TypeInt64, Unique: true},
 		{Name: "was_published", Type: field.TypeBool},
 		{Name: "status", Type: field.TypeBool},
@@ -554,12 +565,12 @@ var (
 			{
 				Name:    "node_listing",
 				Unique:  false,
-				Columns: []*schema.Column{NodesColumns[11], NodesColumns[0], NodesColumns[4], NodesColumns[3], NodesColumns[5], NodesColumns[19], NodesColumns[9], NodesColumns[22], NodesColumns[16]},
+				Columns: []*schema.Column{NodesColumns[12], NodesColumns[1], NodesColumns[5], NodesColumns[4], NodesColumns[6], NodesColumns[20], NodesColumns[10], NodesColumns[23], NodesColumns[17]},
 			},
 			{
-				Name:    "node_event_start_id",
+				Name:    "node_event_start_uuid",
 				Unique:  false,
-				Columns: []*schema.Column{NodesColumns[12], NodesColumns[0]},
+				Columns: []*schema.Column{NodesColumns[13], NodesColumns[1]},
 				Annotation: &entsql.IndexAnnotation{
 					Where: "event_start IS NOT NULL",
 				},
@@ -567,7 +578,7 @@ var (
 			{
 				Name:    "node_publish_at",
 				Unique:  false,
-				Columns: []*schema.Column{NodesColumns[14]},
+				Columns: []*schema.Column{NodesColumns[15]},
 				Annotation: &entsql.IndexAnnotation{
 					Where: "publish_at IS NOT NULL",
 				},
@@ -575,7 +586,7 @@ var (
 			{
 				Name:    "node_unpublish_at",
 				Unique:  false,
-				Columns: []*schema.Column{NodesColumns[15]},
+				Columns: []*schema.Column{NodesColumns[16]},
 				Annotation: &entsql.IndexAnnotation{
 					Where: "unpublish_at IS NOT NULL",
 				},
@@ -583,7 +594,7 @@ var (
 			{
 				Name:    "node_changes",
 				Unique:  false,
-				Columns: []*schema.Column{NodesColumns[9], NodesColumns[0], NodesColumns[4], NodesColumns[3], NodesColumns[5], NodesColumns[19], NodesColumns[22], NodesColumns[16], NodesColumns[10]},
+				Columns: []*schema.Column{NodesColumns[10], NodesColumns[1], NodesColumns[5], NodesColumns[4], NodesColumns[6], NodesColumns[20], NodesColumns[23], NodesColumns[17], NodesColumns[11]},
 			},
 		},
 	}
@@ -591,7 +602,7 @@ var (
 	NodeFilesColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeInt, Increment: true},
 		{Name: "hash", Type: field.TypeString},
-		{Name: "node_id", Type: field.TypeUUID},
+		{Name: "node_id", Type: field.TypeInt64},
 	}
 	// NodeFilesTable holds the schema information for the "node_files" table.
 	NodeFilesTable = &schema.Table{
@@ -624,7 +635,7 @@ var (
 		{Name: "id", Type: field.TypeInt, Increment: true},
 		{Name: "target_id", Type: field.TypeUUID},
 		{Name: "listed", Type: field.TypeBool},
-		{Name: "node_id", Type: field.TypeUUID},
+		{Name: "node_id", Type: field.TypeInt64},
 	}
 	// NodeLinksTable holds the schema information for the "node_links" table.
 	NodeLinksTable = &schema.Table{
@@ -893,7 +904,7 @@ var (
 		{Name: "author", Type: field.TypeString},
 		{Name: "term_ids", Type: field.TypeJSON},
 		{Name: "document", Type: field.TypeString, Size: 2147483647},
-		{Name: "node_id", Type: field.TypeUUID},
+		{Name: "node_id", Type: field.TypeInt64},
 	}
 	// RevisionsTable holds the schema information for the "revisions" table.
 	RevisionsTable = &schema.Table{

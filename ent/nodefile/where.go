@@ -5,7 +5,6 @@ package nodefile
 import (
 	"entgo.io/ent/dialect/sql"
 	"entgo.io/ent/dialect/sql/sqlgraph"
-	"github.com/google/uuid"
 	"github.com/shelfwire/shelfwire/ent/predicate"
 )
 
@@ -55,7 +54,7 @@ func IDLTE(id int) predicate.NodeFile {
 }
 
 // NodeID applies equality check predicate on the "node_id" field. It's identical to NodeIDEQ.
-func NodeID(v uuid.UUID) predicate.NodeFile {
+func NodeID(v int64) predicate.NodeFile {
 	return predicate.NodeFile(sql.FieldEQ(FieldNodeID, v))
 }
 
@@ -65,22 +64,22 @@ func Hash(v string) predicate.NodeFile {
 }
 
 // NodeIDEQ applies the EQ predicate on the "node_id" field.
-func NodeIDEQ(v uuid.UUID) predicate.NodeFile {
+func NodeIDEQ(v int64) predicate.NodeFile {
 	return predicate.NodeFile(sql.FieldEQ(FieldNodeID, v))
 }
 
 // NodeIDNEQ applies the NEQ predicate on the "node_id" field.
-func NodeIDNEQ(v uuid.UUID) predicate.NodeFile {
+func NodeIDNEQ(v int64) predicate.NodeFile {
 	return predicate.NodeFile(sql.FieldNEQ(FieldNodeID, v))
 }
 
 // NodeIDIn applies the In predicate on the "node_id" field.
-func NodeIDIn(vs ...uuid.UUID) predicate.NodeFile {
+func NodeIDIn(vs ...int64) predicate.NodeFile {
 	return predicate.NodeFile(sql.FieldIn(FieldNodeID, vs...))
 }
 
 // NodeIDNotIn applies the NotIn predicate on the "node_id" field.
-func NodeIDNotIn(vs ...uuid.UUID) predicate.NodeFile {
+func NodeIDNotIn(vs ...int64) predicate.NodeFile {
 	return predicate.NodeFile(sql.FieldNotIn(FieldNodeID, vs...))
 }
 

@@ -55,7 +55,7 @@ func IDLTE(id int) predicate.NodeLink {
 }
 
 // NodeID applies equality check predicate on the "node_id" field. It's identical to NodeIDEQ.
-func NodeID(v uuid.UUID) predicate.NodeLink {
+func NodeID(v int64) predicate.NodeLink {
 	return predicate.NodeLink(sql.FieldEQ(FieldNodeID, v))
 }
 
@@ -70,22 +70,22 @@ func Listed(v bool) predicate.NodeLink {
 }
 
 // NodeIDEQ applies the EQ predicate on the "node_id" field.
-func NodeIDEQ(v uuid.UUID) predicate.NodeLink {
+func NodeIDEQ(v int64) predicate.NodeLink {
 	return predicate.NodeLink(sql.FieldEQ(FieldNodeID, v))
 }
 
 // NodeIDNEQ applies the NEQ predicate on the "node_id" field.
-func NodeIDNEQ(v uuid.UUID) predicate.NodeLink {
+func NodeIDNEQ(v int64) predicate.NodeLink {
 	return predicate.NodeLink(sql.FieldNEQ(FieldNodeID, v))
 }
 
 // NodeIDIn applies the In predicate on the "node_id" field.
-func NodeIDIn(vs ...uuid.UUID) predicate.NodeLink {
+func NodeIDIn(vs ...int64) predicate.NodeLink {
 	return predicate.NodeLink(sql.FieldIn(FieldNodeID, vs...))
 }
 
 // NodeIDNotIn applies the NotIn predicate on the "node_id" field.
-func NodeIDNotIn(vs ...uuid.UUID) predicate.NodeLink {
+func NodeIDNotIn(vs ...int64) predicate.NodeLink {
 	return predicate.NodeLink(sql.FieldNotIn(FieldNodeID, vs...))
 }
 

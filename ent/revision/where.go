@@ -5,7 +5,6 @@ package revision
 import (
 	"entgo.io/ent/dialect/sql"
 	"entgo.io/ent/dialect/sql/sqlgraph"
-	"github.com/google/uuid"
 	"github.com/shelfwire/shelfwire/ent/predicate"
 )
 
@@ -55,7 +54,7 @@ func IDLTE(id int) predicate.Revision {
 }
 
 // NodeID applies equality check predicate on the "node_id" field. It's identical to NodeIDEQ.
-func NodeID(v uuid.UUID) predicate.Revision {
+func NodeID(v int64) predicate.Revision {
 	return predicate.Revision(sql.FieldEQ(FieldNodeID, v))
 }
 
@@ -85,22 +84,22 @@ func Document(v string) predicate.Revision {
 }
 
 // NodeIDEQ applies the EQ predicate on the "node_id" field.
-func NodeIDEQ(v uuid.UUID) predicate.Revision {
+func NodeIDEQ(v int64) predicate.Revision {
 	return predicate.Revision(sql.FieldEQ(FieldNodeID, v))
 }
 
 // NodeIDNEQ applies the NEQ predicate on the "node_id" field.
-func NodeIDNEQ(v uuid.UUID) predicate.Revision {
+func NodeIDNEQ(v int64) predicate.Revision {
 	return predicate.Revision(sql.FieldNEQ(FieldNodeID, v))
 }
 
 // NodeIDIn applies the In predicate on the "node_id" field.
-func NodeIDIn(vs ...uuid.UUID) predicate.Revision {
+func NodeIDIn(vs ...int64) predicate.Revision {
 	return predicate.Revision(sql.FieldIn(FieldNodeID, vs...))
 }
 
 // NodeIDNotIn applies the NotIn predicate on the "node_id" field.
-func NodeIDNotIn(vs ...uuid.UUID) predicate.Revision {
+func NodeIDNotIn(vs ...int64) predicate.Revision {
 	return predicate.Revision(sql.FieldNotIn(FieldNodeID, vs...))
 }
 

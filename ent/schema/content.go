@@ -15,7 +15,8 @@ type Node struct{ ent.Schema }
 // follows its overflow pages.
 func (Node) Fields() []ent.Field {
 	return []ent.Field{
-		field.UUID("id", uuid.UUID{}).Immutable(),
+		field.Int64("id").Immutable().Comment("Its first position, so that a new node falls at the end of each index that names it."),
+		field.UUID("uuid", uuid.UUID{}).Unique().Immutable(),
 		field.Int64("position").Unique(),
 		field.Bool("was_published"),
 		field.Bool("status"),
@@ -48,14 +49,17 @@ func (Node) Fields() []ent.Field {
 func (Node) Indexes() []ent.Index {
 	return []ent.Index{
 		// Lists are ordered, filtered and counted without touching the rows.
-		index.Fields("publication_date", "id", "deleted", "status", "type", "sync_state", "changed", "size", "fits_bnf").
+		index.Fields("publication_date", "uuid", "deleted", "status", "type", "sync_state", "changed", "size", "fits_bnf").
 			StorageKey("node_listing"),
-		index.Fields("event_start", "id").Annotations(entsql.IndexWhere("event_start IS NOT NULL")),
+		index.Fields("event_start", "uuid").Annotations(entsql.IndexWhere("event_start IS NOT NULL")),
 		index.Fields("publish_at").Annotations(entsql.IndexWhere("publish_at IS NOT NULL")),
 		index.Fields("unpublish_at").Annotations(entsql.IndexWhere("unpublish_at IS NOT NULL")),
-		index.Fields("changed", "id", "deleted", "status", "type", "sync_state", "size", "fits_bnf", "folded_title").StorageKey("node_changes"),
+		index.Fields("changed", "uuid", "deleted", "status", "type", "sync_state", "size", "fits_bnf", "folded_title").StorageKey("node_changes"),
 	}
 }
+
+// nodeKey refers to a node by its row.
+func nodeKey() ent.Field { return field.Int64("node_id") }
 
 // Revision is a version of a node that a later one replaced.
 type Revision struct{ ent.Schema }
@@ -63,7 +67,7 @@ type Revision struct{ ent.Schema }
 // Fields of the Revision.
 func (Revision) Fields() []ent.Field {
 	return []ent.Field{
-		reference("node_id"),
+		nodeKey(),
 		field.Int("number"),
 		field.Bool("status"),
 		field.Int64("changed"),
@@ -106,7 +110,8 @@ type Membership struct{ ent.Schema }
 // Fields of the Membership.
 func (Membership) Fields() []ent.Field {
 	return []ent.Field{
-		reference("node_id"),
+		nodeKey(),
+		field.UUID("node_uuid", uuid.UUID{}).Comment("Orders the nodes of one date alike on every server."),
 		reference("term_id"),
 		field.Bool("departed"),
 		field.Int64("position").Comment("The node's position, or for good that of its departure."),
@@ -127,7 +132,7 @@ func (Membership) Indexes() []ent.Index {
 	return []ent.Index{
 		index.Fields("node_id", "term_id").Unique(),
 		index.Fields("term_id", "position", "was_published"),
-		index.Fields("term_id", "publication_date", "node_id", "departed", "deleted", "status").
+		index.Fields("term_id", "publication_date", "node_uuid", "departed", "deleted", "status", "node_id").
 			StorageKey("membership_listing"),
 	}
 }
@@ -138,7 +143,7 @@ type NodeLink struct{ ent.Schema }
 // Fields of the NodeLink.
 func (NodeLink) Fields() []ent.Field {
 	return []ent.Field{
-		reference("node_id"),
+		nodeKey(),
 		reference("target_id"),
 		field.Bool("listed").Comment("The target is in a list of nodes, where a plain address cannot stand in."),
 	}
@@ -156,7 +161,7 @@ func (NodeLink) Indexes() []ent.Index {
 type NodeFile struct{ ent.Schema }
 
 // Fields of the NodeFile.
-func (NodeFile) Fields() []ent.Field { return []ent.Field{reference("node_id"), field.String("hash")} }
+func (NodeFile) Fields() []ent.Field { return []ent.Field{nodeKey(), field.String("hash")} }
 
 // Edges of the NodeFile.
 func (NodeFile) Edges() []ent.Edge { return []ent.Edge{belongsTo("node", Node.Type)} }

@@ -2,6 +2,7 @@ package schema
 
 import (
 	"entgo.io/ent"
+	"entgo.io/ent/dialect/entsql"
 	"entgo.io/ent/schema/field"
 	"entgo.io/ent/schema/index"
 	"github.com/google/uuid"
@@ -65,7 +66,11 @@ type Delivery struct{ ent.Schema }
 
 // Fields of the Delivery.
 func (Delivery) Fields() []ent.Field {
-	return []ent.Field{reference("subscription_id"), reference("node_id")}
+	return []ent.Field{
+		reference("subscription_id"),
+		field.Int64("node_id").Optional().Nillable().Comment("Nil until the node is here."),
+		reference("node_uuid"),
+	}
 }
 
 // Edges of the Delivery.
@@ -73,7 +78,11 @@ func (Delivery) Edges() []ent.Edge { return []ent.Edge{belongsTo("subscription",
 
 // Indexes of the Delivery.
 func (Delivery) Indexes() []ent.Index {
-	return []ent.Index{index.Fields("node_id", "subscription_id").Unique(), index.Fields("subscription_id", "node_id")}
+	return []ent.Index{
+		index.Fields("node_id", "subscription_id").Unique(),
+		index.Fields("subscription_id", "node_id"),
+		index.Fields("node_uuid", "subscription_id").Unique().Annotations(entsql.IndexWhere("node_id IS NULL")),
+	}
 }
 
 // Backlog is a node that must be fetched from the hub, under the node's own ID.

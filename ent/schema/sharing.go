@@ -60,7 +60,7 @@ type Holding struct{ ent.Schema }
 
 // Fields of the Holding.
 func (Holding) Fields() []ent.Field {
-	return []ent.Field{reference("node_id"), reference("site_id"), field.Bool("following"), field.Bool("published")}
+	return []ent.Field{nodeKey(), reference("site_id"), field.Bool("following"), field.Bool("published")}
 }
 
 // Edges of the Holding.

@@ -208,6 +208,7 @@ func (r *run) save(ctx context.Context, tx *store.Tx, fetched *content.Node, fou
 	default:
 		r.report.Changed++
 	}
-	return tx.Adoption.Create().SetID(n.ID).SetSourceChanged(found.Changed).SetRevision(n.Revision).
-		OnConflictColumns(adoption.FieldID).UpdateNewValues().Exec(ctx)
+	return tx.Upsert(ctx, adoption.Table,
+		store.Key(adoption.FieldID, n.ID), store.Set(adoption.FieldSourceChanged, found.Changed), store.Set(adoption.FieldRevision, n.Revision),
+	)
 }

@@ -7,12 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"entgo.io/ent/dialect/sql"
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/ent/adoption"
-	"github.com/shelfwire/shelfwire/ent/membership"
-	"github.com/shelfwire/shelfwire/ent/term"
 	"github.com/shelfwire/shelfwire/internal/content"
 	"github.com/shelfwire/shelfwire/internal/peer"
 	"github.com/shelfwire/shelfwire/internal/store"
@@ -58,17 +55,14 @@ func (r *run) listTerm(ctx context.Context, t Term) error {
 
 	var held bool
 	err = r.store.Read(ctx, func(reader *store.Reader) error {
-		earlier, err := reader.Adoption.Query().Where(func(s *sql.Selector) {
-			s.Where(sql.In(s.C(adoption.FieldID), sql.Select(membership.FieldNodeID).From(sql.Table(membership.Table)).
-				Where(sql.And(sql.EQ(membership.FieldTermID, t.ID), sql.EQ(membership.FieldDeparted, false)))))
-		}).IDs(ctx)
+		earlier, err := reader.Adoption.Query().Where(store.NamesNodeWithTerm(adoption.FieldID, t.ID)).IDs(ctx)
 		if err != nil {
 			return err
 		}
 		for _, id := range earlier {
 			r.enqueue(id)
 		}
-		held, err = reader.Term.Query().Where(term.ID(t.ID)).Exist(ctx)
+		held, err = reader.HasTerm(ctx, t.ID)
 		return err
 	})
 	if err != nil || held || (t.Name == "" && len(ids) == 0) {
@@ -131,7 +125,7 @@ func (r *run) describe(ctx context.Context, t Term, nodes []uuid.UUID) (content.
 // addTerms saves those of the terms that are new here. The others keep their names, which editors may have changed.
 func addTerms(ctx context.Context, tx *store.Tx, terms ...content.Term) error {
 	for _, t := range terms {
-		held, err := tx.Term.Query().Where(term.ID(t.ID)).Exist(ctx)
+		held, err := tx.HasTerm(ctx, t.ID)
 		if err == nil && !held {
 			err = tx.SaveTerm(ctx, &t)
 		}

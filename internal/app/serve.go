@@ -67,7 +67,7 @@ func (a *App) Handler() (*Handler, error) {
 		Content: a.Content, Accounts: a.Accounts, Site: a.Site, Library: a.Records, Finder: a.Search, Ingest: a.Ingest, Periodic: a.Importers,
 		Review: a.Review, Peers: a.Peers, Adopter: a.Adopter, Work: a.Queues, Upkeep: a.Upkeep, Pipelines: a.Catalogs,
 	}, a.Store, a.Config.CORSOrigins, a.Log)))
-	harvests := provider.Patiently(door.Guard("oai", &provider.Provider{Store: a.Store, Config: a.Config, Log: a.Log}))
+	harvests := provider.Patiently(door.Guard("oai", &provider.Provider{Store: a.Store, Config: a.Config, Log: a.Log, Admit: gate.Enter}))
 	mux.add("GET "+provider.Path, harvests)
 	mux.add("POST "+provider.Path, harvests)
 	mux.add("GET /metrics", door.Guard("metrics", a.serveMetrics(metrics)))

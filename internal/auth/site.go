@@ -40,10 +40,15 @@ func (a *Accounts) InviteSite(ctx context.Context, name, address string) (invita
 }
 
 func invite(ctx context.Context, tx *store.Tx, name, url string) (Invitation, error) {
-	err := tx.Site.Create().SetName(strings.TrimSpace(name)).SetFoldedName(store.Fold(name)).SetURL(url).
-		OnConflictColumns(site.FieldFoldedName).UpdateName().UpdateURL().Exec(ctx)
+	err := tx.Upsert(ctx, site.Table,
+		store.Key(site.FieldFoldedName, store.Fold(name)), store.Set(site.FieldName, strings.TrimSpace(name)), store.Set(site.FieldURL, url),
+		store.Initial(site.FieldID, uuid.New()), store.Initial(site.FieldCreatedAt, store.Now()),
+	)
+	if err != nil {
+		return Invitation{}, err
+	}
 	// A Drupal site never pairs, so a new invitation is what ends its revocation.
-	if err := cmp.Or(err, tx.Site.Update().Where(site.FoldedName(store.Fold(name)), site.ServerIDIsNil()).ClearRevokedAt().Exec(ctx)); err != nil {
+	if err := tx.Site.Update().Where(site.FoldedName(store.Fold(name)), site.ServerIDIsNil()).ClearRevokedAt().Exec(ctx); err != nil {
 		return Invitation{}, err
 	}
 	row, err := tx.Site.Query().Where(site.FoldedName(store.Fold(name))).Only(ctx)

@@ -45,8 +45,10 @@ func (a *Accounts) count(ctx context.Context, w *store.Reader, c counter, failur
 	if _, err := w.Guess.Delete().Where(guess.ID(string(c)), guess.ExpiresAtLTE(now)).Exec(ctx); err != nil {
 		return nil, err
 	}
-	err := w.Guess.Create().SetID(string(c)).SetFailures(max(failures, 0)).SetExpiresAt(now.Add(throttleWindow)).SetNextCheck(now).
-		OnConflictColumns(guess.FieldID).AddFailures(failures).Exec(ctx)
+	err := w.Upsert(ctx, guess.Table,
+		store.Key(guess.FieldID, string(c)), store.Add(guess.FieldFailures, failures),
+		store.Initial(guess.FieldExpiresAt, now.Add(throttleWindow)), store.Initial(guess.FieldNextCheck, now),
+	)
 	if err != nil {
 		return nil, err
 	}

@@ -115,7 +115,7 @@ func (s *Service) request(ctx context.Context, tx *store.Tx, c *Catalog, w Wishe
 	if w.Deletions < 0 {
 		return fault.New(fault.BadInput, "The number of deletions cannot be negative.")
 	}
-	if err := tx.Catalog.Create().SetID(c.id).OnConflictColumns(catalog.FieldID).Ignore().Exec(ctx); err != nil {
+	if err := tx.Upsert(ctx, catalog.Table, store.Key(catalog.FieldID, c.id)); err != nil {
 		return err
 	}
 	update := tx.Catalog.Update().Where(catalog.ID(c.id))

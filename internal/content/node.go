@@ -112,3 +112,6 @@ func (n *Node) Stub() *Node {
 	}
 	return stub
 }
+
+// NewID makes the ID of a new node. It is random, and ascends with time so that new rows lie together.
+func NewID() uuid.UUID { return uuid.Must(uuid.NewV7()) }

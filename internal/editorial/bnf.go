@@ -10,9 +10,6 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/shelfwire/shelfwire/ent"
-	"github.com/shelfwire/shelfwire/ent/node"
-	"github.com/shelfwire/shelfwire/ent/nodelink"
 	"github.com/shelfwire/shelfwire/internal/content"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
@@ -71,7 +68,7 @@ const maxBNFGraph = 2000
 
 type bnfGraph struct {
 	// edges has an entry for each node that a Drupal site could import.
-	edges map[uuid.UUID][]*ent.NodeLink
+	edges map[uuid.UUID][]store.Link
 	known map[bnfQuestion]bool
 }
 
@@ -82,7 +79,7 @@ type bnfQuestion struct {
 }
 
 func loadBNFGraph(ctx context.Context, r *store.Reader, level []uuid.UUID) (*bnfGraph, error) {
-	g := &bnfGraph{edges: map[uuid.UUID][]*ent.NodeLink{}, known: map[bnfQuestion]bool{}}
+	g := &bnfGraph{edges: map[uuid.UUID][]store.Link{}, known: map[bnfQuestion]bool{}}
 	seen := map[uuid.UUID]bool{}
 	for range 2 * (bnfDepth + 1) {
 		level = slices.DeleteFunc(content.SortedIDs(level), func(id uuid.UUID) bool { return seen[id] })
@@ -92,11 +89,11 @@ func loadBNFGraph(ctx context.Context, r *store.Reader, level []uuid.UUID) (*bnf
 		for _, id := range level {
 			seen[id] = true
 		}
-		fit, err := r.Node.Query().Where(node.IDIn(level...), node.Status(true), node.Deleted(false), node.TypeIn(content.BNFNodeTypes()...)).IDs(ctx)
+		fit, err := r.PublishedAmong(ctx, level, content.BNFNodeTypes())
 		if err != nil {
 			return nil, err
 		}
-		links, err := r.NodeLink.Query().Where(nodelink.NodeIDIn(fit...)).All(ctx)
+		links, err := r.LinksFrom(ctx, fit)
 		if err != nil {
 			return nil, err
 		}
@@ -105,12 +102,13 @@ func loadBNFGraph(ctx context.Context, r *store.Reader, level []uuid.UUID) (*bnf
 		}
 		level = nil
 		for _, link := range links {
-			g.edges[link.NodeID], level = append(g.edges[link.NodeID], link), append(level, link.TargetID)
+			g.edges[link.From] = append(g.edges[link.From], link)
+			level = append(level, link.To)
 		}
 	}
 	for _, id := range level {
 		if !seen[id] {
-			g.edges[id] = []*ent.NodeLink{{TargetID: id, Listed: true}} // unknown, so as bad as a cycle
+			g.edges[id] = []store.Link{{To: id, Listed: true}} // unknown, so as bad as a cycle
 		}
 	}
 	return g, nil
@@ -132,10 +130,10 @@ func (g *bnfGraph) ends(q bnfQuestion) bool {
 	}
 	edges, answer := g.edges[q.id]
 	for _, edge := range edges {
-		if _, importable := g.edges[edge.TargetID]; !importable || (q.listed && !edge.Listed && !g.linkable(edge.TargetID, bnfDepth)) {
+		if _, importable := g.edges[edge.To]; !importable || (q.listed && !edge.Listed && !g.linkable(edge.To, bnfDepth)) {
 			continue
 		}
-		answer = answer && q.steps > 0 && g.ends(bnfQuestion{edge.TargetID, q.steps - 1, q.listed})
+		answer = answer && q.steps > 0 && g.ends(bnfQuestion{edge.To, q.steps - 1, q.listed})
 	}
 	g.known[q] = answer
 	return answer

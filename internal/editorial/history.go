@@ -60,7 +60,7 @@ func (s *Service) Preview(ctx context.Context, d Draft) (*Node, error) {
 	if err := auth.Require(ctx, auth.Editor); err != nil {
 		return nil, err
 	}
-	n := &content.Node{ID: cmp.Or(d.ID, uuid.New()), Document: d.Document, Terms: content.TermsByID(d.TermIDs), Origin: s.store.ServerID()}
+	n := &content.Node{ID: cmp.Or(d.ID, content.NewID()), Document: d.Document, Terms: content.TermsByID(d.TermIDs), Origin: s.store.ServerID()}
 	n.Created, n.Changed = store.Now(), store.Now()
 	if err := s.clean(&n.Document, n.ID); err != nil {
 		return nil, refuse(err, 0, 1)

@@ -131,19 +131,21 @@ func shelve(ctx context.Context, tx *store.Tx, images map[string]*content.MediaI
 		for _, row := range rows {
 			known[row.Hash] = PictureTexts{row.Name, row.Alt, row.Credit}
 		}
-		var writes []*ent.PictureCreate
 		for _, hash := range hashes {
 			old, image := known[hash], images[hash]
 			t := PictureTexts{cmp.Or(old.Name, strings.TrimSpace(image.Name), "Picture"), cmp.Or(old.Alt, textOf(image.MediaImage.Alt)), cmp.Or(old.Credit, textOf(image.Byline))}
-			if t != old {
-				writes = append(writes, tx.Picture.Create().SetHash(hash).SetContentType(image.MediaImage.ContentType).
-					SetName(t.Name).SetAlt(t.Alt).SetCredit(t.Credit).SetFoldedTexts(t.folded()))
+			if t == old {
+				continue
+			}
+			err := tx.Upsert(ctx, picture.Table,
+				store.Key(picture.FieldHash, hash), store.Initial(picture.FieldContentType, image.MediaImage.ContentType),
+				store.Set(picture.FieldName, t.Name), store.Set(picture.FieldAlt, t.Alt), store.Set(picture.FieldCredit, t.Credit), store.Set(picture.FieldFoldedTexts, t.folded()),
+			)
+			if err != nil {
+				return err
 			}
 		}
-		if writes == nil {
-			return nil
-		}
-		return tx.Picture.CreateBulk(writes...).OnConflictColumns(picture.FieldHash).UpdateNewValues().Exec(ctx)
+		return nil
 	})
 }
 

@@ -10,7 +10,6 @@ import (
 
 	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/ent/backlog"
-	"github.com/shelfwire/shelfwire/ent/delivery"
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/content"
 	"github.com/shelfwire/shelfwire/internal/store"
@@ -179,12 +178,19 @@ func (s *Service) fillAddresses(n *Node) {
 
 func loadSyncDetails(ctx context.Context, r *store.Reader, copies map[uuid.UUID]*Node) error {
 	ids := slices.Collect(maps.Keys(copies))
-	deliveries, err := r.Delivery.Query().Where(delivery.NodeIDIn(ids...)).WithSubscription().Order(delivery.ByID()).All(ctx)
+	deliveries, err := r.Deliveries(ctx, ids)
 	if err != nil {
 		return err
 	}
-	for _, d := range deliveries {
-		copies[d.NodeID].Subscriptions = append(copies[d.NodeID].Subscriptions, d.Edges.Subscription)
+	subscriptions, err := r.Subscription.Query().All(ctx)
+	if err != nil {
+		return err
+	}
+	for id, delivering := range deliveries {
+		for _, subscriptionID := range delivering {
+			i := slices.IndexFunc(subscriptions, func(s *ent.Subscription) bool { return s.ID == subscriptionID })
+			copies[id].Subscriptions = append(copies[id].Subscriptions, subscriptions[i])
+		}
 	}
 	problems, err := r.Backlog.Query().Where(backlog.IDIn(ids...)).All(ctx)
 	for _, problem := range problems {

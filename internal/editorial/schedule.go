@@ -3,13 +3,8 @@ package editorial
 import (
 	"cmp"
 	"context"
-	"slices"
 	"time"
 
-	"entgo.io/ent/dialect/sql"
-
-	"github.com/shelfwire/shelfwire/ent"
-	"github.com/shelfwire/shelfwire/ent/node"
 	"github.com/shelfwire/shelfwire/internal/content"
 	"github.com/shelfwire/shelfwire/internal/queue"
 	"github.com/shelfwire/shelfwire/internal/store"
@@ -35,7 +30,7 @@ func (s *Service) watchSchedules(ctx context.Context, tx *store.Tx, nodes []*con
 func (s *Service) keepSchedules(ctx context.Context, lease *queue.Lease) error {
 	return lease.InTx(ctx, func(tx *store.Tx) error {
 		now := time.Now()
-		ids, err := tx.Node.Query().Where(node.Or(node.PublishAtLTE(now.Unix()), node.UnpublishAtLTE(now.Unix()))).Limit(store.BatchSize).IDs(ctx)
+		ids, err := tx.ScheduledBy(ctx, now)
 		if err != nil {
 			return err
 		}
@@ -47,24 +42,18 @@ func (s *Service) keepSchedules(ctx context.Context, lease *queue.Lease) error {
 			// If both times passed while the server was down, the node is never shown.
 			over := n.Schedule.UnpublishAt != nil && !n.Schedule.UnpublishAt.After(now)
 			n.SetStatus(!over)
-			if n.Author, n.Schedule.PublishAt = "schedule", nil; over {
+			n.Author, n.Schedule.PublishAt = "schedule", nil
+			if over {
 				n.Schedule.UnpublishAt = nil
 			}
 		}
 		if err := tx.SaveNodes(ctx, nodes); err != nil {
 			return err
 		}
-		var next []int64
-		for _, column := range []string{node.FieldPublishAt, node.FieldUnpublishAt} {
-			var first []int64
-			if err := tx.Node.Query().Where(sql.FieldNotNull(column)).Order(ent.Asc(column)).Limit(1).Select(column).Scan(ctx, &first); err != nil {
-				return err
-			}
-			next = append(next, first...)
+		next, err := tx.NextScheduled(ctx)
+		if next != nil {
+			lease.Again(*next)
 		}
-		if len(next) > 0 {
-			lease.Again(time.Unix(slices.Min(next), 0))
-		}
-		return nil
+		return err
 	})
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/ent/predicate"
 	"github.com/shelfwire/shelfwire/ent/term"
 	"github.com/shelfwire/shelfwire/internal/auth"
@@ -34,13 +33,7 @@ func matching(name *string, kind *content.TermKind) (where []predicate.Term) {
 // TermBySlug gives the term with that last segment in its address, or the one that
 // it was merged into, or nil.
 func (s *Service) TermBySlug(ctx context.Context, slug string) (*content.Term, error) {
-	return store.View(ctx, s.store, func(r *store.Reader) (*content.Term, error) {
-		id, err := r.Term.Query().Where(term.Slug(slug)).OnlyID(ctx)
-		if err != nil {
-			return nil, ent.MaskNotFound(err)
-		}
-		return termByID(ctx, r, id)
-	})
+	return store.View(ctx, s.store, func(r *store.Reader) (*content.Term, error) { return r.TermBySlug(ctx, slug) })
 }
 
 func termByID(ctx context.Context, r *store.Reader, id uuid.UUID) (*content.Term, error) {

@@ -37,7 +37,7 @@ func (s *Service) SaveNodes(ctx context.Context, drafts []Draft) ([]*Node, error
 	ids := make([]uuid.UUID, len(drafts))
 	for i := range drafts {
 		d := &drafts[i]
-		ids[i] = cmp.Or(d.ID, uuid.New())
+		ids[i] = cmp.Or(d.ID, content.NewID())
 		if slices.Contains(ids[:i], ids[i]) {
 			return nil, fault.New(fault.BadInput, "The id %s is given twice.", ids[i])
 		}

@@ -128,15 +128,17 @@ func (b *backlogChanges) write(ctx context.Context, tx *store.Tx) (due bool, err
 // addToBacklog asks for nodes to be fetched now, in whatever version the hub has.
 func addToBacklog(ctx context.Context, tx *store.Tx, ids []uuid.UUID) error {
 	now := store.Now()
-	return store.InBatches(ids, func(batch []uuid.UUID) error {
-		return tx.Backlog.MapCreateBulk(batch, func(row *ent.BacklogCreate, i int) { row.SetID(batch[i]).SetPosition(0).SetDueAt(now) }).
-			OnConflictColumns(backlog.FieldID).UpdateDueAt().UpdateFailures().Exec(ctx)
+	return store.UpsertEach(ctx, &tx.Reader, backlog.Table, ids, func(id uuid.UUID) store.Row {
+		return store.Row{
+			store.Key(backlog.FieldID, id), store.Initial(backlog.FieldPosition, 0),
+			store.Set(backlog.FieldDueAt, now), store.Set(backlog.FieldFailures, 0),
+		}
 	})
 }
 
 // retrySetAside makes the backlog due now, with a fresh count of attempts.
-func retrySetAside(ctx context.Context, tx *store.Tx, where ...predicate.Backlog) error {
-	return tx.Backlog.Update().Where(where...).SetDueAt(store.Now()).SetFailures(0).Exec(ctx)
+func retrySetAside(ctx context.Context, tx *store.Tx) error {
+	return tx.Backlog.Update().SetDueAt(store.Now()).SetFailures(0).Exec(ctx)
 }
 
 // SetAsidePage is one page of the nodes that could not be taken from the hub.
@@ -169,4 +171,20 @@ func (s *Site) SetAside(ctx context.Context, first int, after string) (SetAsideP
 		page.TotalCount, err = r.Backlog.Query().Where(isSetAside).Count(ctx)
 		return page, err
 	})
+}
+
+// backlogBySubscription gives, for each subscription, those of its nodes that are in the backlog.
+func backlogBySubscription(ctx context.Context, r *store.Reader, where ...predicate.Backlog) (map[uuid.UUID][]uuid.UUID, error) {
+	ids, err := r.Backlog.Query().Where(where...).IDs(ctx)
+	if err != nil {
+		return nil, err
+	}
+	deliveries, err := r.Deliveries(ctx, ids)
+	nodes := map[uuid.UUID][]uuid.UUID{}
+	for id, delivering := range deliveries {
+		for _, subscriptionID := range delivering {
+			nodes[subscriptionID] = append(nodes[subscriptionID], id)
+		}
+	}
+	return nodes, err
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"time"
 
 	"github.com/google/uuid"
 
@@ -20,8 +19,6 @@ import (
 const (
 	// maxRefused bounds the reasons that one subscription keeps.
 	maxRefused = 1000
-	// noticeInterval is how soon a long poll gives way to a new subscription to a collection.
-	noticeInterval = 500 * time.Millisecond
 )
 
 // A recordPage is a page of a collection's feed, ready to be saved.
@@ -35,18 +32,26 @@ type recordPage struct {
 // pullRecords is pull for a subscription to a collection. Nothing else writes the
 // collection, so its one cursor keeps all its records up to date.
 func (s *Site) pullRecords(ctx context.Context, h hub, lease *queue.Lease, sub *ent.Subscription) error {
-	fetch := func(ctx context.Context, after string) ([]recordPage, string, error) {
-		return s.fetchCommit(ctx, h, sub, after)
+	fetch := func(ctx context.Context, after string) (recordPage, extent, error) {
+		page, err := s.fetchRecords(ctx, h, sub, after)
+		if err != nil {
+			return page, extent{}, err
+		}
+		covered := extent{end: page.End, more: page.HasMore, count: len(page.Changes), bytes: page.bytes}
+		if page.Collection != nil {
+			covered.commitSize = store.CommitSize(s.options.RecordPageSize, int(page.Collection.RecordCount))
+		}
+		return page, covered, nil
 	}
 	more := false
-	for commit, err := range pages(ctx, lease.Consumer.Cursor, fetch) {
+	for commit, err := range commits(ctx, lease.Consumer.Cursor, store.MaxBatchBytes, fetch) {
 		if err != nil {
 			return err
 		}
 		returned := false
 		err = lease.InTx(ctx, func(tx *store.Tx) (err error) {
 			for _, page := range commit {
-				if returned, err = s.saveRecordPage(ctx, tx, h, lease, sub.ID, page); returned || err != nil {
+				if returned, err = s.saveRecordPage(ctx, tx, h, lease, sub.ID, page.content); returned || err != nil {
 					break
 				}
 			}
@@ -55,8 +60,9 @@ func (s *Site) pullRecords(ctx context.Context, h hub, lease *queue.Lease, sub *
 		if err != nil {
 			return err
 		}
-		last := commit[len(commit)-1]
-		if more = last.HasMore || returned; returned {
+		last := commit[len(commit)-1].content
+		more = last.HasMore || returned
+		if returned {
 			break
 		}
 		if last.Withdrawn {
@@ -68,25 +74,6 @@ func (s *Site) pullRecords(ctx context.Context, h hub, lease *queue.Lease, sub *
 		lease.Again(store.Now())
 	}
 	return nil
-}
-
-// fetchCommit gives the pages that are to be saved together, and the cursor of the next, or "" after the last.
-func (s *Site) fetchCommit(ctx context.Context, h hub, sub *ent.Subscription, after string) (commit []recordPage, next string, err error) {
-	for count, bytes := 0, 0; ; {
-		page, err := s.fetchRecords(ctx, h, sub, after)
-		switch {
-		case err != nil && commit != nil:
-			return commit, after, nil // what came is saved, and the next request meets the failure
-		case err != nil:
-			return nil, "", err
-		case !page.HasMore:
-			return append(commit, page), "", nil
-		}
-		commit, after, count, bytes = append(commit, page), page.End.Cursor, count+len(page.Changes), bytes+page.bytes
-		if page.Collection == nil || bytes >= store.MaxBatchBytes || count >= store.CommitSize(s.options.RecordPageSize, int(page.Collection.RecordCount)) {
-			return commit, after, nil
-		}
-	}
 }
 
 func (s *Site) fetchRecords(ctx context.Context, h hub, sub *ent.Subscription, after string) (page recordPage, err error) {
@@ -173,12 +160,15 @@ func followedIDs(subscriptions []*ent.Subscription) (ids []uuid.UUID) {
 // awaitNewCollection returns true once the site, by any process, follows a collection that
 // is not among known. A long poll that did not name it would sleep through its changes.
 func (s *Site) awaitNewCollection(ctx context.Context, known []uuid.UUID) bool {
-	for queue.Sleep(ctx, noticeInterval) {
+	for {
+		committed := s.store.NextCommit()
 		// A failed read is made up for by the next.
 		now, _ := store.View(ctx, s.store, func(r *store.Reader) ([]*ent.Subscription, error) { return collectionSubscriptions(r).All(ctx) })
 		if slices.ContainsFunc(followedIDs(now), func(id uuid.UUID) bool { return !slices.Contains(known, id) }) {
 			return true
 		}
+		if !s.awaitCommit(ctx, committed) {
+			return false
+		}
 	}
-	return false
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/ent"
-	"github.com/shelfwire/shelfwire/ent/delivery"
 	"github.com/shelfwire/shelfwire/internal/content"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
@@ -49,13 +48,15 @@ func loadDemand(ctx context.Context, tx *store.Tx, b *batch, held map[uuid.UUID]
 	for _, sub := range subscriptions {
 		byID[sub.ID] = sub
 	}
-	rows, err := tx.Delivery.Query().Where(delivery.NodeIDIn(b.ids()...)).All(ctx)
+	deliveries, err := tx.Deliveries(ctx, b.ids())
 	if err != nil {
 		return nil, err
 	}
 	d := &demand{subscriptions: subscriptions, deliveries: map[uuid.UUID][]*ent.Subscription{}, byHand: b.byHand}
-	for _, row := range rows {
-		d.deliveries[row.NodeID] = append(d.deliveries[row.NodeID], byID[row.SubscriptionID])
+	for id, delivering := range deliveries {
+		for _, subscriptionID := range delivering {
+			d.deliveries[id] = append(d.deliveries[id], byID[subscriptionID])
+		}
 	}
 	if b.via != nil {
 		d.via = byID[b.via.ID]
@@ -116,13 +117,12 @@ func (d *demand) forget(id uuid.UUID) {
 }
 
 func (d *demand) write(ctx context.Context, tx *store.Tx, taken []*version) error {
-	err := tx.Delivery.MapCreateBulk(d.delivered, func(row *ent.DeliveryCreate, i int) {
-		row.SetSubscriptionID(d.via.ID).SetNodeID(d.delivered[i])
-	}).Exec(ctx)
-	if err == nil && len(d.forgotten) > 0 {
-		_, err = tx.Delivery.Delete().Where(delivery.NodeIDIn(d.forgotten...)).Exec(ctx)
+	if d.via != nil {
+		if err := tx.AddDeliveries(ctx, d.via.ID, d.delivered); err != nil {
+			return err
+		}
 	}
-	if err != nil {
+	if err := tx.ForgetDeliveries(ctx, d.forgotten); err != nil {
 		return err
 	}
 	newest := map[*ent.Subscription]time.Time{}

@@ -5,11 +5,9 @@ import (
 	"context"
 	"time"
 
-	"entgo.io/ent/dialect/sql"
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/client"
-	"github.com/shelfwire/shelfwire/ent/node"
 	"github.com/shelfwire/shelfwire/ent/push"
 	"github.com/shelfwire/shelfwire/internal/queue"
 	"github.com/shelfwire/shelfwire/internal/store"
@@ -29,12 +27,7 @@ const (
 )
 
 // takenDown finds the submitted nodes that are no longer published here.
-var takenDown = push.And(push.StateNotIn(string(Withdrawing), string(Withdrawn), string(WithdrawalFailed)), func(s *sql.Selector) {
-	nodes := sql.Table(node.Table)
-	s.Where(sql.Exists(sql.Select(nodes.C(node.FieldID)).From(nodes).Where(sql.And(
-		sql.ColumnsEQ(nodes.C(node.FieldID), s.C(push.FieldID)),
-		sql.Or(sql.EQ(nodes.C(node.FieldStatus), false), sql.EQ(nodes.C(node.FieldDeleted), true))))))
-})
+var takenDown = push.And(push.StateNotIn(string(Withdrawing), string(Withdrawn), string(WithdrawalFailed)), store.NamesNodeTakenDown(push.FieldID))
 
 // takenBack finds the submissions of whose withdrawal the hub has been told.
 var takenBack = push.StateIn(string(Withdrawn), string(WithdrawalFailed))

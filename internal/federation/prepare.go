@@ -143,3 +143,16 @@ func (s *Site) mapVersion(v *version, change client.Version) {
 		v.targets, v.files = v.node.References()
 	}
 }
+
+// bytes is about how much text the batch holds.
+func (b *batch) bytes() (total int) {
+	for _, v := range b.versions {
+		if v.node == nil {
+			continue
+		}
+		for text := range content.All[*content.Text](&v.node.Document) {
+			total += len(text.Value)
+		}
+	}
+	return total
+}

@@ -2,8 +2,6 @@ package federation
 
 import (
 	"context"
-	"iter"
-	"time"
 
 	"github.com/shelfwire/shelfwire/client"
 	"github.com/shelfwire/shelfwire/ent"
@@ -13,7 +11,10 @@ import (
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
-// pull pages through one subscription's feed. Each page commits with its cursor.
+// maxCommitBytes bounds the text of the nodes that are saved together.
+const maxCommitBytes = 8 << 20
+
+// pull pages through one subscription's feed. Pages commit with their cursor.
 func (s *Site) pull(ctx context.Context, h hub, lease *queue.Lease) error {
 	sub, err := store.View(ctx, s.store, func(r *store.Reader) (*ent.Subscription, error) {
 		return r.Subscription.Query().Where(subscription.ConsumerID(lease.Consumer.ID)).Only(ctx)
@@ -24,66 +25,43 @@ func (s *Site) pull(ctx context.Context, h hub, lease *queue.Lease) error {
 	if sub.CollectionID != nil {
 		return s.pullRecords(ctx, h, lease, sub)
 	}
-	fetch := func(ctx context.Context, after string) (*client.VersionsResponse, string, error) {
+	fetch := func(ctx context.Context, after string) (*batch, extent, error) {
 		reply, err := s.versions(ctx, h, &sub.TermID, nil, after)
-		if err != nil || !reply.Changes.HasMore {
-			return reply, "", err
+		if err != nil {
+			return nil, extent{}, err
 		}
-		return reply, reply.Changes.End.Cursor, nil
+		b := s.prepare(ctx, h, reply)
+		b.via = sub
+		return b, extent{
+			end: reply.Changes.End, more: reply.Changes.HasMore, count: len(reply.Changes.Changes), bytes: b.bytes(),
+			commitSize: store.NodeCommitSize(s.options.PageSize, s.store.LastPosition()),
+		}, nil
 	}
 	more := false
-	for reply, err := range pages(ctx, lease.Consumer.Cursor, fetch) {
+	for commit, err := range commits(ctx, lease.Consumer.Cursor, maxCommitBytes, fetch) {
 		if err != nil {
 			return err
 		}
-		page := reply.Changes
-		b := s.prepare(ctx, h, reply)
-		b.via = sub
 		err = lease.InTx(ctx, func(tx *store.Tx) error {
-			if _, err := s.apply(ctx, tx, b); err != nil {
-				return err
+			for _, page := range commit {
+				if _, err := s.apply(ctx, tx, page.content); err != nil {
+					return err
+				}
+				if err := advance(ctx, tx, lease, page.end, page.count, page.more); err != nil {
+					return err
+				}
 			}
-			return advance(ctx, tx, lease, page.End, len(page.Changes), page.HasMore)
+			return nil
 		})
 		if err != nil {
 			return err
 		}
-		more = page.HasMore
+		more = commit[len(commit)-1].more
 	}
 	if more {
 		lease.Again(store.Now())
 	}
 	return nil
-}
-
-// pages yields a subscription's pages for one turn, and fetches the next while the
-// caller saves this one. fetch gives a page and the cursor of the next, or "" after the last.
-func pages[Page any](ctx context.Context, cursor string, fetch func(ctx context.Context, after string) (Page, string, error)) iter.Seq2[Page, error] {
-	type result struct {
-		page Page
-		end  string
-		err  error
-	}
-	return func(yield func(Page, error) bool) {
-		ctx, cancel := context.WithCancel(ctx)
-		defer cancel()
-		next := make(chan result, 1)
-		request := func(after string) {
-			page, end, err := fetch(ctx, after)
-			next <- result{page, end, err}
-		}
-		began := time.Now()
-		request(cursor)
-		for more := true; more; {
-			got := <-next
-			if more = got.end != "" && time.Since(began) < turn; more {
-				go request(got.end)
-			}
-			if !yield(got.page, got.err) {
-				return
-			}
-		}
-	}
 }
 
 // advance moves a consumer's cursor past a page of count changes.

@@ -66,8 +66,10 @@ func (s *Site) Submit(ctx context.Context, id uuid.UUID) (*Push, error) {
 		if err := tx.SaveNodes(ctx, []*content.Node{n}); err != nil {
 			return err
 		}
-		return tx.Push.Create().SetID(id).SetState(string(Sending)).SetRevision(n.Revision).SetSubmittedAt(store.Now()).
-			OnConflictColumns(push.FieldID).UpdateState().UpdateNote().UpdateRevision().UpdateSubmittedAt().AddRequest(1).Exec(ctx)
+		return tx.Upsert(ctx, push.Table,
+			store.Key(push.FieldID, id), store.Set(push.FieldState, string(Sending)), store.Set(push.FieldNote, ""),
+			store.Set(push.FieldRevision, n.Revision), store.Set(push.FieldSubmittedAt, store.Now()), store.Add(push.FieldRequest, 1),
+		)
 	})
 }
 

@@ -6,9 +6,6 @@ import (
 
 	"github.com/shelfwire/shelfwire/client"
 	"github.com/shelfwire/shelfwire/ent"
-	"github.com/shelfwire/shelfwire/ent/node"
-	"github.com/shelfwire/shelfwire/ent/term"
-	"github.com/shelfwire/shelfwire/internal/content"
 	"github.com/shelfwire/shelfwire/internal/fault"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
@@ -67,14 +64,11 @@ func (s *Site) reconcile(ctx context.Context, h hub) error {
 // checkAllCopies forgets every position that came from the hub, so that its
 // version of each copy is taken, and puts all copies in the backlog.
 func (s *Site) checkAllCopies(ctx context.Context, tx *store.Tx, row *ent.Pairing, head client.Mark) error {
-	isCopy := node.SyncStateIn(string(content.Following), string(content.Claimed))
-	ids, err := tx.Node.Query().Where(isCopy).IDs(ctx)
+	ids, err := tx.ForgetHubPositions(ctx)
 	if err != nil {
 		return err
 	}
 	return cmp.Or(
-		tx.Node.Update().Where(isCopy).SetHubPosition(0).Exec(ctx),
-		tx.Term.Update().Where(term.HubPositionNEQ(0)).SetHubPosition(-1).Exec(ctx),
 		tx.Backlog.Update().SetPosition(0).SetDueAt(store.Now()).Exec(ctx),
 		addToBacklog(ctx, tx, ids),
 		tx.Pairing.UpdateOne(row).AddGeneration(1).SetSeen(head.Cursor).SetSeenPosition(head.Position).Exec(ctx),

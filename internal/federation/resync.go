@@ -10,7 +10,6 @@ import (
 	"github.com/shelfwire/shelfwire/client"
 	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/ent/backlog"
-	"github.com/shelfwire/shelfwire/ent/node"
 	"github.com/shelfwire/shelfwire/internal/content"
 	"github.com/shelfwire/shelfwire/internal/queue"
 	"github.com/shelfwire/shelfwire/internal/store"
@@ -107,7 +106,7 @@ func (s *Site) upgraded(row *ent.Pairing) bool {
 
 // refetchIncomplete queues the copies that hold placeholders, and the nodes that were set aside.
 func (s *Site) refetchIncomplete(ctx context.Context, tx *store.Tx) error {
-	ids, err := tx.Node.Query().Where(node.Incomplete(true), node.SyncState(string(content.Following))).IDs(ctx)
+	ids, err := tx.IncompleteCopies(ctx)
 	if err != nil {
 		return err
 	}

@@ -6,13 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"entgo.io/ent/dialect/sql"
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/ent"
-	"github.com/shelfwire/shelfwire/ent/backlog"
-	"github.com/shelfwire/shelfwire/ent/delivery"
-	"github.com/shelfwire/shelfwire/ent/node"
 	"github.com/shelfwire/shelfwire/ent/predicate"
 	"github.com/shelfwire/shelfwire/ent/subscription"
 	"github.com/shelfwire/shelfwire/internal/content"
@@ -69,15 +65,15 @@ func (s *Site) subscriptions(ctx context.Context, where ...predicate.Subscriptio
 		if err != nil {
 			return nil, err
 		}
-		nodes, err := countDeliveries(ctx, r, node.Table, sql.EQ(node.FieldDeleted, false))
+		nodes, err := r.CountDelivered(ctx)
 		if err != nil {
 			return nil, err
 		}
-		setAside, err := countDeliveries(ctx, r, backlog.Table, sql.NEQ(backlog.FieldLastError, ""))
+		setAside, err := backlogBySubscription(ctx, r, isSetAside)
 
 		list := make([]*Subscription, len(rows))
 		for i, row := range rows {
-			sub := &Subscription{Subscription: row, NodeCount: nodes[row.ID], SetAsideCount: setAside[row.ID], Progress: ProgressOf(row.Edges.Consumer)}
+			sub := &Subscription{Subscription: row, NodeCount: nodes[row.ID], SetAsideCount: len(setAside[row.ID]), Progress: ProgressOf(row.Edges.Consumer)}
 			if row.CollectionID != nil && err == nil {
 				sub.Collection, err = followedBy(ctx, r, row)
 				sub.SetAsideCount = len(sub.Collection.SetAside)
@@ -95,20 +91,4 @@ func (s *Site) subscriptions(ctx context.Context, where ...predicate.Subscriptio
 		slices.SortStableFunc(list, func(a, b *Subscription) int { return strings.Compare(store.Fold(a.Label), store.Fold(b.Label)) })
 		return list, err
 	})
-}
-
-// countDeliveries counts, for each subscription, its nodes that have a matching row in table.
-func countDeliveries(ctx context.Context, r *store.Reader, table string, where *sql.Predicate) (map[uuid.UUID]int, error) {
-	var rows []struct {
-		ID    uuid.UUID `sql:"subscription_id"`
-		Count int       `sql:"count"`
-	}
-	err := r.Delivery.Query().Where(func(s *sql.Selector) {
-		s.Where(sql.In(s.C(delivery.FieldNodeID), sql.Select("id").From(sql.Table(table)).Where(where)))
-	}).GroupBy(delivery.FieldSubscriptionID).Aggregate(ent.Count()).Scan(ctx, &rows)
-	counts := make(map[uuid.UUID]int, len(rows))
-	for _, row := range rows {
-		counts[row.ID] = row.Count
-	}
-	return counts, err
 }

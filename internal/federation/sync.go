@@ -6,12 +6,9 @@ import (
 	"errors"
 	"time"
 
-	"entgo.io/ent/dialect/sql"
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/ent"
-	"github.com/shelfwire/shelfwire/ent/backlog"
-	"github.com/shelfwire/shelfwire/ent/delivery"
 	"github.com/shelfwire/shelfwire/ent/subscription"
 	"github.com/shelfwire/shelfwire/internal/queue"
 	"github.com/shelfwire/shelfwire/internal/store"
@@ -109,11 +106,16 @@ func (s *Site) RequestSync(ctx context.Context, subscriptionID *uuid.UUID) error
 		if err != nil {
 			return err
 		}
-		delivered := func(s *sql.Selector) {
-			s.Where(sql.In(s.C(backlog.FieldID),
-				sql.Select(delivery.FieldNodeID).From(sql.Table(delivery.Table)).Where(sql.EQ(delivery.FieldSubscriptionID, sub.ID))))
+		waiting, err := backlogBySubscription(ctx, &tx.Reader)
+		if err != nil {
+			return err
 		}
-		return cmp.Or(retrySetAside(ctx, tx, delivered), s.retryRefused(ctx, tx, tx.Subscription.Query().Where(subscription.ID(sub.ID))),
-			s.queues.Request(ctx, tx, sub.ConsumerID, row.ResyncID))
+		if err := addToBacklog(ctx, tx, waiting[sub.ID]); err != nil {
+			return err
+		}
+		if err := s.retryRefused(ctx, tx, tx.Subscription.Query().Where(subscription.ID(sub.ID))); err != nil {
+			return err
+		}
+		return s.queues.Request(ctx, tx, sub.ConsumerID, row.ResyncID)
 	})
 }

@@ -9,7 +9,6 @@ import (
 
 	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/ent/backlog"
-	"github.com/shelfwire/shelfwire/ent/delivery"
 	"github.com/shelfwire/shelfwire/ent/subscription"
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/content"
@@ -88,16 +87,11 @@ func (s *Site) releaseSome(ctx context.Context, tx *store.Tx, row *ent.Subscript
 }
 
 func releaseBatch(ctx context.Context, tx *store.Tx, sub *ent.Subscription, fate NodeFate) (last bool, err error) {
-	var ids []uuid.UUID
-	mine := delivery.SubscriptionID(sub.ID)
-	if err := tx.Delivery.Query().Where(mine).Limit(store.BatchSize).Select(delivery.FieldNodeID).Scan(ctx, &ids); err != nil || len(ids) == 0 {
+	ids, err := tx.TakeDeliveries(ctx, sub.ID)
+	if err != nil || len(ids) == 0 {
 		return true, err
 	}
-	if _, err := tx.Delivery.Delete().Where(mine, delivery.NodeIDIn(ids...)).Exec(ctx); err != nil {
-		return false, err
-	}
-	var shared []uuid.UUID
-	sharedErr := tx.Delivery.Query().Where(delivery.NodeIDIn(ids...)).Select(delivery.FieldNodeID).Scan(ctx, &shared)
+	others, sharedErr := tx.Deliveries(ctx, ids)
 	held, err := tx.NodesByID(ctx, ids)
 	if err := cmp.Or(sharedErr, err); err != nil {
 		return false, err
@@ -106,7 +100,7 @@ func releaseBatch(ctx context.Context, tx *store.Tx, sub *ent.Subscription, fate
 	var saves []*content.Node
 	var neverCame []uuid.UUID
 	for _, id := range ids {
-		n, wantedElsewhere := held[id], slices.Contains(shared, id)
+		n, wantedElsewhere := held[id], len(others[id]) > 0
 		if n == nil && !wantedElsewhere {
 			neverCame = append(neverCame, id)
 		}

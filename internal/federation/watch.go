@@ -39,7 +39,7 @@ func (s *Site) Watch(ctx context.Context) {
 	var poll survey
 	failures := 0
 	for ctx.Err() == nil {
-		began := time.Now()
+		began, committed := time.Now(), s.store.NextCommit()
 		head, _, err := s.survey(ctx, poll)
 		switch {
 		case err == nil:
@@ -50,7 +50,10 @@ func (s *Site) Watch(ctx context.Context) {
 				queue.Sleep(ctx, firstReconnect) // a hub that is shutting down answers at once
 			}
 			poll, failures = survey{after: head, wait: pollWait}, 0
-		case errors.Is(err, errNotPaired), errors.Is(err, errSetBack):
+		case errors.Is(err, errNotPaired):
+			poll = survey{}
+			s.awaitCommit(ctx, committed)
+		case errors.Is(err, errSetBack):
 			poll = survey{}
 			queue.Sleep(ctx, firstReconnect)
 		case ctx.Err() == nil:
@@ -222,4 +225,18 @@ func (s *Site) recordFailure(ctx context.Context, failure error) error {
 		return tx.Consumer.Update().Where(onHub, consumer.LastErrorNEQ(message)).SetLastError(message).Exec(ctx)
 	})
 	return cmp.Or(err, failure)
+}
+
+// awaitCommit returns true when it is worth reading again what another process may have
+// changed, or false when ctx ends. It lets a burst of commits pass as one.
+func (s *Site) awaitCommit(ctx context.Context, committed <-chan struct{}) bool {
+	if !queue.Sleep(ctx, firstReconnect) {
+		return false
+	}
+	select {
+	case <-committed:
+	case <-time.After(s.store.UnheardCommitDelay()):
+	case <-ctx.Done():
+	}
+	return ctx.Err() == nil
 }

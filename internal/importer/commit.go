@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"context"
 
-	"entgo.io/ent/dialect/sql"
 	"github.com/google/uuid"
 
-	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/ent/batch"
 	"github.com/shelfwire/shelfwire/internal/ingest"
 	"github.com/shelfwire/shelfwire/internal/store"
@@ -69,17 +67,17 @@ func (r *round) reports(outcomes []*outcome) (reports []ingest.Report) {
 
 func (r *round) writeRows(ctx context.Context, tx *store.Tx, outcomes []*outcome) error {
 	importerID := r.imp.id()
-	return store.InBatches(outcomes, func(outcomes []*outcome) error {
-		return tx.Batch.MapCreateBulk(outcomes, func(create *ent.BatchCreate, i int) {
-			row := outcomes[i].row
-			create.SetID(row.ID).SetImporterID(importerID).SetChannel(row.Channel).SetState(row.State).SetItems(row.Items).
-				SetFailures(row.Failures).SetFailure(row.Failure).SetHeldDeletions(row.HeldDeletions).SetHeldSize(row.HeldSize).
-				SetNillableTicketID(row.TicketID).SetSource(row.Source).
-				SetCheckedAt(row.CheckedAt).SetNillableChangedAt(row.ChangedAt).SetNillablePausedUntil(row.PausedUntil).
-				SetConfigHash(row.ConfigHash).SetAddressHash(row.AddressHash).SetEtag(row.Etag).SetLastModified(row.LastModified).
-				SetRawHash(row.RawHash).SetFilteredHash(row.FilteredHash).SetExpandedUntil(row.ExpandedUntil)
-		}).OnConflict(sql.ConflictColumns(batch.FieldID), sql.ResolveWithNewValues()).
-			// Named, or rows that all lack it would keep their old one.
-			UpdatePausedUntil().Exec(ctx)
+	return store.UpsertEach(ctx, &tx.Reader, batch.Table, outcomes, func(o *outcome) store.Row {
+		row := o.row
+		return store.Row{
+			store.Key(batch.FieldID, row.ID), store.Set(batch.FieldImporterID, importerID), store.Set(batch.FieldChannel, row.Channel),
+			store.Set(batch.FieldState, string(row.State)), store.Set(batch.FieldItems, row.Items), store.Set(batch.FieldSource, row.Source),
+			store.Set(batch.FieldFailures, row.Failures), store.Set(batch.FieldFailure, row.Failure), store.Set(batch.FieldTicketID, row.TicketID),
+			store.Set(batch.FieldHeldDeletions, row.HeldDeletions), store.Set(batch.FieldHeldSize, row.HeldSize),
+			store.Set(batch.FieldCheckedAt, row.CheckedAt), store.Set(batch.FieldChangedAt, row.ChangedAt), store.Set(batch.FieldPausedUntil, row.PausedUntil),
+			store.Set(batch.FieldConfigHash, row.ConfigHash), store.Set(batch.FieldAddressHash, row.AddressHash),
+			store.Set(batch.FieldEtag, row.Etag), store.Set(batch.FieldLastModified, row.LastModified),
+			store.Set(batch.FieldRawHash, row.RawHash), store.Set(batch.FieldFilteredHash, row.FilteredHash), store.Set(batch.FieldExpandedUntil, row.ExpandedUntil),
+		}
 	})
 }

@@ -1,25 +1,15 @@
 package importer
 
-import (
-	"context"
-	"runtime/debug"
-)
+import "context"
 
-const (
-	// largeContent is the size past which a batch waits for other large ones. It takes several times that in memory.
-	largeContent = 1 << 20
-	// largeGCPercent has garbage collected sooner meanwhile, as it would otherwise double that.
-	largeGCPercent = 20
-)
+// largeContent is the size past which a batch waits for other large ones. It takes several times that in memory.
+const largeContent = 1 << 20
 
 // largeBatches lets one large batch be in the process's memory at a time.
 var largeBatches = make(chan struct{}, 1)
 
 // A largePermit is a channel's or a trial's right to have large batches in memory. The zero value is not held.
-type largePermit struct {
-	isHeld    bool
-	gcPercent int
-}
+type largePermit struct{ isHeld bool }
 
 // need waits for the permit if so much content takes it.
 func (p *largePermit) need(ctx context.Context, size int64) error {
@@ -28,7 +18,7 @@ func (p *largePermit) need(ctx context.Context, size int64) error {
 	}
 	select {
 	case largeBatches <- struct{}{}:
-		p.isHeld, p.gcPercent = true, debug.SetGCPercent(largeGCPercent)
+		p.isHeld = true
 		return nil
 	case <-ctx.Done():
 		return ctx.Err()
@@ -37,7 +27,6 @@ func (p *largePermit) need(ctx context.Context, size int64) error {
 
 func (p *largePermit) release() {
 	if p.isHeld {
-		debug.SetGCPercent(p.gcPercent)
 		p.isHeld = false
 		<-largeBatches
 	}

@@ -28,8 +28,6 @@ type Queues struct {
 	store    *store.Store
 	log      *slog.Logger
 	inserter *river.Client[*sql.Tx]
-	// inserted tells this process's listener not to wait for its next poll.
-	inserted chan struct{}
 
 	handlers  map[string]Handler
 	workers   map[string]river.QueueConfig
@@ -46,7 +44,7 @@ func New(st *store.Store, log *slog.Logger) (*Queues, error) {
 	driver, _ := st.JobDrivers()
 	inserter, err := river.NewClient(driver, riverConfig(log))
 	return &Queues{
-		store: st, log: log, inserter: inserter, inserted: make(chan struct{}, 1),
+		store: st, log: log, inserter: inserter,
 		handlers: map[string]Handler{}, schedules: map[string]schedule{},
 		workers: map[string]river.QueueConfig{scheduleQueue: {MaxWorkers: 2}},
 	}, err
@@ -66,8 +64,9 @@ func (q *Queues) Every(name string, interval time.Duration, run func(context.Con
 // Add makes a consumer for work that has an end, unless it exists. If nobody has
 // worked it after a delay, a worker does.
 func (q *Queues) Add(ctx context.Context, tx *store.Tx, queue string, id uuid.UUID, delay time.Duration) error {
-	err := tx.Consumer.Create().SetID(id).SetQueue(queue).SetDueAt(q.store.Now().Add(delay)).
-		OnConflictColumns(consumer.FieldID).UpdateDueAt().Exec(ctx)
+	err := tx.Upsert(ctx, consumer.Table,
+		store.Key(consumer.FieldID, id), store.Initial(consumer.FieldQueue, queue), store.Set(consumer.FieldDueAt, q.store.Now().Add(delay)),
+	)
 	if err != nil {
 		return err
 	}
@@ -94,7 +93,7 @@ func (q *Queues) Request(ctx context.Context, tx *store.Tx, ids ...uuid.UUID) er
 // RequestBy asks for a consumer to be worked at a time, unless it is due before that.
 // It creates the consumer if need be, which suits one that has a fixed ID.
 func (q *Queues) RequestBy(ctx context.Context, tx *store.Tx, queue string, id uuid.UUID, at time.Time) error {
-	if err := tx.Consumer.Create().SetID(id).SetQueue(queue).OnConflictColumns(consumer.FieldID).Ignore().Exec(ctx); err != nil {
+	if err := tx.Upsert(ctx, consumer.Table, store.Key(consumer.FieldID, id), store.Initial(consumer.FieldQueue, queue)); err != nil {
 		return err
 	}
 	at = q.store.OnItsClock(at)
@@ -141,11 +140,5 @@ func (q *Queues) enqueueDue(ctx context.Context, tx *store.Tx) error {
 	if _, err := q.inserter.InsertManyTx(ctx, tx.SQL, jobs); err != nil {
 		return err
 	}
-	tx.AfterCommit(func() {
-		select {
-		case q.inserted <- struct{}{}:
-		default:
-		}
-	})
 	return tx.Consumer.Update().Where(consumer.IDIn(ids...)).SetQueuedAt(q.store.Now()).Exec(ctx)
 }

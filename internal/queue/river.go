@@ -17,6 +17,8 @@ import (
 const (
 	scheduleQueue = "schedules"
 	sweepInterval = 500 * time.Millisecond
+	// pollTime is how long River polls on SQLite after a commit.
+	pollTime = 250 * time.Millisecond
 )
 
 type lookArgs struct {
@@ -36,6 +38,8 @@ func riverConfig(log *slog.Logger) *river.Config {
 		Logger: slog.New(warningsOnly{log.Handler()}),
 		// The default of 100 ms would be added to every edit's way to a site.
 		FetchCooldown: time.Millisecond,
+		// Each queue is told of its jobs, and this is only in case it was not.
+		FetchPollInterval: 10 * time.Second,
 		// Retries and their history are in our own rows.
 		MaxAttempts:                 1,
 		CompletedJobRetentionPeriod: time.Minute,
@@ -69,7 +73,7 @@ func (q *Queues) Run(ctx context.Context) error {
 
 	work, listen := q.store.JobDrivers()
 	if q.store.Polls() {
-		work = promptDriver{Driver: work, listen: listen, inserted: q.inserted}
+		work = promptDriver{Driver: work, listen: listen, store: q.store}
 	}
 	client, err := river.NewClient(work, config)
 	if err != nil {
@@ -100,39 +104,59 @@ func (q *Queues) report(ctx context.Context, work string, err error) {
 }
 
 // On SQLite, River's listener polls a table every 50 ms. promptDriver has it look
-// at once when this process has inserted a job.
+// at once after a commit, and sleep while there are none.
 type promptDriver struct {
 	riverdriver.Driver[*sql.Tx]
-	listen   riverdriver.Driver[*sql.Tx]
-	inserted <-chan struct{}
+	listen riverdriver.Driver[*sql.Tx]
+	store  *store.Store
 }
 
 func (d promptDriver) GetListener(params *riverdriver.GetListenenerParams) riverdriver.Listener {
-	return promptListener{Listener: d.listen.GetListener(params), inserted: d.inserted}
+	return &promptListener{Listener: d.listen.GetListener(params), store: d.store}
 }
 
 type promptListener struct {
 	riverdriver.Listener
-	inserted <-chan struct{}
+	store *store.Store
+	// committed is nil until the listener has polled and found nothing.
+	committed <-chan struct{}
 }
 
-func (l promptListener) WaitForNotification(ctx context.Context) (*riverdriver.Notification, error) {
+func (l *promptListener) WaitForNotification(ctx context.Context) (*riverdriver.Notification, error) {
 	for {
-		wait, interrupt := context.WithCancel(ctx)
-		go func() {
+		if l.committed != nil {
 			select {
-			case <-l.inserted:
-				interrupt()
-			case <-wait.Done():
+			case <-l.committed:
+			case <-ctx.Done():
+				return nil, ctx.Err()
 			}
-		}()
-		notification, err := l.Listener.WaitForNotification(wait)
-		interrupted := wait.Err() != nil && ctx.Err() == nil
-		interrupt()
-		if err == nil || !interrupted {
+		}
+		committed := l.store.NextCommit()
+		l.committed = nil
+		notification, err := l.pollUntil(ctx, committed)
+		if err != nil || notification != nil {
 			return notification, err
 		}
+		l.committed = committed
 	}
+}
+
+// pollUntil gives nil if there is nothing by pollTime, or by the next commit.
+func (l *promptListener) pollUntil(ctx context.Context, committed <-chan struct{}) (*riverdriver.Notification, error) {
+	polling, stop := context.WithTimeout(ctx, pollTime)
+	defer stop()
+	go func() {
+		select {
+		case <-committed:
+			stop()
+		case <-polling.Done():
+		}
+	}()
+	notification, err := l.Listener.WaitForNotification(polling)
+	if err != nil && polling.Err() != nil {
+		return nil, ctx.Err()
+	}
+	return notification, err
 }
 
 // warningsOnly hides River's notes on starting and stopping.

@@ -9,7 +9,6 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/ent"
-	"github.com/shelfwire/shelfwire/ent/node"
 	"github.com/shelfwire/shelfwire/ent/predicate"
 	"github.com/shelfwire/shelfwire/ent/submission"
 	"github.com/shelfwire/shelfwire/internal/auth"
@@ -155,17 +154,21 @@ func hold(ctx context.Context, tx *store.Tx, site *ent.Site, n *content.Node, be
 	if old != nil {
 		state := State(old.State)
 		overtaken := (before == nil || old.Version != before.Version) && (state == Withdrawn || !n.Copy.SourceChanged.After(old.SourceChanged))
-		live, err := tx.Node.Query().Where(node.ID(n.ID), node.Status(true), node.Deleted(false)).Exist(ctx)
+		held, err := tx.Outlines(ctx, []uuid.UUID{n.ID})
+		live := held[n.ID] != nil && held[n.ID].Public()
 		if err != nil || overtaken || (old.Document == document && (state == Waiting || (state == Approved && live))) {
 			return state, err
 		}
 		version = old.Version + 1
 	}
 	auth.Audit(ctx, tx, "submission.received", n.ID, n.Title)
-	return Waiting, tx.Submission.Create().SetID(n.ID).SetSiteID(site.ID).SetState(string(Waiting)).SetVersion(version).
-		SetTitle(n.Title).SetSubmittedAt(store.Now()).SetOrigin(n.Origin).
-		SetSourceURL(n.Copy.SourceURL).SetSourceChanged(n.Copy.SourceChanged).SetDocument(document).
-		OnConflictColumns(submission.FieldID).UpdateNewValues().ClearDecidedAt().Exec(ctx)
+	return Waiting, tx.Upsert(ctx, submission.Table,
+		store.Key(submission.FieldID, n.ID), store.Set(submission.FieldSiteID, site.ID), store.Set(submission.FieldOrigin, n.Origin),
+		store.Set(submission.FieldState, string(Waiting)), store.Set(submission.FieldVersion, version), store.Set(submission.FieldSubmittedAt, store.Now()),
+		store.Set(submission.FieldNote, ""), store.Set(submission.FieldDecidedAt, nil), store.Set(submission.FieldDecidedBy, ""),
+		store.Set(submission.FieldSourceURL, n.Copy.SourceURL), store.Set(submission.FieldSourceChanged, n.Copy.SourceChanged),
+		store.Set(submission.FieldTitle, n.Title), store.Set(submission.FieldDocument, document),
+	)
 }
 
 // maxListed bounds the nodes that one push from Drupal brings along.

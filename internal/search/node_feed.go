@@ -5,8 +5,6 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/shelfwire/shelfwire/ent"
-	"github.com/shelfwire/shelfwire/ent/node"
 	"github.com/shelfwire/shelfwire/internal/search/index"
 	"github.com/shelfwire/shelfwire/internal/search/query"
 	"github.com/shelfwire/shelfwire/internal/store"
@@ -16,20 +14,11 @@ import (
 type nodeFeed struct{}
 
 func (nodeFeed) Last(ctx context.Context, r *store.Reader) (int64, error) {
-	position, err := r.Node.Query().Modify(selectLastPosition).Int(ctx)
-	return int64(position), err
+	return r.LastNodePosition(ctx)
 }
 
 func (nodeFeed) After(ctx context.Context, r *store.Reader, position int64) ([]index.Document, error) {
-	rows, err := r.Node.Query().Where(node.PositionGT(position)).Order(node.ByPosition()).Limit(store.BatchSize).Select(node.FieldSize).All(ctx)
-	if err != nil {
-		return nil, err
-	}
-	ids := make([]uuid.UUID, store.FitPage(rows, func(row *ent.Node) int { return row.Size }))
-	for i := range ids {
-		ids[i] = rows[i].ID
-	}
-	nodes, err := r.NodesInOrder(ctx, ids)
+	nodes, err := r.NodesAfter(ctx, position)
 	documents := make([]index.Document, len(nodes))
 	for i, n := range nodes {
 		documents[i] = index.Document{Key: nodeKey(n.ID), Position: n.Position, Scope: n.ID}
@@ -39,7 +28,7 @@ func (nodeFeed) After(ctx context.Context, r *store.Reader, position int64) ([]i
 }
 
 func (nodeFeed) Count(ctx context.Context, r *store.Reader) (int, error) {
-	return r.Node.Query().Count(ctx)
+	return r.CountAllNodes(ctx)
 }
 
 func nodeKey(id uuid.UUID) int64 { return int64(query.Hash(string(id[:]))) }

@@ -16,6 +16,9 @@ const MaxBatchBytes = 4 << 20
 // a fixed size a record would cost more the more there are. The upper bound keeps other writers' wait short.
 func CommitSize(batch, held int) int { return min(max(batch, held/100), 10*batch) }
 
+// NodeCommitSize is CommitSize for nodes, given the feed's head. Their IDs and slugs fall at random too.
+func NodeCommitSize(page int, head int64) int { return min(max(page, int(head/10)), 12*page) }
+
 // batches keeps a statement below the database's limit on parameters, and small in its cache of statements.
 func batches[T any](items []T) iter.Seq[[]T] { return slices.Chunk(items, BatchSize) }
 

@@ -48,10 +48,13 @@ type database struct {
 	adapt func(entsql.ExecQuerier) entsql.ExecQuerier
 	// jobs is River's way in, and jobListener one that does not hold up the writer.
 	jobs, jobListener riverdriver.Driver[*sql.Tx]
-	// announce tells other processes of a new head, if the transaction commits. It is nil if they poll.
+	// announce tells other processes of a new head, if the transaction commits. It is nil for SQLite.
 	announce func(context.Context, *sql.Tx) error
+	// committed tells other processes of a commit that has been made. It is nil if announce does that.
+	committed func()
 	// watch calls look whenever another process may have moved the head, until ctx ends.
-	watch func(ctx context.Context, look func())
+	// heard is false if it is only time to make sure.
+	watch func(ctx context.Context, look func(heard bool))
 	close func() error
 }
 
@@ -107,5 +110,5 @@ func (db database) JobDrivers() (work, listen riverdriver.Driver[*sql.Tx]) {
 	return db.jobs, db.jobListener
 }
 
-// Polls reports whether news of other processes' work has to be asked for.
+// Polls reports whether River has to ask the database for news of jobs.
 func (db database) Polls() bool { return db.announce == nil }

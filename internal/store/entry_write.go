@@ -14,19 +14,25 @@ func (tx *Tx) SaveEntries(ctx context.Context, entries []*ent.Entry) error {
 	if ent.MaskNotFound(err) != nil {
 		return err
 	}
-	return upsertEach(ctx, tx, entry.Table, entry.Columns, []string{entry.FieldCatalogID, entry.FieldKey}, entries, func(e *ent.Entry) []any {
+	return UpsertEach(ctx, &tx.Reader, entry.Table, entries, func(e *ent.Entry) Row {
 		if e.ID == 0 {
 			last++
 			e.ID = last
 		}
-		return []any{
-			e.ID, e.CatalogID, e.Key, e.Datestamp, e.Digest, e.Harvested, e.Stage, e.Class, e.Note, e.RecordID, e.Live,
-			e.ArgotID, e.FormerIds, e.Availability, e.LookedUp, e.LookupDue, e.LookupProblem,
+		return Row{
+			Key(entry.FieldID, e.ID), Initial(entry.FieldCatalogID, e.CatalogID), Initial(entry.FieldKey, e.Key),
+			Set(entry.FieldDatestamp, e.Datestamp), Set(entry.FieldDigest, e.Digest), Set(entry.FieldHarvested, e.Harvested),
+			Set(entry.FieldStage, e.Stage), Set(entry.FieldClass, e.Class), Set(entry.FieldNote, e.Note),
+			Set(entry.FieldRecordID, e.RecordID), Set(entry.FieldLive, e.Live), Set(entry.FieldArgotID, e.ArgotID), Set(entry.FieldFormerIds, e.FormerIds),
+			Set(entry.FieldAvailability, e.Availability), Set(entry.FieldLookedUp, e.LookedUp),
+			Set(entry.FieldLookupDue, e.LookupDue), Set(entry.FieldLookupProblem, e.LookupProblem),
 		}
 	})
 }
 
 // SaveHarvests writes what a source sent.
 func (tx *Tx) SaveHarvests(ctx context.Context, harvests []*ent.Harvest) error {
-	return upsertEach(ctx, tx, harvest.Table, harvest.Columns, nil, harvests, func(h *ent.Harvest) []any { return []any{h.ID, h.XML} })
+	return UpsertEach(ctx, &tx.Reader, harvest.Table, harvests, func(h *ent.Harvest) Row {
+		return Row{Key(harvest.FieldID, h.ID), Set(harvest.FieldXML, h.XML)}
+	})
 }

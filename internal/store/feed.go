@@ -75,7 +75,7 @@ func (r *Reader) Changes(ctx context.Context, f FeedFilter, limit int, forConten
 
 func (r *Reader) nodeChanges(ctx context.Context, f FeedFilter, limit int) ([]Change, error) {
 	var rows []struct {
-		ID       uuid.UUID `sql:"id"`
+		ID       uuid.UUID `sql:"uuid"`
 		Position int64     `sql:"position"`
 		Status   bool      `sql:"status"`
 		Deleted  bool      `sql:"deleted"`
@@ -83,7 +83,7 @@ func (r *Reader) nodeChanges(ctx context.Context, f FeedFilter, limit int) ([]Ch
 		Size     int       `sql:"size"`
 	}
 	err := r.feedQuery(f, func(s *sql.Selector, entries columns) {
-		s.Select(s.C(node.FieldID), entries.C(node.FieldPosition), s.C(node.FieldStatus), s.C(node.FieldDeleted), s.C(node.FieldSize))
+		s.Select(s.C(node.FieldUUID), entries.C(node.FieldPosition), s.C(node.FieldStatus), s.C(node.FieldDeleted), s.C(node.FieldSize))
 		if f.TermID != nil {
 			s.AppendSelect(entries.C(membership.FieldDeparted))
 		}
@@ -128,7 +128,7 @@ func isOfTerm(members columns, id uuid.UUID) *sql.Predicate {
 func (r *Reader) feedQuery(f FeedFilter, finish func(s *sql.Selector, entries columns)) *ent.NodeSelect {
 	query := r.Node.Query()
 	if f.IDs != nil {
-		query.Where(node.IDIn(f.IDs...))
+		query.Where(node.UUIDIn(f.IDs...))
 	}
 	return query.Modify(func(s *sql.Selector) {
 		var entries columns = s
@@ -165,3 +165,28 @@ func FitPage[T any](items []T, size func(T) int) int {
 	}
 	return len(items)
 }
+
+// LastNodePosition is that of the latest change to any node, or zero.
+func (r *Reader) LastNodePosition(ctx context.Context) (int64, error) {
+	row, err := r.Node.Query().Order(ent.Desc(node.FieldPosition)).Select(node.FieldPosition).First(ctx)
+	if err != nil {
+		return 0, ent.MaskNotFound(err)
+	}
+	return row.Position, nil
+}
+
+// NodesAfter loads a page of the nodes that have changed after a position, in order, drafts and tombstones too.
+func (r *Reader) NodesAfter(ctx context.Context, position int64) ([]*content.Node, error) {
+	changes, err := r.nodeChanges(ctx, FeedFilter{After: position, Drafts: true}, BatchSize)
+	if err != nil {
+		return nil, err
+	}
+	ids := make([]uuid.UUID, FitPage(changes, func(c Change) int { return c.size }))
+	for i := range ids {
+		ids[i] = changes[i].ID
+	}
+	return r.NodesInOrder(ctx, ids)
+}
+
+// CountAllNodes counts drafts and tombstones too.
+func (r *Reader) CountAllNodes(ctx context.Context) (int, error) { return r.Node.Query().Count(ctx) }

@@ -37,3 +37,8 @@ func (r *Reader) FilesInUse(ctx context.Context) (map[string]bool, error) {
 	}
 	return used, cmp.Or(err, picturesErr, scan(revision.Table, revision.FieldDocument), scan(submission.Table, submission.FieldDocument))
 }
+
+// FileIsOnNode reports whether any node, draft or tombstone names a file.
+func (r *Reader) FileIsOnNode(ctx context.Context, hash string) (bool, error) {
+	return r.NodeFile.Query().Where(nodefile.Hash(hash)).Exist(ctx)
+}

@@ -43,7 +43,10 @@ func (s *Store) WaitBeyond(ctx context.Context, position int64) bool {
 }
 
 func (s *Store) watchHead(ctx context.Context) {
-	s.watch(ctx, func() {
+	s.watch(ctx, func(heard bool) {
+		if heard {
+			s.commits.ring()
+		}
 		// A failed read is made up for by the next.
 		if v, err := s.version(context.WithoutCancel(ctx)); err == nil {
 			s.head.advance(v)
@@ -70,6 +73,9 @@ func (s *Store) LastVersion() Version {
 	defer s.head.mu.Unlock()
 	return Version{s.head.position, s.head.clock}
 }
+
+// LastPosition is the head in LastVersion.
+func (s *Store) LastPosition() int64 { return s.LastVersion().head }
 
 // IsAt asks the database whether nothing has changed since a version.
 func (s *Store) IsAt(ctx context.Context, v Version) bool {

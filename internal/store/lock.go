@@ -83,7 +83,7 @@ func (r *Reader) LastFreeze(ctx context.Context) (Freeze, error) {
 // On PostgreSQL it waits for no writer.
 func (s *Store) SettledTime(ctx context.Context) (settled time.Time, err error) {
 	if s.dialect == dialect.SQLite {
-		return Update(ctx, s, func(tx *Tx) (time.Time, error) { return time.Now(), nil })
+		return Update(ctx, s, func(*Tx) (time.Time, error) { return time.Now(), nil })
 	}
 	// A writer that holds the lock stamps its changes no earlier than the last commit's.
 	const query = `SELECT CASE WHEN EXISTS (SELECT FROM feeds FOR SHARE SKIP LOCKED) THEN now() ELSE to_timestamp(clock) END FROM feeds`

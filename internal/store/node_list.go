@@ -93,7 +93,7 @@ func (r *Reader) ListNodes(ctx context.Context, f NodeFilter, order NodeOrder, a
 
 // A ListEntry is a node's place in a list.
 type ListEntry struct {
-	ID uuid.UUID `sql:"id"`
+	ID uuid.UUID `sql:"uuid"`
 	// Key is the time that the list is ordered by.
 	Key  int64 `sql:"sort_key"`
 	Size int   `sql:"size"`
@@ -104,7 +104,7 @@ func (r *Reader) ListAmong(ctx context.Context, f NodeFilter, order NodeOrder, i
 	err = InBatches(ids, func(batch []uuid.UUID) error {
 		var entries []ListEntry
 		err := r.listQuery(f, order, func(s *sql.Selector, key, _ string) {
-			node.IDIn(batch...)(s)
+			node.UUIDIn(batch...)(s)
 			selectEntries(s, key)
 		}).Scan(ctx, &entries)
 		all = append(all, entries...)
@@ -114,7 +114,7 @@ func (r *Reader) ListAmong(ctx context.Context, f NodeFilter, order NodeOrder, i
 }
 
 func selectEntries(s *sql.Selector, key string) *sql.Selector {
-	return s.Select(s.C(node.FieldID), sql.As(key, "sort_key"), s.C(node.FieldSize))
+	return s.Select(s.C(node.FieldUUID), sql.As(key, "sort_key"), s.C(node.FieldSize))
 }
 
 // CountNodes counts the nodes on all pages of a list.
@@ -178,17 +178,17 @@ func (r *Reader) listQuery(f NodeFilter, order NodeOrder, finish func(s *sql.Sel
 	}
 	return query.Modify(func(s *sql.Selector) {
 		var listed columns = s
-		id := s.C(node.FieldID)
+		id := s.C(node.FieldUUID)
 		if f.TermID != nil {
 			listed = joinTerm(s, *f.TermID)
-			id = listed.C(membership.FieldNodeID)
+			id = listed.C(membership.FieldNodeUUID)
 		}
 		f.keepListed(s, listed)
 		switch order {
 		case Soonest:
-			finish(s, s.C(node.FieldEventStart), s.C(node.FieldID))
+			finish(s, s.C(node.FieldEventStart), s.C(node.FieldUUID))
 		case Latest:
-			finish(s, s.C(node.FieldChanged), s.C(node.FieldID))
+			finish(s, s.C(node.FieldChanged), s.C(node.FieldUUID))
 		default:
 			finish(s, listed.C(node.FieldPublicationDate), id)
 		}
@@ -197,14 +197,14 @@ func (r *Reader) listQuery(f NodeFilter, order NodeOrder, finish func(s *sql.Sel
 
 // A Stamp is a node's ID and changed time, in Unix seconds.
 type Stamp struct {
-	ID      uuid.UUID `sql:"id"`
+	ID      uuid.UUID `sql:"uuid"`
 	Changed int64     `sql:"changed"`
 }
 
 // ChangedSince lists for BNF the nodes with a term that changed after a time. It has no events.
 func (r *Reader) ChangedSince(ctx context.Context, termID uuid.UUID, since time.Time, drafts bool) (stamps []Stamp, err error) {
 	err = r.feedQuery(FeedFilter{TermID: &termID, Drafts: drafts}, func(s *sql.Selector, entries columns) {
-		s.Select(s.C(node.FieldID), s.C(node.FieldChanged)).
+		s.Select(s.C(node.FieldUUID), s.C(node.FieldChanged)).
 			Where(sql.And(sql.EQ(entries.C(membership.FieldDeparted), false), sql.GT(s.C(node.FieldChanged), since.Unix()))).
 			Where(sql.NEQ(s.C(node.FieldType), new(content.Event).TypeName())).
 			OrderBy(entries.C(node.FieldPosition))

@@ -17,9 +17,7 @@ import (
 	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/ent/node"
 	"github.com/shelfwire/shelfwire/ent/nodefile"
-	"github.com/shelfwire/shelfwire/ent/nodelink"
 	"github.com/shelfwire/shelfwire/ent/predicate"
-	"github.com/shelfwire/shelfwire/ent/revision"
 	"github.com/shelfwire/shelfwire/internal/content"
 )
 
@@ -27,7 +25,7 @@ import (
 // third of the time of ent's three. A name holds no control character, so those can
 // part the terms. A merged term gives the one that it stands for.
 const (
-	nodeColumns = `n.id, n.status, n.deleted, n.was_published, n.origin, n.author, n.created, n.changed, n.revision,
+	nodeColumns = `n.uuid, n.status, n.deleted, n.was_published, n.origin, n.author, n.created, n.changed, n.revision,
 		n.position, n.slug, n.sync_state, n.publish_at, n.unpublish_at, n.hub_position, n.copy, n.received`
 	fieldEnd, termEnd = "\x1f", "\x1e"
 	termsColumn       = `(SELECT string_agg(t.id || '` + fieldEnd + `' || t.position || '` + fieldEnd + `' || t.hub_position || '` + fieldEnd +
@@ -63,7 +61,7 @@ func (r *Reader) scanNodes(ctx context.Context, ids []uuid.UUID, twoMore string,
 				marks[i] = "$" + strconv.Itoa(i+1)
 			}
 		}
-		query := "SELECT " + nodeColumns + ", " + twoMore + " FROM nodes n WHERE n.id IN (" + strings.Join(marks, ",") + ")"
+		query := "SELECT " + nodeColumns + ", " + twoMore + " FROM nodes n WHERE n.uuid IN (" + strings.Join(marks, ",") + ")"
 		var first, second dbsql.RawBytes
 		return eachRow(ctx, r.conn, query, func(rows *dbsql.Rows) error {
 			n, err := scanNode(rows, &first, &second)
@@ -139,8 +137,34 @@ func (r *Reader) NodeByID(ctx context.Context, id uuid.UUID) (*content.Node, err
 
 // NodeIDBySlug gives uuid.Nil if no node has the slug.
 func (r *Reader) NodeIDBySlug(ctx context.Context, slug string) (uuid.UUID, error) {
-	id, err := r.Node.Query().Where(node.Slug(slug)).OnlyID(ctx)
-	return id, ent.MaskNotFound(err)
+	ids, err := uuidsOf(ctx, r.Node.Query().Where(node.Slug(slug)))
+	return cmp.Or(ids...), err
+}
+
+func uuidsOf(ctx context.Context, query *ent.NodeQuery) (ids []uuid.UUID, err error) {
+	err = query.Select(node.FieldUUID).Scan(ctx, &ids)
+	return ids, err
+}
+
+// rowKeys gives the keys of the rows of those of the nodes that exist.
+func (r *Reader) rowKeys(ctx context.Context, ids []uuid.UUID) (map[uuid.UUID]int64, error) {
+	keys := make(map[uuid.UUID]int64, len(ids))
+	return keys, InBatches(ids, func(batch []uuid.UUID) error {
+		rows, err := r.Node.Query().Where(node.UUIDIn(batch...)).Select(node.FieldUUID).All(ctx)
+		for _, row := range rows {
+			keys[row.UUID] = row.ID
+		}
+		return err
+	})
+}
+
+// ofNodes picks the rows of another table whose node_id names one of some nodes.
+func ofNodes(ids ...uuid.UUID) func(*sql.Selector) {
+	return func(s *sql.Selector) {
+		nodes := sql.Dialect(s.Dialect()).Select(node.FieldID).From(sql.Table(node.Table))
+		node.UUIDIn(ids...)(nodes)
+		s.Where(sql.In(s.C("node_id"), nodes))
+	}
 }
 
 func timeOf(seconds *int64) *time.Time {
@@ -150,27 +174,6 @@ func timeOf(seconds *int64) *time.Time {
 	return new(time.Unix(*seconds, 0).UTC())
 }
 
-// Revisions lists, newest first, up to limit of a node's replaced versions with
-// numbers below before, and says whether there are more.
-func (r *Reader) Revisions(ctx context.Context, id uuid.UUID, before, limit int) (revisions []content.Revision, more bool, err error) {
-	rows, err := r.Revision.Query().Where(revision.NodeID(id), revision.NumberLT(before)).
-		Order(revision.ByNumber(sql.OrderDesc())).Limit(limit + 1).All(ctx)
-	if err != nil {
-		return nil, false, err
-	}
-	revisions = make([]content.Revision, min(limit, len(rows)))
-	for i := range revisions {
-		row := rows[i]
-		revisions[i] = content.Revision{
-			Number: row.Number, Status: row.Status, TermIDs: row.TermIds, Author: row.Author, Changed: time.Unix(row.Changed, 0).UTC(),
-		}
-		if err := json.Unmarshal([]byte(row.Document), &revisions[i].Document); err != nil {
-			return nil, false, fmt.Errorf("node %s: revision %d: %w", id, row.Number, err)
-		}
-	}
-	return revisions, len(rows) > limit, nil
-}
-
 // FileIsPublic reports whether a published node uses the file.
 func (r *Reader) FileIsPublic(ctx context.Context, hash string) (bool, error) {
 	return r.Node.Query().Where(usesFile(hash), node.Status(true), node.Deleted(false)).Exist(ctx)
@@ -178,7 +181,7 @@ func (r *Reader) FileIsPublic(ctx context.Context, hash string) (bool, error) {
 
 // NodesUsingFile lists the nodes that use a file, tombstones aside.
 func (r *Reader) NodesUsingFile(ctx context.Context, hash string) ([]uuid.UUID, error) {
-	return r.Node.Query().Where(usesFile(hash), node.Deleted(false)).IDs(ctx)
+	return uuidsOf(ctx, r.Node.Query().Where(usesFile(hash), node.Deleted(false)))
 }
 
 func usesFile(hash string) predicate.Node {
@@ -189,28 +192,4 @@ func idInTable(table, column string, where *sql.Predicate) predicate.Node {
 	return func(s *sql.Selector) {
 		s.Where(sql.In(s.C(node.FieldID), sql.Select(column).From(sql.Table(table)).Where(where)))
 	}
-}
-
-// Referrers gives, for each target, the outlines of the nodes that point at it.
-func (r *Reader) Referrers(ctx context.Context, targets []uuid.UUID) (map[uuid.UUID][]*content.Node, error) {
-	if len(targets) == 0 {
-		return nil, nil
-	}
-	links, err := r.NodeLink.Query().Where(nodelink.TargetIDIn(targets...)).All(ctx)
-	if err != nil {
-		return nil, err
-	}
-	ids := make([]uuid.UUID, len(links))
-	for i, link := range links {
-		ids[i] = link.NodeID
-	}
-	nodes, err := r.Outlines(ctx, content.SortedIDs(ids))
-	if err != nil {
-		return nil, err
-	}
-	referrers := map[uuid.UUID][]*content.Node{}
-	for _, link := range links {
-		referrers[link.TargetID] = append(referrers[link.TargetID], nodes[link.NodeID])
-	}
-	return referrers, nil
 }

@@ -24,6 +24,8 @@ type nodeWrite struct {
 	document, copy, received string
 	termIDs                  []uuid.UUID
 
+	// key is that of the node's row.
+	key int64
 	// old is nil for a new node.
 	old        *ent.Node
 	oldTermIDs []uuid.UUID
@@ -46,7 +48,7 @@ func (tx *Tx) SaveNodes(ctx context.Context, nodes []*content.Node) error {
 				tx.stamp(w)
 				changed = append(changed, w)
 			} else if w.hubPosition() != w.old.HubPosition {
-				if err := tx.Node.Update().Where(node.ID(w.ID)).SetHubPosition(w.hubPosition()).Exec(ctx); err != nil {
+				if err := tx.Node.Update().Where(node.ID(w.key)).SetHubPosition(w.hubPosition()).Exec(ctx); err != nil {
 					return err
 				}
 			}
@@ -55,7 +57,7 @@ func (tx *Tx) SaveNodes(ctx context.Context, nodes []*content.Node) error {
 			return nil
 		}
 		for _, step := range []func(context.Context, []*nodeWrite) error{
-			tx.assignNodeSlugs, tx.writeRevisions, tx.writeNodes, tx.writeMemberships, tx.writeReferences,
+			tx.assignNodeSlugs, tx.writeRevisions, tx.writeNodes, tx.writeMemberships, tx.writeReferences, tx.bindDeliveries,
 		} {
 			if err := step(ctx, changed); err != nil {
 				return err
@@ -85,19 +87,20 @@ func (tx *Tx) prepareWrites(ctx context.Context, nodes []*content.Node) ([]*node
 		writes[i], ids[i], byID[n.ID] = w, n.ID, w
 	}
 
-	rows, err := tx.Node.Query().Where(node.IDIn(ids...)).All(ctx)
+	rows, err := tx.Node.Query().Where(node.UUIDIn(ids...)).All(ctx)
 	if err != nil || len(rows) == 0 {
 		return writes, err
 	}
-	for _, row := range rows {
-		w := byID[row.ID]
-		w.old = row
+	keys := make([]int64, len(rows))
+	for i, row := range rows {
+		w := byID[row.UUID]
+		w.old, w.key, keys[i] = row, row.ID, row.ID
 		w.Created, w.Changed = time.Unix(row.Created, 0).UTC(), time.Unix(row.Changed, 0).UTC()
 		w.Revision, w.Position, w.Slug, w.WasPublished = row.Revision, row.Position, row.Slug, row.WasPublished
 	}
-	termIDs, err := tx.termIDsOf(ctx, ids)
+	termIDs, err := tx.termIDsOf(ctx, keys)
 	for _, w := range writes {
-		w.oldTermIDs = content.SortedIDs(termIDs[w.ID])
+		w.oldTermIDs = content.SortedIDs(termIDs[w.key])
 		if !w.revises() {
 			w.Author = w.old.Author
 		}
@@ -149,8 +152,9 @@ func (tx *Tx) stamp(w *nodeWrite) {
 		w.Created = tx.Clock()
 	}
 	if w.old == nil {
+		w.key, w.Revision = w.Position, 1
 		// A node that is taken over from elsewhere may bring an earlier time.
-		if w.Revision = 1; w.Changed.IsZero() || w.Changed.After(tx.Clock()) {
+		if w.Changed.IsZero() || w.Changed.After(tx.Clock()) {
 			w.Changed = tx.Clock()
 		}
 	} else if w.revises() {
@@ -176,7 +180,7 @@ func (tx *Tx) writeRevisions(ctx context.Context, writes []*nodeWrite) error {
 	var rows []*ent.RevisionCreate
 	for _, w := range writes {
 		if old := w.old; old != nil && w.revises() {
-			rows = append(rows, tx.Revision.Create().SetNodeID(w.ID).SetNumber(old.Revision).SetStatus(old.Status && !old.Deleted).
+			rows = append(rows, tx.Revision.Create().SetNodeID(w.key).SetNumber(old.Revision).SetStatus(old.Status && !old.Deleted).
 				SetChanged(old.Changed).SetAuthor(old.Author).SetTermIds(w.oldTermIDs).SetDocument(old.Document))
 		}
 	}
@@ -184,68 +188,71 @@ func (tx *Tx) writeRevisions(ctx context.Context, writes []*nodeWrite) error {
 }
 
 func (tx *Tx) writeNodes(ctx context.Context, writes []*nodeWrite) error {
-	return tx.Node.MapCreateBulk(writes, func(row *ent.NodeCreate, i int) {
-		w := writes[i]
-		row.SetID(w.ID).SetPosition(w.Position).SetWasPublished(w.WasPublished).SetStatus(w.Status).SetDeleted(w.Deleted).
-			SetType(w.Type()).SetFoldedTitle(Fold(w.Title)).SetSlug(w.Slug).SetRevision(w.Revision).
-			SetCreated(w.Created.Unix()).SetChanged(w.Changed.Unix()).SetPublicationDate(w.PublicationDate.Timestamp).
-			SetOrigin(w.Origin).SetAuthor(w.Author).
-			SetSyncState(string(w.SyncState())).SetHubPosition(w.hubPosition()).SetCopy(w.copy).SetReceived(w.received).
-			SetNillablePublishAt(secondsOf(w.Schedule.PublishAt)).SetNillableUnpublishAt(secondsOf(w.Schedule.UnpublishAt)).
-			SetFitsBnf(w.BNFObstacles() == nil).
-			SetIncomplete(len(w.MissingTypes()) > 0).SetSize(len(w.document)).SetDocument(w.document)
+	return UpsertEach(ctx, &tx.Reader, node.Table, writes, func(w *nodeWrite) Row {
+		var eventStart, eventEnd *int64
 		if event := w.Fields.Event; event != nil {
-			row.SetEventStart(event.Start.Timestamp).SetEventEnd(event.Ends().Timestamp)
+			eventStart, eventEnd = &event.Start.Timestamp, new(event.Ends().Timestamp)
 		}
-	}).OnConflictColumns(node.FieldID).UpdateNewValues().
-		// Named, or a column that no node of the batch sets would keep its old value.
-		Update(func(u *ent.NodeUpsert) { u.UpdateEventStart().UpdateEventEnd().UpdatePublishAt().UpdateUnpublishAt() }).Exec(ctx)
-}
-
-func (tx *Tx) writeMemberships(ctx context.Context, writes []*nodeWrite) error {
-	var rows []*ent.MembershipCreate
-	for _, w := range writes {
-		for _, termID := range content.SortedIDs(slices.Concat(w.termIDs, w.oldTermIDs)) {
-			rows = append(rows, tx.Membership.Create().SetNodeID(w.ID).SetTermID(termID).
-				SetDeparted(!slices.Contains(w.termIDs, termID)).SetPosition(w.Position).SetWasPublished(w.WasPublished).
-				SetStatus(w.Status).SetDeleted(w.Deleted).SetPublicationDate(w.PublicationDate.Timestamp))
+		return Row{
+			Key(node.FieldID, w.key), Initial(node.FieldUUID, w.ID), Set(node.FieldPosition, w.Position),
+			Set(node.FieldWasPublished, w.WasPublished), Set(node.FieldStatus, w.Status), Set(node.FieldDeleted, w.Deleted),
+			Set(node.FieldType, w.Type()), Set(node.FieldFoldedTitle, Fold(w.Title)), Set(node.FieldSlug, w.Slug),
+			Set(node.FieldRevision, w.Revision), Set(node.FieldOrigin, w.Origin), Set(node.FieldAuthor, w.Author),
+			Set(node.FieldCreated, w.Created.Unix()), Set(node.FieldChanged, w.Changed.Unix()),
+			Set(node.FieldPublicationDate, w.PublicationDate.Timestamp), Set(node.FieldEventStart, eventStart), Set(node.FieldEventEnd, eventEnd),
+			Set(node.FieldPublishAt, secondsOf(w.Schedule.PublishAt)), Set(node.FieldUnpublishAt, secondsOf(w.Schedule.UnpublishAt)),
+			Set(node.FieldSyncState, string(w.SyncState())), Set(node.FieldHubPosition, w.hubPosition()),
+			Set(node.FieldCopy, w.copy), Set(node.FieldReceived, w.received),
+			Set(node.FieldFitsBnf, w.BNFObstacles() == nil), Set(node.FieldIncomplete, len(w.MissingTypes()) > 0),
+			Set(node.FieldSize, len(w.document)), Set(node.FieldDocument, w.document),
 		}
-	}
-	return InBatches(rows, func(batch []*ent.MembershipCreate) error {
-		return tx.Membership.CreateBulk(batch...).
-			OnConflictColumns(membership.FieldNodeID, membership.FieldTermID).UpdateNewValues().Exec(ctx)
 	})
 }
 
+func (tx *Tx) writeMemberships(ctx context.Context, writes []*nodeWrite) error {
+	var rows []Row
+	for _, w := range writes {
+		for _, termID := range content.SortedIDs(slices.Concat(w.termIDs, w.oldTermIDs)) {
+			rows = append(rows, Row{
+				Key(membership.FieldNodeID, w.key), Key(membership.FieldTermID, termID), Initial(membership.FieldNodeUUID, w.ID),
+				Set(membership.FieldDeparted, !slices.Contains(w.termIDs, termID)), Set(membership.FieldPosition, w.Position),
+				Set(membership.FieldWasPublished, w.WasPublished), Set(membership.FieldStatus, w.Status), Set(membership.FieldDeleted, w.Deleted),
+				Set(membership.FieldPublicationDate, w.PublicationDate.Timestamp),
+			})
+		}
+	}
+	return tx.upsertRows(ctx, membership.Table, rows)
+}
+
 func (tx *Tx) writeReferences(ctx context.Context, writes []*nodeWrite) error {
-	var reworded []uuid.UUID
-	var links []*ent.NodeLinkCreate
-	var files []*ent.NodeFileCreate
+	var reworded []int64
+	var links, files []Row
 	for _, w := range writes {
 		if !w.rewords() {
 			continue
 		}
 		if w.old != nil {
-			reworded = append(reworded, w.ID)
+			reworded = append(reworded, w.key)
 		}
 		targets, hashes := w.References()
 		listed := w.Listed()
 		for _, target := range targets {
-			links = append(links, tx.NodeLink.Create().SetNodeID(w.ID).SetTargetID(target).SetListed(slices.Contains(listed, target)))
+			links = append(links, Row{Set(nodelink.FieldNodeID, w.key), Set(nodelink.FieldTargetID, target), Set(nodelink.FieldListed, slices.Contains(listed, target))})
 		}
 		for _, hash := range hashes {
-			files = append(files, tx.NodeFile.Create().SetNodeID(w.ID).SetHash(hash))
+			files = append(files, Row{Set(nodefile.FieldNodeID, w.key), Set(nodefile.FieldHash, hash)})
 		}
 	}
 	if len(reworded) > 0 {
-		_, linkErr := tx.NodeLink.Delete().Where(nodelink.NodeIDIn(reworded...)).Exec(ctx)
-		_, fileErr := tx.NodeFile.Delete().Where(nodefile.NodeIDIn(reworded...)).Exec(ctx)
-		if err := cmp.Or(linkErr, fileErr); err != nil {
+		if _, err := tx.NodeLink.Delete().Where(nodelink.NodeIDIn(reworded...)).Exec(ctx); err != nil {
+			return err
+		}
+		if _, err := tx.NodeFile.Delete().Where(nodefile.NodeIDIn(reworded...)).Exec(ctx); err != nil {
 			return err
 		}
 	}
-	return cmp.Or(
-		InBatches(links, func(batch []*ent.NodeLinkCreate) error { return tx.NodeLink.CreateBulk(batch...).Exec(ctx) }),
-		InBatches(files, func(batch []*ent.NodeFileCreate) error { return tx.NodeFile.CreateBulk(batch...).Exec(ctx) }),
-	)
+	if err := tx.upsertRows(ctx, nodelink.Table, links); err != nil {
+		return err
+	}
+	return tx.upsertRows(ctx, nodefile.Table, files)
 }

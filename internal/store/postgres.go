@@ -100,7 +100,7 @@ func openPostgres(ctx context.Context, address string) (database, error) {
 			_, err := tx.ExecContext(ctx, "NOTIFY "+headChannel)
 			return err
 		},
-		watch: func(ctx context.Context, look func()) {
+		watch: func(ctx context.Context, look func(heard bool)) {
 			for ctx.Err() == nil {
 				listen(ctx, config.ConnConfig, look)
 				select {
@@ -117,7 +117,7 @@ func openPostgres(ctx context.Context, address string) (database, error) {
 }
 
 // listen calls look at each notification, until the connection fails.
-func listen(ctx context.Context, config *pgx.ConnConfig, look func()) {
+func listen(ctx context.Context, config *pgx.ConnConfig, look func(heard bool)) {
 	conn, err := pgx.ConnectConfig(ctx, config)
 	if err != nil {
 		return
@@ -125,7 +125,7 @@ func listen(ctx context.Context, config *pgx.ConnConfig, look func()) {
 	defer conn.Close(context.WithoutCancel(ctx))
 	_, err = conn.Exec(ctx, "LISTEN "+headChannel)
 	for (err == nil || errors.Is(err, context.DeadlineExceeded)) && !conn.IsClosed() && ctx.Err() == nil {
-		look()
+		look(err == nil)
 		waiting, cancel := context.WithTimeout(ctx, headSafetyNet)
 		_, err = conn.WaitForNotification(waiting)
 		cancel()

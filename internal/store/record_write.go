@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 
-	"entgo.io/ent/dialect/sql"
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/ent"
@@ -33,16 +32,20 @@ func (tx *Tx) SaveRecords(ctx context.Context, collectionID uuid.UUID, writes []
 		return err
 	}
 	growth := 0
-	err := upsertEach(ctx, tx, record.Table, record.Columns, []string{record.FieldUUID}, writes, func(w RecordWrite) []any {
+	err := UpsertEach(ctx, &tx.Reader, record.Table, writes, func(w RecordWrite) Row {
 		r := w.New
 		r.CollectionID, r.Position, r.Changed, r.Size = collectionID, tx.nextPosition(), tx.feed.Clock, sizeOf(r)
 		if r.ID = r.Position; w.Old != nil {
 			r.ID = w.Old.ID
 		}
 		growth += countLive(r) - countLive(w.Old)
-		return []any{
-			r.ID, r.UUID, r.CollectionID, r.Position, r.Deleted, r.Changed, r.TicketID, r.Run, r.Alias, r.Fingerprint, r.Profile,
-			r.Size, r.Bibjson, r.Argot, r.PublicBibjson, r.Sources,
+		return Row{
+			Key(record.FieldID, r.ID), Initial(record.FieldUUID, r.UUID), Set(record.FieldCollectionID, r.CollectionID),
+			Set(record.FieldPosition, r.Position), Set(record.FieldDeleted, r.Deleted), Set(record.FieldChanged, r.Changed),
+			Set(record.FieldTicketID, r.TicketID), Set(record.FieldRun, r.Run),
+			Set(record.FieldAlias, r.Alias), Set(record.FieldFingerprint, r.Fingerprint), Set(record.FieldProfile, r.Profile),
+			Set(record.FieldSize, r.Size), Set(record.FieldBibjson, r.Bibjson), Set(record.FieldArgot, r.Argot),
+			Set(record.FieldPublicBibjson, r.PublicBibjson), Set(record.FieldSources, r.Sources),
 		}
 	})
 	if err != nil {
@@ -121,9 +124,12 @@ func (tx *Tx) copyToFormer(ctx context.Context, writes []RecordWrite) error {
 	if err != nil {
 		return err
 	}
-	return tx.FormerRecord.MapCreateBulk(rows, func(create *ent.FormerRecordCreate, i int) {
-		row := rows[i]
-		create.SetID(row.ID).SetReplacedBy(*replacements[row.ID].TicketID).SetReplacedIn(replacements[row.ID].Run).
-			SetNillableTicketID(row.TicketID).SetSize(sizeOf(row)).SetBibjson(row.Bibjson).SetSources(row.Sources)
-	}).OnConflict(sql.ConflictColumns(formerrecord.FieldID), replacing(formerrecord.Columns, formerrecord.FieldID)).Exec(ctx)
+	return UpsertEach(ctx, &tx.Reader, formerrecord.Table, rows, func(row *ent.Record) Row {
+		replacement := replacements[row.ID]
+		return Row{
+			Key(formerrecord.FieldID, row.ID), Set(formerrecord.FieldTicketID, row.TicketID),
+			Set(formerrecord.FieldReplacedBy, *replacement.TicketID), Set(formerrecord.FieldReplacedIn, replacement.Run),
+			Set(formerrecord.FieldSize, sizeOf(row)), Set(formerrecord.FieldBibjson, row.Bibjson), Set(formerrecord.FieldSources, row.Sources),
+		}
+	})
 }

@@ -52,7 +52,7 @@ func (r *Reader) Settings(ctx context.Context) (map[SettingName]string, error) {
 
 // SaveSetting gives a setting its value, within a write.
 func (r *Reader) SaveSetting(ctx context.Context, name SettingName, value string) error {
-	return r.Setting.Create().SetID(string(name)).SetValue(value).OnConflictColumns(setting.FieldID).UpdateNewValues().Exec(ctx)
+	return r.Upsert(ctx, setting.Table, Key(setting.FieldID, string(name)), Set(setting.FieldValue, value))
 }
 
 // CheckWritable commits a write that changes nothing of use.

@@ -9,8 +9,8 @@ type slugRequest struct {
 	slug *string
 }
 
-// assignSlugs gives each request its base if that is free, else the base and the
-// start of its ID, else the base and a random ending. inUse says which slugs are stored.
+// assignSlugs gives each request its base if that is free, else the base and a
+// part of its ID, else the base and a random ending. inUse says which slugs are stored.
 func assignSlugs(requests []slugRequest, inUse func(slugs []string) ([]string, error)) error {
 	taken := map[string]bool{}
 	for round := 0; len(requests) > 0; round++ {
@@ -20,7 +20,7 @@ func assignSlugs(requests []slugRequest, inUse func(slugs []string) ([]string, e
 			case 0:
 				candidates[i] = request.base
 			case 1:
-				candidates[i] = request.base + "-" + request.id.String()[:8]
+				candidates[i] = request.base + "-" + randomPart(request.id)
 			default:
 				candidates[i] = request.base + "-" + uuid.NewString()[:8]
 			}
@@ -43,4 +43,12 @@ func assignSlugs(requests []slugRequest, inUse func(slugs []string) ([]string, e
 		requests = unlucky
 	}
 	return nil
+}
+
+// randomPart gives eight digits of an ID. One of version 7 begins with the time.
+func randomPart(id uuid.UUID) string {
+	if id.Version() == 7 {
+		return id.String()[28:]
+	}
+	return id.String()[:8]
 }

@@ -10,7 +10,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"time"
 
 	"entgo.io/ent/dialect"
 	entsql "entgo.io/ent/dialect/sql"
@@ -44,29 +43,28 @@ func init() {
 	}})
 }
 
-// headPollInterval is how soon a commit by another process is noticed.
-const headPollInterval = 50 * time.Millisecond
-
 func sqlitePath(dir string) (string, error) { return filepath.Abs(filepath.Join(dir, FileName)) }
 
 func openSQLite(dir string) (database, error) {
 	path, err := sqlitePath(dir)
+	if err != nil {
+		return database{}, err
+	}
+	bell, err := openBellFile(path)
+	if err != nil {
+		return database{}, err
+	}
 	writer, readers := pool(path, writerOptions, 1), pool(path, readerOptions, max(4, runtime.GOMAXPROCS(0)))
 	return database{
 		dialect: dialect.SQLite, writer: writer, readers: readers, jobs: riversqlite.New(writer), jobListener: riversqlite.New(readers),
-		adapt: func(conn entsql.ExecQuerier) entsql.ExecQuerier { return unwatched{conn} },
-		watch: func(ctx context.Context, look func()) {
-			for ticks := time.Tick(headPollInterval); ctx.Err() == nil; {
-				select {
-				case <-ticks:
-					look()
-				case <-ctx.Done():
-				}
-			}
-		},
+		adapt:     func(conn entsql.ExecQuerier) entsql.ExecQuerier { return unwatched{conn} },
+		committed: bell.ring, watch: bell.watch,
 		// The writer is last, and folds the write-ahead log into the database.
-		close: func() error { return errors.Join(readers.Close(), writer.Close()) },
-	}, err
+		close: func() error {
+			_ = bell.Close() // it holds no data
+			return errors.Join(readers.Close(), writer.Close())
+		},
+	}, nil
 }
 
 // sqliteSnapshot does without sql.Tx, which starts a goroutine for itself and for each query.

@@ -14,6 +14,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/ent"
+	"github.com/shelfwire/shelfwire/ent/feed"
 )
 
 // feedID is the ID of the feed's only row.
@@ -24,6 +25,7 @@ type Store struct {
 	database
 	serverID uuid.UUID
 	head     *headWatcher
+	commits  bell
 	// skew is the nanoseconds by which the database's clock is ahead of this machine's.
 	skew atomic.Int64
 
@@ -60,13 +62,15 @@ func Open(ctx context.Context, l Location) (*Store, error) {
 
 // identify gives a new database its random ID.
 func (s *Store) identify(ctx context.Context) (*ent.Feed, error) {
-	feed, err := s.newReader(s.readers).Feed.Get(ctx, feedID)
+	row, err := s.newReader(s.readers).Feed.Get(ctx, feedID)
 	if !ent.IsNotFound(err) {
-		return feed, err
+		return row, err
 	}
 	client := s.newReader(s.writer)
-	create := client.Feed.Create().SetID(feedID).SetServerID(uuid.New()).SetHead(0).SetClock(0)
-	if err := create.OnConflictColumns("id").Ignore().Exec(ctx); err != nil {
+	err = client.Upsert(ctx, feed.Table,
+		Key(feed.FieldID, feedID), Initial(feed.FieldServerID, uuid.New()), Initial(feed.FieldHead, 0), Initial(feed.FieldClock, 0),
+	)
+	if err != nil {
 		return nil, err
 	}
 	return client.Feed.Get(ctx, feedID)

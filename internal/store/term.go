@@ -78,7 +78,7 @@ func (r *Reader) UnfinishedMerge(ctx context.Context) (uuid.UUID, error) {
 
 // NodesWithTerm lists up to limit nodes whose rows still name a term, tombstones too.
 func (r *Reader) NodesWithTerm(ctx context.Context, id uuid.UUID, limit int) (ids []uuid.UUID, err error) {
-	err = r.Membership.Query().Where(membership.TermID(id), membership.Departed(false)).Limit(limit).Select(membership.FieldNodeID).Scan(ctx, &ids)
+	err = r.Membership.Query().Where(membership.TermID(id), membership.Departed(false)).Limit(limit).Select(membership.FieldNodeUUID).Scan(ctx, &ids)
 	return ids, err
 }
 
@@ -97,10 +97,10 @@ func (r *Reader) PublishedCounts(ctx context.Context) (map[uuid.UUID]int, error)
 	return counts, err
 }
 
-func (r *Reader) termIDsOf(ctx context.Context, nodeIDs []uuid.UUID) (map[uuid.UUID][]uuid.UUID, error) {
+func (r *Reader) termIDsOf(ctx context.Context, nodeIDs []int64) (map[int64][]uuid.UUID, error) {
 	rows, err := r.Membership.Query().Where(membership.NodeIDIn(nodeIDs...), membership.Departed(false)).
 		Select(membership.FieldNodeID, membership.FieldTermID).All(ctx)
-	termIDs := make(map[uuid.UUID][]uuid.UUID, len(nodeIDs))
+	termIDs := make(map[int64][]uuid.UUID, len(nodeIDs))
 	for _, row := range rows {
 		termIDs[row.NodeID] = append(termIDs[row.NodeID], row.TermID)
 	}
@@ -132,7 +132,23 @@ func (tx *Tx) SaveTerm(ctx context.Context, t *content.Term) error {
 	if old == nil || old.Name != t.Name || old.Kind != string(t.Kind) {
 		t.Position = tx.nextPosition()
 	}
-	return tx.Term.Create().SetID(t.ID).SetPosition(t.Position).SetName(t.Name).SetFoldedName(Fold(t.Name)).
-		SetKind(string(t.Kind)).SetSlug(t.Slug).SetHubPosition(t.HubPosition).
-		OnConflictColumns(term.FieldID).UpdateNewValues().Exec(ctx)
+	return tx.Upsert(ctx, term.Table,
+		Key(term.FieldID, t.ID), Set(term.FieldPosition, t.Position), Set(term.FieldHubPosition, t.HubPosition),
+		Set(term.FieldName, t.Name), Set(term.FieldFoldedName, Fold(t.Name)), Set(term.FieldKind, string(t.Kind)), Set(term.FieldSlug, t.Slug),
+	)
+}
+
+// TermBySlug gives the term with a slug, or the one that it was merged into, or nil.
+func (r *Reader) TermBySlug(ctx context.Context, slug string) (*content.Term, error) {
+	id, err := r.Term.Query().Where(term.Slug(slug)).OnlyID(ctx)
+	if err != nil {
+		return nil, ent.MaskNotFound(err)
+	}
+	terms, err := r.TermsByID(ctx, []uuid.UUID{id})
+	return new(terms[id]), err
+}
+
+// HasTerm reports whether a term is stored, merged or not.
+func (r *Reader) HasTerm(ctx context.Context, id uuid.UUID) (bool, error) {
+	return r.Term.Query().Where(term.ID(id)).Exist(ctx)
 }

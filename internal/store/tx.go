@@ -91,6 +91,10 @@ func (s *Store) transact(ctx context.Context, write func(*Tx) error) error {
 	for _, notify := range tx.afterCommit {
 		notify()
 	}
+	s.commits.ring()
+	if s.committed != nil {
+		s.committed()
+	}
 	return nil
 }
 

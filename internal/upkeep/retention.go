@@ -3,7 +3,6 @@ package upkeep
 import (
 	"cmp"
 	"context"
-	"strconv"
 	"time"
 
 	"entgo.io/ent/dialect/sql"
@@ -12,10 +11,7 @@ import (
 	"github.com/shelfwire/shelfwire/ent/auditentry"
 	"github.com/shelfwire/shelfwire/ent/batch"
 	"github.com/shelfwire/shelfwire/ent/collection"
-	"github.com/shelfwire/shelfwire/ent/node"
-	"github.com/shelfwire/shelfwire/ent/nodefile"
 	"github.com/shelfwire/shelfwire/ent/predicate"
-	"github.com/shelfwire/shelfwire/ent/revision"
 	"github.com/shelfwire/shelfwire/ent/ticket"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
@@ -34,24 +30,14 @@ func (s *Service) ClearAway(ctx context.Context, now time.Time) error {
 	keep := s.config.Retention.OrDefaults()
 	ago := func(days int) time.Time { return now.AddDate(0, 0, -days) }
 
-	// A revision's own time is when it was written; it is kept from when it was replaced, which is its successor's.
-	oldRevision := func(s *sql.Selector) {
-		build := sql.Dialect(s.Dialect())
-		nodes, next := build.Table(node.Table).As("current"), build.Table(revision.Table).As("next")
-		s.Where(sql.Exists(build.Select(next.C(revision.FieldID)).From(next).
-			Join(nodes).On(nodes.C(node.FieldID), next.C(revision.FieldNodeID)).
-			Where(sql.And(
-				sql.ColumnsEQ(next.C(revision.FieldNodeID), s.C(revision.FieldNodeID)),
-				sql.ExprP(next.C(revision.FieldNumber)+" = "+s.C(revision.FieldNumber)+" + 1"),
-				sql.LT(next.C(revision.FieldChanged), ago(keep.RevisionDays).Unix()),
-				sql.ExprP(s.C(revision.FieldNumber)+" + "+strconv.Itoa(keep.RevisionsKept)+" < "+nodes.C(node.FieldRevision))))))
-	}
 	oldTicket := ticket.And(ticket.FinishedAtLT(ago(keep.TicketDays)), notAmong(collection.Table, collection.FieldLastTicketID), notAmong(batch.Table, batch.FieldTicketID))
 	return cmp.Or(
 		remove(ctx, s.store,
-			func(r *store.Reader) ([]int, error) { return r.Revision.Query().Where(oldRevision).IDs(ctx) },
+			func(r *store.Reader) ([]int, error) {
+				return r.OldRevisions(ctx, ago(keep.RevisionDays), keep.RevisionsKept)
+			},
 			func(tx *store.Tx, ids []int) (int, error) {
-				return tx.Revision.Delete().Where(revision.IDIn(ids...)).Exec(ctx)
+				return tx.RemoveRevisions(ctx, ids)
 			}),
 		remove(ctx, s.store,
 			func(r *store.Reader) ([]uuid.UUID, error) { return r.Ticket.Query().Where(oldTicket).IDs(ctx) },
@@ -97,7 +83,7 @@ func (s *Service) removeUnusedFiles(ctx context.Context, storedBefore time.Time)
 			return true
 		}
 		// A node may have taken it up since the list was made.
-		taken, err := store.View(ctx, s.store, func(r *store.Reader) (bool, error) { return r.NodeFile.Query().Where(nodefile.Hash(hash)).Exist(ctx) })
+		taken, err := store.View(ctx, s.store, func(r *store.Reader) (bool, error) { return r.FileIsOnNode(ctx, hash) })
 		return taken || err != nil
 	})
 }

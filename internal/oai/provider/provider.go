@@ -18,7 +18,6 @@ import (
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/config"
 	"github.com/shelfwire/shelfwire/internal/fault"
-	"github.com/shelfwire/shelfwire/internal/gate"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
@@ -32,6 +31,8 @@ type Provider struct {
 	Store  *store.Store
 	Config config.Config
 	Log    *slog.Logger
+	// Admit waits until a request that has been read may be answered.
+	Admit func(context.Context) error
 }
 
 func (p *Provider) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -66,7 +67,7 @@ func (p *Provider) answer(ctx context.Context, r *http.Request, reply *response)
 	if err != nil {
 		return err
 	}
-	if err := gate.Enter(ctx); err != nil {
+	if err := p.Admit(ctx); err != nil {
 		return err
 	}
 	if q.isList() && !q.resumed {

@@ -51,7 +51,7 @@ func (p Pages) showNew(w http.ResponseWriter, r *http.Request) error {
 	if !slices.Contains(content.NodeTypes(), typeName) {
 		return ui.Render(w, r, typesPage())
 	}
-	return p.show(w, r, &editor{id: uuid.New(), doc: &content.Document{Fields: content.EmptyFields(typeName)}}, nil)
+	return p.show(w, r, &editor{id: content.NewID(), doc: &content.Document{Fields: content.EmptyFields(typeName)}}, nil)
 }
 
 func (p Pages) showEditor(w http.ResponseWriter, r *http.Request, n *editorial.Node) error {

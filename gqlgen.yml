@@ -31,7 +31,7 @@ local_prefix: github.com/shelfwire/shelfwire
 autobind:
   - github.com/shelfwire/shelfwire/graph/model
   - github.com/shelfwire/shelfwire/internal/content
-  - github.com/shelfwire/shelfwire/internal/federation
+  - github.com/shelfwire/shelfwire/internal/sharing/site
 
 models:
   ID: {model: github.com/shelfwire/shelfwire/graph/scalar.UUID}
@@ -69,8 +69,8 @@ models:
   Site: {model: github.com/shelfwire/shelfwire/ent.Site}
   SubscriptionName: {model: github.com/shelfwire/shelfwire/ent.Subscription}
   SetAsideNode: {model: github.com/shelfwire/shelfwire/ent.Backlog}
-  ContentSubscription: {model: github.com/shelfwire/shelfwire/internal/federation.Subscription}
-  SyncProgress: {model: github.com/shelfwire/shelfwire/internal/federation.Progress}
+  ContentSubscription: {model: github.com/shelfwire/shelfwire/internal/sharing/site.Subscription}
+  SyncProgress: {model: github.com/shelfwire/shelfwire/internal/sharing/site.Progress}
 
   Collection: {model: github.com/shelfwire/shelfwire/ent.Collection}
   CollectionChanges: {model: github.com/shelfwire/shelfwire/internal/records.CollectionChanges}
@@ -88,24 +88,24 @@ models:
   RecordChangePage: {model: github.com/shelfwire/shelfwire/internal/records.FeedPage}
   RecordChange: {model: github.com/shelfwire/shelfwire/internal/records.Change}
   RecordFormat: {model: github.com/99designs/gqlgen/graphql.String}
-  Ticket: {model: github.com/shelfwire/shelfwire/internal/ingest.Ticket}
+  Ticket: {model: github.com/shelfwire/shelfwire/internal/intake/upload.Ticket}
   TicketState: {model: github.com/shelfwire/shelfwire/ent/ticket.State}
   Problem: {model: github.com/shelfwire/shelfwire/ent.Problem}
   Severity: {model: github.com/shelfwire/shelfwire/ent/problem.Severity}
-  Format: {model: github.com/shelfwire/shelfwire/internal/ingest.Format}
+  Format: {model: github.com/shelfwire/shelfwire/internal/intake/upload.Format}
 
   ScheduleInput: {model: github.com/shelfwire/shelfwire/internal/content.Schedule}
   ImportStatus: {model: github.com/99designs/gqlgen/graphql.String}
-  Concern: {model: github.com/shelfwire/shelfwire/internal/upkeep.Concern}
-  ConcernCase: {model: github.com/shelfwire/shelfwire/internal/upkeep.Case}
-  ConcernKind: {model: github.com/shelfwire/shelfwire/internal/upkeep.Kind}
-  Finding: {model: github.com/shelfwire/shelfwire/internal/upkeep.Finding}
-  FindingVerdict: {model: github.com/shelfwire/shelfwire/internal/upkeep.Verdict}
+  Concern: {model: github.com/shelfwire/shelfwire/internal/operations/upkeep.Concern}
+  ConcernCase: {model: github.com/shelfwire/shelfwire/internal/operations/upkeep.Case}
+  ConcernKind: {model: github.com/shelfwire/shelfwire/internal/operations/upkeep.Kind}
+  Finding: {model: github.com/shelfwire/shelfwire/internal/operations/upkeep.Finding}
+  FindingVerdict: {model: github.com/shelfwire/shelfwire/internal/operations/upkeep.Verdict}
   AuditEntry: {model: github.com/shelfwire/shelfwire/ent.AuditEntry}
-  ServerProbe: {model: github.com/shelfwire/shelfwire/internal/peer.Probe}
-  AdoptionInput: {model: github.com/shelfwire/shelfwire/internal/adopt.Request}
-  AdoptedTermInput: {model: github.com/shelfwire/shelfwire/internal/adopt.Term}
-  AdoptionReport: {model: github.com/shelfwire/shelfwire/internal/adopt.Report}
+  ServerProbe: {model: github.com/shelfwire/shelfwire/internal/sharing/peer.Probe}
+  AdoptionInput: {model: github.com/shelfwire/shelfwire/internal/sharing/adopt.Request}
+  AdoptedTermInput: {model: github.com/shelfwire/shelfwire/internal/sharing/adopt.Term}
+  AdoptionReport: {model: github.com/shelfwire/shelfwire/internal/sharing/adopt.Report}
   Submission: {model: github.com/shelfwire/shelfwire/ent.Submission}
   SubmissionOutcome: {model: github.com/shelfwire/shelfwire/ent.Submission}
   SubmissionState: {model: github.com/99designs/gqlgen/graphql.String}
@@ -203,26 +203,26 @@ models:
   MediaVideoInput: {model: github.com/shelfwire/shelfwire/internal/content.MediaVideo}
   MediaVideotoolInput: {model: github.com/shelfwire/shelfwire/internal/content.MediaVideotool}
   MediaVideotoolVerticalInput: {model: github.com/shelfwire/shelfwire/internal/content.MediaVideotoolVertical}
-  Catalog: {model: github.com/shelfwire/shelfwire/internal/catalog.Status}
-  CatalogTarget: {model: github.com/shelfwire/shelfwire/internal/catalog.TargetStatus}
-  CatalogRun: {model: github.com/shelfwire/shelfwire/internal/catalog.Run}
-  CatalogOutcome: {model: github.com/shelfwire/shelfwire/internal/catalog.RunState}
-  CatalogStep: {model: github.com/shelfwire/shelfwire/internal/catalog.Step}
-  CatalogStepName: {model: github.com/shelfwire/shelfwire/internal/catalog.StepName}
-  CatalogCount: {model: github.com/shelfwire/shelfwire/internal/catalog.Count}
-  CatalogForecast: {model: github.com/shelfwire/shelfwire/internal/catalog.Forecast}
-  CatalogClass: {model: github.com/shelfwire/shelfwire/internal/catalog.Class}
-  CatalogClassCount: {model: github.com/shelfwire/shelfwire/internal/catalog.ClassCount}
-  CatalogEntry: {model: github.com/shelfwire/shelfwire/internal/catalog.Listing}
-  CatalogTrace: {model: github.com/shelfwire/shelfwire/internal/catalog.Trace}
-  CatalogHolding: {model: github.com/shelfwire/shelfwire/internal/catalog/availability.Holding}
-  CatalogReceipt: {model: github.com/shelfwire/shelfwire/internal/catalog.Receipt}
-  CatalogDelivery: {model: github.com/shelfwire/shelfwire/internal/catalog.Delivery}
+  Catalog: {model: github.com/shelfwire/shelfwire/internal/intake/catalog.Status}
+  CatalogTarget: {model: github.com/shelfwire/shelfwire/internal/intake/catalog.TargetStatus}
+  CatalogRun: {model: github.com/shelfwire/shelfwire/internal/intake/catalog.Run}
+  CatalogOutcome: {model: github.com/shelfwire/shelfwire/internal/intake/catalog.RunState}
+  CatalogStep: {model: github.com/shelfwire/shelfwire/internal/intake/catalog.Step}
+  CatalogStepName: {model: github.com/shelfwire/shelfwire/internal/intake/catalog.StepName}
+  CatalogCount: {model: github.com/shelfwire/shelfwire/internal/intake/catalog.Count}
+  CatalogForecast: {model: github.com/shelfwire/shelfwire/internal/intake/catalog.Forecast}
+  CatalogClass: {model: github.com/shelfwire/shelfwire/internal/intake/catalog.Class}
+  CatalogClassCount: {model: github.com/shelfwire/shelfwire/internal/intake/catalog.ClassCount}
+  CatalogEntry: {model: github.com/shelfwire/shelfwire/internal/intake/catalog.Listing}
+  CatalogTrace: {model: github.com/shelfwire/shelfwire/internal/intake/catalog.Trace}
+  CatalogHolding: {model: github.com/shelfwire/shelfwire/internal/intake/catalog/availability.Holding}
+  CatalogReceipt: {model: github.com/shelfwire/shelfwire/internal/intake/catalog.Receipt}
+  CatalogDelivery: {model: github.com/shelfwire/shelfwire/internal/intake/catalog.Delivery}
 
-  Importer: {model: github.com/shelfwire/shelfwire/internal/importer.Status}
-  ImporterChannel: {model: github.com/shelfwire/shelfwire/internal/importer.ChannelStatus}
-  Batch: {model: github.com/shelfwire/shelfwire/internal/importer.BatchStatus}
-  BatchState: {model: github.com/shelfwire/shelfwire/internal/importer.State}
-  Trial: {model: github.com/shelfwire/shelfwire/internal/importer.Trial}
-  TrialProblem: {model: github.com/shelfwire/shelfwire/internal/importer/format.Problem}
-  ExportFormat: {model: github.com/shelfwire/shelfwire/internal/syndication.Format}
+  Importer: {model: github.com/shelfwire/shelfwire/internal/intake/importer.Status}
+  ImporterChannel: {model: github.com/shelfwire/shelfwire/internal/intake/importer.ChannelStatus}
+  Batch: {model: github.com/shelfwire/shelfwire/internal/intake/importer.BatchStatus}
+  BatchState: {model: github.com/shelfwire/shelfwire/internal/intake/importer.State}
+  Trial: {model: github.com/shelfwire/shelfwire/internal/intake/importer.Trial}
+  TrialProblem: {model: github.com/shelfwire/shelfwire/internal/format/listing.Problem}
+  ExportFormat: {model: github.com/shelfwire/shelfwire/internal/outlet/syndication.Format}

@@ -12,7 +12,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/shelfwire/shelfwire/internal/catalog/standin"
+	"github.com/shelfwire/shelfwire/internal/intake/catalog/standin"
 )
 
 const item = `<datafield tag="940" ind1=" " ind2=" "><subfield code="b">PERKN</subfield><subfield code="c">PK</subfield></datafield>`

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/shelfwire/shelfwire/internal/servicetest"
+	"github.com/shelfwire/shelfwire/internal/testkit/servicetest"
 )
 
 type database struct {

@@ -15,7 +15,7 @@ import (
 	"github.com/Khan/genqlient/graphql"
 	"github.com/goccy/go-json"
 
-	"github.com/shelfwire/shelfwire/internal/fetch"
+	"github.com/shelfwire/shelfwire/internal/platform/fetch"
 )
 
 //go:generate go tool genqlient

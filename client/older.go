@@ -7,7 +7,7 @@ import (
 	"github.com/vektah/gqlparser/v2/gqlerror"
 	"github.com/vektah/gqlparser/v2/parser"
 
-	"github.com/shelfwire/shelfwire/internal/prune"
+	"github.com/shelfwire/shelfwire/internal/platform/prune"
 )
 
 var unknownType = regexp.MustCompile(`^Unknown type "(\w+)"`)

@@ -52,7 +52,7 @@ import (
 	"github.com/shelfwire/shelfwire/ent/term"
 	"github.com/shelfwire/shelfwire/ent/ticket"
 	"github.com/shelfwire/shelfwire/ent/user"
-	"github.com/shelfwire/shelfwire/internal/deletion"
+	"github.com/shelfwire/shelfwire/internal/intake/deletion"
 )
 
 const (

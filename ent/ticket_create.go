@@ -13,7 +13,7 @@ import (
 	"github.com/google/uuid"
 	"github.com/shelfwire/shelfwire/ent/collection"
 	"github.com/shelfwire/shelfwire/ent/ticket"
-	"github.com/shelfwire/shelfwire/internal/deletion"
+	"github.com/shelfwire/shelfwire/internal/intake/deletion"
 )
 
 // TicketCreate is the builder for creating a Ticket entity.

@@ -15,7 +15,7 @@ import (
 	"github.com/shelfwire/shelfwire/ent/collection"
 	"github.com/shelfwire/shelfwire/ent/predicate"
 	"github.com/shelfwire/shelfwire/ent/ticket"
-	"github.com/shelfwire/shelfwire/internal/deletion"
+	"github.com/shelfwire/shelfwire/internal/intake/deletion"
 )
 
 // TicketUpdate is the builder for updating Ticket entities.

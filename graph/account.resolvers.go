@@ -13,7 +13,7 @@ import (
 
 	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/internal/auth"
-	"github.com/shelfwire/shelfwire/internal/peer"
+	"github.com/shelfwire/shelfwire/internal/sharing/peer"
 )
 
 func (r *mutationResolver) SignIn(ctx context.Context, name string, password string) (string, error) {

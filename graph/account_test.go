@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/shelfwire/shelfwire/internal/hubtest"
+	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/shelfwire/shelfwire/internal/hubtest"
+	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
 )
 
 // BenchmarkFirstReads calls the handler without a network, for profiling. No request repeats.

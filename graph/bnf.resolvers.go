@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/shelfwire/shelfwire/graph/model"
-	"github.com/shelfwire/shelfwire/internal/adopt"
+	"github.com/shelfwire/shelfwire/internal/sharing/adopt"
 )
 
 func (r *mutationResolver) Import(ctx context.Context, uuid string, callbackURL string) (*model.ImportResponse, error) {

@@ -16,8 +16,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/shelfwire/shelfwire/client"
-	"github.com/shelfwire/shelfwire/internal/bnftest"
-	"github.com/shelfwire/shelfwire/internal/hubtest"
+	"github.com/shelfwire/shelfwire/internal/testkit/bnftest"
+	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
 )
 
 func withDrupalSite(t *testing.T) (hub *hubtest.Server, site *bnftest.Drupal, term string) {

@@ -11,10 +11,10 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/graph/model"
-	"github.com/shelfwire/shelfwire/internal/federation"
+	"github.com/shelfwire/shelfwire/internal/sharing/site"
 )
 
-func (r *mutationResolver) ImportNodes(ctx context.Context, ids []uuid.UUID, keepUpdated bool) ([]federation.ImportResult, error) {
+func (r *mutationResolver) ImportNodes(ctx context.Context, ids []uuid.UUID, keepUpdated bool) ([]site.ImportResult, error) {
 	return r.Site.ImportAll(ctx, ids, keepUpdated)
 }
 
@@ -35,7 +35,7 @@ func (r *queryResolver) HubNodes(ctx context.Context, termID *uuid.UUID, search 
 	return &model.HubNodeConnection{TotalCount: page.Total, Nodes: nodes, PageInfo: model.PageAt(page.Cursor, page.HasMore)}, err
 }
 
-func (r *queryResolver) FindOnHub(ctx context.Context, address string) (*federation.HubNode, error) {
+func (r *queryResolver) FindOnHub(ctx context.Context, address string) (*site.HubNode, error) {
 	return r.Site.FindOnHub(ctx, address)
 }
 

@@ -9,7 +9,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/app"
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/editorial"
-	"github.com/shelfwire/shelfwire/internal/hubtest"
+	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
 )
 
 func TestARepeatedReadIsNeverStaleOrAnothers(t *testing.T) {

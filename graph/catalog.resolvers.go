@@ -11,9 +11,9 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/graph/model"
-	"github.com/shelfwire/shelfwire/internal/catalog"
-	"github.com/shelfwire/shelfwire/internal/catalog/availability"
-	"github.com/shelfwire/shelfwire/internal/ingest"
+	"github.com/shelfwire/shelfwire/internal/intake/catalog"
+	"github.com/shelfwire/shelfwire/internal/intake/catalog/availability"
+	"github.com/shelfwire/shelfwire/internal/intake/upload"
 )
 
 func (r *catalogResolver) Runs(ctx context.Context, obj *catalog.Status, first *int) ([]catalog.Run, error) {
@@ -64,7 +64,7 @@ func (r *queryResolver) Catalog(ctx context.Context, name string) (*catalog.Stat
 	return r.Pipelines.Status(ctx, name)
 }
 
-func (r *ticketResolver) CatalogRun(ctx context.Context, obj *ingest.Ticket) (*catalog.Run, error) {
+func (r *ticketResolver) CatalogRun(ctx context.Context, obj *upload.Ticket) (*catalog.Run, error) {
 	return r.Pipelines.RunOf(ctx, obj.ID)
 }
 

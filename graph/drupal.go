@@ -7,7 +7,7 @@ import (
 	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vektah/gqlparser/v2/parser"
 
-	"github.com/shelfwire/shelfwire/internal/prune"
+	"github.com/shelfwire/shelfwire/internal/platform/prune"
 )
 
 // A drupalQuery is a Drupal site's query, made ready to run here.

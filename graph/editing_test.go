@@ -4,7 +4,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/shelfwire/shelfwire/internal/hubtest"
+	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
 )
 
 func TestNodesPublishAndUnpublishAtSetTimes(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 	"context"
 
 	"github.com/shelfwire/shelfwire/graph/model"
-	"github.com/shelfwire/shelfwire/internal/export"
+	"github.com/shelfwire/shelfwire/internal/outlet/export"
 	"github.com/shelfwire/shelfwire/internal/records"
 )
 

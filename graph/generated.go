@@ -25,25 +25,25 @@ import (
 	"github.com/shelfwire/shelfwire/ent/ticket"
 	"github.com/shelfwire/shelfwire/graph/model"
 	"github.com/shelfwire/shelfwire/graph/scalar"
-	"github.com/shelfwire/shelfwire/internal/adopt"
+	"github.com/shelfwire/shelfwire/internal/sharing/adopt"
 	"github.com/shelfwire/shelfwire/internal/auth"
-	"github.com/shelfwire/shelfwire/internal/catalog"
-	"github.com/shelfwire/shelfwire/internal/catalog/availability"
+	"github.com/shelfwire/shelfwire/internal/intake/catalog"
+	"github.com/shelfwire/shelfwire/internal/intake/catalog/availability"
 	"github.com/shelfwire/shelfwire/internal/content"
 	"github.com/shelfwire/shelfwire/internal/editorial"
-	"github.com/shelfwire/shelfwire/internal/federation"
-	"github.com/shelfwire/shelfwire/internal/importer"
-	"github.com/shelfwire/shelfwire/internal/importer/format"
-	"github.com/shelfwire/shelfwire/internal/ingest"
-	"github.com/shelfwire/shelfwire/internal/peer"
+	"github.com/shelfwire/shelfwire/internal/sharing/site"
+	"github.com/shelfwire/shelfwire/internal/intake/importer"
+	"github.com/shelfwire/shelfwire/internal/format/listing"
+	"github.com/shelfwire/shelfwire/internal/intake/upload"
+	"github.com/shelfwire/shelfwire/internal/sharing/peer"
 	"github.com/shelfwire/shelfwire/internal/queue"
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/search"
 	"github.com/shelfwire/shelfwire/internal/search/index"
 	"github.com/shelfwire/shelfwire/internal/search/query"
 	"github.com/shelfwire/shelfwire/internal/store"
-	"github.com/shelfwire/shelfwire/internal/syndication"
-	"github.com/shelfwire/shelfwire/internal/upkeep"
+	"github.com/shelfwire/shelfwire/internal/outlet/syndication"
+	"github.com/shelfwire/shelfwire/internal/operations/upkeep"
 )
 
 // region    ***************************** api!.gotpl *****************************
@@ -86,7 +86,7 @@ type ComplexityRoot struct {
 type BatchResolver interface {
 	Period(ctx context.Context, obj *importer.BatchStatus) (string, error)
 
-	Ticket(ctx context.Context, obj *importer.BatchStatus) (*ingest.Ticket, error)
+	Ticket(ctx context.Context, obj *importer.BatchStatus) (*upload.Ticket, error)
 }
 type CatalogResolver interface {
 	Runs(ctx context.Context, obj *catalog.Status, first *int) ([]catalog.Run, error)
@@ -129,7 +129,7 @@ type MutationResolver interface {
 	Import(ctx context.Context, uuid string, callbackURL string) (*model.ImportResponse, error)
 	SetBnfPassword(ctx context.Context, password string) (bool, error)
 	Adopt(ctx context.Context, input adopt.Request) (*adopt.Report, error)
-	ImportNodes(ctx context.Context, ids []uuid.UUID, keepUpdated bool) ([]federation.ImportResult, error)
+	ImportNodes(ctx context.Context, ids []uuid.UUID, keepUpdated bool) ([]site.ImportResult, error)
 	SetSkipped(ctx context.Context, ids []uuid.UUID, value bool) (bool, error)
 	TakeHubVersion(ctx context.Context, id uuid.UUID) (model.AnyNode, error)
 	RunCatalog(ctx context.Context, name string, force *bool, confirmDeletions *int) (*catalog.Status, error)
@@ -147,8 +147,8 @@ type MutationResolver interface {
 	AddPicture(ctx context.Context, file scalar.Upload) (*editorial.Picture, error)
 	DescribePicture(ctx context.Context, hash string, name string, alt string, credit string) (*editorial.Picture, error)
 	RemovePicture(ctx context.Context, hash string) (bool, error)
-	SubmitNode(ctx context.Context, id uuid.UUID) (*federation.Push, error)
-	WithdrawNode(ctx context.Context, id uuid.UUID) (*federation.Push, error)
+	SubmitNode(ctx context.Context, id uuid.UUID) (*site.Push, error)
+	WithdrawNode(ctx context.Context, id uuid.UUID) (*site.Push, error)
 	ApproveSubmission(ctx context.Context, id uuid.UUID, version *int, termIds []uuid.UUID, note *string) (model.AnyNode, error)
 	DeclineSubmission(ctx context.Context, id uuid.UUID, version *int, note *string) (*ent.Submission, error)
 	WithdrawSubmission(ctx context.Context, id uuid.UUID) (bool, error)
@@ -160,20 +160,20 @@ type MutationResolver interface {
 	DeleteRecord(ctx context.Context, id uuid.UUID) (bool, error)
 	MergeRecords(ctx context.Context, keep uuid.UUID, others []uuid.UUID) (*records.Record, error)
 	Reindex(ctx context.Context) (bool, error)
-	Pair(ctx context.Context, hubURL string, code string) (*federation.Hub, error)
+	Pair(ctx context.Context, hubURL string, code string) (*site.Hub, error)
 	ImportNode(ctx context.Context, id uuid.UUID, keepUpdated bool) (model.AnyNode, error)
 	SetKeepUpdated(ctx context.Context, id uuid.UUID, value bool) (model.AnyNode, error)
-	CreateSubscription(ctx context.Context, input federation.SubscriptionInput) (*federation.Subscription, error)
-	UpdateSubscription(ctx context.Context, id uuid.UUID, set federation.SubscriptionChanges) (*federation.Subscription, error)
-	DeleteSubscription(ctx context.Context, id uuid.UUID, nodes federation.NodeFate) (bool, error)
+	CreateSubscription(ctx context.Context, input site.SubscriptionInput) (*site.Subscription, error)
+	UpdateSubscription(ctx context.Context, id uuid.UUID, set site.SubscriptionChanges) (*site.Subscription, error)
+	DeleteSubscription(ctx context.Context, id uuid.UUID, nodes site.NodeFate) (bool, error)
 	RequestSync(ctx context.Context, subscriptionID *uuid.UUID) (bool, error)
 	Sync(ctx context.Context) (int, error)
 	SaveTerm(ctx context.Context, input editorial.TermDraft) (*content.Term, error)
 	MergeTerms(ctx context.Context, from uuid.UUID, into uuid.UUID) (*content.Term, error)
-	Upload(ctx context.Context, input model.UploadInput, file *scalar.Upload) (*ingest.Ticket, error)
-	CancelTicket(ctx context.Context, id uuid.UUID) (*ingest.Ticket, error)
-	RetryTicket(ctx context.Context, id uuid.UUID, format *string, columns []model.ColumnInput, onlyParse *bool) (*ingest.Ticket, error)
-	UndoTicket(ctx context.Context, id uuid.UUID) (*ingest.Ticket, error)
+	Upload(ctx context.Context, input model.UploadInput, file *scalar.Upload) (*upload.Ticket, error)
+	CancelTicket(ctx context.Context, id uuid.UUID) (*upload.Ticket, error)
+	RetryTicket(ctx context.Context, id uuid.UUID, format *string, columns []model.ColumnInput, onlyParse *bool) (*upload.Ticket, error)
+	UndoTicket(ctx context.Context, id uuid.UUID) (*upload.Ticket, error)
 	DeleteTicket(ctx context.Context, id uuid.UUID) (bool, error)
 }
 type NodeConnectionResolver interface {
@@ -192,7 +192,7 @@ type QueryResolver interface {
 	NewContent(ctx context.Context, uuid string, since time.Time) (*model.NewContentResponse, error)
 	BnfEnabled(ctx context.Context) (bool, error)
 	HubNodes(ctx context.Context, termID *uuid.UUID, search *string, first *int, after *string) (*model.HubNodeConnection, error)
-	FindOnHub(ctx context.Context, address string) (*federation.HubNode, error)
+	FindOnHub(ctx context.Context, address string) (*site.HubNode, error)
 	HubVersion(ctx context.Context, id uuid.UUID) (model.AnyNode, error)
 	Catalogs(ctx context.Context) ([]catalog.Status, error)
 	Catalog(ctx context.Context, name string) (*catalog.Status, error)
@@ -207,7 +207,7 @@ type QueryResolver interface {
 	PreviewNode(ctx context.Context, input model.NodeInput) (model.AnyNode, error)
 	Pictures(ctx context.Context, search *string, first *int, after *string) (*model.PictureConnection, error)
 	Pushes(ctx context.Context, first *int, after *string) (*model.PushConnection, error)
-	Push(ctx context.Context, id uuid.UUID) (*federation.Push, error)
+	Push(ctx context.Context, id uuid.UUID) (*site.Push, error)
 	Submissions(ctx context.Context, state *string, first *int, after *string) (*model.SubmissionConnection, error)
 	Submission(ctx context.Context, id uuid.UUID) (*ent.Submission, error)
 	SubmittedNode(ctx context.Context, id uuid.UUID) (model.AnyNode, error)
@@ -221,20 +221,20 @@ type QueryResolver interface {
 	Record(ctx context.Context, id uuid.UUID) (*records.Record, error)
 	RecordsBySourceID(ctx context.Context, collection string, id string) ([]records.Record, error)
 	RecordChanges(ctx context.Context, collectionID uuid.UUID, after *string, first *int, seen *string) (*records.FeedPage, error)
-	HubCollections(ctx context.Context) ([]federation.HubCollection, error)
+	HubCollections(ctx context.Context) ([]site.HubCollection, error)
 	Works(ctx context.Context, ids []string) ([]*records.Record, error)
 	SearchForCql(ctx context.Context, cql string) (string, error)
 	Duplicates(ctx context.Context, collection string, first *int, after *string) (*model.DuplicateConnection, error)
-	Hub(ctx context.Context) (*federation.Hub, error)
-	HubTerms(ctx context.Context) ([]federation.HubTerm, error)
-	Subscriptions(ctx context.Context) ([]federation.Subscription, error)
-	Subscription(ctx context.Context, id uuid.UUID) (*federation.Subscription, error)
+	Hub(ctx context.Context) (*site.Hub, error)
+	HubTerms(ctx context.Context) ([]site.HubTerm, error)
+	Subscriptions(ctx context.Context) ([]site.Subscription, error)
+	Subscription(ctx context.Context, id uuid.UUID) (*site.Subscription, error)
 	SetAsideNodes(ctx context.Context, first *int, after *string) (*model.SetAsideNodeConnection, error)
 	Terms(ctx context.Context, name *string, kind *content.TermKind) ([]content.Term, error)
 	TermUsage(ctx context.Context) ([]editorial.TermUsage, error)
-	Ticket(ctx context.Context, id uuid.UUID) (*ingest.Ticket, error)
+	Ticket(ctx context.Context, id uuid.UUID) (*upload.Ticket, error)
 	Tickets(ctx context.Context, collectionID *uuid.UUID, state *ticket.State, first *int, after *string) (*model.TicketConnection, error)
-	Formats(ctx context.Context) ([]ingest.Format, error)
+	Formats(ctx context.Context) ([]upload.Format, error)
 	Concerns(ctx context.Context) ([]upkeep.Concern, error)
 	Doctor(ctx context.Context) ([]upkeep.Finding, error)
 	AuditTrail(ctx context.Context, actor *string, subjectID *uuid.UUID, first *int, after *string) (*model.AuditEntryConnection, error)
@@ -260,14 +260,14 @@ type TermResolver interface {
 	ExportURL(ctx context.Context, obj *content.Term, format syndication.Format) (string, error)
 }
 type TicketResolver interface {
-	Problems(ctx context.Context, obj *ingest.Ticket, first *int, after *string) (*model.ProblemConnection, error)
-	Preview(ctx context.Context, obj *ingest.Ticket, first *int) ([]json.RawMessage, error)
+	Problems(ctx context.Context, obj *upload.Ticket, first *int, after *string) (*model.ProblemConnection, error)
+	Preview(ctx context.Context, obj *upload.Ticket, first *int) ([]json.RawMessage, error)
 
-	URL(ctx context.Context, obj *ingest.Ticket) (string, error)
-	DataURL(ctx context.Context, obj *ingest.Ticket) (*string, error)
-	FilteredURL(ctx context.Context, obj *ingest.Ticket) (*string, error)
-	BibjsonURL(ctx context.Context, obj *ingest.Ticket) (*string, error)
-	CatalogRun(ctx context.Context, obj *ingest.Ticket) (*catalog.Run, error)
+	URL(ctx context.Context, obj *upload.Ticket) (string, error)
+	DataURL(ctx context.Context, obj *upload.Ticket) (*string, error)
+	FilteredURL(ctx context.Context, obj *upload.Ticket) (*string, error)
+	BibjsonURL(ctx context.Context, obj *upload.Ticket) (*string, error)
+	CatalogRun(ctx context.Context, obj *upload.Ticket) (*catalog.Run, error)
 }
 
 // endregion ************************** generated!.gotpl **************************
@@ -2301,7 +2301,7 @@ func (ec *executionContext) field_Mutation_createSubscription_args(ctx context.C
 	var err error
 	args := map[string]any{}
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
-		func(ctx context.Context, v any) (federation.SubscriptionInput, error) {
+		func(ctx context.Context, v any) (site.SubscriptionInput, error) {
 			return ec.unmarshalNSubscriptionInput2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐSubscriptionInput(ctx, v)
 		})
 	if err != nil {
@@ -2417,7 +2417,7 @@ func (ec *executionContext) field_Mutation_deleteSubscription_args(ctx context.C
 	}
 	args["id"] = arg0
 	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "nodes",
-		func(ctx context.Context, v any) (federation.NodeFate, error) {
+		func(ctx context.Context, v any) (site.NodeFate, error) {
 			return ec.unmarshalNNodeFate2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐNodeFate(ctx, v)
 		})
 	if err != nil {
@@ -3381,7 +3381,7 @@ func (ec *executionContext) field_Mutation_updateSubscription_args(ctx context.C
 	}
 	args["id"] = arg0
 	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "set",
-		func(ctx context.Context, v any) (federation.SubscriptionChanges, error) {
+		func(ctx context.Context, v any) (site.SubscriptionChanges, error) {
 			return ec.unmarshalNSubscriptionChanges2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐSubscriptionChanges(ctx, v)
 		})
 	if err != nil {
@@ -5139,7 +5139,7 @@ func (ec *executionContext) _Batch_ticket(ctx context.Context, field graphql.Col
 			return ec.Resolvers.Batch().Ticket(ctx, obj)
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *ingest.Ticket) graphql.Marshaler {
+		func(ctx context.Context, selections ast.SelectionSet, v *upload.Ticket) graphql.Marshaler {
 			return ec.marshalOTicket2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋingestᚐTicket(ctx, selections, v)
 		},
 		true,
@@ -6208,7 +6208,7 @@ func (ec *executionContext) _CatalogRun_ticket(ctx context.Context, field graphq
 			return obj.Ticket, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *ingest.Ticket) graphql.Marshaler {
+		func(ctx context.Context, selections ast.SelectionSet, v *upload.Ticket) graphql.Marshaler {
 			return ec.marshalNTicket2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋingestᚐTicket(ctx, selections, v)
 		},
 		true,
@@ -7788,7 +7788,7 @@ func (ec *executionContext) fieldContext_ConcernCase_text(_ context.Context, fie
 	return graphql.NewScalarFieldContext("ConcernCase", field, false, false, "String")
 }
 
-func (ec *executionContext) _ContentSubscription_id(ctx context.Context, field graphql.CollectedField, obj *federation.Subscription) (ret graphql.Marshaler) {
+func (ec *executionContext) _ContentSubscription_id(ctx context.Context, field graphql.CollectedField, obj *site.Subscription) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -7811,7 +7811,7 @@ func (ec *executionContext) fieldContext_ContentSubscription_id(_ context.Contex
 	return graphql.NewScalarFieldContext("ContentSubscription", field, false, false, "ID")
 }
 
-func (ec *executionContext) _ContentSubscription_termId(ctx context.Context, field graphql.CollectedField, obj *federation.Subscription) (ret graphql.Marshaler) {
+func (ec *executionContext) _ContentSubscription_termId(ctx context.Context, field graphql.CollectedField, obj *site.Subscription) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -7834,7 +7834,7 @@ func (ec *executionContext) fieldContext_ContentSubscription_termId(_ context.Co
 	return graphql.NewScalarFieldContext("ContentSubscription", field, true, false, "ID")
 }
 
-func (ec *executionContext) _ContentSubscription_collection(ctx context.Context, field graphql.CollectedField, obj *federation.Subscription) (ret graphql.Marshaler) {
+func (ec *executionContext) _ContentSubscription_collection(ctx context.Context, field graphql.CollectedField, obj *site.Subscription) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -7846,7 +7846,7 @@ func (ec *executionContext) _ContentSubscription_collection(ctx context.Context,
 			return obj.Collection, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *federation.FollowedCollection) graphql.Marshaler {
+		func(ctx context.Context, selections ast.SelectionSet, v *site.FollowedCollection) graphql.Marshaler {
 			return ec.marshalOFollowedCollection2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐFollowedCollection(ctx, selections, v)
 		},
 		true,
@@ -7866,7 +7866,7 @@ func (ec *executionContext) fieldContext_ContentSubscription_collection(_ contex
 	return fc, nil
 }
 
-func (ec *executionContext) _ContentSubscription_label(ctx context.Context, field graphql.CollectedField, obj *federation.Subscription) (ret graphql.Marshaler) {
+func (ec *executionContext) _ContentSubscription_label(ctx context.Context, field graphql.CollectedField, obj *site.Subscription) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -7889,7 +7889,7 @@ func (ec *executionContext) fieldContext_ContentSubscription_label(_ context.Con
 	return graphql.NewScalarFieldContext("ContentSubscription", field, false, false, "String")
 }
 
-func (ec *executionContext) _ContentSubscription_tags(ctx context.Context, field graphql.CollectedField, obj *federation.Subscription) (ret graphql.Marshaler) {
+func (ec *executionContext) _ContentSubscription_tags(ctx context.Context, field graphql.CollectedField, obj *site.Subscription) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -7921,7 +7921,7 @@ func (ec *executionContext) fieldContext_ContentSubscription_tags(_ context.Cont
 	return fc, nil
 }
 
-func (ec *executionContext) _ContentSubscription_categories(ctx context.Context, field graphql.CollectedField, obj *federation.Subscription) (ret graphql.Marshaler) {
+func (ec *executionContext) _ContentSubscription_categories(ctx context.Context, field graphql.CollectedField, obj *site.Subscription) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -7953,7 +7953,7 @@ func (ec *executionContext) fieldContext_ContentSubscription_categories(_ contex
 	return fc, nil
 }
 
-func (ec *executionContext) _ContentSubscription_publish(ctx context.Context, field graphql.CollectedField, obj *federation.Subscription) (ret graphql.Marshaler) {
+func (ec *executionContext) _ContentSubscription_publish(ctx context.Context, field graphql.CollectedField, obj *site.Subscription) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -7976,7 +7976,7 @@ func (ec *executionContext) fieldContext_ContentSubscription_publish(_ context.C
 	return graphql.NewScalarFieldContext("ContentSubscription", field, false, false, "Boolean")
 }
 
-func (ec *executionContext) _ContentSubscription_onlyNew(ctx context.Context, field graphql.CollectedField, obj *federation.Subscription) (ret graphql.Marshaler) {
+func (ec *executionContext) _ContentSubscription_onlyNew(ctx context.Context, field graphql.CollectedField, obj *site.Subscription) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -7999,7 +7999,7 @@ func (ec *executionContext) fieldContext_ContentSubscription_onlyNew(_ context.C
 	return graphql.NewScalarFieldContext("ContentSubscription", field, false, false, "Boolean")
 }
 
-func (ec *executionContext) _ContentSubscription_createdAt(ctx context.Context, field graphql.CollectedField, obj *federation.Subscription) (ret graphql.Marshaler) {
+func (ec *executionContext) _ContentSubscription_createdAt(ctx context.Context, field graphql.CollectedField, obj *site.Subscription) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -8022,7 +8022,7 @@ func (ec *executionContext) fieldContext_ContentSubscription_createdAt(_ context
 	return graphql.NewScalarFieldContext("ContentSubscription", field, false, false, "Time")
 }
 
-func (ec *executionContext) _ContentSubscription_newest(ctx context.Context, field graphql.CollectedField, obj *federation.Subscription) (ret graphql.Marshaler) {
+func (ec *executionContext) _ContentSubscription_newest(ctx context.Context, field graphql.CollectedField, obj *site.Subscription) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -8045,7 +8045,7 @@ func (ec *executionContext) fieldContext_ContentSubscription_newest(_ context.Co
 	return graphql.NewScalarFieldContext("ContentSubscription", field, false, false, "Time")
 }
 
-func (ec *executionContext) _ContentSubscription_nodeCount(ctx context.Context, field graphql.CollectedField, obj *federation.Subscription) (ret graphql.Marshaler) {
+func (ec *executionContext) _ContentSubscription_nodeCount(ctx context.Context, field graphql.CollectedField, obj *site.Subscription) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -8068,7 +8068,7 @@ func (ec *executionContext) fieldContext_ContentSubscription_nodeCount(_ context
 	return graphql.NewScalarFieldContext("ContentSubscription", field, false, false, "Int")
 }
 
-func (ec *executionContext) _ContentSubscription_setAsideCount(ctx context.Context, field graphql.CollectedField, obj *federation.Subscription) (ret graphql.Marshaler) {
+func (ec *executionContext) _ContentSubscription_setAsideCount(ctx context.Context, field graphql.CollectedField, obj *site.Subscription) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -8091,7 +8091,7 @@ func (ec *executionContext) fieldContext_ContentSubscription_setAsideCount(_ con
 	return graphql.NewScalarFieldContext("ContentSubscription", field, false, false, "Int")
 }
 
-func (ec *executionContext) _ContentSubscription_progress(ctx context.Context, field graphql.CollectedField, obj *federation.Subscription) (ret graphql.Marshaler) {
+func (ec *executionContext) _ContentSubscription_progress(ctx context.Context, field graphql.CollectedField, obj *site.Subscription) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -8103,7 +8103,7 @@ func (ec *executionContext) _ContentSubscription_progress(ctx context.Context, f
 			return obj.Progress, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v federation.Progress) graphql.Marshaler {
+		func(ctx context.Context, selections ast.SelectionSet, v site.Progress) graphql.Marshaler {
 			return ec.marshalNSyncProgress2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐProgress(ctx, selections, v)
 		},
 		true,
@@ -8996,7 +8996,7 @@ func (ec *executionContext) fieldContext_Finding_remedy(_ context.Context, field
 	return graphql.NewScalarFieldContext("Finding", field, false, false, "String")
 }
 
-func (ec *executionContext) _FollowedCollection_id(ctx context.Context, field graphql.CollectedField, obj *federation.FollowedCollection) (ret graphql.Marshaler) {
+func (ec *executionContext) _FollowedCollection_id(ctx context.Context, field graphql.CollectedField, obj *site.FollowedCollection) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9019,7 +9019,7 @@ func (ec *executionContext) fieldContext_FollowedCollection_id(_ context.Context
 	return graphql.NewScalarFieldContext("FollowedCollection", field, false, false, "ID")
 }
 
-func (ec *executionContext) _FollowedCollection_copy(ctx context.Context, field graphql.CollectedField, obj *federation.FollowedCollection) (ret graphql.Marshaler) {
+func (ec *executionContext) _FollowedCollection_copy(ctx context.Context, field graphql.CollectedField, obj *site.FollowedCollection) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9051,7 +9051,7 @@ func (ec *executionContext) fieldContext_FollowedCollection_copy(_ context.Conte
 	return fc, nil
 }
 
-func (ec *executionContext) _FollowedCollection_private(ctx context.Context, field graphql.CollectedField, obj *federation.FollowedCollection) (ret graphql.Marshaler) {
+func (ec *executionContext) _FollowedCollection_private(ctx context.Context, field graphql.CollectedField, obj *site.FollowedCollection) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9074,7 +9074,7 @@ func (ec *executionContext) fieldContext_FollowedCollection_private(_ context.Co
 	return graphql.NewScalarFieldContext("FollowedCollection", field, false, false, "Boolean")
 }
 
-func (ec *executionContext) _FollowedCollection_withdrawn(ctx context.Context, field graphql.CollectedField, obj *federation.FollowedCollection) (ret graphql.Marshaler) {
+func (ec *executionContext) _FollowedCollection_withdrawn(ctx context.Context, field graphql.CollectedField, obj *site.FollowedCollection) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9097,7 +9097,7 @@ func (ec *executionContext) fieldContext_FollowedCollection_withdrawn(_ context.
 	return graphql.NewScalarFieldContext("FollowedCollection", field, false, false, "Boolean")
 }
 
-func (ec *executionContext) _FollowedCollection_unknownCount(ctx context.Context, field graphql.CollectedField, obj *federation.FollowedCollection) (ret graphql.Marshaler) {
+func (ec *executionContext) _FollowedCollection_unknownCount(ctx context.Context, field graphql.CollectedField, obj *site.FollowedCollection) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9120,7 +9120,7 @@ func (ec *executionContext) fieldContext_FollowedCollection_unknownCount(_ conte
 	return graphql.NewScalarFieldContext("FollowedCollection", field, false, false, "Int")
 }
 
-func (ec *executionContext) _FollowedCollection_setAside(ctx context.Context, field graphql.CollectedField, obj *federation.FollowedCollection) (ret graphql.Marshaler) {
+func (ec *executionContext) _FollowedCollection_setAside(ctx context.Context, field graphql.CollectedField, obj *site.FollowedCollection) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9132,7 +9132,7 @@ func (ec *executionContext) _FollowedCollection_setAside(ctx context.Context, fi
 			return obj.SetAside, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []federation.SetAsideRecord) graphql.Marshaler {
+		func(ctx context.Context, selections ast.SelectionSet, v []site.SetAsideRecord) graphql.Marshaler {
 			return ec.marshalNSetAsideRecord2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐSetAsideRecordᚄ(ctx, selections, v)
 		},
 		true,
@@ -9152,7 +9152,7 @@ func (ec *executionContext) fieldContext_FollowedCollection_setAside(_ context.C
 	return fc, nil
 }
 
-func (ec *executionContext) _Format_name(ctx context.Context, field graphql.CollectedField, obj *ingest.Format) (ret graphql.Marshaler) {
+func (ec *executionContext) _Format_name(ctx context.Context, field graphql.CollectedField, obj *upload.Format) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9175,7 +9175,7 @@ func (ec *executionContext) fieldContext_Format_name(_ context.Context, field gr
 	return graphql.NewScalarFieldContext("Format", field, false, false, "String")
 }
 
-func (ec *executionContext) _Format_label(ctx context.Context, field graphql.CollectedField, obj *ingest.Format) (ret graphql.Marshaler) {
+func (ec *executionContext) _Format_label(ctx context.Context, field graphql.CollectedField, obj *upload.Format) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9198,7 +9198,7 @@ func (ec *executionContext) fieldContext_Format_label(_ context.Context, field g
 	return graphql.NewScalarFieldContext("Format", field, false, false, "String")
 }
 
-func (ec *executionContext) _Format_isPlugin(ctx context.Context, field graphql.CollectedField, obj *ingest.Format) (ret graphql.Marshaler) {
+func (ec *executionContext) _Format_isPlugin(ctx context.Context, field graphql.CollectedField, obj *upload.Format) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9221,7 +9221,7 @@ func (ec *executionContext) fieldContext_Format_isPlugin(_ context.Context, fiel
 	return graphql.NewScalarFieldContext("Format", field, false, false, "Boolean")
 }
 
-func (ec *executionContext) _Format_downloads(ctx context.Context, field graphql.CollectedField, obj *ingest.Format) (ret graphql.Marshaler) {
+func (ec *executionContext) _Format_downloads(ctx context.Context, field graphql.CollectedField, obj *upload.Format) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9336,7 +9336,7 @@ func (ec *executionContext) fieldContext_Holder_published(_ context.Context, fie
 	return graphql.NewScalarFieldContext("Holder", field, false, false, "Boolean")
 }
 
-func (ec *executionContext) _Hub_id(ctx context.Context, field graphql.CollectedField, obj *federation.Hub) (ret graphql.Marshaler) {
+func (ec *executionContext) _Hub_id(ctx context.Context, field graphql.CollectedField, obj *site.Hub) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9359,7 +9359,7 @@ func (ec *executionContext) fieldContext_Hub_id(_ context.Context, field graphql
 	return graphql.NewScalarFieldContext("Hub", field, false, false, "ID")
 }
 
-func (ec *executionContext) _Hub_name(ctx context.Context, field graphql.CollectedField, obj *federation.Hub) (ret graphql.Marshaler) {
+func (ec *executionContext) _Hub_name(ctx context.Context, field graphql.CollectedField, obj *site.Hub) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9382,7 +9382,7 @@ func (ec *executionContext) fieldContext_Hub_name(_ context.Context, field graph
 	return graphql.NewScalarFieldContext("Hub", field, false, false, "String")
 }
 
-func (ec *executionContext) _Hub_url(ctx context.Context, field graphql.CollectedField, obj *federation.Hub) (ret graphql.Marshaler) {
+func (ec *executionContext) _Hub_url(ctx context.Context, field graphql.CollectedField, obj *site.Hub) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9405,7 +9405,7 @@ func (ec *executionContext) fieldContext_Hub_url(_ context.Context, field graphq
 	return graphql.NewScalarFieldContext("Hub", field, false, false, "String")
 }
 
-func (ec *executionContext) _Hub_publicUrl(ctx context.Context, field graphql.CollectedField, obj *federation.Hub) (ret graphql.Marshaler) {
+func (ec *executionContext) _Hub_publicUrl(ctx context.Context, field graphql.CollectedField, obj *site.Hub) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9428,7 +9428,7 @@ func (ec *executionContext) fieldContext_Hub_publicUrl(_ context.Context, field 
 	return graphql.NewScalarFieldContext("Hub", field, false, false, "String")
 }
 
-func (ec *executionContext) _Hub_pairedAt(ctx context.Context, field graphql.CollectedField, obj *federation.Hub) (ret graphql.Marshaler) {
+func (ec *executionContext) _Hub_pairedAt(ctx context.Context, field graphql.CollectedField, obj *site.Hub) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9451,7 +9451,7 @@ func (ec *executionContext) fieldContext_Hub_pairedAt(_ context.Context, field g
 	return graphql.NewScalarFieldContext("Hub", field, false, false, "Time")
 }
 
-func (ec *executionContext) _Hub_progress(ctx context.Context, field graphql.CollectedField, obj *federation.Hub) (ret graphql.Marshaler) {
+func (ec *executionContext) _Hub_progress(ctx context.Context, field graphql.CollectedField, obj *site.Hub) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9463,7 +9463,7 @@ func (ec *executionContext) _Hub_progress(ctx context.Context, field graphql.Col
 			return obj.Progress, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v federation.Progress) graphql.Marshaler {
+		func(ctx context.Context, selections ast.SelectionSet, v site.Progress) graphql.Marshaler {
 			return ec.marshalNSyncProgress2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐProgress(ctx, selections, v)
 		},
 		true,
@@ -9483,7 +9483,7 @@ func (ec *executionContext) fieldContext_Hub_progress(_ context.Context, field g
 	return fc, nil
 }
 
-func (ec *executionContext) _HubCollection_id(ctx context.Context, field graphql.CollectedField, obj *federation.HubCollection) (ret graphql.Marshaler) {
+func (ec *executionContext) _HubCollection_id(ctx context.Context, field graphql.CollectedField, obj *site.HubCollection) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9506,7 +9506,7 @@ func (ec *executionContext) fieldContext_HubCollection_id(_ context.Context, fie
 	return graphql.NewScalarFieldContext("HubCollection", field, false, false, "ID")
 }
 
-func (ec *executionContext) _HubCollection_name(ctx context.Context, field graphql.CollectedField, obj *federation.HubCollection) (ret graphql.Marshaler) {
+func (ec *executionContext) _HubCollection_name(ctx context.Context, field graphql.CollectedField, obj *site.HubCollection) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9529,7 +9529,7 @@ func (ec *executionContext) fieldContext_HubCollection_name(_ context.Context, f
 	return graphql.NewScalarFieldContext("HubCollection", field, false, false, "String")
 }
 
-func (ec *executionContext) _HubCollection_slug(ctx context.Context, field graphql.CollectedField, obj *federation.HubCollection) (ret graphql.Marshaler) {
+func (ec *executionContext) _HubCollection_slug(ctx context.Context, field graphql.CollectedField, obj *site.HubCollection) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9552,7 +9552,7 @@ func (ec *executionContext) fieldContext_HubCollection_slug(_ context.Context, f
 	return graphql.NewScalarFieldContext("HubCollection", field, false, false, "String")
 }
 
-func (ec *executionContext) _HubCollection_description(ctx context.Context, field graphql.CollectedField, obj *federation.HubCollection) (ret graphql.Marshaler) {
+func (ec *executionContext) _HubCollection_description(ctx context.Context, field graphql.CollectedField, obj *site.HubCollection) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9575,7 +9575,7 @@ func (ec *executionContext) fieldContext_HubCollection_description(_ context.Con
 	return graphql.NewScalarFieldContext("HubCollection", field, false, false, "String")
 }
 
-func (ec *executionContext) _HubCollection_public(ctx context.Context, field graphql.CollectedField, obj *federation.HubCollection) (ret graphql.Marshaler) {
+func (ec *executionContext) _HubCollection_public(ctx context.Context, field graphql.CollectedField, obj *site.HubCollection) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9598,7 +9598,7 @@ func (ec *executionContext) fieldContext_HubCollection_public(_ context.Context,
 	return graphql.NewScalarFieldContext("HubCollection", field, false, false, "Boolean")
 }
 
-func (ec *executionContext) _HubCollection_recordCount(ctx context.Context, field graphql.CollectedField, obj *federation.HubCollection) (ret graphql.Marshaler) {
+func (ec *executionContext) _HubCollection_recordCount(ctx context.Context, field graphql.CollectedField, obj *site.HubCollection) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9621,7 +9621,7 @@ func (ec *executionContext) fieldContext_HubCollection_recordCount(_ context.Con
 	return graphql.NewScalarFieldContext("HubCollection", field, false, false, "Int")
 }
 
-func (ec *executionContext) _HubCollection_subscriptionId(ctx context.Context, field graphql.CollectedField, obj *federation.HubCollection) (ret graphql.Marshaler) {
+func (ec *executionContext) _HubCollection_subscriptionId(ctx context.Context, field graphql.CollectedField, obj *site.HubCollection) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9644,7 +9644,7 @@ func (ec *executionContext) fieldContext_HubCollection_subscriptionId(_ context.
 	return graphql.NewScalarFieldContext("HubCollection", field, false, false, "ID")
 }
 
-func (ec *executionContext) _HubNode_id(ctx context.Context, field graphql.CollectedField, obj *federation.HubNode) (ret graphql.Marshaler) {
+func (ec *executionContext) _HubNode_id(ctx context.Context, field graphql.CollectedField, obj *site.HubNode) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9667,7 +9667,7 @@ func (ec *executionContext) fieldContext_HubNode_id(_ context.Context, field gra
 	return graphql.NewScalarFieldContext("HubNode", field, false, false, "ID")
 }
 
-func (ec *executionContext) _HubNode_type(ctx context.Context, field graphql.CollectedField, obj *federation.HubNode) (ret graphql.Marshaler) {
+func (ec *executionContext) _HubNode_type(ctx context.Context, field graphql.CollectedField, obj *site.HubNode) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9690,7 +9690,7 @@ func (ec *executionContext) fieldContext_HubNode_type(_ context.Context, field g
 	return graphql.NewScalarFieldContext("HubNode", field, false, false, "String")
 }
 
-func (ec *executionContext) _HubNode_title(ctx context.Context, field graphql.CollectedField, obj *federation.HubNode) (ret graphql.Marshaler) {
+func (ec *executionContext) _HubNode_title(ctx context.Context, field graphql.CollectedField, obj *site.HubNode) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9713,7 +9713,7 @@ func (ec *executionContext) fieldContext_HubNode_title(_ context.Context, field 
 	return graphql.NewScalarFieldContext("HubNode", field, false, false, "String")
 }
 
-func (ec *executionContext) _HubNode_url(ctx context.Context, field graphql.CollectedField, obj *federation.HubNode) (ret graphql.Marshaler) {
+func (ec *executionContext) _HubNode_url(ctx context.Context, field graphql.CollectedField, obj *site.HubNode) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9736,7 +9736,7 @@ func (ec *executionContext) fieldContext_HubNode_url(_ context.Context, field gr
 	return graphql.NewScalarFieldContext("HubNode", field, false, false, "String")
 }
 
-func (ec *executionContext) _HubNode_teaserText(ctx context.Context, field graphql.CollectedField, obj *federation.HubNode) (ret graphql.Marshaler) {
+func (ec *executionContext) _HubNode_teaserText(ctx context.Context, field graphql.CollectedField, obj *site.HubNode) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9759,7 +9759,7 @@ func (ec *executionContext) fieldContext_HubNode_teaserText(_ context.Context, f
 	return graphql.NewScalarFieldContext("HubNode", field, false, false, "String")
 }
 
-func (ec *executionContext) _HubNode_publicationDate(ctx context.Context, field graphql.CollectedField, obj *federation.HubNode) (ret graphql.Marshaler) {
+func (ec *executionContext) _HubNode_publicationDate(ctx context.Context, field graphql.CollectedField, obj *site.HubNode) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9791,7 +9791,7 @@ func (ec *executionContext) fieldContext_HubNode_publicationDate(_ context.Conte
 	return fc, nil
 }
 
-func (ec *executionContext) _HubNode_mark(ctx context.Context, field graphql.CollectedField, obj *federation.HubNode) (ret graphql.Marshaler) {
+func (ec *executionContext) _HubNode_mark(ctx context.Context, field graphql.CollectedField, obj *site.HubNode) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9803,7 +9803,7 @@ func (ec *executionContext) _HubNode_mark(ctx context.Context, field graphql.Col
 			return obj.Mark, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v federation.HubMark) graphql.Marshaler {
+		func(ctx context.Context, selections ast.SelectionSet, v site.HubMark) graphql.Marshaler {
 			return ec.marshalNHubMark2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐHubMark(ctx, selections, v)
 		},
 		true,
@@ -9849,7 +9849,7 @@ func (ec *executionContext) _HubNodeConnection_nodes(ctx context.Context, field 
 			return obj.Nodes, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []federation.HubNode) graphql.Marshaler {
+		func(ctx context.Context, selections ast.SelectionSet, v []site.HubNode) graphql.Marshaler {
 			return ec.marshalNHubNode2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐHubNodeᚄ(ctx, selections, v)
 		},
 		true,
@@ -9901,7 +9901,7 @@ func (ec *executionContext) fieldContext_HubNodeConnection_pageInfo(_ context.Co
 	return fc, nil
 }
 
-func (ec *executionContext) _HubTerm_id(ctx context.Context, field graphql.CollectedField, obj *federation.HubTerm) (ret graphql.Marshaler) {
+func (ec *executionContext) _HubTerm_id(ctx context.Context, field graphql.CollectedField, obj *site.HubTerm) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9924,7 +9924,7 @@ func (ec *executionContext) fieldContext_HubTerm_id(_ context.Context, field gra
 	return graphql.NewScalarFieldContext("HubTerm", field, false, false, "ID")
 }
 
-func (ec *executionContext) _HubTerm_name(ctx context.Context, field graphql.CollectedField, obj *federation.HubTerm) (ret graphql.Marshaler) {
+func (ec *executionContext) _HubTerm_name(ctx context.Context, field graphql.CollectedField, obj *site.HubTerm) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9947,7 +9947,7 @@ func (ec *executionContext) fieldContext_HubTerm_name(_ context.Context, field g
 	return graphql.NewScalarFieldContext("HubTerm", field, false, false, "String")
 }
 
-func (ec *executionContext) _HubTerm_kind(ctx context.Context, field graphql.CollectedField, obj *federation.HubTerm) (ret graphql.Marshaler) {
+func (ec *executionContext) _HubTerm_kind(ctx context.Context, field graphql.CollectedField, obj *site.HubTerm) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9970,7 +9970,7 @@ func (ec *executionContext) fieldContext_HubTerm_kind(_ context.Context, field g
 	return graphql.NewScalarFieldContext("HubTerm", field, false, false, "TermKind")
 }
 
-func (ec *executionContext) _HubTerm_nodeCount(ctx context.Context, field graphql.CollectedField, obj *federation.HubTerm) (ret graphql.Marshaler) {
+func (ec *executionContext) _HubTerm_nodeCount(ctx context.Context, field graphql.CollectedField, obj *site.HubTerm) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9993,7 +9993,7 @@ func (ec *executionContext) fieldContext_HubTerm_nodeCount(_ context.Context, fi
 	return graphql.NewScalarFieldContext("HubTerm", field, false, false, "Int")
 }
 
-func (ec *executionContext) _HubTerm_subscriptionId(ctx context.Context, field graphql.CollectedField, obj *federation.HubTerm) (ret graphql.Marshaler) {
+func (ec *executionContext) _HubTerm_subscriptionId(ctx context.Context, field graphql.CollectedField, obj *site.HubTerm) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -10200,7 +10200,7 @@ func (ec *executionContext) fieldContext_ImportResponse_message(_ context.Contex
 	return graphql.NewScalarFieldContext("ImportResponse", field, false, false, "String")
 }
 
-func (ec *executionContext) _ImportResult_id(ctx context.Context, field graphql.CollectedField, obj *federation.ImportResult) (ret graphql.Marshaler) {
+func (ec *executionContext) _ImportResult_id(ctx context.Context, field graphql.CollectedField, obj *site.ImportResult) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -10223,7 +10223,7 @@ func (ec *executionContext) fieldContext_ImportResult_id(_ context.Context, fiel
 	return graphql.NewScalarFieldContext("ImportResult", field, false, false, "ID")
 }
 
-func (ec *executionContext) _ImportResult_problem(ctx context.Context, field graphql.CollectedField, obj *federation.ImportResult) (ret graphql.Marshaler) {
+func (ec *executionContext) _ImportResult_problem(ctx context.Context, field graphql.CollectedField, obj *site.ImportResult) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -12011,7 +12011,7 @@ func (ec *executionContext) _Mutation_importNodes(ctx context.Context, field gra
 			return ec.Resolvers.Mutation().ImportNodes(ctx, fc.Args["ids"].([]uuid.UUID), fc.Args["keepUpdated"].(bool))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []federation.ImportResult) graphql.Marshaler {
+		func(ctx context.Context, selections ast.SelectionSet, v []site.ImportResult) graphql.Marshaler {
 			return ec.marshalNImportResult2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐImportResultᚄ(ctx, selections, v)
 		},
 		true,
@@ -12803,7 +12803,7 @@ func (ec *executionContext) _Mutation_submitNode(ctx context.Context, field grap
 			return ec.Resolvers.Mutation().SubmitNode(ctx, fc.Args["id"].(uuid.UUID))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *federation.Push) graphql.Marshaler {
+		func(ctx context.Context, selections ast.SelectionSet, v *site.Push) graphql.Marshaler {
 			return ec.marshalNPush2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐPush(ctx, selections, v)
 		},
 		true,
@@ -12847,7 +12847,7 @@ func (ec *executionContext) _Mutation_withdrawNode(ctx context.Context, field gr
 			return ec.Resolvers.Mutation().WithdrawNode(ctx, fc.Args["id"].(uuid.UUID))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *federation.Push) graphql.Marshaler {
+		func(ctx context.Context, selections ast.SelectionSet, v *site.Push) graphql.Marshaler {
 			return ec.marshalNPush2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐPush(ctx, selections, v)
 		},
 		true,
@@ -13354,7 +13354,7 @@ func (ec *executionContext) _Mutation_pair(ctx context.Context, field graphql.Co
 			return ec.Resolvers.Mutation().Pair(ctx, fc.Args["hubUrl"].(string), fc.Args["code"].(string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *federation.Hub) graphql.Marshaler {
+		func(ctx context.Context, selections ast.SelectionSet, v *site.Hub) graphql.Marshaler {
 			return ec.marshalNHub2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐHub(ctx, selections, v)
 		},
 		true,
@@ -13483,10 +13483,10 @@ func (ec *executionContext) _Mutation_createSubscription(ctx context.Context, fi
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().CreateSubscription(ctx, fc.Args["input"].(federation.SubscriptionInput))
+			return ec.Resolvers.Mutation().CreateSubscription(ctx, fc.Args["input"].(site.SubscriptionInput))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *federation.Subscription) graphql.Marshaler {
+		func(ctx context.Context, selections ast.SelectionSet, v *site.Subscription) graphql.Marshaler {
 			return ec.marshalNContentSubscription2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐSubscription(ctx, selections, v)
 		},
 		true,
@@ -13527,10 +13527,10 @@ func (ec *executionContext) _Mutation_updateSubscription(ctx context.Context, fi
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().UpdateSubscription(ctx, fc.Args["id"].(uuid.UUID), fc.Args["set"].(federation.SubscriptionChanges))
+			return ec.Resolvers.Mutation().UpdateSubscription(ctx, fc.Args["id"].(uuid.UUID), fc.Args["set"].(site.SubscriptionChanges))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *federation.Subscription) graphql.Marshaler {
+		func(ctx context.Context, selections ast.SelectionSet, v *site.Subscription) graphql.Marshaler {
 			return ec.marshalNContentSubscription2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐSubscription(ctx, selections, v)
 		},
 		true,
@@ -13571,7 +13571,7 @@ func (ec *executionContext) _Mutation_deleteSubscription(ctx context.Context, fi
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().DeleteSubscription(ctx, fc.Args["id"].(uuid.UUID), fc.Args["nodes"].(federation.NodeFate))
+			return ec.Resolvers.Mutation().DeleteSubscription(ctx, fc.Args["id"].(uuid.UUID), fc.Args["nodes"].(site.NodeFate))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
@@ -13773,7 +13773,7 @@ func (ec *executionContext) _Mutation_upload(ctx context.Context, field graphql.
 			return ec.Resolvers.Mutation().Upload(ctx, fc.Args["input"].(model.UploadInput), fc.Args["file"].(*scalar.Upload))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *ingest.Ticket) graphql.Marshaler {
+		func(ctx context.Context, selections ast.SelectionSet, v *upload.Ticket) graphql.Marshaler {
 			return ec.marshalNTicket2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋingestᚐTicket(ctx, selections, v)
 		},
 		true,
@@ -13817,7 +13817,7 @@ func (ec *executionContext) _Mutation_cancelTicket(ctx context.Context, field gr
 			return ec.Resolvers.Mutation().CancelTicket(ctx, fc.Args["id"].(uuid.UUID))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *ingest.Ticket) graphql.Marshaler {
+		func(ctx context.Context, selections ast.SelectionSet, v *upload.Ticket) graphql.Marshaler {
 			return ec.marshalNTicket2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋingestᚐTicket(ctx, selections, v)
 		},
 		true,
@@ -13861,7 +13861,7 @@ func (ec *executionContext) _Mutation_retryTicket(ctx context.Context, field gra
 			return ec.Resolvers.Mutation().RetryTicket(ctx, fc.Args["id"].(uuid.UUID), fc.Args["format"].(*string), fc.Args["columns"].([]model.ColumnInput), fc.Args["onlyParse"].(*bool))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *ingest.Ticket) graphql.Marshaler {
+		func(ctx context.Context, selections ast.SelectionSet, v *upload.Ticket) graphql.Marshaler {
 			return ec.marshalNTicket2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋingestᚐTicket(ctx, selections, v)
 		},
 		true,
@@ -13905,7 +13905,7 @@ func (ec *executionContext) _Mutation_undoTicket(ctx context.Context, field grap
 			return ec.Resolvers.Mutation().UndoTicket(ctx, fc.Args["id"].(uuid.UUID))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *ingest.Ticket) graphql.Marshaler {
+		func(ctx context.Context, selections ast.SelectionSet, v *upload.Ticket) graphql.Marshaler {
 			return ec.marshalNTicket2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋingestᚐTicket(ctx, selections, v)
 		},
 		true,
@@ -20772,7 +20772,7 @@ func (ec *executionContext) fieldContext_ProblemConnection_pageInfo(_ context.Co
 	return fc, nil
 }
 
-func (ec *executionContext) _Push_id(ctx context.Context, field graphql.CollectedField, obj *federation.Push) (ret graphql.Marshaler) {
+func (ec *executionContext) _Push_id(ctx context.Context, field graphql.CollectedField, obj *site.Push) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -20795,7 +20795,7 @@ func (ec *executionContext) fieldContext_Push_id(_ context.Context, field graphq
 	return graphql.NewScalarFieldContext("Push", field, false, false, "ID")
 }
 
-func (ec *executionContext) _Push_title(ctx context.Context, field graphql.CollectedField, obj *federation.Push) (ret graphql.Marshaler) {
+func (ec *executionContext) _Push_title(ctx context.Context, field graphql.CollectedField, obj *site.Push) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -20818,7 +20818,7 @@ func (ec *executionContext) fieldContext_Push_title(_ context.Context, field gra
 	return graphql.NewScalarFieldContext("Push", field, false, false, "String")
 }
 
-func (ec *executionContext) _Push_state(ctx context.Context, field graphql.CollectedField, obj *federation.Push) (ret graphql.Marshaler) {
+func (ec *executionContext) _Push_state(ctx context.Context, field graphql.CollectedField, obj *site.Push) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -20830,7 +20830,7 @@ func (ec *executionContext) _Push_state(ctx context.Context, field graphql.Colle
 			return obj.State, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v federation.PushState) graphql.Marshaler {
+		func(ctx context.Context, selections ast.SelectionSet, v site.PushState) graphql.Marshaler {
 			return ec.marshalNPushState2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐPushState(ctx, selections, v)
 		},
 		true,
@@ -20841,7 +20841,7 @@ func (ec *executionContext) fieldContext_Push_state(_ context.Context, field gra
 	return graphql.NewScalarFieldContext("Push", field, false, false, "PushState")
 }
 
-func (ec *executionContext) _Push_note(ctx context.Context, field graphql.CollectedField, obj *federation.Push) (ret graphql.Marshaler) {
+func (ec *executionContext) _Push_note(ctx context.Context, field graphql.CollectedField, obj *site.Push) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -20864,7 +20864,7 @@ func (ec *executionContext) fieldContext_Push_note(_ context.Context, field grap
 	return graphql.NewScalarFieldContext("Push", field, false, false, "String")
 }
 
-func (ec *executionContext) _Push_submittedAt(ctx context.Context, field graphql.CollectedField, obj *federation.Push) (ret graphql.Marshaler) {
+func (ec *executionContext) _Push_submittedAt(ctx context.Context, field graphql.CollectedField, obj *site.Push) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -20887,7 +20887,7 @@ func (ec *executionContext) fieldContext_Push_submittedAt(_ context.Context, fie
 	return graphql.NewScalarFieldContext("Push", field, false, false, "Time")
 }
 
-func (ec *executionContext) _Push_edited(ctx context.Context, field graphql.CollectedField, obj *federation.Push) (ret graphql.Marshaler) {
+func (ec *executionContext) _Push_edited(ctx context.Context, field graphql.CollectedField, obj *site.Push) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -20945,7 +20945,7 @@ func (ec *executionContext) _PushConnection_nodes(ctx context.Context, field gra
 			return obj.Nodes, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []federation.Push) graphql.Marshaler {
+		func(ctx context.Context, selections ast.SelectionSet, v []site.Push) graphql.Marshaler {
 			return ec.marshalNPush2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐPushᚄ(ctx, selections, v)
 		},
 		true,
@@ -21325,7 +21325,7 @@ func (ec *executionContext) _Query_findOnHub(ctx context.Context, field graphql.
 			return ec.Resolvers.Query().FindOnHub(ctx, fc.Args["address"].(string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *federation.HubNode) graphql.Marshaler {
+		func(ctx context.Context, selections ast.SelectionSet, v *site.HubNode) graphql.Marshaler {
 			return ec.marshalNHubNode2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐHubNode(ctx, selections, v)
 		},
 		true,
@@ -21961,7 +21961,7 @@ func (ec *executionContext) _Query_push(ctx context.Context, field graphql.Colle
 			return ec.Resolvers.Query().Push(ctx, fc.Args["id"].(uuid.UUID))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *federation.Push) graphql.Marshaler {
+		func(ctx context.Context, selections ast.SelectionSet, v *site.Push) graphql.Marshaler {
 			return ec.marshalOPush2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐPush(ctx, selections, v)
 		},
 		true,
@@ -22540,7 +22540,7 @@ func (ec *executionContext) _Query_hubCollections(ctx context.Context, field gra
 			return ec.Resolvers.Query().HubCollections(ctx)
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []federation.HubCollection) graphql.Marshaler {
+		func(ctx context.Context, selections ast.SelectionSet, v []site.HubCollection) graphql.Marshaler {
 			return ec.marshalNHubCollection2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐHubCollectionᚄ(ctx, selections, v)
 		},
 		true,
@@ -22704,7 +22704,7 @@ func (ec *executionContext) _Query_hub(ctx context.Context, field graphql.Collec
 			return ec.Resolvers.Query().Hub(ctx)
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *federation.Hub) graphql.Marshaler {
+		func(ctx context.Context, selections ast.SelectionSet, v *site.Hub) graphql.Marshaler {
 			return ec.marshalOHub2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐHub(ctx, selections, v)
 		},
 		true,
@@ -22736,7 +22736,7 @@ func (ec *executionContext) _Query_hubTerms(ctx context.Context, field graphql.C
 			return ec.Resolvers.Query().HubTerms(ctx)
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []federation.HubTerm) graphql.Marshaler {
+		func(ctx context.Context, selections ast.SelectionSet, v []site.HubTerm) graphql.Marshaler {
 			return ec.marshalNHubTerm2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐHubTermᚄ(ctx, selections, v)
 		},
 		true,
@@ -22768,7 +22768,7 @@ func (ec *executionContext) _Query_subscriptions(ctx context.Context, field grap
 			return ec.Resolvers.Query().Subscriptions(ctx)
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []federation.Subscription) graphql.Marshaler {
+		func(ctx context.Context, selections ast.SelectionSet, v []site.Subscription) graphql.Marshaler {
 			return ec.marshalNContentSubscription2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐSubscriptionᚄ(ctx, selections, v)
 		},
 		true,
@@ -22801,7 +22801,7 @@ func (ec *executionContext) _Query_subscription(ctx context.Context, field graph
 			return ec.Resolvers.Query().Subscription(ctx, fc.Args["id"].(uuid.UUID))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *federation.Subscription) graphql.Marshaler {
+		func(ctx context.Context, selections ast.SelectionSet, v *site.Subscription) graphql.Marshaler {
 			return ec.marshalOContentSubscription2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐSubscription(ctx, selections, v)
 		},
 		true,
@@ -22965,7 +22965,7 @@ func (ec *executionContext) _Query_ticket(ctx context.Context, field graphql.Col
 			return ec.Resolvers.Query().Ticket(ctx, fc.Args["id"].(uuid.UUID))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *ingest.Ticket) graphql.Marshaler {
+		func(ctx context.Context, selections ast.SelectionSet, v *upload.Ticket) graphql.Marshaler {
 			return ec.marshalOTicket2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋingestᚐTicket(ctx, selections, v)
 		},
 		true,
@@ -23052,7 +23052,7 @@ func (ec *executionContext) _Query_formats(ctx context.Context, field graphql.Co
 			return ec.Resolvers.Query().Formats(ctx)
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []ingest.Format) graphql.Marshaler {
+		func(ctx context.Context, selections ast.SelectionSet, v []upload.Format) graphql.Marshaler {
 			return ec.marshalNFormat2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋingestᚐFormatᚄ(ctx, selections, v)
 		},
 		true,
@@ -24948,7 +24948,7 @@ func (ec *executionContext) fieldContext_SetAsideNodeConnection_pageInfo(_ conte
 	return fc, nil
 }
 
-func (ec *executionContext) _SetAsideRecord_id(ctx context.Context, field graphql.CollectedField, obj *federation.SetAsideRecord) (ret graphql.Marshaler) {
+func (ec *executionContext) _SetAsideRecord_id(ctx context.Context, field graphql.CollectedField, obj *site.SetAsideRecord) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -24971,7 +24971,7 @@ func (ec *executionContext) fieldContext_SetAsideRecord_id(_ context.Context, fi
 	return graphql.NewScalarFieldContext("SetAsideRecord", field, false, false, "ID")
 }
 
-func (ec *executionContext) _SetAsideRecord_reason(ctx context.Context, field graphql.CollectedField, obj *federation.SetAsideRecord) (ret graphql.Marshaler) {
+func (ec *executionContext) _SetAsideRecord_reason(ctx context.Context, field graphql.CollectedField, obj *site.SetAsideRecord) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -25679,7 +25679,7 @@ func (ec *executionContext) fieldContext_SubscriptionName_label(_ context.Contex
 	return graphql.NewScalarFieldContext("SubscriptionName", field, false, false, "String")
 }
 
-func (ec *executionContext) _SyncProgress_lastSuccess(ctx context.Context, field graphql.CollectedField, obj *federation.Progress) (ret graphql.Marshaler) {
+func (ec *executionContext) _SyncProgress_lastSuccess(ctx context.Context, field graphql.CollectedField, obj *site.Progress) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -25702,7 +25702,7 @@ func (ec *executionContext) fieldContext_SyncProgress_lastSuccess(_ context.Cont
 	return graphql.NewScalarFieldContext("SyncProgress", field, false, false, "Time")
 }
 
-func (ec *executionContext) _SyncProgress_lastError(ctx context.Context, field graphql.CollectedField, obj *federation.Progress) (ret graphql.Marshaler) {
+func (ec *executionContext) _SyncProgress_lastError(ctx context.Context, field graphql.CollectedField, obj *site.Progress) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -25725,7 +25725,7 @@ func (ec *executionContext) fieldContext_SyncProgress_lastError(_ context.Contex
 	return graphql.NewScalarFieldContext("SyncProgress", field, false, false, "String")
 }
 
-func (ec *executionContext) _SyncProgress_waiting(ctx context.Context, field graphql.CollectedField, obj *federation.Progress) (ret graphql.Marshaler) {
+func (ec *executionContext) _SyncProgress_waiting(ctx context.Context, field graphql.CollectedField, obj *site.Progress) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -25748,7 +25748,7 @@ func (ec *executionContext) fieldContext_SyncProgress_waiting(_ context.Context,
 	return graphql.NewScalarFieldContext("SyncProgress", field, false, false, "Int")
 }
 
-func (ec *executionContext) _SyncProgress_lagSeconds(ctx context.Context, field graphql.CollectedField, obj *federation.Progress) (ret graphql.Marshaler) {
+func (ec *executionContext) _SyncProgress_lagSeconds(ctx context.Context, field graphql.CollectedField, obj *site.Progress) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -26100,7 +26100,7 @@ func (ec *executionContext) fieldContext_TextSpan_matches(_ context.Context, fie
 	return graphql.NewScalarFieldContext("TextSpan", field, false, false, "Boolean")
 }
 
-func (ec *executionContext) _Ticket_id(ctx context.Context, field graphql.CollectedField, obj *ingest.Ticket) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ticket_id(ctx context.Context, field graphql.CollectedField, obj *upload.Ticket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -26123,7 +26123,7 @@ func (ec *executionContext) fieldContext_Ticket_id(_ context.Context, field grap
 	return graphql.NewScalarFieldContext("Ticket", field, false, false, "ID")
 }
 
-func (ec *executionContext) _Ticket_state(ctx context.Context, field graphql.CollectedField, obj *ingest.Ticket) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ticket_state(ctx context.Context, field graphql.CollectedField, obj *upload.Ticket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -26146,7 +26146,7 @@ func (ec *executionContext) fieldContext_Ticket_state(_ context.Context, field g
 	return graphql.NewScalarFieldContext("Ticket", field, false, false, "TicketState")
 }
 
-func (ec *executionContext) _Ticket_finished(ctx context.Context, field graphql.CollectedField, obj *ingest.Ticket) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ticket_finished(ctx context.Context, field graphql.CollectedField, obj *upload.Ticket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -26169,7 +26169,7 @@ func (ec *executionContext) fieldContext_Ticket_finished(_ context.Context, fiel
 	return graphql.NewScalarFieldContext("Ticket", field, true, false, "Boolean")
 }
 
-func (ec *executionContext) _Ticket_owner(ctx context.Context, field graphql.CollectedField, obj *ingest.Ticket) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ticket_owner(ctx context.Context, field graphql.CollectedField, obj *upload.Ticket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -26192,7 +26192,7 @@ func (ec *executionContext) fieldContext_Ticket_owner(_ context.Context, field g
 	return graphql.NewScalarFieldContext("Ticket", field, false, false, "String")
 }
 
-func (ec *executionContext) _Ticket_label(ctx context.Context, field graphql.CollectedField, obj *ingest.Ticket) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ticket_label(ctx context.Context, field graphql.CollectedField, obj *upload.Ticket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -26215,7 +26215,7 @@ func (ec *executionContext) fieldContext_Ticket_label(_ context.Context, field g
 	return graphql.NewScalarFieldContext("Ticket", field, false, false, "String")
 }
 
-func (ec *executionContext) _Ticket_collection(ctx context.Context, field graphql.CollectedField, obj *ingest.Ticket) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ticket_collection(ctx context.Context, field graphql.CollectedField, obj *upload.Ticket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -26247,7 +26247,7 @@ func (ec *executionContext) fieldContext_Ticket_collection(_ context.Context, fi
 	return fc, nil
 }
 
-func (ec *executionContext) _Ticket_source(ctx context.Context, field graphql.CollectedField, obj *ingest.Ticket) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ticket_source(ctx context.Context, field graphql.CollectedField, obj *upload.Ticket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -26270,7 +26270,7 @@ func (ec *executionContext) fieldContext_Ticket_source(_ context.Context, field 
 	return graphql.NewScalarFieldContext("Ticket", field, false, false, "String")
 }
 
-func (ec *executionContext) _Ticket_format(ctx context.Context, field graphql.CollectedField, obj *ingest.Ticket) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ticket_format(ctx context.Context, field graphql.CollectedField, obj *upload.Ticket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -26293,7 +26293,7 @@ func (ec *executionContext) fieldContext_Ticket_format(_ context.Context, field 
 	return graphql.NewScalarFieldContext("Ticket", field, false, false, "String")
 }
 
-func (ec *executionContext) _Ticket_readAs(ctx context.Context, field graphql.CollectedField, obj *ingest.Ticket) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ticket_readAs(ctx context.Context, field graphql.CollectedField, obj *upload.Ticket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -26316,7 +26316,7 @@ func (ec *executionContext) fieldContext_Ticket_readAs(_ context.Context, field 
 	return graphql.NewScalarFieldContext("Ticket", field, false, false, "String")
 }
 
-func (ec *executionContext) _Ticket_replace(ctx context.Context, field graphql.CollectedField, obj *ingest.Ticket) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ticket_replace(ctx context.Context, field graphql.CollectedField, obj *upload.Ticket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -26339,7 +26339,7 @@ func (ec *executionContext) fieldContext_Ticket_replace(_ context.Context, field
 	return graphql.NewScalarFieldContext("Ticket", field, false, false, "Boolean")
 }
 
-func (ec *executionContext) _Ticket_onlyParse(ctx context.Context, field graphql.CollectedField, obj *ingest.Ticket) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ticket_onlyParse(ctx context.Context, field graphql.CollectedField, obj *upload.Ticket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -26362,7 +26362,7 @@ func (ec *executionContext) fieldContext_Ticket_onlyParse(_ context.Context, fie
 	return graphql.NewScalarFieldContext("Ticket", field, false, false, "Boolean")
 }
 
-func (ec *executionContext) _Ticket_createdAt(ctx context.Context, field graphql.CollectedField, obj *ingest.Ticket) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ticket_createdAt(ctx context.Context, field graphql.CollectedField, obj *upload.Ticket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -26385,7 +26385,7 @@ func (ec *executionContext) fieldContext_Ticket_createdAt(_ context.Context, fie
 	return graphql.NewScalarFieldContext("Ticket", field, false, false, "Time")
 }
 
-func (ec *executionContext) _Ticket_startedAt(ctx context.Context, field graphql.CollectedField, obj *ingest.Ticket) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ticket_startedAt(ctx context.Context, field graphql.CollectedField, obj *upload.Ticket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -26408,7 +26408,7 @@ func (ec *executionContext) fieldContext_Ticket_startedAt(_ context.Context, fie
 	return graphql.NewScalarFieldContext("Ticket", field, false, false, "Time")
 }
 
-func (ec *executionContext) _Ticket_finishedAt(ctx context.Context, field graphql.CollectedField, obj *ingest.Ticket) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ticket_finishedAt(ctx context.Context, field graphql.CollectedField, obj *upload.Ticket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -26431,7 +26431,7 @@ func (ec *executionContext) fieldContext_Ticket_finishedAt(_ context.Context, fi
 	return graphql.NewScalarFieldContext("Ticket", field, false, false, "Time")
 }
 
-func (ec *executionContext) _Ticket_progress(ctx context.Context, field graphql.CollectedField, obj *ingest.Ticket) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ticket_progress(ctx context.Context, field graphql.CollectedField, obj *upload.Ticket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -26454,7 +26454,7 @@ func (ec *executionContext) fieldContext_Ticket_progress(_ context.Context, fiel
 	return graphql.NewScalarFieldContext("Ticket", field, true, false, "Float")
 }
 
-func (ec *executionContext) _Ticket_parsed(ctx context.Context, field graphql.CollectedField, obj *ingest.Ticket) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ticket_parsed(ctx context.Context, field graphql.CollectedField, obj *upload.Ticket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -26477,7 +26477,7 @@ func (ec *executionContext) fieldContext_Ticket_parsed(_ context.Context, field 
 	return graphql.NewScalarFieldContext("Ticket", field, false, false, "Int")
 }
 
-func (ec *executionContext) _Ticket_added(ctx context.Context, field graphql.CollectedField, obj *ingest.Ticket) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ticket_added(ctx context.Context, field graphql.CollectedField, obj *upload.Ticket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -26500,7 +26500,7 @@ func (ec *executionContext) fieldContext_Ticket_added(_ context.Context, field g
 	return graphql.NewScalarFieldContext("Ticket", field, false, false, "Int")
 }
 
-func (ec *executionContext) _Ticket_changed(ctx context.Context, field graphql.CollectedField, obj *ingest.Ticket) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ticket_changed(ctx context.Context, field graphql.CollectedField, obj *upload.Ticket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -26523,7 +26523,7 @@ func (ec *executionContext) fieldContext_Ticket_changed(_ context.Context, field
 	return graphql.NewScalarFieldContext("Ticket", field, false, false, "Int")
 }
 
-func (ec *executionContext) _Ticket_unchanged(ctx context.Context, field graphql.CollectedField, obj *ingest.Ticket) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ticket_unchanged(ctx context.Context, field graphql.CollectedField, obj *upload.Ticket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -26546,7 +26546,7 @@ func (ec *executionContext) fieldContext_Ticket_unchanged(_ context.Context, fie
 	return graphql.NewScalarFieldContext("Ticket", field, false, false, "Int")
 }
 
-func (ec *executionContext) _Ticket_removed(ctx context.Context, field graphql.CollectedField, obj *ingest.Ticket) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ticket_removed(ctx context.Context, field graphql.CollectedField, obj *upload.Ticket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -26569,7 +26569,7 @@ func (ec *executionContext) fieldContext_Ticket_removed(_ context.Context, field
 	return graphql.NewScalarFieldContext("Ticket", field, false, false, "Int")
 }
 
-func (ec *executionContext) _Ticket_rejected(ctx context.Context, field graphql.CollectedField, obj *ingest.Ticket) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ticket_rejected(ctx context.Context, field graphql.CollectedField, obj *upload.Ticket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -26592,7 +26592,7 @@ func (ec *executionContext) fieldContext_Ticket_rejected(_ context.Context, fiel
 	return graphql.NewScalarFieldContext("Ticket", field, false, false, "Int")
 }
 
-func (ec *executionContext) _Ticket_warnings(ctx context.Context, field graphql.CollectedField, obj *ingest.Ticket) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ticket_warnings(ctx context.Context, field graphql.CollectedField, obj *upload.Ticket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -26615,7 +26615,7 @@ func (ec *executionContext) fieldContext_Ticket_warnings(_ context.Context, fiel
 	return graphql.NewScalarFieldContext("Ticket", field, false, false, "Int")
 }
 
-func (ec *executionContext) _Ticket_cutOff(ctx context.Context, field graphql.CollectedField, obj *ingest.Ticket) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ticket_cutOff(ctx context.Context, field graphql.CollectedField, obj *upload.Ticket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -26638,7 +26638,7 @@ func (ec *executionContext) fieldContext_Ticket_cutOff(_ context.Context, field 
 	return graphql.NewScalarFieldContext("Ticket", field, false, false, "Boolean")
 }
 
-func (ec *executionContext) _Ticket_failure(ctx context.Context, field graphql.CollectedField, obj *ingest.Ticket) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ticket_failure(ctx context.Context, field graphql.CollectedField, obj *upload.Ticket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -26661,7 +26661,7 @@ func (ec *executionContext) fieldContext_Ticket_failure(_ context.Context, field
 	return graphql.NewScalarFieldContext("Ticket", field, false, false, "String")
 }
 
-func (ec *executionContext) _Ticket_feedback(ctx context.Context, field graphql.CollectedField, obj *ingest.Ticket) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ticket_feedback(ctx context.Context, field graphql.CollectedField, obj *upload.Ticket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -26684,7 +26684,7 @@ func (ec *executionContext) fieldContext_Ticket_feedback(_ context.Context, fiel
 	return graphql.NewScalarFieldContext("Ticket", field, false, false, "String")
 }
 
-func (ec *executionContext) _Ticket_problems(ctx context.Context, field graphql.CollectedField, obj *ingest.Ticket) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ticket_problems(ctx context.Context, field graphql.CollectedField, obj *upload.Ticket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -26728,7 +26728,7 @@ func (ec *executionContext) fieldContext_Ticket_problems(ctx context.Context, fi
 	return fc, nil
 }
 
-func (ec *executionContext) _Ticket_preview(ctx context.Context, field graphql.CollectedField, obj *ingest.Ticket) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ticket_preview(ctx context.Context, field graphql.CollectedField, obj *upload.Ticket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -26772,7 +26772,7 @@ func (ec *executionContext) fieldContext_Ticket_preview(ctx context.Context, fie
 	return fc, nil
 }
 
-func (ec *executionContext) _Ticket_canUndo(ctx context.Context, field graphql.CollectedField, obj *ingest.Ticket) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ticket_canUndo(ctx context.Context, field graphql.CollectedField, obj *upload.Ticket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -26795,7 +26795,7 @@ func (ec *executionContext) fieldContext_Ticket_canUndo(_ context.Context, field
 	return graphql.NewScalarFieldContext("Ticket", field, true, false, "Boolean")
 }
 
-func (ec *executionContext) _Ticket_url(ctx context.Context, field graphql.CollectedField, obj *ingest.Ticket) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ticket_url(ctx context.Context, field graphql.CollectedField, obj *upload.Ticket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -26818,7 +26818,7 @@ func (ec *executionContext) fieldContext_Ticket_url(_ context.Context, field gra
 	return graphql.NewScalarFieldContext("Ticket", field, true, true, "String")
 }
 
-func (ec *executionContext) _Ticket_dataUrl(ctx context.Context, field graphql.CollectedField, obj *ingest.Ticket) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ticket_dataUrl(ctx context.Context, field graphql.CollectedField, obj *upload.Ticket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -26841,7 +26841,7 @@ func (ec *executionContext) fieldContext_Ticket_dataUrl(_ context.Context, field
 	return graphql.NewScalarFieldContext("Ticket", field, true, true, "String")
 }
 
-func (ec *executionContext) _Ticket_filteredUrl(ctx context.Context, field graphql.CollectedField, obj *ingest.Ticket) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ticket_filteredUrl(ctx context.Context, field graphql.CollectedField, obj *upload.Ticket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -26864,7 +26864,7 @@ func (ec *executionContext) fieldContext_Ticket_filteredUrl(_ context.Context, f
 	return graphql.NewScalarFieldContext("Ticket", field, true, true, "String")
 }
 
-func (ec *executionContext) _Ticket_bibjsonUrl(ctx context.Context, field graphql.CollectedField, obj *ingest.Ticket) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ticket_bibjsonUrl(ctx context.Context, field graphql.CollectedField, obj *upload.Ticket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -26887,7 +26887,7 @@ func (ec *executionContext) fieldContext_Ticket_bibjsonUrl(_ context.Context, fi
 	return graphql.NewScalarFieldContext("Ticket", field, true, true, "String")
 }
 
-func (ec *executionContext) _Ticket_catalogRun(ctx context.Context, field graphql.CollectedField, obj *ingest.Ticket) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ticket_catalogRun(ctx context.Context, field graphql.CollectedField, obj *upload.Ticket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -26954,7 +26954,7 @@ func (ec *executionContext) _TicketConnection_nodes(ctx context.Context, field g
 			return obj.Nodes, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*ingest.Ticket) graphql.Marshaler {
+		func(ctx context.Context, selections ast.SelectionSet, v []*upload.Ticket) graphql.Marshaler {
 			return ec.marshalNTicket2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋingestᚐTicketᚄ(ctx, selections, v)
 		},
 		true,
@@ -27225,7 +27225,7 @@ func (ec *executionContext) _Trial_problems(ctx context.Context, field graphql.C
 			return obj.Problems, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []format.Problem) graphql.Marshaler {
+		func(ctx context.Context, selections ast.SelectionSet, v []listing.Problem) graphql.Marshaler {
 			return ec.marshalNTrialProblem2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋimporterᚋformatᚐProblemᚄ(ctx, selections, v)
 		},
 		true,
@@ -27268,7 +27268,7 @@ func (ec *executionContext) fieldContext_Trial_failure(_ context.Context, field 
 	return graphql.NewScalarFieldContext("Trial", field, false, false, "String")
 }
 
-func (ec *executionContext) _TrialProblem_line(ctx context.Context, field graphql.CollectedField, obj *format.Problem) (ret graphql.Marshaler) {
+func (ec *executionContext) _TrialProblem_line(ctx context.Context, field graphql.CollectedField, obj *listing.Problem) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -27291,7 +27291,7 @@ func (ec *executionContext) fieldContext_TrialProblem_line(_ context.Context, fi
 	return graphql.NewScalarFieldContext("TrialProblem", field, false, false, "Int")
 }
 
-func (ec *executionContext) _TrialProblem_message(ctx context.Context, field graphql.CollectedField, obj *format.Problem) (ret graphql.Marshaler) {
+func (ec *executionContext) _TrialProblem_message(ctx context.Context, field graphql.CollectedField, obj *listing.Problem) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -27314,7 +27314,7 @@ func (ec *executionContext) fieldContext_TrialProblem_message(_ context.Context,
 	return graphql.NewScalarFieldContext("TrialProblem", field, false, false, "String")
 }
 
-func (ec *executionContext) _TrialProblem_rejected(ctx context.Context, field graphql.CollectedField, obj *format.Problem) (ret graphql.Marshaler) {
+func (ec *executionContext) _TrialProblem_rejected(ctx context.Context, field graphql.CollectedField, obj *listing.Problem) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -32587,8 +32587,8 @@ func UnmarshalSimpleLinksInput(ctx context.Context, raw any) (content.SimpleLink
 	return out, err
 }
 
-func (ec *executionContext) unmarshalInputSubscriptionChanges(ctx context.Context, obj any) (federation.SubscriptionChanges, error) {
-	var it federation.SubscriptionChanges
+func (ec *executionContext) unmarshalInputSubscriptionChanges(ctx context.Context, obj any) (site.SubscriptionChanges, error) {
+	var it site.SubscriptionChanges
 	if obj == nil {
 		return it, nil
 	}
@@ -32644,14 +32644,14 @@ func (ec *executionContext) unmarshalInputSubscriptionChanges(ctx context.Contex
 //
 // ctx must come from a gqlgen request; outside one there is no unmarshaler to use
 // and the returned error says so.
-func UnmarshalSubscriptionChanges(ctx context.Context, raw any) (federation.SubscriptionChanges, error) {
-	var out federation.SubscriptionChanges
+func UnmarshalSubscriptionChanges(ctx context.Context, raw any) (site.SubscriptionChanges, error) {
+	var out site.SubscriptionChanges
 	err := graphql.UnmarshalNamedInputFromContext(ctx, "SubscriptionChanges", raw, &out)
 	return out, err
 }
 
-func (ec *executionContext) unmarshalInputSubscriptionInput(ctx context.Context, obj any) (federation.SubscriptionInput, error) {
-	var it federation.SubscriptionInput
+func (ec *executionContext) unmarshalInputSubscriptionInput(ctx context.Context, obj any) (site.SubscriptionInput, error) {
+	var it site.SubscriptionInput
 	if obj == nil {
 		return it, nil
 	}
@@ -32728,8 +32728,8 @@ func (ec *executionContext) unmarshalInputSubscriptionInput(ctx context.Context,
 //
 // ctx must come from a gqlgen request; outside one there is no unmarshaler to use
 // and the returned error says so.
-func UnmarshalSubscriptionInput(ctx context.Context, raw any) (federation.SubscriptionInput, error) {
-	var out federation.SubscriptionInput
+func UnmarshalSubscriptionInput(ctx context.Context, raw any) (site.SubscriptionInput, error) {
+	var out site.SubscriptionInput
 	err := graphql.UnmarshalNamedInputFromContext(ctx, "SubscriptionInput", raw, &out)
 	return out, err
 }
@@ -34912,7 +34912,7 @@ func (ec *executionContext) _ConcernCase(ctx context.Context, sel ast.SelectionS
 
 var contentSubscriptionImplementors = []string{"ContentSubscription"}
 
-func (ec *executionContext) _ContentSubscription(ctx context.Context, sel ast.SelectionSet, obj *federation.Subscription) graphql.Marshaler {
+func (ec *executionContext) _ContentSubscription(ctx context.Context, sel ast.SelectionSet, obj *site.Subscription) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, contentSubscriptionImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -35493,7 +35493,7 @@ func (ec *executionContext) _Finding(ctx context.Context, sel ast.SelectionSet, 
 
 var followedCollectionImplementors = []string{"FollowedCollection"}
 
-func (ec *executionContext) _FollowedCollection(ctx context.Context, sel ast.SelectionSet, obj *federation.FollowedCollection) graphql.Marshaler {
+func (ec *executionContext) _FollowedCollection(ctx context.Context, sel ast.SelectionSet, obj *site.FollowedCollection) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, followedCollectionImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -35551,7 +35551,7 @@ func (ec *executionContext) _FollowedCollection(ctx context.Context, sel ast.Sel
 
 var formatImplementors = []string{"Format"}
 
-func (ec *executionContext) _Format(ctx context.Context, sel ast.SelectionSet, obj *ingest.Format) graphql.Marshaler {
+func (ec *executionContext) _Format(ctx context.Context, sel ast.SelectionSet, obj *upload.Format) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, formatImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -35647,7 +35647,7 @@ func (ec *executionContext) _Holder(ctx context.Context, sel ast.SelectionSet, o
 
 var hubImplementors = []string{"Hub"}
 
-func (ec *executionContext) _Hub(ctx context.Context, sel ast.SelectionSet, obj *federation.Hub) graphql.Marshaler {
+func (ec *executionContext) _Hub(ctx context.Context, sel ast.SelectionSet, obj *site.Hub) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, hubImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -35705,7 +35705,7 @@ func (ec *executionContext) _Hub(ctx context.Context, sel ast.SelectionSet, obj 
 
 var hubCollectionImplementors = []string{"HubCollection"}
 
-func (ec *executionContext) _HubCollection(ctx context.Context, sel ast.SelectionSet, obj *federation.HubCollection) graphql.Marshaler {
+func (ec *executionContext) _HubCollection(ctx context.Context, sel ast.SelectionSet, obj *site.HubCollection) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, hubCollectionImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -35768,7 +35768,7 @@ func (ec *executionContext) _HubCollection(ctx context.Context, sel ast.Selectio
 
 var hubNodeImplementors = []string{"HubNode"}
 
-func (ec *executionContext) _HubNode(ctx context.Context, sel ast.SelectionSet, obj *federation.HubNode) graphql.Marshaler {
+func (ec *executionContext) _HubNode(ctx context.Context, sel ast.SelectionSet, obj *site.HubNode) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, hubNodeImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -35874,7 +35874,7 @@ func (ec *executionContext) _HubNodeConnection(ctx context.Context, sel ast.Sele
 
 var hubTermImplementors = []string{"HubTerm"}
 
-func (ec *executionContext) _HubTerm(ctx context.Context, sel ast.SelectionSet, obj *federation.HubTerm) graphql.Marshaler {
+func (ec *executionContext) _HubTerm(ctx context.Context, sel ast.SelectionSet, obj *site.HubTerm) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, hubTermImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -36023,7 +36023,7 @@ func (ec *executionContext) _ImportResponse(ctx context.Context, sel ast.Selecti
 
 var importResultImplementors = []string{"ImportResult"}
 
-func (ec *executionContext) _ImportResult(ctx context.Context, sel ast.SelectionSet, obj *federation.ImportResult) graphql.Marshaler {
+func (ec *executionContext) _ImportResult(ctx context.Context, sel ast.SelectionSet, obj *site.ImportResult) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, importResultImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -39601,7 +39601,7 @@ func (ec *executionContext) _ProblemConnection(ctx context.Context, sel ast.Sele
 
 var pushImplementors = []string{"Push"}
 
-func (ec *executionContext) _Push(ctx context.Context, sel ast.SelectionSet, obj *federation.Push) graphql.Marshaler {
+func (ec *executionContext) _Push(ctx context.Context, sel ast.SelectionSet, obj *site.Push) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, pushImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -40795,7 +40795,7 @@ func (ec *executionContext) _SetAsideNodeConnection(ctx context.Context, sel ast
 
 var setAsideRecordImplementors = []string{"SetAsideRecord"}
 
-func (ec *executionContext) _SetAsideRecord(ctx context.Context, sel ast.SelectionSet, obj *federation.SetAsideRecord) graphql.Marshaler {
+func (ec *executionContext) _SetAsideRecord(ctx context.Context, sel ast.SelectionSet, obj *site.SetAsideRecord) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, setAsideRecordImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -41147,7 +41147,7 @@ func (ec *executionContext) _SubscriptionName(ctx context.Context, sel ast.Selec
 
 var syncProgressImplementors = []string{"SyncProgress"}
 
-func (ec *executionContext) _SyncProgress(ctx context.Context, sel ast.SelectionSet, obj *federation.Progress) graphql.Marshaler {
+func (ec *executionContext) _SyncProgress(ctx context.Context, sel ast.SelectionSet, obj *site.Progress) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, syncProgressImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -41375,7 +41375,7 @@ func (ec *executionContext) _TextSpan(ctx context.Context, sel ast.SelectionSet,
 
 var ticketImplementors = []string{"Ticket"}
 
-func (ec *executionContext) _Ticket(ctx context.Context, sel ast.SelectionSet, obj *ingest.Ticket) graphql.Marshaler {
+func (ec *executionContext) _Ticket(ctx context.Context, sel ast.SelectionSet, obj *upload.Ticket) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, ticketImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -41729,7 +41729,7 @@ func (ec *executionContext) _Trial(ctx context.Context, sel ast.SelectionSet, ob
 
 var trialProblemImplementors = []string{"TrialProblem"}
 
-func (ec *executionContext) _TrialProblem(ctx context.Context, sel ast.SelectionSet, obj *format.Problem) graphql.Marshaler {
+func (ec *executionContext) _TrialProblem(ctx context.Context, sel ast.SelectionSet, obj *listing.Problem) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, trialProblemImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -42777,11 +42777,11 @@ func (ec *executionContext) marshalNConcernKind2githubᚗcomᚋshelfwireᚋshelf
 	return res
 }
 
-func (ec *executionContext) marshalNContentSubscription2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐSubscription(ctx context.Context, sel ast.SelectionSet, v federation.Subscription) graphql.Marshaler {
+func (ec *executionContext) marshalNContentSubscription2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐSubscription(ctx context.Context, sel ast.SelectionSet, v site.Subscription) graphql.Marshaler {
 	return ec._ContentSubscription(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNContentSubscription2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐSubscriptionᚄ(ctx context.Context, sel ast.SelectionSet, v []federation.Subscription) graphql.Marshaler {
+func (ec *executionContext) marshalNContentSubscription2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐSubscriptionᚄ(ctx context.Context, sel ast.SelectionSet, v []site.Subscription) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
@@ -42797,7 +42797,7 @@ func (ec *executionContext) marshalNContentSubscription2ᚕgithubᚗcomᚋshelfw
 	return ret
 }
 
-func (ec *executionContext) marshalNContentSubscription2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐSubscription(ctx context.Context, sel ast.SelectionSet, v *federation.Subscription) graphql.Marshaler {
+func (ec *executionContext) marshalNContentSubscription2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐSubscription(ctx context.Context, sel ast.SelectionSet, v *site.Subscription) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "ContentSubscription!")
 		return graphql.Null
@@ -43076,11 +43076,11 @@ func (ec *executionContext) marshalNFloat2float64(ctx context.Context, sel ast.S
 	return graphql.WrapContextMarshaler(ctx, res)
 }
 
-func (ec *executionContext) marshalNFormat2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋingestᚐFormat(ctx context.Context, sel ast.SelectionSet, v ingest.Format) graphql.Marshaler {
+func (ec *executionContext) marshalNFormat2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋingestᚐFormat(ctx context.Context, sel ast.SelectionSet, v upload.Format) graphql.Marshaler {
 	return ec._Format(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNFormat2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋingestᚐFormatᚄ(ctx context.Context, sel ast.SelectionSet, v []ingest.Format) graphql.Marshaler {
+func (ec *executionContext) marshalNFormat2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋingestᚐFormatᚄ(ctx context.Context, sel ast.SelectionSet, v []upload.Format) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
@@ -43140,7 +43140,7 @@ func (ec *executionContext) unmarshalNHoldingInput2ᚕgithubᚗcomᚋshelfwire�
 	return res, nil
 }
 
-func (ec *executionContext) marshalNHub2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐHub(ctx context.Context, sel ast.SelectionSet, v *federation.Hub) graphql.Marshaler {
+func (ec *executionContext) marshalNHub2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐHub(ctx context.Context, sel ast.SelectionSet, v *site.Hub) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "Hub!")
 		return graphql.Null
@@ -43148,11 +43148,11 @@ func (ec *executionContext) marshalNHub2ᚖgithubᚗcomᚋshelfwireᚋshelfwire�
 	return ec._Hub(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNHubCollection2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐHubCollection(ctx context.Context, sel ast.SelectionSet, v federation.HubCollection) graphql.Marshaler {
+func (ec *executionContext) marshalNHubCollection2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐHubCollection(ctx context.Context, sel ast.SelectionSet, v site.HubCollection) graphql.Marshaler {
 	return ec._HubCollection(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNHubCollection2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐHubCollectionᚄ(ctx context.Context, sel ast.SelectionSet, v []federation.HubCollection) graphql.Marshaler {
+func (ec *executionContext) marshalNHubCollection2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐHubCollectionᚄ(ctx context.Context, sel ast.SelectionSet, v []site.HubCollection) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
@@ -43168,13 +43168,13 @@ func (ec *executionContext) marshalNHubCollection2ᚕgithubᚗcomᚋshelfwireᚋ
 	return ret
 }
 
-func (ec *executionContext) unmarshalNHubMark2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐHubMark(ctx context.Context, v any) (federation.HubMark, error) {
+func (ec *executionContext) unmarshalNHubMark2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐHubMark(ctx context.Context, v any) (site.HubMark, error) {
 	tmp, err := scalar.UnmarshalString(v)
-	res := federation.HubMark(tmp)
+	res := site.HubMark(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNHubMark2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐHubMark(ctx context.Context, sel ast.SelectionSet, v federation.HubMark) graphql.Marshaler {
+func (ec *executionContext) marshalNHubMark2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐHubMark(ctx context.Context, sel ast.SelectionSet, v site.HubMark) graphql.Marshaler {
 	_ = sel
 	res := scalar.MarshalString(string(v))
 	if res == graphql.Null {
@@ -43183,11 +43183,11 @@ func (ec *executionContext) marshalNHubMark2githubᚗcomᚋshelfwireᚋshelfwire
 	return res
 }
 
-func (ec *executionContext) marshalNHubNode2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐHubNode(ctx context.Context, sel ast.SelectionSet, v federation.HubNode) graphql.Marshaler {
+func (ec *executionContext) marshalNHubNode2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐHubNode(ctx context.Context, sel ast.SelectionSet, v site.HubNode) graphql.Marshaler {
 	return ec._HubNode(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNHubNode2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐHubNodeᚄ(ctx context.Context, sel ast.SelectionSet, v []federation.HubNode) graphql.Marshaler {
+func (ec *executionContext) marshalNHubNode2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐHubNodeᚄ(ctx context.Context, sel ast.SelectionSet, v []site.HubNode) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
@@ -43203,7 +43203,7 @@ func (ec *executionContext) marshalNHubNode2ᚕgithubᚗcomᚋshelfwireᚋshelfw
 	return ret
 }
 
-func (ec *executionContext) marshalNHubNode2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐHubNode(ctx context.Context, sel ast.SelectionSet, v *federation.HubNode) graphql.Marshaler {
+func (ec *executionContext) marshalNHubNode2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐHubNode(ctx context.Context, sel ast.SelectionSet, v *site.HubNode) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "HubNode!")
 		return graphql.Null
@@ -43219,11 +43219,11 @@ func (ec *executionContext) marshalNHubNodeConnection2ᚖgithubᚗcomᚋshelfwir
 	return ec._HubNodeConnection(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNHubTerm2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐHubTerm(ctx context.Context, sel ast.SelectionSet, v federation.HubTerm) graphql.Marshaler {
+func (ec *executionContext) marshalNHubTerm2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐHubTerm(ctx context.Context, sel ast.SelectionSet, v site.HubTerm) graphql.Marshaler {
 	return ec._HubTerm(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNHubTerm2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐHubTermᚄ(ctx context.Context, sel ast.SelectionSet, v []federation.HubTerm) graphql.Marshaler {
+func (ec *executionContext) marshalNHubTerm2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐHubTermᚄ(ctx context.Context, sel ast.SelectionSet, v []site.HubTerm) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
@@ -43299,11 +43299,11 @@ func (ec *executionContext) marshalNImportResponse2ᚖgithubᚗcomᚋshelfwire�
 	return ec._ImportResponse(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNImportResult2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐImportResult(ctx context.Context, sel ast.SelectionSet, v federation.ImportResult) graphql.Marshaler {
+func (ec *executionContext) marshalNImportResult2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐImportResult(ctx context.Context, sel ast.SelectionSet, v site.ImportResult) graphql.Marshaler {
 	return ec._ImportResult(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNImportResult2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐImportResultᚄ(ctx context.Context, sel ast.SelectionSet, v []federation.ImportResult) graphql.Marshaler {
+func (ec *executionContext) marshalNImportResult2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐImportResultᚄ(ctx context.Context, sel ast.SelectionSet, v []site.ImportResult) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
@@ -43681,13 +43681,13 @@ func (ec *executionContext) marshalNNodeConnection2ᚖgithubᚗcomᚋshelfwire�
 	return ec._NodeConnection(ctx, sel, v)
 }
 
-func (ec *executionContext) unmarshalNNodeFate2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐNodeFate(ctx context.Context, v any) (federation.NodeFate, error) {
+func (ec *executionContext) unmarshalNNodeFate2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐNodeFate(ctx context.Context, v any) (site.NodeFate, error) {
 	tmp, err := scalar.UnmarshalString(v)
-	res := federation.NodeFate(tmp)
+	res := site.NodeFate(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNNodeFate2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐNodeFate(ctx context.Context, sel ast.SelectionSet, v federation.NodeFate) graphql.Marshaler {
+func (ec *executionContext) marshalNNodeFate2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐNodeFate(ctx context.Context, sel ast.SelectionSet, v site.NodeFate) graphql.Marshaler {
 	_ = sel
 	res := scalar.MarshalString(string(v))
 	if res == graphql.Null {
@@ -43892,11 +43892,11 @@ func (ec *executionContext) marshalNProblemConnection2ᚖgithubᚗcomᚋshelfwir
 	return ec._ProblemConnection(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNPush2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐPush(ctx context.Context, sel ast.SelectionSet, v federation.Push) graphql.Marshaler {
+func (ec *executionContext) marshalNPush2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐPush(ctx context.Context, sel ast.SelectionSet, v site.Push) graphql.Marshaler {
 	return ec._Push(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNPush2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐPushᚄ(ctx context.Context, sel ast.SelectionSet, v []federation.Push) graphql.Marshaler {
+func (ec *executionContext) marshalNPush2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐPushᚄ(ctx context.Context, sel ast.SelectionSet, v []site.Push) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
@@ -43912,7 +43912,7 @@ func (ec *executionContext) marshalNPush2ᚕgithubᚗcomᚋshelfwireᚋshelfwire
 	return ret
 }
 
-func (ec *executionContext) marshalNPush2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐPush(ctx context.Context, sel ast.SelectionSet, v *federation.Push) graphql.Marshaler {
+func (ec *executionContext) marshalNPush2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐPush(ctx context.Context, sel ast.SelectionSet, v *site.Push) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "Push!")
 		return graphql.Null
@@ -43928,13 +43928,13 @@ func (ec *executionContext) marshalNPushConnection2ᚖgithubᚗcomᚋshelfwire�
 	return ec._PushConnection(ctx, sel, v)
 }
 
-func (ec *executionContext) unmarshalNPushState2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐPushState(ctx context.Context, v any) (federation.PushState, error) {
+func (ec *executionContext) unmarshalNPushState2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐPushState(ctx context.Context, v any) (site.PushState, error) {
 	tmp, err := scalar.UnmarshalString(v)
-	res := federation.PushState(tmp)
+	res := site.PushState(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNPushState2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐPushState(ctx context.Context, sel ast.SelectionSet, v federation.PushState) graphql.Marshaler {
+func (ec *executionContext) marshalNPushState2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐPushState(ctx context.Context, sel ast.SelectionSet, v site.PushState) graphql.Marshaler {
 	_ = sel
 	res := scalar.MarshalString(string(v))
 	if res == graphql.Null {
@@ -44212,11 +44212,11 @@ func (ec *executionContext) marshalNSetAsideNodeConnection2ᚖgithubᚗcomᚋshe
 	return ec._SetAsideNodeConnection(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNSetAsideRecord2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐSetAsideRecord(ctx context.Context, sel ast.SelectionSet, v federation.SetAsideRecord) graphql.Marshaler {
+func (ec *executionContext) marshalNSetAsideRecord2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐSetAsideRecord(ctx context.Context, sel ast.SelectionSet, v site.SetAsideRecord) graphql.Marshaler {
 	return ec._SetAsideRecord(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNSetAsideRecord2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐSetAsideRecordᚄ(ctx context.Context, sel ast.SelectionSet, v []federation.SetAsideRecord) graphql.Marshaler {
+func (ec *executionContext) marshalNSetAsideRecord2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐSetAsideRecordᚄ(ctx context.Context, sel ast.SelectionSet, v []site.SetAsideRecord) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
@@ -44396,12 +44396,12 @@ func (ec *executionContext) marshalNSubmissionState2string(ctx context.Context, 
 	return res
 }
 
-func (ec *executionContext) unmarshalNSubscriptionChanges2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐSubscriptionChanges(ctx context.Context, v any) (federation.SubscriptionChanges, error) {
+func (ec *executionContext) unmarshalNSubscriptionChanges2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐSubscriptionChanges(ctx context.Context, v any) (site.SubscriptionChanges, error) {
 	res, err := ec.unmarshalInputSubscriptionChanges(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) unmarshalNSubscriptionInput2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐSubscriptionInput(ctx context.Context, v any) (federation.SubscriptionInput, error) {
+func (ec *executionContext) unmarshalNSubscriptionInput2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐSubscriptionInput(ctx context.Context, v any) (site.SubscriptionInput, error) {
 	res, err := ec.unmarshalInputSubscriptionInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
@@ -44445,7 +44445,7 @@ func (ec *executionContext) marshalNSuggestionKind2githubᚗcomᚋshelfwireᚋsh
 	return res
 }
 
-func (ec *executionContext) marshalNSyncProgress2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐProgress(ctx context.Context, sel ast.SelectionSet, v federation.Progress) graphql.Marshaler {
+func (ec *executionContext) marshalNSyncProgress2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐProgress(ctx context.Context, sel ast.SelectionSet, v site.Progress) graphql.Marshaler {
 	return ec._SyncProgress(ctx, sel, &v)
 }
 
@@ -44561,7 +44561,7 @@ func (ec *executionContext) marshalNTextSpan2ᚕgithubᚗcomᚋshelfwireᚋshelf
 	return ret
 }
 
-func (ec *executionContext) marshalNTicket2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋingestᚐTicketᚄ(ctx context.Context, sel ast.SelectionSet, v []*ingest.Ticket) graphql.Marshaler {
+func (ec *executionContext) marshalNTicket2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋingestᚐTicketᚄ(ctx context.Context, sel ast.SelectionSet, v []*upload.Ticket) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
@@ -44577,7 +44577,7 @@ func (ec *executionContext) marshalNTicket2ᚕᚖgithubᚗcomᚋshelfwireᚋshel
 	return ret
 }
 
-func (ec *executionContext) marshalNTicket2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋingestᚐTicket(ctx context.Context, sel ast.SelectionSet, v *ingest.Ticket) graphql.Marshaler {
+func (ec *executionContext) marshalNTicket2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋingestᚐTicket(ctx context.Context, sel ast.SelectionSet, v *upload.Ticket) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "Ticket!")
 		return graphql.Null
@@ -44704,11 +44704,11 @@ func (ec *executionContext) marshalNTrial2ᚖgithubᚗcomᚋshelfwireᚋshelfwir
 	return ec._Trial(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNTrialProblem2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋimporterᚋformatᚐProblem(ctx context.Context, sel ast.SelectionSet, v format.Problem) graphql.Marshaler {
+func (ec *executionContext) marshalNTrialProblem2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋimporterᚋformatᚐProblem(ctx context.Context, sel ast.SelectionSet, v listing.Problem) graphql.Marshaler {
 	return ec._TrialProblem(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNTrialProblem2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋimporterᚋformatᚐProblemᚄ(ctx context.Context, sel ast.SelectionSet, v []format.Problem) graphql.Marshaler {
+func (ec *executionContext) marshalNTrialProblem2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋimporterᚋformatᚐProblemᚄ(ctx context.Context, sel ast.SelectionSet, v []listing.Problem) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
@@ -45102,7 +45102,7 @@ func (ec *executionContext) unmarshalOContentSliderInput2ᚖgithubᚗcomᚋshelf
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalOContentSubscription2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐSubscription(ctx context.Context, sel ast.SelectionSet, v *federation.Subscription) graphql.Marshaler {
+func (ec *executionContext) marshalOContentSubscription2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐSubscription(ctx context.Context, sel ast.SelectionSet, v *site.Subscription) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
@@ -45246,7 +45246,7 @@ func (ec *executionContext) marshalOFloat2ᚖfloat64(ctx context.Context, sel as
 	return graphql.WrapContextMarshaler(ctx, res)
 }
 
-func (ec *executionContext) marshalOFollowedCollection2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐFollowedCollection(ctx context.Context, sel ast.SelectionSet, v *federation.FollowedCollection) graphql.Marshaler {
+func (ec *executionContext) marshalOFollowedCollection2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐFollowedCollection(ctx context.Context, sel ast.SelectionSet, v *site.FollowedCollection) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
@@ -45373,7 +45373,7 @@ func (ec *executionContext) unmarshalOHeroInput2ᚖgithubᚗcomᚋshelfwireᚋsh
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalOHub2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐHub(ctx context.Context, sel ast.SelectionSet, v *federation.Hub) graphql.Marshaler {
+func (ec *executionContext) marshalOHub2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐHub(ctx context.Context, sel ast.SelectionSet, v *site.Hub) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
@@ -45811,7 +45811,7 @@ func (ec *executionContext) marshalOPosition2ᚖint64(ctx context.Context, sel a
 	return res
 }
 
-func (ec *executionContext) marshalOPush2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐPush(ctx context.Context, sel ast.SelectionSet, v *federation.Push) graphql.Marshaler {
+func (ec *executionContext) marshalOPush2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐPush(ctx context.Context, sel ast.SelectionSet, v *site.Push) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
@@ -46085,7 +46085,7 @@ func (ec *executionContext) unmarshalOTextInput2ᚖgithubᚗcomᚋshelfwireᚋsh
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalOTicket2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋingestᚐTicket(ctx context.Context, sel ast.SelectionSet, v *ingest.Ticket) graphql.Marshaler {
+func (ec *executionContext) marshalOTicket2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋingestᚐTicket(ctx context.Context, sel ast.SelectionSet, v *upload.Ticket) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}

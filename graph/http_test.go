@@ -14,8 +14,8 @@ import (
 
 	"github.com/shelfwire/shelfwire/client"
 	"github.com/shelfwire/shelfwire/internal/app"
-	"github.com/shelfwire/shelfwire/internal/bnftest"
-	"github.com/shelfwire/shelfwire/internal/hubtest"
+	"github.com/shelfwire/shelfwire/internal/testkit/bnftest"
+	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
 )
 
 func numbered(format string, count int) string {

@@ -9,16 +9,16 @@ import (
 	"context"
 
 	"github.com/shelfwire/shelfwire/internal/content"
-	"github.com/shelfwire/shelfwire/internal/importer"
-	"github.com/shelfwire/shelfwire/internal/ingest"
-	"github.com/shelfwire/shelfwire/internal/syndication"
+	"github.com/shelfwire/shelfwire/internal/intake/importer"
+	"github.com/shelfwire/shelfwire/internal/intake/upload"
+	"github.com/shelfwire/shelfwire/internal/outlet/syndication"
 )
 
 func (r *batchResolver) Period(ctx context.Context, obj *importer.BatchStatus) (string, error) {
 	return obj.Period.String(), nil
 }
 
-func (r *batchResolver) Ticket(ctx context.Context, obj *importer.BatchStatus) (*ingest.Ticket, error) {
+func (r *batchResolver) Ticket(ctx context.Context, obj *importer.BatchStatus) (*upload.Ticket, error) {
 	return r.Periodic.Ticket(ctx, *obj)
 }
 

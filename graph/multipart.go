@@ -9,8 +9,8 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 
 	"github.com/shelfwire/shelfwire/graph/scalar"
-	"github.com/shelfwire/shelfwire/internal/fault"
-	"github.com/shelfwire/shelfwire/internal/formats/source"
+	"github.com/shelfwire/shelfwire/internal/format/source"
+	"github.com/shelfwire/shelfwire/internal/platform/fault"
 )
 
 // maxFiles bounds the temporary files of one request.

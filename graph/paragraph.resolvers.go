@@ -10,7 +10,7 @@ import (
 
 	"github.com/shelfwire/shelfwire/graph/model"
 	"github.com/shelfwire/shelfwire/internal/content"
-	"github.com/shelfwire/shelfwire/internal/fault"
+	"github.com/shelfwire/shelfwire/internal/platform/fault"
 )
 
 func (r *paragraphContentSliderResolver) ContentReferences(ctx context.Context, obj *content.ContentSlider) ([]model.AnyNode, error) {

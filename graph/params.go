@@ -12,8 +12,8 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 
 	"github.com/shelfwire/shelfwire/internal/auth"
-	"github.com/shelfwire/shelfwire/internal/fault"
-	"github.com/shelfwire/shelfwire/internal/ingest"
+	"github.com/shelfwire/shelfwire/internal/intake/upload"
+	"github.com/shelfwire/shelfwire/internal/platform/fault"
 )
 
 var (
@@ -41,13 +41,13 @@ func readParams(w http.ResponseWriter, r *http.Request, limits limits) (params *
 			err = decodeJSON(r.Body, params)
 		}
 	case mediaType == "multipart/form-data":
-		if err = cmp.Or(auth.Require(r.Context(), auth.Contributor), ingest.AllowUpload(w, r)); err == nil {
+		if err = cmp.Or(auth.Require(r.Context(), auth.Contributor), upload.AllowUpload(w, r)); err == nil {
 			cleanUp, err = readMultipart(r, params, limits)
 		}
 	default:
 		err = errMediaType
 	}
-	if tooLarge, ok := errors.AsType[*http.MaxBytesError](err); ok && !errors.Is(err, ingest.ErrTooLarge) {
+	if tooLarge, ok := errors.AsType[*http.MaxBytesError](err); ok && !errors.Is(err, upload.ErrTooLarge) {
 		err = fault.Wrap(tooLarge, fault.LimitExceeded, "The request is larger than the limit of %d KB.", tooLarge.Limit>>10)
 	} else if err == nil && strings.TrimSpace(params.Query) == "" {
 		err = fault.New(fault.BadInput, "The request has no query. Try the playground at /playground.")

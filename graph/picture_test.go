@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/shelfwire/shelfwire/internal/hubtest"
+	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
 )
 
 func TestTheLibrarysTextsReachNodesWithoutTheirOwn(t *testing.T) {

@@ -13,16 +13,16 @@ import (
 
 	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/graph/model"
-	"github.com/shelfwire/shelfwire/internal/federation"
-	"github.com/shelfwire/shelfwire/internal/review"
+	"github.com/shelfwire/shelfwire/internal/sharing/review"
+	"github.com/shelfwire/shelfwire/internal/sharing/site"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
-func (r *mutationResolver) SubmitNode(ctx context.Context, id uuid.UUID) (*federation.Push, error) {
+func (r *mutationResolver) SubmitNode(ctx context.Context, id uuid.UUID) (*site.Push, error) {
 	return r.Site.Submit(ctx, id)
 }
 
-func (r *mutationResolver) WithdrawNode(ctx context.Context, id uuid.UUID) (*federation.Push, error) {
+func (r *mutationResolver) WithdrawNode(ctx context.Context, id uuid.UUID) (*site.Push, error) {
 	return r.Site.Withdraw(ctx, id)
 }
 
@@ -56,7 +56,7 @@ func (r *queryResolver) Pushes(ctx context.Context, first *int, after *string) (
 	return &model.PushConnection{TotalCount: page.Total, Nodes: nodes, PageInfo: model.PageAt(page.Cursor, page.HasMore)}, err
 }
 
-func (r *queryResolver) Push(ctx context.Context, id uuid.UUID) (*federation.Push, error) {
+func (r *queryResolver) Push(ctx context.Context, id uuid.UUID) (*site.Push, error) {
 	return r.Site.Push(ctx, id)
 }
 

@@ -11,8 +11,8 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/internal/editorial"
-	"github.com/shelfwire/shelfwire/internal/federation"
 	"github.com/shelfwire/shelfwire/internal/records"
+	"github.com/shelfwire/shelfwire/internal/sharing/site"
 )
 
 func (r *queryResolver) RecordChanges(ctx context.Context, collectionID uuid.UUID, after *string, first *int, seen *string) (*records.FeedPage, error) {
@@ -24,6 +24,6 @@ func (r *queryResolver) RecordChanges(ctx context.Context, collectionID uuid.UUI
 	})
 }
 
-func (r *queryResolver) HubCollections(ctx context.Context) ([]federation.HubCollection, error) {
+func (r *queryResolver) HubCollections(ctx context.Context) ([]site.HubCollection, error) {
 	return r.Site.HubCollections(ctx)
 }

@@ -7,19 +7,19 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/graph/model"
-	"github.com/shelfwire/shelfwire/internal/adopt"
 	"github.com/shelfwire/shelfwire/internal/auth"
-	"github.com/shelfwire/shelfwire/internal/catalog"
 	"github.com/shelfwire/shelfwire/internal/editorial"
-	"github.com/shelfwire/shelfwire/internal/federation"
-	"github.com/shelfwire/shelfwire/internal/importer"
-	"github.com/shelfwire/shelfwire/internal/ingest"
-	"github.com/shelfwire/shelfwire/internal/peer"
+	"github.com/shelfwire/shelfwire/internal/intake/catalog"
+	"github.com/shelfwire/shelfwire/internal/intake/importer"
+	"github.com/shelfwire/shelfwire/internal/intake/upload"
+	"github.com/shelfwire/shelfwire/internal/operations/upkeep"
 	"github.com/shelfwire/shelfwire/internal/queue"
 	"github.com/shelfwire/shelfwire/internal/records"
-	"github.com/shelfwire/shelfwire/internal/review"
 	"github.com/shelfwire/shelfwire/internal/search"
-	"github.com/shelfwire/shelfwire/internal/upkeep"
+	"github.com/shelfwire/shelfwire/internal/sharing/adopt"
+	"github.com/shelfwire/shelfwire/internal/sharing/peer"
+	"github.com/shelfwire/shelfwire/internal/sharing/review"
+	"github.com/shelfwire/shelfwire/internal/sharing/site"
 )
 
 //go:generate go tool gqlgen generate
@@ -29,10 +29,10 @@ type Resolver struct {
 	Server   model.SchemaInformation
 	Content  *editorial.Service
 	Accounts *auth.Accounts
-	Site     *federation.Site
+	Site     *site.Site
 	Library  *records.Service
 	Finder   *search.Service
-	Ingest   *ingest.Service
+	Ingest   *upload.Service
 	Periodic *importer.Service
 	Review   *review.Service
 	Peers    *peer.Fetcher

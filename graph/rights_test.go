@@ -12,7 +12,7 @@ import (
 	"github.com/vektah/gqlparser/v2/ast"
 
 	"github.com/shelfwire/shelfwire/internal/auth"
-	"github.com/shelfwire/shelfwire/internal/hubtest"
+	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
 )
 
 var needsRole = regexp.MustCompile(`Needs\s+(?:the\s+(site\s+or\s+)?(\w+)\s+role|a paired site.s credential)\.\s*$`)

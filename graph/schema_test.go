@@ -7,7 +7,7 @@ import (
 	"github.com/vektah/gqlparser/v2/ast"
 
 	"github.com/shelfwire/shelfwire/graph"
-	"github.com/shelfwire/shelfwire/internal/bnftest"
+	"github.com/shelfwire/shelfwire/internal/testkit/bnftest"
 )
 
 func schema() *ast.Schema { return graph.NewExecutableSchema(graph.Config{}).Schema() }

@@ -11,10 +11,10 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/graph/model"
-	"github.com/shelfwire/shelfwire/internal/federation"
+	"github.com/shelfwire/shelfwire/internal/sharing/site"
 )
 
-func (r *mutationResolver) Pair(ctx context.Context, hubURL string, code string) (*federation.Hub, error) {
+func (r *mutationResolver) Pair(ctx context.Context, hubURL string, code string) (*site.Hub, error) {
 	return r.Site.Pair(ctx, hubURL, code)
 }
 
@@ -32,15 +32,15 @@ func (r *mutationResolver) SetKeepUpdated(ctx context.Context, id uuid.UUID, val
 	return r.node(ctx, id)
 }
 
-func (r *mutationResolver) CreateSubscription(ctx context.Context, input federation.SubscriptionInput) (*federation.Subscription, error) {
+func (r *mutationResolver) CreateSubscription(ctx context.Context, input site.SubscriptionInput) (*site.Subscription, error) {
 	return r.Site.Subscribe(ctx, input)
 }
 
-func (r *mutationResolver) UpdateSubscription(ctx context.Context, id uuid.UUID, set federation.SubscriptionChanges) (*federation.Subscription, error) {
+func (r *mutationResolver) UpdateSubscription(ctx context.Context, id uuid.UUID, set site.SubscriptionChanges) (*site.Subscription, error) {
 	return r.Site.UpdateSubscription(ctx, id, set)
 }
 
-func (r *mutationResolver) DeleteSubscription(ctx context.Context, id uuid.UUID, nodes federation.NodeFate) (bool, error) {
+func (r *mutationResolver) DeleteSubscription(ctx context.Context, id uuid.UUID, nodes site.NodeFate) (bool, error) {
 	return done(r.Site.Unsubscribe(ctx, id, nodes))
 }
 
@@ -52,19 +52,19 @@ func (r *mutationResolver) Sync(ctx context.Context) (int, error) {
 	return r.Site.Sync(ctx)
 }
 
-func (r *queryResolver) Hub(ctx context.Context) (*federation.Hub, error) {
+func (r *queryResolver) Hub(ctx context.Context) (*site.Hub, error) {
 	return r.Site.Hub(ctx)
 }
 
-func (r *queryResolver) HubTerms(ctx context.Context) ([]federation.HubTerm, error) {
+func (r *queryResolver) HubTerms(ctx context.Context) ([]site.HubTerm, error) {
 	return r.Site.HubTerms(ctx)
 }
 
-func (r *queryResolver) Subscriptions(ctx context.Context) ([]federation.Subscription, error) {
+func (r *queryResolver) Subscriptions(ctx context.Context) ([]site.Subscription, error) {
 	return values(r.Site.Subscriptions(ctx))
 }
 
-func (r *queryResolver) Subscription(ctx context.Context, id uuid.UUID) (*federation.Subscription, error) {
+func (r *queryResolver) Subscription(ctx context.Context, id uuid.UUID) (*site.Subscription, error) {
 	return r.Site.Subscription(ctx, id)
 }
 

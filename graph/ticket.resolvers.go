@@ -14,36 +14,36 @@ import (
 	"github.com/shelfwire/shelfwire/ent/ticket"
 	"github.com/shelfwire/shelfwire/graph/model"
 	"github.com/shelfwire/shelfwire/graph/scalar"
-	"github.com/shelfwire/shelfwire/internal/ingest"
+	"github.com/shelfwire/shelfwire/internal/intake/upload"
 )
 
-func (r *mutationResolver) Upload(ctx context.Context, input model.UploadInput, file *scalar.Upload) (*ingest.Ticket, error) {
+func (r *mutationResolver) Upload(ctx context.Context, input model.UploadInput, file *scalar.Upload) (*upload.Ticket, error) {
 	data, err := input.Data(file)
 	if err != nil {
 		return nil, err
 	}
-	upload := ingest.Upload{
+	request := upload.Upload{
 		Collection: input.Collection, Source: value(input.Source), Format: value(input.Format), Columns: model.ColumnKeys(input.Columns),
 		Description: value(input.Description), License: value(input.License),
 		Public: value(input.Public), Replace: value(input.Replace), OnlyParse: value(input.OnlyParse),
 	}
 	if data != nil {
-		if upload.File, err = r.Ingest.Receive(ctx, data.Name, data.Data); err != nil {
+		if request.File, err = r.Ingest.Receive(ctx, data.Name, data.Data); err != nil {
 			return nil, err
 		}
 	}
-	return r.Ingest.Submit(ctx, upload)
+	return r.Ingest.Submit(ctx, request)
 }
 
-func (r *mutationResolver) CancelTicket(ctx context.Context, id uuid.UUID) (*ingest.Ticket, error) {
+func (r *mutationResolver) CancelTicket(ctx context.Context, id uuid.UUID) (*upload.Ticket, error) {
 	return r.Ingest.Cancel(ctx, id)
 }
 
-func (r *mutationResolver) RetryTicket(ctx context.Context, id uuid.UUID, format *string, columns []model.ColumnInput, onlyParse *bool) (*ingest.Ticket, error) {
-	return r.Ingest.Retry(ctx, id, ingest.Changes{Format: format, Columns: model.ColumnKeys(columns), OnlyParse: onlyParse})
+func (r *mutationResolver) RetryTicket(ctx context.Context, id uuid.UUID, format *string, columns []model.ColumnInput, onlyParse *bool) (*upload.Ticket, error) {
+	return r.Ingest.Retry(ctx, id, upload.Changes{Format: format, Columns: model.ColumnKeys(columns), OnlyParse: onlyParse})
 }
 
-func (r *mutationResolver) UndoTicket(ctx context.Context, id uuid.UUID) (*ingest.Ticket, error) {
+func (r *mutationResolver) UndoTicket(ctx context.Context, id uuid.UUID) (*upload.Ticket, error) {
 	return r.Ingest.Undo(ctx, id)
 }
 
@@ -51,47 +51,47 @@ func (r *mutationResolver) DeleteTicket(ctx context.Context, id uuid.UUID) (bool
 	return done(r.Ingest.Delete(ctx, id))
 }
 
-func (r *queryResolver) Ticket(ctx context.Context, id uuid.UUID) (*ingest.Ticket, error) {
+func (r *queryResolver) Ticket(ctx context.Context, id uuid.UUID) (*upload.Ticket, error) {
 	return r.Ingest.Ticket(ctx, id)
 }
 
 func (r *queryResolver) Tickets(ctx context.Context, collectionID *uuid.UUID, state *ticket.State, first *int, after *string) (*model.TicketConnection, error) {
-	page, err := r.Ingest.Tickets(ctx, ingest.Query{CollectionID: collectionID, State: state, First: pageSize(first), After: value(after)})
+	page, err := r.Ingest.Tickets(ctx, upload.Query{CollectionID: collectionID, State: state, First: pageSize(first), After: value(after)})
 	return (*model.TicketConnection)(model.ConnectionOf(page)), err
 }
 
-func (r *queryResolver) Formats(ctx context.Context) ([]ingest.Format, error) {
+func (r *queryResolver) Formats(ctx context.Context) ([]upload.Format, error) {
 	return r.Ingest.Formats()
 }
 
-func (r *ticketResolver) Problems(ctx context.Context, obj *ingest.Ticket, first *int, after *string) (*model.ProblemConnection, error) {
+func (r *ticketResolver) Problems(ctx context.Context, obj *upload.Ticket, first *int, after *string) (*model.ProblemConnection, error) {
 	page, err := r.Ingest.Problems(ctx, obj.ID, pageSize(first), value(after))
 	return (*model.ProblemConnection)(model.ConnectionOf(page)), err
 }
 
-func (r *ticketResolver) Preview(ctx context.Context, obj *ingest.Ticket, first *int) ([]json.RawMessage, error) {
+func (r *ticketResolver) Preview(ctx context.Context, obj *upload.Ticket, first *int) ([]json.RawMessage, error) {
 	return r.Ingest.Preview(ctx, obj.ID, pageSize(first))
 }
 
-func (r *ticketResolver) URL(ctx context.Context, obj *ingest.Ticket) (string, error) {
+func (r *ticketResolver) URL(ctx context.Context, obj *upload.Ticket) (string, error) {
 	return r.Server.URL + obj.Path(), nil
 }
 
-func (r *ticketResolver) DataURL(ctx context.Context, obj *ingest.Ticket) (*string, error) {
+func (r *ticketResolver) DataURL(ctx context.Context, obj *upload.Ticket) (*string, error) {
 	if obj.DataHash == "" {
 		return nil, nil
 	}
 	return new(r.Server.URL + obj.Path() + "/data"), nil
 }
 
-func (r *ticketResolver) FilteredURL(ctx context.Context, obj *ingest.Ticket) (*string, error) {
+func (r *ticketResolver) FilteredURL(ctx context.Context, obj *upload.Ticket) (*string, error) {
 	if obj.FilteredHash == "" {
 		return nil, nil
 	}
 	return new(r.Server.URL + obj.Path() + "/filtered"), nil
 }
 
-func (r *ticketResolver) BibjsonURL(ctx context.Context, obj *ingest.Ticket) (*string, error) {
+func (r *ticketResolver) BibjsonURL(ctx context.Context, obj *upload.Ticket) (*string, error) {
 	if obj.BibjsonHash == "" {
 		return nil, nil
 	}

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/shelfwire/shelfwire/internal/auth"
-	"github.com/shelfwire/shelfwire/internal/gate"
+	"github.com/shelfwire/shelfwire/internal/web/gate"
 )
 
 // siteWait is well within a site's patience. A page that was begun just before the site gave up

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/shelfwire/shelfwire/internal/auth"
-	"github.com/shelfwire/shelfwire/internal/gate"
+	"github.com/shelfwire/shelfwire/internal/web/gate"
 )
 
 func TestOnlyASiteIsTurnedAwayWhenEveryPlaceIsHeld(t *testing.T) {

@@ -12,7 +12,7 @@ import (
 
 	"github.com/shelfwire/shelfwire/graph/model"
 	"github.com/shelfwire/shelfwire/internal/auth"
-	"github.com/shelfwire/shelfwire/internal/upkeep"
+	"github.com/shelfwire/shelfwire/internal/operations/upkeep"
 )
 
 func (r *queryResolver) Concerns(ctx context.Context) ([]upkeep.Concern, error) {

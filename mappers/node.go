@@ -9,7 +9,7 @@ import (
 
 	"github.com/shelfwire/shelfwire/client"
 	"github.com/shelfwire/shelfwire/internal/content"
-	"github.com/shelfwire/shelfwire/internal/markup"
+	"github.com/shelfwire/shelfwire/internal/format/markup"
 )
 
 // Node maps a node from another server. The result is sanitised and checked, and

@@ -10,7 +10,7 @@ import (
 	"testing/fstest"
 
 	"github.com/shelfwire/shelfwire/internal/app"
-	"github.com/shelfwire/shelfwire/internal/hubtest"
+	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
 	"github.com/shelfwire/shelfwire/migrations"
 )
 

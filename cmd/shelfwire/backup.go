@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/shelfwire/shelfwire/internal/app"
-	"github.com/shelfwire/shelfwire/internal/backup"
+	"github.com/shelfwire/shelfwire/internal/operations/backup"
 )
 
 func newBackupCommand() *cobra.Command {

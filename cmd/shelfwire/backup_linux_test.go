@@ -8,7 +8,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/shelfwire/shelfwire/internal/hubtest"
+	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
 )
 
 // killAt starts a command, and kills it once a file matches a pattern.

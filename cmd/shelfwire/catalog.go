@@ -13,8 +13,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/shelfwire/shelfwire/internal/catalog"
-	"github.com/shelfwire/shelfwire/internal/catalog/solr"
+	"github.com/shelfwire/shelfwire/internal/intake/catalog"
+	"github.com/shelfwire/shelfwire/internal/intake/catalog/solr"
 )
 
 func newCatalogCommand() *cobra.Command {

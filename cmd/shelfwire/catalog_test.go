@@ -15,8 +15,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/shelfwire/shelfwire/internal/catalog/standin"
-	"github.com/shelfwire/shelfwire/internal/hubtest"
+	"github.com/shelfwire/shelfwire/internal/intake/catalog/standin"
+	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
 )
 
 // A pipeline is a catalogue with every step, in a folder of its own.

@@ -15,8 +15,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/shelfwire/shelfwire/internal/hubtest"
-	"github.com/shelfwire/shelfwire/internal/servicetest"
+	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
+	"github.com/shelfwire/shelfwire/internal/testkit/servicetest"
 )
 
 // Two machines serve and one works; they have a database and a bucket in common, and nothing else.

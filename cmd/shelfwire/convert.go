@@ -10,15 +10,15 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/shelfwire/shelfwire/internal/bibjson"
-	"github.com/shelfwire/shelfwire/internal/formats"
-	"github.com/shelfwire/shelfwire/internal/formats/source"
+	"github.com/shelfwire/shelfwire/internal/format"
+	"github.com/shelfwire/shelfwire/internal/format/bibjson"
+	"github.com/shelfwire/shelfwire/internal/format/source"
 )
 
 func newConvertCommand() *cobra.Command {
 	var (
 		to    string
-		opts  formats.Options
+		opts  format.Options
 		argot argotFlags
 	)
 	cmd := &cobra.Command{
@@ -33,7 +33,7 @@ gzip, zip and tar.`,
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if opts.Format != "" {
-				if _, err := formats.Lookup(opts.Format); err != nil {
+				if _, err := format.Lookup(opts.Format); err != nil {
 					return usageError{err}
 				}
 			}
@@ -48,7 +48,7 @@ gzip, zip and tar.`,
 			}
 			switch strings.ToLower(to) {
 			case "bibjson":
-				return writeAll(formats.Parse(cmd.Context(), in, opts), bibjson.NewWriter(cmd.OutOrStdout()), cmd.ErrOrStderr())
+				return writeAll(format.Parse(cmd.Context(), in, opts), bibjson.NewWriter(cmd.OutOrStdout()), cmd.ErrOrStderr())
 			case "argot":
 				return argot.convert(cmd, in, opts)
 			default:
@@ -57,7 +57,7 @@ gzip, zip and tar.`,
 		},
 	}
 	cmd.Flags().StringVar(&to, "to", "bibjson", "what to write: bibjson, or for MARC argot")
-	cmd.Flags().StringVar(&opts.Format, "from", "", "the input's format, if it is not to be recognised: "+strings.Join(formats.Names(), ", "))
+	cmd.Flags().StringVar(&opts.Format, "from", "", "the input's format, if it is not to be recognised: "+strings.Join(format.Names(), ", "))
 	columnFlag(cmd, &opts.Columns)
 	argot.register(cmd.Flags())
 	return cmd

@@ -10,10 +10,10 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/shelfwire/shelfwire/internal/argot"
-	"github.com/shelfwire/shelfwire/internal/formats"
-	"github.com/shelfwire/shelfwire/internal/formats/marcbib"
-	"github.com/shelfwire/shelfwire/internal/marc"
+	"github.com/shelfwire/shelfwire/internal/format"
+	"github.com/shelfwire/shelfwire/internal/format/argot"
+	"github.com/shelfwire/shelfwire/internal/format/marc"
+	"github.com/shelfwire/shelfwire/internal/format/marcbib"
 )
 
 // argotFlags are the flags of convert that only Argot takes.
@@ -29,7 +29,7 @@ func (a *argotFlags) register(flags *pflag.FlagSet) {
 	flags.BoolVar(&a.explain, "explain", false, "for Argot: show the MARC fields behind each Argot field")
 }
 
-func (a *argotFlags) convert(cmd *cobra.Command, in io.Reader, opts formats.Options) error {
+func (a *argotFlags) convert(cmd *cobra.Command, in io.Reader, opts format.Options) error {
 	profile, err := argot.LoadProfile(a.profile)
 	if err != nil {
 		return err
@@ -46,7 +46,7 @@ func (a *argotFlags) convert(cmd *cobra.Command, in io.Reader, opts formats.Opti
 		document, err := converter.Convert(record)
 		return document.JSON, err
 	}
-	lines := formats.Each(cmd.Context(), in, opts, func(file formats.File) iter.Seq2[[]byte, error] {
+	lines := format.Each(cmd.Context(), in, opts, func(file format.File) iter.Seq2[[]byte, error] {
 		parser, ok := file.Format.Parser.(marcbib.Parser)
 		if !ok {
 			return func(yield func([]byte, error) bool) {

@@ -9,7 +9,7 @@ func TestConvertToArgot(t *testing.T) {
 	const (
 		serial    = "=LDR  00000nas\n=001  7\n=008  000101c19009999\n=245  00$aMind.\n\n"
 		authority = "=LDR  00000nz\n=001  8\n\n"
-		profile   = "../../internal/argot/testdata/profile"
+		profile   = "../../internal/format/argot/testdata/profile"
 	)
 	for _, c := range []struct {
 		name, stdin string

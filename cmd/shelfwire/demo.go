@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/shelfwire/shelfwire/internal/demo"
+	"github.com/shelfwire/shelfwire/internal/app/demo"
 )
 
 const demoGreeting = `Hub:  %[1]s

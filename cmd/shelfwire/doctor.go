@@ -8,7 +8,7 @@ import (
 
 	"github.com/shelfwire/shelfwire/internal/app"
 	"github.com/shelfwire/shelfwire/internal/auth"
-	"github.com/shelfwire/shelfwire/internal/upkeep"
+	"github.com/shelfwire/shelfwire/internal/operations/upkeep"
 )
 
 func newDoctorCommand() *cobra.Command {

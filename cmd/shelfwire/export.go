@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/shelfwire/shelfwire/internal/export"
+	"github.com/shelfwire/shelfwire/internal/outlet/export"
 )
 
 func newExportCommand() *cobra.Command {

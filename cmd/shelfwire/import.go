@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/shelfwire/shelfwire/internal/ingest"
+	"github.com/shelfwire/shelfwire/internal/intake/upload"
 	"github.com/shelfwire/shelfwire/internal/records"
 )
 
@@ -28,7 +28,7 @@ Importing the same file again changes nothing. Ctrl-C cancels the ticket.`,
   shelfwire import https://example.org/catalogue.mrc.gz --collection catalogue --replace`,
 		Args: cobra.ExactArgs(1),
 	}
-	var upload ingest.Upload
+	var upload upload.Upload
 	flags := cmd.Flags()
 	flags.StringVar(&upload.Collection, "collection", "", "the collection's `name`, or the UUID of another owner's; a new name makes a new collection")
 	flags.StringVar(&upload.Format, "from", "", "the `format` or plugin to read with, if it is not to be recognised")
@@ -55,7 +55,7 @@ Importing the same file again changes nothing. Ctrl-C cancels the ticket.`,
 	})
 }
 
-func (c call) receive(ctx context.Context, path string, stdin io.Reader) (*ingest.File, error) {
+func (c call) receive(ctx context.Context, path string, stdin io.Reader) (*upload.File, error) {
 	if path == "-" {
 		return c.Ingest.Receive(ctx, "", stdin)
 	}
@@ -70,8 +70,8 @@ func (c call) receive(ctx context.Context, path string, stdin io.Reader) (*inges
 		return nil, err
 	case info.IsDir():
 		return nil, fmt.Errorf("%s is a folder; pack it with zip or tar, or import each file", path)
-	case info.Size() > ingest.MaxUploadSize:
-		return nil, ingest.ErrTooLarge
+	case info.Size() > upload.MaxUploadSize:
+		return nil, upload.ErrTooLarge
 	}
 	return c.Ingest.Receive(ctx, filepath.Base(path), file)
 }

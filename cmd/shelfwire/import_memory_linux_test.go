@@ -18,7 +18,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/shelfwire/shelfwire/internal/hubtest"
+	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
 )
 
 var highWaterMark = regexp.MustCompile(`VmHWM:\s*(\d+) kB`)

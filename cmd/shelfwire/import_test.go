@@ -4,17 +4,17 @@ import (
 	"os/exec"
 	"testing"
 
-	"github.com/shelfwire/shelfwire/internal/hubtest"
-	"github.com/shelfwire/shelfwire/internal/ingest"
+	"github.com/shelfwire/shelfwire/internal/intake/upload"
+	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
 )
 
 func TestATicketResumesAfterItsWorkerIsKilled(t *testing.T) {
 	const count = 15_000
 	hub := hubtest.NewHub(t)
-	hub.Load(t, ingest.Upload{Collection: "Papers"}, hubtest.Works(0, 100))
-	id := hub.Submit(t, ingest.Upload{Collection: "Papers", Replace: true}, hubtest.Works(1, count))
+	hub.Load(t, upload.Upload{Collection: "Papers"}, hubtest.Works(0, 100))
+	id := hub.Submit(t, upload.Upload{Collection: "Papers", Replace: true}, hubtest.Works(1, count))
 
-	workUntil := func(what string, reached func(*ingest.Ticket) bool) (ticket *ingest.Ticket) {
+	workUntil := func(what string, reached func(*upload.Ticket) bool) (ticket *upload.Ticket) {
 		worker := exec.Command("shelfwire", "worker", "--data", hub.Options.DataDir, "--database", hub.Options.Database)
 		hubtest.Must(t, worker.Start())
 		defer func() { _, _ = worker.Process.Kill(), worker.Wait() }()
@@ -26,11 +26,11 @@ func TestATicketResumesAfterItsWorkerIsKilled(t *testing.T) {
 		})
 		return ticket
 	}
-	workUntil("the file is being read", func(ticket *ingest.Ticket) bool { return ticket.StartedAt != nil })
-	if midway := workUntil("some records are stored", func(ticket *ingest.Ticket) bool { return ticket.Added > 0 }); midway.IsFinished() {
+	workUntil("the file is being read", func(ticket *upload.Ticket) bool { return ticket.StartedAt != nil })
+	if midway := workUntil("some records are stored", func(ticket *upload.Ticket) bool { return ticket.Added > 0 }); midway.IsFinished() {
 		t.Fatal("the worker finished before it could be killed")
 	}
-	end := workUntil("the ticket is finished", (*ingest.Ticket).IsFinished)
+	end := workUntil("the ticket is finished", (*upload.Ticket).IsFinished)
 
 	got := [...]int{end.Added, end.Unchanged, end.Removed, end.Warnings, end.Collection.RecordCount}
 	if want := [...]int{count - 100, 100, 1, 0, count}; end.State != "done" || got != want {

@@ -15,11 +15,11 @@ import (
 	"github.com/vbauerster/mpb/v8"
 	"github.com/vbauerster/mpb/v8/decor"
 
-	"github.com/shelfwire/shelfwire/internal/config"
-	"github.com/shelfwire/shelfwire/internal/fetch"
-	"github.com/shelfwire/shelfwire/internal/importer"
-	"github.com/shelfwire/shelfwire/internal/importer/format"
-	"github.com/shelfwire/shelfwire/internal/ingest"
+	"github.com/shelfwire/shelfwire/internal/app/config"
+	"github.com/shelfwire/shelfwire/internal/format/listing"
+	"github.com/shelfwire/shelfwire/internal/intake/importer"
+	"github.com/shelfwire/shelfwire/internal/intake/upload"
+	"github.com/shelfwire/shelfwire/internal/platform/fetch"
 )
 
 func newImporterCommand() *cobra.Command {
@@ -130,7 +130,7 @@ func printTrial(c call, trial *importer.Trial, only string) error {
 	return nil
 }
 
-func problemLine(p format.Problem) string {
+func problemLine(p listing.Problem) string {
 	line := "warning: "
 	if p.Rejected {
 		line = "rejected: "
@@ -147,7 +147,7 @@ func runImporter(ctx context.Context, c call, name string, options runOptions) e
 	}
 	bars := mpb.New(mpb.WithOutput(c.err), mpb.WithWidth(60))
 	bar := bars.AddBar(0, mpb.PrependDecorators(decor.CountersNoUnit("%d of %d batches")), mpb.AppendDecorators(decor.Elapsed(decor.ET_STYLE_GO)))
-	var items ingest.Counts
+	var items upload.Counts
 	var problems []string
 	batches := map[importer.Verdict]int{}
 	err := c.Importers.Run(ctx, name, importer.Selection{Batch: options.batch, Short: options.short, Force: options.force, Deletions: options.deletions}, func(r importer.Result) {
@@ -163,7 +163,7 @@ func runImporter(ctx context.Context, c call, name string, options runOptions) e
 		if len(r.Problems) > problemsShown || r.Rejected > len(r.Problems) {
 			problems = append(problems, fmt.Sprintf("%s: 'shelfwire ticket show %s' lists all its problems.", r.Batch, r.TicketID))
 		}
-		items = ingest.Counts{
+		items = upload.Counts{
 			Added: items.Added + r.Added, Changed: items.Changed + r.Changed, Unchanged: items.Unchanged + r.Unchanged,
 			Removed: items.Removed + r.Removed, Rejected: items.Rejected + r.Rejected,
 		}

@@ -20,9 +20,9 @@ import (
 	"github.com/google/uuid"
 	"github.com/tidwall/gjson"
 
-	"github.com/shelfwire/shelfwire/internal/catalog/standin"
-	"github.com/shelfwire/shelfwire/internal/hubtest"
+	"github.com/shelfwire/shelfwire/internal/intake/catalog/standin"
 	"github.com/shelfwire/shelfwire/internal/queue"
+	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
 )
 
 var (

@@ -18,11 +18,11 @@ import (
 	"github.com/google/uuid"
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"github.com/shelfwire/shelfwire/internal/bnftest"
-	"github.com/shelfwire/shelfwire/internal/catalog/standin"
-	"github.com/shelfwire/shelfwire/internal/config"
-	"github.com/shelfwire/shelfwire/internal/hubtest"
-	"github.com/shelfwire/shelfwire/internal/servicetest"
+	"github.com/shelfwire/shelfwire/internal/app/config"
+	"github.com/shelfwire/shelfwire/internal/intake/catalog/standin"
+	"github.com/shelfwire/shelfwire/internal/testkit/bnftest"
+	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
+	"github.com/shelfwire/shelfwire/internal/testkit/servicetest"
 )
 
 const repository = "../.."

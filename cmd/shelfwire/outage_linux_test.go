@@ -12,9 +12,9 @@ import (
 	"github.com/google/uuid"
 	"golang.org/x/sys/unix"
 
-	"github.com/shelfwire/shelfwire/internal/blob"
 	"github.com/shelfwire/shelfwire/internal/content"
-	"github.com/shelfwire/shelfwire/internal/hubtest"
+	"github.com/shelfwire/shelfwire/internal/platform/blob"
+	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
 )
 
 // limit sets one of a running process's limits.

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"io"
@@ -17,7 +18,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/shelfwire/shelfwire/internal/hubtest"
+	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
 )
 
 type (
@@ -31,8 +32,9 @@ type process struct {
 	*hubtest.Server
 	// data are the flags that say where its data is, and args its whole command line.
 	data, args []string
-	log        string
-	cmd        *exec.Cmd
+	// program is this release if empty.
+	program, log string
+	cmd          *exec.Cmd
 }
 
 func newData(t *testing.T, database string) []string {
@@ -42,7 +44,12 @@ func newData(t *testing.T, database string) []string {
 // command runs one to its end, and gives what it printed.
 func command(t *testing.T, args ...string) string {
 	t.Helper()
-	cmd := exec.CommandContext(t.Context(), "shelfwire", args...)
+	return commandOf(t, "shelfwire", args...)
+}
+
+func commandOf(t *testing.T, program string, args ...string) string {
+	t.Helper()
+	cmd := exec.CommandContext(t.Context(), program, args...)
 	var stderr strings.Builder
 	cmd.Stderr = &stderr
 	out, err := cmd.Output()
@@ -60,13 +67,19 @@ func startWorker(t *testing.T, data []string, flags ...string) *process {
 
 func startServer(t *testing.T, data []string, flags ...string) *process {
 	t.Helper()
+	return startServerOf(t, "shelfwire", data, flags...)
+}
+
+func startServerOf(t *testing.T, program string, data []string, flags ...string) *process {
+	t.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	hubtest.Must(t, err)
 	address := listener.Addr().String()
 	p := &process{
-		Server: &hubtest.Server{URL: "http://" + address, Token: command(t, append([]string{"token", "create", "test", "--role", "admin"}, data...)...)},
+		Server: &hubtest.Server{URL: "http://" + address, Token: commandOf(t, program, append([]string{"token", "create", "test", "--role", "admin"}, data...)...)},
 		data:   data, args: slices.Concat([]string{"serve", "--listen", address}, data, flags), log: filepath.Join(t.TempDir(), "log"),
 	}
+	p.program = program
 	hubtest.Must(t, listener.Close())
 	p.start(t)
 	p.awaitReady(t)
@@ -79,7 +92,7 @@ func (p *process) start(t *testing.T) {
 	hubtest.Must(t, err)
 	defer log.Close()
 	first := p.cmd == nil
-	p.cmd = exec.Command("shelfwire", p.args...)
+	p.cmd = exec.Command(cmp.Or(p.program, "shelfwire"), p.args...)
 	p.cmd.Stderr = log
 	hubtest.Must(t, p.cmd.Start())
 	if first {

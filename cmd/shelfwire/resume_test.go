@@ -5,7 +5,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/shelfwire/shelfwire/internal/hubtest"
+	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
 )
 
 const manyNodes = 3000

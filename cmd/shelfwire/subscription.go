@@ -14,7 +14,7 @@ import (
 
 	"github.com/shelfwire/shelfwire/internal/content"
 	"github.com/shelfwire/shelfwire/internal/editorial"
-	"github.com/shelfwire/shelfwire/internal/federation"
+	"github.com/shelfwire/shelfwire/internal/sharing/site"
 )
 
 func newSubscriptionCommand() *cobra.Command {
@@ -22,7 +22,7 @@ func newSubscriptionCommand() *cobra.Command {
 		Use: "terms", Short: "List the hub's terms", Example: "  shelfwire subscription terms", Args: cobra.NoArgs,
 	}, func(ctx context.Context, c call) error {
 		terms, err := c.Site.HubTerms(ctx)
-		return printTable(c, terms, err, "TERM,NAME,KIND,NODES,SUBSCRIBED", func(t federation.HubTerm) []string {
+		return printTable(c, terms, err, "TERM,NAME,KIND,NODES,SUBSCRIBED", func(t site.HubTerm) []string {
 			return []string{t.ID.String(), t.Name, strings.ToLower(string(t.Kind)), strconv.Itoa(t.NodeCount), strconv.FormatBool(t.SubscriptionID != nil)}
 		})
 	})
@@ -31,7 +31,7 @@ func newSubscriptionCommand() *cobra.Command {
 		Use: "collections", Short: "List the hub's collections that this site may read", Example: "  shelfwire subscription collections", Args: cobra.NoArgs,
 	}, func(ctx context.Context, c call) error {
 		all, err := c.Site.HubCollections(ctx)
-		return printTable(c, all, err, "SLUG,NAME,RECORDS,PUBLIC,SUBSCRIBED", func(h federation.HubCollection) []string {
+		return printTable(c, all, err, "SLUG,NAME,RECORDS,PUBLIC,SUBSCRIBED", func(h site.HubCollection) []string {
 			return []string{h.Slug, h.Name, strconv.Itoa(h.RecordCount), strconv.FormatBool(h.Public), strconv.FormatBool(h.SubscriptionID != nil)}
 		})
 	})
@@ -40,7 +40,7 @@ func newSubscriptionCommand() *cobra.Command {
 		Use: "list", Short: "List the subscriptions and how they are doing", Example: "  shelfwire subscription list", Args: cobra.NoArgs,
 	}, func(ctx context.Context, c call) error {
 		subscriptions, err := c.Site.Subscriptions(ctx)
-		return printTable(c, subscriptions, err, "ID,LABEL,NODES,WAITING,SET ASIDE,LAST SUCCESS,LAST ERROR,RECORDS", func(s *federation.Subscription) []string {
+		return printTable(c, subscriptions, err, "ID,LABEL,NODES,WAITING,SET ASIDE,LAST SUCCESS,LAST ERROR,RECORDS", func(s *site.Subscription) []string {
 			return []string{
 				s.ID.String(), s.Label, strconv.Itoa(s.NodeCount), strconv.Itoa(s.Progress.Waiting), strconv.Itoa(s.SetAsideCount),
 				timeCell(s.Progress.LastSuccess), *cmp.Or(s.Progress.LastError, new("-")), recordsCell(s.Collection),
@@ -51,7 +51,7 @@ func newSubscriptionCommand() *cobra.Command {
 	return group("subscription", "On a site: manage its subscriptions", newSubscribeCommand(), list, terms, collections, newUnsubscribeCommand())
 }
 
-func recordsCell(followed *federation.FollowedCollection) string {
+func recordsCell(followed *site.FollowedCollection) string {
 	switch {
 	case followed == nil:
 		return "-"
@@ -64,7 +64,7 @@ func recordsCell(followed *federation.FollowedCollection) string {
 }
 
 func newSubscribeCommand() *cobra.Command {
-	var in federation.SubscriptionInput
+	var in site.SubscriptionInput
 	var review bool
 	var tags, categories []string
 	cmd := onData(&cobra.Command{
@@ -130,16 +130,16 @@ func newUnsubscribeCommand() *cobra.Command {
 			return usageError{errors.New("--nodes is one of " + strings.Join(fates, ", "))}
 		}
 		subscriptions, err := c.Site.Subscriptions(ctx)
-		id, err := pick(subscriptions, err, "subscription", c.args[0], func(s *federation.Subscription) (string, []uuid.UUID) {
+		id, err := pick(subscriptions, err, "subscription", c.args[0], func(s *site.Subscription) (string, []uuid.UUID) {
 			return s.Label, []uuid.UUID{s.ID, s.Follows()}
 		})
 		if err != nil {
 			return err
 		}
-		if err := c.Site.Unsubscribe(ctx, id, federation.NodeFate(strings.ToUpper(strings.ReplaceAll(fate, "-", "_")))); err != nil {
+		if err := c.Site.Unsubscribe(ctx, id, site.NodeFate(strings.ToUpper(strings.ReplaceAll(fate, "-", "_")))); err != nil {
 			return err
 		}
-		ended := subscriptions[slices.IndexFunc(subscriptions, func(s *federation.Subscription) bool { return s.ID == id })]
+		ended := subscriptions[slices.IndexFunc(subscriptions, func(s *site.Subscription) bool { return s.ID == id })]
 		if followed := ended.Collection; followed != nil && followed.Private {
 			c.note("%q is private on the hub, so this site's copy is erased.", followed.Copy.Name)
 		}

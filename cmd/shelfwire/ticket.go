@@ -15,8 +15,8 @@ import (
 	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/ent/problem"
 	"github.com/shelfwire/shelfwire/ent/ticket"
-	"github.com/shelfwire/shelfwire/internal/formats/source"
-	"github.com/shelfwire/shelfwire/internal/ingest"
+	"github.com/shelfwire/shelfwire/internal/format/source"
+	"github.com/shelfwire/shelfwire/internal/intake/upload"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
@@ -27,8 +27,8 @@ func newTicketCommand() *cobra.Command {
 	list := onData(&cobra.Command{
 		Use: "list", Short: "List the 500 newest tickets", Example: "  shelfwire ticket list", Args: cobra.NoArgs,
 	}, func(ctx context.Context, c call) error {
-		page, err := c.Ingest.Tickets(ctx, ingest.Query{First: store.BatchSize})
-		return printTable(c, page.Items, err, "ID,CREATED,STATE,RECORDS,COLLECTION,SOURCE,OWNER", func(t *ingest.Ticket) []string {
+		page, err := c.Ingest.Tickets(ctx, upload.Query{First: store.BatchSize})
+		return printTable(c, page.Items, err, "ID,CREATED,STATE,RECORDS,COLLECTION,SOURCE,OWNER", func(t *upload.Ticket) []string {
 			return []string{t.ID.String(), timeCell(&t.CreatedAt), t.State.String(), strconv.Itoa(t.Parsed), t.Label, t.Source, t.Owner}
 		})
 	})
@@ -47,7 +47,7 @@ func newTicketCommand() *cobra.Command {
 		return err
 	})
 	retry := onTicket("retry", "Work a ticket again from its start, and wait for it", func(ctx context.Context, c call, id uuid.UUID) error {
-		t, err := c.Ingest.Retry(ctx, id, ingest.Changes{})
+		t, err := c.Ingest.Retry(ctx, id, upload.Changes{})
 		return c.attend(ctx, t, err)
 	})
 	undo := onTicket("undo", "Take back the last ticket that changed a collection", func(ctx context.Context, c call, id uuid.UUID) error {
@@ -70,7 +70,7 @@ func onTicket(verb, short string, run func(context.Context, call, uuid.UUID) err
 }
 
 // attend works a ticket to its end and reports on it, unless err says there is none.
-func (c call) attend(ctx context.Context, t *ingest.Ticket, err error) error {
+func (c call) attend(ctx context.Context, t *upload.Ticket, err error) error {
 	if err != nil {
 		return err
 	}
@@ -98,7 +98,7 @@ func (c call) attend(ctx context.Context, t *ingest.Ticket, err error) error {
 	return nil
 }
 
-func summary(t *ingest.Ticket) string {
+func summary(t *upload.Ticket) string {
 	counts := fmt.Sprintf("%d added, %d changed, %d unchanged, %d removed", t.Added, t.Changed, t.Unchanged, t.Removed)
 	if t.OnlyParse {
 		counts = fmt.Sprintf("%d parsed", t.Parsed)

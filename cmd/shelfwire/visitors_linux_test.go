@@ -13,7 +13,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/shelfwire/shelfwire/internal/hubtest"
+	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
 )
 
 var visitedRecords = flag.Int("visited-records", 20_000, "how many records the test of visitors' memory stores")

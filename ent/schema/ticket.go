@@ -7,7 +7,7 @@ import (
 	"entgo.io/ent/schema/index"
 	"github.com/google/uuid"
 
-	"github.com/shelfwire/shelfwire/internal/deletion"
+	"github.com/shelfwire/shelfwire/internal/intake/deletion"
 )
 
 // Ticket is one import. While it is unfinished, a Consumer with the same ID holds its lease.

@@ -9,8 +9,8 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/ent"
-	"github.com/shelfwire/shelfwire/internal/catalog"
-	"github.com/shelfwire/shelfwire/internal/federation"
+	"github.com/shelfwire/shelfwire/internal/intake/catalog"
+	"github.com/shelfwire/shelfwire/internal/sharing/site"
 )
 
 // A page of the audit trail.
@@ -42,7 +42,7 @@ type HubNodeConnection struct {
 	// The number on all pages.
 	TotalCount int `json:"totalCount"`
 	// Those on this page.
-	Nodes []federation.HubNode `json:"nodes"`
+	Nodes []site.HubNode `json:"nodes"`
 	// Where the page stands.
 	PageInfo *PageInfo `json:"pageInfo"`
 }
@@ -62,7 +62,7 @@ type PushConnection struct {
 	// The number on all pages.
 	TotalCount int `json:"totalCount"`
 	// Those on this page.
-	Nodes []federation.Push `json:"nodes"`
+	Nodes []site.Push `json:"nodes"`
 	// Where the page stands.
 	PageInfo *PageInfo `json:"pageInfo"`
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/shelfwire/shelfwire/internal/content"
 	"github.com/shelfwire/shelfwire/internal/editorial"
-	"github.com/shelfwire/shelfwire/internal/fault"
+	"github.com/shelfwire/shelfwire/internal/platform/fault"
 )
 
 // NodeInput is one node of any type.

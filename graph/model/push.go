@@ -3,8 +3,8 @@ package model
 import (
 	"errors"
 
-	"github.com/shelfwire/shelfwire/internal/fault"
-	"github.com/shelfwire/shelfwire/internal/review"
+	"github.com/shelfwire/shelfwire/internal/platform/fault"
+	"github.com/shelfwire/shelfwire/internal/sharing/review"
 )
 
 // ImportResponse is how a push ended.

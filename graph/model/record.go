@@ -8,8 +8,8 @@ import (
 	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/graph/scalar"
 	"github.com/shelfwire/shelfwire/internal/editorial"
-	"github.com/shelfwire/shelfwire/internal/fault"
-	"github.com/shelfwire/shelfwire/internal/ingest"
+	"github.com/shelfwire/shelfwire/internal/intake/upload"
+	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
@@ -22,7 +22,7 @@ type Connection[T any] struct {
 
 // The connections whose total comes with the page.
 type (
-	TicketConnection  Connection[*ingest.Ticket]
+	TicketConnection  Connection[*upload.Ticket]
 	ProblemConnection Connection[*ent.Problem]
 	PictureConnection Connection[*editorial.Picture]
 )

@@ -9,25 +9,25 @@ import (
 	"log/slog"
 	"sync/atomic"
 
-	"github.com/shelfwire/shelfwire/internal/adopt"
+	"github.com/shelfwire/shelfwire/internal/app/config"
 	"github.com/shelfwire/shelfwire/internal/auth"
-	"github.com/shelfwire/shelfwire/internal/backup"
-	"github.com/shelfwire/shelfwire/internal/catalog"
-	"github.com/shelfwire/shelfwire/internal/config"
 	"github.com/shelfwire/shelfwire/internal/editorial"
-	"github.com/shelfwire/shelfwire/internal/export"
-	"github.com/shelfwire/shelfwire/internal/federation"
-	"github.com/shelfwire/shelfwire/internal/fetch"
-	"github.com/shelfwire/shelfwire/internal/importer"
-	"github.com/shelfwire/shelfwire/internal/ingest"
-	"github.com/shelfwire/shelfwire/internal/peer"
+	"github.com/shelfwire/shelfwire/internal/intake/catalog"
+	"github.com/shelfwire/shelfwire/internal/intake/importer"
+	"github.com/shelfwire/shelfwire/internal/intake/upload"
+	"github.com/shelfwire/shelfwire/internal/operations/backup"
+	"github.com/shelfwire/shelfwire/internal/operations/upkeep"
+	"github.com/shelfwire/shelfwire/internal/outlet/export"
+	"github.com/shelfwire/shelfwire/internal/outlet/syndication"
+	"github.com/shelfwire/shelfwire/internal/platform/fetch"
 	"github.com/shelfwire/shelfwire/internal/queue"
 	"github.com/shelfwire/shelfwire/internal/records"
-	"github.com/shelfwire/shelfwire/internal/review"
 	"github.com/shelfwire/shelfwire/internal/search"
+	"github.com/shelfwire/shelfwire/internal/sharing/adopt"
+	"github.com/shelfwire/shelfwire/internal/sharing/peer"
+	"github.com/shelfwire/shelfwire/internal/sharing/review"
+	"github.com/shelfwire/shelfwire/internal/sharing/site"
 	"github.com/shelfwire/shelfwire/internal/store"
-	"github.com/shelfwire/shelfwire/internal/syndication"
-	"github.com/shelfwire/shelfwire/internal/upkeep"
 )
 
 // DefaultListen is loopback, so that a new server is not public by accident.
@@ -49,7 +49,7 @@ type Options struct {
 	// AsLastServed takes what Config.Imports leaves unset from the server that last ran on this data.
 	AsLastServed bool
 	Log          *slog.Logger
-	Federation   federation.Options
+	Federation   site.Options
 	Importers    importer.Options
 	Catalogs     catalog.Options
 }
@@ -61,7 +61,7 @@ type App struct {
 	Store    *store.Store
 	Accounts *auth.Accounts
 	Content  *editorial.Service
-	Site     *federation.Site
+	Site     *site.Site
 	Review   *review.Service
 	Peers    *peer.Fetcher
 	Adopter  *adopt.Service
@@ -70,7 +70,7 @@ type App struct {
 	Records  *records.Service
 	Search   *search.Service
 	Exports  export.Service
-	Ingest   *ingest.Service
+	Ingest   *upload.Service
 
 	Importers   *importer.Service
 	Catalogs    *catalog.Service
@@ -122,7 +122,7 @@ func (a *App) wire(ctx context.Context, options Options) error {
 	a.Accounts = auth.New(a.Store, a.Config.PublicURL)
 	a.Content = editorial.New(a.Store, files, a.Queues, a.Config.PublicURL)
 	a.Records = records.New(a.Store, a.Queues, imports.Argot.Profile)
-	a.Site = federation.New(a.Store, files, a.Records, a.Queues, a.fetcher, a.Log, options.Federation)
+	a.Site = site.New(a.Store, files, a.Records, a.Queues, a.fetcher, a.Log, options.Federation)
 	a.Peers = peer.New(a.fetcher, files)
 	a.Review = review.New(a.Store, a.Accounts, a.Content, a.Peers)
 	a.Adopter = adopt.New(a.Store, a.Peers)
@@ -130,7 +130,7 @@ func (a *App) wire(ctx context.Context, options Options) error {
 	a.Search = search.New(options.DataDir, a.Store, a.Records, a.Content, a.Log)
 	a.Upkeep.Records, a.Upkeep.Search = a.Records, a.Search
 	a.Exports = export.Service{Records: a.Records, Search: a.Search}
-	a.Ingest = ingest.New(a.Store, a.Records, a.Search, a.Queues, a.fetcher, a.places.Cache, imports.Uploads, a.Log)
+	a.Ingest = upload.New(a.Store, a.Records, a.Search, a.Queues, a.fetcher, a.places.Cache, imports.Uploads, a.Log)
 	return cmp.Or(a.wireImporters(options.Importers, imports.Uploads), a.wireCatalogs(options.Catalogs))
 }
 

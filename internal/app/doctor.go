@@ -6,11 +6,11 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/shelfwire/shelfwire/internal/catalog"
-	"github.com/shelfwire/shelfwire/internal/config"
-	"github.com/shelfwire/shelfwire/internal/importer"
+	"github.com/shelfwire/shelfwire/internal/app/config"
+	"github.com/shelfwire/shelfwire/internal/intake/catalog"
+	"github.com/shelfwire/shelfwire/internal/intake/importer"
+	"github.com/shelfwire/shelfwire/internal/operations/upkeep"
 	"github.com/shelfwire/shelfwire/internal/store"
-	"github.com/shelfwire/shelfwire/internal/upkeep"
 	"github.com/shelfwire/shelfwire/migrations"
 )
 

@@ -1,9 +1,9 @@
 package app
 
 import (
-	"github.com/shelfwire/shelfwire/internal/config"
-	"github.com/shelfwire/shelfwire/internal/importer"
-	"github.com/shelfwire/shelfwire/internal/syndication"
+	"github.com/shelfwire/shelfwire/internal/app/config"
+	"github.com/shelfwire/shelfwire/internal/intake/importer"
+	"github.com/shelfwire/shelfwire/internal/outlet/syndication"
 )
 
 func (a *App) wireImporters(options importer.Options, uploads config.Uploads) (err error) {

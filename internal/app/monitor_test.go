@@ -8,16 +8,16 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/shelfwire/shelfwire/internal/hubtest"
-	"github.com/shelfwire/shelfwire/internal/ingest"
+	"github.com/shelfwire/shelfwire/internal/intake/upload"
 	"github.com/shelfwire/shelfwire/internal/search"
+	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
 )
 
 func TestAServerIsReadyOnceItsIndexHasCaughtUp(t *testing.T) {
 	hub := hubtest.NewHub(t)
-	hub.Load(t, ingest.Upload{Collection: "works"}, hubtest.Works(1, 5))
+	hub.Load(t, upload.Upload{Collection: "works"}, hubtest.Works(1, 5))
 	hubtest.Must(t, hub.Search.CatchUpRecords(t.Context()))
-	hub.Load(t, ingest.Upload{Collection: "works"}, hubtest.Works(6, 10))
+	hub.Load(t, upload.Upload{Collection: "works"}, hubtest.Works(6, 10))
 
 	// Holding the index's file stands in for the time that a large one takes.
 	index, err := sql.Open("sqlite3", filepath.Join(hub.Options.DataDir, search.Folder, "records.db")+"?_txlock=immediate")

@@ -11,10 +11,10 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/shelfwire/shelfwire/internal/backup"
-	"github.com/shelfwire/shelfwire/internal/config"
+	"github.com/shelfwire/shelfwire/internal/app/config"
+	"github.com/shelfwire/shelfwire/internal/operations/backup"
+	"github.com/shelfwire/shelfwire/internal/operations/upkeep"
 	"github.com/shelfwire/shelfwire/internal/store"
-	"github.com/shelfwire/shelfwire/internal/upkeep"
 	"github.com/shelfwire/shelfwire/migrations"
 )
 

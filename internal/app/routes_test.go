@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/shelfwire/shelfwire/internal/auth"
-	"github.com/shelfwire/shelfwire/internal/hubtest"
+	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
 )
 
 // routeRoles reads the least role that each route needs.

@@ -16,11 +16,11 @@ import (
 
 	"github.com/shelfwire/shelfwire/graph"
 	"github.com/shelfwire/shelfwire/graph/model"
-	"github.com/shelfwire/shelfwire/internal/gate"
-	"github.com/shelfwire/shelfwire/internal/oai/provider"
+	"github.com/shelfwire/shelfwire/internal/outlet/oai"
 	"github.com/shelfwire/shelfwire/internal/store"
 	"github.com/shelfwire/shelfwire/internal/web"
 	"github.com/shelfwire/shelfwire/internal/web/bibserver"
+	"github.com/shelfwire/shelfwire/internal/web/gate"
 )
 
 const shutdownTime = 10 * time.Second
@@ -67,9 +67,9 @@ func (a *App) Handler() (*Handler, error) {
 		Content: a.Content, Accounts: a.Accounts, Site: a.Site, Library: a.Records, Finder: a.Search, Ingest: a.Ingest, Periodic: a.Importers,
 		Review: a.Review, Peers: a.Peers, Adopter: a.Adopter, Work: a.Queues, Upkeep: a.Upkeep, Pipelines: a.Catalogs,
 	}, a.Store, a.Config.CORSOrigins, a.Log)))
-	harvests := provider.Patiently(door.Guard("oai", &provider.Provider{Store: a.Store, Config: a.Config, Log: a.Log, Admit: gate.Enter}))
-	mux.add("GET "+provider.Path, harvests)
-	mux.add("POST "+provider.Path, harvests)
+	harvests := oai.Patiently(door.Guard("oai", &oai.Provider{Store: a.Store, Config: a.Config, Log: a.Log, Admit: gate.Enter}))
+	mux.add("GET "+oai.Path, harvests)
+	mux.add("POST "+oai.Path, harvests)
 	mux.add("GET /metrics", door.Guard("metrics", a.serveMetrics(metrics)))
 	mux.add("GET /healthz", http.HandlerFunc(serveHealth))
 	mux.add("GET /readyz", http.HandlerFunc(a.serveReadiness))

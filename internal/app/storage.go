@@ -9,9 +9,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/shelfwire/shelfwire/internal/backup"
-	"github.com/shelfwire/shelfwire/internal/blob"
-	"github.com/shelfwire/shelfwire/internal/config"
+	"github.com/shelfwire/shelfwire/internal/app/config"
+	"github.com/shelfwire/shelfwire/internal/operations/backup"
+	"github.com/shelfwire/shelfwire/internal/platform/blob"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 

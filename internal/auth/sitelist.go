@@ -13,9 +13,9 @@ import (
 	"unicode"
 
 	"github.com/shelfwire/shelfwire/internal/content"
-	"github.com/shelfwire/shelfwire/internal/fault"
-	"github.com/shelfwire/shelfwire/internal/fetch"
-	"github.com/shelfwire/shelfwire/internal/formats/source"
+	"github.com/shelfwire/shelfwire/internal/format/source"
+	"github.com/shelfwire/shelfwire/internal/platform/fault"
+	"github.com/shelfwire/shelfwire/internal/platform/fetch"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 

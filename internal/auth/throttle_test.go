@@ -13,8 +13,8 @@ import (
 
 	"github.com/shelfwire/shelfwire/internal/app"
 	"github.com/shelfwire/shelfwire/internal/auth"
-	"github.com/shelfwire/shelfwire/internal/hubtest"
-	"github.com/shelfwire/shelfwire/internal/upkeep"
+	"github.com/shelfwire/shelfwire/internal/operations/upkeep"
+	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
 )
 
 const password = "a long password"

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/shelfwire/shelfwire/internal/bnftest"
 	"github.com/shelfwire/shelfwire/internal/content"
+	"github.com/shelfwire/shelfwire/internal/testkit/bnftest"
 )
 
 func TestATypeThatDrupalLacksIsAnObstacle(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"github.com/shelfwire/shelfwire/internal/content"
-	"github.com/shelfwire/shelfwire/internal/markup"
+	"github.com/shelfwire/shelfwire/internal/format/markup"
 )
 
 // What a Drupal site can hold of a node. Its importer checks nothing: a value that is

@@ -7,7 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/shelfwire/shelfwire/internal/content"
-	"github.com/shelfwire/shelfwire/internal/markup"
+	"github.com/shelfwire/shelfwire/internal/format/markup"
 )
 
 // fitValues shortens each value to its column in Drupal, and takes out a hidden author,

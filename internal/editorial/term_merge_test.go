@@ -6,8 +6,8 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/shelfwire/shelfwire/internal/hubtest"
 	"github.com/shelfwire/shelfwire/internal/store"
+	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
 )
 
 const taggedNodes = 2*store.BatchSize + 1

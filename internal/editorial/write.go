@@ -9,8 +9,8 @@ import (
 
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/content"
-	"github.com/shelfwire/shelfwire/internal/fault"
-	"github.com/shelfwire/shelfwire/internal/markup"
+	"github.com/shelfwire/shelfwire/internal/format/markup"
+	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 

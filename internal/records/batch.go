@@ -12,7 +12,7 @@ import (
 	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/ent/record"
 	"github.com/shelfwire/shelfwire/ent/ticket"
-	"github.com/shelfwire/shelfwire/internal/parallel"
+	"github.com/shelfwire/shelfwire/internal/platform/parallel"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 

@@ -10,9 +10,9 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/shelfwire/shelfwire/internal/bibjson"
-	"github.com/shelfwire/shelfwire/internal/formats/marcbib"
-	"github.com/shelfwire/shelfwire/internal/marc"
+	"github.com/shelfwire/shelfwire/internal/format/bibjson"
+	"github.com/shelfwire/shelfwire/internal/format/marc"
+	"github.com/shelfwire/shelfwire/internal/format/marcbib"
 )
 
 // An identity is what tells which stored record, if any, a new one stands for.

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/shelfwire/shelfwire/internal/argot"
-	"github.com/shelfwire/shelfwire/internal/formats/marcbib"
-	"github.com/shelfwire/shelfwire/internal/marc"
+	"github.com/shelfwire/shelfwire/internal/format/argot"
+	"github.com/shelfwire/shelfwire/internal/format/marc"
+	"github.com/shelfwire/shelfwire/internal/format/marcbib"
 )
 
 // keepPrivate gives the next version of a document what is private in the stored one.

@@ -10,11 +10,11 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/shelfwire/shelfwire/ent"
-	"github.com/shelfwire/shelfwire/internal/argot"
 	"github.com/shelfwire/shelfwire/internal/auth"
-	"github.com/shelfwire/shelfwire/internal/formats/bibtex"
-	"github.com/shelfwire/shelfwire/internal/formats/marcbib"
-	"github.com/shelfwire/shelfwire/internal/marc"
+	"github.com/shelfwire/shelfwire/internal/format/argot"
+	"github.com/shelfwire/shelfwire/internal/format/bibtex"
+	"github.com/shelfwire/shelfwire/internal/format/marc"
+	"github.com/shelfwire/shelfwire/internal/format/marcbib"
 )
 
 // SeesPrivate holds for the owner, and for whoever runs a command and so holds the database.

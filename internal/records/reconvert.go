@@ -8,7 +8,7 @@ import (
 	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/ent/predicate"
 	"github.com/shelfwire/shelfwire/ent/record"
-	"github.com/shelfwire/shelfwire/internal/parallel"
+	"github.com/shelfwire/shelfwire/internal/platform/parallel"
 	"github.com/shelfwire/shelfwire/internal/queue"
 	"github.com/shelfwire/shelfwire/internal/store"
 )

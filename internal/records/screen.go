@@ -6,11 +6,11 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/shelfwire/shelfwire/internal/argot"
-	"github.com/shelfwire/shelfwire/internal/bibjson"
-	"github.com/shelfwire/shelfwire/internal/formats/bibtex"
-	"github.com/shelfwire/shelfwire/internal/formats/marcbib"
-	"github.com/shelfwire/shelfwire/internal/marc"
+	"github.com/shelfwire/shelfwire/internal/format/argot"
+	"github.com/shelfwire/shelfwire/internal/format/bibjson"
+	"github.com/shelfwire/shelfwire/internal/format/bibtex"
+	"github.com/shelfwire/shelfwire/internal/format/marc"
+	"github.com/shelfwire/shelfwire/internal/format/marcbib"
 )
 
 // privateMARCKey keeps a record's private MARC after an editor has taken away the rest.

@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/shelfwire/shelfwire/internal/bibjson"
-	"github.com/shelfwire/shelfwire/internal/formats/marcbib"
-	"github.com/shelfwire/shelfwire/internal/marc"
+	"github.com/shelfwire/shelfwire/internal/format/bibjson"
+	"github.com/shelfwire/shelfwire/internal/format/marc"
+	"github.com/shelfwire/shelfwire/internal/format/marcbib"
 )
 
 // maxSources bounds those that a record keeps apart. Earlier ones become one.

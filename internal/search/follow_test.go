@@ -12,9 +12,9 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/shelfwire/shelfwire/internal/auth"
-	"github.com/shelfwire/shelfwire/internal/hubtest"
-	"github.com/shelfwire/shelfwire/internal/ingest"
+	"github.com/shelfwire/shelfwire/internal/intake/upload"
 	"github.com/shelfwire/shelfwire/internal/search"
+	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
 )
 
 func wantCount(t *testing.T, s *search.Service, text string, want int) {
@@ -45,7 +45,7 @@ func TestChangesAreFoundByEveryProcess(t *testing.T) {
 	wantEverywhere("work", 0)
 	load(t, hub, "Works", hubtest.Works(1, 3))
 	wantEverywhere("work", 3)
-	replacement := hub.Load(t, ingest.Upload{Collection: "Works", Replace: true}, `@book{key1, title = {Tides}, author = {Holm, Author1}, year = 2001}`)
+	replacement := hub.Load(t, upload.Upload{Collection: "Works", Replace: true}, `@book{key1, title = {Tides}, author = {Holm, Author1}, year = 2001}`)
 	wantEverywhere("work", 0)
 	wantEverywhere("holm", 1)
 

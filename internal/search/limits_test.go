@@ -9,9 +9,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/shelfwire/shelfwire/internal/hubtest"
 	"github.com/shelfwire/shelfwire/internal/search"
 	"github.com/shelfwire/shelfwire/internal/search/index"
+	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
 )
 
 func TestAFarPageIsRightAndCostsNoMoreMemoryThanTheFirst(t *testing.T) {

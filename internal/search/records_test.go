@@ -12,10 +12,10 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/shelfwire/shelfwire/internal/auth"
-	"github.com/shelfwire/shelfwire/internal/fault"
-	"github.com/shelfwire/shelfwire/internal/hubtest"
-	"github.com/shelfwire/shelfwire/internal/ingest"
+	"github.com/shelfwire/shelfwire/internal/intake/upload"
+	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/search"
+	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
 )
 
 type M = hubtest.M
@@ -32,7 +32,7 @@ const papers = `
 
 func load(t *testing.T, hub *hubtest.Server, collection, data string) {
 	t.Helper()
-	if ticket := hub.Load(t, ingest.Upload{Collection: collection, Public: collection != "Private"}, data); ticket.Failure != "" || ticket.Rejected > 0 {
+	if ticket := hub.Load(t, upload.Upload{Collection: collection, Public: collection != "Private"}, data); ticket.Failure != "" || ticket.Rejected > 0 {
 		t.Fatalf("the ticket ended as %v", ticket)
 	}
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/ent/collection"
 	"github.com/shelfwire/shelfwire/ent/predicate"
-	"github.com/shelfwire/shelfwire/internal/fault"
+	"github.com/shelfwire/shelfwire/internal/platform/fault"
 )
 
 // Collections lists the collections that match, by slug: neither deleted ones, nor

@@ -10,7 +10,7 @@ import (
 
 	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/ent/epoch"
-	"github.com/shelfwire/shelfwire/internal/fault"
+	"github.com/shelfwire/shelfwire/internal/platform/fault"
 )
 
 // EncodeCursor joins a number and an ID: a position and its epoch, or a sort key and its item.

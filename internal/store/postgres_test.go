@@ -20,10 +20,10 @@ import (
 
 	"github.com/shelfwire/shelfwire/internal/app"
 	"github.com/shelfwire/shelfwire/internal/auth"
-	"github.com/shelfwire/shelfwire/internal/hubtest"
 	"github.com/shelfwire/shelfwire/internal/queue"
-	"github.com/shelfwire/shelfwire/internal/servicetest"
 	"github.com/shelfwire/shelfwire/internal/store"
+	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
+	"github.com/shelfwire/shelfwire/internal/testkit/servicetest"
 )
 
 func hubOn(t *testing.T, database string) *hubtest.Server {

@@ -21,21 +21,21 @@ import (
 	"log/slog"
 	"net/http"
 
+	"github.com/shelfwire/shelfwire/internal/app/config"
 	"github.com/shelfwire/shelfwire/internal/auth"
-	"github.com/shelfwire/shelfwire/internal/catalog"
-	"github.com/shelfwire/shelfwire/internal/config"
 	"github.com/shelfwire/shelfwire/internal/editorial"
-	"github.com/shelfwire/shelfwire/internal/export"
-	"github.com/shelfwire/shelfwire/internal/federation"
-	"github.com/shelfwire/shelfwire/internal/importer"
-	"github.com/shelfwire/shelfwire/internal/ingest"
-	"github.com/shelfwire/shelfwire/internal/peer"
+	"github.com/shelfwire/shelfwire/internal/intake/catalog"
+	"github.com/shelfwire/shelfwire/internal/intake/importer"
+	"github.com/shelfwire/shelfwire/internal/intake/upload"
+	"github.com/shelfwire/shelfwire/internal/operations/upkeep"
+	"github.com/shelfwire/shelfwire/internal/outlet/export"
+	"github.com/shelfwire/shelfwire/internal/outlet/syndication"
 	"github.com/shelfwire/shelfwire/internal/queue"
 	"github.com/shelfwire/shelfwire/internal/records"
-	"github.com/shelfwire/shelfwire/internal/review"
 	"github.com/shelfwire/shelfwire/internal/search"
-	"github.com/shelfwire/shelfwire/internal/syndication"
-	"github.com/shelfwire/shelfwire/internal/upkeep"
+	"github.com/shelfwire/shelfwire/internal/sharing/peer"
+	"github.com/shelfwire/shelfwire/internal/sharing/review"
+	"github.com/shelfwire/shelfwire/internal/sharing/site"
 	"github.com/shelfwire/shelfwire/internal/web/account"
 	"github.com/shelfwire/shelfwire/internal/web/admin"
 	"github.com/shelfwire/shelfwire/internal/web/bibserver"
@@ -59,14 +59,14 @@ type Server struct {
 	Config   config.Config
 	Content  *editorial.Service
 	Accounts *auth.Accounts
-	Site     *federation.Site
+	Site     *site.Site
 	Review   *review.Service
 	Peers    *peer.Fetcher
 	Queues   *queue.Queues
 	Upkeep   *upkeep.Service
 	Records  *records.Service
 	Search   *search.Service
-	Ingest   *ingest.Service
+	Ingest   *upload.Service
 	Log      *slog.Logger
 
 	Importers   *importer.Service

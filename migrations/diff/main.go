@@ -20,7 +20,7 @@ import (
 	"github.com/pressly/goose/v3"
 
 	"github.com/shelfwire/shelfwire/ent/migrate"
-	"github.com/shelfwire/shelfwire/internal/servicetest"
+	"github.com/shelfwire/shelfwire/internal/testkit/servicetest"
 )
 
 func main() {

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/shelfwire/shelfwire/internal/fault"
-	"github.com/shelfwire/shelfwire/internal/parallel"
+	"github.com/shelfwire/shelfwire/internal/platform/fault"
+	"github.com/shelfwire/shelfwire/internal/platform/parallel"
 	"github.com/shelfwire/shelfwire/internal/search/query"
 	"github.com/shelfwire/shelfwire/internal/store"
 )

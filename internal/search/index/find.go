@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/shelfwire/shelfwire/internal/parallel"
+	"github.com/shelfwire/shelfwire/internal/platform/parallel"
 	"github.com/shelfwire/shelfwire/internal/search/query"
 )
 

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/shelfwire/shelfwire/internal/auth"
-	"github.com/shelfwire/shelfwire/internal/browsertest"
-	"github.com/shelfwire/shelfwire/internal/hubtest"
+	"github.com/shelfwire/shelfwire/internal/testkit/browsertest"
+	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
 )
 
 const password = "a long enough password"

@@ -12,8 +12,8 @@ import (
 	"testing"
 
 	"github.com/shelfwire/shelfwire/internal/auth"
-	"github.com/shelfwire/shelfwire/internal/browsertest"
-	"github.com/shelfwire/shelfwire/internal/hubtest"
+	"github.com/shelfwire/shelfwire/internal/testkit/browsertest"
+	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
 )
 
 func TestUsersAndTokens(t *testing.T) {

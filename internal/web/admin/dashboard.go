@@ -9,9 +9,9 @@ import (
 
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/editorial"
-	"github.com/shelfwire/shelfwire/internal/federation"
+	"github.com/shelfwire/shelfwire/internal/operations/upkeep"
+	"github.com/shelfwire/shelfwire/internal/sharing/site"
 	"github.com/shelfwire/shelfwire/internal/store"
-	"github.com/shelfwire/shelfwire/internal/upkeep"
 	"github.com/shelfwire/shelfwire/internal/web/lang"
 	"github.com/shelfwire/shelfwire/internal/web/ui"
 )
@@ -19,7 +19,7 @@ import (
 type overview struct {
 	concerns []upkeep.Concern
 	recent   []*editorial.Node
-	hub      *federation.Hub
+	hub      *site.Hub
 	hasSites bool
 }
 

@@ -6,15 +6,15 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/shelfwire/shelfwire/internal/federation"
 	"github.com/shelfwire/shelfwire/internal/queue"
+	"github.com/shelfwire/shelfwire/internal/sharing/site"
 	"github.com/shelfwire/shelfwire/internal/web/ui"
 )
 
 type backlog struct {
 	statuses []queue.Status
 	failures []queue.Failure
-	setAside federation.SetAsidePage
+	setAside site.SetAsidePage
 }
 
 func (p Pages) showQueues(w http.ResponseWriter, r *http.Request) error {

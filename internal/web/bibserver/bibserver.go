@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/shelfwire/shelfwire/internal/auth"
-	"github.com/shelfwire/shelfwire/internal/ingest"
+	"github.com/shelfwire/shelfwire/internal/intake/upload"
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/web/ui"
 )
@@ -16,7 +16,7 @@ import (
 // Routes holds what these addresses need.
 type Routes struct {
 	Records *records.Service
-	Ingest  *ingest.Service
+	Ingest  *upload.Service
 }
 
 // Register adds the addresses. Those that begin with an owner's name give way to all others.

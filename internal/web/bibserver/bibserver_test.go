@@ -16,8 +16,8 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/internal/auth"
-	"github.com/shelfwire/shelfwire/internal/hubtest"
-	"github.com/shelfwire/shelfwire/internal/ingest"
+	"github.com/shelfwire/shelfwire/internal/intake/upload"
+	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
 )
 
 // postParts uploads names and values in turn, anonymously but for what they say.
@@ -42,7 +42,7 @@ func sendJSON(t *testing.T, hub *hubtest.Server, address, body string) hubtest.R
 	return hub.Send(t, "", http.MethodPost, address, strings.NewReader(body), "Content-Type", "application/json")
 }
 
-func finish(t *testing.T, hub *hubtest.Server, reply hubtest.Response) *ingest.Ticket {
+func finish(t *testing.T, hub *hubtest.Server, reply hubtest.Response) *upload.Ticket {
 	t.Helper()
 	return hub.Attend(t, uuid.MustParse(path.Base(reply.Want(t, http.StatusFound).Header.Get("Location"))))
 }

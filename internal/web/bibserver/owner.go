@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/shelfwire/shelfwire/ent"
-	"github.com/shelfwire/shelfwire/internal/fault"
+	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/web/collections"
 	"github.com/shelfwire/shelfwire/internal/web/exports"

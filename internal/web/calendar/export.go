@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/shelfwire/shelfwire/internal/content"
-	"github.com/shelfwire/shelfwire/internal/syndication"
+	"github.com/shelfwire/shelfwire/internal/outlet/syndication"
 )
 
 var exports = []struct {

@@ -6,8 +6,8 @@ import (
 
 	"github.com/shelfwire/shelfwire/internal/content"
 	"github.com/shelfwire/shelfwire/internal/editorial"
-	"github.com/shelfwire/shelfwire/internal/importer/clock"
-	"github.com/shelfwire/shelfwire/internal/syndication"
+	"github.com/shelfwire/shelfwire/internal/format/clock"
+	"github.com/shelfwire/shelfwire/internal/outlet/syndication"
 	"github.com/shelfwire/shelfwire/internal/web/lang"
 )
 

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/shelfwire/shelfwire/internal/catalog"
+	"github.com/shelfwire/shelfwire/internal/intake/catalog"
 )
 
 // The chart is in its own units, and is stretched to the page.

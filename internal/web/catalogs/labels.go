@@ -1,7 +1,7 @@
 package catalogs
 
 import (
-	"github.com/shelfwire/shelfwire/internal/catalog"
+	"github.com/shelfwire/shelfwire/internal/intake/catalog"
 	"github.com/shelfwire/shelfwire/internal/web/lang"
 	"github.com/shelfwire/shelfwire/internal/web/ui"
 )

@@ -7,9 +7,9 @@ import (
 	"testing"
 
 	"github.com/shelfwire/shelfwire/internal/auth"
-	"github.com/shelfwire/shelfwire/internal/browsertest"
-	"github.com/shelfwire/shelfwire/internal/hubtest"
-	"github.com/shelfwire/shelfwire/internal/ingest"
+	"github.com/shelfwire/shelfwire/internal/intake/upload"
+	"github.com/shelfwire/shelfwire/internal/testkit/browsertest"
+	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
 )
 
 const article = `[{"id": "tides", "type": "article", "title": "Tides", "year": "2001", "abstract": "Ebb and flow.", "shelf": "B 12",
@@ -24,8 +24,8 @@ func firstRecord(t *testing.T, hub *hubtest.Server, field string) string {
 func TestBrowseEditAndDelete(t *testing.T) {
 	b, hub := browsertest.New(t), hubtest.NewHub(t)
 	b.ExpectStatus(http.StatusBadRequest)
-	hub.Load(t, ingest.Upload{Collection: "Papers", Description: "What the staff wrote.", License: "CC0"}, article)
-	hub.Load(t, ingest.Upload{Collection: "Papers"}, hubtest.Works(1, 50))
+	hub.Load(t, upload.Upload{Collection: "Papers", Description: "What the staff wrote.", License: "CC0"}, article)
+	hub.Load(t, upload.Upload{Collection: "Papers"}, hubtest.Works(1, 50))
 	b.SignIn(hub, auth.Editor)
 	b.Open(hub.URL + "/collections")
 	b.Check("collections")
@@ -77,13 +77,13 @@ func TestBrowseEditAndDelete(t *testing.T) {
 
 func TestOnlyWebAddressesBecomeLinks(t *testing.T) {
 	hub := hubtest.NewHub(t)
-	hub.Load(t, ingest.Upload{Collection: "Papers"}, article)
+	hub.Load(t, upload.Upload{Collection: "Papers"}, article)
 	hub.Page(t, "/records/"+firstRecord(t, hub, "id")).Want(t, http.StatusOK, `href="https://example.org/tides"`).WantNone(t, `href="javascript`)
 }
 
 func TestAStaleFormOverwritesNothing(t *testing.T) {
 	hub := hubtest.NewHub(t)
-	hub.Load(t, ingest.Upload{Collection: "Papers"}, article)
+	hub.Load(t, upload.Upload{Collection: "Papers"}, article)
 	path, position := "/records/"+firstRecord(t, hub, "id"), firstRecord(t, hub, "position")
 	hub.Post(t, hub.Token, path+"/edit", url.Values{"position": {position}, "title": {"First"}}).WantRedirect(t, path)
 	hub.Post(t, hub.Token, path+"/edit", url.Values{"position": {position}, "title": {"Second"}}).Want(t, http.StatusConflict, "has changed", "Second")
@@ -92,7 +92,7 @@ func TestAStaleFormOverwritesNothing(t *testing.T) {
 
 func TestWhoReadsAPrivateCollection(t *testing.T) {
 	hub := hubtest.NewHub(t)
-	id := hub.Load(t, ingest.Upload{Collection: "Papers"}, article).CollectionID.String()
+	id := hub.Load(t, upload.Upload{Collection: "Papers"}, article).CollectionID.String()
 	record := "/records/" + firstRecord(t, hub, "id")
 	paths := []string{"/collections/papers", "/collections/papers.json", record, record + ".json", "/command-line/papers.json", "/command-line/papers/tides.json"}
 	for role, status := range map[auth.Role]int{auth.Anonymous: 404, auth.Site: 404, auth.Contributor: 404, auth.Reader: 200, auth.Editor: 200} {
@@ -118,7 +118,7 @@ func TestWhoReadsAPrivateCollection(t *testing.T) {
 
 func TestARecordsAuthorAndJournalLeadToTheirOtherWorks(t *testing.T) {
 	hub := hubtest.NewHub(t)
-	hub.Load(t, ingest.Upload{Collection: "Papers", Public: true}, article)
+	hub.Load(t, upload.Upload{Collection: "Papers", Public: true}, article)
 	page := hub.Get(t, "/records/"+firstRecord(t, hub, "id"))
 	for _, query := range []string{`author:"Holm, Anna"`, `journal:"Coasts"`} {
 		path := "/search?q=" + url.QueryEscape(query)

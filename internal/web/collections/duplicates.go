@@ -5,7 +5,7 @@ import (
 	"net/http"
 
 	"github.com/shelfwire/shelfwire/ent"
-	"github.com/shelfwire/shelfwire/internal/fault"
+	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/search"
 	"github.com/shelfwire/shelfwire/internal/web/ui"
 )

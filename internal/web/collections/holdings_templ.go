@@ -10,7 +10,7 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"github.com/shelfwire/shelfwire/internal/marc"
+	"github.com/shelfwire/shelfwire/internal/format/marc"
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/web/lang"
 )

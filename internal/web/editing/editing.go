@@ -10,10 +10,10 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/internal/auth"
-	"github.com/shelfwire/shelfwire/internal/blob"
 	"github.com/shelfwire/shelfwire/internal/content"
 	"github.com/shelfwire/shelfwire/internal/editorial"
-	"github.com/shelfwire/shelfwire/internal/federation"
+	"github.com/shelfwire/shelfwire/internal/platform/blob"
+	"github.com/shelfwire/shelfwire/internal/sharing/site"
 	"github.com/shelfwire/shelfwire/internal/web/nodeform"
 	"github.com/shelfwire/shelfwire/internal/web/public"
 	"github.com/shelfwire/shelfwire/internal/web/ui"
@@ -47,7 +47,7 @@ var (
 // Pages holds what these pages need.
 type Pages struct {
 	Content *editorial.Service
-	Site    *federation.Site
+	Site    *site.Site
 	// Public draws previews.
 	Public public.Pages
 }

@@ -8,17 +8,17 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/internal/auth"
-	"github.com/shelfwire/shelfwire/internal/export"
-	"github.com/shelfwire/shelfwire/internal/hubtest"
-	"github.com/shelfwire/shelfwire/internal/ingest"
+	"github.com/shelfwire/shelfwire/internal/intake/upload"
+	"github.com/shelfwire/shelfwire/internal/outlet/export"
+	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
 )
 
 const fromMARC = "=LDR  00000nam a2200000 a 4500\n=001  77\n=245  10$aApples\n"
 
 func TestACollectionASearchAndARecordAreDownloads(t *testing.T) {
 	hub := hubtest.NewHub(t)
-	hub.Load(t, ingest.Upload{Collection: "Papers", Public: true}, hubtest.Works(1, 1100))
-	hub.Load(t, ingest.Upload{Collection: "Hidden"}, hubtest.Works(5000, 5001))
+	hub.Load(t, upload.Upload{Collection: "Papers", Public: true}, hubtest.Works(1, 1100))
+	hub.Load(t, upload.Upload{Collection: "Hidden"}, hubtest.Works(5000, 5001))
 
 	whole := hub.Get(t, "/export/bibtex?collection=papers").Want(t, http.StatusOK)
 	if count, disposition := strings.Count(whole.Body, "@book{"), whole.Header.Get("Content-Disposition"); count != 1100 || disposition != "attachment; filename=papers.bib" {
@@ -55,7 +55,7 @@ func TestPrivateFieldsReachOnlyTheOwner(t *testing.T) {
 	id := answer.Get("data.upload.id").Str
 	hub.Page(t, "/ticket/"+id+"/data").Want(t, http.StatusForbidden, "may have private fields")
 	papers := hub.Attend(t, uuid.MustParse(id)).CollectionID
-	hub.Load(t, ingest.Upload{Collection: papers.String()}, fromMARC)
+	hub.Load(t, upload.Upload{Collection: papers.String()}, fromMARC)
 
 	for _, file := range []string{"/data", "/bibjson"} {
 		hub.Page(t, "/ticket/"+id+file).Want(t, http.StatusForbidden, "has private fields")
@@ -81,15 +81,15 @@ func TestEveryReferenceManagersPathsAndNotesArePrivate(t *testing.T) {
 		`<xml><records><record><database name="a.enl" path="/home/secret/a.enl">a.enl</database><ref-type>6</ref-type>
 		<titles><title>Figs</title></titles><research-notes>secret doubts</research-notes></record></records></xml>`,
 	} {
-		hub.Load(t, ingest.Upload{Collection: "Papers", Public: true}, file)
+		hub.Load(t, upload.Upload{Collection: "Papers", Public: true}, file)
 	}
 	hub.Get(t, "/export/bibjson?collection=papers").Want(t, http.StatusOK, "Apples", "Pears", "Plums", "Figs").WantNone(t, "secret")
 }
 
 func TestADownloadLeavesNoRecordOutUnasked(t *testing.T) {
 	hub := hubtest.NewHub(t)
-	hub.Load(t, ingest.Upload{Collection: "Papers", Public: true}, fromMARC)
-	hub.Load(t, ingest.Upload{Collection: "Papers"}, `@book{a, title = {Pears}}`)
+	hub.Load(t, upload.Upload{Collection: "Papers", Public: true}, fromMARC)
+	hub.Load(t, upload.Upload{Collection: "Papers"}, `@book{a, title = {Pears}}`)
 	for _, format := range []string{"marcxml", "marc21", "argot"} {
 		path := "/export/" + format + "?collection=papers"
 		hub.Get(t, path).Want(t, http.StatusConflict, "marc_only=1")

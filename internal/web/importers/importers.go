@@ -9,8 +9,8 @@ import (
 	"strconv"
 
 	"github.com/shelfwire/shelfwire/internal/auth"
-	"github.com/shelfwire/shelfwire/internal/importer"
-	"github.com/shelfwire/shelfwire/internal/importer/period"
+	"github.com/shelfwire/shelfwire/internal/format/period"
+	"github.com/shelfwire/shelfwire/internal/intake/importer"
 	"github.com/shelfwire/shelfwire/internal/web/lang"
 	"github.com/shelfwire/shelfwire/internal/web/ui"
 )

@@ -9,11 +9,11 @@ import (
 	"time"
 
 	"github.com/shelfwire/shelfwire/internal/app"
+	"github.com/shelfwire/shelfwire/internal/app/config"
 	"github.com/shelfwire/shelfwire/internal/auth"
-	"github.com/shelfwire/shelfwire/internal/browsertest"
-	"github.com/shelfwire/shelfwire/internal/config"
-	"github.com/shelfwire/shelfwire/internal/hubtest"
-	"github.com/shelfwire/shelfwire/internal/importer"
+	"github.com/shelfwire/shelfwire/internal/intake/importer"
+	"github.com/shelfwire/shelfwire/internal/testkit/browsertest"
+	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
 )
 
 // newHub has an importer whose batches end in every state.

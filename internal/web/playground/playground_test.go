@@ -8,7 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/shelfwire/shelfwire/internal/hubtest"
+	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
 )
 
 func TestEveryExampleRuns(t *testing.T) {

@@ -15,7 +15,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/content"
 	"github.com/shelfwire/shelfwire/internal/editorial"
-	"github.com/shelfwire/shelfwire/internal/syndication"
+	"github.com/shelfwire/shelfwire/internal/outlet/syndication"
 	"github.com/shelfwire/shelfwire/internal/web/calendar"
 	"github.com/shelfwire/shelfwire/internal/web/lang"
 	"github.com/shelfwire/shelfwire/internal/web/ui"

@@ -13,7 +13,7 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/shelfwire/shelfwire/internal/export"
+	"github.com/shelfwire/shelfwire/internal/outlet/export"
 	"github.com/shelfwire/shelfwire/internal/search"
 	"github.com/shelfwire/shelfwire/internal/search/query"
 	"github.com/shelfwire/shelfwire/internal/web/collections"

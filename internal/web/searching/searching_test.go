@@ -9,9 +9,9 @@ import (
 	"testing"
 
 	"github.com/shelfwire/shelfwire/internal/auth"
-	"github.com/shelfwire/shelfwire/internal/browsertest"
-	"github.com/shelfwire/shelfwire/internal/hubtest"
-	"github.com/shelfwire/shelfwire/internal/ingest"
+	"github.com/shelfwire/shelfwire/internal/intake/upload"
+	"github.com/shelfwire/shelfwire/internal/testkit/browsertest"
+	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
 )
 
 type M = hubtest.M
@@ -21,13 +21,13 @@ func newLibrary(t *testing.T) *hubtest.Server {
 	hub := hubtest.NewHub(t)
 	catalogue, err := os.ReadFile("../../search/testdata/catalogue.mrk")
 	hubtest.Must(t, err)
-	hub.Load(t, ingest.Upload{Collection: "Catalogue", Public: true}, string(catalogue))
+	hub.Load(t, upload.Upload{Collection: "Catalogue", Public: true}, string(catalogue))
 	var papers strings.Builder
 	for n := range 45 {
 		fmt.Fprintf(&papers, "@article{p%d, title = {Ocean study %[1]d}, author = {Lund, Eva %d}, year = %d, abstract = {How the ocean moves.}}\n", n, n%9, 1960+n*n%60)
 	}
 	papers.WriteString(`@book{x, title = {Den store bølge}, isbn = {9788700123458}} @book{y, title = {Den store bølge}, isbn = {8700123455}, note = {Signed}}`)
-	hub.Load(t, ingest.Upload{Collection: "Papers", Public: true}, papers.String())
+	hub.Load(t, upload.Upload{Collection: "Papers", Public: true}, papers.String())
 	return hub
 }
 
@@ -76,8 +76,8 @@ func TestAddressesAndText(t *testing.T) {
 	hub := hubtest.NewHub(t)
 	hub.Get(t, "/").Want(t, http.StatusOK, `action="/search"`)
 	hub.Get(t, "/search?q=a+b").WantRedirect(t, "/search/pages?q=a+b")
-	hub.Load(t, ingest.Upload{Collection: "Open", Public: true}, `[{"title": "Tags <i> & <script>x</script>"}]`)
-	hub.Load(t, ingest.Upload{Collection: "Hidden Papers"}, hubtest.Works(1, 1))
+	hub.Load(t, upload.Upload{Collection: "Open", Public: true}, `[{"title": "Tags <i> & <script>x</script>"}]`)
+	hub.Load(t, upload.Upload{Collection: "Hidden Papers"}, hubtest.Works(1, 1))
 	hub.Get(t, "/search?q="+url.QueryEscape(`"><script>x`)).Want(t, http.StatusOK).WantNone(t, "<script>x")
 	hub.Get(t, "/search?q=tags&sort=x&from=y&more=z&skip=-1").Want(t, http.StatusOK, "<mark>Tags</mark>")
 	hub.Get(t, "/search?q=tags&skip=400").WantRedirect(t, "/search?q=tags")
@@ -86,7 +86,7 @@ func TestAddressesAndText(t *testing.T) {
 
 func TestParagraphsShowLocalRecords(t *testing.T) {
 	hub := newLibrary(t)
-	hub.Load(t, ingest.Upload{Collection: "Hidden"}, `@book{77, title = {Unseen}, author = {Holm, Anna}}`)
+	hub.Load(t, upload.Upload{Collection: "Hidden"}, `@book{77, title = {Unseen}, author = {Holm, Anna}}`)
 	works := []M{{"work_id": "work-of:870970-basis:25245785"}, {"work_id": "work-of:870970-basis:77"}}
 	hub.Save(t, hubtest.Article("Picks", M{"paragraphs": []M{
 		{"materialGridManual": M{"materialGridWorkIds": works}},

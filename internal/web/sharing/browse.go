@@ -8,7 +8,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/internal/editorial"
-	"github.com/shelfwire/shelfwire/internal/federation"
+	"github.com/shelfwire/shelfwire/internal/sharing/site"
 	"github.com/shelfwire/shelfwire/internal/store"
 	"github.com/shelfwire/shelfwire/internal/web/lang"
 	"github.com/shelfwire/shelfwire/internal/web/ui"
@@ -16,18 +16,18 @@ import (
 
 // A shelf is one page of the hub's nodes, and the terms that it can be narrowed to.
 type shelf struct {
-	hub    *federation.Hub
-	terms  []federation.HubTerm
-	term   *federation.HubTerm
+	hub    *site.Hub
+	terms  []site.HubTerm
+	term   *site.HubTerm
 	search string
-	store.Page[*federation.HubNode]
+	store.Page[*site.HubNode]
 }
 
-func (p Pages) browse(w http.ResponseWriter, r *http.Request, hub *federation.Hub) (err error) {
+func (p Pages) browse(w http.ResponseWriter, r *http.Request, hub *site.Hub) (err error) {
 	ctx, s := r.Context(), shelf{hub: hub, search: r.FormValue("q")}
 	if s.terms, err = p.Site.HubTerms(ctx); err == nil {
 		var termID *uuid.UUID
-		if i := slices.IndexFunc(s.terms, func(t federation.HubTerm) bool { return t.ID.String() == r.FormValue("term") }); i >= 0 {
+		if i := slices.IndexFunc(s.terms, func(t site.HubTerm) bool { return t.ID.String() == r.FormValue("term") }); i >= 0 {
 			s.term, termID = &s.terms[i], &s.terms[i].ID
 		}
 		s.Page, err = p.Site.Browse(ctx, termID, s.search, pageSize, ui.After(ctx))
@@ -38,7 +38,7 @@ func (p Pages) browse(w http.ResponseWriter, r *http.Request, hub *federation.Hu
 	return ui.Render(w, r, browsePage(s))
 }
 
-func (p Pages) actOnChosen(w http.ResponseWriter, r *http.Request, _ *federation.Hub) error {
+func (p Pages) actOnChosen(w http.ResponseWriter, r *http.Request, _ *site.Hub) error {
 	ids, err := ui.ParseIDs(r.Context(), r.Form["id"])
 	switch action := r.PostFormValue("action"); {
 	case err != nil:
@@ -87,7 +87,7 @@ func (p Pages) publishIfAsked(r *http.Request, ids ...uuid.UUID) (err error) {
 	return err
 }
 
-func (p Pages) findByAddress(w http.ResponseWriter, r *http.Request, hub *federation.Hub) error {
+func (p Pages) findByAddress(w http.ResponseWriter, r *http.Request, hub *site.Hub) error {
 	address := r.FormValue("address")
 	if address == "" {
 		return ui.Render(w, r, addressPage(hub, ""))
@@ -99,7 +99,7 @@ func (p Pages) findByAddress(w http.ResponseWriter, r *http.Request, hub *federa
 	return ui.Redirect(w, r, "/admin/bnf/import/"+n.ID.String())
 }
 
-func (p Pages) confirmImport(w http.ResponseWriter, r *http.Request, hub *federation.Hub) error {
+func (p Pages) confirmImport(w http.ResponseWriter, r *http.Request, hub *site.Hub) error {
 	id, err := ui.PathID(r)
 	if err != nil {
 		return err

@@ -14,13 +14,13 @@ import (
 
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/content"
-	"github.com/shelfwire/shelfwire/internal/federation"
+	"github.com/shelfwire/shelfwire/internal/sharing/site"
 	"github.com/shelfwire/shelfwire/internal/web/lang"
 	"github.com/shelfwire/shelfwire/internal/web/ui"
 )
 
 // hubPage is the frame of a site's pages about its hub.
-func hubPage(title lang.Text, hub *federation.Hub) templ.Component {
+func hubPage(title lang.Text, hub *site.Hub) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -251,7 +251,7 @@ func NoHub() templ.Component {
 	})
 }
 
-func hubDownPage(hub *federation.Hub) templ.Component {
+func hubDownPage(hub *site.Hub) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -624,11 +624,11 @@ func browsePage(s shelf) templ.Component {
 	})
 }
 
-func isHere(n *federation.HubNode) bool {
-	return n.Mark == federation.MarkImported || n.Mark == federation.MarkOwn
+func isHere(n *site.HubNode) bool {
+	return n.Mark == site.MarkImported || n.Mark == site.MarkOwn
 }
 
-func hubNode(n *federation.HubNode) templ.Component {
+func hubNode(n *site.HubNode) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -757,17 +757,17 @@ func hubNode(n *federation.HubNode) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		switch n.Mark {
-		case federation.MarkImported:
+		case site.MarkImported:
 			templ_7745c5c3_Err = ui.Badge(ui.Good, "Imported").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		case federation.MarkSkipped:
+		case site.MarkSkipped:
 			templ_7745c5c3_Err = ui.Badge(ui.Warning, "Skipped").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		case federation.MarkOwn:
+		case site.MarkOwn:
 			templ_7745c5c3_Err = ui.Badge(ui.Good, "Written here").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -786,7 +786,7 @@ func hubNode(n *federation.HubNode) templ.Component {
 	})
 }
 
-func summary(n *federation.HubNode) templ.Component {
+func summary(n *site.HubNode) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -849,7 +849,7 @@ func summary(n *federation.HubNode) templ.Component {
 	})
 }
 
-func addressPage(hub *federation.Hub, address string) templ.Component {
+func addressPage(hub *site.Hub, address string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -905,7 +905,7 @@ func addressPage(hub *federation.Hub, address string) templ.Component {
 	})
 }
 
-func confirmPage(hub *federation.Hub, n *federation.HubNode) templ.Component {
+func confirmPage(hub *site.Hub, n *site.HubNode) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -15,8 +15,8 @@ import (
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/content"
 	"github.com/shelfwire/shelfwire/internal/editorial"
-	"github.com/shelfwire/shelfwire/internal/fault"
-	"github.com/shelfwire/shelfwire/internal/federation"
+	"github.com/shelfwire/shelfwire/internal/platform/fault"
+	"github.com/shelfwire/shelfwire/internal/sharing/site"
 	"github.com/shelfwire/shelfwire/internal/web/ui"
 )
 
@@ -91,7 +91,7 @@ func (p Pages) leadHome(w http.ResponseWriter, r *http.Request, path func(uuid.U
 	return nil
 }
 
-func (p Pages) logInToHub(w http.ResponseWriter, r *http.Request, hub *federation.Hub) error {
+func (p Pages) logInToHub(w http.ResponseWriter, r *http.Request, hub *site.Hub) error {
 	query := "siteName=" + url.QueryEscape(p.Config.Name) + "&callbackUrl=" + url.QueryEscape(p.Config.PublicURL)
 	http.Redirect(w, r, hub.PublicURL+"/bnf/login?"+query, http.StatusFound)
 	return nil

@@ -6,8 +6,8 @@ import (
 
 	"github.com/a-h/templ"
 
-	"github.com/shelfwire/shelfwire/internal/fault"
-	"github.com/shelfwire/shelfwire/internal/federation"
+	"github.com/shelfwire/shelfwire/internal/platform/fault"
+	"github.com/shelfwire/shelfwire/internal/sharing/site"
 	"github.com/shelfwire/shelfwire/internal/web/ui"
 )
 
@@ -16,7 +16,7 @@ func (p Pages) showPairing(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	return ui.Render(w, r, pairPage(hub, p.Config.PublicURL, cmp.Or(hub, &federation.Hub{}).URL, ""))
+	return ui.Render(w, r, pairPage(hub, p.Config.PublicURL, cmp.Or(hub, &site.Hub{}).URL, ""))
 }
 
 func (p Pages) pair(w http.ResponseWriter, r *http.Request) error {

@@ -3,11 +3,11 @@ package sharing
 import (
 	"net/http"
 
-	"github.com/shelfwire/shelfwire/internal/federation"
+	"github.com/shelfwire/shelfwire/internal/sharing/site"
 	"github.com/shelfwire/shelfwire/internal/web/ui"
 )
 
-func (p Pages) listPushes(w http.ResponseWriter, r *http.Request, hub *federation.Hub) error {
+func (p Pages) listPushes(w http.ResponseWriter, r *http.Request, hub *site.Hub) error {
 	page, err := p.Site.Pushes(r.Context(), pageSize, ui.After(r.Context()))
 	if err != nil {
 		return err

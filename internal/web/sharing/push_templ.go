@@ -14,7 +14,7 @@ import (
 
 	"github.com/shelfwire/shelfwire/internal/content"
 	"github.com/shelfwire/shelfwire/internal/editorial"
-	"github.com/shelfwire/shelfwire/internal/federation"
+	"github.com/shelfwire/shelfwire/internal/sharing/site"
 	"github.com/shelfwire/shelfwire/internal/store"
 	"github.com/shelfwire/shelfwire/internal/web/lang"
 	"github.com/shelfwire/shelfwire/internal/web/ui"
@@ -26,19 +26,19 @@ type mark struct {
 }
 
 // The hub's states of a submission are among these, under the same names.
-var pushMarks = map[federation.PushState]mark{
-	federation.Sending:     {ui.Warning, "Not sent yet"},
-	federation.Waiting:     {ui.Neutral, "Waiting for review"},
-	federation.Approved:    {ui.Good, "Approved"},
-	federation.Declined:    {ui.Bad, "Declined"},
-	federation.Refused:     {ui.Bad, "Refused"},
-	federation.Withdrawing: {ui.Warning, "Being withdrawn"},
-	federation.Withdrawn:   {ui.Neutral, "Withdrawn"},
+var pushMarks = map[site.PushState]mark{
+	site.Sending:     {ui.Warning, "Not sent yet"},
+	site.Waiting:     {ui.Neutral, "Waiting for review"},
+	site.Approved:    {ui.Good, "Approved"},
+	site.Declined:    {ui.Bad, "Declined"},
+	site.Refused:     {ui.Bad, "Refused"},
+	site.Withdrawing: {ui.Warning, "Being withdrawn"},
+	site.Withdrawn:   {ui.Neutral, "Withdrawn"},
 
-	federation.WithdrawalFailed: {ui.Bad, "Not withdrawn"},
+	site.WithdrawalFailed: {ui.Bad, "Not withdrawn"},
 }
 
-func stateBadge(state federation.PushState) templ.Component {
+func stateBadge(state site.PushState) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -63,11 +63,11 @@ func stateBadge(state federation.PushState) templ.Component {
 	})
 }
 
-func isOut(push *federation.Push) bool {
-	return push != nil && push.State != federation.Withdrawn && push.State != federation.Withdrawing
+func isOut(push *site.Push) bool {
+	return push != nil && push.State != site.Withdrawn && push.State != site.Withdrawing
 }
 
-func pushButtons(id uuid.UUID, push *federation.Push) templ.Component {
+func pushButtons(id uuid.UUID, push *site.Push) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -96,7 +96,7 @@ func pushButtons(id uuid.UUID, push *federation.Push) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		case push.State == federation.Refused || push.State == federation.Sending:
+		case push.State == site.Refused || push.State == site.Sending:
 			templ_7745c5c3_Err = ui.PostButton(action, "Try again", ui.Primary).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -130,7 +130,7 @@ func pushButtons(id uuid.UUID, push *federation.Push) templ.Component {
 	})
 }
 
-func pushBar(hub *federation.Hub, n *editorial.Node, push *federation.Push) templ.Component {
+func pushBar(hub *site.Hub, n *editorial.Node, push *site.Push) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -225,7 +225,7 @@ func pushBar(hub *federation.Hub, n *editorial.Node, push *federation.Push) temp
 	})
 }
 
-func pushesPage(hub *federation.Hub, page store.Page[*federation.Push]) templ.Component {
+func pushesPage(hub *site.Hub, page store.Page[*site.Push]) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -9,12 +9,12 @@ import (
 
 	"github.com/a-h/templ"
 
+	"github.com/shelfwire/shelfwire/internal/app/config"
 	"github.com/shelfwire/shelfwire/internal/auth"
-	"github.com/shelfwire/shelfwire/internal/config"
 	"github.com/shelfwire/shelfwire/internal/editorial"
-	"github.com/shelfwire/shelfwire/internal/federation"
-	"github.com/shelfwire/shelfwire/internal/peer"
-	"github.com/shelfwire/shelfwire/internal/review"
+	"github.com/shelfwire/shelfwire/internal/sharing/peer"
+	"github.com/shelfwire/shelfwire/internal/sharing/review"
+	"github.com/shelfwire/shelfwire/internal/sharing/site"
 	"github.com/shelfwire/shelfwire/internal/web/ui"
 )
 
@@ -23,7 +23,7 @@ type Pages struct {
 	Config   config.Config
 	Accounts *auth.Accounts
 	Content  *editorial.Service
-	Site     *federation.Site
+	Site     *site.Site
 	Review   *review.Service
 	Peers    *peer.Fetcher
 	// NodePage draws a node as visitors would see it, with something above.
@@ -76,7 +76,7 @@ const (
 )
 
 // paired gives a page the site's hub, or says what to do about there being none.
-func (p Pages) paired(page func(http.ResponseWriter, *http.Request, *federation.Hub) error) ui.Handler {
+func (p Pages) paired(page func(http.ResponseWriter, *http.Request, *site.Hub) error) ui.Handler {
 	return func(w http.ResponseWriter, r *http.Request) error {
 		hub, err := p.Site.Hub(r.Context())
 		switch {

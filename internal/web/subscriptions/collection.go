@@ -3,7 +3,7 @@ package subscriptions
 import (
 	"net/http"
 
-	"github.com/shelfwire/shelfwire/internal/federation"
+	"github.com/shelfwire/shelfwire/internal/sharing/site"
 	"github.com/shelfwire/shelfwire/internal/web/ui"
 )
 
@@ -13,14 +13,14 @@ func (p Pages) showFollow(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	c, err := federation.FindCollection(collections, r.FormValue("uuid"))
+	c, err := site.FindCollection(collections, r.FormValue("uuid"))
 	switch {
 	case err != nil:
 		return err
 	case c.SubscriptionID != nil:
 		return ui.Redirect(w, r, pathOf(*c.SubscriptionID, "edit"))
 	}
-	f := form{SubscriptionInput: federation.SubscriptionInput{Label: c.Name, Publish: true}}
+	f := form{SubscriptionInput: site.SubscriptionInput{Label: c.Name, Publish: true}}
 	return ui.Render(w, r, f.followPage(c.Name))
 }
 

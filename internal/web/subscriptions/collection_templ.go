@@ -10,13 +10,13 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"github.com/shelfwire/shelfwire/internal/federation"
 	"github.com/shelfwire/shelfwire/internal/records"
+	"github.com/shelfwire/shelfwire/internal/sharing/site"
 	"github.com/shelfwire/shelfwire/internal/web/lang"
 	"github.com/shelfwire/shelfwire/internal/web/ui"
 )
 
-func chooseCollection(collections []federation.HubCollection) templ.Component {
+func chooseCollection(collections []site.HubCollection) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -250,7 +250,7 @@ func (f form) collectionSettings() templ.Component {
 	})
 }
 
-func collectionFates(followed *federation.FollowedCollection) templ.Component {
+func collectionFates(followed *site.FollowedCollection) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -315,10 +315,10 @@ func collectionFates(followed *federation.FollowedCollection) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		default:
-			templ_7745c5c3_Err = ui.Radios(ui.Field{Name: "nodes", Label: "What becomes of the collection?", Value: string(federation.Keep)},
-				ui.Option{Value: string(federation.Keep), Label: lang.T(ctx, "Keep it"), Hint: lang.T(ctx, "It takes no more updates from the hub, and editors can change it.")},
-				ui.Option{Value: string(federation.Unpublish), Label: lang.T(ctx, "Keep it, and make it private")},
-				ui.Option{Value: string(federation.Delete), Label: lang.T(ctx, "Delete it")}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Radios(ui.Field{Name: "nodes", Label: "What becomes of the collection?", Value: string(site.Keep)},
+				ui.Option{Value: string(site.Keep), Label: lang.T(ctx, "Keep it"), Hint: lang.T(ctx, "It takes no more updates from the hub, and editors can change it.")},
+				ui.Option{Value: string(site.Unpublish), Label: lang.T(ctx, "Keep it, and make it private")},
+				ui.Option{Value: string(site.Delete), Label: lang.T(ctx, "Delete it")}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -327,7 +327,7 @@ func collectionFates(followed *federation.FollowedCollection) templ.Component {
 	})
 }
 
-func collectionFacts(followed *federation.FollowedCollection) templ.Component {
+func collectionFacts(followed *site.FollowedCollection) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -444,7 +444,7 @@ func collectionFacts(followed *federation.FollowedCollection) templ.Component {
 	})
 }
 
-func collectionNotices(followed *federation.FollowedCollection) templ.Component {
+func collectionNotices(followed *site.FollowedCollection) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

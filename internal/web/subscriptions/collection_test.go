@@ -4,15 +4,15 @@ import (
 	"testing"
 
 	"github.com/shelfwire/shelfwire/internal/auth"
-	"github.com/shelfwire/shelfwire/internal/browsertest"
-	"github.com/shelfwire/shelfwire/internal/hubtest"
-	"github.com/shelfwire/shelfwire/internal/ingest"
+	"github.com/shelfwire/shelfwire/internal/intake/upload"
+	"github.com/shelfwire/shelfwire/internal/testkit/browsertest"
+	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
 )
 
 func TestFromACollectionsSubscribeButtonToItsExport(t *testing.T) {
 	b, hub := browsertest.New(t), hubtest.NewHub(t)
 	site := hub.NewSite(t)
-	hub.Load(t, ingest.Upload{Collection: "Staff <b>papers</b>", Public: true}, hubtest.Works(1, 3))
+	hub.Load(t, upload.Upload{Collection: "Staff <b>papers</b>", Public: true}, hubtest.Works(1, 3))
 	site.StartWorker(t)
 	b.SignIn(site, auth.Editor)
 

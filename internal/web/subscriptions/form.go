@@ -9,19 +9,19 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/internal/content"
-	"github.com/shelfwire/shelfwire/internal/fault"
-	"github.com/shelfwire/shelfwire/internal/federation"
+	"github.com/shelfwire/shelfwire/internal/platform/fault"
+	"github.com/shelfwire/shelfwire/internal/sharing/site"
 	"github.com/shelfwire/shelfwire/internal/web/ui"
 )
 
 // A form holds a subscription's settings, as stored or as typed.
 type form struct {
-	federation.SubscriptionInput
+	site.SubscriptionInput
 	// localTerms are those that can be chosen.
 	localTerms []content.Term
 }
 
-func (p Pages) newForm(r *http.Request, in federation.SubscriptionInput) (form, error) {
+func (p Pages) newForm(r *http.Request, in site.SubscriptionInput) (form, error) {
 	terms, err := p.Content.Terms(r.Context(), nil, nil)
 	return form{in, terms}, err
 }
@@ -31,7 +31,7 @@ func (p Pages) postedForm(r *http.Request) (form, error) {
 	if err != nil {
 		return form{}, err
 	}
-	return p.newForm(r, federation.SubscriptionInput{
+	return p.newForm(r, site.SubscriptionInput{
 		Label: r.PostFormValue("label"), LocalTermIDs: ids,
 		Publish: r.PostFormValue("delivery") != "drafts", OnlyNew: r.PostFormValue("start") != "everything",
 	})
@@ -55,12 +55,12 @@ func (p Pages) begin(w http.ResponseWriter, r *http.Request) error {
 }
 
 // askedTerm finds the hub's term that the address names.
-func askedTerm(r *http.Request, terms []federation.HubTerm) (federation.HubTerm, error) {
+func askedTerm(r *http.Request, terms []site.HubTerm) (site.HubTerm, error) {
 	id, _ := uuid.Parse(r.URL.Query().Get("uuid")) // no term has the nil ID
-	if i := slices.IndexFunc(terms, func(t federation.HubTerm) bool { return t.ID == id }); i >= 0 {
+	if i := slices.IndexFunc(terms, func(t site.HubTerm) bool { return t.ID == id }); i >= 0 {
 		return terms[i], nil
 	}
-	return federation.HubTerm{}, ui.Fault(r.Context(), fault.NotFound, "The hub has no such term. It may have been merged into another.")
+	return site.HubTerm{}, ui.Fault(r.Context(), fault.NotFound, "The hub has no such term. It may have been merged into another.")
 }
 
 func (p Pages) showCreate(w http.ResponseWriter, r *http.Request) error {
@@ -75,7 +75,7 @@ func (p Pages) showCreate(w http.ResponseWriter, r *http.Request) error {
 	if term.SubscriptionID != nil {
 		return ui.Redirect(w, r, pathOf(*term.SubscriptionID, "edit"))
 	}
-	f, err := p.newForm(r, federation.SubscriptionInput{Label: cmp.Or(r.FormValue("label"), term.Name), Publish: true, OnlyNew: true})
+	f, err := p.newForm(r, site.SubscriptionInput{Label: cmp.Or(r.FormValue("label"), term.Name), Publish: true, OnlyNew: true})
 	if err != nil {
 		return err
 	}
@@ -83,7 +83,7 @@ func (p Pages) showCreate(w http.ResponseWriter, r *http.Request) error {
 }
 
 // choose lists what the hub offers, under the reason why the address names none of it, if it tried to.
-func (p Pages) choose(w http.ResponseWriter, r *http.Request, terms []federation.HubTerm, refusal error) error {
+func (p Pages) choose(w http.ResponseWriter, r *http.Request, terms []site.HubTerm, refusal error) error {
 	collections, err := p.Site.HubCollections(r.Context())
 	switch {
 	case err != nil:
@@ -113,20 +113,20 @@ func (p Pages) subscribe(w http.ResponseWriter, r *http.Request, f form, again t
 	return ui.Redirect(w, r, listPath)
 }
 
-func (p Pages) showEdit(w http.ResponseWriter, r *http.Request, sub *federation.Subscription) error {
-	f, err := p.newForm(r, federation.SubscriptionInput{Label: sub.Label, LocalTermIDs: sub.LocalTermIds, Publish: sub.Publish, OnlyNew: sub.OnlyNew})
+func (p Pages) showEdit(w http.ResponseWriter, r *http.Request, sub *site.Subscription) error {
+	f, err := p.newForm(r, site.SubscriptionInput{Label: sub.Label, LocalTermIDs: sub.LocalTermIds, Publish: sub.Publish, OnlyNew: sub.OnlyNew})
 	if err != nil {
 		return err
 	}
 	return ui.Render(w, r, f.editPage(sub))
 }
 
-func (p Pages) edit(w http.ResponseWriter, r *http.Request, sub *federation.Subscription) error {
+func (p Pages) edit(w http.ResponseWriter, r *http.Request, sub *site.Subscription) error {
 	f, err := p.postedForm(r)
 	if err != nil {
 		return err
 	}
-	_, err = p.Site.UpdateSubscription(r.Context(), sub.ID, federation.SubscriptionChanges{
+	_, err = p.Site.UpdateSubscription(r.Context(), sub.ID, site.SubscriptionChanges{
 		Label: &f.Label, LocalTermIDs: f.LocalTermIDs, Publish: &f.Publish, OnlyNew: new(f.OnlyNew && sub.OnlyNew),
 	})
 	if err != nil {

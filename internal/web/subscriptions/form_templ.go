@@ -13,13 +13,13 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/internal/content"
-	"github.com/shelfwire/shelfwire/internal/federation"
+	"github.com/shelfwire/shelfwire/internal/sharing/site"
 	"github.com/shelfwire/shelfwire/internal/web/lang"
 	"github.com/shelfwire/shelfwire/internal/web/public"
 	"github.com/shelfwire/shelfwire/internal/web/ui"
 )
 
-func choosePage(terms []federation.HubTerm, collections []federation.HubCollection) templ.Component {
+func choosePage(terms []site.HubTerm, collections []site.HubCollection) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -397,7 +397,7 @@ func (f form) createPage(term string, nodeCount *int) templ.Component {
 	})
 }
 
-func (f form) editPage(sub *federation.Subscription) templ.Component {
+func (f form) editPage(sub *site.Subscription) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -568,7 +568,7 @@ func (f form) label() templ.Component {
 	})
 }
 
-func deletePage(sub *federation.Subscription) templ.Component {
+func deletePage(sub *site.Subscription) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -626,7 +626,7 @@ func deletePage(sub *federation.Subscription) templ.Component {
 	})
 }
 
-func nodeFates(sub *federation.Subscription) templ.Component {
+func nodeFates(sub *site.Subscription) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -660,12 +660,12 @@ func nodeFates(sub *federation.Subscription) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Radios(ui.Field{Name: "nodes", Label: "What becomes of its nodes?", Value: string(federation.Keep),
+		templ_7745c5c3_Err = ui.Radios(ui.Field{Name: "nodes", Label: "What becomes of its nodes?", Value: string(site.Keep),
 			Hint: "This leaves alone the nodes that another subscription wants, that were imported by hand, or whose updates are off."},
-			ui.Option{Value: string(federation.Keep), Label: lang.T(ctx, "Keep them as they are"), Hint: lang.T(ctx, "They take no more updates from the hub.")},
-			ui.Option{Value: string(federation.KeepUpdated), Label: lang.T(ctx, "Keep them, and keep them updated")},
-			ui.Option{Value: string(federation.Unpublish), Label: lang.T(ctx, "Unpublish them")},
-			ui.Option{Value: string(federation.Delete), Label: lang.T(ctx, "Delete them")}).Render(ctx, templ_7745c5c3_Buffer)
+			ui.Option{Value: string(site.Keep), Label: lang.T(ctx, "Keep them as they are"), Hint: lang.T(ctx, "They take no more updates from the hub.")},
+			ui.Option{Value: string(site.KeepUpdated), Label: lang.T(ctx, "Keep them, and keep them updated")},
+			ui.Option{Value: string(site.Unpublish), Label: lang.T(ctx, "Unpublish them")},
+			ui.Option{Value: string(site.Delete), Label: lang.T(ctx, "Delete them")}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -10,7 +10,7 @@ import (
 
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/editorial"
-	"github.com/shelfwire/shelfwire/internal/federation"
+	"github.com/shelfwire/shelfwire/internal/sharing/site"
 	"github.com/shelfwire/shelfwire/internal/web/ui"
 )
 
@@ -23,7 +23,7 @@ const (
 
 // Pages holds what these pages need.
 type Pages struct {
-	Site    *federation.Site
+	Site    *site.Site
 	Content *editorial.Service
 }
 
@@ -47,16 +47,16 @@ func (p Pages) Register(rt *ui.Router) {
 func pathOf(id uuid.UUID, action string) string { return listPath + "/" + id.String() + "/" + action }
 
 // with looks up the subscription in a page's address.
-func (p Pages) with(h func(http.ResponseWriter, *http.Request, *federation.Subscription) error) ui.Handler {
+func (p Pages) with(h func(http.ResponseWriter, *http.Request, *site.Subscription) error) ui.Handler {
 	return ui.WithItem(p.Site.Subscription, h)
 }
 
 // An overview is how a site stands with its hub.
 type overview struct {
 	// hub is nil if the server is not paired.
-	hub           *federation.Hub
-	subscriptions []*federation.Subscription
-	setAside      federation.SetAsidePage
+	hub           *site.Hub
+	subscriptions []*site.Subscription
+	setAside      site.SetAsidePage
 }
 
 func (p Pages) showList(w http.ResponseWriter, r *http.Request) error {
@@ -74,7 +74,7 @@ func (p Pages) showList(w http.ResponseWriter, r *http.Request) error {
 	return ui.Render(w, r, o.page())
 }
 
-func (p Pages) syncOne(w http.ResponseWriter, r *http.Request, sub *federation.Subscription) error {
+func (p Pages) syncOne(w http.ResponseWriter, r *http.Request, sub *site.Subscription) error {
 	return p.sync(w, r, &sub.ID)
 }
 
@@ -86,12 +86,12 @@ func (p Pages) sync(w http.ResponseWriter, r *http.Request, id *uuid.UUID) error
 	return ui.Redirect(w, r, listPath)
 }
 
-func showDelete(w http.ResponseWriter, r *http.Request, sub *federation.Subscription) error {
+func showDelete(w http.ResponseWriter, r *http.Request, sub *site.Subscription) error {
 	return ui.Render(w, r, deletePage(sub))
 }
 
-func (p Pages) delete(w http.ResponseWriter, r *http.Request, sub *federation.Subscription) error {
-	fate := cmp.Or(federation.NodeFate(r.PostFormValue("nodes")), federation.Keep)
+func (p Pages) delete(w http.ResponseWriter, r *http.Request, sub *site.Subscription) error {
+	fate := cmp.Or(site.NodeFate(r.PostFormValue("nodes")), site.Keep)
 	if err := p.Site.Unsubscribe(r.Context(), sub.ID, fate); err != nil {
 		return ui.Refuse(w, r, err, deletePage(sub))
 	}

@@ -6,7 +6,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/ent/ticket"
-	"github.com/shelfwire/shelfwire/internal/ingest"
+	"github.com/shelfwire/shelfwire/internal/intake/upload"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
@@ -31,7 +31,7 @@ type summary struct {
 	Feedback   string       `json:"parse_feedback,omitempty"`
 }
 
-func ticketJSON(t *ingest.Ticket) summary {
+func ticketJSON(t *upload.Ticket) summary {
 	return summary{
 		ID: t.ID, Created: t.CreatedAt.Unix(), State: t.State, Finished: t.IsFinished(), Owner: t.Owner, Collection: t.Label,
 		Format: cmp.Or(t.Format, t.ReadAs), Source: t.Source, OnlyParse: t.OnlyParse, Failure: t.Failure, Feedback: t.Feedback,
@@ -45,7 +45,7 @@ type summaries struct {
 	After string `json:"after,omitempty"`
 }
 
-func listJSON(page store.Page[*ingest.Ticket]) summaries {
+func listJSON(page store.Page[*upload.Ticket]) summaries {
 	list := summaries{Tickets: make([]summary, len(page.Items))}
 	for i, t := range page.Items {
 		list.Tickets[i] = ticketJSON(t)

@@ -13,8 +13,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/shelfwire/shelfwire/internal/fault"
-	"github.com/shelfwire/shelfwire/internal/ingest"
+	"github.com/shelfwire/shelfwire/internal/intake/upload"
+	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/web/ui"
 )
 
@@ -26,7 +26,7 @@ const (
 
 // receive streams a request's data, if it has any, into the download cache, and adds
 // a multipart form's fields to r.Form. A body that is no form is the data itself.
-func (p Pages) receive(r *http.Request) (file *ingest.File, err error) {
+func (p Pages) receive(r *http.Request) (file *upload.File, err error) {
 	ctx := r.Context()
 	if ui.MediaType(r) != ui.MultipartForm {
 		return p.receiveAny(ctx, "", r.Body)
@@ -52,7 +52,7 @@ func (p Pages) receive(r *http.Request) (file *ingest.File, err error) {
 }
 
 // receiveAny gives nil for no name and no bytes, which is what a browser sends when no file is chosen.
-func (p Pages) receiveAny(ctx context.Context, name string, data io.Reader) (*ingest.File, error) {
+func (p Pages) receiveAny(ctx context.Context, name string, data io.Reader) (*upload.File, error) {
 	buffered := bufio.NewReader(data)
 	if _, err := buffered.Peek(1); errors.Is(err, io.EOF) && name == "" {
 		return nil, nil
@@ -69,11 +69,11 @@ func readField(form url.Values, part *multipart.Part) error {
 	return err
 }
 
-func uploadOf(ctx context.Context, form url.Values) (ingest.Upload, error) {
+func uploadOf(ctx context.Context, form url.Values) (upload.Upload, error) {
 	public, publicErr := isOn(ctx, form, "public")
 	replace, replaceErr := isOn(ctx, form, "replace")
 	columns, err := parseColumns(ctx, form["columns"])
-	return ingest.Upload{
+	return upload.Upload{
 		Collection: form.Get("collection"), Source: form.Get("source"), Format: form.Get("format"), Columns: columns,
 		Description: form.Get("description"), License: form.Get("license"),
 		Public: public, Replace: replace, OnlyParse: form.Get("only_parse") != "",

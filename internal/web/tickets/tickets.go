@@ -15,8 +15,8 @@ import (
 	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/ent/ticket"
 	"github.com/shelfwire/shelfwire/internal/auth"
-	"github.com/shelfwire/shelfwire/internal/catalog"
-	"github.com/shelfwire/shelfwire/internal/ingest"
+	"github.com/shelfwire/shelfwire/internal/intake/catalog"
+	"github.com/shelfwire/shelfwire/internal/intake/upload"
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/store"
 	"github.com/shelfwire/shelfwire/internal/web/catalogs"
@@ -40,7 +40,7 @@ var (
 
 // Pages holds what these pages need.
 type Pages struct {
-	Ingest   *ingest.Service
+	Ingest   *upload.Service
 	Records  *records.Service
 	Catalogs *catalog.Service
 }
@@ -73,7 +73,7 @@ func page(title string, width ui.Width) ui.Page {
 }
 
 func (p Pages) list(w http.ResponseWriter, r *http.Request) error {
-	q := ingest.Query{First: pageSize, After: ui.After(r.Context())}
+	q := upload.Query{First: pageSize, After: ui.After(r.Context())}
 	if state := ticket.State(r.FormValue("state")); state != "" {
 		q.State = &state
 	}
@@ -90,7 +90,7 @@ func (p Pages) list(w http.ResponseWriter, r *http.Request) error {
 	return ui.Render(w, r, listPage(list, r.Form))
 }
 
-type ticketHandler func(http.ResponseWriter, *http.Request, *ingest.Ticket) error
+type ticketHandler func(http.ResponseWriter, *http.Request, *upload.Ticket) error
 
 // onTicket gives a handler the ticket in the address.
 func (p Pages) onTicket(h ticketHandler) ui.Handler {
@@ -109,15 +109,15 @@ func (p Pages) onTicket(h ticketHandler) ui.Handler {
 
 // A report is what a ticket's page shows.
 type report struct {
-	*ingest.Ticket
+	*upload.Ticket
 	problems store.Page[*ent.Problem]
 	preview  []json.RawMessage
-	formats  []ingest.Format
+	formats  []upload.Format
 	// run is nil but for a catalogue's ticket.
 	run *catalog.Run
 }
 
-func (p Pages) show(w http.ResponseWriter, r *http.Request, t *ingest.Ticket) error {
+func (p Pages) show(w http.ResponseWriter, r *http.Request, t *upload.Ticket) error {
 	switch {
 	case ui.WantsJSON(r):
 		return ui.JSON(w, http.StatusOK, ticketJSON(t))
@@ -138,8 +138,8 @@ func (p Pages) show(w http.ResponseWriter, r *http.Request, t *ingest.Ticket) er
 	return ui.Render(w, r, ticketPage(report{t, problems, preview, formats, run}))
 }
 
-func control(change func(context.Context, uuid.UUID) (*ingest.Ticket, error)) ticketHandler {
-	return func(w http.ResponseWriter, r *http.Request, t *ingest.Ticket) error {
+func control(change func(context.Context, uuid.UUID) (*upload.Ticket, error)) ticketHandler {
+	return func(w http.ResponseWriter, r *http.Request, t *upload.Ticket) error {
 		if _, err := change(r.Context(), t.ID); err != nil {
 			return err
 		}
@@ -148,8 +148,8 @@ func control(change func(context.Context, uuid.UUID) (*ingest.Ticket, error)) ti
 }
 
 // retry changes only what the form has fields for.
-func (p Pages) retry(w http.ResponseWriter, r *http.Request, t *ingest.Ticket) (err error) {
-	var set ingest.Changes
+func (p Pages) retry(w http.ResponseWriter, r *http.Request, t *upload.Ticket) (err error) {
+	var set upload.Changes
 	if r.Form.Has("format") {
 		set.Format = new(r.FormValue("format"))
 	}
@@ -167,7 +167,7 @@ func (p Pages) retry(w http.ResponseWriter, r *http.Request, t *ingest.Ticket) (
 	return acknowledge(w, r, t.Path())
 }
 
-func (p Pages) delete(w http.ResponseWriter, r *http.Request, t *ingest.Ticket) error {
+func (p Pages) delete(w http.ResponseWriter, r *http.Request, t *upload.Ticket) error {
 	if err := p.Ingest.Delete(r.Context(), t.ID); err != nil {
 		return err
 	}

@@ -11,9 +11,9 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/internal/auth"
-	"github.com/shelfwire/shelfwire/internal/browsertest"
-	"github.com/shelfwire/shelfwire/internal/hubtest"
-	"github.com/shelfwire/shelfwire/internal/ingest"
+	"github.com/shelfwire/shelfwire/internal/intake/upload"
+	"github.com/shelfwire/shelfwire/internal/testkit/browsertest"
+	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
 )
 
 func TestPreviewMapImportAndUndo(t *testing.T) {
@@ -63,7 +63,7 @@ func TestPreviewMapImportAndUndo(t *testing.T) {
 
 func TestATicketIsForItsOwnerAndEditors(t *testing.T) {
 	hub := hubtest.NewHub(t)
-	path := hub.Load(t, ingest.Upload{Collection: "Papers", Public: true}, hubtest.Works(1, 1)).Path()
+	path := hub.Load(t, upload.Upload{Collection: "Papers", Public: true}, hubtest.Works(1, 1)).Path()
 	stranger, editor := hub.NewToken(t, auth.Contributor), hub.NewToken(t, auth.Editor)
 	for _, path := range []string{path, path + ".json", path + "/data", path + "/bibjson"} {
 		hub.Get(t, path).Want(t, http.StatusUnauthorized)
@@ -83,7 +83,7 @@ func TestATicketIsForItsOwnerAndEditors(t *testing.T) {
 func TestRawDataIsNeverActiveContent(t *testing.T) {
 	hub := hubtest.NewHub(t)
 	const page = "<html><script>alert(1)</script></html>"
-	path := hub.Load(t, ingest.Upload{Collection: "Papers"}, page).Path()
+	path := hub.Load(t, upload.Upload{Collection: "Papers"}, page).Path()
 	hub.Page(t, path).Want(t, http.StatusOK, "Failed", "HTML")
 	header := hub.Page(t, path+"/data").Want(t, http.StatusOK, page).Header
 	if header.Get("Content-Type") != "text/plain" || !strings.HasPrefix(header.Get("Content-Disposition"), "attachment") ||

@@ -8,7 +8,7 @@ import (
 
 	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/internal/auth"
-	"github.com/shelfwire/shelfwire/internal/ingest"
+	"github.com/shelfwire/shelfwire/internal/intake/upload"
 	"github.com/shelfwire/shelfwire/internal/web/lang"
 	"github.com/shelfwire/shelfwire/internal/web/ui"
 )
@@ -16,7 +16,7 @@ import (
 // An uploadForm is what the form shows.
 type uploadForm struct {
 	url.Values
-	formats []ingest.Format
+	formats []upload.Format
 	// own are the caller's collections, and target the one, maybe another's, that is named by its UUID.
 	own    []*ent.Collection
 	target *ent.Collection
@@ -53,7 +53,7 @@ func (p Pages) showForm(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (p Pages) upload(w http.ResponseWriter, r *http.Request) error {
-	if err := cmp.Or(auth.Require(r.Context(), auth.Contributor), ingest.AllowUpload(w, r)); err != nil {
+	if err := cmp.Or(auth.Require(r.Context(), auth.Contributor), upload.AllowUpload(w, r)); err != nil {
 		return err
 	}
 	t, refusal := p.submit(r)
@@ -71,7 +71,7 @@ func (p Pages) upload(w http.ResponseWriter, r *http.Request) error {
 	return ui.Refuse(w, r, refusal, uploadPage(form))
 }
 
-func (p Pages) submit(r *http.Request) (*ingest.Ticket, error) {
+func (p Pages) submit(r *http.Request) (*upload.Ticket, error) {
 	file, err := p.receive(r)
 	if err != nil {
 		return nil, err
@@ -84,7 +84,7 @@ func (p Pages) submit(r *http.Request) (*ingest.Ticket, error) {
 	return p.Ingest.Submit(r.Context(), u)
 }
 
-func formatOptions(ctx context.Context, formats []ingest.Format) []ui.Option {
+func formatOptions(ctx context.Context, formats []upload.Format) []ui.Option {
 	options := []ui.Option{{Label: lang.T(ctx, "Recognise it from the content")}}
 	for _, f := range formats {
 		if f.IsPlugin {

@@ -10,7 +10,7 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"github.com/shelfwire/shelfwire/internal/ingest"
+	"github.com/shelfwire/shelfwire/internal/intake/upload"
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/web/lang"
 	"github.com/shelfwire/shelfwire/internal/web/ui"
@@ -144,7 +144,7 @@ func uploadPage(form uploadForm) templ.Component {
 			templ_7745c5c3_Err = ui.Input(ui.Field{
 				Name: "upfile", Label: "File", Type: "file",
 				Hint:  "BibTeX, RIS, CSV, MARC, EndNote, PubMed and more, also in zip, gzip or tar. Up to 2 GB.",
-				Attrs: templ.Attributes{"data-limit": ingest.MaxUploadSize, "data-too-large": lang.T(ctx, "The file is over 2 GB. Compress it, or split it.")},
+				Attrs: templ.Attributes{"data-limit": upload.MaxUploadSize, "data-too-large": lang.T(ctx, "The file is over 2 GB. Compress it, or split it.")},
 			}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -246,7 +246,7 @@ func uploadPage(form uploadForm) templ.Component {
 	})
 }
 
-func readingFields(formats []ingest.Format, format, columns string) templ.Component {
+func readingFields(formats []upload.Format, format, columns string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

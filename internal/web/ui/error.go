@@ -5,7 +5,7 @@ import (
 	"errors"
 	"net/http"
 
-	"github.com/shelfwire/shelfwire/internal/fault"
+	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/web/lang"
 )
 

@@ -1,0 +1,167 @@
+// Package config reads the configuration file.
+package config
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/shelfwire/shelfwire/internal/content"
+	"github.com/shelfwire/shelfwire/internal/platform/fetch"
+)
+
+// Config is the configuration of one server. Every key is optional.
+type Config struct {
+	// Name is what pages and sites call this server.
+	Name string `yaml:"name"`
+	// PublicURL is where visitors reach it; by default, the address that it listens on.
+	PublicURL string `yaml:"public_url"`
+	// Importers are checked by package importer.
+	Importers map[string]Importer `yaml:"importers"`
+	// Catalogs are checked by package catalog.
+	Catalogs map[string]Catalog `yaml:"catalogs"`
+	// Logo is a picture file. In the file, its path is relative to the file's folder.
+	Logo string `yaml:"logo"`
+	// CORSOrigins are the web sites whose pages may call the API.
+	CORSOrigins []string    `yaml:"cors_origins"`
+	Catalogue   Catalogue   `yaml:"catalogue"`
+	OAI         OAIProvider `yaml:"oai"`
+	Imports     Imports     `yaml:",inline"`
+	// TrustedProxies are the addresses and networks whose X-Forwarded-For is believed.
+	TrustedProxies []string   `yaml:"trusted_proxies"`
+	RateLimits     RateLimits `yaml:"rate_limits"`
+	Retention      Retention  `yaml:"retention"`
+	Alerts         Alerts     `yaml:"alerts"`
+}
+
+// Catalogue is where paragraphs about works lead. Either address may be empty.
+type Catalogue struct {
+	// WorkURL has the placeholder {id}.
+	WorkURL string `yaml:"work_url"`
+	// SearchURL has the placeholder {query}.
+	SearchURL string `yaml:"search_url"`
+}
+
+// OAIProvider is how the server shows itself to harvesters.
+type OAIProvider struct {
+	// AdminEmail is by default the postmaster at the public URL's host.
+	AdminEmail string `yaml:"admin_email"`
+	// PageSize is the most items in a reply. Zero is 500, as is any larger number.
+	PageSize int `yaml:"page_size"`
+}
+
+func emailAddress(text string) (string, error) {
+	if !regexp.MustCompile(`^\S+@\S+\.\S+$`).MatchString(text) {
+		return "", fmt.Errorf("%q is not an address such as library@example.org", text)
+	}
+	return text, nil
+}
+
+// Load reads a file. An error names the file and the line.
+func Load(path string) (Config, error) {
+	var c Config
+	doc, err := decodeFile(path, &c)
+	if err == nil {
+		err = c.check(doc, filepath.Dir(path))
+	}
+	if err != nil {
+		return Config{}, fmt.Errorf("%s: %w", path, err)
+	}
+	for name, importer := range c.Importers {
+		importer.Entry = Entry{Variables: doc.variables, file: path, doc: doc, path: []string{"importers", name}}
+		c.Importers[name] = importer
+	}
+	for name, catalog := range c.Catalogs {
+		catalog.Entry = Entry{Variables: doc.variables, file: path, doc: doc, path: []string{"catalogs", name}}
+		if _, isTaken := c.Importers[name]; isTaken {
+			return Config{}, catalog.ErrorAt(errors.New("an importer has the same name"))
+		}
+		if err := catalog.placeIn(filepath.Dir(path)); err != nil {
+			return Config{}, err
+		}
+		c.Catalogs[name] = catalog
+	}
+	return c, nil
+}
+
+func (c *Config) check(doc document, dir string) error {
+	paths := []*string{&c.Logo, &c.Imports.Uploads.DownloadCache, &c.Imports.Uploads.Plugins, &c.Imports.Argot.Profile}
+	if email := c.Alerts.Email; email != nil {
+		paths = append(paths, &email.CAFile)
+	}
+	for _, path := range paths {
+		if *path != "" && !filepath.IsAbs(*path) {
+			*path = filepath.Join(dir, *path)
+		}
+	}
+	if err := cmp.Or(c.Imports.Uploads.check(doc), c.checkOperations(doc)); err != nil {
+		return err
+	}
+	settings := []setting{
+		{"name", &c.Name, func(name string) (string, error) { return name, content.CheckName("the name", name) }},
+		{"public_url", &c.PublicURL, Origin},
+		{"oai.admin_email", &c.OAI.AdminEmail, emailAddress},
+		{"logo", &c.Logo, existingFile},
+		{"catalogue.work_url", &c.Catalogue.WorkURL, addressWith("{id}")},
+		{"catalogue.search_url", &c.Catalogue.SearchURL, addressWith("{query}")},
+		{"uploads.plugins", &c.Imports.Uploads.Plugins, existingFile},
+		{"argot.profile", &c.Imports.Argot.Profile, soundProfile},
+	}
+	for i := range c.CORSOrigins {
+		settings = append(settings, setting{fmt.Sprintf("cors_origins[%d]", i), &c.CORSOrigins[i], Origin})
+	}
+	for _, s := range settings {
+		if *s.value = strings.TrimSpace(*s.value); *s.value == "" {
+			continue
+		}
+		var err error
+		if *s.value, err = s.normalise(*s.value); err != nil {
+			return doc.errorAt(s.key, err)
+		}
+	}
+	c.CORSOrigins = slices.DeleteFunc(c.CORSOrigins, func(origin string) bool { return origin == "" })
+	return nil
+}
+
+type setting struct {
+	key       string
+	value     *string
+	normalise func(string) (string, error)
+}
+
+// Origin checks an address that has no path, and spells it as browsers do.
+func Origin(address string) (string, error) {
+	origin, err := fetch.BaseURL(address)
+	if err != nil {
+		return "", err
+	}
+	if strings.Count(origin, "/") > 2 {
+		return "", fmt.Errorf("%q has a path; give the scheme and the host alone", address)
+	}
+	defaultPort := ":80"
+	if strings.HasPrefix(origin, "https:") {
+		defaultPort = ":443"
+	}
+	return strings.TrimSuffix(origin, defaultPort), nil
+}
+
+func existingFile(path string) (string, error) {
+	_, err := os.Stat(path)
+	return path, err
+}
+
+func addressWith(placeholder string) func(string) (string, error) {
+	return func(address string) (string, error) {
+		u, err := url.Parse(strings.ReplaceAll(address, placeholder, "x"))
+		if err != nil || (u.Scheme != "http" && u.Scheme != "https") || !strings.Contains(address, placeholder) {
+			return "", fmt.Errorf("%q is not a web address with %s in it", address, placeholder)
+		}
+		return address, nil
+	}
+}

@@ -1,0 +1,65 @@
+// Package argot converts MARC 21 records to Argot, the JSON that the TRLN
+// libraries send to their shared catalogue.
+//
+// Each Argot field is one rule, and each file holds one family of rules. What
+// is particular to a library comes from its Profile.
+package argot
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/shelfwire/shelfwire/internal/format/marc"
+)
+
+var rules = slices.Concat(
+	idRules, standardNumberRules, titleRules, nameRules, workRules, publicationRules, placeRules,
+	descriptionRules, subjectRules, noteRules, resourceTypeRules, mediaRules,
+	itemRules, callNumberRules, holdingRules, linkRules,
+)
+
+// A Converter converts records for one library. It is safe for concurrent use.
+type Converter struct {
+	Profile *Profile
+	// AsOf is the day of the conversion. Its year dates serials that still
+	// appear, and bounds the years that are believed.
+	AsOf time.Time
+}
+
+// A Document is one record in Argot.
+type Document struct {
+	// ID is the value of the id field.
+	ID string
+	// JSON is an object on one line. Equal input gives equal bytes.
+	JSON []byte
+}
+
+// Convert applies every rule to a record. An error names the record and the rule.
+func (c Converter) Convert(source *marc.Record) (Document, error) {
+	r := c.newRecord(source)
+	out := make([]byte, 0, 4<<10)
+	separator := byte('{')
+	for _, rule := range rules {
+		value, err := rule.apply(r)
+		if err != nil {
+			return Document{}, err
+		}
+		if value != nil {
+			out = append(append(append(out, separator, '"'), rule.field...), '"', ':')
+			out = append(out, value...)
+			separator = ','
+		}
+	}
+	return Document{ID: r.id(), JSON: append(out, '}')}, nil
+}
+
+// A RuleError says why a record could not be converted.
+type RuleError struct {
+	// ID is the record's Argot id, and Field the rule that failed.
+	ID, Field string
+	Err       error
+}
+
+func (e *RuleError) Error() string { return fmt.Sprintf("%s: field %s: %v", e.ID, e.Field, e.Err) }
+func (e *RuleError) Unwrap() error { return e.Err }

@@ -1,0 +1,128 @@
+package argot
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/shelfwire/shelfwire/internal/format/bibjson"
+	"github.com/shelfwire/shelfwire/internal/format/marc"
+)
+
+// Withheld is the private part of one field.
+type Withheld struct {
+	// Field has the private subfields alone.
+	marc.Field
+	// Rest is the part that stays public, or nil if the whole field is private.
+	Rest *marc.Field
+}
+
+// Withhold gives a record as the public may see it, and what it lacks. A record with
+// nothing private is returned as it is. The converter itself withholds nothing.
+func (p *Profile) Withhold(record *marc.Record) (*marc.Record, []Withheld) {
+	if !slices.ContainsFunc(record.Fields, p.hasPrivate) {
+		return record, nil
+	}
+	// An 880 repeats a field in another script, and does not always repeat its indicators.
+	privateLinks := map[string]bool{}
+	for _, f := range record.Fields {
+		if link := linkOf(f); link != "" && p.isPrivateField(f) {
+			privateLinks[link] = true
+		}
+	}
+	public := &marc.Record{Leader: record.Leader, Fields: make([]marc.Field, 0, len(record.Fields))}
+	var withheld []Withheld
+	for _, f := range record.Fields {
+		switch {
+		case p.isPrivateField(f) || f.Tag == "880" && privateLinks[linkOf(f)]:
+			withheld = append(withheld, Withheld{Field: f})
+		case p.hasPrivate(f):
+			w := p.split(f)
+			withheld = append(withheld, w)
+			if w.Rest != nil {
+				public.Fields = append(public.Fields, *w.Rest)
+			}
+		default:
+			public.Fields = append(public.Fields, f)
+		}
+	}
+	return public, withheld
+}
+
+// linkOf is equal for a field and its 880, and empty for a field that has none.
+func linkOf(f marc.Field) string {
+	number := marc.Fixed(f.First('6')).Range(4, 5)
+	if number == "" || number == "00" {
+		return ""
+	}
+	return f.LinkedTag() + number
+}
+
+func (p *Profile) split(f marc.Field) Withheld {
+	private, rest := f, f
+	private.Subfields, rest.Subfields = nil, nil
+	for _, sub := range f.Subfields {
+		if p.isPrivateSubfield(f.LinkedTag(), sub) {
+			private.Subfields = append(private.Subfields, sub)
+		} else {
+			rest.Subfields = append(rest.Subfields, sub)
+		}
+	}
+	if rest.Subfields == nil {
+		return Withheld{Field: private}
+	}
+	return Withheld{Field: private, Rest: &rest}
+}
+
+func (p *Profile) hasPrivate(f marc.Field) bool {
+	tag := f.LinkedTag()
+	return p.isPrivateField(f) || slices.ContainsFunc(f.Subfields, func(sub marc.Subfield) bool { return p.isPrivateSubfield(tag, sub) })
+}
+
+func (p *Profile) isPrivateField(f marc.Field) bool {
+	tag := f.LinkedTag()
+	switch tag {
+	case "361", "541", "542", "561", "583", "590": // the first indicator is for privacy
+		if f.Ind1 == '0' {
+			return true
+		}
+	case "856":
+		if addresses := f.Values("u"); addresses != nil && !slices.ContainsFunc(addresses, isPublicAddress) {
+			return true
+		}
+	}
+	return slices.Contains(p.Private, PrivateSpec(tag))
+}
+
+func isPublicAddress(address string) bool { return !bibjson.MentionsLocalPath(address) }
+
+func (p *Profile) isPrivateSubfield(tag string, sub marc.Subfield) bool {
+	for _, spec := range p.Private {
+		if string(spec[:3]) == tag && sub.In(string(spec[3:])) {
+			return true
+		}
+	}
+	switch {
+	case sub.Code == 'x' && p.describesCopy(tag):
+		return !p.isStatus(sub.Value)
+	case sub.Code == 'x' && slices.Contains(nonpublicNoteTags, tag):
+		return true
+	case tag == "245" || tag == "520": // a work may be about paths
+		return bibjson.IsLocalPath(sub.Value)
+	}
+	return bibjson.MentionsLocalPath(sub.Value)
+}
+
+// nonpublicNoteTags are the fields, beside those of copies, whose $x MARC 21 defines as a nonpublic note.
+var nonpublicNoteTags = []string{"361", "526", "583", "856", "857", "863", "864", "865", "866", "867", "868", "876", "877", "878", "885"}
+
+// describesCopy holds for holdings and items: MARC's, Alma's, Koha's and the profile's.
+// Some systems put a status in their $x, and others a note for the staff.
+func (p *Profile) describesCopy(tag string) bool {
+	return tag == "852" || tag == "940" || tag == "952" || Tag(tag) == p.Fields.Items.Tag || Tag(tag) == p.Fields.Holdings.Tag
+}
+
+func (p *Profile) isStatus(text string) bool {
+	text = strings.TrimSpace(text)
+	return containsFold(onShelfStatuses, text) || IsOut(text) || strings.EqualFold(text, checkHoldings) ||
+		containsFold(p.Statuses, text) || strings.EqualFold(text, p.SpecialCollectionsStatus)
+}

@@ -1,0 +1,69 @@
+package feeds
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/shelfwire/shelfwire/internal/format/listing"
+	"github.com/shelfwire/shelfwire/internal/testkit/listingtest"
+)
+
+var feeds = listingtest.Source{New: New, Settings: "timezone: UTC"}
+
+func TestCorpus(t *testing.T) {
+	for _, row := range listingtest.Expected(t, "feeds") {
+		items := feeds.Read(t, listingtest.Corpus(t, "feeds/"+row[0]))
+		got := []string{row[0], fmt.Sprint(len(items.List)), "-", items.List[0].Title}
+		if date := items.List[0].Published; !date.IsZero() {
+			got[2] = date.UTC().Format(time.RFC3339)
+		}
+		if !slices.Equal(got, row) || len(items.Problems) > 0 {
+			t.Errorf("got %q, want %q; problems: %v", got, row, items.Problems)
+		}
+	}
+}
+
+func TestFields(t *testing.T) {
+	for _, c := range []struct {
+		feed string
+		want listing.Item
+	}{
+		{`<rss><channel><language>da-DK</language><item><media:title>Not this</media:title><title>Tea &amp;amp; books</title><link>/a</link>
+			<author>desk@example.org (The Desk)</author><description>Short</description>
+			<content:encoded><![CDATA[<p><a href="b">Long</a></p>]]></content:encoded></item></channel></rss>`,
+			listing.Item{Key: "https://example.org/a", Link: "https://example.org/a", Title: "Tea & books", Summary: "Short", Author: "The Desk",
+				Language: "da-DK", HTML: `<p><a href="https://example.org/source/b">Long</a></p>`}},
+		{`<feed xml:base="https://news.example/x/"><entry><id>urn:1</id><title>1 &lt; 2</title><link rel="edit" href="e"/><link href="a"/>
+			<content type="xhtml"><div><p>Long</p></div></content></entry></feed>`,
+			listing.Item{Key: "urn:1", Link: "https://news.example/x/a", Title: "1 < 2", HTML: "<p>Long</p>"}},
+		{"<?xml version='1.0' encoding='ISO-8859-1'?><rss><channel><item><guid>7</guid><description>B\xf8ger</description></item></channel></rss>",
+			listing.Item{Key: "7", Title: "Bøger", Text: "Bøger"}},
+		{"<?xml version='1.0' encoding='ISO-8859-1'?><rss><channel><item><guid>8</guid><title>Bøger ï¿½</title></item></channel></rss>",
+			listing.Item{Key: "8", Title: "Bøger \uFFFD"}},
+	} {
+		got := feeds.Read(t, c.feed).List[0]
+		if got.Line, got.Series = 0, ""; !reflect.DeepEqual(got, c.want) {
+			t.Errorf("got  %+v\nwant %+v", got, c.want)
+		}
+	}
+}
+
+func TestItemsThatShareALinkStayApart(t *testing.T) {
+	feeds.Want(t, `<rss><channel><item><title>A</title><link>/news</link></item><item><title>B</title><link>/news</link></item></channel></rss>`, "A", "B")
+}
+
+func TestFilterLeavesOutTheFeedsOwnDate(t *testing.T) {
+	page, err := feeds.Filter(t, `<rss><channel><lastBuildDate>now</lastBuildDate><item><pubDate>then</pubDate></item></channel></rss>`)
+	if got := string(page.Body); got != `<rss><channel><item><pubDate>then</pubDate></item></channel></rss>` {
+		t.Errorf("got %s, %v", got, err)
+	}
+}
+
+func TestWhatIsNoWholeFeedFails(t *testing.T) {
+	feeds.WantFailure(t, "<!doctype html><html><br>Back soon</html>", "a web page, not an RSS or Atom feed")
+	feeds.WantFailure(t, "", "empty")
+	feeds.WantFailure(t, "<rss><channel><item><title>A", "cut off")
+}

@@ -1,0 +1,237 @@
+// Package jsonstream finds the records in a JSON file, one at a time.
+package jsonstream
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/shelfwire/shelfwire/internal/format/bibjson"
+	"github.com/shelfwire/shelfwire/internal/format/source"
+)
+
+// wrappers are the keys under which BibJSON, citeproc and Crossref put records.
+var wrappers = []string{"records", "items", "message"}
+
+// A Schema describes a JSON format, and is its parser. A file is a list of
+// records, one record, an object that wraps either, or several of these in a row.
+type Schema struct {
+	// Build makes a record of a JSON object.
+	Build func(object gjson.Result) (bibjson.Record, error)
+	// Metadata, if set, is given the "metadata" that stands beside the records.
+	Metadata func(json.RawMessage)
+	// NeedsList refuses a record that stands alone.
+	NeedsList bool
+}
+
+// Sample returns the first records in a file's head; the last may be partial.
+func Sample(head source.Head) []gjson.Result {
+	const size = 20
+	if !strings.HasPrefix(head.Text, "{") && !strings.HasPrefix(head.Text, "[") {
+		return nil
+	}
+	value := gjson.Parse(head.Text)
+	for _, key := range []string{"message", "records", "items"} {
+		if inner := value.Get(key); value.IsObject() && inner.Type == gjson.JSON {
+			value = inner
+		}
+	}
+	if value.IsObject() {
+		return []gjson.Result{value}
+	}
+	var sample []gjson.Result
+	for _, item := range value.ForEach {
+		if sample = append(sample, item); len(sample) == size {
+			break
+		}
+	}
+	return sample
+}
+
+// Parse implements formats.Parser.
+func (s Schema) Parse(ctx context.Context, in io.Reader) iter.Seq2[bibjson.Record, error] {
+	return func(yield func(bibjson.Record, error) bool) {
+		text := bufio.NewReader(source.Text(in))
+		if start, _ := text.Peek(len(source.ByteOrderMark)); string(start) == source.ByteOrderMark {
+			_, _ = text.Discard(len(start)) // they were just peeked
+		}
+		r := &reader{Schema: s, ctx: ctx, yield: yield}
+		r.input.Reader = io.TeeReader(text, &r.lineBreaks)
+		r.decoder = json.NewDecoder(&r.input)
+		if err := r.file(); !errors.Is(err, errStopped) && err != nil {
+			yield(bibjson.Record{}, source.Stop(r.line(), r.count+1, err))
+		}
+	}
+}
+
+var errStopped = errors.New("the caller wants no more records")
+
+type reader struct {
+	Schema
+	ctx        context.Context
+	yield      func(bibjson.Record, error) bool
+	input      source.Budget
+	decoder    *json.Decoder
+	lineBreaks lineCounter
+	count      int
+}
+
+type lineCounter int
+
+func (c *lineCounter) Write(p []byte) (int, error) {
+	*c += lineCounter(bytes.Count(p, []byte{'\n'}))
+	return len(p), nil
+}
+
+// line returns the line of the next value.
+func (r *reader) line() int {
+	var unread bytes.Buffer
+	_, _ = unread.ReadFrom(r.decoder.Buffered()) // reading from memory cannot fail
+	return 1 + int(r.lineBreaks) - bytes.Count(bytes.TrimLeft(unread.Bytes(), ", \t\r\n"), []byte{'\n'})
+}
+
+func (r *reader) file() error {
+	for {
+		token, err := r.decoder.Token()
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err == nil {
+			err = r.container(token, 0)
+		}
+		var syntax *json.SyntaxError
+		switch {
+		case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
+			return source.ErrCutOff
+		case errors.As(err, &syntax) && strings.Contains(syntax.Error(), "max depth"):
+			return source.ErrDepth
+		case syntax != nil:
+			return fmt.Errorf("the JSON is not valid: %w", err)
+		case err != nil:
+			return err
+		}
+	}
+}
+
+// container reads the list or the object that a token has opened.
+func (r *reader) container(token json.Token, depth int) error {
+	switch {
+	case depth > source.MaxDepth:
+		return source.ErrDepth
+	case token == json.Delim('{'):
+		return r.object(depth)
+	case token != json.Delim('['):
+		return errors.New("a JSON list or object should begin here")
+	}
+	for r.decoder.More() {
+		var item json.RawMessage
+		if err := r.decoder.Decode(&item); err != nil {
+			return err
+		}
+		if err := r.record(item); err != nil {
+			return err
+		}
+	}
+	_, err := r.decoder.Token()
+	return err
+}
+
+// object reads a wrapper or a lone record; which, only its end may tell.
+func (r *reader) object(depth int) error {
+	var members bibjson.Fields
+	isWrapper := false
+	for r.decoder.More() {
+		token, err := r.decoder.Token()
+		if err != nil {
+			return err
+		}
+		key, _ := token.(string)
+		var value json.RawMessage
+		if !slices.Contains(wrappers, key) {
+			err = r.decoder.Decode(&value)
+		} else if token, err = r.decoder.Token(); token == json.Delim('[') || token == json.Delim('{') {
+			isWrapper, err = true, r.container(token, depth+1)
+		} else if err == nil {
+			value, err = json.Marshal(token)
+		}
+		if err != nil {
+			return err
+		}
+		if value != nil {
+			members = append(members, bibjson.Field{Key: key, Value: string(value), IsJSON: true})
+		}
+	}
+	if _, err := r.decoder.Token(); err != nil {
+		return err
+	}
+	if !isWrapper && r.NeedsList {
+		return errors.New(`the JSON object has no list of "records"`)
+	}
+	if !isWrapper {
+		return r.record(members.AppendJSON(nil))
+	}
+	for _, member := range members {
+		if member.Key == "metadata" && r.Metadata != nil {
+			r.Metadata(json.RawMessage(member.Value))
+		}
+	}
+	return nil
+}
+
+var errNotObject = errors.New("the record is not a JSON object")
+
+func (r *reader) record(data []byte) error {
+	if err := checkShape(data); err != nil {
+		return err
+	}
+	r.count++
+	r.input.Renew()
+	record, err := bibjson.Record{}, errNotObject
+	if object := gjson.ParseBytes(data); object.IsObject() {
+		record, err = r.Build(object)
+	}
+	if err != nil {
+		err = source.Skip(0, r.count, err)
+	}
+	if !r.yield(record, err) {
+		return errStopped
+	}
+	return r.ctx.Err()
+}
+
+// checkShape refuses a record that is nested too deeply or has too many values.
+func checkShape(data []byte) error {
+	if len(data) <= source.MaxValues && bytes.Count(data, []byte{'{'})+bytes.Count(data, []byte{'['}) <= source.MaxDepth {
+		return nil
+	}
+	depth, values, inString := 0, 1, false
+	for i := 0; i < len(data); i++ {
+		switch c := data[i]; {
+		case c == '\\':
+			i++
+		case c == '"':
+			inString = !inString
+		case inString:
+		case c == ',':
+			if values++; values > source.MaxValues {
+				return source.ErrValues
+			}
+		case c == '{' || c == '[':
+			if depth++; depth > source.MaxDepth {
+				return source.ErrDepth
+			}
+		case c == '}' || c == ']':
+			depth--
+		}
+	}
+	return nil
+}

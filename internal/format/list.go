@@ -1,0 +1,38 @@
+package format
+
+import (
+	"github.com/shelfwire/shelfwire/internal/format/bibjsonfile"
+	"github.com/shelfwire/shelfwire/internal/format/bibtex"
+	"github.com/shelfwire/shelfwire/internal/format/csl"
+	"github.com/shelfwire/shelfwire/internal/format/endnote"
+	"github.com/shelfwire/shelfwire/internal/format/endnotexml"
+	"github.com/shelfwire/shelfwire/internal/format/jats"
+	"github.com/shelfwire/shelfwire/internal/format/marc"
+	"github.com/shelfwire/shelfwire/internal/format/marcbib"
+	"github.com/shelfwire/shelfwire/internal/format/nbib"
+	"github.com/shelfwire/shelfwire/internal/format/pubmedxml"
+	"github.com/shelfwire/shelfwire/internal/format/ris"
+	"github.com/shelfwire/shelfwire/internal/format/table"
+	"github.com/shelfwire/shelfwire/internal/format/wos"
+)
+
+// All returns the built-in formats, in the order in which they are tried on a
+// file: those with the surest signs first.
+func All() []Format {
+	return []Format{
+		{Name: "marc21", Label: "MARC 21", Aliases: []string{"marc", "mrc", "iso2709"}, Recognize: marc.IsBinary, Parser: marcbib.Parser{Read: marc.ReadBinary}},
+		{Name: "marcxml", Label: "MARCXML", Recognize: marc.IsXML, Parser: marcbib.Parser{Read: marc.ReadXML}},
+		{Name: "mrk", Label: "MARCMaker text (.mrk)", Aliases: []string{"mrk8"}, Recognize: marc.IsMRK, Parser: marcbib.Parser{Read: marc.ReadMRK}},
+		{Name: "pubmed-xml", Label: "PubMed XML", Recognize: pubmedxml.Recognize, Parser: pubmedxml.Parser},
+		{Name: "jats", Label: "JATS", Aliases: []string{"nlm", "nxml"}, Recognize: jats.Recognize, Parser: jats.Parser},
+		{Name: "endnote-xml", Label: "EndNote XML", Recognize: endnotexml.Recognize, Parser: endnotexml.Parser},
+		{Name: "csl-json", Label: "CSL-JSON", Aliases: []string{"csl", "csljson"}, Recognize: csl.Recognize, Parser: csl.Parser},
+		{Name: "bibjson", Label: "BibJSON", Aliases: []string{"json", "jsoncheck"}, Recognize: bibjsonfile.Recognize, Parser: bibjsonfile.Parser},
+		{Name: "ris", Label: "RIS", Recognize: ris.Recognize, Parser: ris.Parser},
+		{Name: "nbib", Label: "nbib (PubMed, ERIC)", Aliases: []string{"medline"}, Recognize: nbib.Recognize, Parser: nbib.Parser},
+		{Name: "bibtex", Label: "BibTeX", Aliases: []string{"biblatex", "bib"}, Recognize: bibtex.Recognize, Parser: bibtex.Parser{}},
+		{Name: "wos", Label: "Web of Science", Aliases: []string{"isi"}, Recognize: wos.Recognize, Parser: wos.Parser},
+		{Name: "endnote", Label: "EndNote tagged", Aliases: []string{"enw", "refer"}, Recognize: endnote.Recognize, Parser: endnote.Parser},
+		{Name: "csv", Label: "CSV or TSV", Aliases: []string{"tsv"}, Recognize: table.Parser{}.Recognize, Parser: table.Parser{}},
+	}
+}

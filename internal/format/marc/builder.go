@@ -1,0 +1,95 @@
+package marc
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/shelfwire/shelfwire/internal/format/source"
+)
+
+var errNoFields = errors.New("the record has no fields")
+
+// A builder collects one record after another in reused space, so that each
+// costs a few allocations however many subfields it has.
+type builder struct {
+	leader    string
+	fields    []Field
+	subfields []Subfield
+	starts    []int // where each field's subfields begin
+	text      strings.Builder
+}
+
+var builders = sync.Pool{New: func() any { return new(builder) }}
+
+// keep returns b as a string that shares its allocation with its neighbours.
+func (b *builder) keep(text []byte) string {
+	const chunk = 4 << 10
+	if b.text.Cap()-b.text.Len() < len(text) {
+		b.text.Reset()
+		b.text.Grow(max(chunk, len(text)))
+	}
+	start := b.text.Len()
+	b.text.Write(text)
+	return b.text.String()[start:]
+}
+
+func (b *builder) control(tag, value string) {
+	b.add(Field{Tag: tag, Value: value})
+}
+
+func (b *builder) data(tag string, ind1, ind2 byte) {
+	b.add(Field{Tag: tag, Ind1: indicator(ind1), Ind2: indicator(ind2)})
+}
+
+func (b *builder) add(f Field) {
+	if !b.isOverfull() {
+		b.fields = append(b.fields, f)
+		b.starts = append(b.starts, len(b.subfields))
+	}
+}
+
+// subfield adds to the latest data field.
+func (b *builder) subfield(code rune, value string) {
+	if !b.isOverfull() {
+		b.subfields = append(b.subfields, Subfield{code, value})
+	}
+}
+
+// isOverfull says that finish will fail, so that nothing more need be kept.
+func (b *builder) isOverfull() bool { return len(b.fields)+len(b.subfields) > source.MaxValues }
+
+func (b *builder) isEmpty() bool { return b.leader == "" && len(b.fields) == 0 }
+
+// finish returns the record and starts the next.
+func (b *builder) finish() (*Record, error) {
+	defer b.reset()
+	if len(b.fields) == 0 {
+		return nil, errNoFields
+	}
+	if b.isOverfull() {
+		return nil, source.ErrValues
+	}
+	record := &Record{Leader: b.leader, Fields: slices.Clone(b.fields)}
+	subfields := slices.Clone(b.subfields)
+	for i, start := range slices.Backward(b.starts) {
+		if start < len(subfields) {
+			record.Fields[i].Subfields = slices.Clip(subfields[start:])
+			subfields = subfields[:start]
+		}
+	}
+	return record, nil
+}
+
+func (b *builder) reset() {
+	b.leader, b.fields, b.subfields, b.starts = "", b.fields[:0], b.subfields[:0], b.starts[:0]
+}
+
+// indicator reads the signs that catalogues print for a blank as a blank.
+func indicator(c byte) byte {
+	if c < ' ' || c > '~' || c == '#' || c == '\\' {
+		return ' '
+	}
+	return c
+}

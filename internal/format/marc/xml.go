@@ -1,0 +1,156 @@
+package marc
+
+import (
+	"context"
+	"errors"
+	"io"
+	"iter"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/shelfwire/shelfwire/internal/format/source"
+	"github.com/shelfwire/shelfwire/internal/format/xmlstream"
+)
+
+// IsXML reports whether a file that starts so holds MARCXML.
+func IsXML(head source.Head) bool {
+	return xmlstream.Contains(head, "leader", "controlfield", "datafield") ||
+		strings.Contains(head.Text, "www.loc.gov/MARC21/slim") && xmlstream.Contains(head, "collection")
+}
+
+// ReadXML yields the MARCXML records of a document, with or without their
+// namespace and at any depth, so also those in an OAI-PMH or SRU response.
+func ReadXML(ctx context.Context, r io.Reader) iter.Seq2[*Record, error] {
+	return func(yield func(*Record, error) bool) {
+		decoder := &xmlDecoder{xml: xmlstream.NewReader(r), builder: new(builder)}
+		for number := 1; ; number++ {
+			record, err := decoder.find()
+			switch {
+			case ctx.Err() != nil:
+				record, err = nil, ctx.Err()
+			case errors.Is(err, io.EOF):
+				return
+			case err != nil:
+				err = source.Stop(0, number, err)
+			}
+			if !yield(record, err) || err != nil && !source.IsSkipped(err) {
+				return
+			}
+		}
+	}
+}
+
+// DecodeXML reads the record at whose start the document stands, or that this element wraps.
+// If tags are named, other data fields come without their subfields, which is faster.
+func DecodeXML(xml *xmlstream.Reader, tags ...string) (*Record, error) {
+	d := xmlDecoder{xml: xml, tags: tags, builder: builders.Get().(*builder)}
+	defer builders.Put(d.builder)
+	return d.decode()
+}
+
+type xmlDecoder struct {
+	xml   *xmlstream.Reader
+	tags  []string
+	depth int // of the record being read
+	*builder
+}
+
+var errEnvelope = errors.New("the record element holds no MARC")
+
+func (d *xmlDecoder) find() (record *Record, err error) {
+	for err = errEnvelope; errors.Is(err, errEnvelope); {
+		if err = d.xml.Find("record"); err == nil {
+			record, err = d.decode()
+		}
+	}
+	return record, err
+}
+
+// decode leaves the document at the record's end. After an error for which source.IsSkipped holds, the caller can go on.
+func (d *xmlDecoder) decode() (*Record, error) {
+	d.reset()
+	line := d.xml.Line()
+	err := d.readFields()
+	if errors.Is(err, xmlstream.ErrMismatch) {
+		if stop := d.xml.Abandon(d.depth); stop != nil {
+			return nil, stop
+		}
+		return nil, source.Skip(line, 0, errors.Unwrap(err))
+	}
+	if err != nil {
+		return nil, err
+	}
+	record, err := d.finish()
+	if err != nil {
+		err = source.Skip(line, 0, err)
+	}
+	return record, err
+}
+
+func (d *xmlDecoder) readFields() error {
+	isEnvelope, wantsSubfields := false, false
+	for d.depth = d.xml.Depth(); d.xml.Depth() >= d.depth; {
+		kind, err := d.xml.Next()
+		if err != nil {
+			return err
+		}
+		if kind != xmlstream.Start {
+			continue
+		}
+		switch string(d.xml.Name()) {
+		case "subfield":
+			if wantsSubfields {
+				err = d.readSubfield()
+			}
+		case "datafield":
+			tag := d.keep(d.xml.Attr("tag"))
+			d.data(tag, d.firstByte("ind1"), d.firstByte("ind2"))
+			wantsSubfields = d.tags == nil || slices.Contains(d.tags, tag)
+		case "controlfield":
+			tag := d.keep(d.xml.Attr("tag"))
+			var value string
+			value, err = d.content()
+			d.control(tag, value)
+			wantsSubfields = false
+		case "leader":
+			d.leader, err = d.content()
+		case "record":
+			if !d.isEmpty() {
+				return source.Stop(d.xml.Line(), 0, errors.New("a record begins before the last one is closed"))
+			}
+			d.depth = d.xml.Depth()
+		default:
+			isEnvelope = true
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if isEnvelope && d.isEmpty() {
+		return errEnvelope
+	}
+	return nil
+}
+
+func (d *xmlDecoder) readSubfield() error {
+	code, size := utf8.DecodeRune(d.xml.Attr("code"))
+	if size == 0 {
+		code = 'a'
+	}
+	value, err := d.content()
+	d.subfield(code, value)
+	return err
+}
+
+func (d *xmlDecoder) firstByte(attr string) byte {
+	if value := d.xml.Attr(attr); len(value) > 0 {
+		return value[0]
+	}
+	return ' '
+}
+
+func (d *xmlDecoder) content() (string, error) {
+	text, err := d.xml.Content()
+	return d.keep(text), err
+}

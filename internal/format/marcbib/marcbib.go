@@ -1,0 +1,54 @@
+// Package marcbib maps MARC 21 records to BibJSON.
+package marcbib
+
+import (
+	"context"
+	"errors"
+	"io"
+	"iter"
+	"sync"
+
+	"github.com/shelfwire/shelfwire/internal/format/bibjson"
+	"github.com/shelfwire/shelfwire/internal/format/marc"
+)
+
+// Key is the BibJSON key that holds the whole record, as MARC-in-JSON.
+const Key = "marc"
+
+// A Parser reads one serialisation of MARC. A caller that wants the MARC too
+// can take it from Read and call Map itself, which saves decoding it again.
+type Parser struct {
+	Read func(context.Context, io.Reader) iter.Seq2[*marc.Record, error]
+}
+
+// Parse implements formats.Parser.
+func (p Parser) Parse(ctx context.Context, r io.Reader) iter.Seq2[bibjson.Record, error] {
+	return marc.Convert(p.Read(ctx, r), func(record *marc.Record) (bibjson.Record, error) { return Map(record), nil })
+}
+
+// ErrNoMARC says that a record did not come from MARC.
+var ErrNoMARC = errors.New("the record has no MARC")
+
+// Source returns the MARC that a record was mapped from.
+func Source(record *bibjson.Record) (*marc.Record, error) {
+	for _, field := range record.Fields {
+		if field.Key == Key && field.IsJSON {
+			return marc.ParseJSON(field.Value)
+		}
+	}
+	return nil, ErrNoMARC
+}
+
+var buffers = sync.Pool{New: func() any { return new([]byte) }}
+
+// Map returns the record as BibJSON. What BibJSON has no key for is under Key.
+func Map(record *marc.Record) bibjson.Record {
+	m := mapper{record: record}
+	m.mapRecord()
+	buffer := buffers.Get().(*[]byte)
+	defer buffers.Put(buffer)
+	*buffer = record.AppendJSON((*buffer)[:0])
+	m.Keep(bibjson.Field{Key: Key, Value: string(*buffer), IsJSON: true})
+	mapped, _ := m.Finish() // what has no room in a list is still in the MARC
+	return mapped
+}

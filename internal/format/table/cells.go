@@ -1,0 +1,108 @@
+package table
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/shelfwire/shelfwire/internal/format/bibjson"
+	"github.com/shelfwire/shelfwire/internal/format/source"
+)
+
+var (
+	// A spreadsheet or a data frame has made 2020 into 2020.0 or 2,020.
+	wholeNumber = regexp.MustCompile(`^(\d{1,3}(?:[,. \x{202f}']\d{3})+|\d+)(?:[.,]00?)?$`)
+	pythonItem  = regexp.MustCompile(`'((?:[^'\\]|\\.)*)'|"([^"]*)"`)
+	scopusID    = regexp.MustCompile(` \(\d{6,}\)`)
+	// Embase's source is "Journal (2014) 3:3 (152-160). Date of Publication: ...".
+	embaseSource = regexp.MustCompile(`^(.+?) \((\d{4})\)(?: (\w+)(?::(\S+))?)?(?: \(([^)]+)\))?`)
+)
+
+// unwrap removes what programs put around a cell's value.
+func unwrap(cell string) string {
+	cell = strings.TrimFunc(cell, func(r rune) bool { return r <= ' ' })
+	if text, found := strings.CutPrefix(cell, "'"); found && needsApostrophe(text) {
+		return text
+	}
+	// ="0012" stops a spreadsheet from reading a number.
+	if inner, found := strings.CutPrefix(cell, `="`); found {
+		return strings.TrimSuffix(inner, `"`)
+	}
+	return cell
+}
+
+// isPlaceholder reports whether a cell says that it has no value.
+func isPlaceholder(cell string) bool {
+	switch cell {
+	case "", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "[]", "-", "[No author name available]",
+		"[No abstract available]", "No authors listed":
+		return true
+	}
+	return false
+}
+
+// addCell adds a cell whose column has a meaning.
+func (t *table) addCell(b *bibjson.Builder, c column, cell string) {
+	if strings.HasPrefix(cell, "['") || strings.HasPrefix(cell, `["`) {
+		var items []string
+		for _, item := range pythonItem.FindAllStringSubmatch(cell, source.MaxValues) {
+			items = append(items, strings.ReplaceAll(item[1], `\'`, "'")+item[2])
+		}
+		if 0 < len(items) && len(items) < source.MaxValues && strings.HasSuffix(cell, "]") {
+			cell = strings.Join(items, "\n") + "\n"
+		}
+	}
+	switch c.key {
+	case "id", "year", "volume", "number", "first_page", "last_page", "pmid":
+		if strings.ContainsAny(cell, ",. '\u202f") {
+			if m := wholeNumber.FindStringSubmatch(cell); m != nil {
+				cell = bibjson.Fold(m[1])
+			}
+		}
+	case "isbn":
+		cell = restoreISBN(cell)
+	case "authors", "editors":
+		if strings.Contains(cell, "(") && scopusID.MatchString(cell) {
+			b.Keep(bibjson.Field{Key: c.name, Value: cell})
+			cell = scopusID.ReplaceAllString(cell, "")
+		}
+		if t.usesSemicolons[c.index] || strings.HasSuffix(cell, "\n") {
+			cell += ";" // then a lone name is not split at its comma
+		}
+	case "container":
+		if c.name != "source" {
+			break
+		}
+		if m := embaseSource.FindStringSubmatch(cell); m != nil {
+			b.Keep(bibjson.Field{Key: c.name, Value: cell})
+			for i, key := range []string{"container", "year", "volume", "number", "pages"} {
+				b.Add(key, m[i+1])
+			}
+			return
+		}
+	}
+	b.Add(c.key, cell)
+}
+
+// restoreISBN undoes what a spreadsheet does to an ISBN that it takes for a number:
+// it adds decimals or an exponent, and drops leading zeros, which the check digit confirms.
+func restoreISBN(cell string) string {
+	const short = 10
+	if bibjson.IsExponential(cell) && len(cell) == len("9.780306406157E+12") && strings.HasSuffix(cell, "+12") {
+		return cell[:1] + cell[2:len(cell)-len("E+12")] // no digit is lost
+	}
+	m := wholeNumber.FindStringSubmatch(cell)
+	if m == nil {
+		return cell
+	}
+	digits, sum := bibjson.Fold(m[1]), 0
+	for i, digit := range digits {
+		sum += (len(digits) - i) * int(digit-'0')
+	}
+	switch zeros := short - len(digits); {
+	case zeros <= 0:
+		return digits
+	case zeros <= 3 && sum%11 == 0:
+		return strings.Repeat("0", zeros) + digits
+	}
+	return cell
+}

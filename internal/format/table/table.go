@@ -1,0 +1,188 @@
+// Package table reads CSV and TSV, as databases, reference managers and
+// spreadsheets save them.
+package table
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/shelfwire/shelfwire/internal/format/bibjson"
+	"github.com/shelfwire/shelfwire/internal/format/source"
+	"github.com/shelfwire/shelfwire/internal/format/tagged"
+	"github.com/shelfwire/shelfwire/internal/format/wos"
+)
+
+// Parser reads a table with a row of column names.
+type Parser struct {
+	// Columns maps a column's name to the key it fills, such as "title" or
+	// "author". It comes before the known names, which still serve for the rest.
+	Columns map[string]string
+}
+
+// Recognize reports whether a file has a header that p understands.
+func (p Parser) Recognize(head source.Head) bool {
+	_, found := p.findHeader(head.Text)
+	return found
+}
+
+// Parse implements formats.Parser.
+func (p Parser) Parse(ctx context.Context, r io.Reader) iter.Seq2[bibjson.Record, error] {
+	return func(yield func(bibjson.Record, error) bool) {
+		t, err := p.open(ctx, r)
+		if err != nil {
+			yield(bibjson.Record{}, err)
+			return
+		}
+		next := t.next
+		if t.header.isDownward {
+			next = func() (bibjson.Record, error) { return t.nextDownward(p) }
+		}
+		for {
+			record, err := next()
+			if errors.Is(err, io.EOF) || !yield(record, err) || err != nil && !source.IsSkipped(err) {
+				return
+			}
+		}
+	}
+}
+
+// A table is a file whose header has been read.
+type table struct {
+	rows
+	header  header
+	columns []column
+	// usesSemicolons marks the columns in which semicolons separate names.
+	usesSemicolons map[int]bool
+	isWebOfScience bool
+
+	count        int
+	hasShortRows bool
+	isAhead      bool // the current row belongs to the next record
+	builder      bibjson.Builder
+}
+
+func (p Parser) open(ctx context.Context, r io.Reader) (*table, error) {
+	buffered := bufio.NewReaderSize(r, source.HeadSize)
+	start, err := buffered.Peek(source.HeadSize)
+	text, _ := io.ReadAll(source.Text(strings.NewReader(string(start)))) // reading from memory cannot fail
+	h, found := p.findHeader(string(text))
+	if !found {
+		if err == nil || errors.Is(err, io.EOF) {
+			first, _, _ := strings.Cut(source.NewHead(start).Text, "\n")
+			err = fmt.Errorf("%w: the file starts %.100q; add a header, or map a column to title", ErrNoHeader, strings.TrimSpace(first))
+		}
+		return nil, err
+	}
+	t := &table{
+		header:         h,
+		columns:        p.columns(h.names),
+		usesSemicolons: make(map[int]bool),
+		isWebOfScience: len(p.Columns) == 0 && slices.Contains(h.names, "PT") && slices.Contains(h.names, "SO"),
+	}
+	if err := p.checkMapping(h); err != nil && !h.isDownward {
+		return nil, source.Stop(h.line, 0, err)
+	}
+	for sample := h.body(ctx, strings.NewReader(string(text))); sample.next() == nil; {
+		for i, cell := range sample.cells[:min(len(sample.cells), len(h.names))] {
+			t.usesSemicolons[i] = t.usesSemicolons[i] || strings.Contains(cell, ";")
+		}
+	}
+	t.rows = h.body(ctx, buffered)
+	return t, nil
+}
+
+// body returns the rows below the header.
+func (h header) body(ctx context.Context, r io.Reader) rows {
+	body := rows{lines: source.NewLines(ctx, r), separator: h.separator}
+	for body.line < h.line {
+		if err := body.next(); err != nil && !errors.Is(err, errUnclosed) {
+			break // the next call meets the error again
+		}
+	}
+	body.width = len(h.names)
+	return body
+}
+
+var (
+	errNoWork = errors.New("the row has no title, author or identifier")
+	errFooter = errors.New("the row is a note or a total, not a record")
+	totalRow  = regexp.MustCompile(`(?i)^\W*(?:grand )?(?:totals?|sum)[\W\d]*$`)
+)
+
+// isFooter reports whether the row is a line of prose, or a sum of the columns.
+func (t *table) isFooter() bool {
+	if len(t.cells) == 1 {
+		return t.width > 2
+	}
+	return len(t.cells[0]) <= len("grand total:") && totalRow.MatchString(t.cells[0]) && totalRow.MatchString(strings.Join(t.cells, " "))
+}
+
+func (t *table) next() (bibjson.Record, error) {
+	err := t.rows.next()
+	// A header comes again where exports were joined.
+	for err == nil && (isEmpty(t.cells) || slices.Equal(t.cells, t.header.names)) {
+		err = t.rows.next()
+	}
+	if errors.Is(err, io.EOF) {
+		return bibjson.Record{}, io.EOF
+	}
+	t.count++
+	switch {
+	case errors.Is(err, errUnclosed):
+		return bibjson.Record{}, source.Skip(t.line, t.count, err)
+	case err != nil:
+		return bibjson.Record{}, source.Stop(t.line, t.count, err)
+	case len(t.cells) > t.width && !isEmpty(t.cells[t.width:]):
+		return bibjson.Record{}, source.Skip(t.line, t.count, fmt.Errorf(
+			"the row has %d cells and the header %d; a cell that holds %q must be in quotation marks", len(t.cells), t.width, t.separator))
+	case len(t.cells) < t.width && t.lines.Unended && !t.hasShortRows && t.count > 1 && t.header.names[len(t.cells)] != "":
+		return bibjson.Record{}, source.Stop(t.line, t.count, fmt.Errorf(
+			"%w: its last row has %d of %d cells", source.ErrCutOff, len(t.cells), t.width))
+	case t.isFooter():
+		return bibjson.Record{}, source.Skip(t.line, t.count, errFooter)
+	}
+	t.hasShortRows = t.hasShortRows || len(t.cells) < t.width
+	t.build(t.cells)
+	record, err := t.builder.Finish()
+	if errors.Is(err, bibjson.ErrLists) {
+		return bibjson.Record{}, source.Skip(t.line, t.count, err)
+	}
+	if record.Title == "" && record.Booktitle == "" && len(record.Author)+len(record.Editor)+len(record.Identifier) == 0 {
+		return bibjson.Record{}, source.Skip(t.line, t.count, errNoWork)
+	}
+	return record, nil
+}
+
+func (t *table) build(cells []string) {
+	b := &t.builder
+	if t.isWebOfScience {
+		var entry tagged.Entry
+		for i, cell := range cells[:min(len(cells), t.width)] {
+			entry = append(entry, tagged.Field{Tag: t.header.names[i], Value: strings.TrimSpace(cell)})
+		}
+		wos.Build(entry, b)
+		return
+	}
+	filled := "" // the key that the last cell went to
+	for _, c := range t.columns {
+		if c.index >= len(cells) {
+			continue
+		}
+		switch cell := unwrap(cells[c.index]); {
+		case cell == "" || isPlaceholder(cell) && c.key != "title":
+		// "Source" beside a journal column names the database.
+		case c.key == "" || c.isExtra && (c.key == filled || c.name == "source"):
+			b.Keep(bibjson.Field{Key: c.name, Value: cell})
+		default:
+			t.addCell(b, c, cell)
+			filled = c.key
+		}
+	}
+}

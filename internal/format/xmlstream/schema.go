@@ -1,0 +1,133 @@
+package xmlstream
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"iter"
+	"slices"
+
+	"github.com/shelfwire/shelfwire/internal/format/bibjson"
+	"github.com/shelfwire/shelfwire/internal/format/source"
+)
+
+// MathML names the elements of a formula, for Schema.Inline.
+var MathML = []string{
+	"math", "mrow", "mi", "mn", "mo", "mtext", "mspace", "mstyle", "msub", "msup", "msubsup",
+	"mover", "munder", "munderover", "mfrac", "msqrt", "mfenced", "semantics",
+}
+
+// A Schema describes an XML format, and is its parser.
+type Schema struct {
+	// Records names the elements that hold one record each.
+	Records []string
+	// Inline names markup within text, of which only the text is kept.
+	Inline []string
+	// Omit names elements that are no part of the description of a work.
+	Omit []string
+	// Build adds one record's content to b.
+	Build func(record *Element, b *bibjson.Builder)
+}
+
+// Parse implements formats.Parser.
+func (s Schema) Parse(ctx context.Context, in io.Reader) iter.Seq2[bibjson.Record, error] {
+	return func(yield func(bibjson.Record, error) bool) {
+		r := NewReader(in)
+		for number := 1; ; number++ {
+			err := ctx.Err()
+			if err == nil {
+				err = r.Find(s.Records...)
+			}
+			if errors.Is(err, io.EOF) {
+				return
+			}
+			var record bibjson.Record
+			if err == nil {
+				record, err = s.read(r, number)
+			}
+			if !yield(record, err) || err != nil && !source.IsSkipped(err) {
+				return
+			}
+		}
+	}
+}
+
+func (s Schema) read(r *Reader, number int) (bibjson.Record, error) {
+	line, depth := r.Line(), r.Depth()
+	t := tree{Schema: s, r: r}
+	root, err := t.element()
+	if errors.Is(err, ErrMismatch) {
+		mismatch := source.Skip(r.Line(), number, errors.Unwrap(err))
+		if err = r.Abandon(depth); err == nil {
+			return bibjson.Record{}, mismatch
+		}
+	}
+	if err != nil {
+		return bibjson.Record{}, source.Stop(line, number, err)
+	}
+	var b bibjson.Builder
+	s.Build(root, &b)
+	return source.Finish(&b, line, number)
+}
+
+// A tree reads the elements of one record.
+type tree struct {
+	Schema
+	r    *Reader
+	size int
+	text []byte // the run of text being read
+}
+
+// Line breaks in XML text are layout. Those that are meant are written as
+// character references, and so come through.
+func appendUnwrapped(dst []byte, r *Reader) []byte {
+	for i, c := range r.text {
+		if c == '\n' || c == '\r' {
+			r.text[i] = ' '
+		}
+	}
+	return append(dst, r.Text()...)
+}
+
+func (t *tree) element() (*Element, error) {
+	if t.size++; t.size > source.MaxValues {
+		return nil, source.ErrValues
+	}
+	r := t.r
+	e := &Element{Name: string(r.Name())}
+	for name, value := range r.rawAttrs {
+		if !bytes.HasPrefix(name, []byte("xmlns")) {
+			e.attrs = append(e.attrs, attribute{string(localName(name)), bibjson.Clean(string(unescape(value)))})
+		}
+	}
+	for depth := r.Depth(); r.Depth() >= depth; {
+		kind, err := r.Next()
+		switch {
+		case err != nil:
+		case kind == Text:
+			t.text = appendUnwrapped(t.text, r)
+		case kind == End || slices.Contains(t.Inline, string(r.Name())):
+		case slices.Contains(t.Omit, string(r.Name())):
+			_, err = r.Content()
+		default:
+			t.flush(e)
+			var child *Element
+			child, err = t.element()
+			e.Children = append(e.Children, child)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	t.flush(e)
+	return e, nil
+}
+
+// flush ends a run of text. Space between elements is dropped.
+func (t *tree) flush(e *Element) {
+	if len(bytes.TrimSpace(t.text)) > 0 {
+		e.Children = append(e.Children, &Element{text: string(t.text)})
+	}
+	t.text = t.text[:0]
+}

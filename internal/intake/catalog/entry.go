@@ -1,0 +1,118 @@
+package catalog
+
+import (
+	"context"
+	"encoding/json"
+	"regexp"
+	"strings"
+
+	"github.com/klauspost/compress/s2"
+
+	"github.com/shelfwire/shelfwire/ent"
+	"github.com/shelfwire/shelfwire/ent/entry"
+	"github.com/shelfwire/shelfwire/ent/harvest"
+	"github.com/shelfwire/shelfwire/ent/predicate"
+	"github.com/shelfwire/shelfwire/internal/intake/catalog/availability"
+	"github.com/shelfwire/shelfwire/internal/platform/parallel"
+	"github.com/shelfwire/shelfwire/internal/store"
+)
+
+// The stages. They are stored, so their numbers stay.
+const (
+	unsorted = iota + 1
+	unstored
+	unremoved
+)
+
+func (c *Catalog) entries(r *store.Reader) *ent.EntryQuery {
+	return r.Entry.Query().Where(entry.CatalogID(c.id))
+}
+
+func (c *Catalog) entriesByKey(ctx context.Context, r *store.Reader, keys []string) (map[string]*ent.Entry, error) {
+	found := make(map[string]*ent.Entry, len(keys))
+	return found, store.InBatches(keys, func(keys []string) error {
+		rows, err := c.entries(r).Where(entry.KeyIn(keys...)).All(ctx)
+		for _, row := range rows {
+			found[row.Key] = row
+		}
+		return err
+	})
+}
+
+var mmsID = regexp.MustCompile(`^99\d{6,}$`)
+
+// keyOf gives an identifier's MMS ID. Other identifiers may need all their parts to differ.
+func keyOf(identifier string) string {
+	if local := localID(identifier); mmsID.MatchString(local) || strings.HasPrefix(identifier, "oai:alma.") {
+		return local
+	}
+	return identifier
+}
+
+func localID(identifier string) string { return identifier[strings.LastIndexByte(identifier, ':')+1:] }
+
+func answersOf(e *ent.Entry) (answers []availability.Holding) {
+	if e.Availability != "" {
+		_ = json.Unmarshal([]byte(e.Availability), &answers) // we wrote it
+	}
+	return answers
+}
+
+// A piece is an entry with what its source sent, still compressed.
+type piece struct {
+	*ent.Entry
+	packed []byte
+}
+
+// size is that of its XML.
+func (p piece) size() int {
+	size, _ := s2.DecodedLen(p.packed) // zero without any
+	return size
+}
+
+func (p piece) xml() ([]byte, error) {
+	if len(p.packed) == 0 {
+		return nil, nil
+	}
+	return s2.Decode(nil, p.packed)
+}
+
+func withHarvests(ctx context.Context, r *store.Reader, entries []*ent.Entry) ([]piece, error) {
+	ids, pieces := make([]int64, len(entries)), make([]piece, len(entries))
+	for i, e := range entries {
+		ids[i] = e.ID
+	}
+	rows, err := r.Harvest.Query().Where(harvest.IDIn(ids...)).All(ctx)
+	packed := make(map[int64][]byte, len(rows))
+	for _, row := range rows {
+		packed[row.ID] = row.XML
+	}
+	for i, e := range entries {
+		pieces[i] = piece{e, packed[e.ID]}
+	}
+	return pieces, err
+}
+
+// workStage has all cores prepare each batch of the entries at a stage, while the batch before it is committed.
+func workStage[T any](ctx context.Context, r *runner, stage int, prepare func(piece) T, commit func([]T) error, where ...predicate.Entry) error {
+	return parallel.Overlap(ctx, commit, func(ctx context.Context, emit func([]T) error) error {
+		// limit follows the records' size, so that few are read only to be left for the next batch.
+		for after, limit := int64(0), store.BatchSize; ; {
+			pieces, err := store.View(ctx, r.store, func(db *store.Reader) ([]piece, error) {
+				entries, err := r.entries(db).Where(entry.Stage(stage), entry.IDGT(after)).Where(where...).Order(entry.ByID()).Limit(limit).All(ctx)
+				if err != nil {
+					return nil, err
+				}
+				return withHarvests(ctx, db, entries)
+			})
+			if err != nil || len(pieces) == 0 {
+				return err
+			}
+			pieces = pieces[:store.FitPage(pieces, piece.size)]
+			after, limit = pieces[len(pieces)-1].ID, min(store.BatchSize, len(pieces)+len(pieces)/8+1)
+			if err := emit(parallel.Map(pieces, prepare)); err != nil {
+				return err
+			}
+		}
+	})
+}

@@ -1,0 +1,183 @@
+package catalog
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/url"
+	"time"
+
+	"github.com/shelfwire/shelfwire/ent"
+	"github.com/shelfwire/shelfwire/internal/intake/catalog/harvester"
+	"github.com/shelfwire/shelfwire/internal/platform/fault"
+	"github.com/shelfwire/shelfwire/internal/platform/parallel"
+	"github.com/shelfwire/shelfwire/internal/records"
+	"github.com/shelfwire/shelfwire/internal/store"
+)
+
+func (r *runner) harvest(ctx context.Context) error {
+	if r.OAI == nil {
+		return r.readFiles(ctx)
+	}
+	address, _ := url.Parse(r.OAI.URL) // it was checked
+	client := harvester.Client{Caller: r.caller("The repository", r.OAI.URL), URL: address}
+	identity, err := client.Identify(ctx)
+	if r.state.Prefix = cmp.Or(r.OAI.Prefix, r.state.Prefix); err == nil && r.state.Prefix == "" {
+		r.state.Prefix, err = client.BestPrefix(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	// Reconciling comes first, so that the harvest brings back whatever moved while the list was read.
+	var reconcileErr error
+	if r.isTimeToReconcile() {
+		if reconcileErr = r.reconcile(ctx, client); reconcileErr != nil && fault.CodeOf(reconcileErr) != fault.PeerFailed {
+			return reconcileErr
+		}
+	}
+	return cmp.Or(r.listRecords(ctx, client, identity), reconcileErr)
+}
+
+func (r *runner) query(verb, from string) harvester.Query {
+	return harvester.Query{Verb: verb, Prefix: r.state.Prefix, Set: string(r.OAI.Set), From: from}
+}
+
+// A census counts the different records in a list, which may give some twice and skip others.
+type census struct {
+	seen            records.Set
+	count, promised int
+}
+
+// turn begins again at a first page. A list that was resumed has no census.
+func (c *census) turn(page *harvester.Page) {
+	if page.IsFirst {
+		*c = census{seen: records.Set{}}
+	}
+	c.promised = cmp.Or(page.ListSize, c.promised)
+}
+
+// meet takes an entry's ID, or zero for a record that has none.
+func (c *census) meet(id int64) {
+	if c.seen != nil && (id == 0 || !c.seen.Has(id)) {
+		c.seen.Add(id)
+		c.count++
+	}
+}
+
+func (c *census) isShort() bool { return c.seen != nil && c.count < c.promised }
+
+type harvestedPage struct {
+	*harvester.Page
+	arrivals []arrival
+}
+
+func (r *runner) listRecords(ctx context.Context, client harvester.Client, identity harvester.Identity) error {
+	from, token := r.state.From, r.state.Token
+	if !from.IsZero() {
+		from = from.Add(-time.Duration(*r.OAI.Overlap))
+	}
+	var list census
+	query := r.query(harvester.ListRecords, identity.Stamp(from))
+	err := parallel.Overlap(ctx, func(page harvestedPage) error { return r.takePage(ctx, page, &list) }, func(ctx context.Context, emit func(harvestedPage) error) error {
+		return client.List(ctx, query, token, func(page *harvester.Page) error {
+			arrivals := parallel.Map(page.Items, func(item harvester.Item) arrival { return arrivalOf(item, page.Date) })
+			page.Items = nil
+			return emit(harvestedPage{page, arrivals})
+		})
+	})
+	if errors.Is(err, harvester.ErrTokenCycle) {
+		r.state.Token = ""
+		return cmp.Or(r.commit(ctx, nil), err)
+	}
+	return err
+}
+
+func (r *runner) takePage(ctx context.Context, page harvestedPage, list *census) error {
+	r.step.add(CountPages, 1)
+	r.step.add(CountReceived, len(page.arrivals))
+	if page.WasMended {
+		r.warn("Page %d had bytes that are not UTF-8, which were replaced.", r.step.Count(CountPages))
+	}
+	return r.take(ctx, page.arrivals, func(met []*ent.Entry) {
+		list.turn(page.Page)
+		for _, e := range met {
+			list.meet(e.ID)
+		}
+		if page.IsFirst {
+			r.state.ListBegan = page.Date
+		}
+		if r.state.Token = page.Token; page.Token != "" {
+			return
+		}
+		if r.state.From = r.state.ListBegan; list.isShort() {
+			r.warn("The repository promised %d records and gave %d different ones. Reconciling will bring any that it skipped.", list.promised, list.count)
+		}
+	})
+}
+
+func (r *runner) isTimeToReconcile() bool {
+	interval := time.Duration(*r.OAI.Reconcile)
+	return r.state.Token == "" && (r.state.MustReconcile || interval > 0 && r.options.Now().Sub(r.state.Reconciled) >= interval)
+}
+
+// reconcile compares the entries with all that the repository lists. It withdraws those
+// that are not there, and has the harvest go back for those that it has missed.
+func (r *runner) reconcile(ctx context.Context, client harvester.Client) error {
+	var list census
+	from, deleted := r.state.From, records.Set{}
+	err := client.List(ctx, r.query(harvester.ListIdentifiers, ""), "", func(page *harvester.Page) error {
+		keys := make([]string, len(page.Items))
+		for i, item := range page.Items {
+			keys[i] = keyOf(item.Identifier)
+		}
+		entries, err := store.View(ctx, r.store, func(db *store.Reader) (map[string]*ent.Entry, error) { return r.entriesByKey(ctx, db, keys) })
+		list.turn(page)
+		for i, item := range page.Items {
+			e := cmp.Or(entries[keys[i]], &ent.Entry{})
+			switch list.meet(e.ID); {
+			case item.IsDeleted:
+				deleted.Add(e.ID)
+			case (len(e.Digest) == 0 || e.Datestamp < item.Datestamp.Unix()) && item.Datestamp.Before(from):
+				from = item.Datestamp
+			}
+		}
+		r.step.add(CountListed, len(keys))
+		return cmp.Or(err, r.commit(ctx, nil))
+	})
+	if err != nil {
+		return err
+	}
+	if list.isShort() {
+		r.warn("The repository promised %d identifiers and gave %d different ones, so no record was taken for missing.", list.promised, list.count)
+	}
+	err = r.withdraw(ctx, func(e *ent.Entry) Class {
+		switch {
+		case deleted.Has(e.ID):
+			return Deleted
+		case len(e.Digest) > 0 && !list.seen.Has(e.ID) && !list.isShort():
+			return Missing
+		}
+		return ""
+	})
+	if err != nil {
+		return err
+	}
+	r.state.From, r.state.Reconciled, r.state.MustReconcile = from, r.options.Now(), false
+	return r.commit(ctx, nil)
+}
+
+// withdraw gives each entry the class that fate does, unless that is empty.
+func (r *runner) withdraw(ctx context.Context, fate func(*ent.Entry) Class) error {
+	return r.walkAll(ctx, func(entries []*ent.Entry) error {
+		var gone []arrival
+		for _, e := range entries {
+			if class := fate(e); class != "" && class != Class(e.Class) {
+				gone = append(gone, arrival{key: e.Key, stamp: e.Datestamp, withdrawn: class})
+			}
+		}
+		if gone == nil {
+			return nil
+		}
+		return r.take(ctx, gone, nil)
+	})
+}

@@ -1,0 +1,95 @@
+package catalog
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strconv"
+
+	"entgo.io/ent/dialect/sql"
+	"github.com/google/uuid"
+
+	"github.com/shelfwire/shelfwire/ent"
+	"github.com/shelfwire/shelfwire/ent/entry"
+	"github.com/shelfwire/shelfwire/ent/rejection"
+	"github.com/shelfwire/shelfwire/internal/editorial"
+	"github.com/shelfwire/shelfwire/internal/platform/fault"
+	"github.com/shelfwire/shelfwire/internal/store"
+)
+
+// A ClassCount is the number of a source's records that are in a class.
+type ClassCount struct {
+	Class Class
+	Count int
+}
+
+// Classes counts all that a catalogue knows of, by how it was sorted.
+func (s *Service) Classes(ctx context.Context, name string) ([]ClassCount, error) {
+	return view(ctx, s, name, func(c *Catalog, db *store.Reader) (counts []ClassCount, err error) {
+		err = c.entries(db).GroupBy(entry.FieldClass).Aggregate(ent.Count()).Scan(ctx, &counts)
+		slices.SortFunc(counts, func(a, b ClassCount) int { return slices.Index(classes, a.Class) - slices.Index(classes, b.Class) })
+		return counts, err
+	})
+}
+
+// A Listing is one of a source's records in a list.
+type Listing struct {
+	Key   string
+	Class Class
+	Note  string
+}
+
+// A Selection picks records of a source. Its first member that is set decides.
+type Selection struct {
+	// RejectedBy is a target. The note is then what that said.
+	RejectedBy *uuid.UUID
+	// Held picks those that wait to be deleted or erased, and Flagged those that are kept with a note.
+	Held, Flagged bool
+	Class         *Class
+}
+
+// List pages through a source's records, in the order in which they first came.
+func (s *Service) List(ctx context.Context, name string, sel Selection, first int, after string) (store.Page[Listing], error) {
+	return view(ctx, s, name, func(c *Catalog, db *store.Reader) (page store.Page[Listing], err error) {
+		last, err := strconv.ParseInt(cmp.Or(after, "0"), 10, 64)
+		if err != nil {
+			return page, store.BadCursor(after)
+		}
+		query, err := c.selected(ctx, db, sel)
+		if err := cmp.Or(err, editorial.CheckPageSize("first", first)); err != nil {
+			return page, err
+		}
+		if page.Total, err = query.Clone().Count(ctx); err != nil {
+			return page, err
+		}
+		rows, err := query.Where(entry.IDGT(last)).Order(entry.ByID()).Limit(first + 1).All(ctx)
+		page.HasMore = len(rows) > first
+		for _, e := range rows[:min(len(rows), first)] {
+			if sel.RejectedBy != nil && err == nil {
+				e.Note, err = db.Rejection.Query().Where(rejection.TargetID(*sel.RejectedBy), rejection.RecordID(*e.RecordID)).Select(rejection.FieldMessage).String(ctx)
+			}
+			page.Items, page.Cursor = append(page.Items, Listing{e.Key, Class(e.Class), e.Note}), strconv.FormatInt(e.ID, 10)
+		}
+		return page, err
+	})
+}
+
+func (c *Catalog) selected(ctx context.Context, db *store.Reader, sel Selection) (*ent.EntryQuery, error) {
+	query := c.entries(db)
+	switch {
+	case sel.RejectedBy != nil:
+		query.Where(func(s *sql.Selector) {
+			s.Where(sql.In(s.C(entry.FieldRecordID), sql.Select(rejection.FieldRecordID).From(sql.Table(rejection.Table)).Where(sql.EQ(rejection.FieldTargetID, *sel.RejectedBy))))
+		})
+	case sel.Held:
+		at, err := c.standing(ctx, db)
+		return query.Where(entry.Or(entry.Stage(unremoved), at.state.hiddenEntries())), err
+	case sel.Flagged:
+		query.Where(entry.Live(true), entry.StageIsNil(), entry.NoteNEQ(""))
+	case sel.Class != nil && !slices.Contains(classes, *sel.Class):
+		return nil, fault.New(fault.BadInput, "%.40q is no class of records.", *sel.Class)
+	case sel.Class != nil:
+		query.Where(entry.Class(string(*sel.Class)))
+	}
+	return query, nil
+}

@@ -1,0 +1,147 @@
+package catalog
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/shelfwire/shelfwire/ent"
+	"github.com/shelfwire/shelfwire/ent/consumer"
+	"github.com/shelfwire/shelfwire/ent/entry"
+	"github.com/shelfwire/shelfwire/ent/record"
+	"github.com/shelfwire/shelfwire/ent/rejection"
+	"github.com/shelfwire/shelfwire/internal/intake/catalog/publish"
+	"github.com/shelfwire/shelfwire/internal/platform/fault"
+	"github.com/shelfwire/shelfwire/internal/queue"
+	"github.com/shelfwire/shelfwire/internal/records"
+	"github.com/shelfwire/shelfwire/internal/store"
+)
+
+// A publisher takes one target to the head of the feed.
+type publisher struct {
+	*Service
+	*Catalog
+	target *target
+	sent   func(publish.Batch, []publish.Rejection) error
+}
+
+// A consignment is a batch with what is committed once it is sent.
+type consignment struct {
+	publish.Batch
+	position  int64
+	recordIDs []int64
+	// byArgotID has the record IDs of the additions.
+	byArgotID map[string]int64
+}
+
+func (p *publisher) work(ctx context.Context, lease *queue.Lease) error {
+	to := p.target.open(p.Service)
+	// A batch is numbered by the time of the one before it. Unlike a count, that goes on growing after a restore.
+	position, lastSent := lease.Consumer.Position, *cmp.Or(lease.Consumer.LastSuccess, new(time.UnixMilli(0)))
+	for {
+		next, err := store.View(ctx, p.store, func(db *store.Reader) (*consignment, error) { return p.next(ctx, db, position) })
+		if err != nil || len(next.recordIDs) == 0 {
+			return err
+		}
+		next.Serial = lastSent.UnixMilli()
+		refused, err := to.Send(ctx, next.Batch)
+		if fault.CodeOf(err) == fault.PeerFailed {
+			return fault.Wrap(err, fault.PeerFailed, "%s", p.message(err))
+		} else if err != nil {
+			return err
+		}
+		position, lastSent = next.position, time.UnixMilli(max(time.Now().UnixMilli(), next.Serial+1)).UTC()
+		err = lease.InTx(ctx, func(tx *store.Tx) error {
+			cursor, err := tx.CursorAt(ctx, position)
+			return cmp.Or(err, p.saveRejections(ctx, tx, next, refused),
+				tx.Consumer.Update().Where(consumer.ID(p.target.id)).SetCursor(cursor).SetPosition(position).SetLastSuccess(lastSent).Exec(ctx))
+		})
+		if err == nil {
+			err = p.sent(next.Batch, refused)
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// next gives the changes after a position, or when there are none, rejected records that are to be sent again.
+func (p *publisher) next(ctx context.Context, db *store.Reader, position int64) (*consignment, error) {
+	next := &consignment{position: position, byArgotID: map[string]int64{}}
+	s, err := p.standing(ctx, db)
+	if err != nil || s.collection == nil {
+		return next, err // deleting the collection does not empty its targets
+	}
+	for page := 0; page < p.target.pages && !next.IsLast; page++ {
+		rows, more, err := store.RecordPage(ctx, changesAfter(db, s.collection.ID, next.position), store.BatchSize)
+		if err := cmp.Or(err, p.pack(ctx, db, next, rows)); err != nil {
+			return nil, err
+		}
+		if next.IsLast = !more; len(rows) > 0 {
+			next.position = rows[len(rows)-1].Position
+		}
+	}
+	if len(next.recordIDs) == 0 {
+		var ids []int64
+		if err := db.Rejection.Query().Where(rejection.TargetID(p.target.id), rejection.Resend(true)).Limit(store.BatchSize).Select(rejection.FieldRecordID).Scan(ctx, &ids); err != nil {
+			return nil, err
+		}
+		rows, _, err := store.RecordPage(ctx, db.Record.Query().Where(record.IDIn(ids...)).Order(record.ByID()), store.BatchSize)
+		if err := cmp.Or(err, p.pack(ctx, db, next, rows)); err != nil {
+			return nil, err
+		}
+	}
+	// An id that one record gave up may be another's by now.
+	holders, err := p.holdersOf(ctx, db, next.Deletions)
+	next.Deletions = slices.DeleteFunc(next.Deletions, func(id string) bool { return holders[id] != "" })
+	return next, err
+}
+
+func changesAfter(db *store.Reader, collectionID uuid.UUID, position int64) *ent.RecordQuery {
+	return db.Record.Query().Where(record.CollectionID(collectionID), record.PositionGT(position)).Order(record.ByPosition())
+}
+
+func (p *publisher) pack(ctx context.Context, db *store.Reader, next *consignment, rows []*ent.Record) error {
+	ids := make([]int64, len(rows))
+	for i, row := range rows {
+		ids[i] = row.ID
+	}
+	entries, err := db.Entry.Query().Where(entry.RecordIDIn(ids...), entry.RecordIDNotNil()).Select(entry.FieldRecordID, entry.FieldArgotID, entry.FieldFormerIds).All(ctx)
+	byRecord := make(map[int64]*ent.Entry, len(entries))
+	for _, e := range entries {
+		byRecord[*e.RecordID] = e
+	}
+	next.recordIDs = append(next.recordIDs, ids...)
+	for _, row := range rows {
+		e := byRecord[row.ID]
+		if e == nil {
+			continue
+		}
+		if next.Deletions = append(next.Deletions, formerIDs(e)...); row.Deleted {
+			next.Deletions = append(next.Deletions, *e.ArgotID)
+		} else {
+			document, argot := records.Public(row)
+			next.Additions = append(next.Additions, publish.Addition{ID: *e.ArgotID, Argot: argot, BibJSON: document})
+			next.byArgotID[*e.ArgotID] = row.ID
+		}
+	}
+	return err
+}
+
+func (p *publisher) saveRejections(ctx context.Context, tx *store.Tx, sent *consignment, refused []publish.Rejection) error {
+	err := store.InBatches(sent.recordIDs, func(ids []int64) error {
+		_, err := tx.Rejection.Delete().Where(rejection.TargetID(p.target.id), rejection.RecordIDIn(ids...)).Exec(ctx)
+		return err
+	})
+	for _, r := range refused {
+		if id, wasSent := sent.byArgotID[r.ID]; wasSent && err == nil {
+			delete(sent.byArgotID, r.ID)
+			err = tx.Rejection.Create().SetTargetID(p.target.id).SetRecordID(id).SetArgotID(r.ID).SetMessage(fmt.Sprintf("%.1000s", p.secrets.Hide(r.Message))).Exec(ctx)
+		}
+	}
+	return err
+}

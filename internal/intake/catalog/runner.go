@@ -1,0 +1,280 @@
+package catalog
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/shelfwire/shelfwire/ent"
+	"github.com/shelfwire/shelfwire/ent/catalog"
+	"github.com/shelfwire/shelfwire/ent/catalogrun"
+	"github.com/shelfwire/shelfwire/ent/ticket"
+	"github.com/shelfwire/shelfwire/internal/intake/upload"
+	"github.com/shelfwire/shelfwire/internal/platform/fault"
+	"github.com/shelfwire/shelfwire/internal/queue"
+	"github.com/shelfwire/shelfwire/internal/store"
+)
+
+// A checkpoint is what one run leaves for the next. It is committed with each batch.
+type checkpoint struct {
+	// Source and Rules are the digests that the entries follow.
+	Source, Rules string
+
+	// Prefix is the one in use. From is where the next list begins, less the overlap.
+	Prefix string
+	From   time.Time
+	// Token leads to the next page of an unfinished list, which began at ListBegan.
+	Token         string
+	ListBegan     time.Time
+	Reconciled    time.Time
+	MustReconcile bool
+
+	// Files and PrimoFiles hold the size and time of those that were read, by name.
+	Files, PrimoFiles map[string]string
+	HasPrimo          bool
+
+	// Calls counts the look-ups on the day CallsOn, in UTC.
+	Calls     int
+	CallsOn   string
+	Refreshed time.Time
+	// RemainingCalls is what Alma last said, on that day, that the whole institution has left.
+	RemainingCalls *int
+	// LookupProblem is why statuses are not being renewed.
+	LookupProblem string
+
+	// HeldAt is the collection's size when deletions were first held. The records that have
+	// left it after the position HeldAfter are hidden, and wait to be erased.
+	HeldAt    int
+	HeldAfter int64
+}
+
+// A hold is a failure that only a person can end.
+type hold struct {
+	error
+	deletions int
+}
+
+func (h hold) Unwrap() error { return h.error }
+
+func holdf(format string, args ...any) hold {
+	return hold{error: fault.New(fault.Conflict, "%s", fmt.Sprintf(format, args...))}
+}
+
+var errCancelled = fault.New(fault.Conflict, "The run was cancelled.")
+
+// A runner is one run of a catalogue.
+type runner struct {
+	*Service
+	*Catalog
+	lease   *queue.Lease
+	observe func(Step)
+	// rehearsal is nil but in a dry run.
+	rehearsal *rehearsal
+
+	ticketID, collectionID uuid.UUID
+	state                  checkpoint
+	steps                  []*Step
+	// size is the collection's before the run, and confirmed the deletions that a person has allowed it.
+	size, confirmed int
+	// step is under way, and its time is counted up to timed.
+	step  *Step
+	timed time.Time
+	// remarks wait for the next commit.
+	remarks []upload.Remark
+}
+
+func (s *Service) newRunner(c *Catalog, observe func(Step)) *runner {
+	return &runner{Service: s, Catalog: c, observe: observe}
+}
+
+// work takes a run to its end. A fault of the server's own leaves the ticket open, for the queue to come back to.
+func (r *runner) work(ctx context.Context, lease *queue.Lease) error {
+	r.lease = lease
+	if err := lease.InTx(ctx, func(tx *store.Tx) error { return r.begin(ctx, tx) }); err != nil {
+		return err
+	}
+	failure := r.prepare(ctx)
+	if failure == nil {
+		failure = r.pass(ctx)
+	}
+	if ctx.Err() != nil || fault.CodeOf(failure) == fault.Internal {
+		return cmp.Or(ctx.Err(), failure)
+	}
+	lease.Again(time.Now().Add(time.Duration(r.Every)))
+	return lease.InTx(ctx, func(tx *store.Tx) error { return r.finish(ctx, tx, failure) })
+}
+
+// pass goes on after a step that fails, with what that has brought, unless the steps after it depend on it.
+func (r *runner) pass(ctx context.Context) (failure error) {
+	if r.Primo != nil {
+		failure = r.do(ctx, StepPrimo, ticket.StateDownloading, r.readPrimo)
+		// Without Primo's ids nothing is added or changed, but what the source has withdrawn cannot wait.
+		if failure != nil && (r.size == 0 || endsRun(failure)) {
+			return failure
+		}
+	}
+	hasPrimo, storing := failure == nil, r.storeAll
+	if !hasPrimo {
+		storing = r.storeDeletions
+	}
+	for _, step := range []struct {
+		name              StepName
+		state             ticket.State
+		applies, isNeeded bool
+		work              func(context.Context) error
+	}{
+		{StepHarvest, ticket.StateDownloading, true, false, r.harvest},
+		{StepSort, ticket.StateParsing, true, true, r.sort},
+		{StepAvailability, ticket.StateParsing, r.Availability != nil && hasPrimo, false, r.lookUp},
+		{StepStore, ticket.StatePopulatingIndex, true, false, storing},
+		{StepPublish, ticket.StatePopulatingIndex, len(r.targets) > 0, false, r.publish},
+	} {
+		if !step.applies {
+			continue
+		}
+		switch err := r.do(ctx, step.name, step.state, step.work); {
+		case err == nil:
+		case step.isNeeded, endsRun(err):
+			return err
+		case failure == nil, errors.As(failure, new(lookupError)), errors.As(err, new(hold)): // the gravest is told
+			failure = err
+		}
+	}
+	return failure
+}
+
+func endsRun(err error) bool {
+	return fault.CodeOf(err) == fault.Internal || errors.Is(err, errCancelled)
+}
+
+func (r *runner) do(ctx context.Context, name StepName, state ticket.State, work func(context.Context) error) error {
+	r.enter(name)
+	err := r.commit(ctx, func(tx *store.Tx) error { return tx.Ticket.UpdateOneID(r.ticketID).SetState(state).Exec(ctx) })
+	if err != nil {
+		return err
+	}
+	return r.leave(work(ctx))
+}
+
+func (r *runner) enter(name StepName) {
+	r.step, r.timed = stepNamed(r.steps, name), time.Now()
+	if r.step.Problem = ""; !slices.Contains(r.steps, r.step) {
+		r.steps = append(r.steps, r.step)
+	}
+}
+
+func (r *runner) leave(err error) error {
+	if r.clockStep(); err != nil {
+		r.step.Problem = r.message(err)
+	}
+	r.observe(*r.step)
+	r.step = nil
+	return err
+}
+
+func (r *runner) clockStep() {
+	if r.step != nil {
+		r.step.Seconds, r.timed = r.step.Seconds+time.Since(r.timed).Seconds(), time.Now()
+	}
+}
+
+func (c *Catalog) message(err error) string { return c.secrets.Hide(fault.Message(err)) }
+
+func (r *runner) warn(format string, args ...any) {
+	r.remarks = append(r.remarks, upload.Remark{Message: r.secrets.Hide(fmt.Sprintf(format, args...))})
+}
+
+func (r *runner) reject(format string, args ...any) {
+	r.remarks = append(r.remarks, upload.Remark{Message: r.secrets.Hide(fmt.Sprintf(format, args...)), Rejected: true})
+}
+
+// begin takes up the ticket of a run that was cut short, or makes one.
+func (r *runner) begin(ctx context.Context, tx *store.Tx) error {
+	open, err := tx.CatalogRun.Query().Where(catalogrun.CatalogID(r.id), catalogrun.HasTicketWith(ticket.FinishedAtIsNil())).First(ctx)
+	if err == nil {
+		r.ticketID = open.TicketID
+		return json.Unmarshal([]byte(open.Steps), &r.steps)
+	} else if !ent.IsNotFound(err) {
+		return err
+	}
+	// It gets its collection at the end, since it does not stand in that collection's line of uploads.
+	r.ticketID = uuid.New()
+	return cmp.Or(
+		tx.Ticket.Create().SetID(r.ticketID).SetOwnerID(uuid.Nil).SetOwner(r.name).SetLabel(r.name).SetOrigin(ticket.OriginCatalog).
+			SetSource(r.source()).SetState(ticket.StateNew).SetQueuedAt(store.Now()).SetStartedAt(store.Now()).Exec(ctx),
+		tx.CatalogRun.Create().SetCatalogID(r.id).SetTicketID(r.ticketID).SetSteps("[]").Exec(ctx))
+}
+
+// commit writes some work together with the checkpoint, the counts and the remarks. write may be nil.
+func (r *runner) commit(ctx context.Context, write func(*store.Tx) error) error {
+	if r.rehearsal != nil {
+		r.rehearsal.keepRemarks(r)
+		return nil
+	}
+	return r.lease.InTx(ctx, func(tx *store.Tx) error {
+		if err := tx.PlanAfresh(ctx); err != nil {
+			return err
+		}
+		t, err := r.openTicket(ctx, tx)
+		if err == nil && write != nil {
+			err = write(tx)
+		}
+		if err != nil {
+			return err
+		}
+		state, err := json.Marshal(r.state)
+		return cmp.Or(err, tx.Catalog.UpdateOneID(r.id).SetCheckpoint(string(state)).Exec(ctx), r.report(ctx, tx, t))
+	})
+}
+
+func (r *runner) openTicket(ctx context.Context, tx *store.Tx) (*ent.Ticket, error) {
+	t, err := tx.Ticket.Query().Where(ticket.ID(r.ticketID), ticket.FinishedAtIsNil()).Only(ctx)
+	if ent.IsNotFound(err) {
+		err = errCancelled
+	}
+	return t, err
+}
+
+func (r *runner) report(ctx context.Context, tx *store.Tx, t *ent.Ticket) error {
+	r.clockStep()
+	steps, err := json.Marshal(r.steps)
+	stored, remarks := stepNamed(r.steps, StepStore), r.remarks
+	r.remarks = nil
+	return cmp.Or(err, upload.AddRemarks(ctx, tx, t, remarks),
+		tx.CatalogRun.Update().Where(catalogrun.TicketID(t.ID)).SetSteps(string(steps)).Exec(ctx),
+		tx.Ticket.Update().Where(ticket.ID(t.ID)).SetParsed(stepNamed(r.steps, StepHarvest).Count(CountReceived)).SetAdded(stored.Count(CountAdded)).
+			SetChanged(stored.Count(CountChanged)).SetUnchanged(stored.Count(CountUnchanged)).SetRemoved(stored.Count(CountRemoved)).Exec(ctx))
+}
+
+func (r *runner) finish(ctx context.Context, tx *store.Tx, failure error) error {
+	t, err := r.openTicket(ctx, tx)
+	if errors.Is(err, errCancelled) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	end := tx.Ticket.UpdateOneID(t.ID).SetState(ticket.StateDone).SetFinishedAt(store.Now())
+	// A confirmation is for one run. One that came during this run is for the next.
+	if err := tx.Catalog.Update().Where(catalog.ID(r.id), catalog.ConfirmedDeletions(r.confirmed)).SetConfirmedDeletions(0).Exec(ctx); err != nil {
+		return err
+	}
+	standing := tx.Catalog.UpdateOneID(r.id).SetHold("").SetHeldDeletions(0)
+	if r.collectionID != uuid.Nil {
+		end.SetCollectionID(r.collectionID)
+	}
+	if failure != nil {
+		end.SetState(ticket.StateFailed).SetFailure(r.message(failure))
+		r.log.InfoContext(ctx, "a catalogue's run failed", "catalog", r.name, "ticket", t.ID, "err", r.message(failure))
+	}
+	held, isHeld := errors.AsType[hold](failure)
+	if isHeld {
+		standing.SetHold(r.message(held)).SetHeldDeletions(held.deletions)
+	}
+	return cmp.Or(r.report(ctx, tx, t), end.Exec(ctx), standing.Exec(ctx), tx.CatalogRun.Update().Where(catalogrun.TicketID(t.ID)).SetHeld(isHeld).Exec(ctx))
+}

@@ -1,0 +1,212 @@
+package catalog
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/shelfwire/shelfwire/ent"
+	"github.com/shelfwire/shelfwire/ent/entry"
+	"github.com/shelfwire/shelfwire/internal/app/config"
+	"github.com/shelfwire/shelfwire/internal/format/marc"
+	"github.com/shelfwire/shelfwire/internal/store"
+)
+
+// A Class is how a record was sorted.
+type Class string
+
+// The classes.
+const (
+	Waiting Class = "WAITING"
+
+	Physical   Class = "PHYSICAL"
+	Electronic Class = "ELECTRONIC"
+	Collection Class = "COLLECTION"
+	// Unsorted is kept without inventory: it is Dublin Core, or the rule is off.
+	Unsorted Class = "UNSORTED"
+
+	Deleted     Class = "DELETED"
+	Suppressed  Class = "SUPPRESSED"
+	NoInventory Class = "NO_INVENTORY"
+	Missing     Class = "MISSING"
+	Duplicate   Class = "DUPLICATE"
+
+	// Unreadable leaves any earlier version in the collection.
+	Unreadable Class = "UNREADABLE"
+)
+
+var (
+	keptClasses = []Class{Physical, Electronic, Collection, Unsorted}
+	classes     = slices.Concat(keptClasses, []Class{Deleted, Suppressed, NoInventory, Missing, Duplicate, Unreadable, Waiting})
+)
+
+// IsKept reports whether records of the class belong in the collection.
+func (c Class) IsKept() bool { return slices.Contains(keptClasses, c) }
+
+// isWithdrawn reports whether the source itself has said that records of the class are not to be shown.
+func (c Class) isWithdrawn() bool { return c == Deleted || c == Suppressed }
+
+// classify gives a record's class, and with it a reason or a flag.
+func (c *Catalog) classify(record *marc.Record, isMARC bool) (_ Class, note string) {
+	tags := c.profile.Fields
+	collectionTag := string(tags.Collection[:min(3, len(tags.Collection))])
+	for i := range record.Fields {
+		if f := &record.Fields[i]; f.Tag == collectionTag && strings.TrimSpace(f.Join(string(tags.Collection[3:]), "")) == "" {
+			note = fmt.Sprintf("its %s is incomplete: it has no $%s", collectionTag, tags.Collection[3:])
+		}
+	}
+	switch {
+	case marc.Fixed(record.Leader).Is(5, "d"):
+		return Suppressed, "its leader/05 is d, which marks a record as suppressed or deleted"
+	case c.isSuppressed(record):
+		return Suppressed, fmt.Sprintf("its %s marks it as suppressed", c.Suppressed.Field)
+	case record.First(string(tags.Items.Tag)) != nil:
+		return Physical, note
+	case record.First(string(tags.Portfolios.Tag)) != nil:
+		return Electronic, note
+	case record.First(collectionTag) != nil:
+		return Collection, note
+	case isMARC && *c.RequireInventory:
+		return NoInventory, "it has no " + c.inventoryTags()
+	}
+	return Unsorted, ""
+}
+
+// classifyingTags are those whose subfields classify reads.
+func (c *Catalog) classifyingTags() []string {
+	tags := []string{fmt.Sprintf("%.3s", c.profile.Fields.Collection)}
+	if c.Suppressed != nil {
+		tags = append(tags, fmt.Sprintf("%.3s", c.Suppressed.Field))
+	}
+	return tags
+}
+
+func (c *Catalog) inventoryTags() string {
+	tags := c.profile.Fields
+	return fmt.Sprintf("%s, %s or %.3s", tags.Items.Tag, tags.Portfolios.Tag, tags.Collection)
+}
+
+func (c *Catalog) isSuppressed(record *marc.Record) bool {
+	if c.Suppressed == nil {
+		return false
+	}
+	marks := c.Suppressed.Values
+	if marks == nil {
+		marks = []config.Text{"true", "yes", "y", "1", "suppressed"}
+	}
+	return slices.ContainsFunc(valuesAt(record, string(c.Suppressed.Field)), func(value string) bool {
+		return slices.ContainsFunc(marks, func(mark config.Text) bool { return strings.EqualFold(string(mark), value) })
+	})
+}
+
+// sortPiece gives an entry its class and its next stage.
+func (c *Catalog) sortPiece(p piece) *ent.Entry {
+	class, isMARC := Class(p.Class), false
+	switch {
+	case len(p.Digest) > 0:
+		var record *marc.Record
+		var err error
+		if record, isMARC, err = p.record(c.classifyingTags()...); err != nil {
+			class, p.Note = Unreadable, err.Error()
+		} else {
+			class, p.Note = c.classify(record, isMARC)
+		}
+	case class == Missing:
+		p.Note = "the source no longer lists it"
+	default:
+		p.Note = "the source has deleted it"
+	}
+	settle(p.Entry, class)
+	switch isLookedUp := c.Availability != nil && isMARC && (class == Physical || class == Unsorted); {
+	case class.isWithdrawn():
+		p.LookupProblem = "" // its status goes when it is erased
+	case !isLookedUp && class != Unreadable:
+		p.LookupDue, p.Availability, p.LookedUp, p.LookupProblem = nil, "", 0, ""
+	case isLookedUp && p.LookupDue == nil:
+		p.LookupDue = new(int64)
+	}
+	return p.Entry
+}
+
+// settle gives an entry a class, and the stage that follows from it.
+func settle(e *ent.Entry, class Class) {
+	switch e.Class = string(class); {
+	case class.IsKept():
+		e.Stage = new(unstored)
+	case e.Live && class != Unreadable:
+		e.Stage, e.LookupDue = new(unremoved), nil
+	default:
+		e.Stage, e.LookupDue = nil, nil
+	}
+}
+
+func (r *runner) sort(ctx context.Context) error {
+	err := workStage(ctx, r, unsorted, r.sortPiece, func(entries []*ent.Entry) error {
+		r.noteSorted(ctx, r.step, entries)
+		return r.commit(ctx, func(tx *store.Tx) error { return tx.SaveEntries(ctx, entries) })
+	})
+	if err != nil {
+		return err
+	}
+	return r.store.Read(ctx, func(db *store.Reader) error { return r.checkLayout(ctx, db) })
+}
+
+func (r *runner) noteSorted(ctx context.Context, step *Step, entries []*ent.Entry) {
+	for _, e := range entries {
+		step.add(e.Class, 1)
+		switch class := Class(e.Class); {
+		case class == Unreadable:
+			r.reject("Record %s cannot be read: %s.", e.Key, e.Note)
+		case class.IsKept() && e.Note != "":
+			step.add(CountFlagged, 1)
+			r.warn("%s is kept, but %s.", e.Key, e.Note)
+		case !class.IsKept() && !e.Live:
+			r.logDeletion(ctx, e, "is left out")
+		}
+	}
+}
+
+func (r *runner) logDeletion(ctx context.Context, e *ent.Entry, fate string) {
+	r.warn("%s %s: %s.", e.Key, fate, e.Note)
+	if r.rehearsal == nil {
+		r.log.InfoContext(ctx, "a record "+fate, "catalog", r.name, "id", e.Key, "reason", e.Note)
+	}
+}
+
+// checkLayout holds a catalogue in which no record has inventory, since its tags are then likely to be others.
+func (r *runner) checkLayout(ctx context.Context, db *store.Reader) error {
+	anyKept, err := r.entries(db).Where(entry.ClassIn(string(Physical), string(Electronic), string(Collection), string(Unsorted))).Exist(ctx)
+	if err != nil || anyKept || r.size > 0 {
+		return err
+	}
+	sample, err := r.entries(db).Where(entry.Class(string(NoInventory))).Order(entry.ByID()).Limit(store.BatchSize).All(ctx)
+	if err != nil || len(sample) == 0 {
+		return err
+	}
+	pieces, err := withHarvests(ctx, db, sample)
+	if err != nil {
+		return err
+	}
+	return r.otherLayout(pieces)
+}
+
+func (c *Catalog) otherLayout(sample []piece) error {
+	seen := map[string]bool{}
+	for _, p := range sample {
+		if record, _, err := p.record(); err == nil {
+			for _, f := range record.Fields {
+				if isLocal := f.Tag >= "900" || len(f.Tag) == 3 && f.Tag[1] == '9' || f.Tag == "852"; isLocal {
+					seen[f.Tag] = true
+				}
+			}
+		}
+	}
+	found := "They have no local tags"
+	if len(seen) > 0 {
+		found = fmt.Sprintf("Their local tags are %.500s", strings.Join(slices.Sorted(maps.Keys(seen)), ", "))
+	}
+	return holdf("None of the records has a %s, so all would be left out. %s. Name your own under fields.items.tag, fields.portfolios.tag and "+
+		"fields.collection in the profile's profile.yaml, or keep every record with require_inventory: false.", c.inventoryTags(), found)
+}

@@ -1,0 +1,212 @@
+package catalog
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"net/url"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/shelfwire/shelfwire/ent"
+	"github.com/shelfwire/shelfwire/ent/catalogrun"
+	"github.com/shelfwire/shelfwire/ent/predicate"
+	"github.com/shelfwire/shelfwire/ent/record"
+	"github.com/shelfwire/shelfwire/ent/rejection"
+	"github.com/shelfwire/shelfwire/ent/ticket"
+	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/editorial"
+	"github.com/shelfwire/shelfwire/internal/intake/upload"
+	"github.com/shelfwire/shelfwire/internal/store"
+)
+
+// PagePath is the page that lists the catalogues.
+const PagePath = "/admin/catalogs"
+
+// A Status is where a catalogue stands.
+type Status struct {
+	Name, Source string
+	Every        time.Duration
+	// Collection is nil before the first run.
+	Collection *ent.Collection
+	Running    bool
+	NextRun    *time.Time
+	// LastRun is nil before the first, and may be under way.
+	LastRun *Run
+	// Hold is why it waits for a person, and Problem why the server could not finish a run.
+	Hold, Problem string
+	HeldDeletions int
+	Reconciled    *time.Time
+	// DailyCalls is zero without look-ups.
+	CallsToday, DailyCalls int
+	// LookupProblem is why the statuses of its records are not being renewed.
+	LookupProblem string
+	Targets       []TargetStatus
+}
+
+// Path is the address of the catalogue's page.
+func (s *Status) Path() string { return PagePath + "/" + url.PathEscape(s.Name) }
+
+// Records is the size of the collection.
+func (s *Status) Records() int { return cmp.Or(s.Collection, &ent.Collection{}).RecordCount }
+
+// A TargetStatus is how far a target has come.
+type TargetStatus struct {
+	ID uuid.UUID
+	// Number is its place in the configuration, from 1.
+	Number      int
+	Kind, Place string
+	// Waiting counts the changes that it lacks, and LagSeconds is the age of the oldest.
+	Waiting, LagSeconds int
+	LastSent            *time.Time
+	Problem             string
+	Rejected            int
+}
+
+// Name is the kind and the place.
+func (t TargetStatus) Name() string { return t.Kind + " " + t.Place }
+
+// A RunState is how a run ended.
+type RunState string
+
+// The states.
+const (
+	Running   RunState = "RUNNING"
+	Done      RunState = "DONE"
+	Held      RunState = "HELD"
+	Failed    RunState = "FAILED"
+	Cancelled RunState = "CANCELLED"
+)
+
+// A Run is a ticket with its steps.
+type Run struct {
+	*upload.Ticket
+	Outcome RunState
+	Steps   []*Step
+}
+
+// Seconds is the time that its steps have taken.
+func (r *Run) Seconds() (sum float64) {
+	for _, step := range r.Steps {
+		sum += step.Seconds
+	}
+	return sum
+}
+
+// LacksOnlyAvailability reports whether the run failed in its look-ups, and in nothing else.
+func (r *Run) LacksOnlyAvailability() bool {
+	return r.Failure != "" && r.Failure == stepNamed(r.Steps, StepAvailability).Problem
+}
+
+// Statuses lists the catalogues by name.
+func (s *Service) Statuses(ctx context.Context) (all []*Status, err error) {
+	if err := auth.Require(ctx, auth.Editor); err != nil {
+		return nil, err
+	}
+	for _, c := range s.catalogs {
+		status, err := s.Status(ctx, c.name)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, status)
+	}
+	return all, nil
+}
+
+// view reads about a catalogue for an editor.
+func view[T any](ctx context.Context, s *Service, name string, read func(*Catalog, *store.Reader) (T, error)) (result T, err error) {
+	c, err := s.find(ctx, name)
+	if err != nil {
+		return result, err
+	}
+	return store.View(ctx, s.store, func(db *store.Reader) (T, error) { return read(c, db) })
+}
+
+// Status tells of one catalogue.
+func (s *Service) Status(ctx context.Context, name string) (*Status, error) {
+	return view(ctx, s, name, func(c *Catalog, db *store.Reader) (*Status, error) {
+		at, standingErr := c.standing(ctx, db)
+		work, workErr := consumerOf(ctx, db, c.id)
+		last, err := runs(ctx, db, catalogrun.CatalogID(c.id), 1)
+		if err := cmp.Or(standingErr, workErr, err); err != nil {
+			return nil, err
+		}
+		status := &Status{
+			Name: name, Source: c.source(), Every: time.Duration(c.Every), Collection: at.collection, LastRun: cmp.Or(last...),
+			Running: work.Lease != nil && work.LeaseUntil.After(time.Now()), NextRun: work.DueAt,
+			Hold: at.Hold, HeldDeletions: at.HeldDeletions, Problem: work.LastError,
+		}
+		if c.OAI != nil && !at.state.Reconciled.IsZero() {
+			status.Reconciled = &at.state.Reconciled
+		}
+		if c.Availability != nil {
+			status.DailyCalls, status.LookupProblem = c.Availability.DailyCalls, at.state.LookupProblem
+		}
+		if at.state.CallsOn == s.options.Now().UTC().Format(time.DateOnly) {
+			status.CallsToday = at.state.Calls
+		}
+		for _, t := range c.targets {
+			progress, err := t.status(ctx, db, at.collection)
+			if err != nil {
+				return nil, err
+			}
+			progress.Number = len(status.Targets) + 1
+			status.Targets = append(status.Targets, progress)
+		}
+		return status, nil
+	})
+}
+
+// consumerOf gives an empty row for work that has not begun.
+func consumerOf(ctx context.Context, db *store.Reader, id uuid.UUID) (*ent.Consumer, error) {
+	row, err := db.Consumer.Get(ctx, id)
+	return cmp.Or(row, &ent.Consumer{}), ent.MaskNotFound(err)
+}
+
+func (t *target) status(ctx context.Context, db *store.Reader, c *ent.Collection) (TargetStatus, error) {
+	work, workErr := consumerOf(ctx, db, t.id)
+	rejected, err := db.Rejection.Query().Where(rejection.TargetID(t.id)).Count(ctx)
+	status := TargetStatus{ID: t.id, Kind: t.kind, Place: t.place, LastSent: work.LastSuccess, Problem: work.LastError, Rejected: rejected}
+	if err := cmp.Or(workErr, err); err != nil || c == nil {
+		return status, err
+	}
+	oldest, err := store.RecordHeads(ctx, changesAfter(db, c.ID, work.Position).Limit(1))
+	if len(oldest) > 0 {
+		status.LagSeconds = int(max(0, time.Now().Unix()-oldest[0].Changed))
+		status.Waiting, err = db.Record.Query().Where(record.CollectionID(c.ID), record.PositionGT(work.Position)).Count(ctx)
+	}
+	return status, err
+}
+
+// Runs lists a catalogue's last runs, newest first.
+func (s *Service) Runs(ctx context.Context, name string, first int) ([]*Run, error) {
+	return view(ctx, s, name, func(c *Catalog, db *store.Reader) ([]*Run, error) {
+		if err := editorial.CheckPageSize("first", first); err != nil || first == 0 {
+			return nil, err
+		}
+		return runs(ctx, db, catalogrun.CatalogID(c.id), first)
+	})
+}
+
+// RunOf gives the run that has a ticket. It is nil for other tickets, and for those who may not see it.
+func (s *Service) RunOf(ctx context.Context, ticketID uuid.UUID) (*Run, error) {
+	if !auth.From(ctx).Is(auth.Editor) {
+		return nil, nil
+	}
+	found, err := store.View(ctx, s.store, func(db *store.Reader) ([]*Run, error) { return runs(ctx, db, catalogrun.TicketID(ticketID), 1) })
+	return cmp.Or(found...), err
+}
+
+func runs(ctx context.Context, db *store.Reader, where predicate.CatalogRun, limit int) (list []*Run, err error) {
+	rows, err := db.CatalogRun.Query().Where(where).Order(ent.Desc(catalogrun.FieldID)).Limit(limit).WithTicket(func(q *ent.TicketQuery) { q.WithCollection() }).All(ctx)
+	ends := map[ticket.State]RunState{ticket.StateDone: Done, ticket.StateFailed: Failed, ticket.StateCancelled: Cancelled}
+	for _, row := range rows {
+		run := &Run{Ticket: upload.Present(ctx, row.Edges.Ticket), Outcome: cmp.Or(ends[row.Edges.Ticket.State], Running)}
+		if row.Held {
+			run.Outcome = Held
+		}
+		list, err = append(list, run), cmp.Or(err, json.Unmarshal([]byte(row.Steps), &run.Steps))
+	}
+	return list, err
+}

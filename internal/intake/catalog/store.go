@@ -1,0 +1,145 @@
+package catalog
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/shelfwire/shelfwire/ent"
+	"github.com/shelfwire/shelfwire/ent/entry"
+	"github.com/shelfwire/shelfwire/ent/predicate"
+	"github.com/shelfwire/shelfwire/internal/format/argot"
+	"github.com/shelfwire/shelfwire/internal/intake/catalog/availability"
+	"github.com/shelfwire/shelfwire/internal/records"
+	"github.com/shelfwire/shelfwire/internal/store"
+)
+
+// A converted is an entry with what it is to be in the collection. Without a draft or an error, that is nothing.
+type converted struct {
+	*ent.Entry
+	draft   *records.Draft
+	argotID string
+	err     error
+}
+
+func (r *runner) convert(p piece) converted {
+	c := converted{Entry: p.Entry}
+	record, _, err := p.record()
+	if c.err = err; err == nil {
+		availability.Write(record, r.profile.Fields, answersOf(p.Entry))
+		c.draft, c.argotID, c.err = records.DraftMARC(record, argot.Converter{Profile: r.profile, AsOf: r.options.Now()})
+	}
+	if len(c.argotID) > 2*maxKeyLength {
+		c.err = fmt.Errorf("its 001 is longer than %d characters", 2*maxKeyLength)
+	}
+	return c
+}
+
+// storeAll makes the deletions first, since they may free an id. If they are held, the rest is stored all the same.
+// It ends when the records can be found.
+func (r *runner) storeAll(ctx context.Context) error {
+	held := r.storeDeletions(ctx)
+	if held != nil && !errors.As(held, new(hold)) {
+		return held
+	}
+	if err := r.storeStage(ctx, unstored, r.convert); err != nil {
+		return err
+	}
+	return held
+}
+
+func (r *runner) storeStage(ctx context.Context, stage int, prepare func(piece) converted, where ...predicate.Entry) error {
+	return r.search.Alongside(ctx, func() error {
+		return workStage(ctx, r, stage, prepare, func(batch []converted) error {
+			return r.commit(ctx, func(tx *store.Tx) error { return r.save(ctx, tx, batch) })
+		}, where...)
+	})
+}
+
+// plan sets aside what cannot be stored, and gives the rest with a write for each.
+func (r *runner) plan(ctx context.Context, db *store.Reader, step *Step, batch []converted) ([]converted, []store.RecordWrite, error) {
+	ids := make([]string, len(batch))
+	for i, c := range batch {
+		ids[i] = c.argotID
+	}
+	holders, err := r.holdersOf(ctx, db, ids)
+	if err != nil {
+		return nil, nil, err
+	}
+	var fit []converted
+	var reflections []records.Reflection
+	for _, c := range batch {
+		switch holder := cmp.Or(holders[c.argotID], c.Key); {
+		case c.err != nil:
+			c.Note = c.err.Error()
+			settle(c.Entry, Unreadable)
+		case c.draft != nil && holder != c.Key:
+			c.Note = fmt.Sprintf("%s has the same id, %s", holder, c.argotID)
+			settle(c.Entry, Duplicate)
+		default:
+			holders[c.argotID], fit = c.Key, append(fit, c)
+			reflections = append(reflections, records.Reflection{Key: c.Key, Stored: c.RecordID, Draft: c.draft})
+			continue
+		}
+		step.add(CountRejected, 1)
+		r.reject("Record %s cannot be stored: %s.", c.Key, c.Note)
+	}
+	writes, err := records.PlanMirror(ctx, db, r.collectionID, r.ticketID, reflections)
+	for i, w := range writes {
+		switch c := fit[i]; {
+		case c.draft == nil:
+			step.add(CountRemoved, 1)
+			r.logDeletion(ctx, c.Entry, "is deleted")
+		case w.New == nil:
+			step.add(CountUnchanged, 1)
+		case c.Live:
+			step.add(CountChanged, 1)
+		default:
+			step.add(CountAdded, 1)
+		}
+	}
+	return fit, writes, err
+}
+
+// holdersOf gives the key of the record in the collection that has each Argot id.
+func (c *Catalog) holdersOf(ctx context.Context, db *store.Reader, ids []string) (map[string]string, error) {
+	holders := map[string]string{}
+	return holders, store.InBatches(ids, func(ids []string) error {
+		rows, err := c.entries(db).Where(entry.ArgotIDIn(ids...), entry.ArgotIDNotNil(), entry.Live(true)).Select(entry.FieldKey, entry.FieldArgotID).All(ctx)
+		for _, row := range rows {
+			holders[*row.ArgotID] = row.Key
+		}
+		return err
+	})
+}
+
+func (r *runner) save(ctx context.Context, tx *store.Tx, batch []converted) error {
+	fit, writes, err := r.plan(ctx, &tx.Reader, r.step, batch)
+	if err == nil {
+		err = records.SaveMirror(ctx, tx, r.collectionID, writes)
+	}
+	if err != nil {
+		return err
+	}
+	for i, c := range fit {
+		if c.Stage, c.Live = nil, c.draft != nil; !c.Live {
+			continue
+		}
+		if c.ArgotID != nil && *c.ArgotID != c.argotID && !slices.Contains(formerIDs(c.Entry), *c.ArgotID) {
+			c.FormerIds += *c.ArgotID + "\n"
+		}
+		c.ArgotID, c.RecordID = &c.argotID, &cmp.Or(writes[i].New, writes[i].Old).ID
+	}
+	entries := make([]*ent.Entry, len(batch))
+	for i, c := range batch {
+		entries[i] = c.Entry
+	}
+	return tx.SaveEntries(ctx, entries)
+}
+
+func formerIDs(e *ent.Entry) []string {
+	return strings.FieldsFunc(e.FormerIds, func(c rune) bool { return c == '\n' })
+}

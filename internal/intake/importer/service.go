@@ -1,0 +1,251 @@
+package importer
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/shelfwire/shelfwire/ent"
+	"github.com/shelfwire/shelfwire/ent/runrequest"
+	"github.com/shelfwire/shelfwire/internal/app/config"
+	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/format/listing"
+	"github.com/shelfwire/shelfwire/internal/intake/upload"
+	"github.com/shelfwire/shelfwire/internal/platform/fault"
+	"github.com/shelfwire/shelfwire/internal/queue"
+	"github.com/shelfwire/shelfwire/internal/store"
+)
+
+const (
+	importerQueue   = "importer"
+	importersAtOnce = 4
+)
+
+// Options are for programs and tests that embed a server. The zero value serves.
+type Options struct {
+	// Kinds adds to the built-in formats.
+	Kinds map[string]Kind
+	// Now replaces the clock that decides periods and due times.
+	Now func() time.Time
+}
+
+// A Service is the importers of one server.
+type Service struct {
+	importers []*Importer
+	store     *store.Store
+	tickets   *upload.Service
+	queues    *queue.Queues
+	tester    Tester
+	pacer     *pacer
+	clock     func() time.Time
+}
+
+// New checks the configuration's importers. Nothing runs before Schedule or Run.
+func New(entries map[string]config.Importer, st *store.Store, tickets *upload.Service, queues *queue.Queues, tester Tester, options Options) (*Service, error) {
+	kinds := Kinds()
+	maps.Copy(kinds, options.Kinds)
+	importers, err := Compile(entries, kinds)
+	for _, imp := range importers {
+		err = cmp.Or(err, imp.lookUpFormat(tickets))
+	}
+	s := &Service{importers: importers, store: st, tickets: tickets, queues: queues, tester: tester, pacer: newPacer(), clock: options.Now}
+	if s.clock == nil {
+		s.clock = time.Now
+	}
+	queues.Handle(importerQueue, importersAtOnce, s.work)
+	return s, err
+}
+
+// Find gives the importer with a name.
+func Find(importers []*Importer, name string) (*Importer, error) {
+	names := make([]string, len(importers))
+	for i, imp := range importers {
+		if names[i] = imp.Name; imp.Name == name {
+			return imp, nil
+		}
+	}
+	if len(names) == 0 {
+		return nil, fault.New(fault.NotFound, "There is no importer %.100q. The configuration has none.", name)
+	}
+	return nil, fault.New(fault.NotFound, "There is no importer %.100q. The configuration has %s.", name, strings.Join(names, ", "))
+}
+
+// Schedule has the workers look at every importer. Each round then asks for the next.
+func (s *Service) Schedule(ctx context.Context) error {
+	if len(s.importers) == 0 {
+		return nil
+	}
+	return s.store.InTx(ctx, func(tx *store.Tx) (err error) {
+		for _, imp := range s.importers {
+			err = cmp.Or(err, s.queues.Add(ctx, tx, importerQueue, imp.id(), 0))
+		}
+		return err
+	})
+}
+
+// A Verdict is what a check of a batch came to.
+type Verdict string
+
+// The verdicts.
+const (
+	Changed     Verdict = "changed"
+	Unchanged   Verdict = "unchanged"
+	Unpublished Verdict = "not published"
+	Failed      Verdict = "failed"
+)
+
+// A Result is one check of one batch.
+type Result struct {
+	Batch   string
+	Verdict Verdict
+	upload.Counts
+	Failure  string
+	Problems []listing.Problem
+	// TicketID is the batch's last ticket, or nil.
+	TicketID *uuid.UUID
+	// Due is the number of batches that the round checks.
+	Due int
+}
+
+// A Selection says which of an importer's batches to check, and how. The zero value checks all.
+type Selection struct {
+	// Batch is the name of the only one.
+	Batch string
+	// Short keeps to the periods of the short grab.
+	Short bool
+	// Force imports them even if their content is unchanged.
+	Force bool
+	// Deletions is how many records an import may remove, even if they are more than the limit.
+	Deletions int
+}
+
+func (s *Service) selected(ctx context.Context, name string, sel Selection) (*Importer, error) {
+	imp, err := Find(s.importers, name)
+	switch err := cmp.Or(auth.Require(ctx, auth.Editor), err); {
+	case err != nil:
+		return nil, err
+	case sel.Deletions < 0:
+		return nil, fault.New(fault.BadInput, "The number of deletions cannot be negative.")
+	case sel.Batch == "":
+		return imp, nil
+	}
+	now := s.clock()
+	b, err := imp.batchNamed(sel.Batch, now)
+	if err == nil && (b.Name() != sel.Batch || !slices.Contains(imp.periods(now), b.Period)) {
+		err = fault.New(fault.NotFound, "%s has no batch %.200q within its horizon.", imp.Name, sel.Batch)
+	}
+	return imp, err
+}
+
+// Run checks batches in this process, and tells observe of each. It waits for any round
+// that is under way. A batch that fails is a Result, and no error.
+func (s *Service) Run(ctx context.Context, name string, sel Selection, observe func(Result)) error {
+	imp, err := s.selected(ctx, name, sel)
+	if err != nil {
+		return err
+	}
+	const headStart = 3 * time.Second // a worker takes over only if this process is killed
+	if err := s.store.InTx(ctx, func(tx *store.Tx) error { return s.enqueue(ctx, tx, imp, sel, headStart) }); err != nil {
+		return err
+	}
+	return s.queues.Hold(ctx, imp.id(), func(ctx context.Context, lease *queue.Lease) error {
+		r := s.newRound(imp, lease, observe)
+		r.impatient = true
+		err := r.run(ctx, func(t *task) (bool, Selection) {
+			return (sel.Batch == "" || sel.Batch == t.Name()) && (!sel.Short || imp.inShortGrab(t.Period, r.now)), sel
+		})
+		// This round took the place of one that an editor may have asked for.
+		requests, requestsErr := s.requests(ctx, imp)
+		if len(requests) > 0 {
+			lease.Again(time.Now())
+		}
+		return cmp.Or(err, requestsErr)
+	})
+}
+
+// Try takes one batch through its steps, and stores nothing. See Tester.Try.
+func (s *Service) Try(ctx context.Context, name, batch string) (*Trial, error) {
+	imp, err := s.selected(ctx, name, Selection{})
+	if err != nil {
+		return nil, err
+	}
+	return s.tester.try(ctx, imp, batch, s.clock(), s.pacer)
+}
+
+func (s *Service) requests(ctx context.Context, imp *Importer) ([]*ent.RunRequest, error) {
+	return store.View(ctx, s.store, func(r *store.Reader) ([]*ent.RunRequest, error) {
+		return r.RunRequest.Query().Where(runrequest.ImporterID(imp.id())).Order(runrequest.ByID()).All(ctx)
+	})
+}
+
+// Request asks the workers to check batches now, and returns at once. It does not heed Short.
+func (s *Service) Request(ctx context.Context, name string, sel Selection) error {
+	imp, err := s.selected(ctx, name, sel)
+	if err != nil {
+		return err
+	}
+	return s.store.InTx(ctx, func(tx *store.Tx) error {
+		// The new row replaces its twin, so that a round which has read that one does not take this as done.
+		twin := runrequest.And(runrequest.ImporterID(imp.id()), runrequest.Batch(sel.Batch), runrequest.Force(sel.Force), runrequest.Deletions(sel.Deletions))
+		if _, err := tx.RunRequest.Delete().Where(twin).Exec(ctx); err != nil {
+			return err
+		}
+		if err := tx.RunRequest.Create().SetImporterID(imp.id()).SetBatch(sel.Batch).SetForce(sel.Force).SetDeletions(sel.Deletions).Exec(ctx); err != nil {
+			return err
+		}
+		return s.enqueue(ctx, tx, imp, sel, 0)
+	})
+}
+
+func (s *Service) enqueue(ctx context.Context, tx *store.Tx, imp *Importer, sel Selection, delay time.Duration) error {
+	if sel.Deletions > 0 {
+		auth.Audit(ctx, tx, "importer.deletions_confirmed", uuid.Nil, imp.Name)
+	}
+	return s.queues.Add(ctx, tx, importerQueue, imp.id(), delay)
+}
+
+// work checks the batches that are due or that an editor has asked for.
+func (s *Service) work(ctx context.Context, lease *queue.Lease) error {
+	i := slices.IndexFunc(s.importers, func(imp *Importer) bool { return imp.id() == lease.Consumer.ID })
+	if i < 0 {
+		return nil // it has left the configuration, and what it imported stays
+	}
+	imp := s.importers[i]
+	requests, err := s.requests(ctx, imp)
+	if err != nil {
+		return err
+	}
+	r := s.newRound(imp, lease, func(result Result) {
+		if result.Verdict == Failed {
+			s.tester.Log.WarnContext(ctx, "a batch failed", "importer", imp.Name, "batch", result.Batch, "err", result.Failure)
+		}
+	})
+	err = r.run(ctx, func(t *task) (due bool, how Selection) {
+		for _, request := range requests {
+			if request.Batch == "" || request.Batch == t.Name() {
+				due = true
+				how = Selection{Force: how.Force || request.Force, Deletions: max(how.Deletions, request.Deletions)}
+			}
+		}
+		return due || imp.outdated(t) || !imp.dueAt(t.Period, t.row, r.now).After(r.now), how
+	})
+	if err != nil || len(requests) == 0 {
+		return err
+	}
+	return lease.InTx(ctx, func(tx *store.Tx) error {
+		_, err := tx.RunRequest.Delete().Where(runrequest.ImporterID(imp.id()), runrequest.IDLTE(requests[len(requests)-1].ID)).Exec(ctx)
+		return err
+	})
+}
+
+func (s *Service) newRound(imp *Importer, lease *queue.Lease, observe func(Result)) *round {
+	return &round{
+		Service: s, harvester: newHarvester(imp, s.tester.Fetcher, s.pacer, s.tester.Log),
+		lease: lease, now: s.clock(), observe: observe, lastNoted: time.Now(),
+	}
+}

@@ -1,0 +1,137 @@
+package importer
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/google/uuid"
+
+	"github.com/shelfwire/shelfwire/ent"
+	"github.com/shelfwire/shelfwire/ent/batch"
+	"github.com/shelfwire/shelfwire/ent/ticket"
+	"github.com/shelfwire/shelfwire/internal/app/config"
+	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/intake/deletion"
+	"github.com/shelfwire/shelfwire/internal/intake/upload"
+	"github.com/shelfwire/shelfwire/internal/platform/fault"
+	"github.com/shelfwire/shelfwire/internal/records"
+	"github.com/shelfwire/shelfwire/internal/store"
+)
+
+// uploadOptions are those of an importer whose batches are uploads to a collection.
+type uploadOptions struct {
+	Public  bool              `yaml:"public"`
+	Replace bool              `yaml:"replace"`
+	Columns map[string]string `yaml:"columns"`
+
+	entry config.Entry
+	// scrapes says that the format is a plugin which fetches for itself.
+	scrapes bool
+	// deletablePercent of the collection may go unasked.
+	deletablePercent float64
+}
+
+func (imp *Importer) setUpload(c config.Importer) error {
+	if err := records.CheckCollectionName(imp.Collection); err != nil {
+		return c.ErrorAt(err, "collection")
+	}
+	percent, err := deletion.Percent(c.MaxDeletedPercent)
+	if err != nil {
+		return c.ErrorAt(err, "max_deleted_percent")
+	}
+	imp.upload = &uploadOptions{entry: c.Entry, deletablePercent: percent}
+	return config.DecodeOptions(c, imp.upload)
+}
+
+// lookUpFormat checks an upload format, which cannot be done before the plugins are known.
+func (imp *Importer) lookUpFormat(tickets *upload.Service) error {
+	if imp.upload == nil {
+		return nil
+	}
+	found, err := tickets.LookupFormat(imp.Format)
+	if err != nil {
+		return imp.upload.entry.ErrorAt(err, "format")
+	}
+	imp.upload.scrapes = found.Downloads
+	return nil
+}
+
+// submit has a batch's new content worked as an upload, and waits for that.
+func (c *channelRound) submit(ctx context.Context, o *outcome, got *harvest) (failure, err error) {
+	ctx = auth.As(ctx, auth.Caller{Name: c.imp.author(), Role: auth.Admin})
+	t, err := c.upload(ctx, o, got)
+	switch {
+	case err != nil && fault.CodeOf(err) != fault.Internal:
+		return err, nil
+	case err != nil:
+		return nil, err
+	case t.State != ticket.StateDone:
+		failure = errors.New(cmp.Or(t.Failure, "the ticket was cancelled"))
+	}
+
+	// Only a ticket can tell whether a scraper has anything new, or a broken file is mended.
+	row := o.row
+	sameFailure := failure != nil && row.State == batch.StateFailed && row.Failure == c.imp.message(failure)
+	sameRecords := failure == nil && row.ChangedAt != nil && row.State != batch.StateFailed && c.imp.upload.scrapes
+	o.hasTicket = true
+	if t.HeldDeletions > 0 {
+		row.HeldDeletions, row.HeldSize = t.HeldDeletions, t.Guard.Size
+	}
+	if (sameFailure || sameRecords) && t.Added+t.Changed+t.Removed == 0 && !o.force && row.State != batch.StateUnpublished {
+		o.result = Unchanged
+		return failure, c.tickets.Delete(ctx, t.ID)
+	}
+	o.result, row.TicketID = Changed, &t.ID
+	o.counts = upload.Counts{Added: t.Added, Changed: t.Changed, Unchanged: t.Unchanged, Removed: t.Removed, Rejected: t.Rejected}
+	if failure == nil {
+		row.Items, row.HeldSize = t.Parsed, 0
+	}
+	return failure, nil
+}
+
+func (c *channelRound) upload(ctx context.Context, o *outcome, got *harvest) (t *upload.Ticket, err error) {
+	options := c.imp.upload
+	u := upload.Upload{Collection: c.imp.Collection, Format: c.imp.Format, Columns: options.Columns, Public: options.Public, Replace: options.Replace}
+	if options.Replace {
+		u.Guard = &deletion.Guard{Percent: options.deletablePercent, Size: o.row.HeldSize, Confirmed: o.confirmed}
+	}
+	if options.scrapes {
+		u.Source, u.ShownSource = got.address.String(), o.row.Source
+	} else if u.File, err = c.tickets.Receive(ctx, o.row.Source, got.replies[0].Open()); err != nil {
+		return nil, err
+	}
+	if t, err = c.tickets.Begin(ctx, u); err != nil {
+		return nil, fmt.Errorf("make a ticket: %w", err)
+	}
+	if t, err = c.tickets.Attend(ctx, t.ID); err != nil || len(c.imp.secrets.Set) == 0 {
+		return t, err
+	}
+	// Only now, since a variable may also be a word in a record, which must be read as it came.
+	return t, c.censor(ctx, t, o.row.TicketID)
+}
+
+// censor takes the secrets out of a batch's new ticket, and out of any that a killed process
+// left since the one that the batch last knew of, which may be nil.
+func (c *channelRound) censor(ctx context.Context, latest *upload.Ticket, known *uuid.UUID) error {
+	tickets, err := store.View(ctx, c.store, func(r *store.Reader) ([]*ent.Ticket, error) {
+		query := r.Ticket.Query().Where(ticket.CollectionID(*latest.CollectionID), ticket.Owner(latest.Owner), ticket.Source(latest.Source), ticket.FinishedAtNotNil())
+		last, err := r.Ticket.Get(ctx, *cmp.Or(known, &uuid.Nil))
+		if err == nil {
+			query.Where(ticket.CreatedAtGT(last.CreatedAt))
+		} else if !ent.IsNotFound(err) {
+			return nil, err
+		}
+		return query.All(ctx)
+	})
+	if err != nil {
+		return err
+	}
+	for _, t := range tickets {
+		if err := c.tickets.Censor(ctx, upload.Present(ctx, t), c.imp.secrets.Set); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,93 @@
+package upload_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/shelfwire/shelfwire/internal/app"
+	"github.com/shelfwire/shelfwire/internal/format/argot"
+	"github.com/shelfwire/shelfwire/internal/intake/upload"
+	"github.com/shelfwire/shelfwire/internal/queue"
+	"github.com/shelfwire/shelfwire/internal/store"
+	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
+)
+
+const danishBook = "=LDR  00000nam a2200000 a 4500\n=001  7\n=008  010101s2001    dk            000 0 dan d\n=245  10$aTides\n"
+
+func profileWith(t *testing.T, settings string) string {
+	t.Helper()
+	dir := t.TempDir()
+	hubtest.Must(t, os.WriteFile(filepath.Join(dir, "profile.yaml"), []byte(settings), 0o600))
+	return dir
+}
+
+func restartWithProfile(t *testing.T, hub *hubtest.Server, dir string) {
+	t.Helper()
+	hub.Options.Config.Imports.Argot.Profile = dir
+	hub.Restart(t)
+	hubtest.Must(t, hub.Records.Schedule(t.Context()))
+}
+
+func argotID(t *testing.T, hub *hubtest.Server) string {
+	t.Helper()
+	return hub.Do(t, `{ records { nodes { argot } } }`, nil).Get("records.nodes.0.argot.id").Str
+}
+
+func TestAnotherProfileConvertsNothingUntilItIsAdopted(t *testing.T) {
+	hub := hubtest.NewHub(t)
+	hubtest.Must(t, hub.Records.Schedule(t.Context()))
+	restartWithProfile(t, hub, profileWith(t, "id_prefix: TOWN"))
+	hub.Load(t, adding, danishBook)
+	hub.Load(t, adding, hubtest.Works(1, 1))
+	before := stored(t, hub)
+
+	for _, other := range []string{"", profileWith(t, "id_prefix: CITY")} {
+		restartWithProfile(t, hub, other)
+		wantFailure(t, hub.Load(t, upload.Upload{Collection: "More"}, danishBook), "shelfwire profile adopt")
+		wantOutcome(t, hub.Load(t, adding, hubtest.Works(1, 1)), "done 1 unchanged")
+		hubtest.Must(t, hub.Queues.WorkNow(t.Context(), queue.FixedID("argot")))
+		if id := argotID(t, hub); id != "TOWN7" {
+			t.Fatalf("the id became %s", id)
+		}
+	}
+
+	hubtest.Must(t, hub.Records.AdoptProfile(hubtest.Operator(t)))
+	if id := argotID(t, hub); id != "CITY7" {
+		t.Errorf("after the adoption the id is %s", id)
+	}
+	if after := stored(t, hub); after[0].Position == before[0].Position || after[1].Position != before[1].Position {
+		t.Error("the feed must carry the record whose Argot changed, and no other")
+	}
+}
+
+func TestNewRulesNeedNoOperator(t *testing.T) {
+	town := profileWith(t, "id_prefix: TOWN")
+	profile, err := argot.LoadProfile(town)
+	hubtest.Must(t, err)
+	identity, _, _ := strings.Cut(profile.Digest(), ".")
+	for name, c := range map[string]struct {
+		digest, profile string
+		converts        bool
+	}{
+		"older rules":                          {identity + ".older", town, true},
+		"the first format":                     {"0123abcd", town, true},
+		"the first format and another profile": {"0123abcd", profileWith(t, "id_prefix: CITY"), false},
+		"the first format and no profile":      {"0123abcd", "", false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			hub := hubtest.NewHub(t, func(o *app.Options) { o.Config.Imports.Argot.Profile = town })
+			hub.Load(t, adding, danishBook)
+			hubtest.Must(t, hub.Store.InTx(t.Context(), func(tx *store.Tx) error {
+				hubtest.Must(t, tx.SaveSetting(t.Context(), store.ArgotProfile, c.digest))
+				return tx.Record.Update().SetProfile(c.digest).SetArgot(`{"id":"TOWN7","institution":["local"]}`).Exec(t.Context())
+			}))
+			restartWithProfile(t, hub, c.profile)
+			hubtest.Must(t, hub.Queues.WorkNow(t.Context(), queue.FixedID("argot")))
+			if got := string(stored(t, hub)[0].Argot); strings.Contains(got, "Tides") != c.converts {
+				t.Errorf("the Argot is %s", got)
+			}
+		})
+	}
+}

@@ -1,0 +1,237 @@
+package upload
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/shelfwire/shelfwire/ent/problem"
+	"github.com/shelfwire/shelfwire/ent/tally"
+	"github.com/shelfwire/shelfwire/ent/ticket"
+	"github.com/shelfwire/shelfwire/internal/format"
+	"github.com/shelfwire/shelfwire/internal/format/bibjson"
+	"github.com/shelfwire/shelfwire/internal/format/source"
+	"github.com/shelfwire/shelfwire/internal/intake/plugin"
+	"github.com/shelfwire/shelfwire/internal/platform/blob"
+	"github.com/shelfwire/shelfwire/internal/platform/fault"
+	"github.com/shelfwire/shelfwire/internal/records"
+	"github.com/shelfwire/shelfwire/internal/store"
+)
+
+// maxBibJSONSize leaves room for MARC, which is several times as large in JSON.
+const maxBibJSONSize = 4 * format.MaxUnpackedSize
+
+// A parsing turns a ticket's data into its BibJSON. Nothing is stored before it has
+// ended, so a file that turns out to be broken changes no collection.
+type parsing struct {
+	*job
+	problems problemLog
+	count    int
+	cutOff   bool
+	readAs   []string
+	feedback string
+	metadata json.RawMessage
+	versions []version
+}
+
+// A version is a record that a later one with the same key replaces.
+type version struct {
+	key    uint64
+	number int64
+}
+
+func (j *job) parse(ctx context.Context) error {
+	err := j.lease.InTx(ctx, func(tx *store.Tx) error {
+		_, err := tx.Problem.Delete().Where(problem.TicketID(j.ticket.ID)).Exec(ctx) // those of an attempt that was killed
+		return cmp.Or(err, j.begin(tx, ticket.StateParsing, j.ticket.DataSize).Exec(ctx))
+	})
+	if err != nil {
+		return err
+	}
+	data, err := j.openData(ctx)
+	if err != nil {
+		return err
+	}
+	defer data.Close()
+
+	p := &parsing{job: j}
+	result, failure := j.cache.Write("", maxBibJSONSize, func(w io.Writer) error { return p.stage(ctx, data, newStagedWriter(w)) })
+	if errors.Is(failure, blob.ErrTooLarge) {
+		failure = fault.New(fault.LimitExceeded, "As BibJSON the records are larger than %d GB. Split the file.", maxBibJSONSize>>30)
+	}
+	if fault.CodeOf(failure) == fault.Internal {
+		return failure
+	}
+	err = j.lease.InTx(ctx, func(tx *store.Tx) error {
+		update := j.update(tx).SetParsed(p.count).SetReadAs(strings.Join(p.readAs, ", ")).SetFeedback(p.feedback)
+		if err := j.writeProblems(ctx, tx, &p.problems); err != nil || failure != nil {
+			return cmp.Or(err, update.Exec(ctx))
+		}
+		update.SetState(ticket.StateParsed).SetBibjsonHash(result.Hash).SetCutOff(p.cutOff).SetProgress(j.ticket.DataSize).
+			SetDescription(cmp.Or(j.ticket.Description, p.described("description"))).SetLicense(cmp.Or(j.ticket.License, p.described("license")))
+		if err := update.Exec(ctx); err != nil {
+			return err
+		}
+		if j.ticket.OnlyParse {
+			return j.finish(ctx, tx, j.ticket, ticket.StateDone)
+		}
+		return j.remember(ctx, tx, tally.KindSuperseded, p.superseded())
+	})
+	return cmp.Or(err, failure)
+}
+
+func (j *job) openData(ctx context.Context) (io.ReadCloser, error) {
+	if j.ticket.Origin == ticket.OriginScraper {
+		return io.NopCloser(strings.NewReader(j.address())), nil
+	}
+	file, err := j.open(j.ticket.DataHash)
+	if err != nil {
+		return nil, err
+	}
+	var data io.Reader = j.watch(ctx, file, j.ticket.DataSize)
+	if j.ticket.DataCutOff {
+		data = io.MultiReader(data, brokenDownload{})
+	}
+	return struct {
+		io.Reader
+		io.Closer
+	}{data, file}, nil
+}
+
+// brokenDownload keeps a parser from taking the last bytes that came for the end of the file.
+type brokenDownload struct{}
+
+func (brokenDownload) Read([]byte) (int, error) {
+	return 0, fmt.Errorf("%w: the download ended early", source.ErrCutOff)
+}
+
+func (p *parsing) stage(ctx context.Context, data io.Reader, out *stagedWriter) error {
+	parsed, err := p.read(ctx, data)
+	if err != nil {
+		return err
+	}
+	var record bibjson.Record // one variable for all, since its address escapes
+	var document []byte
+	for record, err = range parsed {
+		if err != nil && !source.IsSkipped(err) {
+			break
+		}
+		if placed, _ := errors.AsType[*source.Error](err); placed == nil || placed.Line+placed.Record > 0 {
+			out.number++ // a member of an archive is no record
+		}
+		if err == nil {
+			if document, err = records.Encode(document[:0], &record); err != nil {
+				err = source.Skip(0, out.number, err)
+			}
+		}
+		if err := p.take(ctx, out, &record, document, err); err != nil {
+			return err
+		}
+		err = nil
+	}
+	return cmp.Or(ctx.Err(), p.end(err), out.close(p.metadata))
+}
+
+// take stages a record, or else notes why it was rejected.
+func (p *parsing) take(ctx context.Context, out *stagedWriter, record *bibjson.Record, document []byte, rejection error) error {
+	if rejection != nil {
+		if p.problems.reject(rejection); len(p.problems.unwritten) < store.BatchSize {
+			return nil
+		}
+		return p.lease.InTx(ctx, func(tx *store.Tx) error { return p.writeProblems(ctx, tx, &p.problems) })
+	}
+	if key := records.VersionKey(record); key != 0 {
+		p.versions = append(p.versions, version{key, int64(out.number)})
+	}
+	p.count++
+	return out.write(document)
+}
+
+// end judges how the reading ended: err is what stopped it, if anything did.
+func (p *parsing) end(err error) error {
+	if err == nil && p.ticket.DataCutOff {
+		_, err = brokenDownload{}.Read(nil) // the parser did not need the end
+	}
+	switch p.cutOff = errors.Is(err, source.ErrCutOff); {
+	case p.cutOff && p.count > 0:
+		p.problems.reject(err)
+		if p.ticket.Replace {
+			p.problems.warn(0, "The file's whole records are added. Since it is cut off, it does not replace the collection.")
+		}
+		return nil
+	case err != nil:
+		p.problems.add(problem.SeverityFatal, err)
+		return fault.Input(err)
+	case p.count == 0:
+		return fault.New(fault.BadInput, "No record could be read.")
+	}
+	return nil
+}
+
+// read gives a plugin that the ticket names the data as it is. Otherwise the data is
+// unpacked, and each file goes to the parser or the plugin for its format.
+func (p *parsing) read(ctx context.Context, data io.Reader) (iter.Seq2[bibjson.Record, error], error) {
+	named, err := p.LookupFormat(p.ticket.Format)
+	if err != nil {
+		return nil, err
+	}
+	plugins, err := p.plugins()
+	if named.IsPlugin {
+		return p.parserFor(plugins[named.Name]).Parse(ctx, data), nil
+	}
+	options := format.Options{Format: named.Name, Columns: p.ticket.ColumnKeys, Metadata: p.noteMetadata}
+	return format.Each(ctx, data, options, func(file format.File) iter.Seq2[bibjson.Record, error] {
+		if replacement, ok := plugins[file.Format.Name]; ok && !replacement.Downloads {
+			return p.parserFor(replacement).Parse(ctx, file)
+		}
+		p.noteFormat(file.Format.Name)
+		return file.Format.Parser.Parse(ctx, file)
+	}), err
+}
+
+func (p *parsing) parserFor(found plugin.Plugin) plugin.Parser {
+	p.noteFormat(found.Format + " (plugin)")
+	return plugin.Parser{
+		Plugin: found, Limits: plugin.Limits{Time: p.config.PluginTimeout, Output: p.config.PluginOutputMB << 20},
+		Metadata: p.noteMetadata,
+		Feedback: func(text string) { p.feedback = cmp.Or(p.withoutSecrets(text), p.feedback) },
+	}
+}
+
+func (p *parsing) noteFormat(name string) {
+	if !slices.Contains(p.readAs, name) {
+		p.readAs = append(p.readAs, name)
+	}
+}
+
+func (p *parsing) noteMetadata(metadata json.RawMessage) {
+	if p.metadata == nil {
+		p.metadata = json.RawMessage(p.withoutSecrets(string(metadata)))
+	}
+}
+
+// described gives a text from the file's metadata, where a licence may also be a list of objects.
+func (p *parsing) described(key string) string {
+	value := gjson.GetBytes(p.metadata, key)
+	return storable(cmp.Or(value.Str, value.Get("0.url").Str, value.Get("0.type").Str), records.MaxTextLength)
+}
+
+// superseded lists the records that a later version replaces. Storing them first would
+// make the same file change the collection each time.
+func (p *parsing) superseded() (numbers []int64) {
+	slices.SortFunc(p.versions, func(a, b version) int { return cmp.Or(cmp.Compare(a.key, b.key), cmp.Compare(a.number, b.number)) })
+	for i := 1; i < len(p.versions); i++ {
+		if p.versions[i-1].key == p.versions[i].key {
+			numbers = append(numbers, p.versions[i-1].number)
+		}
+	}
+	return numbers
+}

@@ -1,0 +1,157 @@
+// Package export streams a collection, a search or a record in the formats that other
+// programs read, within the caller's rights.
+package export
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"io"
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/google/uuid"
+
+	"github.com/shelfwire/shelfwire/ent"
+	"github.com/shelfwire/shelfwire/internal/content"
+	"github.com/shelfwire/shelfwire/internal/platform/fault"
+	"github.com/shelfwire/shelfwire/internal/platform/parallel"
+	"github.com/shelfwire/shelfwire/internal/records"
+	"github.com/shelfwire/shelfwire/internal/search"
+)
+
+// flushSize is how much is gathered for one write. What fails before that has written nothing.
+const flushSize = 64 << 10
+
+// A Service exports one server's records.
+type Service struct {
+	Records *records.Service
+	Search  *search.Service
+}
+
+// A Request names the records of a query, or else one record.
+type Request struct {
+	search.Query
+	RecordID uuid.UUID
+}
+
+// Path is the address at which a format of the request is served.
+func (q Request) Path(f Format) string {
+	values := q.Values()
+	if q.RecordID != uuid.Nil {
+		values.Set("record", q.RecordID.String())
+	}
+	return strings.TrimSuffix("/export/"+f.Name+"?"+values.Encode(), "?")
+}
+
+// An Export is ready to be written, once.
+type Export struct {
+	Format
+	// FileName is the one to save it under.
+	FileName string
+
+	records iter.Seq2[*records.Record, error]
+}
+
+// Open checks a request. It reads no record of a query yet.
+func (s Service) Open(ctx context.Context, f Format, q Request) (*Export, error) {
+	if q.RecordID != uuid.Nil {
+		r, err := s.Records.Record(ctx, q.RecordID)
+		if r == nil {
+			return nil, cmp.Or[error](err, fault.New(fault.NotFound, "There is no such record."))
+		}
+		name := content.Slug(r.Description().Title, "record")
+		return &Export{f, name + f.Extension, func(yield func(*records.Record, error) bool) { yield(r, nil) }}, nil
+	}
+	c, err := s.collectionOf(ctx, &q.Query)
+	switch isWhole := q.IsListing(); {
+	case err != nil:
+		return nil, err
+	case !isWhole || c == nil:
+		return &Export{f, content.Slug(q.Text, "records") + f.Extension, s.Search.Stream(ctx, q.Query)}, nil
+	case f.start == bibJSONStart:
+		metadata, _ := json.Marshal(records.MetadataOf(c)) // texts, numbers and times cannot fail
+		f.start = `{"metadata":` + string(metadata) + "," + bibJSONStart[len("{"):]
+	}
+	// A whole collection needs no index.
+	return &Export{f, c.Slug + f.Extension, s.Records.All(ctx, c.ID)}, nil
+}
+
+// collectionOf finds the collection that a query is within, if any. An address gives it as a filter.
+func (s Service) collectionOf(ctx context.Context, q *search.Query) (*ent.Collection, error) {
+	i := slices.IndexFunc(q.Filters, func(f search.Filter) bool { return f.Field == search.Collection })
+	if i >= 0 && q.Collection == "" {
+		q.Collection, q.Filters = q.Filters[i].Value, slices.Concat(q.Filters[:i], q.Filters[i+1:])
+	}
+	if q.Collection == "" {
+		return nil, nil
+	}
+	c, err := s.Records.Collection(ctx, q.Collection)
+	if c == nil {
+		return nil, cmp.Or[error](err, fault.New(fault.NotFound, "There is no collection %.100q.", q.Collection))
+	}
+	return c, nil
+}
+
+// IsPartial reports whether a format can hold only some of the records of a request.
+func (s Service) IsPartial(ctx context.Context, f Format, q Request) (bool, error) {
+	if !f.NeedsMARC || q.RecordID != uuid.Nil {
+		return false, nil
+	}
+	if _, err := s.collectionOf(ctx, &q.Query); err != nil {
+		return false, err
+	}
+	all, marc, err := s.Search.CountMARC(ctx, q.Query)
+	return 0 < marc && marc < all, err
+}
+
+// A Tally counts the records of an export, and those that it left out for not being from MARC.
+type Tally struct{ Written, LeftOut int }
+
+// Write streams the file. It is an error if the format can hold none of the records.
+func (e *Export) Write(ctx context.Context, w io.Writer) (tally Tally, err error) {
+	buffer, separator := append(make([]byte, 0, 2*flushSize), e.start...), ""
+	write := func(batch []appender) error {
+		for _, appendTo := range batch {
+			if appendTo == nil {
+				tally.LeftOut++
+				continue
+			}
+			buffer, separator = appendTo(append(buffer, separator...)), e.separator
+			if tally.Written++; len(buffer) >= flushSize {
+				if _, err := w.Write(buffer); err != nil {
+					return err
+				}
+				buffer = buffer[:0]
+			}
+		}
+		return nil
+	}
+	if err := parallel.Overlap(ctx, write, e.read); err != nil {
+		return tally, err
+	}
+	if tally.Written == 0 && tally.LeftOut > 0 {
+		return tally, fault.New(fault.BadInput, "Only records that came from MARC can be exported as %s, and none of these did.", e.Label)
+	}
+	_, err = w.Write(append(buffer, e.end...))
+	return tally, err
+}
+
+func (e *Export) read(_ context.Context, emit func([]appender) error) error {
+	const batchBytes = 256 << 10
+	var batch []*records.Record
+	encode, size := e.open(), 0
+	for r, err := range e.records {
+		if err != nil {
+			return err
+		}
+		if batch, size = append(batch, r), size+len(r.BibJSON); size >= batchBytes {
+			if err := emit(parallel.Map(batch, encode)); err != nil {
+				return err
+			}
+			batch, size = batch[:0], 0
+		}
+	}
+	return emit(parallel.Map(batch, encode))
+}

@@ -1,0 +1,127 @@
+package site
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/google/uuid"
+
+	"github.com/shelfwire/shelfwire/client"
+	"github.com/shelfwire/shelfwire/ent"
+	"github.com/shelfwire/shelfwire/ent/collection"
+	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/platform/fault"
+	"github.com/shelfwire/shelfwire/internal/store"
+)
+
+// A collection that is private on the hub is only lent to a site. Its copy lasts as long
+// as the subscription does, and the hub accepts the site.
+
+// refusesCredential reports whether the hub itself, and not a proxy before it, turned the site away.
+func refusesCredential(err error) bool {
+	refusal, ok := errors.AsType[*client.Error](err)
+	return ok && refusal.Code == string(fault.Unauthenticated)
+}
+
+// heedRefusal passes err on. If it says that the hub refuses the site's credential, the
+// private copies are erased first. They come back by themselves after a new pairing.
+func (s *Site) heedRefusal(ctx context.Context, h hub, err error) error {
+	if !refusesCredential(err) {
+		return err
+	}
+	erased, eraseErr := store.Update(ctx, s.store, func(tx *store.Tx) ([]uuid.UUID, error) { return s.eraseLent(ctx, tx, h) })
+	if eraseErr == nil {
+		eraseErr = s.purge(ctx, erased)
+	}
+	if eraseErr != nil {
+		return eraseErr
+	}
+	return err
+}
+
+func (s *Site) eraseLent(ctx context.Context, tx *store.Tx, h hub) (erased []uuid.UUID, err error) {
+	row, err := pairing(ctx, &tx.Reader)
+	if err != nil || row.Credential != h.Credential { // the site has paired again since
+		return nil, err
+	}
+	subscriptions, err := collectionSubscriptions(&tx.Reader).All(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, sub := range subscriptions {
+		local, err := tx.Collection.Get(ctx, *sub.CollectionID)
+		if err != nil {
+			return nil, err
+		}
+		if local.Deleted || !store.PrivateOnHub(local) {
+			continue
+		}
+		if err := s.erase(ctx, tx, local.ID, "the hub refuses this site's credential"); err != nil {
+			return nil, err
+		}
+		if err := tx.Subscription.UpdateOne(sub).SetWithdrawn(true).ClearRefused().Exec(ctx); err != nil {
+			return nil, err
+		}
+		if err := s.queues.Rewind(ctx, tx, sub.ConsumerID, "", 0); err != nil {
+			return nil, err
+		}
+		erased = append(erased, local.ID)
+	}
+	return erased, nil
+}
+
+// erase takes a copy out of sight, and leaves its records to a worker or to purge.
+func (s *Site) erase(ctx context.Context, tx *store.Tx, id uuid.UUID, reason string) error {
+	auth.Audit(ctx, tx, "collection.deleted", id, reason)
+	return s.records.Withdraw(ctx, tx, id)
+}
+
+// purge erases the records of withdrawn copies now, since a command has no worker beside it.
+func (s *Site) purge(ctx context.Context, ids []uuid.UUID) error {
+	for _, id := range ids {
+		if err := s.queues.WorkNow(ctx, id); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// classifyCopies asks the hub about the copies of which it has not yet said whether they
+// are public there. One that is private, and has outlived its subscription, is erased.
+func (s *Site) classifyCopies(ctx context.Context, h hub) error {
+	unknown := collection.And(collection.Copied(true), collection.Deleted(false), collection.HubPublicIsNil())
+	ask, err := store.View(ctx, s.store, func(r *store.Reader) (bool, error) { return r.Collection.Query().Where(unknown).Exist(ctx) })
+	if !ask {
+		return err
+	}
+	reply, err := client.Collections(ctx, h.api)
+	if err := h.vouch(err, reply.Info); err != nil {
+		return err
+	}
+	erased, err := store.Update(ctx, s.store, func(tx *store.Tx) (erased []uuid.UUID, err error) {
+		copies, err := tx.Collection.Query().Where(unknown).All(ctx)
+		if err != nil {
+			return nil, err
+		}
+		for _, remote := range reply.Collections {
+			i := slices.IndexFunc(copies, func(c *ent.Collection) bool { return c.ID == remote.Id })
+			if i < 0 {
+				continue
+			}
+			err := tx.Collection.UpdateOneID(remote.Id).SetHubPublic(remote.Public).Exec(ctx)
+			if err == nil && !remote.Public && !copies[i].Followed {
+				erased = append(erased, remote.Id)
+				err = s.erase(ctx, tx, remote.Id, "it is private on the hub, and its subscription has ended")
+			}
+			if err != nil {
+				return nil, err
+			}
+		}
+		return erased, nil
+	})
+	if err != nil {
+		return err
+	}
+	return s.purge(ctx, erased)
+}

@@ -1,0 +1,192 @@
+package site
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/shelfwire/shelfwire/ent"
+	"github.com/shelfwire/shelfwire/ent/predicate"
+	"github.com/shelfwire/shelfwire/ent/push"
+	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/content"
+	"github.com/shelfwire/shelfwire/internal/editorial"
+	"github.com/shelfwire/shelfwire/internal/platform/fault"
+	"github.com/shelfwire/shelfwire/internal/queue"
+	"github.com/shelfwire/shelfwire/internal/store"
+)
+
+// A PushState is where a node that this site submitted to the hub stands.
+type PushState string
+
+// The states. Sending and Withdrawing are what the hub has yet to hear.
+const (
+	Sending     PushState = "SENDING"
+	Waiting     PushState = "WAITING"
+	Approved    PushState = "APPROVED"
+	Declined    PushState = "DECLINED"
+	Refused     PushState = "REFUSED"
+	Withdrawing PushState = "WITHDRAWING"
+	Withdrawn   PushState = "WITHDRAWN"
+	// WithdrawalFailed means that the hub was told, and still shows the node.
+	WithdrawalFailed PushState = "WITHDRAWAL_FAILED"
+)
+
+// A Push is a node that this site has submitted to the hub.
+type Push struct {
+	ID    uuid.UUID
+	Title string
+	State PushState
+	// Note is what the hub's editor said, or why the hub refused or cannot be reached.
+	Note        string
+	SubmittedAt time.Time
+	// Edited means that the node has changed since.
+	Edited bool
+}
+
+// Submit sends a published node that was written here to the hub for review. If the
+// hub does not answer now, the node is sent when it does.
+func (s *Site) Submit(ctx context.Context, id uuid.UUID) (*Push, error) {
+	return s.request(ctx, id, func(tx *store.Tx) error {
+		n, err := tx.NodeByID(ctx, id)
+		switch {
+		case n == nil || n.Deleted:
+			return cmp.Or(err, fault.New(fault.NotFound, "There is no node with the id %s.", id))
+		case n.Copy != nil || n.Received != nil:
+			return fault.New(fault.Conflict, "Only a node that was written on this site can be submitted.")
+		case !n.Status:
+			return fault.New(fault.Conflict, "Publish the node first: the hub fetches it as a visitor would.")
+		}
+		auth.Audit(ctx, tx, "node.submitted", id, n.Title)
+		n.Submitted = true
+		if err := tx.SaveNodes(ctx, []*content.Node{n}); err != nil {
+			return err
+		}
+		return tx.Upsert(ctx, push.Table,
+			store.Key(push.FieldID, id), store.Set(push.FieldState, string(Sending)), store.Set(push.FieldNote, ""),
+			store.Set(push.FieldRevision, n.Revision), store.Set(push.FieldSubmittedAt, store.Now()), store.Add(push.FieldRequest, 1),
+		)
+	})
+}
+
+// Withdraw takes a node back from the hub. Unpublishing or deleting it does that too.
+func (s *Site) Withdraw(ctx context.Context, id uuid.UUID) (*Push, error) {
+	return s.request(ctx, id, func(tx *store.Tx) error {
+		auth.Audit(ctx, tx, "node.withdrawn", id, "")
+		err := tx.Push.UpdateOneID(id).SetState(string(Withdrawing)).SetNote("").AddRequest(1).Exec(ctx)
+		if ent.IsNotFound(err) {
+			return fault.New(fault.NotFound, "That node has not been submitted to the hub.")
+		}
+		return err
+	})
+}
+
+// request records an editor's wish, and tries at once to tell the hub.
+func (s *Site) request(ctx context.Context, id uuid.UUID, write func(*store.Tx) error) (*Push, error) {
+	err := s.edit(ctx, func(tx *store.Tx) error {
+		if _, err := pairing(ctx, &tx.Reader); err != nil {
+			return err
+		}
+		if err := write(tx); err != nil {
+			return err
+		}
+		return s.queues.RequestBy(ctx, tx, pushQueue, queue.FixedID(pushQueue), store.Now().Add(handImportTime))
+	})
+	if err != nil {
+		return nil, err
+	}
+	if err := s.queues.WorkNow(ctx, queue.FixedID(pushQueue)); err != nil {
+		s.log.InfoContext(ctx, "the hub will hear of a submission later", "node", id, "err", err)
+	}
+	return s.Push(ctx, id)
+}
+
+// Push says where a node stands with the hub, or nil if it was never submitted.
+func (s *Site) Push(ctx context.Context, id uuid.UUID) (*Push, error) {
+	page, err := s.pushes(ctx, 1, push.ID(id))
+	if len(page.Items) == 0 {
+		return nil, err
+	}
+	return page.Items[0], nil
+}
+
+// Pushes lists what this site has submitted, latest first.
+func (s *Site) Pushes(ctx context.Context, first int, after string) (store.Page[*Push], error) {
+	var where []predicate.Push
+	if after != "" {
+		nanos, _, err := store.DecodeCursor(after)
+		if err != nil {
+			return store.Page[*Push]{}, err
+		}
+		where = append(where, push.SubmittedAtLT(time.Unix(0, nanos).UTC()))
+	}
+	return s.pushes(ctx, first, where...)
+}
+
+func (s *Site) pushes(ctx context.Context, first int, where ...predicate.Push) (store.Page[*Push], error) {
+	page, err := view(ctx, s, func(r *store.Reader) (page store.Page[*Push], err error) {
+		if err := editorial.CheckPageSize("first", first); err != nil {
+			return page, err
+		}
+		rows, err := r.Push.Query().Where(where...).Order(ent.Desc(push.FieldSubmittedAt)).Limit(first + 1).All(ctx)
+		if err != nil {
+			return page, err
+		}
+		rows, page.HasMore = rows[:min(first, len(rows))], len(rows) > first
+		nodes, nodesErr := r.NodesByID(ctx, pushIDs(rows))
+		outbox, outboxErr := r.Consumer.Get(ctx, queue.FixedID(pushQueue))
+		if err := cmp.Or(nodesErr, ent.MaskNotFound(outboxErr)); err != nil {
+			return page, err
+		}
+		for _, row := range rows {
+			n := nodes[row.ID]
+			p := &Push{ID: row.ID, Title: n.Title, State: PushState(row.State), Note: row.Note, SubmittedAt: row.SubmittedAt, Edited: n.Revision != row.Revision}
+			if outbox != nil && (p.State == Sending || p.State == Withdrawing) {
+				p.Note = outbox.LastError
+			}
+			page.Items, page.Cursor = append(page.Items, p), store.EncodeCursor(row.SubmittedAt.UnixNano(), row.ID)
+		}
+		page.Total, err = r.Push.Query().Count(ctx)
+		return page, err
+	})
+	if err == nil {
+		s.showLatestOutcomes(ctx, page.Items)
+	}
+	return page, err
+}
+
+func pushIDs(rows []*ent.Push) []uuid.UUID {
+	ids := make([]uuid.UUID, len(rows))
+	for i, row := range rows {
+		ids[i] = row.ID
+	}
+	return ids
+}
+
+// showLatestOutcomes asks the hub about what may have been decided since the last
+// round. If no answer comes soon, the stored states stand.
+func (s *Site) showLatestOutcomes(ctx context.Context, pushes []*Push) {
+	open := map[uuid.UUID]*Push{}
+	for _, p := range pushes {
+		if p.State == Waiting || p.State == Declined {
+			open[p.ID] = p
+		}
+	}
+	if len(open) == 0 {
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	h, err := s.connect(ctx, 0)
+	if err != nil {
+		return
+	}
+	outcomes, _ := h.outcomes(ctx, slices.Collect(maps.Keys(open)))
+	for id, o := range outcomes {
+		open[id].State, open[id].Note = o.state, o.note
+	}
+}

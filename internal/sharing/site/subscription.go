@@ -1,0 +1,217 @@
+package site
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/google/uuid"
+
+	"github.com/shelfwire/shelfwire/client"
+	"github.com/shelfwire/shelfwire/ent"
+	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/content"
+	"github.com/shelfwire/shelfwire/internal/platform/fault"
+	"github.com/shelfwire/shelfwire/internal/store"
+	"github.com/shelfwire/shelfwire/mappers"
+)
+
+// MaxSubscriptions keeps all of a site's cursors within one request.
+const MaxSubscriptions = 400
+
+// A HubTerm is a term that can be subscribed to.
+type HubTerm struct {
+	content.Term
+	// NodeCount is how many nodes a subscription from the beginning would bring.
+	NodeCount int
+	// SubscriptionID is set if the site subscribes to the term.
+	SubscriptionID *uuid.UUID
+}
+
+// HubTerms asks the hub for its terms.
+func (s *Site) HubTerms(ctx context.Context) ([]HubTerm, error) {
+	_, terms, _, err := s.askForTerms(ctx)
+	return terms, err
+}
+
+func (s *Site) askForTerms(ctx context.Context) (h hub, terms []HubTerm, head client.Mark, err error) {
+	subscriptions, err := view(ctx, s, func(r *store.Reader) ([]*ent.Subscription, error) { return r.Subscription.Query().All(ctx) })
+	if err == nil {
+		h, err = s.connect(ctx, 0)
+	}
+	if err != nil {
+		return h, nil, head, err
+	}
+	reply, err := client.Terms(ctx, h.api)
+	if err := h.vouch(err, reply.Info); err != nil {
+		return h, nil, head, err
+	}
+	subscribed := map[uuid.UUID]*uuid.UUID{}
+	for _, sub := range subscriptions {
+		subscribed[sub.TermID] = &sub.ID
+	}
+	for _, usage := range reply.TermUsage {
+		terms = append(terms, HubTerm{Term: mappers.Term(usage.Term), NodeCount: int(usage.NodeCount), SubscriptionID: subscribed[usage.Term.ID]})
+	}
+	return h, terms, reply.Changes.Head, nil
+}
+
+// SubscriptionInput describes a new subscription.
+type SubscriptionInput struct {
+	// TermID is the hub's term, unless Collection gives the UUID, slug or name of its collection.
+	TermID     uuid.UUID
+	Collection string
+	// Label is the term's or collection's name if empty.
+	Label        string
+	LocalTermIDs []uuid.UUID
+	// Publish is false to have nodes arrive as drafts for review, or to keep a collection private.
+	Publish bool
+	// OnlyNew leaves out what the hub has now, until it changes.
+	OnlyNew bool
+}
+
+// Subscribe makes a subscription and queues its first pull.
+func (s *Site) Subscribe(ctx context.Context, in SubscriptionInput) (*Subscription, error) {
+	subscribe := s.subscribeToTerm
+	if in.Collection != "" {
+		if subscribe = s.subscribeToCollection; in.TermID != uuid.Nil {
+			return nil, fault.New(fault.BadInput, "A subscription follows a term or a collection, not both.")
+		}
+	}
+	id, err := subscribe(ctx, in)
+	if err != nil {
+		return nil, err
+	}
+	return s.Subscription(ctx, id)
+}
+
+func (s *Site) subscribeToTerm(ctx context.Context, in SubscriptionInput) (uuid.UUID, error) {
+	h, terms, head, err := s.askForTerms(ctx)
+	if err != nil {
+		return uuid.Nil, err
+	}
+	i := slices.IndexFunc(terms, func(t HubTerm) bool { return t.ID == in.TermID })
+	if i < 0 {
+		return uuid.Nil, fault.New(fault.NotFound, "The hub has no term with the id %s.", in.TermID)
+	}
+	in.Label = cmp.Or(strings.TrimSpace(in.Label), terms[i].Name)
+	row, err := store.Update(ctx, s.store, func(tx *store.Tx) (*ent.Subscription, error) {
+		return s.create(ctx, tx, h, tx.Subscription.Create().SetTermID(in.TermID), in, offer{terms[i].Name, terms[i].NodeCount, head})
+	})
+	if err != nil {
+		return uuid.Nil, err
+	}
+	return row.ID, nil
+}
+
+// An offer is a term or a collection, and how many items it had at a place in the hub's feed.
+type offer struct {
+	name  string
+	count int
+	asOf  client.Mark
+}
+
+// create saves a subscription that has been told what it follows.
+func (s *Site) create(ctx context.Context, tx *store.Tx, h hub, sub *ent.SubscriptionCreate, in SubscriptionInput, o offer) (*ent.Subscription, error) {
+	_, pairingErr := h.current(ctx, tx)
+	if err := cmp.Or(pairingErr, checkRoom(ctx, tx), checkSettings(ctx, tx, in.Label, in.LocalTermIDs)); err != nil {
+		return nil, err
+	}
+	// "Only new" is by the hub's cursor, since the site's clock may be wrong.
+	create := tx.Consumer.Create().SetQueue(PullQueue)
+	if in.OnlyNew {
+		create.SetCursor(o.asOf.Cursor).SetPosition(o.asOf.Position)
+	} else {
+		create.SetWaiting(o.count).SetBehindSince(store.Now())
+	}
+	c, err := create.Save(ctx)
+	if err != nil {
+		return nil, err
+	}
+	row, err := sub.SetLabel(in.Label).SetLocalTermIds(content.SortedIDs(in.LocalTermIDs)).
+		SetPublish(in.Publish).SetOnlyNew(in.OnlyNew).SetStart(c.Cursor).SetStartPosition(c.Position).SetConsumer(c).Save(ctx)
+	if ent.IsConstraintError(err) {
+		return nil, fault.New(fault.Conflict, "This site already subscribes to %q.", o.name)
+	} else if err != nil {
+		return nil, err
+	}
+	auth.Audit(ctx, tx, "subscription.created", row.ID, in.Label)
+	return row, s.queues.Request(ctx, tx, c.ID)
+}
+
+func checkRoom(ctx context.Context, tx *store.Tx) error {
+	count, err := tx.Subscription.Query().Count(ctx)
+	if count >= MaxSubscriptions {
+		return fault.New(fault.LimitExceeded, "A site can have at most %d subscriptions.", MaxSubscriptions)
+	}
+	return err
+}
+
+func checkSettings(ctx context.Context, tx *store.Tx, label string, localTermIDs []uuid.UUID) error {
+	if len(localTermIDs) > content.MaxTerms {
+		return fault.New(fault.LimitExceeded, "A subscription can give at most %d terms.", content.MaxTerms)
+	}
+	terms, err := tx.TermsByID(ctx, localTermIDs)
+	for _, id := range localTermIDs {
+		if _, ok := terms[id]; !ok && err == nil {
+			return fault.New(fault.BadInput, "This site has no term with the id %s.", id)
+		}
+	}
+	return cmp.Or(err, fault.Input(content.CheckName("the label", label)))
+}
+
+// SubscriptionChanges names what to change in a subscription. nil changes nothing.
+type SubscriptionChanges struct {
+	Label        *string
+	LocalTermIDs []uuid.UUID
+	Publish      *bool
+	// OnlyNew can only be turned off, which fetches what was left out.
+	OnlyNew *bool
+}
+
+// UpdateSubscription changes a subscription. New local terms reach the nodes that it
+// has already brought, by a pull from its start.
+func (s *Site) UpdateSubscription(ctx context.Context, id uuid.UUID, set SubscriptionChanges) (*Subscription, error) {
+	err := s.edit(ctx, func(tx *store.Tx) error {
+		row, err := subscriptionRow(ctx, &tx.Reader, id)
+		if err != nil {
+			return err
+		}
+		label, onlyNew := strings.TrimSpace(*cmp.Or(set.Label, &row.Label)), *cmp.Or(set.OnlyNew, &row.OnlyNew)
+		terms, start, startPosition := row.LocalTermIds, row.Start, row.StartPosition
+		if set.LocalTermIDs != nil {
+			terms = content.SortedIDs(set.LocalTermIDs)
+		}
+		if !onlyNew {
+			start, startPosition = "", 0
+		} else if !row.OnlyNew {
+			return fault.New(fault.BadInput, "This subscription has already asked for the older nodes.")
+		}
+		if err := checkSettings(ctx, tx, label, terms); err != nil {
+			return err
+		}
+		auth.Audit(ctx, tx, "subscription.changed", id, label)
+		now, err := tx.Subscription.UpdateOne(row).SetLabel(label).SetLocalTermIds(terms).SetNillablePublish(set.Publish).
+			SetOnlyNew(onlyNew).SetStart(start).SetStartPosition(startPosition).Save(ctx)
+		if err == nil && row.CollectionID != nil {
+			return s.resettle(ctx, tx, row, now)
+		}
+		if err != nil || (start == row.Start && slices.Equal(terms, row.LocalTermIds)) {
+			return err
+		}
+		return s.queues.Rewind(ctx, tx, row.ConsumerID, start, 0)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return s.Subscription(ctx, id)
+}
+
+func subscriptionRow(ctx context.Context, r *store.Reader, id uuid.UUID) (*ent.Subscription, error) {
+	row, err := r.Subscription.Get(ctx, id)
+	if ent.IsNotFound(err) {
+		return nil, fault.New(fault.NotFound, "There is no such subscription.")
+	}
+	return row, err
+}

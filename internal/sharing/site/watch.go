@@ -1,0 +1,242 @@
+package site
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/shelfwire/shelfwire/client"
+	"github.com/shelfwire/shelfwire/ent"
+	"github.com/shelfwire/shelfwire/ent/backlog"
+	"github.com/shelfwire/shelfwire/ent/consumer"
+	"github.com/shelfwire/shelfwire/internal/platform/fault"
+	"github.com/shelfwire/shelfwire/internal/queue"
+	"github.com/shelfwire/shelfwire/internal/store"
+)
+
+const (
+	// pollWait is below the 30 seconds after which many proxies cut an idle request.
+	pollWait       = 25 * time.Second
+	firstReconnect = 250 * time.Millisecond
+	lastReconnect  = 4 * time.Second
+)
+
+var onHub = consumer.QueueIn(PullQueue, ResyncQueue)
+
+func hubConsumers(r *store.Reader) *ent.ConsumerQuery { return r.Consumer.Query().Where(onHub) }
+
+// Watch keeps one long poll open at the hub, and queues the work that it reveals,
+// until ctx ends.
+func (s *Site) Watch(ctx context.Context) {
+	var outbox sync.WaitGroup
+	outbox.Go(func() { s.watchOwnFeed(ctx) })
+	defer outbox.Wait()
+
+	var poll survey
+	failures := 0
+	for ctx.Err() == nil {
+		began, committed := time.Now(), s.store.NextCommit()
+		head, _, err := s.survey(ctx, poll)
+		switch {
+		case err == nil:
+			if failures > 0 {
+				s.log.InfoContext(ctx, "the hub answers again")
+			}
+			if poll.wait > 0 && head == poll.after && time.Since(began) < firstReconnect {
+				queue.Sleep(ctx, firstReconnect) // a hub that is shutting down answers at once
+			}
+			poll, failures = survey{after: head, wait: pollWait}, 0
+		case errors.Is(err, errNotPaired):
+			poll = survey{}
+			s.awaitCommit(ctx, committed)
+		case errors.Is(err, errSetBack):
+			poll = survey{}
+			queue.Sleep(ctx, firstReconnect)
+		case ctx.Err() == nil:
+			if failures++; failures == 1 {
+				s.log.WarnContext(ctx, "the hub does not answer", "err", err, "cause", errors.Unwrap(err))
+			}
+			poll = survey{}
+			queue.Sleep(ctx, max(queue.Backoff(firstReconnect, failures, lastReconnect), queue.RetryAfter(err)))
+		}
+	}
+}
+
+func (s *Site) safetyNet(ctx context.Context) error {
+	_, _, err := s.survey(ctx, survey{})
+	if errors.Is(err, errNotPaired) {
+		return nil
+	}
+	return err
+}
+
+// A survey asks the hub, in one request, which of the site's cursors are behind.
+type survey struct {
+	// after and wait make it a long poll. Without them it is a first contact, after
+	// which whatever has been failing is tried again at once.
+	after string
+	wait  time.Duration
+	// byCaller leaves the work to the caller instead of queueing it.
+	byCaller bool
+}
+
+func (s *Site) survey(ctx context.Context, poll survey) (head string, behind []*ent.Consumer, err error) {
+	h, err := s.connect(ctx, poll.wait)
+	if err != nil {
+		return "", nil, err
+	}
+	subscriptions, err := store.View(ctx, s.store, func(r *store.Reader) ([]*ent.Subscription, error) {
+		return r.Subscription.Query().WithConsumer().All(ctx)
+	})
+	if err != nil {
+		return "", nil, err
+	}
+	asked, cursors := []uuid.UUID{h.ResyncID}, []client.FeedCursorInput{{After: h.Edges.Resync.Cursor}}
+	lag := ProgressOf(h.Edges.Resync).LagSeconds
+	for _, sub := range subscriptions {
+		lag = max(lag, ProgressOf(sub.Edges.Consumer).LagSeconds)
+		asked = append(asked, sub.ConsumerID)
+		cursor := client.FeedCursorInput{CollectionId: sub.CollectionID, After: sub.Edges.Consumer.Cursor}
+		if sub.CollectionID == nil {
+			cursor.TermId = &sub.TermID
+		}
+		cursors = append(cursors, cursor)
+	}
+
+	followed := followedIDs(subscriptions)
+	asking, stop := context.WithCancelCause(ctx)
+	var noticing sync.WaitGroup
+	noticing.Go(func() {
+		if poll.wait > 0 && s.awaitNewCollection(asking, followed) {
+			stop(errSetBack)
+		}
+	})
+	reply, err := client.Survey(asking, h.api, poll.after, h.Seen, int32(poll.wait.Seconds()), new(int32(lag)), cursors, followed)
+	stop(nil)
+	if noticing.Wait(); errors.Is(context.Cause(asking), errSetBack) {
+		return "", nil, errSetBack
+	}
+	if err = h.vouch(err, reply.Info); err == nil && len(reply.Changes.Backlog) != len(asked) {
+		err = errNonsense
+	}
+	if err == nil && poll.wait == 0 {
+		err = s.classifyCopies(ctx, h)
+	}
+	if err != nil {
+		err = s.mendLostHistory(ctx, h, err)
+		err = s.heedRefusal(ctx, h, err)
+		return "", nil, s.recordFailure(ctx, err)
+	}
+	waiting := make(map[uuid.UUID]int, len(asked))
+	for i, id := range asked {
+		waiting[id] = int(reply.Changes.Backlog[i])
+	}
+	err = s.store.InTx(ctx, func(tx *store.Tx) error {
+		row, err := h.current(ctx, tx)
+		if err != nil {
+			return err
+		}
+		if url := publicURL(reply.Info, row.URL); row.Name != reply.Info.Name || row.PublicURL != url {
+			tx.Touch() // copies link to the hub
+			if err := tx.Pairing.UpdateOne(row).SetName(reply.Info.Name).SetPublicURL(url).Exec(ctx); err != nil {
+				return err
+			}
+		}
+		if behind, err = recordSurvey(ctx, tx, waiting, reply.Changes.Head); err != nil || poll.byCaller {
+			return err
+		}
+		return s.requestBehind(ctx, tx, row, behind, poll.wait == 0)
+	})
+	return reply.Changes.Head.Cursor, behind, err
+}
+
+// recordSurvey notes each cursor's lag, and returns those that need work.
+func recordSurvey(ctx context.Context, tx *store.Tx, waiting map[uuid.UUID]int, head client.Mark) (behind []*ent.Consumer, err error) {
+	consumers, err := hubConsumers(&tx.Reader).All(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var level []uuid.UUID
+	for _, c := range consumers {
+		// A subscription that was made during the poll was not asked about.
+		count, asked := waiting[c.ID]
+		switch {
+		case c.Failures == 0 && (c.Position >= head.Position && c.Cursor != "" || asked && count == 0):
+			level = append(level, c.ID)
+			continue
+		case count > 0:
+			update := tx.Consumer.Update().Where(consumer.ID(c.ID)).SetWaiting(count).SetBehindSince(*cmp.Or(c.BehindSince, new(store.Now())))
+			if c.Failures == 0 {
+				update.SetLastError("")
+			}
+			if err := update.Exec(ctx); err != nil {
+				return nil, err
+			}
+		}
+		behind = append(behind, c)
+	}
+	if len(level) == 0 {
+		return behind, nil
+	}
+	return behind, markLevel(tx.Consumer.Update().Where(consumer.IDIn(level...))).SetLastError("").Exec(ctx)
+}
+
+func markLevel(update *ent.ConsumerUpdate) *ent.ConsumerUpdate {
+	return update.SetWaiting(0).ClearBehindSince().SetLastSuccess(store.Now())
+}
+
+// requestBehind queues work, but leaves a failing consumer to its backoff unless
+// the hub has just come back.
+func (s *Site) requestBehind(ctx context.Context, tx *store.Tx, row *ent.Pairing, behind []*ent.Consumer, firstContact bool) error {
+	var ids []uuid.UUID
+	for _, c := range behind {
+		if c.Failures == 0 || firstContact {
+			ids = append(ids, c.ID)
+		}
+	}
+	if firstContact {
+		hurried, err := tx.Backlog.Update().Where(backlog.DueAtNotNil()).SetDueAt(store.Now()).Save(ctx)
+		if err != nil {
+			return err
+		}
+		told, err := tx.Consumer.Query().Where(consumer.QueueIn(pushQueue, reportQueue), consumer.FailuresGT(0)).IDs(ctx)
+		if err != nil {
+			return err
+		}
+		if ids = append(ids, told...); hurried > 0 || s.upgraded(row) {
+			ids = append(ids, row.ResyncID)
+		}
+	}
+	return s.queues.Request(ctx, tx, ids...)
+}
+
+// recordFailure shows on every subscription that the hub did not answer, so that
+// an outage never looks like silence.
+func (s *Site) recordFailure(ctx context.Context, failure error) error {
+	if fault.CodeOf(failure) != fault.HubFailed {
+		return failure
+	}
+	message := fault.Message(failure)
+	err := s.store.InTx(ctx, func(tx *store.Tx) error {
+		return tx.Consumer.Update().Where(onHub, consumer.LastErrorNEQ(message)).SetLastError(message).Exec(ctx)
+	})
+	return cmp.Or(err, failure)
+}
+
+// awaitCommit returns true when it is worth reading again what another process may have
+// changed, or false when ctx ends. It lets a burst of commits pass as one.
+func (s *Site) awaitCommit(ctx context.Context, committed <-chan struct{}) bool {
+	if !queue.Sleep(ctx, firstReconnect) {
+		return false
+	}
+	select {
+	case <-committed:
+	case <-time.After(s.store.UnheardCommitDelay()):
+	case <-ctx.Done():
+	}
+	return ctx.Err() == nil
+}

@@ -1,0 +1,89 @@
+package browsertest
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/chromedp/chromedp"
+
+	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
+)
+
+// Open goes to an address.
+func (b *Browser) Open(address string) {
+	b.t.Helper()
+	Run(b, "open "+address, chromedp.Navigate(address))
+}
+
+// SignIn makes a user with a role, named after it, and signs in by that user's link.
+func (b *Browser) SignIn(server *hubtest.Server, role auth.Role) {
+	b.t.Helper()
+	link, err := server.Accounts.InviteUser(hubtest.Operator(b.t), string(role), role)
+	hubtest.Must(b.t, err)
+	b.Open(link.URL)
+	b.Follow("main button")
+}
+
+// Click clicks the first element that a CSS selector finds, once it is visible.
+func (b *Browser) Click(selector string) {
+	b.t.Helper()
+	Run(b, "click "+selector, chromedp.Click(chromedp.CSS(selector)))
+}
+
+// Follow clicks a link or a form's button, and waits for the next page.
+func (b *Browser) Follow(selector string) {
+	b.t.Helper()
+	Run(b, "follow "+selector, chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
+		_, err := chromedp.RunResponse(ctx, chromedp.Click(chromedp.CSS(selector)))
+		return err
+	}))
+}
+
+// Press is Follow for the first link or button in the page's content with exactly that text.
+func (b *Browser) Press(label string) {
+	b.t.Helper()
+	found := Eval[bool](b, fmt.Sprintf(`{
+		document.querySelector("[data-pressed]")?.removeAttribute("data-pressed")
+		const control = [...document.querySelectorAll("main a, main button")].find(e => e.innerText?.trim() === %q)
+		control?.toggleAttribute("data-pressed") ?? false
+	}`, label))
+	if !found {
+		b.t.Fatalf("no link or button says %q on a page with:\n%s", label, b.Text("body"))
+	}
+	b.Follow("[data-pressed]")
+}
+
+// Fill gives a field or a drop-down list a value, as a visitor's edit would.
+func (b *Browser) Fill(selector, value string) {
+	b.t.Helper()
+	Eval[chromedp.Void](b, fmt.Sprintf(`{
+		const field = document.querySelector(%q)
+		field.value = %q
+		for (const type of ["input", "change"]) field.dispatchEvent(new Event(type, {bubbles: true}))
+	}`, selector, value))
+}
+
+// Text gives what the first element that a selector finds shows, or "" if there is none.
+func (b *Browser) Text(selector string) string {
+	b.t.Helper()
+	return Eval[string](b, fmt.Sprintf(`document.querySelector(%q)?.innerText ?? ""`, selector))
+}
+
+// Location gives the page's address.
+func (b *Browser) Location() string {
+	b.t.Helper()
+	return Run(b, "read the address", chromedp.Location())
+}
+
+// WantText waits until an element shows a text.
+func (b *Browser) WantText(selector, text string) {
+	b.t.Helper()
+	for deadline := time.Now().Add(patience); !strings.Contains(b.Text(selector), text); time.Sleep(20 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			b.t.Fatalf("%s does not show %q at %s, but:\n%s", selector, text, b.Location(), b.Text(selector))
+		}
+	}
+}

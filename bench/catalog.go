@@ -75,7 +75,8 @@ func benchmarkCatalog(ctx context.Context, r *run) error {
 		if err != nil {
 			return err
 		}
-		if fmt.Fprint(os.Stderr, &out); !strings.Contains(out.String(), round.want) {
+		fmt.Fprint(os.Stderr, &out)
+		if !strings.Contains(out.String(), round.want) {
 			return fmt.Errorf("want %s, got %s", round.want, &out)
 		}
 		note := fmt.Sprintf("%d requests", requests.Load())

@@ -112,7 +112,8 @@ func (r *run) serve(ctx context.Context, name string, args ...string) (*server, 
 		return nil, err
 	}
 	line, _ := bufio.NewReader(stdout).ReadString('\n')
-	if s.url = regexp.MustCompile(`http://\S+`).FindString(line); s.url == "" {
+	s.url = regexp.MustCompile(`http://\S+`).FindString(line)
+	if s.url == "" {
 		s.stop()
 		return nil, fmt.Errorf("%s did not start", s.cmd)
 	}

@@ -80,7 +80,8 @@ func (s *server) loadPapers(ctx context.Context, path string) (measurement, erro
 	return s.measure(func() error {
 		id, err := s.upload(ctx, path)
 		for answer := (gjson.Result{}); err == nil && !answer.Get("ticket.finished").Bool(); time.Sleep(20 * time.Millisecond) {
-			if answer, err = s.ask(ctx, `query($id: ID!) { ticket(id: $id) { finished failure } }`, object{"id": id}); answer.Get("ticket.failure").Str != "" {
+			answer, err = s.ask(ctx, `query($id: ID!) { ticket(id: $id) { finished failure } }`, object{"id": id})
+			if answer.Get("ticket.failure").Str != "" {
 				return fmt.Errorf("the ticket failed: %s", answer)
 			}
 		}
@@ -117,7 +118,8 @@ func benchmarkSolr(ctx context.Context, r *run) error {
 		return err
 	}
 	ourLoad, ourSearches, err := compare("shelfwire", ours, func() (measurement, error) { return ours.loadPapers(ctx, path) })
-	if ours.stop(); err != nil {
+	ours.stop()
+	if err != nil {
 		return err
 	}
 	theirs, err := r.startSolr(ctx)

@@ -68,7 +68,8 @@ func benchmarkSites(ctx context.Context, r *run) error {
 		began = time.Now()
 		err := cmp.Or(hub.save(ctx, article), onEach(func(i int, site *server) error {
 			seen, err := site.ask(ctx, `query($id: ID!) { changes(ids: [$id], wait: 60) { changes { id } } }`, object{"id": article["id"]})
-			if arrivals[i].wall = time.Since(began); err == nil && seen.Get("changes.changes.#").Int() == 0 {
+			arrivals[i].wall = time.Since(began)
+			if err == nil && seen.Get("changes.changes.#").Int() == 0 {
 				err = errors.New("an edit did not reach a site")
 			}
 			return err

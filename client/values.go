@@ -99,7 +99,8 @@ type Entry struct {
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (e *Entry) UnmarshalJSON(data []byte) error {
-	if e.Err = __unmarshalRemote(data, &e.Node); e.Err != nil {
+	e.Err = __unmarshalRemote(data, &e.Node)
+	if e.Err != nil {
 		e.Node = nil
 	}
 	return nil

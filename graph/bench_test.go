@@ -32,7 +32,8 @@ func BenchmarkFirstReads(b *testing.B) {
 				r, w := httptest.NewRequestWithContext(b.Context(), http.MethodPost, "/graphql", bytes.NewReader(body)), httptest.NewRecorder()
 				r.Header.Set("Content-Type", "application/json")
 				r.Header.Set("Authorization", "Bearer "+hub.Token)
-				if hub.ServeHTTP(w, r); w.Body.Len() < 2900 {
+				hub.ServeHTTP(w, r)
+				if w.Body.Len() < 2900 {
 					b.Fatal(w.Body)
 				}
 			}

@@ -122,7 +122,8 @@ func cacheLimit(operation *graphql.OperationContext) int {
 		}
 		if field.Name == "changes" {
 			// The whole feed has collections too, and rights to those go by more than role.
-			if limit = maxChangesBytes; !narrowed {
+			limit = maxChangesBytes
+			if !narrowed {
 				return 0
 			}
 		}
@@ -135,7 +136,8 @@ func onlyFeed(selections ast.SelectionSet, seen map[string]bool) bool {
 		var inner ast.SelectionSet
 		switch s := selection.(type) {
 		case *ast.Field:
-			if inner = s.SelectionSet; !isFeedType(s.ObjectDefinition.Name) || s.Name == "problem" || s.Name == "backlog" {
+			inner = s.SelectionSet
+			if !isFeedType(s.ObjectDefinition.Name) || s.Name == "problem" || s.Name == "backlog" {
 				return false
 			}
 		case *ast.InlineFragment:

@@ -78,7 +78,8 @@ func TestSavingEqualContentChangesNothing(t *testing.T) {
 	before := head(t, hub)
 	hub.Save(t, inputs...)
 	hub.Update(t, ids[0], M{"status": true})
-	if hub.Term(t, " NEWS "); head(t, hub) != before {
+	hub.Term(t, " NEWS ")
+	if head(t, hub) != before {
 		t.Error("the feed moved")
 	}
 }
@@ -171,7 +172,8 @@ func TestListsFilterAndPage(t *testing.T) {
 			listed = append(listed, hubtest.Strings(page.Get("nodes.#.url"))...)
 			after, more = page.Get("pageInfo.endCursor").Str, page.Get("pageInfo.hasNextPage").Bool()
 		}
-		if slices.Sort(listed); len(listed) != want || len(slices.Compact(listed)) != want || pages != 2 {
+		slices.Sort(listed)
+		if len(listed) != want || len(slices.Compact(listed)) != want || pages != 2 {
 			t.Errorf("%d pages list %v; want %d different addresses", pages, listed, want)
 		}
 	}

@@ -60,7 +60,8 @@ func NewHandler(resolver *Resolver, st *store.Store, origins []string, log *slog
 }
 
 func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	if h.allowOrigin(w, r); r.Method == http.MethodOptions {
+	h.allowOrigin(w, r)
+	if r.Method == http.MethodOptions {
 		w.WriteHeader(http.StatusNoContent)
 		return
 	}

@@ -51,7 +51,8 @@ func TestQueriesPastALimitAreRefusedByName(t *testing.T) {
 	body := `{"query": "{ __typename }", "variables": {"a": "` + strings.Repeat("a", 256<<10) + `"}}`
 	for _, reader := range []io.Reader{strings.NewReader(body), io.MultiReader(strings.NewReader(body))} {
 		reply := hub.Send(t, "", http.MethodPost, "/graphql", reader, "Content-Type", "application/json")
-		if wantError(t, reply, "LIMIT_EXCEEDED", "256 KB"); reply.Status != http.StatusRequestEntityTooLarge {
+		wantError(t, reply, "LIMIT_EXCEEDED", "256 KB")
+		if reply.Status != http.StatusRequestEntityTooLarge {
 			t.Errorf("a large body gives %d", reply.Status)
 		}
 	}

@@ -50,7 +50,8 @@ func (r reply) send(status int, response *graphql.Response) {
 	head := "{"
 	if len(response.Errors) > 0 {
 		errs, _ := json.Marshal(response.Errors) // they hold only strings and numbers
-		if head += `"errors":` + string(errs); response.Data != nil {
+		head += `"errors":` + string(errs)
+		if response.Data != nil {
 			head += ","
 		}
 	}

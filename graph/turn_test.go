@@ -28,7 +28,8 @@ func TestOnlyASiteIsTurnedAwayWhenEveryPlaceIsHeld(t *testing.T) {
 		if err := site.take(); !errors.Is(err, gate.ErrBusy) || !site.refused || time.Since(began) != siteWait {
 			t.Errorf("after %s a site got %v, and refused is %t", time.Since(began), err, site.refused)
 		}
-		if site.release(); len(places) != 1 {
+		site.release()
+		if len(places) != 1 {
 			t.Fatal("a refused request gave up another's place")
 		}
 

@@ -68,7 +68,8 @@ func Map[To, From any](m *Mapping, from *From) (to To) {
 	}
 	var response any = from
 	if reflect.TypeFor[From]().Kind() == reflect.Interface {
-		if response = *from; response == nil {
+		response = *from
+		if response == nil {
 			return to
 		}
 	}

@@ -60,7 +60,8 @@ func open(ctx context.Context, dialect goose.Dialect, db *sql.DB, files fs.FS, f
 	if m.provider, err = goose.NewProvider(dialect, db, dir); err != nil {
 		return nil, err
 	}
-	if m.Have, m.Want, err = m.provider.GetVersions(ctx); err == nil && m.Have > m.Want {
+	m.Have, m.Want, err = m.provider.GetVersions(ctx)
+	if err == nil && m.Have > m.Want {
 		err = fmt.Errorf("%w (format %d; this one reads up to %d): run that release", ErrNewer, m.Have, m.Want)
 	}
 	return m, err

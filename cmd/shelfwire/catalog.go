@@ -40,7 +40,8 @@ func runCatalog(ctx context.Context, c call, name string, options runOptions) er
 	if problems.HasMore {
 		c.note("%d more are on the ticket.", problems.Total-len(problems.Items))
 	}
-	switch c.note("Ticket: %s/ticket/%s", c.Config.PublicURL, run.ID); {
+	c.note("Ticket: %s/ticket/%s", c.Config.PublicURL, run.ID)
+	switch {
 	case err != nil:
 		return err
 	case run.Outcome != catalog.Done:
@@ -62,7 +63,8 @@ func dryRunCatalog(ctx context.Context, c call, name string, wishes catalog.Wish
 	for _, remark := range forecast.Remarks {
 		c.note("%s", printable(remark))
 	}
-	if c.note("This was a dry run. Nothing was changed."); forecast.Failure != "" {
+	c.note("This was a dry run. Nothing was changed.")
+	if forecast.Failure != "" {
 		return errors.New(printable(forecast.Failure))
 	}
 	return nil

@@ -92,7 +92,8 @@ func newDuplicatesCommand() *cobra.Command {
 					rows = append(rows, append([]string{strconv.Itoa(number)}, recordCells(r)...))
 				}
 			}
-			if w.After = page.Cursor; !page.HasMore {
+			w.After = page.Cursor
+			if !page.HasMore {
 				return printRows(c, "GROUP,"+recordHeader, rows)
 			}
 		}

@@ -117,7 +117,8 @@ func printTrial(c call, trial *importer.Trial, only string) error {
 	}
 	rejected := 0
 	for _, p := range trial.Problems {
-		if c.note("%s", problemLine(p)); p.Rejected {
+		c.note("%s", problemLine(p))
+		if p.Rejected {
 			rejected++
 		}
 	}

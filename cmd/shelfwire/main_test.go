@@ -72,7 +72,8 @@ func scriptServe(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Setenv(name, url)
 	health, err := http.Get(url + "/healthz")
 	ts.Check(err)
-	if ts.Check(health.Body.Close()); health.StatusCode != http.StatusOK {
+	ts.Check(health.Body.Close())
+	if health.StatusCode != http.StatusOK {
 		ts.Fatalf("/healthz gives %d", health.StatusCode)
 	}
 	rest, _ := greeting.Peek(greeting.Buffered())

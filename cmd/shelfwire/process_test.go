@@ -97,7 +97,8 @@ func (p *process) start(t *testing.T) {
 	hubtest.Must(t, p.cmd.Start())
 	if first {
 		t.Cleanup(func() {
-			if p.kill(); t.Failed() {
+			p.kill()
+			if t.Failed() {
 				text, _ := os.ReadFile(p.log)
 				t.Logf("%s:\n%s", p.args, text[max(0, len(text)-3000):])
 			}

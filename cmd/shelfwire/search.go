@@ -55,7 +55,8 @@ or call number, and title: author: subject: journal: publisher: year:1990..2000.
 		if err != nil {
 			return usageError{err}
 		}
-		if q.Collection = *collection; q.Collection != "" {
+		q.Collection = *collection
+		if q.Collection != "" {
 			if _, err := findCollection(ctx, c, q.Collection); err != nil {
 				return err
 			}
@@ -67,7 +68,8 @@ or call number, and title: author: subject: journal: publisher: year:1990..2000.
 		if err != nil {
 			return err
 		}
-		if c.note("Records found: %d", all.Total); *facets {
+		c.note("Records found: %d", all.Total)
+		if *facets {
 			return printFacets(c, all.Facets(nil, cmp.Or(*limit, all.Total*editorial.MaxPageSize)))
 		}
 		if all.Total == 0 {
@@ -124,7 +126,8 @@ func printRecords(ctx context.Context, c call, q search.Query, limit int, asJSON
 		if err != nil {
 			return err
 		}
-		if count++; count == limit {
+		count++
+		if count == limit {
 			break
 		}
 	}

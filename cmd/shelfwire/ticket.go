@@ -76,7 +76,8 @@ func (c call) attend(ctx context.Context, t *upload.Ticket, err error) error {
 	}
 	stopBar := c.showTicketProgress(ctx, t.ID)
 	t, err = c.Ingest.Attend(ctx, t.ID)
-	if stopBar(); err != nil {
+	stopBar()
+	if err != nil {
 		return err
 	}
 	if t.State != ticket.StateUndone {

@@ -109,7 +109,8 @@ type Upload struct {
 // UnmarshalGQL takes what the request's reader has put among the variables.
 func (u *Upload) UnmarshalGQL(value any) error {
 	upload, ok := value.(Upload)
-	if *u = upload; !ok {
+	*u = upload
+	if !ok {
 		return fault.New(fault.BadInput, "Send a file as a part of a multipart request.")
 	}
 	return nil

@@ -18,7 +18,8 @@ import (
 // configErr is what came of reading the configuration; the rest is checked without a faulty one.
 func Examine(ctx context.Context, options Options, configErr error) []upkeep.Finding {
 	findings := []upkeep.Finding{{Check: "configuration", Verdict: upkeep.Sound, Detail: "It can be read."}}
-	if configErr = cmp.Or(configErr, checkConfig(options.Config)); configErr != nil {
+	configErr = cmp.Or(configErr, checkConfig(options.Config))
+	if configErr != nil {
 		options.Config = config.Config{}
 		findings[0] = upkeep.Finding{Check: "configuration", Verdict: upkeep.Faulty, Detail: configErr.Error(), Remedy: "Correct that place in the file; docs/configuration.md lists the keys."}
 	}

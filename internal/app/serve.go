@@ -1,7 +1,6 @@
 package app
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"log/slog"
@@ -85,7 +84,10 @@ func (a *App) Serve(ctx context.Context, listener net.Listener) error {
 	if err == nil {
 		starting := context.WithoutCancel(ctx) // being stopped this early is no failure
 		err = a.Store.InTx(starting, func(tx *store.Tx) error {
-			return cmp.Or(tx.SaveSetting(starting, store.PublicURL, a.Config.PublicURL), saveImports(starting, tx, a.Config.Imports))
+			if err := tx.SaveSetting(starting, store.PublicURL, a.Config.PublicURL); err != nil {
+				return err
+			}
+			return saveImports(starting, tx, a.Config.Imports)
 		})
 	}
 	if err != nil {
@@ -127,8 +129,15 @@ func (a *App) Serve(ctx context.Context, listener net.Listener) error {
 // Work works the queues and watches the hub until ctx ends.
 func (a *App) Work(ctx context.Context) error {
 	starting := context.WithoutCancel(ctx)
-	if err := cmp.Or(a.Ingest.FindPlugins(), a.Records.Schedule(starting), a.Content.ResumeMerges(starting), a.Importers.Schedule(starting), a.Catalogs.Schedule(starting), a.Upkeep.Schedule(starting)); err != nil {
+	if err := a.Ingest.FindPlugins(); err != nil {
 		return err
+	}
+	for _, schedule := range []func(context.Context) error{
+		a.Records.Schedule, a.Content.ResumeMerges, a.Importers.Schedule, a.Catalogs.Schedule, a.Upkeep.Schedule,
+	} {
+		if err := schedule(starting); err != nil {
+			return err
+		}
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return a.Queues.Run(ctx) })

@@ -101,7 +101,8 @@ func (s *Service) Changes(ctx context.Context, q FeedQuery) (*FeedPage, error) {
 		if page.Head, err = MarkAt(ctx, r, head); err != nil {
 			return nil, err
 		}
-		if page.End = page.Head; more {
+		page.End = page.Head
+		if more {
 			page.End, err = MarkAt(ctx, r, end)
 		}
 		if err == nil && q.Content {
@@ -134,7 +135,8 @@ func (s *Service) loadContent(ctx context.Context, r *store.Reader, changes []Ch
 		if change.Term != nil {
 			continue
 		}
-		if change.Node = nodes[change.ID]; change.Node != nil && knownTypes != nil {
+		change.Node = nodes[change.ID]
+		if change.Node != nil && knownTypes != nil {
 			if missing := change.Node.Restrict(known); missing != "" {
 				change.Node, change.MissingType = nil, &missing
 			}
@@ -155,7 +157,8 @@ func (s *Service) AwaitChanges(ctx context.Context, q FeedQuery, wait time.Durat
 		var head int64
 		found, err := store.View(ctx, s.store, func(r *store.Reader) (found bool, err error) {
 			var filter store.FeedFilter
-			if filter, head, err = q.filter(ctx, r); err == nil && filter.After < head {
+			filter, head, err = q.filter(ctx, r)
+			if err == nil && filter.After < head {
 				_, found, err = r.Changes(ctx, filter, 0, false)
 				if err == nil && !found && len(q.CollectionIDs) > 0 {
 					found, err = collectionsChanged(ctx, r, q.CollectionIDs, filter.After)

@@ -118,7 +118,8 @@ func (s *Service) Revisions(ctx context.Context, id uuid.UUID, first int, after 
 		if err != nil {
 			return list, err
 		}
-		if list.HasMore = more; len(revisions) > 0 {
+		list.HasMore = more
+		if len(revisions) > 0 {
 			list.Cursor = strconv.Itoa(revisions[len(revisions)-1].Number)
 		}
 		list.Nodes, err = s.present(ctx, r, versions...)

@@ -42,7 +42,8 @@ func (s *Service) load(ctx context.Context, r *store.Reader, ids []uuid.UUID) (m
 	}
 	var shown []*content.Node
 	for _, n := range stored {
-		if n = visible(ctx, n); n != nil {
+		n = visible(ctx, n)
+		if n != nil {
 			shown = append(shown, n)
 		}
 	}

@@ -117,7 +117,8 @@ func undelete(n *content.Node) {
 	if !n.Deleted {
 		return
 	}
-	if n.Deleted = false; n.Copy != nil {
+	n.Deleted = false
+	if n.Copy != nil {
 		n.Copy.Following = false
 	}
 	n.SetStatus(false)

@@ -40,7 +40,8 @@ func Each[T any](ctx context.Context, r io.Reader, opts Options, read func(File)
 			}
 			err = fmt.Errorf("%w in the %s format", ErrNoRecords, format.Label)
 			for item, problem := range read(File{Reader: r, Name: name, Format: format}) {
-				if problem = inFile(name, problem); problem != nil && !source.IsSkipped(problem) {
+				problem = inFile(name, problem)
+				if problem != nil && !source.IsSkipped(problem) {
 					return problem
 				}
 				if !yield(item, problem) {
@@ -70,7 +71,8 @@ func Each[T any](ctx context.Context, r io.Reader, opts Options, read func(File)
 		if errors.Is(err, source.ErrCutOff) {
 			err = cmp.Or(broken, err) // the member knows the line
 		}
-		if err = cmp.Or(err, broken); err == nil && !anyFile {
+		err = cmp.Or(err, broken)
+		if err == nil && !anyFile {
 			err = fmt.Errorf("%w: the archive has no files", ErrEmpty)
 		}
 		if err != nil {
@@ -105,7 +107,8 @@ func (o Options) formatOf(head source.Head) (Format, error) {
 		return o.configure(format), err
 	}
 	for _, format := range All() {
-		if format = o.configure(format); format.Recognize(head) {
+		format = o.configure(format)
+		if format.Recognize(head) {
 			return format, nil
 		}
 	}

@@ -121,7 +121,8 @@ func TestLongFiles(t *testing.T) {
 func manyWorks(n int) []work {
 	works := make([]work, n)
 	for i := range works {
-		if works[i] = works[i%97]; i < 97 {
+		works[i] = works[i%97]
+		if i < 97 {
 			works[i] = someWork.Example(i)
 			works[i].Abstract += strings.Repeat(" The finches of the islands differ in their beaks.", i%20)
 		}

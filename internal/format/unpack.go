@@ -112,7 +112,8 @@ func (g *guard) Read(p []byte) (n int, err error) {
 	}
 	n, err = g.r.Read(p)
 	if g.counts {
-		if g.u.unpacked += int64(n); g.u.unpacked > g.u.limit {
+		g.u.unpacked += int64(n)
+		if g.u.unpacked > g.u.limit {
 			err = g.u.errSize()
 		}
 	}

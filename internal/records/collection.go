@@ -218,8 +218,15 @@ func (s *Service) purge(ctx context.Context, lease *queue.Lease) (err error) {
 		err = lease.InTx(ctx, func(tx *store.Tx) error {
 			deleted, deletedErr := tx.Collection.Query().Where(collection.ID(id), collection.Deleted(true)).Exist(ctx)
 			rows, err := store.RecordHeads(ctx, liveAfter(&tx.Reader, id, 0))
-			if more = deleted && len(rows) > 0; err != nil || !more {
-				return cmp.Or(deletedErr, err, s.queues.Remove(ctx, tx, id))
+			more = deleted && len(rows) > 0
+			if err != nil || !more {
+				if deletedErr != nil {
+					return deletedErr
+				}
+				if err != nil {
+					return err
+				}
+				return s.queues.Remove(ctx, tx, id)
 			}
 			writes := make([]store.RecordWrite, len(rows))
 			for i, row := range rows {

@@ -71,7 +71,8 @@ func mergeable(ctx context.Context, r *store.Reader, ids []uuid.UUID) (rows []*e
 		if err != nil {
 			return nil, err
 		}
-		if rows = append(rows, row); row.CollectionID != rows[0].CollectionID {
+		rows = append(rows, row)
+		if row.CollectionID != rows[0].CollectionID {
 			return nil, fault.New(fault.BadInput, "Only records of one collection can be merged.")
 		}
 	}

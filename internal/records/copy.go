@@ -61,7 +61,10 @@ func Hide(ctx context.Context, tx *store.Tx, id uuid.UUID) error {
 
 // Withdraw takes a collection out of sight at once, and has a worker erase its records.
 func (s *Service) Withdraw(ctx context.Context, tx *store.Tx, id uuid.UUID) error {
-	return cmp.Or(tx.DeleteCollection(ctx, id), s.queues.Add(ctx, tx, purgeQueue, id, 0))
+	if err := tx.DeleteCollection(ctx, id); err != nil {
+		return err
+	}
+	return s.queues.Add(ctx, tx, purgeQueue, id, 0)
 }
 
 // A Version is a record as the hub has it.
@@ -134,7 +137,8 @@ func SaveCopies(ctx context.Context, tx *store.Tx, collectionID uuid.UUID, run i
 			row.Run = run
 			writes = append(writes, store.RecordWrite{Old: old, New: row})
 		}
-		if listed[v.ID] = true; live && old.Run != run {
+		listed[v.ID] = true
+		if live && old.Run != run {
 			met++
 		}
 	}

@@ -22,7 +22,8 @@ import (
 // Encode appends a record in the form in which it is stored, unless it cannot be stored.
 func Encode(dst []byte, r *bibjson.Record) ([]byte, error) {
 	// An export's "_id" is the UUID that some server gave it, and says nothing of the work.
-	if r.Fields = slices.DeleteFunc(r.Fields, func(f bibjson.Field) bool { return f.Key == "_id" }); r.IsBlank() {
+	r.Fields = slices.DeleteFunc(r.Fields, func(f bibjson.Field) bool { return f.Key == "_id" })
+	if r.IsBlank() {
 		return dst, bibjson.ErrBlank
 	}
 	encoded := r.AppendJSON(dst)

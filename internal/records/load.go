@@ -79,7 +79,8 @@ func (l *Load) RemoveUnseen(ctx context.Context, tx *store.Tx, after int64) (rem
 	}
 	var writes []store.RecordWrite
 	for _, row := range rows[:store.FitPage(rows, func(row *ent.Record) int { return row.Size })] {
-		if next = row.ID; !l.Seen.Has(row.ID) {
+		next = row.ID
+		if !l.Seen.Has(row.ID) {
 			writes = append(writes, store.Removal(row))
 		}
 	}

@@ -19,7 +19,8 @@ const privateMARCKey = "private_marc"
 // isPrivateKey holds for the paths and notes that reference managers add, under the
 // names of BibTeX, BibLaTeX, BibDesk, EndNote, RIS and Zotero's tables.
 func isPrivateKey(key string) bool {
-	switch key = strings.ToLower(key); key {
+	key = strings.ToLower(key)
+	switch key {
 	case "file", "annote", "annotation", "local-url", "research_note", "research_notes", "file_attachments", "library_path", privateMARCKey:
 		return true
 	}

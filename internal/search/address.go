@@ -22,7 +22,8 @@ func ParseQuery(values url.Values) Query {
 		n, _ := strconv.Atoi(strings.TrimSpace(values.Get(name)))
 		return max(0, n)
 	}
-	if q.Years.From, q.Years.To = year("from"), year("to"); q.Years.To != 0 && q.Years.From > q.Years.To {
+	q.Years.From, q.Years.To = year("from"), year("to")
+	if q.Years.To != 0 && q.Years.From > q.Years.To {
 		q.Years.From, q.Years.To = q.Years.To, q.Years.From
 	}
 	for _, field := range Fields {

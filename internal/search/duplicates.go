@@ -64,7 +64,8 @@ func loadGroups(ctx context.Context, r *store.Reader, in []*ent.Collection, grou
 		for _, record := range found {
 			size += len(record.BibJSON) + len(record.Argot)
 		}
-		if sizes = append(sizes, size); store.FitPage(sizes, func(size int) int { return size }) < len(sizes) {
+		sizes = append(sizes, size)
+		if store.FitPage(sizes, func(size int) int { return size }) < len(sizes) {
 			break
 		}
 		page.Items, page.Cursor = append(page.Items, &Group{found, len(keys)}), index.Place{Key: keys[0]}.Cursor()

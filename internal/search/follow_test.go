@@ -20,7 +20,8 @@ import (
 func wantCount(t *testing.T, s *search.Service, text string, want int) {
 	t.Helper()
 	result, err := s.Records(t.Context(), search.Query{Text: text}, search.Window{})
-	if hubtest.Must(t, err); result.Total != want {
+	hubtest.Must(t, err)
+	if result.Total != want {
 		t.Errorf("%s finds %d, want %d", text, result.Total, want)
 	}
 }

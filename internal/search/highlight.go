@@ -53,7 +53,8 @@ func highlight(q query.Query, record *records.Record) Highlight {
 	for _, subject := range r.Subject {
 		subjects = append(subjects, subject.Name)
 	}
-	if h.Excerpt = q.Excerpt(r.Abstract, query.Text); h.Excerpt == nil {
+	h.Excerpt = q.Excerpt(r.Abstract, query.Text)
+	if h.Excerpt == nil {
 		h.Excerpt = q.Excerpt(strings.Join(slices.Concat(r.Keyword, subjects), "; "), query.Subject)
 	}
 	if h.Excerpt == nil {

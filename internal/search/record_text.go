@@ -49,7 +49,8 @@ func describeRecord(d *index.Document, document, argot string) {
 		Subject.add(d, keyword)
 	}
 	for _, subject := range r.Subject {
-		if d.Add(query.Subject, subject.Name); argot == "" {
+		d.Add(query.Subject, subject.Name)
+		if argot == "" {
 			Subject.add(d, subject.Name)
 		}
 	}
@@ -125,7 +126,8 @@ func describeIdentifiers(d *index.Document, r *bibjson.Record) {
 	mainTitle, _, _ := strings.Cut(r.Title, ":")
 	for _, id := range slices.Concat(r.Identifier, r.Journal.Identifier) {
 		word := query.Identifier(id.Type, id.ID)
-		switch d.AddIdentifier(word); {
+		d.AddIdentifier(word)
+		switch {
 		case word == "" || !isWorkScheme(id.Type):
 		case id.Type == "isbn":
 			// The chapters of a book all bear its ISBN.

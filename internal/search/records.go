@@ -161,7 +161,8 @@ func (s *Service) run(ctx context.Context, p *plan, w Window) (*Result, error) {
 			return err
 		})
 	}
-	if result.HasMore = used < len(places); used > 0 {
+	result.HasMore = used < len(places)
+	if used > 0 {
 		result.Cursor = places[used-1].Cursor()
 	}
 	return result, err

@@ -170,7 +170,8 @@ func TestPagesAreStableWhileRecordsArrive(t *testing.T) {
 			for _, r := range page.Items {
 				seen[*r.Title()]++
 			}
-			if w.After = page.Cursor; !page.HasMore {
+			w.After = page.Cursor
+			if !page.HasMore {
 				break
 			}
 			load(t, hub, "Works", hubtest.Works(n, n))
@@ -235,7 +236,8 @@ func TestStream(t *testing.T) {
 	load(t, hub, "Private", hubtest.Works(601, 602))
 	count := func(meanwhile func()) (count int, last error) {
 		for _, err := range hub.Search.Stream(t.Context(), search.Query{Text: "holm -7"}) {
-			if count, last = count+1, err; count == 1 {
+			count, last = count+1, err
+			if count == 1 {
 				meanwhile()
 			}
 		}

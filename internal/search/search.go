@@ -83,7 +83,10 @@ func (s *Service) Reindex(ctx context.Context) error {
 	if err := auth.Require(ctx, auth.Admin); err != nil {
 		return err
 	}
-	return cmp.Or(s.nodes.Rebuild(ctx), s.records.Rebuild(ctx))
+	if err := s.nodes.Rebuild(ctx); err != nil {
+		return err
+	}
+	return s.records.Rebuild(ctx)
 }
 
 // Follow keeps the indexes up with the feed, and rebuilds one that is worn, until ctx ends.
@@ -145,7 +148,8 @@ func (s *Service) mergeWhileQuiet(ctx context.Context, ix *index.Index, head int
 	for pause, more := mergeLull, true; more && err == nil; pause = time.Millisecond {
 		waiting, stop := context.WithTimeout(ctx, pause)
 		moved := s.store.WaitBeyond(waiting, head)
-		if stop(); moved {
+		stop()
+		if moved {
 			return nil
 		}
 		more, err = ix.Merge(ctx)

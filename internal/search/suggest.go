@@ -43,7 +43,8 @@ func (s *Service) Suggest(ctx context.Context, q Query) (found []Suggestion, err
 	try := func(kind SuggestionKind, other Query) {
 		if err == nil && len(found) < maxSuggestions {
 			var count int
-			if count, err = s.count(ctx, other); count > 0 {
+			count, err = s.count(ctx, other)
+			if count > 0 {
 				found = append(found, Suggestion{kind, other, count})
 			}
 		}
@@ -100,7 +101,8 @@ func (s *Service) respell(ctx context.Context, q Query, typed []string) ([]strin
 		for _, spelling := range known {
 			q.Text = field + spelling
 			var count int
-			if count, err = s.count(ctx, q); count > 0 || err != nil {
+			count, err = s.count(ctx, q)
+			if count > 0 || err != nil {
 				respelled[i] = q.Text
 				break
 			}

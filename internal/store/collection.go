@@ -35,7 +35,8 @@ func (tx *Tx) SaveCollection(ctx context.Context, c *ent.Collection) error {
 		return nil
 	}
 	base := cmp.Or(c.Slug, c.NameSlug) // a copy asks for the slug that it has on the hub
-	if c.Slug = old.Slug; c.Slug == "" {
+	c.Slug = old.Slug
+	if c.Slug == "" {
 		err := assignSlugs([]slugRequest{{id: c.ID, base: base, slug: &c.Slug}}, func(slugs []string) ([]string, error) {
 			return tx.Collection.Query().Where(collection.SlugIn(slugs...)).Select(collection.FieldSlug).Strings(ctx)
 		})
@@ -43,7 +44,8 @@ func (tx *Tx) SaveCollection(ctx context.Context, c *ent.Collection) error {
 			return err
 		}
 	}
-	if c.Position, c.Changed = tx.nextPosition(), tx.feed.Clock; !sameReaders {
+	c.Position, c.Changed = tx.nextPosition(), tx.feed.Clock
+	if !sameReaders {
 		c.AccessPosition = c.Position
 	}
 	update := tx.Collection.UpdateOneID(c.ID)
@@ -76,7 +78,8 @@ func (tx *Tx) DeleteCollection(ctx context.Context, id uuid.UUID) error {
 // turnPublic notes that the collection came into public view, or left it, at the position
 // just taken. To a harvester, that changes each of its records.
 func (tx *Tx) turnPublic(update *ent.CollectionUpdateOne, public bool) {
-	if update.SetPublic(public).SetPublicChanged(tx.feed.Clock); !public {
+	update.SetPublic(public).SetPublicChanged(tx.feed.Clock)
+	if !public {
 		update.SetPublicUntil(tx.feed.Head)
 	}
 }

@@ -127,7 +127,8 @@ func (t *table) copy(ctx context.Context, from entsql.ExecQuerier, to *sql.Tx, t
 				size += len(value)
 			}
 		}
-		if batch = append(batch, row); len(batch) == BatchSize/5 || size > MaxBatchBytes {
+		batch = append(batch, row)
+		if len(batch) == BatchSize/5 || size > MaxBatchBytes {
 			return flush()
 		}
 		return nil

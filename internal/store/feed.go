@@ -159,7 +159,8 @@ func (r *Reader) CountChanges(ctx context.Context, f FeedFilter) (int, error) {
 func FitPage[T any](items []T, size func(T) int) int {
 	total := 0
 	for i, item := range items {
-		if total += size(item); total > MaxBatchBytes && i > 0 {
+		total += size(item)
+		if total > MaxBatchBytes && i > 0 {
 			return i
 		}
 	}

@@ -57,7 +57,8 @@ func (r *Reader) scanNodes(ctx context.Context, ids []uuid.UUID, twoMore string,
 		marks, args := make([]string, len(batch)), make([]any, len(batch))
 		for i, id := range batch {
 			// SQLite would look each numbered parameter up by name.
-			if marks[i], args[i] = "?", id.String(); r.dialect == dialect.Postgres {
+			marks[i], args[i] = "?", id.String()
+			if r.dialect == dialect.Postgres {
 				marks[i] = "$" + strconv.Itoa(i+1)
 			}
 		}

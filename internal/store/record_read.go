@@ -48,7 +48,8 @@ func RecordPage(ctx context.Context, query *ent.RecordQuery, limit int) (rows []
 // RecordsInOrder loads the records, tombstones too, with as many of the leading IDs as fit
 // in a page. It says how many that is.
 func (r *Reader) RecordsInOrder(ctx context.Context, ids []int64) (rows []*ent.Record, used int, err error) {
-	if ids = ids[:min(len(ids), BatchSize)]; len(ids) == 0 {
+	ids = ids[:min(len(ids), BatchSize)]
+	if len(ids) == 0 {
 		return nil, 0, nil
 	}
 	// Mostly each takes less than its share of a page, and one query does.
@@ -99,7 +100,8 @@ func (r *Reader) ListRecords(ctx context.Context, collections []*ent.Collection,
 			row.Edges.Collection, size = c, size+row.Size
 			list.Items, list.Cursor = append(list.Items, row), EncodeCursor(row.ID, c.ID)
 		}
-		if list.HasMore = more; more {
+		list.HasMore = more
+		if more {
 			break
 		}
 		if size > MaxBatchBytes {

@@ -35,7 +35,8 @@ func (tx *Tx) SaveRecords(ctx context.Context, collectionID uuid.UUID, writes []
 	err := UpsertEach(ctx, &tx.Reader, record.Table, writes, func(w RecordWrite) Row {
 		r := w.New
 		r.CollectionID, r.Position, r.Changed, r.Size = collectionID, tx.nextPosition(), tx.feed.Clock, sizeOf(r)
-		if r.ID = r.Position; w.Old != nil {
+		r.ID = r.Position
+		if w.Old != nil {
 			r.ID = w.Old.ID
 		}
 		growth += countLive(r) - countLive(w.Old)

@@ -49,7 +49,8 @@ func TestCommitsAreDurableAndTheFileIsPrivate(t *testing.T) {
 		return nil
 	}))
 	info, err := os.Stat(filepath.Join(dir, store.FileName))
-	if hubtest.Must(t, err); info.Mode().Perm() != 0o600 {
+	hubtest.Must(t, err)
+	if info.Mode().Perm() != 0o600 {
 		t.Errorf("the database has the mode %v", info.Mode())
 	}
 }

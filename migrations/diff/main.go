@@ -4,7 +4,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -52,9 +51,10 @@ func run(ctx context.Context) (err error) {
 	}
 	name := fmt.Sprintf("%04d_unnamed.sql", len(existing)+1)
 	log.Printf("wrote migrations/*/%s: read them and give them a name", name)
-	return cmp.Or(
-		os.WriteFile("sqlite/"+name, []byte("-- +goose Up\n"+sqlite), 0o644),
-		os.WriteFile("postgres/"+name, []byte("-- +goose Up\n"+postgres), 0o644))
+	if err := os.WriteFile("sqlite/"+name, []byte("-- +goose Up\n"+sqlite), 0o644); err != nil {
+		return err
+	}
+	return os.WriteFile("postgres/"+name, []byte("-- +goose Up\n"+postgres), 0o644)
 }
 
 // plan replays a folder's migrations on an empty database, and gives the statements that are still missing.

@@ -117,7 +117,8 @@ func (c *Config) check(doc document, dir string) error {
 		settings = append(settings, setting{fmt.Sprintf("cors_origins[%d]", i), &c.CORSOrigins[i], Origin})
 	}
 	for _, s := range settings {
-		if *s.value = strings.TrimSpace(*s.value); *s.value == "" {
+		*s.value = strings.TrimSpace(*s.value)
+		if *s.value == "" {
 			continue
 		}
 		var err error

@@ -94,7 +94,8 @@ func (e Entry) ErrorAt(err error, keys ...string) error {
 	}
 	node, at := e.doc.root, 1
 	for _, key := range keys {
-		if node = child(node, key); node == nil {
+		node = child(node, key)
+		if node == nil {
 			break
 		}
 		at = line(node)

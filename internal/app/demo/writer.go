@@ -76,7 +76,8 @@ func (w *writer) node(e entry, paragraphs ...content.Paragraph) {
 	for _, p := range paragraphs {
 		d.Paragraphs = append(d.Paragraphs, content.ParagraphOf(p))
 	}
-	if w.written++; w.err == nil {
+	w.written++
+	if w.err == nil {
 		_, w.err = w.content.SaveNodes(w.ctx, []editorial.Draft{d})
 	}
 }

@@ -136,7 +136,8 @@ func generalNote(f field) note {
 		n.Label = labelIf(f.Ind1 == ' ', "Geographic coverage")
 	case "526":
 		n.Label = join(": ", labelIf(f.Ind1 == '0', "Reading program"), trimLabel(f.only("i").text()))
-		if n.Value = f.prefixed(subdivider, readingPrefixes); f.Has("bcdz") {
+		n.Value = f.prefixed(subdivider, readingPrefixes)
+		if f.Has("bcdz") {
 			n.indexOnly(f, "a")
 		}
 	case "536":

@@ -35,7 +35,8 @@ func (c *class) childFor(key string) (found *class) {
 	for _, child := range c.Children {
 		if child.contains(key) {
 			// A range that takes its last number yields to one that starts at a decimal of it.
-			if found = child; !child.takesLast {
+			found = child
+			if !child.takesLast {
 				break
 			}
 		}

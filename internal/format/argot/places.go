@@ -46,7 +46,8 @@ func codedPlaces(r *record) []string {
 		if place == "" || code == "xx" || code == "vp" { // unknown, various
 			continue
 		}
-		if places = append(places, place); len(code) == 3 {
+		places = append(places, place)
+		if len(code) == 3 {
 			places = append(places, r.profile.countries["xx"+code[2:]])
 		}
 	}

@@ -30,7 +30,8 @@ func titleProper(f field) string {
 		parts = append(parts, sub.Value)
 	}
 	title, hasLoneStop := strings.CutSuffix(strings.Join(parts, " "), " .")
-	if title = trimEnd(title, "/,"); hasLoneStop && !strings.HasSuffix(title, ".") {
+	title = trimEnd(title, "/,")
+	if hasLoneStop && !strings.HasSuffix(title, ".") {
 		return title + "."
 	}
 	return title

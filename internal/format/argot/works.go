@@ -121,7 +121,8 @@ func thisWork(r *record) []work {
 	if len(w.Title) == 0 {
 		return nil
 	}
-	if w.Type = "this"; creator.Field != nil {
+	w.Type = "this"
+	if creator.Field != nil {
 		w.Author = nameTitleEntry(creator).Author
 	}
 	return []work{w}

@@ -48,7 +48,8 @@ type Builder struct {
 // Any other key is kept as it is. So is a value that does not fit its key, or a
 // second one where there is room for one: they go under "other_" and the key.
 func (b *Builder) Add(key, value string) {
-	if value = Clean(value); value == "" {
+	value = Clean(value)
+	if value == "" {
 		return
 	}
 	if slot := b.slot(key); slot != nil {
@@ -97,7 +98,8 @@ func (b *Builder) Keep(field Field) {
 
 // AddIdentifier adds an identifier in any scheme.
 func (b *Builder) AddIdentifier(scheme, id string) {
-	switch scheme = strings.ToLower(scheme); scheme {
+	scheme = strings.ToLower(scheme)
+	switch scheme {
 	case "doi", "pmid", "pmcid", "arxiv", "isbn", "issn":
 		b.Add(scheme, id)
 	case "pubmed":
@@ -242,7 +244,8 @@ func (b *Builder) finishPages() {
 		span += "-" + b.lastPage
 	}
 	b.Pages = PageRange(b.Pages)
-	if span = PageRange(span); span != "" && !strings.HasPrefix(b.Pages, span+"-") {
+	span = PageRange(span)
+	if span != "" && !strings.HasPrefix(b.Pages, span+"-") {
 		b.fill(&b.Pages, "pages", span)
 	}
 }

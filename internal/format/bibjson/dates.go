@@ -31,7 +31,8 @@ func (b *Builder) addYear(text string) {
 
 func (b *Builder) addDate(text string) {
 	// RIS pads a date with slashes: "2014///".
-	if text = strings.TrimRight(oneLine(text), "/ "); text == b.Year || text == "" {
+	text = strings.TrimRight(oneLine(text), "/ ")
+	if text == b.Year || text == "" {
 		return
 	}
 	if b.date == FindYear(text) {

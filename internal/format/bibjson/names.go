@@ -17,7 +17,8 @@ func NewPerson(family, given, suffix string) Person {
 	} else {
 		p.Name = p.Lastname + ", " + p.Firstname
 	}
-	if suffix = oneLine(Clean(suffix)); suffix != "" {
+	suffix = oneLine(Clean(suffix))
+	if suffix != "" {
 		p.Name += ", " + suffix
 		p.Fields.Add("suffix", suffix)
 	}
@@ -26,7 +27,8 @@ func NewPerson(family, given, suffix string) Person {
 
 // AddAlternate notes another form of the name. It is meant to be called once.
 func (p *Person) AddAlternate(name string) {
-	if name = Clean(name); name != p.Name {
+	name = Clean(name)
+	if name != p.Name {
 		p.Fields = append(p.Fields, Field{Key: "alternate", Value: string(append(AppendString([]byte{'['}, name), ']')), IsJSON: true})
 	}
 }

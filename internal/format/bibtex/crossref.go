@@ -26,7 +26,8 @@ type parents map[string]*entry
 func (e *entry) parentKeys() []string {
 	var keys []string
 	for key := range strings.SplitSeq(e.get("xdata"), ",") {
-		if key = strings.TrimSpace(key); key != "" {
+		key = strings.TrimSpace(key)
+		if key != "" {
 			keys = append(keys, strings.ToLower(key))
 		}
 	}

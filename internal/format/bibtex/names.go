@@ -38,7 +38,8 @@ func appendWords(words []string, list string) []string {
 		switch {
 		case c == '\\' && i+1 < len(list):
 			// The space in "\v s" ends a command, not a word.
-			if i++; isLetter(list[i]) && i+2 < len(list) && list[i+1] == ' ' && !strings.HasPrefix(list[i+2:], "and ") {
+			i++
+			if isLetter(list[i]) && i+2 < len(list) && list[i+1] == ' ' && !strings.HasPrefix(list[i+2:], "and ") {
 				i++
 			}
 		case c == '{':

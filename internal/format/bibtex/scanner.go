@@ -49,7 +49,8 @@ func newScanner(ctx context.Context, r io.Reader) *scanner {
 func (s *scanner) scan() error {
 	for {
 		err := s.seek()
-		if s.line = s.lineBreaks + 1; err == nil {
+		s.line = s.lineBreaks + 1
+		if err == nil {
 			err = s.parse()
 		}
 		isWork := s.entry.typ != "string" && s.entry.typ != "preamble" && s.entry.typ != "comment"
@@ -152,7 +153,8 @@ func (s *scanner) define() error {
 	if s.entry.typ == "comment" {
 		return nil
 	}
-	if s.defined += s.entry.size(); s.defined > maxDefinitionsSize {
+	s.defined += s.entry.size()
+	if s.defined > maxDefinitionsSize {
 		return errDefinitions
 	}
 	for _, f := range s.entry.clone().fields {

@@ -226,7 +226,8 @@ func (c *cursor) value(closer byte) (string, error) {
 		if !more && joined == nil {
 			return part, nil
 		}
-		if joined = append(joined, part...); len(joined) > source.MaxRecordSize {
+		joined = append(joined, part...)
+		if len(joined) > source.MaxRecordSize {
 			return "", source.ErrRecordSize
 		}
 		if !more {
@@ -267,7 +268,8 @@ func (c *cursor) delimited(closer byte) (string, error) {
 		switch {
 		case b == '@':
 			if startsEntry(text, i) {
-				if entries++; entries > maxQuotedEntries {
+				entries++
+				if entries > maxQuotedEntries {
 					return "", errUnclosed
 				}
 			}
@@ -276,7 +278,8 @@ func (c *cursor) delimited(closer byte) (string, error) {
 			c.pos += i + 1
 			return text[:i], nil
 		case b == '{':
-			if depth++; depth > source.MaxDepth {
+			depth++
+			if depth > source.MaxDepth {
 				return "", source.ErrDepth
 			}
 		case b == '}' && depth == 0:

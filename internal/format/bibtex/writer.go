@@ -171,7 +171,8 @@ func (w *Writer) restoreLaTeX(fields []field, r *bibjson.Record) []field {
 		meaning := w.meaningOf(written)
 		if len(meaning) == 0 || slices.ContainsFunc(meaning, isUntrue) {
 			// Beside an address, a location is a field of its own.
-			if meaning = []field{{written.name, latex.Escape(w.tex.Decode(written.value))}}; isUntrue(meaning[0]) {
+			meaning = []field{{written.name, latex.Escape(w.tex.Decode(written.value))}}
+			if isUntrue(meaning[0]) {
 				continue
 			}
 		}
@@ -207,7 +208,8 @@ func isBalanced(written string) bool {
 		case '\n', '\r':
 			return false
 		}
-		if all += step; !escaped {
+		all += step
+		if !escaped {
 			unescaped += step
 		}
 		escaped = written[i] == '\\' && !escaped

@@ -56,7 +56,8 @@ func zoneNamed(name string) (*time.Location, error) {
 	}
 	minutes, known := zoneOffsets[strings.ToUpper(strings.Trim(name, "()"))]
 	if m := zoneOffset.FindStringSubmatch(name); m != nil {
-		if minutes, known = number(m[2])*60+number(m[3]), true; m[1] == "-" {
+		minutes, known = number(m[2])*60+number(m[3]), true
+		if m[1] == "-" {
 			minutes = -minutes
 		}
 	}

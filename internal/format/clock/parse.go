@@ -123,7 +123,8 @@ func bySpelling(text string, near time.Time) (reading, error) {
 		return reading{wall: time.Unix(seconds, 0).UTC(), zone: time.UTC}, err
 	}
 	if m := compactDate.FindStringSubmatch(text); m != nil {
-		if text = m[1] + "-" + m[2] + "-" + m[3]; m[4] != "" {
+		text = m[1] + "-" + m[2] + "-" + m[3]
+		if m[4] != "" {
 			text += " " + m[4] + ":" + m[5] + ":" + cmp.Or(m[6], "00") + m[7]
 		}
 	}
@@ -163,7 +164,8 @@ func cutDate(text string, near time.Time) (date time.Time, rest string, err erro
 			return date, "", fmt.Errorf("can be read with the day or the month first; give its layout, such as %q", "%d"+m[2]+"%m"+m[2]+"%Y")
 		}
 	}
-	switch year = strings.TrimSpace(year); len(year) {
+	year = strings.TrimSpace(year)
+	switch len(year) {
 	case 0:
 		date = closest(month, number(dayOfMonth), near)
 	case 2:

@@ -31,7 +31,8 @@ func (c Clock) Split(text string) (start, end string) {
 		return text, ""
 	}
 	for _, at := range separator.FindAllStringIndex(text, -1) {
-		if start, end = text[:at[0]], text[at[1]:]; c.isDate(start) && c.isDate(end) {
+		start, end = text[:at[0]], text[at[1]:]
+		if c.isDate(start) && c.isDate(end) {
 			return start, end
 		}
 	}

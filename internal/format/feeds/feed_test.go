@@ -45,7 +45,8 @@ func TestFields(t *testing.T) {
 			listing.Item{Key: "8", Title: "Bøger \uFFFD"}},
 	} {
 		got := feeds.Read(t, c.feed).List[0]
-		if got.Line, got.Series = 0, ""; !reflect.DeepEqual(got, c.want) {
+		got.Line, got.Series = 0, ""
+		if !reflect.DeepEqual(got, c.want) {
 			t.Errorf("got  %+v\nwant %+v", got, c.want)
 		}
 	}

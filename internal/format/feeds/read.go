@@ -89,7 +89,8 @@ func (*reader) Import(_ context.Context, b *listing.Batch, pages []listing.Page,
 	for _, it := range items {
 		if it.Key == "" {
 			// Some feeds send every item to the same page, or to none.
-			if it.Key = it.Link; it.Link == "" || linked[it.Link] > 1 {
+			it.Key = it.Link
+			if it.Link == "" || linked[it.Link] > 1 {
 				it.Key += " " + it.Published.UTC().Format("2006-01-02T15:04 ") + listing.OneLine(it.Title)
 			}
 		}
@@ -201,7 +202,8 @@ func (e element) item(b *listing.Batch, out *listing.Items) listing.Item {
 	for _, name := range []string{"published", "pubDate", "issued", "dc:date", "dcterms:issued", "updated", "atom:updated", "modified"} {
 		if text := e.text(name); text != "" {
 			date, err := b.Clock.Parse(text, b.Period.First)
-			if it.Published = date.Time; err == nil {
+			it.Published = date.Time
+			if err == nil {
 				break
 			}
 			out.Warn(it.Line, "%.60q: %v", it.Title, err)

@@ -149,7 +149,8 @@ func (c *calendar) event(from *component) (*event, error) {
 	}
 	if id.name != "" {
 		original, err := c.stamp(id, id.value, e.start.zone)
-		if e.replaces = &original; err != nil {
+		e.replaces = &original
+		if err != nil {
 			return e, err
 		}
 	}
@@ -221,7 +222,8 @@ func (c *calendar) occurrence(e *event, start stamp, l length) listing.Item {
 	if l.days > 0 {
 		it.End = clock.First(start.wall.AddDate(0, 0, l.days), start.zone).Add(l.exact)
 	}
-	if it.End = it.End.In(zone); it.End.Equal(it.Start) {
+	it.End = it.End.In(zone)
+	if it.End.Equal(it.Start) {
 		it.End = time.Time{}
 	}
 	return it

@@ -96,7 +96,8 @@ func (s *series) addExceptions(events []*event) {
 				e.length = cmp.Or(e.length, master.length)
 			}
 		}
-		if s.exceptions[name] = e; strings.EqualFold(e.get("RECURRENCE-ID").parameter("RANGE"), "THISANDFUTURE") {
+		s.exceptions[name] = e
+		if strings.EqualFold(e.get("RECURRENCE-ID").parameter("RANGE"), "THISANDFUTURE") {
 			s.onward = append(s.onward, e)
 		}
 	}
@@ -184,7 +185,8 @@ func (s *series) starts(ctx context.Context, master *event) (slots []slot, err e
 		withOwn = withOwn && !r.endsBefore(master.start)
 		since := s.batch.Since.AddDate(0, 0, -master.length.days-1).Add(-master.length.exact)
 		starts, goesOn, err := r.between(ctx, since, s.batch.Until)
-		if s.out.PastHorizon = s.out.PastHorizon || goesOn; err != nil {
+		s.out.PastHorizon = s.out.PastHorizon || goesOn
+		if err != nil {
 			return nil, err
 		}
 		for _, start := range starts {

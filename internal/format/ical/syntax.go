@@ -39,7 +39,8 @@ const maxLines = 600_000
 func parse(text string) (*component, error) {
 	open, number := []*component{{}}, 0
 	for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
-		if number++; number > maxLines {
+		number++
+		if number > maxLines {
 			return nil, fmt.Errorf("the calendar has more than %d lines", maxLines)
 		}
 		current := open[len(open)-1]

@@ -34,10 +34,12 @@ func namedZone(name string) *time.Location {
 
 // zone finds a TZID by its name, or else builds it from its VTIMEZONE.
 func (c *calendar) zone(id string) (zone *time.Location, err error) {
-	if zone = c.zones[id]; zone != nil {
+	zone = c.zones[id]
+	if zone != nil {
 		return zone, nil
 	}
-	if zone = namedZone(id); zone == nil {
+	zone = namedZone(id)
+	if zone == nil {
 		i := slices.IndexFunc(c.children, func(child *component) bool {
 			return child.name == "VTIMEZONE" && child.is("TZID", property{value: id}.text())
 		})

@@ -50,7 +50,8 @@ func Sample(head source.Head) []gjson.Result {
 	}
 	var sample []gjson.Result
 	for _, item := range value.ForEach {
-		if sample = append(sample, item); len(sample) == size {
+		sample = append(sample, item)
+		if len(sample) == size {
 			break
 		}
 	}
@@ -222,11 +223,13 @@ func checkShape(data []byte) error {
 			inString = !inString
 		case inString:
 		case c == ',':
-			if values++; values > source.MaxValues {
+			values++
+			if values > source.MaxValues {
 				return source.ErrValues
 			}
 		case c == '{' || c == '[':
-			if depth++; depth > source.MaxDepth {
+			depth++
+			if depth > source.MaxDepth {
 				return source.ErrDepth
 			}
 		case c == '}' || c == ']':

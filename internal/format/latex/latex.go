@@ -54,13 +54,15 @@ type printer struct {
 func (p *printer) write(s string) { p.out = append(p.out, s...) }
 
 func (p *printer) print(s string) {
-	if p.depth++; p.depth > source.MaxDepth {
+	p.depth++
+	if p.depth > source.MaxDepth {
 		p.write(s)
 		s = ""
 	}
 	for s != "" {
 		plain := plainPrefix(s)
-		if p.write(s[:plain]); plain == len(s) {
+		p.write(s[:plain])
+		if plain == len(s) {
 			break
 		}
 		s = p.markup(s[plain:])
@@ -226,7 +228,8 @@ func (p *printer) math(formula, written string) {
 	start, wasInMath := len(p.out), p.inMath
 	p.inMath, p.unmapped = true, p.unmapped && wasInMath
 	p.print(formula)
-	if p.inMath = wasInMath; p.unmapped {
+	p.inMath = wasInMath
+	if p.unmapped {
 		p.out = append(p.out[:start], written...)
 	}
 }
@@ -302,7 +305,8 @@ func argument(s string) (arg, rest string) {
 		case '{':
 			depth++
 		case '}':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return s[1:i], s[i+1:]
 			}
 		}

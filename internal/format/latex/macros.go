@@ -49,7 +49,8 @@ func (p *printer) expand(m macro, s string) string {
 	for body := m.body; body != "" && p.fuel > -len(m.body); {
 		before, after, found := strings.Cut(body, "#")
 		text.WriteString(before)
-		if body = after; found && after != "" && int(after[0]-'1') < len(args) {
+		body = after
+		if found && after != "" && int(after[0]-'1') < len(args) {
 			arg := args[after[0]-'1']
 			text.WriteString("{" + arg + "}")
 			body, p.fuel = after[1:], p.fuel-len(arg)

@@ -118,7 +118,8 @@ func (d *Download) Unexpected(wanted string) error {
 func Once[T io.Closer](d *Download, read func() (T, error)) (T, error) {
 	d.once.Do(func() {
 		var digest T
-		if digest, d.digested = read(); d.digested == nil {
+		digest, d.digested = read()
+		if d.digested == nil {
 			d.digest = digest
 		}
 	})

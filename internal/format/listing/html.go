@@ -46,7 +46,8 @@ func PlainText(markup string) string {
 	}
 	var lines []string
 	for line := range strings.Lines(text.String()) {
-		if line = OneLine(line); line != "" {
+		line = OneLine(line)
+		if line != "" {
 			lines = append(lines, line)
 		}
 	}
@@ -55,7 +56,8 @@ func PlainText(markup string) string {
 
 // Resolve gives the web address that link stands for on a page at base, or "".
 func Resolve(base *url.URL, link string) string {
-	if link = strings.TrimSpace(link); link == "" {
+	link = strings.TrimSpace(link)
+	if link == "" {
 		return ""
 	}
 	if u, err := base.Parse(link); err == nil && (u.Scheme == "http" || u.Scheme == "https") {

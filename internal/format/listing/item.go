@@ -69,14 +69,16 @@ func (it *Item) SetBody(description string) {
 // AddGenre adds a genre, unless it is blank or the item has it or enough others.
 func (it *Item) AddGenre(genre string) {
 	const most = 50
-	if genre = Excerpt(genre, content.MaxNameLength); genre != "" && len(it.Genres) < most && !slices.Contains(it.Genres, genre) {
+	genre = Excerpt(genre, content.MaxNameLength)
+	if genre != "" && len(it.Genres) < most && !slices.Contains(it.Genres, genre) {
 		it.Genres = append(it.Genres, genre)
 	}
 }
 
 // AddCredit adds a credit, unless it names nobody or its role is not one of content.CreditRoles.
 func (it *Item) AddCredit(role, name, character string) {
-	if name = Excerpt(name, content.MaxNameLength); name != "" && slices.Contains(content.CreditRoles, role) {
+	name = Excerpt(name, content.MaxNameLength)
+	if name != "" && slices.Contains(content.CreditRoles, role) {
 		it.Credits = append(it.Credits, &content.Credit{Role: role, Name: name, Character: optional(OneLine(character))})
 	}
 }
@@ -141,7 +143,8 @@ func ItemOf(n *content.Node, page string) Item {
 		}
 	}
 	if article := n.Fields.Article; article != nil {
-		if it.Link = value(value(article.CanonicalURL).URL); value(article.ShowOverrideAuthor) {
+		it.Link = value(value(article.CanonicalURL).URL)
+		if value(article.ShowOverrideAuthor) {
 			it.Author = value(article.OverrideAuthor)
 		}
 	}
@@ -155,7 +158,8 @@ func ItemOf(n *content.Node, page string) Item {
 	}
 	it.setBodies(bodies)
 	if !strings.HasPrefix(it.Link, "http") {
-		if it.Link = ""; len(bodies) < len(n.Paragraphs) || teaser.TeaserImage != nil {
+		it.Link = ""
+		if len(bodies) < len(n.Paragraphs) || teaser.TeaserImage != nil {
 			it.Link = page
 		}
 	}
@@ -165,7 +169,8 @@ func ItemOf(n *content.Node, page string) Item {
 func (it *Item) setBodies(bodies []*content.Text) {
 	parts, anyHTML := make([]string, len(bodies)), slices.ContainsFunc(bodies, (*content.Text).IsHTML)
 	for i, body := range bodies {
-		if parts[i] = body.Value; anyHTML && !body.IsHTML() {
+		parts[i] = body.Value
+		if anyHTML && !body.IsHTML() {
 			parts[i] = AsHTML(body.Value)
 		}
 	}

@@ -43,7 +43,8 @@ type Problem struct {
 func (o *Items) Add(it Item) error {
 	it.Title, it.Subtitle, it.Summary = Excerpt(it.Title, content.MaxNameLength), OneLine(it.Subtitle), OneLine(it.Summary)
 	it.Author, it.Location, it.Text, it.HTML = OneLine(it.Author), OneLine(it.Location), Lines(it.Text), Lines(it.HTML)
-	if it.Language = strings.ReplaceAll(strings.TrimSpace(it.Language), "_", "-"); content.CheckLanguage(it.Language) != nil {
+	it.Language = strings.ReplaceAll(strings.TrimSpace(it.Language), "_", "-")
+	if content.CheckLanguage(it.Language) != nil {
 		it.Language = ""
 	}
 	it.Series = cmp.Or(it.Series, it.Key)
@@ -59,7 +60,8 @@ func (o *Items) Add(it Item) error {
 		}
 		return nil
 	}
-	if o.bytes += it.size(); len(o.List) == MaxItems || o.bytes > maxItemBytes {
+	o.bytes += it.size()
+	if len(o.List) == MaxItems || o.bytes > maxItemBytes {
 		return ErrTooMany
 	}
 	if o.byKey == nil {

@@ -33,7 +33,8 @@ func Lines(text string) string { return strings.TrimSpace(printable(text)) }
 
 // Excerpt gives OneLine, cut at a word to no more than length characters.
 func Excerpt(text string, length int) string {
-	if text = OneLine(text); utf8.RuneCountInString(text) <= length {
+	text = OneLine(text)
+	if utf8.RuneCountInString(text) <= length {
 		return text
 	}
 	text = string([]rune(text)[:length-1])

@@ -175,7 +175,8 @@ func jsonRow(ctx context.Context, item any, fields map[field]program) (r row) {
 	for f := range fieldCount {
 		if p, mapped := fields[f]; mapped {
 			var err error
-			if r.values[f], err = textOf(ctx, p.find, item); err != nil && r.err == nil {
+			r.values[f], err = textOf(ctx, p.find, item)
+			if err != nil && r.err == nil {
 				r.err = fmt.Errorf("%s: %w", f, err)
 			}
 		}

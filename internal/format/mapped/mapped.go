@@ -96,7 +96,8 @@ func (r *reader[E]) Import(ctx context.Context, b *listing.Batch, pages []listin
 		err := r.language.Rows(ctx, page, r.items, r.fields, func(found row) error {
 			found.base = cmp.Or(found.base, page.Base)
 			// What several items share, such as a heading, is there once for each.
-			if size += found.size(); len(drafts) == listing.MaxItems || size > 2*listing.MaxTextSize {
+			size += found.size()
+			if len(drafts) == listing.MaxItems || size > 2*listing.MaxTextSize {
 				return listing.ErrTooMany
 			}
 			drafts = append(drafts, new(m.draft(&found)))

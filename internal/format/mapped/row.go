@@ -216,7 +216,8 @@ func (m mapping) readStart(d *draft, r *row) error {
 	if start == "" && d.AllDay && ownDay {
 		start = m.batch.Period.First.Format(time.DateOnly)
 	}
-	if d.fullEnd = end; !isTimeOfDay(start) {
+	d.fullEnd = end
+	if !isTimeOfDay(start) {
 		if start == "" {
 			return errors.New("it has no start")
 		}
@@ -224,7 +225,8 @@ func (m mapping) readStart(d *draft, r *row) error {
 		d.Start, d.AllDay = moment.Time, d.AllDay || moment.DateOnly
 		return err
 	}
-	if d.times.Start = start; isTimeOfDay(end) {
+	d.times.Start = start
+	if isTimeOfDay(end) {
 		d.times.End, d.fullEnd = end, ""
 	}
 	if ownDay {
@@ -259,7 +261,8 @@ func (m mapping) placeClockTimes(drafts []*draft) {
 		}
 		for i, slot := range place(date, rows) {
 			if d := drafts[i]; !d.date.IsZero() {
-				if d.Start, d.End, d.err = slot.Start, slot.End, slot.Err; slot.Note != "" {
+				d.Start, d.End, d.err = slot.Start, slot.End, slot.Err
+				if slot.Note != "" {
 					m.out.Warn(d.Line, "%.60q: %s", d.Title, slot.Note)
 				}
 			}
@@ -274,7 +277,8 @@ func (m mapping) readEnd(d *draft) (err error) {
 		return err
 	}
 	end, err := m.parse(d, d.fullEnd, d.Start)
-	if d.End = end.Time; err == nil && end.DateOnly {
+	d.End = end.Time
+	if err == nil && end.DateOnly {
 		d.End = m.midnightAfter(end.Time) // "5 to 7 May" includes the 7th
 	}
 	return err

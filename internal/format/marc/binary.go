@@ -84,7 +84,8 @@ func sampleFirst(look func(string), split bufio.SplitFunc) bufio.SplitFunc {
 	sampled := false
 	return func(data []byte, atEOF bool) (int, []byte, error) {
 		if !sampled {
-			if sampled = atEOF || len(data) >= size; !sampled {
+			sampled = atEOF || len(data) >= size
+			if !sampled {
 				return 0, nil, nil
 			}
 			look(string(data[:min(size, len(data))]))
@@ -107,7 +108,8 @@ func splitRecords() bufio.SplitFunc {
 			return 0, nil, nil
 		}
 		// A record that lacks only its terminator is whole.
-		if last = bytes.TrimLeft(last, padding); len(last) > leaderSize && digits(string(last[:5])) == len(last)+1 {
+		last = bytes.TrimLeft(last, padding)
+		if len(last) > leaderSize && digits(string(last[:5])) == len(last)+1 {
 			return 0, last, bufio.ErrFinalToken
 		}
 		return 0, nil, source.ErrCutOff
@@ -157,7 +159,8 @@ func cutAtNextRecord(data string, fields int) (own, next string) {
 	for range fields {
 		_, rest, _ = strings.Cut(rest, fieldTerminator)
 	}
-	if next = strings.TrimLeft(rest, padding); next != "" && recordStart.MatchString(next) {
+	next = strings.TrimLeft(rest, padding)
+	if next != "" && recordStart.MatchString(next) {
 		return data[:len(data)-len(rest)], next
 	}
 	return data, ""
@@ -192,7 +195,8 @@ func (p *binaryParser) followTerminators(directory, data string) {
 		for size, chars := 0, 0; ; {
 			piece := pieces[0]
 			pieces = pieces[1:]
-			if size, chars = size+len(piece), chars+utf8.RuneCountInString(piece); body.Len() > 0 {
+			size, chars = size+len(piece), chars+utf8.RuneCountInString(piece)
+			if body.Len() > 0 {
 				piece = strings.TrimLeft(piece, " ")
 			}
 			body.WriteString(strings.TrimSuffix(piece, fieldTerminator))

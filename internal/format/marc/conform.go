@@ -37,7 +37,8 @@ func (r *Record) Conform() {
 func (f *Field) conform() {
 	f.Tag = strings.ToUpper(f.Tag)
 	if f.IsControl() {
-		if f.Value = withoutDelimiters(f.Value); controlTag.MatchString(f.Tag) {
+		f.Value = withoutDelimiters(f.Value)
+		if controlTag.MatchString(f.Tag) {
 			return
 		}
 		*f = Field{Tag: f.Tag, Subfields: []Subfield{{'a', f.Value}}}
@@ -48,7 +49,8 @@ func (f *Field) conform() {
 	f.Ind1, f.Ind2 = conformIndicator(f.Ind1), conformIndicator(f.Ind2)
 	for i := range f.Subfields {
 		sub := &f.Subfields[i]
-		if sub.Value = withoutDelimiters(sub.Value); sub.Code <= ' ' || sub.Code > '~' || sub.In("@|") {
+		sub.Value = withoutDelimiters(sub.Value)
+		if sub.Code <= ' ' || sub.Code > '~' || sub.In("@|") {
 			sub.Code = '?'
 		}
 	}

@@ -69,7 +69,8 @@ func (b *batch[T]) start(convert func(*Record) (T, error)) {
 		defer close(b.done)
 		for i := range b.jobs {
 			if j := &b.jobs[i]; j.err == nil {
-				if j.result, j.err = convert(j.record); j.err != nil {
+				j.result, j.err = convert(j.record)
+				if j.err != nil {
 					j.err = source.Skip(0, j.number, j.err)
 				}
 				j.record = nil
@@ -93,7 +94,8 @@ func (r *Record) size() int {
 	size := leaderSize + len("\x1e\x1d")
 	for i := range r.Fields {
 		f := &r.Fields[i]
-		if size += entrySize + len(f.Value) + 1; !f.IsControl() {
+		size += entrySize + len(f.Value) + 1
+		if !f.IsControl() {
 			size += 2
 		}
 		for _, sub := range f.Subfields {

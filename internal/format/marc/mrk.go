@@ -83,7 +83,8 @@ func (p *mrkParser) endsBefore(text string) bool {
 }
 
 func (p *mrkParser) read(line int, text string) error {
-	if p.size += len(text); p.size > source.MaxRecordSize {
+	p.size += len(text)
+	if p.size > source.MaxRecordSize {
 		return source.ErrRecordSize
 	}
 	switch tag := mrkTag(text); {

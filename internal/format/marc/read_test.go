@@ -168,7 +168,8 @@ func TestConvertKeepsOrder(t *testing.T) {
 	})
 	n := 0
 	for got, err := range results {
-		switch n++; {
+		n++
+		switch {
 		case n == 200 && (!source.IsSkipped(err) || err.Error() != "record 200: refused"),
 			n == count+1 && !errors.Is(err, source.ErrCutOff),
 			n != 200 && n <= count && (got != n || err != nil):

@@ -128,7 +128,8 @@ func (m *mapper) mapField(f *marc.Field) {
 		m.addHost(f)
 	case "856":
 		for _, address := range f.Values("u") {
-			if address = bibjson.Clean(address); address != "" {
+			address = bibjson.Clean(address)
+			if address != "" {
 				m.Link = append(m.Link, bibjson.Link{URL: address, Anchor: bibjson.Clean(cmp.Or(f.First('y'), f.First('3'), f.First('z')))})
 			}
 		}

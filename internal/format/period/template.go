@@ -66,7 +66,8 @@ func (t Template) value(name, layout string, v Values) (value string, ok bool) {
 		value = v.Channel
 	case "year":
 		// Week 53 of 2026 reaches into 2027, and week 1 of 2025 began in 2024.
-		if value = date.Format("2006"); t.Uses("week") {
+		value = date.Format("2006")
+		if t.Uses("week") {
 			value = strconv.Itoa(weekYear)
 		}
 	case "month":

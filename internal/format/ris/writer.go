@@ -41,7 +41,8 @@ func Append(dst []byte, r *bibjson.Record) []byte {
 	for _, p := range r.Editor {
 		add("ED", p.Spelling())
 	}
-	if add("T2", cmp.Or(r.Journal.Name, r.Booktitle)); r.Journal.Name != "" && r.Title != "" {
+	add("T2", cmp.Or(r.Journal.Name, r.Booktitle))
+	if r.Journal.Name != "" && r.Title != "" {
 		add("BT", r.Booktitle)
 	}
 	add("J2", r.Journal.Shortcode)

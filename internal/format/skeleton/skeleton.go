@@ -49,7 +49,8 @@ func (imp *importer) Filter(_ context.Context, _ *listing.Batch, raw *listing.Do
 		return page, err
 	}
 	for line := range strings.Lines(listing.Lines(text)) {
-		if line = strings.TrimSpace(line); line != "" && !strings.HasPrefix(line, "#") {
+		line = strings.TrimSpace(line)
+		if line != "" && !strings.HasPrefix(line, "#") {
 			page.Body = append(page.Body, line+"\n"...)
 		}
 	}

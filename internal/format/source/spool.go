@@ -33,7 +33,8 @@ func (s *Spool) Open() io.Reader { return io.NewSectionReader(s, 0, math.MaxInt6
 
 // Size reads the source to its end and returns its length.
 func (s *Spool) Size() (int64, error) {
-	if s.fill(math.MaxInt64); !errors.Is(s.err, io.EOF) {
+	s.fill(math.MaxInt64)
+	if !errors.Is(s.err, io.EOF) {
 		return 0, s.err
 	}
 	return s.size, nil
@@ -66,7 +67,8 @@ func (s *Spool) fill(size int64) {
 func (s *Spool) store(data []byte) (err error) {
 	s.size += int64(len(data))
 	if s.file == nil {
-		if s.memory = append(s.memory, data...); len(s.memory) <= spoolMemory {
+		s.memory = append(s.memory, data...)
+		if len(s.memory) <= spoolMemory {
 			return nil
 		}
 		if s.file, err = os.CreateTemp("", "shelfwire-*"); err != nil {

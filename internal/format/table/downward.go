@@ -58,7 +58,8 @@ func (t *table) nextDownward(p Parser) (bibjson.Record, error) {
 		}
 		name := t.cells[0]
 		isTitle := p.meaningOf(name).key == "title"
-		if t.isAhead = names != nil && (name == names[0] || isTitle && hasTitle); t.isAhead {
+		t.isAhead = names != nil && (name == names[0] || isTitle && hasTitle)
+		if t.isAhead {
 			break
 		}
 		if value := strings.Trim(strings.Join(t.cells[1:], "\n"), "\n"); value != "" {

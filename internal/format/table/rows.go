@@ -62,7 +62,8 @@ func (r *rows) next() error {
 			}
 			_, rest, more = strings.Cut(rest, separator)
 		}
-		if r.cells = append(r.cells, cell); len(r.cells) > source.MaxValues {
+		r.cells = append(r.cells, cell)
+		if len(r.cells) > source.MaxValues {
 			return source.ErrValues
 		}
 	}
@@ -110,7 +111,8 @@ func (r *rows) quotedCell(text string, end int) (cell, rest string, err error) {
 	var earlier []byte
 	for end < 0 {
 		earlier = append(append(earlier, text...), '\n')
-		if r.size += len(text) + 1; r.size > source.MaxRecordSize {
+		r.size += len(text) + 1
+		if r.size > source.MaxRecordSize {
 			return "", "", source.ErrRecordSize
 		}
 		var ok, stray bool
@@ -118,7 +120,8 @@ func (r *rows) quotedCell(text string, end int) (cell, rest string, err error) {
 			return "", "", r.ended(fmt.Errorf("%w inside a quoted cell, or the closing quotation mark is missing", source.ErrCutOff))
 		}
 		r.further = append(r.further, text)
-		if end, stray = r.closingQuote(text); stray && r.opensCell(text) {
+		end, stray = r.closingQuote(text)
+		if stray && r.opensCell(text) {
 			r.again = slices.Concat(r.further, r.again)
 			return "", "", errUnclosed
 		}

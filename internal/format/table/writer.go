@@ -28,7 +28,8 @@ func Append(dst []byte, r *bibjson.Record) []byte {
 		if cell == "" {
 			continue
 		}
-		if dst = append(dst, '"'); needsApostrophe(cell) {
+		dst = append(dst, '"')
+		if needsApostrophe(cell) {
 			dst = append(dst, '\'')
 		}
 		dst = append(append(dst, cellEscapes.Replace(cell)...), '"')

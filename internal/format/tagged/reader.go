@@ -35,7 +35,8 @@ func (r *reader) run() error {
 		if !ok {
 			return r.finish()
 		}
-		if r.size += len(line) + 1; r.size > source.MaxRecordSize {
+		r.size += len(line) + 1
+		if r.size > source.MaxRecordSize {
 			return source.ErrRecordSize
 		}
 		if len(r.entry)+len(r.wrapped) > source.MaxValues {

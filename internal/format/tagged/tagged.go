@@ -61,7 +61,8 @@ func (d *Dialect) Has(head source.Head, tags ...string) bool {
 
 // cut allows for the dash that a word processor makes of a tag's hyphen.
 func (d *Dialect) cut(line string) (tag, value string, ok bool) {
-	if tag, value, ok = d.Cut(line); !ok && strings.Contains(line[:min(len(line), len("TI  –"))], "–") {
+	tag, value, ok = d.Cut(line)
+	if !ok && strings.Contains(line[:min(len(line), len("TI  –"))], "–") {
 		return d.Cut(strings.Replace(line, "–", "-", 1))
 	}
 	return tag, value, ok

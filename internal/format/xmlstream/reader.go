@@ -125,7 +125,8 @@ func (r *Reader) close() error {
 		return r.fail(fmt.Errorf("%w: </%.40s> closes nothing", ErrMismatch, r.name))
 	}
 	if want := r.open[r.starts[len(r.starts)-1]:]; !bytes.Equal(r.name, want) {
-		if r.name = bytes.TrimSpace(r.name); !bytes.Equal(r.name, want) {
+		r.name = bytes.TrimSpace(r.name)
+		if !bytes.Equal(r.name, want) {
 			return r.fail(fmt.Errorf("%w: <%.40s> is closed by </%.40s>", ErrMismatch, want, r.name))
 		}
 	}
@@ -143,7 +144,8 @@ func (r *Reader) Abandon(depth int) error {
 		if err != nil && !errors.Is(err, ErrMismatch) {
 			return err
 		}
-		if _, err = r.Next(); r.Depth() > depth {
+		_, err = r.Next()
+		if r.Depth() > depth {
 			r.isEmpty = false
 			r.pop()
 		}

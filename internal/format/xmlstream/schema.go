@@ -91,7 +91,8 @@ func appendUnwrapped(dst []byte, r *Reader) []byte {
 }
 
 func (t *tree) element() (*Element, error) {
-	if t.size++; t.size > source.MaxValues {
+	t.size++
+	if t.size > source.MaxValues {
 		return nil, source.ErrValues
 	}
 	r := t.r

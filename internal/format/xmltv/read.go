@@ -148,7 +148,8 @@ func (t *texts) choose(field *string, text string, preferred bool) (taken bool) 
 	if *field != "" && (!preferred || slices.Contains(t.settled, field)) {
 		return false
 	}
-	if *field = text; preferred {
+	*field = text
+	if preferred {
 		t.settled = append(t.settled, field)
 	}
 	return true
@@ -224,10 +225,12 @@ func schedule(programmes []programme, out *listing.Items) error {
 			continue
 		}
 		p.Series = p.Key
-		if sharing[p.Series]++; sharing[p.Series] > 1 {
+		sharing[p.Series]++
+		if sharing[p.Series] > 1 {
 			p.Key += " " + strconv.Itoa(sharing[p.Series])
 		}
-		if kept = append(kept, p); !instant(p) {
+		kept = append(kept, p)
+		if !instant(p) {
 			previous = p
 		}
 	}

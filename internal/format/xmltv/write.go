@@ -87,7 +87,8 @@ func Write(w io.Writer, e listing.Export) error {
 		if len(clump) > 0 && !entry.Start.Before(clumpEnds) && entry.Start.After(clump[len(clump)-1].Start) {
 			flush(entry.Start)
 		}
-		if clump = append(clump, entry.Item); entry.End.After(clumpEnds) {
+		clump = append(clump, entry.Item)
+		if entry.End.After(clumpEnds) {
 			clumpEnds = entry.End
 		}
 		if err != nil {
@@ -101,7 +102,8 @@ func Write(w io.Writer, e listing.Export) error {
 
 func element(it listing.Item, channel string) programmeElement {
 	text := func(text string) *textElement {
-		if text = listing.Lines(text); text == "" {
+		text = listing.Lines(text)
+		if text == "" {
 			return nil
 		}
 		return &textElement{Language: it.Language, Text: text}

@@ -83,7 +83,8 @@ func (k *checker) want(holds bool, key, format string, args ...any) {
 func (k *checker) address(key, address string) *url.URL {
 	u, err := url.Parse(address)
 	isWeb := err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Hostname() != ""
-	if k.want(isWeb, key, "give an address that begins with http:// or https://"); !isWeb {
+	k.want(isWeb, key, "give an address that begins with http:// or https://")
+	if !isWeb {
 		return &url.URL{}
 	}
 	password, _ := u.User.Password()

@@ -88,7 +88,8 @@ func TestWithdrawnRecordsAreHiddenThoughTheRunIsHeld(t *testing.T) {
 
 	l.intercept(nil)
 	l.runWith(catalog.Wishes{Deletions: 6}, catalog.Done, "!REMOVED")
-	if l.run(catalog.Done); l.explain(mms(2)).Availability != nil {
+	l.run(catalog.Done)
+	if l.explain(mms(2)).Availability != nil {
 		t.Error("an erased record has kept its status")
 	}
 }

@@ -47,7 +47,8 @@ func unread(drop config.Drop, read map[string]string) (files []dropped, err erro
 			return nil, holdf("A file cannot be read: %s.", err)
 		}
 		f := dropped{name: name, path: path, version: fmt.Sprint(info.Size(), info.ModTime().UnixNano()), published: cmp.Or(timeIn(name), info.ModTime())}
-		if present[name] = true; !info.IsDir() && read[name] != f.version {
+		present[name] = true
+		if !info.IsDir() && read[name] != f.version {
 			files = append(files, f)
 		}
 	}

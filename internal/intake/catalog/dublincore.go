@@ -69,7 +69,8 @@ func fromDublinCore(xml *xmlstream.Reader) (*marc.Record, error) {
 				dated = min(cmp.Or(dated, year), year)
 			}
 		}
-		if seen[name]++; name == "language" {
+		seen[name]++
+		if name == "language" {
 			tongue = cmp.Or(tongue, marcLanguage(value))
 		}
 	}

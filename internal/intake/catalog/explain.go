@@ -66,7 +66,8 @@ type Receipt struct {
 // Explain traces a record by its MMS ID, its OAI identifier or its Argot id.
 func (s *Service) Explain(ctx context.Context, name, id string) (*Trace, error) {
 	return view(ctx, s, name, func(c *Catalog, db *store.Reader) (*Trace, error) {
-		if id = strings.TrimSpace(id); id == "" || len(id) > 2*maxKeyLength {
+		id = strings.TrimSpace(id)
+		if id == "" || len(id) > 2*maxKeyLength {
 			return nil, fault.New(fault.BadInput, "Give the record's MMS ID, its OAI identifier or its Argot id.")
 		}
 		e, findErr := c.entryCalled(ctx, db, id)
@@ -115,7 +116,8 @@ func (c *Catalog) trace(ctx context.Context, db *store.Reader, t *Trace, e *ent.
 	if err == nil && e.RecordID != nil && at.collection != nil {
 		stored, err = db.Record.Get(ctx, *e.RecordID)
 	}
-	if t.InCollection = stored != nil && !stored.Deleted; t.InCollection {
+	t.InCollection = stored != nil && !stored.Deleted
+	if t.InCollection {
 		_, argot := records.Public(stored)
 		t.RecordID, t.Argot = &stored.UUID, json.RawMessage(argot)
 	}

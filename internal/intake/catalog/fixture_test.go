@@ -177,7 +177,8 @@ func (l *library) runWith(w catalog.Wishes, want catalog.RunState, parts ...stri
 		lines = append(lines, p.Message)
 	}
 	report := strings.Join(lines, "\n")
-	if l.wait(time.Minute); run.Outcome != want {
+	l.wait(time.Minute)
+	if run.Outcome != want {
 		l.Fatalf("the run is %s, want %s: %s", run.Outcome, want, report)
 	}
 	l.wantParts(report, parts...)

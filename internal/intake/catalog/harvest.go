@@ -22,7 +22,8 @@ func (r *runner) harvest(ctx context.Context) error {
 	address, _ := url.Parse(r.OAI.URL) // it was checked
 	client := harvester.Client{Caller: r.caller("The repository", r.OAI.URL), URL: address}
 	identity, err := client.Identify(ctx)
-	if r.state.Prefix = cmp.Or(r.OAI.Prefix, r.state.Prefix); err == nil && r.state.Prefix == "" {
+	r.state.Prefix = cmp.Or(r.OAI.Prefix, r.state.Prefix)
+	if err == nil && r.state.Prefix == "" {
 		r.state.Prefix, err = client.BestPrefix(ctx)
 	}
 	if err != nil {
@@ -31,7 +32,8 @@ func (r *runner) harvest(ctx context.Context) error {
 	// Reconciling comes first, so that the harvest brings back whatever moved while the list was read.
 	var reconcileErr error
 	if r.isTimeToReconcile() {
-		if reconcileErr = r.reconcile(ctx, client); reconcileErr != nil && fault.CodeOf(reconcileErr) != fault.PeerFailed {
+		reconcileErr = r.reconcile(ctx, client)
+		if reconcileErr != nil && fault.CodeOf(reconcileErr) != fault.PeerFailed {
 			return reconcileErr
 		}
 	}
@@ -106,10 +108,12 @@ func (r *runner) takePage(ctx context.Context, page harvestedPage, list *census)
 		if page.IsFirst {
 			r.state.ListBegan = page.Date
 		}
-		if r.state.Token = page.Token; page.Token != "" {
+		r.state.Token = page.Token
+		if page.Token != "" {
 			return
 		}
-		if r.state.From = r.state.ListBegan; list.isShort() {
+		r.state.From = r.state.ListBegan
+		if list.isShort() {
 			r.warn("The repository promised %d records and gave %d different ones. Reconciling will bring any that it skipped.", list.promised, list.count)
 		}
 	})
@@ -134,7 +138,8 @@ func (r *runner) reconcile(ctx context.Context, client harvester.Client) error {
 		list.turn(page)
 		for i, item := range page.Items {
 			e := cmp.Or(entries[keys[i]], &ent.Entry{})
-			switch list.meet(e.ID); {
+			list.meet(e.ID)
+			switch {
 			case item.IsDeleted:
 				deleted.Add(e.ID)
 			case (len(e.Digest) == 0 || e.Datestamp < item.Datestamp.Unix()) && item.Datestamp.Before(from):

@@ -108,7 +108,8 @@ func TestABusyRepositoryIsAskedAgainAndFailsVisiblyInTheEnd(t *testing.T) {
 
 	l.fail("ListRecords", 1, http.StatusServiceUnavailable, "1")
 	began := time.Now()
-	if l.run(catalog.Done, "STORE.ADDED=2"); time.Since(began) < time.Second {
+	l.run(catalog.Done, "STORE.ADDED=2")
+	if time.Since(began) < time.Second {
 		t.Error("Retry-After was not honoured")
 	}
 }
@@ -119,7 +120,8 @@ func TestAQuietDayChangesNothingInTwoRequests(t *testing.T) {
 	l.run(catalog.Done)
 	head := l.head()
 	l.run(catalog.Done, "!STORE", "!PUBLISH")
-	if l.wantRequests("", 2); l.head() != head {
+	l.wantRequests("", 2)
+	if l.head() != head {
 		t.Error("the feed moved")
 	}
 }
@@ -221,7 +223,8 @@ func TestUnknownDeletionsAreHarmlessAndForgottenOnesAreFoundWeekly(t *testing.T)
 	l.run(catalog.Done, "!LISTED")
 	l.stock(3)
 	l.wait(week)
-	if l.run(catalog.Done, "STORE.ADDED=1"); len(l.trln.Index()) != 12 {
+	l.run(catalog.Done, "STORE.ADDED=1")
+	if len(l.trln.Index()) != 12 {
 		t.Errorf("TRLN has %d records", len(l.trln.Index()))
 	}
 }

@@ -86,7 +86,8 @@ func (r *runner) merge(ctx context.Context, db *store.Reader, arrivals []arrival
 		if a.stamp < e.Datestamp && Class(e.Class) != Missing || a.stamp == e.Datestamp && isSame {
 			continue
 		}
-		if e.Datestamp, in.written = a.stamp, append(in.written, e); !isSame {
+		e.Datestamp, in.written = a.stamp, append(in.written, e)
+		if !isSame {
 			r.renew(e, a)
 			in.news = append(in.news, piece{e, a.packed})
 		}

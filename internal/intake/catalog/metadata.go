@@ -45,7 +45,8 @@ func (p piece) record(tags ...string) (record *marc.Record, isMARC bool, err err
 	if err != nil {
 		return nil, false, err
 	}
-	if record, isMARC, err = parseMetadata(xml, tags...); err == nil && record.ID() == "" {
+	record, isMARC, err = parseMetadata(xml, tags...)
+	if err == nil && record.ID() == "" {
 		if blank := record.First("001"); blank != nil {
 			blank.Value = p.Key
 		} else {
@@ -60,7 +61,8 @@ func valuesAt(record *marc.Record, spec string) (values []string) {
 	for i := range record.Fields {
 		if f := &record.Fields[i]; len(spec) >= 3 && f.Tag == spec[:3] {
 			for _, value := range append(f.Values(spec[3:]), f.Value) {
-				if value = strings.TrimSpace(value); value != "" {
+				value = strings.TrimSpace(value)
+				if value != "" {
 					values = append(values, value)
 				}
 			}

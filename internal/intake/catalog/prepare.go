@@ -35,7 +35,8 @@ func (c *Catalog) standing(ctx context.Context, r *store.Reader) (s standing, er
 
 func (r *runner) recall(ctx context.Context) (standing, error) {
 	s, err := store.View(ctx, r.store, func(db *store.Reader) (standing, error) { return r.standing(ctx, db) })
-	if r.state, r.confirmed = s.state, s.ConfirmedDeletions; s.collection != nil {
+	r.state, r.confirmed = s.state, s.ConfirmedDeletions
+	if s.collection != nil {
 		r.collectionID, r.size = s.collection.ID, s.collection.RecordCount
 	}
 	return s, err
@@ -83,7 +84,8 @@ func (r *runner) prepare(ctx context.Context) error {
 		return err
 	}
 	return r.commit(ctx, func(tx *store.Tx) error {
-		if r.state.Rules = rules; isNewSource || s.FullRequested {
+		r.state.Rules = rules
+		if isNewSource || s.FullRequested {
 			r.startOver()
 		}
 		c, err := r.openCollection(ctx, tx)
@@ -103,9 +105,11 @@ func (r *runner) prepare(ctx context.Context) error {
 }
 
 func (r *runner) openCollection(ctx context.Context, tx *store.Tx) (c *ent.Collection, err error) {
-	if c, err = tx.Collection.Query().Where(collection.ID(r.collectionID), collection.Deleted(false)).Only(ctx); ent.IsNotFound(err) {
+	c, err = tx.Collection.Query().Where(collection.ID(r.collectionID), collection.Deleted(false)).Only(ctx)
+	if ent.IsNotFound(err) {
 		var isTaken bool
-		if isTaken, err = tx.Collection.Query().Where(collection.Slug(r.slug())).Exist(ctx); isTaken {
+		isTaken, err = tx.Collection.Query().Where(collection.Slug(r.slug())).Exist(ctx)
+		if isTaken {
 			return nil, holdf("There is a collection %q already, which this catalogue did not make. Delete it, or give the catalogue another name.", r.slug())
 		} else if err == nil {
 			c, err = tx.Collection.Create().SetName(r.name).SetNameSlug(r.slug()).SetOwnerID(uuid.Nil).SetOwner(r.name).Save(ctx)

@@ -49,11 +49,13 @@ func (r *runner) readPrimoFile(ctx context.Context, f dropped) error {
 	err := f.read(ctx, func(items []harvester.Item) error {
 		owners := map[string]string{}
 		for _, link := range parallel.Map(items, r.primoLinkOf) {
-			if firstErr = cmp.Or(firstErr, link.err); link.err != nil {
+			firstErr = cmp.Or(firstErr, link.err)
+			if link.err != nil {
 				r.reject("In %s, %s.", f.name, link.err)
 				continue
 			}
-			if owners[link.number], usable = link.mmsID, usable+1; link.mmsID != "" {
+			owners[link.number], usable = link.mmsID, usable+1
+			if link.mmsID != "" {
 				linked++
 			}
 		}
@@ -73,7 +75,8 @@ func (r *runner) readPrimoFile(ctx context.Context, f dropped) error {
 var lastDigits = regexp.MustCompile(`\d+$`)
 
 func (c *Catalog) primoLinkOf(item harvester.Item) (link primoLink) {
-	if link.number = lastDigits.FindString(item.Identifier); c.Primo.IDPrefix != "" {
+	link.number = lastDigits.FindString(item.Identifier)
+	if c.Primo.IDPrefix != "" {
 		_, link.number, _ = strings.Cut(item.Identifier, string(c.Primo.IDPrefix))
 	}
 	if link.number == "" || len(link.number) > maxKeyLength {

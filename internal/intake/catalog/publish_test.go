@@ -80,7 +80,8 @@ func TestARejectedRecordIsSetAsideAndShown(t *testing.T) {
 	l.trln.Refuses = ""
 	l.put(4, book(4))
 	l.Do(t, `mutation($id: ID!) { resendCatalog(name: "main", targetId: $id) { name } }`, hubtest.M{"id": target})
-	if l.run(catalog.Done, "PUBLISH.SENT=2"); l.status().Targets[0].Rejected != 0 {
+	l.run(catalog.Done, "PUBLISH.SENT=2")
+	if l.status().Targets[0].Rejected != 0 {
 		t.Error("the rejections are still there")
 	}
 	hubtest.Must(t, l.Catalogs.Resend(hubtest.Operator(t), "main", target, true))

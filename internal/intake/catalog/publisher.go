@@ -57,8 +57,13 @@ func (p *publisher) work(ctx context.Context, lease *queue.Lease) error {
 		position, lastSent = next.position, time.UnixMilli(max(time.Now().UnixMilli(), next.Serial+1)).UTC()
 		err = lease.InTx(ctx, func(tx *store.Tx) error {
 			cursor, err := tx.CursorAt(ctx, position)
-			return cmp.Or(err, p.saveRejections(ctx, tx, next, refused),
-				tx.Consumer.Update().Where(consumer.ID(p.target.id)).SetCursor(cursor).SetPosition(position).SetLastSuccess(lastSent).Exec(ctx))
+			if err != nil {
+				return err
+			}
+			if err := p.saveRejections(ctx, tx, next, refused); err != nil {
+				return err
+			}
+			return tx.Consumer.Update().Where(consumer.ID(p.target.id)).SetCursor(cursor).SetPosition(position).SetLastSuccess(lastSent).Exec(ctx)
 		})
 		if err == nil {
 			err = p.sent(next.Batch, refused)
@@ -81,7 +86,8 @@ func (p *publisher) next(ctx context.Context, db *store.Reader, position int64) 
 		if err := cmp.Or(err, p.pack(ctx, db, next, rows)); err != nil {
 			return nil, err
 		}
-		if next.IsLast = !more; len(rows) > 0 {
+		next.IsLast = !more
+		if len(rows) > 0 {
 			next.position = rows[len(rows)-1].Position
 		}
 	}
@@ -121,7 +127,8 @@ func (p *publisher) pack(ctx context.Context, db *store.Reader, next *consignmen
 		if e == nil {
 			continue
 		}
-		if next.Deletions = append(next.Deletions, formerIDs(e)...); row.Deleted {
+		next.Deletions = append(next.Deletions, formerIDs(e)...)
+		if row.Deleted {
 			next.Deletions = append(next.Deletions, *e.ArgotID)
 		} else {
 			document, argot := records.Public(row)

@@ -75,7 +75,8 @@ func (r *runner) rehearse(ctx context.Context, w Wishes) error {
 		r.startOver()
 	}
 	if r.Primo != nil {
-		if r.enter(StepPrimo); r.leave(r.readPrimo(ctx)) != nil {
+		r.enter(StepPrimo)
+		if r.leave(r.readPrimo(ctx)) != nil {
 			return holdf("%s", stepNamed(r.steps, StepPrimo).Problem)
 		}
 	}
@@ -92,7 +93,8 @@ func (r *runner) rehearse(ctx context.Context, w Wishes) error {
 			return r.foresee(ctx, db, pieces)
 		})
 	})
-	if r.steps = append(r.steps, &h.sorted, &h.stored); err != nil {
+	r.steps = append(r.steps, &h.sorted, &h.stored)
+	if err != nil {
 		return err
 	}
 	if r.size == 0 && h.bare != nil && !slices.ContainsFunc(h.sorted.Counts, func(c Count) bool { return Class(c.Name).IsKept() }) {
@@ -112,7 +114,8 @@ func (r *runner) foresee(ctx context.Context, db *store.Reader, pieces []piece) 
 	var batch []converted
 	for _, p := range pieces {
 		h.foreseen.Add(p.ID)
-		switch entries = append(entries, r.sortPiece(p)); {
+		entries = append(entries, r.sortPiece(p))
+		switch {
 		case Class(p.Class).IsKept():
 			kept = append(kept, p)
 			h.kept.Add(p.ID)

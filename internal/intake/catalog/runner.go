@@ -164,13 +164,15 @@ func (r *runner) do(ctx context.Context, name StepName, state ticket.State, work
 
 func (r *runner) enter(name StepName) {
 	r.step, r.timed = stepNamed(r.steps, name), time.Now()
-	if r.step.Problem = ""; !slices.Contains(r.steps, r.step) {
+	r.step.Problem = ""
+	if !slices.Contains(r.steps, r.step) {
 		r.steps = append(r.steps, r.step)
 	}
 }
 
 func (r *runner) leave(err error) error {
-	if r.clockStep(); err != nil {
+	r.clockStep()
+	if err != nil {
 		r.step.Problem = r.message(err)
 	}
 	r.observe(*r.step)
@@ -205,10 +207,11 @@ func (r *runner) begin(ctx context.Context, tx *store.Tx) error {
 	}
 	// It gets its collection at the end, since it does not stand in that collection's line of uploads.
 	r.ticketID = uuid.New()
-	return cmp.Or(
-		tx.Ticket.Create().SetID(r.ticketID).SetOwnerID(uuid.Nil).SetOwner(r.name).SetLabel(r.name).SetOrigin(ticket.OriginCatalog).
-			SetSource(r.source()).SetState(ticket.StateNew).SetQueuedAt(store.Now()).SetStartedAt(store.Now()).Exec(ctx),
-		tx.CatalogRun.Create().SetCatalogID(r.id).SetTicketID(r.ticketID).SetSteps("[]").Exec(ctx))
+	if err := tx.Ticket.Create().SetID(r.ticketID).SetOwnerID(uuid.Nil).SetOwner(r.name).SetLabel(r.name).SetOrigin(ticket.OriginCatalog).
+		SetSource(r.source()).SetState(ticket.StateNew).SetQueuedAt(store.Now()).SetStartedAt(store.Now()).Exec(ctx); err != nil {
+		return err
+	}
+	return tx.CatalogRun.Create().SetCatalogID(r.id).SetTicketID(r.ticketID).SetSteps("[]").Exec(ctx)
 }
 
 // commit writes some work together with the checkpoint, the counts and the remarks. write may be nil.
@@ -229,7 +232,13 @@ func (r *runner) commit(ctx context.Context, write func(*store.Tx) error) error 
 			return err
 		}
 		state, err := json.Marshal(r.state)
-		return cmp.Or(err, tx.Catalog.UpdateOneID(r.id).SetCheckpoint(string(state)).Exec(ctx), r.report(ctx, tx, t))
+		if err != nil {
+			return err
+		}
+		if err := tx.Catalog.UpdateOneID(r.id).SetCheckpoint(string(state)).Exec(ctx); err != nil {
+			return err
+		}
+		return r.report(ctx, tx, t)
 	})
 }
 
@@ -246,10 +255,17 @@ func (r *runner) report(ctx context.Context, tx *store.Tx, t *ent.Ticket) error 
 	steps, err := json.Marshal(r.steps)
 	stored, remarks := stepNamed(r.steps, StepStore), r.remarks
 	r.remarks = nil
-	return cmp.Or(err, upload.AddRemarks(ctx, tx, t, remarks),
-		tx.CatalogRun.Update().Where(catalogrun.TicketID(t.ID)).SetSteps(string(steps)).Exec(ctx),
-		tx.Ticket.Update().Where(ticket.ID(t.ID)).SetParsed(stepNamed(r.steps, StepHarvest).Count(CountReceived)).SetAdded(stored.Count(CountAdded)).
-			SetChanged(stored.Count(CountChanged)).SetUnchanged(stored.Count(CountUnchanged)).SetRemoved(stored.Count(CountRemoved)).Exec(ctx))
+	if err != nil {
+		return err
+	}
+	if err := upload.AddRemarks(ctx, tx, t, remarks); err != nil {
+		return err
+	}
+	if err := tx.CatalogRun.Update().Where(catalogrun.TicketID(t.ID)).SetSteps(string(steps)).Exec(ctx); err != nil {
+		return err
+	}
+	return tx.Ticket.Update().Where(ticket.ID(t.ID)).SetParsed(stepNamed(r.steps, StepHarvest).Count(CountReceived)).SetAdded(stored.Count(CountAdded)).
+		SetChanged(stored.Count(CountChanged)).SetUnchanged(stored.Count(CountUnchanged)).SetRemoved(stored.Count(CountRemoved)).Exec(ctx)
 }
 
 func (r *runner) finish(ctx context.Context, tx *store.Tx, failure error) error {
@@ -276,5 +292,14 @@ func (r *runner) finish(ctx context.Context, tx *store.Tx, failure error) error 
 	if isHeld {
 		standing.SetHold(r.message(held)).SetHeldDeletions(held.deletions)
 	}
-	return cmp.Or(r.report(ctx, tx, t), end.Exec(ctx), standing.Exec(ctx), tx.CatalogRun.Update().Where(catalogrun.TicketID(t.ID)).SetHeld(isHeld).Exec(ctx))
+	if err := r.report(ctx, tx, t); err != nil {
+		return err
+	}
+	if err := end.Exec(ctx); err != nil {
+		return err
+	}
+	if err := standing.Exec(ctx); err != nil {
+		return err
+	}
+	return tx.CatalogRun.Update().Where(catalogrun.TicketID(t.ID)).SetHeld(isHeld).Exec(ctx)
 }

@@ -126,7 +126,10 @@ func (s *Service) request(ctx context.Context, tx *store.Tx, c *Catalog, w Wishe
 		update.SetConfirmedDeletions(w.Deletions)
 		auth.Audit(ctx, tx, "catalog.deletions_confirmed", uuid.Nil, c.name)
 	}
-	return cmp.Or(update.Exec(ctx), s.queues.Add(ctx, tx, runQueue, c.id, delay))
+	if err := update.Exec(ctx); err != nil {
+		return err
+	}
+	return s.queues.Add(ctx, tx, runQueue, c.id, delay)
 }
 
 // Request asks the workers for a run, and returns at once.

@@ -132,7 +132,8 @@ func (c *Catalog) sortPiece(p piece) *ent.Entry {
 
 // settle gives an entry a class, and the stage that follows from it.
 func settle(e *ent.Entry, class Class) {
-	switch e.Class = string(class); {
+	e.Class = string(class)
+	switch {
 	case class.IsKept():
 		e.Stage = new(unstored)
 	case e.Live && class != Unreadable:

@@ -28,7 +28,8 @@ type converted struct {
 func (r *runner) convert(p piece) converted {
 	c := converted{Entry: p.Entry}
 	record, _, err := p.record()
-	if c.err = err; err == nil {
+	c.err = err
+	if err == nil {
 		availability.Write(record, r.profile.Fields, answersOf(p.Entry))
 		c.draft, c.argotID, c.err = records.DraftMARC(record, argot.Converter{Profile: r.profile, AsOf: r.options.Now()})
 	}
@@ -125,7 +126,8 @@ func (r *runner) save(ctx context.Context, tx *store.Tx, batch []converted) erro
 		return err
 	}
 	for i, c := range fit {
-		if c.Stage, c.Live = nil, c.draft != nil; !c.Live {
+		c.Stage, c.Live = nil, c.draft != nil
+		if !c.Live {
 			continue
 		}
 		if c.ArgotID != nil && *c.ArgotID != c.argotID && !slices.Contains(formerIDs(c.Entry), *c.ArgotID) {

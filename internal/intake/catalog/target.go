@@ -138,7 +138,10 @@ func (s *Service) Resend(ctx context.Context, name string, targetID uuid.UUID, a
 	return s.store.InTx(ctx, func(tx *store.Tx) error {
 		auth.Audit(ctx, tx, "catalog.resent", uuid.Nil, name+": "+t.String())
 		if err := s.queues.Add(ctx, tx, publishQueue, t.id, 0); err != nil || all {
-			return cmp.Or(err, s.queues.Rewind(ctx, tx, t.id, "", 0))
+			if err != nil {
+				return err
+			}
+			return s.queues.Rewind(ctx, tx, t.id, "", 0)
 		}
 		return tx.Rejection.Update().Where(rejection.TargetID(t.id)).SetResend(true).Exec(ctx)
 	})

@@ -56,10 +56,12 @@ func (c *channelRound) work(ctx context.Context, tasks []*task) error {
 	gathered := 0
 	for _, t := range tasks {
 		o, err := c.check(ctx, t)
-		if c.release(t.addresses); err != nil {
+		c.release(t.addresses)
+		if err != nil {
 			return err
 		}
-		if pending, gathered = append(pending, o), gathered+len(o.entries); gathered >= commitSize || c.imp.upload != nil || c.permit.isHeld {
+		pending, gathered = append(pending, o), gathered+len(o.entries)
+		if gathered >= commitSize || c.imp.upload != nil || c.permit.isHeld {
 			if err := c.save(ctx, pending); err != nil {
 				return err
 			}
@@ -120,7 +122,8 @@ func (c *channelRound) expire(ctx context.Context) error {
 				return tx.SaveNodes(ctx, nodes)
 			})
 		}
-		if after = next; err != nil {
+		after = next
+		if err != nil {
 			return err
 		}
 	}

@@ -108,13 +108,15 @@ func (c *channelRound) check(ctx context.Context, t *task) (*outcome, error) {
 		return nil, err
 	}
 
-	if row.CheckedAt, row.PausedUntil = c.now.UTC(), nil; failure != nil {
+	row.CheckedAt, row.PausedUntil = c.now.UTC(), nil
+	if failure != nil {
 		c.fail(o, failure)
 	} else {
 		row.Failure, row.Failures, row.Etag, row.LastModified = "", 0, got.etag, got.lastModified
 		row.AddressHash, row.RawHash, row.FilteredHash = got.addressHash, got.rawHash, got.filteredHash
 	}
-	if row.ConfigHash = c.imp.configHashes[t.Channel.ID]; o.result == Failed || o.result == Unpublished {
+	row.ConfigHash = c.imp.configHashes[t.Channel.ID]
+	if o.result == Failed || o.result == Unpublished {
 		row.ExpandedUntil = 0
 	}
 	if o.report != nil {
@@ -177,7 +179,8 @@ func (c *channelRound) read(ctx context.Context, o *outcome, got *harvest) (fail
 	row := o.row
 	o.expandedOnly = !o.force && row.State != batch.StateFailed && row.FilteredHash == got.filteredHash && row.ConfigHash == c.imp.configHashes[row.Channel]
 	o.result, o.replaces, o.entries, o.report = Changed, true, entries, &upload.Report{}
-	if row.Items, row.ExpandedUntil = len(entries), 0; items.PastHorizon {
+	row.Items, row.ExpandedUntil = len(entries), 0
+	if items.PastHorizon {
 		row.ExpandedUntil = o.Until.Unix()
 	}
 	return nil, nil

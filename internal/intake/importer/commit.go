@@ -47,7 +47,8 @@ func (r *round) reports(outcomes []*outcome) (reports []upload.Report) {
 			o.result, o.report = Unchanged, nil
 		}
 		if o.result == Changed {
-			if o.row.State, o.row.ChangedAt = batch.StateImported, &o.row.CheckedAt; o.counts.Rejected > 0 {
+			o.row.State, o.row.ChangedAt = batch.StateImported, &o.row.CheckedAt
+			if o.counts.Rejected > 0 {
 				o.row.State = batch.StateIncomplete
 			}
 		}

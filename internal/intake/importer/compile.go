@@ -139,7 +139,8 @@ func (imp *Importer) setClock(c config.Importer) (err error) {
 		return c.ErrorAt(err, "timezone")
 	}
 	imp.clock.ZoneUnknown = strings.TrimSpace(c.Timezone) == ""
-	if imp.clock.DayStarts, err = clock.TimeOfDay(cmp.Or(string(c.DayStarts), "0")); err != nil || imp.clock.DayStarts >= day {
+	imp.clock.DayStarts, err = clock.TimeOfDay(cmp.Or(string(c.DayStarts), "0"))
+	if err != nil || imp.clock.DayStarts >= day {
 		return c.ErrorAt(fmt.Errorf("%q is not a time of day, such as 06:00", c.DayStarts), "day_starts")
 	}
 	for i, layout := range c.Layouts {

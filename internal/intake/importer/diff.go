@@ -149,7 +149,8 @@ func (d *diff) apply(e edit, n *content.Node, now time.Time, counts *upload.Coun
 		n.PublicationDate = published
 	}
 	if event := n.Fields.Event; event != nil && e.UntilNext {
-		if event.End = nil; e.End > event.Start.Timestamp {
+		event.End = nil
+		if e.End > event.Start.Timestamp {
 			event.End = &content.DateTime{Timestamp: e.End, Timezone: event.Start.Timezone}
 		}
 	}

@@ -102,7 +102,8 @@ func (d *downloader) release(addresses []*url.URL) {
 	defer d.mu.Unlock()
 	for _, address := range addresses {
 		file := d.files[address.String()]
-		if file.users--; file.users == 0 {
+		file.users--
+		if file.users == 0 {
 			file.close()
 			delete(d.files, address.String())
 		}
@@ -134,7 +135,8 @@ func (d *downloader) shared(ctx context.Context, address *url.URL, known validat
 	if r != nil || file.err != nil {
 		return r, file.err
 	}
-	if r, file.err = d.get(ctx, address, address, known); file.err != nil {
+	r, file.err = d.get(ctx, address, address, known)
+	if file.err != nil {
 		return nil, file.err
 	}
 	if r.Download != nil {

@@ -64,7 +64,8 @@ func TestAddressesAreTriedInOrder(t *testing.T) {
 		_ = packed.Close()
 	})
 	w.asked()
-	if w.wantRun("changed +1"); len(w.asked()) != 3 {
+	w.wantRun("changed +1")
+	if len(w.asked()) != 3 {
 		t.Error("it went on past the address that answered")
 	}
 }
@@ -118,7 +119,8 @@ func TestRequestsArePacedAndHonourRetryAfter(t *testing.T) {
 	w := newWorld(t, jsonEvents+"period: one\nurls: SOURCE/all?c={channel}\npace: 100ms\nchannels: {a: {}, b: {}, c: {}}")
 	w.serve("/all", talk)
 	began := time.Now()
-	if w.wantRun("changed", "changed", "changed"); time.Since(began) < 200*time.Millisecond {
+	w.wantRun("changed", "changed", "changed")
+	if time.Since(began) < 200*time.Millisecond {
 		t.Error("three requests came within two paces")
 	}
 
@@ -131,7 +133,8 @@ func TestRequestsArePacedAndHonourRetryAfter(t *testing.T) {
 		_, _ = io.WriteString(out, talk)
 	})
 	began = time.Now()
-	if w.wantRun("unchanged", "unchanged", "unchanged"); time.Since(began) < time.Second {
+	w.wantRun("unchanged", "unchanged", "unchanged")
+	if time.Since(began) < time.Second {
 		t.Error("it did not wait")
 	}
 
@@ -142,7 +145,8 @@ func TestRequestsArePacedAndHonourRetryAfter(t *testing.T) {
 	const paused = "failed: The server has asked for a pause"
 	w.wantRun(paused, paused, paused)
 	w.asked()
-	if w.wantRun(paused, paused, paused); len(w.asked()) > 0 {
+	w.wantRun(paused, paused, paused)
+	if len(w.asked()) > 0 {
 		t.Error("the host was asked during its pause")
 	}
 }
@@ -167,7 +171,8 @@ password: ${FEED_KEY}`)
 	defer file.Close()
 	raw, err := io.ReadAll(file)
 	hubtest.Must(t, err)
-	if shown += string(raw); strings.Contains(shown, "s3cret") || !strings.Contains(string(raw), "${FEED_KEY}") || ticket.DataExtension != "json" {
+	shown += string(raw)
+	if strings.Contains(shown, "s3cret") || !strings.Contains(string(raw), "${FEED_KEY}") || ticket.DataExtension != "json" {
 		t.Errorf("shown, as .%s: %s", ticket.DataExtension, shown)
 	}
 }
@@ -272,7 +277,8 @@ fi`), 0o700))
 	w := newWorld(t, "format: scraper\nperiod: one\nurls: SOURCE/list\ncollection: Papers", func(o *app.Options) { o.Config.Imports.Uploads.Plugins = plugins })
 	hubtest.Want(t, w.Do(t, `mutation { tryImporter(name: "test") { items failure } }`, nil), "tryImporter.failure", "", "tryImporter.items.0.title", "From list")
 	w.wantRun("changed +1")
-	if w.wantRun("unchanged"); w.ticketCount() != 1 {
+	w.wantRun("unchanged")
+	if w.ticketCount() != 1 {
 		t.Errorf("there are %d tickets", w.ticketCount())
 	}
 }

@@ -69,7 +69,8 @@ func (h *harvester) step(ctx context.Context, call func(context.Context) error) 
 	}()
 	limited, cancel := context.WithTimeout(ctx, stepTime)
 	defer cancel()
-	if err = call(limited); err != nil && limited.Err() != nil {
+	err = call(limited)
+	if err != nil && limited.Err() != nil {
 		return fmt.Errorf("reading the content took more than %.0f minutes", stepTime.Minutes())
 	}
 	return err
@@ -159,7 +160,8 @@ func (h *harvester) fetchFrom(ctx context.Context, b *listing.Batch, got *harves
 		return nil
 	}
 	got.replies = []*reply{first}
-	if got.filteredHash = first.hash; h.imp.steps != nil {
+	got.filteredHash = first.hash
+	if h.imp.steps != nil {
 		if err := h.filter(ctx, b, got); err != nil {
 			return err
 		}
@@ -190,7 +192,8 @@ func (h *harvester) filter(ctx context.Context, b *listing.Batch, got *harvest) 
 			page, err = h.imp.steps.Filter(ctx, b, raw.Download)
 			return err
 		})
-		if size += len(page.Body); err == nil && size > listing.MaxTextSize {
+		size += len(page.Body)
+		if err == nil && size > listing.MaxTextSize {
 			err = listing.ErrTooLarge
 		}
 		if err != nil {
@@ -204,11 +207,13 @@ func (h *harvester) filter(ctx context.Context, b *listing.Batch, got *harvest) 
 		got.pages, bodies = append(got.pages, page), append(bodies, page.Body)
 
 		link, _, _ := strings.Cut(listing.Resolve(raw.url, page.Next), "#")
-		if seen[raw.url.String()] = true; link == "" || seen[link] {
+		seen[raw.url.String()] = true
+		if link == "" || seen[link] {
 			got.filteredHash = hashOf(bodies...)
 			return nil
 		}
-		if seen[link] = true; len(got.pages) == maxPages {
+		seen[link] = true
+		if len(got.pages) == maxPages {
 			return fmt.Errorf("the batch has more than %d pages", maxPages)
 		}
 		address, _ := url.Parse(link) // Resolve has parsed it

@@ -63,14 +63,16 @@ func TestAFailedImportIsTriedAgainThoughTheSourceIsTheSame(t *testing.T) {
 	w.serve("/all", events("1 Talk 2027-02-01T19:00"))
 	w.wantRun("changed +1")
 	w.handle("/all", func(out http.ResponseWriter, r *http.Request) {
-		if out.Header().Set("ETag", `"2"`); r.Header.Get("If-None-Match") == `"2"` {
+		out.Header().Set("ETag", `"2"`)
+		if r.Header.Get("If-None-Match") == `"2"` {
 			t.Error("the ETag of a failed import was kept")
 		}
 		_, _ = io.WriteString(out, events("1 Film 01/02/2027"))
 	})
 	w.wantRun("failed: No item could be read")
 	w.wantRun("failed: No item could be read")
-	if wantTitles(t, w.Server, "Talk"); w.ticketCount() != 2 {
+	wantTitles(t, w.Server, "Talk")
+	if w.ticketCount() != 2 {
 		t.Errorf("there are %d tickets, want one more for the failure", w.ticketCount())
 	}
 	w.reconfigure(oneFile + `layouts: "%d/%m/%Y"`)
@@ -197,7 +199,8 @@ func TestArticlesStay(t *testing.T) {
 	head := w.head()
 	w.serve("/feed", "<rss><channel>"+old+"</channel></rss>")
 	w.wantRun("changed +0 ~0 -0")
-	if wantTitles(t, w.Server, "New", "Old", "Undated"); w.head() != head {
+	wantTitles(t, w.Server, "New", "Old", "Undated")
+	if w.head() != head {
 		t.Error("an article that came back was written again")
 	}
 	w.Get(t, "/tags/main/feed.atom").Want(t, http.StatusOK, "Hello").WantNone(t, "onclick", "alert")
@@ -275,7 +278,8 @@ func TestRandomHistoriesEndAsTheSourceIs(t *testing.T) {
 			unmet[listed[0]] = true
 		}
 		for title := range nodes {
-			if delete(unmet, title[0]); !strings.Contains(fmt.Sprint(days), " "+title+" ") {
+			delete(unmet, title[0])
+			if !strings.Contains(fmt.Sprint(days), " "+title+" ") {
 				t.Fatalf("step %d: %s is published, and the source has %q", step, title, days)
 			}
 		}

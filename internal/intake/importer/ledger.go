@@ -134,7 +134,8 @@ func (l ledger) closeEnds() {
 		for i := range holdings {
 			if h := &holdings[i]; h.UntilNext {
 				next, _ := slices.BinarySearch(starts, h.Start+1)
-				if h.End = h.Start; next < len(starts) && starts[next]-h.Start <= int64(listing.LongestGap.Seconds()) {
+				h.End = h.Start
+				if next < len(starts) && starts[next]-h.Start <= int64(listing.LongestGap.Seconds()) {
 					h.End = starts[next]
 				}
 			}

@@ -65,7 +65,8 @@ func New(entries map[string]config.Importer, st *store.Store, tickets *upload.Se
 func Find(importers []*Importer, name string) (*Importer, error) {
 	names := make([]string, len(importers))
 	for i, imp := range importers {
-		if names[i] = imp.Name; imp.Name == name {
+		names[i] = imp.Name
+		if imp.Name == name {
 			return imp, nil
 		}
 	}

@@ -159,7 +159,8 @@ func wantTitles(t *testing.T, s *hubtest.Server, want ...string) {
 	for title := range published(t, s) {
 		got = append(got, title)
 	}
-	if slices.Sort(got); !slices.Equal(got, want) {
+	slices.Sort(got)
+	if !slices.Equal(got, want) {
 		t.Fatalf("published: %q, want %q", got, want)
 	}
 }

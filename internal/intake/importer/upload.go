@@ -105,7 +105,8 @@ func (c *channelRound) upload(ctx context.Context, o *outcome, got *harvest) (t 
 	if t, err = c.tickets.Begin(ctx, u); err != nil {
 		return nil, fmt.Errorf("make a ticket: %w", err)
 	}
-	if t, err = c.tickets.Attend(ctx, t.ID); err != nil || len(c.imp.secrets.Set) == 0 {
+	t, err = c.tickets.Attend(ctx, t.ID)
+	if err != nil || len(c.imp.secrets.Set) == 0 {
 		return t, err
 	}
 	// Only now, since a variable may also be a word in a record, which must be read as it came.

@@ -37,7 +37,8 @@ func TestASourceThatShrinksIsHeldUntilItIsMended(t *testing.T) {
 	w := newHeldWorld(t)
 	hubtest.Want(t, w.Do(t, `{ concerns { kind } importer(name: "test") { channels { batches { state heldDeletions } } } }`, nil),
 		"importer.channels.0.batches.0", `{"state":"held","heldDeletions":208}`, "concerns.#.kind", `["FAILED_BATCHES"]`)
-	if w.wantRun("failed: The run would delete 208"); w.ticketCount() != 2 {
+	w.wantRun("failed: The run would delete 208")
+	if w.ticketCount() != 2 {
 		t.Errorf("there are %d tickets, want one for the hold", w.ticketCount())
 	}
 	// Growth does not let the deletions through.

@@ -58,7 +58,8 @@ func (p Parser) parse(ctx context.Context, in io.Reader, yield func(bibjson.Reco
 		return err
 	}
 	stderr, err := p.run(ctx, p.Limits, in, output)
-	if p.Feedback(stderr); err != nil {
+	p.Feedback(stderr)
+	if err != nil {
 		return err
 	}
 
@@ -68,7 +69,8 @@ func (p Parser) parse(ctx context.Context, in io.Reader, yield func(bibjson.Reco
 		if err != nil && !source.IsSkipped(err) {
 			return fmt.Errorf("its output is not BibJSON: %w", err)
 		}
-		if found = found || err == nil; !yield(record, err) {
+		found = found || err == nil
+		if !yield(record, err) {
 			return nil
 		}
 	}
@@ -106,7 +108,8 @@ func (p Plugin) run(ctx context.Context, limits Limits, stdin io.Reader, stdout 
 	if err := cmd.Start(); err != nil {
 		return "", fmt.Errorf("it cannot be started: %w", cmp.Or(errors.Unwrap(err), err))
 	}
-	if err = cmd.Wait(); errors.Is(err, exec.ErrWaitDelay) {
+	err = cmd.Wait()
+	if errors.Is(err, exec.ErrWaitDelay) {
 		err = nil // it ended well, but left a child that holds its output open
 	}
 	_ = cmd.Cancel() // an empty group is the usual case

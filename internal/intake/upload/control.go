@@ -80,7 +80,10 @@ func (s *Service) Retry(ctx context.Context, id uuid.UUID, set Changes) (*Ticket
 			update.SetColumnKeys(set.Columns)
 		}
 		_, err = tx.Problem.Delete().Where(problem.TicketID(id)).Exec(ctx)
-		return cmp.Or(err, update.Exec(ctx))
+		if err != nil {
+			return err
+		}
+		return update.Exec(ctx)
 	})
 }
 
@@ -135,8 +138,11 @@ func (s *Service) Undo(ctx context.Context, id uuid.UUID) (*Ticket, error) {
 			}
 		}
 		turn, err := s.enqueue(ctx, tx, id, *t.CollectionID, false)
-		return cmp.Or(err, tx.Ticket.UpdateOneID(id).SetState(ticket.StateUndoing).SetOnlyParse(false).SetQueuedAt(turn).ClearFinishedAt().
-			SetFailure("").SetProgress(0).SetTotal(int64(t.Added+t.Changed+t.Removed)).Exec(ctx))
+		if err != nil {
+			return err
+		}
+		return tx.Ticket.UpdateOneID(id).SetState(ticket.StateUndoing).SetOnlyParse(false).SetQueuedAt(turn).ClearFinishedAt().
+			SetFailure("").SetProgress(0).SetTotal(int64(t.Added + t.Changed + t.Removed)).Exec(ctx)
 	})
 }
 
@@ -146,7 +152,10 @@ func (s *Service) Delete(ctx context.Context, id uuid.UUID) error {
 		if !t.IsFinished() {
 			return errUnfinished
 		}
-		return cmp.Or(tx.Collection.Update().Where(collection.LastTicketID(id)).ClearLastTicketID().Exec(ctx), tx.Ticket.DeleteOneID(id).Exec(ctx))
+		if err := tx.Collection.Update().Where(collection.LastTicketID(id)).ClearLastTicketID().Exec(ctx); err != nil {
+			return err
+		}
+		return tx.Ticket.DeleteOneID(id).Exec(ctx)
 	})
 	return err
 }

@@ -132,7 +132,8 @@ func TestContributorsKeepToTheirOwn(t *testing.T) {
 	}
 	reply := hub.Ask(t, token, `mutation { upload(input: {collection: "Papers", replace: true, bibjson: {title: "Mine"}}) { id } }`, nil)
 	own := hub.Attend(t, uuid.MustParse(reply.Get("data.upload.id").Str))
-	if wantOutcome(t, own, "done 1 added"); own.Collection.Slug == theirs.Collection.Slug {
+	wantOutcome(t, own, "done 1 added")
+	if own.Collection.Slug == theirs.Collection.Slug {
 		t.Error("the upload went to another owner's collection")
 	}
 	hub.Ask(t, "", `{ records { nodes { title } } }`, nil).Want(t, 200, "Work 1").WantNone(t, "Mine")

@@ -40,7 +40,8 @@ func (j *job) download(ctx context.Context) error {
 	data, err := j.cache.Write("", MaxUploadSize, func(w io.Writer) error {
 		// Less came than was announced. What did come may hold whole records.
 		err := body.copyTo(w)
-		if cutOff = errors.Is(body.err, io.ErrUnexpectedEOF) && body.done > 0; cutOff {
+		cutOff = errors.Is(body.err, io.ErrUnexpectedEOF) && body.done > 0
+		if cutOff {
 			return nil
 		}
 		return err

@@ -158,7 +158,8 @@ func TestAnArchiveOfSeveralFormats(t *testing.T) {
 	hubtest.Must(t, w.Close())
 	hub := hubtest.NewHub(t)
 	ticket := hub.Load(t, upload.Upload{Collection: "Papers", Columns: map[string]string{"Kaldet": "title"}}, archive.String())
-	if wantTitles(t, hub, "Work 1", "Tides"); ticket.ReadAs != "bibtex, csv" {
+	wantTitles(t, hub, "Work 1", "Tides")
+	if ticket.ReadAs != "bibtex, csv" {
 		t.Errorf("it was read as %q", ticket.ReadAs)
 	}
 }

@@ -51,7 +51,10 @@ type version struct {
 func (j *job) parse(ctx context.Context) error {
 	err := j.lease.InTx(ctx, func(tx *store.Tx) error {
 		_, err := tx.Problem.Delete().Where(problem.TicketID(j.ticket.ID)).Exec(ctx) // those of an attempt that was killed
-		return cmp.Or(err, j.begin(tx, ticket.StateParsing, j.ticket.DataSize).Exec(ctx))
+		if err != nil {
+			return err
+		}
+		return j.begin(tx, ticket.StateParsing, j.ticket.DataSize).Exec(ctx)
 	})
 	if err != nil {
 		return err
@@ -73,7 +76,10 @@ func (j *job) parse(ctx context.Context) error {
 	err = j.lease.InTx(ctx, func(tx *store.Tx) error {
 		update := j.update(tx).SetParsed(p.count).SetReadAs(strings.Join(p.readAs, ", ")).SetFeedback(p.feedback)
 		if err := j.writeProblems(ctx, tx, &p.problems); err != nil || failure != nil {
-			return cmp.Or(err, update.Exec(ctx))
+			if err != nil {
+				return err
+			}
+			return update.Exec(ctx)
 		}
 		update.SetState(ticket.StateParsed).SetBibjsonHash(result.Hash).SetCutOff(p.cutOff).SetProgress(j.ticket.DataSize).
 			SetDescription(cmp.Or(j.ticket.Description, p.described("description"))).SetLicense(cmp.Or(j.ticket.License, p.described("license")))
@@ -143,7 +149,8 @@ func (p *parsing) stage(ctx context.Context, data io.Reader, out *stagedWriter) 
 // take stages a record, or else notes why it was rejected.
 func (p *parsing) take(ctx context.Context, out *stagedWriter, record *bibjson.Record, document []byte, rejection error) error {
 	if rejection != nil {
-		if p.problems.reject(rejection); len(p.problems.unwritten) < store.BatchSize {
+		p.problems.reject(rejection)
+		if len(p.problems.unwritten) < store.BatchSize {
 			return nil
 		}
 		return p.lease.InTx(ctx, func(tx *store.Tx) error { return p.writeProblems(ctx, tx, &p.problems) })
@@ -160,7 +167,8 @@ func (p *parsing) end(err error) error {
 	if err == nil && p.ticket.DataCutOff {
 		_, err = brokenDownload{}.Read(nil) // the parser did not need the end
 	}
-	switch p.cutOff = errors.Is(err, source.ErrCutOff); {
+	p.cutOff = errors.Is(err, source.ErrCutOff)
+	switch {
 	case p.cutOff && p.count > 0:
 		p.problems.reject(err)
 		if p.ticket.Replace {

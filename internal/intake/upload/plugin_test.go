@@ -32,7 +32,8 @@ func TestPluginsParseScrapeAndReplaceFormats(t *testing.T) {
 	wantTitles(t, hub, "a search; $(exit 1)")
 
 	recognised := hub.Load(t, replacing, hubtest.Works(1, 1))
-	if wantTitles(t, hub, "Replaced"); recognised.Collection.Description != "From the plugin" {
+	wantTitles(t, hub, "Replaced")
+	if recognised.Collection.Description != "From the plugin" {
 		t.Errorf("the description is %q", recognised.Collection.Description)
 	}
 	list, err := os.ReadFile(filepath.Join(hub.Config.Imports.Uploads.Plugins, "plugins.json"))
@@ -72,7 +73,8 @@ func TestABrokenPluginFailsOnlyItsTicket(t *testing.T) {
 	hub.Load(t, adding, hubtest.Works(1, 1))
 	for format, c := range cases {
 		ticket := hub.Load(t, readBy(format), "data")
-		if wantFailure(t, ticket, c.cause); ticket.Feedback != "last words" {
+		wantFailure(t, ticket, c.cause)
+		if ticket.Feedback != "last words" {
 			t.Errorf("%s: the feedback is %q", format, ticket.Feedback)
 		}
 	}
@@ -87,7 +89,8 @@ func TestTheExamplePlugin(t *testing.T) {
 	hubtest.Must(t, os.CopyFS(dir, os.DirFS("../../../examples/plugins")))
 	hub := hubtest.NewHub(t, func(o *app.Options) { o.Config.Imports.Uploads.Plugins = dir })
 	ticket := hub.Load(t, readBy("reading-list"), "Week 1\r\n\r\nBlixen, Karen (1942). Vinter-Eventyr.\r\nBang, Herman (1880). Haabløse Slægter\r\n")
-	if wantTitles(t, hub, "Vinter-Eventyr", "Haabløse Slægter"); !strings.HasPrefix(ticket.Feedback, "line 1 ") {
+	wantTitles(t, hub, "Vinter-Eventyr", "Haabløse Slægter")
+	if !strings.HasPrefix(ticket.Feedback, "line 1 ") {
 		t.Errorf("the feedback is %q", ticket.Feedback)
 	}
 }

@@ -1,7 +1,6 @@
 package upload
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -79,7 +78,10 @@ func (j *job) populate(ctx context.Context) (err error) {
 		return err
 	}
 	return j.lease.InTx(ctx, func(tx *store.Tx) error {
-		return cmp.Or(p.warnOfRemovals(ctx, tx), j.finish(ctx, tx, j.ticket, ticket.StateDone))
+		if err := p.warnOfRemovals(ctx, tx); err != nil {
+			return err
+		}
+		return j.finish(ctx, tx, j.ticket, ticket.StateDone)
 	})
 }
 
@@ -222,7 +224,10 @@ func (j *job) undo(ctx context.Context) error {
 		}
 		err = j.lease.InTx(ctx, func(tx *store.Tx) error {
 			if err := load.Undo(ctx, tx, writes); err != nil || len(writes) > 0 {
-				return cmp.Or(err, j.update(tx).AddProgress(int64(len(writes))).Exec(ctx))
+				if err != nil {
+					return err
+				}
+				return j.update(tx).AddProgress(int64(len(writes))).Exec(ctx)
 			}
 			return j.finish(ctx, tx, j.ticket, ticket.StateUndone)
 		})

@@ -24,13 +24,15 @@ type problemLog struct {
 }
 
 func (l *problemLog) warn(record int, message string) {
-	if l.warnings++; l.warnings <= MaxProblems {
+	l.warnings++
+	if l.warnings <= MaxProblems {
 		l.unwritten = append(l.unwritten, ent.Problem{Severity: problem.SeverityWarning, Record: record, Message: storable(message, maxMessageLength)})
 	}
 }
 
 func (l *problemLog) reject(err error) {
-	if l.rejected++; l.rejected <= MaxProblems {
+	l.rejected++
+	if l.rejected <= MaxProblems {
 		l.add(problem.SeverityRejected, err)
 	}
 }
@@ -52,7 +54,8 @@ func (j *job) writeProblems(ctx context.Context, tx *store.Tx, l *problemLog) er
 			create.SetTicketID(j.ticket.ID).SetSeverity(p.Severity).SetFile(p.File).SetLine(p.Line).SetRecord(p.Record).SetMessage(p.Message)
 		}).Exec(ctx)
 	})
-	if l.unwritten = nil; err != nil {
+	l.unwritten = nil
+	if err != nil {
 		return err
 	}
 	return j.update(tx).SetRejected(l.rejected).SetWarnings(l.warnings).Exec(ctx)

@@ -27,7 +27,8 @@ type watchedReader struct {
 
 func (w *watchedReader) Read(p []byte) (int, error) {
 	n, err := w.r.Read(p)
-	if w.done += int64(n); w.reported.IsZero() {
+	w.done += int64(n)
+	if w.reported.IsZero() {
 		w.reported = time.Now()
 	} else if time.Since(w.reported) > reportInterval {
 		w.report(w.done)

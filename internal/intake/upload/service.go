@@ -95,7 +95,8 @@ func (s *Service) Formats() ([]Format, error) {
 // LookupFormat finds a format by its name or an alias. The empty name, which has the
 // format recognised, gives the zero value.
 func (s *Service) LookupFormat(name string) (Format, error) {
-	if name = strings.ToLower(strings.TrimSpace(name)); name == "" {
+	name = strings.ToLower(strings.TrimSpace(name))
+	if name == "" {
 		return Format{}, nil
 	}
 	all, err := s.Formats()

@@ -75,14 +75,17 @@ func (r *stagedReader) next(limit int) (documents [][]byte, numbers []int, err e
 		if err != nil {
 			return nil, nil, err // even io.EOF, since the list has no end
 		}
-		if r.ended = line[0] == ']'; r.ended {
+		r.ended = line[0] == ']'
+		if r.ended {
 			break
 		}
 		isHeader := r.offset == 0
-		if r.offset += int64(len(line)); isHeader {
+		r.offset += int64(len(line))
+		if isHeader {
 			continue
 		}
-		if r.number++; line[0] == '{' {
+		r.number++
+		if line[0] == '{' {
 			documents, numbers, size = append(documents, bytes.TrimRight(line, ",\n")), append(numbers, r.number), size+len(line)
 		}
 	}

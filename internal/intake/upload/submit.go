@@ -136,7 +136,8 @@ func (s *Service) enqueue(ctx context.Context, tx *store.Tx, id, collectionID uu
 		return turn, err
 	}
 	// A clock that is set back must not let a ticket pass the one being worked.
-	if turn = store.Now().Truncate(time.Millisecond); last != nil && !turn.After(last.QueuedAt) {
+	turn = store.Now().Truncate(time.Millisecond)
+	if last != nil && !turn.After(last.QueuedAt) {
 		turn = last.QueuedAt.UTC().Add(time.Millisecond)
 	}
 	var delay time.Duration

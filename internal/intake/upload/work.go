@@ -50,7 +50,10 @@ func (s *Service) work(ctx context.Context, lease *queue.Lease) error {
 			s.log.ErrorContext(ctx, "a ticket failed", "ticket", j.ticket.ID, "err", err)
 		}
 		return lease.InTx(ctx, func(tx *store.Tx) error {
-			return cmp.Or(j.update(tx).SetFailure(storable(fault.Message(err), maxMessageLength)).Exec(ctx), s.finish(ctx, tx, j.ticket, ticket.StateFailed))
+			if err := j.update(tx).SetFailure(storable(fault.Message(err), maxMessageLength)).Exec(ctx); err != nil {
+				return err
+			}
+			return s.finish(ctx, tx, j.ticket, ticket.StateFailed)
 		})
 	}
 }
@@ -129,7 +132,10 @@ func (s *Service) finish(ctx context.Context, tx *store.Tx, t *ent.Ticket, state
 		return err
 	}
 	next, err := firstInLine(ctx, &tx.Reader, *t.CollectionID)
-	return cmp.Or(err, s.queues.Request(ctx, tx, next...))
+	if err != nil {
+		return err
+	}
+	return s.queues.Request(ctx, tx, next...)
 }
 
 // Begin makes a ticket for the operator or an importer to work with Attend. Its URL may be private.

@@ -67,10 +67,18 @@ func Write(ctx context.Context, path string, from store.Location, places func(ma
 	packed, _ := gzip.NewWriterLevel(buffered, gzip.BestSpeed) // the level is valid
 	archive := writer{tar.NewWriter(packed), ctx}
 	summary, err := archive.addAll(filepath.Join(work, store.FileName), at)
-	if err := cmp.Or(err, archive.Close(), packed.Close(), buffered.Flush(), out.Sync(), out.Close()); err != nil {
+	if err != nil {
 		return summary, err
 	}
-	return summary, cmp.Or(os.Rename(out.Name(), path), blob.SyncDir(filepath.Dir(path)))
+	for _, finish := range []func() error{archive.Close, packed.Close, buffered.Flush, out.Sync, out.Close} {
+		if err := finish(); err != nil {
+			return summary, err
+		}
+	}
+	if err := os.Rename(out.Name(), path); err != nil {
+		return summary, err
+	}
+	return summary, blob.SyncDir(filepath.Dir(path))
 }
 
 type writer struct {
@@ -136,7 +144,10 @@ func (w writer) addStore(folder string, files *blob.Store) (count int, err error
 }
 
 func (w writer) add(header *tar.Header, body io.Reader) error {
-	if err := cmp.Or(w.ctx.Err(), w.WriteHeader(header)); err != nil {
+	if err := w.ctx.Err(); err != nil {
+		return err
+	}
+	if err := w.WriteHeader(header); err != nil {
 		return err
 	}
 	_, err := io.Copy(w, body)

@@ -116,6 +116,9 @@ func writeFile(path string, mode fs.FileMode, body io.Reader) error {
 	if err != nil {
 		return err
 	}
-	_, err = io.Copy(file, body)
-	return cmp.Or(err, file.Sync(), file.Close())
+	defer file.Close()
+	if _, err := io.Copy(file, body); err != nil {
+		return err
+	}
+	return file.Sync()
 }

@@ -75,7 +75,8 @@ func (s *Service) alert(ctx context.Context, lease *queue.Lease, w way) error {
 	for _, concern := range concerns {
 		for _, c := range concern.Cases {
 			key := string(concern.Kind) + ":" + c.Key
-			if keys = append(keys, key); !slices.Contains(told, key) {
+			keys = append(keys, key)
+			if !slices.Contains(told, key) {
 				alert.Cases = append(alert.Cases, AlertCase{Kind: concern.Kind, Text: c.Text, URL: s.config.PublicURL + concern.Path})
 			}
 		}

@@ -29,7 +29,8 @@ func (s *Service) stoppedCatalogs(ctx context.Context, _ *store.Reader) (count i
 		if len(runs) == 0 || runs[0].Failure == "" || runs[0].LacksOnlyAvailability() {
 			continue
 		}
-		if count++; runs[0].Outcome == catalog.Held || len(runs) > 1 && runs[1].Failure != "" {
+		count++
+		if runs[0].Outcome == catalog.Held || len(runs) > 1 && runs[1].Failure != "" {
 			cases = append(cases, Case{Key: name + " " + string(runs[0].Outcome), Text: fmt.Sprintf("The catalogue %s has stopped. %s", name, runs[0].Failure)})
 		}
 	}
@@ -49,7 +50,8 @@ func (s *Service) failingLookups(ctx context.Context, _ *store.Reader) (count in
 
 func (s *Service) rejectedRecords(ctx context.Context, _ *store.Reader) (count int, cases []Case, err error) {
 	err = s.eachTarget(ctx, func(name string, t catalog.TargetStatus) {
-		if count += t.Rejected; t.Rejected > 0 {
+		count += t.Rejected
+		if t.Rejected > 0 {
 			cases = append(cases, Case{Key: t.ID.String(), Text: fmt.Sprintf("The target %s has rejected %d of the records of %s.", t.Name(), t.Rejected, name)})
 		}
 	})

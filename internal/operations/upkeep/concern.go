@@ -132,7 +132,8 @@ type query[Q, Row any] interface {
 
 // survey counts a query's rows, and describes the first of them. The zero Case is no case.
 func survey[Q query[Q, Row], Row any](ctx context.Context, q Q, describe func(Row) Case) (count int, cases []Case, err error) {
-	if count, err = q.Clone().Count(ctx); count == 0 {
+	count, err = q.Clone().Count(ctx)
+	if count == 0 {
 		return 0, nil, err
 	}
 	rows, err := q.Limit(store.BatchSize).All(ctx)

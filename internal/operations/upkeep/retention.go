@@ -1,7 +1,6 @@
 package upkeep
 
 import (
-	"cmp"
 	"context"
 	"time"
 
@@ -31,28 +30,32 @@ func (s *Service) ClearAway(ctx context.Context, now time.Time) error {
 	ago := func(days int) time.Time { return now.AddDate(0, 0, -days) }
 
 	oldTicket := ticket.And(ticket.FinishedAtLT(ago(keep.TicketDays)), notAmong(collection.Table, collection.FieldLastTicketID), notAmong(batch.Table, batch.FieldTicketID))
-	return cmp.Or(
-		remove(ctx, s.store,
-			func(r *store.Reader) ([]int, error) {
-				return r.OldRevisions(ctx, ago(keep.RevisionDays), keep.RevisionsKept)
-			},
-			func(tx *store.Tx, ids []int) (int, error) {
-				return tx.RemoveRevisions(ctx, ids)
-			}),
-		remove(ctx, s.store,
-			func(r *store.Reader) ([]uuid.UUID, error) { return r.Ticket.Query().Where(oldTicket).IDs(ctx) },
-			func(tx *store.Tx, ids []uuid.UUID) (int, error) {
-				return tx.Ticket.Delete().Where(ticket.IDIn(ids...), oldTicket).Exec(ctx)
-			}),
-		remove(ctx, s.store,
-			func(r *store.Reader) ([]int, error) {
-				return r.AuditEntry.Query().Where(auditentry.CreatedAtLT(ago(keep.AuditDays))).IDs(ctx)
-			},
-			func(tx *store.Tx, ids []int) (int, error) {
-				return tx.AuditEntry.Delete().Where(auditentry.IDIn(ids...)).Exec(ctx)
-			}),
-		s.removeUnusedFiles(ctx, ago(keep.UnusedFileDays)),
-	)
+	if err := remove(ctx, s.store,
+		func(r *store.Reader) ([]int, error) {
+			return r.OldRevisions(ctx, ago(keep.RevisionDays), keep.RevisionsKept)
+		},
+		func(tx *store.Tx, ids []int) (int, error) {
+			return tx.RemoveRevisions(ctx, ids)
+		}); err != nil {
+		return err
+	}
+	if err := remove(ctx, s.store,
+		func(r *store.Reader) ([]uuid.UUID, error) { return r.Ticket.Query().Where(oldTicket).IDs(ctx) },
+		func(tx *store.Tx, ids []uuid.UUID) (int, error) {
+			return tx.Ticket.Delete().Where(ticket.IDIn(ids...), oldTicket).Exec(ctx)
+		}); err != nil {
+		return err
+	}
+	if err := remove(ctx, s.store,
+		func(r *store.Reader) ([]int, error) {
+			return r.AuditEntry.Query().Where(auditentry.CreatedAtLT(ago(keep.AuditDays))).IDs(ctx)
+		},
+		func(tx *store.Tx, ids []int) (int, error) {
+			return tx.AuditEntry.Delete().Where(auditentry.IDIn(ids...)).Exec(ctx)
+		}); err != nil {
+		return err
+	}
+	return s.removeUnusedFiles(ctx, ago(keep.UnusedFileDays))
 }
 
 func notAmong(table, column string) predicate.Ticket {

@@ -3,7 +3,6 @@
 package upkeep
 
 import (
-	"cmp"
 	"context"
 	"sync/atomic"
 
@@ -52,12 +51,14 @@ func New(st *store.Store, places backup.Places, accounts *auth.Accounts, queues 
 // once however many processes there are, and a restart does not put it off.
 func (s *Service) Schedule(ctx context.Context) error {
 	return s.store.InTx(ctx, func(tx *store.Tx) error {
-		err := s.queues.RequestBy(ctx, tx, retentionQueue, queue.FixedID(retentionQueue), store.Now().Add(retentionInterval))
 		for _, way := range s.ways() {
-			if way.send != nil {
-				err = cmp.Or(err, s.queues.RequestBy(ctx, tx, way.queue, queue.FixedID(way.queue), store.Now()))
+			if way.send == nil {
+				continue
+			}
+			if err := s.queues.RequestBy(ctx, tx, way.queue, queue.FixedID(way.queue), store.Now()); err != nil {
+				return err
 			}
 		}
-		return err
+		return s.queues.RequestBy(ctx, tx, retentionQueue, queue.FixedID(retentionQueue), store.Now().Add(retentionInterval))
 	})
 }

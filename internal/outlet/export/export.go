@@ -119,7 +119,8 @@ func (e *Export) Write(ctx context.Context, w io.Writer) (tally Tally, err error
 				continue
 			}
 			buffer, separator = appendTo(append(buffer, separator...)), e.separator
-			if tally.Written++; len(buffer) >= flushSize {
+			tally.Written++
+			if len(buffer) >= flushSize {
 				if _, err := w.Write(buffer); err != nil {
 					return err
 				}
@@ -146,7 +147,8 @@ func (e *Export) read(_ context.Context, emit func([]appender) error) error {
 		if err != nil {
 			return err
 		}
-		if batch, size = append(batch, r), size+len(r.BibJSON); size >= batchBytes {
+		batch, size = append(batch, r), size+len(r.BibJSON)
+		if size >= batchBytes {
 			if err := emit(parallel.Map(batch, encode)); err != nil {
 				return err
 			}

@@ -89,7 +89,8 @@ func writeDublinCore(stored *records.Record, publicURL string) []byte {
 	}
 	dc.add("language", r.Language)
 	dc.add("relation", r.Series)
-	if dc.add("rights", r.Licenses()...); len(r.License) == 0 {
+	dc.add("rights", r.Licenses()...)
+	if len(r.License) == 0 {
 		dc.add("rights", stored.Collection.License)
 	}
 	return dc.finish()

@@ -39,7 +39,8 @@ func (p *Provider) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	reply := &response{Date: stamp(time.Now().Unix()), XSI: xsiNamespace, SchemaLocation: oaiSchemaLocation}
 	r.Body = http.MaxBytesReader(w, r.Body, maxFormBytes)
 	err := p.answer(auth.As(r.Context(), auth.Caller{}), r, reply)
-	if reply.Request.BaseURL = p.Config.PublicURL + Path; err != nil && !errors.As(err, &reply.Error) {
+	reply.Request.BaseURL = p.Config.PublicURL + Path
+	if err != nil && !errors.As(err, &reply.Error) {
 		if r.Context().Err() == nil && fault.CodeOf(err) == fault.Internal {
 			p.Log.ErrorContext(r.Context(), "an OAI-PMH request failed", "err", err)
 		}

@@ -85,10 +85,12 @@ func (r *repository) harvest(arguments string, between func()) (headers []header
 	r.Helper()
 	for query := "verb=ListRecords&" + arguments; ; {
 		page := r.ask(query)
-		if headers = append(headers, page.Headers...); page.Token == nil || *page.Token == "" {
+		headers = append(headers, page.Headers...)
+		if page.Token == nil || *page.Token == "" {
 			return headers
 		}
-		if query = "verb=ListRecords&resumptionToken=" + *page.Token; between != nil {
+		query = "verb=ListRecords&resumptionToken=" + *page.Token
+		if between != nil {
 			between()
 		}
 	}
@@ -267,7 +269,8 @@ func TestOtherHarvestersGetEveryRecordWhileRecordsAreWritten(t *testing.T) {
 			need(t, args[0])
 			out, err := exec.CommandContext(t.Context(), args[0], args[1:]...).Output()
 			found := regexp.MustCompile(`(?m)(?:"_identifier":"|(?:^|\f)identifier: )urn:uuid:[\w-]+`).FindAllString(string(out), -1)
-			if slices.Sort(found); err != nil || len(found) != count || len(slices.Compact(found)) != count {
+			slices.Sort(found)
+			if err != nil || len(found) != count || len(slices.Compact(found)) != count {
 				t.Errorf("it harvested %d records of %d: %v\n%.500s", len(found), count, err, out)
 			}
 		})
@@ -278,7 +281,8 @@ func TestAHastyHarvesterIsAskedToWait(t *testing.T) {
 	hub := hubtest.NewHub(t, func(o *app.Options) { o.Config.RateLimits.Anonymous = new(1) })
 	for range 200 {
 		if got := hub.Get(t, "/oai?verb=Identify"); got.Status != http.StatusOK {
-			if got.Want(t, http.StatusServiceUnavailable); got.Header.Get("Retry-After") == "" {
+			got.Want(t, http.StatusServiceUnavailable)
+			if got.Header.Get("Retry-After") == "" {
 				t.Error("there is no Retry-After")
 			}
 			return

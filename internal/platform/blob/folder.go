@@ -32,7 +32,10 @@ func (f folder) put(partial *os.File, file Entry, durable bool) error {
 	if err := os.Rename(partial.Name(), path); err != nil || !durable {
 		return err
 	}
-	return cmp.Or(SyncDir(filepath.Dir(path)), SyncDir(string(f)))
+	if err := SyncDir(filepath.Dir(path)); err != nil {
+		return err
+	}
+	return SyncDir(string(f))
 }
 
 func (f folder) open(hash string) (io.ReadSeekCloser, int64, error) {

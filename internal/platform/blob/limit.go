@@ -12,7 +12,8 @@ type LimitedWriter struct {
 }
 
 func (l *LimitedWriter) Write(p []byte) (int, error) {
-	if l.Written += int64(len(p)); l.Written > l.Limit {
+	l.Written += int64(len(p))
+	if l.Written > l.Limit {
 		return 0, fmt.Errorf("%w: the limit is %d MB", ErrTooLarge, l.Limit>>20)
 	}
 	return l.W.Write(p)

@@ -144,7 +144,8 @@ func (c *Caller) attempt(ctx context.Context, call Call) (mayPass bool, err erro
 	case call.Read == nil:
 		return false, nil
 	}
-	if err = call.Read(body.Bytes()); fault.CodeOf(err) != fault.Internal {
+	err = call.Read(body.Bytes())
+	if fault.CodeOf(err) != fault.Internal {
 		return false, err
 	}
 	return true, fault.Wrap(err, fault.PeerFailed, "%s sent a reply that cannot be read: %.300s.", c.Peer, err)

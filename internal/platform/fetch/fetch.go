@@ -117,7 +117,8 @@ func (b *watchedBody) Read(p []byte) (int, error) {
 	b.watchdog.Reset(b.silence)
 	n, err := b.ReadCloser.Read(p)
 	b.watchdog.Stop()
-	if b.left -= int64(n); b.left < 0 {
+	b.left -= int64(n)
+	if b.left < 0 {
 		return 0, ErrTooLarge
 	}
 	if err != nil && !errors.Is(err, io.EOF) {

@@ -67,7 +67,8 @@ func Overlap[T any](ctx context.Context, consume func(T) error, produce func(ctx
 	})
 	for value := range values {
 		if consumeErr == nil {
-			if consumeErr = consume(value); consumeErr != nil {
+			consumeErr = consume(value)
+			if consumeErr != nil {
 				stop()
 			}
 		}

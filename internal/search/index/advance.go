@@ -98,7 +98,8 @@ func (ix *Index) Renew(ctx context.Context) error {
 	var worn bool
 	err := ix.withFile(func(f *file) error {
 		all, err := generations(ctx, f.readers)
-		if worn = len(all) > 1; err != nil || len(all) != 1 || all[0].size < slack {
+		worn = len(all) > 1
+		if err != nil || len(all) != 1 || all[0].size < slack {
 			return err
 		}
 		live, err := store.View(ctx, ix.store, func(r *store.Reader) (int, error) { return ix.feed.Count(ctx, r) })
@@ -119,7 +120,8 @@ func (ix *Index) step(ctx context.Context, f *file, rebuilding bool) (ended bool
 		if err != nil {
 			return err
 		}
-		if ended, err = ix.extend(ctx, tx, &g); err != nil || !ended {
+		ended, err = ix.extend(ctx, tx, &g)
+		if err != nil || !ended {
 			return err
 		}
 		return dropGenerations(tx, older)
@@ -236,14 +238,16 @@ func write(insert *sql.Stmt, g *generation, b *block, page []Document) error {
 	for i := range page {
 		d := &page[i]
 		// What last changed before the build began has no earlier version in it.
-		if d.First = d.First || d.Position <= g.born; d.First && d.Removed {
+		d.First = d.First || d.Position <= g.born
+		if d.First && d.Removed {
 			continue
 		}
 		values[0] = int64(g.size + b.count)
 		for field, text := range d.text {
 			values[1+field] = text
 		}
-		if b.add(d); !d.Removed {
+		b.add(d)
+		if !d.Removed {
 			if _, err := insert.Exec(values...); err != nil {
 				return err
 			}

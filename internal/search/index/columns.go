@@ -120,7 +120,8 @@ func (c *columns) addBlock(sealedLabels, sealedEntries []byte, latest map[int64]
 		for range entries.number() {
 			c.values = append(c.values, numbers[entries.number()])
 		}
-		if e.valuesEnd = uint32(len(c.values)); head[0]&flagReplaces != 0 {
+		e.valuesEnd = uint32(len(c.values))
+		if head[0]&flagReplaces != 0 {
 			latest[e.key] = len(c.entries)
 		}
 		c.entries = append(c.entries, e)

@@ -50,7 +50,8 @@ func (t Tally) Values(limits map[uint8]int) map[uint8][]Count {
 	counts, met := *pooled, make([]int32, 0, min(len(v.labels), 4*len(hits)))
 	for _, h := range hits {
 		for _, n := range v.valuesOf(h.doc) {
-			if counts[n]++; counts[n] == 1 {
+			counts[n]++
+			if counts[n] == 1 {
 				met = append(met, n)
 			}
 		}

@@ -94,7 +94,8 @@ func expression(groups [][]query.Term) string {
 	for i, group := range groups {
 		either := make([]string, len(group))
 		for j, term := range group {
-			if either[j] = strings.Join(term.Words, " "); term.Prefix {
+			either[j] = strings.Join(term.Words, " ")
+			if term.Prefix {
 				either[j] += "*"
 			}
 			if len(term.Words) == 1 && bits.OnesCount8(uint8(term.In)) == 1 {

@@ -50,7 +50,8 @@ func New(path string, st *store.Store, feed Feed) *Index {
 func (ix *Index) Close() error {
 	ix.opening.Lock()
 	defer ix.opening.Unlock()
-	if ix.closed = true; ix.file == nil {
+	ix.closed = true
+	if ix.file == nil {
 		return nil
 	}
 	return ix.file.close()
@@ -78,7 +79,8 @@ func (ix *Index) withFile(use func(*file) error) error {
 	if err != nil {
 		return err
 	}
-	if err = use(f); !isUnusable(err) {
+	err = use(f)
+	if !isUnusable(err) {
 		return err
 	}
 	f, openErr := ix.open(f)

@@ -65,7 +65,8 @@ func ParsePlace(cursor string) (p Place, err error) {
 	if p.Rank, err = binary.ReadVarint(reader); err == nil {
 		p.Key, err = binary.ReadVarint(reader)
 	}
-	if p.Text = reader.Bytes(); err != nil {
+	p.Text = reader.Bytes()
+	if err != nil {
 		return p, store.BadCursor(cursor)
 	}
 	return p, nil
@@ -186,7 +187,8 @@ func (v *View) EachDetails(ctx context.Context, hits []Hit, visit func(Hit, *Det
 		err = each(ctx, v.file.readers, v.sql("SELECT details FROM details# WHERE first = ?"), []any{doc}, []any{&sealed}, func() error {
 			d, err := unseal(sealed)
 			for ; len(d) > 0 && len(hits) > 0; doc++ {
-				if d.details(&details); hits[0].doc == doc {
+				d.details(&details)
+				if hits[0].doc == doc {
 					visit(hits[0], &details)
 					hits = hits[1:]
 				}
@@ -214,7 +216,8 @@ func (t *top[T]) wants(item T) bool {
 }
 
 func (t *top[T]) add(item T) {
-	if t.items = append(t.items, item); len(t.items)/2 >= t.limit {
+	t.items = append(t.items, item)
+	if len(t.items)/2 >= t.limit {
 		t.items, t.cut = t.sorted(), true
 	}
 }

@@ -46,7 +46,8 @@ func score(e *entry, terms []weighedTerm, fields []byte) float32 {
 	var sum, ofGroup, inTitle float32
 	for i, term := range terms {
 		found := query.Fields(binary.NativeEndian.Uint32(fields[4*i:])) & term.in
-		if ofGroup += term.weight * worth[found]; found&query.Title.Set() != 0 {
+		ofGroup += term.weight * worth[found]
+		if found&query.Title.Set() != 0 {
 			inTitle += term.words
 		}
 		if term.endsGroup {

@@ -45,7 +45,8 @@ func (c condition) or(other condition) condition {
 					group = append(group, t)
 				}
 			}
-			if all = all.and(condition{group}); all == nil || len(group) > 2*maxTerms {
+			all = all.and(condition{group})
+			if all == nil || len(group) > 2*maxTerms {
 				return nil
 			}
 		}
@@ -90,7 +91,8 @@ func (c condition) spell() string {
 		groups[i] = strings.Join(alternatives, " OR ")
 	}
 	text, asked := strings.Join(groups, " "), q.termCount()
-	if q.limit(); q.termCount() < asked || len(text) > MaxLength {
+	q.limit()
+	if q.termCount() < asked || len(text) > MaxLength {
 		return ""
 	}
 	return text

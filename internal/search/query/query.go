@@ -126,7 +126,8 @@ func Parse(text string) Query {
 
 func tokenize(text string) (tokens []token) {
 	for {
-		if text = strings.TrimLeftFunc(text, func(r rune) bool { return unicode.IsSpace(r) || r == '(' }); text == "" {
+		text = strings.TrimLeftFunc(text, func(r rune) bool { return unicode.IsSpace(r) || r == '(' })
+		if text == "" {
 			return tokens
 		}
 		var t token
@@ -136,7 +137,8 @@ func tokenize(text string) (tokens []token) {
 		if name, rest, ok := strings.Cut(text, ":"); ok && isField(strings.ToLower(name)) && strings.TrimSpace(rest) != "" {
 			t.field, text = strings.ToLower(name), strings.TrimSpace(rest)
 		}
-		if text, t.quoted = strings.CutPrefix(text, `"`); t.quoted {
+		text, t.quoted = strings.CutPrefix(text, `"`)
+		if t.quoted {
 			t.text, text, _ = strings.Cut(text, `"`)
 		} else if end := strings.IndexFunc(text, func(r rune) bool { return unicode.IsSpace(r) || r == '"' }); end >= 0 {
 			t.text, text = text[:end], text[end:]

@@ -33,7 +33,8 @@ func (t token) years() (y Years, ok bool) {
 		return Years{}, false
 	}
 	y.From, _ = strconv.Atoi(parts[1])
-	if y.To, _ = strconv.Atoi(parts[3]); parts[2] == "" {
+	y.To, _ = strconv.Atoi(parts[3])
+	if parts[2] == "" {
 		y.To = y.From
 	}
 	if y.From > y.last() {

@@ -57,7 +57,8 @@ func classify(r rune) letter {
 	}
 	var folded strings.Builder
 	for _, part := range norm.NFKD.String(string(r)) {
-		if part = unicode.ToLower(part); spellings[part] != "" {
+		part = unicode.ToLower(part)
+		if spellings[part] != "" {
 			folded.WriteString(spellings[part])
 		} else if !isSilent(part) && unicode.In(part, unicode.L, unicode.N, unicode.M) {
 			folded.WriteRune(part)
@@ -111,7 +112,8 @@ func next(dst []byte, text string, at int) (_ []byte, start, end int) {
 func All(text string) iter.Seq[Word] {
 	return func(yield func(Word) bool) {
 		for w := (Word{}); ; {
-			if w.Folded, w.Start, w.End = next(w.Folded[:0], text, w.End); w.Start == w.End || !yield(w) {
+			w.Folded, w.Start, w.End = next(w.Folded[:0], text, w.End)
+			if w.Start == w.End || !yield(w) {
 				return
 			}
 		}
@@ -122,7 +124,8 @@ func All(text string) iter.Seq[Word] {
 func Append(dst []byte, text string) []byte {
 	for at := 0; ; {
 		var start int
-		if dst, start, at = next(dst, text, at); start == at {
+		dst, start, at = next(dst, text, at)
+		if start == at {
 			return dst
 		}
 		dst = append(dst, ' ')

@@ -121,7 +121,8 @@ func (r *run) adopt(ctx context.Context, id uuid.UUID) error {
 	var held *content.Node
 	var last *ent.Adoption
 	err := r.store.Read(ctx, func(reader *store.Reader) (err error) {
-		if held, err = reader.NodeByID(ctx, id); held != nil {
+		held, err = reader.NodeByID(ctx, id)
+		if held != nil {
 			last, err = reader.Adoption.Get(ctx, id)
 		}
 		return ent.MaskNotFound(err)

@@ -135,7 +135,8 @@ func (s *Service) Approve(ctx context.Context, v Verdict, termIDs []uuid.UUID) e
 		if err := adopt(n, row); err != nil {
 			return err
 		}
-		if n.SetStatus(true); termIDs != nil {
+		n.SetStatus(true)
+		if termIDs != nil {
 			n.Terms = content.TermsByID(termIDs)
 		}
 		return editorial.Save(ctx, tx, n)

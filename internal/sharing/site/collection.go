@@ -115,7 +115,13 @@ func beginRun(ctx context.Context, tx *store.Tx, sub *ent.Subscription) error {
 // startAgain has a subscription read its collection's feed from the beginning. One for
 // only new records does too, since it must check those that it holds.
 func (s *Site) startAgain(ctx context.Context, tx *store.Tx, sub *ent.Subscription) error {
-	return cmp.Or(beginRun(ctx, tx, sub), tx.Consumer.UpdateOneID(sub.ConsumerID).SetWaiting(1).Exec(ctx), s.queues.Rewind(ctx, tx, sub.ConsumerID, "", 0))
+	if err := beginRun(ctx, tx, sub); err != nil {
+		return err
+	}
+	if err := tx.Consumer.UpdateOneID(sub.ConsumerID).SetWaiting(1).Exec(ctx); err != nil {
+		return err
+	}
+	return s.queues.Rewind(ctx, tx, sub.ConsumerID, "", 0)
 }
 
 // retryRefused starts again those of the subscriptions that have set records aside.
@@ -138,10 +144,16 @@ func (s *Site) resettle(ctx context.Context, tx *store.Tx, old, now *ent.Subscri
 		err = records.Hide(ctx, tx, *now.CollectionID)
 	}
 	if old.OnlyNew != now.OnlyNew {
-		return cmp.Or(err, s.startAgain(ctx, tx, now))
+		if err != nil {
+			return err
+		}
+		return s.startAgain(ctx, tx, now)
 	}
 	// Only the hub can say whether the collection may be public, and a pull asks it.
-	return cmp.Or(err, s.queues.Request(ctx, tx, now.ConsumerID))
+	if err != nil {
+		return err
+	}
+	return s.queues.Request(ctx, tx, now.ConsumerID)
 }
 
 // releaseCollection gives the copy its fate. One that is kept becomes the editors' to

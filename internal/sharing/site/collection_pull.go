@@ -51,7 +51,8 @@ func (s *Site) pullRecords(ctx context.Context, h hub, lease *queue.Lease, sub *
 		returned := false
 		err = lease.InTx(ctx, func(tx *store.Tx) (err error) {
 			for _, page := range commit {
-				if returned, err = s.saveRecordPage(ctx, tx, h, lease, sub.ID, page.content); returned || err != nil {
+				returned, err = s.saveRecordPage(ctx, tx, h, lease, sub.ID, page.content)
+				if returned || err != nil {
 					break
 				}
 			}
@@ -96,7 +97,8 @@ func (s *Site) fetchRecords(ctx context.Context, h hub, sub *ent.Subscription, a
 	for _, change := range page.Changes {
 		v := records.Version{ID: change.Id, IfHeld: change.Position <= sub.StartPosition}
 		var mapped *content.RecordCopy
-		if mapped, v.Problem = s.mappers.Record(change.Record); mapped != nil && v.Problem == nil {
+		mapped, v.Problem = s.mappers.Record(change.Record)
+		if mapped != nil && v.Problem == nil {
 			v.Draft, v.Problem = s.records.PrepareCopy(mapped)
 			page.bytes += len(mapped.BibJSON) + len(mapped.Argot)
 		}
@@ -120,7 +122,13 @@ func (s *Site) saveRecordPage(ctx context.Context, tx *store.Tx, h hub, lease *q
 		}
 		if sub.Withdrawn {
 			rewind := tx.Consumer.UpdateOneID(sub.ConsumerID).SetCursor("").SetPosition(0).SetWaiting(int(page.Collection.RecordCount))
-			return true, cmp.Or(update.SetWithdrawn(false).Exec(ctx), beginRun(ctx, tx, sub), rewind.Exec(ctx))
+			if err := update.SetWithdrawn(false).Exec(ctx); err != nil {
+				return false, err
+			}
+			if err := beginRun(ctx, tx, sub); err != nil {
+				return false, err
+			}
+			return true, rewind.Exec(ctx)
 		}
 		met, err := records.SaveCopies(ctx, tx, *sub.CollectionID, sub.Run, page.versions)
 		if err != nil {
@@ -132,7 +140,13 @@ func (s *Site) saveRecordPage(ctx context.Context, tx *store.Tx, h hub, lease *q
 		err = s.records.Withdraw(ctx, tx, *sub.CollectionID)
 	default: // the hub was restored to before it had the collection, which stays
 	}
-	return false, cmp.Or(err, update.Exec(ctx), advance(ctx, tx, lease, page.End, len(page.Changes), page.HasMore))
+	if err != nil {
+		return false, err
+	}
+	if err := update.Exec(ctx); err != nil {
+		return false, err
+	}
+	return false, advance(ctx, tx, lease, page.End, len(page.Changes), page.HasMore)
 }
 
 // refusals brings up to date the reasons why records are set aside.
@@ -141,7 +155,8 @@ func refusals(reasons map[uuid.UUID]string, versions []records.Version) map[uuid
 		reasons = map[uuid.UUID]string{}
 	}
 	for _, v := range versions {
-		if delete(reasons, v.ID); v.Problem != nil && len(reasons) < maxRefused {
+		delete(reasons, v.ID)
+		if v.Problem != nil && len(reasons) < maxRefused {
 			reasons[v.ID] = "The record cannot be taken: " + v.Problem.Error() + "."
 		}
 	}

@@ -76,7 +76,8 @@ func (s shelf) wantLevel(count int) {
 
 func (s shelf) wantHeld(count int) {
 	s.Helper()
-	if s.sync(); len(s.holdings(s.site)) != count {
+	s.sync()
+	if len(s.holdings(s.site)) != count {
 		s.Fatalf("the site holds %d records, want %d", len(s.holdings(s.site)), count)
 	}
 }
@@ -109,7 +110,8 @@ func TestAFollowedCollectionTakesChangesAndDeletions(t *testing.T) {
 	s.wantPage("Staff papers", "9 records", "Up to date")
 
 	before := s.hub.Requests()
-	if s.sync(); s.hub.Requests()-before > 2 {
+	s.sync()
+	if s.hub.Requests()-before > 2 {
 		t.Errorf("an idle round took %d requests", s.hub.Requests()-before)
 	}
 	hubtest.Must(t, s.hub.Records.DeleteCollection(hubtest.Operator(t), s.papers.ID))
@@ -178,7 +180,8 @@ func TestPrivateFieldsStayOnTheHub(t *testing.T) {
 	s.subscribe(false)
 	s.wantHeld(1)
 	for stored, err := range s.site.Records.All(hubtest.Operator(t), s.papers.ID) {
-		if hubtest.Must(t, err); bytes.Contains(stored.BibJSON, []byte("secret")) || !bytes.Contains(stored.BibJSON, []byte("{DNA}")) {
+		hubtest.Must(t, err)
+		if bytes.Contains(stored.BibJSON, []byte("secret")) || !bytes.Contains(stored.BibJSON, []byte("{DNA}")) {
 			t.Errorf("the site holds %s", stored.BibJSON)
 		}
 	}
@@ -215,7 +218,8 @@ func TestABadRecordIsSetAsideAndTriedAgain(t *testing.T) {
 	}
 	s.wantPage("its Argot is not a JSON object")
 	s.hub.Intercept(nil)
-	if s.wantLevel(5); s.sync() != 0 {
+	s.wantLevel(5)
+	if s.sync() != 0 {
 		t.Error("records are still set aside")
 	}
 }

@@ -142,7 +142,10 @@ func (s *Site) SetKeepUpdated(ctx context.Context, id uuid.UUID, on bool) error 
 			if err != nil {
 				return err
 			}
-			if err := cmp.Or(addToBacklog(ctx, tx, []uuid.UUID{id}), s.queues.Request(ctx, tx, row.ResyncID)); err != nil {
+			if err := addToBacklog(ctx, tx, []uuid.UUID{id}); err != nil {
+				return err
+			}
+			if err := s.queues.Request(ctx, tx, row.ResyncID); err != nil {
 				return err
 			}
 		}

@@ -78,7 +78,8 @@ func holdFirstReply(t *testing.T, hub *hubtest.Server, name string) (held <-chan
 	var first sync.Once
 	hub.Intercept(on(name, func(w http.ResponseWriter, r *http.Request, server http.Handler) {
 		reply, hold := replyOf(r, server), false
-		if first.Do(func() { hold = true }); hold {
+		first.Do(func() { hold = true })
+		if hold {
 			close(answered)
 			<-released
 		}

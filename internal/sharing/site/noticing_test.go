@@ -42,7 +42,8 @@ func TestTimeCursorsOfBNFSitesLoseNothing(t *testing.T) {
 		if listed := hubtest.Strings(reply.Get("uuids")); !slices.Contains(listed, added) || !slices.Contains(listed, busy) {
 			t.Fatalf("round %d since %s lists %v", i, since, listed)
 		}
-		if since = reply.Get("youngest").Str; strings.Contains(since, ".") {
+		since = reply.Get("youngest").Str
+		if strings.Contains(since, ".") {
 			t.Fatalf("youngest has a fraction: %s", since)
 		}
 	}

@@ -1,7 +1,6 @@
 package site
 
 import (
-	"cmp"
 	"context"
 	"time"
 
@@ -44,7 +43,8 @@ func (s *Site) watchOwnFeed(ctx context.Context) {
 			if position, _, err = r.Head(ctx); err != nil {
 				return err
 			}
-			if paired, err = r.Pairing.Query().Exist(ctx); paired {
+			paired, err = r.Pairing.Query().Exist(ctx)
+			if paired {
 				withdrawals, err = r.Push.Query().Where(due).Exist(ctx)
 			}
 			return err
@@ -110,11 +110,17 @@ func (s *Site) reportHoldings(ctx context.Context, h hub, lease *queue.Lease) er
 // Whatever was withdrawn is withdrawn again, and the rest is looked up.
 func (s *Site) repeatToHub(ctx context.Context, tx *store.Tx) error {
 	report := queue.FixedID(reportQueue)
-	return cmp.Or(
-		tx.Push.Update().Where(takenBack).SetState(string(Withdrawing)).AddRequest(1).Exec(ctx),
-		tx.Push.Update().Where(push.StateIn(string(Approved), string(Declined))).SetState(string(Waiting)).AddRequest(1).Exec(ctx),
-		s.queues.RequestBy(ctx, tx, pushQueue, queue.FixedID(pushQueue), store.Now()),
-		s.queues.RequestBy(ctx, tx, reportQueue, report, store.Now()),
-		s.queues.Rewind(ctx, tx, report, "", 0),
-	)
+	if err := tx.Push.Update().Where(takenBack).SetState(string(Withdrawing)).AddRequest(1).Exec(ctx); err != nil {
+		return err
+	}
+	if err := tx.Push.Update().Where(push.StateIn(string(Approved), string(Declined))).SetState(string(Waiting)).AddRequest(1).Exec(ctx); err != nil {
+		return err
+	}
+	if err := s.queues.RequestBy(ctx, tx, pushQueue, queue.FixedID(pushQueue), store.Now()); err != nil {
+		return err
+	}
+	if err := s.queues.RequestBy(ctx, tx, reportQueue, report, store.Now()); err != nil {
+		return err
+	}
+	return s.queues.Rewind(ctx, tx, report, "", 0)
 }

@@ -114,7 +114,8 @@ func TestWhatBecomesOfADeletedSubscriptionsNodes(t *testing.T) {
 			unwanted := hub.Publish(t, "Too late", term)
 			site.Sync(t)
 			site.WantNoNode(t, unwanted)
-			if site.WantNode(t, id, c.after...); c.after == nil {
+			site.WantNode(t, id, c.after...)
+			if c.after == nil {
 				site.WantNoNode(t, id)
 			}
 

@@ -68,11 +68,17 @@ func (s *Site) checkAllCopies(ctx context.Context, tx *store.Tx, row *ent.Pairin
 	if err != nil {
 		return err
 	}
-	return cmp.Or(
-		tx.Backlog.Update().SetPosition(0).SetDueAt(store.Now()).Exec(ctx),
-		addToBacklog(ctx, tx, ids),
-		tx.Pairing.UpdateOne(row).AddGeneration(1).SetSeen(head.Cursor).SetSeenPosition(head.Position).Exec(ctx),
-		s.queues.Rewind(ctx, tx, row.ResyncID, head.Cursor, head.Position),
-		s.repeatToHub(ctx, tx),
-	)
+	if err := tx.Backlog.Update().SetPosition(0).SetDueAt(store.Now()).Exec(ctx); err != nil {
+		return err
+	}
+	if err := addToBacklog(ctx, tx, ids); err != nil {
+		return err
+	}
+	if err := tx.Pairing.UpdateOne(row).AddGeneration(1).SetSeen(head.Cursor).SetSeenPosition(head.Position).Exec(ctx); err != nil {
+		return err
+	}
+	if err := s.queues.Rewind(ctx, tx, row.ResyncID, head.Cursor, head.Position); err != nil {
+		return err
+	}
+	return s.repeatToHub(ctx, tx)
 }

@@ -51,7 +51,8 @@ func TestCyclesResolveAndLongChainsEndAtTheHub(t *testing.T) {
 	site.Import(t, ids[0])
 	site.Sync(t)
 
-	if mu.Lock(); !slices.Equal(fetched, ids[:4]) {
+	mu.Lock()
+	if !slices.Equal(fetched, ids[:4]) {
 		t.Errorf("fetched %v; want the root and three links, once each", fetched)
 	}
 	mu.Unlock()

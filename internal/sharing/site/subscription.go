@@ -75,7 +75,8 @@ type SubscriptionInput struct {
 func (s *Site) Subscribe(ctx context.Context, in SubscriptionInput) (*Subscription, error) {
 	subscribe := s.subscribeToTerm
 	if in.Collection != "" {
-		if subscribe = s.subscribeToCollection; in.TermID != uuid.Nil {
+		subscribe = s.subscribeToCollection
+		if in.TermID != uuid.Nil {
 			return nil, fault.New(fault.BadInput, "A subscription follows a term or a collection, not both.")
 		}
 	}

@@ -31,7 +31,8 @@ func (s *Site) Sync(ctx context.Context) (setAside int, err error) {
 	var failingSince time.Time
 	for rounds := 1; ; rounds++ {
 		began := time.Now()
-		if err = s.round(ctx); err == nil || rounds == maxRounds {
+		err = s.round(ctx)
+		if err == nil || rounds == maxRounds {
 			break
 		}
 		if errors.Is(err, errSetBack) {
@@ -60,7 +61,10 @@ func (s *Site) Sync(ctx context.Context) (setAside int, err error) {
 }
 
 func (s *Site) retryAll(ctx context.Context, tx *store.Tx) error {
-	return cmp.Or(retrySetAside(ctx, tx), s.retryRefused(ctx, tx, collectionSubscriptions(&tx.Reader)))
+	if err := retrySetAside(ctx, tx); err != nil {
+		return err
+	}
+	return s.retryRefused(ctx, tx, collectionSubscriptions(&tx.Reader))
 }
 
 func (s *Site) round(ctx context.Context) error {
@@ -76,12 +80,16 @@ func (s *Site) round(ctx context.Context) error {
 	for _, c := range behind {
 		if c.Queue == PullQueue {
 			// One subscription's trouble does not stop the others, but the hub's does.
-			if failure = cmp.Or(failure, s.queues.WorkNow(ctx, c.ID)); worthRetrying(failure) {
+			failure = cmp.Or(failure, s.queues.WorkNow(ctx, c.ID))
+			if worthRetrying(failure) {
 				return failure
 			}
 		}
 	}
-	if err := cmp.Or(failure, s.queues.WorkNow(ctx, before.ResyncID), s.queues.WorkNow(ctx, queue.FixedID(pushQueue))); err != nil {
+	// Withdrawals must get through whatever else fails, so each is tried.
+	resyncErr := s.queues.WorkNow(ctx, before.ResyncID)
+	pushErr := s.queues.WorkNow(ctx, queue.FixedID(pushQueue))
+	if err := cmp.Or(failure, resyncErr, pushErr); err != nil {
 		return err
 	}
 	after, err := s.connect(ctx, 0)
@@ -100,7 +108,10 @@ func (s *Site) RequestSync(ctx context.Context, subscriptionID *uuid.UUID) error
 			return err
 		}
 		if subscriptionID == nil {
-			return cmp.Or(s.retryAll(ctx, tx), s.requestAll(ctx, tx))
+			if err := s.retryAll(ctx, tx); err != nil {
+				return err
+			}
+			return s.requestAll(ctx, tx)
 		}
 		sub, err := subscriptionRow(ctx, &tx.Reader, *subscriptionID)
 		if err != nil {

@@ -43,7 +43,8 @@ func (s *Site) Unsubscribe(ctx context.Context, id uuid.UUID, fate NodeFate) err
 			return err
 		}
 		auth.Audit(ctx, tx, "subscription.deleted", id, row.Label+" ("+string(fate)+")")
-		if done, err = s.releaseSome(ctx, tx, row, fate); err != nil || done {
+		done, err = s.releaseSome(ctx, tx, row, fate)
+		if err != nil || done {
 			return err
 		}
 		// The rest is a job, so that a worker finishes it if this process does not.

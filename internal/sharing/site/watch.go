@@ -57,7 +57,8 @@ func (s *Site) Watch(ctx context.Context) {
 			poll = survey{}
 			queue.Sleep(ctx, firstReconnect)
 		case ctx.Err() == nil:
-			if failures++; failures == 1 {
+			failures++
+			if failures == 1 {
 				s.log.WarnContext(ctx, "the hub does not answer", "err", err, "cause", errors.Unwrap(err))
 			}
 			poll = survey{}
@@ -117,10 +118,12 @@ func (s *Site) survey(ctx context.Context, poll survey) (head string, behind []*
 	})
 	reply, err := client.Survey(asking, h.api, poll.after, h.Seen, int32(poll.wait.Seconds()), new(int32(lag)), cursors, followed)
 	stop(nil)
-	if noticing.Wait(); errors.Is(context.Cause(asking), errSetBack) {
+	noticing.Wait()
+	if errors.Is(context.Cause(asking), errSetBack) {
 		return "", nil, errSetBack
 	}
-	if err = h.vouch(err, reply.Info); err == nil && len(reply.Changes.Backlog) != len(asked) {
+	err = h.vouch(err, reply.Info)
+	if err == nil && len(reply.Changes.Backlog) != len(asked) {
 		err = errNonsense
 	}
 	if err == nil && poll.wait == 0 {
@@ -146,7 +149,8 @@ func (s *Site) survey(ctx context.Context, poll survey) (head string, behind []*
 				return err
 			}
 		}
-		if behind, err = recordSurvey(ctx, tx, waiting, reply.Changes.Head); err != nil || poll.byCaller {
+		behind, err = recordSurvey(ctx, tx, waiting, reply.Changes.Head)
+		if err != nil || poll.byCaller {
 			return err
 		}
 		return s.requestBehind(ctx, tx, row, behind, poll.wait == 0)
@@ -207,7 +211,8 @@ func (s *Site) requestBehind(ctx context.Context, tx *store.Tx, row *ent.Pairing
 		if err != nil {
 			return err
 		}
-		if ids = append(ids, told...); hurried > 0 || s.upgraded(row) {
+		ids = append(ids, told...)
+		if hurried > 0 || s.upgraded(row) {
 			ids = append(ids, row.ResyncID)
 		}
 	}

@@ -76,13 +76,15 @@ func (s *Secrets) WantKept(t T, caller Caller, request string, answer Response) 
 	t.Helper()
 	for word, role := range s.readers {
 		if at := strings.Index(answer.Body, word); at >= 0 {
-			if s.seen[word] = true; role == nobody || !caller.Is(role) {
+			s.seen[word] = true
+			if role == nobody || !caller.Is(role) {
 				t.Fatalf("%s shows %q what needs %q: %.300s", request, caller.Role, role, answer.Body[max(0, at-150):])
 			}
 		}
 	}
 	before := s.head
-	if s.head = s.server.head(t); s.head != before && !caller.Is(auth.Editor) {
+	s.head = s.server.head(t)
+	if s.head != before && !caller.Is(auth.Editor) {
 		t.Fatalf("%s as %q changed content", request, caller.Role)
 	}
 }

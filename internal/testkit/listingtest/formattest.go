@@ -123,7 +123,8 @@ func describe(it listing.Item) (line string) {
 			line += t.Format("2006-01-02T15:04-07 ")
 		}
 	}
-	if line += it.Title; it.AllDay {
+	line += it.Title
+	if it.AllDay {
 		line += " (all day)"
 	}
 	if it.Cancelled {

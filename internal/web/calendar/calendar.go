@@ -102,7 +102,8 @@ func (p Pages) nextMonthWithEvents(r *http.Request, term content.Term) (time.Tim
 	next, err := p.Content.Nodes(r.Context(), editorial.ListQuery{NodeFilter: published(term, at), Order: store.Soonest, First: 1})
 	if len(next.Nodes) > 0 {
 		start := next.Nodes[0].Fields.Event.Start.Time()
-		if at = at.In(start.Location()); start.After(at) {
+		at = at.In(start.Location())
+		if start.After(at) {
 			at = start
 		}
 	}

@@ -51,7 +51,8 @@ func (s *span) add(n *editorial.Node) {
 	s.zone = start.Location()
 	for i := range s.days {
 		if d := &s.days[i]; !d.date.Before(first) && !d.date.After(last) {
-			if d.count++; len(s.days) == 1 || d.count <= shownInMonth {
+			d.count++
+			if len(s.days) == 1 || d.count <= shownInMonth {
 				d.events = append(d.events, n)
 			}
 		}

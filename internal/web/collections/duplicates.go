@@ -29,7 +29,8 @@ func (p Pages) merge(w http.ResponseWriter, r *http.Request, c *ent.Collection) 
 	ctx := r.Context()
 	keep, keepErr := ui.ParseIDs(ctx, r.PostForm["keep"])
 	others, err := ui.ParseIDs(ctx, r.PostForm["merge"])
-	if err = cmp.Or(keepErr, err); err == nil && len(keep) != 1 {
+	err = cmp.Or(keepErr, err)
+	if err == nil && len(keep) != 1 {
 		err = fault.New(fault.BadInput, "Choose the record to keep.")
 	}
 	if err == nil {

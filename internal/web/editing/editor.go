@@ -88,7 +88,8 @@ func (p Pages) posted(r *http.Request) (*editor, error) {
 	}
 	var docErr, hadErr, termsErr, fromErr, untilErr error
 	if nodeform.Posted(form) || e.stored == nil {
-		if e.doc, docErr = nodeform.Read(ctx, form); e.doc == nil {
+		e.doc, docErr = nodeform.Read(ctx, form)
+		if e.doc == nil {
 			return nil, docErr
 		}
 	}

@@ -126,7 +126,8 @@ func TestPublishingWaitsForItsTime(t *testing.T) {
 	form.Set("publish-at.zone", "Europe/Copenhagen")
 	hub.Post(t, hub.Token, path, form).WantRedirect(t, path)
 	hub.WantNode(t, id, "status", "false")
-	if _, form = formOf(t, hub.Page(t, path)); form.Get("publish-at") != "2090-07-01T07:00" || form.Get("publish-at.zone") != "UTC" {
+	_, form = formOf(t, hub.Page(t, path))
+	if form.Get("publish-at") != "2090-07-01T07:00" || form.Get("publish-at.zone") != "UTC" {
 		t.Errorf("it is to be published at %s", form.Get("publish-at"))
 	}
 
@@ -149,7 +150,8 @@ func TestTheListsFilters(t *testing.T) {
 		"q=" + url.QueryEscape("ærø"): {"100% Ærø"}, "q=%25": {"100% Ærø"}, "state=not-for-drupal": nil,
 	} {
 		got := parse(t, site.Page(t, "/admin/content?"+query)).Find(".listing div > a, .listing div > strong").Map(func(_ int, s *goquery.Selection) string { return s.Text() })
-		if slices.Sort(got); !slices.Equal(got, want) {
+		slices.Sort(got)
+		if !slices.Equal(got, want) {
 			t.Errorf("?%s lists %q, want %q", query, got, want)
 		}
 	}

@@ -28,7 +28,8 @@ func (p Routes) Register(rt *ui.Router) {
 func (p Routes) download(w http.ResponseWriter, r *http.Request) error {
 	request := export.Request{Query: search.ParseQuery(r.Form)}
 	if r.Form.Has("record") {
-		if request.RecordID, _ = uuid.Parse(r.FormValue("record")); request.RecordID == uuid.Nil {
+		request.RecordID, _ = uuid.Parse(r.FormValue("record"))
+		if request.RecordID == uuid.Nil {
 			return ui.NotFound(r.Context())
 		}
 	}

@@ -20,13 +20,15 @@ func TestTheDefaultRateAndWhatIsRemembered(t *testing.T) {
 	if got := allowed(); got != 200 {
 		t.Errorf("%d were let in at once", got)
 	}
-	if now = now.Add(time.Second / 2); allowed() != 100 {
+	now = now.Add(time.Second / 2)
+	if allowed() != 100 {
 		t.Error("half a second did not bring 100 more")
 	}
 	for i := range 200 {
 		l.allow(key{1, byte(i)}, now)
 	}
-	if now = now.Add(time.Minute); allowed() != 200 || len(l.buckets) != 1 {
+	now = now.Add(time.Minute)
+	if allowed() != 200 || len(l.buckets) != 1 {
 		t.Errorf("%d callers are remembered a minute later", len(l.buckets))
 	}
 }

@@ -62,7 +62,8 @@ func TestABatchLeadsToItsTicketAndFiles(t *testing.T) {
 	hub.Page(t, ticket).Want(t, http.StatusOK, "town: main_2027-01-05")
 	hub.Page(t, ticket+"/data").Want(t, http.StatusOK, "# Printed today")
 	filtered := hub.Page(t, ticket+"/filtered").Want(t, http.StatusOK, "Talk")
-	if filtered.WantNone(t, "Printed"); !strings.Contains(filtered.Header.Get("Content-Disposition"), ".txt") {
+	filtered.WantNone(t, "Printed")
+	if !strings.Contains(filtered.Header.Get("Content-Disposition"), ".txt") {
 		t.Errorf("the file is sent as %s", filtered.Header.Get("Content-Disposition"))
 	}
 }

@@ -21,7 +21,8 @@ type line struct {
 }
 
 func saying(ctx context.Context, at slot, text string) []line {
-	if text = strings.TrimSpace(text); text == "" {
+	text = strings.TrimSpace(text)
+	if text == "" {
 		return nil
 	}
 	return under(ctx, at.label, []line{{text: text}})

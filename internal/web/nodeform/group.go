@@ -63,7 +63,8 @@ func (s section) say(ctx context.Context, at slot) []line {
 func optional[T any](target **T, edit func(*T) widget) widget {
 	value := cmp.Or(*target, new(T))
 	return checked{edit(value), func(blank bool, _ slot, _ *input) {
-		if *target = value; blank {
+		*target = value
+		if blank {
 			*target = nil
 		}
 	}}

@@ -45,7 +45,8 @@ func (l list[T]) read(at slot, in *input) {
 		before := in.problem
 		readOriginal(at.part(key).part("was"), in, &item)
 		name, w := l.edit(&item)
-		if w.read(at.part(key), in); item != zero {
+		w.read(at.part(key), in)
+		if item != zero {
 			items = append(items, item)
 		}
 		if before == nil && in.problem != nil {

@@ -82,7 +82,8 @@ func Posted(values url.Values) bool { return values.Has(originalName) }
 // typed, or nil if the form is not one that Controls made.
 func Read(ctx context.Context, values url.Values) (*content.Document, error) {
 	in, doc := &input{ctx: ctx, values: values}, &content.Document{}
-	if readOriginal(slot{name: originalName}, in, doc); doc.Fields.Get() == nil {
+	readOriginal(slot{name: originalName}, in, doc)
+	if doc.Fields.Get() == nil {
 		in.complain("The address or the form cannot be read.")
 		return nil, in.problem
 	}

@@ -33,7 +33,8 @@ func outline(markup string) string {
 				out.WriteString(attributes(token))
 			}
 		case html.EndTagToken:
-			if out.WriteString(marks[token.Data][1]); token.Data == "a" {
+			out.WriteString(marks[token.Data][1])
+			if token.Data == "a" {
 				out.WriteString(target)
 			}
 		}

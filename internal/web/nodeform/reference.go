@@ -57,7 +57,8 @@ func bareLink(l *content.Link) widget {
 func (h hyperlink) read(at slot, in *input) {
 	h.fields.read(at, in)
 	h.node.read(at, in)
-	if h.ID = nil; *h.node.id != uuid.Nil {
+	h.ID = nil
+	if *h.node.id != uuid.Nil {
 		h.ID, h.URL = h.node.id, nil
 	}
 }

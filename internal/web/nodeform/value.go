@@ -45,7 +45,8 @@ var (
 
 func (a webAddress) read(at slot, in *input) {
 	before := *a.value
-	switch a.text.read(at, in); {
+	a.text.read(at, in)
+	switch {
 	case *a.value == before:
 	case bareHost.MatchString(*a.value):
 		*a.value = "https://" + *a.value
@@ -163,7 +164,8 @@ func (a amount) shown(at slot) int32 {
 
 func (a amount) read(at slot, in *input) {
 	n, err := strconv.ParseUint(strings.TrimSpace(in.text(at)), 10, 31)
-	if *a.value = int32(n); err != nil {
+	*a.value = int32(n)
+	if err != nil {
 		in.complain("“%s” must be a whole number.", lang.T(in.ctx, at.label))
 	}
 }

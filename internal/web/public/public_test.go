@@ -60,7 +60,8 @@ func TestEveryParagraphTypeShowsSomething(t *testing.T) {
 	for _, paragraph := range paragraphs {
 		hub.Save(t, hubtest.Article("One", M{"id": id, "paragraphs": L{paragraph}}))
 		page := hub.Get(t, "/articles/one").Want(t, http.StatusOK)
-		if page.WantNone(t, "<i>på"); len(page.Body) < len(bare)+60 {
+		page.WantNone(t, "<i>på")
+		if len(page.Body) < len(bare)+60 {
 			t.Errorf("nothing shows of %v", paragraph)
 		}
 	}

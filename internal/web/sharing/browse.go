@@ -62,7 +62,8 @@ func (p Pages) importChosen(w http.ResponseWriter, r *http.Request, ids []uuid.U
 	var imported []uuid.UUID
 	var problem error
 	for _, result := range results {
-		if problem = cmp.Or(problem, result.Err); result.Err == nil {
+		problem = cmp.Or(problem, result.Err)
+		if result.Err == nil {
 			imported = append(imported, result.ID)
 		}
 	}

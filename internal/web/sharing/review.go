@@ -46,7 +46,8 @@ func (p Pages) docket(r *http.Request) (d docket, err error) {
 	if err != nil {
 		return d, err
 	}
-	if d.Submission, err = p.Review.Submission(ctx, id); d.Submission == nil {
+	d.Submission, err = p.Review.Submission(ctx, id)
+	if d.Submission == nil {
 		return d, cmp.Or(err, ui.NotFound(ctx))
 	}
 	var errs [4]error

@@ -34,7 +34,8 @@ func (p Pages) receive(r *http.Request) (file *upload.File, err error) {
 	parts, err := r.MultipartReader()
 	for count := 0; err == nil && count <= maxParts; count++ {
 		var part *multipart.Part
-		switch part, err = parts.NextPart(); {
+		part, err = parts.NextPart()
+		switch {
 		case err == io.EOF: //nolint:errorlint // a form that is cut off wraps it
 			return file, nil
 		case err != nil:

@@ -103,7 +103,8 @@ func (c Client) List(ctx context.Context, q Query, token string, visit func(*Pag
 		if err := visit(page); err != nil || page.Token == "" {
 			return err
 		}
-		if token = page.Token; seen[token] {
+		token = page.Token
+		if seen[token] {
 			return fault.Wrap(ErrTokenCycle, fault.PeerFailed, "The repository gave the resumption token %.80q twice, so its list would never end.", token)
 		}
 		seen[token] = true

@@ -50,7 +50,8 @@ func ReadFile(r io.Reader, visit func(Item) error) error {
 // readItem reads the record or the header at whose start the document stands. Broken markup costs that item only.
 func readItem(xml *xmlstream.Reader) (item Item, err error) {
 	depth := xml.Depth()
-	if err = item.read(xml); errors.Is(err, xmlstream.ErrMismatch) {
+	err = item.read(xml)
+	if errors.Is(err, xmlstream.ErrMismatch) {
 		item.Metadata, item.Problem = nil, errors.Unwrap(err)
 		return item, xml.Abandon(depth)
 	}
@@ -68,7 +69,8 @@ func (item *Item) read(xml *xmlstream.Reader) (err error) {
 		case inMetadata && item.Metadata == nil:
 			// MARCXML's record has the name of its wrapper, so it is the metadata's end that is sought.
 			wrapper := xml.Depth() - 1
-			if item.Metadata, err = xml.AppendElement(make([]byte, 0, 4<<10)); errors.Is(err, xmlstream.ErrMismatch) {
+			item.Metadata, err = xml.AppendElement(make([]byte, 0, 4<<10))
+			if errors.Is(err, xmlstream.ErrMismatch) {
 				item.Problem, inMetadata, err = errors.Unwrap(err), false, xml.Abandon(wrapper)
 			}
 		case string(name) == "metadata":

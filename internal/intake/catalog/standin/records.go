@@ -56,5 +56,17 @@ func WriteDrop(path string, members ...string) (err error) {
 		_, writeErr := archive.Write([]byte(member))
 		err = cmp.Or(err, headerErr, writeErr)
 	}
-	return cmp.Or(err, archive.Close(), zipper.Close(), os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, packed.Bytes(), 0o600))
+	if err != nil {
+		return err
+	}
+	if err := archive.Close(); err != nil {
+		return err
+	}
+	if err := zipper.Close(); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	return os.WriteFile(path, packed.Bytes(), 0o600)
 }

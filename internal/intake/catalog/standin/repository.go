@@ -104,7 +104,8 @@ func (r *Repository) answer(query url.Values) string {
 		token, isOurs := strings.CutSuffix(query.Get("resumptionToken"), TokenEnd)
 		var number string
 		from, number, _ = strings.Cut(token, "@")
-		if offset, _ = strconv.Atoi(number); !isOurs {
+		offset, _ = strconv.Atoi(number)
+		if !isOurs {
 			return Refusal("badResumptionToken")
 		}
 	case strings.NewReplacer("from ", "", "set ", "").Replace(names) != "metadataPrefix verb":
@@ -128,7 +129,8 @@ func (r *Repository) list(verb string, since time.Time, from string, offset int,
 		if p.forgotten || p.stamp.Before(since) {
 			continue
 		}
-		if count++; count > cmp.Or(r.PageSize, 100) {
+		count++
+		if count > cmp.Or(r.PageSize, 100) {
 			fmt.Fprintf(&body, "<resumptionToken>%s@%d%s</resumptionToken>", from, offset, html.EscapeString(TokenEnd))
 			break
 		}

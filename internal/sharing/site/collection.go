@@ -13,6 +13,7 @@ import (
 	"github.com/shelfwire/shelfwire/ent/subscription"
 	"github.com/shelfwire/shelfwire/internal/content"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
+	"github.com/shelfwire/shelfwire/internal/queue"
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
@@ -118,7 +119,7 @@ func (s *Site) startAgain(ctx context.Context, tx *store.Tx, sub *ent.Subscripti
 	if err := beginRun(ctx, tx, sub); err != nil {
 		return err
 	}
-	if err := tx.Consumer.UpdateOneID(sub.ConsumerID).SetWaiting(1).Exec(ctx); err != nil {
+	if err := queue.NoteWaiting(ctx, tx, sub.ConsumerID, 1); err != nil {
 		return err
 	}
 	return s.queues.Rewind(ctx, tx, sub.ConsumerID, "", 0)

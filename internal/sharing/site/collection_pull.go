@@ -121,14 +121,16 @@ func (s *Site) saveRecordPage(ctx context.Context, tx *store.Tx, h hub, lease *q
 			return false, err
 		}
 		if sub.Withdrawn {
-			rewind := tx.Consumer.UpdateOneID(sub.ConsumerID).SetCursor("").SetPosition(0).SetWaiting(int(page.Collection.RecordCount))
 			if err := update.SetWithdrawn(false).Exec(ctx); err != nil {
 				return false, err
 			}
 			if err := beginRun(ctx, tx, sub); err != nil {
 				return false, err
 			}
-			return true, rewind.Exec(ctx)
+			if err := lease.Advance(ctx, tx, "", 0); err != nil {
+				return false, err
+			}
+			return true, queue.NoteWaiting(ctx, tx, sub.ConsumerID, int(page.Collection.RecordCount))
 		}
 		met, err := records.SaveCopies(ctx, tx, *sub.CollectionID, sub.Run, page.versions)
 		if err != nil {

@@ -102,7 +102,7 @@ func (s *Site) reportHoldings(ctx context.Context, h hub, lease *queue.Lease) er
 		lease.Again(store.Now())
 	}
 	return lease.InTx(ctx, func(tx *store.Tx) error {
-		return tx.Consumer.UpdateOne(lease.Consumer).SetPosition(changes[len(changes)-1].Position).SetLastSuccess(store.Now()).Exec(ctx)
+		return lease.Advance(ctx, tx, "", changes[len(changes)-1].Position)
 	})
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/platform/fetch"
+	"github.com/shelfwire/shelfwire/internal/queue"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
@@ -113,14 +114,16 @@ func (s *Site) savePairing(ctx context.Context, tx *store.Tx, url, credential st
 	old, err := pairing(ctx, &tx.Reader)
 	if errors.Is(err, errNotPaired) {
 		// A new site holds nothing, so what came before is of no interest to node_resync.
-		resync, err := tx.Consumer.Create().SetQueue(ResyncQueue).SetCursor(head.Cursor).SetPosition(head.Position).
-			SetLastSuccess(store.Now()).Save(ctx)
+		resyncID, err := queue.AddFollower(ctx, tx, ResyncQueue, head.Cursor, head.Position)
 		if err != nil {
+			return err
+		}
+		if err := queue.NoteSuccess(ctx, tx, store.Now(), resyncID); err != nil {
 			return err
 		}
 		return tx.Pairing.Create().SetHubID(server.Id).SetName(server.Name).SetURL(url).SetPublicURL(publicURL(server, url)).
 			SetCredential(credential).SetPairedAt(store.Now()).SetSeen(head.Cursor).SetSeenPosition(head.Position).
-			SetGeneration(0).SetKnownTypes(s.options.KnownTypes).SetResync(resync).Exec(ctx)
+			SetGeneration(0).SetKnownTypes(s.options.KnownTypes).SetResyncID(resyncID).Exec(ctx)
 	} else if err != nil {
 		return err
 	}

@@ -5,7 +5,6 @@ import (
 
 	"github.com/shelfwire/shelfwire/client"
 	"github.com/shelfwire/shelfwire/ent"
-	"github.com/shelfwire/shelfwire/ent/consumer"
 	"github.com/shelfwire/shelfwire/ent/subscription"
 	"github.com/shelfwire/shelfwire/internal/queue"
 	"github.com/shelfwire/shelfwire/internal/store"
@@ -70,10 +69,12 @@ func advance(ctx context.Context, tx *store.Tx, lease *queue.Lease, end client.M
 	if more && end.Position <= c.Position {
 		return errNonsense // or the same page would be fetched for ever
 	}
-	update := tx.Consumer.Update().Where(consumer.ID(c.ID)).SetCursor(end.Cursor).SetPosition(end.Position)
-	c.Cursor, c.Position, c.Waiting = end.Cursor, end.Position, max(c.Waiting-count, 1)
-	if more {
-		return update.SetWaiting(c.Waiting).Exec(ctx)
+	if err := lease.Advance(ctx, tx, end.Cursor, end.Position); err != nil {
+		return err
 	}
-	return markLevel(update).Exec(ctx)
+	if !more {
+		return queue.NoteSuccess(ctx, tx, store.Now(), c.ID)
+	}
+	c.Waiting = max(c.Waiting-count, 1)
+	return queue.NoteWaiting(ctx, tx, c.ID, c.Waiting)
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/content"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
+	"github.com/shelfwire/shelfwire/internal/queue"
 	"github.com/shelfwire/shelfwire/internal/store"
 	"github.com/shelfwire/shelfwire/mappers"
 )
@@ -120,25 +121,26 @@ func (s *Site) create(ctx context.Context, tx *store.Tx, h hub, sub *ent.Subscri
 		return nil, err
 	}
 	// "Only new" is by the hub's cursor, since the site's clock may be wrong.
-	create := tx.Consumer.Create().SetQueue(PullQueue)
+	var start client.Mark
 	if in.OnlyNew {
-		create.SetCursor(o.asOf.Cursor).SetPosition(o.asOf.Position)
-	} else {
-		create.SetWaiting(o.count).SetBehindSince(store.Now())
+		start = o.asOf
 	}
-	c, err := create.Save(ctx)
+	consumerID, err := queue.AddFollower(ctx, tx, PullQueue, start.Cursor, start.Position)
+	if err == nil && !in.OnlyNew {
+		err = queue.NoteWaiting(ctx, tx, consumerID, o.count)
+	}
 	if err != nil {
 		return nil, err
 	}
 	row, err := sub.SetLabel(in.Label).SetLocalTermIds(content.SortedIDs(in.LocalTermIDs)).
-		SetPublish(in.Publish).SetOnlyNew(in.OnlyNew).SetStart(c.Cursor).SetStartPosition(c.Position).SetConsumer(c).Save(ctx)
+		SetPublish(in.Publish).SetOnlyNew(in.OnlyNew).SetStart(start.Cursor).SetStartPosition(start.Position).SetConsumerID(consumerID).Save(ctx)
 	if ent.IsConstraintError(err) {
 		return nil, fault.New(fault.Conflict, "This site already subscribes to %q.", o.name)
 	} else if err != nil {
 		return nil, err
 	}
 	auth.Audit(ctx, tx, "subscription.created", row.ID, in.Label)
-	return row, s.queues.Request(ctx, tx, c.ID)
+	return row, s.queues.Request(ctx, tx, consumerID)
 }
 
 func checkRoom(ctx context.Context, tx *store.Tx) error {

@@ -84,7 +84,7 @@ func (s *Site) releaseSome(ctx context.Context, tx *store.Tx, row *ent.Subscript
 	if err != nil || !done {
 		return false, err
 	}
-	return true, tx.Consumer.DeleteOneID(row.ConsumerID).Exec(ctx) // the subscription goes with it
+	return true, s.queues.Remove(ctx, tx, row.ConsumerID) // the subscription goes with it
 }
 
 func releaseBatch(ctx context.Context, tx *store.Tx, sub *ent.Subscription, fate NodeFate) (last bool, err error) {

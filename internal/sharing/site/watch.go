@@ -25,9 +25,9 @@ const (
 	lastReconnect  = 4 * time.Second
 )
 
-var onHub = consumer.QueueIn(PullQueue, ResyncQueue)
-
-func hubConsumers(r *store.Reader) *ent.ConsumerQuery { return r.Consumer.Query().Where(onHub) }
+func hubConsumers(r *store.Reader) *ent.ConsumerQuery {
+	return r.Consumer.Query().Where(consumer.QueueIn(PullQueue, ResyncQueue))
+}
 
 // Watch keeps one long poll open at the hub, and queues the work that it reveals,
 // until ctx ends.
@@ -164,33 +164,30 @@ func recordSurvey(ctx context.Context, tx *store.Tx, waiting map[uuid.UUID]int, 
 	if err != nil {
 		return nil, err
 	}
-	var level []uuid.UUID
+	var caughtUp, working []uuid.UUID
 	for _, c := range consumers {
 		// A subscription that was made during the poll was not asked about.
 		count, asked := waiting[c.ID]
-		switch {
-		case c.Failures == 0 && (c.Position >= head.Position && c.Cursor != "" || asked && count == 0):
-			level = append(level, c.ID)
+		isAtHead := c.Position >= head.Position && c.Cursor != "" || asked && count == 0
+		if c.Failures == 0 && c.LastError != "" && (isAtHead || count > 0) {
+			working = append(working, c.ID)
+		}
+		if c.Failures == 0 && isAtHead {
+			caughtUp = append(caughtUp, c.ID)
 			continue
-		case count > 0:
-			update := tx.Consumer.Update().Where(consumer.ID(c.ID)).SetWaiting(count).SetBehindSince(*cmp.Or(c.BehindSince, new(store.Now())))
-			if c.Failures == 0 {
-				update.SetLastError("")
-			}
-			if err := update.Exec(ctx); err != nil {
-				return nil, err
-			}
 		}
 		behind = append(behind, c)
+		if count == 0 {
+			continue
+		}
+		if err := queue.NoteWaiting(ctx, tx, c.ID, count); err != nil {
+			return nil, err
+		}
 	}
-	if len(level) == 0 {
-		return behind, nil
+	if err := queue.NoteError(ctx, tx, "", working...); err != nil {
+		return nil, err
 	}
-	return behind, markLevel(tx.Consumer.Update().Where(consumer.IDIn(level...))).SetLastError("").Exec(ctx)
-}
-
-func markLevel(update *ent.ConsumerUpdate) *ent.ConsumerUpdate {
-	return update.SetWaiting(0).ClearBehindSince().SetLastSuccess(store.Now())
+	return behind, queue.NoteSuccess(ctx, tx, store.Now(), caughtUp...)
 }
 
 // requestBehind queues work, but leaves a failing consumer to its backoff unless
@@ -227,7 +224,11 @@ func (s *Site) recordFailure(ctx context.Context, failure error) error {
 	}
 	message := fault.Message(failure)
 	err := s.store.InTx(ctx, func(tx *store.Tx) error {
-		return tx.Consumer.Update().Where(onHub, consumer.LastErrorNEQ(message)).SetLastError(message).Exec(ctx)
+		ids, err := hubConsumers(&tx.Reader).IDs(ctx)
+		if err != nil {
+			return err
+		}
+		return queue.NoteError(ctx, tx, message, ids...)
 	})
 	return cmp.Or(err, failure)
 }

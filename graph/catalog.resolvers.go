@@ -17,21 +17,21 @@ import (
 )
 
 func (r *catalogResolver) Runs(ctx context.Context, obj *catalog.Status, first *int) ([]catalog.Run, error) {
-	return values(r.Pipelines.Runs(ctx, obj.Name, pageSize(first)))
+	return values(r.Catalogs.Runs(ctx, obj.Name, pageSize(first)))
 }
 
 func (r *catalogResolver) Classes(ctx context.Context, obj *catalog.Status) ([]catalog.ClassCount, error) {
-	return r.Pipelines.Classes(ctx, obj.Name)
+	return r.Catalogs.Classes(ctx, obj.Name)
 }
 
 func (r *catalogResolver) Entries(ctx context.Context, obj *catalog.Status, rejectedBy *uuid.UUID, held *bool, flagged *bool, class *catalog.Class, first *int, after *string) (*model.CatalogEntryConnection, error) {
 	sel := catalog.Selection{RejectedBy: rejectedBy, Held: value(held), Flagged: value(flagged), Class: class}
-	page, err := r.Pipelines.List(ctx, obj.Name, sel, pageSize(first), value(after))
+	page, err := r.Catalogs.List(ctx, obj.Name, sel, pageSize(first), value(after))
 	return &model.CatalogEntryConnection{TotalCount: page.Total, Nodes: page.Items, PageInfo: model.PageAt(page.Cursor, page.HasMore)}, err
 }
 
 func (r *catalogResolver) Explain(ctx context.Context, obj *catalog.Status, id string) (*catalog.Trace, error) {
-	return r.Pipelines.Explain(ctx, obj.Name, id)
+	return r.Catalogs.Explain(ctx, obj.Name, id)
 }
 
 func (r *catalogHoldingResolver) Status(ctx context.Context, obj *availability.Holding) (string, error) {
@@ -39,33 +39,33 @@ func (r *catalogHoldingResolver) Status(ctx context.Context, obj *availability.H
 }
 
 func (r *mutationResolver) RunCatalog(ctx context.Context, name string, force *bool, confirmDeletions *int) (*catalog.Status, error) {
-	if err := r.Pipelines.Request(ctx, name, catalog.Wishes{Full: value(force), Deletions: value(confirmDeletions)}); err != nil {
+	if err := r.Catalogs.Request(ctx, name, catalog.Wishes{Full: value(force), Deletions: value(confirmDeletions)}); err != nil {
 		return nil, err
 	}
-	return r.Pipelines.Status(ctx, name)
+	return r.Catalogs.Status(ctx, name)
 }
 
 func (r *mutationResolver) DryRunCatalog(ctx context.Context, name string, force *bool) (*catalog.Forecast, error) {
-	return r.Pipelines.DryRun(ctx, name, catalog.Wishes{Full: value(force)})
+	return r.Catalogs.DryRun(ctx, name, catalog.Wishes{Full: value(force)})
 }
 
 func (r *mutationResolver) ResendCatalog(ctx context.Context, name string, targetID uuid.UUID, all *bool) (*catalog.Status, error) {
-	if err := r.Pipelines.Resend(ctx, name, targetID, value(all)); err != nil {
+	if err := r.Catalogs.Resend(ctx, name, targetID, value(all)); err != nil {
 		return nil, err
 	}
-	return r.Pipelines.Status(ctx, name)
+	return r.Catalogs.Status(ctx, name)
 }
 
 func (r *queryResolver) Catalogs(ctx context.Context) ([]catalog.Status, error) {
-	return values(r.Pipelines.Statuses(ctx))
+	return values(r.Resolver.Catalogs.Statuses(ctx))
 }
 
 func (r *queryResolver) Catalog(ctx context.Context, name string) (*catalog.Status, error) {
-	return r.Pipelines.Status(ctx, name)
+	return r.Resolver.Catalogs.Status(ctx, name)
 }
 
 func (r *ticketResolver) CatalogRun(ctx context.Context, obj *upload.Ticket) (*catalog.Run, error) {
-	return r.Pipelines.RunOf(ctx, obj.ID)
+	return r.Catalogs.RunOf(ctx, obj.ID)
 }
 
 func (r *Resolver) Catalog() CatalogResolver { return &catalogResolver{r} }

@@ -19,7 +19,7 @@ func (r *batchResolver) Period(ctx context.Context, obj *importer.BatchStatus) (
 }
 
 func (r *batchResolver) Ticket(ctx context.Context, obj *importer.BatchStatus) (*upload.Ticket, error) {
-	return r.Periodic.Ticket(ctx, *obj)
+	return r.Importers.Ticket(ctx, *obj)
 }
 
 func (r *importerResolver) Period(ctx context.Context, obj *importer.Status) (string, error) {
@@ -27,22 +27,22 @@ func (r *importerResolver) Period(ctx context.Context, obj *importer.Status) (st
 }
 
 func (r *mutationResolver) RunImporter(ctx context.Context, name string, batch *string, force *bool, confirmDeletions *int) (*importer.Status, error) {
-	if err := r.Periodic.Request(ctx, name, importer.Selection{Batch: value(batch), Force: value(force), Deletions: value(confirmDeletions)}); err != nil {
+	if err := r.Importers.Request(ctx, name, importer.Selection{Batch: value(batch), Force: value(force), Deletions: value(confirmDeletions)}); err != nil {
 		return nil, err
 	}
-	return r.Periodic.Status(ctx, name)
+	return r.Importers.Status(ctx, name)
 }
 
 func (r *mutationResolver) TryImporter(ctx context.Context, name string, batch *string) (*importer.Trial, error) {
-	return r.Periodic.Try(ctx, name, value(batch))
+	return r.Importers.Try(ctx, name, value(batch))
 }
 
 func (r *queryResolver) Importers(ctx context.Context) ([]importer.Status, error) {
-	return values(r.Periodic.Statuses(ctx))
+	return values(r.Resolver.Importers.Statuses(ctx))
 }
 
 func (r *queryResolver) Importer(ctx context.Context, name string) (*importer.Status, error) {
-	return r.Periodic.Status(ctx, name)
+	return r.Resolver.Importers.Status(ctx, name)
 }
 
 func (r *termResolver) CalendarURL(ctx context.Context, obj *content.Term) (string, error) {

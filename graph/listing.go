@@ -18,7 +18,7 @@ func (r *Resolver) listNodes(ctx context.Context, text string, q editorial.ListQ
 		list, err := r.Content.Nodes(ctx, q)
 		return &model.NodeConnection{Nodes: model.NodesOf(list.Nodes), PageInfo: model.PageAt(list.Cursor, list.HasMore), Query: q}, err
 	}
-	result, err := r.Finder.Nodes(ctx, text, q)
+	result, err := r.Search.Nodes(ctx, text, q)
 	if err != nil {
 		return nil, err
 	}
@@ -35,10 +35,10 @@ type recordArguments struct {
 func (r *Resolver) listRecords(ctx context.Context, a recordArguments) (*model.RecordConnection, error) {
 	q := search.Query{Text: a.text, Collection: a.collection, Filters: a.filters, Years: query.Years{From: a.from, To: a.to}, Order: a.order}
 	if q.IsListing() && q.Order == "" && a.skip == 0 {
-		page, err := r.Library.Records(ctx, records.Query{Collection: q.Collection, First: a.first, After: a.after})
+		page, err := r.Records.Records(ctx, records.Query{Collection: q.Collection, First: a.first, After: a.after})
 		return &model.RecordConnection{Connection: model.ConnectionOf(page), Query: q}, err
 	}
-	result, err := r.Finder.Records(ctx, q, search.Window{First: a.first, After: a.after, Skip: a.skip})
+	result, err := r.Search.Records(ctx, q, search.Window{First: a.first, After: a.after, Skip: a.skip})
 	if err != nil {
 		return nil, err
 	}

@@ -14,13 +14,13 @@ import (
 )
 
 func (r *mutationResolver) RetryJobs(ctx context.Context, id *uuid.UUID) (bool, error) {
-	return done(r.Work.Retry(ctx, id))
+	return done(r.Queues.Retry(ctx, id))
 }
 
 func (r *queryResolver) Queues(ctx context.Context) ([]queue.Status, error) {
-	return r.Work.Statuses(ctx)
+	return r.Resolver.Queues.Statuses(ctx)
 }
 
 func (r *queryResolver) FailedJobs(ctx context.Context) ([]queue.Failure, error) {
-	return r.Work.Failures(ctx)
+	return r.Resolver.Queues.Failures(ctx)
 }

@@ -43,27 +43,27 @@ func (r *collectionResolver) BibjsonURL(ctx context.Context, obj *ent.Collection
 }
 
 func (r *mutationResolver) UpdateCollection(ctx context.Context, id uuid.UUID, set records.CollectionChanges) (*ent.Collection, error) {
-	return r.Library.UpdateCollection(ctx, id, set)
+	return r.Records.UpdateCollection(ctx, id, set)
 }
 
 func (r *mutationResolver) DeleteCollection(ctx context.Context, id uuid.UUID) (bool, error) {
-	return done(r.Library.DeleteCollection(ctx, id))
+	return done(r.Records.DeleteCollection(ctx, id))
 }
 
 func (r *mutationResolver) UpdateRecord(ctx context.Context, id uuid.UUID, bibjson json.RawMessage, position *int64) (*records.Record, error) {
-	return r.Library.UpdateRecord(ctx, id, bibjson, position)
+	return r.Records.UpdateRecord(ctx, id, bibjson, position)
 }
 
 func (r *mutationResolver) DeleteRecord(ctx context.Context, id uuid.UUID) (bool, error) {
-	return done(r.Library.DeleteRecord(ctx, id))
+	return done(r.Records.DeleteRecord(ctx, id))
 }
 
 func (r *queryResolver) Collections(ctx context.Context) ([]ent.Collection, error) {
-	return values(r.Library.Collections(ctx))
+	return values(r.Resolver.Records.Collections(ctx))
 }
 
 func (r *queryResolver) Collection(ctx context.Context, name string) (*ent.Collection, error) {
-	return r.Library.Collection(ctx, name)
+	return r.Resolver.Records.Collection(ctx, name)
 }
 
 func (r *queryResolver) Records(ctx context.Context, collection *string, search *string, filters []search.Filter, yearFrom *int, yearTo *int, order *index.Order, skip *int, first *int, after *string) (*model.RecordConnection, error) {
@@ -77,11 +77,11 @@ func (r *queryResolver) Records(ctx context.Context, collection *string, search 
 }
 
 func (r *queryResolver) Record(ctx context.Context, id uuid.UUID) (*records.Record, error) {
-	return r.Library.Record(ctx, id)
+	return r.Resolver.Records.Record(ctx, id)
 }
 
 func (r *queryResolver) RecordsBySourceID(ctx context.Context, collection string, id string) ([]records.Record, error) {
-	return values(r.Library.RecordsCalled(ctx, collection, id))
+	return values(r.Resolver.Records.RecordsCalled(ctx, collection, id))
 }
 
 func (r *recordResolver) URL(ctx context.Context, obj *records.Record) (string, error) {

@@ -19,7 +19,7 @@ func (r *queryResolver) RecordChanges(ctx context.Context, collectionID uuid.UUI
 	if err := requestOf(ctx).turn.take(); err != nil {
 		return nil, err
 	}
-	return r.Library.Changes(ctx, collectionID, editorial.FeedQuery{
+	return r.Resolver.Records.Changes(ctx, collectionID, editorial.FeedQuery{
 		FeedCursor: editorial.FeedCursor{After: value(after)}, Seen: value(seen), First: pageSize(first),
 	})
 }

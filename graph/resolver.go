@@ -24,23 +24,23 @@ import (
 
 //go:generate go tool gqlgen generate
 
-// Resolver holds the services behind the schema.
+// Resolver holds the services behind the schema. Where a field of Query has a service's
+// name, its resolvers reach the service as r.Resolver.Records.
 type Resolver struct {
-	Server   model.SchemaInformation
-	Content  *editorial.Service
-	Accounts *auth.Accounts
-	Site     *site.Site
-	Library  *records.Service
-	Finder   *search.Service
-	Ingest   *upload.Service
-	Periodic *importer.Service
-	Review   *review.Service
-	Peers    *peer.Fetcher
-	Adopter  *adopt.Service
-	Work     *queue.Queues
-	Upkeep   upkeep.Doctor
-
-	Pipelines *catalog.Service
+	Server    model.SchemaInformation
+	Content   *editorial.Service
+	Accounts  *auth.Accounts
+	Site      *site.Site
+	Records   *records.Service
+	Search    *search.Service
+	Uploads   *upload.Service
+	Importers *importer.Service
+	Review    *review.Service
+	Peers     *peer.Fetcher
+	Adopter   *adopt.Service
+	Queues    *queue.Queues
+	Upkeep    upkeep.Doctor
+	Catalogs  *catalog.Service
 }
 
 func (r *Resolver) node(ctx context.Context, id uuid.UUID) (model.AnyNode, error) {

@@ -18,15 +18,15 @@ import (
 )
 
 func (r *mutationResolver) MergeRecords(ctx context.Context, keep uuid.UUID, others []uuid.UUID) (*records.Record, error) {
-	return r.Library.MergeRecords(ctx, keep, others)
+	return r.Records.MergeRecords(ctx, keep, others)
 }
 
 func (r *mutationResolver) Reindex(ctx context.Context) (bool, error) {
-	return done(r.Finder.Reindex(ctx))
+	return done(r.Search.Reindex(ctx))
 }
 
 func (r *queryResolver) Works(ctx context.Context, ids []string) ([]*records.Record, error) {
-	return r.Finder.Works(ctx, ids)
+	return r.Search.Works(ctx, ids)
 }
 
 func (r *queryResolver) SearchForCql(ctx context.Context, cql string) (string, error) {
@@ -37,18 +37,18 @@ func (r *queryResolver) Duplicates(ctx context.Context, collection string, first
 	if err := requestOf(ctx).turn.take(); err != nil {
 		return nil, err
 	}
-	page, err := r.Finder.Duplicates(ctx, collection, search.Window{First: pageSize(first), After: value(after)})
+	page, err := r.Search.Duplicates(ctx, collection, search.Window{First: pageSize(first), After: value(after)})
 	return (*model.DuplicateConnection)(model.ConnectionOf(page)), err
 }
 
 func (r *recordResolver) Related(ctx context.Context, obj *records.Record) ([]records.Record, error) {
-	return values(r.Finder.Related(ctx, obj))
+	return values(r.Search.Related(ctx, obj))
 }
 
 func (r *recordConnectionResolver) Facets(ctx context.Context, obj *model.RecordConnection, fields []search.Field, limit int) ([]search.Facet, error) {
 	result, err := obj.Result, editorial.CheckPageSize("limit", limit)
 	if result == nil && err == nil {
-		result, err = r.Finder.Records(ctx, obj.Query, search.Window{})
+		result, err = r.Search.Records(ctx, obj.Query, search.Window{})
 	}
 	if err != nil {
 		return nil, err
@@ -60,7 +60,7 @@ func (r *recordConnectionResolver) Suggestions(ctx context.Context, obj *model.R
 	if obj.TotalCount > 0 {
 		return nil, nil
 	}
-	found, err := r.Finder.Suggest(ctx, obj.Query)
+	found, err := r.Search.Suggest(ctx, obj.Query)
 	suggestions := make([]model.SearchSuggestion, len(found))
 	for i, s := range found {
 		suggestions[i] = model.SearchSuggestion{Kind: s.Kind, Search: s.Query.Text, Count: s.Count}

@@ -28,49 +28,49 @@ func (r *mutationResolver) Upload(ctx context.Context, input model.UploadInput, 
 		Public: value(input.Public), Replace: value(input.Replace), OnlyParse: value(input.OnlyParse),
 	}
 	if data != nil {
-		if request.File, err = r.Ingest.Receive(ctx, data.Name, data.Data); err != nil {
+		if request.File, err = r.Uploads.Receive(ctx, data.Name, data.Data); err != nil {
 			return nil, err
 		}
 	}
-	return r.Ingest.Submit(ctx, request)
+	return r.Uploads.Submit(ctx, request)
 }
 
 func (r *mutationResolver) CancelTicket(ctx context.Context, id uuid.UUID) (*upload.Ticket, error) {
-	return r.Ingest.Cancel(ctx, id)
+	return r.Uploads.Cancel(ctx, id)
 }
 
 func (r *mutationResolver) RetryTicket(ctx context.Context, id uuid.UUID, format *string, columns []model.ColumnInput, onlyParse *bool) (*upload.Ticket, error) {
-	return r.Ingest.Retry(ctx, id, upload.Changes{Format: format, Columns: model.ColumnKeys(columns), OnlyParse: onlyParse})
+	return r.Uploads.Retry(ctx, id, upload.Changes{Format: format, Columns: model.ColumnKeys(columns), OnlyParse: onlyParse})
 }
 
 func (r *mutationResolver) UndoTicket(ctx context.Context, id uuid.UUID) (*upload.Ticket, error) {
-	return r.Ingest.Undo(ctx, id)
+	return r.Uploads.Undo(ctx, id)
 }
 
 func (r *mutationResolver) DeleteTicket(ctx context.Context, id uuid.UUID) (bool, error) {
-	return done(r.Ingest.Delete(ctx, id))
+	return done(r.Uploads.Delete(ctx, id))
 }
 
 func (r *queryResolver) Ticket(ctx context.Context, id uuid.UUID) (*upload.Ticket, error) {
-	return r.Ingest.Ticket(ctx, id)
+	return r.Uploads.Ticket(ctx, id)
 }
 
 func (r *queryResolver) Tickets(ctx context.Context, collectionID *uuid.UUID, state *ticket.State, first *int, after *string) (*model.TicketConnection, error) {
-	page, err := r.Ingest.Tickets(ctx, upload.Query{CollectionID: collectionID, State: state, First: pageSize(first), After: value(after)})
+	page, err := r.Uploads.Tickets(ctx, upload.Query{CollectionID: collectionID, State: state, First: pageSize(first), After: value(after)})
 	return (*model.TicketConnection)(model.ConnectionOf(page)), err
 }
 
 func (r *queryResolver) Formats(ctx context.Context) ([]upload.Format, error) {
-	return r.Ingest.Formats()
+	return r.Uploads.Formats()
 }
 
 func (r *ticketResolver) Problems(ctx context.Context, obj *upload.Ticket, first *int, after *string) (*model.ProblemConnection, error) {
-	page, err := r.Ingest.Problems(ctx, obj.ID, pageSize(first), value(after))
+	page, err := r.Uploads.Problems(ctx, obj.ID, pageSize(first), value(after))
 	return (*model.ProblemConnection)(model.ConnectionOf(page)), err
 }
 
 func (r *ticketResolver) Preview(ctx context.Context, obj *upload.Ticket, first *int) ([]json.RawMessage, error) {
-	return r.Ingest.Preview(ctx, obj.ID, pageSize(first))
+	return r.Uploads.Preview(ctx, obj.ID, pageSize(first))
 }
 
 func (r *ticketResolver) URL(ctx context.Context, obj *upload.Ticket) (string, error) {

@@ -41,7 +41,7 @@ Importing the same file again changes nothing. Ctrl-C cancels the ticket.`,
 	cobra.CheckErr(cmd.MarkFlagRequired("collection"))
 
 	return onConfiguredData(cmd, configFlag(cmd), func(ctx context.Context, c call) error {
-		format, err := c.Ingest.LookupFormat(upload.Format)
+		format, err := c.Uploads.LookupFormat(upload.Format)
 		if err := cmp.Or(err, records.CheckCollectionName(upload.Collection)); err != nil {
 			return usageError{err}
 		}
@@ -50,14 +50,14 @@ Importing the same file again changes nothing. Ctrl-C cancels the ticket.`,
 		} else if upload.File, err = c.receive(ctx, source, cmd.InOrStdin()); err != nil {
 			return err
 		}
-		ticket, err := c.Ingest.Begin(ctx, upload)
+		ticket, err := c.Uploads.Begin(ctx, upload)
 		return c.attend(ctx, ticket, err)
 	})
 }
 
 func (c call) receive(ctx context.Context, path string, stdin io.Reader) (*upload.File, error) {
 	if path == "-" {
-		return c.Ingest.Receive(ctx, "", stdin)
+		return c.Uploads.Receive(ctx, "", stdin)
 	}
 	file, err := os.Open(path)
 	if err != nil {
@@ -73,5 +73,5 @@ func (c call) receive(ctx context.Context, path string, stdin io.Reader) (*uploa
 	case info.Size() > upload.MaxUploadSize:
 		return nil, upload.ErrTooLarge
 	}
-	return c.Ingest.Receive(ctx, filepath.Base(path), file)
+	return c.Uploads.Receive(ctx, filepath.Base(path), file)
 }

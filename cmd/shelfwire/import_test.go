@@ -20,7 +20,7 @@ func TestATicketResumesAfterItsWorkerIsKilled(t *testing.T) {
 		defer func() { _, _ = worker.Process.Kill(), worker.Wait() }()
 		hubtest.Eventually(t, what, func() bool {
 			var err error
-			ticket, err = hub.Ingest.Ticket(hubtest.Operator(t), id)
+			ticket, err = hub.Uploads.Ticket(hubtest.Operator(t), id)
 			hubtest.Must(t, err)
 			return reached(ticket)
 		})

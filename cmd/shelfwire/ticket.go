@@ -27,7 +27,7 @@ func newTicketCommand() *cobra.Command {
 	list := onData(&cobra.Command{
 		Use: "list", Short: "List the 500 newest tickets", Example: "  shelfwire ticket list", Args: cobra.NoArgs,
 	}, func(ctx context.Context, c call) error {
-		page, err := c.Ingest.Tickets(ctx, upload.Query{First: store.BatchSize})
+		page, err := c.Uploads.Tickets(ctx, upload.Query{First: store.BatchSize})
 		return printTable(c, page.Items, err, "ID,CREATED,STATE,RECORDS,COLLECTION,SOURCE,OWNER", func(t *upload.Ticket) []string {
 			return []string{t.ID.String(), timeCell(&t.CreatedAt), t.State.String(), strconv.Itoa(t.Parsed), t.Label, t.Source, t.Owner}
 		})
@@ -36,22 +36,22 @@ func newTicketCommand() *cobra.Command {
 		if err := c.printProblems(ctx, id, c.out, math.MaxInt); err != nil {
 			return err
 		}
-		t, err := c.Ingest.Ticket(ctx, id)
+		t, err := c.Uploads.Ticket(ctx, id)
 		if err != nil {
 			return err
 		}
 		return c.printLine(printable(strings.TrimSpace(summary(t)+" "+t.Failure)), nil)
 	})
 	cancel := onTicket("cancel", "Stop a ticket", func(ctx context.Context, c call, id uuid.UUID) error {
-		_, err := c.Ingest.Cancel(ctx, id)
+		_, err := c.Uploads.Cancel(ctx, id)
 		return err
 	})
 	retry := onTicket("retry", "Work a ticket again from its start, and wait for it", func(ctx context.Context, c call, id uuid.UUID) error {
-		t, err := c.Ingest.Retry(ctx, id, upload.Changes{})
+		t, err := c.Uploads.Retry(ctx, id, upload.Changes{})
 		return c.attend(ctx, t, err)
 	})
 	undo := onTicket("undo", "Take back the last ticket that changed a collection", func(ctx context.Context, c call, id uuid.UUID) error {
-		t, err := c.Ingest.Undo(ctx, id)
+		t, err := c.Uploads.Undo(ctx, id)
 		return c.attend(ctx, t, err)
 	})
 	return group("ticket", "Follow and manage imports", list, show, cancel, retry, undo)
@@ -75,7 +75,7 @@ func (c call) attend(ctx context.Context, t *upload.Ticket, err error) error {
 		return err
 	}
 	stopBar := c.showTicketProgress(ctx, t.ID)
-	t, err = c.Ingest.Attend(ctx, t.ID)
+	t, err = c.Uploads.Attend(ctx, t.ID)
 	stopBar()
 	if err != nil {
 		return err
@@ -116,7 +116,7 @@ func (c call) printProblems(ctx context.Context, id uuid.UUID, w io.Writer, limi
 			c.note("'shelfwire ticket show %s' lists all %d problems.", id, page.Total)
 			return nil
 		}
-		if page, err = c.Ingest.Problems(ctx, id, min(limit, store.BatchSize), page.Cursor); err != nil {
+		if page, err = c.Uploads.Problems(ctx, id, min(limit, store.BatchSize), page.Cursor); err != nil {
 			return err
 		}
 		for _, p := range page.Items {

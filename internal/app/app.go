@@ -70,7 +70,7 @@ type App struct {
 	Records  *records.Service
 	Search   *search.Service
 	Exports  export.Service
-	Ingest   *upload.Service
+	Uploads  *upload.Service
 
 	Importers   *importer.Service
 	Catalogs    *catalog.Service
@@ -130,7 +130,7 @@ func (a *App) wire(ctx context.Context, options Options) error {
 	a.Search = search.New(options.DataDir, a.Store, a.Records, a.Content, a.Log)
 	a.Upkeep.Records, a.Upkeep.Search = a.Records, a.Search
 	a.Exports = export.Service{Records: a.Records, Search: a.Search}
-	a.Ingest = upload.New(a.Store, a.Records, a.Search, a.Queues, a.fetcher, a.places.Cache, imports.Uploads, a.Log)
+	a.Uploads = upload.New(a.Store, a.Records, a.Search, a.Queues, a.fetcher, a.places.Cache, imports.Uploads, a.Log)
 	return cmp.Or(a.wireImporters(options.Importers, imports.Uploads), a.wireCatalogs(options.Catalogs))
 }
 

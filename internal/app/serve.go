@@ -53,7 +53,7 @@ func (a *App) Handler() (*Handler, error) {
 		Config: a.Config, Content: a.Content.Relative(), Accounts: a.Accounts, Site: a.Site, Log: a.Log,
 		Review: a.Review, Peers: a.Peers, Queues: a.Queues, Upkeep: a.Upkeep.Service,
 		Importers: a.Importers, Syndication: a.Syndication, Catalogs: a.Catalogs,
-		Search: a.Search.Relative(), Records: a.Records, Ingest: a.Ingest,
+		Search: a.Search.Relative(), Records: a.Records, Uploads: a.Uploads,
 	}).Handler()
 	if err != nil {
 		return nil, err
@@ -63,8 +63,8 @@ func (a *App) Handler() (*Handler, error) {
 	mux.Handle("/files/", bibserver.WithAPIKey(door.Guard("file", pages)))
 	mux.add("/graphql", door.Guard("graphql", graph.NewHandler(&graph.Resolver{
 		Server:  model.SchemaInformation{ID: a.Store.ServerID(), Name: &a.Config.Name, URL: a.Config.PublicURL},
-		Content: a.Content, Accounts: a.Accounts, Site: a.Site, Library: a.Records, Finder: a.Search, Ingest: a.Ingest, Periodic: a.Importers,
-		Review: a.Review, Peers: a.Peers, Adopter: a.Adopter, Work: a.Queues, Upkeep: a.Upkeep, Pipelines: a.Catalogs,
+		Content: a.Content, Accounts: a.Accounts, Site: a.Site, Records: a.Records, Search: a.Search, Uploads: a.Uploads, Importers: a.Importers,
+		Review: a.Review, Peers: a.Peers, Adopter: a.Adopter, Queues: a.Queues, Upkeep: a.Upkeep, Catalogs: a.Catalogs,
 	}, a.Store, a.Config.CORSOrigins, a.Log)))
 	harvests := oai.Patiently(door.Guard("oai", &oai.Provider{Store: a.Store, Config: a.Config, Log: a.Log, Admit: gate.Enter}))
 	mux.add("GET "+oai.Path, harvests)
@@ -79,7 +79,7 @@ func (a *App) Handler() (*Handler, error) {
 func (a *App) Serve(ctx context.Context, listener net.Listener) error {
 	handler, err := a.Handler()
 	if err == nil {
-		err = a.Ingest.FindPlugins()
+		err = a.Uploads.FindPlugins()
 	}
 	if err == nil {
 		starting := context.WithoutCancel(ctx) // being stopped this early is no failure
@@ -129,7 +129,7 @@ func (a *App) Serve(ctx context.Context, listener net.Listener) error {
 // Work works the queues and watches the hub until ctx ends.
 func (a *App) Work(ctx context.Context) error {
 	starting := context.WithoutCancel(ctx)
-	if err := a.Ingest.FindPlugins(); err != nil {
+	if err := a.Uploads.FindPlugins(); err != nil {
 		return err
 	}
 	for _, schedule := range []func(context.Context) error{

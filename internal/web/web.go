@@ -66,7 +66,7 @@ type Server struct {
 	Upkeep   *upkeep.Service
 	Records  *records.Service
 	Search   *search.Service
-	Ingest   *upload.Service
+	Uploads  *upload.Service
 	Log      *slog.Logger
 
 	Importers   *importer.Service
@@ -102,10 +102,10 @@ func (s *Server) Handler() (*ui.Router, error) {
 	importers.Pages{Importers: s.Importers}.Register(rt)
 	catalogs.Pages{Catalogs: s.Catalogs}.Register(rt)
 	searching.Pages{Search: s.Search, Records: s.Records}.Register(rt)
-	tickets.Pages{Ingest: s.Ingest, Catalogs: s.Catalogs, Records: s.Records}.Register(rt)
+	tickets.Pages{Uploads: s.Uploads, Catalogs: s.Catalogs, Records: s.Records}.Register(rt)
 	collections.Pages{Records: s.Records, Search: s.Search, Accounts: s.Accounts, Tools: share.CollectionTools}.Register(rt)
 	exports.Routes{Exports: export.Service{Records: s.Records, Search: s.Search}}.Register(rt)
 	settings.Register(rt)
-	bibserver.Routes{Records: s.Records, Ingest: s.Ingest}.Register(rt)
+	bibserver.Routes{Records: s.Records, Uploads: s.Uploads}.Register(rt)
 	return rt, nil
 }

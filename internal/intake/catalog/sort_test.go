@@ -73,7 +73,7 @@ func TestOnlyTheSourceChangesACataloguesRecords(t *testing.T) {
 	l.stock(3)
 	l.run(catalog.Done)
 	ctx := hubtest.Operator(t)
-	_, uploadErr := l.Ingest.Submit(ctx, upload.Upload{Collection: "main", Source: l.peers, Replace: true})
+	_, uploadErr := l.Uploads.Submit(ctx, upload.Upload{Collection: "main", Source: l.peers, Replace: true})
 	for _, err := range []error{uploadErr, l.Records.DeleteRecord(ctx, *l.explain(mms(1)).RecordID)} {
 		if fault.CodeOf(err) != fault.Conflict {
 			t.Errorf("got %v, want a conflict", err)

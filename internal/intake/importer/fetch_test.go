@@ -166,7 +166,7 @@ password: ${FEED_KEY}`)
 	}
 	shown := w.Do(t, `{ importers { channels { batches { source ticket { source problems { nodes { message } } } } } } }`, nil).Raw +
 		w.Do(t, `mutation { tryImporter(name: "test") { url raw filtered items problems { message } } }`, nil).Raw
-	file, ticket, err := w.Ingest.OpenData(hubtest.Operator(t), id)
+	file, ticket, err := w.Uploads.OpenData(hubtest.Operator(t), id)
 	hubtest.Must(t, err)
 	defer file.Close()
 	raw, err := io.ReadAll(file)
@@ -183,7 +183,7 @@ func TestTheKeptFileOfAnUploadFormatHasNoSecrets(t *testing.T) {
 	w := newWorld(t, "format: bibtex\nperiod: one\nurls: SOURCE/${TOWN}/${FEED_KEY}\ncollection: Papers")
 	w.serve("/Aarhus/s3cret-key", "% made for s3cret-key\n@book{a, title={Aarhus}}")
 	id, ctx := *w.wantRun("changed +1")[0].TicketID, hubtest.Operator(t)
-	file, ticket, err := w.Ingest.OpenData(ctx, id)
+	file, ticket, err := w.Uploads.OpenData(ctx, id)
 	hubtest.Must(t, err)
 	defer file.Close()
 	raw, err := io.ReadAll(file)
@@ -192,7 +192,7 @@ func TestTheKeptFileOfAnUploadFormatHasNoSecrets(t *testing.T) {
 		t.Errorf("kept %q, and can retry: %t", raw, ticket.CanRetry(ctx))
 	}
 	hubtest.Want(t, w.Do(t, `{ records { nodes { title } } }`, nil), "records.nodes.0.title", "Aarhus")
-	_, err = w.Ingest.Undo(ctx, id)
+	_, err = w.Uploads.Undo(ctx, id)
 	hubtest.Must(t, err)
 }
 
@@ -205,7 +205,7 @@ func TestACompressedUploadLeavesNoSecretInItsTicket(t *testing.T) {
 	hubtest.Must(t, errors.Join(err, packer.Close()))
 	w.serve("/s3cret-key", packed.String())
 	id, ctx := *w.wantRun("changed +1")[0].TicketID, hubtest.Operator(t)
-	for _, open := range []func(context.Context, uuid.UUID) (io.ReadSeekCloser, *upload.Ticket, error){w.Ingest.OpenData, w.Ingest.OpenBibJSON} {
+	for _, open := range []func(context.Context, uuid.UUID) (io.ReadSeekCloser, *upload.Ticket, error){w.Uploads.OpenData, w.Uploads.OpenBibJSON} {
 		file, _, err := open(ctx, id)
 		hubtest.Must(t, err)
 		kept, err := io.ReadAll(file)

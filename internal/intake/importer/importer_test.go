@@ -255,7 +255,7 @@ func TestTidyingKeepsABatchsLastTicketAndItsFiles(t *testing.T) {
 	hubtest.Must(t, w.Store.InTx(t.Context(), func(tx *store.Tx) error {
 		return tx.Ticket.Update().SetFinishedAt(store.Now().AddDate(-1, 0, 0)).Exec(t.Context())
 	}))
-	hubtest.Must(t, w.Ingest.Tidy(t.Context()))
+	hubtest.Must(t, w.Uploads.Tidy(t.Context()))
 	hubtest.Want(t, w.Do(t, `{ tickets { totalCount nodes { id } } }`, nil), "tickets.totalCount", "1", "tickets.nodes.0.id", last.String())
 }
 

@@ -31,7 +31,7 @@ func TestUndoTakesBackAReplacement(t *testing.T) {
 	wantTitles(t, hub, "Corrected", "Work 3", "Work 4")
 
 	control(t, hub, "undoTicket(id: $id)", first.ID).Want(t, 200, "Only the last ticket")
-	hubtest.Must(t, hub.Ingest.Tidy(t.Context()))
+	hubtest.Must(t, hub.Uploads.Tidy(t.Context()))
 	control(t, hub, "undoTicket(id: $id)", last.ID).WantNone(t, "errors")
 	if undone := hub.Attend(t, last.ID); undone.State != "undone" || undone.CanUndo() {
 		t.Errorf("the ticket is %s", undone.State)
@@ -149,12 +149,12 @@ func TestTheCacheKeepsFilesForItsDays(t *testing.T) {
 	hubtest.Must(t, filepath.WalkDir(filepath.Join(hub.Options.DataDir, "download_cache"), func(path string, _ os.DirEntry, _ error) error {
 		return os.Chtimes(path, longAgo, longAgo)
 	}))
-	hubtest.Must(t, hub.Ingest.Tidy(t.Context()))
+	hubtest.Must(t, hub.Uploads.Tidy(t.Context()))
 
-	if _, _, err := hub.Ingest.OpenData(hubtest.Operator(t), old.ID); fault.CodeOf(err) != fault.NotFound {
+	if _, _, err := hub.Uploads.OpenData(hubtest.Operator(t), old.ID); fault.CodeOf(err) != fault.NotFound {
 		t.Errorf("the old ticket's data gave %v", err)
 	}
-	file, _, err := hub.Ingest.OpenData(hubtest.Operator(t), recent.ID)
+	file, _, err := hub.Uploads.OpenData(hubtest.Operator(t), recent.ID)
 	hubtest.Must(t, err)
 	defer file.Close()
 	if data, _ := io.ReadAll(file); string(data) != hubtest.Works(2, 2) {

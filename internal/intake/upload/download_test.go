@@ -21,7 +21,7 @@ func serve(t *testing.T, h http.HandlerFunc) string {
 // fetchAsOperator is what the import command does with a URL.
 func fetchAsOperator(t *testing.T, hub *hubtest.Server, url string) *upload.Ticket {
 	t.Helper()
-	ticket, err := hub.Ingest.Begin(hubtest.Operator(t), upload.Upload{Collection: "Papers", Source: url, Replace: true})
+	ticket, err := hub.Uploads.Begin(hubtest.Operator(t), upload.Upload{Collection: "Papers", Source: url, Replace: true})
 	hubtest.Must(t, err)
 	return hub.Attend(t, ticket.ID)
 }

@@ -15,7 +15,7 @@ import (
 func loadFile(t *testing.T, hub *hubtest.Server, u upload.Upload, name, data string) *upload.Ticket {
 	t.Helper()
 	var err error
-	u.File, err = hub.Ingest.Receive(hubtest.Operator(t), name, strings.NewReader(data))
+	u.File, err = hub.Uploads.Receive(hubtest.Operator(t), name, strings.NewReader(data))
 	hubtest.Must(t, err)
 	return hub.Load(t, u, "")
 }

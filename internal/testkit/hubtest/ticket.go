@@ -26,10 +26,10 @@ func (s *Server) Submit(t T, u upload.Upload, data string) uuid.UUID {
 	t.Helper()
 	var err error
 	if data != "" {
-		u.File, err = s.Ingest.Receive(Operator(t), "upload", strings.NewReader(data))
+		u.File, err = s.Uploads.Receive(Operator(t), "upload", strings.NewReader(data))
 		Must(t, err)
 	}
-	ticket, err := s.Ingest.Submit(Operator(t), u)
+	ticket, err := s.Uploads.Submit(Operator(t), u)
 	Must(t, err)
 	return ticket.ID
 }
@@ -37,7 +37,7 @@ func (s *Server) Submit(t T, u upload.Upload, data string) uuid.UUID {
 // Attend works a ticket to its end.
 func (s *Server) Attend(t T, id uuid.UUID) *upload.Ticket {
 	t.Helper()
-	ticket, err := s.Ingest.Attend(Operator(t), id)
+	ticket, err := s.Uploads.Attend(Operator(t), id)
 	Must(t, err)
 	return ticket
 }

@@ -16,7 +16,7 @@ import (
 // Routes holds what these addresses need.
 type Routes struct {
 	Records *records.Service
-	Ingest  *upload.Service
+	Uploads *upload.Service
 }
 
 // Register adds the addresses. Those that begin with an owner's name give way to all others.
@@ -49,7 +49,7 @@ type handshake struct {
 }
 
 func (b Routes) listPlugins(w http.ResponseWriter, _ *http.Request) error {
-	all, err := b.Ingest.Formats()
+	all, err := b.Uploads.Formats()
 	if err != nil {
 		return err
 	}

@@ -58,7 +58,7 @@ func (p Pages) receiveAny(ctx context.Context, name string, data io.Reader) (*up
 	if _, err := buffered.Peek(1); errors.Is(err, io.EOF) && name == "" {
 		return nil, nil
 	}
-	return p.Ingest.Receive(ctx, name, buffered)
+	return p.Uploads.Receive(ctx, name, buffered)
 }
 
 func readField(form url.Values, part *multipart.Part) error {

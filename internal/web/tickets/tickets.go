@@ -40,7 +40,7 @@ var (
 
 // Pages holds what these pages need.
 type Pages struct {
-	Ingest   *upload.Service
+	Uploads  *upload.Service
 	Records  *records.Service
 	Catalogs *catalog.Service
 }
@@ -56,11 +56,11 @@ func (p Pages) Register(rt *ui.Router) {
 		"GET /ticket":               p.list,
 		"GET /ticket/{$}":           p.list,
 		"GET /ticket/{id}":          p.onTicket(p.show),
-		"GET /ticket/{id}/data":     download(p.Ingest.OpenData, dataName),
-		"GET /ticket/{id}/bibjson":  download(p.Ingest.OpenBibJSON, bibJSONName),
-		"GET /ticket/{id}/filtered": download(p.Ingest.OpenFiltered, filteredName),
-		"POST /ticket/{id}/cancel":  p.onTicket(control(p.Ingest.Cancel)),
-		"POST /ticket/{id}/undo":    p.onTicket(control(p.Ingest.Undo)),
+		"GET /ticket/{id}/data":     download(p.Uploads.OpenData, dataName),
+		"GET /ticket/{id}/bibjson":  download(p.Uploads.OpenBibJSON, bibJSONName),
+		"GET /ticket/{id}/filtered": download(p.Uploads.OpenFiltered, filteredName),
+		"POST /ticket/{id}/cancel":  p.onTicket(control(p.Uploads.Cancel)),
+		"POST /ticket/{id}/undo":    p.onTicket(control(p.Uploads.Undo)),
 		"POST /ticket/{id}/reset":   p.onTicket(p.retry),
 		"POST /ticket/{id}/delete":  p.onTicket(p.delete),
 	} {
@@ -80,7 +80,7 @@ func (p Pages) list(w http.ResponseWriter, r *http.Request) error {
 	if id, err := uuid.Parse(r.FormValue("collection")); err == nil {
 		q.CollectionID = &id
 	}
-	list, err := p.Ingest.Tickets(r.Context(), q)
+	list, err := p.Uploads.Tickets(r.Context(), q)
 	if err != nil {
 		return err
 	}
@@ -99,7 +99,7 @@ func (p Pages) onTicket(h ticketHandler) ui.Handler {
 		if err := cmp.Or(auth.Require(r.Context(), auth.Contributor), err); err != nil {
 			return err
 		}
-		t, err := p.Ingest.Ticket(r.Context(), id)
+		t, err := p.Uploads.Ticket(r.Context(), id)
 		if t == nil {
 			return cmp.Or(err, ui.NotFound(r.Context()))
 		}
@@ -128,9 +128,9 @@ func (p Pages) show(w http.ResponseWriter, r *http.Request, t *upload.Ticket) er
 		return ui.Render(w, r, status(t))
 	}
 	ctx := r.Context()
-	problems, problemsErr := p.Ingest.Problems(ctx, t.ID, pageSize, ui.After(ctx))
-	preview, previewErr := p.Ingest.Preview(ctx, t.ID, previewSize)
-	formats, err := p.Ingest.Formats()
+	problems, problemsErr := p.Uploads.Problems(ctx, t.ID, pageSize, ui.After(ctx))
+	preview, previewErr := p.Uploads.Preview(ctx, t.ID, previewSize)
+	formats, err := p.Uploads.Formats()
 	run, runErr := p.Catalogs.RunOf(ctx, t.ID)
 	if err := cmp.Or(problemsErr, previewErr, runErr, err); err != nil {
 		return err
@@ -161,14 +161,14 @@ func (p Pages) retry(w http.ResponseWriter, r *http.Request, t *upload.Ticket) (
 			return err
 		}
 	}
-	if _, err := p.Ingest.Retry(r.Context(), t.ID, set); err != nil {
+	if _, err := p.Uploads.Retry(r.Context(), t.ID, set); err != nil {
 		return err
 	}
 	return acknowledge(w, r, t.Path())
 }
 
 func (p Pages) delete(w http.ResponseWriter, r *http.Request, t *upload.Ticket) error {
-	if err := p.Ingest.Delete(r.Context(), t.ID); err != nil {
+	if err := p.Uploads.Delete(r.Context(), t.ID); err != nil {
 		return err
 	}
 	ui.Flash(w, r, "The ticket is deleted. Its records stay.")

@@ -35,7 +35,7 @@ func (p Pages) formFor(r *http.Request) (form uploadForm, err error) {
 			form.target = c
 		}
 	}
-	form.formats, err = p.Ingest.Formats()
+	form.formats, err = p.Uploads.Formats()
 	return form, cmp.Or(auth.Require(ctx, auth.Contributor), listErr, editableErr, err)
 }
 
@@ -81,7 +81,7 @@ func (p Pages) submit(r *http.Request) (*upload.Ticket, error) {
 		return nil, err
 	}
 	u.File = file
-	return p.Ingest.Submit(r.Context(), u)
+	return p.Uploads.Submit(r.Context(), u)
 }
 
 func formatOptions(ctx context.Context, formats []upload.Format) []ui.Option {

@@ -67,8 +67,7 @@ models:
   User: {model: github.com/shelfwire/shelfwire/ent.User}
   Token: {model: github.com/shelfwire/shelfwire/ent.Credential}
   Site: {model: github.com/shelfwire/shelfwire/ent.Site}
-  SubscriptionName: {model: github.com/shelfwire/shelfwire/ent.Subscription}
-  SetAsideNode: {model: github.com/shelfwire/shelfwire/ent.Backlog}
+  SubscriptionName: {model: github.com/shelfwire/shelfwire/internal/editorial.SubscriptionName}
   ContentSubscription: {model: github.com/shelfwire/shelfwire/internal/sharing/site.Subscription}
   SyncProgress: {model: github.com/shelfwire/shelfwire/internal/sharing/site.Progress}
 

@@ -29,7 +29,7 @@ func (r *queryResolver) Changes(ctx context.Context, after *string, termID *uuid
 		IDs:        ids, Seen: value(seen), First: pageSize(first), KnownTypes: knownTypes, CollectionIDs: collectionIds,
 		Content: graphql.AnyFieldRequested(ctx, "changes.node", "changes.missingType"),
 	}
-	err := requestOf(ctx).turn.poll(ctx, func(ctx context.Context) error {
+	err := requestOf(ctx).slot.poll(ctx, func(ctx context.Context) error {
 		return r.Content.AwaitChanges(ctx, query, time.Duration(value(wait))*time.Second)
 	})
 	if err != nil {
@@ -37,7 +37,7 @@ func (r *queryResolver) Changes(ctx context.Context, after *string, termID *uuid
 	}
 	// Asking only for the head loads no page, and must not wait behind a hundred first syncs.
 	if query.First > 0 {
-		if err := requestOf(ctx).turn.take(); err != nil {
+		if err := requestOf(ctx).slot.take(); err != nil {
 			return nil, err
 		}
 	}

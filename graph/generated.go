@@ -25,25 +25,25 @@ import (
 	"github.com/shelfwire/shelfwire/ent/ticket"
 	"github.com/shelfwire/shelfwire/graph/model"
 	"github.com/shelfwire/shelfwire/graph/scalar"
-	"github.com/shelfwire/shelfwire/internal/sharing/adopt"
 	"github.com/shelfwire/shelfwire/internal/auth"
-	"github.com/shelfwire/shelfwire/internal/intake/catalog"
-	"github.com/shelfwire/shelfwire/internal/intake/catalog/availability"
 	"github.com/shelfwire/shelfwire/internal/content"
 	"github.com/shelfwire/shelfwire/internal/editorial"
-	"github.com/shelfwire/shelfwire/internal/sharing/site"
-	"github.com/shelfwire/shelfwire/internal/intake/importer"
 	"github.com/shelfwire/shelfwire/internal/format/listing"
+	"github.com/shelfwire/shelfwire/internal/intake/catalog"
+	"github.com/shelfwire/shelfwire/internal/intake/catalog/availability"
+	"github.com/shelfwire/shelfwire/internal/intake/importer"
 	"github.com/shelfwire/shelfwire/internal/intake/upload"
-	"github.com/shelfwire/shelfwire/internal/sharing/peer"
+	"github.com/shelfwire/shelfwire/internal/operations/upkeep"
+	"github.com/shelfwire/shelfwire/internal/outlet/syndication"
 	"github.com/shelfwire/shelfwire/internal/queue"
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/search"
 	"github.com/shelfwire/shelfwire/internal/search/index"
 	"github.com/shelfwire/shelfwire/internal/search/query"
+	"github.com/shelfwire/shelfwire/internal/sharing/adopt"
+	"github.com/shelfwire/shelfwire/internal/sharing/peer"
+	"github.com/shelfwire/shelfwire/internal/sharing/site"
 	"github.com/shelfwire/shelfwire/internal/store"
-	"github.com/shelfwire/shelfwire/internal/outlet/syndication"
-	"github.com/shelfwire/shelfwire/internal/operations/upkeep"
 )
 
 // region    ***************************** api!.gotpl *****************************
@@ -2136,7 +2136,7 @@ func (ec *executionContext) field_Catalog_entries_args(ctx context.Context, rawA
 	args["flagged"] = arg2
 	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "class",
 		func(ctx context.Context, v any) (*catalog.Class, error) {
-			return ec.unmarshalOCatalogClass2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcatalogᚐClass(ctx, v)
+			return ec.unmarshalOCatalogClass2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐClass(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -2208,7 +2208,7 @@ func (ec *executionContext) field_Importer_batchCount_args(ctx context.Context, 
 	args := map[string]any{}
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "state",
 		func(ctx context.Context, v any) (importer.State, error) {
-			return ec.unmarshalNBatchState2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋimporterᚐState(ctx, v)
+			return ec.unmarshalNBatchState2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋimporterᚐState(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -2236,7 +2236,7 @@ func (ec *executionContext) field_Mutation_adopt_args(ctx context.Context, rawAr
 	args := map[string]any{}
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
 		func(ctx context.Context, v any) (adopt.Request, error) {
-			return ec.unmarshalNAdoptionInput2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋadoptᚐRequest(ctx, v)
+			return ec.unmarshalNAdoptionInput2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋadoptᚐRequest(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -2302,7 +2302,7 @@ func (ec *executionContext) field_Mutation_createSubscription_args(ctx context.C
 	args := map[string]any{}
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
 		func(ctx context.Context, v any) (site.SubscriptionInput, error) {
-			return ec.unmarshalNSubscriptionInput2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐSubscriptionInput(ctx, v)
+			return ec.unmarshalNSubscriptionInput2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐSubscriptionInput(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -2418,7 +2418,7 @@ func (ec *executionContext) field_Mutation_deleteSubscription_args(ctx context.C
 	args["id"] = arg0
 	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "nodes",
 		func(ctx context.Context, v any) (site.NodeFate, error) {
-			return ec.unmarshalNNodeFate2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐNodeFate(ctx, v)
+			return ec.unmarshalNNodeFate2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐNodeFate(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -2768,7 +2768,7 @@ func (ec *executionContext) field_Mutation_reportHoldings_args(ctx context.Conte
 	args := map[string]any{}
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "holdings",
 		func(ctx context.Context, v any) ([]store.Holding, error) {
-			return ec.unmarshalNHoldingInput2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋeditorialᚐHoldingᚄ(ctx, v)
+			return ec.unmarshalNHoldingInput2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋstoreᚐHoldingᚄ(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -3382,7 +3382,7 @@ func (ec *executionContext) field_Mutation_updateSubscription_args(ctx context.C
 	args["id"] = arg0
 	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "set",
 		func(ctx context.Context, v any) (site.SubscriptionChanges, error) {
-			return ec.unmarshalNSubscriptionChanges2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐSubscriptionChanges(ctx, v)
+			return ec.unmarshalNSubscriptionChanges2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐSubscriptionChanges(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -4484,7 +4484,7 @@ func (ec *executionContext) field_Term_exportUrl_args(ctx context.Context, rawAr
 	args := map[string]any{}
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "format",
 		func(ctx context.Context, v any) (syndication.Format, error) {
-			return ec.unmarshalNExportFormat2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsyndicationᚐFormat(ctx, v)
+			return ec.unmarshalNExportFormat2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋoutletᚋsyndicationᚐFormat(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -4956,7 +4956,7 @@ func (ec *executionContext) _Batch_state(ctx context.Context, field graphql.Coll
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v importer.State) graphql.Marshaler {
-			return ec.marshalNBatchState2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋimporterᚐState(ctx, selections, v)
+			return ec.marshalNBatchState2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋimporterᚐState(ctx, selections, v)
 		},
 		true,
 		true,
@@ -5140,7 +5140,7 @@ func (ec *executionContext) _Batch_ticket(ctx context.Context, field graphql.Col
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *upload.Ticket) graphql.Marshaler {
-			return ec.marshalOTicket2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋingestᚐTicket(ctx, selections, v)
+			return ec.marshalOTicket2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋuploadᚐTicket(ctx, selections, v)
 		},
 		true,
 		false,
@@ -5526,7 +5526,7 @@ func (ec *executionContext) _Catalog_targets(ctx context.Context, field graphql.
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []catalog.TargetStatus) graphql.Marshaler {
-			return ec.marshalNCatalogTarget2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcatalogᚐTargetStatusᚄ(ctx, selections, v)
+			return ec.marshalNCatalogTarget2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐTargetStatusᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -5559,7 +5559,7 @@ func (ec *executionContext) _Catalog_runs(ctx context.Context, field graphql.Col
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []catalog.Run) graphql.Marshaler {
-			return ec.marshalNCatalogRun2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcatalogᚐRunᚄ(ctx, selections, v)
+			return ec.marshalNCatalogRun2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐRunᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -5602,7 +5602,7 @@ func (ec *executionContext) _Catalog_classes(ctx context.Context, field graphql.
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []catalog.ClassCount) graphql.Marshaler {
-			return ec.marshalNCatalogClassCount2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcatalogᚐClassCountᚄ(ctx, selections, v)
+			return ec.marshalNCatalogClassCount2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐClassCountᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -5679,7 +5679,7 @@ func (ec *executionContext) _Catalog_explain(ctx context.Context, field graphql.
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *catalog.Trace) graphql.Marshaler {
-			return ec.marshalNCatalogTrace2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcatalogᚐTrace(ctx, selections, v)
+			return ec.marshalNCatalogTrace2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐTrace(ctx, selections, v)
 		},
 		true,
 		true,
@@ -5722,7 +5722,7 @@ func (ec *executionContext) _CatalogClassCount_class(ctx context.Context, field 
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v catalog.Class) graphql.Marshaler {
-			return ec.marshalNCatalogClass2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcatalogᚐClass(ctx, selections, v)
+			return ec.marshalNCatalogClass2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐClass(ctx, selections, v)
 		},
 		true,
 		true,
@@ -5837,7 +5837,7 @@ func (ec *executionContext) _CatalogEntry_class(ctx context.Context, field graph
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v catalog.Class) graphql.Marshaler {
-			return ec.marshalNCatalogClass2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcatalogᚐClass(ctx, selections, v)
+			return ec.marshalNCatalogClass2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐClass(ctx, selections, v)
 		},
 		true,
 		true,
@@ -5906,7 +5906,7 @@ func (ec *executionContext) _CatalogEntryConnection_nodes(ctx context.Context, f
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []catalog.Listing) graphql.Marshaler {
-			return ec.marshalNCatalogEntry2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcatalogᚐListingᚄ(ctx, selections, v)
+			return ec.marshalNCatalogEntry2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐListingᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -5970,7 +5970,7 @@ func (ec *executionContext) _CatalogForecast_steps(ctx context.Context, field gr
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*catalog.Step) graphql.Marshaler {
-			return ec.marshalNCatalogStep2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcatalogᚐStepᚄ(ctx, selections, v)
+			return ec.marshalNCatalogStep2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐStepᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -6163,7 +6163,7 @@ func (ec *executionContext) _CatalogReceipt_delivery(ctx context.Context, field 
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v catalog.Delivery) graphql.Marshaler {
-			return ec.marshalNCatalogDelivery2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcatalogᚐDelivery(ctx, selections, v)
+			return ec.marshalNCatalogDelivery2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐDelivery(ctx, selections, v)
 		},
 		true,
 		true,
@@ -6209,7 +6209,7 @@ func (ec *executionContext) _CatalogRun_ticket(ctx context.Context, field graphq
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *upload.Ticket) graphql.Marshaler {
-			return ec.marshalNTicket2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋingestᚐTicket(ctx, selections, v)
+			return ec.marshalNTicket2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋuploadᚐTicket(ctx, selections, v)
 		},
 		true,
 		true,
@@ -6241,7 +6241,7 @@ func (ec *executionContext) _CatalogRun_outcome(ctx context.Context, field graph
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v catalog.RunState) graphql.Marshaler {
-			return ec.marshalNCatalogOutcome2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcatalogᚐRunState(ctx, selections, v)
+			return ec.marshalNCatalogOutcome2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐRunState(ctx, selections, v)
 		},
 		true,
 		true,
@@ -6287,7 +6287,7 @@ func (ec *executionContext) _CatalogRun_steps(ctx context.Context, field graphql
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*catalog.Step) graphql.Marshaler {
-			return ec.marshalNCatalogStep2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcatalogᚐStepᚄ(ctx, selections, v)
+			return ec.marshalNCatalogStep2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐStepᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -6319,7 +6319,7 @@ func (ec *executionContext) _CatalogStep_name(ctx context.Context, field graphql
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v catalog.StepName) graphql.Marshaler {
-			return ec.marshalNCatalogStepName2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcatalogᚐStepName(ctx, selections, v)
+			return ec.marshalNCatalogStepName2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐStepName(ctx, selections, v)
 		},
 		true,
 		true,
@@ -6365,7 +6365,7 @@ func (ec *executionContext) _CatalogStep_counts(ctx context.Context, field graph
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []catalog.Count) graphql.Marshaler {
-			return ec.marshalNCatalogCount2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcatalogᚐCountᚄ(ctx, selections, v)
+			return ec.marshalNCatalogCount2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐCountᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -6719,7 +6719,7 @@ func (ec *executionContext) _CatalogTrace_class(ctx context.Context, field graph
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *catalog.Class) graphql.Marshaler {
-			return ec.marshalOCatalogClass2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcatalogᚐClass(ctx, selections, v)
+			return ec.marshalOCatalogClass2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐClass(ctx, selections, v)
 		},
 		true,
 		false,
@@ -6788,7 +6788,7 @@ func (ec *executionContext) _CatalogTrace_availability(ctx context.Context, fiel
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []availability.Holding) graphql.Marshaler {
-			return ec.marshalNCatalogHolding2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcatalogᚋavailabilityᚐHoldingᚄ(ctx, selections, v)
+			return ec.marshalNCatalogHolding2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚋavailabilityᚐHoldingᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -6958,7 +6958,7 @@ func (ec *executionContext) _CatalogTrace_receipts(ctx context.Context, field gr
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []catalog.Receipt) graphql.Marshaler {
-			return ec.marshalNCatalogReceipt2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcatalogᚐReceiptᚄ(ctx, selections, v)
+			return ec.marshalNCatalogReceipt2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐReceiptᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -7654,7 +7654,7 @@ func (ec *executionContext) _Concern_kind(ctx context.Context, field graphql.Col
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v upkeep.Kind) graphql.Marshaler {
-			return ec.marshalNConcernKind2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋupkeepᚐKind(ctx, selections, v)
+			return ec.marshalNConcernKind2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋoperationsᚋupkeepᚐKind(ctx, selections, v)
 		},
 		true,
 		true,
@@ -7723,7 +7723,7 @@ func (ec *executionContext) _Concern_cases(ctx context.Context, field graphql.Co
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []upkeep.Case) graphql.Marshaler {
-			return ec.marshalNConcernCase2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋupkeepᚐCaseᚄ(ctx, selections, v)
+			return ec.marshalNConcernCase2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋoperationsᚋupkeepᚐCaseᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -7847,7 +7847,7 @@ func (ec *executionContext) _ContentSubscription_collection(ctx context.Context,
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *site.FollowedCollection) graphql.Marshaler {
-			return ec.marshalOFollowedCollection2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐFollowedCollection(ctx, selections, v)
+			return ec.marshalOFollowedCollection2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐFollowedCollection(ctx, selections, v)
 		},
 		true,
 		false,
@@ -8104,7 +8104,7 @@ func (ec *executionContext) _ContentSubscription_progress(ctx context.Context, f
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v site.Progress) graphql.Marshaler {
-			return ec.marshalNSyncProgress2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐProgress(ctx, selections, v)
+			return ec.marshalNSyncProgress2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐProgress(ctx, selections, v)
 		},
 		true,
 		true,
@@ -8940,7 +8940,7 @@ func (ec *executionContext) _Finding_verdict(ctx context.Context, field graphql.
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v upkeep.Verdict) graphql.Marshaler {
-			return ec.marshalNFindingVerdict2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋupkeepᚐVerdict(ctx, selections, v)
+			return ec.marshalNFindingVerdict2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋoperationsᚋupkeepᚐVerdict(ctx, selections, v)
 		},
 		true,
 		true,
@@ -9133,7 +9133,7 @@ func (ec *executionContext) _FollowedCollection_setAside(ctx context.Context, fi
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []site.SetAsideRecord) graphql.Marshaler {
-			return ec.marshalNSetAsideRecord2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐSetAsideRecordᚄ(ctx, selections, v)
+			return ec.marshalNSetAsideRecord2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐSetAsideRecordᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -9464,7 +9464,7 @@ func (ec *executionContext) _Hub_progress(ctx context.Context, field graphql.Col
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v site.Progress) graphql.Marshaler {
-			return ec.marshalNSyncProgress2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐProgress(ctx, selections, v)
+			return ec.marshalNSyncProgress2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐProgress(ctx, selections, v)
 		},
 		true,
 		true,
@@ -9804,7 +9804,7 @@ func (ec *executionContext) _HubNode_mark(ctx context.Context, field graphql.Col
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v site.HubMark) graphql.Marshaler {
-			return ec.marshalNHubMark2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐHubMark(ctx, selections, v)
+			return ec.marshalNHubMark2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐHubMark(ctx, selections, v)
 		},
 		true,
 		true,
@@ -9850,7 +9850,7 @@ func (ec *executionContext) _HubNodeConnection_nodes(ctx context.Context, field 
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []site.HubNode) graphql.Marshaler {
-			return ec.marshalNHubNode2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐHubNodeᚄ(ctx, selections, v)
+			return ec.marshalNHubNode2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐHubNodeᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -10487,7 +10487,7 @@ func (ec *executionContext) _Importer_channels(ctx context.Context, field graphq
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []importer.ChannelStatus) graphql.Marshaler {
-			return ec.marshalNImporterChannel2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋimporterᚐChannelStatusᚄ(ctx, selections, v)
+			return ec.marshalNImporterChannel2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋimporterᚐChannelStatusᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -10620,7 +10620,7 @@ func (ec *executionContext) _ImporterChannel_batches(ctx context.Context, field 
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []importer.BatchStatus) graphql.Marshaler {
-			return ec.marshalNBatch2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋimporterᚐBatchStatusᚄ(ctx, selections, v)
+			return ec.marshalNBatch2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋimporterᚐBatchStatusᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -11968,7 +11968,7 @@ func (ec *executionContext) _Mutation_adopt(ctx context.Context, field graphql.C
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *adopt.Report) graphql.Marshaler {
-			return ec.marshalNAdoptionReport2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋadoptᚐReport(ctx, selections, v)
+			return ec.marshalNAdoptionReport2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋadoptᚐReport(ctx, selections, v)
 		},
 		true,
 		true,
@@ -12012,7 +12012,7 @@ func (ec *executionContext) _Mutation_importNodes(ctx context.Context, field gra
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []site.ImportResult) graphql.Marshaler {
-			return ec.marshalNImportResult2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐImportResultᚄ(ctx, selections, v)
+			return ec.marshalNImportResult2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐImportResultᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -12144,7 +12144,7 @@ func (ec *executionContext) _Mutation_runCatalog(ctx context.Context, field grap
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *catalog.Status) graphql.Marshaler {
-			return ec.marshalNCatalog2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcatalogᚐStatus(ctx, selections, v)
+			return ec.marshalNCatalog2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐStatus(ctx, selections, v)
 		},
 		true,
 		true,
@@ -12188,7 +12188,7 @@ func (ec *executionContext) _Mutation_dryRunCatalog(ctx context.Context, field g
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *catalog.Forecast) graphql.Marshaler {
-			return ec.marshalNCatalogForecast2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcatalogᚐForecast(ctx, selections, v)
+			return ec.marshalNCatalogForecast2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐForecast(ctx, selections, v)
 		},
 		true,
 		true,
@@ -12232,7 +12232,7 @@ func (ec *executionContext) _Mutation_resendCatalog(ctx context.Context, field g
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *catalog.Status) graphql.Marshaler {
-			return ec.marshalNCatalog2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcatalogᚐStatus(ctx, selections, v)
+			return ec.marshalNCatalog2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐStatus(ctx, selections, v)
 		},
 		true,
 		true,
@@ -12276,7 +12276,7 @@ func (ec *executionContext) _Mutation_runImporter(ctx context.Context, field gra
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *importer.Status) graphql.Marshaler {
-			return ec.marshalNImporter2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋimporterᚐStatus(ctx, selections, v)
+			return ec.marshalNImporter2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋimporterᚐStatus(ctx, selections, v)
 		},
 		true,
 		true,
@@ -12320,7 +12320,7 @@ func (ec *executionContext) _Mutation_tryImporter(ctx context.Context, field gra
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *importer.Trial) graphql.Marshaler {
-			return ec.marshalNTrial2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋimporterᚐTrial(ctx, selections, v)
+			return ec.marshalNTrial2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋimporterᚐTrial(ctx, selections, v)
 		},
 		true,
 		true,
@@ -12804,7 +12804,7 @@ func (ec *executionContext) _Mutation_submitNode(ctx context.Context, field grap
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *site.Push) graphql.Marshaler {
-			return ec.marshalNPush2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐPush(ctx, selections, v)
+			return ec.marshalNPush2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐPush(ctx, selections, v)
 		},
 		true,
 		true,
@@ -12848,7 +12848,7 @@ func (ec *executionContext) _Mutation_withdrawNode(ctx context.Context, field gr
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *site.Push) graphql.Marshaler {
-			return ec.marshalNPush2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐPush(ctx, selections, v)
+			return ec.marshalNPush2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐPush(ctx, selections, v)
 		},
 		true,
 		true,
@@ -13355,7 +13355,7 @@ func (ec *executionContext) _Mutation_pair(ctx context.Context, field graphql.Co
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *site.Hub) graphql.Marshaler {
-			return ec.marshalNHub2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐHub(ctx, selections, v)
+			return ec.marshalNHub2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐHub(ctx, selections, v)
 		},
 		true,
 		true,
@@ -13487,7 +13487,7 @@ func (ec *executionContext) _Mutation_createSubscription(ctx context.Context, fi
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *site.Subscription) graphql.Marshaler {
-			return ec.marshalNContentSubscription2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐSubscription(ctx, selections, v)
+			return ec.marshalNContentSubscription2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐSubscription(ctx, selections, v)
 		},
 		true,
 		true,
@@ -13531,7 +13531,7 @@ func (ec *executionContext) _Mutation_updateSubscription(ctx context.Context, fi
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *site.Subscription) graphql.Marshaler {
-			return ec.marshalNContentSubscription2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐSubscription(ctx, selections, v)
+			return ec.marshalNContentSubscription2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐSubscription(ctx, selections, v)
 		},
 		true,
 		true,
@@ -13774,7 +13774,7 @@ func (ec *executionContext) _Mutation_upload(ctx context.Context, field graphql.
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *upload.Ticket) graphql.Marshaler {
-			return ec.marshalNTicket2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋingestᚐTicket(ctx, selections, v)
+			return ec.marshalNTicket2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋuploadᚐTicket(ctx, selections, v)
 		},
 		true,
 		true,
@@ -13818,7 +13818,7 @@ func (ec *executionContext) _Mutation_cancelTicket(ctx context.Context, field gr
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *upload.Ticket) graphql.Marshaler {
-			return ec.marshalNTicket2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋingestᚐTicket(ctx, selections, v)
+			return ec.marshalNTicket2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋuploadᚐTicket(ctx, selections, v)
 		},
 		true,
 		true,
@@ -13862,7 +13862,7 @@ func (ec *executionContext) _Mutation_retryTicket(ctx context.Context, field gra
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *upload.Ticket) graphql.Marshaler {
-			return ec.marshalNTicket2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋingestᚐTicket(ctx, selections, v)
+			return ec.marshalNTicket2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋuploadᚐTicket(ctx, selections, v)
 		},
 		true,
 		true,
@@ -13906,7 +13906,7 @@ func (ec *executionContext) _Mutation_undoTicket(ctx context.Context, field grap
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *upload.Ticket) graphql.Marshaler {
-			return ec.marshalNTicket2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋingestᚐTicket(ctx, selections, v)
+			return ec.marshalNTicket2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋuploadᚐTicket(ctx, selections, v)
 		},
 		true,
 		true,
@@ -17593,8 +17593,8 @@ func (ec *executionContext) _NodeSync_subscriptions(ctx context.Context, field g
 			return obj.Subscriptions, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*ent.Subscription) graphql.Marshaler {
-			return ec.marshalNSubscriptionName2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋentᚐSubscriptionᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []editorial.SubscriptionName) graphql.Marshaler {
+			return ec.marshalNSubscriptionName2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋeditorialᚐSubscriptionNameᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -20831,7 +20831,7 @@ func (ec *executionContext) _Push_state(ctx context.Context, field graphql.Colle
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v site.PushState) graphql.Marshaler {
-			return ec.marshalNPushState2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐPushState(ctx, selections, v)
+			return ec.marshalNPushState2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐPushState(ctx, selections, v)
 		},
 		true,
 		true,
@@ -20946,7 +20946,7 @@ func (ec *executionContext) _PushConnection_nodes(ctx context.Context, field gra
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []site.Push) graphql.Marshaler {
-			return ec.marshalNPush2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐPushᚄ(ctx, selections, v)
+			return ec.marshalNPush2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐPushᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -21171,7 +21171,7 @@ func (ec *executionContext) _Query_probeServer(ctx context.Context, field graphq
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *peer.Probe) graphql.Marshaler {
-			return ec.marshalNServerProbe2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋpeerᚐProbe(ctx, selections, v)
+			return ec.marshalNServerProbe2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋpeerᚐProbe(ctx, selections, v)
 		},
 		true,
 		true,
@@ -21326,7 +21326,7 @@ func (ec *executionContext) _Query_findOnHub(ctx context.Context, field graphql.
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *site.HubNode) graphql.Marshaler {
-			return ec.marshalNHubNode2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐHubNode(ctx, selections, v)
+			return ec.marshalNHubNode2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐHubNode(ctx, selections, v)
 		},
 		true,
 		true,
@@ -21413,7 +21413,7 @@ func (ec *executionContext) _Query_catalogs(ctx context.Context, field graphql.C
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []catalog.Status) graphql.Marshaler {
-			return ec.marshalNCatalog2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcatalogᚐStatusᚄ(ctx, selections, v)
+			return ec.marshalNCatalog2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐStatusᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -21446,7 +21446,7 @@ func (ec *executionContext) _Query_catalog(ctx context.Context, field graphql.Co
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *catalog.Status) graphql.Marshaler {
-			return ec.marshalNCatalog2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcatalogᚐStatus(ctx, selections, v)
+			return ec.marshalNCatalog2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐStatus(ctx, selections, v)
 		},
 		true,
 		true,
@@ -21577,7 +21577,7 @@ func (ec *executionContext) _Query_importers(ctx context.Context, field graphql.
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []importer.Status) graphql.Marshaler {
-			return ec.marshalNImporter2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋimporterᚐStatusᚄ(ctx, selections, v)
+			return ec.marshalNImporter2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋimporterᚐStatusᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -21610,7 +21610,7 @@ func (ec *executionContext) _Query_importer(ctx context.Context, field graphql.C
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *importer.Status) graphql.Marshaler {
-			return ec.marshalNImporter2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋimporterᚐStatus(ctx, selections, v)
+			return ec.marshalNImporter2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋimporterᚐStatus(ctx, selections, v)
 		},
 		true,
 		true,
@@ -21962,7 +21962,7 @@ func (ec *executionContext) _Query_push(ctx context.Context, field graphql.Colle
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *site.Push) graphql.Marshaler {
-			return ec.marshalOPush2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐPush(ctx, selections, v)
+			return ec.marshalOPush2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐPush(ctx, selections, v)
 		},
 		true,
 		false,
@@ -22138,7 +22138,7 @@ func (ec *executionContext) _Query_holders(ctx context.Context, field graphql.Co
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []store.Holder) graphql.Marshaler {
-			return ec.marshalNHolder2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋeditorialᚐHolderᚄ(ctx, selections, v)
+			return ec.marshalNHolder2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋstoreᚐHolderᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -22541,7 +22541,7 @@ func (ec *executionContext) _Query_hubCollections(ctx context.Context, field gra
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []site.HubCollection) graphql.Marshaler {
-			return ec.marshalNHubCollection2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐHubCollectionᚄ(ctx, selections, v)
+			return ec.marshalNHubCollection2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐHubCollectionᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -22705,7 +22705,7 @@ func (ec *executionContext) _Query_hub(ctx context.Context, field graphql.Collec
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *site.Hub) graphql.Marshaler {
-			return ec.marshalOHub2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐHub(ctx, selections, v)
+			return ec.marshalOHub2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐHub(ctx, selections, v)
 		},
 		true,
 		false,
@@ -22737,7 +22737,7 @@ func (ec *executionContext) _Query_hubTerms(ctx context.Context, field graphql.C
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []site.HubTerm) graphql.Marshaler {
-			return ec.marshalNHubTerm2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐHubTermᚄ(ctx, selections, v)
+			return ec.marshalNHubTerm2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐHubTermᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -22769,7 +22769,7 @@ func (ec *executionContext) _Query_subscriptions(ctx context.Context, field grap
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []site.Subscription) graphql.Marshaler {
-			return ec.marshalNContentSubscription2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐSubscriptionᚄ(ctx, selections, v)
+			return ec.marshalNContentSubscription2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐSubscriptionᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -22802,7 +22802,7 @@ func (ec *executionContext) _Query_subscription(ctx context.Context, field graph
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *site.Subscription) graphql.Marshaler {
-			return ec.marshalOContentSubscription2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐSubscription(ctx, selections, v)
+			return ec.marshalOContentSubscription2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐSubscription(ctx, selections, v)
 		},
 		true,
 		false,
@@ -22966,7 +22966,7 @@ func (ec *executionContext) _Query_ticket(ctx context.Context, field graphql.Col
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *upload.Ticket) graphql.Marshaler {
-			return ec.marshalOTicket2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋingestᚐTicket(ctx, selections, v)
+			return ec.marshalOTicket2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋuploadᚐTicket(ctx, selections, v)
 		},
 		true,
 		false,
@@ -23053,7 +23053,7 @@ func (ec *executionContext) _Query_formats(ctx context.Context, field graphql.Co
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []upload.Format) graphql.Marshaler {
-			return ec.marshalNFormat2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋingestᚐFormatᚄ(ctx, selections, v)
+			return ec.marshalNFormat2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋuploadᚐFormatᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -23085,7 +23085,7 @@ func (ec *executionContext) _Query_concerns(ctx context.Context, field graphql.C
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []upkeep.Concern) graphql.Marshaler {
-			return ec.marshalNConcern2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋupkeepᚐConcernᚄ(ctx, selections, v)
+			return ec.marshalNConcern2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋoperationsᚋupkeepᚐConcernᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -23117,7 +23117,7 @@ func (ec *executionContext) _Query_doctor(ctx context.Context, field graphql.Col
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []upkeep.Finding) graphql.Marshaler {
-			return ec.marshalNFinding2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋupkeepᚐFindingᚄ(ctx, selections, v)
+			return ec.marshalNFinding2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋoperationsᚋupkeepᚐFindingᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -24746,7 +24746,7 @@ func (ec *executionContext) fieldContext_ServerProbe_problem(_ context.Context, 
 	return graphql.NewScalarFieldContext("ServerProbe", field, true, false, "String")
 }
 
-func (ec *executionContext) _SetAsideNode_id(ctx context.Context, field graphql.CollectedField, obj *ent.Backlog) (ret graphql.Marshaler) {
+func (ec *executionContext) _SetAsideNode_id(ctx context.Context, field graphql.CollectedField, obj *site.SetAsideNode) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -24769,7 +24769,7 @@ func (ec *executionContext) fieldContext_SetAsideNode_id(_ context.Context, fiel
 	return graphql.NewScalarFieldContext("SetAsideNode", field, false, false, "ID")
 }
 
-func (ec *executionContext) _SetAsideNode_title(ctx context.Context, field graphql.CollectedField, obj *ent.Backlog) (ret graphql.Marshaler) {
+func (ec *executionContext) _SetAsideNode_title(ctx context.Context, field graphql.CollectedField, obj *site.SetAsideNode) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -24792,7 +24792,7 @@ func (ec *executionContext) fieldContext_SetAsideNode_title(_ context.Context, f
 	return graphql.NewScalarFieldContext("SetAsideNode", field, false, false, "String")
 }
 
-func (ec *executionContext) _SetAsideNode_reason(ctx context.Context, field graphql.CollectedField, obj *ent.Backlog) (ret graphql.Marshaler) {
+func (ec *executionContext) _SetAsideNode_reason(ctx context.Context, field graphql.CollectedField, obj *site.SetAsideNode) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -24801,7 +24801,7 @@ func (ec *executionContext) _SetAsideNode_reason(ctx context.Context, field grap
 			return ec.fieldContext_SetAsideNode_reason(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.LastError, nil
+			return obj.Reason, nil
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
@@ -24815,7 +24815,7 @@ func (ec *executionContext) fieldContext_SetAsideNode_reason(_ context.Context, 
 	return graphql.NewScalarFieldContext("SetAsideNode", field, false, false, "String")
 }
 
-func (ec *executionContext) _SetAsideNode_attempts(ctx context.Context, field graphql.CollectedField, obj *ent.Backlog) (ret graphql.Marshaler) {
+func (ec *executionContext) _SetAsideNode_attempts(ctx context.Context, field graphql.CollectedField, obj *site.SetAsideNode) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -24824,7 +24824,7 @@ func (ec *executionContext) _SetAsideNode_attempts(ctx context.Context, field gr
 			return ec.fieldContext_SetAsideNode_attempts(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.Failures, nil
+			return obj.Attempts, nil
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
@@ -24838,7 +24838,7 @@ func (ec *executionContext) fieldContext_SetAsideNode_attempts(_ context.Context
 	return graphql.NewScalarFieldContext("SetAsideNode", field, false, false, "Int")
 }
 
-func (ec *executionContext) _SetAsideNode_nextAttempt(ctx context.Context, field graphql.CollectedField, obj *ent.Backlog) (ret graphql.Marshaler) {
+func (ec *executionContext) _SetAsideNode_nextAttempt(ctx context.Context, field graphql.CollectedField, obj *site.SetAsideNode) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -24847,7 +24847,7 @@ func (ec *executionContext) _SetAsideNode_nextAttempt(ctx context.Context, field
 			return ec.fieldContext_SetAsideNode_nextAttempt(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.DueAt, nil
+			return obj.NextAttempt, nil
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *time.Time) graphql.Marshaler {
@@ -24896,8 +24896,8 @@ func (ec *executionContext) _SetAsideNodeConnection_nodes(ctx context.Context, f
 			return obj.Nodes, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []ent.Backlog) graphql.Marshaler {
-			return ec.marshalNSetAsideNode2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋentᚐBacklogᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []site.SetAsideNode) graphql.Marshaler {
+			return ec.marshalNSetAsideNode2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐSetAsideNodeᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -25633,7 +25633,7 @@ func (ec *executionContext) fieldContext_SubmissionOutcome_note(_ context.Contex
 	return graphql.NewScalarFieldContext("SubmissionOutcome", field, false, false, "String")
 }
 
-func (ec *executionContext) _SubscriptionName_id(ctx context.Context, field graphql.CollectedField, obj *ent.Subscription) (ret graphql.Marshaler) {
+func (ec *executionContext) _SubscriptionName_id(ctx context.Context, field graphql.CollectedField, obj *editorial.SubscriptionName) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -25656,7 +25656,7 @@ func (ec *executionContext) fieldContext_SubscriptionName_id(_ context.Context, 
 	return graphql.NewScalarFieldContext("SubscriptionName", field, false, false, "ID")
 }
 
-func (ec *executionContext) _SubscriptionName_label(ctx context.Context, field graphql.CollectedField, obj *ent.Subscription) (ret graphql.Marshaler) {
+func (ec *executionContext) _SubscriptionName_label(ctx context.Context, field graphql.CollectedField, obj *editorial.SubscriptionName) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -26900,7 +26900,7 @@ func (ec *executionContext) _Ticket_catalogRun(ctx context.Context, field graphq
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *catalog.Run) graphql.Marshaler {
-			return ec.marshalOCatalogRun2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcatalogᚐRun(ctx, selections, v)
+			return ec.marshalOCatalogRun2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐRun(ctx, selections, v)
 		},
 		true,
 		false,
@@ -26955,7 +26955,7 @@ func (ec *executionContext) _TicketConnection_nodes(ctx context.Context, field g
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*upload.Ticket) graphql.Marshaler {
-			return ec.marshalNTicket2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋingestᚐTicketᚄ(ctx, selections, v)
+			return ec.marshalNTicket2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋuploadᚐTicketᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -27226,7 +27226,7 @@ func (ec *executionContext) _Trial_problems(ctx context.Context, field graphql.C
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []listing.Problem) graphql.Marshaler {
-			return ec.marshalNTrialProblem2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋimporterᚋformatᚐProblemᚄ(ctx, selections, v)
+			return ec.marshalNTrialProblem2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋformatᚋlistingᚐProblemᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -28760,7 +28760,7 @@ func (ec *executionContext) unmarshalInputAdoptionInput(ctx context.Context, obj
 			it.Password = data
 		case "terms":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("terms"))
-			data, err := ec.unmarshalNAdoptedTermInput2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋadoptᚐTermᚄ(ctx, v)
+			data, err := ec.unmarshalNAdoptedTermInput2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋadoptᚐTermᚄ(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -40699,7 +40699,7 @@ func (ec *executionContext) _ServerProbe(ctx context.Context, sel ast.SelectionS
 
 var setAsideNodeImplementors = []string{"SetAsideNode"}
 
-func (ec *executionContext) _SetAsideNode(ctx context.Context, sel ast.SelectionSet, obj *ent.Backlog) graphql.Marshaler {
+func (ec *executionContext) _SetAsideNode(ctx context.Context, sel ast.SelectionSet, obj *site.SetAsideNode) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, setAsideNodeImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -41109,7 +41109,7 @@ func (ec *executionContext) _SubmissionOutcome(ctx context.Context, sel ast.Sele
 
 var subscriptionNameImplementors = []string{"SubscriptionName"}
 
-func (ec *executionContext) _SubscriptionName(ctx context.Context, sel ast.SelectionSet, obj *ent.Subscription) graphql.Marshaler {
+func (ec *executionContext) _SubscriptionName(ctx context.Context, sel ast.SelectionSet, obj *editorial.SubscriptionName) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, subscriptionNameImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -42256,18 +42256,18 @@ func (ec *executionContext) ___Type(ctx context.Context, sel ast.SelectionSet, o
 
 // region    ***************************** type.gotpl *****************************
 
-func (ec *executionContext) unmarshalNAdoptedTermInput2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋadoptᚐTerm(ctx context.Context, v any) (adopt.Term, error) {
+func (ec *executionContext) unmarshalNAdoptedTermInput2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋadoptᚐTerm(ctx context.Context, v any) (adopt.Term, error) {
 	res, err := ec.unmarshalInputAdoptedTermInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) unmarshalNAdoptedTermInput2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋadoptᚐTermᚄ(ctx context.Context, v any) ([]adopt.Term, error) {
+func (ec *executionContext) unmarshalNAdoptedTermInput2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋadoptᚐTermᚄ(ctx context.Context, v any) ([]adopt.Term, error) {
 	vSlice := graphql.CoerceList(v)
 	var err error
 	res := make([]adopt.Term, len(vSlice))
 	for i := range vSlice {
 		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
-		res[i], err = ec.unmarshalNAdoptedTermInput2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋadoptᚐTerm(ctx, vSlice[i])
+		res[i], err = ec.unmarshalNAdoptedTermInput2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋadoptᚐTerm(ctx, vSlice[i])
 		if err != nil {
 			return nil, err
 		}
@@ -42275,12 +42275,12 @@ func (ec *executionContext) unmarshalNAdoptedTermInput2ᚕgithubᚗcomᚋshelfwi
 	return res, nil
 }
 
-func (ec *executionContext) unmarshalNAdoptionInput2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋadoptᚐRequest(ctx context.Context, v any) (adopt.Request, error) {
+func (ec *executionContext) unmarshalNAdoptionInput2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋadoptᚐRequest(ctx context.Context, v any) (adopt.Request, error) {
 	res, err := ec.unmarshalInputAdoptionInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNAdoptionReport2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋadoptᚐReport(ctx context.Context, sel ast.SelectionSet, v *adopt.Report) graphql.Marshaler {
+func (ec *executionContext) marshalNAdoptionReport2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋadoptᚐReport(ctx context.Context, sel ast.SelectionSet, v *adopt.Report) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "AdoptionReport!")
 		return graphql.Null
@@ -42316,15 +42316,15 @@ func (ec *executionContext) marshalNAuditEntryConnection2ᚖgithubᚗcomᚋshelf
 	return ec._AuditEntryConnection(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNBatch2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋimporterᚐBatchStatus(ctx context.Context, sel ast.SelectionSet, v importer.BatchStatus) graphql.Marshaler {
+func (ec *executionContext) marshalNBatch2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋimporterᚐBatchStatus(ctx context.Context, sel ast.SelectionSet, v importer.BatchStatus) graphql.Marshaler {
 	return ec._Batch(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNBatch2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋimporterᚐBatchStatusᚄ(ctx context.Context, sel ast.SelectionSet, v []importer.BatchStatus) graphql.Marshaler {
+func (ec *executionContext) marshalNBatch2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋimporterᚐBatchStatusᚄ(ctx context.Context, sel ast.SelectionSet, v []importer.BatchStatus) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNBatch2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋimporterᚐBatchStatus(ctx, sel, v[i])
+		return ec.marshalNBatch2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋimporterᚐBatchStatus(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -42336,13 +42336,13 @@ func (ec *executionContext) marshalNBatch2ᚕgithubᚗcomᚋshelfwireᚋshelfwir
 	return ret
 }
 
-func (ec *executionContext) unmarshalNBatchState2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋimporterᚐState(ctx context.Context, v any) (importer.State, error) {
+func (ec *executionContext) unmarshalNBatchState2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋimporterᚐState(ctx context.Context, v any) (importer.State, error) {
 	tmp, err := scalar.UnmarshalString(v)
 	res := importer.State(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNBatchState2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋimporterᚐState(ctx context.Context, sel ast.SelectionSet, v importer.State) graphql.Marshaler {
+func (ec *executionContext) marshalNBatchState2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋimporterᚐState(ctx context.Context, sel ast.SelectionSet, v importer.State) graphql.Marshaler {
 	_ = sel
 	res := scalar.MarshalString(string(v))
 	if res == graphql.Null {
@@ -42365,15 +42365,15 @@ func (ec *executionContext) marshalNBoolean2bool(ctx context.Context, sel ast.Se
 	return res
 }
 
-func (ec *executionContext) marshalNCatalog2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcatalogᚐStatus(ctx context.Context, sel ast.SelectionSet, v catalog.Status) graphql.Marshaler {
+func (ec *executionContext) marshalNCatalog2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐStatus(ctx context.Context, sel ast.SelectionSet, v catalog.Status) graphql.Marshaler {
 	return ec._Catalog(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNCatalog2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcatalogᚐStatusᚄ(ctx context.Context, sel ast.SelectionSet, v []catalog.Status) graphql.Marshaler {
+func (ec *executionContext) marshalNCatalog2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐStatusᚄ(ctx context.Context, sel ast.SelectionSet, v []catalog.Status) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNCatalog2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcatalogᚐStatus(ctx, sel, v[i])
+		return ec.marshalNCatalog2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐStatus(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -42385,7 +42385,7 @@ func (ec *executionContext) marshalNCatalog2ᚕgithubᚗcomᚋshelfwireᚋshelfw
 	return ret
 }
 
-func (ec *executionContext) marshalNCatalog2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcatalogᚐStatus(ctx context.Context, sel ast.SelectionSet, v *catalog.Status) graphql.Marshaler {
+func (ec *executionContext) marshalNCatalog2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐStatus(ctx context.Context, sel ast.SelectionSet, v *catalog.Status) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "Catalog!")
 		return graphql.Null
@@ -42393,13 +42393,13 @@ func (ec *executionContext) marshalNCatalog2ᚖgithubᚗcomᚋshelfwireᚋshelfw
 	return ec._Catalog(ctx, sel, v)
 }
 
-func (ec *executionContext) unmarshalNCatalogClass2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcatalogᚐClass(ctx context.Context, v any) (catalog.Class, error) {
+func (ec *executionContext) unmarshalNCatalogClass2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐClass(ctx context.Context, v any) (catalog.Class, error) {
 	tmp, err := scalar.UnmarshalString(v)
 	res := catalog.Class(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNCatalogClass2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcatalogᚐClass(ctx context.Context, sel ast.SelectionSet, v catalog.Class) graphql.Marshaler {
+func (ec *executionContext) marshalNCatalogClass2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐClass(ctx context.Context, sel ast.SelectionSet, v catalog.Class) graphql.Marshaler {
 	_ = sel
 	res := scalar.MarshalString(string(v))
 	if res == graphql.Null {
@@ -42408,15 +42408,15 @@ func (ec *executionContext) marshalNCatalogClass2githubᚗcomᚋshelfwireᚋshel
 	return res
 }
 
-func (ec *executionContext) marshalNCatalogClassCount2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcatalogᚐClassCount(ctx context.Context, sel ast.SelectionSet, v catalog.ClassCount) graphql.Marshaler {
+func (ec *executionContext) marshalNCatalogClassCount2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐClassCount(ctx context.Context, sel ast.SelectionSet, v catalog.ClassCount) graphql.Marshaler {
 	return ec._CatalogClassCount(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNCatalogClassCount2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcatalogᚐClassCountᚄ(ctx context.Context, sel ast.SelectionSet, v []catalog.ClassCount) graphql.Marshaler {
+func (ec *executionContext) marshalNCatalogClassCount2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐClassCountᚄ(ctx context.Context, sel ast.SelectionSet, v []catalog.ClassCount) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNCatalogClassCount2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcatalogᚐClassCount(ctx, sel, v[i])
+		return ec.marshalNCatalogClassCount2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐClassCount(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -42428,15 +42428,15 @@ func (ec *executionContext) marshalNCatalogClassCount2ᚕgithubᚗcomᚋshelfwir
 	return ret
 }
 
-func (ec *executionContext) marshalNCatalogCount2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcatalogᚐCount(ctx context.Context, sel ast.SelectionSet, v catalog.Count) graphql.Marshaler {
+func (ec *executionContext) marshalNCatalogCount2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐCount(ctx context.Context, sel ast.SelectionSet, v catalog.Count) graphql.Marshaler {
 	return ec._CatalogCount(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNCatalogCount2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcatalogᚐCountᚄ(ctx context.Context, sel ast.SelectionSet, v []catalog.Count) graphql.Marshaler {
+func (ec *executionContext) marshalNCatalogCount2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐCountᚄ(ctx context.Context, sel ast.SelectionSet, v []catalog.Count) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNCatalogCount2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcatalogᚐCount(ctx, sel, v[i])
+		return ec.marshalNCatalogCount2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐCount(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -42448,13 +42448,13 @@ func (ec *executionContext) marshalNCatalogCount2ᚕgithubᚗcomᚋshelfwireᚋs
 	return ret
 }
 
-func (ec *executionContext) unmarshalNCatalogDelivery2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcatalogᚐDelivery(ctx context.Context, v any) (catalog.Delivery, error) {
+func (ec *executionContext) unmarshalNCatalogDelivery2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐDelivery(ctx context.Context, v any) (catalog.Delivery, error) {
 	tmp, err := scalar.UnmarshalString(v)
 	res := catalog.Delivery(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNCatalogDelivery2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcatalogᚐDelivery(ctx context.Context, sel ast.SelectionSet, v catalog.Delivery) graphql.Marshaler {
+func (ec *executionContext) marshalNCatalogDelivery2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐDelivery(ctx context.Context, sel ast.SelectionSet, v catalog.Delivery) graphql.Marshaler {
 	_ = sel
 	res := scalar.MarshalString(string(v))
 	if res == graphql.Null {
@@ -42463,15 +42463,15 @@ func (ec *executionContext) marshalNCatalogDelivery2githubᚗcomᚋshelfwireᚋs
 	return res
 }
 
-func (ec *executionContext) marshalNCatalogEntry2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcatalogᚐListing(ctx context.Context, sel ast.SelectionSet, v catalog.Listing) graphql.Marshaler {
+func (ec *executionContext) marshalNCatalogEntry2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐListing(ctx context.Context, sel ast.SelectionSet, v catalog.Listing) graphql.Marshaler {
 	return ec._CatalogEntry(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNCatalogEntry2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcatalogᚐListingᚄ(ctx context.Context, sel ast.SelectionSet, v []catalog.Listing) graphql.Marshaler {
+func (ec *executionContext) marshalNCatalogEntry2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐListingᚄ(ctx context.Context, sel ast.SelectionSet, v []catalog.Listing) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNCatalogEntry2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcatalogᚐListing(ctx, sel, v[i])
+		return ec.marshalNCatalogEntry2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐListing(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -42491,7 +42491,7 @@ func (ec *executionContext) marshalNCatalogEntryConnection2ᚖgithubᚗcomᚋshe
 	return ec._CatalogEntryConnection(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNCatalogForecast2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcatalogᚐForecast(ctx context.Context, sel ast.SelectionSet, v *catalog.Forecast) graphql.Marshaler {
+func (ec *executionContext) marshalNCatalogForecast2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐForecast(ctx context.Context, sel ast.SelectionSet, v *catalog.Forecast) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "CatalogForecast!")
 		return graphql.Null
@@ -42499,15 +42499,15 @@ func (ec *executionContext) marshalNCatalogForecast2ᚖgithubᚗcomᚋshelfwire�
 	return ec._CatalogForecast(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNCatalogHolding2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcatalogᚋavailabilityᚐHolding(ctx context.Context, sel ast.SelectionSet, v availability.Holding) graphql.Marshaler {
+func (ec *executionContext) marshalNCatalogHolding2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚋavailabilityᚐHolding(ctx context.Context, sel ast.SelectionSet, v availability.Holding) graphql.Marshaler {
 	return ec._CatalogHolding(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNCatalogHolding2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcatalogᚋavailabilityᚐHoldingᚄ(ctx context.Context, sel ast.SelectionSet, v []availability.Holding) graphql.Marshaler {
+func (ec *executionContext) marshalNCatalogHolding2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚋavailabilityᚐHoldingᚄ(ctx context.Context, sel ast.SelectionSet, v []availability.Holding) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNCatalogHolding2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcatalogᚋavailabilityᚐHolding(ctx, sel, v[i])
+		return ec.marshalNCatalogHolding2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚋavailabilityᚐHolding(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -42519,13 +42519,13 @@ func (ec *executionContext) marshalNCatalogHolding2ᚕgithubᚗcomᚋshelfwire�
 	return ret
 }
 
-func (ec *executionContext) unmarshalNCatalogOutcome2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcatalogᚐRunState(ctx context.Context, v any) (catalog.RunState, error) {
+func (ec *executionContext) unmarshalNCatalogOutcome2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐRunState(ctx context.Context, v any) (catalog.RunState, error) {
 	tmp, err := scalar.UnmarshalString(v)
 	res := catalog.RunState(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNCatalogOutcome2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcatalogᚐRunState(ctx context.Context, sel ast.SelectionSet, v catalog.RunState) graphql.Marshaler {
+func (ec *executionContext) marshalNCatalogOutcome2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐRunState(ctx context.Context, sel ast.SelectionSet, v catalog.RunState) graphql.Marshaler {
 	_ = sel
 	res := scalar.MarshalString(string(v))
 	if res == graphql.Null {
@@ -42534,15 +42534,15 @@ func (ec *executionContext) marshalNCatalogOutcome2githubᚗcomᚋshelfwireᚋsh
 	return res
 }
 
-func (ec *executionContext) marshalNCatalogReceipt2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcatalogᚐReceipt(ctx context.Context, sel ast.SelectionSet, v catalog.Receipt) graphql.Marshaler {
+func (ec *executionContext) marshalNCatalogReceipt2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐReceipt(ctx context.Context, sel ast.SelectionSet, v catalog.Receipt) graphql.Marshaler {
 	return ec._CatalogReceipt(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNCatalogReceipt2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcatalogᚐReceiptᚄ(ctx context.Context, sel ast.SelectionSet, v []catalog.Receipt) graphql.Marshaler {
+func (ec *executionContext) marshalNCatalogReceipt2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐReceiptᚄ(ctx context.Context, sel ast.SelectionSet, v []catalog.Receipt) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNCatalogReceipt2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcatalogᚐReceipt(ctx, sel, v[i])
+		return ec.marshalNCatalogReceipt2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐReceipt(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -42554,15 +42554,15 @@ func (ec *executionContext) marshalNCatalogReceipt2ᚕgithubᚗcomᚋshelfwire�
 	return ret
 }
 
-func (ec *executionContext) marshalNCatalogRun2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcatalogᚐRun(ctx context.Context, sel ast.SelectionSet, v catalog.Run) graphql.Marshaler {
+func (ec *executionContext) marshalNCatalogRun2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐRun(ctx context.Context, sel ast.SelectionSet, v catalog.Run) graphql.Marshaler {
 	return ec._CatalogRun(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNCatalogRun2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcatalogᚐRunᚄ(ctx context.Context, sel ast.SelectionSet, v []catalog.Run) graphql.Marshaler {
+func (ec *executionContext) marshalNCatalogRun2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐRunᚄ(ctx context.Context, sel ast.SelectionSet, v []catalog.Run) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNCatalogRun2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcatalogᚐRun(ctx, sel, v[i])
+		return ec.marshalNCatalogRun2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐRun(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -42574,11 +42574,11 @@ func (ec *executionContext) marshalNCatalogRun2ᚕgithubᚗcomᚋshelfwireᚋshe
 	return ret
 }
 
-func (ec *executionContext) marshalNCatalogStep2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcatalogᚐStepᚄ(ctx context.Context, sel ast.SelectionSet, v []*catalog.Step) graphql.Marshaler {
+func (ec *executionContext) marshalNCatalogStep2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐStepᚄ(ctx context.Context, sel ast.SelectionSet, v []*catalog.Step) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNCatalogStep2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcatalogᚐStep(ctx, sel, v[i])
+		return ec.marshalNCatalogStep2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐStep(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -42590,7 +42590,7 @@ func (ec *executionContext) marshalNCatalogStep2ᚕᚖgithubᚗcomᚋshelfwire�
 	return ret
 }
 
-func (ec *executionContext) marshalNCatalogStep2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcatalogᚐStep(ctx context.Context, sel ast.SelectionSet, v *catalog.Step) graphql.Marshaler {
+func (ec *executionContext) marshalNCatalogStep2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐStep(ctx context.Context, sel ast.SelectionSet, v *catalog.Step) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "CatalogStep!")
 		return graphql.Null
@@ -42598,13 +42598,13 @@ func (ec *executionContext) marshalNCatalogStep2ᚖgithubᚗcomᚋshelfwireᚋsh
 	return ec._CatalogStep(ctx, sel, v)
 }
 
-func (ec *executionContext) unmarshalNCatalogStepName2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcatalogᚐStepName(ctx context.Context, v any) (catalog.StepName, error) {
+func (ec *executionContext) unmarshalNCatalogStepName2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐStepName(ctx context.Context, v any) (catalog.StepName, error) {
 	tmp, err := scalar.UnmarshalString(v)
 	res := catalog.StepName(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNCatalogStepName2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcatalogᚐStepName(ctx context.Context, sel ast.SelectionSet, v catalog.StepName) graphql.Marshaler {
+func (ec *executionContext) marshalNCatalogStepName2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐStepName(ctx context.Context, sel ast.SelectionSet, v catalog.StepName) graphql.Marshaler {
 	_ = sel
 	res := scalar.MarshalString(string(v))
 	if res == graphql.Null {
@@ -42613,15 +42613,15 @@ func (ec *executionContext) marshalNCatalogStepName2githubᚗcomᚋshelfwireᚋs
 	return res
 }
 
-func (ec *executionContext) marshalNCatalogTarget2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcatalogᚐTargetStatus(ctx context.Context, sel ast.SelectionSet, v catalog.TargetStatus) graphql.Marshaler {
+func (ec *executionContext) marshalNCatalogTarget2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐTargetStatus(ctx context.Context, sel ast.SelectionSet, v catalog.TargetStatus) graphql.Marshaler {
 	return ec._CatalogTarget(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNCatalogTarget2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcatalogᚐTargetStatusᚄ(ctx context.Context, sel ast.SelectionSet, v []catalog.TargetStatus) graphql.Marshaler {
+func (ec *executionContext) marshalNCatalogTarget2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐTargetStatusᚄ(ctx context.Context, sel ast.SelectionSet, v []catalog.TargetStatus) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNCatalogTarget2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcatalogᚐTargetStatus(ctx, sel, v[i])
+		return ec.marshalNCatalogTarget2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐTargetStatus(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -42633,7 +42633,7 @@ func (ec *executionContext) marshalNCatalogTarget2ᚕgithubᚗcomᚋshelfwireᚋ
 	return ret
 }
 
-func (ec *executionContext) marshalNCatalogTrace2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcatalogᚐTrace(ctx context.Context, sel ast.SelectionSet, v *catalog.Trace) graphql.Marshaler {
+func (ec *executionContext) marshalNCatalogTrace2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐTrace(ctx context.Context, sel ast.SelectionSet, v *catalog.Trace) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "CatalogTrace!")
 		return graphql.Null
@@ -42722,15 +42722,15 @@ func (ec *executionContext) unmarshalNColumnInput2githubᚗcomᚋshelfwireᚋshe
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNConcern2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋupkeepᚐConcern(ctx context.Context, sel ast.SelectionSet, v upkeep.Concern) graphql.Marshaler {
+func (ec *executionContext) marshalNConcern2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋoperationsᚋupkeepᚐConcern(ctx context.Context, sel ast.SelectionSet, v upkeep.Concern) graphql.Marshaler {
 	return ec._Concern(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNConcern2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋupkeepᚐConcernᚄ(ctx context.Context, sel ast.SelectionSet, v []upkeep.Concern) graphql.Marshaler {
+func (ec *executionContext) marshalNConcern2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋoperationsᚋupkeepᚐConcernᚄ(ctx context.Context, sel ast.SelectionSet, v []upkeep.Concern) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNConcern2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋupkeepᚐConcern(ctx, sel, v[i])
+		return ec.marshalNConcern2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋoperationsᚋupkeepᚐConcern(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -42742,15 +42742,15 @@ func (ec *executionContext) marshalNConcern2ᚕgithubᚗcomᚋshelfwireᚋshelfw
 	return ret
 }
 
-func (ec *executionContext) marshalNConcernCase2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋupkeepᚐCase(ctx context.Context, sel ast.SelectionSet, v upkeep.Case) graphql.Marshaler {
+func (ec *executionContext) marshalNConcernCase2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋoperationsᚋupkeepᚐCase(ctx context.Context, sel ast.SelectionSet, v upkeep.Case) graphql.Marshaler {
 	return ec._ConcernCase(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNConcernCase2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋupkeepᚐCaseᚄ(ctx context.Context, sel ast.SelectionSet, v []upkeep.Case) graphql.Marshaler {
+func (ec *executionContext) marshalNConcernCase2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋoperationsᚋupkeepᚐCaseᚄ(ctx context.Context, sel ast.SelectionSet, v []upkeep.Case) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNConcernCase2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋupkeepᚐCase(ctx, sel, v[i])
+		return ec.marshalNConcernCase2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋoperationsᚋupkeepᚐCase(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -42762,13 +42762,13 @@ func (ec *executionContext) marshalNConcernCase2ᚕgithubᚗcomᚋshelfwireᚋsh
 	return ret
 }
 
-func (ec *executionContext) unmarshalNConcernKind2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋupkeepᚐKind(ctx context.Context, v any) (upkeep.Kind, error) {
+func (ec *executionContext) unmarshalNConcernKind2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋoperationsᚋupkeepᚐKind(ctx context.Context, v any) (upkeep.Kind, error) {
 	tmp, err := scalar.UnmarshalString(v)
 	res := upkeep.Kind(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNConcernKind2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋupkeepᚐKind(ctx context.Context, sel ast.SelectionSet, v upkeep.Kind) graphql.Marshaler {
+func (ec *executionContext) marshalNConcernKind2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋoperationsᚋupkeepᚐKind(ctx context.Context, sel ast.SelectionSet, v upkeep.Kind) graphql.Marshaler {
 	_ = sel
 	res := scalar.MarshalString(string(v))
 	if res == graphql.Null {
@@ -42777,15 +42777,15 @@ func (ec *executionContext) marshalNConcernKind2githubᚗcomᚋshelfwireᚋshelf
 	return res
 }
 
-func (ec *executionContext) marshalNContentSubscription2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐSubscription(ctx context.Context, sel ast.SelectionSet, v site.Subscription) graphql.Marshaler {
+func (ec *executionContext) marshalNContentSubscription2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐSubscription(ctx context.Context, sel ast.SelectionSet, v site.Subscription) graphql.Marshaler {
 	return ec._ContentSubscription(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNContentSubscription2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐSubscriptionᚄ(ctx context.Context, sel ast.SelectionSet, v []site.Subscription) graphql.Marshaler {
+func (ec *executionContext) marshalNContentSubscription2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐSubscriptionᚄ(ctx context.Context, sel ast.SelectionSet, v []site.Subscription) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNContentSubscription2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐSubscription(ctx, sel, v[i])
+		return ec.marshalNContentSubscription2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐSubscription(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -42797,7 +42797,7 @@ func (ec *executionContext) marshalNContentSubscription2ᚕgithubᚗcomᚋshelfw
 	return ret
 }
 
-func (ec *executionContext) marshalNContentSubscription2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐSubscription(ctx context.Context, sel ast.SelectionSet, v *site.Subscription) graphql.Marshaler {
+func (ec *executionContext) marshalNContentSubscription2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐSubscription(ctx context.Context, sel ast.SelectionSet, v *site.Subscription) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "ContentSubscription!")
 		return graphql.Null
@@ -42884,13 +42884,13 @@ func (ec *executionContext) marshalNError2ᚕgithubᚗcomᚋshelfwireᚋshelfwir
 	return ret
 }
 
-func (ec *executionContext) unmarshalNExportFormat2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsyndicationᚐFormat(ctx context.Context, v any) (syndication.Format, error) {
+func (ec *executionContext) unmarshalNExportFormat2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋoutletᚋsyndicationᚐFormat(ctx context.Context, v any) (syndication.Format, error) {
 	tmp, err := scalar.UnmarshalString(v)
 	res := syndication.Format(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNExportFormat2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsyndicationᚐFormat(ctx context.Context, sel ast.SelectionSet, v syndication.Format) graphql.Marshaler {
+func (ec *executionContext) marshalNExportFormat2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋoutletᚋsyndicationᚐFormat(ctx context.Context, sel ast.SelectionSet, v syndication.Format) graphql.Marshaler {
 	_ = sel
 	res := scalar.MarshalString(string(v))
 	if res == graphql.Null {
@@ -43027,15 +43027,15 @@ func (ec *executionContext) unmarshalNFileInput2githubᚗcomᚋshelfwireᚋshelf
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNFinding2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋupkeepᚐFinding(ctx context.Context, sel ast.SelectionSet, v upkeep.Finding) graphql.Marshaler {
+func (ec *executionContext) marshalNFinding2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋoperationsᚋupkeepᚐFinding(ctx context.Context, sel ast.SelectionSet, v upkeep.Finding) graphql.Marshaler {
 	return ec._Finding(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNFinding2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋupkeepᚐFindingᚄ(ctx context.Context, sel ast.SelectionSet, v []upkeep.Finding) graphql.Marshaler {
+func (ec *executionContext) marshalNFinding2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋoperationsᚋupkeepᚐFindingᚄ(ctx context.Context, sel ast.SelectionSet, v []upkeep.Finding) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNFinding2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋupkeepᚐFinding(ctx, sel, v[i])
+		return ec.marshalNFinding2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋoperationsᚋupkeepᚐFinding(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -43047,13 +43047,13 @@ func (ec *executionContext) marshalNFinding2ᚕgithubᚗcomᚋshelfwireᚋshelfw
 	return ret
 }
 
-func (ec *executionContext) unmarshalNFindingVerdict2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋupkeepᚐVerdict(ctx context.Context, v any) (upkeep.Verdict, error) {
+func (ec *executionContext) unmarshalNFindingVerdict2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋoperationsᚋupkeepᚐVerdict(ctx context.Context, v any) (upkeep.Verdict, error) {
 	tmp, err := scalar.UnmarshalString(v)
 	res := upkeep.Verdict(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNFindingVerdict2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋupkeepᚐVerdict(ctx context.Context, sel ast.SelectionSet, v upkeep.Verdict) graphql.Marshaler {
+func (ec *executionContext) marshalNFindingVerdict2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋoperationsᚋupkeepᚐVerdict(ctx context.Context, sel ast.SelectionSet, v upkeep.Verdict) graphql.Marshaler {
 	_ = sel
 	res := scalar.MarshalString(string(v))
 	if res == graphql.Null {
@@ -43076,15 +43076,15 @@ func (ec *executionContext) marshalNFloat2float64(ctx context.Context, sel ast.S
 	return graphql.WrapContextMarshaler(ctx, res)
 }
 
-func (ec *executionContext) marshalNFormat2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋingestᚐFormat(ctx context.Context, sel ast.SelectionSet, v upload.Format) graphql.Marshaler {
+func (ec *executionContext) marshalNFormat2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋuploadᚐFormat(ctx context.Context, sel ast.SelectionSet, v upload.Format) graphql.Marshaler {
 	return ec._Format(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNFormat2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋingestᚐFormatᚄ(ctx context.Context, sel ast.SelectionSet, v []upload.Format) graphql.Marshaler {
+func (ec *executionContext) marshalNFormat2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋuploadᚐFormatᚄ(ctx context.Context, sel ast.SelectionSet, v []upload.Format) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNFormat2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋingestᚐFormat(ctx, sel, v[i])
+		return ec.marshalNFormat2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋuploadᚐFormat(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -43101,15 +43101,15 @@ func (ec *executionContext) unmarshalNGoLinkInput2githubᚗcomᚋshelfwireᚋshe
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNHolder2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋeditorialᚐHolder(ctx context.Context, sel ast.SelectionSet, v store.Holder) graphql.Marshaler {
+func (ec *executionContext) marshalNHolder2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋstoreᚐHolder(ctx context.Context, sel ast.SelectionSet, v store.Holder) graphql.Marshaler {
 	return ec._Holder(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNHolder2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋeditorialᚐHolderᚄ(ctx context.Context, sel ast.SelectionSet, v []store.Holder) graphql.Marshaler {
+func (ec *executionContext) marshalNHolder2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋstoreᚐHolderᚄ(ctx context.Context, sel ast.SelectionSet, v []store.Holder) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNHolder2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋeditorialᚐHolder(ctx, sel, v[i])
+		return ec.marshalNHolder2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋstoreᚐHolder(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -43121,18 +43121,18 @@ func (ec *executionContext) marshalNHolder2ᚕgithubᚗcomᚋshelfwireᚋshelfwi
 	return ret
 }
 
-func (ec *executionContext) unmarshalNHoldingInput2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋeditorialᚐHolding(ctx context.Context, v any) (store.Holding, error) {
+func (ec *executionContext) unmarshalNHoldingInput2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋstoreᚐHolding(ctx context.Context, v any) (store.Holding, error) {
 	res, err := ec.unmarshalInputHoldingInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) unmarshalNHoldingInput2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋeditorialᚐHoldingᚄ(ctx context.Context, v any) ([]store.Holding, error) {
+func (ec *executionContext) unmarshalNHoldingInput2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋstoreᚐHoldingᚄ(ctx context.Context, v any) ([]store.Holding, error) {
 	vSlice := graphql.CoerceList(v)
 	var err error
 	res := make([]store.Holding, len(vSlice))
 	for i := range vSlice {
 		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
-		res[i], err = ec.unmarshalNHoldingInput2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋeditorialᚐHolding(ctx, vSlice[i])
+		res[i], err = ec.unmarshalNHoldingInput2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋstoreᚐHolding(ctx, vSlice[i])
 		if err != nil {
 			return nil, err
 		}
@@ -43140,7 +43140,7 @@ func (ec *executionContext) unmarshalNHoldingInput2ᚕgithubᚗcomᚋshelfwire�
 	return res, nil
 }
 
-func (ec *executionContext) marshalNHub2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐHub(ctx context.Context, sel ast.SelectionSet, v *site.Hub) graphql.Marshaler {
+func (ec *executionContext) marshalNHub2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐHub(ctx context.Context, sel ast.SelectionSet, v *site.Hub) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "Hub!")
 		return graphql.Null
@@ -43148,15 +43148,15 @@ func (ec *executionContext) marshalNHub2ᚖgithubᚗcomᚋshelfwireᚋshelfwire�
 	return ec._Hub(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNHubCollection2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐHubCollection(ctx context.Context, sel ast.SelectionSet, v site.HubCollection) graphql.Marshaler {
+func (ec *executionContext) marshalNHubCollection2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐHubCollection(ctx context.Context, sel ast.SelectionSet, v site.HubCollection) graphql.Marshaler {
 	return ec._HubCollection(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNHubCollection2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐHubCollectionᚄ(ctx context.Context, sel ast.SelectionSet, v []site.HubCollection) graphql.Marshaler {
+func (ec *executionContext) marshalNHubCollection2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐHubCollectionᚄ(ctx context.Context, sel ast.SelectionSet, v []site.HubCollection) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNHubCollection2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐHubCollection(ctx, sel, v[i])
+		return ec.marshalNHubCollection2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐHubCollection(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -43168,13 +43168,13 @@ func (ec *executionContext) marshalNHubCollection2ᚕgithubᚗcomᚋshelfwireᚋ
 	return ret
 }
 
-func (ec *executionContext) unmarshalNHubMark2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐHubMark(ctx context.Context, v any) (site.HubMark, error) {
+func (ec *executionContext) unmarshalNHubMark2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐHubMark(ctx context.Context, v any) (site.HubMark, error) {
 	tmp, err := scalar.UnmarshalString(v)
 	res := site.HubMark(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNHubMark2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐHubMark(ctx context.Context, sel ast.SelectionSet, v site.HubMark) graphql.Marshaler {
+func (ec *executionContext) marshalNHubMark2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐHubMark(ctx context.Context, sel ast.SelectionSet, v site.HubMark) graphql.Marshaler {
 	_ = sel
 	res := scalar.MarshalString(string(v))
 	if res == graphql.Null {
@@ -43183,15 +43183,15 @@ func (ec *executionContext) marshalNHubMark2githubᚗcomᚋshelfwireᚋshelfwire
 	return res
 }
 
-func (ec *executionContext) marshalNHubNode2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐHubNode(ctx context.Context, sel ast.SelectionSet, v site.HubNode) graphql.Marshaler {
+func (ec *executionContext) marshalNHubNode2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐHubNode(ctx context.Context, sel ast.SelectionSet, v site.HubNode) graphql.Marshaler {
 	return ec._HubNode(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNHubNode2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐHubNodeᚄ(ctx context.Context, sel ast.SelectionSet, v []site.HubNode) graphql.Marshaler {
+func (ec *executionContext) marshalNHubNode2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐHubNodeᚄ(ctx context.Context, sel ast.SelectionSet, v []site.HubNode) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNHubNode2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐHubNode(ctx, sel, v[i])
+		return ec.marshalNHubNode2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐHubNode(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -43203,7 +43203,7 @@ func (ec *executionContext) marshalNHubNode2ᚕgithubᚗcomᚋshelfwireᚋshelfw
 	return ret
 }
 
-func (ec *executionContext) marshalNHubNode2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐHubNode(ctx context.Context, sel ast.SelectionSet, v *site.HubNode) graphql.Marshaler {
+func (ec *executionContext) marshalNHubNode2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐHubNode(ctx context.Context, sel ast.SelectionSet, v *site.HubNode) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "HubNode!")
 		return graphql.Null
@@ -43219,15 +43219,15 @@ func (ec *executionContext) marshalNHubNodeConnection2ᚖgithubᚗcomᚋshelfwir
 	return ec._HubNodeConnection(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNHubTerm2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐHubTerm(ctx context.Context, sel ast.SelectionSet, v site.HubTerm) graphql.Marshaler {
+func (ec *executionContext) marshalNHubTerm2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐHubTerm(ctx context.Context, sel ast.SelectionSet, v site.HubTerm) graphql.Marshaler {
 	return ec._HubTerm(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNHubTerm2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐHubTermᚄ(ctx context.Context, sel ast.SelectionSet, v []site.HubTerm) graphql.Marshaler {
+func (ec *executionContext) marshalNHubTerm2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐHubTermᚄ(ctx context.Context, sel ast.SelectionSet, v []site.HubTerm) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNHubTerm2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐHubTerm(ctx, sel, v[i])
+		return ec.marshalNHubTerm2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐHubTerm(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -43299,15 +43299,15 @@ func (ec *executionContext) marshalNImportResponse2ᚖgithubᚗcomᚋshelfwire�
 	return ec._ImportResponse(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNImportResult2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐImportResult(ctx context.Context, sel ast.SelectionSet, v site.ImportResult) graphql.Marshaler {
+func (ec *executionContext) marshalNImportResult2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐImportResult(ctx context.Context, sel ast.SelectionSet, v site.ImportResult) graphql.Marshaler {
 	return ec._ImportResult(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNImportResult2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐImportResultᚄ(ctx context.Context, sel ast.SelectionSet, v []site.ImportResult) graphql.Marshaler {
+func (ec *executionContext) marshalNImportResult2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐImportResultᚄ(ctx context.Context, sel ast.SelectionSet, v []site.ImportResult) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNImportResult2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐImportResult(ctx, sel, v[i])
+		return ec.marshalNImportResult2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐImportResult(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -43333,15 +43333,15 @@ func (ec *executionContext) marshalNImportStatus2string(ctx context.Context, sel
 	return res
 }
 
-func (ec *executionContext) marshalNImporter2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋimporterᚐStatus(ctx context.Context, sel ast.SelectionSet, v importer.Status) graphql.Marshaler {
+func (ec *executionContext) marshalNImporter2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋimporterᚐStatus(ctx context.Context, sel ast.SelectionSet, v importer.Status) graphql.Marshaler {
 	return ec._Importer(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNImporter2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋimporterᚐStatusᚄ(ctx context.Context, sel ast.SelectionSet, v []importer.Status) graphql.Marshaler {
+func (ec *executionContext) marshalNImporter2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋimporterᚐStatusᚄ(ctx context.Context, sel ast.SelectionSet, v []importer.Status) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNImporter2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋimporterᚐStatus(ctx, sel, v[i])
+		return ec.marshalNImporter2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋimporterᚐStatus(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -43353,7 +43353,7 @@ func (ec *executionContext) marshalNImporter2ᚕgithubᚗcomᚋshelfwireᚋshelf
 	return ret
 }
 
-func (ec *executionContext) marshalNImporter2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋimporterᚐStatus(ctx context.Context, sel ast.SelectionSet, v *importer.Status) graphql.Marshaler {
+func (ec *executionContext) marshalNImporter2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋimporterᚐStatus(ctx context.Context, sel ast.SelectionSet, v *importer.Status) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "Importer!")
 		return graphql.Null
@@ -43361,15 +43361,15 @@ func (ec *executionContext) marshalNImporter2ᚖgithubᚗcomᚋshelfwireᚋshelf
 	return ec._Importer(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNImporterChannel2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋimporterᚐChannelStatus(ctx context.Context, sel ast.SelectionSet, v importer.ChannelStatus) graphql.Marshaler {
+func (ec *executionContext) marshalNImporterChannel2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋimporterᚐChannelStatus(ctx context.Context, sel ast.SelectionSet, v importer.ChannelStatus) graphql.Marshaler {
 	return ec._ImporterChannel(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNImporterChannel2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋimporterᚐChannelStatusᚄ(ctx context.Context, sel ast.SelectionSet, v []importer.ChannelStatus) graphql.Marshaler {
+func (ec *executionContext) marshalNImporterChannel2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋimporterᚐChannelStatusᚄ(ctx context.Context, sel ast.SelectionSet, v []importer.ChannelStatus) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNImporterChannel2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋimporterᚐChannelStatus(ctx, sel, v[i])
+		return ec.marshalNImporterChannel2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋimporterᚐChannelStatus(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -43681,13 +43681,13 @@ func (ec *executionContext) marshalNNodeConnection2ᚖgithubᚗcomᚋshelfwire�
 	return ec._NodeConnection(ctx, sel, v)
 }
 
-func (ec *executionContext) unmarshalNNodeFate2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐNodeFate(ctx context.Context, v any) (site.NodeFate, error) {
+func (ec *executionContext) unmarshalNNodeFate2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐNodeFate(ctx context.Context, v any) (site.NodeFate, error) {
 	tmp, err := scalar.UnmarshalString(v)
 	res := site.NodeFate(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNNodeFate2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐNodeFate(ctx context.Context, sel ast.SelectionSet, v site.NodeFate) graphql.Marshaler {
+func (ec *executionContext) marshalNNodeFate2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐNodeFate(ctx context.Context, sel ast.SelectionSet, v site.NodeFate) graphql.Marshaler {
 	_ = sel
 	res := scalar.MarshalString(string(v))
 	if res == graphql.Null {
@@ -43892,15 +43892,15 @@ func (ec *executionContext) marshalNProblemConnection2ᚖgithubᚗcomᚋshelfwir
 	return ec._ProblemConnection(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNPush2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐPush(ctx context.Context, sel ast.SelectionSet, v site.Push) graphql.Marshaler {
+func (ec *executionContext) marshalNPush2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐPush(ctx context.Context, sel ast.SelectionSet, v site.Push) graphql.Marshaler {
 	return ec._Push(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNPush2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐPushᚄ(ctx context.Context, sel ast.SelectionSet, v []site.Push) graphql.Marshaler {
+func (ec *executionContext) marshalNPush2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐPushᚄ(ctx context.Context, sel ast.SelectionSet, v []site.Push) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNPush2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐPush(ctx, sel, v[i])
+		return ec.marshalNPush2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐPush(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -43912,7 +43912,7 @@ func (ec *executionContext) marshalNPush2ᚕgithubᚗcomᚋshelfwireᚋshelfwire
 	return ret
 }
 
-func (ec *executionContext) marshalNPush2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐPush(ctx context.Context, sel ast.SelectionSet, v *site.Push) graphql.Marshaler {
+func (ec *executionContext) marshalNPush2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐPush(ctx context.Context, sel ast.SelectionSet, v *site.Push) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "Push!")
 		return graphql.Null
@@ -43928,13 +43928,13 @@ func (ec *executionContext) marshalNPushConnection2ᚖgithubᚗcomᚋshelfwire�
 	return ec._PushConnection(ctx, sel, v)
 }
 
-func (ec *executionContext) unmarshalNPushState2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐPushState(ctx context.Context, v any) (site.PushState, error) {
+func (ec *executionContext) unmarshalNPushState2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐPushState(ctx context.Context, v any) (site.PushState, error) {
 	tmp, err := scalar.UnmarshalString(v)
 	res := site.PushState(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNPushState2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐPushState(ctx context.Context, sel ast.SelectionSet, v site.PushState) graphql.Marshaler {
+func (ec *executionContext) marshalNPushState2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐPushState(ctx context.Context, sel ast.SelectionSet, v site.PushState) graphql.Marshaler {
 	_ = sel
 	res := scalar.MarshalString(string(v))
 	if res == graphql.Null {
@@ -44176,7 +44176,7 @@ func (ec *executionContext) marshalNSearchSuggestion2ᚕgithubᚗcomᚋshelfwire
 	return ret
 }
 
-func (ec *executionContext) marshalNServerProbe2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋpeerᚐProbe(ctx context.Context, sel ast.SelectionSet, v *peer.Probe) graphql.Marshaler {
+func (ec *executionContext) marshalNServerProbe2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋpeerᚐProbe(ctx context.Context, sel ast.SelectionSet, v *peer.Probe) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "ServerProbe!")
 		return graphql.Null
@@ -44184,15 +44184,15 @@ func (ec *executionContext) marshalNServerProbe2ᚖgithubᚗcomᚋshelfwireᚋsh
 	return ec._ServerProbe(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNSetAsideNode2githubᚗcomᚋshelfwireᚋshelfwireᚋentᚐBacklog(ctx context.Context, sel ast.SelectionSet, v ent.Backlog) graphql.Marshaler {
+func (ec *executionContext) marshalNSetAsideNode2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐSetAsideNode(ctx context.Context, sel ast.SelectionSet, v site.SetAsideNode) graphql.Marshaler {
 	return ec._SetAsideNode(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNSetAsideNode2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋentᚐBacklogᚄ(ctx context.Context, sel ast.SelectionSet, v []ent.Backlog) graphql.Marshaler {
+func (ec *executionContext) marshalNSetAsideNode2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐSetAsideNodeᚄ(ctx context.Context, sel ast.SelectionSet, v []site.SetAsideNode) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNSetAsideNode2githubᚗcomᚋshelfwireᚋshelfwireᚋentᚐBacklog(ctx, sel, v[i])
+		return ec.marshalNSetAsideNode2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐSetAsideNode(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -44212,15 +44212,15 @@ func (ec *executionContext) marshalNSetAsideNodeConnection2ᚖgithubᚗcomᚋshe
 	return ec._SetAsideNodeConnection(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNSetAsideRecord2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐSetAsideRecord(ctx context.Context, sel ast.SelectionSet, v site.SetAsideRecord) graphql.Marshaler {
+func (ec *executionContext) marshalNSetAsideRecord2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐSetAsideRecord(ctx context.Context, sel ast.SelectionSet, v site.SetAsideRecord) graphql.Marshaler {
 	return ec._SetAsideRecord(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNSetAsideRecord2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐSetAsideRecordᚄ(ctx context.Context, sel ast.SelectionSet, v []site.SetAsideRecord) graphql.Marshaler {
+func (ec *executionContext) marshalNSetAsideRecord2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐSetAsideRecordᚄ(ctx context.Context, sel ast.SelectionSet, v []site.SetAsideRecord) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNSetAsideRecord2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐSetAsideRecord(ctx, sel, v[i])
+		return ec.marshalNSetAsideRecord2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐSetAsideRecord(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -44396,21 +44396,25 @@ func (ec *executionContext) marshalNSubmissionState2string(ctx context.Context, 
 	return res
 }
 
-func (ec *executionContext) unmarshalNSubscriptionChanges2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐSubscriptionChanges(ctx context.Context, v any) (site.SubscriptionChanges, error) {
+func (ec *executionContext) unmarshalNSubscriptionChanges2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐSubscriptionChanges(ctx context.Context, v any) (site.SubscriptionChanges, error) {
 	res, err := ec.unmarshalInputSubscriptionChanges(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) unmarshalNSubscriptionInput2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐSubscriptionInput(ctx context.Context, v any) (site.SubscriptionInput, error) {
+func (ec *executionContext) unmarshalNSubscriptionInput2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐSubscriptionInput(ctx context.Context, v any) (site.SubscriptionInput, error) {
 	res, err := ec.unmarshalInputSubscriptionInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNSubscriptionName2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋentᚐSubscriptionᚄ(ctx context.Context, sel ast.SelectionSet, v []*ent.Subscription) graphql.Marshaler {
+func (ec *executionContext) marshalNSubscriptionName2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋeditorialᚐSubscriptionName(ctx context.Context, sel ast.SelectionSet, v editorial.SubscriptionName) graphql.Marshaler {
+	return ec._SubscriptionName(ctx, sel, &v)
+}
+
+func (ec *executionContext) marshalNSubscriptionName2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋeditorialᚐSubscriptionNameᚄ(ctx context.Context, sel ast.SelectionSet, v []editorial.SubscriptionName) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNSubscriptionName2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋentᚐSubscription(ctx, sel, v[i])
+		return ec.marshalNSubscriptionName2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋeditorialᚐSubscriptionName(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -44420,14 +44424,6 @@ func (ec *executionContext) marshalNSubscriptionName2ᚕᚖgithubᚗcomᚋshelfw
 	}
 
 	return ret
-}
-
-func (ec *executionContext) marshalNSubscriptionName2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋentᚐSubscription(ctx context.Context, sel ast.SelectionSet, v *ent.Subscription) graphql.Marshaler {
-	if v == nil {
-		graphql.AddInvalidNullError(ctx, "SubscriptionName!")
-		return graphql.Null
-	}
-	return ec._SubscriptionName(ctx, sel, v)
 }
 
 func (ec *executionContext) unmarshalNSuggestionKind2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsearchᚐSuggestionKind(ctx context.Context, v any) (search.SuggestionKind, error) {
@@ -44445,7 +44441,7 @@ func (ec *executionContext) marshalNSuggestionKind2githubᚗcomᚋshelfwireᚋsh
 	return res
 }
 
-func (ec *executionContext) marshalNSyncProgress2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐProgress(ctx context.Context, sel ast.SelectionSet, v site.Progress) graphql.Marshaler {
+func (ec *executionContext) marshalNSyncProgress2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐProgress(ctx context.Context, sel ast.SelectionSet, v site.Progress) graphql.Marshaler {
 	return ec._SyncProgress(ctx, sel, &v)
 }
 
@@ -44561,11 +44557,11 @@ func (ec *executionContext) marshalNTextSpan2ᚕgithubᚗcomᚋshelfwireᚋshelf
 	return ret
 }
 
-func (ec *executionContext) marshalNTicket2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋingestᚐTicketᚄ(ctx context.Context, sel ast.SelectionSet, v []*upload.Ticket) graphql.Marshaler {
+func (ec *executionContext) marshalNTicket2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋuploadᚐTicketᚄ(ctx context.Context, sel ast.SelectionSet, v []*upload.Ticket) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNTicket2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋingestᚐTicket(ctx, sel, v[i])
+		return ec.marshalNTicket2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋuploadᚐTicket(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -44577,7 +44573,7 @@ func (ec *executionContext) marshalNTicket2ᚕᚖgithubᚗcomᚋshelfwireᚋshel
 	return ret
 }
 
-func (ec *executionContext) marshalNTicket2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋingestᚐTicket(ctx context.Context, sel ast.SelectionSet, v *upload.Ticket) graphql.Marshaler {
+func (ec *executionContext) marshalNTicket2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋuploadᚐTicket(ctx context.Context, sel ast.SelectionSet, v *upload.Ticket) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "Ticket!")
 		return graphql.Null
@@ -44696,7 +44692,7 @@ func (ec *executionContext) marshalNToken2ᚖgithubᚗcomᚋshelfwireᚋshelfwir
 	return ec._Token(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNTrial2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋimporterᚐTrial(ctx context.Context, sel ast.SelectionSet, v *importer.Trial) graphql.Marshaler {
+func (ec *executionContext) marshalNTrial2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋimporterᚐTrial(ctx context.Context, sel ast.SelectionSet, v *importer.Trial) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "Trial!")
 		return graphql.Null
@@ -44704,15 +44700,15 @@ func (ec *executionContext) marshalNTrial2ᚖgithubᚗcomᚋshelfwireᚋshelfwir
 	return ec._Trial(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNTrialProblem2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋimporterᚋformatᚐProblem(ctx context.Context, sel ast.SelectionSet, v listing.Problem) graphql.Marshaler {
+func (ec *executionContext) marshalNTrialProblem2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋformatᚋlistingᚐProblem(ctx context.Context, sel ast.SelectionSet, v listing.Problem) graphql.Marshaler {
 	return ec._TrialProblem(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNTrialProblem2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋimporterᚋformatᚐProblemᚄ(ctx context.Context, sel ast.SelectionSet, v []listing.Problem) graphql.Marshaler {
+func (ec *executionContext) marshalNTrialProblem2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋformatᚋlistingᚐProblemᚄ(ctx context.Context, sel ast.SelectionSet, v []listing.Problem) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNTrialProblem2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋimporterᚋformatᚐProblem(ctx, sel, v[i])
+		return ec.marshalNTrialProblem2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋformatᚋlistingᚐProblem(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -45044,7 +45040,7 @@ func (ec *executionContext) unmarshalOCardGridManualInput2ᚖgithubᚗcomᚋshel
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) unmarshalOCatalogClass2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcatalogᚐClass(ctx context.Context, v any) (*catalog.Class, error) {
+func (ec *executionContext) unmarshalOCatalogClass2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐClass(ctx context.Context, v any) (*catalog.Class, error) {
 	if v == nil {
 		return nil, nil
 	}
@@ -45053,7 +45049,7 @@ func (ec *executionContext) unmarshalOCatalogClass2ᚖgithubᚗcomᚋshelfwire�
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalOCatalogClass2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcatalogᚐClass(ctx context.Context, sel ast.SelectionSet, v *catalog.Class) graphql.Marshaler {
+func (ec *executionContext) marshalOCatalogClass2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐClass(ctx context.Context, sel ast.SelectionSet, v *catalog.Class) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
@@ -45063,7 +45059,7 @@ func (ec *executionContext) marshalOCatalogClass2ᚖgithubᚗcomᚋshelfwireᚋs
 	return res
 }
 
-func (ec *executionContext) marshalOCatalogRun2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcatalogᚐRun(ctx context.Context, sel ast.SelectionSet, v *catalog.Run) graphql.Marshaler {
+func (ec *executionContext) marshalOCatalogRun2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐRun(ctx context.Context, sel ast.SelectionSet, v *catalog.Run) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
@@ -45102,7 +45098,7 @@ func (ec *executionContext) unmarshalOContentSliderInput2ᚖgithubᚗcomᚋshelf
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalOContentSubscription2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐSubscription(ctx context.Context, sel ast.SelectionSet, v *site.Subscription) graphql.Marshaler {
+func (ec *executionContext) marshalOContentSubscription2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐSubscription(ctx context.Context, sel ast.SelectionSet, v *site.Subscription) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
@@ -45246,7 +45242,7 @@ func (ec *executionContext) marshalOFloat2ᚖfloat64(ctx context.Context, sel as
 	return graphql.WrapContextMarshaler(ctx, res)
 }
 
-func (ec *executionContext) marshalOFollowedCollection2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐFollowedCollection(ctx context.Context, sel ast.SelectionSet, v *site.FollowedCollection) graphql.Marshaler {
+func (ec *executionContext) marshalOFollowedCollection2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐFollowedCollection(ctx context.Context, sel ast.SelectionSet, v *site.FollowedCollection) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
@@ -45373,7 +45369,7 @@ func (ec *executionContext) unmarshalOHeroInput2ᚖgithubᚗcomᚋshelfwireᚋsh
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalOHub2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐHub(ctx context.Context, sel ast.SelectionSet, v *site.Hub) graphql.Marshaler {
+func (ec *executionContext) marshalOHub2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐHub(ctx context.Context, sel ast.SelectionSet, v *site.Hub) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
@@ -45811,7 +45807,7 @@ func (ec *executionContext) marshalOPosition2ᚖint64(ctx context.Context, sel a
 	return res
 }
 
-func (ec *executionContext) marshalOPush2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfederationᚐPush(ctx context.Context, sel ast.SelectionSet, v *site.Push) graphql.Marshaler {
+func (ec *executionContext) marshalOPush2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐPush(ctx context.Context, sel ast.SelectionSet, v *site.Push) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
@@ -46085,7 +46081,7 @@ func (ec *executionContext) unmarshalOTextInput2ᚖgithubᚗcomᚋshelfwireᚋsh
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalOTicket2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋingestᚐTicket(ctx context.Context, sel ast.SelectionSet, v *upload.Ticket) graphql.Marshaler {
+func (ec *executionContext) marshalOTicket2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋuploadᚐTicket(ctx context.Context, sel ast.SelectionSet, v *upload.Ticket) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}

@@ -126,12 +126,12 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			"The query costs %d; the limit is %d. Ask for smaller pages or fewer fields.", cost, maxCost))
 		return
 	}
-	req := &request{clientAddress: auth.ClientAddress(r), turn: newTurn(ctx, h.heavy, cost)}
+	req := &request{clientAddress: auth.ClientAddress(r), slot: newSlot(ctx, h.heavy, cost)}
 	if operation.Operation.Operation == ast.Query {
-		req.meter = startMeter(h.schema, operation, req.turn, limits.answerBytes)
+		req.meter = startMeter(h.schema, operation, req.slot, limits.answerBytes)
 	}
 	response := h.execute(ctx, operation, req)
-	if req.turn.refused {
+	if req.slot.refused {
 		w.Header().Set("Retry-After", "2")
 		h.refuse(ctx, reply, http.StatusServiceUnavailable, gate.ErrBusy)
 		return
@@ -158,7 +158,7 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 // A request is what resolvers need to know of the HTTP request.
 type request struct {
 	clientAddress string
-	turn          *turn
+	slot          *slot
 	// cards counts the nodes that sliders have asked for.
 	cards atomic.Int64
 	// meter is nil for a mutation, whose answer cannot be refused once it has been done.
@@ -172,7 +172,7 @@ type requestKey struct{}
 func requestOf(ctx context.Context) *request { return ctx.Value(requestKey{}).(*request) }
 
 func (h *Handler) execute(ctx context.Context, operation *graphql.OperationContext, req *request) *graphql.Response {
-	defer func() { req.turn.release() }()
+	defer func() { req.slot.release() }()
 	respond, operationCtx := h.executor.DispatchOperation(context.WithValue(ctx, requestKey{}, req), operation)
 	return respond(operationCtx)
 }

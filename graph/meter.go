@@ -27,21 +27,21 @@ const (
 type meter struct {
 	schema    *ast.Schema
 	operation *graphql.OperationContext
-	turn      *turn
+	slot      *slot
 	limit     int64
 	used      atomic.Int64
 }
 
-func startMeter(schema *ast.Schema, operation *graphql.OperationContext, t *turn, limit int64) *meter {
-	m := &meter{schema: schema, operation: operation, turn: t, limit: limit}
+func startMeter(schema *ast.Schema, operation *graphql.OperationContext, t *slot, limit int64) *meter {
+	m := &meter{schema: schema, operation: operation, slot: t, limit: limit}
 	operation.ResolverMiddleware, operation.RootResolverMiddleware = m.weighField, m.runRoot
 	return m
 }
 
 // runRoot drops what a root field has built if the answer has grown too large.
 func (m *meter) runRoot(ctx context.Context, resolve graphql.RootResolver) graphql.Marshaler {
-	err := m.turn.beginRoot(ctx)
-	defer m.turn.endRoot(ctx)
+	err := m.slot.beginRoot(ctx)
+	defer m.slot.endRoot(ctx)
 	if err != nil {
 		graphql.AddError(ctx, err)
 	}
@@ -77,10 +77,10 @@ func (m *meter) weighField(ctx context.Context, resolve graphql.Resolver) (any, 
 // add counts bytes, and waits for a place if the answer now needs one.
 func (m *meter) add(size int64) {
 	used := m.used.Add(size)
-	if used > idleBytes && m.turn.holding.Err() == nil {
-		m.turn.hold()
+	if used > idleBytes && m.slot.holding.Err() == nil {
+		m.slot.hold()
 	}
-	if used > heavyBytes && m.turn.claim() != nil {
+	if used > heavyBytes && m.slot.claim() != nil {
 		m.used.Add(2 * m.limit)
 	}
 }

@@ -66,7 +66,7 @@ func (r *queryResolver) Nodes(ctx context.Context, termID *uuid.UUID, search *st
 		},
 		Order: value(order), First: pageSize(first), After: value(after),
 	}
-	if err := requestOf(ctx).turn.take(); err != nil {
+	if err := requestOf(ctx).slot.take(); err != nil {
 		return nil, err
 	}
 	return r.listNodes(ctx, value(search), query)

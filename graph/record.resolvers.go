@@ -67,7 +67,7 @@ func (r *queryResolver) Collection(ctx context.Context, name string) (*ent.Colle
 }
 
 func (r *queryResolver) Records(ctx context.Context, collection *string, search *string, filters []search.Filter, yearFrom *int, yearTo *int, order *index.Order, skip *int, first *int, after *string) (*model.RecordConnection, error) {
-	if err := requestOf(ctx).turn.take(); err != nil {
+	if err := requestOf(ctx).slot.take(); err != nil {
 		return nil, err
 	}
 	return r.listRecords(ctx, recordArguments{

@@ -16,7 +16,7 @@ import (
 )
 
 func (r *queryResolver) RecordChanges(ctx context.Context, collectionID uuid.UUID, after *string, first *int, seen *string) (*records.FeedPage, error) {
-	if err := requestOf(ctx).turn.take(); err != nil {
+	if err := requestOf(ctx).slot.take(); err != nil {
 		return nil, err
 	}
 	return r.Resolver.Records.Changes(ctx, collectionID, editorial.FeedQuery{

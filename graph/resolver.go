@@ -30,7 +30,7 @@ type Resolver struct {
 	Server    model.SchemaInformation
 	Content   *editorial.Service
 	Accounts  *auth.Accounts
-	Site      *site.Site
+	Site      *site.Service
 	Records   *records.Service
 	Search    *search.Service
 	Uploads   *upload.Service

@@ -34,7 +34,7 @@ func (r *queryResolver) SearchForCql(ctx context.Context, cql string) (string, e
 }
 
 func (r *queryResolver) Duplicates(ctx context.Context, collection string, first *int, after *string) (*model.DuplicateConnection, error) {
-	if err := requestOf(ctx).turn.take(); err != nil {
+	if err := requestOf(ctx).slot.take(); err != nil {
 		return nil, err
 	}
 	page, err := r.Search.Duplicates(ctx, collection, search.Window{First: pageSize(first), After: value(after)})

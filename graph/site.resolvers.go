@@ -70,6 +70,5 @@ func (r *queryResolver) Subscription(ctx context.Context, id uuid.UUID) (*site.S
 
 func (r *queryResolver) SetAsideNodes(ctx context.Context, first *int, after *string) (*model.SetAsideNodeConnection, error) {
 	page, err := r.Site.SetAside(ctx, pageSize(first), value(after))
-	nodes, err := values(page.Nodes, err)
-	return &model.SetAsideNodeConnection{TotalCount: page.TotalCount, Nodes: nodes, PageInfo: model.PageAt(page.Cursor, page.HasMore)}, err
+	return &model.SetAsideNodeConnection{TotalCount: page.TotalCount, Nodes: page.Nodes, PageInfo: model.PageAt(page.Cursor, page.HasMore)}, err
 }

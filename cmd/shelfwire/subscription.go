@@ -131,7 +131,7 @@ func newUnsubscribeCommand() *cobra.Command {
 		}
 		subscriptions, err := c.Site.Subscriptions(ctx)
 		id, err := pick(subscriptions, err, "subscription", c.args[0], func(s *site.Subscription) (string, []uuid.UUID) {
-			return s.Label, []uuid.UUID{s.ID, s.Follows()}
+			return s.Label, []uuid.UUID{s.ID, s.Follows}
 		})
 		if err != nil {
 			return err
@@ -164,7 +164,7 @@ func newSyncCommand() *cobra.Command {
 		const shown = 20
 		page, err := c.Site.SetAside(ctx, shown, "")
 		for _, node := range page.Nodes {
-			c.note("%s %q: %s", node.ID, node.Title, printable(node.LastError))
+			c.note("%s %q: %s", node.ID, node.Title, printable(node.Reason))
 		}
 		subscriptions, listErr := c.Site.Subscriptions(ctx)
 		for _, sub := range subscriptions {

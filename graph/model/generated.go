@@ -90,7 +90,7 @@ type SetAsideNodeConnection struct {
 	// The number on all pages.
 	TotalCount int `json:"totalCount"`
 	// Those on this page.
-	Nodes []ent.Backlog `json:"nodes"`
+	Nodes []site.SetAsideNode `json:"nodes"`
 	// Where the page stands.
 	PageInfo *PageInfo `json:"pageInfo"`
 }
@@ -107,7 +107,7 @@ type SubmissionConnection struct {
 
 // What a ticket is to import, and where to.
 type UploadInput struct {
-	// A collection's name, slug or UUID. A new name makes a new collection.
+	// A name among the caller's own collections, or a slug or UUID. A new name makes a new collection.
 	Collection string `json:"collection"`
 	// A public URL to fetch, or whatever the scraper named in format takes.
 	Source *string `json:"source,omitempty"`

@@ -4,7 +4,6 @@ package model
 import (
 	"github.com/google/uuid"
 
-	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/internal/content"
 	"github.com/shelfwire/shelfwire/internal/editorial"
 )
@@ -103,7 +102,7 @@ type NodeSync struct {
 	SourceChanged         *content.DateTime
 	Outdated              bool
 	BnfObstacles          []string
-	Subscriptions         []*ent.Subscription
+	Subscriptions         []editorial.SubscriptionName
 	PendingReferences     []uuid.UUID
 	MissingTypes          []string
 	Problem               *string

@@ -61,7 +61,7 @@ type App struct {
 	Store    *store.Store
 	Accounts *auth.Accounts
 	Content  *editorial.Service
-	Site     *site.Site
+	Site     *site.Service
 	Review   *review.Service
 	Peers    *peer.Fetcher
 	Adopter  *adopt.Service

@@ -25,9 +25,15 @@ type Node struct {
 	// The rest is set for editors only.
 
 	// Subscriptions are those that brought a copy.
-	Subscriptions []*ent.Subscription
+	Subscriptions []SubscriptionName
 	// Problem says why the hub's latest version of a copy could not be taken.
 	Problem string
+}
+
+// A SubscriptionName stands for one of the site's subscriptions.
+type SubscriptionName struct {
+	ID    uuid.UUID
+	Label string
 }
 
 // A Target is where a reference to a node leads.
@@ -189,7 +195,7 @@ func loadSyncDetails(ctx context.Context, r *store.Reader, copies map[uuid.UUID]
 	for id, delivering := range deliveries {
 		for _, subscriptionID := range delivering {
 			i := slices.IndexFunc(subscriptions, func(s *ent.Subscription) bool { return s.ID == subscriptionID })
-			copies[id].Subscriptions = append(copies[id].Subscriptions, subscriptions[i])
+			copies[id].Subscriptions = append(copies[id].Subscriptions, SubscriptionName{ID: subscriptionID, Label: subscriptions[i].Label})
 		}
 	}
 	problems, err := r.Backlog.Query().Where(backlog.IDIn(ids...)).All(ctx)

@@ -59,7 +59,7 @@ type Server struct {
 	Config   config.Config
 	Content  *editorial.Service
 	Accounts *auth.Accounts
-	Site     *site.Site
+	Site     *site.Service
 	Review   *review.Service
 	Peers    *peer.Fetcher
 	Queues   *queue.Queues

@@ -68,14 +68,14 @@ type Case struct {
 
 const queuesPath = "/admin/settings/queues"
 
-type lookout struct {
+type concernCheck struct {
 	kind Kind
 	path string
-	look func(context.Context, *store.Reader) (count int, cases []Case, err error)
+	find func(context.Context, *store.Reader) (count int, cases []Case, err error)
 }
 
-func (s *Service) lookouts() []lookout {
-	return []lookout{
+func (s *Service) checks() []concernCheck {
+	return []concernCheck{
 		{HubTrouble, "/admin/bnf/subscriptions", hubTrouble},
 		{FailingJobs, queuesPath, failingJobs},
 		{OtherProfile, queuesPath, s.otherProfile},
@@ -103,8 +103,8 @@ func (s *Service) Concerns(ctx context.Context) ([]Concern, error) {
 		return nil, err
 	}
 	return store.View(ctx, s.store, func(r *store.Reader) (concerns []Concern, err error) {
-		for _, l := range s.lookouts() {
-			count, cases, err := l.look(ctx, r)
+		for _, l := range s.checks() {
+			count, cases, err := l.find(ctx, r)
 			if err != nil {
 				return nil, err
 			}
@@ -130,8 +130,8 @@ type query[Q, Row any] interface {
 	All(context.Context) ([]Row, error)
 }
 
-// survey counts a query's rows, and describes the first of them. The zero Case is no case.
-func survey[Q query[Q, Row], Row any](ctx context.Context, q Q, describe func(Row) Case) (count int, cases []Case, err error) {
+// countCases counts a query's rows, and describes the first of them. The zero Case is no case.
+func countCases[Q query[Q, Row], Row any](ctx context.Context, q Q, describe func(Row) Case) (count int, cases []Case, err error) {
 	count, err = q.Clone().Count(ctx)
 	if count == 0 {
 		return 0, nil, err
@@ -153,7 +153,7 @@ func caseIf(worthIt bool, key, format string, args ...any) Case {
 }
 
 func hubTrouble(ctx context.Context, r *store.Reader) (int, []Case, error) {
-	return survey(ctx, r.Consumer.Query().Where(consumer.Queue(site.ResyncQueue), consumer.LastErrorNEQ("")), func(c *ent.Consumer) Case {
+	return countCases(ctx, r.Consumer.Query().Where(consumer.Queue(site.ResyncQueue), consumer.LastErrorNEQ("")), func(c *ent.Consumer) Case {
 		return caseIf(c.LastSuccess == nil || time.Since(*c.LastSuccess) > alertAfter, "hub", "%s", c.LastError)
 	})
 }
@@ -175,7 +175,7 @@ func strayCollections(ctx context.Context, r *store.Reader) (int, []Case, error)
 }
 
 func failingJobs(ctx context.Context, r *store.Reader) (int, []Case, error) {
-	return survey(ctx, r.Consumer.Query().Where(consumer.FailuresGT(0)).Order(consumer.ByID()), func(c *ent.Consumer) Case {
+	return countCases(ctx, r.Consumer.Query().Where(consumer.FailuresGT(0)).Order(consumer.ByID()), func(c *ent.Consumer) Case {
 		return caseIf(c.Failures >= alertAttempts, c.ID.String(), "A job on the queue %s keeps failing. %s", c.Queue, c.LastError)
 	})
 }
@@ -192,15 +192,15 @@ func (s *Service) failingIndex(context.Context, *store.Reader) (count int, cases
 }
 
 func setAsideNodes(ctx context.Context, r *store.Reader) (int, []Case, error) {
-	return survey(ctx, r.Backlog.Query().Where(backlog.LastErrorNEQ("")).Order(backlog.ByID()), func(n *ent.Backlog) Case {
+	return countCases(ctx, r.Backlog.Query().Where(backlog.LastErrorNEQ("")).Order(backlog.ByID()), func(n *ent.Backlog) Case {
 		return caseIf(n.DueAt == nil || n.Failures >= alertAttempts, n.ID.String(), "%q could not be taken from the hub. %s", cmp.Or(n.Title, n.ID.String()), n.LastError)
 	})
 }
 
-// failedTickets are those of the last two days. Importers and catalogues have lookouts of their own.
+// failedTickets are those of the last two days. Importers and catalogues have checks of their own.
 func failedTickets(ctx context.Context, r *store.Reader) (int, []Case, error) {
 	recent := r.Ticket.Query().Where(ticket.StateEQ(ticket.StateFailed), ticket.OriginNotIn(ticket.OriginImporter, ticket.OriginCatalog), ticket.HeldDeletions(0), ticket.FinishedAtGT(store.Now().Add(-48*time.Hour)))
-	return survey(ctx, recent.Order(ent.Desc(ticket.FieldFinishedAt)), func(t *ent.Ticket) Case {
+	return countCases(ctx, recent.Order(ent.Desc(ticket.FieldFinishedAt)), func(t *ent.Ticket) Case {
 		return caseIf(true, t.ID.String(), "The ticket for %q by %s failed. %s", t.Label, t.Owner, t.Failure)
 	})
 }
@@ -208,13 +208,13 @@ func failedTickets(ctx context.Context, r *store.Reader) (int, []Case, error) {
 // failedBatches leaves out those that are no longer checked.
 func failedBatches(ctx context.Context, r *store.Reader) (int, []Case, error) {
 	failing := r.Batch.Query().Where(batch.StateEQ(batch.StateFailed), batch.CheckedAtGT(store.Now().Add(-48*time.Hour)))
-	return survey(ctx, failing.Order(batch.ByID()), func(b *ent.Batch) Case {
+	return countCases(ctx, failing.Order(batch.ByID()), func(b *ent.Batch) Case {
 		return caseIf(b.Failures > 1, b.ID.String(), "A batch of the channel %s keeps failing. %s", b.Channel, b.Failure)
 	})
 }
 
 func silentSites(ctx context.Context, r *store.Reader) (count int, cases []Case, err error) {
-	_, cases, err = survey(ctx, r.Site.Query().Where(siterow.PairedAtNotNil(), siterow.RevokedAtIsNil()), func(s *ent.Site) Case {
+	_, cases, err = countCases(ctx, r.Site.Query().Where(siterow.PairedAtNotNil(), siterow.RevokedAtIsNil()), func(s *ent.Site) Case {
 		return caseIf(auth.Silent(s), s.ID.String(), "%s has not been in touch since %s.", s.Name, cmp.Or(s.LastContact, s.PairedAt, &s.CreatedAt).Format(time.RFC3339))
 	})
 	return len(cases), cases, err

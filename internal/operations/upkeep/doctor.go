@@ -40,7 +40,7 @@ type Finding struct {
 // A Doctor examines an open server. It changes nothing that it finds.
 type Doctor struct {
 	*Service
-	Site *site.Site
+	Site *site.Service
 }
 
 // Examine runs every check.

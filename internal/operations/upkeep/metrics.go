@@ -61,7 +61,7 @@ func (s *Service) Gauges(ctx context.Context, gauge Gauge) error {
 	for _, c := range concerns {
 		counts[c.Kind] = c.Count
 	}
-	for _, l := range s.lookouts() {
+	for _, l := range s.checks() {
 		gauge(concernCount, float64(counts[l.kind]), string(l.kind))
 	}
 	return cmp.Or(statusErr, concernErr, s.catalogGauges(ctx, gauge), s.store.Read(ctx, func(r *store.Reader) error { return storedGauges(ctx, r, gauge) }))

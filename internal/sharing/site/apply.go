@@ -11,14 +11,14 @@ import (
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
-// An application is one batch on its way into the store. Everything that it decides
+// A batchWriter is one batch on its way into the store. Everything that it decides
 // by is read in its own transaction, so no other path can get round a claim, a
 // deletion or a newer version.
-type application struct {
+type batchWriter struct {
 	*batch
-	held    map[uuid.UUID]*content.Node
-	demand  *demand
-	backlog *backlogChanges
+	held       map[uuid.UUID]*content.Node
+	requesters *requesters
+	backlog    *backlogChanges
 
 	saves []*content.Node
 	// taken are the versions whose content went into a copy.
@@ -31,7 +31,7 @@ type application struct {
 
 // apply stores a batch, and returns the nodes that its copies point at and that
 // are not here. They are in the backlog.
-func (s *Site) apply(ctx context.Context, tx *store.Tx, b *batch) (linked []uuid.UUID, err error) {
+func (s *Service) apply(ctx context.Context, tx *store.Tx, b *batch) (linked []uuid.UUID, err error) {
 	row, err := b.hub.noteSeen(ctx, tx, b.asOf)
 	if err != nil {
 		return nil, err
@@ -41,11 +41,11 @@ func (s *Site) apply(ctx context.Context, tx *store.Tx, b *batch) (linked []uuid
 		return nil, err
 	}
 
-	a := &application{batch: b, arrived: map[uuid.UUID]bool{}}
+	a := &batchWriter{batch: b, arrived: map[uuid.UUID]bool{}}
 	if a.held, err = tx.NodesByID(ctx, b.ids()); err != nil {
 		return nil, err
 	}
-	if a.demand, err = loadDemand(ctx, tx, b, a.held); err != nil {
+	if a.requesters, err = loadRequesters(ctx, tx, b, a.held); err != nil {
 		return nil, err
 	}
 	if a.backlog, err = s.loadBacklog(ctx, tx, b.ids()); err != nil {
@@ -63,10 +63,10 @@ func (s *Site) apply(ctx context.Context, tx *store.Tx, b *batch) (linked []uuid
 	return linked, s.queues.Request(ctx, tx, row.ResyncID)
 }
 
-func (a *application) decide(v *version) {
+func (a *batchWriter) decide(v *version) {
 	n := a.held[v.id]
 	published := v.state == content.HubPublished
-	wish, wanted := a.demand.wish(v)
+	settings, wanted := a.requesters.settingsFor(v)
 	switch {
 	case n != nil && n.Copy == nil:
 		// The origin never takes its own node back, and nobody else may replace it.
@@ -77,38 +77,38 @@ func (a *application) decide(v *version) {
 		}
 		a.backlog.settle(v.id, a.asOf.Position)
 	case n == nil && (!published || !wanted):
-		a.demand.forget(v.id)
+		a.requesters.forget(v.id)
 		a.backlog.settle(v.id, a.asOf.Position)
 	case n != nil && v.position < n.Copy.Position:
-		a.ignoreOlder(v, n, wanted && takesUp(n, wish))
-	case published && (n == nil || (wanted && takesUp(n, wish))):
+		a.ignoreOlder(v, n, wanted && followsAgain(n, settings))
+	case published && (n == nil || (wanted && followsAgain(n, settings))):
 		if a.hasContent(v) {
-			a.take(v, a.arrive(v, n, wish))
+			a.updateCopy(v, a.startCopy(v, n, settings))
 		}
 	case published && a.byHand.overwrites(v.id) && !n.Deleted:
 		if a.hasContent(v) {
 			restoreGivenTerms(n)
-			a.take(v, n)
+			a.updateCopy(v, n)
 		}
 	case published && n.Copy.Following && !n.Deleted:
 		if a.hasContent(v) {
-			n.Copy.Depth = min(n.Copy.Depth, wish.depth)
-			n.Copy.ByHand = n.Copy.ByHand || wish.byHand
-			a.take(v, n)
+			n.Copy.Depth = min(n.Copy.Depth, settings.depth)
+			n.Copy.ByHand = n.Copy.ByHand || settings.byHand
+			a.updateCopy(v, n)
 		}
 	default:
-		a.flag(v, n)
+		a.noteHubState(v, n)
 	}
 }
 
-// takesUp reports whether a wish starts a copy following again: a hand import undoes
+// followsAgain reports whether a request starts a copy following again: a hand import undoes
 // a deletion, and so does a subscription if it was the end of one that caused it.
-func takesUp(n *content.Node, w wish) bool {
+func followsAgain(n *content.Node, w copySettings) bool {
 	return (n.Copy.Released && w.depth == 0) || (n.Deleted && w.byHand)
 }
 
 // hasContent reports whether v can be taken now. If not, the backlog will see to it.
-func (a *application) hasContent(v *version) bool {
+func (a *batchWriter) hasContent(v *version) bool {
 	switch {
 	case v.problem != nil:
 		a.backlog.setAside(v, a.asOf.Position)
@@ -119,21 +119,21 @@ func (a *application) hasContent(v *version) bool {
 }
 
 // ignoreOlder keeps the newer copy. A subscription that is new to it still adds its terms.
-func (a *application) ignoreOlder(v *version, n *content.Node, takeUp bool) {
+func (a *batchWriter) ignoreOlder(v *version, n *content.Node, followAgain bool) {
 	switch {
 	case a.asOf.Position >= n.Copy.Position:
 		v.setAside(false, "%v", errNonsense)
 		a.backlog.setAside(v, a.asOf.Position)
-	case takeUp:
+	case followAgain:
 		a.backlog.add(v.id, n.Copy.Position)
 	case n.Copy.Following && !n.Deleted:
-		mergeTerms(n, a.demand.localTerms(n.ID))
+		mergeTerms(n, a.requesters.localTerms(n.ID))
 		a.saves = append(a.saves, n)
 	}
 }
 
-// arrive starts a copy, or starts one over.
-func (a *application) arrive(v *version, n *content.Node, w wish) *content.Node {
+// startCopy starts a copy, or starts one over.
+func (a *batchWriter) startCopy(v *version, n *content.Node, w copySettings) *content.Node {
 	if n == nil || n.Deleted {
 		n = &content.Node{ID: v.id, Created: v.node.Created, Copy: &content.Copy{Publish: w.publish}}
 	}
@@ -143,15 +143,15 @@ func (a *application) arrive(v *version, n *content.Node, w wish) *content.Node 
 	return n
 }
 
-// take makes a copy say what the hub's version says.
-func (a *application) take(v *version, n *content.Node) {
+// updateCopy makes a copy say what the hub's version says.
+func (a *batchWriter) updateCopy(v *version, n *content.Node) {
 	c := n.Copy
 	n.Document, n.Origin, n.Author = v.node.Document, v.node.Origin, a.sourceName
 	c.SourceName, c.SourceURL, c.SourceChanged = a.sourceName, v.node.Copy.SourceURL, v.node.Copy.SourceChanged
 	c.Position, c.HubState, c.HubTerms = v.position, v.state, content.SortedIDs(v.node.TermIDs())
 	c.Outdated = false
 	n.SetStatus(c.Publish)
-	mergeTerms(n, a.demand.localTerms(n.ID))
+	mergeTerms(n, a.requesters.localTerms(n.ID))
 	a.saves, a.taken = append(a.saves, n), append(a.taken, v)
 	if bringsLinks(n) {
 		a.targets = append(a.targets, v.targets...)
@@ -159,9 +159,9 @@ func (a *application) take(v *version, n *content.Node) {
 	a.backlog.settle(v.id, a.asOf.Position)
 }
 
-// flag notes what has become of the original, which needs none of its content. That
+// noteHubState notes what has become of the original, which needs none of its content. That
 // withdraws a following copy, and leaves any other as it is.
-func (a *application) flag(v *version, n *content.Node) {
+func (a *batchWriter) noteHubState(v *version, n *content.Node) {
 	switch c := n.Copy; {
 	case c.Following || v.state != content.HubPublished:
 		c.Outdated = false
@@ -178,7 +178,7 @@ func (a *application) flag(v *version, n *content.Node) {
 	a.backlog.settle(v.id, a.asOf.Position)
 }
 
-func (a *application) write(ctx context.Context, tx *store.Tx, row *ent.Pairing) (linked []uuid.UUID, err error) {
+func (a *batchWriter) write(ctx context.Context, tx *store.Tx, row *ent.Pairing) (linked []uuid.UUID, err error) {
 	var needed []content.Term
 	for _, v := range a.taken {
 		needed = append(needed, v.node.Terms...)
@@ -190,11 +190,11 @@ func (a *application) write(ctx context.Context, tx *store.Tx, row *ent.Pairing)
 	if err := tx.SaveNodes(ctx, a.saves); err != nil {
 		return nil, err
 	}
-	if err := a.demand.write(ctx, tx, a.taken); err != nil {
+	if err := a.requesters.write(ctx, tx, a.taken); err != nil {
 		return nil, err
 	}
 
-	// node_resync paid no heed to what it passed while the node, or its term, was not here.
+	// node_resync ignored what it passed while the node, or its term, was not here.
 	if passed := row.Edges.Resync.Position; passed > a.asOf.Position {
 		for _, v := range a.taken {
 			if a.arrived[v.id] || slices.ContainsFunc(v.node.Terms, func(t content.Term) bool { return created[t.ID] }) {

@@ -33,7 +33,7 @@ type backlogChanges struct {
 	changed map[uuid.UUID]*ent.Backlog
 }
 
-func (s *Site) loadBacklog(ctx context.Context, tx *store.Tx, ids []uuid.UUID) (*backlogChanges, error) {
+func (s *Service) loadBacklog(ctx context.Context, tx *store.Tx, ids []uuid.UUID) (*backlogChanges, error) {
 	b := &backlogChanges{options: s.options, stored: map[uuid.UUID]*ent.Backlog{}, changed: map[uuid.UUID]*ent.Backlog{}}
 	return b, b.load(ctx, tx, ids)
 }
@@ -141,9 +141,18 @@ func retrySetAside(ctx context.Context, tx *store.Tx) error {
 	return tx.Backlog.Update().SetDueAt(store.Now()).SetFailures(0).Exec(ctx)
 }
 
+// A SetAsideNode is one that could not be taken from the hub.
+type SetAsideNode struct {
+	ID            uuid.UUID
+	Title, Reason string
+	Attempts      int
+	// NextAttempt is nil if it waits for a person or a new version.
+	NextAttempt *time.Time
+}
+
 // SetAsidePage is one page of the nodes that could not be taken from the hub.
 type SetAsidePage struct {
-	Nodes      []*ent.Backlog
+	Nodes      []SetAsideNode
 	TotalCount int
 	// Cursor continues after this page. It is empty if the page is.
 	Cursor  string
@@ -151,7 +160,7 @@ type SetAsidePage struct {
 }
 
 // SetAside lists the nodes that could not be taken from the hub, each with its reason.
-func (s *Site) SetAside(ctx context.Context, first int, after string) (SetAsidePage, error) {
+func (s *Service) SetAside(ctx context.Context, first int, after string) (SetAsidePage, error) {
 	return view(ctx, s, func(r *store.Reader) (page SetAsidePage, err error) {
 		afterID, err := uuid.Parse(cmp.Or(after, uuid.Nil.String()))
 		if err != nil {
@@ -164,7 +173,10 @@ func (s *Site) SetAside(ctx context.Context, first int, after string) (SetAsideP
 		if err != nil {
 			return page, err
 		}
-		page.Nodes, page.HasMore = rows[:min(first, len(rows))], len(rows) > first
+		for _, row := range rows[:min(first, len(rows))] {
+			page.Nodes = append(page.Nodes, SetAsideNode{ID: row.ID, Title: row.Title, Reason: row.LastError, Attempts: row.Failures, NextAttempt: row.DueAt})
+		}
+		page.HasMore = len(rows) > first
 		if len(page.Nodes) > 0 {
 			page.Cursor = page.Nodes[len(page.Nodes)-1].ID.String()
 		}

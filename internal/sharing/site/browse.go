@@ -41,13 +41,13 @@ type HubNode struct {
 }
 
 // Browse asks the hub for a page of its published nodes: the newest first, or the best matches of a search.
-func (s *Site) Browse(ctx context.Context, termID *uuid.UUID, search string, first int, after string) (page store.Page[*HubNode], err error) {
+func (s *Service) Browse(ctx context.Context, termID *uuid.UUID, search string, first int, after string) (page store.Page[*HubNode], err error) {
 	h, err := s.connectAsEditor(ctx)
 	if err := cmp.Or(err, editorial.CheckPageSize("first", first)); err != nil {
 		return page, err
 	}
 	reply, err := client.Browse(ctx, h.api, termID, search, int32(first), after)
-	if err := h.vouch(err, reply.Info); err != nil {
+	if err := h.checkReply(err, reply.Info); err != nil {
 		return page, err
 	}
 	found := reply.Nodes
@@ -58,7 +58,7 @@ func (s *Site) Browse(ctx context.Context, termID *uuid.UUID, search string, fir
 
 // FindOnHub looks a node up by its ID or by the address of its page on the hub. The
 // hub is asked about the address, which is itself never fetched.
-func (s *Site) FindOnHub(ctx context.Context, idOrAddress string) (*HubNode, error) {
+func (s *Service) FindOnHub(ctx context.Context, idOrAddress string) (*HubNode, error) {
 	h, err := s.connectAsEditor(ctx)
 	if err != nil {
 		return nil, err
@@ -72,7 +72,7 @@ func (s *Site) FindOnHub(ctx context.Context, idOrAddress string) (*HubNode, err
 		address = "//" + address
 	}
 	reply, err := client.NodeAt(ctx, h.api, address)
-	if err := h.vouch(err, reply.Info); err != nil {
+	if err := h.checkReply(err, reply.Info); err != nil {
 		return nil, err
 	}
 	if reply.NodeAt == nil || !reply.NodeAt.Status {
@@ -97,14 +97,14 @@ func (h hub) serves(address string) bool {
 	return host(address) == host(h.URL) || host(address) == host(h.PublicURL)
 }
 
-func (s *Site) connectAsEditor(ctx context.Context) (hub, error) {
+func (s *Service) connectAsEditor(ctx context.Context) (hub, error) {
 	if err := auth.Require(ctx, auth.Editor); err != nil {
 		return hub{}, err
 	}
 	return s.connect(ctx, 0)
 }
 
-func (s *Site) mark(ctx context.Context, h hub, summaries ...client.Summary) ([]*HubNode, error) {
+func (s *Service) mark(ctx context.Context, h hub, summaries ...client.Summary) ([]*HubNode, error) {
 	nodes, ids := make([]*HubNode, len(summaries)), make([]uuid.UUID, len(summaries))
 	for i, from := range summaries {
 		ids[i], nodes[i] = from.ID, &HubNode{
@@ -137,7 +137,7 @@ func (s *Site) mark(ctx context.Context, h hub, summaries ...client.Summary) ([]
 
 // SetSkipped marks nodes on the hub as looked at and not wanted, or takes that back.
 // It is a note between editors: a subscription still brings such a node.
-func (s *Site) SetSkipped(ctx context.Context, ids []uuid.UUID, skipped bool) error {
+func (s *Service) SetSkipped(ctx context.Context, ids []uuid.UUID, skipped bool) error {
 	return s.edit(ctx, func(tx *store.Tx) error {
 		if err := editorial.CheckPageSize("The number of ids", len(ids)); err != nil {
 			return err
@@ -166,7 +166,7 @@ func (r ImportResult) Problem() *string {
 }
 
 // ImportAll is Import for several nodes. One that fails does not stop the others, unless the hub is down.
-func (s *Site) ImportAll(ctx context.Context, ids []uuid.UUID, keepUpdated bool) ([]ImportResult, error) {
+func (s *Service) ImportAll(ctx context.Context, ids []uuid.UUID, keepUpdated bool) ([]ImportResult, error) {
 	_, err := s.connectAsEditor(ctx)
 	if err := cmp.Or(err, editorial.CheckPageSize("The number of ids", len(ids))); err != nil {
 		return nil, err

@@ -27,7 +27,7 @@ type HubCollection struct {
 }
 
 // HubCollections asks the hub for its public collections, and those that it shares with this site.
-func (s *Site) HubCollections(ctx context.Context) ([]HubCollection, error) {
+func (s *Service) HubCollections(ctx context.Context) ([]HubCollection, error) {
 	_, collections, _, err := s.askForCollections(ctx)
 	return collections, err
 }
@@ -36,7 +36,7 @@ func collectionSubscriptions(r *store.Reader) *ent.SubscriptionQuery {
 	return r.Subscription.Query().Where(subscription.CollectionIDNotNil()).Order(subscription.ByCreatedAt())
 }
 
-func (s *Site) askForCollections(ctx context.Context) (h hub, collections []HubCollection, head client.Mark, err error) {
+func (s *Service) askForCollections(ctx context.Context) (h hub, collections []HubCollection, head client.Mark, err error) {
 	subscriptions, err := view(ctx, s, func(r *store.Reader) ([]*ent.Subscription, error) { return collectionSubscriptions(r).All(ctx) })
 	if err == nil {
 		h, err = s.connect(ctx, 0)
@@ -45,7 +45,7 @@ func (s *Site) askForCollections(ctx context.Context) (h hub, collections []HubC
 		return h, nil, head, err
 	}
 	reply, err := client.Collections(ctx, h.api)
-	if err := h.vouch(err, reply.Info); err != nil {
+	if err := h.checkReply(err, reply.Info); err != nil {
 		return h, nil, head, err
 	}
 	subscribed := map[uuid.UUID]*uuid.UUID{}
@@ -77,7 +77,7 @@ func FindCollection(collections []HubCollection, name string) (HubCollection, er
 
 var errTermsForRecords = fault.New(fault.BadInput, "Records take no local tags or categories.")
 
-func (s *Site) subscribeToCollection(ctx context.Context, in SubscriptionInput) (uuid.UUID, error) {
+func (s *Service) subscribeToCollection(ctx context.Context, in SubscriptionInput) (uuid.UUID, error) {
 	if len(in.LocalTermIDs) > 0 {
 		return uuid.Nil, errTermsForRecords
 	}
@@ -92,7 +92,7 @@ func (s *Site) subscribeToCollection(ctx context.Context, in SubscriptionInput) 
 	in.Label = cmp.Or(strings.TrimSpace(in.Label), remote.Name)
 	return store.Update(ctx, s.store, func(tx *store.Tx) (uuid.UUID, error) {
 		create := tx.Subscription.Create().SetCollectionID(remote.ID).SetRun(tx.NextRun())
-		row, err := s.create(ctx, tx, h, create, in, offer{remote.Name, remote.RecordCount, head})
+		row, err := s.create(ctx, tx, h, create, in, hubListing{remote.Name, remote.RecordCount, head})
 		if err != nil {
 			return uuid.Nil, err
 		}
@@ -115,7 +115,7 @@ func beginRun(ctx context.Context, tx *store.Tx, sub *ent.Subscription) error {
 
 // startAgain has a subscription read its collection's feed from the beginning. One for
 // only new records does too, since it must check those that it holds.
-func (s *Site) startAgain(ctx context.Context, tx *store.Tx, sub *ent.Subscription) error {
+func (s *Service) startAgain(ctx context.Context, tx *store.Tx, sub *ent.Subscription) error {
 	if err := beginRun(ctx, tx, sub); err != nil {
 		return err
 	}
@@ -126,7 +126,7 @@ func (s *Site) startAgain(ctx context.Context, tx *store.Tx, sub *ent.Subscripti
 }
 
 // retryRefused starts again those of the subscriptions that have set records aside.
-func (s *Site) retryRefused(ctx context.Context, tx *store.Tx, query *ent.SubscriptionQuery) error {
+func (s *Service) retryRefused(ctx context.Context, tx *store.Tx, query *ent.SubscriptionQuery) error {
 	subscriptions, err := query.All(ctx)
 	for _, sub := range subscriptions {
 		if err == nil && len(sub.Refused) > 0 {
@@ -136,8 +136,8 @@ func (s *Site) retryRefused(ctx context.Context, tx *store.Tx, query *ent.Subscr
 	return err
 }
 
-// resettle brings a followed collection in line with its subscription's new settings.
-func (s *Site) resettle(ctx context.Context, tx *store.Tx, old, now *ent.Subscription) (err error) {
+// applySettings brings a followed collection in line with its subscription's new settings.
+func (s *Service) applySettings(ctx context.Context, tx *store.Tx, old, now *ent.Subscription) (err error) {
 	if len(now.LocalTermIds) > 0 {
 		return errTermsForRecords
 	}
@@ -159,7 +159,7 @@ func (s *Site) resettle(ctx context.Context, tx *store.Tx, old, now *ent.Subscri
 
 // releaseCollection gives the copy its fate. One that is kept becomes the editors' to
 // change, so that of a private collection is never kept.
-func (s *Site) releaseCollection(ctx context.Context, tx *store.Tx, id uuid.UUID, fate NodeFate) error {
+func (s *Service) releaseCollection(ctx context.Context, tx *store.Tx, id uuid.UUID, fate NodeFate) error {
 	if fate == KeepUpdated {
 		return fault.New(fault.BadInput, "Only a subscription keeps a collection updated. Choose keep, unpublish or delete.")
 	}

@@ -24,9 +24,9 @@ func refusesCredential(err error) bool {
 	return ok && refusal.Code == string(fault.Unauthenticated)
 }
 
-// heedRefusal passes err on. If it says that the hub refuses the site's credential, the
+// eraseIfRefused passes err on. If it says that the hub refuses the site's credential, the
 // private copies are erased first. They come back by themselves after a new pairing.
-func (s *Site) heedRefusal(ctx context.Context, h hub, err error) error {
+func (s *Service) eraseIfRefused(ctx context.Context, h hub, err error) error {
 	if !refusesCredential(err) {
 		return err
 	}
@@ -40,7 +40,7 @@ func (s *Site) heedRefusal(ctx context.Context, h hub, err error) error {
 	return err
 }
 
-func (s *Site) eraseLent(ctx context.Context, tx *store.Tx, h hub) (erased []uuid.UUID, err error) {
+func (s *Service) eraseLent(ctx context.Context, tx *store.Tx, h hub) (erased []uuid.UUID, err error) {
 	row, err := pairing(ctx, &tx.Reader)
 	if err != nil || row.Credential != h.Credential { // the site has paired again since
 		return nil, err
@@ -72,13 +72,13 @@ func (s *Site) eraseLent(ctx context.Context, tx *store.Tx, h hub) (erased []uui
 }
 
 // erase takes a copy out of sight, and leaves its records to a worker or to purge.
-func (s *Site) erase(ctx context.Context, tx *store.Tx, id uuid.UUID, reason string) error {
+func (s *Service) erase(ctx context.Context, tx *store.Tx, id uuid.UUID, reason string) error {
 	auth.Audit(ctx, tx, "collection.deleted", id, reason)
 	return s.records.Withdraw(ctx, tx, id)
 }
 
 // purge erases the records of withdrawn copies now, since a command has no worker beside it.
-func (s *Site) purge(ctx context.Context, ids []uuid.UUID) error {
+func (s *Service) purge(ctx context.Context, ids []uuid.UUID) error {
 	for _, id := range ids {
 		if err := s.queues.WorkNow(ctx, id); err != nil {
 			return err
@@ -89,14 +89,14 @@ func (s *Site) purge(ctx context.Context, ids []uuid.UUID) error {
 
 // classifyCopies asks the hub about the copies of which it has not yet said whether they
 // are public there. One that is private, and has outlived its subscription, is erased.
-func (s *Site) classifyCopies(ctx context.Context, h hub) error {
+func (s *Service) classifyCopies(ctx context.Context, h hub) error {
 	unknown := collection.And(collection.Copied(true), collection.Deleted(false), collection.HubPublicIsNil())
 	ask, err := store.View(ctx, s.store, func(r *store.Reader) (bool, error) { return r.Collection.Query().Where(unknown).Exist(ctx) })
 	if !ask {
 		return err
 	}
 	reply, err := client.Collections(ctx, h.api)
-	if err := h.vouch(err, reply.Info); err != nil {
+	if err := h.checkReply(err, reply.Info); err != nil {
 		return err
 	}
 	erased, err := store.Update(ctx, s.store, func(tx *store.Tx) (erased []uuid.UUID, err error) {

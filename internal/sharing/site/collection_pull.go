@@ -31,7 +31,7 @@ type recordPage struct {
 
 // pullRecords is pull for a subscription to a collection. Nothing else writes the
 // collection, so its one cursor keeps all its records up to date.
-func (s *Site) pullRecords(ctx context.Context, h hub, lease *queue.Lease, sub *ent.Subscription) error {
+func (s *Service) pullRecords(ctx context.Context, h hub, lease *queue.Lease, sub *ent.Subscription) error {
 	fetch := func(ctx context.Context, after string) (recordPage, extent, error) {
 		page, err := s.fetchRecords(ctx, h, sub, after)
 		if err != nil {
@@ -77,9 +77,9 @@ func (s *Site) pullRecords(ctx context.Context, h hub, lease *queue.Lease, sub *
 	return nil
 }
 
-func (s *Site) fetchRecords(ctx context.Context, h hub, sub *ent.Subscription, after string) (page recordPage, err error) {
+func (s *Service) fetchRecords(ctx context.Context, h hub, sub *ent.Subscription, after string) (page recordPage, err error) {
 	reply, err := client.RecordVersions(ctx, h.api, *sub.CollectionID, after, h.Seen, int32(s.options.RecordPageSize))
-	if err := h.vouch(err, reply.Info); err != nil {
+	if err := h.checkReply(err, reply.Info); err != nil {
 		return page, err
 	}
 	page.RecordPage = &reply.RecordChanges
@@ -108,7 +108,7 @@ func (s *Site) fetchRecords(ctx context.Context, h hub, sub *ent.Subscription, a
 }
 
 // saveRecordPage reports whether the collection has returned after a withdrawal, and must be read from its beginning.
-func (s *Site) saveRecordPage(ctx context.Context, tx *store.Tx, h hub, lease *queue.Lease, id uuid.UUID, page recordPage) (returned bool, err error) {
+func (s *Service) saveRecordPage(ctx context.Context, tx *store.Tx, h hub, lease *queue.Lease, id uuid.UUID, page recordPage) (returned bool, err error) {
 	sub, err := tx.Subscription.Get(ctx, id)
 	_, pairingErr := h.noteSeen(ctx, tx, page.Head)
 	if err := cmp.Or(err, pairingErr); err != nil {
@@ -176,7 +176,7 @@ func followedIDs(subscriptions []*ent.Subscription) (ids []uuid.UUID) {
 
 // awaitNewCollection returns true once the site, by any process, follows a collection that
 // is not among known. A long poll that did not name it would sleep through its changes.
-func (s *Site) awaitNewCollection(ctx context.Context, known []uuid.UUID) bool {
+func (s *Service) awaitNewCollection(ctx context.Context, known []uuid.UUID) bool {
 	for {
 		committed := s.store.NextCommit()
 		// A failed read is made up for by the next.

@@ -24,7 +24,7 @@ type fetchedPage[Content any] struct {
 
 type pageFetcher[Content any] func(ctx context.Context, after string) (Content, extent, error)
 
-// commits yields a subscription's pages for one turn, as many at a time as are to be
+// commits yields a subscription's pages for one timeSlice, as many at a time as are to be
 // saved together. It fetches the next ones while the caller saves these.
 func commits[Content any](ctx context.Context, cursor string, maxBytes int, fetch pageFetcher[Content]) iter.Seq2[[]fetchedPage[Content], error] {
 	type result struct {
@@ -48,7 +48,7 @@ func commits[Content any](ctx context.Context, cursor string, maxBytes int, fetc
 				return
 			}
 			last := got.pages[len(got.pages)-1]
-			goOn := got.err == nil && last.more && time.Since(began) < turn
+			goOn := got.err == nil && last.more && time.Since(began) < timeSlice
 			if goOn {
 				go request(last.end.Cursor)
 			}

@@ -29,18 +29,18 @@ const maxLinkedAtOnce = 200
 
 // Import copies one node from the hub, with its files and the nodes that it points
 // at. New copies are unpublished. A copy that the site has claimed stays as it is.
-func (s *Site) Import(ctx context.Context, id uuid.UUID, keepUpdated bool) error {
+func (s *Service) Import(ctx context.Context, id uuid.UUID, keepUpdated bool) error {
 	return s.importByHand(ctx, &handImport{id: id, keepUpdated: keepUpdated})
 }
 
 // TakeHubVersion makes a copy say what the hub's version says, once, and leaves its
 // updates switch as it is. Local edits remain as a revision.
-func (s *Site) TakeHubVersion(ctx context.Context, id uuid.UUID) error {
+func (s *Service) TakeHubVersion(ctx context.Context, id uuid.UUID) error {
 	return s.importByHand(ctx, &handImport{id: id, overwrite: true})
 }
 
 // HubVersion fetches the hub's published version of a node without storing it. It gives nil if there is none.
-func (s *Site) HubVersion(ctx context.Context, id uuid.UUID) (*content.Node, error) {
+func (s *Service) HubVersion(ctx context.Context, id uuid.UUID) (*content.Node, error) {
 	h, err := s.connectAsEditor(ctx)
 	if err != nil {
 		return nil, err
@@ -57,10 +57,10 @@ func (s *Site) HubVersion(ctx context.Context, id uuid.UUID) (*content.Node, err
 	return n, nil
 }
 
-func (s *Site) fetchOne(ctx context.Context, h hub, id uuid.UUID) (*batch, *version, error) {
+func (s *Service) fetchOne(ctx context.Context, h hub, id uuid.UUID) (*batch, *version, error) {
 	b, err := s.fetchNodes(ctx, h, []uuid.UUID{id})
 	if err != nil {
-		return nil, nil, s.mendLostHistory(ctx, h, err)
+		return nil, nil, s.reconcileIfRestored(ctx, h, err)
 	}
 	i := slices.Index(b.ids(), id)
 	switch {
@@ -74,7 +74,7 @@ func (s *Site) fetchOne(ctx context.Context, h hub, id uuid.UUID) (*batch, *vers
 	return b, b.versions[i], nil
 }
 
-func (s *Site) importByHand(ctx context.Context, request *handImport) error {
+func (s *Service) importByHand(ctx context.Context, request *handImport) error {
 	local, err := view(ctx, s, func(r *store.Reader) (*content.Node, error) { return r.NodeByID(ctx, request.id) })
 	if err != nil {
 		return err
@@ -88,7 +88,7 @@ func (s *Site) importByHand(ctx context.Context, request *handImport) error {
 	return s.importNow(ctx, request)
 }
 
-func (s *Site) importNow(ctx context.Context, request *handImport) error {
+func (s *Service) importNow(ctx context.Context, request *handImport) error {
 	h, err := s.connect(ctx, 0)
 	if err != nil {
 		return err
@@ -121,7 +121,7 @@ func (s *Site) importNow(ctx context.Context, request *handImport) error {
 
 // SetKeepUpdated turns a copy's updates on or off. Turning them on takes the hub's
 // version, at once if the hub answers; local edits remain as a revision.
-func (s *Site) SetKeepUpdated(ctx context.Context, id uuid.UUID, on bool) error {
+func (s *Service) SetKeepUpdated(ctx context.Context, id uuid.UUID, on bool) error {
 	resumed := false
 	err := s.edit(ctx, func(tx *store.Tx) error {
 		n, err := tx.NodeByID(ctx, id)
@@ -159,7 +159,7 @@ func (s *Site) SetKeepUpdated(ctx context.Context, id uuid.UUID, on bool) error 
 	return err
 }
 
-func (s *Site) refresh(ctx context.Context, id uuid.UUID) error {
+func (s *Service) refresh(ctx context.Context, id uuid.UUID) error {
 	h, err := s.connect(ctx, 0)
 	if err != nil {
 		return err

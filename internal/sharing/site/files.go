@@ -22,7 +22,7 @@ const parallelDownloads = 4
 
 // attachFiles downloads the files that versions use and this site lacks. They come
 // from the paired address by hash, so no address in a node is ever fetched.
-func (s *Site) attachFiles(ctx context.Context, h hub, versions []*version) {
+func (s *Service) attachFiles(ctx context.Context, h hub, versions []*version) {
 	failures := map[string]func() error{}
 	var downloads errgroup.Group
 	downloads.SetLimit(parallelDownloads)
@@ -65,7 +65,7 @@ func (s *Site) attachFiles(ctx context.Context, h hub, versions []*version) {
 	}
 }
 
-func (s *Site) download(ctx context.Context, h hub, hash string) error {
+func (s *Service) download(ctx context.Context, h hub, hash string) error {
 	if _, err := s.files.Stat(hash); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}

@@ -38,7 +38,7 @@ func pairing(ctx context.Context, r *store.Reader) (*ent.Pairing, error) {
 
 // connect reads the pairing anew, so that one made by another process is noticed.
 // wait is how long the hub will be asked to hold its answer.
-func (s *Site) connect(ctx context.Context, wait time.Duration) (hub, error) {
+func (s *Service) connect(ctx context.Context, wait time.Duration) (hub, error) {
 	row, err := store.View(ctx, s.store, func(r *store.Reader) (*ent.Pairing, error) { return pairing(ctx, r) })
 	if err != nil {
 		return hub{}, err
@@ -46,19 +46,19 @@ func (s *Site) connect(ctx context.Context, wait time.Duration) (hub, error) {
 	return hub{Pairing: row, api: s.client(row.URL, row.Credential, wait)}, nil
 }
 
-func (s *Site) client(url, credential string, wait time.Duration) *client.Client {
+func (s *Service) client(url, credential string, wait time.Duration) *client.Client {
 	return client.New(url, credential, s.fetcher.Client(fetch.Limits{
 		Silence: wait + s.options.Silence, Total: wait + 5*time.Minute, Bytes: maxReplyBytes, Trusted: url,
 	}))
 }
 
 // withHub makes a queue's handler of work that talks to the hub.
-func (s *Site) withHub(work func(context.Context, hub, *queue.Lease) error) queue.Handler {
+func (s *Service) withHub(work func(context.Context, hub, *queue.Lease) error) queue.Handler {
 	return func(ctx context.Context, lease *queue.Lease) error {
 		h, err := s.connect(ctx, 0)
 		if err == nil {
-			err = s.mendLostHistory(ctx, h, work(ctx, h, lease))
-			err = s.heedRefusal(ctx, h, err)
+			err = s.reconcileIfRestored(ctx, h, work(ctx, h, lease))
+			err = s.eraseIfRefused(ctx, h, err)
 		}
 		if errors.Is(err, errSetBack) {
 			lease.Again(store.Now())
@@ -86,8 +86,8 @@ func (h hub) noteSeen(ctx context.Context, tx *store.Tx, head client.Mark) (*ent
 	return row, tx.Pairing.Update().SetSeen(head.Cursor).SetSeenPosition(head.Position).Exec(ctx)
 }
 
-// vouch checks the outcome of a request: that it worked, and that the hub answered it.
-func (h hub) vouch(err error, server client.Server) error {
+// checkReply checks the outcome of a request: that it worked, and that the hub answered it.
+func (h hub) checkReply(err error, server client.Server) error {
 	if err == nil && server.Id != h.HubID {
 		return fault.New(fault.HubFailed, "The server at %s is not the hub that this site was paired with.", h.URL)
 	}

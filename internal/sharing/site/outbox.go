@@ -32,7 +32,7 @@ var takenDown = push.And(push.StateNotIn(string(Withdrawing), string(Withdrawn),
 var takenBack = push.StateIn(string(Withdrawn), string(WithdrawalFailed))
 
 // watchOwnFeed queues what the hub should hear of this site's own changes, until ctx ends.
-func (s *Site) watchOwnFeed(ctx context.Context) {
+func (s *Service) watchOwnFeed(ctx context.Context) {
 	var reportDue time.Time
 	// At the start, earlier withdrawals are checked too.
 	due := push.Or(takenDown, takenBack)
@@ -69,7 +69,7 @@ func (s *Site) watchOwnFeed(ctx context.Context) {
 }
 
 // reportHoldings follows this site's own feed, and tells the hub of the copies in it.
-func (s *Site) reportHoldings(ctx context.Context, h hub, lease *queue.Lease) error {
+func (s *Service) reportHoldings(ctx context.Context, h hub, lease *queue.Lease) error {
 	var changes []store.Change
 	var holdings []client.HoldingInput
 	var more bool
@@ -108,7 +108,7 @@ func (s *Site) reportHoldings(ctx context.Context, h hub, lease *queue.Lease) er
 
 // repeatToHub has the site say again what a restored or a new hub may not know.
 // Whatever was withdrawn is withdrawn again, and the rest is looked up.
-func (s *Site) repeatToHub(ctx context.Context, tx *store.Tx) error {
+func (s *Service) repeatToHub(ctx context.Context, tx *store.Tx) error {
 	report := queue.FixedID(reportQueue)
 	if err := tx.Push.Update().Where(takenBack).SetState(string(Withdrawing)).AddRequest(1).Exec(ctx); err != nil {
 		return err

@@ -17,7 +17,7 @@ import (
 )
 
 // sendPushes tells the hub of withdrawals and submissions, and asks what has been decided.
-func (s *Site) sendPushes(ctx context.Context, h hub, lease *queue.Lease) error {
+func (s *Service) sendPushes(ctx context.Context, h hub, lease *queue.Lease) error {
 	var rows, withdrawn []*ent.Push
 	err := lease.InTx(ctx, func(tx *store.Tx) (err error) {
 		if err := tx.Push.Update().Where(takenDown).SetState(string(Withdrawing)).SetNote("").AddRequest(1).Exec(ctx); err != nil {
@@ -70,7 +70,7 @@ type outcome struct {
 // pushTime is how long the hub may take to fetch a node and its files.
 const pushTime = 2 * time.Minute
 
-func (s *Site) send(ctx context.Context, h hub, id uuid.UUID) (outcome, error) {
+func (s *Service) send(ctx context.Context, h hub, id uuid.UUID) (outcome, error) {
 	reply, err := client.Import(ctx, s.client(h.URL, h.Credential, pushTime), id.String())
 	if err != nil {
 		return outcome{}, explain(err, h.URL)
@@ -84,7 +84,7 @@ func (s *Site) send(ctx context.Context, h hub, id uuid.UUID) (outcome, error) {
 
 // withdraw believes only what the hub shows afterwards, since a hub of the first release
 // answers true whether or not it knew the submission.
-func (s *Site) withdraw(ctx context.Context, h hub, id uuid.UUID) (outcome, error) {
+func (s *Service) withdraw(ctx context.Context, h hub, id uuid.UUID) (outcome, error) {
 	if _, err := client.Withdraw(ctx, h.api, id); err != nil {
 		return outcome{}, explain(err, h.URL)
 	}
@@ -100,7 +100,7 @@ func (s *Site) withdraw(ctx context.Context, h hub, id uuid.UUID) (outcome, erro
 
 func (h hub) outcomes(ctx context.Context, ids []uuid.UUID) (map[uuid.UUID]outcome, error) {
 	reply, err := client.Outcomes(ctx, h.api, ids)
-	if err := h.vouch(err, reply.Info); err != nil {
+	if err := h.checkReply(err, reply.Info); err != nil {
 		return nil, err
 	}
 	outcomes := make(map[uuid.UUID]outcome, len(ids))

@@ -54,7 +54,7 @@ func ProgressOf(c *ent.Consumer) Progress {
 }
 
 // Hub gives this site's hub, or nil if it has none.
-func (s *Site) Hub(ctx context.Context) (*Hub, error) {
+func (s *Service) Hub(ctx context.Context) (*Hub, error) {
 	row, err := view(ctx, s, func(r *store.Reader) (*ent.Pairing, error) { return pairing(ctx, r) })
 	if errors.Is(err, errNotPaired) {
 		return nil, nil
@@ -66,7 +66,7 @@ func (s *Site) Hub(ctx context.Context) (*Hub, error) {
 
 // Pair trades a one-time code for this site's credential. Pairing again with the
 // same hub, at any address, carries on where the site left off.
-func (s *Site) Pair(ctx context.Context, hubURL, code string) (*Hub, error) {
+func (s *Service) Pair(ctx context.Context, hubURL, code string) (*Hub, error) {
 	url, err := fetch.ServerURL(hubURL)
 	if err := cmp.Or(auth.Require(ctx, auth.Admin), fault.Input(err)); err != nil {
 		return nil, err
@@ -105,7 +105,7 @@ func mayPair(ctx context.Context, r *store.Reader, server client.Server) error {
 	return nil
 }
 
-func (s *Site) savePairing(ctx context.Context, tx *store.Tx, url, credential string, found *client.SurveyResponse) error {
+func (s *Service) savePairing(ctx context.Context, tx *store.Tx, url, credential string, found *client.SurveyResponse) error {
 	server, head := found.Info, found.Changes.Head
 	if err := mayPair(ctx, &tx.Reader, server); err != nil {
 		return err
@@ -145,7 +145,7 @@ func publicURL(server client.Server, fallback string) string {
 	return cmp.Or(url, fallback)
 }
 
-func (s *Site) requestAll(ctx context.Context, tx *store.Tx) error {
+func (s *Service) requestAll(ctx context.Context, tx *store.Tx) error {
 	ids, err := hubConsumers(&tx.Reader).IDs(ctx)
 	if err != nil {
 		return err

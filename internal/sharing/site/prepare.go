@@ -72,9 +72,9 @@ var hubStates = map[client.ChangeState]content.HubState{
 	client.ChangeStateDeleted:     content.HubDeleted,
 }
 
-func (s *Site) versions(ctx context.Context, h hub, term *uuid.UUID, ids []uuid.UUID, after string) (*client.VersionsResponse, error) {
+func (s *Service) versions(ctx context.Context, h hub, term *uuid.UUID, ids []uuid.UUID, after string) (*client.VersionsResponse, error) {
 	reply, err := client.Versions(ctx, h.api, term, ids, after, h.Seen, int32(s.options.PageSize), s.options.KnownTypes)
-	if err := h.vouch(err, reply.Info); err != nil {
+	if err := h.checkReply(err, reply.Info); err != nil {
 		return nil, err
 	}
 	if page := reply.Changes; page.Head.Position < h.SeenPosition || (page.HasMore && len(page.Changes) == 0) {
@@ -84,7 +84,7 @@ func (s *Site) versions(ctx context.Context, h hub, term *uuid.UUID, ids []uuid.
 }
 
 // fetchNodes fetches nodes by ID. If they are large, the batch may cover only some.
-func (s *Site) fetchNodes(ctx context.Context, h hub, ids []uuid.UUID) (*batch, error) {
+func (s *Service) fetchNodes(ctx context.Context, h hub, ids []uuid.UUID) (*batch, error) {
 	reply, err := s.versions(ctx, h, nil, ids, "")
 	if err != nil {
 		return nil, err
@@ -103,7 +103,7 @@ func (s *Site) fetchNodes(ctx context.Context, h hub, ids []uuid.UUID) (*batch, 
 
 // prepare does what must not be done in a transaction: it maps a page's nodes and
 // downloads their files. A node that fails gets a problem, and the others go on.
-func (s *Site) prepare(ctx context.Context, h hub, reply *client.VersionsResponse) *batch {
+func (s *Service) prepare(ctx context.Context, h hub, reply *client.VersionsResponse) *batch {
 	b := &batch{hub: h, asOf: reply.Changes.Head, sourceName: reply.Info.Name}
 	seen := map[uuid.UUID]bool{}
 	for _, change := range reply.Changes.Changes {
@@ -122,7 +122,7 @@ func (s *Site) prepare(ctx context.Context, h hub, reply *client.VersionsRespons
 	return b
 }
 
-func (s *Site) mapVersion(v *version, change client.Version) {
+func (s *Service) mapVersion(v *version, change client.Version) {
 	remote := change.Node.Node
 	switch {
 	case change.MissingType != nil:

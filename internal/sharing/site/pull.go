@@ -14,7 +14,7 @@ import (
 const maxCommitBytes = 8 << 20
 
 // pull pages through one subscription's feed. Pages commit with their cursor.
-func (s *Site) pull(ctx context.Context, h hub, lease *queue.Lease) error {
+func (s *Service) pull(ctx context.Context, h hub, lease *queue.Lease) error {
 	sub, err := store.View(ctx, s.store, func(r *store.Reader) (*ent.Subscription, error) {
 		return r.Subscription.Query().Where(subscription.ConsumerID(lease.Consumer.ID)).Only(ctx)
 	})

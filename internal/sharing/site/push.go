@@ -50,7 +50,7 @@ type Push struct {
 
 // Submit sends a published node that was written here to the hub for review. If the
 // hub does not answer now, the node is sent when it does.
-func (s *Site) Submit(ctx context.Context, id uuid.UUID) (*Push, error) {
+func (s *Service) Submit(ctx context.Context, id uuid.UUID) (*Push, error) {
 	return s.request(ctx, id, func(tx *store.Tx) error {
 		n, err := tx.NodeByID(ctx, id)
 		switch {
@@ -74,7 +74,7 @@ func (s *Site) Submit(ctx context.Context, id uuid.UUID) (*Push, error) {
 }
 
 // Withdraw takes a node back from the hub. Unpublishing or deleting it does that too.
-func (s *Site) Withdraw(ctx context.Context, id uuid.UUID) (*Push, error) {
+func (s *Service) Withdraw(ctx context.Context, id uuid.UUID) (*Push, error) {
 	return s.request(ctx, id, func(tx *store.Tx) error {
 		auth.Audit(ctx, tx, "node.withdrawn", id, "")
 		err := tx.Push.UpdateOneID(id).SetState(string(Withdrawing)).SetNote("").AddRequest(1).Exec(ctx)
@@ -85,8 +85,8 @@ func (s *Site) Withdraw(ctx context.Context, id uuid.UUID) (*Push, error) {
 	})
 }
 
-// request records an editor's wish, and tries at once to tell the hub.
-func (s *Site) request(ctx context.Context, id uuid.UUID, write func(*store.Tx) error) (*Push, error) {
+// request records an editor's request, and tries at once to tell the hub.
+func (s *Service) request(ctx context.Context, id uuid.UUID, write func(*store.Tx) error) (*Push, error) {
 	err := s.edit(ctx, func(tx *store.Tx) error {
 		if _, err := pairing(ctx, &tx.Reader); err != nil {
 			return err
@@ -106,7 +106,7 @@ func (s *Site) request(ctx context.Context, id uuid.UUID, write func(*store.Tx) 
 }
 
 // Push says where a node stands with the hub, or nil if it was never submitted.
-func (s *Site) Push(ctx context.Context, id uuid.UUID) (*Push, error) {
+func (s *Service) Push(ctx context.Context, id uuid.UUID) (*Push, error) {
 	page, err := s.pushes(ctx, 1, push.ID(id))
 	if len(page.Items) == 0 {
 		return nil, err
@@ -115,7 +115,7 @@ func (s *Site) Push(ctx context.Context, id uuid.UUID) (*Push, error) {
 }
 
 // Pushes lists what this site has submitted, latest first.
-func (s *Site) Pushes(ctx context.Context, first int, after string) (store.Page[*Push], error) {
+func (s *Service) Pushes(ctx context.Context, first int, after string) (store.Page[*Push], error) {
 	var where []predicate.Push
 	if after != "" {
 		nanos, _, err := store.DecodeCursor(after)
@@ -127,7 +127,7 @@ func (s *Site) Pushes(ctx context.Context, first int, after string) (store.Page[
 	return s.pushes(ctx, first, where...)
 }
 
-func (s *Site) pushes(ctx context.Context, first int, where ...predicate.Push) (store.Page[*Push], error) {
+func (s *Service) pushes(ctx context.Context, first int, where ...predicate.Push) (store.Page[*Push], error) {
 	page, err := view(ctx, s, func(r *store.Reader) (page store.Page[*Push], err error) {
 		if err := editorial.CheckPageSize("first", first); err != nil {
 			return page, err
@@ -169,7 +169,7 @@ func pushIDs(rows []*ent.Push) []uuid.UUID {
 
 // showLatestOutcomes asks the hub about what may have been decided since the last
 // round. If no answer comes soon, the stored states stand.
-func (s *Site) showLatestOutcomes(ctx context.Context, pushes []*Push) {
+func (s *Service) showLatestOutcomes(ctx context.Context, pushes []*Push) {
 	open := map[uuid.UUID]*Push{}
 	for _, p := range pushes {
 		if p.State == Waiting || p.State == Declined {

@@ -10,9 +10,9 @@ import (
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
-// mendLostHistory passes err on, unless it says that the hub has lost the history
+// reconcileIfRestored passes err on, unless it says that the hub has lost the history
 // that the site's cursors are from. Then it reconciles, and returns errSetBack.
-func (s *Site) mendLostHistory(ctx context.Context, h hub, err error) error {
+func (s *Service) reconcileIfRestored(ctx context.Context, h hub, err error) error {
 	if fault.CodeOf(err) != fault.CursorLost {
 		return err
 	}
@@ -21,7 +21,7 @@ func (s *Site) mendLostHistory(ctx context.Context, h hub, err error) error {
 
 // reconcile starts each subscription again from where it began, which for "only
 // new" is the last point before it that the hub still has, and checks every copy.
-func (s *Site) reconcile(ctx context.Context, h hub) error {
+func (s *Service) reconcile(ctx context.Context, h hub) error {
 	subscriptions, err := store.View(ctx, s.store, func(r *store.Reader) ([]*ent.Subscription, error) {
 		return r.Subscription.Query().All(ctx)
 	})
@@ -33,7 +33,7 @@ func (s *Site) reconcile(ctx context.Context, h hub) error {
 		starts[i] = sub.Start
 	}
 	reply, err := client.LastShared(ctx, h.api, starts)
-	if err := h.vouch(err, reply.Info); err != nil {
+	if err := h.checkReply(err, reply.Info); err != nil {
 		return err
 	}
 	if len(reply.LastShared) != len(starts) {
@@ -63,7 +63,7 @@ func (s *Site) reconcile(ctx context.Context, h hub) error {
 
 // checkAllCopies forgets every position that came from the hub, so that its
 // version of each copy is taken, and puts all copies in the backlog.
-func (s *Site) checkAllCopies(ctx context.Context, tx *store.Tx, row *ent.Pairing, head client.Mark) error {
+func (s *Service) checkAllCopies(ctx context.Context, tx *store.Tx, row *ent.Pairing, head client.Mark) error {
 	ids, err := tx.ForgetHubPositions(ctx)
 	if err != nil {
 		return err

@@ -18,7 +18,7 @@ import (
 
 // resync reads the hub's whole feed without content, which puts the held nodes that
 // have changed in the backlog, and then fetches the backlog in batches.
-func (s *Site) resync(ctx context.Context, h hub, lease *queue.Lease) error {
+func (s *Service) resync(ctx context.Context, h hub, lease *queue.Lease) error {
 	if s.upgraded(h.Pairing) {
 		if err := lease.InTx(ctx, func(tx *store.Tx) error { return s.refetchIncomplete(ctx, tx) }); err != nil {
 			return err
@@ -30,7 +30,7 @@ func (s *Site) resync(ctx context.Context, h hub, lease *queue.Lease) error {
 		if more, err = s.scan(ctx, h, lease); err != nil {
 			return err
 		}
-		if more && time.Since(began) > turn {
+		if more && time.Since(began) > timeSlice {
 			lease.Again(store.Now())
 			return nil
 		}
@@ -43,8 +43,8 @@ func (s *Site) resync(ctx context.Context, h hub, lease *queue.Lease) error {
 			return err
 		}
 		now := store.Now()
-		// Ending the turn lets withdrawals through, however long the backlog.
-		if next[0].DueAt.After(now) || time.Since(began) > turn {
+		// Stopping here lets withdrawals through, however long the backlog.
+		if next[0].DueAt.After(now) || time.Since(began) > timeSlice {
 			lease.Again(*next[0].DueAt)
 			return nil
 		}
@@ -67,9 +67,9 @@ func (s *Site) resync(ctx context.Context, h hub, lease *queue.Lease) error {
 
 // scan handles one page of the feed. What is held is looked up in the transaction
 // that moves the cursor, so a node that arrives meanwhile cannot be passed over.
-func (s *Site) scan(ctx context.Context, h hub, lease *queue.Lease) (more bool, err error) {
+func (s *Service) scan(ctx context.Context, h hub, lease *queue.Lease) (more bool, err error) {
 	reply, err := client.Feed(ctx, h.api, lease.Consumer.Cursor, h.Seen, store.BatchSize)
-	if err := h.vouch(err, reply.Info); err != nil {
+	if err := h.checkReply(err, reply.Info); err != nil {
 		return false, err
 	}
 	page := reply.Changes
@@ -100,12 +100,12 @@ func (s *Site) scan(ctx context.Context, h hub, lease *queue.Lease) (more bool, 
 }
 
 // upgraded reports whether this release knows other types than the one before.
-func (s *Site) upgraded(row *ent.Pairing) bool {
+func (s *Service) upgraded(row *ent.Pairing) bool {
 	return !slices.Equal(row.KnownTypes, s.options.KnownTypes)
 }
 
 // refetchIncomplete queues the copies that hold placeholders, and the nodes that were set aside.
-func (s *Site) refetchIncomplete(ctx context.Context, tx *store.Tx) error {
+func (s *Service) refetchIncomplete(ctx context.Context, tx *store.Tx) error {
 	ids, err := tx.IncompleteCopies(ctx)
 	if err != nil {
 		return err

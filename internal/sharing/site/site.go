@@ -31,8 +31,8 @@ const (
 )
 
 const (
-	// turn is how long one consumer is worked before others get their chance.
-	turn = 3 * time.Second
+	// timeSlice is how long one consumer is worked before others get their chance.
+	timeSlice = 3 * time.Second
 	// safetyNetInterval is how often the hub is asked, whatever the long poll does.
 	safetyNetInterval = 5 * time.Minute
 )
@@ -53,8 +53,8 @@ type Options struct {
 	Silence time.Duration
 }
 
-// A Site is this server's side of the link to its hub. Until it is paired it does nothing.
-type Site struct {
+// A Service is this server's side of the link to its hub. Until it is paired it does nothing.
+type Service struct {
 	store   *store.Store
 	files   *blob.Store
 	records *records.Service
@@ -66,8 +66,8 @@ type Site struct {
 }
 
 // New makes the site and registers its work with the queues.
-func New(st *store.Store, files *blob.Store, library *records.Service, queues *queue.Queues, fetcher *fetch.Fetcher, log *slog.Logger, options Options) *Site {
-	s := &Site{store: st, files: files, records: library, queues: queues, fetcher: fetcher, mappers: mappers.Default(), log: log}
+func New(st *store.Store, files *blob.Store, recordService *records.Service, queues *queue.Queues, fetcher *fetch.Fetcher, log *slog.Logger, options Options) *Service {
+	s := &Service{store: st, files: files, records: recordService, queues: queues, fetcher: fetcher, mappers: mappers.Default(), log: log}
 	s.options = Options{
 		KnownTypes:     options.KnownTypes,
 		PageSize:       cmp.Or(options.PageSize, 200),
@@ -89,7 +89,7 @@ func New(st *store.Store, files *blob.Store, library *records.Service, queues *q
 }
 
 // view runs a read for an editor.
-func view[T any](ctx context.Context, s *Site, read func(*store.Reader) (T, error)) (result T, err error) {
+func view[T any](ctx context.Context, s *Service, read func(*store.Reader) (T, error)) (result T, err error) {
 	if err := auth.Require(ctx, auth.Editor); err != nil {
 		return result, err
 	}
@@ -97,7 +97,7 @@ func view[T any](ctx context.Context, s *Site, read func(*store.Reader) (T, erro
 }
 
 // edit runs a write for an editor.
-func (s *Site) edit(ctx context.Context, write func(*store.Tx) error) error {
+func (s *Service) edit(ctx context.Context, write func(*store.Tx) error) error {
 	if err := auth.Require(ctx, auth.Editor); err != nil {
 		return err
 	}

@@ -31,12 +31,12 @@ type HubTerm struct {
 }
 
 // HubTerms asks the hub for its terms.
-func (s *Site) HubTerms(ctx context.Context) ([]HubTerm, error) {
+func (s *Service) HubTerms(ctx context.Context) ([]HubTerm, error) {
 	_, terms, _, err := s.askForTerms(ctx)
 	return terms, err
 }
 
-func (s *Site) askForTerms(ctx context.Context) (h hub, terms []HubTerm, head client.Mark, err error) {
+func (s *Service) askForTerms(ctx context.Context) (h hub, terms []HubTerm, head client.Mark, err error) {
 	subscriptions, err := view(ctx, s, func(r *store.Reader) ([]*ent.Subscription, error) { return r.Subscription.Query().All(ctx) })
 	if err == nil {
 		h, err = s.connect(ctx, 0)
@@ -45,7 +45,7 @@ func (s *Site) askForTerms(ctx context.Context) (h hub, terms []HubTerm, head cl
 		return h, nil, head, err
 	}
 	reply, err := client.Terms(ctx, h.api)
-	if err := h.vouch(err, reply.Info); err != nil {
+	if err := h.checkReply(err, reply.Info); err != nil {
 		return h, nil, head, err
 	}
 	subscribed := map[uuid.UUID]*uuid.UUID{}
@@ -73,7 +73,7 @@ type SubscriptionInput struct {
 }
 
 // Subscribe makes a subscription and queues its first pull.
-func (s *Site) Subscribe(ctx context.Context, in SubscriptionInput) (*Subscription, error) {
+func (s *Service) Subscribe(ctx context.Context, in SubscriptionInput) (*Subscription, error) {
 	subscribe := s.subscribeToTerm
 	if in.Collection != "" {
 		subscribe = s.subscribeToCollection
@@ -88,7 +88,7 @@ func (s *Site) Subscribe(ctx context.Context, in SubscriptionInput) (*Subscripti
 	return s.Subscription(ctx, id)
 }
 
-func (s *Site) subscribeToTerm(ctx context.Context, in SubscriptionInput) (uuid.UUID, error) {
+func (s *Service) subscribeToTerm(ctx context.Context, in SubscriptionInput) (uuid.UUID, error) {
 	h, terms, head, err := s.askForTerms(ctx)
 	if err != nil {
 		return uuid.Nil, err
@@ -99,7 +99,7 @@ func (s *Site) subscribeToTerm(ctx context.Context, in SubscriptionInput) (uuid.
 	}
 	in.Label = cmp.Or(strings.TrimSpace(in.Label), terms[i].Name)
 	row, err := store.Update(ctx, s.store, func(tx *store.Tx) (*ent.Subscription, error) {
-		return s.create(ctx, tx, h, tx.Subscription.Create().SetTermID(in.TermID), in, offer{terms[i].Name, terms[i].NodeCount, head})
+		return s.create(ctx, tx, h, tx.Subscription.Create().SetTermID(in.TermID), in, hubListing{terms[i].Name, terms[i].NodeCount, head})
 	})
 	if err != nil {
 		return uuid.Nil, err
@@ -107,15 +107,15 @@ func (s *Site) subscribeToTerm(ctx context.Context, in SubscriptionInput) (uuid.
 	return row.ID, nil
 }
 
-// An offer is a term or a collection, and how many items it had at a place in the hub's feed.
-type offer struct {
+// A hubListing is a term or a collection, and how many items it had at a place in the hub's feed.
+type hubListing struct {
 	name  string
 	count int
 	asOf  client.Mark
 }
 
 // create saves a subscription that has been told what it follows.
-func (s *Site) create(ctx context.Context, tx *store.Tx, h hub, sub *ent.SubscriptionCreate, in SubscriptionInput, o offer) (*ent.Subscription, error) {
+func (s *Service) create(ctx context.Context, tx *store.Tx, h hub, sub *ent.SubscriptionCreate, in SubscriptionInput, o hubListing) (*ent.Subscription, error) {
 	_, pairingErr := h.current(ctx, tx)
 	if err := cmp.Or(pairingErr, checkRoom(ctx, tx), checkSettings(ctx, tx, in.Label, in.LocalTermIDs)); err != nil {
 		return nil, err
@@ -175,7 +175,7 @@ type SubscriptionChanges struct {
 
 // UpdateSubscription changes a subscription. New local terms reach the nodes that it
 // has already brought, by a pull from its start.
-func (s *Site) UpdateSubscription(ctx context.Context, id uuid.UUID, set SubscriptionChanges) (*Subscription, error) {
+func (s *Service) UpdateSubscription(ctx context.Context, id uuid.UUID, set SubscriptionChanges) (*Subscription, error) {
 	err := s.edit(ctx, func(tx *store.Tx) error {
 		row, err := subscriptionRow(ctx, &tx.Reader, id)
 		if err != nil {
@@ -198,7 +198,7 @@ func (s *Site) UpdateSubscription(ctx context.Context, id uuid.UUID, set Subscri
 		now, err := tx.Subscription.UpdateOne(row).SetLabel(label).SetLocalTermIds(terms).SetNillablePublish(set.Publish).
 			SetOnlyNew(onlyNew).SetStart(start).SetStartPosition(startPosition).Save(ctx)
 		if err == nil && row.CollectionID != nil {
-			return s.resettle(ctx, tx, row, now)
+			return s.applySettings(ctx, tx, row, now)
 		}
 		if err != nil || (start == row.Start && slices.Equal(terms, row.LocalTermIds)) {
 			return err

@@ -5,10 +5,10 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/google/uuid"
 
-	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/ent/predicate"
 	"github.com/shelfwire/shelfwire/ent/subscription"
 	"github.com/shelfwire/shelfwire/internal/content"
@@ -17,7 +17,16 @@ import (
 
 // A Subscription is a stored subscription and how it is doing.
 type Subscription struct {
-	*ent.Subscription
+	ID uuid.UUID
+	// Follows is the ID of the hub's term or collection.
+	Follows          uuid.UUID
+	Label            string
+	Publish, OnlyNew bool
+	CreatedAt        time.Time
+	// Newest is when the latest of its nodes was changed on the hub.
+	Newest *time.Time
+	// LocalTermIDs are those of Tags and Categories.
+	LocalTermIDs     []uuid.UUID
 	Tags, Categories []content.Term
 	// NodeCount counts the site's nodes that it brought, and SetAsideCount those that it could not.
 	NodeCount, SetAsideCount int
@@ -31,19 +40,16 @@ func (s *Subscription) Term() *uuid.UUID {
 	if s.Collection != nil {
 		return nil
 	}
-	return &s.TermID
+	return &s.Follows
 }
 
-// Follows gives the ID of the hub's term or collection.
-func (s *Subscription) Follows() uuid.UUID { return *cmp.Or(s.CollectionID, &s.TermID) }
-
 // Subscriptions lists the site's subscriptions by label.
-func (s *Site) Subscriptions(ctx context.Context) ([]*Subscription, error) {
+func (s *Service) Subscriptions(ctx context.Context) ([]*Subscription, error) {
 	return s.subscriptions(ctx)
 }
 
 // Subscription gives one subscription, or nil.
-func (s *Site) Subscription(ctx context.Context, id uuid.UUID) (*Subscription, error) {
+func (s *Service) Subscription(ctx context.Context, id uuid.UUID) (*Subscription, error) {
 	found, err := s.subscriptions(ctx, subscription.ID(id))
 	if len(found) == 0 {
 		return nil, err
@@ -51,7 +57,7 @@ func (s *Site) Subscription(ctx context.Context, id uuid.UUID) (*Subscription, e
 	return found[0], nil
 }
 
-func (s *Site) subscriptions(ctx context.Context, where ...predicate.Subscription) ([]*Subscription, error) {
+func (s *Service) subscriptions(ctx context.Context, where ...predicate.Subscription) ([]*Subscription, error) {
 	return view(ctx, s, func(r *store.Reader) ([]*Subscription, error) {
 		rows, err := r.Subscription.Query().Where(where...).WithConsumer().Order(subscription.ByCreatedAt()).All(ctx)
 		if err != nil {
@@ -73,7 +79,11 @@ func (s *Site) subscriptions(ctx context.Context, where ...predicate.Subscriptio
 
 		list := make([]*Subscription, len(rows))
 		for i, row := range rows {
-			sub := &Subscription{Subscription: row, NodeCount: nodes[row.ID], SetAsideCount: len(setAside[row.ID]), Progress: ProgressOf(row.Edges.Consumer)}
+			sub := &Subscription{
+				ID: row.ID, Follows: *cmp.Or(row.CollectionID, &row.TermID), Label: row.Label, Publish: row.Publish, OnlyNew: row.OnlyNew,
+				CreatedAt: row.CreatedAt, Newest: row.Newest, LocalTermIDs: row.LocalTermIds,
+				NodeCount: nodes[row.ID], SetAsideCount: len(setAside[row.ID]), Progress: ProgressOf(row.Edges.Consumer),
+			}
 			if row.CollectionID != nil && err == nil {
 				sub.Collection, err = followedBy(ctx, r, row)
 				sub.SetAsideCount = len(sub.Collection.SetAside)

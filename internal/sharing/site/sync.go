@@ -24,7 +24,7 @@ const (
 
 // Sync works both queues to the end in this process, and tries again what was set
 // aside. It returns the number of nodes and records that are still set aside.
-func (s *Site) Sync(ctx context.Context) (setAside int, err error) {
+func (s *Service) Sync(ctx context.Context) (setAside int, err error) {
 	if err := s.edit(ctx, func(tx *store.Tx) error { return s.retryAll(ctx, tx) }); err != nil {
 		return 0, err
 	}
@@ -60,19 +60,19 @@ func (s *Site) Sync(ctx context.Context) (setAside int, err error) {
 	return page.TotalCount + setAside, cmp.Or(err, followingErr)
 }
 
-func (s *Site) retryAll(ctx context.Context, tx *store.Tx) error {
+func (s *Service) retryAll(ctx context.Context, tx *store.Tx) error {
 	if err := retrySetAside(ctx, tx); err != nil {
 		return err
 	}
 	return s.retryRefused(ctx, tx, collectionSubscriptions(&tx.Reader))
 }
 
-func (s *Site) round(ctx context.Context) error {
+func (s *Service) round(ctx context.Context) error {
 	before, err := s.connect(ctx, 0)
 	if err != nil {
 		return err
 	}
-	_, behind, err := s.survey(ctx, survey{byCaller: true})
+	_, behind, err := s.askBacklog(ctx, backlogQuery{byCaller: true})
 	if err != nil {
 		return err
 	}
@@ -101,7 +101,7 @@ func (s *Site) round(ctx context.Context) error {
 
 // RequestSync queues a round for one subscription, or with nil for everything. The
 // nodes that were set aside are tried again in it.
-func (s *Site) RequestSync(ctx context.Context, subscriptionID *uuid.UUID) error {
+func (s *Service) RequestSync(ctx context.Context, subscriptionID *uuid.UUID) error {
 	return s.edit(ctx, func(tx *store.Tx) error {
 		row, err := pairing(ctx, &tx.Reader)
 		if err != nil {

@@ -32,7 +32,7 @@ const (
 // no other subscription and no hand import wants; a claimed copy is never touched.
 // For a subscription to a collection it is the fate of the whole collection, unless that
 // is private on the hub: then the copy is deleted.
-func (s *Site) Unsubscribe(ctx context.Context, id uuid.UUID, fate NodeFate) error {
+func (s *Service) Unsubscribe(ctx context.Context, id uuid.UUID, fate NodeFate) error {
 	if !slices.Contains([]NodeFate{Keep, KeepUpdated, Unpublish, Delete}, fate) {
 		return fault.New(fault.BadInput, "Choose what becomes of the nodes: keep, keep updated, unpublish or delete.")
 	}
@@ -62,7 +62,7 @@ func (s *Site) Unsubscribe(ctx context.Context, id uuid.UUID, fate NodeFate) err
 const unsubscribeQueue = "subscription_end"
 
 // finishUnsubscribing works one batch of a subscription that is being deleted. It needs no hub.
-func (s *Site) finishUnsubscribing(ctx context.Context, lease *queue.Lease) error {
+func (s *Service) finishUnsubscribing(ctx context.Context, lease *queue.Lease) error {
 	return lease.InTx(ctx, func(tx *store.Tx) error {
 		row, err := tx.Subscription.Query().Where(subscription.FateNEQ("")).First(ctx)
 		if err != nil {
@@ -75,7 +75,7 @@ func (s *Site) finishUnsubscribing(ctx context.Context, lease *queue.Lease) erro
 }
 
 // releaseSome gives a batch of a subscription's copies their fate, and with the last deletes the subscription.
-func (s *Site) releaseSome(ctx context.Context, tx *store.Tx, row *ent.Subscription, fate NodeFate) (done bool, err error) {
+func (s *Service) releaseSome(ctx context.Context, tx *store.Tx, row *ent.Subscription, fate NodeFate) (done bool, err error) {
 	if row.CollectionID != nil {
 		done, err = true, s.releaseCollection(ctx, tx, *row.CollectionID, fate)
 	} else {

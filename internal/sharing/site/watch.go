@@ -31,16 +31,16 @@ func hubConsumers(r *store.Reader) *ent.ConsumerQuery {
 
 // Watch keeps one long poll open at the hub, and queues the work that it reveals,
 // until ctx ends.
-func (s *Site) Watch(ctx context.Context) {
+func (s *Service) Watch(ctx context.Context) {
 	var outbox sync.WaitGroup
 	outbox.Go(func() { s.watchOwnFeed(ctx) })
 	defer outbox.Wait()
 
-	var poll survey
+	var poll backlogQuery
 	failures := 0
 	for ctx.Err() == nil {
 		began, committed := time.Now(), s.store.NextCommit()
-		head, _, err := s.survey(ctx, poll)
+		head, _, err := s.askBacklog(ctx, poll)
 		switch {
 		case err == nil:
 			if failures > 0 {
@@ -49,34 +49,34 @@ func (s *Site) Watch(ctx context.Context) {
 			if poll.wait > 0 && head == poll.after && time.Since(began) < firstReconnect {
 				queue.Sleep(ctx, firstReconnect) // a hub that is shutting down answers at once
 			}
-			poll, failures = survey{after: head, wait: pollWait}, 0
+			poll, failures = backlogQuery{after: head, wait: pollWait}, 0
 		case errors.Is(err, errNotPaired):
-			poll = survey{}
+			poll = backlogQuery{}
 			s.awaitCommit(ctx, committed)
 		case errors.Is(err, errSetBack):
-			poll = survey{}
+			poll = backlogQuery{}
 			queue.Sleep(ctx, firstReconnect)
 		case ctx.Err() == nil:
 			failures++
 			if failures == 1 {
 				s.log.WarnContext(ctx, "the hub does not answer", "err", err, "cause", errors.Unwrap(err))
 			}
-			poll = survey{}
+			poll = backlogQuery{}
 			queue.Sleep(ctx, max(queue.Backoff(firstReconnect, failures, lastReconnect), queue.RetryAfter(err)))
 		}
 	}
 }
 
-func (s *Site) safetyNet(ctx context.Context) error {
-	_, _, err := s.survey(ctx, survey{})
+func (s *Service) safetyNet(ctx context.Context) error {
+	_, _, err := s.askBacklog(ctx, backlogQuery{})
 	if errors.Is(err, errNotPaired) {
 		return nil
 	}
 	return err
 }
 
-// A survey asks the hub, in one request, which of the site's cursors are behind.
-type survey struct {
+// A backlogQuery asks the hub, in one request, which of the site's cursors are behind.
+type backlogQuery struct {
 	// after and wait make it a long poll. Without them it is a first contact, after
 	// which whatever has been failing is tried again at once.
 	after string
@@ -85,7 +85,7 @@ type survey struct {
 	byCaller bool
 }
 
-func (s *Site) survey(ctx context.Context, poll survey) (head string, behind []*ent.Consumer, err error) {
+func (s *Service) askBacklog(ctx context.Context, poll backlogQuery) (head string, behind []*ent.Consumer, err error) {
 	h, err := s.connect(ctx, poll.wait)
 	if err != nil {
 		return "", nil, err
@@ -122,7 +122,7 @@ func (s *Site) survey(ctx context.Context, poll survey) (head string, behind []*
 	if errors.Is(context.Cause(asking), errSetBack) {
 		return "", nil, errSetBack
 	}
-	err = h.vouch(err, reply.Info)
+	err = h.checkReply(err, reply.Info)
 	if err == nil && len(reply.Changes.Backlog) != len(asked) {
 		err = errNonsense
 	}
@@ -130,8 +130,8 @@ func (s *Site) survey(ctx context.Context, poll survey) (head string, behind []*
 		err = s.classifyCopies(ctx, h)
 	}
 	if err != nil {
-		err = s.mendLostHistory(ctx, h, err)
-		err = s.heedRefusal(ctx, h, err)
+		err = s.reconcileIfRestored(ctx, h, err)
+		err = s.eraseIfRefused(ctx, h, err)
 		return "", nil, s.recordFailure(ctx, err)
 	}
 	waiting := make(map[uuid.UUID]int, len(asked))
@@ -149,7 +149,7 @@ func (s *Site) survey(ctx context.Context, poll survey) (head string, behind []*
 				return err
 			}
 		}
-		behind, err = recordSurvey(ctx, tx, waiting, reply.Changes.Head)
+		behind, err = recordBacklog(ctx, tx, waiting, reply.Changes.Head)
 		if err != nil || poll.byCaller {
 			return err
 		}
@@ -158,8 +158,8 @@ func (s *Site) survey(ctx context.Context, poll survey) (head string, behind []*
 	return reply.Changes.Head.Cursor, behind, err
 }
 
-// recordSurvey notes each cursor's lag, and returns those that need work.
-func recordSurvey(ctx context.Context, tx *store.Tx, waiting map[uuid.UUID]int, head client.Mark) (behind []*ent.Consumer, err error) {
+// recordBacklog notes each cursor's lag, and returns those that need work.
+func recordBacklog(ctx context.Context, tx *store.Tx, waiting map[uuid.UUID]int, head client.Mark) (behind []*ent.Consumer, err error) {
 	consumers, err := hubConsumers(&tx.Reader).All(ctx)
 	if err != nil {
 		return nil, err
@@ -192,7 +192,7 @@ func recordSurvey(ctx context.Context, tx *store.Tx, waiting map[uuid.UUID]int, 
 
 // requestBehind queues work, but leaves a failing consumer to its backoff unless
 // the hub has just come back.
-func (s *Site) requestBehind(ctx context.Context, tx *store.Tx, row *ent.Pairing, behind []*ent.Consumer, firstContact bool) error {
+func (s *Service) requestBehind(ctx context.Context, tx *store.Tx, row *ent.Pairing, behind []*ent.Consumer, firstContact bool) error {
 	var ids []uuid.UUID
 	for _, c := range behind {
 		if c.Failures == 0 || firstContact {
@@ -218,7 +218,7 @@ func (s *Site) requestBehind(ctx context.Context, tx *store.Tx, row *ent.Pairing
 
 // recordFailure shows on every subscription that the hub did not answer, so that
 // an outage never looks like silence.
-func (s *Site) recordFailure(ctx context.Context, failure error) error {
+func (s *Service) recordFailure(ctx context.Context, failure error) error {
 	if fault.CodeOf(failure) != fault.HubFailed {
 		return failure
 	}
@@ -235,7 +235,7 @@ func (s *Site) recordFailure(ctx context.Context, failure error) error {
 
 // awaitCommit returns true when it is worth reading again what another process may have
 // changed, or false when ctx ends. It lets a burst of commits pass as one.
-func (s *Site) awaitCommit(ctx context.Context, committed <-chan struct{}) bool {
+func (s *Service) awaitCommit(ctx context.Context, committed <-chan struct{}) bool {
 	if !queue.Sleep(ctx, firstReconnect) {
 		return false
 	}

@@ -23,7 +23,7 @@ type Pages struct {
 	Config   config.Config
 	Accounts *auth.Accounts
 	Content  *editorial.Service
-	Site     *site.Site
+	Site     *site.Service
 	Queues   *queue.Queues
 	Upkeep   *upkeep.Service
 }

@@ -47,7 +47,7 @@ var (
 // Pages holds what these pages need.
 type Pages struct {
 	Content *editorial.Service
-	Site    *site.Site
+	Site    *site.Service
 	// Public draws previews.
 	Public public.Pages
 }

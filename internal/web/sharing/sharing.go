@@ -23,7 +23,7 @@ type Pages struct {
 	Config   config.Config
 	Accounts *auth.Accounts
 	Content  *editorial.Service
-	Site     *site.Site
+	Site     *site.Service
 	Review   *review.Service
 	Peers    *peer.Fetcher
 	// NodePage draws a node as visitors would see it, with something above.

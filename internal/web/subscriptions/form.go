@@ -46,7 +46,7 @@ func (p Pages) begin(w http.ResponseWriter, r *http.Request) error {
 	next := listPath + "/create?" + r.URL.Query().Encode()
 	termID, _ := uuid.Parse(r.FormValue("uuid")) // the next page refuses a bad one
 	for _, sub := range subscriptions {
-		if sub.Follows() == termID {
+		if sub.Follows == termID {
 			next = pathOf(sub.ID, "edit")
 		}
 	}
@@ -114,7 +114,7 @@ func (p Pages) subscribe(w http.ResponseWriter, r *http.Request, f form, again t
 }
 
 func (p Pages) showEdit(w http.ResponseWriter, r *http.Request, sub *site.Subscription) error {
-	f, err := p.newForm(r, site.SubscriptionInput{Label: sub.Label, LocalTermIDs: sub.LocalTermIds, Publish: sub.Publish, OnlyNew: sub.OnlyNew})
+	f, err := p.newForm(r, site.SubscriptionInput{Label: sub.Label, LocalTermIDs: sub.LocalTermIDs, Publish: sub.Publish, OnlyNew: sub.OnlyNew})
 	if err != nil {
 		return err
 	}

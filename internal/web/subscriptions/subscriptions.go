@@ -23,7 +23,7 @@ const (
 
 // Pages holds what these pages need.
 type Pages struct {
-	Site    *site.Site
+	Site    *site.Service
 	Content *editorial.Service
 }
 

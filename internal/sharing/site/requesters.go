@@ -21,9 +21,9 @@ func bringsLinks(n *content.Node) bool {
 	return n.Copy != nil && !n.Deleted && !n.Copy.Released && n.Copy.Depth < maxLinkDepth
 }
 
-// A demand is who wants the nodes of a batch: subscriptions, an editor, and copies
+// The requesters are those who want the nodes of a batch: subscriptions, an editor, and copies
 // that point at them.
-type demand struct {
+type requesters struct {
 	subscriptions []*ent.Subscription
 	deliveries    map[uuid.UUID][]*ent.Subscription
 	referrers     map[uuid.UUID][]*content.Node
@@ -33,13 +33,13 @@ type demand struct {
 	delivered, forgotten []uuid.UUID
 }
 
-// A wish is how the site wants a node that it does not follow yet.
-type wish struct {
+// copySettings are those that a new copy of a node gets.
+type copySettings struct {
 	publish, following, byHand bool
 	depth                      int
 }
 
-func loadDemand(ctx context.Context, tx *store.Tx, b *batch, held map[uuid.UUID]*content.Node) (*demand, error) {
+func loadRequesters(ctx context.Context, tx *store.Tx, b *batch, held map[uuid.UUID]*content.Node) (*requesters, error) {
 	subscriptions, err := tx.Subscription.Query().All(ctx)
 	if err != nil {
 		return nil, err
@@ -52,7 +52,7 @@ func loadDemand(ctx context.Context, tx *store.Tx, b *batch, held map[uuid.UUID]
 	if err != nil {
 		return nil, err
 	}
-	d := &demand{subscriptions: subscriptions, deliveries: map[uuid.UUID][]*ent.Subscription{}, byHand: b.byHand}
+	d := &requesters{subscriptions: subscriptions, deliveries: map[uuid.UUID][]*ent.Subscription{}, byHand: b.byHand}
 	for id, delivering := range deliveries {
 		for _, subscriptionID := range delivering {
 			d.deliveries[id] = append(d.deliveries[id], byID[subscriptionID])
@@ -79,10 +79,10 @@ func loadDemand(ctx context.Context, tx *store.Tx, b *batch, held map[uuid.UUID]
 	return d, err
 }
 
-func (d *demand) wish(v *version) (w wish, wanted bool) {
-	w = wish{following: true, depth: math.MaxInt}
+func (d *requesters) settingsFor(v *version) (w copySettings, wanted bool) {
+	w = copySettings{following: true, depth: math.MaxInt}
 	if d.byHand != nil && d.byHand.id == v.id {
-		return wish{following: d.byHand.keepUpdated, byHand: true}, true
+		return copySettings{following: d.byHand.keepUpdated, byHand: true}, true
 	}
 	for _, sub := range d.deliveries[v.id] {
 		w.depth, w.publish = 0, w.publish || sub.Publish
@@ -102,7 +102,7 @@ func (d *demand) wish(v *version) (w wish, wanted bool) {
 }
 
 // localTerms are the terms that a node's subscriptions give it.
-func (d *demand) localTerms(id uuid.UUID) (terms []uuid.UUID) {
+func (d *requesters) localTerms(id uuid.UUID) (terms []uuid.UUID) {
 	for _, sub := range d.deliveries[id] {
 		terms = append(terms, sub.LocalTermIds...)
 	}
@@ -110,13 +110,13 @@ func (d *demand) localTerms(id uuid.UUID) (terms []uuid.UUID) {
 }
 
 // forget drops the deliveries of a node that was withdrawn before it could be fetched.
-func (d *demand) forget(id uuid.UUID) {
+func (d *requesters) forget(id uuid.UUID) {
 	if len(d.deliveries[id]) > 0 {
 		d.forgotten = append(d.forgotten, id)
 	}
 }
 
-func (d *demand) write(ctx context.Context, tx *store.Tx, taken []*version) error {
+func (d *requesters) write(ctx context.Context, tx *store.Tx, taken []*version) error {
 	if d.via != nil {
 		if err := tx.AddDeliveries(ctx, d.via.ID, d.delivered); err != nil {
 			return err

@@ -17,8 +17,8 @@ const siteWait = 4 * time.Second
 // visitorWait is short since a visitor who waits here holds a place at the gate, which pages need too.
 const visitorWait = 10 * time.Second
 
-// A turn is one request's claim on the few places in which costly queries run.
-type turn struct {
+// A slot is one request's claim on the few places in which costly queries run.
+type slot struct {
 	// claim waits for a place. A query that proves costlier than its price calls it as it runs.
 	claim func() error
 	// priced is set for a query whose price says that it needs a place.
@@ -36,8 +36,8 @@ type turn struct {
 	polling   int
 }
 
-func newTurn(ctx context.Context, places chan struct{}, cost int) *turn {
-	t := &turn{priced: cost >= heavyCost, isVisitor: auth.From(ctx).Role == auth.Anonymous}
+func newSlot(ctx context.Context, places chan struct{}, cost int) *slot {
+	t := &slot{priced: cost >= heavyCost, isVisitor: auth.From(ctx).Role == auth.Anonymous}
 	t.holding, t.hold = context.WithCancel(context.WithoutCancel(ctx))
 	t.release = t.hold
 	t.claim = sync.OnceValue(func() error {
@@ -64,7 +64,7 @@ func newTurn(ctx context.Context, places chan struct{}, cost int) *turn {
 }
 
 // take waits for a place if the query's price asks for one. Resolvers call it before they load pages.
-func (t *turn) take() error {
+func (t *slot) take() error {
 	if !t.priced {
 		return nil
 	}
@@ -72,7 +72,7 @@ func (t *turn) take() error {
 }
 
 // beginRoot waits until a root field may run. endRoot must follow, even after an error.
-func (t *turn) beginRoot(ctx context.Context) error {
+func (t *slot) beginRoot(ctx context.Context) error {
 	if !t.isVisitor {
 		return nil
 	}
@@ -80,7 +80,7 @@ func (t *turn) beginRoot(ctx context.Context) error {
 	return gate.Enter(ctx)
 }
 
-func (t *turn) endRoot(ctx context.Context) {
+func (t *slot) endRoot(ctx context.Context) {
 	if !t.isVisitor {
 		return
 	}
@@ -91,7 +91,7 @@ func (t *turn) endRoot(ctx context.Context) {
 }
 
 // poll runs a root field's long poll, and cuts it short if another field holds what must not be held idle.
-func (t *turn) poll(ctx context.Context, wait func(context.Context) error) error {
+func (t *slot) poll(ctx context.Context, wait func(context.Context) error) error {
 	waiting, stop := context.WithCancel(ctx)
 	defer stop()
 	defer context.AfterFunc(t.holding, stop)()

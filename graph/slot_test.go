@@ -13,8 +13,8 @@ import (
 func TestOnlyASiteIsTurnedAwayWhenEveryPlaceIsHeld(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		places := make(chan struct{}, 1)
-		as := func(role auth.Role, cost int) *turn {
-			return newTurn(auth.As(t.Context(), auth.Caller{Role: role}), places, cost)
+		as := func(role auth.Role, cost int) *slot {
+			return newSlot(auth.As(t.Context(), auth.Caller{Role: role}), places, cost)
 		}
 		holder := as(auth.Site, heavyCost)
 		if err := holder.take(); err != nil {

@@ -50,6 +50,6 @@ func Examine(ctx context.Context, options Options, configErr error) []upkeep.Fin
 // checkConfig finds the mistakes that only the services can see.
 func checkConfig(c config.Config) error {
 	_, err := importer.Compile(c.Importers, importer.Kinds())
-	_, catalogErr := catalog.Compile(c)
+	_, catalogErr := catalog.Compile(c.Catalogs, c.Imports.Argot.Profile)
 	return cmp.Or(err, catalogErr)
 }

@@ -13,6 +13,8 @@ import (
 	"strings"
 
 	"github.com/shelfwire/shelfwire/internal/content"
+	"github.com/shelfwire/shelfwire/internal/format/listing"
+	"github.com/shelfwire/shelfwire/internal/intake/catalog"
 	"github.com/shelfwire/shelfwire/internal/platform/fetch"
 )
 
@@ -23,9 +25,9 @@ type Config struct {
 	// PublicURL is where visitors reach it; by default, the address that it listens on.
 	PublicURL string `yaml:"public_url"`
 	// Importers are checked by package importer.
-	Importers map[string]Importer `yaml:"importers"`
+	Importers map[string]listing.Settings `yaml:"importers"`
 	// Catalogs are checked by package catalog.
-	Catalogs map[string]Catalog `yaml:"catalogs"`
+	Catalogs map[string]catalog.Settings `yaml:"catalogs"`
 	// Logo is a picture file. In the file, its path is relative to the file's folder.
 	Logo string `yaml:"logo"`
 	// CORSOrigins are the web sites whose pages may call the API.
@@ -74,15 +76,15 @@ func Load(path string) (Config, error) {
 		return Config{}, fmt.Errorf("%s: %w", path, err)
 	}
 	for name, importer := range c.Importers {
-		importer.Entry = Entry{Variables: doc.variables, file: path, doc: doc, path: []string{"importers", name}}
+		importer.Location = doc.At("importers", name)
 		c.Importers[name] = importer
 	}
 	for name, catalog := range c.Catalogs {
-		catalog.Entry = Entry{Variables: doc.variables, file: path, doc: doc, path: []string{"catalogs", name}}
+		catalog.Location = doc.At("catalogs", name)
 		if _, isTaken := c.Importers[name]; isTaken {
 			return Config{}, catalog.ErrorAt(errors.New("an importer has the same name"))
 		}
-		if err := catalog.placeIn(filepath.Dir(path)); err != nil {
+		if err := catalog.ResolvePaths(filepath.Dir(path)); err != nil {
 			return Config{}, err
 		}
 		c.Catalogs[name] = catalog
@@ -100,7 +102,7 @@ func (c *Config) check(doc document, dir string) error {
 			*path = filepath.Join(dir, *path)
 		}
 	}
-	if err := cmp.Or(c.Imports.Uploads.check(doc), c.checkOperations(doc)); err != nil {
+	if err := cmp.Or(c.Imports.check(doc), c.checkOperations(doc)); err != nil {
 		return err
 	}
 	settings := []setting{

@@ -13,7 +13,6 @@ import (
 
 	"github.com/antchfx/xmlquery"
 
-	"github.com/shelfwire/shelfwire/internal/app/config"
 	"github.com/shelfwire/shelfwire/internal/format/listing"
 	"github.com/shelfwire/shelfwire/internal/format/xmltree"
 )
@@ -28,7 +27,7 @@ type reader struct {
 var stamps = xmltree.Drops{"/*/channel/lastBuildDate | /*/channel/pubDate | /*/channel/dc:date | /feed/updated"}
 
 // New makes the format.
-func New(c config.Importer) (listing.Format, error) {
+func New(c listing.Settings) (listing.Format, error) {
 	drops, err := xmltree.NewDrops(c)
 	r := &reader{drops: slices.Concat(stamps, drops)}
 	if err == nil && c.Next != "" {
@@ -36,7 +35,7 @@ func New(c config.Importer) (listing.Format, error) {
 			err = c.ErrorAt(err, "next")
 		}
 	}
-	return r, errors.Join(err, config.DecodeOptions(c, &struct{}{}))
+	return r, errors.Join(err, listing.DecodeOptions(c, &struct{}{}))
 }
 
 func (*reader) Extensions() (raw, filtered string) { return "xml", "xml" }

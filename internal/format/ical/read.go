@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/shelfwire/shelfwire/internal/app/config"
 	"github.com/shelfwire/shelfwire/internal/format/listing"
 )
 
@@ -18,7 +17,7 @@ type reader struct {
 }
 
 // New makes the format. Its drop: names properties.
-func New(c config.Importer) (listing.Format, error) {
+func New(c listing.Settings) (listing.Format, error) {
 	r := &reader{keep: slices.Clone(needed)}
 	for i, name := range c.Drop {
 		if p, ok := parseLine(name + ":"); !ok || p.parameters != "" || p.value != "" {
@@ -26,7 +25,7 @@ func New(c config.Importer) (listing.Format, error) {
 		}
 		r.keep = slices.DeleteFunc(r.keep, func(kept string) bool { return strings.EqualFold(kept, name) })
 	}
-	return r, config.DecodeOptions(c, &struct{}{})
+	return r, listing.DecodeOptions(c, &struct{}{})
 }
 
 func (*reader) Extensions() (raw, filtered string) { return "ics", "ics" }

@@ -13,12 +13,11 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
-	"github.com/shelfwire/shelfwire/internal/app/config"
 	"github.com/shelfwire/shelfwire/internal/format/listing"
 )
 
 // NewHTML makes the format whose expressions are CSS selectors.
-func NewHTML(c config.Importer) (listing.Format, error) { return newReader(c, css{}) }
+func NewHTML(c listing.Settings) (listing.Format, error) { return newReader(c, css{}) }
 
 type css struct{}
 

@@ -12,12 +12,11 @@ import (
 	"github.com/itchyny/gojq"
 	"github.com/tidwall/gjson"
 
-	"github.com/shelfwire/shelfwire/internal/app/config"
 	"github.com/shelfwire/shelfwire/internal/format/listing"
 )
 
 // NewJSON makes the format whose expressions are jq's.
-func NewJSON(c config.Importer) (listing.Format, error) { return newReader(c, jq{itemListOf(c)}) }
+func NewJSON(c listing.Settings) (listing.Format, error) { return newReader(c, jq{itemListOf(c)}) }
 
 type jq struct {
 	// list is nil if a document must be decoded whole.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/shelfwire/shelfwire/internal/app/config"
+	"github.com/shelfwire/shelfwire/internal/format/listing"
 )
 
 // Decoded JSON is up to forty times the size of its text, and jq needs it decoded. So the list
@@ -54,7 +54,7 @@ func (r reach) isApartFrom(other reach) bool {
 type itemList struct{ reach }
 
 // itemListOf gives nil if an expression may need to see the items together.
-func itemListOf(c config.Importer) *itemList {
+func itemListOf(c listing.Settings) *itemList {
 	items := reachOf(c.Items)
 	if !items.isEach && !items.isWhole || c.Next != "" && !reachOf(c.Next).isApartFrom(items) {
 		return nil

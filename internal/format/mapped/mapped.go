@@ -12,7 +12,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/shelfwire/shelfwire/internal/app/config"
 	"github.com/shelfwire/shelfwire/internal/format/listing"
 )
 
@@ -39,7 +38,7 @@ type reader[E any] struct {
 	}
 }
 
-func newReader[E any](c config.Importer, l language[E]) (listing.Format, error) {
+func newReader[E any](c listing.Settings, l language[E]) (listing.Format, error) {
 	r := &reader[E]{language: l, fields: map[field]E{}}
 	var firstErr error
 	fail := func(err error, keys ...string) {
@@ -75,7 +74,7 @@ func newReader[E any](c config.Importer, l language[E]) (listing.Format, error) 
 	if firstErr != nil {
 		return nil, firstErr
 	}
-	return r, config.DecodeOptions(c, &r.options)
+	return r, listing.DecodeOptions(c, &r.options)
 }
 
 func (r *reader[E]) Extensions() (raw, filtered string) {

@@ -4,13 +4,12 @@ import (
 	"bytes"
 	"context"
 
-	"github.com/shelfwire/shelfwire/internal/app/config"
 	"github.com/shelfwire/shelfwire/internal/format/listing"
 	"github.com/shelfwire/shelfwire/internal/format/xmltree"
 )
 
 // NewXML makes the format whose expressions are XPath.
-func NewXML(c config.Importer) (listing.Format, error) { return newReader(c, xpath{}) }
+func NewXML(c listing.Settings) (listing.Format, error) { return newReader(c, xpath{}) }
 
 type xpath struct{}
 

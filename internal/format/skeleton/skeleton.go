@@ -15,7 +15,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/shelfwire/shelfwire/internal/app/config"
 	"github.com/shelfwire/shelfwire/internal/format/clock"
 	"github.com/shelfwire/shelfwire/internal/format/listing"
 )
@@ -26,9 +25,9 @@ type importer struct {
 }
 
 // New is called once, at start. Its error stops the server, with the file and the line.
-func New(c config.Importer) (listing.Format, error) {
+func New(c listing.Settings) (listing.Format, error) {
 	imp := &importer{Separator: "|"}
-	if err := config.DecodeOptions(c, imp); err != nil {
+	if err := listing.DecodeOptions(c, imp); err != nil {
 		return nil, err
 	}
 	if imp.Separator == "" {

@@ -13,7 +13,6 @@ import (
 	"github.com/antchfx/xmlquery"
 	"github.com/antchfx/xpath"
 
-	"github.com/shelfwire/shelfwire/internal/app/config"
 	"github.com/shelfwire/shelfwire/internal/format/listing"
 	"github.com/shelfwire/shelfwire/internal/format/xmlstream"
 )
@@ -189,7 +188,7 @@ func (n *navigator) MoveTo(other xpath.NodeNavigator) bool {
 type Drops []Path
 
 // NewDrops checks the configuration's paths.
-func NewDrops(c config.Importer) (drops Drops, err error) {
+func NewDrops(c listing.Settings) (drops Drops, err error) {
 	drops = make(Drops, len(c.Drop))
 	for i, expression := range c.Drop {
 		if drops[i], err = Compile(expression); err != nil {

@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/shelfwire/shelfwire/internal/app/config"
 	"github.com/shelfwire/shelfwire/internal/format/listing"
 	"github.com/shelfwire/shelfwire/internal/format/source"
 	"github.com/shelfwire/shelfwire/internal/format/xmlstream"
@@ -28,10 +27,10 @@ type reader struct {
 }
 
 // New makes the format.
-func New(c config.Importer) (listing.Format, error) {
+func New(c listing.Settings) (listing.Format, error) {
 	drops, err := xmltree.NewDrops(c)
 	r := &reader{drops: drops}
-	return r, errors.Join(err, config.DecodeOptions(c, &r.options))
+	return r, errors.Join(err, listing.DecodeOptions(c, &r.options))
 }
 
 func (*reader) Extensions() (raw, filtered string) { return "xml", "xml" }

@@ -1,6 +1,6 @@
 // Package catalog is the pipeline from a library system to the indexes that show its records.
 //
-// Each record of the source has an entry, whose stage names the step that it waits
+// Each record of the source has an given, whose stage names the step that it waits
 // for. A step takes its entries in batches, and commits each batch with their next
 // stage. So a run that is killed loses nothing, and the next one goes on from there.
 package catalog
@@ -21,9 +21,9 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/shelfwire/shelfwire/internal/app/config"
 	"github.com/shelfwire/shelfwire/internal/content"
 	"github.com/shelfwire/shelfwire/internal/format/argot"
+	"github.com/shelfwire/shelfwire/internal/format/yamlfile"
 	"github.com/shelfwire/shelfwire/internal/intake/deletion"
 	"github.com/shelfwire/shelfwire/internal/platform/fetch"
 	"github.com/shelfwire/shelfwire/internal/platform/secret"
@@ -32,11 +32,11 @@ import (
 
 const day = 24 * time.Hour
 
-// A Catalog is an entry of the configuration, checked and with its defaults.
+// A Catalog is one catalogue of the configuration, checked and with its defaults.
 type Catalog struct {
 	name string
 	id   uuid.UUID
-	config.Catalog
+	Settings
 	profile *argot.Profile
 	targets []*target
 	// deletablePercent of the collection may go unasked.
@@ -45,15 +45,15 @@ type Catalog struct {
 	secrets secret.Set
 }
 
-// Compile checks the catalogues of a configuration, and gives them by name.
-func Compile(c config.Config) ([]*Catalog, error) {
+// Compile checks catalogues, and gives them by name. profile is for those that name none.
+func Compile(settings map[string]Settings, profile string) ([]*Catalog, error) {
 	var all []*Catalog
-	for _, name := range slices.Sorted(maps.Keys(c.Catalogs)) {
-		entry := c.Catalogs[name]
-		entry.Profile = cmp.Or(entry.Profile, c.Imports.Argot.Profile)
-		compiled := &Catalog{name: name, id: uuid.NewSHA1(uuid.Nil, []byte("catalog "+name)), Catalog: entry}
+	for _, name := range slices.Sorted(maps.Keys(settings)) {
+		given := settings[name]
+		given.Profile = cmp.Or(given.Profile, profile)
+		compiled := &Catalog{name: name, id: uuid.NewSHA1(uuid.Nil, []byte("catalog "+name)), Settings: given}
 		if slices.ContainsFunc(all, func(other *Catalog) bool { return other.slug() == compiled.slug() }) {
-			return nil, entry.ErrorAt(errors.New("another catalogue's name differs from this in case or punctuation alone"))
+			return nil, given.ErrorAt(errors.New("another catalogue's name differs from this in case or punctuation alone"))
 		}
 		if err := compiled.check(); err != nil {
 			return nil, err
@@ -67,7 +67,7 @@ func (c *Catalog) slug() string { return content.Slug(c.name, "") }
 
 // A checker keeps the first mistake, and the secrets that it has seen.
 type checker struct {
-	config.Entry
+	yamlfile.Location
 	err     error
 	secrets secret.Set
 }
@@ -92,7 +92,7 @@ func (k *checker) address(key, address string) *url.URL {
 	return u
 }
 
-func (k *checker) secret(key string, value config.Text) {
+func (k *checker) secret(key string, value yamlfile.Text) {
 	k.want(value != "" && !strings.ContainsAny(string(value), "\r\n"), key, "it is needed, on one line")
 	k.hide(string(value))
 }
@@ -103,7 +103,7 @@ func (k *checker) hide(value string) {
 	}
 }
 
-func (k *checker) drop(key string, d *config.Drop) {
+func (k *checker) drop(key string, d *DropFolder) {
 	d.Pattern = cmp.Or(d.Pattern, "*.tar.gz")
 	_, err := filepath.Match(d.Pattern, "")
 	k.want(d.Dir != "", key+".dir", "name the folder that Alma publishes to")
@@ -113,14 +113,14 @@ func (k *checker) drop(key string, d *config.Drop) {
 var fieldSpec = regexp.MustCompile(`^(00\d|[0-9A-Za-z]{4})$`)
 
 func (c *Catalog) check() (err error) {
-	k := &checker{Entry: c.Entry}
+	k := &checker{Location: c.Location}
 	nameErr := records.CheckCollectionName(c.name)
 	k.want(nameErr == nil, "", "%v", nameErr)
 	k.want((c.OAI == nil) != (c.Files == nil), "", "give it one source, oai or files")
 	c.profile, err = argot.LoadProfile(c.Profile)
 	k.want(err == nil, "profile", "%v", err)
 
-	c.Every = cmp.Or(c.Every, config.Duration(15*time.Minute))
+	c.Every = cmp.Or(c.Every, yamlfile.Duration(15*time.Minute))
 	c.RequireInventory = cmp.Or(c.RequireInventory, new(true))
 	c.deletablePercent, err = deletion.Percent(c.MaxDeletedPercent)
 	k.want(err == nil, "max_deleted_percent", "%v", err)
@@ -129,13 +129,13 @@ func (c *Catalog) check() (err error) {
 	}
 	if o := c.OAI; o != nil {
 		k.want(!k.address("oai.url", o.URL).Query().Has("verb"), "oai.url", "give the base address, without verb= and the other arguments")
-		o.Overlap, o.Reconcile = cmp.Or(o.Overlap, new(config.Duration(10*time.Minute))), cmp.Or(o.Reconcile, new(config.Duration(7*day)))
+		o.Overlap, o.Reconcile = cmp.Or(o.Overlap, new(yamlfile.Duration(10*time.Minute))), cmp.Or(o.Reconcile, new(yamlfile.Duration(7*day)))
 	}
 	if c.Files != nil {
 		k.drop("files", c.Files)
 	}
 	if p := c.Primo; p != nil {
-		k.drop("primo", &p.Drop)
+		k.drop("primo", &p.DropFolder)
 		p.MMSID = cmp.Or(p.MMSID, "001")
 		k.want(fieldSpec.MatchString(string(p.MMSID)), "primo.mms_id", "give a control field, or a tag and a subfield code, such as 001 or 035a")
 	}
@@ -166,7 +166,7 @@ func (c *Catalog) checkAvailability(k *checker) {
 		k.want(*a.Alma.Reserve >= 0, "availability.alma.reserve", "it cannot be negative")
 	}
 	a.Batch, a.DailyCalls = cmp.Or(a.Batch, almasBatch), cmp.Or(a.DailyCalls, 10_000)
-	a.Every, a.Pace = cmp.Or(a.Every, config.Duration(day)), cmp.Or(a.Pace, new(config.Duration(200*time.Millisecond)))
+	a.Every, a.Pace = cmp.Or(a.Every, yamlfile.Duration(day)), cmp.Or(a.Pace, new(yamlfile.Duration(200*time.Millisecond)))
 	k.want(a.Batch > 0 && a.Batch <= almasBatch, "availability.batch", "give a number from 1 to %d", almasBatch)
 	k.want(a.DailyCalls > 0, "availability.daily_calls", "it cannot be negative")
 }

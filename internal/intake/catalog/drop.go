@@ -14,7 +14,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/shelfwire/shelfwire/internal/app/config"
 	"github.com/shelfwire/shelfwire/internal/format"
 	"github.com/shelfwire/shelfwire/internal/intake/catalog/harvester"
 	"github.com/shelfwire/shelfwire/internal/platform/parallel"
@@ -30,7 +29,7 @@ type dropped struct {
 }
 
 // unread lists, oldest first, the files of a drop that are not among those read. It forgets those that are gone.
-func unread(drop config.Drop, read map[string]string) (files []dropped, err error) {
+func unread(drop DropFolder, read map[string]string) (files []dropped, err error) {
 	// Unlike a glob, this is not upset by brackets in the folder's path.
 	members, err := os.ReadDir(drop.Dir)
 	if err != nil {

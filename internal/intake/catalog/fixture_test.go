@@ -73,7 +73,7 @@ func newLibrary(t *testing.T, settings ...string) *library {
 	return l
 }
 
-func (l *library) load(settings []string) map[string]config.Catalog {
+func (l *library) load(settings []string) map[string]catalog.Settings {
 	text := strings.NewReplacer("PEERS", l.peers, "\n", "\n    ").Replace("\n" + strings.Join(settings, "\n"))
 	c, err := config.Load(l.write("shelfwire.yaml", "catalogs:\n  main:"+text))
 	hubtest.Must(l, err)

@@ -21,7 +21,7 @@ import (
 const physicalPrefix = "21"
 
 func (r *runner) readPrimo(ctx context.Context) error {
-	files, err := unread(r.Primo.Drop, r.state.PrimoFiles)
+	files, err := unread(r.Primo.DropFolder, r.state.PrimoFiles)
 	if err != nil {
 		return err
 	}

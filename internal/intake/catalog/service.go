@@ -11,7 +11,6 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/ent/catalog"
-	"github.com/shelfwire/shelfwire/internal/app/config"
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/intake/catalog/harvester"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
@@ -47,16 +46,15 @@ type Service struct {
 	options  Options
 }
 
-// New checks the configuration's catalogues. Nothing runs before Schedule or Run.
-func New(c config.Config, st *store.Store, index *search.Service, queues *queue.Queues, fetcher *fetch.Fetcher, log *slog.Logger, options Options) (*Service, error) {
-	catalogs, err := Compile(c)
+// New takes what Compile gave. Nothing runs before Schedule or Run.
+func New(catalogs []*Catalog, st *store.Store, index *search.Service, queues *queue.Queues, fetcher *fetch.Fetcher, log *slog.Logger, options Options) *Service {
 	if options.Now == nil {
 		options.Now = time.Now
 	}
 	s := &Service{catalogs: catalogs, store: st, search: index, queues: queues, fetcher: fetcher, log: log, options: options}
 	queues.Handle(runQueue, 2, s.work)
 	queues.Handle(publishQueue, 4, s.catchUp)
-	return s, err
+	return s
 }
 
 // IsConfigured reports whether there is any catalogue.

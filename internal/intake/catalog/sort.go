@@ -9,8 +9,8 @@ import (
 
 	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/ent/entry"
-	"github.com/shelfwire/shelfwire/internal/app/config"
 	"github.com/shelfwire/shelfwire/internal/format/marc"
+	"github.com/shelfwire/shelfwire/internal/format/yamlfile"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
@@ -94,10 +94,10 @@ func (c *Catalog) isSuppressed(record *marc.Record) bool {
 	}
 	marks := c.Suppressed.Values
 	if marks == nil {
-		marks = []config.Text{"true", "yes", "y", "1", "suppressed"}
+		marks = []yamlfile.Text{"true", "yes", "y", "1", "suppressed"}
 	}
 	return slices.ContainsFunc(valuesAt(record, string(c.Suppressed.Field)), func(value string) bool {
-		return slices.ContainsFunc(marks, func(mark config.Text) bool { return strings.EqualFold(string(mark), value) })
+		return slices.ContainsFunc(marks, func(mark yamlfile.Text) bool { return strings.EqualFold(string(mark), value) })
 	})
 }
 

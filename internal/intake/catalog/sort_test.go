@@ -6,7 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/shelfwire/shelfwire/internal/app/config"
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/intake/catalog"
 	"github.com/shelfwire/shelfwire/internal/intake/catalog/standin"
@@ -126,7 +125,7 @@ func TestMistakesInTheConfigurationNameTheirLine(t *testing.T) {
 		"publish: [dir: {path: a}, dir: {path: a}]":           "publish.1: it is there twice",
 		"publish: [{}]": "publish.0: give each target",
 	} {
-		_, err := catalog.Compile(config.Config{Catalogs: l.load([]string{fromOAI, mistake})})
+		_, err := catalog.Compile(l.load([]string{fromOAI, mistake}), "")
 		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "secret") {
 			t.Errorf("%s: got %v, want %s", mistake, err, want)
 		}

@@ -12,7 +12,6 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/ent/rejection"
-	"github.com/shelfwire/shelfwire/internal/app/config"
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/intake/catalog/publish"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
@@ -32,7 +31,7 @@ type target struct {
 
 func (t *target) String() string { return t.kind + " " + t.place }
 
-func (c *Catalog) addTarget(k *checker, key string, entry config.Target) {
+func (c *Catalog) addTarget(k *checker, key string, given Target) {
 	var named []*target
 	// A target is known by its place, so a new password does not have all sent again.
 	place := func(key, address string) string {
@@ -40,16 +39,16 @@ func (c *Catalog) addTarget(k *checker, key string, entry config.Target) {
 		k.want(u.RawQuery == "" && u.Fragment == "", key, "give the address without ? or #")
 		return strings.TrimSuffix(fetch.Redact(&url.URL{Scheme: u.Scheme, Host: u.Host, Path: u.Path}), "/")
 	}
-	if d := entry.Dir; d != nil {
+	if d := given.Dir; d != nil {
 		k.want(d.Path != "", key+".dir.path", "name a folder")
 		named = append(named, &target{kind: "dir", place: d.Path, pages: 1, open: func(*Service) publish.Target { return publish.Folder{Path: d.Path} }})
 	}
-	if solr := entry.Solr; solr != nil {
+	if solr := given.Solr; solr != nil {
 		named = append(named, &target{kind: "solr", place: place(key+".solr.url", solr.URL), pages: 1, open: func(s *Service) publish.Target {
 			return publish.NewSolr(s.caller("", solr.URL), solr.URL)
 		}})
 	}
-	if t := entry.TRLN; t != nil {
+	if t := given.TRLN; t != nil {
 		k.want(t.Owner != "" && t.Email != "", key+".trln", "it needs owner and email")
 		k.want(len(t.Owner) <= publish.MaxTRLNID, key+".trln.owner", "TRLN takes none of more than %d characters", publish.MaxTRLNID)
 		k.secret(key+".trln.token", t.Token)

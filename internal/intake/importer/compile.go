@@ -15,11 +15,11 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
-	"github.com/shelfwire/shelfwire/internal/app/config"
 	"github.com/shelfwire/shelfwire/internal/content"
 	"github.com/shelfwire/shelfwire/internal/format/clock"
 	"github.com/shelfwire/shelfwire/internal/format/listing"
 	"github.com/shelfwire/shelfwire/internal/format/period"
+	"github.com/shelfwire/shelfwire/internal/format/yamlfile"
 )
 
 const (
@@ -50,7 +50,7 @@ var errName = errors.New("a name here may have up to 100 letters, digits, and . 
 
 // Compile checks the configuration's importers, and gives them by name. An error has
 // the file and the line. The formats of those with a collection are checked by New.
-func Compile(entries map[string]config.Importer, kinds map[string]Kind) ([]*Importer, error) {
+func Compile(entries map[string]listing.Settings, kinds map[string]Kind) ([]*Importer, error) {
 	var importers []*Importer
 	for _, name := range slices.Sorted(maps.Keys(entries)) {
 		c := entries[name]
@@ -61,7 +61,7 @@ func Compile(entries map[string]config.Importer, kinds map[string]Kind) ([]*Impo
 		if err := imp.setFormat(c, kinds); err != nil {
 			return nil, err
 		}
-		for _, set := range []func(config.Importer) error{imp.setSchedule, imp.setClock, imp.setChannels, imp.setURLs, imp.setRequests, imp.setHashes} {
+		for _, set := range []func(listing.Settings) error{imp.setSchedule, imp.setClock, imp.setChannels, imp.setURLs, imp.setRequests, imp.setHashes} {
 			if err := set(c); err != nil {
 				return nil, err
 			}
@@ -71,7 +71,7 @@ func Compile(entries map[string]config.Importer, kinds map[string]Kind) ([]*Impo
 	return importers, nil
 }
 
-func (imp *Importer) setFormat(c config.Importer, kinds map[string]Kind) (err error) {
+func (imp *Importer) setFormat(c listing.Settings, kinds map[string]Kind) (err error) {
 	kind, known := kinds[imp.Format]
 	switch {
 	case imp.Format != "" && imp.Collection != "" && (!known || imp.Format == "json"): // json is BibJSON too
@@ -102,7 +102,7 @@ func (imp *Importer) setFormat(c config.Importer, kinds map[string]Kind) (err er
 	return err
 }
 
-func (imp *Importer) setSchedule(c config.Importer) error {
+func (imp *Importer) setSchedule(c listing.Settings) error {
 	imp.Period = period.Kind(strings.ToLower(strings.TrimSpace(c.Period)))
 	reach, known := reaches[imp.Period]
 	if !known {
@@ -134,7 +134,7 @@ func (imp *Importer) setSchedule(c config.Importer) error {
 	return nil
 }
 
-func (imp *Importer) setClock(c config.Importer) (err error) {
+func (imp *Importer) setClock(c listing.Settings) (err error) {
 	if imp.clock.Zone, err = content.Zone(cmp.Or(strings.TrimSpace(c.Timezone), "UTC")); err != nil {
 		return c.ErrorAt(err, "timezone")
 	}
@@ -152,7 +152,7 @@ func (imp *Importer) setClock(c config.Importer) (err error) {
 	return nil
 }
 
-func (imp *Importer) setChannels(c config.Importer) error {
+func (imp *Importer) setChannels(c listing.Settings) error {
 	if len(c.Channels) == 0 {
 		return c.ErrorAt(errors.New("at least one channel is needed"), "channels")
 	}
@@ -178,7 +178,7 @@ func (imp *Importer) setChannels(c config.Importer) error {
 	return nil
 }
 
-func (imp *Importer) setURLs(c config.Importer) error {
+func (imp *Importer) setURLs(c listing.Settings) error {
 	for i, address := range c.URLs {
 		template := period.Template(address)
 		for _, channel := range imp.Channels {
@@ -212,8 +212,8 @@ func (imp *Importer) addressesDiffer() bool {
 	return addresses(imp.Period.At(now)) != addresses(imp.Period.At(now).Add(apart))
 }
 
-func (imp *Importer) setRequests(c config.Importer) error {
-	imp.pace = time.Duration(*cmp.Or(c.Pace, new(config.Duration(defaultPace))))
+func (imp *Importer) setRequests(c listing.Settings) error {
+	imp.pace = time.Duration(*cmp.Or(c.Pace, new(yamlfile.Duration(defaultPace))))
 	imp.timeout = cmp.Or(time.Duration(c.Timeout), defaultTimeout)
 	imp.secrets = newSecrets(c)
 	request := http.Request{Header: http.Header{}}
@@ -232,20 +232,22 @@ func (imp *Importer) setRequests(c config.Importer) error {
 }
 
 // setHashes leaves out what says only when and how to fetch, so that changing it imports nothing.
-func (imp *Importer) setHashes(c config.Importer) error {
+func (imp *Importer) setHashes(c listing.Settings) error {
 	channels, options := c.Channels, ""
 	if c.Options != nil {
 		options = c.Options.String()
 	}
-	c.Channels, c.Options, c.Entry = nil, nil, config.Entry{}
-	c.Ahead, c.Behind, c.Every, c.Short, c.Pace, c.Timeout, c.Password = nil, nil, 0, config.ShortGrab{}, nil, 0, ""
+	c.Channels, c.Options, c.Location = nil, nil, yamlfile.Location{}
+	c.Ahead, c.Behind, c.Every, c.Short, c.Pace, c.Timeout, c.Password = nil, nil, 0, listing.ShortGrab{}, nil, 0, ""
 	if imp.clock.ZoneUnknown && imp.steps != nil {
 		c.Timezone = "unknown" // what was once imported as UTC is not up to date
 	}
 	shared, err := json.Marshal(c)
 	imp.configHashes = map[string]string{}
 	for id, channel := range channels {
-		imp.configHashes[string(id)] = hashOf(shared, []byte(options), fmt.Appendf(nil, "%#v", channel))
+		// The hashes are stored, so another spelling would import every batch again.
+		own := fmt.Appendf(nil, "config.Channel{Name:%q, Info:%q, Lang:%q, EmptyOK:%t}", channel.Name, channel.Info, channel.Lang, channel.EmptyOK)
+		imp.configHashes[string(id)] = hashOf(shared, []byte(options), own)
 	}
 	return err
 }

@@ -18,7 +18,6 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/internal/app"
-	"github.com/shelfwire/shelfwire/internal/app/config"
 	"github.com/shelfwire/shelfwire/internal/format/listing"
 	"github.com/shelfwire/shelfwire/internal/format/skeleton"
 	"github.com/shelfwire/shelfwire/internal/intake/importer"
@@ -250,7 +249,7 @@ func (signingIn) BeginChannel(_ context.Context, _ *http.Client, channel listing
 
 func TestACompiledImporterSignsIn(t *testing.T) {
 	w := newWorld(t, "format: members\ntimezone: UTC\nperiod: one\nurls: SOURCE/all\nchannels: {closed: {}, open: {}}", func(o *app.Options) {
-		o.Importers.Kinds = map[string]importer.Kind{"members": {New: func(c config.Importer) (listing.Format, error) {
+		o.Importers.Kinds = map[string]importer.Kind{"members": {New: func(c listing.Settings) (listing.Format, error) {
 			steps, err := skeleton.New(c)
 			return signingIn{steps, strings.Replace(c.URLs[0], "all", "sign-in", 1)}, err
 		}}}

@@ -1,7 +1,6 @@
 package importer
 
 import (
-	"github.com/shelfwire/shelfwire/internal/app/config"
 	"github.com/shelfwire/shelfwire/internal/format/feeds"
 	"github.com/shelfwire/shelfwire/internal/format/ical"
 	"github.com/shelfwire/shelfwire/internal/format/listing"
@@ -13,7 +12,7 @@ import (
 // A Kind is a value of format:.
 type Kind struct {
 	// New checks an importer's settings and makes its steps.
-	New func(config.Importer) (listing.Format, error)
+	New func(listing.Settings) (listing.Format, error)
 	// Reads lists which of drop, items, fields and next it uses. The others are refused.
 	Reads []string
 	// OwnURLs says that it needs no urls:.

@@ -4,7 +4,6 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/shelfwire/shelfwire/internal/app/config"
 	"github.com/shelfwire/shelfwire/internal/format/listing"
 	"github.com/shelfwire/shelfwire/internal/platform/fetch"
 	"github.com/shelfwire/shelfwire/internal/platform/secret"
@@ -14,7 +13,7 @@ import (
 // Whatever is shown of its work has their names in their place.
 type secrets struct{ secret.Set }
 
-func newSecrets(c config.Importer) (s secrets) {
+func newSecrets(c listing.Settings) (s secrets) {
 	add := func(value, name string) {
 		// A server's bare address is often a variable, and hides nothing.
 		if origin, err := fetch.BaseURL(value); len(value) < secret.Shortest || err == nil && strings.Count(origin, "/") == 2 {

@@ -12,7 +12,6 @@ import (
 
 	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/ent/runrequest"
-	"github.com/shelfwire/shelfwire/internal/app/config"
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/format/listing"
 	"github.com/shelfwire/shelfwire/internal/intake/upload"
@@ -46,7 +45,7 @@ type Service struct {
 }
 
 // New checks the configuration's importers. Nothing runs before Schedule or Run.
-func New(entries map[string]config.Importer, st *store.Store, tickets *upload.Service, queues *queue.Queues, tester Tester, options Options) (*Service, error) {
+func New(entries map[string]listing.Settings, st *store.Store, tickets *upload.Service, queues *queue.Queues, tester Tester, options Options) (*Service, error) {
 	kinds := Kinds()
 	maps.Copy(kinds, options.Kinds)
 	importers, err := Compile(entries, kinds)

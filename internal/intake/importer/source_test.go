@@ -17,6 +17,7 @@ import (
 
 	"github.com/shelfwire/shelfwire/internal/app"
 	"github.com/shelfwire/shelfwire/internal/app/config"
+	"github.com/shelfwire/shelfwire/internal/format/listing"
 	"github.com/shelfwire/shelfwire/internal/intake/importer"
 	"github.com/shelfwire/shelfwire/internal/store"
 	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
@@ -57,7 +58,7 @@ func newWorld(t *testing.T, settings string, options ...hubtest.Option) *world {
 
 // load reads an importer's settings, where SOURCE is the web server. Pacing is off, and there
 // is one channel, unless they say otherwise.
-func (w *world) load(settings string) map[string]config.Importer {
+func (w *world) load(settings string) map[string]listing.Settings {
 	for _, line := range []string{"pace: 0", "channels: {main: {name: Main}}"} {
 		if key, _, _ := strings.Cut(line, " "); !strings.Contains(settings, key) {
 			settings += "\n" + line

@@ -14,12 +14,12 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/shelfwire/shelfwire/internal/app/config"
 	"github.com/shelfwire/shelfwire/internal/format"
 	"github.com/shelfwire/shelfwire/internal/format/bibjson"
 	"github.com/shelfwire/shelfwire/internal/format/listing"
 	"github.com/shelfwire/shelfwire/internal/format/source"
 	"github.com/shelfwire/shelfwire/internal/intake/plugin"
+	"github.com/shelfwire/shelfwire/internal/intake/upload"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/platform/fetch"
 	"github.com/shelfwire/shelfwire/internal/records"
@@ -43,7 +43,7 @@ type Trial struct {
 type Tester struct {
 	Fetcher *fetch.Fetcher
 	// Uploads says where the plugins are, and their limits.
-	Uploads config.Uploads
+	Uploads upload.Settings
 	Log     *slog.Logger
 }
 
@@ -178,7 +178,7 @@ func (r *trialRun) plugin(ctx context.Context) (*plugin.Parser, error) {
 		return nil, err
 	}
 	return &plugin.Parser{
-		Plugin: found, Limits: plugin.Limits{Time: r.Uploads.PluginTimeout, Output: r.Uploads.PluginOutputMB << 20},
+		Plugin: found, Limits: r.Uploads.PluginLimits(),
 		Metadata: func(json.RawMessage) {}, Feedback: func(string) {},
 	}, nil
 }

@@ -11,8 +11,9 @@ import (
 	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/ent/batch"
 	"github.com/shelfwire/shelfwire/ent/ticket"
-	"github.com/shelfwire/shelfwire/internal/app/config"
 	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/format/listing"
+	"github.com/shelfwire/shelfwire/internal/format/yamlfile"
 	"github.com/shelfwire/shelfwire/internal/intake/deletion"
 	"github.com/shelfwire/shelfwire/internal/intake/upload"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
@@ -26,14 +27,14 @@ type uploadOptions struct {
 	Replace bool              `yaml:"replace"`
 	Columns map[string]string `yaml:"columns"`
 
-	entry config.Entry
+	location yamlfile.Location
 	// scrapes says that the format is a plugin which fetches for itself.
 	scrapes bool
 	// deletablePercent of the collection may go unasked.
 	deletablePercent float64
 }
 
-func (imp *Importer) setUpload(c config.Importer) error {
+func (imp *Importer) setUpload(c listing.Settings) error {
 	if err := records.CheckCollectionName(imp.Collection); err != nil {
 		return c.ErrorAt(err, "collection")
 	}
@@ -41,8 +42,8 @@ func (imp *Importer) setUpload(c config.Importer) error {
 	if err != nil {
 		return c.ErrorAt(err, "max_deleted_percent")
 	}
-	imp.upload = &uploadOptions{entry: c.Entry, deletablePercent: percent}
-	return config.DecodeOptions(c, imp.upload)
+	imp.upload = &uploadOptions{location: c.Location, deletablePercent: percent}
+	return listing.DecodeOptions(c, imp.upload)
 }
 
 // lookUpFormat checks an upload format, which cannot be done before the plugins are known.
@@ -52,7 +53,7 @@ func (imp *Importer) lookUpFormat(tickets *upload.Service) error {
 	}
 	found, err := tickets.LookupFormat(imp.Format)
 	if err != nil {
-		return imp.upload.entry.ErrorAt(err, "format")
+		return imp.upload.location.ErrorAt(err, "format")
 	}
 	imp.upload.scrapes = found.Downloads
 	return nil

@@ -102,7 +102,7 @@ func (s *Service) Preview(ctx context.Context, id uuid.UUID, first int) (preview
 // importers and catalogues go with their files, and a batch's last one stays.
 func (s *Service) Tidy(ctx context.Context) error {
 	now := store.Now()
-	isWanted := ticket.Or(ticket.FinishedAtIsNil(), ticket.FinishedAtGT(now.AddDate(0, 0, -s.config.KeepDays)), func(s *sql.Selector) {
+	isWanted := ticket.Or(ticket.FinishedAtIsNil(), ticket.FinishedAtGT(now.AddDate(0, 0, -s.settings.KeepDays)), func(s *sql.Selector) {
 		s.Where(sql.In(s.C(ticket.FieldID), sql.Select(batch.FieldTicketID).From(sql.Table(batch.Table)).Where(sql.NotNull(batch.FieldTicketID))))
 	})
 	err := s.store.InTx(ctx, func(tx *store.Tx) error {

@@ -208,7 +208,7 @@ func (p *parsing) read(ctx context.Context, data io.Reader) (iter.Seq2[bibjson.R
 func (p *parsing) parserFor(found plugin.Plugin) plugin.Parser {
 	p.noteFormat(found.Format + " (plugin)")
 	return plugin.Parser{
-		Plugin: found, Limits: plugin.Limits{Time: p.config.PluginTimeout, Output: p.config.PluginOutputMB << 20},
+		Plugin: found, Limits: p.settings.PluginLimits(),
 		Metadata: p.noteMetadata,
 		Feedback: func(text string) { p.feedback = cmp.Or(p.withoutSecrets(text), p.feedback) },
 	}

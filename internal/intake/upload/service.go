@@ -17,7 +17,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/shelfwire/shelfwire/internal/app/config"
 	"github.com/shelfwire/shelfwire/internal/format"
 	"github.com/shelfwire/shelfwire/internal/intake/plugin"
 	"github.com/shelfwire/shelfwire/internal/platform/blob"
@@ -39,21 +38,21 @@ const (
 
 // A Service is the tickets of one server.
 type Service struct {
-	store   *store.Store
-	records *records.Service
-	search  *search.Service
-	queues  *queue.Queues
-	fetcher *fetch.Fetcher
-	cache   *blob.Store
-	config  config.Uploads
-	log     *slog.Logger
+	store    *store.Store
+	records  *records.Service
+	search   *search.Service
+	queues   *queue.Queues
+	fetcher  *fetch.Fetcher
+	cache    *blob.Store
+	settings Settings
+	log      *slog.Logger
 	// plugins are found on first use, which most commands never reach.
 	plugins func() (map[string]plugin.Plugin, error)
 }
 
 // New makes the service. Every value in c must be set.
-func New(st *store.Store, stored *records.Service, index *search.Service, queues *queue.Queues, fetcher *fetch.Fetcher, cache *blob.Store, c config.Uploads, log *slog.Logger) *Service {
-	s := &Service{store: st, records: stored, search: index, queues: queues, fetcher: fetcher, cache: cache, config: c, log: log}
+func New(st *store.Store, stored *records.Service, index *search.Service, queues *queue.Queues, fetcher *fetch.Fetcher, cache *blob.Store, c Settings, log *slog.Logger) *Service {
+	s := &Service{store: st, records: stored, search: index, queues: queues, fetcher: fetcher, cache: cache, settings: c, log: log}
 	s.plugins = sync.OnceValues(func() (map[string]plugin.Plugin, error) { return plugin.Discover(context.Background(), c.Plugins, log) })
 	queues.Handle(ticketQueue, ticketWorkers, s.work)
 	queues.Every("download cache", time.Hour, s.Tidy)
@@ -62,7 +61,7 @@ func New(st *store.Store, stored *records.Service, index *search.Service, queues
 
 // FindPlugins asks the plugins what they are now, and not at first use.
 func (s *Service) FindPlugins() error {
-	if err := os.MkdirAll(s.config.Plugins, 0o700); err != nil {
+	if err := os.MkdirAll(s.settings.Plugins, 0o700); err != nil {
 		return err
 	}
 	_, err := s.plugins()

@@ -11,15 +11,15 @@ import (
 	"testing"
 	"time"
 
-	"github.com/shelfwire/shelfwire/internal/app/config"
 	"github.com/shelfwire/shelfwire/internal/format/clock"
 	"github.com/shelfwire/shelfwire/internal/format/listing"
 	"github.com/shelfwire/shelfwire/internal/format/period"
+	"github.com/shelfwire/shelfwire/internal/format/yamlfile"
 )
 
 // A Source is a format with its settings, and the batch that it is to read.
 type Source struct {
-	New func(config.Importer) (listing.Format, error)
+	New func(listing.Settings) (listing.Format, error)
 	// Settings are an importer's keys in YAML, such as "options: {a: 1}". The period
 	// is one and the zone is Europe/Copenhagen unless they say otherwise.
 	Settings string
@@ -34,9 +34,13 @@ func (s Source) Compile(t testing.TB) (listing.Format, *listing.Batch, error) {
 	path := filepath.Join(t.TempDir(), "config.yaml")
 	settings := strings.ReplaceAll("\nevery: 1h\n"+s.Settings, "\n", "\n    ")
 	must(t, os.WriteFile(path, []byte("importers:\n  test:"+settings), 0o600))
-	loaded, err := config.Load(path)
+	var loaded struct {
+		Importers map[string]listing.Settings `yaml:"importers"`
+	}
+	file, err := yamlfile.Read(path, &loaded)
 	must(t, err)
 	c := loaded.Importers["test"]
+	c.Location = file.At("importers", "test")
 	zone, err := time.LoadLocation(cmp.Or(c.Timezone, "Europe/Copenhagen"))
 	must(t, err)
 	date, err := time.Parse(time.DateOnly, cmp.Or(s.Date, "2027-01-01"))

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/shelfwire/shelfwire/internal/app"
-	"github.com/shelfwire/shelfwire/internal/app/config"
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/intake/catalog"
 	"github.com/shelfwire/shelfwire/internal/intake/catalog/standin"
@@ -25,10 +24,10 @@ func newHub(t *testing.T) *hubtest.Server {
 	peers := httptest.NewServer(routes)
 	t.Cleanup(peers.Close)
 	hub := hubtest.NewHub(t, func(o *app.Options) {
-		o.Config.Catalogs = map[string]config.Catalog{"main": {
-			OAI: &config.OAI{URL: peers.URL + "/oai"}, MaxDeletedPercent: new(0.0),
-			Availability: &config.Availability{Alma: &config.Alma{URL: peers.URL, APIKey: standin.Key}},
-			Publish:      []config.Target{{TRLN: &config.TRLNTarget{URL: peers.URL, Owner: "town", Email: "a@example.org", Token: standin.Key}}},
+		o.Config.Catalogs = map[string]catalog.Settings{"main": {
+			OAI: &catalog.OAI{URL: peers.URL + "/oai"}, MaxDeletedPercent: new(0.0),
+			Availability: &catalog.Availability{Alma: &catalog.Alma{URL: peers.URL, APIKey: standin.Key}},
+			Publish:      []catalog.Target{{TRLN: &catalog.TRLNTarget{URL: peers.URL, Owner: "town", Email: "a@example.org", Token: standin.Key}}},
 		}}
 	})
 	run := func() {

@@ -9,8 +9,9 @@ import (
 	"time"
 
 	"github.com/shelfwire/shelfwire/internal/app"
-	"github.com/shelfwire/shelfwire/internal/app/config"
 	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/format/listing"
+	"github.com/shelfwire/shelfwire/internal/format/yamlfile"
 	"github.com/shelfwire/shelfwire/internal/intake/importer"
 	"github.com/shelfwire/shelfwire/internal/testkit/browsertest"
 	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
@@ -33,9 +34,9 @@ func newHub(t *testing.T) *hubtest.Server {
 	t.Cleanup(source.Close)
 	return hubtest.NewHub(t, func(o *app.Options) {
 		o.Importers.Now = func() time.Time { return time.Date(2027, time.January, 5, 12, 0, 0, 0, time.UTC) }
-		o.Config.Importers = map[string]config.Importer{"town": {
-			Format: "skeleton", Period: "daily", Timezone: "UTC", Ahead: new(12), Pace: new(config.Duration), URLs: config.List{source.URL + "/{channel}/{date}"},
-			Channels: map[config.Text]config.Channel{"main": {Name: "Main <library>"}, "branch": {Name: "Harbour branch"}},
+		o.Config.Importers = map[string]listing.Settings{"town": {
+			Format: "skeleton", Period: "daily", Timezone: "UTC", Ahead: new(12), Pace: new(yamlfile.Duration), URLs: yamlfile.List{source.URL + "/{channel}/{date}"},
+			Channels: map[yamlfile.Text]listing.ChannelSettings{"main": {Name: "Main <library>"}, "branch": {Name: "Harbour branch"}},
 		}}
 	})
 }

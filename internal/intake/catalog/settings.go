@@ -1,19 +1,20 @@
-package config
+package catalog
 
 import (
 	"path/filepath"
 
 	"github.com/shelfwire/shelfwire/internal/format/argot"
+	"github.com/shelfwire/shelfwire/internal/format/yamlfile"
 )
 
-// A Catalog is one entry under catalogs:, as written. Package catalog checks it and supplies the defaults.
-type Catalog struct {
-	OAI   *OAI  `yaml:"oai"`
-	Files *Drop `yaml:"files"`
+// Settings are those of one catalogue, as written. Compile checks them and supplies the defaults.
+type Settings struct {
+	OAI   *OAI        `yaml:"oai"`
+	Files *DropFolder `yaml:"files"`
 
-	Profile string   `yaml:"profile"`
-	Public  bool     `yaml:"public"`
-	Every   Duration `yaml:"every"`
+	Profile string            `yaml:"profile"`
+	Public  bool              `yaml:"public"`
+	Every   yamlfile.Duration `yaml:"every"`
 
 	RequireInventory *bool        `yaml:"require_inventory"`
 	Suppressed       *Suppression `yaml:"suppressed"`
@@ -24,35 +25,35 @@ type Catalog struct {
 	Availability *Availability `yaml:"availability"`
 	Publish      []Target      `yaml:"publish"`
 
-	Entry `yaml:"-"`
+	yamlfile.Location `yaml:"-"`
 }
 
 // OAI is a repository to harvest.
 type OAI struct {
-	URL       string    `yaml:"url"`
-	Set       Text      `yaml:"set"`
-	Prefix    string    `yaml:"prefix"`
-	Overlap   *Duration `yaml:"overlap"`
-	Reconcile *Duration `yaml:"reconcile"`
+	URL       string             `yaml:"url"`
+	Set       yamlfile.Text      `yaml:"set"`
+	Prefix    string             `yaml:"prefix"`
+	Overlap   *yamlfile.Duration `yaml:"overlap"`
+	Reconcile *yamlfile.Duration `yaml:"reconcile"`
 }
 
-// A Drop is a folder that Alma publishes files to.
-type Drop struct {
+// A DropFolder is a folder that Alma publishes files to.
+type DropFolder struct {
 	Dir     string `yaml:"dir"`
 	Pattern string `yaml:"pattern"`
 }
 
-// Primo is the drop of Alma's Primo publishing profile.
+// Primo is the folder of Alma's Primo publishing profile.
 type Primo struct {
-	Drop     `yaml:",inline"`
-	IDPrefix Text `yaml:"id_prefix"`
-	MMSID    Text `yaml:"mms_id"`
+	DropFolder `yaml:",inline"`
+	IDPrefix   yamlfile.Text `yaml:"id_prefix"`
+	MMSID      yamlfile.Text `yaml:"mms_id"`
 }
 
 // A Suppression is a local field that marks a record as not for the public.
 type Suppression struct {
-	Field  argot.Spec `yaml:"field"`
-	Values []Text     `yaml:"values"`
+	Field  argot.Spec      `yaml:"field"`
+	Values []yamlfile.Text `yaml:"values"`
 }
 
 // Availability names one service, and how hard it may be worked.
@@ -60,22 +61,22 @@ type Availability struct {
 	Summon *Summon `yaml:"summon"`
 	Alma   *Alma   `yaml:"alma"`
 
-	Every      Duration  `yaml:"every"`
-	DailyCalls int       `yaml:"daily_calls"`
-	Batch      int       `yaml:"batch"`
-	Pace       *Duration `yaml:"pace"`
+	Every      yamlfile.Duration  `yaml:"every"`
+	DailyCalls int                `yaml:"daily_calls"`
+	Batch      int                `yaml:"batch"`
+	Pace       *yamlfile.Duration `yaml:"pace"`
 }
 
 // Summon is its availability API.
 type Summon struct {
-	URL       string `yaml:"url"`
-	ClientKey Text   `yaml:"client_key"`
+	URL       string        `yaml:"url"`
+	ClientKey yamlfile.Text `yaml:"client_key"`
 }
 
 // Alma is its bibs API.
 type Alma struct {
-	URL    string `yaml:"url"`
-	APIKey Text   `yaml:"api_key"`
+	URL    string        `yaml:"url"`
+	APIKey yamlfile.Text `yaml:"api_key"`
 	// Reserve is how many of the institution's daily calls are left to its other programs.
 	Reserve *int `yaml:"reserve"`
 }
@@ -99,14 +100,14 @@ type SolrTarget struct {
 
 // A TRLNTarget is the ingest API of the shared index.
 type TRLNTarget struct {
-	URL   string `yaml:"url"`
-	Owner string `yaml:"owner"`
-	Email string `yaml:"email"`
-	Token Text   `yaml:"token"`
+	URL   string        `yaml:"url"`
+	Owner string        `yaml:"owner"`
+	Email string        `yaml:"email"`
+	Token yamlfile.Text `yaml:"token"`
 }
 
-// placeIn makes the paths that are relative to the file's folder absolute, since a target is known by its path.
-func (c *Catalog) placeIn(dir string) (err error) {
+// ResolvePaths makes the paths that are relative to the file's folder absolute, since a target is known by its path.
+func (c *Settings) ResolvePaths(dir string) (err error) {
 	paths := []*string{&c.Profile}
 	if c.Files != nil {
 		paths = append(paths, &c.Files.Dir)

@@ -28,7 +28,7 @@ const allNodes = `query($term: ID, $id: ID!) {
 	ofTerm: nodes(termId: $term, first: 2) { totalCount nodes { id } pageInfo { endCursor } }
 	deleted: nodes(deleted: true) { nodes { id } }
 	revisions(nodeId: $id) { nodes { number node { title } } }
-	holders(id: $id) { name following }
+	holders(nodeId: $id) { name following }
 	subscriptions { id nodeCount }
 	changes(termId: $term) { changes { id position state } } }`
 
@@ -49,7 +49,7 @@ func TestANetworkOfTheFirstReleaseIsUpgradedHubFirst(t *testing.T) {
 	awaitSame(t, hub, site)
 	hub.Retitle(t, id, "Second")
 	hub.Delete(t, deleted)
-	hub.Update(t, departed, M{"termIds": L{}})
+	hub.Update(t, departed, M{"removeTermIds": L{term}})
 	awaitSame(t, hub, site)
 	hub.Send(t, hub.Token, http.MethodPost, "/upload?collection=papers&format=bibtex&public=1", strings.NewReader(hubtest.Works(1, 3)))
 	variables := M{"term": term, "id": id}

@@ -16,10 +16,12 @@ import (
 const internal = "github.com/shelfwire/shelfwire/internal/"
 
 // neverOnPages are the packages behind the pages whose errors only go to commands and logs, or are stored.
-var neverOnPages = []string{"catalog/availability", "catalog/publish", "config", "oai/harvester", "plugin", "upkeep"}
+var neverOnPages = []string{
+	"app/config", "intake/catalog/availability", "intake/catalog/harvester", "intake/catalog/publish", "intake/plugin", "operations/upkeep",
+}
 
 // formatAt is the place of the format among the arguments of fault's functions.
-var formatAt = map[string]int{internal + "fault.Reason": 0, internal + "fault.New": 1, internal + "fault.Wrap": 2}
+var formatAt = map[string]int{internal + "platform/fault.Reason": 0, internal + "platform/fault.New": 1, internal + "platform/fault.Wrap": 2}
 
 func load(t *testing.T, mode packages.LoadMode, patterns ...string) []*packages.Package {
 	t.Helper()
@@ -82,7 +84,7 @@ func textsOf(info *types.Info, expr ast.Expr) []constant.Value {
 }
 
 func isText(t types.Type) bool {
-	return t.String() == internal+"web/lang.Text" || t.String() == internal+"fault.Text"
+	return t.String() == internal+"web/lang.Text" || t.String() == internal+"platform/fault.Text"
 }
 
 func hasWords(format string) bool {

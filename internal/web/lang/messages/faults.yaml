@@ -115,7 +115,7 @@ Only records that came from MARC can be exported as %s, and none of these did.: 
 The server's disk is full or failing, so nothing was stored. Try again when that is mended.: Serverens disk er fuld eller defekt, så intet blev gemt. Prøv igen, når det er løst.
 Something went wrong on this server. Its log has the cause.: Noget gik galt på denne server. Årsagen står i dens log.
 
-# federation
+# site
 That is neither a UUID nor an address on %s, such as %s/articles/….: Det er hverken et UUID eller en adresse på %s, for eksempel %s/articles/….
 The hub has no published node there.: Hubben har ingen udgivet side på den adresse.
 The hub has no collection %.100q that is public or shared with this site.: Hubben har ingen samling %.100q, som er offentlig eller delt med dette websted.
@@ -174,7 +174,7 @@ There is no importer %.100q. The configuration has %s.: Importøren %.100q finde
 "%s has no batch %.200q within its horizon.": "%s har ingen portion %.200q inden for sin horisont."
 "%s has no batch %.200q. Name a channel and a period, as in %s_%s.": "%s har ingen portion %.200q. Angiv en kanal og en periode, for eksempel %s_%s."
 
-# ingest
+# upload
 The ticket's file is no longer in the download cache.: Sagens fil ligger ikke længere blandt de hentede filer.
 data: data
 filtered content: filtreret indhold

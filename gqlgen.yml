@@ -59,14 +59,14 @@ models:
   FeedMark: {model: github.com/shelfwire/shelfwire/internal/editorial.Mark}
   FeedCursorInput: {model: github.com/shelfwire/shelfwire/internal/editorial.FeedCursor}
 
-  Role: {model: [github.com/shelfwire/shelfwire/internal/auth.Role, github.com/99designs/gqlgen/graphql.String]}
+  Role: {model: github.com/shelfwire/shelfwire/internal/auth.Role}
   Caller: {model: github.com/shelfwire/shelfwire/internal/auth.Caller}
   UserLink: {model: github.com/shelfwire/shelfwire/internal/auth.UserLink}
   NewToken: {model: github.com/shelfwire/shelfwire/internal/auth.NewToken}
   Invitation: {model: github.com/shelfwire/shelfwire/internal/auth.Invitation}
-  User: {model: github.com/shelfwire/shelfwire/ent.User}
-  Token: {model: github.com/shelfwire/shelfwire/ent.Credential}
-  Site: {model: github.com/shelfwire/shelfwire/ent.Site}
+  User: {model: github.com/shelfwire/shelfwire/internal/auth.User}
+  Token: {model: github.com/shelfwire/shelfwire/internal/auth.Token}
+  Site: {model: github.com/shelfwire/shelfwire/internal/auth.RegisteredSite}
   SubscriptionName: {model: github.com/shelfwire/shelfwire/internal/editorial.SubscriptionName}
   ContentSubscription: {model: github.com/shelfwire/shelfwire/internal/sharing/site.Subscription}
   SyncProgress: {model: github.com/shelfwire/shelfwire/internal/sharing/site.Progress}
@@ -100,14 +100,14 @@ models:
   ConcernKind: {model: github.com/shelfwire/shelfwire/internal/operations/upkeep.Kind}
   Finding: {model: github.com/shelfwire/shelfwire/internal/operations/upkeep.Finding}
   FindingVerdict: {model: github.com/shelfwire/shelfwire/internal/operations/upkeep.Verdict}
-  AuditEntry: {model: github.com/shelfwire/shelfwire/ent.AuditEntry}
+  AuditEntry: {model: github.com/shelfwire/shelfwire/internal/store.AuditEntry}
   ServerProbe: {model: github.com/shelfwire/shelfwire/internal/sharing/peer.Probe}
   AdoptionInput: {model: github.com/shelfwire/shelfwire/internal/sharing/adopt.Request}
   AdoptedTermInput: {model: github.com/shelfwire/shelfwire/internal/sharing/adopt.Term}
   AdoptionReport: {model: github.com/shelfwire/shelfwire/internal/sharing/adopt.Report}
-  Submission: {model: github.com/shelfwire/shelfwire/ent.Submission}
-  SubmissionOutcome: {model: github.com/shelfwire/shelfwire/ent.Submission}
-  SubmissionState: {model: github.com/99designs/gqlgen/graphql.String}
+  Submission: {model: github.com/shelfwire/shelfwire/internal/sharing/review.Submission}
+  SubmissionOutcome: {model: github.com/shelfwire/shelfwire/internal/sharing/review.Submission}
+  SubmissionState: {model: github.com/shelfwire/shelfwire/internal/sharing/review.State}
   Holder: {model: github.com/shelfwire/shelfwire/internal/store.Holder}
   HoldingInput: {model: github.com/shelfwire/shelfwire/internal/store.Holding}
   QueueStatus: {model: github.com/shelfwire/shelfwire/internal/queue.Status}

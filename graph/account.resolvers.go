@@ -11,7 +11,6 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/sharing/peer"
 )
@@ -40,7 +39,7 @@ func (r *mutationResolver) ResetUser(ctx context.Context, id uuid.UUID) (*auth.U
 	return pointer(r.Accounts.ResetUser(ctx, id))
 }
 
-func (r *mutationResolver) SetUserRole(ctx context.Context, id uuid.UUID, role auth.Role) (*ent.User, error) {
+func (r *mutationResolver) SetUserRole(ctx context.Context, id uuid.UUID, role auth.Role) (*auth.User, error) {
 	return r.Accounts.SetUserRole(ctx, id, role)
 }
 
@@ -64,7 +63,7 @@ func (r *mutationResolver) InviteSites(ctx context.Context, csv string) ([]auth.
 	return r.Accounts.InviteSites(ctx, strings.NewReader(csv))
 }
 
-func (r *mutationResolver) RevokeSite(ctx context.Context, id uuid.UUID) (*ent.Site, error) {
+func (r *mutationResolver) RevokeSite(ctx context.Context, id uuid.UUID) (*auth.RegisteredSite, error) {
 	return r.Accounts.RevokeSite(ctx, id)
 }
 
@@ -79,15 +78,15 @@ func (r *queryResolver) Me(ctx context.Context) (*auth.Caller, error) {
 	return nil, nil
 }
 
-func (r *queryResolver) Users(ctx context.Context) ([]ent.User, error) {
+func (r *queryResolver) Users(ctx context.Context) ([]auth.User, error) {
 	return values(r.Accounts.Users(ctx))
 }
 
-func (r *queryResolver) Tokens(ctx context.Context) ([]ent.Credential, error) {
+func (r *queryResolver) Tokens(ctx context.Context) ([]auth.Token, error) {
 	return values(r.Accounts.Tokens(ctx))
 }
 
-func (r *queryResolver) Sites(ctx context.Context) ([]ent.Site, error) {
+func (r *queryResolver) Sites(ctx context.Context) ([]auth.RegisteredSite, error) {
 	return values(r.Accounts.Sites(ctx))
 }
 

@@ -42,6 +42,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/search/query"
 	"github.com/shelfwire/shelfwire/internal/sharing/adopt"
 	"github.com/shelfwire/shelfwire/internal/sharing/peer"
+	"github.com/shelfwire/shelfwire/internal/sharing/review"
 	"github.com/shelfwire/shelfwire/internal/sharing/site"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
@@ -68,7 +69,6 @@ type ResolverRoot interface {
 	Query() QueryResolver
 	Record() RecordResolver
 	RecordConnection() RecordConnectionResolver
-	Submission() SubmissionResolver
 	Term() TermResolver
 	Ticket() TicketResolver
 }
@@ -118,13 +118,13 @@ type MutationResolver interface {
 	SignOut(ctx context.Context, secret string) (bool, error)
 	InviteUser(ctx context.Context, name string, role auth.Role) (*auth.UserLink, error)
 	ResetUser(ctx context.Context, id uuid.UUID) (*auth.UserLink, error)
-	SetUserRole(ctx context.Context, id uuid.UUID, role auth.Role) (*ent.User, error)
+	SetUserRole(ctx context.Context, id uuid.UUID, role auth.Role) (*auth.User, error)
 	DeleteUser(ctx context.Context, id uuid.UUID) (bool, error)
 	CreateToken(ctx context.Context, name string, role auth.Role) (*auth.NewToken, error)
 	RevokeToken(ctx context.Context, id uuid.UUID) (bool, error)
 	InviteSite(ctx context.Context, name string, url string) (*auth.Invitation, error)
 	InviteSites(ctx context.Context, csv string) ([]auth.Invitation, error)
-	RevokeSite(ctx context.Context, id uuid.UUID) (*ent.Site, error)
+	RevokeSite(ctx context.Context, id uuid.UUID) (*auth.RegisteredSite, error)
 	RedeemPairingCode(ctx context.Context, code string, serverID uuid.UUID) (string, error)
 	Import(ctx context.Context, uuid string, callbackURL string) (*model.ImportResponse, error)
 	SetBnfPassword(ctx context.Context, password string) (bool, error)
@@ -150,7 +150,7 @@ type MutationResolver interface {
 	SubmitNode(ctx context.Context, id uuid.UUID) (*site.Push, error)
 	WithdrawNode(ctx context.Context, id uuid.UUID) (*site.Push, error)
 	ApproveSubmission(ctx context.Context, id uuid.UUID, version *int, termIds []uuid.UUID, note *string) (model.AnyNode, error)
-	DeclineSubmission(ctx context.Context, id uuid.UUID, version *int, note *string) (*ent.Submission, error)
+	DeclineSubmission(ctx context.Context, id uuid.UUID, version *int, note *string) (*review.Submission, error)
 	WithdrawSubmission(ctx context.Context, id uuid.UUID) (bool, error)
 	ReportHoldings(ctx context.Context, holdings []store.Holding, reset bool) (bool, error)
 	RetryJobs(ctx context.Context, id *uuid.UUID) (bool, error)
@@ -185,9 +185,9 @@ type ParagraphContentSliderResolver interface {
 type QueryResolver interface {
 	Info(ctx context.Context) (*model.SchemaInformation, error)
 	Me(ctx context.Context) (*auth.Caller, error)
-	Users(ctx context.Context) ([]ent.User, error)
-	Tokens(ctx context.Context) ([]ent.Credential, error)
-	Sites(ctx context.Context) ([]ent.Site, error)
+	Users(ctx context.Context) ([]auth.User, error)
+	Tokens(ctx context.Context) ([]auth.Token, error)
+	Sites(ctx context.Context) ([]auth.RegisteredSite, error)
 	ProbeServer(ctx context.Context, url string) (*peer.Probe, error)
 	NewContent(ctx context.Context, uuid string, since time.Time) (*model.NewContentResponse, error)
 	BnfEnabled(ctx context.Context) (bool, error)
@@ -208,11 +208,11 @@ type QueryResolver interface {
 	Pictures(ctx context.Context, search *string, first *int, after *string) (*model.PictureConnection, error)
 	Pushes(ctx context.Context, first *int, after *string) (*model.PushConnection, error)
 	Push(ctx context.Context, id uuid.UUID) (*site.Push, error)
-	Submissions(ctx context.Context, state *string, first *int, after *string) (*model.SubmissionConnection, error)
-	Submission(ctx context.Context, id uuid.UUID) (*ent.Submission, error)
+	Submissions(ctx context.Context, state *review.State, first *int, after *string) (*model.SubmissionConnection, error)
+	Submission(ctx context.Context, id uuid.UUID) (*review.Submission, error)
 	SubmittedNode(ctx context.Context, id uuid.UUID) (model.AnyNode, error)
 	Holders(ctx context.Context, nodeID uuid.UUID) ([]store.Holder, error)
-	SubmissionOutcomes(ctx context.Context, ids []uuid.UUID) ([]ent.Submission, error)
+	SubmissionOutcomes(ctx context.Context, ids []uuid.UUID) ([]review.Submission, error)
 	Queues(ctx context.Context) ([]queue.Status, error)
 	FailedJobs(ctx context.Context) ([]queue.Failure, error)
 	Collections(ctx context.Context) ([]ent.Collection, error)
@@ -249,9 +249,6 @@ type RecordConnectionResolver interface {
 	Facets(ctx context.Context, obj *model.RecordConnection, fields []search.Field, limit int) ([]search.Facet, error)
 
 	Suggestions(ctx context.Context, obj *model.RecordConnection) ([]model.SearchSuggestion, error)
-}
-type SubmissionResolver interface {
-	SiteName(ctx context.Context, obj *ent.Submission) (string, error)
 }
 type TermResolver interface {
 	URL(ctx context.Context, obj *content.Term) (string, error)
@@ -4287,8 +4284,8 @@ func (ec *executionContext) field_Query_submissions_args(ctx context.Context, ra
 	var err error
 	args := map[string]any{}
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "state",
-		func(ctx context.Context, v any) (*string, error) {
-			return ec.unmarshalOSubmissionState2ᚖstring(ctx, v)
+		func(ctx context.Context, v any) (*review.State, error) {
+			return ec.unmarshalOSubmissionState2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋreviewᚐState(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -4695,7 +4692,7 @@ func (ec *executionContext) fieldContext_AdoptionReport_problems(_ context.Conte
 	return graphql.NewScalarFieldContext("AdoptionReport", field, false, false, "String")
 }
 
-func (ec *executionContext) _AuditEntry_createdAt(ctx context.Context, field graphql.CollectedField, obj *ent.AuditEntry) (ret graphql.Marshaler) {
+func (ec *executionContext) _AuditEntry_createdAt(ctx context.Context, field graphql.CollectedField, obj *store.AuditEntry) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -4718,7 +4715,7 @@ func (ec *executionContext) fieldContext_AuditEntry_createdAt(_ context.Context,
 	return graphql.NewScalarFieldContext("AuditEntry", field, false, false, "Time")
 }
 
-func (ec *executionContext) _AuditEntry_actor(ctx context.Context, field graphql.CollectedField, obj *ent.AuditEntry) (ret graphql.Marshaler) {
+func (ec *executionContext) _AuditEntry_actor(ctx context.Context, field graphql.CollectedField, obj *store.AuditEntry) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -4741,7 +4738,7 @@ func (ec *executionContext) fieldContext_AuditEntry_actor(_ context.Context, fie
 	return graphql.NewScalarFieldContext("AuditEntry", field, false, false, "String")
 }
 
-func (ec *executionContext) _AuditEntry_role(ctx context.Context, field graphql.CollectedField, obj *ent.AuditEntry) (ret graphql.Marshaler) {
+func (ec *executionContext) _AuditEntry_role(ctx context.Context, field graphql.CollectedField, obj *store.AuditEntry) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -4764,7 +4761,7 @@ func (ec *executionContext) fieldContext_AuditEntry_role(_ context.Context, fiel
 	return graphql.NewScalarFieldContext("AuditEntry", field, false, false, "String")
 }
 
-func (ec *executionContext) _AuditEntry_action(ctx context.Context, field graphql.CollectedField, obj *ent.AuditEntry) (ret graphql.Marshaler) {
+func (ec *executionContext) _AuditEntry_action(ctx context.Context, field graphql.CollectedField, obj *store.AuditEntry) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -4787,7 +4784,7 @@ func (ec *executionContext) fieldContext_AuditEntry_action(_ context.Context, fi
 	return graphql.NewScalarFieldContext("AuditEntry", field, false, false, "String")
 }
 
-func (ec *executionContext) _AuditEntry_subjectId(ctx context.Context, field graphql.CollectedField, obj *ent.AuditEntry) (ret graphql.Marshaler) {
+func (ec *executionContext) _AuditEntry_subjectId(ctx context.Context, field graphql.CollectedField, obj *store.AuditEntry) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -4810,7 +4807,7 @@ func (ec *executionContext) fieldContext_AuditEntry_subjectId(_ context.Context,
 	return graphql.NewScalarFieldContext("AuditEntry", field, false, false, "ID")
 }
 
-func (ec *executionContext) _AuditEntry_subject(ctx context.Context, field graphql.CollectedField, obj *ent.AuditEntry) (ret graphql.Marshaler) {
+func (ec *executionContext) _AuditEntry_subject(ctx context.Context, field graphql.CollectedField, obj *store.AuditEntry) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -4845,8 +4842,8 @@ func (ec *executionContext) _AuditEntryConnection_nodes(ctx context.Context, fie
 			return obj.Nodes, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []ent.AuditEntry) graphql.Marshaler {
-			return ec.marshalNAuditEntry2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋentᚐAuditEntryᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []store.AuditEntry) graphql.Marshaler {
+			return ec.marshalNAuditEntry2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋstoreᚐAuditEntryᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -10651,8 +10648,8 @@ func (ec *executionContext) _Invitation_site(ctx context.Context, field graphql.
 			return obj.Site, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *ent.Site) graphql.Marshaler {
-			return ec.marshalNSite2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋentᚐSite(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *auth.RegisteredSite) graphql.Marshaler {
+			return ec.marshalNSite2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋauthᚐRegisteredSite(ctx, selections, v)
 		},
 		true,
 		true,
@@ -11527,8 +11524,8 @@ func (ec *executionContext) _Mutation_setUserRole(ctx context.Context, field gra
 			return ec.Resolvers.Mutation().SetUserRole(ctx, fc.Args["id"].(uuid.UUID), fc.Args["role"].(auth.Role))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *ent.User) graphql.Marshaler {
-			return ec.marshalNUser2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋentᚐUser(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *auth.User) graphql.Marshaler {
+			return ec.marshalNUser2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋauthᚐUser(ctx, selections, v)
 		},
 		true,
 		true,
@@ -11791,8 +11788,8 @@ func (ec *executionContext) _Mutation_revokeSite(ctx context.Context, field grap
 			return ec.Resolvers.Mutation().RevokeSite(ctx, fc.Args["id"].(uuid.UUID))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *ent.Site) graphql.Marshaler {
-			return ec.marshalNSite2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋentᚐSite(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *auth.RegisteredSite) graphql.Marshaler {
+			return ec.marshalNSite2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋauthᚐRegisteredSite(ctx, selections, v)
 		},
 		true,
 		true,
@@ -12935,8 +12932,8 @@ func (ec *executionContext) _Mutation_declineSubmission(ctx context.Context, fie
 			return ec.Resolvers.Mutation().DeclineSubmission(ctx, fc.Args["id"].(uuid.UUID), fc.Args["version"].(*int), fc.Args["note"].(*string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *ent.Submission) graphql.Marshaler {
-			return ec.marshalNSubmission2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋentᚐSubmission(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *review.Submission) graphql.Marshaler {
+			return ec.marshalNSubmission2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋreviewᚐSubmission(ctx, selections, v)
 		},
 		true,
 		true,
@@ -14070,8 +14067,8 @@ func (ec *executionContext) _NewToken_token(ctx context.Context, field graphql.C
 			return obj.Token, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *ent.Credential) graphql.Marshaler {
-			return ec.marshalNToken2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋentᚐCredential(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *auth.Token) graphql.Marshaler {
+			return ec.marshalNToken2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋauthᚐToken(ctx, selections, v)
 		},
 		true,
 		true,
@@ -21073,8 +21070,8 @@ func (ec *executionContext) _Query_users(ctx context.Context, field graphql.Coll
 			return ec.Resolvers.Query().Users(ctx)
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []ent.User) graphql.Marshaler {
-			return ec.marshalNUser2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋentᚐUserᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []auth.User) graphql.Marshaler {
+			return ec.marshalNUser2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋauthᚐUserᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -21105,8 +21102,8 @@ func (ec *executionContext) _Query_tokens(ctx context.Context, field graphql.Col
 			return ec.Resolvers.Query().Tokens(ctx)
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []ent.Credential) graphql.Marshaler {
-			return ec.marshalNToken2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋentᚐCredentialᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []auth.Token) graphql.Marshaler {
+			return ec.marshalNToken2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋauthᚐTokenᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -21137,8 +21134,8 @@ func (ec *executionContext) _Query_sites(ctx context.Context, field graphql.Coll
 			return ec.Resolvers.Query().Sites(ctx)
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []ent.Site) graphql.Marshaler {
-			return ec.marshalNSite2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋentᚐSiteᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []auth.RegisteredSite) graphql.Marshaler {
+			return ec.marshalNSite2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋauthᚐRegisteredSiteᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -22002,7 +21999,7 @@ func (ec *executionContext) _Query_submissions(ctx context.Context, field graphq
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Query().Submissions(ctx, fc.Args["state"].(*string), fc.Args["first"].(*int), fc.Args["after"].(*string))
+			return ec.Resolvers.Query().Submissions(ctx, fc.Args["state"].(*review.State), fc.Args["first"].(*int), fc.Args["after"].(*string))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.SubmissionConnection) graphql.Marshaler {
@@ -22049,8 +22046,8 @@ func (ec *executionContext) _Query_submission(ctx context.Context, field graphql
 			return ec.Resolvers.Query().Submission(ctx, fc.Args["id"].(uuid.UUID))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *ent.Submission) graphql.Marshaler {
-			return ec.marshalOSubmission2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋentᚐSubmission(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *review.Submission) graphql.Marshaler {
+			return ec.marshalOSubmission2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋreviewᚐSubmission(ctx, selections, v)
 		},
 		true,
 		false,
@@ -22181,8 +22178,8 @@ func (ec *executionContext) _Query_submissionOutcomes(ctx context.Context, field
 			return ec.Resolvers.Query().SubmissionOutcomes(ctx, fc.Args["ids"].([]uuid.UUID))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []ent.Submission) graphql.Marshaler {
-			return ec.marshalNSubmissionOutcome2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋentᚐSubmissionᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []review.Submission) graphql.Marshaler {
+			return ec.marshalNSubmissionOutcome2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋreviewᚐSubmissionᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -24994,7 +24991,7 @@ func (ec *executionContext) fieldContext_SetAsideRecord_reason(_ context.Context
 	return graphql.NewScalarFieldContext("SetAsideRecord", field, false, false, "String")
 }
 
-func (ec *executionContext) _Site_id(ctx context.Context, field graphql.CollectedField, obj *ent.Site) (ret graphql.Marshaler) {
+func (ec *executionContext) _Site_id(ctx context.Context, field graphql.CollectedField, obj *auth.RegisteredSite) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -25017,7 +25014,7 @@ func (ec *executionContext) fieldContext_Site_id(_ context.Context, field graphq
 	return graphql.NewScalarFieldContext("Site", field, false, false, "ID")
 }
 
-func (ec *executionContext) _Site_name(ctx context.Context, field graphql.CollectedField, obj *ent.Site) (ret graphql.Marshaler) {
+func (ec *executionContext) _Site_name(ctx context.Context, field graphql.CollectedField, obj *auth.RegisteredSite) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -25040,7 +25037,7 @@ func (ec *executionContext) fieldContext_Site_name(_ context.Context, field grap
 	return graphql.NewScalarFieldContext("Site", field, false, false, "String")
 }
 
-func (ec *executionContext) _Site_url(ctx context.Context, field graphql.CollectedField, obj *ent.Site) (ret graphql.Marshaler) {
+func (ec *executionContext) _Site_url(ctx context.Context, field graphql.CollectedField, obj *auth.RegisteredSite) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -25063,7 +25060,7 @@ func (ec *executionContext) fieldContext_Site_url(_ context.Context, field graph
 	return graphql.NewScalarFieldContext("Site", field, false, false, "String")
 }
 
-func (ec *executionContext) _Site_pairedAt(ctx context.Context, field graphql.CollectedField, obj *ent.Site) (ret graphql.Marshaler) {
+func (ec *executionContext) _Site_pairedAt(ctx context.Context, field graphql.CollectedField, obj *auth.RegisteredSite) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -25086,7 +25083,7 @@ func (ec *executionContext) fieldContext_Site_pairedAt(_ context.Context, field 
 	return graphql.NewScalarFieldContext("Site", field, false, false, "Time")
 }
 
-func (ec *executionContext) _Site_revokedAt(ctx context.Context, field graphql.CollectedField, obj *ent.Site) (ret graphql.Marshaler) {
+func (ec *executionContext) _Site_revokedAt(ctx context.Context, field graphql.CollectedField, obj *auth.RegisteredSite) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -25109,7 +25106,7 @@ func (ec *executionContext) fieldContext_Site_revokedAt(_ context.Context, field
 	return graphql.NewScalarFieldContext("Site", field, false, false, "Time")
 }
 
-func (ec *executionContext) _Site_lastContact(ctx context.Context, field graphql.CollectedField, obj *ent.Site) (ret graphql.Marshaler) {
+func (ec *executionContext) _Site_lastContact(ctx context.Context, field graphql.CollectedField, obj *auth.RegisteredSite) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -25132,7 +25129,7 @@ func (ec *executionContext) fieldContext_Site_lastContact(_ context.Context, fie
 	return graphql.NewScalarFieldContext("Site", field, false, false, "Time")
 }
 
-func (ec *executionContext) _Site_lagSeconds(ctx context.Context, field graphql.CollectedField, obj *ent.Site) (ret graphql.Marshaler) {
+func (ec *executionContext) _Site_lagSeconds(ctx context.Context, field graphql.CollectedField, obj *auth.RegisteredSite) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -25247,7 +25244,7 @@ func (ec *executionContext) fieldContext_StoredFile_contentType(_ context.Contex
 	return graphql.NewScalarFieldContext("StoredFile", field, false, false, "String")
 }
 
-func (ec *executionContext) _Submission_id(ctx context.Context, field graphql.CollectedField, obj *ent.Submission) (ret graphql.Marshaler) {
+func (ec *executionContext) _Submission_id(ctx context.Context, field graphql.CollectedField, obj *review.Submission) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -25270,7 +25267,7 @@ func (ec *executionContext) fieldContext_Submission_id(_ context.Context, field 
 	return graphql.NewScalarFieldContext("Submission", field, false, false, "ID")
 }
 
-func (ec *executionContext) _Submission_title(ctx context.Context, field graphql.CollectedField, obj *ent.Submission) (ret graphql.Marshaler) {
+func (ec *executionContext) _Submission_title(ctx context.Context, field graphql.CollectedField, obj *review.Submission) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -25293,7 +25290,7 @@ func (ec *executionContext) fieldContext_Submission_title(_ context.Context, fie
 	return graphql.NewScalarFieldContext("Submission", field, false, false, "String")
 }
 
-func (ec *executionContext) _Submission_siteName(ctx context.Context, field graphql.CollectedField, obj *ent.Submission) (ret graphql.Marshaler) {
+func (ec *executionContext) _Submission_siteName(ctx context.Context, field graphql.CollectedField, obj *review.Submission) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -25302,7 +25299,7 @@ func (ec *executionContext) _Submission_siteName(ctx context.Context, field grap
 			return ec.fieldContext_Submission_siteName(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return ec.Resolvers.Submission().SiteName(ctx, obj)
+			return obj.SiteName, nil
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
@@ -25313,10 +25310,10 @@ func (ec *executionContext) _Submission_siteName(ctx context.Context, field grap
 	)
 }
 func (ec *executionContext) fieldContext_Submission_siteName(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Submission", field, true, true, "String")
+	return graphql.NewScalarFieldContext("Submission", field, false, false, "String")
 }
 
-func (ec *executionContext) _Submission_sourceUrl(ctx context.Context, field graphql.CollectedField, obj *ent.Submission) (ret graphql.Marshaler) {
+func (ec *executionContext) _Submission_sourceUrl(ctx context.Context, field graphql.CollectedField, obj *review.Submission) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -25339,7 +25336,7 @@ func (ec *executionContext) fieldContext_Submission_sourceUrl(_ context.Context,
 	return graphql.NewScalarFieldContext("Submission", field, false, false, "String")
 }
 
-func (ec *executionContext) _Submission_state(ctx context.Context, field graphql.CollectedField, obj *ent.Submission) (ret graphql.Marshaler) {
+func (ec *executionContext) _Submission_state(ctx context.Context, field graphql.CollectedField, obj *review.Submission) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -25351,8 +25348,8 @@ func (ec *executionContext) _Submission_state(ctx context.Context, field graphql
 			return obj.State, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
-			return ec.marshalNSubmissionState2string(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v review.State) graphql.Marshaler {
+			return ec.marshalNSubmissionState2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋreviewᚐState(ctx, selections, v)
 		},
 		true,
 		true,
@@ -25362,7 +25359,7 @@ func (ec *executionContext) fieldContext_Submission_state(_ context.Context, fie
 	return graphql.NewScalarFieldContext("Submission", field, false, false, "SubmissionState")
 }
 
-func (ec *executionContext) _Submission_version(ctx context.Context, field graphql.CollectedField, obj *ent.Submission) (ret graphql.Marshaler) {
+func (ec *executionContext) _Submission_version(ctx context.Context, field graphql.CollectedField, obj *review.Submission) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -25385,7 +25382,7 @@ func (ec *executionContext) fieldContext_Submission_version(_ context.Context, f
 	return graphql.NewScalarFieldContext("Submission", field, false, false, "Int")
 }
 
-func (ec *executionContext) _Submission_note(ctx context.Context, field graphql.CollectedField, obj *ent.Submission) (ret graphql.Marshaler) {
+func (ec *executionContext) _Submission_note(ctx context.Context, field graphql.CollectedField, obj *review.Submission) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -25408,7 +25405,7 @@ func (ec *executionContext) fieldContext_Submission_note(_ context.Context, fiel
 	return graphql.NewScalarFieldContext("Submission", field, false, false, "String")
 }
 
-func (ec *executionContext) _Submission_submittedAt(ctx context.Context, field graphql.CollectedField, obj *ent.Submission) (ret graphql.Marshaler) {
+func (ec *executionContext) _Submission_submittedAt(ctx context.Context, field graphql.CollectedField, obj *review.Submission) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -25431,7 +25428,7 @@ func (ec *executionContext) fieldContext_Submission_submittedAt(_ context.Contex
 	return graphql.NewScalarFieldContext("Submission", field, false, false, "Time")
 }
 
-func (ec *executionContext) _Submission_decidedAt(ctx context.Context, field graphql.CollectedField, obj *ent.Submission) (ret graphql.Marshaler) {
+func (ec *executionContext) _Submission_decidedAt(ctx context.Context, field graphql.CollectedField, obj *review.Submission) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -25454,7 +25451,7 @@ func (ec *executionContext) fieldContext_Submission_decidedAt(_ context.Context,
 	return graphql.NewScalarFieldContext("Submission", field, false, false, "Time")
 }
 
-func (ec *executionContext) _Submission_decidedBy(ctx context.Context, field graphql.CollectedField, obj *ent.Submission) (ret graphql.Marshaler) {
+func (ec *executionContext) _Submission_decidedBy(ctx context.Context, field graphql.CollectedField, obj *review.Submission) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -25512,8 +25509,8 @@ func (ec *executionContext) _SubmissionConnection_nodes(ctx context.Context, fie
 			return obj.Nodes, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []ent.Submission) graphql.Marshaler {
-			return ec.marshalNSubmission2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋentᚐSubmissionᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []review.Submission) graphql.Marshaler {
+			return ec.marshalNSubmission2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋreviewᚐSubmissionᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -25564,7 +25561,7 @@ func (ec *executionContext) fieldContext_SubmissionConnection_pageInfo(_ context
 	return fc, nil
 }
 
-func (ec *executionContext) _SubmissionOutcome_id(ctx context.Context, field graphql.CollectedField, obj *ent.Submission) (ret graphql.Marshaler) {
+func (ec *executionContext) _SubmissionOutcome_id(ctx context.Context, field graphql.CollectedField, obj *review.Submission) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -25587,7 +25584,7 @@ func (ec *executionContext) fieldContext_SubmissionOutcome_id(_ context.Context,
 	return graphql.NewScalarFieldContext("SubmissionOutcome", field, false, false, "ID")
 }
 
-func (ec *executionContext) _SubmissionOutcome_state(ctx context.Context, field graphql.CollectedField, obj *ent.Submission) (ret graphql.Marshaler) {
+func (ec *executionContext) _SubmissionOutcome_state(ctx context.Context, field graphql.CollectedField, obj *review.Submission) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -25599,8 +25596,8 @@ func (ec *executionContext) _SubmissionOutcome_state(ctx context.Context, field 
 			return obj.State, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
-			return ec.marshalNSubmissionState2string(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v review.State) graphql.Marshaler {
+			return ec.marshalNSubmissionState2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋreviewᚐState(ctx, selections, v)
 		},
 		true,
 		true,
@@ -25610,7 +25607,7 @@ func (ec *executionContext) fieldContext_SubmissionOutcome_state(_ context.Conte
 	return graphql.NewScalarFieldContext("SubmissionOutcome", field, false, false, "SubmissionState")
 }
 
-func (ec *executionContext) _SubmissionOutcome_note(ctx context.Context, field graphql.CollectedField, obj *ent.Submission) (ret graphql.Marshaler) {
+func (ec *executionContext) _SubmissionOutcome_note(ctx context.Context, field graphql.CollectedField, obj *review.Submission) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -27006,7 +27003,7 @@ func (ec *executionContext) fieldContext_TicketConnection_pageInfo(_ context.Con
 	return fc, nil
 }
 
-func (ec *executionContext) _Token_id(ctx context.Context, field graphql.CollectedField, obj *ent.Credential) (ret graphql.Marshaler) {
+func (ec *executionContext) _Token_id(ctx context.Context, field graphql.CollectedField, obj *auth.Token) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -27029,7 +27026,7 @@ func (ec *executionContext) fieldContext_Token_id(_ context.Context, field graph
 	return graphql.NewScalarFieldContext("Token", field, false, false, "ID")
 }
 
-func (ec *executionContext) _Token_name(ctx context.Context, field graphql.CollectedField, obj *ent.Credential) (ret graphql.Marshaler) {
+func (ec *executionContext) _Token_name(ctx context.Context, field graphql.CollectedField, obj *auth.Token) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -27052,7 +27049,7 @@ func (ec *executionContext) fieldContext_Token_name(_ context.Context, field gra
 	return graphql.NewScalarFieldContext("Token", field, false, false, "String")
 }
 
-func (ec *executionContext) _Token_role(ctx context.Context, field graphql.CollectedField, obj *ent.Credential) (ret graphql.Marshaler) {
+func (ec *executionContext) _Token_role(ctx context.Context, field graphql.CollectedField, obj *auth.Token) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -27064,8 +27061,8 @@ func (ec *executionContext) _Token_role(ctx context.Context, field graphql.Colle
 			return obj.Role, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
-			return ec.marshalNRole2string(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v auth.Role) graphql.Marshaler {
+			return ec.marshalNRole2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋauthᚐRole(ctx, selections, v)
 		},
 		true,
 		true,
@@ -27075,7 +27072,7 @@ func (ec *executionContext) fieldContext_Token_role(_ context.Context, field gra
 	return graphql.NewScalarFieldContext("Token", field, false, false, "Role")
 }
 
-func (ec *executionContext) _Token_createdAt(ctx context.Context, field graphql.CollectedField, obj *ent.Credential) (ret graphql.Marshaler) {
+func (ec *executionContext) _Token_createdAt(ctx context.Context, field graphql.CollectedField, obj *auth.Token) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -27337,7 +27334,7 @@ func (ec *executionContext) fieldContext_TrialProblem_rejected(_ context.Context
 	return graphql.NewScalarFieldContext("TrialProblem", field, false, false, "Boolean")
 }
 
-func (ec *executionContext) _User_id(ctx context.Context, field graphql.CollectedField, obj *ent.User) (ret graphql.Marshaler) {
+func (ec *executionContext) _User_id(ctx context.Context, field graphql.CollectedField, obj *auth.User) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -27360,7 +27357,7 @@ func (ec *executionContext) fieldContext_User_id(_ context.Context, field graphq
 	return graphql.NewScalarFieldContext("User", field, false, false, "ID")
 }
 
-func (ec *executionContext) _User_name(ctx context.Context, field graphql.CollectedField, obj *ent.User) (ret graphql.Marshaler) {
+func (ec *executionContext) _User_name(ctx context.Context, field graphql.CollectedField, obj *auth.User) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -27383,7 +27380,7 @@ func (ec *executionContext) fieldContext_User_name(_ context.Context, field grap
 	return graphql.NewScalarFieldContext("User", field, false, false, "String")
 }
 
-func (ec *executionContext) _User_role(ctx context.Context, field graphql.CollectedField, obj *ent.User) (ret graphql.Marshaler) {
+func (ec *executionContext) _User_role(ctx context.Context, field graphql.CollectedField, obj *auth.User) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -27395,8 +27392,8 @@ func (ec *executionContext) _User_role(ctx context.Context, field graphql.Collec
 			return obj.Role, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
-			return ec.marshalNRole2string(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v auth.Role) graphql.Marshaler {
+			return ec.marshalNRole2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋauthᚐRole(ctx, selections, v)
 		},
 		true,
 		true,
@@ -27406,7 +27403,7 @@ func (ec *executionContext) fieldContext_User_role(_ context.Context, field grap
 	return graphql.NewScalarFieldContext("User", field, false, false, "Role")
 }
 
-func (ec *executionContext) _User_createdAt(ctx context.Context, field graphql.CollectedField, obj *ent.User) (ret graphql.Marshaler) {
+func (ec *executionContext) _User_createdAt(ctx context.Context, field graphql.CollectedField, obj *auth.User) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -27441,8 +27438,8 @@ func (ec *executionContext) _UserLink_user(ctx context.Context, field graphql.Co
 			return obj.User, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *ent.User) graphql.Marshaler {
-			return ec.marshalNUser2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋentᚐUser(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *auth.User) graphql.Marshaler {
+			return ec.marshalNUser2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋauthᚐUser(ctx, selections, v)
 		},
 		true,
 		true,
@@ -33668,7 +33665,7 @@ func (ec *executionContext) _AdoptionReport(ctx context.Context, sel ast.Selecti
 
 var auditEntryImplementors = []string{"AuditEntry"}
 
-func (ec *executionContext) _AuditEntry(ctx context.Context, sel ast.SelectionSet, obj *ent.AuditEntry) graphql.Marshaler {
+func (ec *executionContext) _AuditEntry(ctx context.Context, sel ast.SelectionSet, obj *store.AuditEntry) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, auditEntryImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -40833,7 +40830,7 @@ func (ec *executionContext) _SetAsideRecord(ctx context.Context, sel ast.Selecti
 
 var siteImplementors = []string{"Site"}
 
-func (ec *executionContext) _Site(ctx context.Context, sel ast.SelectionSet, obj *ent.Site) graphql.Marshaler {
+func (ec *executionContext) _Site(ctx context.Context, sel ast.SelectionSet, obj *auth.RegisteredSite) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, siteImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -40944,7 +40941,7 @@ func (ec *executionContext) _StoredFile(ctx context.Context, sel ast.SelectionSe
 
 var submissionImplementors = []string{"Submission"}
 
-func (ec *executionContext) _Submission(ctx context.Context, sel ast.SelectionSet, obj *ent.Submission) graphql.Marshaler {
+func (ec *executionContext) _Submission(ctx context.Context, sel ast.SelectionSet, obj *review.Submission) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, submissionImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -40956,53 +40953,52 @@ func (ec *executionContext) _Submission(ctx context.Context, sel ast.SelectionSe
 		case "id":
 			out.Values[i] = ec._Submission_id(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "title":
 			out.Values[i] = ec._Submission_title(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "siteName":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Submission_siteName(ctx, field, obj)
-				})
+			out.Values[i] = ec._Submission_siteName(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "sourceUrl":
 			out.Values[i] = ec._Submission_sourceUrl(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "state":
 			out.Values[i] = ec._Submission_state(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "version":
 			out.Values[i] = ec._Submission_version(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "note":
 			out.Values[i] = ec._Submission_note(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "submittedAt":
 			out.Values[i] = ec._Submission_submittedAt(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "decidedAt":
 			out.Values[i] = ec._Submission_decidedAt(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "decidedBy":
 			out.Values[i] = ec._Submission_decidedBy(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
@@ -41066,7 +41062,7 @@ func (ec *executionContext) _SubmissionConnection(ctx context.Context, sel ast.S
 
 var submissionOutcomeImplementors = []string{"SubmissionOutcome"}
 
-func (ec *executionContext) _SubmissionOutcome(ctx context.Context, sel ast.SelectionSet, obj *ent.Submission) graphql.Marshaler {
+func (ec *executionContext) _SubmissionOutcome(ctx context.Context, sel ast.SelectionSet, obj *review.Submission) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, submissionOutcomeImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -41618,7 +41614,7 @@ func (ec *executionContext) _TicketConnection(ctx context.Context, sel ast.Selec
 
 var tokenImplementors = []string{"Token"}
 
-func (ec *executionContext) _Token(ctx context.Context, sel ast.SelectionSet, obj *ent.Credential) graphql.Marshaler {
+func (ec *executionContext) _Token(ctx context.Context, sel ast.SelectionSet, obj *auth.Token) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, tokenImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -41772,7 +41768,7 @@ func (ec *executionContext) _TrialProblem(ctx context.Context, sel ast.Selection
 
 var userImplementors = []string{"User"}
 
-func (ec *executionContext) _User(ctx context.Context, sel ast.SelectionSet, obj *ent.User) graphql.Marshaler {
+func (ec *executionContext) _User(ctx context.Context, sel ast.SelectionSet, obj *auth.User) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, userImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -42288,15 +42284,15 @@ func (ec *executionContext) marshalNAdoptionReport2ᚖgithubᚗcomᚋshelfwire�
 	return ec._AdoptionReport(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNAuditEntry2githubᚗcomᚋshelfwireᚋshelfwireᚋentᚐAuditEntry(ctx context.Context, sel ast.SelectionSet, v ent.AuditEntry) graphql.Marshaler {
+func (ec *executionContext) marshalNAuditEntry2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋstoreᚐAuditEntry(ctx context.Context, sel ast.SelectionSet, v store.AuditEntry) graphql.Marshaler {
 	return ec._AuditEntry(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNAuditEntry2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋentᚐAuditEntryᚄ(ctx context.Context, sel ast.SelectionSet, v []ent.AuditEntry) graphql.Marshaler {
+func (ec *executionContext) marshalNAuditEntry2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋstoreᚐAuditEntryᚄ(ctx context.Context, sel ast.SelectionSet, v []store.AuditEntry) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNAuditEntry2githubᚗcomᚋshelfwireᚋshelfwireᚋentᚐAuditEntry(ctx, sel, v[i])
+		return ec.marshalNAuditEntry2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋstoreᚐAuditEntry(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -44130,20 +44126,6 @@ func (ec *executionContext) marshalNRole2githubᚗcomᚋshelfwireᚋshelfwireᚋ
 	return res
 }
 
-func (ec *executionContext) unmarshalNRole2string(ctx context.Context, v any) (string, error) {
-	res, err := graphql.UnmarshalString(v)
-	return res, graphql.ErrorOnPath(ctx, err)
-}
-
-func (ec *executionContext) marshalNRole2string(ctx context.Context, sel ast.SelectionSet, v string) graphql.Marshaler {
-	_ = sel
-	res := graphql.MarshalString(v)
-	if res == graphql.Null {
-		graphql.AddInvalidNullFromMarshaler(ctx, "Role!")
-	}
-	return res
-}
-
 func (ec *executionContext) marshalNSchedule2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐSchedule(ctx context.Context, sel ast.SelectionSet, v content.Schedule) graphql.Marshaler {
 	return ec._Schedule(ctx, sel, &v)
 }
@@ -44247,15 +44229,15 @@ func (ec *executionContext) marshalNSeverity2githubᚗcomᚋshelfwireᚋshelfwir
 	return res
 }
 
-func (ec *executionContext) marshalNSite2githubᚗcomᚋshelfwireᚋshelfwireᚋentᚐSite(ctx context.Context, sel ast.SelectionSet, v ent.Site) graphql.Marshaler {
+func (ec *executionContext) marshalNSite2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋauthᚐRegisteredSite(ctx context.Context, sel ast.SelectionSet, v auth.RegisteredSite) graphql.Marshaler {
 	return ec._Site(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNSite2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋentᚐSiteᚄ(ctx context.Context, sel ast.SelectionSet, v []ent.Site) graphql.Marshaler {
+func (ec *executionContext) marshalNSite2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋauthᚐRegisteredSiteᚄ(ctx context.Context, sel ast.SelectionSet, v []auth.RegisteredSite) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNSite2githubᚗcomᚋshelfwireᚋshelfwireᚋentᚐSite(ctx, sel, v[i])
+		return ec.marshalNSite2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋauthᚐRegisteredSite(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -44267,7 +44249,7 @@ func (ec *executionContext) marshalNSite2ᚕgithubᚗcomᚋshelfwireᚋshelfwire
 	return ret
 }
 
-func (ec *executionContext) marshalNSite2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋentᚐSite(ctx context.Context, sel ast.SelectionSet, v *ent.Site) graphql.Marshaler {
+func (ec *executionContext) marshalNSite2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋauthᚐRegisteredSite(ctx context.Context, sel ast.SelectionSet, v *auth.RegisteredSite) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "Site!")
 		return graphql.Null
@@ -44326,15 +44308,15 @@ func (ec *executionContext) marshalNString2ᚕstringᚄ(ctx context.Context, sel
 	return ret
 }
 
-func (ec *executionContext) marshalNSubmission2githubᚗcomᚋshelfwireᚋshelfwireᚋentᚐSubmission(ctx context.Context, sel ast.SelectionSet, v ent.Submission) graphql.Marshaler {
+func (ec *executionContext) marshalNSubmission2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋreviewᚐSubmission(ctx context.Context, sel ast.SelectionSet, v review.Submission) graphql.Marshaler {
 	return ec._Submission(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNSubmission2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋentᚐSubmissionᚄ(ctx context.Context, sel ast.SelectionSet, v []ent.Submission) graphql.Marshaler {
+func (ec *executionContext) marshalNSubmission2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋreviewᚐSubmissionᚄ(ctx context.Context, sel ast.SelectionSet, v []review.Submission) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNSubmission2githubᚗcomᚋshelfwireᚋshelfwireᚋentᚐSubmission(ctx, sel, v[i])
+		return ec.marshalNSubmission2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋreviewᚐSubmission(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -44346,7 +44328,7 @@ func (ec *executionContext) marshalNSubmission2ᚕgithubᚗcomᚋshelfwireᚋshe
 	return ret
 }
 
-func (ec *executionContext) marshalNSubmission2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋentᚐSubmission(ctx context.Context, sel ast.SelectionSet, v *ent.Submission) graphql.Marshaler {
+func (ec *executionContext) marshalNSubmission2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋreviewᚐSubmission(ctx context.Context, sel ast.SelectionSet, v *review.Submission) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "Submission!")
 		return graphql.Null
@@ -44362,15 +44344,15 @@ func (ec *executionContext) marshalNSubmissionConnection2ᚖgithubᚗcomᚋshelf
 	return ec._SubmissionConnection(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNSubmissionOutcome2githubᚗcomᚋshelfwireᚋshelfwireᚋentᚐSubmission(ctx context.Context, sel ast.SelectionSet, v ent.Submission) graphql.Marshaler {
+func (ec *executionContext) marshalNSubmissionOutcome2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋreviewᚐSubmission(ctx context.Context, sel ast.SelectionSet, v review.Submission) graphql.Marshaler {
 	return ec._SubmissionOutcome(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNSubmissionOutcome2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋentᚐSubmissionᚄ(ctx context.Context, sel ast.SelectionSet, v []ent.Submission) graphql.Marshaler {
+func (ec *executionContext) marshalNSubmissionOutcome2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋreviewᚐSubmissionᚄ(ctx context.Context, sel ast.SelectionSet, v []review.Submission) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNSubmissionOutcome2githubᚗcomᚋshelfwireᚋshelfwireᚋentᚐSubmission(ctx, sel, v[i])
+		return ec.marshalNSubmissionOutcome2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋreviewᚐSubmission(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -44382,14 +44364,15 @@ func (ec *executionContext) marshalNSubmissionOutcome2ᚕgithubᚗcomᚋshelfwir
 	return ret
 }
 
-func (ec *executionContext) unmarshalNSubmissionState2string(ctx context.Context, v any) (string, error) {
-	res, err := graphql.UnmarshalString(v)
+func (ec *executionContext) unmarshalNSubmissionState2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋreviewᚐState(ctx context.Context, v any) (review.State, error) {
+	tmp, err := scalar.UnmarshalString(v)
+	res := review.State(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNSubmissionState2string(ctx context.Context, sel ast.SelectionSet, v string) graphql.Marshaler {
+func (ec *executionContext) marshalNSubmissionState2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋreviewᚐState(ctx context.Context, sel ast.SelectionSet, v review.State) graphql.Marshaler {
 	_ = sel
-	res := graphql.MarshalString(v)
+	res := scalar.MarshalString(string(v))
 	if res == graphql.Null {
 		graphql.AddInvalidNullFromMarshaler(ctx, "SubmissionState!")
 	}
@@ -44664,15 +44647,15 @@ func (ec *executionContext) marshalNTimestamp2int64(ctx context.Context, sel ast
 	return res
 }
 
-func (ec *executionContext) marshalNToken2githubᚗcomᚋshelfwireᚋshelfwireᚋentᚐCredential(ctx context.Context, sel ast.SelectionSet, v ent.Credential) graphql.Marshaler {
+func (ec *executionContext) marshalNToken2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋauthᚐToken(ctx context.Context, sel ast.SelectionSet, v auth.Token) graphql.Marshaler {
 	return ec._Token(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNToken2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋentᚐCredentialᚄ(ctx context.Context, sel ast.SelectionSet, v []ent.Credential) graphql.Marshaler {
+func (ec *executionContext) marshalNToken2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋauthᚐTokenᚄ(ctx context.Context, sel ast.SelectionSet, v []auth.Token) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNToken2githubᚗcomᚋshelfwireᚋshelfwireᚋentᚐCredential(ctx, sel, v[i])
+		return ec.marshalNToken2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋauthᚐToken(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -44684,7 +44667,7 @@ func (ec *executionContext) marshalNToken2ᚕgithubᚗcomᚋshelfwireᚋshelfwir
 	return ret
 }
 
-func (ec *executionContext) marshalNToken2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋentᚐCredential(ctx context.Context, sel ast.SelectionSet, v *ent.Credential) graphql.Marshaler {
+func (ec *executionContext) marshalNToken2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋauthᚐToken(ctx context.Context, sel ast.SelectionSet, v *auth.Token) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "Token!")
 		return graphql.Null
@@ -44735,15 +44718,15 @@ func (ec *executionContext) unmarshalNUploadInput2githubᚗcomᚋshelfwireᚋshe
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNUser2githubᚗcomᚋshelfwireᚋshelfwireᚋentᚐUser(ctx context.Context, sel ast.SelectionSet, v ent.User) graphql.Marshaler {
+func (ec *executionContext) marshalNUser2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋauthᚐUser(ctx context.Context, sel ast.SelectionSet, v auth.User) graphql.Marshaler {
 	return ec._User(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNUser2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋentᚐUserᚄ(ctx context.Context, sel ast.SelectionSet, v []ent.User) graphql.Marshaler {
+func (ec *executionContext) marshalNUser2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋauthᚐUserᚄ(ctx context.Context, sel ast.SelectionSet, v []auth.User) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNUser2githubᚗcomᚋshelfwireᚋshelfwireᚋentᚐUser(ctx, sel, v[i])
+		return ec.marshalNUser2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋauthᚐUser(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -44755,7 +44738,7 @@ func (ec *executionContext) marshalNUser2ᚕgithubᚗcomᚋshelfwireᚋshelfwire
 	return ret
 }
 
-func (ec *executionContext) marshalNUser2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋentᚐUser(ctx context.Context, sel ast.SelectionSet, v *ent.User) graphql.Marshaler {
+func (ec *executionContext) marshalNUser2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋauthᚐUser(ctx context.Context, sel ast.SelectionSet, v *auth.User) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "User!")
 		return graphql.Null
@@ -45988,28 +45971,29 @@ func (ec *executionContext) marshalOString2ᚖstring(ctx context.Context, sel as
 	return res
 }
 
-func (ec *executionContext) marshalOSubmission2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋentᚐSubmission(ctx context.Context, sel ast.SelectionSet, v *ent.Submission) graphql.Marshaler {
+func (ec *executionContext) marshalOSubmission2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋreviewᚐSubmission(ctx context.Context, sel ast.SelectionSet, v *review.Submission) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	return ec._Submission(ctx, sel, v)
 }
 
-func (ec *executionContext) unmarshalOSubmissionState2ᚖstring(ctx context.Context, v any) (*string, error) {
+func (ec *executionContext) unmarshalOSubmissionState2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋreviewᚐState(ctx context.Context, v any) (*review.State, error) {
 	if v == nil {
 		return nil, nil
 	}
-	res, err := graphql.UnmarshalString(v)
+	tmp, err := scalar.UnmarshalString(v)
+	res := review.State(tmp)
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalOSubmissionState2ᚖstring(ctx context.Context, sel ast.SelectionSet, v *string) graphql.Marshaler {
+func (ec *executionContext) marshalOSubmissionState2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋreviewᚐState(ctx context.Context, sel ast.SelectionSet, v *review.State) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	_ = sel
 	_ = ctx
-	res := graphql.MarshalString(*v)
+	res := scalar.MarshalString(string(*v))
 	return res
 }
 

@@ -11,7 +11,6 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/google/uuid"
 
-	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/graph/model"
 	"github.com/shelfwire/shelfwire/internal/sharing/review"
 	"github.com/shelfwire/shelfwire/internal/sharing/site"
@@ -33,7 +32,7 @@ func (r *mutationResolver) ApproveSubmission(ctx context.Context, id uuid.UUID, 
 	return r.node(ctx, id)
 }
 
-func (r *mutationResolver) DeclineSubmission(ctx context.Context, id uuid.UUID, version *int, note *string) (*ent.Submission, error) {
+func (r *mutationResolver) DeclineSubmission(ctx context.Context, id uuid.UUID, version *int, note *string) (*review.Submission, error) {
 	if err := r.Review.Decline(ctx, review.Verdict{ID: id, Version: version, Note: value(note)}); err != nil {
 		return nil, err
 	}
@@ -60,13 +59,12 @@ func (r *queryResolver) Push(ctx context.Context, id uuid.UUID) (*site.Push, err
 	return r.Site.Push(ctx, id)
 }
 
-func (r *queryResolver) Submissions(ctx context.Context, state *string, first *int, after *string) (*model.SubmissionConnection, error) {
-	page, err := r.Review.Submissions(ctx, (*review.State)(state), pageSize(first), value(after))
-	nodes, err := values(page.Items, err)
-	return &model.SubmissionConnection{TotalCount: page.Total, Nodes: nodes, PageInfo: model.PageAt(page.Cursor, page.HasMore)}, err
+func (r *queryResolver) Submissions(ctx context.Context, state *review.State, first *int, after *string) (*model.SubmissionConnection, error) {
+	page, err := r.Review.Submissions(ctx, state, pageSize(first), value(after))
+	return &model.SubmissionConnection{TotalCount: page.Total, Nodes: page.Items, PageInfo: model.PageAt(page.Cursor, page.HasMore)}, err
 }
 
-func (r *queryResolver) Submission(ctx context.Context, id uuid.UUID) (*ent.Submission, error) {
+func (r *queryResolver) Submission(ctx context.Context, id uuid.UUID) (*review.Submission, error) {
 	return r.Review.Submission(ctx, id)
 }
 
@@ -82,14 +80,6 @@ func (r *queryResolver) Holders(ctx context.Context, nodeID uuid.UUID) ([]store.
 	return r.Content.Holders(ctx, nodeID)
 }
 
-func (r *queryResolver) SubmissionOutcomes(ctx context.Context, ids []uuid.UUID) ([]ent.Submission, error) {
-	return values(r.Review.Outcomes(ctx, ids))
+func (r *queryResolver) SubmissionOutcomes(ctx context.Context, ids []uuid.UUID) ([]review.Submission, error) {
+	return r.Review.Outcomes(ctx, ids)
 }
-
-func (r *submissionResolver) SiteName(ctx context.Context, obj *ent.Submission) (string, error) {
-	return obj.Edges.Site.Name, nil
-}
-
-func (r *Resolver) Submission() SubmissionResolver { return &submissionResolver{r} }
-
-type submissionResolver struct{ *Resolver }

@@ -11,8 +11,8 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/graph/model"
-	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/operations/upkeep"
+	"github.com/shelfwire/shelfwire/internal/store"
 )
 
 func (r *queryResolver) Concerns(ctx context.Context) ([]upkeep.Concern, error) {
@@ -24,7 +24,6 @@ func (r *queryResolver) Doctor(ctx context.Context) ([]upkeep.Finding, error) {
 }
 
 func (r *queryResolver) AuditTrail(ctx context.Context, actor *string, subjectID *uuid.UUID, first *int, after *string) (*model.AuditEntryConnection, error) {
-	page, err := r.Accounts.AuditTrail(ctx, auth.AuditQuery{Actor: actor, SubjectID: subjectID, First: pageSize(first), After: value(after)})
-	nodes, err := values(page.Items, err)
-	return &model.AuditEntryConnection{Nodes: nodes, PageInfo: model.PageAt(page.Cursor, page.HasMore)}, err
+	page, err := r.Accounts.AuditTrail(ctx, store.AuditQuery{Actor: actor, SubjectID: subjectID, First: pageSize(first), After: value(after)})
+	return &model.AuditEntryConnection{Nodes: page.Items, PageInfo: model.PageAt(page.Cursor, page.HasMore)}, err
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/google/uuid"
 	"github.com/spf13/cobra"
 
-	"github.com/shelfwire/shelfwire/ent"
+	"github.com/shelfwire/shelfwire/internal/auth"
 )
 
 func newSiteCommand() *cobra.Command {
@@ -28,7 +28,7 @@ func newSiteCommand() *cobra.Command {
 		Use: "list", Short: "List the sites", Example: "  shelfwire site list", Args: cobra.NoArgs,
 	}, func(ctx context.Context, c call) error {
 		sites, err := c.Accounts.Sites(ctx)
-		return printTable(c, sites, err, "NAME,URL,PAIRED,LAST CONTACT,LAG,REVOKED", func(s *ent.Site) []string {
+		return printTable(c, sites, err, "NAME,URL,PAIRED,LAST CONTACT,LAG,REVOKED", func(s *auth.RegisteredSite) []string {
 			return []string{s.Name, s.URL, timeCell(s.PairedAt), timeCell(s.LastContact), (time.Duration(s.LagSeconds) * time.Second).String(), timeCell(s.RevokedAt)}
 		})
 	})
@@ -39,7 +39,7 @@ func newSiteCommand() *cobra.Command {
 		Example: `  shelfwire site revoke "Harbour Library"`, Args: cobra.ExactArgs(1),
 	}, func(ctx context.Context, c call) error {
 		sites, err := c.Accounts.Sites(ctx)
-		id, err := pick(sites, err, "site", c.args[0], func(s *ent.Site) (string, []uuid.UUID) { return s.Name, []uuid.UUID{s.ID} })
+		id, err := pick(sites, err, "site", c.args[0], func(s *auth.RegisteredSite) (string, []uuid.UUID) { return s.Name, []uuid.UUID{s.ID} })
 		if err == nil {
 			_, err = c.Accounts.RevokeSite(ctx, id)
 		}

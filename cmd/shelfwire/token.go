@@ -6,7 +6,6 @@ import (
 	"github.com/google/uuid"
 	"github.com/spf13/cobra"
 
-	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/internal/auth"
 )
 
@@ -44,8 +43,8 @@ func newTokenCommand() *cobra.Command {
 		Use: "list", Short: "List the tokens", Example: "  shelfwire token list", Args: cobra.NoArgs,
 	}, func(ctx context.Context, c call) error {
 		tokens, err := c.Accounts.Tokens(ctx)
-		return printTable(c, tokens, err, "ID,NAME,ROLE,CREATED", func(t *ent.Credential) []string {
-			return []string{t.ID.String(), t.Name, t.Role, timeCell(&t.CreatedAt)}
+		return printTable(c, tokens, err, "ID,NAME,ROLE,CREATED", func(t *auth.Token) []string {
+			return []string{t.ID.String(), t.Name, string(t.Role), timeCell(&t.CreatedAt)}
 		})
 	})
 
@@ -53,7 +52,7 @@ func newTokenCommand() *cobra.Command {
 		Use: "revoke NAME|ID", Short: "Stop a token from working", Example: "  shelfwire token revoke newsletter", Args: cobra.ExactArgs(1),
 	}, func(ctx context.Context, c call) error {
 		tokens, err := c.Accounts.Tokens(ctx)
-		id, err := pick(tokens, err, "token", c.args[0], func(t *ent.Credential) (string, []uuid.UUID) { return t.Name, []uuid.UUID{t.ID} })
+		id, err := pick(tokens, err, "token", c.args[0], func(t *auth.Token) (string, []uuid.UUID) { return t.Name, []uuid.UUID{t.ID} })
 		if err != nil {
 			return err
 		}

@@ -6,7 +6,6 @@ import (
 	"github.com/google/uuid"
 	"github.com/spf13/cobra"
 
-	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/internal/auth"
 )
 
@@ -29,7 +28,7 @@ func newUserCommand() *cobra.Command {
 		Args:    cobra.ExactArgs(1),
 	}, func(ctx context.Context, c call) error {
 		users, err := c.Accounts.Users(ctx)
-		id, err := pick(users, err, "user", c.args[0], func(u *ent.User) (string, []uuid.UUID) { return u.Name, []uuid.UUID{u.ID} })
+		id, err := pick(users, err, "user", c.args[0], func(u *auth.User) (string, []uuid.UUID) { return u.Name, []uuid.UUID{u.ID} })
 		if err != nil {
 			return err
 		}
@@ -41,8 +40,8 @@ func newUserCommand() *cobra.Command {
 		Use: "list", Short: "List the users", Example: "  shelfwire user list", Args: cobra.NoArgs,
 	}, func(ctx context.Context, c call) error {
 		users, err := c.Accounts.Users(ctx)
-		return printTable(c, users, err, "NAME,ROLE,CREATED", func(u *ent.User) []string {
-			return []string{u.Name, u.Role, timeCell(&u.CreatedAt)}
+		return printTable(c, users, err, "NAME,ROLE,CREATED", func(u *auth.User) []string {
+			return []string{u.Name, string(u.Role), timeCell(&u.CreatedAt)}
 		})
 	})
 

@@ -8,15 +8,16 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/internal/intake/catalog"
+	"github.com/shelfwire/shelfwire/internal/sharing/review"
 	"github.com/shelfwire/shelfwire/internal/sharing/site"
+	"github.com/shelfwire/shelfwire/internal/store"
 )
 
 // A page of the audit trail.
 type AuditEntryConnection struct {
 	// The entries on this page.
-	Nodes []ent.AuditEntry `json:"nodes"`
+	Nodes []store.AuditEntry `json:"nodes"`
 	// Where the page stands.
 	PageInfo *PageInfo `json:"pageInfo"`
 }
@@ -100,7 +101,7 @@ type SubmissionConnection struct {
 	// The number on all pages.
 	TotalCount int `json:"totalCount"`
 	// Those on this page.
-	Nodes []ent.Submission `json:"nodes"`
+	Nodes []review.Submission `json:"nodes"`
 	// Where the page stands.
 	PageInfo *PageInfo `json:"pageInfo"`
 }

@@ -58,9 +58,9 @@ func (a *Accounts) identifyBNF(ctx context.Context, name, password, clientAddres
 
 // checkBNF takes one password at a time, so that guesses sent together do not all come before the count.
 func (a *Accounts) checkBNF(ctx context.Context, name, password string, address counter) (right, slowed bool, err error) {
-	turn := &a.checking[int(address[0])%len(a.checking)]
-	turn.Lock()
-	defer turn.Unlock()
+	lock := &a.checking[int(address[0])%len(a.checking)]
+	lock.Lock()
+	defer lock.Unlock()
 
 	var want string
 	var failures int
@@ -92,13 +92,15 @@ func (a *Accounts) checkBNF(ctx context.Context, name, password string, address 
 
 // SiteAt gives the registered site, not revoked, whose address or GraphQL address
 // this is. Nothing else may be redirected to or called back.
-func (a *Accounts) SiteAt(ctx context.Context, address string) (*ent.Site, error) {
+func (a *Accounts) SiteAt(ctx context.Context, address string) (*RegisteredSite, error) {
 	url, _ := fetch.ServerURL(address) // what is no address matches no site
 	row, err := store.View(ctx, a.store, func(r *store.Reader) (*ent.Site, error) {
 		return r.Site.Query().Where(site.URL(url), site.RevokedAtIsNil()).Order(site.ByCreatedAt()).First(ctx)
 	})
 	if ent.IsNotFound(err) {
 		return nil, fault.New(fault.Forbidden, "%.200q is not the address of a site that is registered on this hub.", address)
+	} else if err != nil {
+		return nil, err
 	}
-	return row, err
+	return siteOf(row), nil
 }

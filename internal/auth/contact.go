@@ -7,7 +7,6 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/ent/site"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/store"
@@ -48,8 +47,19 @@ func (a *Accounts) NoteContact(ctx context.Context, lagSeconds int) {
 }
 
 // Silent reports whether a paired site has stopped calling.
-func Silent(s *ent.Site) bool {
+func (s *RegisteredSite) Silent() bool {
 	return s.PairedAt != nil && s.RevokedAt == nil && time.Since(*cmp.Or(s.LastContact, s.PairedAt)) > silenceLimit
+}
+
+// SilentSites lists the paired sites that have stopped calling.
+func SilentSites(ctx context.Context, r *store.Reader) (silent []*RegisteredSite, err error) {
+	rows, err := r.Site.Query().All(ctx)
+	for _, row := range rows {
+		if s := siteOf(row); s.Silent() {
+			silent = append(silent, s)
+		}
+	}
+	return silent, err
 }
 
 // RequireSite refuses any caller but a paired site, and gives that site's ID.

@@ -93,12 +93,17 @@ func (a *Accounts) Identify(ctx context.Context, secret string) (Caller, error) 
 	return Caller{}, fault.New(fault.Unauthenticated, "The token is unknown, expired or revoked.")
 }
 
-// view runs a read for an administrator.
-func view[T any](ctx context.Context, a *Accounts, read func(*store.Reader) (T, error)) (result T, err error) {
+// list reads rows for an administrator, and gives what may be shown of each.
+func list[Row, T any](ctx context.Context, a *Accounts, show func(Row) T, read func(*store.Reader) ([]Row, error)) ([]T, error) {
 	if err := Require(ctx, Admin); err != nil {
-		return result, err
+		return nil, err
 	}
-	return store.View(ctx, a.store, read)
+	rows, err := store.View(ctx, a.store, read)
+	shown := make([]T, len(rows))
+	for i, row := range rows {
+		shown[i] = show(row)
+	}
+	return shown, err
 }
 
 // manage runs a write for an administrator, unless its input has a fault.

@@ -83,12 +83,12 @@ func startSession(ctx context.Context, w *store.Reader, row *ent.User) (string, 
 }
 
 // LinkUser gives the user whom a sign-in link is for, without using it up.
-func (a *Accounts) LinkUser(ctx context.Context, code string) (*ent.User, error) {
+func (a *Accounts) LinkUser(ctx context.Context, code string) (*User, error) {
 	link, err := a.peek(ctx, code, credential.KindSignInLink)
 	if err != nil {
 		return nil, err
 	}
-	return link.Edges.User, nil
+	return userOf(link.Edges.User), nil
 }
 
 // SignInByLink uses up a link and returns the secret of a new session. If password

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"strings"
+	"time"
 
 	"github.com/google/uuid"
 
@@ -15,17 +16,44 @@ import (
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
+// A RegisteredSite is a library's server that this hub knows of.
+type RegisteredSite struct {
+	ID        uuid.UUID
+	Name, URL string
+	// ServerID and PairedAt are nil until the site has paired, which a Drupal site never does.
+	ServerID                         *uuid.UUID
+	PairedAt, RevokedAt, LastContact *time.Time
+	// LagSeconds is how far behind the site last said that it was.
+	LagSeconds int
+}
+
+func siteOf(row *ent.Site) *RegisteredSite {
+	return &RegisteredSite{
+		ID: row.ID, Name: row.Name, URL: row.URL, ServerID: row.ServerID,
+		PairedAt: row.PairedAt, RevokedAt: row.RevokedAt, LastContact: row.LastContact, LagSeconds: row.LagSeconds,
+	}
+}
+
 // An Invitation is a registered site and the one-time code with which it pairs.
 type Invitation struct {
-	Site *ent.Site
+	Site *RegisteredSite
 	Code string
 }
 
 // Sites lists the registered sites by name.
-func (a *Accounts) Sites(ctx context.Context) ([]*ent.Site, error) {
-	return view(ctx, a, func(r *store.Reader) ([]*ent.Site, error) {
+func (a *Accounts) Sites(ctx context.Context) ([]*RegisteredSite, error) {
+	return list(ctx, a, siteOf, func(r *store.Reader) ([]*ent.Site, error) {
 		return r.Site.Query().Order(site.ByFoldedName()).All(ctx)
 	})
+}
+
+// SiteByID gives a site that is known to be registered.
+func SiteByID(ctx context.Context, r *store.Reader, id uuid.UUID) (*RegisteredSite, error) {
+	row, err := r.Site.Get(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	return siteOf(row), nil
 }
 
 // InviteSite registers a site, or gives a new code and address to the one of that
@@ -61,7 +89,7 @@ func invite(ctx context.Context, tx *store.Tx, name, url string) (Invitation, er
 	}
 	Audit(ctx, tx, "site.invited", row.ID, row.Name+" at "+url)
 	code, _, err := issue(ctx, tx.Credential.Create().SetSite(row), credential.KindPairingCode, linkLifetime)
-	return Invitation{Site: row, Code: code}, err
+	return Invitation{Site: siteOf(row), Code: code}, err
 }
 
 // RedeemPairingCode trades a one-time code for the credential of the server that brings it.
@@ -93,14 +121,16 @@ func (a *Accounts) RedeemPairingCode(ctx context.Context, code string, server uu
 }
 
 // RevokeSite stops a site's credential and any unused code from working.
-func (a *Accounts) RevokeSite(ctx context.Context, id uuid.UUID) (row *ent.Site, err error) {
-	err = a.manage(ctx, nil, func(tx *store.Tx) (err error) {
-		if row, err = tx.Site.UpdateOneID(id).SetRevokedAt(store.Now()).Save(ctx); err != nil {
+func (a *Accounts) RevokeSite(ctx context.Context, id uuid.UUID) (revoked *RegisteredSite, err error) {
+	err = a.manage(ctx, nil, func(tx *store.Tx) error {
+		row, err := tx.Site.UpdateOneID(id).SetRevokedAt(store.Now()).Save(ctx)
+		if err != nil {
 			return orNotFound(err, "There is no such site.")
 		}
+		revoked = siteOf(row)
 		Audit(ctx, tx, "site.revoked", id, row.Name)
 		_, err = tx.Credential.Delete().Where(credential.SiteID(id)).Exec(ctx)
 		return err
 	})
-	return row, err
+	return revoked, err
 }

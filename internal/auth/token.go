@@ -3,6 +3,7 @@ package auth
 import (
 	"context"
 	"strings"
+	"time"
 
 	"github.com/google/uuid"
 
@@ -12,28 +13,42 @@ import (
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
+// A Token lets a program call with a role.
+type Token struct {
+	ID        uuid.UUID
+	Name      string
+	Role      Role
+	CreatedAt time.Time
+}
+
+func tokenOf(row *ent.Credential) *Token {
+	return &Token{ID: row.ID, Name: row.Name, Role: Role(row.Role), CreatedAt: row.CreatedAt}
+}
+
 // A NewToken is a token with its secret, which is shown this once.
 type NewToken struct {
-	Token  *ent.Credential
+	Token  *Token
 	Secret string
 }
 
 // CreateToken makes a token for a program.
 func (a *Accounts) CreateToken(ctx context.Context, name string, role Role) (created NewToken, err error) {
-	err = a.manage(ctx, checkName(name), func(tx *store.Tx) (err error) {
+	err = a.manage(ctx, checkName(name), func(tx *store.Tx) error {
 		create := tx.Credential.Create().SetName(strings.TrimSpace(name)).SetRole(string(role))
-		created.Secret, created.Token, err = issue(ctx, create, credential.KindToken, 0)
-		if err == nil {
-			Audit(ctx, tx, "token.created", created.Token.ID, created.Token.Name+" ("+string(role)+")")
+		secret, row, err := issue(ctx, create, credential.KindToken, 0)
+		if err != nil {
+			return err
 		}
-		return err
+		Audit(ctx, tx, "token.created", row.ID, row.Name+" ("+row.Role+")")
+		created = NewToken{Token: tokenOf(row), Secret: secret}
+		return nil
 	})
 	return created, err
 }
 
 // Tokens lists the tokens, oldest first.
-func (a *Accounts) Tokens(ctx context.Context) ([]*ent.Credential, error) {
-	return view(ctx, a, func(r *store.Reader) ([]*ent.Credential, error) {
+func (a *Accounts) Tokens(ctx context.Context) ([]*Token, error) {
+	return list(ctx, a, tokenOf, func(r *store.Reader) ([]*ent.Credential, error) {
 		return r.Credential.Query().Where(credential.KindEQ(credential.KindToken)).Order(credential.ByCreatedAt()).All(ctx)
 	})
 }

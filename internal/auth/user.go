@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"strings"
+	"time"
 
 	"github.com/google/uuid"
 
@@ -14,15 +15,29 @@ import (
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
+// A User is a person who can sign in.
+type User struct {
+	ID        uuid.UUID
+	Name      string
+	Role      Role
+	CreatedAt time.Time
+	// HasPassword is false for someone who has been invited, or who signs in by links alone.
+	HasPassword bool
+}
+
+func userOf(row *ent.User) *User {
+	return &User{ID: row.ID, Name: row.Name, Role: Role(row.Role), CreatedAt: row.CreatedAt, HasPassword: row.PasswordHash != ""}
+}
+
 // A UserLink is a one-time link with which a user signs in and chooses a password.
 type UserLink struct {
-	User *ent.User
+	User *User
 	URL  string
 }
 
 // Users lists the users by name.
-func (a *Accounts) Users(ctx context.Context) ([]*ent.User, error) {
-	return view(ctx, a, func(r *store.Reader) ([]*ent.User, error) {
+func (a *Accounts) Users(ctx context.Context) ([]*User, error) {
+	return list(ctx, a, userOf, func(r *store.Reader) ([]*ent.User, error) {
 		return r.User.Query().Order(user.ByFoldedName()).All(ctx)
 	})
 }
@@ -58,20 +73,22 @@ func (a *Accounts) ResetUser(ctx context.Context, id uuid.UUID) (link UserLink, 
 }
 
 // SetUserRole changes a user's role, in sessions that are open too.
-func (a *Accounts) SetUserRole(ctx context.Context, id uuid.UUID, role Role) (row *ent.User, err error) {
-	err = a.manage(ctx, checkUserRole(role), func(tx *store.Tx) (err error) {
+func (a *Accounts) SetUserRole(ctx context.Context, id uuid.UUID, role Role) (changed *User, err error) {
+	err = a.manage(ctx, checkUserRole(role), func(tx *store.Tx) error {
 		if role != Admin {
-			err = keepAnAdmin(ctx, tx, id)
+			if err := keepAnAdmin(ctx, tx, id); err != nil {
+				return err
+			}
 		}
-		if err == nil {
-			row, err = tx.User.UpdateOneID(id).SetRole(string(role)).Save(ctx)
+		row, err := tx.User.UpdateOneID(id).SetRole(string(role)).Save(ctx)
+		if err != nil {
+			return orNotFound(err, "There is no such user.")
 		}
-		if err == nil {
-			Audit(ctx, tx, "user.role_set", id, row.Name+" ("+row.Role+")")
-		}
-		return orNotFound(err, "There is no such user.")
+		Audit(ctx, tx, "user.role_set", id, row.Name+" ("+row.Role+")")
+		changed = userOf(row)
+		return nil
 	})
-	return row, err
+	return changed, err
 }
 
 // DeleteUser removes a user. Revisions keep the name.
@@ -117,5 +134,5 @@ func createUser(ctx context.Context, tx *store.Tx, name string, role Role, passw
 
 func (a *Accounts) linkFor(ctx context.Context, tx *store.Tx, row *ent.User) (UserLink, error) {
 	code, _, err := issue(ctx, tx.Credential.Create().SetUser(row), credential.KindSignInLink, linkLifetime)
-	return UserLink{User: row, URL: a.publicURL + "/sign-in/" + code}, err
+	return UserLink{User: userOf(row), URL: a.publicURL + "/sign-in/" + code}, err
 }

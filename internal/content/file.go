@@ -59,10 +59,7 @@ func (b *Blob) Path(name string) string {
 	return "/files/" + b.Hash + "-" + url.PathEscape(Slug(strings.TrimSuffix(name, ext), "file")) + cmp.Or(usualExtensions[b.ContentType], ext)
 }
 
-// Widths are those to which pictures are scaled.
-var Widths = []int{320, 640, 1280, 1920}
-
-// ScaledPath is the address of a picture at one of the Widths.
+// ScaledPath is the address of a picture at one of the widths that the server offers.
 func ScaledPath(path string, width int) string { return path + "?width=" + strconv.Itoa(width) }
 
 // FileHash finds the hash in a path that Blob.Path gave.

@@ -117,7 +117,7 @@ func (t *textPictures) isStored(p markup.Picture) bool {
 	if !ok {
 		return false
 	}
-	file, err := t.service.files.Stat(hash)
+	file, err := StatFile(t.service.files, hash)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		t.err = err
 	}

@@ -21,7 +21,7 @@ func (s *Service) Upload(ctx context.Context, name string, r io.Reader) (*conten
 	if err := auth.Require(ctx, auth.Editor); err != nil {
 		return nil, err
 	}
-	file, err := s.files.Put(r, "")
+	stored, err := s.files.Put(r, "")
 	switch {
 	case errors.Is(err, blob.ErrTooLarge):
 		return nil, fault.Wrap(err, fault.LimitExceeded, "The file is larger than %d MB.", blob.MaxSize>>20)
@@ -30,8 +30,44 @@ func (s *Service) Upload(ctx context.Context, name string, r io.Reader) (*conten
 	case err != nil:
 		return nil, err
 	}
+	file := blobOf(stored)
 	file.URL = s.base + file.Path(name)
 	return &file, nil
+}
+
+func blobOf(stored blob.Info) content.Blob {
+	return content.Blob{Hash: stored.Hash, Size: stored.Size, ContentType: stored.ContentType}
+}
+
+// StatFile describes a stored file as a node refers to it.
+func StatFile(files *blob.Store, hash string) (content.Blob, error) {
+	stored, err := files.Stat(hash)
+	return blobOf(stored), err
+}
+
+// AttachFiles checks that each file that a document uses is stored and of the right
+// kind, and writes its size and type into the document.
+func AttachFiles(files *blob.Store, doc *content.Document) error {
+	_, hashes := doc.References()
+	stored := make(map[string]content.Blob, len(hashes))
+	for _, hash := range hashes {
+		file, err := StatFile(files, hash)
+		if errors.Is(err, fs.ErrNotExist) {
+			return fault.New(fault.BadInput, "no file has the hash %s; upload it first", hash)
+		} else if err != nil {
+			return err
+		}
+		stored[hash] = file
+	}
+	for file := range content.All[*content.Blob](doc) {
+		*file = stored[file.Hash]
+	}
+	for image := range content.All[*content.Image](doc) {
+		if !image.IsImage() {
+			return fault.New(fault.BadInput, "the file %s is not a JPEG, PNG, GIF or WebP picture", image.Hash)
+		}
+	}
+	return nil
 }
 
 // OpenFile opens a file for a caller who may read a node that uses it.
@@ -42,9 +78,9 @@ func (s *Service) OpenFile(ctx context.Context, hash string) (io.ReadSeekCloser,
 	}
 	if allowed {
 		var file io.ReadSeekCloser
-		var info content.Blob
+		var info blob.Info
 		if file, info, err = s.files.Get(hash); err == nil {
-			return file, info, nil
+			return file, blobOf(info), nil
 		}
 	}
 	if err == nil || errors.Is(err, fs.ErrNotExist) {
@@ -53,11 +89,11 @@ func (s *Service) OpenFile(ctx context.Context, hash string) (io.ReadSeekCloser,
 	return nil, content.Blob{}, err
 }
 
-// OpenScaled is OpenFile for a picture at one of content.Widths. What is small enough,
+// OpenScaled is OpenFile for a picture at one of blob.Widths. What is small enough,
 // or cannot be scaled, comes as it is.
 func (s *Service) OpenScaled(ctx context.Context, hash string, width int) (io.ReadSeekCloser, content.Blob, error) {
-	if !slices.Contains(content.Widths, width) {
-		return nil, content.Blob{}, fault.New(fault.BadInput, "The width must be one of %v.", content.Widths)
+	if !slices.Contains(blob.Widths, width) {
+		return nil, content.Blob{}, fault.New(fault.BadInput, "The width must be one of %v.", blob.Widths)
 	}
 	original, info, err := s.OpenFile(ctx, hash)
 	if err != nil || !info.IsImage() {
@@ -66,7 +102,8 @@ func (s *Service) OpenScaled(ctx context.Context, hash string, width int) (io.Re
 	if err := original.Close(); err != nil {
 		return nil, info, err
 	}
-	return s.files.GetScaled(ctx, hash, width)
+	scaled, stored, err := s.files.GetScaled(ctx, hash, width)
+	return scaled, blobOf(stored), err
 }
 
 // ReplaceFile makes every node that uses one file use another, and counts those
@@ -75,7 +112,7 @@ func (s *Service) ReplaceFile(ctx context.Context, oldHash, newHash string) (int
 	return edit(ctx, s, func(tx *store.Tx) (int, error) {
 		return changeUsers(ctx, tx, oldHash, func(n *content.Node) error {
 			n.ReplaceFile(oldHash, newHash)
-			if err := s.files.Attach(&n.Document); err != nil {
+			if err := AttachFiles(s.files, &n.Document); err != nil {
 				return refuse(err, 0, 1)
 			}
 			return nil

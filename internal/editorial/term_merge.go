@@ -5,8 +5,6 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/shelfwire/shelfwire/ent"
-	"github.com/shelfwire/shelfwire/ent/auditentry"
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/content"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
@@ -86,9 +84,9 @@ func (s *Service) moveMergedNodes(ctx context.Context, lease *queue.Lease) error
 
 // mergedBy gives the name of whoever merged a term, for as long as the audit trail has it.
 func mergedBy(ctx context.Context, tx *store.Tx, term uuid.UUID) (string, error) {
-	entry, err := tx.AuditEntry.Query().Where(auditentry.SubjectID(term), auditentry.Action(mergeAction)).Order(ent.Desc(auditentry.FieldID)).First(ctx)
-	if err != nil {
-		return "merge", ent.MaskNotFound(err)
+	latest, err := tx.AuditTrail(ctx, store.AuditQuery{SubjectID: &term, Action: new(mergeAction), First: 1})
+	if len(latest.Items) == 0 {
+		return "merge", err
 	}
-	return entry.Actor, nil
+	return latest.Items[0].Actor, nil
 }

@@ -56,7 +56,7 @@ func (s *Service) clean(doc *content.Document, id uuid.UUID) error {
 	if err := markup.Clean(doc, s.publicURL); err != nil {
 		return fault.Wrap(err, fault.BadInput, "%v", err)
 	}
-	return s.files.Attach(doc)
+	return AttachFiles(s.files, doc)
 }
 
 // refuse says which of the submitted nodes an error is about.

@@ -116,9 +116,6 @@ func (s *Store) advanceFeed(ctx context.Context, tx *Tx) error {
 	return tx.Feed.Update().SetHead(tx.feed.Head).SetClock(tx.feed.Clock).Exec(ctx)
 }
 
-// Audit adds an entry to the audit trail, with the transaction's other entries.
-func (tx *Tx) Audit(entry *ent.AuditEntryCreate) { tx.audit = append(tx.audit, entry) }
-
 // AfterCommit runs notify if the transaction commits. notify must not block.
 func (tx *Tx) AfterCommit(notify func()) { tx.afterCommit = append(tx.afterCommit, notify) }
 

@@ -12,7 +12,6 @@ import (
 	"github.com/shelfwire/shelfwire/ent/batch"
 	"github.com/shelfwire/shelfwire/ent/consumer"
 	"github.com/shelfwire/shelfwire/ent/push"
-	siterow "github.com/shelfwire/shelfwire/ent/site"
 	"github.com/shelfwire/shelfwire/ent/submission"
 	"github.com/shelfwire/shelfwire/ent/subscription"
 	"github.com/shelfwire/shelfwire/ent/ticket"
@@ -214,9 +213,10 @@ func failedBatches(ctx context.Context, r *store.Reader) (int, []Case, error) {
 }
 
 func silentSites(ctx context.Context, r *store.Reader) (count int, cases []Case, err error) {
-	_, cases, err = countCases(ctx, r.Site.Query().Where(siterow.PairedAtNotNil(), siterow.RevokedAtIsNil()), func(s *ent.Site) Case {
-		return caseIf(auth.Silent(s), s.ID.String(), "%s has not been in touch since %s.", s.Name, cmp.Or(s.LastContact, s.PairedAt, &s.CreatedAt).Format(time.RFC3339))
-	})
+	sites, err := auth.SilentSites(ctx, r)
+	for _, s := range sites {
+		cases = append(cases, caseIf(true, s.ID.String(), "%s has not been in touch since %s.", s.Name, cmp.Or(s.LastContact, s.PairedAt).Format(time.RFC3339)))
+	}
 	return len(cases), cases, err
 }
 

@@ -7,7 +7,6 @@ import (
 	"entgo.io/ent/dialect/sql"
 	"github.com/google/uuid"
 
-	"github.com/shelfwire/shelfwire/ent/auditentry"
 	"github.com/shelfwire/shelfwire/ent/batch"
 	"github.com/shelfwire/shelfwire/ent/collection"
 	"github.com/shelfwire/shelfwire/ent/predicate"
@@ -48,10 +47,10 @@ func (s *Service) ClearAway(ctx context.Context, now time.Time) error {
 	}
 	if err := remove(ctx, s.store,
 		func(r *store.Reader) ([]int, error) {
-			return r.AuditEntry.Query().Where(auditentry.CreatedAtLT(ago(keep.AuditDays))).IDs(ctx)
+			return r.OldAuditEntries(ctx, ago(keep.AuditDays))
 		},
 		func(tx *store.Tx, ids []int) (int, error) {
-			return tx.AuditEntry.Delete().Where(auditentry.IDIn(ids...)).Exec(ctx)
+			return tx.RemoveAuditEntries(ctx, ids)
 		}); err != nil {
 		return err
 	}

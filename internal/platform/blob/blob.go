@@ -17,7 +17,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/shelfwire/shelfwire/internal/content"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 )
 
@@ -33,15 +32,15 @@ var (
 
 // A Store holds files in a folder or a bucket. Several processes may share one.
 type Store struct {
-	shelf
+	backend
 	// dir holds the files that are being written.
 	dir string
 	// storage is nil for a folder.
 	storage *Storage
 }
 
-// A shelf is where finished files are kept.
-type shelf interface {
+// A backend is where finished files are kept.
+type backend interface {
 	put(partial *os.File, file Entry, durable bool) error
 	// open fails with fs.ErrNotExist for an unknown hash.
 	open(hash string) (_ io.ReadSeekCloser, size int64, _ error)
@@ -56,16 +55,23 @@ type Entry struct {
 	Stored time.Time
 }
 
+// Info describes a file by its bytes.
+type Info struct {
+	Hash        string
+	Size        int64
+	ContentType string
+}
+
 const partialPattern = "partial-*"
 
 // Open opens or creates the store in dir.
 func Open(dir string) (*Store, error) { return open(folder(dir), dir) }
 
-func open(kept shelf, dir string) (*Store, error) {
+func open(kept backend, dir string) (*Store, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, err
 	}
-	s := &Store{shelf: kept, dir: dir}
+	s := &Store{backend: kept, dir: dir}
 	s.RemovePartial(abandonedAfter)
 	return s, nil
 }
@@ -85,7 +91,7 @@ func (s *Store) RemovePartial(age time.Duration) {
 }
 
 // Put stores what r holds, durably. Unless wantHash is empty, other bytes are refused.
-func (s *Store) Put(r io.Reader, wantHash string) (content.Blob, error) {
+func (s *Store) Put(r io.Reader, wantHash string) (Info, error) {
 	return s.Write(wantHash, MaxSize, func(w io.Writer) error {
 		_, err := io.Copy(w, r)
 		return err
@@ -93,19 +99,19 @@ func (s *Store) Put(r io.Reader, wantHash string) (content.Blob, error) {
 }
 
 // Write is Put for a file of up to limit bytes that write produces.
-func (s *Store) Write(wantHash string, limit int64, write func(io.Writer) error) (content.Blob, error) {
+func (s *Store) Write(wantHash string, limit int64, write func(io.Writer) error) (Info, error) {
 	return s.write(wantHash, limit, true, write)
 }
 
 // WriteUnsynced is Write for a file that a power cut may cost.
-func (s *Store) WriteUnsynced(limit int64, write func(io.Writer) error) (content.Blob, error) {
+func (s *Store) WriteUnsynced(limit int64, write func(io.Writer) error) (Info, error) {
 	return s.write("", limit, false, write)
 }
 
-func (s *Store) write(wantHash string, limit int64, durable bool, write func(io.Writer) error) (content.Blob, error) {
+func (s *Store) write(wantHash string, limit int64, durable bool, write func(io.Writer) error) (Info, error) {
 	partial, err := os.CreateTemp(s.dir, partialPattern)
 	if err != nil {
-		return content.Blob{}, err
+		return Info{}, err
 	}
 	defer os.Remove(partial.Name())
 	defer partial.Close()
@@ -116,55 +122,55 @@ func (s *Store) write(wantHash string, limit int64, durable bool, write func(io.
 	hash := hex.EncodeToString(digest.Sum(nil))
 	switch {
 	case err != nil:
-		return content.Blob{}, err
+		return Info{}, err
 	case out.Written == 0:
-		return content.Blob{}, ErrEmpty
+		return Info{}, ErrEmpty
 	case wantHash != "" && hash != wantHash:
-		return content.Blob{}, ErrMismatch
+		return Info{}, ErrMismatch
 	}
 
 	stored := Entry{Hash: hash, Size: out.Written}
 	described, err := describe(partial, stored)
 	if err != nil {
-		return content.Blob{}, err
+		return Info{}, err
 	}
 	if err := s.checkOwner(); err != nil {
-		return content.Blob{}, err
+		return Info{}, err
 	}
 	return described, s.put(partial, stored, durable)
 }
 
 // describe leaves r at its start.
-func describe(r io.ReadSeeker, file Entry) (content.Blob, error) {
+func describe(r io.ReadSeeker, file Entry) (Info, error) {
 	head := make([]byte, min(512, file.Size))
 	_, rewindErr := r.Seek(0, io.SeekStart)
 	_, readErr := io.ReadFull(r, head)
 	_, err := r.Seek(0, io.SeekStart)
-	return content.Blob{Hash: file.Hash, Size: file.Size, ContentType: http.DetectContentType(head)}, cmp.Or(rewindErr, readErr, err)
+	return Info{Hash: file.Hash, Size: file.Size, ContentType: http.DetectContentType(head)}, cmp.Or(rewindErr, readErr, err)
 }
 
 // Get opens a file and tells its type from its bytes. The error is fs.ErrNotExist
 // if there is none with that hash.
-func (s *Store) Get(hash string) (io.ReadSeekCloser, content.Blob, error) {
+func (s *Store) Get(hash string) (io.ReadSeekCloser, Info, error) {
 	if !isHash(hash) {
-		return nil, content.Blob{}, fs.ErrNotExist
+		return nil, Info{}, fs.ErrNotExist
 	}
 	file, size, err := s.open(hash)
 	if err != nil {
-		return nil, content.Blob{}, err
+		return nil, Info{}, err
 	}
 	described, err := describe(file, Entry{Hash: hash, Size: size})
 	if err != nil {
-		return nil, content.Blob{}, errors.Join(err, file.Close())
+		return nil, Info{}, errors.Join(err, file.Close())
 	}
 	return file, described, nil
 }
 
 // Stat is Get without the bytes.
-func (s *Store) Stat(hash string) (content.Blob, error) {
+func (s *Store) Stat(hash string) (Info, error) {
 	file, info, err := s.Get(hash)
 	if err != nil {
-		return content.Blob{}, err
+		return Info{}, err
 	}
 	return info, file.Close()
 }

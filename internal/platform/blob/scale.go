@@ -16,8 +16,6 @@ import (
 
 	"github.com/disintegration/imaging"
 	_ "golang.org/x/image/webp" // imaging brings the other formats
-
-	"github.com/shelfwire/shelfwire/internal/content"
 )
 
 const (
@@ -27,15 +25,18 @@ const (
 	maxPixels = 50_000_000
 )
 
+// Widths are those to which pictures are scaled.
+var Widths = []int{320, 640, 1280, 1920}
+
 // scaling lets one picture be decoded at a time.
 var scaling = make(chan struct{}, 1)
 
 // GetScaled is Get for a picture at no more than a width: upright, and a JPEG unless it is
 // see-through. Results are kept in the local folder "scaled", which may be emptied at any
 // time. An empty file there says that the original will do, or cannot be scaled.
-func (s *Store) GetScaled(ctx context.Context, hash string, width int) (io.ReadSeekCloser, content.Blob, error) {
+func (s *Store) GetScaled(ctx context.Context, hash string, width int) (io.ReadSeekCloser, Info, error) {
 	if !isHash(hash) {
-		return nil, content.Blob{}, fs.ErrNotExist
+		return nil, Info{}, fs.ErrNotExist
 	}
 	path := s.scaledPath(hash, width)
 	stat, err := os.Stat(path)
@@ -46,17 +47,17 @@ func (s *Store) GetScaled(ctx context.Context, hash string, width int) (io.ReadS
 	}
 	switch {
 	case err != nil:
-		return nil, content.Blob{}, err
+		return nil, Info{}, err
 	case stat.Size() == 0:
 		return s.Get(hash)
 	}
 	scaled, err := os.Open(path)
 	if err != nil {
-		return nil, content.Blob{}, err
+		return nil, Info{}, err
 	}
 	described, err := describe(scaled, Entry{Hash: hash, Size: stat.Size()})
 	if err != nil {
-		return nil, content.Blob{}, errors.Join(err, scaled.Close())
+		return nil, Info{}, errors.Join(err, scaled.Close())
 	}
 	return scaled, described, nil
 }
@@ -66,7 +67,7 @@ func (s *Store) scaledPath(hash string, width int) string {
 }
 
 func (s *Store) removeScaled(hash string) {
-	for _, width := range content.Widths {
+	for _, width := range Widths {
 		_ = os.Remove(s.scaledPath(hash, width)) // most were never made
 	}
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/shelfwire/shelfwire/client"
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/content"
+	"github.com/shelfwire/shelfwire/internal/editorial"
 	"github.com/shelfwire/shelfwire/internal/platform/fetch"
 )
 
@@ -130,8 +131,8 @@ func (d *Drupal) load(ctx context.Context, node object) (*content.Node, error) {
 		if err != nil {
 			return address // a dead link on the source stays one
 		}
-		file, _ := d.files.Stat(hash) // Attach reports a file that has gone
+		file, _ := editorial.StatFile(d.files, hash) // AttachFiles reports a file that has gone
 		return file.Path(path.Base(u.Path))
 	})
-	return n, cmp.Or(ctx.Err(), unusable(d.files.Attach(&n.Document)))
+	return n, cmp.Or(ctx.Err(), unusable(editorial.AttachFiles(d.files, &n.Document)))
 }

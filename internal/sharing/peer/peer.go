@@ -122,24 +122,24 @@ func (d *downloads) get(ctx context.Context, address, wantHash string) (string, 
 	return file.Hash, nil
 }
 
-func (d *downloads) store(ctx context.Context, address, wantHash string) (content.Blob, error) {
+func (d *downloads) store(ctx context.Context, address, wantHash string) (blob.Info, error) {
 	switch {
 	case !d.anyPublicHost && !fetch.SameOrigin(address, d.url):
-		return content.Blob{}, errors.New("it is not on the site's own server")
+		return blob.Info{}, errors.New("it is not on the site's own server")
 	case len(d.hashes) >= content.MaxReferences || d.bytes >= maxNodeFileBytes:
-		return content.Blob{}, fmt.Errorf("a node may have %d files and %d MB in all", content.MaxReferences, maxNodeFileBytes>>20)
+		return blob.Info{}, fmt.Errorf("a node may have %d files and %d MB in all", content.MaxReferences, maxNodeFileBytes>>20)
 	}
 	req, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil {
-		return content.Blob{}, err
+		return blob.Info{}, err
 	}
 	resp, err := d.client(blob.MaxSize, d.anyPublicHost).Do(req)
 	if err != nil {
-		return content.Blob{}, err
+		return blob.Info{}, err
 	}
 	defer resp.Body.Close()
 	if resp.StatusCode != http.StatusOK {
-		return content.Blob{}, fmt.Errorf("the answer had HTTP status %d", resp.StatusCode)
+		return blob.Info{}, fmt.Errorf("the answer had HTTP status %d", resp.StatusCode)
 	}
 	return d.files.Put(resp.Body, wantHash)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/shelfwire/shelfwire/client"
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/content"
+	"github.com/shelfwire/shelfwire/internal/editorial"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/platform/fetch"
 )
@@ -59,7 +60,7 @@ func (s site) load(ctx context.Context, remote client.Remote) (*content.Node, er
 			return nil, err
 		}
 	}
-	return n, unusable(s.files.Attach(&n.Document))
+	return n, unusable(editorial.AttachFiles(s.files, &n.Document))
 }
 
 // A Probe is what answers at an address.

@@ -8,7 +8,6 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/ent/predicate"
 	"github.com/shelfwire/shelfwire/ent/submission"
 	"github.com/shelfwire/shelfwire/internal/auth"
@@ -45,11 +44,11 @@ func (s *Service) Receive(ctx context.Context, nodeID, callbackURL string) (Stat
 	return state, err
 }
 
-func (s *Service) sourceAt(ctx context.Context, callbackURL string) (*ent.Site, peer.Source, error) {
+func (s *Service) sourceAt(ctx context.Context, callbackURL string) (*auth.RegisteredSite, peer.Source, error) {
 	caller := auth.From(ctx)
 	if caller.SiteID != nil {
 		// A paired site is known by its credential, whatever it believes its address to be.
-		site, err := store.View(ctx, s.store, func(r *store.Reader) (*ent.Site, error) { return r.Site.Get(ctx, *caller.SiteID) })
+		site, err := store.View(ctx, s.store, func(r *store.Reader) (*auth.RegisteredSite, error) { return auth.SiteByID(ctx, r, *caller.SiteID) })
 		if err != nil {
 			return nil, nil, err
 		}
@@ -78,9 +77,9 @@ func (s *Service) notPublishedHere(ctx context.Context, ids []uuid.UUID) ([]uuid
 	return slices.DeleteFunc(ids, func(id uuid.UUID) bool { return held[id] != nil && held[id].Public() }), err
 }
 
-func (s *Service) receive(ctx context.Context, site *ent.Site, source peer.Source, id uuid.UUID) (State, *content.Node, error) {
+func (s *Service) receive(ctx context.Context, site *auth.RegisteredSite, source peer.Source, id uuid.UUID) (State, *content.Node, error) {
 	// Asked first to save the downloads, and again in the transaction.
-	before, err := store.View(ctx, s.store, func(r *store.Reader) (*ent.Submission, error) { return claim(ctx, r, site, id) })
+	before, err := store.View(ctx, s.store, func(r *store.Reader) (*Submission, error) { return claim(ctx, r, site, id) })
 	if err != nil {
 		return "", nil, err
 	}
@@ -110,7 +109,7 @@ func (s *Service) receive(ctx context.Context, site *ent.Site, source peer.Sourc
 
 // submittedBy picks a site's submissions. They belong to its server, under whatever name
 // that pairs again; and to its name, under which a server may take a Drupal site's place.
-func submittedBy(site *ent.Site) predicate.Submission {
+func submittedBy(site *auth.RegisteredSite) predicate.Submission {
 	if site.ServerID == nil {
 		return submission.SiteID(site.ID)
 	}
@@ -118,7 +117,7 @@ func submittedBy(site *ent.Site) predicate.Submission {
 }
 
 // claim refuses an ID that is not the site's to use, and gives the site's earlier submission of it, if any.
-func claim(ctx context.Context, r *store.Reader, site *ent.Site, id uuid.UUID) (*ent.Submission, error) {
+func claim(ctx context.Context, r *store.Reader, site *auth.RegisteredSite, id uuid.UUID) (*Submission, error) {
 	row, err := find(ctx, r, id)
 	if err != nil {
 		return nil, err
@@ -136,7 +135,7 @@ func claim(ctx context.Context, r *store.Reader, site *ent.Site, id uuid.UUID) (
 		return nil, errTaken
 	case own:
 		return row, nil
-	case n != nil || (row != nil && State(row.State) == Waiting):
+	case n != nil || (row != nil && row.State == Waiting):
 		return nil, errTaken
 	}
 	return nil, nil
@@ -144,7 +143,7 @@ func claim(ctx context.Context, r *store.Reader, site *ent.Site, id uuid.UUID) (
 
 // hold stores a fetched node as the site's latest submission. before is the one that
 // there was when the fetch began.
-func hold(ctx context.Context, tx *store.Tx, site *ent.Site, n *content.Node, before *ent.Submission) (State, error) {
+func hold(ctx context.Context, tx *store.Tx, site *auth.RegisteredSite, n *content.Node, before *Submission) (State, error) {
 	var document string
 	old, err := claim(ctx, &tx.Reader, site, n.ID)
 	if err := cmp.Or(err, store.Encode(&document, &n.Document)); err != nil {
@@ -152,11 +151,11 @@ func hold(ctx context.Context, tx *store.Tx, site *ent.Site, n *content.Node, be
 	}
 	version := 1
 	if old != nil {
-		state := State(old.State)
-		overtaken := (before == nil || old.Version != before.Version) && (state == Withdrawn || !n.Copy.SourceChanged.After(old.SourceChanged))
+		state := old.State
+		overtaken := (before == nil || old.Version != before.Version) && (state == Withdrawn || !n.Copy.SourceChanged.After(old.received.SourceChanged))
 		held, err := tx.Outlines(ctx, []uuid.UUID{n.ID})
 		live := held[n.ID] != nil && held[n.ID].Public()
-		if err != nil || overtaken || (old.Document == document && (state == Waiting || (state == Approved && live))) {
+		if err != nil || overtaken || (old.document == document && (state == Waiting || (state == Approved && live))) {
 			return state, err
 		}
 		version = old.Version + 1
@@ -176,7 +175,7 @@ const maxListed = 25
 
 // receiveListed submits the nodes that a Drupal site's node shows as cards. They are
 // known by ID alone, which leads nowhere on Drupal. One that fails is left out.
-func (s *Service) receiveListed(ctx context.Context, site *ent.Site, source peer.Source, root *content.Node) {
+func (s *Service) receiveListed(ctx context.Context, site *auth.RegisteredSite, source peer.Source, root *content.Node) {
 	tried := map[uuid.UUID]bool{root.ID: true}
 	for next := root.Listed(); len(next) > 0 && len(tried) <= maxListed; next = next[1:] {
 		id := next[0]
@@ -206,7 +205,7 @@ func (s *Service) Withdraw(ctx context.Context, id uuid.UUID) (matched bool, err
 
 func (s *Service) withdraw(ctx context.Context, siteID, id uuid.UUID) (matched bool, err error) {
 	return store.Update(ctx, s.store, func(tx *store.Tx) (bool, error) {
-		site, err := tx.Site.Get(ctx, siteID)
+		site, err := auth.SiteByID(ctx, &tx.Reader, siteID)
 		if err != nil {
 			return false, err
 		}

@@ -6,9 +6,9 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/ent/consumer"
 	"github.com/shelfwire/shelfwire/ent/record"
+	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/records"
 	sites "github.com/shelfwire/shelfwire/internal/sharing/site"
@@ -17,7 +17,7 @@ import (
 )
 
 // follow shares the collection with the site, which then subscribes and syncs.
-func (s shelf) follow() (site *ent.Site, subscription uuid.UUID) {
+func (s shelf) follow() (site *auth.RegisteredSite, subscription uuid.UUID) {
 	sites, err := s.hub.Accounts.Sites(hubtest.Operator(s))
 	hubtest.Must(s, err)
 	s.change(records.CollectionChanges{SharedWith: []uuid.UUID{sites[0].ID}})

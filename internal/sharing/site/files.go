@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/shelfwire/shelfwire/internal/editorial"
 	"github.com/shelfwire/shelfwire/internal/platform/blob"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/platform/fetch"
@@ -54,7 +55,7 @@ func (s *Service) attachFiles(ctx context.Context, h hub, versions []*version) {
 			err = cmp.Or(err, failures[hash]())
 		}
 		if err == nil && len(v.files) > 0 {
-			err = s.files.Attach(&v.node.Document)
+			err = editorial.AttachFiles(s.files, &v.node.Document)
 		}
 		switch {
 		case fault.CodeOf(err) == fault.BadInput:

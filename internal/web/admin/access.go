@@ -6,7 +6,6 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/web/lang"
 	"github.com/shelfwire/shelfwire/internal/web/ui"
@@ -46,8 +45,8 @@ func (p Pages) inviteUser(w http.ResponseWriter, r *http.Request) error {
 	return p.showUsers(w, r, blankAccessForm, &link, nil)
 }
 
-func (p Pages) user(r *http.Request) (*ent.User, error) {
-	return pick(r, p.Accounts.Users, func(u *ent.User) uuid.UUID { return u.ID })
+func (p Pages) user(r *http.Request) (*auth.User, error) {
+	return pick(r, p.Accounts.Users, func(u *auth.User) uuid.UUID { return u.ID })
 }
 
 func (p Pages) showUser(w http.ResponseWriter, r *http.Request) error {
@@ -108,8 +107,8 @@ func (p Pages) createToken(w http.ResponseWriter, r *http.Request) error {
 	return p.showTokens(w, r, accessForm{role: auth.Reader}, &created, nil)
 }
 
-func (p Pages) token(r *http.Request) (*ent.Credential, error) {
-	return pick(r, p.Accounts.Tokens, func(t *ent.Credential) uuid.UUID { return t.ID })
+func (p Pages) token(r *http.Request) (*auth.Token, error) {
+	return pick(r, p.Accounts.Tokens, func(t *auth.Token) uuid.UUID { return t.ID })
 }
 
 func (p Pages) confirmTokenRevocation(w http.ResponseWriter, r *http.Request) error {

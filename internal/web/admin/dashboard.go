@@ -7,7 +7,6 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/editorial"
 	"github.com/shelfwire/shelfwire/internal/operations/upkeep"
 	"github.com/shelfwire/shelfwire/internal/sharing/site"
@@ -74,7 +73,7 @@ func (p Pages) dashboard(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (p Pages) showAuditTrail(w http.ResponseWriter, r *http.Request) error {
-	query := auth.AuditQuery{First: 50, After: ui.After(r.Context())}
+	query := store.AuditQuery{First: 50, After: ui.After(r.Context())}
 	if r.Form.Has("actor") {
 		query.Actor = new(r.FormValue("actor"))
 	}

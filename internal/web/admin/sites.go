@@ -6,7 +6,6 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/web/lang"
@@ -15,7 +14,7 @@ import (
 
 // A register is the sites, with the form as it was typed and any codes that were just made.
 type register struct {
-	sites         []*ent.Site
+	sites         []*auth.RegisteredSite
 	bnfEnabled    bool
 	name, address string
 	invitations   []auth.Invitation
@@ -68,7 +67,7 @@ func (p Pages) setBNFPassword(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (p Pages) confirmRevocation(w http.ResponseWriter, r *http.Request) error {
-	site, err := pick(r, p.Accounts.Sites, func(s *ent.Site) uuid.UUID { return s.ID })
+	site, err := pick(r, p.Accounts.Sites, func(s *auth.RegisteredSite) uuid.UUID { return s.ID })
 	if err != nil {
 		return err
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/internal/content"
+	"github.com/shelfwire/shelfwire/internal/platform/blob"
 	"github.com/shelfwire/shelfwire/internal/web/lang"
 )
 
@@ -104,7 +105,7 @@ func (u upload) thumbnail() string {
 	if u.accept != anyPicture || u.file.Hash == "" {
 		return ""
 	}
-	return content.ScaledPath(u.file.Path(""), content.Widths[0])
+	return content.ScaledPath(u.file.Path(""), blob.Widths[0])
 }
 
 func (u upload) say(ctx context.Context, at slot) []line {

@@ -29,7 +29,7 @@ func (p Pages) libraryCookie() string {
 }
 
 // library gives the registered site that the visitor came from, or nil.
-func (p Pages) library(r *http.Request) (*ent.Site, error) {
+func (p Pages) library(r *http.Request) (*auth.RegisteredSite, error) {
 	cookie, err := r.Cookie(p.libraryCookie())
 	if errors.Is(err, http.ErrNoCookie) {
 		return nil, nil

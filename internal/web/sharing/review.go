@@ -8,7 +8,6 @@ import (
 
 	"github.com/a-h/templ"
 
-	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/internal/content"
 	"github.com/shelfwire/shelfwire/internal/editorial"
 	"github.com/shelfwire/shelfwire/internal/sharing/review"
@@ -28,9 +27,9 @@ func (p Pages) listSubmissions(w http.ResponseWriter, r *http.Request) error {
 	return ui.Render(w, r, submissionsPage(page, state == nil))
 }
 
-// A docket is a submission with all that an editor needs to decide on it.
-type docket struct {
-	*ent.Submission
+// A reviewForm is a submission with all that an editor needs to decide on it.
+type reviewForm struct {
+	*review.Submission
 	// live is the version that was approved before, or nil.
 	proposed, live *editorial.Node
 	// difference is nil unless the submission would replace one.
@@ -40,7 +39,7 @@ type docket struct {
 	newTags, note string
 }
 
-func (p Pages) docket(r *http.Request) (d docket, err error) {
+func (p Pages) reviewForm(r *http.Request) (d reviewForm, err error) {
 	ctx := r.Context()
 	id, err := ui.PathID(r)
 	if err != nil {
@@ -59,14 +58,14 @@ func (p Pages) docket(r *http.Request) (d docket, err error) {
 			d.chosenTerms = append(d.chosenTerms, term.ID.String())
 		}
 	}
-	if d.live != nil && d.proposed != nil && review.State(d.State) != review.Approved {
+	if d.live != nil && d.proposed != nil && d.State != review.Approved {
 		d.difference, errs[3] = p.Difference(ctx, d.live, d.proposed)
 	}
 	return d, cmp.Or(errs[:]...)
 }
 
 func (p Pages) showSubmission(w http.ResponseWriter, r *http.Request) error {
-	d, err := p.docket(r)
+	d, err := p.reviewForm(r)
 	if err != nil {
 		return err
 	}
@@ -91,9 +90,9 @@ func (p Pages) decide(w http.ResponseWriter, r *http.Request) error {
 		err = p.approve(r, verdict)
 	}
 	if err != nil {
-		d, docketErr := p.docket(r)
-		if docketErr != nil {
-			return docketErr
+		d, formErr := p.reviewForm(r)
+		if formErr != nil {
+			return formErr
 		}
 		d.chosenTerms, d.newTags, d.note = r.PostForm["terms"], r.PostFormValue("new_tags"), verdict.Note
 		page, pageErr := p.NodePage(r.Context(), d.proposed, verdictForm(d))

@@ -1352,20 +1352,20 @@ func (v *BlockParagraphGoTextBody) GetBody() Text { return v.Body }
 type BlockParagraphGoVideo struct {
 	// The paragraph's id.
 	Id uuid.UUID `json:"id"`
-	// The heading.
-	Title string `json:"title"`
 	// The film: a MediaVideo, a MediaVideotool or a MediaVideotoolVertical.
 	EmbedVideo Asset `json:"-"`
+	// The heading.
+	Title string `json:"title"`
 }
 
 // GetId returns BlockParagraphGoVideo.Id, and is useful for accessing the field via an interface.
 func (v *BlockParagraphGoVideo) GetId() uuid.UUID { return v.Id }
 
-// GetTitle returns BlockParagraphGoVideo.Title, and is useful for accessing the field via an interface.
-func (v *BlockParagraphGoVideo) GetTitle() string { return v.Title }
-
 // GetEmbedVideo returns BlockParagraphGoVideo.EmbedVideo, and is useful for accessing the field via an interface.
 func (v *BlockParagraphGoVideo) GetEmbedVideo() Asset { return v.EmbedVideo }
+
+// GetTitle returns BlockParagraphGoVideo.Title, and is useful for accessing the field via an interface.
+func (v *BlockParagraphGoVideo) GetTitle() string { return v.Title }
 
 func (v *BlockParagraphGoVideo) UnmarshalJSON(b []byte) error {
 
@@ -1403,9 +1403,9 @@ func (v *BlockParagraphGoVideo) UnmarshalJSON(b []byte) error {
 type __premarshalBlockParagraphGoVideo struct {
 	Id uuid.UUID `json:"id"`
 
-	Title string `json:"title"`
-
 	EmbedVideo json.RawMessage `json:"embedVideo"`
+
+	Title string `json:"title"`
 }
 
 func (v *BlockParagraphGoVideo) MarshalJSON() ([]byte, error) {
@@ -1420,7 +1420,6 @@ func (v *BlockParagraphGoVideo) __premarshalJSON() (*__premarshalBlockParagraphG
 	var retval __premarshalBlockParagraphGoVideo
 
 	retval.Id = v.Id
-	retval.Title = v.Title
 	{
 
 		dst := &retval.EmbedVideo
@@ -1433,6 +1432,7 @@ func (v *BlockParagraphGoVideo) __premarshalJSON() (*__premarshalBlockParagraphG
 				"unable to marshal BlockParagraphGoVideo.EmbedVideo: %w", err)
 		}
 	}
+	retval.Title = v.Title
 	return &retval, nil
 }
 
@@ -1440,10 +1440,10 @@ func (v *BlockParagraphGoVideo) __premarshalJSON() (*__premarshalBlockParagraphG
 type BlockParagraphGoVideoBundleAutomatic struct {
 	// The paragraph's id.
 	Id uuid.UUID `json:"id"`
-	// The heading.
-	GoVideoTitle string `json:"goVideoTitle"`
 	// The film: a MediaVideo, a MediaVideotool or a MediaVideotoolVertical.
 	EmbedVideo Asset `json:"-"`
+	// The heading.
+	GoVideoTitle string `json:"goVideoTitle"`
 	// How many works to show.
 	VideoAmountOfMaterials int32 `json:"videoAmountOfMaterials"`
 	// The search.
@@ -1453,11 +1453,11 @@ type BlockParagraphGoVideoBundleAutomatic struct {
 // GetId returns BlockParagraphGoVideoBundleAutomatic.Id, and is useful for accessing the field via an interface.
 func (v *BlockParagraphGoVideoBundleAutomatic) GetId() uuid.UUID { return v.Id }
 
-// GetGoVideoTitle returns BlockParagraphGoVideoBundleAutomatic.GoVideoTitle, and is useful for accessing the field via an interface.
-func (v *BlockParagraphGoVideoBundleAutomatic) GetGoVideoTitle() string { return v.GoVideoTitle }
-
 // GetEmbedVideo returns BlockParagraphGoVideoBundleAutomatic.EmbedVideo, and is useful for accessing the field via an interface.
 func (v *BlockParagraphGoVideoBundleAutomatic) GetEmbedVideo() Asset { return v.EmbedVideo }
+
+// GetGoVideoTitle returns BlockParagraphGoVideoBundleAutomatic.GoVideoTitle, and is useful for accessing the field via an interface.
+func (v *BlockParagraphGoVideoBundleAutomatic) GetGoVideoTitle() string { return v.GoVideoTitle }
 
 // GetVideoAmountOfMaterials returns BlockParagraphGoVideoBundleAutomatic.VideoAmountOfMaterials, and is useful for accessing the field via an interface.
 func (v *BlockParagraphGoVideoBundleAutomatic) GetVideoAmountOfMaterials() int32 {
@@ -1503,9 +1503,9 @@ func (v *BlockParagraphGoVideoBundleAutomatic) UnmarshalJSON(b []byte) error {
 type __premarshalBlockParagraphGoVideoBundleAutomatic struct {
 	Id uuid.UUID `json:"id"`
 
-	GoVideoTitle string `json:"goVideoTitle"`
-
 	EmbedVideo json.RawMessage `json:"embedVideo"`
+
+	GoVideoTitle string `json:"goVideoTitle"`
 
 	VideoAmountOfMaterials int32 `json:"videoAmountOfMaterials"`
 
@@ -1524,7 +1524,6 @@ func (v *BlockParagraphGoVideoBundleAutomatic) __premarshalJSON() (*__premarshal
 	var retval __premarshalBlockParagraphGoVideoBundleAutomatic
 
 	retval.Id = v.Id
-	retval.GoVideoTitle = v.GoVideoTitle
 	{
 
 		dst := &retval.EmbedVideo
@@ -1537,6 +1536,7 @@ func (v *BlockParagraphGoVideoBundleAutomatic) __premarshalJSON() (*__premarshal
 				"unable to marshal BlockParagraphGoVideoBundleAutomatic.EmbedVideo: %w", err)
 		}
 	}
+	retval.GoVideoTitle = v.GoVideoTitle
 	retval.VideoAmountOfMaterials = v.VideoAmountOfMaterials
 	retval.CqlSearch = v.CqlSearch
 	return &retval, nil
@@ -1546,10 +1546,10 @@ func (v *BlockParagraphGoVideoBundleAutomatic) __premarshalJSON() (*__premarshal
 type BlockParagraphGoVideoBundleManual struct {
 	// The paragraph's id.
 	Id uuid.UUID `json:"id"`
-	// The heading.
-	GoVideoTitle string `json:"goVideoTitle"`
 	// The film: a MediaVideo, a MediaVideotool or a MediaVideotoolVertical.
 	EmbedVideo Asset `json:"-"`
+	// The heading.
+	GoVideoTitle string `json:"goVideoTitle"`
 	// The works, in order.
 	VideoBundleWorkIds []WorkID `json:"videoBundleWorkIds"`
 }
@@ -1557,11 +1557,11 @@ type BlockParagraphGoVideoBundleManual struct {
 // GetId returns BlockParagraphGoVideoBundleManual.Id, and is useful for accessing the field via an interface.
 func (v *BlockParagraphGoVideoBundleManual) GetId() uuid.UUID { return v.Id }
 
-// GetGoVideoTitle returns BlockParagraphGoVideoBundleManual.GoVideoTitle, and is useful for accessing the field via an interface.
-func (v *BlockParagraphGoVideoBundleManual) GetGoVideoTitle() string { return v.GoVideoTitle }
-
 // GetEmbedVideo returns BlockParagraphGoVideoBundleManual.EmbedVideo, and is useful for accessing the field via an interface.
 func (v *BlockParagraphGoVideoBundleManual) GetEmbedVideo() Asset { return v.EmbedVideo }
+
+// GetGoVideoTitle returns BlockParagraphGoVideoBundleManual.GoVideoTitle, and is useful for accessing the field via an interface.
+func (v *BlockParagraphGoVideoBundleManual) GetGoVideoTitle() string { return v.GoVideoTitle }
 
 // GetVideoBundleWorkIds returns BlockParagraphGoVideoBundleManual.VideoBundleWorkIds, and is useful for accessing the field via an interface.
 func (v *BlockParagraphGoVideoBundleManual) GetVideoBundleWorkIds() []WorkID {
@@ -1604,9 +1604,9 @@ func (v *BlockParagraphGoVideoBundleManual) UnmarshalJSON(b []byte) error {
 type __premarshalBlockParagraphGoVideoBundleManual struct {
 	Id uuid.UUID `json:"id"`
 
-	GoVideoTitle string `json:"goVideoTitle"`
-
 	EmbedVideo json.RawMessage `json:"embedVideo"`
+
+	GoVideoTitle string `json:"goVideoTitle"`
 
 	VideoBundleWorkIds []WorkID `json:"videoBundleWorkIds"`
 }
@@ -1623,7 +1623,6 @@ func (v *BlockParagraphGoVideoBundleManual) __premarshalJSON() (*__premarshalBlo
 	var retval __premarshalBlockParagraphGoVideoBundleManual
 
 	retval.Id = v.Id
-	retval.GoVideoTitle = v.GoVideoTitle
 	{
 
 		dst := &retval.EmbedVideo
@@ -1636,6 +1635,7 @@ func (v *BlockParagraphGoVideoBundleManual) __premarshalJSON() (*__premarshalBlo
 				"unable to marshal BlockParagraphGoVideoBundleManual.EmbedVideo: %w", err)
 		}
 	}
+	retval.GoVideoTitle = v.GoVideoTitle
 	retval.VideoBundleWorkIds = v.VideoBundleWorkIds
 	return &retval, nil
 }
@@ -1644,10 +1644,10 @@ func (v *BlockParagraphGoVideoBundleManual) __premarshalJSON() (*__premarshalBlo
 type BlockParagraphGoVideoBundleVerticalAuto struct {
 	// The paragraph's id.
 	Id uuid.UUID `json:"id"`
-	// The heading.
-	GoVideoTitle string `json:"goVideoTitle"`
 	// The film: a MediaVideo, a MediaVideotool or a MediaVideotoolVertical.
 	EmbedVideo Asset `json:"-"`
+	// The heading.
+	GoVideoTitle string `json:"goVideoTitle"`
 	// How many works to show.
 	VideoAmountOfMaterials int32 `json:"videoAmountOfMaterials"`
 	// The search.
@@ -1657,11 +1657,11 @@ type BlockParagraphGoVideoBundleVerticalAuto struct {
 // GetId returns BlockParagraphGoVideoBundleVerticalAuto.Id, and is useful for accessing the field via an interface.
 func (v *BlockParagraphGoVideoBundleVerticalAuto) GetId() uuid.UUID { return v.Id }
 
-// GetGoVideoTitle returns BlockParagraphGoVideoBundleVerticalAuto.GoVideoTitle, and is useful for accessing the field via an interface.
-func (v *BlockParagraphGoVideoBundleVerticalAuto) GetGoVideoTitle() string { return v.GoVideoTitle }
-
 // GetEmbedVideo returns BlockParagraphGoVideoBundleVerticalAuto.EmbedVideo, and is useful for accessing the field via an interface.
 func (v *BlockParagraphGoVideoBundleVerticalAuto) GetEmbedVideo() Asset { return v.EmbedVideo }
+
+// GetGoVideoTitle returns BlockParagraphGoVideoBundleVerticalAuto.GoVideoTitle, and is useful for accessing the field via an interface.
+func (v *BlockParagraphGoVideoBundleVerticalAuto) GetGoVideoTitle() string { return v.GoVideoTitle }
 
 // GetVideoAmountOfMaterials returns BlockParagraphGoVideoBundleVerticalAuto.VideoAmountOfMaterials, and is useful for accessing the field via an interface.
 func (v *BlockParagraphGoVideoBundleVerticalAuto) GetVideoAmountOfMaterials() int32 {
@@ -1707,9 +1707,9 @@ func (v *BlockParagraphGoVideoBundleVerticalAuto) UnmarshalJSON(b []byte) error 
 type __premarshalBlockParagraphGoVideoBundleVerticalAuto struct {
 	Id uuid.UUID `json:"id"`
 
-	GoVideoTitle string `json:"goVideoTitle"`
-
 	EmbedVideo json.RawMessage `json:"embedVideo"`
+
+	GoVideoTitle string `json:"goVideoTitle"`
 
 	VideoAmountOfMaterials int32 `json:"videoAmountOfMaterials"`
 
@@ -1728,7 +1728,6 @@ func (v *BlockParagraphGoVideoBundleVerticalAuto) __premarshalJSON() (*__premars
 	var retval __premarshalBlockParagraphGoVideoBundleVerticalAuto
 
 	retval.Id = v.Id
-	retval.GoVideoTitle = v.GoVideoTitle
 	{
 
 		dst := &retval.EmbedVideo
@@ -1741,6 +1740,7 @@ func (v *BlockParagraphGoVideoBundleVerticalAuto) __premarshalJSON() (*__premars
 				"unable to marshal BlockParagraphGoVideoBundleVerticalAuto.EmbedVideo: %w", err)
 		}
 	}
+	retval.GoVideoTitle = v.GoVideoTitle
 	retval.VideoAmountOfMaterials = v.VideoAmountOfMaterials
 	retval.CqlSearch = v.CqlSearch
 	return &retval, nil
@@ -1750,10 +1750,10 @@ func (v *BlockParagraphGoVideoBundleVerticalAuto) __premarshalJSON() (*__premars
 type BlockParagraphGoVideoBundleVerticalManual struct {
 	// The paragraph's id.
 	Id uuid.UUID `json:"id"`
-	// The heading.
-	GoVideoTitle string `json:"goVideoTitle"`
 	// The film: a MediaVideo, a MediaVideotool or a MediaVideotoolVertical.
 	EmbedVideo Asset `json:"-"`
+	// The heading.
+	GoVideoTitle string `json:"goVideoTitle"`
 	// The works, in order.
 	VideoBundleWorkIds []WorkID `json:"videoBundleWorkIds"`
 }
@@ -1761,11 +1761,11 @@ type BlockParagraphGoVideoBundleVerticalManual struct {
 // GetId returns BlockParagraphGoVideoBundleVerticalManual.Id, and is useful for accessing the field via an interface.
 func (v *BlockParagraphGoVideoBundleVerticalManual) GetId() uuid.UUID { return v.Id }
 
-// GetGoVideoTitle returns BlockParagraphGoVideoBundleVerticalManual.GoVideoTitle, and is useful for accessing the field via an interface.
-func (v *BlockParagraphGoVideoBundleVerticalManual) GetGoVideoTitle() string { return v.GoVideoTitle }
-
 // GetEmbedVideo returns BlockParagraphGoVideoBundleVerticalManual.EmbedVideo, and is useful for accessing the field via an interface.
 func (v *BlockParagraphGoVideoBundleVerticalManual) GetEmbedVideo() Asset { return v.EmbedVideo }
+
+// GetGoVideoTitle returns BlockParagraphGoVideoBundleVerticalManual.GoVideoTitle, and is useful for accessing the field via an interface.
+func (v *BlockParagraphGoVideoBundleVerticalManual) GetGoVideoTitle() string { return v.GoVideoTitle }
 
 // GetVideoBundleWorkIds returns BlockParagraphGoVideoBundleVerticalManual.VideoBundleWorkIds, and is useful for accessing the field via an interface.
 func (v *BlockParagraphGoVideoBundleVerticalManual) GetVideoBundleWorkIds() []WorkID {
@@ -1808,9 +1808,9 @@ func (v *BlockParagraphGoVideoBundleVerticalManual) UnmarshalJSON(b []byte) erro
 type __premarshalBlockParagraphGoVideoBundleVerticalManual struct {
 	Id uuid.UUID `json:"id"`
 
-	GoVideoTitle string `json:"goVideoTitle"`
-
 	EmbedVideo json.RawMessage `json:"embedVideo"`
+
+	GoVideoTitle string `json:"goVideoTitle"`
 
 	VideoBundleWorkIds []WorkID `json:"videoBundleWorkIds"`
 }
@@ -1827,7 +1827,6 @@ func (v *BlockParagraphGoVideoBundleVerticalManual) __premarshalJSON() (*__prema
 	var retval __premarshalBlockParagraphGoVideoBundleVerticalManual
 
 	retval.Id = v.Id
-	retval.GoVideoTitle = v.GoVideoTitle
 	{
 
 		dst := &retval.EmbedVideo
@@ -1840,6 +1839,7 @@ func (v *BlockParagraphGoVideoBundleVerticalManual) __premarshalJSON() (*__prema
 				"unable to marshal BlockParagraphGoVideoBundleVerticalManual.EmbedVideo: %w", err)
 		}
 	}
+	retval.GoVideoTitle = v.GoVideoTitle
 	retval.VideoBundleWorkIds = v.VideoBundleWorkIds
 	return &retval, nil
 }
@@ -2426,7 +2426,7 @@ func (v *BrowseResponse) GetInfo() Server { return v.Info }
 // GetNodes returns BrowseResponse.Nodes, and is useful for accessing the field via an interface.
 func (v *BrowseResponse) GetNodes() BrowseNodesNodeConnection { return v.Nodes }
 
-// A fragment cannot include itself, so the paragraph that nests has one of its own.
+// A fragment cannot include itself, so a paragraph that nests has one of its own.
 type Button struct {
 	// The paragraph's id.
 	Id uuid.UUID `json:"id"`
@@ -5687,19 +5687,19 @@ fragment Block on ParagraphUnion {
 	}
 	... on ParagraphGoVideo {
 		id
-		title
 		embedVideo {
 			__typename
 			... Asset
 		}
+		title
 	}
 	... on ParagraphGoVideoBundleAutomatic {
 		id
-		goVideoTitle
 		embedVideo {
 			__typename
 			... Asset
 		}
+		goVideoTitle
 		videoAmountOfMaterials
 		cqlSearch {
 			... CQLSearch
@@ -5707,22 +5707,22 @@ fragment Block on ParagraphUnion {
 	}
 	... on ParagraphGoVideoBundleManual {
 		id
-		goVideoTitle
 		embedVideo {
 			__typename
 			... Asset
 		}
+		goVideoTitle
 		videoBundleWorkIds {
 			... WorkId
 		}
 	}
 	... on ParagraphGoVideoBundleVerticalAuto {
 		id
-		goVideoTitle
 		embedVideo {
 			__typename
 			... Asset
 		}
+		goVideoTitle
 		videoAmountOfMaterials
 		cqlSearch {
 			... CQLSearch
@@ -5730,11 +5730,11 @@ fragment Block on ParagraphUnion {
 	}
 	... on ParagraphGoVideoBundleVerticalManual {
 		id
-		goVideoTitle
 		embedVideo {
 			__typename
 			... Asset
 		}
+		goVideoTitle
 		videoBundleWorkIds {
 			... WorkId
 		}
@@ -6376,19 +6376,19 @@ fragment Block on ParagraphUnion {
 	}
 	... on ParagraphGoVideo {
 		id
-		title
 		embedVideo {
 			__typename
 			... Asset
 		}
+		title
 	}
 	... on ParagraphGoVideoBundleAutomatic {
 		id
-		goVideoTitle
 		embedVideo {
 			__typename
 			... Asset
 		}
+		goVideoTitle
 		videoAmountOfMaterials
 		cqlSearch {
 			... CQLSearch
@@ -6396,22 +6396,22 @@ fragment Block on ParagraphUnion {
 	}
 	... on ParagraphGoVideoBundleManual {
 		id
-		goVideoTitle
 		embedVideo {
 			__typename
 			... Asset
 		}
+		goVideoTitle
 		videoBundleWorkIds {
 			... WorkId
 		}
 	}
 	... on ParagraphGoVideoBundleVerticalAuto {
 		id
-		goVideoTitle
 		embedVideo {
 			__typename
 			... Asset
 		}
+		goVideoTitle
 		videoAmountOfMaterials
 		cqlSearch {
 			... CQLSearch
@@ -6419,11 +6419,11 @@ fragment Block on ParagraphUnion {
 	}
 	... on ParagraphGoVideoBundleVerticalManual {
 		id
-		goVideoTitle
 		embedVideo {
 			__typename
 			... Asset
 		}
+		goVideoTitle
 		videoBundleWorkIds {
 			... WorkId
 		}
@@ -7199,19 +7199,19 @@ fragment Block on ParagraphUnion {
 	}
 	... on ParagraphGoVideo {
 		id
-		title
 		embedVideo {
 			__typename
 			... Asset
 		}
+		title
 	}
 	... on ParagraphGoVideoBundleAutomatic {
 		id
-		goVideoTitle
 		embedVideo {
 			__typename
 			... Asset
 		}
+		goVideoTitle
 		videoAmountOfMaterials
 		cqlSearch {
 			... CQLSearch
@@ -7219,22 +7219,22 @@ fragment Block on ParagraphUnion {
 	}
 	... on ParagraphGoVideoBundleManual {
 		id
-		goVideoTitle
 		embedVideo {
 			__typename
 			... Asset
 		}
+		goVideoTitle
 		videoBundleWorkIds {
 			... WorkId
 		}
 	}
 	... on ParagraphGoVideoBundleVerticalAuto {
 		id
-		goVideoTitle
 		embedVideo {
 			__typename
 			... Asset
 		}
+		goVideoTitle
 		videoAmountOfMaterials
 		cqlSearch {
 			... CQLSearch
@@ -7242,11 +7242,11 @@ fragment Block on ParagraphUnion {
 	}
 	... on ParagraphGoVideoBundleVerticalManual {
 		id
-		goVideoTitle
 		embedVideo {
 			__typename
 			... Asset
 		}
+		goVideoTitle
 		videoBundleWorkIds {
 			... WorkId
 		}

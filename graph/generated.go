@@ -430,7 +430,7 @@ func newExecutionContext(
 	}
 }
 
-//go:embed "schema/account.graphqls" "schema/bnf.graphqls" "schema/browse.graphqls" "schema/catalog.graphqls" "schema/export.graphqls" "schema/feed.graphqls" "schema/importer.graphqls" "schema/media.graphqls" "schema/node.graphqls" "schema/node_input.graphqls" "schema/node_types.graphqls" "schema/paragraph.graphqls" "schema/paragraph_input.graphqls" "schema/picture.graphqls" "schema/push.graphqls" "schema/queue.graphqls" "schema/record.graphqls" "schema/record_feed.graphqls" "schema/search.graphqls" "schema/server.graphqls" "schema/site.graphqls" "schema/term.graphqls" "schema/ticket.graphqls" "schema/upkeep.graphqls" "schema/value.graphqls"
+//go:embed "schema/account.graphqls" "schema/bnf.graphqls" "schema/browse.graphqls" "schema/catalog.graphqls" "schema/export.graphqls" "schema/feed.graphqls" "schema/importer.graphqls" "schema/media.graphqls" "schema/node.graphqls" "schema/node_input.graphqls" "schema/node_types.graphqls" "schema/paragraph.graphqls" "schema/paragraph_generated.graphqls" "schema/picture.graphqls" "schema/push.graphqls" "schema/queue.graphqls" "schema/record.graphqls" "schema/record_feed.graphqls" "schema/search.graphqls" "schema/server.graphqls" "schema/site.graphqls" "schema/term.graphqls" "schema/ticket.graphqls" "schema/upkeep.graphqls" "schema/value.graphqls"
 var sourcesFS embed.FS
 
 func sourceData(filename string) string {
@@ -454,7 +454,7 @@ var sources = []*ast.Source{
 	{Name: "schema/node_input.graphqls", Input: sourceData("schema/node_input.graphqls"), BuiltIn: false},
 	{Name: "schema/node_types.graphqls", Input: sourceData("schema/node_types.graphqls"), BuiltIn: false},
 	{Name: "schema/paragraph.graphqls", Input: sourceData("schema/paragraph.graphqls"), BuiltIn: false},
-	{Name: "schema/paragraph_input.graphqls", Input: sourceData("schema/paragraph_input.graphqls"), BuiltIn: false},
+	{Name: "schema/paragraph_generated.graphqls", Input: sourceData("schema/paragraph_generated.graphqls"), BuiltIn: false},
 	{Name: "schema/picture.graphqls", Input: sourceData("schema/picture.graphqls"), BuiltIn: false},
 	{Name: "schema/push.graphqls", Input: sourceData("schema/push.graphqls"), BuiltIn: false},
 	{Name: "schema/queue.graphqls", Input: sourceData("schema/queue.graphqls"), BuiltIn: false},
@@ -18735,29 +18735,6 @@ func (ec *executionContext) fieldContext_ParagraphGoVideo_id(_ context.Context, 
 	return graphql.NewScalarFieldContext("ParagraphGoVideo", field, false, false, "ID")
 }
 
-func (ec *executionContext) _ParagraphGoVideo_title(ctx context.Context, field graphql.CollectedField, obj *content.GoVideo) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_ParagraphGoVideo_title(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Title, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
-			return ec.marshalNString2string(ctx, selections, v)
-		},
-		true,
-		true,
-	)
-}
-func (ec *executionContext) fieldContext_ParagraphGoVideo_title(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("ParagraphGoVideo", field, false, false, "String")
-}
-
 func (ec *executionContext) _ParagraphGoVideo_embedVideo(ctx context.Context, field graphql.CollectedField, obj *content.GoVideo) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -18779,6 +18756,29 @@ func (ec *executionContext) _ParagraphGoVideo_embedVideo(ctx context.Context, fi
 }
 func (ec *executionContext) fieldContext_ParagraphGoVideo_embedVideo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("ParagraphGoVideo", field, true, false, "MediaUnion")
+}
+
+func (ec *executionContext) _ParagraphGoVideo_title(ctx context.Context, field graphql.CollectedField, obj *content.GoVideo) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ParagraphGoVideo_title(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Title, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ParagraphGoVideo_title(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ParagraphGoVideo", field, false, false, "String")
 }
 
 func (ec *executionContext) _ParagraphGoVideoBundleAutomatic_id(ctx context.Context, field graphql.CollectedField, obj *content.GoVideoBundleAutomatic) (ret graphql.Marshaler) {
@@ -18804,29 +18804,6 @@ func (ec *executionContext) fieldContext_ParagraphGoVideoBundleAutomatic_id(_ co
 	return graphql.NewScalarFieldContext("ParagraphGoVideoBundleAutomatic", field, false, false, "ID")
 }
 
-func (ec *executionContext) _ParagraphGoVideoBundleAutomatic_goVideoTitle(ctx context.Context, field graphql.CollectedField, obj *content.GoVideoBundleAutomatic) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_ParagraphGoVideoBundleAutomatic_goVideoTitle(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.GoVideoTitle, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
-			return ec.marshalNString2string(ctx, selections, v)
-		},
-		true,
-		true,
-	)
-}
-func (ec *executionContext) fieldContext_ParagraphGoVideoBundleAutomatic_goVideoTitle(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("ParagraphGoVideoBundleAutomatic", field, false, false, "String")
-}
-
 func (ec *executionContext) _ParagraphGoVideoBundleAutomatic_embedVideo(ctx context.Context, field graphql.CollectedField, obj *content.GoVideoBundleAutomatic) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -18848,6 +18825,29 @@ func (ec *executionContext) _ParagraphGoVideoBundleAutomatic_embedVideo(ctx cont
 }
 func (ec *executionContext) fieldContext_ParagraphGoVideoBundleAutomatic_embedVideo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("ParagraphGoVideoBundleAutomatic", field, true, false, "MediaUnion")
+}
+
+func (ec *executionContext) _ParagraphGoVideoBundleAutomatic_goVideoTitle(ctx context.Context, field graphql.CollectedField, obj *content.GoVideoBundleAutomatic) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ParagraphGoVideoBundleAutomatic_goVideoTitle(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.GoVideoTitle, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ParagraphGoVideoBundleAutomatic_goVideoTitle(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ParagraphGoVideoBundleAutomatic", field, false, false, "String")
 }
 
 func (ec *executionContext) _ParagraphGoVideoBundleAutomatic_videoAmountOfMaterials(ctx context.Context, field graphql.CollectedField, obj *content.GoVideoBundleAutomatic) (ret graphql.Marshaler) {
@@ -18928,29 +18928,6 @@ func (ec *executionContext) fieldContext_ParagraphGoVideoBundleManual_id(_ conte
 	return graphql.NewScalarFieldContext("ParagraphGoVideoBundleManual", field, false, false, "ID")
 }
 
-func (ec *executionContext) _ParagraphGoVideoBundleManual_goVideoTitle(ctx context.Context, field graphql.CollectedField, obj *content.GoVideoBundleManual) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_ParagraphGoVideoBundleManual_goVideoTitle(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.GoVideoTitle, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
-			return ec.marshalNString2string(ctx, selections, v)
-		},
-		true,
-		true,
-	)
-}
-func (ec *executionContext) fieldContext_ParagraphGoVideoBundleManual_goVideoTitle(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("ParagraphGoVideoBundleManual", field, false, false, "String")
-}
-
 func (ec *executionContext) _ParagraphGoVideoBundleManual_embedVideo(ctx context.Context, field graphql.CollectedField, obj *content.GoVideoBundleManual) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -18972,6 +18949,29 @@ func (ec *executionContext) _ParagraphGoVideoBundleManual_embedVideo(ctx context
 }
 func (ec *executionContext) fieldContext_ParagraphGoVideoBundleManual_embedVideo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("ParagraphGoVideoBundleManual", field, true, false, "MediaUnion")
+}
+
+func (ec *executionContext) _ParagraphGoVideoBundleManual_goVideoTitle(ctx context.Context, field graphql.CollectedField, obj *content.GoVideoBundleManual) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ParagraphGoVideoBundleManual_goVideoTitle(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.GoVideoTitle, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ParagraphGoVideoBundleManual_goVideoTitle(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ParagraphGoVideoBundleManual", field, false, false, "String")
 }
 
 func (ec *executionContext) _ParagraphGoVideoBundleManual_videoBundleWorkIds(ctx context.Context, field graphql.CollectedField, obj *content.GoVideoBundleManual) (ret graphql.Marshaler) {
@@ -19029,29 +19029,6 @@ func (ec *executionContext) fieldContext_ParagraphGoVideoBundleVerticalAuto_id(_
 	return graphql.NewScalarFieldContext("ParagraphGoVideoBundleVerticalAuto", field, false, false, "ID")
 }
 
-func (ec *executionContext) _ParagraphGoVideoBundleVerticalAuto_goVideoTitle(ctx context.Context, field graphql.CollectedField, obj *content.GoVideoBundleVerticalAuto) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_ParagraphGoVideoBundleVerticalAuto_goVideoTitle(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.GoVideoTitle, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
-			return ec.marshalNString2string(ctx, selections, v)
-		},
-		true,
-		true,
-	)
-}
-func (ec *executionContext) fieldContext_ParagraphGoVideoBundleVerticalAuto_goVideoTitle(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("ParagraphGoVideoBundleVerticalAuto", field, false, false, "String")
-}
-
 func (ec *executionContext) _ParagraphGoVideoBundleVerticalAuto_embedVideo(ctx context.Context, field graphql.CollectedField, obj *content.GoVideoBundleVerticalAuto) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -19073,6 +19050,29 @@ func (ec *executionContext) _ParagraphGoVideoBundleVerticalAuto_embedVideo(ctx c
 }
 func (ec *executionContext) fieldContext_ParagraphGoVideoBundleVerticalAuto_embedVideo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("ParagraphGoVideoBundleVerticalAuto", field, true, false, "MediaUnion")
+}
+
+func (ec *executionContext) _ParagraphGoVideoBundleVerticalAuto_goVideoTitle(ctx context.Context, field graphql.CollectedField, obj *content.GoVideoBundleVerticalAuto) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ParagraphGoVideoBundleVerticalAuto_goVideoTitle(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.GoVideoTitle, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ParagraphGoVideoBundleVerticalAuto_goVideoTitle(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ParagraphGoVideoBundleVerticalAuto", field, false, false, "String")
 }
 
 func (ec *executionContext) _ParagraphGoVideoBundleVerticalAuto_videoAmountOfMaterials(ctx context.Context, field graphql.CollectedField, obj *content.GoVideoBundleVerticalAuto) (ret graphql.Marshaler) {
@@ -19153,29 +19153,6 @@ func (ec *executionContext) fieldContext_ParagraphGoVideoBundleVerticalManual_id
 	return graphql.NewScalarFieldContext("ParagraphGoVideoBundleVerticalManual", field, false, false, "ID")
 }
 
-func (ec *executionContext) _ParagraphGoVideoBundleVerticalManual_goVideoTitle(ctx context.Context, field graphql.CollectedField, obj *content.GoVideoBundleVerticalManual) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_ParagraphGoVideoBundleVerticalManual_goVideoTitle(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.GoVideoTitle, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
-			return ec.marshalNString2string(ctx, selections, v)
-		},
-		true,
-		true,
-	)
-}
-func (ec *executionContext) fieldContext_ParagraphGoVideoBundleVerticalManual_goVideoTitle(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("ParagraphGoVideoBundleVerticalManual", field, false, false, "String")
-}
-
 func (ec *executionContext) _ParagraphGoVideoBundleVerticalManual_embedVideo(ctx context.Context, field graphql.CollectedField, obj *content.GoVideoBundleVerticalManual) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -19197,6 +19174,29 @@ func (ec *executionContext) _ParagraphGoVideoBundleVerticalManual_embedVideo(ctx
 }
 func (ec *executionContext) fieldContext_ParagraphGoVideoBundleVerticalManual_embedVideo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("ParagraphGoVideoBundleVerticalManual", field, true, false, "MediaUnion")
+}
+
+func (ec *executionContext) _ParagraphGoVideoBundleVerticalManual_goVideoTitle(ctx context.Context, field graphql.CollectedField, obj *content.GoVideoBundleVerticalManual) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ParagraphGoVideoBundleVerticalManual_goVideoTitle(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.GoVideoTitle, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ParagraphGoVideoBundleVerticalManual_goVideoTitle(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ParagraphGoVideoBundleVerticalManual", field, false, false, "String")
 }
 
 func (ec *executionContext) _ParagraphGoVideoBundleVerticalManual_videoBundleWorkIds(ctx context.Context, field graphql.CollectedField, obj *content.GoVideoBundleVerticalManual) (ret graphql.Marshaler) {
@@ -30565,7 +30565,7 @@ func (ec *executionContext) unmarshalInputGoVideoBundleAutomaticInput(ctx contex
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"id", "goVideoTitle", "embedVideo", "videoAmountOfMaterials", "cqlSearch"}
+	fieldsInOrder := [...]string{"id", "embedVideo", "goVideoTitle", "videoAmountOfMaterials", "cqlSearch"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -30579,13 +30579,6 @@ func (ec *executionContext) unmarshalInputGoVideoBundleAutomaticInput(ctx contex
 				return it, err
 			}
 			it.ID = data
-		case "goVideoTitle":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("goVideoTitle"))
-			data, err := ec.unmarshalNString2string(ctx, v)
-			if err != nil {
-				return it, err
-			}
-			it.GoVideoTitle = data
 		case "embedVideo":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("embedVideo"))
 			data, err := ec.unmarshalNEmbedVideoInput2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐAnyVideo(ctx, v)
@@ -30593,6 +30586,13 @@ func (ec *executionContext) unmarshalInputGoVideoBundleAutomaticInput(ctx contex
 				return it, err
 			}
 			it.EmbedVideo = data
+		case "goVideoTitle":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("goVideoTitle"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.GoVideoTitle = data
 		case "videoAmountOfMaterials":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("videoAmountOfMaterials"))
 			data, err := ec.unmarshalNInt2int32(ctx, v)
@@ -30635,7 +30635,7 @@ func (ec *executionContext) unmarshalInputGoVideoBundleManualInput(ctx context.C
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"id", "goVideoTitle", "embedVideo", "videoBundleWorkIds"}
+	fieldsInOrder := [...]string{"id", "embedVideo", "goVideoTitle", "videoBundleWorkIds"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -30649,13 +30649,6 @@ func (ec *executionContext) unmarshalInputGoVideoBundleManualInput(ctx context.C
 				return it, err
 			}
 			it.ID = data
-		case "goVideoTitle":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("goVideoTitle"))
-			data, err := ec.unmarshalNString2string(ctx, v)
-			if err != nil {
-				return it, err
-			}
-			it.GoVideoTitle = data
 		case "embedVideo":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("embedVideo"))
 			data, err := ec.unmarshalNEmbedVideoInput2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐAnyVideo(ctx, v)
@@ -30663,6 +30656,13 @@ func (ec *executionContext) unmarshalInputGoVideoBundleManualInput(ctx context.C
 				return it, err
 			}
 			it.EmbedVideo = data
+		case "goVideoTitle":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("goVideoTitle"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.GoVideoTitle = data
 		case "videoBundleWorkIds":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("videoBundleWorkIds"))
 			data, err := ec.unmarshalOWorkIdInput2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐWorkIDᚄ(ctx, v)
@@ -30698,7 +30698,7 @@ func (ec *executionContext) unmarshalInputGoVideoBundleVerticalAutoInput(ctx con
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"id", "goVideoTitle", "embedVideo", "videoAmountOfMaterials", "cqlSearch"}
+	fieldsInOrder := [...]string{"id", "embedVideo", "goVideoTitle", "videoAmountOfMaterials", "cqlSearch"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -30712,13 +30712,6 @@ func (ec *executionContext) unmarshalInputGoVideoBundleVerticalAutoInput(ctx con
 				return it, err
 			}
 			it.ID = data
-		case "goVideoTitle":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("goVideoTitle"))
-			data, err := ec.unmarshalNString2string(ctx, v)
-			if err != nil {
-				return it, err
-			}
-			it.GoVideoTitle = data
 		case "embedVideo":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("embedVideo"))
 			data, err := ec.unmarshalNEmbedVideoInput2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐAnyVideo(ctx, v)
@@ -30726,6 +30719,13 @@ func (ec *executionContext) unmarshalInputGoVideoBundleVerticalAutoInput(ctx con
 				return it, err
 			}
 			it.EmbedVideo = data
+		case "goVideoTitle":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("goVideoTitle"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.GoVideoTitle = data
 		case "videoAmountOfMaterials":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("videoAmountOfMaterials"))
 			data, err := ec.unmarshalNInt2int32(ctx, v)
@@ -30768,7 +30768,7 @@ func (ec *executionContext) unmarshalInputGoVideoBundleVerticalManualInput(ctx c
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"id", "goVideoTitle", "embedVideo", "videoBundleWorkIds"}
+	fieldsInOrder := [...]string{"id", "embedVideo", "goVideoTitle", "videoBundleWorkIds"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -30782,13 +30782,6 @@ func (ec *executionContext) unmarshalInputGoVideoBundleVerticalManualInput(ctx c
 				return it, err
 			}
 			it.ID = data
-		case "goVideoTitle":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("goVideoTitle"))
-			data, err := ec.unmarshalNString2string(ctx, v)
-			if err != nil {
-				return it, err
-			}
-			it.GoVideoTitle = data
 		case "embedVideo":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("embedVideo"))
 			data, err := ec.unmarshalNEmbedVideoInput2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐAnyVideo(ctx, v)
@@ -30796,6 +30789,13 @@ func (ec *executionContext) unmarshalInputGoVideoBundleVerticalManualInput(ctx c
 				return it, err
 			}
 			it.EmbedVideo = data
+		case "goVideoTitle":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("goVideoTitle"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.GoVideoTitle = data
 		case "videoBundleWorkIds":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("videoBundleWorkIds"))
 			data, err := ec.unmarshalOWorkIdInput2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐWorkIDᚄ(ctx, v)
@@ -30831,7 +30831,7 @@ func (ec *executionContext) unmarshalInputGoVideoInput(ctx context.Context, obj 
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"id", "title", "embedVideo"}
+	fieldsInOrder := [...]string{"id", "embedVideo", "title"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -30845,13 +30845,6 @@ func (ec *executionContext) unmarshalInputGoVideoInput(ctx context.Context, obj 
 				return it, err
 			}
 			it.ID = data
-		case "title":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("title"))
-			data, err := ec.unmarshalNString2string(ctx, v)
-			if err != nil {
-				return it, err
-			}
-			it.Title = data
 		case "embedVideo":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("embedVideo"))
 			data, err := ec.unmarshalNEmbedVideoInput2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐAnyVideo(ctx, v)
@@ -30859,6 +30852,13 @@ func (ec *executionContext) unmarshalInputGoVideoInput(ctx context.Context, obj 
 				return it, err
 			}
 			it.EmbedVideo = data
+		case "title":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("title"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Title = data
 		}
 	}
 	return it, nil
@@ -38586,13 +38586,13 @@ func (ec *executionContext) _ParagraphGoVideo(ctx context.Context, sel ast.Selec
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
-		case "title":
-			out.Values[i] = ec._ParagraphGoVideo_title(ctx, field, obj)
+		case "embedVideo":
+			out.Values[i] = ec._ParagraphGoVideo_embedVideo(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
-		case "embedVideo":
-			out.Values[i] = ec._ParagraphGoVideo_embedVideo(ctx, field, obj)
+		case "title":
+			out.Values[i] = ec._ParagraphGoVideo_title(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -38629,13 +38629,13 @@ func (ec *executionContext) _ParagraphGoVideoBundleAutomatic(ctx context.Context
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
-		case "goVideoTitle":
-			out.Values[i] = ec._ParagraphGoVideoBundleAutomatic_goVideoTitle(ctx, field, obj)
+		case "embedVideo":
+			out.Values[i] = ec._ParagraphGoVideoBundleAutomatic_embedVideo(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
-		case "embedVideo":
-			out.Values[i] = ec._ParagraphGoVideoBundleAutomatic_embedVideo(ctx, field, obj)
+		case "goVideoTitle":
+			out.Values[i] = ec._ParagraphGoVideoBundleAutomatic_goVideoTitle(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -38682,13 +38682,13 @@ func (ec *executionContext) _ParagraphGoVideoBundleManual(ctx context.Context, s
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
-		case "goVideoTitle":
-			out.Values[i] = ec._ParagraphGoVideoBundleManual_goVideoTitle(ctx, field, obj)
+		case "embedVideo":
+			out.Values[i] = ec._ParagraphGoVideoBundleManual_embedVideo(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
-		case "embedVideo":
-			out.Values[i] = ec._ParagraphGoVideoBundleManual_embedVideo(ctx, field, obj)
+		case "goVideoTitle":
+			out.Values[i] = ec._ParagraphGoVideoBundleManual_goVideoTitle(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -38730,13 +38730,13 @@ func (ec *executionContext) _ParagraphGoVideoBundleVerticalAuto(ctx context.Cont
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
-		case "goVideoTitle":
-			out.Values[i] = ec._ParagraphGoVideoBundleVerticalAuto_goVideoTitle(ctx, field, obj)
+		case "embedVideo":
+			out.Values[i] = ec._ParagraphGoVideoBundleVerticalAuto_embedVideo(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
-		case "embedVideo":
-			out.Values[i] = ec._ParagraphGoVideoBundleVerticalAuto_embedVideo(ctx, field, obj)
+		case "goVideoTitle":
+			out.Values[i] = ec._ParagraphGoVideoBundleVerticalAuto_goVideoTitle(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -38783,13 +38783,13 @@ func (ec *executionContext) _ParagraphGoVideoBundleVerticalManual(ctx context.Co
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
-		case "goVideoTitle":
-			out.Values[i] = ec._ParagraphGoVideoBundleVerticalManual_goVideoTitle(ctx, field, obj)
+		case "embedVideo":
+			out.Values[i] = ec._ParagraphGoVideoBundleVerticalManual_embedVideo(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
-		case "embedVideo":
-			out.Values[i] = ec._ParagraphGoVideoBundleVerticalManual_embedVideo(ctx, field, obj)
+		case "goVideoTitle":
+			out.Values[i] = ec._ParagraphGoVideoBundleVerticalManual_goVideoTitle(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}

@@ -22,9 +22,3 @@ func (r *paragraphContentSliderResolver) ContentReferences(ctx context.Context, 
 	cards, err := r.Content.Cards(ctx, obj.ContentReferenceUUIDs)
 	return model.NodesOf(cards), err
 }
-
-func (r *Resolver) ParagraphContentSlider() ParagraphContentSliderResolver {
-	return &paragraphContentSliderResolver{r}
-}
-
-type paragraphContentSliderResolver struct{ *Resolver }

@@ -28,17 +28,15 @@ func registerMedia(r *Registry) {
 	})
 }
 
-func identity(id uuid.UUID) content.Identity { return content.Identity{ID: id} }
-
 func item(id uuid.UUID, name string) content.MediaItem {
-	return content.MediaItem{Identity: identity(id), Name: name}
+	return content.MediaItem{Identity: content.Identity{ID: id}, Name: name}
 }
 
-func embed(m *Mapping, asset *client.Asset) content.Embed {
+func needFilm(m *Mapping, asset *client.Asset) content.AnyVideo {
 	film, ok := Map[content.Media](m, asset).(content.Film)
 	if !ok {
 		m.fail("a required film is missing")
-		return content.Embed{}
+		return content.AnyVideo{}
 	}
-	return content.Embed{EmbedVideo: content.VideoOf(film)}
+	return content.VideoOf(film)
 }

@@ -23,8 +23,7 @@ func Default() *Registry {
 	r := NewRegistry()
 	registerValues(r)
 	registerMedia(r)
-	registerClassicParagraphs(r)
-	registerGoParagraphs(r)
+	registerParagraphs(r)
 	registerNodes(r)
 	registerRecords(r)
 	return r

@@ -91,7 +91,7 @@ func (v *AnyVideo) Get() Film { return unwrap[Film](v) }
 
 // Embed is the film of a paragraph.
 type Embed struct {
-	EmbedVideo AnyVideo `json:"embedVideo"`
+	EmbedVideo AnyVideo `json:"embedVideo"` // The film: a MediaVideo, a MediaVideotool or a MediaVideotoolVertical.
 }
 
 // Film returns the film, whichever service it is on.

@@ -2,10 +2,20 @@ package content
 
 import "github.com/google/uuid"
 
-// A Paragraph is one block of a node.
+//go:generate go run ./internal/gen ../..
+
+// A Paragraph is one block of a node. Each struct in paragraph_*.go that embeds Identity is
+// one. Its API, the client's fragment and its mapper are generated from it and its comments.
 type Paragraph interface {
 	Typed
 	identity() *Identity
+}
+
+// Searchable is a paragraph with plain strings that a search should find. Texts, links and
+// media are found without it.
+type Searchable interface {
+	// SearchedStrings may hold nils.
+	SearchedStrings() []*string
 }
 
 // Identity names a paragraph or a media item. Document.FillDefaults fills in a zero one.
@@ -15,53 +25,8 @@ type Identity struct {
 
 func (i *Identity) identity() *Identity { return i }
 
-// AnyParagraph holds exactly one paragraph. Its members are the list of all
-// paragraph types, and it decodes in one pass, which a slice of interfaces cannot.
-type AnyParagraph struct {
-	Accordion                 *Accordion                 `json:"accordion,omitempty"`
-	Banner                    *Banner                    `json:"banner,omitempty"`
-	CardGridManual            *CardGridManual            `json:"cardGridManual,omitempty"`
-	ContentSlider             *ContentSlider             `json:"contentSlider,omitempty"`
-	Files                     *Files                     `json:"files,omitempty"`
-	Hero                      *Hero                      `json:"hero,omitempty"`
-	Links                     *Links                     `json:"links,omitempty"`
-	MaterialGridAutomatic     *MaterialGridAutomatic     `json:"materialGridAutomatic,omitempty"`
-	MaterialGridLinkAutomatic *MaterialGridLinkAutomatic `json:"materialGridLinkAutomatic,omitempty"`
-	MaterialGridManual        *MaterialGridManual        `json:"materialGridManual,omitempty"`
-	Medias                    *Medias                    `json:"medias,omitempty"`
-	NavGridManual             *NavGridManual             `json:"navGridManual,omitempty"`
-	NavSpotsManual            *NavSpotsManual            `json:"navSpotsManual,omitempty"`
-	Recommendation            *Recommendation            `json:"recommendation,omitempty"`
-	SimpleLinks               *SimpleLinks               `json:"simpleLinks,omitempty"`
-	TextBody                  *TextBody                  `json:"textBody,omitempty"`
-	Video                     *Video                     `json:"video,omitempty"`
-
-	GoImages                    *GoImages                    `json:"goImages,omitempty"`
-	GoLinkbox                   *GoLinkbox                   `json:"goLinkbox,omitempty"`
-	GoLink                      *GoLink                      `json:"goLink,omitempty"`
-	GoMaterialSliderAutomatic   *GoMaterialSliderAutomatic   `json:"goMaterialSliderAutomatic,omitempty"`
-	GoMaterialSliderManual      *GoMaterialSliderManual      `json:"goMaterialSliderManual,omitempty"`
-	GoTextBody                  *GoTextBody                  `json:"goTextBody,omitempty"`
-	GoVideo                     *GoVideo                     `json:"goVideo,omitempty"`
-	GoVideoBundleAutomatic      *GoVideoBundleAutomatic      `json:"goVideoBundleAutomatic,omitempty"`
-	GoVideoBundleManual         *GoVideoBundleManual         `json:"goVideoBundleManual,omitempty"`
-	GoVideoBundleVerticalAuto   *GoVideoBundleVerticalAuto   `json:"goVideoBundleVerticalAuto,omitempty"`
-	GoVideoBundleVerticalManual *GoVideoBundleVerticalManual `json:"goVideoBundleVerticalManual,omitempty"`
-
-	Unsupported *Unsupported `json:"unsupported,omitempty"`
-}
-
 // ParagraphOf wraps one paragraph.
 func ParagraphOf(paragraph Paragraph) AnyParagraph { return wrap[AnyParagraph](paragraph) }
 
 // Get returns the member that is set, or nil.
 func (p *AnyParagraph) Get() Paragraph { return unwrap[Paragraph](p) }
-
-// Unsupported keeps the place of a paragraph that a site's release does not know.
-type Unsupported struct {
-	Identity
-	// MissingType is the type that the site lacks.
-	MissingType string `json:"missingType"`
-}
-
-func (*Unsupported) TypeName() string { return "ParagraphUnsupported" }

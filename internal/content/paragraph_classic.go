@@ -4,152 +4,134 @@ import "github.com/google/uuid"
 
 // MaterialGrid is the heading of a grid of works.
 type MaterialGrid struct {
-	MaterialGridTitle       *string `json:"materialGridTitle,omitempty"`
-	MaterialGridDescription *string `json:"materialGridDescription,omitempty"`
+	MaterialGridTitle       *string `json:"materialGridTitle,omitempty"`       // The heading.
+	MaterialGridDescription *string `json:"materialGridDescription,omitempty"` // A line under the heading.
 }
 
 // Accordion is a heading that folds out its text.
 type Accordion struct {
 	Identity
-	AccordionTitle       Text  `json:"accordionTitle"`
-	AccordionDescription *Text `json:"accordionDescription,omitempty"`
+	AccordionTitle       Text  `json:"accordionTitle"`                 // The heading, as plain text.
+	AccordionDescription *Text `json:"accordionDescription,omitempty"` // The text that folds out.
 }
 
 // Banner is a wide link with a picture.
 type Banner struct {
 	Identity
-	BannerLink        Link        `json:"bannerLink"`
-	BannerDescription *string     `json:"bannerDescription,omitempty"`
-	BannerImage       *MediaImage `json:"bannerImage,omitempty"`
-	UnderlinedTitle   *Text       `json:"underlinedTitle,omitempty"`
+	BannerLink        Link        `json:"bannerLink"`                  // Where the banner leads.
+	BannerDescription *string     `json:"bannerDescription,omitempty"` // The text on the banner.
+	BannerImage       *MediaImage `json:"bannerImage,omitempty"`       // The picture.
+	UnderlinedTitle   *Text       `json:"underlinedTitle,omitempty"`   // The heading, in which words can be underlined.
 }
 
-// CardGridManual shows chosen nodes as cards.
+// CardGridManual shows chosen nodes, shown as cards.
 type CardGridManual struct {
 	Identity
-	Title            *string     `json:"title,omitempty"`
-	MoreLink         *Link       `json:"moreLink,omitempty"`
-	GridContentUUIDs []uuid.UUID `json:"gridContentUuids,omitempty"`
+	Title            *string     `json:"title,omitempty" alias:"titleOptional"` // The heading.
+	MoreLink         *Link       `json:"moreLink,omitempty"`                    // A link to more of the same.
+	GridContentUUIDs []uuid.UUID `json:"gridContentUuids,omitempty"`            // The ids of the nodes, in order.
 }
 
-// ContentSlider shows chosen nodes in one row that scrolls sideways.
+// ContentSlider shows chosen nodes, in one row that scrolls sideways.
 type ContentSlider struct { //nolint:revive // BNF's name, as for every paragraph
 	Identity
-	UnderlinedTitle       *Text       `json:"underlinedTitle,omitempty"`
-	ContentReferenceUUIDs []uuid.UUID `json:"contentReferenceUuids,omitempty"`
+	UnderlinedTitle       *Text       `json:"underlinedTitle,omitempty"`       // The heading, in which `<u>` marks words to underline.
+	ContentReferenceUUIDs []uuid.UUID `json:"contentReferenceUuids,omitempty"` // The ids of the nodes, in order.
 }
 
-// Files offers documents for download.
+// Files offers documents to download.
 type Files struct {
 	Identity
-	Files []*MediaDocument `json:"files,omitempty"`
+	Files []*MediaDocument `json:"files,omitempty"` // The documents.
 }
 
-// Hero opens a page with a large picture and a heading.
+// Hero is a large picture and heading that open a page.
 type Hero struct {
 	Identity
-	HeroTitle       string      `json:"heroTitle"`
-	HeroContentType *string     `json:"heroContentType,omitempty"`
-	HeroDate        *DateTime   `json:"heroDate,omitempty"`
-	HeroDescription *Text       `json:"heroDescription,omitempty"`
-	HeroImage       *MediaImage `json:"heroImage,omitempty"`
-	HeroLink        *Link       `json:"heroLink,omitempty"`
+	HeroTitle       string      `json:"heroTitle"`                            // The heading.
+	HeroContentType *string     `json:"heroContentType,omitempty" search:"-"` // A word for what is presented, such as Exhibition.
+	HeroDate        *DateTime   `json:"heroDate,omitempty"`                   // A date to show.
+	HeroDescription *Text       `json:"heroDescription,omitempty"`            // The text under the heading.
+	HeroImage       *MediaImage `json:"heroImage,omitempty"`                  // The picture.
+	HeroLink        *Link       `json:"heroLink,omitempty"`                   // Where to read on.
 }
 
 // Links is a list of prominent links.
 type Links struct {
 	Identity
-	Link []*Link `json:"link,omitempty"`
+	Link []*Link `json:"link,omitempty" graphql:"required"` // The links, in order.
 }
 
-// MaterialGridAutomatic shows the works that a search finds.
+// MaterialGridAutomatic shows the works that a catalogue search finds.
 type MaterialGridAutomatic struct {
 	Identity
 	MaterialGrid
-	MaterialAmount int32      `json:"materialAmount"`
-	CQLSearch      *CQLSearch `json:"cqlSearch,omitempty"`
+	MaterialAmount int32      `json:"materialAmount"`      // How many works to show.
+	CQLSearch      *CQLSearch `json:"cqlSearch,omitempty"` // The search.
 }
 
-// MaterialGridLinkAutomatic shows the works behind the address of a search.
+// MaterialGridLinkAutomatic shows the works behind the address of a catalogue search.
 type MaterialGridLinkAutomatic struct {
 	Identity
 	MaterialGrid
-	MaterialAmount   int32  `json:"materialAmount"`
-	MaterialGridLink string `json:"materialGridLink"`
+	MaterialAmount   int32  `json:"materialAmount"`              // How many works to show.
+	MaterialGridLink string `json:"materialGridLink" search:"-"` // The address of the search.
 }
 
 // MaterialGridManual shows chosen works.
 type MaterialGridManual struct {
 	Identity
 	MaterialGrid
-	MaterialGridWorkIDs []*WorkID `json:"materialGridWorkIds,omitempty"`
-	WorkID              []*WorkID `json:"workId,omitempty"`
+	MaterialGridWorkIDs []*WorkID `json:"materialGridWorkIds,omitempty"` // The works, in order.
+	WorkID              []*WorkID `json:"workId,omitempty"`              // Works in BNF's older field.
 }
 
 // Medias is a row of pictures.
 type Medias struct {
 	Identity
-	Medias []*MediaImage `json:"medias,omitempty"`
+	Medias []*MediaImage `json:"medias,omitempty" graphql:"required"` // The pictures.
 }
 
 // NavGridManual is a menu of chosen nodes.
 type NavGridManual struct {
 	Identity
-	Title                 *string     `json:"title,omitempty"`
-	ShowSubtitles         *bool       `json:"showSubtitles,omitempty"`
-	ContentReferenceUUIDs []uuid.UUID `json:"contentReferenceUuids,omitempty"`
+	Title                 *string     `json:"title,omitempty" alias:"titleOptional"` // The heading.
+	ShowSubtitles         *bool       `json:"showSubtitles,omitempty"`               // Whether each node's subtitle is shown.
+	ContentReferenceUUIDs []uuid.UUID `json:"contentReferenceUuids,omitempty"`       // The ids of the nodes, in order.
 }
 
-// NavSpotsManual puts a few nodes in the spotlight.
+// NavSpotsManual shows a few nodes in the spotlight.
 type NavSpotsManual struct {
 	Identity
-	NavSpotsContentUUIDs []uuid.UUID `json:"navSpotsContentUuids,omitempty"`
+	NavSpotsContentUUIDs []uuid.UUID `json:"navSpotsContentUuids,omitempty"` // The ids of the nodes, in order.
 }
 
-// Recommendation praises one work.
+// Recommendation is praise for one work.
 type Recommendation struct {
 	Identity
-	RecommendationTitle       *Text   `json:"recommendationTitle,omitempty"`
-	RecommendationDescription *string `json:"recommendationDescription,omitempty"`
-	RecommendationWorkID      *WorkID `json:"recommendationWorkId,omitempty"`
-	ImagePositionRight        *bool   `json:"imagePositionRight,omitempty"`
+	RecommendationTitle       *Text   `json:"recommendationTitle,omitempty"`       // The heading.
+	RecommendationDescription *string `json:"recommendationDescription,omitempty"` // Why the work is worth reading.
+	RecommendationWorkID      *WorkID `json:"recommendationWorkId,omitempty"`      // The work.
+	ImagePositionRight        *bool   `json:"imagePositionRight,omitempty"`        // Whether the cover goes on the right.
 }
 
 // SimpleLinks is a plain list of links.
 type SimpleLinks struct {
 	Identity
-	Link []*Link `json:"link,omitempty"`
+	Link []*Link `json:"link,omitempty" graphql:"required"` // The links, in order.
 }
 
 // TextBody is running text.
 type TextBody struct {
 	Identity
-	Body Text `json:"body"`
+	Body Text `json:"body"` // The text.
 }
 
-// Video shows a film.
+// Video is a film.
 type Video struct {
 	Identity
 	Embed
 }
-
-func (*Accordion) TypeName() string                 { return "ParagraphAccordion" }
-func (*Banner) TypeName() string                    { return "ParagraphBanner" }
-func (*CardGridManual) TypeName() string            { return "ParagraphCardGridManual" }
-func (*ContentSlider) TypeName() string             { return "ParagraphContentSlider" }
-func (*Files) TypeName() string                     { return "ParagraphFiles" }
-func (*Hero) TypeName() string                      { return "ParagraphHero" }
-func (*Links) TypeName() string                     { return "ParagraphLinks" }
-func (*MaterialGridAutomatic) TypeName() string     { return "ParagraphMaterialGridAutomatic" }
-func (*MaterialGridLinkAutomatic) TypeName() string { return "ParagraphMaterialGridLinkAutomatic" }
-func (*MaterialGridManual) TypeName() string        { return "ParagraphMaterialGridManual" }
-func (*Medias) TypeName() string                    { return "ParagraphMedias" }
-func (*NavGridManual) TypeName() string             { return "ParagraphNavGridManual" }
-func (*NavSpotsManual) TypeName() string            { return "ParagraphNavSpotsManual" }
-func (*Recommendation) TypeName() string            { return "ParagraphRecommendation" }
-func (*SimpleLinks) TypeName() string               { return "ParagraphSimpleLinks" }
-func (*TextBody) TypeName() string                  { return "ParagraphTextBody" }
-func (*Video) TypeName() string                     { return "ParagraphVideo" }
 
 func (p *CardGridManual) NodeIDs() *[]uuid.UUID { return &p.GridContentUUIDs }
 func (p *ContentSlider) NodeIDs() *[]uuid.UUID  { return &p.ContentReferenceUUIDs }

@@ -2,90 +2,77 @@ package content
 
 // The paragraphs of Go, the children's site.
 
-// GoImages is a row of pictures.
+// GoImages is a row of pictures on Go, the children's site.
 type GoImages struct {
 	Identity
-	GoImages []*MediaImage `json:"goImages,omitempty"`
+	GoImages []*MediaImage `json:"goImages,omitempty" graphql:"required"` // The pictures.
 }
 
-// GoLinkbox is a coloured box around another paragraph, its link.
+// GoLinkbox is a coloured box on Go, with another paragraph inside it.
 type GoLinkbox struct {
 	Identity
-	Title           string      `json:"title"`
-	GoDescription   string      `json:"goDescription"`
-	GoColor         *string     `json:"goColor,omitempty"`
-	GoImage         *MediaImage `json:"goImage,omitempty"`
-	GoLinkParagraph GoLink      `json:"goLinkParagraph"`
+	Title           string      `json:"title"`                        // The heading.
+	GoDescription   string      `json:"goDescription"`                // The text in the box.
+	GoColor         *string     `json:"goColor,omitempty" search:"-"` // The colour, content_color_1 to content_color_4.
+	GoImage         *MediaImage `json:"goImage,omitempty"`            // The picture.
+	GoLinkParagraph GoLink      `json:"goLinkParagraph"`              // The nested paragraph: the box's button, a ParagraphGoLink.
 }
 
-// GoLink is a button.
+// GoLink is a button on Go.
 type GoLink struct {
 	Identity
-	Link        Link    `json:"link"`
-	TargetBlank *bool   `json:"targetBlank,omitempty"`
-	AriaLabel   *string `json:"ariaLabel,omitempty"`
+	Link        Link    `json:"link" alias:"linkRequired"`      // Where the button leads.
+	TargetBlank *bool   `json:"targetBlank,omitempty"`          // Whether it opens a new window.
+	AriaLabel   *string `json:"ariaLabel,omitempty" search:"-"` // What a screen reader says for it.
 }
 
-// GoMaterialSliderAutomatic shows the works that a search finds.
+// GoMaterialSliderAutomatic shows the works that a catalogue search finds, on Go.
 type GoMaterialSliderAutomatic struct {
 	Identity
-	Title                   string     `json:"title"`
-	SliderAmountOfMaterials int32      `json:"sliderAmountOfMaterials"`
-	CQLSearch               *CQLSearch `json:"cqlSearch,omitempty"`
+	Title                   string     `json:"title"`                   // The heading.
+	SliderAmountOfMaterials int32      `json:"sliderAmountOfMaterials"` // How many works to show.
+	CQLSearch               *CQLSearch `json:"cqlSearch,omitempty"`     // The search.
 }
 
-// GoMaterialSliderManual shows chosen works.
+// GoMaterialSliderManual shows chosen works, on Go.
 type GoMaterialSliderManual struct {
 	Identity
-	Title                 string    `json:"title"`
-	MaterialSliderWorkIDs []*WorkID `json:"materialSliderWorkIds,omitempty"`
+	Title                 string    `json:"title"`                                              // The heading.
+	MaterialSliderWorkIDs []*WorkID `json:"materialSliderWorkIds,omitempty" graphql:"required"` // The works, in order.
 }
 
-// GoTextBody is running text.
+// GoTextBody is running text on Go.
 type GoTextBody struct {
 	Identity
-	Body Text `json:"body"`
+	Body Text `json:"body"` // The text.
 }
 
-// GoVideo shows a film under a heading.
+// GoVideo is a film under a heading, on Go.
 type GoVideo struct {
 	Identity
 	Embed
-	Title string `json:"title"`
+	Title string `json:"title"` // The heading.
 }
 
-// GoVideoBundleAutomatic shows a film beside the works that a search finds.
+// GoVideoBundleAutomatic is a film beside the works that a catalogue search finds, on Go.
 type GoVideoBundleAutomatic struct {
 	Identity
 	Embed
-	GoVideoTitle           string     `json:"goVideoTitle"`
-	VideoAmountOfMaterials int32      `json:"videoAmountOfMaterials"`
-	CQLSearch              *CQLSearch `json:"cqlSearch,omitempty"`
+	GoVideoTitle           string     `json:"goVideoTitle"`           // The heading.
+	VideoAmountOfMaterials int32      `json:"videoAmountOfMaterials"` // How many works to show.
+	CQLSearch              *CQLSearch `json:"cqlSearch,omitempty"`    // The search.
 }
 
-// GoVideoBundleManual shows a film beside chosen works.
+// GoVideoBundleManual is a film beside chosen works, on Go.
 type GoVideoBundleManual struct {
 	Identity
 	Embed
-	GoVideoTitle       string    `json:"goVideoTitle"`
-	VideoBundleWorkIDs []*WorkID `json:"videoBundleWorkIds,omitempty"`
+	GoVideoTitle       string    `json:"goVideoTitle"`                 // The heading.
+	VideoBundleWorkIDs []*WorkID `json:"videoBundleWorkIds,omitempty"` // The works, in order.
 }
 
-// GoVideoBundleVerticalAuto is a GoVideoBundleAutomatic laid out for an upright film.
+// GoVideoBundleVerticalAuto is an upright film beside the works that a catalogue search finds, on Go.
 type GoVideoBundleVerticalAuto GoVideoBundleAutomatic
 
-// GoVideoBundleVerticalManual is a GoVideoBundleManual laid out for an upright film.
+// GoVideoBundleVerticalManual is an upright film beside chosen works, on Go.
 type GoVideoBundleVerticalManual GoVideoBundleManual
-
-func (*GoImages) TypeName() string                  { return "ParagraphGoImages" }
-func (*GoLinkbox) TypeName() string                 { return "ParagraphGoLinkbox" }
-func (*GoLink) TypeName() string                    { return "ParagraphGoLink" }
-func (*GoMaterialSliderAutomatic) TypeName() string { return "ParagraphGoMaterialSliderAutomatic" }
-func (*GoMaterialSliderManual) TypeName() string    { return "ParagraphGoMaterialSliderManual" }
-func (*GoTextBody) TypeName() string                { return "ParagraphGoTextBody" }
-func (*GoVideo) TypeName() string                   { return "ParagraphGoVideo" }
-func (*GoVideoBundleAutomatic) TypeName() string    { return "ParagraphGoVideoBundleAutomatic" }
-func (*GoVideoBundleManual) TypeName() string       { return "ParagraphGoVideoBundleManual" }
-
-func (*GoVideoBundleVerticalAuto) TypeName() string   { return "ParagraphGoVideoBundleVerticalAuto" }
-func (*GoVideoBundleVerticalManual) TypeName() string { return "ParagraphGoVideoBundleVerticalManual" }

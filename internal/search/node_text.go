@@ -54,34 +54,8 @@ func prose(n *content.Document) (texts []string) {
 			add(p.Title)
 		case *content.MediaDocument:
 			add(&p.Name)
-		case *content.MaterialGrid:
-			add(p.MaterialGridTitle, p.MaterialGridDescription)
-		case *content.Banner:
-			add(p.BannerDescription)
-		case *content.CardGridManual:
-			add(p.Title)
-		case *content.NavGridManual:
-			add(p.Title)
-		case *content.Hero:
-			add(&p.HeroTitle)
-		case *content.Recommendation:
-			add(p.RecommendationDescription)
-		case *content.GoLinkbox:
-			add(&p.Title, &p.GoDescription)
-		case *content.GoMaterialSliderAutomatic:
-			add(&p.Title)
-		case *content.GoMaterialSliderManual:
-			add(&p.Title)
-		case *content.GoVideo:
-			add(&p.Title)
-		case *content.GoVideoBundleAutomatic:
-			add(&p.GoVideoTitle)
-		case *content.GoVideoBundleManual:
-			add(&p.GoVideoTitle)
-		case *content.GoVideoBundleVerticalAuto:
-			add(&p.GoVideoTitle)
-		case *content.GoVideoBundleVerticalManual:
-			add(&p.GoVideoTitle)
+		case content.Searchable:
+			add(p.SearchedStrings()...)
 		}
 	}
 	return texts

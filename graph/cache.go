@@ -13,7 +13,6 @@ import (
 	"github.com/vektah/gqlparser/v2/ast"
 
 	"github.com/shelfwire/shelfwire/internal/auth"
-	"github.com/shelfwire/shelfwire/internal/content"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
@@ -89,18 +88,6 @@ var cacheable = map[string][]string{
 	"changes":    {"after", "termId", "ids", "first", "seen", "knownTypes"},
 }
 
-// isFeedType reports whether a type's values take a position in the feed when they change.
-func isFeedType(name string) bool {
-	switch name {
-	case "NodeConnection", "NodeSync", "ChangePage", "Change", "SchemaInformation", "PageInfo", "FeedMark",
-		"Term", "Schedule", "DateTime", "Text", "Link", "Image", "File", "WorkId", "CQLSearch", "NodeInterface", "NodeUnion":
-		return true
-	}
-	return strings.HasPrefix(name, "Paragraph") || strings.HasPrefix(name, "Media") || slices.Contains(nodeTypes, name)
-}
-
-var nodeTypes = content.NodeTypes()
-
 // cacheLimit gives the size of the largest answer to an operation that may be kept; zero for most.
 func cacheLimit(operation *graphql.OperationContext) int {
 	if operation.Operation.Operation != ast.Query {
@@ -137,7 +124,7 @@ func onlyFeed(selections ast.SelectionSet, seen map[string]bool) bool {
 		switch s := selection.(type) {
 		case *ast.Field:
 			inner = s.SelectionSet
-			if !isFeedType(s.ObjectDefinition.Name) || s.Name == "problem" || s.Name == "backlog" {
+			if s.Name != typenameField && !feedFields[schemaField{s.ObjectDefinition.Name, s.Name}] {
 				return false
 			}
 		case *ast.InlineFragment:

@@ -126,7 +126,7 @@ func (a *App) wire(ctx context.Context, options Options) error {
 	a.Peers = peer.New(a.fetcher, files)
 	a.Review = review.New(a.Store, a.Accounts, a.Content, a.Peers)
 	a.Adopter = adopt.New(a.Store, a.Peers)
-	a.Upkeep = upkeep.Doctor{Service: upkeep.New(a.Store, a.places, a.Accounts, a.Queues, a.fetcher, a.Config), Site: a.Site}
+	a.Upkeep = upkeep.Doctor{Service: upkeep.New(a.Store, a.places, a.Accounts, a.Queues, a.fetcher, a.Config.Upkeep()), Site: a.Site}
 	a.Search = search.New(options.DataDir, a.Store, a.Records, a.Content, a.Log)
 	a.Upkeep.Records, a.Upkeep.Search = a.Records, a.Search
 	a.Exports = export.Service{Records: a.Records, Search: a.Search}

@@ -20,6 +20,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/web"
 	"github.com/shelfwire/shelfwire/internal/web/bibserver"
 	"github.com/shelfwire/shelfwire/internal/web/gate"
+	"github.com/shelfwire/shelfwire/internal/web/ui"
 )
 
 const shutdownTime = 10 * time.Second
@@ -48,9 +49,10 @@ func (h *Handler) add(pattern string, handler http.Handler) {
 // Handler builds the routes.
 func (a *App) Handler() (*Handler, error) {
 	metrics := a.newMetrics()
-	door := gate.New(a.Config, a.Accounts, metrics, a.Log)
+	door := gate.New(a.Config.Gate(), a.Accounts, metrics, a.Log)
 	pages, err := (&web.Server{
-		Config: a.Config, Content: a.Content.Relative(), Accounts: a.Accounts, Site: a.Site, Log: a.Log,
+		Settings: ui.Settings{Name: a.Config.Name, PublicURL: a.Config.PublicURL, Logo: a.Config.Logo}, Catalogue: a.Config.Catalogue,
+		Content: a.Content.Relative(), Accounts: a.Accounts, Site: a.Site, Log: a.Log,
 		Review: a.Review, Peers: a.Peers, Queues: a.Queues, Upkeep: a.Upkeep.Service,
 		Importers: a.Importers, Syndication: a.Syndication, Catalogs: a.Catalogs,
 		Search: a.Search.Relative(), Records: a.Records, Uploads: a.Uploads,

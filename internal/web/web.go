@@ -21,7 +21,6 @@ import (
 	"log/slog"
 	"net/http"
 
-	"github.com/shelfwire/shelfwire/internal/app/config"
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/editorial"
 	"github.com/shelfwire/shelfwire/internal/intake/catalog"
@@ -56,7 +55,9 @@ import (
 
 // A Server holds what the pages need.
 type Server struct {
-	Config   config.Config
+	Settings  ui.Settings
+	Catalogue public.Catalogue
+
 	Content  *editorial.Service
 	Accounts *auth.Accounts
 	Site     *site.Service
@@ -76,7 +77,7 @@ type Server struct {
 
 // Handler serves every route but /graphql and those for monitoring.
 func (s *Server) Handler() (*ui.Router, error) {
-	rt, err := ui.NewRouter(s.Config, s.Accounts, s.Log)
+	rt, err := ui.NewRouter(s.Settings, s.Accounts, s.Log)
 	if err != nil {
 		return nil, err
 	}
@@ -84,13 +85,13 @@ func (s *Server) Handler() (*ui.Router, error) {
 	rt.Mount("GET "+editorial.BlankImagePath, http.HandlerFunc(blankImage))
 
 	// Menus list their links in this order.
-	reading := public.Pages{Content: s.Content, Search: s.Search, Config: s.Config}
+	reading := public.Pages{Content: s.Content, Search: s.Search, PublicURL: s.Settings.PublicURL, Catalogue: s.Catalogue}
 	share := sharing.Pages{
-		Config: s.Config, Accounts: s.Accounts, Content: s.Content, Site: s.Site, Review: s.Review, Peers: s.Peers,
+		Accounts: s.Accounts, Content: s.Content, Site: s.Site, Review: s.Review, Peers: s.Peers,
 		NodePage: reading.NodePage, Difference: editing.Pages{Content: s.Content}.TextDifference,
 	}
 	reading.NodeTools, reading.TermTools = share.NodeTools, share.TermTools
-	settings := admin.Pages{Config: s.Config, Accounts: s.Accounts, Content: s.Content, Site: s.Site, Queues: s.Queues, Upkeep: s.Upkeep}
+	settings := admin.Pages{Accounts: s.Accounts, Content: s.Content, Site: s.Site, Queues: s.Queues, Upkeep: s.Upkeep}
 	settings.RegisterDashboard(rt)
 	reading.Register(rt)
 	editing.Pages{Content: s.Content, Site: s.Site, Public: reading}.Register(rt)

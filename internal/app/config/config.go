@@ -15,7 +15,10 @@ import (
 	"github.com/shelfwire/shelfwire/internal/content"
 	"github.com/shelfwire/shelfwire/internal/format/listing"
 	"github.com/shelfwire/shelfwire/internal/intake/catalog"
+	"github.com/shelfwire/shelfwire/internal/operations/upkeep"
 	"github.com/shelfwire/shelfwire/internal/platform/fetch"
+	"github.com/shelfwire/shelfwire/internal/web/gate"
+	"github.com/shelfwire/shelfwire/internal/web/public"
 )
 
 // Config is the configuration of one server. Every key is optional.
@@ -31,23 +34,15 @@ type Config struct {
 	// Logo is a picture file. In the file, its path is relative to the file's folder.
 	Logo string `yaml:"logo"`
 	// CORSOrigins are the web sites whose pages may call the API.
-	CORSOrigins []string    `yaml:"cors_origins"`
-	Catalogue   Catalogue   `yaml:"catalogue"`
-	OAI         OAIProvider `yaml:"oai"`
-	Imports     Imports     `yaml:",inline"`
+	CORSOrigins []string         `yaml:"cors_origins"`
+	Catalogue   public.Catalogue `yaml:"catalogue"`
+	OAI         OAIProvider      `yaml:"oai"`
+	Imports     Imports          `yaml:",inline"`
 	// TrustedProxies are the addresses and networks whose X-Forwarded-For is believed.
-	TrustedProxies []string   `yaml:"trusted_proxies"`
-	RateLimits     RateLimits `yaml:"rate_limits"`
-	Retention      Retention  `yaml:"retention"`
-	Alerts         Alerts     `yaml:"alerts"`
-}
-
-// Catalogue is where paragraphs about works lead. Either address may be empty.
-type Catalogue struct {
-	// WorkURL has the placeholder {id}.
-	WorkURL string `yaml:"work_url"`
-	// SearchURL has the placeholder {query}.
-	SearchURL string `yaml:"search_url"`
+	TrustedProxies []string         `yaml:"trusted_proxies"`
+	RateLimits     gate.RateLimits  `yaml:"rate_limits"`
+	Retention      upkeep.Retention `yaml:"retention"`
+	Alerts         upkeep.Alerts    `yaml:"alerts"`
 }
 
 // OAIProvider is how the server shows itself to harvesters.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"net"
 	"net/mail"
 	"net/netip"
@@ -11,70 +12,27 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/shelfwire/shelfwire/internal/operations/upkeep"
+	"github.com/shelfwire/shelfwire/internal/web/gate"
 )
 
-// RateLimits are in requests a second for each process. Zero is no limit.
-type RateLimits struct {
-	// Anonymous is for each address; nil is DefaultAnonymousRate.
-	Anonymous *int `yaml:"anonymous"`
-	// Token is for each token, user and paired site.
-	Token int `yaml:"token"`
-}
-
-// DefaultAnonymousRate leaves room for a library full of visitors behind one address.
-const DefaultAnonymousRate = 200
-
-// Retention says how long the past is kept. Zero values are defaults.
-type Retention struct {
-	// A revision goes when it is older than RevisionDays and not among its node's last RevisionsKept.
-	RevisionDays  int `yaml:"revision_days"`
-	RevisionsKept int `yaml:"revisions_kept"`
-	TicketDays    int `yaml:"ticket_days"`
-	AuditDays     int `yaml:"audit_days"`
-	// UnusedFileDays counts from when the file was stored.
-	UnusedFileDays int `yaml:"unused_file_days"`
-}
-
-// OrDefaults fills in what is not set.
-func (r Retention) OrDefaults() Retention {
-	return Retention{
-		RevisionDays: cmp.Or(r.RevisionDays, 365), RevisionsKept: cmp.Or(r.RevisionsKept, 20),
-		TicketDays: cmp.Or(r.TicketDays, 365), AuditDays: cmp.Or(r.AuditDays, 730), UnusedFileDays: cmp.Or(r.UnusedFileDays, 30),
+// Upkeep gives the settings of retention, alerts and the doctor.
+func (c Config) Upkeep() upkeep.Settings {
+	return upkeep.Settings{
+		Name: c.Name, PublicURL: c.PublicURL, BehindProxy: len(c.TrustedProxies) > 0,
+		Importers: slices.Sorted(maps.Keys(c.Importers)), Catalogs: slices.Sorted(maps.Keys(c.Catalogs)),
+		Retention: c.Retention, Alerts: c.Alerts,
 	}
 }
 
-// Alerts says whom to tell of what needs a person. Either way may be left out.
-type Alerts struct {
-	Webhook string `yaml:"webhook"`
-	Email   *Email `yaml:"email"`
+// Gate gives the settings of the gate.
+func (c Config) Gate() gate.Settings {
+	return gate.Settings{PublicURL: c.PublicURL, Proxies: c.proxies(), RateLimits: c.RateLimits}
 }
 
-// Email is a mail server and the addresses on a message.
-type Email struct {
-	// Server is HOST:PORT.
-	Server   string   `yaml:"server"`
-	User     string   `yaml:"user"`
-	Password string   `yaml:"password"`
-	From     string   `yaml:"from"`
-	To       []string `yaml:"to"`
-	// TLS is empty to go by the server and by whether there is a password.
-	TLS MailTLS `yaml:"tls"`
-	// CAFile holds, in PEM, the server's own certificate or its issuer's. Empty trusts the system's.
-	CAFile string `yaml:"ca_file"`
-}
-
-// MailTLS says how much is asked of the connection to a mail server.
-type MailTLS string
-
-// The values of tls.
-const (
-	VerifiedTLS   MailTLS = "verified"
-	UnverifiedTLS MailTLS = "unverified"
-	NoTLS         MailTLS = "none"
-)
-
-// Proxies gives TrustedProxies as networks. Load has checked them.
-func (c Config) Proxies() (networks []netip.Prefix) {
+// proxies gives TrustedProxies as networks. Load has checked them.
+func (c Config) proxies() (networks []netip.Prefix) {
 	for _, text := range c.TrustedProxies {
 		if network, err := parseNetwork(text); err == nil {
 			networks = append(networks, network)
@@ -118,11 +76,11 @@ func (c *Config) checkOperations(doc document) error {
 		return doc.errorAt("alerts.email", errors.New("give server as HOST:PORT, from, and at least one address under to"))
 	}
 	switch {
-	case !slices.Contains([]MailTLS{"", VerifiedTLS, UnverifiedTLS, NoTLS}, email.TLS):
+	case !slices.Contains([]upkeep.MailTLS{"", upkeep.VerifiedTLS, upkeep.UnverifiedTLS, upkeep.NoTLS}, email.TLS):
 		return doc.errorAt("alerts.email.tls", fmt.Errorf("%q is not verified, unverified or none", email.TLS))
-	case email.TLS == NoTLS && email.User != "":
+	case email.TLS == upkeep.NoTLS && email.User != "":
 		return doc.errorAt("alerts.email.tls", errors.New("a password is sent only with TLS"))
-	case email.CAFile != "" && email.TLS != "" && email.TLS != VerifiedTLS:
+	case email.CAFile != "" && email.TLS != "" && email.TLS != upkeep.VerifiedTLS:
 		return doc.errorAt("alerts.email.ca_file", fmt.Errorf("it has no use when tls is %s", email.TLS))
 	}
 	for _, address := range append([]string{email.From}, email.To...) {

@@ -21,6 +21,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/app/config"
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/intake/catalog/standin"
+	"github.com/shelfwire/shelfwire/internal/web/public"
 )
 
 // A feature is one thing that the demo shows. Either function may be nil.
@@ -155,7 +156,7 @@ func (d *Demo) fill(ctx context.Context) error {
 
 // addCatalogueLinks gives paragraphs about works somewhere to lead.
 func addCatalogueLinks(d *Demo) error {
-	links := config.Catalogue{WorkURL: d.sourcesURL + "/opac?work={id}", SearchURL: d.sourcesURL + "/opac?search={query}"}
+	links := public.Catalogue{WorkURL: d.sourcesURL + "/opac?work={id}", SearchURL: d.sourcesURL + "/opac?search={query}"}
 	d.Hub.Options.Config.Catalogue, d.Site.Options.Config.Catalogue = links, links
 	d.sources.HandleFunc("GET /opac", func(w http.ResponseWriter, _ *http.Request) {
 		_, _ = fmt.Fprintln(w, "Your library's catalogue would answer here. Set its addresses under \"catalogue\" in the configuration.")

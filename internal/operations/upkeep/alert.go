@@ -48,10 +48,10 @@ type way struct {
 
 func (s *Service) ways() []way {
 	ways := []way{{queue: "alert_webhook"}, {queue: "alert_email"}}
-	if s.config.Alerts.Webhook != "" {
+	if s.settings.Alerts.Webhook != "" {
 		ways[0].send = s.callWebhook
 	}
-	if s.config.Alerts.Email != nil {
+	if s.settings.Alerts.Email != nil {
 		ways[1].send = s.sendEmail
 	}
 	return ways
@@ -70,14 +70,14 @@ func (s *Service) alert(ctx context.Context, lease *queue.Lease, w way) error {
 	if err := cmp.Or(err, concernsErr); err != nil {
 		return err
 	}
-	told, alert := strings.Fields(before), Alert{Server: s.config.Name}
+	told, alert := strings.Fields(before), Alert{Server: s.settings.Name}
 	var keys []string
 	for _, concern := range concerns {
 		for _, c := range concern.Cases {
 			key := string(concern.Kind) + ":" + c.Key
 			keys = append(keys, key)
 			if !slices.Contains(told, key) {
-				alert.Cases = append(alert.Cases, AlertCase{Kind: concern.Kind, Text: c.Text, URL: s.config.PublicURL + concern.Path})
+				alert.Cases = append(alert.Cases, AlertCase{Kind: concern.Kind, Text: c.Text, URL: s.settings.PublicURL + concern.Path})
 			}
 		}
 	}
@@ -95,12 +95,12 @@ func (s *Service) alert(ctx context.Context, lease *queue.Lease, w way) error {
 
 func (s *Service) inWords(cases []AlertCase) string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "%s needs attention.\n", s.config.Name)
+	fmt.Fprintf(&text, "%s needs attention.\n", s.settings.Name)
 	for _, c := range cases[:min(len(cases), maxAlertLines)] {
 		fmt.Fprintf(&text, "\n%s\n%s\n", c.Text, c.URL)
 	}
 	if more := len(cases) - maxAlertLines; more > 0 {
-		fmt.Fprintf(&text, "\nThere are %d more at %s/admin\n", more, s.config.PublicURL)
+		fmt.Fprintf(&text, "\nThere are %d more at %s/admin\n", more, s.settings.PublicURL)
 	}
 	return text.String()
 }
@@ -109,7 +109,7 @@ func (s *Service) inWords(cases []AlertCase) string {
 var inert = strings.NewReplacer("<", "‹", ">", "›", "@", "@\u200b", "](", "] (")
 
 func (s *Service) callWebhook(ctx context.Context, alert Alert) error {
-	address := s.config.Alerts.Webhook
+	address := s.settings.Alerts.Webhook
 	alert.Text = inert.Replace(alert.Text)
 	body, err := json.Marshal(alert)
 	if err != nil {

@@ -24,8 +24,8 @@ import (
 
 	entsite "github.com/shelfwire/shelfwire/ent/site"
 	"github.com/shelfwire/shelfwire/internal/app"
-	"github.com/shelfwire/shelfwire/internal/app/config"
 	"github.com/shelfwire/shelfwire/internal/intake/upload"
+	"github.com/shelfwire/shelfwire/internal/operations/upkeep"
 	"github.com/shelfwire/shelfwire/internal/queue"
 	"github.com/shelfwire/shelfwire/internal/store"
 	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
@@ -95,16 +95,16 @@ func TestMailGoesThroughARelayWithItsOwnCertificate(t *testing.T) {
 	certificate := filepath.Join(t.TempDir(), "relay.pem")
 	hubtest.Must(t, os.WriteFile(certificate, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: selfSigned.Certificate().Raw}), 0o600))
 	for _, c := range []struct {
-		email   config.Email
+		email   upkeep.Email
 		failure string
 	}{
-		{config.Email{}, ""},
-		{config.Email{User: "hub", Password: "secret"}, ""},
-		{config.Email{TLS: config.UnverifiedTLS}, ""},
-		{config.Email{CAFile: certificate}, ""},
-		{config.Email{TLS: config.VerifiedTLS}, "alerts.email.ca_file"},
-		{config.Email{CAFile: certificate + ".gone"}, "no certificate can be read"},
-		{config.Email{TLS: config.NoTLS}, "was not sent"},
+		{upkeep.Email{}, ""},
+		{upkeep.Email{User: "hub", Password: "secret"}, ""},
+		{upkeep.Email{TLS: upkeep.UnverifiedTLS}, ""},
+		{upkeep.Email{CAFile: certificate}, ""},
+		{upkeep.Email{TLS: upkeep.VerifiedTLS}, "alerts.email.ca_file"},
+		{upkeep.Email{CAFile: certificate + ".gone"}, "no certificate can be read"},
+		{upkeep.Email{TLS: upkeep.NoTLS}, "was not sent"},
 	} {
 		var mail inbox
 		c.email.Server, c.email.From, c.email.To = mailServer(t, &mail, selfSigned.TLS.Certificates...), "hub@example.org", []string{"desk@example.org"}
@@ -130,7 +130,7 @@ func TestEachWayTellsOfACaseOnce(t *testing.T) {
 	}))
 	defer webhook.Close()
 	hub := hubtest.NewHub(t, func(o *app.Options) {
-		o.Config.Alerts = config.Alerts{Webhook: webhook.URL + "/secret-path", Email: &config.Email{Server: mailServer(t, &mail), From: "hub@example.org", To: []string{"desk@example.org"}}}
+		o.Config.Alerts = upkeep.Alerts{Webhook: webhook.URL + "/secret-path", Email: &upkeep.Email{Server: mailServer(t, &mail), From: "hub@example.org", To: []string{"desk@example.org"}}}
 	})
 	hubtest.Must(t, hub.Upkeep.Schedule(t.Context()))
 	round := func() (webhookErr error) {

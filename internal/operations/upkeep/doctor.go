@@ -58,20 +58,20 @@ func sound(check, format string, args ...any) []Finding {
 func (d Doctor) address(ctx context.Context) []Finding {
 	// The next check reports a database that cannot be read.
 	proxied, _ := store.View(ctx, d.store, func(r *store.Reader) (string, error) { return r.SettingValue(ctx, store.ProxiedURL) })
-	if proxied == d.config.PublicURL {
-		return []Finding{{"address", Warning, "Requests come through a proxy with TLS, but links are made with " + d.config.PublicURL + ".",
+	if proxied == d.settings.PublicURL {
+		return []Finding{{"address", Warning, "Requests come through a proxy with TLS, but links are made with " + d.settings.PublicURL + ".",
 			"Give the proxy's https address as --public-url."}}
 	}
-	u, _ := url.Parse(d.config.PublicURL) // it has been checked
+	u, _ := url.Parse(d.settings.PublicURL) // it has been checked
 	if ip, _ := netip.ParseAddr(u.Hostname()); u.Scheme == "http" && !ip.IsLoopback() && u.Hostname() != "localhost" {
-		return []Finding{{"address", Warning, d.config.PublicURL + " is not encrypted, so passwords and tokens travel in the clear.",
+		return []Finding{{"address", Warning, d.settings.PublicURL + " is not encrypted, so passwords and tokens travel in the clear.",
 			"Put a proxy with TLS in front, and give its https address as --public-url."}}
 	}
-	if u.Scheme == "http" && len(d.config.TrustedProxies) > 0 {
-		return []Finding{{"address", Warning, "There is a proxy in front, but links are made with " + d.config.PublicURL + ".",
+	if u.Scheme == "http" && d.settings.BehindProxy {
+		return []Finding{{"address", Warning, "There is a proxy in front, but links are made with " + d.settings.PublicURL + ".",
 			"Give the proxy's address as --public-url."}}
 	}
-	return sound("address", "%s", d.config.PublicURL)
+	return sound("address", "%s", d.settings.PublicURL)
 }
 
 func (d Doctor) database(ctx context.Context) []Finding {
@@ -136,7 +136,7 @@ func (d Doctor) work(ctx context.Context) (findings []Finding) {
 	}
 	for _, f := range failures[:min(len(failures), maxAlertLines)] {
 		findings = append(findings, Finding{"queues", Warning, fmt.Sprintf("A job on %s has failed %d times. %s", f.Queue, f.Attempts, f.Reason),
-			"Mend the cause. The job is tried again by itself, or at once from " + d.config.PublicURL + queuesPath + "."})
+			"Mend the cause. The job is tried again by itself, or at once from " + d.settings.PublicURL + queuesPath + "."})
 	}
 	if findings == nil {
 		return sound("queues", "No job is failing or overdue.")

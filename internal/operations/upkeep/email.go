@@ -14,13 +14,12 @@ import (
 
 	"github.com/wneessen/go-mail"
 
-	"github.com/shelfwire/shelfwire/internal/app/config"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/platform/fetch"
 )
 
 func (s *Service) sendEmail(ctx context.Context, alert Alert) error {
-	email, message := s.config.Alerts.Email, mail.NewMsg()
+	email, message := s.settings.Alerts.Email, mail.NewMsg()
 	message.Subject(alert.Server + " needs attention")
 	message.SetBodyString(mail.TypeTextPlain, alert.Text)
 	client, err := mailClient(email)
@@ -36,7 +35,7 @@ func (s *Service) sendEmail(ctx context.Context, alert Alert) error {
 	return nil
 }
 
-func mailClient(email *config.Email) (*mail.Client, error) {
+func mailClient(email *Email) (*mail.Client, error) {
 	host, portText, _ := net.SplitHostPort(email.Server) // the configuration has been checked
 	port, _ := strconv.Atoi(portText)
 	policy, verifies := mailSecurity(email, host, port)
@@ -61,13 +60,13 @@ func mailClient(email *config.Email) (*mail.Client, error) {
 // mailSecurity says whether TLS is a must, and whether the certificate is checked. Unless the settings
 // say, it is not checked where that protects nothing: on this machine, and where the mail would as
 // well go in the clear (RFC 7435). Relays commonly have one that they made themselves.
-func mailSecurity(email *config.Email, host string, port int) (_ mail.TLSPolicy, verifies bool) {
+func mailSecurity(email *Email, host string, port int) (_ mail.TLSPolicy, verifies bool) {
 	switch {
-	case email.TLS == config.NoTLS:
+	case email.TLS == NoTLS:
 		return mail.NoTLS, false
-	case email.TLS == config.UnverifiedTLS:
+	case email.TLS == UnverifiedTLS:
 		return mail.TLSMandatory, false
-	case email.TLS == config.VerifiedTLS, email.CAFile != "":
+	case email.TLS == VerifiedTLS, email.CAFile != "":
 		return mail.TLSMandatory, true
 	case email.User == "" && port != mail.DefaultPortSSL:
 		return mail.TLSOpportunistic, false

@@ -4,12 +4,10 @@ import (
 	"testing"
 
 	"github.com/wneessen/go-mail"
-
-	"github.com/shelfwire/shelfwire/internal/app/config"
 )
 
 func TestAPasswordGoesToAnotherMachineOnlyIfItsCertificateIsValid(t *testing.T) {
-	if policy, verifies := mailSecurity(&config.Email{User: "hub"}, "mail.example", 587); policy != mail.TLSMandatory || !verifies {
+	if policy, verifies := mailSecurity(&Email{User: "hub"}, "mail.example", 587); policy != mail.TLSMandatory || !verifies {
 		t.Errorf("the policy is %v, and the certificate is checked: %t", policy, verifies)
 	}
 }

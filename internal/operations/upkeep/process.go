@@ -66,7 +66,7 @@ func (s *Service) describeSelf(ctx context.Context) (*ent.Process, error) {
 	cache, cacheErr := s.places.Cache.Identity()
 	return &ent.Process{
 		ID: uuid.New(), Name: fmt.Sprintf("process %d on %s", os.Getpid(), host), StartedAt: s.store.Now(), Files: files + " " + cache,
-		Importers: slices.Sorted(maps.Keys(s.config.Importers)), Catalogs: slices.Sorted(maps.Keys(s.config.Catalogs)), Plugins: slices.Sorted(maps.Keys(plugins)),
+		Importers: s.settings.Importers, Catalogs: s.settings.Catalogs, Plugins: slices.Sorted(maps.Keys(plugins)),
 	}, errors.Join(filesErr, cacheErr)
 }
 

@@ -25,7 +25,7 @@ func (s *Service) ClearAway(ctx context.Context, now time.Time) error {
 	if err := s.accounts.ForgetExpired(ctx); err != nil {
 		return err
 	}
-	keep := s.config.Retention.OrDefaults()
+	keep := s.settings.Retention.orDefaults()
 	ago := func(days int) time.Time { return now.AddDate(0, 0, -days) }
 
 	oldTicket := ticket.And(ticket.FinishedAtLT(ago(keep.TicketDays)), notAmong(collection.Table, collection.FieldLastTicketID), notAmong(batch.Table, batch.FieldTicketID))

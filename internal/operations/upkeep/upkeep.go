@@ -6,7 +6,6 @@ import (
 	"context"
 	"sync/atomic"
 
-	"github.com/shelfwire/shelfwire/internal/app/config"
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/intake/catalog"
 	"github.com/shelfwire/shelfwire/internal/operations/backup"
@@ -29,14 +28,14 @@ type Service struct {
 	accounts *auth.Accounts
 	queues   *queue.Queues
 	fetcher  *fetch.Fetcher
-	config   config.Config
+	settings Settings
 	// attending is set while this process is on the list of those that run.
 	attending atomic.Bool
 }
 
 // New makes the service and registers its work with the queues.
-func New(st *store.Store, places backup.Places, accounts *auth.Accounts, queues *queue.Queues, fetcher *fetch.Fetcher, c config.Config) *Service {
-	s := &Service{store: st, places: places, accounts: accounts, queues: queues, fetcher: fetcher, config: c}
+func New(st *store.Store, places backup.Places, accounts *auth.Accounts, queues *queue.Queues, fetcher *fetch.Fetcher, settings Settings) *Service {
+	s := &Service{store: st, places: places, accounts: accounts, queues: queues, fetcher: fetcher, settings: settings}
 	queues.Handle(retentionQueue, 1, func(ctx context.Context, lease *queue.Lease) error {
 		lease.Again(store.Now().Add(retentionInterval))
 		return s.ClearAway(ctx, store.Now())

@@ -9,7 +9,6 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/shelfwire/shelfwire/internal/app/config"
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/editorial"
 	"github.com/shelfwire/shelfwire/internal/operations/upkeep"
@@ -20,7 +19,6 @@ import (
 
 // Pages holds what these pages need.
 type Pages struct {
-	Config   config.Config
 	Accounts *auth.Accounts
 	Content  *editorial.Service
 	Site     *site.Service

@@ -23,7 +23,7 @@ type register struct {
 
 func (p Pages) showSites(w http.ResponseWriter, r *http.Request, page register, refusal error) error {
 	var errs [2]error
-	page.hubURL = p.Config.PublicURL
+	page.hubURL = ui.PublicURL(r.Context())
 	page.sites, errs[0] = p.Accounts.Sites(r.Context())
 	page.bnfEnabled, errs[1] = p.Accounts.BNFEnabled(r.Context())
 	return ui.Answer(w, r, cmp.Or(errs[0], errs[1], refusal), sitesPage(page))

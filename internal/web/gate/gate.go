@@ -20,10 +20,28 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
-	"github.com/shelfwire/shelfwire/internal/app/config"
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 )
+
+// Settings say whom a gate believes, and how much it lets through.
+type Settings struct {
+	PublicURL string
+	// Proxies are the networks whose X-Forwarded-For is believed.
+	Proxies    []netip.Prefix
+	RateLimits RateLimits
+}
+
+// RateLimits are in requests a second for each process. Zero is no limit.
+type RateLimits struct {
+	// Anonymous is for each address; nil is defaultAnonymousRate.
+	Anonymous *int `yaml:"anonymous"`
+	// Token is for each token, user and paired site.
+	Token int `yaml:"token"`
+}
+
+// defaultAnonymousRate leaves room for a library full of visitors behind one address.
+const defaultAnonymousRate = 200
 
 // A Gate guards one server.
 type Gate struct {
@@ -41,11 +59,11 @@ type Gate struct {
 }
 
 // New makes a gate, and registers its metric.
-func New(c config.Config, accounts *auth.Accounts, metrics prometheus.Registerer, log *slog.Logger) *Gate {
+func New(s Settings, accounts *auth.Accounts, metrics prometheus.Registerer, log *slog.Logger) *Gate {
 	g := &Gate{
 		places: make(chan struct{}, max(6, 2*runtime.GOMAXPROCS(0))), answers: newOutgoing(maxAnswerBytes), downloads: newOutgoing(maxDownloads),
-		accounts: accounts, proxies: c.Proxies(),
-		anonymous: newLimiter(*cmp.Or(c.RateLimits.Anonymous, new(config.DefaultAnonymousRate))), tokens: newLimiter(c.RateLimits.Token),
+		accounts: accounts, proxies: s.Proxies,
+		anonymous: newLimiter(*cmp.Or(s.RateLimits.Anonymous, new(defaultAnonymousRate))), tokens: newLimiter(s.RateLimits.Token),
 		times: promauto.With(metrics).NewHistogramVec(prometheus.HistogramOpts{
 			Name: "shelfwire_request_seconds", Help: "Time to answer a request. Those of the site role include long polls.",
 			Buckets: prometheus.ExponentialBuckets(0.001, 4, 9),
@@ -54,9 +72,9 @@ func New(c config.Config, accounts *auth.Accounts, metrics prometheus.Registerer
 			log.Warn("requests seem to come through a proxy, and share its rate limit; name it under trusted_proxies")
 		}),
 	}
-	if !strings.HasPrefix(c.PublicURL, "https:") {
+	if !strings.HasPrefix(s.PublicURL, "https:") {
 		g.noteTLS = sync.OnceFunc(func() {
-			log.Warn("requests come through a proxy with TLS, but links are made with another address; set public_url", "public_url", c.PublicURL)
+			log.Warn("requests come through a proxy with TLS, but links are made with another address; set public_url", "public_url", s.PublicURL)
 			if err := accounts.NoteProxy(context.Background()); err != nil {
 				log.Warn("the proxy could not be noted for the doctor", "err", err)
 			}

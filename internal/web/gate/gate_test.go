@@ -8,12 +8,12 @@ import (
 	"testing"
 
 	"github.com/shelfwire/shelfwire/internal/app"
-	"github.com/shelfwire/shelfwire/internal/app/config"
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
+	"github.com/shelfwire/shelfwire/internal/web/gate"
 )
 
-func limited(c config.RateLimits, proxies ...string) hubtest.Option {
+func limited(c gate.RateLimits, proxies ...string) hubtest.Option {
 	return func(o *app.Options) { o.Config.RateLimits, o.Config.TrustedProxies = c, proxies }
 }
 
@@ -34,7 +34,7 @@ func refusals(t *testing.T, hub *hubtest.Server, token string, forwarded func(i 
 }
 
 func TestWhoSharesARate(t *testing.T) {
-	slow := config.RateLimits{Anonymous: new(1)}
+	slow := gate.RateLimits{Anonymous: new(1)}
 	each := func(format string) func(int) string { return func(i int) string { return fmt.Sprintf(format, i+1) } }
 	for name, c := range map[string]struct {
 		proxies   []string
@@ -59,7 +59,7 @@ func TestWhoSharesARate(t *testing.T) {
 
 func TestATokenHasNoLimitUntilOneIsSet(t *testing.T) {
 	direct := func(int) string { return "" }
-	hub := hubtest.NewHub(t, limited(config.RateLimits{Anonymous: new(1)}))
+	hub := hubtest.NewHub(t, limited(gate.RateLimits{Anonymous: new(1)}))
 	if got := refusals(t, hub, hub.Token, direct); got > 0 {
 		t.Errorf("%d with a token were refused", got)
 	}
@@ -69,7 +69,7 @@ func TestATokenHasNoLimitUntilOneIsSet(t *testing.T) {
 	hub.Get(t, "/ticket/?api_key="+hub.Token).Want(t, http.StatusOK)
 	hub.Get(t, "/healthz").Want(t, http.StatusOK)
 
-	hub = hubtest.NewHub(t, limited(config.RateLimits{Token: 1}))
+	hub = hubtest.NewHub(t, limited(gate.RateLimits{Token: 1}))
 	if refusals(t, hub, hub.Token, direct) == 0 {
 		t.Error("the limit for tokens does nothing")
 	}

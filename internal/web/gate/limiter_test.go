@@ -3,12 +3,10 @@ package gate
 import (
 	"testing"
 	"time"
-
-	"github.com/shelfwire/shelfwire/internal/app/config"
 )
 
 func TestTheDefaultRateAndWhatIsRemembered(t *testing.T) {
-	l, now := newLimiter(config.DefaultAnonymousRate), time.Now()
+	l, now := newLimiter(defaultAnonymousRate), time.Now()
 	allowed := func() (count int) {
 		for range 1000 {
 			if l.allow(key{}, now) {

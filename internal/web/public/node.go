@@ -12,7 +12,6 @@ import (
 	"github.com/a-h/templ"
 	"github.com/google/uuid"
 
-	"github.com/shelfwire/shelfwire/internal/app/config"
 	"github.com/shelfwire/shelfwire/internal/content"
 	"github.com/shelfwire/shelfwire/internal/editorial"
 	"github.com/shelfwire/shelfwire/internal/records"
@@ -50,7 +49,7 @@ func (p Pages) NodePage(ctx context.Context, n *editorial.Node, above templ.Comp
 	linked, err := p.Content.NodesByID(ctx, slices.Collect(maps.Keys(n.Targets)))
 	held, worksErr := p.findWorks(ctx, &n.Document)
 	found, searchErr := p.runSearches(ctx, &n.Document)
-	return view{Node: n, linked: linked, held: held, found: found, config: p.Config}.page(above), cmp.Or(err, worksErr, searchErr)
+	return view{Node: n, linked: linked, held: held, found: found, publicURL: p.PublicURL, catalogue: p.Catalogue}.page(above), cmp.Or(err, worksErr, searchErr)
 }
 
 // findNode leads from the address that a node has on every server to where it can be read.
@@ -73,9 +72,10 @@ type view struct {
 	// linked holds the nodes that it points at and that the visitor may read.
 	linked map[uuid.UUID]*editorial.Node
 	// held has the local records for the works that it names, and found those for its searches.
-	held   map[string]*records.Record
-	found  map[content.Paragraph]selection
-	config config.Config
+	held      map[string]*records.Record
+	found     map[content.Paragraph]selection
+	publicURL string
+	catalogue Catalogue
 }
 
 // canonical is the address that search engines should list: the one that the
@@ -86,7 +86,7 @@ func (v view) canonical() string {
 		address = cmp.Or(firstOf(link.URL), address)
 	}
 	if strings.HasPrefix(address, "/") {
-		return v.config.PublicURL + address
+		return v.publicURL + address
 	}
 	return address
 }
@@ -170,7 +170,7 @@ func (v view) workURL(work *content.WorkID) string {
 	if work == nil {
 		return ""
 	}
-	return fill(v.config.Catalogue.WorkURL, "{id}", firstOf(work.WorkID))
+	return fill(v.catalogue.WorkURL, "{id}", firstOf(work.WorkID))
 }
 
 // searchURL is empty if no catalogue is set.
@@ -178,7 +178,7 @@ func (v view) searchURL(search *content.CQLSearch) string {
 	if search == nil {
 		return ""
 	}
-	return fill(v.config.Catalogue.SearchURL, "{query}", firstOf(search.Value))
+	return fill(v.catalogue.SearchURL, "{query}", firstOf(search.Value))
 }
 
 // fill escapes value so that it is right in a path and in a query alike.

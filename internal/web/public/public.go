@@ -7,7 +7,6 @@ import (
 
 	"github.com/a-h/templ"
 
-	"github.com/shelfwire/shelfwire/internal/app/config"
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/content"
 	"github.com/shelfwire/shelfwire/internal/editorial"
@@ -20,11 +19,20 @@ var static embed.FS
 
 var assets = []*ui.Asset{ui.NewAsset(static, "static/public.css")}
 
+// Catalogue is where paragraphs about works lead. Either address may be empty.
+type Catalogue struct {
+	// WorkURL has the placeholder {id}.
+	WorkURL string `yaml:"work_url"`
+	// SearchURL has the placeholder {query}.
+	SearchURL string `yaml:"search_url"`
+}
+
 // Pages holds what these pages need.
 type Pages struct {
-	Content *editorial.Service
-	Search  *search.Service
-	Config  config.Config
+	Content   *editorial.Service
+	Search    *search.Service
+	PublicURL string
+	Catalogue Catalogue
 	// NodeTools and TermTools give what stands over a node's or a term's page, for sharing it.
 	NodeTools func(*http.Request, *editorial.Node) (templ.Component, error)
 	TermTools func(*http.Request, content.Term) (templ.Component, error)

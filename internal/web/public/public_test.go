@@ -9,10 +9,10 @@ import (
 	"time"
 
 	"github.com/shelfwire/shelfwire/internal/app"
-	"github.com/shelfwire/shelfwire/internal/app/config"
 	"github.com/shelfwire/shelfwire/internal/content"
 	"github.com/shelfwire/shelfwire/internal/testkit/browsertest"
 	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
+	"github.com/shelfwire/shelfwire/internal/web/public"
 )
 
 type (
@@ -21,7 +21,7 @@ type (
 )
 
 func withCatalogue(o *app.Options) {
-	o.Config.Catalogue = config.Catalogue{WorkURL: "https://opac.example/work/{id}", SearchURL: "https://opac.example/find?q={query}"}
+	o.Config.Catalogue = public.Catalogue{WorkURL: "https://opac.example/work/{id}", SearchURL: "https://opac.example/find?q={query}"}
 }
 
 func pathOf(t *testing.T, s *hubtest.Server, id string) string {

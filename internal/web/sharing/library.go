@@ -23,14 +23,14 @@ import (
 // A hub remembers in a cookie which library a visitor came from. The cookie is only
 // a wish: each use looks it up among the registered sites, and it gives no right.
 
-func (p Pages) libraryCookie() string {
-	sum := sha256.Sum256([]byte(p.Config.PublicURL)) // the ports of a host share cookies
+func libraryCookie(r *http.Request) string {
+	sum := sha256.Sum256([]byte(ui.PublicURL(r.Context()))) // the ports of a host share cookies
 	return fmt.Sprintf("shelfwire-library-%x", sum[:4])
 }
 
 // library gives the registered site that the visitor came from, or nil.
 func (p Pages) library(r *http.Request) (*auth.RegisteredSite, error) {
-	cookie, err := r.Cookie(p.libraryCookie())
+	cookie, err := r.Cookie(libraryCookie(r))
 	if errors.Is(err, http.ErrNoCookie) {
 		return nil, nil
 	}
@@ -52,14 +52,14 @@ func (p Pages) rememberLibrary(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	p.Accounts.SetCookie(w, r, p.libraryCookie(), url.QueryEscape(site.URL), 0)
+	p.Accounts.SetCookie(w, r, libraryCookie(r), url.QueryEscape(site.URL), 0)
 	ui.Flash(w, r, "You are here for %s. Open a page to import it, or a tag or category to subscribe to it.", site.Name)
 	http.Redirect(w, r, "/", http.StatusFound)
 	return nil
 }
 
 func (p Pages) forgetLibrary(w http.ResponseWriter, r *http.Request) error {
-	p.Accounts.SetCookie(w, r, p.libraryCookie(), "", 0)
+	p.Accounts.SetCookie(w, r, libraryCookie(r), "", 0)
 	return ui.Redirect(w, r, r.PostFormValue("next"))
 }
 
@@ -92,7 +92,7 @@ func (p Pages) leadHome(w http.ResponseWriter, r *http.Request, path func(uuid.U
 }
 
 func (p Pages) logInToHub(w http.ResponseWriter, r *http.Request, hub *site.Hub) error {
-	query := "siteName=" + url.QueryEscape(p.Config.Name) + "&callbackUrl=" + url.QueryEscape(p.Config.PublicURL)
+	query := "siteName=" + url.QueryEscape(ui.ServerName(r.Context())) + "&callbackUrl=" + url.QueryEscape(ui.PublicURL(r.Context()))
 	http.Redirect(w, r, hub.PublicURL+"/bnf/login?"+query, http.StatusFound)
 	return nil
 }

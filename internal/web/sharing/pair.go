@@ -16,7 +16,7 @@ func (p Pages) showPairing(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	return ui.Render(w, r, pairPage(hub, p.Config.PublicURL, cmp.Or(hub, &site.Hub{}).URL, ""))
+	return ui.Render(w, r, pairPage(hub, ui.PublicURL(r.Context()), cmp.Or(hub, &site.Hub{}).URL, ""))
 }
 
 func (p Pages) pair(w http.ResponseWriter, r *http.Request) error {
@@ -24,7 +24,7 @@ func (p Pages) pair(w http.ResponseWriter, r *http.Request) error {
 	hub, refusal := p.Site.Pair(r.Context(), address, code)
 	if refusal != nil {
 		hub, err := p.Site.Hub(r.Context())
-		return ui.Refuse(w, r, cmp.Or(err, refusal), pairPage(hub, p.Config.PublicURL, address, code))
+		return ui.Refuse(w, r, cmp.Or(err, refusal), pairPage(hub, ui.PublicURL(r.Context()), address, code))
 	}
 	ui.Flash(w, r, "This site is now paired with %s.", hub.Name)
 	return ui.Redirect(w, r, browsePath)

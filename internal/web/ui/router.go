@@ -9,7 +9,6 @@ import (
 	"math"
 	"net/http"
 
-	"github.com/shelfwire/shelfwire/internal/app/config"
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/web/gate"
@@ -19,9 +18,16 @@ import (
 // an error page. The request's context has the caller and the language.
 type Handler func(w http.ResponseWriter, r *http.Request) error
 
+// Settings say how a server shows itself on every page.
+type Settings struct {
+	Name, PublicURL string
+	// Logo is the path of a picture file, or empty for the program's own.
+	Logo string
+}
+
 // A Router serves the pages of one server.
 type Router struct {
-	config     config.Config
+	settings   Settings
 	accounts   *auth.Accounts
 	log        *slog.Logger
 	logo       *Asset
@@ -35,14 +41,14 @@ type Router struct {
 }
 
 // NewRouter makes a router that serves the kit's own files and nothing else yet.
-func NewRouter(c config.Config, accounts *auth.Accounts, log *slog.Logger) (*Router, error) {
-	logo, err := loadLogo(c.Logo)
+func NewRouter(settings Settings, accounts *auth.Accounts, log *slog.Logger) (*Router, error) {
+	logo, err := loadLogo(settings.Logo)
 	if err != nil {
 		return nil, err
 	}
-	sum := sha256.Sum256([]byte(c.PublicURL))
+	sum := sha256.Sum256([]byte(settings.PublicURL))
 	rt := &Router{
-		config: c, accounts: accounts, log: log, logo: logo, menus: map[Menu][]menuItem{},
+		settings: settings, accounts: accounts, log: log, logo: logo, menus: map[Menu][]menuItem{},
 		mux: http.NewServeMux(), sameOrigin: http.NewCrossOriginProtection(), flashCookie: fmt.Sprintf("shelfwire-flash-%x", sum[:4]),
 	}
 	rt.Serve(logo)

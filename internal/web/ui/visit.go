@@ -28,4 +28,7 @@ func (rt *Router) begin(r *http.Request, caller auth.Caller) *http.Request {
 func visitIn(ctx context.Context) *visit { return ctx.Value(visitKey{}).(*visit) }
 
 // ServerName is what this server calls itself.
-func ServerName(ctx context.Context) string { return visitIn(ctx).config.Name }
+func ServerName(ctx context.Context) string { return visitIn(ctx).settings.Name }
+
+// PublicURL is where visitors reach this server.
+func PublicURL(ctx context.Context) string { return visitIn(ctx).settings.PublicURL }

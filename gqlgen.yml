@@ -71,7 +71,7 @@ models:
   ContentSubscription: {model: github.com/shelfwire/shelfwire/internal/sharing/site.Subscription}
   SyncProgress: {model: github.com/shelfwire/shelfwire/internal/sharing/site.Progress}
 
-  Collection: {model: github.com/shelfwire/shelfwire/ent.Collection}
+  Collection: {model: github.com/shelfwire/shelfwire/internal/store.Collection}
   CollectionChanges: {model: github.com/shelfwire/shelfwire/internal/records.CollectionChanges}
   Record: {model: github.com/shelfwire/shelfwire/internal/records.Record}
   RecordOrder: {model: github.com/shelfwire/shelfwire/internal/search/index.Order}

@@ -4,7 +4,7 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
 
-	"github.com/shelfwire/shelfwire/internal/editorial"
+	"github.com/shelfwire/shelfwire/internal/store"
 )
 
 // A query's cost is about the number of values in its answer. A full page of whole
@@ -127,9 +127,9 @@ func (p *pricer) sizes(field *ast.Field) (first, given int) {
 	for _, argument := range field.Arguments {
 		value, _ := argument.Value.Value(p.variables) // the executor reports a bad one
 		if list, ok := value.([]any); ok {
-			given = min(len(list), editorial.MaxPageSize)
+			given = min(len(list), store.MaxPageSize)
 		} else if argument.Name == "first" {
-			first = min(p.number(argument, first), editorial.MaxPageSize)
+			first = min(p.number(argument, first), store.MaxPageSize)
 		}
 	}
 	return first, given

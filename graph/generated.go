@@ -101,12 +101,12 @@ type ChangePageResolver interface {
 	Backlog(ctx context.Context, obj *model.ChangePage, of []editorial.FeedCursor) ([]int, error)
 }
 type CollectionResolver interface {
-	SharedWith(ctx context.Context, obj *ent.Collection) ([]uuid.UUID, error)
-	MayChange(ctx context.Context, obj *ent.Collection) (bool, error)
+	SharedWith(ctx context.Context, obj *store.Collection) ([]uuid.UUID, error)
+	MayChange(ctx context.Context, obj *store.Collection) (bool, error)
 
-	ChangedAt(ctx context.Context, obj *ent.Collection) (*time.Time, error)
-	URL(ctx context.Context, obj *ent.Collection) (string, error)
-	BibjsonURL(ctx context.Context, obj *ent.Collection) (string, error)
+	ChangedAt(ctx context.Context, obj *store.Collection) (*time.Time, error)
+	URL(ctx context.Context, obj *store.Collection) (string, error)
+	BibjsonURL(ctx context.Context, obj *store.Collection) (string, error)
 }
 type ImporterResolver interface {
 	Period(ctx context.Context, obj *importer.Status) (string, error)
@@ -154,7 +154,7 @@ type MutationResolver interface {
 	WithdrawSubmission(ctx context.Context, id uuid.UUID) (bool, error)
 	ReportHoldings(ctx context.Context, holdings []store.Holding, reset bool) (bool, error)
 	RetryJobs(ctx context.Context, id *uuid.UUID) (bool, error)
-	UpdateCollection(ctx context.Context, id uuid.UUID, set records.CollectionChanges) (*ent.Collection, error)
+	UpdateCollection(ctx context.Context, id uuid.UUID, set records.CollectionChanges) (*store.Collection, error)
 	DeleteCollection(ctx context.Context, id uuid.UUID) (bool, error)
 	UpdateRecord(ctx context.Context, id uuid.UUID, bibjson json.RawMessage, position *int64) (*records.Record, error)
 	DeleteRecord(ctx context.Context, id uuid.UUID) (bool, error)
@@ -215,8 +215,8 @@ type QueryResolver interface {
 	SubmissionOutcomes(ctx context.Context, ids []uuid.UUID) ([]review.Submission, error)
 	Queues(ctx context.Context) ([]queue.Status, error)
 	FailedJobs(ctx context.Context) ([]queue.Failure, error)
-	Collections(ctx context.Context) ([]ent.Collection, error)
-	Collection(ctx context.Context, name string) (*ent.Collection, error)
+	Collections(ctx context.Context) ([]store.Collection, error)
+	Collection(ctx context.Context, name string) (*store.Collection, error)
 	Records(ctx context.Context, collection *string, search *string, filters []search.Filter, yearFrom *int, yearTo *int, order *index.Order, skip *int, first *int, after *string) (*model.RecordConnection, error)
 	Record(ctx context.Context, id uuid.UUID) (*records.Record, error)
 	RecordsBySourceID(ctx context.Context, collection string, id string) ([]records.Record, error)
@@ -5283,8 +5283,8 @@ func (ec *executionContext) _Catalog_collection(ctx context.Context, field graph
 			return obj.Collection, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *ent.Collection) graphql.Marshaler {
-			return ec.marshalOCollection2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋentᚐCollection(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *store.Collection) graphql.Marshaler {
+			return ec.marshalOCollection2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋstoreᚐCollection(ctx, selections, v)
 		},
 		true,
 		false,
@@ -7293,7 +7293,7 @@ func (ec *executionContext) fieldContext_ChangePage_backlog(ctx context.Context,
 	return fc, nil
 }
 
-func (ec *executionContext) _Collection_id(ctx context.Context, field graphql.CollectedField, obj *ent.Collection) (ret graphql.Marshaler) {
+func (ec *executionContext) _Collection_id(ctx context.Context, field graphql.CollectedField, obj *store.Collection) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -7316,7 +7316,7 @@ func (ec *executionContext) fieldContext_Collection_id(_ context.Context, field 
 	return graphql.NewScalarFieldContext("Collection", field, false, false, "ID")
 }
 
-func (ec *executionContext) _Collection_name(ctx context.Context, field graphql.CollectedField, obj *ent.Collection) (ret graphql.Marshaler) {
+func (ec *executionContext) _Collection_name(ctx context.Context, field graphql.CollectedField, obj *store.Collection) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -7339,7 +7339,7 @@ func (ec *executionContext) fieldContext_Collection_name(_ context.Context, fiel
 	return graphql.NewScalarFieldContext("Collection", field, false, false, "String")
 }
 
-func (ec *executionContext) _Collection_slug(ctx context.Context, field graphql.CollectedField, obj *ent.Collection) (ret graphql.Marshaler) {
+func (ec *executionContext) _Collection_slug(ctx context.Context, field graphql.CollectedField, obj *store.Collection) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -7362,7 +7362,7 @@ func (ec *executionContext) fieldContext_Collection_slug(_ context.Context, fiel
 	return graphql.NewScalarFieldContext("Collection", field, false, false, "String")
 }
 
-func (ec *executionContext) _Collection_owner(ctx context.Context, field graphql.CollectedField, obj *ent.Collection) (ret graphql.Marshaler) {
+func (ec *executionContext) _Collection_owner(ctx context.Context, field graphql.CollectedField, obj *store.Collection) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -7385,7 +7385,7 @@ func (ec *executionContext) fieldContext_Collection_owner(_ context.Context, fie
 	return graphql.NewScalarFieldContext("Collection", field, false, false, "String")
 }
 
-func (ec *executionContext) _Collection_description(ctx context.Context, field graphql.CollectedField, obj *ent.Collection) (ret graphql.Marshaler) {
+func (ec *executionContext) _Collection_description(ctx context.Context, field graphql.CollectedField, obj *store.Collection) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -7408,7 +7408,7 @@ func (ec *executionContext) fieldContext_Collection_description(_ context.Contex
 	return graphql.NewScalarFieldContext("Collection", field, false, false, "String")
 }
 
-func (ec *executionContext) _Collection_license(ctx context.Context, field graphql.CollectedField, obj *ent.Collection) (ret graphql.Marshaler) {
+func (ec *executionContext) _Collection_license(ctx context.Context, field graphql.CollectedField, obj *store.Collection) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -7431,7 +7431,7 @@ func (ec *executionContext) fieldContext_Collection_license(_ context.Context, f
 	return graphql.NewScalarFieldContext("Collection", field, false, false, "String")
 }
 
-func (ec *executionContext) _Collection_public(ctx context.Context, field graphql.CollectedField, obj *ent.Collection) (ret graphql.Marshaler) {
+func (ec *executionContext) _Collection_public(ctx context.Context, field graphql.CollectedField, obj *store.Collection) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -7454,7 +7454,7 @@ func (ec *executionContext) fieldContext_Collection_public(_ context.Context, fi
 	return graphql.NewScalarFieldContext("Collection", field, false, false, "Boolean")
 }
 
-func (ec *executionContext) _Collection_sharedWith(ctx context.Context, field graphql.CollectedField, obj *ent.Collection) (ret graphql.Marshaler) {
+func (ec *executionContext) _Collection_sharedWith(ctx context.Context, field graphql.CollectedField, obj *store.Collection) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -7477,7 +7477,7 @@ func (ec *executionContext) fieldContext_Collection_sharedWith(_ context.Context
 	return graphql.NewScalarFieldContext("Collection", field, true, true, "ID")
 }
 
-func (ec *executionContext) _Collection_mayChange(ctx context.Context, field graphql.CollectedField, obj *ent.Collection) (ret graphql.Marshaler) {
+func (ec *executionContext) _Collection_mayChange(ctx context.Context, field graphql.CollectedField, obj *store.Collection) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -7500,7 +7500,7 @@ func (ec *executionContext) fieldContext_Collection_mayChange(_ context.Context,
 	return graphql.NewScalarFieldContext("Collection", field, true, true, "Boolean")
 }
 
-func (ec *executionContext) _Collection_followed(ctx context.Context, field graphql.CollectedField, obj *ent.Collection) (ret graphql.Marshaler) {
+func (ec *executionContext) _Collection_followed(ctx context.Context, field graphql.CollectedField, obj *store.Collection) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -7523,7 +7523,7 @@ func (ec *executionContext) fieldContext_Collection_followed(_ context.Context, 
 	return graphql.NewScalarFieldContext("Collection", field, false, false, "Boolean")
 }
 
-func (ec *executionContext) _Collection_recordCount(ctx context.Context, field graphql.CollectedField, obj *ent.Collection) (ret graphql.Marshaler) {
+func (ec *executionContext) _Collection_recordCount(ctx context.Context, field graphql.CollectedField, obj *store.Collection) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -7546,7 +7546,7 @@ func (ec *executionContext) fieldContext_Collection_recordCount(_ context.Contex
 	return graphql.NewScalarFieldContext("Collection", field, false, false, "Int")
 }
 
-func (ec *executionContext) _Collection_createdAt(ctx context.Context, field graphql.CollectedField, obj *ent.Collection) (ret graphql.Marshaler) {
+func (ec *executionContext) _Collection_createdAt(ctx context.Context, field graphql.CollectedField, obj *store.Collection) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -7569,7 +7569,7 @@ func (ec *executionContext) fieldContext_Collection_createdAt(_ context.Context,
 	return graphql.NewScalarFieldContext("Collection", field, false, false, "Time")
 }
 
-func (ec *executionContext) _Collection_changedAt(ctx context.Context, field graphql.CollectedField, obj *ent.Collection) (ret graphql.Marshaler) {
+func (ec *executionContext) _Collection_changedAt(ctx context.Context, field graphql.CollectedField, obj *store.Collection) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -7592,7 +7592,7 @@ func (ec *executionContext) fieldContext_Collection_changedAt(_ context.Context,
 	return graphql.NewScalarFieldContext("Collection", field, true, true, "Time")
 }
 
-func (ec *executionContext) _Collection_url(ctx context.Context, field graphql.CollectedField, obj *ent.Collection) (ret graphql.Marshaler) {
+func (ec *executionContext) _Collection_url(ctx context.Context, field graphql.CollectedField, obj *store.Collection) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -7615,7 +7615,7 @@ func (ec *executionContext) fieldContext_Collection_url(_ context.Context, field
 	return graphql.NewScalarFieldContext("Collection", field, true, true, "String")
 }
 
-func (ec *executionContext) _Collection_bibjsonUrl(ctx context.Context, field graphql.CollectedField, obj *ent.Collection) (ret graphql.Marshaler) {
+func (ec *executionContext) _Collection_bibjsonUrl(ctx context.Context, field graphql.CollectedField, obj *store.Collection) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9028,8 +9028,8 @@ func (ec *executionContext) _FollowedCollection_copy(ctx context.Context, field 
 			return obj.Copy, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *ent.Collection) graphql.Marshaler {
-			return ec.marshalOCollection2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋentᚐCollection(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *store.Collection) graphql.Marshaler {
+			return ec.marshalOCollection2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋstoreᚐCollection(ctx, selections, v)
 		},
 		true,
 		false,
@@ -13108,8 +13108,8 @@ func (ec *executionContext) _Mutation_updateCollection(ctx context.Context, fiel
 			return ec.Resolvers.Mutation().UpdateCollection(ctx, fc.Args["id"].(uuid.UUID), fc.Args["set"].(records.CollectionChanges))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *ent.Collection) graphql.Marshaler {
-			return ec.marshalNCollection2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋentᚐCollection(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *store.Collection) graphql.Marshaler {
+			return ec.marshalNCollection2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋstoreᚐCollection(ctx, selections, v)
 		},
 		true,
 		true,
@@ -22285,8 +22285,8 @@ func (ec *executionContext) _Query_collections(ctx context.Context, field graphq
 			return ec.Resolvers.Query().Collections(ctx)
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []ent.Collection) graphql.Marshaler {
-			return ec.marshalNCollection2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋentᚐCollectionᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []store.Collection) graphql.Marshaler {
+			return ec.marshalNCollection2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋstoreᚐCollectionᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -22318,8 +22318,8 @@ func (ec *executionContext) _Query_collection(ctx context.Context, field graphql
 			return ec.Resolvers.Query().Collection(ctx, fc.Args["name"].(string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *ent.Collection) graphql.Marshaler {
-			return ec.marshalOCollection2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋentᚐCollection(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *store.Collection) graphql.Marshaler {
+			return ec.marshalOCollection2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋstoreᚐCollection(ctx, selections, v)
 		},
 		true,
 		false,
@@ -23518,8 +23518,8 @@ func (ec *executionContext) _Record_collection(ctx context.Context, field graphq
 			return obj.Collection, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *ent.Collection) graphql.Marshaler {
-			return ec.marshalNCollection2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋentᚐCollection(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *store.Collection) graphql.Marshaler {
+			return ec.marshalNCollection2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋstoreᚐCollection(ctx, selections, v)
 		},
 		true,
 		true,
@@ -23796,8 +23796,8 @@ func (ec *executionContext) _RecordChangePage_collection(ctx context.Context, fi
 			return obj.Collection, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *ent.Collection) graphql.Marshaler {
-			return ec.marshalOCollection2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋentᚐCollection(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *store.Collection) graphql.Marshaler {
+			return ec.marshalOCollection2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋstoreᚐCollection(ctx, selections, v)
 		},
 		true,
 		false,
@@ -26224,8 +26224,8 @@ func (ec *executionContext) _Ticket_collection(ctx context.Context, field graphq
 			return obj.Collection, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *ent.Collection) graphql.Marshaler {
-			return ec.marshalOCollection2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋentᚐCollection(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *store.Collection) graphql.Marshaler {
+			return ec.marshalOCollection2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋstoreᚐCollection(ctx, selections, v)
 		},
 		true,
 		false,
@@ -34715,7 +34715,7 @@ func (ec *executionContext) _ChangePage(ctx context.Context, sel ast.SelectionSe
 
 var collectionImplementors = []string{"Collection"}
 
-func (ec *executionContext) _Collection(ctx context.Context, sel ast.SelectionSet, obj *ent.Collection) graphql.Marshaler {
+func (ec *executionContext) _Collection(ctx context.Context, sel ast.SelectionSet, obj *store.Collection) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, collectionImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -42680,15 +42680,15 @@ func (ec *executionContext) marshalNChangeState2githubᚗcomᚋshelfwireᚋshelf
 	return res
 }
 
-func (ec *executionContext) marshalNCollection2githubᚗcomᚋshelfwireᚋshelfwireᚋentᚐCollection(ctx context.Context, sel ast.SelectionSet, v ent.Collection) graphql.Marshaler {
+func (ec *executionContext) marshalNCollection2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋstoreᚐCollection(ctx context.Context, sel ast.SelectionSet, v store.Collection) graphql.Marshaler {
 	return ec._Collection(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNCollection2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋentᚐCollectionᚄ(ctx context.Context, sel ast.SelectionSet, v []ent.Collection) graphql.Marshaler {
+func (ec *executionContext) marshalNCollection2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋstoreᚐCollectionᚄ(ctx context.Context, sel ast.SelectionSet, v []store.Collection) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNCollection2githubᚗcomᚋshelfwireᚋshelfwireᚋentᚐCollection(ctx, sel, v[i])
+		return ec.marshalNCollection2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋstoreᚐCollection(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -42700,7 +42700,7 @@ func (ec *executionContext) marshalNCollection2ᚕgithubᚗcomᚋshelfwireᚋshe
 	return ret
 }
 
-func (ec *executionContext) marshalNCollection2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋentᚐCollection(ctx context.Context, sel ast.SelectionSet, v *ent.Collection) graphql.Marshaler {
+func (ec *executionContext) marshalNCollection2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋstoreᚐCollection(ctx context.Context, sel ast.SelectionSet, v *store.Collection) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "Collection!")
 		return graphql.Null
@@ -45049,7 +45049,7 @@ func (ec *executionContext) marshalOCatalogRun2ᚖgithubᚗcomᚋshelfwireᚋshe
 	return ec._CatalogRun(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalOCollection2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋentᚐCollection(ctx context.Context, sel ast.SelectionSet, v *ent.Collection) graphql.Marshaler {
+func (ec *executionContext) marshalOCollection2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋstoreᚐCollection(ctx context.Context, sel ast.SelectionSet, v *store.Collection) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}

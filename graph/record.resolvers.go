@@ -12,37 +12,37 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/graph/model"
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/search"
 	"github.com/shelfwire/shelfwire/internal/search/index"
+	"github.com/shelfwire/shelfwire/internal/store"
 )
 
-func (r *collectionResolver) SharedWith(ctx context.Context, obj *ent.Collection) ([]uuid.UUID, error) {
+func (r *collectionResolver) SharedWith(ctx context.Context, obj *store.Collection) ([]uuid.UUID, error) {
 	if !records.MayChange(ctx, obj) {
 		return nil, nil
 	}
 	return append([]uuid.UUID{}, obj.SharedWith...), nil
 }
 
-func (r *collectionResolver) MayChange(ctx context.Context, obj *ent.Collection) (bool, error) {
+func (r *collectionResolver) MayChange(ctx context.Context, obj *store.Collection) (bool, error) {
 	return records.MayChange(ctx, obj), nil
 }
 
-func (r *collectionResolver) ChangedAt(ctx context.Context, obj *ent.Collection) (*time.Time, error) {
+func (r *collectionResolver) ChangedAt(ctx context.Context, obj *store.Collection) (*time.Time, error) {
 	return new(time.Unix(obj.Changed, 0)), nil
 }
 
-func (r *collectionResolver) URL(ctx context.Context, obj *ent.Collection) (string, error) {
+func (r *collectionResolver) URL(ctx context.Context, obj *store.Collection) (string, error) {
 	return r.Server.URL + records.Path(obj), nil
 }
 
-func (r *collectionResolver) BibjsonURL(ctx context.Context, obj *ent.Collection) (string, error) {
+func (r *collectionResolver) BibjsonURL(ctx context.Context, obj *store.Collection) (string, error) {
 	return r.Server.URL + records.BibJSONPath(obj), nil
 }
 
-func (r *mutationResolver) UpdateCollection(ctx context.Context, id uuid.UUID, set records.CollectionChanges) (*ent.Collection, error) {
+func (r *mutationResolver) UpdateCollection(ctx context.Context, id uuid.UUID, set records.CollectionChanges) (*store.Collection, error) {
 	return r.Records.UpdateCollection(ctx, id, set)
 }
 
@@ -58,11 +58,11 @@ func (r *mutationResolver) DeleteRecord(ctx context.Context, id uuid.UUID) (bool
 	return done(r.Records.DeleteRecord(ctx, id))
 }
 
-func (r *queryResolver) Collections(ctx context.Context) ([]ent.Collection, error) {
+func (r *queryResolver) Collections(ctx context.Context) ([]store.Collection, error) {
 	return values(r.Resolver.Records.Collections(ctx))
 }
 
-func (r *queryResolver) Collection(ctx context.Context, name string) (*ent.Collection, error) {
+func (r *queryResolver) Collection(ctx context.Context, name string) (*store.Collection, error) {
 	return r.Resolver.Records.Collection(ctx, name)
 }
 

@@ -11,10 +11,10 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/graph/model"
-	"github.com/shelfwire/shelfwire/internal/editorial"
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/search"
 	"github.com/shelfwire/shelfwire/internal/search/query"
+	"github.com/shelfwire/shelfwire/internal/store"
 )
 
 func (r *mutationResolver) MergeRecords(ctx context.Context, keep uuid.UUID, others []uuid.UUID) (*records.Record, error) {
@@ -46,7 +46,7 @@ func (r *recordResolver) Related(ctx context.Context, obj *records.Record) ([]re
 }
 
 func (r *recordConnectionResolver) Facets(ctx context.Context, obj *model.RecordConnection, fields []search.Field, limit int) ([]search.Facet, error) {
-	result, err := obj.Result, editorial.CheckPageSize("limit", limit)
+	result, err := obj.Result, store.CheckPageSize("limit", limit)
 	if result == nil && err == nil {
 		result, err = r.Search.Records(ctx, obj.Query, search.Window{})
 	}

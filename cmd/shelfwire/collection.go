@@ -9,10 +9,9 @@ import (
 	"github.com/google/uuid"
 	"github.com/spf13/cobra"
 
-	"github.com/shelfwire/shelfwire/ent"
-	"github.com/shelfwire/shelfwire/internal/editorial"
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/search"
+	"github.com/shelfwire/shelfwire/internal/store"
 )
 
 func newCollectionCommand() *cobra.Command {
@@ -20,7 +19,7 @@ func newCollectionCommand() *cobra.Command {
 		Use: "list", Short: "List the collections", Example: "  shelfwire collection list", Args: cobra.NoArgs,
 	}, func(ctx context.Context, c call) error {
 		all, err := c.Records.Collections(ctx)
-		return printTable(c, all, err, "SLUG,NAME,RECORDS,PUBLIC,OWNER,ID", func(found *ent.Collection) []string {
+		return printTable(c, all, err, "SLUG,NAME,RECORDS,PUBLIC,OWNER,ID", func(found *store.Collection) []string {
 			return []string{found.Slug, found.Name, strconv.Itoa(found.RecordCount), strconv.FormatBool(found.Public), found.Owner, found.ID.String()}
 		})
 	})
@@ -57,7 +56,7 @@ func onCollection(cmd *cobra.Command, run func(context.Context, call, uuid.UUID)
 	})
 }
 
-func findCollection(ctx context.Context, c call, name string) (*ent.Collection, error) {
+func findCollection(ctx context.Context, c call, name string) (*store.Collection, error) {
 	found, err := c.Records.Collection(ctx, name)
 	if found == nil {
 		return nil, cmp.Or(err, fmt.Errorf("there is no collection %q; see 'shelfwire collection list'", name))
@@ -81,7 +80,7 @@ func newDuplicatesCommand() *cobra.Command {
 			return err
 		}
 		var rows [][]string
-		for w, number := (search.Window{First: editorial.MaxPageSize}), 0; ; {
+		for w, number := (search.Window{First: store.MaxPageSize}), 0; ; {
 			page, err := c.Search.Duplicates(ctx, id.String(), w)
 			if err != nil {
 				return err

@@ -18,6 +18,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/search"
 	"github.com/shelfwire/shelfwire/internal/search/index"
+	"github.com/shelfwire/shelfwire/internal/store"
 )
 
 func newSearchCommand() *cobra.Command {
@@ -70,7 +71,7 @@ or call number, and title: author: subject: journal: publisher: year:1990..2000.
 		}
 		c.note("Records found: %d", all.Total)
 		if *facets {
-			return printFacets(c, all.Facets(nil, cmp.Or(*limit, all.Total*editorial.MaxPageSize)))
+			return printFacets(c, all.Facets(nil, cmp.Or(*limit, all.Total*store.MaxPageSize)))
 		}
 		if all.Total == 0 {
 			return suggest(ctx, c, q)
@@ -155,7 +156,7 @@ func printFacets(c call, facets []search.Facet) error {
 func printNodes(ctx context.Context, c call, text string, limit int) error {
 	var rows [][]string
 	err := c.Search.CatchUpNodes(ctx)
-	for list, more := (editorial.ListQuery{First: editorial.MaxPageSize}), true; more && err == nil; {
+	for list, more := (editorial.ListQuery{First: store.MaxPageSize}), true; more && err == nil; {
 		if limit > 0 {
 			list.First = min(list.First, limit-len(rows))
 		}

@@ -9,8 +9,8 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
+	"github.com/shelfwire/shelfwire/internal/store"
 )
 
 // A Role is a set of rights.
@@ -56,7 +56,7 @@ func (c Caller) Manages(owner uuid.UUID) bool {
 }
 
 // Reads reports whether the caller may read a collection.
-func (c Caller) Reads(collection *ent.Collection) bool {
+func (c Caller) Reads(collection *store.Collection) bool {
 	shared := c.SiteID != nil && slices.Contains(collection.SharedWith, *c.SiteID)
 	return collection.Slug != "" && (collection.Public || shared || c.Role == Reader || c.Manages(collection.OwnerID))
 }

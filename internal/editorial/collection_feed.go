@@ -5,9 +5,6 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/shelfwire/shelfwire/ent"
-	"github.com/shelfwire/shelfwire/ent/collection"
-	"github.com/shelfwire/shelfwire/ent/record"
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
@@ -16,9 +13,8 @@ import (
 // poll can serve terms and collections alike: how many of the collections themselves have
 // changed, and a query for their changed records. Of a collection that the caller may not
 // read, only the change in its readers counts.
-func collectionsAhead(ctx context.Context, r *store.Reader, ids []uuid.UUID, after int64) (changed int, records *ent.RecordQuery, err error) {
-	rows, err := r.Collection.Query().Where(collection.IDIn(ids...)).All(ctx)
-	var readable []uuid.UUID
+func collectionsAhead(ctx context.Context, r *store.Reader, ids []uuid.UUID, after int64) (changed int, readable []uuid.UUID, err error) {
+	rows, err := r.CollectionsByID(ctx, ids...)
 	for _, c := range rows {
 		position := c.AccessPosition
 		if auth.From(ctx).Reads(c) {
@@ -28,22 +24,22 @@ func collectionsAhead(ctx context.Context, r *store.Reader, ids []uuid.UUID, aft
 			changed++
 		}
 	}
-	return changed, r.Record.Query().Where(record.CollectionIDIn(readable...), record.PositionGT(after)), err
+	return changed, readable, err
 }
 
 func collectionsChanged(ctx context.Context, r *store.Reader, ids []uuid.UUID, after int64) (bool, error) {
-	changed, records, err := collectionsAhead(ctx, r, ids, after)
-	if changed > 0 || err != nil {
+	changed, readable, err := collectionsAhead(ctx, r, ids, after)
+	if changed > 0 || err != nil || len(readable) == 0 {
 		return changed > 0, err
 	}
-	return records.Exist(ctx)
+	return r.HasRecordChanges(ctx, after, readable...)
 }
 
 func countCollectionChanges(ctx context.Context, r *store.Reader, id uuid.UUID, after int64) (int, error) {
-	changed, records, err := collectionsAhead(ctx, r, []uuid.UUID{id}, after)
-	if err != nil {
-		return 0, err
+	changed, readable, err := collectionsAhead(ctx, r, []uuid.UUID{id}, after)
+	if err != nil || len(readable) == 0 {
+		return changed, err
 	}
-	count, err := records.Count(ctx)
+	count, err := r.CountRecordChanges(ctx, after, id)
 	return changed + count, err
 }

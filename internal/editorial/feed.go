@@ -62,7 +62,7 @@ type Change struct {
 
 // Span checks the query, and gives the position of its cursor and the feed's head.
 func (q *FeedQuery) Span(ctx context.Context, r *store.Reader) (after, head int64, err error) {
-	if err := cmp.Or(CheckPageSize("first", q.First), CheckPageSize("The number of ids", max(len(q.IDs), len(q.CollectionIDs)))); err != nil {
+	if err := cmp.Or(store.CheckPageSize("first", q.First), store.CheckPageSize("The number of ids", max(len(q.IDs), len(q.CollectionIDs)))); err != nil {
 		return 0, 0, err
 	}
 	if head, _, err = r.Head(ctx); err != nil {
@@ -204,7 +204,7 @@ func (s *Service) LastShared(ctx context.Context, cursors []string) ([]Mark, err
 }
 
 func eachCursor[C, T any](ctx context.Context, s *Service, cursors []C, answer func(r *store.Reader, head int64, cursor C) (T, error)) ([]T, error) {
-	if err := CheckPageSize("The number of cursors", len(cursors)); err != nil {
+	if err := store.CheckPageSize("The number of cursors", len(cursors)); err != nil {
 		return nil, err
 	}
 	return store.View(ctx, s.store, func(r *store.Reader) ([]T, error) {

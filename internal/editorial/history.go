@@ -98,7 +98,7 @@ const maxRevisionPage = 50
 
 // Revisions lists a node as it was in each version that a later one replaced, newest first.
 func (s *Service) Revisions(ctx context.Context, id uuid.UUID, first int, after string) (List, error) {
-	if err := cmp.Or(auth.Require(ctx, auth.Editor), CheckPageSize("first", first)); err != nil {
+	if err := cmp.Or(auth.Require(ctx, auth.Editor), store.CheckPageSize("first", first)); err != nil {
 		return List{}, err
 	}
 	before, err := strconv.Atoi(cmp.Or(after, strconv.Itoa(math.MaxInt32)))

@@ -13,7 +13,7 @@ import (
 // ReportHoldings records what the calling site says of its copies. With reset, what it said before is forgotten.
 func (s *Service) ReportHoldings(ctx context.Context, holdings []store.Holding, reset bool) error {
 	siteID, err := auth.RequireSite(ctx)
-	if err := cmp.Or(err, CheckPageSize("The number of holdings", len(holdings))); err != nil {
+	if err := cmp.Or(err, store.CheckPageSize("The number of holdings", len(holdings))); err != nil {
 		return err
 	}
 	return s.store.InTx(ctx, func(tx *store.Tx) error { return tx.SaveHoldings(ctx, siteID, holdings, reset) })

@@ -43,7 +43,7 @@ func (s *Service) pictureOf(row *ent.Picture) *Picture {
 
 // Pictures lists the library, newest first: all of it, or the pictures whose texts hold each word of search.
 func (s *Service) Pictures(ctx context.Context, search string, first int, after string) (page store.Page[*Picture], err error) {
-	if err := cmp.Or(auth.Require(ctx, auth.Editor), CheckPageSize("first", first)); err != nil {
+	if err := cmp.Or(auth.Require(ctx, auth.Editor), store.CheckPageSize("first", first)); err != nil {
 		return page, err
 	}
 	return store.View(ctx, s.store, func(r *store.Reader) (store.Page[*Picture], error) {

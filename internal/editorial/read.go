@@ -130,7 +130,7 @@ func (q *ListQuery) restrict(ctx context.Context) (ok bool, err error) {
 // Nodes lists the nodes that the caller may read.
 func (s *Service) Nodes(ctx context.Context, q ListQuery) (List, error) {
 	ok, err := q.restrict(ctx)
-	if err := cmp.Or(CheckPageSize("first", q.First), err); !ok || err != nil {
+	if err := cmp.Or(store.CheckPageSize("first", q.First), err); !ok || err != nil {
 		return List{}, err
 	}
 	return store.View(ctx, s.store, func(r *store.Reader) (List, error) {

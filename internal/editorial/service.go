@@ -7,13 +7,9 @@ import (
 
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/platform/blob"
-	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/queue"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
-
-// MaxPageSize bounds a page of a list, and the nodes in one write.
-const MaxPageSize = 500
 
 // A Service is the editorial content of one server.
 type Service struct {
@@ -54,14 +50,3 @@ func edit[T any](ctx context.Context, s *Service, write func(*store.Tx) (T, erro
 }
 
 func isEditor(ctx context.Context) bool { return auth.From(ctx).Is(auth.Editor) }
-
-// CheckPageSize refuses a number of items that one call cannot handle. what names it.
-func CheckPageSize(what fault.Text, size int) error {
-	switch {
-	case size < 0:
-		return fault.New(fault.BadInput, "%s cannot be negative.", what)
-	case size > MaxPageSize:
-		return fault.New(fault.LimitExceeded, "%s is %d; the limit is %d.", what, size, MaxPageSize)
-	}
-	return nil
-}

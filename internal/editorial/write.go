@@ -31,7 +31,7 @@ type Draft struct {
 
 // SaveNodes creates or replaces nodes, all or none.
 func (s *Service) SaveNodes(ctx context.Context, drafts []Draft) ([]*Node, error) {
-	if err := cmp.Or(auth.Require(ctx, auth.Editor), CheckPageSize("The number of nodes", len(drafts))); err != nil {
+	if err := cmp.Or(auth.Require(ctx, auth.Editor), store.CheckPageSize("The number of nodes", len(drafts))); err != nil {
 		return nil, err
 	}
 	ids := make([]uuid.UUID, len(drafts))
@@ -143,7 +143,7 @@ type Changes struct {
 // UpdateNodes makes the same changes to each node, all or none. Status and terms
 // are a site's own affair, and can be changed on a following copy too.
 func (s *Service) UpdateNodes(ctx context.Context, ids []uuid.UUID, set Changes) ([]*Node, error) {
-	if err := cmp.Or(auth.Require(ctx, auth.Editor), CheckPageSize("The number of nodes", len(ids))); err != nil {
+	if err := cmp.Or(auth.Require(ctx, auth.Editor), store.CheckPageSize("The number of nodes", len(ids))); err != nil {
 		return nil, err
 	}
 	if set.Title != nil {

@@ -10,7 +10,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/shelfwire/shelfwire/ent"
-	"github.com/shelfwire/shelfwire/ent/record"
 	"github.com/shelfwire/shelfwire/ent/ticket"
 	"github.com/shelfwire/shelfwire/internal/platform/parallel"
 	"github.com/shelfwire/shelfwire/internal/store"
@@ -70,14 +69,14 @@ func (s *Service) Plan(ctx context.Context, l *Load, drafts []Draft) (*Batch, er
 		switch {
 		case r.err != nil:
 			return nil, r.err
-		case r.New.Bibjson == r.Old.Bibjson:
+		case r.New.BibJSON == r.Old.BibJSON:
 			m.Unchanged++
 			m.Met = append(m.Met, r.Old.ID)
 		default:
 			m.Changed++
 			m.replacements = append(m.replacements, r.RecordWrite)
 		}
-		if r.New.Bibjson != r.draft.document {
+		if r.New.BibJSON != r.draft.document {
 			l.completed[r.Old.ID] = r.draft.Content
 		}
 	}
@@ -93,29 +92,28 @@ func (m *merger) readReplaced(ctx context.Context, r *store.Reader) error {
 	var ids []int64
 	for i, replaced := range m.replaced {
 		size += replaced.Old.Size
-		byID[replaced.Old.ID], ids = &m.replaced[i], append(ids, replaced.Old.ID)
+		byID[replaced.Old.ID] = &m.replaced[i]
+		ids = append(ids, replaced.Old.ID)
 	}
 	if size > maxReplacedBytes && len(ids) > 1 {
 		return ErrBatchTooLarge
 	}
+	rows, err := r.Records(ctx, store.RecordKeys{IDs: ids})
+	if err != nil {
+		return err
+	}
 	files := map[uuid.UUID]string{}
-	return store.InBatches(ids, func(ids []int64) error {
-		rows, err := r.Record.Query().Where(record.IDIn(ids...)).All(ctx)
-		if err != nil {
+	for _, row := range rows {
+		byID[row.ID].Old = row
+		if byID[row.ID].oldSources, err = sourcesOf(ctx, r, row, files); err != nil {
 			return err
 		}
-		for _, row := range rows {
-			byID[row.ID].Old = row
-			if byID[row.ID].oldSources, err = sourcesOf(ctx, r, row, files); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
+	}
+	return nil
 }
 
 // sourcesOf asks the ticket of a record from the first stored format. files remembers the answers.
-func sourcesOf(ctx context.Context, r *store.Reader, row *ent.Record, files map[uuid.UUID]string) (string, error) {
+func sourcesOf(ctx context.Context, r *store.Reader, row *store.Record, files map[uuid.UUID]string) (string, error) {
 	if row.Sources != "" || row.TicketID == nil {
 		return cmp.Or(row.Sources, onlySource(0)), nil
 	}
@@ -126,14 +124,14 @@ func sourcesOf(ctx context.Context, r *store.Reader, row *ent.Record, files map[
 		}
 		files[*row.TicketID] = file
 	}
-	return onlySource(sourceOf(files[*row.TicketID], gjson.Get(row.Bibjson, "id").Str, fingerprintOf(row.Fingerprint).Agency)), nil
+	return onlySource(sourceOf(files[*row.TicketID], gjson.Get(row.BibJSON, "id").Str, fingerprintOf(row.Fingerprint).Agency)), nil
 }
 
 // revise gives the row that replaces a stored one: the draft's, with what must stay of the stored.
-func (s *Service) revise(ctx context.Context, m *merger, r replacement, convert converter) (*ent.Record, error) {
+func (s *Service) revise(ctx context.Context, m *merger, r replacement, convert converter) (*store.Record, error) {
 	latest := contribution{Source: m.sourceOf(r.draft), Document: r.draft.document}
 	if m.keepsPrivate {
-		kept, err := s.keepPrivate(ctx, r.Old.Bibjson, latest.Document)
+		kept, err := s.keepPrivate(ctx, r.Old.BibJSON, latest.Document)
 		if err != nil {
 			return nil, err
 		}
@@ -141,7 +139,7 @@ func (s *Service) revise(ctx context.Context, m *merger, r replacement, convert 
 	}
 	all := contributions{latest}
 	if !m.Replace {
-		earlier, err := parseContributions(r.oldSources, r.Old.Bibjson)
+		earlier, err := parseContributions(r.oldSources, r.Old.BibJSON)
 		if err != nil {
 			return nil, err
 		}

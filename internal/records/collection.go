@@ -10,10 +10,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/ent"
-	"github.com/shelfwire/shelfwire/ent/collection"
 	"github.com/shelfwire/shelfwire/ent/credential"
-	"github.com/shelfwire/shelfwire/ent/predicate"
-	"github.com/shelfwire/shelfwire/ent/record"
 	"github.com/shelfwire/shelfwire/ent/site"
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/content"
@@ -29,57 +26,52 @@ const (
 	purgeQueue = "collection_purge"
 )
 
-var errNoCollection = fault.New(fault.NotFound, "There is no such collection.")
-
 // Collections lists those that the caller may read, by slug.
-func (s *Service) Collections(ctx context.Context) ([]*ent.Collection, error) {
-	return store.View(ctx, s.store, func(r *store.Reader) ([]*ent.Collection, error) { return readable(ctx, r) })
+func (s *Service) Collections(ctx context.Context) ([]*store.Collection, error) {
+	return store.View(ctx, s.store, func(r *store.Reader) ([]*store.Collection, error) { return readable(ctx, r, "") })
 }
 
 // Collection finds one by its UUID, slug or name. It is nil if the caller may read none such.
-func (s *Service) Collection(ctx context.Context, name string) (*ent.Collection, error) {
-	return store.View(ctx, s.store, func(r *store.Reader) (*ent.Collection, error) { return find(ctx, r, name) })
+func (s *Service) Collection(ctx context.Context, name string) (*store.Collection, error) {
+	return store.View(ctx, s.store, func(r *store.Reader) (*store.Collection, error) { return find(ctx, r, name) })
 }
 
 // CollectionsOf lists the readable collections of the owners with a name.
 // Unless it is empty, name picks among them as it does for Collection.
-func (s *Service) CollectionsOf(ctx context.Context, owner, name string) ([]*ent.Collection, error) {
-	found, err := store.View(ctx, s.store, func(r *store.Reader) ([]*ent.Collection, error) {
-		if name == "" {
-			return readable(ctx, r)
-		}
-		return readable(ctx, r, called(name))
-	})
-	return slices.DeleteFunc(found, func(c *ent.Collection) bool { return content.Slug(c.Owner, c.Owner) != content.Slug(owner, owner) }), err
+func (s *Service) CollectionsOf(ctx context.Context, owner, name string) ([]*store.Collection, error) {
+	found, err := store.View(ctx, s.store, func(r *store.Reader) ([]*store.Collection, error) { return readable(ctx, r, name) })
+	return slices.DeleteFunc(found, func(c *store.Collection) bool { return content.Slug(c.Owner, c.Owner) != content.Slug(owner, owner) }), err
 }
 
-func readable(ctx context.Context, r *store.Reader, where ...predicate.Collection) ([]*ent.Collection, error) {
-	all, err := r.Collections(ctx, where...)
-	return slices.DeleteFunc(all, func(c *ent.Collection) bool { return !mayRead(ctx, c) }), err
-}
-
-func called(name string) predicate.Collection {
-	slug := content.Slug(name, "")
-	id, _ := uuid.Parse(name) // no collection has the nil UUID
-	return collection.Or(collection.ID(id), collection.SlugIn(name, slug), collection.NameSlug(slug))
+// readable lists the collections that the caller may read: those with a UUID, slug or name, or for "" all.
+func readable(ctx context.Context, r *store.Reader, name string) (all []*store.Collection, err error) {
+	if name == "" {
+		all, err = r.Collections(ctx)
+	} else {
+		all, err = r.CollectionsCalled(ctx, name)
+	}
+	return slices.DeleteFunc(all, func(c *store.Collection) bool { return !mayRead(ctx, c) }), err
 }
 
 // find prefers the collection whose slug is the name, since only slugs are unique.
-func find(ctx context.Context, r *store.Reader, name string) (*ent.Collection, error) {
-	found, err := readable(ctx, r, called(name))
-	return prefer(found, hasSlug(name), ownedBy(auth.From(ctx)), func(*ent.Collection) bool { return true }), err
+func find(ctx context.Context, r *store.Reader, name string) (*store.Collection, error) {
+	if name == "" {
+		return nil, nil
+	}
+	found, err := readable(ctx, r, name)
+	return prefer(found, hasSlug(name), ownedBy(auth.From(ctx)), func(*store.Collection) bool { return true }), err
 }
 
-func hasSlug(name string) func(*ent.Collection) bool {
-	return func(c *ent.Collection) bool { return c.Slug == name || c.Slug == content.Slug(name, name) }
+func hasSlug(name string) func(*store.Collection) bool {
+	return func(c *store.Collection) bool { return c.Slug == name || c.Slug == content.Slug(name, name) }
 }
 
-func ownedBy(caller auth.Caller) func(*ent.Collection) bool {
-	return func(c *ent.Collection) bool { return c.OwnerID == caller.ID() }
+func ownedBy(caller auth.Caller) func(*store.Collection) bool {
+	return func(c *store.Collection) bool { return c.OwnerID == caller.ID() }
 }
 
 // prefer gives the first collection to pass the earliest test that any passes, or nil.
-func prefer(collections []*ent.Collection, tests ...func(*ent.Collection) bool) *ent.Collection {
+func prefer(collections []*store.Collection, tests ...func(*store.Collection) bool) *store.Collection {
 	for _, test := range tests {
 		if i := slices.IndexFunc(collections, test); i >= 0 {
 			return collections[i]
@@ -117,8 +109,8 @@ type CollectionChanges struct {
 }
 
 // UpdateCollection changes a collection.
-func (s *Service) UpdateCollection(ctx context.Context, id uuid.UUID, set CollectionChanges) (*ent.Collection, error) {
-	return store.Update(ctx, s.store, func(tx *store.Tx) (*ent.Collection, error) {
+func (s *Service) UpdateCollection(ctx context.Context, id uuid.UUID, set CollectionChanges) (*store.Collection, error) {
+	return store.Update(ctx, s.store, func(tx *store.Tx) (*store.Collection, error) {
 		c, err := changeable(ctx, &tx.Reader, id)
 		if err != nil {
 			return nil, err
@@ -142,7 +134,7 @@ func (s *Service) UpdateCollection(ctx context.Context, id uuid.UUID, set Collec
 	})
 }
 
-func share(ctx context.Context, tx *store.Tx, c *ent.Collection, sites []uuid.UUID) error {
+func share(ctx context.Context, tx *store.Tx, c *store.Collection, sites []uuid.UUID) error {
 	if sites == nil {
 		return nil
 	}
@@ -156,7 +148,7 @@ func share(ctx context.Context, tx *store.Tx, c *ent.Collection, sites []uuid.UU
 	})
 }
 
-func handOver(ctx context.Context, tx *store.Tx, c *ent.Collection, ownerID *uuid.UUID) error {
+func handOver(ctx context.Context, tx *store.Tx, c *store.Collection, ownerID *uuid.UUID) error {
 	if ownerID == nil {
 		return nil
 	}
@@ -179,25 +171,25 @@ func handOver(ctx context.Context, tx *store.Tx, c *ent.Collection, ownerID *uui
 }
 
 // Changeable gives a collection that the caller may change, or the reason why it may not.
-func (s *Service) Changeable(ctx context.Context, id uuid.UUID) (*ent.Collection, error) {
-	return store.View(ctx, s.store, func(r *store.Reader) (*ent.Collection, error) { return changeable(ctx, r, id) })
+func (s *Service) Changeable(ctx context.Context, id uuid.UUID) (*store.Collection, error) {
+	return store.View(ctx, s.store, func(r *store.Reader) (*store.Collection, error) { return changeable(ctx, r, id) })
 }
 
 // changeable tells a caller who may not read a collection that it does not exist.
-func changeable(ctx context.Context, r *store.Reader, id uuid.UUID) (*ent.Collection, error) {
+func changeable(ctx context.Context, r *store.Reader, id uuid.UUID) (*store.Collection, error) {
 	if err := auth.Require(ctx, auth.Contributor); err != nil {
 		return nil, err
 	}
-	found, err := readable(ctx, r, collection.ID(id))
+	c, err := r.CollectionByID(ctx, id)
 	switch {
-	case err != nil || len(found) == 0:
-		return nil, cmp.Or(err, errNoCollection)
-	case found[0].Followed:
-		return nil, errFollowed(found[0])
-	case !MayChange(ctx, found[0]):
-		return nil, fault.New(fault.Forbidden, "Only its owner and editors may change the collection %q.", found[0].Name)
+	case err != nil || !mayRead(ctx, c):
+		return nil, cmp.Or(err, store.ErrNoCollection)
+	case c.Followed:
+		return nil, errFollowed(c)
+	case !MayChange(ctx, c):
+		return nil, fault.New(fault.Forbidden, "Only its owner and editors may change the collection %q.", c.Name)
 	}
-	return found[0], nil
+	return c, nil
 }
 
 // DeleteCollection withdraws a collection at once, and has a worker erase its records.
@@ -216,16 +208,16 @@ func (s *Service) DeleteCollection(ctx context.Context, id uuid.UUID) error {
 func (s *Service) purge(ctx context.Context, lease *queue.Lease) (err error) {
 	for id, more := lease.Consumer.ID, true; more && err == nil; {
 		err = lease.InTx(ctx, func(tx *store.Tx) error {
-			deleted, deletedErr := tx.Collection.Query().Where(collection.ID(id), collection.Deleted(true)).Exist(ctx)
-			rows, err := store.RecordHeads(ctx, liveAfter(&tx.Reader, id, 0))
-			more = deleted && len(rows) > 0
-			if err != nil || !more {
-				if deletedErr != nil {
-					return deletedErr
-				}
-				if err != nil {
-					return err
-				}
+			c, err := tx.CollectionByID(ctx, id)
+			if err != nil {
+				return err
+			}
+			rows, err := tx.LiveRecordHeads(ctx, id, 0, store.BatchSize)
+			if err != nil {
+				return err
+			}
+			more = c.Deleted && len(rows) > 0
+			if !more {
 				return s.queues.Remove(ctx, tx, id)
 			}
 			writes := make([]store.RecordWrite, len(rows))
@@ -236,10 +228,4 @@ func (s *Service) purge(ctx context.Context, lease *queue.Lease) (err error) {
 		})
 	}
 	return err
-}
-
-// liveAfter queries the next batch of a collection's records.
-func liveAfter(r *store.Reader, collectionID uuid.UUID, after int64) *ent.RecordQuery {
-	return r.Record.Query().Where(store.RecordsOf(collectionID, false), record.IDGT(after)).
-		Order(record.ByID()).Limit(store.BatchSize)
 }

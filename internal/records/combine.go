@@ -9,7 +9,6 @@ import (
 	"github.com/google/uuid"
 	"github.com/tidwall/gjson"
 
-	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/format/bibjson"
 	"github.com/shelfwire/shelfwire/internal/format/marc"
@@ -33,7 +32,7 @@ func (s *Service) MergeRecords(ctx context.Context, keep uuid.UUID, others []uui
 	if len(ids) < 2 || len(ids) > MaxMerged {
 		return nil, fault.New(fault.BadInput, "A merge takes from 2 to %d records.", MaxMerged)
 	}
-	rows, err := store.View(ctx, s.store, func(r *store.Reader) ([]*ent.Record, error) { return mergeable(ctx, r, ids) })
+	rows, err := store.View(ctx, s.store, func(r *store.Reader) ([]*store.Record, error) { return mergeable(ctx, r, ids) })
 	if err != nil {
 		return nil, err
 	}
@@ -50,10 +49,10 @@ func (s *Service) MergeRecords(ctx context.Context, keep uuid.UUID, others []uui
 		if err != nil {
 			return nil, err
 		}
-		if !slices.EqualFunc(rows, now, func(a, b *ent.Record) bool { return a.Position == b.Position }) {
+		if !slices.EqualFunc(rows, now, func(a, b *store.Record) bool { return a.Position == b.Position }) {
 			return nil, fault.New(fault.StaleRevision, "One of the records has just changed. Try again.")
 		}
-		c := now[0].Edges.Collection
+		c := now[0].Collection
 		writes := []store.RecordWrite{{Old: now[0], New: draft.row(c.ID, keep)}}
 		writes[0].New.Sources = editedSources(now[0].Sources)
 		for _, row := range now[1:] {
@@ -65,7 +64,7 @@ func (s *Service) MergeRecords(ctx context.Context, keep uuid.UUID, others []uui
 	})
 }
 
-func mergeable(ctx context.Context, r *store.Reader, ids []uuid.UUID) (rows []*ent.Record, err error) {
+func mergeable(ctx context.Context, r *store.Reader, ids []uuid.UUID) (rows []*store.Record, err error) {
 	for _, id := range ids {
 		row, err := changeableRecord(ctx, r, id)
 		if err != nil {
@@ -79,12 +78,12 @@ func mergeable(ctx context.Context, r *store.Reader, ids []uuid.UUID) (rows []*e
 	return rows, nil
 }
 
-func combine(rows []*ent.Record) ([]byte, error) {
+func combine(rows []*store.Record) ([]byte, error) {
 	var kept bibjson.Record
-	err := kept.UnmarshalJSON([]byte(rows[0].Bibjson))
+	err := kept.UnmarshalJSON([]byte(rows[0].BibJSON))
 	for _, row := range rows[1:] {
 		var other bibjson.Record
-		err = cmp.Or(err, other.UnmarshalJSON([]byte(row.Bibjson)))
+		err = cmp.Or(err, other.UnmarshalJSON([]byte(row.BibJSON)))
 		takeCopies(&kept, &other)
 		kept.Complete(&other, isPrivateKey)
 	}

@@ -8,8 +8,6 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/shelfwire/shelfwire/ent"
-	"github.com/shelfwire/shelfwire/ent/record"
 	"github.com/shelfwire/shelfwire/internal/content"
 	"github.com/shelfwire/shelfwire/internal/format/bibjson"
 	"github.com/shelfwire/shelfwire/internal/format/marcbib"
@@ -17,29 +15,30 @@ import (
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
-func errFollowed(c *ent.Collection) error {
+func errFollowed(c *store.Collection) error {
 	return fault.New(fault.Forbidden, "The collection %q follows the hub, and can be changed only there.", c.Name)
 }
 
 // Follow makes or updates the read-only copy of a hub's collection. Its owner is the hub, which no caller is.
 // It is public if the hub's is, and the site wants to publish it.
-func Follow(ctx context.Context, tx *store.Tx, hubID uuid.UUID, from content.CollectionCopy, publish bool) (*ent.Collection, error) {
-	c, err := tx.Collection.Get(ctx, from.ID)
+func Follow(ctx context.Context, tx *store.Tx, hubID uuid.UUID, from content.CollectionCopy, publish bool) (*store.Collection, error) {
+	c, err := tx.CollectionByID(ctx, from.ID)
+	if errors.Is(err, store.ErrNoCollection) {
+		c, err = tx.CreateCollection(ctx, store.Collection{ID: from.ID, Name: from.Name, NameSlug: from.Slug, OwnerID: hubID, Owner: from.Owner})
+	}
 	switch {
-	case ent.IsNotFound(err):
-		c, err = tx.Collection.Create().SetID(from.ID).SetName(from.Name).SetNameSlug(from.Slug).SetOwnerID(hubID).SetOwner(from.Owner).
-			SetCopied(true).SetFollowed(true).Save(ctx)
-	case err == nil && !c.Copied:
+	case err != nil:
+	case !c.Copied:
 		err = fault.New(fault.Conflict, "The collection %q was made on this server, and takes nothing from the hub.", c.Name)
-	case err == nil && !c.Followed:
-		err = tx.Collection.UpdateOneID(c.ID).SetFollowed(true).ClearLastTicketID().Exec(ctx)
+	case !c.Followed:
+		c, err = tx.SetFollowed(ctx, c.ID, true)
 	}
 	if err := cmp.Or(err, CheckTexts(from.Description, from.License)); err != nil {
 		return nil, err
 	}
 	if c.HubPublic == nil || *c.HubPublic != from.Public {
 		c.HubPublic = &from.Public
-		if err := tx.Collection.UpdateOneID(c.ID).SetHubPublic(from.Public).Exec(ctx); err != nil {
+		if err := tx.SetHubPublic(ctx, c.ID, from.Public); err != nil {
 			return nil, err
 		}
 	}
@@ -51,7 +50,7 @@ func Follow(ctx context.Context, tx *store.Tx, hubID uuid.UUID, from content.Col
 
 // Hide makes a copy private.
 func Hide(ctx context.Context, tx *store.Tx, id uuid.UUID) error {
-	c, err := tx.Collection.Get(ctx, id)
+	c, err := tx.CollectionByID(ctx, id)
 	if err != nil || c.Deleted {
 		return err
 	}
@@ -105,11 +104,11 @@ func SaveCopies(ctx context.Context, tx *store.Tx, collectionID uuid.UUID, run i
 	for i, v := range versions {
 		ids[i] = v.ID
 	}
-	rows, err := tx.Record.Query().Where(record.UUIDIn(ids...)).All(ctx)
+	rows, err := tx.Records(ctx, store.RecordKeys{UUIDs: ids})
 	if err != nil {
 		return 0, err
 	}
-	held := make(map[uuid.UUID]*ent.Record, len(rows))
+	held := make(map[uuid.UUID]*store.Record, len(rows))
 	for _, row := range rows {
 		held[row.UUID] = row
 	}
@@ -130,7 +129,7 @@ func SaveCopies(ctx context.Context, tx *store.Tx, collectionID uuid.UUID, run i
 			continue
 		case v.Draft == nil:
 			writes = append(writes, store.Removal(old))
-		case live && old.Bibjson == v.Draft.document && old.Argot == v.Draft.argot:
+		case live && old.BibJSON == v.Draft.document && old.Argot == v.Draft.argot:
 			same = append(same, old.ID)
 		default:
 			row := v.Draft.row(collectionID, v.ID)
@@ -142,8 +141,8 @@ func SaveCopies(ctx context.Context, tx *store.Tx, collectionID uuid.UUID, run i
 			met++
 		}
 	}
-	err = store.InBatches(same, func(batch []int64) error {
-		return tx.Record.Update().Where(record.IDIn(batch...), record.RunNEQ(run)).SetRun(run).Exec(ctx)
-	})
-	return met, cmp.Or(err, tx.SaveRecords(ctx, collectionID, writes))
+	if err := tx.MarkRecordsMet(ctx, same, run); err != nil {
+		return 0, err
+	}
+	return met, tx.SaveRecords(ctx, collectionID, writes)
 }

@@ -9,7 +9,6 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/internal/format/argot"
 	"github.com/shelfwire/shelfwire/internal/format/bibjson"
 	"github.com/shelfwire/shelfwire/internal/format/marc"
@@ -17,6 +16,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/format/source"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/platform/parallel"
+	"github.com/shelfwire/shelfwire/internal/store"
 )
 
 // Encode appends a record in the form in which it is stored, unless it cannot be stored.
@@ -97,10 +97,10 @@ func (d *Draft) convert(origin *marc.Record, converter argot.Converter) (argot.D
 	return converted, err
 }
 
-func (d *Draft) row(collectionID, id uuid.UUID) *ent.Record {
-	row := &ent.Record{
+func (d *Draft) row(collectionID, id uuid.UUID) *store.Record {
+	row := &store.Record{
 		UUID: id, Fingerprint: d.bytes(), Profile: d.profile,
-		Bibjson: d.document, PublicBibjson: publicColumn(d.document, d.public), Argot: d.argot,
+		BibJSON: d.document, PublicBibJSON: publicColumn(d.document, d.public), Argot: d.argot,
 	}
 	if d.sourceID != "" {
 		row.Alias = new(aliasOf(collectionID, d.sourceID))

@@ -8,7 +8,6 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/internal/format/bibjson"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
@@ -27,13 +26,13 @@ type Metadata struct {
 }
 
 // Path is the address of a collection's page.
-func Path(c *ent.Collection) string { return "/collections/" + url.PathEscape(c.Slug) }
+func Path(c *store.Collection) string { return "/collections/" + url.PathEscape(c.Slug) }
 
 // BibJSONPath is the address of a collection as one BibJSON document.
-func BibJSONPath(c *ent.Collection) string { return Path(c) + ".json" }
+func BibJSONPath(c *store.Collection) string { return Path(c) + ".json" }
 
 // MetadataOf describes a collection.
-func MetadataOf(c *ent.Collection) Metadata {
+func MetadataOf(c *store.Collection) Metadata {
 	return Metadata{
 		ID: c.ID, Collection: c.Slug, Label: c.Name, Description: c.Description, License: c.License, Owner: c.Owner,
 		Created: c.CreatedAt.UTC().Truncate(time.Second), Modified: time.Unix(c.Changed, 0).UTC(), Records: c.RecordCount,
@@ -56,7 +55,7 @@ func (s *Service) All(ctx context.Context, id uuid.UUID) iter.Seq2[*Record, erro
 		for after, more := "", true; more; {
 			page, err := s.Records(ctx, Query{Collection: id.String(), First: store.BatchSize, After: after})
 			if err == nil && after != "" && page.Total == 0 {
-				err = errNoCollection
+				err = store.ErrNoCollection
 			}
 			if err != nil {
 				yield(nil, err)

@@ -2,11 +2,10 @@ package records
 
 import (
 	"context"
+	"errors"
 
 	"github.com/google/uuid"
 
-	"github.com/shelfwire/shelfwire/ent"
-	"github.com/shelfwire/shelfwire/ent/record"
 	"github.com/shelfwire/shelfwire/internal/editorial"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
@@ -14,7 +13,7 @@ import (
 // A FeedPage is one page of a collection's part of the feed.
 type FeedPage struct {
 	// Collection is nil if it is Withdrawn from the caller, or was never here.
-	Collection *ent.Collection
+	Collection *store.Collection
 	Withdrawn  bool
 	Changes    []Change
 	HasMore    bool
@@ -41,12 +40,15 @@ func (s *Service) Changes(ctx context.Context, id uuid.UUID, q editorial.FeedQue
 			return nil, err
 		}
 		page.End = page.Head
-		c, err := r.Collection.Get(ctx, id)
+		c, err := r.CollectionByID(ctx, id)
+		if errors.Is(err, store.ErrNoCollection) {
+			return page, nil
+		}
 		if err != nil || !mayRead(ctx, c) {
 			page.Withdrawn = err == nil && c.Position > 0
-			return page, ent.MaskNotFound(err)
+			return page, err
 		}
-		rows, more, err := store.RecordPage(ctx, r.Record.Query().Where(record.CollectionID(id), record.PositionGT(after)).Order(record.ByPosition()), q.First)
+		rows, more, err := r.RecordChanges(ctx, after, q.First, id)
 		page.Collection, page.HasMore = c, more
 		for _, row := range rows {
 			change := Change{ID: row.UUID, Position: row.Position}

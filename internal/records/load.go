@@ -6,7 +6,6 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
@@ -33,7 +32,7 @@ var errDeleted = fault.New(fault.Conflict, "The collection was deleted.")
 
 // Open readies a collection for a ticket. A new one comes into view. The description
 // and the licence fill only what is empty, and a public collection stays so.
-func Open(ctx context.Context, tx *store.Tx, id uuid.UUID, description, license string, public bool) (*ent.Collection, error) {
+func Open(ctx context.Context, tx *store.Tx, id uuid.UUID, description, license string, public bool) (*store.Collection, error) {
 	c, err := undeleted(ctx, tx, id)
 	if err != nil {
 		return nil, err
@@ -42,8 +41,8 @@ func Open(ctx context.Context, tx *store.Tx, id uuid.UUID, description, license 
 	return c, tx.SaveCollection(ctx, c)
 }
 
-func undeleted(ctx context.Context, tx *store.Tx, id uuid.UUID) (*ent.Collection, error) {
-	c, err := tx.Collection.Get(ctx, id)
+func undeleted(ctx context.Context, tx *store.Tx, id uuid.UUID) (*store.Collection, error) {
+	c, err := tx.CollectionByID(ctx, id)
 	if err == nil && c.Deleted {
 		err = errDeleted
 	} else if err == nil && c.Followed {
@@ -63,7 +62,7 @@ func (l *Load) save(ctx context.Context, tx *store.Tx, writes []store.RecordWrit
 	if err := tx.SaveRecords(ctx, l.CollectionID, writes); err != nil {
 		return err
 	}
-	return tx.Collection.UpdateOneID(l.CollectionID).SetLastTicketID(l.TicketID).Exec(ctx)
+	return tx.SetLastTicket(ctx, l.CollectionID, &l.TicketID)
 }
 
 // RemoveUnseen looks at the next batch of records after a number, and removes those that
@@ -73,12 +72,12 @@ func (l *Load) RemoveUnseen(ctx context.Context, tx *store.Tx, after int64) (rem
 	if err != nil {
 		return 0, 0, err
 	}
-	rows, err := store.RecordHeads(ctx, liveAfter(&tx.Reader, l.CollectionID, after).Limit(size))
+	rows, err := tx.LiveRecordHeads(ctx, l.CollectionID, after, size)
 	if err != nil {
 		return 0, 0, err
 	}
 	var writes []store.RecordWrite
-	for _, row := range rows[:store.FitPage(rows, func(row *ent.Record) int { return row.Size })] {
+	for _, row := range rows[:store.FitPage(rows, func(row *store.Record) int { return row.Size })] {
 		next = row.ID
 		if !l.Seen.Has(row.ID) {
 			writes = append(writes, store.Removal(row))
@@ -88,7 +87,7 @@ func (l *Load) RemoveUnseen(ctx context.Context, tx *store.Tx, after int64) (rem
 }
 
 func (l *Load) commitSize(ctx context.Context, r *store.Reader) (int, error) {
-	c, err := r.Collection.Get(ctx, l.CollectionID)
+	c, err := r.CollectionByID(ctx, l.CollectionID)
 	if err != nil {
 		return 0, err
 	}

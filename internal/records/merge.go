@@ -10,9 +10,6 @@ import (
 	"github.com/google/uuid"
 	"github.com/tidwall/gjson"
 
-	"github.com/shelfwire/shelfwire/ent"
-	"github.com/shelfwire/shelfwire/ent/predicate"
-	"github.com/shelfwire/shelfwire/ent/record"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
@@ -23,7 +20,7 @@ const maxNamesakes = 32
 // A candidate is what a UUID stands for. Its row is nil while the UUID is unused.
 type candidate struct {
 	uuid uuid.UUID
-	row  *ent.Record
+	row  *store.Record
 	// taken says that a record of this very file has it, which no other may replace.
 	taken bool
 }
@@ -51,7 +48,7 @@ func newMerger(l *Load) *merger {
 }
 
 func (m *merger) match(ctx context.Context, r *store.Reader, drafts []Draft) error {
-	c, err := r.Collection.Get(ctx, m.CollectionID)
+	c, err := r.CollectionByID(ctx, m.CollectionID)
 	if err != nil {
 		return err
 	}
@@ -76,26 +73,27 @@ func (m *merger) preload(ctx context.Context, drafts []Draft) error {
 		d := &drafts[i]
 		for _, key := range d.keys() {
 			id := recordID(m.CollectionID, key)
-			ids, m.byUUID[id] = append(ids, id), &candidate{uuid: id}
+			ids = append(ids, id)
+			m.byUUID[id] = &candidate{uuid: id}
 		}
 		if d.sourceID != "" || m.keepsPrivate {
 			aliases = append(aliases, m.aliasOf(d))
 		}
 	}
-	if err := store.InBatches(aliases, func(batch []int64) error { return m.load(ctx, record.AliasIn(batch...)) }); err != nil {
+	if err := m.load(ctx, store.RecordKeys{Aliases: aliases}); err != nil {
 		return err
 	}
 	ids = slices.DeleteFunc(ids, func(id uuid.UUID) bool { return m.byUUID[id].row != nil })
-	return store.InBatches(ids, func(batch []uuid.UUID) error { return m.load(ctx, record.UUIDIn(batch...)) })
+	return m.load(ctx, store.RecordKeys{UUIDs: ids})
 }
 
-func (m *merger) load(ctx context.Context, where predicate.Record) error {
-	rows, err := store.RecordHeads(ctx, m.reader.Record.Query().Where(where))
-	slices.SortFunc(rows, byArrival)
+func (m *merger) load(ctx context.Context, keys store.RecordKeys) error {
+	rows, err := m.reader.RecordHeads(ctx, keys)
 	for _, row := range rows {
 		c := cmp.Or(m.byUUID[row.UUID], &candidate{uuid: row.UUID})
 		if c.row == nil && row.CollectionID == m.CollectionID {
-			c.row, c.taken, m.byUUID[row.UUID] = row, m.Seen.Has(row.ID), c
+			c.row, c.taken = row, m.Seen.Has(row.ID)
+			m.byUUID[row.UUID] = c
 			if content, isCompleted := m.completed[row.ID]; isCompleted && c.taken {
 				copy(row.Fingerprint, content[:])
 			}
@@ -117,7 +115,7 @@ func (m *merger) candidates(ctx context.Context, keys []string) ([]*candidate, e
 		id := recordID(m.CollectionID, key)
 		if m.byUUID[id] == nil {
 			m.byUUID[id] = &candidate{uuid: id}
-			if err := m.load(ctx, record.UUID(id)); err != nil {
+			if err := m.load(ctx, store.RecordKeys{UUIDs: []uuid.UUID{id}}); err != nil {
 				return nil, err
 			}
 		}
@@ -153,7 +151,8 @@ func (m *merger) merge(ctx context.Context, d *Draft) error {
 		m.warn("The record stands twice in the file, and is stored once.")
 	case likeness >= sameContent:
 		m.Unchanged++
-		match.taken, m.Met = true, append(m.Met, match.row.ID)
+		match.taken = true
+		m.Met = append(m.Met, match.row.ID)
 	case match != nil:
 		m.replaced = append(m.replaced, replacement{draft: d, RecordWrite: m.write(d, match)})
 	default:
@@ -182,11 +181,11 @@ func (m *merger) bestMatch(ctx context.Context, d *Draft, rivals []*candidate) (
 		}
 		// One author's chapters share a DOI and a year, so their titles must tell.
 		if likeness == sameAuthorAndYear && !hasSameID && strings.HasPrefix(key, "doi:") {
-			stored, err := m.reader.Record.Query().Where(record.ID(c.row.ID)).Select(record.FieldBibjson).String(ctx)
+			stored, err := m.reader.RecordByID(ctx, c.row.ID)
 			if err != nil {
 				return nil, 0, err
 			}
-			if !sharesMostWords(d.title, gjson.Get(stored, "title").Str) {
+			if !sharesMostWords(d.title, gjson.Get(stored.BibJSON, "title").Str) {
 				continue
 			}
 		}

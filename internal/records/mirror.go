@@ -8,9 +8,7 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/ent/catalog"
-	"github.com/shelfwire/shelfwire/ent/record"
 	"github.com/shelfwire/shelfwire/internal/format/argot"
 	"github.com/shelfwire/shelfwire/internal/format/marc"
 	"github.com/shelfwire/shelfwire/internal/format/marcbib"
@@ -25,7 +23,7 @@ const ownProfile = ""
 
 const changeAtSource = "Change its records at their source."
 
-func refuseMirror(ctx context.Context, r *store.Reader, c *ent.Collection, remedy fault.Text) error {
+func refuseMirror(ctx context.Context, r *store.Reader, c *store.Collection, remedy fault.Text) error {
 	isMirror, err := r.Catalog.Query().Where(catalog.CollectionID(c.ID)).Exist(ctx)
 	if isMirror {
 		return fault.New(fault.Conflict, "The collection %q is a harvested catalogue. %s", c.Name, remedy)
@@ -34,8 +32,8 @@ func refuseMirror(ctx context.Context, r *store.Reader, c *ent.Collection, remed
 }
 
 // Editable gives those of the collections whose records the caller may upload, edit and merge.
-func (s *Service) Editable(ctx context.Context, collections ...*ent.Collection) ([]*ent.Collection, error) {
-	own := slices.DeleteFunc(slices.Clone(collections), func(c *ent.Collection) bool { return !MayChange(ctx, c) })
+func (s *Service) Editable(ctx context.Context, collections ...*store.Collection) ([]*store.Collection, error) {
+	own := slices.DeleteFunc(slices.Clone(collections), func(c *store.Collection) bool { return !MayChange(ctx, c) })
 	if len(own) == 0 {
 		return nil, nil
 	}
@@ -43,7 +41,7 @@ func (s *Service) Editable(ctx context.Context, collections ...*ent.Collection) 
 		err = r.Catalog.Query().Select(catalog.FieldCollectionID).Scan(ctx, &ids)
 		return ids, err
 	})
-	return slices.DeleteFunc(own, func(c *ent.Collection) bool { return slices.Contains(mirrors, c.ID) }), err
+	return slices.DeleteFunc(own, func(c *store.Collection) bool { return slices.Contains(mirrors, c.ID) }), err
 }
 
 var buffers = sync.Pool{New: func() any { return new([]byte) }}
@@ -86,14 +84,11 @@ func PlanMirror(ctx context.Context, r *store.Reader, collectionID, ticketID uui
 			ids = append(ids, *wanted.Stored)
 		}
 	}
-	stored := map[int64]*ent.Record{}
-	err := store.InBatches(ids, func(ids []int64) error {
-		rows, err := store.RecordHeads(ctx, r.Record.Query().Where(record.IDIn(ids...)))
-		for _, row := range rows {
-			stored[row.ID] = row
-		}
-		return err
-	})
+	rows, err := r.RecordHeads(ctx, store.RecordKeys{IDs: ids})
+	stored := make(map[int64]*store.Record, len(rows))
+	for _, row := range rows {
+		stored[row.ID] = row
+	}
 	writes := make([]store.RecordWrite, len(reflections))
 	for i, wanted := range reflections {
 		w := &writes[i]

@@ -9,12 +9,12 @@ import (
 	"github.com/google/uuid"
 	"github.com/tidwall/gjson"
 
-	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/format/argot"
 	"github.com/shelfwire/shelfwire/internal/format/bibtex"
 	"github.com/shelfwire/shelfwire/internal/format/marc"
 	"github.com/shelfwire/shelfwire/internal/format/marcbib"
+	"github.com/shelfwire/shelfwire/internal/store"
 )
 
 // SeesPrivate holds for the owner, and for whoever runs a command and so holds the database.
@@ -28,12 +28,12 @@ func SeesPrivate(ctx context.Context, owner uuid.UUID) bool {
 
 // Public gives a stored record's BibJSON and Argot as all but its owner see them. It is the
 // one door: whatever shows, indexes or sends a record takes it from here.
-func Public(row *ent.Record) (document, argotJSON string) {
-	if row.PublicBibjson != nil {
-		return cmp.Or(*row.PublicBibjson, row.Bibjson), row.Argot
+func Public(row *store.Record) (document, argotJSON string) {
+	if row.PublicBibJSON != nil {
+		return cmp.Or(*row.PublicBibJSON, row.BibJSON), row.Argot
 	}
 	// A worker has yet to come to this record, which is from the first stored format.
-	return screenConverted(row.Bibjson, marcIn(row.Bibjson), row.Argot)
+	return screenConverted(row.BibJSON, marcIn(row.BibJSON), row.Argot)
 }
 
 // WithoutPrivate gives a BibJSON document that is not stored as all but its owner would see it.

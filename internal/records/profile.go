@@ -9,8 +9,6 @@ import (
 	"github.com/google/uuid"
 	"github.com/tidwall/gjson"
 
-	"github.com/shelfwire/shelfwire/ent"
-	"github.com/shelfwire/shelfwire/ent/record"
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/format/argot"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
@@ -57,8 +55,8 @@ func (s *Service) CheckProfile(ctx context.Context, r *store.Reader) error {
 	if matches, _ := profile.Matches(adopted); matches {
 		return nil
 	}
-	sample, err := r.Record.Query().Where(record.ProfileGT(ownProfile), record.ArgotNEQ("")).First(ctx)
-	if ent.MaskNotFound(err) != nil {
+	sample, err := r.AnyConvertedRecord(ctx)
+	if err != nil {
 		return err
 	}
 	if sample != nil {
@@ -73,7 +71,7 @@ func (s *Service) CheckProfile(ctx context.Context, r *store.Reader) error {
 }
 
 // checkAgainst compares a profile with a digest, or where that cannot tell, with a record that may be nil.
-func checkAgainst(profile *argot.Profile, digest string, sample *ent.Record) error {
+func checkAgainst(profile *argot.Profile, digest string, sample *store.Record) error {
 	matches, known := profile.Matches(digest)
 	if !known {
 		matches = sample == nil || namesAlike(profile, sample)
@@ -85,8 +83,8 @@ func checkAgainst(profile *argot.Profile, digest string, sample *ent.Record) err
 }
 
 // namesAlike reports whether a profile gives a stored record the id and the institution that it has.
-func namesAlike(profile *argot.Profile, row *ent.Record) bool {
-	origin := marcIn(row.Bibjson)
+func namesAlike(profile *argot.Profile, row *store.Record) bool {
+	origin := marcIn(row.BibJSON)
 	if origin == nil {
 		return false
 	}
@@ -150,9 +148,13 @@ func mirrorProfile(collectionID uuid.UUID) store.SettingName {
 
 // CheckMirrorProfile gives ErrOtherProfile if a mirror has records that follow another profile.
 func CheckMirrorProfile(ctx context.Context, r *store.Reader, collectionID uuid.UUID, profile *argot.Profile) error {
-	sample, err := liveAfter(r, collectionID, 0).First(ctx)
+	heads, err := r.LiveRecordHeads(ctx, collectionID, 0, 1)
+	if len(heads) == 0 {
+		return err
+	}
+	sample, err := r.RecordByID(ctx, heads[0].ID)
 	if err != nil {
-		return ent.MaskNotFound(err)
+		return err
 	}
 	adopted, err := r.SettingValue(ctx, mirrorProfile(collectionID))
 	if err != nil {

@@ -5,9 +5,6 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/shelfwire/shelfwire/ent"
-	"github.com/shelfwire/shelfwire/ent/predicate"
-	"github.com/shelfwire/shelfwire/ent/record"
 	"github.com/shelfwire/shelfwire/internal/platform/parallel"
 	"github.com/shelfwire/shelfwire/internal/queue"
 	"github.com/shelfwire/shelfwire/internal/store"
@@ -21,7 +18,7 @@ var argotConsumer = queue.FixedID(argotQueue)
 // CheckArgot asks a worker to screen the records that never were, and to convert again
 // whatever other rules or another profile converted.
 func (s *Service) CheckArgot(ctx context.Context, tx *store.Tx) error {
-	rows, err := unscreened(ctx, &tx.Reader, 1)
+	rows, err := tx.UnscreenedRecords(ctx, 1)
 	if err == nil && len(rows) == 0 {
 		rows, _, err = staleArgot(ctx, &tx.Reader, 1)
 	}
@@ -31,24 +28,13 @@ func (s *Service) CheckArgot(ctx context.Context, tx *store.Tx) error {
 	return s.queues.Add(ctx, tx, argotQueue, argotConsumer, 0)
 }
 
-func unscreened(ctx context.Context, r *store.Reader, limit int) ([]*ent.Record, error) {
-	rows, _, err := store.RecordPage(ctx, r.Record.Query().Where(record.PublicBibjsonIsNil()).Order(record.ByPosition()), limit)
-	return rows, err
-}
-
 // staleArgot finds records whose Argot does not follow the adopted profile, and gives its digest.
-func staleArgot(ctx context.Context, r *store.Reader, limit int) (rows []*ent.Record, digest string, err error) {
+func staleArgot(ctx context.Context, r *store.Reader, limit int) (rows []*store.Record, digest string, err error) {
 	digest, err = r.SettingValue(ctx, store.ArgotProfile)
 	if digest == "" {
 		return nil, "", err
 	}
-	// Unlike "not equal", two ranges never walk past the records that are done.
-	for _, stale := range []predicate.Record{record.And(record.ProfileGT(ownProfile), record.ProfileLT(digest)), record.ProfileGT(digest)} {
-		rows, _, err = store.RecordPage(ctx, r.Record.Query().Where(stale), limit)
-		if err != nil || len(rows) > 0 {
-			break
-		}
-	}
+	rows, err = r.RecordsOfOtherProfile(ctx, digest, limit)
 	return rows, digest, err
 }
 
@@ -72,24 +58,24 @@ func (s *Service) reconvert(ctx context.Context, lease *queue.Lease) error {
 }
 
 func (s *Service) nextScreened(ctx context.Context) ([]store.RecordWrite, error) {
-	rows, err := store.View(ctx, s.store, func(r *store.Reader) ([]*ent.Record, error) { return unscreened(ctx, r, store.BatchSize) })
-	return parallel.Map(rows, func(row *ent.Record) store.RecordWrite {
+	rows, err := store.View(ctx, s.store, func(r *store.Reader) ([]*store.Record, error) { return r.UnscreenedRecords(ctx, store.BatchSize) })
+	return parallel.Map(rows, func(row *store.Record) store.RecordWrite {
 		screened := *row
 		public, argotJSON := Public(row)
 		// A copy has no owner here, for whom the rest would be kept.
 		if isFromHub := row.TicketID == nil && row.Run != 0; isFromHub {
-			screened.Bibjson = public
+			screened.BibJSON = public
 		}
-		if row.Alias == nil && public != screened.Bibjson {
+		if row.Alias == nil && public != screened.BibJSON {
 			screened.Alias = new(aliasOf(row.CollectionID, public)) // as Draft.row gives it
 		}
-		screened.PublicBibjson, screened.Argot = publicColumn(screened.Bibjson, public), argotJSON
+		screened.PublicBibJSON, screened.Argot = publicColumn(screened.BibJSON, public), argotJSON
 		return store.RecordWrite{Old: row, New: &screened}
 	}), err
 }
 
 func (s *Service) nextConverted(ctx context.Context) ([]store.RecordWrite, error) {
-	var rows []*ent.Record
+	var rows []*store.Record
 	var digest string
 	err := s.store.Read(ctx, func(r *store.Reader) (err error) {
 		rows, digest, err = staleArgot(ctx, r, store.BatchSize)
@@ -100,7 +86,7 @@ func (s *Service) nextConverted(ctx context.Context) ([]store.RecordWrite, error
 	}
 	documents := make([][]byte, len(rows))
 	for i, row := range rows {
-		documents[i] = []byte(row.Bibjson)
+		documents[i] = []byte(row.BibJSON)
 	}
 	drafts, err := s.Prepare(ctx, documents)
 	if err != nil {
@@ -112,7 +98,7 @@ func (s *Service) nextConverted(ctx context.Context) ([]store.RecordWrite, error
 		if d.profile != nil && *d.profile != digest {
 			return nil, ErrOtherProfile
 		}
-		converted.Argot, converted.Profile, converted.PublicBibjson = d.argot, d.profile, publicColumn(d.document, d.public)
+		converted.Argot, converted.Profile, converted.PublicBibJSON = d.argot, d.profile, publicColumn(d.document, d.public)
 		writes[i] = store.RecordWrite{Old: row, New: &converted}
 	}
 	return writes, nil
@@ -124,7 +110,7 @@ func rewrite(ctx context.Context, tx *store.Tx, writes []store.RecordWrite) erro
 	if err != nil {
 		return err
 	}
-	var same []*ent.Record
+	var same []*store.Record
 	changed := map[uuid.UUID][]store.RecordWrite{}
 	for _, w := range writes {
 		if w.New.Argot == w.Old.Argot && lastPublic(w.New) == lastPublic(w.Old) {
@@ -142,9 +128,9 @@ func rewrite(ctx context.Context, tx *store.Tx, writes []store.RecordWrite) erro
 }
 
 // lastPublic is the most that others may hold of a record.
-func lastPublic(row *ent.Record) string {
-	if row.PublicBibjson == nil || *row.PublicBibjson == "" {
-		return row.Bibjson
+func lastPublic(row *store.Record) string {
+	if row.PublicBibJSON == nil || *row.PublicBibJSON == "" {
+		return row.BibJSON
 	}
-	return *row.PublicBibjson
+	return *row.PublicBibJSON
 }

@@ -12,10 +12,7 @@ import (
 	"github.com/google/uuid"
 	"github.com/tidwall/gjson"
 
-	"github.com/shelfwire/shelfwire/ent"
-	"github.com/shelfwire/shelfwire/ent/record"
 	"github.com/shelfwire/shelfwire/internal/auth"
-	"github.com/shelfwire/shelfwire/internal/editorial"
 	"github.com/shelfwire/shelfwire/internal/format/bibjson"
 	"github.com/shelfwire/shelfwire/internal/format/bibjsonfile"
 	"github.com/shelfwire/shelfwire/internal/format/marc"
@@ -29,7 +26,7 @@ var errNoRecord = fault.New(fault.NotFound, "There is no such record.")
 // A Record is a stored record as a caller sees it.
 type Record struct {
 	ID         uuid.UUID
-	Collection *ent.Collection
+	Collection *store.Collection
 	BibJSON    json.RawMessage
 	// Argot is nil for a record without MARC.
 	Argot json.RawMessage
@@ -42,11 +39,11 @@ type Record struct {
 }
 
 // Present gives a row as the caller may see it, who must be allowed to read its collection.
-func Present(ctx context.Context, row *ent.Record, c *ent.Collection) *Record {
+func Present(ctx context.Context, row *store.Record, c *store.Collection) *Record {
 	public, argotJSON := Public(row)
 	document := public
 	if SeesPrivate(ctx, c.OwnerID) {
-		document = row.Bibjson
+		document = row.BibJSON
 	}
 	r := &Record{
 		ID: row.UUID, Collection: c, BibJSON: json.RawMessage(document), public: public,
@@ -112,7 +109,7 @@ type Query struct {
 // Records lists records in the order in which they first came. A collection that the
 // caller may not read has none.
 func (s *Service) Records(ctx context.Context, q Query) (store.Page[*Record], error) {
-	if err := editorial.CheckPageSize("first", q.First); err != nil {
+	if err := store.CheckPageSize("first", q.First); err != nil {
 		return store.Page[*Record]{}, err
 	}
 	return store.View(ctx, s.store, func(r *store.Reader) (page store.Page[*Record], err error) {
@@ -121,39 +118,35 @@ func (s *Service) Records(ctx context.Context, q Query) (store.Page[*Record], er
 			return page, err
 		}
 		list, err := r.ListRecords(ctx, collections, q.First, q.After)
-		page.Total, page.Cursor, page.HasMore = list.Total, list.Cursor, list.HasMore
-		for _, row := range list.Items {
-			page.Items = append(page.Items, Present(ctx, row, row.Edges.Collection))
-		}
-		return page, err
+		return store.MapPage(list, func(row *store.Record) *Record { return Present(ctx, row, row.Collection) }), err
 	})
 }
 
 // Scope gives the collection with a name, or for "" all, as far as the caller may read them.
-func Scope(ctx context.Context, r *store.Reader, name string) ([]*ent.Collection, error) {
+func Scope(ctx context.Context, r *store.Reader, name string) ([]*store.Collection, error) {
 	if name == "" {
-		return readable(ctx, r)
+		return readable(ctx, r, "")
 	}
 	c, err := find(ctx, r, name)
 	if c == nil {
 		return nil, err
 	}
-	return []*ent.Collection{c}, err
+	return []*store.Collection{c}, err
 }
 
 // Record is nil for a record that the caller may not read.
 func (s *Service) Record(ctx context.Context, id uuid.UUID) (*Record, error) {
-	row, err := store.View(ctx, s.store, func(r *store.Reader) (*ent.Record, error) { return readableRecord(ctx, r, id) })
+	row, err := store.View(ctx, s.store, func(r *store.Reader) (*store.Record, error) { return readableRecord(ctx, r, id) })
 	if row == nil {
 		return nil, err
 	}
-	return Present(ctx, row, row.Edges.Collection), nil
+	return Present(ctx, row, row.Collection), nil
 }
 
-func readableRecord(ctx context.Context, r *store.Reader, id uuid.UUID) (*ent.Record, error) {
-	row, err := r.Record.Query().Where(record.UUID(id), record.Deleted(false)).WithCollection().Only(ctx)
-	if err != nil || !mayRead(ctx, row.Edges.Collection) {
-		return nil, ent.MaskNotFound(err)
+func readableRecord(ctx context.Context, r *store.Reader, id uuid.UUID) (*store.Record, error) {
+	row, err := r.RecordByUUID(ctx, id)
+	if row == nil || row.Deleted || !mayRead(ctx, row.Collection) {
+		return nil, err
 	}
 	return row, nil
 }
@@ -166,8 +159,7 @@ func (s *Service) RecordsCalled(ctx context.Context, collectionName, id string) 
 			return nil, err
 		}
 		asUUID, _ := uuid.Parse(id) // no record has the nil UUID
-		rows, err := r.Record.Query().Where(record.Or(record.Alias(aliasOf(c.ID, id)), record.UUID(asUUID))).All(ctx)
-		slices.SortFunc(rows, byArrival)
+		rows, err := r.Records(ctx, store.RecordKeys{Aliases: []int64{aliasOf(c.ID, id)}, UUIDs: []uuid.UUID{asUUID}})
 		for _, row := range rows {
 			if row.CollectionID == c.ID && !row.Deleted {
 				found = append(found, Present(ctx, row, c))
@@ -177,20 +169,18 @@ func (s *Service) RecordsCalled(ctx context.Context, collectionName, id string) 
 	})
 }
 
-func byArrival(a, b *ent.Record) int { return cmp.Compare(a.ID, b.ID) }
-
 // UpdateRecord replaces a record's BibJSON; its UUID stays. Unless position is nil,
 // the record must not have changed since it had that position.
 func (s *Service) UpdateRecord(ctx context.Context, id uuid.UUID, document []byte, position *int64) (*Record, error) {
 	// Rights come before the work of parsing, and are checked again with the write.
-	before, err := store.View(ctx, s.store, func(r *store.Reader) (*ent.Record, error) { return changeableRecord(ctx, r, id) })
+	before, err := store.View(ctx, s.store, func(r *store.Reader) (*store.Record, error) { return changeableRecord(ctx, r, id) })
 	if err != nil {
 		return nil, err
 	}
 	document, err = normalise(ctx, document)
-	if err == nil && !SeesPrivate(ctx, before.Edges.Collection.OwnerID) {
+	if err == nil && !SeesPrivate(ctx, before.Collection.OwnerID) {
 		// What the caller cannot see it can neither drop nor set.
-		document, err = s.editPublicPart(ctx, before.Bibjson, string(document))
+		document, err = s.editPublicPart(ctx, before.BibJSON, string(document))
 		position = cmp.Or(position, &before.Position)
 	}
 	if err != nil {
@@ -207,14 +197,14 @@ func (s *Service) UpdateRecord(ctx context.Context, id uuid.UUID, document []byt
 			return nil, err
 		case position != nil && *position != old.Position:
 			return nil, fault.New(fault.StaleRevision, "The record has changed since you read it. Read it again.")
-		case old.Bibjson == drafts[0].document:
-			return Present(ctx, old, old.Edges.Collection), nil
+		case old.BibJSON == drafts[0].document:
+			return Present(ctx, old, old.Collection), nil
 		}
-		auth.Audit(ctx, tx, "record.changed", id, gjson.Get(old.Bibjson, "title").Str)
+		auth.Audit(ctx, tx, "record.changed", id, gjson.Get(old.BibJSON, "title").Str)
 		row := drafts[0].row(old.CollectionID, old.UUID)
 		row.Sources = editedSources(old.Sources)
 		err = tx.SaveRecords(ctx, old.CollectionID, []store.RecordWrite{{Old: old, New: row}})
-		return Present(ctx, row, old.Edges.Collection), err
+		return Present(ctx, row, old.Collection), err
 	})
 }
 
@@ -250,12 +240,12 @@ func (s *Service) DeleteRecord(ctx context.Context, id uuid.UUID) error {
 		if err != nil {
 			return err
 		}
-		auth.Audit(ctx, tx, "record.deleted", id, gjson.Get(old.Bibjson, "title").Str)
+		auth.Audit(ctx, tx, "record.deleted", id, gjson.Get(old.BibJSON, "title").Str)
 		return tx.SaveRecords(ctx, old.CollectionID, []store.RecordWrite{store.Removal(old)})
 	})
 }
 
-func changeableRecord(ctx context.Context, r *store.Reader, id uuid.UUID) (*ent.Record, error) {
+func changeableRecord(ctx context.Context, r *store.Reader, id uuid.UUID) (*store.Record, error) {
 	if err := auth.Require(ctx, auth.Contributor); err != nil {
 		return nil, err
 	}

@@ -6,7 +6,6 @@ import (
 	"context"
 	"sync"
 
-	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/format/argot"
 	"github.com/shelfwire/shelfwire/internal/queue"
@@ -31,8 +30,8 @@ func New(st *store.Store, queues *queue.Queues, profileDir string) *Service {
 }
 
 // MayChange reports whether the caller may upload to, edit and delete a collection.
-func MayChange(ctx context.Context, c *ent.Collection) bool {
+func MayChange(ctx context.Context, c *store.Collection) bool {
 	return !c.Followed && auth.From(ctx).Manages(c.OwnerID)
 }
 
-func mayRead(ctx context.Context, c *ent.Collection) bool { return auth.From(ctx).Reads(c) }
+func mayRead(ctx context.Context, c *store.Collection) bool { return auth.From(ctx).Reads(c) }

@@ -8,8 +8,6 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/shelfwire/shelfwire/ent"
-	"github.com/shelfwire/shelfwire/ent/collection"
 	"github.com/shelfwire/shelfwire/ent/ticket"
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/content"
@@ -19,17 +17,18 @@ import (
 
 // Target gives the collection that the caller means by a name in an upload: its own, else
 // another's that it points out, else a new one, which stays unseen until Open.
-func Target(ctx context.Context, tx *store.Tx, name string) (*ent.Collection, error) {
+func Target(ctx context.Context, tx *store.Tx, name string) (*store.Collection, error) {
 	name = strings.TrimSpace(name)
 	if err := CheckCollectionName(name); err != nil {
 		return nil, err
 	}
 	caller := auth.From(ctx)
-	found, err := tx.Collection.Query().Where(called(name), collection.Deleted(false)).Order(collection.ByCreatedAt()).All(ctx)
+	found, err := tx.CollectionsCalled(ctx, name)
 	if err != nil {
 		return nil, err
 	}
-	open := slices.DeleteFunc(slices.Clone(found), func(c *ent.Collection) bool { return c.Slug == "" || !MayChange(ctx, c) })
+	slices.SortStableFunc(found, func(a, b *store.Collection) int { return a.CreatedAt.Compare(b.CreatedAt) })
+	open := slices.DeleteFunc(slices.Clone(found), func(c *store.Collection) bool { return c.Slug == "" || !MayChange(ctx, c) })
 	c := cmp.Or(prefer(open, ownedBy(caller), isPointedOut(name)), prefer(found, ownedBy(caller)))
 	if c == nil && caller.ID() == uuid.Nil {
 		if c, err = handedOver(ctx, tx, open); err != nil {
@@ -39,27 +38,27 @@ func Target(ctx context.Context, tx *store.Tx, name string) (*ent.Collection, er
 	if c != nil {
 		return c, refuseMirror(ctx, &tx.Reader, c, changeAtSource)
 	}
-	if c := prefer(found, func(c *ent.Collection) bool { return c.Followed && mayRead(ctx, c) }); c != nil {
+	if c := prefer(found, func(c *store.Collection) bool { return c.Followed && mayRead(ctx, c) }); c != nil {
 		return nil, errFollowed(c)
 	}
 	if uuid.Validate(name) == nil {
 		return nil, fault.New(fault.NotFound, "There is no collection with that UUID to which you may upload.")
 	}
-	return tx.Collection.Create().SetName(name).SetNameSlug(content.Slug(name, "")).SetOwnerID(caller.ID()).SetOwner(caller.Name).Save(ctx)
+	return tx.CreateCollection(ctx, store.Collection{Name: name, NameSlug: content.Slug(name, ""), OwnerID: caller.ID(), Owner: caller.Name})
 }
 
 // isPointedOut holds for a collection's UUID, and for its slug unless that is just its name,
 // which two people may well choose without knowing of each other.
-func isPointedOut(given string) func(*ent.Collection) bool {
+func isPointedOut(given string) func(*store.Collection) bool {
 	id, _ := uuid.Parse(given) // no collection has the nil UUID
-	return func(c *ent.Collection) bool {
+	return func(c *store.Collection) bool {
 		return c.ID == id || c.Slug == given && store.Fold(given) != store.Fold(c.Name)
 	}
 }
 
 // handedOver gives the first collection that commands or importers have filled before, or
 // nil. They go on filling it after a person has become its owner.
-func handedOver(ctx context.Context, tx *store.Tx, collections []*ent.Collection) (*ent.Collection, error) {
+func handedOver(ctx context.Context, tx *store.Tx, collections []*store.Collection) (*store.Collection, error) {
 	for _, c := range collections {
 		filled, err := tx.Ticket.Query().Where(ticket.CollectionID(c.ID), ticket.OwnerID(uuid.Nil)).Exist(ctx)
 		if filled || err != nil {

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/search/index"
@@ -53,7 +52,7 @@ func (s *Service) Duplicates(ctx context.Context, collection string, w Window) (
 	return page, err
 }
 
-func loadGroups(ctx context.Context, r *store.Reader, in []*ent.Collection, groups [][]int64, first int, page *store.Page[*Group]) error {
+func loadGroups(ctx context.Context, r *store.Reader, in []*store.Collection, groups [][]int64, first int, page *store.Page[*Group]) error {
 	var sizes []int
 	for _, keys := range groups[:min(first, len(groups))] {
 		found, _, err := records.Numbered(ctx, r, in, keys[:min(len(keys), records.MaxMerged)])

@@ -3,9 +3,6 @@ package search
 import (
 	"context"
 
-	"entgo.io/ent/dialect/sql"
-
-	"github.com/shelfwire/shelfwire/ent/record"
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/search/index"
 	"github.com/shelfwire/shelfwire/internal/store"
@@ -18,14 +15,11 @@ const feedPage = 128
 type recordFeed struct{}
 
 func (recordFeed) Last(ctx context.Context, r *store.Reader) (int64, error) {
-	position, err := r.Record.Query().Modify(selectLastPosition).Int(ctx)
-	return int64(position), err
+	return r.LastRecordPosition(ctx)
 }
 
-func selectLastPosition(s *sql.Selector) { s.Select("COALESCE(MAX(position), 0)") }
-
 func (recordFeed) After(ctx context.Context, r *store.Reader, position int64) ([]index.Document, error) {
-	rows, _, err := store.RecordPage(ctx, r.Record.Query().Where(record.PositionGT(position)).Order(record.ByPosition()), feedPage)
+	rows, _, err := r.RecordChanges(ctx, position, feedPage)
 	documents := make([]index.Document, len(rows))
 	for i, row := range rows {
 		// A record's ID is the position at which it first came.

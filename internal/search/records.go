@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/shelfwire/shelfwire/ent"
-	"github.com/shelfwire/shelfwire/internal/editorial"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/search/index"
@@ -53,7 +51,7 @@ func (w Window) check() (after index.Place, err error) {
 	if w.Skip < 0 || w.Skip > math.MaxInt32 {
 		err = fault.New(fault.BadInput, "skip must be from 0 to %d.", math.MaxInt32)
 	}
-	return after, cmp.Or(editorial.CheckPageSize("first", w.First), err)
+	return after, cmp.Or(store.CheckPageSize("first", w.First), err)
 }
 
 // A Result is a page of records, and the means to count over all pages.
@@ -62,7 +60,7 @@ type Result struct {
 	// Behind says that the index is catching up, and the latest changes are missing.
 	Behind bool
 
-	collections []*ent.Collection
+	collections []*store.Collection
 	tally       index.Tally
 }
 
@@ -71,7 +69,7 @@ type plan struct {
 	words       query.Query
 	filter      index.Filter
 	order       index.Order
-	collections []*ent.Collection
+	collections []*store.Collection
 	goal        index.Goal
 }
 
@@ -101,7 +99,7 @@ func (s *Service) plan(ctx context.Context, q Query) (*plan, error) {
 func (p *plan) narrow(f Filter) error {
 	switch {
 	case f.Field == Collection:
-		p.collections = slices.DeleteFunc(p.collections, func(c *ent.Collection) bool { return c.Slug != f.Value && c.ID.String() != f.Value })
+		p.collections = slices.DeleteFunc(p.collections, func(c *store.Collection) bool { return c.Slug != f.Value && c.ID.String() != f.Value })
 	case f.Field == Year:
 		year, _ := strconv.Atoi(f.Value)
 		if year <= 0 || !p.filter.Years.Has(year) {
@@ -239,7 +237,7 @@ func (s *Service) allKeys(ctx context.Context, q Query) (p *plan, keys []int64, 
 		return nil, nil, err
 	}
 	counts := tally.Scopes()
-	p.collections = slices.DeleteFunc(p.collections, func(c *ent.Collection) bool { return counts[c.ID] == 0 })
+	p.collections = slices.DeleteFunc(p.collections, func(c *store.Collection) bool { return counts[c.ID] == 0 })
 	return p, keys, nil
 }
 
@@ -250,7 +248,7 @@ func (s *Service) nextPage(ctx context.Context, p *plan, keys []int64) (page []*
 			return err
 		}
 		for i, held := range p.collections {
-			now := slices.IndexFunc(readable, func(c *ent.Collection) bool { return c.ID == held.ID })
+			now := slices.IndexFunc(readable, func(c *store.Collection) bool { return c.ID == held.ID })
 			if now < 0 {
 				return fault.New(fault.Conflict, "The collection %q was deleted or withdrawn while its records were being read.", held.Name)
 			}

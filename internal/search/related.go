@@ -8,9 +8,9 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/shelfwire/shelfwire/internal/editorial"
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/search/query"
+	"github.com/shelfwire/shelfwire/internal/store"
 )
 
 const (
@@ -51,7 +51,7 @@ func (s *Service) withAny(ctx context.Context, terms []query.Term, first int) ([
 // Works gives the local record, or nil, for each of the ids by which paragraphs name works: a
 // record's UUID, a DOI, an ISBN, a control number, or "work-of:870970-basis:" and a control number.
 func (s *Service) Works(ctx context.Context, ids []string) ([]*records.Record, error) {
-	found, err := make([]*records.Record, len(ids)), editorial.CheckPageSize("The number of ids", len(ids))
+	found, err := make([]*records.Record, len(ids)), store.CheckPageSize("The number of ids", len(ids))
 	for i := 0; i < len(ids) && err == nil; i++ {
 		found[i], err = s.work(ctx, strings.TrimSpace(ids[i]))
 	}

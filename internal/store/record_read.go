@@ -5,11 +5,9 @@ import (
 	"context"
 	"slices"
 
-	"entgo.io/ent/dialect/sql"
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/ent"
-	"github.com/shelfwire/shelfwire/ent/collection"
 	"github.com/shelfwire/shelfwire/ent/predicate"
 	"github.com/shelfwire/shelfwire/ent/record"
 )
@@ -18,131 +16,125 @@ var recordHeadColumns = slices.DeleteFunc(slices.Clone(record.Columns), func(nam
 	return name == record.FieldBibjson || name == record.FieldArgot || name == record.FieldPublicBibjson || name == record.FieldSources
 })
 
-// FromMARC picks the records that came from MARC. A copy of one has the hub's Argot, and no profile.
-var FromMARC = record.Or(record.ProfileNotNil(), record.ArgotNEQ(""))
-
-// RecordsOf picks a collection's records, or its tombstones, by the index that has them in order of ID.
-// For record.Deleted ent writes NOT deleted, which SQLite matches to no index, and each page would sort them all.
-func RecordsOf(collectionID uuid.UUID, deleted bool) predicate.Record {
-	return record.And(record.CollectionID(collectionID), func(s *sql.Selector) {
-		s.Where(sql.P(func(b *sql.Builder) { b.Ident(s.C(record.FieldDeleted)).WriteOp(sql.OpEQ).Arg(deleted) }))
-	})
+func readHeads(ctx context.Context, query *ent.RecordQuery) ([]*Record, error) {
+	return recordsOf(query.Select(recordHeadColumns...).All(ctx))
 }
 
-// RecordHeads runs a query of records without reading their documents.
-func RecordHeads(ctx context.Context, query *ent.RecordQuery) ([]*ent.Record, error) {
-	return query.Select(recordHeadColumns...).All(ctx)
+func readWhole(ctx context.Context, query *ent.RecordQuery) ([]*Record, error) {
+	return recordsOf(query.All(ctx))
 }
 
-// RecordPage runs a query for up to limit whole records. It stops early rather than
-// load more than should be in memory at once.
-func RecordPage(ctx context.Context, query *ent.RecordQuery, limit int) (rows []*ent.Record, more bool, err error) {
+// readFitting reads up to limit whole records. It stops early rather than load more than should be in memory at once.
+func readFitting(ctx context.Context, query *ent.RecordQuery, limit int) (rows []*Record, more bool, err error) {
 	sizes, err := query.Clone().Limit(limit + 1).Select(record.FieldSize).Ints(ctx)
 	count := FitPage(sizes[:min(limit, len(sizes))], func(size int) int { return size })
 	if err == nil && count > 0 {
-		rows, err = query.Limit(count).All(ctx)
+		rows, err = readWhole(ctx, query.Limit(count))
 	}
 	return rows, count < len(sizes), err
 }
 
+// first gives the first of the rows, or nil.
+func first[T any](rows []*T, err error) (*T, error) { return cmp.Or(rows...), err }
+
+// RecordKeys picks the records, tombstones too, that have any of the keys.
+type RecordKeys struct {
+	IDs, Aliases []int64
+	UUIDs        []uuid.UUID
+}
+
+// Records reads whole records, in the order in which they first came.
+func (r *Reader) Records(ctx context.Context, keys RecordKeys) ([]*Record, error) {
+	return r.readByKeys(ctx, keys, readWhole)
+}
+
+// RecordHeads is Records without the documents.
+func (r *Reader) RecordHeads(ctx context.Context, keys RecordKeys) ([]*Record, error) {
+	return r.readByKeys(ctx, keys, readHeads)
+}
+
+func (r *Reader) readByKeys(ctx context.Context, keys RecordKeys, read func(context.Context, *ent.RecordQuery) ([]*Record, error)) (all []*Record, _ error) {
+	for _, where := range slices.Concat(batched(keys.IDs, record.IDIn), batched(keys.Aliases, record.AliasIn), batched(keys.UUIDs, record.UUIDIn)) {
+		rows, err := read(ctx, r.Record.Query().Where(where))
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, rows...)
+	}
+	slices.SortFunc(all, func(a, b *Record) int { return cmp.Compare(a.ID, b.ID) })
+	return slices.CompactFunc(all, func(a, b *Record) bool { return a.ID == b.ID }), nil
+}
+
+func batched[K any](keys []K, in func(...K) predicate.Record) (where []predicate.Record) {
+	for batch := range batches(keys) {
+		where = append(where, in(batch...))
+	}
+	return where
+}
+
+// RecordByID gives a record or a tombstone, or nil.
+func (r *Reader) RecordByID(ctx context.Context, id int64) (*Record, error) {
+	return first(r.Records(ctx, RecordKeys{IDs: []int64{id}}))
+}
+
+// RecordByUUID gives a record or a tombstone with its Collection, or nil.
+func (r *Reader) RecordByUUID(ctx context.Context, id uuid.UUID) (*Record, error) {
+	row, err := first(r.Records(ctx, RecordKeys{UUIDs: []uuid.UUID{id}}))
+	if row == nil {
+		return nil, err
+	}
+	if row.Collection, err = r.CollectionByID(ctx, row.CollectionID); err != nil {
+		return nil, err
+	}
+	return row, nil
+}
+
 // RecordsInOrder loads the records, tombstones too, with as many of the leading IDs as fit
 // in a page. It says how many that is.
-func (r *Reader) RecordsInOrder(ctx context.Context, ids []int64) (rows []*ent.Record, used int, err error) {
+func (r *Reader) RecordsInOrder(ctx context.Context, ids []int64) (rows []*Record, used int, err error) {
 	ids = ids[:min(len(ids), BatchSize)]
 	if len(ids) == 0 {
 		return nil, 0, nil
 	}
 	// Mostly each takes less than its share of a page, and one query does.
-	rows, err = r.Record.Query().Where(record.IDIn(ids...), record.SizeLTE(MaxBatchBytes/len(ids))).All(ctx)
+	rows, err = readWhole(ctx, r.Record.Query().Where(record.IDIn(ids...), record.SizeLTE(MaxBatchBytes/len(ids))))
 	if err == nil && len(rows) < len(ids) {
 		sizes := map[int64]int{}
-		if rows, err = RecordHeads(ctx, r.Record.Query().Where(record.IDIn(ids...))); err != nil {
+		if rows, err = r.RecordHeads(ctx, RecordKeys{IDs: ids}); err != nil {
 			return nil, 0, err
 		}
 		for _, row := range rows {
 			sizes[row.ID] = row.Size
 		}
 		ids = ids[:FitPage(ids, func(id int64) int { return sizes[id] })]
-		rows, err = r.Record.Query().Where(record.IDIn(ids...)).All(ctx)
+		rows, err = r.Records(ctx, RecordKeys{IDs: ids})
 	}
-	slices.SortFunc(rows, func(a, b *ent.Record) int { return slices.Index(ids, a.ID) - slices.Index(ids, b.ID) })
+	slices.SortFunc(rows, func(a, b *Record) int { return slices.Index(ids, a.ID) - slices.Index(ids, b.ID) })
 	return rows, len(ids), err
 }
 
-// ListRecords pages through collections, each in the order in which its records
-// first came. Each record has its collection as an edge.
-func (r *Reader) ListRecords(ctx context.Context, collections []*ent.Collection, first int, after string) (list Page[*ent.Record], err error) {
-	for _, c := range collections {
-		list.Total += c.RecordCount
-	}
-	var last ent.Record
-	if after != "" {
-		if last.ID, last.CollectionID, err = DecodeCursor(after); err != nil {
-			return list, err
-		}
-	}
-	// In order of ID, so that a cursor holds even if its collection is gone.
-	byID := func(a, b *ent.Collection) int { return slices.Compare(a.ID[:], b.ID[:]) }
-	size := 0
-	for _, c := range slices.SortedFunc(slices.Values(collections), byID) {
-		if c.RecordCount == 0 || byID(c, &ent.Collection{ID: last.CollectionID}) < 0 {
-			continue
-		}
-		query := r.Record.Query().Where(RecordsOf(c.ID, false)).Order(record.ByID())
-		if c.ID == last.CollectionID {
-			query.Where(record.IDGT(last.ID))
-		}
-		rows, more, err := RecordPage(ctx, query, first-len(list.Items))
-		if err != nil {
-			return list, err
-		}
-		for _, row := range rows {
-			row.Edges.Collection, size = c, size+row.Size
-			list.Items, list.Cursor = append(list.Items, row), EncodeCursor(row.ID, c.ID)
-		}
-		list.HasMore = more
-		if more {
+// UnscreenedRecords reads a page of those that were stored before private fields were kept apart.
+func (r *Reader) UnscreenedRecords(ctx context.Context, limit int) ([]*Record, error) {
+	rows, _, err := readFitting(ctx, r.Record.Query().Where(record.PublicBibjsonIsNil()).Order(record.ByPosition()), limit)
+	return rows, err
+}
+
+// hasProfile leaves out a catalogue's records, whose Profile is empty.
+var hasProfile = record.ProfileGT("")
+
+// RecordsOfOtherProfile reads a page of the records that were converted by a profile with another digest.
+func (r *Reader) RecordsOfOtherProfile(ctx context.Context, digest string, limit int) (rows []*Record, err error) {
+	// Unlike "not equal", two ranges never walk past the records that are done.
+	for _, stale := range []predicate.Record{record.And(hasProfile, record.ProfileLT(digest)), record.ProfileGT(digest)} {
+		rows, _, err = readFitting(ctx, r.Record.Query().Where(stale), limit)
+		if err != nil || len(rows) > 0 {
 			break
 		}
-		if size > MaxBatchBytes {
-			first = len(list.Items)
-		}
 	}
-	return list, nil
+	return rows, err
 }
 
-// A RecordChange is a record or a collection at its latest position. Either may be a tombstone.
-type RecordChange struct {
-	Position   int64
-	Record     *ent.Record
-	Collection *ent.Collection
-}
-
-// RecordChanges lists up to limit changes after a position, in order: those of one
-// collection, or of all if its ID is nil. It knows nothing of rights. A collection
-// that was edited comes after its records.
-func (r *Reader) RecordChanges(ctx context.Context, collectionID *uuid.UUID, after int64, limit int) (changes []RecordChange, more bool, err error) {
-	records := r.Record.Query().Where(record.PositionGT(after)).Order(record.ByPosition())
-	collections := r.Collection.Query().Where(collection.PositionGT(after)).Order(collection.ByPosition()).Limit(limit + 1)
-	if collectionID != nil {
-		records.Where(record.CollectionID(*collectionID))
-		collections.Where(collection.ID(*collectionID))
-	}
-	recordRows, more, err := RecordPage(ctx, records, limit)
-	if err != nil {
-		return nil, false, err
-	}
-	for _, row := range recordRows {
-		changes = append(changes, RecordChange{Position: row.Position, Record: row})
-	}
-	if more && len(changes) > 0 {
-		// A later collection would take the cursor past records that were left out.
-		collections.Where(collection.PositionLT(changes[len(changes)-1].Position))
-	}
-	collectionRows, err := collections.All(ctx)
-	for _, row := range collectionRows {
-		changes = append(changes, RecordChange{Position: row.Position, Collection: row})
-	}
-	slices.SortFunc(changes, func(a, b RecordChange) int { return cmp.Compare(a.Position, b.Position) })
-	return changes[:min(limit, len(changes))], more || len(changes) > limit, err
+// AnyConvertedRecord gives one that has Argot and a Profile, or nil.
+func (r *Reader) AnyConvertedRecord(ctx context.Context) (*Record, error) {
+	return first(readWhole(ctx, r.Record.Query().Where(hasProfile, record.ArgotNEQ("")).Order(record.ByID()).Limit(1)))
 }

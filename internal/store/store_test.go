@@ -121,7 +121,7 @@ func TestCursorsFromALostHistoryAreKnownAsSuch(t *testing.T) {
 
 func TestAPageOfRecordsIsReadFromAnIndexInOrder(t *testing.T) {
 	page := sql.Select(record.FieldSize).From(sql.Table(record.Table))
-	record.And(store.RecordsOf(uuid.New(), false), record.IDGT(7))(page)
+	record.And(store.InCollection(uuid.New(), false), record.IDGT(7))(page)
 	query, args := page.OrderBy(record.FieldID).Limit(50).Query()
 	hubtest.Must(t, open(t, t.TempDir()).InTx(t.Context(), func(tx *store.Tx) error {
 		var id, parent, unused int

@@ -9,7 +9,6 @@ import (
 
 	"github.com/shelfwire/shelfwire/ent/entry"
 	"github.com/shelfwire/shelfwire/ent/predicate"
-	"github.com/shelfwire/shelfwire/ent/record"
 	"github.com/shelfwire/shelfwire/internal/intake/deletion"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
@@ -27,10 +26,8 @@ func (s checkpoint) hiddenEntries() predicate.Entry {
 			query.Where(sql.False())
 			return
 		}
-		tombstones := sql.Select(record.FieldID).From(sql.Table(record.Table)).
-			Where(sql.And(sql.GT(record.FieldPosition, s.HeldAfter), sql.EQ(record.FieldDeleted, true)))
 		entry.And(entry.Live(false), withdrawnEntries)(query)
-		query.Where(sql.In(query.C(entry.FieldRecordID), tombstones))
+		store.RecordDeletedAfter(entry.FieldRecordID, s.HeldAfter)(query)
 	}
 }
 

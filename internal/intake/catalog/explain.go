@@ -108,13 +108,13 @@ func (c *Catalog) trace(ctx context.Context, db *store.Reader, t *Trace, e *ent.
 	pieces, err := withHarvests(ctx, db, []*ent.Entry{e})
 	xml, xmlErr := pieces[0].xml()
 	t.XML, err = string(xml), cmp.Or(err, xmlErr)
-	if !records.SeesPrivate(ctx, cmp.Or(at.collection, &ent.Collection{}).OwnerID) {
+	if !records.SeesPrivate(ctx, cmp.Or(at.collection, &store.Collection{}).OwnerID) {
 		t.XML = c.publicXML(pieces[0], t.XML)
 	}
 
-	var stored *ent.Record
+	var stored *store.Record
 	if err == nil && e.RecordID != nil && at.collection != nil {
-		stored, err = db.Record.Get(ctx, *e.RecordID)
+		stored, err = db.RecordByID(ctx, *e.RecordID)
 	}
 	t.InCollection = stored != nil && !stored.Deleted
 	if t.InCollection {
@@ -143,7 +143,7 @@ func (c *Catalog) publicXML(p piece, whole string) string {
 	return whole
 }
 
-func (t *target) delivery(ctx context.Context, db *store.Reader, stored *ent.Record) (_ Delivery, message string, _ error) {
+func (t *target) delivery(ctx context.Context, db *store.Reader, stored *store.Record) (_ Delivery, message string, _ error) {
 	work, err := consumerOf(ctx, db, t.id)
 	if err != nil || work.Position < stored.Position {
 		return Pending, work.LastError, err

@@ -12,7 +12,6 @@ import (
 	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/ent/entry"
 	"github.com/shelfwire/shelfwire/ent/rejection"
-	"github.com/shelfwire/shelfwire/internal/editorial"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
@@ -56,7 +55,7 @@ func (s *Service) List(ctx context.Context, name string, sel Selection, first in
 			return page, store.BadCursor(after)
 		}
 		query, err := c.selected(ctx, db, sel)
-		if err := cmp.Or(err, editorial.CheckPageSize("first", first)); err != nil {
+		if err := cmp.Or(err, store.CheckPageSize("first", first)); err != nil {
 			return page, err
 		}
 		if page.Total, err = query.Clone().Count(ctx); err != nil {

@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"slices"
 	"time"
 
-	"github.com/google/uuid"
-
 	"github.com/shelfwire/shelfwire/ent"
-	"github.com/shelfwire/shelfwire/ent/collection"
 	"github.com/shelfwire/shelfwire/ent/entry"
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/store"
@@ -20,7 +18,7 @@ type standing struct {
 	*ent.Catalog
 	state checkpoint
 	// collection is nil before the first run, and if it was deleted.
-	collection *ent.Collection
+	collection *store.Collection
 }
 
 func (c *Catalog) standing(ctx context.Context, r *store.Reader) (s standing, err error) {
@@ -28,9 +26,9 @@ func (c *Catalog) standing(ctx context.Context, r *store.Reader) (s standing, er
 		return standing{Catalog: &ent.Catalog{}}, ent.MaskNotFound(err)
 	}
 	if s.CollectionID != nil {
-		s.collection, err = r.Collection.Query().Where(collection.ID(*s.CollectionID), collection.Deleted(false)).Only(ctx)
+		s.collection, err = r.LiveCollection(ctx, *s.CollectionID)
 	}
-	return s, cmp.Or(ent.MaskNotFound(err), json.Unmarshal([]byte(s.Checkpoint), &s.state))
+	return s, cmp.Or(err, json.Unmarshal([]byte(s.Checkpoint), &s.state))
 }
 
 func (r *runner) recall(ctx context.Context) (standing, error) {
@@ -104,15 +102,15 @@ func (r *runner) prepare(ctx context.Context) error {
 	})
 }
 
-func (r *runner) openCollection(ctx context.Context, tx *store.Tx) (c *ent.Collection, err error) {
-	c, err = tx.Collection.Query().Where(collection.ID(r.collectionID), collection.Deleted(false)).Only(ctx)
-	if ent.IsNotFound(err) {
-		var isTaken bool
-		isTaken, err = tx.Collection.Query().Where(collection.Slug(r.slug())).Exist(ctx)
-		if isTaken {
+func (r *runner) openCollection(ctx context.Context, tx *store.Tx) (c *store.Collection, err error) {
+	c, err = tx.LiveCollection(ctx, r.collectionID)
+	if c == nil && err == nil {
+		var namesakes []*store.Collection
+		namesakes, err = tx.CollectionsCalled(ctx, r.slug())
+		if slices.ContainsFunc(namesakes, func(c *store.Collection) bool { return c.Slug == r.slug() }) {
 			return nil, holdf("There is a collection %q already, which this catalogue did not make. Delete it, or give the catalogue another name.", r.slug())
 		} else if err == nil {
-			c, err = tx.Collection.Create().SetName(r.name).SetNameSlug(r.slug()).SetOwnerID(uuid.Nil).SetOwner(r.name).Save(ctx)
+			c, err = tx.CreateCollection(ctx, store.Collection{Name: r.name, NameSlug: r.slug(), Owner: r.name})
 		}
 	}
 	if err != nil {

@@ -7,12 +7,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/google/uuid"
-
 	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/ent/consumer"
 	"github.com/shelfwire/shelfwire/ent/entry"
-	"github.com/shelfwire/shelfwire/ent/record"
 	"github.com/shelfwire/shelfwire/ent/rejection"
 	"github.com/shelfwire/shelfwire/internal/intake/catalog/publish"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
@@ -82,7 +79,7 @@ func (p *publisher) next(ctx context.Context, db *store.Reader, position int64) 
 		return next, err // deleting the collection does not empty its targets
 	}
 	for page := 0; page < p.target.pages && !next.IsLast; page++ {
-		rows, more, err := store.RecordPage(ctx, changesAfter(db, s.collection.ID, next.position), store.BatchSize)
+		rows, more, err := db.RecordChanges(ctx, next.position, store.BatchSize, s.collection.ID)
 		if err := cmp.Or(err, p.pack(ctx, db, next, rows)); err != nil {
 			return nil, err
 		}
@@ -96,7 +93,8 @@ func (p *publisher) next(ctx context.Context, db *store.Reader, position int64) 
 		if err := db.Rejection.Query().Where(rejection.TargetID(p.target.id), rejection.Resend(true)).Limit(store.BatchSize).Select(rejection.FieldRecordID).Scan(ctx, &ids); err != nil {
 			return nil, err
 		}
-		rows, _, err := store.RecordPage(ctx, db.Record.Query().Where(record.IDIn(ids...)).Order(record.ByID()), store.BatchSize)
+		slices.Sort(ids)
+		rows, _, err := db.RecordsInOrder(ctx, ids)
 		if err := cmp.Or(err, p.pack(ctx, db, next, rows)); err != nil {
 			return nil, err
 		}
@@ -107,15 +105,8 @@ func (p *publisher) next(ctx context.Context, db *store.Reader, position int64) 
 	return next, err
 }
 
-func changesAfter(db *store.Reader, collectionID uuid.UUID, position int64) *ent.RecordQuery {
-	return db.Record.Query().Where(record.CollectionID(collectionID), record.PositionGT(position)).Order(record.ByPosition())
-}
-
-func (p *publisher) pack(ctx context.Context, db *store.Reader, next *consignment, rows []*ent.Record) error {
-	ids := make([]int64, len(rows))
-	for i, row := range rows {
-		ids[i] = row.ID
-	}
+func (p *publisher) pack(ctx context.Context, db *store.Reader, next *consignment, rows []*store.Record) error {
+	ids := store.RecordIDs(rows)
 	entries, err := db.Entry.Query().Where(entry.RecordIDIn(ids...), entry.RecordIDNotNil()).Select(entry.FieldRecordID, entry.FieldArgotID, entry.FieldFormerIds).All(ctx)
 	byRecord := make(map[int64]*ent.Entry, len(entries))
 	for _, e := range entries {

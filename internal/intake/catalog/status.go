@@ -12,11 +12,9 @@ import (
 	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/ent/catalogrun"
 	"github.com/shelfwire/shelfwire/ent/predicate"
-	"github.com/shelfwire/shelfwire/ent/record"
 	"github.com/shelfwire/shelfwire/ent/rejection"
 	"github.com/shelfwire/shelfwire/ent/ticket"
 	"github.com/shelfwire/shelfwire/internal/auth"
-	"github.com/shelfwire/shelfwire/internal/editorial"
 	"github.com/shelfwire/shelfwire/internal/intake/upload"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
@@ -29,7 +27,7 @@ type Status struct {
 	Name, Source string
 	Every        time.Duration
 	// Collection is nil before the first run.
-	Collection *ent.Collection
+	Collection *store.Collection
 	Running    bool
 	NextRun    *time.Time
 	// LastRun is nil before the first, and may be under way.
@@ -49,7 +47,7 @@ type Status struct {
 func (s *Status) Path() string { return PagePath + "/" + url.PathEscape(s.Name) }
 
 // Records is the size of the collection.
-func (s *Status) Records() int { return cmp.Or(s.Collection, &ent.Collection{}).RecordCount }
+func (s *Status) Records() int { return cmp.Or(s.Collection, &store.Collection{}).RecordCount }
 
 // A TargetStatus is how far a target has come.
 type TargetStatus struct {
@@ -164,17 +162,17 @@ func consumerOf(ctx context.Context, db *store.Reader, id uuid.UUID) (*ent.Consu
 	return cmp.Or(row, &ent.Consumer{}), ent.MaskNotFound(err)
 }
 
-func (t *target) status(ctx context.Context, db *store.Reader, c *ent.Collection) (TargetStatus, error) {
+func (t *target) status(ctx context.Context, db *store.Reader, c *store.Collection) (TargetStatus, error) {
 	work, workErr := consumerOf(ctx, db, t.id)
 	rejected, err := db.Rejection.Query().Where(rejection.TargetID(t.id)).Count(ctx)
 	status := TargetStatus{ID: t.id, Kind: t.kind, Place: t.place, LastSent: work.LastSuccess, Problem: work.LastError, Rejected: rejected}
 	if err := cmp.Or(workErr, err); err != nil || c == nil {
 		return status, err
 	}
-	oldest, err := store.RecordHeads(ctx, changesAfter(db, c.ID, work.Position).Limit(1))
-	if len(oldest) > 0 {
-		status.LagSeconds = int(max(0, time.Now().Unix()-oldest[0].Changed))
-		status.Waiting, err = db.Record.Query().Where(record.CollectionID(c.ID), record.PositionGT(work.Position)).Count(ctx)
+	oldest, err := db.NextRecordChange(ctx, work.Position, c.ID)
+	if oldest != nil {
+		status.LagSeconds = int(max(0, time.Now().Unix()-oldest.Changed))
+		status.Waiting, err = db.CountRecordChanges(ctx, work.Position, c.ID)
 	}
 	return status, err
 }
@@ -182,7 +180,7 @@ func (t *target) status(ctx context.Context, db *store.Reader, c *ent.Collection
 // Runs lists a catalogue's last runs, newest first.
 func (s *Service) Runs(ctx context.Context, name string, first int) ([]*Run, error) {
 	return view(ctx, s, name, func(c *Catalog, db *store.Reader) ([]*Run, error) {
-		if err := editorial.CheckPageSize("first", first); err != nil || first == 0 {
+		if err := store.CheckPageSize("first", first); err != nil || first == 0 {
 			return nil, err
 		}
 		return runs(ctx, db, catalogrun.CatalogID(c.id), first)

@@ -15,7 +15,6 @@ import (
 	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/ent/batch"
 	"github.com/shelfwire/shelfwire/ent/ticket"
-	"github.com/shelfwire/shelfwire/internal/editorial"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
@@ -65,7 +64,7 @@ func (s *Service) openOf(ctx context.Context, id uuid.UUID, what fault.Text, has
 
 // Preview gives the first records that a ticket's data was parsed into, or none if it has no BibJSON.
 func (s *Service) Preview(ctx context.Context, id uuid.UUID, first int) (preview []json.RawMessage, err error) {
-	if err := editorial.CheckPageSize("first", first); err != nil {
+	if err := store.CheckPageSize("first", first); err != nil {
 		return nil, err
 	}
 	t, err := store.View(ctx, s.store, func(r *store.Reader) (*Ticket, error) { return require(ctx, r, id) })
@@ -122,5 +121,5 @@ func (s *Service) Tidy(ctx context.Context) error {
 	for _, t := range recent {
 		wanted[t.DataHash], wanted[t.FilteredHash], wanted[t.BibjsonHash] = true, true, true
 	}
-	return cmp.Or(s.cache.Sweep(now.Add(-unclaimedTime), func(hash string) bool { return wanted[hash] }), s.records.ForgetFormers(ctx))
+	return cmp.Or(s.cache.Sweep(now.Add(-unclaimedTime), func(hash string) bool { return wanted[hash] }), s.store.ForgetFormerRecords(ctx))
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/shelfwire/shelfwire/ent/collection"
 	"github.com/shelfwire/shelfwire/ent/problem"
 	"github.com/shelfwire/shelfwire/ent/ticket"
 	"github.com/shelfwire/shelfwire/internal/auth"
@@ -88,7 +87,7 @@ func (s *Service) Retry(ctx context.Context, id uuid.UUID, set Changes) (*Ticket
 }
 
 func checkRepeatable(ctx context.Context, t *Ticket) error {
-	switch c := t.Edges.Collection; {
+	switch c := store.CollectionOf(t.Edges.Collection); {
 	case !t.IsFinished():
 		return errUnfinished
 	case t.Origin == ticket.OriginImporter:
@@ -152,7 +151,7 @@ func (s *Service) Delete(ctx context.Context, id uuid.UUID) error {
 		if !t.IsFinished() {
 			return errUnfinished
 		}
-		if err := tx.Collection.Update().Where(collection.LastTicketID(id)).ClearLastTicketID().Exec(ctx); err != nil {
+		if err := tx.ClearLastTicket(ctx, id); err != nil {
 			return err
 		}
 		return tx.Ticket.DeleteOneID(id).Exec(ctx)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/shelfwire/shelfwire/ent/record"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
@@ -16,7 +15,7 @@ func (p *populating) checkRemovals(ctx context.Context) error {
 		return nil
 	}
 	live, err := store.View(ctx, p.store, func(r *store.Reader) ([]int64, error) {
-		return r.Record.Query().Where(record.CollectionID(p.CollectionID), record.Deleted(false)).IDs(ctx)
+		return r.LiveRecordIDs(ctx, p.CollectionID)
 	})
 	unseen := len(slices.DeleteFunc(live, p.Seen.Has))
 	if err != nil || guard.Allows(unseen) {

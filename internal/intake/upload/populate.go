@@ -17,7 +17,7 @@ import (
 func (j *job) beginRun(ctx context.Context) error {
 	t := j.ticket
 	return j.lease.InTx(ctx, func(tx *store.Tx) error {
-		before, err := tx.Collection.Get(ctx, *t.CollectionID)
+		before, err := tx.CollectionByID(ctx, *t.CollectionID)
 		if err != nil {
 			return err
 		}
@@ -35,7 +35,7 @@ func (j *job) beginRun(ctx context.Context) error {
 			return err
 		}
 		// That is a change to undo, even if no record changes.
-		return tx.Collection.UpdateOneID(c.ID).SetLastTicketID(t.ID).Exec(ctx)
+		return tx.SetLastTicket(ctx, c.ID, &t.ID)
 	})
 }
 
@@ -148,7 +148,7 @@ func (p *populating) tryBatch(ctx context.Context, staged *stagedReader, limit i
 		for _, warning := range batch.Warnings {
 			p.problems.warn(numbers[warning.Index], warning.Message)
 		}
-		c, err := tx.Collection.Get(ctx, p.CollectionID)
+		c, err := tx.CollectionByID(ctx, p.CollectionID)
 		if err != nil {
 			return err
 		}

@@ -12,7 +12,6 @@ import (
 	"github.com/shelfwire/shelfwire/ent/problem"
 	"github.com/shelfwire/shelfwire/ent/ticket"
 	"github.com/shelfwire/shelfwire/internal/auth"
-	"github.com/shelfwire/shelfwire/internal/editorial"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/store"
@@ -24,13 +23,13 @@ var errNoTicket = fault.New(fault.NotFound, "There is no such ticket.")
 type Ticket struct {
 	*ent.Ticket
 	// Collection is nil until something is stored in it, and if the caller may not change it.
-	Collection *ent.Collection
+	Collection *store.Collection
 }
 
 // Present takes a row that the caller may see, with its collection as an edge.
 func Present(ctx context.Context, row *ent.Ticket) *Ticket {
 	t := &Ticket{Ticket: row}
-	if c := row.Edges.Collection; c != nil && c.Slug != "" && records.MayChange(ctx, c) {
+	if c := store.CollectionOf(row.Edges.Collection); c != nil && c.Slug != "" && records.MayChange(ctx, c) {
 		t.Collection = c
 	}
 	row.Address = ""
@@ -103,7 +102,7 @@ type Query struct {
 
 // Tickets lists the caller's tickets, or for an editor all, newest first.
 func (s *Service) Tickets(ctx context.Context, q Query) (store.Page[*Ticket], error) {
-	if err := cmp.Or(auth.Require(ctx, auth.Contributor), editorial.CheckPageSize("first", q.First)); err != nil {
+	if err := cmp.Or(auth.Require(ctx, auth.Contributor), store.CheckPageSize("first", q.First)); err != nil {
 		return store.Page[*Ticket]{}, err
 	}
 	return store.View(ctx, s.store, func(r *store.Reader) (page store.Page[*Ticket], err error) {
@@ -145,7 +144,7 @@ func (s *Service) Problems(ctx context.Context, id uuid.UUID, first int, after s
 	}
 	return store.View(ctx, s.store, func(r *store.Reader) (page store.Page[*ent.Problem], err error) {
 		_, err = require(ctx, r, id)
-		if err := cmp.Or(err, editorial.CheckPageSize("first", first)); err != nil {
+		if err := cmp.Or(err, store.CheckPageSize("first", first)); err != nil {
 			return page, err
 		}
 		query := r.Problem.Query().Where(problem.TicketID(id))

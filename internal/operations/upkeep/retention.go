@@ -8,7 +8,6 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/ent/batch"
-	"github.com/shelfwire/shelfwire/ent/collection"
 	"github.com/shelfwire/shelfwire/ent/predicate"
 	"github.com/shelfwire/shelfwire/ent/ticket"
 	"github.com/shelfwire/shelfwire/internal/store"
@@ -28,7 +27,7 @@ func (s *Service) ClearAway(ctx context.Context, now time.Time) error {
 	keep := s.settings.Retention.orDefaults()
 	ago := func(days int) time.Time { return now.AddDate(0, 0, -days) }
 
-	oldTicket := ticket.And(ticket.FinishedAtLT(ago(keep.TicketDays)), notAmong(collection.Table, collection.FieldLastTicketID), notAmong(batch.Table, batch.FieldTicketID))
+	oldTicket := ticket.And(ticket.FinishedAtLT(ago(keep.TicketDays)), store.CannotBeUndone, notAmong(batch.Table, batch.FieldTicketID))
 	if err := remove(ctx, s.store,
 		func(r *store.Reader) ([]int, error) {
 			return r.OldRevisions(ctx, ago(keep.RevisionDays), keep.RevisionsKept)

@@ -13,12 +13,12 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/internal/content"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/platform/parallel"
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/search"
+	"github.com/shelfwire/shelfwire/internal/store"
 )
 
 // flushSize is how much is gathered for one write. What fails before that has written nothing.
@@ -79,7 +79,7 @@ func (s Service) Open(ctx context.Context, f Format, q Request) (*Export, error)
 }
 
 // collectionOf finds the collection that a query is within, if any. An address gives it as a filter.
-func (s Service) collectionOf(ctx context.Context, q *search.Query) (*ent.Collection, error) {
+func (s Service) collectionOf(ctx context.Context, q *search.Query) (*store.Collection, error) {
 	i := slices.IndexFunc(q.Filters, func(f search.Filter) bool { return f.Field == search.Collection })
 	if i >= 0 && q.Collection == "" {
 		q.Collection, q.Filters = q.Filters[i].Value, slices.Concat(q.Filters[:i], q.Filters[i+1:])

@@ -9,9 +9,6 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/shelfwire/shelfwire/ent"
-	"github.com/shelfwire/shelfwire/ent/collection"
-	"github.com/shelfwire/shelfwire/ent/record"
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
@@ -19,21 +16,14 @@ import (
 // identifierPrefix names no host, so that identifiers outlast a move and are the same on hub and sites.
 const identifierPrefix = "urn:uuid:"
 
-// everPublic lists, by ID, the collections that harvesters can have seen. The records of
-// one that is no longer public count as deleted.
-func everPublic(ctx context.Context, r *store.Reader) ([]*ent.Collection, error) {
-	all, err := r.Collection.Query().Where(collection.Or(collection.And(collection.Public(true), collection.SlugNotNil()), collection.PublicUntilGT(0))).All(ctx)
-	slices.SortFunc(all, func(a, b *ent.Collection) int { return slices.Compare(a.ID[:], b.ID[:]) })
-	return all, err
-}
-
 // setSpec is a collection's slug, with "~" and two hexadecimal digits for each byte beyond ASCII.
-func setSpec(c *ent.Collection) string {
+func setSpec(c *store.Collection) string {
 	return strings.ReplaceAll(url.PathEscape(cmp.Or(c.Slug, c.LastSlug)), "%", "~")
 }
 
 func listSets(ctx context.Context, r *store.Reader) (*setList, error) {
-	collections, err := r.Collections(ctx, collection.Public(true))
+	collections, err := r.Collections(ctx)
+	collections = slices.DeleteFunc(collections, func(c *store.Collection) bool { return !c.Public })
 	if len(collections) == 0 {
 		return nil, cmp.Or(err, refuse(noSetHierarchy, "No collection is public."))
 	}
@@ -44,23 +34,25 @@ func listSets(ctx context.Context, r *store.Reader) (*setList, error) {
 	return list, nil
 }
 
-func headerOf(row *ent.Record, c *ent.Collection) header {
+func headerOf(row *store.Record) header {
+	c := row.Collection
 	h := header{Identifier: identifierPrefix + row.UUID.String(), Datestamp: stamp(c.PublicChanged), Set: setSpec(c)}
 	if c.Public {
 		h.Datestamp = stamp(max(row.Changed, c.PublicChanged))
 	}
-	if isDeleted(row, c) {
+	if isDeleted(row) {
 		h.Status = "deleted"
 	}
 	return h
 }
 
-func isDeleted(row *ent.Record, c *ent.Collection) bool { return row.Deleted || !c.Public }
+// isDeleted holds too for the records of a collection that is no longer public.
+func isDeleted(row *store.Record) bool { return row.Deleted || !row.Collection.Public }
 
-func (p *Provider) itemOf(ctx context.Context, row *ent.Record, c *ent.Collection, f *format) item {
-	it := item{Header: headerOf(row, c)}
-	if !isDeleted(row, c) {
-		it.Metadata = &foreignXML{f.write(records.Present(ctx, row, c), p.Config.PublicURL)}
+func (p *Provider) itemOf(ctx context.Context, row *store.Record, f *format) item {
+	it := item{Header: headerOf(row)}
+	if !isDeleted(row) {
+		it.Metadata = &foreignXML{f.write(records.Present(ctx, row, row.Collection), p.Config.PublicURL)}
 	}
 	return it
 }
@@ -68,13 +60,13 @@ func (p *Provider) itemOf(ctx context.Context, row *ent.Record, c *ent.Collectio
 // isVoid holds for a record that does not exist in the format.
 func (it item) isVoid() bool { return it.Metadata != nil && it.Metadata.Element == nil }
 
-// find gives a record with its collection as an edge.
-func find(ctx context.Context, r *store.Reader, identifier string) (*ent.Record, error) {
+// find gives a record with its Collection.
+func find(ctx context.Context, r *store.Reader, identifier string) (*store.Record, error) {
 	text, isOurs := strings.CutPrefix(identifier, identifierPrefix)
 	id, _ := uuid.Parse(text) // no record has the nil UUID
-	row, err := r.Record.Query().Where(record.UUID(id)).WithCollection().Only(ctx)
-	if err != nil || !isOurs || !row.Edges.Collection.Public && row.ID >= row.Edges.Collection.PublicUntil {
-		return nil, cmp.Or(ent.MaskNotFound(err), refuse(idDoesNotExist, "This repository has no item %.100q.", identifier))
+	row, err := r.RecordByUUID(ctx, id)
+	if row == nil || !isOurs || !row.Collection.Public && row.ID >= row.Collection.PublicUntil {
+		return nil, cmp.Or(err, refuse(idDoesNotExist, "This repository has no item %.100q.", identifier))
 	}
 	return row, nil
 }
@@ -84,7 +76,7 @@ func (p *Provider) getRecord(ctx context.Context, r *store.Reader, q *request) (
 	if err != nil {
 		return nil, err
 	}
-	it := p.itemOf(ctx, row, row.Edges.Collection, q.format)
+	it := p.itemOf(ctx, row, q.format)
 	if it.isVoid() {
 		return nil, refuse(cannotDisseminateFormat, "The record did not come from MARC. Ask for oai_dc.")
 	}
@@ -99,7 +91,6 @@ func listFormats(ctx context.Context, r *store.Reader, identifier string) (*form
 	if err != nil {
 		return nil, err
 	}
-	c := row.Edges.Collection
-	lacksMARC := !isDeleted(row, c) && records.Present(ctx, row, c).ConformingMARC() == nil
+	lacksMARC := !isDeleted(row) && records.Present(ctx, row, row.Collection).ConformingMARC() == nil
 	return &formatList{slices.DeleteFunc(slices.Clone(formats), func(f *format) bool { return f.needsMARC && lacksMARC })}, nil
 }

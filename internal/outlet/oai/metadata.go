@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/internal/format/bibjson"
 	"github.com/shelfwire/shelfwire/internal/records"
+	"github.com/shelfwire/shelfwire/internal/store"
 )
 
 // A format is a kind of metadata.
@@ -118,7 +118,7 @@ func sourceOf(r *bibjson.Record) string {
 	return strings.Join(slices.DeleteFunc([]string{container, issue, r.Pages}, func(part string) bool { return part == "" }), ", ")
 }
 
-func describeSet(c *ent.Collection) *foreignXML {
+func describeSet(c *store.Collection) *foreignXML {
 	if c.Description == "" && c.License == "" {
 		return nil
 	}

@@ -99,7 +99,7 @@ func (p *Provider) answer(ctx context.Context, r *http.Request, reply *response)
 }
 
 func (p *Provider) identify(ctx context.Context, r *store.Reader) (*identity, error) {
-	collections, err := everPublic(ctx, r)
+	collections, err := r.EverPublicCollections(ctx)
 	earliest := time.Now().Unix()
 	for _, c := range collections {
 		earliest = min(earliest, c.CreatedAt.Unix(), c.PublicChanged)

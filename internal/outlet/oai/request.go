@@ -43,16 +43,12 @@ type request struct {
 	// from and until are Unix seconds, both included.
 	from, until int64
 
-	// arguments are those with which the list began, and after is the last record that it has given.
+	// arguments are those with which the list began.
 	arguments url.Values
-	after     place
-	resumed   bool
-}
-
-// A place in a list is a record's collection and number, neither of which ever changes.
-type place struct {
-	collection uuid.UUID
-	number     int64
+	// afterCollection and afterID are those of the last record that it has given, and never change.
+	afterCollection uuid.UUID
+	afterID         int64
+	resumed         bool
 }
 
 func (q *request) isList() bool { return q.verb == "ListRecords" || q.verb == "ListIdentifiers" }
@@ -128,19 +124,20 @@ func parseBound(text string, open int64, timeOfDay time.Duration) (int64, error)
 }
 
 // token holds all that the next page needs, in characters that no client has to escape.
-func (q *request) token(last place) string {
-	return store.EncodeCursor(last.number, last.collection) + "." + base64.RawURLEncoding.EncodeToString([]byte(q.arguments.Encode()))
+func (q *request) token(last *store.Record) string {
+	return store.EncodeCursor(last.ID, last.CollectionID) + "." + base64.RawURLEncoding.EncodeToString([]byte(q.arguments.Encode()))
 }
 
 func (q *request) resume(token string) error {
 	cursor, encoded, _ := strings.Cut(token, ".")
-	number, collection, cursorErr := store.DecodeCursor(cursor)
+	id, collection, cursorErr := store.DecodeCursor(cursor)
 	query, encodingErr := base64.RawURLEncoding.DecodeString(encoded)
 	arguments, queryErr := url.ParseQuery(string(query))
 	if cmp.Or(cursorErr, encodingErr, queryErr, q.read(arguments)) != nil || q.format == nil || !q.isList() {
 		return refuse(badResumptionToken, "This repository gave out no such token for %s.", q.verb)
 	}
-	q.after, q.resumed = place{collection, number}, true
+	q.afterCollection, q.afterID = collection, id
+	q.resumed = true
 	return nil
 }
 

@@ -57,7 +57,7 @@ func (r Request) check() error {
 			return fault.Input(err)
 		}
 	}
-	return cmp.Or(editorial.CheckPageSize("The number of terms", len(r.Terms)), editorial.CheckPageSize("The number of nodes", len(r.Nodes)))
+	return cmp.Or(store.CheckPageSize("The number of terms", len(r.Terms)), store.CheckPageSize("The number of nodes", len(r.Nodes)))
 }
 
 // A Report counts what became of the nodes.

@@ -12,7 +12,6 @@ import (
 	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/ent/backlog"
 	"github.com/shelfwire/shelfwire/ent/predicate"
-	"github.com/shelfwire/shelfwire/internal/editorial"
 	"github.com/shelfwire/shelfwire/internal/queue"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
@@ -166,7 +165,7 @@ func (s *Service) SetAside(ctx context.Context, first int, after string) (SetAsi
 		if err != nil {
 			return page, store.BadCursor(after)
 		}
-		if err := editorial.CheckPageSize("first", first); err != nil {
+		if err := store.CheckPageSize("first", first); err != nil {
 			return page, err
 		}
 		rows, err := r.Backlog.Query().Where(isSetAside, backlog.IDGT(afterID)).Order(backlog.ByID()).Limit(first + 1).All(ctx)

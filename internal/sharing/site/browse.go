@@ -13,7 +13,6 @@ import (
 	"github.com/shelfwire/shelfwire/ent/skip"
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/content"
-	"github.com/shelfwire/shelfwire/internal/editorial"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/store"
 	"github.com/shelfwire/shelfwire/mappers"
@@ -43,7 +42,7 @@ type HubNode struct {
 // Browse asks the hub for a page of its published nodes: the newest first, or the best matches of a search.
 func (s *Service) Browse(ctx context.Context, termID *uuid.UUID, search string, first int, after string) (page store.Page[*HubNode], err error) {
 	h, err := s.connectAsEditor(ctx)
-	if err := cmp.Or(err, editorial.CheckPageSize("first", first)); err != nil {
+	if err := cmp.Or(err, store.CheckPageSize("first", first)); err != nil {
 		return page, err
 	}
 	reply, err := client.Browse(ctx, h.api, termID, search, int32(first), after)
@@ -139,7 +138,7 @@ func (s *Service) mark(ctx context.Context, h hub, summaries ...client.Summary) 
 // It is a note between editors: a subscription still brings such a node.
 func (s *Service) SetSkipped(ctx context.Context, ids []uuid.UUID, skipped bool) error {
 	return s.edit(ctx, func(tx *store.Tx) error {
-		if err := editorial.CheckPageSize("The number of ids", len(ids)); err != nil {
+		if err := store.CheckPageSize("The number of ids", len(ids)); err != nil {
 			return err
 		}
 		if _, err := tx.Skip.Delete().Where(skip.IDIn(ids...)).Exec(ctx); err != nil || !skipped {
@@ -168,7 +167,7 @@ func (r ImportResult) Problem() *string {
 // ImportAll is Import for several nodes. One that fails does not stop the others, unless the hub is down.
 func (s *Service) ImportAll(ctx context.Context, ids []uuid.UUID, keepUpdated bool) ([]ImportResult, error) {
 	_, err := s.connectAsEditor(ctx)
-	if err := cmp.Or(err, editorial.CheckPageSize("The number of ids", len(ids))); err != nil {
+	if err := cmp.Or(err, store.CheckPageSize("The number of ids", len(ids))); err != nil {
 		return nil, err
 	}
 	results := make([]ImportResult, len(ids))

@@ -106,7 +106,7 @@ func (s *Service) subscribeToCollection(ctx context.Context, in SubscriptionInpu
 
 // beginRun leaves each record of a subscription's collection to be confirmed by the hub.
 func beginRun(ctx context.Context, tx *store.Tx, sub *ent.Subscription) error {
-	local, err := tx.Collection.Get(ctx, *sub.CollectionID)
+	local, err := tx.CollectionByID(ctx, *sub.CollectionID)
 	if err != nil {
 		return err
 	}
@@ -163,11 +163,11 @@ func (s *Service) releaseCollection(ctx context.Context, tx *store.Tx, id uuid.U
 	if fate == KeepUpdated {
 		return fault.New(fault.BadInput, "Only a subscription keeps a collection updated. Choose keep, unpublish or delete.")
 	}
-	local, err := tx.Collection.UpdateOneID(id).SetFollowed(false).Save(ctx)
+	local, err := tx.SetFollowed(ctx, id, false)
 	switch {
 	case err != nil:
 		return err
-	case fate == Delete || store.PrivateOnHub(local):
+	case fate == Delete || local.IsPrivateOnHub():
 		return s.erase(ctx, tx, id, "with its subscription")
 	case fate == Unpublish:
 		return records.Hide(ctx, tx, id)
@@ -179,7 +179,7 @@ func (s *Service) releaseCollection(ctx context.Context, tx *store.Tx, id uuid.U
 type FollowedCollection struct {
 	ID uuid.UUID
 	// Copy is nil while the collection is Withdrawn.
-	Copy      *ent.Collection
+	Copy      *store.Collection
 	Withdrawn bool
 	// Private means that the hub only lends it: the copy goes when the sharing or the subscription does.
 	Private bool
@@ -195,11 +195,11 @@ type SetAsideRecord struct {
 }
 
 func followedBy(ctx context.Context, r *store.Reader, sub *ent.Subscription) (*FollowedCollection, error) {
-	local, err := r.Collection.Get(ctx, *sub.CollectionID)
+	local, err := r.CollectionByID(ctx, *sub.CollectionID)
 	if err != nil || local.Deleted {
 		return &FollowedCollection{ID: *sub.CollectionID, Withdrawn: true}, err
 	}
-	f := &FollowedCollection{ID: local.ID, Copy: local, Private: store.PrivateOnHub(local)}
+	f := &FollowedCollection{ID: local.ID, Copy: local, Private: local.IsPrivateOnHub()}
 	if sub.Edges.Consumer.Waiting == 0 { // until then the rest may be on its way
 		f.UnknownCount = sub.UnknownCount
 	}

@@ -8,8 +8,6 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/client"
-	"github.com/shelfwire/shelfwire/ent"
-	"github.com/shelfwire/shelfwire/ent/collection"
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/store"
@@ -50,11 +48,11 @@ func (s *Service) eraseLent(ctx context.Context, tx *store.Tx, h hub) (erased []
 		return nil, err
 	}
 	for _, sub := range subscriptions {
-		local, err := tx.Collection.Get(ctx, *sub.CollectionID)
+		local, err := tx.CollectionByID(ctx, *sub.CollectionID)
 		if err != nil {
 			return nil, err
 		}
-		if local.Deleted || !store.PrivateOnHub(local) {
+		if local.Deleted || !local.IsPrivateOnHub() {
 			continue
 		}
 		if err := s.erase(ctx, tx, local.ID, "the hub refuses this site's credential"); err != nil {
@@ -90,9 +88,8 @@ func (s *Service) purge(ctx context.Context, ids []uuid.UUID) error {
 // classifyCopies asks the hub about the copies of which it has not yet said whether they
 // are public there. One that is private, and has outlived its subscription, is erased.
 func (s *Service) classifyCopies(ctx context.Context, h hub) error {
-	unknown := collection.And(collection.Copied(true), collection.Deleted(false), collection.HubPublicIsNil())
-	ask, err := store.View(ctx, s.store, func(r *store.Reader) (bool, error) { return r.Collection.Query().Where(unknown).Exist(ctx) })
-	if !ask {
+	unknown, err := store.View(ctx, s.store, func(r *store.Reader) ([]*store.Collection, error) { return r.UnclassifiedCopies(ctx) })
+	if len(unknown) == 0 {
 		return err
 	}
 	reply, err := client.Collections(ctx, h.api)
@@ -100,16 +97,16 @@ func (s *Service) classifyCopies(ctx context.Context, h hub) error {
 		return err
 	}
 	erased, err := store.Update(ctx, s.store, func(tx *store.Tx) (erased []uuid.UUID, err error) {
-		copies, err := tx.Collection.Query().Where(unknown).All(ctx)
+		copies, err := tx.UnclassifiedCopies(ctx)
 		if err != nil {
 			return nil, err
 		}
 		for _, remote := range reply.Collections {
-			i := slices.IndexFunc(copies, func(c *ent.Collection) bool { return c.ID == remote.Id })
+			i := slices.IndexFunc(copies, func(c *store.Collection) bool { return c.ID == remote.Id })
 			if i < 0 {
 				continue
 			}
-			err := tx.Collection.UpdateOneID(remote.Id).SetHubPublic(remote.Public).Exec(ctx)
+			err := tx.SetHubPublic(ctx, remote.Id, remote.Public)
 			if err == nil && !remote.Public && !copies[i].Followed {
 				erased = append(erased, remote.Id)
 				err = s.erase(ctx, tx, remote.Id, "it is private on the hub, and its subscription has ended")

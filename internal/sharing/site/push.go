@@ -14,7 +14,6 @@ import (
 	"github.com/shelfwire/shelfwire/ent/push"
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/content"
-	"github.com/shelfwire/shelfwire/internal/editorial"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/queue"
 	"github.com/shelfwire/shelfwire/internal/store"
@@ -129,7 +128,7 @@ func (s *Service) Pushes(ctx context.Context, first int, after string) (store.Pa
 
 func (s *Service) pushes(ctx context.Context, first int, where ...predicate.Push) (store.Page[*Push], error) {
 	page, err := view(ctx, s, func(r *store.Reader) (page store.Page[*Push], err error) {
-		if err := editorial.CheckPageSize("first", first); err != nil {
+		if err := store.CheckPageSize("first", first); err != nil {
 			return page, err
 		}
 		rows, err := r.Push.Query().Where(where...).Order(ent.Desc(push.FieldSubmittedAt)).Limit(first + 1).All(ctx)

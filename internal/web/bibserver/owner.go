@@ -7,9 +7,9 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/records"
+	"github.com/shelfwire/shelfwire/internal/store"
 	"github.com/shelfwire/shelfwire/internal/web/collections"
 	"github.com/shelfwire/shelfwire/internal/web/exports"
 	"github.com/shelfwire/shelfwire/internal/web/ui"
@@ -49,7 +49,7 @@ func (b Routes) underOwner(w http.ResponseWriter, r *http.Request) error {
 
 func isRead(r *http.Request) bool { return r.Method == http.MethodGet || r.Method == http.MethodHead }
 
-func (b Routes) collection(w http.ResponseWriter, r *http.Request, c *ent.Collection) error {
+func (b Routes) collection(w http.ResponseWriter, r *http.Request, c *store.Collection) error {
 	switch {
 	case isRead(r) && ui.WantsJSON(r):
 		return exports.ServeBibJSON(w, r, b.Records, c)
@@ -70,7 +70,7 @@ func (b Routes) collection(w http.ResponseWriter, r *http.Request, c *ent.Collec
 	return ui.JSON(w, http.StatusOK, records.MetadataOf(c))
 }
 
-func (b Routes) record(w http.ResponseWriter, r *http.Request, c *ent.Collection, id string) error {
+func (b Routes) record(w http.ResponseWriter, r *http.Request, c *store.Collection, id string) error {
 	found, err := b.Records.RecordsCalled(r.Context(), c.ID.String(), id)
 	switch {
 	case err != nil || len(found) == 0:

@@ -10,12 +10,12 @@ import (
 	"github.com/a-h/templ"
 	"github.com/google/uuid"
 
-	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/format/source"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/search"
+	"github.com/shelfwire/shelfwire/internal/store"
 	"github.com/shelfwire/shelfwire/internal/web/exports"
 	"github.com/shelfwire/shelfwire/internal/web/ui"
 )
@@ -34,7 +34,7 @@ type Pages struct {
 	Search   *search.Service
 	Accounts *auth.Accounts
 	// Tools draws what other areas offer on a collection's page.
-	Tools func(*http.Request, *ent.Collection) (templ.Component, error)
+	Tools func(*http.Request, *store.Collection) (templ.Component, error)
 }
 
 // Register adds the pages.
@@ -72,7 +72,7 @@ func (p Pages) list(w http.ResponseWriter, r *http.Request) error {
 }
 
 // ServeList answers with collections, as a page or as their metadata.
-func ServeList(w http.ResponseWriter, r *http.Request, all []*ent.Collection) error {
+func ServeList(w http.ResponseWriter, r *http.Request, all []*store.Collection) error {
 	if !ui.WantsJSON(r) {
 		return ui.Render(w, r, listPage(all))
 	}
@@ -108,18 +108,18 @@ func (p Pages) show(w http.ResponseWriter, r *http.Request) error {
 	return ui.Render(w, r, collectionPage(c, list, tools, editable))
 }
 
-func (p Pages) isEditable(r *http.Request, c *ent.Collection) (bool, error) {
+func (p Pages) isEditable(r *http.Request, c *store.Collection) (bool, error) {
 	editable, err := p.Records.Editable(r.Context(), c)
 	return len(editable) > 0, err
 }
 
 // onCollection gives a handler the collection in the address, if the caller may change it.
-func (p Pages) onCollection(h func(http.ResponseWriter, *http.Request, *ent.Collection) error) ui.Handler {
+func (p Pages) onCollection(h func(http.ResponseWriter, *http.Request, *store.Collection) error) ui.Handler {
 	return ui.WithItem(p.Records.Changeable, h)
 }
 
 // actionPath names a collection by its UUID, which unlike a slug never passes to another.
-func actionPath(c *ent.Collection, action string) string {
+func actionPath(c *store.Collection, action string) string {
 	return "/collections/" + c.ID.String() + "/" + action
 }
 
@@ -135,7 +135,7 @@ func (p Pages) sites(r *http.Request) (options []ui.Option, err error) {
 	return options, err
 }
 
-func (p Pages) showSettings(w http.ResponseWriter, r *http.Request, c *ent.Collection) error {
+func (p Pages) showSettings(w http.ResponseWriter, r *http.Request, c *store.Collection) error {
 	sites, err := p.sites(r)
 	if err != nil {
 		return err
@@ -143,7 +143,7 @@ func (p Pages) showSettings(w http.ResponseWriter, r *http.Request, c *ent.Colle
 	return ui.Render(w, r, settingsPage(c, sites))
 }
 
-func (p Pages) saveSettings(w http.ResponseWriter, r *http.Request, c *ent.Collection) error {
+func (p Pages) saveSettings(w http.ResponseWriter, r *http.Request, c *store.Collection) error {
 	sites, err := p.sites(r)
 	if err != nil {
 		return err
@@ -172,11 +172,11 @@ func typed(r *http.Request, name string) string {
 	return strings.ReplaceAll(r.PostFormValue(name), "\r\n", "\n")
 }
 
-func confirmDelete(w http.ResponseWriter, r *http.Request, c *ent.Collection) error {
+func confirmDelete(w http.ResponseWriter, r *http.Request, c *store.Collection) error {
 	return ui.Render(w, r, deletePage(c))
 }
 
-func (p Pages) delete(w http.ResponseWriter, r *http.Request, c *ent.Collection) error {
+func (p Pages) delete(w http.ResponseWriter, r *http.Request, c *store.Collection) error {
 	if err := p.Records.DeleteCollection(r.Context(), c.ID); err != nil {
 		return err
 	}

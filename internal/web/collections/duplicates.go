@@ -4,19 +4,19 @@ import (
 	"cmp"
 	"net/http"
 
-	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/search"
+	"github.com/shelfwire/shelfwire/internal/store"
 	"github.com/shelfwire/shelfwire/internal/web/ui"
 )
 
 const groupsShown = 20
 
-func (p Pages) showDuplicates(w http.ResponseWriter, r *http.Request, c *ent.Collection) error {
+func (p Pages) showDuplicates(w http.ResponseWriter, r *http.Request, c *store.Collection) error {
 	return p.renderDuplicates(w, r, c, nil)
 }
 
-func (p Pages) renderDuplicates(w http.ResponseWriter, r *http.Request, c *ent.Collection, refusal error) error {
+func (p Pages) renderDuplicates(w http.ResponseWriter, r *http.Request, c *store.Collection, refusal error) error {
 	groups, err := p.Search.Duplicates(r.Context(), c.ID.String(), search.Window{First: groupsShown, After: ui.After(r.Context())})
 	editable, editableErr := p.isEditable(r, c)
 	if err := cmp.Or(err, editableErr); err != nil {
@@ -25,7 +25,7 @@ func (p Pages) renderDuplicates(w http.ResponseWriter, r *http.Request, c *ent.C
 	return ui.Answer(w, r, refusal, duplicatesPage(c, groups, editable))
 }
 
-func (p Pages) merge(w http.ResponseWriter, r *http.Request, c *ent.Collection) error {
+func (p Pages) merge(w http.ResponseWriter, r *http.Request, c *store.Collection) error {
 	ctx := r.Context()
 	keep, keepErr := ui.ParseIDs(ctx, r.PostForm["keep"])
 	others, err := ui.ParseIDs(ctx, r.PostForm["merge"])

@@ -8,12 +8,12 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/outlet/export"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/search"
+	"github.com/shelfwire/shelfwire/internal/store"
 	"github.com/shelfwire/shelfwire/internal/web/ui"
 )
 
@@ -37,7 +37,7 @@ func (p Routes) download(w http.ResponseWriter, r *http.Request) error {
 }
 
 // ServeBibJSON streams a whole collection, for a browser to show.
-func ServeBibJSON(w http.ResponseWriter, r *http.Request, stored *records.Service, c *ent.Collection) error {
+func ServeBibJSON(w http.ResponseWriter, r *http.Request, stored *records.Service, c *store.Collection) error {
 	request := export.Request{Query: search.Query{Collection: c.ID.String()}}
 	return Routes{export.Service{Records: stored}}.serve(w, r, "bibjson", request, "inline")
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/editorial"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/sharing/site"
+	"github.com/shelfwire/shelfwire/internal/store"
 	"github.com/shelfwire/shelfwire/internal/web/ui"
 )
 
@@ -132,7 +133,7 @@ func (p Pages) TermTools(r *http.Request, term content.Term) (templ.Component, e
 
 // CollectionTools is Subscribe, for a visitor from a library that could follow the collection.
 // Drupal sites take no records.
-func (p Pages) CollectionTools(r *http.Request, c *ent.Collection) (templ.Component, error) {
+func (p Pages) CollectionTools(r *http.Request, c *store.Collection) (templ.Component, error) {
 	site, err := p.library(r)
 	if site == nil || site.ServerID == nil || !(auth.Caller{Role: auth.Site, SiteID: &site.ID}).Reads(c) {
 		return templ.NopComponent, err

@@ -6,9 +6,9 @@ import (
 	"net/http"
 	"net/url"
 
-	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/intake/upload"
+	"github.com/shelfwire/shelfwire/internal/store"
 	"github.com/shelfwire/shelfwire/internal/web/lang"
 	"github.com/shelfwire/shelfwire/internal/web/ui"
 )
@@ -18,8 +18,8 @@ type uploadForm struct {
 	url.Values
 	formats []upload.Format
 	// own are the caller's collections, and target the one, maybe another's, that is named by its UUID.
-	own    []*ent.Collection
-	target *ent.Collection
+	own    []*store.Collection
+	target *store.Collection
 }
 
 func (p Pages) formFor(r *http.Request) (form uploadForm, err error) {

@@ -1,0 +1,143 @@
+package store
+
+import (
+	"context"
+
+	"entgo.io/ent/dialect/sql"
+	"github.com/google/uuid"
+
+	"github.com/shelfwire/shelfwire/ent"
+	"github.com/shelfwire/shelfwire/ent/collection"
+	"github.com/shelfwire/shelfwire/ent/formerrecord"
+	"github.com/shelfwire/shelfwire/ent/record"
+	"github.com/shelfwire/shelfwire/ent/ticket"
+)
+
+// SetLastTicket names the ticket that can be undone in a collection. With nil, none can.
+func (tx *Tx) SetLastTicket(ctx context.Context, collectionID uuid.UUID, ticketID *uuid.UUID) error {
+	if ticketID == nil {
+		return tx.Collection.UpdateOneID(collectionID).ClearLastTicketID().Exec(ctx)
+	}
+	return tx.Collection.UpdateOneID(collectionID).SetLastTicketID(*ticketID).Exec(ctx)
+}
+
+// ClearLastTicket gives up the undo of a ticket, if it has one.
+func (tx *Tx) ClearLastTicket(ctx context.Context, ticketID uuid.UUID) error {
+	return tx.Collection.Update().Where(collection.LastTicketID(ticketID)).ClearLastTicketID().Exec(ctx)
+}
+
+// CannotBeUndone picks the tickets that are no collection's last.
+func CannotBeUndone(s *sql.Selector) { s.Where(sql.NotIn(s.C(ticket.FieldID), lastTickets())) }
+
+func lastTickets() *sql.Selector {
+	return sql.Select(collection.FieldLastTicketID).From(sql.Table(collection.Table)).Where(sql.NotNull(collection.FieldLastTicketID))
+}
+
+// RunRecords reads the heads of up to limit records that are still as a run wrote them. formers has,
+// by ID, the BibJSON, Sources and TicketID of those that were there before. It stops early rather than fill memory.
+func (r *Reader) RunRecords(ctx context.Context, collectionID uuid.UUID, run int64, limit int) (heads []*Record, formers map[int64]*Record, err error) {
+	heads, err = readHeads(ctx, r.recordFeed(run-1, []uuid.UUID{collectionID}).Where(record.Run(run)).Order(record.ByPosition()).Limit(limit))
+	if err != nil {
+		return nil, nil, err
+	}
+	sized, err := r.formersOf(ctx, heads, run, formerrecord.FieldSize)
+	if err != nil {
+		return nil, nil, err
+	}
+	heads = heads[:FitPage(heads, func(head *Record) int {
+		if former := sized[head.ID]; former != nil {
+			return former.Size
+		}
+		return 0
+	})]
+	formers, err = r.formersOf(ctx, heads, run, formerrecord.Columns...)
+	return heads, formers, err
+}
+
+func (r *Reader) formersOf(ctx context.Context, heads []*Record, run int64, columns ...string) (map[int64]*Record, error) {
+	formers := map[int64]*Record{}
+	return formers, InBatches(RecordIDs(heads), func(ids []int64) error {
+		rows, err := r.FormerRecord.Query().Where(formerrecord.IDIn(ids...), formerrecord.ReplacedIn(run)).Select(columns...).All(ctx)
+		for _, row := range rows {
+			formers[row.ID] = &Record{ID: row.ID, TicketID: row.TicketID, Size: row.Size, BibJSON: row.Bibjson, Sources: row.Sources}
+		}
+		return err
+	})
+}
+
+// ForgetFormerRecords erases, a batch at a time, what was kept for undoing tickets that can no longer be undone.
+func (s *Store) ForgetFormerRecords(ctx context.Context) error {
+	tickets, err := View(ctx, s, func(r *Reader) (ids []uuid.UUID, err error) {
+		err = r.FormerRecord.Query().Unique(true).Select(formerrecord.FieldReplacedBy).Scan(ctx, &ids)
+		return ids, err
+	})
+	for _, ticketID := range tickets {
+		for more := true; more && err == nil; {
+			more, err = Update(ctx, s, func(tx *Tx) (bool, error) { return tx.forgetBatch(ctx, ticketID) })
+		}
+	}
+	return err
+}
+
+func (tx *Tx) forgetBatch(ctx context.Context, ticketID uuid.UUID) (more bool, err error) {
+	isLast, err := tx.Collection.Query().Where(collection.LastTicketID(ticketID)).Exist(ctx)
+	if isLast || err != nil {
+		return false, err
+	}
+	ids, err := tx.FormerRecord.Query().Where(formerrecord.ReplacedBy(ticketID)).Limit(BatchSize).IDs(ctx)
+	if err != nil {
+		return false, err
+	}
+	return len(ids) == BatchSize, tx.deleteFormers(ctx, ids)
+}
+
+func (tx *Tx) deleteFormers(ctx context.Context, ids []int64) error {
+	return InBatches(ids, func(batch []int64) error {
+		_, err := tx.FormerRecord.Delete().Where(formerrecord.IDIn(batch...)).Exec(ctx)
+		return err
+	})
+}
+
+// keepFormerRecords saves what a ticket's run is the first to overwrite, and forgets
+// what was kept of a record that is removed for good.
+func (tx *Tx) keepFormerRecords(ctx context.Context, writes []RecordWrite) error {
+	var keep []RecordWrite
+	var forget []int64
+	for _, w := range writes {
+		switch {
+		case w.Old == nil:
+		case w.New.Run == 0 && w.New.Deleted:
+			forget = append(forget, w.Old.ID)
+		case w.New.TicketID != nil && w.New.Run != 0 && w.New.Run != w.Old.Run && !w.Old.Deleted:
+			keep = append(keep, w)
+		}
+	}
+	for len(keep) > 0 {
+		count := FitPage(keep[:min(len(keep), BatchSize)], func(w RecordWrite) int { return w.Old.Size })
+		if err := tx.copyToFormer(ctx, keep[:count]); err != nil {
+			return err
+		}
+		keep = keep[count:]
+	}
+	return tx.deleteFormers(ctx, forget)
+}
+
+func (tx *Tx) copyToFormer(ctx context.Context, writes []RecordWrite) error {
+	ids, replacements := make([]int64, len(writes)), make(map[int64]*Record, len(writes))
+	for i, w := range writes {
+		ids[i] = w.Old.ID
+		replacements[w.Old.ID] = w.New
+	}
+	rows, err := tx.Record.Query().Where(record.IDIn(ids...)).Select(record.FieldTicketID, record.FieldBibjson, record.FieldSources).All(ctx)
+	if err != nil {
+		return err
+	}
+	return UpsertEach(ctx, &tx.Reader, formerrecord.Table, rows, func(row *ent.Record) Row {
+		replacement := replacements[row.ID]
+		return Row{
+			Key(formerrecord.FieldID, row.ID), Set(formerrecord.FieldTicketID, row.TicketID),
+			Set(formerrecord.FieldReplacedBy, *replacement.TicketID), Set(formerrecord.FieldReplacedIn, replacement.Run),
+			Set(formerrecord.FieldSize, len(row.Bibjson)+len(row.Sources)), Set(formerrecord.FieldBibjson, row.Bibjson), Set(formerrecord.FieldSources, row.Sources),
+		}
+	})
+}

@@ -79,7 +79,7 @@ func (s *Submission) applyTo(n *content.Node) error {
 
 // Submissions lists those in a state, or all if it is nil, newest first and without their documents.
 func (s *Service) Submissions(ctx context.Context, state *State, first int, after string) (page store.Page[Submission], err error) {
-	if err := cmp.Or(auth.Require(ctx, auth.Editor), editorial.CheckPageSize("first", first)); err != nil {
+	if err := cmp.Or(auth.Require(ctx, auth.Editor), store.CheckPageSize("first", first)); err != nil {
 		return page, err
 	}
 	return store.View(ctx, s.store, func(r *store.Reader) (store.Page[Submission], error) {
@@ -136,7 +136,7 @@ func (s *Service) Preview(ctx context.Context, sub *Submission) (*editorial.Node
 // Outcomes tells the calling site where those of the nodes that it submitted stand.
 func (s *Service) Outcomes(ctx context.Context, ids []uuid.UUID) ([]Submission, error) {
 	siteID, err := auth.RequireSite(ctx)
-	if err := cmp.Or(err, editorial.CheckPageSize("The number of ids", len(ids))); err != nil {
+	if err := cmp.Or(err, store.CheckPageSize("The number of ids", len(ids))); err != nil {
 		return nil, err
 	}
 	return store.View(ctx, s.store, func(r *store.Reader) ([]Submission, error) {

@@ -56,8 +56,8 @@ models:
   TermInput: {model: github.com/shelfwire/shelfwire/internal/editorial.TermDraft}
   TermUsage: {model: github.com/shelfwire/shelfwire/internal/editorial.TermUsage}
   ChangeState: {model: github.com/shelfwire/shelfwire/internal/store.ChangeState}
-  FeedMark: {model: github.com/shelfwire/shelfwire/internal/editorial.Mark}
-  FeedCursorInput: {model: github.com/shelfwire/shelfwire/internal/editorial.FeedCursor}
+  FeedMark: {model: github.com/shelfwire/shelfwire/internal/feed.Mark}
+  FeedCursorInput: {model: github.com/shelfwire/shelfwire/internal/feed.Cursor}
 
   Role: {model: github.com/shelfwire/shelfwire/internal/auth.Role}
   Caller: {model: github.com/shelfwire/shelfwire/internal/auth.Caller}

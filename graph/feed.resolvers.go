@@ -14,23 +14,20 @@ import (
 
 	"github.com/shelfwire/shelfwire/graph/model"
 	"github.com/shelfwire/shelfwire/internal/editorial"
+	"github.com/shelfwire/shelfwire/internal/feed"
 )
 
-func (r *changePageResolver) Backlog(ctx context.Context, obj *model.ChangePage, of []editorial.FeedCursor) ([]int, error) {
-	return r.Content.CountChanges(ctx, of)
+func (r *changePageResolver) Backlog(ctx context.Context, obj *model.ChangePage, of []feed.Cursor) ([]int, error) {
+	return r.Feed.Backlog(ctx, of)
 }
 
 func (r *queryResolver) Changes(ctx context.Context, after *string, termID *uuid.UUID, ids []uuid.UUID, first *int, wait *int, seen *string, knownTypes []string, lagSeconds *int, collectionIds []uuid.UUID) (*model.ChangePage, error) {
 	if lagSeconds != nil {
 		r.Accounts.NoteContact(ctx, *lagSeconds)
 	}
-	query := editorial.FeedQuery{
-		FeedCursor: editorial.FeedCursor{TermID: termID, After: value(after)},
-		IDs:        ids, Seen: value(seen), First: pageSize(first), KnownTypes: knownTypes, CollectionIDs: collectionIds,
-		Content: graphql.AnyFieldRequested(ctx, "changes.node", "changes.missingType"),
-	}
+	query := feed.Query{After: value(after), Seen: value(seen), First: pageSize(first), TermID: termID, IDs: ids, CollectionIDs: collectionIds}
 	err := requestOf(ctx).slot.poll(ctx, func(ctx context.Context) error {
-		return r.Content.AwaitChanges(ctx, query, time.Duration(value(wait))*time.Second)
+		return r.Feed.Await(ctx, query, time.Duration(value(wait))*time.Second)
 	})
 	if err != nil {
 		return nil, err
@@ -41,15 +38,17 @@ func (r *queryResolver) Changes(ctx context.Context, after *string, termID *uuid
 			return nil, err
 		}
 	}
-	page, err := r.Content.Changes(ctx, query)
+	page, err := r.Content.Changes(ctx, editorial.FeedQuery{
+		Query: query, KnownTypes: knownTypes, Content: graphql.AnyFieldRequested(ctx, "changes.node", "changes.missingType"),
+	})
 	if err != nil {
 		return nil, err
 	}
 	return model.ChangePageOf(page), nil
 }
 
-func (r *queryResolver) LastShared(ctx context.Context, cursors []string) ([]editorial.Mark, error) {
-	return r.Content.LastShared(ctx, cursors)
+func (r *queryResolver) LastShared(ctx context.Context, cursors []string) ([]feed.Mark, error) {
+	return r.Feed.LastShared(ctx, cursors)
 }
 
 func (r *Resolver) ChangePage() ChangePageResolver { return &changePageResolver{r} }

@@ -28,6 +28,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/content"
 	"github.com/shelfwire/shelfwire/internal/editorial"
+	"github.com/shelfwire/shelfwire/internal/feed"
 	"github.com/shelfwire/shelfwire/internal/format/listing"
 	"github.com/shelfwire/shelfwire/internal/intake/catalog"
 	"github.com/shelfwire/shelfwire/internal/intake/catalog/availability"
@@ -98,7 +99,7 @@ type CatalogHoldingResolver interface {
 	Status(ctx context.Context, obj *availability.Holding) (string, error)
 }
 type ChangePageResolver interface {
-	Backlog(ctx context.Context, obj *model.ChangePage, of []editorial.FeedCursor) ([]int, error)
+	Backlog(ctx context.Context, obj *model.ChangePage, of []feed.Cursor) ([]int, error)
 }
 type CollectionResolver interface {
 	SharedWith(ctx context.Context, obj *store.Collection) ([]uuid.UUID, error)
@@ -197,7 +198,7 @@ type QueryResolver interface {
 	Catalogs(ctx context.Context) ([]catalog.Status, error)
 	Catalog(ctx context.Context, name string) (*catalog.Status, error)
 	Changes(ctx context.Context, after *string, termID *uuid.UUID, ids []uuid.UUID, first *int, wait *int, seen *string, knownTypes []string, lagSeconds *int, collectionIds []uuid.UUID) (*model.ChangePage, error)
-	LastShared(ctx context.Context, cursors []string) ([]editorial.Mark, error)
+	LastShared(ctx context.Context, cursors []string) ([]feed.Mark, error)
 	Importers(ctx context.Context) ([]importer.Status, error)
 	Importer(ctx context.Context, name string) (*importer.Status, error)
 	Node(ctx context.Context, id uuid.UUID) (model.AnyNode, error)
@@ -2190,8 +2191,8 @@ func (ec *executionContext) field_ChangePage_backlog_args(ctx context.Context, r
 	var err error
 	args := map[string]any{}
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "of",
-		func(ctx context.Context, v any) ([]editorial.FeedCursor, error) {
-			return ec.unmarshalNFeedCursorInput2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋeditorialᚐFeedCursorᚄ(ctx, v)
+		func(ctx context.Context, v any) ([]feed.Cursor, error) {
+			return ec.unmarshalNFeedCursorInput2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfeedᚐCursorᚄ(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -7197,8 +7198,8 @@ func (ec *executionContext) _ChangePage_end(ctx context.Context, field graphql.C
 			return obj.End, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v editorial.Mark) graphql.Marshaler {
-			return ec.marshalNFeedMark2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋeditorialᚐMark(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v feed.Mark) graphql.Marshaler {
+			return ec.marshalNFeedMark2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfeedᚐMark(ctx, selections, v)
 		},
 		true,
 		true,
@@ -7229,8 +7230,8 @@ func (ec *executionContext) _ChangePage_head(ctx context.Context, field graphql.
 			return obj.Head, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v editorial.Mark) graphql.Marshaler {
-			return ec.marshalNFeedMark2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋeditorialᚐMark(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v feed.Mark) graphql.Marshaler {
+			return ec.marshalNFeedMark2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfeedᚐMark(ctx, selections, v)
 		},
 		true,
 		true,
@@ -7259,7 +7260,7 @@ func (ec *executionContext) _ChangePage_backlog(ctx context.Context, field graph
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.ChangePage().Backlog(ctx, obj, fc.Args["of"].([]editorial.FeedCursor))
+			return ec.Resolvers.ChangePage().Backlog(ctx, obj, fc.Args["of"].([]feed.Cursor))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []int) graphql.Marshaler {
@@ -8717,7 +8718,7 @@ func (ec *executionContext) fieldContext_FailedJob_nextAttempt(_ context.Context
 	return graphql.NewScalarFieldContext("FailedJob", field, false, false, "Time")
 }
 
-func (ec *executionContext) _FeedMark_cursor(ctx context.Context, field graphql.CollectedField, obj *editorial.Mark) (ret graphql.Marshaler) {
+func (ec *executionContext) _FeedMark_cursor(ctx context.Context, field graphql.CollectedField, obj *feed.Mark) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -8740,7 +8741,7 @@ func (ec *executionContext) fieldContext_FeedMark_cursor(_ context.Context, fiel
 	return graphql.NewScalarFieldContext("FeedMark", field, false, false, "String")
 }
 
-func (ec *executionContext) _FeedMark_position(ctx context.Context, field graphql.CollectedField, obj *editorial.Mark) (ret graphql.Marshaler) {
+func (ec *executionContext) _FeedMark_position(ctx context.Context, field graphql.CollectedField, obj *feed.Mark) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -21530,8 +21531,8 @@ func (ec *executionContext) _Query_lastShared(ctx context.Context, field graphql
 			return ec.Resolvers.Query().LastShared(ctx, fc.Args["cursors"].([]string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []editorial.Mark) graphql.Marshaler {
-			return ec.marshalNFeedMark2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋeditorialᚐMarkᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []feed.Mark) graphql.Marshaler {
+			return ec.marshalNFeedMark2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfeedᚐMarkᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -23906,8 +23907,8 @@ func (ec *executionContext) _RecordChangePage_end(ctx context.Context, field gra
 			return obj.End, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v editorial.Mark) graphql.Marshaler {
-			return ec.marshalNFeedMark2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋeditorialᚐMark(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v feed.Mark) graphql.Marshaler {
+			return ec.marshalNFeedMark2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfeedᚐMark(ctx, selections, v)
 		},
 		true,
 		true,
@@ -23938,8 +23939,8 @@ func (ec *executionContext) _RecordChangePage_head(ctx context.Context, field gr
 			return obj.Head, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v editorial.Mark) graphql.Marshaler {
-			return ec.marshalNFeedMark2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋeditorialᚐMark(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v feed.Mark) graphql.Marshaler {
+			return ec.marshalNFeedMark2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfeedᚐMark(ctx, selections, v)
 		},
 		true,
 		true,
@@ -29672,8 +29673,8 @@ func UnmarshalFacetFilter(ctx context.Context, raw any) (search.Filter, error) {
 	return out, err
 }
 
-func (ec *executionContext) unmarshalInputFeedCursorInput(ctx context.Context, obj any) (editorial.FeedCursor, error) {
-	var it editorial.FeedCursor
+func (ec *executionContext) unmarshalInputFeedCursorInput(ctx context.Context, obj any) (feed.Cursor, error) {
+	var it feed.Cursor
 	if obj == nil {
 		return it, nil
 	}
@@ -29722,8 +29723,8 @@ func (ec *executionContext) unmarshalInputFeedCursorInput(ctx context.Context, o
 //
 // ctx must come from a gqlgen request; outside one there is no unmarshaler to use
 // and the returned error says so.
-func UnmarshalFeedCursorInput(ctx context.Context, raw any) (editorial.FeedCursor, error) {
-	var out editorial.FeedCursor
+func UnmarshalFeedCursorInput(ctx context.Context, raw any) (feed.Cursor, error) {
+	var out feed.Cursor
 	err := graphql.UnmarshalNamedInputFromContext(ctx, "FeedCursorInput", raw, &out)
 	return out, err
 }
@@ -35346,7 +35347,7 @@ func (ec *executionContext) _FailedJob(ctx context.Context, sel ast.SelectionSet
 
 var feedMarkImplementors = []string{"FeedMark"}
 
-func (ec *executionContext) _FeedMark(ctx context.Context, sel ast.SelectionSet, obj *editorial.Mark) graphql.Marshaler {
+func (ec *executionContext) _FeedMark(ctx context.Context, sel ast.SelectionSet, obj *feed.Mark) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, feedMarkImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -42975,18 +42976,18 @@ func (ec *executionContext) marshalNFailedJob2ᚕgithubᚗcomᚋshelfwireᚋshel
 	return ret
 }
 
-func (ec *executionContext) unmarshalNFeedCursorInput2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋeditorialᚐFeedCursor(ctx context.Context, v any) (editorial.FeedCursor, error) {
+func (ec *executionContext) unmarshalNFeedCursorInput2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfeedᚐCursor(ctx context.Context, v any) (feed.Cursor, error) {
 	res, err := ec.unmarshalInputFeedCursorInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) unmarshalNFeedCursorInput2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋeditorialᚐFeedCursorᚄ(ctx context.Context, v any) ([]editorial.FeedCursor, error) {
+func (ec *executionContext) unmarshalNFeedCursorInput2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfeedᚐCursorᚄ(ctx context.Context, v any) ([]feed.Cursor, error) {
 	vSlice := graphql.CoerceList(v)
 	var err error
-	res := make([]editorial.FeedCursor, len(vSlice))
+	res := make([]feed.Cursor, len(vSlice))
 	for i := range vSlice {
 		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
-		res[i], err = ec.unmarshalNFeedCursorInput2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋeditorialᚐFeedCursor(ctx, vSlice[i])
+		res[i], err = ec.unmarshalNFeedCursorInput2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfeedᚐCursor(ctx, vSlice[i])
 		if err != nil {
 			return nil, err
 		}
@@ -42994,15 +42995,15 @@ func (ec *executionContext) unmarshalNFeedCursorInput2ᚕgithubᚗcomᚋshelfwir
 	return res, nil
 }
 
-func (ec *executionContext) marshalNFeedMark2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋeditorialᚐMark(ctx context.Context, sel ast.SelectionSet, v editorial.Mark) graphql.Marshaler {
+func (ec *executionContext) marshalNFeedMark2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfeedᚐMark(ctx context.Context, sel ast.SelectionSet, v feed.Mark) graphql.Marshaler {
 	return ec._FeedMark(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNFeedMark2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋeditorialᚐMarkᚄ(ctx context.Context, sel ast.SelectionSet, v []editorial.Mark) graphql.Marshaler {
+func (ec *executionContext) marshalNFeedMark2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfeedᚐMarkᚄ(ctx context.Context, sel ast.SelectionSet, v []feed.Mark) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNFeedMark2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋeditorialᚐMark(ctx, sel, v[i])
+		return ec.marshalNFeedMark2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋfeedᚐMark(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {

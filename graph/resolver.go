@@ -9,6 +9,7 @@ import (
 	"github.com/shelfwire/shelfwire/graph/model"
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/editorial"
+	"github.com/shelfwire/shelfwire/internal/feed"
 	"github.com/shelfwire/shelfwire/internal/intake/catalog"
 	"github.com/shelfwire/shelfwire/internal/intake/importer"
 	"github.com/shelfwire/shelfwire/internal/intake/upload"
@@ -29,6 +30,7 @@ import (
 type Resolver struct {
 	Server    model.SchemaInformation
 	Content   *editorial.Service
+	Feed      *feed.Service
 	Accounts  *auth.Accounts
 	Site      *site.Service
 	Records   *records.Service

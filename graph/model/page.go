@@ -2,6 +2,7 @@ package model
 
 import (
 	"github.com/shelfwire/shelfwire/internal/editorial"
+	"github.com/shelfwire/shelfwire/internal/feed"
 	"github.com/shelfwire/shelfwire/internal/search"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
@@ -35,11 +36,7 @@ type Revision struct {
 }
 
 // ChangePage is a page of the feed.
-type ChangePage struct {
-	Changes   []Change
-	HasMore   bool
-	End, Head editorial.Mark
-}
+type ChangePage feed.Page[Change]
 
 // Change is a node or a term at its latest position.
 type Change struct {
@@ -49,10 +46,8 @@ type Change struct {
 }
 
 // ChangePageOf gives the nodes in a page their GraphQL types.
-func ChangePageOf(page *editorial.FeedPage) *ChangePage {
-	changes := make([]Change, len(page.Changes))
-	for i, change := range page.Changes {
-		changes[i] = Change{Change: change.Change, Node: NodeOf(change.Node), MissingType: change.MissingType}
-	}
-	return &ChangePage{Changes: changes, HasMore: page.HasMore, End: page.End, Head: page.Head}
+func ChangePageOf(page feed.Page[editorial.Change]) *ChangePage {
+	return new(ChangePage(feed.MapPage(page, func(c editorial.Change) Change {
+		return Change{Change: c.Change, Node: NodeOf(c.Node), MissingType: c.MissingType}
+	})))
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/app/config"
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/editorial"
+	"github.com/shelfwire/shelfwire/internal/feed"
 	"github.com/shelfwire/shelfwire/internal/intake/catalog"
 	"github.com/shelfwire/shelfwire/internal/intake/importer"
 	"github.com/shelfwire/shelfwire/internal/intake/upload"
@@ -60,6 +61,7 @@ type App struct {
 	Log      *slog.Logger
 	Store    *store.Store
 	Accounts *auth.Accounts
+	Feed     *feed.Service
 	Content  *editorial.Service
 	Site     *site.Service
 	Review   *review.Service
@@ -120,6 +122,7 @@ func (a *App) wire(ctx context.Context, options Options) error {
 		return err
 	}
 	a.Accounts = auth.New(a.Store, a.Config.PublicURL)
+	a.Feed = feed.New(a.Store)
 	a.Content = editorial.New(a.Store, files, a.Queues, a.Config.PublicURL)
 	a.Records = records.New(a.Store, a.Queues, imports.Argot.Profile)
 	a.Site = site.New(a.Store, files, a.Records, a.Queues, a.fetcher, a.Log, options.Federation)

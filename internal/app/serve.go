@@ -64,8 +64,8 @@ func (a *App) Handler() (*Handler, error) {
 	mux.Handle("/", bibserver.WithAPIKey(door.Guard("page", pages)))
 	mux.Handle("/files/", bibserver.WithAPIKey(door.Guard("file", pages)))
 	mux.add("/graphql", door.Guard("graphql", graph.NewHandler(&graph.Resolver{
-		Server:  model.SchemaInformation{ID: a.Store.ServerID(), Name: &a.Config.Name, URL: a.Config.PublicURL},
-		Content: a.Content, Accounts: a.Accounts, Site: a.Site, Records: a.Records, Search: a.Search, Uploads: a.Uploads, Importers: a.Importers,
+		Server: model.SchemaInformation{ID: a.Store.ServerID(), Name: &a.Config.Name, URL: a.Config.PublicURL},
+		Feed:   a.Feed, Content: a.Content, Accounts: a.Accounts, Site: a.Site, Records: a.Records, Search: a.Search, Uploads: a.Uploads, Importers: a.Importers,
 		Review: a.Review, Peers: a.Peers, Adopter: a.Adopter, Queues: a.Queues, Upkeep: a.Upkeep, Catalogs: a.Catalogs,
 	}, a.Store, a.Config.CORSOrigins, a.Log)))
 	harvests := oai.Patiently(door.Guard("oai", &oai.Provider{Store: a.Store, Config: a.Config, Log: a.Log, Admit: gate.Enter}))
@@ -112,7 +112,7 @@ func (a *App) Serve(ctx context.Context, listener net.Listener) error {
 	following.Go(func() { a.Search.Follow(ctx) })
 	following.Go(func() { a.Upkeep.Attend(ctx, a.Log) })
 
-	server.RegisterOnShutdown(a.Content.StopWaiting)
+	server.RegisterOnShutdown(a.Feed.StopWaiting)
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
 	select {

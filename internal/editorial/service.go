@@ -19,15 +19,11 @@ type Service struct {
 	publicURL string
 	// base begins each address that is given out.
 	base string
-
-	waiting     context.Context
-	stopWaiting context.CancelFunc
 }
 
 // New makes the service for the server at publicURL.
 func New(st *store.Store, files *blob.Store, queues *queue.Queues, publicURL string) *Service {
 	s := &Service{store: st, files: files, queues: queues, publicURL: publicURL, base: publicURL}
-	s.waiting, s.stopWaiting = context.WithCancel(context.Background())
 	queues.Handle(scheduleQueue, 1, s.keepSchedules)
 	queues.Handle(mergeQueue, 1, s.moveMergedNodes)
 	return s

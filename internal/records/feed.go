@@ -6,19 +6,16 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/shelfwire/shelfwire/internal/editorial"
+	"github.com/shelfwire/shelfwire/internal/feed"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
 // A FeedPage is one page of a collection's part of the feed.
 type FeedPage struct {
+	feed.Page[Change]
 	// Collection is nil if it is Withdrawn from the caller, or was never here.
 	Collection *store.Collection
 	Withdrawn  bool
-	Changes    []Change
-	HasMore    bool
-	// End is where to continue, and Head how far the feed had come when the page was read.
-	End, Head editorial.Mark
 }
 
 // A Change is a record at its latest position. Record is nil once it is deleted.
@@ -29,36 +26,26 @@ type Change struct {
 }
 
 // Changes gives a collection's records that have changed after a cursor, oldest change first.
-func (s *Service) Changes(ctx context.Context, id uuid.UUID, q editorial.FeedQuery) (*FeedPage, error) {
+func (s *Service) Changes(ctx context.Context, id uuid.UUID, q feed.Query) (*FeedPage, error) {
 	return store.View(ctx, s.store, func(r *store.Reader) (*FeedPage, error) {
-		after, head, err := q.Span(ctx, r)
-		if err != nil {
-			return nil, err
-		}
-		page := &FeedPage{}
-		if page.Head, err = editorial.MarkAt(ctx, r, head); err != nil {
-			return nil, err
-		}
-		page.End = page.Head
 		c, err := r.CollectionByID(ctx, id)
-		if errors.Is(err, store.ErrNoCollection) {
-			return page, nil
+		if err != nil && !errors.Is(err, store.ErrNoCollection) {
+			return nil, err
 		}
-		if err != nil || !mayRead(ctx, c) {
-			page.Withdrawn = err == nil && c.Position > 0
-			return page, err
-		}
-		rows, more, err := r.RecordChanges(ctx, after, q.First, id)
-		page.Collection, page.HasMore = c, more
-		for _, row := range rows {
+		rows, err := feed.Records(ctx, r, q, c)
+		page := &FeedPage{Page: feed.MapPage(rows, func(row *store.Record) Change {
 			change := Change{ID: row.UUID, Position: row.Position}
 			if !row.Deleted {
 				change.Record = Present(ctx, row, c)
 			}
-			page.Changes, after = append(page.Changes, change), row.Position
-		}
-		if more && err == nil {
-			page.End, err = editorial.MarkAt(ctx, r, after)
+			return change
+		})}
+		switch {
+		case c == nil:
+		case mayRead(ctx, c):
+			page.Collection = c
+		default:
+			page.Withdrawn = c.Position > 0
 		}
 		return page, err
 	})

@@ -9,6 +9,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/internal/editorial"
+	"github.com/shelfwire/shelfwire/internal/feed"
 	"github.com/shelfwire/shelfwire/internal/search/index"
 	"github.com/shelfwire/shelfwire/internal/search/query"
 	"github.com/shelfwire/shelfwire/internal/store"
@@ -70,7 +71,7 @@ func placeOf(e store.ListEntry, order store.NodeOrder, rank int64) index.Place {
 }
 
 func (s *Service) matchNodes(ctx context.Context, result *NodeResult) (ids []uuid.UUID, ranks map[uuid.UUID]int64, err error) {
-	goal, err := store.View(ctx, s.store, func(r *store.Reader) (index.Goal, error) { return s.nodes.Goal(ctx, r) })
+	goal, err := store.View(ctx, s.store, func(r *store.Reader) (feed.Mark, error) { return s.nodes.Goal(ctx, r) })
 	if err != nil {
 		return nil, nil, err
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/shelfwire/shelfwire/internal/feed"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/search/index"
@@ -70,7 +71,7 @@ type plan struct {
 	filter      index.Filter
 	order       index.Order
 	collections []*store.Collection
-	goal        index.Goal
+	goal        feed.Mark
 }
 
 func (s *Service) plan(ctx context.Context, q Query) (*plan, error) {

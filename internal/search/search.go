@@ -3,7 +3,6 @@
 package search
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"log/slog"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/editorial"
+	"github.com/shelfwire/shelfwire/internal/feed"
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/search/index"
 	"github.com/shelfwire/shelfwire/internal/store"
@@ -29,7 +29,7 @@ const (
 	nodeLull     = 2 * time.Second
 	nodePatience = 15 * time.Second
 	longestDelay = time.Minute
-	recordPause  = 100 * time.Millisecond
+	stepPause    = 100 * time.Millisecond
 	mergeLull    = time.Second
 	failurePause = 5 * time.Second
 )
@@ -89,7 +89,7 @@ func (s *Service) Reindex(ctx context.Context) error {
 	return s.records.Rebuild(ctx)
 }
 
-// Follow keeps the indexes up with the feed, and rebuilds one that is worn, until ctx ends.
+// Follow keeps the indexes up with the feed, and rebuilds one that is mostly outdated, until ctx ends.
 func (s *Service) Follow(ctx context.Context) {
 	var group sync.WaitGroup
 	group.Go(func() {
@@ -117,51 +117,37 @@ func (s *Service) Alongside(ctx context.Context, write func() error) error {
 }
 
 func (s *Service) follow(ctx context.Context, ix *index.Index, lull time.Duration, renew bool) {
-	for {
-		head, err := s.awaitLull(ctx, lull)
+	step := func() (int64, error) {
+		head, err := feed.AwaitLull(ctx, s.store, lull, longestDelay)
 		if err == nil {
 			err = ix.CatchUp(ctx)
 		}
 		if err == nil && renew {
-			err = cmp.Or(ix.Renew(ctx), s.mergeWhileQuiet(ctx, ix, head))
+			err = s.maintain(ctx, ix, head)
 		}
-		pause := recordPause
-		if ctx.Err() == nil {
-			s.noteOutcome(ix, err)
-		}
-		if err != nil && ctx.Err() == nil {
-			s.log.ErrorContext(ctx, "the search index could not follow the feed", "err", err)
-			head, pause = -1, failurePause
-		}
-		select {
-		case <-ctx.Done():
-		case <-time.After(pause):
-		}
-		if !s.store.WaitBeyond(ctx, head) {
-			return
-		}
+		s.noteOutcome(ctx, ix, err)
+		return head, err
 	}
+	_ = feed.Follow(ctx, s.store, feed.Follower{Step: step, Pause: stepPause, RetryAfter: failurePause}) // it retries every error
 }
 
-// mergeWhileQuiet merges an index's pieces for as long as the feed stays at a head.
-func (s *Service) mergeWhileQuiet(ctx context.Context, ix *index.Index, head int64) (err error) {
-	for pause, more := mergeLull, true; more && err == nil; pause = time.Millisecond {
-		waiting, stop := context.WithTimeout(ctx, pause)
-		moved := s.store.WaitBeyond(waiting, head)
-		stop()
-		if moved {
-			return nil
-		}
+// maintain rebuilds an index that is mostly outdated, and merges its pieces for as long as the feed stays at a head.
+func (s *Service) maintain(ctx context.Context, ix *index.Index, head int64) error {
+	err := ix.Renew(ctx)
+	for pause, more := mergeLull, true; more && err == nil && feed.StaysAt(ctx, s.store, head, pause); pause = time.Millisecond {
 		more, err = ix.Merge(ctx)
 	}
 	return err
 }
 
-func (s *Service) noteOutcome(ix *index.Index, err error) {
-	if err == nil {
+func (s *Service) noteOutcome(ctx context.Context, ix *index.Index, err error) {
+	switch {
+	case ctx.Err() != nil:
+	case err == nil:
 		s.troubles.Delete(ix)
-	} else {
+	default:
 		s.troubles.LoadOrStore(ix, Trouble{Since: store.Now(), Err: err})
+		s.log.ErrorContext(ctx, "the search index could not follow the feed", "err", err)
 	}
 }
 
@@ -173,21 +159,4 @@ func (s *Service) Trouble() *Trouble {
 		}
 	}
 	return nil
-}
-
-// awaitLull gives the feed's head once it has stood still for a time, or has had long enough to.
-func (s *Service) awaitLull(ctx context.Context, lull time.Duration) (head int64, err error) {
-	for start, last := time.Now(), int64(-1); ; last = head {
-		err = s.store.Read(ctx, func(r *store.Reader) (err error) {
-			head, _, err = r.Head(ctx)
-			return err
-		})
-		if err != nil || lull == 0 || head == last || time.Since(start) > longestDelay {
-			return head, err
-		}
-		select {
-		case <-ctx.Done():
-		case <-time.After(lull):
-		}
-	}
 }

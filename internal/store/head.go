@@ -3,6 +3,9 @@ package store
 import (
 	"context"
 	"sync"
+	"time"
+
+	"github.com/google/uuid"
 )
 
 // A headWatcher lets any number of callers wait for the feed to move.
@@ -93,3 +96,22 @@ func (s *Store) version(ctx context.Context) (v Version, err error) {
 
 // Touch moves the feed's head for a change that shows in nodes without being an item.
 func (tx *Tx) Touch() { tx.nextPosition() }
+
+// Head gives the last position in the feed and the feed's clock at that change.
+func (r *Reader) Head(ctx context.Context) (position int64, clock time.Time, err error) {
+	feed, err := r.Feed.Get(ctx, feedID)
+	if err != nil {
+		return 0, time.Time{}, err
+	}
+	return feed.Head, time.Unix(feed.Clock, 0).UTC(), nil
+}
+
+// beginEpoch marks where this process's writes begin. If the database is ever
+// restored to an earlier state, the positions after it fall into other epochs.
+func (tx *Tx) beginEpoch(ctx context.Context) error {
+	id, err := uuid.NewV7()
+	if err != nil {
+		return err
+	}
+	return tx.Epoch.Create().SetID(id).SetBegins(tx.firstFree).Exec(ctx)
+}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/shelfwire/shelfwire/ent/record"
 	"github.com/shelfwire/shelfwire/internal/content"
+	"github.com/shelfwire/shelfwire/internal/feed"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/store"
 	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
@@ -31,9 +32,9 @@ func write(t *testing.T, st *store.Store) (cursor string) {
 	t.Helper()
 	term := content.Term{ID: uuid.New(), Name: "Term", Kind: content.Tag}
 	hubtest.Must(t, st.InTx(t.Context(), func(tx *store.Tx) error { return tx.SaveTerm(t.Context(), &term) }))
-	cursor, err := store.View(t.Context(), st, func(r *store.Reader) (string, error) { return r.CursorAt(t.Context(), term.Position) })
+	mark, err := store.View(t.Context(), st, func(r *store.Reader) (feed.Mark, error) { return feed.MarkAt(t.Context(), r, term.Position) })
 	hubtest.Must(t, err)
-	return cursor
+	return mark.Cursor
 }
 
 func TestCommitsAreDurableAndTheFileIsPrivate(t *testing.T) {
@@ -83,7 +84,7 @@ func TestProcessesThatStartAndWriteAtOnceShareOneFeed(t *testing.T) {
 		head, _, err := r.Head(t.Context())
 		positions := map[int64]bool{}
 		for cursor := range cursors {
-			position, err := r.PositionOf(t.Context(), cursor, head)
+			position, err := feed.PositionOf(t.Context(), r, cursor, head)
 			hubtest.Must(t, err)
 			positions[position] = true
 		}
@@ -107,12 +108,13 @@ func TestCursorsFromALostHistoryAreKnownAsSuch(t *testing.T) {
 		hubtest.Must(t, restored.Read(t.Context(), func(r *store.Reader) error {
 			head, _, _ := r.Head(t.Context())
 			for _, cursor := range lost {
-				_, err := r.PositionOf(t.Context(), cursor, head)
-				if last, _ := r.LastShared(t.Context(), cursor, head); fault.CodeOf(err) != fault.CursorLost || last != 1 {
+				_, err := feed.PositionOf(t.Context(), r, cursor, head)
+				marks, _ := feed.New(restored).LastShared(t.Context(), []string{cursor})
+				if last := marks[0].Position; fault.CodeOf(err) != fault.CursorLost || last != 1 {
 					t.Errorf("at the head %d, a lost cursor gave %v and shares %d", head, err, last)
 				}
 			}
-			_, err := r.PositionOf(t.Context(), shared, head)
+			_, err := feed.PositionOf(t.Context(), r, shared, head)
 			return err
 		}))
 		write(t, restored)

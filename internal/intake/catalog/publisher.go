@@ -11,6 +11,7 @@ import (
 	"github.com/shelfwire/shelfwire/ent/consumer"
 	"github.com/shelfwire/shelfwire/ent/entry"
 	"github.com/shelfwire/shelfwire/ent/rejection"
+	"github.com/shelfwire/shelfwire/internal/feed"
 	"github.com/shelfwire/shelfwire/internal/intake/catalog/publish"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/queue"
@@ -53,14 +54,14 @@ func (p *publisher) work(ctx context.Context, lease *queue.Lease) error {
 		}
 		position, lastSent = next.position, time.UnixMilli(max(time.Now().UnixMilli(), next.Serial+1)).UTC()
 		err = lease.InTx(ctx, func(tx *store.Tx) error {
-			cursor, err := tx.CursorAt(ctx, position)
+			mark, err := feed.MarkAt(ctx, &tx.Reader, position)
 			if err != nil {
 				return err
 			}
 			if err := p.saveRejections(ctx, tx, next, refused); err != nil {
 				return err
 			}
-			return tx.Consumer.Update().Where(consumer.ID(p.target.id)).SetCursor(cursor).SetPosition(position).SetLastSuccess(lastSent).Exec(ctx)
+			return tx.Consumer.Update().Where(consumer.ID(p.target.id)).SetCursor(mark.Cursor).SetPosition(position).SetLastSuccess(lastSent).Exec(ctx)
 		})
 		if err == nil {
 			err = p.sent(next.Batch, refused)

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/shelfwire/shelfwire/internal/feed"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/platform/parallel"
 	"github.com/shelfwire/shelfwire/internal/search/query"
@@ -20,39 +21,34 @@ const (
 	slack = 10_000
 )
 
-// A Goal is the end of the feed at some moment.
-type Goal struct {
-	position int64
-	cursor   string
-}
-
-// Goal gives the end of the feed as a reader sees it.
-func (ix *Index) Goal(ctx context.Context, r *store.Reader) (goal Goal, err error) {
-	if goal.position, err = ix.feed.Last(ctx, r); err == nil {
-		goal.cursor, err = r.CursorAt(ctx, goal.position)
+// Goal gives the last change that the index is to have, as a reader sees the feed.
+func (ix *Index) Goal(ctx context.Context, r *store.Reader) (feed.Mark, error) {
+	position, err := ix.feed.Last(ctx, r)
+	if err != nil {
+		return feed.Mark{}, err
 	}
-	return goal, err
+	return feed.MarkAt(ctx, r, position)
 }
 
 // CatchUp returns once all that is in the feed now can be found.
 func (ix *Index) CatchUp(ctx context.Context) error {
-	goal, err := store.View(ctx, ix.store, func(r *store.Reader) (Goal, error) { return ix.Goal(ctx, r) })
+	goal, err := store.View(ctx, ix.store, func(r *store.Reader) (feed.Mark, error) { return ix.Goal(ctx, r) })
 	if err != nil {
 		return err
 	}
 	return ix.withFile(func(f *file) error { return ix.reach(ctx, f, goal) })
 }
 
-func (ix *Index) reach(ctx context.Context, f *file, goal Goal) error {
+func (ix *Index) reach(ctx context.Context, f *file, goal feed.Mark) error {
 	for {
 		all, err := generations(ctx, f.readers)
 		if err != nil {
 			return err
 		}
-		if len(all) > 0 && all[0].cursor == goal.cursor {
+		if len(all) > 0 && all[0].Cursor == goal.Cursor {
 			return nil
 		}
-		if len(all) > 0 && all[0].position > goal.position {
+		if len(all) > 0 && all[0].Position > goal.Position {
 			if lost, err := ix.isLost(ctx, all[0]); !lost || err != nil {
 				return err
 			}
@@ -68,7 +64,7 @@ func (ix *Index) isLost(ctx context.Context, g generation) (bool, error) {
 	err := ix.store.Read(ctx, func(r *store.Reader) error {
 		head, _, err := r.Head(ctx)
 		if err == nil {
-			_, err = r.PositionOf(ctx, g.cursor, head)
+			_, err = feed.PositionOf(ctx, r, g.Cursor, head)
 		}
 		return err
 	})
@@ -208,7 +204,7 @@ func (ix *Index) extend(ctx context.Context, tx *sql.Tx, g *generation) (ended b
 	if err != nil {
 		return false, err // on a full disk SQLite has rolled back, and would commit the next statement alone
 	}
-	_, err = tx.Exec("UPDATE generations SET cursor = ?, position = ?, size = ? WHERE id = ?", g.cursor, g.position, g.size+b.count, g.id)
+	_, err = tx.Exec("UPDATE generations SET cursor = ?, position = ?, size = ? WHERE id = ?", g.Cursor, g.Position, g.size+b.count, g.id)
 	return ended, err
 }
 
@@ -216,10 +212,9 @@ func (ix *Index) extend(ctx context.Context, tx *sql.Tx, g *generation) (ended b
 func (ix *Index) read(ctx context.Context, g *generation, emit func([]Document) error) (ended bool, err error) {
 	for start := time.Now(); time.Since(start) < stepTime; {
 		page, err := store.View(ctx, ix.store, func(r *store.Reader) ([]Document, error) {
-			page, err := ix.feed.After(ctx, r, g.position)
+			page, err := ix.feed.After(ctx, r, g.Position)
 			if err == nil && len(page) > 0 {
-				g.position = page[len(page)-1].Position
-				g.cursor, err = r.CursorAt(ctx, g.position)
+				g.Mark, err = feed.MarkAt(ctx, r, page[len(page)-1].Position)
 			}
 			return page, err
 		})

@@ -19,6 +19,7 @@ import (
 	"github.com/mattn/go-sqlite3"
 	"github.com/rogpeppe/go-internal/lockedfile"
 
+	"github.com/shelfwire/shelfwire/internal/feed"
 	"github.com/shelfwire/shelfwire/internal/search/query"
 )
 
@@ -108,10 +109,10 @@ func (f *file) close() error { return errors.Join(f.readers.Close(), f.writer.Cl
 type generation struct {
 	id int64
 	// born is where the feed ended when the build began.
-	born     int64
-	cursor   string
-	position int64
-	size     int
+	born int64
+	// Mark is the last change that it has.
+	feed.Mark
+	size int
 }
 
 // sql puts the generation's number in place of each # in a statement.
@@ -145,7 +146,7 @@ func each(ctx context.Context, db querier, statement string, args, targets []any
 func generations(ctx context.Context, db querier) (all []generation, err error) {
 	var g generation
 	err = each(ctx, db, "SELECT id, born, cursor, position, size FROM generations ORDER BY id", nil,
-		[]any{&g.id, &g.born, &g.cursor, &g.position, &g.size}, func() error {
+		[]any{&g.id, &g.born, &g.Cursor, &g.Position, &g.size}, func() error {
 			all = append(all, g)
 			return nil
 		})

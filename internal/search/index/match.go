@@ -10,6 +10,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/shelfwire/shelfwire/internal/feed"
 	"github.com/shelfwire/shelfwire/internal/search/query"
 )
 
@@ -24,7 +25,7 @@ type View struct {
 
 // Search runs look once the index has reached a goal, or on what there is when patience
 // has run out or the index cannot be written, as on a full disk. look may run twice, and must not wait for anything slow.
-func (ix *Index) Search(ctx context.Context, goal Goal, patience time.Duration, look func(*View) error) error {
+func (ix *Index) Search(ctx context.Context, goal feed.Mark, patience time.Duration, look func(*View) error) error {
 	return ix.withFile(func(f *file) error {
 		if ran, err := ix.searchIfAt(f, goal, look); ran && err == nil {
 			return nil
@@ -52,10 +53,10 @@ func (ix *Index) Warm(ctx context.Context) error {
 
 // searchIfAt is the usual case, in which nothing has changed. It fails if another
 // process has rebuilt the index since the columns were loaded.
-func (ix *Index) searchIfAt(f *file, goal Goal, look func(*View) error) (ran bool, err error) {
+func (ix *Index) searchIfAt(f *file, goal feed.Mark, look func(*View) error) (ran bool, err error) {
 	ix.loading.RLock()
 	defer ix.loading.RUnlock()
-	if ix.columns.cursor != goal.cursor {
+	if ix.columns.Cursor != goal.Cursor {
 		return false, nil
 	}
 	return true, look(&View{columns: ix.columns, file: f, loading: &ix.loading})

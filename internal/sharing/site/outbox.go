@@ -8,6 +8,7 @@ import (
 
 	"github.com/shelfwire/shelfwire/client"
 	"github.com/shelfwire/shelfwire/ent/push"
+	"github.com/shelfwire/shelfwire/internal/feed"
 	"github.com/shelfwire/shelfwire/internal/queue"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
@@ -36,11 +37,11 @@ func (s *Service) watchOwnFeed(ctx context.Context) {
 	var reportDue time.Time
 	// At the start, earlier withdrawals are checked too.
 	due := push.Or(takenDown, takenBack)
-	for head := int64(-1); s.store.WaitBeyond(ctx, head); queue.Sleep(ctx, 100*time.Millisecond) {
+	const pause = 100 * time.Millisecond
+	_ = feed.Follow(ctx, s.store, feed.Follower{Pause: pause, RetryAfter: pause, Step: func() (head int64, _ error) { // it retries every error
 		var paired, withdrawals bool
-		var position int64
 		err := s.store.Read(ctx, func(r *store.Reader) (err error) {
-			if position, _, err = r.Head(ctx); err != nil {
+			if head, _, err = r.Head(ctx); err != nil {
 				return err
 			}
 			paired, err = r.Pairing.Query().Exist(ctx)
@@ -49,7 +50,8 @@ func (s *Service) watchOwnFeed(ctx context.Context) {
 			}
 			return err
 		})
-		if now := store.Now(); paired && err == nil && (withdrawals || now.After(reportDue)) {
+		now := store.Now()
+		if paired && err == nil && (withdrawals || now.After(reportDue)) {
 			err = s.store.InTx(ctx, func(tx *store.Tx) error {
 				if withdrawals {
 					if err := s.queues.RequestBy(ctx, tx, pushQueue, queue.FixedID(pushQueue), now); err != nil {
@@ -63,9 +65,10 @@ func (s *Service) watchOwnFeed(ctx context.Context) {
 			}
 		}
 		if err == nil {
-			head, due = position, takenDown
+			due = takenDown
 		}
-	}
+		return head, err
+	}})
 }
 
 // reportHoldings follows this site's own feed, and tells the hub of the copies in it.

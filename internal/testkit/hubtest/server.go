@@ -144,7 +144,7 @@ func (s *Server) Stop(t T) {
 	if s.stopWork != nil {
 		s.stopWork()
 	}
-	s.Content.StopWaiting()
+	s.Feed.StopWaiting()
 	s.running.Lock()
 	defer s.running.Unlock()
 	err := s.Close()

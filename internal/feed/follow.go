@@ -1,0 +1,59 @@
+package feed
+
+import (
+	"context"
+	"time"
+
+	"github.com/shelfwire/shelfwire/internal/queue"
+	"github.com/shelfwire/shelfwire/internal/store"
+)
+
+// A Follower keeps up with the feed.
+type Follower struct {
+	// Step deals with what is in the feed, and gives the head up to which it has.
+	Step func() (head int64, err error)
+	// Pause is the least time between two steps, so that a burst of commits takes few.
+	Pause time.Duration
+	// RetryAfter is the time after which a failed step is tried again. With zero, its error ends Follow.
+	RetryAfter time.Duration
+}
+
+// Follow takes a step at once, and another whenever the feed has moved past the last, until ctx ends.
+func Follow(ctx context.Context, st *store.Store, f Follower) error {
+	const beforeAnyHead = -1
+	for head := int64(beforeAnyHead); st.WaitBeyond(ctx, head); {
+		var err error
+		head, err = f.Step()
+		switch {
+		case err != nil && f.RetryAfter == 0:
+			return err
+		case err != nil:
+			head = beforeAnyHead
+			queue.Sleep(ctx, f.RetryAfter)
+		case f.Pause > 0:
+			queue.Sleep(ctx, f.Pause)
+		}
+	}
+	return nil
+}
+
+// StaysAt waits for a time, unless the feed moves past a head first, and reports whether it did not.
+func StaysAt(ctx context.Context, st *store.Store, head int64, d time.Duration) bool {
+	waiting, stop := context.WithTimeout(ctx, d)
+	defer stop()
+	return !st.WaitBeyond(waiting, head)
+}
+
+// AwaitLull gives the feed's head once it has stood still for lull, or after longest.
+func AwaitLull(ctx context.Context, st *store.Store, lull, longest time.Duration) (head int64, err error) {
+	for start, last := time.Now(), int64(-1); ; last = head {
+		err = st.Read(ctx, func(r *store.Reader) (err error) {
+			head, _, err = r.Head(ctx)
+			return err
+		})
+		if err != nil || lull == 0 || head == last || time.Since(start) > longest {
+			return head, err
+		}
+		queue.Sleep(ctx, lull)
+	}
+}

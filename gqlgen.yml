@@ -87,10 +87,10 @@ models:
   RecordChangePage: {model: github.com/shelfwire/shelfwire/internal/records.FeedPage}
   RecordChange: {model: github.com/shelfwire/shelfwire/internal/records.Change}
   RecordFormat: {model: github.com/99designs/gqlgen/graphql.String}
-  Ticket: {model: github.com/shelfwire/shelfwire/internal/intake/upload.Ticket}
-  TicketState: {model: github.com/shelfwire/shelfwire/ent/ticket.State}
-  Problem: {model: github.com/shelfwire/shelfwire/ent.Problem}
-  Severity: {model: github.com/shelfwire/shelfwire/ent/problem.Severity}
+  Ticket: {model: github.com/shelfwire/shelfwire/internal/intake/ticket.Ticket}
+  TicketState: {model: github.com/shelfwire/shelfwire/internal/intake/ticket.State}
+  Problem: {model: github.com/shelfwire/shelfwire/internal/intake/ticket.Problem}
+  Severity: {model: github.com/shelfwire/shelfwire/internal/intake/ticket.Severity}
   Format: {model: github.com/shelfwire/shelfwire/internal/intake/upload.Format}
 
   ScheduleInput: {model: github.com/shelfwire/shelfwire/internal/content.Schedule}

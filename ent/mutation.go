@@ -4,6 +4,7 @@ package ent
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"sync"
@@ -52,7 +53,6 @@ import (
 	"github.com/shelfwire/shelfwire/ent/term"
 	"github.com/shelfwire/shelfwire/ent/ticket"
 	"github.com/shelfwire/shelfwire/ent/user"
-	"github.com/shelfwire/shelfwire/internal/intake/deletion"
 )
 
 const (
@@ -30086,7 +30086,8 @@ type TicketMutation struct {
 	format               *string
 	column_keys          *map[string]string
 	replace              *bool
-	guard                **deletion.Guard
+	guard                *json.RawMessage
+	appendguard          json.RawMessage
 	only_parse           *bool
 	public               *bool
 	description          *string
@@ -30706,12 +30707,13 @@ func (m *TicketMutation) ResetReplace() {
 }
 
 // SetGuard sets the "guard" field.
-func (m *TicketMutation) SetGuard(d *deletion.Guard) {
-	m.guard = &d
+func (m *TicketMutation) SetGuard(jm json.RawMessage) {
+	m.guard = &jm
+	m.appendguard = nil
 }
 
 // Guard returns the value of the "guard" field in the mutation.
-func (m *TicketMutation) Guard() (r *deletion.Guard, exists bool) {
+func (m *TicketMutation) Guard() (r json.RawMessage, exists bool) {
 	v := m.guard
 	if v == nil {
 		return
@@ -30722,7 +30724,7 @@ func (m *TicketMutation) Guard() (r *deletion.Guard, exists bool) {
 // OldGuard returns the old "guard" field's value of the Ticket entity.
 // If the Ticket object wasn't provided to the builder, the object is fetched from the database.
 // An error is returned if the mutation operation is not UpdateOne, or the database query fails.
-func (m *TicketMutation) OldGuard(ctx context.Context) (v *deletion.Guard, err error) {
+func (m *TicketMutation) OldGuard(ctx context.Context) (v json.RawMessage, err error) {
 	if !m.op.Is(OpUpdateOne) {
 		return v, errors.New("OldGuard is only allowed on UpdateOne operations")
 	}
@@ -30736,9 +30738,23 @@ func (m *TicketMutation) OldGuard(ctx context.Context) (v *deletion.Guard, err e
 	return oldValue.Guard, nil
 }
 
+// AppendGuard adds jm to the "guard" field.
+func (m *TicketMutation) AppendGuard(jm json.RawMessage) {
+	m.appendguard = append(m.appendguard, jm...)
+}
+
+// AppendedGuard returns the list of values that were appended to the "guard" field in this mutation.
+func (m *TicketMutation) AppendedGuard() (json.RawMessage, bool) {
+	if len(m.appendguard) == 0 {
+		return nil, false
+	}
+	return m.appendguard, true
+}
+
 // ClearGuard clears the value of the "guard" field.
 func (m *TicketMutation) ClearGuard() {
 	m.guard = nil
+	m.appendguard = nil
 	m.clearedFields[ticket.FieldGuard] = struct{}{}
 }
 
@@ -30751,6 +30767,7 @@ func (m *TicketMutation) GuardCleared() bool {
 // ResetGuard resets all changes to the "guard" field.
 func (m *TicketMutation) ResetGuard() {
 	m.guard = nil
+	m.appendguard = nil
 	delete(m.clearedFields, ticket.FieldGuard)
 }
 
@@ -32786,7 +32803,7 @@ func (m *TicketMutation) SetField(name string, value ent.Value) error {
 		m.SetReplace(v)
 		return nil
 	case ticket.FieldGuard:
-		v, ok := value.(*deletion.Guard)
+		v, ok := value.(json.RawMessage)
 		if !ok {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}

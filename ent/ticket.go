@@ -13,7 +13,6 @@ import (
 	"github.com/google/uuid"
 	"github.com/shelfwire/shelfwire/ent/collection"
 	"github.com/shelfwire/shelfwire/ent/ticket"
-	"github.com/shelfwire/shelfwire/internal/intake/deletion"
 )
 
 // Ticket is the model entity for the Ticket schema.
@@ -46,7 +45,7 @@ type Ticket struct {
 	// Records that it does not bring are removed.
 	Replace bool `json:"replace,omitempty"`
 	// Limits what replace removes; nil if a person asked for it.
-	Guard *deletion.Guard `json:"guard,omitempty"`
+	Guard json.RawMessage `json:"guard,omitempty"`
 	// Nothing is stored.
 	OnlyParse bool `json:"only_parse,omitempty"`
 	// It makes the collection public.

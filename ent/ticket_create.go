@@ -4,6 +4,7 @@ package ent
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"time"
@@ -13,7 +14,6 @@ import (
 	"github.com/google/uuid"
 	"github.com/shelfwire/shelfwire/ent/collection"
 	"github.com/shelfwire/shelfwire/ent/ticket"
-	"github.com/shelfwire/shelfwire/internal/intake/deletion"
 )
 
 // TicketCreate is the builder for creating a Ticket entity.
@@ -152,7 +152,7 @@ func (_c *TicketCreate) SetNillableReplace(v *bool) *TicketCreate {
 }
 
 // SetGuard sets the "guard" field.
-func (_c *TicketCreate) SetGuard(v *deletion.Guard) *TicketCreate {
+func (_c *TicketCreate) SetGuard(v json.RawMessage) *TicketCreate {
 	_c.mutation.SetGuard(v)
 	return _c
 }

@@ -4,18 +4,19 @@ package ent
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"time"
 
 	"entgo.io/ent/dialect/sql"
 	"entgo.io/ent/dialect/sql/sqlgraph"
+	"entgo.io/ent/dialect/sql/sqljson"
 	"entgo.io/ent/schema/field"
 	"github.com/google/uuid"
 	"github.com/shelfwire/shelfwire/ent/collection"
 	"github.com/shelfwire/shelfwire/ent/predicate"
 	"github.com/shelfwire/shelfwire/ent/ticket"
-	"github.com/shelfwire/shelfwire/internal/intake/deletion"
 )
 
 // TicketUpdate is the builder for updating Ticket entities.
@@ -177,8 +178,14 @@ func (_u *TicketUpdate) SetNillableReplace(v *bool) *TicketUpdate {
 }
 
 // SetGuard sets the "guard" field.
-func (_u *TicketUpdate) SetGuard(v *deletion.Guard) *TicketUpdate {
+func (_u *TicketUpdate) SetGuard(v json.RawMessage) *TicketUpdate {
 	_u.mutation.SetGuard(v)
+	return _u
+}
+
+// AppendGuard appends value to the "guard" field.
+func (_u *TicketUpdate) AppendGuard(v json.RawMessage) *TicketUpdate {
+	_u.mutation.AppendGuard(v)
 	return _u
 }
 
@@ -869,6 +876,11 @@ func (_u *TicketUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	if value, ok := _u.mutation.Guard(); ok {
 		_spec.SetField(ticket.FieldGuard, field.TypeJSON, value)
 	}
+	if value, ok := _u.mutation.AppendedGuard(); ok {
+		_spec.AddModifier(func(u *sql.UpdateBuilder) {
+			sqljson.Append(u, ticket.FieldGuard, value)
+		})
+	}
 	if _u.mutation.GuardCleared() {
 		_spec.ClearField(ticket.FieldGuard, field.TypeJSON)
 	}
@@ -1215,8 +1227,14 @@ func (_u *TicketUpdateOne) SetNillableReplace(v *bool) *TicketUpdateOne {
 }
 
 // SetGuard sets the "guard" field.
-func (_u *TicketUpdateOne) SetGuard(v *deletion.Guard) *TicketUpdateOne {
+func (_u *TicketUpdateOne) SetGuard(v json.RawMessage) *TicketUpdateOne {
 	_u.mutation.SetGuard(v)
+	return _u
+}
+
+// AppendGuard appends value to the "guard" field.
+func (_u *TicketUpdateOne) AppendGuard(v json.RawMessage) *TicketUpdateOne {
+	_u.mutation.AppendGuard(v)
 	return _u
 }
 
@@ -1936,6 +1954,11 @@ func (_u *TicketUpdateOne) sqlSave(ctx context.Context) (_node *Ticket, err erro
 	}
 	if value, ok := _u.mutation.Guard(); ok {
 		_spec.SetField(ticket.FieldGuard, field.TypeJSON, value)
+	}
+	if value, ok := _u.mutation.AppendedGuard(); ok {
+		_spec.AddModifier(func(u *sql.UpdateBuilder) {
+			sqljson.Append(u, ticket.FieldGuard, value)
+		})
 	}
 	if _u.mutation.GuardCleared() {
 		_spec.ClearField(ticket.FieldGuard, field.TypeJSON)

@@ -13,7 +13,7 @@ import (
 	"github.com/shelfwire/shelfwire/graph/model"
 	"github.com/shelfwire/shelfwire/internal/intake/catalog"
 	"github.com/shelfwire/shelfwire/internal/intake/catalog/availability"
-	"github.com/shelfwire/shelfwire/internal/intake/upload"
+	"github.com/shelfwire/shelfwire/internal/intake/ticket"
 )
 
 func (r *catalogResolver) Runs(ctx context.Context, obj *catalog.Status, first *int) ([]catalog.Run, error) {
@@ -64,7 +64,7 @@ func (r *queryResolver) Catalog(ctx context.Context, name string) (*catalog.Stat
 	return r.Resolver.Catalogs.Status(ctx, name)
 }
 
-func (r *ticketResolver) CatalogRun(ctx context.Context, obj *upload.Ticket) (*catalog.Run, error) {
+func (r *ticketResolver) CatalogRun(ctx context.Context, obj *ticket.Ticket) (*catalog.Run, error) {
 	return r.Catalogs.RunOf(ctx, obj.ID)
 }
 

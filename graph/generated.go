@@ -20,9 +20,6 @@ import (
 	gqlparser "github.com/vektah/gqlparser/v2"
 	"github.com/vektah/gqlparser/v2/ast"
 
-	"github.com/shelfwire/shelfwire/ent"
-	"github.com/shelfwire/shelfwire/ent/problem"
-	"github.com/shelfwire/shelfwire/ent/ticket"
 	"github.com/shelfwire/shelfwire/graph/model"
 	"github.com/shelfwire/shelfwire/graph/scalar"
 	"github.com/shelfwire/shelfwire/internal/auth"
@@ -33,6 +30,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/intake/catalog"
 	"github.com/shelfwire/shelfwire/internal/intake/catalog/availability"
 	"github.com/shelfwire/shelfwire/internal/intake/importer"
+	"github.com/shelfwire/shelfwire/internal/intake/ticket"
 	"github.com/shelfwire/shelfwire/internal/intake/upload"
 	"github.com/shelfwire/shelfwire/internal/operations/upkeep"
 	"github.com/shelfwire/shelfwire/internal/outlet/syndication"
@@ -87,7 +85,7 @@ type ComplexityRoot struct {
 type BatchResolver interface {
 	Period(ctx context.Context, obj *importer.BatchStatus) (string, error)
 
-	Ticket(ctx context.Context, obj *importer.BatchStatus) (*upload.Ticket, error)
+	Ticket(ctx context.Context, obj *importer.BatchStatus) (*ticket.Ticket, error)
 }
 type CatalogResolver interface {
 	Runs(ctx context.Context, obj *catalog.Status, first *int) ([]catalog.Run, error)
@@ -171,10 +169,10 @@ type MutationResolver interface {
 	Sync(ctx context.Context) (int, error)
 	SaveTerm(ctx context.Context, input editorial.TermDraft) (*content.Term, error)
 	MergeTerms(ctx context.Context, from uuid.UUID, into uuid.UUID) (*content.Term, error)
-	Upload(ctx context.Context, input model.UploadInput, file *scalar.Upload) (*upload.Ticket, error)
-	CancelTicket(ctx context.Context, id uuid.UUID) (*upload.Ticket, error)
-	RetryTicket(ctx context.Context, id uuid.UUID, format *string, columns []model.ColumnInput, onlyParse *bool) (*upload.Ticket, error)
-	UndoTicket(ctx context.Context, id uuid.UUID) (*upload.Ticket, error)
+	Upload(ctx context.Context, input model.UploadInput, file *scalar.Upload) (*ticket.Ticket, error)
+	CancelTicket(ctx context.Context, id uuid.UUID) (*ticket.Ticket, error)
+	RetryTicket(ctx context.Context, id uuid.UUID, format *string, columns []model.ColumnInput, onlyParse *bool) (*ticket.Ticket, error)
+	UndoTicket(ctx context.Context, id uuid.UUID) (*ticket.Ticket, error)
 	DeleteTicket(ctx context.Context, id uuid.UUID) (bool, error)
 }
 type NodeConnectionResolver interface {
@@ -233,7 +231,7 @@ type QueryResolver interface {
 	SetAsideNodes(ctx context.Context, first *int, after *string) (*model.SetAsideNodeConnection, error)
 	Terms(ctx context.Context, name *string, kind *content.TermKind) ([]content.Term, error)
 	TermUsage(ctx context.Context) ([]editorial.TermUsage, error)
-	Ticket(ctx context.Context, id uuid.UUID) (*upload.Ticket, error)
+	Ticket(ctx context.Context, id uuid.UUID) (*ticket.Ticket, error)
 	Tickets(ctx context.Context, collectionID *uuid.UUID, state *ticket.State, first *int, after *string) (*model.TicketConnection, error)
 	Formats(ctx context.Context) ([]upload.Format, error)
 	Concerns(ctx context.Context) ([]upkeep.Concern, error)
@@ -258,14 +256,14 @@ type TermResolver interface {
 	ExportURL(ctx context.Context, obj *content.Term, format syndication.Format) (string, error)
 }
 type TicketResolver interface {
-	Problems(ctx context.Context, obj *upload.Ticket, first *int, after *string) (*model.ProblemConnection, error)
-	Preview(ctx context.Context, obj *upload.Ticket, first *int) ([]json.RawMessage, error)
+	Problems(ctx context.Context, obj *ticket.Ticket, first *int, after *string) (*model.ProblemConnection, error)
+	Preview(ctx context.Context, obj *ticket.Ticket, first *int) ([]json.RawMessage, error)
 
-	URL(ctx context.Context, obj *upload.Ticket) (string, error)
-	DataURL(ctx context.Context, obj *upload.Ticket) (*string, error)
-	FilteredURL(ctx context.Context, obj *upload.Ticket) (*string, error)
-	BibjsonURL(ctx context.Context, obj *upload.Ticket) (*string, error)
-	CatalogRun(ctx context.Context, obj *upload.Ticket) (*catalog.Run, error)
+	URL(ctx context.Context, obj *ticket.Ticket) (string, error)
+	DataURL(ctx context.Context, obj *ticket.Ticket) (*string, error)
+	FilteredURL(ctx context.Context, obj *ticket.Ticket) (*string, error)
+	BibjsonURL(ctx context.Context, obj *ticket.Ticket) (*string, error)
+	CatalogRun(ctx context.Context, obj *ticket.Ticket) (*catalog.Run, error)
 }
 
 // endregion ************************** generated!.gotpl **************************
@@ -4388,7 +4386,7 @@ func (ec *executionContext) field_Query_tickets_args(ctx context.Context, rawArg
 	args["collectionId"] = arg0
 	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "state",
 		func(ctx context.Context, v any) (*ticket.State, error) {
-			return ec.unmarshalOTicketState2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋentᚋticketᚐState(ctx, v)
+			return ec.unmarshalOTicketState2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋticketᚐState(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -5137,8 +5135,8 @@ func (ec *executionContext) _Batch_ticket(ctx context.Context, field graphql.Col
 			return ec.Resolvers.Batch().Ticket(ctx, obj)
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *upload.Ticket) graphql.Marshaler {
-			return ec.marshalOTicket2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋuploadᚐTicket(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *ticket.Ticket) graphql.Marshaler {
+			return ec.marshalOTicket2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋticketᚐTicket(ctx, selections, v)
 		},
 		true,
 		false,
@@ -6206,8 +6204,8 @@ func (ec *executionContext) _CatalogRun_ticket(ctx context.Context, field graphq
 			return obj.Ticket, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *upload.Ticket) graphql.Marshaler {
-			return ec.marshalNTicket2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋuploadᚐTicket(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *ticket.Ticket) graphql.Marshaler {
+			return ec.marshalNTicket2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋticketᚐTicket(ctx, selections, v)
 		},
 		true,
 		true,
@@ -13771,8 +13769,8 @@ func (ec *executionContext) _Mutation_upload(ctx context.Context, field graphql.
 			return ec.Resolvers.Mutation().Upload(ctx, fc.Args["input"].(model.UploadInput), fc.Args["file"].(*scalar.Upload))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *upload.Ticket) graphql.Marshaler {
-			return ec.marshalNTicket2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋuploadᚐTicket(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *ticket.Ticket) graphql.Marshaler {
+			return ec.marshalNTicket2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋticketᚐTicket(ctx, selections, v)
 		},
 		true,
 		true,
@@ -13815,8 +13813,8 @@ func (ec *executionContext) _Mutation_cancelTicket(ctx context.Context, field gr
 			return ec.Resolvers.Mutation().CancelTicket(ctx, fc.Args["id"].(uuid.UUID))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *upload.Ticket) graphql.Marshaler {
-			return ec.marshalNTicket2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋuploadᚐTicket(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *ticket.Ticket) graphql.Marshaler {
+			return ec.marshalNTicket2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋticketᚐTicket(ctx, selections, v)
 		},
 		true,
 		true,
@@ -13859,8 +13857,8 @@ func (ec *executionContext) _Mutation_retryTicket(ctx context.Context, field gra
 			return ec.Resolvers.Mutation().RetryTicket(ctx, fc.Args["id"].(uuid.UUID), fc.Args["format"].(*string), fc.Args["columns"].([]model.ColumnInput), fc.Args["onlyParse"].(*bool))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *upload.Ticket) graphql.Marshaler {
-			return ec.marshalNTicket2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋuploadᚐTicket(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *ticket.Ticket) graphql.Marshaler {
+			return ec.marshalNTicket2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋticketᚐTicket(ctx, selections, v)
 		},
 		true,
 		true,
@@ -13903,8 +13901,8 @@ func (ec *executionContext) _Mutation_undoTicket(ctx context.Context, field grap
 			return ec.Resolvers.Mutation().UndoTicket(ctx, fc.Args["id"].(uuid.UUID))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *upload.Ticket) graphql.Marshaler {
-			return ec.marshalNTicket2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋuploadᚐTicket(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *ticket.Ticket) graphql.Marshaler {
+			return ec.marshalNTicket2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋticketᚐTicket(ctx, selections, v)
 		},
 		true,
 		true,
@@ -20568,7 +20566,7 @@ func (ec *executionContext) fieldContext_PictureConnection_pageInfo(_ context.Co
 	return fc, nil
 }
 
-func (ec *executionContext) _Problem_severity(ctx context.Context, field graphql.CollectedField, obj *ent.Problem) (ret graphql.Marshaler) {
+func (ec *executionContext) _Problem_severity(ctx context.Context, field graphql.CollectedField, obj *ticket.Problem) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -20580,8 +20578,8 @@ func (ec *executionContext) _Problem_severity(ctx context.Context, field graphql
 			return obj.Severity, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v problem.Severity) graphql.Marshaler {
-			return ec.marshalNSeverity2githubᚗcomᚋshelfwireᚋshelfwireᚋentᚋproblemᚐSeverity(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v ticket.Severity) graphql.Marshaler {
+			return ec.marshalNSeverity2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋticketᚐSeverity(ctx, selections, v)
 		},
 		true,
 		true,
@@ -20591,7 +20589,7 @@ func (ec *executionContext) fieldContext_Problem_severity(_ context.Context, fie
 	return graphql.NewScalarFieldContext("Problem", field, false, false, "Severity")
 }
 
-func (ec *executionContext) _Problem_file(ctx context.Context, field graphql.CollectedField, obj *ent.Problem) (ret graphql.Marshaler) {
+func (ec *executionContext) _Problem_file(ctx context.Context, field graphql.CollectedField, obj *ticket.Problem) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -20614,7 +20612,7 @@ func (ec *executionContext) fieldContext_Problem_file(_ context.Context, field g
 	return graphql.NewScalarFieldContext("Problem", field, false, false, "String")
 }
 
-func (ec *executionContext) _Problem_line(ctx context.Context, field graphql.CollectedField, obj *ent.Problem) (ret graphql.Marshaler) {
+func (ec *executionContext) _Problem_line(ctx context.Context, field graphql.CollectedField, obj *ticket.Problem) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -20637,7 +20635,7 @@ func (ec *executionContext) fieldContext_Problem_line(_ context.Context, field g
 	return graphql.NewScalarFieldContext("Problem", field, false, false, "Int")
 }
 
-func (ec *executionContext) _Problem_record(ctx context.Context, field graphql.CollectedField, obj *ent.Problem) (ret graphql.Marshaler) {
+func (ec *executionContext) _Problem_record(ctx context.Context, field graphql.CollectedField, obj *ticket.Problem) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -20660,7 +20658,7 @@ func (ec *executionContext) fieldContext_Problem_record(_ context.Context, field
 	return graphql.NewScalarFieldContext("Problem", field, false, false, "Int")
 }
 
-func (ec *executionContext) _Problem_message(ctx context.Context, field graphql.CollectedField, obj *ent.Problem) (ret graphql.Marshaler) {
+func (ec *executionContext) _Problem_message(ctx context.Context, field graphql.CollectedField, obj *ticket.Problem) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -20718,8 +20716,8 @@ func (ec *executionContext) _ProblemConnection_nodes(ctx context.Context, field 
 			return obj.Nodes, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*ent.Problem) graphql.Marshaler {
-			return ec.marshalNProblem2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋentᚐProblemᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []ticket.Problem) graphql.Marshaler {
+			return ec.marshalNProblem2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋticketᚐProblemᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -22963,8 +22961,8 @@ func (ec *executionContext) _Query_ticket(ctx context.Context, field graphql.Col
 			return ec.Resolvers.Query().Ticket(ctx, fc.Args["id"].(uuid.UUID))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *upload.Ticket) graphql.Marshaler {
-			return ec.marshalOTicket2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋuploadᚐTicket(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *ticket.Ticket) graphql.Marshaler {
+			return ec.marshalOTicket2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋticketᚐTicket(ctx, selections, v)
 		},
 		true,
 		false,
@@ -26098,7 +26096,7 @@ func (ec *executionContext) fieldContext_TextSpan_matches(_ context.Context, fie
 	return graphql.NewScalarFieldContext("TextSpan", field, false, false, "Boolean")
 }
 
-func (ec *executionContext) _Ticket_id(ctx context.Context, field graphql.CollectedField, obj *upload.Ticket) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ticket_id(ctx context.Context, field graphql.CollectedField, obj *ticket.Ticket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -26121,7 +26119,7 @@ func (ec *executionContext) fieldContext_Ticket_id(_ context.Context, field grap
 	return graphql.NewScalarFieldContext("Ticket", field, false, false, "ID")
 }
 
-func (ec *executionContext) _Ticket_state(ctx context.Context, field graphql.CollectedField, obj *upload.Ticket) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ticket_state(ctx context.Context, field graphql.CollectedField, obj *ticket.Ticket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -26134,7 +26132,7 @@ func (ec *executionContext) _Ticket_state(ctx context.Context, field graphql.Col
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v ticket.State) graphql.Marshaler {
-			return ec.marshalNTicketState2githubᚗcomᚋshelfwireᚋshelfwireᚋentᚋticketᚐState(ctx, selections, v)
+			return ec.marshalNTicketState2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋticketᚐState(ctx, selections, v)
 		},
 		true,
 		true,
@@ -26144,7 +26142,7 @@ func (ec *executionContext) fieldContext_Ticket_state(_ context.Context, field g
 	return graphql.NewScalarFieldContext("Ticket", field, false, false, "TicketState")
 }
 
-func (ec *executionContext) _Ticket_finished(ctx context.Context, field graphql.CollectedField, obj *upload.Ticket) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ticket_finished(ctx context.Context, field graphql.CollectedField, obj *ticket.Ticket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -26167,7 +26165,7 @@ func (ec *executionContext) fieldContext_Ticket_finished(_ context.Context, fiel
 	return graphql.NewScalarFieldContext("Ticket", field, true, false, "Boolean")
 }
 
-func (ec *executionContext) _Ticket_owner(ctx context.Context, field graphql.CollectedField, obj *upload.Ticket) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ticket_owner(ctx context.Context, field graphql.CollectedField, obj *ticket.Ticket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -26190,7 +26188,7 @@ func (ec *executionContext) fieldContext_Ticket_owner(_ context.Context, field g
 	return graphql.NewScalarFieldContext("Ticket", field, false, false, "String")
 }
 
-func (ec *executionContext) _Ticket_label(ctx context.Context, field graphql.CollectedField, obj *upload.Ticket) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ticket_label(ctx context.Context, field graphql.CollectedField, obj *ticket.Ticket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -26213,7 +26211,7 @@ func (ec *executionContext) fieldContext_Ticket_label(_ context.Context, field g
 	return graphql.NewScalarFieldContext("Ticket", field, false, false, "String")
 }
 
-func (ec *executionContext) _Ticket_collection(ctx context.Context, field graphql.CollectedField, obj *upload.Ticket) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ticket_collection(ctx context.Context, field graphql.CollectedField, obj *ticket.Ticket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -26245,7 +26243,7 @@ func (ec *executionContext) fieldContext_Ticket_collection(_ context.Context, fi
 	return fc, nil
 }
 
-func (ec *executionContext) _Ticket_source(ctx context.Context, field graphql.CollectedField, obj *upload.Ticket) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ticket_source(ctx context.Context, field graphql.CollectedField, obj *ticket.Ticket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -26268,7 +26266,7 @@ func (ec *executionContext) fieldContext_Ticket_source(_ context.Context, field 
 	return graphql.NewScalarFieldContext("Ticket", field, false, false, "String")
 }
 
-func (ec *executionContext) _Ticket_format(ctx context.Context, field graphql.CollectedField, obj *upload.Ticket) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ticket_format(ctx context.Context, field graphql.CollectedField, obj *ticket.Ticket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -26291,7 +26289,7 @@ func (ec *executionContext) fieldContext_Ticket_format(_ context.Context, field 
 	return graphql.NewScalarFieldContext("Ticket", field, false, false, "String")
 }
 
-func (ec *executionContext) _Ticket_readAs(ctx context.Context, field graphql.CollectedField, obj *upload.Ticket) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ticket_readAs(ctx context.Context, field graphql.CollectedField, obj *ticket.Ticket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -26314,7 +26312,7 @@ func (ec *executionContext) fieldContext_Ticket_readAs(_ context.Context, field 
 	return graphql.NewScalarFieldContext("Ticket", field, false, false, "String")
 }
 
-func (ec *executionContext) _Ticket_replace(ctx context.Context, field graphql.CollectedField, obj *upload.Ticket) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ticket_replace(ctx context.Context, field graphql.CollectedField, obj *ticket.Ticket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -26337,7 +26335,7 @@ func (ec *executionContext) fieldContext_Ticket_replace(_ context.Context, field
 	return graphql.NewScalarFieldContext("Ticket", field, false, false, "Boolean")
 }
 
-func (ec *executionContext) _Ticket_onlyParse(ctx context.Context, field graphql.CollectedField, obj *upload.Ticket) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ticket_onlyParse(ctx context.Context, field graphql.CollectedField, obj *ticket.Ticket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -26360,7 +26358,7 @@ func (ec *executionContext) fieldContext_Ticket_onlyParse(_ context.Context, fie
 	return graphql.NewScalarFieldContext("Ticket", field, false, false, "Boolean")
 }
 
-func (ec *executionContext) _Ticket_createdAt(ctx context.Context, field graphql.CollectedField, obj *upload.Ticket) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ticket_createdAt(ctx context.Context, field graphql.CollectedField, obj *ticket.Ticket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -26383,7 +26381,7 @@ func (ec *executionContext) fieldContext_Ticket_createdAt(_ context.Context, fie
 	return graphql.NewScalarFieldContext("Ticket", field, false, false, "Time")
 }
 
-func (ec *executionContext) _Ticket_startedAt(ctx context.Context, field graphql.CollectedField, obj *upload.Ticket) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ticket_startedAt(ctx context.Context, field graphql.CollectedField, obj *ticket.Ticket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -26406,7 +26404,7 @@ func (ec *executionContext) fieldContext_Ticket_startedAt(_ context.Context, fie
 	return graphql.NewScalarFieldContext("Ticket", field, false, false, "Time")
 }
 
-func (ec *executionContext) _Ticket_finishedAt(ctx context.Context, field graphql.CollectedField, obj *upload.Ticket) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ticket_finishedAt(ctx context.Context, field graphql.CollectedField, obj *ticket.Ticket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -26429,7 +26427,7 @@ func (ec *executionContext) fieldContext_Ticket_finishedAt(_ context.Context, fi
 	return graphql.NewScalarFieldContext("Ticket", field, false, false, "Time")
 }
 
-func (ec *executionContext) _Ticket_progress(ctx context.Context, field graphql.CollectedField, obj *upload.Ticket) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ticket_progress(ctx context.Context, field graphql.CollectedField, obj *ticket.Ticket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -26452,7 +26450,7 @@ func (ec *executionContext) fieldContext_Ticket_progress(_ context.Context, fiel
 	return graphql.NewScalarFieldContext("Ticket", field, true, false, "Float")
 }
 
-func (ec *executionContext) _Ticket_parsed(ctx context.Context, field graphql.CollectedField, obj *upload.Ticket) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ticket_parsed(ctx context.Context, field graphql.CollectedField, obj *ticket.Ticket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -26475,7 +26473,7 @@ func (ec *executionContext) fieldContext_Ticket_parsed(_ context.Context, field 
 	return graphql.NewScalarFieldContext("Ticket", field, false, false, "Int")
 }
 
-func (ec *executionContext) _Ticket_added(ctx context.Context, field graphql.CollectedField, obj *upload.Ticket) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ticket_added(ctx context.Context, field graphql.CollectedField, obj *ticket.Ticket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -26498,7 +26496,7 @@ func (ec *executionContext) fieldContext_Ticket_added(_ context.Context, field g
 	return graphql.NewScalarFieldContext("Ticket", field, false, false, "Int")
 }
 
-func (ec *executionContext) _Ticket_changed(ctx context.Context, field graphql.CollectedField, obj *upload.Ticket) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ticket_changed(ctx context.Context, field graphql.CollectedField, obj *ticket.Ticket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -26521,7 +26519,7 @@ func (ec *executionContext) fieldContext_Ticket_changed(_ context.Context, field
 	return graphql.NewScalarFieldContext("Ticket", field, false, false, "Int")
 }
 
-func (ec *executionContext) _Ticket_unchanged(ctx context.Context, field graphql.CollectedField, obj *upload.Ticket) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ticket_unchanged(ctx context.Context, field graphql.CollectedField, obj *ticket.Ticket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -26544,7 +26542,7 @@ func (ec *executionContext) fieldContext_Ticket_unchanged(_ context.Context, fie
 	return graphql.NewScalarFieldContext("Ticket", field, false, false, "Int")
 }
 
-func (ec *executionContext) _Ticket_removed(ctx context.Context, field graphql.CollectedField, obj *upload.Ticket) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ticket_removed(ctx context.Context, field graphql.CollectedField, obj *ticket.Ticket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -26567,7 +26565,7 @@ func (ec *executionContext) fieldContext_Ticket_removed(_ context.Context, field
 	return graphql.NewScalarFieldContext("Ticket", field, false, false, "Int")
 }
 
-func (ec *executionContext) _Ticket_rejected(ctx context.Context, field graphql.CollectedField, obj *upload.Ticket) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ticket_rejected(ctx context.Context, field graphql.CollectedField, obj *ticket.Ticket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -26590,7 +26588,7 @@ func (ec *executionContext) fieldContext_Ticket_rejected(_ context.Context, fiel
 	return graphql.NewScalarFieldContext("Ticket", field, false, false, "Int")
 }
 
-func (ec *executionContext) _Ticket_warnings(ctx context.Context, field graphql.CollectedField, obj *upload.Ticket) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ticket_warnings(ctx context.Context, field graphql.CollectedField, obj *ticket.Ticket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -26613,7 +26611,7 @@ func (ec *executionContext) fieldContext_Ticket_warnings(_ context.Context, fiel
 	return graphql.NewScalarFieldContext("Ticket", field, false, false, "Int")
 }
 
-func (ec *executionContext) _Ticket_cutOff(ctx context.Context, field graphql.CollectedField, obj *upload.Ticket) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ticket_cutOff(ctx context.Context, field graphql.CollectedField, obj *ticket.Ticket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -26636,7 +26634,7 @@ func (ec *executionContext) fieldContext_Ticket_cutOff(_ context.Context, field 
 	return graphql.NewScalarFieldContext("Ticket", field, false, false, "Boolean")
 }
 
-func (ec *executionContext) _Ticket_failure(ctx context.Context, field graphql.CollectedField, obj *upload.Ticket) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ticket_failure(ctx context.Context, field graphql.CollectedField, obj *ticket.Ticket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -26659,7 +26657,7 @@ func (ec *executionContext) fieldContext_Ticket_failure(_ context.Context, field
 	return graphql.NewScalarFieldContext("Ticket", field, false, false, "String")
 }
 
-func (ec *executionContext) _Ticket_feedback(ctx context.Context, field graphql.CollectedField, obj *upload.Ticket) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ticket_feedback(ctx context.Context, field graphql.CollectedField, obj *ticket.Ticket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -26682,7 +26680,7 @@ func (ec *executionContext) fieldContext_Ticket_feedback(_ context.Context, fiel
 	return graphql.NewScalarFieldContext("Ticket", field, false, false, "String")
 }
 
-func (ec *executionContext) _Ticket_problems(ctx context.Context, field graphql.CollectedField, obj *upload.Ticket) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ticket_problems(ctx context.Context, field graphql.CollectedField, obj *ticket.Ticket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -26726,7 +26724,7 @@ func (ec *executionContext) fieldContext_Ticket_problems(ctx context.Context, fi
 	return fc, nil
 }
 
-func (ec *executionContext) _Ticket_preview(ctx context.Context, field graphql.CollectedField, obj *upload.Ticket) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ticket_preview(ctx context.Context, field graphql.CollectedField, obj *ticket.Ticket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -26770,7 +26768,7 @@ func (ec *executionContext) fieldContext_Ticket_preview(ctx context.Context, fie
 	return fc, nil
 }
 
-func (ec *executionContext) _Ticket_canUndo(ctx context.Context, field graphql.CollectedField, obj *upload.Ticket) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ticket_canUndo(ctx context.Context, field graphql.CollectedField, obj *ticket.Ticket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -26793,7 +26791,7 @@ func (ec *executionContext) fieldContext_Ticket_canUndo(_ context.Context, field
 	return graphql.NewScalarFieldContext("Ticket", field, true, false, "Boolean")
 }
 
-func (ec *executionContext) _Ticket_url(ctx context.Context, field graphql.CollectedField, obj *upload.Ticket) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ticket_url(ctx context.Context, field graphql.CollectedField, obj *ticket.Ticket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -26816,7 +26814,7 @@ func (ec *executionContext) fieldContext_Ticket_url(_ context.Context, field gra
 	return graphql.NewScalarFieldContext("Ticket", field, true, true, "String")
 }
 
-func (ec *executionContext) _Ticket_dataUrl(ctx context.Context, field graphql.CollectedField, obj *upload.Ticket) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ticket_dataUrl(ctx context.Context, field graphql.CollectedField, obj *ticket.Ticket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -26839,7 +26837,7 @@ func (ec *executionContext) fieldContext_Ticket_dataUrl(_ context.Context, field
 	return graphql.NewScalarFieldContext("Ticket", field, true, true, "String")
 }
 
-func (ec *executionContext) _Ticket_filteredUrl(ctx context.Context, field graphql.CollectedField, obj *upload.Ticket) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ticket_filteredUrl(ctx context.Context, field graphql.CollectedField, obj *ticket.Ticket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -26862,7 +26860,7 @@ func (ec *executionContext) fieldContext_Ticket_filteredUrl(_ context.Context, f
 	return graphql.NewScalarFieldContext("Ticket", field, true, true, "String")
 }
 
-func (ec *executionContext) _Ticket_bibjsonUrl(ctx context.Context, field graphql.CollectedField, obj *upload.Ticket) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ticket_bibjsonUrl(ctx context.Context, field graphql.CollectedField, obj *ticket.Ticket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -26885,7 +26883,7 @@ func (ec *executionContext) fieldContext_Ticket_bibjsonUrl(_ context.Context, fi
 	return graphql.NewScalarFieldContext("Ticket", field, true, true, "String")
 }
 
-func (ec *executionContext) _Ticket_catalogRun(ctx context.Context, field graphql.CollectedField, obj *upload.Ticket) (ret graphql.Marshaler) {
+func (ec *executionContext) _Ticket_catalogRun(ctx context.Context, field graphql.CollectedField, obj *ticket.Ticket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -26952,8 +26950,8 @@ func (ec *executionContext) _TicketConnection_nodes(ctx context.Context, field g
 			return obj.Nodes, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*upload.Ticket) graphql.Marshaler {
-			return ec.marshalNTicket2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋuploadᚐTicketᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []*ticket.Ticket) graphql.Marshaler {
+			return ec.marshalNTicket2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋticketᚐTicketᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -39503,7 +39501,7 @@ func (ec *executionContext) _PictureConnection(ctx context.Context, sel ast.Sele
 
 var problemImplementors = []string{"Problem"}
 
-func (ec *executionContext) _Problem(ctx context.Context, sel ast.SelectionSet, obj *ent.Problem) graphql.Marshaler {
+func (ec *executionContext) _Problem(ctx context.Context, sel ast.SelectionSet, obj *ticket.Problem) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, problemImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -41372,7 +41370,7 @@ func (ec *executionContext) _TextSpan(ctx context.Context, sel ast.SelectionSet,
 
 var ticketImplementors = []string{"Ticket"}
 
-func (ec *executionContext) _Ticket(ctx context.Context, sel ast.SelectionSet, obj *upload.Ticket) graphql.Marshaler {
+func (ec *executionContext) _Ticket(ctx context.Context, sel ast.SelectionSet, obj *ticket.Ticket) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, ticketImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -43857,11 +43855,15 @@ func (ec *executionContext) marshalNPosition2int64(ctx context.Context, sel ast.
 	return res
 }
 
-func (ec *executionContext) marshalNProblem2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋentᚐProblemᚄ(ctx context.Context, sel ast.SelectionSet, v []*ent.Problem) graphql.Marshaler {
+func (ec *executionContext) marshalNProblem2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋticketᚐProblem(ctx context.Context, sel ast.SelectionSet, v ticket.Problem) graphql.Marshaler {
+	return ec._Problem(ctx, sel, &v)
+}
+
+func (ec *executionContext) marshalNProblem2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋticketᚐProblemᚄ(ctx context.Context, sel ast.SelectionSet, v []ticket.Problem) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNProblem2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋentᚐProblem(ctx, sel, v[i])
+		return ec.marshalNProblem2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋticketᚐProblem(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -43871,14 +43873,6 @@ func (ec *executionContext) marshalNProblem2ᚕᚖgithubᚗcomᚋshelfwireᚋshe
 	}
 
 	return ret
-}
-
-func (ec *executionContext) marshalNProblem2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋentᚐProblem(ctx context.Context, sel ast.SelectionSet, v *ent.Problem) graphql.Marshaler {
-	if v == nil {
-		graphql.AddInvalidNullError(ctx, "Problem!")
-		return graphql.Null
-	}
-	return ec._Problem(ctx, sel, v)
 }
 
 func (ec *executionContext) marshalNProblemConnection2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋgraphᚋmodelᚐProblemConnection(ctx context.Context, sel ast.SelectionSet, v *model.ProblemConnection) graphql.Marshaler {
@@ -44215,13 +44209,13 @@ func (ec *executionContext) marshalNSetAsideRecord2ᚕgithubᚗcomᚋshelfwire�
 	return ret
 }
 
-func (ec *executionContext) unmarshalNSeverity2githubᚗcomᚋshelfwireᚋshelfwireᚋentᚋproblemᚐSeverity(ctx context.Context, v any) (problem.Severity, error) {
+func (ec *executionContext) unmarshalNSeverity2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋticketᚐSeverity(ctx context.Context, v any) (ticket.Severity, error) {
 	tmp, err := scalar.UnmarshalString(v)
-	res := problem.Severity(tmp)
+	res := ticket.Severity(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNSeverity2githubᚗcomᚋshelfwireᚋshelfwireᚋentᚋproblemᚐSeverity(ctx context.Context, sel ast.SelectionSet, v problem.Severity) graphql.Marshaler {
+func (ec *executionContext) marshalNSeverity2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋticketᚐSeverity(ctx context.Context, sel ast.SelectionSet, v ticket.Severity) graphql.Marshaler {
 	_ = sel
 	res := scalar.MarshalString(string(v))
 	if res == graphql.Null {
@@ -44541,11 +44535,11 @@ func (ec *executionContext) marshalNTextSpan2ᚕgithubᚗcomᚋshelfwireᚋshelf
 	return ret
 }
 
-func (ec *executionContext) marshalNTicket2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋuploadᚐTicketᚄ(ctx context.Context, sel ast.SelectionSet, v []*upload.Ticket) graphql.Marshaler {
+func (ec *executionContext) marshalNTicket2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋticketᚐTicketᚄ(ctx context.Context, sel ast.SelectionSet, v []*ticket.Ticket) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNTicket2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋuploadᚐTicket(ctx, sel, v[i])
+		return ec.marshalNTicket2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋticketᚐTicket(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -44557,7 +44551,7 @@ func (ec *executionContext) marshalNTicket2ᚕᚖgithubᚗcomᚋshelfwireᚋshel
 	return ret
 }
 
-func (ec *executionContext) marshalNTicket2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋuploadᚐTicket(ctx context.Context, sel ast.SelectionSet, v *upload.Ticket) graphql.Marshaler {
+func (ec *executionContext) marshalNTicket2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋticketᚐTicket(ctx context.Context, sel ast.SelectionSet, v *ticket.Ticket) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "Ticket!")
 		return graphql.Null
@@ -44573,13 +44567,13 @@ func (ec *executionContext) marshalNTicketConnection2ᚖgithubᚗcomᚋshelfwire
 	return ec._TicketConnection(ctx, sel, v)
 }
 
-func (ec *executionContext) unmarshalNTicketState2githubᚗcomᚋshelfwireᚋshelfwireᚋentᚋticketᚐState(ctx context.Context, v any) (ticket.State, error) {
+func (ec *executionContext) unmarshalNTicketState2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋticketᚐState(ctx context.Context, v any) (ticket.State, error) {
 	tmp, err := scalar.UnmarshalString(v)
 	res := ticket.State(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNTicketState2githubᚗcomᚋshelfwireᚋshelfwireᚋentᚋticketᚐState(ctx context.Context, sel ast.SelectionSet, v ticket.State) graphql.Marshaler {
+func (ec *executionContext) marshalNTicketState2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋticketᚐState(ctx context.Context, sel ast.SelectionSet, v ticket.State) graphql.Marshaler {
 	_ = sel
 	res := scalar.MarshalString(string(v))
 	if res == graphql.Null {
@@ -46066,14 +46060,14 @@ func (ec *executionContext) unmarshalOTextInput2ᚖgithubᚗcomᚋshelfwireᚋsh
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalOTicket2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋuploadᚐTicket(ctx context.Context, sel ast.SelectionSet, v *upload.Ticket) graphql.Marshaler {
+func (ec *executionContext) marshalOTicket2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋticketᚐTicket(ctx context.Context, sel ast.SelectionSet, v *ticket.Ticket) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	return ec._Ticket(ctx, sel, v)
 }
 
-func (ec *executionContext) unmarshalOTicketState2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋentᚋticketᚐState(ctx context.Context, v any) (*ticket.State, error) {
+func (ec *executionContext) unmarshalOTicketState2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋticketᚐState(ctx context.Context, v any) (*ticket.State, error) {
 	if v == nil {
 		return nil, nil
 	}
@@ -46082,7 +46076,7 @@ func (ec *executionContext) unmarshalOTicketState2ᚖgithubᚗcomᚋshelfwireᚋ
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalOTicketState2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋentᚋticketᚐState(ctx context.Context, sel ast.SelectionSet, v *ticket.State) graphql.Marshaler {
+func (ec *executionContext) marshalOTicketState2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋticketᚐState(ctx context.Context, sel ast.SelectionSet, v *ticket.State) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}

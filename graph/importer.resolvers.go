@@ -10,7 +10,7 @@ import (
 
 	"github.com/shelfwire/shelfwire/internal/content"
 	"github.com/shelfwire/shelfwire/internal/intake/importer"
-	"github.com/shelfwire/shelfwire/internal/intake/upload"
+	"github.com/shelfwire/shelfwire/internal/intake/ticket"
 	"github.com/shelfwire/shelfwire/internal/outlet/syndication"
 )
 
@@ -18,7 +18,7 @@ func (r *batchResolver) Period(ctx context.Context, obj *importer.BatchStatus) (
 	return obj.Period.String(), nil
 }
 
-func (r *batchResolver) Ticket(ctx context.Context, obj *importer.BatchStatus) (*upload.Ticket, error) {
+func (r *batchResolver) Ticket(ctx context.Context, obj *importer.BatchStatus) (*ticket.Ticket, error) {
 	return r.Importers.Ticket(ctx, *obj)
 }
 

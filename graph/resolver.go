@@ -12,6 +12,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/feed"
 	"github.com/shelfwire/shelfwire/internal/intake/catalog"
 	"github.com/shelfwire/shelfwire/internal/intake/importer"
+	"github.com/shelfwire/shelfwire/internal/intake/ticket"
 	"github.com/shelfwire/shelfwire/internal/intake/upload"
 	"github.com/shelfwire/shelfwire/internal/operations/upkeep"
 	"github.com/shelfwire/shelfwire/internal/queue"
@@ -35,6 +36,7 @@ type Resolver struct {
 	Site      *site.Service
 	Records   *records.Service
 	Search    *search.Service
+	Tickets   *ticket.Service
 	Uploads   *upload.Service
 	Importers *importer.Service
 	Review    *review.Service

@@ -11,13 +11,13 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/shelfwire/shelfwire/ent/ticket"
 	"github.com/shelfwire/shelfwire/graph/model"
 	"github.com/shelfwire/shelfwire/graph/scalar"
+	"github.com/shelfwire/shelfwire/internal/intake/ticket"
 	"github.com/shelfwire/shelfwire/internal/intake/upload"
 )
 
-func (r *mutationResolver) Upload(ctx context.Context, input model.UploadInput, file *scalar.Upload) (*upload.Ticket, error) {
+func (r *mutationResolver) Upload(ctx context.Context, input model.UploadInput, file *scalar.Upload) (*ticket.Ticket, error) {
 	data, err := input.Data(file)
 	if err != nil {
 		return nil, err
@@ -35,28 +35,28 @@ func (r *mutationResolver) Upload(ctx context.Context, input model.UploadInput, 
 	return r.Uploads.Submit(ctx, request)
 }
 
-func (r *mutationResolver) CancelTicket(ctx context.Context, id uuid.UUID) (*upload.Ticket, error) {
-	return r.Uploads.Cancel(ctx, id)
+func (r *mutationResolver) CancelTicket(ctx context.Context, id uuid.UUID) (*ticket.Ticket, error) {
+	return r.Tickets.Cancel(ctx, id)
 }
 
-func (r *mutationResolver) RetryTicket(ctx context.Context, id uuid.UUID, format *string, columns []model.ColumnInput, onlyParse *bool) (*upload.Ticket, error) {
+func (r *mutationResolver) RetryTicket(ctx context.Context, id uuid.UUID, format *string, columns []model.ColumnInput, onlyParse *bool) (*ticket.Ticket, error) {
 	return r.Uploads.Retry(ctx, id, upload.Changes{Format: format, Columns: model.ColumnKeys(columns), OnlyParse: onlyParse})
 }
 
-func (r *mutationResolver) UndoTicket(ctx context.Context, id uuid.UUID) (*upload.Ticket, error) {
+func (r *mutationResolver) UndoTicket(ctx context.Context, id uuid.UUID) (*ticket.Ticket, error) {
 	return r.Uploads.Undo(ctx, id)
 }
 
 func (r *mutationResolver) DeleteTicket(ctx context.Context, id uuid.UUID) (bool, error) {
-	return done(r.Uploads.Delete(ctx, id))
+	return done(r.Tickets.Delete(ctx, id))
 }
 
-func (r *queryResolver) Ticket(ctx context.Context, id uuid.UUID) (*upload.Ticket, error) {
-	return r.Uploads.Ticket(ctx, id)
+func (r *queryResolver) Ticket(ctx context.Context, id uuid.UUID) (*ticket.Ticket, error) {
+	return r.Resolver.Tickets.Ticket(ctx, id)
 }
 
 func (r *queryResolver) Tickets(ctx context.Context, collectionID *uuid.UUID, state *ticket.State, first *int, after *string) (*model.TicketConnection, error) {
-	page, err := r.Uploads.Tickets(ctx, upload.Query{CollectionID: collectionID, State: state, First: pageSize(first), After: value(after)})
+	page, err := r.Resolver.Tickets.List(ctx, ticket.Query{CollectionID: collectionID, State: state, First: pageSize(first), After: value(after)})
 	return (*model.TicketConnection)(model.ConnectionOf(page)), err
 }
 
@@ -64,34 +64,34 @@ func (r *queryResolver) Formats(ctx context.Context) ([]upload.Format, error) {
 	return r.Uploads.Formats()
 }
 
-func (r *ticketResolver) Problems(ctx context.Context, obj *upload.Ticket, first *int, after *string) (*model.ProblemConnection, error) {
-	page, err := r.Uploads.Problems(ctx, obj.ID, pageSize(first), value(after))
+func (r *ticketResolver) Problems(ctx context.Context, obj *ticket.Ticket, first *int, after *string) (*model.ProblemConnection, error) {
+	page, err := r.Tickets.Problems(ctx, obj.ID, pageSize(first), value(after))
 	return (*model.ProblemConnection)(model.ConnectionOf(page)), err
 }
 
-func (r *ticketResolver) Preview(ctx context.Context, obj *upload.Ticket, first *int) ([]json.RawMessage, error) {
+func (r *ticketResolver) Preview(ctx context.Context, obj *ticket.Ticket, first *int) ([]json.RawMessage, error) {
 	return r.Uploads.Preview(ctx, obj.ID, pageSize(first))
 }
 
-func (r *ticketResolver) URL(ctx context.Context, obj *upload.Ticket) (string, error) {
+func (r *ticketResolver) URL(ctx context.Context, obj *ticket.Ticket) (string, error) {
 	return r.Server.URL + obj.Path(), nil
 }
 
-func (r *ticketResolver) DataURL(ctx context.Context, obj *upload.Ticket) (*string, error) {
+func (r *ticketResolver) DataURL(ctx context.Context, obj *ticket.Ticket) (*string, error) {
 	if obj.DataHash == "" {
 		return nil, nil
 	}
 	return new(r.Server.URL + obj.Path() + "/data"), nil
 }
 
-func (r *ticketResolver) FilteredURL(ctx context.Context, obj *upload.Ticket) (*string, error) {
+func (r *ticketResolver) FilteredURL(ctx context.Context, obj *ticket.Ticket) (*string, error) {
 	if obj.FilteredHash == "" {
 		return nil, nil
 	}
 	return new(r.Server.URL + obj.Path() + "/filtered"), nil
 }
 
-func (r *ticketResolver) BibjsonURL(ctx context.Context, obj *upload.Ticket) (*string, error) {
+func (r *ticketResolver) BibjsonURL(ctx context.Context, obj *ticket.Ticket) (*string, error) {
 	if obj.BibjsonHash == "" {
 		return nil, nil
 	}

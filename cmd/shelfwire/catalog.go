@@ -33,7 +33,7 @@ func runCatalog(ctx context.Context, c call, name string, options runOptions) er
 	if err != nil {
 		return err
 	}
-	problems, err := c.Uploads.Problems(ctx, run.ID, 20, "")
+	problems, err := c.Tickets.Problems(ctx, run.ID, 20, "")
 	for _, p := range problems.Items {
 		c.note("%s", printable(p.Message))
 	}

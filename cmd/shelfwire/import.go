@@ -28,30 +28,30 @@ Importing the same file again changes nothing. Ctrl-C cancels the ticket.`,
   shelfwire import https://example.org/catalogue.mrc.gz --collection catalogue --replace`,
 		Args: cobra.ExactArgs(1),
 	}
-	var upload upload.Upload
+	var request upload.Upload
 	flags := cmd.Flags()
-	flags.StringVar(&upload.Collection, "collection", "", "the collection's `name`, or the UUID of another owner's; a new name makes a new collection")
-	flags.StringVar(&upload.Format, "from", "", "the `format` or plugin to read with, if it is not to be recognised")
-	columnFlag(cmd, &upload.Columns)
-	flags.StringVar(&upload.Description, "description", "", "a `text` about the collection, if it has none")
-	flags.StringVar(&upload.License, "license", "", "the collection's `licence`, if it has none")
-	flags.BoolVar(&upload.Public, "public", false, "let anyone read the collection")
-	flags.BoolVar(&upload.Replace, "replace", false, "remove the collection's records that the file does not hold")
-	flags.BoolVar(&upload.OnlyParse, "parse-only", false, "read the file and report on it, but store nothing")
+	flags.StringVar(&request.Collection, "collection", "", "the collection's `name`, or the UUID of another owner's; a new name makes a new collection")
+	flags.StringVar(&request.Format, "from", "", "the `format` or plugin to read with, if it is not to be recognised")
+	columnFlag(cmd, &request.Columns)
+	flags.StringVar(&request.Description, "description", "", "a `text` about the collection, if it has none")
+	flags.StringVar(&request.License, "license", "", "the collection's `licence`, if it has none")
+	flags.BoolVar(&request.Public, "public", false, "let anyone read the collection")
+	flags.BoolVar(&request.Replace, "replace", false, "remove the collection's records that the file does not hold")
+	flags.BoolVar(&request.OnlyParse, "parse-only", false, "read the file and report on it, but store nothing")
 	cobra.CheckErr(cmd.MarkFlagRequired("collection"))
 
 	return onConfiguredData(cmd, configFlag(cmd), func(ctx context.Context, c call) error {
-		format, err := c.Uploads.LookupFormat(upload.Format)
-		if err := cmp.Or(err, records.CheckCollectionName(upload.Collection)); err != nil {
+		format, err := c.Uploads.LookupFormat(request.Format)
+		if err := cmp.Or(err, records.CheckCollectionName(request.Collection)); err != nil {
 			return usageError{err}
 		}
 		if source := c.args[0]; format.Downloads || strings.Contains(source, "://") {
-			upload.Source = source
-		} else if upload.File, err = c.receive(ctx, source, cmd.InOrStdin()); err != nil {
+			request.Source = source
+		} else if request.File, err = c.receive(ctx, source, cmd.InOrStdin()); err != nil {
 			return err
 		}
-		ticket, err := c.Uploads.Begin(ctx, upload)
-		return c.attend(ctx, ticket, err)
+		t, err := c.Uploads.Begin(ctx, request)
+		return c.attend(ctx, t, err)
 	})
 }
 

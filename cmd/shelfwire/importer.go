@@ -18,7 +18,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/app/config"
 	"github.com/shelfwire/shelfwire/internal/format/listing"
 	"github.com/shelfwire/shelfwire/internal/intake/importer"
-	"github.com/shelfwire/shelfwire/internal/intake/upload"
+	"github.com/shelfwire/shelfwire/internal/intake/ticket"
 	"github.com/shelfwire/shelfwire/internal/platform/fetch"
 )
 
@@ -148,7 +148,7 @@ func runImporter(ctx context.Context, c call, name string, options runOptions) e
 	}
 	bars := mpb.New(mpb.WithOutput(c.err), mpb.WithWidth(60))
 	bar := bars.AddBar(0, mpb.PrependDecorators(decor.CountersNoUnit("%d of %d batches")), mpb.AppendDecorators(decor.Elapsed(decor.ET_STYLE_GO)))
-	var items upload.Counts
+	var items ticket.Counts
 	var problems []string
 	batches := map[importer.Verdict]int{}
 	err := c.Importers.Run(ctx, name, importer.Selection{Batch: options.batch, Short: options.short, Force: options.force, Deletions: options.deletions}, func(r importer.Result) {
@@ -164,10 +164,7 @@ func runImporter(ctx context.Context, c call, name string, options runOptions) e
 		if len(r.Problems) > problemsShown || r.Rejected > len(r.Problems) {
 			problems = append(problems, fmt.Sprintf("%s: 'shelfwire ticket show %s' lists all its problems.", r.Batch, r.TicketID))
 		}
-		items = upload.Counts{
-			Added: items.Added + r.Added, Changed: items.Changed + r.Changed, Unchanged: items.Unchanged + r.Unchanged,
-			Removed: items.Removed + r.Removed, Rejected: items.Rejected + r.Rejected,
-		}
+		items.Add(r.Counts)
 	})
 	bar.Abort(true)
 	bars.Wait()

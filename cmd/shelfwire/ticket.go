@@ -12,10 +12,8 @@ import (
 	"github.com/google/uuid"
 	"github.com/spf13/cobra"
 
-	"github.com/shelfwire/shelfwire/ent"
-	"github.com/shelfwire/shelfwire/ent/problem"
-	"github.com/shelfwire/shelfwire/ent/ticket"
 	"github.com/shelfwire/shelfwire/internal/format/source"
+	"github.com/shelfwire/shelfwire/internal/intake/ticket"
 	"github.com/shelfwire/shelfwire/internal/intake/upload"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
@@ -27,23 +25,23 @@ func newTicketCommand() *cobra.Command {
 	list := onData(&cobra.Command{
 		Use: "list", Short: "List the 500 newest tickets", Example: "  shelfwire ticket list", Args: cobra.NoArgs,
 	}, func(ctx context.Context, c call) error {
-		page, err := c.Uploads.Tickets(ctx, upload.Query{First: store.BatchSize})
-		return printTable(c, page.Items, err, "ID,CREATED,STATE,RECORDS,COLLECTION,SOURCE,OWNER", func(t *upload.Ticket) []string {
-			return []string{t.ID.String(), timeCell(&t.CreatedAt), t.State.String(), strconv.Itoa(t.Parsed), t.Label, t.Source, t.Owner}
+		page, err := c.Tickets.List(ctx, ticket.Query{First: store.BatchSize})
+		return printTable(c, page.Items, err, "ID,CREATED,STATE,RECORDS,COLLECTION,SOURCE,OWNER", func(t *ticket.Ticket) []string {
+			return []string{t.ID.String(), timeCell(&t.CreatedAt), string(t.State), strconv.Itoa(t.Parsed), t.Label, t.Source, t.Owner}
 		})
 	})
 	show := onTicket("show", "Print a ticket's counts and all its problems", func(ctx context.Context, c call, id uuid.UUID) error {
 		if err := c.printProblems(ctx, id, c.out, math.MaxInt); err != nil {
 			return err
 		}
-		t, err := c.Uploads.Ticket(ctx, id)
+		t, err := c.Tickets.Ticket(ctx, id)
 		if err != nil {
 			return err
 		}
 		return c.printLine(printable(strings.TrimSpace(summary(t)+" "+t.Failure)), nil)
 	})
 	cancel := onTicket("cancel", "Stop a ticket", func(ctx context.Context, c call, id uuid.UUID) error {
-		_, err := c.Uploads.Cancel(ctx, id)
+		_, err := c.Tickets.Cancel(ctx, id)
 		return err
 	})
 	retry := onTicket("retry", "Work a ticket again from its start, and wait for it", func(ctx context.Context, c call, id uuid.UUID) error {
@@ -70,7 +68,7 @@ func onTicket(verb, short string, run func(context.Context, call, uuid.UUID) err
 }
 
 // attend works a ticket to its end and reports on it, unless err says there is none.
-func (c call) attend(ctx context.Context, t *upload.Ticket, err error) error {
+func (c call) attend(ctx context.Context, t *ticket.Ticket, err error) error {
 	if err != nil {
 		return err
 	}
@@ -80,7 +78,7 @@ func (c call) attend(ctx context.Context, t *upload.Ticket, err error) error {
 	if err != nil {
 		return err
 	}
-	if t.State != ticket.StateUndone {
+	if t.State != ticket.Undone {
 		for line := range strings.Lines(t.Feedback) {
 			c.note("%s", printable(strings.TrimRight(line, "\n")))
 		}
@@ -89,38 +87,38 @@ func (c call) attend(ctx context.Context, t *upload.Ticket, err error) error {
 	switch err := c.printLine(summary(t), err); {
 	case err != nil:
 		return err
-	case t.State == ticket.StateFailed:
+	case t.State == ticket.Failed:
 		return errors.New(printable(t.Failure))
-	case t.State == ticket.StateCancelled:
+	case t.State == ticket.Cancelled:
 		return errors.New("the ticket was cancelled")
-	case t.State == ticket.StateDone && t.Rejected > 0:
+	case t.State == ticket.Done && t.Rejected > 0:
 		return rejectedError{fmt.Errorf("records read: %d, rejected: %d", t.Parsed, t.Rejected)}
 	}
 	return nil
 }
 
-func summary(t *upload.Ticket) string {
+func summary(t *ticket.Ticket) string {
 	counts := fmt.Sprintf("%d added, %d changed, %d unchanged, %d removed", t.Added, t.Changed, t.Unchanged, t.Removed)
 	if t.OnlyParse {
 		counts = fmt.Sprintf("%d parsed", t.Parsed)
 	}
-	if t.State == ticket.StateUndone {
+	if t.State == ticket.Undone {
 		return fmt.Sprintf("ticket %s undone", t.ID)
 	}
 	return fmt.Sprintf("ticket %s %s: %s, %d rejected", t.ID, t.State, counts, t.Rejected)
 }
 
 func (c call) printProblems(ctx context.Context, id uuid.UUID, w io.Writer, limit int) (err error) {
-	for page := (store.Page[*ent.Problem]{HasMore: true}); page.HasMore; limit -= len(page.Items) {
+	for page := (store.Page[ticket.Problem]{HasMore: true}); page.HasMore; limit -= len(page.Items) {
 		if limit == 0 {
 			c.note("'shelfwire ticket show %s' lists all %d problems.", id, page.Total)
 			return nil
 		}
-		if page, err = c.Uploads.Problems(ctx, id, min(limit, store.BatchSize), page.Cursor); err != nil {
+		if page, err = c.Tickets.Problems(ctx, id, min(limit, store.BatchSize), page.Cursor); err != nil {
 			return err
 		}
 		for _, p := range page.Items {
-			if p.Severity != problem.SeverityFatal { // that one is the ticket's failure
+			if p.Severity != ticket.Fatal { // that one is the ticket's failure
 				placed := source.Error{File: p.File, Line: p.Line, Record: p.Record, Err: errors.New(p.Message)}
 				_, _ = fmt.Fprintf(w, "%s: %s\n", p.Severity, printable(placed.Error()))
 			}

@@ -32,8 +32,8 @@ func (c call) showTicketProgress(ctx context.Context, id uuid.UUID) (stop func()
 	var watching sync.WaitGroup
 	watching.Go(func() {
 		for queue.Sleep(ctx, 150*time.Millisecond) {
-			if t, _ := c.Uploads.Ticket(ctx, id); t != nil { // Attend reports errors
-				state.Store(new(strings.ReplaceAll(t.State.String(), "_", " ")))
+			if t, _ := c.Tickets.Ticket(ctx, id); t != nil { // Attend reports errors
+				state.Store(new(strings.ReplaceAll(string(t.State), "_", " ")))
 				bar.SetCurrent(int64(steps * *cmp.Or(t.Fraction(), new(0.0))))
 			}
 		}

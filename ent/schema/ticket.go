@@ -1,13 +1,13 @@
 package schema
 
 import (
+	"encoding/json"
+
 	"entgo.io/ent"
 	"entgo.io/ent/schema/edge"
 	"entgo.io/ent/schema/field"
 	"entgo.io/ent/schema/index"
 	"github.com/google/uuid"
-
-	"github.com/shelfwire/shelfwire/internal/intake/deletion"
 )
 
 // Ticket is one import. While it is unfinished, a Consumer with the same ID holds its lease.
@@ -32,7 +32,7 @@ func (Ticket) Fields() []ent.Field {
 		text("format", "Empty recognises it."),
 		field.JSON("column_keys", map[string]string{}).Optional(),
 		flag("replace", "Records that it does not bring are removed."),
-		field.JSON("guard", &deletion.Guard{}).Optional().Comment("Limits what replace removes; nil if a person asked for it."),
+		field.JSON("guard", json.RawMessage{}).Optional().Comment("Limits what replace removes; nil if a person asked for it."),
 		flag("only_parse", "Nothing is stored."),
 		flag("public", "It makes the collection public."),
 		text("description", "For a collection that has none."),

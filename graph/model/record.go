@@ -5,10 +5,9 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/graph/scalar"
 	"github.com/shelfwire/shelfwire/internal/editorial"
-	"github.com/shelfwire/shelfwire/internal/intake/upload"
+	"github.com/shelfwire/shelfwire/internal/intake/ticket"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
@@ -22,8 +21,8 @@ type Connection[T any] struct {
 
 // The connections whose total comes with the page.
 type (
-	TicketConnection  Connection[*upload.Ticket]
-	ProblemConnection Connection[*ent.Problem]
+	TicketConnection  Connection[*ticket.Ticket]
+	ProblemConnection Connection[ticket.Problem]
 	PictureConnection Connection[*editorial.Picture]
 )
 

@@ -15,6 +15,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/feed"
 	"github.com/shelfwire/shelfwire/internal/intake/catalog"
 	"github.com/shelfwire/shelfwire/internal/intake/importer"
+	"github.com/shelfwire/shelfwire/internal/intake/ticket"
 	"github.com/shelfwire/shelfwire/internal/intake/upload"
 	"github.com/shelfwire/shelfwire/internal/operations/backup"
 	"github.com/shelfwire/shelfwire/internal/operations/upkeep"
@@ -72,6 +73,7 @@ type App struct {
 	Records  *records.Service
 	Search   *search.Service
 	Exports  export.Service
+	Tickets  *ticket.Service
 	Uploads  *upload.Service
 
 	Importers   *importer.Service
@@ -133,7 +135,9 @@ func (a *App) wire(ctx context.Context, options Options) error {
 	a.Search = search.New(options.DataDir, a.Store, a.Records, a.Content, a.Log)
 	a.Upkeep.Records, a.Upkeep.Search = a.Records, a.Search
 	a.Exports = export.Service{Records: a.Records, Search: a.Search}
-	a.Uploads = upload.New(a.Store, a.Records, a.Search, a.Queues, a.fetcher, a.places.Cache, imports.Uploads, a.Log)
+	a.Tickets = ticket.NewService(a.Store, a.Records, a.Search, a.Queues)
+	a.Upkeep.Tickets = a.Tickets
+	a.Uploads = upload.New(a.Store, a.Tickets, a.Records, a.Search, a.Queues, a.fetcher, a.places.Cache, imports.Uploads, a.Log)
 	return cmp.Or(a.wireImporters(options.Importers, imports.Uploads), a.wireCatalogs(options.Catalogs))
 }
 

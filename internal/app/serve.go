@@ -55,7 +55,7 @@ func (a *App) Handler() (*Handler, error) {
 		Content: a.Content.Relative(), Accounts: a.Accounts, Site: a.Site, Log: a.Log,
 		Review: a.Review, Peers: a.Peers, Queues: a.Queues, Upkeep: a.Upkeep.Service,
 		Importers: a.Importers, Syndication: a.Syndication, Catalogs: a.Catalogs,
-		Search: a.Search.Relative(), Records: a.Records, Uploads: a.Uploads,
+		Search: a.Search.Relative(), Records: a.Records, Tickets: a.Tickets, Uploads: a.Uploads,
 	}).Handler()
 	if err != nil {
 		return nil, err
@@ -65,7 +65,7 @@ func (a *App) Handler() (*Handler, error) {
 	mux.Handle("/files/", bibserver.WithAPIKey(door.Guard("file", pages)))
 	mux.add("/graphql", door.Guard("graphql", graph.NewHandler(&graph.Resolver{
 		Server: model.SchemaInformation{ID: a.Store.ServerID(), Name: &a.Config.Name, URL: a.Config.PublicURL},
-		Feed:   a.Feed, Content: a.Content, Accounts: a.Accounts, Site: a.Site, Records: a.Records, Search: a.Search, Uploads: a.Uploads, Importers: a.Importers,
+		Feed:   a.Feed, Content: a.Content, Accounts: a.Accounts, Site: a.Site, Records: a.Records, Search: a.Search, Tickets: a.Tickets, Uploads: a.Uploads, Importers: a.Importers,
 		Review: a.Review, Peers: a.Peers, Adopter: a.Adopter, Queues: a.Queues, Upkeep: a.Upkeep, Catalogs: a.Catalogs,
 	}, a.Store, a.Config.CORSOrigins, a.Log)))
 	harvests := oai.Patiently(door.Guard("oai", &oai.Provider{Store: a.Store, Config: a.Config, Log: a.Log, Admit: gate.Enter}))

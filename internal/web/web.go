@@ -25,6 +25,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/editorial"
 	"github.com/shelfwire/shelfwire/internal/intake/catalog"
 	"github.com/shelfwire/shelfwire/internal/intake/importer"
+	"github.com/shelfwire/shelfwire/internal/intake/ticket"
 	"github.com/shelfwire/shelfwire/internal/intake/upload"
 	"github.com/shelfwire/shelfwire/internal/operations/upkeep"
 	"github.com/shelfwire/shelfwire/internal/outlet/export"
@@ -67,6 +68,7 @@ type Server struct {
 	Upkeep   *upkeep.Service
 	Records  *records.Service
 	Search   *search.Service
+	Tickets  *ticket.Service
 	Uploads  *upload.Service
 	Log      *slog.Logger
 
@@ -103,7 +105,7 @@ func (s *Server) Handler() (*ui.Router, error) {
 	importers.Pages{Importers: s.Importers}.Register(rt)
 	catalogs.Pages{Catalogs: s.Catalogs}.Register(rt)
 	searching.Pages{Search: s.Search, Records: s.Records}.Register(rt)
-	tickets.Pages{Uploads: s.Uploads, Catalogs: s.Catalogs, Records: s.Records}.Register(rt)
+	tickets.Pages{Tickets: s.Tickets, Uploads: s.Uploads, Catalogs: s.Catalogs, Records: s.Records}.Register(rt)
 	collections.Pages{Records: s.Records, Search: s.Search, Accounts: s.Accounts, Tools: share.CollectionTools}.Register(rt)
 	exports.Routes{Exports: export.Service{Records: s.Records, Search: s.Search}}.Register(rt)
 	settings.Register(rt)

@@ -39,6 +39,35 @@ func (c *Catalog) entriesByKey(ctx context.Context, r *store.Reader, keys []stri
 	})
 }
 
+// saveEntries writes a catalogue's entries whole, and gives each new one its ID.
+func saveEntries(ctx context.Context, tx *store.Tx, entries []*ent.Entry) error {
+	last, err := tx.Entry.Query().Order(ent.Desc(entry.FieldID)).FirstID(ctx)
+	if ent.MaskNotFound(err) != nil {
+		return err
+	}
+	return store.UpsertEach(ctx, &tx.Reader, entry.Table, entries, func(e *ent.Entry) store.Row {
+		if e.ID == 0 {
+			last++
+			e.ID = last
+		}
+		return store.Row{
+			store.Key(entry.FieldID, e.ID), store.Initial(entry.FieldCatalogID, e.CatalogID), store.Initial(entry.FieldKey, e.Key),
+			store.Set(entry.FieldDatestamp, e.Datestamp), store.Set(entry.FieldDigest, e.Digest), store.Set(entry.FieldHarvested, e.Harvested),
+			store.Set(entry.FieldStage, e.Stage), store.Set(entry.FieldClass, e.Class), store.Set(entry.FieldNote, e.Note),
+			store.Set(entry.FieldRecordID, e.RecordID), store.Set(entry.FieldLive, e.Live), store.Set(entry.FieldArgotID, e.ArgotID), store.Set(entry.FieldFormerIds, e.FormerIds),
+			store.Set(entry.FieldAvailability, e.Availability), store.Set(entry.FieldLookedUp, e.LookedUp),
+			store.Set(entry.FieldLookupDue, e.LookupDue), store.Set(entry.FieldLookupProblem, e.LookupProblem),
+		}
+	})
+}
+
+// saveHarvests writes what a source sent.
+func saveHarvests(ctx context.Context, tx *store.Tx, harvests []*ent.Harvest) error {
+	return store.UpsertEach(ctx, &tx.Reader, harvest.Table, harvests, func(h *ent.Harvest) store.Row {
+		return store.Row{store.Key(harvest.FieldID, h.ID), store.Set(harvest.FieldXML, h.XML)}
+	})
+}
+
 var mmsID = regexp.MustCompile(`^99\d{6,}$`)
 
 // keyOf gives an identifier's MMS ID. Other identifiers may need all their parts to differ.

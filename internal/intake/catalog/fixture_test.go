@@ -170,7 +170,7 @@ func (l *library) runWith(w catalog.Wishes, want catalog.RunState, parts ...stri
 	ctx := hubtest.Operator(l)
 	run, err := l.Catalogs.Run(ctx, "main", w, func(catalog.Step) {})
 	hubtest.Must(l, err)
-	problems, err := l.Uploads.Problems(ctx, run.ID, 500, "")
+	problems, err := l.Tickets.Problems(ctx, run.ID, 500, "")
 	hubtest.Must(l, err)
 	lines := []string{run.Failure, describe(run.Steps)}
 	for _, p := range problems.Items {

@@ -127,7 +127,7 @@ func (r *runner) take(ctx context.Context, arrivals []arrival, advance func(met 
 	}
 	return r.commit(ctx, func(tx *store.Tx) error {
 		return apply(&tx.Reader, func(in intake) error {
-			if err := tx.SaveEntries(ctx, in.written); err != nil {
+			if err := saveEntries(ctx, tx, in.written); err != nil {
 				return err
 			}
 			var harvests []*ent.Harvest
@@ -136,7 +136,7 @@ func (r *runner) take(ctx context.Context, arrivals []arrival, advance func(met 
 					harvests = append(harvests, &ent.Harvest{ID: p.ID, XML: p.packed})
 				}
 			}
-			return tx.SaveHarvests(ctx, harvests)
+			return saveHarvests(ctx, tx, harvests)
 		})
 	})
 }

@@ -152,7 +152,7 @@ func (l *lookUps) dueBefore(ctx context.Context, due int64) error {
 			l.failure = failure
 			l.warn("%s %d records keep their last known status, and are tried again.", fault.Message(failure), len(entries))
 		}
-		if err := l.commit(ctx, func(tx *store.Tx) error { return tx.SaveEntries(ctx, entries) }); err != nil {
+		if err := l.commit(ctx, func(tx *store.Tx) error { return saveEntries(ctx, tx, entries) }); err != nil {
 			return err
 		}
 		if failures == maxFailedBatches || queue.RetryAfter(failure) > 0 || errors.Is(failure, availability.ErrDailyThreshold) {

@@ -126,7 +126,7 @@ func (r *runner) eachEntry(ctx context.Context, change func(*ent.Entry)) error {
 		for _, e := range entries {
 			change(e)
 		}
-		return r.commit(ctx, func(tx *store.Tx) error { return tx.SaveEntries(ctx, entries) })
+		return r.commit(ctx, func(tx *store.Tx) error { return saveEntries(ctx, tx, entries) })
 	})
 }
 

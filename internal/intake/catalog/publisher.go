@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/shelfwire/shelfwire/ent"
-	"github.com/shelfwire/shelfwire/ent/consumer"
 	"github.com/shelfwire/shelfwire/ent/entry"
 	"github.com/shelfwire/shelfwire/ent/rejection"
 	"github.com/shelfwire/shelfwire/internal/feed"
@@ -61,7 +60,10 @@ func (p *publisher) work(ctx context.Context, lease *queue.Lease) error {
 			if err := p.saveRejections(ctx, tx, next, refused); err != nil {
 				return err
 			}
-			return tx.Consumer.Update().Where(consumer.ID(p.target.id)).SetCursor(mark.Cursor).SetPosition(position).SetLastSuccess(lastSent).Exec(ctx)
+			if err := lease.Advance(ctx, tx, mark.Cursor, position); err != nil {
+				return err
+			}
+			return queue.NoteSuccess(ctx, tx, lastSent, p.target.id)
 		})
 		if err == nil {
 			err = p.sent(next.Batch, refused)

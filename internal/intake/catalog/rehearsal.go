@@ -38,10 +38,10 @@ type rehearsal struct {
 }
 
 func (h *rehearsal) keepRemarks(r *runner) {
-	for _, remark := range r.remarks[:min(len(r.remarks), MaxForecastRemarks-len(h.remarks))] {
-		h.remarks = append(h.remarks, remark.Message)
+	for _, problem := range r.problems[:min(len(r.problems), MaxForecastRemarks-len(h.remarks))] {
+		h.remarks = append(h.remarks, problem.Message)
 	}
-	r.remarks = nil
+	r.problems = nil
 }
 
 // DryRun reads the source as a run would. It writes nothing, and asks neither for availability nor any target.

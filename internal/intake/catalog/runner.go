@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/google/uuid"
@@ -14,8 +15,7 @@ import (
 	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/ent/catalog"
 	"github.com/shelfwire/shelfwire/ent/catalogrun"
-	"github.com/shelfwire/shelfwire/ent/ticket"
-	"github.com/shelfwire/shelfwire/internal/intake/upload"
+	"github.com/shelfwire/shelfwire/internal/intake/ticket"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/queue"
 	"github.com/shelfwire/shelfwire/internal/store"
@@ -66,8 +66,6 @@ func holdf(format string, args ...any) hold {
 	return hold{error: fault.New(fault.Conflict, "%s", fmt.Sprintf(format, args...))}
 }
 
-var errCancelled = fault.New(fault.Conflict, "The run was cancelled.")
-
 // A runner is one run of a catalogue.
 type runner struct {
 	*Service
@@ -85,8 +83,8 @@ type runner struct {
 	// step is under way, and its time is counted up to timed.
 	step  *Step
 	timed time.Time
-	// remarks wait for the next commit.
-	remarks []upload.Remark
+	// problems wait for the next commit.
+	problems []ticket.Problem
 }
 
 func (s *Service) newRunner(c *Catalog, observe func(Step)) *runner {
@@ -107,13 +105,17 @@ func (r *runner) work(ctx context.Context, lease *queue.Lease) error {
 		return cmp.Or(ctx.Err(), failure)
 	}
 	lease.Again(time.Now().Add(time.Duration(r.Every)))
-	return lease.InTx(ctx, func(tx *store.Tx) error { return r.finish(ctx, tx, failure) })
+	err := r.updateTicket(ctx, func(tx *store.Tx, t *ticket.Ticket) error { return r.finish(ctx, tx, t, failure) })
+	if errors.Is(err, ticket.ErrFinished) {
+		return nil
+	}
+	return err
 }
 
 // pass goes on after a step that fails, with what that has brought, unless the steps after it depend on it.
 func (r *runner) pass(ctx context.Context) (failure error) {
 	if r.Primo != nil {
-		failure = r.do(ctx, StepPrimo, ticket.StateDownloading, r.readPrimo)
+		failure = r.do(ctx, StepPrimo, ticket.Downloading, r.readPrimo)
 		// Without Primo's ids nothing is added or changed, but what the source has withdrawn cannot wait.
 		if failure != nil && (r.size == 0 || endsRun(failure)) {
 			return failure
@@ -129,11 +131,11 @@ func (r *runner) pass(ctx context.Context) (failure error) {
 		applies, isNeeded bool
 		work              func(context.Context) error
 	}{
-		{StepHarvest, ticket.StateDownloading, true, false, r.harvest},
-		{StepSort, ticket.StateParsing, true, true, r.sort},
-		{StepAvailability, ticket.StateParsing, r.Availability != nil && hasPrimo, false, r.lookUp},
-		{StepStore, ticket.StatePopulatingIndex, true, false, storing},
-		{StepPublish, ticket.StatePopulatingIndex, len(r.targets) > 0, false, r.publish},
+		{StepHarvest, ticket.Downloading, true, false, r.harvest},
+		{StepSort, ticket.Parsing, true, true, r.sort},
+		{StepAvailability, ticket.Parsing, r.Availability != nil && hasPrimo, false, r.lookUp},
+		{StepStore, ticket.PopulatingIndex, true, false, storing},
+		{StepPublish, ticket.PopulatingIndex, len(r.targets) > 0, false, r.publish},
 	} {
 		if !step.applies {
 			continue
@@ -150,12 +152,15 @@ func (r *runner) pass(ctx context.Context) (failure error) {
 }
 
 func endsRun(err error) bool {
-	return fault.CodeOf(err) == fault.Internal || errors.Is(err, errCancelled)
+	return fault.CodeOf(err) == fault.Internal || errors.Is(err, ticket.ErrFinished)
 }
 
 func (r *runner) do(ctx context.Context, name StepName, state ticket.State, work func(context.Context) error) error {
 	r.enter(name)
-	err := r.commit(ctx, func(tx *store.Tx) error { return tx.Ticket.UpdateOneID(r.ticketID).SetState(state).Exec(ctx) })
+	err := r.updateTicket(ctx, func(_ *store.Tx, t *ticket.Ticket) error {
+		t.Begin(state, 0)
+		return nil
+	})
 	if err != nil {
 		return err
 	}
@@ -189,116 +194,106 @@ func (r *runner) clockStep() {
 func (c *Catalog) message(err error) string { return c.secrets.Hide(fault.Message(err)) }
 
 func (r *runner) warn(format string, args ...any) {
-	r.remarks = append(r.remarks, upload.Remark{Message: r.secrets.Hide(fmt.Sprintf(format, args...))})
+	r.problems = append(r.problems, ticket.Problem{Severity: ticket.Warning, Message: r.secrets.Hide(fmt.Sprintf(format, args...))})
 }
 
 func (r *runner) reject(format string, args ...any) {
-	r.remarks = append(r.remarks, upload.Remark{Message: r.secrets.Hide(fmt.Sprintf(format, args...)), Rejected: true})
+	message := strings.TrimSuffix(r.secrets.Hide(fmt.Sprintf(format, args...)), ".")
+	r.problems = append(r.problems, ticket.ProblemOf(ticket.Rejected, errors.New(message)))
 }
 
 // begin takes up the ticket of a run that was cut short, or makes one.
 func (r *runner) begin(ctx context.Context, tx *store.Tx) error {
-	open, err := tx.CatalogRun.Query().Where(catalogrun.CatalogID(r.id), catalogrun.HasTicketWith(ticket.FinishedAtIsNil())).First(ctx)
+	last, err := tx.CatalogRun.Query().Where(catalogrun.CatalogID(r.id)).Order(ent.Desc(catalogrun.FieldID)).First(ctx)
+	var t *ticket.Ticket
 	if err == nil {
-		r.ticketID = open.TicketID
-		return json.Unmarshal([]byte(open.Steps), &r.steps)
-	} else if !ent.IsNotFound(err) {
+		t, err = ticket.Get(ctx, &tx.Reader, last.TicketID)
+	}
+	if ent.MaskNotFound(err) != nil {
 		return err
+	}
+	if t != nil && !t.IsFinished() {
+		r.ticketID = t.ID
+		return json.Unmarshal([]byte(last.Steps), &r.steps)
 	}
 	// It gets its collection at the end, since it does not stand in that collection's line of uploads.
-	r.ticketID = uuid.New()
-	if err := tx.Ticket.Create().SetID(r.ticketID).SetOwnerID(uuid.Nil).SetOwner(r.name).SetLabel(r.name).SetOrigin(ticket.OriginCatalog).
-		SetSource(r.source()).SetState(ticket.StateNew).SetQueuedAt(store.Now()).SetStartedAt(store.Now()).Exec(ctx); err != nil {
+	t = ticket.Open(ticket.Request{Owner: r.name, Label: r.name, Origin: ticket.FromCatalog, Source: r.source()})
+	t.Begin(ticket.New, 0)
+	r.ticketID = t.ID
+	if err := r.tickets.Create(ctx, tx, t); err != nil {
 		return err
 	}
-	return tx.CatalogRun.Create().SetCatalogID(r.id).SetTicketID(r.ticketID).SetSteps("[]").Exec(ctx)
+	return tx.CatalogRun.Create().SetCatalogID(r.id).SetTicketID(t.ID).SetSteps("[]").Exec(ctx)
 }
 
-// commit writes some work together with the checkpoint, the counts and the remarks. write may be nil.
+// commit stores some work together with the checkpoint and the ticket. write may be nil.
 func (r *runner) commit(ctx context.Context, write func(*store.Tx) error) error {
 	if r.rehearsal != nil {
 		r.rehearsal.keepRemarks(r)
 		return nil
 	}
-	return r.lease.InTx(ctx, func(tx *store.Tx) error {
+	return r.updateTicket(ctx, func(tx *store.Tx, _ *ticket.Ticket) error {
 		if err := tx.PlanAfresh(ctx); err != nil {
 			return err
 		}
-		t, err := r.openTicket(ctx, tx)
-		if err == nil && write != nil {
-			err = write(tx)
-		}
-		if err != nil {
-			return err
+		if write != nil {
+			if err := write(tx); err != nil {
+				return err
+			}
 		}
 		state, err := json.Marshal(r.state)
 		if err != nil {
 			return err
 		}
-		if err := tx.Catalog.UpdateOneID(r.id).SetCheckpoint(string(state)).Exec(ctx); err != nil {
-			return err
-		}
-		return r.report(ctx, tx, t)
+		return tx.Catalog.UpdateOneID(r.id).SetCheckpoint(string(state)).Exec(ctx)
 	})
 }
 
-func (r *runner) openTicket(ctx context.Context, tx *store.Tx) (*ent.Ticket, error) {
-	t, err := tx.Ticket.Query().Where(ticket.ID(r.ticketID), ticket.FinishedAtIsNil()).Only(ctx)
-	if ent.IsNotFound(err) {
-		err = errCancelled
-	}
-	return t, err
+// updateTicket stores a change with the run's steps, counts and problems so far. It gives
+// ticket.ErrFinished if the run was cancelled.
+func (r *runner) updateTicket(ctx context.Context, change func(*store.Tx, *ticket.Ticket) error) error {
+	return r.lease.InTx(ctx, func(tx *store.Tx) error {
+		return r.tickets.Update(ctx, tx, r.ticketID, func(t *ticket.Ticket) error {
+			if err := change(tx, t); err != nil {
+				return err
+			}
+			t.Report(r.problems...)
+			r.problems = nil
+			stored := stepNamed(r.steps, StepStore)
+			t.Parsed = stepNamed(r.steps, StepHarvest).Count(CountReceived)
+			t.Added, t.Changed = stored.Count(CountAdded), stored.Count(CountChanged)
+			t.Unchanged, t.Removed = stored.Count(CountUnchanged), stored.Count(CountRemoved)
+
+			r.clockStep()
+			steps, err := json.Marshal(r.steps)
+			if err != nil {
+				return err
+			}
+			return tx.CatalogRun.Update().Where(catalogrun.TicketID(t.ID)).SetSteps(string(steps)).Exec(ctx)
+		})
+	})
 }
 
-func (r *runner) report(ctx context.Context, tx *store.Tx, t *ent.Ticket) error {
-	r.clockStep()
-	steps, err := json.Marshal(r.steps)
-	stored, remarks := stepNamed(r.steps, StepStore), r.remarks
-	r.remarks = nil
-	if err != nil {
-		return err
+func (r *runner) finish(ctx context.Context, tx *store.Tx, t *ticket.Ticket, failure error) error {
+	if r.collectionID != uuid.Nil {
+		t.CollectionID = &r.collectionID
 	}
-	if err := upload.AddRemarks(ctx, tx, t, remarks); err != nil {
-		return err
+	if failure == nil {
+		t.Finish(ticket.Done)
+	} else {
+		t.Fail(r.message(failure))
+		r.log.InfoContext(ctx, "a catalogue's run failed", "catalog", r.name, "ticket", t.ID, "err", t.Failure)
 	}
-	if err := tx.CatalogRun.Update().Where(catalogrun.TicketID(t.ID)).SetSteps(string(steps)).Exec(ctx); err != nil {
-		return err
-	}
-	return tx.Ticket.Update().Where(ticket.ID(t.ID)).SetParsed(stepNamed(r.steps, StepHarvest).Count(CountReceived)).SetAdded(stored.Count(CountAdded)).
-		SetChanged(stored.Count(CountChanged)).SetUnchanged(stored.Count(CountUnchanged)).SetRemoved(stored.Count(CountRemoved)).Exec(ctx)
-}
-
-func (r *runner) finish(ctx context.Context, tx *store.Tx, failure error) error {
-	t, err := r.openTicket(ctx, tx)
-	if errors.Is(err, errCancelled) {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	end := tx.Ticket.UpdateOneID(t.ID).SetState(ticket.StateDone).SetFinishedAt(store.Now())
 	// A confirmation is for one run. One that came during this run is for the next.
 	if err := tx.Catalog.Update().Where(catalog.ID(r.id), catalog.ConfirmedDeletions(r.confirmed)).SetConfirmedDeletions(0).Exec(ctx); err != nil {
 		return err
 	}
-	standing := tx.Catalog.UpdateOneID(r.id).SetHold("").SetHeldDeletions(0)
-	if r.collectionID != uuid.Nil {
-		end.SetCollectionID(r.collectionID)
-	}
-	if failure != nil {
-		end.SetState(ticket.StateFailed).SetFailure(r.message(failure))
-		r.log.InfoContext(ctx, "a catalogue's run failed", "catalog", r.name, "ticket", t.ID, "err", r.message(failure))
-	}
 	held, isHeld := errors.AsType[hold](failure)
+	reason := ""
 	if isHeld {
-		standing.SetHold(r.message(held)).SetHeldDeletions(held.deletions)
+		reason = r.message(held)
 	}
-	if err := r.report(ctx, tx, t); err != nil {
-		return err
-	}
-	if err := end.Exec(ctx); err != nil {
-		return err
-	}
-	if err := standing.Exec(ctx); err != nil {
+	if err := tx.Catalog.UpdateOneID(r.id).SetHold(reason).SetHeldDeletions(held.deletions).Exec(ctx); err != nil {
 		return err
 	}
 	return tx.CatalogRun.Update().Where(catalogrun.TicketID(t.ID)).SetHeld(isHeld).Exec(ctx)

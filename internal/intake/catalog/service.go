@@ -13,6 +13,7 @@ import (
 	"github.com/shelfwire/shelfwire/ent/catalog"
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/intake/catalog/harvester"
+	"github.com/shelfwire/shelfwire/internal/intake/ticket"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/platform/fetch"
 	"github.com/shelfwire/shelfwire/internal/queue"
@@ -23,8 +24,6 @@ import (
 const (
 	runQueue     = "catalog"
 	publishQueue = "catalog_publish"
-	// headStart lets a worker take over a process's own work only if that is killed.
-	headStart = 3 * time.Second
 )
 
 // Options are for programs and tests that embed a server. The zero value serves.
@@ -39,6 +38,7 @@ type Options struct {
 type Service struct {
 	catalogs []*Catalog
 	store    *store.Store
+	tickets  *ticket.Service
 	search   *search.Service
 	queues   *queue.Queues
 	fetcher  *fetch.Fetcher
@@ -47,11 +47,11 @@ type Service struct {
 }
 
 // New takes what Compile gave. Nothing runs before Schedule or Run.
-func New(catalogs []*Catalog, st *store.Store, index *search.Service, queues *queue.Queues, fetcher *fetch.Fetcher, log *slog.Logger, options Options) *Service {
+func New(catalogs []*Catalog, st *store.Store, tickets *ticket.Service, index *search.Service, queues *queue.Queues, fetcher *fetch.Fetcher, log *slog.Logger, options Options) *Service {
 	if options.Now == nil {
 		options.Now = time.Now
 	}
-	s := &Service{catalogs: catalogs, store: st, search: index, queues: queues, fetcher: fetcher, log: log, options: options}
+	s := &Service{catalogs: catalogs, store: st, tickets: tickets, search: index, queues: queues, fetcher: fetcher, log: log, options: options}
 	queues.Handle(runQueue, 2, s.work)
 	queues.Handle(publishQueue, 4, s.catchUp)
 	return s
@@ -149,7 +149,7 @@ func (s *Service) Run(ctx context.Context, name string, w Wishes, observe func(S
 	if err != nil {
 		return nil, err
 	}
-	if err := s.store.InTx(ctx, func(tx *store.Tx) error { return s.request(ctx, tx, c, w, headStart) }); err != nil {
+	if err := s.store.InTx(ctx, func(tx *store.Tx) error { return s.request(ctx, tx, c, w, ticket.HeadStart) }); err != nil {
 		return nil, err
 	}
 	r := s.newRunner(c, observe)

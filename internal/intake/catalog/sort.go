@@ -146,7 +146,7 @@ func settle(e *ent.Entry, class Class) {
 func (r *runner) sort(ctx context.Context) error {
 	err := workStage(ctx, r, unsorted, r.sortPiece, func(entries []*ent.Entry) error {
 		r.noteSorted(ctx, r.step, entries)
-		return r.commit(ctx, func(tx *store.Tx) error { return tx.SaveEntries(ctx, entries) })
+		return r.commit(ctx, func(tx *store.Tx) error { return saveEntries(ctx, tx, entries) })
 	})
 	if err != nil {
 		return err

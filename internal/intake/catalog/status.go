@@ -13,9 +13,8 @@ import (
 	"github.com/shelfwire/shelfwire/ent/catalogrun"
 	"github.com/shelfwire/shelfwire/ent/predicate"
 	"github.com/shelfwire/shelfwire/ent/rejection"
-	"github.com/shelfwire/shelfwire/ent/ticket"
 	"github.com/shelfwire/shelfwire/internal/auth"
-	"github.com/shelfwire/shelfwire/internal/intake/upload"
+	"github.com/shelfwire/shelfwire/internal/intake/ticket"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
@@ -79,7 +78,7 @@ const (
 
 // A Run is a ticket with its steps.
 type Run struct {
-	*upload.Ticket
+	*ticket.Ticket
 	Outcome RunState
 	Steps   []*Step
 }
@@ -196,15 +195,26 @@ func (s *Service) RunOf(ctx context.Context, ticketID uuid.UUID) (*Run, error) {
 	return cmp.Or(found...), err
 }
 
-func runs(ctx context.Context, db *store.Reader, where predicate.CatalogRun, limit int) (list []*Run, err error) {
-	rows, err := db.CatalogRun.Query().Where(where).Order(ent.Desc(catalogrun.FieldID)).Limit(limit).WithTicket(func(q *ent.TicketQuery) { q.WithCollection() }).All(ctx)
-	ends := map[ticket.State]RunState{ticket.StateDone: Done, ticket.StateFailed: Failed, ticket.StateCancelled: Cancelled}
-	for _, row := range rows {
-		run := &Run{Ticket: upload.Present(ctx, row.Edges.Ticket), Outcome: cmp.Or(ends[row.Edges.Ticket.State], Running)}
-		if row.Held {
-			run.Outcome = Held
-		}
-		list, err = append(list, run), cmp.Or(err, json.Unmarshal([]byte(row.Steps), &run.Steps))
+var outcomes = map[ticket.State]RunState{ticket.Done: Done, ticket.Failed: Failed, ticket.Cancelled: Cancelled}
+
+func runs(ctx context.Context, db *store.Reader, where predicate.CatalogRun, limit int) ([]*Run, error) {
+	rows, err := db.CatalogRun.Query().Where(where).Order(ent.Desc(catalogrun.FieldID)).Limit(limit).All(ctx)
+	if err != nil {
+		return nil, err
 	}
-	return list, err
+	list := make([]*Run, len(rows))
+	for i, row := range rows {
+		t, err := ticket.Find(ctx, db, row.TicketID)
+		if err != nil {
+			return nil, err
+		}
+		list[i] = &Run{Ticket: t, Outcome: cmp.Or(outcomes[t.State], Running)}
+		if row.Held {
+			list[i].Outcome = Held
+		}
+		if err := json.Unmarshal([]byte(row.Steps), &list[i].Steps); err != nil {
+			return nil, err
+		}
+	}
+	return list, nil
 }

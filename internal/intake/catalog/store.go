@@ -139,7 +139,7 @@ func (r *runner) save(ctx context.Context, tx *store.Tx, batch []converted) erro
 	for i, c := range batch {
 		entries[i] = c.Entry
 	}
-	return tx.SaveEntries(ctx, entries)
+	return saveEntries(ctx, tx, entries)
 }
 
 func formerIDs(e *ent.Entry) []string {

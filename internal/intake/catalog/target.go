@@ -14,6 +14,7 @@ import (
 	"github.com/shelfwire/shelfwire/ent/rejection"
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/intake/catalog/publish"
+	"github.com/shelfwire/shelfwire/internal/intake/ticket"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/platform/fetch"
 	"github.com/shelfwire/shelfwire/internal/queue"
@@ -68,7 +69,7 @@ func (c *Catalog) addTarget(k *checker, key string, given Target) {
 func (r *runner) publish(ctx context.Context) error {
 	err := r.commit(ctx, func(tx *store.Tx) (err error) {
 		for _, t := range r.targets {
-			err = cmp.Or(err, r.queues.Add(ctx, tx, publishQueue, t.id, headStart))
+			err = cmp.Or(err, r.queues.Add(ctx, tx, publishQueue, t.id, ticket.HeadStart))
 		}
 		return err
 	})

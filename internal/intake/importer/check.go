@@ -15,6 +15,7 @@ import (
 	"github.com/shelfwire/shelfwire/ent/batch"
 	"github.com/shelfwire/shelfwire/internal/format/listing"
 	"github.com/shelfwire/shelfwire/internal/format/period"
+	"github.com/shelfwire/shelfwire/internal/intake/ticket"
 	"github.com/shelfwire/shelfwire/internal/intake/upload"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/queue"
@@ -31,11 +32,11 @@ type outcome struct {
 	replaces bool
 	entries  []entry
 	problems []listing.Problem
-	counts   upload.Counts
-	// report is the ticket to be made, or nil.
-	report *upload.Report
-	// hasTicket says that an upload has made one already.
-	hasTicket bool
+	counts   ticket.Counts
+	// needsTicket says that one is to be made, and hasTicket that an upload has made one already.
+	needsTicket, hasTicket bool
+	// raw and filtered are the ticket's files.
+	raw, filtered upload.File
 	// expandedOnly says that the content is the same, so that it is a ticket only if nodes change.
 	expandedOnly bool
 }
@@ -119,8 +120,8 @@ func (c *channelRound) check(ctx context.Context, t *task) (*outcome, error) {
 	if o.result == Failed || o.result == Unpublished {
 		row.ExpandedUntil = 0
 	}
-	if o.report != nil {
-		err = c.keepFiles(o.report, got)
+	if o.needsTicket {
+		err = c.keepFiles(o, got)
 	}
 	return o, err
 }
@@ -128,10 +129,11 @@ func (c *channelRound) check(ctx context.Context, t *task) (*outcome, error) {
 func (c *channelRound) fail(o *outcome, failure error) {
 	row, message := o.row, c.imp.message(failure)
 	// A source that stays broken is one ticket, not one an hour.
-	if repeated := row.State == batch.StateFailed && row.Failure == message; !o.hasTicket && (!repeated || o.force) {
-		o.report = &upload.Report{Failure: message}
-	}
-	o.result, row.State, row.Failure, row.Failures = Failed, batch.StateFailed, message, row.Failures+1
+	repeated := row.State == batch.StateFailed && row.Failure == message
+	o.needsTicket = !o.hasTicket && (!repeated || o.force)
+	o.result = Failed
+	row.State, row.Failure = batch.StateFailed, message
+	row.Failures++
 	if throttled, ok := errors.AsType[throttledError](failure); ok {
 		row.PausedUntil = new(throttled.until.UTC())
 	}
@@ -178,7 +180,9 @@ func (c *channelRound) read(ctx context.Context, o *outcome, got *harvest) (fail
 
 	row := o.row
 	o.expandedOnly = !o.force && row.State != batch.StateFailed && row.FilteredHash == got.filteredHash && row.ConfigHash == c.imp.configHashes[row.Channel]
-	o.result, o.replaces, o.entries, o.report = Changed, true, entries, &upload.Report{}
+	o.result = Changed
+	o.entries = entries
+	o.replaces, o.needsTicket = true, true
 	row.Items, row.ExpandedUntil = len(entries), 0
 	if items.PastHorizon {
 		row.ExpandedUntil = o.Until.Unix()
@@ -201,26 +205,25 @@ func (c *channelRound) itemsOnce(ctx context.Context, b *listing.Batch, got *har
 }
 
 // keepFiles puts the raw and the filtered content in the download cache. Pages follow one another.
-func (c *channelRound) keepFiles(report *upload.Report, got *harvest) (err error) {
+func (c *channelRound) keepFiles(o *outcome, got *harvest) (err error) {
 	if len(got.replies) == 0 || c.imp.steps == nil {
 		return nil
 	}
-	keep := func(content io.Reader) (upload.Kept, error) {
-		return c.tickets.Keep(func(w io.Writer) error {
+	keep := func(content io.Reader) (upload.File, error) {
+		return c.uploads.Keep(func(w io.Writer) error {
 			_, err := c.imp.secrets.Copy(w, content)
 			return err
 		})
 	}
 	if first := got.replies[0]; len(got.replies) == 1 {
 		first.keep.Do(func() { first.kept, first.err = keep(got.raw()) })
-		report.Data, err = first.kept, first.err
+		o.raw, err = first.kept, first.err
 	} else {
-		report.Data, err = keep(got.raw())
+		o.raw, err = keep(got.raw())
 	}
 	if err == nil {
-		report.Filtered, err = keep(got.filtered())
+		o.filtered, err = keep(got.filtered())
 	}
-	report.Data.Extension, report.Filtered.Extension = c.imp.steps.Extensions()
 	return err
 }
 

@@ -1,13 +1,12 @@
 package importer
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/ent/batch"
-	"github.com/shelfwire/shelfwire/internal/intake/upload"
+	"github.com/shelfwire/shelfwire/internal/intake/ticket"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
@@ -22,7 +21,10 @@ func (r *round) commit(ctx context.Context, outcomes []*outcome, d *diff) error 
 				return err
 			}
 		}
-		if err := cmp.Or(r.tickets.Record(ctx, tx, r.reports(outcomes)), r.writeRows(ctx, tx, outcomes)); err != nil || d == nil {
+		if err := r.tickets.Create(ctx, tx, r.ticketsOf(outcomes)...); err != nil {
+			return err
+		}
+		if err := r.writeRows(ctx, tx, outcomes); err != nil || d == nil {
 			return err
 		}
 		return d.after.save(ctx, tx, d.before)
@@ -40,11 +42,12 @@ func (r *round) commit(ctx context.Context, outcomes []*outcome, d *diff) error 
 	return nil
 }
 
-// reports completes the outcomes' tickets, now that the counts are known, and points their rows at them.
-func (r *round) reports(outcomes []*outcome) (reports []upload.Report) {
+// ticketsOf makes the outcomes' tickets, now that the counts are known, and points their rows at them.
+func (r *round) ticketsOf(outcomes []*outcome) (tickets []*ticket.Ticket) {
 	for _, o := range outcomes {
-		if o.expandedOnly && o.counts.Added+o.counts.Changed+o.counts.Removed == 0 {
-			o.result, o.report = Unchanged, nil
+		if o.expandedOnly && o.counts.Changes() == 0 {
+			o.result = Unchanged
+			o.needsTicket = false
 		}
 		if o.result == Changed {
 			o.row.State, o.row.ChangedAt = batch.StateImported, &o.row.CheckedAt
@@ -52,18 +55,47 @@ func (r *round) reports(outcomes []*outcome) (reports []upload.Report) {
 				o.row.State = batch.StateIncomplete
 			}
 		}
-		if o.report == nil {
-			continue
+		if o.needsTicket {
+			t := r.imp.ticketOf(o)
+			o.row.TicketID = &t.ID
+			tickets = append(tickets, t)
 		}
-		report := *o.report
-		report.ID, report.Owner, report.Label = uuid.Must(uuid.NewV7()), r.imp.author(), r.imp.Name+": "+o.Name()
-		report.Source, report.Format, report.Counts = o.row.Source, r.imp.Format, o.counts
-		for _, p := range o.problems {
-			report.Problems = append(report.Problems, upload.Remark{Line: p.Line, Message: p.Message, Rejected: p.Rejected})
-		}
-		o.row.TicketID, reports = &report.ID, append(reports, report)
 	}
-	return reports
+	return tickets
+}
+
+// ticketOf gives a ticket that is finished from the start, since a batch is stored in one transaction.
+func (imp *Importer) ticketOf(o *outcome) *ticket.Ticket {
+	t := ticket.Open(ticket.Request{
+		Owner: imp.author(), Label: imp.Name + ": " + o.Name(), Origin: ticket.FromImporter, Source: o.row.Source, Format: imp.Format,
+	})
+	t.Begin(ticket.PopulatingIndex, 0)
+	t.ReadAs = imp.Format
+	t.DataHash, t.DataSize, t.FilteredHash = o.raw.Hash, o.raw.Size, o.filtered.Hash
+	if imp.steps != nil {
+		t.DataExtension, t.FilteredExtension = imp.steps.Extensions()
+	}
+	for _, p := range o.problems {
+		severity := ticket.Warning
+		if p.Rejected {
+			severity = ticket.Rejected
+		}
+		t.Report(ticket.Problem{Severity: severity, Line: p.Line, Message: p.Message})
+	}
+	t.Counts = o.counts
+	t.Parsed = t.Added + t.Changed + t.Unchanged
+	if o.result == Failed {
+		t.Fail(o.row.Failure)
+	} else {
+		t.Finish(ticket.Done)
+	}
+	return t
+}
+
+// lastTickets lists each batch's, which its page shows however old it is.
+func lastTickets(ctx context.Context, r *store.Reader) (ids []uuid.UUID, err error) {
+	err = r.Batch.Query().Where(batch.TicketIDNotNil()).Select(batch.FieldTicketID).Scan(ctx, &ids)
+	return ids, err
 }
 
 func (r *round) writeRows(ctx context.Context, tx *store.Tx, outcomes []*outcome) error {

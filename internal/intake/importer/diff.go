@@ -11,7 +11,7 @@ import (
 
 	"github.com/shelfwire/shelfwire/internal/content"
 	"github.com/shelfwire/shelfwire/internal/format/listing"
-	"github.com/shelfwire/shelfwire/internal/intake/upload"
+	"github.com/shelfwire/shelfwire/internal/intake/ticket"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
@@ -32,7 +32,7 @@ type edit struct {
 	// wasHeld says that a batch listed the node before, and withdraw that none does now.
 	wasHeld, withdraw bool
 	// counts are those of the batch that caused the edit, or nil.
-	counts *upload.Counts
+	counts *ticket.Counts
 }
 
 func (imp *Importer) diff(server, term uuid.UUID, before ledger, outcomes []*outcome, now time.Time) *diff {
@@ -99,7 +99,7 @@ func (d *diff) storeEdits(ctx context.Context, tx *store.Tx, edits []edit) error
 	var nodes []*content.Node
 	var tallies []func()
 	for _, e := range edits {
-		counts := cmp.Or(e.counts, &upload.Counts{})
+		counts := cmp.Or(e.counts, &ticket.Counts{})
 		n, count := d.apply(e, stored[e.ID], tx.Clock(), counts)
 		if n == nil {
 			continue
@@ -123,7 +123,7 @@ func (d *diff) storeEdits(ctx context.Context, tx *store.Tx, edits []edit) error
 
 // apply gives the node as it is to be saved, or nil, and which of counts it belongs to. What
 // editors have done stands: the terms that they added, and that they unpublished or deleted it.
-func (d *diff) apply(e edit, n *content.Node, now time.Time, counts *upload.Counts) (_ *content.Node, count *int) {
+func (d *diff) apply(e edit, n *content.Node, now time.Time, counts *ticket.Counts) (_ *content.Node, count *int) {
 	switch ours := n != nil && n.Author == d.imp.author(); {
 	case n == nil && e.document == nil, e.withdraw && !n.Public():
 		return nil, nil

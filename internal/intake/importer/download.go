@@ -44,7 +44,7 @@ type reply struct {
 
 	// kept is the body in the download cache, where one copy serves all its batches.
 	keep sync.Once
-	kept upload.Kept
+	kept upload.File
 	err  error
 }
 

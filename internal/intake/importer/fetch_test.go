@@ -21,7 +21,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/format/listing"
 	"github.com/shelfwire/shelfwire/internal/format/skeleton"
 	"github.com/shelfwire/shelfwire/internal/intake/importer"
-	"github.com/shelfwire/shelfwire/internal/intake/upload"
+	"github.com/shelfwire/shelfwire/internal/intake/ticket"
 	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
 )
 
@@ -204,7 +204,7 @@ func TestACompressedUploadLeavesNoSecretInItsTicket(t *testing.T) {
 	hubtest.Must(t, errors.Join(err, packer.Close()))
 	w.serve("/s3cret-key", packed.String())
 	id, ctx := *w.wantRun("changed +1")[0].TicketID, hubtest.Operator(t)
-	for _, open := range []func(context.Context, uuid.UUID) (io.ReadSeekCloser, *upload.Ticket, error){w.Uploads.OpenData, w.Uploads.OpenBibJSON} {
+	for _, open := range []func(context.Context, uuid.UUID) (io.ReadSeekCloser, *ticket.Ticket, error){w.Uploads.OpenData, w.Uploads.OpenBibJSON} {
 		file, _, err := open(ctx, id)
 		hubtest.Must(t, err)
 		kept, err := io.ReadAll(file)

@@ -14,6 +14,7 @@ import (
 	"github.com/shelfwire/shelfwire/ent/runrequest"
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/format/listing"
+	"github.com/shelfwire/shelfwire/internal/intake/ticket"
 	"github.com/shelfwire/shelfwire/internal/intake/upload"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/queue"
@@ -37,7 +38,8 @@ type Options struct {
 type Service struct {
 	importers []*Importer
 	store     *store.Store
-	tickets   *upload.Service
+	tickets   *ticket.Service
+	uploads   *upload.Service
 	queues    *queue.Queues
 	tester    Tester
 	pacer     *pacer
@@ -45,17 +47,18 @@ type Service struct {
 }
 
 // New checks the configuration's importers. Nothing runs before Schedule or Run.
-func New(entries map[string]listing.Settings, st *store.Store, tickets *upload.Service, queues *queue.Queues, tester Tester, options Options) (*Service, error) {
+func New(entries map[string]listing.Settings, st *store.Store, tickets *ticket.Service, uploads *upload.Service, queues *queue.Queues, tester Tester, options Options) (*Service, error) {
 	kinds := Kinds()
 	maps.Copy(kinds, options.Kinds)
 	importers, err := Compile(entries, kinds)
 	for _, imp := range importers {
-		err = cmp.Or(err, imp.lookUpFormat(tickets))
+		err = cmp.Or(err, imp.lookUpFormat(uploads))
 	}
-	s := &Service{importers: importers, store: st, tickets: tickets, queues: queues, tester: tester, pacer: newPacer(), clock: options.Now}
+	s := &Service{importers: importers, store: st, tickets: tickets, uploads: uploads, queues: queues, tester: tester, pacer: newPacer(), clock: options.Now}
 	if s.clock == nil {
 		s.clock = time.Now
 	}
+	tickets.Pin(lastTickets)
 	queues.Handle(importerQueue, importersAtOnce, s.work)
 	return s, err
 }
@@ -103,7 +106,7 @@ const (
 type Result struct {
 	Batch   string
 	Verdict Verdict
-	upload.Counts
+	ticket.Counts
 	Failure  string
 	Problems []listing.Problem
 	// TicketID is the batch's last ticket, or nil.
@@ -149,8 +152,7 @@ func (s *Service) Run(ctx context.Context, name string, sel Selection, observe f
 	if err != nil {
 		return err
 	}
-	const headStart = 3 * time.Second // a worker takes over only if this process is killed
-	if err := s.store.InTx(ctx, func(tx *store.Tx) error { return s.enqueue(ctx, tx, imp, sel, headStart) }); err != nil {
+	if err := s.store.InTx(ctx, func(tx *store.Tx) error { return s.enqueue(ctx, tx, imp, sel, ticket.HeadStart) }); err != nil {
 		return err
 	}
 	return s.queues.Hold(ctx, imp.id(), func(ctx context.Context, lease *queue.Lease) error {

@@ -13,7 +13,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/content"
 	"github.com/shelfwire/shelfwire/internal/format/listing"
 	"github.com/shelfwire/shelfwire/internal/format/period"
-	"github.com/shelfwire/shelfwire/internal/intake/upload"
+	"github.com/shelfwire/shelfwire/internal/intake/ticket"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
@@ -140,7 +140,7 @@ func (imp *Importer) batchStatus(b *listing.Batch, row *ent.Batch, now time.Time
 }
 
 // Ticket gives a batch's last ticket, or nil.
-func (s *Service) Ticket(ctx context.Context, b BatchStatus) (*upload.Ticket, error) {
+func (s *Service) Ticket(ctx context.Context, b BatchStatus) (*ticket.Ticket, error) {
 	if b.TicketID == nil {
 		return nil, nil
 	}

@@ -6,19 +6,15 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/google/uuid"
-
-	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/ent/batch"
-	"github.com/shelfwire/shelfwire/ent/ticket"
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/format/listing"
 	"github.com/shelfwire/shelfwire/internal/format/yamlfile"
 	"github.com/shelfwire/shelfwire/internal/intake/deletion"
+	"github.com/shelfwire/shelfwire/internal/intake/ticket"
 	"github.com/shelfwire/shelfwire/internal/intake/upload"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/records"
-	"github.com/shelfwire/shelfwire/internal/store"
 )
 
 // uploadOptions are those of an importer whose batches are uploads to a collection.
@@ -47,11 +43,11 @@ func (imp *Importer) setUpload(c listing.Settings) error {
 }
 
 // lookUpFormat checks an upload format, which cannot be done before the plugins are known.
-func (imp *Importer) lookUpFormat(tickets *upload.Service) error {
+func (imp *Importer) lookUpFormat(uploads *upload.Service) error {
 	if imp.upload == nil {
 		return nil
 	}
-	found, err := tickets.LookupFormat(imp.Format)
+	found, err := uploads.LookupFormat(imp.Format)
 	if err != nil {
 		return imp.upload.location.ErrorAt(err, "format")
 	}
@@ -68,7 +64,7 @@ func (c *channelRound) submit(ctx context.Context, o *outcome, got *harvest) (fa
 		return err, nil
 	case err != nil:
 		return nil, err
-	case t.State != ticket.StateDone:
+	case t.State != ticket.Done:
 		failure = errors.New(cmp.Or(t.Failure, "the ticket was cancelled"))
 	}
 
@@ -80,19 +76,19 @@ func (c *channelRound) submit(ctx context.Context, o *outcome, got *harvest) (fa
 	if t.HeldDeletions > 0 {
 		row.HeldDeletions, row.HeldSize = t.HeldDeletions, t.Guard.Size
 	}
-	if (sameFailure || sameRecords) && t.Added+t.Changed+t.Removed == 0 && !o.force && row.State != batch.StateUnpublished {
+	if (sameFailure || sameRecords) && t.Changes() == 0 && !o.force && row.State != batch.StateUnpublished {
 		o.result = Unchanged
 		return failure, c.tickets.Delete(ctx, t.ID)
 	}
-	o.result, row.TicketID = Changed, &t.ID
-	o.counts = upload.Counts{Added: t.Added, Changed: t.Changed, Unchanged: t.Unchanged, Removed: t.Removed, Rejected: t.Rejected}
+	o.result, o.counts = Changed, t.Counts
+	row.TicketID = &t.ID
 	if failure == nil {
 		row.Items, row.HeldSize = t.Parsed, 0
 	}
 	return failure, nil
 }
 
-func (c *channelRound) upload(ctx context.Context, o *outcome, got *harvest) (t *upload.Ticket, err error) {
+func (c *channelRound) upload(ctx context.Context, o *outcome, got *harvest) (t *ticket.Ticket, err error) {
 	options := c.imp.upload
 	u := upload.Upload{Collection: c.imp.Collection, Format: c.imp.Format, Columns: options.Columns, Public: options.Public, Replace: options.Replace}
 	if options.Replace {
@@ -100,40 +96,16 @@ func (c *channelRound) upload(ctx context.Context, o *outcome, got *harvest) (t 
 	}
 	if options.scrapes {
 		u.Source, u.ShownSource = got.address.String(), o.row.Source
-	} else if u.File, err = c.tickets.Receive(ctx, o.row.Source, got.replies[0].Open()); err != nil {
+	} else if u.File, err = c.uploads.Receive(ctx, o.row.Source, got.replies[0].Open()); err != nil {
 		return nil, err
 	}
-	if t, err = c.tickets.Begin(ctx, u); err != nil {
+	if t, err = c.uploads.Begin(ctx, u); err != nil {
 		return nil, fmt.Errorf("make a ticket: %w", err)
 	}
-	t, err = c.tickets.Attend(ctx, t.ID)
+	t, err = c.uploads.Attend(ctx, t.ID)
 	if err != nil || len(c.imp.secrets.Set) == 0 {
 		return t, err
 	}
 	// Only now, since a variable may also be a word in a record, which must be read as it came.
-	return t, c.censor(ctx, t, o.row.TicketID)
-}
-
-// censor takes the secrets out of a batch's new ticket, and out of any that a killed process
-// left since the one that the batch last knew of, which may be nil.
-func (c *channelRound) censor(ctx context.Context, latest *upload.Ticket, known *uuid.UUID) error {
-	tickets, err := store.View(ctx, c.store, func(r *store.Reader) ([]*ent.Ticket, error) {
-		query := r.Ticket.Query().Where(ticket.CollectionID(*latest.CollectionID), ticket.Owner(latest.Owner), ticket.Source(latest.Source), ticket.FinishedAtNotNil())
-		last, err := r.Ticket.Get(ctx, *cmp.Or(known, &uuid.Nil))
-		if err == nil {
-			query.Where(ticket.CreatedAtGT(last.CreatedAt))
-		} else if !ent.IsNotFound(err) {
-			return nil, err
-		}
-		return query.All(ctx)
-	})
-	if err != nil {
-		return err
-	}
-	for _, t := range tickets {
-		if err := c.tickets.Censor(ctx, upload.Present(ctx, t), c.imp.secrets.Set); err != nil {
-			return err
-		}
-	}
-	return nil
+	return t, c.uploads.Censor(ctx, t, o.row.TicketID, c.imp.secrets.Set)
 }

@@ -1,7 +1,6 @@
 package upload
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -9,12 +8,10 @@ import (
 	"io/fs"
 	"time"
 
-	"entgo.io/ent/dialect/sql"
 	"github.com/google/uuid"
 
-	"github.com/shelfwire/shelfwire/ent"
-	"github.com/shelfwire/shelfwire/ent/batch"
-	"github.com/shelfwire/shelfwire/ent/ticket"
+	"github.com/shelfwire/shelfwire/internal/intake/ticket"
+	"github.com/shelfwire/shelfwire/internal/platform/blob"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
@@ -32,23 +29,33 @@ func (s *Service) open(hash string) (io.ReadSeekCloser, error) {
 	return file, err
 }
 
+// Keep puts a file in the download cache for people to inspect. Nothing is read back
+// from it, so it does not wait for the disk. An empty file is not kept, and has no hash.
+func (s *Service) Keep(write func(io.Writer) error) (File, error) {
+	stored, err := s.cache.WriteUnsynced(MaxUploadSize, write)
+	if errors.Is(err, blob.ErrEmpty) {
+		err = nil
+	}
+	return File{Hash: stored.Hash, Size: stored.Size}, err
+}
+
 // OpenData opens what a ticket was given or fetched.
-func (s *Service) OpenData(ctx context.Context, id uuid.UUID) (io.ReadSeekCloser, *Ticket, error) {
-	return s.openOf(ctx, id, "data", func(t *Ticket) string { return t.DataHash })
+func (s *Service) OpenData(ctx context.Context, id uuid.UUID) (io.ReadSeekCloser, *ticket.Ticket, error) {
+	return s.openOf(ctx, id, "data", func(t *ticket.Ticket) string { return t.DataHash })
 }
 
 // OpenFiltered opens what an importer's filter made of a ticket's data.
-func (s *Service) OpenFiltered(ctx context.Context, id uuid.UUID) (io.ReadSeekCloser, *Ticket, error) {
-	return s.openOf(ctx, id, "filtered content", func(t *Ticket) string { return t.FilteredHash })
+func (s *Service) OpenFiltered(ctx context.Context, id uuid.UUID) (io.ReadSeekCloser, *ticket.Ticket, error) {
+	return s.openOf(ctx, id, "filtered content", func(t *ticket.Ticket) string { return t.FilteredHash })
 }
 
 // OpenBibJSON opens what a ticket's data was parsed into.
-func (s *Service) OpenBibJSON(ctx context.Context, id uuid.UUID) (io.ReadSeekCloser, *Ticket, error) {
-	return s.openOf(ctx, id, "BibJSON", func(t *Ticket) string { return t.BibjsonHash })
+func (s *Service) OpenBibJSON(ctx context.Context, id uuid.UUID) (io.ReadSeekCloser, *ticket.Ticket, error) {
+	return s.openOf(ctx, id, "BibJSON", func(t *ticket.Ticket) string { return t.BibjsonHash })
 }
 
-func (s *Service) openOf(ctx context.Context, id uuid.UUID, what fault.Text, hash func(*Ticket) string) (io.ReadSeekCloser, *Ticket, error) {
-	t, err := store.View(ctx, s.store, func(r *store.Reader) (*Ticket, error) { return require(ctx, r, id) })
+func (s *Service) openOf(ctx context.Context, id uuid.UUID, what fault.Text, hash func(*ticket.Ticket) string) (io.ReadSeekCloser, *ticket.Ticket, error) {
+	t, err := s.tickets.Require(ctx, id)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -67,7 +74,7 @@ func (s *Service) Preview(ctx context.Context, id uuid.UUID, first int) (preview
 	if err := store.CheckPageSize("first", first); err != nil {
 		return nil, err
 	}
-	t, err := store.View(ctx, s.store, func(r *store.Reader) (*Ticket, error) { return require(ctx, r, id) })
+	t, err := s.tickets.Require(ctx, id)
 	if err != nil || t.BibjsonHash == "" {
 		return nil, err
 	}
@@ -84,7 +91,7 @@ func (s *Service) Preview(ctx context.Context, id uuid.UUID, first int) (preview
 	}
 	documents, _, err := staged.next(first)
 	for _, document := range documents {
-		if !t.showsPrivate(ctx) {
+		if !showsPrivate(ctx, t) {
 			public, err := s.records.WithoutPrivate(string(document))
 			if err != nil {
 				return nil, err
@@ -98,28 +105,19 @@ func (s *Service) Preview(ctx context.Context, id uuid.UUID, first int) (preview
 
 // Tidy removes from the cache the files that no unfinished or recent ticket has, and
 // from the database what only an undo that is no longer possible would need. The tickets of
-// importers and catalogues go with their files, and a batch's last one stays.
+// importers and catalogues go with their files.
 func (s *Service) Tidy(ctx context.Context) error {
 	now := store.Now()
-	isWanted := ticket.Or(ticket.FinishedAtIsNil(), ticket.FinishedAtGT(now.AddDate(0, 0, -s.settings.KeepDays)), func(s *sql.Selector) {
-		s.Where(sql.In(s.C(ticket.FieldID), sql.Select(batch.FieldTicketID).From(sql.Table(batch.Table)).Where(sql.NotNull(batch.FieldTicketID))))
-	})
-	err := s.store.InTx(ctx, func(tx *store.Tx) error {
-		_, err := tx.Ticket.Delete().Where(ticket.OriginIn(ticket.OriginImporter, ticket.OriginCatalog), ticket.Not(isWanted)).Exec(ctx)
+	cutoff := now.AddDate(0, 0, -s.settings.KeepDays)
+	if err := s.tickets.ClearAway(ctx, cutoff, ticket.FromImporter, ticket.FromCatalog); err != nil {
 		return err
-	})
+	}
+	wanted, err := s.tickets.FilesInUse(ctx, cutoff)
 	if err != nil {
 		return err
 	}
-	recent, err := store.View(ctx, s.store, func(r *store.Reader) ([]*ent.Ticket, error) {
-		return r.Ticket.Query().Where(isWanted).Select(ticket.FieldDataHash, ticket.FieldFilteredHash, ticket.FieldBibjsonHash).All(ctx)
-	})
-	if err != nil {
+	if err := s.cache.Sweep(now.Add(-unclaimedTime), func(hash string) bool { return wanted[hash] }); err != nil {
 		return err
 	}
-	wanted := map[string]bool{}
-	for _, t := range recent {
-		wanted[t.DataHash], wanted[t.FilteredHash], wanted[t.BibjsonHash] = true, true, true
-	}
-	return cmp.Or(s.cache.Sweep(now.Add(-unclaimedTime), func(hash string) bool { return wanted[hash] }), s.store.ForgetFormerRecords(ctx))
+	return s.store.ForgetFormerRecords(ctx)
 }

@@ -6,46 +6,54 @@ import (
 	"context"
 	"io"
 
-	"github.com/shelfwire/shelfwire/ent/problem"
-	"github.com/shelfwire/shelfwire/ent/ticket"
+	"github.com/google/uuid"
+
 	"github.com/shelfwire/shelfwire/internal/format"
+	"github.com/shelfwire/shelfwire/internal/intake/ticket"
 	"github.com/shelfwire/shelfwire/internal/platform/secret"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
-// Censor takes an importer's secrets out of a finished ticket's files and messages. A ticket
-// whose data is altered becomes the importer's own, so that no retry takes the copy for the source.
-func (s *Service) Censor(ctx context.Context, t *Ticket, secrets secret.Set) error {
-	data, dataErr := s.censored(ctx, t.DataHash, secrets)
+// Censor takes an importer's secrets out of the files and messages of a finished ticket, and of
+// any that a killed process left since the one that the importer last knew of, which may be nil.
+func (s *Service) Censor(ctx context.Context, latest *ticket.Ticket, known *uuid.UUID, secrets secret.Set) error {
+	tickets, err := store.View(ctx, s.store, func(r *store.Reader) ([]*ticket.Ticket, error) { return latest.Repeats(ctx, r, known) })
+	if err != nil {
+		return err
+	}
+	for _, t := range tickets {
+		if err := s.censor(ctx, t, secrets); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// censor makes a ticket whose data is altered the importer's own, so that no retry takes the copy for the source.
+func (s *Service) censor(ctx context.Context, t *ticket.Ticket, secrets secret.Set) error {
+	data, err := s.censored(ctx, t.DataHash, secrets)
+	if err != nil {
+		return err
+	}
 	parsed, err := s.censored(ctx, t.BibjsonHash, secrets)
-	if err := cmp.Or(dataErr, err); err != nil {
+	if err != nil {
 		return err
 	}
 	return s.store.InTx(ctx, func(tx *store.Tx) error {
-		problems, err := tx.Problem.Query().Where(problem.TicketID(t.ID)).All(ctx)
-		if err != nil {
-			return err
-		}
-		for _, p := range problems {
-			if file, message := secrets.Hide(p.File), secrets.Hide(p.Message); file != p.File || message != p.Message {
-				if err := tx.Problem.UpdateOne(p).SetFile(file).SetMessage(message).Exec(ctx); err != nil {
-					return err
-				}
+		return ticket.Censor(ctx, tx, t.ID, secrets, func(t *ticket.Ticket) {
+			t.BibjsonHash = cmp.Or(parsed.Hash, t.BibjsonHash)
+			if data.Hash != "" {
+				t.Origin = ticket.FromImporter
+				t.DataHash, t.DataSize = data.Hash, data.Size
 			}
-		}
-		update := tx.Ticket.UpdateOneID(t.ID).SetBibjsonHash(cmp.Or(parsed.Hash, t.BibjsonHash)).
-			SetFailure(secrets.Hide(t.Failure)).SetFeedback(secrets.Hide(t.Feedback))
-		if data.Hash != "" {
-			update.SetOrigin(ticket.OriginImporter).SetDataHash(data.Hash).SetDataSize(data.Size)
-		}
-		return update.Exec(ctx)
+		})
 	})
 }
 
 // censored keeps a copy of a cached file, unpacked and without the secrets, if it holds any.
-func (s *Service) censored(ctx context.Context, hash string, secrets secret.Set) (Kept, error) {
+func (s *Service) censored(ctx context.Context, hash string, secrets secret.Set) (File, error) {
 	if hash == "" {
-		return Kept{}, nil
+		return File{}, nil
 	}
 	found := false
 	copyTo := func(w io.Writer) error {
@@ -64,7 +72,7 @@ func (s *Service) censored(ctx context.Context, hash string, secrets secret.Set)
 		return cmp.Or(kept.Flush(), ctx.Err())
 	}
 	if err := copyTo(io.Discard); err != nil || !found {
-		return Kept{}, err
+		return File{}, err
 	}
 	return s.Keep(copyTo)
 }

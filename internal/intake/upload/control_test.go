@@ -12,6 +12,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/intake/ticket"
 	"github.com/shelfwire/shelfwire/internal/intake/upload"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/store"
@@ -51,7 +52,7 @@ func TestUndoSparesALaterEdit(t *testing.T) {
 func TestUndoTakesBackThePublishing(t *testing.T) {
 	hub := hubtest.NewHub(t)
 	publishing := upload.Upload{Collection: "Papers", Public: true}
-	undoAndWant := func(ticket *upload.Ticket, public string) {
+	undoAndWant := func(ticket *ticket.Ticket, public string) {
 		t.Helper()
 		control(t, hub, "undoTicket(id: $id)", ticket.ID).WantNone(t, "errors")
 		hubtest.Want(t, hub.Do(t, `{ collections { public } }`, nil), "collections.0.public", public)

@@ -10,22 +10,21 @@ import (
 	"strings"
 	"time"
 
-	"github.com/shelfwire/shelfwire/ent/ticket"
+	"github.com/shelfwire/shelfwire/internal/intake/ticket"
 	"github.com/shelfwire/shelfwire/internal/platform/blob"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/platform/fetch"
 	"github.com/shelfwire/shelfwire/internal/platform/secret"
-	"github.com/shelfwire/shelfwire/internal/store"
 )
 
 // maxDownloadTime keeps a download within the hour that a job may take.
 const maxDownloadTime = 45 * time.Minute
 
 func (j *job) download(ctx context.Context) error {
-	if err := j.lease.InTx(ctx, func(tx *store.Tx) error { return j.begin(tx, ticket.StateDownloading, 0).Exec(ctx) }); err != nil {
+	if err := j.update(ctx, func(t *ticket.Ticket) { t.Begin(ticket.Downloading, 0) }); err != nil {
 		return err
 	}
-	if j.ticket.Origin == ticket.OriginScraper {
+	if j.ticket.Origin == ticket.FromScraper {
 		return j.passToScraper(ctx)
 	}
 	reply, err := j.request(ctx)
@@ -36,7 +35,8 @@ func (j *job) download(ctx context.Context) error {
 	if reply.StatusCode != http.StatusOK {
 		return fault.New(fault.BadInput, "The address answered %d %s.", reply.StatusCode, http.StatusText(reply.StatusCode))
 	}
-	body, cutOff := j.watch(ctx, reply.Body, max(0, reply.ContentLength)), false
+	body := j.watch(ctx, reply.Body, max(0, reply.ContentLength))
+	cutOff := false
 	data, err := j.cache.Write("", MaxUploadSize, func(w io.Writer) error {
 		// Less came than was announced. What did come may hold whole records.
 		err := body.copyTo(w)
@@ -54,8 +54,10 @@ func (j *job) download(ctx context.Context) error {
 	case err != nil:
 		return err
 	}
-	return j.lease.InTx(ctx, func(tx *store.Tx) error {
-		return j.update(tx).SetState(ticket.StateDownloaded).SetDataHash(data.Hash).SetDataSize(data.Size).SetDataCutOff(cutOff).SetAddress("").Exec(ctx)
+	return j.update(ctx, func(t *ticket.Ticket) {
+		t.State = ticket.Downloaded
+		t.DataHash, t.DataSize, t.DataCutOff = data.Hash, data.Size, cutOff
+		t.Address = ""
 	})
 }
 
@@ -81,7 +83,7 @@ func (j *job) passToScraper(ctx context.Context) error {
 			return j.downloadFault(err)
 		}
 	}
-	return j.lease.InTx(ctx, func(tx *store.Tx) error { return j.update(tx).SetState(ticket.StateDownloaded).Exec(ctx) })
+	return j.update(ctx, func(t *ticket.Ticket) { t.State = ticket.Downloaded })
 }
 
 func (j *job) downloadFault(err error) error {

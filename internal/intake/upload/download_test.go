@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/shelfwire/shelfwire/internal/intake/ticket"
 	"github.com/shelfwire/shelfwire/internal/intake/upload"
 	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
 )
@@ -19,7 +20,7 @@ func serve(t *testing.T, h http.HandlerFunc) string {
 }
 
 // fetchAsOperator is what the import command does with a URL.
-func fetchAsOperator(t *testing.T, hub *hubtest.Server, url string) *upload.Ticket {
+func fetchAsOperator(t *testing.T, hub *hubtest.Server, url string) *ticket.Ticket {
 	t.Helper()
 	ticket, err := hub.Uploads.Begin(hubtest.Operator(t), upload.Upload{Collection: "Papers", Source: url, Replace: true})
 	hubtest.Must(t, err)

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/shelfwire/shelfwire/internal/intake/ticket"
 	"github.com/shelfwire/shelfwire/internal/intake/upload"
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/store"
@@ -22,9 +23,9 @@ var (
 )
 
 // wantOutcome takes a state and the counts that are not zero, as in "done 2 added 1 rejected".
-func wantOutcome(t *testing.T, ticket *upload.Ticket, want string) {
+func wantOutcome(t *testing.T, ticket *ticket.Ticket, want string) {
 	t.Helper()
-	parts := []string{ticket.State.String()}
+	parts := []string{string(ticket.State)}
 	names := []string{"added", "changed", "unchanged", "removed", "rejected", "warnings"}
 	for i, count := range []int{ticket.Added, ticket.Changed, ticket.Unchanged, ticket.Removed, ticket.Rejected, ticket.Warnings} {
 		if count != 0 {
@@ -36,7 +37,7 @@ func wantOutcome(t *testing.T, ticket *upload.Ticket, want string) {
 	}
 }
 
-func wantFailure(t *testing.T, ticket *upload.Ticket, cause string) {
+func wantFailure(t *testing.T, ticket *ticket.Ticket, cause string) {
 	t.Helper()
 	if ticket.State != "failed" || !strings.Contains(ticket.Failure, cause) {
 		t.Errorf("the ticket is %s with %q, want a failure that names %q", ticket.State, ticket.Failure, cause)

@@ -13,13 +13,11 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/shelfwire/shelfwire/ent/problem"
-	"github.com/shelfwire/shelfwire/ent/tally"
-	"github.com/shelfwire/shelfwire/ent/ticket"
 	"github.com/shelfwire/shelfwire/internal/format"
 	"github.com/shelfwire/shelfwire/internal/format/bibjson"
 	"github.com/shelfwire/shelfwire/internal/format/source"
 	"github.com/shelfwire/shelfwire/internal/intake/plugin"
+	"github.com/shelfwire/shelfwire/internal/intake/ticket"
 	"github.com/shelfwire/shelfwire/internal/platform/blob"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/records"
@@ -33,7 +31,8 @@ const maxBibJSONSize = 4 * format.MaxUnpackedSize
 // ended, so a file that turns out to be broken changes no collection.
 type parsing struct {
 	*job
-	problems problemLog
+	// problems wait to be reported.
+	problems []ticket.Problem
 	count    int
 	cutOff   bool
 	readAs   []string
@@ -49,12 +48,9 @@ type version struct {
 }
 
 func (j *job) parse(ctx context.Context) error {
-	err := j.lease.InTx(ctx, func(tx *store.Tx) error {
-		_, err := tx.Problem.Delete().Where(problem.TicketID(j.ticket.ID)).Exec(ctx) // those of an attempt that was killed
-		if err != nil {
-			return err
-		}
-		return j.begin(tx, ticket.StateParsing, j.ticket.DataSize).Exec(ctx)
+	err := j.commit(ctx, func(tx *store.Tx, t *ticket.Ticket) error {
+		t.Begin(ticket.Parsing, t.DataSize)
+		return t.ForgetProblems(ctx, tx) // those of an attempt that was killed
 	})
 	if err != nil {
 		return err
@@ -73,29 +69,30 @@ func (j *job) parse(ctx context.Context) error {
 	if fault.CodeOf(failure) == fault.Internal {
 		return failure
 	}
-	err = j.lease.InTx(ctx, func(tx *store.Tx) error {
-		update := j.update(tx).SetParsed(p.count).SetReadAs(strings.Join(p.readAs, ", ")).SetFeedback(p.feedback)
-		if err := j.writeProblems(ctx, tx, &p.problems); err != nil || failure != nil {
-			if err != nil {
-				return err
-			}
-			return update.Exec(ctx)
+	err = j.commit(ctx, func(tx *store.Tx, t *ticket.Ticket) error {
+		t.Report(p.problems...)
+		t.Parsed = p.count
+		t.ReadAs = strings.Join(p.readAs, ", ")
+		t.Feedback = p.feedback
+		if failure != nil {
+			return nil
 		}
-		update.SetState(ticket.StateParsed).SetBibjsonHash(result.Hash).SetCutOff(p.cutOff).SetProgress(j.ticket.DataSize).
-			SetDescription(cmp.Or(j.ticket.Description, p.described("description"))).SetLicense(cmp.Or(j.ticket.License, p.described("license")))
-		if err := update.Exec(ctx); err != nil {
-			return err
+		t.State = ticket.Parsed
+		t.Progress = t.DataSize
+		t.BibjsonHash, t.CutOff = result.Hash, p.cutOff
+		t.Description = cmp.Or(t.Description, p.described("description"))
+		t.License = cmp.Or(t.License, p.described("license"))
+		if t.OnlyParse {
+			t.Finish(ticket.Done)
+			return nil
 		}
-		if j.ticket.OnlyParse {
-			return j.finish(ctx, tx, j.ticket, ticket.StateDone)
-		}
-		return j.remember(ctx, tx, tally.KindSuperseded, p.superseded())
+		return t.AddToTally(ctx, tx, ticket.Superseded, p.superseded())
 	})
 	return cmp.Or(err, failure)
 }
 
 func (j *job) openData(ctx context.Context) (io.ReadCloser, error) {
-	if j.ticket.Origin == ticket.OriginScraper {
+	if j.ticket.Origin == ticket.FromScraper {
 		return io.NopCloser(strings.NewReader(j.address())), nil
 	}
 	file, err := j.open(j.ticket.DataHash)
@@ -130,7 +127,7 @@ func (p *parsing) stage(ctx context.Context, data io.Reader, out *stagedWriter) 
 		if err != nil && !source.IsSkipped(err) {
 			break
 		}
-		if placed, _ := errors.AsType[*source.Error](err); placed == nil || placed.Line+placed.Record > 0 {
+		if located, _ := errors.AsType[*source.Error](err); located == nil || located.Line+located.Record > 0 {
 			out.number++ // a member of an archive is no record
 		}
 		if err == nil {
@@ -143,17 +140,22 @@ func (p *parsing) stage(ctx context.Context, data io.Reader, out *stagedWriter) 
 		}
 		err = nil
 	}
-	return cmp.Or(ctx.Err(), p.end(err), out.close(p.metadata))
+	if err := cmp.Or(ctx.Err(), p.end(err)); err != nil {
+		return err
+	}
+	return out.close(p.metadata)
 }
 
 // take stages a record, or else notes why it was rejected.
 func (p *parsing) take(ctx context.Context, out *stagedWriter, record *bibjson.Record, document []byte, rejection error) error {
 	if rejection != nil {
-		p.problems.reject(rejection)
-		if len(p.problems.unwritten) < store.BatchSize {
+		p.problems = append(p.problems, ticket.ProblemOf(ticket.Rejected, rejection))
+		if len(p.problems) < 10*store.BatchSize {
 			return nil
 		}
-		return p.lease.InTx(ctx, func(tx *store.Tx) error { return p.writeProblems(ctx, tx, &p.problems) })
+		err := p.update(ctx, func(t *ticket.Ticket) { t.Report(p.problems...) })
+		p.problems = nil
+		return err
 	}
 	if key := records.VersionKey(record); key != 0 {
 		p.versions = append(p.versions, version{key, int64(out.number)})
@@ -170,13 +172,14 @@ func (p *parsing) end(err error) error {
 	p.cutOff = errors.Is(err, source.ErrCutOff)
 	switch {
 	case p.cutOff && p.count > 0:
-		p.problems.reject(err)
+		p.problems = append(p.problems, ticket.ProblemOf(ticket.Rejected, err))
 		if p.ticket.Replace {
-			p.problems.warn(0, "The file's whole records are added. Since it is cut off, it does not replace the collection.")
+			const warning = "The file's whole records are added. Since it is cut off, it does not replace the collection."
+			p.problems = append(p.problems, ticket.Problem{Severity: ticket.Warning, Message: warning})
 		}
 		return nil
 	case err != nil:
-		p.problems.add(problem.SeverityFatal, err)
+		p.problems = append(p.problems, ticket.ProblemOf(ticket.Fatal, err))
 		return fault.Input(err)
 	case p.count == 0:
 		return fault.New(fault.BadInput, "No record could be read.")
@@ -229,7 +232,7 @@ func (p *parsing) noteMetadata(metadata json.RawMessage) {
 // described gives a text from the file's metadata, where a licence may also be a list of objects.
 func (p *parsing) described(key string) string {
 	value := gjson.GetBytes(p.metadata, key)
-	return storable(cmp.Or(value.Str, value.Get("0.url").Str, value.Get("0.type").Str), records.MaxTextLength)
+	return ticket.Storable(cmp.Or(value.Str, value.Get("0.url").Str, value.Get("0.type").Str), records.MaxTextLength)
 }
 
 // superseded lists the records that a later version replaces. Storing them first would

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/shelfwire/shelfwire/ent/tally"
-	"github.com/shelfwire/shelfwire/ent/ticket"
+	"github.com/shelfwire/shelfwire/internal/intake/ticket"
+	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
@@ -15,8 +15,7 @@ import (
 // beginRun opens the collection. A ticket that is retried with none in between goes on
 // with its run, so that an undo takes back both attempts.
 func (j *job) beginRun(ctx context.Context) error {
-	t := j.ticket
-	return j.lease.InTx(ctx, func(tx *store.Tx) error {
+	return j.commit(ctx, func(tx *store.Tx, t *ticket.Ticket) error {
 		before, err := tx.CollectionByID(ctx, *t.CollectionID)
 		if err != nil {
 			return err
@@ -25,15 +24,15 @@ func (j *job) beginRun(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		update, madePublic := j.begin(tx, ticket.StatePopulatingIndex, int64(t.Parsed)), c.Public && !before.Public
+		t.Begin(ticket.PopulatingIndex, int64(t.Parsed))
 		if c.LastTicketID == nil || *c.LastTicketID != t.ID {
-			update.SetRun(tx.NextRun()).SetMadePublic(madePublic)
-		} else if madePublic {
-			update.SetMadePublic(true)
+			t.Run = tx.NextRun()
+			t.MadePublic = false
 		}
-		if err := update.Exec(ctx); err != nil || !madePublic {
-			return err
+		if before.Public || !c.Public {
+			return nil
 		}
+		t.MadePublic = true
 		// That is a change to undo, even if no record changes.
 		return tx.SetLastTicket(ctx, c.ID, &t.ID)
 	})
@@ -52,17 +51,20 @@ type populating struct {
 	*job
 	*records.Load
 	superseded records.Set
-	problems   problemLog
-	// held is the number of records in the collection after the last batch.
-	held int
+	// size is the number of records in the collection after the last batch.
+	size int
 }
 
-func (j *job) populate(ctx context.Context) (err error) {
-	p := &populating{job: j, Load: j.load(), problems: problemLog{rejected: j.ticket.Rejected, warnings: j.ticket.Warnings}}
-	if p.Seen, err = j.recall(ctx, tally.KindSeen); err != nil {
+func (j *job) populate(ctx context.Context) error {
+	p := &populating{job: j, Load: j.load()}
+	err := j.store.Read(ctx, func(r *store.Reader) (err error) {
+		if p.Seen, err = j.ticket.ReadTally(ctx, r, ticket.Seen); err != nil {
+			return err
+		}
+		p.superseded, err = j.ticket.ReadTally(ctx, r, ticket.Superseded)
 		return err
-	}
-	if p.superseded, err = j.recall(ctx, tally.KindSuperseded); err != nil {
+	})
+	if err != nil {
 		return err
 	}
 	file, err := j.open(j.ticket.BibjsonHash)
@@ -77,11 +79,11 @@ func (j *job) populate(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	return j.lease.InTx(ctx, func(tx *store.Tx) error {
-		if err := p.warnOfRemovals(ctx, tx); err != nil {
-			return err
+	return j.update(ctx, func(t *ticket.Ticket) {
+		if t.Removed > 0 && t.Rejected > 0 {
+			t.Warn(0, "The records that were removed may include earlier versions of those that were rejected. An undo brings them back.")
 		}
-		return j.finish(ctx, tx, j.ticket, ticket.StateDone)
+		t.Finish(ticket.Done)
 	})
 }
 
@@ -101,7 +103,7 @@ func (p *populating) storeAll(ctx context.Context, staged *stagedReader) (err er
 // storeBatch reads a batch again if it was too large, or if an edit came between its plan and its transaction.
 func (p *populating) storeBatch(ctx context.Context, staged *stagedReader) error {
 	offset, number := staged.offset, staged.number
-	for limit := store.CommitSize(store.BatchSize, p.held); ; {
+	for limit := store.CommitSize(store.BatchSize, p.size); ; {
 		err := p.tryBatch(ctx, staged, limit)
 		if errors.Is(err, records.ErrBatchTooLarge) {
 			limit = max(1, limit/2)
@@ -115,7 +117,7 @@ func (p *populating) storeBatch(ctx context.Context, staged *stagedReader) error
 }
 
 // tryBatch does its reading and converting between transactions, which is also when
-// other processes get their turn to write.
+// other processes get to write.
 func (p *populating) tryBatch(ctx context.Context, staged *stagedReader, limit int) error {
 	all, allNumbers, err := staged.next(limit)
 	if err != nil {
@@ -127,7 +129,8 @@ func (p *populating) tryBatch(ctx context.Context, staged *stagedReader, limit i
 		if p.superseded.Has(int64(number)) {
 			superseded = append(superseded, number)
 		} else {
-			documents, numbers = append(documents, all[i]), append(numbers, number)
+			documents = append(documents, all[i])
+			numbers = append(numbers, number)
 		}
 	}
 	drafts, err := p.records.Prepare(ctx, documents)
@@ -138,79 +141,61 @@ func (p *populating) tryBatch(ctx context.Context, staged *stagedReader, limit i
 	if err != nil {
 		return err
 	}
-	return p.lease.InTx(ctx, func(tx *store.Tx) error {
+	return p.commit(ctx, func(tx *store.Tx, t *ticket.Ticket) error {
 		if err := p.Save(ctx, tx, batch); err != nil {
 			return err
 		}
 		for _, number := range superseded {
-			p.problems.warn(number, "A later version of the record stands in the file, and is stored in its place.")
+			t.Warn(number, "A later version of the record stands in the file, and is stored in its place.")
 		}
 		for _, warning := range batch.Warnings {
-			p.problems.warn(numbers[warning.Index], warning.Message)
+			t.Warn(numbers[warning.Index], warning.Message)
 		}
 		c, err := tx.CollectionByID(ctx, p.CollectionID)
 		if err != nil {
 			return err
 		}
-		p.held = c.RecordCount
+		p.size = c.RecordCount
 		tx.AfterCommit(func() { p.Seen.Add(batch.Met...) })
-		if err := p.writeProblems(ctx, tx, &p.problems); err != nil {
-			return err
-		}
-		if err := p.remember(ctx, tx, tally.KindSeen, batch.Met); err != nil {
-			return err
-		}
-		return p.update(tx).AddAdded(batch.Added).AddChanged(batch.Changed).AddUnchanged(batch.Unchanged + len(superseded)).
-			AddProgress(int64(len(all))).SetCheckpoint(staged.offset).SetCheckpointRecord(staged.number).Exec(ctx)
+		t.Add(ticket.Counts{Added: batch.Added, Changed: batch.Changed, Unchanged: batch.Unchanged + len(superseded)})
+		t.Progress += int64(len(all))
+		t.Checkpoint, t.CheckpointRecord = staged.offset, staged.number
+		return t.AddToTally(ctx, tx, ticket.Seen, batch.Met)
 	})
+}
+
+// checkRemovals fails a ticket whose guard objects to removing all that it has not met. What it has stored stays.
+func (p *populating) checkRemovals(ctx context.Context) error {
+	guard := p.ticket.Guard
+	if guard == nil {
+		return nil
+	}
+	live, err := store.View(ctx, p.store, func(r *store.Reader) ([]int64, error) {
+		return r.LiveRecordIDs(ctx, p.CollectionID)
+	})
+	unseen := len(slices.DeleteFunc(live, p.Seen.Has))
+	if err != nil || guard.Allows(unseen) {
+		return err
+	}
+	if err := p.update(ctx, func(t *ticket.Ticket) { t.HeldDeletions = unseen }); err != nil {
+		return err
+	}
+	return fault.New(fault.Conflict, "%s", guard.Objection(unseen, "Nothing was deleted."))
 }
 
 // removeUnseen needs no checkpoint: after a crash it finds nothing to do up to where it was.
-func (p *populating) removeUnseen(ctx context.Context) (err error) {
-	for after, more := int64(0), true; more && err == nil; more = after != 0 {
-		err = p.lease.InTx(ctx, func(tx *store.Tx) (err error) {
-			var removed int
-			if removed, after, err = p.RemoveUnseen(ctx, tx, after); err != nil {
-				return err
-			}
-			return p.update(tx).AddRemoved(removed).Exec(ctx)
+func (p *populating) removeUnseen(ctx context.Context) error {
+	for after := int64(0); ; {
+		err := p.commit(ctx, func(tx *store.Tx, t *ticket.Ticket) error {
+			removed, next, err := p.RemoveUnseen(ctx, tx, after)
+			t.Removed += removed
+			after = next
+			return err
 		})
-	}
-	return err
-}
-
-func (p *populating) warnOfRemovals(ctx context.Context, tx *store.Tx) error {
-	t, err := tx.Ticket.Get(ctx, p.TicketID)
-	if err != nil || t.Removed == 0 || t.Rejected == 0 {
-		return err
-	}
-	p.problems.warn(0, "The records that were removed may include earlier versions of those that were rejected. An undo brings them back.")
-	return p.writeProblems(ctx, tx, &p.problems)
-}
-
-// remember adds numbers to a set that outlasts a crash.
-func (j *job) remember(ctx context.Context, tx *store.Tx, kind tally.Kind, numbers []int64) error {
-	for chunk := range slices.Chunk(numbers, 10*store.BatchSize) {
-		if err := tx.Tally.Create().SetTicketID(j.ticket.ID).SetKind(kind).SetNumbers(chunk).Exec(ctx); err != nil {
+		if err != nil || after == 0 {
 			return err
 		}
 	}
-	return nil
-}
-
-func (j *job) recall(ctx context.Context, kind tally.Kind) (records.Set, error) {
-	return store.View(ctx, j.store, func(r *store.Reader) (records.Set, error) {
-		for set, after := (records.Set{}), 0; ; {
-			rows, err := r.Tally.Query().Where(tally.TicketID(j.ticket.ID), tally.KindEQ(kind), tally.IDGT(after)).Order(tally.ByID()).Limit(100).All(ctx)
-			if len(rows) == 0 {
-				return set, err
-			}
-			for _, row := range rows {
-				set.Add(row.Numbers...)
-				after = row.ID
-			}
-		}
-	})
 }
 
 func (j *job) undo(ctx context.Context) error {
@@ -222,14 +207,12 @@ func (j *job) undo(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		err = j.lease.InTx(ctx, func(tx *store.Tx) error {
-			if err := load.Undo(ctx, tx, writes); err != nil || len(writes) > 0 {
-				if err != nil {
-					return err
-				}
-				return j.update(tx).AddProgress(int64(len(writes))).Exec(ctx)
+		err = j.commit(ctx, func(tx *store.Tx, t *ticket.Ticket) error {
+			t.Progress += int64(len(writes))
+			if len(writes) == 0 {
+				t.Finish(ticket.Undone)
 			}
-			return j.finish(ctx, tx, j.ticket, ticket.StateUndone)
+			return load.Undo(ctx, tx, writes)
 		})
 		if err != nil || len(writes) == 0 {
 			return err

@@ -5,6 +5,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/shelfwire/shelfwire/internal/intake/ticket"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/store"
@@ -15,14 +16,14 @@ var (
 	errUnreadFile    = fault.New(fault.Forbidden, "The file has not been read, and may have private fields, so it is only for whoever uploaded it and for the collection's owner.")
 )
 
-func (t *Ticket) showsPrivate(ctx context.Context) bool {
+func showsPrivate(ctx context.Context, t *ticket.Ticket) bool {
 	return records.SeesPrivate(ctx, t.OwnerID) || t.Collection != nil && records.SeesPrivate(ctx, t.Collection.OwnerID)
 }
 
 // checkFile keeps one of a ticket's files from an editor who may not see all that is in it.
-func (s *Service) checkFile(ctx context.Context, t *Ticket, hash string) error {
+func (s *Service) checkFile(ctx context.Context, t *ticket.Ticket, hash string) error {
 	switch {
-	case t.showsPrivate(ctx):
+	case showsPrivate(ctx, t):
 		return nil
 	case t.BibjsonHash == "" && t.OwnerID == uuid.Nil:
 		return nil // the server's own, which is kept for editors to inspect

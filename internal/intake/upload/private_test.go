@@ -11,6 +11,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/format/argot"
 	"github.com/shelfwire/shelfwire/internal/format/marc"
+	"github.com/shelfwire/shelfwire/internal/intake/ticket"
 	"github.com/shelfwire/shelfwire/internal/intake/upload"
 	"github.com/shelfwire/shelfwire/internal/queue"
 	"github.com/shelfwire/shelfwire/internal/store"
@@ -40,7 +41,7 @@ const (
 		note={Copy at C:{\textbackslash}Users{\textbackslash}secret{\textbackslash}a.pdf}, abstract={shown}}`
 )
 
-func uploadAs(t *testing.T, hub *hubtest.Server, token, query, data string) *upload.Ticket {
+func uploadAs(t *testing.T, hub *hubtest.Server, token, query, data string) *ticket.Ticket {
 	t.Helper()
 	reply := hub.Send(t, token, http.MethodPost, "/upload?"+query, strings.NewReader(data), "Content-Type", "text/plain").Want(t, http.StatusFound)
 	return hub.Attend(t, uuid.MustParse(strings.TrimPrefix(reply.Header.Get("Location"), "/ticket/")))

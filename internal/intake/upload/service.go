@@ -1,5 +1,5 @@
-// Package upload takes tickets from their data to their records: it downloads,
-// parses and stores, and lets a ticket's owner watch, cancel, retry and undo it.
+// Package upload takes a file or an address to a collection: it downloads, parses and
+// stores, and lets the ticket's owner retry and undo that.
 //
 // A ticket's row says which step comes next, and each step ends by committing its
 // result with the next state. Storing commits a checkpoint with each batch. So
@@ -19,6 +19,7 @@ import (
 
 	"github.com/shelfwire/shelfwire/internal/format"
 	"github.com/shelfwire/shelfwire/internal/intake/plugin"
+	"github.com/shelfwire/shelfwire/internal/intake/ticket"
 	"github.com/shelfwire/shelfwire/internal/platform/blob"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/platform/fetch"
@@ -31,14 +32,12 @@ import (
 // MaxUploadSize bounds a file or a download, in bytes.
 const MaxUploadSize = 2 << 30
 
-const (
-	ticketQueue   = "ticket"
-	ticketWorkers = 4
-)
+const workers = 4
 
-// A Service is the tickets of one server.
+// A Service is the uploads of one server.
 type Service struct {
 	store    *store.Store
+	tickets  *ticket.Service
 	records  *records.Service
 	search   *search.Service
 	queues   *queue.Queues
@@ -51,10 +50,10 @@ type Service struct {
 }
 
 // New makes the service. Every value in c must be set.
-func New(st *store.Store, stored *records.Service, index *search.Service, queues *queue.Queues, fetcher *fetch.Fetcher, cache *blob.Store, c Settings, log *slog.Logger) *Service {
-	s := &Service{store: st, records: stored, search: index, queues: queues, fetcher: fetcher, cache: cache, settings: c, log: log}
+func New(st *store.Store, tickets *ticket.Service, stored *records.Service, index *search.Service, queues *queue.Queues, fetcher *fetch.Fetcher, cache *blob.Store, c Settings, log *slog.Logger) *Service {
+	s := &Service{store: st, tickets: tickets, records: stored, search: index, queues: queues, fetcher: fetcher, cache: cache, settings: c, log: log}
 	s.plugins = sync.OnceValues(func() (map[string]plugin.Plugin, error) { return plugin.Discover(context.Background(), c.Plugins, log) })
-	queues.Handle(ticketQueue, ticketWorkers, s.work)
+	queues.Handle(ticket.Queue, workers, s.work)
 	queues.Every("download cache", time.Hour, s.Tidy)
 	return s
 }

@@ -7,12 +7,13 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/shelfwire/shelfwire/internal/intake/ticket"
 	"github.com/shelfwire/shelfwire/internal/intake/upload"
 	"github.com/shelfwire/shelfwire/internal/store"
 	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
 )
 
-func loadFile(t *testing.T, hub *hubtest.Server, u upload.Upload, name, data string) *upload.Ticket {
+func loadFile(t *testing.T, hub *hubtest.Server, u upload.Upload, name, data string) *ticket.Ticket {
 	t.Helper()
 	var err error
 	u.File, err = hub.Uploads.Receive(hubtest.Operator(t), name, strings.NewReader(data))

@@ -86,7 +86,9 @@ func (r *stagedReader) next(limit int) (documents [][]byte, numbers []int, err e
 		}
 		r.number++
 		if line[0] == '{' {
-			documents, numbers, size = append(documents, bytes.TrimRight(line, ",\n")), append(numbers, r.number), size+len(line)
+			documents = append(documents, bytes.TrimRight(line, ",\n"))
+			numbers = append(numbers, r.number)
+			size += len(line)
 		}
 	}
 	return documents, numbers, nil

@@ -4,20 +4,16 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"net/http"
 	"net/url"
 	"strings"
 	"time"
 
-	"github.com/google/uuid"
-
-	"github.com/shelfwire/shelfwire/ent"
-	"github.com/shelfwire/shelfwire/ent/ticket"
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/content"
 	"github.com/shelfwire/shelfwire/internal/intake/deletion"
+	"github.com/shelfwire/shelfwire/internal/intake/ticket"
 	"github.com/shelfwire/shelfwire/internal/platform/blob"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/platform/fetch"
@@ -25,10 +21,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
-const (
-	maxSourceLength = 8 << 10
-	maxColumns      = 500
-)
+const maxColumns = 500
 
 // ErrTooLarge is the error for data over MaxUploadSize.
 var ErrTooLarge = fault.Wrap(&http.MaxBytesError{Limit: MaxUploadSize}, fault.LimitExceeded,
@@ -53,10 +46,10 @@ type Upload struct {
 	Guard *deletion.Guard
 }
 
-// A File is data that Receive has put in the download cache.
+// A File is data in the download cache.
 type File struct {
-	name, hash string
-	size       int64
+	Name, Hash string
+	Size       int64
 }
 
 // Receive streams a file into the download cache, for an upload that may be described after it.
@@ -76,16 +69,16 @@ func (s *Service) Receive(ctx context.Context, name string, data io.Reader) (*Fi
 	case err != nil:
 		return nil, err
 	}
-	return &File{name: storable(name, 200), hash: stored.Hash, size: stored.Size}, nil
+	return &File{Name: ticket.Storable(name, 200), Hash: stored.Hash, Size: stored.Size}, nil
 }
 
 // Submit makes a ticket for a worker, and returns at once.
-func (s *Service) Submit(ctx context.Context, u Upload) (*Ticket, error) {
+func (s *Service) Submit(ctx context.Context, u Upload) (*ticket.Ticket, error) {
 	return s.submit(ctx, u, false)
 }
 
 // submit makes a ticket. An attended one is the operator's, who is about to work it.
-func (s *Service) submit(ctx context.Context, u Upload, attended bool) (*Ticket, error) {
+func (s *Service) submit(ctx context.Context, u Upload, attended bool) (*ticket.Ticket, error) {
 	if err := auth.Require(ctx, auth.Contributor); err != nil {
 		return nil, err
 	}
@@ -94,97 +87,72 @@ func (s *Service) submit(ctx context.Context, u Upload, attended bool) (*Ticket,
 	if err := cmp.Or(err, checkColumns(u.Columns), records.CheckTexts(u.Description, u.License)); err != nil {
 		return nil, err
 	}
-	from, err := originOf(u, format)
+	request, err := requestOf(u, format)
 	if err != nil {
 		return nil, err
 	}
-	return store.Update(ctx, s.store, func(tx *store.Tx) (*Ticket, error) {
+	return store.Update(ctx, s.store, func(tx *store.Tx) (*ticket.Ticket, error) {
 		c, err := records.Target(ctx, tx, u.Collection)
 		if err != nil {
 			return nil, err
 		}
-		id, caller := uuid.New(), auth.From(ctx)
-		turn, err := s.enqueue(ctx, tx, id, c.ID, attended)
-		if err != nil {
-			return nil, err
-		}
-		create := tx.Ticket.Create().SetID(id).SetOwnerID(caller.ID()).SetOwner(caller.Name).SetCollectionID(c.ID).SetLabel(c.Name).
-			SetOrigin(from.kind).SetSource(from.shown).SetAddress(from.secret).SetRedacted(from.secret != "").SetTrusted(attended).
-			SetFormat(format.Name).SetColumnKeys(u.Columns).SetReplace(u.Replace).SetOnlyParse(u.OnlyParse).SetPublic(u.Public).
-			SetDescription(strings.TrimSpace(u.Description)).SetLicense(strings.TrimSpace(u.License)).
-			SetQueuedAt(turn).SetState(ticket.StateNew)
+		t := ticket.Open(request)
+		t.OwnerID, t.Owner = auth.From(ctx).ID(), auth.From(ctx).Name
+		t.CollectionID, t.Label = &c.ID, c.Name
+		t.Trusted = attended
 		if u.Guard != nil {
-			guard := *u.Guard
-			guard.Size = cmp.Or(guard.Size, c.RecordCount)
-			create.SetGuard(&guard)
+			t.Guard = new(*u.Guard)
+			t.Guard.Size = cmp.Or(t.Guard.Size, c.RecordCount)
 		}
+		state := ticket.New
 		if u.File != nil {
-			create.SetState(ticket.StateDownloaded).SetDataHash(u.File.hash).SetDataSize(u.File.size)
+			state = ticket.Downloaded
+			t.DataHash, t.DataSize = u.File.Hash, u.File.Size
 		}
-		if err := create.Exec(ctx); err != nil {
+		var delay time.Duration
+		if attended {
+			delay = ticket.HeadStart
+		}
+		if err := s.tickets.Enqueue(ctx, tx, t, state, delay); err != nil {
 			return nil, err
 		}
-		auth.Audit(ctx, tx, "ticket.made", id, c.Name)
-		return find(ctx, &tx.Reader, id)
+		if err := s.tickets.Create(ctx, tx, t); err != nil {
+			return nil, err
+		}
+		auth.Audit(ctx, tx, "ticket.made", t.ID, c.Name)
+		return ticket.Find(ctx, &tx.Reader, t.ID)
 	})
 }
 
-// enqueue gets a ticket worked, and gives its place in its collection's line.
-func (s *Service) enqueue(ctx context.Context, tx *store.Tx, id, collectionID uuid.UUID, attended bool) (turn time.Time, err error) {
-	last, err := line(&tx.Reader, collectionID).Order(ent.Desc(ticket.FieldQueuedAt)).First(ctx)
-	if ent.MaskNotFound(err) != nil {
-		return turn, err
+// requestOf checks where an upload's data is to come from, and sets the secrets of its address apart.
+func requestOf(u Upload, format Format) (ticket.Request, error) {
+	r := ticket.Request{
+		Origin: ticket.FromURL, Source: u.Source, Format: format.Name, ColumnKeys: u.Columns,
+		Replace: u.Replace, OnlyParse: u.OnlyParse, Public: u.Public,
+		Description: strings.TrimSpace(u.Description), License: strings.TrimSpace(u.License),
 	}
-	// A clock that is set back must not let a ticket pass the one being worked.
-	turn = store.Now().Truncate(time.Millisecond)
-	if last != nil && !turn.After(last.QueuedAt) {
-		turn = last.QueuedAt.UTC().Add(time.Millisecond)
+	if format.Downloads {
+		r.Origin = ticket.FromScraper
 	}
-	var delay time.Duration
-	if attended {
-		delay = 3 * time.Second // a worker takes it only if the command is killed first
-	}
-	return turn, s.queues.Add(ctx, tx, ticketQueue, id, delay)
-}
-
-// line queries the tickets that have yet to finish with a collection, which takes one at a time.
-func line(r *store.Reader, collectionID uuid.UUID) *ent.TicketQuery {
-	return r.Ticket.Query().Where(ticket.CollectionID(collectionID), ticket.FinishedAtIsNil(), ticket.OnlyParse(false))
-}
-
-// An origin is where a ticket's data comes from. secret is the whole source, if shown is not.
-type origin struct {
-	kind          ticket.Origin
-	shown, secret string
-}
-
-func originOf(u Upload, format Format) (origin, error) {
 	address, isAddress := webAddress(u.Source)
 	switch {
 	case (u.File == nil) == (u.Source == ""):
-		return origin{}, fault.New(fault.BadInput, "Give either a file or a URL.")
+		return r, fault.New(fault.BadInput, "Give either a file or a URL.")
 	case u.File != nil && format.Downloads:
-		return origin{}, fault.New(fault.BadInput, "%s fetches its own data. Give it a URL or a search, not a file.", format.Label)
+		return r, fault.New(fault.BadInput, "%s fetches its own data. Give it a URL or a search, not a file.", format.Label)
 	case u.File != nil:
-		return origin{kind: ticket.OriginFile, shown: u.File.name}, nil
-	case u.Source != storable(u.Source, maxSourceLength):
-		return origin{}, fault.New(fault.BadInput, "The source must be UTF-8 text of up to %d characters.", maxSourceLength)
-	case !isAddress && format.Downloads:
-		return origin{kind: ticket.OriginScraper, shown: u.Source}, nil
-	case !isAddress:
+		r.Origin, r.Source = ticket.FromFile, u.File.Name
+	case u.Source != ticket.Storable(u.Source, ticket.MaxSourceLength):
+		return r, fault.New(fault.BadInput, "The source must be UTF-8 text of up to %d characters.", ticket.MaxSourceLength)
+	case isAddress:
+		if shown := cmp.Or(u.ShownSource, fetch.Redact(address)); shown != address.String() {
+			r.Source, r.Address, r.Redacted = shown, u.Source, true
+		}
+	case !format.Downloads:
 		// It is not repeated, since a mistyped address may still hold a password.
-		return origin{}, fault.New(fault.BadInput, "The source is not a URL that begins with http:// or https://.")
+		return r, fault.New(fault.BadInput, "The source is not a URL that begins with http:// or https://.")
 	}
-	from := origin{kind: ticket.OriginURL, shown: cmp.Or(u.ShownSource, fetch.Redact(address))}
-	if format.Downloads {
-		from.kind = ticket.OriginScraper
-	}
-	if from.shown != address.String() {
-		from.secret = u.Source
-	} else {
-		from.shown = u.Source
-	}
-	return from, nil
+	return r, nil
 }
 
 func webAddress(source string) (*url.URL, bool) {
@@ -202,9 +170,4 @@ func checkColumns(columns map[string]string) error {
 		}
 	}
 	return nil
-}
-
-// storable makes foreign text fit any database: UTF-8 without NUL, of up to limit characters.
-func storable(text string, limit int) string {
-	return fmt.Sprintf("%.*s", limit, strings.ReplaceAll(strings.ToValidUTF8(text, "\uFFFD"), "\x00", ""))
 }

@@ -1,7 +1,6 @@
 package upload
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -9,10 +8,8 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/shelfwire/shelfwire/ent"
-	"github.com/shelfwire/shelfwire/ent/tally"
-	"github.com/shelfwire/shelfwire/ent/ticket"
 	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/intake/ticket"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/queue"
 	"github.com/shelfwire/shelfwire/internal/records"
@@ -27,8 +24,8 @@ const maxAttempts = 8
 type job struct {
 	*Service
 	lease *queue.Lease
-	// ticket is the row as the present step found it.
-	ticket *ent.Ticket
+	// ticket is as the present step found it.
+	ticket *ticket.Ticket
 }
 
 // work takes a ticket to its end, unless it must wait for an earlier one, which will then ask for it.
@@ -49,37 +46,20 @@ func (s *Service) work(ctx context.Context, lease *queue.Lease) error {
 		case isOurs:
 			s.log.ErrorContext(ctx, "a ticket failed", "ticket", j.ticket.ID, "err", err)
 		}
-		return lease.InTx(ctx, func(tx *store.Tx) error {
-			if err := j.update(tx).SetFailure(storable(fault.Message(err), maxMessageLength)).Exec(ctx); err != nil {
-				return err
-			}
-			return s.finish(ctx, tx, j.ticket, ticket.StateFailed)
-		})
+		return j.update(ctx, func(t *ticket.Ticket) { t.Fail(fault.Message(err)) })
 	}
 }
 
 func (j *job) reload(ctx context.Context) (ready bool, err error) {
 	err = j.store.Read(ctx, func(r *store.Reader) (err error) {
-		if j.ticket, err = r.Ticket.Get(ctx, j.lease.Consumer.ID); err != nil {
+		if j.ticket, err = ticket.Get(ctx, r, j.lease.Consumer.ID); j.ticket == nil {
 			return err
 		}
-		next, err := nextFor(ctx, r, j.ticket)
+		next, err := j.ticket.WaitsFor(ctx, r)
 		ready = next == j.ticket.ID
 		return err
 	})
 	return ready, err
-}
-
-// nextFor gives the ticket that must be worked for t to get on: t or an earlier one.
-// It gives uuid.Nil if t is finished.
-func nextFor(ctx context.Context, r *store.Reader, t *ent.Ticket) (uuid.UUID, error) {
-	switch {
-	case t.FinishedAt != nil:
-		return uuid.Nil, nil
-	case t.OnlyParse || t.CollectionID == nil:
-		return t.ID, nil
-	}
-	return line(r, *t.CollectionID).Order(ticket.ByQueuedAt()).FirstID(ctx)
 }
 
 func (j *job) step(ctx context.Context) (err error) {
@@ -91,73 +71,64 @@ func (j *job) step(ctx context.Context) (err error) {
 		}
 	}()
 	switch state := j.ticket.State; state {
-	case ticket.StateNew, ticket.StateDownloading:
+	case ticket.New, ticket.Downloading:
 		return j.download(ctx)
-	case ticket.StateDownloaded, ticket.StateParsing:
+	case ticket.Downloaded, ticket.Parsing:
 		return j.parse(ctx)
-	case ticket.StateParsed:
+	case ticket.Parsed:
 		return j.beginRun(ctx)
-	case ticket.StatePopulatingIndex:
+	case ticket.PopulatingIndex:
 		return j.populate(ctx)
-	case ticket.StateUndoing:
+	case ticket.Undoing:
 		return j.undo(ctx)
 	default:
 		return fmt.Errorf("an unfinished ticket is %s", state)
 	}
 }
 
-func (j *job) update(tx *store.Tx) *ent.TicketUpdate {
-	return tx.Ticket.Update().Where(ticket.ID(j.ticket.ID))
+// commit stores some work together with what it changes in the ticket.
+func (j *job) commit(ctx context.Context, work func(*store.Tx, *ticket.Ticket) error) error {
+	return j.lease.InTx(ctx, func(tx *store.Tx) error {
+		return j.tickets.Update(ctx, tx, j.ticket.ID, func(t *ticket.Ticket) error { return work(tx, t) })
+	})
 }
 
-// begin is the update with which a step starts.
-func (j *job) begin(tx *store.Tx, state ticket.State, total int64) *ent.TicketUpdate {
-	return j.update(tx).SetState(state).SetStartedAt(*cmp.Or(j.ticket.StartedAt, new(store.Now()))).SetProgress(0).SetTotal(total)
+// update is commit for a change to the ticket alone.
+func (j *job) update(ctx context.Context, change func(*ticket.Ticket)) error {
+	return j.commit(ctx, func(_ *store.Tx, t *ticket.Ticket) error {
+		change(t)
+		return nil
+	})
 }
 
 // watch has the ticket show how much of r has been read.
 func (j *job) watch(ctx context.Context, r io.Reader, total int64) *watchedReader {
 	return &watchedReader{r: r, report: func(done int64) {
 		// If this fails, so will the step's next write that matters.
-		_ = j.lease.InTx(ctx, func(tx *store.Tx) error { return j.update(tx).SetProgress(done).SetTotal(total).Exec(ctx) })
+		_ = j.update(ctx, func(t *ticket.Ticket) { t.Progress, t.Total = done, total })
 	}}
-}
-
-// finish ends a ticket, stops whoever is working it, and lets the next in its collection go on.
-func (s *Service) finish(ctx context.Context, tx *store.Tx, t *ent.Ticket, state ticket.State) error {
-	_, err := tx.Tally.Delete().Where(tally.TicketID(t.ID)).Exec(ctx)
-	err = cmp.Or(err, s.queues.Remove(ctx, tx, t.ID), s.records.CheckArgot(ctx, tx),
-		tx.Ticket.Update().Where(ticket.ID(t.ID)).SetState(state).SetFinishedAt(store.Now()).SetAddress("").Exec(ctx))
-	if err != nil || t.OnlyParse || t.CollectionID == nil {
-		return err
-	}
-	next, err := firstInLine(ctx, &tx.Reader, *t.CollectionID)
-	if err != nil {
-		return err
-	}
-	return s.queues.Request(ctx, tx, next...)
 }
 
 // Begin makes a ticket for the operator or an importer to work with Attend. Its URL may be private.
 // It first sees the collection's earlier tickets through, those that a crash left too.
-func (s *Service) Begin(ctx context.Context, u Upload) (*Ticket, error) {
+func (s *Service) Begin(ctx context.Context, u Upload) (*ticket.Ticket, error) {
 	if caller := auth.From(ctx); !caller.Is(auth.Admin) || caller.ID() != uuid.Nil {
 		return nil, fault.New(fault.Forbidden, "Only a command or an importer may work a ticket itself.")
 	}
 	// A ticket that had to wait could be taken by a server, whose plugins may be others.
 	for {
-		earlier, err := store.Update(ctx, s.store, func(tx *store.Tx) ([]uuid.UUID, error) {
+		earlier, err := store.Update(ctx, s.store, func(tx *store.Tx) (uuid.UUID, error) {
 			c, err := records.Target(ctx, tx, u.Collection)
 			if err != nil {
-				return nil, err
+				return uuid.Nil, err
 			}
-			return firstInLine(ctx, &tx.Reader, c.ID)
+			return ticket.FirstInLine(ctx, &tx.Reader, c.ID)
 		})
-		if err == nil && len(earlier) == 0 {
+		if err == nil && earlier == uuid.Nil {
 			return s.submit(ctx, u, true)
 		}
 		if err == nil {
-			err = s.queues.WorkNow(ctx, earlier[0])
+			err = s.queues.WorkNow(ctx, earlier)
 		}
 		if err != nil {
 			return nil, err
@@ -165,29 +136,22 @@ func (s *Service) Begin(ctx context.Context, u Upload) (*Ticket, error) {
 	}
 }
 
-// firstInLine gives one ID, or none.
-func firstInLine(ctx context.Context, r *store.Reader, collectionID uuid.UUID) ([]uuid.UUID, error) {
-	return line(r, collectionID).Order(ticket.ByQueuedAt()).Limit(1).IDs(ctx)
-}
-
 // Attend works a ticket to its end in this process. If ctx ends, it cancels the ticket.
-func (s *Service) Attend(ctx context.Context, id uuid.UUID) (*Ticket, error) {
+func (s *Service) Attend(ctx context.Context, id uuid.UUID) (*ticket.Ticket, error) {
 	for {
-		var t *Ticket
-		next, err := store.View(ctx, s.store, func(r *store.Reader) (_ uuid.UUID, err error) {
-			if t, err = require(ctx, r, id); err != nil {
-				return uuid.Nil, err
-			}
-			return nextFor(ctx, r, t.Ticket)
-		})
-		if err == nil && next == uuid.Nil {
+		var next uuid.UUID
+		t, err := s.tickets.Require(ctx, id)
+		if err == nil {
+			next, err = store.View(ctx, s.store, func(r *store.Reader) (uuid.UUID, error) { return t.WaitsFor(ctx, r) })
+		}
+		if err == nil && t.IsFinished() {
 			return t, nil
 		}
 		if err == nil {
 			err = s.queues.WorkNow(ctx, next)
 		}
 		if ctx.Err() != nil {
-			return s.Cancel(context.WithoutCancel(ctx), id)
+			return s.tickets.Cancel(context.WithoutCancel(ctx), id)
 		} else if err != nil {
 			return nil, err
 		}

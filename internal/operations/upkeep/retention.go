@@ -4,12 +4,6 @@ import (
 	"context"
 	"time"
 
-	"entgo.io/ent/dialect/sql"
-	"github.com/google/uuid"
-
-	"github.com/shelfwire/shelfwire/ent/batch"
-	"github.com/shelfwire/shelfwire/ent/predicate"
-	"github.com/shelfwire/shelfwire/ent/ticket"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
@@ -27,7 +21,6 @@ func (s *Service) ClearAway(ctx context.Context, now time.Time) error {
 	keep := s.settings.Retention.orDefaults()
 	ago := func(days int) time.Time { return now.AddDate(0, 0, -days) }
 
-	oldTicket := ticket.And(ticket.FinishedAtLT(ago(keep.TicketDays)), store.CannotBeUndone, notAmong(batch.Table, batch.FieldTicketID))
 	if err := remove(ctx, s.store,
 		func(r *store.Reader) ([]int, error) {
 			return r.OldRevisions(ctx, ago(keep.RevisionDays), keep.RevisionsKept)
@@ -37,11 +30,7 @@ func (s *Service) ClearAway(ctx context.Context, now time.Time) error {
 		}); err != nil {
 		return err
 	}
-	if err := remove(ctx, s.store,
-		func(r *store.Reader) ([]uuid.UUID, error) { return r.Ticket.Query().Where(oldTicket).IDs(ctx) },
-		func(tx *store.Tx, ids []uuid.UUID) (int, error) {
-			return tx.Ticket.Delete().Where(ticket.IDIn(ids...), oldTicket).Exec(ctx)
-		}); err != nil {
+	if err := s.Tickets.ClearAway(ctx, ago(keep.TicketDays)); err != nil {
 		return err
 	}
 	if err := remove(ctx, s.store,
@@ -54,12 +43,6 @@ func (s *Service) ClearAway(ctx context.Context, now time.Time) error {
 		return err
 	}
 	return s.removeUnusedFiles(ctx, ago(keep.UnusedFileDays))
-}
-
-func notAmong(table, column string) predicate.Ticket {
-	return func(s *sql.Selector) {
-		s.Where(sql.NotIn(s.C(ticket.FieldID), sql.Select(column).From(sql.Table(table)).Where(sql.NotNull(column))))
-	}
 }
 
 // remove searches without holding up the writer, and deletes a batch at a time.

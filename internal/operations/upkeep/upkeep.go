@@ -8,6 +8,7 @@ import (
 
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/intake/catalog"
+	"github.com/shelfwire/shelfwire/internal/intake/ticket"
 	"github.com/shelfwire/shelfwire/internal/operations/backup"
 	"github.com/shelfwire/shelfwire/internal/platform/fetch"
 	"github.com/shelfwire/shelfwire/internal/queue"
@@ -22,6 +23,7 @@ type Service struct {
 	Catalogs *catalog.Service
 	Records  *records.Service
 	Search   *search.Service
+	Tickets  *ticket.Service
 
 	store    *store.Store
 	places   backup.Places

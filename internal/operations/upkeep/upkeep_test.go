@@ -17,6 +17,7 @@ import (
 
 	"github.com/shelfwire/shelfwire/internal/app"
 	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/intake/ticket"
 	"github.com/shelfwire/shelfwire/internal/intake/upload"
 	"github.com/shelfwire/shelfwire/internal/operations/upkeep"
 	"github.com/shelfwire/shelfwire/internal/search"
@@ -70,7 +71,7 @@ func TestDiskUseLevelsOff(t *testing.T) {
 	hubtest.Must(t, err)
 	first, last := hub.Load(t, upload.Upload{Collection: "papers"}, hubtest.Works(1, 2)), hub.Load(t, upload.Upload{Collection: "papers"}, hubtest.Works(3, 4))
 
-	want := func(days int, revisions, files string, tickets ...*upload.Ticket) {
+	want := func(days int, revisions, files string, tickets ...*ticket.Ticket) {
 		t.Helper()
 		hubtest.Must(t, hub.Upkeep.ClearAway(t.Context(), time.Now().UTC().AddDate(0, 0, days)))
 		var left []byte

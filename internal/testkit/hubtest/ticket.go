@@ -9,6 +9,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/internal/app"
+	"github.com/shelfwire/shelfwire/internal/intake/ticket"
 	"github.com/shelfwire/shelfwire/internal/intake/upload"
 )
 
@@ -35,7 +36,7 @@ func (s *Server) Submit(t T, u upload.Upload, data string) uuid.UUID {
 }
 
 // Attend works a ticket to its end.
-func (s *Server) Attend(t T, id uuid.UUID) *upload.Ticket {
+func (s *Server) Attend(t T, id uuid.UUID) *ticket.Ticket {
 	t.Helper()
 	ticket, err := s.Uploads.Attend(Operator(t), id)
 	Must(t, err)
@@ -43,7 +44,7 @@ func (s *Server) Attend(t T, id uuid.UUID) *upload.Ticket {
 }
 
 // Load is Submit and Attend.
-func (s *Server) Load(t T, u upload.Upload, data string) *upload.Ticket {
+func (s *Server) Load(t T, u upload.Upload, data string) *ticket.Ticket {
 	t.Helper()
 	return s.Attend(t, s.Submit(t, u, data))
 }

@@ -16,7 +16,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/internal/auth"
-	"github.com/shelfwire/shelfwire/internal/intake/upload"
+	"github.com/shelfwire/shelfwire/internal/intake/ticket"
 	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
 )
 
@@ -42,7 +42,7 @@ func sendJSON(t *testing.T, hub *hubtest.Server, address, body string) hubtest.R
 	return hub.Send(t, "", http.MethodPost, address, strings.NewReader(body), "Content-Type", "application/json")
 }
 
-func finish(t *testing.T, hub *hubtest.Server, reply hubtest.Response) *upload.Ticket {
+func finish(t *testing.T, hub *hubtest.Server, reply hubtest.Response) *ticket.Ticket {
 	t.Helper()
 	return hub.Attend(t, uuid.MustParse(path.Base(reply.Want(t, http.StatusFound).Header.Get("Location"))))
 }

@@ -28,17 +28,16 @@ type part struct {
 
 // barsOf takes runs newest first. Heights go by the square root, so that a full load does not flatten the other runs.
 func barsOf(runs []*catalog.Run) (bars []bar, most int) {
-	changes := func(r *catalog.Run) int { return r.Added + r.Changed + r.Removed }
 	for _, r := range runs {
-		most = max(most, changes(r))
+		most = max(most, r.Changes())
 	}
 	for _, r := range slices.Backward(runs) {
 		const leastHeight = 2
 		b, top := bar{Run: r, x: len(bars) * slotWidth}, chartHeight
 		for i, count := range []int{r.Added, r.Changed, r.Removed} {
 			if count > 0 {
-				whole := (chartHeight - 2*leastHeight) * math.Sqrt(float64(changes(r))/float64(most))
-				height := max(leastHeight, int(whole*float64(count)/float64(changes(r))))
+				whole := (chartHeight - 2*leastHeight) * math.Sqrt(float64(r.Changes())/float64(most))
+				height := max(leastHeight, int(whole*float64(count)/float64(r.Changes())))
 				top -= height
 				b.parts = append(b.parts, part{[]string{"added", "changed", "removed"}[i], top, height})
 			}

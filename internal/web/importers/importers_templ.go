@@ -13,7 +13,7 @@ import (
 	"strconv"
 
 	"github.com/shelfwire/shelfwire/internal/intake/importer"
-	"github.com/shelfwire/shelfwire/internal/intake/upload"
+	"github.com/shelfwire/shelfwire/internal/intake/ticket"
 	"github.com/shelfwire/shelfwire/internal/web/lang"
 	"github.com/shelfwire/shelfwire/internal/web/ui"
 )
@@ -1035,7 +1035,7 @@ func channelName(channel importer.ChannelStatus) templ.Component {
 	})
 }
 
-func batchPage(s *importer.Status, channel importer.ChannelStatus, b importer.BatchStatus, t *upload.Ticket) templ.Component {
+func batchPage(s *importer.Status, channel importer.ChannelStatus, b importer.BatchStatus, t *ticket.Ticket) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -1354,7 +1354,7 @@ func batchPage(s *importer.Status, channel importer.ChannelStatus, b importer.Ba
 	})
 }
 
-func ticketLinks(t *upload.Ticket) templ.Component {
+func ticketLinks(t *ticket.Ticket) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -10,15 +10,14 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/shelfwire/shelfwire/ent/ticket"
-	"github.com/shelfwire/shelfwire/internal/intake/upload"
+	"github.com/shelfwire/shelfwire/internal/intake/ticket"
 	"github.com/shelfwire/shelfwire/internal/web/ui"
 )
 
-type opener func(context.Context, uuid.UUID) (io.ReadSeekCloser, *upload.Ticket, error)
+type opener func(context.Context, uuid.UUID) (io.ReadSeekCloser, *ticket.Ticket, error)
 
 // download serves one of a ticket's files. Its bytes are not ours, so no browser may run them.
-func download(open opener, name func(*upload.Ticket) string) ui.Handler {
+func download(open opener, name func(*ticket.Ticket) string) ui.Handler {
 	return func(w http.ResponseWriter, r *http.Request) error {
 		id, err := ui.PathID(r)
 		if err != nil {
@@ -37,13 +36,13 @@ func download(open opener, name func(*upload.Ticket) string) ui.Handler {
 	}
 }
 
-func dataName(t *upload.Ticket) string {
-	if t.Origin == ticket.OriginFile && t.Source != "" {
+func dataName(t *ticket.Ticket) string {
+	if t.Origin == ticket.FromFile && t.Source != "" {
 		return t.Source
 	}
 	return strings.TrimSuffix(t.ID.String()+"."+t.DataExtension, ".")
 }
 
-func filteredName(t *upload.Ticket) string { return t.ID.String() + "-filtered." + t.FilteredExtension }
+func filteredName(t *ticket.Ticket) string { return t.ID.String() + "-filtered." + t.FilteredExtension }
 
-func bibJSONName(t *upload.Ticket) string { return t.ID.String() + ".json" }
+func bibJSONName(t *ticket.Ticket) string { return t.ID.String() + ".json" }

@@ -5,8 +5,7 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/shelfwire/shelfwire/ent/ticket"
-	"github.com/shelfwire/shelfwire/internal/intake/upload"
+	"github.com/shelfwire/shelfwire/internal/intake/ticket"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
@@ -31,7 +30,7 @@ type summary struct {
 	Feedback   string       `json:"parse_feedback,omitempty"`
 }
 
-func ticketJSON(t *upload.Ticket) summary {
+func ticketJSON(t *ticket.Ticket) summary {
 	return summary{
 		ID: t.ID, Created: t.CreatedAt.Unix(), State: t.State, Finished: t.IsFinished(), Owner: t.Owner, Collection: t.Label,
 		Format: cmp.Or(t.Format, t.ReadAs), Source: t.Source, OnlyParse: t.OnlyParse, Failure: t.Failure, Feedback: t.Feedback,
@@ -45,7 +44,7 @@ type summaries struct {
 	After string `json:"after,omitempty"`
 }
 
-func listJSON(page store.Page[*upload.Ticket]) summaries {
+func listJSON(page store.Page[*ticket.Ticket]) summaries {
 	list := summaries{Tickets: make([]summary, len(page.Items))}
 	for i, t := range page.Items {
 		list.Tickets[i] = ticketJSON(t)

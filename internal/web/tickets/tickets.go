@@ -12,10 +12,9 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/shelfwire/shelfwire/ent"
-	"github.com/shelfwire/shelfwire/ent/ticket"
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/intake/catalog"
+	"github.com/shelfwire/shelfwire/internal/intake/ticket"
 	"github.com/shelfwire/shelfwire/internal/intake/upload"
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/store"
@@ -40,6 +39,7 @@ var (
 
 // Pages holds what these pages need.
 type Pages struct {
+	Tickets  *ticket.Service
 	Uploads  *upload.Service
 	Records  *records.Service
 	Catalogs *catalog.Service
@@ -59,7 +59,7 @@ func (p Pages) Register(rt *ui.Router) {
 		"GET /ticket/{id}/data":     download(p.Uploads.OpenData, dataName),
 		"GET /ticket/{id}/bibjson":  download(p.Uploads.OpenBibJSON, bibJSONName),
 		"GET /ticket/{id}/filtered": download(p.Uploads.OpenFiltered, filteredName),
-		"POST /ticket/{id}/cancel":  p.onTicket(control(p.Uploads.Cancel)),
+		"POST /ticket/{id}/cancel":  p.onTicket(control(p.Tickets.Cancel)),
 		"POST /ticket/{id}/undo":    p.onTicket(control(p.Uploads.Undo)),
 		"POST /ticket/{id}/reset":   p.onTicket(p.retry),
 		"POST /ticket/{id}/delete":  p.onTicket(p.delete),
@@ -73,14 +73,14 @@ func page(title string, width ui.Width) ui.Page {
 }
 
 func (p Pages) list(w http.ResponseWriter, r *http.Request) error {
-	q := upload.Query{First: pageSize, After: ui.After(r.Context())}
+	q := ticket.Query{First: pageSize, After: ui.After(r.Context())}
 	if state := ticket.State(r.FormValue("state")); state != "" {
 		q.State = &state
 	}
 	if id, err := uuid.Parse(r.FormValue("collection")); err == nil {
 		q.CollectionID = &id
 	}
-	list, err := p.Uploads.Tickets(r.Context(), q)
+	list, err := p.Tickets.List(r.Context(), q)
 	if err != nil {
 		return err
 	}
@@ -90,7 +90,7 @@ func (p Pages) list(w http.ResponseWriter, r *http.Request) error {
 	return ui.Render(w, r, listPage(list, r.Form))
 }
 
-type ticketHandler func(http.ResponseWriter, *http.Request, *upload.Ticket) error
+type ticketHandler func(http.ResponseWriter, *http.Request, *ticket.Ticket) error
 
 // onTicket gives a handler the ticket in the address.
 func (p Pages) onTicket(h ticketHandler) ui.Handler {
@@ -99,7 +99,7 @@ func (p Pages) onTicket(h ticketHandler) ui.Handler {
 		if err := cmp.Or(auth.Require(r.Context(), auth.Contributor), err); err != nil {
 			return err
 		}
-		t, err := p.Uploads.Ticket(r.Context(), id)
+		t, err := p.Tickets.Ticket(r.Context(), id)
 		if t == nil {
 			return cmp.Or(err, ui.NotFound(r.Context()))
 		}
@@ -109,15 +109,15 @@ func (p Pages) onTicket(h ticketHandler) ui.Handler {
 
 // A report is what a ticket's page shows.
 type report struct {
-	*upload.Ticket
-	problems store.Page[*ent.Problem]
+	*ticket.Ticket
+	problems store.Page[ticket.Problem]
 	preview  []json.RawMessage
 	formats  []upload.Format
 	// run is nil but for a catalogue's ticket.
 	run *catalog.Run
 }
 
-func (p Pages) show(w http.ResponseWriter, r *http.Request, t *upload.Ticket) error {
+func (p Pages) show(w http.ResponseWriter, r *http.Request, t *ticket.Ticket) error {
 	switch {
 	case ui.WantsJSON(r):
 		return ui.JSON(w, http.StatusOK, ticketJSON(t))
@@ -128,7 +128,7 @@ func (p Pages) show(w http.ResponseWriter, r *http.Request, t *upload.Ticket) er
 		return ui.Render(w, r, status(t))
 	}
 	ctx := r.Context()
-	problems, problemsErr := p.Uploads.Problems(ctx, t.ID, pageSize, ui.After(ctx))
+	problems, problemsErr := p.Tickets.Problems(ctx, t.ID, pageSize, ui.After(ctx))
 	preview, previewErr := p.Uploads.Preview(ctx, t.ID, previewSize)
 	formats, err := p.Uploads.Formats()
 	run, runErr := p.Catalogs.RunOf(ctx, t.ID)
@@ -138,8 +138,8 @@ func (p Pages) show(w http.ResponseWriter, r *http.Request, t *upload.Ticket) er
 	return ui.Render(w, r, ticketPage(report{t, problems, preview, formats, run}))
 }
 
-func control(change func(context.Context, uuid.UUID) (*upload.Ticket, error)) ticketHandler {
-	return func(w http.ResponseWriter, r *http.Request, t *upload.Ticket) error {
+func control(change func(context.Context, uuid.UUID) (*ticket.Ticket, error)) ticketHandler {
+	return func(w http.ResponseWriter, r *http.Request, t *ticket.Ticket) error {
 		if _, err := change(r.Context(), t.ID); err != nil {
 			return err
 		}
@@ -148,7 +148,7 @@ func control(change func(context.Context, uuid.UUID) (*upload.Ticket, error)) ti
 }
 
 // retry changes only what the form has fields for.
-func (p Pages) retry(w http.ResponseWriter, r *http.Request, t *upload.Ticket) (err error) {
+func (p Pages) retry(w http.ResponseWriter, r *http.Request, t *ticket.Ticket) (err error) {
 	var set upload.Changes
 	if r.Form.Has("format") {
 		set.Format = new(r.FormValue("format"))
@@ -167,8 +167,8 @@ func (p Pages) retry(w http.ResponseWriter, r *http.Request, t *upload.Ticket) (
 	return acknowledge(w, r, t.Path())
 }
 
-func (p Pages) delete(w http.ResponseWriter, r *http.Request, t *upload.Ticket) error {
-	if err := p.Uploads.Delete(r.Context(), t.ID); err != nil {
+func (p Pages) delete(w http.ResponseWriter, r *http.Request, t *ticket.Ticket) error {
+	if err := p.Tickets.Delete(r.Context(), t.ID); err != nil {
 		return err
 	}
 	ui.Flash(w, r, "The ticket is deleted. Its records stay.")
@@ -192,23 +192,23 @@ type stage struct {
 }
 
 var stages = []stage{
-	{ticket.StateNew, "Waiting to download", ui.Neutral},
-	{ticket.StateDownloading, "Downloading", ui.Neutral},
-	{ticket.StateDownloaded, "Waiting to be read", ui.Neutral},
-	{ticket.StateParsing, "Reading", ui.Neutral},
-	{ticket.StateParsed, "Waiting to be stored", ui.Neutral},
-	{ticket.StatePopulatingIndex, "Storing", ui.Neutral},
-	{ticket.StateDone, "Done", ui.Good},
-	{ticket.StateFailed, "Failed", ui.Bad},
-	{ticket.StateCancelled, "Stopped", ui.Warning},
-	{ticket.StateUndoing, "Undoing", ui.Neutral},
-	{ticket.StateUndone, "Undone", ui.Warning},
+	{ticket.New, "Waiting to download", ui.Neutral},
+	{ticket.Downloading, "Downloading", ui.Neutral},
+	{ticket.Downloaded, "Waiting to be read", ui.Neutral},
+	{ticket.Parsing, "Reading", ui.Neutral},
+	{ticket.Parsed, "Waiting to be stored", ui.Neutral},
+	{ticket.PopulatingIndex, "Storing", ui.Neutral},
+	{ticket.Done, "Done", ui.Good},
+	{ticket.Failed, "Failed", ui.Bad},
+	{ticket.Cancelled, "Stopped", ui.Warning},
+	{ticket.Undoing, "Undoing", ui.Neutral},
+	{ticket.Undone, "Undone", ui.Warning},
 }
 
 func stateOptions(ctx context.Context) []ui.Option {
 	options := []ui.Option{{Label: lang.T(ctx, "Any state")}}
 	for _, s := range stages {
-		options = append(options, ui.Option{Value: s.state.String(), Label: lang.T(ctx, s.label)})
+		options = append(options, ui.Option{Value: string(s.state), Label: lang.T(ctx, s.label)})
 	}
 	return options
 }

@@ -7,6 +7,7 @@ import (
 	"net/url"
 
 	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/intake/ticket"
 	"github.com/shelfwire/shelfwire/internal/intake/upload"
 	"github.com/shelfwire/shelfwire/internal/store"
 	"github.com/shelfwire/shelfwire/internal/web/lang"
@@ -71,7 +72,7 @@ func (p Pages) upload(w http.ResponseWriter, r *http.Request) error {
 	return ui.Refuse(w, r, refusal, uploadPage(form))
 }
 
-func (p Pages) submit(r *http.Request) (*upload.Ticket, error) {
+func (p Pages) submit(r *http.Request) (*ticket.Ticket, error) {
 	file, err := p.receive(r)
 	if err != nil {
 		return nil, err

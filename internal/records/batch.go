@@ -28,7 +28,7 @@ var (
 type Batch struct {
 	Added, Changed, Unchanged int
 	Warnings                  []Warning
-	// Met is for Load.Seen. It is whole once the batch is saved.
+	// Met has the IDs of the records that the drafts stand for, for Load.Seen. It is complete once the batch is saved.
 	Met []int64
 
 	additions, replacements []store.RecordWrite
@@ -145,7 +145,7 @@ func (s *Service) revise(ctx context.Context, m *merger, r replacement, convert 
 		}
 		all = earlier.with(latest)
 	}
-	document, all, err := all.add()
+	document, all, err := all.merge()
 	if err != nil {
 		return nil, err
 	}

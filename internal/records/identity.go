@@ -66,15 +66,15 @@ func (id *identity) keys() []string {
 	return id.sharedKeys
 }
 
-// spareKeys serve, in order, when another record has the UUID of the first key.
-func (id *identity) spareKeys() []string {
+// fallbackKeys serve, in order, when another record has the UUID of the first key.
+func (id *identity) fallbackKeys() []string {
 	return []string{
 		id.keys()[0] + " title:" + hex.EncodeToString(binary.BigEndian.AppendUint64(nil, id.Title)),
 		id.keys()[0] + " content:" + hex.EncodeToString(id.Content[:]),
 	}
 }
 
-// Degrees of likeness between a new record and a stored one that shares a key or an id with it.
+// Degrees of similarity between a new record and a stored one that shares a key or an id with it.
 // They add up, and any of them lets the new record replace the stored one.
 const (
 	sameAuthorAndYear = 1 << iota
@@ -84,10 +84,10 @@ const (
 	sameContent
 )
 
-// likeness takes the key by which the stored record was found, or "" for its id or a spare key.
+// similarity takes the key by which the stored record was found, or "" for its id or a fallback key.
 // Only a PMID, or a control number with its agency, is proof: files number their records
 // from 1, and chapters bear their book's DOI.
-func (id *identity) likeness(stored fingerprint, key string, hasSameID bool) (sum int) {
+func (id *identity) similarity(stored fingerprint, key string, hasSameID bool) (sum int) {
 	if differ(id.Agency, stored.Agency) {
 		return 0 // two libraries gave out the same number
 	}

@@ -67,16 +67,16 @@ func restoreMARC(next string, withheld []argot.Withheld) members {
 	if err != nil {
 		record = &marc.Record{}
 	}
-	places := map[string][]int{}
+	bySignature := map[string][]int{}
 	for i, f := range record.Fields {
-		for _, mark := range marksOf(f) {
-			places[mark] = append(places[mark], i)
+		for _, signature := range signaturesOf(f) {
+			bySignature[signature] = append(bySignature[signature], i)
 		}
 	}
 	for _, w := range withheld {
-		if f := findField(record, places, w.Rest); f != nil {
+		if f := findField(record, bySignature, w.Rest); f != nil {
 			f.Subfields = withSubfields(f.Subfields, w.Subfields)
-		} else if places[marksOf(w.Field)[0]] == nil {
+		} else if bySignature[signaturesOf(w.Field)[0]] == nil {
 			record.Fields = append(record.Fields, w.Field)
 		}
 	}
@@ -86,30 +86,30 @@ func restoreMARC(next string, withheld []argot.Withheld) members {
 	return members{{marcbib.Key, string(record.AppendJSON(nil))}}
 }
 
-// marksOf lists what a field can be known by, surest first: all of it, an item's number
+// signaturesOf lists what a field can be known by, surest first: all of it, an item's number
 // or barcode, a holding's id, a link's address, and its tag.
-func marksOf(f marc.Field) []string {
+func signaturesOf(f marc.Field) []string {
 	var all strings.Builder
 	for _, sub := range f.Subfields {
 		all.WriteString("\x1f" + string(sub.Code) + sub.Value)
 	}
-	marks := []string{f.Tag + string([]byte{f.Ind1, f.Ind2}) + all.String()}
+	signatures := []string{f.Tag + string([]byte{f.Ind1, f.Ind2}) + all.String()}
 	for _, code := range "9p8u" {
 		if value := f.First(code); value != "" {
-			return append(marks, f.Tag+"$"+string(code)+value)
+			return append(signatures, f.Tag+"$"+string(code)+value)
 		}
 	}
-	return append(marks, f.Tag)
+	return append(signatures, f.Tag)
 }
 
 // findField gives the one field of a record that a former one has become, or nil.
-func findField(record *marc.Record, places map[string][]int, former *marc.Field) *marc.Field {
+func findField(record *marc.Record, bySignature map[string][]int, former *marc.Field) *marc.Field {
 	if former == nil {
 		return nil
 	}
-	for _, mark := range marksOf(*former) {
-		if len(places[mark]) == 1 {
-			return &record.Fields[places[mark][0]]
+	for _, signature := range signaturesOf(*former) {
+		if len(bySignature[signature]) == 1 {
+			return &record.Fields[bySignature[signature][0]]
 		}
 	}
 	return nil

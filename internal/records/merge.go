@@ -13,11 +13,11 @@ import (
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
-// maxNamesakes bounds the records that can be found by one source id, and so the work
-// for a file that gives all its records the same. Others are found by their spare keys.
-const maxNamesakes = 32
+// maxPerSourceID bounds the records that can be found by one source id, and so the work
+// for a file that gives all its records the same. Others are found by their fallback keys.
+const maxPerSourceID = 32
 
-// A candidate is what a UUID stands for. Its row is nil while the UUID is unused.
+// A candidate is a UUID that a draft may get, with the stored record that has it, or nil.
 type candidate struct {
 	uuid uuid.UUID
 	row  *store.Record
@@ -97,13 +97,13 @@ func (m *merger) load(ctx context.Context, keys store.RecordKeys) error {
 			if content, isCompleted := m.completed[row.ID]; isCompleted && c.taken {
 				copy(row.Fingerprint, content[:])
 			}
-			m.list(c)
+			m.indexByAlias(c)
 		}
 	}
 	return err
 }
 
-func (m *merger) list(c *candidate) {
+func (m *merger) indexByAlias(c *candidate) {
 	if alias := c.row.Alias; alias != nil && !slices.Contains(m.byAlias[*alias], c) {
 		m.byAlias[*alias] = append(m.byAlias[*alias], c)
 	}
@@ -129,27 +129,27 @@ func (m *merger) merge(ctx context.Context, d *Draft) error {
 	if err != nil {
 		return err
 	}
-	places := own[:1:1]
-	rivals := slices.Concat(own, m.byAlias[m.aliasOf(d)])
-	match, likeness, err := m.bestMatch(ctx, d, rivals)
+	slots := own[:1:1]
+	others := slices.Concat(own, m.byAlias[m.aliasOf(d)])
+	match, similarity, err := m.bestMatch(ctx, d, others)
 	if err != nil {
 		return err
 	}
-	if likeness&sameTitle == 0 && likeness < sameContent && own[0].row != nil {
-		spare, err := m.candidates(ctx, d.spareKeys())
+	if similarity&sameTitle == 0 && similarity < sameContent && own[0].row != nil {
+		fallback, err := m.candidates(ctx, d.fallbackKeys())
 		if err != nil {
 			return err
 		}
-		places = append(places, spare...)
-		if match, likeness, err = m.bestMatch(ctx, d, slices.Concat(rivals, spare)); err != nil {
+		slots = append(slots, fallback...)
+		if match, similarity, err = m.bestMatch(ctx, d, slices.Concat(others, fallback)); err != nil {
 			return err
 		}
 	}
 	switch {
-	case likeness >= sameContent && match.taken:
+	case similarity >= sameContent && match.taken:
 		m.Unchanged++
 		m.warn("The record stands twice in the file, and is stored once.")
-	case likeness >= sameContent:
+	case similarity >= sameContent:
 		m.Unchanged++
 		match.taken = true
 		m.Met = append(m.Met, match.row.ID)
@@ -157,16 +157,16 @@ func (m *merger) merge(ctx context.Context, d *Draft) error {
 		m.replaced = append(m.replaced, replacement{draft: d, RecordWrite: m.write(d, match)})
 	default:
 		m.Added++
-		m.warnOfRivals(d, rivals)
-		places = append(places, &candidate{})
-		m.additions = append(m.additions, m.write(d, places[slices.IndexFunc(places, (*candidate).isFree)]))
+		m.warnOfSharedKey(d, others)
+		slots = append(slots, &candidate{})
+		m.additions = append(m.additions, m.write(d, slots[slices.IndexFunc(slots, (*candidate).isFree)]))
 	}
 	return nil
 }
 
-// bestMatch takes rivals that begin with those of the draft's keys, in order.
-func (m *merger) bestMatch(ctx context.Context, d *Draft, rivals []*candidate) (match *candidate, best int, err error) {
-	for i, c := range rivals {
+// bestMatch takes candidates that begin with those of the draft's keys, in order.
+func (m *merger) bestMatch(ctx context.Context, d *Draft, others []*candidate) (match *candidate, best int, err error) {
+	for i, c := range others {
 		if c.isFree() {
 			continue
 		}
@@ -175,12 +175,12 @@ func (m *merger) bestMatch(ctx context.Context, d *Draft, rivals []*candidate) (
 			key = d.sharedKeys[i]
 		}
 		hasSameID := d.sourceID != "" && c.row.Alias != nil && *c.row.Alias == aliasOf(m.CollectionID, d.sourceID)
-		likeness := d.likeness(fingerprintOf(c.row.Fingerprint), key, hasSameID)
-		if likeness <= best || c.taken && likeness < sameContent {
+		similarity := d.similarity(fingerprintOf(c.row.Fingerprint), key, hasSameID)
+		if similarity <= best || c.taken && similarity < sameContent {
 			continue
 		}
 		// One author's chapters share a DOI and a year, so their titles must tell.
-		if likeness == sameAuthorAndYear && !hasSameID && strings.HasPrefix(key, "doi:") {
+		if similarity == sameAuthorAndYear && !hasSameID && strings.HasPrefix(key, "doi:") {
 			stored, err := m.reader.RecordByID(ctx, c.row.ID)
 			if err != nil {
 				return nil, 0, err
@@ -189,7 +189,7 @@ func (m *merger) bestMatch(ctx context.Context, d *Draft, rivals []*candidate) (
 				continue
 			}
 		}
-		match, best = c, likeness
+		match, best = c, similarity
 	}
 	return match, best, nil
 }
@@ -210,22 +210,22 @@ func (m *merger) write(d *Draft, c *candidate) store.RecordWrite {
 		c.uuid = uuid.New()
 	}
 	row := d.row(m.CollectionID, c.uuid)
-	if row.Alias != nil && len(m.byAlias[*row.Alias]) >= maxNamesakes && !slices.Contains(m.byAlias[*row.Alias], c) {
+	if row.Alias != nil && len(m.byAlias[*row.Alias]) >= maxPerSourceID && !slices.Contains(m.byAlias[*row.Alias], c) {
 		row.Alias = nil
 	}
 	row.Sources = onlySource(m.sourceOf(d))
 	write := store.RecordWrite{Old: c.row, New: row}
 	c.row, c.taken = row, true
-	m.list(c)
+	m.indexByAlias(c)
 	for _, warning := range d.warnings {
 		m.warn(warning)
 	}
 	return write
 }
 
-func (m *merger) warnOfRivals(d *Draft, rivals []*candidate) {
+func (m *merger) warnOfSharedKey(d *Draft, others []*candidate) {
 	// What a replacement does not meet will not be kept.
-	i := slices.IndexFunc(rivals, func(c *candidate) bool { return !c.isFree() && (c.taken || !m.Replace) })
+	i := slices.IndexFunc(others, func(c *candidate) bool { return !c.isFree() && (c.taken || !m.Replace) })
 	if i < 0 {
 		return
 	}
@@ -234,7 +234,7 @@ func (m *merger) warnOfRivals(d *Draft, rivals []*candidate) {
 		scheme, value, _ := strings.Cut(d.sharedKeys[i], ":")
 		shared = fmt.Sprintf("the %s %.200q", strings.ToUpper(scheme), value)
 	}
-	if rivals[i].taken {
+	if others[i].taken {
 		other = "An earlier record in the file"
 	}
 	m.warn(fmt.Sprintf("%s has %s too; both are kept.", other, shared))

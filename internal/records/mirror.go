@@ -67,8 +67,8 @@ func DraftMARC(origin *marc.Record, converter argot.Converter) (_ *Draft, argotI
 	return d, converted.ID, nil
 }
 
-// A Reflection is what a mirror is to hold under one of its source's keys.
-type Reflection struct {
+// A MirrorRecord is what a mirror is to hold under one of its source's keys.
+type MirrorRecord struct {
 	Key string
 	// Stored is the ID of the record or tombstone that it has there, if any.
 	Stored *int64
@@ -76,10 +76,10 @@ type Reflection struct {
 	Draft *Draft
 }
 
-// PlanMirror gives a write for each reflection. Its New is nil if nothing is to change.
-func PlanMirror(ctx context.Context, r *store.Reader, collectionID, ticketID uuid.UUID, reflections []Reflection) ([]store.RecordWrite, error) {
+// PlanMirror gives a write for each of the wanted records. Its New is nil if nothing is to change.
+func PlanMirror(ctx context.Context, r *store.Reader, collectionID, ticketID uuid.UUID, wantedRecords []MirrorRecord) ([]store.RecordWrite, error) {
 	var ids []int64
-	for _, wanted := range reflections {
+	for _, wanted := range wantedRecords {
 		if wanted.Stored != nil {
 			ids = append(ids, *wanted.Stored)
 		}
@@ -89,8 +89,8 @@ func PlanMirror(ctx context.Context, r *store.Reader, collectionID, ticketID uui
 	for _, row := range rows {
 		stored[row.ID] = row
 	}
-	writes := make([]store.RecordWrite, len(reflections))
-	for i, wanted := range reflections {
+	writes := make([]store.RecordWrite, len(wantedRecords))
+	for i, wanted := range wantedRecords {
 		w := &writes[i]
 		if wanted.Stored != nil {
 			w.Old = stored[*wanted.Stored]

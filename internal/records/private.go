@@ -26,8 +26,8 @@ func SeesPrivate(ctx context.Context, owner uuid.UUID) bool {
 	return caller.ID() == owner
 }
 
-// Public gives a stored record's BibJSON and Argot as all but its owner see them. It is the
-// one door: whatever shows, indexes or sends a record takes it from here.
+// Public gives a stored record's BibJSON and Argot as all but its owner see them. Whatever
+// shows, indexes or sends a record takes it from here.
 func Public(row *store.Record) (document, argotJSON string) {
 	if row.PublicBibJSON != nil {
 		return cmp.Or(*row.PublicBibJSON, row.BibJSON), row.Argot

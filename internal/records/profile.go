@@ -74,7 +74,7 @@ func (s *Service) CheckProfile(ctx context.Context, r *store.Reader) error {
 func checkAgainst(profile *argot.Profile, digest string, sample *store.Record) error {
 	matches, known := profile.Matches(digest)
 	if !known {
-		matches = sample == nil || namesAlike(profile, sample)
+		matches = sample == nil || givesSameID(profile, sample)
 	}
 	if !matches {
 		return ErrOtherProfile
@@ -82,8 +82,8 @@ func checkAgainst(profile *argot.Profile, digest string, sample *store.Record) e
 	return nil
 }
 
-// namesAlike reports whether a profile gives a stored record the id and the institution that it has.
-func namesAlike(profile *argot.Profile, row *store.Record) bool {
+// givesSameID reports whether a profile gives a stored record the id and the institution that it has.
+func givesSameID(profile *argot.Profile, row *store.Record) bool {
 	origin := marcIn(row.BibJSON)
 	if origin == nil {
 		return false
@@ -119,7 +119,7 @@ func (s *Service) AdoptProfile(ctx context.Context) error {
 		if err := s.adopt(ctx, tx); err != nil {
 			return err
 		}
-		return s.queues.Add(ctx, tx, argotQueue, argotConsumer, commandsLead)
+		return s.queues.Add(ctx, tx, argotQueue, argotConsumer, workerDelay)
 	})
 	if err != nil {
 		return err
@@ -127,8 +127,8 @@ func (s *Service) AdoptProfile(ctx context.Context) error {
 	return s.queues.WorkNow(ctx, argotConsumer)
 }
 
-// commandsLead is how long workers leave a job to the command that asked for it.
-const commandsLead = 3 * time.Second
+// workerDelay is how long workers leave a job to the command that asked for it.
+const workerDelay = 3 * time.Second
 
 func (s *Service) adopt(ctx context.Context, tx *store.Tx) error {
 	profile, err := s.profile()

@@ -113,7 +113,7 @@ func rewrite(ctx context.Context, tx *store.Tx, writes []store.RecordWrite) erro
 	var same []*store.Record
 	changed := map[uuid.UUID][]store.RecordWrite{}
 	for _, w := range writes {
-		if w.New.Argot == w.Old.Argot && lastPublic(w.New) == lastPublic(w.Old) {
+		if w.New.Argot == w.Old.Argot && publicDocument(w.New) == publicDocument(w.Old) {
 			same = append(same, w.New)
 		} else {
 			changed[w.Old.CollectionID] = append(changed[w.Old.CollectionID], w)
@@ -127,8 +127,8 @@ func rewrite(ctx context.Context, tx *store.Tx, writes []store.RecordWrite) erro
 	return tx.MarkRecordsCurrent(ctx, same)
 }
 
-// lastPublic is the most that others may hold of a record.
-func lastPublic(row *store.Record) string {
+// publicDocument is the most that others may hold of a record.
+func publicDocument(row *store.Record) string {
 	if row.PublicBibJSON == nil || *row.PublicBibJSON == "" {
 		return row.BibJSON
 	}

@@ -88,9 +88,12 @@ func (r *Record) ConformingMARC() *marc.Record {
 }
 
 // Description is the record's BibJSON without its MARC.
-func (r *Record) Description() *bibjson.Record {
+func (r *Record) Description() *bibjson.Record { return Describe(string(r.BibJSON)) }
+
+// Describe parses a stored document without its MARC.
+func Describe(document string) *bibjson.Record {
 	var parsed bibjson.Record
-	for key, value := range gjson.ParseBytes(r.BibJSON).ForEach {
+	for key, value := range gjson.Parse(document).ForEach {
 		if key.Str != marcbib.Key {
 			parsed.Decode(key.Str, value)
 		}
@@ -258,4 +261,17 @@ func changeableRecord(ctx context.Context, r *store.Reader, id uuid.UUID) (*stor
 		return nil, err
 	}
 	return row, refuseMirror(ctx, r, c, changeAtSource)
+}
+
+// ByID loads records by the row IDs under which an index knows them, in that order.
+// It leaves out those that are deleted or in none of the collections, which must come from
+// Scope. It may stop early rather than fill memory, and says how many IDs it used.
+func ByID(ctx context.Context, r *store.Reader, collections []*store.Collection, ids []int64) (found []*Record, used int, err error) {
+	rows, used, err := r.RecordsInOrder(ctx, ids)
+	for _, row := range rows {
+		if i := slices.IndexFunc(collections, func(c *store.Collection) bool { return c.ID == row.CollectionID }); i >= 0 && !row.Deleted {
+			found = append(found, Present(ctx, row, collections[i]))
+		}
+	}
+	return found, used, err
 }

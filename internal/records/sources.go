@@ -59,7 +59,7 @@ func parseContributions(stored, document string) (all contributions, err error) 
 }
 
 // editedSources gives a record's column after an edit by hand. What several sources said
-// no longer adds up to the record, so it becomes the work of none.
+// no longer adds up to the record, so it counts as from no known source.
 func editedSources(stored string) string {
 	if all, _ := parseContributions(stored, ""); len(all) == 1 {
 		return stored
@@ -67,7 +67,7 @@ func editedSources(stored string) string {
 	return onlySource(0)
 }
 
-// with adds a source's new word. One that says the same again keeps its place, so that
+// with adds a source's new version. One that says the same again keeps its place, so that
 // the same file twice changes nothing.
 func (all contributions) with(latest contribution) contributions {
 	if slices.Contains(all, latest) {
@@ -77,8 +77,8 @@ func (all contributions) with(latest contribution) contributions {
 	return slices.Insert(others, 0, latest)
 }
 
-// add gives the record that contributions make, and those of them that it needs.
-func (all contributions) add() (document []byte, needed contributions, err error) {
+// merge gives the record that contributions make, and those of them that it needs.
+func (all contributions) merge() (document []byte, needed contributions, err error) {
 	document, needed = []byte(all[0].Document), all[:1:1]
 	for _, earlier := range all[1:] {
 		fuller, err := complete(document, []byte(earlier.Document))
@@ -86,7 +86,8 @@ func (all contributions) add() (document []byte, needed contributions, err error
 			return nil, nil, err
 		}
 		if !bytes.Equal(fuller, document) {
-			document, needed = fuller, append(needed, earlier)
+			document = fuller
+			needed = append(needed, earlier)
 		}
 	}
 	if len(needed) > maxSources {

@@ -16,7 +16,7 @@ import (
 )
 
 // Target gives the collection that the caller means by a name in an upload: its own, else
-// another's that it points out, else a new one, which stays unseen until Open.
+// another's that it names exactly, else a new one, which stays unseen until Open.
 func Target(ctx context.Context, tx *store.Tx, name string) (*store.Collection, error) {
 	name = strings.TrimSpace(name)
 	if err := CheckCollectionName(name); err != nil {
@@ -29,7 +29,7 @@ func Target(ctx context.Context, tx *store.Tx, name string) (*store.Collection, 
 	}
 	slices.SortStableFunc(found, func(a, b *store.Collection) int { return a.CreatedAt.Compare(b.CreatedAt) })
 	open := slices.DeleteFunc(slices.Clone(found), func(c *store.Collection) bool { return c.Slug == "" || !MayChange(ctx, c) })
-	c := cmp.Or(prefer(open, ownedBy(caller), isPointedOut(name)), prefer(found, ownedBy(caller)))
+	c := cmp.Or(prefer(open, ownedBy(caller), isNamedExactly(name)), prefer(found, ownedBy(caller)))
 	if c == nil && caller.ID() == uuid.Nil {
 		if c, err = handedOver(ctx, tx, open); err != nil {
 			return nil, err
@@ -47,9 +47,9 @@ func Target(ctx context.Context, tx *store.Tx, name string) (*store.Collection, 
 	return tx.CreateCollection(ctx, store.Collection{Name: name, NameSlug: content.Slug(name, ""), OwnerID: caller.ID(), Owner: caller.Name})
 }
 
-// isPointedOut holds for a collection's UUID, and for its slug unless that is just its name,
+// isNamedExactly holds for a collection's UUID, and for its slug unless that is just its name,
 // which two people may well choose without knowing of each other.
-func isPointedOut(given string) func(*store.Collection) bool {
+func isNamedExactly(given string) func(*store.Collection) bool {
 	id, _ := uuid.Parse(given) // no collection has the nil UUID
 	return func(c *store.Collection) bool {
 		return c.ID == id || c.Slug == given && store.Fold(given) != store.Fold(c.Name)

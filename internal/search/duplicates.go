@@ -30,22 +30,22 @@ func (s *Service) Duplicates(ctx context.Context, collection string, w Window) (
 	if err != nil || len(p.collections) == 0 {
 		return page, err
 	}
-	if _, err := s.library.Changeable(ctx, p.collections[0].ID); err != nil {
+	if _, err := s.records.Changeable(ctx, p.collections[0].ID); err != nil {
 		return page, err
 	}
-	var likenesses []likeness
+	var duplicateKeys []duplicateKey
 	err = s.match(ctx, p, func(v *index.View, hits []index.Hit) error {
-		likenesses = likenesses[:0]
+		duplicateKeys = duplicateKeys[:0]
 		return v.EachDetails(ctx, hits, func(h index.Hit, d *index.Details) {
-			for _, hash := range d.Likenesses {
-				likenesses = append(likenesses, likeness{hash, v.Key(h)})
+			for _, hash := range d.DuplicateKeys {
+				duplicateKeys = append(duplicateKeys, duplicateKey{hash, v.Key(h)})
 			}
 		})
 	})
 	if err != nil {
 		return page, err
 	}
-	groups := group(likenesses)
+	groups := group(duplicateKeys)
 	page.Total = len(groups)
 	groups = slices.DeleteFunc(groups, func(keys []int64) bool { return keys[0] <= after.Key })
 	err = s.store.Read(ctx, func(r *store.Reader) error { return loadGroups(ctx, r, p.collections, groups, w.First, &page) })
@@ -55,7 +55,7 @@ func (s *Service) Duplicates(ctx context.Context, collection string, w Window) (
 func loadGroups(ctx context.Context, r *store.Reader, in []*store.Collection, groups [][]int64, first int, page *store.Page[*Group]) error {
 	var sizes []int
 	for _, keys := range groups[:min(first, len(groups))] {
-		found, _, err := records.Numbered(ctx, r, in, keys[:min(len(keys), records.MaxMerged)])
+		found, _, err := records.ByID(ctx, r, in, keys[:min(len(keys), records.MaxMerged)])
 		if err != nil {
 			return err
 		}
@@ -67,25 +67,27 @@ func loadGroups(ctx context.Context, r *store.Reader, in []*store.Collection, gr
 		if store.FitPage(sizes, func(size int) int { return size }) < len(sizes) {
 			break
 		}
-		page.Items, page.Cursor = append(page.Items, &Group{found, len(keys)}), index.Place{Key: keys[0]}.Cursor()
+		page.Items = append(page.Items, &Group{found, len(keys)})
+		page.Cursor = index.SortKey{Key: keys[0]}.Cursor()
 	}
 	page.HasMore = len(page.Items) < len(groups)
 	return nil
 }
 
-type likeness struct {
+type duplicateKey struct {
 	hash uint64
 	key  int64
 }
 
-// group joins the records that share a likeness, directly or through others. Each group is
+// group joins the records that share a duplicate key, directly or through others. Each group is
 // in order, and the groups are in order of their first records.
-func group(likenesses []likeness) [][]int64 {
-	slices.SortFunc(likenesses, func(a, b likeness) int { return cmp.Compare(a.hash, b.hash) })
+func group(duplicateKeys []duplicateKey) [][]int64 {
+	slices.SortFunc(duplicateKeys, func(a, b duplicateKey) int { return cmp.Compare(a.hash, b.hash) })
 	neighbours := map[int64][]int64{}
-	for i := 1; i < len(likenesses); i++ {
-		if a, b := likenesses[i-1], likenesses[i]; a.hash == b.hash && a.key != b.key {
-			neighbours[a.key], neighbours[b.key] = append(neighbours[a.key], b.key), append(neighbours[b.key], a.key)
+	for i := 1; i < len(duplicateKeys); i++ {
+		if a, b := duplicateKeys[i-1], duplicateKeys[i]; a.hash == b.hash && a.key != b.key {
+			neighbours[a.key] = append(neighbours[a.key], b.key)
+			neighbours[b.key] = append(neighbours[b.key], a.key)
 		}
 	}
 	var groups [][]int64
@@ -95,7 +97,8 @@ func group(likenesses []likeness) [][]int64 {
 		for open := []int64{first}; len(open) > 0; open = open[1:] {
 			if key := open[0]; !met.Has(key) {
 				met.Add(key)
-				members, open = append(members, key), append(open, neighbours[key]...)
+				members = append(members, key)
+				open = append(open, neighbours[key]...)
 			}
 		}
 		if members != nil {

@@ -33,7 +33,7 @@ func Highlights(q Query, found []*records.Record) []Highlight {
 }
 
 func highlight(q query.Query, record *records.Record) Highlight {
-	r := parse(record.PublicBibJSON())
+	r := records.Describe(record.PublicBibJSON())
 	h := Highlight{Record: record, Title: q.Highlight(r.Title, query.Title)}
 	people := r.Author
 	if people == nil {

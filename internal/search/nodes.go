@@ -41,25 +41,25 @@ func (s *Service) Nodes(ctx context.Context, text string, list editorial.ListQue
 	if err != nil {
 		return nil, err
 	}
-	var placed []placedNode
+	var sorted []sortedNode
 	for _, e := range entries {
-		if p := (placedNode{e, placeOf(e, list.Order, ranks[e.ID])}); p.place.Compare(after) > 0 {
-			placed = append(placed, p)
+		if p := (sortedNode{e, sortKeyOf(e, list.Order, ranks[e.ID])}); p.sortKey.Compare(after) > 0 {
+			sorted = append(sorted, p)
 		}
 	}
-	slices.SortFunc(placed, func(a, b placedNode) int { return a.place.Compare(b.place) })
-	count := store.FitPage(placed[:min(list.First, len(placed))], func(p placedNode) int { return p.Size })
-	result.Total, result.HasMore = len(entries), count < len(placed)
-	return result, s.loadNodes(ctx, result, placed[:count])
+	slices.SortFunc(sorted, func(a, b sortedNode) int { return a.sortKey.Compare(b.sortKey) })
+	count := store.FitPage(sorted[:min(list.First, len(sorted))], func(p sortedNode) int { return p.Size })
+	result.Total, result.HasMore = len(entries), count < len(sorted)
+	return result, s.loadNodes(ctx, result, sorted[:count])
 }
 
-type placedNode struct {
+type sortedNode struct {
 	store.ListEntry
-	place index.Place
+	sortKey index.SortKey
 }
 
-// placeOf orders by rank if there is no order, then by the list's time, then by ID.
-func placeOf(e store.ListEntry, order store.NodeOrder, rank int64) index.Place {
+// sortKeyOf orders by rank if there is no order, then by the list's time, then by ID.
+func sortKeyOf(e store.ListEntry, order store.NodeOrder, rank int64) index.SortKey {
 	if order != "" {
 		rank = 0
 	}
@@ -67,15 +67,15 @@ func placeOf(e store.ListEntry, order store.NodeOrder, rank int64) index.Place {
 		e.Key = -e.Key
 	}
 	const signBit = 1 << 63 // flipped, it has the bytes sort as the numbers do
-	return index.Place{Rank: rank, Text: append(binary.BigEndian.AppendUint64(nil, uint64(e.Key)^signBit), e.ID[:]...)}
+	return index.SortKey{Rank: rank, Text: append(binary.BigEndian.AppendUint64(nil, uint64(e.Key)^signBit), e.ID[:]...)}
 }
 
 func (s *Service) matchNodes(ctx context.Context, result *NodeResult) (ids []uuid.UUID, ranks map[uuid.UUID]int64, err error) {
-	goal, err := store.View(ctx, s.store, func(r *store.Reader) (feed.Mark, error) { return s.nodes.Goal(ctx, r) })
+	goal, err := store.View(ctx, s.store, func(r *store.Reader) (feed.Mark, error) { return s.nodeIndex.LastChange(ctx, r) })
 	if err != nil {
 		return nil, nil, err
 	}
-	err = s.nodes.Search(ctx, goal, nodePatience, func(v *index.View) error {
+	err = s.nodeIndex.Search(ctx, goal, nodeCatchUpWait, func(v *index.View) error {
 		hits, err := v.Match(ctx, result.words, index.Filter{AnyScope: true})
 		result.Behind, ids, ranks = v.Behind, make([]uuid.UUID, len(hits)), make(map[uuid.UUID]int64, len(hits))
 		for i, h := range hits {
@@ -87,10 +87,10 @@ func (s *Service) matchNodes(ctx context.Context, result *NodeResult) (ids []uui
 	return ids, ranks, err
 }
 
-func (s *Service) loadNodes(ctx context.Context, result *NodeResult, page []placedNode) error {
+func (s *Service) loadNodes(ctx context.Context, result *NodeResult, page []sortedNode) error {
 	ids := make([]uuid.UUID, len(page))
 	for i, p := range page {
-		ids[i], result.Cursor = p.ID, p.place.Cursor()
+		ids[i], result.Cursor = p.ID, p.sortKey.Cursor()
 	}
 	nodes, err := s.content.NodesByID(ctx, ids)
 	for _, id := range ids {

@@ -9,7 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/shelfwire/shelfwire/internal/format/bibjson"
-	"github.com/shelfwire/shelfwire/internal/format/marcbib"
+	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/search/index"
 	"github.com/shelfwire/shelfwire/internal/search/query"
 	"github.com/shelfwire/shelfwire/internal/search/words"
@@ -18,19 +18,8 @@ import (
 // sortKeyLength is in bytes. Titles that are alike so far stay in their order of arrival.
 const sortKeyLength = 80
 
-// parse reads what can be searched of a public document: not the MARC, for which Argot speaks.
-func parse(document string) *bibjson.Record {
-	var r bibjson.Record
-	for key, value := range gjson.Parse(document).ForEach {
-		if key.Str != marcbib.Key {
-			r.Decode(key.Str, value)
-		}
-	}
-	return &r
-}
-
 func describeRecord(d *index.Document, document, argot string) {
-	r := parse(document)
+	r := records.Describe(document) // without the MARC, for which Argot speaks
 	d.Add(query.Title, r.Title)
 	d.Add(query.OtherTitles, r.Booktitle)
 	d.Add(query.OtherTitles, r.Series)
@@ -131,14 +120,14 @@ func describeIdentifiers(d *index.Document, r *bibjson.Record) {
 		case word == "" || !isWorkScheme(id.Type):
 		case id.Type == "isbn":
 			// The chapters of a book all bear its ISBN.
-			d.Likenesses = append(d.Likenesses, query.Hash(word+words.Fold(mainTitle)))
+			d.DuplicateKeys = append(d.DuplicateKeys, query.Hash(word+words.Fold(mainTitle)))
 		default:
-			d.Likenesses = append(d.Likenesses, query.Hash(word))
+			d.DuplicateKeys = append(d.DuplicateKeys, query.Hash(word))
 		}
 	}
 	if title != "" && r.Year != "" && len(r.Author) > 0 {
 		family, _, _ := strings.Cut(cmp.Or(r.Author[0].Lastname, r.Author[0].Name), ",")
-		d.Likenesses = append(d.Likenesses, query.Hash(strings.Join([]string{title, words.Fold(family), r.Year, r.Volume, r.Edition}, "\n")))
+		d.DuplicateKeys = append(d.DuplicateKeys, query.Hash(strings.Join([]string{title, words.Fold(family), r.Year, r.Volume, r.Edition}, "\n")))
 	}
 }
 

@@ -47,8 +47,8 @@ type Window struct {
 	Skip int
 }
 
-func (w Window) check() (after index.Place, err error) {
-	after, err = index.ParsePlace(w.After)
+func (w Window) check() (after index.SortKey, err error) {
+	after, err = index.ParseSortKey(w.After)
 	if w.Skip < 0 || w.Skip > math.MaxInt32 {
 		err = fault.New(fault.BadInput, "skip must be from 0 to %d.", math.MaxInt32)
 	}
@@ -84,7 +84,7 @@ func (s *Service) plan(ctx context.Context, q Query) (*plan, error) {
 	}
 	err := s.store.Read(ctx, func(r *store.Reader) (err error) {
 		if p.collections, err = records.Scope(ctx, r, q.Collection); err == nil {
-			p.goal, err = s.records.Goal(ctx, r)
+			p.goal, err = s.recordIndex.LastChange(ctx, r)
 		}
 		return err
 	})
@@ -115,9 +115,9 @@ func (p *plan) narrow(f Filter) error {
 	return nil
 }
 
-// match hands look the hits of a plan.
-func (s *Service) match(ctx context.Context, p *plan, look func(*index.View, []index.Hit) error) error {
-	return s.records.Search(ctx, p.goal, patience, func(v *index.View) error {
+// match hands visit the hits of a plan.
+func (s *Service) match(ctx context.Context, p *plan, visit func(*index.View, []index.Hit) error) error {
+	return s.recordIndex.Search(ctx, p.goal, catchUpWait, func(v *index.View) error {
 		hits, err := v.Match(ctx, p.words, p.filter)
 		if err != nil {
 			return err
@@ -125,7 +125,7 @@ func (s *Service) match(ctx context.Context, p *plan, look func(*index.View, []i
 		if p.words.Gaps != nil {
 			hits = slices.DeleteFunc(hits, func(h index.Hit) bool { return p.words.Skips(v.Year(h)) })
 		}
-		return look(v, hits)
+		return visit(v, hits)
 	})
 }
 
@@ -144,32 +144,32 @@ func (s *Service) run(ctx context.Context, p *plan, w Window) (*Result, error) {
 		return nil, err
 	}
 	result := &Result{collections: p.collections}
-	var places []index.Place
+	var sortKeys []index.SortKey
 	err = s.match(ctx, p, func(v *index.View, hits []index.Hit) (err error) {
 		result.Total, result.Behind, result.tally = len(hits), v.Behind, v.Tally(hits)
-		places, err = v.Page(ctx, hits, p.order, after, w.Skip, w.First+1)
+		sortKeys, err = v.Page(ctx, hits, p.order, after, w.Skip, w.First+1)
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
 	var used int
-	if wanted := places[:min(w.First, len(places))]; len(wanted) > 0 {
+	if wanted := sortKeys[:min(w.First, len(sortKeys))]; len(wanted) > 0 {
 		err = s.store.Read(ctx, func(r *store.Reader) (err error) {
-			result.Items, used, err = records.Numbered(ctx, r, p.collections, keysOf(wanted))
+			result.Items, used, err = records.ByID(ctx, r, p.collections, keysOf(wanted))
 			return err
 		})
 	}
-	result.HasMore = used < len(places)
+	result.HasMore = used < len(sortKeys)
 	if used > 0 {
-		result.Cursor = places[used-1].Cursor()
+		result.Cursor = sortKeys[used-1].Cursor()
 	}
 	return result, err
 }
 
-func keysOf(places []index.Place) []int64 {
-	keys := make([]int64, len(places))
-	for i, p := range places {
+func keysOf(sortKeys []index.SortKey) []int64 {
+	keys := make([]int64, len(sortKeys))
+	for i, p := range sortKeys {
 		keys[i] = p.Key
 	}
 	return keys
@@ -221,7 +221,7 @@ func (s *Service) planCaughtUp(ctx context.Context, q Query) (*plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	return p, s.records.CatchUp(ctx)
+	return p, s.recordIndex.CatchUp(ctx)
 }
 
 func (s *Service) allKeys(ctx context.Context, q Query) (p *plan, keys []int64, err error) {
@@ -256,7 +256,7 @@ func (s *Service) nextPage(ctx context.Context, p *plan, keys []int64) (page []*
 			p.collections[i] = readable[now]
 		}
 		var used int
-		page, used, err = records.Numbered(ctx, r, p.collections, keys)
+		page, used, err = records.ByID(ctx, r, p.collections, keys)
 		rest = keys[used:]
 		return err
 	})

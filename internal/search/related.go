@@ -22,7 +22,7 @@ const (
 // Related lists other records that share a DOI, an ISBN or an OCLC number with a record.
 func (s *Service) Related(ctx context.Context, r *records.Record) ([]*records.Record, error) {
 	var terms []query.Term
-	for _, id := range parse(r.PublicBibJSON()).Identifier {
+	for _, id := range records.Describe(r.PublicBibJSON()).Identifier {
 		if isWorkScheme(id.Type) && len(terms) < maxIdentifiers {
 			terms = append(terms, query.IdentifierTerms(id.Type, id.ID)...)
 		}
@@ -60,7 +60,7 @@ func (s *Service) Works(ctx context.Context, ids []string) ([]*records.Record, e
 
 func (s *Service) work(ctx context.Context, id string) (*records.Record, error) {
 	if asUUID, err := uuid.Parse(id); err == nil {
-		return s.library.Record(ctx, asUUID)
+		return s.records.Record(ctx, asUUID)
 	}
 	number := id[strings.LastIndex(id, ":")+1:]
 	found, err := s.withAny(ctx, slices.Concat(query.IdentifierTerms("doi", id), query.IdentifierTerms("isbn", number),

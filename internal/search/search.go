@@ -22,27 +22,27 @@ import (
 const Folder = "search"
 
 const (
-	// patience is how long a search waits for an index to catch up.
-	patience = 2 * time.Second
+	// catchUpWait is how long a search waits for an index to catch up.
+	catchUpWait = 2 * time.Second
 	// Nodes are indexed when the feed has been quiet for a while, so that a first sync has
 	// the machine to itself. A search that comes sooner does the work itself, and so needs longer.
-	nodeLull     = 2 * time.Second
-	nodePatience = 15 * time.Second
-	longestDelay = time.Minute
-	stepPause    = 100 * time.Millisecond
-	mergeLull    = time.Second
-	failurePause = 5 * time.Second
+	nodeLull        = 2 * time.Second
+	nodeCatchUpWait = 15 * time.Second
+	longestDelay    = time.Minute
+	stepPause       = 100 * time.Millisecond
+	mergeLull       = time.Second
+	failurePause    = 5 * time.Second
 )
 
 // A Service searches one server.
 type Service struct {
 	store   *store.Store
-	library *records.Service
+	records *records.Service
 	content *editorial.Service
 	log     *slog.Logger
 
 	// Each has its own cursor, so that nodes never wait behind a large import.
-	records, nodes *index.Index
+	recordIndex, nodeIndex *index.Index
 	// troubles holds a Trouble for each index that is failing.
 	troubles *sync.Map
 }
@@ -54,11 +54,11 @@ type Trouble struct {
 }
 
 // New makes the service. It opens no file until it is used.
-func New(dataDir string, st *store.Store, library *records.Service, content *editorial.Service, log *slog.Logger) *Service {
+func New(dataDir string, st *store.Store, stored *records.Service, content *editorial.Service, log *slog.Logger) *Service {
 	return &Service{
-		store: st, library: library, content: content, log: log, troubles: new(sync.Map),
-		records: index.New(filepath.Join(dataDir, Folder, "records.db"), st, recordFeed{}),
-		nodes:   index.New(filepath.Join(dataDir, Folder, "nodes.db"), st, nodeFeed{}),
+		store: st, records: stored, content: content, log: log, troubles: new(sync.Map),
+		recordIndex: index.New(filepath.Join(dataDir, Folder, "records.db"), st, recordFeed{}),
+		nodeIndex:   index.New(filepath.Join(dataDir, Folder, "nodes.db"), st, nodeFeed{}),
 	}
 }
 
@@ -70,33 +70,33 @@ func (s *Service) Relative() *Service {
 }
 
 // Close closes the indexes.
-func (s *Service) Close() error { return errors.Join(s.records.Close(), s.nodes.Close()) }
+func (s *Service) Close() error { return errors.Join(s.recordIndex.Close(), s.nodeIndex.Close()) }
 
 // CatchUpRecords returns once every record that is stored now can be found on this machine.
-func (s *Service) CatchUpRecords(ctx context.Context) error { return s.records.CatchUp(ctx) }
+func (s *Service) CatchUpRecords(ctx context.Context) error { return s.recordIndex.CatchUp(ctx) }
 
 // CatchUpNodes is CatchUpRecords for nodes.
-func (s *Service) CatchUpNodes(ctx context.Context) error { return s.nodes.CatchUp(ctx) }
+func (s *Service) CatchUpNodes(ctx context.Context) error { return s.nodeIndex.CatchUp(ctx) }
 
 // Reindex builds this machine's indexes again. Searches go on meanwhile.
 func (s *Service) Reindex(ctx context.Context) error {
 	if err := auth.Require(ctx, auth.Admin); err != nil {
 		return err
 	}
-	if err := s.nodes.Rebuild(ctx); err != nil {
+	if err := s.nodeIndex.Rebuild(ctx); err != nil {
 		return err
 	}
-	return s.records.Rebuild(ctx)
+	return s.recordIndex.Rebuild(ctx)
 }
 
 // Follow keeps the indexes up with the feed, and rebuilds one that is mostly outdated, until ctx ends.
 func (s *Service) Follow(ctx context.Context) {
 	var group sync.WaitGroup
 	group.Go(func() {
-		_ = s.records.Warm(ctx) // follow meets and reports the same trouble
-		s.follow(ctx, s.records, 0, true)
+		_ = s.recordIndex.Warm(ctx) // follow meets and reports the same trouble
+		s.follow(ctx, s.recordIndex, 0, true)
 	})
-	group.Go(func() { s.follow(ctx, s.nodes, nodeLull, true) })
+	group.Go(func() { s.follow(ctx, s.nodeIndex, nodeLull, true) })
 	group.Wait()
 }
 
@@ -104,7 +104,7 @@ func (s *Service) Follow(ctx context.Context) {
 func (s *Service) Alongside(ctx context.Context, write func() error) error {
 	following, stop := context.WithCancel(ctx)
 	var group sync.WaitGroup
-	group.Go(func() { s.follow(following, s.records, 0, false) })
+	group.Go(func() { s.follow(following, s.recordIndex, 0, false) })
 	err := func() error {
 		defer group.Wait()
 		defer stop()
@@ -113,7 +113,7 @@ func (s *Service) Alongside(ctx context.Context, write func() error) error {
 	if err != nil {
 		return err
 	}
-	return s.records.CatchUp(ctx)
+	return s.recordIndex.CatchUp(ctx)
 }
 
 func (s *Service) follow(ctx context.Context, ix *index.Index, lull time.Duration, renew bool) {
@@ -153,7 +153,7 @@ func (s *Service) noteOutcome(ctx context.Context, ix *index.Index, err error) {
 
 // Trouble tells how an index of this process began to fail. It is nil while both follow the feed.
 func (s *Service) Trouble() *Trouble {
-	for _, ix := range []*index.Index{s.records, s.nodes} {
+	for _, ix := range []*index.Index{s.recordIndex, s.nodeIndex} {
 		if trouble, failing := s.troubles.Load(ix); failing {
 			return new(trouble.(Trouble))
 		}

@@ -82,7 +82,7 @@ func (s *Service) count(ctx context.Context, q Query) (int, error) {
 	return result.Total, nil
 }
 
-// respell replaces each word that finds nothing with the commonest that is one slip away and finds something.
+// respell replaces each word that finds nothing with the commonest that is one edit away and finds something.
 func (s *Service) respell(ctx context.Context, q Query, typed []string) ([]string, error) {
 	respelled := slices.Clone(typed)
 	for i, token := range typed {
@@ -120,8 +120,8 @@ func (s *Service) knownSpellings(ctx context.Context, word string) ([]string, er
 		return nil, err
 	}
 	var frequencies map[string]int
-	err = s.records.Search(ctx, p.goal, patience, func(v *index.View) (err error) {
-		frequencies, err = v.Frequencies(ctx, slips([]rune(word)))
+	err = s.recordIndex.Search(ctx, p.goal, catchUpWait, func(v *index.View) (err error) {
+		frequencies, err = v.Frequencies(ctx, oneEditAway([]rune(word)))
 		return err
 	})
 	known := slices.SortedFunc(maps.Keys(frequencies), func(a, b string) int {
@@ -130,8 +130,8 @@ func (s *Service) knownSpellings(ctx context.Context, word string) ([]string, er
 	return known[:min(len(known), maxSpellings)], err
 }
 
-// slips lists the words with one letter less, more or changed, or two swapped.
-func slips(word []rune) (all []string) {
+// oneEditAway lists the words with one letter less, more or changed, or two swapped.
+func oneEditAway(word []rune) (all []string) {
 	alphabet := "abcdefghijklmnopqrstuvwxyz"
 	switch {
 	case unicode.Is(unicode.Greek, word[0]):

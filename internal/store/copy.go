@@ -46,7 +46,10 @@ func tablesOf(ctx context.Context, sqlite *sql.DB) (ordered []*table, err error)
 		var name, column, columnType, parent string
 		err := rows.Scan(&name, &column, &columnType, &parent)
 		t := cmp.Or(tables[name], &table{name: name})
-		t.columns, t.types, t.parents, tables[name] = append(t.columns, column), append(t.types, columnType), append(t.parents, parent), t
+		t.columns = append(t.columns, column)
+		t.types = append(t.types, columnType)
+		t.parents = append(t.parents, parent)
+		tables[name] = t
 		return err
 	})
 	var add func(name string)

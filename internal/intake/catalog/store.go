@@ -71,7 +71,7 @@ func (r *runner) plan(ctx context.Context, db *store.Reader, step *Step, batch [
 		return nil, nil, err
 	}
 	var fit []converted
-	var reflections []records.Reflection
+	var wantedRecords []records.MirrorRecord
 	for _, c := range batch {
 		switch holder := cmp.Or(holders[c.argotID], c.Key); {
 		case c.err != nil:
@@ -82,13 +82,13 @@ func (r *runner) plan(ctx context.Context, db *store.Reader, step *Step, batch [
 			settle(c.Entry, Duplicate)
 		default:
 			holders[c.argotID], fit = c.Key, append(fit, c)
-			reflections = append(reflections, records.Reflection{Key: c.Key, Stored: c.RecordID, Draft: c.draft})
+			wantedRecords = append(wantedRecords, records.MirrorRecord{Key: c.Key, Stored: c.RecordID, Draft: c.draft})
 			continue
 		}
 		step.add(CountRejected, 1)
 		r.reject("Record %s cannot be stored: %s.", c.Key, c.Note)
 	}
-	writes, err := records.PlanMirror(ctx, db, r.collectionID, r.ticketID, reflections)
+	writes, err := records.PlanMirror(ctx, db, r.collectionID, r.ticketID, wantedRecords)
 	for i, w := range writes {
 		switch c := fit[i]; {
 		case c.draft == nil:

@@ -118,7 +118,8 @@ func (e *Export) Write(ctx context.Context, w io.Writer) (tally Tally, err error
 				tally.LeftOut++
 				continue
 			}
-			buffer, separator = appendTo(append(buffer, separator...)), e.separator
+			buffer = appendTo(append(buffer, separator...))
+			separator = e.separator
 			tally.Written++
 			if len(buffer) >= flushSize {
 				if _, err := w.Write(buffer); err != nil {
@@ -147,7 +148,8 @@ func (e *Export) read(_ context.Context, emit func([]appender) error) error {
 		if err != nil {
 			return err
 		}
-		batch, size = append(batch, r), size+len(r.BibJSON)
+		batch = append(batch, r)
+		size += len(r.BibJSON)
 		if size >= batchBytes {
 			if err := emit(parallel.Map(batch, encode)); err != nil {
 				return err

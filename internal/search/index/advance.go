@@ -1,7 +1,6 @@
 package index
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"strings"
@@ -21,8 +20,8 @@ const (
 	slack = 10_000
 )
 
-// Goal gives the last change that the index is to have, as a reader sees the feed.
-func (ix *Index) Goal(ctx context.Context, r *store.Reader) (feed.Mark, error) {
+// LastChange gives the last change that the index is to have, as a reader sees the feed.
+func (ix *Index) LastChange(ctx context.Context, r *store.Reader) (feed.Mark, error) {
 	position, err := ix.feed.Last(ctx, r)
 	if err != nil {
 		return feed.Mark{}, err
@@ -32,7 +31,7 @@ func (ix *Index) Goal(ctx context.Context, r *store.Reader) (feed.Mark, error) {
 
 // CatchUp returns once all that is in the feed now can be found.
 func (ix *Index) CatchUp(ctx context.Context) error {
-	goal, err := store.View(ctx, ix.store, func(r *store.Reader) (feed.Mark, error) { return ix.Goal(ctx, r) })
+	goal, err := store.View(ctx, ix.store, func(r *store.Reader) (feed.Mark, error) { return ix.LastChange(ctx, r) })
 	if err != nil {
 		return err
 	}
@@ -91,18 +90,18 @@ func (ix *Index) Rebuild(ctx context.Context) error {
 
 // Renew rebuilds the index if most of it is outdated versions, or a rebuild was left unfinished.
 func (ix *Index) Renew(ctx context.Context) error {
-	var worn bool
+	var outdated bool
 	err := ix.withFile(func(f *file) error {
 		all, err := generations(ctx, f.readers)
-		worn = len(all) > 1
+		outdated = len(all) > 1
 		if err != nil || len(all) != 1 || all[0].size < slack {
 			return err
 		}
 		live, err := store.View(ctx, ix.store, func(r *store.Reader) (int, error) { return ix.feed.Count(ctx, r) })
-		worn = all[0].size > 2*live+slack
+		outdated = all[0].size > 2*live+slack
 		return err
 	})
-	if err != nil || !worn {
+	if err != nil || !outdated {
 		return err
 	}
 	return ix.Rebuild(ctx)
@@ -111,7 +110,7 @@ func (ix *Index) Renew(ctx context.Context) error {
 // step advances the serving generation, or the one that is to replace it, by one transaction.
 // It reports whether that came to the end of the feed.
 func (ix *Index) step(ctx context.Context, f *file, rebuilding bool) (ended bool, err error) {
-	err = ix.inTurn(ctx, f, func(ctx context.Context, tx *sql.Tx) error {
+	err = ix.inWriteTx(ctx, f, func(ctx context.Context, tx *sql.Tx) error {
 		g, older, err := ix.pick(ctx, tx, rebuilding)
 		if err != nil {
 			return err
@@ -125,11 +124,11 @@ func (ix *Index) step(ctx context.Context, f *file, rebuilding bool) (ended bool
 	return ended && err == nil, err
 }
 
-// inTurn runs write in a transaction, unless another process is doing the work.
-func (ix *Index) inTurn(ctx context.Context, f *file, write func(context.Context, *sql.Tx) error) error {
+// inWriteTx runs write in a transaction, unless another process is doing the work.
+func (ix *Index) inWriteTx(ctx context.Context, f *file, write func(context.Context, *sql.Tx) error) error {
 	select {
-	case ix.turn <- struct{}{}:
-		defer func() { <-ix.turn }()
+	case ix.writing <- struct{}{}:
+		defer func() { <-ix.writing }()
 	case <-ctx.Done():
 		return ctx.Err()
 	}
@@ -158,8 +157,11 @@ func (ix *Index) pick(ctx context.Context, tx *sql.Tx, rebuilding bool) (g gener
 		if lost, err := ix.isLost(ctx, g); err != nil {
 			return g, nil, err
 		} else if lost {
+			if err := dropGenerations(tx, all); err != nil {
+				return g, nil, err
+			}
 			g, err = ix.begin(ctx, tx, all)
-			return g, nil, cmp.Or(err, dropGenerations(tx, all))
+			return g, nil, err
 		}
 	}
 	switch {
@@ -233,7 +235,7 @@ func write(insert *sql.Stmt, g *generation, b *block, page []Document) error {
 	for i := range page {
 		d := &page[i]
 		// What last changed before the build began has no earlier version in it.
-		d.First = d.First || d.Position <= g.born
+		d.First = d.First || d.Position <= g.startedAt
 		if d.First && d.Removed {
 			continue
 		}

@@ -132,8 +132,10 @@ func (c *columns) addBlock(sealedLabels, sealedEntries []byte, latest map[int64]
 func (c *columns) intern(label []byte) int32 {
 	n, known := c.numbers[string(label)]
 	if !known {
-		n, c.labels = int32(len(c.labels)), append(c.labels, string(label))
-		c.numbers[c.labels[n]], c.facets = n, append(c.facets, label[0])
+		n = int32(len(c.labels))
+		c.labels = append(c.labels, string(label))
+		c.numbers[c.labels[n]] = n
+		c.facets = append(c.facets, label[0])
 	}
 	return n
 }

@@ -37,8 +37,8 @@ type Document struct {
 // Details are what few searches need. They stay on disk.
 type Details struct {
 	SortTitle, SortAuthor []byte
-	// Likenesses are equal for documents that may be duplicates.
-	Likenesses []uint64
+	// DuplicateKeys are equal for documents that may be duplicates.
+	DuplicateKeys []uint64
 }
 
 // gap is a word that no query has. It keeps a phrase from running from one text into the next.
@@ -58,7 +58,7 @@ func (d *Document) Add(field query.Field, text string) {
 	}
 	start := len(all)
 	all = words.Append(all, text)
-	// A MARC record says most things twice. The bound keeps the look-out linear.
+	// A MARC record says most things twice. The bound keeps the search linear.
 	at := bytes.Index(held[:min(len(held), 4096)], all[start:])
 	if repeated := at == 0 || at > 0 && held[at-1] == ' '; !repeated {
 		d.text[field] = all
@@ -108,9 +108,9 @@ func (b *block) add(d *Document) {
 	for _, value := range d.Values {
 		b.entries = binary.AppendUvarint(b.entries, b.number(value))
 	}
-	b.details = binary.AppendUvarint(appendBytes(appendBytes(b.details, d.SortTitle), d.SortAuthor), uint64(8*len(d.Likenesses)))
-	for _, likeness := range d.Likenesses {
-		b.details = binary.LittleEndian.AppendUint64(b.details, likeness)
+	b.details = binary.AppendUvarint(appendBytes(appendBytes(b.details, d.SortTitle), d.SortAuthor), uint64(8*len(d.DuplicateKeys)))
+	for _, duplicateKey := range d.DuplicateKeys {
+		b.details = binary.LittleEndian.AppendUint64(b.details, duplicateKey)
 	}
 	b.count++
 }
@@ -119,8 +119,10 @@ func (b *block) number(value Value) uint64 {
 	n, known := b.numbers[value]
 	if !known {
 		// The text is a part of its whole record, which the block must not keep in memory.
-		n, value.Text = uint64(len(b.numbers)), strings.Clone(value.Text)
-		b.numbers[value], b.labels = n, appendBytes(append(b.labels, value.Facet), value.Text)
+		value.Text = strings.Clone(value.Text)
+		n = uint64(len(b.numbers))
+		b.numbers[value] = n
+		b.labels = appendBytes(append(b.labels, value.Facet), value.Text)
 	}
 	return n
 }
@@ -146,8 +148,8 @@ func (d *decoder) number() uint64 {
 func (d *decoder) bytes() []byte { return d.take(int(d.number())) }
 
 func (d *decoder) details(into *Details) {
-	into.SortTitle, into.SortAuthor, into.Likenesses = d.bytes(), d.bytes(), into.Likenesses[:0]
+	into.SortTitle, into.SortAuthor, into.DuplicateKeys = d.bytes(), d.bytes(), into.DuplicateKeys[:0]
 	for rest := d.bytes(); len(rest) > 0; rest = rest[8:] {
-		into.Likenesses = append(into.Likenesses, binary.LittleEndian.Uint64(rest))
+		into.DuplicateKeys = append(into.DuplicateKeys, binary.LittleEndian.Uint64(rest))
 	}
 }

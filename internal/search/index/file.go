@@ -108,8 +108,8 @@ func (f *file) close() error { return errors.Join(f.readers.Close(), f.writer.Cl
 // Documents are only ever added to it, and numbered from zero.
 type generation struct {
 	id int64
-	// born is where the feed ended when the build began.
-	born int64
+	// startedAt is where the feed ended when the build began.
+	startedAt int64
 	// Mark is the last change that it has.
 	feed.Mark
 	size int
@@ -146,7 +146,7 @@ func each(ctx context.Context, db querier, statement string, args, targets []any
 func generations(ctx context.Context, db querier) (all []generation, err error) {
 	var g generation
 	err = each(ctx, db, "SELECT id, born, cursor, position, size FROM generations ORDER BY id", nil,
-		[]any{&g.id, &g.born, &g.Cursor, &g.Position, &g.size}, func() error {
+		[]any{&g.id, &g.startedAt, &g.Cursor, &g.Position, &g.size}, func() error {
 			all = append(all, g)
 			return nil
 		})
@@ -155,9 +155,9 @@ func generations(ctx context.Context, db querier) (all []generation, err error) 
 
 // addGeneration makes a word index that keeps no copy of the text. Words come folded,
 // so the simplest tokenizer will do.
-func addGeneration(tx *sql.Tx, existing []generation, born int64) (generation, error) {
+func addGeneration(tx *sql.Tx, existing []generation, startedAt int64) (generation, error) {
 	// By the clock, so that a file made anew repeats no number.
-	g := generation{id: time.Now().UnixMicro(), born: born}
+	g := generation{id: time.Now().UnixMicro(), startedAt: startedAt}
 	for _, older := range existing {
 		g.id = max(g.id, older.id+1)
 	}
@@ -166,7 +166,7 @@ func addGeneration(tx *sql.Tx, existing []generation, born int64) (generation, e
 		CREATE VIRTUAL TABLE vocabulary# USING fts4aux(words#);
 		CREATE TABLE blocks# (first INTEGER PRIMARY KEY, labels BLOB, entries BLOB);
 		CREATE TABLE details# (first INTEGER PRIMARY KEY, details BLOB);
-		INSERT INTO generations VALUES (#, ?, '', 0, 0)`), born)
+		INSERT INTO generations VALUES (#, ?, '', 0, 0)`), startedAt)
 	return g, err
 }
 

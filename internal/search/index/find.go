@@ -34,7 +34,8 @@ func (v *View) find(ctx context.Context, groups [][]query.Term, passes func(int3
 	first := v.fetch(ctx, groups, span{to: int32(len(v.entries))}, limit)
 	hits, err := first.hits, first.err
 	for _, s := range parallel.Map(first.shares(), func(s span) span { return v.fetch(ctx, groups, s, -1) }) {
-		hits, err = append(hits, s.hits...), cmp.Or(err, s.err)
+		hits = append(hits, s.hits...)
+		err = cmp.Or(err, s.err)
 	}
 	if err != nil {
 		return nil, err
@@ -46,7 +47,8 @@ func (v *View) find(ctx context.Context, groups [][]query.Term, passes func(int3
 func (s span) shares() (shares []span) {
 	for left := int32(min(runtime.GOMAXPROCS(0), 4)); s.from < s.to && s.err == nil; left-- {
 		share := span{from: s.from, to: s.to - (s.to-s.from)/left*(left-1)}
-		shares, s.from = append(shares, share), share.to
+		shares = append(shares, share)
+		s.from = share.to
 	}
 	return shares
 }

@@ -33,8 +33,8 @@ type Index struct {
 	file   *file
 	closed bool
 
-	// turn orders this process's writers.
-	turn chan struct{}
+	// writing orders this process's writers.
+	writing chan struct{}
 
 	// loading guards columns, which are read from the file by Warm or the first search.
 	loading sync.RWMutex
@@ -43,7 +43,7 @@ type Index struct {
 
 // New makes the index that is kept in a file.
 func New(path string, st *store.Store, feed Feed) *Index {
-	return &Index{path: path, store: st, feed: feed, turn: make(chan struct{}, 1), columns: newColumns()}
+	return &Index{path: path, store: st, feed: feed, writing: make(chan struct{}, 1), columns: newColumns()}
 }
 
 // Close closes the file.

@@ -23,14 +23,14 @@ type View struct {
 	Behind bool
 }
 
-// Search runs look once the index has reached a goal, or on what there is when patience
-// has run out or the index cannot be written, as on a full disk. look may run twice, and must not wait for anything slow.
-func (ix *Index) Search(ctx context.Context, goal feed.Mark, patience time.Duration, look func(*View) error) error {
+// Search runs visit once the index has reached a goal, or on what there is when catchUpWait
+// has run out or the index cannot be written, as on a full disk. visit may run twice, and must not wait for anything slow.
+func (ix *Index) Search(ctx context.Context, goal feed.Mark, catchUpWait time.Duration, visit func(*View) error) error {
 	return ix.withFile(func(f *file) error {
-		if ran, err := ix.searchIfAt(f, goal, look); ran && err == nil {
+		if ran, err := ix.searchIfAt(f, goal, visit); ran && err == nil {
 			return nil
 		}
-		waiting, stop := context.WithTimeout(ctx, patience)
+		waiting, stop := context.WithTimeout(ctx, catchUpWait)
 		defer stop()
 		err := ix.reach(waiting, f, goal)
 		if isUnusable(err) || ctx.Err() != nil {
@@ -42,7 +42,7 @@ func (ix *Index) Search(ctx context.Context, goal feed.Mark, patience time.Durat
 		}
 		ix.loading.RLock()
 		defer ix.loading.RUnlock()
-		return look(&View{columns: ix.columns, file: f, loading: &ix.loading, Behind: behind})
+		return visit(&View{columns: ix.columns, file: f, loading: &ix.loading, Behind: behind})
 	})
 }
 
@@ -53,13 +53,13 @@ func (ix *Index) Warm(ctx context.Context) error {
 
 // searchIfAt is the usual case, in which nothing has changed. It fails if another
 // process has rebuilt the index since the columns were loaded.
-func (ix *Index) searchIfAt(f *file, goal feed.Mark, look func(*View) error) (ran bool, err error) {
+func (ix *Index) searchIfAt(f *file, goal feed.Mark, visit func(*View) error) (ran bool, err error) {
 	ix.loading.RLock()
 	defer ix.loading.RUnlock()
 	if ix.columns.Cursor != goal.Cursor {
 		return false, nil
 	}
-	return true, look(&View{columns: ix.columns, file: f, loading: &ix.loading})
+	return true, visit(&View{columns: ix.columns, file: f, loading: &ix.loading})
 }
 
 // A Hit is a document that matches.

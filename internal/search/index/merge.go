@@ -9,7 +9,7 @@ import (
 // look in each. It takes a moment, and reports whether more is left to do.
 func (ix *Index) Merge(ctx context.Context) (more bool, err error) {
 	err = ix.withFile(func(f *file) error {
-		return ix.inTurn(ctx, f, func(ctx context.Context, tx *sql.Tx) error {
+		return ix.inWriteTx(ctx, f, func(ctx context.Context, tx *sql.Tx) error {
 			all, err := generations(ctx, tx)
 			if err != nil || len(all) == 0 {
 				return err

@@ -27,35 +27,35 @@ const (
 	ByLastAdded Order = "LAST_ADDED"
 )
 
-// A Place is where a hit stands in an order, whatever other hits there are.
-type Place struct {
+// A SortKey is where a hit stands in an order, whatever other hits there are.
+type SortKey struct {
 	Rank int64
 	Text []byte
 	Key  int64
 }
 
-var beforeAll = Place{Rank: math.MinInt64}
+var beforeAll = SortKey{Rank: math.MinInt64}
 
-func (p Place) clone() Place {
+func (p SortKey) clone() SortKey {
 	p.Text = bytes.Clone(p.Text)
 	return p
 }
 
 // Compare is negative if p comes first.
-func (p Place) Compare(other Place) int {
+func (p SortKey) Compare(other SortKey) int {
 	if p.Rank != other.Rank {
 		return cmp.Compare(p.Rank, other.Rank)
 	}
 	return cmp.Or(bytes.Compare(p.Text, other.Text), cmp.Compare(p.Key, other.Key))
 }
 
-// Cursor spells the place for ParsePlace.
-func (p Place) Cursor() string {
+// Cursor spells the sort key for ParseSortKey.
+func (p SortKey) Cursor() string {
 	return base64.RawURLEncoding.EncodeToString(seal(append(binary.AppendVarint(binary.AppendVarint(nil, p.Rank), p.Key), p.Text...)))
 }
 
-// ParsePlace reads a cursor. The empty one is before all hits.
-func ParsePlace(cursor string) (p Place, err error) {
+// ParseSortKey reads a cursor. The empty one is before all hits.
+func ParseSortKey(cursor string) (p SortKey, err error) {
 	if cursor == "" {
 		return beforeAll, nil
 	}
@@ -78,9 +78,9 @@ func (h Hit) Rank() int64 { return -int64(math.Float32bits(h.Score)) }
 // farSkip is the most hits that are skipped by holding them all in memory.
 const farSkip = 1_000
 
-// Page gives the places of count hits after a place, leaving out the first few.
+// Page gives the sort keys of count hits after a sort key, leaving out the first few.
 // However many those are, its memory grows only with the square root of the hits.
-func (v *View) Page(ctx context.Context, hits []Hit, order Order, after Place, skip, count int) (_ []Place, err error) {
+func (v *View) Page(ctx context.Context, hits []Hit, order Order, after SortKey, skip, count int) (_ []SortKey, err error) {
 	if skip >= len(hits) {
 		return nil, nil
 	}
@@ -89,32 +89,32 @@ func (v *View) Page(ctx context.Context, hits []Hit, order Order, after Place, s
 			return nil, err
 		}
 	}
-	best := top[Place]{limit: skip + count, compare: Place.Compare}
-	err = v.eachPlace(ctx, hits, order, after, func(p Place) {
+	best := top[SortKey]{limit: skip + count, compare: SortKey.Compare}
+	err = v.eachSortKey(ctx, hits, order, after, func(p SortKey) {
 		if best.wants(p) {
 			best.add(p.clone())
 		}
 	})
-	places := best.sorted()
-	return places[min(skip, len(places)):], err
+	sortKeys := best.sorted()
+	return sortKeys[min(skip, len(sortKeys)):], err
 }
 
-// approach moves a place on by nearly skip hits, and says how many are left to skip.
+// approach moves a sort key on by nearly skip hits, and says how many are left to skip.
 // It takes a random sample as milestones, and counts the hits from each to the next.
-func (v *View) approach(ctx context.Context, hits []Hit, order Order, after Place, skip int) (Place, int, error) {
+func (v *View) approach(ctx context.Context, hits []Hit, order Order, after SortKey, skip int) (SortKey, int, error) {
 	var sample []Hit
 	stride := int(math.Sqrt(float64(len(hits))))
 	for part := range slices.Chunk(hits, stride) {
 		sample = append(sample, part[rand.IntN(len(part))])
 	}
-	var milestones []Place
-	if err := v.eachPlace(ctx, sample, order, after, func(p Place) { milestones = append(milestones, p.clone()) }); err != nil {
+	var milestones []SortKey
+	if err := v.eachSortKey(ctx, sample, order, after, func(p SortKey) { milestones = append(milestones, p.clone()) }); err != nil {
 		return after, 0, err
 	}
-	slices.SortFunc(milestones, Place.Compare)
+	slices.SortFunc(milestones, SortKey.Compare)
 	upTo := make([]int, len(milestones)+1)
-	err := v.eachPlace(ctx, hits, order, after, func(p Place) {
-		next, _ := slices.BinarySearchFunc(milestones, p, Place.Compare)
+	err := v.eachSortKey(ctx, hits, order, after, func(p SortKey) {
+		next, _ := slices.BinarySearchFunc(milestones, p, SortKey.Compare)
 		upTo[next]++
 	})
 	for i := 0; i < len(milestones) && upTo[i] <= skip; i++ {
@@ -123,37 +123,37 @@ func (v *View) approach(ctx context.Context, hits []Hit, order Order, after Plac
 	return after, skip, err
 }
 
-// Keys gives those of all hits, in an order. It sorts a part at a time, since a place is many times the size of a key.
+// Keys gives those of all hits, in an order. It sorts a part at a time, since a sort key is many times the size of a key.
 func (v *View) Keys(ctx context.Context, hits []Hit, order Order) ([]int64, error) {
 	keys, part := make([]int64, 0, len(hits)), max(10*farSkip, len(hits)/10)
 	for after := beforeAll; len(keys) < len(hits); {
-		places, err := v.Page(ctx, hits, order, after, 0, part)
-		if err != nil || len(places) == 0 {
+		sortKeys, err := v.Page(ctx, hits, order, after, 0, part)
+		if err != nil || len(sortKeys) == 0 {
 			return keys, err
 		}
-		for _, p := range places {
+		for _, p := range sortKeys {
 			keys = append(keys, p.Key)
 		}
-		after = places[len(places)-1]
+		after = sortKeys[len(sortKeys)-1]
 	}
 	return keys, nil
 }
 
-// eachPlace visits the hits that come after a place. A place's text is valid during the visit.
-func (v *View) eachPlace(ctx context.Context, hits []Hit, order Order, after Place, visit func(Place)) error {
-	offer := func(p Place) {
+// eachSortKey visits the hits that come after a sort key. A sort key's text is valid during the visit.
+func (v *View) eachSortKey(ctx context.Context, hits []Hit, order Order, after SortKey, visit func(SortKey)) error {
+	offer := func(p SortKey) {
 		if p.Compare(after) > 0 {
 			visit(p)
 		}
 	}
 	if order != ByTitle && order != ByAuthor {
 		for _, h := range hits {
-			offer(Place{Rank: v.rank(h, order), Key: v.Key(h)})
+			offer(SortKey{Rank: v.rank(h, order), Key: v.Key(h)})
 		}
 		return nil
 	}
 	return v.EachDetails(ctx, hits, func(h Hit, d *Details) {
-		p := Place{Text: d.SortTitle, Key: v.Key(h)}
+		p := SortKey{Text: d.SortTitle, Key: v.Key(h)}
 		if order == ByAuthor {
 			p.Text = d.SortAuthor
 		}

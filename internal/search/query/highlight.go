@@ -75,7 +75,8 @@ func (t Term) begins(places []place) bool {
 func spans(text string, places []place, marked []bool, at, end int) (list []Span) {
 	add := func(to int, matches bool) {
 		if to > at {
-			list, at = append(list, Span{text[at:to], matches}), to
+			list = append(list, Span{text[at:to], matches})
+			at = to
 		}
 	}
 	for i, p := range places {

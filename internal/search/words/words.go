@@ -89,7 +89,8 @@ func next(dst []byte, text string, at int) (_ []byte, start, end int) {
 	table, begin := common(), len(dst)
 	for start = at; at < len(text); {
 		if c := text[at]; 'a' <= c && c <= 'z' && len(dst)-begin < maxLength {
-			dst, at = append(dst, c), at+1
+			dst = append(dst, c)
+			at++
 			continue
 		}
 		l, size := letterAt(table, text[at:])

@@ -76,7 +76,8 @@ func people(lines string, old gjson.Result) string {
 	var list []string
 	for line := range strings.Lines(lines) {
 		if name := strings.TrimSpace(line); len(known[name]) > 0 {
-			list, known[name] = append(list, known[name][0]), known[name][1:]
+			list = append(list, known[name][0])
+			known[name] = known[name][1:]
 		} else if name != "" {
 			list = append(list, quoted(name))
 		}

@@ -141,9 +141,11 @@ func (l listing) pageNumbers() (numbers []int) {
 	for n := 1; n <= last; n++ {
 		switch {
 		case n > 1 && n < current-near:
-			numbers, n = append(numbers, 0), current-near-1
+			numbers = append(numbers, 0)
+			n = current - near - 1
 		case n > current+near && n < last:
-			numbers, n = append(numbers, 0), last-1
+			numbers = append(numbers, 0)
+			n = last - 1
 		default:
 			numbers = append(numbers, n)
 		}

@@ -148,14 +148,14 @@ models:
   Catalog: {model: github.com/shelfwire/shelfwire/internal/intake/catalog.Status}
   CatalogTarget: {model: github.com/shelfwire/shelfwire/internal/intake/catalog.TargetStatus}
   CatalogRun: {model: github.com/shelfwire/shelfwire/internal/intake/catalog.Run}
-  CatalogOutcome: {model: github.com/shelfwire/shelfwire/internal/intake/catalog.RunState}
+  CatalogOutcome: {model: github.com/shelfwire/shelfwire/internal/intake/catalog.Outcome}
   CatalogStep: {model: github.com/shelfwire/shelfwire/internal/intake/catalog.Step}
   CatalogStepName: {model: github.com/shelfwire/shelfwire/internal/intake/catalog.StepName}
   CatalogCount: {model: github.com/shelfwire/shelfwire/internal/intake/catalog.Count}
   CatalogForecast: {model: github.com/shelfwire/shelfwire/internal/intake/catalog.Forecast}
   CatalogClass: {model: github.com/shelfwire/shelfwire/internal/intake/catalog.Class}
   CatalogClassCount: {model: github.com/shelfwire/shelfwire/internal/intake/catalog.ClassCount}
-  CatalogEntry: {model: github.com/shelfwire/shelfwire/internal/intake/catalog.Listing}
+  CatalogEntry: {model: github.com/shelfwire/shelfwire/internal/intake/catalog.Entry}
   CatalogTrace: {model: github.com/shelfwire/shelfwire/internal/intake/catalog.Trace}
   CatalogHolding: {model: github.com/shelfwire/shelfwire/internal/intake/catalog/availability.Holding}
   CatalogReceipt: {model: github.com/shelfwire/shelfwire/internal/intake/catalog.Receipt}

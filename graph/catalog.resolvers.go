@@ -39,14 +39,14 @@ func (r *catalogHoldingResolver) Status(ctx context.Context, obj *availability.H
 }
 
 func (r *mutationResolver) RunCatalog(ctx context.Context, name string, force *bool, confirmDeletions *int) (*catalog.Status, error) {
-	if err := r.Catalogs.Request(ctx, name, catalog.Wishes{Full: value(force), Deletions: value(confirmDeletions)}); err != nil {
+	if err := r.Catalogs.Request(ctx, name, catalog.RunOptions{Full: value(force), Deletions: value(confirmDeletions)}); err != nil {
 		return nil, err
 	}
 	return r.Catalogs.Status(ctx, name)
 }
 
 func (r *mutationResolver) DryRunCatalog(ctx context.Context, name string, force *bool) (*catalog.Forecast, error) {
-	return r.Catalogs.DryRun(ctx, name, catalog.Wishes{Full: value(force)})
+	return r.Catalogs.DryRun(ctx, name, catalog.RunOptions{Full: value(force)})
 }
 
 func (r *mutationResolver) ResendCatalog(ctx context.Context, name string, targetID uuid.UUID, all *bool) (*catalog.Status, error) {

@@ -5797,7 +5797,7 @@ func (ec *executionContext) fieldContext_CatalogCount_value(_ context.Context, f
 	return graphql.NewScalarFieldContext("CatalogCount", field, false, false, "Int")
 }
 
-func (ec *executionContext) _CatalogEntry_key(ctx context.Context, field graphql.CollectedField, obj *catalog.Listing) (ret graphql.Marshaler) {
+func (ec *executionContext) _CatalogEntry_key(ctx context.Context, field graphql.CollectedField, obj *catalog.Entry) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -5820,7 +5820,7 @@ func (ec *executionContext) fieldContext_CatalogEntry_key(_ context.Context, fie
 	return graphql.NewScalarFieldContext("CatalogEntry", field, false, false, "String")
 }
 
-func (ec *executionContext) _CatalogEntry_class(ctx context.Context, field graphql.CollectedField, obj *catalog.Listing) (ret graphql.Marshaler) {
+func (ec *executionContext) _CatalogEntry_class(ctx context.Context, field graphql.CollectedField, obj *catalog.Entry) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -5843,7 +5843,7 @@ func (ec *executionContext) fieldContext_CatalogEntry_class(_ context.Context, f
 	return graphql.NewScalarFieldContext("CatalogEntry", field, false, false, "CatalogClass")
 }
 
-func (ec *executionContext) _CatalogEntry_note(ctx context.Context, field graphql.CollectedField, obj *catalog.Listing) (ret graphql.Marshaler) {
+func (ec *executionContext) _CatalogEntry_note(ctx context.Context, field graphql.CollectedField, obj *catalog.Entry) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -5901,8 +5901,8 @@ func (ec *executionContext) _CatalogEntryConnection_nodes(ctx context.Context, f
 			return obj.Nodes, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []catalog.Listing) graphql.Marshaler {
-			return ec.marshalNCatalogEntry2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐListingᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []catalog.Entry) graphql.Marshaler {
+			return ec.marshalNCatalogEntry2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐEntryᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -6086,7 +6086,7 @@ func (ec *executionContext) _CatalogHolding_place(ctx context.Context, field gra
 			return ec.fieldContext_CatalogHolding_place(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.Place, nil
+			return obj.LocationName, nil
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
@@ -6236,8 +6236,8 @@ func (ec *executionContext) _CatalogRun_outcome(ctx context.Context, field graph
 			return obj.Outcome, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v catalog.RunState) graphql.Marshaler {
-			return ec.marshalNCatalogOutcome2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐRunState(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v catalog.Outcome) graphql.Marshaler {
+			return ec.marshalNCatalogOutcome2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐOutcome(ctx, selections, v)
 		},
 		true,
 		true,
@@ -6458,7 +6458,7 @@ func (ec *executionContext) _CatalogTarget_place(ctx context.Context, field grap
 			return ec.fieldContext_CatalogTarget_place(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.Place, nil
+			return obj.Destination, nil
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
@@ -34109,7 +34109,7 @@ func (ec *executionContext) _CatalogCount(ctx context.Context, sel ast.Selection
 
 var catalogEntryImplementors = []string{"CatalogEntry"}
 
-func (ec *executionContext) _CatalogEntry(ctx context.Context, sel ast.SelectionSet, obj *catalog.Listing) graphql.Marshaler {
+func (ec *executionContext) _CatalogEntry(ctx context.Context, sel ast.SelectionSet, obj *catalog.Entry) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, catalogEntryImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -42458,15 +42458,15 @@ func (ec *executionContext) marshalNCatalogDelivery2githubᚗcomᚋshelfwireᚋs
 	return res
 }
 
-func (ec *executionContext) marshalNCatalogEntry2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐListing(ctx context.Context, sel ast.SelectionSet, v catalog.Listing) graphql.Marshaler {
+func (ec *executionContext) marshalNCatalogEntry2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐEntry(ctx context.Context, sel ast.SelectionSet, v catalog.Entry) graphql.Marshaler {
 	return ec._CatalogEntry(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNCatalogEntry2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐListingᚄ(ctx context.Context, sel ast.SelectionSet, v []catalog.Listing) graphql.Marshaler {
+func (ec *executionContext) marshalNCatalogEntry2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐEntryᚄ(ctx context.Context, sel ast.SelectionSet, v []catalog.Entry) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNCatalogEntry2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐListing(ctx, sel, v[i])
+		return ec.marshalNCatalogEntry2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐEntry(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -42514,13 +42514,13 @@ func (ec *executionContext) marshalNCatalogHolding2ᚕgithubᚗcomᚋshelfwire�
 	return ret
 }
 
-func (ec *executionContext) unmarshalNCatalogOutcome2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐRunState(ctx context.Context, v any) (catalog.RunState, error) {
+func (ec *executionContext) unmarshalNCatalogOutcome2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐOutcome(ctx context.Context, v any) (catalog.Outcome, error) {
 	tmp, err := scalar.UnmarshalString(v)
-	res := catalog.RunState(tmp)
+	res := catalog.Outcome(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNCatalogOutcome2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐRunState(ctx context.Context, sel ast.SelectionSet, v catalog.RunState) graphql.Marshaler {
+func (ec *executionContext) marshalNCatalogOutcome2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋintakeᚋcatalogᚐOutcome(ctx context.Context, sel ast.SelectionSet, v catalog.Outcome) graphql.Marshaler {
 	_ = sel
 	res := scalar.MarshalString(string(v))
 	if res == graphql.Null {

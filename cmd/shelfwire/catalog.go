@@ -25,11 +25,11 @@ func runCatalog(ctx context.Context, c call, name string, options runOptions) er
 	if options.short || options.batch != "" {
 		return usageError{errors.New("--short and --batch are for importers")}
 	}
-	wishes := catalog.Wishes{Full: options.force, Deletions: options.deletions}
+	asked := catalog.RunOptions{Full: options.force, Deletions: options.deletions}
 	if options.dry {
-		return dryRunCatalog(ctx, c, name, wishes)
+		return dryRunCatalog(ctx, c, name, asked)
 	}
-	run, err := c.Catalogs.Run(ctx, name, wishes, c.printStep)
+	run, err := c.Catalogs.Run(ctx, name, asked, c.printStep)
 	if err != nil {
 		return err
 	}
@@ -52,8 +52,8 @@ func runCatalog(ctx context.Context, c call, name string, options runOptions) er
 	return nil
 }
 
-func dryRunCatalog(ctx context.Context, c call, name string, wishes catalog.Wishes) error {
-	forecast, err := c.Catalogs.DryRun(ctx, name, wishes)
+func dryRunCatalog(ctx context.Context, c call, name string, asked catalog.RunOptions) error {
+	forecast, err := c.Catalogs.DryRun(ctx, name, asked)
 	if err != nil {
 		return err
 	}
@@ -154,7 +154,7 @@ func describeTrace(t *catalog.Trace) (string, error) {
 		line("Note", t.Note)
 	}
 	for _, h := range t.Availability {
-		line("Availability", string(h.Status)+":", h.Place, h.CallNumber, "("+timeCell(t.LookedUp)+")")
+		line("Availability", string(h.Status)+":", h.LocationName, h.CallNumber, "("+timeCell(t.LookedUp)+")")
 	}
 	line("Look-up", t.LookupProblem)
 	for _, r := range t.Receipts {

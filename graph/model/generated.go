@@ -27,7 +27,7 @@ type CatalogEntryConnection struct {
 	// How many there are on all pages.
 	TotalCount int `json:"totalCount"`
 	// Those on this page.
-	Nodes []catalog.Listing `json:"nodes"`
+	Nodes []catalog.Entry `json:"nodes"`
 	// Where the next page begins.
 	PageInfo *PageInfo `json:"pageInfo"`
 }

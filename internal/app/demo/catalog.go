@@ -74,7 +74,7 @@ func runCatalog(ctx context.Context, d *Demo) error {
 		for _, number := range slices.Sorted(maps.Keys(changes)) {
 			d.alma.Put(mmsID(number), changes[number], time.Now())
 		}
-		if _, err := d.Hub.Catalogs.Run(ctx, "town-catalogue", catalog.Wishes{}, func(catalog.Step) {}); err != nil {
+		if _, err := d.Hub.Catalogs.Run(ctx, "town-catalogue", catalog.RunOptions{}, func(catalog.Step) {}); err != nil {
 			return err
 		}
 	}

@@ -147,7 +147,8 @@ func splitAtCommas(list string) []string {
 		if len(parts) > n && IsSuffix(parts[n]) {
 			n++
 		}
-		names, parts = append(names, strings.Join(parts[:n], ",")), parts[n:]
+		names = append(names, strings.Join(parts[:n], ","))
+		parts = parts[n:]
 	}
 	// PubMed ends a list of undotted initials with a full stop.
 	if last := len(names) - 1; last > 0 && strings.Count(list, ".") == 1 && !strings.Contains(names[last], ",") {

@@ -51,7 +51,8 @@ func collapse(text string) string {
 		case c == '\n' || c == '\r':
 			gap = '\n'
 		case c > ' ' && gap != 0:
-			out, gap = append(out, gap, c), 0
+			out = append(out, gap, c)
+			gap = 0
 		case c > ' ':
 			out = append(out, c)
 		case gap == 0:

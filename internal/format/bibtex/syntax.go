@@ -182,7 +182,8 @@ func (c *cursor) fields(e *entry, closer byte) error {
 		if len(e.fields) == source.MaxValues {
 			return source.ErrValues
 		}
-		e.fields, afterComma = append(e.fields, field{strings.ToLower(name), value}), false
+		e.fields = append(e.fields, field{strings.ToLower(name), value})
+		afterComma = false
 	}
 }
 

@@ -52,7 +52,8 @@ func fieldsOf(r *bibjson.Record) []field {
 		if i, repeated := places[name]; repeated && value != "" {
 			fields[i].value += "; " + value
 		} else if value != "" && name != "" {
-			places[name], fields = len(fields), append(fields, field{name, value})
+			places[name] = len(fields)
+			fields = append(fields, field{name, value})
 		}
 	}
 	add := func(name, text string) {

@@ -42,7 +42,7 @@ func cut(line string) (tag, value string, ok bool) {
 	return line[1:2], line[2:], true
 }
 
-func build(e tagged.Entry, b *bibjson.Builder) {
+func build(e tagged.Record, b *bibjson.Builder) {
 	for _, field := range e {
 		switch key := keys[field.Tag]; key {
 		case "":

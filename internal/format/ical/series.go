@@ -62,7 +62,8 @@ func (c *calendar) series() (all []*series) {
 		s := byUID[uid]
 		if s == nil {
 			s = &series{calendar: c, uid: uid, exceptions: map[originalStart]*event{}}
-			byUID[uid], all = s, append(all, s)
+			byUID[uid] = s
+			all = append(all, s)
 		}
 		switch {
 		case e.replaces != nil:

@@ -53,7 +53,8 @@ func parse(text string) (*component, error) {
 			return nil, source.ErrDepth
 		case p.name == "BEGIN":
 			child := &component{name: name, line: number}
-			current.children, open = append(current.children, child), append(open, child)
+			current.children = append(current.children, child)
+			open = append(open, child)
 		// Once its events are closed, a calendar is whole however its END is spelt.
 		case p.name == "END" && (len(open) == 1 || name != current.name && (current.name != "VCALENDAR" || !strings.HasPrefix(name, "VCAL"))):
 			return nil, fmt.Errorf("END:%s stands where END:%s should", name, current.name)

@@ -30,7 +30,7 @@ func Write(w io.Writer, e listing.Export) error {
 // A writer leaves errors to Flush.
 type writer struct{ *bufio.Writer }
 
-func (w writer) event(e listing.Entry) {
+func (w writer) event(e listing.ExportedNode) {
 	const utc, date = "20060102T150405Z", "20060102"
 	w.line("BEGIN", "VEVENT")
 	w.line("UID", e.Key)

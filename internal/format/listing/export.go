@@ -17,11 +17,11 @@ type Export struct {
 	Page, Self, Next string
 	Changed          time.Time
 	// Entries that are events come in order of start.
-	Entries iter.Seq[Entry]
+	Entries iter.Seq[ExportedNode]
 }
 
-// An Entry is one node in an export. Its Key is the node's UUID.
-type Entry struct {
+// An ExportedNode is one node in an export. Its Key is the node's UUID.
+type ExportedNode struct {
 	Item
 	// Page is the address of the node's page.
 	Page     string

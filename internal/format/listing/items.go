@@ -67,7 +67,8 @@ func (o *Items) Add(it Item) error {
 	if o.byKey == nil {
 		o.byKey = map[string]int{}
 	}
-	o.byKey[it.Key], o.List = len(o.List), append(o.List, it)
+	o.byKey[it.Key] = len(o.List)
+	o.List = append(o.List, it)
 	return nil
 }
 

@@ -42,7 +42,8 @@ func (r *Record) AppendBinary(dst []byte) []byte {
 	repeatedSize := 0
 	for _, f := range fields {
 		if byTag[f.tag] < maxFieldBytes && repeatedSize < maxRepeatedBytes {
-			repeated, repeatedSize = append(repeated, f), repeatedSize+sizeOf(f)
+			repeated = append(repeated, f)
+			repeatedSize += sizeOf(f)
 		} else {
 			bulk = append(bulk, f)
 		}
@@ -76,7 +77,8 @@ func (f *Field) appendEncoded(fields []encodedField) []encodedField {
 	for _, sub := range f.Subfields {
 		for piece := range pieces(sub.Value, room) {
 			if len(data)+len(piece)+len("\x1fa\x1e") > maxFieldBytes {
-				fields, data = append(fields, encodedField{f.Tag, append(data, '\x1e')}), []byte{f.Ind1, f.Ind2}
+				fields = append(fields, encodedField{f.Tag, append(data, '\x1e')})
+				data = []byte{f.Ind1, f.Ind2}
 			}
 			data = append(append(data, '\x1f', byte(sub.Code)), piece...)
 		}

@@ -27,7 +27,8 @@ func Convert[T any](records iter.Seq2[*Record, error], convert func(*Record) (T,
 		// advance starts the filled batch, and yields until at most ahead are left.
 		advance := func(ahead int) bool {
 			filling.start(convert)
-			running, filling = append(running, filling), &batch[T]{jobs: make([]job[T], 0, len(filling.jobs))}
+			running = append(running, filling)
+			filling = &batch[T]{jobs: make([]job[T], 0, len(filling.jobs))}
 			for ; len(running) > ahead; running = running[1:] {
 				if !running[0].drain(yield) {
 					return false

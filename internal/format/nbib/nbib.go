@@ -44,14 +44,14 @@ func cut(line string) (tag, value string, ok bool) {
 }
 
 // isCutOff relies on PubMed's ending every article with its citation.
-func isCutOff(previous, last tagged.Entry, unended bool) bool {
+func isCutOff(previous, last tagged.Record, unended bool) bool {
 	if last.Get("PMID") == "" || cmp.Or(last.Get("SO"), last.Get("BTI")) != "" {
 		return false
 	}
 	return previous.Get("SO") != "" || unended && last.Get("STAT") != ""
 }
 
-func build(e tagged.Entry, b *bibjson.Builder) {
+func build(e tagged.Record, b *bibjson.Builder) {
 	b.Add("id", cmp.Or(e.Get("PMID"), e.Get("OID")))
 	if book := e.Get("BTI"); book != "" {
 		b.Type = "incollection"

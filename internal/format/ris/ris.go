@@ -61,7 +61,7 @@ func cut(line string) (tag, value string, ok bool) {
 	return tag, value, standard && strings.Trim(tag, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789") == ""
 }
 
-func build(e tagged.Entry, b *bibjson.Builder) {
+func build(e tagged.Record, b *bibjson.Builder) {
 	b.Add("type", e.Get("TY"))
 	hasContainer := cmp.Or(e.Get("T2"), e.Get("JF")) != ""
 	hasTitle := cmp.Or(e.Get("TI"), e.Get("T1")) != ""

@@ -66,7 +66,8 @@ func (imp *importer) Import(_ context.Context, b *listing.Batch, pages []listing
 	for line := range strings.Lines(string(pages[0].Body)) {
 		times, title, _ := strings.Cut(line, imp.Separator)
 		start, end := clock.SplitRange(strings.TrimSpace(times))
-		rows, titles = append(rows, clock.Row{Start: start, End: end}), append(titles, title)
+		rows = append(rows, clock.Row{Start: start, End: end})
+		titles = append(titles, title)
 	}
 	for i, slot := range b.Clock.Listing(b.Period.First, rows) {
 		line := i + 1

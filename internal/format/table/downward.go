@@ -63,7 +63,8 @@ func (t *table) nextDownward(p Parser) (bibjson.Record, error) {
 			break
 		}
 		if value := strings.Trim(strings.Join(t.cells[1:], "\n"), "\n"); value != "" {
-			names, cells = append(names, name), append(cells, value)
+			names = append(names, name)
+			cells = append(cells, value)
 			size, hasTitle = size+len(name)+len(value), hasTitle || isTitle
 		}
 	}

@@ -163,7 +163,7 @@ func (t *table) next() (bibjson.Record, error) {
 func (t *table) build(cells []string) {
 	b := &t.builder
 	if t.isWebOfScience {
-		var entry tagged.Entry
+		var entry tagged.Record
 		for i, cell := range cells[:min(len(cells), t.width)] {
 			entry = append(entry, tagged.Field{Tag: t.header.names[i], Value: strings.TrimSpace(cell)})
 		}

@@ -17,7 +17,7 @@ type reader struct {
 	stopped bool // yield has had enough
 	builder bibjson.Builder
 
-	entry, previous Entry
+	entry, previous Record
 	wrapped         []string // further lines of the entry's last field
 	starts          []string // the Start tags in the entry
 	titled          bool

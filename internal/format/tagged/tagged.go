@@ -16,11 +16,11 @@ import (
 // A Field is a tag and its value. The lines of a value are joined by newlines.
 type Field struct{ Tag, Value string }
 
-// An Entry is the fields of one record, in order.
-type Entry []Field
+// A Record is the fields of one record, in order.
+type Record []Field
 
 // Get returns the first value under a tag that is not empty, or "".
-func (e Entry) Get(tag string) string {
+func (e Record) Get(tag string) string {
 	for _, field := range e {
 		if field.Tag == tag && field.Value != "" {
 			return field.Value
@@ -44,9 +44,9 @@ type Dialect struct {
 	FileStart []string
 	FileEnd   string
 	// IsCutOff judges a file's last entry where there is no End; nil trusts it.
-	IsCutOff func(previous, last Entry, unended bool) bool
+	IsCutOff func(previous, last Record, unended bool) bool
 	// Build adds one entry's content to b.
-	Build func(e Entry, b *bibjson.Builder)
+	Build func(e Record, b *bibjson.Builder)
 }
 
 // Has reports whether a line in the head has one of the tags.

@@ -52,7 +52,7 @@ func cut(line string) (tag, value string, ok bool) {
 }
 
 // Build adds a record to b. The tab-delimited export has the same tags.
-func Build(e tagged.Entry, b *bibjson.Builder) {
+func Build(e tagged.Record, b *bibjson.Builder) {
 	b.Type = publicationTypes[e.Get("PT")]
 	if strings.Contains(e.Get("DT"), "Book Chapter") {
 		b.Type = "incollection"

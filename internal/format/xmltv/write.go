@@ -76,7 +76,9 @@ func Write(w io.Writer, e listing.Export) error {
 			if p.Stop == "" && (len(clump) > 1 || !next.IsZero()) {
 				p.Stop = p.Start
 			}
-			err = cmp.Or(err, out.Encode(p))
+			if err == nil {
+				err = out.Encode(p)
+			}
 		}
 		clump = clump[:0]
 	}

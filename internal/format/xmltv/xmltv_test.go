@@ -84,7 +84,7 @@ func TestCategoriesCreditsAndALocationAreKept(t *testing.T) {
 			t.Errorf("in %s it is %+v", language, it)
 		}
 		var out strings.Builder
-		err := Write(&out, listing.Export{Entries: slices.Values([]listing.Entry{{Item: it}})})
+		err := Write(&out, listing.Export{Entries: slices.Values([]listing.ExportedNode{{Item: it}})})
 		const want = `<desc>Room 2&#xA;A story.</desc><credits><director>Bo</director><actor role="Nora">Ann</actor></credits><category>`
 		if got := regexp.MustCompile(`\n *`).ReplaceAllString(out.String(), ""); err != nil || !strings.Contains(got, want) {
 			t.Errorf("it is written as %s, %v", got, err)

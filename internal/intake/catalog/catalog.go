@@ -39,7 +39,7 @@ type Catalog struct {
 	Settings
 	profile *argot.Profile
 	targets []*target
-	// deletablePercent of the collection may go unasked.
+	// deletablePercent of the collection may be deleted without confirmation.
 	deletablePercent float64
 	// secrets hides the keys that a peer's message may repeat.
 	secrets secret.Set

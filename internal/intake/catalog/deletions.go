@@ -13,7 +13,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
-// A record that the source has withdrawn in so many words leaves the collection at once,
+// A record that the source has explicitly deleted or suppressed leaves the collection at once,
 // however many do. If the guard objects, it is only hidden: it is listed as held, and keeps
 // its availability for the day it comes back. Any other deletion waits in the collection.
 
@@ -36,10 +36,10 @@ func (r *runner) storeDeletions(ctx context.Context) error {
 	var waiting, withdrawn, hidden int
 	var head int64
 	err := r.store.Read(ctx, func(db *store.Reader) (err error) {
-		if waiting, err = r.entries(db).Where(entry.Stage(unremoved)).Count(ctx); err != nil {
+		if waiting, err = r.entries(db).Where(entry.Stage(toRemove)).Count(ctx); err != nil {
 			return err
 		}
-		if withdrawn, err = r.entries(db).Where(entry.Stage(unremoved), withdrawnEntries).Count(ctx); err != nil {
+		if withdrawn, err = r.entries(db).Where(entry.Stage(toRemove), withdrawnEntries).Count(ctx); err != nil {
 			return err
 		}
 		if r.state.HeldAfter != 0 {
@@ -101,10 +101,10 @@ func (r *runner) deleteAll(ctx context.Context, waiting, hidden int) error {
 // remove takes records out of the collection, and has those that wanted their ids sorted again.
 func (r *runner) remove(ctx context.Context, where ...predicate.Entry) error {
 	err := r.commit(ctx, func(tx *store.Tx) error {
-		return tx.Entry.Update().Where(entry.CatalogID(r.id), entry.Class(string(Duplicate)), entry.StageIsNil()).SetStage(unsorted).Exec(ctx)
+		return tx.Entry.Update().Where(entry.CatalogID(r.id), entry.Class(string(Duplicate)), entry.StageIsNil()).SetStage(toSort).Exec(ctx)
 	})
 	if err != nil {
 		return err
 	}
-	return r.storeStage(ctx, unremoved, func(p piece) converted { return converted{Entry: p.Entry} }, where...)
+	return r.storeStage(ctx, toRemove, func(e entryXML) convertedEntry { return convertedEntry{Entry: e.Entry} }, where...)
 }

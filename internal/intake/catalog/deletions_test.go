@@ -31,9 +31,9 @@ func TestManyDeletionsWaitForConfirmation(t *testing.T) {
 	l.run(catalog.Held, "delete 6 of the collection's 20")
 	l.wantParts(l.Do(t, `{ concerns { kind } }`, nil).Raw, "STOPPED_CATALOGS", "!FAILED_TICKETS")
 	l.wantParts(l.explain(mms(4)).Verdict, "is to be deleted: it has no 940")
-	l.runWith(catalog.Wishes{Deletions: 5}, catalog.Held)
-	l.runWith(catalog.Wishes{Full: true}, catalog.Held)
-	l.runWith(catalog.Wishes{Deletions: 100}, catalog.Done, "STORE.REMOVED=6", "PUBLISH.REMOVED=6")
+	l.runWith(catalog.RunOptions{Deletions: 5}, catalog.Held)
+	l.runWith(catalog.RunOptions{Full: true}, catalog.Held)
+	l.runWith(catalog.RunOptions{Deletions: 100}, catalog.Done, "STORE.REMOVED=6", "PUBLISH.REMOVED=6")
 
 	// The confirmation is spent.
 	for n := 7; n <= 20; n++ {
@@ -52,7 +52,7 @@ func TestASourceThatListsNothingDoesNotEmptyTheCatalogue(t *testing.T) {
 	l.run(catalog.Held, "delete 4 of")
 	l.wantRecords(4)
 	l.intercept(nil)
-	l.runWith(catalog.Wishes{Full: true}, catalog.Done, "STORE.UNCHANGED=4", "!REMOVED")
+	l.runWith(catalog.RunOptions{Full: true}, catalog.Done, "STORE.UNCHANGED=4", "!REMOVED")
 }
 
 func TestWithdrawnRecordsAreHiddenThoughTheRunIsHeld(t *testing.T) {
@@ -73,7 +73,7 @@ func TestWithdrawnRecordsAreHiddenThoughTheRunIsHeld(t *testing.T) {
 	for _, path := range []string{page, "/collections/main.json", "/oai?verb=ListRecords&metadataPrefix=marc21"} {
 		l.Send(t, "", http.MethodGet, path, nil).WantNone(t, "Book 1", "Book 4")
 	}
-	l.runWith(catalog.Wishes{Full: true}, catalog.Held, "delete 7 of the collection's 9", "!REMOVED")
+	l.runWith(catalog.RunOptions{Full: true}, catalog.Held, "delete 7 of the collection's 9", "!REMOVED")
 	hubtest.Want(t, l.Do(t, `{ catalog(name: "main") { heldDeletions entries(held: true) { totalCount } } }`, nil),
 		"catalog.heldDeletions", "7", "catalog.entries.totalCount", "7")
 
@@ -87,7 +87,7 @@ func TestWithdrawnRecordsAreHiddenThoughTheRunIsHeld(t *testing.T) {
 	l.wantShelf(mms(1), "[Unavailable]")
 
 	l.intercept(nil)
-	l.runWith(catalog.Wishes{Deletions: 6}, catalog.Done, "!REMOVED")
+	l.runWith(catalog.RunOptions{Deletions: 6}, catalog.Done, "!REMOVED")
 	l.run(catalog.Done)
 	if l.explain(mms(2)).Availability != nil {
 		t.Error("an erased record has kept its status")
@@ -103,7 +103,7 @@ func TestASourceThatIsRestoredTakesItsDeletionsBack(t *testing.T) {
 	}
 	l.run(catalog.Held, "STORE.REMOVED=8")
 	l.stock(8)
-	l.runWith(catalog.Wishes{Full: true}, catalog.Done, "STORE.ADDED=8")
+	l.runWith(catalog.RunOptions{Full: true}, catalog.Done, "STORE.ADDED=8")
 }
 
 func TestADeletionThatOnlyReconcilingFindsIsHiddenToo(t *testing.T) {

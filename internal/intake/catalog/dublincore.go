@@ -34,11 +34,11 @@ var (
 // fromDublinCore reads the element at whose start the document stands.
 func fromDublinCore(xml *xmlstream.Reader) (*marc.Record, error) {
 	record, seen := &marc.Record{Leader: "00000nam a22000003u 4500"}, map[string]int{}
-	add := func(place, value string, more ...marc.Subfield) {
-		subfields := append([]marc.Subfield{{Code: rune(place[5]), Value: value}}, more...)
-		record.Fields = append(record.Fields, marc.Field{Tag: place[:3], Ind1: place[3], Ind2: place[4], Subfields: subfields})
+	add := func(spec, value string, more ...marc.Subfield) {
+		subfields := append([]marc.Subfield{{Code: rune(spec[5]), Value: value}}, more...)
+		record.Fields = append(record.Fields, marc.Field{Tag: spec[:3], Ind1: spec[3], Ind2: spec[4], Subfields: subfields})
 	}
-	var publisher, issued, dated, tongue string
+	var publisher, issued, dated, lang string
 	for xml.Depth() > 0 {
 		kind, err := xml.Next()
 		if err != nil {
@@ -52,11 +52,11 @@ func fromDublinCore(xml *xmlstream.Reader) (*marc.Record, error) {
 			return nil, err
 		}
 		value := bibjson.Clean(string(text))
-		switch places := crosswalk[name]; {
+		switch specs := crosswalk[name]; {
 		case value == "":
 			continue
-		case places != nil:
-			add(places[min(seen[name], len(places)-1)], value)
+		case specs != nil:
+			add(specs[min(seen[name], len(specs)-1)], value)
 		case name == "identifier":
 			addIdentifier(add, value)
 		case name == "publisher":
@@ -71,7 +71,7 @@ func fromDublinCore(xml *xmlstream.Reader) (*marc.Record, error) {
 		}
 		seen[name]++
 		if name == "language" {
-			tongue = cmp.Or(tongue, marcLanguage(value))
+			lang = cmp.Or(lang, marcLanguage(value))
 		}
 	}
 	if len(seen) == 0 {
@@ -82,12 +82,12 @@ func fromDublinCore(xml *xmlstream.Reader) (*marc.Record, error) {
 	if len(imprint) > 0 {
 		record.Fields = append(record.Fields, marc.Field{Tag: "264", Ind1: ' ', Ind2: '1', Subfields: imprint})
 	}
-	record.Fields = append(record.Fields, marc.Field{Tag: "008", Value: fmt.Sprintf("000000s%s    xx %17s%s d", cmp.Or(year, "uuuu"), "", cmp.Or(tongue, "   "))})
+	record.Fields = append(record.Fields, marc.Field{Tag: "008", Value: fmt.Sprintf("000000s%s    xx %17s%s d", cmp.Or(year, "uuuu"), "", cmp.Or(lang, "   "))})
 	slices.SortStableFunc(record.Fields, func(a, b marc.Field) int { return strings.Compare(a.Tag, b.Tag) })
 	return record, nil
 }
 
-func addIdentifier(add func(place, value string, more ...marc.Subfield), value string) {
+func addIdentifier(add func(spec, value string, more ...marc.Subfield), value string) {
 	doi, number, isAddress := doiForm.FindStringSubmatch(value), numberForm.FindStringSubmatch(value), strings.HasPrefix(value, "http")
 	switch {
 	case doi != nil:

@@ -17,11 +17,11 @@ import (
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
-// The stages. They are stored, so their numbers stay.
+// An entry's stage is the step that it waits for. The stages are stored, so their numbers stay.
 const (
-	unsorted = iota + 1
-	unstored
-	unremoved
+	toSort = iota + 1
+	toStore
+	toRemove
 )
 
 func (c *Catalog) entries(r *store.Reader) *ent.EntryQuery {
@@ -87,27 +87,27 @@ func answersOf(e *ent.Entry) (answers []availability.Holding) {
 	return answers
 }
 
-// A piece is an entry with what its source sent, still compressed.
-type piece struct {
+// An entryXML is an entry with the XML that its source sent, still compressed.
+type entryXML struct {
 	*ent.Entry
 	packed []byte
 }
 
 // size is that of its XML.
-func (p piece) size() int {
-	size, _ := s2.DecodedLen(p.packed) // zero without any
+func (e entryXML) size() int {
+	size, _ := s2.DecodedLen(e.packed) // zero without any
 	return size
 }
 
-func (p piece) xml() ([]byte, error) {
-	if len(p.packed) == 0 {
+func (e entryXML) xml() ([]byte, error) {
+	if len(e.packed) == 0 {
 		return nil, nil
 	}
-	return s2.Decode(nil, p.packed)
+	return s2.Decode(nil, e.packed)
 }
 
-func withHarvests(ctx context.Context, r *store.Reader, entries []*ent.Entry) ([]piece, error) {
-	ids, pieces := make([]int64, len(entries)), make([]piece, len(entries))
+func loadXML(ctx context.Context, r *store.Reader, entries []*ent.Entry) ([]entryXML, error) {
+	ids, withXML := make([]int64, len(entries)), make([]entryXML, len(entries))
 	for i, e := range entries {
 		ids[i] = e.ID
 	}
@@ -117,29 +117,29 @@ func withHarvests(ctx context.Context, r *store.Reader, entries []*ent.Entry) ([
 		packed[row.ID] = row.XML
 	}
 	for i, e := range entries {
-		pieces[i] = piece{e, packed[e.ID]}
+		withXML[i] = entryXML{e, packed[e.ID]}
 	}
-	return pieces, err
+	return withXML, err
 }
 
 // workStage has all cores prepare each batch of the entries at a stage, while the batch before it is committed.
-func workStage[T any](ctx context.Context, r *runner, stage int, prepare func(piece) T, commit func([]T) error, where ...predicate.Entry) error {
+func workStage[T any](ctx context.Context, r *runner, stage int, prepare func(entryXML) T, commit func([]T) error, where ...predicate.Entry) error {
 	return parallel.Overlap(ctx, commit, func(ctx context.Context, emit func([]T) error) error {
 		// limit follows the records' size, so that few are read only to be left for the next batch.
 		for after, limit := int64(0), store.BatchSize; ; {
-			pieces, err := store.View(ctx, r.store, func(db *store.Reader) ([]piece, error) {
+			withXML, err := store.View(ctx, r.store, func(db *store.Reader) ([]entryXML, error) {
 				entries, err := r.entries(db).Where(entry.Stage(stage), entry.IDGT(after)).Where(where...).Order(entry.ByID()).Limit(limit).All(ctx)
 				if err != nil {
 					return nil, err
 				}
-				return withHarvests(ctx, db, entries)
+				return loadXML(ctx, db, entries)
 			})
-			if err != nil || len(pieces) == 0 {
+			if err != nil || len(withXML) == 0 {
 				return err
 			}
-			pieces = pieces[:store.FitPage(pieces, piece.size)]
-			after, limit = pieces[len(pieces)-1].ID, min(store.BatchSize, len(pieces)+len(pieces)/8+1)
-			if err := emit(parallel.Map(pieces, prepare)); err != nil {
+			withXML = withXML[:store.FitPage(withXML, entryXML.size)]
+			after, limit = withXML[len(withXML)-1].ID, min(store.BatchSize, len(withXML)+len(withXML)/8+1)
+			if err := emit(parallel.Map(withXML, prepare)); err != nil {
 				return err
 			}
 		}

@@ -20,7 +20,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
-// A Trace is the way of one record through the pipeline.
+// A Trace is what happened to one record at each step of the pipeline.
 type Trace struct {
 	Key string
 	// Verdict answers, in a sentence or two, whether it is in the catalogue and why.
@@ -71,17 +71,17 @@ func (s *Service) Explain(ctx context.Context, name, id string) (*Trace, error) 
 			return nil, fault.New(fault.BadInput, "Give the record's MMS ID, its OAI identifier or its Argot id.")
 		}
 		e, findErr := c.entryCalled(ctx, db, id)
-		at, standingErr := c.standing(ctx, db)
+		saved, stateErr := c.savedState(ctx, db)
 		t := &Trace{Key: keyOf(cmp.Or(e, &ent.Entry{Key: id}).Key)}
 		primoIDs, err := c.primoIDs(ctx, db, localID(t.Key))
-		if err := cmp.Or(findErr, standingErr, err); err != nil {
+		if err := cmp.Or(findErr, stateErr, err); err != nil {
 			return nil, err
 		}
 		t.PrimoIDs = primoIDs[localID(t.Key)]
 		if e != nil {
-			err = c.trace(ctx, db, t, e, at)
+			err = c.trace(ctx, db, t, e, saved)
 		}
-		t.Verdict = t.verdict(e, at)
+		t.Verdict = t.verdict(e, saved)
 		return t, err
 	})
 }
@@ -102,18 +102,18 @@ func unixTime(seconds int64) *time.Time {
 	return new(time.Unix(seconds, 0).UTC())
 }
 
-func (c *Catalog) trace(ctx context.Context, db *store.Reader, t *Trace, e *ent.Entry, at standing) error {
+func (c *Catalog) trace(ctx context.Context, db *store.Reader, t *Trace, e *ent.Entry, saved savedState) error {
 	t.Harvested, t.Datestamp, t.Class, t.Note, t.ArgotID = unixTime(e.Harvested), unixTime(e.Datestamp), new(Class(e.Class)), e.Note, e.ArgotID
 	t.Availability, t.LookedUp, t.LookupProblem = answersOf(e), unixTime(e.LookedUp), e.LookupProblem
-	pieces, err := withHarvests(ctx, db, []*ent.Entry{e})
-	xml, xmlErr := pieces[0].xml()
+	withXML, err := loadXML(ctx, db, []*ent.Entry{e})
+	xml, xmlErr := withXML[0].xml()
 	t.XML, err = string(xml), cmp.Or(err, xmlErr)
-	if !records.SeesPrivate(ctx, cmp.Or(at.collection, &store.Collection{}).OwnerID) {
-		t.XML = c.publicXML(pieces[0], t.XML)
+	if !records.SeesPrivate(ctx, cmp.Or(saved.collection, &store.Collection{}).OwnerID) {
+		t.XML = c.publicXML(withXML[0], t.XML)
 	}
 
 	var stored *store.Record
-	if err == nil && e.RecordID != nil && at.collection != nil {
+	if err == nil && e.RecordID != nil && saved.collection != nil {
 		stored, err = db.RecordByID(ctx, *e.RecordID)
 	}
 	t.InCollection = stored != nil && !stored.Deleted
@@ -132,8 +132,8 @@ func (c *Catalog) trace(ctx context.Context, db *store.Reader, t *Trace, e *ent.
 }
 
 // publicXML is empty for a record that cannot be read, since what is private in it cannot be told.
-func (c *Catalog) publicXML(p piece, whole string) string {
-	record, _, err := p.record()
+func (c *Catalog) publicXML(e entryXML, whole string) string {
+	record, _, err := e.record()
 	if err != nil {
 		return ""
 	}
@@ -158,12 +158,12 @@ func (t *target) delivery(ctx context.Context, db *store.Reader, stored *store.R
 	}
 }
 
-func (t *Trace) verdict(e *ent.Entry, at standing) string {
-	hold := strings.TrimRight(" "+at.Hold, " ")
+func (t *Trace) verdict(e *ent.Entry, saved savedState) string {
+	hold := strings.TrimRight(" "+saved.Hold, " ")
 	switch {
 	case e == nil:
 		return "The source has never sent it. Check that it is in the publishing profile's set, and that Alma's publishing job has run since it was added." + hold
-	case e.Stage != nil && *e.Stage == unremoved:
+	case e.Stage != nil && *e.Stage == toRemove:
 		return fmt.Sprintf("It is still in the collection, and is to be deleted: %s.%s", e.Note, hold)
 	case e.Stage != nil:
 		return "Its latest version is harvested, and waits for a run to store it." + hold

@@ -157,12 +157,12 @@ func (l *library) requests(part string) []string {
 }
 
 // run makes a run, a minute after the last, which must end in a state and have each part in its report.
-func (l *library) run(want catalog.RunState, parts ...string) {
+func (l *library) run(want catalog.Outcome, parts ...string) {
 	l.Helper()
-	l.runWith(catalog.Wishes{}, want, parts...)
+	l.runWith(catalog.RunOptions{}, want, parts...)
 }
 
-func (l *library) runWith(w catalog.Wishes, want catalog.RunState, parts ...string) {
+func (l *library) runWith(w catalog.RunOptions, want catalog.Outcome, parts ...string) {
 	l.Helper()
 	l.mu.Lock()
 	l.asked = nil

@@ -44,33 +44,33 @@ func (r *runner) query(verb, from string) harvester.Query {
 	return harvester.Query{Verb: verb, Prefix: r.state.Prefix, Set: string(r.OAI.Set), From: from}
 }
 
-// A census counts the different records in a list, which may give some twice and skip others.
-type census struct {
+// A listCount counts the different records in a list, which may give some twice and skip others.
+type listCount struct {
 	seen            records.Set
 	count, promised int
 }
 
-// turn begins again at a first page. A list that was resumed has no census.
-func (c *census) turn(page *harvester.Page) {
+// addPage starts the count again at a first page. A list that was resumed is not counted.
+func (c *listCount) addPage(page *harvester.Page) {
 	if page.IsFirst {
-		*c = census{seen: records.Set{}}
+		*c = listCount{seen: records.Set{}}
 	}
 	c.promised = cmp.Or(page.ListSize, c.promised)
 }
 
-// meet takes an entry's ID, or zero for a record that has none.
-func (c *census) meet(id int64) {
+// addRecord takes an entry's ID, or zero for a record that has none.
+func (c *listCount) addRecord(id int64) {
 	if c.seen != nil && (id == 0 || !c.seen.Has(id)) {
 		c.seen.Add(id)
 		c.count++
 	}
 }
 
-func (c *census) isShort() bool { return c.seen != nil && c.count < c.promised }
+func (c *listCount) isShort() bool { return c.seen != nil && c.count < c.promised }
 
 type harvestedPage struct {
 	*harvester.Page
-	arrivals []arrival
+	harvested []harvestedRecord
 }
 
 func (r *runner) listRecords(ctx context.Context, client harvester.Client, identity harvester.Identity) error {
@@ -78,32 +78,34 @@ func (r *runner) listRecords(ctx context.Context, client harvester.Client, ident
 	if !from.IsZero() {
 		from = from.Add(-time.Duration(*r.OAI.Overlap))
 	}
-	var list census
+	var list listCount
 	query := r.query(harvester.ListRecords, identity.Stamp(from))
-	err := parallel.Overlap(ctx, func(page harvestedPage) error { return r.takePage(ctx, page, &list) }, func(ctx context.Context, emit func(harvestedPage) error) error {
+	err := parallel.Overlap(ctx, func(page harvestedPage) error { return r.savePage(ctx, page, &list) }, func(ctx context.Context, emit func(harvestedPage) error) error {
 		return client.List(ctx, query, token, func(page *harvester.Page) error {
-			arrivals := parallel.Map(page.Items, func(item harvester.Item) arrival { return arrivalOf(item, page.Date) })
+			harvested := parallel.Map(page.Items, func(item harvester.Item) harvestedRecord { return harvestedRecordOf(item, page.Date) })
 			page.Items = nil
-			return emit(harvestedPage{page, arrivals})
+			return emit(harvestedPage{page, harvested})
 		})
 	})
 	if errors.Is(err, harvester.ErrTokenCycle) {
 		r.state.Token = ""
-		return cmp.Or(r.commit(ctx, nil), err)
+		if err := r.commit(ctx, nil); err != nil {
+			return err
+		}
 	}
 	return err
 }
 
-func (r *runner) takePage(ctx context.Context, page harvestedPage, list *census) error {
+func (r *runner) savePage(ctx context.Context, page harvestedPage, list *listCount) error {
 	r.step.add(CountPages, 1)
-	r.step.add(CountReceived, len(page.arrivals))
+	r.step.add(CountReceived, len(page.harvested))
 	if page.WasMended {
 		r.warn("Page %d had bytes that are not UTF-8, which were replaced.", r.step.Count(CountPages))
 	}
-	return r.take(ctx, page.arrivals, func(met []*ent.Entry) {
-		list.turn(page.Page)
-		for _, e := range met {
-			list.meet(e.ID)
+	return r.saveHarvested(ctx, page.harvested, func(entries []*ent.Entry) {
+		list.addPage(page.Page)
+		for _, e := range entries {
+			list.addRecord(e.ID)
 		}
 		if page.IsFirst {
 			r.state.ListBegan = page.Date
@@ -127,7 +129,7 @@ func (r *runner) isTimeToReconcile() bool {
 // reconcile compares the entries with all that the repository lists. It withdraws those
 // that are not there, and has the harvest go back for those that it has missed.
 func (r *runner) reconcile(ctx context.Context, client harvester.Client) error {
-	var list census
+	var list listCount
 	from, deleted := r.state.From, records.Set{}
 	err := client.List(ctx, r.query(harvester.ListIdentifiers, ""), "", func(page *harvester.Page) error {
 		keys := make([]string, len(page.Items))
@@ -135,10 +137,13 @@ func (r *runner) reconcile(ctx context.Context, client harvester.Client) error {
 			keys[i] = keyOf(item.Identifier)
 		}
 		entries, err := store.View(ctx, r.store, func(db *store.Reader) (map[string]*ent.Entry, error) { return r.entriesByKey(ctx, db, keys) })
-		list.turn(page)
+		if err != nil {
+			return err
+		}
+		list.addPage(page)
 		for i, item := range page.Items {
 			e := cmp.Or(entries[keys[i]], &ent.Entry{})
-			list.meet(e.ID)
+			list.addRecord(e.ID)
 			switch {
 			case item.IsDeleted:
 				deleted.Add(e.ID)
@@ -147,7 +152,7 @@ func (r *runner) reconcile(ctx context.Context, client harvester.Client) error {
 			}
 		}
 		r.step.add(CountListed, len(keys))
-		return cmp.Or(err, r.commit(ctx, nil))
+		return r.commit(ctx, nil)
 	})
 	if err != nil {
 		return err
@@ -171,18 +176,18 @@ func (r *runner) reconcile(ctx context.Context, client harvester.Client) error {
 	return r.commit(ctx, nil)
 }
 
-// withdraw gives each entry the class that fate does, unless that is empty.
-func (r *runner) withdraw(ctx context.Context, fate func(*ent.Entry) Class) error {
+// withdraw gives each entry the class that classOf does, unless that is empty.
+func (r *runner) withdraw(ctx context.Context, classOf func(*ent.Entry) Class) error {
 	return r.walkAll(ctx, func(entries []*ent.Entry) error {
-		var gone []arrival
+		var gone []harvestedRecord
 		for _, e := range entries {
-			if class := fate(e); class != "" && class != Class(e.Class) {
-				gone = append(gone, arrival{key: e.Key, stamp: e.Datestamp, withdrawn: class})
+			if class := classOf(e); class != "" && class != Class(e.Class) {
+				gone = append(gone, harvestedRecord{key: e.Key, stamp: e.Datestamp, withdrawn: class})
 			}
 		}
 		if gone == nil {
 			return nil
 		}
-		return r.take(ctx, gone, nil)
+		return r.saveHarvested(ctx, gone, nil)
 	})
 }

@@ -80,7 +80,7 @@ func TestAHarvestThatDiesResumesFromItsTokenOnTheSameTicket(t *testing.T) {
 		}
 		server.ServeHTTP(w, r)
 	})
-	if _, err := l.Catalogs.Run(ctx, "main", catalog.Wishes{}, func(catalog.Step) {}); err == nil {
+	if _, err := l.Catalogs.Run(ctx, "main", catalog.RunOptions{}, func(catalog.Step) {}); err == nil {
 		t.Fatal("the run did not die")
 	}
 	l.intercept(nil)

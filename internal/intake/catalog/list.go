@@ -1,10 +1,8 @@
 package catalog
 
 import (
-	"cmp"
 	"context"
 	"slices"
-	"strconv"
 
 	"entgo.io/ent/dialect/sql"
 	"github.com/google/uuid"
@@ -31,8 +29,8 @@ func (s *Service) Classes(ctx context.Context, name string) ([]ClassCount, error
 	})
 }
 
-// A Listing is one of a source's records in a list.
-type Listing struct {
+// An Entry is one of a source's records, whether or not it is in the collection.
+type Entry struct {
 	Key   string
 	Class Class
 	Note  string
@@ -48,28 +46,22 @@ type Selection struct {
 }
 
 // List pages through a source's records, in the order in which they first came.
-func (s *Service) List(ctx context.Context, name string, sel Selection, first int, after string) (store.Page[Listing], error) {
-	return view(ctx, s, name, func(c *Catalog, db *store.Reader) (page store.Page[Listing], err error) {
-		last, err := strconv.ParseInt(cmp.Or(after, "0"), 10, 64)
-		if err != nil {
-			return page, store.BadCursor(after)
-		}
+func (s *Service) List(ctx context.Context, name string, sel Selection, first int, after string) (store.Page[Entry], error) {
+	return view(ctx, s, name, func(c *Catalog, db *store.Reader) (page store.Page[Entry], _ error) {
 		query, err := c.selected(ctx, db, sel)
-		if err := cmp.Or(err, store.CheckPageSize("first", first)); err != nil {
+		if err != nil {
 			return page, err
 		}
-		if page.Total, err = query.Clone().Count(ctx); err != nil {
-			return page, err
+		rows, err := store.ReadPage(ctx, query.Clone(), store.ByID(func(e *ent.Entry) int { return int(e.ID) }), first, after)
+		if err == nil {
+			rows.Total, err = query.Count(ctx)
 		}
-		rows, err := query.Where(entry.IDGT(last)).Order(entry.ByID()).Limit(first + 1).All(ctx)
-		page.HasMore = len(rows) > first
-		for _, e := range rows[:min(len(rows), first)] {
+		for _, e := range rows.Items {
 			if sel.RejectedBy != nil && err == nil {
 				e.Note, err = db.Rejection.Query().Where(rejection.TargetID(*sel.RejectedBy), rejection.RecordID(*e.RecordID)).Select(rejection.FieldMessage).String(ctx)
 			}
-			page.Items, page.Cursor = append(page.Items, Listing{e.Key, Class(e.Class), e.Note}), strconv.FormatInt(e.ID, 10)
 		}
-		return page, err
+		return store.MapPage(rows, func(e *ent.Entry) Entry { return Entry{e.Key, Class(e.Class), e.Note} }), err
 	})
 }
 
@@ -81,8 +73,8 @@ func (c *Catalog) selected(ctx context.Context, db *store.Reader, sel Selection)
 			s.Where(sql.In(s.C(entry.FieldRecordID), sql.Select(rejection.FieldRecordID).From(sql.Table(rejection.Table)).Where(sql.EQ(rejection.FieldTargetID, *sel.RejectedBy))))
 		})
 	case sel.Held:
-		at, err := c.standing(ctx, db)
-		return query.Where(entry.Or(entry.Stage(unremoved), at.state.hiddenEntries())), err
+		saved, err := c.savedState(ctx, db)
+		return query.Where(entry.Or(entry.Stage(toRemove), saved.state.hiddenEntries())), err
 	case sel.Flagged:
 		query.Where(entry.Live(true), entry.StageIsNil(), entry.NoteNEQ(""))
 	case sel.Class != nil && !slices.Contains(classes, *sel.Class):

@@ -33,8 +33,8 @@ type noMoreCallsError string
 
 func (e noMoreCallsError) Error() string { return string(e) }
 
-// A lookUps is the availability step of one run.
-type lookUps struct {
+// An availabilityStep is the look-ups of one run.
+type availabilityStep struct {
 	*runner
 	service  availability.Service
 	lastCall time.Time
@@ -45,16 +45,16 @@ type lookUps struct {
 	answered bool
 }
 
-func (r *runner) newLookUps() *lookUps {
-	l := &lookUps{runner: r, limit: r.Availability.DailyCalls}
+func (r *runner) newAvailabilityStep() *availabilityStep {
+	l := &availabilityStep{runner: r, limit: r.Availability.DailyCalls}
 	if alma := r.Availability.Alma; alma != nil {
 		caller := r.caller("", alma.URL)
-		caller.Before = l.spend
+		caller.Before = l.countCall
 		l.service = availability.NewAlma(caller, alma.URL, string(alma.APIKey), func(calls int) { r.state.RemainingCalls = &calls })
 	} else {
 		summon := r.Availability.Summon
 		caller := r.caller("", summon.URL)
-		caller.Before = l.spend
+		caller.Before = l.countCall
 		l.service = availability.NewSummon(caller, summon.URL, string(summon.ClientKey))
 	}
 	return l
@@ -70,7 +70,7 @@ func (r *runner) lookUp(ctx context.Context) error {
 	if today := r.options.Now().UTC().Format(time.DateOnly); r.state.CallsOn != today {
 		r.state.CallsOn, r.state.Calls, r.state.RemainingCalls = today, 0, nil
 	}
-	l := r.newLookUps()
+	l := r.newAvailabilityStep()
 	stop := l.allDue(ctx)
 	switch {
 	case stop != nil && !errors.As(stop, new(noMoreCallsError)):
@@ -91,7 +91,7 @@ func (r *runner) lookUp(ctx context.Context) error {
 }
 
 // allDue asks first for new and changed records, and then for those whose status is old.
-func (l *lookUps) allDue(ctx context.Context) error {
+func (l *availabilityStep) allDue(ctx context.Context) error {
 	daily, now := l.Availability.DailyCalls, l.options.Now()
 	err := l.dueBefore(ctx, 1)
 	if errors.Is(err, errBudget) {
@@ -107,8 +107,8 @@ func (l *lookUps) allDue(ctx context.Context) error {
 	return l.dueBefore(ctx, now.UnixMilli())
 }
 
-// spend comes before each request, repeated ones too.
-func (l *lookUps) spend(ctx context.Context) error {
+// countCall comes before each request, repeated ones too. It enforces the limits and the pace.
+func (l *availabilityStep) countCall(ctx context.Context) error {
 	if alma, remaining := l.Availability.Alma, l.state.RemainingCalls; alma != nil && remaining != nil && *remaining <= *alma.Reserve {
 		return errReserve
 	}
@@ -124,7 +124,7 @@ func (l *lookUps) spend(ctx context.Context) error {
 	return nil
 }
 
-func (l *lookUps) dueBefore(ctx context.Context, due int64) error {
+func (l *availabilityStep) dueBefore(ctx context.Context, due int64) error {
 	for failures := 0; ; {
 		var entries []*ent.Entry
 		var ids map[string][]string
@@ -162,7 +162,7 @@ func (l *lookUps) dueBefore(ctx context.Context, due int64) error {
 }
 
 // idsOf gives the ids by which the service knows each MMS ID.
-func (l *lookUps) idsOf(ctx context.Context, db *store.Reader, entries []*ent.Entry) (map[string][]string, error) {
+func (l *availabilityStep) idsOf(ctx context.Context, db *store.Reader, entries []*ent.Entry) (map[string][]string, error) {
 	mmsIDs, own := make([]string, len(entries)), map[string][]string{}
 	for i, e := range entries {
 		mmsIDs[i] = localID(e.Key)
@@ -178,7 +178,7 @@ func (l *lookUps) idsOf(ctx context.Context, db *store.Reader, entries []*ent.En
 	return ids, err
 }
 
-func (l *lookUps) ask(ctx context.Context, entries []*ent.Entry, ids map[string][]string) (map[string][]availability.Holding, error) {
+func (l *availabilityStep) ask(ctx context.Context, entries []*ent.Entry, ids map[string][]string) (map[string][]availability.Holding, error) {
 	var all []string
 	for _, e := range entries {
 		all = append(all, ids[localID(e.Key)]...)
@@ -194,12 +194,13 @@ func (l *lookUps) ask(ctx context.Context, entries []*ent.Entry, ids map[string]
 	return found, nil
 }
 
-func (l *lookUps) apply(e *ent.Entry, ids []string, found map[string][]availability.Holding, failure error) {
+func (l *availabilityStep) apply(e *ent.Entry, ids []string, found map[string][]availability.Holding, failure error) {
 	now, answered := l.options.Now(), false
 	var holdings []availability.Holding
 	for _, id := range ids {
 		own, isKnown := found[id]
-		holdings, answered = append(holdings, own...), answered || isKnown
+		holdings = append(holdings, own...)
+		answered = answered || isKnown
 	}
 	e.LookupDue = new(now.Add(time.Duration(l.Availability.Every)).UnixMilli())
 	switch {
@@ -212,7 +213,7 @@ func (l *lookUps) apply(e *ent.Entry, ids []string, found map[string][]availabil
 	default:
 		encoded, _ := json.Marshal(holdings) // plain strings
 		if string(encoded) != e.Availability {
-			e.Availability, e.Stage = string(encoded), cmp.Or(e.Stage, new(unstored))
+			e.Availability, e.Stage = string(encoded), cmp.Or(e.Stage, new(toStore))
 			l.step.add(CountChanged, 1)
 		}
 		e.LookedUp, e.LookupProblem = now.Unix(), ""

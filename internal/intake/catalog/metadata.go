@@ -37,10 +37,10 @@ func parseMetadata(xml []byte, tags ...string) (record *marc.Record, isMARC bool
 }
 
 // record gives an entry's MARC. One without a control number gets its key for one, so that its id lasts.
-func (p piece) record(tags ...string) (record *marc.Record, isMARC bool, err error) {
-	xml, err := p.xml()
-	if err == nil && len(xml) == 0 && p.Note != "" {
-		err = errors.New(p.Note)
+func (e entryXML) record(tags ...string) (record *marc.Record, isMARC bool, err error) {
+	xml, err := e.xml()
+	if err == nil && len(xml) == 0 && e.Note != "" {
+		err = errors.New(e.Note)
 	}
 	if err != nil {
 		return nil, false, err
@@ -48,9 +48,9 @@ func (p piece) record(tags ...string) (record *marc.Record, isMARC bool, err err
 	record, isMARC, err = parseMetadata(xml, tags...)
 	if err == nil && record.ID() == "" {
 		if blank := record.First("001"); blank != nil {
-			blank.Value = p.Key
+			blank.Value = e.Key
 		} else {
-			record.Fields = append([]marc.Field{{Tag: "001", Value: p.Key}}, record.Fields...)
+			record.Fields = append([]marc.Field{{Tag: "001", Value: e.Key}}, record.Fields...)
 		}
 	}
 	return record, isMARC, err

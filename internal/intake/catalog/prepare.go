@@ -13,17 +13,17 @@ import (
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
-// A standing is where a catalogue is, between runs.
-type standing struct {
+// A savedState is a catalogue's row, checkpoint and collection.
+type savedState struct {
 	*ent.Catalog
 	state checkpoint
 	// collection is nil before the first run, and if it was deleted.
 	collection *store.Collection
 }
 
-func (c *Catalog) standing(ctx context.Context, r *store.Reader) (s standing, err error) {
+func (c *Catalog) savedState(ctx context.Context, r *store.Reader) (s savedState, err error) {
 	if s.Catalog, err = r.Catalog.Get(ctx, c.id); err != nil {
-		return standing{Catalog: &ent.Catalog{}}, ent.MaskNotFound(err)
+		return savedState{Catalog: &ent.Catalog{}}, ent.MaskNotFound(err)
 	}
 	if s.CollectionID != nil {
 		s.collection, err = r.LiveCollection(ctx, *s.CollectionID)
@@ -31,8 +31,8 @@ func (c *Catalog) standing(ctx context.Context, r *store.Reader) (s standing, er
 	return s, cmp.Or(err, json.Unmarshal([]byte(s.Checkpoint), &s.state))
 }
 
-func (r *runner) recall(ctx context.Context) (standing, error) {
-	s, err := store.View(ctx, r.store, func(db *store.Reader) (standing, error) { return r.standing(ctx, db) })
+func (r *runner) loadState(ctx context.Context) (savedState, error) {
+	s, err := store.View(ctx, r.store, func(db *store.Reader) (savedState, error) { return r.savedState(ctx, db) })
 	r.state, r.confirmed = s.state, s.ConfirmedDeletions
 	if s.collection != nil {
 		r.collectionID, r.size = s.collection.ID, s.collection.RecordCount
@@ -50,7 +50,7 @@ func (r *runner) startOver() {
 
 // prepare brings the collection and the entries in line with the configuration.
 func (r *runner) prepare(ctx context.Context) error {
-	s, err := r.recall(ctx)
+	s, err := r.loadState(ctx)
 	if err != nil {
 		return err
 	}
@@ -61,7 +61,7 @@ func (r *runner) prepare(ctx context.Context) error {
 	if r.state.Rules != rules || isNewSource || s.FullRequested || s.collection == nil {
 		err = r.eachEntry(ctx, func(e *ent.Entry) {
 			if len(e.Digest) > 0 || s.collection == nil && e.Live {
-				e.Stage = new(unsorted)
+				e.Stage = new(toSort)
 			}
 			if isNewSource {
 				e.Datestamp = 0 // another server's clock

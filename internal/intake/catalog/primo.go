@@ -21,7 +21,7 @@ import (
 const physicalPrefix = "21"
 
 func (r *runner) readPrimo(ctx context.Context) error {
-	files, err := unread(r.Primo.DropFolder, r.state.PrimoFiles)
+	files, err := unreadFiles(r.Primo.DropFolder, r.state.PrimoFiles)
 	if err != nil {
 		return err
 	}
@@ -43,7 +43,7 @@ type primoLink struct {
 	err           error
 }
 
-func (r *runner) readPrimoFile(ctx context.Context, f dropped) error {
+func (r *runner) readPrimoFile(ctx context.Context, f publishedFile) error {
 	var usable, linked int
 	var firstErr error
 	err := f.read(ctx, func(items []harvester.Item) error {
@@ -54,7 +54,8 @@ func (r *runner) readPrimoFile(ctx context.Context, f dropped) error {
 				r.reject("In %s, %s.", f.name, link.err)
 				continue
 			}
-			owners[link.number], usable = link.mmsID, usable+1
+			owners[link.number] = link.mmsID
+			usable++
 			if link.mmsID != "" {
 				linked++
 			}
@@ -110,17 +111,21 @@ func (r *runner) savePrimoIDs(ctx context.Context, tx *store.Tx, owners map[stri
 		if owners[row.Number] == row.MmsID {
 			delete(owners, row.Number)
 		} else {
-			outdated, affected = append(outdated, row.ID), append(affected, row.MmsID)
+			outdated = append(outdated, row.ID)
+			affected = append(affected, row.MmsID)
 		}
 	}
 	var additions []*ent.PrimoIDCreate
 	for _, number := range slices.Sorted(maps.Keys(owners)) {
 		if owner := owners[number]; owner != "" {
-			additions, affected = append(additions, tx.PrimoID.Create().SetCatalogID(r.id).SetNumber(number).SetMmsID(owner)), append(affected, owner)
+			additions = append(additions, tx.PrimoID.Create().SetCatalogID(r.id).SetNumber(number).SetMmsID(owner))
+			affected = append(affected, owner)
 		}
 	}
-	_, err = tx.PrimoID.Delete().Where(primoid.IDIn(outdated...)).Exec(ctx)
-	if err := cmp.Or(err, tx.PrimoID.CreateBulk(additions...).Exec(ctx)); err != nil || r.Availability == nil {
+	if _, err := tx.PrimoID.Delete().Where(primoid.IDIn(outdated...)).Exec(ctx); err != nil {
+		return err
+	}
+	if err := tx.PrimoID.CreateBulk(additions...).Exec(ctx); err != nil || r.Availability == nil {
 		return err
 	}
 	return tx.Entry.Update().Where(entry.CatalogID(r.id), entry.KeyIn(affected...), entry.ClassIn(string(Physical), string(Unsorted))).SetLookupDue(0).Exec(ctx)

@@ -21,9 +21,9 @@ func (r *runner) checkProfile(ctx context.Context) error {
 // CheckProfiles gives records.ErrOtherProfile if a catalogue's profile is not the one that its records follow.
 func (s *Service) CheckProfiles(ctx context.Context, db *store.Reader) error {
 	for _, c := range s.catalogs {
-		at, err := c.standing(ctx, db)
-		if err == nil && at.collection != nil {
-			err = records.CheckMirrorProfile(ctx, db, at.collection.ID, c.profile)
+		saved, err := c.savedState(ctx, db)
+		if err == nil && saved.collection != nil {
+			err = records.CheckMirrorProfile(ctx, db, saved.collection.ID, c.profile)
 		}
 		if err != nil {
 			return err
@@ -39,9 +39,9 @@ func (s *Service) AdoptProfiles(ctx context.Context) error {
 	}
 	return s.store.InTx(ctx, func(tx *store.Tx) error {
 		for _, c := range s.catalogs {
-			at, err := c.standing(ctx, &tx.Reader)
-			if err == nil && at.collection != nil {
-				err = records.AdoptMirrorProfile(ctx, tx, at.collection.ID, c.profile)
+			saved, err := c.savedState(ctx, &tx.Reader)
+			if err == nil && saved.collection != nil {
+				err = records.AdoptMirrorProfile(ctx, tx, saved.collection.ID, c.profile)
 			}
 			if err != nil {
 				return err

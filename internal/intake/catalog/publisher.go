@@ -26,8 +26,8 @@ type publisher struct {
 	sent   func(publish.Batch, []publish.Rejection) error
 }
 
-// A consignment is a batch with what is committed once it is sent.
-type consignment struct {
+// An outgoingBatch is a batch for a target, with what is committed once it is sent.
+type outgoingBatch struct {
 	publish.Batch
 	position  int64
 	recordIDs []int64
@@ -40,7 +40,7 @@ func (p *publisher) work(ctx context.Context, lease *queue.Lease) error {
 	// A batch is numbered by the time of the one before it. Unlike a count, that goes on growing after a restore.
 	position, lastSent := lease.Consumer.Position, *cmp.Or(lease.Consumer.LastSuccess, new(time.UnixMilli(0)))
 	for {
-		next, err := store.View(ctx, p.store, func(db *store.Reader) (*consignment, error) { return p.next(ctx, db, position) })
+		next, err := store.View(ctx, p.store, func(db *store.Reader) (*outgoingBatch, error) { return p.next(ctx, db, position) })
 		if err != nil || len(next.recordIDs) == 0 {
 			return err
 		}
@@ -75,9 +75,9 @@ func (p *publisher) work(ctx context.Context, lease *queue.Lease) error {
 }
 
 // next gives the changes after a position, or when there are none, rejected records that are to be sent again.
-func (p *publisher) next(ctx context.Context, db *store.Reader, position int64) (*consignment, error) {
-	next := &consignment{position: position, byArgotID: map[string]int64{}}
-	s, err := p.standing(ctx, db)
+func (p *publisher) next(ctx context.Context, db *store.Reader, position int64) (*outgoingBatch, error) {
+	next := &outgoingBatch{position: position, byArgotID: map[string]int64{}}
+	s, err := p.savedState(ctx, db)
 	if err != nil || s.collection == nil {
 		return next, err // deleting the collection does not empty its targets
 	}
@@ -108,7 +108,7 @@ func (p *publisher) next(ctx context.Context, db *store.Reader, position int64) 
 	return next, err
 }
 
-func (p *publisher) pack(ctx context.Context, db *store.Reader, next *consignment, rows []*store.Record) error {
+func (p *publisher) pack(ctx context.Context, db *store.Reader, next *outgoingBatch, rows []*store.Record) error {
 	ids := store.RecordIDs(rows)
 	entries, err := db.Entry.Query().Where(entry.RecordIDIn(ids...), entry.RecordIDNotNil()).Select(entry.FieldRecordID, entry.FieldArgotID, entry.FieldFormerIds).All(ctx)
 	byRecord := make(map[int64]*ent.Entry, len(entries))
@@ -133,7 +133,7 @@ func (p *publisher) pack(ctx context.Context, db *store.Reader, next *consignmen
 	return err
 }
 
-func (p *publisher) saveRejections(ctx context.Context, tx *store.Tx, sent *consignment, refused []publish.Rejection) error {
+func (p *publisher) saveRejections(ctx context.Context, tx *store.Tx, sent *outgoingBatch, refused []publish.Rejection) error {
 	err := store.InBatches(sent.recordIDs, func(ids []int64) error {
 		_, err := tx.Rejection.Delete().Where(rejection.TargetID(p.target.id), rejection.RecordIDIn(ids...)).Exec(ctx)
 		return err

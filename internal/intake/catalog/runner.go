@@ -7,14 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/google/uuid"
 
-	"github.com/shelfwire/shelfwire/ent"
-	"github.com/shelfwire/shelfwire/ent/catalog"
-	"github.com/shelfwire/shelfwire/ent/catalogrun"
 	"github.com/shelfwire/shelfwire/internal/intake/ticket"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/queue"
@@ -54,7 +50,7 @@ type checkpoint struct {
 	HeldAfter int64
 }
 
-// A hold is a failure that only a person can end.
+// A hold is a failure that stands until a person acts.
 type hold struct {
 	error
 	deletions int
@@ -72,8 +68,8 @@ type runner struct {
 	*Catalog
 	lease   *queue.Lease
 	observe func(Step)
-	// rehearsal is nil but in a dry run.
-	rehearsal *rehearsal
+	// dryRun is nil in a real run.
+	dryRun *dryRun
 
 	ticketID, collectionID uuid.UUID
 	state                  checkpoint
@@ -99,7 +95,7 @@ func (r *runner) work(ctx context.Context, lease *queue.Lease) error {
 	}
 	failure := r.prepare(ctx)
 	if failure == nil {
-		failure = r.pass(ctx)
+		failure = r.runSteps(ctx)
 	}
 	if ctx.Err() != nil || fault.CodeOf(failure) == fault.Internal {
 		return cmp.Or(ctx.Err(), failure)
@@ -112,10 +108,10 @@ func (r *runner) work(ctx context.Context, lease *queue.Lease) error {
 	return err
 }
 
-// pass goes on after a step that fails, with what that has brought, unless the steps after it depend on it.
-func (r *runner) pass(ctx context.Context) (failure error) {
+// runSteps goes on after a step that fails, with what that step got done, unless the later steps depend on it.
+func (r *runner) runSteps(ctx context.Context) (failure error) {
 	if r.Primo != nil {
-		failure = r.do(ctx, StepPrimo, ticket.Downloading, r.readPrimo)
+		failure = r.runStep(ctx, StepPrimo, ticket.Downloading, r.readPrimo)
 		// Without Primo's ids nothing is added or changed, but what the source has withdrawn cannot wait.
 		if failure != nil && (r.size == 0 || endsRun(failure)) {
 			return failure
@@ -140,11 +136,11 @@ func (r *runner) pass(ctx context.Context) (failure error) {
 		if !step.applies {
 			continue
 		}
-		switch err := r.do(ctx, step.name, step.state, step.work); {
+		switch err := r.runStep(ctx, step.name, step.state, step.work); {
 		case err == nil:
 		case step.isNeeded, endsRun(err):
 			return err
-		case failure == nil, errors.As(failure, new(lookupError)), errors.As(err, new(hold)): // the gravest is told
+		case failure == nil, errors.As(failure, new(lookupError)), errors.As(err, new(hold)): // the most serious is reported
 			failure = err
 		}
 	}
@@ -155,8 +151,8 @@ func endsRun(err error) bool {
 	return fault.CodeOf(err) == fault.Internal || errors.Is(err, ticket.ErrFinished)
 }
 
-func (r *runner) do(ctx context.Context, name StepName, state ticket.State, work func(context.Context) error) error {
-	r.enter(name)
+func (r *runner) runStep(ctx context.Context, name StepName, state ticket.State, work func(context.Context) error) error {
+	r.beginStep(name)
 	err := r.updateTicket(ctx, func(_ *store.Tx, t *ticket.Ticket) error {
 		t.Begin(state, 0)
 		return nil
@@ -164,10 +160,10 @@ func (r *runner) do(ctx context.Context, name StepName, state ticket.State, work
 	if err != nil {
 		return err
 	}
-	return r.leave(work(ctx))
+	return r.endStep(work(ctx))
 }
 
-func (r *runner) enter(name StepName) {
+func (r *runner) beginStep(name StepName) {
 	r.step, r.timed = stepNamed(r.steps, name), time.Now()
 	r.step.Problem = ""
 	if !slices.Contains(r.steps, r.step) {
@@ -175,7 +171,7 @@ func (r *runner) enter(name StepName) {
 	}
 }
 
-func (r *runner) leave(err error) error {
+func (r *runner) endStep(err error) error {
 	r.clockStep()
 	if err != nil {
 		r.step.Problem = r.message(err)
@@ -187,49 +183,17 @@ func (r *runner) leave(err error) error {
 
 func (r *runner) clockStep() {
 	if r.step != nil {
-		r.step.Seconds, r.timed = r.step.Seconds+time.Since(r.timed).Seconds(), time.Now()
+		r.step.Seconds += time.Since(r.timed).Seconds()
+		r.timed = time.Now()
 	}
 }
 
 func (c *Catalog) message(err error) string { return c.secrets.Hide(fault.Message(err)) }
 
-func (r *runner) warn(format string, args ...any) {
-	r.problems = append(r.problems, ticket.Problem{Severity: ticket.Warning, Message: r.secrets.Hide(fmt.Sprintf(format, args...))})
-}
-
-func (r *runner) reject(format string, args ...any) {
-	message := strings.TrimSuffix(r.secrets.Hide(fmt.Sprintf(format, args...)), ".")
-	r.problems = append(r.problems, ticket.ProblemOf(ticket.Rejected, errors.New(message)))
-}
-
-// begin takes up the ticket of a run that was cut short, or makes one.
-func (r *runner) begin(ctx context.Context, tx *store.Tx) error {
-	last, err := tx.CatalogRun.Query().Where(catalogrun.CatalogID(r.id)).Order(ent.Desc(catalogrun.FieldID)).First(ctx)
-	var t *ticket.Ticket
-	if err == nil {
-		t, err = ticket.Get(ctx, &tx.Reader, last.TicketID)
-	}
-	if ent.MaskNotFound(err) != nil {
-		return err
-	}
-	if t != nil && !t.IsFinished() {
-		r.ticketID = t.ID
-		return json.Unmarshal([]byte(last.Steps), &r.steps)
-	}
-	// It gets its collection at the end, since it does not stand in that collection's line of uploads.
-	t = ticket.Open(ticket.Request{Owner: r.name, Label: r.name, Origin: ticket.FromCatalog, Source: r.source()})
-	t.Begin(ticket.New, 0)
-	r.ticketID = t.ID
-	if err := r.tickets.Create(ctx, tx, t); err != nil {
-		return err
-	}
-	return tx.CatalogRun.Create().SetCatalogID(r.id).SetTicketID(t.ID).SetSteps("[]").Exec(ctx)
-}
-
 // commit stores some work together with the checkpoint and the ticket. write may be nil.
 func (r *runner) commit(ctx context.Context, write func(*store.Tx) error) error {
-	if r.rehearsal != nil {
-		r.rehearsal.keepRemarks(r)
+	if r.dryRun != nil {
+		r.dryRun.takeProblems(r)
 		return nil
 	}
 	return r.updateTicket(ctx, func(tx *store.Tx, _ *ticket.Ticket) error {
@@ -247,54 +211,4 @@ func (r *runner) commit(ctx context.Context, write func(*store.Tx) error) error 
 		}
 		return tx.Catalog.UpdateOneID(r.id).SetCheckpoint(string(state)).Exec(ctx)
 	})
-}
-
-// updateTicket stores a change with the run's steps, counts and problems so far. It gives
-// ticket.ErrFinished if the run was cancelled.
-func (r *runner) updateTicket(ctx context.Context, change func(*store.Tx, *ticket.Ticket) error) error {
-	return r.lease.InTx(ctx, func(tx *store.Tx) error {
-		return r.tickets.Update(ctx, tx, r.ticketID, func(t *ticket.Ticket) error {
-			if err := change(tx, t); err != nil {
-				return err
-			}
-			t.Report(r.problems...)
-			r.problems = nil
-			stored := stepNamed(r.steps, StepStore)
-			t.Parsed = stepNamed(r.steps, StepHarvest).Count(CountReceived)
-			t.Added, t.Changed = stored.Count(CountAdded), stored.Count(CountChanged)
-			t.Unchanged, t.Removed = stored.Count(CountUnchanged), stored.Count(CountRemoved)
-
-			r.clockStep()
-			steps, err := json.Marshal(r.steps)
-			if err != nil {
-				return err
-			}
-			return tx.CatalogRun.Update().Where(catalogrun.TicketID(t.ID)).SetSteps(string(steps)).Exec(ctx)
-		})
-	})
-}
-
-func (r *runner) finish(ctx context.Context, tx *store.Tx, t *ticket.Ticket, failure error) error {
-	if r.collectionID != uuid.Nil {
-		t.CollectionID = &r.collectionID
-	}
-	if failure == nil {
-		t.Finish(ticket.Done)
-	} else {
-		t.Fail(r.message(failure))
-		r.log.InfoContext(ctx, "a catalogue's run failed", "catalog", r.name, "ticket", t.ID, "err", t.Failure)
-	}
-	// A confirmation is for one run. One that came during this run is for the next.
-	if err := tx.Catalog.Update().Where(catalog.ID(r.id), catalog.ConfirmedDeletions(r.confirmed)).SetConfirmedDeletions(0).Exec(ctx); err != nil {
-		return err
-	}
-	held, isHeld := errors.AsType[hold](failure)
-	reason := ""
-	if isHeld {
-		reason = r.message(held)
-	}
-	if err := tx.Catalog.UpdateOneID(r.id).SetHold(reason).SetHeldDeletions(held.deletions).Exec(ctx); err != nil {
-		return err
-	}
-	return tx.CatalogRun.Update().Where(catalogrun.TicketID(t.ID)).SetHeld(isHeld).Exec(ctx)
 }

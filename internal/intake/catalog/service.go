@@ -1,7 +1,6 @@
 package catalog
 
 import (
-	"cmp"
 	"context"
 	"log/slog"
 	"slices"
@@ -93,35 +92,37 @@ func (s *Service) Schedule(ctx context.Context) error {
 	if len(s.catalogs) == 0 {
 		return nil
 	}
-	return s.store.InTx(ctx, func(tx *store.Tx) (err error) {
+	return s.store.InTx(ctx, func(tx *store.Tx) error {
 		for _, c := range s.catalogs {
-			err = cmp.Or(err, s.request(ctx, tx, c, Wishes{}, 0))
+			if err := s.request(ctx, tx, c, RunOptions{}, 0); err != nil {
+				return err
+			}
 		}
-		return err
+		return nil
 	})
 }
 
-// Wishes are what a person asks of a run.
-type Wishes struct {
+// RunOptions are what a person asks of a run.
+type RunOptions struct {
 	// Full reads all of the source again, and reconciles, converts and looks up every record.
 	Full bool
 	// Deletions is how many the run may make, even if they are more than the limit.
 	Deletions int
 }
 
-func (s *Service) request(ctx context.Context, tx *store.Tx, c *Catalog, w Wishes, delay time.Duration) error {
-	if w.Deletions < 0 {
+func (s *Service) request(ctx context.Context, tx *store.Tx, c *Catalog, options RunOptions, delay time.Duration) error {
+	if options.Deletions < 0 {
 		return fault.New(fault.BadInput, "The number of deletions cannot be negative.")
 	}
 	if err := tx.Upsert(ctx, catalog.Table, store.Key(catalog.FieldID, c.id)); err != nil {
 		return err
 	}
 	update := tx.Catalog.Update().Where(catalog.ID(c.id))
-	if w.Full {
+	if options.Full {
 		update.SetFullRequested(true)
 	}
-	if w.Deletions > 0 {
-		update.SetConfirmedDeletions(w.Deletions)
+	if options.Deletions > 0 {
+		update.SetConfirmedDeletions(options.Deletions)
 		auth.Audit(ctx, tx, "catalog.deletions_confirmed", uuid.Nil, c.name)
 	}
 	if err := update.Exec(ctx); err != nil {
@@ -131,25 +132,25 @@ func (s *Service) request(ctx context.Context, tx *store.Tx, c *Catalog, w Wishe
 }
 
 // Request asks the workers for a run, and returns at once.
-func (s *Service) Request(ctx context.Context, name string, w Wishes) error {
+func (s *Service) Request(ctx context.Context, name string, options RunOptions) error {
 	c, err := s.find(ctx, name)
 	if err != nil {
 		return err
 	}
 	return s.store.InTx(ctx, func(tx *store.Tx) error {
 		auth.Audit(ctx, tx, "catalog.run_requested", uuid.Nil, name)
-		return s.request(ctx, tx, c, w, 0)
+		return s.request(ctx, tx, c, options, 0)
 	})
 }
 
 // Run works a catalogue in this process, and tells observe of each step as it ends. It
 // waits for any run that is under way. A run that fails or is held is a result, and no error.
-func (s *Service) Run(ctx context.Context, name string, w Wishes, observe func(Step)) (*Run, error) {
+func (s *Service) Run(ctx context.Context, name string, options RunOptions, observe func(Step)) (*Run, error) {
 	c, err := s.find(ctx, name)
 	if err != nil {
 		return nil, err
 	}
-	if err := s.store.InTx(ctx, func(tx *store.Tx) error { return s.request(ctx, tx, c, w, ticket.HeadStart) }); err != nil {
+	if err := s.store.InTx(ctx, func(tx *store.Tx) error { return s.request(ctx, tx, c, options, ticket.HeadStart) }); err != nil {
 		return nil, err
 	}
 	r := s.newRunner(c, observe)

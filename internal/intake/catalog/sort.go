@@ -101,57 +101,57 @@ func (c *Catalog) isSuppressed(record *marc.Record) bool {
 	})
 }
 
-// sortPiece gives an entry its class and its next stage.
-func (c *Catalog) sortPiece(p piece) *ent.Entry {
-	class, isMARC := Class(p.Class), false
+// sortEntry gives an entry its class and its next stage.
+func (c *Catalog) sortEntry(e entryXML) *ent.Entry {
+	class, isMARC := Class(e.Class), false
 	switch {
-	case len(p.Digest) > 0:
+	case len(e.Digest) > 0:
 		var record *marc.Record
 		var err error
-		if record, isMARC, err = p.record(c.classifyingTags()...); err != nil {
-			class, p.Note = Unreadable, err.Error()
+		if record, isMARC, err = e.record(c.classifyingTags()...); err != nil {
+			class, e.Note = Unreadable, err.Error()
 		} else {
-			class, p.Note = c.classify(record, isMARC)
+			class, e.Note = c.classify(record, isMARC)
 		}
 	case class == Missing:
-		p.Note = "the source no longer lists it"
+		e.Note = "the source no longer lists it"
 	default:
-		p.Note = "the source has deleted it"
+		e.Note = "the source has deleted it"
 	}
-	settle(p.Entry, class)
+	setClass(e.Entry, class)
 	switch isLookedUp := c.Availability != nil && isMARC && (class == Physical || class == Unsorted); {
 	case class.isWithdrawn():
-		p.LookupProblem = "" // its status goes when it is erased
+		e.LookupProblem = "" // its status goes when it is erased
 	case !isLookedUp && class != Unreadable:
-		p.LookupDue, p.Availability, p.LookedUp, p.LookupProblem = nil, "", 0, ""
-	case isLookedUp && p.LookupDue == nil:
-		p.LookupDue = new(int64)
+		e.LookupDue, e.Availability, e.LookedUp, e.LookupProblem = nil, "", 0, ""
+	case isLookedUp && e.LookupDue == nil:
+		e.LookupDue = new(int64)
 	}
-	return p.Entry
+	return e.Entry
 }
 
-// settle gives an entry a class, and the stage that follows from it.
-func settle(e *ent.Entry, class Class) {
+// setClass gives an entry a class, and the stage that follows from it.
+func setClass(e *ent.Entry, class Class) {
 	e.Class = string(class)
 	switch {
 	case class.IsKept():
-		e.Stage = new(unstored)
+		e.Stage = new(toStore)
 	case e.Live && class != Unreadable:
-		e.Stage, e.LookupDue = new(unremoved), nil
+		e.Stage, e.LookupDue = new(toRemove), nil
 	default:
 		e.Stage, e.LookupDue = nil, nil
 	}
 }
 
 func (r *runner) sort(ctx context.Context) error {
-	err := workStage(ctx, r, unsorted, r.sortPiece, func(entries []*ent.Entry) error {
+	err := workStage(ctx, r, toSort, r.sortEntry, func(entries []*ent.Entry) error {
 		r.noteSorted(ctx, r.step, entries)
 		return r.commit(ctx, func(tx *store.Tx) error { return saveEntries(ctx, tx, entries) })
 	})
 	if err != nil {
 		return err
 	}
-	return r.store.Read(ctx, func(db *store.Reader) error { return r.checkLayout(ctx, db) })
+	return r.store.Read(ctx, func(db *store.Reader) error { return r.checkInventoryTags(ctx, db) })
 }
 
 func (r *runner) noteSorted(ctx context.Context, step *Step, entries []*ent.Entry) {
@@ -169,15 +169,15 @@ func (r *runner) noteSorted(ctx context.Context, step *Step, entries []*ent.Entr
 	}
 }
 
-func (r *runner) logDeletion(ctx context.Context, e *ent.Entry, fate string) {
-	r.warn("%s %s: %s.", e.Key, fate, e.Note)
-	if r.rehearsal == nil {
-		r.log.InfoContext(ctx, "a record "+fate, "catalog", r.name, "id", e.Key, "reason", e.Note)
+func (r *runner) logDeletion(ctx context.Context, e *ent.Entry, action string) {
+	r.warn("%s %s: %s.", e.Key, action, e.Note)
+	if r.dryRun == nil {
+		r.log.InfoContext(ctx, "a record "+action, "catalog", r.name, "id", e.Key, "reason", e.Note)
 	}
 }
 
-// checkLayout holds a catalogue in which no record has inventory, since its tags are then likely to be others.
-func (r *runner) checkLayout(ctx context.Context, db *store.Reader) error {
+// checkInventoryTags holds a catalogue in which no record has inventory, since its tags are then likely to be others.
+func (r *runner) checkInventoryTags(ctx context.Context, db *store.Reader) error {
 	anyKept, err := r.entries(db).Where(entry.ClassIn(string(Physical), string(Electronic), string(Collection), string(Unsorted))).Exist(ctx)
 	if err != nil || anyKept || r.size > 0 {
 		return err
@@ -186,17 +186,17 @@ func (r *runner) checkLayout(ctx context.Context, db *store.Reader) error {
 	if err != nil || len(sample) == 0 {
 		return err
 	}
-	pieces, err := withHarvests(ctx, db, sample)
+	withXML, err := loadXML(ctx, db, sample)
 	if err != nil {
 		return err
 	}
-	return r.otherLayout(pieces)
+	return r.unknownTags(withXML)
 }
 
-func (c *Catalog) otherLayout(sample []piece) error {
+func (c *Catalog) unknownTags(sample []entryXML) error {
 	seen := map[string]bool{}
-	for _, p := range sample {
-		if record, _, err := p.record(); err == nil {
+	for _, e := range sample {
+		if record, _, err := e.record(); err == nil {
 			for _, f := range record.Fields {
 				if isLocal := f.Tag >= "900" || len(f.Tag) == 3 && f.Tag[1] == '9' || f.Tag == "852"; isLocal {
 					seen[f.Tag] = true

@@ -88,7 +88,7 @@ func TestADryRunForeseesTheRunAndChangesNothing(t *testing.T) {
 	dryRun := func(parts ...string) {
 		t.Helper()
 		head, before := l.head(), l.Do(t, `{ catalogs { runs { seconds } classes { count } } }`, nil).Raw
-		forecast, err := l.Catalogs.DryRun(hubtest.Operator(t), "main", catalog.Wishes{})
+		forecast, err := l.Catalogs.DryRun(hubtest.Operator(t), "main", catalog.RunOptions{})
 		hubtest.Must(t, err)
 		l.wantParts(forecast.Failure+describe(forecast.Steps)+strings.Join(forecast.Remarks, "\n"), parts...)
 		if after := l.Do(t, `{ catalogs { runs { seconds } classes { count } } }`, nil).Raw; l.head() != head || after != before {

@@ -51,9 +51,9 @@ func (s *Status) Records() int { return cmp.Or(s.Collection, &store.Collection{}
 // A TargetStatus is how far a target has come.
 type TargetStatus struct {
 	ID uuid.UUID
-	// Number is its place in the configuration, from 1.
-	Number      int
-	Kind, Place string
+	// Number is its position in the configuration, from 1.
+	Number            int
+	Kind, Destination string
 	// Waiting counts the changes that it lacks, and LagSeconds is the age of the oldest.
 	Waiting, LagSeconds int
 	LastSent            *time.Time
@@ -61,25 +61,25 @@ type TargetStatus struct {
 	Rejected            int
 }
 
-// Name is the kind and the place.
-func (t TargetStatus) Name() string { return t.Kind + " " + t.Place }
+// Name is the kind and the destination.
+func (t TargetStatus) Name() string { return t.Kind + " " + t.Destination }
 
-// A RunState is how a run ended.
-type RunState string
+// An Outcome is how a run ended.
+type Outcome string
 
-// The states.
+// The outcomes.
 const (
-	Running   RunState = "RUNNING"
-	Done      RunState = "DONE"
-	Held      RunState = "HELD"
-	Failed    RunState = "FAILED"
-	Cancelled RunState = "CANCELLED"
+	Running   Outcome = "RUNNING"
+	Done      Outcome = "DONE"
+	Held      Outcome = "HELD"
+	Failed    Outcome = "FAILED"
+	Cancelled Outcome = "CANCELLED"
 )
 
 // A Run is a ticket with its steps.
 type Run struct {
 	*ticket.Ticket
-	Outcome RunState
+	Outcome Outcome
 	Steps   []*Step
 }
 
@@ -123,28 +123,28 @@ func view[T any](ctx context.Context, s *Service, name string, read func(*Catalo
 // Status tells of one catalogue.
 func (s *Service) Status(ctx context.Context, name string) (*Status, error) {
 	return view(ctx, s, name, func(c *Catalog, db *store.Reader) (*Status, error) {
-		at, standingErr := c.standing(ctx, db)
+		saved, stateErr := c.savedState(ctx, db)
 		work, workErr := consumerOf(ctx, db, c.id)
 		last, err := runs(ctx, db, catalogrun.CatalogID(c.id), 1)
-		if err := cmp.Or(standingErr, workErr, err); err != nil {
+		if err := cmp.Or(stateErr, workErr, err); err != nil {
 			return nil, err
 		}
 		status := &Status{
-			Name: name, Source: c.source(), Every: time.Duration(c.Every), Collection: at.collection, LastRun: cmp.Or(last...),
+			Name: name, Source: c.source(), Every: time.Duration(c.Every), Collection: saved.collection, LastRun: cmp.Or(last...),
 			Running: work.Lease != nil && work.LeaseUntil.After(time.Now()), NextRun: work.DueAt,
-			Hold: at.Hold, HeldDeletions: at.HeldDeletions, Problem: work.LastError,
+			Hold: saved.Hold, HeldDeletions: saved.HeldDeletions, Problem: work.LastError,
 		}
-		if c.OAI != nil && !at.state.Reconciled.IsZero() {
-			status.Reconciled = &at.state.Reconciled
+		if c.OAI != nil && !saved.state.Reconciled.IsZero() {
+			status.Reconciled = &saved.state.Reconciled
 		}
 		if c.Availability != nil {
-			status.DailyCalls, status.LookupProblem = c.Availability.DailyCalls, at.state.LookupProblem
+			status.DailyCalls, status.LookupProblem = c.Availability.DailyCalls, saved.state.LookupProblem
 		}
-		if at.state.CallsOn == s.options.Now().UTC().Format(time.DateOnly) {
-			status.CallsToday = at.state.Calls
+		if saved.state.CallsOn == s.options.Now().UTC().Format(time.DateOnly) {
+			status.CallsToday = saved.state.Calls
 		}
 		for _, t := range c.targets {
-			progress, err := t.status(ctx, db, at.collection)
+			progress, err := t.status(ctx, db, saved.collection)
 			if err != nil {
 				return nil, err
 			}
@@ -164,7 +164,7 @@ func consumerOf(ctx context.Context, db *store.Reader, id uuid.UUID) (*ent.Consu
 func (t *target) status(ctx context.Context, db *store.Reader, c *store.Collection) (TargetStatus, error) {
 	work, workErr := consumerOf(ctx, db, t.id)
 	rejected, err := db.Rejection.Query().Where(rejection.TargetID(t.id)).Count(ctx)
-	status := TargetStatus{ID: t.id, Kind: t.kind, Place: t.place, LastSent: work.LastSuccess, Problem: work.LastError, Rejected: rejected}
+	status := TargetStatus{ID: t.id, Kind: t.kind, Destination: t.destination, LastSent: work.LastSuccess, Problem: work.LastError, Rejected: rejected}
 	if err := cmp.Or(workErr, err); err != nil || c == nil {
 		return status, err
 	}
@@ -195,7 +195,7 @@ func (s *Service) RunOf(ctx context.Context, ticketID uuid.UUID) (*Run, error) {
 	return cmp.Or(found...), err
 }
 
-var outcomes = map[ticket.State]RunState{ticket.Done: Done, ticket.Failed: Failed, ticket.Cancelled: Cancelled}
+var outcomes = map[ticket.State]Outcome{ticket.Done: Done, ticket.Failed: Failed, ticket.Cancelled: Cancelled}
 
 func runs(ctx context.Context, db *store.Reader, where predicate.CatalogRun, limit int) ([]*Run, error) {
 	rows, err := db.CatalogRun.Query().Where(where).Order(ent.Desc(catalogrun.FieldID)).Limit(limit).All(ctx)

@@ -17,20 +17,20 @@ import (
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
-// A converted is an entry with what it is to be in the collection. Without a draft or an error, that is nothing.
-type converted struct {
+// A convertedEntry is an entry with its record for the collection. Without a draft or an error, the record is to be removed.
+type convertedEntry struct {
 	*ent.Entry
 	draft   *records.Draft
 	argotID string
 	err     error
 }
 
-func (r *runner) convert(p piece) converted {
-	c := converted{Entry: p.Entry}
-	record, _, err := p.record()
+func (r *runner) convert(e entryXML) convertedEntry {
+	c := convertedEntry{Entry: e.Entry}
+	record, _, err := e.record()
 	c.err = err
 	if err == nil {
-		availability.Write(record, r.profile.Fields, answersOf(p.Entry))
+		availability.Write(record, r.profile.Fields, answersOf(e.Entry))
 		c.draft, c.argotID, c.err = records.DraftMARC(record, argot.Converter{Profile: r.profile, AsOf: r.options.Now()})
 	}
 	if len(c.argotID) > 2*maxKeyLength {
@@ -46,22 +46,22 @@ func (r *runner) storeAll(ctx context.Context) error {
 	if held != nil && !errors.As(held, new(hold)) {
 		return held
 	}
-	if err := r.storeStage(ctx, unstored, r.convert); err != nil {
+	if err := r.storeStage(ctx, toStore, r.convert); err != nil {
 		return err
 	}
 	return held
 }
 
-func (r *runner) storeStage(ctx context.Context, stage int, prepare func(piece) converted, where ...predicate.Entry) error {
+func (r *runner) storeStage(ctx context.Context, stage int, prepare func(entryXML) convertedEntry, where ...predicate.Entry) error {
 	return r.search.Alongside(ctx, func() error {
-		return workStage(ctx, r, stage, prepare, func(batch []converted) error {
+		return workStage(ctx, r, stage, prepare, func(batch []convertedEntry) error {
 			return r.commit(ctx, func(tx *store.Tx) error { return r.save(ctx, tx, batch) })
 		}, where...)
 	})
 }
 
 // plan sets aside what cannot be stored, and gives the rest with a write for each.
-func (r *runner) plan(ctx context.Context, db *store.Reader, step *Step, batch []converted) ([]converted, []store.RecordWrite, error) {
+func (r *runner) plan(ctx context.Context, db *store.Reader, step *Step, batch []convertedEntry) ([]convertedEntry, []store.RecordWrite, error) {
 	ids := make([]string, len(batch))
 	for i, c := range batch {
 		ids[i] = c.argotID
@@ -70,18 +70,19 @@ func (r *runner) plan(ctx context.Context, db *store.Reader, step *Step, batch [
 	if err != nil {
 		return nil, nil, err
 	}
-	var fit []converted
+	var fit []convertedEntry
 	var wantedRecords []records.MirrorRecord
 	for _, c := range batch {
 		switch holder := cmp.Or(holders[c.argotID], c.Key); {
 		case c.err != nil:
 			c.Note = c.err.Error()
-			settle(c.Entry, Unreadable)
+			setClass(c.Entry, Unreadable)
 		case c.draft != nil && holder != c.Key:
 			c.Note = fmt.Sprintf("%s has the same id, %s", holder, c.argotID)
-			settle(c.Entry, Duplicate)
+			setClass(c.Entry, Duplicate)
 		default:
-			holders[c.argotID], fit = c.Key, append(fit, c)
+			holders[c.argotID] = c.Key
+			fit = append(fit, c)
 			wantedRecords = append(wantedRecords, records.MirrorRecord{Key: c.Key, Stored: c.RecordID, Draft: c.draft})
 			continue
 		}
@@ -117,7 +118,7 @@ func (c *Catalog) holdersOf(ctx context.Context, db *store.Reader, ids []string)
 	})
 }
 
-func (r *runner) save(ctx context.Context, tx *store.Tx, batch []converted) error {
+func (r *runner) save(ctx context.Context, tx *store.Tx, batch []convertedEntry) error {
 	fit, writes, err := r.plan(ctx, &tx.Reader, r.step, batch)
 	if err == nil {
 		err = records.SaveMirror(ctx, tx, r.collectionID, writes)

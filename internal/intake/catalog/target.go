@@ -1,7 +1,6 @@
 package catalog
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"net/url"
@@ -23,29 +22,29 @@ import (
 
 // A target is where a catalogue is published. Its Consumer has the same ID, and its cursor.
 type target struct {
-	id          uuid.UUID
-	kind, place string
-	open        func(*Service) publish.Target
+	id                uuid.UUID
+	kind, destination string
+	open              func(*Service) publish.Target
 	// pages of the feed make a batch.
 	pages int
 }
 
-func (t *target) String() string { return t.kind + " " + t.place }
+func (t *target) String() string { return t.kind + " " + t.destination }
 
 func (c *Catalog) addTarget(k *checker, key string, given Target) {
 	var named []*target
-	// A target is known by its place, so a new password does not have all sent again.
-	place := func(key, address string) string {
+	// A target is known by its destination, so a new password does not have all sent again.
+	destination := func(key, address string) string {
 		u := k.address(key, address)
 		k.want(u.RawQuery == "" && u.Fragment == "", key, "give the address without ? or #")
 		return strings.TrimSuffix(fetch.Redact(&url.URL{Scheme: u.Scheme, Host: u.Host, Path: u.Path}), "/")
 	}
 	if d := given.Dir; d != nil {
 		k.want(d.Path != "", key+".dir.path", "name a folder")
-		named = append(named, &target{kind: "dir", place: d.Path, pages: 1, open: func(*Service) publish.Target { return publish.Folder{Path: d.Path} }})
+		named = append(named, &target{kind: "dir", destination: d.Path, pages: 1, open: func(*Service) publish.Target { return publish.Folder{Path: d.Path} }})
 	}
 	if solr := given.Solr; solr != nil {
-		named = append(named, &target{kind: "solr", place: place(key+".solr.url", solr.URL), pages: 1, open: func(s *Service) publish.Target {
+		named = append(named, &target{kind: "solr", destination: destination(key+".solr.url", solr.URL), pages: 1, open: func(s *Service) publish.Target {
 			return publish.NewSolr(s.caller("", solr.URL), solr.URL)
 		}})
 	}
@@ -53,7 +52,7 @@ func (c *Catalog) addTarget(k *checker, key string, given Target) {
 		k.want(t.Owner != "" && t.Email != "", key+".trln", "it needs owner and email")
 		k.want(len(t.Owner) <= publish.MaxTRLNID, key+".trln.owner", "TRLN takes none of more than %d characters", publish.MaxTRLNID)
 		k.secret(key+".trln.token", t.Token)
-		named = append(named, &target{kind: "trln", place: place(key+".trln.url", t.URL) + " as " + t.Owner, pages: 3, open: func(s *Service) publish.Target {
+		named = append(named, &target{kind: "trln", destination: destination(key+".trln.url", t.URL) + " as " + t.Owner, pages: 3, open: func(s *Service) publish.Target {
 			return publish.NewTRLN(s.caller("", t.URL), t.URL, t.Owner, t.Email, string(t.Token))
 		}})
 	}
@@ -67,11 +66,13 @@ func (c *Catalog) addTarget(k *checker, key string, given Target) {
 
 // publish works all targets at once. One that fails is left to the queue, which tries it again.
 func (r *runner) publish(ctx context.Context) error {
-	err := r.commit(ctx, func(tx *store.Tx) (err error) {
+	err := r.commit(ctx, func(tx *store.Tx) error {
 		for _, t := range r.targets {
-			err = cmp.Or(err, r.queues.Add(ctx, tx, publishQueue, t.id, ticket.HeadStart))
+			if err := r.queues.Add(ctx, tx, publishQueue, t.id, ticket.HeadStart); err != nil {
+				return err
+			}
 		}
-		return err
+		return nil
 	})
 	if err != nil {
 		return err
@@ -137,10 +138,10 @@ func (s *Service) Resend(ctx context.Context, name string, targetID uuid.UUID, a
 	}
 	return s.store.InTx(ctx, func(tx *store.Tx) error {
 		auth.Audit(ctx, tx, "catalog.resent", uuid.Nil, name+": "+t.String())
-		if err := s.queues.Add(ctx, tx, publishQueue, t.id, 0); err != nil || all {
-			if err != nil {
-				return err
-			}
+		if err := s.queues.Add(ctx, tx, publishQueue, t.id, 0); err != nil {
+			return err
+		}
+		if all {
 			return s.queues.Rewind(ctx, tx, t.id, "", 0)
 		}
 		return tx.Rejection.Update().Where(rejection.TargetID(t.id)).SetResend(true).Exec(ctx)

@@ -1,4 +1,4 @@
-// Package deletion decides how many records a source may take away without a person's word.
+// Package deletion decides how many records a source may delete without a person's confirmation.
 package deletion
 
 import (
@@ -12,9 +12,9 @@ const (
 	floor = 5
 )
 
-// A Guard stands between a source that has shrunk and its collection.
+// A Guard keeps a source that has shrunk by mistake from emptying its collection.
 type Guard struct {
-	// Percent of Size may go unasked. Zero lets nothing go, and 100 everything.
+	// Percent of Size may be deleted without confirmation. Zero lets nothing go, and 100 everything.
 	Percent float64 `json:"percent"`
 	// Size is the collection's before the deletions first waited, so that its growth does not let them through.
 	Size int `json:"size"`

@@ -1,7 +1,6 @@
 package importer
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -21,8 +20,8 @@ type channelRound struct {
 	*round
 	tasks []*task
 	term  uuid.UUID
-	// held is nil until it is needed, which in an idle round it is not.
-	held ledger
+	// listed is nil until it is needed, which in an idle round it is not.
+	listed nodesByBatch
 	// lastItems were read from the filtered content with lastHash.
 	lastItems listing.Items
 	lastHash  string
@@ -36,15 +35,18 @@ func (r *round) workChannel(ctx context.Context, tasks []*task) error {
 	if err := c.work(ctx, slices.DeleteFunc(slices.Clone(tasks), func(t *task) bool { return !t.due })); err != nil {
 		return err
 	}
-	// A batch that has the last word on a node again must say what that is, though it has not changed.
+	// If a batch's version of a node counts again, the batch is imported again though it has not changed.
 	for _, t := range tasks {
-		if !isCurrent(t.row) || !c.held.outlasts(t.row.ID) {
+		if !isCurrent(t.row) || !c.listed.regainsNode(t.row.ID) {
 			continue
 		}
 		t.force = true
 		t.addresses, t.err = r.addresses(ctx, t.Batch)
 		r.expect(t.addresses)
-		if err := cmp.Or(r.commitNotes(ctx), c.work(ctx, []*task{t})); err != nil {
+		if err := r.flushUnchanged(ctx); err != nil {
+			return err
+		}
+		if err := c.work(ctx, []*task{t}); err != nil {
 			return err
 		}
 	}
@@ -60,7 +62,8 @@ func (c *channelRound) work(ctx context.Context, tasks []*task) error {
 		if err != nil {
 			return err
 		}
-		pending, gathered = append(pending, o), gathered+len(o.entries)
+		pending = append(pending, o)
+		gathered += len(o.prepared)
 		if gathered >= commitSize || c.imp.upload != nil || c.permit.isHeld {
 			if err := c.save(ctx, pending); err != nil {
 				return err
@@ -71,32 +74,32 @@ func (c *channelRound) work(ctx context.Context, tasks []*task) error {
 	return c.save(ctx, pending)
 }
 
-func (c *channelRound) ledger(ctx context.Context) (_ ledger, err error) {
-	if c.held == nil {
+func (c *channelRound) listedNodes(ctx context.Context) (_ nodesByBatch, err error) {
+	if c.listed == nil {
 		ids := make([]uuid.UUID, len(c.tasks))
 		for i, t := range c.tasks {
 			ids[i] = t.row.ID
 		}
-		c.held, err = store.View(ctx, c.store, func(r *store.Reader) (ledger, error) { return loadLedger(ctx, r, ids) })
+		c.listed, err = store.View(ctx, c.store, func(r *store.Reader) (nodesByBatch, error) { return loadListedNodes(ctx, r, ids) })
 	}
-	return c.held, err
+	return c.listed, err
 }
 
 // save stores outcomes in one transaction.
 func (c *channelRound) save(ctx context.Context, outcomes []*outcome) error {
 	if !slices.ContainsFunc(outcomes, func(o *outcome) bool { return o.result != Unchanged && o.result != Unpublished }) {
-		return c.note(ctx, outcomes)
+		return c.addUnchanged(ctx, outcomes)
 	}
 	replacements := slices.DeleteFunc(slices.Clone(outcomes), func(o *outcome) bool { return !o.replaces })
 	if len(replacements) == 0 {
 		return c.commit(ctx, outcomes, nil)
 	}
-	before, err := c.ledger(ctx)
+	before, err := c.listedNodes(ctx)
 	if err != nil {
 		return err
 	}
 	d := c.imp.diff(c.store.ServerID(), c.term, before, replacements, c.now)
-	c.held = d.after
+	c.listed = d.after
 	return c.commit(ctx, outcomes, d)
 }
 

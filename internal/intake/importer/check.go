@@ -28,9 +28,9 @@ const firstRetry = time.Minute
 type outcome struct {
 	*task
 	result Verdict
-	// replaces says that entries are to be the batch's nodes.
+	// replaces says that the prepared items are to be the batch's nodes.
 	replaces bool
-	entries  []entry
+	prepared []preparedItem
 	problems []listing.Problem
 	counts   ticket.Counts
 	// needsTicket says that one is to be made, and hasTicket that an upload has made one already.
@@ -80,7 +80,7 @@ func (imp *Importer) known(t *task) version {
 func (c *channelRound) check(ctx context.Context, t *task) (*outcome, error) {
 	o, row := &outcome{task: t}, t.row
 	row.HeldDeletions = 0
-	got, failure := &harvest{}, t.err
+	got, failure := &fetchResult{}, t.err
 	switch {
 	case failure != nil:
 	case c.imp.upload != nil && c.imp.upload.scrapes:
@@ -152,17 +152,17 @@ func unreadable(items *listing.Items) error {
 	return nil
 }
 
-// read turns a batch's new content into entries.
-func (c *channelRound) read(ctx context.Context, o *outcome, got *harvest) (failure, err error) {
+// read turns a batch's new content into prepared items.
+func (c *channelRound) read(ctx context.Context, o *outcome, got *fetchResult) (failure, err error) {
 	items, failure := c.itemsOnce(ctx, o.Batch, got)
 	if failure != nil {
 		return failure, nil
 	}
-	held, err := c.ledger(ctx)
+	listed, err := c.listedNodes(ctx)
 	if err != nil {
 		return nil, err
 	}
-	entries := c.imp.entries(o.Batch, items, c.term, c.now)
+	prepared := c.imp.prepareItems(o.Batch, items, c.term, c.now)
 	o.problems = items.Problems
 	c.imp.secrets.hideIn(o.problems)
 	for _, p := range o.problems {
@@ -170,20 +170,20 @@ func (c *channelRound) read(ctx context.Context, o *outcome, got *harvest) (fail
 			o.counts.Rejected++
 		}
 	}
-	isKept := func(h holding) bool { return !h.Event || h.End >= o.Since.Unix() }
+	isKept := func(node listedNode) bool { return !node.Event || node.End >= o.Since.Unix() }
 	if failure := unreadable(items); failure != nil {
 		return failure, nil
 	}
-	if len(items.List) == 0 && !o.Channel.EmptyOK && slices.ContainsFunc(held[o.row.ID], isKept) {
+	if len(items.List) == 0 && !o.Channel.EmptyOK && slices.ContainsFunc(listed[o.row.ID], isKept) {
 		return errors.New("the batch is empty, so it keeps the items that it had; if that can be right, give the channel empty_ok"), nil
 	}
 
 	row := o.row
 	o.expandedOnly = !o.force && row.State != batch.StateFailed && row.FilteredHash == got.filteredHash && row.ConfigHash == c.imp.configHashes[row.Channel]
 	o.result = Changed
-	o.entries = entries
+	o.prepared = prepared
 	o.replaces, o.needsTicket = true, true
-	row.Items, row.ExpandedUntil = len(entries), 0
+	row.Items, row.ExpandedUntil = len(prepared), 0
 	if items.PastHorizon {
 		row.ExpandedUntil = o.Until.Unix()
 	}
@@ -191,7 +191,7 @@ func (c *channelRound) read(ctx context.Context, o *outcome, got *harvest) (fail
 }
 
 // itemsOnce is items, but reads a file that all periods share only for the first of them.
-func (c *channelRound) itemsOnce(ctx context.Context, b *listing.Batch, got *harvest) (*listing.Items, error) {
+func (c *channelRound) itemsOnce(ctx context.Context, b *listing.Batch, got *fetchResult) (*listing.Items, error) {
 	if !c.imp.sliced() || c.lastHash != got.filteredHash {
 		items, err := c.items(ctx, b, got, c.now)
 		if err != nil {
@@ -205,7 +205,7 @@ func (c *channelRound) itemsOnce(ctx context.Context, b *listing.Batch, got *har
 }
 
 // keepFiles puts the raw and the filtered content in the download cache. Pages follow one another.
-func (c *channelRound) keepFiles(o *outcome, got *harvest) (err error) {
+func (c *channelRound) keepFiles(o *outcome, got *fetchResult) (err error) {
 	if len(got.replies) == 0 || c.imp.steps == nil {
 		return nil
 	}
@@ -227,7 +227,7 @@ func (c *channelRound) keepFiles(o *outcome, got *harvest) (err error) {
 	return err
 }
 
-func (got *harvest) raw() io.Reader {
+func (got *fetchResult) raw() io.Reader {
 	var parts []io.Reader
 	for _, r := range got.replies {
 		parts = append(parts, strings.NewReader("\n"), r.Open())
@@ -235,7 +235,7 @@ func (got *harvest) raw() io.Reader {
 	return io.MultiReader(parts[min(1, len(parts)):]...)
 }
 
-func (got *harvest) filtered() io.Reader {
+func (got *fetchResult) filtered() io.Reader {
 	var parts []io.Reader
 	for _, page := range got.pages {
 		parts = append(parts, bytes.NewReader(page.Body))

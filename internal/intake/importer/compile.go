@@ -34,8 +34,8 @@ const (
 	maxPeriods    = 1000
 )
 
-// reaches are the default numbers of periods: before the present one, after it, and after it in a short grab.
-var reaches = map[period.Kind]struct{ behind, ahead, short int }{
+// defaultCounts are the default numbers of periods: before the present one, after it, and after it in a short grab.
+var defaultCounts = map[period.Kind]struct{ behind, ahead, short int }{
 	period.Daily:   {1, 31, 2},
 	period.Weekly:  {0, 52, 1},
 	period.Monthly: {0, 12, 1},
@@ -50,10 +50,10 @@ var errName = errors.New("a name here may have up to 100 letters, digits, and . 
 
 // Compile checks the configuration's importers, and gives them by name. An error has
 // the file and the line. The formats of those with a collection are checked by New.
-func Compile(entries map[string]listing.Settings, kinds map[string]Kind) ([]*Importer, error) {
+func Compile(settings map[string]listing.Settings, kinds map[string]Kind) ([]*Importer, error) {
 	var importers []*Importer
-	for _, name := range slices.Sorted(maps.Keys(entries)) {
-		c := entries[name]
+	for _, name := range slices.Sorted(maps.Keys(settings)) {
+		c := settings[name]
 		if !isName(name) {
 			return nil, c.ErrorAt(errName)
 		}
@@ -104,11 +104,11 @@ func (imp *Importer) setFormat(c listing.Settings, kinds map[string]Kind) (err e
 
 func (imp *Importer) setSchedule(c listing.Settings) error {
 	imp.Period = period.Kind(strings.ToLower(strings.TrimSpace(c.Period)))
-	reach, known := reaches[imp.Period]
+	defaults, known := defaultCounts[imp.Period]
 	if !known {
 		return c.ErrorAt(fmt.Errorf("%q is not daily, weekly, monthly or one", c.Period), "period")
 	}
-	imp.behind, imp.ahead, imp.shortAhead = *cmp.Or(c.Behind, &reach.behind), *cmp.Or(c.Ahead, &reach.ahead), *cmp.Or(c.Short.Ahead, &reach.short)
+	imp.behind, imp.ahead, imp.shortAhead = *cmp.Or(c.Behind, &defaults.behind), *cmp.Or(c.Ahead, &defaults.ahead), *cmp.Or(c.Short.Ahead, &defaults.short)
 	imp.Every, imp.shortEvery = cmp.Or(time.Duration(c.Every), defaultEvery), time.Duration(c.Short.Every)
 	imp.horizon, imp.keep = cmp.Or(time.Duration(c.Horizon), defaultHorizon), (*time.Duration)(c.Keep)
 

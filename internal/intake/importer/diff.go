@@ -20,57 +20,58 @@ import (
 type diff struct {
 	imp           *Importer
 	server, term  uuid.UUID
-	before, after ledger
+	before, after nodesByBatch
 	edits         []edit
 }
 
 // An edit is what is to happen to one node.
 type edit struct {
-	holding
+	listedNode
 	// document is set if the source says something new of the node.
 	document *content.Document
-	// wasHeld says that a batch listed the node before, and withdraw that none does now.
-	wasHeld, withdraw bool
+	// wasListed says that a batch listed the node before, and withdraw that none does now.
+	wasListed, withdraw bool
 	// counts are those of the batch that caused the edit, or nil.
 	counts *ticket.Counts
 }
 
-func (imp *Importer) diff(server, term uuid.UUID, before ledger, outcomes []*outcome, now time.Time) *diff {
+func (imp *Importer) diff(server, term uuid.UUID, before nodesByBatch, outcomes []*outcome, now time.Time) *diff {
 	d := &diff{imp: imp, server: server, term: term, before: before, after: before.clone()}
 	for _, o := range outcomes {
-		d.after.replace(o.row.ID, o.entries, o.problems)
+		d.after.replace(o.row.ID, o.prepared, o.problems)
 	}
 	d.after.closeEnds()
 	was, is := before.byNode(), d.after.byNode()
 
 	edited := map[uuid.UUID]bool{}
 	add := func(e edit) {
-		edited[e.ID], d.edits = true, append(d.edits, e)
+		edited[e.ID] = true
+		d.edits = append(d.edits, e)
 	}
 	for _, o := range outcomes {
-		for i := range o.entries {
-			e := &o.entries[i]
-			switch old, held := was[e.ID]; {
+		for i := range o.prepared {
+			e := &o.prepared[i]
+			switch old, wasListed := was[e.ID]; {
 			case is[e.ID].Hash != e.Hash:
 				o.problems = append(o.problems, listing.Problem{Line: e.item.Line, Message: imp.secrets.Hide(
 					fmt.Sprintf("%.60q has the key of an item in a later batch, which takes its place", e.item.Title))})
-			case edited[e.ID] || held && old.Hash == e.Hash:
+			case edited[e.ID] || wasListed && old.Hash == e.Hash:
 				o.counts.Unchanged++
 			default:
-				add(edit{holding: is[e.ID], document: &e.document, wasHeld: held, counts: &o.counts})
+				add(edit{listedNode: is[e.ID], document: &e.document, wasListed: wasListed, counts: &o.counts})
 			}
 		}
-		for _, h := range before[o.row.ID] {
-			// A file that is not tied to a period lets go of what has taken place.
-			tookPlace := imp.undated && h.Foreseen && h.End <= now.Unix()
-			if _, listed := is[h.ID]; !listed && !edited[h.ID] && h.Event && !h.Overruled && !tookPlace {
-				add(edit{holding: h, withdraw: true, counts: &o.counts})
+		for _, node := range before[o.row.ID] {
+			// A file that is not tied to a period drops events that have taken place, which does not withdraw them.
+			tookPlace := imp.undated && node.WasUpcoming && node.End <= now.Unix()
+			if _, isListed := is[node.ID]; !isListed && !edited[node.ID] && node.Event && !node.Superseded && !tookPlace {
+				add(edit{listedNode: node, withdraw: true, counts: &o.counts})
 			}
 		}
 	}
-	for id, h := range is {
-		if h.UntilNext && !edited[id] && h.End != was[id].End {
-			add(edit{holding: h, wasHeld: true})
+	for id, node := range is {
+		if node.UntilNext && !edited[id] && node.End != was[id].End {
+			add(edit{listedNode: node, wasListed: true})
 		}
 	}
 	return d
@@ -104,7 +105,8 @@ func (d *diff) storeEdits(ctx context.Context, tx *store.Tx, edits []edit) error
 		if n == nil {
 			continue
 		}
-		n.Author, nodes = d.imp.author(), append(nodes, n)
+		n.Author = d.imp.author()
+		nodes = append(nodes, n)
 		// An article that comes back into a feed may say what it did before, which only the store can tell.
 		before := n.Revision
 		tallies = append(tallies, func() {
@@ -134,7 +136,7 @@ func (d *diff) apply(e edit, n *content.Node, now time.Time, counts *ticket.Coun
 		n = &content.Node{ID: e.ID, Origin: d.server, Status: true, Terms: []content.Term{{ID: d.term}}}
 		n.PublicationDate = content.At(now)
 		count = &counts.Added
-	case ours && !e.wasHeld && !n.Public():
+	case ours && !e.wasListed && !n.Public():
 		n.Status, n.Deleted = true, false
 		count = &counts.Added
 	case n.Deleted:

@@ -22,7 +22,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/format/period"
 )
 
-// An Importer is an entry of the configuration, checked and with its defaults.
+// An Importer is one importer of the configuration, checked and with its defaults.
 type Importer struct {
 	Name     string
 	Format   string

@@ -20,27 +20,27 @@ const longestWait = 2 * time.Minute
 // A pacer spaces the requests to each host, for all importers together.
 type pacer struct {
 	mu    sync.Mutex
-	hosts map[string]turn
+	hosts map[string]nextRequest
 }
 
-// A turn is when a host may next be asked: by our own pace, and by its Retry-After.
-type turn struct{ paced, allowed time.Time }
+// A nextRequest is the earliest time to ask a host again: by our own pace, and by its Retry-After.
+type nextRequest struct{ paced, allowed time.Time }
 
-func newPacer() *pacer { return &pacer{hosts: map[string]turn{}} }
+func newPacer() *pacer { return &pacer{hosts: map[string]nextRequest{}} }
 
 // A throttledError says that a host has asked to be left alone for a long time.
 type throttledError struct{ until time.Time }
 
 func (e throttledError) Error() string { return "the server has asked for a pause" }
 
-// wait returns when it is the caller's turn, which keeps the next from coming within pace.
+// wait returns when the caller may ask the host, and holds the next request back for pace.
 func (p *pacer) wait(ctx context.Context, host string, pace time.Duration) error {
 	for {
 		p.mu.Lock()
 		t := p.hosts[host]
 		wait := max(time.Until(t.paced), time.Until(t.allowed))
 		if wait <= 0 {
-			p.hosts[host] = turn{paced: time.Now().Add(pace)}
+			p.hosts[host] = nextRequest{paced: time.Now().Add(pace)}
 		}
 		p.mu.Unlock()
 		switch {

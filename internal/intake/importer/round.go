@@ -25,7 +25,7 @@ const channelsAtOnce = 4
 // A round is one pass over the batches of an importer, by the holder of its lease.
 type round struct {
 	*Service
-	*harvester
+	*batchReader
 	lease *queue.Lease
 	now   time.Time
 	// observe is told of each batch once it is stored, by one goroutine at a time.
@@ -33,12 +33,12 @@ type round struct {
 	// due counts the batches that it checks.
 	due int
 
-	// noting is held while notes are committed, so that their rows can be changed after commitNotes.
-	noting sync.Mutex
-	mu     sync.Mutex
-	// notes are checks that found nothing new. They wait, to share a transaction.
-	notes     []*outcome
-	lastNoted time.Time
+	// flushing is held while unchanged is committed, so that those rows can be changed after flushUnchanged.
+	flushing sync.Mutex
+	mu       sync.Mutex
+	// unchanged are the checks that found nothing new. They wait, to share a transaction.
+	unchanged []*outcome
+	lastFlush time.Time
 }
 
 // A task is a batch in a round.
@@ -61,7 +61,10 @@ type chooser func(*task) (due bool, how Selection)
 func (r *round) run(ctx context.Context, choose chooser) error {
 	defer r.close()
 	channels, obsolete, err := r.plan(ctx, choose)
-	if err := cmp.Or(err, r.prepare(ctx, obsolete)); err != nil {
+	if err != nil {
+		return err
+	}
+	if err := r.prepare(ctx, obsolete); err != nil {
 		return err
 	}
 	all := slices.Concat(channels...)
@@ -79,7 +82,7 @@ func (r *round) run(ctx context.Context, choose chooser) error {
 	if err := group.Wait(); err != nil {
 		return err
 	}
-	if err := r.commitNotes(ctx); err != nil {
+	if err := r.flushUnchanged(ctx); err != nil {
 		return err
 	}
 
@@ -155,7 +158,8 @@ func (r *round) prepare(ctx context.Context, obsolete []uuid.UUID) error {
 		for _, channel := range r.imp.Channels {
 			id := r.imp.termID(r.store.ServerID(), channel.ID)
 			term, exists := terms[id]
-			if merged := exists && term.ID != id; err == nil && !merged && term.Name != channel.Name {
+			merged := exists && term.ID != id
+			if err == nil && !merged && term.Name != channel.Name {
 				err = tx.SaveTerm(ctx, &content.Term{ID: id, Name: channel.Name, Kind: cmp.Or(term.Kind, content.Tag)})
 			}
 		}
@@ -183,25 +187,25 @@ func (r *round) begin(ctx context.Context, tasks []*task, channel *listing.Chann
 	}
 }
 
-// note keeps checks that found nothing new, and commits them now and then for the page to show.
-func (r *round) note(ctx context.Context, outcomes []*outcome) error {
+// addUnchanged keeps checks that found nothing new, and commits them now and then for the page to show.
+func (r *round) addUnchanged(ctx context.Context, outcomes []*outcome) error {
 	const interval = 2 * time.Second
 	r.mu.Lock()
-	r.notes = append(r.notes, outcomes...)
-	waited := time.Since(r.lastNoted)
+	r.unchanged = append(r.unchanged, outcomes...)
+	waited := time.Since(r.lastFlush)
 	r.mu.Unlock()
 	if waited < interval {
 		return nil
 	}
-	return r.commitNotes(ctx)
+	return r.flushUnchanged(ctx)
 }
 
-func (r *round) commitNotes(ctx context.Context) error {
-	r.noting.Lock()
-	defer r.noting.Unlock()
+func (r *round) flushUnchanged(ctx context.Context) error {
+	r.flushing.Lock()
+	defer r.flushing.Unlock()
 	r.mu.Lock()
-	notes := r.notes
-	r.notes, r.lastNoted = nil, time.Now()
+	unchanged := r.unchanged
+	r.unchanged, r.lastFlush = nil, time.Now()
 	r.mu.Unlock()
-	return r.commit(ctx, notes, nil)
+	return r.commit(ctx, unchanged, nil)
 }

@@ -47,10 +47,10 @@ type Service struct {
 }
 
 // New checks the configuration's importers. Nothing runs before Schedule or Run.
-func New(entries map[string]listing.Settings, st *store.Store, tickets *ticket.Service, uploads *upload.Service, queues *queue.Queues, tester Tester, options Options) (*Service, error) {
+func New(settings map[string]listing.Settings, st *store.Store, tickets *ticket.Service, uploads *upload.Service, queues *queue.Queues, tester Tester, options Options) (*Service, error) {
 	kinds := Kinds()
 	maps.Copy(kinds, options.Kinds)
-	importers, err := Compile(entries, kinds)
+	importers, err := Compile(settings, kinds)
 	for _, imp := range importers {
 		err = cmp.Or(err, imp.lookUpFormat(uploads))
 	}
@@ -83,11 +83,13 @@ func (s *Service) Schedule(ctx context.Context) error {
 	if len(s.importers) == 0 {
 		return nil
 	}
-	return s.store.InTx(ctx, func(tx *store.Tx) (err error) {
+	return s.store.InTx(ctx, func(tx *store.Tx) error {
 		for _, imp := range s.importers {
-			err = cmp.Or(err, s.queues.Add(ctx, tx, importerQueue, imp.id(), 0))
+			if err := s.queues.Add(ctx, tx, importerQueue, imp.id(), 0); err != nil {
+				return err
+			}
 		}
-		return err
+		return nil
 	})
 }
 
@@ -247,7 +249,7 @@ func (s *Service) work(ctx context.Context, lease *queue.Lease) error {
 
 func (s *Service) newRound(imp *Importer, lease *queue.Lease, observe func(Result)) *round {
 	return &round{
-		Service: s, harvester: newHarvester(imp, s.tester.Fetcher, s.pacer, s.tester.Log),
-		lease: lease, now: s.clock(), observe: observe, lastNoted: time.Now(),
+		Service: s, batchReader: newBatchReader(imp, s.tester.Fetcher, s.pacer, s.tester.Log),
+		lease: lease, now: s.clock(), observe: observe, lastFlush: time.Now(),
 	}
 }

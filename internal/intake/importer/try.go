@@ -28,7 +28,7 @@ import (
 // A Trial is one batch at each of its steps, as far as it got, without its secrets.
 type Trial struct {
 	Batch string
-	// URL is the address that answered, or else the one whose failure tells most.
+	// URL is the address that answered, or else the one whose failure is the most informative.
 	URL string
 	// Raw ends after listing.MaxTextSize.
 	Raw, Filtered string
@@ -58,7 +58,7 @@ func (t Tester) try(ctx context.Context, imp *Importer, name string, now time.Ti
 	if err != nil {
 		return nil, err
 	}
-	run := &trialRun{Tester: t, harvester: newHarvester(imp, t.Fetcher, pace, t.Log), batch: b, now: now, Trial: Trial{Batch: b.Name()}}
+	run := &trialRun{Tester: t, batchReader: newBatchReader(imp, t.Fetcher, pace, t.Log), batch: b, now: now, Trial: Trial{Batch: b.Name()}}
 	defer run.close()
 	defer run.permit.release()
 	if failure := run.steps(ctx); failure != nil {
@@ -89,7 +89,7 @@ func (imp *Importer) batchNamed(name string, now time.Time) (*listing.Batch, err
 
 type trialRun struct {
 	Tester
-	*harvester
+	*batchReader
 	Trial
 	batch  *listing.Batch
 	now    time.Time
@@ -123,10 +123,10 @@ func (r *trialRun) steps(ctx context.Context) error {
 	return r.takeItems(ctx, got)
 }
 
-func (r *trialRun) download(ctx context.Context, addresses []*url.URL) (*harvest, error) {
+func (r *trialRun) download(ctx context.Context, addresses []*url.URL) (*fetchResult, error) {
 	for _, channel := range []*listing.Channel{nil, &r.batch.Channel} {
 		if err := r.signIn(ctx, addresses[0], channel); err != nil {
-			return &harvest{}, err
+			return &fetchResult{}, err
 		}
 	}
 	r.expect(addresses)
@@ -138,21 +138,21 @@ func (r *trialRun) download(ctx context.Context, addresses []*url.URL) (*harvest
 	return got, cmp.Or(err, rawErr, filteredErr)
 }
 
-func (r *trialRun) takeItems(ctx context.Context, got *harvest) error {
+func (r *trialRun) takeItems(ctx context.Context, got *fetchResult) error {
 	items, err := r.items(ctx, r.batch, got, r.now)
 	if err != nil {
 		return err
 	}
-	entries, held := r.imp.entries(r.batch, items, uuid.Nil, r.now), ledger{}
-	held.replace(uuid.Nil, entries, nil)
-	held.closeEnds()
-	for i, h := range held[uuid.Nil] {
-		it := entries[i].item
-		if h.UntilNext && h.End > h.Start {
-			it.End = time.Unix(h.End, 0).In(it.Start.Location())
+	prepared, listed := r.imp.prepareItems(r.batch, items, uuid.Nil, r.now), nodesByBatch{}
+	listed.replace(uuid.Nil, prepared, nil)
+	listed.closeEnds()
+	for i, node := range listed[uuid.Nil] {
+		it := prepared[i].item
+		if node.UntilNext && node.End > node.Start {
+			it.End = time.Unix(node.End, 0).In(it.Start.Location())
 		}
 		if it.HTML != "" {
-			it.HTML = entries[i].document.Paragraphs[0].TextBody.Body.Value
+			it.HTML = prepared[i].document.Paragraphs[0].TextBody.Body.Value
 		}
 		var encoded strings.Builder
 		encoder := json.NewEncoder(&encoded)

@@ -26,7 +26,7 @@ type uploadOptions struct {
 	location yamlfile.Location
 	// scrapes says that the format is a plugin which fetches for itself.
 	scrapes bool
-	// deletablePercent of the collection may go unasked.
+	// deletablePercent of the collection may be deleted without confirmation.
 	deletablePercent float64
 }
 
@@ -56,7 +56,7 @@ func (imp *Importer) lookUpFormat(uploads *upload.Service) error {
 }
 
 // submit has a batch's new content worked as an upload, and waits for that.
-func (c *channelRound) submit(ctx context.Context, o *outcome, got *harvest) (failure, err error) {
+func (c *channelRound) submit(ctx context.Context, o *outcome, got *fetchResult) (failure, err error) {
 	ctx = auth.As(ctx, auth.Caller{Name: c.imp.author(), Role: auth.Admin})
 	t, err := c.upload(ctx, o, got)
 	switch {
@@ -88,7 +88,7 @@ func (c *channelRound) submit(ctx context.Context, o *outcome, got *harvest) (fa
 	return failure, nil
 }
 
-func (c *channelRound) upload(ctx context.Context, o *outcome, got *harvest) (t *ticket.Ticket, err error) {
+func (c *channelRound) upload(ctx context.Context, o *outcome, got *fetchResult) (t *ticket.Ticket, err error) {
 	options := c.imp.upload
 	u := upload.Upload{Collection: c.imp.Collection, Format: c.imp.Format, Columns: options.Columns, Public: options.Public, Replace: options.Replace}
 	if options.Replace {

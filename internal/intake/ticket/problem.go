@@ -12,7 +12,6 @@ import (
 	"github.com/shelfwire/shelfwire/ent/problem"
 	"github.com/shelfwire/shelfwire/internal/format/source"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
-	"github.com/shelfwire/shelfwire/internal/platform/secret"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
@@ -115,30 +114,6 @@ func (s *Service) Problems(ctx context.Context, id uuid.UUID, first int, after s
 			return Problem{Severity: Severity(p.Severity), File: p.File, Line: p.Line, Record: p.Record, Message: p.Message}
 		}), err
 	})
-}
-
-// Censor takes secrets out of a finished ticket's messages. replaceFiles points it at copies of its files without them.
-func Censor(ctx context.Context, tx *store.Tx, id uuid.UUID, secrets secret.Set, replaceFiles func(*Ticket)) error {
-	t, err := Get(ctx, &tx.Reader, id)
-	if t == nil {
-		return err
-	}
-	problems, err := tx.Problem.Query().Where(problem.TicketID(id)).All(ctx)
-	if err != nil {
-		return err
-	}
-	for _, p := range problems {
-		file, message := secrets.Hide(p.File), secrets.Hide(p.Message)
-		if file == p.File && message == p.Message {
-			continue
-		}
-		if err := tx.Problem.UpdateOne(p).SetFile(file).SetMessage(message).Exec(ctx); err != nil {
-			return err
-		}
-	}
-	t.Failure, t.Feedback = secrets.Hide(t.Failure), secrets.Hide(t.Feedback)
-	replaceFiles(t)
-	return write(ctx, tx, t)
 }
 
 // Storable makes foreign text fit any database: UTF-8 without NUL, of up to limit characters.

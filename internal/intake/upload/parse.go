@@ -27,9 +27,9 @@ import (
 // maxBibJSONSize leaves room for MARC, which is several times as large in JSON.
 const maxBibJSONSize = 4 * format.MaxUnpackedSize
 
-// A parsing turns a ticket's data into its BibJSON. Nothing is stored before it has
+// A parseStep turns a ticket's data into its BibJSON. Nothing is stored before it has
 // ended, so a file that turns out to be broken changes no collection.
-type parsing struct {
+type parseStep struct {
 	*job
 	// problems wait to be reported.
 	problems []ticket.Problem
@@ -61,7 +61,7 @@ func (j *job) parse(ctx context.Context) error {
 	}
 	defer data.Close()
 
-	p := &parsing{job: j}
+	p := &parseStep{job: j}
 	result, failure := j.cache.Write("", maxBibJSONSize, func(w io.Writer) error { return p.stage(ctx, data, newStagedWriter(w)) })
 	if errors.Is(failure, blob.ErrTooLarge) {
 		failure = fault.New(fault.LimitExceeded, "As BibJSON the records are larger than %d GB. Split the file.", maxBibJSONSize>>30)
@@ -116,7 +116,7 @@ func (brokenDownload) Read([]byte) (int, error) {
 	return 0, fmt.Errorf("%w: the download ended early", source.ErrCutOff)
 }
 
-func (p *parsing) stage(ctx context.Context, data io.Reader, out *stagedWriter) error {
+func (p *parseStep) stage(ctx context.Context, data io.Reader, out *stagedWriter) error {
 	parsed, err := p.read(ctx, data)
 	if err != nil {
 		return err
@@ -147,7 +147,7 @@ func (p *parsing) stage(ctx context.Context, data io.Reader, out *stagedWriter) 
 }
 
 // take stages a record, or else notes why it was rejected.
-func (p *parsing) take(ctx context.Context, out *stagedWriter, record *bibjson.Record, document []byte, rejection error) error {
+func (p *parseStep) take(ctx context.Context, out *stagedWriter, record *bibjson.Record, document []byte, rejection error) error {
 	if rejection != nil {
 		p.problems = append(p.problems, ticket.ProblemOf(ticket.Rejected, rejection))
 		if len(p.problems) < 10*store.BatchSize {
@@ -165,7 +165,7 @@ func (p *parsing) take(ctx context.Context, out *stagedWriter, record *bibjson.R
 }
 
 // end judges how the reading ended: err is what stopped it, if anything did.
-func (p *parsing) end(err error) error {
+func (p *parseStep) end(err error) error {
 	if err == nil && p.ticket.DataCutOff {
 		_, err = brokenDownload{}.Read(nil) // the parser did not need the end
 	}
@@ -189,7 +189,7 @@ func (p *parsing) end(err error) error {
 
 // read gives a plugin that the ticket names the data as it is. Otherwise the data is
 // unpacked, and each file goes to the parser or the plugin for its format.
-func (p *parsing) read(ctx context.Context, data io.Reader) (iter.Seq2[bibjson.Record, error], error) {
+func (p *parseStep) read(ctx context.Context, data io.Reader) (iter.Seq2[bibjson.Record, error], error) {
 	named, err := p.LookupFormat(p.ticket.Format)
 	if err != nil {
 		return nil, err
@@ -208,7 +208,7 @@ func (p *parsing) read(ctx context.Context, data io.Reader) (iter.Seq2[bibjson.R
 	}), err
 }
 
-func (p *parsing) parserFor(found plugin.Plugin) plugin.Parser {
+func (p *parseStep) parserFor(found plugin.Plugin) plugin.Parser {
 	p.noteFormat(found.Format + " (plugin)")
 	return plugin.Parser{
 		Plugin: found, Limits: p.settings.PluginLimits(),
@@ -217,27 +217,27 @@ func (p *parsing) parserFor(found plugin.Plugin) plugin.Parser {
 	}
 }
 
-func (p *parsing) noteFormat(name string) {
+func (p *parseStep) noteFormat(name string) {
 	if !slices.Contains(p.readAs, name) {
 		p.readAs = append(p.readAs, name)
 	}
 }
 
-func (p *parsing) noteMetadata(metadata json.RawMessage) {
+func (p *parseStep) noteMetadata(metadata json.RawMessage) {
 	if p.metadata == nil {
 		p.metadata = json.RawMessage(p.withoutSecrets(string(metadata)))
 	}
 }
 
 // described gives a text from the file's metadata, where a licence may also be a list of objects.
-func (p *parsing) described(key string) string {
+func (p *parseStep) described(key string) string {
 	value := gjson.GetBytes(p.metadata, key)
 	return ticket.Storable(cmp.Or(value.Str, value.Get("0.url").Str, value.Get("0.type").Str), records.MaxTextLength)
 }
 
 // superseded lists the records that a later version replaces. Storing them first would
 // make the same file change the collection each time.
-func (p *parsing) superseded() (numbers []int64) {
+func (p *parseStep) superseded() (numbers []int64) {
 	slices.SortFunc(p.versions, func(a, b version) int { return cmp.Or(cmp.Compare(a.key, b.key), cmp.Compare(a.number, b.number)) })
 	for i := 1; i < len(p.versions); i++ {
 		if p.versions[i-1].key == p.versions[i].key {

@@ -46,8 +46,8 @@ func (j *job) load() *records.Load {
 	}
 }
 
-// A populating stores a ticket's BibJSON.
-type populating struct {
+// A storeStep stores a ticket's BibJSON.
+type storeStep struct {
 	*job
 	*records.Load
 	superseded records.Set
@@ -56,7 +56,7 @@ type populating struct {
 }
 
 func (j *job) populate(ctx context.Context) error {
-	p := &populating{job: j, Load: j.load()}
+	p := &storeStep{job: j, Load: j.load()}
 	err := j.store.Read(ctx, func(r *store.Reader) (err error) {
 		if p.Seen, err = j.ticket.ReadTally(ctx, r, ticket.Seen); err != nil {
 			return err
@@ -87,7 +87,7 @@ func (j *job) populate(ctx context.Context) error {
 	})
 }
 
-func (p *populating) storeAll(ctx context.Context, staged *stagedReader) (err error) {
+func (p *storeStep) storeAll(ctx context.Context, staged *stagedReader) (err error) {
 	for err == nil && !staged.ended {
 		err = p.storeBatch(ctx, staged)
 	}
@@ -101,7 +101,7 @@ func (p *populating) storeAll(ctx context.Context, staged *stagedReader) (err er
 }
 
 // storeBatch reads a batch again if it was too large, or if an edit came between its plan and its transaction.
-func (p *populating) storeBatch(ctx context.Context, staged *stagedReader) error {
+func (p *storeStep) storeBatch(ctx context.Context, staged *stagedReader) error {
 	offset, number := staged.offset, staged.number
 	for limit := store.CommitSize(store.BatchSize, p.size); ; {
 		err := p.tryBatch(ctx, staged, limit)
@@ -118,7 +118,7 @@ func (p *populating) storeBatch(ctx context.Context, staged *stagedReader) error
 
 // tryBatch does its reading and converting between transactions, which is also when
 // other processes get to write.
-func (p *populating) tryBatch(ctx context.Context, staged *stagedReader, limit int) error {
+func (p *storeStep) tryBatch(ctx context.Context, staged *stagedReader, limit int) error {
 	all, allNumbers, err := staged.next(limit)
 	if err != nil {
 		return fmt.Errorf("read the ticket's BibJSON: %w", err)
@@ -165,7 +165,7 @@ func (p *populating) tryBatch(ctx context.Context, staged *stagedReader, limit i
 }
 
 // checkRemovals fails a ticket whose guard objects to removing all that it has not met. What it has stored stays.
-func (p *populating) checkRemovals(ctx context.Context) error {
+func (p *storeStep) checkRemovals(ctx context.Context) error {
 	guard := p.ticket.Guard
 	if guard == nil {
 		return nil
@@ -184,7 +184,7 @@ func (p *populating) checkRemovals(ctx context.Context) error {
 }
 
 // removeUnseen needs no checkpoint: after a crash it finds nothing to do up to where it was.
-func (p *populating) removeUnseen(ctx context.Context) error {
+func (p *storeStep) removeUnseen(ctx context.Context) error {
 	for after := int64(0); ; {
 		err := p.commit(ctx, func(tx *store.Tx, t *ticket.Ticket) error {
 			removed, next, err := p.RemoveUnseen(ctx, tx, after)

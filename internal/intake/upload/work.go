@@ -20,7 +20,7 @@ import (
 // ticket before it fails. With the queue's backoff they take about two minutes.
 const maxAttempts = 8
 
-// A job is a ticket in the hands of a worker.
+// A job is a ticket that a worker has leased.
 type job struct {
 	*Service
 	lease *queue.Lease

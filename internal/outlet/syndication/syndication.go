@@ -106,7 +106,7 @@ func (e *Export) Write(ctx context.Context, w io.Writer) error {
 	if page.HasMore {
 		out.Next = out.Self + "?" + url.Values{"after": {page.Cursor}}.Encode()
 	}
-	out.Entries = func(yield func(listing.Entry) bool) {
+	out.Entries = func(yield func(listing.ExportedNode) bool) {
 		for _, n := range page.Nodes {
 			if !yield(entryOf(n)) {
 				return
@@ -117,8 +117,8 @@ func (e *Export) Write(ctx context.Context, w io.Writer) error {
 }
 
 // events loads a batch at a time, and leaves in failure what stops it.
-func (e *Export) events(ctx context.Context, ids []uuid.UUID, failure *error) iter.Seq[listing.Entry] {
-	return func(yield func(listing.Entry) bool) {
+func (e *Export) events(ctx context.Context, ids []uuid.UUID, failure *error) iter.Seq[listing.ExportedNode] {
+	return func(yield func(listing.ExportedNode) bool) {
 		*failure = store.InBatches(ids, func(ids []uuid.UUID) error {
 			nodes, err := e.service.Content.NodesByID(ctx, ids)
 			for _, id := range ids {
@@ -132,6 +132,6 @@ func (e *Export) events(ctx context.Context, ids []uuid.UUID, failure *error) it
 	}
 }
 
-func entryOf(n *editorial.Node) listing.Entry {
-	return listing.Entry{Item: listing.ItemOf(n.Node, n.URL), Page: n.URL, Changed: n.Changed, Revision: n.Revision}
+func entryOf(n *editorial.Node) listing.ExportedNode {
+	return listing.ExportedNode{Item: listing.ItemOf(n.Node, n.URL), Page: n.URL, Changed: n.Changed, Revision: n.Revision}
 }

@@ -114,7 +114,7 @@ func (p Pages) records(w http.ResponseWriter, r *http.Request, s *catalog.Status
 
 func (p Pages) run(w http.ResponseWriter, r *http.Request, s *catalog.Status) error {
 	deletions, _ := strconv.Atoi(r.PostFormValue("deletions"))
-	if err := p.Catalogs.Request(r.Context(), s.Name, catalog.Wishes{Full: r.PostFormValue("force") != "", Deletions: deletions}); err != nil {
+	if err := p.Catalogs.Request(r.Context(), s.Name, catalog.RunOptions{Full: r.PostFormValue("force") != "", Deletions: deletions}); err != nil {
 		return err
 	}
 	ui.Flash(w, r, "The run has been asked for.")
@@ -122,7 +122,7 @@ func (p Pages) run(w http.ResponseWriter, r *http.Request, s *catalog.Status) er
 }
 
 func (p Pages) dryRun(w http.ResponseWriter, r *http.Request, s *catalog.Status) error {
-	forecast, err := p.Catalogs.DryRun(r.Context(), s.Name, catalog.Wishes{})
+	forecast, err := p.Catalogs.DryRun(r.Context(), s.Name, catalog.RunOptions{})
 	if err != nil {
 		return err
 	}

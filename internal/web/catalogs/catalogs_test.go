@@ -31,7 +31,7 @@ func newHub(t *testing.T) *hubtest.Server {
 		}}
 	})
 	run := func() {
-		_, err := hub.Catalogs.Run(hubtest.Operator(t), "main", catalog.Wishes{}, func(catalog.Step) {})
+		_, err := hub.Catalogs.Run(hubtest.Operator(t), "main", catalog.RunOptions{}, func(catalog.Step) {})
 		hubtest.Must(t, err)
 	}
 	for n := range 9 {

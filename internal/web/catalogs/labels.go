@@ -30,7 +30,7 @@ type look struct {
 	tone  ui.Tone
 }
 
-var outcomes = map[catalog.RunState]look{
+var outcomes = map[catalog.Outcome]look{
 	catalog.Running: {label: "Running now"}, catalog.Done: {label: "Done", tone: ui.Good}, catalog.Held: {label: "Held", tone: ui.Warning},
 	catalog.Failed: {label: "Failed", tone: ui.Bad}, catalog.Cancelled: {label: "Cancelled"},
 }

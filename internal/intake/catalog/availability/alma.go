@@ -131,7 +131,7 @@ func holdingsOf(record *marc.Record) []Holding {
 	for _, f := range tagged(record, "AVA") {
 		status, out := statusOf(f.First('e')), value(f, "g")
 		holdings = append(holdings, Holding{
-			Status: status, ID: value(f, "8"), Library: value(f, "b"), Location: value(f, "j"), Place: f.Join("qc", ", "),
+			Status: status, ID: value(f, "8"), Library: value(f, "b"), Location: value(f, "j"), LocationName: f.Join("qc", ", "),
 			CallNumber: value(f, "d"), SomeAreOut: status == Available && out != "" && out != "0",
 		})
 	}

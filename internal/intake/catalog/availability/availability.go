@@ -36,15 +36,15 @@ func statusOf(word string) Status {
 	return CheckHoldings
 }
 
-// A Holding is a service's word on some copies in one place. Only its Status is sure to be set.
+// A Holding is what a service says of some copies in one location. Only its Status is sure to be set.
 type Holding struct {
 	Status Status `json:"status"`
 	ID     string `json:"id,omitempty"`
-	// Library and Location are codes, and Place is their name.
-	Library    string `json:"library,omitempty"`
-	Location   string `json:"location,omitempty"`
-	Place      string `json:"place,omitempty"`
-	CallNumber string `json:"call_number,omitempty"`
+	// Library and Location are codes, and LocationName is what readers see.
+	Library      string `json:"library,omitempty"`
+	Location     string `json:"location,omitempty"`
+	LocationName string `json:"place,omitempty"`
+	CallNumber   string `json:"call_number,omitempty"`
 	// SomeAreOut says that Available does not hold for every item.
 	SomeAreOut bool `json:"some_are_out,omitempty"`
 }
@@ -133,7 +133,7 @@ func (h Holding) find(holdings []*marc.Field, codes argot.HoldingFields) *marc.F
 func (h Holding) field(codes argot.HoldingFields) marc.Field {
 	f := marc.Field{Tag: string(codes.Tag), Ind1: ' ', Ind2: ' '}
 	set(&f, codes.ID, h.ID)
-	set(&f, codes.Library, cmp.Or(h.Library, h.Place))
+	set(&f, codes.Library, cmp.Or(h.Library, h.LocationName))
 	set(&f, codes.Location, h.Location)
 	set(&f, codes.Class, h.CallNumber)
 	set(&f, codes.Status, string(h.Status))

@@ -53,7 +53,7 @@ func (s *Summon) LookUp(ctx context.Context, ids []string) (map[string][]Holding
 				// "unknown" is what Summon says when its own look-up fails.
 				if word := strings.TrimSpace(cmp.Or(c.Status, c.StatusAttr)); word != "" && !strings.EqualFold(word, "unknown") {
 					found[item.ID] = append(found[item.ID], Holding{
-						Status: statusOf(word), Place: strings.TrimSpace(cmp.Or(c.Location, c.LocationAttr)), CallNumber: strings.TrimSpace(cmp.Or(c.CallNumber, c.CallNumberAttr)),
+						Status: statusOf(word), LocationName: strings.TrimSpace(cmp.Or(c.Location, c.LocationAttr)), CallNumber: strings.TrimSpace(cmp.Or(c.CallNumber, c.CallNumberAttr)),
 					})
 				}
 			}

@@ -60,19 +60,19 @@ func (i Identity) Stamp(t time.Time) string {
 
 // BestPrefix chooses MARCXML if the repository has it, or else Dublin Core.
 func (c Client) BestPrefix(ctx context.Context) (string, error) {
-	const almas = "marc21"
+	const almaPrefix = "marc21"
 	page, err := c.ask(ctx, url.Values{"verb": {"ListMetadataFormats"}})
 	if errors.As(err, new(*ProtocolError)) {
-		return almas, nil
+		return almaPrefix, nil
 	} else if err != nil {
 		return "", err
 	}
-	for _, prefix := range []string{almas, "marcxml", "MARC21", "MARC21-xml", "marc", "oai_dc"} {
+	for _, prefix := range []string{almaPrefix, "marcxml", "MARC21", "MARC21-xml", "marc", "oai_dc"} {
 		if slices.Contains(page.prefixes, prefix) {
 			return prefix, nil
 		}
 	}
-	return almas, nil
+	return almaPrefix, nil
 }
 
 // ErrTokenCycle is the cause of an error that says that a list would never end.
@@ -92,7 +92,9 @@ func (c Client) List(ctx context.Context, q Query, token string, visit func(*Pag
 			isResuming && (isRefused || errors.As(err, new(*fetch.StatusError)) && askedWait(err) == 0)
 		switch {
 		case isStale && token != "" && restarts < maxRestarts:
-			token, seen, restarts = "", map[string]bool{}, restarts+1
+			token = ""
+			clear(seen)
+			restarts++
 			continue
 		case isRefused && refused.Code == "noRecordsMatch":
 			page = &Page{Date: refused.date}

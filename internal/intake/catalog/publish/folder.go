@@ -29,18 +29,26 @@ func (f Folder) Send(_ context.Context, batch Batch) ([]Rejection, error) {
 	if batch.isEmpty() {
 		return nil, nil
 	}
-	err := os.MkdirAll(f.Path, 0o755)
-	if err == nil {
-		err = cmp.Or(
-			f.write("add-%013d.xml", batch.Serial, len(batch.Additions), batch.writeMARCXML),
-			f.write("add-%013d.json", batch.Serial, len(batch.Additions), batch.writeArgot),
-			f.write("delete-%013d.json", batch.Serial, len(batch.Deletions), batch.writeDeletions),
-			blob.SyncDir(f.Path))
-	}
-	if err != nil {
+	if err := f.writeBatch(batch); err != nil {
 		return nil, fault.Wrap(err, fault.PeerFailed, "The folder cannot be written to: %s.", err)
 	}
 	return nil, nil
+}
+
+func (f Folder) writeBatch(batch Batch) error {
+	if err := os.MkdirAll(f.Path, 0o755); err != nil {
+		return err
+	}
+	if err := f.write("add-%013d.xml", batch.Serial, len(batch.Additions), batch.writeMARCXML); err != nil {
+		return err
+	}
+	if err := f.write("add-%013d.json", batch.Serial, len(batch.Additions), batch.writeArgot); err != nil {
+		return err
+	}
+	if err := f.write("delete-%013d.json", batch.Serial, len(batch.Deletions), batch.writeDeletions); err != nil {
+		return err
+	}
+	return blob.SyncDir(f.Path)
 }
 
 // write has a file appear whole or not at all. With nothing to write, it removes what an earlier attempt left.
@@ -58,7 +66,14 @@ func (f Folder) write(pattern string, serial int64, count int, write func(io.Wri
 		return err
 	}
 	out := bufio.NewWriterSize(file, 256<<10)
-	if err := cmp.Or(write(out), out.Flush(), file.Sync(), file.Close()); err != nil {
+	err = write(out)
+	if err == nil {
+		err = out.Flush()
+	}
+	if err == nil {
+		err = file.Sync()
+	}
+	if err := cmp.Or(err, file.Close()); err != nil {
 		return errors.Join(err, os.Remove(unfinished))
 	}
 	return os.Rename(unfinished, path)

@@ -2,7 +2,6 @@ package solr
 
 import (
 	"archive/zip"
-	"cmp"
 	"embed"
 	"io"
 	"io/fs"
@@ -18,5 +17,8 @@ func WriteConfigSet(w io.Writer) error {
 		return err
 	}
 	archive := zip.NewWriter(w)
-	return cmp.Or(archive.AddFS(set), archive.Close())
+	if err := archive.AddFS(set); err != nil {
+		return err
+	}
+	return archive.Close()
 }

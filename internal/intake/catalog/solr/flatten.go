@@ -14,8 +14,8 @@ import (
 
 // A document is Solr's fields, in the order in which they first got a value.
 type document struct {
-	fields []field
-	places map[fieldKey]int
+	fields    []field
+	positions map[fieldKey]int
 }
 
 // A fieldKey is a flat name before its suffix. With a script it is for text in that script.
@@ -28,18 +28,18 @@ type field struct {
 
 // AppendDocument appends the Solr document for an Argot record, as JSON.
 func AppendDocument(dst []byte, argot string) []byte {
-	d := document{fields: make([]field, 0, 96), places: make(map[fieldKey]int, 96)}
+	d := document{fields: make([]field, 0, 96), positions: make(map[fieldKey]int, 96)}
 	for key, value := range gjson.Parse(argot).ForEach {
 		flatten, isSpecial := flatteners[key.Str]
 		if !isSpecial {
 			d.plain(key.Str, value)
 			continue
 		}
-		for _, entry := range value.ForEach {
-			flatten(&d, key.Str, entry)
+		for _, member := range value.ForEach {
+			flatten(&d, key.Str, member)
 		}
 	}
-	if at, ok := d.places[fieldKey{name: "title_main"}]; ok {
+	if at, ok := d.positions[fieldKey{name: "title_main"}]; ok {
 		d.fields[at].values = []string{strings.Join(d.fields[at].values, " / ")}
 	}
 	return d.appendJSON(dst)
@@ -56,10 +56,11 @@ func (d *document) addIn(name, script string, values ...string) {
 }
 
 func (d *document) put(key fieldKey, value string) {
-	at, ok := d.places[key]
+	at, ok := d.positions[key]
 	if !ok {
 		at = len(d.fields)
-		d.fields, d.places[key] = append(d.fields, field{fieldKey: key}), at
+		d.fields = append(d.fields, field{fieldKey: key})
+		d.positions[key] = at
 	}
 	d.fields[at].values = append(d.fields[at].values, value)
 	if suggester := suggesters[key.name]; suggester != "" {
@@ -81,7 +82,8 @@ func (d *document) appendJSON(dst []byte) []byte {
 		}
 		separator := byte('[')
 		for _, value := range f.values {
-			dst, separator = bibjson.AppendString(append(dst, separator), value), ','
+			dst = bibjson.AppendString(append(dst, separator), value)
+			separator = ','
 		}
 		dst = append(dst, ']')
 	}
@@ -115,7 +117,7 @@ func (d *document) plain(name string, value gjson.Result) {
 }
 
 // A flattener adds one member of a field whose shown and searched forms differ.
-type flattener func(d *document, name string, entry gjson.Result)
+type flattener func(d *document, name string, member gjson.Result)
 
 var flatteners = map[string]flattener{
 	"title_main": mainTitle, "title_variant": variantTitle, "names": person, "series_statement": series,
@@ -126,7 +128,7 @@ var flatteners = map[string]flattener{
 	"note_performer_credits": note, "note_related_work": note, "note_reproduction": note,
 }
 
-func isOn(entry gjson.Result, flag string) bool { return entry.Get(flag).Str != "false" }
+func isOn(member gjson.Result, flag string) bool { return member.Get(flag).Str != "false" }
 
 func texts(list gjson.Result) (values []string) {
 	for _, member := range list.Array() {
@@ -139,24 +141,24 @@ func join(separator string, parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
 }
 
-func note(d *document, name string, entry gjson.Result) { labelled(d, name, entry, "") }
+func note(d *document, name string, member gjson.Result) { labelled(d, name, member, "") }
 
-func labelled(d *document, name string, entry gjson.Result, ending string) {
-	value := entry.Get("value").Str
-	if isOn(entry, "display") && value != "" {
-		d.add(name, join(": ", entry.Get("label").Str, value)+ending)
+func labelled(d *document, name string, member gjson.Result, ending string) {
+	value := member.Get("value").Str
+	if isOn(member, "display") && value != "" {
+		d.add(name, join(": ", member.Get("label").Str, value)+ending)
 	}
-	if isOn(entry, "indexed") {
-		d.addIn(name+"_indexed", entry.Get("lang").Str, cmp.Or(entry.Get("indexed_value").Str, value))
+	if isOn(member, "indexed") {
+		d.addIn(name+"_indexed", member.Get("lang").Str, cmp.Or(member.Get("indexed_value").Str, value))
 	}
 }
 
-func mainTitle(d *document, name string, entry gjson.Result) {
-	value := entry.Get("value").Str
-	if at, ok := d.places[fieldKey{name: name}]; !ok || !slices.Contains(d.fields[at].values, value) {
+func mainTitle(d *document, name string, member gjson.Result) {
+	value := member.Get("value").Str
+	if at, ok := d.positions[fieldKey{name: name}]; !ok || !slices.Contains(d.fields[at].values, value) {
 		d.add(name, value)
 	}
-	if script := entry.Get("lang").Str; script != "" {
+	if script := member.Get("lang").Str; script != "" {
 		d.addIn(name, script, value)
 	} else {
 		d.add(name+"_indexed", value)
@@ -164,26 +166,26 @@ func mainTitle(d *document, name string, entry gjson.Result) {
 	d.add("title_suggest", value)
 }
 
-func variantTitle(d *document, _ string, entry gjson.Result) {
-	name, issn, ending := "title_"+cmp.Or(entry.Get("type").Str, "variant"), entry.Get("issn").Str, ""
+func variantTitle(d *document, _ string, member gjson.Result) {
+	name, issn, ending := "title_"+cmp.Or(member.Get("type").Str, "variant"), member.Get("issn").Str, ""
 	if issn != "" {
 		ending = ". ISSN: " + issn
 	}
-	labelled(d, name, entry, ending)
+	labelled(d, name, member, ending)
 	d.add(name+"_issn", issn)
 }
 
-func series(d *document, name string, entry gjson.Result) {
-	note(d, name, entry)
-	d.add(name+"_issn", texts(entry.Get("issn"))...)
-	d.add(name+"_other_ids", texts(entry.Get("other_ids"))...)
+func series(d *document, name string, member gjson.Result) {
+	note(d, name, member)
+	d.add(name+"_issn", texts(member.Get("issn"))...)
+	d.add(name+"_other_ids", texts(member.Get("other_ids"))...)
 }
 
-func number(d *document, name string, entry gjson.Result) {
-	value := entry.Get("value").Str
-	if isOn(entry, "display") {
-		shown := join(": ", entry.Get("type").Str, value)
-		if qualifier := entry.Get("qual").Str; qualifier != "" {
+func number(d *document, name string, member gjson.Result) {
+	value := member.Get("value").Str
+	if isOn(member, "display") {
+		shown := join(": ", member.Get("type").Str, value)
+		if qualifier := member.Get("qual").Str; qualifier != "" {
 			shown += " (" + qualifier + ")"
 		}
 		d.add(name, shown)
@@ -193,14 +195,14 @@ func number(d *document, name string, entry gjson.Result) {
 
 var authorKinds = []string{"creator", "director", "editor", "contributor", "no_rel"}
 
-func person(d *document, name string, entry gjson.Result) {
-	who, kind := entry.Get("name").Str, cmp.Or(entry.Get("type").Str, "no_rel")
+func person(d *document, name string, member gjson.Result) {
+	who, kind := member.Get("name").Str, cmp.Or(member.Get("type").Str, "no_rel")
 	shown := bibjson.AppendString([]byte(`{"name":`), who)
-	if roles := texts(entry.Get("rel")); len(roles) > 0 {
+	if roles := texts(member.Get("rel")); len(roles) > 0 {
 		shown = bibjson.AppendString(append(shown, `,"rel":`...), strings.Join(roles, ", "))
 	}
 	d.add(name, string(shown)+"}")
-	d.addIn(name+"_"+kind, entry.Get("lang").Str, who)
+	d.addIn(name+"_"+kind, member.Get("lang").Str, who)
 	d.add("author_suggest", who)
 	if slices.Contains(authorKinds, kind) {
 		d.add("author_facet", who)
@@ -209,11 +211,11 @@ func person(d *document, name string, entry gjson.Result) {
 
 var shownOfWork = []string{"label", "author", "title", "title_variation", "details", "isbn", "issn"}
 
-func work(d *document, _ string, entry gjson.Result) {
-	kind, author, title := cmp.Or(entry.Get("type").Str, "included"), entry.Get("author").Str, strings.Join(texts(entry.Get("title")), " ")
-	if isOn(entry, "display") {
+func work(d *document, _ string, member gjson.Result) {
+	kind, author, title := cmp.Or(member.Get("type").Str, "included"), member.Get("author").Str, strings.Join(texts(member.Get("title")), " ")
+	if isOn(member, "display") {
 		var members []string
-		for key, value := range entry.ForEach {
+		for key, value := range member.ForEach {
 			if slices.Contains(shownOfWork, key.Str) {
 				members = append(members, key.Raw+":"+value.Raw)
 			}
@@ -222,8 +224,8 @@ func work(d *document, _ string, entry gjson.Result) {
 	}
 	d.add(kind+"_work_indexed", join(" ", author, title))
 	d.add(kind+"_author", author)
-	d.add(kind+"_title", title, entry.Get("title_nonfiling").Str, entry.Get("title_variation").Str)
+	d.add(kind+"_title", title, member.Get("title_nonfiling").Str, member.Get("title_variation").Str)
 	for _, key := range []string{"isbn", "issn", "other_ids"} {
-		d.add(kind+"_"+key, texts(entry.Get(key))...)
+		d.add(kind+"_"+key, texts(member.Get(key))...)
 	}
 }

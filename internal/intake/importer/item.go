@@ -15,40 +15,40 @@ import (
 	"github.com/shelfwire/shelfwire/internal/format/markup"
 )
 
-// An entry is an item that is ready to be stored.
-type entry struct {
-	holding
+// A preparedItem is an item with the document that is to be stored for it.
+type preparedItem struct {
+	listedNode
 	item     *listing.Item
 	document content.Document
 }
 
-// entries makes the documents of the items that belong in a batch, and rejects those that cannot be stored.
-func (imp *Importer) entries(b *listing.Batch, items *listing.Items, term uuid.UUID, now time.Time) []entry {
+// prepareItems makes the documents of the items that belong in a batch, and rejects those that cannot be stored.
+func (imp *Importer) prepareItems(b *listing.Batch, items *listing.Items, term uuid.UUID, now time.Time) []preparedItem {
 	from, until := b.Period.Span(imp.Zone())
 
-	var entries []entry
+	var prepared []preparedItem
 	for i := range items.List {
 		it := &items.List[i]
-		e := entry{item: it, holding: holding{ID: nodeID(term, it.Key), Series: shortHash([]byte(it.Series))}}
+		e := preparedItem{item: it, listedNode: listedNode{ID: nodeID(term, it.Key), Series: shortHash([]byte(it.Series))}}
 		if it.IsEvent() {
 			ends := cmp.Or(it.End, it.Start)
 			if ends.Before(b.Since) || imp.sliced() && (!it.Start.Before(until) || it.Start.Before(from) && !ends.After(from)) {
 				continue
 			}
 			e.Start, e.End, e.Event, e.AllDay = it.Start.Unix(), ends.Unix(), true, it.AllDay
-			e.UntilNext, e.Foreseen = it.UntilNext && it.End.IsZero(), ends.After(now)
+			e.UntilNext, e.WasUpcoming = it.UntilNext && it.End.IsZero(), ends.After(now)
 		}
 		it.Language = cmp.Or(b.Channel.Language, it.Language)
 		if err := e.describe(it); err != nil {
 			items.Reject(it.Line, it.Series, fmt.Errorf("%.60q: %w", it.Title, err))
 			continue
 		}
-		entries = append(entries, e)
+		prepared = append(prepared, e)
 	}
-	return entries
+	return prepared
 }
 
-func (e *entry) describe(it *listing.Item) error {
+func (e *preparedItem) describe(it *listing.Item) error {
 	e.document = it.Document()
 	e.document.FillDefaults(e.ID)
 	if err := markup.Clean(&e.document, ""); err != nil {

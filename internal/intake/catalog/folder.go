@@ -20,16 +20,16 @@ import (
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
-// A dropped is a file that Alma has published.
-type dropped struct {
+// A publishedFile is one that Alma has put in a DropFolder.
+type publishedFile struct {
 	name, path string
 	// version changes when the file does.
 	version   string
 	published time.Time
 }
 
-// unread lists, oldest first, the files of a drop that are not among those read. It forgets those that are gone.
-func unread(drop DropFolder, read map[string]string) (files []dropped, err error) {
+// unreadFiles lists, oldest first, the files in a folder that are not among those read. It forgets those that are gone.
+func unreadFiles(drop DropFolder, read map[string]string) (files []publishedFile, err error) {
 	// Unlike a glob, this is not upset by brackets in the folder's path.
 	members, err := os.ReadDir(drop.Dir)
 	if err != nil {
@@ -45,7 +45,7 @@ func unread(drop DropFolder, read map[string]string) (files []dropped, err error
 		if err != nil {
 			return nil, holdf("A file cannot be read: %s.", err)
 		}
-		f := dropped{name: name, path: path, version: fmt.Sprint(info.Size(), info.ModTime().UnixNano()), published: cmp.Or(timeIn(name), info.ModTime())}
+		f := publishedFile{name: name, path: path, version: fmt.Sprint(info.Size(), info.ModTime().UnixNano()), published: cmp.Or(timeIn(name), info.ModTime())}
 		present[name] = true
 		if !info.IsDir() && read[name] != f.version {
 			files = append(files, f)
@@ -53,7 +53,7 @@ func unread(drop DropFolder, read map[string]string) (files []dropped, err error
 	}
 	maps.DeleteFunc(read, func(name, _ string) bool { return !present[name] })
 	// Of one job's files, those named delete come before those named new, and part 2 before part 10.
-	slices.SortFunc(files, func(a, b dropped) int {
+	slices.SortFunc(files, func(a, b publishedFile) int {
 		return cmp.Or(a.published.Compare(b.published), cmp.Compare(padNumbers(a.name), padNumbers(b.name)))
 	})
 	return files, nil
@@ -77,7 +77,7 @@ func padNumbers(name string) string {
 }
 
 // read gives take a file's items in batches. A file that is broken holds the run.
-func (f dropped) read(ctx context.Context, take func([]harvester.Item) error) error {
+func (f publishedFile) read(ctx context.Context, take func([]harvester.Item) error) error {
 	return parallel.Overlap(ctx, take, func(ctx context.Context, emit func([]harvester.Item) error) error {
 		var batch []harvester.Item
 		file, err := os.Open(f.path)
@@ -92,7 +92,8 @@ func (f dropped) read(ctx context.Context, take func([]harvester.Item) error) er
 						}
 						batch, size = nil, 0
 					}
-					batch, size = append(batch, item), size+len(item.Metadata)
+					batch = append(batch, item)
+					size += len(item.Metadata)
 					return nil
 				})
 			})
@@ -104,7 +105,7 @@ func (f dropped) read(ctx context.Context, take func([]harvester.Item) error) er
 	})
 }
 
-func (f dropped) broken(err error) error {
+func (f publishedFile) broken(err error) error {
 	return holdf("%s is broken: %s. If it is still on its way, the next run will read it. Otherwise publish it again, or take it out of the folder.",
 		f.path, strings.TrimSuffix(err.Error(), "."))
 }
@@ -114,7 +115,7 @@ var deletionsFile = regexp.MustCompile(`(?i)[_.-]deleted?(?:_\d+)?\.`)
 // readFiles is the harvest of a catalogue whose source is a folder. It goes on past a broken
 // file, since a later one may withdraw records. When that is mended, its older versions replace nothing.
 func (r *runner) readFiles(ctx context.Context) error {
-	files, held := unread(*r.Files, r.state.Files)
+	files, held := unreadFiles(*r.Files, r.state.Files)
 	var brokenJob time.Time
 	for _, f := range files {
 		if f.published.Equal(brokenJob) {
@@ -130,13 +131,13 @@ func (r *runner) readFiles(ctx context.Context) error {
 	return held
 }
 
-func (r *runner) readFile(ctx context.Context, f dropped) error {
+func (r *runner) readFile(ctx context.Context, f publishedFile) error {
 	isDeletions := deletionsFile.MatchString(f.name)
 	err := f.read(ctx, func(items []harvester.Item) error {
 		r.step.add(CountReceived, len(items))
-		return r.take(ctx, parallel.Map(items, func(item harvester.Item) arrival {
+		return r.saveHarvested(ctx, parallel.Map(items, func(item harvester.Item) harvestedRecord {
 			item.IsDeleted = item.IsDeleted || isDeletions
-			return arrivalOf(item, f.published)
+			return harvestedRecordOf(item, f.published)
 		}), nil)
 	})
 	if err != nil {
@@ -145,7 +146,7 @@ func (r *runner) readFile(ctx context.Context, f dropped) error {
 	return r.markRead(ctx, &r.state.Files, f)
 }
 
-func (r *runner) markRead(ctx context.Context, read *map[string]string, f dropped) error {
+func (r *runner) markRead(ctx context.Context, read *map[string]string, f publishedFile) error {
 	if *read == nil {
 		*read = map[string]string{}
 	}

@@ -21,18 +21,18 @@ const (
 	stepTime = 2 * time.Minute
 )
 
-// A harvester takes batches through a format's steps. It stores nothing.
-type harvester struct {
+// A batchReader takes batches through a format's steps. It stores nothing.
+type batchReader struct {
 	downloader
 	log *slog.Logger
 }
 
-func newHarvester(imp *Importer, fetcher *fetch.Fetcher, p *pacer, log *slog.Logger) *harvester {
-	h := &harvester{log: log, downloader: downloader{
+func newBatchReader(imp *Importer, fetcher *fetch.Fetcher, p *pacer, log *slog.Logger) *batchReader {
+	r := &batchReader{log: log, downloader: downloader{
 		imp: imp, fetcher: fetcher, pacer: p, files: map[string]*sharedFile{}, outages: map[string]outage{},
 	}}
-	h.cookies, _ = cookiejar.New(nil) // it cannot fail
-	return h
+	r.cookies, _ = cookiejar.New(nil) // it cannot fail
+	return r
 }
 
 // A version is how a batch's content is recognised. The zero value is unlike any content.
@@ -41,8 +41,8 @@ type version struct {
 	addressHash, rawHash, filteredHash string
 }
 
-// A harvest is what one of a batch's addresses gave. It must be closed.
-type harvest struct {
+// A fetchResult is what one of a batch's addresses gave. It must be closed.
+type fetchResult struct {
 	address *url.URL
 	version
 	// unchanged says that the content is that of the known version.
@@ -53,17 +53,17 @@ type harvest struct {
 	permit  *largePermit
 }
 
-func (h *harvest) close() {
-	for i := 1; i < len(h.replies); i++ {
-		_ = h.replies[i].Close() // only a temporary file
+func (r *fetchResult) close() {
+	for i := 1; i < len(r.replies); i++ {
+		_ = r.replies[i].Close() // only a temporary file
 	}
 }
 
 // step calls a format's code, whose faults must cost one batch and not the server.
-func (h *harvester) step(ctx context.Context, call func(context.Context) error) (err error) {
+func (r *batchReader) step(ctx context.Context, call func(context.Context) error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			h.log.ErrorContext(ctx, "an importer panicked", "importer", h.imp.Name, "cause", h.imp.secrets.Hide(fmt.Sprint(cause)), "stack", string(debug.Stack()))
+			r.log.ErrorContext(ctx, "an importer panicked", "importer", r.imp.Name, "cause", r.imp.secrets.Hide(fmt.Sprint(cause)), "stack", string(debug.Stack()))
 			err = errors.New("the content met a fault in this program; the server's log has the cause")
 		}
 	}()
@@ -76,12 +76,12 @@ func (h *harvester) step(ctx context.Context, call func(context.Context) error) 
 	return err
 }
 
-func (h *harvester) addresses(ctx context.Context, b *listing.Batch) (addresses []*url.URL, err error) {
-	if h.imp.steps == nil {
+func (r *batchReader) addresses(ctx context.Context, b *listing.Batch) (addresses []*url.URL, err error) {
+	if r.imp.steps == nil {
 		return b.URLs, nil
 	}
-	err = h.step(ctx, func(context.Context) (err error) {
-		addresses, err = h.imp.steps.URLs(b)
+	err = r.step(ctx, func(context.Context) (err error) {
+		addresses, err = r.imp.steps.URLs(b)
 		return err
 	})
 	if err == nil && len(addresses) == 0 {
@@ -91,16 +91,16 @@ func (h *harvester) addresses(ctx context.Context, b *listing.Batch) (addresses 
 }
 
 // signIn runs a format's hook for a run or, if channel is not nil, for a channel.
-func (h *harvester) signIn(ctx context.Context, trusted *url.URL, channel *listing.Channel) error {
-	session, ok := h.imp.steps.(listing.Session)
+func (r *batchReader) signIn(ctx context.Context, trusted *url.URL, channel *listing.Channel) error {
+	session, ok := r.imp.steps.(listing.Session)
 	if !ok {
 		return nil
 	}
-	err := h.step(ctx, func(ctx context.Context) error {
+	err := r.step(ctx, func(ctx context.Context) error {
 		if channel == nil {
-			return session.BeginRun(ctx, h.client(trusted))
+			return session.BeginRun(ctx, r.client(trusted))
 		}
-		return session.BeginChannel(ctx, h.client(trusted), *channel)
+		return session.BeginChannel(ctx, r.client(trusted), *channel)
 	})
 	if withAddress, ok := errors.AsType[*url.Error](err); ok {
 		err = withAddress.Err
@@ -112,14 +112,14 @@ func (h *harvester) signIn(ctx context.Context, trusted *url.URL, channel *listi
 }
 
 // fetch tries addresses, which are expected, in order until one gives content that passes
-// the filter. With an error it gives the attempt that tells most.
-func (h *harvester) fetch(ctx context.Context, b *listing.Batch, addresses []*url.URL, known version, permit *largePermit) (*harvest, error) {
-	var best *harvest
+// the filter. With an error it gives the most informative attempt.
+func (r *batchReader) fetch(ctx context.Context, b *listing.Batch, addresses []*url.URL, known version, permit *largePermit) (*fetchResult, error) {
+	var best *fetchResult
 	var failure error
 	var reasons []string
 	for _, address := range addresses {
-		got := &harvest{address: address, permit: permit, version: version{addressHash: hashOf([]byte(address.String()))}}
-		err := h.fetchFrom(ctx, b, got, known)
+		got := &fetchResult{address: address, permit: permit, version: version{addressHash: hashOf([]byte(address.String()))}}
+		err := r.fetchFrom(ctx, b, got, known)
 		if err == nil || best == nil || isMissing(failure) && !isMissing(err) {
 			got, best, failure = best, got, err
 		}
@@ -137,7 +137,7 @@ func (h *harvester) fetch(ctx context.Context, b *listing.Batch, addresses []*ur
 	return best, failure
 }
 
-// An allFailedError tells of every address, and stands for the one that tells most.
+// An allFailedError names the failure of every address, and wraps the most informative.
 type allFailedError struct {
 	cause   error
 	reasons string
@@ -146,11 +146,11 @@ type allFailedError struct {
 func (e allFailedError) Error() string { return e.reasons }
 func (e allFailedError) Unwrap() error { return e.cause }
 
-func (h *harvester) fetchFrom(ctx context.Context, b *listing.Batch, got *harvest, known version) error {
+func (r *batchReader) fetchFrom(ctx context.Context, b *listing.Batch, got *fetchResult, known version) error {
 	if known.addressHash != got.addressHash {
 		known.validators, known.rawHash = validators{}, ""
 	}
-	first, err := h.shared(ctx, got.address, known.validators)
+	first, err := r.shared(ctx, got.address, known.validators)
 	if err != nil {
 		return err
 	}
@@ -161,8 +161,8 @@ func (h *harvester) fetchFrom(ctx context.Context, b *listing.Batch, got *harves
 	}
 	got.replies = []*reply{first}
 	got.filteredHash = first.hash
-	if h.imp.steps != nil {
-		if err := h.filter(ctx, b, got); err != nil {
+	if r.imp.steps != nil {
+		if err := r.filter(ctx, b, got); err != nil {
 			return err
 		}
 	}
@@ -175,21 +175,21 @@ func (h *harvester) fetchFrom(ctx context.Context, b *listing.Batch, got *harves
 }
 
 // filter filters the first page, and fetches and filters each that follows it.
-func (h *harvester) filter(ctx context.Context, b *listing.Batch, got *harvest) error {
+func (r *batchReader) filter(ctx context.Context, b *listing.Batch, got *fetchResult) error {
 	seen, size := map[string]bool{got.address.String(): true}, 0
 	var bodies [][]byte
 	var rawSize int64
 	for {
 		raw := got.replies[len(got.pages)]
-		if !h.imp.streams {
+		if !r.imp.streams {
 			rawSize += raw.Size
 		}
 		if err := got.permit.need(ctx, rawSize); err != nil {
 			return err
 		}
 		var page listing.Page
-		err := h.step(ctx, func(ctx context.Context) (err error) {
-			page, err = h.imp.steps.Filter(ctx, b, raw.Download)
+		err := r.step(ctx, func(ctx context.Context) (err error) {
+			page, err = r.imp.steps.Filter(ctx, b, raw.Download)
 			return err
 		})
 		size += len(page.Body)
@@ -204,7 +204,8 @@ func (h *harvester) filter(ctx context.Context, b *listing.Batch, got *harvest) 
 		}
 		// The links become public, so they must not inherit a key.
 		page.Base = &url.URL{Scheme: raw.url.Scheme, Host: raw.url.Host, Path: raw.url.Path, RawPath: raw.url.RawPath}
-		got.pages, bodies = append(got.pages, page), append(bodies, page.Body)
+		got.pages = append(got.pages, page)
+		bodies = append(bodies, page.Body)
 
 		link, _, _ := strings.Cut(listing.Resolve(raw.url, page.Next), "#")
 		seen[raw.url.String()] = true
@@ -217,7 +218,7 @@ func (h *harvester) filter(ctx context.Context, b *listing.Batch, got *harvest) 
 			return fmt.Errorf("the batch has more than %d pages", maxPages)
 		}
 		address, _ := url.Parse(link) // Resolve has parsed it
-		next, err := h.get(ctx, address, got.address, validators{})
+		next, err := r.get(ctx, address, got.address, validators{})
 		if err != nil {
 			return onPage(len(got.pages)+1, err)
 		}
@@ -235,11 +236,11 @@ func onPage(number int, err error) error {
 
 // items runs a format's Import. A file that is the same for every period is read as the
 // present one's, so that today's programme is not taken for each day's.
-func (h *harvester) items(ctx context.Context, b *listing.Batch, got *harvest, now time.Time) (*listing.Items, error) {
+func (r *batchReader) items(ctx context.Context, b *listing.Batch, got *fetchResult, now time.Time) (*listing.Items, error) {
 	items := &listing.Items{}
-	if h.imp.sliced() {
+	if r.imp.sliced() {
 		b = new(*b)
-		b.Period, items.PastHorizon = h.imp.Period.At(now.In(h.imp.Zone())), true
+		b.Period, items.PastHorizon = r.imp.Period.At(now.In(r.imp.Zone())), true
 	}
-	return items, h.step(ctx, func(ctx context.Context) error { return h.imp.steps.Import(ctx, b, got.pages, items) })
+	return items, r.step(ctx, func(ctx context.Context) error { return r.imp.steps.Import(ctx, b, got.pages, items) })
 }

@@ -72,7 +72,8 @@ func (c *answerCache) put(key cacheKey, answer []byte, head store.Version) {
 		c.bytes -= len(old) + entryBytes
 	}
 	if c.answers[key] == nil {
-		c.answers[key], c.bytes = bytes.Clone(answer), c.bytes+len(answer)+entryBytes
+		c.answers[key] = bytes.Clone(answer)
+		c.bytes += len(answer) + entryBytes
 	}
 }
 
@@ -131,7 +132,8 @@ func onlyFeed(selections ast.SelectionSet, seen map[string]bool) bool {
 			inner = s.SelectionSet
 		case *ast.FragmentSpread:
 			if !seen[s.Name] {
-				seen[s.Name], inner = true, s.Definition.SelectionSet
+				seen[s.Name] = true
+				inner = s.Definition.SelectionSet
 			}
 		}
 		if !onlyFeed(inner, seen) {

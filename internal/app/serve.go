@@ -49,7 +49,7 @@ func (h *Handler) add(pattern string, handler http.Handler) {
 // Handler builds the routes.
 func (a *App) Handler() (*Handler, error) {
 	metrics := a.newMetrics()
-	door := gate.New(a.Config.Gate(), a.Accounts, metrics, a.Log)
+	g := gate.New(a.Config.Gate(), a.Accounts, metrics, a.Log)
 	pages, err := (&web.Server{
 		Settings: ui.Settings{Name: a.Config.Name, PublicURL: a.Config.PublicURL, Logo: a.Config.Logo}, Catalogue: a.Config.Catalogue,
 		Content: a.Content.Relative(), Accounts: a.Accounts, Site: a.Site, Log: a.Log,
@@ -61,17 +61,18 @@ func (a *App) Handler() (*Handler, error) {
 		return nil, err
 	}
 	mux := &Handler{ServeMux: http.NewServeMux(), Patterns: pages.Patterns()}
-	mux.Handle("/", bibserver.WithAPIKey(door.Guard("page", pages)))
-	mux.Handle("/files/", bibserver.WithAPIKey(door.Guard("file", pages)))
-	mux.add("/graphql", door.Guard("graphql", graph.NewHandler(&graph.Resolver{
+	mux.Handle("/", bibserver.WithAPIKey(g.Guard("page", pages)))
+	mux.Handle("/files/", bibserver.WithAPIKey(g.Guard("file", pages)))
+	mux.add("/graphql", g.Guard("graphql", graph.NewHandler(&graph.Resolver{
 		Server: model.SchemaInformation{ID: a.Store.ServerID(), Name: &a.Config.Name, URL: a.Config.PublicURL},
 		Feed:   a.Feed, Content: a.Content, Accounts: a.Accounts, Site: a.Site, Records: a.Records, Search: a.Search, Tickets: a.Tickets, Uploads: a.Uploads, Importers: a.Importers,
 		Review: a.Review, Peers: a.Peers, Adopter: a.Adopter, Queues: a.Queues, Upkeep: a.Upkeep, Catalogs: a.Catalogs,
 	}, a.Store, a.Config.CORSOrigins, a.Log)))
-	harvests := oai.Patiently(door.Guard("oai", &oai.Provider{Store: a.Store, Config: a.Config, Log: a.Log, Admit: gate.Enter}))
+	provider := &oai.Provider{Store: a.Store, Name: a.Config.Name, PublicURL: a.Config.PublicURL, Settings: a.Config.OAI, Log: a.Log, Admit: gate.Enter}
+	harvests := oai.Patiently(g.Guard("oai", provider))
 	mux.add("GET "+oai.Path, harvests)
 	mux.add("POST "+oai.Path, harvests)
-	mux.add("GET /metrics", door.Guard("metrics", a.serveMetrics(metrics)))
+	mux.add("GET /metrics", g.Guard("metrics", a.serveMetrics(metrics)))
 	mux.add("GET /healthz", http.HandlerFunc(serveHealth))
 	mux.add("GET /readyz", http.HandlerFunc(a.serveReadiness))
 	return mux, nil

@@ -34,6 +34,12 @@ const (
 	bnfSearchLength  = 16000
 )
 
+// WithBNFLines is a paragraph with strings that Drupal keeps in columns of BNFLineLength.
+type WithBNFLines interface {
+	// BNFLines may hold nils.
+	BNFLines() []*string
+}
+
 // BNFNodeTypes lists the types of node that Drupal sites get.
 func BNFNodeTypes() []string { return slices.Clone(bnfNodeTypes) }
 

@@ -37,7 +37,7 @@ func (s HubState) Withdrawn() bool { return s == HubUnpublished || s == HubDelet
 type Copy struct {
 	Following bool     `json:"following,omitempty"`
 	HubState  HubState `json:"hubState"`
-	// Publish is the site's wish. A following copy is public only if the hub agrees.
+	// Publish is what the site's editors chose. A following copy is public only if the hub agrees.
 	Publish bool `json:"publish,omitempty"`
 
 	SourceName    string    `json:"sourceName"`

@@ -4,8 +4,8 @@ import "github.com/google/uuid"
 
 // MaterialGrid is the heading of a grid of works.
 type MaterialGrid struct {
-	MaterialGridTitle       *string `json:"materialGridTitle,omitempty"`       // The heading.
-	MaterialGridDescription *string `json:"materialGridDescription,omitempty"` // A line under the heading.
+	MaterialGridTitle       *string `json:"materialGridTitle,omitempty" drupal:"line"` // The heading.
+	MaterialGridDescription *string `json:"materialGridDescription,omitempty"`         // A line under the heading.
 }
 
 // Accordion is a heading that folds out its text.
@@ -27,9 +27,9 @@ type Banner struct {
 // CardGridManual shows chosen nodes, shown as cards.
 type CardGridManual struct {
 	Identity
-	Title            *string     `json:"title,omitempty" alias:"titleOptional"` // The heading.
-	MoreLink         *Link       `json:"moreLink,omitempty"`                    // A link to more of the same.
-	GridContentUUIDs []uuid.UUID `json:"gridContentUuids,omitempty"`            // The ids of the nodes, in order.
+	Title            *string     `json:"title,omitempty" alias:"titleOptional" drupal:"line"` // The heading.
+	MoreLink         *Link       `json:"moreLink,omitempty"`                                  // A link to more of the same.
+	GridContentUUIDs []uuid.UUID `json:"gridContentUuids,omitempty"`                          // The ids of the nodes, in order.
 }
 
 // ContentSlider shows chosen nodes, in one row that scrolls sideways.
@@ -48,12 +48,12 @@ type Files struct {
 // Hero is a large picture and heading that open a page.
 type Hero struct {
 	Identity
-	HeroTitle       string      `json:"heroTitle"`                            // The heading.
-	HeroContentType *string     `json:"heroContentType,omitempty" search:"-"` // A word for what is presented, such as Exhibition.
-	HeroDate        *DateTime   `json:"heroDate,omitempty"`                   // A date to show.
-	HeroDescription *Text       `json:"heroDescription,omitempty"`            // The text under the heading.
-	HeroImage       *MediaImage `json:"heroImage,omitempty"`                  // The picture.
-	HeroLink        *Link       `json:"heroLink,omitempty"`                   // Where to read on.
+	HeroTitle       string      `json:"heroTitle" drupal:"line"`                            // The heading.
+	HeroContentType *string     `json:"heroContentType,omitempty" search:"-" drupal:"line"` // A word for what is presented, such as Exhibition.
+	HeroDate        *DateTime   `json:"heroDate,omitempty"`                                 // A date to show.
+	HeroDescription *Text       `json:"heroDescription,omitempty"`                          // The text under the heading.
+	HeroImage       *MediaImage `json:"heroImage,omitempty"`                                // The picture.
+	HeroLink        *Link       `json:"heroLink,omitempty"`                                 // Where to read on.
 }
 
 // Links is a list of prominent links.
@@ -95,9 +95,9 @@ type Medias struct {
 // NavGridManual is a menu of chosen nodes.
 type NavGridManual struct {
 	Identity
-	Title                 *string     `json:"title,omitempty" alias:"titleOptional"` // The heading.
-	ShowSubtitles         *bool       `json:"showSubtitles,omitempty"`               // Whether each node's subtitle is shown.
-	ContentReferenceUUIDs []uuid.UUID `json:"contentReferenceUuids,omitempty"`       // The ids of the nodes, in order.
+	Title                 *string     `json:"title,omitempty" alias:"titleOptional" drupal:"line"` // The heading.
+	ShowSubtitles         *bool       `json:"showSubtitles,omitempty"`                             // Whether each node's subtitle is shown.
+	ContentReferenceUUIDs []uuid.UUID `json:"contentReferenceUuids,omitempty"`                     // The ids of the nodes, in order.
 }
 
 // NavSpotsManual shows a few nodes in the spotlight.

@@ -11,7 +11,7 @@ type GoImages struct {
 // GoLinkbox is a coloured box on Go, with another paragraph inside it.
 type GoLinkbox struct {
 	Identity
-	Title           string      `json:"title"`                        // The heading.
+	Title           string      `json:"title" drupal:"line"`          // The heading.
 	GoDescription   string      `json:"goDescription"`                // The text in the box.
 	GoColor         *string     `json:"goColor,omitempty" search:"-"` // The colour, content_color_1 to content_color_4.
 	GoImage         *MediaImage `json:"goImage,omitempty"`            // The picture.
@@ -21,15 +21,15 @@ type GoLinkbox struct {
 // GoLink is a button on Go.
 type GoLink struct {
 	Identity
-	Link        Link    `json:"link" alias:"linkRequired"`      // Where the button leads.
-	TargetBlank *bool   `json:"targetBlank,omitempty"`          // Whether it opens a new window.
-	AriaLabel   *string `json:"ariaLabel,omitempty" search:"-"` // What a screen reader says for it.
+	Link        Link    `json:"link" alias:"linkRequired"`                    // Where the button leads.
+	TargetBlank *bool   `json:"targetBlank,omitempty"`                        // Whether it opens a new window.
+	AriaLabel   *string `json:"ariaLabel,omitempty" search:"-" drupal:"line"` // What a screen reader says for it.
 }
 
 // GoMaterialSliderAutomatic shows the works that a catalogue search finds, on Go.
 type GoMaterialSliderAutomatic struct {
 	Identity
-	Title                   string     `json:"title"`                   // The heading.
+	Title                   string     `json:"title" drupal:"line"`     // The heading.
 	SliderAmountOfMaterials int32      `json:"sliderAmountOfMaterials"` // How many works to show.
 	CQLSearch               *CQLSearch `json:"cqlSearch,omitempty"`     // The search.
 }
@@ -37,7 +37,7 @@ type GoMaterialSliderAutomatic struct {
 // GoMaterialSliderManual shows chosen works, on Go.
 type GoMaterialSliderManual struct {
 	Identity
-	Title                 string    `json:"title"`                                              // The heading.
+	Title                 string    `json:"title" drupal:"line"`                                // The heading.
 	MaterialSliderWorkIDs []*WorkID `json:"materialSliderWorkIds,omitempty" graphql:"required"` // The works, in order.
 }
 
@@ -51,23 +51,23 @@ type GoTextBody struct {
 type GoVideo struct {
 	Identity
 	Embed
-	Title string `json:"title"` // The heading.
+	Title string `json:"title" drupal:"line"` // The heading.
 }
 
 // GoVideoBundleAutomatic is a film beside the works that a catalogue search finds, on Go.
 type GoVideoBundleAutomatic struct {
 	Identity
 	Embed
-	GoVideoTitle           string     `json:"goVideoTitle"`           // The heading.
-	VideoAmountOfMaterials int32      `json:"videoAmountOfMaterials"` // How many works to show.
-	CQLSearch              *CQLSearch `json:"cqlSearch,omitempty"`    // The search.
+	GoVideoTitle           string     `json:"goVideoTitle" drupal:"line"` // The heading.
+	VideoAmountOfMaterials int32      `json:"videoAmountOfMaterials"`     // How many works to show.
+	CQLSearch              *CQLSearch `json:"cqlSearch,omitempty"`        // The search.
 }
 
 // GoVideoBundleManual is a film beside chosen works, on Go.
 type GoVideoBundleManual struct {
 	Identity
 	Embed
-	GoVideoTitle       string    `json:"goVideoTitle"`                 // The heading.
+	GoVideoTitle       string    `json:"goVideoTitle" drupal:"line"`   // The heading.
 	VideoBundleWorkIDs []*WorkID `json:"videoBundleWorkIds,omitempty"` // The works, in order.
 }
 

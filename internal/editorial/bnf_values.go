@@ -43,32 +43,8 @@ func fitValues(d *content.Document) {
 			shortenHeading(&p.AccordionTitle)
 		case *content.Recommendation:
 			shortenHeading(p.RecommendationTitle)
-		case *content.Hero:
-			shortenLines(&p.HeroTitle, p.HeroContentType)
-		case *content.CardGridManual:
-			shortenLines(p.Title)
-		case *content.NavGridManual:
-			shortenLines(p.Title)
-		case *content.MaterialGrid:
-			shortenLines(p.MaterialGridTitle)
-		case *content.GoLinkbox:
-			shortenLines(&p.Title)
-		case *content.GoLink:
-			shortenLines(p.AriaLabel)
-		case *content.GoMaterialSliderAutomatic:
-			shortenLines(&p.Title)
-		case *content.GoMaterialSliderManual:
-			shortenLines(&p.Title)
-		case *content.GoVideo:
-			shortenLines(&p.Title)
-		case *content.GoVideoBundleAutomatic:
-			shortenLines(&p.GoVideoTitle)
-		case *content.GoVideoBundleManual:
-			shortenLines(&p.GoVideoTitle)
-		case *content.GoVideoBundleVerticalAuto:
-			shortenLines(&p.GoVideoTitle)
-		case *content.GoVideoBundleVerticalManual:
-			shortenLines(&p.GoVideoTitle)
+		case content.WithBNFLines:
+			shortenLines(p.BNFLines()...)
 		}
 	}
 }

@@ -7,7 +7,6 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/google/uuid"
@@ -42,32 +41,23 @@ func (s *Service) pictureOf(row *ent.Picture) *Picture {
 }
 
 // Pictures lists the library, newest first: all of it, or the pictures whose texts hold each word of search.
-func (s *Service) Pictures(ctx context.Context, search string, first int, after string) (page store.Page[*Picture], err error) {
-	if err := cmp.Or(auth.Require(ctx, auth.Editor), store.CheckPageSize("first", first)); err != nil {
-		return page, err
+func (s *Service) Pictures(ctx context.Context, search string, first int, after string) (store.Page[*Picture], error) {
+	if err := auth.Require(ctx, auth.Editor); err != nil {
+		return store.Page[*Picture]{}, err
 	}
-	return store.View(ctx, s.store, func(r *store.Reader) (store.Page[*Picture], error) {
+	page, err := store.View(ctx, s.store, func(r *store.Reader) (store.Page[*ent.Picture], error) {
 		query := r.Picture.Query()
 		for _, word := range store.Words(search) {
 			query.Where(picture.FoldedTextsContains(word))
 		}
-		if page.Total, err = query.Clone().Count(ctx); err != nil {
+		page, err := store.ReadPage(ctx, query.Clone(), store.ByIDDescending(func(row *ent.Picture) int { return row.ID }), first, after)
+		if err != nil {
 			return page, err
 		}
-		if after != "" {
-			id, err := strconv.Atoi(after)
-			if err != nil {
-				return page, store.BadCursor(after)
-			}
-			query.Where(picture.IDLT(id))
-		}
-		rows, err := query.Order(ent.Desc(picture.FieldID)).Limit(first + 1).All(ctx)
-		page.HasMore = len(rows) > first
-		for _, row := range rows[:min(first, len(rows))] {
-			page.Items, page.Cursor = append(page.Items, s.pictureOf(row)), strconv.Itoa(row.ID)
-		}
+		page.Total, err = query.Count(ctx)
 		return page, err
 	})
+	return store.MapPage(page, s.pictureOf), err
 }
 
 // Picture gives the library's picture with that hash, or nil.
@@ -99,15 +89,15 @@ func (s *Service) AddPicture(ctx context.Context, fileName string, r io.Reader) 
 	// Browsers send a quote in a file's name as %22.
 	image.Name = strings.ReplaceAll(strings.TrimSuffix(fileName, path.Ext(fileName)), "%22", `"`)
 	return edit(ctx, s, func(tx *store.Tx) (*Picture, error) {
-		if err := shelve(ctx, tx, map[string]*content.MediaImage{file.Hash: image}); err != nil {
+		if err := addToLibrary(ctx, tx, map[string]*content.MediaImage{file.Hash: image}); err != nil {
 			return nil, err
 		}
 		return s.findPicture(ctx, &tx.Reader, file.Hash)
 	})
 }
 
-// shelvePictures puts the pictures of nodes that are edited here in the library.
-func shelvePictures(ctx context.Context, tx *store.Tx, nodes []*content.Node) error {
+// addPicturesOf puts the pictures of nodes that are edited here in the library.
+func addPicturesOf(ctx context.Context, tx *store.Tx, nodes []*content.Node) error {
 	images := map[string]*content.MediaImage{}
 	for _, n := range nodes {
 		if requireEditable(n) != nil {
@@ -117,11 +107,11 @@ func shelvePictures(ctx context.Context, tx *store.Tx, nodes []*content.Node) er
 			images[image.MediaImage.Hash] = cmp.Or(images[image.MediaImage.Hash], image)
 		}
 	}
-	return shelve(ctx, tx, images)
+	return addToLibrary(ctx, tx, images)
 }
 
-// shelve adds pictures, given by hash, and fills in the texts that known ones lack.
-func shelve(ctx context.Context, tx *store.Tx, images map[string]*content.MediaImage) error {
+// addToLibrary adds pictures, given by hash, and fills in the texts that known ones lack.
+func addToLibrary(ctx context.Context, tx *store.Tx, images map[string]*content.MediaImage) error {
 	return store.InBatches(slices.Sorted(maps.Keys(images)), func(hashes []string) error {
 		rows, err := tx.Picture.Query().Where(picture.HashIn(hashes...)).All(ctx)
 		if err != nil {

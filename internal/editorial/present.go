@@ -38,18 +38,18 @@ type SubscriptionName struct {
 
 // A Target is where a reference to a node leads.
 type Target struct {
-	URL   string
-	Place Place
+	URL      string
+	Location Location
 	// Held is false while this server has no such node.
 	Held bool
 }
 
-// A Place is where a caller can read a node.
-type Place int
+// A Location is where a caller can read a node.
+type Location int
 
-// The places.
+// The locations.
 const (
-	Nowhere Place = iota
+	Nowhere Location = iota
 	Here
 	// OnHub is the server that the pointing node came from.
 	OnHub
@@ -146,11 +146,11 @@ func (s *Service) locator(ctx context.Context, r *store.Reader, ids []uuid.UUID)
 		n := outlines[id]
 		switch {
 		case readable(ctx, n):
-			return Target{URL: s.address(n.Path()), Place: Here, Held: true}
+			return Target{URL: s.address(n.Path()), Location: Here, Held: true}
 		case from.Copy != nil && hub != nil && (n == nil || (n.Copy != nil && n.Copy.HubState == content.HubPublished)):
-			return Target{URL: hub.PublicURL + content.NodePath(id), Place: OnHub, Held: n != nil}
+			return Target{URL: hub.PublicURL + content.NodePath(id), Location: OnHub, Held: n != nil}
 		case from.Received != nil && from.Received.SiteURL != "" && n == nil:
-			return Target{URL: from.Received.SiteURL + content.NodePath(id), Place: OnHub}
+			return Target{URL: from.Received.SiteURL + content.NodePath(id), Location: OnHub}
 		}
 		return Target{URL: s.base + content.NodePath(id), Held: n != nil && isEditor(ctx)}
 	}, ent.MaskNotFound(err)

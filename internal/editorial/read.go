@@ -79,12 +79,12 @@ func (s *Service) Locate(ctx context.Context, id uuid.UUID) (Target, error) {
 			return Target{}, err
 		}
 		target := locate(id, &content.Node{})
-		if target.Place == Here {
+		if target.Location == Here {
 			return target, nil
 		}
 		referrers, err := r.Referrers(ctx, []uuid.UUID{id})
 		for _, n := range referrers[id] {
-			if target.Place == Nowhere && readable(ctx, n) {
+			if target.Location == Nowhere && readable(ctx, n) {
 				target = locate(id, n)
 			}
 		}

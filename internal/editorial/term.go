@@ -104,3 +104,18 @@ func (s *Service) SaveTerm(ctx context.Context, d TermDraft) (*content.Term, err
 		return t, tx.SaveTerm(ctx, t)
 	})
 }
+
+// TagIDs gives the IDs of the terms whose names an editor has typed with commas between. It creates those that are new.
+func (s *Service) TagIDs(ctx context.Context, names string) (ids []uuid.UUID, err error) {
+	for name := range strings.SplitSeq(names, ",") {
+		if strings.TrimSpace(name) == "" {
+			continue
+		}
+		t, err := s.SaveTerm(ctx, TermDraft{Name: name})
+		if err != nil {
+			return nil, err
+		}
+		ids = append(ids, t.ID)
+	}
+	return ids, nil
+}

@@ -190,7 +190,7 @@ func (s *Service) change(ctx context.Context, ids []uuid.UUID, apply func(tx *st
 		if err := Save(ctx, tx, nodes...); err != nil {
 			return nil, err
 		}
-		if err := shelvePictures(ctx, tx, nodes); err != nil {
+		if err := addPicturesOf(ctx, tx, nodes); err != nil {
 			return nil, err
 		}
 		if err := s.watchSchedules(ctx, tx, nodes); err != nil {

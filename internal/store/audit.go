@@ -2,14 +2,12 @@ package store
 
 import (
 	"context"
-	"strconv"
 	"time"
 
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/ent/auditentry"
-	"github.com/shelfwire/shelfwire/internal/platform/fault"
 )
 
 // An AuditEntry says who did what to which thing.
@@ -36,18 +34,8 @@ type AuditQuery struct {
 }
 
 // AuditTrail lists entries, latest first. It does not count them.
-func (r *Reader) AuditTrail(ctx context.Context, q AuditQuery) (page Page[AuditEntry], err error) {
-	if q.First < 0 || q.First > BatchSize {
-		return page, fault.New(fault.LimitExceeded, "first is %d; give 0 to %d.", q.First, BatchSize)
-	}
+func (r *Reader) AuditTrail(ctx context.Context, q AuditQuery) (Page[AuditEntry], error) {
 	query := r.AuditEntry.Query()
-	if q.After != "" {
-		last, err := strconv.Atoi(q.After)
-		if err != nil {
-			return page, BadCursor(q.After)
-		}
-		query.Where(auditentry.IDLT(last))
-	}
 	if q.Actor != nil {
 		query.Where(auditentry.Actor(*q.Actor))
 	}
@@ -57,14 +45,8 @@ func (r *Reader) AuditTrail(ctx context.Context, q AuditQuery) (page Page[AuditE
 	if q.SubjectID != nil {
 		query.Where(auditentry.SubjectID(*q.SubjectID))
 	}
-	rows, err := query.Order(ent.Desc(auditentry.FieldID)).Limit(q.First + 1).All(ctx)
-	var stored Page[*ent.AuditEntry]
-	stored.Fill(rows, q.First, func(e *ent.AuditEntry) string { return strconv.Itoa(e.ID) })
-	page.Cursor, page.HasMore = stored.Cursor, stored.HasMore
-	for _, row := range stored.Items {
-		page.Items = append(page.Items, auditEntryOf(row))
-	}
-	return page, err
+	page, err := ReadPage(ctx, query, ByIDDescending(func(e *ent.AuditEntry) int { return e.ID }), q.First, q.After)
+	return MapPage(page, auditEntryOf), err
 }
 
 func auditEntryOf(row *ent.AuditEntry) AuditEntry {

@@ -6,7 +6,7 @@
 //  1. In the area's Register, call rt.Handle with the route and the role, and rt.Link
 //     for a place in a menu. A new area also gets a line in Handler, below.
 //  2. Write the ui.Handler. It calls services, and ends in ui.Render; or, for a post,
-//     in ui.Refuse with the form as it was typed, or in ui.Flash and ui.Redirect.
+//     in ui.Refuse with the form as it was typed, or in ui.Done.
 //  3. Write the template inside ui.Layout, and run go generate. There is no inline
 //     script or style: an area's files are ui.Assets, given to rt.Serve and ui.Page.
 //  4. Put the Danish in lang/messages/AREA.yaml. lang's tests list what is missing.

@@ -16,6 +16,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/format/listing"
 	"github.com/shelfwire/shelfwire/internal/intake/catalog"
 	"github.com/shelfwire/shelfwire/internal/operations/upkeep"
+	"github.com/shelfwire/shelfwire/internal/outlet/oai"
 	"github.com/shelfwire/shelfwire/internal/platform/fetch"
 	"github.com/shelfwire/shelfwire/internal/web/gate"
 	"github.com/shelfwire/shelfwire/internal/web/public"
@@ -36,21 +37,13 @@ type Config struct {
 	// CORSOrigins are the web sites whose pages may call the API.
 	CORSOrigins []string         `yaml:"cors_origins"`
 	Catalogue   public.Catalogue `yaml:"catalogue"`
-	OAI         OAIProvider      `yaml:"oai"`
+	OAI         oai.Settings     `yaml:"oai"`
 	Imports     Imports          `yaml:",inline"`
 	// TrustedProxies are the addresses and networks whose X-Forwarded-For is believed.
 	TrustedProxies []string         `yaml:"trusted_proxies"`
 	RateLimits     gate.RateLimits  `yaml:"rate_limits"`
 	Retention      upkeep.Retention `yaml:"retention"`
 	Alerts         upkeep.Alerts    `yaml:"alerts"`
-}
-
-// OAIProvider is how the server shows itself to harvesters.
-type OAIProvider struct {
-	// AdminEmail is by default the postmaster at the public URL's host.
-	AdminEmail string `yaml:"admin_email"`
-	// PageSize is the most items in a reply. Zero is 500, as is any larger number.
-	PageSize int `yaml:"page_size"`
 }
 
 func emailAddress(text string) (string, error) {

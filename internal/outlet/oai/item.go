@@ -52,7 +52,7 @@ func isDeleted(row *store.Record) bool { return row.Deleted || !row.Collection.P
 func (p *Provider) itemOf(ctx context.Context, row *store.Record, f *format) item {
 	it := item{Header: headerOf(row)}
 	if !isDeleted(row) {
-		it.Metadata = &foreignXML{f.write(records.Present(ctx, row, row.Collection), p.Config.PublicURL)}
+		it.Metadata = &foreignXML{f.write(records.Present(ctx, row, row.Collection), p.PublicURL)}
 	}
 	return it
 }

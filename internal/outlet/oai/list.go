@@ -14,7 +14,7 @@ import (
 // list gives a page of items, by collection and then in the order in which they first came.
 // A write moves no record in that order, so a list has each exactly once, however long it takes.
 func (p *Provider) list(ctx context.Context, r *store.Reader, q *request) (*itemList, error) {
-	rows, more, err := q.page(ctx, r, min(cmp.Or(p.Config.OAI.PageSize, store.BatchSize), store.BatchSize))
+	rows, more, err := q.page(ctx, r, min(cmp.Or(p.Settings.PageSize, store.BatchSize), store.BatchSize))
 	if err != nil {
 		return nil, err
 	}

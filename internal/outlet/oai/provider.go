@@ -15,7 +15,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/shelfwire/shelfwire/internal/app/config"
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/store"
@@ -26,11 +25,20 @@ const Path = "/oai"
 
 const maxFormBytes = 64 << 10
 
+// Settings say how the server shows itself to harvesters.
+type Settings struct {
+	// AdminEmail is by default the postmaster at the public URL's host.
+	AdminEmail string `yaml:"admin_email"`
+	// PageSize is the most items in a reply. Zero is 500, as is any larger number.
+	PageSize int `yaml:"page_size"`
+}
+
 // A Provider is the http.Handler for Path.
 type Provider struct {
-	Store  *store.Store
-	Config config.Config
-	Log    *slog.Logger
+	Store           *store.Store
+	Name, PublicURL string
+	Settings        Settings
+	Log             *slog.Logger
 	// Admit waits until a request that has been read may be answered.
 	Admit func(context.Context) error
 }
@@ -39,7 +47,7 @@ func (p *Provider) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	reply := &response{Date: stamp(time.Now().Unix()), XSI: xsiNamespace, SchemaLocation: oaiSchemaLocation}
 	r.Body = http.MaxBytesReader(w, r.Body, maxFormBytes)
 	err := p.answer(auth.As(r.Context(), auth.Caller{}), r, reply)
-	reply.Request.BaseURL = p.Config.PublicURL + Path
+	reply.Request.BaseURL = p.PublicURL + Path
 	if err != nil && !errors.As(err, &reply.Error) {
 		if r.Context().Err() == nil && fault.CodeOf(err) == fault.Internal {
 			p.Log.ErrorContext(r.Context(), "an OAI-PMH request failed", "err", err)
@@ -105,14 +113,14 @@ func (p *Provider) identify(ctx context.Context, r *store.Reader) (*identity, er
 		earliest = min(earliest, c.CreatedAt.Unix(), c.PublicChanged)
 	}
 	return &identity{
-		Name: p.Config.Name, BaseURL: p.Config.PublicURL + Path, Version: "2.0", AdminEmail: cmp.Or(p.Config.OAI.AdminEmail, p.postmaster()),
+		Name: p.Name, BaseURL: p.PublicURL + Path, Version: "2.0", AdminEmail: cmp.Or(p.Settings.AdminEmail, p.postmaster()),
 		Earliest: stamp(earliest), Deletions: "persistent", Granularity: "YYYY-MM-DDThh:mm:ssZ",
 	}, err
 }
 
 // postmaster stands in for the address that the protocol requires, whose domain must have a dot.
 func (p *Provider) postmaster() string {
-	if u, err := url.Parse(p.Config.PublicURL); err == nil && strings.Contains(u.Hostname(), ".") {
+	if u, err := url.Parse(p.PublicURL); err == nil && strings.Contains(u.Hostname(), ".") {
 		return "postmaster@" + u.Hostname()
 	}
 	return "postmaster@localhost.localdomain"

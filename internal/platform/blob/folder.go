@@ -26,7 +26,10 @@ func (f folder) put(partial *os.File, file Entry, durable bool) error {
 	} else if err := partial.Sync(); err != nil {
 		return err
 	}
-	if err := cmp.Or(partial.Close(), os.MkdirAll(filepath.Dir(path), 0o700)); err != nil {
+	if err := partial.Close(); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
 	if err := os.Rename(partial.Name(), path); err != nil || !durable {

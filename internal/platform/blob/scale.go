@@ -137,11 +137,11 @@ func scale(original io.ReadSeeker, width int) []byte {
 		return nil
 	}
 	// It is turned when it is small, as turning makes a copy.
-	upright := s.orientation.turn(s.size)
+	upright := s.orientation.upright(s.size)
 	if upright.X <= width {
 		return nil
 	}
-	wanted := s.orientation.turn(image.Pt(width, max(1, (upright.Y*width+upright.X/2)/upright.X)))
+	wanted := s.orientation.upright(image.Pt(width, max(1, (upright.Y*width+upright.X/2)/upright.X)))
 	// Resizing narrows the picture first, and then lowers it.
 	if s.memory+4*area(image.Pt(wanted.X, s.size.Y))+8*area(wanted) > maxScalingMemory {
 		return nil

@@ -63,7 +63,7 @@ func TestEachOrientationIsUndone(t *testing.T) {
 		if err := errors.Join(err, storedErr, uprightErr); err != nil {
 			t.Fatal(err)
 		}
-		if !bytes.Equal(s.orientation.apply(imaging.Clone(stored)).Pix, imaging.Clone(upright).Pix) || s.orientation.turn(s.size) != upright.Bounds().Size() {
+		if !bytes.Equal(s.orientation.apply(imaging.Clone(stored)).Pix, imaging.Clone(upright).Pix) || s.orientation.upright(s.size) != upright.Bounds().Size() {
 			t.Errorf("orientation %d is not undone", n)
 		}
 	}

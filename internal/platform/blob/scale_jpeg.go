@@ -14,8 +14,8 @@ import (
 // An orientation is Exif's note of how a photograph is stored. Zero and one are upright.
 type orientation uint16
 
-// turn gives the upright size of a stored one, and the other way round.
-func (o orientation) turn(size image.Point) image.Point {
+// upright gives the upright size of a stored one, and the other way round.
+func (o orientation) upright(size image.Point) image.Point {
 	if 5 <= o && o <= 8 {
 		return image.Pt(size.Y, size.X)
 	}

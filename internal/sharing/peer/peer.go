@@ -118,7 +118,8 @@ func (d *downloads) get(ctx context.Context, address, wantHash string) (string, 
 	if err != nil {
 		return "", fault.Wrap(err, fault.PeerFailed, "The file at %.200s could not be fetched: %s.", address, fetch.Problem(err))
 	}
-	d.hashes[address], d.bytes = file.Hash, d.bytes+file.Size
+	d.hashes[address] = file.Hash
+	d.bytes += file.Size
 	return file.Hash, nil
 }
 

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"entgo.io/ent/dialect/sql"
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/ent"
@@ -61,14 +60,6 @@ func submissionOf(row *ent.Submission) Submission {
 	}
 }
 
-func submissionsOf(rows []*ent.Submission) []Submission {
-	list := make([]Submission, len(rows))
-	for i, row := range rows {
-		list[i] = submissionOf(row)
-	}
-	return list
-}
-
 // applyTo makes a node say what the submission says.
 func (s *Submission) applyTo(n *content.Node) error {
 	n.Origin, n.Received = s.origin, new(s.received)
@@ -77,32 +68,28 @@ func (s *Submission) applyTo(n *content.Node) error {
 	return json.Unmarshal([]byte(s.document), &n.Document)
 }
 
+var newestFirst = store.NewestFirst(submission.FieldSubmittedAt, time.Microsecond, func(row *ent.Submission) (time.Time, uuid.UUID) {
+	return row.SubmittedAt, row.ID
+})
+
 // Submissions lists those in a state, or all if it is nil, newest first and without their documents.
-func (s *Service) Submissions(ctx context.Context, state *State, first int, after string) (page store.Page[Submission], err error) {
-	if err := cmp.Or(auth.Require(ctx, auth.Editor), store.CheckPageSize("first", first)); err != nil {
-		return page, err
+func (s *Service) Submissions(ctx context.Context, state *State, first int, after string) (store.Page[Submission], error) {
+	if err := auth.Require(ctx, auth.Editor); err != nil {
+		return store.Page[Submission]{}, err
 	}
-	return store.View(ctx, s.store, func(r *store.Reader) (store.Page[Submission], error) {
+	page, err := store.View(ctx, s.store, func(r *store.Reader) (store.Page[*ent.Submission], error) {
 		query := r.Submission.Query()
 		if state != nil {
 			query.Where(submission.State(string(*state)))
 		}
-		if page.Total, err = query.Clone().Count(ctx); err != nil {
+		page, err := store.ReadPage(ctx, query.Clone().WithSite().Select(withoutDocument...).SubmissionQuery, newestFirst, first, after)
+		if err != nil {
 			return page, err
 		}
-		if after != "" {
-			micros, id, err := store.DecodeCursor(after)
-			if err != nil {
-				return page, err
-			}
-			query.Where(func(s *sql.Selector) {
-				s.Where(sql.CompositeLT(s.Columns(submission.FieldSubmittedAt, submission.FieldID), time.UnixMicro(micros).UTC(), id))
-			})
-		}
-		rows, err := query.Order(ent.Desc(submission.FieldSubmittedAt, submission.FieldID)).Limit(first + 1).WithSite().Select(withoutDocument...).All(ctx)
-		page.Fill(submissionsOf(rows), first, func(s Submission) string { return store.EncodeCursor(s.SubmittedAt.UnixMicro(), s.ID) })
+		page.Total, err = query.Count(ctx)
 		return page, err
 	})
+	return store.MapPage(page, submissionOf), err
 }
 
 // withoutDocument is the columns that lists need.
@@ -145,6 +132,10 @@ func (s *Service) Outcomes(ctx context.Context, ids []uuid.UUID) ([]Submission, 
 			return nil, err
 		}
 		rows, err := r.Submission.Query().Where(submittedBy(site), submission.IDIn(ids...)).WithSite().Select(withoutDocument...).All(ctx)
-		return submissionsOf(rows), err
+		outcomes := make([]Submission, len(rows))
+		for i, row := range rows {
+			outcomes[i] = submissionOf(row)
+		}
+		return outcomes, err
 	})
 }

@@ -79,16 +79,14 @@ func (p Pages) welcome(w http.ResponseWriter, r *http.Request, session string) e
 	if err := p.replaceSession(w, r, session); err != nil {
 		return err
 	}
-	ui.Flash(w, r, "You are signed in.")
-	return ui.Redirect(w, r, r.FormValue("next"))
+	return ui.Done(w, r, r.FormValue("next"), "You are signed in.")
 }
 
 func (p Pages) signOut(w http.ResponseWriter, r *http.Request) error {
 	if err := p.replaceSession(w, r, ""); err != nil {
 		return err
 	}
-	ui.Flash(w, r, "You are signed out.")
-	return ui.Redirect(w, r, "/")
+	return ui.Done(w, r, "/", "You are signed out.")
 }
 
 func (p Pages) replaceSession(w http.ResponseWriter, r *http.Request, session string) error {

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"net/http"
 
-	"github.com/google/uuid"
-
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/web/lang"
 	"github.com/shelfwire/shelfwire/internal/web/ui"
@@ -45,24 +43,12 @@ func (p Pages) inviteUser(w http.ResponseWriter, r *http.Request) error {
 	return p.showUsers(w, r, blankAccessForm, &link, nil)
 }
 
-func (p Pages) user(r *http.Request) (*auth.User, error) {
-	return pick(r, p.Accounts.Users, func(u *auth.User) uuid.UUID { return u.ID })
-}
-
-func (p Pages) showUser(w http.ResponseWriter, r *http.Request) error {
-	user, err := p.user(r)
-	if err != nil {
-		return err
-	}
+func showUser(w http.ResponseWriter, r *http.Request, user *auth.User) error {
 	return ui.Render(w, r, userPage(user))
 }
 
-func (p Pages) changeUser(w http.ResponseWriter, r *http.Request) error {
+func (p Pages) changeUser(w http.ResponseWriter, r *http.Request, user *auth.User) (err error) {
 	ctx := r.Context()
-	user, err := p.user(r)
-	if err != nil {
-		return err
-	}
 	outcome := lang.Text("The role of %s is saved.")
 	switch r.PostFormValue("action") {
 	case "reset":
@@ -72,7 +58,8 @@ func (p Pages) changeUser(w http.ResponseWriter, r *http.Request) error {
 		}
 		return p.showUsers(w, r, blankAccessForm, &link, nil)
 	case "delete":
-		outcome, err = "%s is deleted.", p.Accounts.DeleteUser(ctx, user.ID)
+		outcome = "%s is deleted."
+		err = p.Accounts.DeleteUser(ctx, user.ID)
 	default:
 		var form accessForm
 		if form, err = readAccessForm(r); err == nil {
@@ -82,8 +69,7 @@ func (p Pages) changeUser(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return ui.Refuse(w, r, err, userPage(user))
 	}
-	ui.Flash(w, r, outcome, user.Name)
-	return ui.Redirect(w, r, usersPath)
+	return ui.Done(w, r, usersPath, outcome, user.Name)
 }
 
 func (p Pages) showTokens(w http.ResponseWriter, r *http.Request, form accessForm, created *auth.NewToken, refusal error) error {
@@ -107,26 +93,13 @@ func (p Pages) createToken(w http.ResponseWriter, r *http.Request) error {
 	return p.showTokens(w, r, accessForm{role: auth.Reader}, &created, nil)
 }
 
-func (p Pages) token(r *http.Request) (*auth.Token, error) {
-	return pick(r, p.Accounts.Tokens, func(t *auth.Token) uuid.UUID { return t.ID })
-}
-
-func (p Pages) confirmTokenRevocation(w http.ResponseWriter, r *http.Request) error {
-	token, err := p.token(r)
-	if err != nil {
-		return err
-	}
+func confirmTokenRevocation(w http.ResponseWriter, r *http.Request, token *auth.Token) error {
 	return ui.Render(w, r, confirmPage(lang.T(r.Context(), "Revoke %s?", token.Name), "Any program that uses this token is refused from then on.", "Revoke", tokensPath))
 }
 
-func (p Pages) revokeToken(w http.ResponseWriter, r *http.Request) error {
-	token, err := p.token(r)
-	if err == nil {
-		err = p.Accounts.RevokeToken(r.Context(), token.ID)
-	}
-	if err != nil {
+func (p Pages) revokeToken(w http.ResponseWriter, r *http.Request, token *auth.Token) error {
+	if err := p.Accounts.RevokeToken(r.Context(), token.ID); err != nil {
 		return err
 	}
-	ui.Flash(w, r, "%s is revoked.", token.Name)
-	return ui.Redirect(w, r, tokensPath)
+	return ui.Done(w, r, tokensPath, "%s is revoked.", token.Name)
 }

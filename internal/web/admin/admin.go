@@ -2,7 +2,6 @@
 package admin
 
 import (
-	"cmp"
 	"context"
 	"net/http"
 	"slices"
@@ -44,6 +43,10 @@ func (p Pages) RegisterDashboard(rt *ui.Router) {
 
 // Register adds the other pages.
 func (p Pages) Register(rt *ui.Router) {
+	site := among(p.Accounts.Sites, func(s *auth.RegisteredSite) uuid.UUID { return s.ID })
+	user := among(p.Accounts.Users, func(u *auth.User) uuid.UUID { return u.ID })
+	token := among(p.Accounts.Tokens, func(t *auth.Token) uuid.UUID { return t.ID })
+
 	rt.Handle("GET /admin/settings", auth.Editor, func(w http.ResponseWriter, r *http.Request) error {
 		if auth.From(r.Context()).Is(auth.Admin) {
 			return ui.Redirect(w, r, sitesPath)
@@ -54,16 +57,16 @@ func (p Pages) Register(rt *ui.Router) {
 	rt.Handle("POST "+sitesPath, auth.Admin, p.inviteSite)
 	rt.HandleLarge("POST "+sitesPath+"/list", auth.Admin, 2*auth.MaxSiteListBytes, p.inviteSites)
 	rt.Handle("POST "+sitesPath+"/password", auth.Admin, p.setBNFPassword)
-	rt.Handle("GET "+sitesPath+"/{id}/revoke", auth.Admin, p.confirmRevocation)
-	rt.Handle("POST "+sitesPath+"/{id}/revoke", auth.Admin, p.revokeSite)
+	rt.Handle("GET "+sitesPath+"/{id}/revoke", auth.Admin, ui.WithItem(site, confirmRevocation))
+	rt.Handle("POST "+sitesPath+"/{id}/revoke", auth.Admin, ui.WithID(p.revokeSite))
 	rt.Handle("GET "+usersPath, auth.Admin, p.listUsers)
 	rt.Handle("POST "+usersPath, auth.Admin, p.inviteUser)
-	rt.Handle("GET "+usersPath+"/{id}", auth.Admin, p.showUser)
-	rt.Handle("POST "+usersPath+"/{id}", auth.Admin, p.changeUser)
+	rt.Handle("GET "+usersPath+"/{id}", auth.Admin, ui.WithItem(user, showUser))
+	rt.Handle("POST "+usersPath+"/{id}", auth.Admin, ui.WithItem(user, p.changeUser))
 	rt.Handle("GET "+tokensPath, auth.Admin, p.listTokens)
 	rt.Handle("POST "+tokensPath, auth.Admin, p.createToken)
-	rt.Handle("GET "+tokensPath+"/{id}/revoke", auth.Admin, p.confirmTokenRevocation)
-	rt.Handle("POST "+tokensPath+"/{id}/revoke", auth.Admin, p.revokeToken)
+	rt.Handle("GET "+tokensPath+"/{id}/revoke", auth.Admin, ui.WithItem(token, confirmTokenRevocation))
+	rt.Handle("POST "+tokensPath+"/{id}/revoke", auth.Admin, ui.WithItem(token, p.revokeToken))
 	rt.Handle("GET "+queuesPath, auth.Editor, p.showQueues)
 	rt.Handle("POST "+queuesPath, auth.Editor, p.retry)
 	rt.Handle("GET "+auditPath, auth.Admin, p.showAuditTrail)
@@ -76,12 +79,13 @@ func (p Pages) Register(rt *ui.Router) {
 	rt.Link(ui.SettingsTabs, "Audit trail", auditPath, auth.Admin)
 }
 
-// pick finds the item that the route's {id} names.
-func pick[T any](r *http.Request, list func(context.Context) ([]*T, error), idOf func(*T) uuid.UUID) (*T, error) {
-	id, idErr := ui.PathID(r)
-	items, err := list(r.Context())
-	if i := slices.IndexFunc(items, func(item *T) bool { return idOf(item) == id }); i >= 0 {
-		return items[i], nil
+// among finds an item by its id in a short list.
+func among[T any](list func(context.Context) ([]*T, error), idOf func(*T) uuid.UUID) func(context.Context, uuid.UUID) (*T, error) {
+	return func(ctx context.Context, id uuid.UUID) (*T, error) {
+		items, err := list(ctx)
+		if i := slices.IndexFunc(items, func(item *T) bool { return idOf(item) == id }); i >= 0 {
+			return items[i], nil
+		}
+		return nil, err
 	}
-	return nil, cmp.Or(idErr, err, ui.NotFound(r.Context()))
 }

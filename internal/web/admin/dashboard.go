@@ -43,19 +43,16 @@ var concernLines = map[upkeep.Kind]struct {
 }
 
 func (o overview) say(ctx context.Context, c upkeep.Concern) (ui.Tone, string) {
-	if c.Kind == upkeep.HubTrouble {
+	switch c.Kind {
+	case upkeep.HubTrouble:
 		return ui.Bad, *cmp.Or(o.hub.Progress.LastError, new(""))
-	}
-	if c.Kind == upkeep.OtherProfile {
+	case upkeep.OtherProfile:
 		return ui.Bad, lang.T(ctx, "No MARC is converted, since the Argot profile is not that of the stored records. shelfwire doctor says what to do")
-	}
-	if c.Kind == upkeep.FailingIndex {
+	case upkeep.FailingIndex:
 		return ui.Bad, lang.T(ctx, "The search index cannot be kept up to date. The server's log says why")
-	}
-	if c.Kind == upkeep.FrozenWriter {
+	case upkeep.FrozenWriter:
 		return ui.Warning, lang.T(ctx, "A process froze while it was writing, and was cut off. shelfwire doctor says where")
-	}
-	if c.Kind == upkeep.UnlikeProcesses {
+	case upkeep.UnlikeProcesses:
 		return ui.Bad, lang.T(ctx, "A process lacks importers, plugins or files that the others have. shelfwire doctor names it")
 	}
 	return concernLines[c.Kind].tone, lang.T(ctx, concernLines[c.Kind].text, c.Count)

@@ -11,7 +11,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/web/ui"
 )
 
-type backlog struct {
+type queuesView struct {
 	statuses []queue.Status
 	failures []queue.Failure
 	setAside site.SetAsidePage
@@ -19,7 +19,7 @@ type backlog struct {
 
 func (p Pages) showQueues(w http.ResponseWriter, r *http.Request) error {
 	ctx := r.Context()
-	var b backlog
+	var b queuesView
 	var errs [3]error
 	b.statuses, errs[0] = p.Queues.Statuses(ctx)
 	b.failures, errs[1] = p.Queues.Failures(ctx)
@@ -39,6 +39,5 @@ func (p Pages) retry(w http.ResponseWriter, r *http.Request) (err error) {
 	if err != nil {
 		return err
 	}
-	ui.Flash(w, r, "It is being tried again.")
-	return ui.Redirect(w, r, queuesPath)
+	return ui.Done(w, r, queuesPath, "It is being tried again.")
 }

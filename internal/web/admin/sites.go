@@ -12,8 +12,8 @@ import (
 	"github.com/shelfwire/shelfwire/internal/web/ui"
 )
 
-// A register is the sites, with the form as it was typed and any codes that were just made.
-type register struct {
+// A sitesView is the sites, with the form as it was typed and any codes that were just made.
+type sitesView struct {
 	sites         []*auth.RegisteredSite
 	bnfEnabled    bool
 	name, address string
@@ -21,7 +21,7 @@ type register struct {
 	hubURL        string
 }
 
-func (p Pages) showSites(w http.ResponseWriter, r *http.Request, page register, refusal error) error {
+func (p Pages) showSites(w http.ResponseWriter, r *http.Request, page sitesView, refusal error) error {
 	var errs [2]error
 	page.hubURL = ui.PublicURL(r.Context())
 	page.sites, errs[0] = p.Accounts.Sites(r.Context())
@@ -30,7 +30,7 @@ func (p Pages) showSites(w http.ResponseWriter, r *http.Request, page register, 
 }
 
 func (p Pages) listSites(w http.ResponseWriter, r *http.Request) error {
-	return p.showSites(w, r, register{}, nil)
+	return p.showSites(w, r, sitesView{}, nil)
 }
 
 // The codes are in the answer to the post itself, since they are stored nowhere.
@@ -38,19 +38,19 @@ func (p Pages) inviteSite(w http.ResponseWriter, r *http.Request) error {
 	name, address := r.PostFormValue("name"), r.PostFormValue("url")
 	invitation, err := p.Accounts.InviteSite(r.Context(), name, address)
 	if err != nil {
-		return p.showSites(w, r, register{name: name, address: address}, err)
+		return p.showSites(w, r, sitesView{name: name, address: address}, err)
 	}
-	return p.showSites(w, r, register{invitations: []auth.Invitation{invitation}}, nil)
+	return p.showSites(w, r, sitesView{invitations: []auth.Invitation{invitation}}, nil)
 }
 
 func (p Pages) inviteSites(w http.ResponseWriter, r *http.Request) error {
 	file, _, err := r.FormFile("file")
 	if err != nil {
-		return p.showSites(w, r, register{}, ui.Fault(r.Context(), fault.BadInput, "Choose a CSV file first."))
+		return p.showSites(w, r, sitesView{}, ui.Fault(r.Context(), fault.BadInput, "Choose a CSV file first."))
 	}
 	defer file.Close()
 	invitations, err := p.Accounts.InviteSites(r.Context(), file)
-	return p.showSites(w, r, register{invitations: invitations}, err)
+	return p.showSites(w, r, sitesView{invitations: invitations}, err)
 }
 
 func (p Pages) setBNFPassword(w http.ResponseWriter, r *http.Request) error {
@@ -59,18 +59,12 @@ func (p Pages) setBNFPassword(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	if password == "" {
-		ui.Flash(w, r, "Drupal sites can no longer sign in.")
-	} else {
-		ui.Flash(w, r, "Drupal sites can sign in with the new password.")
+		return ui.Done(w, r, sitesPath, "Drupal sites can no longer sign in.")
 	}
-	return ui.Redirect(w, r, sitesPath)
+	return ui.Done(w, r, sitesPath, "Drupal sites can sign in with the new password.")
 }
 
-func (p Pages) confirmRevocation(w http.ResponseWriter, r *http.Request) error {
-	site, err := pick(r, p.Accounts.Sites, func(s *auth.RegisteredSite) uuid.UUID { return s.ID })
-	if err != nil {
-		return err
-	}
+func confirmRevocation(w http.ResponseWriter, r *http.Request, site *auth.RegisteredSite) error {
 	consequence := lang.Text("It gets and submits nothing more until it pairs with a new code. It erases its copies of private collections, and keeps the rest.")
 	if site.ServerID == nil {
 		consequence = "Its code stops working, and it can no longer log in or push. A Drupal site can still read what is published until you change the shared password."
@@ -78,15 +72,10 @@ func (p Pages) confirmRevocation(w http.ResponseWriter, r *http.Request) error {
 	return ui.Render(w, r, confirmPage(lang.T(r.Context(), "Revoke %s?", site.Name), consequence, "Revoke", sitesPath))
 }
 
-func (p Pages) revokeSite(w http.ResponseWriter, r *http.Request) error {
-	id, err := ui.PathID(r)
-	if err != nil {
-		return err
-	}
+func (p Pages) revokeSite(w http.ResponseWriter, r *http.Request, id uuid.UUID) error {
 	site, err := p.Accounts.RevokeSite(r.Context(), id)
 	if err != nil {
 		return err
 	}
-	ui.Flash(w, r, "%s is revoked.", site.Name)
-	return ui.Redirect(w, r, sitesPath)
+	return ui.Done(w, r, sitesPath, "%s is revoked.", site.Name)
 }

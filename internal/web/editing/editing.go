@@ -64,7 +64,7 @@ func (p Pages) Register(rt *ui.Router) {
 
 		"GET " + node + "/edit":                p.withNode(p.showEditor),
 		"POST " + node + "/delete":             p.withNode(p.delete),
-		"POST " + node + "/restore":            p.restore,
+		"POST " + node + "/restore":            ui.WithID(p.restore),
 		"GET " + node + "/revisions":           p.withNode(p.showHistory),
 		"GET " + node + "/revisions/{number}":  p.withNode(p.showRevision),
 		"POST " + node + "/revisions/{number}": p.withNode(p.revert),

@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/a-h/templ"
@@ -160,17 +159,11 @@ func (e *editor) status(action string) *bool {
 }
 
 func (p Pages) store(ctx context.Context, e *editor, status *bool) ([]*editorial.Node, error) {
-	termIDs := slices.Clone(e.termIDs)
-	for name := range strings.SplitSeq(e.newTags, ",") {
-		if strings.TrimSpace(name) == "" {
-			continue
-		}
-		term, err := p.Content.SaveTerm(ctx, editorial.TermDraft{Name: name})
-		if err != nil {
-			return nil, err
-		}
-		termIDs = append(termIDs, term.ID)
+	typed, err := p.Content.TagIDs(ctx, e.newTags)
+	if err != nil {
+		return nil, err
 	}
+	termIDs := slices.Concat(e.termIDs, typed)
 	if e.doc != nil {
 		return p.Content.SaveNodes(ctx, []editorial.Draft{{
 			ID: e.id, Document: *e.doc, Status: status, TermIDs: termIDs, Schedule: &e.schedule, BaseRevision: &e.revision,
@@ -210,19 +203,13 @@ func (p Pages) delete(w http.ResponseWriter, r *http.Request, n *editorial.Node)
 	if _, err := p.Content.DeleteNode(r.Context(), n.ID); err != nil {
 		return err
 	}
-	ui.Flash(w, r, "“%s” is deleted. You can restore it here.", n.Title)
-	return ui.Redirect(w, r, contentPath+"?state=deleted")
+	return ui.Done(w, r, contentPath+"?state=deleted", "“%s” is deleted. You can restore it here.", n.Title)
 }
 
-func (p Pages) restore(w http.ResponseWriter, r *http.Request) error {
-	id, err := ui.PathID(r)
-	if err != nil {
-		return err
-	}
+func (p Pages) restore(w http.ResponseWriter, r *http.Request, id uuid.UUID) error {
 	n, err := p.Content.RestoreNode(r.Context(), id)
 	if err != nil {
 		return err
 	}
-	ui.Flash(w, r, "“%s” is restored as a draft.", n.Title)
-	return ui.Redirect(w, r, pathOf(id, "edit"))
+	return ui.Done(w, r, pathOf(id, "edit"), "“%s” is restored as a draft.", n.Title)
 }

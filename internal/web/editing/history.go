@@ -85,6 +85,5 @@ func (p Pages) revert(w http.ResponseWriter, r *http.Request, n *editorial.Node)
 	if _, err := p.Content.RevertNode(r.Context(), n.ID, number, &seen); err != nil {
 		return err
 	}
-	ui.Flash(w, r, "The node says again what it said in revision %d.", number)
-	return ui.Redirect(w, r, pathOf(n.ID, "revisions"))
+	return ui.Done(w, r, pathOf(n.ID, "revisions"), "The node says again what it said in revision %d.", number)
 }

@@ -87,11 +87,9 @@ func (p Pages) setStatus(w http.ResponseWriter, r *http.Request) error {
 		}
 	}
 	if publish {
-		ui.Flash(w, r, "%d nodes are published.", done)
-	} else {
-		ui.Flash(w, r, "%d nodes are unpublished.", done)
+		return ui.Done(w, r, r.URL.RequestURI(), "%d nodes are published.", done)
 	}
-	return ui.Redirect(w, r, r.URL.RequestURI())
+	return ui.Done(w, r, r.URL.RequestURI(), "%d nodes are unpublished.", done)
 }
 
 // showNodeChoices fills the dialog in which an editor picks a node.

@@ -27,12 +27,10 @@ func (p Pages) listPictures(w http.ResponseWriter, r *http.Request, refusal erro
 	switch {
 	case err != nil:
 		return err
-	case refusal != nil:
-		return ui.Refuse(w, r, refusal, picturesPage(search, page))
-	case ui.IsFragment(r):
+	case refusal == nil && ui.IsFragment(r):
 		return ui.Render(w, r, pictureChoices(page))
 	}
-	return ui.Render(w, r, picturesPage(search, page))
+	return ui.Answer(w, r, refusal, picturesPage(search, page))
 }
 
 // addPictures keeps those of the posted files that are pictures, and names the first that is not.
@@ -96,14 +94,12 @@ func (p Pages) describePicture(w http.ResponseWriter, r *http.Request, picture *
 	if _, err := p.Content.DescribePicture(r.Context(), picture.Hash, picture.PictureTexts); err != nil {
 		return p.pictureForm(w, r, picture, err)
 	}
-	ui.Flash(w, r, "The picture is saved.")
-	return ui.Redirect(w, r, picturesPath)
+	return ui.Done(w, r, picturesPath, "The picture is saved.")
 }
 
 func (p Pages) removePicture(w http.ResponseWriter, r *http.Request, picture *editorial.Picture) error {
 	if _, err := p.Content.RemovePicture(r.Context(), picture.Hash); err != nil {
 		return p.pictureForm(w, r, picture, err)
 	}
-	ui.Flash(w, r, "The picture is taken out of the library.")
-	return ui.Redirect(w, r, picturesPath)
+	return ui.Done(w, r, picturesPath, "The picture is taken out of the library.")
 }

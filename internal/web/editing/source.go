@@ -14,11 +14,9 @@ func (p Pages) switchUpdates(w http.ResponseWriter, r *http.Request, n *editoria
 		return err
 	}
 	if on {
-		ui.Flash(w, r, "Updates are on. Any changes of your own are in the history.")
-	} else {
-		ui.Flash(w, r, "Updates are off, and you can edit the node.")
+		return ui.Done(w, r, pathOf(n.ID, "edit"), "Updates are on. Any changes of your own are in the history.")
 	}
-	return ui.Redirect(w, r, pathOf(n.ID, "edit"))
+	return ui.Done(w, r, pathOf(n.ID, "edit"), "Updates are off, and you can edit the node.")
 }
 
 func (p Pages) showHubVersion(w http.ResponseWriter, r *http.Request, n *editorial.Node) error {
@@ -44,6 +42,5 @@ func (p Pages) takeHubVersion(w http.ResponseWriter, r *http.Request, n *editori
 	if err := p.Site.TakeHubVersion(r.Context(), n.ID); err != nil {
 		return err
 	}
-	ui.Flash(w, r, "The node now says what the hub's does. Your version is in the history.")
-	return ui.Redirect(w, r, pathOf(n.ID, "edit"))
+	return ui.Done(w, r, pathOf(n.ID, "edit"), "The node now says what the hub's does. Your version is in the history.")
 }

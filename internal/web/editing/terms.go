@@ -35,8 +35,7 @@ func (p Pages) addTerm(w http.ResponseWriter, r *http.Request) error {
 		usage, err := p.Content.TermUsage(r.Context())
 		return ui.Refuse(w, r, cmp.Or(err, refusal), termsPage(usage, typed))
 	}
-	ui.Flash(w, r, "The term “%s” is saved.", term.Name)
-	return ui.Redirect(w, r, termsPath)
+	return ui.Done(w, r, termsPath, "The term “%s” is saved.", term.Name)
 }
 
 // A termForm is one term, and the others that it can be merged into.
@@ -67,8 +66,7 @@ func (p Pages) renameTerm(w http.ResponseWriter, r *http.Request, f termForm) er
 	if err != nil {
 		return ui.Refuse(w, r, err, f.page(typed))
 	}
-	ui.Flash(w, r, "The term “%s” is saved.", term.Name)
-	return ui.Redirect(w, r, termsPath)
+	return ui.Done(w, r, termsPath, "The term “%s” is saved.", term.Name)
 }
 
 func (p Pages) mergeTerm(w http.ResponseWriter, r *http.Request, f termForm) error {
@@ -77,6 +75,5 @@ func (p Pages) mergeTerm(w http.ResponseWriter, r *http.Request, f termForm) err
 	if err != nil {
 		return ui.Refuse(w, r, err, f.page(f.Term))
 	}
-	ui.Flash(w, r, "“%s” is merged into “%s”.", f.Name, term.Name)
-	return ui.Redirect(w, r, termsPath)
+	return ui.Done(w, r, termsPath, "“%s” is merged into “%s”.", f.Name, term.Name)
 }

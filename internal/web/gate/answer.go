@@ -26,11 +26,11 @@ const (
 // An answerWriter sends one answer, and keeps a reader who stalls from holding its memory.
 type answerWriter struct {
 	http.ResponseWriter
-	gate     *Gate
-	request  *http.Request
-	status   int
-	refused  bool
-	hasPlace atomic.Bool
+	gate    *Gate
+	request *http.Request
+	status  int
+	refused bool
+	hasSlot atomic.Bool
 	// counted is where the answer takes room, if it does.
 	counted *outgoing
 	// blockedSince is the Unix nanoseconds at which the present write began, or zero between writes.
@@ -39,11 +39,11 @@ type answerWriter struct {
 
 func (w *answerWriter) WriteHeader(status int) { w.begin(status, 0) }
 
-// begin trades the request's place for room to send in. Without room, the answer becomes a refusal.
+// begin trades the request's slot for room to send in. Without room, the answer becomes a refusal.
 func (w *answerWriter) begin(status, firstWrite int) {
 	defer w.leave()
 	w.status = status
-	if w.hasPlace.Load() && !w.findRoom(firstWrite) {
+	if w.hasSlot.Load() && !w.findRoom(firstWrite) {
 		w.status, w.refused = http.StatusServiceUnavailable, true
 		refuse(w.ResponseWriter, w.request, ErrBusy)
 		_ = http.NewResponseController(w.ResponseWriter).Flush() // the handler may now abort

@@ -53,15 +53,15 @@ type Gate struct {
 	// noteTLS is nil if the public address is an https one.
 	noteTLS func()
 
-	// places bounds the anonymous requests whose answers are being made.
-	places             chan struct{}
+	// slots bounds the anonymous requests whose answers are being made.
+	slots              chan struct{}
 	answers, downloads *outgoing
 }
 
 // New makes a gate, and registers its metric.
 func New(s Settings, accounts *auth.Accounts, metrics prometheus.Registerer, log *slog.Logger) *Gate {
 	g := &Gate{
-		places: make(chan struct{}, max(6, 2*runtime.GOMAXPROCS(0))), answers: newOutgoing(maxAnswerBytes), downloads: newOutgoing(maxDownloads),
+		slots: make(chan struct{}, max(6, 2*runtime.GOMAXPROCS(0))), answers: newOutgoing(maxAnswerBytes), downloads: newOutgoing(maxDownloads),
 		accounts: accounts, proxies: s.Proxies,
 		anonymous: newLimiter(*cmp.Or(s.RateLimits.Anonymous, new(defaultAnonymousRate))), tokens: newLimiter(s.RateLimits.Token),
 		times: promauto.With(metrics).NewHistogramVec(prometheus.HistogramOpts{
@@ -86,7 +86,7 @@ func New(s Settings, accounts *auth.Accounts, metrics prometheus.Registerer, log
 // Guard puts the gate before a handler. kind names it in the metric.
 func (g *Gate) Guard(kind string, next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		began, address := time.Now(), subscriber(g.clientOf(r))
+		began, address := time.Now(), clientNetwork(g.clientOf(r))
 		if g.noteTLS != nil && auth.CameOverTLS(r) {
 			g.noteTLS()
 		}
@@ -134,8 +134,8 @@ func parseAddress(text string) netip.Addr {
 	return address.Unmap().WithZone("")
 }
 
-// subscriber counts an IPv6 network as one address, since that is what one subscriber has.
-func subscriber(address netip.Addr) netip.Addr {
+// clientNetwork counts an IPv6 network as one address, since that is what one household has.
+func clientNetwork(address netip.Addr) netip.Addr {
 	if address.Is6() {
 		return netip.PrefixFrom(address, 64).Masked().Addr()
 	}

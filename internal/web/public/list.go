@@ -43,24 +43,24 @@ func (s section) query(first int, after string) editorial.ListQuery {
 	return q
 }
 
-// A shelf is the beginning of a section, on the front page.
-type shelf struct {
+// A frontSection is the beginning of a section, on the front page.
+type frontSection struct {
 	section
 	editorial.List
 }
 
 func (p Pages) showFront(w http.ResponseWriter, r *http.Request) error {
-	var shelves []shelf
+	var front []frontSection
 	for _, s := range sections {
 		list, err := p.Content.Nodes(r.Context(), s.query(s.onFront, ""))
 		if err != nil {
 			return err
 		}
 		if len(list.Nodes) > 0 {
-			shelves = append(shelves, shelf{s, list})
+			front = append(front, frontSection{s, list})
 		}
 	}
-	return ui.Render(w, r, frontPage(shelves))
+	return ui.Render(w, r, frontPage(front))
 }
 
 func (p Pages) showSection(w http.ResponseWriter, r *http.Request, s section) error {

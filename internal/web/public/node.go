@@ -53,13 +53,9 @@ func (p Pages) NodePage(ctx context.Context, n *editorial.Node, above templ.Comp
 }
 
 // findNode leads from the address that a node has on every server to where it can be read.
-func (p Pages) findNode(w http.ResponseWriter, r *http.Request) error {
-	id, err := ui.PathID(r)
-	if err != nil {
-		return err
-	}
+func (p Pages) findNode(w http.ResponseWriter, r *http.Request, id uuid.UUID) error {
 	target, err := p.Content.Locate(r.Context(), id)
-	if err != nil || target.Place == editorial.Nowhere {
+	if err != nil || target.Location == editorial.Nowhere {
 		return cmp.Or(err, ui.NotFound(r.Context()))
 	}
 	http.Redirect(w, r, target.URL, http.StatusFound)
@@ -142,7 +138,7 @@ func (v view) follow(ctx context.Context, link *content.Link) destination {
 		return destination{}
 	case !link.Internal():
 		return destination{*link.URL, firstOf(link.Title, link.URL)}
-	case v.Targets[*link.ID].Place == editorial.Nowhere:
+	case v.Targets[*link.ID].Location == editorial.Nowhere:
 		return destination{}
 	}
 	title := lang.T(ctx, "Read more")

@@ -221,7 +221,7 @@ func (v view) paragraph(paragraph content.Paragraph) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = searchShelf(v.found[p], v.searchURL(p.CQLSearch)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = searchResults(v.found[p], v.searchURL(p.CQLSearch)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -244,7 +244,7 @@ func (v view) paragraph(paragraph content.Paragraph) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = searchShelf(v.found[p], p.MaterialGridLink).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = searchResults(v.found[p], p.MaterialGridLink).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -290,7 +290,7 @@ func (v view) paragraph(paragraph content.Paragraph) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = searchShelf(v.found[p], v.searchURL(p.CQLSearch)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = searchResults(v.found[p], v.searchURL(p.CQLSearch)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -344,7 +344,7 @@ func (v view) paragraph(paragraph content.Paragraph) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = searchShelf(v.found[p], v.searchURL(p.CQLSearch)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = searchResults(v.found[p], v.searchURL(p.CQLSearch)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -398,7 +398,7 @@ func (v view) paragraph(paragraph content.Paragraph) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = searchShelf(v.found[p], v.searchURL(p.CQLSearch)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = searchResults(v.found[p], v.searchURL(p.CQLSearch)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -1149,8 +1149,8 @@ func toCatalogue(address string, label lang.Text) templ.Component {
 	})
 }
 
-// searchShelf shows what a search finds here, or else leads to the same search elsewhere.
-func searchShelf(found selection, elsewhere string) templ.Component {
+// searchResults shows what a search finds here, or else leads to the same search elsewhere.
+func searchResults(found selection, elsewhere string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -48,7 +48,7 @@ func (p Pages) Register(rt *ui.Router) {
 	for _, section := range content.Sections {
 		rt.Handle("GET /"+section+"/{slug}", auth.Anonymous, p.showNode)
 	}
-	rt.Handle("GET /node/{id}", auth.Anonymous, p.findNode)
+	rt.Handle("GET /node/{id}", auth.Anonymous, ui.WithID(p.findNode))
 	rt.Handle("GET /topics", auth.Anonymous, p.showTerms)
 	rt.Handle("GET /tags/{slug}", auth.Anonymous, p.showTerm)
 	rt.Handle("GET /categories/{slug}", auth.Anonymous, p.showTerm)

@@ -28,7 +28,7 @@ func (v view) prose(text *content.Text) templ.Component {
 		case atom.H1:
 			n.Data = "h2"
 		case atom.A:
-			if id, err := uuid.Parse(strings.TrimPrefix(attribute(n, "href"), "/node/")); err == nil && v.Targets[id].Place == editorial.Nowhere {
+			if id, err := uuid.Parse(strings.TrimPrefix(attribute(n, "href"), "/node/")); err == nil && v.Targets[id].Location == editorial.Nowhere {
 				n.Data, n.Attr = "span", nil
 			}
 		case atom.Img:

@@ -19,7 +19,7 @@ import (
 const (
 	maxWorks    = 200
 	maxSearches = 20
-	maxShelved  = 48
+	maxResults  = 48
 	usualAmount = 8
 )
 
@@ -53,7 +53,7 @@ func (p Pages) runSearches(ctx context.Context, n *content.Document) (map[conten
 		if q.Text == "" && q.Filters == nil || len(found) == maxSearches {
 			continue
 		}
-		result, err := p.Search.Records(ctx, q, search.Window{First: min(cmp.Or(max(0, int(amount)), usualAmount), maxShelved)})
+		result, err := p.Search.Records(ctx, q, search.Window{First: min(cmp.Or(max(0, int(amount)), usualAmount), maxResults)})
 		if err != nil {
 			return nil, err
 		}

@@ -14,8 +14,8 @@ import (
 	"github.com/shelfwire/shelfwire/internal/web/ui"
 )
 
-// A shelf is one page of the hub's nodes, and the terms that it can be narrowed to.
-type shelf struct {
+// A browseView is one page of the hub's nodes, and the terms that it can be narrowed to.
+type browseView struct {
 	hub    *site.Hub
 	terms  []site.HubTerm
 	term   *site.HubTerm
@@ -24,7 +24,7 @@ type shelf struct {
 }
 
 func (p Pages) browse(w http.ResponseWriter, r *http.Request, hub *site.Hub) (err error) {
-	ctx, s := r.Context(), shelf{hub: hub, search: r.FormValue("q")}
+	ctx, s := r.Context(), browseView{hub: hub, search: r.FormValue("q")}
 	if s.terms, err = p.Site.HubTerms(ctx); err == nil {
 		var termID *uuid.UUID
 		if i := slices.IndexFunc(s.terms, func(t site.HubTerm) bool { return t.ID.String() == r.FormValue("term") }); i >= 0 {
@@ -67,7 +67,10 @@ func (p Pages) importChosen(w http.ResponseWriter, r *http.Request, ids []uuid.U
 			imported = append(imported, result.ID)
 		}
 	}
-	if err := cmp.Or(err, p.publishIfAsked(r, imported...)); err != nil {
+	if err != nil {
+		return err
+	}
+	if err := p.publishIfAsked(r, imported...); err != nil {
 		return err
 	}
 	switch {
@@ -112,15 +115,11 @@ func (p Pages) confirmImport(w http.ResponseWriter, r *http.Request, hub *site.H
 	return ui.Render(w, r, confirmPage(hub, n))
 }
 
-func (p Pages) importOne(w http.ResponseWriter, r *http.Request) error {
-	id, err := ui.PathID(r)
-	if err == nil {
-		err = p.Site.Import(r.Context(), id, r.PostFormValue("keep_updated") != "")
+func (p Pages) importOne(w http.ResponseWriter, r *http.Request, id uuid.UUID) error {
+	if err := p.Site.Import(r.Context(), id, r.PostFormValue("keep_updated") != ""); err != nil {
+		return err
 	}
-	if err == nil {
-		err = p.publishIfAsked(r, id)
-	}
-	if err != nil {
+	if err := p.publishIfAsked(r, id); err != nil {
 		return err
 	}
 	if r.PostFormValue("publish") == "" {

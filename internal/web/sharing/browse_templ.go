@@ -351,7 +351,7 @@ func hubDownPage(hub *site.Hub) templ.Component {
 	})
 }
 
-func (s shelf) termOptions(ctx context.Context) (options []ui.Option, chosen string) {
+func (s browseView) termOptions(ctx context.Context) (options []ui.Option, chosen string) {
 	options = []ui.Option{{Label: lang.T(ctx, "Everything")}}
 	for _, t := range s.terms {
 		options = append(options, ui.Option{Value: t.ID.String(), Label: lang.T(ctx, "%s (%d)", t.Name, t.NodeCount)})
@@ -362,7 +362,7 @@ func (s shelf) termOptions(ctx context.Context) (options []ui.Option, chosen str
 	return options, chosen
 }
 
-func browsePage(s shelf) templ.Component {
+func browsePage(s browseView) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -21,7 +21,7 @@ import (
 )
 
 // A hub remembers in a cookie which library a visitor came from. The cookie is only
-// a wish: each use looks it up among the registered sites, and it gives no right.
+// a claim: each use looks it up among the registered sites, and it gives no right.
 
 func libraryCookie(r *http.Request) string {
 	sum := sha256.Sum256([]byte(ui.PublicURL(r.Context()))) // the ports of a host share cookies
@@ -42,7 +42,7 @@ func (p Pages) library(r *http.Request) (*auth.RegisteredSite, error) {
 	return site, err
 }
 
-// rememberLibrary pays no heed to siteName: the registered name cannot be made up.
+// rememberLibrary ignores siteName: the registered name cannot be made up.
 func (p Pages) rememberLibrary(w http.ResponseWriter, r *http.Request) error {
 	address := r.FormValue("callbackUrl")
 	if address == "" {
@@ -63,22 +63,22 @@ func (p Pages) forgetLibrary(w http.ResponseWriter, r *http.Request) error {
 	return ui.Redirect(w, r, r.PostFormValue("next"))
 }
 
-func (p Pages) leadToImport(w http.ResponseWriter, r *http.Request) error {
-	return p.leadHome(w, r, func(id uuid.UUID) string { return "/admin/bnf/import/" + id.String() })
+func (p Pages) redirectToImport(w http.ResponseWriter, r *http.Request) error {
+	return p.redirectToLibrary(w, r, func(id uuid.UUID) string { return "/admin/bnf/import/" + id.String() })
 }
 
-func (p Pages) leadToSubscribe(w http.ResponseWriter, r *http.Request) error {
-	return p.leadHome(w, r, func(id uuid.UUID) string {
+func (p Pages) redirectToSubscribe(w http.ResponseWriter, r *http.Request) error {
+	return p.redirectToLibrary(w, r, func(id uuid.UUID) string {
 		return "/admin/bnf/subscriptions/new?uuid=" + id.String() + "&label=" + url.QueryEscape(r.PathValue("label"))
 	})
 }
 
-func (p Pages) leadToFollow(w http.ResponseWriter, r *http.Request) error {
-	return p.leadHome(w, r, func(id uuid.UUID) string { return "/admin/bnf/subscriptions/collection?uuid=" + id.String() })
+func (p Pages) redirectToFollow(w http.ResponseWriter, r *http.Request) error {
+	return p.redirectToLibrary(w, r, func(id uuid.UUID) string { return "/admin/bnf/subscriptions/collection?uuid=" + id.String() })
 }
 
-// leadHome sends the visitor to a confirmation on their own site.
-func (p Pages) leadHome(w http.ResponseWriter, r *http.Request, path func(uuid.UUID) string) error {
+// redirectToLibrary sends the visitor to a confirmation on their own site.
+func (p Pages) redirectToLibrary(w http.ResponseWriter, r *http.Request, path func(uuid.UUID) string) error {
 	id, idErr := ui.PathID(r)
 	site, err := p.library(r)
 	if err := cmp.Or(idErr, err); err != nil {

@@ -26,8 +26,7 @@ func (p Pages) pair(w http.ResponseWriter, r *http.Request) error {
 		hub, err := p.Site.Hub(r.Context())
 		return ui.Refuse(w, r, cmp.Or(err, refusal), pairPage(hub, ui.PublicURL(r.Context()), address, code))
 	}
-	ui.Flash(w, r, "This site is now paired with %s.", hub.Name)
-	return ui.Redirect(w, r, browsePath)
+	return ui.Done(w, r, browsePath, "This site is now paired with %s.", hub.Name)
 }
 
 // probe answers AddressField as the administrator leaves it.

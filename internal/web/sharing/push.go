@@ -3,6 +3,8 @@ package sharing
 import (
 	"net/http"
 
+	"github.com/google/uuid"
+
 	"github.com/shelfwire/shelfwire/internal/sharing/site"
 	"github.com/shelfwire/shelfwire/internal/web/ui"
 )
@@ -15,11 +17,7 @@ func (p Pages) listPushes(w http.ResponseWriter, r *http.Request, hub *site.Hub)
 	return ui.Render(w, r, pushesPage(hub, page))
 }
 
-func (p Pages) push(w http.ResponseWriter, r *http.Request) error {
-	id, err := ui.PathID(r)
-	if err != nil {
-		return err
-	}
+func (p Pages) push(w http.ResponseWriter, r *http.Request, id uuid.UUID) error {
 	act := p.Site.Submit
 	if r.PostFormValue("action") == "withdraw" {
 		act = p.Site.Withdraw

@@ -2,11 +2,12 @@ package sharing
 
 import (
 	"cmp"
+	"context"
 	"net/http"
 	"strconv"
-	"strings"
 
 	"github.com/a-h/templ"
+	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/internal/content"
 	"github.com/shelfwire/shelfwire/internal/editorial"
@@ -39,12 +40,7 @@ type reviewForm struct {
 	newTags, note string
 }
 
-func (p Pages) reviewForm(r *http.Request) (d reviewForm, err error) {
-	ctx := r.Context()
-	id, err := ui.PathID(r)
-	if err != nil {
-		return d, err
-	}
+func (p Pages) reviewForm(ctx context.Context, id uuid.UUID) (d reviewForm, err error) {
 	d.Submission, err = p.Review.Submission(ctx, id)
 	if d.Submission == nil {
 		return d, cmp.Or(err, ui.NotFound(ctx))
@@ -64,8 +60,8 @@ func (p Pages) reviewForm(r *http.Request) (d reviewForm, err error) {
 	return d, cmp.Or(errs[:]...)
 }
 
-func (p Pages) showSubmission(w http.ResponseWriter, r *http.Request) error {
-	d, err := p.reviewForm(r)
+func (p Pages) showSubmission(w http.ResponseWriter, r *http.Request, id uuid.UUID) error {
+	d, err := p.reviewForm(r.Context(), id)
 	if err != nil {
 		return err
 	}
@@ -76,21 +72,19 @@ func (p Pages) showSubmission(w http.ResponseWriter, r *http.Request) error {
 	return ui.Render(w, r, page)
 }
 
-func (p Pages) decide(w http.ResponseWriter, r *http.Request) error {
-	id, err := ui.PathID(r)
-	if err != nil {
-		return err
-	}
+func (p Pages) decide(w http.ResponseWriter, r *http.Request, id uuid.UUID) error {
 	version, _ := strconv.Atoi(r.PostFormValue("version")) // no submission has the version 0
 	verdict := review.Verdict{ID: id, Version: &version, Note: r.PostFormValue("note")}
+	var err error
 	outcome := lang.Text("The page is published. Sites that subscribe to its terms get it now.")
 	if r.PostFormValue("action") == "decline" {
-		outcome, err = "The submission is declined.", p.Review.Decline(r.Context(), verdict)
+		outcome = "The submission is declined."
+		err = p.Review.Decline(r.Context(), verdict)
 	} else {
 		err = p.approve(r, verdict)
 	}
 	if err != nil {
-		d, formErr := p.reviewForm(r)
+		d, formErr := p.reviewForm(r.Context(), id)
 		if formErr != nil {
 			return formErr
 		}
@@ -98,8 +92,7 @@ func (p Pages) decide(w http.ResponseWriter, r *http.Request) error {
 		page, pageErr := p.NodePage(r.Context(), d.proposed, verdictForm(d))
 		return ui.Refuse(w, r, cmp.Or(pageErr, err), page)
 	}
-	ui.Flash(w, r, outcome)
-	return ui.Redirect(w, r, "/admin/review")
+	return ui.Done(w, r, "/admin/review", outcome)
 }
 
 func (p Pages) approve(r *http.Request, verdict review.Verdict) error {
@@ -107,14 +100,9 @@ func (p Pages) approve(r *http.Request, verdict review.Verdict) error {
 	if err != nil {
 		return err
 	}
-	for name := range strings.SplitSeq(r.PostFormValue("new_tags"), ",") {
-		if strings.TrimSpace(name) != "" {
-			term, err := p.Content.SaveTerm(r.Context(), editorial.TermDraft{Name: name})
-			if err != nil {
-				return err
-			}
-			termIDs = append(termIDs, term.ID)
-		}
+	typed, err := p.Content.TagIDs(r.Context(), r.PostFormValue("new_tags"))
+	if err != nil {
+		return err
 	}
-	return p.Review.Approve(r.Context(), verdict, termIDs)
+	return p.Review.Approve(r.Context(), verdict, append(termIDs, typed...))
 }

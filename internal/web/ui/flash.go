@@ -28,3 +28,9 @@ func (v *visit) takeFlash() string {
 	message, _ := base64.RawURLEncoding.DecodeString(cookie.Value)
 	return string(message)
 }
+
+// Done ends a post that has worked: it leads to a page, which says what was done.
+func Done(w http.ResponseWriter, r *http.Request, path string, text lang.Text, args ...any) error {
+	Flash(w, r, text, args...)
+	return Redirect(w, r, path)
+}

@@ -42,19 +42,26 @@ func PathID(r *http.Request) (uuid.UUID, error) {
 	return id, nil
 }
 
-// WithItem gives a handler what find has for the route's {id}. Nil is a page that does not exist.
-func WithItem[T any](find func(context.Context, uuid.UUID) (*T, error), h func(http.ResponseWriter, *http.Request, *T) error) Handler {
+// WithID gives a handler the route's {id}.
+func WithID(h func(http.ResponseWriter, *http.Request, uuid.UUID) error) Handler {
 	return func(w http.ResponseWriter, r *http.Request) error {
 		id, err := PathID(r)
 		if err != nil {
 			return err
 		}
+		return h(w, r, id)
+	}
+}
+
+// WithItem gives a handler what find has for the route's {id}. Nil is a page that does not exist.
+func WithItem[T any](find func(context.Context, uuid.UUID) (*T, error), h func(http.ResponseWriter, *http.Request, *T) error) Handler {
+	return WithID(func(w http.ResponseWriter, r *http.Request, id uuid.UUID) error {
 		item, err := find(r.Context(), id)
 		if item == nil {
 			return cmp.Or(err, NotFound(r.Context()))
 		}
 		return h(w, r, item)
-	}
+	})
 }
 
 // ParseIDs reads the IDs that a form's choices sent. The result is never nil.

@@ -28,6 +28,11 @@ func (p paragraph) Searched() []field {
 	return slices.DeleteFunc(slices.Clone(p.Fields), func(f field) bool { return f.GoType != "string" || f.tag.Get("search") == "-" })
 }
 
+// BNFLines lists the strings that are shortened for Drupal.
+func (p paragraph) BNFLines() []field {
+	return slices.DeleteFunc(slices.Clone(p.Fields), func(f field) bool { return f.tag.Get("drupal") != "line" })
+}
+
 // A valueType is a Go type that a paragraph's field may have, or point to, or list.
 type valueType struct {
 	output, input string

@@ -1,5 +1,4 @@
 # auth
-first is %d; give 0 to %d.: first er %d; angiv 0 til %d.
 Basic sign-in is off until an administrator sets the BNF password. Other programs send a token.: Basic-login er slået fra, indtil en administrator vælger BNF-adgangskoden. Andre programmer sender en nøgle.
 "%.200q is not the address of a site that is registered on this hub.": "%.200q er ikke adressen på et websted, der er registreret på denne hub."
 "%.40q is not a role. Choose site, reader, contributor, editor or admin.": "%.40q er ikke en rolle. Vælg websted, læser, bidragyder, redaktør eller administrator."

@@ -30,9 +30,7 @@ func (r *mutationResolver) TakeHubVersion(ctx context.Context, id uuid.UUID) (mo
 }
 
 func (r *queryResolver) HubNodes(ctx context.Context, termID *uuid.UUID, search *string, first *int, after *string) (*model.HubNodeConnection, error) {
-	page, err := r.Site.Browse(ctx, termID, value(search), pageSize(first), value(after))
-	nodes, err := values(page.Items, err)
-	return &model.HubNodeConnection{TotalCount: page.Total, Nodes: nodes, PageInfo: model.PageAt(page.Cursor, page.HasMore)}, err
+	return model.Connect[model.HubNodeConnection](r.Site.Browse(ctx, termID, value(search), pageSize(first), value(after)))
 }
 
 func (r *queryResolver) FindOnHub(ctx context.Context, address string) (*site.HubNode, error) {

@@ -26,8 +26,7 @@ func (r *catalogResolver) Classes(ctx context.Context, obj *catalog.Status) ([]c
 
 func (r *catalogResolver) Entries(ctx context.Context, obj *catalog.Status, rejectedBy *uuid.UUID, held *bool, flagged *bool, class *catalog.Class, first *int, after *string) (*model.CatalogEntryConnection, error) {
 	sel := catalog.Selection{RejectedBy: rejectedBy, Held: value(held), Flagged: value(flagged), Class: class}
-	page, err := r.Catalogs.List(ctx, obj.Name, sel, pageSize(first), value(after))
-	return &model.CatalogEntryConnection{TotalCount: page.Total, Nodes: page.Items, PageInfo: model.PageAt(page.Cursor, page.HasMore)}, err
+	return model.Connect[model.CatalogEntryConnection](r.Catalogs.List(ctx, obj.Name, sel, pageSize(first), value(after)))
 }
 
 func (r *catalogResolver) Explain(ctx context.Context, obj *catalog.Status, id string) (*catalog.Trace, error) {

@@ -9845,8 +9845,8 @@ func (ec *executionContext) _HubNodeConnection_nodes(ctx context.Context, field 
 			return obj.Nodes, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []site.HubNode) graphql.Marshaler {
-			return ec.marshalNHubNode2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐHubNodeᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []*site.HubNode) graphql.Marshaler {
+			return ec.marshalNHubNode2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐHubNodeᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -20941,8 +20941,8 @@ func (ec *executionContext) _PushConnection_nodes(ctx context.Context, field gra
 			return obj.Nodes, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []site.Push) graphql.Marshaler {
-			return ec.marshalNPush2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐPushᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []*site.Push) graphql.Marshaler {
+			return ec.marshalNPush2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐPushᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -43178,15 +43178,11 @@ func (ec *executionContext) marshalNHubMark2githubᚗcomᚋshelfwireᚋshelfwire
 	return res
 }
 
-func (ec *executionContext) marshalNHubNode2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐHubNode(ctx context.Context, sel ast.SelectionSet, v site.HubNode) graphql.Marshaler {
-	return ec._HubNode(ctx, sel, &v)
-}
-
-func (ec *executionContext) marshalNHubNode2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐHubNodeᚄ(ctx context.Context, sel ast.SelectionSet, v []site.HubNode) graphql.Marshaler {
+func (ec *executionContext) marshalNHubNode2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐHubNodeᚄ(ctx context.Context, sel ast.SelectionSet, v []*site.HubNode) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNHubNode2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐHubNode(ctx, sel, v[i])
+		return ec.marshalNHubNode2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐHubNode(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -43883,15 +43879,11 @@ func (ec *executionContext) marshalNProblemConnection2ᚖgithubᚗcomᚋshelfwir
 	return ec._ProblemConnection(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNPush2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐPush(ctx context.Context, sel ast.SelectionSet, v site.Push) graphql.Marshaler {
-	return ec._Push(ctx, sel, &v)
-}
-
-func (ec *executionContext) marshalNPush2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐPushᚄ(ctx context.Context, sel ast.SelectionSet, v []site.Push) graphql.Marshaler {
+func (ec *executionContext) marshalNPush2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐPushᚄ(ctx context.Context, sel ast.SelectionSet, v []*site.Push) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNPush2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐPush(ctx, sel, v[i])
+		return ec.marshalNPush2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsharingᚋsiteᚐPush(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {

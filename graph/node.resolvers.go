@@ -74,11 +74,9 @@ func (r *queryResolver) Nodes(ctx context.Context, termID *uuid.UUID, search *st
 
 func (r *queryResolver) Revisions(ctx context.Context, nodeID uuid.UUID, first *int, after *string) (*model.RevisionConnection, error) {
 	list, err := r.Content.Revisions(ctx, nodeID, pageSize(first), value(after))
-	page := &model.RevisionConnection{PageInfo: model.PageAt(list.Cursor, list.HasMore)}
-	for _, n := range list.Nodes {
-		page.Nodes = append(page.Nodes, model.Revision{Number: n.Revision, Author: n.Author, Node: model.NodeOf(n)})
-	}
-	return page, err
+	return model.Connect[model.RevisionConnection](store.MapPage(list, func(n *editorial.Node) model.Revision {
+		return model.Revision{Number: n.Revision, Author: n.Author, Node: model.NodeOf(n)}
+	}), err)
 }
 
 func (r *queryResolver) PreviewNode(ctx context.Context, input model.NodeInput) (model.AnyNode, error) {

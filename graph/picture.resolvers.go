@@ -26,6 +26,5 @@ func (r *mutationResolver) RemovePicture(ctx context.Context, hash string) (bool
 }
 
 func (r *queryResolver) Pictures(ctx context.Context, search *string, first *int, after *string) (*model.PictureConnection, error) {
-	page, err := r.Content.Pictures(ctx, value(search), pageSize(first), value(after))
-	return (*model.PictureConnection)(model.ConnectionOf(page)), err
+	return model.Connect[model.PictureConnection](r.Content.Pictures(ctx, value(search), pageSize(first), value(after)))
 }

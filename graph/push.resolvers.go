@@ -50,9 +50,7 @@ func (r *mutationResolver) ReportHoldings(ctx context.Context, holdings []store.
 }
 
 func (r *queryResolver) Pushes(ctx context.Context, first *int, after *string) (*model.PushConnection, error) {
-	page, err := r.Site.Pushes(ctx, pageSize(first), value(after))
-	nodes, err := values(page.Items, err)
-	return &model.PushConnection{TotalCount: page.Total, Nodes: nodes, PageInfo: model.PageAt(page.Cursor, page.HasMore)}, err
+	return model.Connect[model.PushConnection](r.Site.Pushes(ctx, pageSize(first), value(after)))
 }
 
 func (r *queryResolver) Push(ctx context.Context, id uuid.UUID) (*site.Push, error) {
@@ -60,8 +58,7 @@ func (r *queryResolver) Push(ctx context.Context, id uuid.UUID) (*site.Push, err
 }
 
 func (r *queryResolver) Submissions(ctx context.Context, state *review.State, first *int, after *string) (*model.SubmissionConnection, error) {
-	page, err := r.Review.Submissions(ctx, state, pageSize(first), value(after))
-	return &model.SubmissionConnection{TotalCount: page.Total, Nodes: page.Items, PageInfo: model.PageAt(page.Cursor, page.HasMore)}, err
+	return model.Connect[model.SubmissionConnection](r.Review.Submissions(ctx, state, pageSize(first), value(after)))
 }
 
 func (r *queryResolver) Submission(ctx context.Context, id uuid.UUID) (*review.Submission, error) {

@@ -37,8 +37,7 @@ func (r *queryResolver) Duplicates(ctx context.Context, collection string, first
 	if err := requestOf(ctx).slot.take(); err != nil {
 		return nil, err
 	}
-	page, err := r.Search.Duplicates(ctx, collection, search.Window{First: pageSize(first), After: value(after)})
-	return (*model.DuplicateConnection)(model.ConnectionOf(page)), err
+	return model.Connect[model.DuplicateConnection](r.Search.Duplicates(ctx, collection, search.Window{First: pageSize(first), After: value(after)}))
 }
 
 func (r *recordResolver) Related(ctx context.Context, obj *records.Record) ([]records.Record, error) {

@@ -69,6 +69,5 @@ func (r *queryResolver) Subscription(ctx context.Context, id uuid.UUID) (*site.S
 }
 
 func (r *queryResolver) SetAsideNodes(ctx context.Context, first *int, after *string) (*model.SetAsideNodeConnection, error) {
-	page, err := r.Site.SetAside(ctx, pageSize(first), value(after))
-	return &model.SetAsideNodeConnection{TotalCount: page.TotalCount, Nodes: page.Nodes, PageInfo: model.PageAt(page.Cursor, page.HasMore)}, err
+	return model.Connect[model.SetAsideNodeConnection](r.Site.SetAside(ctx, pageSize(first), value(after)))
 }

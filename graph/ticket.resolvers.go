@@ -56,8 +56,7 @@ func (r *queryResolver) Ticket(ctx context.Context, id uuid.UUID) (*ticket.Ticke
 }
 
 func (r *queryResolver) Tickets(ctx context.Context, collectionID *uuid.UUID, state *ticket.State, first *int, after *string) (*model.TicketConnection, error) {
-	page, err := r.Resolver.Tickets.List(ctx, ticket.Query{CollectionID: collectionID, State: state, First: pageSize(first), After: value(after)})
-	return (*model.TicketConnection)(model.ConnectionOf(page)), err
+	return model.Connect[model.TicketConnection](r.Resolver.Tickets.List(ctx, ticket.Query{CollectionID: collectionID, State: state, First: pageSize(first), After: value(after)}))
 }
 
 func (r *queryResolver) Formats(ctx context.Context) ([]upload.Format, error) {
@@ -65,8 +64,7 @@ func (r *queryResolver) Formats(ctx context.Context) ([]upload.Format, error) {
 }
 
 func (r *ticketResolver) Problems(ctx context.Context, obj *ticket.Ticket, first *int, after *string) (*model.ProblemConnection, error) {
-	page, err := r.Tickets.Problems(ctx, obj.ID, pageSize(first), value(after))
-	return (*model.ProblemConnection)(model.ConnectionOf(page)), err
+	return model.Connect[model.ProblemConnection](r.Tickets.Problems(ctx, obj.ID, pageSize(first), value(after)))
 }
 
 func (r *ticketResolver) Preview(ctx context.Context, obj *ticket.Ticket, first *int) ([]json.RawMessage, error) {

@@ -24,6 +24,5 @@ func (r *queryResolver) Doctor(ctx context.Context) ([]upkeep.Finding, error) {
 }
 
 func (r *queryResolver) AuditTrail(ctx context.Context, actor *string, subjectID *uuid.UUID, first *int, after *string) (*model.AuditEntryConnection, error) {
-	page, err := r.Accounts.AuditTrail(ctx, store.AuditQuery{Actor: actor, SubjectID: subjectID, First: pageSize(first), After: value(after)})
-	return &model.AuditEntryConnection{Nodes: page.Items, PageInfo: model.PageAt(page.Cursor, page.HasMore)}, err
+	return model.Connect[model.AuditEntryConnection](r.Accounts.AuditTrail(ctx, store.AuditQuery{Actor: actor, SubjectID: subjectID, First: pageSize(first), After: value(after)}))
 }

@@ -80,22 +80,19 @@ func newDuplicatesCommand() *cobra.Command {
 			return err
 		}
 		var rows [][]string
-		for w, number := (search.Window{First: store.MaxPageSize}), 0; ; {
-			page, err := c.Search.Duplicates(ctx, id.String(), w)
+		number := 0
+		for group, err := range store.AllPages(func(after string) (store.Page[*search.Group], error) {
+			return c.Search.Duplicates(ctx, id.String(), search.Window{First: store.MaxPageSize, After: after})
+		}) {
 			if err != nil {
 				return err
 			}
-			for _, group := range page.Items {
-				number++
-				for _, r := range group.Records {
-					rows = append(rows, append([]string{strconv.Itoa(number)}, recordCells(r)...))
-				}
-			}
-			w.After = page.Cursor
-			if !page.HasMore {
-				return printRows(c, "GROUP,"+recordHeader, rows)
+			number++
+			for _, r := range group.Records {
+				rows = append(rows, append([]string{strconv.Itoa(number)}, recordCells(r)...))
 			}
 		}
+		return printRows(c, "GROUP,"+recordHeader, rows)
 	})
 }
 

@@ -154,26 +154,28 @@ func printFacets(c call, facets []search.Facet) error {
 }
 
 func printNodes(ctx context.Context, c call, text string, limit int) error {
+	if err := c.Search.CatchUpNodes(ctx); err != nil {
+		return err
+	}
+	first := min(cmp.Or(limit, store.MaxPageSize), store.MaxPageSize)
 	var rows [][]string
-	err := c.Search.CatchUpNodes(ctx)
-	for list, more := (editorial.ListQuery{First: store.MaxPageSize}), true; more && err == nil; {
-		if limit > 0 {
-			list.First = min(list.First, limit-len(rows))
+	for n, err := range store.AllPages(func(after string) (page store.Page[*editorial.Node], _ error) {
+		found, err := c.Search.Nodes(ctx, text, editorial.ListQuery{First: first, After: after})
+		if err != nil {
+			return page, err
 		}
-		var page *search.NodeResult
-		if page, err = c.Search.Nodes(ctx, text, list); err != nil {
+		if after == "" {
+			c.note("Nodes found: %d", found.Total)
+		}
+		return found.Page, nil
+	}) {
+		if err != nil {
+			return err
+		}
+		rows = append(rows, []string{n.ID.String(), n.Type(), strconv.FormatBool(n.Status), n.Title})
+		if len(rows) == limit {
 			break
 		}
-		if list.After == "" {
-			c.note("Nodes found: %d", page.Total)
-		}
-		for _, n := range page.Items {
-			rows = append(rows, []string{n.ID.String(), n.Type(), strconv.FormatBool(n.Status), n.Title})
-		}
-		list.After, more = page.Cursor, page.HasMore && len(rows) != limit
-	}
-	if err != nil {
-		return err
 	}
 	return printRows(c, "ID,TYPE,PUBLISHED,TITLE", rows)
 }

@@ -163,7 +163,7 @@ func newSyncCommand() *cobra.Command {
 		}
 		const shown = 20
 		page, err := c.Site.SetAside(ctx, shown, "")
-		for _, node := range page.Nodes {
+		for _, node := range page.Items {
 			c.note("%s %q: %s", node.ID, node.Title, printable(node.Reason))
 		}
 		subscriptions, listErr := c.Site.Subscriptions(ctx)
@@ -173,7 +173,7 @@ func newSyncCommand() *cobra.Command {
 			}
 		}
 		what := "nodes"
-		if count > page.TotalCount {
+		if count > page.Total {
 			what = "nodes and records"
 		}
 		return cmp.Or[error](err, listErr, rejectedError{fmt.Errorf("%s set aside: %d; the rest is up to date", what, count)})

@@ -7,45 +7,12 @@ import (
 	"time"
 
 	"github.com/google/uuid"
-
-	"github.com/shelfwire/shelfwire/internal/intake/catalog"
-	"github.com/shelfwire/shelfwire/internal/sharing/review"
-	"github.com/shelfwire/shelfwire/internal/sharing/site"
-	"github.com/shelfwire/shelfwire/internal/store"
 )
-
-// A page of the audit trail.
-type AuditEntryConnection struct {
-	// The entries on this page.
-	Nodes []store.AuditEntry `json:"nodes"`
-	// Where the page stands.
-	PageInfo *PageInfo `json:"pageInfo"`
-}
-
-// A page of a source's records.
-type CatalogEntryConnection struct {
-	// How many there are on all pages.
-	TotalCount int `json:"totalCount"`
-	// Those on this page.
-	Nodes []catalog.Entry `json:"nodes"`
-	// Where the next page begins.
-	PageInfo *PageInfo `json:"pageInfo"`
-}
 
 // A problem, as BNF reports it.
 type Error struct {
 	// What went wrong.
 	Message string `json:"message"`
-}
-
-// A page of the hub's nodes.
-type HubNodeConnection struct {
-	// The number on all pages.
-	TotalCount int `json:"totalCount"`
-	// Those on this page.
-	Nodes []site.HubNode `json:"nodes"`
-	// Where the page stands.
-	PageInfo *PageInfo `json:"pageInfo"`
 }
 
 // The answer of newContent.
@@ -58,24 +25,6 @@ type NewContentResponse struct {
 	Errors []Error `json:"errors"`
 }
 
-// A page of pushes.
-type PushConnection struct {
-	// The number on all pages.
-	TotalCount int `json:"totalCount"`
-	// Those on this page.
-	Nodes []site.Push `json:"nodes"`
-	// Where the page stands.
-	PageInfo *PageInfo `json:"pageInfo"`
-}
-
-// A page of revisions.
-type RevisionConnection struct {
-	// The revisions on this page.
-	Nodes []Revision `json:"nodes"`
-	// Where the page stands.
-	PageInfo *PageInfo `json:"pageInfo"`
-}
-
 // A server.
 type SchemaInformation struct {
 	// Its name.
@@ -84,26 +33,6 @@ type SchemaInformation struct {
 	ID uuid.UUID `json:"id"`
 	// Its public address.
 	URL string `json:"url"`
-}
-
-// A page of nodes that are set aside.
-type SetAsideNodeConnection struct {
-	// The number on all pages.
-	TotalCount int `json:"totalCount"`
-	// Those on this page.
-	Nodes []site.SetAsideNode `json:"nodes"`
-	// Where the page stands.
-	PageInfo *PageInfo `json:"pageInfo"`
-}
-
-// A page of submissions.
-type SubmissionConnection struct {
-	// The number on all pages.
-	TotalCount int `json:"totalCount"`
-	// Those on this page.
-	Nodes []review.Submission `json:"nodes"`
-	// Where the page stands.
-	PageInfo *PageInfo `json:"pageInfo"`
 }
 
 // What a ticket is to import, and where to.

@@ -3,7 +3,11 @@ package model
 import (
 	"github.com/shelfwire/shelfwire/internal/editorial"
 	"github.com/shelfwire/shelfwire/internal/feed"
+	"github.com/shelfwire/shelfwire/internal/intake/catalog"
+	"github.com/shelfwire/shelfwire/internal/intake/ticket"
 	"github.com/shelfwire/shelfwire/internal/search"
+	"github.com/shelfwire/shelfwire/internal/sharing/review"
+	"github.com/shelfwire/shelfwire/internal/sharing/site"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
@@ -13,9 +17,40 @@ type PageInfo struct {
 	EndCursor   *string
 }
 
-// PageAt makes a PageInfo. An empty cursor is null.
-func PageAt(cursor string, more bool) *PageInfo {
-	return &PageInfo{HasNextPage: more, EndCursor: orNull(cursor)}
+// A Connection is a page of a list.
+type Connection[T any] struct {
+	TotalCount int
+	Nodes      []T
+	PageInfo   *PageInfo
+}
+
+// The connections that have nothing besides.
+type (
+	AuditEntryConnection   Connection[store.AuditEntry]
+	CatalogEntryConnection Connection[catalog.Entry]
+	DuplicateConnection    Connection[*search.Group]
+	HubNodeConnection      Connection[*site.HubNode]
+	PictureConnection      Connection[*editorial.Picture]
+	PushConnection         Connection[*site.Push]
+	RevisionConnection     Connection[Revision]
+	SetAsideNodeConnection Connection[site.SetAsideNode]
+	TicketConnection       Connection[*ticket.Ticket]
+	ProblemConnection      Connection[ticket.Problem]
+	SubmissionConnection   Connection[review.Submission]
+)
+
+// Connect gives a page the shape that it has in the schema, and passes on the error that came with it.
+func Connect[C ~struct {
+	TotalCount int
+	Nodes      []T
+	PageInfo   *PageInfo
+}, T any](page store.Page[T], err error) (*C, error) {
+	return &C{TotalCount: page.Total, Nodes: page.Items, PageInfo: PageInfoOf(page)}, err
+}
+
+// PageInfoOf gives null for an empty cursor.
+func PageInfoOf[T any](page store.Page[T]) *PageInfo {
+	return &PageInfo{HasNextPage: page.HasMore, EndCursor: orNull(page.Cursor)}
 }
 
 // NodeConnection is a page of nodes.

@@ -6,30 +6,8 @@ import (
 	"strings"
 
 	"github.com/shelfwire/shelfwire/graph/scalar"
-	"github.com/shelfwire/shelfwire/internal/editorial"
-	"github.com/shelfwire/shelfwire/internal/intake/ticket"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
-	"github.com/shelfwire/shelfwire/internal/store"
 )
-
-// A Connection is a page of a list.
-type Connection[T any] struct {
-	TotalCount int
-	Nodes      []T
-	PageInfo   *PageInfo
-}
-
-// The connections whose total comes with the page.
-type (
-	TicketConnection  Connection[*ticket.Ticket]
-	ProblemConnection Connection[ticket.Problem]
-	PictureConnection Connection[*editorial.Picture]
-)
-
-// ConnectionOf gives a page the shape that it has in the schema.
-func ConnectionOf[T any](page store.Page[T]) *Connection[T] {
-	return &Connection[T]{TotalCount: page.Total, Nodes: page.Items, PageInfo: PageAt(page.Cursor, page.HasMore)}
-}
 
 // ColumnInput says what a table's column holds.
 type ColumnInput struct{ Name, Key string }

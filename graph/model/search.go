@@ -32,9 +32,6 @@ func (c *NodeConnection) Highlights() []search.NodeHighlight {
 // CatchingUp says that the latest changes are missing.
 func (c *NodeConnection) CatchingUp() bool { return c.Result != nil && c.Result.Behind }
 
-// DuplicateConnection is a page of groups.
-type DuplicateConnection Connection[*search.Group]
-
 // SearchSuggestion is a search.Suggestion with its query's text alone.
 type SearchSuggestion struct {
 	Kind   search.SuggestionKind

@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"math"
 	"slices"
-	"strconv"
 
 	"github.com/google/uuid"
 
@@ -23,12 +21,12 @@ func (s *Service) RevertNode(ctx context.Context, id uuid.UUID, revision int, ba
 		if err := cmp.Or(requireRevision(n, baseRevision), requireEditable(n)); err != nil {
 			return err
 		}
-		found, _, err := tx.Revisions(ctx, id, revision+1, 1)
-		if len(found) == 0 || found[0].Number != revision {
+		found, err := tx.Revisions(ctx, id, 1, store.NumberCursor(int64(revision)+1))
+		if len(found.Items) == 0 || found.Items[0].Number != revision {
 			return cmp.Or(err, fault.New(fault.NotFound, "it has no earlier revision with the number %d", revision))
 		}
 		undelete(n)
-		n.Document, n.Terms = found[0].Document, content.TermsByID(found[0].TermIDs)
+		n.Document, n.Terms = found.Items[0].Document, content.TermsByID(found.Items[0].TermIDs)
 		return nil
 	})
 }
@@ -97,33 +95,25 @@ func (s *Service) presentOne(ctx context.Context, r *store.Reader, n *content.No
 const maxRevisionPage = 50
 
 // Revisions lists a node as it was in each version that a later one replaced, newest first.
-func (s *Service) Revisions(ctx context.Context, id uuid.UUID, first int, after string) (List, error) {
+func (s *Service) Revisions(ctx context.Context, id uuid.UUID, first int, after string) (page store.Page[*Node], _ error) {
 	if err := cmp.Or(auth.Require(ctx, auth.Editor), store.CheckPageSize("first", first)); err != nil {
-		return List{}, err
+		return page, err
 	}
-	before, err := strconv.Atoi(cmp.Or(after, strconv.Itoa(math.MaxInt32)))
-	if err != nil {
-		return List{}, store.BadCursor(after)
-	}
-	return store.View(ctx, s.store, func(r *store.Reader) (list List, err error) {
+	return store.View(ctx, s.store, func(r *store.Reader) (store.Page[*Node], error) {
 		current, err := r.NodeByID(ctx, id)
 		if current == nil {
-			return list, cmp.Or(err, errNoNode(id))
+			return page, cmp.Or(err, errNoNode(id))
 		}
-		revisions, more, err := r.Revisions(ctx, id, before, min(first, maxRevisionPage))
+		revisions, err := r.Revisions(ctx, id, min(first, maxRevisionPage), after)
 		if err != nil {
-			return list, err
+			return page, err
 		}
-		versions, err := versionsOf(ctx, r, current, revisions)
+		versions, err := versionsOf(ctx, r, current, revisions.Items)
 		if err != nil {
-			return list, err
+			return page, err
 		}
-		list.HasMore = more
-		if len(revisions) > 0 {
-			list.Cursor = strconv.Itoa(revisions[len(revisions)-1].Number)
-		}
-		list.Nodes, err = s.present(ctx, r, versions...)
-		return list, err
+		nodes, err := s.present(ctx, r, versions...)
+		return store.WithItems(revisions, nodes), err
 	})
 }
 

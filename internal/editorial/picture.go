@@ -50,11 +50,7 @@ func (s *Service) Pictures(ctx context.Context, search string, first int, after 
 		for _, word := range store.Words(search) {
 			query.Where(picture.FoldedTextsContains(word))
 		}
-		page, err := store.ReadPage(ctx, query.Clone(), store.ByIDDescending(func(row *ent.Picture) int { return row.ID }), first, after)
-		if err != nil {
-			return page, err
-		}
-		page.Total, err = query.Count(ctx)
+		page, err := store.ReadCountedPage(ctx, query, store.ByIDDescending(func(row *ent.Picture) int { return row.ID }), first, after)
 		return page, err
 	})
 	return store.MapPage(page, s.pictureOf), err

@@ -101,14 +101,6 @@ type ListQuery struct {
 	After string
 }
 
-// A List is one page of nodes.
-type List struct {
-	Nodes []*Node
-	// Cursor is the After of the next page. It is empty if this one is.
-	Cursor  string
-	HasMore bool
-}
-
 // restrict narrows a query to what the caller may see, and reports whether anything is left.
 func (q *ListQuery) restrict(ctx context.Context) (ok bool, err error) {
 	if isEditor(ctx) {
@@ -128,18 +120,18 @@ func (q *ListQuery) restrict(ctx context.Context) (ok bool, err error) {
 }
 
 // Nodes lists the nodes that the caller may read.
-func (s *Service) Nodes(ctx context.Context, q ListQuery) (List, error) {
+func (s *Service) Nodes(ctx context.Context, q ListQuery) (store.Page[*Node], error) {
 	ok, err := q.restrict(ctx)
 	if err := cmp.Or(store.CheckPageSize("first", q.First), err); !ok || err != nil {
-		return List{}, err
+		return store.Page[*Node]{}, err
 	}
-	return store.View(ctx, s.store, func(r *store.Reader) (List, error) {
+	return store.View(ctx, s.store, func(r *store.Reader) (store.Page[*Node], error) {
 		page, err := r.ListNodes(ctx, q.NodeFilter, q.Order, q.After, q.First)
 		if err != nil {
-			return List{}, err
+			return store.Page[*Node]{}, err
 		}
-		nodes, err := s.present(ctx, r, page.Nodes...)
-		return List{Nodes: nodes, Cursor: page.Cursor, HasMore: page.HasMore}, err
+		nodes, err := s.present(ctx, r, page.Items...)
+		return store.WithItems(page, nodes), err
 	})
 }
 

@@ -51,24 +51,13 @@ func (r *Record) AppendJSON(dst []byte) []byte {
 // All yields a collection's records. It reads a page at a time, so that a slow reader holds
 // no snapshot open, and ends with an error if the caller loses the collection.
 func (s *Service) All(ctx context.Context, id uuid.UUID) iter.Seq2[*Record, error] {
-	return func(yield func(*Record, error) bool) {
-		for after, more := "", true; more; {
-			page, err := s.Records(ctx, Query{Collection: id.String(), First: store.BatchSize, After: after})
-			if err == nil && after != "" && page.Total == 0 {
-				err = store.ErrNoCollection
-			}
-			if err != nil {
-				yield(nil, err)
-				return
-			}
-			for _, r := range page.Items {
-				if !yield(r, nil) {
-					return
-				}
-			}
-			after, more = page.Cursor, page.HasMore
+	return store.AllPages(func(after string) (store.Page[*Record], error) {
+		page, err := s.Records(ctx, Query{Collection: id.String(), First: store.BatchSize, After: after})
+		if err == nil && after != "" && page.Total == 0 {
+			err = store.ErrNoCollection
 		}
-	}
+		return page, err
+	})
 }
 
 // MarshalJSON is AppendJSON.

@@ -46,8 +46,7 @@ type Collection struct {
 // IsPrivateOnHub reports whether it is the copy of one that is not known to be public on the hub.
 func (c *Collection) IsPrivateOnHub() bool { return c.Copied && (c.HubPublic == nil || !*c.HubPublic) }
 
-// CollectionOf converts a row, which may be nil.
-func CollectionOf(row *ent.Collection) *Collection {
+func collectionOf(row *ent.Collection) *Collection {
 	if row == nil {
 		return nil
 	}
@@ -67,7 +66,7 @@ func (r *Reader) collections(ctx context.Context, where ...predicate.Collection)
 	rows, err := r.Collection.Query().Where(where...).Order(collection.BySlug()).All(ctx)
 	all := make([]*Collection, len(rows))
 	for i, row := range rows {
-		all[i] = CollectionOf(row)
+		all[i] = collectionOf(row)
 	}
 	return all, err
 }

@@ -20,7 +20,7 @@ func (tx *Tx) CreateCollection(ctx context.Context, c Collection) (*Collection, 
 		create.SetID(c.ID).SetCopied(true)
 	}
 	row, err := create.Save(ctx)
-	return CollectionOf(row), err
+	return collectionOf(row), err
 }
 
 // SetFollowed says whether a subscription keeps a copy. No ticket can be undone in one that it does.
@@ -30,7 +30,7 @@ func (tx *Tx) SetFollowed(ctx context.Context, id uuid.UUID, followed bool) (*Co
 		update.ClearLastTicketID()
 	}
 	row, err := update.Save(ctx)
-	return CollectionOf(row), err
+	return collectionOf(row), err
 }
 
 // SetHubPublic notes whether a copy's original is public.

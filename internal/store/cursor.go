@@ -14,6 +14,9 @@ func EncodeCursor(number int64, id uuid.UUID) string {
 	return base64.RawURLEncoding.EncodeToString(binary.AppendVarint(id[:], number))
 }
 
+// NumberCursor is the cursor in a list whose items are numbered.
+func NumberCursor(number int64) string { return EncodeCursor(number, uuid.Nil) }
+
 // DecodeCursor takes apart what EncodeCursor made.
 func DecodeCursor(cursor string) (number int64, id uuid.UUID, err error) {
 	raw, err := base64.RawURLEncoding.DecodeString(cursor)

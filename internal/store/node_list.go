@@ -46,26 +46,14 @@ const (
 	Soonest NodeOrder = "SOONEST" // events only, by start
 )
 
-// A NodePage is one page of a list.
-type NodePage struct {
-	Nodes []*content.Node
-	// Cursor continues after the last node. It is empty if there is none.
-	Cursor  string
-	HasMore bool
-}
-
 // ListNodes gives up to limit nodes after a cursor, and fewer if they are large.
-func (r *Reader) ListNodes(ctx context.Context, f NodeFilter, order NodeOrder, after string, limit int) (NodePage, error) {
-	var afterKey int64
-	var afterID uuid.UUID
-	if after != "" {
-		var err error
-		if afterKey, afterID, err = DecodeCursor(after); err != nil {
-			return NodePage{}, err
-		}
+func (r *Reader) ListNodes(ctx context.Context, f NodeFilter, order NodeOrder, after string, limit int) (page Page[*content.Node], err error) {
+	afterKey, afterID, err := DecodeCursor(after)
+	if after != "" && err != nil {
+		return page, err
 	}
 	var entries []ListEntry
-	err := r.listQuery(f, order, func(s *sql.Selector, key, id string) {
+	err = r.listQuery(f, order, func(s *sql.Selector, key, id string) {
 		direction, beyond := sql.Desc, sql.CompositeLT
 		if order == Soonest {
 			direction, beyond = sql.Asc, sql.CompositeGT
@@ -76,15 +64,15 @@ func (r *Reader) ListNodes(ctx context.Context, f NodeFilter, order NodeOrder, a
 		selectEntries(s, key).OrderBy(direction(key), direction(id)).Limit(limit + 1)
 	}).Scan(ctx, &entries)
 	if err != nil {
-		return NodePage{}, err
+		return page, err
 	}
 
 	ids := make([]uuid.UUID, FitPage(entries[:min(limit, len(entries))], func(e ListEntry) int { return e.Size }))
 	for i := range ids {
 		ids[i] = entries[i].ID
 	}
-	page := NodePage{HasMore: len(ids) < len(entries)}
-	page.Nodes, err = r.NodesInOrder(ctx, ids)
+	page.HasMore = len(ids) < len(entries)
+	page.Items, err = r.NodesInOrder(ctx, ids)
 	if last := len(ids) - 1; last >= 0 {
 		page.Cursor = EncodeCursor(entries[last].Key, ids[last])
 	}

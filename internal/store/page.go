@@ -2,11 +2,9 @@ package store
 
 import (
 	"context"
-	"strconv"
-	"time"
+	"iter"
 
 	"entgo.io/ent/dialect/sql"
-	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 )
@@ -24,12 +22,9 @@ type Page[T any] struct {
 	HasMore bool
 }
 
-// Fill takes the items of a query that asked for one more than first, which shows whether there are more.
-func (p *Page[T]) Fill(items []T, first int, cursor func(T) string) {
-	p.Items, p.HasMore = items[:min(first, len(items))], len(items) > first
-	if n := len(p.Items); n > 0 {
-		p.Cursor = cursor(p.Items[n-1])
-	}
+// WithItems gives the same page with other items.
+func WithItems[From, To any](page Page[From], items []To) Page[To] {
+	return Page[To]{Items: items, Total: page.Total, Cursor: page.Cursor, HasMore: page.HasMore}
 }
 
 // MapPage gives the same page with each item converted.
@@ -38,54 +33,7 @@ func MapPage[From, To any](page Page[From], convert func(From) To) Page[To] {
 	for i, item := range page.Items {
 		items[i] = convert(item)
 	}
-	return Page[To]{Items: items, Total: page.Total, Cursor: page.Cursor, HasMore: page.HasMore}
-}
-
-// An Order sorts a list of rows, and finds a cursor's place in it.
-type Order[Row any] struct {
-	sort   func(*sql.Selector)
-	cursor func(Row) string
-	after  func(cursor string) (func(*sql.Selector), error)
-}
-
-const idColumn = "id"
-
-// ByID is the order of rows with integer IDs, oldest first.
-func ByID[Row any](id func(Row) int) Order[Row] { return byID(id, sql.OrderAsc(), sql.FieldGT) }
-
-// ByIDDescending is ByID with the newest first.
-func ByIDDescending[Row any](id func(Row) int) Order[Row] {
-	return byID(id, sql.OrderDesc(), sql.FieldLT)
-}
-
-func byID[Row any](id func(Row) int, direction sql.OrderTermOption, beyond func(string, any) func(*sql.Selector)) Order[Row] {
-	return Order[Row]{
-		sort:   sql.OrderByField(idColumn, direction).ToFunc(),
-		cursor: func(row Row) string { return strconv.Itoa(id(row)) },
-		after: func(cursor string) (func(*sql.Selector), error) {
-			last, err := strconv.Atoi(cursor)
-			if err != nil {
-				return nil, BadCursor(cursor)
-			}
-			return beyond(idColumn, last), nil
-		},
-	}
-}
-
-// NewestFirst is the order of rows with UUIDs by a column of times. A cursor counts the time in units.
-func NewestFirst[Row any](column string, unit time.Duration, key func(Row) (time.Time, uuid.UUID)) Order[Row] {
-	return Order[Row]{
-		sort: func(s *sql.Selector) { s.OrderBy(sql.Desc(s.C(column)), sql.Desc(s.C(idColumn))) },
-		cursor: func(row Row) string {
-			at, id := key(row)
-			return EncodeCursor(at.UnixNano()/int64(unit), id)
-		},
-		after: func(cursor string) (func(*sql.Selector), error) {
-			units, id, err := DecodeCursor(cursor)
-			at := time.Unix(0, units*int64(unit)).UTC()
-			return sql.OrPredicates(sql.FieldLT(column, at), sql.AndPredicates(sql.FieldEQ(column, at), sql.FieldLT(idColumn, id))), err
-		},
-	}
+	return WithItems(page, items)
 }
 
 // A listQuery is any of ent's queries.
@@ -93,7 +41,9 @@ type listQuery[Query, Row any, Where, Sort ~func(*sql.Selector)] interface {
 	Where(...Where) Query
 	Order(...Sort) Query
 	Limit(int) Query
+	Clone() Query
 	All(context.Context) ([]Row, error)
+	Count(context.Context) (int, error)
 }
 
 // ReadPage checks a page's size and cursor, and reads it from a query. It leaves Total at zero.
@@ -111,8 +61,41 @@ func ReadPage[Query listQuery[Query, Row, Where, Sort], Row any, Where, Sort ~fu
 		query = query.Where(beyond)
 	}
 	rows, err := query.Order(order.sort).Limit(first + 1).All(ctx)
-	page.Fill(rows, first, order.cursor)
+	page.Items, page.HasMore = rows[:min(first, len(rows))], len(rows) > first
+	if n := len(page.Items); n > 0 {
+		page.Cursor = order.cursor(page.Items[n-1])
+	}
 	return page, err
+}
+
+// ReadCountedPage is ReadPage with the Total.
+func ReadCountedPage[Query listQuery[Query, Row, Where, Sort], Row any, Where, Sort ~func(*sql.Selector)](
+	ctx context.Context, query Query, order Order[Row], first int, after string,
+) (Page[Row], error) {
+	page, err := ReadPage(ctx, query.Clone(), order, first, after)
+	if err != nil {
+		return page, err
+	}
+	page.Total, err = query.Count(ctx)
+	return page, err
+}
+
+// AllPages yields each item of a list, and ends with the error if a page cannot be read.
+func AllPages[T any](read func(after string) (Page[T], error)) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
+		for page := (Page[T]{HasMore: true}); page.HasMore; {
+			var err error
+			if page, err = read(page.Cursor); err != nil {
+				yield(*new(T), err)
+				return
+			}
+			for _, item := range page.Items {
+				if !yield(item, nil) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // CheckPageSize refuses a number of items that one call cannot handle. what names it.

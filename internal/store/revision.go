@@ -11,6 +11,7 @@ import (
 	"github.com/goccy/go-json"
 	"github.com/google/uuid"
 
+	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/ent/node"
 	"github.com/shelfwire/shelfwire/ent/revision"
 	"github.com/shelfwire/shelfwire/internal/content"
@@ -37,23 +38,17 @@ func (tx *Tx) RemoveRevisions(ctx context.Context, ids []int) (int, error) {
 	return tx.Revision.Delete().Where(revision.IDIn(ids...)).Exec(ctx)
 }
 
-// Revisions lists, newest first, up to limit of a node's replaced versions with
-// numbers below before, and says whether there are more.
-func (r *Reader) Revisions(ctx context.Context, id uuid.UUID, before, limit int) (revisions []content.Revision, more bool, err error) {
-	rows, err := r.Revision.Query().Where(ofNodes(id), revision.NumberLT(before)).
-		Order(revision.ByNumber(sql.OrderDesc())).Limit(limit + 1).All(ctx)
-	if err != nil {
-		return nil, false, err
-	}
-	revisions = make([]content.Revision, min(limit, len(rows)))
-	for i := range revisions {
-		row := rows[i]
-		revisions[i] = content.Revision{
-			Number: row.Number, Status: row.Status, TermIDs: row.TermIds, Author: row.Author, Changed: time.Unix(row.Changed, 0).UTC(),
-		}
-		if err := json.Unmarshal([]byte(row.Document), &revisions[i].Document); err != nil {
-			return nil, false, fmt.Errorf("node %s: revision %d: %w", id, row.Number, err)
+// Revisions lists a node's replaced versions, newest first. A cursor is the NumberCursor of one.
+func (r *Reader) Revisions(ctx context.Context, id uuid.UUID, first int, after string) (Page[content.Revision], error) {
+	order := byNumber(revision.FieldNumber, func(row *ent.Revision) int { return row.Number }, sql.OrderDesc(), sql.FieldLT)
+	rows, err := ReadPage(ctx, r.Revision.Query().Where(ofNodes(id)), order, first, after)
+	page := MapPage(rows, func(row *ent.Revision) content.Revision {
+		return content.Revision{Number: row.Number, Status: row.Status, TermIDs: row.TermIds, Author: row.Author, Changed: time.Unix(row.Changed, 0).UTC()}
+	})
+	for i, row := range rows.Items {
+		if err := json.Unmarshal([]byte(row.Document), &page.Items[i].Document); err != nil {
+			return page, fmt.Errorf("node %s: revision %d: %w", id, row.Number, err)
 		}
 	}
-	return revisions, len(rows) > limit, nil
+	return page, err
 }

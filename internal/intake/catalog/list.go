@@ -52,10 +52,7 @@ func (s *Service) List(ctx context.Context, name string, sel Selection, first in
 		if err != nil {
 			return page, err
 		}
-		rows, err := store.ReadPage(ctx, query.Clone(), store.ByID(func(e *ent.Entry) int { return int(e.ID) }), first, after)
-		if err == nil {
-			rows.Total, err = query.Count(ctx)
-		}
+		rows, err := store.ReadCountedPage(ctx, query, store.ByID(func(e *ent.Entry) int64 { return e.ID }), first, after)
 		for _, e := range rows.Items {
 			if sel.RejectedBy != nil && err == nil {
 				e.Note, err = db.Rejection.Query().Where(rejection.TargetID(*sel.RejectedBy), rejection.RecordID(*e.RecordID)).Select(rejection.FieldMessage).String(ctx)

@@ -166,7 +166,7 @@ func (imp *Importer) expired(ctx context.Context, r *store.Reader, term uuid.UUI
 	if page.HasMore {
 		next = page.Cursor
 	}
-	return slices.DeleteFunc(page.Nodes, func(n *content.Node) bool {
+	return slices.DeleteFunc(page.Items, func(n *content.Node) bool {
 		return n.Author != imp.author() || n.Fields.Event.Ends().Timestamp >= cutoff.Unix()
 	}), next, err
 }

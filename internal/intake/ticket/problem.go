@@ -106,10 +106,7 @@ func (s *Service) Problems(ctx context.Context, id uuid.UUID, first int, after s
 			return page, err
 		}
 		query := r.Problem.Query().Where(problem.TicketID(id))
-		rows, err := store.ReadPage(ctx, query.Clone(), store.ByID(func(p *ent.Problem) int { return p.ID }), first, after)
-		if err == nil {
-			rows.Total, err = query.Count(ctx)
-		}
+		rows, err := store.ReadCountedPage(ctx, query, store.ByID(func(p *ent.Problem) int { return p.ID }), first, after)
 		return store.MapPage(rows, func(p *ent.Problem) Problem {
 			return Problem{Severity: Severity(p.Severity), File: p.File, Line: p.Line, Record: p.Record, Message: p.Message}
 		}), err

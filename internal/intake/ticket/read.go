@@ -3,6 +3,7 @@ package ticket
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"github.com/google/uuid"
@@ -43,21 +44,36 @@ func require(ctx context.Context, r *store.Reader, id uuid.UUID) (*Ticket, error
 
 // Find gives a ticket as its owner or an editor sees it, and nil to anyone else.
 func Find(ctx context.Context, r *store.Reader, id uuid.UUID) (*Ticket, error) {
-	row, err := r.Ticket.Query().Where(ticketrow.ID(id)).WithCollection().Only(ctx)
+	row, err := r.Ticket.Query().Where(ticketrow.ID(id)).Only(ctx)
 	if err != nil || !auth.From(ctx).Manages(row.OwnerID) {
 		return nil, ent.MaskNotFound(err)
 	}
-	return present(ctx, row), nil
+	tickets, err := present(ctx, r, row)
+	return cmp.Or(tickets...), err
 }
 
-func present(ctx context.Context, row *ent.Ticket) *Ticket {
-	t := fromRow(row)
-	t.Address = ""
-	t.target = store.CollectionOf(row.Edges.Collection)
-	if t.target != nil && t.target.Slug != "" && records.MayChange(ctx, t.target) {
-		t.Collection = t.target
+func present(ctx context.Context, r *store.Reader, rows ...*ent.Ticket) ([]*Ticket, error) {
+	var ids []uuid.UUID
+	for _, row := range rows {
+		ids = append(ids, *cmp.Or(row.CollectionID, &uuid.Nil))
 	}
-	return t
+	collections, err := r.CollectionsByID(ctx, ids...)
+	if err != nil {
+		return nil, err
+	}
+	tickets := make([]*Ticket, len(rows))
+	for i, row := range rows {
+		t := fromRow(row)
+		t.Address = ""
+		if at := slices.IndexFunc(collections, func(c *store.Collection) bool { return c.ID == ids[i] }); at >= 0 {
+			t.target = collections[at]
+		}
+		if t.target != nil && t.target.Slug != "" && records.MayChange(ctx, t.target) {
+			t.Collection = t.target
+		}
+		tickets[i] = t
+	}
+	return tickets, nil
 }
 
 // A Query asks for a page of tickets. Nil filters keep all.
@@ -86,11 +102,9 @@ func (s *Service) List(ctx context.Context, q Query) (page store.Page[*Ticket], 
 		if q.State != nil {
 			query.Where(ticketrow.StateEQ(ticketrow.State(*q.State)))
 		}
-		rows, err := store.ReadPage(ctx, query.Clone().WithCollection(), newestFirst, q.First, q.After)
-		if err == nil {
-			rows.Total, err = query.Count(ctx)
-		}
-		return store.MapPage(rows, func(row *ent.Ticket) *Ticket { return present(ctx, row) }), err
+		rows, err := store.ReadCountedPage(ctx, query, newestFirst, q.First, q.After)
+		tickets, presentErr := present(ctx, r, rows.Items...)
+		return store.WithItems(rows, tickets), cmp.Or(err, presentErr)
 	})
 }
 

@@ -107,7 +107,7 @@ func (e *Export) Write(ctx context.Context, w io.Writer) error {
 		out.Next = out.Self + "?" + url.Values{"after": {page.Cursor}}.Encode()
 	}
 	out.Entries = func(yield func(listing.ExportedNode) bool) {
-		for _, n := range page.Nodes {
+		for _, n := range page.Items {
 			if !yield(entryOf(n)) {
 				return
 			}

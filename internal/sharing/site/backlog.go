@@ -149,38 +149,14 @@ type SetAsideNode struct {
 	NextAttempt *time.Time
 }
 
-// SetAsidePage is one page of the nodes that could not be taken from the hub.
-type SetAsidePage struct {
-	Nodes      []SetAsideNode
-	TotalCount int
-	// Cursor continues after this page. It is empty if the page is.
-	Cursor  string
-	HasMore bool
-}
-
 // SetAside lists the nodes that could not be taken from the hub, each with its reason.
-func (s *Service) SetAside(ctx context.Context, first int, after string) (SetAsidePage, error) {
-	return view(ctx, s, func(r *store.Reader) (page SetAsidePage, err error) {
-		afterID, err := uuid.Parse(cmp.Or(after, uuid.Nil.String()))
-		if err != nil {
-			return page, store.BadCursor(after)
-		}
-		if err := store.CheckPageSize("first", first); err != nil {
-			return page, err
-		}
-		rows, err := r.Backlog.Query().Where(isSetAside, backlog.IDGT(afterID)).Order(backlog.ByID()).Limit(first + 1).All(ctx)
-		if err != nil {
-			return page, err
-		}
-		for _, row := range rows[:min(first, len(rows))] {
-			page.Nodes = append(page.Nodes, SetAsideNode{ID: row.ID, Title: row.Title, Reason: row.LastError, Attempts: row.Failures, NextAttempt: row.DueAt})
-		}
-		page.HasMore = len(rows) > first
-		if len(page.Nodes) > 0 {
-			page.Cursor = page.Nodes[len(page.Nodes)-1].ID.String()
-		}
-		page.TotalCount, err = r.Backlog.Query().Where(isSetAside).Count(ctx)
-		return page, err
+func (s *Service) SetAside(ctx context.Context, first int, after string) (store.Page[SetAsideNode], error) {
+	return view(ctx, s, func(r *store.Reader) (store.Page[SetAsideNode], error) {
+		order := store.ByUUID(func(row *ent.Backlog) uuid.UUID { return row.ID })
+		rows, err := store.ReadCountedPage(ctx, r.Backlog.Query().Where(isSetAside), order, first, after)
+		return store.MapPage(rows, func(row *ent.Backlog) SetAsideNode {
+			return SetAsideNode{ID: row.ID, Title: row.Title, Reason: row.LastError, Attempts: row.Failures, NextAttempt: row.DueAt}
+		}), err
 	})
 }
 

@@ -106,7 +106,7 @@ func (s *Service) request(ctx context.Context, id uuid.UUID, write func(*store.T
 
 // Push says where a node stands with the hub, or nil if it was never submitted.
 func (s *Service) Push(ctx context.Context, id uuid.UUID) (*Push, error) {
-	page, err := s.pushes(ctx, 1, push.ID(id))
+	page, err := s.pushes(ctx, 1, "", push.ID(id))
 	if len(page.Items) == 0 {
 		return nil, err
 	}
@@ -115,42 +115,30 @@ func (s *Service) Push(ctx context.Context, id uuid.UUID) (*Push, error) {
 
 // Pushes lists what this site has submitted, latest first.
 func (s *Service) Pushes(ctx context.Context, first int, after string) (store.Page[*Push], error) {
-	var where []predicate.Push
-	if after != "" {
-		nanos, _, err := store.DecodeCursor(after)
-		if err != nil {
-			return store.Page[*Push]{}, err
-		}
-		where = append(where, push.SubmittedAtLT(time.Unix(0, nanos).UTC()))
-	}
-	return s.pushes(ctx, first, where...)
+	return s.pushes(ctx, first, after)
 }
 
-func (s *Service) pushes(ctx context.Context, first int, where ...predicate.Push) (store.Page[*Push], error) {
-	page, err := view(ctx, s, func(r *store.Reader) (page store.Page[*Push], err error) {
-		if err := store.CheckPageSize("first", first); err != nil {
-			return page, err
-		}
-		rows, err := r.Push.Query().Where(where...).Order(ent.Desc(push.FieldSubmittedAt)).Limit(first + 1).All(ctx)
+var latestPushFirst = store.NewestFirst(push.FieldSubmittedAt, time.Nanosecond, func(row *ent.Push) (time.Time, uuid.UUID) { return row.SubmittedAt, row.ID })
+
+func (s *Service) pushes(ctx context.Context, first int, after string, where ...predicate.Push) (store.Page[*Push], error) {
+	page, err := view(ctx, s, func(r *store.Reader) (page store.Page[*Push], _ error) {
+		rows, err := store.ReadCountedPage(ctx, r.Push.Query().Where(where...), latestPushFirst, first, after)
 		if err != nil {
 			return page, err
 		}
-		rows, page.HasMore = rows[:min(first, len(rows))], len(rows) > first
-		nodes, nodesErr := r.NodesByID(ctx, pushIDs(rows))
+		nodes, nodesErr := r.NodesByID(ctx, pushIDs(rows.Items))
 		outbox, outboxErr := r.Consumer.Get(ctx, queue.FixedID(pushQueue))
 		if err := cmp.Or(nodesErr, ent.MaskNotFound(outboxErr)); err != nil {
 			return page, err
 		}
-		for _, row := range rows {
+		return store.MapPage(rows, func(row *ent.Push) *Push {
 			n := nodes[row.ID]
 			p := &Push{ID: row.ID, Title: n.Title, State: PushState(row.State), Note: row.Note, SubmittedAt: row.SubmittedAt, Edited: n.Revision != row.Revision}
 			if outbox != nil && (p.State == Sending || p.State == Withdrawing) {
 				p.Note = outbox.LastError
 			}
-			page.Items, page.Cursor = append(page.Items, p), store.EncodeCursor(row.SubmittedAt.UnixNano(), row.ID)
-		}
-		page.Total, err = r.Push.Query().Count(ctx)
-		return page, err
+			return p
+		}), nil
 	})
 	if err == nil {
 		s.showLatestOutcomes(ctx, page.Items)

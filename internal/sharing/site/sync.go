@@ -57,7 +57,7 @@ func (s *Service) Sync(ctx context.Context) (setAside int, err error) {
 	for _, sub := range following {
 		setAside += len(sub.Refused)
 	}
-	return page.TotalCount + setAside, cmp.Or(err, followingErr)
+	return page.Total + setAside, cmp.Or(err, followingErr)
 }
 
 func (s *Service) retryAll(ctx context.Context, tx *store.Tx) error {

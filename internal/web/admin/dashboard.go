@@ -66,7 +66,7 @@ func (p Pages) dashboard(w http.ResponseWriter, r *http.Request) error {
 	if err := cmp.Or(concernsErr, recentErr, hubErr); err != nil {
 		return err
 	}
-	return ui.Render(w, r, dashboardPage(overview{concerns: concerns, recent: recent.Nodes, hub: hub, hasSites: p.Accounts.HasSites(ctx)}))
+	return ui.Render(w, r, dashboardPage(overview{concerns: concerns, recent: recent.Items, hub: hub, hasSites: p.Accounts.HasSites(ctx)}))
 }
 
 func (p Pages) showAuditTrail(w http.ResponseWriter, r *http.Request) error {

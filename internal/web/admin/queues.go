@@ -8,13 +8,14 @@ import (
 
 	"github.com/shelfwire/shelfwire/internal/queue"
 	"github.com/shelfwire/shelfwire/internal/sharing/site"
+	"github.com/shelfwire/shelfwire/internal/store"
 	"github.com/shelfwire/shelfwire/internal/web/ui"
 )
 
 type queuesView struct {
 	statuses []queue.Status
 	failures []queue.Failure
-	setAside site.SetAsidePage
+	setAside store.Page[site.SetAsideNode]
 }
 
 func (p Pages) showQueues(w http.ResponseWriter, r *http.Request) error {

@@ -81,7 +81,7 @@ func (p Pages) calendar(w http.ResponseWriter, r *http.Request, term content.Ter
 		if err != nil {
 			return err
 		}
-		for _, n := range list.Nodes {
+		for _, n := range list.Items {
 			s.add(n)
 		}
 		query.After, s.cutShort = list.Cursor, list.HasMore
@@ -100,8 +100,8 @@ func published(term content.Term, from time.Time) store.NodeFilter {
 func (p Pages) nextMonthWithEvents(r *http.Request, term content.Term) (time.Time, error) {
 	at := time.Now()
 	next, err := p.Content.Nodes(r.Context(), editorial.ListQuery{NodeFilter: published(term, at), Order: store.Soonest, First: 1})
-	if len(next.Nodes) > 0 {
-		start := next.Nodes[0].Fields.Event.Start.Time()
+	if len(next.Items) > 0 {
+		start := next.Items[0].Fields.Event.Start.Time()
 		at = at.In(start.Location())
 		if start.After(at) {
 			at = start

@@ -180,10 +180,10 @@ func (p Pages) explainConflict(ctx context.Context, e *editor) error {
 	theirs := e.stored
 	if theirs == nil {
 		last, err := p.Content.Revisions(ctx, e.id, 1, "")
-		if err != nil || len(last.Nodes) == 0 {
+		if err != nil || len(last.Items) == 0 {
 			return cmp.Or(err, ui.NotFound(ctx))
 		}
-		e.conflict = &conflict{revision: last.Nodes[0].Revision + 1}
+		e.conflict = &conflict{revision: last.Items[0].Revision + 1}
 		return ui.Fault(ctx, fault.StaleRevision, "Not saved: the node was deleted while you were editing. What you typed is still here.")
 	}
 	mine, err := p.Content.Preview(ctx, editorial.Draft{ID: e.id, Document: *e.doc, TermIDs: e.termIDs})

@@ -10,6 +10,7 @@ import (
 	"github.com/a-h/templ"
 
 	"github.com/shelfwire/shelfwire/internal/editorial"
+	"github.com/shelfwire/shelfwire/internal/store"
 	"github.com/shelfwire/shelfwire/internal/web/nodeform"
 	"github.com/shelfwire/shelfwire/internal/web/ui"
 )
@@ -23,7 +24,7 @@ func (p Pages) showHistory(w http.ResponseWriter, r *http.Request, n *editorial.
 		return err
 	}
 	if after == "" {
-		list.Nodes = slices.Insert(list.Nodes, 0, n)
+		list.Items = slices.Insert(list.Items, 0, n)
 	}
 	return ui.Render(w, r, historyPage(n, list))
 }
@@ -33,11 +34,11 @@ func (p Pages) revision(ctx context.Context, n *editorial.Node, number int) (*ed
 	if number == n.Revision {
 		return n, nil
 	}
-	list, err := p.Content.Revisions(ctx, n.ID, 1, strconv.Itoa(number+1))
-	if len(list.Nodes) == 0 || list.Nodes[0].Revision != number {
+	list, err := p.Content.Revisions(ctx, n.ID, 1, store.NumberCursor(int64(number)+1))
+	if len(list.Items) == 0 || list.Items[0].Revision != number {
 		return nil, err
 	}
-	return list.Nodes[0], nil
+	return list.Items[0], nil
 }
 
 func (p Pages) showRevision(w http.ResponseWriter, r *http.Request, n *editorial.Node) error {

@@ -97,7 +97,7 @@ func (p Pages) showNodeChoices(w http.ResponseWriter, r *http.Request) error {
 	ctx, typed := r.Context(), r.FormValue("q")
 	if strings.Contains(typed, "/") {
 		if n, err := p.Content.NodeAt(ctx, typed); err == nil && n != nil { // else it is a title
-			return ui.Render(w, r, nodeChoices(editorial.List{Nodes: []*editorial.Node{n}}))
+			return ui.Render(w, r, nodeChoices(store.Page[*editorial.Node]{Items: []*editorial.Node{n}}))
 		}
 	}
 	list, err := p.Content.Nodes(ctx, editorial.ListQuery{NodeFilter: store.NodeFilter{Title: typed}, Order: store.Latest, First: choicesSize})

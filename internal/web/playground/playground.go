@@ -65,7 +65,7 @@ func (p Pages) likelyTerms(ctx context.Context) ([]content.Term, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, n := range newest.Nodes {
+	for _, n := range newest.Items {
 		if len(n.Terms) > 0 {
 			return n.Terms, nil
 		}

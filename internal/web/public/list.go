@@ -46,7 +46,7 @@ func (s section) query(first int, after string) editorial.ListQuery {
 // A frontSection is the beginning of a section, on the front page.
 type frontSection struct {
 	section
-	editorial.List
+	store.Page[*editorial.Node]
 }
 
 func (p Pages) showFront(w http.ResponseWriter, r *http.Request) error {
@@ -56,7 +56,7 @@ func (p Pages) showFront(w http.ResponseWriter, r *http.Request) error {
 		if err != nil {
 			return err
 		}
-		if len(list.Nodes) > 0 {
+		if len(list.Items) > 0 {
 			front = append(front, frontSection{s, list})
 		}
 	}
@@ -140,7 +140,7 @@ func (p Pages) termQuery(ctx context.Context, term content.Term) (editorial.List
 	all := editorial.ListQuery{NodeFilter: store.NodeFilter{TermID: &term.ID, Status: new(true)}, First: pageSize, After: ui.After(ctx)}
 	// The newest node usually settles it, without reading the whole term.
 	newest, err := p.Content.Nodes(ctx, editorial.ListQuery{NodeFilter: all.NodeFilter, First: 1})
-	if len(newest.Nodes) == 0 || newest.Nodes[0].Fields.Event == nil {
+	if len(newest.Items) == 0 || newest.Items[0].Fields.Event == nil {
 		return all, err
 	}
 	others, coming := all, events.query(pageSize, all.After)

@@ -11,6 +11,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/editorial"
 	"github.com/shelfwire/shelfwire/internal/sharing/site"
+	"github.com/shelfwire/shelfwire/internal/store"
 	"github.com/shelfwire/shelfwire/internal/web/ui"
 )
 
@@ -56,7 +57,7 @@ type overview struct {
 	// hub is nil if the server is not paired.
 	hub           *site.Hub
 	subscriptions []*site.Subscription
-	setAside      site.SetAsidePage
+	setAside      store.Page[site.SetAsideNode]
 }
 
 func (p Pages) showList(w http.ResponseWriter, r *http.Request) error {

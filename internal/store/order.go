@@ -1,0 +1,73 @@
+package store
+
+import (
+	"strconv"
+	"time"
+
+	"entgo.io/ent/dialect/sql"
+	"github.com/google/uuid"
+)
+
+// An Order sorts a list of rows, and finds a cursor's place in it.
+type Order[Row any] struct {
+	sort   func(*sql.Selector)
+	cursor func(Row) string
+	after  func(cursor string) (func(*sql.Selector), error)
+}
+
+const idColumn = "id"
+
+// ByID is the order of rows with integer IDs, oldest first.
+func ByID[Row any, N int | int64](id func(Row) N) Order[Row] {
+	return byNumber(idColumn, id, sql.OrderAsc(), sql.FieldGT)
+}
+
+// ByIDDescending is ByID with the newest first.
+func ByIDDescending[Row any](id func(Row) int) Order[Row] {
+	return byNumber(idColumn, id, sql.OrderDesc(), sql.FieldLT)
+}
+
+func byNumber[Row any, N int | int64](column string, number func(Row) N, direction sql.OrderTermOption, beyond func(string, any) func(*sql.Selector)) Order[Row] {
+	return Order[Row]{
+		sort:   sql.OrderByField(column, direction).ToFunc(),
+		cursor: func(row Row) string { return NumberCursor(int64(number(row))) },
+		after: func(cursor string) (func(*sql.Selector), error) {
+			last, err := strconv.ParseInt(cursor, 10, 64) // as the first release spelled it
+			if err != nil {
+				last, _, err = DecodeCursor(cursor)
+			}
+			return beyond(column, last), err
+		},
+	}
+}
+
+// ByUUID is the order of rows by their UUIDs.
+func ByUUID[Row any](id func(Row) uuid.UUID) Order[Row] {
+	return Order[Row]{
+		sort:   sql.OrderByField(idColumn).ToFunc(),
+		cursor: func(row Row) string { return EncodeCursor(0, id(row)) },
+		after: func(cursor string) (func(*sql.Selector), error) {
+			last, err := uuid.Parse(cursor) // as the first release spelled it
+			if err != nil {
+				_, last, err = DecodeCursor(cursor)
+			}
+			return sql.FieldGT(idColumn, last), err
+		},
+	}
+}
+
+// NewestFirst is the order of rows with UUIDs by a column of times. A cursor counts the time in units.
+func NewestFirst[Row any](column string, unit time.Duration, key func(Row) (time.Time, uuid.UUID)) Order[Row] {
+	return Order[Row]{
+		sort: func(s *sql.Selector) { s.OrderBy(sql.Desc(s.C(column)), sql.Desc(s.C(idColumn))) },
+		cursor: func(row Row) string {
+			at, id := key(row)
+			return EncodeCursor(at.UnixNano()/int64(unit), id)
+		},
+		after: func(cursor string) (func(*sql.Selector), error) {
+			units, id, err := DecodeCursor(cursor)
+			at := time.Unix(0, units*int64(unit)).UTC()
+			return func(s *sql.Selector) { s.Where(sql.CompositeLT(s.Columns(column, idColumn), at, id)) }, err
+		},
+	}
+}

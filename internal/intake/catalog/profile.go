@@ -4,7 +4,10 @@ import (
 	"context"
 	"errors"
 
+	"github.com/google/uuid"
+
 	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/format/argot"
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
@@ -18,12 +21,12 @@ func (r *runner) checkProfile(ctx context.Context) error {
 	return err
 }
 
-// CheckProfiles gives records.ErrOtherProfile if a catalogue's profile is not the one that its records follow.
-func (s *Service) CheckProfiles(ctx context.Context, db *store.Reader) error {
+// eachCollection visits those that the catalogues have made.
+func (s *Service) eachCollection(ctx context.Context, db *store.Reader, visit func(id uuid.UUID, profile *argot.Profile) error) error {
 	for _, c := range s.catalogs {
 		saved, err := c.savedState(ctx, db)
 		if err == nil && saved.collection != nil {
-			err = records.CheckMirrorProfile(ctx, db, saved.collection.ID, c.profile)
+			err = visit(saved.collection.ID, c.profile)
 		}
 		if err != nil {
 			return err
@@ -32,21 +35,21 @@ func (s *Service) CheckProfiles(ctx context.Context, db *store.Reader) error {
 	return nil
 }
 
+// CheckProfiles gives records.ErrOtherProfile if a catalogue's profile is not the one that its records follow.
+func (s *Service) CheckProfiles(ctx context.Context, db *store.Reader) error {
+	return s.eachCollection(ctx, db, func(id uuid.UUID, profile *argot.Profile) error {
+		return records.CheckMirrorProfile(ctx, db, id, profile)
+	})
+}
+
 // AdoptProfiles lets each catalogue's next run convert its records by the profile that it has in this process.
 func (s *Service) AdoptProfiles(ctx context.Context) error {
 	if err := auth.Require(ctx, auth.Admin); err != nil {
 		return err
 	}
 	return s.store.InTx(ctx, func(tx *store.Tx) error {
-		for _, c := range s.catalogs {
-			saved, err := c.savedState(ctx, &tx.Reader)
-			if err == nil && saved.collection != nil {
-				err = records.AdoptMirrorProfile(ctx, tx, saved.collection.ID, c.profile)
-			}
-			if err != nil {
-				return err
-			}
-		}
-		return nil
+		return s.eachCollection(ctx, &tx.Reader, func(id uuid.UUID, profile *argot.Profile) error {
+			return records.AdoptMirrorProfile(ctx, tx, id, profile)
+		})
 	})
 }

@@ -141,7 +141,7 @@ func (c *channelRound) fail(o *outcome, failure error) {
 
 // message words a batch's failure for editors.
 func (imp *Importer) message(failure error) string {
-	return imp.secrets.Hide(strings.TrimSuffix(fault.Input(failure).Error(), ".") + ".")
+	return imp.secrets.Hide(strings.TrimRight(fault.Input(failure).Error(), ".") + ".")
 }
 
 // unreadable is the failure of a batch whose items were all rejected.

@@ -3,6 +3,7 @@ package importer_test
 import (
 	"net/http"
 	"net/url"
+	"strings"
 	"testing"
 
 	"github.com/shelfwire/shelfwire/internal/intake/importer"
@@ -35,6 +36,9 @@ func newHeldWorld(t *testing.T) *world {
 
 func TestASourceThatShrinksIsHeldUntilItIsMended(t *testing.T) {
 	w := newHeldWorld(t)
+	if failure := w.Do(t, `{ importer(name: "test") { channels { batches { failure } } } }`, nil).Get("importer.channels.0.batches.0.failure").Str; !strings.HasSuffix(failure, "--force.") {
+		t.Errorf("the failure is %q, want one full stop at its end", failure)
+	}
 	hubtest.Want(t, w.Do(t, `{ concerns { kind } importer(name: "test") { channels { batches { state heldDeletions } } } }`, nil),
 		"importer.channels.0.batches.0", `{"state":"held","heldDeletions":208}`, "concerns.#.kind", `["FAILED_BATCHES"]`)
 	w.wantRun("failed: The run would delete 208")

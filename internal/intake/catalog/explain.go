@@ -103,11 +103,18 @@ func unixTime(seconds int64) *time.Time {
 }
 
 func (c *Catalog) trace(ctx context.Context, db *store.Reader, t *Trace, e *ent.Entry, saved savedState) error {
-	t.Harvested, t.Datestamp, t.Class, t.Note, t.ArgotID = unixTime(e.Harvested), unixTime(e.Datestamp), new(Class(e.Class)), e.Note, e.ArgotID
-	t.Availability, t.LookedUp, t.LookupProblem = answersOf(e), unixTime(e.LookedUp), e.LookupProblem
+	t.Harvested = unixTime(e.Harvested)
+	t.Datestamp = unixTime(e.Datestamp)
+	t.Class = new(Class(e.Class))
+	t.Note = e.Note
+	t.ArgotID = e.ArgotID
+	t.Availability = answersOf(e)
+	t.LookedUp = unixTime(e.LookedUp)
+	t.LookupProblem = e.LookupProblem
 	withXML, err := loadXML(ctx, db, []*ent.Entry{e})
 	xml, xmlErr := withXML[0].xml()
-	t.XML, err = string(xml), cmp.Or(err, xmlErr)
+	t.XML = string(xml)
+	err = cmp.Or(err, xmlErr)
 	if !records.SeesPrivate(ctx, cmp.Or(saved.collection, &store.Collection{}).OwnerID) {
 		t.XML = c.publicXML(withXML[0], t.XML)
 	}

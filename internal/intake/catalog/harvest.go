@@ -172,7 +172,9 @@ func (r *runner) reconcile(ctx context.Context, client harvester.Client) error {
 	if err != nil {
 		return err
 	}
-	r.state.From, r.state.Reconciled, r.state.MustReconcile = from, r.options.Now(), false
+	r.state.From = from
+	r.state.Reconciled = r.options.Now()
+	r.state.MustReconcile = false
 	return r.commit(ctx, nil)
 }
 

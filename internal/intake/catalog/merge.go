@@ -98,8 +98,12 @@ func (r *runner) merge(ctx context.Context, db *store.Reader, harvested []harves
 }
 
 func (r *runner) setVersion(e *ent.Entry, record harvestedRecord) {
-	e.Digest, e.Harvested, e.Stage = record.digest, r.options.Now().Unix(), new(toSort)
-	e.Class, e.Note, e.LookupDue = string(cmp.Or(record.withdrawn, Waiting)), "", nil
+	e.Digest = record.digest
+	e.Harvested = r.options.Now().Unix()
+	e.Stage = new(toSort)
+	e.Class = string(cmp.Or(record.withdrawn, Waiting))
+	e.Note = ""
+	e.LookupDue = nil
 	if record.problem != nil {
 		e.Note = record.problem.Error()
 	}

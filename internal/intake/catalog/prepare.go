@@ -43,8 +43,14 @@ func (r *runner) loadState(ctx context.Context) (savedState, error) {
 // startOver has the next harvest read all of the source.
 func (r *runner) startOver() {
 	s := &r.state
-	s.MustReconcile, s.Source = s.Source != "", r.sourceDigest()
-	s.Prefix, s.Token, s.From, s.Reconciled, s.Files, s.PrimoFiles = "", "", time.Time{}, r.options.Now(), nil, nil
+	s.MustReconcile = s.Source != ""
+	s.Source = r.sourceDigest()
+	s.Prefix = ""
+	s.Token = ""
+	s.From = time.Time{}
+	s.Reconciled = r.options.Now()
+	s.Files = nil
+	s.PrimoFiles = nil
 	s.RemainingCalls = nil // the quota may have been raised
 }
 

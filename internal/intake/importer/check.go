@@ -96,7 +96,9 @@ func (c *channelRound) check(ctx context.Context, t *task) (*outcome, error) {
 	var err error
 	switch {
 	case isMissing(failure) && c.imp.offset(t.Period, c.now) != 0:
-		o.result, row.State, failure = Unpublished, batch.StateUnpublished, nil
+		o.result = Unpublished
+		row.State = batch.StateUnpublished
+		failure = nil
 	case failure != nil:
 	case got.unchanged:
 		o.result = Unchanged
@@ -113,7 +115,10 @@ func (c *channelRound) check(ctx context.Context, t *task) (*outcome, error) {
 	if failure != nil {
 		c.fail(o, failure)
 	} else {
-		row.Failure, row.Failures, row.Etag, row.LastModified = "", 0, got.etag, got.lastModified
+		row.Failure = ""
+		row.Failures = 0
+		row.Etag = got.etag
+		row.LastModified = got.lastModified
 		row.AddressHash, row.RawHash, row.FilteredHash = got.addressHash, got.rawHash, got.filteredHash
 	}
 	row.ConfigHash = c.imp.configHashes[t.Channel.ID]

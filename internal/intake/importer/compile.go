@@ -108,7 +108,9 @@ func (imp *Importer) setSchedule(c listing.Settings) error {
 	if !known {
 		return c.ErrorAt(fmt.Errorf("%q is not daily, weekly, monthly or one", c.Period), "period")
 	}
-	imp.behind, imp.ahead, imp.shortAhead = *cmp.Or(c.Behind, &defaults.behind), *cmp.Or(c.Ahead, &defaults.ahead), *cmp.Or(c.Short.Ahead, &defaults.short)
+	imp.behind = *cmp.Or(c.Behind, &defaults.behind)
+	imp.ahead = *cmp.Or(c.Ahead, &defaults.ahead)
+	imp.shortAhead = *cmp.Or(c.Short.Ahead, &defaults.short)
 	imp.Every, imp.shortEvery = cmp.Or(time.Duration(c.Every), defaultEvery), time.Duration(c.Short.Every)
 	imp.horizon, imp.keep = cmp.Or(time.Duration(c.Horizon), defaultHorizon), (*time.Duration)(c.Keep)
 

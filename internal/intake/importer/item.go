@@ -35,7 +35,10 @@ func (imp *Importer) prepareItems(b *listing.Batch, items *listing.Items, term u
 			if ends.Before(b.Since) || imp.sliced() && (!it.Start.Before(until) || it.Start.Before(from) && !ends.After(from)) {
 				continue
 			}
-			e.Start, e.End, e.Event, e.AllDay = it.Start.Unix(), ends.Unix(), true, it.AllDay
+			e.Start = it.Start.Unix()
+			e.End = ends.Unix()
+			e.Event = true
+			e.AllDay = it.AllDay
 			e.UntilNext, e.WasUpcoming = it.UntilNext && it.End.IsZero(), ends.After(now)
 		}
 		it.Language = cmp.Or(b.Channel.Language, it.Language)

@@ -108,7 +108,8 @@ func (l nodesByBatch) replace(batchID uuid.UUID, prepared []preparedItem, proble
 	for id, nodes := range l {
 		for j, node := range nodes {
 			if i, isListed := positions[node.ID]; isListed {
-				current[i].WasUpcoming, l[id][j].Superseded = current[i].WasUpcoming || node.WasUpcoming, node.Hash != current[i].Hash
+				current[i].WasUpcoming = current[i].WasUpcoming || node.WasUpcoming
+				l[id][j].Superseded = node.Hash != current[i].Hash
 			}
 		}
 	}

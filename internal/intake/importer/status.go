@@ -108,7 +108,9 @@ func (s *Service) Status(ctx context.Context, name string) (*Status, error) {
 		now := s.clock()
 		status := &Status{Importer: imp, Requested: requested, Periods: imp.periods(now)}
 		if consumer != nil {
-			status.Running, status.NextRun, status.Problem = consumer.Lease != nil && consumer.LeaseUntil.After(store.Now()), consumer.DueAt, consumer.LastError
+			status.Running = consumer.Lease != nil && consumer.LeaseUntil.After(store.Now())
+			status.NextRun = consumer.DueAt
+			status.Problem = consumer.LastError
 		}
 		for _, channel := range imp.Channels {
 			line := ChannelStatus{Channel: channel}

@@ -134,7 +134,9 @@ func (r *trialRun) download(ctx context.Context, addresses []*url.URL) (*fetchRe
 	raw, rawErr := io.ReadAll(io.LimitReader(got.raw(), listing.MaxTextSize))
 	filtered, filteredErr := io.ReadAll(got.filtered())
 	secrets := r.imp.secrets
-	r.URL, r.Raw, r.Filtered = secrets.address(got.address), secrets.Hide(listing.Decode(raw, "")), secrets.Hide(string(filtered))
+	r.URL = secrets.address(got.address)
+	r.Raw = secrets.Hide(listing.Decode(raw, ""))
+	r.Filtered = secrets.Hide(string(filtered))
 	return got, cmp.Or(err, rawErr, filteredErr)
 }
 

@@ -71,7 +71,9 @@ func (item *Item) read(xml *xmlstream.Reader) (err error) {
 			wrapper := xml.Depth() - 1
 			item.Metadata, err = xml.AppendElement(make([]byte, 0, 4<<10))
 			if errors.Is(err, xmlstream.ErrMismatch) {
-				item.Problem, inMetadata, err = errors.Unwrap(err), false, xml.Abandon(wrapper)
+				item.Problem = errors.Unwrap(err)
+				inMetadata = false
+				err = xml.Abandon(wrapper)
 			}
 		case string(name) == "metadata":
 			inMetadata = true

@@ -37,7 +37,7 @@ linters:
         linters: [revive]
         text: comment on exported type
       # The interfaces describe these one-line methods.
-      - path: ^internal/content/
+      - path: ^content/
         linters: [revive]
         text: exported method \w+\.(TypeName|StoredFile|NodeIDs) should
 

@@ -30,7 +30,7 @@ local_prefix: github.com/shelfwire/shelfwire
 # Types of the same name in these packages are used as they are.
 autobind:
   - github.com/shelfwire/shelfwire/graph/model
-  - github.com/shelfwire/shelfwire/internal/content
+  - github.com/shelfwire/shelfwire/content
   - github.com/shelfwire/shelfwire/internal/sharing/site
 
 models:
@@ -93,7 +93,7 @@ models:
   Severity: {model: github.com/shelfwire/shelfwire/internal/intake/ticket.Severity}
   Format: {model: github.com/shelfwire/shelfwire/internal/intake/upload.Format}
 
-  ScheduleInput: {model: github.com/shelfwire/shelfwire/internal/content.Schedule}
+  ScheduleInput: {model: github.com/shelfwire/shelfwire/content.Schedule}
   ImportStatus: {model: github.com/99designs/gqlgen/graphql.String}
   Concern: {model: github.com/shelfwire/shelfwire/internal/operations/upkeep.Concern}
   ConcernCase: {model: github.com/shelfwire/shelfwire/internal/operations/upkeep.Case}
@@ -112,39 +112,39 @@ models:
   HoldingInput: {model: github.com/shelfwire/shelfwire/internal/store.Holding}
   QueueStatus: {model: github.com/shelfwire/shelfwire/internal/queue.Status}
   FailedJob: {model: github.com/shelfwire/shelfwire/internal/queue.Failure}
-  DateTimeInput: {model: github.com/shelfwire/shelfwire/internal/content.DateTime}
-  CreditInput: {model: github.com/shelfwire/shelfwire/internal/content.Credit}
-  TextInput: {model: github.com/shelfwire/shelfwire/internal/content.Text}
-  LinkInput: {model: github.com/shelfwire/shelfwire/internal/content.Link}
-  WorkId: {model: github.com/shelfwire/shelfwire/internal/content.WorkID}
-  WorkIdInput: {model: github.com/shelfwire/shelfwire/internal/content.WorkID}
-  CQLSearchInput: {model: github.com/shelfwire/shelfwire/internal/content.CQLSearch}
+  DateTimeInput: {model: github.com/shelfwire/shelfwire/content.DateTime}
+  CreditInput: {model: github.com/shelfwire/shelfwire/content.Credit}
+  TextInput: {model: github.com/shelfwire/shelfwire/content.Text}
+  LinkInput: {model: github.com/shelfwire/shelfwire/content.Link}
+  WorkId: {model: github.com/shelfwire/shelfwire/content.WorkID}
+  WorkIdInput: {model: github.com/shelfwire/shelfwire/content.WorkID}
+  CQLSearchInput: {model: github.com/shelfwire/shelfwire/content.CQLSearch}
   Picture: {model: github.com/shelfwire/shelfwire/internal/editorial.Picture}
-  StoredFile: {model: github.com/shelfwire/shelfwire/internal/content.Blob}
-  ImageInput: {model: github.com/shelfwire/shelfwire/internal/content.Image}
-  FileInput: {model: github.com/shelfwire/shelfwire/internal/content.File}
-  EmbedVideoInput: {model: github.com/shelfwire/shelfwire/internal/content.AnyVideo}
+  StoredFile: {model: github.com/shelfwire/shelfwire/content.Blob}
+  ImageInput: {model: github.com/shelfwire/shelfwire/content.Image}
+  FileInput: {model: github.com/shelfwire/shelfwire/content.File}
+  EmbedVideoInput: {model: github.com/shelfwire/shelfwire/content.AnyVideo}
 
   # A field that holds one member of a union has that member's Go type.
-  MediaInterface: {model: github.com/shelfwire/shelfwire/internal/content.Media}
+  MediaInterface: {model: github.com/shelfwire/shelfwire/content.Media}
   MediaUnion:
     model:
-      - github.com/shelfwire/shelfwire/internal/content.Media
-      - github.com/shelfwire/shelfwire/internal/content.MediaImage
-      - github.com/shelfwire/shelfwire/internal/content.MediaDocument
-      - github.com/shelfwire/shelfwire/internal/content.MediaAudio
-  ParagraphInterface: {model: github.com/shelfwire/shelfwire/internal/content.Paragraph}
+      - github.com/shelfwire/shelfwire/content.Media
+      - github.com/shelfwire/shelfwire/content.MediaImage
+      - github.com/shelfwire/shelfwire/content.MediaDocument
+      - github.com/shelfwire/shelfwire/content.MediaAudio
+  ParagraphInterface: {model: github.com/shelfwire/shelfwire/content.Paragraph}
   ParagraphUnion:
     model:
-      - github.com/shelfwire/shelfwire/internal/content.Paragraph
-      - github.com/shelfwire/shelfwire/internal/content.GoLink
-  ParagraphInput: {model: github.com/shelfwire/shelfwire/internal/content.AnyParagraph}
-  MediaImageInput: {model: github.com/shelfwire/shelfwire/internal/content.MediaImage}
-  MediaDocumentInput: {model: github.com/shelfwire/shelfwire/internal/content.MediaDocument}
-  MediaAudioInput: {model: github.com/shelfwire/shelfwire/internal/content.MediaAudio}
-  MediaVideoInput: {model: github.com/shelfwire/shelfwire/internal/content.MediaVideo}
-  MediaVideotoolInput: {model: github.com/shelfwire/shelfwire/internal/content.MediaVideotool}
-  MediaVideotoolVerticalInput: {model: github.com/shelfwire/shelfwire/internal/content.MediaVideotoolVertical}
+      - github.com/shelfwire/shelfwire/content.Paragraph
+      - github.com/shelfwire/shelfwire/content.GoLink
+  ParagraphInput: {model: github.com/shelfwire/shelfwire/content.AnyParagraph}
+  MediaImageInput: {model: github.com/shelfwire/shelfwire/content.MediaImage}
+  MediaDocumentInput: {model: github.com/shelfwire/shelfwire/content.MediaDocument}
+  MediaAudioInput: {model: github.com/shelfwire/shelfwire/content.MediaAudio}
+  MediaVideoInput: {model: github.com/shelfwire/shelfwire/content.MediaVideo}
+  MediaVideotoolInput: {model: github.com/shelfwire/shelfwire/content.MediaVideotool}
+  MediaVideotoolVerticalInput: {model: github.com/shelfwire/shelfwire/content.MediaVideotoolVertical}
   Catalog: {model: github.com/shelfwire/shelfwire/internal/intake/catalog.Status}
   CatalogTarget: {model: github.com/shelfwire/shelfwire/internal/intake/catalog.TargetStatus}
   CatalogRun: {model: github.com/shelfwire/shelfwire/internal/intake/catalog.Run}

@@ -4,7 +4,7 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/shelfwire/shelfwire/internal/content"
+	"github.com/shelfwire/shelfwire/content"
 )
 
 type schemaField struct{ typeName, name string }

@@ -20,10 +20,10 @@ import (
 	gqlparser "github.com/vektah/gqlparser/v2"
 	"github.com/vektah/gqlparser/v2/ast"
 
+	"github.com/shelfwire/shelfwire/content"
 	"github.com/shelfwire/shelfwire/graph/model"
 	"github.com/shelfwire/shelfwire/graph/scalar"
 	"github.com/shelfwire/shelfwire/internal/auth"
-	"github.com/shelfwire/shelfwire/internal/content"
 	"github.com/shelfwire/shelfwire/internal/editorial"
 	"github.com/shelfwire/shelfwire/internal/feed"
 	"github.com/shelfwire/shelfwire/internal/format/listing"
@@ -3850,7 +3850,7 @@ func (ec *executionContext) field_Query_nodes_args(ctx context.Context, rawArgs 
 	args["status"] = arg5
 	arg6, err := graphql.ProcessArgField(ctx, rawArgs, "syncState",
 		func(ctx context.Context, v any) (*content.SyncState, error) {
-			return ec.unmarshalOSyncState2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐSyncState(ctx, v)
+			return ec.unmarshalOSyncState2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐSyncState(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -4350,7 +4350,7 @@ func (ec *executionContext) field_Query_terms_args(ctx context.Context, rawArgs 
 	args["name"] = arg0
 	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "kind",
 		func(ctx context.Context, v any) (*content.TermKind, error) {
-			return ec.unmarshalOTermKind2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐTermKind(ctx, v)
+			return ec.unmarshalOTermKind2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐTermKind(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -7110,7 +7110,7 @@ func (ec *executionContext) _Change_term(ctx context.Context, field graphql.Coll
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *content.Term) graphql.Marshaler {
-			return ec.marshalOTerm2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐTerm(ctx, selections, v)
+			return ec.marshalOTerm2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐTerm(ctx, selections, v)
 		},
 		true,
 		false,
@@ -7898,7 +7898,7 @@ func (ec *executionContext) _ContentSubscription_tags(ctx context.Context, field
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []content.Term) graphql.Marshaler {
-			return ec.marshalNTerm2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐTermᚄ(ctx, selections, v)
+			return ec.marshalNTerm2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐTermᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -7930,7 +7930,7 @@ func (ec *executionContext) _ContentSubscription_categories(ctx context.Context,
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []content.Term) graphql.Marshaler {
-			return ec.marshalNTerm2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐTermᚄ(ctx, selections, v)
+			return ec.marshalNTerm2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐTermᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -9768,7 +9768,7 @@ func (ec *executionContext) _HubNode_publicationDate(ctx context.Context, field 
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v content.DateTime) graphql.Marshaler {
-			return ec.marshalNDateTime2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐDateTime(ctx, selections, v)
+			return ec.marshalNDateTime2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐDateTime(ctx, selections, v)
 		},
 		true,
 		true,
@@ -9956,7 +9956,7 @@ func (ec *executionContext) _HubTerm_kind(ctx context.Context, field graphql.Col
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v content.TermKind) graphql.Marshaler {
-			return ec.marshalNTermKind2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐTermKind(ctx, selections, v)
+			return ec.marshalNTermKind2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐTermKind(ctx, selections, v)
 		},
 		true,
 		true,
@@ -10584,7 +10584,7 @@ func (ec *executionContext) _ImporterChannel_term(ctx context.Context, field gra
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *content.Term) graphql.Marshaler {
-			return ec.marshalOTerm2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐTerm(ctx, selections, v)
+			return ec.marshalOTerm2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐTerm(ctx, selections, v)
 		},
 		true,
 		false,
@@ -10841,7 +10841,7 @@ func (ec *executionContext) _MediaAudio_mediaAudioFile(ctx context.Context, fiel
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v content.File) graphql.Marshaler {
-			return ec.marshalNFile2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐFile(ctx, selections, v)
+			return ec.marshalNFile2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐFile(ctx, selections, v)
 		},
 		true,
 		true,
@@ -10919,7 +10919,7 @@ func (ec *executionContext) _MediaDocument_mediaFile(ctx context.Context, field 
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v content.File) graphql.Marshaler {
-			return ec.marshalNFile2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐFile(ctx, selections, v)
+			return ec.marshalNFile2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐFile(ctx, selections, v)
 		},
 		true,
 		true,
@@ -11020,7 +11020,7 @@ func (ec *executionContext) _MediaImage_mediaImage(ctx context.Context, field gr
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v content.Image) graphql.Marshaler {
-			return ec.marshalNImage2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐImage(ctx, selections, v)
+			return ec.marshalNImage2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐImage(ctx, selections, v)
 		},
 		true,
 		true,
@@ -12360,7 +12360,7 @@ func (ec *executionContext) _Mutation_uploadFile(ctx context.Context, field grap
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *content.Blob) graphql.Marshaler {
-			return ec.marshalNStoredFile2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐBlob(ctx, selections, v)
+			return ec.marshalNStoredFile2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐBlob(ctx, selections, v)
 		},
 		true,
 		true,
@@ -13682,7 +13682,7 @@ func (ec *executionContext) _Mutation_saveTerm(ctx context.Context, field graphq
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *content.Term) graphql.Marshaler {
-			return ec.marshalNTerm2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐTerm(ctx, selections, v)
+			return ec.marshalNTerm2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐTerm(ctx, selections, v)
 		},
 		true,
 		true,
@@ -13726,7 +13726,7 @@ func (ec *executionContext) _Mutation_mergeTerms(ctx context.Context, field grap
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *content.Term) graphql.Marshaler {
-			return ec.marshalNTerm2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐTerm(ctx, selections, v)
+			return ec.marshalNTerm2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐTerm(ctx, selections, v)
 		},
 		true,
 		true,
@@ -14214,7 +14214,7 @@ func (ec *executionContext) _NodeArticle_changed(ctx context.Context, field grap
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v content.DateTime) graphql.Marshaler {
-			return ec.marshalNDateTime2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐDateTime(ctx, selections, v)
+			return ec.marshalNDateTime2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐDateTime(ctx, selections, v)
 		},
 		true,
 		true,
@@ -14246,7 +14246,7 @@ func (ec *executionContext) _NodeArticle_created(ctx context.Context, field grap
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v content.DateTime) graphql.Marshaler {
-			return ec.marshalNDateTime2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐDateTime(ctx, selections, v)
+			return ec.marshalNDateTime2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐDateTime(ctx, selections, v)
 		},
 		true,
 		true,
@@ -14278,7 +14278,7 @@ func (ec *executionContext) _NodeArticle_publicationDate(ctx context.Context, fi
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v content.DateTime) graphql.Marshaler {
-			return ec.marshalNDateTime2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐDateTime(ctx, selections, v)
+			return ec.marshalNDateTime2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐDateTime(ctx, selections, v)
 		},
 		true,
 		true,
@@ -14333,7 +14333,7 @@ func (ec *executionContext) _NodeArticle_paragraphs(ctx context.Context, field g
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []content.Paragraph) graphql.Marshaler {
-			return ec.marshalOParagraphUnion2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐParagraphᚄ(ctx, selections, v)
+			return ec.marshalOParagraphUnion2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐParagraphᚄ(ctx, selections, v)
 		},
 		true,
 		false,
@@ -14356,7 +14356,7 @@ func (ec *executionContext) _NodeArticle_terms(ctx context.Context, field graphq
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []content.Term) graphql.Marshaler {
-			return ec.marshalNTerm2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐTermᚄ(ctx, selections, v)
+			return ec.marshalNTerm2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐTermᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -14466,7 +14466,7 @@ func (ec *executionContext) _NodeArticle_schedule(ctx context.Context, field gra
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v content.Schedule) graphql.Marshaler {
-			return ec.marshalNSchedule2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐSchedule(ctx, selections, v)
+			return ec.marshalNSchedule2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐSchedule(ctx, selections, v)
 		},
 		true,
 		true,
@@ -14498,7 +14498,7 @@ func (ec *executionContext) _NodeArticle_canonicalUrl(ctx context.Context, field
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *content.Link) graphql.Marshaler {
-			return ec.marshalOLink2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐLink(ctx, selections, v)
+			return ec.marshalOLink2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐLink(ctx, selections, v)
 		},
 		true,
 		false,
@@ -14576,7 +14576,7 @@ func (ec *executionContext) _NodeArticle_teaserImage(ctx context.Context, field 
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *content.MediaImage) graphql.Marshaler {
-			return ec.marshalOMediaUnion2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMediaImage(ctx, selections, v)
+			return ec.marshalOMediaUnion2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐMediaImage(ctx, selections, v)
 		},
 		true,
 		false,
@@ -14879,7 +14879,7 @@ func (ec *executionContext) _NodeEvent_changed(ctx context.Context, field graphq
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v content.DateTime) graphql.Marshaler {
-			return ec.marshalNDateTime2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐDateTime(ctx, selections, v)
+			return ec.marshalNDateTime2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐDateTime(ctx, selections, v)
 		},
 		true,
 		true,
@@ -14911,7 +14911,7 @@ func (ec *executionContext) _NodeEvent_created(ctx context.Context, field graphq
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v content.DateTime) graphql.Marshaler {
-			return ec.marshalNDateTime2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐDateTime(ctx, selections, v)
+			return ec.marshalNDateTime2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐDateTime(ctx, selections, v)
 		},
 		true,
 		true,
@@ -14943,7 +14943,7 @@ func (ec *executionContext) _NodeEvent_publicationDate(ctx context.Context, fiel
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v content.DateTime) graphql.Marshaler {
-			return ec.marshalNDateTime2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐDateTime(ctx, selections, v)
+			return ec.marshalNDateTime2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐDateTime(ctx, selections, v)
 		},
 		true,
 		true,
@@ -14998,7 +14998,7 @@ func (ec *executionContext) _NodeEvent_paragraphs(ctx context.Context, field gra
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []content.Paragraph) graphql.Marshaler {
-			return ec.marshalOParagraphUnion2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐParagraphᚄ(ctx, selections, v)
+			return ec.marshalOParagraphUnion2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐParagraphᚄ(ctx, selections, v)
 		},
 		true,
 		false,
@@ -15021,7 +15021,7 @@ func (ec *executionContext) _NodeEvent_terms(ctx context.Context, field graphql.
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []content.Term) graphql.Marshaler {
-			return ec.marshalNTerm2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐTermᚄ(ctx, selections, v)
+			return ec.marshalNTerm2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐTermᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -15131,7 +15131,7 @@ func (ec *executionContext) _NodeEvent_schedule(ctx context.Context, field graph
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v content.Schedule) graphql.Marshaler {
-			return ec.marshalNSchedule2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐSchedule(ctx, selections, v)
+			return ec.marshalNSchedule2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐSchedule(ctx, selections, v)
 		},
 		true,
 		true,
@@ -15209,7 +15209,7 @@ func (ec *executionContext) _NodeEvent_teaserImage(ctx context.Context, field gr
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *content.MediaImage) graphql.Marshaler {
-			return ec.marshalOMediaUnion2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMediaImage(ctx, selections, v)
+			return ec.marshalOMediaUnion2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐMediaImage(ctx, selections, v)
 		},
 		true,
 		false,
@@ -15232,7 +15232,7 @@ func (ec *executionContext) _NodeEvent_start(ctx context.Context, field graphql.
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v content.DateTime) graphql.Marshaler {
-			return ec.marshalNDateTime2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐDateTime(ctx, selections, v)
+			return ec.marshalNDateTime2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐDateTime(ctx, selections, v)
 		},
 		true,
 		true,
@@ -15264,7 +15264,7 @@ func (ec *executionContext) _NodeEvent_end(ctx context.Context, field graphql.Co
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *content.DateTime) graphql.Marshaler {
-			return ec.marshalODateTime2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐDateTime(ctx, selections, v)
+			return ec.marshalODateTime2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐDateTime(ctx, selections, v)
 		},
 		true,
 		false,
@@ -15388,7 +15388,7 @@ func (ec *executionContext) _NodeEvent_credits(ctx context.Context, field graphq
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*content.Credit) graphql.Marshaler {
-			return ec.marshalOCredit2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐCreditᚄ(ctx, selections, v)
+			return ec.marshalOCredit2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐCreditᚄ(ctx, selections, v)
 		},
 		true,
 		false,
@@ -15420,7 +15420,7 @@ func (ec *executionContext) _NodeEvent_canonicalUrl(ctx context.Context, field g
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *content.Link) graphql.Marshaler {
-			return ec.marshalOLink2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐLink(ctx, selections, v)
+			return ec.marshalOLink2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐLink(ctx, selections, v)
 		},
 		true,
 		false,
@@ -15544,7 +15544,7 @@ func (ec *executionContext) _NodeGoArticle_changed(ctx context.Context, field gr
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v content.DateTime) graphql.Marshaler {
-			return ec.marshalNDateTime2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐDateTime(ctx, selections, v)
+			return ec.marshalNDateTime2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐDateTime(ctx, selections, v)
 		},
 		true,
 		true,
@@ -15576,7 +15576,7 @@ func (ec *executionContext) _NodeGoArticle_created(ctx context.Context, field gr
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v content.DateTime) graphql.Marshaler {
-			return ec.marshalNDateTime2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐDateTime(ctx, selections, v)
+			return ec.marshalNDateTime2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐDateTime(ctx, selections, v)
 		},
 		true,
 		true,
@@ -15608,7 +15608,7 @@ func (ec *executionContext) _NodeGoArticle_publicationDate(ctx context.Context, 
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v content.DateTime) graphql.Marshaler {
-			return ec.marshalNDateTime2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐDateTime(ctx, selections, v)
+			return ec.marshalNDateTime2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐDateTime(ctx, selections, v)
 		},
 		true,
 		true,
@@ -15663,7 +15663,7 @@ func (ec *executionContext) _NodeGoArticle_paragraphs(ctx context.Context, field
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []content.Paragraph) graphql.Marshaler {
-			return ec.marshalOParagraphUnion2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐParagraphᚄ(ctx, selections, v)
+			return ec.marshalOParagraphUnion2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐParagraphᚄ(ctx, selections, v)
 		},
 		true,
 		false,
@@ -15686,7 +15686,7 @@ func (ec *executionContext) _NodeGoArticle_terms(ctx context.Context, field grap
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []content.Term) graphql.Marshaler {
-			return ec.marshalNTerm2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐTermᚄ(ctx, selections, v)
+			return ec.marshalNTerm2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐTermᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -15796,7 +15796,7 @@ func (ec *executionContext) _NodeGoArticle_schedule(ctx context.Context, field g
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v content.Schedule) graphql.Marshaler {
-			return ec.marshalNSchedule2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐSchedule(ctx, selections, v)
+			return ec.marshalNSchedule2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐSchedule(ctx, selections, v)
 		},
 		true,
 		true,
@@ -15874,7 +15874,7 @@ func (ec *executionContext) _NodeGoArticle_teaserImage(ctx context.Context, fiel
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *content.MediaImage) graphql.Marshaler {
-			return ec.marshalNMediaUnion2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMediaImage(ctx, selections, v)
+			return ec.marshalNMediaUnion2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐMediaImage(ctx, selections, v)
 		},
 		true,
 		true,
@@ -15897,7 +15897,7 @@ func (ec *executionContext) _NodeGoArticle_goArticleImage(ctx context.Context, f
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *content.MediaImage) graphql.Marshaler {
-			return ec.marshalOMediaUnion2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMediaImage(ctx, selections, v)
+			return ec.marshalOMediaUnion2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐMediaImage(ctx, selections, v)
 		},
 		true,
 		false,
@@ -16058,7 +16058,7 @@ func (ec *executionContext) _NodeGoCategory_changed(ctx context.Context, field g
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v content.DateTime) graphql.Marshaler {
-			return ec.marshalNDateTime2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐDateTime(ctx, selections, v)
+			return ec.marshalNDateTime2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐDateTime(ctx, selections, v)
 		},
 		true,
 		true,
@@ -16090,7 +16090,7 @@ func (ec *executionContext) _NodeGoCategory_created(ctx context.Context, field g
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v content.DateTime) graphql.Marshaler {
-			return ec.marshalNDateTime2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐDateTime(ctx, selections, v)
+			return ec.marshalNDateTime2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐDateTime(ctx, selections, v)
 		},
 		true,
 		true,
@@ -16122,7 +16122,7 @@ func (ec *executionContext) _NodeGoCategory_publicationDate(ctx context.Context,
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v content.DateTime) graphql.Marshaler {
-			return ec.marshalNDateTime2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐDateTime(ctx, selections, v)
+			return ec.marshalNDateTime2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐDateTime(ctx, selections, v)
 		},
 		true,
 		true,
@@ -16177,7 +16177,7 @@ func (ec *executionContext) _NodeGoCategory_paragraphs(ctx context.Context, fiel
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []content.Paragraph) graphql.Marshaler {
-			return ec.marshalOParagraphUnion2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐParagraphᚄ(ctx, selections, v)
+			return ec.marshalOParagraphUnion2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐParagraphᚄ(ctx, selections, v)
 		},
 		true,
 		false,
@@ -16200,7 +16200,7 @@ func (ec *executionContext) _NodeGoCategory_terms(ctx context.Context, field gra
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []content.Term) graphql.Marshaler {
-			return ec.marshalNTerm2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐTermᚄ(ctx, selections, v)
+			return ec.marshalNTerm2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐTermᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -16310,7 +16310,7 @@ func (ec *executionContext) _NodeGoCategory_schedule(ctx context.Context, field 
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v content.Schedule) graphql.Marshaler {
-			return ec.marshalNSchedule2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐSchedule(ctx, selections, v)
+			return ec.marshalNSchedule2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐSchedule(ctx, selections, v)
 		},
 		true,
 		true,
@@ -16365,7 +16365,7 @@ func (ec *executionContext) _NodeGoCategory_categoryMenuImage(ctx context.Contex
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v content.MediaImage) graphql.Marshaler {
-			return ec.marshalNMediaUnion2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMediaImage(ctx, selections, v)
+			return ec.marshalNMediaUnion2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐMediaImage(ctx, selections, v)
 		},
 		true,
 		true,
@@ -16388,7 +16388,7 @@ func (ec *executionContext) _NodeGoCategory_categoryMenuSound(ctx context.Contex
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *content.MediaAudio) graphql.Marshaler {
-			return ec.marshalOMediaUnion2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMediaAudio(ctx, selections, v)
+			return ec.marshalOMediaUnion2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐMediaAudio(ctx, selections, v)
 		},
 		true,
 		false,
@@ -16526,7 +16526,7 @@ func (ec *executionContext) _NodeGoPage_changed(ctx context.Context, field graph
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v content.DateTime) graphql.Marshaler {
-			return ec.marshalNDateTime2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐDateTime(ctx, selections, v)
+			return ec.marshalNDateTime2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐDateTime(ctx, selections, v)
 		},
 		true,
 		true,
@@ -16558,7 +16558,7 @@ func (ec *executionContext) _NodeGoPage_created(ctx context.Context, field graph
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v content.DateTime) graphql.Marshaler {
-			return ec.marshalNDateTime2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐDateTime(ctx, selections, v)
+			return ec.marshalNDateTime2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐDateTime(ctx, selections, v)
 		},
 		true,
 		true,
@@ -16590,7 +16590,7 @@ func (ec *executionContext) _NodeGoPage_publicationDate(ctx context.Context, fie
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v content.DateTime) graphql.Marshaler {
-			return ec.marshalNDateTime2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐDateTime(ctx, selections, v)
+			return ec.marshalNDateTime2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐDateTime(ctx, selections, v)
 		},
 		true,
 		true,
@@ -16645,7 +16645,7 @@ func (ec *executionContext) _NodeGoPage_paragraphs(ctx context.Context, field gr
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []content.Paragraph) graphql.Marshaler {
-			return ec.marshalOParagraphUnion2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐParagraphᚄ(ctx, selections, v)
+			return ec.marshalOParagraphUnion2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐParagraphᚄ(ctx, selections, v)
 		},
 		true,
 		false,
@@ -16668,7 +16668,7 @@ func (ec *executionContext) _NodeGoPage_terms(ctx context.Context, field graphql
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []content.Term) graphql.Marshaler {
-			return ec.marshalNTerm2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐTermᚄ(ctx, selections, v)
+			return ec.marshalNTerm2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐTermᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -16778,7 +16778,7 @@ func (ec *executionContext) _NodeGoPage_schedule(ctx context.Context, field grap
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v content.Schedule) graphql.Marshaler {
-			return ec.marshalNSchedule2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐSchedule(ctx, selections, v)
+			return ec.marshalNSchedule2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐSchedule(ctx, selections, v)
 		},
 		true,
 		true,
@@ -16989,7 +16989,7 @@ func (ec *executionContext) _NodePage_changed(ctx context.Context, field graphql
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v content.DateTime) graphql.Marshaler {
-			return ec.marshalNDateTime2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐDateTime(ctx, selections, v)
+			return ec.marshalNDateTime2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐDateTime(ctx, selections, v)
 		},
 		true,
 		true,
@@ -17021,7 +17021,7 @@ func (ec *executionContext) _NodePage_created(ctx context.Context, field graphql
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v content.DateTime) graphql.Marshaler {
-			return ec.marshalNDateTime2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐDateTime(ctx, selections, v)
+			return ec.marshalNDateTime2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐDateTime(ctx, selections, v)
 		},
 		true,
 		true,
@@ -17053,7 +17053,7 @@ func (ec *executionContext) _NodePage_publicationDate(ctx context.Context, field
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v content.DateTime) graphql.Marshaler {
-			return ec.marshalNDateTime2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐDateTime(ctx, selections, v)
+			return ec.marshalNDateTime2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐDateTime(ctx, selections, v)
 		},
 		true,
 		true,
@@ -17108,7 +17108,7 @@ func (ec *executionContext) _NodePage_paragraphs(ctx context.Context, field grap
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []content.Paragraph) graphql.Marshaler {
-			return ec.marshalOParagraphUnion2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐParagraphᚄ(ctx, selections, v)
+			return ec.marshalOParagraphUnion2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐParagraphᚄ(ctx, selections, v)
 		},
 		true,
 		false,
@@ -17131,7 +17131,7 @@ func (ec *executionContext) _NodePage_terms(ctx context.Context, field graphql.C
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []content.Term) graphql.Marshaler {
-			return ec.marshalNTerm2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐTermᚄ(ctx, selections, v)
+			return ec.marshalNTerm2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐTermᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -17241,7 +17241,7 @@ func (ec *executionContext) _NodePage_schedule(ctx context.Context, field graphq
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v content.Schedule) graphql.Marshaler {
-			return ec.marshalNSchedule2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐSchedule(ctx, selections, v)
+			return ec.marshalNSchedule2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐSchedule(ctx, selections, v)
 		},
 		true,
 		true,
@@ -17273,7 +17273,7 @@ func (ec *executionContext) _NodePage_canonicalUrl(ctx context.Context, field gr
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *content.Link) graphql.Marshaler {
-			return ec.marshalOLink2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐLink(ctx, selections, v)
+			return ec.marshalOLink2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐLink(ctx, selections, v)
 		},
 		true,
 		false,
@@ -17351,7 +17351,7 @@ func (ec *executionContext) _NodePage_teaserImage(ctx context.Context, field gra
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *content.MediaImage) graphql.Marshaler {
-			return ec.marshalOMediaUnion2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMediaImage(ctx, selections, v)
+			return ec.marshalOMediaUnion2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐMediaImage(ctx, selections, v)
 		},
 		true,
 		false,
@@ -17420,7 +17420,7 @@ func (ec *executionContext) _NodeSync_state(ctx context.Context, field graphql.C
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v content.SyncState) graphql.Marshaler {
-			return ec.marshalNSyncState2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐSyncState(ctx, selections, v)
+			return ec.marshalNSyncState2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐSyncState(ctx, selections, v)
 		},
 		true,
 		true,
@@ -17443,7 +17443,7 @@ func (ec *executionContext) _NodeSync_hubState(ctx context.Context, field graphq
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *content.HubState) graphql.Marshaler {
-			return ec.marshalOHubState2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐHubState(ctx, selections, v)
+			return ec.marshalOHubState2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐHubState(ctx, selections, v)
 		},
 		true,
 		false,
@@ -17512,7 +17512,7 @@ func (ec *executionContext) _NodeSync_sourceChanged(ctx context.Context, field g
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *content.DateTime) graphql.Marshaler {
-			return ec.marshalODateTime2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐDateTime(ctx, selections, v)
+			return ec.marshalODateTime2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐDateTime(ctx, selections, v)
 		},
 		true,
 		false,
@@ -17760,7 +17760,7 @@ func (ec *executionContext) _ParagraphAccordion_accordionTitle(ctx context.Conte
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v content.Text) graphql.Marshaler {
-			return ec.marshalNText2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐText(ctx, selections, v)
+			return ec.marshalNText2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐText(ctx, selections, v)
 		},
 		true,
 		true,
@@ -17792,7 +17792,7 @@ func (ec *executionContext) _ParagraphAccordion_accordionDescription(ctx context
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *content.Text) graphql.Marshaler {
-			return ec.marshalOText2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐText(ctx, selections, v)
+			return ec.marshalOText2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐText(ctx, selections, v)
 		},
 		true,
 		false,
@@ -17847,7 +17847,7 @@ func (ec *executionContext) _ParagraphBanner_bannerLink(ctx context.Context, fie
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v content.Link) graphql.Marshaler {
-			return ec.marshalNLink2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐLink(ctx, selections, v)
+			return ec.marshalNLink2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐLink(ctx, selections, v)
 		},
 		true,
 		true,
@@ -17902,7 +17902,7 @@ func (ec *executionContext) _ParagraphBanner_bannerImage(ctx context.Context, fi
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *content.MediaImage) graphql.Marshaler {
-			return ec.marshalOMediaUnion2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMediaImage(ctx, selections, v)
+			return ec.marshalOMediaUnion2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐMediaImage(ctx, selections, v)
 		},
 		true,
 		false,
@@ -17925,7 +17925,7 @@ func (ec *executionContext) _ParagraphBanner_underlinedTitle(ctx context.Context
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *content.Text) graphql.Marshaler {
-			return ec.marshalOText2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐText(ctx, selections, v)
+			return ec.marshalOText2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐText(ctx, selections, v)
 		},
 		true,
 		false,
@@ -18003,7 +18003,7 @@ func (ec *executionContext) _ParagraphCardGridManual_moreLink(ctx context.Contex
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *content.Link) graphql.Marshaler {
-			return ec.marshalOLink2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐLink(ctx, selections, v)
+			return ec.marshalOLink2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐLink(ctx, selections, v)
 		},
 		true,
 		false,
@@ -18081,7 +18081,7 @@ func (ec *executionContext) _ParagraphContentSlider_underlinedTitle(ctx context.
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *content.Text) graphql.Marshaler {
-			return ec.marshalOText2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐText(ctx, selections, v)
+			return ec.marshalOText2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐText(ctx, selections, v)
 		},
 		true,
 		false,
@@ -18182,7 +18182,7 @@ func (ec *executionContext) _ParagraphFiles_files(ctx context.Context, field gra
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*content.MediaDocument) graphql.Marshaler {
-			return ec.marshalOMediaUnion2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMediaDocumentᚄ(ctx, selections, v)
+			return ec.marshalOMediaUnion2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐMediaDocumentᚄ(ctx, selections, v)
 		},
 		true,
 		false,
@@ -18228,7 +18228,7 @@ func (ec *executionContext) _ParagraphGoImages_goImages(ctx context.Context, fie
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*content.MediaImage) graphql.Marshaler {
-			return ec.marshalNMediaUnion2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMediaImageᚄ(ctx, selections, v)
+			return ec.marshalNMediaUnion2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐMediaImageᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -18274,7 +18274,7 @@ func (ec *executionContext) _ParagraphGoLink_link(ctx context.Context, field gra
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v content.Link) graphql.Marshaler {
-			return ec.marshalNLink2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐLink(ctx, selections, v)
+			return ec.marshalNLink2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐLink(ctx, selections, v)
 		},
 		true,
 		true,
@@ -18444,7 +18444,7 @@ func (ec *executionContext) _ParagraphGoLinkbox_goImage(ctx context.Context, fie
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *content.MediaImage) graphql.Marshaler {
-			return ec.marshalOMediaUnion2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMediaImage(ctx, selections, v)
+			return ec.marshalOMediaUnion2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐMediaImage(ctx, selections, v)
 		},
 		true,
 		false,
@@ -18467,7 +18467,7 @@ func (ec *executionContext) _ParagraphGoLinkbox_goLinkParagraph(ctx context.Cont
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v content.GoLink) graphql.Marshaler {
-			return ec.marshalNParagraphUnion2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐGoLink(ctx, selections, v)
+			return ec.marshalNParagraphUnion2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐGoLink(ctx, selections, v)
 		},
 		true,
 		true,
@@ -18559,7 +18559,7 @@ func (ec *executionContext) _ParagraphGoMaterialSliderAutomatic_cqlSearch(ctx co
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *content.CQLSearch) graphql.Marshaler {
-			return ec.marshalOCQLSearch2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐCQLSearch(ctx, selections, v)
+			return ec.marshalOCQLSearch2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐCQLSearch(ctx, selections, v)
 		},
 		true,
 		false,
@@ -18637,7 +18637,7 @@ func (ec *executionContext) _ParagraphGoMaterialSliderManual_materialSliderWorkI
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*content.WorkID) graphql.Marshaler {
-			return ec.marshalNWorkId2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐWorkIDᚄ(ctx, selections, v)
+			return ec.marshalNWorkId2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐWorkIDᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -18692,7 +18692,7 @@ func (ec *executionContext) _ParagraphGoTextBody_body(ctx context.Context, field
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v content.Text) graphql.Marshaler {
-			return ec.marshalNText2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐText(ctx, selections, v)
+			return ec.marshalNText2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐText(ctx, selections, v)
 		},
 		true,
 		true,
@@ -18747,7 +18747,7 @@ func (ec *executionContext) _ParagraphGoVideo_embedVideo(ctx context.Context, fi
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v content.Media) graphql.Marshaler {
-			return ec.marshalNMediaUnion2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMedia(ctx, selections, v)
+			return ec.marshalNMediaUnion2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐMedia(ctx, selections, v)
 		},
 		true,
 		true,
@@ -18816,7 +18816,7 @@ func (ec *executionContext) _ParagraphGoVideoBundleAutomatic_embedVideo(ctx cont
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v content.Media) graphql.Marshaler {
-			return ec.marshalNMediaUnion2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMedia(ctx, selections, v)
+			return ec.marshalNMediaUnion2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐMedia(ctx, selections, v)
 		},
 		true,
 		true,
@@ -18885,7 +18885,7 @@ func (ec *executionContext) _ParagraphGoVideoBundleAutomatic_cqlSearch(ctx conte
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *content.CQLSearch) graphql.Marshaler {
-			return ec.marshalOCQLSearch2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐCQLSearch(ctx, selections, v)
+			return ec.marshalOCQLSearch2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐCQLSearch(ctx, selections, v)
 		},
 		true,
 		false,
@@ -18940,7 +18940,7 @@ func (ec *executionContext) _ParagraphGoVideoBundleManual_embedVideo(ctx context
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v content.Media) graphql.Marshaler {
-			return ec.marshalNMediaUnion2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMedia(ctx, selections, v)
+			return ec.marshalNMediaUnion2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐMedia(ctx, selections, v)
 		},
 		true,
 		true,
@@ -18986,7 +18986,7 @@ func (ec *executionContext) _ParagraphGoVideoBundleManual_videoBundleWorkIds(ctx
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*content.WorkID) graphql.Marshaler {
-			return ec.marshalOWorkId2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐWorkIDᚄ(ctx, selections, v)
+			return ec.marshalOWorkId2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐWorkIDᚄ(ctx, selections, v)
 		},
 		true,
 		false,
@@ -19041,7 +19041,7 @@ func (ec *executionContext) _ParagraphGoVideoBundleVerticalAuto_embedVideo(ctx c
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v content.Media) graphql.Marshaler {
-			return ec.marshalNMediaUnion2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMedia(ctx, selections, v)
+			return ec.marshalNMediaUnion2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐMedia(ctx, selections, v)
 		},
 		true,
 		true,
@@ -19110,7 +19110,7 @@ func (ec *executionContext) _ParagraphGoVideoBundleVerticalAuto_cqlSearch(ctx co
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *content.CQLSearch) graphql.Marshaler {
-			return ec.marshalOCQLSearch2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐCQLSearch(ctx, selections, v)
+			return ec.marshalOCQLSearch2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐCQLSearch(ctx, selections, v)
 		},
 		true,
 		false,
@@ -19165,7 +19165,7 @@ func (ec *executionContext) _ParagraphGoVideoBundleVerticalManual_embedVideo(ctx
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v content.Media) graphql.Marshaler {
-			return ec.marshalNMediaUnion2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMedia(ctx, selections, v)
+			return ec.marshalNMediaUnion2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐMedia(ctx, selections, v)
 		},
 		true,
 		true,
@@ -19211,7 +19211,7 @@ func (ec *executionContext) _ParagraphGoVideoBundleVerticalManual_videoBundleWor
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*content.WorkID) graphql.Marshaler {
-			return ec.marshalOWorkId2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐWorkIDᚄ(ctx, selections, v)
+			return ec.marshalOWorkId2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐWorkIDᚄ(ctx, selections, v)
 		},
 		true,
 		false,
@@ -19312,7 +19312,7 @@ func (ec *executionContext) _ParagraphHero_heroDate(ctx context.Context, field g
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *content.DateTime) graphql.Marshaler {
-			return ec.marshalODateTime2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐDateTime(ctx, selections, v)
+			return ec.marshalODateTime2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐDateTime(ctx, selections, v)
 		},
 		true,
 		false,
@@ -19344,7 +19344,7 @@ func (ec *executionContext) _ParagraphHero_heroDescription(ctx context.Context, 
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *content.Text) graphql.Marshaler {
-			return ec.marshalOText2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐText(ctx, selections, v)
+			return ec.marshalOText2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐText(ctx, selections, v)
 		},
 		true,
 		false,
@@ -19376,7 +19376,7 @@ func (ec *executionContext) _ParagraphHero_heroImage(ctx context.Context, field 
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *content.MediaImage) graphql.Marshaler {
-			return ec.marshalOMediaUnion2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMediaImage(ctx, selections, v)
+			return ec.marshalOMediaUnion2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐMediaImage(ctx, selections, v)
 		},
 		true,
 		false,
@@ -19399,7 +19399,7 @@ func (ec *executionContext) _ParagraphHero_heroLink(ctx context.Context, field g
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *content.Link) graphql.Marshaler {
-			return ec.marshalOLink2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐLink(ctx, selections, v)
+			return ec.marshalOLink2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐLink(ctx, selections, v)
 		},
 		true,
 		false,
@@ -19454,7 +19454,7 @@ func (ec *executionContext) _ParagraphLinks_link(ctx context.Context, field grap
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*content.Link) graphql.Marshaler {
-			return ec.marshalNLink2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐLinkᚄ(ctx, selections, v)
+			return ec.marshalNLink2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐLinkᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -19578,7 +19578,7 @@ func (ec *executionContext) _ParagraphMaterialGridAutomatic_cqlSearch(ctx contex
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *content.CQLSearch) graphql.Marshaler {
-			return ec.marshalOCQLSearch2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐCQLSearch(ctx, selections, v)
+			return ec.marshalOCQLSearch2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐCQLSearch(ctx, selections, v)
 		},
 		true,
 		false,
@@ -19794,7 +19794,7 @@ func (ec *executionContext) _ParagraphMaterialGridManual_materialGridWorkIds(ctx
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*content.WorkID) graphql.Marshaler {
-			return ec.marshalOWorkId2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐWorkIDᚄ(ctx, selections, v)
+			return ec.marshalOWorkId2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐWorkIDᚄ(ctx, selections, v)
 		},
 		true,
 		false,
@@ -19826,7 +19826,7 @@ func (ec *executionContext) _ParagraphMaterialGridManual_workId(ctx context.Cont
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*content.WorkID) graphql.Marshaler {
-			return ec.marshalOWorkId2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐWorkIDᚄ(ctx, selections, v)
+			return ec.marshalOWorkId2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐWorkIDᚄ(ctx, selections, v)
 		},
 		true,
 		false,
@@ -19881,7 +19881,7 @@ func (ec *executionContext) _ParagraphMedias_medias(ctx context.Context, field g
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*content.MediaImage) graphql.Marshaler {
-			return ec.marshalNMediaUnion2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMediaImageᚄ(ctx, selections, v)
+			return ec.marshalNMediaUnion2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐMediaImageᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -20065,7 +20065,7 @@ func (ec *executionContext) _ParagraphRecommendation_recommendationTitle(ctx con
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *content.Text) graphql.Marshaler {
-			return ec.marshalOText2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐText(ctx, selections, v)
+			return ec.marshalOText2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐText(ctx, selections, v)
 		},
 		true,
 		false,
@@ -20120,7 +20120,7 @@ func (ec *executionContext) _ParagraphRecommendation_recommendationWorkId(ctx co
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *content.WorkID) graphql.Marshaler {
-			return ec.marshalOWorkId2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐWorkID(ctx, selections, v)
+			return ec.marshalOWorkId2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐWorkID(ctx, selections, v)
 		},
 		true,
 		false,
@@ -20198,7 +20198,7 @@ func (ec *executionContext) _ParagraphSimpleLinks_link(ctx context.Context, fiel
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*content.Link) graphql.Marshaler {
-			return ec.marshalNLink2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐLinkᚄ(ctx, selections, v)
+			return ec.marshalNLink2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐLinkᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -20253,7 +20253,7 @@ func (ec *executionContext) _ParagraphTextBody_body(ctx context.Context, field g
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v content.Text) graphql.Marshaler {
-			return ec.marshalNText2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐText(ctx, selections, v)
+			return ec.marshalNText2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐText(ctx, selections, v)
 		},
 		true,
 		true,
@@ -20354,7 +20354,7 @@ func (ec *executionContext) _ParagraphVideo_embedVideo(ctx context.Context, fiel
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v content.Media) graphql.Marshaler {
-			return ec.marshalNMediaUnion2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMedia(ctx, selections, v)
+			return ec.marshalNMediaUnion2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐMedia(ctx, selections, v)
 		},
 		true,
 		true,
@@ -22886,7 +22886,7 @@ func (ec *executionContext) _Query_terms(ctx context.Context, field graphql.Coll
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []content.Term) graphql.Marshaler {
-			return ec.marshalNTerm2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐTermᚄ(ctx, selections, v)
+			return ec.marshalNTerm2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐTermᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -25826,7 +25826,7 @@ func (ec *executionContext) _Term_kind(ctx context.Context, field graphql.Collec
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v content.TermKind) graphql.Marshaler {
-			return ec.marshalNTermKind2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐTermKind(ctx, selections, v)
+			return ec.marshalNTermKind2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐTermKind(ctx, selections, v)
 		},
 		true,
 		true,
@@ -25962,7 +25962,7 @@ func (ec *executionContext) _TermUsage_term(ctx context.Context, field graphql.C
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v content.Term) graphql.Marshaler {
-			return ec.marshalNTerm2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐTerm(ctx, selections, v)
+			return ec.marshalNTerm2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐTerm(ctx, selections, v)
 		},
 		true,
 		true,
@@ -28626,14 +28626,14 @@ func (ec *executionContext) unmarshalInputAccordionInput(ctx context.Context, ob
 			it.ID = data
 		case "accordionTitle":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("accordionTitle"))
-			data, err := ec.unmarshalNTextInput2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐText(ctx, v)
+			data, err := ec.unmarshalNTextInput2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐText(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.AccordionTitle = data
 		case "accordionDescription":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("accordionDescription"))
-			data, err := ec.unmarshalOTextInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐText(ctx, v)
+			data, err := ec.unmarshalOTextInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐText(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -28693,7 +28693,7 @@ func (ec *executionContext) unmarshalInputAdoptedTermInput(ctx context.Context, 
 			it.Name = data
 		case "kind":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("kind"))
-			data, err := ec.unmarshalNTermKind2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐTermKind(ctx, v)
+			data, err := ec.unmarshalNTermKind2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐTermKind(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -28833,7 +28833,7 @@ func (ec *executionContext) unmarshalInputArticleInput(ctx context.Context, obj 
 			it.TermIDs = data
 		case "publicationDate":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("publicationDate"))
-			data, err := ec.unmarshalODateTimeInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐDateTime(ctx, v)
+			data, err := ec.unmarshalODateTimeInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐDateTime(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -28847,7 +28847,7 @@ func (ec *executionContext) unmarshalInputArticleInput(ctx context.Context, obj 
 			it.Language = data
 		case "paragraphs":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("paragraphs"))
-			data, err := ec.unmarshalOParagraphInput2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐAnyParagraphᚄ(ctx, v)
+			data, err := ec.unmarshalOParagraphInput2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐAnyParagraphᚄ(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -28861,14 +28861,14 @@ func (ec *executionContext) unmarshalInputArticleInput(ctx context.Context, obj 
 			it.BaseRevision = data
 		case "schedule":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("schedule"))
-			data, err := ec.unmarshalOScheduleInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐSchedule(ctx, v)
+			data, err := ec.unmarshalOScheduleInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐSchedule(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Schedule = data
 		case "canonicalUrl":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("canonicalUrl"))
-			data, err := ec.unmarshalOLinkInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐLink(ctx, v)
+			data, err := ec.unmarshalOLinkInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐLink(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -28889,7 +28889,7 @@ func (ec *executionContext) unmarshalInputArticleInput(ctx context.Context, obj 
 			it.TeaserText = data
 		case "teaserImage":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("teaserImage"))
-			data, err := ec.unmarshalOMediaImageInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMediaImage(ctx, v)
+			data, err := ec.unmarshalOMediaImageInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐMediaImage(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -28952,7 +28952,7 @@ func (ec *executionContext) unmarshalInputBannerInput(ctx context.Context, obj a
 			it.ID = data
 		case "bannerLink":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("bannerLink"))
-			data, err := ec.unmarshalNLinkInput2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐLink(ctx, v)
+			data, err := ec.unmarshalNLinkInput2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐLink(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -28966,14 +28966,14 @@ func (ec *executionContext) unmarshalInputBannerInput(ctx context.Context, obj a
 			it.BannerDescription = data
 		case "bannerImage":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("bannerImage"))
-			data, err := ec.unmarshalOMediaImageInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMediaImage(ctx, v)
+			data, err := ec.unmarshalOMediaImageInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐMediaImage(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.BannerImage = data
 		case "underlinedTitle":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("underlinedTitle"))
-			data, err := ec.unmarshalOTextInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐText(ctx, v)
+			data, err := ec.unmarshalOTextInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐText(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -29071,7 +29071,7 @@ func (ec *executionContext) unmarshalInputCardGridManualInput(ctx context.Contex
 			it.Title = data
 		case "moreLink":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("moreLink"))
-			data, err := ec.unmarshalOLinkInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐLink(ctx, v)
+			data, err := ec.unmarshalOLinkInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐLink(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -29253,7 +29253,7 @@ func (ec *executionContext) unmarshalInputContentSliderInput(ctx context.Context
 			it.ID = data
 		case "underlinedTitle":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("underlinedTitle"))
-			data, err := ec.unmarshalOTextInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐText(ctx, v)
+			data, err := ec.unmarshalOTextInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐText(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -29411,21 +29411,21 @@ func (ec *executionContext) unmarshalInputEmbedVideoInput(ctx context.Context, o
 		switch k {
 		case "video":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("video"))
-			data, err := ec.unmarshalOMediaVideoInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMediaVideo(ctx, v)
+			data, err := ec.unmarshalOMediaVideoInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐMediaVideo(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Video = data
 		case "videotool":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("videotool"))
-			data, err := ec.unmarshalOMediaVideotoolInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMediaVideotool(ctx, v)
+			data, err := ec.unmarshalOMediaVideotoolInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐMediaVideotool(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Videotool = data
 		case "videotoolVertical":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("videotoolVertical"))
-			data, err := ec.unmarshalOMediaVideotoolVerticalInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMediaVideotoolVertical(ctx, v)
+			data, err := ec.unmarshalOMediaVideotoolVerticalInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐMediaVideotoolVertical(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -29495,7 +29495,7 @@ func (ec *executionContext) unmarshalInputEventInput(ctx context.Context, obj an
 			it.TermIDs = data
 		case "publicationDate":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("publicationDate"))
-			data, err := ec.unmarshalODateTimeInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐDateTime(ctx, v)
+			data, err := ec.unmarshalODateTimeInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐDateTime(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -29509,7 +29509,7 @@ func (ec *executionContext) unmarshalInputEventInput(ctx context.Context, obj an
 			it.Language = data
 		case "paragraphs":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("paragraphs"))
-			data, err := ec.unmarshalOParagraphInput2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐAnyParagraphᚄ(ctx, v)
+			data, err := ec.unmarshalOParagraphInput2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐAnyParagraphᚄ(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -29523,7 +29523,7 @@ func (ec *executionContext) unmarshalInputEventInput(ctx context.Context, obj an
 			it.BaseRevision = data
 		case "schedule":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("schedule"))
-			data, err := ec.unmarshalOScheduleInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐSchedule(ctx, v)
+			data, err := ec.unmarshalOScheduleInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐSchedule(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -29544,21 +29544,21 @@ func (ec *executionContext) unmarshalInputEventInput(ctx context.Context, obj an
 			it.TeaserText = data
 		case "teaserImage":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("teaserImage"))
-			data, err := ec.unmarshalOMediaImageInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMediaImage(ctx, v)
+			data, err := ec.unmarshalOMediaImageInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐMediaImage(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.TeaserImage = data
 		case "start":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("start"))
-			data, err := ec.unmarshalNDateTimeInput2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐDateTime(ctx, v)
+			data, err := ec.unmarshalNDateTimeInput2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐDateTime(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Start = data
 		case "end":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("end"))
-			data, err := ec.unmarshalODateTimeInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐDateTime(ctx, v)
+			data, err := ec.unmarshalODateTimeInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐDateTime(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -29593,14 +29593,14 @@ func (ec *executionContext) unmarshalInputEventInput(ctx context.Context, obj an
 			it.Genres = data
 		case "credits":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("credits"))
-			data, err := ec.unmarshalOCreditInput2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐCreditᚄ(ctx, v)
+			data, err := ec.unmarshalOCreditInput2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐCreditᚄ(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Credits = data
 		case "canonicalUrl":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("canonicalUrl"))
-			data, err := ec.unmarshalOLinkInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐLink(ctx, v)
+			data, err := ec.unmarshalOLinkInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐLink(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -29810,7 +29810,7 @@ func (ec *executionContext) unmarshalInputFilesInput(ctx context.Context, obj an
 			it.ID = data
 		case "files":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("files"))
-			data, err := ec.unmarshalOMediaDocumentInput2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMediaDocumentᚄ(ctx, v)
+			data, err := ec.unmarshalOMediaDocumentInput2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐMediaDocumentᚄ(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -29880,7 +29880,7 @@ func (ec *executionContext) unmarshalInputGoArticleInput(ctx context.Context, ob
 			it.TermIDs = data
 		case "publicationDate":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("publicationDate"))
-			data, err := ec.unmarshalODateTimeInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐDateTime(ctx, v)
+			data, err := ec.unmarshalODateTimeInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐDateTime(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -29894,7 +29894,7 @@ func (ec *executionContext) unmarshalInputGoArticleInput(ctx context.Context, ob
 			it.Language = data
 		case "paragraphs":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("paragraphs"))
-			data, err := ec.unmarshalOParagraphInput2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐAnyParagraphᚄ(ctx, v)
+			data, err := ec.unmarshalOParagraphInput2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐAnyParagraphᚄ(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -29908,7 +29908,7 @@ func (ec *executionContext) unmarshalInputGoArticleInput(ctx context.Context, ob
 			it.BaseRevision = data
 		case "schedule":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("schedule"))
-			data, err := ec.unmarshalOScheduleInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐSchedule(ctx, v)
+			data, err := ec.unmarshalOScheduleInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐSchedule(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -29929,14 +29929,14 @@ func (ec *executionContext) unmarshalInputGoArticleInput(ctx context.Context, ob
 			it.TeaserText = data
 		case "teaserImage":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("teaserImage"))
-			data, err := ec.unmarshalNMediaImageInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMediaImage(ctx, v)
+			data, err := ec.unmarshalNMediaImageInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐMediaImage(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.TeaserImage = data
 		case "goArticleImage":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("goArticleImage"))
-			data, err := ec.unmarshalOMediaImageInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMediaImage(ctx, v)
+			data, err := ec.unmarshalOMediaImageInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐMediaImage(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -30020,7 +30020,7 @@ func (ec *executionContext) unmarshalInputGoCategoryInput(ctx context.Context, o
 			it.TermIDs = data
 		case "publicationDate":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("publicationDate"))
-			data, err := ec.unmarshalODateTimeInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐDateTime(ctx, v)
+			data, err := ec.unmarshalODateTimeInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐDateTime(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -30034,7 +30034,7 @@ func (ec *executionContext) unmarshalInputGoCategoryInput(ctx context.Context, o
 			it.Language = data
 		case "paragraphs":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("paragraphs"))
-			data, err := ec.unmarshalOParagraphInput2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐAnyParagraphᚄ(ctx, v)
+			data, err := ec.unmarshalOParagraphInput2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐAnyParagraphᚄ(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -30048,7 +30048,7 @@ func (ec *executionContext) unmarshalInputGoCategoryInput(ctx context.Context, o
 			it.BaseRevision = data
 		case "schedule":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("schedule"))
-			data, err := ec.unmarshalOScheduleInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐSchedule(ctx, v)
+			data, err := ec.unmarshalOScheduleInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐSchedule(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -30062,14 +30062,14 @@ func (ec *executionContext) unmarshalInputGoCategoryInput(ctx context.Context, o
 			it.CategoryMenuTitle = data
 		case "categoryMenuImage":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("categoryMenuImage"))
-			data, err := ec.unmarshalNMediaImageInput2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMediaImage(ctx, v)
+			data, err := ec.unmarshalNMediaImageInput2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐMediaImage(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.CategoryMenuImage = data
 		case "categoryMenuSound":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("categoryMenuSound"))
-			data, err := ec.unmarshalOMediaAudioInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMediaAudio(ctx, v)
+			data, err := ec.unmarshalOMediaAudioInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐMediaAudio(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -30125,7 +30125,7 @@ func (ec *executionContext) unmarshalInputGoImagesInput(ctx context.Context, obj
 			it.ID = data
 		case "goImages":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("goImages"))
-			data, err := ec.unmarshalNMediaImageInput2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMediaImageᚄ(ctx, v)
+			data, err := ec.unmarshalNMediaImageInput2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐMediaImageᚄ(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -30174,7 +30174,7 @@ func (ec *executionContext) unmarshalInputGoLinkInput(ctx context.Context, obj a
 			it.ID = data
 		case "link":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("link"))
-			data, err := ec.unmarshalNLinkInput2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐLink(ctx, v)
+			data, err := ec.unmarshalNLinkInput2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐLink(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -30258,14 +30258,14 @@ func (ec *executionContext) unmarshalInputGoLinkboxInput(ctx context.Context, ob
 			it.GoColor = data
 		case "goImage":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("goImage"))
-			data, err := ec.unmarshalOMediaImageInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMediaImage(ctx, v)
+			data, err := ec.unmarshalOMediaImageInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐMediaImage(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.GoImage = data
 		case "goLinkParagraph":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("goLinkParagraph"))
-			data, err := ec.unmarshalNGoLinkInput2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐGoLink(ctx, v)
+			data, err := ec.unmarshalNGoLinkInput2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐGoLink(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -30328,7 +30328,7 @@ func (ec *executionContext) unmarshalInputGoMaterialSliderAutomaticInput(ctx con
 			it.SliderAmountOfMaterials = data
 		case "cqlSearch":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("cqlSearch"))
-			data, err := ec.unmarshalOCQLSearchInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐCQLSearch(ctx, v)
+			data, err := ec.unmarshalOCQLSearchInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐCQLSearch(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -30384,7 +30384,7 @@ func (ec *executionContext) unmarshalInputGoMaterialSliderManualInput(ctx contex
 			it.Title = data
 		case "materialSliderWorkIds":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("materialSliderWorkIds"))
-			data, err := ec.unmarshalNWorkIdInput2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐWorkIDᚄ(ctx, v)
+			data, err := ec.unmarshalNWorkIdInput2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐWorkIDᚄ(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -30454,7 +30454,7 @@ func (ec *executionContext) unmarshalInputGoPageInput(ctx context.Context, obj a
 			it.TermIDs = data
 		case "publicationDate":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("publicationDate"))
-			data, err := ec.unmarshalODateTimeInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐDateTime(ctx, v)
+			data, err := ec.unmarshalODateTimeInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐDateTime(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -30468,7 +30468,7 @@ func (ec *executionContext) unmarshalInputGoPageInput(ctx context.Context, obj a
 			it.Language = data
 		case "paragraphs":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("paragraphs"))
-			data, err := ec.unmarshalOParagraphInput2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐAnyParagraphᚄ(ctx, v)
+			data, err := ec.unmarshalOParagraphInput2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐAnyParagraphᚄ(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -30482,7 +30482,7 @@ func (ec *executionContext) unmarshalInputGoPageInput(ctx context.Context, obj a
 			it.BaseRevision = data
 		case "schedule":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("schedule"))
-			data, err := ec.unmarshalOScheduleInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐSchedule(ctx, v)
+			data, err := ec.unmarshalOScheduleInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐSchedule(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -30531,7 +30531,7 @@ func (ec *executionContext) unmarshalInputGoTextBodyInput(ctx context.Context, o
 			it.ID = data
 		case "body":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("body"))
-			data, err := ec.unmarshalNTextInput2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐText(ctx, v)
+			data, err := ec.unmarshalNTextInput2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐText(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -30580,7 +30580,7 @@ func (ec *executionContext) unmarshalInputGoVideoBundleAutomaticInput(ctx contex
 			it.ID = data
 		case "embedVideo":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("embedVideo"))
-			data, err := ec.unmarshalNEmbedVideoInput2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐAnyVideo(ctx, v)
+			data, err := ec.unmarshalNEmbedVideoInput2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐAnyVideo(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -30601,7 +30601,7 @@ func (ec *executionContext) unmarshalInputGoVideoBundleAutomaticInput(ctx contex
 			it.VideoAmountOfMaterials = data
 		case "cqlSearch":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("cqlSearch"))
-			data, err := ec.unmarshalOCQLSearchInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐCQLSearch(ctx, v)
+			data, err := ec.unmarshalOCQLSearchInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐCQLSearch(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -30650,7 +30650,7 @@ func (ec *executionContext) unmarshalInputGoVideoBundleManualInput(ctx context.C
 			it.ID = data
 		case "embedVideo":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("embedVideo"))
-			data, err := ec.unmarshalNEmbedVideoInput2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐAnyVideo(ctx, v)
+			data, err := ec.unmarshalNEmbedVideoInput2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐAnyVideo(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -30664,7 +30664,7 @@ func (ec *executionContext) unmarshalInputGoVideoBundleManualInput(ctx context.C
 			it.GoVideoTitle = data
 		case "videoBundleWorkIds":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("videoBundleWorkIds"))
-			data, err := ec.unmarshalOWorkIdInput2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐWorkIDᚄ(ctx, v)
+			data, err := ec.unmarshalOWorkIdInput2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐWorkIDᚄ(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -30713,7 +30713,7 @@ func (ec *executionContext) unmarshalInputGoVideoBundleVerticalAutoInput(ctx con
 			it.ID = data
 		case "embedVideo":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("embedVideo"))
-			data, err := ec.unmarshalNEmbedVideoInput2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐAnyVideo(ctx, v)
+			data, err := ec.unmarshalNEmbedVideoInput2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐAnyVideo(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -30734,7 +30734,7 @@ func (ec *executionContext) unmarshalInputGoVideoBundleVerticalAutoInput(ctx con
 			it.VideoAmountOfMaterials = data
 		case "cqlSearch":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("cqlSearch"))
-			data, err := ec.unmarshalOCQLSearchInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐCQLSearch(ctx, v)
+			data, err := ec.unmarshalOCQLSearchInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐCQLSearch(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -30783,7 +30783,7 @@ func (ec *executionContext) unmarshalInputGoVideoBundleVerticalManualInput(ctx c
 			it.ID = data
 		case "embedVideo":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("embedVideo"))
-			data, err := ec.unmarshalNEmbedVideoInput2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐAnyVideo(ctx, v)
+			data, err := ec.unmarshalNEmbedVideoInput2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐAnyVideo(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -30797,7 +30797,7 @@ func (ec *executionContext) unmarshalInputGoVideoBundleVerticalManualInput(ctx c
 			it.GoVideoTitle = data
 		case "videoBundleWorkIds":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("videoBundleWorkIds"))
-			data, err := ec.unmarshalOWorkIdInput2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐWorkIDᚄ(ctx, v)
+			data, err := ec.unmarshalOWorkIdInput2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐWorkIDᚄ(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -30846,7 +30846,7 @@ func (ec *executionContext) unmarshalInputGoVideoInput(ctx context.Context, obj 
 			it.ID = data
 		case "embedVideo":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("embedVideo"))
-			data, err := ec.unmarshalNEmbedVideoInput2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐAnyVideo(ctx, v)
+			data, err := ec.unmarshalNEmbedVideoInput2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐAnyVideo(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -30916,28 +30916,28 @@ func (ec *executionContext) unmarshalInputHeroInput(ctx context.Context, obj any
 			it.HeroContentType = data
 		case "heroDate":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("heroDate"))
-			data, err := ec.unmarshalODateTimeInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐDateTime(ctx, v)
+			data, err := ec.unmarshalODateTimeInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐDateTime(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.HeroDate = data
 		case "heroDescription":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("heroDescription"))
-			data, err := ec.unmarshalOTextInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐText(ctx, v)
+			data, err := ec.unmarshalOTextInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐText(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.HeroDescription = data
 		case "heroImage":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("heroImage"))
-			data, err := ec.unmarshalOMediaImageInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMediaImage(ctx, v)
+			data, err := ec.unmarshalOMediaImageInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐMediaImage(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.HeroImage = data
 		case "heroLink":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("heroLink"))
-			data, err := ec.unmarshalOLinkInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐLink(ctx, v)
+			data, err := ec.unmarshalOLinkInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐLink(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -31161,7 +31161,7 @@ func (ec *executionContext) unmarshalInputLinksInput(ctx context.Context, obj an
 			it.ID = data
 		case "link":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("link"))
-			data, err := ec.unmarshalNLinkInput2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐLinkᚄ(ctx, v)
+			data, err := ec.unmarshalNLinkInput2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐLinkᚄ(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -31231,7 +31231,7 @@ func (ec *executionContext) unmarshalInputMaterialGridAutomaticInput(ctx context
 			it.MaterialAmount = data
 		case "cqlSearch":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("cqlSearch"))
-			data, err := ec.unmarshalOCQLSearchInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐCQLSearch(ctx, v)
+			data, err := ec.unmarshalOCQLSearchInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐCQLSearch(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -31364,14 +31364,14 @@ func (ec *executionContext) unmarshalInputMaterialGridManualInput(ctx context.Co
 			it.MaterialGridDescription = data
 		case "materialGridWorkIds":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("materialGridWorkIds"))
-			data, err := ec.unmarshalOWorkIdInput2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐWorkIDᚄ(ctx, v)
+			data, err := ec.unmarshalOWorkIdInput2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐWorkIDᚄ(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.MaterialGridWorkIDs = data
 		case "workId":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("workId"))
-			data, err := ec.unmarshalOWorkIdInput2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐWorkIDᚄ(ctx, v)
+			data, err := ec.unmarshalOWorkIdInput2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐWorkIDᚄ(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -31427,7 +31427,7 @@ func (ec *executionContext) unmarshalInputMediaAudioInput(ctx context.Context, o
 			it.Name = data
 		case "mediaAudioFile":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("mediaAudioFile"))
-			data, err := ec.unmarshalNFileInput2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐFile(ctx, v)
+			data, err := ec.unmarshalNFileInput2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐFile(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -31483,7 +31483,7 @@ func (ec *executionContext) unmarshalInputMediaDocumentInput(ctx context.Context
 			it.Name = data
 		case "mediaFile":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("mediaFile"))
-			data, err := ec.unmarshalNFileInput2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐFile(ctx, v)
+			data, err := ec.unmarshalNFileInput2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐFile(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -31546,7 +31546,7 @@ func (ec *executionContext) unmarshalInputMediaImageInput(ctx context.Context, o
 			it.Byline = data
 		case "mediaImage":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("mediaImage"))
-			data, err := ec.unmarshalNImageInput2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐImage(ctx, v)
+			data, err := ec.unmarshalNImageInput2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐImage(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -31763,7 +31763,7 @@ func (ec *executionContext) unmarshalInputMediasInput(ctx context.Context, obj a
 			it.ID = data
 		case "medias":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("medias"))
-			data, err := ec.unmarshalNMediaImageInput2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMediaImageᚄ(ctx, v)
+			data, err := ec.unmarshalNMediaImageInput2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐMediaImageᚄ(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -31945,7 +31945,7 @@ func (ec *executionContext) unmarshalInputNodeChanges(ctx context.Context, obj a
 			it.RemoveTermIDs = data
 		case "schedule":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("schedule"))
-			data, err := ec.unmarshalOScheduleInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐSchedule(ctx, v)
+			data, err := ec.unmarshalOScheduleInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐSchedule(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -32092,7 +32092,7 @@ func (ec *executionContext) unmarshalInputPageInput(ctx context.Context, obj any
 			it.TermIDs = data
 		case "publicationDate":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("publicationDate"))
-			data, err := ec.unmarshalODateTimeInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐDateTime(ctx, v)
+			data, err := ec.unmarshalODateTimeInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐDateTime(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -32106,7 +32106,7 @@ func (ec *executionContext) unmarshalInputPageInput(ctx context.Context, obj any
 			it.Language = data
 		case "paragraphs":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("paragraphs"))
-			data, err := ec.unmarshalOParagraphInput2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐAnyParagraphᚄ(ctx, v)
+			data, err := ec.unmarshalOParagraphInput2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐAnyParagraphᚄ(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -32120,14 +32120,14 @@ func (ec *executionContext) unmarshalInputPageInput(ctx context.Context, obj any
 			it.BaseRevision = data
 		case "schedule":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("schedule"))
-			data, err := ec.unmarshalOScheduleInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐSchedule(ctx, v)
+			data, err := ec.unmarshalOScheduleInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐSchedule(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Schedule = data
 		case "canonicalUrl":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("canonicalUrl"))
-			data, err := ec.unmarshalOLinkInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐLink(ctx, v)
+			data, err := ec.unmarshalOLinkInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐLink(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -32148,7 +32148,7 @@ func (ec *executionContext) unmarshalInputPageInput(ctx context.Context, obj any
 			it.TeaserText = data
 		case "teaserImage":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("teaserImage"))
-			data, err := ec.unmarshalOMediaImageInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMediaImage(ctx, v)
+			data, err := ec.unmarshalOMediaImageInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐMediaImage(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -32204,196 +32204,196 @@ func (ec *executionContext) unmarshalInputParagraphInput(ctx context.Context, ob
 		switch k {
 		case "accordion":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("accordion"))
-			data, err := ec.unmarshalOAccordionInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐAccordion(ctx, v)
+			data, err := ec.unmarshalOAccordionInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐAccordion(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Accordion = data
 		case "banner":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("banner"))
-			data, err := ec.unmarshalOBannerInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐBanner(ctx, v)
+			data, err := ec.unmarshalOBannerInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐBanner(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Banner = data
 		case "cardGridManual":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("cardGridManual"))
-			data, err := ec.unmarshalOCardGridManualInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐCardGridManual(ctx, v)
+			data, err := ec.unmarshalOCardGridManualInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐCardGridManual(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.CardGridManual = data
 		case "contentSlider":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("contentSlider"))
-			data, err := ec.unmarshalOContentSliderInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐContentSlider(ctx, v)
+			data, err := ec.unmarshalOContentSliderInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐContentSlider(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.ContentSlider = data
 		case "files":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("files"))
-			data, err := ec.unmarshalOFilesInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐFiles(ctx, v)
+			data, err := ec.unmarshalOFilesInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐFiles(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Files = data
 		case "hero":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("hero"))
-			data, err := ec.unmarshalOHeroInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐHero(ctx, v)
+			data, err := ec.unmarshalOHeroInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐHero(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Hero = data
 		case "links":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("links"))
-			data, err := ec.unmarshalOLinksInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐLinks(ctx, v)
+			data, err := ec.unmarshalOLinksInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐLinks(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Links = data
 		case "materialGridAutomatic":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("materialGridAutomatic"))
-			data, err := ec.unmarshalOMaterialGridAutomaticInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMaterialGridAutomatic(ctx, v)
+			data, err := ec.unmarshalOMaterialGridAutomaticInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐMaterialGridAutomatic(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.MaterialGridAutomatic = data
 		case "materialGridLinkAutomatic":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("materialGridLinkAutomatic"))
-			data, err := ec.unmarshalOMaterialGridLinkAutomaticInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMaterialGridLinkAutomatic(ctx, v)
+			data, err := ec.unmarshalOMaterialGridLinkAutomaticInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐMaterialGridLinkAutomatic(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.MaterialGridLinkAutomatic = data
 		case "materialGridManual":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("materialGridManual"))
-			data, err := ec.unmarshalOMaterialGridManualInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMaterialGridManual(ctx, v)
+			data, err := ec.unmarshalOMaterialGridManualInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐMaterialGridManual(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.MaterialGridManual = data
 		case "medias":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("medias"))
-			data, err := ec.unmarshalOMediasInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMedias(ctx, v)
+			data, err := ec.unmarshalOMediasInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐMedias(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Medias = data
 		case "navGridManual":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("navGridManual"))
-			data, err := ec.unmarshalONavGridManualInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐNavGridManual(ctx, v)
+			data, err := ec.unmarshalONavGridManualInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐNavGridManual(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.NavGridManual = data
 		case "navSpotsManual":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("navSpotsManual"))
-			data, err := ec.unmarshalONavSpotsManualInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐNavSpotsManual(ctx, v)
+			data, err := ec.unmarshalONavSpotsManualInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐNavSpotsManual(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.NavSpotsManual = data
 		case "recommendation":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("recommendation"))
-			data, err := ec.unmarshalORecommendationInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐRecommendation(ctx, v)
+			data, err := ec.unmarshalORecommendationInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐRecommendation(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Recommendation = data
 		case "simpleLinks":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("simpleLinks"))
-			data, err := ec.unmarshalOSimpleLinksInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐSimpleLinks(ctx, v)
+			data, err := ec.unmarshalOSimpleLinksInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐSimpleLinks(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.SimpleLinks = data
 		case "textBody":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("textBody"))
-			data, err := ec.unmarshalOTextBodyInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐTextBody(ctx, v)
+			data, err := ec.unmarshalOTextBodyInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐTextBody(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.TextBody = data
 		case "video":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("video"))
-			data, err := ec.unmarshalOVideoInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐVideo(ctx, v)
+			data, err := ec.unmarshalOVideoInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐVideo(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Video = data
 		case "goImages":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("goImages"))
-			data, err := ec.unmarshalOGoImagesInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐGoImages(ctx, v)
+			data, err := ec.unmarshalOGoImagesInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐGoImages(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.GoImages = data
 		case "goLinkbox":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("goLinkbox"))
-			data, err := ec.unmarshalOGoLinkboxInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐGoLinkbox(ctx, v)
+			data, err := ec.unmarshalOGoLinkboxInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐGoLinkbox(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.GoLinkbox = data
 		case "goLink":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("goLink"))
-			data, err := ec.unmarshalOGoLinkInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐGoLink(ctx, v)
+			data, err := ec.unmarshalOGoLinkInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐGoLink(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.GoLink = data
 		case "goMaterialSliderAutomatic":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("goMaterialSliderAutomatic"))
-			data, err := ec.unmarshalOGoMaterialSliderAutomaticInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐGoMaterialSliderAutomatic(ctx, v)
+			data, err := ec.unmarshalOGoMaterialSliderAutomaticInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐGoMaterialSliderAutomatic(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.GoMaterialSliderAutomatic = data
 		case "goMaterialSliderManual":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("goMaterialSliderManual"))
-			data, err := ec.unmarshalOGoMaterialSliderManualInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐGoMaterialSliderManual(ctx, v)
+			data, err := ec.unmarshalOGoMaterialSliderManualInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐGoMaterialSliderManual(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.GoMaterialSliderManual = data
 		case "goTextBody":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("goTextBody"))
-			data, err := ec.unmarshalOGoTextBodyInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐGoTextBody(ctx, v)
+			data, err := ec.unmarshalOGoTextBodyInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐGoTextBody(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.GoTextBody = data
 		case "goVideo":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("goVideo"))
-			data, err := ec.unmarshalOGoVideoInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐGoVideo(ctx, v)
+			data, err := ec.unmarshalOGoVideoInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐGoVideo(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.GoVideo = data
 		case "goVideoBundleAutomatic":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("goVideoBundleAutomatic"))
-			data, err := ec.unmarshalOGoVideoBundleAutomaticInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐGoVideoBundleAutomatic(ctx, v)
+			data, err := ec.unmarshalOGoVideoBundleAutomaticInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐGoVideoBundleAutomatic(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.GoVideoBundleAutomatic = data
 		case "goVideoBundleManual":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("goVideoBundleManual"))
-			data, err := ec.unmarshalOGoVideoBundleManualInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐGoVideoBundleManual(ctx, v)
+			data, err := ec.unmarshalOGoVideoBundleManualInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐGoVideoBundleManual(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.GoVideoBundleManual = data
 		case "goVideoBundleVerticalAuto":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("goVideoBundleVerticalAuto"))
-			data, err := ec.unmarshalOGoVideoBundleVerticalAutoInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐGoVideoBundleVerticalAuto(ctx, v)
+			data, err := ec.unmarshalOGoVideoBundleVerticalAutoInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐGoVideoBundleVerticalAuto(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.GoVideoBundleVerticalAuto = data
 		case "goVideoBundleVerticalManual":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("goVideoBundleVerticalManual"))
-			data, err := ec.unmarshalOGoVideoBundleVerticalManualInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐGoVideoBundleVerticalManual(ctx, v)
+			data, err := ec.unmarshalOGoVideoBundleVerticalManualInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐGoVideoBundleVerticalManual(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -32442,7 +32442,7 @@ func (ec *executionContext) unmarshalInputRecommendationInput(ctx context.Contex
 			it.ID = data
 		case "recommendationTitle":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("recommendationTitle"))
-			data, err := ec.unmarshalOTextInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐText(ctx, v)
+			data, err := ec.unmarshalOTextInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐText(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -32456,7 +32456,7 @@ func (ec *executionContext) unmarshalInputRecommendationInput(ctx context.Contex
 			it.RecommendationDescription = data
 		case "recommendationWorkId":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("recommendationWorkId"))
-			data, err := ec.unmarshalOWorkIdInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐWorkID(ctx, v)
+			data, err := ec.unmarshalOWorkIdInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐWorkID(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -32561,7 +32561,7 @@ func (ec *executionContext) unmarshalInputSimpleLinksInput(ctx context.Context, 
 			it.ID = data
 		case "link":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("link"))
-			data, err := ec.unmarshalNLinkInput2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐLinkᚄ(ctx, v)
+			data, err := ec.unmarshalNLinkInput2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐLinkᚄ(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -32764,7 +32764,7 @@ func (ec *executionContext) unmarshalInputTermInput(ctx context.Context, obj any
 			it.Name = data
 		case "kind":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("kind"))
-			data, err := ec.unmarshalOTermKind2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐTermKind(ctx, v)
+			data, err := ec.unmarshalOTermKind2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐTermKind(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -32813,7 +32813,7 @@ func (ec *executionContext) unmarshalInputTextBodyInput(ctx context.Context, obj
 			it.ID = data
 		case "body":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("body"))
-			data, err := ec.unmarshalNTextInput2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐText(ctx, v)
+			data, err := ec.unmarshalNTextInput2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐText(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -33023,7 +33023,7 @@ func (ec *executionContext) unmarshalInputVideoInput(ctx context.Context, obj an
 			it.ID = data
 		case "embedVideo":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("embedVideo"))
-			data, err := ec.unmarshalNEmbedVideoInput2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐAnyVideo(ctx, v)
+			data, err := ec.unmarshalNEmbedVideoInput2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐAnyVideo(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -42800,7 +42800,7 @@ func (ec *executionContext) marshalNContentSubscription2ᚖgithubᚗcomᚋshelfw
 	return ec._ContentSubscription(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNCredit2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐCredit(ctx context.Context, sel ast.SelectionSet, v *content.Credit) graphql.Marshaler {
+func (ec *executionContext) marshalNCredit2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐCredit(ctx context.Context, sel ast.SelectionSet, v *content.Credit) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "Credit!")
 		return graphql.Null
@@ -42808,16 +42808,16 @@ func (ec *executionContext) marshalNCredit2ᚖgithubᚗcomᚋshelfwireᚋshelfwi
 	return ec._Credit(ctx, sel, v)
 }
 
-func (ec *executionContext) unmarshalNCreditInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐCredit(ctx context.Context, v any) (*content.Credit, error) {
+func (ec *executionContext) unmarshalNCreditInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐCredit(ctx context.Context, v any) (*content.Credit, error) {
 	res, err := ec.unmarshalInputCreditInput(ctx, v)
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNDateTime2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐDateTime(ctx context.Context, sel ast.SelectionSet, v content.DateTime) graphql.Marshaler {
+func (ec *executionContext) marshalNDateTime2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐDateTime(ctx context.Context, sel ast.SelectionSet, v content.DateTime) graphql.Marshaler {
 	return ec._DateTime(ctx, sel, &v)
 }
 
-func (ec *executionContext) unmarshalNDateTimeInput2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐDateTime(ctx context.Context, v any) (content.DateTime, error) {
+func (ec *executionContext) unmarshalNDateTimeInput2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐDateTime(ctx context.Context, v any) (content.DateTime, error) {
 	res, err := ec.unmarshalInputDateTimeInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
@@ -42854,7 +42854,7 @@ func (ec *executionContext) marshalNDuplicateGroup2ᚖgithubᚗcomᚋshelfwire�
 	return ec._DuplicateGroup(ctx, sel, v)
 }
 
-func (ec *executionContext) unmarshalNEmbedVideoInput2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐAnyVideo(ctx context.Context, v any) (content.AnyVideo, error) {
+func (ec *executionContext) unmarshalNEmbedVideoInput2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐAnyVideo(ctx context.Context, v any) (content.AnyVideo, error) {
 	res, err := ec.unmarshalInputEmbedVideoInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
@@ -43013,11 +43013,11 @@ func (ec *executionContext) marshalNFeedMark2ᚕgithubᚗcomᚋshelfwireᚋshelf
 	return ret
 }
 
-func (ec *executionContext) marshalNFile2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐFile(ctx context.Context, sel ast.SelectionSet, v content.File) graphql.Marshaler {
+func (ec *executionContext) marshalNFile2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐFile(ctx context.Context, sel ast.SelectionSet, v content.File) graphql.Marshaler {
 	return ec._File(ctx, sel, &v)
 }
 
-func (ec *executionContext) unmarshalNFileInput2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐFile(ctx context.Context, v any) (content.File, error) {
+func (ec *executionContext) unmarshalNFileInput2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐFile(ctx context.Context, v any) (content.File, error) {
 	res, err := ec.unmarshalInputFileInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
@@ -43091,7 +43091,7 @@ func (ec *executionContext) marshalNFormat2ᚕgithubᚗcomᚋshelfwireᚋshelfwi
 	return ret
 }
 
-func (ec *executionContext) unmarshalNGoLinkInput2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐGoLink(ctx context.Context, v any) (content.GoLink, error) {
+func (ec *executionContext) unmarshalNGoLinkInput2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐGoLink(ctx context.Context, v any) (content.GoLink, error) {
 	res, err := ec.unmarshalInputGoLinkInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
@@ -43273,11 +43273,11 @@ func (ec *executionContext) marshalNID2ᚕgithubᚗcomᚋgoogleᚋuuidᚐUUIDᚄ
 	return ret
 }
 
-func (ec *executionContext) marshalNImage2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐImage(ctx context.Context, sel ast.SelectionSet, v content.Image) graphql.Marshaler {
+func (ec *executionContext) marshalNImage2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐImage(ctx context.Context, sel ast.SelectionSet, v content.Image) graphql.Marshaler {
 	return ec._Image(ctx, sel, &v)
 }
 
-func (ec *executionContext) unmarshalNImageInput2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐImage(ctx context.Context, v any) (content.Image, error) {
+func (ec *executionContext) unmarshalNImageInput2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐImage(ctx context.Context, v any) (content.Image, error) {
 	res, err := ec.unmarshalInputImageInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
@@ -43518,15 +43518,15 @@ func (ec *executionContext) marshalNJSON2ᚕencodingᚋjsonᚐRawMessageᚄ(ctx 
 	return ret
 }
 
-func (ec *executionContext) marshalNLink2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐLink(ctx context.Context, sel ast.SelectionSet, v content.Link) graphql.Marshaler {
+func (ec *executionContext) marshalNLink2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐLink(ctx context.Context, sel ast.SelectionSet, v content.Link) graphql.Marshaler {
 	return ec._Link(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNLink2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐLinkᚄ(ctx context.Context, sel ast.SelectionSet, v []*content.Link) graphql.Marshaler {
+func (ec *executionContext) marshalNLink2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐLinkᚄ(ctx context.Context, sel ast.SelectionSet, v []*content.Link) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNLink2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐLink(ctx, sel, v[i])
+		return ec.marshalNLink2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐLink(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -43538,7 +43538,7 @@ func (ec *executionContext) marshalNLink2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfw
 	return ret
 }
 
-func (ec *executionContext) marshalNLink2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐLink(ctx context.Context, sel ast.SelectionSet, v *content.Link) graphql.Marshaler {
+func (ec *executionContext) marshalNLink2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐLink(ctx context.Context, sel ast.SelectionSet, v *content.Link) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "Link!")
 		return graphql.Null
@@ -43546,18 +43546,18 @@ func (ec *executionContext) marshalNLink2ᚖgithubᚗcomᚋshelfwireᚋshelfwire
 	return ec._Link(ctx, sel, v)
 }
 
-func (ec *executionContext) unmarshalNLinkInput2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐLink(ctx context.Context, v any) (content.Link, error) {
+func (ec *executionContext) unmarshalNLinkInput2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐLink(ctx context.Context, v any) (content.Link, error) {
 	res, err := ec.unmarshalInputLinkInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) unmarshalNLinkInput2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐLinkᚄ(ctx context.Context, v any) ([]*content.Link, error) {
+func (ec *executionContext) unmarshalNLinkInput2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐLinkᚄ(ctx context.Context, v any) ([]*content.Link, error) {
 	vSlice := graphql.CoerceList(v)
 	var err error
 	res := make([]*content.Link, len(vSlice))
 	for i := range vSlice {
 		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
-		res[i], err = ec.unmarshalNLinkInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐLink(ctx, vSlice[i])
+		res[i], err = ec.unmarshalNLinkInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐLink(ctx, vSlice[i])
 		if err != nil {
 			return nil, err
 		}
@@ -43565,28 +43565,28 @@ func (ec *executionContext) unmarshalNLinkInput2ᚕᚖgithubᚗcomᚋshelfwire�
 	return res, nil
 }
 
-func (ec *executionContext) unmarshalNLinkInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐLink(ctx context.Context, v any) (*content.Link, error) {
+func (ec *executionContext) unmarshalNLinkInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐLink(ctx context.Context, v any) (*content.Link, error) {
 	res, err := ec.unmarshalInputLinkInput(ctx, v)
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) unmarshalNMediaDocumentInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMediaDocument(ctx context.Context, v any) (*content.MediaDocument, error) {
+func (ec *executionContext) unmarshalNMediaDocumentInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐMediaDocument(ctx context.Context, v any) (*content.MediaDocument, error) {
 	res, err := ec.unmarshalInputMediaDocumentInput(ctx, v)
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) unmarshalNMediaImageInput2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMediaImage(ctx context.Context, v any) (content.MediaImage, error) {
+func (ec *executionContext) unmarshalNMediaImageInput2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐMediaImage(ctx context.Context, v any) (content.MediaImage, error) {
 	res, err := ec.unmarshalInputMediaImageInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) unmarshalNMediaImageInput2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMediaImageᚄ(ctx context.Context, v any) ([]*content.MediaImage, error) {
+func (ec *executionContext) unmarshalNMediaImageInput2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐMediaImageᚄ(ctx context.Context, v any) ([]*content.MediaImage, error) {
 	vSlice := graphql.CoerceList(v)
 	var err error
 	res := make([]*content.MediaImage, len(vSlice))
 	for i := range vSlice {
 		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
-		res[i], err = ec.unmarshalNMediaImageInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMediaImage(ctx, vSlice[i])
+		res[i], err = ec.unmarshalNMediaImageInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐMediaImage(ctx, vSlice[i])
 		if err != nil {
 			return nil, err
 		}
@@ -43594,12 +43594,12 @@ func (ec *executionContext) unmarshalNMediaImageInput2ᚕᚖgithubᚗcomᚋshelf
 	return res, nil
 }
 
-func (ec *executionContext) unmarshalNMediaImageInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMediaImage(ctx context.Context, v any) (*content.MediaImage, error) {
+func (ec *executionContext) unmarshalNMediaImageInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐMediaImage(ctx context.Context, v any) (*content.MediaImage, error) {
 	res, err := ec.unmarshalInputMediaImageInput(ctx, v)
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNMediaUnion2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMedia(ctx context.Context, sel ast.SelectionSet, v content.Media) graphql.Marshaler {
+func (ec *executionContext) marshalNMediaUnion2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐMedia(ctx context.Context, sel ast.SelectionSet, v content.Media) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "MediaUnion!")
 		return graphql.Null
@@ -43607,15 +43607,15 @@ func (ec *executionContext) marshalNMediaUnion2githubᚗcomᚋshelfwireᚋshelfw
 	return ec._MediaUnion(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNMediaUnion2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMediaImage(ctx context.Context, sel ast.SelectionSet, v content.MediaImage) graphql.Marshaler {
+func (ec *executionContext) marshalNMediaUnion2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐMediaImage(ctx context.Context, sel ast.SelectionSet, v content.MediaImage) graphql.Marshaler {
 	return ec._MediaUnion(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNMediaUnion2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMediaImageᚄ(ctx context.Context, sel ast.SelectionSet, v []*content.MediaImage) graphql.Marshaler {
+func (ec *executionContext) marshalNMediaUnion2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐMediaImageᚄ(ctx context.Context, sel ast.SelectionSet, v []*content.MediaImage) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNMediaUnion2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMediaImage(ctx, sel, v[i])
+		return ec.marshalNMediaUnion2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐMediaImage(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -43627,7 +43627,7 @@ func (ec *executionContext) marshalNMediaUnion2ᚕᚖgithubᚗcomᚋshelfwireᚋ
 	return ret
 }
 
-func (ec *executionContext) marshalNMediaUnion2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMediaDocument(ctx context.Context, sel ast.SelectionSet, v *content.MediaDocument) graphql.Marshaler {
+func (ec *executionContext) marshalNMediaUnion2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐMediaDocument(ctx context.Context, sel ast.SelectionSet, v *content.MediaDocument) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "MediaUnion!")
 		return graphql.Null
@@ -43635,7 +43635,7 @@ func (ec *executionContext) marshalNMediaUnion2ᚖgithubᚗcomᚋshelfwireᚋshe
 	return ec._MediaUnion(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNMediaUnion2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMediaImage(ctx context.Context, sel ast.SelectionSet, v *content.MediaImage) graphql.Marshaler {
+func (ec *executionContext) marshalNMediaUnion2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐMediaImage(ctx context.Context, sel ast.SelectionSet, v *content.MediaImage) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "MediaUnion!")
 		return graphql.Null
@@ -43788,16 +43788,16 @@ func (ec *executionContext) marshalNPageInfo2ᚖgithubᚗcomᚋshelfwireᚋshelf
 	return ec._PageInfo(ctx, sel, v)
 }
 
-func (ec *executionContext) unmarshalNParagraphInput2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐAnyParagraph(ctx context.Context, v any) (content.AnyParagraph, error) {
+func (ec *executionContext) unmarshalNParagraphInput2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐAnyParagraph(ctx context.Context, v any) (content.AnyParagraph, error) {
 	res, err := ec.unmarshalInputParagraphInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNParagraphUnion2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐGoLink(ctx context.Context, sel ast.SelectionSet, v content.GoLink) graphql.Marshaler {
+func (ec *executionContext) marshalNParagraphUnion2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐGoLink(ctx context.Context, sel ast.SelectionSet, v content.GoLink) graphql.Marshaler {
 	return ec._ParagraphUnion(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNParagraphUnion2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐParagraph(ctx context.Context, sel ast.SelectionSet, v content.Paragraph) graphql.Marshaler {
+func (ec *executionContext) marshalNParagraphUnion2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐParagraph(ctx context.Context, sel ast.SelectionSet, v content.Paragraph) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "ParagraphUnion!")
 		return graphql.Null
@@ -44113,7 +44113,7 @@ func (ec *executionContext) marshalNRole2githubᚗcomᚋshelfwireᚋshelfwireᚋ
 	return res
 }
 
-func (ec *executionContext) marshalNSchedule2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐSchedule(ctx context.Context, sel ast.SelectionSet, v content.Schedule) graphql.Marshaler {
+func (ec *executionContext) marshalNSchedule2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐSchedule(ctx context.Context, sel ast.SelectionSet, v content.Schedule) graphql.Marshaler {
 	return ec._Schedule(ctx, sel, &v)
 }
 
@@ -44244,7 +44244,7 @@ func (ec *executionContext) marshalNSite2ᚖgithubᚗcomᚋshelfwireᚋshelfwire
 	return ec._Site(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNStoredFile2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐBlob(ctx context.Context, sel ast.SelectionSet, v *content.Blob) graphql.Marshaler {
+func (ec *executionContext) marshalNStoredFile2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐBlob(ctx context.Context, sel ast.SelectionSet, v *content.Blob) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "StoredFile!")
 		return graphql.Null
@@ -44415,13 +44415,13 @@ func (ec *executionContext) marshalNSyncProgress2githubᚗcomᚋshelfwireᚋshel
 	return ec._SyncProgress(ctx, sel, &v)
 }
 
-func (ec *executionContext) unmarshalNSyncState2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐSyncState(ctx context.Context, v any) (content.SyncState, error) {
+func (ec *executionContext) unmarshalNSyncState2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐSyncState(ctx context.Context, v any) (content.SyncState, error) {
 	tmp, err := scalar.UnmarshalString(v)
 	res := content.SyncState(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNSyncState2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐSyncState(ctx context.Context, sel ast.SelectionSet, v content.SyncState) graphql.Marshaler {
+func (ec *executionContext) marshalNSyncState2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐSyncState(ctx context.Context, sel ast.SelectionSet, v content.SyncState) graphql.Marshaler {
 	_ = sel
 	res := scalar.MarshalString(string(v))
 	if res == graphql.Null {
@@ -44430,15 +44430,15 @@ func (ec *executionContext) marshalNSyncState2githubᚗcomᚋshelfwireᚋshelfwi
 	return res
 }
 
-func (ec *executionContext) marshalNTerm2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐTerm(ctx context.Context, sel ast.SelectionSet, v content.Term) graphql.Marshaler {
+func (ec *executionContext) marshalNTerm2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐTerm(ctx context.Context, sel ast.SelectionSet, v content.Term) graphql.Marshaler {
 	return ec._Term(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNTerm2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐTermᚄ(ctx context.Context, sel ast.SelectionSet, v []content.Term) graphql.Marshaler {
+func (ec *executionContext) marshalNTerm2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐTermᚄ(ctx context.Context, sel ast.SelectionSet, v []content.Term) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNTerm2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐTerm(ctx, sel, v[i])
+		return ec.marshalNTerm2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐTerm(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -44450,7 +44450,7 @@ func (ec *executionContext) marshalNTerm2ᚕgithubᚗcomᚋshelfwireᚋshelfwire
 	return ret
 }
 
-func (ec *executionContext) marshalNTerm2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐTerm(ctx context.Context, sel ast.SelectionSet, v *content.Term) graphql.Marshaler {
+func (ec *executionContext) marshalNTerm2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐTerm(ctx context.Context, sel ast.SelectionSet, v *content.Term) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "Term!")
 		return graphql.Null
@@ -44463,13 +44463,13 @@ func (ec *executionContext) unmarshalNTermInput2githubᚗcomᚋshelfwireᚋshelf
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) unmarshalNTermKind2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐTermKind(ctx context.Context, v any) (content.TermKind, error) {
+func (ec *executionContext) unmarshalNTermKind2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐTermKind(ctx context.Context, v any) (content.TermKind, error) {
 	tmp, err := scalar.UnmarshalString(v)
 	res := content.TermKind(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNTermKind2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐTermKind(ctx context.Context, sel ast.SelectionSet, v content.TermKind) graphql.Marshaler {
+func (ec *executionContext) marshalNTermKind2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐTermKind(ctx context.Context, sel ast.SelectionSet, v content.TermKind) graphql.Marshaler {
 	_ = sel
 	res := scalar.MarshalString(string(v))
 	if res == graphql.Null {
@@ -44498,11 +44498,11 @@ func (ec *executionContext) marshalNTermUsage2ᚕgithubᚗcomᚋshelfwireᚋshel
 	return ret
 }
 
-func (ec *executionContext) marshalNText2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐText(ctx context.Context, sel ast.SelectionSet, v content.Text) graphql.Marshaler {
+func (ec *executionContext) marshalNText2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐText(ctx context.Context, sel ast.SelectionSet, v content.Text) graphql.Marshaler {
 	return ec._Text(ctx, sel, &v)
 }
 
-func (ec *executionContext) unmarshalNTextInput2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐText(ctx context.Context, v any) (content.Text, error) {
+func (ec *executionContext) unmarshalNTextInput2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐText(ctx context.Context, v any) (content.Text, error) {
 	res, err := ec.unmarshalInputTextInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
@@ -44741,11 +44741,11 @@ func (ec *executionContext) marshalNUserLink2ᚖgithubᚗcomᚋshelfwireᚋshelf
 	return ec._UserLink(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNWorkId2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐWorkIDᚄ(ctx context.Context, sel ast.SelectionSet, v []*content.WorkID) graphql.Marshaler {
+func (ec *executionContext) marshalNWorkId2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐWorkIDᚄ(ctx context.Context, sel ast.SelectionSet, v []*content.WorkID) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNWorkId2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐWorkID(ctx, sel, v[i])
+		return ec.marshalNWorkId2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐWorkID(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -44757,7 +44757,7 @@ func (ec *executionContext) marshalNWorkId2ᚕᚖgithubᚗcomᚋshelfwireᚋshel
 	return ret
 }
 
-func (ec *executionContext) marshalNWorkId2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐWorkID(ctx context.Context, sel ast.SelectionSet, v *content.WorkID) graphql.Marshaler {
+func (ec *executionContext) marshalNWorkId2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐWorkID(ctx context.Context, sel ast.SelectionSet, v *content.WorkID) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "WorkId!")
 		return graphql.Null
@@ -44765,13 +44765,13 @@ func (ec *executionContext) marshalNWorkId2ᚖgithubᚗcomᚋshelfwireᚋshelfwi
 	return ec._WorkId(ctx, sel, v)
 }
 
-func (ec *executionContext) unmarshalNWorkIdInput2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐWorkIDᚄ(ctx context.Context, v any) ([]*content.WorkID, error) {
+func (ec *executionContext) unmarshalNWorkIdInput2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐWorkIDᚄ(ctx context.Context, v any) ([]*content.WorkID, error) {
 	vSlice := graphql.CoerceList(v)
 	var err error
 	res := make([]*content.WorkID, len(vSlice))
 	for i := range vSlice {
 		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
-		res[i], err = ec.unmarshalNWorkIdInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐWorkID(ctx, vSlice[i])
+		res[i], err = ec.unmarshalNWorkIdInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐWorkID(ctx, vSlice[i])
 		if err != nil {
 			return nil, err
 		}
@@ -44779,7 +44779,7 @@ func (ec *executionContext) unmarshalNWorkIdInput2ᚕᚖgithubᚗcomᚋshelfwire
 	return res, nil
 }
 
-func (ec *executionContext) unmarshalNWorkIdInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐWorkID(ctx context.Context, v any) (*content.WorkID, error) {
+func (ec *executionContext) unmarshalNWorkIdInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐWorkID(ctx context.Context, v any) (*content.WorkID, error) {
 	res, err := ec.unmarshalInputWorkIdInput(ctx, v)
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
@@ -44926,7 +44926,7 @@ func (ec *executionContext) marshalN__TypeKind2string(ctx context.Context, sel a
 	return res
 }
 
-func (ec *executionContext) unmarshalOAccordionInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐAccordion(ctx context.Context, v any) (*content.Accordion, error) {
+func (ec *executionContext) unmarshalOAccordionInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐAccordion(ctx context.Context, v any) (*content.Accordion, error) {
 	if v == nil {
 		return nil, nil
 	}
@@ -44942,7 +44942,7 @@ func (ec *executionContext) unmarshalOArticleInput2ᚖgithubᚗcomᚋshelfwire�
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) unmarshalOBannerInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐBanner(ctx context.Context, v any) (*content.Banner, error) {
+func (ec *executionContext) unmarshalOBannerInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐBanner(ctx context.Context, v any) (*content.Banner, error) {
 	if v == nil {
 		return nil, nil
 	}
@@ -44980,14 +44980,14 @@ func (ec *executionContext) marshalOBoolean2ᚖbool(ctx context.Context, sel ast
 	return res
 }
 
-func (ec *executionContext) marshalOCQLSearch2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐCQLSearch(ctx context.Context, sel ast.SelectionSet, v *content.CQLSearch) graphql.Marshaler {
+func (ec *executionContext) marshalOCQLSearch2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐCQLSearch(ctx context.Context, sel ast.SelectionSet, v *content.CQLSearch) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	return ec._CQLSearch(ctx, sel, v)
 }
 
-func (ec *executionContext) unmarshalOCQLSearchInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐCQLSearch(ctx context.Context, v any) (*content.CQLSearch, error) {
+func (ec *executionContext) unmarshalOCQLSearchInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐCQLSearch(ctx context.Context, v any) (*content.CQLSearch, error) {
 	if v == nil {
 		return nil, nil
 	}
@@ -45002,7 +45002,7 @@ func (ec *executionContext) marshalOCaller2ᚖgithubᚗcomᚋshelfwireᚋshelfwi
 	return ec._Caller(ctx, sel, v)
 }
 
-func (ec *executionContext) unmarshalOCardGridManualInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐCardGridManual(ctx context.Context, v any) (*content.CardGridManual, error) {
+func (ec *executionContext) unmarshalOCardGridManualInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐCardGridManual(ctx context.Context, v any) (*content.CardGridManual, error) {
 	if v == nil {
 		return nil, nil
 	}
@@ -45060,7 +45060,7 @@ func (ec *executionContext) unmarshalOColumnInput2ᚕgithubᚗcomᚋshelfwireᚋ
 	return res, nil
 }
 
-func (ec *executionContext) unmarshalOContentSliderInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐContentSlider(ctx context.Context, v any) (*content.ContentSlider, error) {
+func (ec *executionContext) unmarshalOContentSliderInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐContentSlider(ctx context.Context, v any) (*content.ContentSlider, error) {
 	if v == nil {
 		return nil, nil
 	}
@@ -45075,14 +45075,14 @@ func (ec *executionContext) marshalOContentSubscription2ᚖgithubᚗcomᚋshelfw
 	return ec._ContentSubscription(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalOCredit2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐCreditᚄ(ctx context.Context, sel ast.SelectionSet, v []*content.Credit) graphql.Marshaler {
+func (ec *executionContext) marshalOCredit2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐCreditᚄ(ctx context.Context, sel ast.SelectionSet, v []*content.Credit) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNCredit2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐCredit(ctx, sel, v[i])
+		return ec.marshalNCredit2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐCredit(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -45094,7 +45094,7 @@ func (ec *executionContext) marshalOCredit2ᚕᚖgithubᚗcomᚋshelfwireᚋshel
 	return ret
 }
 
-func (ec *executionContext) unmarshalOCreditInput2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐCreditᚄ(ctx context.Context, v any) ([]*content.Credit, error) {
+func (ec *executionContext) unmarshalOCreditInput2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐCreditᚄ(ctx context.Context, v any) ([]*content.Credit, error) {
 	if v == nil {
 		return nil, nil
 	}
@@ -45103,7 +45103,7 @@ func (ec *executionContext) unmarshalOCreditInput2ᚕᚖgithubᚗcomᚋshelfwire
 	res := make([]*content.Credit, len(vSlice))
 	for i := range vSlice {
 		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
-		res[i], err = ec.unmarshalNCreditInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐCredit(ctx, vSlice[i])
+		res[i], err = ec.unmarshalNCreditInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐCredit(ctx, vSlice[i])
 		if err != nil {
 			return nil, err
 		}
@@ -45111,14 +45111,14 @@ func (ec *executionContext) unmarshalOCreditInput2ᚕᚖgithubᚗcomᚋshelfwire
 	return res, nil
 }
 
-func (ec *executionContext) marshalODateTime2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐDateTime(ctx context.Context, sel ast.SelectionSet, v *content.DateTime) graphql.Marshaler {
+func (ec *executionContext) marshalODateTime2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐDateTime(ctx context.Context, sel ast.SelectionSet, v *content.DateTime) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	return ec._DateTime(ctx, sel, v)
 }
 
-func (ec *executionContext) unmarshalODateTimeInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐDateTime(ctx context.Context, v any) (*content.DateTime, error) {
+func (ec *executionContext) unmarshalODateTimeInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐDateTime(ctx context.Context, v any) (*content.DateTime, error) {
 	if v == nil {
 		return nil, nil
 	}
@@ -45187,7 +45187,7 @@ func (ec *executionContext) unmarshalOFacetFilter2ᚕgithubᚗcomᚋshelfwireᚋ
 	return res, nil
 }
 
-func (ec *executionContext) unmarshalOFilesInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐFiles(ctx context.Context, v any) (*content.Files, error) {
+func (ec *executionContext) unmarshalOFilesInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐFiles(ctx context.Context, v any) (*content.Files, error) {
 	if v == nil {
 		return nil, nil
 	}
@@ -45235,7 +45235,7 @@ func (ec *executionContext) unmarshalOGoCategoryInput2ᚖgithubᚗcomᚋshelfwir
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) unmarshalOGoImagesInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐGoImages(ctx context.Context, v any) (*content.GoImages, error) {
+func (ec *executionContext) unmarshalOGoImagesInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐGoImages(ctx context.Context, v any) (*content.GoImages, error) {
 	if v == nil {
 		return nil, nil
 	}
@@ -45243,7 +45243,7 @@ func (ec *executionContext) unmarshalOGoImagesInput2ᚖgithubᚗcomᚋshelfwire�
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) unmarshalOGoLinkInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐGoLink(ctx context.Context, v any) (*content.GoLink, error) {
+func (ec *executionContext) unmarshalOGoLinkInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐGoLink(ctx context.Context, v any) (*content.GoLink, error) {
 	if v == nil {
 		return nil, nil
 	}
@@ -45251,7 +45251,7 @@ func (ec *executionContext) unmarshalOGoLinkInput2ᚖgithubᚗcomᚋshelfwireᚋ
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) unmarshalOGoLinkboxInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐGoLinkbox(ctx context.Context, v any) (*content.GoLinkbox, error) {
+func (ec *executionContext) unmarshalOGoLinkboxInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐGoLinkbox(ctx context.Context, v any) (*content.GoLinkbox, error) {
 	if v == nil {
 		return nil, nil
 	}
@@ -45259,7 +45259,7 @@ func (ec *executionContext) unmarshalOGoLinkboxInput2ᚖgithubᚗcomᚋshelfwire
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) unmarshalOGoMaterialSliderAutomaticInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐGoMaterialSliderAutomatic(ctx context.Context, v any) (*content.GoMaterialSliderAutomatic, error) {
+func (ec *executionContext) unmarshalOGoMaterialSliderAutomaticInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐGoMaterialSliderAutomatic(ctx context.Context, v any) (*content.GoMaterialSliderAutomatic, error) {
 	if v == nil {
 		return nil, nil
 	}
@@ -45267,7 +45267,7 @@ func (ec *executionContext) unmarshalOGoMaterialSliderAutomaticInput2ᚖgithub�
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) unmarshalOGoMaterialSliderManualInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐGoMaterialSliderManual(ctx context.Context, v any) (*content.GoMaterialSliderManual, error) {
+func (ec *executionContext) unmarshalOGoMaterialSliderManualInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐGoMaterialSliderManual(ctx context.Context, v any) (*content.GoMaterialSliderManual, error) {
 	if v == nil {
 		return nil, nil
 	}
@@ -45283,7 +45283,7 @@ func (ec *executionContext) unmarshalOGoPageInput2ᚖgithubᚗcomᚋshelfwireᚋ
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) unmarshalOGoTextBodyInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐGoTextBody(ctx context.Context, v any) (*content.GoTextBody, error) {
+func (ec *executionContext) unmarshalOGoTextBodyInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐGoTextBody(ctx context.Context, v any) (*content.GoTextBody, error) {
 	if v == nil {
 		return nil, nil
 	}
@@ -45291,7 +45291,7 @@ func (ec *executionContext) unmarshalOGoTextBodyInput2ᚖgithubᚗcomᚋshelfwir
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) unmarshalOGoVideoBundleAutomaticInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐGoVideoBundleAutomatic(ctx context.Context, v any) (*content.GoVideoBundleAutomatic, error) {
+func (ec *executionContext) unmarshalOGoVideoBundleAutomaticInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐGoVideoBundleAutomatic(ctx context.Context, v any) (*content.GoVideoBundleAutomatic, error) {
 	if v == nil {
 		return nil, nil
 	}
@@ -45299,7 +45299,7 @@ func (ec *executionContext) unmarshalOGoVideoBundleAutomaticInput2ᚖgithubᚗco
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) unmarshalOGoVideoBundleManualInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐGoVideoBundleManual(ctx context.Context, v any) (*content.GoVideoBundleManual, error) {
+func (ec *executionContext) unmarshalOGoVideoBundleManualInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐGoVideoBundleManual(ctx context.Context, v any) (*content.GoVideoBundleManual, error) {
 	if v == nil {
 		return nil, nil
 	}
@@ -45307,7 +45307,7 @@ func (ec *executionContext) unmarshalOGoVideoBundleManualInput2ᚖgithubᚗcom�
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) unmarshalOGoVideoBundleVerticalAutoInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐGoVideoBundleVerticalAuto(ctx context.Context, v any) (*content.GoVideoBundleVerticalAuto, error) {
+func (ec *executionContext) unmarshalOGoVideoBundleVerticalAutoInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐGoVideoBundleVerticalAuto(ctx context.Context, v any) (*content.GoVideoBundleVerticalAuto, error) {
 	if v == nil {
 		return nil, nil
 	}
@@ -45315,7 +45315,7 @@ func (ec *executionContext) unmarshalOGoVideoBundleVerticalAutoInput2ᚖgithub�
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) unmarshalOGoVideoBundleVerticalManualInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐGoVideoBundleVerticalManual(ctx context.Context, v any) (*content.GoVideoBundleVerticalManual, error) {
+func (ec *executionContext) unmarshalOGoVideoBundleVerticalManualInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐGoVideoBundleVerticalManual(ctx context.Context, v any) (*content.GoVideoBundleVerticalManual, error) {
 	if v == nil {
 		return nil, nil
 	}
@@ -45323,7 +45323,7 @@ func (ec *executionContext) unmarshalOGoVideoBundleVerticalManualInput2ᚖgithub
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) unmarshalOGoVideoInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐGoVideo(ctx context.Context, v any) (*content.GoVideo, error) {
+func (ec *executionContext) unmarshalOGoVideoInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐGoVideo(ctx context.Context, v any) (*content.GoVideo, error) {
 	if v == nil {
 		return nil, nil
 	}
@@ -45331,7 +45331,7 @@ func (ec *executionContext) unmarshalOGoVideoInput2ᚖgithubᚗcomᚋshelfwire�
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) unmarshalOHeroInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐHero(ctx context.Context, v any) (*content.Hero, error) {
+func (ec *executionContext) unmarshalOHeroInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐHero(ctx context.Context, v any) (*content.Hero, error) {
 	if v == nil {
 		return nil, nil
 	}
@@ -45346,7 +45346,7 @@ func (ec *executionContext) marshalOHub2ᚖgithubᚗcomᚋshelfwireᚋshelfwire�
 	return ec._Hub(ctx, sel, v)
 }
 
-func (ec *executionContext) unmarshalOHubState2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐHubState(ctx context.Context, v any) (*content.HubState, error) {
+func (ec *executionContext) unmarshalOHubState2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐHubState(ctx context.Context, v any) (*content.HubState, error) {
 	if v == nil {
 		return nil, nil
 	}
@@ -45355,7 +45355,7 @@ func (ec *executionContext) unmarshalOHubState2ᚖgithubᚗcomᚋshelfwireᚋshe
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalOHubState2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐHubState(ctx context.Context, sel ast.SelectionSet, v *content.HubState) graphql.Marshaler {
+func (ec *executionContext) marshalOHubState2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐHubState(ctx context.Context, sel ast.SelectionSet, v *content.HubState) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
@@ -45466,14 +45466,14 @@ func (ec *executionContext) marshalOJSON2encodingᚋjsonᚐRawMessage(ctx contex
 	return res
 }
 
-func (ec *executionContext) marshalOLink2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐLink(ctx context.Context, sel ast.SelectionSet, v *content.Link) graphql.Marshaler {
+func (ec *executionContext) marshalOLink2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐLink(ctx context.Context, sel ast.SelectionSet, v *content.Link) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	return ec._Link(ctx, sel, v)
 }
 
-func (ec *executionContext) unmarshalOLinkInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐLink(ctx context.Context, v any) (*content.Link, error) {
+func (ec *executionContext) unmarshalOLinkInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐLink(ctx context.Context, v any) (*content.Link, error) {
 	if v == nil {
 		return nil, nil
 	}
@@ -45481,7 +45481,7 @@ func (ec *executionContext) unmarshalOLinkInput2ᚖgithubᚗcomᚋshelfwireᚋsh
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) unmarshalOLinksInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐLinks(ctx context.Context, v any) (*content.Links, error) {
+func (ec *executionContext) unmarshalOLinksInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐLinks(ctx context.Context, v any) (*content.Links, error) {
 	if v == nil {
 		return nil, nil
 	}
@@ -45489,7 +45489,7 @@ func (ec *executionContext) unmarshalOLinksInput2ᚖgithubᚗcomᚋshelfwireᚋs
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) unmarshalOMaterialGridAutomaticInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMaterialGridAutomatic(ctx context.Context, v any) (*content.MaterialGridAutomatic, error) {
+func (ec *executionContext) unmarshalOMaterialGridAutomaticInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐMaterialGridAutomatic(ctx context.Context, v any) (*content.MaterialGridAutomatic, error) {
 	if v == nil {
 		return nil, nil
 	}
@@ -45497,7 +45497,7 @@ func (ec *executionContext) unmarshalOMaterialGridAutomaticInput2ᚖgithubᚗcom
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) unmarshalOMaterialGridLinkAutomaticInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMaterialGridLinkAutomatic(ctx context.Context, v any) (*content.MaterialGridLinkAutomatic, error) {
+func (ec *executionContext) unmarshalOMaterialGridLinkAutomaticInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐMaterialGridLinkAutomatic(ctx context.Context, v any) (*content.MaterialGridLinkAutomatic, error) {
 	if v == nil {
 		return nil, nil
 	}
@@ -45505,7 +45505,7 @@ func (ec *executionContext) unmarshalOMaterialGridLinkAutomaticInput2ᚖgithub�
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) unmarshalOMaterialGridManualInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMaterialGridManual(ctx context.Context, v any) (*content.MaterialGridManual, error) {
+func (ec *executionContext) unmarshalOMaterialGridManualInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐMaterialGridManual(ctx context.Context, v any) (*content.MaterialGridManual, error) {
 	if v == nil {
 		return nil, nil
 	}
@@ -45513,7 +45513,7 @@ func (ec *executionContext) unmarshalOMaterialGridManualInput2ᚖgithubᚗcomᚋ
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) unmarshalOMediaAudioInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMediaAudio(ctx context.Context, v any) (*content.MediaAudio, error) {
+func (ec *executionContext) unmarshalOMediaAudioInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐMediaAudio(ctx context.Context, v any) (*content.MediaAudio, error) {
 	if v == nil {
 		return nil, nil
 	}
@@ -45521,7 +45521,7 @@ func (ec *executionContext) unmarshalOMediaAudioInput2ᚖgithubᚗcomᚋshelfwir
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) unmarshalOMediaDocumentInput2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMediaDocumentᚄ(ctx context.Context, v any) ([]*content.MediaDocument, error) {
+func (ec *executionContext) unmarshalOMediaDocumentInput2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐMediaDocumentᚄ(ctx context.Context, v any) ([]*content.MediaDocument, error) {
 	if v == nil {
 		return nil, nil
 	}
@@ -45530,7 +45530,7 @@ func (ec *executionContext) unmarshalOMediaDocumentInput2ᚕᚖgithubᚗcomᚋsh
 	res := make([]*content.MediaDocument, len(vSlice))
 	for i := range vSlice {
 		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
-		res[i], err = ec.unmarshalNMediaDocumentInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMediaDocument(ctx, vSlice[i])
+		res[i], err = ec.unmarshalNMediaDocumentInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐMediaDocument(ctx, vSlice[i])
 		if err != nil {
 			return nil, err
 		}
@@ -45538,7 +45538,7 @@ func (ec *executionContext) unmarshalOMediaDocumentInput2ᚕᚖgithubᚗcomᚋsh
 	return res, nil
 }
 
-func (ec *executionContext) unmarshalOMediaImageInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMediaImage(ctx context.Context, v any) (*content.MediaImage, error) {
+func (ec *executionContext) unmarshalOMediaImageInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐMediaImage(ctx context.Context, v any) (*content.MediaImage, error) {
 	if v == nil {
 		return nil, nil
 	}
@@ -45546,14 +45546,14 @@ func (ec *executionContext) unmarshalOMediaImageInput2ᚖgithubᚗcomᚋshelfwir
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalOMediaUnion2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMediaDocumentᚄ(ctx context.Context, sel ast.SelectionSet, v []*content.MediaDocument) graphql.Marshaler {
+func (ec *executionContext) marshalOMediaUnion2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐMediaDocumentᚄ(ctx context.Context, sel ast.SelectionSet, v []*content.MediaDocument) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNMediaUnion2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMediaDocument(ctx, sel, v[i])
+		return ec.marshalNMediaUnion2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐMediaDocument(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -45565,21 +45565,21 @@ func (ec *executionContext) marshalOMediaUnion2ᚕᚖgithubᚗcomᚋshelfwireᚋ
 	return ret
 }
 
-func (ec *executionContext) marshalOMediaUnion2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMediaAudio(ctx context.Context, sel ast.SelectionSet, v *content.MediaAudio) graphql.Marshaler {
+func (ec *executionContext) marshalOMediaUnion2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐMediaAudio(ctx context.Context, sel ast.SelectionSet, v *content.MediaAudio) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	return ec._MediaUnion(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalOMediaUnion2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMediaImage(ctx context.Context, sel ast.SelectionSet, v *content.MediaImage) graphql.Marshaler {
+func (ec *executionContext) marshalOMediaUnion2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐMediaImage(ctx context.Context, sel ast.SelectionSet, v *content.MediaImage) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	return ec._MediaUnion(ctx, sel, v)
 }
 
-func (ec *executionContext) unmarshalOMediaVideoInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMediaVideo(ctx context.Context, v any) (*content.MediaVideo, error) {
+func (ec *executionContext) unmarshalOMediaVideoInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐMediaVideo(ctx context.Context, v any) (*content.MediaVideo, error) {
 	if v == nil {
 		return nil, nil
 	}
@@ -45587,7 +45587,7 @@ func (ec *executionContext) unmarshalOMediaVideoInput2ᚖgithubᚗcomᚋshelfwir
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) unmarshalOMediaVideotoolInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMediaVideotool(ctx context.Context, v any) (*content.MediaVideotool, error) {
+func (ec *executionContext) unmarshalOMediaVideotoolInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐMediaVideotool(ctx context.Context, v any) (*content.MediaVideotool, error) {
 	if v == nil {
 		return nil, nil
 	}
@@ -45595,7 +45595,7 @@ func (ec *executionContext) unmarshalOMediaVideotoolInput2ᚖgithubᚗcomᚋshel
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) unmarshalOMediaVideotoolVerticalInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMediaVideotoolVertical(ctx context.Context, v any) (*content.MediaVideotoolVertical, error) {
+func (ec *executionContext) unmarshalOMediaVideotoolVerticalInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐMediaVideotoolVertical(ctx context.Context, v any) (*content.MediaVideotoolVertical, error) {
 	if v == nil {
 		return nil, nil
 	}
@@ -45603,7 +45603,7 @@ func (ec *executionContext) unmarshalOMediaVideotoolVerticalInput2ᚖgithubᚗco
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) unmarshalOMediasInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐMedias(ctx context.Context, v any) (*content.Medias, error) {
+func (ec *executionContext) unmarshalOMediasInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐMedias(ctx context.Context, v any) (*content.Medias, error) {
 	if v == nil {
 		return nil, nil
 	}
@@ -45611,7 +45611,7 @@ func (ec *executionContext) unmarshalOMediasInput2ᚖgithubᚗcomᚋshelfwireᚋ
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) unmarshalONavGridManualInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐNavGridManual(ctx context.Context, v any) (*content.NavGridManual, error) {
+func (ec *executionContext) unmarshalONavGridManualInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐNavGridManual(ctx context.Context, v any) (*content.NavGridManual, error) {
 	if v == nil {
 		return nil, nil
 	}
@@ -45619,7 +45619,7 @@ func (ec *executionContext) unmarshalONavGridManualInput2ᚖgithubᚗcomᚋshelf
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) unmarshalONavSpotsManualInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐNavSpotsManual(ctx context.Context, v any) (*content.NavSpotsManual, error) {
+func (ec *executionContext) unmarshalONavSpotsManualInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐNavSpotsManual(ctx context.Context, v any) (*content.NavSpotsManual, error) {
 	if v == nil {
 		return nil, nil
 	}
@@ -45723,7 +45723,7 @@ func (ec *executionContext) unmarshalOPageInput2ᚖgithubᚗcomᚋshelfwireᚋsh
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) unmarshalOParagraphInput2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐAnyParagraphᚄ(ctx context.Context, v any) ([]content.AnyParagraph, error) {
+func (ec *executionContext) unmarshalOParagraphInput2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐAnyParagraphᚄ(ctx context.Context, v any) ([]content.AnyParagraph, error) {
 	if v == nil {
 		return nil, nil
 	}
@@ -45732,7 +45732,7 @@ func (ec *executionContext) unmarshalOParagraphInput2ᚕgithubᚗcomᚋshelfwire
 	res := make([]content.AnyParagraph, len(vSlice))
 	for i := range vSlice {
 		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
-		res[i], err = ec.unmarshalNParagraphInput2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐAnyParagraph(ctx, vSlice[i])
+		res[i], err = ec.unmarshalNParagraphInput2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐAnyParagraph(ctx, vSlice[i])
 		if err != nil {
 			return nil, err
 		}
@@ -45740,14 +45740,14 @@ func (ec *executionContext) unmarshalOParagraphInput2ᚕgithubᚗcomᚋshelfwire
 	return res, nil
 }
 
-func (ec *executionContext) marshalOParagraphUnion2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐParagraphᚄ(ctx context.Context, sel ast.SelectionSet, v []content.Paragraph) graphql.Marshaler {
+func (ec *executionContext) marshalOParagraphUnion2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐParagraphᚄ(ctx context.Context, sel ast.SelectionSet, v []content.Paragraph) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNParagraphUnion2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐParagraph(ctx, sel, v[i])
+		return ec.marshalNParagraphUnion2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐParagraph(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -45784,7 +45784,7 @@ func (ec *executionContext) marshalOPush2ᚖgithubᚗcomᚋshelfwireᚋshelfwire
 	return ec._Push(ctx, sel, v)
 }
 
-func (ec *executionContext) unmarshalORecommendationInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐRecommendation(ctx context.Context, v any) (*content.Recommendation, error) {
+func (ec *executionContext) unmarshalORecommendationInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐRecommendation(ctx context.Context, v any) (*content.Recommendation, error) {
 	if v == nil {
 		return nil, nil
 	}
@@ -45818,7 +45818,7 @@ func (ec *executionContext) marshalORecordOrder2ᚖgithubᚗcomᚋshelfwireᚋsh
 	return res
 }
 
-func (ec *executionContext) unmarshalOScheduleInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐSchedule(ctx context.Context, v any) (*content.Schedule, error) {
+func (ec *executionContext) unmarshalOScheduleInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐSchedule(ctx context.Context, v any) (*content.Schedule, error) {
 	if v == nil {
 		return nil, nil
 	}
@@ -45826,7 +45826,7 @@ func (ec *executionContext) unmarshalOScheduleInput2ᚖgithubᚗcomᚋshelfwire�
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) unmarshalOSimpleLinksInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐSimpleLinks(ctx context.Context, v any) (*content.SimpleLinks, error) {
+func (ec *executionContext) unmarshalOSimpleLinksInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐSimpleLinks(ctx context.Context, v any) (*content.SimpleLinks, error) {
 	if v == nil {
 		return nil, nil
 	}
@@ -45984,7 +45984,7 @@ func (ec *executionContext) marshalOSubmissionState2ᚖgithubᚗcomᚋshelfwire�
 	return res
 }
 
-func (ec *executionContext) unmarshalOSyncState2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐSyncState(ctx context.Context, v any) (*content.SyncState, error) {
+func (ec *executionContext) unmarshalOSyncState2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐSyncState(ctx context.Context, v any) (*content.SyncState, error) {
 	if v == nil {
 		return nil, nil
 	}
@@ -45993,7 +45993,7 @@ func (ec *executionContext) unmarshalOSyncState2ᚖgithubᚗcomᚋshelfwireᚋsh
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalOSyncState2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐSyncState(ctx context.Context, sel ast.SelectionSet, v *content.SyncState) graphql.Marshaler {
+func (ec *executionContext) marshalOSyncState2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐSyncState(ctx context.Context, sel ast.SelectionSet, v *content.SyncState) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
@@ -46003,14 +46003,14 @@ func (ec *executionContext) marshalOSyncState2ᚖgithubᚗcomᚋshelfwireᚋshel
 	return res
 }
 
-func (ec *executionContext) marshalOTerm2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐTerm(ctx context.Context, sel ast.SelectionSet, v *content.Term) graphql.Marshaler {
+func (ec *executionContext) marshalOTerm2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐTerm(ctx context.Context, sel ast.SelectionSet, v *content.Term) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	return ec._Term(ctx, sel, v)
 }
 
-func (ec *executionContext) unmarshalOTermKind2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐTermKind(ctx context.Context, v any) (*content.TermKind, error) {
+func (ec *executionContext) unmarshalOTermKind2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐTermKind(ctx context.Context, v any) (*content.TermKind, error) {
 	if v == nil {
 		return nil, nil
 	}
@@ -46019,7 +46019,7 @@ func (ec *executionContext) unmarshalOTermKind2ᚖgithubᚗcomᚋshelfwireᚋshe
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalOTermKind2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐTermKind(ctx context.Context, sel ast.SelectionSet, v *content.TermKind) graphql.Marshaler {
+func (ec *executionContext) marshalOTermKind2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐTermKind(ctx context.Context, sel ast.SelectionSet, v *content.TermKind) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
@@ -46029,14 +46029,14 @@ func (ec *executionContext) marshalOTermKind2ᚖgithubᚗcomᚋshelfwireᚋshelf
 	return res
 }
 
-func (ec *executionContext) marshalOText2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐText(ctx context.Context, sel ast.SelectionSet, v *content.Text) graphql.Marshaler {
+func (ec *executionContext) marshalOText2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐText(ctx context.Context, sel ast.SelectionSet, v *content.Text) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	return ec._Text(ctx, sel, v)
 }
 
-func (ec *executionContext) unmarshalOTextBodyInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐTextBody(ctx context.Context, v any) (*content.TextBody, error) {
+func (ec *executionContext) unmarshalOTextBodyInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐTextBody(ctx context.Context, v any) (*content.TextBody, error) {
 	if v == nil {
 		return nil, nil
 	}
@@ -46044,7 +46044,7 @@ func (ec *executionContext) unmarshalOTextBodyInput2ᚖgithubᚗcomᚋshelfwire�
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) unmarshalOTextInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐText(ctx context.Context, v any) (*content.Text, error) {
+func (ec *executionContext) unmarshalOTextInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐText(ctx context.Context, v any) (*content.Text, error) {
 	if v == nil {
 		return nil, nil
 	}
@@ -46112,7 +46112,7 @@ func (ec *executionContext) marshalOUpload2ᚖgithubᚗcomᚋshelfwireᚋshelfwi
 	return v
 }
 
-func (ec *executionContext) unmarshalOVideoInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐVideo(ctx context.Context, v any) (*content.Video, error) {
+func (ec *executionContext) unmarshalOVideoInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐVideo(ctx context.Context, v any) (*content.Video, error) {
 	if v == nil {
 		return nil, nil
 	}
@@ -46120,14 +46120,14 @@ func (ec *executionContext) unmarshalOVideoInput2ᚖgithubᚗcomᚋshelfwireᚋs
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalOWorkId2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐWorkIDᚄ(ctx context.Context, sel ast.SelectionSet, v []*content.WorkID) graphql.Marshaler {
+func (ec *executionContext) marshalOWorkId2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐWorkIDᚄ(ctx context.Context, sel ast.SelectionSet, v []*content.WorkID) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNWorkId2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐWorkID(ctx, sel, v[i])
+		return ec.marshalNWorkId2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐWorkID(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -46139,14 +46139,14 @@ func (ec *executionContext) marshalOWorkId2ᚕᚖgithubᚗcomᚋshelfwireᚋshel
 	return ret
 }
 
-func (ec *executionContext) marshalOWorkId2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐWorkID(ctx context.Context, sel ast.SelectionSet, v *content.WorkID) graphql.Marshaler {
+func (ec *executionContext) marshalOWorkId2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐWorkID(ctx context.Context, sel ast.SelectionSet, v *content.WorkID) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	return ec._WorkId(ctx, sel, v)
 }
 
-func (ec *executionContext) unmarshalOWorkIdInput2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐWorkIDᚄ(ctx context.Context, v any) ([]*content.WorkID, error) {
+func (ec *executionContext) unmarshalOWorkIdInput2ᚕᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐWorkIDᚄ(ctx context.Context, v any) ([]*content.WorkID, error) {
 	if v == nil {
 		return nil, nil
 	}
@@ -46155,7 +46155,7 @@ func (ec *executionContext) unmarshalOWorkIdInput2ᚕᚖgithubᚗcomᚋshelfwire
 	res := make([]*content.WorkID, len(vSlice))
 	for i := range vSlice {
 		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
-		res[i], err = ec.unmarshalNWorkIdInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐWorkID(ctx, vSlice[i])
+		res[i], err = ec.unmarshalNWorkIdInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐWorkID(ctx, vSlice[i])
 		if err != nil {
 			return nil, err
 		}
@@ -46163,7 +46163,7 @@ func (ec *executionContext) unmarshalOWorkIdInput2ᚕᚖgithubᚗcomᚋshelfwire
 	return res, nil
 }
 
-func (ec *executionContext) unmarshalOWorkIdInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋcontentᚐWorkID(ctx context.Context, v any) (*content.WorkID, error) {
+func (ec *executionContext) unmarshalOWorkIdInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐWorkID(ctx context.Context, v any) (*content.WorkID, error) {
 	if v == nil {
 		return nil, nil
 	}

@@ -8,8 +8,8 @@ package graph
 import (
 	"context"
 
+	"github.com/shelfwire/shelfwire/content"
 	"github.com/shelfwire/shelfwire/graph/scalar"
-	"github.com/shelfwire/shelfwire/internal/content"
 )
 
 func (r *mutationResolver) UploadFile(ctx context.Context, file scalar.Upload) (*content.Blob, error) {

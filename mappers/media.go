@@ -4,7 +4,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/client"
-	"github.com/shelfwire/shelfwire/internal/content"
+	"github.com/shelfwire/shelfwire/content"
 )
 
 func registerMedia(r *Registry) {
@@ -35,7 +35,7 @@ func item(id uuid.UUID, name string) content.MediaItem {
 func needFilm(m *Mapping, asset *client.Asset) content.AnyVideo {
 	film, ok := Map[content.Media](m, asset).(content.Film)
 	if !ok {
-		m.fail("a required film is missing")
+		m.Fail("a required film is missing")
 		return content.AnyVideo{}
 	}
 	return content.VideoOf(film)

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/shelfwire/shelfwire/client"
-	"github.com/shelfwire/shelfwire/internal/content"
+	"github.com/shelfwire/shelfwire/content"
 	"github.com/shelfwire/shelfwire/internal/format/markup"
 )
 
@@ -35,12 +35,12 @@ func (r *Registry) Node(remote client.Remote) (*content.Node, error) {
 		if paragraph := Map[content.Paragraph](m, &block); paragraph != nil {
 			n.Paragraphs = append(n.Paragraphs, content.ParagraphOf(paragraph))
 		} else {
-			m.fail("a paragraph is missing")
+			m.Fail("a paragraph is missing")
 		}
 	}
 	for _, term := range remote.GetTerms() {
 		if err := content.CheckName("a term's name", term.Name); err != nil {
-			m.fail("%w", err)
+			m.Fail("%w", err)
 		}
 		n.Terms = append(n.Terms, Term(term))
 	}

@@ -4,7 +4,7 @@ package mappers
 
 import (
 	"github.com/shelfwire/shelfwire/client"
-	"github.com/shelfwire/shelfwire/internal/content"
+	"github.com/shelfwire/shelfwire/content"
 )
 
 func registerParagraphs(r *Registry) {

@@ -7,13 +7,13 @@ import (
 	"unicode/utf8"
 
 	"github.com/shelfwire/shelfwire/client"
-	"github.com/shelfwire/shelfwire/internal/content"
+	"github.com/shelfwire/shelfwire/content"
 )
 
 func registerRecords(r *Registry) {
 	Register(r, func(m *Mapping, c *client.Collection) *content.CollectionCopy {
 		if err := cmp.Or(content.CheckName("its name", c.Name), content.CheckName("its owner", c.Owner)); err != nil {
-			m.fail("%w", err)
+			m.Fail("%w", err)
 		}
 		return &content.CollectionCopy{
 			ID: c.Id, Name: c.Name, Slug: slugOf(c), Owner: c.Owner, Description: c.Description, License: c.License, Public: c.Public,
@@ -35,7 +35,7 @@ func slugOf(c *client.Collection) string { return content.Slug(c.Slug, c.Id.Stri
 func object(m *Mapping, name string, document []byte) []byte {
 	var compact bytes.Buffer
 	if json.Compact(&compact, document) != nil || !bytes.HasPrefix(compact.Bytes(), []byte("{")) || !utf8.Valid(document) {
-		m.fail("its %s is not a JSON object", name)
+		m.Fail("its %s is not a JSON object", name)
 	}
 	return compact.Bytes()
 }

@@ -1,7 +1,8 @@
-// Package mappers turns the hub's responses into local content.
+// Package mappers turns the responses of package client into the types of package content.
 //
 // A mapper handles one of genqlient's response types, and hands the values nested
 // in it back to the registry, which finds their mappers by Go type.
+// The program in examples/headlines uses it.
 package mappers
 
 import (
@@ -9,7 +10,7 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/shelfwire/shelfwire/internal/content"
+	"github.com/shelfwire/shelfwire/content"
 )
 
 // A Registry holds one mapper for each response type.
@@ -34,10 +35,10 @@ func NewRegistry() *Registry {
 	return &Registry{mappers: map[reflect.Type]func(*Mapping, any) any{}}
 }
 
-// Register adds the mapper for a response type. It is never called with nil.
+// Register adds or replaces the mapper for a response type. It is never called with nil.
 func Register[From, To any](r *Registry, mapper func(*Mapping, *From) *To) {
 	r.mappers[reflect.TypeFor[*From]()] = func(m *Mapping, from any) any { return mapper(m, from.(*From)) }
-	if typed, ok := any(new(To)).(content.Typed); ok {
+	if typed, ok := any(new(To)).(content.Typed); ok && !slices.Contains(r.typeNames, typed.TypeName()) {
 		r.typeNames = append(r.typeNames, typed.TypeName())
 	}
 }
@@ -53,7 +54,8 @@ type Mapping struct {
 	err      error
 }
 
-func (m *Mapping) fail(format string, args ...any) {
+// Fail refuses the whole node or record, unless an earlier reason has.
+func (m *Mapping) Fail(format string, args ...any) {
 	if m.err == nil {
 		m.err = fmt.Errorf(format, args...)
 	}
@@ -74,12 +76,12 @@ func Map[To, From any](m *Mapping, from *From) (to To) {
 	}
 	mapper, ok := m.registry.mappers[reflect.TypeOf(response)]
 	if !ok {
-		m.fail("this release has no mapper for %T", response)
+		m.Fail("this release has no mapper for %T", response)
 		return to
 	}
 	mapped := mapper(m, response)
 	if to, ok = mapped.(To); !ok {
-		m.fail("a %T is where a %v belongs", mapped, reflect.TypeFor[To]())
+		m.Fail("a %T is where a %v belongs", mapped, reflect.TypeFor[To]())
 	}
 	return to
 }
@@ -89,7 +91,7 @@ func Need[To, From any](m *Mapping, from *From) (to To) {
 	if mapped := Map[*To](m, from); mapped != nil {
 		return *mapped
 	}
-	m.fail("a required %s is missing", reflect.TypeFor[To]().Name())
+	m.Fail("a required %s is missing", reflect.TypeFor[To]().Name())
 	return to
 }
 

@@ -2,7 +2,7 @@ package mappers
 
 import (
 	"github.com/shelfwire/shelfwire/client"
-	"github.com/shelfwire/shelfwire/internal/content"
+	"github.com/shelfwire/shelfwire/content"
 )
 
 func registerValues(r *Registry) {

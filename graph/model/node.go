@@ -4,7 +4,7 @@ package model
 import (
 	"github.com/google/uuid"
 
-	"github.com/shelfwire/shelfwire/internal/content"
+	"github.com/shelfwire/shelfwire/content"
 	"github.com/shelfwire/shelfwire/internal/editorial"
 )
 

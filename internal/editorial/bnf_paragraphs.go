@@ -8,7 +8,7 @@ import (
 	"net/url"
 	"slices"
 
-	"github.com/shelfwire/shelfwire/internal/content"
+	"github.com/shelfwire/shelfwire/content"
 	"github.com/shelfwire/shelfwire/internal/format/markup"
 )
 

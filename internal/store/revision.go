@@ -11,10 +11,10 @@ import (
 	"github.com/goccy/go-json"
 	"github.com/google/uuid"
 
+	"github.com/shelfwire/shelfwire/content"
 	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/ent/node"
 	"github.com/shelfwire/shelfwire/ent/revision"
-	"github.com/shelfwire/shelfwire/internal/content"
 )
 
 // OldRevisions finds the revisions that were replaced before a time, but for each node's last few.

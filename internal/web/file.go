@@ -12,8 +12,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/shelfwire/shelfwire/content"
 	"github.com/shelfwire/shelfwire/internal/auth"
-	"github.com/shelfwire/shelfwire/internal/content"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 )
 

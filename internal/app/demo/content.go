@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/shelfwire/shelfwire/internal/content"
+	"github.com/shelfwire/shelfwire/content"
 	"github.com/shelfwire/shelfwire/internal/sharing/site"
 )
 

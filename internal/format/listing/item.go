@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/shelfwire/shelfwire/internal/content"
+	"github.com/shelfwire/shelfwire/content"
 )
 
 // An Item becomes an event if it has a Start, and otherwise an article.

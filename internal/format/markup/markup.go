@@ -8,7 +8,7 @@ import (
 	"github.com/goccy/go-json"
 	"github.com/microcosm-cc/bluemonday"
 
-	"github.com/shelfwire/shelfwire/internal/content"
+	"github.com/shelfwire/shelfwire/content"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 )
 

@@ -8,7 +8,7 @@ import (
 	"regexp"
 	"time"
 
-	"github.com/shelfwire/shelfwire/internal/content"
+	"github.com/shelfwire/shelfwire/content"
 	"github.com/shelfwire/shelfwire/internal/format/listing"
 )
 

@@ -18,7 +18,7 @@ import (
 	"github.com/rogpeppe/go-internal/lockedfile"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/shelfwire/shelfwire/internal/content"
+	"github.com/shelfwire/shelfwire/content"
 )
 
 // ListName is the file in the plugins' folder that lists them.

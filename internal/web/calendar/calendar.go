@@ -6,8 +6,8 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/shelfwire/shelfwire/content"
 	"github.com/shelfwire/shelfwire/internal/auth"
-	"github.com/shelfwire/shelfwire/internal/content"
 	"github.com/shelfwire/shelfwire/internal/editorial"
 	"github.com/shelfwire/shelfwire/internal/outlet/syndication"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"

@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/shelfwire/shelfwire/internal/content"
+	"github.com/shelfwire/shelfwire/content"
 	"github.com/shelfwire/shelfwire/internal/editorial"
 	"github.com/shelfwire/shelfwire/internal/format/clock"
 	"github.com/shelfwire/shelfwire/internal/outlet/syndication"

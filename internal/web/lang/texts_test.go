@@ -35,7 +35,7 @@ func load(t *testing.T, mode packages.LoadMode, patterns ...string) []*packages.
 // textsInUse finds every text that a page can show, and says where it stands.
 func textsInUse(t *testing.T) map[string]string {
 	t.Helper()
-	var paths []string
+	paths := []string{"github.com/shelfwire/shelfwire/content"}
 	for pkg := range packages.Postorder(load(t, packages.NeedImports|packages.NeedDeps, internal+"web/...")) {
 		if name, ok := strings.CutPrefix(pkg.PkgPath, internal); ok && !slices.Contains(neverOnPages, name) {
 			paths = append(paths, pkg.PkgPath)

@@ -9,7 +9,7 @@ import (
 	"github.com/a-h/templ"
 	"github.com/sergi/go-diff/diffmatchpatch"
 
-	"github.com/shelfwire/shelfwire/internal/content"
+	"github.com/shelfwire/shelfwire/content"
 	"github.com/shelfwire/shelfwire/internal/web/lang"
 )
 

@@ -1,7 +1,7 @@
 package nodeform
 
 import (
-	"github.com/shelfwire/shelfwire/internal/content"
+	"github.com/shelfwire/shelfwire/content"
 	"github.com/shelfwire/shelfwire/internal/web/lang"
 )
 

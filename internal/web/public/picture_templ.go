@@ -13,7 +13,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/shelfwire/shelfwire/internal/content"
+	"github.com/shelfwire/shelfwire/content"
 	"github.com/shelfwire/shelfwire/internal/platform/blob"
 )
 

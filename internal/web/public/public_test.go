@@ -8,8 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/shelfwire/shelfwire/content"
 	"github.com/shelfwire/shelfwire/internal/app"
-	"github.com/shelfwire/shelfwire/internal/content"
 	"github.com/shelfwire/shelfwire/internal/testkit/browsertest"
 	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
 	"github.com/shelfwire/shelfwire/internal/web/public"

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/shelfwire/shelfwire/internal/content"
+	"github.com/shelfwire/shelfwire/content"
 	"github.com/shelfwire/shelfwire/internal/testkit/bnftest"
 )
 

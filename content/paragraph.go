@@ -2,7 +2,7 @@ package content
 
 import "github.com/google/uuid"
 
-//go:generate go run ./internal/gen ../..
+//go:generate go run ./internal/gen ..
 
 // A Paragraph is one block of a node. Each struct in paragraph_*.go that embeds Identity is
 // one. Its API, the client's fragment and its mapper are generated from it and its comments.

@@ -15,7 +15,7 @@ import (
 	"text/template"
 )
 
-const contentDir = "internal/content"
+const contentDir = "content"
 
 //go:embed *.tmpl
 var templateFiles embed.FS

@@ -9,7 +9,7 @@ import (
 	"testing"
 )
 
-const root = "../../../.."
+const root = "../../.."
 
 // This test compiles whatever state the rest is in, so it can say which step of
 // docs/extending.md is left. The tests of each package then try what the step did.

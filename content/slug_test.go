@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/shelfwire/shelfwire/internal/content"
+	"github.com/shelfwire/shelfwire/content"
 )
 
 func TestSlug(t *testing.T) {

@@ -75,7 +75,7 @@ func (j *job) parse(ctx context.Context) error {
 		t.ReadAs = strings.Join(p.readAs, ", ")
 		t.Feedback = p.feedback
 		if failure != nil {
-			return nil
+			return nil //nolint:nilerr // the problems are committed, and the failure is returned after that
 		}
 		t.State = ticket.Parsed
 		t.Progress = t.DataSize

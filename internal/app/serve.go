@@ -69,7 +69,7 @@ func (a *App) Handler() (*Handler, error) {
 		Review: a.Review, Peers: a.Peers, Adopter: a.Adopter, Queues: a.Queues, Upkeep: a.Upkeep, Catalogs: a.Catalogs,
 	}, a.Store, a.Config.CORSOrigins, a.Log)))
 	provider := &oai.Provider{Store: a.Store, Name: a.Config.Name, PublicURL: a.Config.PublicURL, Settings: a.Config.OAI, Log: a.Log, Admit: gate.Enter}
-	harvests := oai.Patiently(g.Guard("oai", provider))
+	harvests := oai.WithFlowControl(g.Guard("oai", provider))
 	mux.add("GET "+oai.Path, harvests)
 	mux.add("POST "+oai.Path, harvests)
 	mux.add("GET /metrics", g.Guard("metrics", a.serveMetrics(metrics)))

@@ -114,7 +114,8 @@ func parseTerms(text string) (terms []content.Term, err error) {
 		t.ID, errs[0] = uuid.Parse(fields[0])
 		t.Position, errs[1] = strconv.ParseInt(fields[1], 10, 64)
 		t.HubPosition, errs[2] = strconv.ParseInt(fields[2], 10, 64)
-		terms, err = append(terms, t), cmp.Or(err, cmp.Or(errs[:]...))
+		terms = append(terms, t)
+		err = cmp.Or(err, cmp.Or(errs[:]...))
 	}
 	return content.SortTerms(terms), err
 }

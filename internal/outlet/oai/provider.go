@@ -126,8 +126,8 @@ func (p *Provider) postmaster() string {
 	return "postmaster@localhost.localdomain"
 }
 
-// Patiently turns a guard's "too many requests" into the status after which harvesters wait and repeat.
-func Patiently(guarded http.Handler) http.Handler {
+// WithFlowControl turns a guard's "too many requests" into the status after which harvesters wait and repeat.
+func WithFlowControl(guarded http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { guarded.ServeHTTP(flowControl{w}, r) })
 }
 

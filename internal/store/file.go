@@ -25,17 +25,36 @@ func (r *Reader) FilesInUse(ctx context.Context) (map[string]bool, error) {
 	for _, hash := range slices.Concat(hashes, pictures) {
 		used[hash] = true
 	}
-	scan := func(table, column string) error {
-		return eachRow(ctx, r.conn, fmt.Sprintf("SELECT %s FROM %s", column, table), func(rows *sql.Rows) error {
-			var document sql.RawBytes
-			err := rows.Scan(&document)
-			for _, match := range fileInDocument.FindAllSubmatch(document, -1) {
-				used[string(match[1])] = true
-			}
-			return err
-		})
+	if err := cmp.Or(err, picturesErr); err != nil {
+		return nil, err
 	}
-	return used, cmp.Or(err, picturesErr, scan(revision.Table, revision.FieldDocument), scan(submission.Table, submission.FieldDocument))
+	addFilesOf := func(document []byte) {
+		for _, match := range fileInDocument.FindAllSubmatch(document, -1) {
+			used[string(match[1])] = true
+		}
+	}
+	err = eachRow(ctx, r.conn, fmt.Sprintf("SELECT %s FROM %s", revision.FieldDocument, revision.Table), func(rows *sql.Rows) error {
+		var document sql.RawBytes
+		err := rows.Scan(&document)
+		addFilesOf(document)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	submitted, err := r.Submission.Query().IDs(ctx)
+	if err != nil {
+		return nil, err
+	}
+	// One at a time, since a document may be large.
+	for _, id := range submitted {
+		document, err := r.Submission.Query().Where(submission.ID(id)).Select(submission.FieldDocument).String(ctx)
+		if err != nil {
+			return nil, err
+		}
+		addFilesOf([]byte(document))
+	}
+	return used, nil
 }
 
 // FileIsOnNode reports whether any node, draft or tombstone names a file.

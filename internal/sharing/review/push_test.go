@@ -5,6 +5,7 @@ import (
 	"net/http/httptest"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/uuid"
@@ -231,5 +232,24 @@ func TestTheQueueIsPaged(t *testing.T) {
 		first := server.Do(t, query, nil).Get("page")
 		hubtest.Want(t, first, "totalCount", "3", "nodes.#.title", `["3","2"]`, "pageInfo.hasNextPage", "true")
 		hubtest.Want(t, server.Do(t, query, M{"after": first.Get("pageInfo.endCursor").Str}), "page.nodes.#.title", `["1"]`, "page.pageInfo.hasNextPage", "false")
+	}
+}
+
+func TestAWaitingSubmissionKeepsItsFiles(t *testing.T) {
+	hub, site := pair(t)
+	submitted, unused := site.Upload(t, "cover.png", hubtest.PNG(1)), hub.Upload(t, "unused.pdf", []byte("%PDF-1.4"))
+	picture := M{"name": "Cover", "mediaImage": M{"hash": submitted}}
+	submit(t, site, site.Save(t, hubtest.Article("With a cover", M{"teaserImage": picture}))[0])
+
+	ctx := hubtest.Operator(t)
+	hubtest.Must(t, hub.Upkeep.ClearAway(ctx, time.Now().AddDate(1, 0, 0)))
+	for hash, want := range map[string]bool{submitted: true, unused: false} {
+		file, _, err := hub.Content.OpenFile(ctx, hash)
+		if err == nil {
+			hubtest.Must(t, file.Close())
+		}
+		if kept := err == nil; kept != want {
+			t.Errorf("the file %.8s is kept: %t, want %t (%v)", hash, kept, want, err)
+		}
 	}
 }

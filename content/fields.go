@@ -42,6 +42,13 @@ type Byline struct {
 	ShowOverrideAuthor *bool   `json:"showOverrideAuthor,omitempty"`
 }
 
+// DropHiddenAuthor takes out an author who is not to be shown.
+func (b *Byline) DropHiddenAuthor() {
+	if b.ShowOverrideAuthor != nil && !*b.ShowOverrideAuthor {
+		b.OverrideAuthor = nil
+	}
+}
+
 // An Article is news or a feature.
 type Article struct {
 	Teaser

@@ -72,3 +72,13 @@ func TestASubscriptionOutlastsAMergeOfItsTerm(t *testing.T) {
 		site.WantNode(t, id, "terms.#.name", `["Crime"]`)
 	}
 }
+
+func TestAHiddenAuthorIsWithheldFromVisitors(t *testing.T) {
+	hub := newHub(t)
+	const author = `query($id: ID!) { node(id: $id) { ... on NodeArticle { overrideAuthor } } }`
+	for shown, want := range map[bool]string{true: "The desk", false: ""} {
+		id := M{"id": hub.Save(t, hubtest.Article("News", M{"overrideAuthor": "The desk", "showOverrideAuthor": shown}))[0]}
+		hubtest.Want(t, hub.Ask(t, "", author, id).Get("data"), "node.overrideAuthor", want)
+		hubtest.Want(t, hub.Do(t, author, id), "node.overrideAuthor", "The desk")
+	}
+}

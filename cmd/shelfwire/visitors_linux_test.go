@@ -87,8 +87,10 @@ func TestVisitorsCannotTakeTheServersMemory(t *testing.T) {
 		time.Sleep(100 * time.Millisecond)
 		return hub.Get(t, "/export/bibtex?collection=works").Status == http.StatusOK
 	})
-	hubtest.Want(t, hub.Ask(t, "", fmt.Sprintf(bodies, "body { value }"), nil).Get("data"), "nodes.nodes.#", "50")
-	hubtest.Want(t, hub.Ask(t, "", `{ terms { id name } }`, nil).Get("data"), "terms.#", "5000")
+	hubtest.Eventually(t, "large answers are served", func() bool {
+		return hub.Ask(t, "", fmt.Sprintf(bodies, "body { value }"), nil).Get("data.nodes.nodes.#").Int() == 50 &&
+			hub.Ask(t, "", `{ terms { id name } }`, nil).Get("data.terms.#").Int() == 5000
+	})
 
 	peak := hub.peakMB(t)
 	t.Logf("the peak was %d MB", peak)

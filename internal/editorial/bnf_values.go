@@ -17,9 +17,7 @@ func fitValues(d *content.Document) {
 	for part := range content.All[any](d) {
 		switch p := part.(type) {
 		case *content.Byline:
-			if p.ShowOverrideAuthor != nil && !*p.ShowOverrideAuthor {
-				p.OverrideAuthor = nil
-			}
+			p.DropHiddenAuthor()
 			shortenLines(p.OverrideAuthor)
 		case *content.Article:
 			p.CanonicalURL = ifFits(p.CanonicalURL)

@@ -104,6 +104,11 @@ func (s *Service) present(ctx context.Context, r *store.Reader, nodes ...*conten
 		if n.Copy != nil {
 			copies[n.ID] = presented[i]
 		}
+		if auth.From(ctx).Role == auth.Anonymous {
+			for byline := range content.All[*content.Byline](&n.Fields) {
+				byline.DropHiddenAuthor()
+			}
+		}
 		if !isEditor(ctx) {
 			n.Author, n.Schedule = "", content.Schedule{}
 		}

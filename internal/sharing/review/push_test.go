@@ -67,7 +67,12 @@ func TestEveryFieldSurvivesAPushAndReachesOtherSites(t *testing.T) {
 			hubtest.Must(t, err)
 			return n.Document
 		}
-		if diff := cmp.Diff(document(site), document(other)); diff != "" {
+		// The hub fetches a node as a visitor would.
+		public := document(site)
+		for byline := range content.All[*content.Byline](&public) {
+			byline.DropHiddenAuthor()
+		}
+		if diff := cmp.Diff(public, document(other)); diff != "" {
 			t.Fatalf("the copy differs from the original:\n%s", diff)
 		}
 		hub.WantNode(t, id, "status", "true", "sync.state", "PUSHED", "origin", site.Store.ServerID().String())

@@ -18,7 +18,7 @@ const module = "github.com/shelfwire/shelfwire/"
 
 // A package may import from its own line, and from those below it.
 var layers = [][]string{
-	{"bench", "migrations/diff", "internal/testkit"},
+	{"bench", "examples", "migrations/diff", "internal/testkit"},
 	{"cmd"},
 	{"internal/app"},
 	{"graph"},
@@ -46,7 +46,7 @@ var storesTables = []string{"Node", "Revision", "Membership", "NodeLink", "NodeF
 
 var loadProgram = sync.OnceValues(func() ([]*packages.Package, error) {
 	const mode = packages.NeedName | packages.NeedImports | packages.NeedSyntax | packages.NeedTypes | packages.NeedTypesInfo
-	return packages.Load(&packages.Config{Mode: mode, Dir: ".."}, "./bench/...", "./cmd/...", "./graph/...", "./internal/...", "./client/...", "./mappers/...", "./content")
+	return packages.Load(&packages.Config{Mode: mode, Dir: ".."}, "./bench/...", "./cmd/...", "./graph/...", "./internal/...", "./client/...", "./mappers/...", "./content/...", "./examples/...")
 })
 
 func program(t *testing.T) []*packages.Package {

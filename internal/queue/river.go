@@ -11,6 +11,7 @@ import (
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/riverdriver"
 
+	"github.com/shelfwire/shelfwire/ent/consumer"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
@@ -38,8 +39,8 @@ func riverConfig(log *slog.Logger) *river.Config {
 		Logger: slog.New(warningsOnly{log.Handler()}),
 		// The default of 100 ms would be added to every edit's way to a site.
 		FetchCooldown: time.Millisecond,
-		// Each queue is told of its jobs, and this is only in case it was not.
-		FetchPollInterval: 10 * time.Second,
+		// Each queue is told of its jobs, and the sweep repeats one that is overlooked.
+		FetchPollInterval: time.Minute,
 		// Retries and their history are in our own rows.
 		MaxAttempts:                 1,
 		CompletedJobRetentionPeriod: time.Minute,
@@ -82,19 +83,35 @@ func (q *Queues) Run(ctx context.Context) error {
 	if err := client.Start(context.WithoutCancel(ctx)); err != nil {
 		return err
 	}
-	for ok := true; ok; ok = Sleep(ctx, sweepInterval) {
-		q.report(ctx, "sweep", q.sweep(ctx))
+	for ctx.Err() == nil {
+		committed := q.store.NextCommit()
+		idle, err := q.sweep(ctx)
+		q.report(ctx, "sweep", err)
+		if idle {
+			q.store.AwaitCommit(ctx, committed)
+		}
+		Sleep(ctx, sweepInterval)
 	}
 	return client.StopAndCancel(context.WithoutCancel(ctx))
 }
 
-// sweep queues what has come due, and what a killed process left behind.
-func (q *Queues) sweep(ctx context.Context) error {
-	found, err := store.View(ctx, q.store, func(r *store.Reader) (bool, error) { return q.unattended(r).Exist(ctx) })
-	if !found {
+// sweep queues what has come due, and what a killed process left behind. It
+// reports whether the next sweep has nothing to find unless something is committed.
+func (q *Queues) sweep(ctx context.Context) (idle bool, err error) {
+	var busy, found bool
+	err = q.store.Read(ctx, func(r *store.Reader) (err error) {
+		soon := q.store.Now().Add(q.store.UnheardCommitDelay() + sweepInterval)
+		busy, err = r.Consumer.Query().Where(consumer.Or(consumer.DueAtLTE(soon), consumer.LeaseNotNil())).Exist(ctx)
+		if !busy {
+			return err
+		}
+		found, err = q.unattended(r).Exist(ctx)
 		return err
+	})
+	if !found {
+		return !busy && err == nil, err
 	}
-	return q.store.InTx(ctx, func(tx *store.Tx) error { return q.enqueueDue(ctx, tx) })
+	return false, q.store.InTx(ctx, func(tx *store.Tx) error { return q.enqueueDue(ctx, tx) })
 }
 
 func (q *Queues) report(ctx context.Context, work string, err error) {

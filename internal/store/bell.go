@@ -40,10 +40,22 @@ func (s *Store) NextCommit() <-chan struct{} { return s.commits.next() }
 // UnheardCommitDelay is how often to read again what NextCommit may not tell of.
 func (s *Store) UnheardCommitDelay() time.Duration {
 	if s.Polls() {
-		return headSafetyNet
+		return bellSafetyNet
 	}
-	return headSafetyNet / 4
+	return 250 * time.Millisecond
 }
+
+// AwaitCommit returns once a channel from NextCommit is closed, after UnheardCommitDelay, or when ctx ends.
+func (s *Store) AwaitCommit(ctx context.Context, committed <-chan struct{}) {
+	select {
+	case <-committed:
+	case <-time.After(s.UnheardCommitDelay()):
+	case <-ctx.Done():
+	}
+}
+
+// bellSafetyNet is how soon a commit is noticed if its process was killed before it could tell.
+const bellSafetyNet = 5 * time.Second
 
 // A bellFile lies beside an SQLite database, which cannot tell one process of another's commits.
 // Each process writes to it after a commit, and has the system report the others' writes.
@@ -67,7 +79,7 @@ func (b bellFile) watch(ctx context.Context, look func(heard bool)) {
 	if watcher, err := fsnotify.NewWatcher(); err == nil {
 		defer watcher.Close()
 		if watcher.Add(b.Name()) == nil {
-			rings, overflows, interval = watcher.Events, watcher.Errors, headSafetyNet
+			rings, overflows, interval = watcher.Events, watcher.Errors, bellSafetyNet
 		}
 	}
 	look(true)

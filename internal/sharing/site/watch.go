@@ -239,10 +239,6 @@ func (s *Service) awaitCommit(ctx context.Context, committed <-chan struct{}) bo
 	if !queue.Sleep(ctx, firstReconnect) {
 		return false
 	}
-	select {
-	case <-committed:
-	case <-time.After(s.store.UnheardCommitDelay()):
-	case <-ctx.Done():
-	}
+	s.store.AwaitCommit(ctx, committed)
 	return ctx.Err() == nil
 }

@@ -22,6 +22,7 @@ func TestListing(t *testing.T) {
 	for _, c := range []struct{ name, zone, date, rows, want string }{
 		{"past midnight", "Europe/Copenhagen", "2027-01-05", "23:30 00:15 01:00", "01-05 23:30+01, 01-06 00:15+01, 01-06 01:00+01"},
 		{"24:30", "Europe/Copenhagen", "2027-01-05", "23:00 24:30 01:00 25:15", "01-05 23:00+01, 01-06 00:30+01, 01-06 01:00+01, 01-06 01:15+01"},
+		{"named times", "UTC", "2027-01-05", "midnight noon 22:00 midnight", "01-05 00:00+00, 01-05 12:00+00, 01-05 22:00+00, 01-06 00:00+00"},
 		{"new year", "Europe/Copenhagen", "2026-12-31", "23:30 24:00", "12-31 23:30+01, 01-01 00:00+01"},
 		{"a short step back", "UTC", "2027-01-05", "12:00 08:00 13:00", "01-05 12:00+00, 08:00 is improbable after 12:00, 01-05 13:00+00"},
 		{"an end before its start", "UTC", "2027-01-05", "23:30-00:15", "01-05 23:30+00 to 01-06 00:15+00"},
@@ -86,13 +87,18 @@ func TestParse(t *testing.T) {
 			"2027-01-15T19:30", "2027-01-15 19:30:00", "2027-01-15T18:30:00.000Z", "2027-01-15T13:30:00-05:00", "20270115193000 +0100",
 			"Fri, 15 Jan 2027 18:30:00 GMT", "Fri, 15 Jan 27 13:30 EST", "January 15, 2027 7:30 PM", "15th of January 2027 at 7.30pm",
 			"fredag den 15. januar kl. 19.30", "15.01.2027 19:30 Uhr", "15/1/2027 19:30", "1/15/2027 7:30 pm", "1800037800", "1800037800000",
+			"Fri, 15 Jan 2027 10:30:00 America/Los_Angeles", "2027-01-15T18:30[Europe/London]", "15 Jan 2027 1:30 PM Eastern Standard Time",
+			"Fre. 15/1 kl. 19.30", "15.1. 19:30", "15/1 2027 19:30",
 		},
+		"2027-01-09":          {"Lør. 9/1", "lørdag d. 9/1", "Sat 9/1", "Saturday 1/9", "Sa., 9.1.", "lørdag 9/1-2027", "Sat 01/09/2027"},
+		"2027-01-09 12:00+01": {"Lør. 9/1 kl. 12", "January 9 at noon", "9 Jan 12 noon", "9 Jan 12 pm", "noon, 9 January"},
+		"2027-01-10 00:00+01": {"9 January, midnight"},
 		"2027-01-16 00:30+01": {"2027-01-15 24:30", "2027-01-15T24:30:00"},
 		"2027-03-28 03:30+02": {"2027-03-28 02:30"},
 		"2027-10-31 02:30+01": {"2027-10-31 02:30"},
 		"2027-01-02":          {"2027-01-02", "2 Jan", "Saturday, January 2", "2.1.2027", "20270102"},
 		"2026-12-24":          {"24 December"},
-		"month first":         {"01/02/2027", "01-02-2027 10:00"},
+		"month first":         {"01/02/2027", "01-02-2027 10:00", "9/1", "Mon 9/1"},
 		"is not a date":       {"2027-02-30", "tomorrow", "", "2027-01-15 99:00"},
 		"not a known time":    {"2027-01-15 19:30 XYZ"},
 	} {
@@ -116,6 +122,7 @@ func TestParse(t *testing.T) {
 func TestSplitRange(t *testing.T) {
 	for text, want := range map[string]string{
 		"19:00–21:00": "19:00|21:00", "5 May, 7:30-9pm": "5 May, 7:30pm|9pm", "11:30-1pm": "11:30|1pm",
+		"10-noon": "10|12:00pm", "Noon to 2": "12:00pm|2pm", "10pm-2": "10pm|2", "8 pm – midnight": "8 pm|24:00",
 		"2027-01-05": "2027-01-05|", "2027-01-05T19:00-05:00": "2027-01-05T19:00-05:00|", "5. maj kl. 19-21": "5. maj kl. 19|21",
 	} {
 		if start, end := SplitRange(text); fmt.Sprint(start, "|", end) != want {
@@ -131,6 +138,35 @@ func TestEveryInstantIsOneOfThoseOfItsWallTime(t *testing.T) {
 			if first, last := Instants(Wall(at), zone); !at.Equal(first) && !at.Equal(last) || first.After(last) {
 				t.Fatalf("%s gives %s and %s", at, first, last)
 			}
+		}
+	}
+}
+
+func TestDescribedZone(t *testing.T) {
+	july := time.Date(2027, time.July, 1, 0, 0, 0, 0, time.UTC)
+	for text, want := range map[string]string{
+		"(UTC+01:00) Bruxelles, København, Madrid, Paris":               "+0200",
+		"(GMT+01.00) Sarajevo/Warsaw/Zagreb":                            "+0200",
+		"(GMT) Greenwich Mean Time : Dublin, Edinburgh, Lisbon, London": "+0100",
+		"(UTC+00:00) Monrovia, Reykjavik":                               "+0000",
+		"(UTC-05:00) Eastern Time (US & Canada)":                        "-0400",
+		"(UTC-07:00) Arizona":                                           "-0700",
+		"(UTC+10:00) Canberra, Melbourne, Sydney":                       "+1000",
+		"Amsterdam, Berlin, Bern, Rome, Stockholm, Vienna":              "+0200",
+		"AMERICA/NEW_YORK":                                              "-0400",
+		"Romance Daylight Time":                                         "+0200",
+		"GMT+0100":                                                      "+0100",
+		"UTC-03:30":                                                     "-0330",
+		"(UTC+01:00) Narnia":                                            "unknown",
+		"(UTC+09:00) Paris":                                             "unknown",
+		"":                                                              "unknown",
+	} {
+		got := "unknown"
+		if zone := DescribedZone(text); zone != nil {
+			got = july.In(zone).Format("-0700")
+		}
+		if got != want {
+			t.Errorf("%q is %s in July, want %s", text, got, want)
 		}
 	}
 }

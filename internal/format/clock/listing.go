@@ -43,7 +43,10 @@ func (c Clock) place(date time.Time, rows []Row, ordered bool) []Slot {
 			slots[i].Err = err
 			continue
 		}
-		overnight := start < c.DayStarts || previous-start > longestMisprint && (ordered || start < nightEnds || previous >= day)
+		if ordered && i == 0 && len(rows) > 1 && midnight.MatchString(row.Start) {
+			start = 0 // the listing opens with it
+		}
+		overnight := start < c.DayStarts%day || previous-start > longestMisprint && (ordered || start < nightEnds || previous >= day)
 		if start < day && overnight {
 			start += day
 		}

@@ -1,8 +1,7 @@
 package clock
 
 import (
-	"fmt"
-	"regexp"
+	"slices"
 	"strings"
 	"time"
 )
@@ -37,32 +36,30 @@ func monthNamed(word string) time.Month {
 	return 0
 }
 
-// Minutes east of Greenwich. Where a name has two meanings, this is RFC 822's or XMLTV's.
-var zoneOffsets = map[string]int{
-	"Z": 0, "UT": 0, "UTC": 0, "GMT": 0, "WET": 0, "WEST": 60, "BST": 60,
-	"CET": 60, "MET": 60, "MEZ": 60, "CEST": 120, "MEST": 120, "MESZ": 120, "EET": 120, "EEST": 180, "MSK": 180,
-	"HKT": 480, "SGT": 480, "AWST": 480, "JST": 540, "KST": 540, "ACST": 570, "ACDT": 630, "AEST": 600, "AEDT": 660, "NZST": 720, "NZDT": 780,
-	"AST": -240, "ADT": -180, "EST": -300, "EDT": -240, "CST": -360, "CDT": -300, "MST": -420, "MDT": -360, "PST": -480, "PDT": -420,
-	"AKST": -540, "AKDT": -480, "HST": -600,
-}
+// The days of the week in those languages but English. All of them write the day before the month.
+var otherWeekdays = strings.Fields(`mandag tirsdag onsdag torsdag fredag lørdag søndag måndag tisdag lördag söndag
+	montag dienstag mittwoch donnerstag freitag samstag sonnabend sonntag maandag dinsdag woensdag donderdag vrijdag zaterdag zondag
+	lundi mardi mercredi jeudi vendredi samedi dimanche lunes martes miércoles jueves viernes sábado domingo
+	lunedì martedì mercoledì giovedì venerdì sabato domenica segunda terça quarta quinta sexta`)
 
-// An offset may be followed by the zone's name, as in "+01:00[Europe/Paris]" or "+0100 (CET)".
-var zoneOffset = regexp.MustCompile(`^(?:GMT|UTC)? ?([+-])([01]?\d)(?::?([0-5]\d))?(?: ?[\[(A-Z].*)?$`)
-
-// zoneNamed reads what follows a time: nothing, an offset or an abbreviation.
-func zoneNamed(name string) (*time.Location, error) {
-	if name == "" {
-		return nil, nil
-	}
-	minutes, known := zoneOffsets[strings.ToUpper(strings.Trim(name, "()"))]
-	if m := zoneOffset.FindStringSubmatch(name); m != nil {
-		minutes, known = number(m[2])*60+number(m[3]), true
-		if m[1] == "-" {
-			minutes = -minutes
+// weekdayPicks gives the one of two readings of a date that the day of the week in text allows.
+func weekdayPicks(text string, dayFirst, monthFirst time.Time) (date time.Time, found bool) {
+	for _, word := range letters.FindAllString(strings.ToLower(text), -1) {
+		if len(word) < 2 {
+			continue
+		}
+		for weekday := time.Sunday; weekday <= time.Saturday; weekday++ {
+			if !strings.HasPrefix(strings.ToLower(weekday.String()), word) {
+				continue
+			}
+			if dayFirst.Weekday() == weekday {
+				return dayFirst, monthFirst.Weekday() != weekday
+			}
+			return monthFirst, monthFirst.Weekday() == weekday
+		}
+		if slices.ContainsFunc(otherWeekdays, func(name string) bool { return strings.HasPrefix(name, word) }) {
+			return dayFirst, true
 		}
 	}
-	if !known {
-		return nil, fmt.Errorf("ends in %.20q, which is not a known time zone; give its layout", name)
-	}
-	return time.FixedZone("", minutes*60), nil
+	return date, false
 }

@@ -110,10 +110,6 @@ func CheckLayout(layout string) error {
 var (
 	unixTime     = regexp.MustCompile(`^(?:/Date\()?(?:(\d{9,10})(?:\.\d+)?|(\d{10})\d{3})(?:[+-]\d{4})?(?:\)/)?$`)
 	compactDate  = regexp.MustCompile(`^(\d{4})(\d\d)(\d\d)(?:T?(\d\d)(\d\d)(\d\d)?\s*([A-Z+-].*)?)?$`)
-	yearFirst    = regexp.MustCompile(`(\d{4})[-/.](\d\d?)[-/.](\d\d?)`)
-	yearLast     = regexp.MustCompile(`\b(\d\d?)([-/.]) ?(\d\d?)[-/.] ?(\d{4}|\d\d\b)`)
-	dayThenName  = regexp.MustCompile(`(?i)(?:^|[^\d:.])(\d\d?)(?:\.|st|nd|rd|th|er)?[ -]?(?:of |de )?(\pL{3,})\.?,?(?:[ -](?:de )?(\d{4}|\d\d )|)`)
-	nameThenDay  = regexp.MustCompile(`(?i)(\pL{3,})\.? (\d\d?)(?:st|nd|rd|th)?(?:,? (\d{4})|\b)`)
 	timeWithZone = regexp.MustCompile(`(?i)^[\s,T|@·–-]*` + beforeTime + timeOfDay + `\s*(.*)$`)
 )
 
@@ -129,6 +125,7 @@ func bySpelling(text string, near time.Time) (reading, error) {
 		}
 	}
 	date, rest, err := cutDate(text, near)
+	rest = inDigits(rest)
 	if err != nil || !strings.ContainsAny(rest, "0123456789") {
 		return reading{wall: date, dateOnly: true}, err
 	}
@@ -140,66 +137,6 @@ func bySpelling(text string, near time.Time) (reading, error) {
 	if !ok {
 		return reading{}, errNotDate
 	}
-	zone, err := zoneNamed(m[5])
+	zone, err := zoneAfterTime(m[5])
 	return reading{wall: date.Add(since), zone: zone}, err
-}
-
-// cutDate finds a date, and returns with it the text that should hold the time.
-func cutDate(text string, near time.Time) (date time.Time, rest string, err error) {
-	var whole, year, dayOfMonth string
-	var month time.Month
-	if m := yearFirst.FindStringSubmatch(text); m != nil {
-		whole, year, month, dayOfMonth = m[0], m[1], time.Month(number(m[2])), m[3]
-	} else if m := withMonthName(dayThenName, 2, text); m != nil {
-		whole, year, month, dayOfMonth = m[0], m[3], monthNamed(m[2]), m[1]
-	} else if m := withMonthName(nameThenDay, 1, text); m != nil {
-		whole, year, month, dayOfMonth = m[0], m[3], monthNamed(m[1]), m[2]
-	} else if m := yearLast.FindStringSubmatch(text); m != nil {
-		whole, year, month, dayOfMonth = m[0], m[4], time.Month(number(m[3])), m[1]
-		switch first := time.Month(number(m[1])); {
-		case m[2] == "." || first > time.December || first == month:
-		case month > time.December:
-			month, dayOfMonth = first, m[3]
-		default:
-			return date, "", fmt.Errorf("can be read with the day or the month first; give its layout, such as %q", "%d"+m[2]+"%m"+m[2]+"%Y")
-		}
-	}
-	year = strings.TrimSpace(year)
-	switch len(year) {
-	case 0:
-		date = closest(month, number(dayOfMonth), near)
-	case 2:
-		const pivot = 1970
-		date = time.Date(pivot+(number(year)+100-pivot%100)%100, month, number(dayOfMonth), 0, 0, 0, 0, time.UTC)
-	default:
-		date = time.Date(number(year), month, number(dayOfMonth), 0, 0, 0, 0, time.UTC)
-	}
-	before, after, _ := strings.Cut(text, whole)
-	if date.Month() != month || date.Day() != number(dayOfMonth) {
-		return date, "", errNotDate
-	}
-	if !strings.ContainsAny(before, "0123456789") {
-		return date, after, nil // before is the day of the week
-	}
-	return date, strings.TrimRight(before, " ,") + after, nil
-}
-
-// withMonthName gives the first match of pattern whose group names a month.
-func withMonthName(pattern *regexp.Regexp, group int, text string) []string {
-	for _, m := range pattern.FindAllStringSubmatch(text, -1) {
-		if monthNamed(m[group]) != 0 {
-			return m
-		}
-	}
-	return nil
-}
-
-func closest(month time.Month, dayOfMonth int, near time.Time) time.Time {
-	var best time.Time
-	for year := near.Year() - 1; year <= near.Year()+1; year++ {
-		if date := time.Date(year, month, dayOfMonth, 0, 0, 0, 0, time.UTC); date.Sub(near).Abs() < best.Sub(near).Abs() {
-			best = date
-		}
-	}
-	return best
 }

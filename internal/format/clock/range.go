@@ -53,17 +53,27 @@ func (c Clock) isDate(text string) bool {
 // SplitRange parts a start such as "19:00–21:00", "14-16" or "5 May, 7:30-9pm" from its
 // end, which is empty if there is none.
 func SplitRange(text string) (start, end string) {
-	m := timeRange.FindStringSubmatch(text)
+	m := timeRange.FindStringSubmatch(inDigits(text))
 	if m == nil || numericOffset.MatchString(text) {
 		return text, ""
 	}
 	start, end = m[1], m[3]
-	if half := m[4]; half != "" && m[2] == "" {
-		// The start shares the end's "pm", unless it would then come after the end.
-		from, _ := TimeOfDay(start[strings.LastIndexAny(start, " ,")+1:] + half)
-		if to, _ := TimeOfDay(end); from <= to {
-			start += half
-		}
+	startHalf, endHalf := m[2], m[4]
+	startHour := strings.TrimSuffix(start, startHalf)
+	startHour = startHour[strings.LastIndexAny(startHour, " ,")+1:]
+	switch {
+	// The start shares the end's "pm", unless it would then come after the end.
+	case startHalf == "" && endHalf != "" && inOrder(startHour+endHalf, end):
+		start += endHalf
+	// In "noon-2" the end is in the afternoon, and not in the night.
+	case startHalf != "" && endHalf == "" && !inOrder(startHour+startHalf, end) && inOrder(startHour+startHalf, end+"pm"):
+		end += "pm"
 	}
 	return start, end
+}
+
+func inOrder(first, second string) bool {
+	from, _ := TimeOfDay(first)
+	to, _ := TimeOfDay(second)
+	return from <= to
 }

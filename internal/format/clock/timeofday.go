@@ -17,12 +17,23 @@ const (
 var (
 	wholeTimeOfDay = regexp.MustCompile(`(?i)^` + beforeTime + timeOfDay + `$`)
 	compactTime    = regexp.MustCompile(`^(\d\d)(\d\d)$`)
+
+	noon     = regexp.MustCompile(`(?i)\b(?:12(?:[:.]00)? ?)?(?:noon|midday)\b`)
+	midnight = regexp.MustCompile(`(?i)\b(?:12(?:[:.]00)? ?)?(?:midnight|midnatt?|mitternacht|middernacht|minuit)\b`)
 )
+
+// inDigits spells out the times that have names. A day's midnight is the one that ends it.
+func inDigits(text string) string {
+	if !strings.ContainsAny(text, "nNyY") {
+		return text
+	}
+	return midnight.ReplaceAllString(noon.ReplaceAllString(text, "12:00pm"), "24:00")
+}
 
 // TimeOfDay reads a clock time as the time since midnight. Listings go on counting
 // into the night, so 24:30 is half an hour into the next day.
 func TimeOfDay(text string) (time.Duration, error) {
-	if m := wholeTimeOfDay.FindStringSubmatch(compactTime.ReplaceAllString(strings.TrimSpace(text), "$1:$2")); m != nil {
+	if m := wholeTimeOfDay.FindStringSubmatch(compactTime.ReplaceAllString(inDigits(strings.TrimSpace(text)), "$1:$2")); m != nil {
 		if since, ok := sinceMidnight(m[1], m[2], m[3], m[4]); ok {
 			return since, nil
 		}

@@ -35,7 +35,11 @@ func TestFields(t *testing.T) {
 			<author>desk@example.org (The Desk)</author><description>Short</description>
 			<content:encoded><![CDATA[<p><a href="b">Long</a></p>]]></content:encoded></item></channel></rss>`,
 			listing.Item{Key: "https://example.org/a", Link: "https://example.org/a", Title: "Tea & books", Summary: "Short", Author: "The Desk",
-				Language: "da-DK", HTML: `<p><a href="https://example.org/source/b">Long</a></p>`}},
+				Language: "da-DK", HTML: `<p><a href="https://example.org/b">Long</a></p>`}},
+		{`<rss><channel><link>https://news.example/</link><item><title>A</title><link>/x/a</link><description><![CDATA[<img src="b">]]></description></item></channel></rss>`,
+			listing.Item{Key: "https://example.org/x/a", Link: "https://news.example/x/a", Title: "A", HTML: `<img src="https://news.example/x/b">`}},
+		{`<feed><entry><id>1</id><title>A</title><link href="/a"/><content xml:base="/y/" type="html">&lt;img src="b"></content></entry></feed>`,
+			listing.Item{Key: "1", Link: "https://example.org/a", Title: "A", HTML: `<img src="https://example.org/y/b">`}},
 		{`<feed xml:base="https://news.example/x/"><entry><id>urn:1</id><title>1 &lt; 2</title><link rel="edit" href="e"/><link href="a"/>
 			<content type="xhtml"><div><p>Long</p></div></content></entry></feed>`,
 			listing.Item{Key: "urn:1", Link: "https://news.example/x/a", Title: "1 < 2", HTML: "<p>Long</p>"}},
@@ -54,6 +58,14 @@ func TestFields(t *testing.T) {
 
 func TestItemsThatShareALinkStayApart(t *testing.T) {
 	feeds.Want(t, `<rss><channel><item><title>A</title><link>/news</link></item><item><title>B</title><link>/news</link></item></channel></rss>`, "A", "B")
+}
+
+func TestArticlesThatShareAnIDStayApart(t *testing.T) {
+	item := func(title, link string) string {
+		return "<item><guid>0</guid><title>" + title + "</title><link>" + link + "</link></item>"
+	}
+	feeds.Want(t, "<rss><channel>"+item("A", "/a")+item("B", "/b")+"</channel></rss>", "A", "B")
+	feeds.Want(t, "<rss><channel>"+item("A", "/a")+item("A", "/a?again")+"</channel></rss>", "A", `warning: "A" is listed twice`)
 }
 
 func TestFilterLeavesOutTheFeedsOwnDate(t *testing.T) {

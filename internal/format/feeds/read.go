@@ -60,14 +60,13 @@ func (r *reader) Filter(_ context.Context, _ *listing.Batch, raw *listing.Downlo
 }
 
 func (*reader) Import(_ context.Context, b *listing.Batch, pages []listing.Page, out *listing.Items) error {
-	var items []listing.Item
-	linked := map[string]int{}
+	var items []entry
 	for _, page := range pages {
 		doc, err := xmltree.Parse(bytes.NewReader(page.Body))
 		if err != nil {
 			return err
 		}
-		root := element{xmltree.Root(doc), page.Base}.based()
+		root := element{node: xmltree.Root(doc), base: page.Base}.based()
 		channel := cmp.Or(root.child("channel"), root)
 		// RSS 1.0 has its items beside the channel, and RSS 2.0 within it.
 		entries := slices.Concat(root.children("entry"), root.children("item"))
@@ -78,22 +77,16 @@ func (*reader) Import(_ context.Context, b *listing.Batch, pages []listing.Page,
 			return listing.ErrTooMany
 		}
 		language := cmp.Or(channel.text("language", "dc:language"), root.attr("xml:lang"))
-		for _, entry := range entries {
-			it := entry.item(b, out)
+		site := channel.page()
+		for _, e := range entries {
+			it := e.onSite(site).item(b, out)
 			it.Language = cmp.Or(it.Language, language)
-			items = append(items, it)
-			linked[it.Link]++
+			items = append(items, entry{Item: it, isAtom: e.isAtom(), address: e.link()})
 		}
 	}
+	setKeys(items)
 	for _, it := range items {
-		if it.Key == "" {
-			// Some feeds send every item to the same page, or to none.
-			it.Key = it.Link
-			if it.Link == "" || linked[it.Link] > 1 {
-				it.Key += " " + it.Published.UTC().Format("2006-01-02T15:04 ") + listing.OneLine(it.Title)
-			}
-		}
-		if err := out.Add(it); err != nil {
+		if err := out.Add(it.Item); err != nil {
 			return err
 		}
 	}
@@ -104,14 +97,35 @@ func (*reader) Import(_ context.Context, b *listing.Batch, pages []listing.Page,
 type element struct {
 	node *xmltree.Node
 	base *url.URL
+	// hasBase says that the feed itself gave the base, in xml:base.
+	hasBase bool
 }
 
 func (e element) based() element {
-	if base, err := e.base.Parse(e.attr("xml:base")); err == nil {
+	given := e.attr("xml:base")
+	if base, err := e.base.Parse(given); err == nil && given != "" {
+		e.base, e.hasBase = base, true
+	}
+	return e
+}
+
+// at makes links start from a page, unless the feed says where they start.
+func (e element) at(page string) element {
+	if base, err := e.base.Parse(page); err == nil && page != "" && !e.hasBase {
 		e.base = base
 	}
 	return e
 }
+
+// onSite makes links start from the feed's site, if the feed is served from elsewhere.
+func (e element) onSite(site string) element {
+	if moved := e.at(site); moved.base.Host != e.base.Host {
+		return moved
+	}
+	return e
+}
+
+func (e element) isAtom() bool { return e.node.Data == "entry" }
 
 func (e element) attr(name string) string {
 	if e.node == nil {
@@ -129,7 +143,7 @@ func (e element) children(name string) (found []element) {
 	for child := e.node.FirstChild; child != nil; child = child.NextSibling {
 		if child.Type == xmlquery.ElementNode &&
 			(strings.EqualFold(xmltree.Name(child), name) || child.Prefix == e.node.Prefix && child.Data == name) {
-			found = append(found, element{child, e.base}.based())
+			found = append(found, element{child, e.base, e.hasBase}.based())
 		}
 	}
 	return found
@@ -182,10 +196,11 @@ var (
 )
 
 func (e element) item(b *listing.Batch, out *listing.Items) listing.Item {
-	atom := e.node.Data == "entry"
+	atom := e.isAtom()
 	plain := func(names ...string) string { return new(e.child(names...).body(atom)).PlainBody() }
 
-	it := e.child("content:encoded", "content", "description", "summary", "dc:description", "itunes:summary").body(atom)
+	// The text was written for the item's page, so its links start from there.
+	it := e.at(e.page()).child("content:encoded", "content", "description", "summary", "dc:description", "itunes:summary").body(atom)
 	if it.Text == "" && it.HTML == "" {
 		it.Text = e.child("media:group").text("media:description")
 	}
@@ -212,6 +227,17 @@ func (e element) item(b *listing.Batch, out *listing.Items) listing.Item {
 }
 
 func (e element) link() string {
+	if page := e.page(); page != "" {
+		return page
+	}
+	for _, enclosure := range e.children("enclosure") {
+		return listing.Resolve(e.base, enclosure.attr("url"))
+	}
+	return ""
+}
+
+// page gives the address of an item's or a feed's web page, or "".
+func (e element) page() string {
 	for _, link := range e.children("link") {
 		if cmp.Or(link.attr("rel"), "alternate") != "alternate" {
 			continue
@@ -222,9 +248,6 @@ func (e element) link() string {
 	}
 	if guid := e.text("guid"); strings.HasPrefix(guid, "http") && e.child("guid").attr("isPermaLink") != "false" {
 		return listing.Resolve(e.base, guid)
-	}
-	for _, enclosure := range e.children("enclosure") {
-		return listing.Resolve(e.base, enclosure.attr("url"))
 	}
 	return ""
 }

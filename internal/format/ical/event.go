@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/url"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -25,7 +26,9 @@ type calendar struct {
 	batch *listing.Batch
 	base  *url.URL
 	out   *listing.Items
-	zones map[string]*time.Location
+	zones map[string]foundZone
+	// definitions are its VTIMEZONEs.
+	definitions []*component
 	// home is the zone that the calendar says it is kept in, or nil.
 	home *time.Location
 }
@@ -33,7 +36,8 @@ type calendar struct {
 func newCalendar(c *component, b *listing.Batch, base *url.URL, out *listing.Items) *calendar {
 	return &calendar{
 		component: c, batch: b, base: base, out: out,
-		zones: map[string]*time.Location{}, home: namedZone(c.get("X-WR-TIMEZONE").text()),
+		zones: map[string]foundZone{}, home: clock.DescribedZone(c.get("X-WR-TIMEZONE").text()),
+		definitions: slices.DeleteFunc(slices.Clone(c.children), func(child *component) bool { return child.name != "VTIMEZONE" }),
 	}
 }
 
@@ -42,6 +46,8 @@ type stamp struct {
 	wall     time.Time
 	zone     *time.Location
 	dateOnly bool
+	// inUTC says that it was written so, whatever its zone.
+	inUTC bool
 	// instant is the first of the two that the autumn's repeated hour has, as the RFC says.
 	instant time.Time
 }
@@ -73,7 +79,7 @@ func parseStamp(value string) (wall time.Time, dateOnly, utc bool, err error) {
 // stamp reads one of p's values. One without a zone is in floating.
 func (c *calendar) stamp(p property, value string, floating *time.Location) (stamp, error) {
 	wall, dateOnly, utc, err := parseStamp(value)
-	s := stamp{zone: floating, dateOnly: dateOnly || strings.EqualFold(p.parameter("VALUE"), "DATE") && wall.Equal(wall.Truncate(day))}
+	s := stamp{zone: floating, dateOnly: dateOnly || strings.EqualFold(p.parameter("VALUE"), "DATE") && isMidnight(wall)}
 	switch id := p.parameter("TZID"); {
 	case err != nil:
 	case s.dateOnly:
@@ -81,6 +87,7 @@ func (c *calendar) stamp(p property, value string, floating *time.Location) (sta
 	case utc:
 		// Google writes in UTC what recurs by the calendar's own clocks.
 		s.zone = cmp.Or(c.home, time.UTC)
+		s.inUTC = true
 		s.instant = wall.In(s.zone)
 		s.wall = clock.Wall(s.instant)
 		return s, nil
@@ -143,6 +150,9 @@ func (c *calendar) event(from *component) (*event, error) {
 	if e.start, err = c.stamp(start, start.value, cmp.Or(c.home, c.batch.Clock.Zone)); err != nil {
 		return e, err
 	}
+	if e.start.inUTC && !isMidnight(e.start.wall) && e.is(outlookAllDay, "TRUE") {
+		e.start = stamp{zone: c.batch.Clock.Zone, dateOnly: true}.at(c.writersWall(e.start.instant, from).Truncate(day))
+	}
 	isFloating := !e.start.dateOnly && c.home == nil && start.parameter("TZID") == "" && !strings.HasSuffix(strings.ToUpper(start.text()), "Z")
 	if isFloating && c.batch.Clock.ZoneUnknown && !e.is(outlookAllDay, "TRUE") {
 		return e, fmt.Errorf("%.40q %w", start.value, clock.ErrNoZone)
@@ -157,6 +167,9 @@ func (c *calendar) event(from *component) (*event, error) {
 	if end := e.get("DTEND"); end.name != "" {
 		var until stamp
 		until, err = c.stamp(end, end.value, e.start.zone)
+		if until.inUTC && e.start.dateOnly {
+			until.wall = c.writersWall(until.instant, from)
+		}
 		e.length = between(e.start, until)
 	} else if duration := e.get("DURATION"); duration.name != "" {
 		e.length, err = parseLength(duration.value)
@@ -166,7 +179,7 @@ func (c *calendar) event(from *component) (*event, error) {
 		e.length = length{}
 	}
 	// Outlook writes a whole day as two midnights.
-	e.item.AllDay = e.start.dateOnly || e.is(outlookAllDay, "TRUE") && e.start.wall.Equal(e.start.wall.Truncate(day))
+	e.item.AllDay = e.start.dateOnly || e.is(outlookAllDay, "TRUE") && isMidnight(e.start.wall)
 	if e.item.AllDay {
 		e.length = length{days: max(1, e.length.days+int(e.length.exact.Round(day)/day))}
 	}
@@ -181,11 +194,11 @@ func (c *calendar) describe(e *component) listing.Item {
 		it.Title = c.batch.Channel.Name
 		return it
 	}
-	it.Title, it.Language = listing.OneLine(summary.text()), summary.parameter("LANGUAGE")
-	it.Location, it.Link = e.get("LOCATION").text(), listing.Resolve(c.base, e.get("URL").text())
+	it.Title, it.Language = listing.OneLine(summary.prose()), summary.parameter("LANGUAGE")
+	it.Location, it.Link = e.get("LOCATION").prose(), listing.Resolve(c.base, e.get("URL").prose())
 	for _, p := range e.all("CATEGORIES") {
-		for _, genre := range listValue.FindAllString(p.value, -1) {
-			it.AddGenre(unescaper.Replace(genre))
+		for _, genre := range listValue.FindAllString(p.decoded(), -1) {
+			it.AddGenre(property{value: genre}.prose())
 		}
 	}
 	switch plain, rich := e.get("DESCRIPTION"), e.get("X-ALT-DESC"); {
@@ -196,6 +209,7 @@ func (c *calendar) describe(e *component) listing.Item {
 	default:
 		// Google puts markup here, with line breaks that are meant.
 		it.SetBody(plain.text())
+		it.Text = listing.Unescape(it.Text)
 		it.HTML = looseBreak.ReplaceAllString(it.HTML, "$1<br>")
 	}
 	it.HTML = listing.ResolveLinks(c.base, it.HTML)

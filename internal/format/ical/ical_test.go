@@ -75,6 +75,21 @@ func TestEvents(t *testing.T) {
 				"RRULE:FREQ=YEARLY;BYDAY=-1SU;BYMONTH=3 | TZOFFSETFROM:+0200 | TZOFFSETTO:+0300 | END:DAYLIGHT | END:VTIMEZONE",
 				"SUMMARY:Talk | DTSTART;TZID=Ours:20270105T190000 | RDATE;TZID=Ours:20270705T190000"},
 			[]string{"2027-01-05T18:00+01 Talk", "2027-07-05T18:00+02 Talk"}},
+		"a zone as Outlook displays it": {
+			[]string{"SUMMARY:Talk | DTSTART;TZID=(UTC-05:00) Eastern Time (US & Canada):20270705T190000"},
+			[]string{"2027-07-05T19:00-04 Talk"}},
+		"a colon in an unquoted zone": {
+			[]string{"SUMMARY:Talk | DTSTART;TZID=GMT+03:00:20270705T190000 | DTEND;TZID=tzone://Microsoft/Utc:20270705T170000"},
+			[]string{"2027-07-05T18:00+02 2027-07-05T19:00+02 Talk"}},
+		"quoted-printable": {
+			[]string{"SUMMARY;ENCODING=QUOTED-PRINTABLE;CHARSET=ISO-8859-2:=A3=F3d=BC= |  og te= | : 1=3D1 | DTSTART:20270105T190000"},
+			[]string{"2027-01-05T19:00+01 Łódź og te: 1=1"}},
+		"entities": {
+			[]string{`SUMMARY:R&D &amp\; te&#8230; | DTSTART:20270105T190000`},
+			[]string{"2027-01-05T19:00+01 R&D & te…"}},
+		"a whole day in UTC": {
+			[]string{"SUMMARY:Fair | DTSTART:20270104T230000Z | DTEND:20270106T230000Z | X-MICROSOFT-CDO-ALLDAYEVENT:TRUE"},
+			[]string{"2027-01-05T00:00+01 2027-01-07T00:00+01 Fair (all day)"}},
 		"an unknown zone": {
 			[]string{"SUMMARY:Talk | DTSTART;TZID=Narnia:20270705T190000"},
 			[]string{`rejected: "Talk": DTSTART: the time zone "Narnia" is neither known nor defined in the file`}},
@@ -134,5 +149,49 @@ func TestBreaksThatAreEscapedTwiceAreNotText(t *testing.T) {
 	it := calendars.Read(t, file(`SUMMARY:A | DTSTART:20270105T190000 | X-ALT-DESC;FMTTYPE=text/html:<HTML>\\n<BODY>\\n<p>In C:\\new</p>`)).List[0]
 	if got := it.PlainBody(); got != `In C:\new` {
 		t.Errorf("the text is %q", got)
+	}
+}
+
+func TestAnAllDaySeriesWithItsBoundsInUTC(t *testing.T) {
+	for _, c := range []struct{ writer, importer string }{
+		{"Europe/Copenhagen", "Europe/Copenhagen"}, {"Europe/Copenhagen", "UTC"}, {"Europe/Copenhagen", "America/Chicago"},
+		{"America/Los_Angeles", "Europe/Copenhagen"}, {"Asia/Kolkata", "UTC"}, {"Pacific/Auckland", "Pacific/Auckland"},
+		{"Pacific/Honolulu", "Pacific/Honolulu"}, {"UTC", "America/Chicago"},
+	} {
+		zone, err := time.LoadLocation(c.writer)
+		if err != nil {
+			t.Fatal(err)
+		}
+		utc := func(day, second int) string {
+			return time.Date(2027, time.March, day, 0, 0, second, 0, zone).UTC().Format("20060102T150405Z")
+		}
+		for _, until := range []string{utc(5, 0), utc(6, -1)} {
+			items := listingtest.Source{New: New, Settings: "timezone: " + c.importer}.Read(t, file(
+				"SUMMARY:Sale | X-MICROSOFT-CDO-ALLDAYEVENT:TRUE | DTSTART;VALUE=DATE:20270301 | RRULE:FREQ=DAILY;UNTIL="+until+
+					" | EXDATE:"+utc(2, 0)+" | RDATE:"+utc(9, 0),
+				"RECURRENCE-ID:"+utc(3, 0)+" | DTSTART;VALUE=DATE:20270320",
+				"RECURRENCE-ID:"+utc(4, 0)+" | STATUS:CANCELLED"))
+			var days []string
+			for _, it := range items.List {
+				days = append(days, it.Start.Format("02T15"))
+			}
+			slices.Sort(days)
+			if got, want := strings.Join(days, " "), "01T00 04T00 05T00 09T00 20T00"; got != want {
+				t.Errorf("%+v until %s: got %s, want %s", c, until, got, want)
+			}
+		}
+	}
+}
+
+func TestWriteGivesAComponentAndAnAddress(t *testing.T) {
+	talk := listing.ExportedNode{Item: listing.Item{Key: "a", Title: "Talk", Start: time.Now()}, Page: "https://example.org/talk"}
+	for want, entries := range map[string][]listing.ExportedNode{"BEGIN:VTIMEZONE": nil, "URL:https://example.org/talk": {talk}} {
+		var out strings.Builder
+		if err := Write(&out, listing.Export{Entries: slices.Values(entries)}); err != nil || !strings.Contains(out.String(), want) {
+			t.Errorf("%s lacks %s: %v", &out, want, err)
+		}
+		if items := calendars.Read(t, out.String()); len(items.List) != len(entries) {
+			t.Errorf("%s is read as %+v", &out, items)
+		}
 	}
 }

@@ -36,7 +36,7 @@ func (r *reader) Filter(_ context.Context, _ *listing.Batch, raw *listing.Downlo
 		return page, err
 	}
 	// A fold may fall within a character, so it goes before decoding; in UTF-16 it shows only after.
-	text := fold.ReplaceAllString(listing.Decode(fold.ReplaceAll(data, nil), raw.ContentType), "")
+	text := fold.ReplaceAllString(listing.Decode(fold.ReplaceAll(withoutSoftBreaks(data), nil), raw.ContentType), "")
 	file, err := parse(text)
 	if err != nil {
 		return page, err

@@ -23,14 +23,15 @@ type rule struct {
 
 var endOfTime = time.Date(9999, time.December, 31, 0, 0, 0, 0, time.UTC)
 
-func parseRule(value string, first stamp) (r rule, err error) {
+// parseRule reads the rule of what starts at first. dayOf places a UTC end for a series of whole days.
+func parseRule(value string, first stamp, dayOf func(time.Time) stamp) (r rule, err error) {
 	r.first = first
 	var parts []string
 	for part := range strings.SplitSeq(strings.ToUpper(strings.ReplaceAll(value, " ", "")), ";") {
 		switch name, setting, _ := strings.Cut(part, "="); {
 		case setting == "" || strings.HasPrefix(name, "X-") || part == "RSCALE=GREGORIAN" || part == "SKIP=OMIT":
 		case name == "UNTIL":
-			r.until, err = lastInstant(setting, first)
+			r.until, err = lastInstant(setting, first, dayOf)
 		default:
 			parts = append(parts, part)
 		}
@@ -48,11 +49,14 @@ func parseRule(value string, first stamp) (r rule, err error) {
 	return r, nil
 }
 
-func lastInstant(until string, first stamp) (time.Time, error) {
+func lastInstant(until string, first stamp, dayOf func(time.Time) stamp) (time.Time, error) {
 	wall, dateOnly, utc, err := parseStamp(until)
-	if dateOnly {
+	switch {
+	case dateOnly:
 		wall = wall.Add(day - time.Second)
-	} else if utc && !first.dateOnly {
+	case utc && first.dateOnly:
+		return dayOf(wall).instant, err
+	case utc:
 		return wall, err
 	}
 	return first.at(wall).instant, err

@@ -81,6 +81,11 @@ func (c *calendar) series() (all []*series) {
 }
 
 func (s *series) addExceptions(events []*event) {
+	if len(s.masters) > 0 {
+		for _, e := range events {
+			s.alignDay(e, s.masters[0])
+		}
+	}
 	slices.SortStableFunc(events, func(a, b *event) int {
 		return cmp.Or(a.replaces.instant.Compare(b.replaces.instant), cmp.Compare(a.sequence, b.sequence))
 	})
@@ -179,7 +184,7 @@ type slot struct {
 func (s *series) starts(ctx context.Context, master *event) (slots []slot, err error) {
 	withOwn := true
 	for _, p := range master.all("RRULE") {
-		r, err := parseRule(p.value, master.start)
+		r, err := s.rule(p, master)
 		if err != nil {
 			return nil, err
 		}
@@ -212,6 +217,12 @@ func (s *series) starts(ctx context.Context, master *event) (slots []slot, err e
 	return slots, nil
 }
 
+func (s *series) rule(p property, master *event) (rule, error) {
+	return parseRule(p.value, master.start, func(until time.Time) stamp {
+		return s.dayOf(stamp{instant: until, inUTC: true}, master)
+	})
+}
+
 // extraSlot reads an RDATE, which may be a period with an end or a length of its own.
 func (s *series) extraSlot(master *event, p property, value string) (extra slot, err error) {
 	value, end, isPeriod := strings.Cut(value, "/")
@@ -219,6 +230,7 @@ func (s *series) extraSlot(master *event, p property, value string) (extra slot,
 	if extra.start, err = s.stamp(p, value, master.start.zone); err != nil {
 		return extra, err
 	}
+	extra.start = s.dayOf(extra.start, master)
 	switch {
 	case extra.start.dateOnly || master.start.dateOnly:
 		timeOfDay := master.start.wall.Sub(master.start.wall.Truncate(day))
@@ -241,11 +253,11 @@ func (s *series) excluded(ctx context.Context, master *event) (map[originalStart
 			if err != nil {
 				return nil, err
 			}
-			names[start.names(master)] = true
+			names[s.dayOf(start, master).names(master)] = true
 		}
 	}
 	for _, p := range master.all("EXRULE") {
-		r, err := parseRule(p.value, master.start)
+		r, err := s.rule(p, master)
 		if err != nil {
 			return nil, err
 		}

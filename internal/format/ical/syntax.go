@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/shelfwire/shelfwire/internal/format/listing"
 	"github.com/shelfwire/shelfwire/internal/format/source"
 )
 
@@ -30,6 +31,9 @@ var (
 	// A colon may stand within quotes, and some writers leave the quotes off a zone such as (UTC+01:00).
 	contentLine = regexp.MustCompile(`^([A-Za-z][A-Za-z0-9-]*)(;(?:"[^"]*"|\((?:UTC|GMT)[^)]*\)|[^":])*)?:`)
 	parameter   = regexp.MustCompile(`;([^=;]+)=(?:"([^"]*)"|([^;]*))`)
+	// restOfZone finds what a date's value has taken from an unquoted TZID such as tzone://Microsoft/Custom.
+	restOfZone = regexp.MustCompile(`^(.*?):(\d{8}(?:T\d{4}.*)?)\s*$`)
+	dated      = strings.Fields("DTSTART DTEND RDATE EXDATE RECURRENCE-ID")
 )
 
 // maxLines bounds the memory of a calendar, which is many times the size of its text.
@@ -77,6 +81,12 @@ func parseLine(line string) (p property, ok bool) {
 		return p, false
 	}
 	p = property{name: strings.ToUpper(m[1]), parameters: m[2], value: line[len(m[0]):]}
+	if p.parameters != "" && slices.Contains(dated, p.name) && strings.Contains(p.value, ":") {
+		if rest := restOfZone.FindStringSubmatch(p.value); rest != nil {
+			p.parameters += ":" + rest[1]
+			p.value = rest[2]
+		}
+	}
 	// "Note: bring a pen" is a stray line of text, and no property.
 	return p, p.name == m[1] || !strings.HasPrefix(p.value, " ") && !strings.HasPrefix(p.value, "//") || slices.Contains(needed, p.name)
 }
@@ -131,7 +141,10 @@ var (
 	escaper   = strings.NewReplacer(`\`, `\\`, "\n", `\n`, ",", `\,`, ";", `\;`)
 )
 
-func (p property) text() string { return strings.TrimSpace(unescaper.Replace(p.value)) }
+func (p property) text() string { return strings.TrimSpace(unescaper.Replace(p.decoded())) }
+
+// prose is text without the entities that web calendars leave in it.
+func (p property) prose() string { return listing.Unescape(p.text()) }
 
 // filtered writes the component with only the properties that keep wants, unfolded.
 // Some servers shuffle their events, so these are sorted.

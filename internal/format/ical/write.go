@@ -20,8 +20,13 @@ func Write(w io.Writer, e listing.Export) error {
 	out.line("PRODID", "-//shelfwire//shelfwire//EN")
 	out.text("NAME", e.Name)
 	out.text("X-WR-CALNAME", e.Name)
+	isEmpty := true
 	for entry := range e.Entries {
 		out.event(entry)
+		isEmpty = false
+	}
+	if isEmpty {
+		out.utcZone()
 	}
 	out.line("END", "VCALENDAR")
 	return out.Flush()
@@ -29,6 +34,18 @@ func Write(w io.Writer, e listing.Export) error {
 
 // A writer leaves errors to Flush.
 type writer struct{ *bufio.Writer }
+
+// utcZone writes a component that shows nowhere, since RFC 5545 wants every calendar to have one.
+func (w writer) utcZone() {
+	w.line("BEGIN", "VTIMEZONE")
+	w.line("TZID", "UTC")
+	w.line("BEGIN", "STANDARD")
+	w.line("DTSTART", "19700101T000000")
+	w.line("TZOFFSETFROM", "+0000")
+	w.line("TZOFFSETTO", "+0000")
+	w.line("END", "STANDARD")
+	w.line("END", "VTIMEZONE")
+}
 
 func (w writer) event(e listing.ExportedNode) {
 	const utc, date = "20060102T150405Z", "20060102"
@@ -54,7 +71,7 @@ func (w writer) event(e listing.ExportedNode) {
 	} else {
 		w.text("SUMMARY", e.Title)
 	}
-	if description := cmp.Or(e.PlainBody(), e.Summary); listing.LooksLikeHTML(description) {
+	if description := cmp.Or(e.PlainBody(), e.Summary); listing.LooksLikeHTML(description) || listing.Unescape(description) != description {
 		w.text("DESCRIPTION;FMTTYPE=text/plain", description)
 	} else {
 		w.text("DESCRIPTION", description)
@@ -64,7 +81,7 @@ func (w writer) event(e listing.ExportedNode) {
 	for _, genre := range e.Genres {
 		w.text("CATEGORIES", genre)
 	}
-	w.line("URL", listing.OneLine(e.Link))
+	w.line("URL", listing.OneLine(cmp.Or(e.Link, e.Page)))
 	if e.Cancelled {
 		w.line("STATUS", "CANCELLED")
 	}

@@ -10,48 +10,46 @@ import (
 	"strings"
 	"time"
 
-	ics "github.com/arran4/golang-ical"
-
-	"github.com/shelfwire/shelfwire/content"
+	"github.com/shelfwire/shelfwire/internal/format/clock"
 )
 
-// namedZone finds a zone by its IANA or Windows name, or gives nil.
-func namedZone(name string) *time.Location {
-	name = strings.Trim(name, `:" `)
-	if zone := ics.WindowsTimezoneToIANA(name); zone != nil {
-		return zone
-	}
-	// Some writers put a path of their own first: /mozilla.org/20050126_1/Europe/Oslo.
-	const mostParts = 3
-	parts := strings.Split(name, "/")
-	for i := max(0, len(parts)-mostParts); i < len(parts); i++ {
-		if zone, err := content.Zone(strings.Join(parts[i:], "/")); err == nil {
-			return zone
-		}
-	}
-	return nil
+// A foundZone is what the search for a TZID came to.
+type foundZone struct {
+	zone *time.Location
+	err  error
 }
 
-// zone finds a TZID by its name, or else builds it from its VTIMEZONE.
-func (c *calendar) zone(id string) (zone *time.Location, err error) {
-	zone = c.zones[id]
-	if zone != nil {
+// zone gives the zone of a TZID, which is looked for only once.
+func (c *calendar) zone(id string) (*time.Location, error) {
+	const mostZones = 1000
+	found, seen := c.zones[id]
+	if !seen && len(c.zones) == mostZones {
+		return nil, fmt.Errorf("the calendar names more than %d time zones", mostZones)
+	}
+	if !seen {
+		found.zone, found.err = c.findZone(id)
+		c.zones[id] = found
+	}
+	return found.zone, found.err
+}
+
+// findZone trusts a zone's proper name most, then its VTIMEZONE, and then what the TZID describes.
+func (c *calendar) findZone(id string) (*time.Location, error) {
+	if zone := clock.NamedZone(id); zone != nil {
 		return zone, nil
 	}
-	zone = namedZone(id)
-	if zone == nil {
-		i := slices.IndexFunc(c.children, func(child *component) bool {
-			return child.name == "VTIMEZONE" && child.is("TZID", property{value: id}.text())
-		})
-		if i < 0 {
-			return nil, fmt.Errorf("the time zone %.60q is neither known nor defined in the file", id)
-		}
-		if zone, err = definedZone(c.children[i]); err != nil {
+	name := property{value: id}.text()
+	if i := slices.IndexFunc(c.definitions, func(d *component) bool { return d.is("TZID", name) }); i >= 0 {
+		zone, err := definedZone(c.definitions[i])
+		if err != nil {
 			return nil, fmt.Errorf("the time zone %.60q: %w", id, err)
 		}
+		return zone, nil
 	}
-	c.zones[id] = zone
-	return zone, nil
+	if zone := clock.DescribedZone(name); zone != nil {
+		return zone, nil
+	}
+	return nil, fmt.Errorf("the time zone %.60q is neither known nor defined in the file", id)
 }
 
 type transition struct {
@@ -112,7 +110,7 @@ func onsets(observance *component, from time.Duration) (walls []time.Time, err e
 		}
 	}
 	if p := observance.get("RRULE"); p.name != "" && len(walls) > 0 {
-		r, err := parseRule(p.value, stamp{zone: time.FixedZone("", int(from.Seconds()))}.at(walls[0]))
+		r, err := parseRule(p.value, stamp{zone: time.FixedZone("", int(from.Seconds()))}.at(walls[0]), nil)
 		if err != nil {
 			return nil, err
 		}

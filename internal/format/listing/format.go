@@ -13,6 +13,10 @@ import (
 	"github.com/shelfwire/shelfwire/internal/format/period"
 )
 
+// Version stands for how the built-in formats read and write. Raise it when the same source
+// would give other items, so that unchanged batches are imported again and exports get new tags.
+const Version = "2"
+
 // A Format reads one kind of source. Its methods are called for several batches at
 // once. They make no requests and know nothing of storage: fetching, pacing, change
 // detection and the diff are done for them. An error is shown to editors.

@@ -244,6 +244,9 @@ func (imp *Importer) setHashes(c listing.Settings) error {
 	if imp.clock.ZoneUnknown && imp.steps != nil {
 		c.Timezone = "unknown" // what was once imported as UTC is not up to date
 	}
+	if imp.steps != nil {
+		options += listing.Version
+	}
 	shared, err := json.Marshal(c)
 	imp.configHashes = map[string]string{}
 	for id, channel := range channels {

@@ -92,7 +92,7 @@ func TestExportsTellWhereAndWhatIsCancelled(t *testing.T) {
 	w.run(importer.Selection{})
 	calendar := w.Get(t, "/tags/main/calendar.ics").Want(t, http.StatusOK, "LOCATION:Room 2", `CATEGORIES:Food\, drink`).Body
 	// Calendar programs take a change only with a higher sequence.
-	if !regexp.MustCompile(`SEQUENCE:1\r\n(DT.*\n)+SUMMARY.*:Fair\r\n([DX].*\n)+STATUS:CANCELLED`).MatchString(calendar) {
+	if !regexp.MustCompile(`SEQUENCE:1\r\n(DT.*\n)+SUMMARY.*:Fair\r\n([DXU].*\n)+STATUS:CANCELLED`).MatchString(calendar) {
 		t.Errorf("the fair is not cancelled in\n%s", calendar)
 	}
 }
@@ -121,4 +121,19 @@ func TestAnExportHasAnETagAndNoDrafts(t *testing.T) {
 	}
 	w.Get(t, "/tags/other/feed.atom").Want(t, http.StatusNotFound)
 	w.Get(t, "/tags/main/feed.atom?after=nonsense").Want(t, http.StatusBadRequest)
+}
+
+func TestExportedLinksAreWhole(t *testing.T) {
+	w := exportingWorld(t)
+	term := w.Do(t, `{ terms { id } }`, nil).Get("terms.0.id").Str
+	body := hubtest.M{"value": `<p><a href="/desk">Ask</a></p>`}
+	w.Save(t, hubtest.M{"event": hubtest.M{
+		"title": "Club", "status": true, "termIds": []string{term}, "start": hubtest.M{"timestamp": 1800000000, "timezone": "UTC"},
+		"paragraphs": []hubtest.M{{"textBody": hubtest.M{"body": body}}},
+	}})
+	for _, path := range []string{"/tags/main/calendar.ics", "/tags/main/feed.atom"} {
+		if export := strings.ReplaceAll(w.Get(t, path).Body, "\r\n ", ""); !strings.Contains(export, w.URL+"/desk") {
+			t.Errorf("no whole link in\n%s", export)
+		}
+	}
 }

@@ -74,7 +74,7 @@ func (s *Service) Export(ctx context.Context, term content.Term, f Format, after
 	return store.View(ctx, s.Store, func(r *store.Reader) (*Export, error) {
 		position, changed, err := r.LastChange(ctx, term.ID)
 		// With the time, a restored server that uses a position again still gets a new tag.
-		tag := sha256.Sum256(fmt.Appendln(nil, position, changed, term, f, after, s.Name, s.PublicURL))
+		tag := sha256.Sum256(fmt.Appendln(nil, listing.Version, position, changed, term, f, after, s.Name, s.PublicURL))
 		return &Export{
 			ContentType: formats[f].contentType, ETag: fmt.Sprintf(`"%x"`, tag[:12]),
 			service: s, term: term, format: f, after: after, changed: time.Unix(changed, 0).UTC(),
@@ -133,5 +133,10 @@ func (e *Export) events(ctx context.Context, ids []uuid.UUID, failure *error) it
 }
 
 func entryOf(n *editorial.Node) listing.ExportedNode {
-	return listing.ExportedNode{Item: listing.ItemOf(n.Node, n.URL), Page: n.URL, Changed: n.Changed, Revision: n.Revision}
+	item := listing.ItemOf(n.Node, n.URL)
+	// The text is read away from its page, where a relative link leads nowhere.
+	if page, err := url.Parse(n.URL); err == nil {
+		item.HTML = listing.ResolveLinks(page, item.HTML)
+	}
+	return listing.ExportedNode{Item: item, Page: n.URL, Changed: n.Changed, Revision: n.Revision}
 }

@@ -1,6 +1,7 @@
 package bibjson
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -44,6 +45,10 @@ func ParseName(name string) Person {
 		}
 		first, last, found := strings.Cut(given, ",")
 		switch {
+		// Scopus writes "C.R., Darwin, Charles Robert".
+		case isDottedInitials(family) && !isDottedInitials(first):
+			fullGiven, suffix, _ := strings.Cut(last, ",")
+			return NewPerson(first, cmp.Or(fullGiven, family), suffix)
 		case !found:
 			return NewPerson(family, given, "")
 		case IsSuffix(last) || FindYear(last) != "":
@@ -96,79 +101,9 @@ func IsSuffix(word string) bool {
 	return slices.Contains([]string{"Jr", "Sr", "II", "III", "2nd", "3rd", "4th"}, strings.Trim(word, " ."))
 }
 
-var (
-	conjunction = regexp.MustCompile(`,? (?:and|AND|&|og|och|und) `)
-	// No person's name has these words.
-	organisation = regexp.MustCompile(` (?:of|for|för|für) `)
-)
-
-// ParseNames reads a list of names, separated by semicolons, line breaks, "and"
-// or commas.
-func ParseNames(list string) []Person {
-	var people []Person
-	for _, name := range splitNames(Clean(list)) {
-		if person := ParseName(name); person.Name != "" {
-			people = append(people, person)
-		}
-	}
-	return people
+// isDottedInitials also takes those of two letters, as in "Yu.V.".
+func isDottedInitials(text string) bool {
+	return strings.HasSuffix(text, ".") && dottedInitials.MatchString(text)
 }
 
-func splitNames(list string) []string {
-	if names := strings.FieldsFunc(list, func(r rune) bool { return r == ';' || r == '\n' || r == '|' }); len(names) != 1 || names[0] != list {
-		return names
-	}
-	groups := conjunction.Split(list, -1)
-	if len(groups) > 1 {
-		// "Food and Drug Administration" is not two people.
-		oneWord := func(group string) bool { return !strings.Contains(group, " ") }
-		if !strings.Contains(list, ",") && (slices.ContainsFunc(groups, oneWord) || organisation.MatchString(groups[0])) {
-			return []string{list}
-		}
-		if !slices.ContainsFunc(groups, func(group string) bool { return strings.Count(group, ",") != 1 }) {
-			return groups
-		}
-	}
-	var names []string
-	for _, group := range groups {
-		names = append(names, splitAtCommas(group)...)
-	}
-	return names
-}
-
-// splitAtCommas tells the commas between names from those within them.
-func splitAtCommas(list string) []string {
-	var names []string
-	for parts := strings.Split(list, ","); len(parts) > 0; {
-		n := 1
-		if len(parts) > 1 && isInverted(strings.Fields(parts[0]), strings.Fields(parts[1])) {
-			n++
-		}
-		if len(parts) > n && IsSuffix(parts[n]) {
-			n++
-		}
-		names = append(names, strings.Join(parts[:n], ","))
-		parts = parts[n:]
-	}
-	// PubMed ends a list of undotted initials with a full stop.
-	if last := len(names) - 1; last > 0 && strings.Count(list, ".") == 1 && !strings.Contains(names[last], ",") {
-		names[last] = strings.TrimSuffix(names[last], ".")
-	}
-	return names
-}
-
-// isInverted reports whether the words on the two sides of a comma are a family
-// name and its given names.
-func isInverted(left, right []string) bool {
-	if len(left) == 0 || len(right) == 0 {
-		return false
-	}
-	if len(left) == 1 || !slices.ContainsFunc(right, func(word string) bool { return !IsInitials(word) }) {
-		return true
-	}
-	if slices.ContainsFunc(left, IsInitials) {
-		return false
-	}
-	first, _ := utf8.DecodeRuneInString(left[0])
-	return len(right) == 1 || unicode.IsLower(first) || IsInitials(right[len(right)-1])
-}
+var dottedInitials = regexp.MustCompile(`^ ?(?:\pL\pL?\.[ -]?)+$`)

@@ -37,10 +37,11 @@ func JoinNames(people []Person) string {
 	for i, p := range people {
 		names[i] = p.Spelling()
 	}
-	if len(names) == 1 && len(splitNames(names[0])) > 1 {
-		return names[0] + ";"
+	list := strings.Join(names, "; ")
+	if len(names) > 0 && len(splitNames(list)) > len(names) {
+		return list + ";"
 	}
-	return strings.Join(names, "; ")
+	return list
 }
 
 // JoinTerms gives a list that is not split at the commas within a term.

@@ -2,7 +2,9 @@ package table
 
 import (
 	"regexp"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/shelfwire/shelfwire/internal/format/bibjson"
 	"github.com/shelfwire/shelfwire/internal/format/source"
@@ -12,7 +14,8 @@ var (
 	// A spreadsheet or a data frame has made 2020 into 2020.0 or 2,020.
 	wholeNumber = regexp.MustCompile(`^(\d{1,3}(?:[,. \x{202f}']\d{3})+|\d+)(?:[.,]00?)?$`)
 	pythonItem  = regexp.MustCompile(`'((?:[^'\\]|\\.)*)'|"([^"]*)"`)
-	scopusID    = regexp.MustCompile(` \(\d{6,}\)`)
+	// A date that has lost its format is a count of days, perhaps with a time as its fraction.
+	dayCount = regexp.MustCompile(`^([1-6]\d{4})(?:[.,]\d+)?$`)
 	// Embase's source is "Journal (2014) 3:3 (152-160). Date of Publication: ...".
 	embaseSource = regexp.MustCompile(`^(.+?) \((\d{4})\)(?: (\w+)(?::(\S+))?)?(?: \(([^)]+)\))?`)
 )
@@ -51,6 +54,9 @@ func (t *table) addCell(b *bibjson.Builder, c column, cell string) {
 			cell = strings.Join(items, "\n") + "\n"
 		}
 	}
+	if c.key == "date" || c.key == "year" {
+		cell = restoreDate(cell)
+	}
 	switch c.key {
 	case "id", "year", "volume", "number", "first_page", "last_page", "pmid":
 		if strings.ContainsAny(cell, ",. '\u202f") {
@@ -60,14 +66,9 @@ func (t *table) addCell(b *bibjson.Builder, c column, cell string) {
 		}
 	case "isbn":
 		cell = restoreISBN(cell)
-	case "authors", "editors":
-		if strings.Contains(cell, "(") && scopusID.MatchString(cell) {
-			b.Keep(bibjson.Field{Key: c.name, Value: cell})
-			cell = scopusID.ReplaceAllString(cell, "")
-		}
-		if t.usesSemicolons[c.index] || strings.HasSuffix(cell, "\n") {
-			cell += ";" // then a lone name is not split at its comma
-		}
+	case "authors", "editors", "author", "editor":
+		t.addNames(b, c, cell)
+		return
 	case "container":
 		if c.name != "source" {
 			break
@@ -81,6 +82,19 @@ func (t *table) addCell(b *bibjson.Builder, c column, cell string) {
 		}
 	}
 	b.Add(c.key, cell)
+}
+
+// restoreDate reads a spreadsheet's number for a day from 1927 on. A smaller one could be a year.
+func restoreDate(cell string) string {
+	if len(cell) <= len("2006") {
+		return cell
+	}
+	m := dayCount.FindStringSubmatch(cell)
+	if m == nil {
+		return cell
+	}
+	days, _ := strconv.Atoi(m[1]) // the pattern has matched digits
+	return time.Date(1899, time.December, 30+days, 0, 0, 0, 0, time.UTC).Format(time.DateOnly)
 }
 
 // restoreISBN undoes what a spreadsheet does to an ISBN that it takes for a number:

@@ -99,6 +99,8 @@ type column struct {
 	name string
 	// isExtra says that a better column has the same meaning.
 	isExtra bool
+	// isNamePart says that it belongs to a splitName.
+	isNamePart bool
 }
 
 // checkMapping reports a mapped column that the header lacks.

@@ -58,8 +58,9 @@ type table struct {
 	rows
 	header  header
 	columns []column
-	// usesSemicolons marks the columns in which semicolons separate names.
-	usesSemicolons map[int]bool
+	// styles are those of the columns of names, by index.
+	styles         map[int]nameStyle
+	splitNames     []splitName
 	isWebOfScience bool
 
 	count        int
@@ -83,17 +84,14 @@ func (p Parser) open(ctx context.Context, r io.Reader) (*table, error) {
 	t := &table{
 		header:         h,
 		columns:        p.columns(h.names),
-		usesSemicolons: make(map[int]bool),
+		styles:         make(map[int]nameStyle),
 		isWebOfScience: len(p.Columns) == 0 && slices.Contains(h.names, "PT") && slices.Contains(h.names, "SO"),
 	}
 	if err := p.checkMapping(h); err != nil && !h.isDownward {
 		return nil, source.Stop(h.line, 0, err)
 	}
-	for sample := h.body(ctx, strings.NewReader(string(text))); sample.next() == nil; {
-		for i, cell := range sample.cells[:min(len(sample.cells), len(h.names))] {
-			t.usesSemicolons[i] = t.usesSemicolons[i] || strings.Contains(cell, ";")
-		}
-	}
+	t.splitNames = findSplitNames(h.names, t.columns)
+	t.noteStyles(h.body(ctx, strings.NewReader(string(text))))
 	t.rows = h.body(ctx, buffered)
 	return t, nil
 }
@@ -172,7 +170,7 @@ func (t *table) build(cells []string) {
 	}
 	filled := "" // the key that the last cell went to
 	for _, c := range t.columns {
-		if c.index >= len(cells) {
+		if c.index >= len(cells) || c.isNamePart {
 			continue
 		}
 		switch cell := unwrap(cells[c.index]); {
@@ -185,4 +183,5 @@ func (t *table) build(cells []string) {
 			filled = c.key
 		}
 	}
+	t.addSplitNames(b, cells)
 }

@@ -77,6 +77,39 @@ B,"Lyell, C.; Hooker, J."
 		},
 	},
 	{
+		Name: "a semicolon does not change the lists of other rows",
+		Input: `title,author
+A,"Lyell, C.; Hooker, J."
+B,"Gray, A., Owen, R., & Lyell, C."
+C,"Gray A, Owen R, et al."
+D,"Asa Gray, Richard Owen"
+`,
+		Want: []string{
+			`{"author": ["Lyell, C.", "Hooker, J."]}`,
+			`{"author": ["Gray, A.", "Owen, R.", "Lyell, C."]}`,
+			`{"author": ["Gray, A", "Owen, R"], "other_author": "Gray A, Owen R, et al."}`,
+			`{"author": ["Asa Gray", "Richard Owen"]}`,
+		},
+	},
+	{
+		Name: "a column for each part of a name",
+		Input: `Title,author1_fname,author1_mname,author1_lname,Author 2 Surname,Author 2 Given Name,Editor's last name
+A,Charles,R.,Darwin,Gray,Asa,Owen
+B,Asa; Richard,,Gray; Owen,,,
+`,
+		Want: []string{
+			`{"author": ["Darwin, Charles R.", "Gray, Asa"], "editor": ["Owen"], "author1_fname": null}`,
+			`{"author": ["Gray, Asa", "Owen, Richard"], "editor": null}`,
+		},
+	},
+	{Name: "names without a role", Input: "Titel;Fornavn;Efternavn\nA;Anna;Holm\n", Want: []string{`{"author": ["Holm, Anna"]}`}},
+	{Name: "a borrower's name", Input: "Title,Author,Last name\nA,,Holm\n", Want: []string{`{"author": null, "last_name": "Holm"}`}},
+	{
+		Name:  "dates that were taken for numbers",
+		Input: "Title,Date\nA,36526\nB,36526.75\nC,1859\n",
+		Want:  []string{`{"year": "2000", "date": "2000-01-01"}`, `{"date": "2000-01-01"}`, `{"year": "1859", "date": null}`},
+	},
+	{
 		Name: "lists from a data frame",
 		Input: `primary_title|first_authors
 A|['Darwin, Charles', "O'Brien, Fitz-James"]

@@ -23,7 +23,7 @@ type mapper struct {
 func (m *mapper) mapRecord() {
 	leader, general := marc.Fixed(m.record.Leader), marc.Fixed(m.record.Control("008"))
 	m.Add("id", m.record.ID())
-	m.Type = m.entryType(leader)
+	m.Type = m.entryType(leader, general)
 	m.findOriginals()
 	for i := range m.record.Fields {
 		m.mapField(&m.record.Fields[i])
@@ -47,15 +47,19 @@ var typesByLeader = map[byte]string{
 	'c': "music", 'd': "music", 'g': "video", 'i': "audio", 'j': "audio", 'k': "image", 'm': "software", 't': "unpublished",
 }
 
-func (m *mapper) entryType(leader marc.Fixed) string {
+func (m *mapper) entryType(leader, general marc.Fixed) string {
 	thesis := m.record.First("502")
 	switch {
 	case thesis != nil && mastersDegree.MatchString(thesis.Join("ab", " ")):
 		return "mastersthesis"
 	case thesis != nil:
 		return "phdthesis"
+	case leader.Is(6, "m") && general.Is(26, "a"):
+		return "dataset"
 	case !leader.Is(6, "a "):
 		return cmp.Or(typesByLeader[leader.At(6)], "misc")
+	case leader.Is(7, "a") && general.Is(29, "1"):
+		return "inproceedings"
 	case leader.Is(7, "ab"):
 		// The host's control subfield says whether it is a monograph.
 		if host := m.record.First("773"); host != nil && (host.Has("z") || marc.Fixed(host.First('7')).Is(3, "m")) {
@@ -68,6 +72,8 @@ func (m *mapper) entryType(leader marc.Fixed) string {
 		return "online"
 	case m.record.First("111") != nil:
 		return "proceedings"
+	case general.Is(24, "t"):
+		return "techreport"
 	}
 	return "book"
 }
@@ -191,7 +197,7 @@ var hostPlaces = []struct {
 
 // addHost reads 773 for articles and chapters only: in a book it names a vendor's package.
 func (m *mapper) addHost(f *marc.Field) {
-	if m.Type != "article" && m.Type != "incollection" {
+	if m.Type != "article" && m.Type != "incollection" && m.Type != "inproceedings" {
 		return
 	}
 	m.Add("container", trim(cmp.Or(f.First('t'), f.First('s'))))

@@ -18,27 +18,43 @@ import (
 // crosswalk gives the tag, the indicators and the subfield for an element's first value, and for any others.
 var crosswalk = map[string][]string{
 	"title": {"24500a", "24633a"}, "alternative": {"24633a"},
-	"creator": {"1001 a", "7001 a"}, "contributor": {"7001 a"},
-	"subject": {"650 4a"}, "coverage": {"651 4a"}, "spatial": {"651 4a"}, "temporal": {"648 4a"}, "type": {"655 4a"},
+	"creator": {"1001 a", "7001 a"},
+	"subject": {"650 4a"}, "coverage": {"651 4a"}, "spatial": {"651 4a"}, "temporal": {"648 4a"},
 	"description": {"520  a"}, "abstract": {"520  a"}, "tableOfContents": {"5050 a"},
 	"format": {"340  a"}, "extent": {"300  a"}, "language": {"546  a"}, "rights": {"540  a"}, "license": {"540  a"},
 	"source": {"7860 n"}, "relation": {"7870 n"}, "isPartOf": {"7730 t"},
 }
 
 var (
-	fourDigits = regexp.MustCompile(`\d{4}`)
 	doiForm    = regexp.MustCompile(`(?i)^(?:doi:\s*|info:doi/|https?://(?:dx\.)?doi\.org/)?(10\.\d{4,}/\S+)$`)
 	numberForm = regexp.MustCompile(`(?i)^(?:urn:)?is([bs])n[: ]\s*(\S+)`)
 )
 
+// A description is the values of a Dublin Core record, by the name of their element.
+type description map[string][]string
+
+func (d description) first(name string) string {
+	if len(d[name]) == 0 {
+		return ""
+	}
+	return d[name][0]
+}
+
+// A crosswalked record is MARC that is being made of a description.
+type crosswalked struct{ marc.Record }
+
+// add takes a spec as in crosswalk.
+func (r *crosswalked) add(spec, value string, more ...marc.Subfield) {
+	subfields := append([]marc.Subfield{{Code: rune(spec[5]), Value: value}}, more...)
+	subfields = slices.DeleteFunc(subfields, func(s marc.Subfield) bool { return s.Value == "" })
+	if len(subfields) > 0 {
+		r.Fields = append(r.Fields, marc.Field{Tag: spec[:3], Ind1: spec[3], Ind2: spec[4], Subfields: subfields})
+	}
+}
+
 // fromDublinCore reads the element at whose start the document stands.
 func fromDublinCore(xml *xmlstream.Reader) (*marc.Record, error) {
-	record, seen := &marc.Record{Leader: "00000nam a22000003u 4500"}, map[string]int{}
-	add := func(spec, value string, more ...marc.Subfield) {
-		subfields := append([]marc.Subfield{{Code: rune(spec[5]), Value: value}}, more...)
-		record.Fields = append(record.Fields, marc.Field{Tag: spec[:3], Ind1: spec[3], Ind2: spec[4], Subfields: subfields})
-	}
-	var publisher, issued, dated, lang string
+	record, values := &crosswalked{}, description{}
 	for xml.Depth() > 0 {
 		kind, err := xml.Next()
 		if err != nil {
@@ -51,56 +67,79 @@ func fromDublinCore(xml *xmlstream.Reader) (*marc.Record, error) {
 		if err != nil {
 			return nil, err
 		}
-		value := bibjson.Clean(string(text))
-		switch specs := crosswalk[name]; {
-		case value == "":
-			continue
-		case specs != nil:
-			add(specs[min(seen[name], len(specs)-1)], value)
-		case name == "identifier":
-			addIdentifier(add, value)
-		case name == "publisher":
-			publisher = cmp.Or(publisher, value)
-		case name == "issued":
-			issued = cmp.Or(issued, fourDigits.FindString(value))
-		case name == "date", name == "created":
-			// Repositories also give the day on which they got the work, which is later.
-			if year := fourDigits.FindString(value); year != "" {
-				dated = min(cmp.Or(dated, year), year)
-			}
-		}
-		seen[name]++
-		if name == "language" {
-			lang = cmp.Or(lang, marcLanguage(value))
+		if value := bibjson.Clean(string(text)); value != "" {
+			record.addElement(name, value, len(values[name]))
+			values[name] = append(values[name], value)
 		}
 	}
-	if len(seen) == 0 {
+	if len(values) == 0 {
 		return nil, errors.New("its Dublin Core is empty")
 	}
-	year := cmp.Or(issued, dated)
-	imprint := slices.DeleteFunc([]marc.Subfield{{Code: 'b', Value: publisher}, {Code: 'c', Value: year}}, func(s marc.Subfield) bool { return s.Value == "" })
-	if len(imprint) > 0 {
-		record.Fields = append(record.Fields, marc.Field{Tag: "264", Ind1: ' ', Ind2: '1', Subfields: imprint})
-	}
-	record.Fields = append(record.Fields, marc.Field{Tag: "008", Value: fmt.Sprintf("000000s%s    xx %17s%s d", cmp.Or(year, "uuuu"), "", cmp.Or(lang, "   "))})
+	record.addSummary(values)
 	slices.SortStableFunc(record.Fields, func(a, b marc.Field) int { return strings.Compare(a.Tag, b.Tag) })
-	return record, nil
+	return &record.Record, nil
 }
 
-func addIdentifier(add func(spec, value string, more ...marc.Subfield), value string) {
+// addElement adds a value that has a field of its own. earlier counts those of its name before it.
+func (r *crosswalked) addElement(name, value string, earlier int) {
+	switch specs := crosswalk[name]; {
+	case specs != nil:
+		r.add(specs[min(earlier, len(specs)-1)], value)
+	case name == "contributor":
+		r.add("7001 a", value, marc.Subfield{Code: 'e', Value: "contributor"})
+	case name == "type" && !notGenre.MatchString(value):
+		r.add("655 4a", value)
+	case name == "identifier":
+		r.addIdentifier(value)
+	}
+}
+
+// addSummary adds what takes all of the values to tell: the kind of work, its year and its language.
+func (r *crosswalked) addSummary(values description) {
+	kind := kindOf(values["type"])
+	r.Leader = "00000n" + kind.leader + " a22000003u 4500"
+	r.add("502  a", kind.degree)
+	if kind.host != "" {
+		r.addHost(kind, values)
+	}
+	year := cmp.Or(bibjson.FindYear(values.first("issued")), yearAmong(values["date"]), yearAmong(values["created"]))
+	r.add("264 1b", values.first("publisher"), marc.Subfield{Code: 'c', Value: year})
+	var lang string
+	for _, tag := range values["language"] {
+		lang = cmp.Or(lang, marcLanguage(tag))
+	}
+	general := fmt.Sprintf("000000s%s    xx %6s%-11s%-3s d", cmp.Or(year, "uuuu"), "", kind.detail, lang)
+	r.Fields = append(r.Fields, marc.Field{Tag: "008", Value: general})
+}
+
+// addHost says what a part belongs to. Open Journal Systems names it in a source: "Journal; Vol. 3 No. 2 (2019); 12-20".
+func (r *crosswalked) addHost(kind workKind, values description) {
+	control := marc.Subfield{Code: '7', Value: kind.host}
+	if host := r.First("773"); host != nil {
+		host.Subfields = append(host.Subfields, control)
+		return
+	}
+	var title, place string
+	if parts := strings.Split(values.first("source"), "; "); len(parts) > 1 && bibjson.FindYear(parts[1]) != "" {
+		title, place = parts[0], strings.Join(parts[1:], ", p. ")
+	}
+	r.add("7730 t", title, marc.Subfield{Code: 'g', Value: place}, control)
+}
+
+func (r *crosswalked) addIdentifier(value string) {
 	doi, number, isAddress := doiForm.FindStringSubmatch(value), numberForm.FindStringSubmatch(value), strings.HasPrefix(value, "http")
 	switch {
 	case doi != nil:
-		add("0247 a", doi[1], marc.Subfield{Code: '2', Value: "doi"})
+		r.add("0247 a", doi[1], marc.Subfield{Code: '2', Value: "doi"})
 	case number != nil && strings.EqualFold(number[1], "b"):
-		add("020  a", number[2])
+		r.add("020  a", number[2])
 	case number != nil:
-		add("022  a", number[2])
+		r.add("022  a", number[2])
 	case !isAddress:
-		add("0248 a", value)
+		r.add("0248 a", value)
 	}
 	if isAddress {
-		add("85640u", value)
+		r.add("85640u", value)
 	}
 }
 

@@ -41,12 +41,13 @@ func newData(t *testing.T, database string) []string {
 	return []string{"--data", t.TempDir(), "--database", database}
 }
 
-// command runs one to its end, and gives what it printed.
-func command(t *testing.T, args ...string) string {
+// command runs one of this release's to its end.
+func command(t *testing.T, args ...string) {
 	t.Helper()
-	return commandOf(t, "shelfwire", args...)
+	commandOf(t, "shelfwire", args...)
 }
 
+// commandOf runs a program to its end, and gives what it printed.
 func commandOf(t *testing.T, program string, args ...string) string {
 	t.Helper()
 	cmd := exec.CommandContext(t.Context(), program, args...)

@@ -61,6 +61,7 @@ func screen(document string, origin *marc.Record, profile *argot.Profile) screen
 			kept[i].value = publicValue(m)
 		}
 	}
+	withholdDecodedPaths(kept, whole)
 	if !slices.Equal(kept, whole) {
 		screenLaTeX(kept)
 		public.document = kept.String()
@@ -124,6 +125,23 @@ func objectOrNothing(all members) string {
 		return object
 	}
 	return ""
+}
+
+// withholdDecodedPaths empties each field whose LaTeX has a path. The first release decoded
+// such a field, and left the path's words without their backslashes.
+func withholdDecodedPaths(kept, whole members) {
+	at := slices.IndexFunc(whole, func(m member) bool { return m.key == bibtex.SourceKey })
+	if at < 0 {
+		return
+	}
+	for key, written := range gjson.Parse(whole[at].value).ForEach {
+		if !bibjson.LaTeXHidesPath(key.Str, written.Str) {
+			continue
+		}
+		if i := slices.IndexFunc(kept, func(m member) bool { return m.key == key.Str }); i >= 0 {
+			kept[i].value = ""
+		}
+	}
 }
 
 // screenLaTeX drops the LaTeX of what is withheld, in which a path may be spelt past recognition.

@@ -61,7 +61,7 @@ func (p *Profile) split(f marc.Field) Withheld {
 	private, rest := f, f
 	private.Subfields, rest.Subfields = nil, nil
 	for _, sub := range f.Subfields {
-		if p.isPrivateSubfield(f.LinkedTag(), sub) {
+		if p.isPrivateSubfield(f.Tag, f.LinkedTag(), sub) {
 			private.Subfields = append(private.Subfields, sub)
 		} else {
 			rest.Subfields = append(rest.Subfields, sub)
@@ -75,7 +75,7 @@ func (p *Profile) split(f marc.Field) Withheld {
 
 func (p *Profile) hasPrivate(f marc.Field) bool {
 	tag := f.LinkedTag()
-	return p.isPrivateField(f) || slices.ContainsFunc(f.Subfields, func(sub marc.Subfield) bool { return p.isPrivateSubfield(tag, sub) })
+	return p.isPrivateField(f) || slices.ContainsFunc(f.Subfields, func(sub marc.Subfield) bool { return p.isPrivateSubfield(f.Tag, tag, sub) })
 }
 
 func (p *Profile) isPrivateField(f marc.Field) bool {
@@ -90,19 +90,20 @@ func (p *Profile) isPrivateField(f marc.Field) bool {
 			return true
 		}
 	}
-	return slices.Contains(p.Private, PrivateSpec(tag))
+	return slices.ContainsFunc(p.Private, func(s PrivateSpec) bool { return s.isWhole() && (s.namesTag(tag) || s.namesTag(f.Tag)) })
 }
 
 func isPublicAddress(address string) bool { return !bibjson.MentionsLocalPath(address) }
 
-func (p *Profile) isPrivateSubfield(tag string, sub marc.Subfield) bool {
+// isPrivateSubfield takes a field's own tag, and the one that it is read as, which differ for an 880.
+func (p *Profile) isPrivateSubfield(ownTag, tag string, sub marc.Subfield) bool {
 	for _, spec := range p.Private {
-		if string(spec[:3]) == tag && sub.In(string(spec[3:])) {
+		if (spec.namesTag(tag) || spec.namesTag(ownTag)) && sub.In(spec.codes()) {
 			return true
 		}
 	}
 	switch {
-	case sub.Code == 'x' && p.describesCopy(tag):
+	case sub.Code == 'x' && p.DescribesCopy(tag):
 		return !p.isStatus(sub.Value)
 	case sub.Code == 'x' && slices.Contains(nonpublicNoteTags, tag):
 		return true
@@ -115,9 +116,9 @@ func (p *Profile) isPrivateSubfield(tag string, sub marc.Subfield) bool {
 // nonpublicNoteTags are the fields, beside those of copies, whose $x MARC 21 defines as a nonpublic note.
 var nonpublicNoteTags = []string{"361", "526", "583", "856", "857", "863", "864", "865", "866", "867", "868", "876", "877", "878", "885"}
 
-// describesCopy holds for holdings and items: MARC's, Alma's, Koha's and the profile's.
+// DescribesCopy holds for holdings and items: MARC's, Alma's, Koha's and the profile's.
 // Some systems put a status in their $x, and others a note for the staff.
-func (p *Profile) describesCopy(tag string) bool {
+func (p *Profile) DescribesCopy(tag string) bool {
 	return tag == "852" || tag == "940" || tag == "952" || Tag(tag) == p.Fields.Items.Tag || Tag(tag) == p.Fields.Holdings.Tag
 }
 

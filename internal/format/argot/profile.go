@@ -129,9 +129,6 @@ type Code string
 // A Spec is a tag and then subfield codes, as in "796z".
 type Spec string
 
-// A PrivateSpec is a data field's tag, alone for the whole field or with subfield codes.
-type PrivateSpec string
-
 // A Pattern is a regular expression. The zero Pattern matches nothing.
 type Pattern struct{ compiled *regexp.Regexp }
 
@@ -141,8 +138,6 @@ var (
 	tagSyntax  = regexp.MustCompile(`^[0-9A-Za-z]{3}$`)
 	codeSyntax = regexp.MustCompile(`^[0-9A-Za-z]?$`)
 	specSyntax = regexp.MustCompile(`^[0-9A-Za-z]{4,}$`)
-	// Control fields, which begin with 00, tell what a record is.
-	privateSyntax = regexp.MustCompile(`^(0[1-9A-Za-z]|[1-9A-Za-z][0-9A-Za-z])[0-9A-Za-z]+$`)
 )
 
 // UnmarshalText implements encoding.TextUnmarshaler.
@@ -158,11 +153,6 @@ func (c *Code) UnmarshalText(text []byte) error {
 // UnmarshalText implements encoding.TextUnmarshaler.
 func (s *Spec) UnmarshalText(text []byte) error {
 	return setIfMatch(s, text, specSyntax, "a tag with subfield codes, such as 796z")
-}
-
-// UnmarshalText implements encoding.TextUnmarshaler.
-func (s *PrivateSpec) UnmarshalText(text []byte) error {
-	return setIfMatch(s, text, privateSyntax, "a data field's tag, alone or with subfield codes, such as 590 or 952eg")
 }
 
 // UnmarshalText implements encoding.TextUnmarshaler.

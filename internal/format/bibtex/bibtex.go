@@ -151,7 +151,7 @@ func (c *converter) add(key, written string) string {
 		}
 	}
 	var text string
-	if isVerbatim(key) {
+	if isVerbatim(key) || bibjson.LaTeXHidesPath(key, written) {
 		text = latex.Verbatim(written)
 	} else {
 		text = c.tex.Decode(written)

@@ -50,15 +50,19 @@ type Options struct {
 	Config config.Config
 	// AsLastServed takes what Config.Imports leaves unset from the server that last ran on this data.
 	AsLastServed bool
-	Log          *slog.Logger
-	Federation   site.Options
-	Importers    importer.Options
-	Catalogs     catalog.Options
+	// NoLastProfile leaves the Argot profile out of that.
+	NoLastProfile bool
+	Log           *slog.Logger
+	Federation    site.Options
+	Importers     importer.Options
+	Catalogs      catalog.Options
 }
 
 // An App is one server's services on an open data folder.
 type App struct {
-	Config   config.Config
+	Config config.Config
+	// Argot is in force for uploads. It may be the last server's, as Config's is not.
+	Argot    config.Argot
 	Log      *slog.Logger
 	Store    *store.Store
 	Accounts *auth.Accounts
@@ -126,6 +130,7 @@ func (a *App) wire(ctx context.Context, options Options) error {
 	a.Accounts = auth.New(a.Store, a.Config.PublicURL)
 	a.Feed = feed.New(a.Store)
 	a.Content = editorial.New(a.Store, files, a.Queues, a.Config.PublicURL)
+	a.Argot = imports.Argot
 	a.Records = records.New(a.Store, a.Queues, imports.Argot.Profile)
 	a.Site = site.New(a.Store, files, a.Records, a.Queues, a.fetcher, a.Log, options.Federation)
 	a.Peers = peer.New(a.fetcher, files)

@@ -50,6 +50,9 @@ func (o Options) imports(saved string) (config.Imports, error) {
 	if o.AsLastServed && saved != "" {
 		err = json.Unmarshal([]byte(saved), &last)
 	}
+	if o.NoLastProfile {
+		last.Argot = config.Argot{}
+	}
 	given, absErr := o.Config.Imports.Absolute()
 	return given.Or(last).Or(config.DefaultImports(o.DataDir)), cmp.Or(err, absErr)
 }

@@ -90,7 +90,7 @@ func (a *App) Serve(ctx context.Context, listener net.Listener) error {
 			if err := tx.SaveSetting(starting, store.PublicURL, a.Config.PublicURL); err != nil {
 				return err
 			}
-			return saveImports(starting, tx, a.Config.Imports)
+			return a.shareImports(starting, tx)
 		})
 	}
 	if err != nil {

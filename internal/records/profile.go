@@ -67,19 +67,19 @@ func (s *Service) CheckProfile(ctx context.Context, r *store.Reader) error {
 	if sample == nil && (adopted == "" || wasDefault) {
 		return nil
 	}
-	return checkAgainst(profile, adopted, sample)
+	if follows(profile, adopted, sample) {
+		return nil
+	}
+	return otherProfile(ctx, r, store.ArgotProfile, profile)
 }
 
-// checkAgainst compares a profile with a digest, or where that cannot tell, with a record that may be nil.
-func checkAgainst(profile *argot.Profile, digest string, sample *store.Record) error {
+// follows compares a profile with a digest, or where that cannot tell, with a record that may be nil.
+func follows(profile *argot.Profile, digest string, sample *store.Record) bool {
 	matches, known := profile.Matches(digest)
 	if !known {
-		matches = sample == nil || givesSameID(profile, sample)
+		return sample == nil || givesSameID(profile, sample)
 	}
-	if !matches {
-		return ErrOtherProfile
-	}
-	return nil
+	return matches
 }
 
 // givesSameID reports whether a profile gives a stored record the id and the institution that it has.
@@ -110,6 +110,7 @@ func (s *Service) Schedule(ctx context.Context) error {
 
 // AdoptProfile makes this process's profile the one that stored Argot is to follow, and
 // converts the records that do not. If ctx ends first, a worker with that profile goes on.
+// CheckAdoption tells beforehand whether that would publish anything.
 func (s *Service) AdoptProfile(ctx context.Context) error {
 	if err := auth.Require(ctx, auth.Admin); err != nil {
 		return err
@@ -135,7 +136,7 @@ func (s *Service) adopt(ctx context.Context, tx *store.Tx) error {
 	if err != nil {
 		return err
 	}
-	if err := tx.SaveSetting(ctx, store.ArgotProfile, profile.Digest()); err != nil {
+	if err := saveProfile(ctx, tx, store.ArgotProfile, profile); err != nil {
 		return err
 	}
 	return s.CheckArgot(ctx, tx)
@@ -157,13 +158,13 @@ func CheckMirrorProfile(ctx context.Context, r *store.Reader, collectionID uuid.
 		return err
 	}
 	adopted, err := r.SettingValue(ctx, mirrorProfile(collectionID))
-	if err != nil {
+	if err != nil || follows(profile, adopted, sample) {
 		return err
 	}
-	return checkAgainst(profile, adopted, sample)
+	return otherProfile(ctx, r, mirrorProfile(collectionID), profile)
 }
 
 // AdoptMirrorProfile makes a profile the one that a mirror is to follow.
 func AdoptMirrorProfile(ctx context.Context, tx *store.Tx, collectionID uuid.UUID, profile *argot.Profile) error {
-	return tx.SaveSetting(ctx, mirrorProfile(collectionID), profile.Digest())
+	return saveProfile(ctx, tx, mirrorProfile(collectionID), profile)
 }

@@ -42,6 +42,13 @@ func (s *Service) CheckProfiles(ctx context.Context, db *store.Reader) error {
 	})
 }
 
+// CheckAdoption refuses the catalogues' profiles if adopting one needs more consent.
+func (s *Service) CheckAdoption(ctx context.Context, db *store.Reader, consent records.Consent) error {
+	return s.eachCollection(ctx, db, func(id uuid.UUID, profile *argot.Profile) error {
+		return records.CheckMirrorAdoption(ctx, db, id, profile, consent)
+	})
+}
+
 // AdoptProfiles lets each catalogue's next run convert its records by the profile that it has in this process.
 func (s *Service) AdoptProfiles(ctx context.Context) error {
 	if err := auth.Require(ctx, auth.Admin); err != nil {

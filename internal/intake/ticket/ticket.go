@@ -127,7 +127,7 @@ type Result struct {
 	Parsed, Warnings int
 	// HeldDeletions counts the records that the guard did not let it remove.
 	HeldDeletions int
-	// Failure is why it failed, and Feedback what a plugin wrote to standard error.
+	// Failure is why it failed or is held up, and Feedback what a plugin wrote to standard error.
 	Failure, Feedback string
 }
 

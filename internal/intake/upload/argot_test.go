@@ -1,6 +1,7 @@
 package upload_test
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/format/argot"
 	"github.com/shelfwire/shelfwire/internal/intake/upload"
 	"github.com/shelfwire/shelfwire/internal/queue"
+	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/store"
 	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
 )
@@ -59,6 +61,29 @@ func TestAnotherProfileConvertsNothingUntilItIsAdopted(t *testing.T) {
 	}
 	if after := stored(t, hub); after[0].Position == before[0].Position || after[1].Position != before[1].Position {
 		t.Error("the feed must carry the record whose Argot changed, and no other")
+	}
+}
+
+func TestAWorkerWithAnotherProfileLeavesATicketToTheRightOne(t *testing.T) {
+	town := profileWith(t, "id_prefix: TOWN")
+	hub := hubtest.NewHub(t)
+	restartWithProfile(t, hub, town)
+	restartWithProfile(t, hub, "")
+	id := hub.Submit(t, adding, danishBook)
+	if err := hub.Queues.WorkNow(t.Context(), id); !errors.Is(err, records.ErrOtherProfile) {
+		t.Fatalf("the worker ended with %v", err)
+	}
+	waiting, err := hub.Tickets.Require(hubtest.Operator(t), id)
+	hubtest.Must(t, err)
+	if waiting.IsFinished() || !strings.Contains(waiting.Failure, "waiting for a process") {
+		t.Fatalf("the ticket is %s, and says %q", waiting.State, waiting.Failure)
+	}
+
+	restartWithProfile(t, hub, town)
+	done := hub.Attend(t, id)
+	wantOutcome(t, done, "done 1 added")
+	if done.Failure != "" {
+		t.Errorf("the ticket still says %q", done.Failure)
 	}
 }
 

@@ -2,9 +2,11 @@ package upload
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"runtime/debug"
+	"time"
 
 	"github.com/google/uuid"
 
@@ -41,6 +43,8 @@ func (s *Service) work(ctx context.Context, lease *queue.Lease) error {
 		switch {
 		case err == nil:
 			continue
+		case errors.Is(err, records.ErrOtherProfile):
+			return j.leave(ctx, err)
 		case ctx.Err() != nil, isOurs && lease.Consumer.Failures+1 < maxAttempts:
 			return err
 		case isOurs:
@@ -49,6 +53,22 @@ func (s *Service) work(ctx context.Context, lease *queue.Lease) error {
 		return j.update(ctx, func(t *ticket.Ticket) { t.Fail(fault.Message(err)) })
 	}
 }
+
+// leave gives the ticket back to the queue, for a process that has the right profile.
+func (j *job) leave(ctx context.Context, cause error) error {
+	const reason = "The ticket is waiting for a process that has the Argot profile of the stored records. " +
+		"Start one with the right --config, or if the profile was changed on purpose, run shelfwire profile adopt."
+	if err := j.update(ctx, func(t *ticket.Ticket) { t.Failure = reason }); err != nil {
+		return err
+	}
+	return leftError{cause}
+}
+
+// A leftError has the queue offer a ticket again within seconds, however often it was left.
+type leftError struct{ error }
+
+func (e leftError) Unwrap() error           { return e.error }
+func (leftError) RetryAfter() time.Duration { return time.Second }
 
 func (j *job) reload(ctx context.Context) (ready bool, err error) {
 	err = j.store.Read(ctx, func(r *store.Reader) (err error) {
@@ -89,7 +109,10 @@ func (j *job) step(ctx context.Context) (err error) {
 // commit stores some work together with what it changes in the ticket.
 func (j *job) commit(ctx context.Context, work func(*store.Tx, *ticket.Ticket) error) error {
 	return j.lease.InTx(ctx, func(tx *store.Tx) error {
-		return j.tickets.Update(ctx, tx, j.ticket.ID, func(t *ticket.Ticket) error { return work(tx, t) })
+		return j.tickets.Update(ctx, tx, j.ticket.ID, func(t *ticket.Ticket) error {
+			t.Failure = "" // it no longer waits
+			return work(tx, t)
+		})
 	})
 }
 
@@ -150,10 +173,22 @@ func (s *Service) Attend(ctx context.Context, id uuid.UUID) (*ticket.Ticket, err
 		if err == nil {
 			err = s.queues.WorkNow(ctx, next)
 		}
+		if errors.Is(err, records.ErrOtherProfile) && next == id {
+			err = s.fail(ctx, id, err) // whoever attends it is here to be told
+		}
 		if ctx.Err() != nil {
 			return s.tickets.Cancel(context.WithoutCancel(ctx), id)
 		} else if err != nil {
 			return nil, err
 		}
 	}
+}
+
+func (s *Service) fail(ctx context.Context, id uuid.UUID, cause error) error {
+	return s.store.InTx(ctx, func(tx *store.Tx) error {
+		return s.tickets.Update(ctx, tx, id, func(t *ticket.Ticket) error {
+			t.Fail(fault.Message(cause))
+			return nil
+		})
+	})
 }

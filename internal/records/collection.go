@@ -155,6 +155,10 @@ func handOver(ctx context.Context, tx *store.Tx, c *store.Collection, ownerID *u
 	if err := auth.Require(ctx, auth.Editor); err != nil {
 		return err
 	}
+	// The new owner reads the private fields, which an editor may not.
+	if *ownerID != c.OwnerID && !SeesPrivate(ctx, c.OwnerID) && !auth.From(ctx).Is(auth.Admin) {
+		return fault.New(fault.Forbidden, "Only its owner or an administrator may give a collection another owner.")
+	}
 	c.OwnerID = *ownerID
 	if user, err := tx.User.Get(ctx, *ownerID); err == nil {
 		c.Owner = user.Name

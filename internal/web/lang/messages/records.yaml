@@ -1,3 +1,4 @@
 "Private, in whole or in part, and shown only to the collection's owner: %s.": "Helt eller delvist privat og kun synligt for samlingens ejer: %s."
 "This process has another Argot profile than the stored records, and so converts no MARC. Start it with the right --config, or if the change is meant, run shelfwire profile adopt with this one.": "Denne proces har en anden Argot-profil end de gemte poster og konverterer derfor ingen MARC. Start den med den rigtige --config, eller kør shelfwire profile adopt med denne, hvis ændringen er tilsigtet."
 "No MARC is converted, since the Argot profile is not that of the stored records. shelfwire doctor says what to do": "Ingen MARC konverteres, da Argot-profilen ikke er de gemte posters. shelfwire doctor fortæller, hvad der skal gøres"
+"Only its owner or an administrator may give a collection another owner.": "Kun ejeren eller en administrator kan give en samling en ny ejer."

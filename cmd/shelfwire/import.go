@@ -72,6 +72,8 @@ func (c call) receive(ctx context.Context, path string, stdin io.Reader) (*uploa
 		return nil, fmt.Errorf("%s is a folder; pack it with zip or tar, or import each file", path)
 	case info.Size() > upload.MaxUploadSize:
 		return nil, upload.ErrTooLarge
+	case !info.Mode().IsRegular() || strings.HasPrefix(path, "/dev/"):
+		return c.Uploads.Receive(ctx, "", file) // a pipe's name says nothing of where its data is from
 	}
 	return c.Uploads.Receive(ctx, filepath.Base(path), file)
 }

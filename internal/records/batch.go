@@ -6,7 +6,6 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/google/uuid"
 	"github.com/tidwall/gjson"
 
 	"github.com/shelfwire/shelfwire/ent"
@@ -43,9 +42,11 @@ type Warning struct {
 // A replacement is a draft with the stored record that it stands for.
 type replacement struct {
 	draft *Draft
+	index int
 	store.RecordWrite
 	// oldSources is the column of Old, or for a record without it, what it would be.
 	oldSources string
+	warnings   []string
 	err        error
 }
 
@@ -63,7 +64,7 @@ func (s *Service) Plan(ctx context.Context, l *Load, drafts []Draft) (*Batch, er
 	}
 	convert := s.converter(ctx)
 	for _, r := range parallel.Map(m.replaced, func(r replacement) replacement {
-		r.New, r.err = s.revise(ctx, m, r, convert)
+		r.New, r.err = s.revise(ctx, m, &r, convert)
 		return r
 	}) {
 		switch {
@@ -76,10 +77,14 @@ func (s *Service) Plan(ctx context.Context, l *Load, drafts []Draft) (*Batch, er
 			m.Changed++
 			m.replacements = append(m.replacements, r.RecordWrite)
 		}
+		for _, warning := range r.warnings {
+			m.Warnings = append(m.Warnings, Warning{r.index, warning})
+		}
 		if r.New.BibJSON != r.draft.document {
 			l.completed[r.Old.ID] = r.draft.Content
 		}
 	}
+	slices.SortStableFunc(m.Warnings, func(a, b Warning) int { return cmp.Compare(a.Index, b.Index) })
 	return &m.Batch, nil
 }
 
@@ -102,33 +107,32 @@ func (m *merger) readReplaced(ctx context.Context, r *store.Reader) error {
 	if err != nil {
 		return err
 	}
-	files := map[uuid.UUID]string{}
 	for _, row := range rows {
 		byID[row.ID].Old = row
-		if byID[row.ID].oldSources, err = sourcesOf(ctx, r, row, files); err != nil {
+		if byID[row.ID].oldSources, err = m.sourcesOf(ctx, row); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// sourcesOf asks the ticket of a record from the first stored format. files remembers the answers.
-func sourcesOf(ctx context.Context, r *store.Reader, row *store.Record, files map[uuid.UUID]string) (string, error) {
+// sourcesOf asks the ticket of a record from the first stored format.
+func (m *merger) sourcesOf(ctx context.Context, row *store.Record) (string, error) {
 	if row.Sources != "" || row.TicketID == nil {
 		return cmp.Or(row.Sources, onlySource(0)), nil
 	}
-	if _, known := files[*row.TicketID]; !known {
-		file, err := r.Ticket.Query().Where(ticket.ID(*row.TicketID)).Select(ticket.FieldSource).String(ctx)
+	if _, known := m.files[*row.TicketID]; !known {
+		file, err := m.reader.Ticket.Query().Where(ticket.ID(*row.TicketID)).Select(ticket.FieldSource).String(ctx)
 		if ent.MaskNotFound(err) != nil {
 			return "", err
 		}
-		files[*row.TicketID] = file
+		m.files[*row.TicketID] = file
 	}
-	return onlySource(sourceOf(files[*row.TicketID], gjson.Get(row.BibJSON, "id").Str, fingerprintOf(row.Fingerprint).Agency)), nil
+	return onlySource(sourceOf(m.files[*row.TicketID], gjson.Get(row.BibJSON, "id").Str, fingerprintOf(row.Fingerprint).Agency)), nil
 }
 
 // revise gives the row that replaces a stored one: the draft's, with what must stay of the stored.
-func (s *Service) revise(ctx context.Context, m *merger, r replacement, convert converter) (*store.Record, error) {
+func (s *Service) revise(ctx context.Context, m *merger, r *replacement, convert converter) (*store.Record, error) {
 	latest := contribution{Source: m.sourceOf(r.draft), Document: r.draft.document}
 	if m.keepsPrivate {
 		kept, err := s.keepPrivate(ctx, r.Old.BibJSON, latest.Document)
@@ -136,18 +140,31 @@ func (s *Service) revise(ctx context.Context, m *merger, r replacement, convert 
 			return nil, err
 		}
 		latest.Document = string(kept)
+		r.warnOfDroppedNotes(latest.Document)
 	}
+	// An agency's number proves where a record is from, as a file's name does not.
+	isProven := agree(r.draft.Agency, fingerprintOf(r.Old.Fingerprint).Agency)
 	all := contributions{latest}
 	if !m.Replace {
 		earlier, err := parseContributions(r.oldSources, r.Old.BibJSON)
 		if err != nil {
 			return nil, err
 		}
+		if !isProven {
+			r.guardAgainstThin(earlier, latest)
+		}
 		all = earlier.with(latest)
 	}
 	document, all, err := all.merge()
 	if err != nil {
 		return nil, err
+	}
+	if r.draft.profile != nil && !m.Replace && !isProven {
+		profile, err := convert()
+		if err != nil {
+			return nil, err
+		}
+		r.warnOfLostCopies(string(document), profile)
 	}
 	row := r.New
 	if string(document) != r.draft.document {

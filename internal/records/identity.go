@@ -19,8 +19,8 @@ import (
 // Changing how keys are spelled would change the UUID of every record.
 type identity struct {
 	// sharedKeys are meant to name one work wherever they occur, as citation keys and row numbers are not.
-	sharedKeys      []string
-	sourceID, title string
+	sharedKeys []string
+	sourceID   string
 	fingerprint
 }
 
@@ -34,7 +34,7 @@ type fingerprint struct {
 
 func identify(r *bibjson.Record, document []byte, origin *marc.Record) identity {
 	digest, doi := sha256.Sum256(document), strings.ToLower(r.IdentifierOf("doi"))
-	id := identity{sourceID: r.ID, title: r.Title}
+	id := identity{sourceID: r.ID}
 	id.Content, id.Title, id.DOI = [16]byte(digest[:]), hashOf(bibjson.Fold(r.Title)), hashOf(doi)
 	if people := slices.Concat(r.Author[:min(1, len(r.Author))], r.Editor[:min(1, len(r.Editor))]); len(people) > 0 && r.Year != "" {
 		id.AuthorYear = hashOf(familyName(people[0]) + " " + r.Year)
@@ -75,9 +75,10 @@ func (id *identity) fallbackKeys() []string {
 }
 
 // Degrees of similarity between a new record and a stored one that shares a key or an id with it.
-// They add up, and any of them lets the new record replace the stored one.
+// They add up, and the most similar record that is of the same work is replaced.
 const (
-	sameAuthorAndYear = 1 << iota
+	noAuthorAndYear = 1 << iota
+	sameAuthorAndYear
 	sameSureKey
 	sameTitle
 	sameDOI
@@ -105,30 +106,19 @@ func (id *identity) similarity(stored fingerprint, key string, hasSameID bool) (
 	add(sameTitle, hasSameTitle)
 	add(sameSureKey, hasSamePMID || hasSameNumber || strings.HasPrefix(key, "content:"))
 	add(sameAuthorAndYear, agree(id.AuthorYear, stored.AuthorYear))
+	add(noAuthorAndYear, id.AuthorYear == 0 && stored.AuthorYear == 0 && differ(id.Title, stored.Title))
 	return sum
+}
+
+// provesSameWork reports whether a similarity is enough without a look at the stored record.
+func provesSameWork(similarity int) bool {
+	const citation = sameTitle | sameAuthorAndYear
+	return similarity&(sameContent|sameSureKey) != 0 || similarity&citation == citation
 }
 
 // agree and differ are both false where a value is missing.
 func agree(a, b uint64) bool  { return a != 0 && a == b }
 func differ(a, b uint64) bool { return a != 0 && b != 0 && a != b }
-
-// sharesMostWords reports whether one title may be a correction of another.
-func sharesMostWords(a, b string) bool {
-	wordsOf := func(title string) map[string]bool {
-		words := map[string]bool{}
-		for word := range strings.FieldsSeq(title) {
-			words[bibjson.Fold(word)] = true
-		}
-		return words
-	}
-	inA, inB, shared := wordsOf(a), wordsOf(b), 0
-	for word := range inA {
-		if inB[word] {
-			shared++
-		}
-	}
-	return 2*shared > min(len(inA), len(inB))
-}
 
 // VersionKey is equal for the versions of a MARC or PubMed record, of which an export
 // may hold several. It is zero for other records.

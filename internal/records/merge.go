@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/google/uuid"
-	"github.com/tidwall/gjson"
 
 	"github.com/shelfwire/shelfwire/internal/store"
 )
@@ -35,6 +34,8 @@ type merger struct {
 	byUUID   map[uuid.UUID]*candidate
 	byAlias  map[int64][]*candidate
 	replaced []replacement
+	// files remembers the names of tickets' files.
+	files map[uuid.UUID]string
 	// keepsPrivate says that the uploader cannot see what is private in the stored records.
 	keepsPrivate bool
 	index        int
@@ -44,7 +45,7 @@ func newMerger(l *Load) *merger {
 	if l.completed == nil {
 		l.completed = map[int64][16]byte{}
 	}
-	return &merger{Load: l, byUUID: map[uuid.UUID]*candidate{}, byAlias: map[int64][]*candidate{}}
+	return &merger{Load: l, byUUID: map[uuid.UUID]*candidate{}, byAlias: map[int64][]*candidate{}, files: map[uuid.UUID]string{}}
 }
 
 func (m *merger) match(ctx context.Context, r *store.Reader, drafts []Draft) error {
@@ -154,7 +155,7 @@ func (m *merger) merge(ctx context.Context, d *Draft) error {
 		match.taken = true
 		m.Met = append(m.Met, match.row.ID)
 	case match != nil:
-		m.replaced = append(m.replaced, replacement{draft: d, RecordWrite: m.write(d, match)})
+		m.replaced = append(m.replaced, replacement{draft: d, index: m.index, RecordWrite: m.write(d, match)})
 	default:
 		m.Added++
 		m.warnOfSharedKey(d, others)
@@ -179,19 +180,39 @@ func (m *merger) bestMatch(ctx context.Context, d *Draft, others []*candidate) (
 		if similarity <= best || c.taken && similarity < sameContent {
 			continue
 		}
-		// One author's chapters share a DOI and a year, so their titles must tell.
-		if similarity == sameAuthorAndYear && !hasSameID && strings.HasPrefix(key, "doi:") {
-			stored, err := m.reader.RecordByID(ctx, c.row.ID)
+		// A replacement keeps nothing of the stored record, so a reworded title may keep its UUID.
+		isReworded := m.Replace && !m.keepsPrivate && hasSameID && similarity&sameAuthorAndYear != 0
+		if !isReworded && !provesSameWork(similarity) {
+			isSame, err := m.isSameWork(ctx, d, c.row.ID)
 			if err != nil {
 				return nil, 0, err
 			}
-			if !sharesMostWords(d.title, gjson.Get(stored.BibJSON, "title").Str) {
+			if !isSame {
 				continue
 			}
 		}
 		match, best = c, similarity
 	}
 	return match, best, nil
+}
+
+// isSameWork reads a stored record to compare a draft with it.
+func (m *merger) isSameWork(ctx context.Context, d *Draft, id int64) (bool, error) {
+	row, err := m.reader.RecordByID(ctx, id)
+	if err != nil {
+		return false, err
+	}
+	column, err := m.sourcesOf(ctx, row)
+	if err != nil {
+		return false, err
+	}
+	sources, err := parseContributions(column, row.BibJSON)
+	if err != nil {
+		return false, err
+	}
+	// Data without a name may come from any of the record's sources.
+	mayCorrect := isNameless(m.File) || sources.indexOf(m.sourceOf(d)) >= 0
+	return areOneWork(citationOf(d.document), citationOf(row.BibJSON), mayCorrect), nil
 }
 
 // aliasOf lets an editor's record without an id find the stored one that has private fields besides.

@@ -2,6 +2,7 @@ package records_test
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -109,6 +110,85 @@ func TestWhichStoredRecordANewOneReplaces(t *testing.T) {
 				t.Errorf("the record counts as %v, want %s", got, c.want)
 			}
 		})
+	}
+}
+
+func TestWorksWithOneWeakIDAreKeptApart(t *testing.T) {
+	work := func(family, year, title, more string) string {
+		return fmt.Sprintf(`"author":[{"name":"%s, A."}],"year":%q,"title":%q%s`, family, year, title, more)
+	}
+	const never, always, byItsSource = "never", "always", "by its source"
+	hub := hubtest.NewHub(t)
+	for _, c := range []struct{ stored, next, replaced string }{
+		{work("Keats", "1817", "Poems", ""), work("Dickinson", "1890", "Poems", ""), never},
+		{work("Berg", "2001", "Introduction", ""), work("Dam", "2001", "Introduction", ""), never},
+		{work("Holm", "2020", "Tidal flats", ""), work("Holm", "2020", "Cooking with seaweed", ""), never},
+		{work("Berg", "2001", "Chapter on moths", ""), work("Berg", "2001", "Chapter on birds", ""), never},
+		{work("Berg", "2001", "Moths, part I", `,"pages":"1-10"`), work("Berg", "2001", "Moths, part II", `,"pages":"11-20"`), never},
+		{work("Berg", "2001", "Moths VII", ""), work("Berg", "2001", "Moths VIII", ""), never},
+		{work("Berg", "2001", "Moths of 1998", ""), work("Berg", "2001", "Moths of 1999", ""), never},
+		{work("Berg", "2001", "Moths", ""), work("Berg", "2001", "Moths: part 2", ""), never},
+		{work("Berg", "2001", "On cats", `,"pages":"1-10"`), work("Berg", "2001", "On bats", `,"pages":"11-20"`), never},
+		{work("Berg", "2001", "Chaptre on moths", ""), work("Berg", "2001", "Chapter on moths", ""), byItsSource},
+		{`"title":"Teh tides"`, `"title":"The tides"`, byItsSource},
+		{work("Berg", "2001", "Annual report", ""), work("Berg", "2010", "Annual report", ""), byItsSource},
+		{work("Berg", "2001", "Moths", ""), work("Berg", "2001", "Moths: a survey", ""), always},
+		{work("Müller", "2001", "Moths", ""), work("Mueller", "2001", "Moths", ""), always},
+	} {
+		for _, id := range []string{`"id":"1",`, `"identifier":[{"type":"doi","id":"10.1000/x"}],`} {
+			for _, file := range []string{"a.json", "b.json"} {
+				s, stored, next := newShelf(t, hub, false), "{"+id+c.stored+"}", "{"+id+c.next+"}"
+				s.load("a.json", stored)
+				_, batch := s.load(file, next)
+				isReplaced := c.replaced == always || c.replaced == byItsSource && file == "a.json"
+				if (batch.Changed == 1) != isReplaced || len(batch.Warnings) != batch.Added {
+					t.Errorf("%s from %s after %s: %d changed, %d added, warnings %v", next, file, stored, batch.Changed, batch.Added, batch.Warnings)
+				}
+				if _, again := s.load(file, next); again.Unchanged != 1 {
+					t.Errorf("%s from %s changes something the second time", next, file)
+				}
+			}
+		}
+	}
+}
+
+func TestAThinRecordWipesNothing(t *testing.T) {
+	const (
+		start = `{"id":"x","title":"Moths","identifier":[{"type":"doi","id":"10.1000/x"}]`
+		full  = start + `,"author":[{"name":"Berg, Bo"}],"year":"2001","abstract":"Wings"}`
+	)
+	hub := hubtest.NewHub(t)
+	for file, warnings := range map[string]int{"export.json": 1, "": 0, "-": 0} {
+		s := newShelf(t, hub, false)
+		s.load(file, full)
+		if _, batch := s.load(file, start+`,"volume":"3"}`); len(batch.Warnings) != warnings {
+			t.Errorf("%q gives the warnings %v", file, batch.Warnings)
+		}
+		s.want("abstract", "Wings")
+		s.want("volume", "3")
+		if _, again := s.load(file, start+`,"volume":"3"}`); again.Unchanged != 1 {
+			t.Errorf("%q changes something the second time", file)
+		}
+	}
+}
+
+func TestAnEditorCannotTakeACollectionOver(t *testing.T) {
+	s, editor := newShelf(t, hubtest.NewHub(t), true), as(t, auth.Editor)
+	_, err := s.UpdateCollection(editor, s.id, records.CollectionChanges{OwnerID: new(auth.From(editor).ID())})
+	if fault.CodeOf(err) != fault.Forbidden {
+		t.Errorf("an editor got %v", err)
+	}
+	_, err = s.UpdateCollection(as(t, auth.Admin), s.id, records.CollectionChanges{OwnerID: new(uuid.New())})
+	if fault.CodeOf(err) != fault.BadInput {
+		t.Errorf("an administrator who names nobody got %v", err)
+	}
+}
+
+func TestAPathThatTheFirstReleaseDecodedIsPrivate(t *testing.T) {
+	s := newShelf(t, hubtest.NewHub(t), true)
+	s.load("a.json", `{"title":"Tides","comment":"nas bo a.docx","bibtex":{"comment":"\\\\\\\\nas\\\\bo\\\\a.docx"}}`)
+	if got := string(s.list(t.Context())[0].BibJSON); got != `{"title":"Tides"}` {
+		t.Errorf("a visitor sees %s", got)
 	}
 }
 

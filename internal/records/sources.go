@@ -28,16 +28,19 @@ type contribution struct {
 type contributions []contribution
 
 // sourceOf tells the sources of a record apart: by the agency that numbered it, else by
-// its file's name and its id there. With none of these it is zero.
+// its file's name and its id there. Without an agency or a name it is zero.
 func sourceOf(file, id string, agency uint64) uint64 {
 	switch {
 	case agency != 0 && id != "":
 		return hashOf(fmt.Sprint(agency, "\n", id))
-	case file == "" && id == "":
+	case isNameless(file):
 		return 0
 	}
 	return hashOf(file + "\n" + id)
 }
+
+// isNameless holds for a request's body and for standard input, which curl calls "-".
+func isNameless(file string) bool { return file == "" || file == "-" }
 
 func onlySource(source uint64) string { return fmt.Sprintf(`[{"source":%d}]`, source) }
 
@@ -67,14 +70,21 @@ func editedSources(stored string) string {
 	return onlySource(0)
 }
 
+// indexOf is negative for a source that has said nothing, or is not known.
+func (all contributions) indexOf(source uint64) int {
+	return slices.IndexFunc(all, func(c contribution) bool { return c.Source != 0 && c.Source == source })
+}
+
 // with adds a source's new version. One that says the same again keeps its place, so that
 // the same file twice changes nothing.
 func (all contributions) with(latest contribution) contributions {
 	if slices.Contains(all, latest) {
 		return all
 	}
-	others := slices.DeleteFunc(all, func(c contribution) bool { return c.Source != 0 && c.Source == latest.Source })
-	return slices.Insert(others, 0, latest)
+	if own := all.indexOf(latest.Source); own >= 0 {
+		all = slices.Delete(all, own, own+1)
+	}
+	return slices.Insert(all, 0, latest)
 }
 
 // merge gives the record that contributions make, and those of them that it needs.

@@ -85,13 +85,15 @@ func TestWhichStoredRecordANewOneReplaces(t *testing.T) {
 		mrk      = "=LDR  00000nam a2200000 a 4500\n=001  7\n=003  %s\n=245  10$a%s\n"
 	)
 	for name, c := range map[string]struct{ first, second, want string }{
-		"key and title":          {first, "@book{k, title={TIDES.}, author={Berg, B.}, year=2002}", replaced},
-		"key, author and year":   {first, "@book{k, title={Waves}, author={Holm, Anna}, year=2001}", replaced},
+		"key and title":          {first, "@book{k, title={TIDES.}, author={Holm, A.}, year=2002}", replaced},
+		"key, another author":    {first, "@book{k, title={Tides}, author={Berg, B.}, year=2002}", kept},
+		"key, title corrected":   {first, "@book{k, title={Tide}, author={Holm, A.}, year=2001}", replaced},
+		"key, author and year":   {first, "@book{k, title={Waves}, author={Holm, Anna}, year=2001}", kept},
 		"key alone":              {first, "@book{k, title={Waves}, author={Berg, B.}, year=2001}", "done 1 added 1 warnings"},
 		"row number alone":       {"id,title,year\n1,Tides,2001\n", "id,title,year\n1,Waves,2002\n", "done 1 added 1 warnings"},
 		"DOI and title":          {withDOI, "TY  - BOOK\nTI  - Tidal flats\nDO  - 10.5555/a\nER  - \n", replaced},
 		"DOI without a title":    {withDOI, `[{"identifier": [{"type": "doi", "id": "10.5555/a"}], "pages": "1-9"}]`, replaced},
-		"DOI, title corrected":   {withDOI, "@book{j, title={Tidal flats again}, author={Holm, A.}, year=2001, doi={10.5555/a}}", replaced},
+		"DOI, with a subtitle":   {withDOI, "@book{j, title={Tidal flats: a survey}, author={Holm, A.}, year=2001, doi={10.5555/a}}", replaced},
 		"DOI of another work":    {withDOI, "@book{k, title={Waves}, doi={10.5555/a}}", kept},
 		"DOI of another chapter": {withDOI, "@book{j, title={Salt flats}, author={Holm, A.}, year=2001, doi={10.5555/a}}", kept},
 		"PMID":                   {"PMID- 17\nTI  - Tides\n", "PMID- 17\nTI  - Waves\n", replaced},

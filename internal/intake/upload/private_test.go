@@ -93,6 +93,22 @@ func TestWhatIsPrivateReachesTheOwnerAlone(t *testing.T) {
 	hub.Send(t, owner, http.MethodGet, stored(t, hub)[0].Path(), nil).Want(t, http.StatusOK, "shown only to the collection", "MARC 541", "MARC 852 $x")
 }
 
+func TestLocalPathsInAnyBibTeXFieldArePrivate(t *testing.T) {
+	hub := hubtest.NewHub(t)
+	hub.Load(t, upload.Upload{Collection: "Papers", Public: true}, `@book{k, title={shown}, fulltext={My Papers/secret.pdf}, x={file:secret.pdf},
+		comment={\\\\nas\\bo\\secret.docx}, location={C:\Users\bo\My secret.pdf}, note={see \\nas\bo\a secret}}`)
+	hub.Ask(t, "", wholeRecords, nil).Want(t, http.StatusOK, "shown").WantNone(t, "secret")
+	wantValues(t, hub, "address", `"C:\\Users\\bo\\My secret.pdf"`)
+}
+
+func TestAnEditorIsToldThatTheOwnersNoteStays(t *testing.T) {
+	hub := hubtest.NewHub(t)
+	owner, editor := hub.NewToken(t, auth.Contributor), hub.NewToken(t, auth.Editor)
+	into := "collection=" + uploadAs(t, hub, owner, "collection=Papers", "@book{k, title={Waves}, annote={secret}}").CollectionID.String()
+	wantOutcome(t, uploadAs(t, hub, editor, into, "@book{k, title={Waves}, volume=7, annote={Mine}}"), "done 1 changed 1 warnings")
+	wantValues(t, hub, "[volume,annote]", `["7","secret"]`)
+}
+
 func TestAProfileNamesMoreThatIsPrivate(t *testing.T) {
 	profile := profileWith(t, "private: [500, 952g]\nstatuses: [Udlånt]\nfields: {items: {tag: 952, library: a, status: x}}")
 	hub := hubtest.NewHub(t, func(o *app.Options) { o.Config.Imports.Argot.Profile = profile })

@@ -78,6 +78,13 @@ func TestBriefMARCKeepsTheItemsUnlessItIsTheAgencysOwn(t *testing.T) {
 	}
 }
 
+func TestItemsThatAnotherFileReplacesAreCounted(t *testing.T) {
+	hub := hubtest.NewHub(t)
+	loadFile(t, hub, adding, "main.mrk", danishBook+"=940  \\\\$bMAIN$p42\n")
+	wantOutcome(t, loadFile(t, hub, adding, "moved.mrk", danishBook+"=940  \\\\$bLAW$p42\n"), "done 1 changed")
+	wantOutcome(t, loadFile(t, hub, adding, "law.mrk", danishBook+"=940  \\\\$bLAW$p43\n"), "done 1 changed 1 warnings")
+}
+
 func TestThinRecordsOverLargeOnesAreTakenAFewAtATime(t *testing.T) {
 	hub := hubtest.NewHub(t)
 	large := strings.ReplaceAll(hubtest.Works(1, 5), "year =", "scan_url = {"+strings.Repeat("x", 7<<20)+"}, year =")

@@ -80,6 +80,9 @@ func splitNames(list string) (names []string) {
 		return splitAtWords(list)
 	}
 	items := strings.FieldsFunc(list, partsNames)
+	if len(items) > 1 && strings.HasSuffix(list, ";") {
+		return items // each name is closed, as JoinNames does where one could be taken for several
+	}
 	for i, item := range items {
 		isLast := i == len(items)-1 && strings.HasSuffix(list, item)
 		if isLast {

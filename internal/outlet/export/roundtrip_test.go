@@ -124,6 +124,9 @@ func TestTheCorpusComesBackFromEachFormat(t *testing.T) {
 			for i := range sent {
 				want, got := essenceOf(sent[i]), essenceOf(back[i])
 				for n := range min(len(want.Authors), len(got.Authors)) {
+					if name == "csv" && n == len(want.Authors)-1 {
+						want.Authors[n] = bibjson.TrimEtAl(want.Authors[n]) // in a table it ends the list, and is no part of a name
+					}
 					// Tables and RIS part names with these, so within a name they become commas.
 					if strings.ContainsAny(want.Authors[n], ";|") {
 						want.Authors[n], got.Authors[n] = bibjson.Fold(want.Authors[n]), bibjson.Fold(got.Authors[n])

@@ -11,6 +11,7 @@ import (
 
 	"github.com/shelfwire/shelfwire/client"
 	"github.com/shelfwire/shelfwire/content"
+	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/store"
 	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
 )
@@ -71,7 +72,7 @@ func TestEveryFieldOfEveryTypeSurvivesTwoHops(t *testing.T) {
 	}
 
 	// No field of the fixture may be unset, or its loss would go unnoticed.
-	page, err := client.Nodes(t.Context(), client.New(third.URL, "", http.DefaultClient), new(uuid.MustParse(term)), 10, nil)
+	page, err := client.Nodes(t.Context(), client.New(third.URL, third.NewToken(t, auth.Reader), http.DefaultClient), new(uuid.MustParse(term)), 10, nil)
 	hubtest.Must(t, err)
 	text, err := json.Marshal(&page.Nodes)
 	hubtest.Must(t, err)

@@ -3308,7 +3308,7 @@ type RemoteNodeArticle struct {
 	TeaserText *string `json:"teaserText"`
 	// The picture for lists.
 	TeaserImage *Asset `json:"-"`
-	// The author to name.
+	// The author to name. One who is not to be shown is null to anonymous callers.
 	OverrideAuthor *string `json:"overrideAuthor"`
 	// Whether that author is shown.
 	ShowOverrideAuthor *bool `json:"showOverrideAuthor"`
@@ -3834,7 +3834,7 @@ type RemoteNodeGoArticle struct {
 	TeaserImageRequired Asset `json:"-"`
 	// The picture at the top.
 	GoArticleImage *Asset `json:"-"`
-	// The author to name.
+	// The author to name. One who is not to be shown is null to anonymous callers.
 	OverrideAuthor *string `json:"overrideAuthor"`
 	// Whether that author is shown.
 	ShowOverrideAuthor *bool `json:"showOverrideAuthor"`

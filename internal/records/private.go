@@ -37,12 +37,19 @@ func Public(row *store.Record) (document, argotJSON string) {
 }
 
 // WithoutPrivate gives a BibJSON document that is not stored as all but its owner would see it.
-func (s *Service) WithoutPrivate(document string) (string, error) {
+// A process with another profile than the stored one cannot tell that of MARC, and refuses.
+func (s *Service) WithoutPrivate(ctx context.Context, document string) (string, error) {
 	profile, err := s.profile()
 	if err != nil {
 		return "", err
 	}
-	return screen(document, marcIn(document), profile).document, nil
+	origin := marcIn(document)
+	if origin != nil {
+		if err := s.store.Read(ctx, func(r *store.Reader) error { return s.CheckProfile(ctx, r) }); err != nil {
+			return "", err
+		}
+	}
+	return screen(document, origin, profile).document, nil
 }
 
 // marcIn is nil for a document without MARC.

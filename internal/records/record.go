@@ -212,7 +212,7 @@ func (s *Service) UpdateRecord(ctx context.Context, id uuid.UUID, document []byt
 }
 
 func (s *Service) editPublicPart(ctx context.Context, stored, edited string) ([]byte, error) {
-	public, err := s.WithoutPrivate(edited)
+	public, err := s.WithoutPrivate(ctx, edited)
 	if err != nil {
 		return nil, err
 	}

@@ -2,12 +2,14 @@ package upload_test
 
 import (
 	"errors"
+	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/shelfwire/shelfwire/internal/app"
+	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/format/argot"
 	"github.com/shelfwire/shelfwire/internal/intake/upload"
 	"github.com/shelfwire/shelfwire/internal/queue"
@@ -85,6 +87,19 @@ func TestAWorkerWithAnotherProfileLeavesATicketToTheRightOne(t *testing.T) {
 	if done.Failure != "" {
 		t.Errorf("the ticket still says %q", done.Failure)
 	}
+}
+
+func TestAProcessWithAnotherProfileShowsAnEditorNoPrivateField(t *testing.T) {
+	hub := hubtest.NewHub(t)
+	restartWithProfile(t, hub, profileWith(t, "private: [599]"))
+	id := hub.Load(t, adding, danishBook+"=599  10$aA donor's address\n").ID.String()
+	editor := hub.NewToken(t, auth.Editor)
+	const preview = `query($id: ID!) { ticket(id: $id) { preview } }`
+	hub.Ask(t, editor, preview, hubtest.M{"id": id}).Want(t, http.StatusOK, "Tides").WantNone(t, "donor")
+
+	restartWithProfile(t, hub, "")
+	hub.Ask(t, editor, preview, hubtest.M{"id": id}).Want(t, http.StatusOK, "another Argot profile").WantNone(t, "donor")
+	hub.Send(t, editor, http.MethodGet, "/ticket/"+id+"/data", nil).Want(t, http.StatusConflict).WantNone(t, "donor")
 }
 
 func TestNewRulesNeedNoOperator(t *testing.T) {

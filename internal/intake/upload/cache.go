@@ -92,7 +92,7 @@ func (s *Service) Preview(ctx context.Context, id uuid.UUID, first int) (preview
 	documents, _, err := staged.next(first)
 	for _, document := range documents {
 		if !showsPrivate(ctx, t) {
-			public, err := s.records.WithoutPrivate(string(document))
+			public, err := s.records.WithoutPrivate(ctx, string(document))
 			if err != nil {
 				return nil, err
 			}

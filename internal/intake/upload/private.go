@@ -40,7 +40,7 @@ func (s *Service) checkFile(ctx context.Context, t *ticket.Ticket, hash string) 
 		var documents [][]byte
 		documents, _, err = staged.next(store.BatchSize)
 		for _, document := range documents {
-			public, err := s.records.WithoutPrivate(string(document))
+			public, err := s.records.WithoutPrivate(ctx, string(document))
 			if err != nil {
 				return err
 			}

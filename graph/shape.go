@@ -38,7 +38,7 @@ func limitsFor(caller auth.Caller) limits {
 	if caller.Role != auth.Anonymous {
 		return limits{bodyBytes: 256 << 10, tokens: 15_000, answerBytes: 128 << 20}
 	}
-	return limits{bodyBytes: 256 << 10, tokens: 15_000, answerBytes: 24 << 20}
+	return limits{bodyBytes: 256 << 10, tokens: 15_000, answerBytes: 16 << 20}
 }
 
 // checkShape refuses a query that would be slow even to validate.

@@ -19,8 +19,8 @@ const (
 	// An answer of up to smallBytes fits in the system's buffers, and so is never waited for.
 	smallBytes = 32 << 10
 	// What may be on its way to anonymous callers: bytes of finished answers, and downloads that are still being made.
-	maxAnswerBytes = 48 << 20
-	maxDownloads   = 8
+	maxAnswerBytes = 32 << 20
+	maxDownloads   = 5
 )
 
 // An answerWriter sends one answer, and keeps a reader who stalls from holding its memory.

@@ -61,7 +61,7 @@ type Gate struct {
 // New makes a gate, and registers its metric.
 func New(s Settings, accounts *auth.Accounts, metrics prometheus.Registerer, log *slog.Logger) *Gate {
 	g := &Gate{
-		slots: make(chan struct{}, max(6, 2*runtime.GOMAXPROCS(0))), answers: newOutgoing(maxAnswerBytes), downloads: newOutgoing(maxDownloads),
+		slots: make(chan struct{}, max(4, 2*runtime.GOMAXPROCS(0))), answers: newOutgoing(maxAnswerBytes), downloads: newOutgoing(maxDownloads),
 		accounts: accounts, proxies: s.Proxies,
 		anonymous: newLimiter(*cmp.Or(s.RateLimits.Anonymous, new(defaultAnonymousRate))), tokens: newLimiter(s.RateLimits.Token),
 		times: promauto.With(metrics).NewHistogramVec(prometheus.HistogramOpts{

@@ -29,7 +29,11 @@ type AuditEntry struct {
 	// SubjectID holds the value of the "subject_id" field.
 	SubjectID *uuid.UUID `json:"subject_id,omitempty"`
 	// Its title or name at the time.
-	Subject      string `json:"subject,omitempty"`
+	Subject string `json:"subject,omitempty"`
+	// What it was changed to, such as a role.
+	Detail string `json:"detail,omitempty"`
+	// Where the request came from, for sign-ins and exports.
+	Address      string `json:"address,omitempty"`
 	selectValues sql.SelectValues
 }
 
@@ -42,7 +46,7 @@ func (*AuditEntry) scanValues(columns []string) ([]any, error) {
 			values[i] = &sql.NullScanner{S: new(uuid.UUID)}
 		case auditentry.FieldID:
 			values[i] = new(sql.NullInt64)
-		case auditentry.FieldActor, auditentry.FieldRole, auditentry.FieldAction, auditentry.FieldSubject:
+		case auditentry.FieldActor, auditentry.FieldRole, auditentry.FieldAction, auditentry.FieldSubject, auditentry.FieldDetail, auditentry.FieldAddress:
 			values[i] = new(sql.NullString)
 		case auditentry.FieldCreatedAt:
 			values[i] = new(sql.NullTime)
@@ -104,6 +108,18 @@ func (_m *AuditEntry) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.Subject = value.String
 			}
+		case auditentry.FieldDetail:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field detail", values[i])
+			} else if value.Valid {
+				_m.Detail = value.String
+			}
+		case auditentry.FieldAddress:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field address", values[i])
+			} else if value.Valid {
+				_m.Address = value.String
+			}
 		default:
 			_m.selectValues.Set(columns[i], values[i])
 		}
@@ -159,6 +175,12 @@ func (_m *AuditEntry) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("subject=")
 	builder.WriteString(_m.Subject)
+	builder.WriteString(", ")
+	builder.WriteString("detail=")
+	builder.WriteString(_m.Detail)
+	builder.WriteString(", ")
+	builder.WriteString("address=")
+	builder.WriteString(_m.Address)
 	builder.WriteByte(')')
 	return builder.String()
 }

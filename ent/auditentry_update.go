@@ -105,6 +105,34 @@ func (_u *AuditEntryUpdate) SetNillableSubject(v *string) *AuditEntryUpdate {
 	return _u
 }
 
+// SetDetail sets the "detail" field.
+func (_u *AuditEntryUpdate) SetDetail(v string) *AuditEntryUpdate {
+	_u.mutation.SetDetail(v)
+	return _u
+}
+
+// SetNillableDetail sets the "detail" field if the given value is not nil.
+func (_u *AuditEntryUpdate) SetNillableDetail(v *string) *AuditEntryUpdate {
+	if v != nil {
+		_u.SetDetail(*v)
+	}
+	return _u
+}
+
+// SetAddress sets the "address" field.
+func (_u *AuditEntryUpdate) SetAddress(v string) *AuditEntryUpdate {
+	_u.mutation.SetAddress(v)
+	return _u
+}
+
+// SetNillableAddress sets the "address" field if the given value is not nil.
+func (_u *AuditEntryUpdate) SetNillableAddress(v *string) *AuditEntryUpdate {
+	if v != nil {
+		_u.SetAddress(*v)
+	}
+	return _u
+}
+
 // Mutation returns the AuditEntryMutation object of the builder.
 func (_u *AuditEntryUpdate) Mutation() *AuditEntryMutation {
 	return _u.mutation
@@ -169,6 +197,12 @@ func (_u *AuditEntryUpdate) sqlSave(ctx context.Context) (_node int, err error) 
 	}
 	if value, ok := _u.mutation.Subject(); ok {
 		_spec.SetField(auditentry.FieldSubject, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.Detail(); ok {
+		_spec.SetField(auditentry.FieldDetail, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.Address(); ok {
+		_spec.SetField(auditentry.FieldAddress, field.TypeString, value)
 	}
 	_spec.AddModifiers(_u.modifiers...)
 	if _node, err = sqlgraph.UpdateNodes(ctx, _u.driver, _spec); err != nil {
@@ -268,6 +302,34 @@ func (_u *AuditEntryUpdateOne) SetNillableSubject(v *string) *AuditEntryUpdateOn
 	return _u
 }
 
+// SetDetail sets the "detail" field.
+func (_u *AuditEntryUpdateOne) SetDetail(v string) *AuditEntryUpdateOne {
+	_u.mutation.SetDetail(v)
+	return _u
+}
+
+// SetNillableDetail sets the "detail" field if the given value is not nil.
+func (_u *AuditEntryUpdateOne) SetNillableDetail(v *string) *AuditEntryUpdateOne {
+	if v != nil {
+		_u.SetDetail(*v)
+	}
+	return _u
+}
+
+// SetAddress sets the "address" field.
+func (_u *AuditEntryUpdateOne) SetAddress(v string) *AuditEntryUpdateOne {
+	_u.mutation.SetAddress(v)
+	return _u
+}
+
+// SetNillableAddress sets the "address" field if the given value is not nil.
+func (_u *AuditEntryUpdateOne) SetNillableAddress(v *string) *AuditEntryUpdateOne {
+	if v != nil {
+		_u.SetAddress(*v)
+	}
+	return _u
+}
+
 // Mutation returns the AuditEntryMutation object of the builder.
 func (_u *AuditEntryUpdateOne) Mutation() *AuditEntryMutation {
 	return _u.mutation
@@ -362,6 +424,12 @@ func (_u *AuditEntryUpdateOne) sqlSave(ctx context.Context) (_node *AuditEntry, 
 	}
 	if value, ok := _u.mutation.Subject(); ok {
 		_spec.SetField(auditentry.FieldSubject, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.Detail(); ok {
+		_spec.SetField(auditentry.FieldDetail, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.Address(); ok {
+		_spec.SetField(auditentry.FieldAddress, field.TypeString, value)
 	}
 	_spec.AddModifiers(_u.modifiers...)
 	_node = &AuditEntry{config: _u.config}

@@ -22,6 +22,7 @@ import (
 	"github.com/shelfwire/shelfwire/ent/batch"
 	"github.com/shelfwire/shelfwire/ent/catalog"
 	"github.com/shelfwire/shelfwire/ent/catalogrun"
+	"github.com/shelfwire/shelfwire/ent/certificate"
 	"github.com/shelfwire/shelfwire/ent/collection"
 	"github.com/shelfwire/shelfwire/ent/consumer"
 	"github.com/shelfwire/shelfwire/ent/credential"
@@ -42,7 +43,9 @@ import (
 	"github.com/shelfwire/shelfwire/ent/primoid"
 	"github.com/shelfwire/shelfwire/ent/problem"
 	"github.com/shelfwire/shelfwire/ent/process"
+	"github.com/shelfwire/shelfwire/ent/purge"
 	"github.com/shelfwire/shelfwire/ent/push"
+	"github.com/shelfwire/shelfwire/ent/receipt"
 	"github.com/shelfwire/shelfwire/ent/record"
 	"github.com/shelfwire/shelfwire/ent/rejection"
 	"github.com/shelfwire/shelfwire/ent/revision"
@@ -52,6 +55,7 @@ import (
 	"github.com/shelfwire/shelfwire/ent/skip"
 	"github.com/shelfwire/shelfwire/ent/submission"
 	"github.com/shelfwire/shelfwire/ent/subscription"
+	"github.com/shelfwire/shelfwire/ent/synonym"
 	"github.com/shelfwire/shelfwire/ent/tally"
 	"github.com/shelfwire/shelfwire/ent/term"
 	"github.com/shelfwire/shelfwire/ent/ticket"
@@ -75,6 +79,8 @@ type Client struct {
 	Catalog *CatalogClient
 	// CatalogRun is the client for interacting with the CatalogRun builders.
 	CatalogRun *CatalogRunClient
+	// Certificate is the client for interacting with the Certificate builders.
+	Certificate *CertificateClient
 	// Collection is the client for interacting with the Collection builders.
 	Collection *CollectionClient
 	// Consumer is the client for interacting with the Consumer builders.
@@ -115,8 +121,12 @@ type Client struct {
 	Problem *ProblemClient
 	// Process is the client for interacting with the Process builders.
 	Process *ProcessClient
+	// Purge is the client for interacting with the Purge builders.
+	Purge *PurgeClient
 	// Push is the client for interacting with the Push builders.
 	Push *PushClient
+	// Receipt is the client for interacting with the Receipt builders.
+	Receipt *ReceiptClient
 	// Record is the client for interacting with the Record builders.
 	Record *RecordClient
 	// Rejection is the client for interacting with the Rejection builders.
@@ -135,6 +145,8 @@ type Client struct {
 	Submission *SubmissionClient
 	// Subscription is the client for interacting with the Subscription builders.
 	Subscription *SubscriptionClient
+	// Synonym is the client for interacting with the Synonym builders.
+	Synonym *SynonymClient
 	// Tally is the client for interacting with the Tally builders.
 	Tally *TallyClient
 	// Term is the client for interacting with the Term builders.
@@ -160,6 +172,7 @@ func (c *Client) init() {
 	c.Batch = NewBatchClient(c.config)
 	c.Catalog = NewCatalogClient(c.config)
 	c.CatalogRun = NewCatalogRunClient(c.config)
+	c.Certificate = NewCertificateClient(c.config)
 	c.Collection = NewCollectionClient(c.config)
 	c.Consumer = NewConsumerClient(c.config)
 	c.Credential = NewCredentialClient(c.config)
@@ -180,7 +193,9 @@ func (c *Client) init() {
 	c.PrimoID = NewPrimoIDClient(c.config)
 	c.Problem = NewProblemClient(c.config)
 	c.Process = NewProcessClient(c.config)
+	c.Purge = NewPurgeClient(c.config)
 	c.Push = NewPushClient(c.config)
+	c.Receipt = NewReceiptClient(c.config)
 	c.Record = NewRecordClient(c.config)
 	c.Rejection = NewRejectionClient(c.config)
 	c.Revision = NewRevisionClient(c.config)
@@ -190,6 +205,7 @@ func (c *Client) init() {
 	c.Skip = NewSkipClient(c.config)
 	c.Submission = NewSubmissionClient(c.config)
 	c.Subscription = NewSubscriptionClient(c.config)
+	c.Synonym = NewSynonymClient(c.config)
 	c.Tally = NewTallyClient(c.config)
 	c.Term = NewTermClient(c.config)
 	c.Ticket = NewTicketClient(c.config)
@@ -292,6 +308,7 @@ func (c *Client) Tx(ctx context.Context) (*Tx, error) {
 		Batch:        NewBatchClient(cfg),
 		Catalog:      NewCatalogClient(cfg),
 		CatalogRun:   NewCatalogRunClient(cfg),
+		Certificate:  NewCertificateClient(cfg),
 		Collection:   NewCollectionClient(cfg),
 		Consumer:     NewConsumerClient(cfg),
 		Credential:   NewCredentialClient(cfg),
@@ -312,7 +329,9 @@ func (c *Client) Tx(ctx context.Context) (*Tx, error) {
 		PrimoID:      NewPrimoIDClient(cfg),
 		Problem:      NewProblemClient(cfg),
 		Process:      NewProcessClient(cfg),
+		Purge:        NewPurgeClient(cfg),
 		Push:         NewPushClient(cfg),
+		Receipt:      NewReceiptClient(cfg),
 		Record:       NewRecordClient(cfg),
 		Rejection:    NewRejectionClient(cfg),
 		Revision:     NewRevisionClient(cfg),
@@ -322,6 +341,7 @@ func (c *Client) Tx(ctx context.Context) (*Tx, error) {
 		Skip:         NewSkipClient(cfg),
 		Submission:   NewSubmissionClient(cfg),
 		Subscription: NewSubscriptionClient(cfg),
+		Synonym:      NewSynonymClient(cfg),
 		Tally:        NewTallyClient(cfg),
 		Term:         NewTermClient(cfg),
 		Ticket:       NewTicketClient(cfg),
@@ -351,6 +371,7 @@ func (c *Client) BeginTx(ctx context.Context, opts *sql.TxOptions) (*Tx, error) 
 		Batch:        NewBatchClient(cfg),
 		Catalog:      NewCatalogClient(cfg),
 		CatalogRun:   NewCatalogRunClient(cfg),
+		Certificate:  NewCertificateClient(cfg),
 		Collection:   NewCollectionClient(cfg),
 		Consumer:     NewConsumerClient(cfg),
 		Credential:   NewCredentialClient(cfg),
@@ -371,7 +392,9 @@ func (c *Client) BeginTx(ctx context.Context, opts *sql.TxOptions) (*Tx, error) 
 		PrimoID:      NewPrimoIDClient(cfg),
 		Problem:      NewProblemClient(cfg),
 		Process:      NewProcessClient(cfg),
+		Purge:        NewPurgeClient(cfg),
 		Push:         NewPushClient(cfg),
+		Receipt:      NewReceiptClient(cfg),
 		Record:       NewRecordClient(cfg),
 		Rejection:    NewRejectionClient(cfg),
 		Revision:     NewRevisionClient(cfg),
@@ -381,6 +404,7 @@ func (c *Client) BeginTx(ctx context.Context, opts *sql.TxOptions) (*Tx, error) 
 		Skip:         NewSkipClient(cfg),
 		Submission:   NewSubmissionClient(cfg),
 		Subscription: NewSubscriptionClient(cfg),
+		Synonym:      NewSynonymClient(cfg),
 		Tally:        NewTallyClient(cfg),
 		Term:         NewTermClient(cfg),
 		Ticket:       NewTicketClient(cfg),
@@ -415,11 +439,12 @@ func (c *Client) Close() error {
 func (c *Client) Use(hooks ...Hook) {
 	for _, n := range []interface{ Use(...Hook) }{
 		c.Adoption, c.AuditEntry, c.Backlog, c.Batch, c.Catalog, c.CatalogRun,
-		c.Collection, c.Consumer, c.Credential, c.Delivery, c.Entry, c.Epoch, c.Feed,
-		c.FormerRecord, c.Guess, c.Harvest, c.Holding, c.Membership, c.Node,
-		c.NodeFile, c.NodeLink, c.Pairing, c.Picture, c.PrimoID, c.Problem, c.Process,
-		c.Push, c.Record, c.Rejection, c.Revision, c.RunRequest, c.Setting, c.Site,
-		c.Skip, c.Submission, c.Subscription, c.Tally, c.Term, c.Ticket, c.User,
+		c.Certificate, c.Collection, c.Consumer, c.Credential, c.Delivery, c.Entry,
+		c.Epoch, c.Feed, c.FormerRecord, c.Guess, c.Harvest, c.Holding, c.Membership,
+		c.Node, c.NodeFile, c.NodeLink, c.Pairing, c.Picture, c.PrimoID, c.Problem,
+		c.Process, c.Purge, c.Push, c.Receipt, c.Record, c.Rejection, c.Revision,
+		c.RunRequest, c.Setting, c.Site, c.Skip, c.Submission, c.Subscription,
+		c.Synonym, c.Tally, c.Term, c.Ticket, c.User,
 	} {
 		n.Use(hooks...)
 	}
@@ -430,11 +455,12 @@ func (c *Client) Use(hooks ...Hook) {
 func (c *Client) Intercept(interceptors ...Interceptor) {
 	for _, n := range []interface{ Intercept(...Interceptor) }{
 		c.Adoption, c.AuditEntry, c.Backlog, c.Batch, c.Catalog, c.CatalogRun,
-		c.Collection, c.Consumer, c.Credential, c.Delivery, c.Entry, c.Epoch, c.Feed,
-		c.FormerRecord, c.Guess, c.Harvest, c.Holding, c.Membership, c.Node,
-		c.NodeFile, c.NodeLink, c.Pairing, c.Picture, c.PrimoID, c.Problem, c.Process,
-		c.Push, c.Record, c.Rejection, c.Revision, c.RunRequest, c.Setting, c.Site,
-		c.Skip, c.Submission, c.Subscription, c.Tally, c.Term, c.Ticket, c.User,
+		c.Certificate, c.Collection, c.Consumer, c.Credential, c.Delivery, c.Entry,
+		c.Epoch, c.Feed, c.FormerRecord, c.Guess, c.Harvest, c.Holding, c.Membership,
+		c.Node, c.NodeFile, c.NodeLink, c.Pairing, c.Picture, c.PrimoID, c.Problem,
+		c.Process, c.Purge, c.Push, c.Receipt, c.Record, c.Rejection, c.Revision,
+		c.RunRequest, c.Setting, c.Site, c.Skip, c.Submission, c.Subscription,
+		c.Synonym, c.Tally, c.Term, c.Ticket, c.User,
 	} {
 		n.Intercept(interceptors...)
 	}
@@ -455,6 +481,8 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.Catalog.mutate(ctx, m)
 	case *CatalogRunMutation:
 		return c.CatalogRun.mutate(ctx, m)
+	case *CertificateMutation:
+		return c.Certificate.mutate(ctx, m)
 	case *CollectionMutation:
 		return c.Collection.mutate(ctx, m)
 	case *ConsumerMutation:
@@ -495,8 +523,12 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.Problem.mutate(ctx, m)
 	case *ProcessMutation:
 		return c.Process.mutate(ctx, m)
+	case *PurgeMutation:
+		return c.Purge.mutate(ctx, m)
 	case *PushMutation:
 		return c.Push.mutate(ctx, m)
+	case *ReceiptMutation:
+		return c.Receipt.mutate(ctx, m)
 	case *RecordMutation:
 		return c.Record.mutate(ctx, m)
 	case *RejectionMutation:
@@ -515,6 +547,8 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.Submission.mutate(ctx, m)
 	case *SubscriptionMutation:
 		return c.Subscription.mutate(ctx, m)
+	case *SynonymMutation:
+		return c.Synonym.mutate(ctx, m)
 	case *TallyMutation:
 		return c.Tally.mutate(ctx, m)
 	case *TermMutation:
@@ -1339,6 +1373,139 @@ func (c *CatalogRunClient) mutate(ctx context.Context, m *CatalogRunMutation) (V
 		return (&CatalogRunDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
 	default:
 		return nil, fmt.Errorf("ent: unknown CatalogRun mutation op: %q", m.Op())
+	}
+}
+
+// CertificateClient is a client for the Certificate schema.
+type CertificateClient struct {
+	config
+}
+
+// NewCertificateClient returns a client for the Certificate from the given config.
+func NewCertificateClient(c config) *CertificateClient {
+	return &CertificateClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `certificate.Hooks(f(g(h())))`.
+func (c *CertificateClient) Use(hooks ...Hook) {
+	c.hooks.Certificate = append(c.hooks.Certificate, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `certificate.Intercept(f(g(h())))`.
+func (c *CertificateClient) Intercept(interceptors ...Interceptor) {
+	c.inters.Certificate = append(c.inters.Certificate, interceptors...)
+}
+
+// Create returns a builder for creating a Certificate entity.
+func (c *CertificateClient) Create() *CertificateCreate {
+	mutation := newCertificateMutation(c.config, OpCreate)
+	return &CertificateCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of Certificate entities.
+func (c *CertificateClient) CreateBulk(builders ...*CertificateCreate) *CertificateCreateBulk {
+	return &CertificateCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *CertificateClient) MapCreateBulk(slice any, setFunc func(*CertificateCreate, int)) *CertificateCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &CertificateCreateBulk{err: fmt.Errorf("calling to CertificateClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*CertificateCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &CertificateCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for Certificate.
+func (c *CertificateClient) Update() *CertificateUpdate {
+	mutation := newCertificateMutation(c.config, OpUpdate)
+	return &CertificateUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *CertificateClient) UpdateOne(_m *Certificate) *CertificateUpdateOne {
+	mutation := newCertificateMutation(c.config, OpUpdateOne, withCertificate(_m))
+	return &CertificateUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *CertificateClient) UpdateOneID(id string) *CertificateUpdateOne {
+	mutation := newCertificateMutation(c.config, OpUpdateOne, withCertificateID(id))
+	return &CertificateUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for Certificate.
+func (c *CertificateClient) Delete() *CertificateDelete {
+	mutation := newCertificateMutation(c.config, OpDelete)
+	return &CertificateDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *CertificateClient) DeleteOne(_m *Certificate) *CertificateDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *CertificateClient) DeleteOneID(id string) *CertificateDeleteOne {
+	builder := c.Delete().Where(certificate.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &CertificateDeleteOne{builder}
+}
+
+// Query returns a query builder for Certificate.
+func (c *CertificateClient) Query() *CertificateQuery {
+	return &CertificateQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeCertificate},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a Certificate entity by its id.
+func (c *CertificateClient) Get(ctx context.Context, id string) (*Certificate, error) {
+	return c.Query().Where(certificate.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *CertificateClient) GetX(ctx context.Context, id string) *Certificate {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *CertificateClient) Hooks() []Hook {
+	return c.hooks.Certificate
+}
+
+// Interceptors returns the client interceptors.
+func (c *CertificateClient) Interceptors() []Interceptor {
+	return c.inters.Certificate
+}
+
+func (c *CertificateClient) mutate(ctx context.Context, m *CertificateMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&CertificateCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&CertificateUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&CertificateUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&CertificateDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown Certificate mutation op: %q", m.Op())
 	}
 }
 
@@ -4178,6 +4345,139 @@ func (c *ProcessClient) mutate(ctx context.Context, m *ProcessMutation) (Value, 
 	}
 }
 
+// PurgeClient is a client for the Purge schema.
+type PurgeClient struct {
+	config
+}
+
+// NewPurgeClient returns a client for the Purge from the given config.
+func NewPurgeClient(c config) *PurgeClient {
+	return &PurgeClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `purge.Hooks(f(g(h())))`.
+func (c *PurgeClient) Use(hooks ...Hook) {
+	c.hooks.Purge = append(c.hooks.Purge, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `purge.Intercept(f(g(h())))`.
+func (c *PurgeClient) Intercept(interceptors ...Interceptor) {
+	c.inters.Purge = append(c.inters.Purge, interceptors...)
+}
+
+// Create returns a builder for creating a Purge entity.
+func (c *PurgeClient) Create() *PurgeCreate {
+	mutation := newPurgeMutation(c.config, OpCreate)
+	return &PurgeCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of Purge entities.
+func (c *PurgeClient) CreateBulk(builders ...*PurgeCreate) *PurgeCreateBulk {
+	return &PurgeCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *PurgeClient) MapCreateBulk(slice any, setFunc func(*PurgeCreate, int)) *PurgeCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &PurgeCreateBulk{err: fmt.Errorf("calling to PurgeClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*PurgeCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &PurgeCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for Purge.
+func (c *PurgeClient) Update() *PurgeUpdate {
+	mutation := newPurgeMutation(c.config, OpUpdate)
+	return &PurgeUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *PurgeClient) UpdateOne(_m *Purge) *PurgeUpdateOne {
+	mutation := newPurgeMutation(c.config, OpUpdateOne, withPurge(_m))
+	return &PurgeUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *PurgeClient) UpdateOneID(id int) *PurgeUpdateOne {
+	mutation := newPurgeMutation(c.config, OpUpdateOne, withPurgeID(id))
+	return &PurgeUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for Purge.
+func (c *PurgeClient) Delete() *PurgeDelete {
+	mutation := newPurgeMutation(c.config, OpDelete)
+	return &PurgeDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *PurgeClient) DeleteOne(_m *Purge) *PurgeDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *PurgeClient) DeleteOneID(id int) *PurgeDeleteOne {
+	builder := c.Delete().Where(purge.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &PurgeDeleteOne{builder}
+}
+
+// Query returns a query builder for Purge.
+func (c *PurgeClient) Query() *PurgeQuery {
+	return &PurgeQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypePurge},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a Purge entity by its id.
+func (c *PurgeClient) Get(ctx context.Context, id int) (*Purge, error) {
+	return c.Query().Where(purge.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *PurgeClient) GetX(ctx context.Context, id int) *Purge {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *PurgeClient) Hooks() []Hook {
+	return c.hooks.Purge
+}
+
+// Interceptors returns the client interceptors.
+func (c *PurgeClient) Interceptors() []Interceptor {
+	return c.inters.Purge
+}
+
+func (c *PurgeClient) mutate(ctx context.Context, m *PurgeMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&PurgeCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&PurgeUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&PurgeUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&PurgeDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown Purge mutation op: %q", m.Op())
+	}
+}
+
 // PushClient is a client for the Push schema.
 type PushClient struct {
 	config
@@ -4308,6 +4608,139 @@ func (c *PushClient) mutate(ctx context.Context, m *PushMutation) (Value, error)
 		return (&PushDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
 	default:
 		return nil, fmt.Errorf("ent: unknown Push mutation op: %q", m.Op())
+	}
+}
+
+// ReceiptClient is a client for the Receipt schema.
+type ReceiptClient struct {
+	config
+}
+
+// NewReceiptClient returns a client for the Receipt from the given config.
+func NewReceiptClient(c config) *ReceiptClient {
+	return &ReceiptClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `receipt.Hooks(f(g(h())))`.
+func (c *ReceiptClient) Use(hooks ...Hook) {
+	c.hooks.Receipt = append(c.hooks.Receipt, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `receipt.Intercept(f(g(h())))`.
+func (c *ReceiptClient) Intercept(interceptors ...Interceptor) {
+	c.inters.Receipt = append(c.inters.Receipt, interceptors...)
+}
+
+// Create returns a builder for creating a Receipt entity.
+func (c *ReceiptClient) Create() *ReceiptCreate {
+	mutation := newReceiptMutation(c.config, OpCreate)
+	return &ReceiptCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of Receipt entities.
+func (c *ReceiptClient) CreateBulk(builders ...*ReceiptCreate) *ReceiptCreateBulk {
+	return &ReceiptCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *ReceiptClient) MapCreateBulk(slice any, setFunc func(*ReceiptCreate, int)) *ReceiptCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &ReceiptCreateBulk{err: fmt.Errorf("calling to ReceiptClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*ReceiptCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &ReceiptCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for Receipt.
+func (c *ReceiptClient) Update() *ReceiptUpdate {
+	mutation := newReceiptMutation(c.config, OpUpdate)
+	return &ReceiptUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *ReceiptClient) UpdateOne(_m *Receipt) *ReceiptUpdateOne {
+	mutation := newReceiptMutation(c.config, OpUpdateOne, withReceipt(_m))
+	return &ReceiptUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *ReceiptClient) UpdateOneID(id string) *ReceiptUpdateOne {
+	mutation := newReceiptMutation(c.config, OpUpdateOne, withReceiptID(id))
+	return &ReceiptUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for Receipt.
+func (c *ReceiptClient) Delete() *ReceiptDelete {
+	mutation := newReceiptMutation(c.config, OpDelete)
+	return &ReceiptDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *ReceiptClient) DeleteOne(_m *Receipt) *ReceiptDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *ReceiptClient) DeleteOneID(id string) *ReceiptDeleteOne {
+	builder := c.Delete().Where(receipt.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &ReceiptDeleteOne{builder}
+}
+
+// Query returns a query builder for Receipt.
+func (c *ReceiptClient) Query() *ReceiptQuery {
+	return &ReceiptQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeReceipt},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a Receipt entity by its id.
+func (c *ReceiptClient) Get(ctx context.Context, id string) (*Receipt, error) {
+	return c.Query().Where(receipt.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *ReceiptClient) GetX(ctx context.Context, id string) *Receipt {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *ReceiptClient) Hooks() []Hook {
+	return c.hooks.Receipt
+}
+
+// Interceptors returns the client interceptors.
+func (c *ReceiptClient) Interceptors() []Interceptor {
+	return c.inters.Receipt
+}
+
+func (c *ReceiptClient) mutate(ctx context.Context, m *ReceiptMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&ReceiptCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&ReceiptUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&ReceiptUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&ReceiptDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown Receipt mutation op: %q", m.Op())
 	}
 }
 
@@ -5572,6 +6005,139 @@ func (c *SubscriptionClient) mutate(ctx context.Context, m *SubscriptionMutation
 	}
 }
 
+// SynonymClient is a client for the Synonym schema.
+type SynonymClient struct {
+	config
+}
+
+// NewSynonymClient returns a client for the Synonym from the given config.
+func NewSynonymClient(c config) *SynonymClient {
+	return &SynonymClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `synonym.Hooks(f(g(h())))`.
+func (c *SynonymClient) Use(hooks ...Hook) {
+	c.hooks.Synonym = append(c.hooks.Synonym, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `synonym.Intercept(f(g(h())))`.
+func (c *SynonymClient) Intercept(interceptors ...Interceptor) {
+	c.inters.Synonym = append(c.inters.Synonym, interceptors...)
+}
+
+// Create returns a builder for creating a Synonym entity.
+func (c *SynonymClient) Create() *SynonymCreate {
+	mutation := newSynonymMutation(c.config, OpCreate)
+	return &SynonymCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of Synonym entities.
+func (c *SynonymClient) CreateBulk(builders ...*SynonymCreate) *SynonymCreateBulk {
+	return &SynonymCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *SynonymClient) MapCreateBulk(slice any, setFunc func(*SynonymCreate, int)) *SynonymCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &SynonymCreateBulk{err: fmt.Errorf("calling to SynonymClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*SynonymCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &SynonymCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for Synonym.
+func (c *SynonymClient) Update() *SynonymUpdate {
+	mutation := newSynonymMutation(c.config, OpUpdate)
+	return &SynonymUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *SynonymClient) UpdateOne(_m *Synonym) *SynonymUpdateOne {
+	mutation := newSynonymMutation(c.config, OpUpdateOne, withSynonym(_m))
+	return &SynonymUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *SynonymClient) UpdateOneID(id int) *SynonymUpdateOne {
+	mutation := newSynonymMutation(c.config, OpUpdateOne, withSynonymID(id))
+	return &SynonymUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for Synonym.
+func (c *SynonymClient) Delete() *SynonymDelete {
+	mutation := newSynonymMutation(c.config, OpDelete)
+	return &SynonymDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *SynonymClient) DeleteOne(_m *Synonym) *SynonymDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *SynonymClient) DeleteOneID(id int) *SynonymDeleteOne {
+	builder := c.Delete().Where(synonym.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &SynonymDeleteOne{builder}
+}
+
+// Query returns a query builder for Synonym.
+func (c *SynonymClient) Query() *SynonymQuery {
+	return &SynonymQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeSynonym},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a Synonym entity by its id.
+func (c *SynonymClient) Get(ctx context.Context, id int) (*Synonym, error) {
+	return c.Query().Where(synonym.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *SynonymClient) GetX(ctx context.Context, id int) *Synonym {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *SynonymClient) Hooks() []Hook {
+	return c.hooks.Synonym
+}
+
+// Interceptors returns the client interceptors.
+func (c *SynonymClient) Interceptors() []Interceptor {
+	return c.inters.Synonym
+}
+
+func (c *SynonymClient) mutate(ctx context.Context, m *SynonymMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&SynonymCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&SynonymUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&SynonymUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&SynonymDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown Synonym mutation op: %q", m.Op())
+	}
+}
+
 // TallyClient is a client for the Tally schema.
 type TallyClient struct {
 	config
@@ -6139,17 +6705,19 @@ func (c *UserClient) mutate(ctx context.Context, m *UserMutation) (Value, error)
 // hooks and interceptors per client, for fast access.
 type (
 	hooks struct {
-		Adoption, AuditEntry, Backlog, Batch, Catalog, CatalogRun, Collection, Consumer,
-		Credential, Delivery, Entry, Epoch, Feed, FormerRecord, Guess, Harvest,
-		Holding, Membership, Node, NodeFile, NodeLink, Pairing, Picture, PrimoID,
-		Problem, Process, Push, Record, Rejection, Revision, RunRequest, Setting, Site,
-		Skip, Submission, Subscription, Tally, Term, Ticket, User []ent.Hook
+		Adoption, AuditEntry, Backlog, Batch, Catalog, CatalogRun, Certificate,
+		Collection, Consumer, Credential, Delivery, Entry, Epoch, Feed, FormerRecord,
+		Guess, Harvest, Holding, Membership, Node, NodeFile, NodeLink, Pairing,
+		Picture, PrimoID, Problem, Process, Purge, Push, Receipt, Record, Rejection,
+		Revision, RunRequest, Setting, Site, Skip, Submission, Subscription, Synonym,
+		Tally, Term, Ticket, User []ent.Hook
 	}
 	inters struct {
-		Adoption, AuditEntry, Backlog, Batch, Catalog, CatalogRun, Collection, Consumer,
-		Credential, Delivery, Entry, Epoch, Feed, FormerRecord, Guess, Harvest,
-		Holding, Membership, Node, NodeFile, NodeLink, Pairing, Picture, PrimoID,
-		Problem, Process, Push, Record, Rejection, Revision, RunRequest, Setting, Site,
-		Skip, Submission, Subscription, Tally, Term, Ticket, User []ent.Interceptor
+		Adoption, AuditEntry, Backlog, Batch, Catalog, CatalogRun, Certificate,
+		Collection, Consumer, Credential, Delivery, Entry, Epoch, Feed, FormerRecord,
+		Guess, Harvest, Holding, Membership, Node, NodeFile, NodeLink, Pairing,
+		Picture, PrimoID, Problem, Process, Purge, Push, Receipt, Record, Rejection,
+		Revision, RunRequest, Setting, Site, Skip, Submission, Subscription, Synonym,
+		Tally, Term, Ticket, User []ent.Interceptor
 	}
 )

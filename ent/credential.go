@@ -24,10 +24,18 @@ type Credential struct {
 	Kind credential.Kind `json:"kind,omitempty"`
 	// Hash holds the value of the "hash" field.
 	Hash string `json:"-"`
-	// Name holds the value of the "name" field.
+	// The first characters of a token, by which people tell it from others.
+	Prefix string `json:"prefix,omitempty"`
+	// A token's name, or a session's browser.
 	Name string `json:"name,omitempty"`
 	// A token's role. Users and sites bring their own.
 	Role string `json:"role,omitempty"`
+	// The only collection that a token reaches.
+	CollectionID *uuid.UUID `json:"collection_id,omitempty"`
+	// Where a session began.
+	Address string `json:"address,omitempty"`
+	// LastUsedAt holds the value of the "last_used_at" field.
+	LastUsedAt *time.Time `json:"last_used_at,omitempty"`
 	// UserID holds the value of the "user_id" field.
 	UserID *uuid.UUID `json:"user_id,omitempty"`
 	// SiteID holds the value of the "site_id" field.
@@ -80,11 +88,11 @@ func (*Credential) scanValues(columns []string) ([]any, error) {
 	values := make([]any, len(columns))
 	for i := range columns {
 		switch columns[i] {
-		case credential.FieldUserID, credential.FieldSiteID:
+		case credential.FieldCollectionID, credential.FieldUserID, credential.FieldSiteID:
 			values[i] = &sql.NullScanner{S: new(uuid.UUID)}
-		case credential.FieldKind, credential.FieldHash, credential.FieldName, credential.FieldRole:
+		case credential.FieldKind, credential.FieldHash, credential.FieldPrefix, credential.FieldName, credential.FieldRole, credential.FieldAddress:
 			values[i] = new(sql.NullString)
-		case credential.FieldExpiresAt, credential.FieldCreatedAt:
+		case credential.FieldLastUsedAt, credential.FieldExpiresAt, credential.FieldCreatedAt:
 			values[i] = new(sql.NullTime)
 		case credential.FieldID:
 			values[i] = new(uuid.UUID)
@@ -121,6 +129,12 @@ func (_m *Credential) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.Hash = value.String
 			}
+		case credential.FieldPrefix:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field prefix", values[i])
+			} else if value.Valid {
+				_m.Prefix = value.String
+			}
 		case credential.FieldName:
 			if value, ok := values[i].(*sql.NullString); !ok {
 				return fmt.Errorf("unexpected type %T for field name", values[i])
@@ -132,6 +146,26 @@ func (_m *Credential) assignValues(columns []string, values []any) error {
 				return fmt.Errorf("unexpected type %T for field role", values[i])
 			} else if value.Valid {
 				_m.Role = value.String
+			}
+		case credential.FieldCollectionID:
+			if value, ok := values[i].(*sql.NullScanner); !ok {
+				return fmt.Errorf("unexpected type %T for field collection_id", values[i])
+			} else if value.Valid {
+				_m.CollectionID = new(uuid.UUID)
+				*_m.CollectionID = *value.S.(*uuid.UUID)
+			}
+		case credential.FieldAddress:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field address", values[i])
+			} else if value.Valid {
+				_m.Address = value.String
+			}
+		case credential.FieldLastUsedAt:
+			if value, ok := values[i].(*sql.NullTime); !ok {
+				return fmt.Errorf("unexpected type %T for field last_used_at", values[i])
+			} else if value.Valid {
+				_m.LastUsedAt = new(time.Time)
+				*_m.LastUsedAt = value.Time
 			}
 		case credential.FieldUserID:
 			if value, ok := values[i].(*sql.NullScanner); !ok {
@@ -211,11 +245,27 @@ func (_m *Credential) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("hash=<sensitive>")
 	builder.WriteString(", ")
+	builder.WriteString("prefix=")
+	builder.WriteString(_m.Prefix)
+	builder.WriteString(", ")
 	builder.WriteString("name=")
 	builder.WriteString(_m.Name)
 	builder.WriteString(", ")
 	builder.WriteString("role=")
 	builder.WriteString(_m.Role)
+	builder.WriteString(", ")
+	if v := _m.CollectionID; v != nil {
+		builder.WriteString("collection_id=")
+		builder.WriteString(fmt.Sprintf("%v", *v))
+	}
+	builder.WriteString(", ")
+	builder.WriteString("address=")
+	builder.WriteString(_m.Address)
+	builder.WriteString(", ")
+	if v := _m.LastUsedAt; v != nil {
+		builder.WriteString("last_used_at=")
+		builder.WriteString(v.Format(time.ANSIC))
+	}
 	builder.WriteString(", ")
 	if v := _m.UserID; v != nil {
 		builder.WriteString("user_id=")

@@ -35,6 +35,20 @@ func (_c *CredentialCreate) SetHash(v string) *CredentialCreate {
 	return _c
 }
 
+// SetPrefix sets the "prefix" field.
+func (_c *CredentialCreate) SetPrefix(v string) *CredentialCreate {
+	_c.mutation.SetPrefix(v)
+	return _c
+}
+
+// SetNillablePrefix sets the "prefix" field if the given value is not nil.
+func (_c *CredentialCreate) SetNillablePrefix(v *string) *CredentialCreate {
+	if v != nil {
+		_c.SetPrefix(*v)
+	}
+	return _c
+}
+
 // SetName sets the "name" field.
 func (_c *CredentialCreate) SetName(v string) *CredentialCreate {
 	_c.mutation.SetName(v)
@@ -59,6 +73,48 @@ func (_c *CredentialCreate) SetRole(v string) *CredentialCreate {
 func (_c *CredentialCreate) SetNillableRole(v *string) *CredentialCreate {
 	if v != nil {
 		_c.SetRole(*v)
+	}
+	return _c
+}
+
+// SetCollectionID sets the "collection_id" field.
+func (_c *CredentialCreate) SetCollectionID(v uuid.UUID) *CredentialCreate {
+	_c.mutation.SetCollectionID(v)
+	return _c
+}
+
+// SetNillableCollectionID sets the "collection_id" field if the given value is not nil.
+func (_c *CredentialCreate) SetNillableCollectionID(v *uuid.UUID) *CredentialCreate {
+	if v != nil {
+		_c.SetCollectionID(*v)
+	}
+	return _c
+}
+
+// SetAddress sets the "address" field.
+func (_c *CredentialCreate) SetAddress(v string) *CredentialCreate {
+	_c.mutation.SetAddress(v)
+	return _c
+}
+
+// SetNillableAddress sets the "address" field if the given value is not nil.
+func (_c *CredentialCreate) SetNillableAddress(v *string) *CredentialCreate {
+	if v != nil {
+		_c.SetAddress(*v)
+	}
+	return _c
+}
+
+// SetLastUsedAt sets the "last_used_at" field.
+func (_c *CredentialCreate) SetLastUsedAt(v time.Time) *CredentialCreate {
+	_c.mutation.SetLastUsedAt(v)
+	return _c
+}
+
+// SetNillableLastUsedAt sets the "last_used_at" field if the given value is not nil.
+func (_c *CredentialCreate) SetNillableLastUsedAt(v *time.Time) *CredentialCreate {
+	if v != nil {
+		_c.SetLastUsedAt(*v)
 	}
 	return _c
 }
@@ -178,6 +234,10 @@ func (_c *CredentialCreate) ExecX(ctx context.Context) {
 
 // defaults sets the default values of the builder before save.
 func (_c *CredentialCreate) defaults() {
+	if _, ok := _c.mutation.Prefix(); !ok {
+		v := credential.DefaultPrefix
+		_c.mutation.SetPrefix(v)
+	}
 	if _, ok := _c.mutation.Name(); !ok {
 		v := credential.DefaultName
 		_c.mutation.SetName(v)
@@ -185,6 +245,10 @@ func (_c *CredentialCreate) defaults() {
 	if _, ok := _c.mutation.Role(); !ok {
 		v := credential.DefaultRole
 		_c.mutation.SetRole(v)
+	}
+	if _, ok := _c.mutation.Address(); !ok {
+		v := credential.DefaultAddress
+		_c.mutation.SetAddress(v)
 	}
 	if _, ok := _c.mutation.CreatedAt(); !ok {
 		v := credential.DefaultCreatedAt()
@@ -209,11 +273,17 @@ func (_c *CredentialCreate) check() error {
 	if _, ok := _c.mutation.Hash(); !ok {
 		return &ValidationError{Name: "hash", err: errors.New(`ent: missing required field "Credential.hash"`)}
 	}
+	if _, ok := _c.mutation.Prefix(); !ok {
+		return &ValidationError{Name: "prefix", err: errors.New(`ent: missing required field "Credential.prefix"`)}
+	}
 	if _, ok := _c.mutation.Name(); !ok {
 		return &ValidationError{Name: "name", err: errors.New(`ent: missing required field "Credential.name"`)}
 	}
 	if _, ok := _c.mutation.Role(); !ok {
 		return &ValidationError{Name: "role", err: errors.New(`ent: missing required field "Credential.role"`)}
+	}
+	if _, ok := _c.mutation.Address(); !ok {
+		return &ValidationError{Name: "address", err: errors.New(`ent: missing required field "Credential.address"`)}
 	}
 	if _, ok := _c.mutation.CreatedAt(); !ok {
 		return &ValidationError{Name: "created_at", err: errors.New(`ent: missing required field "Credential.created_at"`)}
@@ -261,6 +331,10 @@ func (_c *CredentialCreate) createSpec() (*Credential, *sqlgraph.CreateSpec) {
 		_spec.SetField(credential.FieldHash, field.TypeString, value)
 		_node.Hash = value
 	}
+	if value, ok := _c.mutation.Prefix(); ok {
+		_spec.SetField(credential.FieldPrefix, field.TypeString, value)
+		_node.Prefix = value
+	}
 	if value, ok := _c.mutation.Name(); ok {
 		_spec.SetField(credential.FieldName, field.TypeString, value)
 		_node.Name = value
@@ -268,6 +342,18 @@ func (_c *CredentialCreate) createSpec() (*Credential, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.Role(); ok {
 		_spec.SetField(credential.FieldRole, field.TypeString, value)
 		_node.Role = value
+	}
+	if value, ok := _c.mutation.CollectionID(); ok {
+		_spec.SetField(credential.FieldCollectionID, field.TypeUUID, value)
+		_node.CollectionID = &value
+	}
+	if value, ok := _c.mutation.Address(); ok {
+		_spec.SetField(credential.FieldAddress, field.TypeString, value)
+		_node.Address = value
+	}
+	if value, ok := _c.mutation.LastUsedAt(); ok {
+		_spec.SetField(credential.FieldLastUsedAt, field.TypeTime, value)
+		_node.LastUsedAt = &value
 	}
 	if value, ok := _c.mutation.ExpiresAt(); ok {
 		_spec.SetField(credential.FieldExpiresAt, field.TypeTime, value)

@@ -60,6 +60,20 @@ func (_u *CredentialUpdate) SetNillableHash(v *string) *CredentialUpdate {
 	return _u
 }
 
+// SetPrefix sets the "prefix" field.
+func (_u *CredentialUpdate) SetPrefix(v string) *CredentialUpdate {
+	_u.mutation.SetPrefix(v)
+	return _u
+}
+
+// SetNillablePrefix sets the "prefix" field if the given value is not nil.
+func (_u *CredentialUpdate) SetNillablePrefix(v *string) *CredentialUpdate {
+	if v != nil {
+		_u.SetPrefix(*v)
+	}
+	return _u
+}
+
 // SetName sets the "name" field.
 func (_u *CredentialUpdate) SetName(v string) *CredentialUpdate {
 	_u.mutation.SetName(v)
@@ -85,6 +99,60 @@ func (_u *CredentialUpdate) SetNillableRole(v *string) *CredentialUpdate {
 	if v != nil {
 		_u.SetRole(*v)
 	}
+	return _u
+}
+
+// SetCollectionID sets the "collection_id" field.
+func (_u *CredentialUpdate) SetCollectionID(v uuid.UUID) *CredentialUpdate {
+	_u.mutation.SetCollectionID(v)
+	return _u
+}
+
+// SetNillableCollectionID sets the "collection_id" field if the given value is not nil.
+func (_u *CredentialUpdate) SetNillableCollectionID(v *uuid.UUID) *CredentialUpdate {
+	if v != nil {
+		_u.SetCollectionID(*v)
+	}
+	return _u
+}
+
+// ClearCollectionID clears the value of the "collection_id" field.
+func (_u *CredentialUpdate) ClearCollectionID() *CredentialUpdate {
+	_u.mutation.ClearCollectionID()
+	return _u
+}
+
+// SetAddress sets the "address" field.
+func (_u *CredentialUpdate) SetAddress(v string) *CredentialUpdate {
+	_u.mutation.SetAddress(v)
+	return _u
+}
+
+// SetNillableAddress sets the "address" field if the given value is not nil.
+func (_u *CredentialUpdate) SetNillableAddress(v *string) *CredentialUpdate {
+	if v != nil {
+		_u.SetAddress(*v)
+	}
+	return _u
+}
+
+// SetLastUsedAt sets the "last_used_at" field.
+func (_u *CredentialUpdate) SetLastUsedAt(v time.Time) *CredentialUpdate {
+	_u.mutation.SetLastUsedAt(v)
+	return _u
+}
+
+// SetNillableLastUsedAt sets the "last_used_at" field if the given value is not nil.
+func (_u *CredentialUpdate) SetNillableLastUsedAt(v *time.Time) *CredentialUpdate {
+	if v != nil {
+		_u.SetLastUsedAt(*v)
+	}
+	return _u
+}
+
+// ClearLastUsedAt clears the value of the "last_used_at" field.
+func (_u *CredentialUpdate) ClearLastUsedAt() *CredentialUpdate {
+	_u.mutation.ClearLastUsedAt()
 	return _u
 }
 
@@ -236,11 +304,29 @@ func (_u *CredentialUpdate) sqlSave(ctx context.Context) (_node int, err error) 
 	if value, ok := _u.mutation.Hash(); ok {
 		_spec.SetField(credential.FieldHash, field.TypeString, value)
 	}
+	if value, ok := _u.mutation.Prefix(); ok {
+		_spec.SetField(credential.FieldPrefix, field.TypeString, value)
+	}
 	if value, ok := _u.mutation.Name(); ok {
 		_spec.SetField(credential.FieldName, field.TypeString, value)
 	}
 	if value, ok := _u.mutation.Role(); ok {
 		_spec.SetField(credential.FieldRole, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.CollectionID(); ok {
+		_spec.SetField(credential.FieldCollectionID, field.TypeUUID, value)
+	}
+	if _u.mutation.CollectionIDCleared() {
+		_spec.ClearField(credential.FieldCollectionID, field.TypeUUID)
+	}
+	if value, ok := _u.mutation.Address(); ok {
+		_spec.SetField(credential.FieldAddress, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.LastUsedAt(); ok {
+		_spec.SetField(credential.FieldLastUsedAt, field.TypeTime, value)
+	}
+	if _u.mutation.LastUsedAtCleared() {
+		_spec.ClearField(credential.FieldLastUsedAt, field.TypeTime)
 	}
 	if value, ok := _u.mutation.ExpiresAt(); ok {
 		_spec.SetField(credential.FieldExpiresAt, field.TypeTime, value)
@@ -356,6 +442,20 @@ func (_u *CredentialUpdateOne) SetNillableHash(v *string) *CredentialUpdateOne {
 	return _u
 }
 
+// SetPrefix sets the "prefix" field.
+func (_u *CredentialUpdateOne) SetPrefix(v string) *CredentialUpdateOne {
+	_u.mutation.SetPrefix(v)
+	return _u
+}
+
+// SetNillablePrefix sets the "prefix" field if the given value is not nil.
+func (_u *CredentialUpdateOne) SetNillablePrefix(v *string) *CredentialUpdateOne {
+	if v != nil {
+		_u.SetPrefix(*v)
+	}
+	return _u
+}
+
 // SetName sets the "name" field.
 func (_u *CredentialUpdateOne) SetName(v string) *CredentialUpdateOne {
 	_u.mutation.SetName(v)
@@ -381,6 +481,60 @@ func (_u *CredentialUpdateOne) SetNillableRole(v *string) *CredentialUpdateOne {
 	if v != nil {
 		_u.SetRole(*v)
 	}
+	return _u
+}
+
+// SetCollectionID sets the "collection_id" field.
+func (_u *CredentialUpdateOne) SetCollectionID(v uuid.UUID) *CredentialUpdateOne {
+	_u.mutation.SetCollectionID(v)
+	return _u
+}
+
+// SetNillableCollectionID sets the "collection_id" field if the given value is not nil.
+func (_u *CredentialUpdateOne) SetNillableCollectionID(v *uuid.UUID) *CredentialUpdateOne {
+	if v != nil {
+		_u.SetCollectionID(*v)
+	}
+	return _u
+}
+
+// ClearCollectionID clears the value of the "collection_id" field.
+func (_u *CredentialUpdateOne) ClearCollectionID() *CredentialUpdateOne {
+	_u.mutation.ClearCollectionID()
+	return _u
+}
+
+// SetAddress sets the "address" field.
+func (_u *CredentialUpdateOne) SetAddress(v string) *CredentialUpdateOne {
+	_u.mutation.SetAddress(v)
+	return _u
+}
+
+// SetNillableAddress sets the "address" field if the given value is not nil.
+func (_u *CredentialUpdateOne) SetNillableAddress(v *string) *CredentialUpdateOne {
+	if v != nil {
+		_u.SetAddress(*v)
+	}
+	return _u
+}
+
+// SetLastUsedAt sets the "last_used_at" field.
+func (_u *CredentialUpdateOne) SetLastUsedAt(v time.Time) *CredentialUpdateOne {
+	_u.mutation.SetLastUsedAt(v)
+	return _u
+}
+
+// SetNillableLastUsedAt sets the "last_used_at" field if the given value is not nil.
+func (_u *CredentialUpdateOne) SetNillableLastUsedAt(v *time.Time) *CredentialUpdateOne {
+	if v != nil {
+		_u.SetLastUsedAt(*v)
+	}
+	return _u
+}
+
+// ClearLastUsedAt clears the value of the "last_used_at" field.
+func (_u *CredentialUpdateOne) ClearLastUsedAt() *CredentialUpdateOne {
+	_u.mutation.ClearLastUsedAt()
 	return _u
 }
 
@@ -562,11 +716,29 @@ func (_u *CredentialUpdateOne) sqlSave(ctx context.Context) (_node *Credential, 
 	if value, ok := _u.mutation.Hash(); ok {
 		_spec.SetField(credential.FieldHash, field.TypeString, value)
 	}
+	if value, ok := _u.mutation.Prefix(); ok {
+		_spec.SetField(credential.FieldPrefix, field.TypeString, value)
+	}
 	if value, ok := _u.mutation.Name(); ok {
 		_spec.SetField(credential.FieldName, field.TypeString, value)
 	}
 	if value, ok := _u.mutation.Role(); ok {
 		_spec.SetField(credential.FieldRole, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.CollectionID(); ok {
+		_spec.SetField(credential.FieldCollectionID, field.TypeUUID, value)
+	}
+	if _u.mutation.CollectionIDCleared() {
+		_spec.ClearField(credential.FieldCollectionID, field.TypeUUID)
+	}
+	if value, ok := _u.mutation.Address(); ok {
+		_spec.SetField(credential.FieldAddress, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.LastUsedAt(); ok {
+		_spec.SetField(credential.FieldLastUsedAt, field.TypeTime, value)
+	}
+	if _u.mutation.LastUsedAtCleared() {
+		_spec.ClearField(credential.FieldLastUsedAt, field.TypeTime)
 	}
 	if value, ok := _u.mutation.ExpiresAt(); ok {
 		_spec.SetField(credential.FieldExpiresAt, field.TypeTime, value)

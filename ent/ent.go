@@ -18,6 +18,7 @@ import (
 	"github.com/shelfwire/shelfwire/ent/batch"
 	"github.com/shelfwire/shelfwire/ent/catalog"
 	"github.com/shelfwire/shelfwire/ent/catalogrun"
+	"github.com/shelfwire/shelfwire/ent/certificate"
 	"github.com/shelfwire/shelfwire/ent/collection"
 	"github.com/shelfwire/shelfwire/ent/consumer"
 	"github.com/shelfwire/shelfwire/ent/credential"
@@ -38,7 +39,9 @@ import (
 	"github.com/shelfwire/shelfwire/ent/primoid"
 	"github.com/shelfwire/shelfwire/ent/problem"
 	"github.com/shelfwire/shelfwire/ent/process"
+	"github.com/shelfwire/shelfwire/ent/purge"
 	"github.com/shelfwire/shelfwire/ent/push"
+	"github.com/shelfwire/shelfwire/ent/receipt"
 	"github.com/shelfwire/shelfwire/ent/record"
 	"github.com/shelfwire/shelfwire/ent/rejection"
 	"github.com/shelfwire/shelfwire/ent/revision"
@@ -48,6 +51,7 @@ import (
 	"github.com/shelfwire/shelfwire/ent/skip"
 	"github.com/shelfwire/shelfwire/ent/submission"
 	"github.com/shelfwire/shelfwire/ent/subscription"
+	"github.com/shelfwire/shelfwire/ent/synonym"
 	"github.com/shelfwire/shelfwire/ent/tally"
 	"github.com/shelfwire/shelfwire/ent/term"
 	"github.com/shelfwire/shelfwire/ent/ticket"
@@ -118,6 +122,7 @@ func checkColumn(t, c string) error {
 			batch.Table:        batch.ValidColumn,
 			catalog.Table:      catalog.ValidColumn,
 			catalogrun.Table:   catalogrun.ValidColumn,
+			certificate.Table:  certificate.ValidColumn,
 			collection.Table:   collection.ValidColumn,
 			consumer.Table:     consumer.ValidColumn,
 			credential.Table:   credential.ValidColumn,
@@ -138,7 +143,9 @@ func checkColumn(t, c string) error {
 			primoid.Table:      primoid.ValidColumn,
 			problem.Table:      problem.ValidColumn,
 			process.Table:      process.ValidColumn,
+			purge.Table:        purge.ValidColumn,
 			push.Table:         push.ValidColumn,
+			receipt.Table:      receipt.ValidColumn,
 			record.Table:       record.ValidColumn,
 			rejection.Table:    rejection.ValidColumn,
 			revision.Table:     revision.ValidColumn,
@@ -148,6 +155,7 @@ func checkColumn(t, c string) error {
 			skip.Table:         skip.ValidColumn,
 			submission.Table:   submission.ValidColumn,
 			subscription.Table: subscription.ValidColumn,
+			synonym.Table:      synonym.ValidColumn,
 			tally.Table:        tally.ValidColumn,
 			term.Table:         term.ValidColumn,
 			ticket.Table:       ticket.ValidColumn,

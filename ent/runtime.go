@@ -16,6 +16,7 @@ import (
 	"github.com/shelfwire/shelfwire/ent/credential"
 	"github.com/shelfwire/shelfwire/ent/formerrecord"
 	"github.com/shelfwire/shelfwire/ent/process"
+	"github.com/shelfwire/shelfwire/ent/purge"
 	"github.com/shelfwire/shelfwire/ent/push"
 	"github.com/shelfwire/shelfwire/ent/record"
 	"github.com/shelfwire/shelfwire/ent/rejection"
@@ -38,6 +39,14 @@ func init() {
 	auditentryDescCreatedAt := auditentryFields[0].Descriptor()
 	// auditentry.DefaultCreatedAt holds the default value on creation for the created_at field.
 	auditentry.DefaultCreatedAt = auditentryDescCreatedAt.Default.(func() time.Time)
+	// auditentryDescDetail is the schema descriptor for detail field.
+	auditentryDescDetail := auditentryFields[6].Descriptor()
+	// auditentry.DefaultDetail holds the default value on creation for the detail field.
+	auditentry.DefaultDetail = auditentryDescDetail.Default.(string)
+	// auditentryDescAddress is the schema descriptor for address field.
+	auditentryDescAddress := auditentryFields[7].Descriptor()
+	// auditentry.DefaultAddress holds the default value on creation for the address field.
+	auditentry.DefaultAddress = auditentryDescAddress.Default.(string)
 	backlogFields := schema.Backlog{}.Fields()
 	_ = backlogFields
 	// backlogDescFailures is the schema descriptor for failures field.
@@ -176,16 +185,24 @@ func init() {
 	consumer.DefaultID = consumerDescID.Default.(func() uuid.UUID)
 	credentialFields := schema.Credential{}.Fields()
 	_ = credentialFields
+	// credentialDescPrefix is the schema descriptor for prefix field.
+	credentialDescPrefix := credentialFields[3].Descriptor()
+	// credential.DefaultPrefix holds the default value on creation for the prefix field.
+	credential.DefaultPrefix = credentialDescPrefix.Default.(string)
 	// credentialDescName is the schema descriptor for name field.
-	credentialDescName := credentialFields[3].Descriptor()
+	credentialDescName := credentialFields[4].Descriptor()
 	// credential.DefaultName holds the default value on creation for the name field.
 	credential.DefaultName = credentialDescName.Default.(string)
 	// credentialDescRole is the schema descriptor for role field.
-	credentialDescRole := credentialFields[4].Descriptor()
+	credentialDescRole := credentialFields[5].Descriptor()
 	// credential.DefaultRole holds the default value on creation for the role field.
 	credential.DefaultRole = credentialDescRole.Default.(string)
+	// credentialDescAddress is the schema descriptor for address field.
+	credentialDescAddress := credentialFields[7].Descriptor()
+	// credential.DefaultAddress holds the default value on creation for the address field.
+	credential.DefaultAddress = credentialDescAddress.Default.(string)
 	// credentialDescCreatedAt is the schema descriptor for created_at field.
-	credentialDescCreatedAt := credentialFields[8].Descriptor()
+	credentialDescCreatedAt := credentialFields[12].Descriptor()
 	// credential.DefaultCreatedAt holds the default value on creation for the created_at field.
 	credential.DefaultCreatedAt = credentialDescCreatedAt.Default.(func() time.Time)
 	// credentialDescID is the schema descriptor for id field.
@@ -204,6 +221,12 @@ func init() {
 	processDescID := processFields[0].Descriptor()
 	// process.DefaultID holds the default value on creation for the id field.
 	process.DefaultID = processDescID.Default.(func() uuid.UUID)
+	purgeFields := schema.Purge{}.Fields()
+	_ = purgeFields
+	// purgeDescCreatedAt is the schema descriptor for created_at field.
+	purgeDescCreatedAt := purgeFields[2].Descriptor()
+	// purge.DefaultCreatedAt holds the default value on creation for the created_at field.
+	purge.DefaultCreatedAt = purgeDescCreatedAt.Default.(func() time.Time)
 	pushFields := schema.Push{}.Fields()
 	_ = pushFields
 	// pushDescNote is the schema descriptor for note field.
@@ -316,128 +339,132 @@ func init() {
 	ticketDescFormat := ticketFields[10].Descriptor()
 	// ticket.DefaultFormat holds the default value on creation for the format field.
 	ticket.DefaultFormat = ticketDescFormat.Default.(string)
+	// ticketDescEncoding is the schema descriptor for encoding field.
+	ticketDescEncoding := ticketFields[11].Descriptor()
+	// ticket.DefaultEncoding holds the default value on creation for the encoding field.
+	ticket.DefaultEncoding = ticketDescEncoding.Default.(string)
 	// ticketDescReplace is the schema descriptor for replace field.
-	ticketDescReplace := ticketFields[12].Descriptor()
+	ticketDescReplace := ticketFields[13].Descriptor()
 	// ticket.DefaultReplace holds the default value on creation for the replace field.
 	ticket.DefaultReplace = ticketDescReplace.Default.(bool)
 	// ticketDescOnlyParse is the schema descriptor for only_parse field.
-	ticketDescOnlyParse := ticketFields[14].Descriptor()
+	ticketDescOnlyParse := ticketFields[15].Descriptor()
 	// ticket.DefaultOnlyParse holds the default value on creation for the only_parse field.
 	ticket.DefaultOnlyParse = ticketDescOnlyParse.Default.(bool)
 	// ticketDescPublic is the schema descriptor for public field.
-	ticketDescPublic := ticketFields[15].Descriptor()
+	ticketDescPublic := ticketFields[16].Descriptor()
 	// ticket.DefaultPublic holds the default value on creation for the public field.
 	ticket.DefaultPublic = ticketDescPublic.Default.(bool)
 	// ticketDescDescription is the schema descriptor for description field.
-	ticketDescDescription := ticketFields[16].Descriptor()
+	ticketDescDescription := ticketFields[17].Descriptor()
 	// ticket.DefaultDescription holds the default value on creation for the description field.
 	ticket.DefaultDescription = ticketDescDescription.Default.(string)
 	// ticketDescLicense is the schema descriptor for license field.
-	ticketDescLicense := ticketFields[17].Descriptor()
+	ticketDescLicense := ticketFields[18].Descriptor()
 	// ticket.DefaultLicense holds the default value on creation for the license field.
 	ticket.DefaultLicense = ticketDescLicense.Default.(string)
 	// ticketDescCreatedAt is the schema descriptor for created_at field.
-	ticketDescCreatedAt := ticketFields[19].Descriptor()
+	ticketDescCreatedAt := ticketFields[20].Descriptor()
 	// ticket.DefaultCreatedAt holds the default value on creation for the created_at field.
 	ticket.DefaultCreatedAt = ticketDescCreatedAt.Default.(func() time.Time)
 	// ticketDescProgress is the schema descriptor for progress field.
-	ticketDescProgress := ticketFields[23].Descriptor()
+	ticketDescProgress := ticketFields[24].Descriptor()
 	// ticket.DefaultProgress holds the default value on creation for the progress field.
 	ticket.DefaultProgress = ticketDescProgress.Default.(int64)
 	// ticketDescTotal is the schema descriptor for total field.
-	ticketDescTotal := ticketFields[24].Descriptor()
+	ticketDescTotal := ticketFields[25].Descriptor()
 	// ticket.DefaultTotal holds the default value on creation for the total field.
 	ticket.DefaultTotal = ticketDescTotal.Default.(int64)
 	// ticketDescRun is the schema descriptor for run field.
-	ticketDescRun := ticketFields[25].Descriptor()
+	ticketDescRun := ticketFields[26].Descriptor()
 	// ticket.DefaultRun holds the default value on creation for the run field.
 	ticket.DefaultRun = ticketDescRun.Default.(int64)
 	// ticketDescCheckpoint is the schema descriptor for checkpoint field.
-	ticketDescCheckpoint := ticketFields[26].Descriptor()
+	ticketDescCheckpoint := ticketFields[27].Descriptor()
 	// ticket.DefaultCheckpoint holds the default value on creation for the checkpoint field.
 	ticket.DefaultCheckpoint = ticketDescCheckpoint.Default.(int64)
 	// ticketDescCheckpointRecord is the schema descriptor for checkpoint_record field.
-	ticketDescCheckpointRecord := ticketFields[27].Descriptor()
+	ticketDescCheckpointRecord := ticketFields[28].Descriptor()
 	// ticket.DefaultCheckpointRecord holds the default value on creation for the checkpoint_record field.
 	ticket.DefaultCheckpointRecord = ticketDescCheckpointRecord.Default.(int)
 	// ticketDescDataHash is the schema descriptor for data_hash field.
-	ticketDescDataHash := ticketFields[28].Descriptor()
+	ticketDescDataHash := ticketFields[29].Descriptor()
 	// ticket.DefaultDataHash holds the default value on creation for the data_hash field.
 	ticket.DefaultDataHash = ticketDescDataHash.Default.(string)
 	// ticketDescDataSize is the schema descriptor for data_size field.
-	ticketDescDataSize := ticketFields[29].Descriptor()
+	ticketDescDataSize := ticketFields[30].Descriptor()
 	// ticket.DefaultDataSize holds the default value on creation for the data_size field.
 	ticket.DefaultDataSize = ticketDescDataSize.Default.(int64)
 	// ticketDescDataCutOff is the schema descriptor for data_cut_off field.
-	ticketDescDataCutOff := ticketFields[30].Descriptor()
+	ticketDescDataCutOff := ticketFields[31].Descriptor()
 	// ticket.DefaultDataCutOff holds the default value on creation for the data_cut_off field.
 	ticket.DefaultDataCutOff = ticketDescDataCutOff.Default.(bool)
 	// ticketDescDataExtension is the schema descriptor for data_extension field.
-	ticketDescDataExtension := ticketFields[31].Descriptor()
+	ticketDescDataExtension := ticketFields[32].Descriptor()
 	// ticket.DefaultDataExtension holds the default value on creation for the data_extension field.
 	ticket.DefaultDataExtension = ticketDescDataExtension.Default.(string)
 	// ticketDescFilteredHash is the schema descriptor for filtered_hash field.
-	ticketDescFilteredHash := ticketFields[32].Descriptor()
+	ticketDescFilteredHash := ticketFields[33].Descriptor()
 	// ticket.DefaultFilteredHash holds the default value on creation for the filtered_hash field.
 	ticket.DefaultFilteredHash = ticketDescFilteredHash.Default.(string)
 	// ticketDescFilteredExtension is the schema descriptor for filtered_extension field.
-	ticketDescFilteredExtension := ticketFields[33].Descriptor()
+	ticketDescFilteredExtension := ticketFields[34].Descriptor()
 	// ticket.DefaultFilteredExtension holds the default value on creation for the filtered_extension field.
 	ticket.DefaultFilteredExtension = ticketDescFilteredExtension.Default.(string)
 	// ticketDescBibjsonHash is the schema descriptor for bibjson_hash field.
-	ticketDescBibjsonHash := ticketFields[34].Descriptor()
+	ticketDescBibjsonHash := ticketFields[35].Descriptor()
 	// ticket.DefaultBibjsonHash holds the default value on creation for the bibjson_hash field.
 	ticket.DefaultBibjsonHash = ticketDescBibjsonHash.Default.(string)
 	// ticketDescReadAs is the schema descriptor for read_as field.
-	ticketDescReadAs := ticketFields[35].Descriptor()
+	ticketDescReadAs := ticketFields[36].Descriptor()
 	// ticket.DefaultReadAs holds the default value on creation for the read_as field.
 	ticket.DefaultReadAs = ticketDescReadAs.Default.(string)
 	// ticketDescCutOff is the schema descriptor for cut_off field.
-	ticketDescCutOff := ticketFields[36].Descriptor()
+	ticketDescCutOff := ticketFields[37].Descriptor()
 	// ticket.DefaultCutOff holds the default value on creation for the cut_off field.
 	ticket.DefaultCutOff = ticketDescCutOff.Default.(bool)
 	// ticketDescParsed is the schema descriptor for parsed field.
-	ticketDescParsed := ticketFields[37].Descriptor()
+	ticketDescParsed := ticketFields[38].Descriptor()
 	// ticket.DefaultParsed holds the default value on creation for the parsed field.
 	ticket.DefaultParsed = ticketDescParsed.Default.(int)
 	// ticketDescAdded is the schema descriptor for added field.
-	ticketDescAdded := ticketFields[38].Descriptor()
+	ticketDescAdded := ticketFields[39].Descriptor()
 	// ticket.DefaultAdded holds the default value on creation for the added field.
 	ticket.DefaultAdded = ticketDescAdded.Default.(int)
 	// ticketDescChanged is the schema descriptor for changed field.
-	ticketDescChanged := ticketFields[39].Descriptor()
+	ticketDescChanged := ticketFields[40].Descriptor()
 	// ticket.DefaultChanged holds the default value on creation for the changed field.
 	ticket.DefaultChanged = ticketDescChanged.Default.(int)
 	// ticketDescUnchanged is the schema descriptor for unchanged field.
-	ticketDescUnchanged := ticketFields[40].Descriptor()
+	ticketDescUnchanged := ticketFields[41].Descriptor()
 	// ticket.DefaultUnchanged holds the default value on creation for the unchanged field.
 	ticket.DefaultUnchanged = ticketDescUnchanged.Default.(int)
 	// ticketDescRemoved is the schema descriptor for removed field.
-	ticketDescRemoved := ticketFields[41].Descriptor()
+	ticketDescRemoved := ticketFields[42].Descriptor()
 	// ticket.DefaultRemoved holds the default value on creation for the removed field.
 	ticket.DefaultRemoved = ticketDescRemoved.Default.(int)
 	// ticketDescRejected is the schema descriptor for rejected field.
-	ticketDescRejected := ticketFields[42].Descriptor()
+	ticketDescRejected := ticketFields[43].Descriptor()
 	// ticket.DefaultRejected holds the default value on creation for the rejected field.
 	ticket.DefaultRejected = ticketDescRejected.Default.(int)
 	// ticketDescWarnings is the schema descriptor for warnings field.
-	ticketDescWarnings := ticketFields[43].Descriptor()
+	ticketDescWarnings := ticketFields[44].Descriptor()
 	// ticket.DefaultWarnings holds the default value on creation for the warnings field.
 	ticket.DefaultWarnings = ticketDescWarnings.Default.(int)
 	// ticketDescHeldDeletions is the schema descriptor for held_deletions field.
-	ticketDescHeldDeletions := ticketFields[44].Descriptor()
+	ticketDescHeldDeletions := ticketFields[45].Descriptor()
 	// ticket.DefaultHeldDeletions holds the default value on creation for the held_deletions field.
 	ticket.DefaultHeldDeletions = ticketDescHeldDeletions.Default.(int)
 	// ticketDescFailure is the schema descriptor for failure field.
-	ticketDescFailure := ticketFields[45].Descriptor()
+	ticketDescFailure := ticketFields[46].Descriptor()
 	// ticket.DefaultFailure holds the default value on creation for the failure field.
 	ticket.DefaultFailure = ticketDescFailure.Default.(string)
 	// ticketDescFeedback is the schema descriptor for feedback field.
-	ticketDescFeedback := ticketFields[46].Descriptor()
+	ticketDescFeedback := ticketFields[47].Descriptor()
 	// ticket.DefaultFeedback holds the default value on creation for the feedback field.
 	ticket.DefaultFeedback = ticketDescFeedback.Default.(string)
 	// ticketDescMadePublic is the schema descriptor for made_public field.
-	ticketDescMadePublic := ticketFields[47].Descriptor()
+	ticketDescMadePublic := ticketFields[48].Descriptor()
 	// ticket.DefaultMadePublic holds the default value on creation for the made_public field.
 	ticket.DefaultMadePublic = ticketDescMadePublic.Default.(bool)
 	// ticketDescID is the schema descriptor for id field.
@@ -446,8 +473,24 @@ func init() {
 	ticket.DefaultID = ticketDescID.Default.(func() uuid.UUID)
 	userFields := schema.User{}.Fields()
 	_ = userFields
+	// userDescEmail is the schema descriptor for email field.
+	userDescEmail := userFields[5].Descriptor()
+	// user.DefaultEmail holds the default value on creation for the email field.
+	user.DefaultEmail = userDescEmail.Default.(string)
+	// userDescLanguage is the schema descriptor for language field.
+	userDescLanguage := userFields[6].Descriptor()
+	// user.DefaultLanguage holds the default value on creation for the language field.
+	user.DefaultLanguage = userDescLanguage.Default.(string)
+	// userDescTotpSecret is the schema descriptor for totp_secret field.
+	userDescTotpSecret := userFields[8].Descriptor()
+	// user.DefaultTotpSecret holds the default value on creation for the totp_secret field.
+	user.DefaultTotpSecret = userDescTotpSecret.Default.(string)
+	// userDescTotpStep is the schema descriptor for totp_step field.
+	userDescTotpStep := userFields[9].Descriptor()
+	// user.DefaultTotpStep holds the default value on creation for the totp_step field.
+	user.DefaultTotpStep = userDescTotpStep.Default.(int64)
 	// userDescCreatedAt is the schema descriptor for created_at field.
-	userDescCreatedAt := userFields[5].Descriptor()
+	userDescCreatedAt := userFields[11].Descriptor()
 	// user.DefaultCreatedAt holds the default value on creation for the created_at field.
 	user.DefaultCreatedAt = userDescCreatedAt.Default.(func() time.Time)
 	// userDescID is the schema descriptor for id field.

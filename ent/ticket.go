@@ -40,6 +40,8 @@ type Ticket struct {
 	Trusted bool `json:"trusted,omitempty"`
 	// Empty recognises it.
 	Format string `json:"format,omitempty"`
+	// Empty recognises it.
+	Encoding string `json:"encoding,omitempty"`
 	// ColumnKeys holds the value of the "column_keys" field.
 	ColumnKeys map[string]string `json:"column_keys,omitempty"`
 	// Records that it does not bring are removed.
@@ -153,7 +155,7 @@ func (*Ticket) scanValues(columns []string) ([]any, error) {
 			values[i] = new(sql.NullBool)
 		case ticket.FieldProgress, ticket.FieldTotal, ticket.FieldRun, ticket.FieldCheckpoint, ticket.FieldCheckpointRecord, ticket.FieldDataSize, ticket.FieldParsed, ticket.FieldAdded, ticket.FieldChanged, ticket.FieldUnchanged, ticket.FieldRemoved, ticket.FieldRejected, ticket.FieldWarnings, ticket.FieldHeldDeletions:
 			values[i] = new(sql.NullInt64)
-		case ticket.FieldOwner, ticket.FieldLabel, ticket.FieldOrigin, ticket.FieldSource, ticket.FieldAddress, ticket.FieldFormat, ticket.FieldDescription, ticket.FieldLicense, ticket.FieldState, ticket.FieldDataHash, ticket.FieldDataExtension, ticket.FieldFilteredHash, ticket.FieldFilteredExtension, ticket.FieldBibjsonHash, ticket.FieldReadAs, ticket.FieldFailure, ticket.FieldFeedback:
+		case ticket.FieldOwner, ticket.FieldLabel, ticket.FieldOrigin, ticket.FieldSource, ticket.FieldAddress, ticket.FieldFormat, ticket.FieldEncoding, ticket.FieldDescription, ticket.FieldLicense, ticket.FieldState, ticket.FieldDataHash, ticket.FieldDataExtension, ticket.FieldFilteredHash, ticket.FieldFilteredExtension, ticket.FieldBibjsonHash, ticket.FieldReadAs, ticket.FieldFailure, ticket.FieldFeedback:
 			values[i] = new(sql.NullString)
 		case ticket.FieldCreatedAt, ticket.FieldQueuedAt, ticket.FieldStartedAt, ticket.FieldFinishedAt:
 			values[i] = new(sql.NullTime)
@@ -240,6 +242,12 @@ func (_m *Ticket) assignValues(columns []string, values []any) error {
 				return fmt.Errorf("unexpected type %T for field format", values[i])
 			} else if value.Valid {
 				_m.Format = value.String
+			}
+		case ticket.FieldEncoding:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field encoding", values[i])
+			} else if value.Valid {
+				_m.Encoding = value.String
 			}
 		case ticket.FieldColumnKeys:
 			if value, ok := values[i].(*[]byte); !ok {
@@ -540,6 +548,9 @@ func (_m *Ticket) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("format=")
 	builder.WriteString(_m.Format)
+	builder.WriteString(", ")
+	builder.WriteString("encoding=")
+	builder.WriteString(_m.Encoding)
 	builder.WriteString(", ")
 	builder.WriteString("column_keys=")
 	builder.WriteString(fmt.Sprintf("%v", _m.ColumnKeys))

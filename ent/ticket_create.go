@@ -131,6 +131,20 @@ func (_c *TicketCreate) SetNillableFormat(v *string) *TicketCreate {
 	return _c
 }
 
+// SetEncoding sets the "encoding" field.
+func (_c *TicketCreate) SetEncoding(v string) *TicketCreate {
+	_c.mutation.SetEncoding(v)
+	return _c
+}
+
+// SetNillableEncoding sets the "encoding" field if the given value is not nil.
+func (_c *TicketCreate) SetNillableEncoding(v *string) *TicketCreate {
+	if v != nil {
+		_c.SetEncoding(*v)
+	}
+	return _c
+}
+
 // SetColumnKeys sets the "column_keys" field.
 func (_c *TicketCreate) SetColumnKeys(v map[string]string) *TicketCreate {
 	_c.mutation.SetColumnKeys(v)
@@ -691,6 +705,10 @@ func (_c *TicketCreate) defaults() {
 		v := ticket.DefaultFormat
 		_c.mutation.SetFormat(v)
 	}
+	if _, ok := _c.mutation.Encoding(); !ok {
+		v := ticket.DefaultEncoding
+		_c.mutation.SetEncoding(v)
+	}
 	if _, ok := _c.mutation.Replace(); !ok {
 		v := ticket.DefaultReplace
 		_c.mutation.SetReplace(v)
@@ -854,6 +872,9 @@ func (_c *TicketCreate) check() error {
 	}
 	if _, ok := _c.mutation.Format(); !ok {
 		return &ValidationError{Name: "format", err: errors.New(`ent: missing required field "Ticket.format"`)}
+	}
+	if _, ok := _c.mutation.Encoding(); !ok {
+		return &ValidationError{Name: "encoding", err: errors.New(`ent: missing required field "Ticket.encoding"`)}
 	}
 	if _, ok := _c.mutation.Replace(); !ok {
 		return &ValidationError{Name: "replace", err: errors.New(`ent: missing required field "Ticket.replace"`)}
@@ -1029,6 +1050,10 @@ func (_c *TicketCreate) createSpec() (*Ticket, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.Format(); ok {
 		_spec.SetField(ticket.FieldFormat, field.TypeString, value)
 		_node.Format = value
+	}
+	if value, ok := _c.mutation.Encoding(); ok {
+		_spec.SetField(ticket.FieldEncoding, field.TypeString, value)
+		_node.Encoding = value
 	}
 	if value, ok := _c.mutation.ColumnKeys(); ok {
 		_spec.SetField(ticket.FieldColumnKeys, field.TypeJSON, value)

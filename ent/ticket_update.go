@@ -151,6 +151,20 @@ func (_u *TicketUpdate) SetNillableFormat(v *string) *TicketUpdate {
 	return _u
 }
 
+// SetEncoding sets the "encoding" field.
+func (_u *TicketUpdate) SetEncoding(v string) *TicketUpdate {
+	_u.mutation.SetEncoding(v)
+	return _u
+}
+
+// SetNillableEncoding sets the "encoding" field if the given value is not nil.
+func (_u *TicketUpdate) SetNillableEncoding(v *string) *TicketUpdate {
+	if v != nil {
+		_u.SetEncoding(*v)
+	}
+	return _u
+}
+
 // SetColumnKeys sets the "column_keys" field.
 func (_u *TicketUpdate) SetColumnKeys(v map[string]string) *TicketUpdate {
 	_u.mutation.SetColumnKeys(v)
@@ -864,6 +878,9 @@ func (_u *TicketUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	if value, ok := _u.mutation.Format(); ok {
 		_spec.SetField(ticket.FieldFormat, field.TypeString, value)
 	}
+	if value, ok := _u.mutation.Encoding(); ok {
+		_spec.SetField(ticket.FieldEncoding, field.TypeString, value)
+	}
 	if value, ok := _u.mutation.ColumnKeys(); ok {
 		_spec.SetField(ticket.FieldColumnKeys, field.TypeJSON, value)
 	}
@@ -1196,6 +1213,20 @@ func (_u *TicketUpdateOne) SetFormat(v string) *TicketUpdateOne {
 func (_u *TicketUpdateOne) SetNillableFormat(v *string) *TicketUpdateOne {
 	if v != nil {
 		_u.SetFormat(*v)
+	}
+	return _u
+}
+
+// SetEncoding sets the "encoding" field.
+func (_u *TicketUpdateOne) SetEncoding(v string) *TicketUpdateOne {
+	_u.mutation.SetEncoding(v)
+	return _u
+}
+
+// SetNillableEncoding sets the "encoding" field if the given value is not nil.
+func (_u *TicketUpdateOne) SetNillableEncoding(v *string) *TicketUpdateOne {
+	if v != nil {
+		_u.SetEncoding(*v)
 	}
 	return _u
 }
@@ -1942,6 +1973,9 @@ func (_u *TicketUpdateOne) sqlSave(ctx context.Context) (_node *Ticket, err erro
 	}
 	if value, ok := _u.mutation.Format(); ok {
 		_spec.SetField(ticket.FieldFormat, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.Encoding(); ok {
+		_spec.SetField(ticket.FieldEncoding, field.TypeString, value)
 	}
 	if value, ok := _u.mutation.ColumnKeys(); ok {
 		_spec.SetField(ticket.FieldColumnKeys, field.TypeJSON, value)

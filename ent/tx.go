@@ -24,6 +24,8 @@ type Tx struct {
 	Catalog *CatalogClient
 	// CatalogRun is the client for interacting with the CatalogRun builders.
 	CatalogRun *CatalogRunClient
+	// Certificate is the client for interacting with the Certificate builders.
+	Certificate *CertificateClient
 	// Collection is the client for interacting with the Collection builders.
 	Collection *CollectionClient
 	// Consumer is the client for interacting with the Consumer builders.
@@ -64,8 +66,12 @@ type Tx struct {
 	Problem *ProblemClient
 	// Process is the client for interacting with the Process builders.
 	Process *ProcessClient
+	// Purge is the client for interacting with the Purge builders.
+	Purge *PurgeClient
 	// Push is the client for interacting with the Push builders.
 	Push *PushClient
+	// Receipt is the client for interacting with the Receipt builders.
+	Receipt *ReceiptClient
 	// Record is the client for interacting with the Record builders.
 	Record *RecordClient
 	// Rejection is the client for interacting with the Rejection builders.
@@ -84,6 +90,8 @@ type Tx struct {
 	Submission *SubmissionClient
 	// Subscription is the client for interacting with the Subscription builders.
 	Subscription *SubscriptionClient
+	// Synonym is the client for interacting with the Synonym builders.
+	Synonym *SynonymClient
 	// Tally is the client for interacting with the Tally builders.
 	Tally *TallyClient
 	// Term is the client for interacting with the Term builders.
@@ -229,6 +237,7 @@ func (tx *Tx) init() {
 	tx.Batch = NewBatchClient(tx.config)
 	tx.Catalog = NewCatalogClient(tx.config)
 	tx.CatalogRun = NewCatalogRunClient(tx.config)
+	tx.Certificate = NewCertificateClient(tx.config)
 	tx.Collection = NewCollectionClient(tx.config)
 	tx.Consumer = NewConsumerClient(tx.config)
 	tx.Credential = NewCredentialClient(tx.config)
@@ -249,7 +258,9 @@ func (tx *Tx) init() {
 	tx.PrimoID = NewPrimoIDClient(tx.config)
 	tx.Problem = NewProblemClient(tx.config)
 	tx.Process = NewProcessClient(tx.config)
+	tx.Purge = NewPurgeClient(tx.config)
 	tx.Push = NewPushClient(tx.config)
+	tx.Receipt = NewReceiptClient(tx.config)
 	tx.Record = NewRecordClient(tx.config)
 	tx.Rejection = NewRejectionClient(tx.config)
 	tx.Revision = NewRevisionClient(tx.config)
@@ -259,6 +270,7 @@ func (tx *Tx) init() {
 	tx.Skip = NewSkipClient(tx.config)
 	tx.Submission = NewSubmissionClient(tx.config)
 	tx.Subscription = NewSubscriptionClient(tx.config)
+	tx.Synonym = NewSynonymClient(tx.config)
 	tx.Tally = NewTallyClient(tx.config)
 	tx.Term = NewTermClient(tx.config)
 	tx.Ticket = NewTicketClient(tx.config)

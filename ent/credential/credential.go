@@ -20,10 +20,18 @@ const (
 	FieldKind = "kind"
 	// FieldHash holds the string denoting the hash field in the database.
 	FieldHash = "hash"
+	// FieldPrefix holds the string denoting the prefix field in the database.
+	FieldPrefix = "prefix"
 	// FieldName holds the string denoting the name field in the database.
 	FieldName = "name"
 	// FieldRole holds the string denoting the role field in the database.
 	FieldRole = "role"
+	// FieldCollectionID holds the string denoting the collection_id field in the database.
+	FieldCollectionID = "collection_id"
+	// FieldAddress holds the string denoting the address field in the database.
+	FieldAddress = "address"
+	// FieldLastUsedAt holds the string denoting the last_used_at field in the database.
+	FieldLastUsedAt = "last_used_at"
 	// FieldUserID holds the string denoting the user_id field in the database.
 	FieldUserID = "user_id"
 	// FieldSiteID holds the string denoting the site_id field in the database.
@@ -59,8 +67,12 @@ var Columns = []string{
 	FieldID,
 	FieldKind,
 	FieldHash,
+	FieldPrefix,
 	FieldName,
 	FieldRole,
+	FieldCollectionID,
+	FieldAddress,
+	FieldLastUsedAt,
 	FieldUserID,
 	FieldSiteID,
 	FieldExpiresAt,
@@ -78,10 +90,14 @@ func ValidColumn(column string) bool {
 }
 
 var (
+	// DefaultPrefix holds the default value on creation for the "prefix" field.
+	DefaultPrefix string
 	// DefaultName holds the default value on creation for the "name" field.
 	DefaultName string
 	// DefaultRole holds the default value on creation for the "role" field.
 	DefaultRole string
+	// DefaultAddress holds the default value on creation for the "address" field.
+	DefaultAddress string
 	// DefaultCreatedAt holds the default value on creation for the "created_at" field.
 	DefaultCreatedAt func() time.Time
 	// DefaultID holds the default value on creation for the "id" field.
@@ -93,12 +109,15 @@ type Kind string
 
 // Kind values.
 const (
-	KindToken       Kind = "token"
-	KindSession     Kind = "session"
-	KindSignInLink  Kind = "sign_in_link"
-	KindSetupLink   Kind = "setup_link"
-	KindPairingCode Kind = "pairing_code"
-	KindSite        Kind = "site"
+	KindToken        Kind = "token"
+	KindSession      Kind = "session"
+	KindSignInLink   Kind = "sign_in_link"
+	KindSetupLink    Kind = "setup_link"
+	KindPairingCode  Kind = "pairing_code"
+	KindSite         Kind = "site"
+	KindResetLink    Kind = "reset_link"
+	KindSecondStep   Kind = "second_step"
+	KindRecoveryCode Kind = "recovery_code"
 )
 
 func (k Kind) String() string {
@@ -108,7 +127,7 @@ func (k Kind) String() string {
 // KindValidator is a validator for the "kind" field enum values. It is called by the builders before save.
 func KindValidator(k Kind) error {
 	switch k {
-	case KindToken, KindSession, KindSignInLink, KindSetupLink, KindPairingCode, KindSite:
+	case KindToken, KindSession, KindSignInLink, KindSetupLink, KindPairingCode, KindSite, KindResetLink, KindSecondStep, KindRecoveryCode:
 		return nil
 	default:
 		return fmt.Errorf("credential: invalid enum value for kind field: %q", k)
@@ -133,6 +152,11 @@ func ByHash(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldHash, opts...).ToFunc()
 }
 
+// ByPrefix orders the results by the prefix field.
+func ByPrefix(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldPrefix, opts...).ToFunc()
+}
+
 // ByName orders the results by the name field.
 func ByName(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldName, opts...).ToFunc()
@@ -141,6 +165,21 @@ func ByName(opts ...sql.OrderTermOption) OrderOption {
 // ByRole orders the results by the role field.
 func ByRole(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldRole, opts...).ToFunc()
+}
+
+// ByCollectionID orders the results by the collection_id field.
+func ByCollectionID(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldCollectionID, opts...).ToFunc()
+}
+
+// ByAddress orders the results by the address field.
+func ByAddress(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldAddress, opts...).ToFunc()
+}
+
+// ByLastUsedAt orders the results by the last_used_at field.
+func ByLastUsedAt(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldLastUsedAt, opts...).ToFunc()
 }
 
 // ByUserID orders the results by the user_id field.

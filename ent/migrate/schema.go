@@ -30,6 +30,8 @@ var (
 		{Name: "action", Type: field.TypeString},
 		{Name: "subject_id", Type: field.TypeUUID, Nullable: true},
 		{Name: "subject", Type: field.TypeString, Size: 2147483647},
+		{Name: "detail", Type: field.TypeString, Size: 2147483647, Default: ""},
+		{Name: "address", Type: field.TypeString, Default: ""},
 	}
 	// AuditEntriesTable holds the schema information for the "audit_entries" table.
 	AuditEntriesTable = &schema.Table{
@@ -46,6 +48,11 @@ var (
 				Name:    "auditentry_actor_id",
 				Unique:  false,
 				Columns: []*schema.Column{AuditEntriesColumns[2], AuditEntriesColumns[0]},
+			},
+			{
+				Name:    "auditentry_action_id",
+				Unique:  false,
+				Columns: []*schema.Column{AuditEntriesColumns[4], AuditEntriesColumns[0]},
 			},
 		},
 	}
@@ -159,6 +166,17 @@ var (
 			},
 		},
 	}
+	// CertificatesColumns holds the columns for the "certificates" table.
+	CertificatesColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeString},
+		{Name: "data", Type: field.TypeBytes},
+	}
+	// CertificatesTable holds the schema information for the "certificates" table.
+	CertificatesTable = &schema.Table{
+		Name:       "certificates",
+		Columns:    CertificatesColumns,
+		PrimaryKey: []*schema.Column{CertificatesColumns[0]},
+	}
 	// CollectionsColumns holds the columns for the "collections" table.
 	CollectionsColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeUUID},
@@ -230,10 +248,14 @@ var (
 	// CredentialsColumns holds the columns for the "credentials" table.
 	CredentialsColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeUUID},
-		{Name: "kind", Type: field.TypeEnum, Enums: []string{"token", "session", "sign_in_link", "setup_link", "pairing_code", "site"}},
+		{Name: "kind", Type: field.TypeEnum, Enums: []string{"token", "session", "sign_in_link", "setup_link", "pairing_code", "site", "reset_link", "second_step", "recovery_code"}},
 		{Name: "hash", Type: field.TypeString, Unique: true},
+		{Name: "prefix", Type: field.TypeString, Default: ""},
 		{Name: "name", Type: field.TypeString, Default: ""},
 		{Name: "role", Type: field.TypeString, Default: ""},
+		{Name: "collection_id", Type: field.TypeUUID, Nullable: true},
+		{Name: "address", Type: field.TypeString, Default: ""},
+		{Name: "last_used_at", Type: field.TypeTime, Nullable: true},
 		{Name: "expires_at", Type: field.TypeTime, Nullable: true},
 		{Name: "created_at", Type: field.TypeTime},
 		{Name: "user_id", Type: field.TypeUUID, Nullable: true},
@@ -247,13 +269,13 @@ var (
 		ForeignKeys: []*schema.ForeignKey{
 			{
 				Symbol:     "credentials_users_user",
-				Columns:    []*schema.Column{CredentialsColumns[7]},
+				Columns:    []*schema.Column{CredentialsColumns[11]},
 				RefColumns: []*schema.Column{UsersColumns[0]},
 				OnDelete:   schema.Cascade,
 			},
 			{
 				Symbol:     "credentials_sites_site",
-				Columns:    []*schema.Column{CredentialsColumns[8]},
+				Columns:    []*schema.Column{CredentialsColumns[12]},
 				RefColumns: []*schema.Column{SitesColumns[0]},
 				OnDelete:   schema.Cascade,
 			},
@@ -781,6 +803,19 @@ var (
 		Columns:    ProcessesColumns,
 		PrimaryKey: []*schema.Column{ProcessesColumns[0]},
 	}
+	// PurgesColumns holds the columns for the "purges" table.
+	PurgesColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt, Increment: true},
+		{Name: "subject_id", Type: field.TypeUUID, Unique: true},
+		{Name: "leftovers", Type: field.TypeString, Size: 2147483647},
+		{Name: "created_at", Type: field.TypeTime},
+	}
+	// PurgesTable holds the schema information for the "purges" table.
+	PurgesTable = &schema.Table{
+		Name:       "purges",
+		Columns:    PurgesColumns,
+		PrimaryKey: []*schema.Column{PurgesColumns[0]},
+	}
 	// PushesColumns holds the columns for the "pushes" table.
 	PushesColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeUUID},
@@ -802,6 +837,18 @@ var (
 				Columns: []*schema.Column{PushesColumns[1]},
 			},
 		},
+	}
+	// ReceiptsColumns holds the columns for the "receipts" table.
+	ReceiptsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeString},
+		{Name: "sealed", Type: field.TypeBytes, Nullable: true},
+		{Name: "expires_at", Type: field.TypeTime},
+	}
+	// ReceiptsTable holds the schema information for the "receipts" table.
+	ReceiptsTable = &schema.Table{
+		Name:       "receipts",
+		Columns:    ReceiptsColumns,
+		PrimaryKey: []*schema.Column{ReceiptsColumns[0]},
 	}
 	// RecordsColumns holds the columns for the "records" table.
 	RecordsColumns = []*schema.Column{
@@ -1053,6 +1100,17 @@ var (
 			},
 		},
 	}
+	// SynonymsColumns holds the columns for the "synonyms" table.
+	SynonymsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt, Increment: true},
+		{Name: "words", Type: field.TypeString, Size: 2147483647},
+	}
+	// SynonymsTable holds the schema information for the "synonyms" table.
+	SynonymsTable = &schema.Table{
+		Name:       "synonyms",
+		Columns:    SynonymsColumns,
+		PrimaryKey: []*schema.Column{SynonymsColumns[0]},
+	}
 	// TalliesColumns holds the columns for the "tallies" table.
 	TalliesColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeInt, Increment: true},
@@ -1117,6 +1175,7 @@ var (
 		{Name: "redacted", Type: field.TypeBool, Default: false},
 		{Name: "trusted", Type: field.TypeBool, Default: false},
 		{Name: "format", Type: field.TypeString, Size: 2147483647, Default: ""},
+		{Name: "encoding", Type: field.TypeString, Size: 2147483647, Default: ""},
 		{Name: "column_keys", Type: field.TypeJSON, Nullable: true},
 		{Name: "replace", Type: field.TypeBool, Default: false},
 		{Name: "guard", Type: field.TypeJSON, Nullable: true},
@@ -1164,7 +1223,7 @@ var (
 		ForeignKeys: []*schema.ForeignKey{
 			{
 				Symbol:     "tickets_collections_collection",
-				Columns:    []*schema.Column{TicketsColumns[47]},
+				Columns:    []*schema.Column{TicketsColumns[48]},
 				RefColumns: []*schema.Column{CollectionsColumns[0]},
 				OnDelete:   schema.SetNull,
 			},
@@ -1173,17 +1232,17 @@ var (
 			{
 				Name:    "ticket_created_at_id",
 				Unique:  false,
-				Columns: []*schema.Column{TicketsColumns[18], TicketsColumns[0]},
+				Columns: []*schema.Column{TicketsColumns[19], TicketsColumns[0]},
 			},
 			{
 				Name:    "ticket_owner_id_created_at_id",
 				Unique:  false,
-				Columns: []*schema.Column{TicketsColumns[1], TicketsColumns[18], TicketsColumns[0]},
+				Columns: []*schema.Column{TicketsColumns[1], TicketsColumns[19], TicketsColumns[0]},
 			},
 			{
 				Name:    "ticket_collection_id_finished_at_queued_at",
 				Unique:  false,
-				Columns: []*schema.Column{TicketsColumns[47], TicketsColumns[21], TicketsColumns[19]},
+				Columns: []*schema.Column{TicketsColumns[48], TicketsColumns[22], TicketsColumns[20]},
 			},
 		},
 	}
@@ -1194,6 +1253,12 @@ var (
 		{Name: "folded_name", Type: field.TypeString, Unique: true},
 		{Name: "role", Type: field.TypeString},
 		{Name: "password_hash", Type: field.TypeString},
+		{Name: "email", Type: field.TypeString, Default: ""},
+		{Name: "language", Type: field.TypeString, Default: ""},
+		{Name: "provider_id", Type: field.TypeString, Unique: true, Nullable: true},
+		{Name: "totp_secret", Type: field.TypeString, Default: ""},
+		{Name: "totp_step", Type: field.TypeInt64, Default: 0},
+		{Name: "signed_in_at", Type: field.TypeTime, Nullable: true},
 		{Name: "created_at", Type: field.TypeTime},
 	}
 	// UsersTable holds the schema information for the "users" table.
@@ -1210,6 +1275,7 @@ var (
 		BatchesTable,
 		CatalogsTable,
 		CatalogRunsTable,
+		CertificatesTable,
 		CollectionsTable,
 		ConsumersTable,
 		CredentialsTable,
@@ -1230,7 +1296,9 @@ var (
 		PrimoIdsTable,
 		ProblemsTable,
 		ProcessesTable,
+		PurgesTable,
 		PushesTable,
+		ReceiptsTable,
 		RecordsTable,
 		RejectionsTable,
 		RevisionsTable,
@@ -1240,6 +1308,7 @@ var (
 		SkipsTable,
 		SubmissionsTable,
 		SubscriptionsTable,
+		SynonymsTable,
 		TalliesTable,
 		TermsTable,
 		TicketsTable,

@@ -24,6 +24,9 @@ type Catalog func(*sql.Selector)
 // CatalogRun is the predicate function for catalogrun builders.
 type CatalogRun func(*sql.Selector)
 
+// Certificate is the predicate function for certificate builders.
+type Certificate func(*sql.Selector)
+
 // Collection is the predicate function for collection builders.
 type Collection func(*sql.Selector)
 
@@ -84,8 +87,14 @@ type Problem func(*sql.Selector)
 // Process is the predicate function for process builders.
 type Process func(*sql.Selector)
 
+// Purge is the predicate function for purge builders.
+type Purge func(*sql.Selector)
+
 // Push is the predicate function for push builders.
 type Push func(*sql.Selector)
+
+// Receipt is the predicate function for receipt builders.
+type Receipt func(*sql.Selector)
 
 // Record is the predicate function for record builders.
 type Record func(*sql.Selector)
@@ -113,6 +122,9 @@ type Submission func(*sql.Selector)
 
 // Subscription is the predicate function for subscription builders.
 type Subscription func(*sql.Selector)
+
+// Synonym is the predicate function for synonym builders.
+type Synonym func(*sql.Selector)
 
 // Tally is the predicate function for tally builders.
 type Tally func(*sql.Selector)

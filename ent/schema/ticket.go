@@ -30,6 +30,7 @@ func (Ticket) Fields() []ent.Field {
 		flag("redacted", "The source is not the whole address."),
 		flag("trusted", "An operator named the address, so it may be private."),
 		text("format", "Empty recognises it."),
+		text("encoding", "Empty recognises it."),
 		field.JSON("column_keys", map[string]string{}).Optional(),
 		flag("replace", "Records that it does not bring are removed."),
 		field.JSON("guard", json.RawMessage{}).Optional().Comment("Limits what replace removes; nil if a person asked for it."),

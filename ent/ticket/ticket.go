@@ -36,6 +36,8 @@ const (
 	FieldTrusted = "trusted"
 	// FieldFormat holds the string denoting the format field in the database.
 	FieldFormat = "format"
+	// FieldEncoding holds the string denoting the encoding field in the database.
+	FieldEncoding = "encoding"
 	// FieldColumnKeys holds the string denoting the column_keys field in the database.
 	FieldColumnKeys = "column_keys"
 	// FieldReplace holds the string denoting the replace field in the database.
@@ -136,6 +138,7 @@ var Columns = []string{
 	FieldRedacted,
 	FieldTrusted,
 	FieldFormat,
+	FieldEncoding,
 	FieldColumnKeys,
 	FieldReplace,
 	FieldGuard,
@@ -196,6 +199,8 @@ var (
 	DefaultTrusted bool
 	// DefaultFormat holds the default value on creation for the "format" field.
 	DefaultFormat string
+	// DefaultEncoding holds the default value on creation for the "encoding" field.
+	DefaultEncoding string
 	// DefaultReplace holds the default value on creation for the "replace" field.
 	DefaultReplace bool
 	// DefaultOnlyParse holds the default value on creation for the "only_parse" field.
@@ -376,6 +381,11 @@ func ByTrusted(opts ...sql.OrderTermOption) OrderOption {
 // ByFormat orders the results by the format field.
 func ByFormat(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldFormat, opts...).ToFunc()
+}
+
+// ByEncoding orders the results by the encoding field.
+func ByEncoding(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldEncoding, opts...).ToFunc()
 }
 
 // ByReplace orders the results by the replace field.

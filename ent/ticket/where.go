@@ -96,6 +96,11 @@ func Format(v string) predicate.Ticket {
 	return predicate.Ticket(sql.FieldEQ(FieldFormat, v))
 }
 
+// Encoding applies equality check predicate on the "encoding" field. It's identical to EncodingEQ.
+func Encoding(v string) predicate.Ticket {
+	return predicate.Ticket(sql.FieldEQ(FieldEncoding, v))
+}
+
 // Replace applies equality check predicate on the "replace" field. It's identical to ReplaceEQ.
 func Replace(v bool) predicate.Ticket {
 	return predicate.Ticket(sql.FieldEQ(FieldReplace, v))
@@ -699,6 +704,71 @@ func FormatEqualFold(v string) predicate.Ticket {
 // FormatContainsFold applies the ContainsFold predicate on the "format" field.
 func FormatContainsFold(v string) predicate.Ticket {
 	return predicate.Ticket(sql.FieldContainsFold(FieldFormat, v))
+}
+
+// EncodingEQ applies the EQ predicate on the "encoding" field.
+func EncodingEQ(v string) predicate.Ticket {
+	return predicate.Ticket(sql.FieldEQ(FieldEncoding, v))
+}
+
+// EncodingNEQ applies the NEQ predicate on the "encoding" field.
+func EncodingNEQ(v string) predicate.Ticket {
+	return predicate.Ticket(sql.FieldNEQ(FieldEncoding, v))
+}
+
+// EncodingIn applies the In predicate on the "encoding" field.
+func EncodingIn(vs ...string) predicate.Ticket {
+	return predicate.Ticket(sql.FieldIn(FieldEncoding, vs...))
+}
+
+// EncodingNotIn applies the NotIn predicate on the "encoding" field.
+func EncodingNotIn(vs ...string) predicate.Ticket {
+	return predicate.Ticket(sql.FieldNotIn(FieldEncoding, vs...))
+}
+
+// EncodingGT applies the GT predicate on the "encoding" field.
+func EncodingGT(v string) predicate.Ticket {
+	return predicate.Ticket(sql.FieldGT(FieldEncoding, v))
+}
+
+// EncodingGTE applies the GTE predicate on the "encoding" field.
+func EncodingGTE(v string) predicate.Ticket {
+	return predicate.Ticket(sql.FieldGTE(FieldEncoding, v))
+}
+
+// EncodingLT applies the LT predicate on the "encoding" field.
+func EncodingLT(v string) predicate.Ticket {
+	return predicate.Ticket(sql.FieldLT(FieldEncoding, v))
+}
+
+// EncodingLTE applies the LTE predicate on the "encoding" field.
+func EncodingLTE(v string) predicate.Ticket {
+	return predicate.Ticket(sql.FieldLTE(FieldEncoding, v))
+}
+
+// EncodingContains applies the Contains predicate on the "encoding" field.
+func EncodingContains(v string) predicate.Ticket {
+	return predicate.Ticket(sql.FieldContains(FieldEncoding, v))
+}
+
+// EncodingHasPrefix applies the HasPrefix predicate on the "encoding" field.
+func EncodingHasPrefix(v string) predicate.Ticket {
+	return predicate.Ticket(sql.FieldHasPrefix(FieldEncoding, v))
+}
+
+// EncodingHasSuffix applies the HasSuffix predicate on the "encoding" field.
+func EncodingHasSuffix(v string) predicate.Ticket {
+	return predicate.Ticket(sql.FieldHasSuffix(FieldEncoding, v))
+}
+
+// EncodingEqualFold applies the EqualFold predicate on the "encoding" field.
+func EncodingEqualFold(v string) predicate.Ticket {
+	return predicate.Ticket(sql.FieldEqualFold(FieldEncoding, v))
+}
+
+// EncodingContainsFold applies the ContainsFold predicate on the "encoding" field.
+func EncodingContainsFold(v string) predicate.Ticket {
+	return predicate.Ticket(sql.FieldContainsFold(FieldEncoding, v))
 }
 
 // ColumnKeysIsNil applies the IsNil predicate on the "column_keys" field.

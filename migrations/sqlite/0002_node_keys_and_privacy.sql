@@ -31,6 +31,27 @@ ALTER TABLE `tickets` ADD COLUMN `held_deletions` integer NOT NULL DEFAULT (0);
 CREATE TABLE `guesses` (`id` text NOT NULL, `failures` integer NOT NULL, `expires_at` datetime NOT NULL, `next_check` datetime NOT NULL, PRIMARY KEY (`id`));
 CREATE TABLE `processes` (`id` uuid NOT NULL, `name` text NOT NULL, `started_at` datetime NOT NULL, `seen_at` datetime NOT NULL, `importers` json NOT NULL, `catalogs` json NOT NULL, `plugins` json NOT NULL, `files` text NOT NULL, PRIMARY KEY (`id`));
 
+ALTER TABLE `audit_entries` ADD COLUMN `detail` text NOT NULL DEFAULT ('');
+ALTER TABLE `audit_entries` ADD COLUMN `address` text NOT NULL DEFAULT ('');;
+ALTER TABLE `credentials` ADD COLUMN `prefix` text NOT NULL DEFAULT ('');
+ALTER TABLE `credentials` ADD COLUMN `collection_id` uuid NULL;
+ALTER TABLE `credentials` ADD COLUMN `address` text NOT NULL DEFAULT ('');
+ALTER TABLE `credentials` ADD COLUMN `last_used_at` datetime NULL;
+ALTER TABLE `tickets` ADD COLUMN `encoding` text NOT NULL DEFAULT ('');
+ALTER TABLE `users` ADD COLUMN `email` text NOT NULL DEFAULT ('');
+ALTER TABLE `users` ADD COLUMN `language` text NOT NULL DEFAULT ('');
+ALTER TABLE `users` ADD COLUMN `provider_id` text NULL;
+ALTER TABLE `users` ADD COLUMN `totp_secret` text NOT NULL DEFAULT ('');
+ALTER TABLE `users` ADD COLUMN `totp_step` integer NOT NULL DEFAULT (0);
+ALTER TABLE `users` ADD COLUMN `signed_in_at` datetime NULL;
+CREATE INDEX `auditentry_action_id` ON `audit_entries` (`action`, `id`);
+CREATE UNIQUE INDEX `users_provider_id_key` ON `users` (`provider_id`);
+CREATE TABLE `certificates` (`id` text NOT NULL, `data` blob NOT NULL, PRIMARY KEY (`id`));
+CREATE TABLE `purges` (`id` integer NOT NULL PRIMARY KEY AUTOINCREMENT, `subject_id` uuid NOT NULL, `leftovers` text NOT NULL, `created_at` datetime NOT NULL);
+CREATE UNIQUE INDEX `purges_subject_id_key` ON `purges` (`subject_id`);
+CREATE TABLE `receipts` (`id` text NOT NULL, `sealed` blob NULL, `expires_at` datetime NOT NULL, PRIMARY KEY (`id`));
+CREATE TABLE `synonyms` (`id` integer NOT NULL PRIMARY KEY AUTOINCREMENT, `words` text NOT NULL);
+
 -- Nodes get integer row keys. Each table is copied aside, and made again.
 CREATE TABLE `old_nodes` AS SELECT * FROM `nodes`;
 CREATE TABLE `old_memberships` AS SELECT * FROM `memberships`;

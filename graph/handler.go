@@ -38,14 +38,14 @@ type Handler struct {
 	drupal   drupalQueries
 	answers  answerCache
 	store    *store.Store
-	origins  []string
+	origins  func() []string
 	log      *slog.Logger
 	// heavy bounds the costly queries that run at once, and so their memory.
 	heavy chan struct{}
 }
 
 // NewHandler makes the handler. Pages on the named origins may call it from a browser.
-func NewHandler(resolver *Resolver, st *store.Store, origins []string, log *slog.Logger) *Handler {
+func NewHandler(resolver *Resolver, st *store.Store, origins func() []string, log *slog.Logger) *Handler {
 	schema := NewExecutableSchema(Config{Resolvers: resolver})
 	h := &Handler{
 		accounts: resolver.Accounts, schema: schema.Schema(), executor: executor.New(schema), queries: newQueryCache(),
@@ -181,7 +181,7 @@ func (h *Handler) execute(ctx context.Context, operation *graphql.OperationConte
 func (h *Handler) allowOrigin(w http.ResponseWriter, r *http.Request) {
 	header := w.Header()
 	header.Add("Vary", "Origin")
-	if origin := r.Header.Get("Origin"); slices.Contains(h.origins, origin) {
+	if origin := r.Header.Get("Origin"); origin != "" && slices.Contains(h.origins(), origin) {
 		header.Set("Access-Control-Allow-Origin", origin)
 		header.Set("Access-Control-Allow-Methods", "GET, POST")
 		header.Set("Access-Control-Allow-Headers", "Authorization, Content-Type")

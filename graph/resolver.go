@@ -14,6 +14,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/intake/importer"
 	"github.com/shelfwire/shelfwire/internal/intake/ticket"
 	"github.com/shelfwire/shelfwire/internal/intake/upload"
+	"github.com/shelfwire/shelfwire/internal/operations/settings"
 	"github.com/shelfwire/shelfwire/internal/operations/upkeep"
 	"github.com/shelfwire/shelfwire/internal/queue"
 	"github.com/shelfwire/shelfwire/internal/records"
@@ -29,7 +30,9 @@ import (
 // Resolver holds the services behind the schema. Where a field of Query has a service's
 // name, its resolvers reach the service as r.Resolver.Records.
 type Resolver struct {
+	// Server lacks its name, which Settings has.
 	Server    model.SchemaInformation
+	Settings  *settings.Service
 	Content   *editorial.Service
 	Feed      *feed.Service
 	Accounts  *auth.Accounts

@@ -12,7 +12,9 @@ import (
 )
 
 func (r *queryResolver) Info(ctx context.Context) (*model.SchemaInformation, error) {
-	return &r.Server, nil
+	info := r.Server
+	info.Name = new(r.Settings.Name())
+	return &info, nil
 }
 
 func (r *Resolver) Mutation() MutationResolver { return &mutationResolver{r} }

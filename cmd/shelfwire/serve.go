@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/shelfwire/shelfwire/internal/app"
-	"github.com/shelfwire/shelfwire/internal/app/config"
+	"github.com/shelfwire/shelfwire/internal/platform/fetch"
 )
 
 func newServeCommand() *cobra.Command {
@@ -34,7 +34,7 @@ func newServeCommand() *cobra.Command {
 		o.AsLastServed = false
 		c := &o.Config
 		if *publicURL != "" {
-			if c.PublicURL, err = config.Origin(*publicURL); err != nil {
+			if c.PublicURL, err = fetch.WebOrigin(*publicURL); err != nil {
 				return usageError{fmt.Errorf("--public-url: %w", err)}
 			}
 		}
@@ -56,7 +56,7 @@ func newServeCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		greeting := fmt.Sprintf("%s is at %s\n", a.Config.Name, c.PublicURL)
+		greeting := fmt.Sprintf("%s is at %s\n", a.Settings.Name(), c.PublicURL)
 		if link != "" {
 			greeting += fmt.Sprintf("Open this one-time link to create the administrator:\n  %s\n", link)
 		}

@@ -18,6 +18,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/intake/ticket"
 	"github.com/shelfwire/shelfwire/internal/intake/upload"
 	"github.com/shelfwire/shelfwire/internal/operations/backup"
+	"github.com/shelfwire/shelfwire/internal/operations/settings"
 	"github.com/shelfwire/shelfwire/internal/operations/upkeep"
 	"github.com/shelfwire/shelfwire/internal/outlet/export"
 	"github.com/shelfwire/shelfwire/internal/outlet/syndication"
@@ -65,6 +66,7 @@ type App struct {
 	Argot    config.Argot
 	Log      *slog.Logger
 	Store    *store.Store
+	Settings *settings.Service
 	Accounts *auth.Accounts
 	Feed     *feed.Service
 	Content  *editorial.Service
@@ -108,15 +110,21 @@ func openOn(ctx context.Context, st *store.Store, options Options) (*App, error)
 }
 
 func (a *App) wire(ctx context.Context, options Options) error {
-	settings, err := loadSettings(ctx, a.Store)
+	stored, err := loadSettings(ctx, a.Store)
 	if err != nil {
 		return err
 	}
-	a.Config.PublicURL = cmp.Or(a.Config.PublicURL, settings[store.PublicURL], "http://"+DefaultListen)
-	a.Config.Name = cmp.Or(a.Config.Name, "shelfwire")
+	a.Config.PublicURL = cmp.Or(a.Config.PublicURL, stored[store.PublicURL], "http://"+DefaultListen)
+	configured, err := a.Config.Settings()
+	if err != nil {
+		return err
+	}
+	if a.Settings, err = settings.New(ctx, a.Store, configured, a.Config.PrivateOrigins); err != nil {
+		return err
+	}
 
-	imports, importsErr := options.imports(settings[store.Imports])
-	storage, err := options.settleStorage(ctx, a.Store, settings)
+	imports, importsErr := options.imports(stored[store.Imports])
+	storage, err := options.settleStorage(ctx, a.Store, stored)
 	if err := cmp.Or(importsErr, err); err != nil {
 		return err
 	}
@@ -130,6 +138,7 @@ func (a *App) wire(ctx context.Context, options Options) error {
 	a.Accounts = auth.New(a.Store, a.Config.PublicURL)
 	a.Feed = feed.New(a.Store)
 	a.Content = editorial.New(a.Store, files, a.Queues, a.Config.PublicURL)
+	a.Content.TimeZone = func() string { return a.Settings.Current().TimeZone }
 	a.Argot = imports.Argot
 	a.Records = records.New(a.Store, a.Queues, imports.Argot.Profile)
 	a.Site = site.New(a.Store, files, a.Records, a.Queues, a.fetcher, a.Log, options.Federation)
@@ -141,7 +150,7 @@ func (a *App) wire(ctx context.Context, options Options) error {
 	a.Upkeep.Records, a.Upkeep.Search = a.Records, a.Search
 	a.Exports = export.Service{Records: a.Records, Search: a.Search}
 	a.Tickets = ticket.NewService(a.Store, a.Records, a.Search, a.Queues)
-	a.Upkeep.Tickets = a.Tickets
+	a.Upkeep.Tickets, a.Upkeep.Saved = a.Tickets, a.Settings
 	a.Uploads = upload.New(a.Store, a.Tickets, a.Records, a.Search, a.Queues, a.fetcher, a.places.Cache, imports.Uploads, a.Log)
 	return cmp.Or(a.wireImporters(options.Importers, imports.Uploads), a.wireCatalogs(options.Catalogs))
 }

@@ -31,8 +31,7 @@ func routeRoles(t *testing.T) map[string]auth.Role {
 }
 
 func TestEachRouteHasARow(t *testing.T) {
-	handler, err := hubtest.NewHub(t).Handler()
-	hubtest.Must(t, err)
+	handler := hubtest.NewHub(t).Handler()
 	roles := routeRoles(t)
 	for _, pattern := range handler.Patterns {
 		if _, ok := roles[pattern]; !ok && !strings.HasPrefix(pattern, "GET /assets/") {

@@ -20,7 +20,6 @@ import (
 	"github.com/shelfwire/shelfwire/internal/web"
 	"github.com/shelfwire/shelfwire/internal/web/bibserver"
 	"github.com/shelfwire/shelfwire/internal/web/gate"
-	"github.com/shelfwire/shelfwire/internal/web/ui"
 )
 
 const shutdownTime = 10 * time.Second
@@ -47,43 +46,37 @@ func (h *Handler) add(pattern string, handler http.Handler) {
 }
 
 // Handler builds the routes.
-func (a *App) Handler() (*Handler, error) {
+func (a *App) Handler() *Handler {
 	metrics := a.newMetrics()
 	g := gate.New(a.Config.Gate(), a.Accounts, metrics, a.Log)
-	pages, err := (&web.Server{
-		Settings: ui.Settings{Name: a.Config.Name, PublicURL: a.Config.PublicURL, Logo: a.Config.Logo}, Catalogue: a.Config.Catalogue,
+	pages := (&web.Server{
+		Settings: a.Settings, PublicURL: a.Config.PublicURL, Catalogue: a.Config.Catalogue,
 		Content: a.Content.Relative(), Accounts: a.Accounts, Site: a.Site, Log: a.Log,
 		Review: a.Review, Peers: a.Peers, Queues: a.Queues, Upkeep: a.Upkeep.Service,
 		Importers: a.Importers, Syndication: a.Syndication, Catalogs: a.Catalogs,
 		Search: a.Search.Relative(), Records: a.Records, Tickets: a.Tickets, Uploads: a.Uploads,
 	}).Handler()
-	if err != nil {
-		return nil, err
-	}
 	mux := &Handler{ServeMux: http.NewServeMux(), Patterns: pages.Patterns()}
 	mux.Handle("/", bibserver.WithAPIKey(g.Guard("page", pages)))
 	mux.Handle("/files/", bibserver.WithAPIKey(g.Guard("file", pages)))
 	mux.add("/graphql", g.Guard("graphql", graph.NewHandler(&graph.Resolver{
-		Server: model.SchemaInformation{ID: a.Store.ServerID(), Name: &a.Config.Name, URL: a.Config.PublicURL},
-		Feed:   a.Feed, Content: a.Content, Accounts: a.Accounts, Site: a.Site, Records: a.Records, Search: a.Search, Tickets: a.Tickets, Uploads: a.Uploads, Importers: a.Importers,
+		Server: model.SchemaInformation{ID: a.Store.ServerID(), URL: a.Config.PublicURL}, Settings: a.Settings,
+		Feed: a.Feed, Content: a.Content, Accounts: a.Accounts, Site: a.Site, Records: a.Records, Search: a.Search, Tickets: a.Tickets, Uploads: a.Uploads, Importers: a.Importers,
 		Review: a.Review, Peers: a.Peers, Adopter: a.Adopter, Queues: a.Queues, Upkeep: a.Upkeep, Catalogs: a.Catalogs,
-	}, a.Store, a.Config.CORSOrigins, a.Log)))
-	provider := &oai.Provider{Store: a.Store, Name: a.Config.Name, PublicURL: a.Config.PublicURL, Settings: a.Config.OAI, Log: a.Log, Admit: gate.Enter}
+	}, a.Store, func() []string { return a.Settings.Current().CORSOrigins }, a.Log)))
+	provider := &oai.Provider{Store: a.Store, Name: a.Settings.Name, PublicURL: a.Config.PublicURL, Settings: a.Config.OAI, Log: a.Log, Admit: gate.Enter}
 	harvests := oai.WithFlowControl(g.Guard("oai", provider))
 	mux.add("GET "+oai.Path, harvests)
 	mux.add("POST "+oai.Path, harvests)
 	mux.add("GET /metrics", g.Guard("metrics", a.serveMetrics(metrics)))
 	mux.add("GET /healthz", http.HandlerFunc(serveHealth))
 	mux.add("GET /readyz", http.HandlerFunc(a.serveReadiness))
-	return mux, nil
+	return mux
 }
 
 // Serve answers requests on listener until ctx ends, and lets those in flight finish.
 func (a *App) Serve(ctx context.Context, listener net.Listener) error {
-	handler, err := a.Handler()
-	if err == nil {
-		err = a.Uploads.FindPlugins()
-	}
+	err := a.Uploads.FindPlugins()
 	if err == nil {
 		starting := context.WithoutCancel(ctx) // being stopped this early is no failure
 		err = a.Store.InTx(starting, func(tx *store.Tx) error {
@@ -97,7 +90,7 @@ func (a *App) Serve(ctx context.Context, listener net.Listener) error {
 		return errors.Join(err, listener.Close())
 	}
 	server := &http.Server{
-		Handler:           handler,
+		Handler:           a.Handler(),
 		ReadHeaderTimeout: 10 * time.Second,
 		ReadTimeout:       15 * time.Minute,
 		IdleTimeout:       2 * time.Minute,

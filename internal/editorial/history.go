@@ -63,7 +63,7 @@ func (s *Service) Preview(ctx context.Context, d Draft) (*Node, error) {
 	if err := s.clean(&n.Document, n.ID); err != nil {
 		return nil, refuse(err, 0, 1)
 	}
-	n.PublicationDate = cmp.Or(n.PublicationDate, content.At(n.Created))
+	n.PublicationDate = cmp.Or(n.PublicationDate, content.DateTime{Timestamp: n.Created.Unix(), Timezone: s.zone()})
 	return store.View(ctx, s.store, func(r *store.Reader) (*Node, error) {
 		terms, err := r.TermsByID(ctx, d.TermIDs)
 		if err != nil {

@@ -3,6 +3,7 @@
 package editorial
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/shelfwire/shelfwire/internal/auth"
@@ -13,6 +14,9 @@ import (
 
 // A Service is the editorial content of one server.
 type Service struct {
+	// TimeZone names the zone of a date that the server gives a node. Empty is UTC.
+	TimeZone func() string
+
 	store     *store.Store
 	files     *blob.Store
 	queues    *queue.Queues
@@ -23,7 +27,7 @@ type Service struct {
 
 // New makes the service for the server at publicURL.
 func New(st *store.Store, files *blob.Store, queues *queue.Queues, publicURL string) *Service {
-	s := &Service{store: st, files: files, queues: queues, publicURL: publicURL, base: publicURL}
+	s := &Service{TimeZone: func() string { return "" }, store: st, files: files, queues: queues, publicURL: publicURL, base: publicURL}
 	queues.Handle(scheduleQueue, 1, s.keepSchedules)
 	queues.Handle(mergeQueue, 1, s.moveMergedNodes)
 	return s
@@ -36,6 +40,8 @@ func (s *Service) Relative() *Service {
 	relative.base = ""
 	return &relative
 }
+
+func (s *Service) zone() string { return cmp.Or(s.TimeZone(), "UTC") }
 
 // edit runs a write for an editor.
 func edit[T any](ctx context.Context, s *Service, write func(*store.Tx) (T, error)) (result T, err error) {

@@ -35,6 +35,7 @@ func (s *Service) SaveNodes(ctx context.Context, drafts []Draft) ([]*Node, error
 		return nil, err
 	}
 	ids := make([]uuid.UUID, len(drafts))
+	zone := s.zone()
 	for i := range drafts {
 		d := &drafts[i]
 		ids[i] = cmp.Or(d.ID, content.NewID())
@@ -46,7 +47,7 @@ func (s *Service) SaveNodes(ctx context.Context, drafts []Draft) ([]*Node, error
 		}
 	}
 	return s.change(ctx, ids, func(tx *store.Tx, i int, n *content.Node) (*content.Node, error) {
-		return s.applyDraft(tx, ids[i], &drafts[i], n)
+		return s.applyDraft(tx, ids[i], &drafts[i], n, zone)
 	})
 }
 
@@ -71,10 +72,10 @@ func refuse(err error, index, count int) error {
 	}
 }
 
-func (s *Service) applyDraft(tx *store.Tx, id uuid.UUID, d *Draft, n *content.Node) (*content.Node, error) {
+func (s *Service) applyDraft(tx *store.Tx, id uuid.UUID, d *Draft, n *content.Node, zone string) (*content.Node, error) {
 	if n == nil {
 		n = &content.Node{ID: id, Origin: s.store.ServerID()}
-		n.PublicationDate = content.At(tx.Clock())
+		n.PublicationDate = content.DateTime{Timestamp: tx.Clock().Unix(), Timezone: zone}
 	}
 	if err := requireRevision(n, d.BaseRevision); err != nil {
 		return nil, err

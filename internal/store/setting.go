@@ -26,6 +26,11 @@ const (
 	ProxiedURL SettingName = "proxied_url"
 	// BNFPassword is the one that a BNF network shares. It is not hashed, since the hub must send it too.
 	BNFPassword SettingName = "bnf_password"
+	// ServerSettings and Logo are what an administrator has saved, as JSON.
+	ServerSettings SettingName = "server_settings"
+	Logo           SettingName = "logo"
+	// Backups is how the scheduled backups have gone, as JSON.
+	Backups SettingName = "backups"
 
 	lastFreeze SettingName = "last_freeze"
 	lastCheck  SettingName = "last_check"

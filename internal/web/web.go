@@ -27,6 +27,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/intake/importer"
 	"github.com/shelfwire/shelfwire/internal/intake/ticket"
 	"github.com/shelfwire/shelfwire/internal/intake/upload"
+	"github.com/shelfwire/shelfwire/internal/operations/settings"
 	"github.com/shelfwire/shelfwire/internal/operations/upkeep"
 	"github.com/shelfwire/shelfwire/internal/outlet/export"
 	"github.com/shelfwire/shelfwire/internal/outlet/syndication"
@@ -56,7 +57,8 @@ import (
 
 // A Server holds what the pages need.
 type Server struct {
-	Settings  ui.Settings
+	Settings  *settings.Service
+	PublicURL string
 	Catalogue public.Catalogue
 
 	Content  *editorial.Service
@@ -78,23 +80,20 @@ type Server struct {
 }
 
 // Handler serves every route but /graphql and those for monitoring.
-func (s *Server) Handler() (*ui.Router, error) {
-	rt, err := ui.NewRouter(s.Settings, s.Accounts, s.Log)
-	if err != nil {
-		return nil, err
-	}
+func (s *Server) Handler() *ui.Router {
+	rt := ui.NewRouter(s.Settings, s.PublicURL, s.Accounts, s.Log)
 	rt.Mount("GET /files/{name}", http.HandlerFunc(s.file))
 	rt.Mount("GET "+editorial.BlankImagePath, http.HandlerFunc(blankImage))
 
 	// Menus list their links in this order.
-	reading := public.Pages{Content: s.Content, Search: s.Search, PublicURL: s.Settings.PublicURL, Catalogue: s.Catalogue}
+	reading := public.Pages{Content: s.Content, Search: s.Search, PublicURL: s.PublicURL, Catalogue: s.Catalogue}
 	share := sharing.Pages{
 		Accounts: s.Accounts, Content: s.Content, Site: s.Site, Review: s.Review, Peers: s.Peers,
 		NodePage: reading.NodePage, Difference: editing.Pages{Content: s.Content}.TextDifference,
 	}
 	reading.NodeTools, reading.TermTools = share.NodeTools, share.TermTools
-	settings := admin.Pages{Accounts: s.Accounts, Content: s.Content, Site: s.Site, Queues: s.Queues, Upkeep: s.Upkeep}
-	settings.RegisterDashboard(rt)
+	administration := admin.Pages{Accounts: s.Accounts, Content: s.Content, Site: s.Site, Queues: s.Queues, Upkeep: s.Upkeep}
+	administration.RegisterDashboard(rt)
 	reading.Register(rt)
 	editing.Pages{Content: s.Content, Site: s.Site, Public: reading}.Register(rt)
 	share.Register(rt)
@@ -108,7 +107,7 @@ func (s *Server) Handler() (*ui.Router, error) {
 	tickets.Pages{Tickets: s.Tickets, Uploads: s.Uploads, Catalogs: s.Catalogs, Records: s.Records}.Register(rt)
 	collections.Pages{Records: s.Records, Search: s.Search, Accounts: s.Accounts, Tools: share.CollectionTools}.Register(rt)
 	exports.Routes{Exports: export.Service{Records: s.Records, Search: s.Search}}.Register(rt)
-	settings.Register(rt)
+	administration.Register(rt)
 	bibserver.Routes{Records: s.Records, Uploads: s.Uploads}.Register(rt)
-	return rt, nil
+	return rt
 }

@@ -12,12 +12,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/shelfwire/shelfwire/content"
 	"github.com/shelfwire/shelfwire/internal/format/listing"
 	"github.com/shelfwire/shelfwire/internal/intake/catalog"
-	"github.com/shelfwire/shelfwire/internal/operations/upkeep"
+	"github.com/shelfwire/shelfwire/internal/operations/settings"
 	"github.com/shelfwire/shelfwire/internal/outlet/oai"
 	"github.com/shelfwire/shelfwire/internal/platform/fetch"
+	"github.com/shelfwire/shelfwire/internal/platform/mail"
 	"github.com/shelfwire/shelfwire/internal/web/gate"
 	"github.com/shelfwire/shelfwire/internal/web/public"
 )
@@ -33,17 +33,22 @@ type Config struct {
 	// Catalogs are checked by package catalog.
 	Catalogs map[string]catalog.Settings `yaml:"catalogs"`
 	// Logo is a picture file. In the file, its path is relative to the file's folder.
-	Logo string `yaml:"logo"`
+	Logo     string `yaml:"logo"`
+	Color    string `yaml:"color"`
+	TimeZone string `yaml:"time_zone"`
 	// CORSOrigins are the web sites whose pages may call the API.
 	CORSOrigins []string         `yaml:"cors_origins"`
 	Catalogue   public.Catalogue `yaml:"catalogue"`
 	OAI         oai.Settings     `yaml:"oai"`
 	Imports     Imports          `yaml:",inline"`
 	// TrustedProxies are the addresses and networks whose X-Forwarded-For is believed.
-	TrustedProxies []string         `yaml:"trusted_proxies"`
-	RateLimits     gate.RateLimits  `yaml:"rate_limits"`
-	Retention      upkeep.Retention `yaml:"retention"`
-	Alerts         upkeep.Alerts    `yaml:"alerts"`
+	TrustedProxies []string        `yaml:"trusted_proxies"`
+	RateLimits     gate.RateLimits `yaml:"rate_limits"`
+	// PrivateOrigins are the private addresses that pages and the API may name.
+	PrivateOrigins fetch.PrivateOrigins `yaml:"private_origins"`
+	Retention      settings.Retention   `yaml:"retention"`
+	Mail           mail.Settings        `yaml:"mail"`
+	Alerts         Alerts               `yaml:"alerts"`
 }
 
 func emailAddress(text string) (string, error) {
@@ -81,9 +86,8 @@ func Load(path string) (Config, error) {
 }
 
 func (c *Config) check(doc document, dir string) error {
-	paths := []*string{&c.Logo, &c.Imports.Uploads.DownloadCache, &c.Imports.Uploads.Plugins, &c.Imports.Argot.Profile}
-	if email := c.Alerts.Email; email != nil {
-		paths = append(paths, &email.CAFile)
+	paths := []*string{
+		&c.Logo, &c.Imports.Uploads.DownloadCache, &c.Imports.Uploads.Plugins, &c.Imports.Argot.Profile, &c.Mail.CAFile, &c.Alerts.Email.CAFile,
 	}
 	for _, path := range paths {
 		if *path != "" && !filepath.IsAbs(*path) {
@@ -93,9 +97,12 @@ func (c *Config) check(doc document, dir string) error {
 	if err := cmp.Or(c.Imports.check(doc), c.checkOperations(doc)); err != nil {
 		return err
 	}
-	settings := []setting{
-		{"name", &c.Name, func(name string) (string, error) { return name, content.CheckName("the name", name) }},
-		{"public_url", &c.PublicURL, Origin},
+	texts := []setting{
+		{"name", &c.Name, settings.CleanName},
+		{"color", &c.Color, settings.CleanColor},
+		{"time_zone", &c.TimeZone, settings.CleanTimeZone},
+		{"alerts.webhook", &c.Alerts.Webhook, settings.CleanWebhook},
+		{"public_url", &c.PublicURL, fetch.WebOrigin},
 		{"oai.admin_email", &c.OAI.AdminEmail, emailAddress},
 		{"logo", &c.Logo, existingFile},
 		{"catalogue.work_url", &c.Catalogue.WorkURL, addressWith("{id}")},
@@ -103,10 +110,9 @@ func (c *Config) check(doc document, dir string) error {
 		{"uploads.plugins", &c.Imports.Uploads.Plugins, existingFile},
 		{"argot.profile", &c.Imports.Argot.Profile, soundProfile},
 	}
-	for i := range c.CORSOrigins {
-		settings = append(settings, setting{fmt.Sprintf("cors_origins[%d]", i), &c.CORSOrigins[i], Origin})
-	}
-	for _, s := range settings {
+	texts = slices.Concat(texts, each("cors_origins", c.CORSOrigins, fetch.WebOrigin), each("private_origins", c.PrivateOrigins, privateOrigin),
+		each("alerts.email.to", c.Alerts.Email.To, settings.CleanEmail))
+	for _, s := range texts {
 		*s.value = strings.TrimSpace(*s.value)
 		if *s.value == "" {
 			continue
@@ -126,20 +132,18 @@ type setting struct {
 	normalise func(string) (string, error)
 }
 
-// Origin checks an address that has no path, and spells it as browsers do.
-func Origin(address string) (string, error) {
-	origin, err := fetch.BaseURL(address)
-	if err != nil {
-		return "", err
+func each(key string, values []string, normalise func(string) (string, error)) (all []setting) {
+	for i := range values {
+		all = append(all, setting{fmt.Sprintf("%s[%d]", key, i), &values[i], normalise})
 	}
-	if strings.Count(origin, "/") > 2 {
-		return "", fmt.Errorf("%q has a path; give the scheme and the host alone", address)
+	return all
+}
+
+func privateOrigin(address string) (string, error) {
+	if u, err := url.Parse(address); err == nil && u.Scheme == "smtp" && u.Port() != "" {
+		return address, nil
 	}
-	defaultPort := ":80"
-	if strings.HasPrefix(origin, "https:") {
-		defaultPort = ":443"
-	}
-	return strings.TrimSuffix(origin, defaultPort), nil
+	return fetch.WebOrigin(address)
 }
 
 func existingFile(path string) (string, error) {

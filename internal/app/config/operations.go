@@ -5,24 +5,42 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"net"
-	"net/mail"
 	"net/netip"
-	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/shelfwire/shelfwire/internal/operations/settings"
 	"github.com/shelfwire/shelfwire/internal/operations/upkeep"
+	"github.com/shelfwire/shelfwire/internal/platform/mail"
 	"github.com/shelfwire/shelfwire/internal/web/gate"
 )
 
-// Upkeep gives the settings of retention, alerts and the doctor.
+// Alerts says whom to tell of what needs a person. Either way may be left out.
+type Alerts struct {
+	Webhook string     `yaml:"webhook"`
+	Email   AlertEmail `yaml:"email"`
+}
+
+// AlertEmail is the addresses for alerts. The mail server may stand here in place of under mail.
+type AlertEmail struct {
+	mail.Settings `yaml:",inline"`
+	To            []string `yaml:"to"`
+}
+
+// Settings gives the values that a page could otherwise set.
+func (c Config) Settings() (settings.Values, error) {
+	logo, err := settings.LoadLogo(c.Logo)
+	return settings.Values{
+		Name: c.Name, Logo: logo, Color: c.Color, TimeZone: c.TimeZone, CORSOrigins: c.CORSOrigins, Retention: c.Retention,
+		Mail: cmp.Or(c.Mail, c.Alerts.Email.Settings), Webhook: c.Alerts.Webhook, AlertEmails: c.Alerts.Email.To,
+	}, err
+}
+
+// Upkeep gives the settings of the doctor.
 func (c Config) Upkeep() upkeep.Settings {
 	return upkeep.Settings{
-		Name: c.Name, PublicURL: c.PublicURL, BehindProxy: len(c.TrustedProxies) > 0,
+		PublicURL: c.PublicURL, BehindProxy: len(c.TrustedProxies) > 0,
 		Importers: slices.Sorted(maps.Keys(c.Importers)), Catalogs: slices.Sorted(maps.Keys(c.Catalogs)),
-		Retention: c.Retention, Alerts: c.Alerts,
 	}
 }
 
@@ -49,15 +67,14 @@ func parseNetwork(text string) (netip.Prefix, error) {
 }
 
 func (c *Config) checkOperations(doc document) error {
-	const mostDays = 100_000
 	for key, number := range map[string]int{
 		"rate_limits.anonymous": *cmp.Or(c.RateLimits.Anonymous, new(0)), "rate_limits.token": c.RateLimits.Token,
 		"retention.revision_days": c.Retention.RevisionDays, "retention.revisions_kept": c.Retention.RevisionsKept,
 		"retention.ticket_days": c.Retention.TicketDays, "retention.audit_days": c.Retention.AuditDays,
 		"retention.unused_file_days": c.Retention.UnusedFileDays, "oai.page_size": c.OAI.PageSize,
 	} {
-		if number < 0 || number > mostDays {
-			return doc.errorAt(key, fmt.Errorf("give a number from 0 to %d", mostDays))
+		if number < 0 || number > settings.MostDays {
+			return doc.errorAt(key, fmt.Errorf("give a number from 0 to %d", settings.MostDays))
 		}
 	}
 	for i, text := range c.TrustedProxies {
@@ -65,30 +82,26 @@ func (c *Config) checkOperations(doc document) error {
 			return doc.errorAt(fmt.Sprintf("trusted_proxies[%d]", i), fmt.Errorf("%q is not an address or a network, such as 127.0.0.1 or 10.0.0.0/8", text))
 		}
 	}
-	if u, err := url.Parse(c.Alerts.Webhook); c.Alerts.Webhook != "" && (err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Host == "") {
-		return doc.errorAt("alerts.webhook", errors.New("it is not a web address")) // which is not repeated, being a secret
-	}
-	email := c.Alerts.Email
-	if email == nil {
+	return c.checkMail(doc)
+}
+
+func (c *Config) checkMail(doc document) error {
+	var none mail.Settings
+	server, at := c.Mail, "mail"
+	switch own := c.Alerts.Email.Settings; {
+	case own != none && server != none:
+		return doc.errorAt("alerts.email", errors.New("the mail server is named under mail, so give only to here"))
+	case own != none && len(c.Alerts.Email.To) == 0:
+		return doc.errorAt("alerts.email", errors.New("give at least one address under to"))
+	case own != none:
+		server, at = own, "alerts.email"
+	case server == none && len(c.Alerts.Email.To) > 0:
+		return doc.errorAt("alerts.email", errors.New("name a mail server under mail"))
+	case server == none:
 		return nil
 	}
-	if _, port, _ := net.SplitHostPort(email.Server); !portNumber.MatchString(port) || len(email.To) == 0 {
-		return doc.errorAt("alerts.email", errors.New("give server as HOST:PORT, from, and at least one address under to"))
-	}
-	switch {
-	case !slices.Contains([]upkeep.MailTLS{"", upkeep.VerifiedTLS, upkeep.UnverifiedTLS, upkeep.NoTLS}, email.TLS):
-		return doc.errorAt("alerts.email.tls", fmt.Errorf("%q is not verified, unverified or none", email.TLS))
-	case email.TLS == upkeep.NoTLS && email.User != "":
-		return doc.errorAt("alerts.email.tls", errors.New("a password is sent only with TLS"))
-	case email.CAFile != "" && email.TLS != "" && email.TLS != upkeep.VerifiedTLS:
-		return doc.errorAt("alerts.email.ca_file", fmt.Errorf("it has no use when tls is %s", email.TLS))
-	}
-	for _, address := range append([]string{email.From}, email.To...) {
-		if _, err := mail.ParseAddress(address); err != nil {
-			return doc.errorAt("alerts.email", fmt.Errorf("%q is not an email address", address))
-		}
+	if key, err := server.Check(); err != nil {
+		return doc.errorAt(at+"."+key, err)
 	}
 	return nil
 }
-
-var portNumber = regexp.MustCompile(`^[1-9]\d{0,4}$`)

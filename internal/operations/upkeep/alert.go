@@ -12,8 +12,10 @@ import (
 	"time"
 
 	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/operations/settings"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/platform/fetch"
+	"github.com/shelfwire/shelfwire/internal/platform/mail"
 	"github.com/shelfwire/shelfwire/internal/queue"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
@@ -30,6 +32,8 @@ type Alert struct {
 	// Text is all of it in words, under the name that chat services read.
 	Text  string      `json:"text"`
 	Cases []AlertCase `json:"cases"`
+
+	subject string
 }
 
 // An AlertCase is one case and where to see to it.
@@ -42,25 +46,65 @@ type AlertCase struct {
 // A way of sending alerts has its own queue and memory, so that one which fails does not make the other repeat itself.
 type way struct {
 	queue string
-	// send is nil if the way is not configured.
-	send func(context.Context, Alert) error
+	isSet func(*settings.Current) bool
+	send  func(context.Context, *settings.Current, Alert) error
 }
 
 func (s *Service) ways() []way {
-	ways := []way{{queue: "alert_webhook"}, {queue: "alert_email"}}
-	if s.settings.Alerts.Webhook != "" {
-		ways[0].send = s.callWebhook
+	return []way{
+		{"alert_webhook", func(c *settings.Current) bool { return c.Webhook != "" }, s.callWebhook},
+		{"alert_email", func(c *settings.Current) bool { return len(c.AlertEmails) > 0 }, sendEmail},
 	}
-	if s.settings.Alerts.Email != nil {
-		ways[1].send = s.sendEmail
+}
+
+func (s *Service) scheduleAlerts(ctx context.Context, tx *store.Tx, current *settings.Current) error {
+	for _, w := range s.ways() {
+		if !w.isSet(current) {
+			continue
+		}
+		if err := s.queues.RequestBy(ctx, tx, w.queue, queue.FixedID(w.queue), store.Now()); err != nil {
+			return err
+		}
 	}
-	return ways
+	return nil
+}
+
+// UpdateSettings saves changes to the settings, and starts the alerts that they ask for.
+func (s *Service) UpdateSettings(ctx context.Context, changes settings.Changes) error {
+	if err := s.Saved.Update(ctx, changes); err != nil {
+		return err
+	}
+	current := s.Saved.Current()
+	return s.store.InTx(ctx, func(tx *store.Tx) error { return s.scheduleAlerts(ctx, tx, current) })
+}
+
+// TryAlerts sends a trial alert in each way that is set up.
+func (s *Service) TryAlerts(ctx context.Context) error {
+	if err := auth.Require(ctx, auth.Admin); err != nil {
+		return err
+	}
+	current := s.Saved.Current()
+	trial := Alert{
+		Server: current.Name, Cases: []AlertCase{}, subject: "A trial alert from " + current.Name,
+		Text: fmt.Sprintf("This is a trial alert from %s. Nothing needs attention.\n%s/admin\n", current.Name, s.settings.PublicURL),
+	}
+	var outcomes []error
+	for _, w := range s.ways() {
+		if w.isSet(current) {
+			outcomes = append(outcomes, w.send(ctx, current, trial))
+		}
+	}
+	if outcomes == nil {
+		return fault.New(fault.BadInput, "Save a webhook or an address for alerts first.")
+	}
+	return cmp.Or(outcomes...)
 }
 
 // alert sends the cases that are new, and remembers which it has told of. After a
 // crash it may tell of one twice, and never leaves one out.
 func (s *Service) alert(ctx context.Context, lease *queue.Lease, w way) error {
-	if w.send == nil {
+	current := s.Saved.Current()
+	if !w.isSet(current) {
 		return nil
 	}
 	lease.Again(store.Now().Add(alertInterval))
@@ -70,7 +114,7 @@ func (s *Service) alert(ctx context.Context, lease *queue.Lease, w way) error {
 	if err := cmp.Or(err, concernsErr); err != nil {
 		return err
 	}
-	told, alert := strings.Fields(before), Alert{Server: s.settings.Name}
+	told, alert := strings.Fields(before), Alert{Server: current.Name, subject: current.Name + " needs attention"}
 	var keys []string
 	for _, concern := range concerns {
 		for _, c := range concern.Cases {
@@ -82,8 +126,8 @@ func (s *Service) alert(ctx context.Context, lease *queue.Lease, w way) error {
 		}
 	}
 	if alert.Cases != nil {
-		alert.Text = s.inWords(alert.Cases)
-		if err := w.send(ctx, alert); err != nil {
+		alert.Text = alert.subject + ".\n" + s.inWords(alert.Cases)
+		if err := w.send(ctx, current, alert); err != nil {
 			return err
 		}
 	}
@@ -95,7 +139,6 @@ func (s *Service) alert(ctx context.Context, lease *queue.Lease, w way) error {
 
 func (s *Service) inWords(cases []AlertCase) string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "%s needs attention.\n", s.settings.Name)
 	for _, c := range cases[:min(len(cases), maxAlertLines)] {
 		fmt.Fprintf(&text, "\n%s\n%s\n", c.Text, c.URL)
 	}
@@ -108,19 +151,26 @@ func (s *Service) inWords(cases []AlertCase) string {
 // inert keeps a title from becoming a mention or a link in a chat service.
 var inert = strings.NewReplacer("<", "‹", ">", "›", "@", "@\u200b", "](", "] (")
 
-func (s *Service) callWebhook(ctx context.Context, alert Alert) error {
-	address := s.settings.Alerts.Webhook
+func sendEmail(ctx context.Context, current *settings.Current, alert Alert) error {
+	return current.Mail.Send(ctx, mail.Message{To: current.AlertEmails, Subject: alert.subject, Text: alert.Text})
+}
+
+func (s *Service) callWebhook(ctx context.Context, current *settings.Current, alert Alert) error {
 	alert.Text = inert.Replace(alert.Text)
 	body, err := json.Marshal(alert)
 	if err != nil {
 		return err
 	}
-	req, err := http.NewRequestWithContext(ctx, http.MethodPost, address, bytes.NewReader(body))
+	req, err := http.NewRequestWithContext(ctx, http.MethodPost, current.Webhook, bytes.NewReader(body))
 	if err != nil {
 		return err
 	}
 	req.Header.Set("Content-Type", "application/json")
-	resp, err := s.fetcher.Client(fetch.Limits{Silence: 10 * time.Second, Total: 30 * time.Second, Bytes: 1 << 20, Trusted: address}).Do(req)
+	limits := fetch.Limits{Silence: 10 * time.Second, Total: 30 * time.Second, Bytes: 1 << 20}
+	if current.WebhookMayBePrivate {
+		limits.Trusted = current.Webhook
+	}
+	resp, err := s.fetcher.Client(limits).Do(req)
 	if err != nil {
 		// The cause is left out, since it quotes the address, which is a secret.
 		return fault.New(fault.PeerFailed, "The webhook cannot be reached: %s.", fetch.Problem(err))

@@ -2,20 +2,15 @@ package upkeep_test
 
 import (
 	"cmp"
-	"crypto/tls"
 	"encoding/pem"
 	"fmt"
 	"io"
-	"mime/quotedprintable"
-	"net"
 	"net/http"
 	"net/http/httptest"
-	"net/textproto"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -24,70 +19,14 @@ import (
 
 	entsite "github.com/shelfwire/shelfwire/ent/site"
 	"github.com/shelfwire/shelfwire/internal/app"
+	"github.com/shelfwire/shelfwire/internal/app/config"
 	"github.com/shelfwire/shelfwire/internal/intake/upload"
-	"github.com/shelfwire/shelfwire/internal/operations/upkeep"
+	"github.com/shelfwire/shelfwire/internal/platform/mail"
 	"github.com/shelfwire/shelfwire/internal/queue"
 	"github.com/shelfwire/shelfwire/internal/store"
 	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
+	"github.com/shelfwire/shelfwire/internal/testkit/mailtest"
 )
-
-type inbox struct {
-	mu       sync.Mutex
-	messages []string
-}
-
-func (i *inbox) add(message string) {
-	i.mu.Lock()
-	defer i.mu.Unlock()
-	i.messages = append(i.messages, message)
-}
-
-func (i *inbox) take() (messages []string) {
-	i.mu.Lock()
-	defer i.mu.Unlock()
-	messages, i.messages = i.messages, nil
-	return messages
-}
-
-// mailServer speaks as much SMTP as one message needs. With a certificate, it takes none before STARTTLS.
-func mailServer(t *testing.T, mail *inbox, certificates ...tls.Certificate) string {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	hubtest.Must(t, err)
-	t.Cleanup(func() { _ = listener.Close() })
-	go func() {
-		for raw, err := listener.Accept(); err == nil; raw, err = listener.Accept() {
-			conn := textproto.NewConn(raw)
-			_ = conn.PrintfLine("220 ready")
-			mustEncrypt := certificates != nil
-			for line, err := conn.ReadLine(); err == nil; line, err = conn.ReadLine() {
-				reply := "250 done"
-				switch verb, _, _ := strings.Cut(line, " "); {
-				case verb == "EHLO" && mustEncrypt:
-					reply = "250-hello\r\n250 STARTTLS"
-				case verb == "EHLO":
-					reply = "250-hello\r\n250 AUTH PLAIN"
-				case verb == "STARTTLS":
-					_ = conn.PrintfLine("220 go on")
-					conn, mustEncrypt = textproto.NewConn(tls.Server(raw, &tls.Config{Certificates: certificates})), false
-					continue
-				case verb == "QUIT":
-					reply = "221 bye"
-				case mustEncrypt:
-					reply = "530 STARTTLS first"
-				case verb == "AUTH":
-					reply = "235 welcome"
-				case verb == "DATA":
-					_ = conn.PrintfLine("354 go on")
-					message, _ := io.ReadAll(quotedprintable.NewReader(conn.DotReader()))
-					mail.add(string(message))
-				}
-				_ = conn.PrintfLine("%s", reply)
-			}
-			_ = conn.Close()
-		}
-	}()
-	return listener.Addr().String()
-}
 
 func TestMailGoesThroughARelayWithItsOwnCertificate(t *testing.T) {
 	selfSigned := httptest.NewTLSServer(nil)
@@ -95,42 +34,45 @@ func TestMailGoesThroughARelayWithItsOwnCertificate(t *testing.T) {
 	certificate := filepath.Join(t.TempDir(), "relay.pem")
 	hubtest.Must(t, os.WriteFile(certificate, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: selfSigned.Certificate().Raw}), 0o600))
 	for _, c := range []struct {
-		email   upkeep.Email
+		email   mail.Settings
 		failure string
 	}{
-		{upkeep.Email{}, ""},
-		{upkeep.Email{User: "hub", Password: "secret"}, ""},
-		{upkeep.Email{TLS: upkeep.UnverifiedTLS}, ""},
-		{upkeep.Email{CAFile: certificate}, ""},
-		{upkeep.Email{TLS: upkeep.VerifiedTLS}, "alerts.email.ca_file"},
-		{upkeep.Email{CAFile: certificate + ".gone"}, "no certificate can be read"},
-		{upkeep.Email{TLS: upkeep.NoTLS}, "was not sent"},
+		{mail.Settings{}, ""},
+		{mail.Settings{User: "hub", Password: "secret"}, ""},
+		{mail.Settings{TLS: mail.UnverifiedTLS}, ""},
+		{mail.Settings{CAFile: certificate}, ""},
+		{mail.Settings{TLS: mail.VerifiedTLS}, "ca_file"},
+		{mail.Settings{CAFile: certificate + ".gone"}, "no certificate can be read"},
+		{mail.Settings{TLS: mail.NoTLS}, "was not sent"},
 	} {
-		var mail inbox
-		c.email.Server, c.email.From, c.email.To = mailServer(t, &mail, selfSigned.TLS.Certificates...), "hub@example.org", []string{"desk@example.org"}
-		hub := hubtest.NewHub(t, func(o *app.Options) { o.Config.Alerts.Email = &c.email })
+		var inbox mailtest.Inbox
+		c.email.Server, c.email.From = mailtest.Serve(t, &inbox, selfSigned.TLS.Certificates...), "hub@example.org"
+		hub := hubtest.NewHub(t, func(o *app.Options) {
+			o.Config.Alerts.Email = config.AlertEmail{Settings: c.email, To: []string{"desk@example.org"}}
+		})
 		hubtest.Must(t, hub.Upkeep.Schedule(t.Context()))
 		hub.Load(t, upload.Upload{Collection: "papers"}, "<html>Not found</html>")
 		err := hub.Queues.WorkNow(t.Context(), queue.FixedID("alert_email"))
-		if isSent := len(mail.take()) == 1; isSent != (c.failure == "") || !strings.Contains(fmt.Sprint(err), c.failure) {
+		if isSent := len(inbox.Take()) == 1; isSent != (c.failure == "") || !strings.Contains(fmt.Sprint(err), c.failure) {
 			t.Errorf("%+v: sent: %t, %v", c.email, isSent, err)
 		}
 	}
 }
 
 func TestEachWayTellsOfACaseOnce(t *testing.T) {
-	var calls, mail inbox
+	var calls, inbox mailtest.Inbox
 	var down atomic.Bool
 	webhook := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if body, _ := io.ReadAll(r.Body); down.Load() {
 			w.WriteHeader(http.StatusBadGateway)
 		} else {
-			calls.add(string(body))
+			calls.Add(string(body))
 		}
 	}))
 	defer webhook.Close()
 	hub := hubtest.NewHub(t, func(o *app.Options) {
-		o.Config.Alerts = upkeep.Alerts{Webhook: webhook.URL + "/secret-path", Email: &upkeep.Email{Server: mailServer(t, &mail), From: "hub@example.org", To: []string{"desk@example.org"}}}
+		o.Config.Alerts = config.Alerts{Webhook: webhook.URL + "/secret-path", Email: config.AlertEmail{To: []string{"desk@example.org"}}}
+		o.Config.Mail = mail.Settings{Server: mailtest.Serve(t, &inbox), From: "hub@example.org"}
 	})
 	hubtest.Must(t, hub.Upkeep.Schedule(t.Context()))
 	round := func() (webhookErr error) {
@@ -139,7 +81,7 @@ func TestEachWayTellsOfACaseOnce(t *testing.T) {
 	}
 	site, silent := hub.NewSite(t), hub.NewSite(t)
 	hubtest.Must(t, round())
-	if got := slices.Concat(calls.take(), mail.take()); got != nil {
+	if got := slices.Concat(calls.Take(), inbox.Take()); got != nil {
 		t.Fatalf("with nothing wrong: %q", got)
 	}
 
@@ -155,7 +97,7 @@ func TestEachWayTellsOfACaseOnce(t *testing.T) {
 	down.Store(false)
 	hubtest.Must(t, cmp.Or(round(), round()))
 
-	called, mailed := calls.take(), mail.take()
+	called, mailed := calls.Take(), inbox.Take()
 	if len(called) != 1 || len(mailed) != 1 {
 		t.Fatalf("the webhook got %q and the mail server %q", called, mailed)
 	}

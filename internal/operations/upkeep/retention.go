@@ -18,7 +18,7 @@ func (s *Service) ClearAway(ctx context.Context, now time.Time) error {
 	if err := s.accounts.ForgetExpired(ctx); err != nil {
 		return err
 	}
-	keep := s.settings.Retention.orDefaults()
+	keep := s.Saved.Current().Retention
 	ago := func(days int) time.Time { return now.AddDate(0, 0, -days) }
 
 	if err := remove(ctx, s.store,

@@ -10,6 +10,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/intake/catalog"
 	"github.com/shelfwire/shelfwire/internal/intake/ticket"
 	"github.com/shelfwire/shelfwire/internal/operations/backup"
+	"github.com/shelfwire/shelfwire/internal/operations/settings"
 	"github.com/shelfwire/shelfwire/internal/platform/fetch"
 	"github.com/shelfwire/shelfwire/internal/queue"
 	"github.com/shelfwire/shelfwire/internal/records"
@@ -24,6 +25,7 @@ type Service struct {
 	Records  *records.Service
 	Search   *search.Service
 	Tickets  *ticket.Service
+	Saved    *settings.Service
 
 	store    *store.Store
 	places   backup.Places
@@ -36,8 +38,8 @@ type Service struct {
 }
 
 // New makes the service and registers its work with the queues.
-func New(st *store.Store, places backup.Places, accounts *auth.Accounts, queues *queue.Queues, fetcher *fetch.Fetcher, settings Settings) *Service {
-	s := &Service{store: st, places: places, accounts: accounts, queues: queues, fetcher: fetcher, settings: settings}
+func New(st *store.Store, places backup.Places, accounts *auth.Accounts, queues *queue.Queues, fetcher *fetch.Fetcher, fixed Settings) *Service {
+	s := &Service{store: st, places: places, accounts: accounts, queues: queues, fetcher: fetcher, settings: fixed}
 	queues.Handle(retentionQueue, 1, func(ctx context.Context, lease *queue.Lease) error {
 		lease.Again(store.Now().Add(retentionInterval))
 		return s.ClearAway(ctx, store.Now())
@@ -51,14 +53,10 @@ func New(st *store.Store, places backup.Places, accounts *auth.Accounts, queues 
 // Schedule starts the recurring work. Each piece has one row and one lease, so it runs
 // once however many processes there are, and a restart does not put it off.
 func (s *Service) Schedule(ctx context.Context) error {
+	current := s.Saved.Current()
 	return s.store.InTx(ctx, func(tx *store.Tx) error {
-		for _, way := range s.ways() {
-			if way.send == nil {
-				continue
-			}
-			if err := s.queues.RequestBy(ctx, tx, way.queue, queue.FixedID(way.queue), store.Now()); err != nil {
-				return err
-			}
+		if err := s.scheduleAlerts(ctx, tx, current); err != nil {
+			return err
 		}
 		return s.queues.RequestBy(ctx, tx, retentionQueue, queue.FixedID(retentionQueue), store.Now().Add(retentionInterval))
 	})

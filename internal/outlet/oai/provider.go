@@ -35,10 +35,11 @@ type Settings struct {
 
 // A Provider is the http.Handler for Path.
 type Provider struct {
-	Store           *store.Store
-	Name, PublicURL string
-	Settings        Settings
-	Log             *slog.Logger
+	Store     *store.Store
+	Name      func() string
+	PublicURL string
+	Settings  Settings
+	Log       *slog.Logger
 	// Admit waits until a request that has been read may be answered.
 	Admit func(context.Context) error
 }
@@ -113,7 +114,7 @@ func (p *Provider) identify(ctx context.Context, r *store.Reader) (*identity, er
 		earliest = min(earliest, c.CreatedAt.Unix(), c.PublicChanged)
 	}
 	return &identity{
-		Name: p.Name, BaseURL: p.PublicURL + Path, Version: "2.0", AdminEmail: cmp.Or(p.Settings.AdminEmail, p.postmaster()),
+		Name: p.Name(), BaseURL: p.PublicURL + Path, Version: "2.0", AdminEmail: cmp.Or(p.Settings.AdminEmail, p.postmaster()),
 		Earliest: stamp(earliest), Deletions: "persistent", Granularity: "YYYY-MM-DDThh:mm:ssZ",
 	}, err
 }

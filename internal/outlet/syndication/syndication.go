@@ -52,8 +52,9 @@ func CalendarPath(t content.Term) string { return t.Path() + "/calendar" }
 type Service struct {
 	Store *store.Store
 	// Content must give whole addresses.
-	Content         *editorial.Service
-	Name, PublicURL string
+	Content   *editorial.Service
+	Name      func() string
+	PublicURL string
 }
 
 // An Export is a term in a format, ready to be written. It holds what anyone may read, whoever asks.
@@ -74,7 +75,7 @@ func (s *Service) Export(ctx context.Context, term content.Term, f Format, after
 	return store.View(ctx, s.Store, func(r *store.Reader) (*Export, error) {
 		position, changed, err := r.LastChange(ctx, term.ID)
 		// With the time, a restored server that uses a position again still gets a new tag.
-		tag := sha256.Sum256(fmt.Appendln(nil, listing.Version, position, changed, term, f, after, s.Name, s.PublicURL))
+		tag := sha256.Sum256(fmt.Appendln(nil, listing.Version, position, changed, term, f, after, s.Name(), s.PublicURL))
 		return &Export{
 			ContentType: formats[f].contentType, ETag: fmt.Sprintf(`"%x"`, tag[:12]),
 			service: s, term: term, format: f, after: after, changed: time.Unix(changed, 0).UTC(),
@@ -86,7 +87,7 @@ func (s *Service) Export(ctx context.Context, term content.Term, f Format, after
 func (e *Export) Write(ctx context.Context, w io.Writer) error {
 	ctx, root := auth.As(ctx, auth.Caller{}), e.service.PublicURL
 	out := listing.Export{
-		ID: e.term.ID.String(), Slug: e.term.Slug, Name: e.term.Name, Publisher: e.service.Name,
+		ID: e.term.ID.String(), Slug: e.term.Slug, Name: e.term.Name, Publisher: e.service.Name(),
 		Page: root + e.term.Path(), Self: root + e.format.Path(e.term), Changed: e.changed,
 	}
 	filter := store.NodeFilter{TermID: &e.term.ID, Status: new(true)}

@@ -117,8 +117,7 @@ func (s *Server) Start(t T) {
 	t.Helper()
 	a, err := app.Open(t.Context(), s.Options)
 	Must(t, err)
-	handler, err := a.Handler()
-	Must(t, err)
+	handler := a.Handler()
 	s.running.Lock()
 	defer s.running.Unlock()
 	s.App, s.handler = a, handler

@@ -12,6 +12,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/outlet/syndication"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/store"
+	"github.com/shelfwire/shelfwire/internal/web/lang"
 	"github.com/shelfwire/shelfwire/internal/web/ui"
 )
 
@@ -71,7 +72,7 @@ func (p Pages) calendar(w http.ResponseWriter, r *http.Request, term content.Ter
 	if err != nil {
 		return ui.Fault(ctx, fault.BadInput, "Give a month as 2027-01, or a day as 2027-01-05.")
 	}
-	s := newSpan(term, first, days)
+	s := newSpan(term, first, days, lang.Zone(ctx))
 	// An event is on the day that its own zone gives it, which may be a day either side.
 	from, to := first.AddDate(0, 0, -1), first.AddDate(0, 0, days+1)
 	query := editorial.ListQuery{NodeFilter: published(term, from), Order: store.Soonest, First: store.BatchSize}
@@ -98,7 +99,7 @@ func published(term content.Term, from time.Time) store.NodeFilter {
 
 // nextMonthWithEvents gives the present month, unless nothing more happens before a later one.
 func (p Pages) nextMonthWithEvents(r *http.Request, term content.Term) (time.Time, error) {
-	at := time.Now()
+	at := time.Now().In(lang.Zone(r.Context()))
 	next, err := p.Content.Nodes(r.Context(), editorial.ListQuery{NodeFilter: published(term, at), Order: store.Soonest, First: 1})
 	if len(next.Items) > 0 {
 		start := next.Items[0].Fields.Event.Start.Time()

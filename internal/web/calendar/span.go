@@ -31,8 +31,8 @@ type day struct {
 	count  int
 }
 
-func newSpan(term content.Term, first time.Time, days int) *span {
-	s := &span{term: term, days: make([]day, days), zone: time.Local}
+func newSpan(term content.Term, first time.Time, days int, zone *time.Location) *span {
+	s := &span{term: term, days: make([]day, days), zone: zone}
 	for i := range s.days {
 		s.days[i].date = first.AddDate(0, 0, i)
 	}

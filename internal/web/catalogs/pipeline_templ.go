@@ -1154,7 +1154,7 @@ func chart(runs []*catalog.Run) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		for _, b := range bars {
-			text := lang.T(ctx, "%s: %s. Added: %d, changed: %d, removed: %d.", lang.DateTime(ctx, b.CreatedAt.Local()), lang.T(ctx, outcomes[b.Outcome].label), b.Added, b.Changed, b.Removed)
+			text := lang.T(ctx, "%s: %s. Added: %d, changed: %d, removed: %d.", lang.DateTime(ctx, b.CreatedAt.In(lang.Zone(ctx))), lang.T(ctx, outcomes[b.Outcome].label), b.Added, b.Changed, b.Removed)
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 64, "<a href=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

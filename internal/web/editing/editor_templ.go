@@ -898,11 +898,11 @@ func (e *editor) termsPanel() templ.Component {
 	})
 }
 
-func dateTimeOf(t *time.Time) *content.DateTime {
+func dateTimeOf(ctx context.Context, t *time.Time) *content.DateTime {
 	if t == nil {
 		return nil
 	}
-	return new(content.At(*t))
+	return &content.DateTime{Timestamp: t.Unix(), Timezone: lang.ZoneName(ctx)}
 }
 
 func (e *editor) schedulePanel() templ.Component {
@@ -939,11 +939,11 @@ func (e *editor) schedulePanel() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = nodeform.Moment("publish-at", "Publish at", dateTimeOf(e.schedule.PublishAt)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = nodeform.Moment("publish-at", "Publish at", dateTimeOf(ctx, e.schedule.PublishAt)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = nodeform.Moment("unpublish-at", "Unpublish at", dateTimeOf(e.schedule.UnpublishAt)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = nodeform.Moment("unpublish-at", "Unpublish at", dateTimeOf(ctx, e.schedule.UnpublishAt)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

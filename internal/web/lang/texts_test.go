@@ -17,7 +17,7 @@ const internal = "github.com/shelfwire/shelfwire/internal/"
 
 // neverOnPages are the packages behind the pages whose errors only go to commands and logs, or are stored.
 var neverOnPages = []string{
-	"app/config", "intake/catalog/availability", "intake/catalog/harvester", "intake/catalog/publish", "intake/plugin", "operations/upkeep",
+	"app/config", "intake/catalog/availability", "intake/catalog/harvester", "intake/catalog/publish", "intake/plugin",
 }
 
 // formatAt is the place of the format among the arguments of fault's functions.

@@ -13,6 +13,35 @@ var (
 	weekdays = [...]Text{"Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"}
 )
 
+type zoneKey struct{}
+
+// WithZone gives ctx the server's time zone.
+func WithZone(ctx context.Context, zone *time.Location) context.Context {
+	return context.WithValue(ctx, zoneKey{}, zone)
+}
+
+// Zone is the server's time zone: that of its settings, or else the machine's.
+func Zone(ctx context.Context) *time.Location {
+	if zone, ok := ctx.Value(zoneKey{}).(*time.Location); ok {
+		return zone
+	}
+	return time.Local
+}
+
+// ZoneName is the zone that a new date gets. The machine's has no name that other servers would know.
+func ZoneName(ctx context.Context) string {
+	if zone := Zone(ctx); zone != time.Local {
+		return zone.String()
+	}
+	return "UTC"
+}
+
+// Moment spells an instant in the server's zone, and names that.
+func Moment(ctx context.Context, t time.Time) string {
+	t = t.In(Zone(ctx))
+	return DateTime(ctx, t) + t.Format(" MST")
+}
+
 // Month names the month of t.
 func Month(ctx context.Context, t time.Time) string { return T(ctx, months[t.Month()-1]) }
 

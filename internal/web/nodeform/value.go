@@ -189,7 +189,7 @@ func (i instant) clock(zone string) string {
 }
 
 func (i instant) read(at slot, in *input) {
-	typed, zone := in.text(at), cmp.Or(in.text(at.part("zone")), "UTC")
+	typed, zone := in.text(at), cmp.Or(in.text(at.part("zone")), lang.ZoneName(in.ctx))
 	if typed == i.clock(zone) {
 		return
 	}

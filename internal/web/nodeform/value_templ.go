@@ -260,7 +260,7 @@ func (i instant) control(at slot) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		zone := cmp.Or(i.value.Timezone, "UTC")
+		zone := cmp.Or(i.value.Timezone, lang.ZoneName(ctx))
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "<div class=\"moment\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err

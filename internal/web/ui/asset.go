@@ -9,9 +9,7 @@ import (
 	"io/fs"
 	"mime"
 	"net/http"
-	"os"
 	"path"
-	"path/filepath"
 	"strings"
 	"sync"
 )
@@ -61,21 +59,6 @@ func newAsset(name string, read func() []byte) *Asset {
 			return packed.Bytes()
 		}),
 	}
-}
-
-func loadLogo(file string) (*Asset, error) {
-	if file == "" {
-		return NewAsset(static, "static/logo.svg"), nil
-	}
-	extension := strings.ToLower(filepath.Ext(file))
-	if !strings.HasPrefix(mime.TypeByExtension(extension), "image/") {
-		return nil, fmt.Errorf("the logo %s is not named as a picture; use an SVG, PNG, JPEG or WebP file", file)
-	}
-	data, err := os.ReadFile(file)
-	if err != nil {
-		return nil, fmt.Errorf("the logo cannot be read: %w", err)
-	}
-	return newAsset("logo"+extension, func() []byte { return data }), nil
 }
 
 // Path is the asset's address.

@@ -8,8 +8,10 @@ import (
 	"log/slog"
 	"math"
 	"net/http"
+	"sync/atomic"
 
 	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/operations/settings"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/web/gate"
 )
@@ -18,19 +20,13 @@ import (
 // an error page. The request's context has the caller and the language.
 type Handler func(w http.ResponseWriter, r *http.Request) error
 
-// Settings say how a server shows itself on every page.
-type Settings struct {
-	Name, PublicURL string
-	// Logo is the path of a picture file, or empty for the program's own.
-	Logo string
-}
-
 // A Router serves the pages of one server.
 type Router struct {
-	settings   Settings
+	settings   *settings.Service
+	publicURL  string
 	accounts   *auth.Accounts
 	log        *slog.Logger
-	logo       *Asset
+	lastLook   atomic.Pointer[look]
 	menus      map[Menu][]menuItem
 	mux        *http.ServeMux
 	patterns   []string
@@ -41,23 +37,18 @@ type Router struct {
 }
 
 // NewRouter makes a router that serves the kit's own files and nothing else yet.
-func NewRouter(settings Settings, accounts *auth.Accounts, log *slog.Logger) (*Router, error) {
-	logo, err := loadLogo(settings.Logo)
-	if err != nil {
-		return nil, err
-	}
-	sum := sha256.Sum256([]byte(settings.PublicURL))
+func NewRouter(saved *settings.Service, publicURL string, accounts *auth.Accounts, log *slog.Logger) *Router {
+	sum := sha256.Sum256([]byte(publicURL))
 	rt := &Router{
-		settings: settings, accounts: accounts, log: log, logo: logo, menus: map[Menu][]menuItem{},
+		settings: saved, publicURL: publicURL, accounts: accounts, log: log, menus: map[Menu][]menuItem{},
 		mux: http.NewServeMux(), sameOrigin: http.NewCrossOriginProtection(), flashCookie: fmt.Sprintf("shelfwire-flash-%x", sum[:4]),
 	}
-	rt.Serve(logo)
 	rt.Serve(baseAssets...)
-	rt.Mount("GET /favicon.ico", http.RedirectHandler(logo.Path(), http.StatusFound))
+	rt.serveLook()
 	rt.Handle("POST /language", auth.Anonymous, chooseLanguage)
 	rt.Otherwise(func(_ http.ResponseWriter, r *http.Request) error { return NotFound(r.Context()) })
 	rt.Handle("/", auth.Anonymous, func(w http.ResponseWriter, r *http.Request) error { return rt.otherwise(w, r) })
-	return rt, nil
+	return rt
 }
 
 func (rt *Router) ServeHTTP(w http.ResponseWriter, r *http.Request) { rt.mux.ServeHTTP(w, r) }

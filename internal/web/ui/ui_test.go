@@ -54,8 +54,7 @@ func TestGuards(t *testing.T) {
 func TestRolesAndInternalErrors(t *testing.T) {
 	hub := hubtest.NewHub(t)
 	var log bytes.Buffer
-	rt, err := ui.NewRouter(ui.Settings{Name: hub.Config.Name, PublicURL: hub.URL}, hub.Accounts, slog.New(slog.NewTextHandler(&log, nil)))
-	hubtest.Must(t, err)
+	rt := ui.NewRouter(hub.Settings, hub.URL, hub.Accounts, slog.New(slog.NewTextHandler(&log, nil)))
 	rt.Handle("/desk", auth.Editor, func(http.ResponseWriter, *http.Request) error { return errors.New("the disk is on fire") })
 	rt.Link(ui.AdminMenu, "Administration", "/desk", auth.Editor)
 	listener := httptest.NewServer(rt)

@@ -12,6 +12,9 @@ import (
 type visit struct {
 	*Router
 	request *http.Request
+	// name and look are the server's as the request began.
+	name string
+	look *look
 	// refusal is why the form on this page was not accepted.
 	refusal error
 	// flashShown is set by the layout, so that a fragment does not use up the message.
@@ -21,14 +24,15 @@ type visit struct {
 type visitKey struct{}
 
 func (rt *Router) begin(r *http.Request, caller auth.Caller) *http.Request {
-	ctx := lang.With(auth.As(r.Context(), caller), languageOf(r))
-	return r.WithContext(context.WithValue(ctx, visitKey{}, &visit{Router: rt, request: r}))
+	current := rt.settings.Current()
+	ctx := lang.WithZone(lang.With(auth.As(r.Context(), caller), languageOf(r)), current.Zone)
+	return r.WithContext(context.WithValue(ctx, visitKey{}, &visit{Router: rt, request: r, name: current.Name, look: rt.lookOf(current)}))
 }
 
 func visitIn(ctx context.Context) *visit { return ctx.Value(visitKey{}).(*visit) }
 
 // ServerName is what this server calls itself.
-func ServerName(ctx context.Context) string { return visitIn(ctx).settings.Name }
+func ServerName(ctx context.Context) string { return visitIn(ctx).name }
 
 // PublicURL is where visitors reach this server.
-func PublicURL(ctx context.Context) string { return visitIn(ctx).settings.PublicURL }
+func PublicURL(ctx context.Context) string { return visitIn(ctx).publicURL }

@@ -1,4 +1,4 @@
-package upkeep
+package mail
 
 import (
 	"testing"
@@ -7,7 +7,7 @@ import (
 )
 
 func TestAPasswordGoesToAnotherMachineOnlyIfItsCertificateIsValid(t *testing.T) {
-	if policy, verifies := mailSecurity(&Email{User: "hub"}, "mail.example", 587); policy != mail.TLSMandatory || !verifies {
+	if policy, verifies := (Settings{Server: "mail.example:587", User: "hub"}).security(); policy != mail.TLSMandatory || !verifies {
 		t.Errorf("the policy is %v, and the certificate is checked: %t", policy, verifies)
 	}
 }

@@ -15,14 +15,17 @@ import (
 
 func (r *Resolver) listNodes(ctx context.Context, text string, q editorial.ListQuery) (*model.NodeConnection, error) {
 	if search.IsBlank(text) {
-		list, err := r.Content.Nodes(ctx, q)
-		return &model.NodeConnection{Nodes: model.NodesOf(list.Items), PageInfo: model.PageInfoOf(list), Query: q}, err
+		list, err := model.ConnectNodes(r.Content.Nodes(ctx, q))
+		list.Query = q
+		return list, err
 	}
 	result, err := r.Search.Nodes(ctx, text, q)
 	if err != nil {
 		return nil, err
 	}
-	return &model.NodeConnection{Nodes: model.NodesOf(result.Items), PageInfo: model.PageInfoOf(result.Page), Result: result}, nil
+	list, err := model.ConnectNodes(result.Page, nil)
+	list.Result = result
+	return list, err
 }
 
 type recordArguments struct {
@@ -35,13 +38,13 @@ type recordArguments struct {
 func (r *Resolver) listRecords(ctx context.Context, a recordArguments) (*model.RecordConnection, error) {
 	q := search.Query{Text: a.text, Collection: a.collection, Filters: a.filters, Years: query.Years{From: a.from, To: a.to}, Order: a.order}
 	if q.IsListing() && q.Order == "" && a.skip == 0 {
-		page, err := model.Connect[model.Connection[*records.Record]](r.Records.Records(ctx, records.Query{Collection: q.Collection, First: a.first, After: a.after}))
-		return &model.RecordConnection{Connection: page, Query: q}, err
+		page, err := model.Connect[model.RecordList](r.Records.Records(ctx, records.Query{Collection: q.Collection, First: a.first, After: a.after}))
+		return &model.RecordConnection{RecordList: page, Query: q}, err
 	}
 	result, err := r.Search.Records(ctx, q, search.Window{First: a.first, After: a.after, Skip: a.skip})
 	if err != nil {
 		return nil, err
 	}
-	page, err := model.Connect[model.Connection[*records.Record]](result.Page, nil)
-	return &model.RecordConnection{Connection: page, Query: q, Result: result}, err
+	page, err := model.Connect[model.RecordList](result.Page, nil)
+	return &model.RecordConnection{RecordList: page, Query: q, Result: result}, err
 }

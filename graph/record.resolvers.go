@@ -62,6 +62,10 @@ func (r *queryResolver) Collections(ctx context.Context) ([]store.Collection, er
 	return values(r.Resolver.Records.Collections(ctx))
 }
 
+func (r *queryResolver) CollectionsConnection(ctx context.Context, first *int, after *string) (*model.CollectionConnection, error) {
+	return model.Connect[model.CollectionConnection](r.Resolver.Records.CollectionPage(ctx, pageSize(first), value(after)))
+}
+
 func (r *queryResolver) Collection(ctx context.Context, name string) (*store.Collection, error) {
 	return r.Resolver.Records.Collection(ctx, name)
 }

@@ -20,8 +20,8 @@ var needsRole = regexp.MustCompile(`Needs\s+(?:the\s+(site\s+or\s+)?(\w+)\s+role
 // openFields are the root fields whose descriptions name no role. A query shows each
 // caller its own share; a mutation checks a secret, or who owns the thing.
 var openFields = strings.Fields(`
-	info me formats node nodeAt nodes newContent changes lastShared terms termUsage
-	collections collection records record recordsBySourceId recordChanges works searchForCql duplicates ticket
+	info me formats node nodeAt nodes newContent changes lastShared terms termsConnection term termUsage
+	collections collectionsConnection collection records record recordsBySourceId recordChanges works searchForCql duplicates ticket
 	signIn signInByLink setUp signOut redeemPairingCode
 	updateCollection deleteCollection updateRecord deleteRecord mergeRecords cancelTicket retryTicket undoTicket deleteTicket
 `)

@@ -11,6 +11,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/content"
+	"github.com/shelfwire/shelfwire/graph/model"
 	"github.com/shelfwire/shelfwire/internal/editorial"
 )
 
@@ -24,6 +25,14 @@ func (r *mutationResolver) MergeTerms(ctx context.Context, from uuid.UUID, into 
 
 func (r *queryResolver) Terms(ctx context.Context, name *string, kind *content.TermKind) ([]content.Term, error) {
 	return r.Content.Terms(ctx, name, kind)
+}
+
+func (r *queryResolver) TermsConnection(ctx context.Context, name *string, kind *content.TermKind, first *int, after *string) (*model.TermConnection, error) {
+	return model.Connect[model.TermConnection](r.Content.TermPage(ctx, name, kind, pageSize(first), value(after)))
+}
+
+func (r *queryResolver) Term(ctx context.Context, id uuid.UUID) (*content.Term, error) {
+	return r.Content.Term(ctx, id)
 }
 
 func (r *queryResolver) TermUsage(ctx context.Context) ([]editorial.TermUsage, error) {

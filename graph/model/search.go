@@ -1,13 +1,12 @@
 package model
 
 import (
-	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/search"
 )
 
 // RecordConnection is a page of a list of records, or of a search.
 type RecordConnection struct {
-	*Connection[*records.Record]
+	*RecordList
 	Query search.Query
 	// Result is nil for a plain list, which the database gives without the index.
 	Result *search.Result

@@ -20,6 +20,18 @@ func (s *Service) Terms(ctx context.Context, name *string, kind *content.TermKin
 	return store.View(ctx, s.store, func(r *store.Reader) ([]content.Term, error) { return r.Terms(ctx, matching(name, kind)...) })
 }
 
+// TermPage is Terms a page at a time.
+func (s *Service) TermPage(ctx context.Context, name *string, kind *content.TermKind, first int, after string) (store.Page[content.Term], error) {
+	return store.View(ctx, s.store, func(r *store.Reader) (store.Page[content.Term], error) {
+		return r.TermPage(ctx, first, after, matching(name, kind)...)
+	})
+}
+
+// Term gives a term, or the one that it was merged into, or nil.
+func (s *Service) Term(ctx context.Context, id uuid.UUID) (*content.Term, error) {
+	return store.View(ctx, s.store, func(r *store.Reader) (*content.Term, error) { return termByID(ctx, r, id) })
+}
+
 func matching(name *string, kind *content.TermKind) (where []predicate.Term) {
 	if name != nil {
 		where = append(where, term.FoldedName(store.Fold(*name)))

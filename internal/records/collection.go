@@ -31,6 +31,15 @@ func (s *Service) Collections(ctx context.Context) ([]*store.Collection, error) 
 	return store.View(ctx, s.store, func(r *store.Reader) ([]*store.Collection, error) { return readable(ctx, r, "") })
 }
 
+// CollectionPage is Collections a page at a time.
+func (s *Service) CollectionPage(ctx context.Context, first int, after string) (store.Page[*store.Collection], error) {
+	all, err := s.Collections(ctx)
+	if err != nil {
+		return store.Page[*store.Collection]{}, err
+	}
+	return store.SlicePage(all, func(c *store.Collection) string { return c.Slug }, first, after)
+}
+
 // Collection finds one by its UUID, slug or name. It is nil if the caller may read none such.
 func (s *Service) Collection(ctx context.Context, name string) (*store.Collection, error) {
 	return store.View(ctx, s.store, func(r *store.Reader) (*store.Collection, error) { return find(ctx, r, name) })

@@ -1,8 +1,10 @@
 package store
 
 import (
+	"bytes"
 	"encoding/base64"
 	"encoding/binary"
+	"unicode/utf8"
 
 	"github.com/google/uuid"
 
@@ -26,6 +28,16 @@ func DecodeCursor(cursor string) (number int64, id uuid.UUID, err error) {
 		}
 	}
 	return 0, uuid.Nil, BadCursor(cursor)
+}
+
+func encodeText(text string) string { return base64.RawURLEncoding.EncodeToString([]byte(text)) }
+
+func decodeText(cursor string) (string, error) {
+	text, err := base64.RawURLEncoding.DecodeString(cursor)
+	if err != nil || !utf8.Valid(text) || bytes.ContainsRune(text, 0) {
+		return "", BadCursor(cursor)
+	}
+	return string(text), nil
 }
 
 // BadCursor is the error for a cursor that cannot be read.

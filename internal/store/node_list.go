@@ -72,9 +72,9 @@ func (r *Reader) ListNodes(ctx context.Context, f NodeFilter, order NodeOrder, a
 		ids[i] = entries[i].ID
 	}
 	page.HasMore = len(ids) < len(entries)
-	page.Items, err = r.NodesInOrder(ctx, ids)
-	if last := len(ids) - 1; last >= 0 {
-		page.Cursor = EncodeCursor(entries[last].Key, ids[last])
+	nodes, err := r.NodesInOrder(ctx, ids)
+	for i, n := range nodes {
+		page.Add(n, EncodeCursor(entries[i].Key, n.ID))
 	}
 	return page, err
 }

@@ -2,6 +2,7 @@ package store
 
 import (
 	"strconv"
+	"strings"
 	"time"
 
 	"entgo.io/ent/dialect/sql"
@@ -13,6 +14,15 @@ type Order[Row any] struct {
 	sort   func(*sql.Selector)
 	cursor func(Row) string
 	after  func(cursor string) (func(*sql.Selector), error)
+}
+
+// page takes the first of some rows that are in order.
+func (o Order[Row]) page(rows []Row, first int) Page[Row] {
+	page := Page[Row]{HasMore: len(rows) > first}
+	for _, row := range rows[:min(first, len(rows))] {
+		page.Add(row, o.cursor(row))
+	}
+	return page
 }
 
 const idColumn = "id"
@@ -68,6 +78,26 @@ func NewestFirst[Row any](column string, unit time.Duration, key func(Row) (time
 			units, id, err := DecodeCursor(cursor)
 			at := time.Unix(0, units*int64(unit)).UTC()
 			return func(s *sql.Selector) { s.Where(sql.CompositeLT(s.Columns(column, idColumn), at, id)) }, err
+		},
+	}
+}
+
+// byText is the order of rows with UUIDs by a column of text.
+func byText[Row any](column string, key func(Row) (string, uuid.UUID)) Order[Row] {
+	return Order[Row]{
+		sort: func(s *sql.Selector) { s.OrderBy(s.C(column), s.C(idColumn)) },
+		cursor: func(row Row) string {
+			text, id := key(row)
+			return encodeText(id.String() + " " + text)
+		},
+		after: func(cursor string) (func(*sql.Selector), error) {
+			both, _ := decodeText(cursor) // what is no cursor has no UUID
+			idText, text, _ := strings.Cut(both, " ")
+			id, err := uuid.Parse(idText)
+			if err != nil {
+				return nil, BadCursor(cursor)
+			}
+			return func(s *sql.Selector) { s.Where(sql.CompositeGT(s.Columns(column, idColumn), text, id)) }, nil
 		},
 	}
 }

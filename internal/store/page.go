@@ -1,8 +1,10 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"iter"
+	"slices"
 
 	"entgo.io/ent/dialect/sql"
 
@@ -17,14 +19,22 @@ type Page[T any] struct {
 	Items []T
 	// Total counts the items on all pages, in the lists that count them.
 	Total int
-	// Cursor stands for the last item; empty if there is none.
+	// Cursor is where the next page begins; empty if this one is. Cursors has one for each item.
 	Cursor  string
+	Cursors []string
 	HasMore bool
+}
+
+// Add appends an item with its cursor.
+func (p *Page[T]) Add(item T, cursor string) {
+	p.Items = append(p.Items, item)
+	p.Cursors = append(p.Cursors, cursor)
+	p.Cursor = cursor
 }
 
 // WithItems gives the same page with other items.
 func WithItems[From, To any](page Page[From], items []To) Page[To] {
-	return Page[To]{Items: items, Total: page.Total, Cursor: page.Cursor, HasMore: page.HasMore}
+	return Page[To]{Items: items, Total: page.Total, Cursor: page.Cursor, Cursors: page.Cursors, HasMore: page.HasMore}
 }
 
 // MapPage gives the same page with each item converted.
@@ -61,11 +71,20 @@ func ReadPage[Query listQuery[Query, Row, Where, Sort], Row any, Where, Sort ~fu
 		query = query.Where(beyond)
 	}
 	rows, err := query.Order(order.sort).Limit(first + 1).All(ctx)
-	page.Items, page.HasMore = rows[:min(first, len(rows))], len(rows) > first
-	if n := len(page.Items); n > 0 {
-		page.Cursor = order.cursor(page.Items[n-1])
+	return order.page(rows, first), err
+}
+
+// SlicePage is ReadCountedPage for a list that is in memory, in the order of its items' unique keys.
+func SlicePage[T any](all []T, key func(T) string, first int, after string) (Page[T], error) {
+	last, err := decodeText(after)
+	if err := cmp.Or(CheckPageSize("first", first), err); err != nil {
+		return Page[T]{}, err
 	}
-	return page, err
+	rest := slices.DeleteFunc(slices.Clone(all), func(item T) bool { return key(item) <= last })
+	slices.SortFunc(rest, func(a, b T) int { return cmp.Compare(key(a), key(b)) })
+	page := Order[T]{cursor: func(item T) string { return encodeText(key(item)) }}.page(rest, first)
+	page.Total = len(all)
+	return page, nil
 }
 
 // ReadCountedPage is ReadPage with the Total.

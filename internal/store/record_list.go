@@ -60,10 +60,7 @@ func (r *Reader) ListRecords(ctx context.Context, collections []*Collection, fir
 		for _, row := range rows {
 			row.Collection = c
 			size += row.Size
-		}
-		if len(rows) > 0 {
-			list.Items = append(list.Items, rows...)
-			list.Cursor = EncodeCursor(rows[len(rows)-1].ID, c.ID)
+			list.Add(row, EncodeCursor(row.ID, c.ID))
 		}
 		list.HasMore = more
 		if more {

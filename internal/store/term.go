@@ -30,6 +30,13 @@ func (r *Reader) Terms(ctx context.Context, where ...predicate.Term) ([]content.
 	return terms, err
 }
 
+// TermPage is Terms a page at a time.
+func (r *Reader) TermPage(ctx context.Context, first int, after string, where ...predicate.Term) (Page[content.Term], error) {
+	byName := byText(term.FieldFoldedName, func(row *ent.Term) (string, uuid.UUID) { return row.FoldedName, row.ID })
+	page, err := ReadCountedPage(ctx, r.Term.Query().Where(where...).Where(term.MergedIntoIsNil()), byName, first, after)
+	return MapPage(page, termOf), err
+}
+
 // TermsByID loads those of the terms that exist. A merged one gives the term that it stands for.
 func (r *Reader) TermsByID(ctx context.Context, ids []uuid.UUID) (map[uuid.UUID]content.Term, error) {
 	terms := map[uuid.UUID]content.Term{}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/google/uuid"
@@ -45,15 +46,31 @@ func (s *Service) Browse(ctx context.Context, termID *uuid.UUID, search string, 
 	if err := cmp.Or(err, store.CheckPageSize("first", first)); err != nil {
 		return page, err
 	}
-	reply, err := client.Browse(ctx, h.api, termID, search, int32(first), after)
+	hubCursor, count, _ := strings.Cut(after, countMark)
+	skip, err := strconv.Atoi(cmp.Or(count, "0"))
+	if err != nil || skip < 0 || skip >= store.MaxPageSize {
+		return page, store.BadCursor(after)
+	}
+	reply, err := client.Browse(ctx, h.api, termID, search, int32(min(skip+first, store.MaxPageSize)), hubCursor)
 	if err := h.checkReply(err, reply.Info); err != nil {
 		return page, err
 	}
 	found := reply.Nodes
-	page.Total, page.HasMore, page.Cursor = int(found.TotalCount), found.PageInfo.HasNextPage, *cmp.Or(found.PageInfo.EndCursor, new(""))
-	page.Items, err = s.mark(ctx, h, found.Nodes...)
+	nodes, err := s.mark(ctx, h, found.Nodes[min(skip, len(found.Nodes)):]...)
+	for i, n := range nodes {
+		if i == len(nodes)-1 && found.PageInfo.EndCursor != nil {
+			page.Add(n, *found.PageInfo.EndCursor)
+		} else {
+			page.Add(n, hubCursor+countMark+strconv.Itoa(skip+i+1))
+		}
+	}
+	page.Total, page.HasMore = int(found.TotalCount), found.PageInfo.HasNextPage
 	return page, err
 }
+
+// A hub of the first release has a cursor only for the end of a page. That of another
+// node is the page's own, then countMark, then the number of nodes to pass over.
+const countMark = "~"
 
 // FindOnHub looks a node up by its ID or by the address of its page on the hub. The
 // hub is asked about the address, which is itself never fetched.

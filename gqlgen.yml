@@ -82,6 +82,15 @@ models:
   FacetValue: {model: github.com/shelfwire/shelfwire/internal/search.FacetValue}
   RecordHighlight: {model: github.com/shelfwire/shelfwire/internal/search.Highlight}
   NodeHighlight: {model: github.com/shelfwire/shelfwire/internal/search.NodeHighlight}
+  Match: {model: github.com/shelfwire/shelfwire/internal/search.Match}
+  NodeFacetField: {model: github.com/shelfwire/shelfwire/internal/search.NodeField}
+  NodeFacetFilter: {model: github.com/shelfwire/shelfwire/internal/search.NodeFilter}
+  NodeFacet: {model: github.com/shelfwire/shelfwire/internal/search.NodeFacet}
+  NodeFacetValue: {model: github.com/shelfwire/shelfwire/internal/search.NodeFacetValue}
+  IgnoredText: {model: github.com/shelfwire/shelfwire/internal/search/query.Ignored}
+  IgnoredReason: {model: github.com/shelfwire/shelfwire/internal/search/query.Reason}
+  Completion: {model: github.com/shelfwire/shelfwire/internal/search.Completion}
+  Synonyms: {model: github.com/shelfwire/shelfwire/internal/search.Synonyms}
   SuggestionKind: {model: github.com/shelfwire/shelfwire/internal/search.SuggestionKind}
   DuplicateGroup: {model: github.com/shelfwire/shelfwire/internal/search.Group}
   RecordChangePage: {model: github.com/shelfwire/shelfwire/internal/records.FeedPage}

@@ -30,7 +30,7 @@ var fieldCosts = map[string]int{
 	"importers": 100_000, "importer": 20_000, "runImporter": 20_000, "tryImporter": 200_000,
 	"catalogs": 50_000, "catalog": 20_000, "runCatalog": 20_000, "resendCatalog": 20_000, "dryRunCatalog": 200_000, "classes": 20_000, "explain": 10_000,
 	"concerns": 50_000, "doctor": 400_000,
-	"records": 5_000, "facets": 5_000, "highlights": 5_000, "related": 500, "works": 20_000, "suggestions": 100_000, "duplicates": 100_000,
+	"records": 5_000, "facets": 5_000, "highlights": 5_000, "related": 500, "works": 20_000, "suggestions": 100_000, "completions": 50_000, "duplicates": 100_000,
 	// These call another server.
 	"import": 100_000, "hubNodes": 50_000, "hubCollections": 50_000, "findOnHub": 50_000, "hubVersion": 50_000, "probeServer": 50_000,
 	// One check of a password is as much as a request may ask for.

@@ -159,6 +159,7 @@ type MutationResolver interface {
 	DeleteRecord(ctx context.Context, id uuid.UUID) (bool, error)
 	MergeRecords(ctx context.Context, keep uuid.UUID, others []uuid.UUID) (*records.Record, error)
 	Reindex(ctx context.Context) (bool, error)
+	SaveSynonyms(ctx context.Context, lines []string, version *string) (*search.Synonyms, error)
 	Pair(ctx context.Context, hubURL string, code string) (*site.Hub, error)
 	ImportNode(ctx context.Context, id uuid.UUID, keepUpdated bool) (model.AnyNode, error)
 	SetKeepUpdated(ctx context.Context, id uuid.UUID, value bool) (model.AnyNode, error)
@@ -177,6 +178,10 @@ type MutationResolver interface {
 }
 type NodeConnectionResolver interface {
 	TotalCount(ctx context.Context, obj *model.NodeConnection) (int, error)
+
+	Facets(ctx context.Context, obj *model.NodeConnection, fields []search.NodeField, limit int) ([]search.NodeFacet, error)
+
+	MatchCount(ctx context.Context, obj *model.NodeConnection) (int, error)
 }
 type ParagraphContentSliderResolver interface {
 	ContentReferences(ctx context.Context, obj *content.ContentSlider) ([]model.AnyNode, error)
@@ -201,7 +206,7 @@ type QueryResolver interface {
 	Importer(ctx context.Context, name string) (*importer.Status, error)
 	Node(ctx context.Context, id uuid.UUID) (model.AnyNode, error)
 	NodeAt(ctx context.Context, address string) (model.AnyNode, error)
-	Nodes(ctx context.Context, termID *uuid.UUID, search *string, title *string, fileHash *string, types []string, status *bool, syncState *content.SyncState, subscriptionID *uuid.UUID, deleted bool, fitsBnf *bool, changedAfter *time.Time, changedBefore *time.Time, eventFrom *time.Time, eventTo *time.Time, order *store.NodeOrder, first *int, after *string) (*model.NodeConnection, error)
+	Nodes(ctx context.Context, termID *uuid.UUID, allTermIds []uuid.UUID, search *string, match *search.Match, anyFilters []search.NodeFilter, title *string, fileHash *string, types []string, status *bool, syncState *content.SyncState, subscriptionID *uuid.UUID, deleted bool, fitsBnf *bool, changedAfter *time.Time, changedBefore *time.Time, eventFrom *time.Time, eventTo *time.Time, order *store.NodeOrder, first *int, after *string) (*model.NodeConnection, error)
 	Revisions(ctx context.Context, nodeID uuid.UUID, first *int, after *string) (*model.RevisionConnection, error)
 	PreviewNode(ctx context.Context, input model.NodeInput) (model.AnyNode, error)
 	Pictures(ctx context.Context, search *string, first *int, after *string) (*model.PictureConnection, error)
@@ -217,13 +222,15 @@ type QueryResolver interface {
 	Collections(ctx context.Context) ([]store.Collection, error)
 	CollectionsConnection(ctx context.Context, first *int, after *string) (*model.CollectionConnection, error)
 	Collection(ctx context.Context, name string) (*store.Collection, error)
-	Records(ctx context.Context, collection *string, search *string, filters []search.Filter, yearFrom *int, yearTo *int, order *index.Order, skip *int, first *int, after *string) (*model.RecordConnection, error)
+	Records(ctx context.Context, collection *string, search *string, match *search.Match, filters []search.Filter, anyFilters []search.Filter, yearFrom *int, yearTo *int, order *index.Order, skip *int, first *int, after *string) (*model.RecordConnection, error)
 	Record(ctx context.Context, id uuid.UUID) (*records.Record, error)
 	RecordsBySourceID(ctx context.Context, collection string, id string) ([]records.Record, error)
 	RecordChanges(ctx context.Context, collectionID uuid.UUID, after *string, first *int, seen *string) (*records.FeedPage, error)
 	HubCollections(ctx context.Context) ([]site.HubCollection, error)
 	Works(ctx context.Context, ids []string) ([]*records.Record, error)
 	SearchForCql(ctx context.Context, cql string) (string, error)
+	Completions(ctx context.Context, search string) ([]search.Completion, error)
+	Synonyms(ctx context.Context) (*search.Synonyms, error)
 	Duplicates(ctx context.Context, collection string, first *int, after *string) (*model.DuplicateConnection, error)
 	Hub(ctx context.Context) (*site.Hub, error)
 	HubTerms(ctx context.Context) ([]site.HubTerm, error)
@@ -343,6 +350,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("NavGridManualInput", ec.unmarshalInputNavGridManualInput),
 			graphql.NewInputUnmarshaler("NavSpotsManualInput", ec.unmarshalInputNavSpotsManualInput),
 			graphql.NewInputUnmarshaler("NodeChanges", ec.unmarshalInputNodeChanges),
+			graphql.NewInputUnmarshaler("NodeFacetFilter", ec.unmarshalInputNodeFacetFilter),
 			graphql.NewInputUnmarshaler("NodeInput", ec.unmarshalInputNodeInput),
 			graphql.NewInputUnmarshaler("PageInput", ec.unmarshalInputPageInput),
 			graphql.NewInputUnmarshaler("ParagraphInput", ec.unmarshalInputParagraphInput),
@@ -893,6 +901,16 @@ func (ec *executionContext) childFields_CollectionEdge(ctx context.Context, fiel
 	return nil, fmt.Errorf("no field named %q was found under type CollectionEdge", field.Name)
 }
 
+func (ec *executionContext) childFields_Completion(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "search":
+		return ec.fieldContext_Completion_search(ctx, field)
+	case "record":
+		return ec.fieldContext_Completion_record(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Completion", field.Name)
+}
+
 func (ec *executionContext) childFields_Concern(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "kind":
@@ -1243,6 +1261,16 @@ func (ec *executionContext) childFields_HubTerm(ctx context.Context, field graph
 	return nil, fmt.Errorf("no field named %q was found under type HubTerm", field.Name)
 }
 
+func (ec *executionContext) childFields_IgnoredText(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "text":
+		return ec.fieldContext_IgnoredText_text(ctx, field)
+	case "reason":
+		return ec.fieldContext_IgnoredText_reason(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type IgnoredText", field.Name)
+}
+
 func (ec *executionContext) childFields_Image(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "url":
@@ -1379,8 +1407,16 @@ func (ec *executionContext) childFields_NodeConnection(ctx context.Context, fiel
 		return ec.fieldContext_NodeConnection_pageInfo(ctx, field)
 	case "edges":
 		return ec.fieldContext_NodeConnection_edges(ctx, field)
+	case "facets":
+		return ec.fieldContext_NodeConnection_facets(ctx, field)
 	case "highlights":
 		return ec.fieldContext_NodeConnection_highlights(ctx, field)
+	case "matchCount":
+		return ec.fieldContext_NodeConnection_matchCount(ctx, field)
+	case "correction":
+		return ec.fieldContext_NodeConnection_correction(ctx, field)
+	case "ignored":
+		return ec.fieldContext_NodeConnection_ignored(ctx, field)
 	case "catchingUp":
 		return ec.fieldContext_NodeConnection_catchingUp(ctx, field)
 	}
@@ -1397,6 +1433,30 @@ func (ec *executionContext) childFields_NodeEdge(ctx context.Context, field grap
 	return nil, fmt.Errorf("no field named %q was found under type NodeEdge", field.Name)
 }
 
+func (ec *executionContext) childFields_NodeFacet(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "field":
+		return ec.fieldContext_NodeFacet_field(ctx, field)
+	case "values":
+		return ec.fieldContext_NodeFacet_values(ctx, field)
+	case "hasMore":
+		return ec.fieldContext_NodeFacet_hasMore(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type NodeFacet", field.Name)
+}
+
+func (ec *executionContext) childFields_NodeFacetValue(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "value":
+		return ec.fieldContext_NodeFacetValue_value(ctx, field)
+	case "label":
+		return ec.fieldContext_NodeFacetValue_label(ctx, field)
+	case "count":
+		return ec.fieldContext_NodeFacetValue_count(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type NodeFacetValue", field.Name)
+}
+
 func (ec *executionContext) childFields_NodeHighlight(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "id":
@@ -1405,6 +1465,8 @@ func (ec *executionContext) childFields_NodeHighlight(ctx context.Context, field
 		return ec.fieldContext_NodeHighlight_title(ctx, field)
 	case "excerpt":
 		return ec.fieldContext_NodeHighlight_excerpt(ctx, field)
+	case "isClose":
+		return ec.fieldContext_NodeHighlight_isClose(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type NodeHighlight", field.Name)
 }
@@ -1669,6 +1731,12 @@ func (ec *executionContext) childFields_RecordConnection(ctx context.Context, fi
 		return ec.fieldContext_RecordConnection_highlights(ctx, field)
 	case "suggestions":
 		return ec.fieldContext_RecordConnection_suggestions(ctx, field)
+	case "matchCount":
+		return ec.fieldContext_RecordConnection_matchCount(ctx, field)
+	case "correction":
+		return ec.fieldContext_RecordConnection_correction(ctx, field)
+	case "ignored":
+		return ec.fieldContext_RecordConnection_ignored(ctx, field)
 	case "catchingUp":
 		return ec.fieldContext_RecordConnection_catchingUp(ctx, field)
 	}
@@ -1695,6 +1763,8 @@ func (ec *executionContext) childFields_RecordHighlight(ctx context.Context, fie
 		return ec.fieldContext_RecordHighlight_authors(ctx, field)
 	case "excerpt":
 		return ec.fieldContext_RecordHighlight_excerpt(ctx, field)
+	case "isClose":
+		return ec.fieldContext_RecordHighlight_isClose(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type RecordHighlight", field.Name)
 }
@@ -1947,6 +2017,16 @@ func (ec *executionContext) childFields_SyncProgress(ctx context.Context, field 
 		return ec.fieldContext_SyncProgress_lagSeconds(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type SyncProgress", field.Name)
+}
+
+func (ec *executionContext) childFields_Synonyms(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "lines":
+		return ec.fieldContext_Synonyms_lines(ctx, field)
+	case "version":
+		return ec.fieldContext_Synonyms_version(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Synonyms", field.Name)
 }
 
 func (ec *executionContext) childFields_Term(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -3257,6 +3337,28 @@ func (ec *executionContext) field_Mutation_saveNodes_args(ctx context.Context, r
 	return args, nil
 }
 
+func (ec *executionContext) field_Mutation_saveSynonyms_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "lines",
+		func(ctx context.Context, v any) ([]string, error) {
+			return ec.unmarshalNString2ᚕstringᚄ(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["lines"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "version",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["version"] = arg1
+	return args, nil
+}
+
 func (ec *executionContext) field_Mutation_saveTerm_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -3663,6 +3765,28 @@ func (ec *executionContext) field_Mutation_withdrawSubmission_args(ctx context.C
 	return args, nil
 }
 
+func (ec *executionContext) field_NodeConnection_facets_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "fields",
+		func(ctx context.Context, v any) ([]search.NodeField, error) {
+			return ec.unmarshalONodeFacetField2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsearchᚐNodeFieldᚄ(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["fields"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "limit",
+		func(ctx context.Context, v any) (int, error) {
+			return ec.unmarshalNInt2int(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["limit"] = arg1
+	return args, nil
+}
+
 func (ec *executionContext) field_Query___type_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -3840,6 +3964,20 @@ func (ec *executionContext) field_Query_collectionsConnection_args(ctx context.C
 		return nil, err
 	}
 	args["after"] = arg1
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_completions_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "search",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["search"] = arg0
 	return args, nil
 }
 
@@ -4042,134 +4180,158 @@ func (ec *executionContext) field_Query_nodes_args(ctx context.Context, rawArgs 
 		return nil, err
 	}
 	args["termId"] = arg0
-	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "search",
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "allTermIds",
+		func(ctx context.Context, v any) ([]uuid.UUID, error) {
+			return ec.unmarshalOID2ᚕgithubᚗcomᚋgoogleᚋuuidᚐUUIDᚄ(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["allTermIds"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "search",
 		func(ctx context.Context, v any) (*string, error) {
 			return ec.unmarshalOString2ᚖstring(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["search"] = arg1
-	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "title",
+	args["search"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "match",
+		func(ctx context.Context, v any) (*search.Match, error) {
+			return ec.unmarshalOMatch2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsearchᚐMatch(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["match"] = arg3
+	arg4, err := graphql.ProcessArgField(ctx, rawArgs, "anyFilters",
+		func(ctx context.Context, v any) ([]search.NodeFilter, error) {
+			return ec.unmarshalONodeFacetFilter2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsearchᚐNodeFilterᚄ(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["anyFilters"] = arg4
+	arg5, err := graphql.ProcessArgField(ctx, rawArgs, "title",
 		func(ctx context.Context, v any) (*string, error) {
 			return ec.unmarshalOString2ᚖstring(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["title"] = arg2
-	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "fileHash",
+	args["title"] = arg5
+	arg6, err := graphql.ProcessArgField(ctx, rawArgs, "fileHash",
 		func(ctx context.Context, v any) (*string, error) {
 			return ec.unmarshalOString2ᚖstring(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["fileHash"] = arg3
-	arg4, err := graphql.ProcessArgField(ctx, rawArgs, "types",
+	args["fileHash"] = arg6
+	arg7, err := graphql.ProcessArgField(ctx, rawArgs, "types",
 		func(ctx context.Context, v any) ([]string, error) {
 			return ec.unmarshalONodeType2ᚕstringᚄ(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["types"] = arg4
-	arg5, err := graphql.ProcessArgField(ctx, rawArgs, "status",
+	args["types"] = arg7
+	arg8, err := graphql.ProcessArgField(ctx, rawArgs, "status",
 		func(ctx context.Context, v any) (*bool, error) {
 			return ec.unmarshalOBoolean2ᚖbool(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["status"] = arg5
-	arg6, err := graphql.ProcessArgField(ctx, rawArgs, "syncState",
+	args["status"] = arg8
+	arg9, err := graphql.ProcessArgField(ctx, rawArgs, "syncState",
 		func(ctx context.Context, v any) (*content.SyncState, error) {
 			return ec.unmarshalOSyncState2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐSyncState(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["syncState"] = arg6
-	arg7, err := graphql.ProcessArgField(ctx, rawArgs, "subscriptionId",
+	args["syncState"] = arg9
+	arg10, err := graphql.ProcessArgField(ctx, rawArgs, "subscriptionId",
 		func(ctx context.Context, v any) (*uuid.UUID, error) {
 			return ec.unmarshalOID2ᚖgithubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["subscriptionId"] = arg7
-	arg8, err := graphql.ProcessArgField(ctx, rawArgs, "deleted",
+	args["subscriptionId"] = arg10
+	arg11, err := graphql.ProcessArgField(ctx, rawArgs, "deleted",
 		func(ctx context.Context, v any) (bool, error) {
 			return ec.unmarshalNBoolean2bool(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["deleted"] = arg8
-	arg9, err := graphql.ProcessArgField(ctx, rawArgs, "fitsBnf",
+	args["deleted"] = arg11
+	arg12, err := graphql.ProcessArgField(ctx, rawArgs, "fitsBnf",
 		func(ctx context.Context, v any) (*bool, error) {
 			return ec.unmarshalOBoolean2ᚖbool(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["fitsBnf"] = arg9
-	arg10, err := graphql.ProcessArgField(ctx, rawArgs, "changedAfter",
+	args["fitsBnf"] = arg12
+	arg13, err := graphql.ProcessArgField(ctx, rawArgs, "changedAfter",
 		func(ctx context.Context, v any) (*time.Time, error) {
 			return ec.unmarshalOTime2ᚖtimeᚐTime(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["changedAfter"] = arg10
-	arg11, err := graphql.ProcessArgField(ctx, rawArgs, "changedBefore",
+	args["changedAfter"] = arg13
+	arg14, err := graphql.ProcessArgField(ctx, rawArgs, "changedBefore",
 		func(ctx context.Context, v any) (*time.Time, error) {
 			return ec.unmarshalOTime2ᚖtimeᚐTime(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["changedBefore"] = arg11
-	arg12, err := graphql.ProcessArgField(ctx, rawArgs, "eventFrom",
+	args["changedBefore"] = arg14
+	arg15, err := graphql.ProcessArgField(ctx, rawArgs, "eventFrom",
 		func(ctx context.Context, v any) (*time.Time, error) {
 			return ec.unmarshalOTime2ᚖtimeᚐTime(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["eventFrom"] = arg12
-	arg13, err := graphql.ProcessArgField(ctx, rawArgs, "eventTo",
+	args["eventFrom"] = arg15
+	arg16, err := graphql.ProcessArgField(ctx, rawArgs, "eventTo",
 		func(ctx context.Context, v any) (*time.Time, error) {
 			return ec.unmarshalOTime2ᚖtimeᚐTime(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["eventTo"] = arg13
-	arg14, err := graphql.ProcessArgField(ctx, rawArgs, "order",
+	args["eventTo"] = arg16
+	arg17, err := graphql.ProcessArgField(ctx, rawArgs, "order",
 		func(ctx context.Context, v any) (*store.NodeOrder, error) {
 			return ec.unmarshalONodeOrder2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋstoreᚐNodeOrder(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["order"] = arg14
-	arg15, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+	args["order"] = arg17
+	arg18, err := graphql.ProcessArgField(ctx, rawArgs, "first",
 		func(ctx context.Context, v any) (*int, error) {
 			return ec.unmarshalOInt2ᚖint(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["first"] = arg15
-	arg16, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+	args["first"] = arg18
+	arg19, err := graphql.ProcessArgField(ctx, rawArgs, "after",
 		func(ctx context.Context, v any) (*string, error) {
 			return ec.unmarshalOString2ᚖstring(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["after"] = arg16
+	args["after"] = arg19
 	return args, nil
 }
 
@@ -4360,62 +4522,78 @@ func (ec *executionContext) field_Query_records_args(ctx context.Context, rawArg
 		return nil, err
 	}
 	args["search"] = arg1
-	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "filters",
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "match",
+		func(ctx context.Context, v any) (*search.Match, error) {
+			return ec.unmarshalOMatch2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsearchᚐMatch(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["match"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "filters",
 		func(ctx context.Context, v any) ([]search.Filter, error) {
 			return ec.unmarshalOFacetFilter2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsearchᚐFilterᚄ(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["filters"] = arg2
-	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "yearFrom",
+	args["filters"] = arg3
+	arg4, err := graphql.ProcessArgField(ctx, rawArgs, "anyFilters",
+		func(ctx context.Context, v any) ([]search.Filter, error) {
+			return ec.unmarshalOFacetFilter2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsearchᚐFilterᚄ(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["anyFilters"] = arg4
+	arg5, err := graphql.ProcessArgField(ctx, rawArgs, "yearFrom",
 		func(ctx context.Context, v any) (*int, error) {
 			return ec.unmarshalOInt2ᚖint(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["yearFrom"] = arg3
-	arg4, err := graphql.ProcessArgField(ctx, rawArgs, "yearTo",
+	args["yearFrom"] = arg5
+	arg6, err := graphql.ProcessArgField(ctx, rawArgs, "yearTo",
 		func(ctx context.Context, v any) (*int, error) {
 			return ec.unmarshalOInt2ᚖint(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["yearTo"] = arg4
-	arg5, err := graphql.ProcessArgField(ctx, rawArgs, "order",
+	args["yearTo"] = arg6
+	arg7, err := graphql.ProcessArgField(ctx, rawArgs, "order",
 		func(ctx context.Context, v any) (*index.Order, error) {
 			return ec.unmarshalORecordOrder2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsearchᚋindexᚐOrder(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["order"] = arg5
-	arg6, err := graphql.ProcessArgField(ctx, rawArgs, "skip",
+	args["order"] = arg7
+	arg8, err := graphql.ProcessArgField(ctx, rawArgs, "skip",
 		func(ctx context.Context, v any) (*int, error) {
 			return ec.unmarshalOInt2ᚖint(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["skip"] = arg6
-	arg7, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+	args["skip"] = arg8
+	arg9, err := graphql.ProcessArgField(ctx, rawArgs, "first",
 		func(ctx context.Context, v any) (*int, error) {
 			return ec.unmarshalOInt2ᚖint(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["first"] = arg7
-	arg8, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+	args["first"] = arg9
+	arg10, err := graphql.ProcessArgField(ctx, rawArgs, "after",
 		func(ctx context.Context, v any) (*string, error) {
 			return ec.unmarshalOString2ᚖstring(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["after"] = arg8
+	args["after"] = arg10
 	return args, nil
 }
 
@@ -8271,6 +8449,61 @@ func (ec *executionContext) fieldContext_CollectionEdge_node(_ context.Context, 
 	return fc, nil
 }
 
+func (ec *executionContext) _Completion_search(ctx context.Context, field graphql.CollectedField, obj *search.Completion) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Completion_search(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Search, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Completion_search(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Completion", field, false, false, "String")
+}
+
+func (ec *executionContext) _Completion_record(ctx context.Context, field graphql.CollectedField, obj *search.Completion) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Completion_record(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Record, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *records.Record) graphql.Marshaler {
+			return ec.marshalORecord2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋrecordsᚐRecord(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Completion_record(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Completion",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Record(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Concern_kind(ctx context.Context, field graphql.CollectedField, obj *upkeep.Concern) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -10818,6 +11051,52 @@ func (ec *executionContext) _HubTerm_subscriptionId(ctx context.Context, field g
 }
 func (ec *executionContext) fieldContext_HubTerm_subscriptionId(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("HubTerm", field, false, false, "ID")
+}
+
+func (ec *executionContext) _IgnoredText_text(ctx context.Context, field graphql.CollectedField, obj *query.Ignored) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_IgnoredText_text(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Text, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_IgnoredText_text(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("IgnoredText", field, false, false, "String")
+}
+
+func (ec *executionContext) _IgnoredText_reason(ctx context.Context, field graphql.CollectedField, obj *query.Ignored) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_IgnoredText_reason(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Reason, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v query.Reason) graphql.Marshaler {
+			return ec.marshalNIgnoredReason2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsearchᚋqueryᚐReason(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_IgnoredText_reason(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("IgnoredText", field, false, false, "IgnoredReason")
 }
 
 func (ec *executionContext) _Image_url(ctx context.Context, field graphql.CollectedField, obj *content.Image) (ret graphql.Marshaler) {
@@ -14145,6 +14424,50 @@ func (ec *executionContext) fieldContext_Mutation_reindex(_ context.Context, fie
 	return graphql.NewScalarFieldContext("Mutation", field, true, true, "Boolean")
 }
 
+func (ec *executionContext) _Mutation_saveSynonyms(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_saveSynonyms(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().SaveSynonyms(ctx, fc.Args["lines"].([]string), fc.Args["version"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *search.Synonyms) graphql.Marshaler {
+			return ec.marshalNSynonyms2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsearchᚐSynonyms(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_saveSynonyms(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Synonyms(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_saveSynonyms_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Mutation_pair(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -15559,6 +15882,50 @@ func (ec *executionContext) fieldContext_NodeConnection_edges(_ context.Context,
 	return fc, nil
 }
 
+func (ec *executionContext) _NodeConnection_facets(ctx context.Context, field graphql.CollectedField, obj *model.NodeConnection) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_NodeConnection_facets(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.NodeConnection().Facets(ctx, obj, fc.Args["fields"].([]search.NodeField), fc.Args["limit"].(int))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []search.NodeFacet) graphql.Marshaler {
+			return ec.marshalNNodeFacet2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsearchᚐNodeFacetᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_NodeConnection_facets(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "NodeConnection",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_NodeFacet(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_NodeConnection_facets_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _NodeConnection_highlights(ctx context.Context, field graphql.CollectedField, obj *model.NodeConnection) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -15591,6 +15958,84 @@ func (ec *executionContext) fieldContext_NodeConnection_highlights(_ context.Con
 	return fc, nil
 }
 
+func (ec *executionContext) _NodeConnection_matchCount(ctx context.Context, field graphql.CollectedField, obj *model.NodeConnection) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_NodeConnection_matchCount(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.NodeConnection().MatchCount(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_NodeConnection_matchCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("NodeConnection", field, true, true, "Int")
+}
+
+func (ec *executionContext) _NodeConnection_correction(ctx context.Context, field graphql.CollectedField, obj *model.NodeConnection) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_NodeConnection_correction(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Correction, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_NodeConnection_correction(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("NodeConnection", field, false, false, "String")
+}
+
+func (ec *executionContext) _NodeConnection_ignored(ctx context.Context, field graphql.CollectedField, obj *model.NodeConnection) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_NodeConnection_ignored(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Ignored, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []query.Ignored) graphql.Marshaler {
+			return ec.marshalNIgnoredText2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsearchᚋqueryᚐIgnoredᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_NodeConnection_ignored(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "NodeConnection",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_IgnoredText(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _NodeConnection_catchingUp(ctx context.Context, field graphql.CollectedField, obj *model.NodeConnection) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -15600,7 +16045,7 @@ func (ec *executionContext) _NodeConnection_catchingUp(ctx context.Context, fiel
 			return ec.fieldContext_NodeConnection_catchingUp(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.CatchingUp(), nil
+			return obj.CatchingUp, nil
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
@@ -15611,7 +16056,7 @@ func (ec *executionContext) _NodeConnection_catchingUp(ctx context.Context, fiel
 	)
 }
 func (ec *executionContext) fieldContext_NodeConnection_catchingUp(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("NodeConnection", field, true, false, "Boolean")
+	return graphql.NewScalarFieldContext("NodeConnection", field, false, false, "Boolean")
 }
 
 func (ec *executionContext) _NodeEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *model.NodeEdge) (ret graphql.Marshaler) {
@@ -16332,6 +16777,153 @@ func (ec *executionContext) fieldContext_NodeEvent_canonicalUrl(_ context.Contex
 		},
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _NodeFacet_field(ctx context.Context, field graphql.CollectedField, obj *search.NodeFacet) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_NodeFacet_field(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Field, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v search.NodeField) graphql.Marshaler {
+			return ec.marshalNNodeFacetField2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsearchᚐNodeField(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_NodeFacet_field(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("NodeFacet", field, false, false, "NodeFacetField")
+}
+
+func (ec *executionContext) _NodeFacet_values(ctx context.Context, field graphql.CollectedField, obj *search.NodeFacet) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_NodeFacet_values(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Values, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []search.NodeFacetValue) graphql.Marshaler {
+			return ec.marshalNNodeFacetValue2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsearchᚐNodeFacetValueᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_NodeFacet_values(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "NodeFacet",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_NodeFacetValue(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _NodeFacet_hasMore(ctx context.Context, field graphql.CollectedField, obj *search.NodeFacet) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_NodeFacet_hasMore(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.HasMore, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_NodeFacet_hasMore(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("NodeFacet", field, false, false, "Boolean")
+}
+
+func (ec *executionContext) _NodeFacetValue_value(ctx context.Context, field graphql.CollectedField, obj *search.NodeFacetValue) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_NodeFacetValue_value(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Value, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_NodeFacetValue_value(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("NodeFacetValue", field, false, false, "String")
+}
+
+func (ec *executionContext) _NodeFacetValue_label(ctx context.Context, field graphql.CollectedField, obj *search.NodeFacetValue) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_NodeFacetValue_label(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Label, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_NodeFacetValue_label(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("NodeFacetValue", field, false, false, "String")
+}
+
+func (ec *executionContext) _NodeFacetValue_count(ctx context.Context, field graphql.CollectedField, obj *search.NodeFacetValue) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_NodeFacetValue_count(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Count, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_NodeFacetValue_count(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("NodeFacetValue", field, false, false, "Int")
 }
 
 func (ec *executionContext) _NodeGoArticle_id(ctx context.Context, field graphql.CollectedField, obj *model.NodeGoArticle) (ret graphql.Marshaler) {
@@ -17777,6 +18369,29 @@ func (ec *executionContext) fieldContext_NodeHighlight_excerpt(_ context.Context
 		},
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _NodeHighlight_isClose(ctx context.Context, field graphql.CollectedField, obj *search.NodeHighlight) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_NodeHighlight_isClose(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.IsClose, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_NodeHighlight_isClose(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("NodeHighlight", field, false, false, "Boolean")
 }
 
 func (ec *executionContext) _NodePage_id(ctx context.Context, field graphql.CollectedField, obj *model.NodePage) (ret graphql.Marshaler) {
@@ -22936,7 +23551,7 @@ func (ec *executionContext) _Query_nodes(ctx context.Context, field graphql.Coll
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Query().Nodes(ctx, fc.Args["termId"].(*uuid.UUID), fc.Args["search"].(*string), fc.Args["title"].(*string), fc.Args["fileHash"].(*string), fc.Args["types"].([]string), fc.Args["status"].(*bool), fc.Args["syncState"].(*content.SyncState), fc.Args["subscriptionId"].(*uuid.UUID), fc.Args["deleted"].(bool), fc.Args["fitsBnf"].(*bool), fc.Args["changedAfter"].(*time.Time), fc.Args["changedBefore"].(*time.Time), fc.Args["eventFrom"].(*time.Time), fc.Args["eventTo"].(*time.Time), fc.Args["order"].(*store.NodeOrder), fc.Args["first"].(*int), fc.Args["after"].(*string))
+			return ec.Resolvers.Query().Nodes(ctx, fc.Args["termId"].(*uuid.UUID), fc.Args["allTermIds"].([]uuid.UUID), fc.Args["search"].(*string), fc.Args["match"].(*search.Match), fc.Args["anyFilters"].([]search.NodeFilter), fc.Args["title"].(*string), fc.Args["fileHash"].(*string), fc.Args["types"].([]string), fc.Args["status"].(*bool), fc.Args["syncState"].(*content.SyncState), fc.Args["subscriptionId"].(*uuid.UUID), fc.Args["deleted"].(bool), fc.Args["fitsBnf"].(*bool), fc.Args["changedAfter"].(*time.Time), fc.Args["changedBefore"].(*time.Time), fc.Args["eventFrom"].(*time.Time), fc.Args["eventTo"].(*time.Time), fc.Args["order"].(*store.NodeOrder), fc.Args["first"].(*int), fc.Args["after"].(*string))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.NodeConnection) graphql.Marshaler {
@@ -23604,7 +24219,7 @@ func (ec *executionContext) _Query_records(ctx context.Context, field graphql.Co
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Query().Records(ctx, fc.Args["collection"].(*string), fc.Args["search"].(*string), fc.Args["filters"].([]search.Filter), fc.Args["yearFrom"].(*int), fc.Args["yearTo"].(*int), fc.Args["order"].(*index.Order), fc.Args["skip"].(*int), fc.Args["first"].(*int), fc.Args["after"].(*string))
+			return ec.Resolvers.Query().Records(ctx, fc.Args["collection"].(*string), fc.Args["search"].(*string), fc.Args["match"].(*search.Match), fc.Args["filters"].([]search.Filter), fc.Args["anyFilters"].([]search.Filter), fc.Args["yearFrom"].(*int), fc.Args["yearTo"].(*int), fc.Args["order"].(*index.Order), fc.Args["skip"].(*int), fc.Args["first"].(*int), fc.Args["after"].(*string))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.RecordConnection) graphql.Marshaler {
@@ -23886,6 +24501,82 @@ func (ec *executionContext) fieldContext_Query_searchForCql(ctx context.Context,
 	if fc.Args, err = ec.field_Query_searchForCql_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_completions(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_completions(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().Completions(ctx, fc.Args["search"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []search.Completion) graphql.Marshaler {
+			return ec.marshalNCompletion2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsearchᚐCompletionᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_completions(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Completion(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_completions_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_synonyms(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_synonyms(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Query().Synonyms(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *search.Synonyms) graphql.Marshaler {
+			return ec.marshalNSynonyms2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsearchᚐSynonyms(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_synonyms(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Synonyms(ctx, field)
+		},
 	}
 	return fc, nil
 }
@@ -25562,6 +26253,84 @@ func (ec *executionContext) fieldContext_RecordConnection_suggestions(_ context.
 	return fc, nil
 }
 
+func (ec *executionContext) _RecordConnection_matchCount(ctx context.Context, field graphql.CollectedField, obj *model.RecordConnection) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RecordConnection_matchCount(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.MatchCount, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RecordConnection_matchCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("RecordConnection", field, false, false, "Int")
+}
+
+func (ec *executionContext) _RecordConnection_correction(ctx context.Context, field graphql.CollectedField, obj *model.RecordConnection) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RecordConnection_correction(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Correction, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_RecordConnection_correction(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("RecordConnection", field, false, false, "String")
+}
+
+func (ec *executionContext) _RecordConnection_ignored(ctx context.Context, field graphql.CollectedField, obj *model.RecordConnection) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RecordConnection_ignored(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Ignored, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []query.Ignored) graphql.Marshaler {
+			return ec.marshalNIgnoredText2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsearchᚋqueryᚐIgnoredᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RecordConnection_ignored(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "RecordConnection",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_IgnoredText(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _RecordConnection_catchingUp(ctx context.Context, field graphql.CollectedField, obj *model.RecordConnection) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -25571,7 +26340,7 @@ func (ec *executionContext) _RecordConnection_catchingUp(ctx context.Context, fi
 			return ec.fieldContext_RecordConnection_catchingUp(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.CatchingUp(), nil
+			return obj.CatchingUp, nil
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
@@ -25582,7 +26351,7 @@ func (ec *executionContext) _RecordConnection_catchingUp(ctx context.Context, fi
 	)
 }
 func (ec *executionContext) fieldContext_RecordConnection_catchingUp(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("RecordConnection", field, true, false, "Boolean")
+	return graphql.NewScalarFieldContext("RecordConnection", field, false, false, "Boolean")
 }
 
 func (ec *executionContext) _RecordEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *model.RecordEdge) (ret graphql.Marshaler) {
@@ -25766,6 +26535,29 @@ func (ec *executionContext) fieldContext_RecordHighlight_excerpt(_ context.Conte
 		},
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _RecordHighlight_isClose(ctx context.Context, field graphql.CollectedField, obj *search.Highlight) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RecordHighlight_isClose(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.IsClose, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RecordHighlight_isClose(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("RecordHighlight", field, false, false, "Boolean")
 }
 
 func (ec *executionContext) _Revision_number(ctx context.Context, field graphql.CollectedField, obj *model.Revision) (ret graphql.Marshaler) {
@@ -27447,6 +28239,52 @@ func (ec *executionContext) _SyncProgress_lagSeconds(ctx context.Context, field 
 }
 func (ec *executionContext) fieldContext_SyncProgress_lagSeconds(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("SyncProgress", field, false, false, "Int")
+}
+
+func (ec *executionContext) _Synonyms_lines(ctx context.Context, field graphql.CollectedField, obj *search.Synonyms) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Synonyms_lines(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Lines, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Synonyms_lines(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Synonyms", field, false, false, "String")
+}
+
+func (ec *executionContext) _Synonyms_version(ctx context.Context, field graphql.CollectedField, obj *search.Synonyms) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Synonyms_version(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Version(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Synonyms_version(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Synonyms", field, true, false, "String")
 }
 
 func (ec *executionContext) _Term_id(ctx context.Context, field graphql.CollectedField, obj *content.Term) (ret graphql.Marshaler) {
@@ -33910,6 +34748,55 @@ func UnmarshalNodeChanges(ctx context.Context, raw any) (editorial.Changes, erro
 	return out, err
 }
 
+func (ec *executionContext) unmarshalInputNodeFacetFilter(ctx context.Context, obj any) (search.NodeFilter, error) {
+	var it search.NodeFilter
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"field", "value"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "field":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("field"))
+			data, err := ec.unmarshalNNodeFacetField2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsearchᚐNodeField(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Field = data
+		case "value":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("value"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Value = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalNodeFacetFilter unmarshals raw into the NodeFacetFilter input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalNodeFacetFilter(ctx context.Context, raw any) (search.NodeFilter, error) {
+	var out search.NodeFilter
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "NodeFacetFilter", raw, &out)
+	return out, err
+}
+
 func (ec *executionContext) unmarshalInputNodeInput(ctx context.Context, obj any) (model.NodeInput, error) {
 	var it model.NodeInput
 	if obj == nil {
@@ -36935,6 +37822,44 @@ func (ec *executionContext) _CollectionEdge(ctx context.Context, sel ast.Selecti
 	return out
 }
 
+var completionImplementors = []string{"Completion"}
+
+func (ec *executionContext) _Completion(ctx context.Context, sel ast.SelectionSet, obj *search.Completion) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, completionImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("Completion")
+		case "search":
+			out.Values[i] = ec._Completion_search(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "record":
+			out.Values[i] = ec._Completion_record(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var concernImplementors = []string{"Concern"}
 
 func (ec *executionContext) _Concern(ctx context.Context, sel ast.SelectionSet, obj *upkeep.Concern) graphql.Marshaler {
@@ -38122,6 +39047,44 @@ func (ec *executionContext) _HubTerm(ctx context.Context, sel ast.SelectionSet, 
 	return out
 }
 
+var ignoredTextImplementors = []string{"IgnoredText"}
+
+func (ec *executionContext) _IgnoredText(ctx context.Context, sel ast.SelectionSet, obj *query.Ignored) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, ignoredTextImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("IgnoredText")
+		case "text":
+			out.Values[i] = ec._IgnoredText_text(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "reason":
+			out.Values[i] = ec._IgnoredText_reason(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var imageImplementors = []string{"Image"}
 
 func (ec *executionContext) _Image(ctx context.Context, sel ast.SelectionSet, obj *content.Image) graphql.Marshaler {
@@ -39092,6 +40055,13 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "saveSynonyms":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_saveSynonyms(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "pair":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_pair(ctx, field)
@@ -39455,8 +40425,30 @@ func (ec *executionContext) _NodeConnection(ctx context.Context, sel ast.Selecti
 			if out.Values[i] == graphql.Null {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "facets":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._NodeConnection_facets(ctx, field, obj)
+				})
 		case "highlights":
 			out.Values[i] = ec._NodeConnection_highlights(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "matchCount":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._NodeConnection_matchCount(ctx, field, obj)
+				})
+		case "correction":
+			out.Values[i] = ec._NodeConnection_correction(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "ignored":
+			out.Values[i] = ec._NodeConnection_ignored(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
@@ -39654,6 +40646,92 @@ func (ec *executionContext) _NodeEvent(ctx context.Context, sel ast.SelectionSet
 		case "canonicalUrl":
 			out.Values[i] = ec._NodeEvent_canonicalUrl(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var nodeFacetImplementors = []string{"NodeFacet"}
+
+func (ec *executionContext) _NodeFacet(ctx context.Context, sel ast.SelectionSet, obj *search.NodeFacet) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, nodeFacetImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("NodeFacet")
+		case "field":
+			out.Values[i] = ec._NodeFacet_field(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "values":
+			out.Values[i] = ec._NodeFacet_values(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "hasMore":
+			out.Values[i] = ec._NodeFacet_hasMore(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var nodeFacetValueImplementors = []string{"NodeFacetValue"}
+
+func (ec *executionContext) _NodeFacetValue(ctx context.Context, sel ast.SelectionSet, obj *search.NodeFacetValue) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, nodeFacetValueImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("NodeFacetValue")
+		case "value":
+			out.Values[i] = ec._NodeFacetValue_value(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "label":
+			out.Values[i] = ec._NodeFacetValue_label(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "count":
+			out.Values[i] = ec._NodeFacetValue_count(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
 		default:
@@ -40040,6 +41118,11 @@ func (ec *executionContext) _NodeHighlight(ctx context.Context, sel ast.Selectio
 			}
 		case "excerpt":
 			out.Values[i] = ec._NodeHighlight_excerpt(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "isClose":
+			out.Values[i] = ec._NodeHighlight_isClose(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -42350,6 +43433,18 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Query_searchForCql(ctx, field)
 				})
+		case "completions":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_completions(ctx, field)
+				})
+		case "synonyms":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_synonyms(ctx, field)
+				})
 		case "duplicates":
 			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
 				true, true,
@@ -42781,6 +43876,21 @@ func (ec *executionContext) _RecordConnection(ctx context.Context, sel ast.Selec
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._RecordConnection_suggestions(ctx, field, obj)
 				})
+		case "matchCount":
+			out.Values[i] = ec._RecordConnection_matchCount(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "correction":
+			out.Values[i] = ec._RecordConnection_correction(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "ignored":
+			out.Values[i] = ec._RecordConnection_ignored(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
 		case "catchingUp":
 			out.Values[i] = ec._RecordConnection_catchingUp(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
@@ -42869,6 +43979,11 @@ func (ec *executionContext) _RecordHighlight(ctx context.Context, sel ast.Select
 			}
 		case "excerpt":
 			out.Values[i] = ec._RecordHighlight_excerpt(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "isClose":
+			out.Values[i] = ec._RecordHighlight_isClose(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -43741,6 +44856,44 @@ func (ec *executionContext) _SyncProgress(ctx context.Context, sel ast.Selection
 			}
 		case "lagSeconds":
 			out.Values[i] = ec._SyncProgress_lagSeconds(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var synonymsImplementors = []string{"Synonyms"}
+
+func (ec *executionContext) _Synonyms(ctx context.Context, sel ast.SelectionSet, obj *search.Synonyms) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, synonymsImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("Synonyms")
+		case "lines":
+			out.Values[i] = ec._Synonyms_lines(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "version":
+			out.Values[i] = ec._Synonyms_version(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -45503,6 +46656,26 @@ func (ec *executionContext) unmarshalNColumnInput2githubᚗcomᚋshelfwireᚋshe
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
+func (ec *executionContext) marshalNCompletion2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsearchᚐCompletion(ctx context.Context, sel ast.SelectionSet, v search.Completion) graphql.Marshaler {
+	return ec._Completion(ctx, sel, &v)
+}
+
+func (ec *executionContext) marshalNCompletion2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsearchᚐCompletionᚄ(ctx context.Context, sel ast.SelectionSet, v []search.Completion) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNCompletion2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsearchᚐCompletion(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
 func (ec *executionContext) marshalNConcern2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋoperationsᚋupkeepᚐConcern(ctx context.Context, sel ast.SelectionSet, v upkeep.Concern) graphql.Marshaler {
 	return ec._Concern(ctx, sel, &v)
 }
@@ -46099,6 +47272,41 @@ func (ec *executionContext) marshalNID2ᚕgithubᚗcomᚋgoogleᚋuuidᚐUUIDᚄ
 	return ret
 }
 
+func (ec *executionContext) unmarshalNIgnoredReason2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsearchᚋqueryᚐReason(ctx context.Context, v any) (query.Reason, error) {
+	tmp, err := scalar.UnmarshalString(v)
+	res := query.Reason(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNIgnoredReason2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsearchᚋqueryᚐReason(ctx context.Context, sel ast.SelectionSet, v query.Reason) graphql.Marshaler {
+	_ = sel
+	res := scalar.MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "IgnoredReason!")
+	}
+	return res
+}
+
+func (ec *executionContext) marshalNIgnoredText2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsearchᚋqueryᚐIgnored(ctx context.Context, sel ast.SelectionSet, v query.Ignored) graphql.Marshaler {
+	return ec._IgnoredText(ctx, sel, &v)
+}
+
+func (ec *executionContext) marshalNIgnoredText2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsearchᚋqueryᚐIgnoredᚄ(ctx context.Context, sel ast.SelectionSet, v []query.Ignored) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNIgnoredText2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsearchᚋqueryᚐIgnored(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
 func (ec *executionContext) marshalNImage2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐImage(ctx context.Context, sel ast.SelectionSet, v content.Image) graphql.Marshaler {
 	return ec._Image(ctx, sel, &v)
 }
@@ -46507,6 +47715,66 @@ func (ec *executionContext) marshalNNodeEdge2ᚕgithubᚗcomᚋshelfwireᚋshelf
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNNodeEdge2githubᚗcomᚋshelfwireᚋshelfwireᚋgraphᚋmodelᚐNodeEdge(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNNodeFacet2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsearchᚐNodeFacet(ctx context.Context, sel ast.SelectionSet, v search.NodeFacet) graphql.Marshaler {
+	return ec._NodeFacet(ctx, sel, &v)
+}
+
+func (ec *executionContext) marshalNNodeFacet2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsearchᚐNodeFacetᚄ(ctx context.Context, sel ast.SelectionSet, v []search.NodeFacet) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNNodeFacet2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsearchᚐNodeFacet(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) unmarshalNNodeFacetField2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsearchᚐNodeField(ctx context.Context, v any) (search.NodeField, error) {
+	tmp, err := scalar.UnmarshalString(v)
+	res := search.NodeField(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNNodeFacetField2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsearchᚐNodeField(ctx context.Context, sel ast.SelectionSet, v search.NodeField) graphql.Marshaler {
+	_ = sel
+	res := scalar.MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "NodeFacetField!")
+	}
+	return res
+}
+
+func (ec *executionContext) unmarshalNNodeFacetFilter2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsearchᚐNodeFilter(ctx context.Context, v any) (search.NodeFilter, error) {
+	res, err := ec.unmarshalInputNodeFacetFilter(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNNodeFacetValue2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsearchᚐNodeFacetValue(ctx context.Context, sel ast.SelectionSet, v search.NodeFacetValue) graphql.Marshaler {
+	return ec._NodeFacetValue(ctx, sel, &v)
+}
+
+func (ec *executionContext) marshalNNodeFacetValue2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsearchᚐNodeFacetValueᚄ(ctx context.Context, sel ast.SelectionSet, v []search.NodeFacetValue) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNNodeFacetValue2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsearchᚐNodeFacetValue(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -47414,6 +48682,14 @@ func (ec *executionContext) marshalNSyncState2githubᚗcomᚋshelfwireᚋshelfwi
 		graphql.AddInvalidNullFromMarshaler(ctx, "SyncState!")
 	}
 	return res
+}
+
+func (ec *executionContext) marshalNSynonyms2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsearchᚐSynonyms(ctx context.Context, sel ast.SelectionSet, v *search.Synonyms) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "Synonyms!")
+		return graphql.Null
+	}
+	return ec._Synonyms(ctx, sel, v)
 }
 
 func (ec *executionContext) marshalNTerm2githubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐTerm(ctx context.Context, sel ast.SelectionSet, v content.Term) graphql.Marshaler {
@@ -48523,6 +49799,25 @@ func (ec *executionContext) unmarshalOLinksInput2ᚖgithubᚗcomᚋshelfwireᚋs
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
+func (ec *executionContext) unmarshalOMatch2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsearchᚐMatch(ctx context.Context, v any) (*search.Match, error) {
+	if v == nil {
+		return nil, nil
+	}
+	tmp, err := scalar.UnmarshalString(v)
+	res := search.Match(tmp)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalOMatch2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsearchᚐMatch(ctx context.Context, sel ast.SelectionSet, v *search.Match) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	_ = sel
+	_ = ctx
+	res := scalar.MarshalString(string(*v))
+	return res
+}
+
 func (ec *executionContext) unmarshalOMaterialGridAutomaticInput2ᚖgithubᚗcomᚋshelfwireᚋshelfwireᚋcontentᚐMaterialGridAutomatic(ctx context.Context, v any) (*content.MaterialGridAutomatic, error) {
 	if v == nil {
 		return nil, nil
@@ -48659,6 +49954,59 @@ func (ec *executionContext) unmarshalONavSpotsManualInput2ᚖgithubᚗcomᚋshel
 	}
 	res, err := ec.unmarshalInputNavSpotsManualInput(ctx, v)
 	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) unmarshalONodeFacetField2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsearchᚐNodeFieldᚄ(ctx context.Context, v any) ([]search.NodeField, error) {
+	if v == nil {
+		return nil, nil
+	}
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]search.NodeField, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNNodeFacetField2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsearchᚐNodeField(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) marshalONodeFacetField2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsearchᚐNodeFieldᚄ(ctx context.Context, sel ast.SelectionSet, v []search.NodeField) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNNodeFacetField2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsearchᚐNodeField(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) unmarshalONodeFacetFilter2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsearchᚐNodeFilterᚄ(ctx context.Context, v any) ([]search.NodeFilter, error) {
+	if v == nil {
+		return nil, nil
+	}
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]search.NodeFilter, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNNodeFacetFilter2githubᚗcomᚋshelfwireᚋshelfwireᚋinternalᚋsearchᚐNodeFilter(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
 }
 
 func (ec *executionContext) marshalONodeInterface2githubᚗcomᚋshelfwireᚋshelfwireᚋgraphᚋmodelᚐAnyNode(ctx context.Context, sel ast.SelectionSet, v model.AnyNode) graphql.Marshaler {

@@ -14,6 +14,7 @@ import (
 	"github.com/shelfwire/shelfwire/content"
 	"github.com/shelfwire/shelfwire/graph/model"
 	"github.com/shelfwire/shelfwire/internal/editorial"
+	"github.com/shelfwire/shelfwire/internal/search"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
@@ -58,10 +59,10 @@ func (r *queryResolver) NodeAt(ctx context.Context, address string) (model.AnyNo
 	return typed(r.Content.NodeAt(ctx, address))
 }
 
-func (r *queryResolver) Nodes(ctx context.Context, termID *uuid.UUID, search *string, title *string, fileHash *string, types []string, status *bool, syncState *content.SyncState, subscriptionID *uuid.UUID, deleted bool, fitsBnf *bool, changedAfter *time.Time, changedBefore *time.Time, eventFrom *time.Time, eventTo *time.Time, order *store.NodeOrder, first *int, after *string) (*model.NodeConnection, error) {
+func (r *queryResolver) Nodes(ctx context.Context, termID *uuid.UUID, allTermIds []uuid.UUID, search *string, match *search.Match, anyFilters []search.NodeFilter, title *string, fileHash *string, types []string, status *bool, syncState *content.SyncState, subscriptionID *uuid.UUID, deleted bool, fitsBnf *bool, changedAfter *time.Time, changedBefore *time.Time, eventFrom *time.Time, eventTo *time.Time, order *store.NodeOrder, first *int, after *string) (*model.NodeConnection, error) {
 	query := editorial.ListQuery{
 		NodeFilter: store.NodeFilter{
-			TermID: termID, Types: types, Status: status, SyncState: syncState, SubscriptionID: subscriptionID, Deleted: deleted, FitsBNF: fitsBnf,
+			TermID: termID, AllTermIDs: allTermIds, Types: types, Status: status, SyncState: syncState, SubscriptionID: subscriptionID, Deleted: deleted, FitsBNF: fitsBnf,
 			Title: value(title), FileHash: fileHash, ChangedAfter: changedAfter, ChangedBefore: changedBefore, EventFrom: eventFrom, EventTo: eventTo,
 		},
 		Order: value(order), First: pageSize(first), After: value(after),
@@ -69,7 +70,7 @@ func (r *queryResolver) Nodes(ctx context.Context, termID *uuid.UUID, search *st
 	if err := requestOf(ctx).slot.take(); err != nil {
 		return nil, err
 	}
-	return r.listNodes(ctx, value(search), query)
+	return r.listNodes(ctx, nodeQuery{ListQuery: query, Text: value(search), Match: value(match), AnyFilters: anyFilters})
 }
 
 func (r *queryResolver) Revisions(ctx context.Context, nodeID uuid.UUID, first *int, after *string) (*model.RevisionConnection, error) {

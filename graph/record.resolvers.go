@@ -70,14 +70,13 @@ func (r *queryResolver) Collection(ctx context.Context, name string) (*store.Col
 	return r.Resolver.Records.Collection(ctx, name)
 }
 
-func (r *queryResolver) Records(ctx context.Context, collection *string, search *string, filters []search.Filter, yearFrom *int, yearTo *int, order *index.Order, skip *int, first *int, after *string) (*model.RecordConnection, error) {
+func (r *queryResolver) Records(ctx context.Context, collection *string, search *string, match *search.Match, filters []search.Filter, anyFilters []search.Filter, yearFrom *int, yearTo *int, order *index.Order, skip *int, first *int, after *string) (*model.RecordConnection, error) {
 	if err := requestOf(ctx).slot.take(); err != nil {
 		return nil, err
 	}
-	return r.listRecords(ctx, recordArguments{
-		text: value(search), collection: value(collection), filters: filters, order: value(order),
-		from: value(yearFrom), to: value(yearTo), first: pageSize(first), skip: value(skip), after: value(after),
-	})
+	q := recordQuery{Text: value(search), Match: value(match), Collection: value(collection), Filters: filters, AnyFilters: anyFilters, Order: value(order)}
+	q.Years.From, q.Years.To = value(yearFrom), value(yearTo)
+	return r.listRecords(ctx, q, window{First: pageSize(first), After: value(after), Skip: value(skip)})
 }
 
 func (r *queryResolver) Record(ctx context.Context, id uuid.UUID) (*records.Record, error) {

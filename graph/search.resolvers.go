@@ -25,12 +25,46 @@ func (r *mutationResolver) Reindex(ctx context.Context) (bool, error) {
 	return done(r.Search.Reindex(ctx))
 }
 
+func (r *mutationResolver) SaveSynonyms(ctx context.Context, lines []string, version *string) (*search.Synonyms, error) {
+	saved, err := r.Search.SaveSynonyms(ctx, lines, value(version))
+	return &saved, err
+}
+
+func (r *nodeConnectionResolver) Facets(ctx context.Context, obj *model.NodeConnection, fields []search.NodeField, limit int) ([]search.NodeFacet, error) {
+	result, err := obj.Result, store.CheckPageSize("limit", limit)
+	if result == nil && err == nil {
+		all := search.NodeQuery{ListQuery: obj.Query}
+		all.First, all.After = 0, ""
+		result, err = r.Search.Nodes(ctx, all)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return result.Facets(ctx, fields, limit)
+}
+
+func (r *nodeConnectionResolver) MatchCount(ctx context.Context, obj *model.NodeConnection) (int, error) {
+	if obj.Result != nil {
+		return obj.Result.Matching, nil
+	}
+	return r.TotalCount(ctx, obj)
+}
+
 func (r *queryResolver) Works(ctx context.Context, ids []string) ([]*records.Record, error) {
 	return r.Search.Works(ctx, ids)
 }
 
 func (r *queryResolver) SearchForCql(ctx context.Context, cql string) (string, error) {
 	return query.FromCQL(cql), nil
+}
+
+func (r *queryResolver) Completions(ctx context.Context, search string) ([]search.Completion, error) {
+	return r.Search.Complete(ctx, search)
+}
+
+func (r *queryResolver) Synonyms(ctx context.Context) (*search.Synonyms, error) {
+	stored, err := r.Search.Synonyms(ctx)
+	return &stored, err
 }
 
 func (r *queryResolver) Duplicates(ctx context.Context, collection string, first *int, after *string) (*model.DuplicateConnection, error) {
@@ -52,11 +86,11 @@ func (r *recordConnectionResolver) Facets(ctx context.Context, obj *model.Record
 	if err != nil {
 		return nil, err
 	}
-	return result.Facets(fields, limit), nil
+	return result.Facets(ctx, fields, limit)
 }
 
 func (r *recordConnectionResolver) Suggestions(ctx context.Context, obj *model.RecordConnection) ([]model.SearchSuggestion, error) {
-	if obj.TotalCount > 0 {
+	if obj.MatchCount > search.FewHits {
 		return nil, nil
 	}
 	found, err := r.Search.Suggest(ctx, obj.Query)

@@ -29,10 +29,11 @@ func newExportCommand() *cobra.Command {
 	collection := flags.String("collection", "", "the collection's `slug`, in place of the argument")
 	words := flags.String("search", "", "only the records that match this `query`")
 	filters := flags.StringArray("filter", nil, "only those with a facet's value, as `FACET=VALUE`; may be repeated")
+	anyFilters := flags.StringArray("any", nil, "as --filter, but one `FACET=VALUE` of each facet will do")
 	order := flags.String("sort", "relevance", "the `order`, as for search")
 	return onData(cmd, func(ctx context.Context, c call) error {
 		format, err := exportFormat(*to, *output)
-		query, queryErr := queryOf(*words, *order, *filters)
+		query, queryErr := queryOf(*words, *order, *filters, *anyFilters)
 		if err := cmp.Or(err, queryErr); err != nil {
 			return usageError{err}
 		}

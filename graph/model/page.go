@@ -92,6 +92,7 @@ func Connect[C ~Connection[T, E], T any, E ~Edge[T]](page store.Page[T], err err
 // NodeConnection is a page of a list of nodes, or of a search.
 type NodeConnection struct {
 	*NodeList
+	SearchOutcome
 	// Query lets totalCount be counted only if it is asked for.
 	Query editorial.ListQuery
 	// Result is nil without a search.

@@ -2,23 +2,26 @@ package model
 
 import (
 	"github.com/shelfwire/shelfwire/internal/search"
+	"github.com/shelfwire/shelfwire/internal/search/query"
 )
 
 // RecordConnection is a page of a list of records, or of a search.
 type RecordConnection struct {
 	*RecordList
-	Query search.Query
+	SearchOutcome
+	MatchCount int
+	Query      search.Query
 	// Result is nil for a plain list, which the database gives without the index.
 	Result *search.Result
 }
 
 // Highlights has one for each record of the page.
 func (c *RecordConnection) Highlights() []search.Highlight {
-	return search.Highlights(c.Query, c.Nodes)
+	if c.Result == nil {
+		return search.Unmarked(c.Nodes)
+	}
+	return c.Result.Highlights()
 }
-
-// CatchingUp says that the latest changes are missing.
-func (c *RecordConnection) CatchingUp() bool { return c.Result != nil && c.Result.Behind }
 
 // Highlights is empty without a search.
 func (c *NodeConnection) Highlights() []search.NodeHighlight {
@@ -28,8 +31,17 @@ func (c *NodeConnection) Highlights() []search.NodeHighlight {
 	return c.Result.Highlights()
 }
 
-// CatchingUp says that the latest changes are missing.
-func (c *NodeConnection) CatchingUp() bool { return c.Result != nil && c.Result.Behind }
+// SearchOutcome has the fields of a connection that tell how its search went.
+type SearchOutcome struct {
+	Correction *string
+	Ignored    []query.Ignored
+	CatchingUp bool
+}
+
+// OutcomeOf gives null for no correction.
+func OutcomeOf(o search.Outcome) SearchOutcome {
+	return SearchOutcome{Correction: orNull(o.Correction), Ignored: o.Ignored, CatchingUp: o.Behind}
+}
 
 // SearchSuggestion is a search.Suggestion with its query's text alone.
 type SearchSuggestion struct {

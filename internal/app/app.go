@@ -158,8 +158,5 @@ func (a *App) wire(ctx context.Context, options Options) error {
 // Close releases the data folder. Serve and Work must have returned.
 func (a *App) Close() error {
 	a.fetcher.Close()
-	if a.Search == nil {
-		return a.Store.Close()
-	}
-	return errors.Join(a.Search.Close(), a.Store.Close())
+	return a.Store.Close()
 }

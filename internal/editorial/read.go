@@ -101,8 +101,11 @@ type ListQuery struct {
 	After string
 }
 
-// restrict narrows a query to what the caller may see, and reports whether anything is left.
-func (q *ListQuery) restrict(ctx context.Context) (ok bool, err error) {
+// Restrict narrows a query to what the caller may see, and reports whether anything is left.
+func (q *ListQuery) Restrict(ctx context.Context) (ok bool, err error) {
+	if len(q.AllTermIDs) > content.MaxTerms {
+		return false, fault.New(fault.LimitExceeded, "There are %d filters; the limit is %d.", len(q.AllTermIDs), content.MaxTerms)
+	}
 	if isEditor(ctx) {
 		return true, nil
 	}
@@ -121,7 +124,7 @@ func (q *ListQuery) restrict(ctx context.Context) (ok bool, err error) {
 
 // Nodes lists the nodes that the caller may read.
 func (s *Service) Nodes(ctx context.Context, q ListQuery) (store.Page[*Node], error) {
-	ok, err := q.restrict(ctx)
+	ok, err := q.Restrict(ctx)
 	if err := cmp.Or(store.CheckPageSize("first", q.First), err); !ok || err != nil {
 		return store.Page[*Node]{}, err
 	}
@@ -137,7 +140,7 @@ func (s *Service) Nodes(ctx context.Context, q ListQuery) (store.Page[*Node], er
 
 // CountNodes counts the nodes on all pages of a list.
 func (s *Service) CountNodes(ctx context.Context, q ListQuery) (int, error) {
-	if ok, err := q.restrict(ctx); !ok {
+	if ok, err := q.Restrict(ctx); !ok {
 		return 0, err
 	}
 	return store.View(ctx, s.store, func(r *store.Reader) (int, error) { return r.CountNodes(ctx, q.NodeFilter, q.Order) })
@@ -145,7 +148,7 @@ func (s *Service) CountNodes(ctx context.Context, q ListQuery) (int, error) {
 
 // ListAmong gives the entries that some nodes have in a list that the caller may read, in no order.
 func (s *Service) ListAmong(ctx context.Context, q ListQuery, ids []uuid.UUID) ([]store.ListEntry, error) {
-	if ok, err := q.restrict(ctx); !ok {
+	if ok, err := q.Restrict(ctx); !ok {
 		return nil, err
 	}
 	return store.View(ctx, s.store, func(r *store.Reader) ([]store.ListEntry, error) { return r.ListAmong(ctx, q.NodeFilter, q.Order, ids) })

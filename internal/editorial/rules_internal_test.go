@@ -57,13 +57,13 @@ func TestWhoSeesWhatOfANode(t *testing.T) {
 func TestAListIsNarrowedToWhatTheCallerMayRead(t *testing.T) {
 	as := func(caller auth.Caller) context.Context { return auth.As(t.Context(), caller) }
 	var all ListQuery
-	if ok, _ := all.restrict(as(editor)); !ok || all.Status != nil {
+	if ok, _ := all.Restrict(as(editor)); !ok || all.Status != nil {
 		t.Error("an editor's list leaves out drafts")
 	}
-	if ok, _ := all.restrict(as(reader)); !ok || all.Status == nil || !*all.Status {
+	if ok, _ := all.Restrict(as(reader)); !ok || all.Status == nil || !*all.Status {
 		t.Error("a reader's list is not limited to what is published")
 	}
-	if ok, _ := all.restrict(as(drupalSite)); !ok || !slices.Equal(all.Types, content.BNFNodeTypes()) {
+	if ok, _ := all.Restrict(as(drupalSite)); !ok || !slices.Equal(all.Types, content.BNFNodeTypes()) {
 		t.Errorf("a Drupal site's list has the types %v", all.Types)
 	}
 	for name, c := range map[string]struct {
@@ -77,7 +77,7 @@ func TestAListIsNarrowedToWhatTheCallerMayRead(t *testing.T) {
 		"a subscription's for a site": {pairedSite, store.NodeFilter{SubscriptionID: new(uuid.New())}, true},
 	} {
 		q := ListQuery{NodeFilter: c.filter}
-		if ok, err := q.restrict(as(c.caller)); ok || (err != nil) != c.refused {
+		if ok, err := q.Restrict(as(c.caller)); ok || (err != nil) != c.refused {
 			t.Errorf("%s: listed %t with the error %v; want nothing listed, and refused %t", name, ok, err, c.refused)
 		}
 	}

@@ -12,6 +12,9 @@ import (
 // Parameter is the field's name in an address and on the command line.
 func (f Field) Parameter() string { return strings.ToLower(string(f)) }
 
+// AnyParameter is the name under which the field's values mean either.
+func (f Field) AnyParameter() string { return "any_" + f.Parameter() }
+
 // ParseQuery reads the parameters of a search's address. It ignores what it does not know.
 func ParseQuery(values url.Values) Query {
 	q := Query{Text: strings.TrimSpace(values.Get("q"))}
@@ -26,10 +29,16 @@ func ParseQuery(values url.Values) Query {
 	if q.Years.To != 0 && q.Years.From > q.Years.To {
 		q.Years.From, q.Years.To = q.Years.To, q.Years.From
 	}
+	q.Work, _ = strconv.ParseUint(values.Get("work"), 36, 64) // zero is every work
 	for _, field := range Fields {
 		for _, value := range values[field.Parameter()] {
 			if value != "" && len(q.Filters) <= maxFilters {
 				q = q.With(Filter{field, value})
+			}
+		}
+		for _, value := range values[field.AnyParameter()] {
+			if value != "" && len(q.AnyFilters) <= maxFilters {
+				q = q.WithAny(Filter{field, value})
 			}
 		}
 	}
@@ -52,6 +61,10 @@ func (q Query) Values() url.Values {
 	for _, f := range q.Filters {
 		add(f.Field.Parameter(), f.Value, "")
 	}
+	for _, f := range q.AnyFilters {
+		add(f.Field.AnyParameter(), f.Value, "")
+	}
+	add("work", strconv.FormatUint(q.Work, 36), "0")
 	return values
 }
 
@@ -60,12 +73,23 @@ func (q Query) Path() string { return strings.TrimSuffix("/search?"+q.Values().E
 
 // With adds a filter, in place of any that lies above or below it.
 func (q Query) With(f Filter) Query {
-	q.Filters = append(slices.DeleteFunc(slices.Clone(q.Filters), func(held Filter) bool { return held.Covers(f) || f.Covers(held) }), f)
+	q.Filters = with(q.Filters, f)
 	return q
 }
 
-// Without removes a filter, and any below it.
+// WithAny is With for AnyFilters.
+func (q Query) WithAny(f Filter) Query {
+	q.AnyFilters = with(q.AnyFilters, f)
+	return q
+}
+
+func with(filters []Filter, f Filter) []Filter {
+	return append(slices.DeleteFunc(slices.Clone(filters), func(held Filter) bool { return held.Covers(f) || f.Covers(held) }), f)
+}
+
+// Without removes a filter of either kind, and any below it.
 func (q Query) Without(f Filter) Query {
 	q.Filters = slices.DeleteFunc(slices.Clone(q.Filters), f.Covers)
+	q.AnyFilters = slices.DeleteFunc(slices.Clone(q.AnyFilters), f.Covers)
 	return q
 }

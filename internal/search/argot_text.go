@@ -27,8 +27,8 @@ const (
 var argotRules = map[string]argotRule{
 	"title_main":    wordsIn(query.Title),
 	"title_sort":    func(d *index.Document, v gjson.Result) { d.SortTitle = sortKey(v.Str) },
-	"title_variant": wordsIn(query.OtherTitles), "series_statement": wordsIn(query.OtherTitles),
-	"this_work": addWork, "included_work": addWork, "series_work": addWork, "related_work": addRelatedWork,
+	"title_variant": wordsIn(query.OtherTitles), "series_statement": wordsIn(query.Series),
+	"this_work": addWork, "included_work": addWork, "series_work": addSeries, "related_work": addRelatedWork,
 
 	"names":                       func(d *index.Document, v gjson.Result) { d.Add(query.Author, v.Get("name").Str) },
 	"statement_of_responsibility": wordsIn(query.Author),
@@ -96,8 +96,8 @@ func describeArgot(d *index.Document, document string) {
 		}
 	}
 	for _, shelved := range slices.Concat(items, holdings) {
-		d.AddIdentifier(query.CallNumber(shelved.Get("call_no").Str))
-		d.AddIdentifier(query.Identifier("id", shelved.Get("item_id").Str))
+		d.AddMark(query.CallNumber(shelved.Get("call_no").Str))
+		d.AddMark(query.Identifier("id", shelved.Get("item_id").Str))
 		if byCodes {
 			Location.addPath(d, shelved.Get("loc_b").Str, shelved.Get("loc_n").Str)
 		}
@@ -131,7 +131,7 @@ func wordsIn(field query.Field) argotRule {
 func identifierAt(scheme, path string) argotRule {
 	return func(d *index.Document, v gjson.Result) {
 		for _, id := range v.Get(path).ForEach {
-			d.AddIdentifier(query.Identifier(scheme, id.Str))
+			d.AddMark(query.Identifier(scheme, id.Str))
 		}
 	}
 }
@@ -144,6 +144,11 @@ func addSubject(d *index.Document, v gjson.Result) {
 func addWork(d *index.Document, v gjson.Result) {
 	d.Add(query.Author, v.Get("author").Str)
 	addStrings(d, query.OtherTitles, v.Get("title"))
+}
+
+func addSeries(d *index.Document, v gjson.Result) {
+	d.Add(query.Author, v.Get("author").Str)
+	addStrings(d, query.Series, v.Get("title"))
 }
 
 func addRelatedWork(d *index.Document, v gjson.Result) {

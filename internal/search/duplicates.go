@@ -3,12 +3,14 @@ package search
 import (
 	"cmp"
 	"context"
+	"encoding/binary"
 	"maps"
 	"slices"
 
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/search/index"
+	"github.com/shelfwire/shelfwire/internal/search/query"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
@@ -22,7 +24,7 @@ type Group struct {
 // Duplicates lists the groups in a collection that the caller may change. Records are grouped by
 // a DOI or an OCLC number, by an ISBN with the title, or by title, first author, year, volume and edition.
 func (s *Service) Duplicates(ctx context.Context, collection string, w Window) (page store.Page[*Group], err error) {
-	after, err := w.check()
+	at, err := w.check()
 	if err := cmp.Or(auth.Require(ctx, auth.Contributor), err); err != nil {
 		return page, err
 	}
@@ -34,31 +36,37 @@ func (s *Service) Duplicates(ctx context.Context, collection string, w Window) (
 		return page, err
 	}
 	var duplicateKeys []duplicateKey
-	err = s.match(ctx, p, func(v *index.View, hits []index.Hit) error {
+	err = s.view(ctx, p, func(f finder) error {
+		hits, err := f.Match(ctx, query.All{})
+		if err != nil {
+			return err
+		}
 		duplicateKeys = duplicateKeys[:0]
-		return v.EachDetails(ctx, hits, func(h index.Hit, d *index.Details) {
-			for _, hash := range d.DuplicateKeys {
-				duplicateKeys = append(duplicateKeys, duplicateKey{hash, v.Key(h)})
+		for key, hashes := range hits.Payloads() {
+			for hash := range slices.Chunk(hashes, 8) {
+				duplicateKeys = append(duplicateKeys, duplicateKey{binary.LittleEndian.Uint64(hash), key})
 			}
-		})
+		}
+		return nil
 	})
 	if err != nil {
 		return page, err
 	}
 	groups := group(duplicateKeys)
 	page.Total = len(groups)
-	groups = slices.DeleteFunc(groups, func(keys []int64) bool { return keys[0] <= after.Key })
-	err = s.store.Read(ctx, func(r *store.Reader) error { return loadGroups(ctx, r, p.collections, groups, w.First, &page) })
+	groups = slices.DeleteFunc(groups, func(keys []int64) bool { return keys[0] <= at.after.Key })
+	err = s.store.Read(ctx, func(r *store.Reader) error { return p.loadGroups(ctx, r, groups, w.First, &page) })
 	return page, err
 }
 
-func loadGroups(ctx context.Context, r *store.Reader, in []*store.Collection, groups [][]int64, first int, page *store.Page[*Group]) error {
+func (p *plan) loadGroups(ctx context.Context, r *store.Reader, groups [][]int64, first int, page *store.Page[*Group]) error {
 	var sizes []int
 	for _, keys := range groups[:min(first, len(groups))] {
-		found, _, err := records.ByID(ctx, r, in, keys[:min(len(keys), records.MaxMerged)])
+		found, err := p.load(ctx, r, keys[:min(len(keys), records.MaxMerged)])
 		if err != nil {
 			return err
 		}
+		found = withoutGone(found)
 		size := 0
 		for _, record := range found {
 			size += len(record.BibJSON) + len(record.Argot)
@@ -67,8 +75,7 @@ func loadGroups(ctx context.Context, r *store.Reader, in []*store.Collection, gr
 		if store.FitPage(sizes, func(size int) int { return size }) < len(sizes) {
 			break
 		}
-		page.Items = append(page.Items, &Group{found, len(keys)})
-		page.Cursor = index.SortKey{Key: keys[0]}.Cursor()
+		page.Add(&Group{found, len(keys)}, cursor{index.SortKey{Key: keys[0]}, &ranking{}}.String())
 	}
 	page.HasMore = len(page.Items) < len(groups)
 	return nil

@@ -3,9 +3,9 @@ package search_test
 import (
 	"bytes"
 	"context"
-	"database/sql"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 	"testing"
 
@@ -29,9 +29,7 @@ func wantCount(t *testing.T, s *search.Service, text string, want int) {
 // another is the search of a second process on the hub's database, with a data folder.
 func another(t *testing.T, hub *hubtest.Server, dataDir string) *search.Service {
 	t.Helper()
-	s := search.New(dataDir, hub.Store, hub.Records, hub.Content, hub.Log)
-	t.Cleanup(func() { _ = s.Close() })
-	return s
+	return search.New(dataDir, hub.Store, hub.Records, hub.Content, hub.Log)
 }
 
 func TestChangesAreFoundByEveryProcess(t *testing.T) {
@@ -75,25 +73,62 @@ func TestSearchesGoOnDuringRebuilds(t *testing.T) {
 	}
 }
 
+func segments(t *testing.T, hub *hubtest.Server, kind string) []string {
+	t.Helper()
+	paths, err := filepath.Glob(filepath.Join(hub.Options.DataDir, search.Folder, kind, "*.segment"))
+	hubtest.Must(t, err)
+	return paths
+}
+
 func TestAMissingOrDamagedIndexIsBuiltAgain(t *testing.T) {
 	hub := hubtest.NewHub(t)
 	load(t, hub, "Works", hubtest.Works(1, 3))
-	path := filepath.Join(hub.Options.DataDir, search.Folder, "records.db")
-	for _, damage := range []func(whole []byte) error{
-		func([]byte) error { return os.RemoveAll(filepath.Dir(path)) },
-		func([]byte) error { return os.WriteFile(path, bytes.Repeat([]byte("junk"), 5000), 0o600) },
-		func(whole []byte) error { return os.WriteFile(path, whole[:len(whole)/2], 0o600) },
-		func(whole []byte) error {
+	for _, damage := range []func(path string, whole []byte) error{
+		func(path string, _ []byte) error { return os.RemoveAll(filepath.Dir(path)) },
+		func(path string, whole []byte) error { return os.WriteFile(path, whole[:len(whole)/2], 0o600) },
+		func(path string, whole []byte) error {
 			return os.WriteFile(path, bytes.ReplaceAll(whole, []byte("Holm"), []byte("Harm")), 0o600)
 		},
 	} {
 		hub.Stop(t)
+		path := segments(t, hub, "records")[0]
 		whole, err := os.ReadFile(path)
 		hubtest.Must(t, err)
-		hubtest.Must(t, damage(whole))
+		hubtest.Must(t, damage(path, whole))
 		hub.Start(t)
-		wantFound(t, hub, `filters: [{field: AUTHOR, value: "Holm, Author2"}]`, "key2")
+		hubtest.Want(t, ask(t, hub, "", words("author2"), "facets(fields: [AUTHOR]) { values { value } }"), "facets.0.values.0.value", "Holm, Author2")
 	}
+}
+
+func TestTheFirstReleasesIndexIsReplaced(t *testing.T) {
+	hub, dataDir := hubtest.NewHub(t), t.TempDir()
+	load(t, hub, "Works", hubtest.Works(1, 3))
+	old := filepath.Join(dataDir, search.Folder, "records.db")
+	hubtest.Must(t, os.Mkdir(filepath.Dir(old), 0o700))
+	hubtest.Must(t, os.WriteFile(old, []byte("SQLite format 3"), 0o600))
+	wantCount(t, another(t, hub, dataDir), "work", 3)
+	if _, err := os.Stat(old); err == nil {
+		t.Error("the old index is still there")
+	}
+}
+
+func TestExpungingTakesDeletedTextOutOfTheFiles(t *testing.T) {
+	hub := hubtest.NewHub(t)
+	load(t, hub, "Works", hubtest.Works(1, 30)+`@book{z, title = {Zirconium}, author = {Secret, Sam}}`)
+	isOnDisk := func() bool {
+		return slices.ContainsFunc(segments(t, hub, "records"), func(path string) bool {
+			data, err := os.ReadFile(path)
+			hubtest.Must(t, err)
+			return bytes.Contains(data, []byte("zirconium")) || bytes.Contains(data, []byte("Secret"))
+		})
+	}
+	hub.Do(t, `mutation($id: ID!) { deleteRecord(id: $id) }`, M{"id": ask(t, hub, "", words("zirconium"), "nodes { id }").Get("nodes.0.id").Str})
+	before := isOnDisk()
+	hubtest.Must(t, hub.Search.Expunge(t.Context()))
+	if after := isOnDisk(); !before || after {
+		t.Errorf("the files had the record before: %t; after: %t", before, after)
+	}
+	wantCount(t, hub.Search, "work", 30)
 }
 
 func TestAnIndexAheadOfARestoreIsBuiltAgain(t *testing.T) {
@@ -144,15 +179,7 @@ func TestAQuietIndexIsMergedAndFindsTheSame(t *testing.T) {
 	for n := range 5 {
 		load(t, hub, "Works", hubtest.Works(10*n+1, 10*n+10))
 	}
-	file, err := sql.Open("sqlite3", filepath.Join(hub.Options.DataDir, search.Folder, "records.db"))
-	hubtest.Must(t, err)
-	defer file.Close()
-	pieces := func() (count int) {
-		var generation string
-		hubtest.Must(t, file.QueryRow("SELECT id FROM generations").Scan(&generation))
-		hubtest.Must(t, file.QueryRow("SELECT count(*) FROM words"+generation+"_segdir").Scan(&count))
-		return count
-	}
+	pieces := func() int { return len(segments(t, hub, "records")) }
 	if got := pieces(); got < 5 {
 		t.Fatalf("five uploads left %d pieces", got)
 	}

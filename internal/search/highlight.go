@@ -10,6 +10,7 @@ import (
 
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/search/query"
+	"github.com/shelfwire/shelfwire/internal/store"
 )
 
 // A Highlight shows why a record was found.
@@ -18,22 +19,35 @@ type Highlight struct {
 	Title, Authors []query.Span
 	// Excerpt is from the abstract, the subjects or a note. It is empty if none of them matches.
 	Excerpt []query.Span
+	// IsClose says that it is only a close match.
+	IsClose bool
+	// Editions is nil unless others were gathered under it.
+	Editions *Editions
 }
 
 // namesShown is how many authors are listed besides those that match.
 const namesShown = 5
 
-// Highlights has one for each record that a query found.
-func Highlights(q Query, found []*records.Record) []Highlight {
-	words, highlights := query.Parse(q.Text), make([]Highlight, len(found))
-	for i, record := range found {
-		highlights[i] = highlight(words, record)
+// Highlights has one for each record of the page.
+func (r *Result) Highlights() []Highlight {
+	highlighter, highlights := query.NewHighlighter(r.conditions...), make([]Highlight, len(r.Items))
+	for i, record := range r.Items {
+		highlights[i] = highlight(highlighter, record)
+		highlights[i].IsClose, highlights[i].Editions = r.isClose(i), r.editions[record]
 	}
 	return highlights
 }
 
-func highlight(q query.Query, record *records.Record) Highlight {
+// Unmarked is Highlights for records that were listed, and not searched for.
+func Unmarked(listed []*records.Record) []Highlight {
+	return (&Result{Page: store.Page[*records.Record]{Items: listed}}).Highlights()
+}
+
+func (o *Outcome) isClose(item int) bool { return len(o.conditions) > 1 && item >= o.firstClose }
+
+func highlight(q *query.Highlighter, record *records.Record) Highlight {
 	r := records.Describe(record.PublicBibJSON())
+	q.Languages = languagesOf(r)
 	h := Highlight{Record: record, Title: q.Highlight(r.Title, query.Title)}
 	people := r.Author
 	if people == nil {
@@ -78,18 +92,21 @@ func notes(argot []byte) (texts []string) {
 type NodeHighlight struct {
 	ID             uuid.UUID
 	Title, Excerpt []query.Span
+	IsClose        bool
 }
 
 // Highlights has one for each node of the page.
 func (r *NodeResult) Highlights() []NodeHighlight {
-	highlights := make([]NodeHighlight, len(r.Items))
+	highlighter, highlights := query.NewHighlighter(r.conditions...), make([]NodeHighlight, len(r.Items))
 	for i, n := range r.Items {
-		highlights[i] = NodeHighlight{n.ID, r.words.Highlight(n.Title, query.Title), firstExcerpt(r.words, prose(&n.Document))}
+		texts := prose(&n.Document)
+		highlighter.Languages = nodeLanguages(&n.Document, texts)
+		highlights[i] = NodeHighlight{n.ID, highlighter.Highlight(n.Title, query.Title), firstExcerpt(highlighter, texts), r.isClose(i)}
 	}
 	return highlights
 }
 
-func firstExcerpt(q query.Query, texts []string) []query.Span {
+func firstExcerpt(q *query.Highlighter, texts []string) []query.Span {
 	for _, text := range texts {
 		if spans := q.Excerpt(text, query.Text); spans != nil {
 			return spans

@@ -5,6 +5,8 @@ import (
 
 	"golang.org/x/text/language"
 	"golang.org/x/text/language/display"
+
+	"github.com/shelfwire/shelfwire/internal/search/words"
 )
 
 // LanguageNames gives "en", "eng", "en-GB" and "english" the one name that Argot has too.
@@ -24,4 +26,11 @@ func LanguageNames(list string) (names []string) {
 		names = append(names, strings.ToUpper(string(letters[:1]))+string(letters[1:]))
 	}
 	return names
+}
+
+func statedLanguages(list string) (stated words.Languages) {
+	for _, name := range LanguageNames(list) {
+		stated |= words.LanguageCalled(name)
+	}
+	return stated
 }

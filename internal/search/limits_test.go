@@ -1,8 +1,8 @@
 package search_test
 
 import (
-	"database/sql"
 	"fmt"
+	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -14,7 +14,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
 )
 
-func TestAFarPageIsRightAndCostsNoMoreMemoryThanTheFirst(t *testing.T) {
+func TestAFarPageIsRightAndCostsLittleMemory(t *testing.T) {
 	const total = 12_000
 	hub := hubtest.NewHub(t)
 	var table strings.Builder
@@ -49,8 +49,8 @@ func TestAFarPageIsRightAndCostsNoMoreMemoryThanTheFirst(t *testing.T) {
 			if !slices.Equal(got, all[skip:min(skip+5, total)]) {
 				t.Errorf("by %s, the page at %d is wrong", order, skip)
 			}
-			// A far page reads the hits three times, and keeps none of them.
-			if allocated > 3*first {
+			// Holding every hit would take 64 bytes for each, besides its title. Under the race detector pools keep nothing.
+			if allocated > 5*first+total*32 {
 				t.Errorf("by %s, the page at %d allocated %d bytes, and the first %d", order, skip, allocated, first)
 			}
 		}
@@ -60,18 +60,14 @@ func TestAFarPageIsRightAndCostsNoMoreMemoryThanTheFirst(t *testing.T) {
 func TestAnIndexThatCannotBeWrittenAnswersWithWhatItHas(t *testing.T) {
 	hub := hubtest.NewHub(t)
 	load(t, hub, "Papers", papers)
-	file, err := sql.Open("sqlite3", filepath.Join(hub.Options.DataDir, search.Folder, "records.db"))
-	hubtest.Must(t, err)
-	defer file.Close()
-	// As on a full disk, SQLite takes back the whole transaction.
-	_, err = file.Exec("CREATE TRIGGER disk BEFORE UPDATE ON generations BEGIN SELECT RAISE(ROLLBACK, 'database or disk is full'); END")
-	hubtest.Must(t, err)
+	// No file can be written where a folder is.
+	obstacle := filepath.Join(hub.Options.DataDir, search.Folder, "records", "manifest.new")
+	hubtest.Must(t, os.Mkdir(obstacle, 0o700))
 	id := ask(t, hub, "", words("lund"), "nodes { id }").Get("nodes.0.id").Str
 	hub.Do(t, `mutation($id: ID!) { updateRecord(id: $id, bibjson: {id: "a", title: "Dunes"}) { id } }`, M{"id": id})
 
 	hubtest.Want(t, ask(t, hub, "", words("holm"), "totalCount catchingUp"), "totalCount", "1", "catchingUp", "true")
-	_, err = file.Exec("DROP TRIGGER disk")
-	hubtest.Must(t, err)
+	hubtest.Must(t, os.Remove(obstacle))
 	wantFound(t, hub, words("dunes"), "a")
 }
 

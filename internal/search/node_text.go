@@ -9,11 +9,27 @@ import (
 	"github.com/shelfwire/shelfwire/content"
 	"github.com/shelfwire/shelfwire/internal/search/index"
 	"github.com/shelfwire/shelfwire/internal/search/query"
+	"github.com/shelfwire/shelfwire/internal/search/words"
 )
 
 // describeNode leaves out the names of terms, which change without the node's changing.
-func describeNode(d *index.Document, n *content.Document) {
+func describeNode(d *index.Document, n *content.Node) {
+	date := n.PublicationDate
+	if event := n.Fields.Event; event != nil {
+		date = event.Start
+	}
+	d.Values = []index.Value{
+		{Facet: index.Scope, Text: nodeScope(n.Deleted, n.Status, n.Type())},
+		{Facet: NodeType.facet(), Text: n.Type()},
+		{Facet: NodeMonth.facet(), Text: date.Time().Format(MonthLayout)},
+	}
+	for _, term := range n.Terms {
+		if value := (index.Value{Facet: NodeTerm.facet(), Text: term.ID.String()}); !slices.Contains(d.Values, value) {
+			d.Values = append(d.Values, value)
+		}
+	}
 	d.Add(query.Title, n.Title)
+	addTitleMarks(d, n.Title, words.Fold(n.Title))
 	for byline := range content.All[*content.Byline](&n.Fields) {
 		if byline.OverrideAuthor != nil && (byline.ShowOverrideAuthor == nil || *byline.ShowOverrideAuthor) {
 			d.Add(query.Author, *byline.OverrideAuthor)
@@ -22,9 +38,19 @@ func describeNode(d *index.Document, n *content.Document) {
 	if subtitle := n.Teaser().Subtitle; subtitle != nil {
 		d.Add(query.OtherTitles, *subtitle)
 	}
-	for _, text := range prose(n) {
+	texts := prose(&n.Document)
+	for _, text := range texts {
 		d.Add(query.Text, text)
 	}
+	d.Languages = nodeLanguages(&n.Document, texts)
+}
+
+func nodeLanguages(n *content.Document, prose []string) words.Languages {
+	var stated words.Languages
+	if n.Language != nil {
+		stated = statedLanguages(*n.Language)
+	}
+	return words.LanguagesOf(stated, append([]string{n.Title}, prose[:min(len(prose), 2)]...)...)
 }
 
 // prose lists, as plain text, what a node says below its title.

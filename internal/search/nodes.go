@@ -4,98 +4,158 @@ import (
 	"context"
 	"encoding/binary"
 	"slices"
-	"strings"
+	"strconv"
 
 	"github.com/google/uuid"
 
+	"github.com/shelfwire/shelfwire/content"
 	"github.com/shelfwire/shelfwire/internal/editorial"
-	"github.com/shelfwire/shelfwire/internal/feed"
 	"github.com/shelfwire/shelfwire/internal/search/index"
 	"github.com/shelfwire/shelfwire/internal/search/query"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
+// A NodeQuery searches within a list of nodes. Without an order, the best match comes first.
+type NodeQuery struct {
+	editorial.ListQuery
+	Text  string
+	Match Match
+	// Of AnyFilters, one for each field must hold.
+	AnyFilters []NodeFilter
+}
+
+// IsListing reports whether the database can answer without the index.
+func (q NodeQuery) IsListing() bool { return IsBlank(q.Text) && len(q.AnyFilters) == 0 }
+
 // A NodeResult is a page of nodes.
 type NodeResult struct {
 	store.Page[*editorial.Node]
-	// Behind is as in a Result.
-	Behind bool
-	words  query.Query
+	Outcome
+
+	store   *store.Store
+	filters []NodeFilter
+	// listed are the hits that are in the list, before the filters.
+	listed *index.Hits
 }
 
-// IsBlank reports whether a text asks for no search at all.
-func IsBlank(text string) bool { return strings.TrimSpace(text) == "" }
+func nodeKey(id uuid.UUID) int64 { return int64(query.Hash(string(id[:]))) }
 
-// Nodes searches within a list of nodes that the caller may read. Without an order, the best match comes first.
-func (s *Service) Nodes(ctx context.Context, text string, list editorial.ListQuery) (*NodeResult, error) {
-	after, err := Window{First: list.First, After: list.After}.check()
+// nodeScope has all that the right to read a node depends on.
+func nodeScope(isDeleted, isPublished bool, typeName string) string {
+	return strconv.FormatBool(isDeleted) + "/" + strconv.FormatBool(isPublished) + "/" + typeName
+}
+
+// viewNodes hands visit the nodes of the states and types that a list has, as far as the caller may read them.
+func (s *Service) viewNodes(ctx context.Context, list editorial.ListQuery, visit func(finder) error) error {
+	isAllowed, err := list.Restrict(ctx)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	result := &NodeResult{words: query.Parse(text)}
-	ids, ranks, err := s.matchNodes(ctx, result)
+	now, err := s.currentState(ctx)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	entries, err := s.content.ListAmong(ctx, list, ids)
-	if err != nil {
-		return nil, err
-	}
-	var sorted []sortedNode
-	for _, e := range entries {
-		if p := (sortedNode{e, sortKeyOf(e, list.Order, ranks[e.ID])}); p.sortKey.Compare(after) > 0 {
-			sorted = append(sorted, p)
+	readable := map[string]bool{}
+	for _, typeName := range content.NodeTypes() {
+		for _, isPublished := range []bool{true, false} {
+			readable[nodeScope(list.Deleted, isPublished, typeName)] = isAllowed &&
+				(list.Types == nil || slices.Contains(list.Types, typeName)) && (list.Status == nil || *list.Status == isPublished)
 		}
 	}
-	slices.SortFunc(sorted, func(a, b sortedNode) int { return a.sortKey.Compare(b.sortKey) })
-	count := store.FitPage(sorted[:min(list.First, len(sorted))], func(p sortedNode) int { return p.Size })
-	result.Total, result.HasMore = len(entries), count < len(sorted)
-	return result, s.loadNodes(ctx, result, sorted[:count])
+	request := index.Request{Goal: now.lastNode, Wait: nodeCatchUpWait, Reads: func(scope string) bool { return readable[scope] }}
+	return s.nodeIndex.Search(ctx, request, func(v *index.View) error { return visit(finder{v, now.synonyms}) })
+}
+
+// Nodes searches the nodes that the caller may read.
+func (s *Service) Nodes(ctx context.Context, q NodeQuery) (*NodeResult, error) {
+	at, err := Window{First: q.First, After: q.After}.check()
+	if err != nil {
+		return nil, err
+	}
+	if err := checkFilterCount(len(q.AnyFilters)); err != nil {
+		return nil, err
+	}
+	result := &NodeResult{store: s.store, filters: q.AnyFilters}
+	var sorted []sortedNode
+	var ranked ranking
+	err = s.viewNodes(ctx, q.ListQuery, func(f finder) error {
+		found, err := f.find(ctx, q.Text, q.Match, at.ranking)
+		if err != nil {
+			return err
+		}
+		entries, err := s.entriesOf(ctx, q.ListQuery, found.hits)
+		if err != nil {
+			return err
+		}
+		result.Outcome, ranked = found.Outcome, found.ranking
+		result.listed = found.hits.Keep(func(key int64) bool { return entries[key] != nil })
+		hits := result.narrow("")
+		result.Total, result.Matching = hits.Count(), hits.CountFirstTier()
+		sorted = sortNodes(hits, entries, q.Order, at.after)
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	count := store.FitPage(sorted[:min(q.First, len(sorted))], func(n sortedNode) int { return n.Size })
+	result.HasMore = count < len(sorted)
+	return result, s.loadNodes(ctx, result, sorted[:count], &ranked)
+}
+
+// entriesOf gives, by their keys, those of the hits that are in a list. So the database has the last word on rights.
+func (s *Service) entriesOf(ctx context.Context, list editorial.ListQuery, hits *index.Hits) (map[int64]*store.ListEntry, error) {
+	ids := make([]uuid.UUID, 0, hits.Count())
+	for _, id := range hits.Payloads() {
+		ids = append(ids, uuid.UUID(id))
+	}
+	entries, err := s.content.ListAmong(ctx, list, ids)
+	byKey := make(map[int64]*store.ListEntry, len(entries))
+	for i, e := range entries {
+		byKey[nodeKey(e.ID)] = &entries[i]
+	}
+	return byKey, err
 }
 
 type sortedNode struct {
-	store.ListEntry
+	*store.ListEntry
 	sortKey index.SortKey
 }
 
-// sortKeyOf orders by rank if there is no order, then by the list's time, then by ID.
-func sortKeyOf(e store.ListEntry, order store.NodeOrder, rank int64) index.SortKey {
-	if order != "" {
-		rank = 0
-	}
-	if order != store.Soonest {
-		e.Key = -e.Key
-	}
-	const signBit = 1 << 63 // flipped, it has the bytes sort as the numbers do
-	return index.SortKey{Rank: rank, Text: append(binary.BigEndian.AppendUint64(nil, uint64(e.Key)^signBit), e.ID[:]...)}
-}
-
-func (s *Service) matchNodes(ctx context.Context, result *NodeResult) (ids []uuid.UUID, ranks map[uuid.UUID]int64, err error) {
-	goal, err := store.View(ctx, s.store, func(r *store.Reader) (feed.Mark, error) { return s.nodeIndex.LastChange(ctx, r) })
-	if err != nil {
-		return nil, nil, err
-	}
-	err = s.nodeIndex.Search(ctx, goal, nodeCatchUpWait, func(v *index.View) error {
-		hits, err := v.Match(ctx, result.words, index.Filter{AnyScope: true})
-		result.Behind, ids, ranks = v.Behind, make([]uuid.UUID, len(hits)), make(map[uuid.UUID]int64, len(hits))
-		for i, h := range hits {
-			ids[i] = v.Scope(h)
-			ranks[ids[i]] = h.Rank()
+// sortNodes gives those after a sort key: by score if there is no order, then by the list's time, then by ID.
+func sortNodes(hits *index.Hits, entries map[int64]*store.ListEntry, order store.NodeOrder, after index.SortKey) (sorted []sortedNode) {
+	hits.Each(index.ByRelevance, func(hit *index.Hit) {
+		e := entries[hit.Key]
+		key, time := index.SortKey{Tier: hit.Tier}, e.Key
+		if order == "" {
+			key.Rank = hit.Rank
 		}
-		return err
+		if order != store.Soonest {
+			time = -time
+		}
+		const signBit = 1 << 63 // flipped, it has the bytes sort as the numbers do
+		key.Text = append(binary.BigEndian.AppendUint64(nil, uint64(time)^signBit), e.ID[:]...)
+		if key.Compare(&after) > 0 {
+			sorted = append(sorted, sortedNode{e, key})
+		}
 	})
-	return ids, ranks, err
+	slices.SortFunc(sorted, func(a, b sortedNode) int { return a.sortKey.Compare(&b.sortKey) })
+	return sorted
 }
 
-func (s *Service) loadNodes(ctx context.Context, result *NodeResult, page []sortedNode) error {
+func (s *Service) loadNodes(ctx context.Context, result *NodeResult, page []sortedNode, ranked *ranking) error {
 	ids := make([]uuid.UUID, len(page))
-	for i, p := range page {
-		ids[i], result.Cursor = p.ID, p.sortKey.Cursor()
+	for i, n := range page {
+		ids[i] = n.ID
 	}
 	nodes, err := s.content.NodesByID(ctx, ids)
-	for _, id := range ids {
-		if nodes[id] != nil {
-			result.Items = append(result.Items, nodes[id])
+	for _, n := range page {
+		result.Cursor = cursor{n.sortKey, ranked}.String()
+		if nodes[n.ID] == nil {
+			continue
+		}
+		result.Add(nodes[n.ID], result.Cursor)
+		if n.sortKey.Tier == 0 {
+			result.firstClose = len(result.Items)
 		}
 	}
 	return err

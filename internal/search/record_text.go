@@ -2,6 +2,7 @@ package search
 
 import (
 	"cmp"
+	"encoding/binary"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,11 +19,12 @@ import (
 // sortKeyLength is in bytes. Titles that are alike so far stay in their order of arrival.
 const sortKeyLength = 80
 
-func describeRecord(d *index.Document, document, argot string) {
+func describeRecord(d *index.Document, scope, document, argot string) {
+	d.Values = append(make([]index.Value, 0, 8), index.Value{Facet: index.Scope, Text: scope})
 	r := records.Describe(document) // without the MARC, for which Argot speaks
 	d.Add(query.Title, r.Title)
 	d.Add(query.OtherTitles, r.Booktitle)
-	d.Add(query.OtherTitles, r.Series)
+	d.Add(query.Series, r.Series)
 	d.Add(query.Journal, r.Journal.Name)
 	d.Add(query.Journal, r.Journal.Shortcode)
 	d.Add(query.Publisher, r.Publisher)
@@ -45,8 +47,8 @@ func describeRecord(d *index.Document, document, argot string) {
 	}
 	Type.add(d, strings.ToLower(r.Type))
 	if year, err := strconv.Atoi(r.Year); err == nil && 0 < year && year < 10_000 {
-		d.Year = year
-		d.AddIdentifier(query.Year(year))
+		d.Year = uint16(year)
+		Year.add(d, strconv.Itoa(year))
 	}
 	d.SortTitle = sortKey(withoutArticle(r.Title))
 	describeIdentifiers(d, r)
@@ -59,6 +61,11 @@ func describeRecord(d *index.Document, document, argot string) {
 			Language.add(d, name)
 		}
 	}
+	d.Languages = languagesOf(r)
+}
+
+func languagesOf(r *bibjson.Record) words.Languages {
+	return words.LanguagesOf(statedLanguages(r.Language), r.Title, r.Abstract)
 }
 
 func describePeople(d *index.Document, r *bibjson.Record) {
@@ -81,7 +88,7 @@ func describePeople(d *index.Document, r *bibjson.Record) {
 func describeOther(d *index.Document, field bibjson.Field) {
 	switch key := field.Key; {
 	case key == "call_number" && !field.IsJSON:
-		d.AddIdentifier(query.CallNumber(field.Value))
+		d.AddMark(query.CallNumber(field.Value))
 	case key == "subtitle":
 		addField(d, query.Title, field)
 	case strings.HasSuffix(key, "title"):
@@ -109,30 +116,50 @@ func addStrings(d *index.Document, to query.Field, value gjson.Result) {
 // isWorkScheme holds for the identifiers by which records point to each other.
 func isWorkScheme(scheme string) bool { return scheme == "doi" || scheme == "isbn" || scheme == "oclc" }
 
+// describeIdentifiers keeps as the payload the hashes that are equal for records that may be duplicates.
 func describeIdentifiers(d *index.Document, r *bibjson.Record) {
-	d.AddIdentifier(query.Identifier("id", r.ID))
-	title := words.Fold(r.Title)
+	addDuplicateKey := func(text string) { d.Payload = binary.LittleEndian.AppendUint64(d.Payload, query.Hash(text)) }
+	d.AddMark(query.Identifier("id", r.ID))
 	mainTitle, _, _ := strings.Cut(r.Title, ":")
 	for _, id := range slices.Concat(r.Identifier, r.Journal.Identifier) {
-		word := query.Identifier(id.Type, id.ID)
-		d.AddIdentifier(word)
+		mark := query.Identifier(id.Type, id.ID)
+		d.AddMark(mark)
 		switch {
-		case word == "" || !isWorkScheme(id.Type):
+		case mark == "" || !isWorkScheme(id.Type):
 		case id.Type == "isbn":
 			// The chapters of a book all bear its ISBN.
-			d.DuplicateKeys = append(d.DuplicateKeys, query.Hash(word+words.Fold(mainTitle)))
+			addDuplicateKey(mark + words.Fold(mainTitle))
 		default:
-			d.DuplicateKeys = append(d.DuplicateKeys, query.Hash(word))
+			addDuplicateKey(mark)
 		}
 	}
-	if title != "" && r.Year != "" && len(r.Author) > 0 {
-		family, _, _ := strings.Cut(cmp.Or(r.Author[0].Lastname, r.Author[0].Name), ",")
-		d.DuplicateKeys = append(d.DuplicateKeys, query.Hash(strings.Join([]string{title, words.Fold(family), r.Year, r.Volume, r.Edition}, "\n")))
+	title := words.Fold(r.Title)
+	addTitleMarks(d, r.Title, title)
+	if title == "" || len(r.Author) == 0 {
+		return
+	}
+	family, given, _ := strings.Cut(r.Author[0].Name, ",")
+	family = words.Fold(cmp.Or(r.Author[0].Lastname, family))
+	if r.Year != "" {
+		addDuplicateKey(strings.Join([]string{title, family, r.Year, r.Volume, r.Edition}, "\n"))
+	}
+	// Two pieces in a journal with one title, such as "Editorial", are no editions.
+	if r.Journal.Name == "" {
+		initial := words.AppendInitial(nil, []byte(strings.TrimSpace(given)))
+		d.Work = query.Hash(strings.Join([]string{withoutArticle(title), words.Fold(r.Fields.Get("subtitle")), family, string(initial), r.Volume}, "\n"))
+	}
+}
+
+// addTitleMarks lets a title that has an operator be found in capitals, with or without its subtitle.
+func addTitleMarks(d *index.Document, title, folded string) {
+	d.AddMark(query.TitleMark(folded))
+	if mainTitle, _, hasMore := strings.Cut(title, ":"); hasMore {
+		d.AddMark(query.TitleMark(words.Fold(mainTitle)))
 	}
 }
 
 func sortKey(text string) []byte {
-	key := words.Append(make([]byte, 0, sortKeyLength), text)
+	key := words.AppendFolded(make([]byte, 0, sortKeyLength), text)
 	return key[:min(len(key), sortKeyLength)]
 }
 

@@ -80,7 +80,7 @@ func TestQueries(t *testing.T) {
 		"year:2001": "b e", "year:..2000": "a", "tides year:2001-2010": "c b", "holm 2001": "b",
 		"-year:1990..2001": "c d", "tides NOT year:2000..": "d a", "-year:..2000 -year:2010": "b d e", "year:2010..1995": "b c e",
 		"year:1980..1995 OR year:2005..": "a c", "(year:2010 OR year:..2000)": "a c", "year:1995.. year:..2005": "b e", "year:1990 year:2010": "",
-		"歴史 OR year:1985..1999": "a e", "year:2002.. OR author:berg": "c a",
+		"歴史 OR year:1985..1999": "e a", "year:2002.. OR author:berg": "a c",
 		"Notes: on coasts?": "a", "*": "a b c d e", "???": "", "OR": "",
 	} {
 		wantFound(t, hub, words(text), want)

@@ -3,24 +3,24 @@ package search
 import (
 	"cmp"
 	"context"
-	"maps"
 	"slices"
 	"strings"
-	"unicode"
 
-	"github.com/shelfwire/shelfwire/internal/search/index"
 	"github.com/shelfwire/shelfwire/internal/search/query"
-	"github.com/shelfwire/shelfwire/internal/search/words"
 )
 
-// The bounds on the searches that one piece of help may cost.
 const (
+	// These bound the searches that one piece of help may cost.
 	maxSuggestedWords = 6
-	maxSpellings      = 8
 	maxSuggestions    = 4
+
+	// FewHits is the most that a search has for which another spelling is suggested.
+	FewHits = 20
+	// betterBy is how many times as many that spelling must find.
+	betterBy = 5
 )
 
-// A Suggestion is a query like one that found nothing, and how many records it finds.
+// A Suggestion is a query like one that found little or nothing, and how many records match it.
 type Suggestion struct {
 	Kind  SuggestionKind
 	Query Query
@@ -37,122 +37,103 @@ const (
 	FewerWords     SuggestionKind = "FEWER_WORDS"
 )
 
-// Suggest helps with a query that found nothing. Each suggestion has been tried within
-// the caller's rights, so none tells of a word that only a private record has.
+// A suggester tries other queries than that of a plan.
+type suggester struct {
+	finder
+	plan *plan
+}
+
+// Suggest helps with a query that few records match, or none. Each suggestion has been
+// tried within the caller's rights, so none tells of a word that only a private record has.
 func (s *Service) Suggest(ctx context.Context, q Query) (found []Suggestion, err error) {
-	try := func(kind SuggestionKind, other Query) {
-		if err == nil && len(found) < maxSuggestions {
-			var count int
-			count, err = s.count(ctx, other)
-			if count > 0 {
-				found = append(found, Suggestion{kind, other, count})
-			}
-		}
-	}
-	with := func(text string) Query {
-		other := q
-		other.Text = text
-		return other
-	}
-	if len(q.Filters) > 0 || q.Years != (query.Years{}) || q.Collection != "" {
-		try(WithoutFilters, Query{Text: q.Text, Order: q.Order})
-	}
-	typed := strings.Fields(strings.ReplaceAll(q.Text, `"`, " "))
-	if len(typed) > maxSuggestedWords || err != nil {
-		return found, err
-	}
-	respelled, err := s.respell(ctx, q, typed)
-	if !slices.Equal(respelled, typed) {
-		try(Respelled, with(strings.Join(respelled, " ")))
-	}
-	if len(typed) > 1 && strings.Contains(q.Text, `"`) {
-		try(FewerWords, with(strings.Join(typed, " ")))
-	}
-	for i := len(typed) - 1; i >= 0 && len(typed) > 1; i-- {
-		try(FewerWords, with(strings.Join(slices.Concat(typed[:i], typed[i+1:]), " ")))
-	}
-	return found, err
-}
-
-func (s *Service) count(ctx context.Context, q Query) (int, error) {
-	result, err := s.Records(ctx, q, Window{})
-	if err != nil {
-		return 0, err
-	}
-	return result.Total, nil
-}
-
-// respell replaces each word that finds nothing with the commonest that is one edit away and finds something.
-func (s *Service) respell(ctx context.Context, q Query, typed []string) ([]string, error) {
-	respelled := slices.Clone(typed)
-	for i, token := range typed {
-		field := token[:strings.Index(token, ":")+1]
-		word := words.Fold(token[len(field):])
-		if len(word) < 4 || len(word) > 24 || token[0] == '-' || strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLetter(r) }) {
-			continue
-		}
-		q.Text = token
-		if count, err := s.count(ctx, q); err != nil {
-			return nil, err
-		} else if count > 0 {
-			continue
-		}
-		known, err := s.knownSpellings(ctx, word)
-		for _, spelling := range known {
-			q.Text = field + spelling
-			var count int
-			count, err = s.count(ctx, q)
-			if count > 0 || err != nil {
-				respelled[i] = q.Text
-				break
-			}
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	return respelled, nil
-}
-
-func (s *Service) knownSpellings(ctx context.Context, word string) ([]string, error) {
-	p, err := s.plan(ctx, Query{})
+	p, err := s.plan(ctx, q)
 	if err != nil {
 		return nil, err
 	}
-	var frequencies map[string]int
-	err = s.recordIndex.Search(ctx, p.goal, catchUpWait, func(v *index.View) (err error) {
-		frequencies, err = v.Frequencies(ctx, oneEditAway([]rune(word)))
+	var matching int
+	err = s.view(ctx, p, func(f finder) error {
+		own, err := suggester{f, p}.try(ctx, "", q.Text)
+		if matching = own.Count; matching > FewHits || err != nil {
+			return err
+		}
+		found, err = suggester{f, p}.others(ctx, matching)
 		return err
 	})
-	known := slices.SortedFunc(maps.Keys(frequencies), func(a, b string) int {
-		return cmp.Or(cmp.Compare(frequencies[b], frequencies[a]), cmp.Compare(a, b))
-	})
-	return known[:min(len(known), maxSpellings)], err
+	if err != nil || matching > 0 || !q.isNarrowed() && q.Collection == "" {
+		return found, err
+	}
+	unfiltered := Query{Text: q.Text, Order: q.Order}
+	result, err := s.Records(ctx, unfiltered, Window{})
+	if err != nil || result.Total == 0 {
+		return found, err
+	}
+	found = slices.Insert(found, 0, Suggestion{WithoutFilters, unfiltered, result.Total})
+	return found[:min(len(found), maxSuggestions)], nil
 }
 
-// oneEditAway lists the words with one letter less, more or changed, or two swapped.
-func oneEditAway(word []rune) (all []string) {
-	alphabet := "abcdefghijklmnopqrstuvwxyz"
-	switch {
-	case unicode.Is(unicode.Greek, word[0]):
-		alphabet = "αβγδεζηθικλμνξοπρστυφχψω"
-	case unicode.Is(unicode.Cyrillic, word[0]):
-		alphabet = "абвгдежзиклмнопрстуфхцчшщъыьэюяієґ"
+func (s suggester) try(ctx context.Context, kind SuggestionKind, text string) (Suggestion, error) {
+	other := s.plan.Query
+	other.Text = text
+	found, err := s.find(ctx, text, All, nil)
+	if err != nil {
+		return Suggestion{}, err
 	}
-	for i := range len(word) + 1 {
-		before, after := string(word[:i]), word[i:]
-		for _, letter := range alphabet {
-			all = append(all, before+string(letter)+string(after))
-			if len(after) > 0 && letter != after[0] {
-				all = append(all, before+string(letter)+string(after[1:]))
-			}
+	return Suggestion{kind, other, s.plan.narrow(found.hits, "").Count()}, nil
+}
+
+func (s suggester) others(ctx context.Context, matching int) (found []Suggestion, _ error) {
+	q, err := s.parse(ctx, s.plan.Text)
+	if err != nil || len(q.Words) > maxSuggestedWords {
+		return nil, err
+	}
+	best, err := s.bestSpelling(ctx, q, matching)
+	if err != nil {
+		return nil, err
+	}
+	if best.Count > 0 && best.Count >= betterBy*matching {
+		found = append(found, best)
+	}
+	if matching > 0 {
+		return found, nil
+	}
+	for _, text := range q.Shorter() {
+		shorter, err := s.try(ctx, FewerWords, text)
+		if err != nil {
+			return nil, err
 		}
-		if len(after) > 0 {
-			all = append(all, before+string(after[1:]))
-		}
-		if len(after) > 1 {
-			all = append(all, before+string(after[1])+string(after[0])+string(after[2:]))
+		if shorter.Count > 0 && len(found) < maxSuggestions {
+			found = append(found, shorter)
 		}
 	}
-	return all
+	return found, nil
+}
+
+// bestSpelling corrects the words that nothing has. If that finds nothing, it tries another for each word in turn.
+func (s suggester) bestSpelling(ctx context.Context, q query.Query, matching int) (best Suggestion, _ error) {
+	if matching == 0 {
+		corrected, err := s.correct(ctx, q)
+		if corrected != "" {
+			best, err = s.try(ctx, Respelled, corrected)
+		}
+		if best.Count > 0 || err != nil {
+			return best, err
+		}
+	}
+	for i, w := range q.Words {
+		if !mayBeMisspelt(w) {
+			continue
+		}
+		spelling, err := s.likeliest(ctx, w, slices.Concat(q.Words[:i], q.Words[i+1:]))
+		if err != nil {
+			return best, err
+		}
+		other, err := s.try(ctx, Respelled, respelled(q.Text, w, cmp.Or(spelling, w.Spelling)))
+		if err != nil {
+			return best, err
+		}
+		if other.Count > best.Count && !strings.EqualFold(other.Query.Text, q.Text) {
+			best = other
+		}
+	}
+	return best, nil
 }

@@ -13,11 +13,14 @@ import (
 	"github.com/shelfwire/shelfwire/ent/delivery"
 	"github.com/shelfwire/shelfwire/ent/membership"
 	"github.com/shelfwire/shelfwire/ent/node"
+	"github.com/shelfwire/shelfwire/ent/predicate"
 )
 
 // A NodeFilter picks nodes. Its zero value picks all but the deleted.
 type NodeFilter struct {
-	TermID         *uuid.UUID
+	TermID *uuid.UUID
+	// AllTermIDs keeps the nodes that have each of these terms too.
+	AllTermIDs     []uuid.UUID
 	SubscriptionID *uuid.UUID
 	Types          []string
 	Status         *bool
@@ -133,6 +136,9 @@ func (r *Reader) listQuery(f NodeFilter, order NodeOrder, finish func(s *sql.Sel
 	if f.SubscriptionID != nil {
 		query.Where(idInTable(delivery.Table, delivery.FieldNodeID, sql.EQ(delivery.FieldSubscriptionID, *f.SubscriptionID)))
 	}
+	for _, id := range f.AllTermIDs {
+		query.Where(hasTerm(id))
+	}
 	for _, word := range Words(f.Title) {
 		query.Where(node.FoldedTitleContains(word))
 	}
@@ -181,6 +187,11 @@ func (r *Reader) listQuery(f NodeFilter, order NodeOrder, finish func(s *sql.Sel
 			finish(s, listed.C(node.FieldPublicationDate), id)
 		}
 	})
+}
+
+func hasTerm(id uuid.UUID) predicate.Node {
+	members := sql.Table(membership.Table)
+	return idInTable(membership.Table, membership.FieldNodeID, sql.And(isOfTerm(members, id), sql.EQ(membership.FieldDeparted, false)))
 }
 
 // A Stamp is a node's ID and changed time, in Unix seconds.

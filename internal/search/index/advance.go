@@ -2,226 +2,130 @@ package index
 
 import (
 	"context"
-	"database/sql"
-	"strings"
-	"time"
+	"slices"
 
 	"github.com/shelfwire/shelfwire/internal/feed"
-	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/platform/parallel"
-	"github.com/shelfwire/shelfwire/internal/search/query"
-	"github.com/shelfwire/shelfwire/internal/store"
 )
 
-const (
-	// stepTime is about how long one transaction goes on, and so how long others wait for their turn.
-	stepTime = 300 * time.Millisecond
-	// slack is how many outdated documents are never worth a rebuild.
-	slack = 10_000
-)
-
-// LastChange gives the last change that the index is to have, as a reader sees the feed.
-func (ix *Index) LastChange(ctx context.Context, r *store.Reader) (feed.Mark, error) {
-	position, err := ix.feed.Last(ctx, r)
-	if err != nil {
-		return feed.Mark{}, err
-	}
-	return feed.MarkAt(ctx, r, position)
-}
+// maxChanges bounds those of one step, with room for the pages that are under way when it is reached.
+const maxChanges = maxDocs / 2
 
 // CatchUp returns once all that is in the feed now can be found.
 func (ix *Index) CatchUp(ctx context.Context) error {
-	goal, err := store.View(ctx, ix.store, func(r *store.Reader) (feed.Mark, error) { return ix.LastChange(ctx, r) })
+	goal, err := ix.feed.Last(ctx)
 	if err != nil {
 		return err
 	}
-	return ix.withFile(func(f *file) error { return ix.reach(ctx, f, goal) })
+	return ix.reach(ctx, goal)
 }
 
-func (ix *Index) reach(ctx context.Context, f *file, goal feed.Mark) error {
-	for {
-		all, err := generations(ctx, f.readers)
+func (ix *Index) reach(ctx context.Context, goal feed.Mark) error {
+	for ended := false; !ended; {
+		s, err := ix.load()
 		if err != nil {
 			return err
 		}
-		if len(all) > 0 && all[0].Cursor == goal.Cursor {
-			return nil
+		if reached, err := ix.hasReached(ctx, s, goal); reached || err != nil {
+			return err
 		}
-		if len(all) > 0 && all[0].Position > goal.Position {
-			if lost, err := ix.isLost(ctx, all[0]); !lost || err != nil {
+		err = ix.write(ctx, func(ctx context.Context, s *snapshot) (err error) {
+			// The writer that this one waited for may have done the work.
+			if ended, err = ix.hasReached(ctx, s, goal); ended || err != nil {
 				return err
 			}
-		}
-		if ended, err := ix.step(ctx, f, false); ended || err != nil {
+			ended, err = ix.step(ctx, s)
 			return err
-		}
-	}
-}
-
-// isLost reports whether the database has been restored to before a generation's cursor, or is another.
-func (ix *Index) isLost(ctx context.Context, g generation) (bool, error) {
-	err := ix.store.Read(ctx, func(r *store.Reader) error {
-		head, _, err := r.Head(ctx)
-		if err == nil {
-			_, err = feed.PositionOf(ctx, r, g.Cursor, head)
-		}
-		return err
-	})
-	if err != nil && fault.CodeOf(err) == fault.CursorLost {
-		return true, nil
-	}
-	return false, err
-}
-
-// Rebuild builds the index again. The old one serves until the new one is whole.
-func (ix *Index) Rebuild(ctx context.Context) error {
-	return ix.withFile(func(f *file) error {
-		before, err := generations(ctx, f.readers)
-		for ended := false; !ended && err == nil; {
-			var now []generation
-			if now, err = generations(ctx, f.readers); err == nil {
-				// Once the old one is gone, by whichever process, only the new one is left to finish.
-				ended, err = ix.step(ctx, f, len(before) > 0 && len(now) > 0 && now[0].id == before[0].id)
-			}
-		}
-		return err
-	})
-}
-
-// Renew rebuilds the index if most of it is outdated versions, or a rebuild was left unfinished.
-func (ix *Index) Renew(ctx context.Context) error {
-	var outdated bool
-	err := ix.withFile(func(f *file) error {
-		all, err := generations(ctx, f.readers)
-		outdated = len(all) > 1
-		if err != nil || len(all) != 1 || all[0].size < slack {
-			return err
-		}
-		live, err := store.View(ctx, ix.store, func(r *store.Reader) (int, error) { return ix.feed.Count(ctx, r) })
-		outdated = all[0].size > 2*live+slack
-		return err
-	})
-	if err != nil || !outdated {
-		return err
-	}
-	return ix.Rebuild(ctx)
-}
-
-// step advances the serving generation, or the one that is to replace it, by one transaction.
-// It reports whether that came to the end of the feed.
-func (ix *Index) step(ctx context.Context, f *file, rebuilding bool) (ended bool, err error) {
-	err = ix.inWriteTx(ctx, f, func(ctx context.Context, tx *sql.Tx) error {
-		g, older, err := ix.pick(ctx, tx, rebuilding)
+		})
 		if err != nil {
 			return err
 		}
-		ended, err = ix.extend(ctx, tx, &g)
-		if err != nil || !ended {
-			return err
+	}
+	return nil
+}
+
+func (ix *Index) hasReached(ctx context.Context, s *snapshot, goal feed.Mark) (bool, error) {
+	if s.Position <= goal.Position {
+		return s.Cursor == goal.Cursor, nil
+	}
+	isLost, err := ix.feed.IsLost(ctx, s.Mark)
+	return !isLost && err == nil, err
+}
+
+// A batch is the changes of one step.
+type batch struct {
+	*builder
+	// end is the mark of the last.
+	end feed.Mark
+	// latest has the keys that may have earlier versions, each with its last document in the builder, or removed.
+	latest map[int64]int
+}
+
+const removed = -1
+
+func (b *batch) add(page []Document) error {
+	for i := range page {
+		switch d := &page[i]; {
+		case d.Removed:
+			b.latest[d.Key] = removed
+		case d.First:
+			b.builder.add(d)
+		default:
+			b.latest[d.Key] = b.size()
+			b.builder.add(d)
 		}
-		return dropGenerations(tx, older)
+	}
+	return nil
+}
+
+// step commits the next changes after a snapshot as one segment, and reports whether they were the last.
+func (ix *Index) step(ctx context.Context, s *snapshot) (ended bool, err error) {
+	isLost, err := ix.feed.IsLost(ctx, s.Mark)
+	if err != nil {
+		return false, err
+	}
+	if isLost {
+		s = &snapshot{}
+	}
+	b := &batch{builder: newBuilder(), end: s.Mark, latest: map[int64]int{}}
+	err = parallel.Overlap(ctx, b.add, func(ctx context.Context, emit func([]Document) error) (err error) {
+		ended, err = ix.readChanges(ctx, &b.end, emit)
+		return err
 	})
-	return ended && err == nil, err
-}
-
-// inWriteTx runs write in a transaction, unless another process is doing the work.
-func (ix *Index) inWriteTx(ctx context.Context, f *file, write func(context.Context, *sql.Tx) error) error {
-	select {
-	case ix.writing <- struct{}{}:
-		defer func() { <-ix.writing }()
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-	// A transaction is short, and whoever stops waiting for it should not undo it.
-	ctx = context.WithoutCancel(ctx)
-	tx, err := f.writer.BeginTx(ctx, nil)
-	if isBusy(err) {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	defer tx.Rollback() //nolint:errcheck // it does nothing after a commit
-	if err := write(ctx, tx); err != nil {
-		return err
-	}
-	return tx.Commit()
-}
-
-// pick gives the generation to advance, and those that it will replace.
-func (ix *Index) pick(ctx context.Context, tx *sql.Tx, rebuilding bool) (g generation, older []generation, err error) {
-	all, err := generations(ctx, tx)
 	if err != nil {
-		return g, nil, err
+		return false, err
 	}
-	for _, g := range all {
-		if lost, err := ix.isLost(ctx, g); err != nil {
-			return g, nil, err
-		} else if lost {
-			if err := dropGenerations(tx, all); err != nil {
-				return g, nil, err
-			}
-			g, err = ix.begin(ctx, tx, all)
-			return g, nil, err
+	parts := make([]part, len(s.parts), len(s.parts)+1)
+	for i, p := range s.parts {
+		parts[i] = p.without(b.latest, false)
+	}
+	if b.size() > 0 {
+		added, err := b.write(ix.dir)
+		if err != nil {
+			return false, err
 		}
+		parts = append(parts, partOf(added, fullDocSet(added.size())).without(b.latest, true))
 	}
-	switch {
-	case len(all) > 0 && !rebuilding:
-		return all[0], nil, nil
-	case len(all) > 1:
-		return all[1], all[:1], nil
-	}
-	g, err = ix.begin(ctx, tx, all)
-	return g, all, err
-}
-
-func (ix *Index) begin(ctx context.Context, tx *sql.Tx, existing []generation) (generation, error) {
-	last, err := store.View(ctx, ix.store, func(r *store.Reader) (int64, error) { return ix.feed.Last(ctx, r) })
-	if err != nil {
-		return generation{}, err
-	}
-	return addGeneration(tx, existing, last)
-}
-
-// extend writes the next changes, while the ones after them are being read.
-func (ix *Index) extend(ctx context.Context, tx *sql.Tx, g *generation) (ended bool, err error) {
-	insert, err := tx.Prepare(g.sql("INSERT INTO words# (docid, " + strings.Join(columnNames[:], ", ") + ") VALUES (?" + strings.Repeat(", ?", len(columnNames)) + ")"))
-	if err != nil {
+	// A feed that is never quiet must not leave a segment for each edit.
+	if parts, err = ix.merge(parts, pickCrumbs(parts)); err != nil {
 		return false, err
 	}
-	defer insert.Close()
-
-	b := block{numbers: map[Value]uint64{}}
-	err = parallel.Overlap(ctx, func(page []Document) error { return write(insert, g, &b, page) },
-		func(ctx context.Context, emit func([]Document) error) (err error) {
-			ended, err = ix.read(ctx, g, emit)
-			return err
-		})
-	if err != nil {
-		return false, err
-	}
-	if b.count > 0 {
-		_, err = tx.Exec(g.sql("INSERT INTO blocks# VALUES (?, ?, ?); INSERT INTO details# VALUES (?, ?)"),
-			g.size, seal(b.labels), seal(b.entries), g.size, seal(b.details))
-	}
-	if err != nil {
-		return false, err // on a full disk SQLite has rolled back, and would commit the next statement alone
-	}
-	_, err = tx.Exec("UPDATE generations SET cursor = ?, position = ?, size = ? WHERE id = ?", g.Cursor, g.Position, g.size+b.count, g.id)
-	return ended, err
+	return ended, ix.commit(b.end, parts)
 }
 
-// read emits pages of changes for the time of a step, and moves the generation's cursor past them.
-func (ix *Index) read(ctx context.Context, g *generation, emit func([]Document) error) (ended bool, err error) {
-	for start := time.Now(); time.Since(start) < stepTime; {
-		page, err := store.View(ctx, ix.store, func(r *store.Reader) ([]Document, error) {
-			page, err := ix.feed.After(ctx, r, g.Position)
-			if err == nil && len(page) > 0 {
-				g.Mark, err = feed.MarkAt(ctx, r, page[len(page)-1].Position)
-			}
-			return page, err
-		})
+// readChanges emits pages until they are enough for a segment, and moves a mark past them.
+func (ix *Index) readChanges(ctx context.Context, mark *feed.Mark, emit func([]Document) error) (ended bool, _ error) {
+	for changes, occurrences := 0, 0; changes < maxChanges && occurrences < enoughOccurrences; {
+		page, end, err := ix.feed.After(ctx, mark.Position)
 		if err != nil || len(page) == 0 {
 			return true, err
+		}
+		*mark = end
+		changes += len(page)
+		for i := range page {
+			for _, length := range page[i].lengths {
+				occurrences += length
+			}
 		}
 		if err := emit(page); err != nil {
 			return false, err
@@ -230,25 +134,18 @@ func (ix *Index) read(ctx context.Context, g *generation, emit func([]Document) 
 	return false, nil
 }
 
-func write(insert *sql.Stmt, g *generation, b *block, page []Document) error {
-	values := make([]any, 1+query.FieldCount)
-	for i := range page {
-		d := &page[i]
-		// What last changed before the build began has no earlier version in it.
-		d.First = d.First || d.Position <= g.startedAt
-		if d.First && d.Removed {
-			continue
-		}
-		values[0] = int64(g.size + b.count)
-		for field, text := range d.text {
-			values[1+field] = text
-		}
-		b.add(d)
-		if !d.Removed {
-			if _, err := insert.Exec(values...); err != nil {
-				return err
+// without gives the part less the documents that a batch has outdated. isOwn says that the batch made it.
+func (p part) without(latest map[int64]int, isOwn bool) part {
+	if len(latest) == 0 {
+		return p
+	}
+	live := slices.Clone(p.live)
+	for key, kept := range latest {
+		for _, doc := range p.find(key) {
+			if !isOwn || int(doc) != kept {
+				live.remove(int(doc))
 			}
 		}
 	}
-	return nil
+	return partOf(p.segment, live)
 }

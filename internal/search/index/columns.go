@@ -2,140 +2,133 @@ package index
 
 import (
 	"cmp"
-	"context"
-	"database/sql"
+	"math"
 	"slices"
+	"strings"
+
+	"github.com/shelfwire/shelfwire/internal/search/query"
+	"github.com/shelfwire/shelfwire/internal/search/words"
 )
 
-// An entry is what every search needs to know of a document.
-type entry struct {
-	key   int64
-	scope int32
-	// valuesEnd is where its values end in columns.values. They begin where the last entry's end.
-	valuesEnd               uint32
-	year                    int16
-	titleLength, textLength uint8
-	// dead marks a removal, and a version that a later one has replaced.
-	dead bool
-}
-
-// columns are a generation's blocks in memory.
+// columns gather all that is not words of a new segment's documents.
 type columns struct {
-	generation
-	entries []entry
-	values  []int32
-	// firsts has the number of each block's first document.
-	firsts []int32
-
-	// A label is a facet's number in one byte, and then a value's text.
-	labels  []string
-	numbers map[string]int32
-	// facets repeats the first byte of each label, close together for counting.
-	facets []uint8
+	keys                              []int64
+	years                             []uint16
+	titleLengths                      []uint8
+	languages                         []words.Languages
+	works                             []uint64
+	sortTitles, sortAuthors, payloads listWriter
+	facets                            [FacetCount]facetWriter
 }
 
-func newColumns() *columns { return &columns{numbers: map[string]int32{}} }
-
-func (c *columns) valuesOf(doc int32) []int32 {
-	var start uint32
-	if doc > 0 {
-		start = c.entries[doc-1].valuesEnd
-	}
-	return c.values[start:c.entries[doc].valuesEnd]
+type listWriter struct {
+	ends  []uint32
+	bytes []byte
 }
 
-func (c *columns) number(value Value) (n int32, known bool) {
-	n, known = c.numbers[string([]byte{value.Facet})+value.Text]
-	return n, known
+func (l *listWriter) add(text []byte) {
+	l.bytes = append(l.bytes, text...)
+	l.ends = append(l.ends, uint32(len(l.bytes)))
 }
 
-// refresh brings the columns up to what any process has written.
-func (ix *Index) refresh(ctx context.Context, f *file) error {
-	all, err := generations(ctx, f.readers)
-	ix.loading.RLock()
-	fresh := len(all) > 0 && all[0] == ix.columns.generation
-	ix.loading.RUnlock()
-	if fresh || err != nil {
-		return err
-	}
-	ix.loading.Lock()
-	defer ix.loading.Unlock()
-	// Others wait for this load, so the caller's leaving must not end it.
-	if ix.columns, err = ix.columns.load(context.WithoutCancel(ctx), f); err != nil {
-		ix.columns = newColumns()
-	}
-	return err
+func (l *listWriter) write(w *fileWriter) listSpan {
+	return listSpan{Ends: putEnds(w, l.ends), Bytes: w.put(l.bytes)}
 }
 
-func (c *columns) load(ctx context.Context, f *file) (*columns, error) {
-	tx, err := f.readers.BeginTx(ctx, nil)
-	if err != nil {
-		return nil, err
-	}
-	defer tx.Rollback() //nolint:errcheck // there is nothing to undo
-	all, err := generations(ctx, tx)
-	if err != nil || len(all) == 0 {
-		return newColumns(), err
-	}
-	if all[0].id != c.id {
-		c = newColumns()
-	}
-	c.generation, c.entries = all[0], slices.Grow(c.entries, max(0, all[0].size-len(c.entries)))
+func putEnds(w *fileWriter, ends []uint32) span { return putColumn(w, slices.Insert(ends, 0, 0)) }
 
-	var labels, entries sql.RawBytes
-	latest := map[int64]int{}
-	err = each(ctx, tx, c.sql("SELECT labels, entries FROM blocks# WHERE first >= ? ORDER BY first"), []any{len(c.entries)},
-		[]any{&labels, &entries}, func() error { return c.addBlock(labels, entries, latest) })
-	if err == nil && len(c.entries) != c.size {
-		err = errUnusable
+type facetWriter struct {
+	ends, ordinals []uint32
+	hashes         []uint64
+	labels         listWriter
+	byLabel        map[string]uint32
+}
+
+func (f *facetWriter) add(label string) {
+	ordinal, known := f.byLabel[label]
+	if !known {
+		if f.byLabel == nil {
+			f.byLabel = map[string]uint32{}
+		}
+		ordinal = uint32(len(f.hashes))
+		// The label may be a part of its whole record, which must not stay in memory.
+		f.byLabel[strings.Clone(label)] = ordinal
+		f.hashes = append(f.hashes, query.Hash(label))
+		f.labels.add([]byte(label))
 	}
-	if len(latest) > 0 {
-		for doc := range c.entries {
-			if e := &c.entries[doc]; !e.dead {
-				e.dead = doc < latest[e.key]
+	f.ordinals = append(f.ordinals, ordinal)
+}
+
+func (c *columns) size() int { return len(c.keys) }
+
+func (c *columns) add(d *Document) {
+	c.keys = append(c.keys, d.Key)
+	c.years = append(c.years, d.Year)
+	c.titleLengths = append(c.titleLengths, uint8(min(d.lengths[query.Title], math.MaxUint8)))
+	c.languages = append(c.languages, d.Languages)
+	c.works = append(c.works, d.Work)
+	c.sortTitles.add(d.SortTitle)
+	c.sortAuthors.add(d.SortAuthor)
+	c.payloads.add(d.Payload)
+	for _, value := range d.Values {
+		c.facets[value.Facet].add(value.Text)
+	}
+	for i := range c.facets {
+		f := &c.facets[i]
+		f.ends = append(f.ends, uint32(len(f.ordinals)))
+	}
+}
+
+// copyFrom adds the live documents of a part.
+func (c *columns) copyFrom(p part) {
+	keys, years, titleLengths := column[int64](p.segment, p.Keys), column[uint16](p.segment, p.Years), column[uint8](p.segment, p.TitleLengths)
+	languages, works := column[words.Languages](p.segment, p.Languages), column[uint64](p.segment, p.Works)
+	sortTitles, sortAuthors, payloads := p.list(p.SortTitles), p.list(p.SortAuthors), p.list(p.Payloads)
+	var facets [FacetCount]facetColumn
+	var labels [FacetCount]list
+	for f := range Facet(FacetCount) {
+		facets[f], _ = p.facet(f)
+		labels[f] = p.list(p.Facets[f].Labels)
+	}
+	var d Document
+	for doc := range p.live.all() {
+		d = Document{
+			Key: keys[doc], Year: years[doc], Languages: languages[doc], Work: works[doc], Values: d.Values[:0],
+			SortTitle: sortTitles.at(doc), SortAuthor: sortAuthors.at(doc), Payload: payloads.at(doc),
+		}
+		d.lengths[query.Title] = int(titleLengths[doc])
+		for f, facet := range facets {
+			if facet.ordinals == nil {
+				continue
+			}
+			for _, ordinal := range facet.of(doc) {
+				d.Values = append(d.Values, Value{Facet(f), string(labels[f].at(int(ordinal)))})
 			}
 		}
+		c.add(&d)
 	}
-	return c, err
 }
 
-// addBlock notes in latest the documents that replace others.
-func (c *columns) addBlock(sealedLabels, sealedEntries []byte, latest map[int64]int) error {
-	labels, labelsErr := unseal(sealedLabels)
-	entries, err := unseal(sealedEntries)
-	if err := cmp.Or(labelsErr, err); err != nil {
-		return err
+func (c *columns) write(w *fileWriter) contents {
+	byKey := make([]uint16, c.size())
+	for doc := range byKey {
+		byKey[doc] = uint16(doc)
 	}
-	var numbers []int32
-	for label := []byte(nil); len(labels) > 0; {
-		label = append(label[:0], labels.take(1)...)
-		label = append(label, labels.bytes()...)
-		numbers = append(numbers, c.intern(label))
+	slices.SortStableFunc(byKey, func(a, b uint16) int { return cmp.Compare(c.keys[a], c.keys[b]) })
+	table := contents{
+		Docs: uint32(c.size()), AllLanguages: words.AnyLanguage,
+		Keys: putColumn(w, c.keys), ByKey: putColumn(w, byKey), Years: putColumn(w, c.years),
+		TitleLengths: putColumn(w, c.titleLengths), Languages: putColumn(w, c.languages), Works: putColumn(w, c.works),
 	}
-	c.firsts = append(c.firsts, int32(len(c.entries)))
-	for len(entries) > 0 {
-		head := entries.take(3)
-		e := entry{dead: head[0]&flagRemoved != 0, titleLength: head[1], textLength: head[2]}
-		e.key, e.year, e.scope = int64(entries.number()), int16(entries.number()), numbers[entries.number()]
-		for range entries.number() {
-			c.values = append(c.values, numbers[entries.number()])
+	for _, languages := range c.languages {
+		table.AnyLanguages |= languages
+		table.AllLanguages &= languages
+	}
+	for i := range c.facets {
+		if f := &c.facets[i]; f.ordinals != nil {
+			table.Facets[i] = facetSpan{putEnds(w, f.ends), putColumn(w, f.ordinals), putColumn(w, f.hashes), f.labels.write(w)}
 		}
-		e.valuesEnd = uint32(len(c.values))
-		if head[0]&flagReplaces != 0 {
-			latest[e.key] = len(c.entries)
-		}
-		c.entries = append(c.entries, e)
 	}
-	return nil
-}
-
-func (c *columns) intern(label []byte) int32 {
-	n, known := c.numbers[string(label)]
-	if !known {
-		n = int32(len(c.labels))
-		c.labels = append(c.labels, string(label))
-		c.numbers[c.labels[n]] = n
-		c.facets = append(c.facets, label[0])
-	}
-	return n
+	table.SortTitles, table.SortAuthors, table.Payloads = c.sortTitles.write(w), c.sortAuthors.write(w), c.payloads.write(w)
+	return table
 }

@@ -1,12 +1,12 @@
 package index
 
 import (
+	"bytes"
 	"cmp"
+	"math"
+	"math/bits"
 	"slices"
-	"strings"
 	"sync"
-
-	"github.com/google/uuid"
 )
 
 // A Count is how many hits have a value.
@@ -15,98 +15,108 @@ type Count struct {
 	Hits int
 }
 
-// Commonest orders counts by their hits, and then by text.
-func Commonest(a, b Count) int {
-	if a.Hits != b.Hits {
-		return cmp.Compare(b.Hits, a.Hits)
+// A total is a value's count over all parts, with where its label is in one of them. Its zero value is a free slot.
+type total struct {
+	hash    uint64
+	hits    uint32
+	ordinal uint32
+	part    int
+}
+
+// totals is a hash table by the hashes of labels, which are stored. No label is read until it is among the commonest.
+type totals struct {
+	slots []total
+	taken []uint32
+}
+
+var spareTotals = sync.Pool{New: func() any { return new(totals) }}
+
+func (t *totals) add(value total) {
+	if 2*len(t.taken) >= len(t.slots) {
+		t.grow()
 	}
-	return strings.Compare(a.Text, b.Text)
+	mask := len(t.slots) - 1
+	at := int(bits.RotateLeft64(value.hash*0x9E3779B97F4A7C15, 32)) & mask
+	for t.slots[at].hits != 0 && t.slots[at].hash != value.hash {
+		at = (at + 1) & mask
+	}
+	if t.slots[at].hits != 0 {
+		t.slots[at].hits += value.hits
+		return
+	}
+	t.slots[at] = value
+	t.taken = append(t.taken, uint32(at))
 }
 
-// A Tally counts over hits. Unlike a View it is for use after Search has returned.
-type Tally struct {
-	view *View
-	hits []Hit
+func (t *totals) grow() {
+	old := *t
+	*t = totals{slots: make([]total, max(1024, 2*len(old.slots)))}
+	for _, at := range old.taken {
+		t.add(old.slots[at])
+	}
 }
 
-// Tally keeps hits for counting later.
-func (v *View) Tally(hits []Hit) Tally { return Tally{v, hits} }
-
-func (t Tally) lock() (_ *View, _ []Hit, unlock func()) {
-	t.view.loading.RLock()
-	return t.view, t.hits, t.view.loading.RUnlock
+func (t *totals) reset() {
+	for _, at := range t.taken {
+		t.slots[at] = total{}
+	}
+	t.taken = t.taken[:0]
 }
 
-// counters are all zero while they are in the pool.
-var counters = sync.Pool{New: func() any { return new([]int32) }}
-
-// Values gives the commonest values of each facet in limits, up to its limit.
-func (t Tally) Values(limits map[uint8]int) map[uint8][]Count {
-	v, hits, unlock := t.lock()
-	defer unlock()
-	pooled := counters.Get().(*[]int32)
-	defer counters.Put(pooled)
-	*pooled = slices.Grow((*pooled)[:0], len(v.labels))[:len(v.labels)]
-	counts, met := *pooled, make([]int32, 0, min(len(v.labels), 4*len(hits)))
-	for _, h := range hits {
-		for _, n := range v.valuesOf(h.doc) {
-			counts[n]++
-			if counts[n] == 1 {
-				met = append(met, n)
+// Values gives up to limit values of a facet: the commonest first, and then in order of their texts.
+func (h *Hits) Values(f Facet, limit int) []Count {
+	all := spareTotals.Get().(*totals)
+	labels := make([]list, len(h.docs))
+	withScratch(func(sc *scratch) {
+		for number, docs := range h.docs {
+			s := h.view.parts[number].segment
+			if values, isHad := s.facet(f); isHad && !docs.isEmpty() {
+				labels[number] = s.list(s.Facets[f].Labels)
+				sc.countInto(all, number, docs, values, column[uint64](s, s.Facets[f].Hashes))
 			}
 		}
-	}
-	var tops [scopeFacet]*top[Count]
-	for facet, limit := range limits {
-		tops[facet] = &top[Count]{limit: limit, compare: Commonest}
-	}
-	for _, n := range met {
-		count := Count{v.labels[n][1:], int(counts[n])}
-		if best := tops[v.facets[n]]; best != nil && best.wants(count) {
-			best.add(count)
+	})
+	labelOf := func(t total) []byte { return labels[t.part].at(int(t.ordinal)) }
+	best := top[total]{limit: max(1, limit), compare: func(a, b total) int {
+		if a.hits != b.hits {
+			return cmp.Compare(b.hits, a.hits)
 		}
-		counts[n] = 0
+		return bytes.Compare(labelOf(a), labelOf(b))
+	}}
+	for _, at := range all.taken {
+		if last := best.last(); last == nil || all.slots[at].hits >= last.hits && best.compare(all.slots[at], *last) < 0 {
+			best.add(all.slots[at])
+		}
 	}
-	found := make(map[uint8][]Count, len(limits))
-	for facet := range limits {
-		found[facet] = tops[facet].sorted()
+	all.reset()
+	spareTotals.Put(all)
+
+	commonest := best.sorted()
+	counts := make([]Count, min(limit, len(commonest)))
+	for i := range counts {
+		counts[i] = Count{string(labelOf(commonest[i])), int(commonest[i].hits)}
 	}
-	return found
+	return counts
 }
 
-// Years counts the hits of each known year.
-func (t Tally) Years() map[int]int {
-	v, hits, unlock := t.lock()
-	defer unlock()
-	var counts [10_000]int32
-	years := map[int]int{}
-	first, last := len(counts), 0
-	for _, h := range hits {
-		if year := v.Year(h); 0 < year && year < len(counts) {
-			counts[year]++
-			first, last = min(first, year), max(last, year)
-		}
-	}
-	for year := first; year <= last; year++ {
-		if counts[year] > 0 {
-			years[year] = int(counts[year])
-		}
-	}
-	return years
-}
+// AllValues is Values without a limit.
+func (h *Hits) AllValues(f Facet) []Count { return h.Values(f, math.MaxInt) }
 
-// Scopes counts the hits in each scope.
-func (t Tally) Scopes() map[uuid.UUID]int {
-	v, hits, unlock := t.lock()
-	defer unlock()
-	scopes := map[uuid.UUID]int{}
-	for len(hits) > 0 {
-		scope, run := v.entries[hits[0].doc].scope, 1
-		for run < len(hits) && v.entries[hits[run].doc].scope == scope {
-			run++
+// countInto counts by a part's own ordinals, and then adds each value that it met to the totals.
+func (sc *scratch) countInto(all *totals, part int, docs docSet, values facetColumn, hashes []uint64) {
+	sc.counts = slices.Grow(sc.counts[:0], len(hashes))[:len(hashes)]
+	counts, met := sc.counts, sc.counted[:0]
+	for doc := range docs.all() {
+		for _, ordinal := range values.of(doc) {
+			if counts[ordinal] == 0 {
+				met = append(met, ordinal)
+			}
+			counts[ordinal]++
 		}
-		scopes[v.scopeOf(scope)] += run
-		hits = hits[run:]
 	}
-	return scopes
+	for _, ordinal := range met {
+		all.add(total{hash: hashes[ordinal], hits: counts[ordinal], ordinal: ordinal, part: part})
+		counts[ordinal] = 0
+	}
+	sc.counted = met
 }

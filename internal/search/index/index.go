@@ -1,91 +1,133 @@
-// Package index is an embedded search index that follows the feed. SQLite's FTS4 finds
-// the documents with some words. Ranking, filtering and counting are done in Go, on
-// columns in memory. Any process may advance an index, and it can always be built again.
+// Package index is an embedded search index that follows the feed. It is a folder of segments,
+// which never change, and a manifest that lists them with a cursor on the feed. Any
+// process may advance it, and it can always be built again.
 package index
 
 import (
 	"context"
 	"errors"
+	"io/fs"
 	"os"
+	"path/filepath"
 	"sync"
+	"sync/atomic"
+	"time"
 
-	"github.com/shelfwire/shelfwire/internal/store"
+	"github.com/gofrs/flock"
+
+	"github.com/shelfwire/shelfwire/internal/feed"
 )
 
-// A Feed is the part of the store's feed that an index follows.
+// A Feed is the changes that an index follows.
 type Feed interface {
-	// Last gives the position of the latest change, or zero.
-	Last(ctx context.Context, r *store.Reader) (int64, error)
-	// After gives the next few changes after a position, in order, and none at the end.
-	After(ctx context.Context, r *store.Reader, position int64) ([]Document, error)
-	// Count says how many items there are to find.
-	Count(ctx context.Context, r *store.Reader) (int, error)
+	// Last gives the latest change.
+	Last(ctx context.Context) (feed.Mark, error)
+	// After gives the next few changes after a position, in order, and the mark of the last. At the end it gives none.
+	After(ctx context.Context, position int64) ([]Document, feed.Mark, error)
+	// IsLost reports whether the database has been restored to before a mark, or is another.
+	IsLost(ctx context.Context, mark feed.Mark) (bool, error)
 }
 
 // An Index is safe for concurrent use.
 type Index struct {
-	path  string
-	store *store.Store
-	feed  Feed
+	dir  string
+	feed Feed
 
-	opening sync.Mutex
-	// file is nil until first use, which most commands never reach.
-	file   *file
-	closed bool
+	// latest is the last snapshot that this process has read or written, or nil.
+	latest atomic.Pointer[snapshot]
+	// loading orders the changes to latest, and guards damaged.
+	loading sync.Mutex
+	// damaged names the segments of a snapshot in which damage was met.
+	damaged map[string]bool
 
-	// writing orders this process's writers.
+	// writing orders this process's writers, and a lock on a file those of all.
 	writing chan struct{}
-
-	// loading guards columns, which are read from the file by Warm or the first search.
-	loading sync.RWMutex
-	columns *columns
 }
 
-// New makes the index that is kept in a file.
-func New(path string, st *store.Store, feed Feed) *Index {
-	return &Index{path: path, store: st, feed: feed, writing: make(chan struct{}, 1), columns: newColumns()}
+// New makes the index that is kept in a folder. It opens nothing until it is used.
+func New(dir string, changes Feed) *Index {
+	return &Index{dir: dir, feed: changes, damaged: map[string]bool{}, writing: make(chan struct{}, 1)}
 }
 
-// Close closes the file.
-func (ix *Index) Close() error {
-	ix.opening.Lock()
-	defer ix.opening.Unlock()
-	ix.closed = true
-	if ix.file == nil {
-		return nil
+// load gives the index as any process last left it. One that is missing, damaged or of another format is empty.
+func (ix *Index) load() (*snapshot, error) {
+	ix.loading.Lock()
+	defer ix.loading.Unlock()
+	var tried []byte
+	for {
+		manifest, err := os.ReadFile(filepath.Join(ix.dir, manifestName))
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
+		s, err := ix.open(manifest)
+		isMissing := errors.Is(err, fs.ErrNotExist)
+		switch {
+		case isMissing && string(manifest) != string(tried):
+			tried = manifest // another process may have merged a segment away meanwhile
+			continue
+		case isMissing || errors.Is(err, ErrDamaged):
+			s = &snapshot{}
+		case err != nil:
+			return nil, err
+		}
+		ix.latest.Store(s)
+		return s, nil
 	}
-	return ix.file.close()
 }
 
-// open gives the file. If that is the damaged one, it starts an empty file in its place.
-func (ix *Index) open(damaged *file) (_ *file, err error) {
-	ix.opening.Lock()
-	defer ix.opening.Unlock()
-	switch {
-	case ix.closed:
-		err = os.ErrClosed
-	case ix.file == nil:
-		ix.file, err = openFile(ix.path, false)
-	case ix.file == damaged:
-		_ = damaged.close() // it is about to be removed
-		ix.file, err = openFile(ix.path, true)
+// read guards the reading of a snapshot, and gives the snapshot up if it is damaged.
+func (ix *Index) read(s *snapshot, read func() error) error {
+	err := guard(s, read)
+	if errors.Is(err, ErrDamaged) {
+		ix.loading.Lock()
+		defer ix.loading.Unlock()
+		for _, p := range s.parts {
+			ix.damaged[p.name] = true
+		}
+		ix.latest.Store(nil)
 	}
-	return ix.file, err
+	return err
 }
 
-// withFile runs use, and once more on an empty file if the file turns out to be damaged.
-func (ix *Index) withFile(use func(*file) error) error {
-	f, err := ix.open(nil)
+// lockPause is how often a lock that another process holds is tried.
+const lockPause = 5 * time.Millisecond
+
+// lockFile waits for a lock that ends with its process.
+func (ix *Index) lockFile(ctx context.Context, name string) (unlock func(), _ error) {
+	// The folder keeps the words of drafts and private records from other users.
+	if err := os.MkdirAll(ix.dir, 0o700); err != nil {
+		return nil, err
+	}
+	lock := flock.New(filepath.Join(ix.dir, name))
+	if _, err := lock.TryLockContext(ctx, lockPause); err != nil {
+		return nil, err
+	}
+	return func() { _ = lock.Close() }, nil
+}
+
+// write runs change on the latest snapshot, as the only writer. A change is short, and is not undone
+// by whoever stops waiting for it. If it meets damage it runs again, on an empty snapshot.
+func (ix *Index) write(ctx context.Context, change func(context.Context, *snapshot) error) error {
+	select {
+	case ix.writing <- struct{}{}:
+		defer func() { <-ix.writing }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	unlock, err := ix.lockFile(ctx, WriteLock)
 	if err != nil {
 		return err
 	}
-	err = use(f)
-	if !isUnusable(err) {
+	defer unlock()
+	try := func() error {
+		s, err := ix.load()
+		if err != nil {
+			return err
+		}
+		return ix.read(s, func() error { return change(context.WithoutCancel(ctx), s) })
+	}
+	if err := try(); !errors.Is(err, ErrDamaged) {
 		return err
 	}
-	f, openErr := ix.open(f)
-	if openErr != nil {
-		return errors.Join(err, openErr)
-	}
-	return use(f)
+	return try()
 }

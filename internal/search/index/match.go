@@ -1,177 +1,184 @@
 package index
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
 	"slices"
-	"sync"
-	"time"
 
-	"github.com/google/uuid"
-
-	"github.com/shelfwire/shelfwire/internal/feed"
 	"github.com/shelfwire/shelfwire/internal/search/query"
+	"github.com/shelfwire/shelfwire/internal/search/words"
 )
 
-// A View is the index at one moment. It is valid only inside Search.
-type View struct {
-	*columns
-	file    *file
-	loading *sync.RWMutex
-	// Behind says that some changes before the goal are not in it yet.
-	Behind bool
+// A reading is one way in which a clause stands in a segment: a word, or a phrase that has been found.
+type reading struct {
+	source
+	phrase *postings
+	length int
 }
 
-// Search runs visit once the index has reached a goal, or on what there is when catchUpWait
-// has run out or the index cannot be written, as on a full disk. visit may run twice, and must not wait for anything slow.
-func (ix *Index) Search(ctx context.Context, goal feed.Mark, catchUpWait time.Duration, visit func(*View) error) error {
-	return ix.withFile(func(f *file) error {
-		if ran, err := ix.searchIfAt(f, goal, visit); ran && err == nil {
-			return nil
+func (r *reading) postings(s *segment, sc *scratch) postings {
+	if r.phrase != nil {
+		return *r.phrase
+	}
+	return s.postings(r.at, sc)
+}
+
+// holdsThroughout reports whether each of the word's postings counts.
+func (r *source) holdsThroughout(s *segment) bool {
+	return r.In == query.Anywhere && (r.Languages == words.AnyLanguage || r.Languages&s.AllLanguages != 0)
+}
+
+// titleWorth is how much of a title the reading covers, in half words. Another form covers half.
+func (r *reading) titleWorth() uint8 {
+	length := uint8(min(r.length, 127))
+	if r.Kinship == query.OtherForm {
+		return length
+	}
+	return 2 * length
+}
+
+// A scoredClause is what scoring needs to know of a clause.
+type scoredClause struct {
+	// readings goes by the view's parts.
+	readings [][]reading
+	// having counts the view's documents that have it. For a phrase, its words will do.
+	having int
+}
+
+// A matching finds the documents that satisfy a condition, one part at a time.
+type matching struct {
+	*scratch
+	ctx      context.Context
+	view     *View
+	clauses  map[*query.Clause]*scoredClause
+	matchers map[query.Pattern]*query.Matcher
+
+	part   part
+	number int
+}
+
+// Match gives the documents that satisfy a condition.
+func (v *View) Match(ctx context.Context, e query.Expr) (*Hits, error) {
+	m := &matching{ctx: ctx, view: v, clauses: map[*query.Clause]*scoredClause{}, matchers: map[query.Pattern]*query.Matcher{}}
+	scored := slices.Collect(query.Clauses(e))
+	found := &tier{docs: make([]docSet, len(v.parts))}
+	for _, clause := range scored {
+		m.clauses[clause] = &scoredClause{readings: make([][]reading, len(v.parts))}
+		found.clauses = append(found.clauses, m.clauses[clause])
+	}
+	withScratch(func(sc *scratch) {
+		m.scratch = sc
+		for number, p := range v.parts {
+			m.part, m.number = p, number
+			found.docs[number] = slices.Clone(p.live)
+			m.narrow(found.docs[number], e)
 		}
-		waiting, stop := context.WithTimeout(ctx, catchUpWait)
-		defer stop()
-		err := ix.reach(waiting, f, goal)
-		if isUnusable(err) || ctx.Err() != nil {
-			return cmp.Or(ctx.Err(), err)
-		}
-		behind := err != nil // whoever follows the feed meets the same trouble, and reports it
-		if err := ix.refresh(ctx, f); err != nil {
-			return err
-		}
-		ix.loading.RLock()
-		defer ix.loading.RUnlock()
-		return visit(&View{columns: ix.columns, file: f, loading: &ix.loading, Behind: behind})
 	})
-}
-
-// Warm reads into memory what every search needs, so that the first does not wait for it.
-func (ix *Index) Warm(ctx context.Context) error {
-	return ix.withFile(func(f *file) error { return ix.refresh(ctx, f) })
-}
-
-// searchIfAt is the usual case, in which nothing has changed. It fails if another
-// process has rebuilt the index since the columns were loaded.
-func (ix *Index) searchIfAt(f *file, goal feed.Mark, visit func(*View) error) (ran bool, err error) {
-	ix.loading.RLock()
-	defer ix.loading.RUnlock()
-	if ix.columns.Cursor != goal.Cursor {
-		return false, nil
+	for i, clause := range scored {
+		found.weights = append(found.weights, rarity(clause, found.clauses[i].having, v.size))
 	}
-	return true, visit(&View{columns: ix.columns, file: f, loading: &ix.loading})
+	return &Hits{view: v, docs: found.docs, tiers: []*tier{found}}, ctx.Err()
 }
 
-// A Hit is a document that matches.
-type Hit struct {
-	doc   int32
-	Score float32
+// narrow takes out of a set the documents that do not satisfy a condition. It goes
+// on when none is left, since each clause is weighed by all the documents that have it.
+func (m *matching) narrow(docs docSet, e query.Expr) {
+	if m.ctx.Err() != nil {
+		return
+	}
+	switch e := e.(type) {
+	case query.All:
+		for _, part := range e {
+			m.narrow(docs, part)
+		}
+	case query.Any:
+		either := m.borrow(docs)
+		for _, part := range e {
+			m.withNarrowed(docs, part, either.or)
+		}
+		docs.and(either)
+		m.giveBack(either)
+	case query.Not:
+		m.withNarrowed(docs, e.Expr, docs.andNot)
+	case query.Years:
+		m.part.keepYears(docs, e)
+	case *query.Clause:
+		m.narrowToClause(docs, e)
+	}
 }
 
-// Key gives the key of a hit's document.
-func (v *View) Key(h Hit) int64 { return v.entries[h.doc].key }
-
-// Year is zero if it is not known.
-func (v *View) Year(h Hit) int { return int(v.entries[h.doc].year) }
-
-// Scope gives the scope of a hit's document.
-func (v *View) Scope(h Hit) uuid.UUID { return v.scopeOf(v.entries[h.doc].scope) }
-
-func (v *View) scopeOf(number int32) (id uuid.UUID) {
-	copy(id[:], v.labels[number][1:])
-	return id
+func (m *matching) withNarrowed(docs docSet, e query.Expr, use func(docSet)) {
+	narrowed := m.borrow(docs)
+	copy(narrowed, docs)
+	m.narrow(narrowed, e)
+	use(narrowed)
+	m.giveBack(narrowed)
 }
 
-// A Filter narrows a search.
-type Filter struct {
-	// Scopes are those that may be searched, unless AnyScope leaves that to the caller.
-	Scopes   []uuid.UUID
-	AnyScope bool
-	// Values must all be had.
-	Values []Value
-	Years  query.Years
-}
-
-// Match gives the documents that match, in the order in which they were indexed.
-func (v *View) Match(ctx context.Context, q query.Query, f Filter) (hits []Hit, err error) {
-	passes := v.test(f, q.Years)
-	switch {
-	case q.Nothing || passes == nil:
-		return nil, nil
-	case len(q.Required) > 0:
-		hits, err = v.find(ctx, q.Required, passes)
-	default:
-		hits = make([]Hit, 0, len(v.entries))
-		for doc := range int32(len(v.entries)) {
-			if passes(doc) {
-				hits = append(hits, Hit{doc: doc})
-			}
+func (m *matching) narrowToClause(docs docSet, c *query.Clause) {
+	// found has the clause for certain, and likely has the words of one of its phrases.
+	found, likely := m.borrow(docs), m.borrow(docs)
+	var readings []reading
+	for _, term := range c.Terms {
+		if len(term.Patterns) > 1 {
+			readings = append(readings, m.findPhrase(term, docs, found, likely)...)
+			continue
+		}
+		for _, s := range m.sourcesOf(term, term.Patterns[0]) {
+			m.addHaving(found, s)
+			readings = append(readings, reading{source: s, length: 1})
 		}
 	}
-	if err != nil || len(q.Excluded) == 0 || len(hits) == 0 {
-		return hits, err
+	docs.and(found)
+	if scored := m.clauses[c]; scored != nil {
+		likely.or(found)
+		likely.and(m.part.live)
+		scored.having += likely.count()
+		scored.readings[m.number] = readings
 	}
-	unwanted, err := v.find(ctx, [][]query.Term{q.Excluded}, passes)
-	return slices.DeleteFunc(hits, func(h Hit) bool {
-		for len(unwanted) > 0 && unwanted[0].doc < h.doc {
-			unwanted = unwanted[1:]
-		}
-		return len(unwanted) > 0 && unwanted[0].doc == h.doc
-	}), err
+	m.giveBack(found)
+	m.giveBack(likely)
 }
 
-// test gives nil if no document can pass.
-func (v *View) test(f Filter, years query.Years) func(doc int32) bool {
-	var scopes, values []int32
-	for _, id := range f.Scopes {
-		if n, known := v.number(Value{scopeFacet, string(id[:])}); known {
-			scopes = append(scopes, n)
+// sourcesOf gives the part's words for one pattern of a term, as far as they count for that term.
+func (m *matching) sourcesOf(term query.Term, p query.Pattern) (sources []source) {
+	for _, s := range m.part.sourcesOf(p, func() *query.Matcher {
+		if m.matchers[p] == nil {
+			m.matchers[p] = p.Matcher(m.view.snapshot.languages)
+		}
+		return m.matchers[p]
+	}) {
+		s.In &= term.In
+		if term.Synonym != 0 {
+			s.Kinship = query.OtherForm
+			s.Languages &= term.Synonym
+		}
+		if s.In != 0 && (s.Languages == words.AnyLanguage || s.Languages&m.part.AnyLanguages != 0) {
+			sources = append(sources, s)
 		}
 	}
-	for _, value := range f.Values {
-		n, known := v.number(value)
-		if !known {
-			return nil
-		}
-		values = append(values, n)
+	return sources
+}
+
+// addHaving adds to a set the documents in which a word counts.
+func (m *matching) addHaving(docs docSet, s source) {
+	p := m.part.postings(s.at, m.scratch)
+	if s.holdsThroughout(m.part.segment) {
+		p.addTo(docs)
+		return
 	}
-	if len(v.entries) == 0 || scopes == nil && !f.AnyScope {
-		return nil
-	}
-	slices.Sort(scopes)
-	// Neighbours are mostly of one scope.
-	lastScope, allowed := int32(-1), true
-	return func(doc int32) bool {
-		e := &v.entries[doc]
-		if e.scope != lastScope && !f.AnyScope {
-			_, allowed = slices.BinarySearch(scopes, e.scope)
-			lastScope = e.scope
+	languages := column[words.Languages](m.part.segment, m.part.Languages)
+	for doc, rank := range p.among(m.part.live) {
+		if query.Fields(p.fields[rank])&s.In != 0 && languages[doc]&s.Languages != 0 {
+			docs.add(doc)
 		}
-		if e.dead || !allowed || !f.Years.Has(int(e.year)) || !years.Has(int(e.year)) {
-			return false
-		}
-		for _, n := range values {
-			if !slices.Contains(v.valuesOf(doc), n) {
-				return false
-			}
-		}
-		return true
 	}
 }
 
-// Frequencies says in how many documents, of any scope and outdated ones too, each known word stands.
-func (v *View) Frequencies(ctx context.Context, words []string) (map[string]int, error) {
-	found := map[string]int{}
-	if len(v.entries) == 0 {
-		return found, nil
+func (s *segment) keepYears(docs docSet, wanted query.Years) {
+	years := column[uint16](s, s.Years)
+	for doc := range docs.all() {
+		if !wanted.Has(int(years[doc])) {
+			docs.remove(doc)
+		}
 	}
-	var word string
-	var count int
-	list, _ := json.Marshal(words) // strings always encode
-	err := each(ctx, v.file.readers, v.sql("SELECT term, documents FROM json_each(?) CROSS JOIN vocabulary# ON term = value WHERE col = '*'"),
-		[]any{string(list)}, []any{&word, &count}, func() error {
-			found[word] = count
-			return nil
-		})
-	return found, err
 }

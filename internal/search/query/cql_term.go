@@ -12,7 +12,7 @@ import (
 // cqlFields gives our field for each index that means the same, whatever its context set.
 var cqlFields = map[string]string{
 	"": "", "default": "", "serverchoice": "", "anyindexes": "", "anywhere": "",
-	"title": "title", "ti": "title",
+	"title": "title", "ti": "title", "series": "series",
 	"creator": "author", "author": "author", "creatorcontributor": "author", "contributor": "author", "fo": "author",
 	"subject": "subject", "em": "subject", "publisher": "publisher", "isbn": "isbn",
 	"year": "year", "date": "year", "publicationyear": "year", "år": "year",
@@ -25,7 +25,7 @@ var (
 )
 
 // term gives what a term asks for in the scope.
-func (s cqlScope) term(written string) condition {
+func (s cqlScope) term(written string) *condition {
 	text := strings.Trim(written, `"'`)
 	field, isKnown := cqlFields[s.index[strings.LastIndex(s.index, ".")+1:]]
 	switch {
@@ -34,9 +34,9 @@ func (s cqlScope) term(written string) condition {
 	case s.relation == "<>":
 		return cqlScope{s.index, "=="}.term(written).not()
 	case s.relation == "all":
-		return s.eachWord(text, condition.and)
+		return s.eachWord(text, (*condition).and)
 	case s.relation == "any":
-		return s.eachWord(text, condition.or)
+		return s.eachWord(text, (*condition).or)
 	case field == "year":
 		return yearsIn(s.relation, text)
 	}
@@ -45,14 +45,17 @@ func (s cqlScope) term(written string) condition {
 	switch {
 	case s.relation != "=" && s.relation != "adj" && s.relation != "==" && s.relation != "exact",
 		isExact && (field == "" || field == "title"),
-		unsearchable.MatchString(text), len(words.Split(text)) == 0, len(words.Split(text)) > maxWords,
+		unsearchable.MatchString(text), len(words.Split(text)) == 0,
 		field == "isbn" && IdentifierTerms(field, text) == nil:
 		return nil
 	}
-	return condition{{{field: field, text: unescaper.Replace(text), quoted: true}}}
+	if field != "" {
+		field += ":"
+	}
+	return &condition{text: field + `"` + unescaper.Replace(text) + `"`}
 }
 
-func (s cqlScope) eachWord(text string, join func(condition, condition) condition) (all condition) {
+func (s cqlScope) eachWord(text string, join func(_, _ *condition) *condition) (all *condition) {
 	for i, word := range strings.Fields(text) {
 		next := cqlScope{s.index, "="}.term(word)
 		if i > 0 {
@@ -63,7 +66,7 @@ func (s cqlScope) eachWord(text string, join func(condition, condition) conditio
 	return all
 }
 
-func yearsIn(relation, text string) condition {
+func yearsIn(relation, text string) *condition {
 	first, second, isRange := strings.Cut(strings.TrimSpace(text), " ")
 	year, err := strconv.Atoi(first)
 	if err != nil || isRange != (relation == "within") {
@@ -100,5 +103,5 @@ func yearsIn(relation, text string) condition {
 	default:
 		span = fmt.Sprintf("%d..%d", from, to)
 	}
-	return condition{{{field: "year", text: span}}}
+	return &condition{text: "year:" + span}
 }

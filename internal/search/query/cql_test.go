@@ -21,9 +21,11 @@ func TestFromCQL(t *testing.T) {
 		`tides and (year<1900 or year>=2000)`: `"tides" year:..1899 OR year:2000..`,
 		`year within "1990 1999"`:             `year:1990..1999`,
 		`creator<>"Anna Holm" and tides`:      `-author:"Anna Holm" "tides"`,
-		`(a and b) or (c and d)`:              `"a" OR "c" "a" OR "d" "b" OR "c" "b" OR "d"`,
-		`a and b or c`:                        `"a" OR "c" "b" OR "c"`,
-		`a not (b or c)`:                      `"a" -"b" -"c"`,
+		`(a and b) or (c and d)`:              `("a" "b") OR ("c" "d")`,
+		`a and b or c`:                        `("a" "b") OR "c"`,
+		`a not (b or c)`:                      `"a" -("b" OR "c")`,
+		`a not (b and c)`:                     `"a" -("b" "c")`,
+		`term.series="Harry Potter"`:          `series:"Harry Potter"`,
 	} {
 		if got := query.FromCQL(cql); got != want {
 			t.Errorf("%s: got %s, want %s", cql, got, want)
@@ -32,15 +34,11 @@ func TestFromCQL(t *testing.T) {
 }
 
 func TestCQLThatCannotBeHonouredIsNoSearch(t *testing.T) {
-	var many []string
-	for n := range 70 {
-		many = append(many, fmt.Sprint("word", n))
-	}
 	for _, cql := range []string{
-		`term.creator="Anna Holm" AND term.mainlanguage='dansk'`, `war not term.ages=7`, `term.series="Harry Potter"`,
-		`a not (b and c)`, `a prox b`, `title =/stem cats`, `title==Emma`, `title>m`, `wom?n`, `*sea`, `isbn=none`,
+		`term.creator="Anna Holm" AND term.mainlanguage='dansk'`, `war not term.ages=7`,
+		`a prox b`, `title =/stem cats`, `title==Emma`, `title>m`, `wom?n`, `*sea`, `isbn=none`,
 		`year>"NOW - 1 YEAR"`, `year within "2000"`, `(a or b`, `a) or b`, `a and`, `"open`, `) ( = "`, ``,
-		strings.Join(many, " or "), strings.Join(many, " and "), "a not " + strings.Join(many, " not "), strings.Repeat("a or ", 500) + "b",
+		strings.Repeat("a* ", 9), strings.Repeat("a or ", 500) + "b",
 	} {
 		if got := query.FromCQL(cql); got != "" {
 			t.Errorf("%.60s: got %s", cql, got)
@@ -63,22 +61,28 @@ func randomCQL(random *rand.Rand, depth int) (string, func(has func(string) bool
 	}
 }
 
+// satisfies evaluates a query whose clauses are single words.
+func satisfies(e query.Expr, has func(string) bool) bool {
+	switch e := e.(type) {
+	case query.All:
+		return !slices.ContainsFunc(e, func(part query.Expr) bool { return !satisfies(part, has) })
+	case query.Any:
+		return slices.ContainsFunc(e, func(part query.Expr) bool { return satisfies(part, has) })
+	case query.Not:
+		return !satisfies(e.Expr, has)
+	}
+	return has(e.(*query.Clause).Terms[0].Patterns[0].Word)
+}
+
 func TestATranslatedSearchFindsWhatItsCQLDoes(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 1000 {
 		cql, holds := randomCQL(random, 3)
 		text := query.FromCQL(cql)
-		if text == "" && strings.Contains(cql, "not") {
-			continue
-		}
-		q := query.Parse(text)
+		q := query.Parse(text, nil)
 		for present := range 1 << 5 {
 			has := func(word string) bool { return present&(1<<(word[0]-'p')) != 0 }
-			matches := func(terms []query.Term) bool {
-				return slices.ContainsFunc(terms, func(term query.Term) bool { return has(term.Words[0]) })
-			}
-			found := !matches(q.Excluded) && !slices.ContainsFunc(q.Required, func(group []query.Term) bool { return !matches(group) })
-			if found != holds(has) {
+			if satisfies(q.Root, has) != holds(has) {
 				t.Fatalf("%s became %s, which is wrong for the words %05b", cql, text, present)
 			}
 		}

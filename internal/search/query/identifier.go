@@ -10,8 +10,11 @@ import (
 	"github.com/shelfwire/shelfwire/internal/search/words"
 )
 
-// joint holds the parts of an identifier together as one word, which no text can fold to.
-const joint = "·"
+const (
+	// joint holds the parts of an identifier together as one word.
+	joint              = "/"
+	maxCallNumberParts = 32
+)
 
 var (
 	isbnPattern = regexp.MustCompile(`^(97[89]\d{10}|\d{9}[\dx])$`)
@@ -21,7 +24,7 @@ var (
 	callNumberPart    = regexp.MustCompile(`\d+|[^\d ]+`)
 )
 
-// Identifier gives the word that stands for an identifier however it is spelled, or ""
+// Identifier gives the mark that stands for an identifier however it is spelled, or ""
 // if the text is none of that scheme. Schemes without a rule share one name space.
 func Identifier(scheme, text string) string {
 	switch scheme {
@@ -40,7 +43,21 @@ func Identifier(scheme, text string) string {
 	if text == "" {
 		return ""
 	}
-	return scheme + joint + strconv.FormatUint(Hash(text), 36)
+	return markOf(scheme, text)
+}
+
+func markOf(scheme, text string) string {
+	return IdentifierMark + scheme + joint + strconv.FormatUint(Hash(text), 36)
+}
+
+// TitleMark gives the mark for a folded title that would not find itself if typed in capitals, and "" for any other.
+func TitleMark(folded string) string {
+	for word := range strings.SplitSeq(folded, " ") {
+		if word == "not" || word == "or" {
+			return markOf("title", folded)
+		}
+	}
+	return ""
 }
 
 // Hash is a short stand-in for a text.
@@ -63,26 +80,34 @@ func isbnStem(digits string) string {
 	return digits[:12]
 }
 
-// CallNumber gives the word for a call number. That of "QA 76" is a prefix of that of
+// CallNumber gives the mark for a call number. That of "QA 76" is a prefix of that of
 // "QA76.73 .G63", and not of "QA761".
 func CallNumber(text string) string {
-	parts := callNumberPart.FindAllString(words.Fold(text), maxWords)
+	parts := callNumberPart.FindAllString(words.Fold(text), maxCallNumberParts)
 	if parts == nil {
 		return ""
 	}
-	return "call" + joint + strings.Join(parts, joint) + joint
+	return IdentifierMark + "call" + joint + strings.Join(parts, joint) + joint
 }
 
 // IdentifierTerms gives the term for an identifier or a "callnumber", or none if the text is none.
 func IdentifierTerms(scheme, text string) []Term {
-	word := Identifier(scheme, text)
 	if scheme == "callnumber" {
-		word = CallNumber(text)
+		return markTerms(CallNumber(text), true)
 	}
-	if word == "" {
+	return markTerms(Identifier(scheme, text), false)
+}
+
+func markTerms(mark string, isPrefix bool) []Term {
+	if mark == "" {
 		return nil
 	}
-	return []Term{{Words: []string{word}, Prefix: scheme == "callnumber", In: Identifiers.Set()}}
+	return []Term{{Patterns: []Pattern{{Word: mark, Prefix: isPrefix}}, In: Anywhere}}
+}
+
+func isDOI(text string) bool {
+	_, alone := bibjson.FindDOI(text)
+	return alone
 }
 
 // guessIdentifiers gives what a text may be besides words.
@@ -90,7 +115,7 @@ func guessIdentifiers(text string) (terms []Term) {
 	if !strings.ContainsAny(text, "0123456789") {
 		return nil
 	}
-	if _, alone := bibjson.FindDOI(text); alone {
+	if isDOI(text) {
 		return IdentifierTerms("doi", text)
 	}
 	label, number := "", squeeze(text)

@@ -2,23 +2,9 @@
 package query
 
 import (
-	"cmp"
-	"slices"
-	"strings"
-	"unicode"
-	"unicode/utf8"
-
-	"golang.org/x/text/unicode/norm"
+	"iter"
 
 	"github.com/shelfwire/shelfwire/internal/search/words"
-)
-
-// What lies past these limits is ignored, which bounds the work for one query.
-const (
-	MaxLength   = 2000
-	maxTerms    = 32
-	maxWords    = 32
-	maxPrefixes = 8
 )
 
 // A Field is a part of a document that can be searched by itself.
@@ -28,12 +14,12 @@ type Field uint8
 const (
 	Title Field = iota
 	OtherTitles
+	Series
 	Author
 	Subject
 	Journal
 	Publisher
 	Text
-	Identifiers
 	FieldCount
 )
 
@@ -46,192 +32,165 @@ const Anywhere Fields = 1<<FieldCount - 1
 // Set is the set of this field alone.
 func (f Field) Set() Fields { return 1 << f }
 
-var (
-	fieldsByName = map[string]Fields{
-		"title": Title.Set() | OtherTitles.Set(), "author": Author.Set(), "editor": Author.Set(),
-		"subject": Subject.Set(), "keyword": Subject.Set(), "journal": Journal.Set(), "publisher": Publisher.Set(),
-	}
-	schemes = []string{"isbn", "issn", "doi", "oclc", "pmid", "id", "callnumber"}
-	quotes  = strings.NewReplacer("“", `"`, "”", `"`, "„", `"`, "«", `"`, "»", `"`)
+// A Query is a text that has been read.
+type Query struct {
+	// Text is the part that was read, in the normal form to which Words point.
+	Text string
+	Root Expr
+	// Words are those that are asked for, and could be misspelt.
+	Words   []TypedWord
+	Ignored []Ignored
+	// AsTitle is nil unless the text is in capitals and has an operator. It finds the
+	// documents that have the text as their title, for whose sake it may be read as plain words.
+	AsTitle Expr
+}
+
+// A TypedWord is a word with its place in the query's text.
+type TypedWord struct {
+	Spelling   string
+	Start, End int
+	In         Fields
+}
+
+// Ignored is a part of a text that plays no part in the search, or not the one that it seems to.
+type Ignored struct {
+	Text   string
+	Reason Reason
+}
+
+// A Reason says why something is ignored.
+type Reason string
+
+// The reasons.
+const (
+	PastLimit   Reason = "PAST_LIMIT"
+	Unmatched   Reason = "UNMATCHED"
+	Unsupported Reason = "UNSUPPORTED"
+	InProse     Reason = "IN_PROSE"
 )
+
+// An Expr is a condition on a document: All, Any, Not, Years or a *Clause.
+type Expr interface{ isExpr() }
+
+type (
+	// All holds if each of its parts does, and so for every document if it has none.
+	All []Expr
+	// Any holds if one of its parts does, and so for no document if it has none.
+	Any []Expr
+	// Not holds if its part does not.
+	Not struct{ Expr }
+)
+
+// A Clause is one thing that was asked for. It holds if one of its readings is found, and is scored by the best.
+type Clause struct {
+	Terms []Term
+	// IsStopWord says that it tells little of a document, however rare it is.
+	IsStopWord bool
+	// parts stand for it among close matches. Without any, a close match must have it too.
+	parts []*Clause
+}
+
+func (All) isExpr()     {}
+func (Any) isExpr()     {}
+func (Not) isExpr()     {}
+func (Years) isExpr()   {}
+func (*Clause) isExpr() {}
 
 // A Term is a word, or several that must follow each other.
 type Term struct {
-	Words []string
-	// Prefix lets the last word go on.
-	Prefix bool
-	In     Fields
+	Patterns []Pattern
+	In       Fields
+	// Synonym is zero for what was typed. A synonym holds in documents of these languages.
+	Synonym words.Languages
 }
 
-// A Query is what a document must have. The zero value matches all.
-type Query struct {
-	// Required has groups, of each of which one term must match.
-	Required [][]Term
-	Excluded []Term
-	Years    Years
-	// Gaps are years to leave out. The index does not look at them.
-	Gaps []Years
-	// Nothing marks a query that cannot match, such as "???".
-	Nothing bool
+// Clauses yields those that a document is scored by: all that are not under a Not.
+func Clauses(e Expr) iter.Seq[*Clause] {
+	return func(yield func(*Clause) bool) { eachClause(e, yield) }
 }
 
-// A token is one unit of what was typed.
-type token struct {
-	field, text     string
-	quoted, negated bool
+func eachClause(e Expr, yield func(*Clause) bool) bool {
+	var parts []Expr
+	switch e := e.(type) {
+	case *Clause:
+		return yield(e)
+	case All:
+		parts = e
+	case Any:
+		parts = e
+	}
+	for _, part := range parts {
+		if !eachClause(part, yield) {
+			return false
+		}
+	}
+	return true
 }
 
-// Parse reads a query.
-func Parse(text string) Query {
-	text = strings.TrimSpace(quotes.Replace(norm.NFC.String(text[:min(len(text), MaxLength)])))
-	var q Query
-	var groups [][]token
-	var either, negate bool
-	tokens, plain := tokenize(text), true
-	for i, t := range tokens {
-		isOperator := t == token{text: t.text} && i+1 < len(tokens)
+// Loose gives the condition for close matches, in which any of the plain words will do.
+// Exclusions, years, fields and quotations still hold. It is nil if that would find no more.
+func (q Query) Loose() Expr {
+	if loose, isWider := loosen(q.Root); isWider {
+		return loose
+	}
+	return nil
+}
+
+func loosen(e Expr) (loose Expr, isWider bool) {
+	switch e := e.(type) {
+	case *Clause:
+		return loosenAll(All{e})
+	case All:
+		return loosenAll(e)
+	case Any:
+		either := make(Any, len(e))
+		for i, part := range e {
+			var partIsWider bool
+			either[i], partIsWider = loosen(part)
+			isWider = isWider || partIsWider
+		}
+		return either, isWider
+	}
+	return e, false
+}
+
+func loosenAll(all All) (loose Expr, isWider bool) {
+	var kept All
+	var telling, stopWords Any
+	for _, part := range flatten(all) {
+		clause, isClause := part.(*Clause)
 		switch {
-		case isOperator && t.text == "NOT":
-			negate, plain = true, false
-		case isOperator && i > 0 && (t.text == "OR" || t.text == "AND"):
-			either, plain = t.text == "OR", false
-		default:
-			t.negated = t.negated || negate
-			plain = plain && t.field == "" && !t.negated
-			switch last := len(groups) - 1; {
-			case t.negated:
-				q.exclude(t)
-			case either && last >= 0:
-				groups[last] = append(groups[last], t)
-			default:
-				groups = append(groups, []token{t})
+		case !isClause:
+			inner, innerIsWider := loosen(part)
+			kept = append(kept, inner)
+			isWider = isWider || innerIsWider
+			continue
+		case clause.parts == nil:
+			kept = append(kept, clause)
+		}
+		for _, word := range clause.parts {
+			if word.IsStopWord {
+				stopWords = append(stopWords, word)
+			} else {
+				telling = append(telling, word)
 			}
-			either, negate = false, false
 		}
 	}
-	for _, group := range groups {
-		q.require(group)
+	if telling == nil {
+		return append(kept, stopWords...), isWider
 	}
-	if plain && len(tokens) > 1 && len(tokens) <= 8 {
-		// An ISBN or a call number may be typed with spaces.
-		whole := guessIdentifiers(text)
-		for i := range q.Required {
-			q.Required[i] = append(q.Required[i], whole...)
-		}
-	}
-	q.Nothing = q.Required == nil && q.Excluded == nil && q.Gaps == nil && q.Years == Years{} && text != "" && text != "*"
-	q.limit()
-	return q
+	// Stop words add to a score, and find nothing by themselves.
+	return append(kept, telling, append(stopWords, All{})), isWider || len(telling)+len(stopWords) > 1
 }
 
-func tokenize(text string) (tokens []token) {
-	for {
-		text = strings.TrimLeftFunc(text, func(r rune) bool { return unicode.IsSpace(r) || r == '(' })
-		if text == "" {
-			return tokens
-		}
-		var t token
-		if rest, ok := strings.CutPrefix(text, "-"); ok && !strings.HasPrefix(rest, "-") {
-			t.negated, text = true, rest
-		}
-		if name, rest, ok := strings.Cut(text, ":"); ok && isField(strings.ToLower(name)) && strings.TrimSpace(rest) != "" {
-			t.field, text = strings.ToLower(name), strings.TrimSpace(rest)
-		}
-		text, t.quoted = strings.CutPrefix(text, `"`)
-		if t.quoted {
-			t.text, text, _ = strings.Cut(text, `"`)
-		} else if end := strings.IndexFunc(text, func(r rune) bool { return unicode.IsSpace(r) || r == '"' }); end >= 0 {
-			t.text, text = text[:end], text[end:]
+// flatten takes away brackets that change nothing, as around the year of a citation.
+func flatten(all All) (flat All) {
+	for _, part := range all {
+		if inner, isAll := part.(All); isAll {
+			flat = append(flat, flatten(inner)...)
 		} else {
-			t.text, text = text, ""
-		}
-		tokens = append(tokens, t)
-	}
-}
-
-func isField(name string) bool {
-	return fieldsByName[name] != 0 || name == "year" || slices.Contains(schemes, name)
-}
-
-// require adds alternatives. Years alone are a filter, which costs no terms.
-func (q *Query) require(either []token) {
-	var spans []Years
-	var terms []Term
-	for _, t := range either {
-		if span, ok := t.years(); ok {
-			spans = append(spans, span)
-		} else {
-			terms = append(terms, t.terms()...)
+			flat = append(flat, part)
 		}
 	}
-	switch {
-	case terms != nil:
-		for _, span := range spans {
-			terms = append(terms, span.terms()...)
-		}
-		q.Required = append(q.Required, terms)
-	case spans != nil:
-		q.requireYears(spans)
-	}
-}
-
-func (q *Query) exclude(t token) {
-	if span, ok := t.years(); ok {
-		q.Gaps = append(q.Gaps, span)
-	} else {
-		q.Excluded = append(q.Excluded, t.terms()...)
-	}
-}
-
-// terms lists the readings of a token.
-func (t token) terms() []Term {
-	if slices.Contains(schemes, t.field) {
-		if terms := IdentifierTerms(t.field, t.text); terms != nil {
-			return terms
-		}
-	}
-	split := words.Split(t.text)
-	if len(split) == 0 {
-		return nil
-	}
-	split = split[:min(len(split), maxWords)]
-	terms := []Term{{Words: split, Prefix: strings.HasSuffix(strings.TrimRight(t.text, ")"), "*"), In: cmp.Or(fieldsByName[t.field], Anywhere)}}
-	if last := len(split) - 1; t.quoted && 0 < last && last < 4 && !terms[0].Prefix && terms[0].In&Author.Set() != 0 {
-		// Names are kept as "Family, Given".
-		terms = append(terms, Term{Words: slices.Concat(split[last:], split[:last]), In: Author.Set()})
-	}
-	if t.field == "" {
-		terms = append(terms, guessIdentifiers(strings.TrimRight(t.text, ",;"))...)
-	}
-	return terms
-}
-
-func (q *Query) limit() {
-	terms, prefixes := 0, 0
-	keep := func(group []Term) []Term {
-		return slices.DeleteFunc(group, func(t Term) bool {
-			if t.Prefix && t.In != Identifiers.Set() {
-				prefixes++
-			}
-			terms++
-			return terms > 2*maxTerms || t.Prefix && prefixes > maxPrefixes
-		})
-	}
-	q.Required = q.Required[:min(len(q.Required), maxTerms)]
-	for i, group := range q.Required {
-		q.Required[i] = keep(group)
-	}
-	q.Required = slices.DeleteFunc(q.Required, func(group []Term) bool { return len(group) == 0 })
-	terms = maxTerms
-	q.Excluded = keep(q.Excluded)
-}
-
-// Weight says how much a term tells of a document, from 0 to 1. Short words are the common ones.
-func (t Term) Weight() float32 {
-	const telling = 6
-	length := 0
-	for _, word := range t.Words {
-		length += utf8.RuneCountInString(word)
-	}
-	return float32(min(length, telling)) / telling
+	return flat
 }

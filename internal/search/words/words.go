@@ -1,10 +1,12 @@
-// Package words splits text into words and folds them, in one way for documents and queries.
+// Package words splits text into words and knows which of them are alike, in one way for
+// documents and queries. A word's spelling is in lower case and keeps its accents. Its keys,
+// by which it is looked up, have only plain letters.
 package words
 
 import (
+	"bytes"
 	"iter"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -14,127 +16,181 @@ import (
 // maxLength is where a word is cut, in bytes.
 const maxLength = 64
 
-// A Word is a folded word and its place in a text. Folded is valid until the next word.
+// A Word is a spelling and its place in a text. Spelling is valid until the next word.
 type Word struct {
-	Folded     []byte
+	Spelling   []byte
 	Start, End int
+	// Extra marks another reading of what came just before: a part of "l'étain", or "e-mail" or "U.S.A." as one word.
+	Extra bool
 }
 
-// A letter is what a character counts as.
-type letter struct {
-	// folded is empty for a character that is passed over, such as an accent.
-	folded string
-	parts  bool
-	// alone marks the scripts that have no spaces. Each character is a word, so that
-	// any run of them is found as a phrase.
-	alone bool
-}
-
-// spellings has the letters that Unicode does not decompose.
-var spellings = map[rune]string{
-	'ø': "o", 'æ': "ae", 'œ': "oe", 'ß': "ss", 'đ': "d", 'ð': "d", 'þ': "th", 'ł': "l",
-	'ħ': "h", 'ı': "i", 'ŋ': "n", 'ŧ': "t", 'ς': "σ",
-}
-
-var unspaced = []*unicode.RangeTable{
-	unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar,
-}
-
-// isSilent holds for accents, soft hyphens and the primes of romanised text. The marks
-// of the Indic scripts are vowels, and stay.
-func isSilent(r rune) bool {
-	isIndic := 0x900 <= r && r < 0x1AB0
-	return unicode.Is(unicode.Mn, r) && !isIndic || unicode.Is(unicode.Cf, r) && r != '\u200b' ||
-		0x2B9 <= r && r <= 0x2BF && r != 'ʼ' || r == 'ﾞ' || r == 'ﾟ'
-}
-
-func classify(r rune) letter {
-	if isSilent(r) {
-		return letter{}
-	}
-	if !unicode.In(r, unicode.L, unicode.N, unicode.M) || r == 'ʼ' {
-		return letter{parts: true}
-	}
-	var folded strings.Builder
-	for _, part := range norm.NFKD.String(string(r)) {
-		part = unicode.ToLower(part)
-		if spellings[part] != "" {
-			folded.WriteString(spellings[part])
-		} else if !isSilent(part) && unicode.In(part, unicode.L, unicode.N, unicode.M) {
-			folded.WriteRune(part)
-		}
-	}
-	return letter{folded: norm.NFC.String(folded.String()), alone: unicode.In(r, unspaced...) || r == 'ー' || r == 'ｰ'}
-}
-
-// common covers the Latin, Greek and Cyrillic alphabets.
-var common = sync.OnceValue(func() (table *[0x530]letter) {
-	table = new([0x530]letter)
-	for r := range table {
-		table[r] = classify(rune(r))
-	}
-	return table
-})
-
-func letterAt(table *[0x530]letter, text string) (letter, int) {
-	r, size := utf8.DecodeRuneInString(text)
-	if int(r) < len(table) {
-		return table[r], size
-	}
-	return classify(r), size
-}
-
-// next appends the first word at or after an offset. At the end of the text, start is end.
-func next(dst []byte, text string, at int) (_ []byte, start, end int) {
-	table, begin := common(), len(dst)
+// next appends the first word at or after an offset to an empty buffer. At the end of the text it appends nothing.
+func (a *alphabet) next(word []byte, text string, at int) (_ []byte, start, end int) {
+	isDecomposed := false
+scan:
 	for start = at; at < len(text); {
-		if c := text[at]; 'a' <= c && c <= 'z' && len(dst)-begin < maxLength {
-			dst = append(dst, c)
+		if c := lowerASCII[text[at]]; c != 0 {
+			if len(word) < maxLength {
+				word = append(word, c)
+			}
 			at++
 			continue
 		}
-		l, size := letterAt(table, text[at:])
-		switch begun := len(dst) > begin; {
-		case begun && (l.parts || l.alone):
-			return dst, start, at
-		case l.alone && l.folded != "":
-			return append(dst, l.folded...), at, at + size
-		case !begun && l.folded == "":
+		if text[at] == ' ' && len(word) > 0 {
+			break
+		}
+		l, size := a.first(text[at:])
+		switch {
+		case len(word) == 0 && l.role == standsAlone:
+			return append(word, l.spelled...), at, at + size
+		case len(word) == 0 && l.role != spells:
 			start = at + size
-		case len(dst)-begin < maxLength:
-			dst = append(dst, l.folded...)
+		case l.role == separates, l.role == standsAlone, l.role == elides && !a.beginsWord(text[at+size:]):
+			break scan
+		case len(word) < maxLength:
+			word = append(word, l.spelled...)
+			isDecomposed = isDecomposed || l.role == adorns
 		}
 		at += size
 	}
-	return dst, start, at
+	if isDecomposed {
+		word = norm.NFC.Bytes(word)
+	}
+	if len(word) == 1 && word[0] >= 'a' {
+		symbol, size := a.symbolAt(text[at:])
+		return append(word, symbol...), start, at + size
+	}
+	return word, start, at
 }
 
-// All yields the words of a text.
+func (a *alphabet) beginsWord(text string) bool {
+	l, _ := a.first(text)
+	return l.role == spells
+}
+
+// symbolAt finds what makes C++ or C# of a letter.
+func (a *alphabet) symbolAt(text string) (symbol string, size int) {
+	switch {
+	case strings.HasPrefix(text, "++"):
+		return "++", len("++")
+	case strings.HasPrefix(text, "#") && !a.beginsWord(text[1:]):
+		return "#", len("#")
+	case strings.HasPrefix(text, "♯"):
+		return "#", len("♯")
+	}
+	return "", 0
+}
+
+// All yields the words of a text, each followed by its extra readings.
 func All(text string) iter.Seq[Word] {
 	return func(yield func(Word) bool) {
-		for w := (Word{}); ; {
-			w.Folded, w.Start, w.End = next(w.Folded[:0], text, w.End)
-			if w.Start == w.End || !yield(w) {
+		a := common()
+		var last Word
+		var run compound
+		for buffer := make([]byte, 0, 24); ; {
+			var w Word
+			w.Spelling, w.Start, w.End = a.next(buffer[:0], text, last.End)
+			if joint := a.jointBetween(text, last, w); joint != run.joint {
+				if run.joint != 0 && !yield(a.join(text, run, last.End)) {
+					return
+				}
+				run = compound{start: last.Start, joint: joint}
+			}
+			if len(w.Spelling) == 0 || !yield(w) {
 				return
 			}
+			if bytes.IndexByte(w.Spelling, '\'') >= 0 && !yieldParts(w, yield) {
+				return
+			}
+			last, buffer = w, w.Spelling
 		}
 	}
 }
 
-// Append appends the words of a text, each followed by a space.
-func Append(dst []byte, text string) []byte {
+func yieldParts(w Word, yield func(Word) bool) bool {
+	for part := range bytes.SplitSeq(w.Spelling, []byte{'\''}) {
+		if len(part) > 0 && !yield(Word{Spelling: part, Start: w.Start, End: w.End, Extra: true}) {
+			return false
+		}
+	}
+	return true
+}
+
+// A compound is a run of words with hyphens between them, or of initials.
+type compound struct {
+	start int
+	// joint is '-' or '.', and zero outside a compound.
+	joint byte
+}
+
+func (a *alphabet) jointBetween(text string, before, after Word) byte {
+	const longestLetter = 2
+	if before.End == 0 || after.Start == after.End || text[before.End] == ' ' && before.End-before.Start > longestLetter {
+		return 0
+	}
+	left, right := text[before.Start:before.End], text[after.Start:after.End]
+	switch text[before.End:after.Start] {
+	case "-", "‐", "‑":
+		if a.beginsWord(left) && a.beginsWord(right) && strings.ContainsFunc(text[before.Start:after.End], unicode.IsLetter) {
+			return '-'
+		}
+	case ".", ". ", ".-":
+		if IsLetter(left) && IsLetter(right) {
+			return '.'
+		}
+	case " ":
+		if IsLetter(left) && IsLetter(right) && left != strings.ToLower(left) && right != strings.ToLower(right) {
+			return '.'
+		}
+	}
+	return 0
+}
+
+func (a *alphabet) join(text string, run compound, end int) Word {
+	whole := Word{Start: run.start, End: end, Extra: true}
+	var part []byte
+	for at := run.start; at < end && len(whole.Spelling) < maxLength; {
+		if at > run.start {
+			whole.Spelling = append(whole.Spelling, run.joint)
+		}
+		part, _, at = a.next(part[:0], text[:end], at)
+		whole.Spelling = append(whole.Spelling, part...)
+	}
+	return whole
+}
+
+// IsLetter reports whether a word is one letter, of a script that has capitals.
+func IsLetter(word string) bool {
+	r, size := utf8.DecodeRuneInString(word)
+	return size == len(word) && (unicode.IsLower(r) || unicode.IsUpper(r))
+}
+
+// Split lists the spellings of a text's words, without the extra readings.
+func Split(text string) (spellings []string) {
+	for w := range All(text) {
+		if !w.Extra {
+			spellings = append(spellings, string(w.Spelling))
+		}
+	}
+	return spellings
+}
+
+// AppendFolded appends the plain key of each word in a text, with a space between them.
+func AppendFolded(dst []byte, text string) []byte {
+	a, empty := common(), len(dst)
+	var buffer [2 * maxLength]byte
 	for at := 0; ; {
-		var start int
-		dst, start, at = next(dst, text, at)
-		if start == at {
+		var word []byte
+		word, _, at = a.next(buffer[:0], text, at)
+		if len(word) == 0 {
 			return dst
 		}
-		dst = append(dst, ' ')
+		if len(dst) > empty {
+			dst = append(dst, ' ')
+		}
+		dst = a.appendKey(dst, string(word))
 	}
 }
 
-// Fold gives the words of a text with a space between them.
-func Fold(text string) string { return strings.TrimSuffix(string(Append(nil, text)), " ") }
-
-// Split lists the words of a text.
-func Split(text string) []string { return strings.Fields(Fold(text)) }
+// Fold is AppendFolded for a string.
+func Fold(text string) string { return string(AppendFolded(make([]byte, 0, len(text)), text)) }

@@ -479,7 +479,7 @@ func recordsPage(l listing) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				for _, h := range search.Highlights(l.query, l.Items) {
+				for _, h := range l.Highlights() {
 					templ_7745c5c3_Err = result(h).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err

@@ -82,10 +82,16 @@ func (p Pages) showRecords(w http.ResponseWriter, r *http.Request) error {
 	if l.skip > 0 && l.skip >= l.Total {
 		return ui.Redirect(w, r, l.pathAt(max(0, l.Total-1)/pageSize*pageSize))
 	}
-	l.facets = l.Facets(nil, fewValues)
+	if l.facets, err = l.Facets(ctx, nil, fewValues); err != nil {
+		return err
+	}
 	for i, facet := range l.facets {
 		if facet.Field.Parameter() == values.Get("more") {
-			l.facets[i] = l.Facets([]search.Field{facet.Field}, manyValues)[0]
+			longer, err := l.Facets(ctx, []search.Field{facet.Field}, manyValues)
+			if err != nil {
+				return err
+			}
+			l.facets[i] = longer[0]
 		}
 	}
 	if l.Total == 0 {
@@ -105,7 +111,7 @@ func (p Pages) findNodes(r *http.Request, first int) (*search.NodeResult, error)
 		return &search.NodeResult{}, nil
 	}
 	list := editorial.ListQuery{NodeFilter: store.NodeFilter{Status: new(true)}, First: first, After: ui.After(r.Context())}
-	return p.Search.Nodes(r.Context(), r.FormValue("q"), list)
+	return p.Search.Nodes(r.Context(), search.NodeQuery{ListQuery: list, Text: r.FormValue("q")})
 }
 
 func (p Pages) showNodes(w http.ResponseWriter, r *http.Request) error {

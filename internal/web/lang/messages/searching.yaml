@@ -84,3 +84,8 @@ Include in the merge: Tag med i fletningen
 Merge the records: Flet posterne
 Items held: Eksemplarer
 Table of contents: Indholdsfortegnelse
+"Line %d is too long: it can have %d synonyms and %d characters.": "Linje %d er for lang: den kan have %d synonymer og %d tegn."
+In line %d, %.40q must have from 1 to %d words.: I linje %d skal %.40q have fra 1 til %d ord.
+There are %d lines; the limit is %d.: Der er %d linjer; grænsen er %d.
+Someone else has changed the synonyms meanwhile.: En anden har ændret synonymerne i mellemtiden.
+Line %d must have two or more synonyms, with commas between them.: Linje %d skal have to eller flere synonymer med komma imellem.

@@ -1,0 +1,36 @@
+package index
+
+import (
+	"errors"
+	"os"
+	"runtime"
+	"runtime/debug"
+
+	"golang.org/x/sys/unix"
+)
+
+// guard runs read, which reads the segments that an owner holds, and keeps them mapped meanwhile.
+// It gives ErrDamaged for a wrong checksum, and for a file that has been cut short or that the disk cannot read.
+func guard[T *segment | *snapshot](owner T, read func() error) (err error) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		runtime.KeepAlive(owner)
+		cause := recover()
+		_, isFault := cause.(interface{ Addr() uintptr })
+		failure, _ := cause.(error)
+		switch {
+		case isFault || errors.Is(failure, ErrDamaged):
+			err = ErrDamaged
+		case cause != nil:
+			panic(cause)
+		}
+	}()
+	return read()
+}
+
+// release takes a part of the file out of this process's memory, after a scan that few searches make.
+// The system still has it in its cache.
+func (s *segment) release(at span) {
+	page := uint64(os.Getpagesize())
+	_ = unix.Madvise(s.body[at.Start/page*page:at.End], unix.MADV_DONTNEED) // it is only advice
+}

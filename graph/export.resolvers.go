@@ -18,10 +18,7 @@ func (r *recordResolver) Export(ctx context.Context, obj *records.Record, format
 	if err != nil {
 		return nil, err
 	}
-	if file := f.One(obj); file != nil {
-		return new(string(file)), nil
-	}
-	return nil, nil
+	return f.Text(obj)
 }
 
 func (r *recordConnectionResolver) ExportURL(ctx context.Context, obj *model.RecordConnection, format string) (string, error) {

@@ -172,7 +172,7 @@ type MutationResolver interface {
 	MergeTerms(ctx context.Context, from uuid.UUID, into uuid.UUID) (*content.Term, error)
 	Upload(ctx context.Context, input model.UploadInput, file *scalar.Upload) (*ticket.Ticket, error)
 	CancelTicket(ctx context.Context, id uuid.UUID) (*ticket.Ticket, error)
-	RetryTicket(ctx context.Context, id uuid.UUID, format *string, columns []model.ColumnInput, onlyParse *bool) (*ticket.Ticket, error)
+	RetryTicket(ctx context.Context, id uuid.UUID, format *string, encoding *string, columns []model.ColumnInput, onlyParse *bool) (*ticket.Ticket, error)
 	UndoTicket(ctx context.Context, id uuid.UUID) (*ticket.Ticket, error)
 	DeleteTicket(ctx context.Context, id uuid.UUID) (bool, error)
 }
@@ -2121,6 +2121,8 @@ func (ec *executionContext) childFields_Ticket(ctx context.Context, field graphq
 		return ec.fieldContext_Ticket_source(ctx, field)
 	case "format":
 		return ec.fieldContext_Ticket_format(ctx, field)
+	case "encoding":
+		return ec.fieldContext_Ticket_encoding(ctx, field)
 	case "readAs":
 		return ec.fieldContext_Ticket_readAs(ctx, field)
 	case "replace":
@@ -3178,22 +3180,30 @@ func (ec *executionContext) field_Mutation_retryTicket_args(ctx context.Context,
 		return nil, err
 	}
 	args["format"] = arg1
-	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "columns",
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "encoding",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["encoding"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "columns",
 		func(ctx context.Context, v any) ([]model.ColumnInput, error) {
 			return ec.unmarshalOColumnInput2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋgraphᚋmodelᚐColumnInputᚄ(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["columns"] = arg2
-	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "onlyParse",
+	args["columns"] = arg3
+	arg4, err := graphql.ProcessArgField(ctx, rawArgs, "onlyParse",
 		func(ctx context.Context, v any) (*bool, error) {
 			return ec.unmarshalOBoolean2ᚖbool(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["onlyParse"] = arg3
+	args["onlyParse"] = arg4
 	return args, nil
 }
 
@@ -14985,7 +14995,7 @@ func (ec *executionContext) _Mutation_retryTicket(ctx context.Context, field gra
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().RetryTicket(ctx, fc.Args["id"].(uuid.UUID), fc.Args["format"].(*string), fc.Args["columns"].([]model.ColumnInput), fc.Args["onlyParse"].(*bool))
+			return ec.Resolvers.Mutation().RetryTicket(ctx, fc.Args["id"].(uuid.UUID), fc.Args["format"].(*string), fc.Args["encoding"].(*string), fc.Args["columns"].([]model.ColumnInput), fc.Args["onlyParse"].(*bool))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *ticket.Ticket) graphql.Marshaler {
@@ -28983,6 +28993,29 @@ func (ec *executionContext) fieldContext_Ticket_format(_ context.Context, field 
 	return graphql.NewScalarFieldContext("Ticket", field, false, false, "String")
 }
 
+func (ec *executionContext) _Ticket_encoding(ctx context.Context, field graphql.CollectedField, obj *ticket.Ticket) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Ticket_encoding(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Encoding, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Ticket_encoding(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Ticket", field, false, false, "String")
+}
+
 func (ec *executionContext) _Ticket_readAs(ctx context.Context, field graphql.CollectedField, obj *ticket.Ticket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -35725,7 +35758,7 @@ func (ec *executionContext) unmarshalInputUploadInput(ctx context.Context, obj a
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"collection", "source", "text", "bibjson", "format", "columns", "description", "license", "public", "replace", "onlyParse"}
+	fieldsInOrder := [...]string{"collection", "source", "text", "bibjson", "format", "encoding", "columns", "description", "license", "public", "replace", "onlyParse"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -35767,6 +35800,13 @@ func (ec *executionContext) unmarshalInputUploadInput(ctx context.Context, obj a
 				return it, err
 			}
 			it.Format = data
+		case "encoding":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("encoding"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Encoding = data
 		case "columns":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("columns"))
 			data, err := ec.unmarshalOColumnInput2ᚕgithubᚗcomᚋshelfwireᚋshelfwireᚋgraphᚋmodelᚐColumnInputᚄ(ctx, v)
@@ -45228,6 +45268,11 @@ func (ec *executionContext) _Ticket(ctx context.Context, sel ast.SelectionSet, o
 			}
 		case "format":
 			out.Values[i] = ec._Ticket_format(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "encoding":
+			out.Values[i] = ec._Ticket_encoding(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				atomic.AddUint32(&out.Invalids, 1)
 			}

@@ -23,7 +23,8 @@ func (r *mutationResolver) Upload(ctx context.Context, input model.UploadInput, 
 		return nil, err
 	}
 	request := upload.Upload{
-		Collection: input.Collection, Source: value(input.Source), Format: value(input.Format), Columns: model.ColumnKeys(input.Columns),
+		Collection: input.Collection, Source: value(input.Source),
+		Format: value(input.Format), Encoding: value(input.Encoding), Columns: model.ColumnKeys(input.Columns),
 		Description: value(input.Description), License: value(input.License),
 		Public: value(input.Public), Replace: value(input.Replace), OnlyParse: value(input.OnlyParse),
 	}
@@ -39,8 +40,8 @@ func (r *mutationResolver) CancelTicket(ctx context.Context, id uuid.UUID) (*tic
 	return r.Tickets.Cancel(ctx, id)
 }
 
-func (r *mutationResolver) RetryTicket(ctx context.Context, id uuid.UUID, format *string, columns []model.ColumnInput, onlyParse *bool) (*ticket.Ticket, error) {
-	return r.Uploads.Retry(ctx, id, upload.Changes{Format: format, Columns: model.ColumnKeys(columns), OnlyParse: onlyParse})
+func (r *mutationResolver) RetryTicket(ctx context.Context, id uuid.UUID, format *string, encoding *string, columns []model.ColumnInput, onlyParse *bool) (*ticket.Ticket, error) {
+	return r.Uploads.Retry(ctx, id, upload.Changes{Format: format, Encoding: encoding, Columns: model.ColumnKeys(columns), OnlyParse: onlyParse})
 }
 
 func (r *mutationResolver) UndoTicket(ctx context.Context, id uuid.UUID) (*ticket.Ticket, error) {

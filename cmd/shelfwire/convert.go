@@ -17,9 +17,9 @@ import (
 
 func newConvertCommand() *cobra.Command {
 	var (
-		to    string
-		opts  format.Options
-		argot argotFlags
+		to, encoding string
+		opts         format.Options
+		argot        argotFlags
 	)
 	cmd := &cobra.Command{
 		Use:   "convert [FILE]",
@@ -31,7 +31,11 @@ the order of the input. The format is recognised from the content, also inside
 gzip, zip and tar.`,
 		Example: "  shelfwire convert library.bib --to bibjson > library.json",
 		Args:    cobra.MaximumNArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			if opts.Encoding, err = source.ParseEncoding(encoding); err != nil {
+				return usageError{err}
+			}
+			opts.Warn = func(warning error) { fmt.Fprintln(cmd.ErrOrStderr(), "warning:", printable(warning.Error())) }
 			if opts.Format != "" {
 				if _, err := format.Lookup(opts.Format); err != nil {
 					return usageError{err}
@@ -58,9 +62,14 @@ gzip, zip and tar.`,
 	}
 	cmd.Flags().StringVar(&to, "to", "bibjson", "what to write: bibjson, or for MARC argot")
 	cmd.Flags().StringVar(&opts.Format, "from", "", "the input's format, if it is not to be recognised: "+strings.Join(format.Names(), ", "))
+	encodingFlag(cmd, &encoding)
 	columnFlag(cmd, &opts.Columns)
 	argot.register(cmd.Flags())
 	return cmd
+}
+
+func encodingFlag(cmd *cobra.Command, encoding *string) {
+	cmd.Flags().StringVar(encoding, "encoding", "", "the `name` of the input's character encoding, such as windows-1251 or marc-8, if it is not to be recognised")
 }
 
 func columnFlag(cmd *cobra.Command, columns *map[string]string) {
@@ -89,7 +98,7 @@ func writeAll[T any](records iter.Seq2[T, error], out recordWriter[T], problems 
 			}
 			written++
 		case source.IsSkipped(err):
-			fmt.Fprintln(problems, err)
+			fmt.Fprintln(problems, printable(err.Error()))
 			rejected++
 		default:
 			stop = err

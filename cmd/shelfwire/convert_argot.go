@@ -53,7 +53,7 @@ func (a *argotFlags) convert(cmd *cobra.Command, in io.Reader, opts format.Optio
 				yield(nil, fmt.Errorf("only MARC converts to Argot, and this is %s", file.Format.Label))
 			}
 		}
-		return marc.Convert(parser.Read(cmd.Context(), file), render)
+		return marc.Convert(parser.Read(cmd.Context(), file.Content), render)
 	})
 	return writeAll(lines, lineWriter{bufio.NewWriterSize(cmd.OutOrStdout(), 64<<10)}, cmd.ErrOrStderr())
 }

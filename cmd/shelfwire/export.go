@@ -19,7 +19,7 @@ func newExportCommand() *cobra.Command {
 		Use:   "export [COLLECTION]",
 		Short: "Write a collection's or a search's records in another format",
 		Long: "Write a collection's or a search's records in another format, private fields included.\n" +
-			"MARCXML, MARC 21 and Argot leave out records that did not come from MARC; the exit status is then 3.",
+			"MarcXchange, MARCXML, MARC 21 and Argot leave out records that did not come from MARC; the exit status is then 3.",
 		Example: "  shelfwire export staff-papers --to bibtex > papers.bib\n  shelfwire export --search 'author:holm' --output holm.ris",
 		Args:    cobra.MaximumNArgs(1),
 	}

@@ -32,6 +32,7 @@ Importing the same file again changes nothing. Ctrl-C cancels the ticket.`,
 	flags := cmd.Flags()
 	flags.StringVar(&request.Collection, "collection", "", "the collection's `name`, or the UUID of another owner's; a new name makes a new collection")
 	flags.StringVar(&request.Format, "from", "", "the `format` or plugin to read with, if it is not to be recognised")
+	encodingFlag(cmd, &request.Encoding)
 	columnFlag(cmd, &request.Columns)
 	flags.StringVar(&request.Description, "description", "", "a `text` about the collection, if it has none")
 	flags.StringVar(&request.License, "license", "", "the collection's `licence`, if it has none")
@@ -42,7 +43,8 @@ Importing the same file again changes nothing. Ctrl-C cancels the ticket.`,
 
 	return onConfiguredData(cmd, configFlag(cmd), func(ctx context.Context, c call) error {
 		format, err := c.Uploads.LookupFormat(request.Format)
-		if err := cmp.Or(err, records.CheckCollectionName(request.Collection)); err != nil {
+		_, encodingErr := upload.LookupEncoding(request.Encoding)
+		if err := cmp.Or(err, encodingErr, records.CheckCollectionName(request.Collection)); err != nil {
 			return usageError{err}
 		}
 		if source := c.args[0]; format.Downloads || strings.Contains(source, "://") {

@@ -44,15 +44,33 @@ func newTicketCommand() *cobra.Command {
 		_, err := c.Tickets.Cancel(ctx, id)
 		return err
 	})
-	retry := onTicket("retry", "Work a ticket again from its start, and wait for it", func(ctx context.Context, c call, id uuid.UUID) error {
-		t, err := c.Uploads.Retry(ctx, id, upload.Changes{})
-		return c.attend(ctx, t, err)
-	})
 	undo := onTicket("undo", "Take back the last ticket that changed a collection", func(ctx context.Context, c call, id uuid.UUID) error {
 		t, err := c.Uploads.Undo(ctx, id)
 		return c.attend(ctx, t, err)
 	})
-	return group("ticket", "Follow and manage imports", list, show, cancel, retry, undo)
+	return group("ticket", "Follow and manage imports", list, show, cancel, newRetryCommand(), undo)
+}
+
+func newRetryCommand() *cobra.Command {
+	var (
+		cmd              *cobra.Command
+		format, encoding string
+		set              upload.Changes
+	)
+	cmd = onTicket("retry", "Work a ticket again from its start, and wait for it", func(ctx context.Context, c call, id uuid.UUID) error {
+		if cmd.Flags().Changed("from") {
+			set.Format = &format
+		}
+		if cmd.Flags().Changed("encoding") {
+			set.Encoding = &encoding
+		}
+		t, err := c.Uploads.Retry(ctx, id, set)
+		return c.attend(ctx, t, err)
+	})
+	cmd.Flags().StringVar(&format, "from", "", "another `format` or plugin to read with")
+	encodingFlag(cmd, &encoding)
+	columnFlag(cmd, &set.Columns)
+	return cmd
 }
 
 func onTicket(verb, short string, run func(context.Context, call, uuid.UUID) error) *cobra.Command {

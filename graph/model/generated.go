@@ -47,6 +47,8 @@ type UploadInput struct {
 	Bibjson json.RawMessage `json:"bibjson,omitempty"`
 	// The name of a format; if omitted, it is recognised.
 	Format *string `json:"format,omitempty"`
+	// The character encoding of a file or a download, such as windows-1251 or marc-8; if omitted, it is recognised.
+	Encoding *string `json:"encoding,omitempty"`
 	// For a table, the columns whose names are not recognised.
 	Columns []ColumnInput `json:"columns,omitempty"`
 	// A description for a collection that has none.

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/csv"
+	"errors"
 	"io"
 	"maps"
 	"regexp"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/shelfwire/shelfwire/content"
 	"github.com/shelfwire/shelfwire/internal/format/source"
+	"github.com/shelfwire/shelfwire/internal/format/xlsx"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/platform/fetch"
 	"github.com/shelfwire/shelfwire/internal/store"
@@ -30,12 +32,12 @@ type listedSite struct {
 	name, url string
 }
 
-// InviteSites is InviteSite for each row of a CSV file, all or none.
+// InviteSites is InviteSite for each row of a CSV file or an Excel workbook, all or none.
 func (a *Accounts) InviteSites(ctx context.Context, file io.Reader) (invitations []Invitation, err error) {
 	if err := Require(ctx, Admin); err != nil {
 		return nil, err
 	}
-	sites, err := readSiteList(file)
+	sites, err := readSiteList(ctx, file)
 	err = a.manage(ctx, err, func(tx *store.Tx) error {
 		for _, s := range sites {
 			invitation, err := invite(ctx, tx, s.name, s.url)
@@ -51,7 +53,7 @@ func (a *Accounts) InviteSites(ctx context.Context, file io.Reader) (invitations
 
 // readSiteList finds the columns by what they hold, so that their order, their names
 // and any rows above them do not matter.
-func readSiteList(file io.Reader) ([]listedSite, error) {
+func readSiteList(ctx context.Context, file io.Reader) ([]listedSite, error) {
 	raw, err := io.ReadAll(io.LimitReader(file, MaxSiteListBytes+1))
 	if err != nil {
 		return nil, err
@@ -59,14 +61,17 @@ func readSiteList(file io.Reader) ([]listedSite, error) {
 	if len(raw) > MaxSiteListBytes {
 		return nil, fault.New(fault.LimitExceeded, "The file is larger than %d MB.", MaxSiteListBytes>>20)
 	}
-	text, err := io.ReadAll(source.Text(bytes.NewReader(raw)))
+	tables, err := tablesIn(ctx, raw)
 	if err != nil {
 		return nil, fault.Input(err)
 	}
-	rows, addressColumn := bestSplit(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)))
+	if isWorkbook := bytes.HasPrefix(raw, []byte(xlsx.Signature)); isWorkbook && len(tables) > 1 {
+		return nil, fault.New(fault.BadInput, "More than one sheet has addresses. Put the libraries on one sheet, and hide or remove the others.")
+	}
+	rows, addressColumn := withMostAddresses(tables)
 	first := slices.IndexFunc(rows, func(r row) bool { return isAddress(r.cell(addressColumn)) })
 	if first < 0 {
-		return nil, fault.New(fault.BadInput, "The file has no row with a name and an address such as https://library.example. Save it as CSV.")
+		return nil, fault.New(fault.BadInput, "The file has no row with a name and an address such as https://library.example. Save it as CSV or .xlsx.")
 	}
 	// A row whose address is wrong may stand between the header and the first good one.
 	header := slices.IndexFunc(rows[:first], func(r row) bool { return addressHeading.MatchString(r.cell(addressColumn)) })
@@ -92,26 +97,69 @@ func (r row) cell(column int) string {
 	return strings.TrimSpace(r.cells[column])
 }
 
+func (r row) hasAddress() bool {
+	return slices.ContainsFunc(r.cells, func(cell string) bool { return isAddress(strings.TrimSpace(cell)) })
+}
+
 func isAddress(cell string) bool {
 	_, err := fetch.BaseURL(cell)
 	return err == nil && !strings.ContainsAny(cell, ",;|\t ")
 }
 
-// bestSplit reads the text with the separator under which one column has the most addresses.
-func bestSplit(text string) (best []row, addressColumn int) {
-	most := 0
+// tablesIn gives the ways to read a file: each sheet of a workbook, or a text with each separator.
+func tablesIn(ctx context.Context, raw []byte) ([][]row, error) {
+	if bytes.HasPrefix(raw, []byte(xlsx.Signature)) {
+		return sheetsIn(ctx, raw)
+	}
+	decoded, err := io.ReadAll(source.Text(bytes.NewReader(raw)))
+	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(decoded))
+	var tables [][]row
 	for _, separator := range ",;\t|" {
 		reader := csv.NewReader(strings.NewReader(text))
 		reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes, reader.TrimLeadingSpace = separator, -1, true, separator != '\t'
 		var rows []row
-		addresses := map[int]int{}
 		for cells, err := reader.Read(); err == nil; cells, err = reader.Read() {
 			line, _ := reader.FieldPos(0)
-			r := row{line, cells}
-			if strings.TrimSpace(strings.Join(cells, "")) != "" {
-				rows = append(rows, r)
+			rows = append(rows, row{line, cells})
+		}
+		tables = append(tables, rows)
+	}
+	return tables, err
+}
+
+// sheetsIn gives the visible sheets that have an address.
+func sheetsIn(ctx context.Context, raw []byte) (tables [][]row, err error) {
+	const maxUnpacked = 8 * MaxSiteListBytes
+	book, err := xlsx.Open(ctx, bytes.NewReader(raw), maxUnpacked)
+	if err != nil {
+		return nil, err
+	}
+	defer book.Close()
+	for _, sheet := range book.Sheets {
+		var rows []row
+		for !sheet.IsHidden {
+			line, cells, err := sheet.Next()
+			if errors.Is(err, io.EOF) {
+				break
+			} else if err != nil {
+				return nil, err
 			}
-			for column := range cells {
+			rows = append(rows, row{line, slices.Clone(cells)})
+		}
+		if slices.ContainsFunc(rows, row.hasAddress) {
+			tables = append(tables, rows)
+		}
+	}
+	return tables, nil
+}
+
+// withMostAddresses gives the table in which one column has the most, without its empty rows.
+func withMostAddresses(tables [][]row) (best []row, addressColumn int) {
+	most := 0
+	for _, rows := range tables {
+		addresses := map[int]int{}
+		for _, r := range rows {
+			for column := range r.cells {
 				if isAddress(r.cell(column)) {
 					addresses[column]++
 				}
@@ -123,7 +171,7 @@ func bestSplit(text string) (best []row, addressColumn int) {
 			}
 		}
 	}
-	return best, addressColumn
+	return slices.DeleteFunc(best, func(r row) bool { return strings.TrimSpace(strings.Join(r.cells, "")) == "" }), addressColumn
 }
 
 var (

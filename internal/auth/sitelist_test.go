@@ -1,9 +1,12 @@
 package auth
 
 import (
+	"errors"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/xuri/excelize/v2"
 )
 
 func TestSiteListsAsPeopleSaveThem(t *testing.T) {
@@ -17,7 +20,7 @@ func TestSiteListsAsPeopleSaveThem(t *testing.T) {
 		"spaced":      "Contact name, Library name, Address\nDesk, Køge Bibliotek, https://koege.example\nDesk, \"Harbour, East\", https://harbour.example/east\n",
 		"row doubled": "Køge Bibliotek;https://koege.example\nkøge bibliotek;https://koege.example\nHarbour, East;https://harbour.example/east\n",
 	} {
-		sites, err := readSiteList(strings.NewReader(text))
+		sites, err := readSiteList(t.Context(), strings.NewReader(text))
 		var got []string
 		for _, s := range sites {
 			got = append(got, s.name+" "+s.url)
@@ -25,6 +28,26 @@ func TestSiteListsAsPeopleSaveThem(t *testing.T) {
 		if err != nil || !slices.Equal(got, want) {
 			t.Errorf("%s: got %q, %v", name, got, err)
 		}
+	}
+}
+
+func TestASiteListInAWorkbook(t *testing.T) {
+	book := excelize.NewFile()
+	read := func(sheet string) ([]listedSite, error) {
+		_, err := book.NewSheet(sheet)
+		err = errors.Join(err, book.SetSheetRow(sheet, "B2", &[]string{"Nr", "Bibliotek", "Hjemmeside"}),
+			book.SetSheetRow(sheet, "B4", &[]any{1, "Køge Bibliotek", "https://koege.example "}))
+		file, writeErr := book.WriteToBuffer()
+		if err := errors.Join(err, writeErr); err != nil {
+			t.Fatal(err)
+		}
+		return readSiteList(t.Context(), file)
+	}
+	if sites, err := read("East"); !slices.Equal(sites, []listedSite{{4, "Køge Bibliotek", "https://koege.example"}}) {
+		t.Errorf("got %v, %v", sites, err)
+	}
+	if _, err := read("West"); err == nil || !strings.Contains(err.Error(), "More than one sheet") {
+		t.Errorf("two sheets gave %v", err)
 	}
 }
 
@@ -40,7 +63,7 @@ func TestAFaultySiteListNamesItsCause(t *testing.T) {
 		strings.Repeat("A,https://a.example\n", 1001): "the limit is 1000",
 		strings.Repeat("x", MaxSiteListBytes+1):       "larger than 1 MB",
 	} {
-		if _, err := readSiteList(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), words) {
+		if _, err := readSiteList(t.Context(), strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), words) {
 			t.Errorf("%.60q gave %v, want %q", text, err, words)
 		}
 	}

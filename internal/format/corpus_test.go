@@ -60,7 +60,7 @@ func (f corpusFile) read(t *testing.T, data []byte) (records []bibjson.Record) {
 		if file.Format.Name != want.Name {
 			t.Errorf("recognised as %s, want %s", file.Format.Name, want.Name)
 		}
-		return file.Format.Parser.Parse(t.Context(), file)
+		return file.Format.Parser.Parse(t.Context(), file.Content)
 	}
 	for record, err := range format.Each(t.Context(), bytes.NewReader(data), format.Options{}, read) {
 		if err != nil {

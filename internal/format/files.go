@@ -9,11 +9,14 @@ import (
 	"iter"
 
 	"github.com/shelfwire/shelfwire/internal/format/source"
+	"github.com/shelfwire/shelfwire/internal/format/xlsx"
 )
 
 // A File is the input, or one member of it, unpacked and recognised.
 type File struct {
-	io.Reader
+	// Content is for the format's parser, which takes text as UTF-8. Raw is the same
+	// bytes as they came. Only one of the two may be read.
+	Content, Raw io.Reader
 	// Name is the path within the archive; empty for a plain file.
 	Name   string
 	Format Format
@@ -33,13 +36,19 @@ func Each[T any](ctx context.Context, r io.Reader, opts Options, read func(File)
 			broken  error
 			anyFile bool
 		)
-		readFile := func(name string, head []byte, r io.Reader) error {
-			format, err := opts.formatOf(source.NewHead(head))
+		readFile := func(name string, start []byte, r io.Reader) error {
+			file, head := &reading{Options: opts, name: name}, opts.headOf(start)
+			format, err := file.formatOf(head)
 			if err != nil {
 				return err
 			}
+			content, err := opts.contentOf(format, head, r)
+			if err != nil {
+				return err
+			}
+			defer file.tellGuesses(content)
 			err = fmt.Errorf("%w in the %s format", ErrNoRecords, format.Label)
-			for item, problem := range read(File{Reader: r, Name: name, Format: format}) {
+			for item, problem := range read(File{Content: content, Raw: r, Name: name, Format: format}) {
 				problem = inFile(name, problem)
 				if problem != nil && !source.IsSkipped(problem) {
 					return problem
@@ -98,16 +107,26 @@ func inFile(name string, err error) error {
 	return err
 }
 
-func (o Options) formatOf(head source.Head) (Format, error) {
+func (r *reading) formatOf(head source.Head) (Format, error) {
 	if err := refuse(head); err != nil {
 		return Format{}, err
 	}
-	if o.Format != "" {
-		format, err := Lookup(o.Format)
-		return o.configure(format), err
+	if r.Format != "" {
+		format, err := Lookup(r.Format)
+		isTable, isWorkbook := format.Name == "csv" || format.Name == "xlsx", xlsx.Recognize(head)
+		switch {
+		case err != nil:
+		case isWorkbook && !isTable:
+			err = fmt.Errorf("%w: the file is an Excel workbook, not %s", ErrUnknownFormat, format.Label)
+		case isWorkbook: // people call both "CSV", and both "Excel"
+			format, err = Lookup("xlsx")
+		case isTable:
+			format, err = Lookup("csv")
+		}
+		return r.configure(format), err
 	}
 	for _, format := range All() {
-		format = o.configure(format)
+		format = r.configure(format)
 		if format.Recognize(head) {
 			return format, nil
 		}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/shelfwire/shelfwire/internal/format/bibjson"
 	"github.com/shelfwire/shelfwire/internal/format/jsonstream"
+	"github.com/shelfwire/shelfwire/internal/format/marcbib"
 	"github.com/shelfwire/shelfwire/internal/format/source"
 	"github.com/shelfwire/shelfwire/internal/format/table"
 )
@@ -35,6 +36,8 @@ type Format struct {
 	// Recognize reports whether a file that starts so is in this format.
 	Recognize func(source.Head) bool
 	Parser    Parser
+	// IsBinary says that the parser takes the file's bytes, and not its text.
+	IsBinary bool
 }
 
 // ErrUnknownFormat says that a name or a file belongs to no built-in format.
@@ -67,6 +70,10 @@ type Options struct {
 	Format string
 	// Columns maps the columns of a table to keys; see table.Parser.
 	Columns map[string]string
+	// Encoding is that of every file; zero leaves it to each.
+	Encoding source.Encoding
+	// Warn, if set, is told what costs no record but may be wrong, such as a guessed encoding.
+	Warn func(error)
 	// Metadata, if set, is given the "metadata" object of each BibJSON file.
 	Metadata func(json.RawMessage)
 	// MaxUnpackedSize is in bytes; 0 means the constant of that name.
@@ -74,13 +81,20 @@ type Options struct {
 }
 
 // configure hands a format the options that concern it.
-func (o Options) configure(format Format) Format {
+func (r *reading) configure(format Format) Format {
 	switch parser := format.Parser.(type) {
+	case marcbib.Parser:
+		if format.IsBinary {
+			format.Parser = marcbib.Parser{Read: r.binaryMARC().Read}
+		}
 	case table.Parser:
-		parser.Columns = o.Columns
+		parser.Columns = r.Columns
 		format.Parser, format.Recognize = parser, parser.Recognize
+	case table.Workbook:
+		parser.Columns, parser.Warn = r.Columns, r.warn
+		format.Parser = parser
 	case jsonstream.Schema:
-		parser.Metadata = o.Metadata
+		parser.Metadata = r.Metadata
 		format.Parser = parser
 	}
 	return format
@@ -90,6 +104,6 @@ func (o Options) configure(format Format) Format {
 // Its errors are those of a Parser.
 func Parse(ctx context.Context, r io.Reader, opts Options) iter.Seq2[bibjson.Record, error] {
 	return Each(ctx, r, opts, func(file File) iter.Seq2[bibjson.Record, error] {
-		return file.Format.Parser.Parse(ctx, file)
+		return file.Format.Parser.Parse(ctx, file.Content)
 	})
 }

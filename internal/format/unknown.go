@@ -24,7 +24,7 @@ const officeSignature = "\xd0\xcf\x11\xe0"
 
 // foreign lists the files that people bring in place of an export.
 var foreign = []struct{ signature, what string }{
-	{officeSignature, "a spreadsheet or an office document; save it as CSV"},
+	{officeSignature, "an office document, a spreadsheet in another format than .xlsx, or one with a password; save it as CSV or .xlsx"},
 	{"%PDF-", "a PDF; export the references as RIS or BibTeX"},
 	{`{\rtf`, "an RTF document; save it as plain text"},
 	{"SQLite format 3", "a database; export the references as RIS or BibTeX"},
@@ -65,13 +65,16 @@ func unknown(head source.Head) error {
 	what := fmt.Sprintf("starts %.80q", strings.TrimSpace(first))
 	switch root := rootName.FindStringSubmatch(head.Text); {
 	case strings.Contains(head.Text, "\x00"):
-		what = "is binary, or UTF-16 without a byte-order mark"
+		what = "is binary, or UTF-16 without a byte-order mark, which must be named as utf-16le or utf-16be"
 	case strings.HasPrefix(first, "<") && root != nil:
 		what = fmt.Sprintf("is XML with the root <%.80s>", root[1])
 	case strings.HasPrefix(first, "{") || strings.HasPrefix(first, "["):
 		what = fmt.Sprintf("is JSON without bibliographic records, and starts %.80q", bibjson.Clean(head.Text))
 	case strings.ContainsAny(first, ",;\t"):
 		what += "; if it is a table, it needs a header with a title column, or a column mapping"
+	}
+	if head.IsGuessed {
+		what += "; it is not UTF-8, so its encoding may have to be named"
 	}
 	return fmt.Errorf("%w: the file %s (the formats are %s)", ErrUnknownFormat, what, strings.Join(Names(), ", "))
 }

@@ -18,7 +18,7 @@ import (
 // Limits on archives. Passing one ends the reading with source.ErrLimit.
 const (
 	// MaxUnpackedSize bounds all that is decompressed from one input.
-	MaxUnpackedSize = 8 << 30
+	MaxUnpackedSize = source.MaxUnpackedSize
 	// MaxArchiveDepth bounds the layers of packing; a .tar.gz has two.
 	MaxArchiveDepth = 4
 )

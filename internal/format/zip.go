@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/shelfwire/shelfwire/internal/format/source"
+	"github.com/shelfwire/shelfwire/internal/format/xlsx"
 )
 
 const zipSignature = "PK\x03\x04"
@@ -30,7 +31,10 @@ func (u *unpacker) zip(name string, r io.Reader, depth int) error {
 	if err != nil {
 		return u.salvageZip(name, bufio.NewReader(spool.Open()), depth)
 	}
-	if slices.ContainsFunc(archive.File, func(f *zip.File) bool { return f.Name == "[Content_Types].xml" || f.Name == "META-INF/manifest.xml" }) {
+	if xlsx.IsWorkbook(archive) {
+		return u.visit(name, []byte(xlsx.Signature), spool.Open())
+	}
+	if slices.ContainsFunc(archive.File, func(f *zip.File) bool { return isOfficePart(f.Name) }) {
 		// The visitor gets no more than the signature, and names the cause.
 		return u.visit(name, []byte(officeSignature), strings.NewReader(""))
 	}
@@ -63,6 +67,11 @@ func (u *unpacker) zipMember(name string, member *zip.File, depth int) error {
 	return u.walk(name, &guard{u: u, r: content, counts: true}, depth)
 }
 
+func isOfficePart(name string) bool {
+	return name == "[Content_Types].xml" || name == "META-INF/manifest.xml" || name == "_rels/.rels" || name == "docProps/app.xml" ||
+		strings.HasPrefix(name, "xl/")
+}
+
 // A zipHeader stands before each member's name and data.
 type zipHeader struct {
 	Signature                        [4]byte
@@ -91,7 +100,11 @@ func (u *unpacker) salvageZip(name string, r *bufio.Reader, depth int) error {
 			// A stored member does not mark its end, so none of it is taken for whole.
 			content.r = io.MultiReader(io.LimitReader(r, int64(header.Packed)), &guard{u: u, err: errCutOff})
 		}
-		if member := string(names[:header.NameLength]); !isHidden(member) && !strings.HasSuffix(member, "/") {
+		member := string(names[:header.NameLength])
+		if isOfficePart(member) {
+			return fmt.Errorf("%w: it is the start of a workbook or another office document", source.ErrCutOff)
+		}
+		if !isHidden(member) && !strings.HasSuffix(member, "/") {
 			if err := u.walk(path.Join(name, member), content, depth); err != nil {
 				return err
 			}

@@ -45,7 +45,7 @@ func identify(r *bibjson.Record, document []byte, origin *marc.Record) identity 
 		}
 	}
 	if origin != nil {
-		id.Agency = hashOf(bibjson.Fold(origin.Control("003")))
+		id.Agency = hashOf(bibjson.Fold(origin.Agency()))
 		share("001", origin.ID())
 	}
 	share("doi", doi)

@@ -15,6 +15,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/format/bibjson"
 	"github.com/shelfwire/shelfwire/internal/format/bibjsonfile"
+	"github.com/shelfwire/shelfwire/internal/format/dialect"
 	"github.com/shelfwire/shelfwire/internal/format/marc"
 	"github.com/shelfwire/shelfwire/internal/format/marcbib"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
@@ -77,12 +78,22 @@ func (r *Record) MARC() json.RawMessage {
 	return nil
 }
 
-// ConformingMARC gives the record's source in a form that other programs accept, or nil.
+// UntranslatedMARC is ConformingMARC, but leaves a record in another dialect as it came.
+func (r *Record) UntranslatedMARC() *marc.Record {
+	origin := marcIn(string(r.BibJSON))
+	if origin != nil && origin.Dialect == marc.MARC21 {
+		origin.Conform()
+	}
+	return origin
+}
+
+// ConformingMARC gives the record's source as MARC 21 that other programs accept, or nil.
 func (r *Record) ConformingMARC() *marc.Record {
-	origin, err := marc.ParseJSON(string(r.MARC()))
-	if err != nil {
+	origin := marcIn(string(r.BibJSON))
+	if origin == nil {
 		return nil
 	}
+	origin = dialect.MARC21(origin)
 	origin.Conform()
 	return origin
 }

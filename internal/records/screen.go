@@ -9,6 +9,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/format/argot"
 	"github.com/shelfwire/shelfwire/internal/format/bibjson"
 	"github.com/shelfwire/shelfwire/internal/format/bibtex"
+	"github.com/shelfwire/shelfwire/internal/format/dublincore"
 	"github.com/shelfwire/shelfwire/internal/format/marc"
 	"github.com/shelfwire/shelfwire/internal/format/marcbib"
 )
@@ -17,11 +18,11 @@ import (
 const privateMARCKey = "private_marc"
 
 // isPrivateKey holds for the paths and notes that reference managers add, under the
-// names of BibTeX, BibLaTeX, BibDesk, EndNote, RIS and Zotero's tables.
+// names of BibTeX, BibLaTeX, BibDesk, EndNote, RIS, DSpace and Zotero's tables.
 func isPrivateKey(key string) bool {
 	key = strings.ToLower(key)
 	switch key {
-	case "file", "annote", "annotation", "local-url", "research_note", "research_notes", "file_attachments", "library_path", privateMARCKey:
+	case "file", "annote", "annotation", "local-url", "research_note", "research_notes", "file_attachments", "library_path", dublincore.ProvenanceKey, privateMARCKey:
 		return true
 	}
 	return strings.HasPrefix(key, "bdsk-file-")

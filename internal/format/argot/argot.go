@@ -1,4 +1,4 @@
-// Package argot converts MARC 21 records to Argot, the JSON that the TRLN
+// Package argot converts MARC records to Argot, the JSON that the TRLN
 // libraries send to their shared catalogue.
 //
 // Each Argot field is one rule, and each file holds one family of rules. What
@@ -10,6 +10,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/shelfwire/shelfwire/internal/format/dialect"
 	"github.com/shelfwire/shelfwire/internal/format/marc"
 )
 
@@ -37,7 +38,7 @@ type Document struct {
 
 // Convert applies every rule to a record. An error names the record and the rule.
 func (c Converter) Convert(source *marc.Record) (Document, error) {
-	r := c.newRecord(source)
+	r := c.newRecord(dialect.MARC21(source))
 	out := make([]byte, 0, 4<<10)
 	separator := byte('{')
 	for _, rule := range rules {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/shelfwire/shelfwire/internal/format/dialect"
 	"github.com/shelfwire/shelfwire/internal/format/marc"
 )
 
@@ -25,6 +26,7 @@ type ExplainedField struct {
 
 // Explain is Convert for a cataloguer who asks why a value came out as it did.
 func (c Converter) Explain(source *marc.Record) (Explanation, error) {
+	source = dialect.MARC21(source)
 	r := c.newRecord(source)
 	explanation := Explanation{ID: r.id()}
 	for _, rule := range rules {

@@ -19,24 +19,35 @@ type Withheld struct {
 // Withhold gives a record as the public may see it, and what it lacks. A record with
 // nothing private is returned as it is. The converter itself withholds nothing.
 func (p *Profile) Withhold(record *marc.Record) (*marc.Record, []Withheld) {
-	if !slices.ContainsFunc(record.Fields, p.hasPrivate) {
+	return screen{p, record.Dialect}.withhold(record)
+}
+
+// A screen is a profile's view of what is private in one dialect. MARC 21's rules hold in
+// the others too, since library systems add the same fields to all.
+type screen struct {
+	*Profile
+	dialect marc.Dialect
+}
+
+func (s screen) withhold(record *marc.Record) (*marc.Record, []Withheld) {
+	if !slices.ContainsFunc(record.Fields, s.hasPrivate) {
 		return record, nil
 	}
 	// An 880 repeats a field in another script, and does not always repeat its indicators.
 	privateLinks := map[string]bool{}
 	for _, f := range record.Fields {
-		if link := linkOf(f); link != "" && p.isPrivateField(f) {
+		if link := linkOf(f); link != "" && s.isPrivateField(f) {
 			privateLinks[link] = true
 		}
 	}
-	public := &marc.Record{Leader: record.Leader, Fields: make([]marc.Field, 0, len(record.Fields))}
+	public := &marc.Record{Leader: record.Leader, Dialect: record.Dialect, Fields: make([]marc.Field, 0, len(record.Fields))}
 	var withheld []Withheld
 	for _, f := range record.Fields {
 		switch {
-		case p.isPrivateField(f) || f.Tag == "880" && privateLinks[linkOf(f)]:
+		case s.isPrivateField(f) || f.Tag == "880" && privateLinks[linkOf(f)]:
 			withheld = append(withheld, Withheld{Field: f})
-		case p.hasPrivate(f):
-			w := p.split(f)
+		case s.hasPrivate(f):
+			w := s.split(f)
 			withheld = append(withheld, w)
 			if w.Rest != nil {
 				public.Fields = append(public.Fields, *w.Rest)
@@ -57,11 +68,11 @@ func linkOf(f marc.Field) string {
 	return f.LinkedTag() + number
 }
 
-func (p *Profile) split(f marc.Field) Withheld {
+func (s screen) split(f marc.Field) Withheld {
 	private, rest := f, f
 	private.Subfields, rest.Subfields = nil, nil
 	for _, sub := range f.Subfields {
-		if p.isPrivateSubfield(f.Tag, f.LinkedTag(), sub) {
+		if s.isPrivateSubfield(f.Tag, f.LinkedTag(), sub) {
 			private.Subfields = append(private.Subfields, sub)
 		} else {
 			rest.Subfields = append(rest.Subfields, sub)
@@ -73,16 +84,19 @@ func (p *Profile) split(f marc.Field) Withheld {
 	return Withheld{Field: private, Rest: &rest}
 }
 
-func (p *Profile) hasPrivate(f marc.Field) bool {
+func (s screen) hasPrivate(f marc.Field) bool {
 	tag := f.LinkedTag()
-	return p.isPrivateField(f) || slices.ContainsFunc(f.Subfields, func(sub marc.Subfield) bool { return p.isPrivateSubfield(f.Tag, tag, sub) })
+	return s.isPrivateField(f) || slices.ContainsFunc(f.Subfields, func(sub marc.Subfield) bool { return s.isPrivateSubfield(f.Tag, tag, sub) })
 }
 
-func (p *Profile) isPrivateField(f marc.Field) bool {
+func (s screen) isPrivateField(f marc.Field) bool {
 	tag := f.LinkedTag()
+	if s.isStaffField(tag) {
+		return true
+	}
 	switch tag {
 	case "361", "541", "542", "561", "583", "590": // the first indicator is for privacy
-		if f.Ind1 == '0' {
+		if isTitle := s.dialect == marc.UNIMARC && tag == "541"; f.Ind1 == '0' && !isTitle {
 			return true
 		}
 	case "856":
@@ -90,27 +104,55 @@ func (p *Profile) isPrivateField(f marc.Field) bool {
 			return true
 		}
 	}
-	return slices.ContainsFunc(p.Private, func(s PrivateSpec) bool { return s.isWhole() && (s.namesTag(tag) || s.namesTag(f.Tag)) })
+	return slices.ContainsFunc(s.Private, func(spec PrivateSpec) bool { return spec.isWhole() && (spec.namesTag(tag) || spec.namesTag(f.Tag)) })
+}
+
+// isStaffField holds for UNIMARC's cataloguer's note. danMARC2 has no mark for privacy, and
+// its libraries keep notes on purchases and borrowers in local notes and in tags with a letter.
+func (s screen) isStaffField(tag string) bool {
+	switch s.dialect {
+	case marc.UNIMARC:
+		return tag == "830"
+	case marc.DanMARC2:
+		isInventory := s.DescribesCopy(tag) || Tag(tag) == s.Fields.Portfolios.Tag
+		return ("570" <= tag && tag <= "599" || tag >= "A") && !isInventory
+	}
+	return false
 }
 
 func isPublicAddress(address string) bool { return !bibjson.MentionsLocalPath(address) }
 
 // isPrivateSubfield takes a field's own tag, and the one that it is read as, which differ for an 880.
-func (p *Profile) isPrivateSubfield(ownTag, tag string, sub marc.Subfield) bool {
-	for _, spec := range p.Private {
+func (s screen) isPrivateSubfield(ownTag, tag string, sub marc.Subfield) bool {
+	for _, spec := range s.Private {
 		if (spec.namesTag(tag) || spec.namesTag(ownTag)) && sub.In(spec.codes()) {
 			return true
 		}
 	}
 	switch {
-	case sub.Code == 'x' && p.DescribesCopy(tag):
-		return !p.isStatus(sub.Value)
+	case sub.Code == 'x' && (s.DescribesCopy(tag) || tag == s.tags().copy):
+		return !s.isStatus(sub.Value)
 	case sub.Code == 'x' && slices.Contains(nonpublicNoteTags, tag):
 		return true
-	case tag == "245" || tag == "520": // a work may be about paths
+	case sub.Code == 'p' && tag == "318" && s.dialect == marc.UNIMARC: // the nonpublic note on an action
+		return true
+	case tag == s.tags().title || tag == s.tags().summary: // a work may be about paths
 		return bibjson.IsLocalPath(sub.Value)
 	}
 	return bibjson.MentionsLocalPath(sub.Value)
+}
+
+// dialectTags are the fields that have a rule of their own.
+type dialectTags struct{ title, summary, copy string }
+
+func (s screen) tags() dialectTags {
+	switch s.dialect {
+	case marc.UNIMARC:
+		return dialectTags{"200", "330", "995"}
+	case marc.DanMARC2:
+		return dialectTags{"245", "504", "096"}
+	}
+	return dialectTags{"245", "520", "852"}
 }
 
 // nonpublicNoteTags are the fields, beside those of copies, whose $x MARC 21 defines as a nonpublic note.

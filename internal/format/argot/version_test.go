@@ -7,6 +7,7 @@ import (
 	"go/token"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -15,8 +16,9 @@ import (
 func TestTheVersionFollowsTheRules(t *testing.T) {
 	code, _ := filepath.Glob("*.go")
 	tables, _ := filepath.Glob("tables/*")
+	dialects, _ := filepath.Glob("../dialect/*.go")
 	digest := sha256.New()
-	for _, path := range append(append(code, tables...), "../marc/punctuation.go", "../bibjson/paths.go") {
+	for _, path := range slices.Concat(code, tables, dialects, []string{"../marc/punctuation.go", "../bibjson/paths.go"}) {
 		text, err := os.ReadFile(path)
 		switch {
 		case err != nil:

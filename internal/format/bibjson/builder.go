@@ -27,6 +27,10 @@ type Builder struct {
 
 	container, firstPage, lastPage, date string
 
+	contributors []Person
+	// isTypeRead says that the type is our reading of the source's word, which other fields may refine.
+	isTypeRead bool
+
 	listed int
 }
 
@@ -52,6 +56,9 @@ func (b *Builder) Add(key, value string) {
 	if value == "" {
 		return
 	}
+	if isProse(key) && HasEntity(value) {
+		value = Clean(Unescape(value))
+	}
 	if slot := b.slot(key); slot != nil {
 		if key != "id" {
 			value = stripMarkup(value)
@@ -65,6 +72,15 @@ func (b *Builder) Add(key, value string) {
 	} else {
 		b.Fields.Add(freeKey(key), value)
 	}
+}
+
+// isProse holds for the lists and notes in which an entity cannot be meant as it is written.
+func isProse(key string) bool {
+	switch key {
+	case "author", "authors", "editor", "editors", "keyword", "keywords", "subject", "subjects", "note", "subtitle", "school", "institution", TranslatorKey:
+		return true
+	}
+	return false
 }
 
 // Admit reports whether there is room to read a text into one of the record's lists.
@@ -113,7 +129,9 @@ func (b *Builder) AddIdentifier(scheme, id string) {
 
 // Finish returns the record and Err, and empties the Builder.
 func (b *Builder) Finish() (Record, error) {
+	b.finishContributors()
 	b.finishContainer()
+	b.refineType()
 	b.finishPages()
 	b.finishDate()
 	b.finishIdentifiers()

@@ -126,3 +126,6 @@ func monthOf(text string) time.Month {
 	}
 	return 0
 }
+
+// HasDate reports whether a year or a date has been added.
+func (b *Builder) HasDate() bool { return b.Year != "" || b.date != "" }

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
-	"golang.org/x/text/unicode/norm"
 )
 
 // UnmarshalJSON reads what AppendJSON writes, and the looser shapes in which
@@ -40,7 +39,7 @@ func (r *Record) Decode(key string, value gjson.Result) {
 	case "license":
 		decodeList(&r.License, key, value, &r.Fields, decodeLicense)
 	case "keyword":
-		decodeList(&r.Keyword, key, value, &r.Fields, func(v gjson.Result) (string, bool) { return norm.NFC.String(v.Str), v.Str != "" })
+		decodeList(&r.Keyword, key, value, &r.Fields, func(v gjson.Result) (string, bool) { return Printable(v.Str), v.Str != "" })
 	case "journal":
 		if value.IsObject() {
 			r.Journal.decode(value)
@@ -109,7 +108,7 @@ type member struct {
 // decodeItem reads an object, or a string as its first member.
 func decodeItem(item gjson.Result, rest *Fields, members ...member) bool {
 	if !item.IsObject() {
-		*members[0].text = norm.NFC.String(item.Str)
+		*members[0].text = Printable(item.Str)
 		return item.Str != ""
 	}
 	for key, value := range item.ForEach {
@@ -155,7 +154,7 @@ func decodeText(slot *string, key string, value gjson.Result, rest *Fields) {
 			decodeText(slot, key, item, rest)
 		}
 	case *slot == "" && value.Type == gjson.String:
-		*slot = norm.NFC.String(value.Str)
+		*slot = Printable(value.Str)
 	case *slot == "" && value.Type == gjson.Number:
 		*slot = value.Raw
 	default:
@@ -168,7 +167,7 @@ func (f *Fields) AddJSON(key string, value gjson.Result) {
 	switch value.Type {
 	case gjson.Null:
 	case gjson.String:
-		f.Add(key, norm.NFC.String(value.Str))
+		f.Add(key, Printable(value.Str))
 	default:
 		compact := strings.ToValidUTF8(value.Get("@ugly").Raw, "\uFFFD")
 		*f = append(*f, Field{Key: key, Value: compact, IsJSON: true})

@@ -141,7 +141,7 @@ func splitAtWords(list string) []string {
 // splitAtCommas tells the commas between names from those within them.
 func splitAtCommas(list string) []string {
 	var names []string
-	parts := strings.Split(list, ",")
+	parts := betweenCommas(list)
 	if isDottedInitials(parts[0]) && (len(parts) <= 3 || len(parts) == 4 && IsSuffix(parts[3])) {
 		return []string{list}
 	}
@@ -161,6 +161,23 @@ func splitAtCommas(list string) []string {
 		names[last] = strings.TrimSuffix(names[last], ".")
 	}
 	return names
+}
+
+var bracketsOrComma = regexp.MustCompile(`\([^()]*\)|,`)
+
+// betweenCommas passes over those within brackets, as in "Holt, M. (Fen University, Ely)".
+func betweenCommas(list string) (parts []string) {
+	if !strings.Contains(list, "(") {
+		return strings.Split(list, ",")
+	}
+	start := 0
+	for _, at := range bracketsOrComma.FindAllStringIndex(list, -1) {
+		if list[at[0]] == ',' {
+			parts = append(parts, list[start:at[0]])
+			start = at[1]
+		}
+	}
+	return append(parts, list[start:])
 }
 
 // isInverted reports whether the words on the two sides of a comma are a family

@@ -147,7 +147,7 @@ func (f Field) Texts() []string {
 		if item.Type == gjson.JSON {
 			return ""
 		}
-		return item.String()
+		return Printable(item.String())
 	})
 }
 

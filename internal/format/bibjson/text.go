@@ -1,17 +1,24 @@
 package bibjson
 
 import (
+	"regexp"
 	"strings"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 )
 
-// Clean returns text trimmed and in NFC, with each run of space and control
-// characters reduced to one space, or to one newline if it held any.
+// Clean returns text trimmed and in NFC, without a terminal's codes, and with each run of space
+// and control characters reduced to one space, or to one newline if it held any.
 func Clean(text string) string {
 	text = strings.TrimSpace(text)
 	ragged, ascii := inspect(text)
+	if !ragged && ascii {
+		return text
+	}
+	if hasCodes(text) {
+		text, ragged = terminalCode.ReplaceAllString(strings.ReplaceAll(text, "\u0085", " "), ""), true
+	}
 	if !ascii && strings.Contains(text, "\u00a0") {
 		text, ragged = strings.ReplaceAll(text, "\u00a0", " "), true
 	}
@@ -19,11 +26,64 @@ func Clean(text string) string {
 		text = strings.TrimSpace(collapse(text))
 	}
 	if !ascii {
-		text = norm.NFC.String(text)
+		text = compose(text)
 	}
 	return text
 }
 
+// terminalCode matches what sets a terminal's colours or title, and the control characters that are not space.
+var terminalCode = regexp.MustCompile(`\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\a\x1b]*(?:\a|\x1b\\)|\x1b\(B|[\x7f-\x{9f}]`)
+
+func hasCodes(text string) bool {
+	if strings.IndexByte(text, 0x1B) >= 0 || strings.IndexByte(text, 0x7F) >= 0 {
+		return true
+	}
+	// In UTF-8 the controls from U+0080 to U+009F begin with this byte.
+	for _, rest, found := strings.Cut(text, "\xc2"); found && rest != ""; _, rest, found = strings.Cut(rest, "\xc2") {
+		if rest[0] < 0xA0 {
+			return true
+		}
+	}
+	return false
+}
+
+// Printable returns text in NFC, without a terminal's codes, and with a space for each
+// control character but tabs and line breaks. Unlike Clean, it leaves the layout alone.
+func Printable(text string) string {
+	ragged, ascii := inspect(text)
+	if !ragged && ascii {
+		return text
+	}
+	if hasCodes(text) {
+		text = terminalCode.ReplaceAllString(strings.ReplaceAll(text, "\u0085", " "), "")
+	}
+	if ragged {
+		text = strings.Map(func(r rune) rune {
+			if r < ' ' && r != '\t' && r != '\n' && r != '\r' {
+				return ' '
+			}
+			return r
+		}, text)
+	}
+	return compose(text)
+}
+
+// compose returns text in NFC. Nothing before the diacritics, U+0300, can be otherwise.
+func compose(text string) string {
+	const firstByteOfDiacritics = 0xCC
+	for i := 0; i < len(text); {
+		if i+8 <= len(text) && wordAt(text, i).nonASCII() == 0 {
+			i += 8
+		} else if text[i] < firstByteOfDiacritics {
+			i++
+		} else {
+			return norm.NFC.String(text)
+		}
+	}
+	return text
+}
+
+// inspect reports whether text has control characters or spaces in a row, and whether it is all ASCII.
 func inspect(text string) (ragged, ascii bool) {
 	var odd, high word
 	i := 0
@@ -31,11 +91,11 @@ func inspect(text string) (ragged, ascii bool) {
 	for ; i+8 <= len(text); i += 7 {
 		w := wordAt(text, i)
 		spaces := w.equal(' ')
-		odd |= w.below(' ') | spaces&(spaces<<8)
+		odd |= w.below(' ') | w.equal(0x7F) | spaces&(spaces<<8)
 		high |= w
 	}
 	for ; i < len(text); i++ {
-		if text[i] < ' ' || text[i] == ' ' && i > 0 && text[i-1] == ' ' {
+		if text[i] < ' ' || text[i] == 0x7F || text[i] == ' ' && i > 0 && text[i-1] == ' ' {
 			odd = 1
 		}
 		high |= word(text[i])

@@ -143,6 +143,12 @@ func (c *converter) add(key, written string) string {
 			return ""
 		}
 		return written
+	case "translator":
+		// Only BibTeX's own rules can tell the parts of a name, and a person from a body.
+		if b.Admit(written) {
+			b.Add(key, bibjson.JoinNames(parseNames(written, c.tex)))
+			return ""
+		}
 	case "pages":
 		// A dash between pages is always "--" in BibTeX, and needs no keeping.
 		if !strings.ContainsAny(written, `{\$~`) {

@@ -41,6 +41,15 @@ var cases = []formatstest.Case{
 		},
 	},
 	{
+		Name: "a stray closing brace",
+		Input: "@article{a,\n keywords = {mud}, tides},\n title = {A}\n}\n@article{b, keywords = {mud } tides}, title = {B}, year = 2019}\n" +
+			"@article{c,\n note = {x}},\n title = {C},\n}\n@article{d, title = \"D } d\", year = 2019}\n@article{e, title = {E}}}\n@article{f,\n title = {F},\n note = {x } y}\n}",
+		Want: []string{
+			`{"title": "A", "keyword": ["mud", "tides"]}`, `{"title": "B", "year": "2019"}`, `{"title": "C", "note": "x"}`,
+			`{"title": "D d", "year": "2019"}`, `{"title": "E"}`, `{"title": "F", "note": "x y"}`,
+		},
+	},
+	{
 		Name: "names",
 		Input: `@book{k, author = {Ludwig van Beethoven AND de la Mare, Walter and Holmes, Jr., Oliver Wendell and
   {Chapman and Hall} and Anton\'\i n Dvo\v r\'ak and \'Emile Zola and Darwin CR and Ann LEE and J.~S. Mill and
@@ -139,7 +148,7 @@ Finches}}`,
 		Want: []string{
 			`skip: line 1, record 1: malformed entry a: field title: a brace`,
 			`{"id": "b"}`,
-			`skip: line 3, record 3: malformed entry c: there is one closing brace too many`,
+			`{"title": "Early", "year": "1900"}`,
 			`skip: line 4, record 4: malformed entry d: "=" should follow`,
 			`{"id": "e"}`,
 		},

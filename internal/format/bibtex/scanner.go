@@ -134,6 +134,15 @@ func (s *scanner) parse() error {
 			c.escapes, firstErr = true, err
 			continue
 		case !errors.Is(firstErr, errShort):
+			length, err := c.withStrays(&s.entry)
+			if errors.Is(err, errShort) {
+				c.atEOF = !s.window.More()
+				continue
+			}
+			if err == nil {
+				s.skip(length)
+				return s.checkSize()
+			}
 			s.skip(nextEntry(c.text, 1, c.pos))
 			return fmt.Errorf("%w %.60s: %w", errMalformed, s.entry.key, firstErr)
 		}

@@ -60,6 +60,8 @@ type cursor struct {
 	atEOF   bool // nothing follows text
 	escapes bool // \{ and \} need not balance, as they must for BibTeX itself
 	strings map[string]string
+	// end, if set, is where the entry is known to close, so that braces before it may be strays.
+	end int
 }
 
 // next skips space and comments, and returns the byte after them; 0 at the end.
@@ -159,7 +161,10 @@ func (c *cursor) fields(e *entry, closer byte) error {
 			continue
 		case closer:
 			c.pos++
-			return c.checkEnd()
+			if c.pos > c.end {
+				return c.checkEnd()
+			}
+			continue
 		case '@':
 			if afterComma && len(e.fields) > 0 {
 				return nil // only the entry's own brace is missing
@@ -196,23 +201,6 @@ func (c *cursor) name() string {
 		c.pos++
 	}
 	return strings.TrimSpace(c.text[start:c.pos])
-}
-
-// checkEnd catches an entry that a surplus brace has closed early, which would
-// turn its other fields into a comment.
-func (c *cursor) checkEnd() error {
-	const lookahead = 256
-	if len(c.text)-c.pos < lookahead && !c.atEOF {
-		return errShort
-	}
-	after := cursor{text: c.text[c.pos:min(len(c.text), c.pos+lookahead)]}
-	if after.next() == ',' {
-		after.pos++
-		if isLetter(after.next()) && after.name() != "" && after.next() == '=' {
-			return errors.New("there is one closing brace too many")
-		}
-	}
-	return nil
 }
 
 // value reads parts joined by #.
@@ -260,6 +248,7 @@ var mattersInValue = [256]bool{'{': true, '}': true, '"': true, '@': true}
 // delimited reads up to a closing brace or quotation mark outside other braces.
 func (c *cursor) delimited(closer byte) (string, error) {
 	text, depth, entries := c.text[c.pos:], 0, 0
+	var strays []int
 	for i := range len(text) {
 		b := text[i]
 		if !mattersInValue[b] {
@@ -275,9 +264,11 @@ func (c *cursor) delimited(closer byte) (string, error) {
 				}
 			}
 		case escaped && (b != '"' && c.escapes || b == '"' && !endsField(text[i+1:])):
+		case b == '}' && depth == 0 && c.isStray(c.pos+i, closer):
+			strays = append(strays, i)
 		case b == closer && depth == 0:
 			c.pos += i + 1
-			return text[:i], nil
+			return without(text[:i], strays), nil
 		case b == '{':
 			depth++
 			if depth > source.MaxDepth {

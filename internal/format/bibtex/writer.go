@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/tidwall/gjson"
 
@@ -44,6 +45,10 @@ func (w *Writer) Append(dst []byte, r *bibjson.Record) []byte {
 	return append(dst, "\n}\n\n"...)
 }
 
+var issuerFields = map[string]string{
+	"phdthesis": "school", "mastersthesis": "school", "thesis": "institution", "techreport": "institution", "report": "institution",
+}
+
 // fieldsOf spells a record's values as LaTeX, each name once.
 func fieldsOf(r *bibjson.Record) []field {
 	fields := make([]field, 0, 16)
@@ -65,6 +70,7 @@ func fieldsOf(r *bibjson.Record) []field {
 	}
 	put("author", joinNames(r.Author))
 	put("editor", joinNames(r.Editor))
+	put("translator", joinNames(r.Translators()))
 	for _, f := range [...]field{
 		{"title", r.Title}, {"booktitle", r.Booktitle}, {"journal", r.Journal.Name}, {"shortjournal", r.Journal.Shortcode},
 		{"year", r.Year}, {"month", r.Month}, {"series", r.Series}, {"edition", r.Edition}, {"volume", r.Volume}, {"number", r.Number},
@@ -82,9 +88,16 @@ func fieldsOf(r *bibjson.Record) []field {
 	} {
 		add(f.name, f.value)
 	}
+	// Styles want these, where other formats have a publisher.
+	if name := issuerFields[r.Type]; name != "" && r.Fields.Get(name) == "" {
+		add(name, cmp.Or(r.Institution(), r.Publisher))
+	}
+	add("urldate", r.Accessed())
 	for _, f := range r.Fields {
 		name := fieldName(f.Key)
 		switch _, isTaken := renamed[name]; {
+		case name == "translator", name == "urldate":
+			continue
 		case name == "work_type":
 			name = "type"
 		case name == "date" && r.Date() == "", isTaken && name != "location" && name != "issue":
@@ -198,6 +211,9 @@ func (w *Writer) meaningOf(written field) []field {
 // isBalanced reports whether LaTeX ends where its field does, both for the readers that
 // count escaped braces and for those that do not.
 func isBalanced(written string) bool {
+	if strings.ContainsFunc(written, unicode.IsControl) {
+		return false
+	}
 	all, unescaped, escaped := 0, 0, false
 	for i := 0; i < len(written) && all >= 0 && unescaped >= 0; i++ {
 		step := 0
@@ -206,8 +222,6 @@ func isBalanced(written string) bool {
 			step = 1
 		case '}':
 			step = -1
-		case '\n', '\r':
-			return false
 		}
 		all += step
 		if !escaped {

@@ -25,7 +25,7 @@ func Recognize(head source.Head) bool {
 // keys gives the meaning of each tag. Any other becomes "tag_" and its character.
 var keys = map[string]string{
 	"0": "type", "F": "id", "T": "title", "!": "shorttitle", "Q": "translated_title", "O": "alternate_title",
-	"A": "author", "E": "editor", "Y": "series_editor", "?": "contributor", "H": "translated_author",
+	"A": "author", "E": "editor", "Y": "series_editor", "?": "translator", "H": "translated_author",
 	"J": "journal", "B": "container", "S": "series", "7": "edition", "6": "volumes", "&": "section",
 	"D": "year", "8": "date", "V": "volume", "N": "number", "P": "pages", "I": "publisher", "C": "address",
 	"X": "abstract", "K": "keywords", "Z": "note", "<": "research_note", "G": "language", "9": "work_type",
@@ -47,7 +47,7 @@ func build(e tagged.Record, b *bibjson.Builder) {
 		switch key := keys[field.Tag]; key {
 		case "":
 			b.Add("tag_"+strings.ToLower(field.Tag), field.Value)
-		case "author", "editor", "url":
+		case "author", "editor", "translator", "url":
 			tagged.AddLines(b, key, field.Value)
 		default:
 			b.Add(key, field.Value)

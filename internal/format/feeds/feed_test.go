@@ -80,3 +80,24 @@ func TestWhatIsNoWholeFeedFails(t *testing.T) {
 	feeds.WantFailure(t, "", "empty")
 	feeds.WantFailure(t, "<rss><channel><item><title>A", "cut off")
 }
+
+func TestJSONFeed(t *testing.T) {
+	const feed = `{"version": "https://jsonfeed.org/version/1.1", "language": "da", "authors": [{"name": "The Desk"}], "items": [
+		{"id": 7, "url": "https://news.example/x/a", "title": "Tea & <books>", "summary": "Short", "content_html": "<p><a href=\"b\">Long</a></p>",
+			"content_text": "Long", "date_published": "2027-01-09T10:00:00+01:00"},
+		{"id": "8", "content_text": "1 < 2", "author": {"name": "A guest"}}]}`
+	items := feeds.Read(t, feed).List
+	for i, want := range []listing.Item{
+		{Key: "7", Link: "https://news.example/x/a", Title: "Tea & <books>", Summary: "Short", Author: "The Desk", Language: "da",
+			HTML: `<p><a href="https://news.example/x/b">Long</a></p>`, Published: time.Date(2027, 1, 9, 9, 0, 0, 0, time.UTC)},
+		{Key: "8", Title: "1 < 2", Text: "1 < 2", Author: "A guest", Language: "da"},
+	} {
+		got := items[i]
+		got.Line, got.Series, got.Published = 0, "", got.Published.UTC()
+		if !reflect.DeepEqual(got, want) {
+			t.Errorf("got  %+v\nwant %+v", got, want)
+		}
+	}
+	feeds.WantFailure(t, feed[:len(feed)-2], "cut off")
+	feeds.WantFailure(t, `{"error": "no such key"}`, "not an RSS or Atom feed, or a JSON Feed")
+}

@@ -1,4 +1,4 @@
-// Package feeds reads RSS 0.9 to 2.0 and Atom, and writes Atom.
+// Package feeds reads RSS 0.9 to 2.0, Atom and JSON Feed, and writes Atom.
 package feeds
 
 import (
@@ -40,9 +40,21 @@ func New(c listing.Settings) (listing.Format, error) {
 
 func (*reader) Extensions() (raw, filtered string) { return "xml", "xml" }
 
+const wanted = "an RSS or Atom feed, or a JSON Feed"
+
+func read(raw *listing.Download) (*xmltree.Node, error) {
+	if !isJSON(raw) {
+		return xmltree.Read(raw, wanted)
+	}
+	atom, err := jsonFeedAsAtom(raw)
+	if err != nil {
+		return nil, err
+	}
+	return xmltree.Parse(bytes.NewReader(atom))
+}
+
 func (r *reader) Filter(_ context.Context, _ *listing.Batch, raw *listing.Download) (page listing.Page, err error) {
-	const wanted = "an RSS or Atom feed"
-	doc, err := xmltree.Read(raw, wanted)
+	doc, err := read(raw)
 	if err != nil {
 		return page, err
 	}

@@ -191,7 +191,7 @@ func (r *reader) object(depth int) error {
 var errNotObject = errors.New("the record is not a JSON object")
 
 func (r *reader) record(data []byte) error {
-	if err := checkShape(data); err != nil {
+	if err := CheckShape(data); err != nil {
 		return err
 	}
 	r.count++
@@ -209,8 +209,8 @@ func (r *reader) record(data []byte) error {
 	return r.ctx.Err()
 }
 
-// checkShape refuses a record that is nested too deeply or has too many values.
-func checkShape(data []byte) error {
+// CheckShape refuses a record that is nested too deeply or has too many values.
+func CheckShape(data []byte) error {
 	if len(data) <= source.MaxValues && bytes.Count(data, []byte{'{'})+bytes.Count(data, []byte{'['}) <= source.MaxDepth {
 		return nil
 	}

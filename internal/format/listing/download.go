@@ -75,7 +75,7 @@ func (d *Download) Text() (string, error) {
 // declare a charset that they no longer use, so valid UTF-8 is taken as it is.
 func Decode(raw []byte, contentType string) string {
 	if !utf8.Valid(raw) {
-		decoded := source.Text(bytes.NewReader(raw))
+		var decoded io.Reader = source.Text(bytes.NewReader(raw))
 		if enc, name, _ := charset.DetermineEncoding(raw, contentType); name != "utf-8" {
 			decoded = enc.NewDecoder().Reader(bytes.NewReader(raw))
 		}

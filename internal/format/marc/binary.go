@@ -27,32 +27,41 @@ const (
 )
 
 // padding is what editors and tape drives leave between records.
-const padding = " \t\r\n\x00\x1a" + source.ByteOrderMark
+const padding = " \t\r\n\x00\x19\x1a" + source.ByteOrderMark
 
 var (
 	errDirectory = errors.New("the record has no MARC leader and directory")
 
 	recordStart = regexp.MustCompile(`^[0-9 ]{5}[^\x1d\x1e]{18,20}[\w ]{3}[0-9]{9}`)
+	// MAB2 has the leader and the terminators but no directory. It is recognised to be refused by name.
+	mabStart = regexp.MustCompile(`^[0-9]{5}.M2\.0`)
 )
 
 // IsBinary reports whether a file that starts so is ISO 2709. One damaged
 // record may come first.
 func IsBinary(head source.Head) bool {
 	first, rest, _ := bytes.Cut(head.Bytes, []byte{recordTerminator})
-	return startsRecord(first) || startsRecord(rest)
+	return startsRecord(first) || startsRecord(rest) || mabStart.Match(first)
 }
 
 func startsRecord(b []byte) bool {
 	return recordStart.Match(bytes.TrimLeft(b, padding)) && bytes.Contains(b, []byte(fieldTerminator))
 }
 
-// ReadBinary yields the records of an ISO 2709 file in UTF-8, MARC-8 or Latin-1.
-// It goes by the terminators, since the stated lengths are often wrong.
-func ReadBinary(ctx context.Context, r io.Reader) iter.Seq2[*Record, error] {
+// Binary reads ISO 2709. The zero value tells each record's encoding from its bytes.
+type Binary struct {
+	// Encoding, if set, is that of every record.
+	Encoding source.Encoding
+	// Guessed, if set, is told the number of each record whose encoding had to be guessed.
+	Guessed func(record int, guess source.Encoding)
+}
+
+// Read yields the records of a file. It goes by the terminators, since the stated lengths are often wrong.
+func (b Binary) Read(ctx context.Context, r io.Reader) iter.Seq2[*Record, error] {
 	return func(yield func(*Record, error) bool) {
 		scanner := bufio.NewScanner(r)
 		scanner.Buffer(make([]byte, 128<<10), source.MaxRecordSize)
-		var parser binaryParser
+		parser := binaryParser{encodings: encodingJudge{named: b.Encoding}}
 		scanner.Split(sampleFirst(parser.encodings.sample, splitRecords()))
 		number := 0
 		for ctx.Err() == nil && scanner.Scan() {
@@ -61,6 +70,8 @@ func ReadBinary(ctx context.Context, r io.Reader) iter.Seq2[*Record, error] {
 				record, rest, err := parser.parse(raw)
 				if err != nil {
 					err = source.Skip(0, number, err)
+				} else if parser.guess != "" && b.Guessed != nil {
+					b.Guessed(number, parser.guess)
 				}
 				if !yield(record, err) {
 					return
@@ -120,6 +131,8 @@ type binaryParser struct {
 	builder
 	bodies    []string
 	encodings encodingJudge
+	// guess is the encoding of the last record, if that was guessed.
+	guess source.Encoding
 }
 
 // parse reads the record at the start of raw. If its terminator was lost, rest
@@ -129,6 +142,9 @@ func (p *binaryParser) parse(raw string) (record *Record, rest string, err error
 	// The directory is measured from its end, since a leader may be a byte short or long.
 	entries := max(0, len(header)-leaderSize+1) / entrySize
 	leader, directory := header[:len(header)-entries*entrySize], header[len(header)-entries*entrySize:]
+	if strings.Contains(header[:min(len(header), leaderSize)], "M2.0") {
+		return nil, "", Dialect("MAB2").check()
+	}
 	if len(leader) < leaderSize-1 || len(leader) > leaderSize+1 || !isASCII(directory) {
 		return nil, "", errDirectory
 	}
@@ -141,15 +157,17 @@ func (p *binaryParser) parse(raw string) (record *Record, rest string, err error
 	}
 
 	p.leader = strings.ToValidUTF8(leader, " ")
-	decode := p.encodings.decoderFor(data, Fixed(leader).At(9) == 'a')
 	for i, body := range p.bodies {
 		if tag := directory[i*entrySize:][:3]; isControlField(tag, body, subfieldDelimiter) {
-			p.control(tag, decode(body))
+			p.control(tag, body)
 		} else {
-			p.delimited(tag, body, subfieldDelimiter, decode)
+			p.delimited(tag, body, subfieldDelimiter)
 		}
 	}
 	record, err = p.finish()
+	if err == nil {
+		p.guess = p.encodings.decode(record, data)
+	}
 	return record, rest, err
 }
 

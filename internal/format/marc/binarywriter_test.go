@@ -46,7 +46,7 @@ func TestALongRecordIsWrittenAsSeveral(t *testing.T) {
 			t.Errorf("a record has %d bytes", len(record))
 		}
 	}
-	for record, err := range marc.ReadBinary(t.Context(), bytes.NewReader(file)) {
+	for record, err := range (marc.Binary{}).Read(t.Context(), bytes.NewReader(file)) {
 		if err != nil || record.ID() != "7" || record.First("245") == nil {
 			t.Fatalf("a part lacks the description: %v", err)
 		}

@@ -15,6 +15,7 @@ var errNoFields = errors.New("the record has no fields")
 // costs a few allocations however many subfields it has.
 type builder struct {
 	leader    string
+	declared  string // the dialect, if the file names one
 	fields    []Field
 	subfields []Subfield
 	starts    []int // where each field's subfields begin
@@ -62,8 +63,20 @@ func (b *builder) isOverfull() bool { return len(b.fields)+len(b.subfields) > so
 
 func (b *builder) isEmpty() bool { return b.leader == "" && len(b.fields) == 0 }
 
-// finish returns the record and starts the next.
+// finish is take for a file, whose records must be in a dialect that is read.
 func (b *builder) finish() (*Record, error) {
+	record, err := b.take()
+	if err != nil {
+		return nil, err
+	}
+	if err := record.Dialect.check(); err != nil {
+		return nil, err
+	}
+	return record, nil
+}
+
+// take returns the record and starts the next.
+func (b *builder) take() (*Record, error) {
 	defer b.reset()
 	if len(b.fields) == 0 {
 		return nil, errNoFields
@@ -79,11 +92,13 @@ func (b *builder) finish() (*Record, error) {
 			subfields = subfields[:start]
 		}
 	}
+	record.Dialect = dialectOf(record, b.declared)
 	return record, nil
 }
 
 func (b *builder) reset() {
-	b.leader, b.fields, b.subfields, b.starts = "", b.fields[:0], b.subfields[:0], b.starts[:0]
+	b.leader, b.declared = "", ""
+	b.fields, b.subfields, b.starts = b.fields[:0], b.subfields[:0], b.starts[:0]
 }
 
 // indicator reads the signs that catalogues print for a blank as a blank.

@@ -20,18 +20,22 @@ var (
 // Conform mends, in place, what real records have and the MARCXML schema and ISO 2709
 // forbid. No field's text is lost, but for control characters.
 func (r *Record) Conform() {
+	r.Leader = r.conformingLeader()
+	for i := range r.Fields {
+		r.Fields[i].conform()
+	}
+	r.Fields = slices.DeleteFunc(r.Fields, func(f Field) bool { return !f.IsControl() && len(f.Subfields) == 0 })
+	slices.SortStableFunc(r.Fields, func(a, b Field) int { return int(min(a.Ind1, 1)) - int(min(b.Ind1, 1)) })
+}
+
+func (r *Record) conformingLeader() string {
 	leader := []byte(blankLeader)
 	for _, i := range [...]int{5, 6, 7, 8, 17, 18, 19} {
 		if c := Fixed(r.Leader).At(i); isAlphanumeric(rune(c)) {
 			leader[i] = c
 		}
 	}
-	r.Leader = string(leader)
-	for i := range r.Fields {
-		r.Fields[i].conform()
-	}
-	r.Fields = slices.DeleteFunc(r.Fields, func(f Field) bool { return !f.IsControl() && len(f.Subfields) == 0 })
-	slices.SortStableFunc(r.Fields, func(a, b Field) int { return int(min(a.Ind1, 1)) - int(min(b.Ind1, 1)) })
+	return string(leader)
 }
 
 func (f *Field) conform() {

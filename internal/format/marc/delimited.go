@@ -6,8 +6,8 @@ import (
 )
 
 // delimited adds a field of ISO 2709 or MARCMaker text: two indicators, then
-// subfields that each start with the delimiter and a code. Values pass through decode.
-func (b *builder) delimited(tag, body string, delimiter byte, decode func(string) string) {
+// subfields that each start with the delimiter and a code.
+func (b *builder) delimited(tag, body string, delimiter byte) {
 	start := strings.IndexByte(body, delimiter)
 	if start < 0 {
 		start = len(body)
@@ -19,7 +19,7 @@ func (b *builder) delimited(tag, body string, delimiter byte, decode func(string
 	b.data(tag, lead.At(0), lead.At(1))
 	// Text that lacks its first delimiter is a $a by long convention.
 	if uncoded := lead.Range(2, len(lead)); strings.TrimSpace(uncoded) != "" {
-		b.subfield('a', decode(uncoded))
+		b.subfield('a', uncoded)
 	}
 	for rest := body[start:]; len(rest) > 1; {
 		end := strings.IndexByte(rest[1:], delimiter) + 1
@@ -28,7 +28,10 @@ func (b *builder) delimited(tag, body string, delimiter byte, decode func(string
 		}
 		if end > 1 {
 			code, size := utf8.DecodeRuneInString(rest[1:end])
-			b.subfield(code, decode(rest[1+size:end]))
+			if size == 1 {
+				code = rune(rest[1]) // danMARC2 has the codes æ, ø and å, in Latin-1
+			}
+			b.subfield(code, rest[1+size:end])
 		}
 		rest = rest[end:]
 	}

@@ -22,7 +22,7 @@ func inLatin1(t *testing.T, text string) string {
 func wantTitles(t *testing.T, file string, titles ...string) {
 	t.Helper()
 	want := "=245  10$a" + strings.Join(titles, "\n=245  10$a")
-	if got := readAll(ReadBinary, file).String(); got != want {
+	if got := readAll(Binary{}.Read, file).String(); got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
@@ -55,4 +55,13 @@ func TestTheRestOfTheFileSettlesADoubtfulRecord(t *testing.T) {
 	wantTitles(t, doubtful+titled("M\xfcller"), "Pérez", "Müller")
 	wantTitles(t, doubtful+titled("M\xe8uller"), "Přez", "Müller")
 	wantTitles(t, titled("M\xe8uller")+titled("M\xfcller")+titled("Müller"), "Müller", "Müller", "Müller")
+}
+
+func TestTheLanguageSettlesADoubtfulRecord(t *testing.T) {
+	for language, want := range map[string]string{"spa": "Pérez", "cze": "Přez"} {
+		file := iso2709("008"+strings.Repeat(" ", 35)+language, "24510\x1faP\xe9rez") + titled("M\xe8uller")
+		if got := readAll(Binary{}.Read, file).records[0].Subfield("245", 'a'); got != want {
+			t.Errorf("in %s it is %q", language, got)
+		}
+	}
 }

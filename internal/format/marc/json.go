@@ -10,9 +10,12 @@ import (
 )
 
 // AppendJSON appends the record as MARC-in-JSON, the form that yaz-marcdump,
-// pymarc and MARC4J exchange.
+// pymarc and MARC4J exchange. Another dialect than MARC 21 is named under "format".
 func (r *Record) AppendJSON(dst []byte) []byte {
 	dst = bibjson.AppendString(append(dst, `{"leader":`...), r.Leader)
+	if r.Dialect != MARC21 {
+		dst = bibjson.AppendString(append(dst, `,"format":`...), string(r.Dialect))
+	}
 	dst = append(dst, `,"fields":[`...)
 	for i := range r.Fields {
 		if i > 0 {
@@ -56,7 +59,7 @@ func ParseJSON(text string) (*Record, error) {
 	b := builders.Get().(*builder)
 	defer builders.Put(b)
 	b.reset()
-	b.leader = gjson.Get(text, "leader").Str
+	b.leader, b.declared = gjson.Get(text, "leader").Str, gjson.Get(text, "format").Str
 	eachMember(gjson.Get(text, "fields"), func(tag string, field gjson.Result) {
 		if !field.IsObject() {
 			b.control(tag, field.Str)
@@ -79,7 +82,7 @@ func ParseJSON(text string) (*Record, error) {
 			b.subfield(code, value.Str)
 		})
 	})
-	return b.finish()
+	return b.take()
 }
 
 // eachMember visits a list of objects with one member each.

@@ -16,10 +16,12 @@ import (
 type evidence int
 
 const (
-	surelyMARC8  evidence = -2
-	likelyMARC8  evidence = -1
-	likelyLatin1 evidence = 1
-	surelyLatin1 evidence = 2
+	surelyMARC8 evidence = -8
+	likelyMARC8 evidence = -4
+	// faintlyLatin1 only breaks a tie.
+	faintlyLatin1 evidence = 1
+	likelyLatin1  evidence = 4
+	surelyLatin1  evidence = 8
 )
 
 const vowels = "aeiouy"
@@ -51,18 +53,17 @@ var bearers = map[byte]struct{ own, shared string }{
 	0xF9: {"h", ""},                  // breve below, ù
 }
 
-// weigh sums the evidence in the subfields that are not UTF-8.
-func weigh(data string) (sum evidence) {
-	for value := range strings.SplitSeq(data, string(rune(subfieldDelimiter))) {
-		switch {
-		case strings.Contains(value, "\x1b("), strings.Contains(value, "\x1b)"), strings.Contains(value, "\x1b$"):
-			sum += surelyMARC8
-		case !isASCII(value) && !isMostlyUTF8(value):
-			for i, text := 0, Fixed(value[1:]); i < len(text); i++ { // past the subfield's code
-				if text[i] >= utf8.RuneSelf {
-					sum += weighByte(text, i)
-				}
-			}
+// weigh sums the evidence in a value. UTF-8 has none, and nor has the spelling of another script.
+func weigh(value string) (sum evidence) {
+	switch {
+	case strings.Contains(value, "\x1b("), strings.Contains(value, "\x1b)"), strings.Contains(value, "\x1b$"):
+		return surelyMARC8
+	case isASCII(value), isMostlyUTF8(value), isOtherScript(value):
+		return 0
+	}
+	for i := range len(value) {
+		if value[i] >= utf8.RuneSelf {
+			sum += weighByte(Fixed(value), i)
 		}
 	}
 	return sum
@@ -130,6 +131,8 @@ func weighDiacritic(before rune, b byte, rest Fixed) evidence {
 		return likelyMARC8
 	case b == 0xE4 || !rest.Is(1, vowels) && rest.At(1) < utf8.RuneSelf: // Länder, cafés: MARC-8 would leave no vowel
 		return likelyLatin1
+	case b == 0xE9 && (bearer != 'r' || before != 'd' && before != 'v'): // Pérez, César, but Jindřich
+		return faintlyLatin1
 	}
 	return 0
 }

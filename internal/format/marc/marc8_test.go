@@ -46,7 +46,7 @@ func TestMARC8Corpus(t *testing.T) {
 
 // The same records as mnemonics and as MARC-8 check each table against the other.
 func TestMnemonicsCorpus(t *testing.T) {
-	binary := readAll(ReadBinary, readCorpus(t, "marc21/marc4j-brkrtest.mrc")).String()
+	binary := readAll(Binary{}.Read, readCorpus(t, "marc21/marc4j-brkrtest.mrc")).String()
 	text := readAll(ReadMRK, readCorpus(t, "mrk/marc4j-brkrtest.mrk")).String()
 	for line := range strings.Lines(text) {
 		if !strings.Contains(binary, line) {

@@ -114,6 +114,10 @@ func (p *mrkParser) record() (*Record, error) {
 	record, err := p.finish()
 	if err != nil {
 		err = source.Skip(p.line, p.number, err)
+	} else {
+		for value := range record.values() {
+			*value = decodeMnemonics(*value)
+		}
 	}
 	*p = mrkParser{number: p.number + 1, lines: p.lines[:0]}
 	return record, err
@@ -135,9 +139,9 @@ func (p *mrkParser) field(text string) {
 	case tag == "LDR":
 		p.leader = strings.ReplaceAll(body, `\`, " ")
 	case isControlField(tag, body, '$'):
-		p.control(tag, decodeMnemonics(strings.ReplaceAll(body, `\`, " ")))
+		p.control(tag, strings.ReplaceAll(body, `\`, " "))
 	default:
-		p.delimited(tag, body, '$', decodeMnemonics)
+		p.delimited(tag, body, '$')
 	}
 }
 

@@ -12,7 +12,7 @@ func TestAgreesWithYAZ(t *testing.T) {
 		t.Skip("needs Debian's yaz")
 	}
 	const file = "marc21/ol-880_arabic_french_many_linkages.mrc"
-	ours := readAll(ReadBinary, readCorpus(t, file)).records
+	ours := readAll(Binary{}.Read, readCorpus(t, file)).records
 	output, err := exec.Command("yaz-marcdump", "-o", "json", corpus+file).Output()
 	if err != nil {
 		t.Fatal(err)

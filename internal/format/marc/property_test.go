@@ -18,10 +18,11 @@ var (
 	someSubfield = rapid.Custom(func(t *rapid.T) Subfield {
 		return Subfield{rapid.RuneFrom([]rune("abz06E")).Draw(t, "code"), someText.Draw(t, "value")}
 	})
+	// The tags leave out those that tell another dialect.
 	someField = rapid.Custom(func(t *rapid.T) Field {
 		indicators := rapid.StringMatching(`[ 0-9]{2}`).Draw(t, "indicators")
 		return Field{
-			Tag: rapid.StringMatching(`[1-9]\d\d|ITM`).Draw(t, "tag"), Ind1: indicators[0], Ind2: indicators[1],
+			Tag: rapid.StringMatching(`[4-9]\d\d|245|ITM`).Draw(t, "tag"), Ind1: indicators[0], Ind2: indicators[1],
 			Subfields: rapid.SliceOfN(someSubfield, 1, 4).Draw(t, "subfields"),
 		}
 	})
@@ -38,7 +39,7 @@ var serialisations = []struct {
 	write      func(*Record) string
 	start, end string
 }{
-	{"binary", ReadBinary, writeBinary, "", ""},
+	{"binary", Binary{}.Read, writeBinary, "", ""},
 	{"XML", ReadXML, writeXML, "<collection>", "</collection>"},
 	{"mrk", ReadMRK, writeMRK, "", ""},
 }
@@ -91,7 +92,7 @@ func fuzzReader(f *testing.F, read reader, seeds ...string) {
 }
 
 func FuzzReadBinary(f *testing.F) {
-	fuzzReader(f, ReadBinary, emma, iso2709("24510\x1fa\xe2e\x1b$1!0!"))
+	fuzzReader(f, Binary{}.Read, emma, iso2709("24510\x1fa\xe2e\x1b$1!0!"))
 }
 func FuzzReadXML(f *testing.F) { fuzzReader(f, ReadXML, emmaXML) }
 func FuzzReadMRK(f *testing.F) {

@@ -34,7 +34,7 @@ var emma = iso2709("0011", "24510\x1faEmma /\x1fcJane Austen.")
 
 func TestReadBinary(t *testing.T) {
 	title := func(text string) string { return iso2709("24510\x1fa" + text) }
-	checkReads(t, ReadBinary, []readCase{
+	checkReads(t, Binary{}.Read, []readCase{
 		{"padding", "\uFEFF" + emma + "\r\n" + emma + "\x00\x00\x1a", twice},
 		{"lost terminator", emma[:len(emma)-1] + emma, twice},
 		{"no last terminator", emma[:len(emma)-1], emmaLines},
@@ -113,7 +113,7 @@ func TestLimits(t *testing.T) {
 		read          reader
 		start, repeat string
 	}{
-		"binary":     {ReadBinary, emma[:30], "x"},
+		"binary":     {Binary{}.Read, emma[:30], "x"},
 		"XML":        {ReadXML, "<record><leader>", "x"},
 		"XML depth":  {ReadXML, "<record>", "<a>"},
 		"mrk line":   {ReadMRK, "=500  ", "x"},
@@ -129,7 +129,7 @@ func TestLimits(t *testing.T) {
 func TestCancel(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	for input, read := range map[string]reader{emma: ReadBinary, emmaXML: ReadXML, emmaMRK: ReadMRK} {
+	for input, read := range map[string]reader{emma: Binary{}.Read, emmaXML: ReadXML, emmaMRK: ReadMRK} {
 		if last := lastError(read(ctx, strings.NewReader(input))); !errors.Is(last, context.Canceled) {
 			t.Errorf("%q: got %v, want it cancelled", input, last)
 		}
@@ -160,7 +160,7 @@ func TestConvertKeepsOrder(t *testing.T) {
 	for n := range count {
 		input.WriteString(iso2709("001" + strings.Repeat("1", n+1)))
 	}
-	results := Convert(ReadBinary(t.Context(), strings.NewReader(input.String()+"0")), func(r *Record) (int, error) {
+	results := Convert((Binary{}).Read(t.Context(), strings.NewReader(input.String()+"0")), func(r *Record) (int, error) {
 		if len(r.ID()) == 200 {
 			return 0, errors.New("refused")
 		}

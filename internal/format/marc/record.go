@@ -1,4 +1,5 @@
-// Package marc reads MARC 21 records from ISO 2709, MARCXML and MARCMaker text.
+// Package marc reads MARC records from ISO 2709, MARCXML, MarcXchange, MARCMaker text and
+// danMARC2's line format.
 //
 // Each reader streams, and keeps the contract of formats.Parser: a bad record
 // yields an error for which source.IsSkipped holds, and any other error is the
@@ -10,8 +11,9 @@ import "strings"
 // A Record is a leader and fields, in the order of the source. Its text is UTF-8.
 type Record struct {
 	// Leader is as found, so it may be short or empty.
-	Leader string
-	Fields []Field
+	Leader  string
+	Fields  []Field
+	Dialect Dialect
 }
 
 // A Field is a control field, with a Value, or a data field, with indicators
@@ -48,8 +50,35 @@ func (r *Record) Control(tag string) string {
 	return ""
 }
 
+// Subfield returns the first subfield with a code in the first field with a tag, or "".
+func (r *Record) Subfield(tag string, code rune) string {
+	if f := r.First(tag); f != nil {
+		return f.First(code)
+	}
+	return ""
+}
+
 // ID returns the control number, or "".
-func (r *Record) ID() string { return strings.TrimSpace(r.Control("001")) }
+func (r *Record) ID() string {
+	if r.Dialect == DanMARC2 {
+		// A FAUST number is often printed in groups: "2 364 556 4".
+		return strings.ReplaceAll(r.Subfield("001", 'a')+r.Control("001"), " ", "")
+	}
+	return strings.TrimSpace(r.Control("001"))
+}
+
+// Agency returns the code of whoever gave the control number, or "".
+func (r *Record) Agency() string {
+	if r.Dialect == DanMARC2 {
+		return r.Subfield("001", 'b')
+	}
+	return r.Control("003")
+}
+
+// IsDeleted reports whether the record says that it is withdrawn.
+func (r *Record) IsDeleted() bool {
+	return Fixed(r.Leader).Is(5, "d") || r.Dialect == DanMARC2 && r.Subfield("004", 'r') == "d"
+}
 
 // IsControl reports whether f is a control field.
 func (f *Field) IsControl() bool { return f.Ind1 == 0 }

@@ -13,7 +13,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/format/xmlstream"
 )
 
-// IsXML reports whether a file that starts so holds MARCXML.
+// IsXML reports whether a file that starts so holds MARCXML or MarcXchange.
 func IsXML(head source.Head) bool {
 	return xmlstream.Contains(head, "leader", "controlfield", "datafield") ||
 		strings.Contains(head.Text, "www.loc.gov/MARC21/slim") && xmlstream.Contains(head, "collection")
@@ -90,15 +90,27 @@ func (d *xmlDecoder) decode() (*Record, error) {
 
 func (d *xmlDecoder) readFields() error {
 	isEnvelope, wantsSubfields := false, false
+	embeddedAt := 0 // the depth of MarcXchange's embeddeddata, while it is open
+	d.declared = string(d.xml.Attr("format"))
 	for d.depth = d.xml.Depth(); d.xml.Depth() >= d.depth; {
 		kind, err := d.xml.Next()
 		if err != nil {
 			return err
 		}
 		if kind != xmlstream.Start {
+			if d.xml.Depth() < embeddedAt {
+				embeddedAt = 0
+			}
 			continue
 		}
-		switch string(d.xml.Name()) {
+		name := d.xml.Name()
+		if embeddedAt > 0 && string(name) != "subfield" {
+			if err := d.readEmbedded(); err != nil {
+				return err
+			}
+			continue
+		}
+		switch string(name) {
 		case "subfield":
 			if wantsSubfields {
 				err = d.readSubfield()
@@ -106,7 +118,9 @@ func (d *xmlDecoder) readFields() error {
 		case "datafield":
 			tag := d.keep(d.xml.Attr("tag"))
 			d.data(tag, d.firstByte("ind1"), d.firstByte("ind2"))
-			wantsSubfields = d.tags == nil || slices.Contains(d.tags, tag)
+			wantsSubfields = d.tags == nil || tag < "010" || slices.Contains(d.tags, tag)
+		case "embeddeddata":
+			embeddedAt = d.xml.Depth()
 		case "controlfield":
 			tag := d.keep(d.xml.Attr("tag"))
 			var value string
@@ -120,6 +134,7 @@ func (d *xmlDecoder) readFields() error {
 				return source.Stop(d.xml.Line(), 0, errors.New("a record begins before the last one is closed"))
 			}
 			d.depth = d.xml.Depth()
+			d.declared = string(d.xml.Attr("format"))
 		default:
 			isEnvelope = true
 		}
@@ -131,6 +146,21 @@ func (d *xmlDecoder) readFields() error {
 		return errEnvelope
 	}
 	return nil
+}
+
+// readEmbedded gives a field within a field as ISO 2709 has it: a $1 with its tag, and its
+// indicators or its value. Its subfields follow that.
+func (d *xmlDecoder) readEmbedded() error {
+	tag := string(d.xml.Attr("tag"))
+	if string(d.xml.Name()) == "datafield" {
+		d.subfield('1', tag+string([]byte{indicator(d.firstByte("ind1")), indicator(d.firstByte("ind2"))}))
+		return nil
+	}
+	value, err := d.content()
+	if tag != "" {
+		d.subfield('1', tag+value)
+	}
+	return err
 }
 
 func (d *xmlDecoder) readSubfield() error {

@@ -14,8 +14,6 @@ type mapper struct {
 	record *marc.Record
 	// imprint is the field that says who published the work.
 	imprint *marc.Field
-	// contributors is a JSON list that lacks its closing bracket.
-	contributors []byte
 	// originals are the 880s by their links, such as "100-01".
 	originals map[string]*marc.Field
 }
@@ -25,8 +23,11 @@ func (m *mapper) mapRecord() {
 	m.Add("id", m.record.ID())
 	m.Type = m.entryType(leader, general)
 	m.findOriginals()
-	for i := range m.record.Fields {
-		m.mapField(&m.record.Fields[i])
+	fields := m.fields()
+	for i := range fields {
+		if add := adders[fields[i].Tag]; add != nil {
+			add(m, readable(&fields[i]))
+		}
 	}
 	var stated string
 	if f := m.imprint; f != nil {
@@ -38,9 +39,6 @@ func (m *mapper) mapRecord() {
 	if language := general.Range(35, 37); len(language) == 3 && strings.Trim(language, "abcdefghijklmnopqrstuvwxyz") == "" {
 		m.Language = language
 	}
-	if m.contributors != nil {
-		m.Keep(bibjson.Field{Key: "contributor", Value: string(append(m.contributors, ']')), IsJSON: true})
-	}
 }
 
 var typesByLeader = map[byte]string{
@@ -50,10 +48,8 @@ var typesByLeader = map[byte]string{
 func (m *mapper) entryType(leader, general marc.Fixed) string {
 	thesis := m.record.First("502")
 	switch {
-	case thesis != nil && mastersDegree.MatchString(thesis.Join("ab", " ")):
-		return "mastersthesis"
 	case thesis != nil:
-		return "phdthesis"
+		return bibjson.ThesisType(thesis.Join("ab", " "))
 	case leader.Is(6, "m") && general.Is(26, "a"):
 		return "dataset"
 	case !leader.Is(6, "a "):
@@ -78,66 +74,98 @@ func (m *mapper) entryType(leader, general marc.Fixed) string {
 	return "book"
 }
 
-var mastersDegree = regexp.MustCompile(`[Mm]aster|(^|\()M\. ?[A-CE-Z]`)
+// adders has what each tag adds to the record.
+var adders = func() map[string]func(*mapper, *marc.Field) {
+	byTag := map[string]func(*mapper, *marc.Field){}
+	for tags, add := range map[string]func(*mapper, *marc.Field){
+		"010":                                 func(m *mapper, f *marc.Field) { m.AddIdentifier("lccn", f.First('a')) },
+		"020":                                 (*mapper).addISBN,
+		"022":                                 func(m *mapper, f *marc.Field) { m.Add("issn", trim(f.First('a'))) },
+		"024":                                 (*mapper).addStandardNumber,
+		"035":                                 (*mapper).addOCLCNumber,
+		"100 110 111 700 710 711 720":         (*mapper).addName,
+		"245":                                 (*mapper).addTitle,
+		"250":                                 func(m *mapper, f *marc.Field) { m.Add("edition", strings.TrimRight(f.First('a'), " /=,")) },
+		"260 264":                             (*mapper).noteImprint,
+		"300":                                 func(m *mapper, f *marc.Field) { m.Add("extent", trim(f.Join("abcef", " "))) },
+		"440 490 830":                         (*mapper).addSeries,
+		"500":                                 func(m *mapper, f *marc.Field) { m.Add("note", f.Join("abcd", " ")) },
+		"502":                                 (*mapper).addThesis,
+		"505":                                 func(m *mapper, f *marc.Field) { m.Add("contents", f.Join("agrt", " ")) },
+		"520":                                 func(m *mapper, f *marc.Field) { m.Add("abstract", f.Join("ab", " ")) },
+		"540":                                 (*mapper).addLicense,
+		"600 610 611 630 647 648 650 651 655": (*mapper).addSubject,
+		"653":                                 (*mapper).addKeywords,
+		"773":                                 (*mapper).addHost,
+		"856":                                 (*mapper).addLinks,
+	} {
+		for tag := range strings.FieldsSeq(tags) {
+			byTag[tag] = add
+		}
+	}
+	return byTag
+}()
 
-func (m *mapper) mapField(f *marc.Field) {
-	switch f.Tag {
-	case "010":
-		m.AddIdentifier("lccn", f.First('a'))
-	case "020":
-		m.addISBN(f)
-	case "022":
-		m.Add("issn", trim(f.First('a')))
-	case "024":
-		m.AddIdentifier(cmp.Or(standardNumbers[f.Ind1], trim(f.First('2'))), f.First('a'))
-	case "035":
-		if number, ok := strings.CutPrefix(f.First('a'), "(OCoLC)"); ok {
-			m.AddIdentifier("oclc", strings.TrimLeft(number, "ocmn0 "))
-		}
-	case "100", "110", "111", "700", "710", "711", "720":
-		m.addName(f)
-	case "245":
-		m.Add("title", title(f))
-		if original := m.originalOf(f); original != nil {
-			m.Add("original_title", title(original))
-		}
-	case "250":
-		m.Add("edition", strings.TrimRight(f.First('a'), " /=,"))
-	case "260", "264":
-		if isPublisher := f.Tag == "260" || f.Ind2 == '1'; m.imprint == nil || isPublisher && m.imprint.Tag == "264" && m.imprint.Ind2 != '1' {
-			m.imprint = f
-		}
-	case "300":
-		m.Add("extent", trim(f.Join("abcef", " ")))
-	case "440", "490", "830":
-		if m.Series == "" {
-			m.Add("series", trim(f.Join("anp", " ")))
-			m.Add("series_number", trim(f.First('v')))
-		}
-	case "500", "502":
-		m.Add("note", f.Join("abcd", " "))
-	case "505":
-		m.Add("contents", f.Join("agrt", " "))
-	case "520":
-		m.Add("abstract", f.Join("ab", " "))
-	case "540":
-		if terms := bibjson.Clean(f.First('a')); terms != "" || f.Has("fu") {
-			m.License = append(m.License, bibjson.License{Type: trim(f.First('f')), URL: bibjson.Clean(f.First('u')), Description: terms})
-		}
-	case "600", "610", "611", "630", "647", "648", "650", "651", "655":
-		m.addSubject(f)
-	case "653":
-		for _, term := range f.Values("a") {
-			m.Add("keyword", trim(term))
-		}
-	case "773":
-		m.addHost(f)
-	case "856":
-		for _, address := range f.Values("u") {
-			address = bibjson.Clean(address)
-			if address != "" {
-				m.Link = append(m.Link, bibjson.Link{URL: address, Anchor: bibjson.Clean(cmp.Or(f.First('y'), f.First('3'), f.First('z')))})
-			}
+func (m *mapper) addStandardNumber(f *marc.Field) {
+	m.AddIdentifier(cmp.Or(standardNumbers[f.Ind1], trim(f.First('2'))), f.First('a'))
+}
+
+func (m *mapper) addOCLCNumber(f *marc.Field) {
+	if number, ok := strings.CutPrefix(f.First('a'), "(OCoLC)"); ok {
+		m.AddIdentifier("oclc", strings.TrimLeft(number, "ocmn0 "))
+	}
+}
+
+func (m *mapper) addTitle(f *marc.Field) {
+	m.Add("title", title(f))
+	if original := m.originalOf(f); original != nil {
+		m.Add("original_title", title(original))
+	}
+}
+
+func (m *mapper) noteImprint(f *marc.Field) {
+	isPublisher := f.Tag == "260" || f.Ind2 == '1'
+	if m.imprint == nil || isPublisher && m.imprint.Tag == "264" && m.imprint.Ind2 != '1' {
+		m.imprint = f
+	}
+}
+
+func (m *mapper) addSeries(f *marc.Field) {
+	if m.Series == "" {
+		m.Add("series", trim(f.Join("anp", " ")))
+		m.Add("series_number", trim(f.First('v')))
+	}
+}
+
+// grantor finds the school in a note such as "Thesis (Ph. D.)--Fen University, 2015."
+var grantor = regexp.MustCompile(`\) ?(?:--|[-–—]) ?(.+?)(?:, [^,]*\d{4}.*)?$`)
+
+func (m *mapper) addThesis(f *marc.Field) {
+	m.Add("note", f.Join("abcd", " "))
+	school := f.First('c')
+	if match := grantor.FindStringSubmatch(f.First('a')); match != nil {
+		school = match[1]
+	}
+	m.Add("school", trim(school))
+}
+
+func (m *mapper) addLicense(f *marc.Field) {
+	if terms := bibjson.Clean(f.First('a')); terms != "" || f.Has("fu") {
+		m.License = append(m.License, bibjson.License{Type: trim(f.First('f')), URL: bibjson.Clean(f.First('u')), Description: terms})
+	}
+}
+
+func (m *mapper) addKeywords(f *marc.Field) {
+	for _, term := range f.Values("a") {
+		m.Add("keyword", trim(term))
+	}
+}
+
+func (m *mapper) addLinks(f *marc.Field) {
+	for _, address := range f.Values("u") {
+		address = bibjson.Clean(address)
+		if address != "" {
+			m.Link = append(m.Link, bibjson.Link{URL: address, Anchor: bibjson.Clean(cmp.Or(f.First('y'), f.First('3'), f.First('z')))})
 		}
 	}
 }
@@ -163,11 +191,8 @@ func title(f *marc.Field) string {
 			parts = append(parts, mark)
 		}
 	}
-	return nonSortingMarks.Replace(trim(strings.Join(parts, " ")))
+	return trim(strings.Join(parts, " "))
 }
-
-// nonSortingMarks enclose an initial article in German and Dutch catalogues.
-var nonSortingMarks = strings.NewReplacer("\u0098", "", "\u009c", "")
 
 var thesauri = map[byte]string{'0': "lcsh", '1': "lcshac", '2': "mesh", '3': "nal", '5': "cash", '6': "rvm"}
 
@@ -185,16 +210,6 @@ func (m *mapper) addSubject(f *marc.Field) {
 	}
 }
 
-// Where in its host a part is, as in "Vol. 12, no. 3 (1874), p. 157-174".
-var hostPlaces = []struct {
-	key     string
-	pattern *regexp.Regexp
-}{
-	{"volume", regexp.MustCompile(`(?i)\b(?:v|vol|volume|bd|jg)\b\.? *(\d+)`)},
-	{"number", regexp.MustCompile(`(?i)\b(?:no|nr|issue|heft)\b\.? *(\d+)`)},
-	{"pages", regexp.MustCompile(`(?i)\b(?:pp?|pages?|s)\b\.? *(\d+(?: ?- ?\d+)?)`)},
-}
-
 // addHost reads 773 for articles and chapters only: in a book it names a vendor's package.
 func (m *mapper) addHost(f *marc.Field) {
 	if m.Type != "article" && m.Type != "incollection" && m.Type != "inproceedings" {
@@ -208,33 +223,7 @@ func (m *mapper) addHost(f *marc.Field) {
 		date, _, _ = strings.Cut(date, ")")
 		m.Year = bibjson.FindYear(date)
 	}
-	for _, part := range hostPlaces {
-		if match := part.pattern.FindStringSubmatch(place); match != nil {
-			m.Add(part.key, match[1])
-		}
-	}
-}
-
-func (m *mapper) findOriginals() {
-	for i := range m.record.Fields {
-		if f := &m.record.Fields[i]; f.Tag == "880" {
-			if m.originals == nil {
-				m.originals = make(map[string]*marc.Field)
-			}
-			link, _, _ := strings.Cut(f.First('6'), "/")
-			m.originals[link] = f
-		}
-	}
-}
-
-// originalOf returns the field in its original script, or nil.
-func (m *mapper) originalOf(f *marc.Field) *marc.Field {
-	if m.originals == nil {
-		return nil
-	}
-	link := f.Tag + marc.Fixed(f.First('6')).Range(3, 5)
-	defer delete(m.originals, link) // an 880 belongs to one field
-	return m.originals[link]
+	m.AddPlace(place)
 }
 
 // trim removes the punctuation that cataloguing rules put after a value.

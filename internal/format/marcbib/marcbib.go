@@ -1,4 +1,4 @@
-// Package marcbib maps MARC 21 records to BibJSON.
+// Package marcbib maps MARC records to BibJSON.
 package marcbib
 
 import (
@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/shelfwire/shelfwire/internal/format/bibjson"
+	"github.com/shelfwire/shelfwire/internal/format/dialect"
 	"github.com/shelfwire/shelfwire/internal/format/marc"
 )
 
@@ -43,7 +44,7 @@ var buffers = sync.Pool{New: func() any { return new([]byte) }}
 
 // Map returns the record as BibJSON. What BibJSON has no key for is under Key.
 func Map(record *marc.Record) bibjson.Record {
-	m := mapper{record: record}
+	m := mapper{record: dialect.MARC21(record)}
 	m.mapRecord()
 	buffer := buffers.Get().(*[]byte)
 	defer buffers.Put(buffer)

@@ -76,7 +76,7 @@ func TestMap(t *testing.T) {
 =245  00$aMoths.
 =260  \\$c[c1902?]
 =502  \\$aThesis (M.A.)--Oxford.
-`: `{"type":"mastersthesis","title":"Moths","year":"1902","note":"Thesis (M.A.)--Oxford."}`,
+`: `{"type":"mastersthesis","title":"Moths","year":"1902","note":"Thesis (M.A.)--Oxford.","school":"Oxford"}`,
 	} {
 		source := read(t, input)
 		record := marcbib.Map(source)
@@ -126,7 +126,7 @@ func BenchmarkParse(b *testing.B) {
 		parser marcbib.Parser
 		file   string
 	}{
-		"binary": {marcbib.Parser{Read: marc.ReadBinary}, "formats/marc21/catmandu-bu_bibs.mrc"},
+		"binary": {marcbib.Parser{Read: marc.Binary{}.Read}, "formats/marc21/catmandu-bu_bibs.mrc"},
 		"XML":    {marcbib.Parser{Read: marc.ReadXML}, "argot/other.xml"},
 	} {
 		b.Run(name, func(b *testing.B) {
@@ -143,5 +143,17 @@ func BenchmarkParse(b *testing.B) {
 				}
 			}
 		})
+	}
+}
+
+func TestTextIsReadableAndTheMARCKeepsItsOwn(t *testing.T) {
+	const title = "<<Der>> &quot;Anker&quot; &amp;amp; R&D &#233;"
+	mapped := marcbib.Map(read(t, "=LDR  00000nam a2200000 a 4500\n=100  1\\$aO&apos;Neill, Ann\n=245  10$a"+title+"\n=650  \\0$a&quot;Mud&quot;\n"))
+	origin, err := marcbib.Source(&mapped)
+	if err != nil || origin.Subfield("245", 'a') != title {
+		t.Errorf("the MARC is %v, %v", origin, err)
+	}
+	if mapped.Title != `Der "Anker" & R&D é` || mapped.Author[0].Name != "O'Neill, Ann" || mapped.Subject[0].Name != `"Mud"` {
+		t.Errorf("got %s", mapped.AppendJSON(nil))
 	}
 }

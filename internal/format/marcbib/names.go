@@ -1,16 +1,10 @@
 package marcbib
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/shelfwire/shelfwire/internal/format/bibjson"
 	"github.com/shelfwire/shelfwire/internal/format/marc"
-)
-
-var (
-	authorRoles = []string{"aut", "author", "joint author", "jt. author", "cre", "creator"}
-	editorRoles = []string{"edt", "edc", "ed", "editor", "joint ed", "joint editor", "editor of compilation", "hrsg", "herausgeber"}
 )
 
 // addName files the main entry as an author, and an added entry by its role.
@@ -28,24 +22,10 @@ func (m *mapper) addName(f *marc.Field) {
 		person.AddAlternate(newPerson(original, isPerson).Name)
 	}
 	roles := f.Values(f.RelatorCodes())
-	for i, role := range roles {
-		roles[i] = strings.ToLower(strings.Trim(role, " .,"))
-	}
-	has := func(wanted []string) bool {
-		return slices.ContainsFunc(roles, func(role string) bool { return slices.Contains(wanted, role) })
-	}
-	switch {
-	case isMain || has(authorRoles) || isPerson && roles == nil:
+	if isMain || isPerson && roles == nil {
 		m.Author = append(m.Author, person)
-	case has(editorRoles):
-		m.Editor = append(m.Editor, person)
-	default:
-		person.Fields.Add("role", bibjson.Clean(strings.Join(roles, ", ")))
-		separator := byte(',')
-		if m.contributors == nil {
-			separator = '['
-		}
-		m.contributors = person.AppendJSON(append(m.contributors, separator))
+	} else {
+		m.AddInRole(person, roles...)
 	}
 }
 

@@ -28,7 +28,7 @@ func Recognize(head source.Head) bool {
 var keys = map[string]string{
 	"TY": "type", "ID": "id",
 	"TI": "title", "T1": "title", "CT": "title", "ST": "shorttitle", "TT": "translated_title",
-	"AU": "author", "A1": "author", "A2": "editor", "ED": "editor", "A3": "series_editor", "A4": "contributor",
+	"AU": "author", "A1": "author", "A2": "editor", "ED": "editor", "A3": "series_editor", "A4": "translator",
 	"T2": "container", "JF": "container", "BT": "booktitle", "T3": "series",
 	"JO": "journal_abbreviation", "JA": "journal_abbreviation", "J1": "journal_abbreviation", "J2": "journal_abbreviation",
 	"PY": "year", "Y1": "date", "DA": "date",
@@ -83,6 +83,17 @@ func build(e tagged.Record, b *bibjson.Builder) {
 			if b.Type == "book" {
 				key = "editor"
 			}
+		case "Y2":
+			// Without an address to have been read, it is the date of a conference or the like.
+			if e.Get("UR") != "" {
+				key = "urldate"
+			}
+		case "PB":
+			// The writer gives a thesis's school or a report's institution before its publisher.
+			if b.Publisher != "" && (b.IsThesis() || b.IsReport()) && b.Institution() == "" {
+				b.Add("institution", b.Publisher)
+				b.Publisher = ""
+			}
 		case "M3", "L3", "M1", "N1":
 			if list, found := strings.CutPrefix(value, identifiersNote); found {
 				key, value = "identifiers", list
@@ -93,7 +104,7 @@ func build(e tagged.Record, b *bibjson.Builder) {
 		switch key {
 		case "":
 			b.Add(strings.ToLower(field.Tag), value)
-		case "author", "editor", "keyword", "url":
+		case "author", "editor", "translator", "keyword", "url":
 			// EndNote writes the tag once, and then an item a line; others use semicolons.
 			if key != "url" && !strings.Contains(value, "&") {
 				value = strings.ReplaceAll(value, ";", "\n")

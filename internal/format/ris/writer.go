@@ -13,15 +13,8 @@ import (
 // identifiersNote begins the note that lists the identifiers for which RIS has no tag.
 const identifiersNote = "Identifiers: "
 
-var types = map[string]string{
-	"article": "JOUR", "book": "BOOK", "mvbook": "BOOK", "collection": "EDBOOK", "incollection": "CHAP", "inbook": "CHAP",
-	"inproceedings": "CPAPER", "conference": "CPAPER", "proceedings": "CONF", "phdthesis": "THES", "mastersthesis": "THES", "thesis": "THES",
-	"techreport": "RPRT", "report": "RPRT", "unpublished": "UNPB", "online": "ELEC", "dataset": "DATA", "software": "COMP",
-	"patent": "PAT", "booklet": "PAMP",
-}
-
 // otherTags are those whose keys have no place of their own in a record.
-var otherTags = []string{"ST", "TT", "A4", "NV", "SE", "N1", "RN", "AD", "AN", "CN", "LB", "DB", "DP", "M3", "L1", "L4"}
+var otherTags = []string{"ST", "TT", "NV", "SE", "N1", "RN", "AD", "AN", "CN", "LB", "DB", "DP", "L1", "L4"}
 
 // Append appends a record. Each value takes one line, so that no text can pass for a tag.
 func Append(dst []byte, r *bibjson.Record) []byte {
@@ -32,18 +25,16 @@ func Append(dst []byte, r *bibjson.Record) []byte {
 			}
 		}
 	}
-	add("TY", cmp.Or(types[r.Type], "GEN"))
+	add("TY", r.Kind().RIS)
 	add("ID", r.ID)
-	add("TI", r.Title)
-	for _, p := range r.Author {
-		add("AU", p.Spelling())
-	}
-	for _, p := range r.Editor {
-		add("ED", p.Spelling())
-	}
-	add("T2", cmp.Or(r.Journal.Name, r.Booktitle))
+	add("TI", r.FullTitle())
+	add("AU", names(r.Author)...)
+	add("ED", names(r.Editor)...)
+	add("A4", names(r.Translators())...)
+	add("A4", r.Fields.Texts(bibjson.ContributorKey)...)
+	add("T2", cmp.Or(r.Journal.Name, r.FullBooktitle()))
 	if r.Journal.Name != "" && r.Title != "" {
-		add("BT", r.Booktitle)
+		add("BT", r.FullBooktitle())
 	}
 	add("J2", r.Journal.Shortcode)
 	add("T3", r.Series)
@@ -51,19 +42,18 @@ func Append(dst []byte, r *bibjson.Record) []byte {
 	add("DA", date(r))
 	add("VL", r.Volume)
 	add("IS", r.Number)
-	first, last, _ := strings.Cut(r.Pages, "-")
-	if first == "" || last == "" || strings.ContainsAny(last, "-, ") {
-		first, last = r.Pages, ""
-	}
+	first, last := r.PageSpan()
 	add("SP", first)
 	add("EP", last)
 	add("ET", r.Edition)
-	add("PB", r.Publisher)
+	add("PB", r.Issuers()...)
 	add("CY", r.Address)
 	add("LA", r.Language)
 	add("SN", slices.Concat(r.IdentifiersOf("isbn"), r.IdentifiersOf("issn"))...)
 	add("DO", r.IdentifierOf("doi"))
-	add("UR", r.URLs()...)
+	add("UR", r.Addresses()...)
+	add("Y2", strings.ReplaceAll(r.Accessed(), "-", "/"))
+	add("M3", r.Genre())
 	add("KW", slices.Concat(r.Keyword, r.Subjects())...)
 	add("AB", r.Abstract)
 	for _, tag := range otherTags {
@@ -73,6 +63,18 @@ func Append(dst []byte, r *bibjson.Record) []byte {
 		add("N1", identifiersNote+others)
 	}
 	return append(dst, "ER  - \r\n\r\n"...)
+}
+
+// names ends an organisation's with a comma, without which readers take its last word for a family name.
+func names(people []bibjson.Person) []string {
+	list := make([]string, len(people))
+	for i, p := range people {
+		list[i] = p.Spelling()
+		if p.Lastname == "" && strings.Contains(list[i], " ") && !strings.Contains(list[i], ",") {
+			list[i] += ","
+		}
+	}
+	return list
 }
 
 func onOneLine(c rune) rune {

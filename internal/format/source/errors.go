@@ -16,6 +16,8 @@ const (
 	MaxValues = 500_000
 	// MaxDepth bounds the nesting of elements, braces and brackets.
 	MaxDepth = 200
+	// MaxUnpackedSize bounds all that is decompressed from one input.
+	MaxUnpackedSize = 8 << 30
 )
 
 var (

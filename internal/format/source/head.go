@@ -16,12 +16,15 @@ type Head struct {
 	Bytes []byte
 	// Text is Bytes as UTF-8, without a byte-order mark or leading space.
 	Text string
+	// IsGuessed says that Bytes are not UTF-8, and have no mark that tells what they are.
+	IsGuessed bool
 }
 
 // NewHead returns the Head of a file that starts with b.
 func NewHead(b []byte) Head {
-	text, _ := io.ReadAll(Text(bytes.NewReader(b))) // reading from memory cannot fail
-	return Head{Bytes: b, Text: strings.TrimLeft(string(text), ByteOrderMark+" \t\r\n")}
+	decoded := Text(bytes.NewReader(b))
+	text, _ := io.ReadAll(decoded) // reading from memory cannot fail
+	return Head{Bytes: b, Text: strings.TrimLeft(string(text), ByteOrderMark+" \t\r\n"), IsGuessed: decoded.Guess != ""}
 }
 
 // Lines yields the lines of Text that are not empty.

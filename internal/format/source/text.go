@@ -16,18 +16,24 @@ const ByteOrderMark = "\uFEFF"
 
 // Text returns r as UTF-8, be it UTF-8, marked UTF-16 or Windows-1252. A
 // byte-order mark stays, as ByteOrderMark.
-func Text(r io.Reader) io.Reader {
-	return &textReader{raw: bufio.NewReaderSize(r, chunkSize)}
+func Text(r io.Reader) *TextReader {
+	if text, ok := r.(*TextReader); ok {
+		return text
+	}
+	return &TextReader{raw: bufio.NewReaderSize(r, chunkSize)}
 }
 
-// A textReader leaves the choice of encoding until the first non-ASCII byte,
+// A TextReader leaves the choice of encoding until the first non-ASCII byte,
 // since what comes before it is the same in all and tells nothing.
-type textReader struct {
+type TextReader struct {
+	// Guess is set once the text has turned out to be neither UTF-8 nor marked as anything else.
+	Guess Encoding
+
 	raw     *bufio.Reader
 	decoded io.Reader
 }
 
-func (t *textReader) Read(p []byte) (int, error) {
+func (t *TextReader) Read(p []byte) (int, error) {
 	if t.decoded != nil {
 		return t.decoded.Read(p)
 	}
@@ -43,7 +49,10 @@ func (t *textReader) Read(p []byte) (int, error) {
 		// The library ignores a last character, which may be the only evidence.
 		sample = append(slices.Clip(sample), '\n')
 	}
-	enc, _, _ := charset.DetermineEncoding(sample, "text/plain")
+	enc, name, isMarked := charset.DetermineEncoding(sample, "text/plain")
+	if !isMarked && Encoding(name) != UTF8 {
+		t.Guess = Encoding(name)
+	}
 	t.decoded = t.raw
 	if enc != encoding.Nop {
 		t.decoded = enc.NewDecoder().Reader(t.raw)

@@ -64,6 +64,10 @@ func (t *table) addCell(b *bibjson.Builder, c column, cell string) {
 				cell = bibjson.Fold(m[1])
 			}
 		}
+	case "type":
+		if b.Type == "" && bibjson.TypeNamed(cell) == "" && bibjson.IsType(cell) {
+			b.Type = cell // such as BibLaTeX's "collection", which in other formats is an archive's
+		}
 	case "isbn":
 		cell = restoreISBN(cell)
 	case "authors", "editors", "author", "editor":

@@ -35,13 +35,13 @@ func (d *downwardSigns) count() int {
 }
 
 // nextDownward reads rows until the record's first name, or its title, comes again.
-func (t *table) nextDownward(p Parser) (bibjson.Record, error) {
+func (t *table) nextDownward() (bibjson.Record, error) {
 	var names, cells []string
 	size, hasTitle := 0, false
 	for ; ; t.isAhead = false {
 		var err error
 		if !t.isAhead {
-			err = t.rows.next()
+			err = t.advance()
 		}
 		if size > source.MaxRecordSize {
 			err = source.ErrRecordSize
@@ -57,7 +57,7 @@ func (t *table) nextDownward(p Parser) (bibjson.Record, error) {
 			return bibjson.Record{}, source.Stop(t.line, t.count+1, err)
 		}
 		name := t.cells[0]
-		isTitle := p.meaningOf(name).key == "title"
+		isTitle := t.meaningOf(name).key == "title"
 		t.isAhead = names != nil && (name == names[0] || isTitle && hasTitle)
 		if t.isAhead {
 			break
@@ -69,7 +69,7 @@ func (t *table) nextDownward(p Parser) (bibjson.Record, error) {
 		}
 	}
 	t.count++
-	t.columns = p.columns(names)
+	t.columns = t.Parser.columns(names)
 	t.build(cells)
 	return source.Finish(&t.builder, t.line, t.count)
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/shelfwire/shelfwire/internal/format/bibjson"
+	"github.com/shelfwire/shelfwire/internal/format/dublincore"
 	"github.com/shelfwire/shelfwire/internal/format/source"
 )
 
@@ -20,45 +21,54 @@ var ErrNoHeader = errors.New("no row names the columns")
 
 // A header is the row of column names, and how the file around it is written.
 type header struct {
+	// separator is zero in a workbook.
 	separator byte
 	line      int
 	names     []string
 	// isDownward says that there is no such row: each row starts with a name.
 	isDownward bool
+	// keys are the kinds of column that it names; none if there is no header.
+	keys map[string]bool
 }
 
-// findHeader tries each separator on the first rows, and takes the row that
-// names the most kinds of column.
-func (p Parser) findHeader(text string) (best header, found bool) {
-	mostKeys := 0
+// findHeader tries each separator on the first rows of a text.
+func (p Parser) findHeader(text string) (best header) {
 	for _, separator := range []byte(",;\t|") {
 		r := rows{lines: source.NewLines(context.Background(), strings.NewReader(text)), separator: separator}
-		var downward downwardSigns
-		for seen := 0; r.line < maxPreamble; {
-			if err := r.next(); errors.Is(err, errUnclosed) || err == nil && isEmpty(r.cells) {
-				continue
-			} else if err != nil {
-				break
-			}
-			downward.note(p.meaningOf(r.cells[0]).key, r.line, len(r.cells))
-			keys := make(map[string]bool)
-			for _, name := range r.cells {
-				keys[p.meaningOf(name).key] = true
-			}
-			delete(keys, "")
-			// One word alone could be a line of any text, unless it is the first.
-			seen++
-			isHeader := len(keys) > 1 || (keys["title"] || keys["doi"] || len(p.Columns) > 0) && (seen == 1 || len(r.cells) > 1)
-			isWider := len(keys) == mostKeys && r.line == best.line && len(r.cells) > len(best.names)
-			if isHeader && (len(keys) > mostKeys || isWider) && (len(p.Columns) > 0 || describesWorks(keys)) {
-				best, mostKeys = header{separator: separator, line: r.line, names: slices.Clone(r.cells)}, len(keys)
-			}
+		best = p.betterHeader(best, r.read, separator)
+	}
+	return best
+}
+
+// betterHeader gives the row that names the most kinds of column, unless best names as many.
+func (p Parser) betterHeader(best header, next rowSource, separator byte) header {
+	var downward downwardSigns
+	for seen := 0; ; {
+		r, err := next()
+		if r.line > maxPreamble && seen > 0 || err != nil && !errors.Is(err, errUnclosed) {
+			break
 		}
-		if keys := downward.count(); keys > mostKeys {
-			best, mostKeys = header{separator: separator, line: downward.firstLine - 1, isDownward: true}, keys
+		if err != nil || isEmpty(r.cells) {
+			continue
+		}
+		downward.note(p.meaningOf(r.cells[0]).key, r.line, len(r.cells))
+		keys := make(map[string]bool)
+		for _, name := range r.cells {
+			keys[p.meaningOf(name).key] = true
+		}
+		delete(keys, "")
+		// One word alone could be a line of any text, unless it is the first.
+		seen++
+		isHeader := len(keys) > 1 || (keys["title"] || keys["doi"] || len(p.Columns) > 0) && (seen == 1 || len(r.cells) > 1)
+		isWider := len(keys) == len(best.keys) && r.line == best.line && len(r.cells) > len(best.names)
+		if isHeader && (len(keys) > len(best.keys) || isWider) && (len(p.Columns) > 0 || describesWorks(keys)) {
+			best = header{separator: separator, line: r.line, names: slices.Clone(r.cells), keys: keys}
 		}
 	}
-	return best, mostKeys > 0
+	if downward.count() > len(best.keys) {
+		return header{separator: separator, line: downward.firstLine - 1, isDownward: true, keys: downward.keys}
+	}
+	return best
 }
 
 // describesWorks tells a bibliography from a table that merely has an id and a date.
@@ -84,6 +94,9 @@ func (p Parser) meaningOf(name string) meaning {
 	if m, known := meanings[folded]; known {
 		return m
 	}
+	if term := dublincore.TermOf(name); term != "" {
+		return meaning{key: cmp.Or(dublincore.KeyOf(term), bibjson.Key(name))}
+	}
 	// "Author 1" and "Author 2" hold a name each.
 	if stem := strings.TrimRight(folded, "0123456789"); stem != folded && (stem == "author" || stem == "editor" || stem == "keyword") {
 		return meaning{key: stem}
@@ -101,6 +114,8 @@ type column struct {
 	isExtra bool
 	// isNamePart says that it belongs to a splitName.
 	isNamePart bool
+	// isTerm says that it is read as Dublin Core.
+	isTerm bool
 }
 
 // checkMapping reports a mapped column that the header lacks.

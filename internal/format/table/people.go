@@ -44,9 +44,9 @@ func (s *nameStyle) note(cell string) {
 	}
 }
 
-func (t *table) noteStyles(sample rows) {
+func (t *table) noteStyles(next rowSource) {
 	lists := slices.DeleteFunc(slices.Clone(t.columns), func(c column) bool { return c.key != "authors" && c.key != "editors" })
-	for sample.next() == nil {
+	for sample, err := next(); err == nil; sample, err = next() {
 		for _, c := range lists {
 			if c.index < len(sample.cells) {
 				style := t.styles[c.index]

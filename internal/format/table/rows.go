@@ -12,6 +12,17 @@ import (
 
 var errUnclosed = errors.New("a quotation mark that opens a cell is not closed")
 
+// A row is one of a table's. Its cells hold until the next is read.
+type row struct {
+	line  int
+	cells []string
+	// isUnended says that the row runs into the end of a text.
+	isUnended bool
+}
+
+// A rowSource gives a table's rows, and then io.EOF. It may be called again after errUnclosed.
+type rowSource func() (row, error)
+
 // rows splits lines into cells. Exports leave quotation marks undoubled, and
 // encoding/csv either refuses those or, if lenient, runs rows together and
 // takes a cut-off cell for a whole one without a word.
@@ -36,8 +47,12 @@ func (r *rows) nextLine() (string, bool) {
 	return line, true
 }
 
-// next moves to the next row. It returns io.EOF at the end, and may be called
-// again after errUnclosed.
+// read is a rowSource.
+func (r *rows) read() (row, error) {
+	err := r.next()
+	return row{r.line, r.cells, r.lines.Unended}, err
+}
+
 func (r *rows) next() error {
 	line, ok := r.nextLine()
 	r.line = r.lines.Number - len(r.again)

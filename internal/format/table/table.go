@@ -1,4 +1,4 @@
-// Package table reads CSV and TSV, as databases, reference managers and
+// Package table reads CSV, TSV and workbooks, as databases, reference managers and
 // spreadsheets save them.
 package table
 
@@ -27,10 +27,7 @@ type Parser struct {
 }
 
 // Recognize reports whether a file has a header that p understands.
-func (p Parser) Recognize(head source.Head) bool {
-	_, found := p.findHeader(head.Text)
-	return found
-}
+func (p Parser) Recognize(head source.Head) bool { return len(p.findHeader(head.Text).keys) > 0 }
 
 // Parse implements formats.Parser.
 func (p Parser) Parse(ctx context.Context, r io.Reader) iter.Seq2[bibjson.Record, error] {
@@ -40,28 +37,24 @@ func (p Parser) Parse(ctx context.Context, r io.Reader) iter.Seq2[bibjson.Record
 			yield(bibjson.Record{}, err)
 			return
 		}
-		next := t.next
-		if t.header.isDownward {
-			next = func() (bibjson.Record, error) { return t.nextDownward(p) }
-		}
-		for {
-			record, err := next()
-			if errors.Is(err, io.EOF) || !yield(record, err) || err != nil && !source.IsSkipped(err) {
-				return
-			}
-		}
+		t.records(yield)
 	}
 }
 
-// A table is a file whose header has been read.
+// A table is a file or a sheet whose header has been read.
 type table struct {
-	rows
+	Parser
+	// row is the latest that nextRow has given.
+	row
+	nextRow rowSource
 	header  header
 	columns []column
 	// styles are those of the columns of names, by index.
 	styles         map[int]nameStyle
 	splitNames     []splitName
 	isWebOfScience bool
+	// terms are what the columns are in Dublin Core, by index; nil if the header has none.
+	terms []string
 
 	count        int
 	hasShortRows bool
@@ -73,31 +66,40 @@ func (p Parser) open(ctx context.Context, r io.Reader) (*table, error) {
 	buffered := bufio.NewReaderSize(r, source.HeadSize)
 	start, err := buffered.Peek(source.HeadSize)
 	text, _ := io.ReadAll(source.Text(strings.NewReader(string(start)))) // reading from memory cannot fail
-	h, found := p.findHeader(string(text))
-	if !found {
+	h := p.findHeader(string(text))
+	if len(h.keys) == 0 {
 		if err == nil || errors.Is(err, io.EOF) {
 			first, _, _ := strings.Cut(source.NewHead(start).Text, "\n")
-			err = fmt.Errorf("%w: the file starts %.100q; add a header, or map a column to title", ErrNoHeader, strings.TrimSpace(first))
+			err = fmt.Errorf("%w: the file starts %.100q; %s", ErrNoHeader, strings.TrimSpace(first), addHeader)
 		}
 		return nil, err
 	}
+	return p.newTable(h, h.body(ctx, strings.NewReader(string(text))), h.body(ctx, buffered))
+}
+
+const addHeader = "add a header, or map a column to title"
+
+// newTable takes the first rows below the header, and all of them.
+func (p Parser) newTable(h header, sample, body rowSource) (*table, error) {
+	if err := p.checkMapping(h); err != nil && !h.isDownward {
+		return nil, source.Stop(h.line, 0, err)
+	}
 	t := &table{
+		Parser:         p,
+		nextRow:        body,
 		header:         h,
 		columns:        p.columns(h.names),
 		styles:         make(map[int]nameStyle),
 		isWebOfScience: len(p.Columns) == 0 && slices.Contains(h.names, "PT") && slices.Contains(h.names, "SO"),
 	}
-	if err := p.checkMapping(h); err != nil && !h.isDownward {
-		return nil, source.Stop(h.line, 0, err)
-	}
+	t.findTerms()
 	t.splitNames = findSplitNames(h.names, t.columns)
-	t.noteStyles(h.body(ctx, strings.NewReader(string(text))))
-	t.rows = h.body(ctx, buffered)
+	t.noteStyles(sample)
 	return t, nil
 }
 
-// body returns the rows below the header.
-func (h header) body(ctx context.Context, r io.Reader) rows {
+// body returns the rows of a text that are below the header.
+func (h header) body(ctx context.Context, r io.Reader) rowSource {
 	body := rows{lines: source.NewLines(ctx, r), separator: h.separator}
 	for body.line < h.line {
 		if err := body.next(); err != nil && !errors.Is(err, errUnclosed) {
@@ -105,7 +107,25 @@ func (h header) body(ctx context.Context, r io.Reader) rows {
 		}
 	}
 	body.width = len(h.names)
-	return body
+	return body.read
+}
+
+func (t *table) records(yield func(bibjson.Record, error) bool) {
+	next := t.next
+	if t.header.isDownward {
+		next = t.nextDownward
+	}
+	for {
+		record, err := next()
+		if errors.Is(err, io.EOF) || !yield(record, err) || err != nil && !source.IsSkipped(err) {
+			return
+		}
+	}
+}
+
+func (t *table) advance() (err error) {
+	t.row, err = t.nextRow()
+	return err
 }
 
 var (
@@ -117,36 +137,39 @@ var (
 // isFooter reports whether the row is a line of prose, or a sum of the columns.
 func (t *table) isFooter() bool {
 	if len(t.cells) == 1 {
-		return t.width > 2
+		return len(t.header.names) > 2
 	}
 	return len(t.cells[0]) <= len("grand total:") && totalRow.MatchString(t.cells[0]) && totalRow.MatchString(strings.Join(t.cells, " "))
 }
 
 func (t *table) next() (bibjson.Record, error) {
-	err := t.rows.next()
+	err := t.advance()
 	// A header comes again where exports were joined.
 	for err == nil && (isEmpty(t.cells) || slices.Equal(t.cells, t.header.names)) {
-		err = t.rows.next()
+		err = t.advance()
 	}
 	if errors.Is(err, io.EOF) {
 		return bibjson.Record{}, io.EOF
 	}
 	t.count++
+	width := len(t.header.names)
 	switch {
 	case errors.Is(err, errUnclosed):
 		return bibjson.Record{}, source.Skip(t.line, t.count, err)
 	case err != nil:
 		return bibjson.Record{}, source.Stop(t.line, t.count, err)
-	case len(t.cells) > t.width && !isEmpty(t.cells[t.width:]):
+	case len(t.cells) > width && t.header.separator == 0:
+		t.widen()
+	case len(t.cells) > width && !isEmpty(t.cells[width:]):
 		return bibjson.Record{}, source.Skip(t.line, t.count, fmt.Errorf(
-			"the row has %d cells and the header %d; a cell that holds %q must be in quotation marks", len(t.cells), t.width, t.separator))
-	case len(t.cells) < t.width && t.lines.Unended && !t.hasShortRows && t.count > 1 && t.header.names[len(t.cells)] != "":
+			"the row has %d cells and the header %d; a cell that holds %q must be in quotation marks", len(t.cells), width, t.header.separator))
+	case len(t.cells) < width && t.isUnended && !t.hasShortRows && t.count > 1 && t.header.names[len(t.cells)] != "":
 		return bibjson.Record{}, source.Stop(t.line, t.count, fmt.Errorf(
-			"%w: its last row has %d of %d cells", source.ErrCutOff, len(t.cells), t.width))
+			"%w: its last row has %d of %d cells", source.ErrCutOff, len(t.cells), width))
 	case t.isFooter():
 		return bibjson.Record{}, source.Skip(t.line, t.count, errFooter)
 	}
-	t.hasShortRows = t.hasShortRows || len(t.cells) < t.width
+	t.hasShortRows = t.hasShortRows || len(t.cells) < width
 	t.build(t.cells)
 	record, err := t.builder.Finish()
 	if errors.Is(err, bibjson.ErrLists) {
@@ -162,15 +185,18 @@ func (t *table) build(cells []string) {
 	b := &t.builder
 	if t.isWebOfScience {
 		var entry tagged.Record
-		for i, cell := range cells[:min(len(cells), t.width)] {
+		for i, cell := range cells[:min(len(cells), len(t.header.names))] {
 			entry = append(entry, tagged.Field{Tag: t.header.names[i], Value: strings.TrimSpace(cell)})
 		}
 		wos.Build(entry, b)
 		return
 	}
+	if t.terms != nil {
+		t.buildDublinCore(cells)
+	}
 	filled := "" // the key that the last cell went to
 	for _, c := range t.columns {
-		if c.index >= len(cells) || c.isNamePart {
+		if c.index >= len(cells) || c.isNamePart || c.isTerm {
 			continue
 		}
 		switch cell := unwrap(cells[c.index]); {

@@ -29,6 +29,14 @@ func TestColumns(t *testing.T) {
 
 var cases = []formatstest.Case{
 	{
+		Name: "DSpace's export",
+		Input: `id,collection,dc.contributor.advisor,dc.contributor.author,dc.date.accessioned,dc.date.issued,dc.subject[en_US],dc.title[],dc.title[en_US],dc.type[en_US]
+7,123/4,"Lund, Eva","Holt, Maren::a1b2::600||Fen Council, Harbour Board",2021-03-04T10:11:12Z,1998,"mud, wet||tides",,Mud,Book chapter
+`,
+		Want: []string{`{"id": "7", "type": "incollection", "title": "Mud", "author": ["Holt, Maren", "Fen Council, Harbour Board"],
+"contributor": [{"name": "Lund, Eva", "role": "advisor"}], "year": "1998", "keyword": ["mud, wet", "tides"], "collection": "123/4"}`},
+	},
+	{
 		Name:  "ISBNs that were taken for numbers",
 		Input: "Title,ISBN\nA,306406152\nB,9780306406157.0\nC,306406153\n",
 		Want: []string{

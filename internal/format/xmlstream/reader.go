@@ -16,6 +16,7 @@ import (
 
 	"github.com/orisano/gosax"
 	"golang.org/x/net/html/charset"
+	"golang.org/x/text/encoding"
 
 	"github.com/shelfwire/shelfwire/internal/format/source"
 )
@@ -63,15 +64,25 @@ func NewBytesReader(document []byte) *Reader {
 
 var declaration = regexp.MustCompile(`^\s*<\?xml[^>]*\sencoding\s*=\s*["']([^"']+)`)
 
-// decode honours a declared legacy charset. A declaration of Unicode often
-// outlives a re-save in something else, so there the bytes decide.
-func decode(r io.Reader) io.Reader {
-	buffered := bufio.NewReader(r)
-	start, _ := buffered.Peek(256)
+// Declared gives the legacy charset that a document declares at its start, or nil. A declaration
+// of Unicode often outlives a re-save in something else, so there the bytes decide.
+func Declared(start []byte) encoding.Encoding {
 	if m := declaration.FindSubmatch(start); m != nil {
 		if enc, name := charset.Lookup(string(m[1])); enc != nil && !strings.HasPrefix(name, "utf-") {
-			return enc.NewDecoder().Reader(buffered)
+			return enc
 		}
+	}
+	return nil
+}
+
+func decode(r io.Reader) io.Reader {
+	if text, ok := r.(*source.TextReader); ok {
+		return text
+	}
+	buffered := bufio.NewReader(r)
+	start, _ := buffered.Peek(256)
+	if enc := Declared(start); enc != nil {
+		return enc.NewDecoder().Reader(buffered)
 	}
 	return source.Text(buffered)
 }
@@ -170,13 +181,18 @@ func (r *Reader) fail(err error) error {
 // if Find is not called again within source.MaxRecordSize bytes.
 func (r *Reader) Find(names ...string) error {
 	for {
-		r.input.Renew()
-		kind, err := r.Next()
-		if err != nil {
+		if err := r.FindAny(); err != nil || slices.Contains(names, string(r.Name())) {
 			return err
 		}
-		if kind == Start && slices.Contains(names, string(r.Name())) {
-			return nil
+	}
+}
+
+// FindAny is Find for an element of any name.
+func (r *Reader) FindAny() error {
+	for {
+		r.input.Renew()
+		if kind, err := r.Next(); err != nil || kind == Start {
+			return err
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/shelfwire/shelfwire/internal/format/dublincore"
 	"github.com/shelfwire/shelfwire/internal/format/marc"
 	"github.com/shelfwire/shelfwire/internal/format/xmlstream"
 )
@@ -23,7 +24,7 @@ func parseMetadata(xml []byte, tags ...string) (record *marc.Record, isMARC bool
 	}
 	switch root := string(reader.Name()); {
 	case root == "dc", root == "qualifieddc":
-		record, err = fromDublinCore(reader)
+		record, err = dublincore.DecodeMARC(reader)
 	case bytes.Contains(xml, []byte("datafield")), bytes.Contains(xml, []byte("controlfield")):
 		record, err = marc.DecodeXML(reader, tags...)
 		isMARC = true

@@ -58,7 +58,9 @@ func (c *Catalog) classify(record *marc.Record, isMARC bool) (_ Class, note stri
 		}
 	}
 	switch {
-	case marc.Fixed(record.Leader).Is(5, "d"):
+	case record.IsDeleted() && record.Dialect == marc.DanMARC2:
+		return Suppressed, "its 004 *r is d, which marks a record as deleted"
+	case record.IsDeleted():
 		return Suppressed, "its leader/05 is d, which marks a record as suppressed or deleted"
 	case c.isSuppressed(record):
 		return Suppressed, fmt.Sprintf("its %s marks it as suppressed", c.Suppressed.Field)

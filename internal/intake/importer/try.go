@@ -118,7 +118,7 @@ func (r *trialRun) steps(ctx context.Context) error {
 	case parser != nil:
 		return r.takeRecords(parser.Parse(ctx, got.raw()))
 	case r.imp.upload != nil:
-		return r.takeRecords(format.Parse(ctx, got.raw(), format.Options{Format: r.imp.Format, Columns: r.imp.upload.Columns}))
+		return r.takeRecords(format.Parse(ctx, got.raw(), format.Options{Format: r.imp.Format, Encoding: r.imp.upload.Encoding, Columns: r.imp.upload.Columns}))
 	}
 	return r.takeItems(ctx, got)
 }

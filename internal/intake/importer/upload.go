@@ -9,6 +9,7 @@ import (
 	"github.com/shelfwire/shelfwire/ent/batch"
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/format/listing"
+	"github.com/shelfwire/shelfwire/internal/format/source"
 	"github.com/shelfwire/shelfwire/internal/format/yamlfile"
 	"github.com/shelfwire/shelfwire/internal/intake/deletion"
 	"github.com/shelfwire/shelfwire/internal/intake/ticket"
@@ -19,9 +20,10 @@ import (
 
 // uploadOptions are those of an importer whose batches are uploads to a collection.
 type uploadOptions struct {
-	Public  bool              `yaml:"public"`
-	Replace bool              `yaml:"replace"`
-	Columns map[string]string `yaml:"columns"`
+	Public   bool              `yaml:"public"`
+	Replace  bool              `yaml:"replace"`
+	Columns  map[string]string `yaml:"columns"`
+	Encoding source.Encoding   `yaml:"encoding"`
 
 	location yamlfile.Location
 	// scrapes says that the format is a plugin which fetches for itself.
@@ -39,7 +41,13 @@ func (imp *Importer) setUpload(c listing.Settings) error {
 		return c.ErrorAt(err, "max_deleted_percent")
 	}
 	imp.upload = &uploadOptions{location: c.Location, deletablePercent: percent}
-	return listing.DecodeOptions(c, imp.upload)
+	if err := listing.DecodeOptions(c, imp.upload); err != nil {
+		return err
+	}
+	if imp.upload.Encoding, err = source.ParseEncoding(string(imp.upload.Encoding)); err != nil {
+		return c.ErrorAt(err, "options", "encoding")
+	}
+	return nil
 }
 
 // lookUpFormat checks an upload format, which cannot be done before the plugins are known.
@@ -90,7 +98,10 @@ func (c *channelRound) submit(ctx context.Context, o *outcome, got *fetchResult)
 
 func (c *channelRound) upload(ctx context.Context, o *outcome, got *fetchResult) (t *ticket.Ticket, err error) {
 	options := c.imp.upload
-	u := upload.Upload{Collection: c.imp.Collection, Format: c.imp.Format, Columns: options.Columns, Public: options.Public, Replace: options.Replace}
+	u := upload.Upload{
+		Collection: c.imp.Collection, Format: c.imp.Format, Encoding: string(options.Encoding), Columns: options.Columns,
+		Public: options.Public, Replace: options.Replace,
+	}
 	if options.Replace {
 		u.Guard = &deletion.Guard{Percent: options.deletablePercent, Size: o.row.HeldSize, Confirmed: o.confirmed}
 	}

@@ -29,7 +29,8 @@ func fromRow(row *ent.Ticket) *Ticket {
 		Request: Request{
 			OwnerID: row.OwnerID, Owner: row.Owner, CollectionID: row.CollectionID, Label: row.Label,
 			Origin: Origin(row.Origin), Source: row.Source, Address: row.Address, Redacted: row.Redacted, Trusted: row.Trusted,
-			Format: row.Format, ColumnKeys: row.ColumnKeys, Replace: row.Replace, OnlyParse: row.OnlyParse, Public: row.Public,
+			Format: row.Format, Encoding: row.Encoding, ColumnKeys: row.ColumnKeys,
+			Replace: row.Replace, OnlyParse: row.OnlyParse, Public: row.Public,
 			Description: row.Description, License: row.License,
 		},
 		Result: Result{
@@ -61,7 +62,8 @@ func toRow(t *Ticket) store.Row {
 		store.Set(ticketrow.FieldCollectionID, t.CollectionID), store.Initial(ticketrow.FieldLabel, t.Label),
 		store.Set(ticketrow.FieldOrigin, string(t.Origin)), store.Initial(ticketrow.FieldSource, Storable(t.Source, MaxSourceLength)),
 		store.Set(ticketrow.FieldAddress, t.Address), store.Initial(ticketrow.FieldRedacted, t.Redacted), store.Initial(ticketrow.FieldTrusted, t.Trusted),
-		store.Set(ticketrow.FieldFormat, t.Format), store.Set(ticketrow.FieldColumnKeys, columnKeys), store.Initial(ticketrow.FieldGuard, guard),
+		store.Set(ticketrow.FieldFormat, t.Format), store.Set(ticketrow.FieldEncoding, t.Encoding),
+		store.Set(ticketrow.FieldColumnKeys, columnKeys), store.Initial(ticketrow.FieldGuard, guard),
 		store.Initial(ticketrow.FieldReplace, t.Replace), store.Set(ticketrow.FieldOnlyParse, t.OnlyParse), store.Initial(ticketrow.FieldPublic, t.Public),
 		store.Set(ticketrow.FieldDescription, t.Description), store.Set(ticketrow.FieldLicense, t.License),
 

@@ -98,9 +98,9 @@ type Request struct {
 	// Trusted says that an operator named the address, so that it may be private.
 	Trusted bool
 
-	// Format is empty to have it recognised. ColumnKeys maps a table's column names to keys.
-	Format     string
-	ColumnKeys map[string]string
+	// Format and Encoding are empty to have them recognised. ColumnKeys maps a table's column names to keys.
+	Format, Encoding string
+	ColumnKeys       map[string]string
 
 	Replace, OnlyParse, Public bool
 	// Guard limits what Replace removes; nil if a person asked for it.

@@ -15,6 +15,7 @@ import (
 // Changes says what a retry is to do differently; nil leaves a value as it is.
 type Changes struct {
 	Format    *string
+	Encoding  *string
 	Columns   map[string]string
 	OnlyParse *bool
 }
@@ -22,7 +23,8 @@ type Changes struct {
 // Retry works a finished ticket again from its start. A URL is fetched again.
 func (s *Service) Retry(ctx context.Context, id uuid.UUID, set Changes) (*ticket.Ticket, error) {
 	format, err := s.LookupFormat(*cmp.Or(set.Format, new("")))
-	if err != nil {
+	encoding, encodingErr := LookupEncoding(*cmp.Or(set.Encoding, new("")))
+	if err := cmp.Or(err, encodingErr); err != nil {
 		return nil, err
 	}
 	return s.tickets.Control(ctx, id, "ticket.retried", func(tx *store.Tx, t *ticket.Ticket) error {
@@ -35,6 +37,9 @@ func (s *Service) Retry(ctx context.Context, id uuid.UUID, set Changes) (*ticket
 				return fault.New(fault.BadInput, "A ticket cannot change between a scraper and a parser. Make a new one.")
 			}
 			t.Format = format.Name
+		}
+		if set.Encoding != nil {
+			t.Encoding = string(encoding)
 		}
 		if set.Columns != nil {
 			t.ColumnKeys = set.Columns

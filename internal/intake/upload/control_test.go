@@ -163,3 +163,17 @@ func TestTheCacheKeepsFilesForItsDays(t *testing.T) {
 	}
 	wantTitles(t, hub, "Work 1", "Work 2")
 }
+
+func TestARetryWithTheEncodingMendsAGuess(t *testing.T) {
+	hub := hubtest.NewHub(t)
+	guessed := hub.Load(t, adding, "@book{a, author = {Holt, M.}, year = 2019, title = {\xcc\xee\xf0\xe5}}")
+	wantOutcome(t, guessed, "done 1 added 1 warnings")
+	hub.Page(t, guessed.Path()).Want(t, 200, "its encoding was guessed to be windows-1252")
+
+	control(t, hub, `retryTicket(id: $id, encoding: "klingon")`, guessed.ID).Want(t, 200, "unknown encoding")
+	control(t, hub, `retryTicket(id: $id, encoding: "CP1251")`, guessed.ID).WantNone(t, "errors")
+	if retried := hub.Attend(t, guessed.ID); retried.Encoding != "windows-1251" || retried.Warnings != 0 {
+		t.Errorf("the ticket has the encoding %q and %d warnings", retried.Encoding, retried.Warnings)
+	}
+	wantTitles(t, hub, "Море")
+}

@@ -198,23 +198,34 @@ func (p *parseStep) read(ctx context.Context, data io.Reader) (iter.Seq2[bibjson
 	if named.IsPlugin {
 		return p.parserFor(plugins[named.Name]).Parse(ctx, data), nil
 	}
-	options := format.Options{Format: named.Name, Columns: p.ticket.ColumnKeys, Metadata: p.noteMetadata}
+	options := format.Options{
+		Format: named.Name, Encoding: source.Encoding(p.ticket.Encoding), Columns: p.ticket.ColumnKeys,
+		Metadata: p.noteMetadata, Warn: p.warn,
+	}
 	return format.Each(ctx, data, options, func(file format.File) iter.Seq2[bibjson.Record, error] {
 		if replacement, ok := plugins[file.Format.Name]; ok && !replacement.Downloads {
-			return p.parserFor(replacement).Parse(ctx, file)
+			return p.parserFor(replacement).Parse(ctx, file.Raw)
 		}
 		p.noteFormat(file.Format.Name)
-		return file.Format.Parser.Parse(ctx, file)
+		return file.Format.Parser.Parse(ctx, file.Content)
 	}), err
 }
 
 func (p *parseStep) parserFor(found plugin.Plugin) plugin.Parser {
-	p.noteFormat(found.Format + " (plugin)")
+	name := found.Format + " (plugin)"
+	if p.ticket.Encoding != "" && !slices.Contains(p.readAs, name) {
+		p.warn(errors.New("the encoding that was named is not used, since a plugin gets the data as it came"))
+	}
+	p.noteFormat(name)
 	return plugin.Parser{
 		Plugin: found, Limits: p.settings.PluginLimits(),
 		Metadata: p.noteMetadata,
 		Feedback: func(text string) { p.feedback = cmp.Or(p.withoutSecrets(text), p.feedback) },
 	}
+}
+
+func (p *parseStep) warn(warning error) {
+	p.problems = append(p.problems, ticket.ProblemOf(ticket.Warning, warning))
 }
 
 func (p *parseStep) noteFormat(name string) {

@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"github.com/shelfwire/shelfwire/internal/format"
+	"github.com/shelfwire/shelfwire/internal/format/source"
 	"github.com/shelfwire/shelfwire/internal/intake/plugin"
 	"github.com/shelfwire/shelfwire/internal/intake/ticket"
 	"github.com/shelfwire/shelfwire/internal/platform/blob"
@@ -112,4 +113,14 @@ func (s *Service) LookupFormat(name string) (Format, error) {
 		names[i] = f.Name
 	}
 	return Format{}, fault.New(fault.BadInput, "%.60q is an unknown format. The formats are %s.", name, strings.Join(names, ", "))
+}
+
+// LookupEncoding finds a character encoding by any of its names. The empty name, which has the
+// encoding recognised, gives the zero value.
+func LookupEncoding(name string) (source.Encoding, error) {
+	encoding, err := source.ParseEncoding(name)
+	if err != nil {
+		return "", fault.Wrap(err, fault.BadInput, "%.60q is an unknown encoding. Give a name such as utf-8, windows-1251 or marc-8.", name)
+	}
+	return encoding, nil
 }

@@ -36,9 +36,9 @@ type Upload struct {
 	Source string
 	// ShownSource, if it is set, is the URL without secrets that only the caller knows of.
 	ShownSource string
-	// Format may be empty. Columns maps a table's column names to keys.
-	Format  string
-	Columns map[string]string
+	// Format and Encoding may be empty. Columns maps a table's column names to keys.
+	Format, Encoding string
+	Columns          map[string]string
 
 	Description, License       string
 	Public, Replace, OnlyParse bool
@@ -126,8 +126,12 @@ func (s *Service) submit(ctx context.Context, u Upload, attended bool) (*ticket.
 
 // requestOf checks where an upload's data is to come from, and sets the secrets of its address apart.
 func requestOf(u Upload, format Format) (ticket.Request, error) {
+	encoding, err := LookupEncoding(u.Encoding)
+	if err != nil {
+		return ticket.Request{}, err
+	}
 	r := ticket.Request{
-		Origin: ticket.FromURL, Source: u.Source, Format: format.Name, ColumnKeys: u.Columns,
+		Origin: ticket.FromURL, Source: u.Source, Format: format.Name, Encoding: string(encoding), ColumnKeys: u.Columns,
 		Replace: u.Replace, OnlyParse: u.OnlyParse, Public: u.Public,
 		Description: strings.TrimSpace(u.Description), License: strings.TrimSpace(u.License),
 	}

@@ -110,7 +110,19 @@ func (s Service) IsPartial(ctx context.Context, f Format, q Request) (bool, erro
 type Tally struct{ Written, LeftOut int }
 
 // Write streams the file. It is an error if the format can hold none of the records.
-func (e *Export) Write(ctx context.Context, w io.Writer) (tally Tally, err error) {
+func (e *Export) Write(ctx context.Context, w io.Writer) (Tally, error) {
+	if e.pack == nil {
+		return e.write(ctx, w)
+	}
+	packed := e.pack(w)
+	tally, err := e.write(ctx, packed)
+	if err != nil {
+		return tally, err
+	}
+	return tally, packed.Close()
+}
+
+func (e *Export) write(ctx context.Context, w io.Writer) (tally Tally, err error) {
 	buffer, separator := append(make([]byte, 0, 2*flushSize), e.start...), ""
 	write := func(batch []appender) error {
 		for _, appendTo := range batch {

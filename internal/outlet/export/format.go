@@ -1,6 +1,7 @@
 package export
 
 import (
+	"io"
 	"slices"
 	"strings"
 
@@ -8,8 +9,10 @@ import (
 	"github.com/shelfwire/shelfwire/internal/format/bibtex"
 	"github.com/shelfwire/shelfwire/internal/format/csl"
 	"github.com/shelfwire/shelfwire/internal/format/marc"
+	"github.com/shelfwire/shelfwire/internal/format/mods"
 	"github.com/shelfwire/shelfwire/internal/format/ris"
 	"github.com/shelfwire/shelfwire/internal/format/table"
+	"github.com/shelfwire/shelfwire/internal/format/xlsx"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/records"
 )
@@ -25,6 +28,8 @@ type Format struct {
 	start, separator, end string
 	// open gives the encoder for one file.
 	open func() encoder
+	// pack, if set, gives what the encoded records are written through. Such a file is not text.
+	pack func(io.Writer) io.WriteCloser
 }
 
 // An encoder reads a record, and gives what appends it, or nil if the format cannot hold it.
@@ -55,18 +60,32 @@ var Formats = []Format{
 		open: func() encoder { return fromBibJSON(table.Append) },
 	},
 	{
+		Name: "xlsx", Label: "Excel", Extension: ".xlsx", MediaType: xlsx.MediaType,
+		open: func() encoder { return fromBibJSON(table.AppendToSheet) },
+		pack: func(w io.Writer) io.WriteCloser { return xlsx.NewWriter(w, table.Headings()) },
+	},
+	{
+		Name: "mods", Label: "MODS", Extension: ".mods.xml", MediaType: "application/mods+xml", start: mods.Start, end: mods.End,
+		open: func() encoder { return fromBibJSON(mods.Append) },
+	},
+	{
 		Name: "bibjson", Label: "BibJSON", Extension: ".json", MediaType: "application/json",
 		start: bibJSONStart, separator: ",\n", end: "\n]}\n",
 		open: func() encoder { return asBibJSON },
 	},
 	{
+		Name: "marcxchange", Label: "MarcXchange", Extension: ".marcxchange.xml", MediaType: "application/xml", NeedsMARC: true,
+		start: marc.ExchangeStart, separator: "\n", end: "\n" + marc.XMLEnd,
+		open: func() encoder { return fromMARC((*records.Record).UntranslatedMARC, (*marc.Record).AppendExchange) },
+	},
+	{
 		Name: "marcxml", Label: "MARCXML", Extension: ".xml", MediaType: "application/marcxml+xml", NeedsMARC: true,
 		start: marc.XMLStart, separator: "\n", end: "\n" + marc.XMLEnd,
-		open: func() encoder { return fromMARC((*marc.Record).AppendXML) },
+		open: func() encoder { return fromMARC((*records.Record).ConformingMARC, (*marc.Record).AppendXML) },
 	},
 	{
 		Name: "marc21", Label: "MARC 21", Extension: ".mrc", MediaType: "application/marc", NeedsMARC: true,
-		open: func() encoder { return fromMARC((*marc.Record).AppendBinary) },
+		open: func() encoder { return fromMARC((*records.Record).ConformingMARC, (*marc.Record).AppendBinary) },
 	},
 	{
 		Name: "argot", Label: "Argot", Extension: ".jsonl", MediaType: "application/jsonl", NeedsMARC: true,
@@ -102,13 +121,16 @@ func ForFile(name string) (Format, bool) {
 	return Formats[max(i, 0)], i >= 0
 }
 
-// One gives a file of one record, or nil if the format cannot hold it.
-func (f Format) One(r *records.Record) []byte {
+// Text gives a file of one record, or nil if the format cannot hold it.
+func (f Format) Text(r *records.Record) (*string, error) {
+	if f.pack != nil {
+		return nil, fault.New(fault.BadInput, "%s is not text. Download it from exportUrl.", f.Label)
+	}
 	appendTo := f.open()(r)
 	if appendTo == nil {
-		return nil
+		return nil, nil
 	}
-	return append(appendTo([]byte(f.start)), f.end...)
+	return new(string(append(appendTo([]byte(f.start)), f.end...))), nil
 }
 
 func asBibJSON(r *records.Record) appender { return r.AppendJSON }
@@ -127,9 +149,9 @@ func fromBibJSON(write func([]byte, *bibjson.Record) []byte) encoder {
 	}
 }
 
-func fromMARC(write func(*marc.Record, []byte) []byte) encoder {
+func fromMARC(read func(*records.Record) *marc.Record, write func(*marc.Record, []byte) []byte) encoder {
 	return func(r *records.Record) appender {
-		origin := r.ConformingMARC()
+		origin := read(r)
 		if origin == nil {
 			return nil
 		}

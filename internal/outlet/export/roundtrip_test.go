@@ -72,7 +72,7 @@ type essence struct {
 func essenceOf(stored *records.Record) essence {
 	r := stored.Description()
 	words := func(text string) string { return strings.Join(strings.Fields(text), " ") }
-	e := essence{Title: words(r.Title), Year: r.Year}
+	e := essence{Title: words(r.FullTitle()), Year: r.Year}
 	for _, p := range r.Author {
 		e.Authors = append(e.Authors, words(p.Name))
 	}
@@ -114,7 +114,8 @@ func corpus(t *testing.T) (all, fromMARC []*records.Record) {
 func TestTheCorpusComesBackFromEachFormat(t *testing.T) {
 	all, fromMARC := corpus(t)
 	for name, sent := range map[string][]*records.Record{
-		"bibjson": all, "bibtex": all, "ris": all, "csl-json": all, "csv": all, "marcxml": fromMARC, "marc21": fromMARC,
+		"bibjson": all, "bibtex": all, "ris": all, "csl-json": all, "csv": all, "xlsx": all, "mods": all,
+		"marcxchange": fromMARC, "marcxml": fromMARC, "marc21": fromMARC,
 	} {
 		t.Run(name, func(t *testing.T) {
 			back := read(t, write(t, name, sent), true)
@@ -124,7 +125,7 @@ func TestTheCorpusComesBackFromEachFormat(t *testing.T) {
 			for i := range sent {
 				want, got := essenceOf(sent[i]), essenceOf(back[i])
 				for n := range min(len(want.Authors), len(got.Authors)) {
-					if name == "csv" && n == len(want.Authors)-1 {
+					if (name == "csv" || name == "xlsx") && n == len(want.Authors)-1 {
 						want.Authors[n] = bibjson.TrimEtAl(want.Authors[n]) // in a table it ends the list, and is no part of a name
 					}
 					// Tables and RIS part names with these, so within a name they become commas.
@@ -153,6 +154,8 @@ func TestOtherProgramsReadTheExports(t *testing.T) {
 		{"csl-json", "pandoc -f csljson -t csljson", "\n  {", all},
 		{"bibtex", "bib2xml", "<mods ID=", all},
 		{"ris", "ris2xml", "<mods ID=", all},
+		{"mods", "xml2ris", "TY  - ", all},
+		{"marcxchange", "yaz-marcdump -i marcxchange -o marcxml /dev/stdin", "<record>", fromMARC},
 		{"marc21", "yaz-marcdump -o marcxml /dev/stdin", "<record>", fromMARC},
 		{"marcxml", "yaz-marcdump -i marcxml -o marcxml /dev/stdin", "<record>", fromMARC},
 	} {
@@ -212,7 +215,7 @@ func TestTextStaysText(t *testing.T) {
 		r.Fields.Add("x"+text.Draw(t, "key"), text.Draw(t, "value"))
 		r.Fields.AddJSON("bibtex", gjson.Parse(string(bibjson.AppendString([]byte(`{"title":`), text.Draw(t, "before")+r.Title))+"}"))
 		sent := &records.Record{BibJSON: r.AppendJSON(nil)}
-		for _, name := range []string{"bibtex", "ris", "csl-json", "csv"} {
+		for _, name := range citationFormats[1:] {
 			file := write(t, name, []*records.Record{sent, sent})
 			if back := read(t, file, true); len(back) != 2 || !reflect.DeepEqual(essenceOf(sent), essenceOf(back[1])) {
 				t.Fatalf("%d records came back, or other than %+v, from\n%s", len(back), essenceOf(sent), file)

@@ -46,7 +46,7 @@ func (p Pages) inviteSite(w http.ResponseWriter, r *http.Request) error {
 func (p Pages) inviteSites(w http.ResponseWriter, r *http.Request) error {
 	file, _, err := r.FormFile("file")
 	if err != nil {
-		return p.showSites(w, r, sitesView{}, ui.Fault(r.Context(), fault.BadInput, "Choose a CSV file first."))
+		return p.showSites(w, r, sitesView{}, ui.Fault(r.Context(), fault.BadInput, "Choose an Excel or CSV file first."))
 	}
 	defer file.Close()
 	invitations, err := p.Accounts.InviteSites(r.Context(), file)

@@ -231,7 +231,7 @@ func sitesPage(page sitesView) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ui.Input(ui.Field{Name: "file", Label: "CSV file", Type: "file", Required: true, Hint: "One library on each row, with its name and its address."}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Input(ui.Field{Name: "file", Label: "Excel or CSV file", Type: "file", Required: true, Hint: "One library on each row, with its name and its address."}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

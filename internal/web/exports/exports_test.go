@@ -8,8 +8,10 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/format/table"
 	"github.com/shelfwire/shelfwire/internal/intake/upload"
 	"github.com/shelfwire/shelfwire/internal/outlet/export"
+	"github.com/shelfwire/shelfwire/internal/testkit/formatstest"
 	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
 )
 
@@ -65,7 +67,11 @@ func TestPrivateFieldsReachOnlyTheOwner(t *testing.T) {
 
 	for _, format := range export.Formats {
 		for _, query := range []string{"collection=papers", "sort=title"} {
-			hub.Page(t, "/export/"+format.Name+"?marc_only=1&"+query).Want(t, http.StatusOK, "Apples").WantNone(t, "secret")
+			file := hub.Page(t, "/export/"+format.Name+"?marc_only=1&"+query)
+			if format.Name == "xlsx" { // which is packed
+				file.Body = strings.Join(formatstest.Describe(table.Workbook{}.Parse(t.Context(), strings.NewReader(file.Body))), "\n")
+			}
+			file.Want(t, http.StatusOK, "Apples").WantNone(t, "secret")
 		}
 	}
 	hub.Get(t, "/oai?verb=ListRecords&metadataPrefix=oai_dc").Want(t, http.StatusOK, "Pears").WantNone(t, "secret")

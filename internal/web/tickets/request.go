@@ -75,7 +75,8 @@ func uploadOf(ctx context.Context, form url.Values) (upload.Upload, error) {
 	replace, replaceErr := isOn(ctx, form, "replace")
 	columns, err := parseColumns(ctx, form["columns"])
 	return upload.Upload{
-		Collection: form.Get("collection"), Source: form.Get("source"), Format: form.Get("format"), Columns: columns,
+		Collection: form.Get("collection"), Source: form.Get("source"),
+		Format: form.Get("format"), Encoding: form.Get("encoding"), Columns: columns,
 		Description: form.Get("description"), License: form.Get("license"),
 		Public: public, Replace: replace, OnlyParse: form.Get("only_parse") != "",
 	}, cmp.Or(publicErr, replaceErr, err)

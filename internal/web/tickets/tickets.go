@@ -153,6 +153,9 @@ func (p Pages) retry(w http.ResponseWriter, r *http.Request, t *ticket.Ticket) (
 	if r.Form.Has("format") {
 		set.Format = new(r.FormValue("format"))
 	}
+	if r.Form.Has("encoding") {
+		set.Encoding = new(r.FormValue("encoding"))
+	}
 	if r.Form.Has("only_parse") {
 		set.OnlyParse = new(r.FormValue("only_parse") != "")
 	}

@@ -2,6 +2,7 @@ package tickets_test
 
 import (
 	"net/http"
+	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -59,6 +60,17 @@ func TestPreviewMapImportAndUndo(t *testing.T) {
 	b.Follow("footer [value=da]")
 	b.WantText("table", "Fortrudt")
 	b.Check("tickets")
+}
+
+func TestTheFormsTakeAnEncoding(t *testing.T) {
+	hub := hubtest.NewHub(t)
+	body := strings.NewReader("Title\n\xcc\xee\xf0\xe5\n")
+	id := uuid.MustParse(hub.Send(t, hub.Token, http.MethodPost, "/upload?collection=Papers&only_parse=1&encoding=cp437", body, "Content-Type", "text/csv").Get("_id").Str)
+	path := hub.Attend(t, id).Path()
+	hub.Page(t, path).Want(t, http.StatusOK, `<option value="cp437" selected>`, "╠ε≡σ")
+	hub.Post(t, hub.Token, path+"/reset", url.Values{"encoding": {"windows-1251"}})
+	hub.Attend(t, id)
+	hub.Page(t, path).Want(t, http.StatusOK, `<option value="windows-1251" selected>`, "Море")
 }
 
 func TestATicketIsForItsOwnerAndEditors(t *testing.T) {

@@ -143,7 +143,7 @@ func uploadPage(form uploadForm) templ.Component {
 			}
 			templ_7745c5c3_Err = ui.Input(ui.Field{
 				Name: "upfile", Label: "File", Type: "file",
-				Hint:  "BibTeX, RIS, CSV, MARC, EndNote, PubMed and more, also in zip, gzip or tar. Up to 2 GB.",
+				Hint:  "BibTeX, RIS, Excel, CSV, MARC, MODS, EndNote, PubMed and more, also in zip, gzip or tar. Up to 2 GB.",
 				Attrs: templ.Attributes{"data-limit": upload.MaxUploadSize, "data-too-large": lang.T(ctx, "The file is over 2 GB. Compress it, or split it.")},
 			}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
@@ -171,7 +171,7 @@ func uploadPage(form uploadForm) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if form.Get("format")+form.Get("columns")+form.Get("description")+form.Get("license") != "" {
+			if form.Get("format")+form.Get("encoding")+form.Get("columns")+form.Get("description")+form.Get("license") != "" {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 13, " open")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -182,9 +182,9 @@ func uploadPage(form uploadForm) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var7 string
-			templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(lang.T(ctx, "Format, columns, description and licence"))
+			templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(lang.T(ctx, "Format, encoding, columns, description and licence"))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `tickets/upload.templ`, Line: 41, Col: 70}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `tickets/upload.templ`, Line: 41, Col: 80}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var7))
 			if templ_7745c5c3_Err != nil {
@@ -194,7 +194,7 @@ func uploadPage(form uploadForm) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = readingFields(form.formats, form.Get("format"), form.Get("columns")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = readingFields(form.formats, form.Get("format"), form.Get("encoding"), form.Get("columns")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -246,7 +246,7 @@ func uploadPage(form uploadForm) templ.Component {
 	})
 }
 
-func readingFields(formats []upload.Format, format, columns string) templ.Component {
+func readingFields(formats []upload.Format, format, encoding, columns string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -264,6 +264,12 @@ func readingFields(formats []upload.Format, format, columns string) templ.Compon
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		templ_7745c5c3_Err = ui.Select(ui.Field{Name: "format", Label: "Format", Value: format}, formatOptions(ctx, formats)...).Render(ctx, templ_7745c5c3_Buffer)
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		templ_7745c5c3_Err = ui.Select(ui.Field{
+			Name: "encoding", Label: "Character encoding", Value: encoding, Hint: "Choose one if letters come out wrong.",
+		}, encodingOptions(ctx, encoding)...).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -49,8 +49,8 @@ Invite all: Invitér alle
 The library's name: Bibliotekets navn
 The site's address: Webstedets adresse
 A name that is already here gets the new address and a new code.: Et navn, der findes i forvejen, får den nye adresse og en ny kode.
-CSV file: CSV-fil
-Choose a CSV file first.: Vælg først en CSV-fil.
+Excel or CSV file: Excel- eller CSV-fil
+Choose an Excel or CSV file first.: Vælg først en Excel- eller CSV-fil.
 One library on each row, with its name and its address.: Ét bibliotek pr. række med navn og adresse.
 Send each library its code and the address %s. A code works once, within a week, and is not shown again. A Drupal site needs none.: Send hvert bibliotek dets kode og adressen %s. En kode virker én gang inden for en uge og vises ikke igen. Et Drupal-websted behøver ingen.
 It gets and submits nothing more until it pairs with a new code. It erases its copies of private collections, and keeps the rest.: Det modtager og indsender ikke mere, før det parres med en ny kode. Det sletter sine kopier af private samlinger og beholder resten.

@@ -17,7 +17,8 @@ There have been too many attempts to sign in. Wait a minute and try again.: Der 
 Choose a password of %d to %d characters.: Vælg en adgangskode på %d til %d tegn.
 Choose a password.: Vælg en adgangskode.
 The file is larger than %d MB.: Filen er større end %d MB.
-The file has no row with a name and an address such as https://library.example. Save it as CSV.: Filen har ingen række med et navn og en adresse som https://bibliotek.example. Gem den som CSV.
+The file has no row with a name and an address such as https://library.example. Save it as CSV or .xlsx.: Filen har ingen række med et navn og en adresse som https://bibliotek.example. Gem den som CSV eller .xlsx.
+More than one sheet has addresses. Put the libraries on one sheet, and hide or remove the others.: Mere end ét ark har adresser. Saml bibliotekerne på ét ark, og skjul eller fjern de andre.
 It is not clear which column holds the libraries' names. Give it the heading "name".: Det er uklart, hvilken kolonne der har bibliotekernes navne. Giv den overskriften "navn".
 The file lists %d sites; the limit is %d.: Filen nævner %d websteder; grænsen er %d.
 "%q has another address on line %d": "%q har en anden adresse på linje %d"

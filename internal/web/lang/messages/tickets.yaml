@@ -3,17 +3,33 @@ Upload records: Upload poster
 Collection: Samling
 A new name makes a new collection.: Et nyt navn opretter en ny samling.
 File: Fil
-BibTeX, RIS, CSV, MARC, EndNote, PubMed and more, also in zip, gzip or tar. Up to 2 GB.: BibTeX, RIS, CSV, MARC, EndNote, PubMed med flere, også i zip, gzip eller tar. Op til 2 GB.
+BibTeX, RIS, Excel, CSV, MARC, MODS, EndNote, PubMed and more, also in zip, gzip or tar. Up to 2 GB.: BibTeX, RIS, Excel, CSV, MARC, MODS, EndNote, PubMed med flere, også i zip, gzip eller tar. Op til 2 GB.
 The file is over 2 GB. Compress it, or split it.: Filen er over 2 GB. Komprimer den, eller del den op.
 Or a web address: Eller en webadresse
 With a plugin that fetches for itself, its search or address.: Med et plugin, der selv henter data, skrives søgningen eller adressen her.
 Replace the collection: Erstat samlingen
 Removes the records that the file does not hold. It can be undone.: Fjerner de poster, som filen ikke indeholder. Det kan fortrydes.
-Format, columns, description and licence: Format, kolonner, beskrivelse og licens
+Format, encoding, columns, description and licence: Format, tegnsæt, kolonner, beskrivelse og licens
 For a collection that has none.: Bruges kun, hvis samlingen ikke har nogen.
 Format: Format
 Recognise it from the content: Genkend det ud fra indholdet
 "%s (plugin)": "%s (plugin)"
+Character encoding: Tegnsæt
+Choose one if letters come out wrong.: Vælg et, hvis bogstaverne bliver forkerte.
+"%.60q is an unknown encoding. Give a name such as utf-8, windows-1251 or marc-8.": "%.60q er et ukendt tegnsæt. Angiv et navn som utf-8, windows-1251 eller marc-8."
+Unicode: Unicode
+Western European: Vesteuropæisk
+Central European: Centraleuropæisk
+Baltic: Baltisk
+Cyrillic: Kyrillisk
+Greek: Græsk
+Turkish: Tyrkisk
+Hebrew: Hebraisk
+Arabic: Arabisk
+Chinese: Kinesisk
+Japanese: Japansk
+Korean: Koreansk
+MARC files: MARC-filer
 Columns: Kolonner
 "For a table whose column names are not recognised. One on each line, such as: Written by = author": "Til en tabel, hvis kolonnenavne ikke genkendes. Én på hver linje, for eksempel: Skrevet af = author"
 Import the records: Importer posterne

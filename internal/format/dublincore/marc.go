@@ -1,4 +1,4 @@
-package catalog
+package dublincore
 
 import (
 	"cmp"
@@ -30,16 +30,6 @@ var (
 	numberForm = regexp.MustCompile(`(?i)^(?:urn:)?is([bs])n[: ]\s*(\S+)`)
 )
 
-// A description is the values of a Dublin Core record, by the name of their element.
-type description map[string][]string
-
-func (d description) first(name string) string {
-	if len(d[name]) == 0 {
-		return ""
-	}
-	return d[name][0]
-}
-
 // A crosswalked record is MARC that is being made of a description.
 type crosswalked struct{ marc.Record }
 
@@ -52,9 +42,9 @@ func (r *crosswalked) add(spec, value string, more ...marc.Subfield) {
 	}
 }
 
-// fromDublinCore reads the element at whose start the document stands.
-func fromDublinCore(xml *xmlstream.Reader) (*marc.Record, error) {
-	record, values := &crosswalked{}, description{}
+// DecodeMARC makes MARC of the element at whose start the document stands, for a catalogue.
+func DecodeMARC(xml *xmlstream.Reader) (*marc.Record, error) {
+	record, values := &crosswalked{}, &Description{}
 	for xml.Depth() > 0 {
 		kind, err := xml.Next()
 		if err != nil {
@@ -68,11 +58,11 @@ func fromDublinCore(xml *xmlstream.Reader) (*marc.Record, error) {
 			return nil, err
 		}
 		if value := bibjson.Clean(string(text)); value != "" {
-			record.addElement(name, value, len(values[name]))
-			values[name] = append(values[name], value)
+			record.addElement(name, value, len(values.byTerm[name]))
+			values.Add(name, value)
 		}
 	}
-	if len(values) == 0 {
+	if values.count == 0 {
 		return nil, errors.New("its Dublin Core is empty")
 	}
 	record.addSummary(values)
@@ -95,34 +85,31 @@ func (r *crosswalked) addElement(name, value string, earlier int) {
 }
 
 // addSummary adds what takes all of the values to tell: the kind of work, its year and its language.
-func (r *crosswalked) addSummary(values description) {
-	kind := kindOf(values["type"])
+func (r *crosswalked) addSummary(values *Description) {
+	kind := values.kind()
 	r.Leader = "00000n" + kind.leader + " a22000003u 4500"
 	r.add("502  a", kind.degree)
 	if kind.host != "" {
 		r.addHost(kind, values)
 	}
-	year := cmp.Or(bibjson.FindYear(values.first("issued")), yearAmong(values["date"]), yearAmong(values["created"]))
+	year := bibjson.FindYear(values.date())
 	r.add("264 1b", values.first("publisher"), marc.Subfield{Code: 'c', Value: year})
 	var lang string
-	for _, tag := range values["language"] {
+	for _, tag := range values.byTerm["language"] {
 		lang = cmp.Or(lang, marcLanguage(tag))
 	}
 	general := fmt.Sprintf("000000s%s    xx %6s%-11s%-3s d", cmp.Or(year, "uuuu"), "", kind.detail, lang)
 	r.Fields = append(r.Fields, marc.Field{Tag: "008", Value: general})
 }
 
-// addHost says what a part belongs to. Open Journal Systems names it in a source: "Journal; Vol. 3 No. 2 (2019); 12-20".
-func (r *crosswalked) addHost(kind workKind, values description) {
+// addHost says what a part belongs to.
+func (r *crosswalked) addHost(kind workKind, values *Description) {
 	control := marc.Subfield{Code: '7', Value: kind.host}
 	if host := r.First("773"); host != nil {
 		host.Subfields = append(host.Subfields, control)
 		return
 	}
-	var title, place string
-	if parts := strings.Split(values.first("source"), "; "); len(parts) > 1 && bibjson.FindYear(parts[1]) != "" {
-		title, place = parts[0], strings.Join(parts[1:], ", p. ")
-	}
+	title, place := values.host()
 	r.add("7730 t", title, marc.Subfield{Code: 'g', Value: place}, control)
 }
 

@@ -1,0 +1,95 @@
+package marcbib
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/shelfwire/shelfwire/internal/format/bibjson"
+	"github.com/shelfwire/shelfwire/internal/format/marc"
+)
+
+// nonSorting matches an article or a particle as German catalogues mark it: "<<Der>> Anker", "¬Der¬ Anker".
+var nonSorting = regexp.MustCompile(`<<([^\s<>][^<>]{0,11})>>|¬([^\s¬][^¬]{0,11})¬`)
+
+// readable gives a field without the entities and the marks for filing that are no part of its
+// text. That comes before all else, since an entity ends as punctuation does.
+func readable(f *marc.Field) *marc.Field {
+	if !slices.ContainsFunc(f.Subfields, hasMarks) {
+		return f
+	}
+	plain := *f
+	plain.Subfields = slices.Clone(f.Subfields)
+	for i, sub := range plain.Subfields {
+		plain.Subfields[i].Value = bibjson.Unescape(nonSorting.ReplaceAllString(sub.Value, "$1$2"))
+	}
+	return &plain
+}
+
+func hasMarks(sub marc.Subfield) bool {
+	return bibjson.HasEntity(sub.Value) || strings.Contains(sub.Value, "<<") || strings.Contains(sub.Value, "¬")
+}
+
+// hasWords is false for a field that only holds the place of its 880, as "<>." does.
+func hasWords(f *marc.Field) bool {
+	return slices.ContainsFunc(f.Subfields, func(sub marc.Subfield) bool {
+		return sub.In("ab") && strings.ContainsFunc(sub.Value, marc.IsWordChar)
+	})
+}
+
+func (m *mapper) findOriginals() {
+	for i := range m.record.Fields {
+		if f := &m.record.Fields[i]; f.Tag == "880" {
+			if m.originals == nil {
+				m.originals = make(map[string]*marc.Field)
+			}
+			link, _, _ := strings.Cut(f.First('6'), "/")
+			m.originals[link] = f
+		}
+	}
+}
+
+// originalOf returns the field in its original script, or nil.
+func (m *mapper) originalOf(f *marc.Field) *marc.Field {
+	if m.originals == nil {
+		return nil
+	}
+	link := f.Tag + marc.Fixed(f.First('6')).Range(3, 5)
+	original := m.originals[link]
+	if original == nil {
+		return nil
+	}
+	delete(m.originals, link) // an 880 belongs to one field
+	return readable(original)
+}
+
+// fields gives those to map. An 880 takes the place of a field that is not given in Latin letters.
+func (m *mapper) fields() []marc.Field {
+	if m.originals == nil {
+		return m.record.Fields
+	}
+	var fields []marc.Field
+	romanised := map[string]bool{}
+	for _, f := range m.record.Fields {
+		if f.Tag == "880" {
+			continue
+		}
+		if f.Has("6") && !hasWords(&f) {
+			if original := m.originalOf(&f); original != nil {
+				f.Subfields = original.Subfields
+			}
+		}
+		if f.Tag != "245" || hasWords(&f) || f.Has("knp") {
+			romanised[f.Tag] = true
+			fields = append(fields, f)
+		}
+	}
+	for _, f := range m.record.Fields {
+		if tag := f.LinkedTag(); f.Tag == "880" && !romanised[tag] {
+			f.Tag = tag
+			f.Subfields = slices.DeleteFunc(slices.Clone(f.Subfields), func(sub marc.Subfield) bool { return sub.Code == '6' })
+			fields = append(fields, f)
+		}
+	}
+	return fields
+}

@@ -19,6 +19,10 @@ const (
 	Superseded Tally = "superseded"
 )
 
+// EarlierReading stands among the Superseded, whose numbers begin at 1, for all that
+// the ticket stored before it was told to read its data in another way.
+const EarlierReading = 0
+
 // AddToTally adds numbers to one of the ticket's sets.
 func (t *Ticket) AddToTally(ctx context.Context, tx *store.Tx, kind Tally, numbers []int64) error {
 	for chunk := range slices.Chunk(numbers, 10*store.BatchSize) {

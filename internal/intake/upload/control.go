@@ -3,6 +3,7 @@ package upload
 import (
 	"cmp"
 	"context"
+	"maps"
 
 	"github.com/google/uuid"
 
@@ -32,6 +33,7 @@ func (s *Service) Retry(ctx context.Context, id uuid.UUID, set Changes) (*ticket
 		if err := cmp.Or(t.CheckRetry(ctx), checkColumns(set.Columns), err); err != nil {
 			return err
 		}
+		before := t.Request
 		if set.Format != nil {
 			if format.Downloads != (t.Origin == ticket.FromScraper) {
 				return fault.New(fault.BadInput, "A ticket cannot change between a scraper and a parser. Make a new one.")
@@ -46,6 +48,11 @@ func (s *Service) Retry(ctx context.Context, id uuid.UUID, set Changes) (*ticket
 		}
 		if set.OnlyParse != nil {
 			t.OnlyParse = *set.OnlyParse
+		}
+		if t.Format != before.Format || t.Encoding != before.Encoding || !maps.Equal(t.ColumnKeys, before.ColumnKeys) {
+			if err := t.AddToTally(ctx, tx, ticket.Superseded, []int64{ticket.EarlierReading}); err != nil {
+				return err
+			}
 		}
 		t.Result = ticket.Result{}
 		t.StartedAt = nil

@@ -166,6 +166,7 @@ func TestTheCacheKeepsFilesForItsDays(t *testing.T) {
 
 func TestARetryWithTheEncodingMendsAGuess(t *testing.T) {
 	hub := hubtest.NewHub(t)
+	hub.Load(t, adding, hubtest.Works(1, 1))
 	guessed := hub.Load(t, adding, "@book{a, author = {Holt, M.}, year = 2019, title = {\xcc\xee\xf0\xe5}}")
 	wantOutcome(t, guessed, "done 1 added 1 warnings")
 	hub.Page(t, guessed.Path()).Want(t, 200, "its encoding was guessed to be windows-1252")
@@ -175,5 +176,9 @@ func TestARetryWithTheEncodingMendsAGuess(t *testing.T) {
 	if retried := hub.Attend(t, guessed.ID); retried.Encoding != "windows-1251" || retried.Warnings != 0 {
 		t.Errorf("the ticket has the encoding %q and %d warnings", retried.Encoding, retried.Warnings)
 	}
-	wantTitles(t, hub, "Море")
+	wantTitles(t, hub, "Work 1", "Море")
+
+	control(t, hub, "undoTicket(id: $id)", guessed.ID).WantNone(t, "errors")
+	hub.Attend(t, guessed.ID)
+	wantTitles(t, hub, "Work 1")
 }

@@ -15,6 +15,9 @@ import (
 // beginRun opens the collection. A ticket that is retried with none in between goes on
 // with its run, so that an undo takes back both attempts.
 func (j *job) beginRun(ctx context.Context) error {
+	if err := j.takeBackEarlierReading(ctx); err != nil {
+		return err
+	}
 	return j.commit(ctx, func(tx *store.Tx, t *ticket.Ticket) error {
 		before, err := tx.CollectionByID(ctx, *t.CollectionID)
 		if err != nil {
@@ -36,6 +39,27 @@ func (j *job) beginRun(ctx context.Context) error {
 		// That is a change to undo, even if no record changes.
 		return tx.SetLastTicket(ctx, c.ID, &t.ID)
 	})
+}
+
+// takeBackEarlierReading keeps records that were misread from staying beside the right ones,
+// which they are too garbled to match. Like an undo, it is only for a collection's last ticket.
+func (j *job) takeBackEarlierReading(ctx context.Context) error {
+	isDue, err := store.View(ctx, j.store, func(r *store.Reader) (bool, error) {
+		c, err := r.CollectionByID(ctx, *j.ticket.CollectionID)
+		if err != nil || c.LastTicketID == nil || *c.LastTicketID != j.ticket.ID {
+			return false, err
+		}
+		superseded, err := j.ticket.ReadTally(ctx, r, ticket.Superseded)
+		return superseded.Has(ticket.EarlierReading), err
+	})
+	for load := j.load(); isDue && err == nil; {
+		var writes []store.RecordWrite
+		if writes, err = j.records.PlanUndo(ctx, load); len(writes) == 0 {
+			break
+		}
+		err = j.commit(ctx, func(tx *store.Tx, _ *ticket.Ticket) error { return load.Undo(ctx, tx, writes) })
+	}
+	return err
 }
 
 func (j *job) load() *records.Load {

@@ -31,6 +31,7 @@ Japanese: Japansk
 Korean: Koreansk
 MARC files: MARC-filer
 Columns: Kolonner
+"%s is not text. Download it from exportUrl.": "%s er ikke tekst. Hent filen fra exportUrl."
 "For a table whose column names are not recognised. One on each line, such as: Written by = author": "Til en tabel, hvis kolonnenavne ikke genkendes. Én på hver linje, for eksempel: Skrevet af = author"
 Import the records: Importer posterne
 Preview: Forhåndsvis

@@ -56,6 +56,12 @@ type Schedule struct {
 	PublishAt, UnpublishAt *time.Time
 }
 
+// Equal reports whether two schedules name the same seconds.
+func (s Schedule) Equal(other Schedule) bool {
+	same := func(a, b *time.Time) bool { return a == b || a != nil && b != nil && a.Unix() == b.Unix() }
+	return same(s.PublishAt, other.PublishAt) && same(s.UnpublishAt, other.UnpublishAt)
+}
+
 // A Revision is a version of a node that a later one replaced.
 type Revision struct {
 	Number int

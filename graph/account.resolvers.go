@@ -8,6 +8,7 @@ package graph
 import (
 	"context"
 	"strings"
+	"time"
 
 	"github.com/google/uuid"
 
@@ -15,12 +16,20 @@ import (
 	"github.com/shelfwire/shelfwire/internal/sharing/peer"
 )
 
-func (r *mutationResolver) SignIn(ctx context.Context, name string, password string) (string, error) {
-	return r.Accounts.SignIn(ctx, name, password, requestOf(ctx).clientAddress)
+func (r *mutationResolver) SignIn(ctx context.Context, name string, password string, secondFactor *string) (string, error) {
+	admission, err := r.Accounts.SignIn(ctx, name, password)
+	if err != nil {
+		return "", err
+	}
+	return r.Accounts.Complete(ctx, admission, value(secondFactor))
 }
 
-func (r *mutationResolver) SignInByLink(ctx context.Context, code string, password *string) (string, error) {
-	return r.Accounts.SignInByLink(ctx, code, value(password))
+func (r *mutationResolver) SignInByLink(ctx context.Context, code string, password *string, secondFactor *string) (string, error) {
+	admission, err := r.Accounts.SignInByLink(ctx, code, value(password))
+	if err != nil {
+		return "", err
+	}
+	return r.Accounts.Complete(ctx, admission, value(secondFactor))
 }
 
 func (r *mutationResolver) SetUp(ctx context.Context, code string, name string, password string) (string, error) {
@@ -31,24 +40,36 @@ func (r *mutationResolver) SignOut(ctx context.Context, secret string) (bool, er
 	return done(r.Accounts.SignOut(ctx, secret))
 }
 
-func (r *mutationResolver) InviteUser(ctx context.Context, name string, role auth.Role) (*auth.UserLink, error) {
-	return pointer(r.Accounts.InviteUser(ctx, name, role))
+func (r *mutationResolver) InviteUser(ctx context.Context, name string, role auth.Role, email *string) (*auth.UserLink, error) {
+	link, err := r.Accounts.InviteUser(ctx, name, role, value(email))
+	if err == nil {
+		_ = r.Letters.Invite(ctx, &link) // the link says whether it was mailed
+	}
+	return &link, err
 }
 
 func (r *mutationResolver) ResetUser(ctx context.Context, id uuid.UUID) (*auth.UserLink, error) {
-	return pointer(r.Accounts.ResetUser(ctx, id))
+	link, err := r.Accounts.ResetUser(ctx, id)
+	if err == nil {
+		_ = r.Letters.Invite(ctx, &link) // the link says whether it was mailed
+	}
+	return &link, err
 }
 
 func (r *mutationResolver) SetUserRole(ctx context.Context, id uuid.UUID, role auth.Role) (*auth.User, error) {
 	return r.Accounts.SetUserRole(ctx, id, role)
 }
 
+func (r *mutationResolver) SetUserEmail(ctx context.Context, id uuid.UUID, email string) (bool, error) {
+	return done(r.Accounts.SetUserEmail(ctx, id, email))
+}
+
 func (r *mutationResolver) DeleteUser(ctx context.Context, id uuid.UUID) (bool, error) {
 	return done(r.Accounts.DeleteUser(ctx, id))
 }
 
-func (r *mutationResolver) CreateToken(ctx context.Context, name string, role auth.Role) (*auth.NewToken, error) {
-	return pointer(r.Accounts.CreateToken(ctx, name, role))
+func (r *mutationResolver) CreateToken(ctx context.Context, name string, role auth.Role, expiresAt *time.Time, collectionID *uuid.UUID) (*auth.NewToken, error) {
+	return pointer(r.Accounts.CreateToken(ctx, auth.TokenRequest{Name: name, Role: role, ExpiresAt: expiresAt, CollectionID: collectionID}))
 }
 
 func (r *mutationResolver) RevokeToken(ctx context.Context, id uuid.UUID) (bool, error) {
@@ -65,6 +86,14 @@ func (r *mutationResolver) InviteSites(ctx context.Context, csv string) ([]auth.
 
 func (r *mutationResolver) RevokeSite(ctx context.Context, id uuid.UUID) (*auth.RegisteredSite, error) {
 	return r.Accounts.RevokeSite(ctx, id)
+}
+
+func (r *mutationResolver) UpdateSite(ctx context.Context, id uuid.UUID, name *string, url *string) (*auth.RegisteredSite, error) {
+	return r.Accounts.UpdateSite(ctx, id, name, url)
+}
+
+func (r *mutationResolver) RemoveSite(ctx context.Context, id uuid.UUID) (bool, error) {
+	return done(r.Accounts.RemoveSite(ctx, id))
 }
 
 func (r *mutationResolver) RedeemPairingCode(ctx context.Context, code string, serverID uuid.UUID) (string, error) {

@@ -126,7 +126,7 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			"The query costs %d; the limit is %d. Ask for smaller pages or fewer fields.", cost, maxCost))
 		return
 	}
-	req := &request{clientAddress: auth.ClientAddress(r), slot: newSlot(ctx, h.heavy, cost)}
+	req := &request{slot: newSlot(ctx, h.heavy, cost)}
 	if operation.Operation.Operation == ast.Query {
 		req.meter = startMeter(h.schema, operation, req.slot, limits.answerBytes)
 	}
@@ -157,8 +157,7 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 // A request is what resolvers need to know of the HTTP request.
 type request struct {
-	clientAddress string
-	slot          *slot
+	slot *slot
 	// cards counts the nodes that sliders have asked for.
 	cards atomic.Int64
 	// meter is nil for a mutation, whose answer cannot be refused once it has been done.

@@ -121,7 +121,7 @@ func TestOnlyNamedOriginsMayReadAndNoneMayUseTheCookie(t *testing.T) {
 	session, err := hub.Accounts.SignInByLink(t.Context(), link[strings.LastIndex(link, "/")+1:], "")
 	hubtest.Must(t, err)
 	browser := httptest.NewRecorder()
-	hub.Accounts.SetSession(browser, httptest.NewRequest(http.MethodPost, "/sign-in", nil), session)
+	hub.Accounts.SetSession(browser, httptest.NewRequest(http.MethodPost, "/sign-in", nil), session.Session)
 	cookie, _, _ := strings.Cut(browser.Header().Get("Set-Cookie"), ";")
 
 	for origin, want := range map[string]struct{ allowed, caller string }{

@@ -23,6 +23,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/sharing/peer"
 	"github.com/shelfwire/shelfwire/internal/sharing/review"
 	"github.com/shelfwire/shelfwire/internal/sharing/site"
+	"github.com/shelfwire/shelfwire/internal/web/letters"
 )
 
 //go:generate go tool gqlgen generate
@@ -36,6 +37,7 @@ type Resolver struct {
 	Content   *editorial.Service
 	Feed      *feed.Service
 	Accounts  *auth.Accounts
+	Letters   letters.Sender
 	Site      *site.Service
 	Records   *records.Service
 	Search    *search.Service

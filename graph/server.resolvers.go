@@ -13,7 +13,7 @@ import (
 
 func (r *queryResolver) Info(ctx context.Context) (*model.SchemaInformation, error) {
 	info := r.Server
-	info.Name = new(r.Settings.Name())
+	info.Name = new(r.Resolver.Settings.Name())
 	return &info, nil
 }
 

@@ -7,6 +7,7 @@ package graph
 
 import (
 	"context"
+	"time"
 
 	"github.com/google/uuid"
 
@@ -23,6 +24,8 @@ func (r *queryResolver) Doctor(ctx context.Context) ([]upkeep.Finding, error) {
 	return r.Upkeep.Examine(ctx)
 }
 
-func (r *queryResolver) AuditTrail(ctx context.Context, actor *string, subjectID *uuid.UUID, first *int, after *string) (*model.AuditEntryConnection, error) {
-	return model.Connect[model.AuditEntryConnection](r.Accounts.AuditTrail(ctx, store.AuditQuery{Actor: actor, SubjectID: subjectID, First: pageSize(first), After: value(after)}))
+func (r *queryResolver) AuditTrail(ctx context.Context, actor *string, subjectID *uuid.UUID, action *string, text *string, from *time.Time, to *time.Time, first *int, after *string) (*model.AuditEntryConnection, error) {
+	return model.Connect[model.AuditEntryConnection](r.Accounts.AuditTrail(ctx, store.AuditQuery{
+		Actor: actor, SubjectID: subjectID, Action: action, Text: value(text), From: from, To: to, First: pageSize(first), After: value(after),
+	}))
 }

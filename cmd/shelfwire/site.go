@@ -37,16 +37,35 @@ func newSiteCommand() *cobra.Command {
 		Use: "revoke NAME", Short: "Stop a site's credential from working",
 		Long:    "Stop a site's credential from working.\nAt its next contact the site erases its copies of private collections. It keeps the rest.",
 		Example: `  shelfwire site revoke "Harbour Library"`, Args: cobra.ExactArgs(1),
-	}, func(ctx context.Context, c call) error {
+	}, onSite(func(ctx context.Context, c call, id uuid.UUID) error {
+		_, err := c.Accounts.RevokeSite(ctx, id)
+		return err
+	}))
+
+	rename := onData(&cobra.Command{
+		Use: "rename NAME NEW_NAME", Short: "Give a site another name", Example: `  shelfwire site rename Harbour "Harbour Library"`, Args: cobra.ExactArgs(2),
+	}, onSite(func(ctx context.Context, c call, id uuid.UUID) error {
+		_, err := c.Accounts.UpdateSite(ctx, id, &c.args[1], nil)
+		return err
+	}))
+
+	remove := onData(&cobra.Command{
+		Use: "remove NAME", Short: "Forget a site, with its credential and its submissions", Example: `  shelfwire site remove "Harbour Library"`, Args: cobra.ExactArgs(1),
+	}, onSite(func(ctx context.Context, c call, id uuid.UUID) error { return c.Accounts.RemoveSite(ctx, id) }))
+
+	return group("site", "On a hub: manage its sites", invite, list, rename, revoke, remove)
+}
+
+// onSite runs a command on the site that its first argument names.
+func onSite(run func(context.Context, call, uuid.UUID) error) func(context.Context, call) error {
+	return func(ctx context.Context, c call) error {
 		sites, err := c.Accounts.Sites(ctx)
 		id, err := pick(sites, err, "site", c.args[0], func(s *auth.RegisteredSite) (string, []uuid.UUID) { return s.Name, []uuid.UUID{s.ID} })
-		if err == nil {
-			_, err = c.Accounts.RevokeSite(ctx, id)
+		if err != nil {
+			return err
 		}
-		return err
-	})
-
-	return group("site", "On a hub: manage its sites", invite, list, revoke)
+		return run(ctx, c, id)
+	}
 }
 
 func newPairCommand() *cobra.Command {

@@ -1,12 +1,16 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"fmt"
+	"time"
 
 	"github.com/google/uuid"
 	"github.com/spf13/cobra"
 
 	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/format/yamlfile"
 )
 
 // A roleValue is a flag that holds a role.
@@ -28,23 +32,42 @@ func roleFlag(cmd *cobra.Command, role *auth.Role, choices string) *cobra.Comman
 }
 
 func newTokenCommand() *cobra.Command {
-	var role auth.Role
+	var request auth.TokenRequest
+	var collection string
 	create := onData(&cobra.Command{
 		Use:     "create NAME --role ROLE",
 		Short:   "Print a new token, to send as 'Authorization: Bearer TOKEN'",
-		Example: "  shelfwire token create newsletter --role editor",
+		Example: "  shelfwire token create newsletter --role editor --expires 90d",
 		Args:    cobra.ExactArgs(1),
 	}, func(ctx context.Context, c call) error {
-		token, err := c.Accounts.CreateToken(ctx, c.args[0], role)
+		request.Name = c.args[0]
+		if collection != "" {
+			found, err := c.Records.Collection(ctx, collection)
+			if found == nil {
+				return cmp.Or(err, fmt.Errorf("there is no collection %q; see 'shelfwire collection list'", collection))
+			}
+			request.CollectionID = &found.ID
+		}
+		token, err := c.Accounts.CreateToken(ctx, request)
 		return c.printLine(token.Secret, err)
 	})
+	create.Flags().Func("expires", "the `time` after which it stops working, such as 12h or 90d (default: never)", func(text string) error {
+		var lifetime yamlfile.Duration
+		err := lifetime.Set(text)
+		request.ExpiresAt = new(time.Now().Add(time.Duration(lifetime)))
+		return err
+	})
+	create.Flags().StringVar(&collection, "collection", "", "the `name` of the only collection in which it has its role")
 
 	list := onData(&cobra.Command{
 		Use: "list", Short: "List the tokens", Example: "  shelfwire token list", Args: cobra.NoArgs,
 	}, func(ctx context.Context, c call) error {
 		tokens, err := c.Accounts.Tokens(ctx)
-		return printTable(c, tokens, err, "ID,NAME,ROLE,CREATED", func(t *auth.Token) []string {
-			return []string{t.ID.String(), t.Name, string(t.Role), timeCell(&t.CreatedAt)}
+		return printTable(c, tokens, err, "ID,NAME,ROLE,CREATED,PREFIX,EXPIRES,LAST USE,COLLECTION,USER", func(t *auth.Token) []string {
+			return []string{
+				t.ID.String(), t.Name, string(t.Role), timeCell(&t.CreatedAt), cmp.Or(t.Prefix, "-"), timeCell(t.ExpiresAt), timeCell(t.LastUsedAt),
+				*cmp.Or(t.CollectionName, new("-")), cmp.Or(t.User, &auth.User{Name: "-"}).Name,
+			}
 		})
 	})
 
@@ -60,5 +83,5 @@ func newTokenCommand() *cobra.Command {
 	})
 
 	return group("token", "Manage the tokens with which programs call the API",
-		roleFlag(create, &role, "site, reader, contributor, editor or admin"), list, revoke)
+		roleFlag(create, &request.Role, "site, reader, contributor, editor or admin"), list, revoke)
 }

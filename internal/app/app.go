@@ -31,6 +31,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/sharing/review"
 	"github.com/shelfwire/shelfwire/internal/sharing/site"
 	"github.com/shelfwire/shelfwire/internal/store"
+	"github.com/shelfwire/shelfwire/internal/web/letters"
 )
 
 // DefaultListen is loopback, so that a new server is not public by accident.
@@ -68,6 +69,7 @@ type App struct {
 	Store    *store.Store
 	Settings *settings.Service
 	Accounts *auth.Accounts
+	Letters  letters.Sender
 	Feed     *feed.Service
 	Content  *editorial.Service
 	Site     *site.Service
@@ -135,7 +137,8 @@ func (a *App) wire(ctx context.Context, options Options) error {
 	if a.Queues, err = queue.New(a.Store, a.Log); err != nil {
 		return err
 	}
-	a.Accounts = auth.New(a.Store, a.Config.PublicURL)
+	a.Accounts = auth.New(a.Store, a.fetcher, a.Config.PublicURL, a.Config.SignIn)
+	a.Letters = letters.Sender{Accounts: a.Accounts, Settings: a.Settings, Log: a.Log}
 	a.Feed = feed.New(a.Store)
 	a.Content = editorial.New(a.Store, files, a.Queues, a.Config.PublicURL)
 	a.Content.TimeZone = func() string { return a.Settings.Current().TimeZone }

@@ -12,6 +12,9 @@ import (
 	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
 )
 
+// person marks the routes that take a session, and refuse every token.
+const person auth.Role = "person"
+
 // routeRoles reads the least role that each route needs.
 func routeRoles(t *testing.T) map[string]auth.Role {
 	t.Helper()
@@ -69,7 +72,7 @@ func TestEachRouteAgainstEachRole(t *testing.T) {
 			answer := ask(unknownID)
 			refused := answer.Status == http.StatusUnauthorized || answer.Status == http.StatusForbidden ||
 				strings.HasPrefix(answer.Header.Get("Location"), "/sign-in?")
-			if lacksPassword := pattern == "POST /sign-in"; refused == (caller.Is(role) && !lacksPassword) {
+			if lacksPassword := pattern == "POST /sign-in"; refused == (caller.Is(role) && role != person && !lacksPassword) {
 				t.Errorf("%s as %q gave %d", pattern, caller.Role, answer.Status)
 			}
 			// An editor's posts would delete the secrets.

@@ -51,7 +51,7 @@ func (a *App) Handler() *Handler {
 	g := gate.New(a.Config.Gate(), a.Accounts, metrics, a.Log)
 	pages := (&web.Server{
 		Settings: a.Settings, PublicURL: a.Config.PublicURL, Catalogue: a.Config.Catalogue,
-		Content: a.Content.Relative(), Accounts: a.Accounts, Site: a.Site, Log: a.Log,
+		Content: a.Content.Relative(), Accounts: a.Accounts, Letters: a.Letters, Site: a.Site, Log: a.Log,
 		Review: a.Review, Peers: a.Peers, Queues: a.Queues, Upkeep: a.Upkeep.Service,
 		Importers: a.Importers, Syndication: a.Syndication, Catalogs: a.Catalogs,
 		Search: a.Search.Relative(), Records: a.Records, Tickets: a.Tickets, Uploads: a.Uploads,
@@ -60,7 +60,7 @@ func (a *App) Handler() *Handler {
 	mux.Handle("/", bibserver.WithAPIKey(g.Guard("page", pages)))
 	mux.Handle("/files/", bibserver.WithAPIKey(g.Guard("file", pages)))
 	mux.add("/graphql", g.Guard("graphql", graph.NewHandler(&graph.Resolver{
-		Server: model.SchemaInformation{ID: a.Store.ServerID(), URL: a.Config.PublicURL}, Settings: a.Settings,
+		Server: model.SchemaInformation{ID: a.Store.ServerID(), URL: a.Config.PublicURL}, Settings: a.Settings, Letters: a.Letters,
 		Feed: a.Feed, Content: a.Content, Accounts: a.Accounts, Site: a.Site, Records: a.Records, Search: a.Search, Tickets: a.Tickets, Uploads: a.Uploads, Importers: a.Importers,
 		Review: a.Review, Peers: a.Peers, Adopter: a.Adopter, Queues: a.Queues, Upkeep: a.Upkeep, Catalogs: a.Catalogs,
 	}, a.Store, func() []string { return a.Settings.Current().CORSOrigins }, a.Log)))

@@ -39,8 +39,8 @@ func (a *Accounts) BNFEnabled(ctx context.Context) (bool, error) {
 
 // identifyBNF slows down an address that has sent many wrong passwords, and never locks it
 // out: many sites may be hosted there, and one of them may merely have an old password.
-func (a *Accounts) identifyBNF(ctx context.Context, name, password, clientAddress string) (Caller, error) {
-	address := counterFor(BNFUser, clientAddress)
+func (a *Accounts) identifyBNF(ctx context.Context, name, password string) (Caller, error) {
+	address := counterFor(BNFUser, visitorIn(ctx).address)
 	right, slowed, err := a.checkBNF(ctx, name, password, address)
 	if err == nil && slowed {
 		err = a.awaitCheck(ctx, address)
@@ -58,7 +58,7 @@ func (a *Accounts) identifyBNF(ctx context.Context, name, password, clientAddres
 
 // checkBNF takes one password at a time, so that guesses sent together do not all come before the count.
 func (a *Accounts) checkBNF(ctx context.Context, name, password string, address counter) (right, slowed bool, err error) {
-	lock := &a.checking[int(address[0])%len(a.checking)]
+	lock := &a.checking[int(address.id[0])%len(a.checking)]
 	lock.Lock()
 	defer lock.Unlock()
 
@@ -83,8 +83,10 @@ func (a *Accounts) checkBNF(ctx context.Context, name, password string, address 
 		// A guesser who hangs up is counted too.
 		ctx := context.WithoutCancel(ctx)
 		err = a.store.WriteAside(ctx, func(w *store.Reader) error {
-			_, err := a.count(ctx, w, address, 1)
-			return err
+			if _, err := a.count(ctx, w, address, 1); err != nil {
+				return err
+			}
+			return auditAccess(ctx, w, "sign_in.failed", uuid.Nil, BNFUser, byPassword)
 		})
 	}
 	return right, slowed, err

@@ -41,10 +41,19 @@ func ParseRole(name string) (Role, error) {
 type Caller struct {
 	Name string
 	Role Role
-	// UserID is set for a person, TokenID for a program, SiteID for a paired site.
+	// UserID is set for a person, TokenID for a program, and both for a person's own token. SiteID is set for a paired site.
 	UserID, TokenID, SiteID *uuid.UUID
+	// SessionID is set for a person who has signed in.
+	SessionID *uuid.UUID
+	// CollectionID, if set, is the only collection in which a token has its role.
+	CollectionID *uuid.UUID
+	// Language is the one that a person has chosen, or empty.
+	Language string
 	// BNF marks one of the Drupal sites that share a password. It can decode only BNF's types.
 	BNF bool
+
+	// ownOnly marks a contributor's own token, which reaches no further than the contributor.
+	ownOnly bool
 }
 
 // ID marks what the caller owns. It is uuid.Nil for the operator and for those who can own nothing.
@@ -55,10 +64,31 @@ func (c Caller) Manages(owner uuid.UUID) bool {
 	return c.Is(Editor) || c.Is(Contributor) && c.ID() == owner
 }
 
+// Reaches reports whether a collection is within the caller's limit, if it has one.
+func (c Caller) Reaches(collectionID *uuid.UUID) bool {
+	return c.CollectionID == nil || collectionID != nil && *collectionID == *c.CollectionID
+}
+
+// Changes reports whether the caller may change a collection.
+func (c Caller) Changes(collection *store.Collection) bool {
+	isGranted := c.CollectionID != nil && c.Role == Contributor && !c.ownOnly
+	return c.Reaches(&collection.ID) && (isGranted || c.Manages(collection.OwnerID))
+}
+
 // Reads reports whether the caller may read a collection.
 func (c Caller) Reads(collection *store.Collection) bool {
 	shared := c.SiteID != nil && slices.Contains(collection.SharedWith, *c.SiteID)
-	return collection.Slug != "" && (collection.Public || shared || c.Role == Reader || c.Manages(collection.OwnerID))
+	return collection.Slug != "" && (collection.Public || shared || c.Role == Reader && c.Reaches(&collection.ID) || c.Changes(collection))
+}
+
+// Within lists the roles that can do nothing which this one cannot.
+func (r Role) Within() []Role {
+	switch r {
+	case Admin, Editor:
+		return slices.Clone(roles[slices.Index(roles, Reader) : slices.Index(roles, r)+1])
+	default:
+		return []Role{r}
+	}
 }
 
 // Operator is whoever runs a command: they hold the database, and so every right.

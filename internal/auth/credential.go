@@ -5,9 +5,7 @@ import (
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
-	"database/sql"
 	"encoding/hex"
-	"errors"
 	"strings"
 	"sync"
 	"time"
@@ -16,29 +14,49 @@ import (
 	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/ent/credential"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
+	"github.com/shelfwire/shelfwire/internal/platform/fetch"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
 // How long secrets last.
 const (
 	SessionLifetime = 14 * 24 * time.Hour
-	linkLifetime    = 7 * 24 * time.Hour
+	// providerSessionLifetime is short, since only a new sign-in shows that the provider has let someone go.
+	providerSessionLifetime = 12 * time.Hour
+	linkLifetime            = 7 * 24 * time.Hour
+	resetLifetime           = time.Hour
+	secondStepLifetime      = 10 * time.Minute
 )
+
+// Settings say how people sign in.
+type Settings struct {
+	// Passwords is nil for true.
+	Passwords *bool     `yaml:"passwords"`
+	OIDC      *Provider `yaml:"oidc"`
+}
 
 // Accounts manages users, tokens and sites.
 type Accounts struct {
 	store     *store.Store
 	publicURL string
+	settings  Settings
+	// provider is nil without OpenID Connect.
+	provider *relyingParty
 	// checking orders the checks of the BNF password; an address always gets the same lock.
 	checking [16]sync.Mutex
 	// contacts holds the last contact that was written down for each site.
 	contacts sync.Map
+	// noting holds the credentials whose use is being written down.
+	noting sync.Map
 }
 
 // New makes the service. Links that it gives out begin with publicURL.
-func New(st *store.Store, publicURL string) *Accounts {
-	return &Accounts{store: st, publicURL: publicURL}
+func New(st *store.Store, fetcher *fetch.Fetcher, publicURL string, settings Settings) *Accounts {
+	return &Accounts{store: st, publicURL: publicURL, settings: settings, provider: newRelyingParty(settings.OIDC, fetcher, publicURL)}
 }
+
+// TakesPasswords reports whether people may sign in with a password.
+func (a *Accounts) TakesPasswords() bool { return a.settings.Passwords == nil || *a.settings.Passwords }
 
 // Secrets are random enough that a fast hash protects them.
 func hashSecret(secret string) string {
@@ -50,6 +68,9 @@ func hashSecret(secret string) string {
 func issue(ctx context.Context, create *ent.CredentialCreate, kind credential.Kind, lifetime time.Duration) (string, *ent.Credential, error) {
 	secret := strings.ToLower(rand.Text())
 	create.SetKind(kind).SetHash(hashSecret(secret))
+	if kind == credential.KindToken {
+		create.SetPrefix(prefixOf(secret))
+	}
 	if lifetime > 0 {
 		create.SetExpiresAt(store.Now().Add(lifetime))
 	}
@@ -66,31 +87,13 @@ func find(ctx context.Context, r *store.Reader, secret string, kinds ...credenti
 	return row, ent.MaskNotFound(err)
 }
 
-// Every request with a token asks this, so it is one statement. SQLite would plan it
-// anew for each secret if it had outer joins.
-const whoseSecret = `SELECT kind, id, user_id, site_id,
-		coalesce((SELECT name FROM users WHERE id = c.user_id), (SELECT name FROM sites WHERE id = c.site_id), name),
-		coalesce((SELECT role FROM users WHERE id = c.user_id), role), expires_at
-	FROM credentials c WHERE hash = $1`
-
-// Identify tells whose token, session or site credential a secret is.
-func (a *Accounts) Identify(ctx context.Context, secret string) (Caller, error) {
-	var c Caller
-	var kind credential.Kind
-	var expires *time.Time
-	err := a.store.Lookup(ctx, whoseSecret, []any{hashSecret(secret)}, &kind, &c.TokenID, &c.UserID, &c.SiteID, &c.Name, &c.Role, &expires)
-	switch {
-	case err != nil && !errors.Is(err, sql.ErrNoRows):
-		return Caller{}, err
-	case expires != nil && time.Now().After(*expires):
-	case kind == credential.KindToken:
-		return c, nil
-	case kind == credential.KindSession:
-		return Caller{Name: c.Name, Role: c.Role, UserID: c.UserID}, nil
-	case kind == credential.KindSite:
-		return Caller{Name: c.Name, Role: Site, SiteID: c.SiteID}, nil
+// peek is find outside a write. It fails with errDeadLink if there is none.
+func (a *Accounts) peek(ctx context.Context, secret string, kinds ...credential.Kind) (*ent.Credential, error) {
+	row, err := store.View(ctx, a.store, func(r *store.Reader) (*ent.Credential, error) { return find(ctx, r, secret, kinds...) })
+	if row == nil {
+		return nil, cmp.Or(err, errDeadLink)
 	}
-	return Caller{}, fault.New(fault.Unauthenticated, "The token is unknown, expired or revoked.")
+	return row, nil
 }
 
 // list reads rows for an administrator, and gives what may be shown of each.

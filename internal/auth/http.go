@@ -2,7 +2,6 @@ package auth
 
 import (
 	"context"
-	"net"
 	"net/http"
 	"regexp"
 	"strings"
@@ -16,17 +15,25 @@ var sameOrigin = http.NewCrossOriginProtection()
 
 // A visitor is what Recognize found out about a request.
 type visitor struct {
-	address string
-	caller  Caller
-	err     error
+	address, agent string
+	caller         Caller
+	err            error
 }
 
 type visitorKey struct{}
 
+// visitorIn gives the zero visitor for a command.
+func visitorIn(ctx context.Context) visitor {
+	if v, ok := ctx.Value(visitorKey{}).(*visitor); ok {
+		return *v
+	}
+	return visitor{}
+}
+
 // Recognize gives a request its client's address, and looks up its caller once for all
 // later calls of Authenticate. One with a bad credential is anonymous until then.
 func (a *Accounts) Recognize(r *http.Request, address string) (*http.Request, Caller) {
-	v := &visitor{address: address}
+	v := &visitor{address: address, agent: r.UserAgent()}
 	r = r.WithContext(context.WithValue(r.Context(), visitorKey{}, v))
 	v.caller, v.err = a.authenticate(r)
 	return r, v.caller
@@ -47,7 +54,7 @@ func (a *Accounts) Authenticate(r *http.Request) (Caller, error) {
 func (a *Accounts) authenticate(r *http.Request) (Caller, error) {
 	if header := r.Header.Get("Authorization"); header != "" {
 		if name, password, ok := r.BasicAuth(); ok {
-			return a.identifyBNF(r.Context(), name, password, ClientAddress(r))
+			return a.identifyBNF(r.Context(), name, password)
 		}
 		scheme, secret, _ := strings.Cut(header, " ")
 		if !strings.EqualFold(scheme, "Bearer") {
@@ -68,7 +75,7 @@ func (a *Accounts) authenticate(r *http.Request) (Caller, error) {
 
 // Session gives the secret in a request's session cookie, or "".
 func (a *Accounts) Session(r *http.Request) string {
-	cookie, err := r.Cookie(a.cookieName())
+	cookie, err := r.Cookie(a.CookieName())
 	if err != nil {
 		return ""
 	}
@@ -77,7 +84,7 @@ func (a *Accounts) Session(r *http.Request) string {
 
 // SetSession gives the browser a session cookie, or removes it if secret is empty.
 func (a *Accounts) SetSession(w http.ResponseWriter, r *http.Request, secret string) {
-	a.SetCookie(w, r, a.cookieName(), secret, SessionLifetime)
+	a.SetCookie(w, r, a.CookieName(), secret, SessionLifetime)
 }
 
 // SetCookie sets a cookie that no script can read, or removes it if value is empty.
@@ -85,7 +92,7 @@ func (a *Accounts) SetSession(w http.ResponseWriter, r *http.Request, secret str
 func (a *Accounts) SetCookie(w http.ResponseWriter, r *http.Request, name, value string, lifetime time.Duration) {
 	cookie := &http.Cookie{
 		Name: name, Value: value, Path: "/", MaxAge: int(lifetime.Seconds()),
-		HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: strings.HasPrefix(a.publicURL, "https:") || CameOverTLS(r),
+		HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: r.TLS != nil || strings.HasPrefix(a.publicURL, "https:") || CameOverTLS(r),
 	}
 	if value == "" {
 		cookie.MaxAge = -1
@@ -104,17 +111,9 @@ func CameOverTLS(r *http.Request) bool {
 
 var forwardedTLS = regexp.MustCompile(`(?i)\bproto="?https\b`)
 
-// Browsers share cookies between the ports of a host, so each server names its own.
-func (a *Accounts) cookieName() string { return "shelfwire-" + a.store.ServerID().String()[:8] }
-
-// ClientAddress is the address that a request comes from, behind any trusted proxies.
-func ClientAddress(r *http.Request) string {
-	if v, ok := r.Context().Value(visitorKey{}).(*visitor); ok {
-		return v.address
-	}
-	host, _, _ := net.SplitHostPort(r.RemoteAddr)
-	return host
-}
+// CookieName is that of the session's cookie, and begins those of a sign-in. Browsers
+// share cookies between the ports of a host, so each server has its own.
+func (a *Accounts) CookieName() string { return "shelfwire-" + a.store.ServerID().String()[:8] }
 
 // NoteProxy records, for the doctor, that requests come over TLS though the public address has none.
 func (a *Accounts) NoteProxy(ctx context.Context) error {

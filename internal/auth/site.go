@@ -3,6 +3,7 @@ package auth
 import (
 	"cmp"
 	"context"
+	neturl "net/url"
 	"strings"
 	"time"
 
@@ -10,6 +11,7 @@ import (
 
 	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/ent/credential"
+	"github.com/shelfwire/shelfwire/ent/predicate"
 	"github.com/shelfwire/shelfwire/ent/site"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/platform/fetch"
@@ -68,6 +70,9 @@ func (a *Accounts) InviteSite(ctx context.Context, name, address string) (invita
 }
 
 func invite(ctx context.Context, tx *store.Tx, name, url string) (Invitation, error) {
+	if err := checkAddressIsFree(ctx, tx, url, site.FoldedName(store.Fold(name))); err != nil {
+		return Invitation{}, err
+	}
 	err := tx.Upsert(ctx, site.Table,
 		store.Key(site.FieldFoldedName, store.Fold(name)), store.Set(site.FieldName, strings.TrimSpace(name)), store.Set(site.FieldURL, url),
 		store.Initial(site.FieldID, uuid.New()), store.Initial(site.FieldCreatedAt, store.Now()),
@@ -87,9 +92,75 @@ func invite(ctx context.Context, tx *store.Tx, name, url string) (Invitation, er
 	if _, err := earlier.Exec(ctx); err != nil {
 		return Invitation{}, err
 	}
-	Audit(ctx, tx, "site.invited", row.ID, row.Name+" at "+url)
+	AuditDetail(ctx, tx, "site.invited", row.ID, row.Name, url)
 	code, _, err := issue(ctx, tx.Credential.Create().SetSite(row), credential.KindPairingCode, linkLifetime)
 	return Invitation{Site: siteOf(row), Code: code}, err
+}
+
+// checkAddressIsFree refuses to give a site an address that another has. In the first stored
+// format two could have the same, and either may keep it.
+func checkAddressIsFree(ctx context.Context, tx *store.Tx, url string, taker predicate.Site) error {
+	if keeps, err := tx.Site.Query().Where(taker, site.URL(url)).Exist(ctx); keeps || err != nil {
+		return err
+	}
+	others, err := tx.Site.Query().Where(site.Not(taker)).All(ctx)
+	for _, other := range others {
+		if sameAddress(other.URL, url) {
+			return fault.New(fault.Conflict, "%s is the address of %s. Give that site a new code, or rename or remove it.", url, other.Name)
+		}
+	}
+	return err
+}
+
+// sameAddress sees past a default port.
+func sameAddress(a, b string) bool {
+	pathOf := func(address string) string {
+		u, _ := neturl.Parse(address) // SameOrigin has parsed it
+		return u.Path
+	}
+	return fetch.SameOrigin(a, b) && pathOf(a) == pathOf(b)
+}
+
+// UpdateSite gives a site another name or address. Its credential stays in force.
+func (a *Accounts) UpdateSite(ctx context.Context, id uuid.UUID, name, address *string) (changed *RegisteredSite, err error) {
+	err = a.manage(ctx, nil, func(tx *store.Tx) error {
+		old, err := tx.Site.Get(ctx, id)
+		if err != nil {
+			return orNotFound(err, "There is no such site.")
+		}
+		name := strings.TrimSpace(*cmp.Or(name, &old.Name))
+		url, urlErr := fetch.ServerURL(*cmp.Or(address, &old.URL))
+		if err := cmp.Or(checkName(name), fault.Input(urlErr), checkAddressIsFree(ctx, tx, url, site.ID(id))); err != nil {
+			return err
+		}
+		row, err := tx.Site.UpdateOne(old).SetName(name).SetFoldedName(store.Fold(name)).SetURL(url).Save(ctx)
+		if ent.IsConstraintError(err) {
+			return fault.New(fault.Conflict, "There is already a site named %q.", name)
+		} else if err != nil {
+			return err
+		}
+		if name != old.Name {
+			AuditDetail(ctx, tx, "site.renamed", id, old.Name, name)
+		}
+		if url != old.URL {
+			AuditDetail(ctx, tx, "site.moved", id, name, url)
+		}
+		changed = siteOf(row)
+		return nil
+	})
+	return changed, err
+}
+
+// RemoveSite forgets a site, with its credential and its submissions. What was approved of those stays.
+func (a *Accounts) RemoveSite(ctx context.Context, id uuid.UUID) error {
+	return a.manage(ctx, nil, func(tx *store.Tx) error {
+		row, err := tx.Site.Get(ctx, id)
+		if err != nil {
+			return orNotFound(err, "There is no such site.")
+		}
+		Audit(ctx, tx, "site.removed", id, row.Name)
+		return tx.Site.DeleteOne(row).Exec(ctx)
+	})
 }
 
 // RedeemPairingCode trades a one-time code for the credential of the server that brings it.

@@ -7,6 +7,7 @@ import (
 	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/ent/credential"
 	"github.com/shelfwire/shelfwire/ent/guess"
+	"github.com/shelfwire/shelfwire/ent/receipt"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
@@ -15,6 +16,13 @@ const (
 	failuresPerName    = 10
 	failuresPerAddress = 60
 	throttleWindow     = time.Minute
+)
+
+// Allowed to each user in a quarter of an hour.
+const (
+	wrongCodes = 5
+	resetLinks = 3
+	slowWindow = 15 * time.Minute
 )
 
 // Past its failures, an address's BNF passwords are checked this far apart. The longest
@@ -26,13 +34,23 @@ const (
 
 // A counter names what wrong passwords are counted for. The counts are in the
 // database, so that several servers allow no more guesses than one.
-type counter string
+type counter struct {
+	id     string
+	window time.Duration
+}
 
-func counterFor(kind, value string) counter { return counter(hashSecret(kind + " " + value)) }
+func counterFor(kind, value string) counter {
+	return counter{hashSecret(kind + " " + value), throttleWindow}
+}
 
-// failures gives a counter's count in its present minute.
+// slowCounterFor is for what is quickly guessed, or a nuisance.
+func slowCounterFor(kind, value string) counter {
+	return counter{hashSecret(kind + " " + value), slowWindow}
+}
+
+// failures gives a counter's count in its present window.
 func (a *Accounts) failures(ctx context.Context, r *store.Reader, c counter) (int, error) {
-	row, err := r.Guess.Query().Where(guess.ID(string(c)), guess.ExpiresAtGT(a.store.Now())).Only(ctx)
+	row, err := r.Guess.Query().Where(guess.ID(c.id), guess.ExpiresAtGT(a.store.Now())).Only(ctx)
 	if err != nil {
 		return 0, ent.MaskNotFound(err)
 	}
@@ -42,27 +60,27 @@ func (a *Accounts) failures(ctx context.Context, r *store.Reader, c counter) (in
 // count adds to a counter and gives its row, which stays locked until the write ends.
 func (a *Accounts) count(ctx context.Context, w *store.Reader, c counter, failures int) (*ent.Guess, error) {
 	now := a.store.Now()
-	if _, err := w.Guess.Delete().Where(guess.ID(string(c)), guess.ExpiresAtLTE(now)).Exec(ctx); err != nil {
+	if _, err := w.Guess.Delete().Where(guess.ID(c.id), guess.ExpiresAtLTE(now)).Exec(ctx); err != nil {
 		return nil, err
 	}
 	err := w.Upsert(ctx, guess.Table,
-		store.Key(guess.FieldID, string(c)), store.Add(guess.FieldFailures, failures),
-		store.Initial(guess.FieldExpiresAt, now.Add(throttleWindow)), store.Initial(guess.FieldNextCheck, now),
+		store.Key(guess.FieldID, c.id), store.Add(guess.FieldFailures, failures),
+		store.Initial(guess.FieldExpiresAt, now.Add(c.window)), store.Initial(guess.FieldNextCheck, now),
 	)
 	if err != nil {
 		return nil, err
 	}
-	return w.Guess.Get(ctx, string(c))
+	return w.Guess.Get(ctx, c.id)
 }
 
 // beginAttempt counts a person's attempt as failed before it is checked, so that parallel
 // ones count too. A success takes it back with countAttempt and -1.
-func (a *Accounts) beginAttempt(ctx context.Context, name, address string) error {
-	return a.store.WriteAside(ctx, func(w *store.Reader) error { return a.countAttempt(ctx, w, name, address, 1) })
+func (a *Accounts) beginAttempt(ctx context.Context, name string) error {
+	return a.store.WriteAside(ctx, func(w *store.Reader) error { return a.countAttempt(ctx, w, name, 1) })
 }
 
-func (a *Accounts) countAttempt(ctx context.Context, w *store.Reader, name, address string, failures int) error {
-	byAddress, err := a.count(ctx, w, counterFor("address", address), failures)
+func (a *Accounts) countAttempt(ctx context.Context, w *store.Reader, name string, failures int) error {
+	byAddress, err := a.count(ctx, w, counterFor("address", visitorIn(ctx).address), failures)
 	if err != nil {
 		return err
 	}
@@ -102,10 +120,14 @@ func (a *Accounts) awaitCheck(ctx context.Context, c counter) error {
 	}
 }
 
-// ForgetExpired removes the sessions, links and counts of wrong passwords whose time is up.
+// ForgetExpired removes the sessions, links, receipts and counts of wrong passwords whose time is up.
+// A token stays, so that people can see why their program has stopped.
 func (a *Accounts) ForgetExpired(ctx context.Context) error {
 	return a.store.InTx(ctx, func(tx *store.Tx) error {
-		if _, err := tx.Credential.Delete().Where(credential.ExpiresAtLT(store.Now())).Exec(ctx); err != nil {
+		if _, err := tx.Credential.Delete().Where(credential.ExpiresAtLT(store.Now()), credential.KindNEQ(credential.KindToken)).Exec(ctx); err != nil {
+			return err
+		}
+		if _, err := tx.Receipt.Delete().Where(receipt.ExpiresAtLT(store.Now())).Exec(ctx); err != nil {
 			return err
 		}
 		_, err := tx.Guess.Delete().Where(guess.ExpiresAtLT(a.store.Now())).Exec(ctx)

@@ -72,7 +72,7 @@ func TestGuessesSentTogetherAreCountedAndFewMayWait(t *testing.T) {
 }
 
 func newUser(t *testing.T, hub *hubtest.Server) url.Values {
-	link, err := hub.Accounts.InviteUser(hubtest.Operator(t), "desk", auth.Editor)
+	link, err := hub.Accounts.InviteUser(hubtest.Operator(t), "desk", auth.Editor, "")
 	hubtest.Must(t, err)
 	_, err = hub.Accounts.SignInByLink(t.Context(), path.Base(link.URL), password)
 	hubtest.Must(t, err)

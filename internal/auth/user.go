@@ -3,6 +3,7 @@ package auth
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 	"time"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/shelfwire/shelfwire/ent/credential"
 	"github.com/shelfwire/shelfwire/ent/user"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
+	"github.com/shelfwire/shelfwire/internal/platform/mail"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
@@ -21,18 +23,19 @@ type User struct {
 	Name      string
 	Role      Role
 	CreatedAt time.Time
-	// HasPassword is false for someone who has been invited, or who signs in by links alone.
-	HasPassword bool
+	// Email may be empty, and Language is for someone who has chosen one.
+	Email, Language string
+	// HasPassword is false for someone who has been invited, or who signs in by links or through the provider.
+	HasPassword, HasSecondFactor, ViaProvider bool
+	// SignedInAt is nil if no sign-in is known.
+	SignedInAt *time.Time
 }
 
 func userOf(row *ent.User) *User {
-	return &User{ID: row.ID, Name: row.Name, Role: Role(row.Role), CreatedAt: row.CreatedAt, HasPassword: row.PasswordHash != ""}
-}
-
-// A UserLink is a one-time link with which a user signs in and chooses a password.
-type UserLink struct {
-	User *User
-	URL  string
+	return &User{
+		ID: row.ID, Name: row.Name, Role: Role(row.Role), CreatedAt: row.CreatedAt, Email: row.Email, Language: row.Language,
+		HasPassword: row.PasswordHash != "", HasSecondFactor: hasSecondFactor(row), ViaProvider: row.ProviderID != nil, SignedInAt: row.SignedInAt,
+	}
 }
 
 // Users lists the users by name.
@@ -42,31 +45,45 @@ func (a *Accounts) Users(ctx context.Context) ([]*User, error) {
 	})
 }
 
-// InviteUser makes a user who has no password yet.
-func (a *Accounts) InviteUser(ctx context.Context, name string, role Role) (link UserLink, err error) {
-	err = a.manage(ctx, cmp.Or(checkName(name), checkUserRole(role)), func(tx *store.Tx) error {
-		row, err := createUser(ctx, tx, name, role, "")
-		if err == nil {
-			Audit(ctx, tx, "user.invited", row.ID, row.Name+" ("+row.Role+")")
-			link, err = a.linkFor(ctx, tx, row)
+// InviteUser makes a user who has no password yet. email may be empty.
+func (a *Accounts) InviteUser(ctx context.Context, name string, role Role, email string) (link UserLink, err error) {
+	email = strings.TrimSpace(email)
+	err = a.manage(ctx, cmp.Or(checkName(name), checkUserRole(role), checkEmail(email)), func(tx *store.Tx) error {
+		row, err := createUser(ctx, tx, tx.User.Create().SetPasswordHash("").SetEmail(email), name, role)
+		if err != nil {
+			return err
 		}
+		AuditDetail(ctx, tx, "user.invited", row.ID, row.Name, row.Role)
+		link, err = a.linkFor(ctx, &tx.Reader, row, credential.KindSignInLink, linkLifetime)
 		return err
 	})
 	return link, err
 }
 
-// ResetUser takes away a user's password, sessions and earlier links, and gives a new link.
-func (a *Accounts) ResetUser(ctx context.Context, id uuid.UUID) (link UserLink, err error) {
-	err = a.manage(ctx, nil, func(tx *store.Tx) error {
-		row, err := tx.User.UpdateOneID(id).SetPasswordHash("").Save(ctx)
+// manageUser runs a write on a user for an administrator.
+func (a *Accounts) manageUser(ctx context.Context, id uuid.UUID, inputErr error, write func(*store.Tx, *ent.User) error) error {
+	return a.manage(ctx, inputErr, func(tx *store.Tx) error {
+		row, err := tx.User.Get(ctx, id)
 		if err != nil {
 			return orNotFound(err, "There is no such user.")
+		}
+		return write(tx, row)
+	})
+}
+
+// ResetUser takes away a user's password, second factor, sessions, own tokens and earlier links.
+// It gives a new link, which works even if passwords are off or the provider is down.
+func (a *Accounts) ResetUser(ctx context.Context, id uuid.UUID) (link UserLink, err error) {
+	err = a.manageUser(ctx, id, nil, func(tx *store.Tx, row *ent.User) error {
+		row, err := tx.User.UpdateOne(row).SetPasswordHash("").SetTotpSecret("").SetTotpStep(0).Save(ctx)
+		if err != nil {
+			return err
 		}
 		if _, err := tx.Credential.Delete().Where(credential.UserID(id)).Exec(ctx); err != nil {
 			return err
 		}
 		Audit(ctx, tx, "user.reset", id, row.Name)
-		link, err = a.linkFor(ctx, tx, row)
+		link, err = a.linkFor(ctx, &tx.Reader, row, credential.KindSignInLink, linkLifetime)
 		return err
 	})
 	return link, err
@@ -74,31 +91,77 @@ func (a *Accounts) ResetUser(ctx context.Context, id uuid.UUID) (link UserLink, 
 
 // SetUserRole changes a user's role, in sessions that are open too.
 func (a *Accounts) SetUserRole(ctx context.Context, id uuid.UUID, role Role) (changed *User, err error) {
-	err = a.manage(ctx, checkUserRole(role), func(tx *store.Tx) error {
+	err = a.manageUser(ctx, id, checkUserRole(role), func(tx *store.Tx, row *ent.User) error {
 		if role != Admin {
 			if err := keepAnAdmin(ctx, tx, id); err != nil {
 				return err
 			}
 		}
-		row, err := tx.User.UpdateOneID(id).SetRole(string(role)).Save(ctx)
-		if err != nil {
-			return orNotFound(err, "There is no such user.")
+		row, err := setRole(ctx, tx, row, role)
+		if err == nil {
+			changed = userOf(row)
 		}
-		Audit(ctx, tx, "user.role_set", id, row.Name+" ("+row.Role+")")
-		changed = userOf(row)
-		return nil
+		return err
 	})
 	return changed, err
 }
 
-// DeleteUser removes a user. Revisions keep the name.
+// setRole also revokes the user's own tokens that could do more than the new role.
+func setRole(ctx context.Context, tx *store.Tx, row *ent.User, role Role) (*ent.User, error) {
+	if row.Role == string(role) {
+		return row, nil
+	}
+	tokens, err := tokensWhere(ctx, &tx.Reader, credential.UserID(row.ID))
+	if err != nil {
+		return nil, err
+	}
+	for _, token := range tokens {
+		if slices.Contains(role.Within(), token.Role) {
+			continue
+		}
+		if err := revoke(ctx, tx, credential.ID(token.ID)); err != nil {
+			return nil, err
+		}
+	}
+	AuditDetail(ctx, tx, "user.role_set", row.ID, row.Name, string(role))
+	return tx.User.UpdateOne(row).SetRole(string(role)).Save(ctx)
+}
+
+// SetUserEmail gives a user another address, or with "" none.
+func (a *Accounts) SetUserEmail(ctx context.Context, id uuid.UUID, email string) error {
+	return a.manageUser(ctx, id, nil, func(tx *store.Tx, row *ent.User) error { return setEmail(ctx, tx, row, email) })
+}
+
+// setEmail also voids the reset links that went to the old address.
+func setEmail(ctx context.Context, tx *store.Tx, row *ent.User, email string) error {
+	email = strings.TrimSpace(email)
+	if err := checkEmail(email); err != nil || email == row.Email {
+		return err
+	}
+	if _, err := tx.Credential.Delete().Where(credential.UserID(row.ID), credential.KindEQ(credential.KindResetLink)).Exec(ctx); err != nil {
+		return err
+	}
+	Audit(ctx, tx, "user.email_changed", row.ID, row.Name)
+	return tx.User.UpdateOne(row).SetEmail(email).Exec(ctx)
+}
+
+func checkEmail(email string) error {
+	if email == "" {
+		return nil
+	}
+	if strings.ContainsAny(email, " <") {
+		return fault.New(fault.BadInput, "Give the email address alone, without a name.")
+	}
+	return fault.Input(mail.CheckAddress(email))
+}
+
+// DeleteUser removes a user, with their sessions and own tokens. Revisions and the audit trail keep the name.
 func (a *Accounts) DeleteUser(ctx context.Context, id uuid.UUID) error {
-	return a.manage(ctx, nil, func(tx *store.Tx) error {
-		row, err := tx.User.Get(ctx, id)
-		if err := cmp.Or(orNotFound(err, "There is no such user."), keepAnAdmin(ctx, tx, id)); err != nil {
+	return a.manageUser(ctx, id, nil, func(tx *store.Tx, row *ent.User) error {
+		if err := keepAnAdmin(ctx, tx, id); err != nil {
 			return err
 		}
-		Audit(ctx, tx, "user.deleted", id, row.Name)
+		Audit(ctx, tx, store.UserDeleted, id, row.Name)
 		return tx.User.DeleteOne(row).Exec(ctx)
 	})
 }
@@ -118,21 +181,15 @@ func checkUserRole(role Role) error {
 	return nil
 }
 
-func createUser(ctx context.Context, tx *store.Tx, name string, role Role, passwordHash string) (*ent.User, error) {
+func createUser(ctx context.Context, tx *store.Tx, create *ent.UserCreate, name string, role Role) (*ent.User, error) {
 	if role == Admin {
 		if _, err := tx.Credential.Delete().Where(credential.KindEQ(credential.KindSetupLink)).Exec(ctx); err != nil {
 			return nil, err
 		}
 	}
-	row, err := tx.User.Create().SetName(strings.TrimSpace(name)).SetFoldedName(store.Fold(name)).
-		SetRole(string(role)).SetPasswordHash(passwordHash).Save(ctx)
+	row, err := create.SetName(strings.TrimSpace(name)).SetFoldedName(store.Fold(name)).SetRole(string(role)).Save(ctx)
 	if ent.IsConstraintError(err) {
 		return nil, fault.New(fault.Conflict, "There is already a user named %q.", name)
 	}
 	return row, err
-}
-
-func (a *Accounts) linkFor(ctx context.Context, tx *store.Tx, row *ent.User) (UserLink, error) {
-	code, _, err := issue(ctx, tx.Credential.Create().SetUser(row), credential.KindSignInLink, linkLifetime)
-	return UserLink{User: userOf(row), URL: a.publicURL + "/sign-in/" + code}, err
 }

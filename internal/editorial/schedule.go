@@ -6,11 +6,15 @@ import (
 	"time"
 
 	"github.com/shelfwire/shelfwire/content"
+	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/queue"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
-const scheduleQueue = "node_schedule"
+const (
+	scheduleQueue  = "node_schedule"
+	scheduleAuthor = "schedule"
+)
 
 // watchSchedules has keepSchedules run at the earliest time that one of the nodes names.
 func (s *Service) watchSchedules(ctx context.Context, tx *store.Tx, nodes []*content.Node) error {
@@ -41,8 +45,13 @@ func (s *Service) keepSchedules(ctx context.Context, lease *queue.Lease) error {
 		for _, n := range nodes {
 			// If both times passed while the server was down, the node is never shown.
 			over := n.Schedule.UnpublishAt != nil && !n.Schedule.UnpublishAt.After(now)
+			wasPublished := n.Status
 			n.SetStatus(!over)
-			n.Author, n.Schedule.PublishAt = "schedule", nil
+			if n.Status != wasPublished {
+				action := map[bool]string{true: "node.published", false: "node.unpublished"}[n.Status]
+				auth.Audit(auth.As(ctx, auth.Caller{Name: scheduleAuthor}), tx, action, n.ID, n.Title)
+			}
+			n.Author, n.Schedule.PublishAt = scheduleAuthor, nil
 			if over {
 				n.Schedule.UnpublishAt = nil
 			}

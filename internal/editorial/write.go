@@ -234,23 +234,46 @@ func Save(ctx context.Context, tx *store.Tx, nodes ...*content.Node) error {
 			n.Copy.Released = false
 		}
 	}
-	before := make([]int64, len(nodes))
-	for i, n := range nodes {
-		before[i] = n.Position
+	var stored []uuid.UUID
+	for _, n := range nodes {
+		if n.Position != 0 {
+			stored = append(stored, n.ID)
+		}
+	}
+	before, err := tx.Outlines(ctx, stored)
+	if err != nil {
+		return err
 	}
 	err = tx.SaveNodes(ctx, nodes)
-	for i, n := range nodes {
-		switch {
-		case n.Position == before[i]:
-		case n.Deleted:
-			auth.Audit(ctx, tx, "node.deleted", n.ID, n.Title)
-		case before[i] == 0:
-			auth.Audit(ctx, tx, "node.created", n.ID, n.Title)
-		default:
-			auth.Audit(ctx, tx, "node.changed", n.ID, n.Title)
+	for _, n := range nodes {
+		if action, detail := actionOn(before[n.ID], n); action != "" {
+			auth.AuditDetail(ctx, tx, action, n.ID, n.Title, detail)
 		}
 	}
 	return err
+}
+
+// actionOn names, for the audit trail, the gravest thing that a save did to a node. before is nil for a new one.
+func actionOn(before, n *content.Node) (action, detail string) {
+	switch {
+	case before != nil && n.Position == before.Position:
+		return "", ""
+	case n.Deleted:
+		return "node.deleted", ""
+	case before == nil && n.Status:
+		return "node.created", "published"
+	case before == nil:
+		return "node.created", ""
+	case n.Status && !before.Public():
+		return "node.published", ""
+	case before.Deleted:
+		return "node.restored", ""
+	case before.Status && !n.Status:
+		return "node.unpublished", ""
+	case n.Revision == before.Revision && !n.Schedule.Equal(before.Schedule):
+		return "node.scheduled", ""
+	}
+	return "node.changed", ""
 }
 
 // DeleteNode leaves a tombstone, and reports whether there was such a node. On a

@@ -130,6 +130,7 @@ func (s *Service) UpdateCollection(ctx context.Context, id uuid.UUID, set Collec
 				return nil, err
 			}
 		}
+		before := *c
 		c.Name = strings.TrimSpace(*cmp.Or(set.Name, &c.Name))
 		c.NameSlug, c.Public = content.Slug(c.Name, ""), *cmp.Or(set.Public, &c.Public)
 		c.Description, c.License = *cmp.Or(set.Description, &c.Description), *cmp.Or(set.License, &c.License)
@@ -138,7 +139,9 @@ func (s *Service) UpdateCollection(ctx context.Context, id uuid.UUID, set Collec
 		if err != nil {
 			return nil, err
 		}
-		auth.Audit(ctx, tx, "collection.changed", id, c.Name)
+		if err := auditChanges(ctx, tx, &before, c); err != nil {
+			return nil, err
+		}
 		return c, tx.SaveCollection(ctx, c)
 	})
 }
@@ -175,7 +178,7 @@ func handOver(ctx context.Context, tx *store.Tx, c *store.Collection, ownerID *u
 	} else if !ent.IsNotFound(err) {
 		return err
 	}
-	token, err := tx.Credential.Query().Where(credential.ID(*ownerID), credential.KindEQ(credential.KindToken)).Only(ctx)
+	token, err := tx.Credential.Query().Where(credential.ID(*ownerID), credential.KindEQ(credential.KindToken), credential.UserIDIsNil()).Only(ctx)
 	if err != nil {
 		return cmp.Or(ent.MaskNotFound(err), fault.New(fault.BadInput, "The owner must be a user or a token."))
 	}

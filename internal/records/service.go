@@ -31,7 +31,7 @@ func New(st *store.Store, queues *queue.Queues, profileDir string) *Service {
 
 // MayChange reports whether the caller may upload to, edit and delete a collection.
 func MayChange(ctx context.Context, c *store.Collection) bool {
-	return !c.Followed && auth.From(ctx).Manages(c.OwnerID)
+	return !c.Followed && auth.From(ctx).Changes(c)
 }
 
 func mayRead(ctx context.Context, c *store.Collection) bool { return auth.From(ctx).Reads(c) }

@@ -27,6 +27,13 @@ func Target(ctx context.Context, tx *store.Tx, name string) (*store.Collection, 
 	if err != nil {
 		return nil, err
 	}
+	found = slices.DeleteFunc(found, func(c *store.Collection) bool { return !caller.Reaches(&c.ID) })
+	if caller.CollectionID != nil {
+		if len(found) == 0 || !MayChange(ctx, found[0]) || found[0].Slug == "" {
+			return nil, fault.New(fault.Forbidden, "This token may upload to its own collection only.")
+		}
+		return found[0], refuseMirror(ctx, &tx.Reader, found[0], changeAtSource)
+	}
 	slices.SortStableFunc(found, func(a, b *store.Collection) int { return a.CreatedAt.Compare(b.CreatedAt) })
 	open := slices.DeleteFunc(slices.Clone(found), func(c *store.Collection) bool { return c.Slug == "" || !MayChange(ctx, c) })
 	c := cmp.Or(prefer(open, ownedBy(caller), isNamedExactly(name)), prefer(found, ownedBy(caller)))

@@ -68,7 +68,10 @@ func Unpublish(ctx context.Context, tx *store.Tx, collectionID uuid.UUID, run in
 	if err != nil || c.PublicUntil >= run {
 		return err
 	}
-	c.Public = false
+	if c.Public {
+		c.Public = false
+		AuditVisibility(ctx, tx, c)
+	}
 	return tx.SaveCollection(ctx, c)
 }
 

@@ -1,14 +1,21 @@
 package store
 
 import (
+	"cmp"
 	"context"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/ent/auditentry"
+	"github.com/shelfwire/shelfwire/ent/predicate"
 )
+
+// UserDeleted is the action by which the trail knows who once had an account.
+const UserDeleted = "user.deleted"
 
 // An AuditEntry says who did what to which thing.
 type AuditEntry struct {
@@ -17,40 +24,98 @@ type AuditEntry struct {
 	// SubjectID is nil for a thing that has none. Subject is its title or name at the time.
 	SubjectID *uuid.UUID
 	Subject   string
+	// Detail says what it was changed to, and Address where a sign-in or an export came from. Either may be empty.
+	Detail, Address string
+}
+
+func (r *Reader) newAuditEntry(e AuditEntry) *ent.AuditEntryCreate {
+	return r.AuditEntry.Create().SetActor(e.Actor).SetRole(e.Role).SetAction(e.Action).
+		SetNillableSubjectID(e.SubjectID).SetSubject(e.Subject).SetDetail(e.Detail).SetAddress(e.Address)
 }
 
 // Audit adds an entry to the audit trail, with the transaction's other entries. It sets the time.
-func (tx *Tx) Audit(e AuditEntry) {
-	tx.audit = append(tx.audit, tx.AuditEntry.Create().
-		SetActor(e.Actor).SetRole(e.Role).SetAction(e.Action).SetNillableSubjectID(e.SubjectID).SetSubject(e.Subject))
+func (tx *Tx) Audit(e AuditEntry) { tx.audit = append(tx.audit, tx.newAuditEntry(e)) }
+
+// AuditAside is Audit within WriteAside.
+func (r *Reader) AuditAside(ctx context.Context, e AuditEntry) error {
+	return r.newAuditEntry(e).Exec(ctx)
 }
 
-// An AuditQuery asks for a page of the audit trail. Nil filters keep all.
+// An AuditQuery asks for a page of the audit trail. Nil and empty filters keep all.
 type AuditQuery struct {
-	Actor, Action *string
-	SubjectID     *uuid.UUID
-	First         int
-	After         string
+	Actor *string
+	// Action is one such as "node.deleted", or a kind of thing such as "node".
+	Action    *string
+	SubjectID *uuid.UUID
+	// From is inclusive, and To exclusive.
+	From, To *time.Time
+	// Text keeps the entries that hold each of its words, in any letter case.
+	Text  string
+	First int
+	After string
 }
+
+var latestEntryFirst = ByIDDescending(func(e *ent.AuditEntry) int { return e.ID })
 
 // AuditTrail lists entries, latest first. It does not count them.
 func (r *Reader) AuditTrail(ctx context.Context, q AuditQuery) (Page[AuditEntry], error) {
-	query := r.AuditEntry.Query()
-	if q.Actor != nil {
-		query.Where(auditentry.Actor(*q.Actor))
+	query := r.AuditEntry.Query().Where(q.conditions()...)
+	words := strings.Fields(Fold(q.Text))
+	if len(words) == 0 {
+		page, err := ReadPage(ctx, query, latestEntryFirst, q.First, q.After)
+		return MapPage(page, auditEntryOf), err
 	}
-	if q.Action != nil {
-		query.Where(auditentry.Action(*q.Action))
+	if err := CheckPageSize("first", q.First); err != nil {
+		return Page[AuditEntry]{}, err
+	}
+	// SQLite knows the letter cases of ASCII alone, so the words are compared here.
+	rows := AllPages(func(after string) (Page[*ent.AuditEntry], error) {
+		return ReadPage(ctx, query.Clone(), latestEntryFirst, BatchSize, cmp.Or(after, q.After))
+	})
+	var page Page[AuditEntry]
+	for row, err := range rows {
+		if err != nil {
+			return page, err
+		}
+		text := Fold(strings.Join([]string{row.Actor, row.Action, row.Subject, row.Detail, row.Address}, " "))
+		if slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) }) {
+			continue
+		}
+		if len(page.Items) == q.First {
+			page.HasMore = true
+			break
+		}
+		page.Items, page.Cursor = append(page.Items, auditEntryOf(row)), latestEntryFirst.cursor(row)
+	}
+	return page, nil
+}
+
+func (q AuditQuery) conditions() (all []predicate.AuditEntry) {
+	if q.Actor != nil {
+		all = append(all, auditentry.Actor(*q.Actor))
+	}
+	if q.Action != nil && strings.Contains(*q.Action, ".") {
+		all = append(all, auditentry.Action(*q.Action))
+	} else if q.Action != nil {
+		all = append(all, auditentry.ActionHasPrefix(*q.Action+"."))
 	}
 	if q.SubjectID != nil {
-		query.Where(auditentry.SubjectID(*q.SubjectID))
+		all = append(all, auditentry.SubjectID(*q.SubjectID))
 	}
-	page, err := ReadPage(ctx, query, ByIDDescending(func(e *ent.AuditEntry) int { return e.ID }), q.First, q.After)
-	return MapPage(page, auditEntryOf), err
+	if q.From != nil {
+		all = append(all, auditentry.CreatedAtGTE(q.From.UTC()))
+	}
+	if q.To != nil {
+		all = append(all, auditentry.CreatedAtLT(q.To.UTC()))
+	}
+	return all
 }
 
 func auditEntryOf(row *ent.AuditEntry) AuditEntry {
-	return AuditEntry{CreatedAt: row.CreatedAt, Actor: row.Actor, Role: row.Role, Action: row.Action, SubjectID: row.SubjectID, Subject: row.Subject}
+	return AuditEntry{
+		CreatedAt: row.CreatedAt, Actor: row.Actor, Role: row.Role, Action: row.Action,
+		SubjectID: row.SubjectID, Subject: row.Subject, Detail: row.Detail, Address: row.Address,
+	}
 }
 
 // OldAuditEntries gives the keys of the entries from before a time.

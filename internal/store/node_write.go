@@ -126,10 +126,7 @@ func secondsOf(t *time.Time) *int64 {
 }
 
 func (w *nodeWrite) reschedules() bool {
-	differ := func(t *time.Time, old *int64) bool {
-		return (t == nil) != (old == nil) || (t != nil && t.Unix() != *old)
-	}
-	return differ(w.Schedule.PublishAt, w.old.PublishAt) || differ(w.Schedule.UnpublishAt, w.old.UnpublishAt)
+	return !w.Schedule.Equal(content.Schedule{PublishAt: timeOf(w.old.PublishAt), UnpublishAt: timeOf(w.old.UnpublishAt)})
 }
 
 func (w *nodeWrite) rewords() bool { return w.old == nil || w.document != w.old.Document }

@@ -43,7 +43,7 @@ func TestAFrozenWriterIsCutOffAndHoldsUpNoRead(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			hub := hubOn(t, newPostgres(t))
-			link, err := hub.Accounts.InviteUser(hubtest.Operator(t), "desk", auth.Editor)
+			link, err := hub.Accounts.InviteUser(hubtest.Operator(t), "desk", auth.Editor, "")
 			hubtest.Must(t, err)
 			_, err = hub.Accounts.SignInByLink(t.Context(), path.Base(link.URL), "a long password")
 			hubtest.Must(t, err)

@@ -46,7 +46,7 @@ func Update[T any](ctx context.Context, s *Store, write func(*Tx) (T, error)) (r
 }
 
 // WriteAside is InTx for rows that need no order among other writes, such as sessions.
-// On PostgreSQL it does not wait for the feed's lock. It cannot add to the feed or the audit trail.
+// On PostgreSQL it does not wait for the feed's lock. It cannot add to the feed.
 func (s *Store) WriteAside(ctx context.Context, write func(*Reader) error) error {
 	if s.dialect == dialect.SQLite {
 		return s.InTx(ctx, func(tx *Tx) error { return write(&tx.Reader) })

@@ -6,13 +6,14 @@
 //  1. In the area's Register, call rt.Handle with the route and the role, and rt.Link
 //     for a place in a menu. A new area also gets a line in Handler, below.
 //  2. Write the ui.Handler. It calls services, and ends in ui.Render; or, for a post,
-//     in ui.Refuse with the form as it was typed, or in ui.Done.
+//     in ui.Refuse with the form as it was typed, or in ui.Done. A form that must
+//     not act twice holds ui.Once, and a secret that it makes is shown by ui.Reveal.
 //  3. Write the template inside ui.Layout, and run go generate. There is no inline
 //     script or style: an area's files are ui.Assets, given to rt.Serve and ui.Page.
 //  4. Put the Danish in lang/messages/AREA.yaml. lang's tests list what is missing.
 //  5. Give the route a row in internal/app/testdata/routes.txt.
 //
-// Package account is a small example, and browsertest drives pages in Chromium.
+// Package account is an example, and browsertest drives pages in Chromium.
 package web
 
 //go:generate go tool templ generate -log-level warn
@@ -46,6 +47,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/web/editing"
 	"github.com/shelfwire/shelfwire/internal/web/exports"
 	"github.com/shelfwire/shelfwire/internal/web/importers"
+	"github.com/shelfwire/shelfwire/internal/web/letters"
 	"github.com/shelfwire/shelfwire/internal/web/playground"
 	"github.com/shelfwire/shelfwire/internal/web/public"
 	"github.com/shelfwire/shelfwire/internal/web/searching"
@@ -63,6 +65,7 @@ type Server struct {
 
 	Content  *editorial.Service
 	Accounts *auth.Accounts
+	Letters  letters.Sender
 	Site     *site.Service
 	Review   *review.Service
 	Peers    *peer.Fetcher
@@ -92,14 +95,17 @@ func (s *Server) Handler() *ui.Router {
 		NodePage: reading.NodePage, Difference: editing.Pages{Content: s.Content}.TextDifference,
 	}
 	reading.NodeTools, reading.TermTools = share.NodeTools, share.TermTools
-	administration := admin.Pages{Accounts: s.Accounts, Content: s.Content, Site: s.Site, Queues: s.Queues, Upkeep: s.Upkeep}
+	administration := admin.Pages{
+		Accounts: s.Accounts, Settings: s.Settings, Letters: s.Letters, Content: s.Content, Records: s.Records,
+		Site: s.Site, Queues: s.Queues, Upkeep: s.Upkeep,
+	}
 	administration.RegisterDashboard(rt)
 	reading.Register(rt)
 	editing.Pages{Content: s.Content, Site: s.Site, Public: reading}.Register(rt)
 	share.Register(rt)
 	subscriptions.Pages{Site: s.Site, Content: s.Content}.Register(rt)
 	playground.Pages{Content: s.Content}.Register(rt)
-	account.Pages{Accounts: s.Accounts}.Register(rt)
+	account.Pages{Accounts: s.Accounts, Settings: s.Settings, Letters: s.Letters}.Register(rt)
 	calendar.Pages{Content: s.Content, Syndication: s.Syndication}.Register(rt)
 	importers.Pages{Importers: s.Importers}.Register(rt)
 	catalogs.Pages{Catalogs: s.Catalogs}.Register(rt)

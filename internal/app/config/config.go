@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/format/listing"
 	"github.com/shelfwire/shelfwire/internal/intake/catalog"
 	"github.com/shelfwire/shelfwire/internal/operations/settings"
@@ -44,6 +45,7 @@ type Config struct {
 	// TrustedProxies are the addresses and networks whose X-Forwarded-For is believed.
 	TrustedProxies []string        `yaml:"trusted_proxies"`
 	RateLimits     gate.RateLimits `yaml:"rate_limits"`
+	SignIn         auth.Settings   `yaml:"sign_in"`
 	// PrivateOrigins are the private addresses that pages and the API may name.
 	PrivateOrigins fetch.PrivateOrigins `yaml:"private_origins"`
 	Retention      settings.Retention   `yaml:"retention"`

@@ -82,6 +82,9 @@ func (c *Config) checkOperations(doc document) error {
 			return doc.errorAt(fmt.Sprintf("trusted_proxies[%d]", i), fmt.Errorf("%q is not an address or a network, such as 127.0.0.1 or 10.0.0.0/8", text))
 		}
 	}
+	if key, err := c.SignIn.Check(); err != nil {
+		return doc.errorAt("sign_in."+key, err)
+	}
 	return c.checkMail(doc)
 }
 

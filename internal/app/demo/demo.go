@@ -144,7 +144,7 @@ func (d *Demo) fill(ctx context.Context) error {
 		}
 	}
 	for _, s := range []*Server{&d.Hub, &d.Site} {
-		link, err := s.Accounts.InviteUser(ctx, "demo", auth.Admin)
+		link, err := s.Accounts.InviteUser(ctx, "demo", auth.Admin, "")
 		if err != nil {
 			return err
 		}

@@ -44,16 +44,24 @@ func (d *Duration) UnmarshalYAML(node ast.Node) error {
 	if err := text.UnmarshalYAML(node); err != nil {
 		return err
 	}
-	value, err := time.ParseDuration(string(text))
+	if err := d.Set(string(text)); err != nil {
+		return fmt.Errorf("line %d: %w", line(node), err)
+	}
+	return nil
+}
+
+// Set reads one, as from a flag.
+func (d *Duration) Set(text string) error {
+	value, err := time.ParseDuration(text)
 	for suffix, hours := range map[string]int{"d": 24, "w": 7 * 24} {
-		if count, ok := strings.CutSuffix(string(text), suffix); ok {
+		if count, ok := strings.CutSuffix(text, suffix); ok {
 			if n, countErr := strconv.ParseInt(count, 10, 32); countErr == nil {
 				value, err = time.ParseDuration(fmt.Sprint(n*int64(hours), "h"))
 			}
 		}
 	}
 	if err != nil || value < 0 {
-		return fmt.Errorf("line %d: %.40q is not a length of time, such as 90s, 15m, 6h or 30d", line(node), text)
+		return fmt.Errorf("%.40q is not a length of time, such as 90s, 15m, 6h or 30d", text)
 	}
 	*d = Duration(value)
 	return nil

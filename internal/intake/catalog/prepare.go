@@ -9,6 +9,7 @@ import (
 
 	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/ent/entry"
+	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
@@ -122,7 +123,10 @@ func (r *runner) openCollection(ctx context.Context, tx *store.Tx) (c *store.Col
 	if err != nil {
 		return nil, err
 	}
-	c.Public = r.Public
+	if c.Public != r.Public {
+		c.Public = r.Public
+		records.AuditVisibility(auth.As(ctx, auth.Caller{Name: r.name}), tx, c)
+	}
 	return c, tx.SaveCollection(ctx, c)
 }
 

@@ -45,7 +45,7 @@ func require(ctx context.Context, r *store.Reader, id uuid.UUID) (*Ticket, error
 // Find gives a ticket as its owner or an editor sees it, and nil to anyone else.
 func Find(ctx context.Context, r *store.Reader, id uuid.UUID) (*Ticket, error) {
 	row, err := r.Ticket.Query().Where(ticketrow.ID(id)).Only(ctx)
-	if err != nil || !auth.From(ctx).Manages(row.OwnerID) {
+	if err != nil || !auth.From(ctx).Manages(row.OwnerID) || !auth.From(ctx).Reaches(row.CollectionID) {
 		return nil, ent.MaskNotFound(err)
 	}
 	tickets, err := present(ctx, r, row)
@@ -95,6 +95,9 @@ func (s *Service) List(ctx context.Context, q Query) (page store.Page[*Ticket], 
 		query := r.Ticket.Query()
 		if caller := auth.From(ctx); !caller.Is(auth.Editor) {
 			query.Where(ticketrow.OwnerID(caller.ID()))
+		}
+		if only := auth.From(ctx).CollectionID; only != nil {
+			query.Where(ticketrow.CollectionID(*only))
 		}
 		if q.CollectionID != nil {
 			query.Where(ticketrow.CollectionID(*q.CollectionID))

@@ -10,6 +10,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/intake/ticket"
 	"github.com/shelfwire/shelfwire/internal/platform/blob"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
@@ -63,6 +64,9 @@ func (s *Service) openOf(ctx context.Context, id uuid.UUID, what fault.Text, has
 		return nil, nil, fault.New(fault.NotFound, "The ticket has no %s.", what)
 	}
 	if err := s.checkFile(ctx, t, hash(t)); err != nil {
+		return nil, nil, err
+	}
+	if err := auth.AuditAccess(ctx, s.store, "export.ticket_file", id, t.Label, ""); err != nil {
 		return nil, nil, err
 	}
 	file, err := s.open(hash(t))

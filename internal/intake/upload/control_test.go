@@ -79,7 +79,7 @@ func TestANameMeansTheUploadersOwnCollection(t *testing.T) {
 	for name, slugPointsItOut := range map[string]bool{"Papers": false, "Staff papers": true} {
 		theirs := uploadAs(t, hub, owner, "collection="+url.QueryEscape(name)+"&public=1", hubtest.Works(1, 1)).Collection
 		for given, want := range map[string]bool{name: false, theirs.Slug: slugPointsItOut, theirs.ID.String(): true} {
-			editor, err := hub.Accounts.CreateToken(hubtest.Operator(t), "for "+given+" in "+theirs.ID.String()+fmt.Sprint(given == name), auth.Editor)
+			editor, err := hub.Accounts.CreateToken(hubtest.Operator(t), auth.TokenRequest{Name: "for " + given + " in " + theirs.ID.String() + fmt.Sprint(given == name), Role: auth.Editor})
 			hubtest.Must(t, err)
 			got := uploadAs(t, hub, editor.Secret, "collection="+url.QueryEscape(given), hubtest.Works(2, 2)).Collection
 			if isTheirs := got.ID == theirs.ID; isTheirs != want || got.Public != want {

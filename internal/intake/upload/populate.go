@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/intake/ticket"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/records"
@@ -36,6 +37,7 @@ func (j *job) beginRun(ctx context.Context) error {
 			return nil
 		}
 		t.MadePublic = true
+		records.AuditVisibility(auth.As(ctx, auth.Caller{Name: t.Owner}), tx, c)
 		// That is a change to undo, even if no record changes.
 		return tx.SetLastTicket(ctx, c.ID, &t.ID)
 	})

@@ -75,7 +75,7 @@ const bibtex = "@book{a, title = {Æbler}, year = 2020}\n"
 
 func fill(t *testing.T, hub *hubtest.Server, term string) (node string, ticket uuid.UUID) {
 	t.Helper()
-	_, err := hub.Accounts.InviteUser(hubtest.Operator(t), hubtest.Awkward, auth.Editor)
+	_, err := hub.Accounts.InviteUser(hubtest.Operator(t), hubtest.Awkward, auth.Editor, "")
 	hubtest.Must(t, err)
 	node = hub.Save(t, hub.Everything(t, hub.Publish(t, "Pointed at"), term)...)[0]
 	hub.Retitle(t, node, "Revised")

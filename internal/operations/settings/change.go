@@ -57,6 +57,9 @@ func differences(a, b Values) (keys []Key) {
 // Fixed lists the keys that the configuration file or a flag sets.
 func (s *Service) Fixed() []Key { return differences(s.configured, Values{}) }
 
+// IsFixed reports whether the configuration file or a flag sets a key.
+func (s *Service) IsFixed(key Key) bool { return slices.Contains(s.Fixed(), key) }
+
 // Changes names what is to change. nil leaves a value as it is, and an empty one or zero gives its default.
 type Changes struct {
 	// BaseVersion, if set, is the version that the administrator saw.
@@ -145,6 +148,15 @@ func (c Changes) setMail(m *mail.Settings) error {
 	}
 	_, err := m.Check()
 	return err
+}
+
+// Show gives an administrator the settings that are in force.
+func (s *Service) Show(ctx context.Context) (*Current, error) {
+	if err := auth.Require(ctx, auth.Admin); err != nil {
+		return nil, err
+	}
+	err := s.reload(ctx)
+	return s.current.Load(), err
 }
 
 // Update saves changes, all or none.

@@ -115,6 +115,14 @@ func (s *Service) Concerns(ctx context.Context) ([]Concern, error) {
 	})
 }
 
+// FailingImports is the concerns about tickets, importers and catalogues.
+func (s *Service) FailingImports(ctx context.Context) ([]Concern, error) {
+	concerns, err := s.Concerns(ctx)
+	return slices.DeleteFunc(concerns, func(c Concern) bool {
+		return !slices.Contains([]Kind{FailedTickets, FailedBatches, StoppedCatalogs, FailingLookups}, c.Kind)
+	}), err
+}
+
 // Most trouble passes by itself. An alert waits for this much of it.
 const (
 	alertAfter    = 5 * time.Minute

@@ -48,7 +48,7 @@ func (d Doctor) Examine(ctx context.Context) ([]Finding, error) {
 	if err := auth.Require(ctx, auth.Admin); err != nil {
 		return nil, err
 	}
-	return slices.Concat(d.address(ctx), d.database(ctx), d.storedFiles(ctx), d.plugins(ctx), d.profile(ctx), d.processes(ctx), d.work(ctx), d.hub(ctx)), ctx.Err()
+	return slices.Concat(d.address(ctx), d.signIn(ctx), d.database(ctx), d.storedFiles(ctx), d.plugins(ctx), d.profile(ctx), d.processes(ctx), d.work(ctx), d.hub(ctx)), ctx.Err()
 }
 
 func sound(check, format string, args ...any) []Finding {
@@ -72,6 +72,17 @@ func (d Doctor) address(ctx context.Context) []Finding {
 			"Give the proxy's address as --public-url."}}
 	}
 	return sound("address", "%s", d.settings.PublicURL)
+}
+
+func (d Doctor) signIn(ctx context.Context) []Finding {
+	provider := d.accounts.ProviderLabel()
+	if provider == "" {
+		return nil
+	}
+	if err := d.accounts.CheckProvider(ctx); err != nil {
+		return []Finding{{"sign-in", Faulty, err.Error(), "Check sign_in.oidc.issuer. Meanwhile, shelfwire user invite NAME --role admin prints a link that signs in."}}
+	}
+	return sound("sign-in", "%s answers as a provider of OpenID Connect.", provider)
 }
 
 func (d Doctor) database(ctx context.Context) []Finding {
@@ -127,7 +138,8 @@ func (d Doctor) work(ctx context.Context) (findings []Finding) {
 	overdue, overdueErr := store.View(ctx, d.store, func(r *store.Reader) (int, error) {
 		return r.Consumer.Query().Where(consumer.DueAtLT(store.Now().Add(-alertAfter))).Count(ctx)
 	})
-	if err := cmp.Or(err, overdueErr); err != nil {
+	imports, importsErr := d.FailingImports(ctx)
+	if err := cmp.Or(err, overdueErr, importsErr); err != nil {
 		return []Finding{{"queues", Faulty, "They cannot be read: " + err.Error(), "See to the database first."}}
 	}
 	if overdue > 0 {
@@ -137,6 +149,13 @@ func (d Doctor) work(ctx context.Context) (findings []Finding) {
 	for _, f := range failures[:min(len(failures), maxAlertLines)] {
 		findings = append(findings, Finding{"queues", Warning, fmt.Sprintf("A job on %s has failed %d times. %s", f.Queue, f.Attempts, f.Reason),
 			"Mend the cause. The job is tried again by itself, or at once from " + d.settings.PublicURL + queuesPath + "."})
+	}
+	for _, concern := range imports {
+		detail := fmt.Sprintf("%d imports are failing.", concern.Count)
+		if len(concern.Cases) > 0 {
+			detail += " " + concern.Cases[0].Text
+		}
+		findings = append(findings, Finding{"queues", Warning, detail, "See " + d.settings.PublicURL + concern.Path + "."})
 	}
 	if findings == nil {
 		return sound("queues", "No job is failing or overdue.")

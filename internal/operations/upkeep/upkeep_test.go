@@ -49,7 +49,7 @@ func TestTheAuditTrailSaysWhoChangedWhat(t *testing.T) {
 	const all = `{ auditTrail(first: 4) { nodes { action } pageInfo { hasNextPage } } }`
 	hubtest.Want(t, hub.Do(t, all, nil), "auditTrail.nodes.#.action", `["ticket.made","bnf_password.set","term.saved","site.paired"]`, "auditTrail.pageInfo.hasNextPage", "true")
 	hubtest.Want(t, site.Do(t, all, nil), "auditTrail.nodes.#.action", `["subscription.deleted","subscription.created","hub.paired","token.created"]`)
-	hub.Page(t, "/admin/settings/audit?actor=editor").Want(t, http.StatusOK, "node.changed").WantNone(t, "node.deleted")
+	hub.Page(t, "/admin/settings/audit?actor=editor").Want(t, http.StatusOK, "Edited the page").WantNone(t, "Deleted the page")
 	hub.Page(t, "/admin/settings/audit").WantNone(t, "a secret to keep", editor)
 }
 

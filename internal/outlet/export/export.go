@@ -56,6 +56,15 @@ type Export struct {
 
 // Open checks a request. It reads no record of a query yet.
 func (s Service) Open(ctx context.Context, f Format, q Request) (*Export, error) {
+	e, err := s.open(ctx, f, q)
+	if err != nil {
+		return nil, err
+	}
+	e.records = s.Records.Audited(ctx, f.Name, e.records)
+	return e, nil
+}
+
+func (s Service) open(ctx context.Context, f Format, q Request) (*Export, error) {
 	if q.RecordID != uuid.Nil {
 		r, err := s.Records.Record(ctx, q.RecordID)
 		if r == nil {

@@ -24,6 +24,10 @@ func TestSubmissionsFollowAServerThatPairsUnderAnotherName(t *testing.T) {
 		submit(t, site, id)
 		approve(t, hub, id)
 	}
+	registered, err := hub.Accounts.Sites(hubtest.Operator(t))
+	hubtest.Must(t, err)
+	_, err = hub.Accounts.UpdateSite(hubtest.Operator(t), registered[0].ID, nil, new("https://former.example"))
+	hubtest.Must(t, err)
 	invitation, err := hub.Accounts.InviteSite(hubtest.Operator(t), "Another name", site.URL)
 	hubtest.Must(t, err)
 	_, err = site.Site.Pair(hubtest.Operator(t), hub.URL, invitation.Code)

@@ -21,7 +21,7 @@ func (b *Browser) Open(address string) {
 // SignIn makes a user with a role, named after it, and signs in by that user's link.
 func (b *Browser) SignIn(server *hubtest.Server, role auth.Role) {
 	b.t.Helper()
-	link, err := server.Accounts.InviteUser(hubtest.Operator(b.t), string(role), role)
+	link, err := server.Accounts.InviteUser(hubtest.Operator(b.t), string(role), role, "")
 	hubtest.Must(b.t, err)
 	b.Open(link.URL)
 	b.Follow("main button")

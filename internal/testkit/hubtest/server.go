@@ -219,7 +219,7 @@ func Operator(t T) context.Context { return auth.As(t.Context(), auth.Operator) 
 // NewToken makes a token with a role.
 func (s *Server) NewToken(t T, role auth.Role) string {
 	t.Helper()
-	token, err := s.Accounts.CreateToken(Operator(t), string(role), role)
+	token, err := s.Accounts.CreateToken(Operator(t), auth.TokenRequest{Name: string(role), Role: role})
 	Must(t, err)
 	return token.Secret
 }

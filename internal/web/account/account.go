@@ -1,100 +1,58 @@
-// Package account has the pages for signing in and out.
+// Package account has the pages for signing in and out, and for one's own account.
 package account
 
 import (
-	"net/http"
-
 	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/operations/settings"
+	"github.com/shelfwire/shelfwire/internal/web/letters"
 	"github.com/shelfwire/shelfwire/internal/web/ui"
 )
 
 // Pages holds what these pages need.
-type Pages struct{ Accounts *auth.Accounts }
+type Pages struct {
+	Accounts *auth.Accounts
+	Settings *settings.Service
+	Letters  letters.Sender
+}
+
+const (
+	signInPath     = "/sign-in"
+	secondStepPath = "/sign-in/code"
+	forgottenPath  = "/sign-in/forgotten"
+	providerPath   = "/sign-in/oidc"
+
+	accountPath      = "/account"
+	secondFactorPath = "/account/second-factor"
+	sessionsPath     = "/account/sessions"
+)
 
 // Register adds the pages. A link is used up by its button, since mail scanners open links.
 func (p Pages) Register(rt *ui.Router) {
-	rt.Handle("GET /sign-in", auth.Anonymous, p.showSignIn)
-	rt.Handle("POST /sign-in", auth.Anonymous, p.signIn)
+	rt.Handle("GET "+signInPath, auth.Anonymous, p.showSignIn)
+	rt.Handle("POST "+signInPath, auth.Anonymous, p.signIn)
+	rt.Handle("GET "+secondStepPath, auth.Anonymous, showSecondStep)
+	rt.Handle("POST "+secondStepPath, auth.Anonymous, p.finishSignIn)
+	rt.Handle("GET "+forgottenPath, auth.Anonymous, showForgotten)
+	rt.Handle("POST "+forgottenPath, auth.Anonymous, p.requestReset)
+	rt.Handle("GET "+providerPath, auth.Anonymous, p.goToProvider)
+	rt.Handle("GET "+auth.ProviderCallback, auth.Anonymous, p.returnFromProvider)
 	rt.Handle("GET /sign-in/{code}", auth.Anonymous, p.showLink)
 	rt.Handle("POST /sign-in/{code}", auth.Anonymous, p.useLink)
 	rt.Handle("GET /setup/{code}", auth.Anonymous, p.showSetup)
 	rt.Handle("POST /setup/{code}", auth.Anonymous, p.setUp)
 	rt.Handle("POST /sign-out", auth.Anonymous, p.signOut)
-}
 
-func (p Pages) showSignIn(w http.ResponseWriter, r *http.Request) error {
-	if auth.From(r.Context()).UserID != nil {
-		return ui.Redirect(w, r, r.FormValue("next"))
-	}
-	return ui.Render(w, r, signInPage(""))
-}
+	rt.Handle("GET "+accountPath, auth.Reader, p.showAccount)
+	rt.Handle("POST "+accountPath+"/password", auth.Reader, p.changePassword)
+	rt.Handle("POST "+accountPath+"/email", auth.Reader, p.changeEmail)
+	rt.Handle("POST "+accountPath+"/language", auth.Reader, p.changeLanguage)
+	rt.Handle("POST "+accountPath+"/connect", auth.Reader, p.connect)
+	rt.Handle("GET "+secondFactorPath, auth.Reader, p.showSecondFactor)
+	rt.Handle("POST "+secondFactorPath, auth.Reader, p.changeSecondFactor)
+	rt.Handle("GET "+sessionsPath, auth.Reader, p.showSessions)
+	rt.Handle("POST "+sessionsPath, auth.Reader, p.endSessions)
 
-func (p Pages) signIn(w http.ResponseWriter, r *http.Request) error {
-	name := r.PostFormValue("name")
-	session, err := p.Accounts.SignIn(r.Context(), name, r.PostFormValue("password"), auth.ClientAddress(r))
-	if err != nil {
-		return ui.Refuse(w, r, err, signInPage(name))
-	}
-	return p.welcome(w, r, session)
-}
-
-func (p Pages) showLink(w http.ResponseWriter, r *http.Request) error {
-	user, err := p.Accounts.LinkUser(r.Context(), r.PathValue("code"))
-	if err != nil {
-		return err
-	}
-	return ui.Render(w, r, linkPage(user.Name))
-}
-
-func (p Pages) useLink(w http.ResponseWriter, r *http.Request) error {
-	user, err := p.Accounts.LinkUser(r.Context(), r.PathValue("code"))
-	if err != nil {
-		return err
-	}
-	session, err := p.Accounts.SignInByLink(r.Context(), r.PathValue("code"), r.PostFormValue("password"))
-	if err != nil {
-		return ui.Refuse(w, r, err, linkPage(user.Name))
-	}
-	return p.welcome(w, r, session)
-}
-
-func (p Pages) showSetup(w http.ResponseWriter, r *http.Request) error {
-	if err := p.Accounts.CheckSetupCode(r.Context(), r.PathValue("code")); err != nil {
-		return err
-	}
-	return ui.Render(w, r, setupPage(""))
-}
-
-func (p Pages) setUp(w http.ResponseWriter, r *http.Request) error {
-	name := r.PostFormValue("name")
-	session, err := p.Accounts.SetUp(r.Context(), r.PathValue("code"), name, r.PostFormValue("password"))
-	if err != nil {
-		return ui.Refuse(w, r, err, setupPage(name))
-	}
-	return p.welcome(w, r, session)
-}
-
-// welcome gives the browser its new session, and ends the one that it replaces.
-func (p Pages) welcome(w http.ResponseWriter, r *http.Request, session string) error {
-	if err := p.replaceSession(w, r, session); err != nil {
-		return err
-	}
-	return ui.Done(w, r, r.FormValue("next"), "You are signed in.")
-}
-
-func (p Pages) signOut(w http.ResponseWriter, r *http.Request) error {
-	if err := p.replaceSession(w, r, ""); err != nil {
-		return err
-	}
-	return ui.Done(w, r, "/", "You are signed out.")
-}
-
-func (p Pages) replaceSession(w http.ResponseWriter, r *http.Request, session string) error {
-	if old := p.Accounts.Session(r); old != "" {
-		if err := p.Accounts.SignOut(r.Context(), old); err != nil {
-			return err
-		}
-	}
-	p.Accounts.SetSession(w, r, session)
-	return nil
+	rt.Link(ui.AccountTabs, "Account", accountPath, auth.Reader)
+	rt.Link(ui.AccountTabs, "Second factor", secondFactorPath, auth.Reader)
+	rt.Link(ui.AccountTabs, "Sessions", sessionsPath, auth.Reader)
 }

@@ -51,7 +51,7 @@ func TestSetUpSignOutAndSignInAgain(t *testing.T) {
 
 func invite(t *testing.T, hub *hubtest.Server, name string) (path string) {
 	t.Helper()
-	link, err := hub.Accounts.InviteUser(hubtest.Operator(t), name, auth.Editor)
+	link, err := hub.Accounts.InviteUser(hubtest.Operator(t), name, auth.Editor, "")
 	hubtest.Must(t, err)
 	return strings.TrimPrefix(link.URL, hub.URL)
 }

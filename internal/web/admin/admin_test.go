@@ -16,45 +16,6 @@ import (
 	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
 )
 
-func TestUsersAndTokens(t *testing.T) {
-	b, hub := browsertest.New(t), hubtest.NewHub(t)
-	b.ExpectStatus(http.StatusConflict)
-	b.SignIn(hub, auth.Admin)
-	b.Open(hub.URL + "/admin/settings")
-	b.Check("sites-empty")
-
-	b.Press("Users")
-	b.Fill("#name", hubtest.Awkward)
-	b.Press("Invite")
-	link := strings.TrimPrefix(b.Text(".secret"), hub.URL)
-	b.WantText("tbody", hubtest.Awkward)
-	b.Check("users")
-	hub.Get(t, link).Want(t, http.StatusOK, "signs you in")
-	b.Follow("tbody tr:first-child a")
-	b.Press("Delete the user")
-	b.WantText("[role=alert]", "only administrator")
-	b.Check("user")
-	b.Press("Cancel")
-	b.Follow("tbody tr:last-child a")
-	b.Click("[value=reader]")
-	b.Press("Save the role")
-	b.WantText("tbody tr:last-child", "Reader")
-	b.Follow("tbody tr:last-child a")
-	b.Press("Reset the password")
-	hub.Get(t, link).Want(t, http.StatusNotFound)
-
-	b.Press("Tokens")
-	b.Fill("#name", "Signage")
-	b.Press("Make the token")
-	token := b.Text(".secret")
-	b.Check("tokens")
-	hubtest.Want(t, hub.Ask(t, token, `{ me { role } }`, nil).Get("data"), "me.role", "reader")
-	b.Follow("tbody tr:last-child a")
-	b.Check("revoke")
-	b.Press("Revoke")
-	hub.Ask(t, token, `{ me { role } }`, nil).Want(t, http.StatusUnauthorized)
-}
-
 func TestSitesAreInvitedFromAFileAndRevoked(t *testing.T) {
 	hub, site := hubtest.NewHub(t), hubtest.NewHub(t)
 	send := func(text string) hubtest.Response {
@@ -67,8 +28,9 @@ func TestSitesAreInvitedFromAFileAndRevoked(t *testing.T) {
 		return hub.Send(t, hub.Token, http.MethodPost, "/admin/settings/sites/list", &body, "Content-Type", form.FormDataContentType())
 	}
 	send("Navn;Adresse\nA;"+site.URL+"\nB;nowhere\n").Want(t, http.StatusBadRequest, "Line 3", "No site is registered")
-	page := send("Navn;Adresse\nK\xf8ge <b>;"+site.URL+"\nRibe;https://ribe.example\n").Want(t, http.StatusOK, "Køge &lt;b&gt;", "Ribe")
-	code := regexp.MustCompile(`class="secret">(\w+)`).FindStringSubmatch(page.Body)[1]
+	codes := send("Navn;Adresse\nK\xf8ge <b>;" + site.URL + "\nRibe;https://ribe.example\n").Header.Get("Location")
+	page := hub.Page(t, codes).Want(t, http.StatusOK, "Køge &lt;b&gt;", "Ribe")
+	code := page.Secrets()[0]
 	site.Post(t, site.Token, "/admin/bnf/pair", url.Values{"url": {hub.URL}, "code": {code}}).WantRedirect(t, "/admin/bnf/browse")
 	site.Sync(t)
 	page = hub.Page(t, "/admin/settings/sites").Want(t, http.StatusOK, "Paired", "Up to date", "Invited")

@@ -5,8 +5,6 @@ import (
 	"context"
 	"net/http"
 
-	"github.com/google/uuid"
-
 	"github.com/shelfwire/shelfwire/internal/editorial"
 	"github.com/shelfwire/shelfwire/internal/operations/upkeep"
 	"github.com/shelfwire/shelfwire/internal/sharing/site"
@@ -67,19 +65,4 @@ func (p Pages) dashboard(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	return ui.Render(w, r, dashboardPage(overview{concerns: concerns, recent: recent.Items, hub: hub, hasSites: p.Accounts.HasSites(ctx)}))
-}
-
-func (p Pages) showAuditTrail(w http.ResponseWriter, r *http.Request) error {
-	query := store.AuditQuery{First: 50, After: ui.After(r.Context())}
-	if r.Form.Has("actor") {
-		query.Actor = new(r.FormValue("actor"))
-	}
-	if id, err := uuid.Parse(r.FormValue("subject")); err == nil {
-		query.SubjectID = &id
-	}
-	page, err := p.Accounts.AuditTrail(r.Context(), query)
-	if err != nil {
-		return err
-	}
-	return ui.Render(w, r, auditPage(page, query.Actor != nil || query.SubjectID != nil))
 }

@@ -22,25 +22,25 @@ type sitesView struct {
 }
 
 func (p Pages) showSites(w http.ResponseWriter, r *http.Request, page sitesView, refusal error) error {
-	var errs [2]error
+	var errs [3]error
 	page.hubURL = ui.PublicURL(r.Context())
 	page.sites, errs[0] = p.Accounts.Sites(r.Context())
 	page.bnfEnabled, errs[1] = p.Accounts.BNFEnabled(r.Context())
-	return ui.Answer(w, r, cmp.Or(errs[0], errs[1], refusal), sitesPage(page))
+	page.invitations, errs[2] = ui.Revealed[[]auth.Invitation](r)
+	return ui.Answer(w, r, cmp.Or(cmp.Or(errs[:]...), refusal), sitesPage(page))
 }
 
 func (p Pages) listSites(w http.ResponseWriter, r *http.Request) error {
 	return p.showSites(w, r, sitesView{}, nil)
 }
 
-// The codes are in the answer to the post itself, since they are stored nowhere.
 func (p Pages) inviteSite(w http.ResponseWriter, r *http.Request) error {
 	name, address := r.PostFormValue("name"), r.PostFormValue("url")
 	invitation, err := p.Accounts.InviteSite(r.Context(), name, address)
 	if err != nil {
 		return p.showSites(w, r, sitesView{name: name, address: address}, err)
 	}
-	return p.showSites(w, r, sitesView{invitations: []auth.Invitation{invitation}}, nil)
+	return ui.Reveal(w, r, sitesPath, []auth.Invitation{invitation})
 }
 
 func (p Pages) inviteSites(w http.ResponseWriter, r *http.Request) error {
@@ -50,7 +50,10 @@ func (p Pages) inviteSites(w http.ResponseWriter, r *http.Request) error {
 	}
 	defer file.Close()
 	invitations, err := p.Accounts.InviteSites(r.Context(), file)
-	return p.showSites(w, r, sitesView{invitations: invitations}, err)
+	if err != nil {
+		return p.showSites(w, r, sitesView{}, err)
+	}
+	return ui.Reveal(w, r, sitesPath, invitations)
 }
 
 func (p Pages) setBNFPassword(w http.ResponseWriter, r *http.Request) error {
@@ -78,4 +81,32 @@ func (p Pages) revokeSite(w http.ResponseWriter, r *http.Request, id uuid.UUID) 
 		return err
 	}
 	return ui.Done(w, r, sitesPath, "%s is revoked.", site.Name)
+}
+
+func sitePath(site *auth.RegisteredSite) string { return sitesPath + "/" + site.ID.String() }
+
+func showSite(w http.ResponseWriter, r *http.Request, site *auth.RegisteredSite) error {
+	return ui.Render(w, r, sitePage(site, site.Name, site.URL))
+}
+
+func (p Pages) changeSite(w http.ResponseWriter, r *http.Request, site *auth.RegisteredSite) error {
+	name, address := r.PostFormValue("name"), r.PostFormValue("url")
+	changed, err := p.Accounts.UpdateSite(r.Context(), site.ID, &name, &address)
+	if err != nil {
+		return ui.Refuse(w, r, err, sitePage(site, name, address))
+	}
+	return ui.Done(w, r, sitesPath, "%s is saved.", changed.Name)
+}
+
+func confirmRemoval(w http.ResponseWriter, r *http.Request, site *auth.RegisteredSite) error {
+	return ui.Render(w, r, confirmPage(lang.T(r.Context(), "Remove %s?", site.Name),
+		"It gets and submits nothing more, and its submissions go from the review list. Those that were approved stay published. It erases its copies of private collections, and keeps the rest. This cannot be undone.",
+		"Remove the site", sitePath(site)))
+}
+
+func (p Pages) removeSite(w http.ResponseWriter, r *http.Request, site *auth.RegisteredSite) error {
+	if err := p.Accounts.RemoveSite(r.Context(), site.ID); err != nil {
+		return err
+	}
+	return ui.Done(w, r, sitesPath, "%s is removed.", site.Name)
 }

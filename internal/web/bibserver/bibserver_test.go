@@ -121,7 +121,7 @@ func TestRefusedUploadsMakeNoTicket(t *testing.T) {
 		strings.NewReader("--b\r\nContent-Disposition: form-data; name=upfile; filename=a\r\n\r\n"+file),
 		"Content-Type", "multipart/form-data; boundary=b").Want(t, http.StatusBadRequest, "broke off")
 
-	link, err := hub.Accounts.InviteUser(hubtest.Operator(t), "desk", auth.Editor)
+	link, err := hub.Accounts.InviteUser(hubtest.Operator(t), "desk", auth.Editor, "")
 	hubtest.Must(t, err)
 	cookie, _, _ := strings.Cut(hub.Post(t, "", strings.TrimPrefix(link.URL, hub.URL), nil).Header.Get("Set-Cookie"), ";")
 	hub.Send(t, "", http.MethodGet, "/upload?collection=c&source="+hub.URL, nil, "Cookie", cookie).Want(t, http.StatusOK, `value="`+hub.URL)

@@ -18,6 +18,7 @@ const (
 	FooterMenu
 	HubTabs      // on a site's pages about its hub
 	SettingsTabs // on the pages under Settings
+	AccountTabs  // on the pages of one's own account
 )
 
 type menuItem struct {

@@ -93,7 +93,7 @@ func (rt *Router) HandleLarge(pattern string, role auth.Role, maxBytes int64, h 
 			return
 		}
 		if err = rt.admit(w, r, role, maxBytes); err == nil {
-			err = h(w, r)
+			err = rt.handleOnce(w, r, h)
 		}
 		if fault.CodeOf(err) == fault.Unauthenticated {
 			err = Redirect(w, r, SignInPath(r.Context()))

@@ -25,7 +25,7 @@ type visitKey struct{}
 
 func (rt *Router) begin(r *http.Request, caller auth.Caller) *http.Request {
 	current := rt.settings.Current()
-	ctx := lang.WithZone(lang.With(auth.As(r.Context(), caller), languageOf(r)), current.Zone)
+	ctx := lang.WithZone(lang.With(auth.As(r.Context(), caller), languageOf(r, caller)), current.Zone)
 	return r.WithContext(context.WithValue(ctx, visitKey{}, &visit{Router: rt, request: r, name: current.Name, look: rt.lookOf(current)}))
 }
 

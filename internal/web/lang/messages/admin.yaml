@@ -67,7 +67,6 @@ Drupal sites can sign in with the new password.: Drupal-websteder kan logge ind 
 Users: Brugere
 All users: Alle brugere
 Role: Rolle
-Made: Oprettet
 Change: Ret
 No password: Ingen adgangskode
 Invite a user: Invitér en bruger
@@ -78,7 +77,6 @@ The role of %s is saved.: Rollen for %s er gemt.
 Reset the password: Nulstil adgangskoden
 Delete the user: Slet brugeren
 "%s is deleted.": "%s er slettet."
-A reset takes the password away, signs the user out everywhere, and gives a new sign-in link. Deleting cannot be undone; revisions keep the name.: En nulstilling fjerner adgangskoden, logger brugeren ud overalt og giver et nyt link. En sletning kan ikke fortrydes; revisionerne beholder navnet.
 Site: Websted
 Reader: Læser
 Contributor: Bidragyder
@@ -123,12 +121,42 @@ It is being tried again.: Det bliver forsøgt igen.
 Audit trail: Ændringslog
 All changes: Alle ændringer
 Show all changes: Vis alle ændringer
-Choose a name or a thing to see its changes alone.: Vælg et navn eller en ting for kun at se dens ændringer.
 When: Hvornår
 Who: Hvem
-Did: Gjorde
-To: Ved
 "%d followed collections are withdrawn, or differ from the hub's":
   en: ["%d followed collection is withdrawn, or differs from the hub's", "%d followed collections are withdrawn, or differ from the hub's"]
   da: ["%d fulgt samling er trukket tilbage eller afviger fra hubbens", "%d fulgte samlinger er trukket tilbage eller afviger fra hubbens"]
 The search index cannot be kept up to date. The server's log says why: Søgeindekset kan ikke holdes ajour. Serverens log fortæller hvorfor
+General: Generelt
+Remove %s?: Vil du fjerne %s?
+It gets and submits nothing more, and its submissions go from the review list. Those that were approved stay published. It erases its copies of private collections, and keeps the rest. This cannot be undone.: Det modtager og indsender ikke mere, og dets indsendte sider forsvinder fra listen til gennemsyn. De godkendte forbliver udgivet. Det sletter sine kopier af private samlinger og beholder resten. Det kan ikke fortrydes.
+Remove the site: Fjern webstedet
+"%s is removed.": "%s er fjernet."
+"%s is saved.": "%s er gemt."
+Last use: Sidst brugt
+Expires: Udløber
+A reader's or a contributor's token can be limited to one.: En læsers eller bidragyders nøgle kan begrænses til én.
+Expired: Udløbet
+All that its role reaches: Alle, som rollen giver adgang til
+Acts as %s: Handler som %s
+Only in %s: Kun i %s
+Its collection is deleted: Dens samling er slettet
+Expires on %s: Udløber %s
+The email address of %s is saved.: E-mailadressen for %s er gemt.
+Change your own password under Account.: Skift din egen adgangskode under Konto.
+The invitation is sent there.: Invitationen sendes dertil.
+This server has no mail server yet, so you get a link to pass on.: Denne server har endnu ingen mailserver, så du får et link, som du kan give videre.
+Email address (optional): E-mailadresse (valgfri)
+This link has been sent to %s. It works once, within a week, and is not shown again.: Dette link er sendt til %s. Det virker én gang inden for en uge og vises ikke igen.
+Single sign-on: Fælles login
+Second factor: Totrinslogin
+The organisation sets this user's role and address anew at each sign-in.: Organisationen fastsætter denne brugers rolle og adresse på ny ved hvert login.
+Save the address: Gem adressen
+Change your password: Skift din adgangskode
+The user loses their password, second factor and own tokens, and is signed out everywhere. You get a new sign-in link for them.: Brugeren mister sin adgangskode, sit totrinslogin og sine egne nøgler og logges ud overalt. Du får et nyt login-link til vedkommende.
+Reset the password of %s?: Vil du nulstille adgangskoden for %s?
+This is your own account.: Dette er din egen konto.
+Their sessions and own tokens stop working. What they have written stays, and revisions and the audit trail keep the name. This cannot be undone.: Brugerens sessioner og egne nøgler holder op med at virke. Det skrevne bliver, og versioner og ændringsloggen beholder navnet. Det kan ikke fortrydes.
+They get a new account at their next sign-in, unless the organisation has taken them out of its groups.: Brugeren får en ny konto ved næste login, medmindre organisationen har taget vedkommende ud af sine grupper.
+Delete %s?: Vil du slette %s?
+Last sign-in: Seneste login

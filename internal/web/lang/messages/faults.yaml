@@ -293,3 +293,4 @@ Several records have that id. Give the _id of one in its place.: Flere poster ha
 Some of these records did not come from MARC, and %s cannot hold them. Add %s=1 to the address to get the others.: Nogle af disse poster kommer ikke fra MARC, og %s kan ikke rumme dem. Føj %s=1 til adressen for at få de andre.
 too many fields: for mange felter
 a field is too long: et felt er for langt
+This token may upload to its own collection only.: Denne nøgle må kun uploade til sin egen samling.

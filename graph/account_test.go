@@ -27,7 +27,7 @@ func TestTheSetupLinkMakesOneAdministrator(t *testing.T) {
 
 	// A second server's start leaves the first one's link working.
 	hubtest.Must(t, hub.Accounts.CheckSetupCode(t.Context(), path.Base(earlier)))
-	wantError(t, hub.Ask(t, "", setUp, M{"code": path.Base(link), "password": "short"}), "BAD_INPUT", "10 to 72")
+	wantError(t, hub.Ask(t, "", setUp, M{"code": path.Base(link), "password": "short"}), "BAD_INPUT", "10 to 256")
 	session := hub.Ask(t, "", setUp, good).Get("data.setUp").Str
 	hubtest.Want(t, hub.Ask(t, session, me, nil).Get("data.me"), "name", "Chief", "role", "admin")
 	wantError(t, hub.Ask(t, "", setUp, good), "NOT_FOUND", "")

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/shelfwire/shelfwire/internal/search/index"
+	"github.com/shelfwire/shelfwire/internal/search/query"
 )
 
 // Parameter is the field's name in an address and on the command line.
@@ -17,7 +18,7 @@ func (f Field) AnyParameter() string { return "any_" + f.Parameter() }
 
 // ParseQuery reads the parameters of a search's address. It ignores what it does not know.
 func ParseQuery(values url.Values) Query {
-	q := Query{Text: strings.TrimSpace(values.Get("q"))}
+	q := Query{Text: query.Bounded(values.Get("q"))}
 	if order := index.Order(strings.ToUpper(values.Get("sort"))); slices.Contains(Orders[1:], order) {
 		q.Order = order
 	}

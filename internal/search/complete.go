@@ -19,18 +19,20 @@ const (
 	shortestCompleted = 2
 	longestCompleted  = 200
 	wordCompletions   = 5
-	titleCompletions  = 4
+	recordCompletions = 4
+	nodeCompletions   = 2
 )
 
 // A Completion is something that a person who is typing may mean.
 type Completion struct {
 	Search string
-	// Record is the one whose title Search is, or nil.
+	// Record or Node is the one whose title Search is. Both are nil if it is no title.
 	Record *records.Record
+	Node   *editorial.Node
 }
 
 // Complete gives the commonest ways to finish a text's last word, among the records and published
-// nodes that have its other words. Then come the records whose titles and authors match best.
+// nodes that have its other words. Then come the records whose titles and authors match best, and such nodes.
 func (s *Service) Complete(ctx context.Context, text string) ([]Completion, error) {
 	if len(text) > longestCompleted {
 		return nil, nil
@@ -52,13 +54,13 @@ func (s *Service) Complete(ctx context.Context, text string) ([]Completion, erro
 	for _, spelling := range commonest[:min(len(commonest), wordCompletions)] {
 		completions = append(completions, Completion{Search: respelled(q.Text, last, spelling)})
 	}
-	best, err := s.bestNamed(ctx, q.Text+"*")
-	for _, r := range best {
-		if title := r.Title(); title != nil {
-			completions = append(completions, Completion{*title, r})
-		}
-	}
-	return completions, err
+	titles, err := s.completeTitles(ctx, q.Text+"*")
+	return append(completions, titles...), err
+}
+
+// published is the list of nodes that completions come from, whoever asks.
+func published() editorial.ListQuery {
+	return editorial.ListQuery{NodeFilter: store.NodeFilter{Status: new(true)}, First: nodeCompletions}
 }
 
 func (s *Service) countEndings(ctx context.Context, text string, last query.TypedWord) (map[string]int, error) {
@@ -81,16 +83,32 @@ func (s *Service) countEndings(ctx context.Context, text string, last query.Type
 	if err := s.view(ctx, p, count); err != nil {
 		return nil, err
 	}
-	return counts, s.viewNodes(ctx, editorial.ListQuery{NodeFilter: store.NodeFilter{Status: new(true)}}, count)
+	return counts, s.viewNodes(ctx, published(), count)
 }
 
-// bestNamed finds by titles and authors alone, which is what a list of completions shows.
-func (s *Service) bestNamed(ctx context.Context, text string) ([]*records.Record, error) {
+// completeTitles finds by titles and authors alone, which is what a list of completions shows.
+func (s *Service) completeTitles(ctx context.Context, text string) (completions []Completion, _ error) {
 	named := query.Parse(text, nil).Root
 	for clause := range query.Clauses(named) {
 		for i := range clause.Terms {
 			clause.Terms[i].In &= query.Title.Set() | query.Author.Set()
 		}
 	}
-	return s.matching(ctx, named, titleCompletions, true)
+	best, err := s.matching(ctx, named, recordCompletions, true)
+	if err != nil {
+		return nil, err
+	}
+	for _, r := range best {
+		if title := r.Title(); title != nil {
+			completions = append(completions, Completion{Search: *title, Record: r})
+		}
+	}
+	nodes, err := s.runNodes(ctx, NodeQuery{ListQuery: published()}, satisfying(ctx, named))
+	if err != nil {
+		return nil, err
+	}
+	for _, n := range nodes.Items {
+		completions = append(completions, Completion{Search: n.Title, Node: n})
+	}
+	return completions, nil
 }

@@ -57,6 +57,20 @@ type finding struct {
 	ranking ranking
 }
 
+// A method is a way to find hits. It ranks as an earlier page did, unless earlier is nil.
+type method func(f finder, earlier *ranking) (*finding, error)
+
+func byText(ctx context.Context, text string, match Match) method {
+	return func(f finder, earlier *ranking) (*finding, error) { return f.find(ctx, text, match, earlier) }
+}
+
+func satisfying(ctx context.Context, condition query.Expr) method {
+	return func(f finder, _ *ranking) (*finding, error) {
+		hits, err := f.Match(ctx, condition)
+		return &finding{Outcome: Outcome{Behind: f.Behind}, hits: hits}, err
+	}
+}
+
 // parse reads a text in capitals as plain words if it is the title of something in view.
 func (f finder) parse(ctx context.Context, text string) (query.Query, error) {
 	q := query.Parse(text, f.synonyms)

@@ -10,6 +10,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/search/index"
 	"github.com/shelfwire/shelfwire/internal/search/query"
 	"github.com/shelfwire/shelfwire/internal/search/words"
+	"github.com/shelfwire/shelfwire/internal/store"
 )
 
 // describeNode leaves out the names of terms, which change without the node's changing.
@@ -28,6 +29,7 @@ func describeNode(d *index.Document, n *content.Node) {
 			d.Values = append(d.Values, value)
 		}
 	}
+	d.SortTitle = placeInList(n.PublicationDate.Time().Unix(), store.Newest, n.ID)
 	d.Add(query.Title, n.Title)
 	addTitleMarks(d, n.Title, words.Fold(n.Title))
 	for byline := range content.All[*content.Byline](&n.Fields) {

@@ -3,6 +3,7 @@ package search
 import (
 	"context"
 	"encoding/binary"
+	"reflect"
 	"slices"
 	"strconv"
 
@@ -68,6 +69,10 @@ func (s *Service) viewNodes(ctx context.Context, list editorial.ListQuery, visit
 
 // Nodes searches the nodes that the caller may read.
 func (s *Service) Nodes(ctx context.Context, q NodeQuery) (*NodeResult, error) {
+	return s.runNodes(ctx, q, byText(ctx, q.Text, q.Match))
+}
+
+func (s *Service) runNodes(ctx context.Context, q NodeQuery, find method) (*NodeResult, error) {
 	at, err := Window{First: q.First, After: q.After}.check()
 	if err != nil {
 		return nil, err
@@ -79,31 +84,47 @@ func (s *Service) Nodes(ctx context.Context, q NodeQuery) (*NodeResult, error) {
 	var sorted []sortedNode
 	var ranked ranking
 	err = s.viewNodes(ctx, q.ListQuery, func(f finder) error {
-		found, err := f.find(ctx, q.Text, q.Match, at.ranking)
+		found, err := find(f, at.ranking)
 		if err != nil {
 			return err
 		}
-		entries, err := s.entriesOf(ctx, q.ListQuery, found.hits)
-		if err != nil {
-			return err
-		}
-		result.Outcome, ranked = found.Outcome, found.ranking
-		result.listed = found.hits.Keep(func(key int64) bool { return entries[key] != nil })
-		hits := result.narrow("")
-		result.Total, result.Matching = hits.Count(), hits.CountFirstTier()
-		sorted = sortNodes(hits, entries, q.Order, at.after)
-		return nil
+		result.Outcome, result.listed, ranked = found.Outcome, found.hits, found.ranking
+		sorted, err = s.listNodes(ctx, q.ListQuery, result, at.after)
+		return err
 	})
 	if err != nil {
 		return nil, err
 	}
 	count := store.FitPage(sorted[:min(q.First, len(sorted))], func(n sortedNode) int { return n.Size })
-	result.HasMore = count < len(sorted)
+	result.HasMore = result.HasMore || count < len(sorted)
 	return result, s.loadNodes(ctx, result, sorted[:count], &ranked)
 }
 
-// entriesOf gives, by their keys, those of the hits that are in a list. So the database has the last word on rights.
-func (s *Service) entriesOf(ctx context.Context, list editorial.ListQuery, hits *index.Hits) (map[int64]*store.ListEntry, error) {
+// listNodes counts a result's hits that are in a list, and gives in order those after a sort key, or a page of them.
+func (s *Service) listNodes(ctx context.Context, list editorial.ListQuery, result *NodeResult, after index.SortKey) ([]sortedNode, error) {
+	// Mostly the index knows all that the list asks, and the database need be asked of one page only.
+	byScope := store.NodeFilter{Types: list.Types, Status: list.Status, Deleted: list.Deleted}
+	if list.Order == "" && !result.Behind && reflect.DeepEqual(list.NodeFilter, byScope) {
+		hits := result.count()
+		page := hits.Page(index.ByRelevanceThenTitle, after, 0, list.First+1)
+		result.HasMore = len(page) > list.First
+		hits, entries, err := s.keepListed(ctx, list, hits.Only(page))
+		return sortNodes(hits, entries, list.Order, after), err
+	}
+	listed, entries, err := s.keepListed(ctx, list, result.listed)
+	result.listed = listed
+	return sortNodes(result.count(), entries, list.Order, after), err
+}
+
+// count fills in the totals, and gives the hits that they are of.
+func (r *NodeResult) count() *index.Hits {
+	hits := r.narrow("")
+	r.Total, r.Matching = hits.Count(), hits.CountFirstTier()
+	return hits
+}
+
+// keepListed gives the hits that are in a list, and their entries by key. So the database has the last word on rights.
+func (s *Service) keepListed(ctx context.Context, list editorial.ListQuery, hits *index.Hits) (*index.Hits, map[int64]*store.ListEntry, error) {
 	ids := make([]uuid.UUID, 0, hits.Count())
 	for _, id := range hits.Payloads() {
 		ids = append(ids, uuid.UUID(id))
@@ -113,7 +134,7 @@ func (s *Service) entriesOf(ctx context.Context, list editorial.ListQuery, hits 
 	for i, e := range entries {
 		byKey[nodeKey(e.ID)] = &entries[i]
 	}
-	return byKey, err
+	return hits.Keep(func(key int64) bool { return byKey[key] != nil }), byKey, err
 }
 
 type sortedNode struct {
@@ -125,21 +146,25 @@ type sortedNode struct {
 func sortNodes(hits *index.Hits, entries map[int64]*store.ListEntry, order store.NodeOrder, after index.SortKey) (sorted []sortedNode) {
 	hits.Each(index.ByRelevance, func(hit *index.Hit) {
 		e := entries[hit.Key]
-		key, time := index.SortKey{Tier: hit.Tier}, e.Key
+		key := index.SortKey{Tier: hit.Tier, Text: placeInList(e.Key, order, e.ID), Key: hit.Key}
 		if order == "" {
 			key.Rank = hit.Rank
 		}
-		if order != store.Soonest {
-			time = -time
-		}
-		const signBit = 1 << 63 // flipped, it has the bytes sort as the numbers do
-		key.Text = append(binary.BigEndian.AppendUint64(nil, uint64(time)^signBit), e.ID[:]...)
 		if key.Compare(&after) > 0 {
 			sorted = append(sorted, sortedNode{e, key})
 		}
 	})
 	slices.SortFunc(sorted, func(a, b sortedNode) int { return a.sortKey.Compare(&b.sortKey) })
 	return sorted
+}
+
+// placeInList gives bytes that sort as a list in some order does.
+func placeInList(time int64, order store.NodeOrder, id uuid.UUID) []byte {
+	if order != store.Soonest {
+		time = -time
+	}
+	const signBit = 1 << 63 // flipped, it has the bytes sort as the numbers do
+	return append(binary.BigEndian.AppendUint64(nil, uint64(time)^signBit), id[:]...)
 }
 
 func (s *Service) loadNodes(ctx context.Context, result *NodeResult, page []sortedNode, ranked *ranking) error {

@@ -39,10 +39,11 @@ type Query struct {
 
 // IsListing reports whether the query wants its collections' records as they came, which needs no index.
 func (q Query) IsListing() bool {
-	return IsBlank(q.Text) && !q.isNarrowed() && cmp.Or(q.Order, index.ByRelevance) == index.ByRelevance
+	return IsBlank(q.Text) && !q.IsNarrowed() && cmp.Or(q.Order, index.ByRelevance) == index.ByRelevance
 }
 
-func (q Query) isNarrowed() bool {
+// IsNarrowed reports whether the query has a filter of any kind.
+func (q Query) IsNarrowed() bool {
 	return len(q.Filters)+len(q.AnyFilters) > 0 || q.Years != (query.Years{}) || q.Work != 0
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/shelfwire/shelfwire/internal/format/bibjson"
+	"github.com/shelfwire/shelfwire/internal/format/bibtex"
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/search/index"
 	"github.com/shelfwire/shelfwire/internal/search/query"
@@ -89,6 +90,7 @@ func describeOther(d *index.Document, field bibjson.Field) {
 	switch key := field.Key; {
 	case key == "call_number" && !field.IsJSON:
 		d.AddMark(query.CallNumber(field.Value))
+	case key == bibtex.SourceKey && field.IsJSON: // the LaTeX of fields that are searched as text
 	case key == "subtitle":
 		addField(d, query.Title, field)
 	case strings.HasSuffix(key, "title"):

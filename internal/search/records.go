@@ -31,7 +31,7 @@ func (s *Service) Records(ctx context.Context, q Query, w Window) (*Result, erro
 	if err != nil {
 		return nil, err
 	}
-	return s.run(ctx, p, w, func(f finder, earlier *ranking) (*finding, error) { return f.find(ctx, q.Text, q.Match, earlier) })
+	return s.run(ctx, p, w, byText(ctx, q.Text, q.Match))
 }
 
 // matching gives the first records that the caller may read and that satisfy a condition.
@@ -40,17 +40,14 @@ func (s *Service) matching(ctx context.Context, condition query.Expr, first int,
 	if err != nil {
 		return nil, err
 	}
-	result, err := s.run(ctx, p, Window{First: first}, func(f finder, _ *ranking) (*finding, error) {
-		hits, err := f.Match(ctx, condition)
-		return &finding{hits: hits}, err
-	})
+	result, err := s.run(ctx, p, Window{First: first}, satisfying(ctx, condition))
 	if err != nil {
 		return nil, err
 	}
 	return result.Items, nil
 }
 
-func (s *Service) run(ctx context.Context, p *plan, w Window, find func(finder, *ranking) (*finding, error)) (*Result, error) {
+func (s *Service) run(ctx context.Context, p *plan, w Window, find method) (*Result, error) {
 	at, err := w.check()
 	if err != nil {
 		return nil, err

@@ -59,7 +59,7 @@ func (s *Service) Suggest(ctx context.Context, q Query) (found []Suggestion, err
 		found, err = suggester{f, p}.others(ctx, matching)
 		return err
 	})
-	if err != nil || matching > 0 || !q.isNarrowed() && q.Collection == "" {
+	if err != nil || matching > 0 || !q.IsNarrowed() && q.Collection == "" {
 		return found, err
 	}
 	unfiltered := Query{Text: q.Text, Order: q.Order}

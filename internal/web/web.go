@@ -109,11 +109,13 @@ func (s *Server) Handler() *ui.Router {
 	calendar.Pages{Content: s.Content, Syndication: s.Syndication}.Register(rt)
 	importers.Pages{Importers: s.Importers}.Register(rt)
 	catalogs.Pages{Catalogs: s.Catalogs}.Register(rt)
-	searching.Pages{Search: s.Search, Records: s.Records}.Register(rt)
+	searches := searching.Pages{Search: s.Search, Records: s.Records, Syndication: s.Syndication, PublicURL: s.PublicURL}
+	searches.Register(rt)
 	tickets.Pages{Tickets: s.Tickets, Uploads: s.Uploads, Catalogs: s.Catalogs, Records: s.Records}.Register(rt)
 	collections.Pages{Records: s.Records, Search: s.Search, Accounts: s.Accounts, Tools: share.CollectionTools}.Register(rt)
 	exports.Routes{Exports: export.Service{Records: s.Records, Search: s.Search}}.Register(rt)
 	administration.Register(rt)
+	searches.RegisterSynonyms(rt)
 	bibserver.Routes{Records: s.Records, Uploads: s.Uploads}.Register(rt)
 	return rt
 }

@@ -171,6 +171,15 @@ func (h *Hits) Keep(passes func(key int64) bool) *Hits {
 	})
 }
 
+// Only keeps those of one of its pages.
+func (h *Hits) Only(page []Hit) *Hits {
+	only := h.edited(func(_ int, docs docSet) { clear(docs) })
+	for _, hit := range page {
+		only.docs[hit.part].add(hit.doc)
+	}
+	return only
+}
+
 // Payloads yields each one's key and payload, which is valid until the next.
 func (h *Hits) Payloads() iter.Seq2[int64, []byte] {
 	return func(yield func(int64, []byte) bool) {

@@ -20,6 +20,8 @@ const (
 	ByTitle     Order = "TITLE"
 	ByAuthor    Order = "AUTHOR"
 	ByLastAdded Order = "LAST_ADDED"
+	// ByRelevanceThenTitle orders equal scores by SortTitle.
+	ByRelevanceThenTitle Order = "RELEVANCE_THEN_TITLE"
 )
 
 // A SortKey is where a hit stands in an order, whatever other hits there are.
@@ -98,7 +100,14 @@ func (h *Hits) Each(order Order, visit func(*Hit)) {
 			}
 		default:
 			tallies, titleLengths := h.tiers[tier].tallyUp(h.view, number, docs, sc), column[uint8](s, s.TitleLengths)
+			var texts list
+			if order == ByRelevanceThenTitle {
+				texts = s.list(s.SortTitles)
+			}
 			for doc := range docs.all() {
+				if texts.ends != nil {
+					hit.Text = texts.at(doc)
+				}
 				offer(doc, -int64(math.Float32bits(tallies[doc].score(titleLengths[doc]))))
 			}
 		}

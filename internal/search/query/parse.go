@@ -12,7 +12,7 @@ import (
 
 // What lies past these limits is ignored, which bounds the work for one query.
 const (
-	MaxLength   = 10_000
+	maxLength   = 10_000
 	maxWords    = 500
 	maxPrefixes = 8
 	maxPhrases  = 64
@@ -90,23 +90,28 @@ func (p *parser) ignore(text string, reason Reason) {
 	}
 }
 
-func (p *parser) withinLimits(text string) string {
+// Bounded cuts a text where nothing more would be read, nor shown as ignored.
+func Bounded(text string) string {
 	const enoughForANotice = 8 * longestNotice
 	text = strings.TrimSpace(text)
-	text = quotes.Replace(norm.NFC.String(strings.ToValidUTF8(text[:min(len(text), MaxLength+enoughForANotice)], " ")))
+	return strings.ToValidUTF8(text[:min(len(text), maxLength+enoughForANotice)], " ")
+}
+
+func (p *parser) withinLimits(text string) string {
+	text = quotes.Replace(norm.NFC.String(Bounded(text)))
 	end, count := len(text), 0
 	for w := range words.All(text) {
 		if w.Extra {
 			continue
 		}
 		count++
-		if count > maxWords || w.End > MaxLength {
+		if count > maxWords || w.End > maxLength {
 			end = w.Start
 			break
 		}
 	}
-	if end > MaxLength {
-		end = len(strings.ToValidUTF8(text[:MaxLength], ""))
+	if end > maxLength {
+		end = len(strings.ToValidUTF8(text[:maxLength], ""))
 	}
 	if end < len(text) {
 		p.ignore(text[end:], PastLimit)

@@ -70,3 +70,19 @@ func FuzzHighlightKeepsTheText(f *testing.F) {
 		}
 	})
 }
+
+func TestTheBoxesOfAFormStayApart(t *testing.T) {
+	for got, want := range map[string]string{
+		query.Phrase(` “tidal”  flats"`):              `"tidal flats"`,
+		query.AnyOf(`moth OR "tiger moth" (bee`):      `(moth OR "tiger moth" OR bee)`,
+		query.NoneOf(`car -van title:"red bus NOT`):   `-car -van -title:"red bus NOT"`,
+		query.InField("author", "Holm"):               "author:Holm",
+		query.InField("title", `a) OR (b "c d`):       `title:(a OR ( b "c d"))`,
+		query.InField("title", "f(x"):                 "title:(f(x )",
+		query.InField("title", " ") + query.AnyOf(""): "",
+	} {
+		if got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}

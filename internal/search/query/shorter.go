@@ -18,10 +18,8 @@ func (q Query) Shorter() (texts []string) {
 		switch {
 		case t.kind != operand:
 			return nil
-		case t.negated && t.quoted:
-			parts = append(parts, "-"+prefix+`"`+t.text+`"`)
 		case t.negated:
-			parts = append(parts, "-"+prefix+t.text)
+			parts = append(parts, t.String())
 		default:
 			for word := range strings.FieldsSeq(t.text) {
 				parts = append(parts, prefix+word)

@@ -110,6 +110,8 @@ var actionWords = map[string]lang.Text{
 	"user.sessions_ended":         "Ended sessions of",
 	"user.deleted":                "Deleted the user",
 
+	"synonyms.changed": "Changed the synonyms",
+
 	"token.created": "Made the token",
 	"token.revoked": "Revoked the token",
 

@@ -35,7 +35,12 @@ func TypeName(ctx context.Context, name string) string {
 // Imprint says what a record is, where and when it appeared, and which collection has it.
 func Imprint(ctx context.Context, r *records.Record) string {
 	get := func(path string) string { return gjson.GetBytes(r.BibJSON, path).Str }
-	return joinGiven(" · ", TypeName(ctx, get("type")), venue(r.BibJSON), get("year"), r.Collection.Name)
+	return joinGiven(" · ", TypeName(ctx, get("type")), get("edition"), venue(r.BibJSON), get("year"), r.Collection.Name)
+}
+
+// Byline tells a record from others with its title. It is never empty.
+func Byline(ctx context.Context, r *records.Record) string {
+	return cmp.Or(byline(r.BibJSON), Imprint(ctx, r))
 }
 
 func joinGiven(separator string, parts ...string) string {

@@ -50,7 +50,7 @@ func (p Pages) runSearches(ctx context.Context, n *content.Document) (map[conten
 	found := map[content.Paragraph]selection{}
 	for paragraph := range content.All[content.Paragraph](n) {
 		q, amount := searchOf(paragraph)
-		if q.Text == "" && q.Filters == nil || len(found) == maxSearches {
+		if q.Text == "" && q.Filters == nil && q.AnyFilters == nil || len(found) == maxSearches {
 			continue
 		}
 		result, err := p.Search.Records(ctx, q, search.Window{First: min(cmp.Or(max(0, int(amount)), usualAmount), maxResults)})
@@ -83,7 +83,7 @@ func searchOf(paragraph content.Paragraph) (q search.Query, amount int32) {
 }
 
 // harmless are the parameters of a search's address that do not narrow what it finds.
-var harmless = regexp.MustCompile(`^(?:q|advancedSearchCql|sort|page|skip|more|utm_.*)$`)
+var harmless = regexp.MustCompile(`^(?:q|advancedSearchCql|sort|page|skip|after|more|utm_.*)$`)
 
 // searchAt reads the address of a search here, or on a Danish library's site. It gives
 // none if the address has a filter that we lack, without which it would find other works.

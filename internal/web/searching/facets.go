@@ -4,16 +4,52 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strconv"
-	"strings"
+
+	"github.com/a-h/templ"
 
 	"github.com/shelfwire/shelfwire/internal/search"
-	"github.com/shelfwire/shelfwire/internal/search/index"
 	"github.com/shelfwire/shelfwire/internal/search/query"
 	"github.com/shelfwire/shelfwire/internal/web/collections"
 	"github.com/shelfwire/shelfwire/internal/web/lang"
-	"github.com/shelfwire/shelfwire/internal/web/ui"
 )
+
+// A facet shows its first few values, and many once it is asked to.
+const (
+	fewValues  = 6
+	manyValues = 200
+)
+
+// A facet is one group of choices beside the results.
+type facet struct {
+	parameter string
+	name      lang.Text
+	choices   []choice
+	// control stands in for the choices, unless it is nil.
+	control templ.Component
+	// more leads to a longer list. It is empty if there is none.
+	more string
+}
+
+// A choice is a link that narrows or orders a search, or that takes that back once it is chosen.
+type choice struct {
+	value, label, path string
+	count              int
+	isChosen           bool
+	children           []choice
+}
+
+// cut keeps the first few choices, and any that is chosen. longer is the address at which there are many.
+func (f *facet) cut(longer string) {
+	few := slices.Clone(f.choices[:min(fewValues, len(f.choices))])
+	for _, c := range f.choices[len(few):] {
+		if c.isChosen {
+			few = append(few, c)
+		}
+	}
+	if len(few) < len(f.choices) {
+		f.choices, f.more = few, longer+"#facet-"+f.parameter
+	}
+}
 
 var facetNames = map[search.Field]lang.Text{
 	search.Collection: "Collection", search.Type: "Type", search.Year: "Year", search.Language: "Language",
@@ -21,25 +57,13 @@ var facetNames = map[search.Field]lang.Text{
 	search.Location: "Location", search.CallNumber: "Call number",
 }
 
-var orderNames = map[index.Order]lang.Text{
-	index.ByRelevance: "Best match", index.ByNewest: "Newest year", index.ByOldest: "Oldest year",
-	index.ByTitle: "Title", index.ByAuthor: "Author", index.ByLastAdded: "Last added",
-}
-
 var availabilityNames = map[string]lang.Text{search.Available: "Available", search.NotAvailable: "Not available", search.Online: "Online"}
 
-func orderOptions(ctx context.Context) (options []ui.Option) {
-	for _, order := range search.Orders {
-		options = append(options, ui.Option{Value: strings.ToLower(string(order)), Label: lang.T(ctx, orderNames[order])})
-	}
-	return options
-}
-
 // label spells a value for a person.
-func (l listing) label(ctx context.Context, f search.Filter) string {
+func (names collectionNames) label(ctx context.Context, f search.Filter) string {
 	switch levels := f.Levels(); {
 	case f.Field == search.Collection:
-		return cmp.Or(l.names[f.Value], f.Value)
+		return cmp.Or(names[f.Value], f.Value)
 	case f.Field == search.Type:
 		return collections.TypeName(ctx, f.Value)
 	case f.Field == search.Availability && availabilityNames[f.Value] != "":
@@ -49,83 +73,71 @@ func (l listing) label(ctx context.Context, f search.Filter) string {
 	}
 }
 
-func (l listing) isChosen(f search.Filter) bool { return slices.Contains(l.query.Filters, f) }
+func (l listing) chosen() []search.Filter { return slices.Concat(l.query.Filters, l.query.AnyFilters) }
 
-// leadsTo reports whether a value is chosen, or lies above one that is.
-func (l listing) leadsTo(f search.Filter) bool { return slices.ContainsFunc(l.query.Filters, f.Covers) }
+// countFacets gives those that have values. long is the parameter of one that is to show many.
+func (l listing) countFacets(ctx context.Context, long string) (facets []facet, _ error) {
+	counted, err := l.Facets(ctx, nil, manyValues)
+	for _, c := range counted {
+		if len(c.Values) == 0 {
+			continue
+		}
+		f := facet{parameter: c.Field.Parameter(), name: facetNames[c.Field]}
+		switch {
+		case c.Field == search.Year:
+			f.control = l.years(histogram(c.Values))
+		case c.Field.IsNested() || f.parameter == long:
+			f.choices = l.choices(ctx, c.Values, len(c.Values))
+		default:
+			f.choices = l.choices(ctx, c.Values, fewValues+1)
+			f.cut(address(recordsPath, with(l.query.Values(), "more", f.parameter)))
+		}
+		facets = append(facets, f)
+	}
+	return facets, err
+}
 
-// A constraint is something that narrows the search, and the search without it.
+// choices takes the first values and any that is chosen. A nested one opens once it is chosen.
+func (l listing) choices(ctx context.Context, values []search.FacetValue, first int) (choices []choice) {
+	chosen := l.chosen()
+	for i, v := range values {
+		c := choice{value: v.Value, count: v.Count, isChosen: slices.Contains(chosen, v.Filter)}
+		switch {
+		case c.isChosen:
+			c.path = l.query.Without(v.Filter).Path()
+		case i < first:
+			c.path = l.query.WithAny(v.Filter).Path()
+		default:
+			continue
+		}
+		c.label = l.names.label(ctx, v.Filter)
+		if slices.ContainsFunc(chosen, v.Covers) {
+			c.children = l.choices(ctx, v.Children, len(v.Children))
+		}
+		choices = append(choices, c)
+	}
+	return choices
+}
+
+// A constraint is something that narrows the search, and the address of the search without it.
 type constraint struct {
-	name    lang.Text
-	value   string
-	without search.Query
+	name           lang.Text
+	value, without string
+	// isAlternative says that it is one more value of the facet before it, and either will do.
+	isAlternative bool
 }
 
 func (l listing) constraints(ctx context.Context) (all []constraint) {
-	if q := l.query; q.Text != "" {
-		q.Text = ""
-		all = append(all, constraint{"Words", l.query.Text, q})
-	}
-	for _, f := range l.query.Filters {
-		all = append(all, constraint{facetNames[f.Field], l.label(ctx, f), l.query.Without(f)})
+	for i, f := range l.chosen() {
+		isAlternative := i > len(l.query.Filters) && l.chosen()[i-1].Field == f.Field
+		all = append(all, constraint{facetNames[f.Field], l.names.label(ctx, f), l.query.Without(f).Path(), isAlternative})
 	}
 	if years := l.query.Years; years != (query.Years{}) {
-		all = append(all, constraint{facetNames[search.Year], spellYears(years), l.within(query.Years{})})
+		all = append(all, constraint{name: facetNames[search.Year], value: spellYears(years), without: l.within(query.Years{}).Path()})
+	}
+	if q := l.query; q.Work != 0 {
+		q.Work = 0
+		all = append(all, constraint{name: "Editions", value: lang.T(ctx, "Of one work"), without: q.Path()})
 	}
 	return all
-}
-
-func (l listing) within(years query.Years) search.Query {
-	l.query.Years = years
-	return l.query
-}
-
-func spellYear(year int) string {
-	if year == 0 {
-		return ""
-	}
-	return strconv.Itoa(year)
-}
-
-func spellYears(years query.Years) string {
-	if years.From == years.To {
-		return spellYear(years.From)
-	}
-	return spellYear(years.From) + "–" + spellYear(years.To)
-}
-
-// The histogram's size, in its own units.
-const (
-	barWidth  = 10
-	barHeight = 60
-	maxBars   = 24
-)
-
-// A bar counts the records of some years.
-type bar struct {
-	query.Years
-	count, height int
-}
-
-// histogram spreads years, which are in order, over bars of a round width.
-func histogram(years []search.FacetValue) []bar {
-	yearOf := func(v search.FacetValue) int {
-		year, _ := strconv.Atoi(v.Value) // the index spelled it
-		return year
-	}
-	first, last := yearOf(years[0]), yearOf(years[len(years)-1])
-	widths := []int{1, 2, 5, 10, 20, 25, 50, 100, 200, 500}
-	width := widths[slices.IndexFunc(widths, func(w int) bool { return last/w-first/w < maxBars })]
-	bars, tallest := make([]bar, last/width-first/width+1), 0
-	for _, v := range years {
-		b := &bars[yearOf(v)/width-first/width]
-		b.count += v.Count
-		tallest = max(tallest, b.count)
-	}
-	for i := range bars {
-		from := (first/width + i) * width
-		bars[i].Years = query.Years{From: max(from, first), To: min(from+width-1, last)}
-		bars[i].height = max(2, bars[i].count*barHeight/tallest)
-	}
-	return bars
 }

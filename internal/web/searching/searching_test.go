@@ -35,9 +35,12 @@ func TestSearchNarrowAndMerge(t *testing.T) {
 	b, hub := browsertest.New(t), newLibrary(t)
 	hub.Publish(t, "Ocean week")
 	b.SignIn(hub, auth.Editor)
-	b.Open(hub.URL + "/search?q=ocaen")
+	b.Open(hub.URL + "/search?q=walrus")
 	b.Check("search-nothing")
-	b.Press("Did you mean ocean?")
+	b.Open(hub.URL + "/search?q=ocaen")
+	b.WantText(".results", "Close matches")
+	b.Check("search-corrected")
+	b.Follow(".correction a")
 	b.WantText(".results", "1–20 of 46")
 	b.WantText(".results mark", "Ocean")
 	b.Check("search")
@@ -49,8 +52,8 @@ func TestSearchNarrowAndMerge(t *testing.T) {
 	b.Press("G - Geography. Anthropology. Recreation")
 	b.WantText("#facet-call_number", "GC")
 	b.WantText(".results", "1–1 of 1")
-	b.Follow(".constraints a:nth-child(3)")
-	if got := b.Location(); strings.Contains(got, "from=") || !strings.Contains(got, "call_number=G") {
+	b.Follow(".constraints a:nth-child(2)")
+	if got := b.Location(); strings.Contains(got, "from=") || !strings.Contains(got, "any_call_number=G") {
 		t.Errorf("removing the years leads to %s", got)
 	}
 	b.Press("Den store bølge")

@@ -21,6 +21,7 @@ var baseAssets = []*Asset{
 	NewAsset(static, "static/third_party/pico/pico.min.css"),
 	NewAsset(static, "static/base.css"),
 	NewAsset(static, "static/third_party/htmx/htmx.min.js"),
+	NewAsset(static, "static/completions.js"),
 }
 
 // An Asset is a style sheet, a script or a picture. Its address holds a hash of its

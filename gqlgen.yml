@@ -18,7 +18,7 @@ resolver:
   filename_template: "{name}.resolvers.go"
   omit_template_comment: true
 
-omit_complexity: true # graph/cost.go prices queries
+omit_complexity: true # graph/cost.go has one rule for all fields
 omit_getters: true
 omit_root_models: true
 omit_slice_element_pointers: true
@@ -74,6 +74,13 @@ models:
   Collection: {model: github.com/shelfwire/shelfwire/internal/store.Collection}
   CollectionChanges: {model: github.com/shelfwire/shelfwire/internal/records.CollectionChanges}
   Record: {model: github.com/shelfwire/shelfwire/internal/records.Record}
+  Person: {model: github.com/shelfwire/shelfwire/internal/format/bibjson.Person}
+  Identifier: {model: github.com/shelfwire/shelfwire/internal/format/bibjson.Identifier}
+  RecordLink: {model: github.com/shelfwire/shelfwire/internal/format/bibjson.Link}
+  Journal: {model: github.com/shelfwire/shelfwire/internal/records.Journal}
+  Availability: {model: github.com/shelfwire/shelfwire/internal/records.Availability}
+  RecordItem: {model: github.com/shelfwire/shelfwire/internal/records.Shelving}
+  RecordHolding: {model: github.com/shelfwire/shelfwire/internal/records.Shelving}
   RecordOrder: {model: github.com/shelfwire/shelfwire/internal/search/index.Order}
   TextSpan: {model: github.com/shelfwire/shelfwire/internal/search/query.Span}
   FacetField: {model: github.com/shelfwire/shelfwire/internal/search.Field}
@@ -142,6 +149,7 @@ models:
       - github.com/shelfwire/shelfwire/content.MediaImage
       - github.com/shelfwire/shelfwire/content.MediaDocument
       - github.com/shelfwire/shelfwire/content.MediaAudio
+  NodeListParagraph: {model: github.com/shelfwire/shelfwire/content.NodeList}
   ParagraphInterface: {model: github.com/shelfwire/shelfwire/content.Paragraph}
   ParagraphUnion:
     model:

@@ -27,6 +27,7 @@ import (
 // benchmarks holds each benchmark under its name.
 var benchmarks = map[string]func(context.Context, *run) error{
 	"reads":      benchmarkReads,
+	"listeners":  benchmarkListeners,
 	"pages":      benchmarkPages,
 	"sites":      benchmarkSites,
 	"sync":       benchmarkSync,
@@ -71,6 +72,7 @@ func main() {
 	log.SetFlags(0)
 	http.DefaultTransport.(*http.Transport).MaxIdleConnsPerHost = readConnections
 	http.DefaultTransport.(*http.Transport).MaxIdleConns = 0
+	http.DefaultTransport.(*http.Transport).DisableCompression = true // as with the peers
 	r := &run{}
 	seed := flag.Uint64("seed", 1, "seeds the generated data")
 	flag.Float64Var(&r.scale, "scale", 1, "multiplies the size of each input")

@@ -10,6 +10,7 @@ import (
 	"encoding/base64"
 	"fmt"
 	"net/http"
+	"net/netip"
 	"time"
 
 	"github.com/Khan/genqlient/graphql"
@@ -80,6 +81,12 @@ func (c *Client) MakeRequest(ctx context.Context, request *graphql.Request, resp
 	return c.post(ctx, &graphql.Request{Query: query, OpName: request.OpName, Variables: request.Variables}, response)
 }
 
+// isNear holds for a server on this machine or its own network, where packing an answer takes longer than sending it.
+func isNear(host string) bool {
+	address, err := netip.ParseAddr(host)
+	return host == "localhost" || err == nil && (address.IsLoopback() || address.IsPrivate())
+}
+
 func (c *Client) post(ctx context.Context, request *graphql.Request, response *graphql.Response) error {
 	payload, err := json.Marshal(request)
 	if err != nil {
@@ -90,6 +97,9 @@ func (c *Client) post(ctx context.Context, request *graphql.Request, response *g
 		return err
 	}
 	req.Header.Set("Content-Type", "application/json")
+	if isNear(req.URL.Hostname()) {
+		req.Header.Set("Accept-Encoding", "identity")
+	}
 	if c.authorization != "" {
 		req.Header.Set("Authorization", c.authorization)
 	}

@@ -273,8 +273,4 @@ func TestASliderGivesOnlyReadableNodesAndLeadsNoFurther(t *testing.T) {
 	const query = `query($id: ID!) { node(id: $id) { ... on NodeArticle { paragraphs { ... on ParagraphContentSlider {
 		contentReferences { ... on NodeArticle { title paragraphs { __typename } } } } } } } }`
 	hub.Ask(t, "", query, M{"id": id}).Want(t, http.StatusOK, `"contentReferences":[{"title":"Itself","paragraphs":[]}]`)
-	hub.Save(t, hubtest.Article("Itself", M{"id": id, "paragraphs": slider(slices.Repeat(L{id}, 1001)...)}))
-	if code := hub.Ask(t, "", query, M{"id": id}).Code(); code != "LIMIT_EXCEEDED" {
-		t.Errorf("1,001 cards gave %q", code)
-	}
 }

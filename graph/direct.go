@@ -2,11 +2,11 @@ package graph
 
 import (
 	"bytes"
+	"encoding/json"
 	"reflect"
 	"slices"
 	"strconv"
-	"strings"
-	"sync"
+	"time"
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/google/uuid"
@@ -15,23 +15,28 @@ import (
 	"github.com/shelfwire/shelfwire/content"
 	"github.com/shelfwire/shelfwire/graph/model"
 	"github.com/shelfwire/shelfwire/graph/scalar"
+	"github.com/shelfwire/shelfwire/internal/records"
+	"github.com/shelfwire/shelfwire/internal/search"
 )
 
-// Nodes are most of what a hub sends, and nearly all of a node is plain data. gqlgen spends a
-// context on each field and a goroutine on each item of a list, which is two thirds of a sync's
+// Nodes and records are most of what a hub sends, and nearly all of them is plain data. gqlgen spends
+// a context on each field and a goroutine on each item of a list, which is two thirds of a sync's
 // work on the hub. A directWriter writes the same JSON straight from the Go values. It declines
 // whatever needs a resolver or would be an error, and gqlgen then does that part as usual.
 type directWriter struct {
-	schema    *ast.Schema
-	operation *graphql.OperationContext
-	out       *bytes.Buffer
+	// ctx and resolver are for the few resolvers that are plain.
+	ctx, resolver reflect.Value
+	schema        *ast.Schema
+	operation     *graphql.OperationContext
+	out           *bytes.Buffer
 	// mayGrow is asked after each object, with the bytes written so far.
 	mayGrow func(bytes int) bool
 }
 
 func isWrittenDirectly(value any) bool {
 	switch value.(type) {
-	case model.AnyNode, []model.AnyNode, []model.Change, []content.Term:
+	case model.AnyNode, []model.AnyNode, []model.NodeEdge, *model.Change, []model.Change, []content.Term,
+		*records.Record, []*records.Record, []model.RecordEdge, *records.Change, []records.Change, []search.Facet:
 		return true
 	}
 	return false
@@ -103,7 +108,7 @@ func (w *directWriter) object(v reflect.Value, t *ast.Type, parent *plannedField
 		w.out.WriteString(field.key)
 		if field.Name == typenameField {
 			w.plainText(plan.typeName)
-		} else if member, ok := field.in(v); !ok || !w.value(member, field.Definition.Type, field) {
+		} else if member, ok := w.member(v, field.binding); !ok || !w.value(member, field.Definition.Type, field) {
 			return false
 		}
 	}
@@ -111,7 +116,7 @@ func (w *directWriter) object(v reflect.Value, t *ast.Type, parent *plannedField
 	return w.mayGrow(w.out.Len())
 }
 
-var uuidType = reflect.TypeFor[uuid.UUID]()
+var uuidType, jsonType, timeType = reflect.TypeFor[uuid.UUID](), reflect.TypeFor[json.RawMessage](), reflect.TypeFor[time.Time]()
 
 func (w *directWriter) leaf(v reflect.Value, t *ast.Type) bool {
 	switch {
@@ -124,6 +129,11 @@ func (w *directWriter) leaf(v reflect.Value, t *ast.Type) bool {
 		w.out.WriteString(strconv.FormatBool(v.Bool()))
 	case v.CanInt():
 		w.out.Write(strconv.AppendInt(w.out.AvailableBuffer(), v.Int(), 10))
+	case v.Type() == jsonType:
+		w.out.Write(v.Bytes())
+	case v.Type() == timeType && t.NamedType == "Time":
+		at, _ := reflect.TypeAssert[time.Time](v)
+		scalar.MarshalTime(at).MarshalGQL(w.out)
 	case v.Type() == uuidType:
 		id, _ := reflect.TypeAssert[uuid.UUID](v)
 		w.plainText(id.String())
@@ -131,6 +141,19 @@ func (w *directWriter) leaf(v reflect.Value, t *ast.Type) bool {
 		return false
 	}
 	return true
+}
+
+func (w *directWriter) member(v reflect.Value, b binding) (_ reflect.Value, ok bool) {
+	switch {
+	case b.resolver != "":
+		resolvers := w.resolver.Method(b.method).Call(nil)[0]
+		results := resolvers.MethodByName(b.resolver).Call([]reflect.Value{w.ctx, v.Addr()})
+		return results[0], results[1].IsNil()
+	case b.index == nil:
+		return v.Addr().Method(b.method).Call(nil)[0], true
+	}
+	member, err := v.FieldByIndexErr(b.index)
+	return member, err == nil
 }
 
 // plainText writes a string that needs no escapes.
@@ -162,9 +185,13 @@ func (w *directWriter) plan(v reflect.Value, t *ast.Type, selections ast.Selecti
 	}
 	plan := &objectPlan{typeName: definition.Name}
 	for _, selected := range graphql.CollectFields(w.operation, selections, satisfies) {
+		// gqlgen collects __typename once for a union and once more for its member.
+		if slices.ContainsFunc(plan.fields, func(f *plannedField) bool { return f.Alias == selected.Alias }) {
+			continue
+		}
 		field := &plannedField{CollectedField: selected, key: `"` + selected.Alias + `":`}
 		if selected.Name != typenameField {
-			field.binding = bind(v.Type(), definition.Name, selected.Name)
+			field.binding = bind(v.Type(), definition, selected.Name)
 			if !field.isPlain || len(selected.Definition.Arguments) > 0 {
 				return nil
 			}
@@ -172,54 +199,4 @@ func (w *directWriter) plan(v reflect.Value, t *ast.Type, selections ast.Selecti
 		plan.fields = append(plan.fields, field)
 	}
 	return plan
-}
-
-// A binding finds a GraphQL field in a struct as gqlgen does: by its name in any case, a method before a field.
-type binding struct {
-	isPlain bool
-	// index leads to a field. Without one, method is a method's number.
-	index  []int
-	method int
-}
-
-func (b binding) in(v reflect.Value) (_ reflect.Value, ok bool) {
-	if b.index == nil {
-		return v.Addr().Method(b.method).Call(nil)[0], true
-	}
-	member, err := v.FieldByIndexErr(b.index)
-	return member, err == nil
-}
-
-type bindingKey struct {
-	in              reflect.Type
-	typeName, field string
-}
-
-var bindings sync.Map
-
-func bind(in reflect.Type, typeName, field string) binding {
-	key := bindingKey{in, typeName, field}
-	b, ok := bindings.Load(key)
-	if !ok {
-		b, _ = bindings.LoadOrStore(key, findBinding(in, typeName, field))
-	}
-	return b.(binding)
-}
-
-func findBinding(in reflect.Type, typeName, field string) binding {
-	isNamed := func(goName string) bool { return strings.EqualFold(goName, strings.ReplaceAll(field, "_", "")) }
-	if resolvers, ok := reflect.TypeFor[ResolverRoot]().MethodByName(typeName); ok {
-		for method := range resolvers.Type.Out(0).Methods() {
-			if isNamed(method.Name) {
-				return binding{}
-			}
-		}
-	}
-	for method := range reflect.PointerTo(in).Methods() {
-		if isNamed(method.Name) {
-			return binding{isPlain: method.Type.NumIn() == 1 && method.Type.NumOut() == 1, method: method.Index}
-		}
-	}
-	member, ok := in.FieldByNameFunc(isNamed)
-	return binding{isPlain: ok && member.IsExported(), index: member.Index}
 }

@@ -56,7 +56,8 @@ func TestNodesThatAreWrittenDirectlyEqualGqlgens(t *testing.T) {
 	for _, id := range ids {
 		typeName := hub.Do(t, `query($id: ID!) { node(id: $id) { __typename } }`, M{"id": id}).Get("node.__typename").Str
 		// Any field with a resolver leaves the whole node to gqlgen.
-		for _, left := range [][]string{{"contentReferences"}, {"contentReferences", "sync", "terms", "schedule"}} {
+		resolved := strings.Fields("contentReferences html nodes node record width height srcset")
+		for _, left := range [][]string{resolved, append(resolved, "sync", "terms", "schedule")} {
 			fragments := map[string]string{}
 			selection := selectAll(schema, typeName, 3, func(field string) bool { return slices.Contains(left, field) }, fragments)
 			selection += " } " + strings.Join(slices.Collect(maps.Values(fragments)), "\n")

@@ -4,22 +4,15 @@ import (
 	"context"
 	"log/slog"
 	"net/http"
-	"runtime"
 	"slices"
 	"strings"
-	"sync/atomic"
 	"time"
 
 	"github.com/99designs/gqlgen/graphql"
-	"github.com/99designs/gqlgen/graphql/executor"
-	"github.com/99designs/gqlgen/graphql/handler/extension"
 	"github.com/vektah/gqlparser/v2/ast"
 
 	"github.com/shelfwire/shelfwire/internal/auth"
-	"github.com/shelfwire/shelfwire/internal/editorial"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
-	"github.com/shelfwire/shelfwire/internal/store"
-	"github.com/shelfwire/shelfwire/internal/web/gate"
 )
 
 const (
@@ -29,34 +22,22 @@ const (
 	maxUploadTime = 5 * time.Hour
 )
 
-// A Handler serves GraphQL over HTTP.
+var (
+	errMutationByGet = fault.New(fault.BadInput, "Send mutations by POST.")
+	errNeedsStream   = fault.New(fault.BadInput, "A subscription needs a WebSocket, or the header Accept: text/event-stream.")
+)
+
+// A Handler serves GraphQL over HTTP, server-sent events and WebSockets.
 type Handler struct {
-	accounts *auth.Accounts
-	schema   *ast.Schema
-	executor *executor.Executor
-	queries  queryCache
-	drupal   drupalQueries
-	answers  answerCache
-	store    *store.Store
-	origins  func() []string
-	log      *slog.Logger
-	// heavy bounds the costly queries that run at once, and so their memory.
-	heavy chan struct{}
+	*executor
+	origins func() []string
+	// visitors and members bound the memory of the streams without and with a credential.
+	visitors, members room
 }
 
 // NewHandler makes the handler. Pages on the named origins may call it from a browser.
-func NewHandler(resolver *Resolver, st *store.Store, origins func() []string, log *slog.Logger) *Handler {
-	schema := NewExecutableSchema(Config{Resolvers: resolver})
-	h := &Handler{
-		accounts: resolver.Accounts, schema: schema.Schema(), executor: executor.New(schema), queries: newQueryCache(),
-		drupal: newDrupalQueries(schema.Schema()),
-		store:  st, origins: origins, log: log, heavy: make(chan struct{}, max(2, runtime.GOMAXPROCS(0))),
-	}
-	h.executor.Use(extension.Introspection{})
-	h.executor.SetQueryCache(h.queries)
-	h.executor.SetErrorPresenter(h.presentError)
-	h.executor.SetRecoverFunc(recoverPanic)
-	return h
+func NewHandler(resolver *Resolver, origins func() []string, log *slog.Logger) *Handler {
+	return &Handler{executor: newExecutor(resolver, log), origins: origins, visitors: newRoom(visitorsRoom), members: newRoom(membersRoom)}
 }
 
 func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -65,125 +46,79 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		w.WriteHeader(http.StatusNoContent)
 		return
 	}
-	reply := newReply(w, r)
-	caller, err := h.accounts.Authenticate(r)
+	reply := h.newReply(w, r)
+	caller, err := h.resolver.Accounts.Authenticate(r)
 	if err != nil {
-		h.refuse(r.Context(), reply, fault.HTTPStatus(err), err)
+		reply.refuse(err)
 		return
 	}
-	timeLimit := maxRequestTime
-	if strings.HasPrefix(r.Header.Get("Content-Type"), "multipart/") {
-		timeLimit = maxUploadTime
+	r = r.WithContext(graphql.StartOperationTrace(auth.As(r.Context(), caller)))
+	if strings.EqualFold(r.Header.Get("Upgrade"), "websocket") {
+		h.serveWebSocket(reply, r)
+		return
 	}
-	ctx, cancel := context.WithTimeout(graphql.StartOperationTrace(auth.As(r.Context(), caller)), timeLimit)
-	defer cancel()
-
-	limits := limitsFor(caller)
-	params, cleanUp, err := readParams(w, r.WithContext(ctx), limits)
+	params, cleanUp, err := readParams(w, r, limitsFor(caller))
 	defer cleanUp()
 	if err != nil {
-		h.refuse(ctx, reply, statusOf(err), err)
+		reply.refuse(err)
 		return
 	}
-	key, keyed := keyOf(r, caller, params)
-	if answer, asOf := h.answers.get(key); keyed && answer != nil && h.store.IsAt(ctx, asOf) {
-		reply.send(http.StatusOK, &graphql.Response{Data: answer})
-		return
-	}
-	if err := gate.Enter(ctx); err != nil {
-		h.refuse(ctx, reply, fault.HTTPStatus(err), err)
-		return
-	}
-	asOf := h.store.LastVersion()
-	if caller.BNF {
-		query, err := h.drupal.prepare(ctx, params.Query, limits)
-		if err != nil {
-			h.refuse(ctx, reply, reply.invalidStatus(), err)
-			return
+	operation, errs := h.CreateOperationContext(r.Context(), params)
+	if refusal := (&graphql.Response{Errors: errs}); errs != nil {
+		// A client of events reads no other body, though it does try again after a 503.
+		if wantsEvents(r, ast.Query) && !isPassing(refusal) {
+			h.serveEvents(w, r, operation, errs)
+		} else {
+			reply.answer(refusal)
 		}
-		params.Query = query.text
-		ctx = editorial.WithNamedTypes(ctx, query.named)
-	}
-	if _, known := h.queries.Get(ctx, params.Query); !known {
-		if err := checkShape(params.Query, limits); err != nil {
-			h.refuse(ctx, reply, reply.invalidStatus(), err)
-			return
-		}
-	}
-	operation, errs := h.executor.CreateOperationContext(ctx, params)
-	if errs != nil {
-		reply.send(reply.invalidStatus(), h.executor.DispatchError(ctx, errs[:min(len(errs), maxErrors)]))
 		return
 	}
-	if r.Method == http.MethodGet && operation.Operation.Operation != ast.Query {
-		w.Header().Set("Allow", http.MethodPost)
-		h.refuse(ctx, reply, http.StatusMethodNotAllowed, fault.New(fault.BadInput, "Send mutations by POST."))
-		return
+	switch kind := operation.Operation.Operation; {
+	case kind == ast.Mutation && r.Method == http.MethodGet:
+		reply.refuse(errMutationByGet)
+	case wantsEvents(r, kind):
+		h.serveEvents(w, r, operation, nil)
+	case kind == ast.Subscription:
+		reply.refuse(errNeedsStream)
+	case r.Method == http.MethodGet && caller.Role == auth.Anonymous:
+		reply.answerForAll(h.runOnce(r.Context(), r, operation), operation)
+	default:
+		reply.answer(h.runOnce(r.Context(), r, operation))
 	}
-	cost := costOf(h.schema, operation)
-	if cost > maxCost {
-		h.refuse(ctx, reply, reply.invalidStatus(), fault.New(fault.LimitExceeded,
-			"The query costs %d; the limit is %d. Ask for smaller pages or fewer fields.", cost, maxCost))
-		return
-	}
-	req := &request{slot: newSlot(ctx, h.heavy, cost)}
-	if operation.Operation.Operation == ast.Query {
-		req.meter = startMeter(h.schema, operation, req.slot, limits.answerBytes)
-	}
-	response := h.execute(ctx, operation, req)
-	if req.slot.refused {
-		w.Header().Set("Retry-After", "2")
-		h.refuse(ctx, reply, http.StatusServiceUnavailable, gate.ErrBusy)
-		return
-	}
-	if req.meter != nil && req.meter.isOver() {
-		h.refuse(ctx, reply, reply.invalidStatus(), fault.New(fault.LimitExceeded,
-			"The answer would take more than %d MB. Ask for smaller pages or fewer fields.", limits.answerBytes>>20))
-		return
-	}
-	if response == nil {
-		h.refuse(ctx, reply, http.StatusServiceUnavailable, fault.New(fault.LimitExceeded, "The request took too long."))
-		return
-	}
-	if req.unavailable.Load() {
-		reply.send(http.StatusServiceUnavailable, response)
-		return
-	}
-	if keyed && len(response.Errors) == 0 && len(response.Data) <= cacheLimit(operation) {
-		h.answers.put(key, response.Data, asOf)
-	}
-	reply.send(http.StatusOK, response)
 }
 
-// A request is what resolvers need to know of the HTTP request.
-type request struct {
-	slot *slot
-	// cards counts the nodes that sliders have asked for.
-	cards atomic.Int64
-	// meter is nil for a mutation, whose answer cannot be refused once it has been done.
-	meter *meter
-	// unavailable is set once a field has met an outage.
-	unavailable atomic.Bool
-}
-
-type requestKey struct{}
-
-func requestOf(ctx context.Context) *request { return ctx.Value(requestKey{}).(*request) }
-
-func (h *Handler) execute(ctx context.Context, operation *graphql.OperationContext, req *request) *graphql.Response {
-	defer func() { req.slot.release() }()
-	respond, operationCtx := h.executor.DispatchOperation(context.WithValue(ctx, requestKey{}, req), operation)
-	return respond(operationCtx)
+// runOnce runs a query or a mutation.
+func (h *Handler) runOnce(ctx context.Context, r *http.Request, operation *graphql.OperationContext) *graphql.Response {
+	timeLimit := maxRequestTime
+	if isMultipart(r) {
+		timeLimit = maxUploadTime
+	}
+	ctx, cancel := context.WithTimeout(ctx, timeLimit)
+	defer cancel()
+	if response := h.run(ctx, operation, &request{}); response != nil {
+		return response
+	}
+	return h.refusal(ctx, fault.Busy("The request took too long."))
 }
 
 // allowOrigin never allows credentials, so another site's page acts anonymously or with a token.
 func (h *Handler) allowOrigin(w http.ResponseWriter, r *http.Request) {
 	header := w.Header()
 	header.Add("Vary", "Origin")
-	if origin := r.Header.Get("Origin"); origin != "" && slices.Contains(h.origins(), origin) {
-		header.Set("Access-Control-Allow-Origin", origin)
+	if !h.isAllowed(r.Header.Get("Origin")) {
+		return
+	}
+	header.Set("Access-Control-Allow-Origin", r.Header.Get("Origin"))
+	header.Set("Access-Control-Expose-Headers", "ETag, Retry-After")
+	if r.Method == http.MethodOptions {
+		// Each client and tracer has headers of its own, and none of them gives a right.
+		header.Add("Vary", "Access-Control-Request-Headers")
+		header.Set("Access-Control-Allow-Headers", strings.Join(append([]string{"Authorization, Content-Type"}, r.Header["Access-Control-Request-Headers"]...), ", "))
 		header.Set("Access-Control-Allow-Methods", "GET, POST")
-		header.Set("Access-Control-Allow-Headers", "Authorization, Content-Type")
 		header.Set("Access-Control-Max-Age", "3600")
 	}
+}
+
+func (h *Handler) isAllowed(origin string) bool {
+	return origin != "" && slices.Contains(h.origins(), origin)
 }

@@ -114,15 +114,22 @@ func TestEveryErrorHasACodeAndTheRightStatus(t *testing.T) {
 	}
 }
 
-func TestOnlyNamedOriginsMayReadAndNoneMayUseTheCookie(t *testing.T) {
-	const named = "https://www.example.org"
-	hub := newHub(t, func(o *app.Options) { o.Config.CORSOrigins = []string{named} })
+// signedInCookie gives the session of an editor named desk.
+func signedInCookie(t *testing.T, hub *hubtest.Server) string {
+	t.Helper()
 	link := hub.Do(t, `mutation { inviteUser(name: "desk", role: editor) { url } }`, nil).Get("inviteUser.url").Str
 	session, err := hub.Accounts.SignInByLink(t.Context(), link[strings.LastIndex(link, "/")+1:], "")
 	hubtest.Must(t, err)
 	browser := httptest.NewRecorder()
 	hub.Accounts.SetSession(browser, httptest.NewRequest(http.MethodPost, "/sign-in", nil), session.Session)
 	cookie, _, _ := strings.Cut(browser.Header().Get("Set-Cookie"), ";")
+	return cookie
+}
+
+func TestOnlyNamedOriginsMayReadAndNoneMayUseTheCookie(t *testing.T) {
+	const named = "https://www.example.org"
+	hub := newHub(t, func(o *app.Options) { o.Config.CORSOrigins = []string{named} })
+	cookie := signedInCookie(t, hub)
 
 	for origin, want := range map[string]struct{ allowed, caller string }{
 		named: {named, ""}, "https://other.example": {"", ""}, hub.URL: {"", "desk"},

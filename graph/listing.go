@@ -26,7 +26,7 @@ func (r *Resolver) listNodes(ctx context.Context, q nodeQuery) (*model.NodeConne
 		return nil, err
 	}
 	list, err := model.ConnectNodes(result.Page, nil)
-	list.Result, list.SearchOutcome = result, model.OutcomeOf(result.Outcome)
+	list.Result, list.SearchOutcome, list.Counted = result, model.OutcomeOf(result.Outcome), true
 	return list, err
 }
 

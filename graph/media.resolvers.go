@@ -19,3 +19,7 @@ func (r *mutationResolver) UploadFile(ctx context.Context, file scalar.Upload) (
 func (r *mutationResolver) ReplaceFile(ctx context.Context, hash string, with string) (int, error) {
 	return r.Content.ReplaceFile(ctx, hash, with)
 }
+
+func (r *Resolver) Image() ImageResolver { return &imageResolver{r} }
+
+type imageResolver struct{ *Resolver }

@@ -9,7 +9,9 @@ import (
 	"sync/atomic"
 
 	"github.com/99designs/gqlgen/graphql"
-	"github.com/vektah/gqlparser/v2/ast"
+
+	"github.com/shelfwire/shelfwire/internal/platform/fault"
+	"github.com/shelfwire/shelfwire/internal/web/gate"
 )
 
 const (
@@ -25,17 +27,37 @@ const (
 // A meter weighs an answer while it is built. A query's price cannot tell how long the
 // texts are, or the lists that have no pages.
 type meter struct {
-	schema    *ast.Schema
+	executor  *executor
 	operation *graphql.OperationContext
 	slot      *slot
 	limit     int64
-	used      atomic.Int64
+	// used is in bytes, and spent in the units of a price.
+	used, spent atomic.Int64
 }
 
-func startMeter(schema *ast.Schema, operation *graphql.OperationContext, t *slot, limit int64) *meter {
-	m := &meter{schema: schema, operation: operation, slot: t, limit: limit}
-	operation.ResolverMiddleware, operation.RootResolverMiddleware = m.weighField, m.runRoot
-	return m
+// check gives the reason why the answer is refused, if it is.
+func (m *meter) check() error {
+	switch {
+	case m.slot.refused.Load():
+		return gate.ErrBusy
+	case m.spent.Load() > maxCost:
+		return fault.New(fault.LimitExceeded, "The query costs more than %d. Ask for smaller pages or fewer fields.", maxCost)
+	case m.isOver():
+		return fault.New(fault.LimitExceeded, "The answer would take more than %d MB. Ask for smaller pages or fewer fields.", m.limit>>20)
+	}
+	return nil
+}
+
+// spend counts work that the price did not foresee.
+func (m *meter) spend(cost int) error {
+	m.spent.Add(int64(cost))
+	return m.check()
+}
+
+// reserve counts the bytes of what is about to be loaded. It never waits, since it is called within a read.
+func (m *meter) reserve(bytes int) error {
+	m.used.Add(int64(bytes))
+	return m.check()
 }
 
 // runRoot drops what a root field has built if the answer has grown too large.
@@ -55,14 +77,20 @@ func (m *meter) runRoot(ctx context.Context, resolve graphql.RootResolver) graph
 	return value
 }
 
-func (m *meter) isOver() bool { return m.used.Load() > m.limit }
+func (m *meter) isOver() bool { return m.used.Load() > m.limit || m.spent.Load() > maxCost }
 
 // weighField empties the lists of an answer that is too large, which ends the work
 // sooner than an error for each of its fields would.
 func (m *meter) weighField(ctx context.Context, resolve graphql.Resolver) (any, error) {
+	field := graphql.GetFieldContext(ctx)
+	if cost := lateCosts[field.Field.Name]; cost > 0 && field.IsMethod {
+		if err := m.spend(cost); err != nil {
+			return nil, err
+		}
+	}
 	result, err := resolve(ctx)
 	if err == nil && isWrittenDirectly(result) {
-		if written, ok := m.writeDirectly(graphql.GetFieldContext(ctx).Field, result); ok {
+		if written, ok := m.writeDirectly(ctx, field.Field, result); ok {
 			return written, nil
 		}
 	}
@@ -87,7 +115,7 @@ func (m *meter) add(size int64) {
 
 var spareBuffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
-func (m *meter) writeDirectly(field graphql.CollectedField, result any) (_ graphql.Marshaler, ok bool) {
+func (m *meter) writeDirectly(ctx context.Context, field graphql.CollectedField, result any) (_ graphql.Marshaler, ok bool) {
 	out, counted := spareBuffers.Get().(*bytes.Buffer), 0
 	spare := func() {
 		if out.Cap() <= heavyBytes {
@@ -95,11 +123,12 @@ func (m *meter) writeDirectly(field graphql.CollectedField, result any) (_ graph
 			spareBuffers.Put(out)
 		}
 	}
-	w := directWriter{schema: m.schema, operation: m.operation, out: out, mayGrow: func(written int) bool {
+	w := directWriter{ctx: reflect.ValueOf(ctx), resolver: reflect.ValueOf(m.executor.resolver), schema: m.executor.schema.Schema(), operation: m.operation, out: out}
+	w.mayGrow = func(written int) bool {
 		m.add(int64(written - counted))
 		counted = written
 		return !m.isOver()
-	}}
+	}
 	if w.value(reflect.ValueOf(result), field.Definition.Type, &plannedField{CollectedField: field}) {
 		return graphql.WriterFunc(func(answer io.Writer) {
 			_, _ = answer.Write(out.Bytes()) // it is a buffer

@@ -45,8 +45,11 @@ func (r *mutationResolver) RevertNode(ctx context.Context, id uuid.UUID, revisio
 }
 
 func (r *nodeConnectionResolver) TotalCount(ctx context.Context, obj *model.NodeConnection) (int, error) {
-	if obj.Result != nil {
-		return obj.Result.Total, nil
+	if obj.Counted {
+		return obj.TotalCount, nil
+	}
+	if err := requestOf(ctx).meter.spend(countCost); err != nil {
+		return 0, err
 	}
 	return r.Content.CountNodes(ctx, obj.Query)
 }

@@ -10,15 +10,8 @@ import (
 
 	"github.com/shelfwire/shelfwire/content"
 	"github.com/shelfwire/shelfwire/graph/model"
-	"github.com/shelfwire/shelfwire/internal/platform/fault"
 )
 
 func (r *paragraphContentSliderResolver) ContentReferences(ctx context.Context, obj *content.ContentSlider) ([]model.AnyNode, error) {
-	// A query's price cannot tell how many nodes a slider has.
-	const maxCards = 1000
-	if requestOf(ctx).cards.Add(int64(len(obj.ContentReferenceUUIDs))) > maxCards {
-		return nil, fault.New(fault.LimitExceeded, "The sliders have more than %d nodes in all. Ask for contentReferenceUuids instead.", maxCards)
-	}
-	cards, err := r.Content.Cards(ctx, obj.ContentReferenceUUIDs)
-	return model.NodesOf(cards), err
+	return listedNodes(ctx, r.Resolver, obj)
 }

@@ -21,8 +21,7 @@ var (
 	errMediaType = fault.New(fault.BadInput, "Send the request as application/json, or with files as multipart/form-data.")
 )
 
-// readParams reads a request in any of the forms of GraphQL over HTTP. Unlike
-// gqlgen's transports it gives each fault its status, and never repeats the body.
+// readParams reads a request in any of the forms of GraphQL over HTTP.
 func readParams(w http.ResponseWriter, r *http.Request, limits limits) (params *graphql.RawParams, cleanUp func(), err error) {
 	params, cleanUp = &graphql.RawParams{}, func() {}
 	mediaType, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type"))
@@ -34,7 +33,6 @@ func readParams(w http.ResponseWriter, r *http.Request, limits limits) (params *
 			decodeJSON(strings.NewReader(cmp.Or(query.Get("variables"), "null")), &params.Variables),
 			decodeJSON(strings.NewReader(cmp.Or(query.Get("extensions"), "null")), &params.Extensions))
 	case r.Method != http.MethodPost:
-		w.Header().Set("Allow", "GET, POST")
 		err = errMethod
 	case mediaType == "application/json":
 		if err = limitBody(w, r, limits.bodyBytes); err == nil {
@@ -49,10 +47,14 @@ func readParams(w http.ResponseWriter, r *http.Request, limits limits) (params *
 	}
 	if tooLarge, ok := errors.AsType[*http.MaxBytesError](err); ok && !errors.Is(err, upload.ErrTooLarge) {
 		err = fault.Wrap(tooLarge, fault.LimitExceeded, "The request is larger than the limit of %d KB.", tooLarge.Limit>>10)
-	} else if err == nil && strings.TrimSpace(params.Query) == "" {
+	} else if err == nil && strings.TrimSpace(params.Query) == "" && params.Extensions["persistedQuery"] == nil {
 		err = fault.New(fault.BadInput, "The request has no query. Try the playground at /playground.")
 	}
 	return params, cleanUp, err
+}
+
+func isMultipart(r *http.Request) bool {
+	return strings.HasPrefix(r.Header.Get("Content-Type"), "multipart/")
 }
 
 func limitBody(w http.ResponseWriter, r *http.Request, limit int64) error {

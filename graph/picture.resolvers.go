@@ -28,3 +28,7 @@ func (r *mutationResolver) RemovePicture(ctx context.Context, hash string) (bool
 func (r *queryResolver) Pictures(ctx context.Context, search *string, first *int, after *string) (*model.PictureConnection, error) {
 	return model.Connect[model.PictureConnection](r.Content.Pictures(ctx, value(search), pageSize(first), value(after)))
 }
+
+func (r *Resolver) Picture() PictureResolver { return &pictureResolver{r} }
+
+type pictureResolver struct{ *Resolver }

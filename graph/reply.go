@@ -1,12 +1,12 @@
 package graph
 
 import (
-	"context"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
-	"runtime/debug"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -16,36 +16,92 @@ import (
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 )
 
-const (
-	graphQLResponse = "application/graphql-response+json"
-	// maxErrors keeps the answer to a thoroughly wrong query short.
-	maxErrors = 20
-)
+const graphQLResponse = "application/graphql-response+json"
 
-// A reply is a response in the media type that the client accepts.
+// A reply is one answer over plain HTTP. gqlgen's transports for that would check and copy each
+// answer once more, which doubles the work for a page, and they repeat a bad request's body.
 type reply struct {
+	*executor
 	w         http.ResponseWriter
+	r         *http.Request
 	mediaType string
 }
 
-func newReply(w http.ResponseWriter, r *http.Request) reply {
+func (e *executor) newReply(w http.ResponseWriter, r *http.Request) reply {
+	w.Header().Set("Cache-Control", "no-store")
+	w.Header().Set("X-Content-Type-Options", "nosniff")
 	if strings.Contains(r.Header.Get("Accept"), graphQLResponse) {
-		return reply{w, graphQLResponse}
+		return reply{e, w, r, graphQLResponse}
 	}
-	return reply{w, "application/json"}
+	return reply{e, w, r, "application/json"}
 }
 
-// invalidStatus is the status for a query that cannot be run, which GraphQL over
-// HTTP makes depend on the media type.
-func (r reply) invalidStatus() int {
-	if r.mediaType == graphQLResponse {
-		return http.StatusBadRequest
+func (r reply) answer(response *graphql.Response) {
+	switch {
+	case isPassing(response):
+		r.w.Header().Set("Retry-After", "2")
+		r.send(http.StatusServiceUnavailable, response)
+	case response.Data == nil && r.mediaType == graphQLResponse:
+		r.send(http.StatusBadRequest, response)
+	default:
+		r.send(http.StatusOK, response)
 	}
-	return http.StatusOK
 }
 
-// send writes the data as it is, where encoding/json would check and copy it, and
-// leaves out the key if nothing was run.
+// isPassing reports whether the same request may soon succeed.
+func isPassing(response *graphql.Response) bool {
+	return slices.ContainsFunc(response.Errors, func(err *gqlerror.Error) bool { return fault.IsPassing(err) })
+}
+
+// answerForAll lets caches keep what any visitor would get. A CDN may serve it for ten seconds
+// without asking, unless it is a part of the feed, whose reader would then ask without pause.
+func (r reply) answerForAll(response *graphql.Response, operation *graphql.OperationContext) {
+	if len(response.Errors) > 0 {
+		r.answer(response)
+		return
+	}
+	header, sum := r.w.Header(), sha256.Sum256(response.Data)
+	tag := fmt.Sprintf(`"%x"`, sum[:16])
+	header.Set("ETag", "W/"+tag) // weak, since it may be compressed
+	header.Add("Vary", "Accept, Authorization, Cookie")
+	header.Set("Cache-Control", "public, max-age=0, s-maxage=10")
+	if readsFeed(operation) {
+		header.Set("Cache-Control", "public, no-cache")
+	}
+	if strings.Contains(r.r.Header.Get("If-None-Match"), tag) {
+		r.w.WriteHeader(http.StatusNotModified)
+		return
+	}
+	r.send(http.StatusOK, response)
+}
+
+func readsFeed(operation *graphql.OperationContext) bool {
+	return slices.ContainsFunc(graphql.CollectFields(operation, operation.Operation.SelectionSet, []string{"Query"}), func(field graphql.CollectedField) bool {
+		return slices.Contains([]string{"changes", "recordChanges", "newContent", "lastShared"}, field.Name)
+	})
+}
+
+// refuse answers a request whose query is not run.
+func (r reply) refuse(err error) {
+	status := fault.HTTPStatus(err)
+	switch {
+	case errors.Is(err, errMethod):
+		r.w.Header().Set("Allow", "GET, POST")
+		status = http.StatusMethodNotAllowed
+	case errors.Is(err, errMutationByGet):
+		r.w.Header().Set("Allow", "POST")
+		status = http.StatusMethodNotAllowed
+	case errors.Is(err, errMediaType):
+		status = http.StatusUnsupportedMediaType
+	case fault.CodeOf(err) == fault.LimitExceeded && !fault.IsPassing(err):
+		status = http.StatusRequestEntityTooLarge
+	case status == http.StatusUnauthorized:
+		r.w.Header().Set("WWW-Authenticate", "Bearer")
+	}
+	r.send(status, r.refusal(r.r.Context(), err))
+}
+
+// send leaves out the key of the data if nothing was run.
 func (r reply) send(status int, response *graphql.Response) {
 	head := "{"
 	if len(response.Errors) > 0 {
@@ -58,59 +114,10 @@ func (r reply) send(status int, response *graphql.Response) {
 	if response.Data != nil {
 		head += `"data":`
 	}
-	header := r.w.Header()
-	header.Set("Content-Type", r.mediaType+"; charset=utf-8")
-	header.Set("Content-Length", strconv.Itoa(len(head)+len(response.Data)+1))
-	header.Set("Cache-Control", "no-store")
-	header.Set("X-Content-Type-Options", "nosniff")
-	if status == http.StatusUnauthorized {
-		header.Set("WWW-Authenticate", "Bearer")
-	}
+	r.w.Header().Set("Content-Type", r.mediaType+"; charset=utf-8")
+	r.w.Header().Set("Content-Length", strconv.Itoa(len(head)+len(response.Data)+1))
 	r.w.WriteHeader(status)
 	for _, part := range [][]byte{[]byte(head), response.Data, []byte("}")} {
 		_, _ = r.w.Write(part) // a client that has gone needs no answer
 	}
-}
-
-func (h *Handler) refuse(ctx context.Context, r reply, status int, err error) {
-	r.send(status, &graphql.Response{Errors: gqlerror.List{h.presentError(ctx, err)}})
-}
-
-// statusOf gives the status for a request that was refused before its query was looked at.
-func statusOf(err error) int {
-	switch {
-	case errors.Is(err, errMethod):
-		return http.StatusMethodNotAllowed
-	case errors.Is(err, errMediaType):
-		return http.StatusUnsupportedMediaType
-	case fault.CodeOf(err) == fault.LimitExceeded:
-		return http.StatusRequestEntityTooLarge
-	}
-	return fault.HTTPStatus(err)
-}
-
-// presentError gives every error a code, and keeps the text of an internal one for the log.
-func (h *Handler) presentError(ctx context.Context, err error) *gqlerror.Error {
-	presented := graphql.DefaultErrorPresenter(ctx, err)
-	if presented.Extensions["code"] != nil {
-		presented.Message = fmt.Sprintf("%.500s", presented.Message) // a validation error may quote a long value
-		return presented
-	}
-	if req, running := ctx.Value(requestKey{}).(*request); running && fault.IsPassing(err) {
-		req.unavailable.Store(true)
-	}
-	code, message := fault.CodeOf(err), fault.Message(err)
-	if code == fault.Internal {
-		// An error in an argument has a longer path than its field.
-		if len(presented.Path) > len(graphql.GetPath(ctx)) {
-			code, message = fault.BadInput, fmt.Sprintf("%.500s", presented.Message)
-		} else if ctx.Err() == nil {
-			h.log.ErrorContext(ctx, "a GraphQL request failed", "path", presented.Path.String(), "err", err)
-		}
-	}
-	return &gqlerror.Error{Message: message, Path: presented.Path, Locations: presented.Locations, Extensions: map[string]any{"code": code}}
-}
-
-func recoverPanic(_ context.Context, cause any) error {
-	return fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
 }

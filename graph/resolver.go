@@ -24,9 +24,11 @@ import (
 	"github.com/shelfwire/shelfwire/internal/sharing/review"
 	"github.com/shelfwire/shelfwire/internal/sharing/site"
 	"github.com/shelfwire/shelfwire/internal/web/letters"
+	"github.com/shelfwire/shelfwire/internal/web/public"
 )
 
 //go:generate go tool gqlgen generate
+//go:generate go run ./internal/reference schema ../docs/graphql-reference.md
 
 // Resolver holds the services behind the schema. Where a field of Query has a service's
 // name, its resolvers reach the service as r.Resolver.Records.
@@ -50,6 +52,8 @@ type Resolver struct {
 	Queues    *queue.Queues
 	Upkeep    upkeep.Doctor
 	Catalogs  *catalog.Service
+	// Pages writes paragraphs as HTML.
+	Pages public.Pages
 }
 
 func (r *Resolver) node(ctx context.Context, id uuid.UUID) (model.AnyNode, error) {
@@ -73,6 +77,21 @@ func value[T any](optional *T) (v T) {
 		return v
 	}
 	return *optional
+}
+
+// given is a list of what is not nil.
+func given[T any](optional *T) []T {
+	if optional == nil {
+		return nil
+	}
+	return []T{*optional}
+}
+
+func nonZero(n int) *int {
+	if n == 0 {
+		return nil
+	}
+	return &n
 }
 
 func pointer[T any](v T, err error) (*T, error) { return &v, err }

@@ -1,10 +1,8 @@
 package graph
 
 import (
-	"context"
 	"strings"
 
-	"github.com/99designs/gqlgen/graphql/handler/lru"
 	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vektah/gqlparser/v2/parser"
 
@@ -23,6 +21,9 @@ const (
 	maxRepeats = 300
 )
 
+// smallBodyBytes bounds a request that brings no content, and any message on a WebSocket.
+const smallBodyBytes = 256 << 10
+
 // limits are those that depend on the caller: only editors and contributors send content.
 type limits struct {
 	bodyBytes int64
@@ -36,9 +37,9 @@ func limitsFor(caller auth.Caller) limits {
 		return limits{bodyBytes: 32 << 20, tokens: 150_000, answerBytes: 128 << 20}
 	}
 	if caller.Role != auth.Anonymous {
-		return limits{bodyBytes: 256 << 10, tokens: 15_000, answerBytes: 128 << 20}
+		return limits{bodyBytes: smallBodyBytes, tokens: 15_000, answerBytes: 128 << 20}
 	}
-	return limits{bodyBytes: 256 << 10, tokens: 15_000, answerBytes: 16 << 20}
+	return limits{bodyBytes: smallBodyBytes, tokens: 15_000, answerBytes: 16 << 20}
 }
 
 // checkShape refuses a query that would be slow even to validate.
@@ -135,15 +136,4 @@ func (s *shape) within(what string, count, limit int) bool {
 		s.err = fault.New(fault.LimitExceeded, "The query has more than %d %s.", limit, what)
 	}
 	return s.err == nil
-}
-
-// queryCache holds validated queries, but not those that carry their data inline.
-type queryCache struct{ *lru.LRU[*ast.QueryDocument] }
-
-func newQueryCache() queryCache { return queryCache{lru.New[*ast.QueryDocument](64)} }
-
-func (c queryCache) Add(ctx context.Context, query string, doc *ast.QueryDocument) {
-	if len(query) <= 40<<10 {
-		c.LRU.Add(ctx, query, doc)
-	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/shelfwire/shelfwire/internal/auth"
@@ -26,7 +27,7 @@ type slot struct {
 	// holding ends once the request holds a place, or so much memory that it must not stand idle.
 	holding context.Context //nolint:containedctx // it is a signal, and carries nothing
 	hold    func()
-	refused bool
+	refused atomic.Bool
 	release func()
 
 	// A visitor's root fields run one at a time, under running, since together they have
@@ -54,7 +55,7 @@ func newSlot(ctx context.Context, places chan struct{}, cost int) *slot {
 			t.hold()
 			return nil
 		case <-impatient:
-			t.refused = true
+			t.refused.Store(true)
 			return gate.ErrBusy
 		case <-ctx.Done():
 			return ctx.Err()

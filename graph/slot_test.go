@@ -25,8 +25,8 @@ func TestOnlyASiteIsTurnedAwayWhenEveryPlaceIsHeld(t *testing.T) {
 		}
 
 		site, began := as(auth.Site, heavyCost), time.Now()
-		if err := site.take(); !errors.Is(err, gate.ErrBusy) || !site.refused || time.Since(began) != siteWait {
-			t.Errorf("after %s a site got %v, and refused is %t", time.Since(began), err, site.refused)
+		if err := site.take(); !errors.Is(err, gate.ErrBusy) || !site.refused.Load() || time.Since(began) != siteWait {
+			t.Errorf("after %s a site got %v, and refused is %t", time.Since(began), err, site.refused.Load())
 		}
 		site.release()
 		if len(places) != 1 {

@@ -149,7 +149,12 @@ func (r *reader) try(t *testing.T, language, text string) {
 	case "yaml":
 		loadExample(t, r.dir, text)
 	case "graphql":
-		r.server.Do(t, text, nil)
+		if strings.HasPrefix(text, "subscription") {
+			// This refusal comes once it has been found valid.
+			r.server.Ask(t, "", text, nil).Want(t, http.StatusBadRequest, "needs a WebSocket")
+			return
+		}
+		r.server.Do(t, text, hubtest.M{"now": time.Now(), "words": "emma"})
 	case "sh":
 		runExample(t, r.dir, r.server.Token, text)
 	}

@@ -41,7 +41,7 @@ Every flag can be set as a variable: --public-url is SHELFWIRE_PUBLIC_URL.`,
 		newPairCommand(), newSubscriptionCommand(), newSyncCommand(), newAdoptCommand(),
 		newImportCommand(), newTicketCommand(), newCollectionCommand(), newConvertCommand(), newExportCommand(),
 		newSearchCommand(), newReindexCommand(), newProfileCommand(),
-		newRunCommand(), newImporterCommand(), newCatalogCommand(),
+		newRunCommand(), newImporterCommand(), newCatalogCommand(), newSchemaCommand(),
 	)
 	return root, func() bool { return understood }
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // AnyNode is NodeInterface and NodeUnion.
-type AnyNode interface{ isNode() }
+type AnyNode interface{ Source() *editorial.Node }
 
 // Node is the part that all node types share.
 type Node struct {
@@ -27,7 +27,8 @@ type Node struct {
 	source *editorial.Node
 }
 
-func (*Node) isNode() {}
+// Source gives the node as the service gave it.
+func (n *Node) Source() *editorial.Node { return n.source }
 
 // The node types.
 type (

@@ -93,8 +93,9 @@ func Connect[C ~Connection[T, E], T any, E ~Edge[T]](page store.Page[T], err err
 type NodeConnection struct {
 	*NodeList
 	SearchOutcome
-	// Query lets totalCount be counted only if it is asked for.
-	Query editorial.ListQuery
+	// Unless the list is Counted, Query lets that be done if totalCount is asked for.
+	Counted bool
+	Query   editorial.ListQuery
 	// Result is nil without a search.
 	Result *search.NodeResult
 }
@@ -120,6 +121,18 @@ type Change struct {
 	store.Change
 	Node        AnyNode
 	MissingType *string
+}
+
+// NodeChangeEvent is a change with the cursor to resume from.
+type NodeChangeEvent struct {
+	Cursor string
+	Change *Change
+}
+
+// RecordChangeEvent is NodeChangeEvent for a record.
+type RecordChangeEvent struct {
+	Cursor string
+	Change *records.Change
 }
 
 // ChangePageOf gives the nodes in a page their GraphQL types.

@@ -20,6 +20,10 @@ import (
 func (a *App) newMetrics() *prometheus.Registry {
 	metrics := prometheus.NewRegistry()
 	metrics.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}), upkeep.Collector(a.Upkeep.Gauges))
+	metrics.MustRegister(prometheus.NewCounterFunc(
+		prometheus.CounterOpts{Name: "shelfwire_database_queries_total", Help: "Queries that this process has made."},
+		func() float64 { return float64(a.Store.Queries()) },
+	))
 	return metrics
 }
 

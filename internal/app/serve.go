@@ -20,6 +20,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/web"
 	"github.com/shelfwire/shelfwire/internal/web/bibserver"
 	"github.com/shelfwire/shelfwire/internal/web/gate"
+	"github.com/shelfwire/shelfwire/internal/web/public"
 )
 
 const shutdownTime = 10 * time.Second
@@ -63,7 +64,8 @@ func (a *App) Handler() *Handler {
 		Server: model.SchemaInformation{ID: a.Store.ServerID(), URL: a.Config.PublicURL}, Settings: a.Settings, Letters: a.Letters,
 		Feed: a.Feed, Content: a.Content, Accounts: a.Accounts, Site: a.Site, Records: a.Records, Search: a.Search, Tickets: a.Tickets, Uploads: a.Uploads, Importers: a.Importers,
 		Review: a.Review, Peers: a.Peers, Adopter: a.Adopter, Queues: a.Queues, Upkeep: a.Upkeep, Catalogs: a.Catalogs,
-	}, a.Store, func() []string { return a.Settings.Current().CORSOrigins }, a.Log)))
+		Pages: public.Pages{Search: a.Search, PublicURL: a.Config.PublicURL, Catalogue: a.Config.Catalogue},
+	}, func() []string { return a.Settings.Current().CORSOrigins }, a.Log)))
 	provider := &oai.Provider{Store: a.Store, Name: a.Settings.Name, PublicURL: a.Config.PublicURL, Settings: a.Config.OAI, Log: a.Log, Admit: gate.Enter}
 	harvests := oai.WithFlowControl(g.Guard("oai", provider))
 	mux.add("GET "+oai.Path, harvests)

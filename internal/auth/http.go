@@ -39,6 +39,9 @@ func (a *Accounts) Recognize(r *http.Request, address string) (*http.Request, Ca
 	return r, v.caller
 }
 
+// AuthenticateAgain looks anew at the credential of a request that has lasted.
+func (a *Accounts) AuthenticateAgain(r *http.Request) (Caller, error) { return a.authenticate(r) }
+
 // Authenticate tells whom a request is from, by its token or its session cookie.
 //
 // A bad token is an error, since a program must not mistake the anonymous view for

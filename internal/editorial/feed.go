@@ -1,10 +1,12 @@
 package editorial
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/google/uuid"
 
+	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/feed"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
@@ -36,6 +38,24 @@ func (s *Service) Changes(ctx context.Context, q FeedQuery) (feed.Page[Change], 
 			return page, err
 		}
 		return page, s.loadContent(ctx, r, page.Changes, q.KnownTypes)
+	})
+}
+
+// A nextChange is all that the result of NextChange depends on.
+type nextChange struct {
+	base, after   string
+	termID        uuid.UUID
+	byTerm        bool
+	role          auth.Role
+	editor, isBNF bool
+}
+
+// NextChange is Changes for a page of one, with its node. Callers of one role share it, and must not change it.
+func (s *Service) NextChange(ctx context.Context, after string, termID *uuid.UUID) (feed.Page[Change], error) {
+	caller := auth.From(ctx)
+	key := nextChange{s.base, after, *cmp.Or(termID, &uuid.Nil), termID != nil, caller.Role, isEditor(ctx), caller.BNF}
+	return s.nextChanges.Read(s.store, key, func() (feed.Page[Change], error) {
+		return s.Changes(context.WithoutCancel(ctx), FeedQuery{Query: feed.Query{After: after, First: 1, TermID: termID}, Content: true})
 	})
 }
 

@@ -210,22 +210,24 @@ func loadSyncDetails(ctx context.Context, r *store.Reader, copies map[uuid.UUID]
 	return err
 }
 
-// Cards gives, in order and once each, those of the nodes that the caller may read.
-// They come without paragraphs, so that a card never leads on to further cards.
-func (s *Service) Cards(ctx context.Context, ids []uuid.UUID) ([]*Node, error) {
-	return store.View(ctx, s.store, func(r *store.Reader) ([]*Node, error) {
-		stored, err := r.NodesByID(ctx, content.SortedIDs(ids))
+// cardBytes is about what a node takes without its paragraphs.
+const cardBytes = 2 << 10
+
+// Cards gives those of the nodes that the caller may read. They come without
+// paragraphs, so that a card never leads on to further cards.
+func (s *Service) Cards(ctx context.Context, ids []uuid.UUID, reserve store.Reserve) (map[uuid.UUID]*Node, error) {
+	if len(ids) == 0 {
+		return nil, nil
+	}
+	if err := reserve(len(ids) * cardBytes); err != nil {
+		return nil, err
+	}
+	return store.View(ctx, s.store, func(r *store.Reader) (map[uuid.UUID]*Node, error) {
+		stored, err := r.NodesWithoutParagraphs(ctx, ids)
 		if err != nil {
 			return nil, err
 		}
-		var cards []*content.Node
-		for _, id := range ids {
-			if n := stored[id]; readable(ctx, n) && visible(ctx, n) != nil {
-				n.Paragraphs = nil
-				cards = append(cards, n)
-			}
-			delete(stored, id)
-		}
-		return s.present(ctx, r, cards...)
+		maps.DeleteFunc(stored, func(_ uuid.UUID, n *content.Node) bool { return !readable(ctx, n) })
+		return s.presentVisible(ctx, r, stored)
 	})
 }

@@ -40,6 +40,10 @@ func (s *Service) load(ctx context.Context, r *store.Reader, ids []uuid.UUID) (m
 	if err != nil {
 		return nil, err
 	}
+	return s.presentVisible(ctx, r, stored)
+}
+
+func (s *Service) presentVisible(ctx context.Context, r *store.Reader, stored map[uuid.UUID]*content.Node) (map[uuid.UUID]*Node, error) {
 	var shown []*content.Node
 	for _, n := range stored {
 		n = visible(ctx, n)
@@ -135,6 +139,43 @@ func (s *Service) Nodes(ctx context.Context, q ListQuery) (store.Page[*Node], er
 		}
 		nodes, err := s.present(ctx, r, page.Items...)
 		return store.WithItems(page, nodes), err
+	})
+}
+
+// NodesOfEach is Nodes for each of some terms, in a fixed number of queries. With counted, each page has its Total.
+func (s *Service) NodesOfEach(ctx context.Context, termIDs []uuid.UUID, q ListQuery, counted bool, reserve store.Reserve) (map[uuid.UUID]store.Page[*Node], error) {
+	ok, err := q.Restrict(ctx)
+	if err := cmp.Or(store.CheckPageSize("first", q.First), err); !ok || err != nil {
+		return nil, err
+	}
+	return store.View(ctx, s.store, func(r *store.Reader) (map[uuid.UUID]store.Page[*Node], error) {
+		lists, err := r.ListEntriesOfEach(ctx, termIDs, q.NodeFilter, q.Order, q.After, q.First, reserve)
+		if err != nil {
+			return nil, err
+		}
+		var ids []uuid.UUID
+		size := 0
+		for _, list := range lists {
+			for _, entry := range list.Items {
+				ids = append(ids, entry.ID)
+				size += entry.Size
+			}
+		}
+		if err := reserve(size); err != nil {
+			return nil, err
+		}
+		nodes, err := s.load(ctx, r, content.SortedIDs(ids))
+		var counts map[uuid.UUID]int
+		if counted && err == nil {
+			counts, err = r.CountNodesOfEach(ctx, termIDs, q.NodeFilter, q.Order)
+		}
+		pages := map[uuid.UUID]store.Page[*Node]{}
+		for _, id := range termIDs {
+			page := store.MapPage(lists[id], func(entry store.ListEntry) *Node { return nodes[entry.ID] })
+			page.Total = counts[id]
+			pages[id] = page
+		}
+		return pages, err
 	})
 }
 

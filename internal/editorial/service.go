@@ -7,6 +7,7 @@ import (
 	"context"
 
 	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/feed"
 	"github.com/shelfwire/shelfwire/internal/platform/blob"
 	"github.com/shelfwire/shelfwire/internal/queue"
 	"github.com/shelfwire/shelfwire/internal/store"
@@ -22,12 +23,14 @@ type Service struct {
 	queues    *queue.Queues
 	publicURL string
 	// base begins each address that is given out.
-	base string
+	base        string
+	nextChanges *feed.SharedReads[nextChange, feed.Page[Change]]
 }
 
 // New makes the service for the server at publicURL.
 func New(st *store.Store, files *blob.Store, queues *queue.Queues, publicURL string) *Service {
 	s := &Service{TimeZone: func() string { return "" }, store: st, files: files, queues: queues, publicURL: publicURL, base: publicURL}
+	s.nextChanges = new(feed.SharedReads[nextChange, feed.Page[Change]])
 	queues.Handle(scheduleQueue, 1, s.keepSchedules)
 	queues.Handle(mergeQueue, 1, s.moveMergedNodes)
 	return s

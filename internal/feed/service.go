@@ -28,8 +28,32 @@ func New(st *store.Store) *Service {
 	return s
 }
 
-// StopWaiting ends present and future long polls, so that the server can shut down.
+// StopWaiting ends present and future long polls and subscriptions, so that the server can shut down.
 func (s *Service) StopWaiting() { s.stopWaiting() }
+
+// UntilStopped gives a context that also ends at StopWaiting.
+func (s *Service) UntilStopped(ctx context.Context) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancel(ctx)
+	forget := context.AfterFunc(s.waiting, cancel)
+	return ctx, func() {
+		forget()
+		cancel()
+	}
+}
+
+// Head gives the mark of the latest change.
+func (s *Service) Head(ctx context.Context) (Mark, error) {
+	return store.View(ctx, s.store, func(r *store.Reader) (Mark, error) {
+		head, _, err := r.Head(ctx)
+		if err != nil {
+			return Mark{}, err
+		}
+		return MarkAt(ctx, r, head)
+	})
+}
+
+// AwaitBeyond returns once the feed has moved past a position, or ctx has ended.
+func (s *Service) AwaitBeyond(ctx context.Context, position int64) { s.store.WaitBeyond(ctx, position) }
 
 // Await returns when Nodes would list something or one of the query's collections has changed, or after wait.
 func (s *Service) Await(ctx context.Context, q Query, wait time.Duration) error {

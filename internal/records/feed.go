@@ -1,11 +1,13 @@
 package records
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
 	"github.com/google/uuid"
 
+	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/feed"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
@@ -46,6 +48,28 @@ func (s *Service) Changes(ctx context.Context, id uuid.UUID, q feed.Query) (*Fee
 			page.Collection = c
 		default:
 			page.Withdrawn = c.Position > 0
+		}
+		return page, err
+	})
+}
+
+// A nextChange is all that the result of NextChange depends on.
+type nextChange struct {
+	// credentialID is a token's before its user's, since the token may reach less.
+	collectionID, credentialID uuid.UUID
+	after                      string
+	role                       auth.Role
+}
+
+// NextChange is Changes for a page of one, in a collection that the caller must be allowed
+// to read. Callers with the same rights share it, and must not change it.
+func (s *Service) NextChange(ctx context.Context, id uuid.UUID, after string) (*FeedPage, error) {
+	caller := auth.From(ctx)
+	key := nextChange{id, *cmp.Or(caller.TokenID, caller.SiteID, caller.UserID, &uuid.Nil), after, caller.Role}
+	return s.nextChanges.Read(s.store, key, func() (*FeedPage, error) {
+		page, err := s.Changes(context.WithoutCancel(ctx), id, feed.Query{After: after, First: 1})
+		if err == nil && page.Collection == nil {
+			return nil, store.ErrNoCollection
 		}
 		return page, err
 	})

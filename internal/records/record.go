@@ -136,6 +136,26 @@ func (s *Service) Records(ctx context.Context, q Query) (store.Page[*Record], er
 	})
 }
 
+// RecordsOfEach is Records for each of some collections, in a fixed number of queries.
+func (s *Service) RecordsOfEach(ctx context.Context, ids []uuid.UUID, first int, after string, reserve store.Reserve) (map[uuid.UUID]store.Page[*Record], error) {
+	if err := store.CheckPageSize("first", first); err != nil {
+		return nil, err
+	}
+	return store.View(ctx, s.store, func(r *store.Reader) (map[uuid.UUID]store.Page[*Record], error) {
+		collections, err := r.CollectionsByID(ctx, ids...)
+		if err != nil {
+			return nil, err
+		}
+		collections = slices.DeleteFunc(collections, func(c *store.Collection) bool { return !mayRead(ctx, c) })
+		lists, err := r.ListRecordsOfEach(ctx, collections, first, after, reserve)
+		pages := map[uuid.UUID]store.Page[*Record]{}
+		for id, list := range lists {
+			pages[id] = store.MapPage(list, func(row *store.Record) *Record { return Present(ctx, row, row.Collection) })
+		}
+		return pages, err
+	})
+}
+
 // Scope gives the collection with a name, or for "" all, as far as the caller may read them.
 func Scope(ctx context.Context, r *store.Reader, name string) ([]*store.Collection, error) {
 	if name == "" {

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/feed"
 	"github.com/shelfwire/shelfwire/internal/format/argot"
 	"github.com/shelfwire/shelfwire/internal/queue"
 	"github.com/shelfwire/shelfwire/internal/store"
@@ -14,6 +15,8 @@ import (
 
 // A Service is the bibliographic data of one server.
 type Service struct {
+	nextChanges feed.SharedReads[nextChange, *FeedPage]
+
 	store  *store.Store
 	queues *queue.Queues
 	// profile is loaded on first use, which most commands never reach.

@@ -12,7 +12,11 @@ import (
 // EventIDs lists all the events that f picks, by start. A long list is sorted once
 // this way, and once for each page by ListNodes.
 func (r *Reader) EventIDs(ctx context.Context, f NodeFilter) (ids []uuid.UUID, err error) {
-	err = r.listQuery(f, Soonest, func(s *sql.Selector, key, id string) { s.Select(id).OrderBy(key, id) }).Scan(ctx, &ids)
+	err = r.Node.Query().Modify(func(s *sql.Selector) {
+		f.narrow(s, Soonest)
+		key, id := f.orderedBy(s, Soonest)
+		s.Select(id).OrderBy(key, id)
+	}).Scan(ctx, &ids)
 	return ids, err
 }
 

@@ -1,15 +1,18 @@
 package store
 
 import (
+	"bytes"
+	"cmp"
 	"context"
+	dbsql "database/sql"
 	"reflect"
+	"slices"
 	"time"
 
 	"entgo.io/ent/dialect/sql"
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/content"
-	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/ent/delivery"
 	"github.com/shelfwire/shelfwire/ent/membership"
 	"github.com/shelfwire/shelfwire/ent/node"
@@ -50,54 +53,131 @@ const (
 )
 
 // ListNodes gives up to limit nodes after a cursor, and fewer if they are large.
-func (r *Reader) ListNodes(ctx context.Context, f NodeFilter, order NodeOrder, after string, limit int) (page Page[*content.Node], err error) {
-	afterKey, afterID, err := DecodeCursor(after)
-	if after != "" && err != nil {
-		return page, err
-	}
-	var entries []ListEntry
-	err = r.listQuery(f, order, func(s *sql.Selector, key, id string) {
-		direction, beyond := sql.Desc, sql.CompositeLT
-		if order == Soonest {
-			direction, beyond = sql.Asc, sql.CompositeGT
-		}
-		if after != "" {
-			s.Where(beyond([]string{key, id}, afterKey, afterID))
-		}
-		selectEntries(s, key).OrderBy(direction(key), direction(id)).Limit(limit + 1)
-	}).Scan(ctx, &entries)
+func (r *Reader) ListNodes(ctx context.Context, f NodeFilter, order NodeOrder, after string, limit int) (Page[*content.Node], error) {
+	selectPage, err := f.page(order, after, limit)
 	if err != nil {
-		return page, err
+		return Page[*content.Node]{}, err
 	}
+	entries, err := r.listEntries(ctx, func(s *sql.Selector) {
+		f.narrow(s, order)
+		selectPage(s)
+	})
+	if err != nil {
+		return Page[*content.Node]{}, err
+	}
+	listed := pageOfEntries(entries, order, limit)
+	nodes, err := r.NodesInOrder(ctx, entryIDs(listed.Items))
+	return WithItems(listed, nodes), err
+}
 
-	ids := make([]uuid.UUID, FitPage(entries[:min(limit, len(entries))], func(e ListEntry) int { return e.Size }))
-	for i := range ids {
-		ids[i] = entries[i].ID
+// ListEntriesOfEach gives the entries of the page that ListNodes would, for each of some terms.
+func (r *Reader) ListEntriesOfEach(
+	ctx context.Context, termIDs []uuid.UUID, f NodeFilter, order NodeOrder, after string, limit int, reserve Reserve,
+) (map[uuid.UUID]Page[ListEntry], error) {
+	f.TermID = &uuid.UUID{} // any, for the columns that a term's list is ordered by
+	selectPage, err := f.page(order, after, limit)
+	if err != nil {
+		return nil, err
 	}
-	page.HasMore = len(ids) < len(entries)
-	nodes, err := r.NodesInOrder(ctx, ids)
-	for i, n := range nodes {
-		page.Add(n, EncodeCursor(entries[i].Key, n.ID))
+	var e ListEntry
+	entries := map[uuid.UUID][]ListEntry{}
+	err = f.ofEach(termIDs, order).scan(ctx, r, selectPage, e.columns(), func(termID uuid.UUID) error {
+		entries[termID] = append(entries[termID], e)
+		return reserve(rowBytes / 4)
+	})
+	pages := map[uuid.UUID]Page[ListEntry]{}
+	for termID, list := range entries {
+		pages[termID] = pageOfEntries(list, order, limit)
 	}
-	return page, err
+	return pages, err
+}
+
+// CountNodesOfEach is CountNodes for each of some terms.
+func (r *Reader) CountNodesOfEach(ctx context.Context, termIDs []uuid.UUID, f NodeFilter, order NodeOrder) (map[uuid.UUID]int, error) {
+	return f.ofEach(termIDs, order).count(ctx, r)
+}
+
+func (f NodeFilter) ofEach(termIDs []uuid.UUID, order NodeOrder) Lists {
+	return Lists{Table: node.Table, Owners: termIDs, Where: func(termID uuid.UUID, s *sql.Selector) {
+		f.TermID = &termID
+		f.narrow(s, order)
+	}}
 }
 
 // A ListEntry is a node's place in a list.
 type ListEntry struct {
-	ID uuid.UUID `sql:"uuid"`
+	ID uuid.UUID
 	// Key is the time that the list is ordered by.
-	Key  int64 `sql:"sort_key"`
-	Size int   `sql:"size"`
+	Key  int64
+	Size int
+}
+
+func (e *ListEntry) columns() []any { return []any{&e.ID, &e.Key, &e.Size} }
+
+func entryIDs(entries []ListEntry) []uuid.UUID {
+	ids := make([]uuid.UUID, len(entries))
+	for i, e := range entries {
+		ids[i] = e.ID
+	}
+	return ids
+}
+
+func (r *Reader) listEntries(ctx context.Context, build func(*sql.Selector)) (entries []ListEntry, _ error) {
+	s := sql.Dialect(r.dialect).Select().From(sql.Table(node.Table))
+	build(s)
+	query, args := s.Query()
+	var e ListEntry
+	columns := e.columns()
+	err := eachRow(ctx, r.conn, query, func(rows *dbsql.Rows) error {
+		err := rows.Scan(columns...)
+		entries = append(entries, e)
+		return err
+	}, args...)
+	return entries, err
+}
+
+func pageOfEntries(entries []ListEntry, order NodeOrder, limit int) (page Page[ListEntry]) {
+	slices.SortFunc(entries, func(a, b ListEntry) int {
+		if order != Soonest {
+			a, b = b, a
+		}
+		return cmp.Or(cmp.Compare(a.Key, b.Key), bytes.Compare(a.ID[:], b.ID[:]))
+	})
+	for _, e := range entries[:FitPage(entries[:min(limit, len(entries))], func(e ListEntry) int { return e.Size })] {
+		page.Add(e, EncodeCursor(e.Key, e.ID))
+	}
+	page.HasMore = len(page.Items) < len(entries)
+	return page
+}
+
+// page gives what makes a narrowed query select the entries of a page, and one more.
+func (f NodeFilter) page(order NodeOrder, after string, limit int) (func(*sql.Selector), error) {
+	afterKey, afterID, err := DecodeCursor(after)
+	if after != "" && err != nil {
+		return nil, err
+	}
+	direction, beyond := sql.Desc, sql.CompositeLT
+	if order == Soonest {
+		direction, beyond = sql.Asc, sql.CompositeGT
+	}
+	return func(s *sql.Selector) {
+		key, id := f.orderedBy(s, order)
+		if after != "" {
+			s.Where(beyond([]string{key, id}, afterKey, afterID))
+		}
+		selectEntries(s, key).OrderBy(direction(key), direction(id)).Limit(limit + 1)
+	}, nil
 }
 
 // ListAmong gives the entries that some nodes have in a list, in no order.
 func (r *Reader) ListAmong(ctx context.Context, f NodeFilter, order NodeOrder, ids []uuid.UUID) (all []ListEntry, err error) {
 	err = InBatches(ids, func(batch []uuid.UUID) error {
-		var entries []ListEntry
-		err := r.listQuery(f, order, func(s *sql.Selector, key, _ string) {
+		entries, err := r.listEntries(ctx, func(s *sql.Selector) {
+			f.narrow(s, order)
 			node.UUIDIn(batch...)(s)
+			key, _ := f.orderedBy(s, order)
 			selectEntries(s, key)
-		}).Scan(ctx, &entries)
+		})
 		all = append(all, entries...)
 		return err
 	})
@@ -116,7 +196,7 @@ func (r *Reader) CountNodes(ctx context.Context, f NodeFilter, order NodeOrder) 
 			f.keepListed(s.Select(sql.Count("*")).Where(isOfTerm(s, *f.TermID)), s)
 		}).Int(ctx)
 	}
-	return r.listQuery(f, order, func(s *sql.Selector, _, _ string) { s.Select(sql.Count("*")) }).Int(ctx)
+	return r.Node.Query().Modify(func(s *sql.Selector) { f.narrow(s.Select(sql.Count("*")), order) }).Int(ctx)
 }
 
 // keepListed filters by the columns that memberships repeat from their nodes.
@@ -130,63 +210,64 @@ func (f NodeFilter) keepListed(s *sql.Selector, listed columns) {
 	}
 }
 
-// listQuery hands finish the two columns that the list is ordered by.
-func (r *Reader) listQuery(f NodeFilter, order NodeOrder, finish func(s *sql.Selector, key, id string)) *ent.NodeSelect {
-	query := r.Node.Query()
+// narrow keeps a query of nodes to those in a list.
+func (f NodeFilter) narrow(s *sql.Selector, order NodeOrder) {
 	if f.SubscriptionID != nil {
-		query.Where(idInTable(delivery.Table, delivery.FieldNodeID, sql.EQ(delivery.FieldSubscriptionID, *f.SubscriptionID)))
+		idInTable(delivery.Table, delivery.FieldNodeID, sql.EQ(delivery.FieldSubscriptionID, *f.SubscriptionID))(s)
 	}
 	for _, id := range f.AllTermIDs {
-		query.Where(hasTerm(id))
+		hasTerm(id)(s)
 	}
 	for _, word := range Words(f.Title) {
-		query.Where(node.FoldedTitleContains(word))
+		node.FoldedTitleContains(word)(s)
 	}
 	if f.FileHash != nil {
-		query.Where(usesFile(*f.FileHash))
+		usesFile(*f.FileHash)(s)
 	}
 	if f.Types != nil {
-		query.Where(node.TypeIn(f.Types...))
+		node.TypeIn(f.Types...)(s)
 	}
 	if f.SyncState != nil {
-		query.Where(node.SyncState(string(*f.SyncState)))
+		node.SyncState(string(*f.SyncState))(s)
 	}
 	if f.FitsBNF != nil {
-		query.Where(node.FitsBnf(*f.FitsBNF))
+		node.FitsBnf(*f.FitsBNF)(s)
 	}
 	if f.ChangedAfter != nil {
-		query.Where(node.ChangedGT(f.ChangedAfter.Unix()))
+		node.ChangedGT(f.ChangedAfter.Unix())(s)
 	}
 	if f.ChangedBefore != nil {
-		query.Where(node.ChangedLT(f.ChangedBefore.Unix()))
+		node.ChangedLT(f.ChangedBefore.Unix())(s)
 	}
 	if f.EventFrom != nil {
 		// An event that ends just then is over, unless it takes no time.
-		query.Where(node.Or(node.EventEndGT(f.EventFrom.Unix()), node.EventStartGTE(f.EventFrom.Unix())))
+		node.Or(node.EventEndGT(f.EventFrom.Unix()), node.EventStartGTE(f.EventFrom.Unix()))(s)
 	}
 	if f.EventTo != nil {
-		query.Where(node.EventStartLT(f.EventTo.Unix()))
+		node.EventStartLT(f.EventTo.Unix())(s)
 	}
 	if order == Soonest || f.EventFrom != nil {
-		query.Where(node.EventStartNotNil())
+		node.EventStartNotNil()(s)
 	}
-	return query.Modify(func(s *sql.Selector) {
-		var listed columns = s
-		id := s.C(node.FieldUUID)
-		if f.TermID != nil {
-			listed = joinTerm(s, *f.TermID)
-			id = listed.C(membership.FieldNodeUUID)
-		}
-		f.keepListed(s, listed)
-		switch order {
-		case Soonest:
-			finish(s, s.C(node.FieldEventStart), s.C(node.FieldUUID))
-		case Latest:
-			finish(s, s.C(node.FieldChanged), s.C(node.FieldUUID))
-		default:
-			finish(s, listed.C(node.FieldPublicationDate), id)
-		}
-	})
+	var listed columns = s
+	if f.TermID != nil {
+		listed = joinTerm(s, *f.TermID)
+	}
+	f.keepListed(s, listed)
+}
+
+// orderedBy gives the two columns of a narrowed query that its list is ordered by.
+func (f NodeFilter) orderedBy(s *sql.Selector, order NodeOrder) (key, id string) {
+	switch {
+	case order == Soonest:
+		return s.C(node.FieldEventStart), s.C(node.FieldUUID)
+	case order == Latest:
+		return s.C(node.FieldChanged), s.C(node.FieldUUID)
+	case f.TermID != nil:
+		members, _ := s.JoinedTable(membership.Table)
+		return members.C(membership.FieldPublicationDate), members.C(membership.FieldNodeUUID)
+	}
+	return s.C(node.FieldPublicationDate), s.C(node.FieldUUID)
 }
 
 func hasTerm(id uuid.UUID) predicate.Node {

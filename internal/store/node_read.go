@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	dbsql "database/sql"
@@ -37,6 +38,18 @@ const (
 // NodesByID loads those of the nodes that exist, tombstones too.
 func (r *Reader) NodesByID(ctx context.Context, ids []uuid.UUID) (map[uuid.UUID]*content.Node, error) {
 	return r.scanNodes(ctx, ids, "n.document, "+termsColumn, func(n *content.Node, document, terms []byte) (err error) {
+		n.Terms, err = parseTerms(string(terms))
+		return cmp.Or(err, json.Unmarshal(document, &n.Document))
+	})
+}
+
+// NodesWithoutParagraphs is NodesByID for lists. It decodes a document only up to its paragraphs, which come last.
+func (r *Reader) NodesWithoutParagraphs(ctx context.Context, ids []uuid.UUID) (map[uuid.UUID]*content.Node, error) {
+	return r.scanNodes(ctx, ids, "n.document, "+termsColumn, func(n *content.Node, document, terms []byte) (err error) {
+		// A quote within a text is escaped, and no type of node has a field of this name.
+		if head, _, found := bytes.Cut(document, []byte(`,"paragraphs":[`)); found {
+			document = append(head[:len(head):len(head)], '}')
+		}
 		n.Terms, err = parseTerms(string(terms))
 		return cmp.Or(err, json.Unmarshal(document, &n.Document))
 	})

@@ -16,6 +16,17 @@ type Order[Row any] struct {
 	after  func(cursor string) (func(*sql.Selector), error)
 }
 
+// begin checks a page's size and cursor, and gives what keeps a query past that.
+func (o Order[Row]) begin(first int, after string) (beyond func(*sql.Selector), _ error) {
+	if err := CheckPageSize("first", first); err != nil {
+		return nil, err
+	}
+	if after == "" {
+		return func(*sql.Selector) {}, nil
+	}
+	return o.after(after)
+}
+
 // page takes the first of some rows that are in order.
 func (o Order[Row]) page(rows []Row, first int) Page[Row] {
 	page := Page[Row]{HasMore: len(rows) > first}

@@ -60,17 +60,11 @@ type listQuery[Query, Row any, Where, Sort ~func(*sql.Selector)] interface {
 func ReadPage[Query listQuery[Query, Row, Where, Sort], Row any, Where, Sort ~func(*sql.Selector)](
 	ctx context.Context, query Query, order Order[Row], first int, after string,
 ) (page Page[Row], _ error) {
-	if err := CheckPageSize("first", first); err != nil {
+	beyond, err := order.begin(first, after)
+	if err != nil {
 		return page, err
 	}
-	if after != "" {
-		beyond, err := order.after(after)
-		if err != nil {
-			return page, err
-		}
-		query = query.Where(beyond)
-	}
-	rows, err := query.Order(order.sort).Limit(first + 1).All(ctx)
+	rows, err := query.Where(beyond).Order(order.sort).Limit(first + 1).All(ctx)
 	return order.page(rows, first), err
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
+	"sync/atomic"
 
 	"entgo.io/ent/dialect"
 	entsql "entgo.io/ent/dialect/sql"
@@ -19,7 +20,18 @@ type Reader struct {
 	dialect string
 }
 
-type connection struct{ entsql.ExecQuerier }
+type connection struct {
+	entsql.ExecQuerier
+	queries *atomic.Int64
+}
+
+func (c *connection) QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
+	c.queries.Add(1)
+	return c.ExecQuerier.QueryContext(ctx, query, args...)
+}
+
+// Queries counts those that this process has made through a Reader.
+func (s *Store) Queries() int64 { return s.queries.Load() }
 
 // Read runs read on a snapshot. It never waits for a writer.
 func (s *Store) Read(ctx context.Context, read func(*Reader) error) error {
@@ -88,7 +100,7 @@ func (s *Store) lookup(ctx context.Context, query string, args, row []any) error
 }
 
 func (s *Store) newReader(conn entsql.ExecQuerier) *Reader {
-	c := &connection{conn}
+	c := &connection{conn, &s.queries}
 	return &Reader{Client: ent.NewClient(ent.Driver(withinTx{entsql.NewDriver(s.dialect, entsql.Conn{ExecQuerier: c})})), conn: c, dialect: s.dialect}
 }
 

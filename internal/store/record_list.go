@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -71,6 +72,63 @@ func (r *Reader) ListRecords(ctx context.Context, collections []*Collection, fir
 		}
 	}
 	return list, nil
+}
+
+// ListRecordsOfEach is ListRecords for each of some collections by itself.
+func (r *Reader) ListRecordsOfEach(ctx context.Context, collections []*Collection, first int, after string, reserve Reserve) (map[uuid.UUID]Page[*Record], error) {
+	lastID, lastCollection, err := DecodeCursor(after)
+	if after != "" && err != nil {
+		return nil, err
+	}
+	lists := Lists{Table: record.Table, Where: func(collectionID uuid.UUID, s *sql.Selector) {
+		inCollection(collectionID, false)(s)
+		if collectionID == lastCollection {
+			record.IDGT(lastID)(s)
+		}
+	}}
+	for _, c := range collections {
+		lists.Owners = append(lists.Owners, c.ID)
+	}
+	type entry struct {
+		id   int64
+		size int
+	}
+	var e entry
+	entries := map[uuid.UUID][]entry{}
+	selectPage := func(s *sql.Selector) {
+		s.Select(record.FieldID, record.FieldSize).OrderBy(record.FieldID).Limit(first + 1)
+	}
+	err = lists.scan(ctx, r, selectPage, []any{&e.id, &e.size}, func(collectionID uuid.UUID) error {
+		entries[collectionID] = append(entries[collectionID], e)
+		return reserve(rowBytes)
+	})
+	var keys RecordKeys
+	size := 0
+	for _, list := range entries {
+		slices.SortFunc(list, func(a, b entry) int { return cmp.Compare(a.id, b.id) })
+		for _, e := range list[:FitPage(list[:min(first, len(list))], func(e entry) int { return e.size })] {
+			keys.IDs = append(keys.IDs, e.id)
+			size += e.size
+		}
+	}
+	if err := cmp.Or(err, reserve(size)); err != nil {
+		return nil, err
+	}
+	rows, err := r.Records(ctx, keys)
+	byCollection := map[uuid.UUID][]*Record{}
+	for _, row := range rows {
+		byCollection[row.CollectionID] = append(byCollection[row.CollectionID], row)
+	}
+	pages := map[uuid.UUID]Page[*Record]{}
+	for _, c := range collections {
+		page := Page[*Record]{Total: c.RecordCount, HasMore: len(byCollection[c.ID]) < len(entries[c.ID])}
+		for _, row := range byCollection[c.ID] {
+			row.Collection = c
+			page.Add(row, EncodeCursor(row.ID, c.ID))
+		}
+		pages[c.ID] = page
+	}
+	return pages, err
 }
 
 // A RecordRange picks records and tombstones in one collection. A bound that is nil or zero is open.

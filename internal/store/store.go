@@ -27,7 +27,8 @@ type Store struct {
 	head     *headWatcher
 	commits  bell
 	// skew is the nanoseconds by which the database's clock is ahead of this machine's.
-	skew atomic.Int64
+	skew    atomic.Int64
+	queries atomic.Int64
 
 	// writing orders this process's transactions, and guards inEpoch.
 	writing chan struct{}

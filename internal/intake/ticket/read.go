@@ -6,11 +6,14 @@ import (
 	"slices"
 	"time"
 
+	"entgo.io/ent/dialect/sql"
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/ent"
+	"github.com/shelfwire/shelfwire/ent/predicate"
 	ticketrow "github.com/shelfwire/shelfwire/ent/ticket"
 	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/queue"
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
@@ -27,6 +30,25 @@ func (s *Service) Ticket(ctx context.Context, id uuid.UUID) (*Ticket, error) {
 		_ = s.search.CatchUpRecords(ctx)
 	}
 	return t, err
+}
+
+// watchPause is the least time between two looks at a ticket that is watched.
+const watchPause = 100 * time.Millisecond
+
+// Watch is Require with a function that returns when the ticket may have changed since. That is nil for a finished one.
+func (s *Service) Watch(ctx context.Context, id uuid.UUID) (_ *Ticket, await func(context.Context), _ error) {
+	committed := s.store.NextCommit()
+	t, err := s.Ticket(ctx, id)
+	if t == nil {
+		return nil, nil, cmp.Or(err, auth.Require(ctx, auth.Contributor), errNoTicket)
+	}
+	if t.IsFinished() {
+		return t, nil, nil
+	}
+	return t, func(ctx context.Context) {
+		queue.Sleep(ctx, watchPause)
+		s.store.AwaitCommit(ctx, committed)
+	}, nil
 }
 
 // Require gives a ticket that must be there, and that the caller must be allowed to see.
@@ -63,17 +85,22 @@ func present(ctx context.Context, r *store.Reader, rows ...*ent.Ticket) ([]*Tick
 	}
 	tickets := make([]*Ticket, len(rows))
 	for i, row := range rows {
-		t := fromRow(row)
-		t.Address = ""
-		if at := slices.IndexFunc(collections, func(c *store.Collection) bool { return c.ID == ids[i] }); at >= 0 {
-			t.target = collections[at]
-		}
-		if t.target != nil && t.target.Slug != "" && records.MayChange(ctx, t.target) {
-			t.Collection = t.target
-		}
-		tickets[i] = t
+		tickets[i] = presentIn(ctx, row, collections)
 	}
 	return tickets, nil
+}
+
+// presentIn finds the ticket's collection among some.
+func presentIn(ctx context.Context, row *ent.Ticket, collections []*store.Collection) *Ticket {
+	t := fromRow(row)
+	t.Address = ""
+	if at := slices.IndexFunc(collections, func(c *store.Collection) bool { return c.ID == *cmp.Or(row.CollectionID, &uuid.Nil) }); at >= 0 {
+		t.target = collections[at]
+	}
+	if t.target != nil && t.target.Slug != "" && records.MayChange(ctx, t.target) {
+		t.Collection = t.target
+	}
+	return t
 }
 
 // A Query asks for a page of tickets. Nil filters keep all.
@@ -92,23 +119,51 @@ func (s *Service) List(ctx context.Context, q Query) (page store.Page[*Ticket], 
 		return page, err
 	}
 	return store.View(ctx, s.store, func(r *store.Reader) (store.Page[*Ticket], error) {
-		query := r.Ticket.Query()
-		if caller := auth.From(ctx); !caller.Is(auth.Editor) {
-			query.Where(ticketrow.OwnerID(caller.ID()))
-		}
-		if only := auth.From(ctx).CollectionID; only != nil {
-			query.Where(ticketrow.CollectionID(*only))
-		}
-		if q.CollectionID != nil {
-			query.Where(ticketrow.CollectionID(*q.CollectionID))
-		}
-		if q.State != nil {
-			query.Where(ticketrow.StateEQ(ticketrow.State(*q.State)))
-		}
+		query := r.Ticket.Query().Where(q.filter(ctx)...)
 		rows, err := store.ReadCountedPage(ctx, query, newestFirst, q.First, q.After)
 		tickets, presentErr := present(ctx, r, rows.Items...)
 		return store.WithItems(rows, tickets), cmp.Or(err, presentErr)
 	})
+}
+
+// ListOfEach is List for each of some collections, in a fixed number of queries.
+func (s *Service) ListOfEach(ctx context.Context, collectionIDs []uuid.UUID, q Query, reserve store.Reserve) (map[uuid.UUID]store.Page[*Ticket], error) {
+	if err := auth.Require(ctx, auth.Contributor); err != nil {
+		return nil, err
+	}
+	lists := store.Lists{Table: ticketrow.Table, Owners: collectionIDs, Where: func(id uuid.UUID, s *sql.Selector) {
+		q.CollectionID = &id
+		ticketrow.And(q.filter(ctx)...)(s)
+	}}
+	return store.View(ctx, s.store, func(r *store.Reader) (map[uuid.UUID]store.Page[*Ticket], error) {
+		collectionOf := func(row *ent.Ticket) uuid.UUID { return *row.CollectionID }
+		rows, err := store.ReadPages(ctx, r, r.Ticket.Query(), lists, collectionOf, newestFirst, q.First, q.After, reserve)
+		if err != nil {
+			return nil, err
+		}
+		collections, err := r.CollectionsByID(ctx, collectionIDs...)
+		pages := map[uuid.UUID]store.Page[*Ticket]{}
+		for id, page := range rows {
+			pages[id] = store.MapPage(page, func(row *ent.Ticket) *Ticket { return presentIn(ctx, row, collections) })
+		}
+		return pages, err
+	})
+}
+
+func (q Query) filter(ctx context.Context) (where []predicate.Ticket) {
+	if caller := auth.From(ctx); !caller.Is(auth.Editor) {
+		where = append(where, ticketrow.OwnerID(caller.ID()))
+	}
+	if only := auth.From(ctx).CollectionID; only != nil {
+		where = append(where, ticketrow.CollectionID(*only))
+	}
+	if q.CollectionID != nil {
+		where = append(where, ticketrow.CollectionID(*q.CollectionID))
+	}
+	if q.State != nil {
+		where = append(where, ticketrow.StateEQ(ticketrow.State(*q.State)))
+	}
+	return where
 }
 
 // Repeats lists the finished tickets with t's collection, owner and source, t among them.

@@ -205,7 +205,7 @@ func write(ctx context.Context, tx *store.Tx, old saved, values Values) error {
 	if err := tx.SaveSetting(ctx, store.ServerSettings, string(text)); err != nil {
 		return err
 	}
-	tx.Touch() // other processes, and kept answers, go by the feed
+	tx.Touch() // other processes go by the feed
 	if stored.LogoHash == old.LogoHash {
 		return nil
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/search"
 	"github.com/shelfwire/shelfwire/internal/web/lang"
 )
@@ -72,7 +73,7 @@ func describe(value gjson.Result) (text, address string) {
 		return value.String(), ""
 	}
 	url, scheme, id := value.Get("url").Str, value.Get("type").Str, value.Get("id").Str
-	if isWebAddress(url) {
+	if records.IsWebAddress(url) {
 		address = url
 	}
 	if scheme == "doi" && id != "" {

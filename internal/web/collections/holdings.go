@@ -51,13 +51,9 @@ func joinGiven(separator string, parts ...string) string {
 type shelving struct{ location, callNumber, details, status string }
 
 func shelvings(r *records.Record, field string) (all []shelving) {
-	for _, item := range search.Embedded(gjson.GetBytes(r.Argot, field)) {
-		get := func(key string) string { return item.Get(key).Str }
-		details := []string{get("copy_no"), get("item_id"), get("summary"), get("index"), get("supplement")}
-		for _, note := range item.Get("notes").Array() {
-			details = append(details, note.Str)
-		}
-		all = append(all, shelving{joinGiven(" › ", get("loc_b"), get("loc_n")), get("call_no"), joinGiven(" · ", details...), get("status")})
+	for _, s := range records.Shelvings(gjson.GetBytes(r.Argot, field)) {
+		details := append([]string{s.Copy, s.Barcode, s.Summary, s.Index, s.Supplement}, s.Notes...)
+		all = append(all, shelving{joinGiven(" › ", s.Library, s.Location), s.CallNumber, joinGiven(" · ", details...), s.Status})
 	}
 	return all
 }
@@ -85,15 +81,11 @@ type link struct{ address, text, note string }
 
 func links(r *records.Record) (all []link) {
 	for _, item := range search.Embedded(gjson.GetBytes(r.Argot, "url")) {
-		if address := item.Get("href").Str; isWebAddress(address) {
+		if address := item.Get("href").Str; records.IsWebAddress(address) {
 			all = append(all, link{address, cmp.Or(item.Get("text").Str, address), item.Get("note").Str})
 		}
 	}
 	return all
-}
-
-func isWebAddress(address string) bool {
-	return strings.HasPrefix(address, "https://") || strings.HasPrefix(address, "http://")
 }
 
 // marcOf is nil for a record without MARC.

@@ -1,7 +1,10 @@
 package gate
 
 import (
+	"bufio"
 	"cmp"
+	"errors"
+	"net"
 	"net/http"
 	"slices"
 	"strconv"
@@ -11,9 +14,8 @@ import (
 )
 
 const (
-	// A reader who takes no chunk for stallTime is cut off, or after crowdedStallTime if others need the room.
+	// A reader who takes no chunk for the stall time is cut off, or after crowdedStallTime if others need the room.
 	chunkBytes       = 64 << 10
-	stallTime        = time.Minute
 	crowdedStallTime = 2 * time.Second
 
 	// An answer of up to smallBytes fits in the system's buffers, and so is never waited for.
@@ -26,11 +28,12 @@ const (
 // An answerWriter sends one answer, and keeps a reader who stalls from holding its memory.
 type answerWriter struct {
 	http.ResponseWriter
-	gate    *Gate
+	*pass
 	request *http.Request
 	status  int
 	refused bool
-	hasSlot atomic.Bool
+	// isStream is set for events and WebSockets, which last as long as their readers like.
+	isStream bool
 	// counted is where the answer takes room, if it does.
 	counted *outgoing
 	// blockedSince is the Unix nanoseconds at which the present write began, or zero between writes.
@@ -78,7 +81,7 @@ func (w *answerWriter) Write(data []byte) (written int, err error) {
 	defer w.blockedSince.Store(0)
 	for chunk := range slices.Chunk(data, chunkBytes) {
 		now := time.Now()
-		w.setDeadline(now.Add(stallTime))
+		w.setDeadline(now.Add(w.gate.stallTime))
 		w.blockedSince.Store(now.UnixNano())
 		n, err := w.ResponseWriter.Write(chunk)
 		written += n
@@ -99,7 +102,44 @@ func (w *answerWriter) finish() {
 	if w.counted != nil {
 		w.counted.remove(w)
 	}
-	w.setDeadline(time.Now().Add(stallTime)) // for what is still buffered
+	if w.status != http.StatusSwitchingProtocols {
+		w.setDeadline(time.Now().Add(w.gate.stallTime)) // for what is still buffered
+	}
+}
+
+// FlushError sends an event on its way.
+func (w *answerWriter) FlushError() error {
+	w.isStream = true
+	return http.NewResponseController(w.ResponseWriter).Flush()
+}
+
+// Hijack hands over the connection for a WebSocket, which is still cut off if its reader stalls.
+func (w *answerWriter) Hijack() (net.Conn, *bufio.ReadWriter, error) {
+	conn, buffers, err := http.NewResponseController(w.ResponseWriter).Hijack()
+	if err != nil {
+		return nil, nil, err
+	}
+	w.isStream = true
+	conn = impatientConn{conn, w.gate.stallTime}
+	buffers.Writer.Reset(conn)
+	return conn, buffers, nil
+}
+
+type impatientConn struct {
+	net.Conn
+	stallTime time.Duration
+}
+
+func (c impatientConn) Write(data []byte) (written int, _ error) {
+	for chunk := range slices.Chunk(data, chunkBytes) {
+		_ = c.SetWriteDeadline(time.Now().Add(c.stallTime)) // if it is closed, the write says so
+		n, err := c.Conn.Write(chunk)
+		written += n
+		if err != nil {
+			return written, errors.Join(err, c.Close())
+		}
+	}
+	return written, nil
 }
 
 // Unwrap lets http.ResponseController reach the connection.

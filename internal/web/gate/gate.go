@@ -1,5 +1,6 @@
 // Package gate is what every request passes first: it finds out where the request is
-// from and whose it is, holds it to its rate, bounds the memory that visitors take, and times it.
+// from and whose it is, holds it to its rate, bounds the memory that visitors take, and
+// compresses and times the answer.
 package gate
 
 import (
@@ -30,6 +31,8 @@ type Settings struct {
 	// Proxies are the networks whose X-Forwarded-For is believed.
 	Proxies    []netip.Prefix
 	RateLimits RateLimits
+	// StallTime is how long a reader may take nothing before it is cut off. Zero is a minute.
+	StallTime time.Duration
 }
 
 // RateLimits are in requests a second for each process. Zero is no limit.
@@ -50,6 +53,7 @@ type Gate struct {
 	anonymous, tokens *limiter
 	times             *prometheus.HistogramVec
 	warnOfProxy       func()
+	stallTime         time.Duration
 	// noteTLS is nil if the public address is an https one.
 	noteTLS func()
 
@@ -62,7 +66,7 @@ type Gate struct {
 func New(s Settings, accounts *auth.Accounts, metrics prometheus.Registerer, log *slog.Logger) *Gate {
 	g := &Gate{
 		slots: make(chan struct{}, max(4, 2*runtime.GOMAXPROCS(0))), answers: newOutgoing(maxAnswerBytes), downloads: newOutgoing(maxDownloads),
-		accounts: accounts, proxies: s.Proxies,
+		accounts: accounts, proxies: s.Proxies, stallTime: cmp.Or(s.StallTime, time.Minute),
 		anonymous: newLimiter(*cmp.Or(s.RateLimits.Anonymous, new(defaultAnonymousRate))), tokens: newLimiter(s.RateLimits.Token),
 		times: promauto.With(metrics).NewHistogramVec(prometheus.HistogramOpts{
 			Name: "shelfwire_request_seconds", Help: "Time to answer a request. Those of the site role include long polls.",
@@ -85,24 +89,31 @@ func New(s Settings, accounts *auth.Accounts, metrics prometheus.Registerer, log
 
 // Guard puts the gate before a handler. kind names it in the metric.
 func (g *Gate) Guard(kind string, next http.Handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	return compress(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		began, address := time.Now(), clientNetwork(g.clientOf(r))
 		if g.noteTLS != nil && auth.CameOverTLS(r) {
 			g.noteTLS()
 		}
 		r, caller := g.accounts.Recognize(r, address.String())
-		answer := &answerWriter{ResponseWriter: w, gate: g, request: r}
+		answer := &answerWriter{ResponseWriter: w, pass: &pass{gate: g, address: address, signedIn: caller.Role != auth.Anonymous}, request: r}
 		defer answer.finish()
-		if caller.Role == auth.Anonymous {
-			r = r.WithContext(context.WithValue(r.Context(), answerKey{}, answer))
-		}
-		if limit, key := g.limitFor(caller, address); limit.allow(key, began) {
-			next.ServeHTTP(answer, r)
+		if err := g.count(caller, address); err != nil {
+			refuse(answer, r, err)
 		} else {
-			refuse(answer, r, fault.New(fault.LimitExceeded, "There have been more than %d requests a second. Wait a moment and try again.", limit.rate))
+			next.ServeHTTP(answer, r.WithContext(context.WithValue(r.Context(), passKey{}, answer.pass)))
 		}
-		g.times.WithLabelValues(kind, cmp.Or(string(caller.Role), "anonymous"), strconv.Itoa(cmp.Or(answer.status, http.StatusOK))).Observe(time.Since(began).Seconds())
-	})
+		if !answer.isStream {
+			g.times.WithLabelValues(kind, cmp.Or(string(caller.Role), "anonymous"), strconv.Itoa(cmp.Or(answer.status, http.StatusOK))).Observe(time.Since(began).Seconds())
+		}
+	}))
+}
+
+// count refuses a request that is over its caller's rate.
+func (g *Gate) count(caller auth.Caller, address netip.Addr) error {
+	if limit, key := g.limitFor(caller, address); !limit.allow(key, time.Now()) {
+		return fault.New(fault.LimitExceeded, "There have been more than %d requests a second. Wait a moment and try again.", limit.rate)
+	}
+	return nil
 }
 
 // clientOf believes X-Forwarded-For from its end, for as long as the one who says it is a trusted proxy.

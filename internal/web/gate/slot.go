@@ -2,8 +2,11 @@ package gate
 
 import (
 	"context"
+	"net/netip"
+	"sync/atomic"
 	"time"
 
+	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 )
 
@@ -13,20 +16,28 @@ const slotWait = 20 * time.Second
 // ErrBusy turns a request away for want of a slot, or of memory for its answer.
 var ErrBusy = fault.Busy("The server is busy. Try again in a moment.")
 
-// answerKey leads to an anonymous request's answerWriter.
-type answerKey struct{}
+// A pass is a request's standing at the gate.
+type pass struct {
+	gate     *Gate
+	address  netip.Addr
+	signedIn bool
+	// hasSlot is set while an anonymous request's answer is being made.
+	hasSlot atomic.Bool
+}
+
+type passKey struct{}
 
 // Enter waits until few enough anonymous requests are being answered. A handler calls it once it
 // has read the request, so that a slow sender holds no slot. The slot is given up as the answer
 // begins. Callers who have signed in need none.
 func Enter(ctx context.Context) error {
-	w, anonymous := ctx.Value(answerKey{}).(*answerWriter)
-	if !anonymous || w.hasSlot.Load() {
+	p, guarded := ctx.Value(passKey{}).(*pass)
+	if !guarded || p.signedIn || p.hasSlot.Load() || auth.From(ctx).Role != auth.Anonymous {
 		return nil
 	}
 	select {
-	case w.gate.slots <- struct{}{}:
-		w.hasSlot.Store(true)
+	case p.gate.slots <- struct{}{}:
+		p.hasSlot.Store(true)
 		return nil
 	case <-time.After(slotWait):
 		return ErrBusy
@@ -37,13 +48,31 @@ func Enter(ctx context.Context) error {
 
 // Leave gives up the request's slot, as before a long wait.
 func Leave(ctx context.Context) {
-	if w, anonymous := ctx.Value(answerKey{}).(*answerWriter); anonymous {
-		w.leave()
+	if p, guarded := ctx.Value(passKey{}).(*pass); guarded {
+		p.leave()
 	}
 }
 
-func (w *answerWriter) leave() {
-	if w.hasSlot.Swap(false) {
-		<-w.gate.slots
+func (p *pass) leave() {
+	if p.hasSlot.Swap(false) {
+		<-p.gate.slots
 	}
+}
+
+// Apart is for one of the operations that share a connection. It enters by itself, and must leave by itself.
+func Apart(ctx context.Context) context.Context {
+	p, guarded := ctx.Value(passKey{}).(*pass)
+	if !guarded {
+		return ctx
+	}
+	return context.WithValue(ctx, passKey{}, &pass{gate: p.gate, address: p.address})
+}
+
+// Count holds one more request on an open connection to its caller's rate.
+func Count(ctx context.Context) error {
+	p, guarded := ctx.Value(passKey{}).(*pass)
+	if !guarded {
+		return nil
+	}
+	return p.gate.count(auth.From(ctx), p.address)
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/google/uuid"
 
@@ -81,6 +82,9 @@ func examplesFor(terms []content.Term) []string {
 	} else {
 		makeTerm = `saveTerm(input: {id: "` + term.ID.String() + `", name: "News"}) { url }` + "\n  "
 	}
-	filled := strings.NewReplacer("TERM_ID", term.ID.String(), "TERM_NAME", strconv.Quote(term.Name), "saveNodes(", makeTerm+"saveNodes(").Replace(examples)
+	filled := strings.NewReplacer(
+		"TERM_ID", term.ID.String(), "TERM_NAME", strconv.Quote(term.Name), "saveNodes(", makeTerm+"saveNodes(",
+		"TODAY", time.Now().UTC().Truncate(24*time.Hour).Format(time.RFC3339),
+	).Replace(examples)
 	return strings.Split(filled, "\n\n\n")
 }

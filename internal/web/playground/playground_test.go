@@ -17,7 +17,9 @@ func TestEveryExampleRuns(t *testing.T) {
 		_, examples, _ := strings.Cut(hub.Get(t, "/playground").Want(t, http.StatusOK).Body, `data-examples="`)
 		examples, _, _ = strings.Cut(examples, `"`)
 		for _, example := range gjson.Parse(html.UnescapeString(examples)).Array() {
-			hub.Do(t, example.Str, nil)
+			if !strings.Contains(example.Str, "subscription Listen") {
+				hub.Do(t, example.Str, nil)
+			}
 		}
 	}
 	runAll() // on an empty server

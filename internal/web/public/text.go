@@ -28,11 +28,11 @@ func (v view) prose(text *content.Text) templ.Component {
 		case atom.H1:
 			n.Data = "h2"
 		case atom.A:
-			if id, err := uuid.Parse(strings.TrimPrefix(attribute(n, "href"), "/node/")); err == nil && v.Targets[id].Location == editorial.Nowhere {
+			if id, err := uuid.Parse(strings.TrimPrefix(v.pathOf(attribute(n, "href")), "/node/")); err == nil && v.Targets[id].Location == editorial.Nowhere {
 				n.Data, n.Attr = "span", nil
 			}
 		case atom.Img:
-			adaptImage(n)
+			v.adaptImage(n)
 		case atom.Table:
 			// It scrolls on a phone, and a keyboard must be able to do that.
 			n.Attr = append(n.Attr, html.Attribute{Key: "tabindex", Val: "0"})
@@ -93,14 +93,22 @@ func parse(text *content.Text) *html.Node {
 }
 
 // adaptImage turns a picture on another server, which the content policy bars, into a link.
-func adaptImage(n *html.Node) {
+func (v view) adaptImage(n *html.Node) {
 	source, alt := attribute(n, "src"), attribute(n, "alt")
-	if path, _, _ := strings.Cut(source, "?"); content.Portable(path) {
+	if path, _, _ := strings.Cut(v.pathOf(source), "?"); content.Portable(path) {
 		n.Attr = []html.Attribute{{Key: "src", Val: content.ScaledPath(path, usualWidth)}, {Key: "alt", Val: alt}, {Key: "loading", Val: "lazy"}}
 		return
 	}
 	n.Data, n.Attr = "a", []html.Attribute{{Key: "href", Val: source}}
 	n.AppendChild(&html.Node{Type: html.TextNode, Data: cmp.Or(alt, source)})
+}
+
+// pathOf makes one of this server's own addresses a path, as it is on a page. The API has them whole.
+func (v view) pathOf(address string) string {
+	if path, ok := strings.CutPrefix(address, v.publicURL+"/"); ok {
+		return "/" + path
+	}
+	return address
 }
 
 func attribute(n *html.Node, key string) string {

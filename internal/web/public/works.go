@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/shelfwire/shelfwire/content"
+	"github.com/shelfwire/shelfwire/internal/editorial"
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/search"
 	"github.com/shelfwire/shelfwire/internal/search/query"
@@ -29,14 +30,18 @@ type selection struct {
 	path    string
 }
 
-// findWorks gives the local records for the works that a node names, by their ids.
-func (p Pages) findWorks(ctx context.Context, n *content.Document) (map[string]*records.Record, error) {
-	var ids []string
+func worksIn(n *content.Document) (ids []string) {
 	for work := range content.All[*content.WorkID](n) {
 		if id := firstOf(work.WorkID); id != "" && len(ids) < maxWorks && !slices.Contains(ids, id) {
 			ids = append(ids, id)
 		}
 	}
+	return ids
+}
+
+// findWorks gives the local records for the works that a node names, by their ids.
+func (p Pages) findWorks(ctx context.Context, n *content.Document) (map[string]*records.Record, error) {
+	ids := worksIn(n)
 	found, err := p.Search.Works(ctx, ids)
 	byID := make(map[string]*records.Record, len(ids))
 	for i, record := range found {
@@ -60,6 +65,16 @@ func (p Pages) runSearches(ctx context.Context, n *content.Document) (map[conten
 		found[paragraph] = selection{result.Items, q.Path()}
 	}
 	return found, nil
+}
+
+// CountSearches says how many searches showing a node takes.
+func CountSearches(n *editorial.Node) (count int) {
+	for paragraph := range content.All[content.Paragraph](&n.Document) {
+		if q, _ := searchOf(paragraph); q.Text != "" || q.Filters != nil {
+			count++
+		}
+	}
+	return min(count, maxSearches)
 }
 
 func searchOf(paragraph content.Paragraph) (q search.Query, amount int32) {

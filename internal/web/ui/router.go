@@ -132,7 +132,7 @@ func protect(header http.Header, caller auth.Caller) {
 	header.Set("Content-Security-Policy", contentPolicy)
 	header.Set("X-Content-Type-Options", "nosniff")
 	header.Set("Referrer-Policy", "same-origin")
-	header.Set("Vary", "Cookie, Authorization, Accept, Accept-Language, HX-Request")
+	header.Add("Vary", "Cookie, Authorization, Accept, Accept-Language, HX-Request")
 	header.Set("Cache-Control", "private, no-store")
 	if caller.Role == auth.Anonymous {
 		header.Set("Cache-Control", "private, no-cache")

@@ -1,17 +1,40 @@
 const root = document.getElementById("playground")
 
 // The browser sends the session's cookie, so requests have the visitor's rights.
-async function fetcher(request, options) {
+async function* answers(request, typedHeaders, signal) {
   // Just after a change of tab, GraphiQL still names the last tab's operation.
-  const names = Array.from(request.query.matchAll(/\b(?:query|mutation)\s+(?=(\w+))/g), match => match[1])
+  const names = Array.from(request.query.matchAll(/\b(?:query|mutation|subscription)\s+(?=(\w+))/g), match => match[1])
   if (!names.includes(request.operationName)) delete request.operationName
 
-  const response = await fetch("/graphql", {
-    method: "POST",
-    headers: {"content-type": "application/json", accept: "application/json", ...options?.headers},
-    body: JSON.stringify(request),
-  })
-  return response.json()
+  const headers = new Headers(typedHeaders ?? {})
+  headers.set("Content-Type", "application/json")
+  headers.set("Accept", "application/json, text/event-stream")
+  const response = await fetch("/graphql", {method: "POST", headers, body: JSON.stringify(request), signal})
+  if (!response.headers.get("Content-Type").startsWith("text/event-stream")) {
+    yield await response.json()
+    return
+  }
+  yield {listening: "Each event shows here as it comes."}
+  const text = response.body.pipeThrough(new TextDecoderStream()).getReader()
+  for (let part, rest = ""; !(part = await text.read()).done;) {
+    const lines = (rest + part.value).split("\n")
+    rest = lines.pop()
+    yield* lines.filter(line => line.startsWith("data: {")).map(line => JSON.parse(line.slice("data: ".length)))
+  }
+}
+
+// GraphiQL reads the schema from a promise. Of an observable it shows each value, until it is stopped.
+function fetcher(request, options) {
+  const stop = new AbortController()
+  const all = answers(request, options?.headers, stop.signal)
+  if (request.operationName === "IntrospectionQuery") return all.next().then(first => first.value)
+  return {
+    subscribe(observer) {
+      (async () => { for await (const answer of all) observer.next(answer) })()
+        .then(() => observer.complete(), error => stop.signal.aborted || observer.error(error))
+      return {unsubscribe: () => stop.abort()}
+    },
+  }
 }
 
 ReactDOM.createRoot(root).render(React.createElement(GraphiQL, {

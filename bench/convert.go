@@ -21,7 +21,7 @@ func (r *run) toBibJSON(path string) converter {
 
 // benchmarkBibutils times BibTeX and RIS to BibJSON beside bibutils' conversion to MODS.
 func benchmarkBibutils(ctx context.Context, r *run) error {
-	count := r.size(50_000)
+	count := r.size(20_000)
 	for _, format := range []struct{ name, template, peer string }{{"BibTeX", bibTeXWork, "bib2xml"}, {"RIS", risWork, "ris2xml"}} {
 		path, err := r.writeWorks(format.name, format.template, count)
 		if err != nil {
@@ -32,6 +32,19 @@ func benchmarkBibutils(ctx context.Context, r *run) error {
 		}
 	}
 	return nil
+}
+
+// benchmarkMODS times bibutils' own MODS to BibJSON, beside its conversion to RIS.
+func benchmarkMODS(ctx context.Context, r *run) error {
+	count := r.size(5_000)
+	path, err := r.writeWorks("works.bib", bibTeXWork, count)
+	if err == nil {
+		path, err = r.outputOf(ctx, "works.xml", "bib2xml", path)
+	}
+	if err != nil {
+		return err
+	}
+	return r.race(ctx, "MODS", count, r.toBibJSON(path), converter{"xml2ris", "TY  - ", []string{"xml2ris", path}})
 }
 
 // race checks that each converter writes all records, then times them in turns into

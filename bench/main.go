@@ -32,6 +32,8 @@ var benchmarks = map[string]func(context.Context, *run) error{
 	"sites":      benchmarkSites,
 	"sync":       benchmarkSync,
 	"bibutils":   benchmarkBibutils,
+	"mods":       benchmarkMODS,
+	"xlsx":       benchmarkWorkbook,
 	"marc":       benchmarkMARC,
 	"argot":      benchmarkArgot,
 	"importers":  benchmarkImporters,

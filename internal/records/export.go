@@ -1,6 +1,7 @@
 package records
 
 import (
+	"cmp"
 	"context"
 	"iter"
 	"net/url"
@@ -48,16 +49,33 @@ func (r *Record) AppendJSON(dst []byte) []byte {
 	return append(dst, r.BibJSON[len("{"):]...)
 }
 
-// All yields a collection's records. It reads a page at a time, so that a slow reader holds
-// no snapshot open, and ends with an error if the caller loses the collection.
-func (s *Service) All(ctx context.Context, id uuid.UUID) iter.Seq2[*Record, error] {
-	return store.AllPages(func(after string) (store.Page[*Record], error) {
-		page, err := s.Records(ctx, Query{Collection: id.String(), First: store.BatchSize, After: after})
-		if err == nil && after != "" && page.Total == 0 {
-			err = store.ErrNoCollection
+// All yields the ID and the BibJSON of a collection's records, and if asked their Argot. It reads a page at
+// a time, so that a slow reader holds no snapshot open, and ends with an error if the caller loses the collection.
+func (s *Service) All(ctx context.Context, id uuid.UUID, withArgot bool) iter.Seq2[*Record, error] {
+	return func(yield func(*Record, error) bool) {
+		for after, limit := int64(0), store.BatchSize; ; {
+			var c *store.Collection
+			rows, err := store.View(ctx, s.store, func(r *store.Reader) (_ []store.Record, err error) {
+				if c, err = find(ctx, r, id.String()); c == nil {
+					return nil, cmp.Or[error](err, store.ErrNoCollection)
+				}
+				return r.LiveDocuments(ctx, id, after, limit, withArgot)
+			})
+			if err != nil {
+				yield(nil, err)
+			}
+			if err != nil || len(rows) == 0 {
+				return
+			}
+			for i := range rows {
+				if !yield(Present(ctx, &rows[i], c), nil) {
+					return
+				}
+			}
+			// PostgreSQL sends all the rows that are asked for, also those for which a page has no room.
+			after, limit = rows[len(rows)-1].ID, min(store.BatchSize, 2*len(rows))
 		}
-		return page, err
-	})
+	}
 }
 
 // MarshalJSON is AppendJSON.

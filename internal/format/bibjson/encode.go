@@ -162,43 +162,44 @@ func appendArray[T any](dst []byte, items []T, appendItem func(*T, []byte) []byt
 	return append(dst, ']')
 }
 
+// isPlain marks the bytes that stand for themselves in a JSON string, whatever is around them.
+var isPlain = func() (plain [256]bool) {
+	for c := ' '; c < utf8.RuneSelf; c++ {
+		plain[c] = c != '"' && c != '\\'
+	}
+	return plain
+}()
+
 // AppendString appends s as a JSON string. Invalid UTF-8 becomes U+FFFD.
 func AppendString(dst []byte, s string) []byte {
 	const hex = "0123456789abcdef"
 	dst = append(dst, '"')
-	copied := 0
-	for i := 0; i < len(s); {
-		if i+8 <= len(s) {
-			if w := wordAt(s, i); w.nonASCII()|w.below(' ')|w.equal('"')|w.equal('\\') == 0 {
-				i += 8
-				continue
-			}
+	for i := 0; ; {
+		for i+8 <= len(s) && !wordAt(s, i).needsEscape() {
+			i += 8
 		}
-		for stop := min(i+8, len(s)); i < stop; {
-			c := s[i]
-			if c >= utf8.RuneSelf {
-				if _, size := utf8.DecodeRuneInString(s[i:]); size > 1 {
-					i += size
-					continue
-				}
-			} else if c >= ' ' && c != '"' && c != '\\' {
-				i++
-				continue
-			}
-			dst = append(dst, s[copied:i]...)
-			switch {
-			case c >= utf8.RuneSelf:
-				dst = utf8.AppendRune(dst, utf8.RuneError)
-			case c >= ' ':
-				dst = append(dst, '\\', c)
-			case c == '\n':
-				dst = append(dst, '\\', 'n')
-			default:
-				dst = append(dst, '\\', 'u', '0', '0', hex[c>>4], hex[c&0xf])
-			}
+		for i < len(s) && isPlain[s[i]] {
 			i++
-			copied = i
 		}
+		if i == len(s) {
+			return append(append(dst, s...), '"')
+		}
+		c := s[i]
+		if _, size := utf8.DecodeRuneInString(s[i:]); size > 1 {
+			i += size
+			continue
+		}
+		dst = append(dst, s[:i]...)
+		switch {
+		case c >= utf8.RuneSelf:
+			dst = utf8.AppendRune(dst, utf8.RuneError)
+		case c >= ' ':
+			dst = append(dst, '\\', c)
+		case c == '\n':
+			dst = append(dst, '\\', 'n')
+		default:
+			dst = append(dst, '\\', 'u', '0', '0', hex[c>>4], hex[c&0xf])
+		}
+		s, i = s[i+1:], 0
 	}
-	return append(append(dst, s[copied:]...), '"')
 }

@@ -76,6 +76,9 @@ func LaTeXHidesPath(key, latex string) bool {
 	if key == "title" || key == "abstract" || !strings.Contains(latex, `\`) {
 		return false
 	}
+	if !strings.Contains(latex, `\\`) && !strings.Contains(latex, `:\`) && !hasExtension.MatchString(latex) {
+		return false // as is so of most accents, which are spared the slower windowsPath
+	}
 	isSpeltOut := strings.Contains(latex, "backslash") || strings.Contains(latex, `\textunderscore`)
 	return !isSpeltOut && !IsWebAddress(latex) && windowsPath.MatchString(latex)
 }

@@ -26,7 +26,7 @@ func Clean(text string) string {
 		text = strings.TrimSpace(collapse(text))
 	}
 	if !ascii {
-		text = compose(text)
+		text = Compose(text)
 	}
 	return text
 }
@@ -65,11 +65,11 @@ func Printable(text string) string {
 			return r
 		}, text)
 	}
-	return compose(text)
+	return Compose(text)
 }
 
-// compose returns text in NFC. Nothing before the diacritics, U+0300, can be otherwise.
-func compose(text string) string {
+// Compose returns text in NFC. Nothing before the diacritics, U+0300, can be otherwise.
+func Compose(text string) string {
 	const firstByteOfDiacritics = 0xCC
 	for i := 0; i < len(text); {
 		if i+8 <= len(text) && wordAt(text, i).nonASCII() == 0 {

@@ -1,5 +1,7 @@
 package bibjson
 
+import "slices"
+
 // A word is eight bytes of text, tested at once: nearly all bibliographic
 // text needs neither cleaning nor escaping. Each test gives 0 for "no byte".
 type word uint64
@@ -18,3 +20,18 @@ func wordAt(s string, i int) word {
 func (w word) nonASCII() word    { return w & highBits }
 func (w word) below(c byte) word { return (w - lowBits*word(c)) &^ w & highBits }
 func (w word) equal(c byte) word { return (w ^ lowBits*word(c)).below(1) }
+
+// HasControls reports whether a text has a byte below the space.
+func HasControls(text string) bool {
+	if len(text) < 8 {
+		return slices.ContainsFunc([]byte(text), func(c byte) bool { return c < ' ' })
+	}
+	found := wordAt(text, len(text)-8).below(' ')
+	for i := 0; i+8 < len(text); i += 8 {
+		found |= wordAt(text, i).below(' ')
+	}
+	return found != 0
+}
+
+// needsEscape holds also for bytes outside ASCII, which must be looked at.
+func (w word) needsEscape() bool { return w.nonASCII()|w.below(' ')|w.equal('"')|w.equal('\\') != 0 }

@@ -6,11 +6,14 @@ import (
 	"errors"
 	"io"
 	"iter"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/shelfwire/shelfwire/internal/format/bibjson"
 	"github.com/shelfwire/shelfwire/internal/format/latex"
 	"github.com/shelfwire/shelfwire/internal/format/source"
+	"github.com/shelfwire/shelfwire/internal/platform/parallel"
 )
 
 // SourceKey names the object in which a record keeps, under BibTeX's own field
@@ -31,32 +34,64 @@ func (Parser) Parse(ctx context.Context, r io.Reader) iter.Seq2[bibjson.Record, 
 	return func(yield func(bibjson.Record, error) bool) {
 		file := source.NewSpool(r)
 		defer file.Close()
-		var (
-			s       = newScanner(ctx, file.Open())
-			c       = converter{tex: &s.latex}
-			parents parents // nil until an entry needs one
-		)
-		for {
-			err := s.scan()
-			if errors.Is(err, io.EOF) {
-				return
-			}
-			if err == nil && s.entry.parentKeys() != nil {
-				if parents == nil {
-					parents, err = findParents(ctx, file)
-				}
-				parents.inherit(&s.entry)
-			}
-			switch {
-			case err != nil:
-				if !yield(bibjson.Record{}, err) || !source.IsSkipped(err) {
+		var tex latex.Decoder
+		convert := func(_ int, w work) (bibjson.Record, error) {
+			c := converters.Get().(*converter)
+			defer converters.Put(c)
+			c.tex = &tex
+			return source.Finish(c.convert(&w.entry), w.line, w.number)
+		}
+		for works := (workReader{scanner: newScanner(ctx, file.Open()), ctx: ctx, file: file}); !works.ended; {
+			for record, err := range parallel.Stream(works.untilPreamble, work.size, convert) {
+				if !yield(record, err) {
 					return
 				}
-			case s.entry.typ == "xdata":
-				// It is a store of fields for other entries, and no work.
-			case !yield(source.Finish(c.convert(&s.entry), s.line, s.count)):
-				return
 			}
+			// Only now is nothing being converted, which a new command would change.
+			if !works.ended {
+				tex.Define(strings.Clone(works.entry.get("preamble")))
+			}
+		}
+	}
+}
+
+// A work is an entry with what it inherits, and its place.
+type work struct {
+	entry        entry
+	line, number int
+}
+
+func (w work) size() int { return w.entry.size() }
+
+type workReader struct {
+	*scanner
+	ctx     context.Context
+	file    *source.Spool
+	parents parents // nil until an entry needs one
+	ended   bool
+}
+
+func (r *workReader) untilPreamble(yield func(work, error) bool) {
+	for !r.ended {
+		err := r.scan()
+		if err == nil && r.entry.parentKeys() != nil {
+			if r.parents == nil {
+				r.parents, err = findParents(r.ctx, r.file)
+			}
+			r.parents.inherit(&r.entry)
+		}
+		switch e := r.entry; {
+		case errors.Is(err, io.EOF):
+			r.ended = true
+		case err != nil:
+			r.ended = !yield(work{}, err) || !source.IsSkipped(err)
+		case e.typ == "preamble":
+			return
+		case e.typ == "xdata":
+			// It is a store of fields for other entries, and no work.
+		default:
+			e.fields = slices.Clone(e.fields)
+			r.ended = !yield(work{e, r.line, r.count}, nil)
 		}
 	}
 }
@@ -78,6 +113,8 @@ type converter struct {
 	json    []byte
 }
 
+var converters = sync.Pool{New: func() any { return new(converter) }}
+
 func (c *converter) convert(e *entry) *bibjson.Builder {
 	b := &c.builder
 	b.Type, c.written = e.typ, c.written[:0]
@@ -90,7 +127,7 @@ func (c *converter) convert(e *entry) *bibjson.Builder {
 		if !isRenamed || f.name == "location" && hasAddress || f.name == "issue" && hasNumber {
 			key, isRenamed = keyOf(f.name), false
 		}
-		if text := c.add(key, written); text != written || isRenamed || strings.ContainsAny(written, `\$`) {
+		if text := c.add(key, written); text != written || isRenamed || strings.Contains(written, `\`) || strings.Contains(written, "$") {
 			c.written.Add(f.name, written)
 		}
 	}

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/shelfwire/shelfwire/internal/format/latex"
 	"github.com/shelfwire/shelfwire/internal/format/source"
 )
 
@@ -27,7 +26,6 @@ type scanner struct {
 	entry entry // valid until the next scan
 	// line and count give the entry's place.
 	line, count int
-	latex       latex.Decoder
 
 	window      *source.Window
 	strings     map[string]string
@@ -44,7 +42,7 @@ func newScanner(ctx context.Context, r io.Reader) *scanner {
 	return s
 }
 
-// scan moves to the next entry that describes a work. Its error is io.EOF at
+// scan moves to the next entry that describes a work, or is a preamble. Its error is io.EOF at
 // the end, and otherwise as a parser yields it.
 func (s *scanner) scan() error {
 	for {
@@ -60,7 +58,9 @@ func (s *scanner) scan() error {
 			s.skippedText = 0
 			return nil
 		case err == nil:
-			err = s.define()
+			if err = s.define(); err == nil && s.entry.typ == "preamble" {
+				return nil
+			}
 		case errors.Is(err, io.EOF):
 			return io.EOF
 		case errors.Is(err, errNotEntry):
@@ -169,7 +169,6 @@ func (s *scanner) define() error {
 	for _, f := range s.entry.clone().fields {
 		switch {
 		case s.entry.typ == "preamble":
-			s.latex.Define(f.value)
 		case len(f.value) > maxStringSize:
 			return errDefinitions
 		default:

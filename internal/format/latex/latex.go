@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/shelfwire/shelfwire/internal/format/bibjson"
 	"github.com/shelfwire/shelfwire/internal/format/source"
 )
 
@@ -25,7 +26,7 @@ func (d *Decoder) Decode(s string) string {
 	}
 	p := printer{Decoder: d, out: make([]byte, 0, len(s)), fuel: 16*len(s) + 4096}
 	p.print(s)
-	return norm.NFC.String(string(p.out))
+	return bibjson.Compose(string(p.out))
 }
 
 var special = [256]bool{'\\': true, '{': true, '}': true, '$': true, '~': true, '-': true, '`': true, '\'': true, '^': true, '_': true}

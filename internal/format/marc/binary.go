@@ -148,9 +148,11 @@ func (p *binaryParser) parse(raw string) (record *Record, rest string, err error
 	if len(leader) < leaderSize-1 || len(leader) > leaderSize+1 || !isASCII(directory) {
 		return nil, "", errDirectory
 	}
-	data, rest = cutAtNextRecord(data, entries)
-	if !p.followDirectory(directory, data) {
-		p.followTerminators(directory, data)
+	if p.followDirectory(directory, data) != len(data) {
+		data, rest = cutAtNextRecord(data, entries)
+		if p.followDirectory(directory, data) < 0 {
+			p.followTerminators(directory, data)
+		}
 	}
 	if len(p.bodies) < entries {
 		return nil, "", fmt.Errorf("the record has %d of the %d fields that its directory lists", len(p.bodies), entries)
@@ -185,20 +187,20 @@ func cutAtNextRecord(data string, fields int) (own, next string) {
 }
 
 // followDirectory finds the fields where the directory says they are. It
-// reports whether each entry marks exactly one.
-func (p *binaryParser) followDirectory(directory, data string) bool {
+// gives their size, or -1 unless each entry marks exactly one.
+func (p *binaryParser) followDirectory(directory, data string) (total int) {
 	p.bodies = p.bodies[:0]
-	for total := 0; directory != ""; directory = directory[entrySize:] {
+	for ; directory != ""; directory = directory[entrySize:] {
 		size, start := digits(directory[3:7]), digits(directory[7:entrySize])
 		total += size
 		if size < 1 || start < 0 || start+size > len(data) || total > len(data) ||
 			start > 0 && data[start-1] != fieldTerminator[0] ||
-			strings.Index(data[start:start+size], fieldTerminator) != size-1 {
-			return false
+			strings.IndexByte(data[start:start+size], fieldTerminator[0]) != size-1 {
+			return -1
 		}
 		p.bodies = append(p.bodies, data[start:start+size-1])
 	}
-	return true
+	return total
 }
 
 // followTerminators takes the fields in the order of the data. If there are

@@ -27,6 +27,9 @@ type encodedField struct {
 // that is too long becomes several with its tag. A record that is too long becomes several
 // too, each with the description and a share of the bulk, which is mostly items.
 func (r *Record) AppendBinary(dst []byte) []byte {
+	if size := r.size(); size <= maxFieldBytes { // as most are, and then nothing can be too long
+		return r.appendShort(dst, size)
+	}
 	fields := make([]encodedField, 0, len(r.Fields))
 	for i := range r.Fields {
 		fields = r.Fields[i].appendEncoded(fields)
@@ -56,6 +59,37 @@ func (r *Record) AppendBinary(dst []byte) []byte {
 		dst, bulk = appendFrame(dst, r.Leader, slices.Concat(repeated, bulk[:count])), bulk[count:]
 	}
 	return dst
+}
+
+// appendShort writes each field once, and then its entry in the directory.
+func (r *Record) appendShort(dst []byte, size int) []byte {
+	dst = appendLeader(slices.Grow(dst, size), r.Leader, size, len(r.Fields))
+	directory := dst[len(dst):]
+	dst = append(dst[:len(dst)+entryBytes*len(r.Fields)], '\x1e')
+	base := len(dst)
+	for i := range r.Fields {
+		f, start := &r.Fields[i], len(dst)
+		if f.IsControl() {
+			dst = append(dst, f.Value...)
+		} else {
+			dst = append(dst, f.Ind1, f.Ind2)
+		}
+		for _, sub := range f.Subfields {
+			dst = append(append(dst, '\x1f', byte(sub.Code)), sub.Value...)
+		}
+		dst = append(dst, '\x1e')
+		directory = appendEntry(directory, f.Tag, len(dst)-start, start-base)
+	}
+	return append(dst, '\x1d')
+}
+
+func appendLeader(dst []byte, leader string, size, fields int) []byte {
+	dst = append(appendDigits(dst, size, 5), leader[5:12]...)
+	return append(appendDigits(dst, leaderSize+entryBytes*fields+1, 5), leader[17:]...)
+}
+
+func appendEntry(dst []byte, tag string, size, offset int) []byte {
+	return appendDigits(appendDigits(append(dst, tag...), size, 4), offset, 5)
 }
 
 func sizeOf(fields ...encodedField) (size int) {
@@ -106,12 +140,10 @@ func pieces(text string, size int) iter.Seq[string] {
 }
 
 func appendFrame(dst []byte, leader string, fields []encodedField) []byte {
-	base := len(blankLeader) + entryBytes*len(fields) + 1
-	dst = append(appendDigits(dst, frameBytes+sizeOf(fields...), 5), leader[5:12]...)
-	dst = append(appendDigits(dst, base, 5), leader[17:]...)
+	dst = appendLeader(dst, leader, frameBytes+sizeOf(fields...), len(fields))
 	offset := 0
 	for _, f := range fields {
-		dst = appendDigits(appendDigits(append(dst, f.tag...), len(f.data), 4), offset, 5)
+		dst = appendEntry(dst, f.tag, len(f.data), offset)
 		offset += len(f.data)
 	}
 	dst = append(dst, '\x1e')

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/shelfwire/shelfwire/internal/format/bibjson"
 )
 
 const (
@@ -25,7 +27,12 @@ func (r *Record) Conform() {
 		r.Fields[i].conform()
 	}
 	r.Fields = slices.DeleteFunc(r.Fields, func(f Field) bool { return !f.IsControl() && len(f.Subfields) == 0 })
-	slices.SortStableFunc(r.Fields, func(a, b Field) int { return int(min(a.Ind1, 1)) - int(min(b.Ind1, 1)) })
+	for i := 1; i < len(r.Fields); i++ {
+		if r.Fields[i].IsControl() && !r.Fields[i-1].IsControl() {
+			slices.SortStableFunc(r.Fields, func(a, b Field) int { return int(min(a.Ind1, 1)) - int(min(b.Ind1, 1)) })
+			break
+		}
+	}
 }
 
 func (r *Record) conformingLeader() string {
@@ -39,22 +46,25 @@ func (r *Record) conformingLeader() string {
 }
 
 func (f *Field) conform() {
-	f.Tag = strings.ToUpper(f.Tag)
+	number := f.Number()
+	if number < 0 {
+		f.Tag = strings.ToUpper(f.Tag)
+	}
 	if f.IsControl() {
 		f.Value = withoutDelimiters(f.Value)
-		if controlTag.MatchString(f.Tag) {
+		if 0 < number && number < 10 || controlTag.MatchString(f.Tag) {
 			return
 		}
 		*f = Field{Tag: f.Tag, Subfields: []Subfield{{'a', f.Value}}}
 	}
-	if isUsual := len(f.Tag) == 3 && f.Tag >= "010" && strings.Trim(f.Tag, "0123456789") == ""; !isUsual && !dataTag.MatchString(f.Tag) {
+	if number < 10 && !dataTag.MatchString(f.Tag) {
 		f.Tag = strayTag
 	}
 	f.Ind1, f.Ind2 = conformIndicator(f.Ind1), conformIndicator(f.Ind2)
 	for i := range f.Subfields {
 		sub := &f.Subfields[i]
 		sub.Value = withoutDelimiters(sub.Value)
-		if sub.Code <= ' ' || sub.Code > '~' || sub.In("@|") {
+		if sub.Code <= ' ' || sub.Code > '~' || sub.Code == '@' || sub.Code == '|' {
 			sub.Code = '?'
 		}
 	}
@@ -70,6 +80,9 @@ func conformIndicator(c byte) byte {
 func isAlphanumeric(c rune) bool { return '0' <= c && c <= '9' || 'a' <= c|' ' && c|' ' <= 'z' }
 
 func withoutDelimiters(text string) string {
+	if !bibjson.HasControls(text) {
+		return text
+	}
 	return strings.Map(func(c rune) rune {
 		if c < ' ' && c != '\t' && c != '\n' && c != '\r' {
 			return -1

@@ -32,12 +32,12 @@ func (j *encodingJudge) note(e evidence) { j.file = max(surelyMARC8, min(surelyL
 // Unless the record says truly and beyond doubt what they are, it returns its guess.
 func (j *encodingJudge) decode(r *Record, data string) (guess source.Encoding) {
 	stated := statedEncoding(r)
+	isValid := utf8.ValidString(data)
 	found, isSure := j.named, true
 	if found == "" {
-		found, isSure = j.judge(r, data, stated)
+		found, isSure = j.judge(r, data, isValid, stated)
 	}
-	isPlain := found == source.UTF8 && j.named == "" && utf8.ValidString(data)
-	if !isPlain {
+	if found != source.UTF8 || j.named != "" || !isValid {
 		j.recode(r, found)
 	}
 	if r.Dialect == DanMARC2 && stated != source.UTF8 && (found != source.UTF8 || isASCII(data)) {
@@ -73,10 +73,10 @@ func statedEncoding(r *Record) source.Encoding {
 	return source.MARC8
 }
 
-func (j *encodingJudge) judge(r *Record, data string, stated source.Encoding) (found source.Encoding, isSure bool) {
+func (j *encodingJudge) judge(r *Record, data string, isValid bool, stated source.Encoding) (found source.Encoding, isSure bool) {
 	hasMARC8Signs := r.Dialect == MARC21 && (hasEscape(data) || stated != source.UTF8 && strings.Contains(data, "&#x"))
 	switch {
-	case utf8.ValidString(data) && !hasMARC8Signs:
+	case isValid && !hasMARC8Signs:
 		return source.UTF8, stated == source.UTF8 || isASCII(data)
 	case r.Dialect == MARC21:
 		return j.judgeMARC21(r, stated)

@@ -1,11 +1,6 @@
 package marc
 
 import (
-	"errors"
-	"unicode/utf8"
-
-	"github.com/tidwall/gjson"
-
 	"github.com/shelfwire/shelfwire/internal/format/bibjson"
 )
 
@@ -27,7 +22,11 @@ func (r *Record) AppendJSON(dst []byte) []byte {
 }
 
 func (f *Field) appendJSON(dst []byte) []byte {
-	dst = append(bibjson.AppendString(append(dst, '{'), f.Tag), ':')
+	if f.Number() >= 0 {
+		dst = append(dst, '{', '"', f.Tag[0], f.Tag[1], f.Tag[2], '"', ':')
+	} else {
+		dst = append(bibjson.AppendString(append(dst, '{'), f.Tag), ':')
+	}
 	if f.IsControl() {
 		return append(bibjson.AppendString(dst, f.Value), '}')
 	}
@@ -38,58 +37,21 @@ func (f *Field) appendJSON(dst []byte) []byte {
 		if i > 0 {
 			dst = append(dst, ',')
 		}
-		dst = append(appendCode(append(dst, '{'), sub.Code), ':')
+		if isPlainCode(sub.Code) {
+			dst = append(dst, '{', '"', byte(sub.Code), '"', ':')
+		} else {
+			dst = append(appendCode(append(dst, '{'), sub.Code), ':')
+		}
 		dst = append(bibjson.AppendString(dst, sub.Value), '}')
 	}
 	return append(dst, "]}}"...)
 }
 
+func isPlainCode(code rune) bool { return ' ' <= code && code <= '~' && code != '"' && code != '\\' }
+
 func appendCode(dst []byte, code rune) []byte {
-	if code < ' ' || code > '~' || code == '"' || code == '\\' {
+	if !isPlainCode(code) {
 		return bibjson.AppendString(dst, string(code))
 	}
 	return append(dst, '"', byte(code), '"')
-}
-
-// ParseJSON reads one record of MARC-in-JSON.
-func ParseJSON(text string) (*Record, error) {
-	if !gjson.Valid(text) {
-		return nil, errors.New("the MARC record is not valid JSON")
-	}
-	b := builders.Get().(*builder)
-	defer builders.Put(b)
-	b.reset()
-	b.leader, b.declared = gjson.Get(text, "leader").Str, gjson.Get(text, "format").Str
-	eachMember(gjson.Get(text, "fields"), func(tag string, field gjson.Result) {
-		if !field.IsObject() {
-			b.control(tag, field.Str)
-			return
-		}
-		var ind1, ind2, subfields gjson.Result
-		for key, value := range field.ForEach {
-			switch key.Str {
-			case "ind1":
-				ind1 = value
-			case "ind2":
-				ind2 = value
-			case "subfields":
-				subfields = value
-			}
-		}
-		b.data(tag, Fixed(ind1.Str).At(0), Fixed(ind2.Str).At(0))
-		eachMember(subfields, func(name string, value gjson.Result) {
-			code, _ := utf8.DecodeRuneInString(name)
-			b.subfield(code, value.Str)
-		})
-	})
-	return b.take()
-}
-
-// eachMember visits a list of objects with one member each.
-func eachMember(list gjson.Result, visit func(string, gjson.Result)) {
-	for _, object := range list.ForEach {
-		for name, value := range object.ForEach {
-			visit(name.Str, value)
-		}
-	}
 }

@@ -155,7 +155,7 @@ func TestRecognition(t *testing.T) {
 }
 
 func TestConvertKeepsOrder(t *testing.T) {
-	const count = 5 * batchRecords
+	const count = 1000
 	var input strings.Builder
 	for n := range count {
 		input.WriteString(iso2709("001" + strings.Repeat("1", n+1)))

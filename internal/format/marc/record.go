@@ -80,6 +80,14 @@ func (r *Record) IsDeleted() bool {
 	return Fixed(r.Leader).Is(5, "d") || r.Dialect == DanMARC2 && r.Subfield("004", 'r') == "d"
 }
 
+// Number is the tag's, or -1 for one that is not three digits.
+func (f *Field) Number() int {
+	if len(f.Tag) != 3 {
+		return -1
+	}
+	return digits(f.Tag)
+}
+
 // IsControl reports whether f is a control field.
 func (f *Field) IsControl() bool { return f.Ind1 == 0 }
 
@@ -116,6 +124,9 @@ func (f *Field) Values(codes string) []string {
 
 // Join returns the subfields with one of the codes, parted by sep.
 func (f *Field) Join(codes, sep string) string {
+	if len(f.Subfields) == 1 && f.Subfields[0].In(codes) {
+		return f.Subfields[0].Value
+	}
 	values := make([]string, 0, 8)
 	for _, sub := range f.Subfields {
 		if sub.In(codes) {

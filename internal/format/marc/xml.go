@@ -116,8 +116,8 @@ func (d *xmlDecoder) readFields() error {
 				err = d.readSubfield()
 			}
 		case "datafield":
-			tag := d.keep(d.xml.Attr("tag"))
-			d.data(tag, d.firstByte("ind1"), d.firstByte("ind2"))
+			tag, ind1, ind2 := d.fieldHead()
+			d.data(tag, ind1, ind2)
 			wantsSubfields = d.tags == nil || tag < "010" || slices.Contains(d.tags, tag)
 		case "embeddeddata":
 			embeddedAt = d.xml.Depth()
@@ -151,9 +151,9 @@ func (d *xmlDecoder) readFields() error {
 // readEmbedded gives a field within a field as ISO 2709 has it: a $1 with its tag, and its
 // indicators or its value. Its subfields follow that.
 func (d *xmlDecoder) readEmbedded() error {
-	tag := string(d.xml.Attr("tag"))
+	tag, ind1, ind2 := d.fieldHead()
 	if string(d.xml.Name()) == "datafield" {
-		d.subfield('1', tag+string([]byte{indicator(d.firstByte("ind1")), indicator(d.firstByte("ind2"))}))
+		d.subfield('1', tag+string([]byte{indicator(ind1), indicator(ind2)}))
 		return nil
 	}
 	value, err := d.content()
@@ -173,11 +173,20 @@ func (d *xmlDecoder) readSubfield() error {
 	return err
 }
 
-func (d *xmlDecoder) firstByte(attr string) byte {
-	if value := d.xml.Attr(attr); len(value) > 0 {
-		return value[0]
+// fieldHead gives zero for an indicator that is missing.
+func (d *xmlDecoder) fieldHead() (tag string, ind1, ind2 byte) {
+	for name, value := range d.xml.LocalAttrs {
+		switch {
+		case len(value) == 0:
+		case string(name) == "tag":
+			tag = d.keep(value)
+		case string(name) == "ind1":
+			ind1 = value[0]
+		case string(name) == "ind2":
+			ind2 = value[0]
+		}
 	}
-	return ' '
+	return tag, ind1, ind2
 }
 
 func (d *xmlDecoder) content() (string, error) {

@@ -25,8 +25,8 @@ func (m *mapper) mapRecord() {
 	m.findOriginals()
 	fields := m.fields()
 	for i := range fields {
-		if add := adders[fields[i].Tag]; add != nil {
-			add(m, readable(&fields[i]))
+		if tag := fields[i].Number(); tag >= 0 && adders[tag] != nil {
+			adders[tag](m, readable(&fields[i]))
 		}
 	}
 	var stated string
@@ -75,8 +75,7 @@ func (m *mapper) entryType(leader, general marc.Fixed) string {
 }
 
 // adders has what each tag adds to the record.
-var adders = func() map[string]func(*mapper, *marc.Field) {
-	byTag := map[string]func(*mapper, *marc.Field){}
+var adders = func() (byTag [1000]func(*mapper, *marc.Field)) {
 	for tags, add := range map[string]func(*mapper, *marc.Field){
 		"010":                                 func(m *mapper, f *marc.Field) { m.AddIdentifier("lccn", f.First('a')) },
 		"020":                                 (*mapper).addISBN,
@@ -100,7 +99,7 @@ var adders = func() map[string]func(*mapper, *marc.Field) {
 		"856":                                 (*mapper).addLinks,
 	} {
 		for tag := range strings.FieldsSeq(tags) {
-			byTag[tag] = add
+			byTag[(&marc.Field{Tag: tag}).Number()] = add
 		}
 	}
 	return byTag

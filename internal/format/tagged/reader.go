@@ -5,17 +5,21 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/shelfwire/shelfwire/internal/format/bibjson"
 	"github.com/shelfwire/shelfwire/internal/format/source"
 )
+
+// A placed record knows its first line and its size.
+type placed struct {
+	Record
+	line, size int
+}
 
 // A reader finds where the records of one file begin and end.
 type reader struct {
 	*Dialect
 	lines   *source.Lines
-	yield   func(bibjson.Record, error) bool
+	yield   func(placed, error) bool
 	stopped bool // yield has had enough
-	builder bibjson.Builder
 
 	entry, previous Record
 	wrapped         []string // further lines of the entry's last field
@@ -112,9 +116,9 @@ func (r *reader) breakOff() {
 func (r *reader) emit() {
 	if len(r.entry) > 0 {
 		r.count++
-		r.Build(r.entry, &r.builder)
-		r.stopped = !r.yield(source.Finish(&r.builder, r.line, r.count))
-		r.entry, r.previous, r.size = r.previous[:0], r.entry, 0
+		r.previous = slices.Clone(r.entry)
+		r.stopped = !r.yield(placed{r.previous, r.line, r.size}, nil)
+		r.entry, r.size = r.entry[:0], 0
 	}
 	r.starts, r.titled = r.starts[:0], false
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/shelfwire/shelfwire/internal/format/bibjson"
 	"github.com/shelfwire/shelfwire/internal/format/source"
+	"github.com/shelfwire/shelfwire/internal/platform/parallel"
 )
 
 // A Field is a tag and its value. The lines of a value are joined by newlines.
@@ -70,12 +71,17 @@ func (d *Dialect) cut(line string) (tag, value string, ok bool) {
 
 // Parse implements formats.Parser.
 func (d *Dialect) Parse(ctx context.Context, in io.Reader) iter.Seq2[bibjson.Record, error] {
-	return func(yield func(bibjson.Record, error) bool) {
+	records := func(yield func(placed, error) bool) {
 		r := reader{Dialect: d, lines: source.NewLines(ctx, in), yield: yield}
 		if err := r.run(); err != nil {
-			yield(bibjson.Record{}, source.Stop(max(r.lines.Number, 1), r.count+1, err))
+			yield(placed{}, source.Stop(max(r.lines.Number, 1), r.count+1, err))
 		}
 	}
+	return parallel.Stream(records, func(p placed) int { return p.size }, func(number int, p placed) (bibjson.Record, error) {
+		var b bibjson.Builder
+		d.Build(p.Record, &b)
+		return source.Finish(&b, p.line, number)
+	})
 }
 
 // Unwrap returns a value that was wrapped to a width as one line.

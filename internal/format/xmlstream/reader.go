@@ -211,6 +211,14 @@ func (r *Reader) Line() int { return r.line }
 
 // Attr returns the value of a Start's attribute, whatever its prefix, or nil.
 func (r *Reader) Attr(name string) []byte {
+	// Mostly it comes first, and is written in the usual way.
+	if rest, n := r.attrs, len(name); len(rest) > n+2 && rest[n] == '=' && rest[n+1] == '"' && string(rest[:n]) == name {
+		for end := n + 2; end < len(rest) && rest[end] != '&'; end++ {
+			if rest[end] == '"' {
+				return rest[n+2 : end]
+			}
+		}
+	}
 	for key, value := range r.rawAttrs {
 		if string(localName(key)) == name {
 			return unescape(value)
@@ -223,6 +231,15 @@ func (r *Reader) Attr(name string) []byte {
 func (r *Reader) Attrs(yield func(name, value []byte) bool) {
 	for name, value := range r.rawAttrs {
 		if !yield(name, unescape(value)) {
+			return
+		}
+	}
+}
+
+// LocalAttrs is Attrs without the prefixes.
+func (r *Reader) LocalAttrs(yield func(name, value []byte) bool) {
+	for name, value := range r.rawAttrs {
+		if !yield(localName(name), unescape(value)) {
 			return
 		}
 	}
@@ -286,10 +303,10 @@ func localName(name []byte) []byte {
 // leaves a bare ampersand alone.
 func unescape(b []byte) []byte {
 	const longestEntity = 34
-	before, rest, found := bytes.Cut(b, []byte{'&'})
-	if !found {
+	if bytes.IndexByte(b, '&') < 0 {
 		return b
 	}
+	before, rest, found := bytes.Cut(b, []byte{'&'})
 	out := append(make([]byte, 0, len(b)), before...)
 	for found {
 		before, rest, found = bytes.Cut(rest, []byte{'&'})

@@ -10,6 +10,7 @@ import (
 
 	"github.com/shelfwire/shelfwire/internal/format/bibjson"
 	"github.com/shelfwire/shelfwire/internal/format/source"
+	"github.com/shelfwire/shelfwire/internal/platform/parallel"
 )
 
 // MathML names the elements of a formula, for Schema.Inline.
@@ -32,51 +33,64 @@ type Schema struct {
 
 // Parse implements formats.Parser.
 func (s Schema) Parse(ctx context.Context, in io.Reader) iter.Seq2[bibjson.Record, error] {
-	return func(yield func(bibjson.Record, error) bool) {
-		r := NewReader(in)
+	return parallel.Stream(s.records(ctx, in), func(r record) int { return r.size }, func(number int, r record) (bibjson.Record, error) {
+		var b bibjson.Builder
+		s.Build(r.root, &b)
+		return source.Finish(&b, r.line, number)
+	})
+}
+
+// A record is one whose elements have been read.
+type record struct {
+	root       *Element
+	line, size int
+}
+
+func (s Schema) records(ctx context.Context, in io.Reader) iter.Seq2[record, error] {
+	return func(yield func(record, error) bool) {
+		t := tree{Schema: s, r: NewReader(in)}
 		for number := 1; ; number++ {
 			err := ctx.Err()
 			if err == nil {
-				err = r.Find(s.Records...)
+				err = t.r.Find(s.Records...)
 			}
 			if errors.Is(err, io.EOF) {
 				return
 			}
-			var record bibjson.Record
+			var found record
 			if err == nil {
-				record, err = s.read(r, number)
+				found, err = t.read(number)
 			}
-			if !yield(record, err) || err != nil && !source.IsSkipped(err) {
+			if !yield(found, err) || err != nil && !source.IsSkipped(err) {
 				return
 			}
 		}
 	}
 }
 
-func (s Schema) read(r *Reader, number int) (bibjson.Record, error) {
-	line, depth := r.Line(), r.Depth()
-	t := tree{Schema: s, r: r}
+func (t *tree) read(number int) (record, error) {
+	line, depth := t.r.Line(), t.r.Depth()
+	t.size, t.bytes, t.text = 0, 0, t.text[:0]
 	root, err := t.element()
 	if errors.Is(err, ErrMismatch) {
-		mismatch := source.Skip(r.Line(), number, errors.Unwrap(err))
-		if err = r.Abandon(depth); err == nil {
-			return bibjson.Record{}, mismatch
+		mismatch := source.Skip(t.r.Line(), number, errors.Unwrap(err))
+		if err = t.r.Abandon(depth); err == nil {
+			return record{}, mismatch
 		}
 	}
 	if err != nil {
-		return bibjson.Record{}, source.Stop(line, number, err)
+		return record{}, source.Stop(line, number, err)
 	}
-	var b bibjson.Builder
-	s.Build(root, &b)
-	return source.Finish(&b, line, number)
+	return record{root, line, t.bytes}, nil
 }
 
-// A tree reads the elements of one record.
+// A tree reads the elements of one record after another.
 type tree struct {
 	Schema
-	r    *Reader
-	size int
-	text []byte // the run of text being read
+	r *Reader
+	// size counts the record's elements, and bytes its markup.
+	size, bytes int
+	text        []byte // the run of text being read
 }
 
 // Line breaks in XML text are layout. Those that are meant are written as
@@ -104,6 +118,7 @@ func (t *tree) element() (*Element, error) {
 	}
 	for depth := r.Depth(); r.Depth() >= depth; {
 		kind, err := r.Next()
+		t.bytes += len(r.token)
 		switch {
 		case err != nil:
 		case kind == Text:

@@ -84,7 +84,7 @@ func (s Service) open(ctx context.Context, f Format, q Request) (*Export, error)
 		f.start = `{"metadata":` + string(metadata) + "," + bibJSONStart[len("{"):]
 	}
 	// A whole collection needs no index.
-	return &Export{f, c.Slug + f.Extension, s.Records.All(ctx, c.ID)}, nil
+	return &Export{f, c.Slug + f.Extension, s.Records.All(ctx, c.ID, f.Name == "argot")}, nil
 }
 
 // collectionOf finds the collection that a query is within, if any. An address gives it as a filter.
@@ -133,8 +133,9 @@ func (e *Export) Write(ctx context.Context, w io.Writer) (Tally, error) {
 
 func (e *Export) write(ctx context.Context, w io.Writer) (tally Tally, err error) {
 	buffer, separator := append(make([]byte, 0, 2*flushSize), e.start...), ""
-	write := func(batch []appender) error {
-		for _, appendTo := range batch {
+	encode := e.open()
+	write := func(batch []*records.Record) error {
+		for _, appendTo := range parallel.Map(batch, encode) {
 			if appendTo == nil {
 				tally.LeftOut++
 				continue
@@ -161,10 +162,10 @@ func (e *Export) write(ctx context.Context, w io.Writer) (tally Tally, err error
 	return tally, err
 }
 
-func (e *Export) read(_ context.Context, emit func([]appender) error) error {
+func (e *Export) read(_ context.Context, emit func([]*records.Record) error) error {
 	const batchBytes = 256 << 10
 	var batch []*records.Record
-	encode, size := e.open(), 0
+	size := 0
 	for r, err := range e.records {
 		if err != nil {
 			return err
@@ -172,11 +173,11 @@ func (e *Export) read(_ context.Context, emit func([]appender) error) error {
 		batch = append(batch, r)
 		size += len(r.BibJSON)
 		if size >= batchBytes {
-			if err := emit(parallel.Map(batch, encode)); err != nil {
+			if err := emit(batch); err != nil {
 				return err
 			}
-			batch, size = batch[:0], 0
+			batch, size = nil, 0
 		}
 	}
-	return emit(parallel.Map(batch, encode))
+	return emit(batch)
 }

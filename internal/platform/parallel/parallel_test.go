@@ -56,3 +56,21 @@ func TestOverlapStopsAtTheFirstError(t *testing.T) {
 		}
 	}
 }
+
+func TestStreamKeepsTheOrderOfResultsAndErrors(t *testing.T) {
+	errOdd := errors.New("odd")
+	inputs := func(yield func(int, error) bool) {
+		for n := 1; yield(n, []error{nil, errOdd}[n%2]); n++ {
+		}
+	}
+	count := 0
+	for square, err := range parallel.Stream(inputs, func(n int) int { return n }, func(number, n int) (int, error) { return number * n, nil }) {
+		count++
+		if isOdd := count%2 == 1; errors.Is(err, errOdd) != isOdd || !isOdd && square != count*count {
+			t.Fatalf("result %d is %d, %v", count, square, err)
+		}
+		if count == 5000 {
+			break
+		}
+	}
+}

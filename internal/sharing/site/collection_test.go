@@ -179,7 +179,7 @@ func TestPrivateFieldsStayOnTheHub(t *testing.T) {
 	s := newShelf(t, true, `@book{a, title = {{DNA}}, file = {/home/secret\_1.pdf}, annote = {\emph{secret} doubts}}`)
 	s.subscribe(false)
 	s.wantHeld(1)
-	for stored, err := range s.site.Records.All(hubtest.Operator(t), s.papers.ID) {
+	for stored, err := range s.site.Records.All(hubtest.Operator(t), s.papers.ID, false) {
 		hubtest.Must(t, err)
 		if bytes.Contains(stored.BibJSON, []byte("secret")) || !bytes.Contains(stored.BibJSON, []byte("{DNA}")) {
 			t.Errorf("the site holds %s", stored.BibJSON)

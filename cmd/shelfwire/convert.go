@@ -52,6 +52,7 @@ gzip, zip and tar.`,
 			}
 			switch strings.ToLower(to) {
 			case "bibjson":
+				paceCollector()
 				return writeAll(format.Parse(cmd.Context(), in, opts), bibjson.NewWriter(cmd.OutOrStdout()), cmd.ErrOrStderr())
 			case "argot":
 				return argot.convert(cmd, in, opts)

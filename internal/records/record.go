@@ -59,6 +59,14 @@ func Present(ctx context.Context, row *store.Record, c *store.Collection) *Recor
 // PublicBibJSON is the record as all but its owner see it.
 func (r *Record) PublicBibJSON() string { return r.public }
 
+// document is BibJSON as a string, which for most records needs no copy.
+func (r *Record) document() string {
+	if string(r.BibJSON) == r.public {
+		return r.public
+	}
+	return string(r.BibJSON)
+}
+
 // Path is the address of the record's page.
 func (r *Record) Path() string { return "/records/" + r.ID.String() }
 
@@ -80,7 +88,7 @@ func (r *Record) MARC() json.RawMessage {
 
 // UntranslatedMARC is ConformingMARC, but leaves a record in another dialect as it came.
 func (r *Record) UntranslatedMARC() *marc.Record {
-	origin := marcIn(string(r.BibJSON))
+	origin := marcIn(r.document())
 	if origin != nil && origin.Dialect == marc.MARC21 {
 		origin.Conform()
 	}
@@ -89,7 +97,7 @@ func (r *Record) UntranslatedMARC() *marc.Record {
 
 // ConformingMARC gives the record's source as MARC 21 that other programs accept, or nil.
 func (r *Record) ConformingMARC() *marc.Record {
-	origin := marcIn(string(r.BibJSON))
+	origin := marcIn(r.document())
 	if origin == nil {
 		return nil
 	}
@@ -99,7 +107,7 @@ func (r *Record) ConformingMARC() *marc.Record {
 }
 
 // Description is the record's BibJSON without its MARC.
-func (r *Record) Description() *bibjson.Record { return Describe(string(r.BibJSON)) }
+func (r *Record) Description() *bibjson.Record { return Describe(r.document()) }
 
 // Describe parses a stored document without its MARC.
 func Describe(document string) *bibjson.Record {

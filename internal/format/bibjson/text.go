@@ -152,7 +152,7 @@ func Fold(name string) string {
 			return unicode.ToLower(r)
 		}
 		return -1
-	}, norm.NFC.String(name))
+	}, Compose(name))
 }
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }

@@ -37,9 +37,10 @@ func (Parser) Parse(ctx context.Context, r io.Reader) iter.Seq2[bibjson.Record, 
 		var tex latex.Decoder
 		convert := func(_ int, w work) (bibjson.Record, error) {
 			c := converters.Get().(*converter)
-			defer converters.Put(c)
 			c.tex = &tex
-			return source.Finish(c.convert(&w.entry), w.line, w.number)
+			record, err := source.Finish(c.convert(&w.entry), w.line, w.number)
+			converters.Put(c) // not after a panic, which would leave half a record in it
+			return record, err
 		}
 		for works := (workReader{scanner: newScanner(ctx, file.Open()), ctx: ctx, file: file}); !works.ended; {
 			for record, err := range parallel.Stream(works.untilPreamble, work.size, convert) {

@@ -50,6 +50,11 @@ var cases = []formatstest.Case{
 		},
 	},
 	{
+		Name:  "a command means what it did where the entry stands",
+		Input: `@book{a, title = {\sea}} @preamble{"\def\sea{North}"} @book{b, title = {\sea}} @preamble{"\def\sea{Baltic}"} @book{c, title = {\sea}}`,
+		Want:  []string{`{"title": "\\sea"}`, `{"title": "North"}`, `{"title": "Baltic"}`},
+	},
+	{
 		Name: "names",
 		Input: `@book{k, author = {Ludwig van Beethoven AND de la Mare, Walter and Holmes, Jr., Oliver Wendell and
   {Chapman and Hall} and Anton\'\i n Dvo\v r\'ak and \'Emile Zola and Darwin CR and Ann LEE and J.~S. Mill and

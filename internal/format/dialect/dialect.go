@@ -15,14 +15,14 @@ import (
 
 // MARC21 gives a record in MARC 21: itself, or a translation of the fields that have a counterpart.
 func MARC21(record *marc.Record) *marc.Record {
-	t := translation{from: record}
-	switch record.Dialect {
-	case marc.UNIMARC:
-		t.fromUNIMARC()
-	case marc.DanMARC2:
-		t.fromDanMARC2()
-	default:
+	if record.Dialect != marc.UNIMARC && record.Dialect != marc.DanMARC2 {
 		return record
+	}
+	t := translation{from: record}
+	if record.Dialect == marc.UNIMARC {
+		t.fromUNIMARC()
+	} else {
+		t.fromDanMARC2()
 	}
 	t.control("001", record.ID())
 	t.takeOutSortMarks()

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/shelfwire/shelfwire/internal/format/marc"
 )
@@ -28,7 +29,7 @@ func TestConformMendsWhatTheSchemaForbids(t *testing.T) {
 		{Tag: "001", Value: "7"}, dataField("FMT", 'a', "BK"), item, dataField("999", 'a', "Title"),
 	}}
 	got.Conform()
-	if diff := cmp.Diff(want, got); diff != "" {
+	if diff := cmp.Diff(want, got, cmpopts.IgnoreUnexported(marc.Record{})); diff != "" {
 		t.Error(diff)
 	}
 }

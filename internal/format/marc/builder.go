@@ -3,7 +3,6 @@ package marc
 import (
 	"errors"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/shelfwire/shelfwire/internal/format/source"
@@ -19,22 +18,16 @@ type builder struct {
 	fields    []Field
 	subfields []Subfield
 	starts    []int // where each field's subfields begin
-	text      strings.Builder
+	text      source.Arena
 }
 
-var builders = sync.Pool{New: func() any { return new(builder) }}
+var (
+	builders     = sync.Pool{New: func() any { return new(builder) }}
+	spareRecords = sync.Pool{New: func() any { return new(Record) }}
+)
 
-// keep returns b as a string that shares its allocation with its neighbours.
-func (b *builder) keep(text []byte) string {
-	const chunk = 4 << 10
-	if b.text.Cap()-b.text.Len() < len(text) {
-		b.text.Reset()
-		b.text.Grow(max(chunk, len(text)))
-	}
-	start := b.text.Len()
-	b.text.Write(text)
-	return b.text.String()[start:]
-}
+// Release lets another record use this one's space. Its texts may be kept, but not its fields.
+func (r *Record) Release() { spareRecords.Put(r) }
 
 func (b *builder) control(tag, value string) {
 	b.add(Field{Tag: tag, Value: value})
@@ -84,8 +77,9 @@ func (b *builder) take() (*Record, error) {
 	if b.isOverfull() {
 		return nil, source.ErrValues
 	}
-	record := &Record{Leader: b.leader, Fields: slices.Clone(b.fields)}
-	subfields := slices.Clone(b.subfields)
+	record := spareRecords.Get().(*Record)
+	subfields := append(record.subfields[:0], b.subfields...)
+	*record = Record{Leader: b.leader, Fields: append(record.Fields[:0], b.fields...), subfields: subfields}
 	for i, start := range slices.Backward(b.starts) {
 		if start < len(subfields) {
 			record.Fields[i].Subfields = slices.Clip(subfields[start:])

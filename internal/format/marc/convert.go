@@ -9,9 +9,10 @@ import (
 
 // Convert applies convert to a reader's records on all cores, and yields the
 // results and the reader's errors in the order of the input. An error from
-// convert costs that record only.
+// convert costs that record only. Each record is released after it.
 func Convert[T any](records iter.Seq2[*Record, error], convert func(*Record) (T, error)) iter.Seq2[T, error] {
 	return parallel.Stream(records, (*Record).size, func(number int, record *Record) (T, error) {
+		defer record.Release()
 		result, err := convert(record)
 		if err != nil {
 			err = source.Skip(0, number, err)

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 )
 
 func TestAgreesWithYAZ(t *testing.T) {
@@ -18,7 +19,7 @@ func TestAgreesWithYAZ(t *testing.T) {
 		t.Fatal(err)
 	}
 	theirs, err := ParseJSON(string(output))
-	if diff := cmp.Diff([]*Record{theirs}, ours); err != nil || diff != "" {
+	if diff := cmp.Diff([]*Record{theirs}, ours, cmpopts.IgnoreUnexported(Record{})); err != nil || diff != "" {
 		t.Error(err, diff)
 	}
 }

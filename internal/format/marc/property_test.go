@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 	"golang.org/x/text/unicode/norm"
 	"pgregory.net/rapid"
 
@@ -53,7 +54,7 @@ func TestWhatIsWrittenIsRead(t *testing.T) {
 				file.WriteString(s.write(r))
 			}
 			got := readAll(s.read, s.start+file.String()+s.end)
-			if diff := cmp.Diff(want, got.records); diff != "" || got.stop != nil || got.skipped != nil {
+			if diff := cmp.Diff(want, got.records, cmpopts.IgnoreUnexported(Record{})); diff != "" || got.stop != nil || got.skipped != nil {
 				t.Fatal(diff, got)
 			}
 		}))
@@ -65,7 +66,7 @@ func TestACutFileKeepsItsWholeRecords(t *testing.T) {
 		t.Run(s.name, rapid.MakeCheck(func(t *rapid.T) {
 			whole, last := someRecord.Draw(t, "whole"), s.write(someRecord.Draw(t, "last"))
 			got := readAll(s.read, s.start+s.write(whole)+last[:rapid.IntRange(1, len(last)-2).Draw(t, "cut")])
-			if !cmp.Equal(got.records, []*Record{whole}) || !errors.Is(got.stop, source.ErrCutOff) {
+			if !cmp.Equal(got.records, []*Record{whole}, cmpopts.IgnoreUnexported(Record{})) || !errors.Is(got.stop, source.ErrCutOff) {
 				t.Fatal(got)
 			}
 		}))

@@ -14,6 +14,9 @@ type Record struct {
 	Leader  string
 	Fields  []Field
 	Dialect Dialect
+
+	// subfields is the space in which a reader put those of all the fields.
+	subfields []Subfield
 }
 
 // A Field is a control field, with a Value, or a data field, with indicators

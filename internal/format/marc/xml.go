@@ -122,7 +122,7 @@ func (d *xmlDecoder) readFields() error {
 		case "embeddeddata":
 			embeddedAt = d.xml.Depth()
 		case "controlfield":
-			tag := d.keep(d.xml.Attr("tag"))
+			tag := d.text.Keep(d.xml.Attr("tag"))
 			var value string
 			value, err = d.content()
 			d.control(tag, value)
@@ -179,7 +179,7 @@ func (d *xmlDecoder) fieldHead() (tag string, ind1, ind2 byte) {
 		switch {
 		case len(value) == 0:
 		case string(name) == "tag":
-			tag = d.keep(value)
+			tag = d.text.Keep(value)
 		case string(name) == "ind1":
 			ind1 = value[0]
 		case string(name) == "ind2":
@@ -191,5 +191,5 @@ func (d *xmlDecoder) fieldHead() (tag string, ind1, ind2 byte) {
 
 func (d *xmlDecoder) content() (string, error) {
 	text, err := d.xml.Content()
-	return d.keep(text), err
+	return d.text.Keep(text), err
 }

@@ -14,6 +14,8 @@ type mapper struct {
 	record *marc.Record
 	// imprint is the field that says who published the work.
 	imprint *marc.Field
+	// mayHaveMarks is false if no field needs to be made readable.
+	mayHaveMarks bool
 	// originals are the 880s by their links, such as "100-01".
 	originals map[string]*marc.Field
 }
@@ -26,7 +28,7 @@ func (m *mapper) mapRecord() {
 	fields := m.fields()
 	for i := range fields {
 		if tag := fields[i].Number(); tag >= 0 && adders[tag] != nil {
-			adders[tag](m, readable(&fields[i]))
+			adders[tag](m, m.readable(&fields[i]))
 		}
 	}
 	var stated string

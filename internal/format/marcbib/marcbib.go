@@ -44,11 +44,12 @@ var buffers = sync.Pool{New: func() any { return new([]byte) }}
 
 // Map returns the record as BibJSON. What BibJSON has no key for is under Key.
 func Map(record *marc.Record) bibjson.Record {
-	m := mapper{record: dialect.MARC21(record)}
-	m.mapRecord()
 	buffer := buffers.Get().(*[]byte)
 	defer buffers.Put(buffer)
 	*buffer = record.AppendJSON((*buffer)[:0])
+	m := mapper{record: dialect.MARC21(record), mayHaveMarks: mayHaveMarks(*buffer)}
+	m.Fields = make(bibjson.Fields, 0, 6)
+	m.mapRecord()
 	m.Keep(bibjson.Field{Key: Key, Value: string(*buffer), IsJSON: true})
 	mapped, _ := m.Finish() // what has no room in a list is still in the MARC
 	return mapped

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/shelfwire/shelfwire/internal/format/bibjson"
 	"github.com/shelfwire/shelfwire/internal/format/marc"
@@ -95,7 +96,7 @@ func TestSourceSurvivesAnExport(t *testing.T) {
 		t.Fatal(err)
 	}
 	got, err := marcbib.Source(&exported)
-	if diff := cmp.Diff(want, got); err != nil || diff != "" {
+	if diff := cmp.Diff(want, got, cmpopts.IgnoreUnexported(marc.Record{})); err != nil || diff != "" {
 		t.Error(err, diff)
 	}
 	if _, err := marcbib.Source(&bibjson.Record{Title: "Emma"}); !errors.Is(err, marcbib.ErrNoMARC) {

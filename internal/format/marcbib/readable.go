@@ -1,6 +1,7 @@
 package marcbib
 
 import (
+	"bytes"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,8 +15,8 @@ var nonSorting = regexp.MustCompile(`<<([^\s<>][^<>]{0,11})>>|¬([^\s¬][^¬]{0,
 
 // readable gives a field without the entities and the marks for filing that are no part of its
 // text. That comes before all else, since an entity ends as punctuation does.
-func readable(f *marc.Field) *marc.Field {
-	if !slices.ContainsFunc(f.Subfields, hasMarks) {
+func (m *mapper) readable(f *marc.Field) *marc.Field {
+	if !m.mayHaveMarks || !slices.ContainsFunc(f.Subfields, hasMarks) {
 		return f
 	}
 	plain := *f
@@ -24,6 +25,11 @@ func readable(f *marc.Field) *marc.Field {
 		plain.Subfields[i].Value = bibjson.Unescape(nonSorting.ReplaceAllString(sub.Value, "$1$2"))
 	}
 	return &plain
+}
+
+// mayHaveMarks looks at a whole record's text at once.
+func mayHaveMarks(text []byte) bool {
+	return bytes.IndexByte(text, '&') >= 0 || bytes.IndexByte(text, '<') >= 0 || bytes.Contains(text, []byte("¬"))
 }
 
 func hasMarks(sub marc.Subfield) bool {
@@ -60,7 +66,7 @@ func (m *mapper) originalOf(f *marc.Field) *marc.Field {
 		return nil
 	}
 	delete(m.originals, link) // an 880 belongs to one field
-	return readable(original)
+	return m.readable(original)
 }
 
 // fields gives those to map. An 880 takes the place of a field that is not given in Latin letters.
@@ -68,10 +74,10 @@ func (m *mapper) fields() []marc.Field {
 	if m.originals == nil {
 		return m.record.Fields
 	}
-	var fields []marc.Field
-	romanised := map[string]bool{}
+	fields := make([]marc.Field, 0, len(m.record.Fields))
+	var romanised [1000]bool
 	for _, f := range m.record.Fields {
-		if f.Tag == "880" {
+		if f.Tag == "880" || f.Number() < 0 {
 			continue
 		}
 		if f.Has("6") && !hasWords(&f) {
@@ -80,13 +86,16 @@ func (m *mapper) fields() []marc.Field {
 			}
 		}
 		if f.Tag != "245" || hasWords(&f) || f.Has("knp") {
-			romanised[f.Tag] = true
+			romanised[f.Number()] = true
 			fields = append(fields, f)
 		}
 	}
 	for _, f := range m.record.Fields {
-		if tag := f.LinkedTag(); f.Tag == "880" && !romanised[tag] {
-			f.Tag = tag
+		if f.Tag != "880" {
+			continue
+		}
+		f.Tag = f.LinkedTag()
+		if f.Number() >= 0 && !romanised[f.Number()] {
 			f.Subfields = slices.DeleteFunc(slices.Clone(f.Subfields), func(sub marc.Subfield) bool { return sub.Code == '6' })
 			fields = append(fields, f)
 		}

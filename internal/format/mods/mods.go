@@ -38,8 +38,8 @@ func build(record *element, b *bibjson.Builder) {
 	addLinks(record, b)
 	addNotes(record, b)
 	for _, language := range record.All("language") {
-		b.Add("language", cmp.Or(language.First("languageTerm").Take(), language.Take()))
-		language.Take()
+		b.Add("language", cmp.Or(language.First("languageTerm"), language).Take())
+		language.Drop()
 	}
 	record.Apply(rules, b)
 	if host != nil {
@@ -94,7 +94,7 @@ func titleOf(info *element) (title, subtitle string) {
 		}
 		*last = strings.TrimSuffix(*last, ".") + ". " + part.Take()
 	}
-	info.Take()
+	info.Drop()
 	return title, subtitle
 }
 
@@ -181,7 +181,7 @@ func addOrigin(e *element, b *bibjson.Builder) {
 		}
 		b.Add("edition", origin.First("edition").Take())
 		b.Add("urldate", origin.First("dateCaptured").Take())
-		origin.First("issuance").Take()
+		origin.First("issuance").Drop()
 	}
 }
 
@@ -206,14 +206,14 @@ func addParts(e *element, b *bibjson.Builder) {
 	for _, part := range e.All("part") {
 		for _, detail := range part.All("detail") {
 			if key := detailKeys[strings.ToLower(detail.Attr("type"))]; key != "" {
-				b.Add(key, cmp.Or(detail.First("number").Take(), detail.Take()))
-				detail.Take()
+				b.Add(key, cmp.Or(detail.First("number"), detail).Take())
+				detail.Drop()
 			}
 		}
 		for _, extent := range part.All("extent") {
 			if unit := extent.Attr("unit"); unit == "" || strings.HasPrefix(unit, "page") {
 				extent.Apply(xmlstream.Rules{{"start", "first_page"}, {"end", "last_page"}, {"list", "pages"}, {"total", "pagetotal"}}, b)
-				extent.Take()
+				extent.Drop()
 			}
 		}
 		if date := part.First("date").Take(); !b.HasDate() {
@@ -242,6 +242,7 @@ func addIdentifiers(record *element, b *bibjson.Builder) {
 // addSubjects takes a lone topic from no vocabulary for a keyword.
 func addSubjects(record *element, b *bibjson.Builder) {
 	for _, subject := range record.All("subject") {
+		scheme := cmp.Or(subject.TakeAttr("authority"), subject.First("topic").Attr("authority"))
 		var parts []string
 		for _, part := range subject.Children {
 			switch part.Name {
@@ -253,7 +254,6 @@ func addSubjects(record *element, b *bibjson.Builder) {
 			}
 		}
 		parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" })
-		scheme := cmp.Or(subject.TakeAttr("authority"), subject.First("topic").Attr("authority"))
 		switch heading := strings.Join(parts, " -- "); {
 		case heading == "" || !b.Admit(heading):
 		case scheme == "" && len(parts) == 1:

@@ -90,6 +90,6 @@ func personOf(name *element) bibjson.Person {
 			person.Fields.Add("orcid", id.Text())
 		}
 	}
-	name.Take()
+	name.Drop()
 	return person
 }

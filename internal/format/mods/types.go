@@ -62,10 +62,10 @@ func addType(record, host *element, b *bibjson.Builder) {
 		b.Add("source_type", genres[i])
 	}
 	if resource.Text() == "text" || resource.Text() == kindOf(b.Type).resource {
-		resource.Take()
+		resource.Drop()
 	}
 	for _, genre := range host.All("genre") {
-		genre.Take()
+		genre.Drop()
 	}
 }
 

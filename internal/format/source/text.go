@@ -8,7 +8,6 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/net/html/charset"
-	"golang.org/x/text/encoding"
 )
 
 // ByteOrderMark starts many files, and so some lines of files that were joined.
@@ -54,7 +53,7 @@ func (t *TextReader) Read(p []byte) (int, error) {
 		t.Guess = Encoding(name)
 	}
 	t.decoded = t.raw
-	if enc != encoding.Nop {
+	if Encoding(name) != UTF8 {
 		t.decoded = enc.NewDecoder().Reader(t.raw)
 	}
 	return t.decoded.Read(p)

@@ -42,8 +42,20 @@ func (e *Element) All(path string) []*Element {
 
 // First returns the first of All, or nil.
 func (e *Element) First(path string) *Element {
-	if all := e.All(path); all != nil {
-		return all[0]
+	if e == nil {
+		return nil
+	}
+	name, rest, deeper := strings.Cut(path, "/")
+	for _, child := range e.Children {
+		if child.Name != name || child.taken {
+			continue
+		}
+		if deeper {
+			child = child.First(rest)
+		}
+		if child != nil {
+			return child
+		}
 	}
 	return nil
 }
@@ -71,11 +83,15 @@ func (e *Element) TakeAttr(name string) string {
 
 // Take returns the text within the element and leaves it out of the rest.
 func (e *Element) Take() string {
-	if e == nil {
-		return ""
-	}
-	e.taken = true
+	e.Drop()
 	return e.Text()
+}
+
+// Drop leaves the element out of the rest.
+func (e *Element) Drop() {
+	if e != nil {
+		e.taken = true
+	}
 }
 
 // TakeRest takes the element, and returns its attributes and children that were
@@ -92,6 +108,9 @@ func (e *Element) TakeRest() bibjson.Fields {
 func (e *Element) Text() string {
 	if e == nil {
 		return ""
+	}
+	if len(e.Children) == 1 && e.Children[0].Name == "" && !e.Children[0].taken {
+		return bibjson.Clean(e.Children[0].text)
 	}
 	return bibjson.Clean(string(e.appendText(nil)))
 }

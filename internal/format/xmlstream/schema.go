@@ -70,7 +70,9 @@ func (s Schema) records(ctx context.Context, in io.Reader) iter.Seq2[record, err
 
 func (t *tree) read(number int) (record, error) {
 	line, depth := t.r.Line(), t.r.Depth()
-	t.size, t.bytes, t.text = 0, 0, t.text[:0]
+	t.size, t.bytes, t.text, t.children = 0, 0, t.text[:0], t.children[:0]
+	// A stock that two records share would keep the first alive, and so all before it.
+	t.elements, t.lists = nil, nil
 	root, err := t.element()
 	if errors.Is(err, ErrMismatch) {
 		mismatch := source.Skip(t.r.Line(), number, errors.Unwrap(err))
@@ -91,6 +93,12 @@ type tree struct {
 	// size counts the record's elements, and bytes its markup.
 	size, bytes int
 	text        []byte // the run of text being read
+	// children are those of all open elements.
+	children []*Element
+	texts    source.Arena
+	// Elements and their lists are cut from these, to spare the allocator.
+	elements []Element
+	lists    []*Element
 }
 
 // Line breaks in XML text are layout. Those that are meant are written as
@@ -110,10 +118,11 @@ func (t *tree) element() (*Element, error) {
 		return nil, source.ErrValues
 	}
 	r := t.r
-	e := &Element{Name: string(r.Name())}
+	e, first := t.newElement(), len(t.children)
+	e.Name = t.texts.Keep(r.Name())
 	for name, value := range r.rawAttrs {
 		if !bytes.HasPrefix(name, []byte("xmlns")) {
-			e.attrs = append(e.attrs, attribute{string(localName(name)), bibjson.Clean(string(unescape(value)))})
+			e.attrs = append(e.attrs, attribute{t.texts.Keep(localName(name)), bibjson.Clean(t.texts.Keep(unescape(value)))})
 		}
 	}
 	for depth := r.Depth(); r.Depth() >= depth; {
@@ -127,23 +136,41 @@ func (t *tree) element() (*Element, error) {
 		case slices.Contains(t.Omit, string(r.Name())):
 			_, err = r.Content()
 		default:
-			t.flush(e)
+			t.flush()
 			var child *Element
 			child, err = t.element()
-			e.Children = append(e.Children, child)
+			t.children = append(t.children, child)
 		}
 		if err != nil {
 			return nil, err
 		}
 	}
-	t.flush(e)
+	t.flush()
+	e.Children = cut(&t.lists, len(t.children)-first)
+	copy(e.Children, t.children[first:])
+	t.children = t.children[:first]
 	return e, nil
 }
 
+func (t *tree) newElement() *Element { return &cut(&t.elements, 1)[0] }
+
+// cut takes n items from the start of a stock, which it fills when it runs out.
+func cut[T any](stock *[]T, n int) []T {
+	const size = 32
+	if len(*stock) < n {
+		*stock = make([]T, max(size, n))
+	}
+	items := (*stock)[:n:n]
+	*stock = (*stock)[n:]
+	return items
+}
+
 // flush ends a run of text. Space between elements is dropped.
-func (t *tree) flush(e *Element) {
+func (t *tree) flush() {
 	if len(bytes.TrimSpace(t.text)) > 0 {
-		e.Children = append(e.Children, &Element{text: string(t.text)})
+		run := t.newElement()
+		run.text = t.texts.Keep(t.text)
+		t.children = append(t.children, run)
 	}
 	t.text = t.text[:0]
 }

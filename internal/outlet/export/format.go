@@ -32,7 +32,7 @@ type Format struct {
 	pack func(io.Writer) io.WriteCloser
 }
 
-// An encoder reads a record, and gives what appends it, or nil if the format cannot hold it.
+// An encoder reads a record, and gives what appends it, once, or nil if the format cannot hold it.
 // Records are read on all cores, and appended in their order.
 type encoder func(r *records.Record) appender
 
@@ -155,6 +155,9 @@ func fromMARC(read func(*records.Record) *marc.Record, write func(*marc.Record, 
 		if origin == nil {
 			return nil
 		}
-		return func(dst []byte) []byte { return write(origin, dst) }
+		return func(dst []byte) []byte {
+			defer origin.Release()
+			return write(origin, dst)
+		}
 	}
 }

@@ -2580,6 +2580,8 @@ type FeedItem struct {
 	Position int64 `json:"position"`
 	// What has become of it.
 	State ChangeState `json:"state"`
+	// Whether the node has been erased for good, which whoever holds a copy should do too.
+	Purged bool `json:"purged"`
 	// The term, if the item is one.
 	Term *Term `json:"term"`
 }
@@ -2592,6 +2594,9 @@ func (v *FeedItem) GetPosition() int64 { return v.Position }
 
 // GetState returns FeedItem.State, and is useful for accessing the field via an interface.
 func (v *FeedItem) GetState() ChangeState { return v.State }
+
+// GetPurged returns FeedItem.Purged, and is useful for accessing the field via an interface.
+func (v *FeedItem) GetPurged() bool { return v.Purged }
 
 // GetTerm returns FeedItem.Term, and is useful for accessing the field via an interface.
 func (v *FeedItem) GetTerm() *Term { return v.Term }
@@ -2970,6 +2975,20 @@ func (v *OutcomesSubmissionOutcomesSubmissionOutcome) GetState() SubmissionState
 // GetNote returns OutcomesSubmissionOutcomesSubmissionOutcome.Note, and is useful for accessing the field via an interface.
 func (v *OutcomesSubmissionOutcomesSubmissionOutcome) GetNote() string { return v.Note }
 
+// PurgedRecordsResponse is returned by PurgedRecords on success.
+type PurgedRecordsResponse struct {
+	// This server.
+	Info Server `json:"info"`
+	// The records of some collections that have been purged. Needs the site or editor role.
+	PurgedRecords []uuid.UUID `json:"purgedRecords"`
+}
+
+// GetInfo returns PurgedRecordsResponse.Info, and is useful for accessing the field via an interface.
+func (v *PurgedRecordsResponse) GetInfo() Server { return v.Info }
+
+// GetPurgedRecords returns PurgedRecordsResponse.PurgedRecords, and is useful for accessing the field via an interface.
+func (v *PurgedRecordsResponse) GetPurgedRecords() []uuid.UUID { return v.PurgedRecords }
+
 // Record includes the GraphQL fields of Record requested by the fragment Record.
 // The GraphQL type's documentation follows.
 //
@@ -3033,6 +3052,8 @@ type RecordVersion struct {
 	Id uuid.UUID `json:"id"`
 	// Its position.
 	Position int64 `json:"position"`
+	// Whether it has also been erased for good, which whoever holds a copy should do too.
+	Purged bool `json:"purged"`
 	// The record; null if it has been deleted.
 	Record *Record `json:"record"`
 }
@@ -3042,6 +3063,9 @@ func (v *RecordVersion) GetId() uuid.UUID { return v.Id }
 
 // GetPosition returns RecordVersion.Position, and is useful for accessing the field via an interface.
 func (v *RecordVersion) GetPosition() int64 { return v.Position }
+
+// GetPurged returns RecordVersion.Purged, and is useful for accessing the field via an interface.
+func (v *RecordVersion) GetPurged() bool { return v.Purged }
 
 // GetRecord returns RecordVersion.Record, and is useful for accessing the field via an interface.
 func (v *RecordVersion) GetRecord() *Record { return v.Record }
@@ -4873,6 +4897,8 @@ type Version struct {
 	Position int64 `json:"position"`
 	// What has become of it.
 	State ChangeState `json:"state"`
+	// Whether the node has been erased for good, which whoever holds a copy should do too.
+	Purged bool `json:"purged"`
 	// The type that keeps the caller from reading the node; see knownTypes.
 	MissingType *string `json:"missingType"`
 	// The node, if the item is one that the caller may see and can read.
@@ -4887,6 +4913,9 @@ func (v *Version) GetPosition() int64 { return v.Position }
 
 // GetState returns Version.State, and is useful for accessing the field via an interface.
 func (v *Version) GetState() ChangeState { return v.State }
+
+// GetPurged returns Version.Purged, and is useful for accessing the field via an interface.
+func (v *Version) GetPurged() bool { return v.Purged }
 
 // GetMissingType returns Version.MissingType, and is useful for accessing the field via an interface.
 func (v *Version) GetMissingType() *string { return v.MissingType }
@@ -5048,6 +5077,14 @@ type __OutcomesInput struct {
 
 // GetIds returns __OutcomesInput.Ids, and is useful for accessing the field via an interface.
 func (v *__OutcomesInput) GetIds() []uuid.UUID { return v.Ids }
+
+// __PurgedRecordsInput is used internally by genqlient
+type __PurgedRecordsInput struct {
+	CollectionIds []uuid.UUID `json:"collectionIds"`
+}
+
+// GetCollectionIds returns __PurgedRecordsInput.CollectionIds, and is useful for accessing the field via an interface.
+func (v *__PurgedRecordsInput) GetCollectionIds() []uuid.UUID { return v.CollectionIds }
 
 // __RecordVersionsInput is used internally by genqlient
 type __RecordVersionsInput struct {
@@ -5317,6 +5354,7 @@ query Feed ($after: String!, $seen: String!, $first: Int!) {
 			id
 			position
 			state
+			purged
 			term {
 				... Term
 			}
@@ -6591,6 +6629,47 @@ func Outcomes(
 	return data_, err_
 }
 
+// The query executed by PurgedRecords.
+const PurgedRecords_Operation = `
+query PurgedRecords ($collectionIds: [ID!]!) {
+	info {
+		... Server
+	}
+	purgedRecords(collectionIds: $collectionIds)
+}
+fragment Server on SchemaInformation {
+	id
+	name
+	url
+}
+`
+
+// PurgedRecords lists the records of some collections that have been erased for good.
+func PurgedRecords(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	collectionIds []uuid.UUID,
+) (data_ *PurgedRecordsResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "PurgedRecords",
+		Query:  PurgedRecords_Operation,
+		Variables: &__PurgedRecordsInput{
+			CollectionIds: collectionIds,
+		},
+	}
+
+	data_ = &PurgedRecordsResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
 // The query executed by RecordVersions.
 const RecordVersions_Operation = `
 query RecordVersions ($collectionId: ID!, $after: String!, $seen: String!, $first: Int!) {
@@ -6605,6 +6684,7 @@ query RecordVersions ($collectionId: ID!, $after: String!, $seen: String!, $firs
 		changes {
 			id
 			position
+			purged
 			record {
 				... Record
 			}
@@ -6873,6 +6953,7 @@ query Versions ($termId: ID, $ids: [ID!], $after: String!, $seen: String!, $firs
 			id
 			position
 			state
+			purged
 			missingType
 			node {
 				__typename

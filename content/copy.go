@@ -26,12 +26,13 @@ const (
 	HubPublished   HubState = "PUBLISHED"
 	HubUnpublished HubState = "UNPUBLISHED"
 	HubDeleted     HubState = "DELETED"
+	HubPurged      HubState = "PURGED"
 	// HubMissing means that the hub does not know the node, as after a restore.
 	HubMissing HubState = "MISSING"
 )
 
 // Withdrawn reports whether the hub has taken the node back.
-func (s HubState) Withdrawn() bool { return s == HubUnpublished || s == HubDeleted }
+func (s HubState) Withdrawn() bool { return s == HubUnpublished || s == HubDeleted || s == HubPurged }
 
 // Copy is what a site keeps about a node that came from its hub.
 type Copy struct {

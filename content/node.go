@@ -100,6 +100,9 @@ func NodePath(id uuid.UUID) string { return "/node/" + id.String() }
 // Public reports whether anyone may read the node.
 func (n *Node) Public() bool { return n.Status && !n.Deleted }
 
+// Purged reports whether the node has been erased for good. Any other has a title, deleted or not.
+func (n *Node) Purged() bool { return n.Deleted && n.Title == "" }
+
 // TermIDs lists the IDs of the node's terms.
 func (n *Node) TermIDs() []uuid.UUID { return TermIDs(n.Terms) }
 

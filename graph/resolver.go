@@ -14,6 +14,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/intake/importer"
 	"github.com/shelfwire/shelfwire/internal/intake/ticket"
 	"github.com/shelfwire/shelfwire/internal/intake/upload"
+	"github.com/shelfwire/shelfwire/internal/operations/erasure"
 	"github.com/shelfwire/shelfwire/internal/operations/settings"
 	"github.com/shelfwire/shelfwire/internal/operations/upkeep"
 	"github.com/shelfwire/shelfwire/internal/queue"
@@ -51,6 +52,7 @@ type Resolver struct {
 	Adopter   *adopt.Service
 	Queues    *queue.Queues
 	Upkeep    upkeep.Doctor
+	Erasure   *erasure.Service
 	Catalogs  *catalog.Service
 	// Pages writes paragraphs as HTML.
 	Pages public.Pages

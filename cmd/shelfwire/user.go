@@ -3,12 +3,15 @@ package main
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"slices"
 
 	"github.com/google/uuid"
 	"github.com/spf13/cobra"
 
 	"github.com/shelfwire/shelfwire/internal/app/config"
 	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/store"
 )
 
 const userRoles = "reader, contributor, editor or admin"
@@ -39,6 +42,20 @@ The link works even if passwords are switched off, or the provider of single sig
 		Use: "delete NAME", Short: "Remove a user, with their sessions and own tokens", Example: "  shelfwire user delete front-desk", Args: cobra.ExactArgs(1),
 	}, onUser(func(ctx context.Context, c call, id uuid.UUID) error { return c.Accounts.DeleteUser(ctx, id) }))
 
+	anonymize := onData(&cobra.Command{
+		Use: "anonymize NAME", Short: "Take a deleted user's name off revisions and the audit trail", Example: "  shelfwire user anonymize front-desk", Args: cobra.ExactArgs(1),
+	}, func(ctx context.Context, c call) error {
+		deleted, err := c.Erasure.DeletedUsers(ctx)
+		if err != nil {
+			return err
+		}
+		i := slices.IndexFunc(deleted, func(u *store.DeletedUser) bool { return store.Fold(u.Name) == store.Fold(c.args[0]) })
+		if i < 0 {
+			return fmt.Errorf("no deleted user is named %q; run 'shelfwire user delete' first", c.args[0])
+		}
+		return c.Erasure.AnonymizeUser(ctx, deleted[i].ID)
+	})
+
 	list := onData(&cobra.Command{
 		Use: "list", Short: "List the users", Example: "  shelfwire user list", Args: cobra.NoArgs,
 	}, func(ctx context.Context, c call) error {
@@ -48,7 +65,7 @@ The link works even if passwords are switched off, or the provider of single sig
 		})
 	})
 
-	return group("user", "Manage the people who can sign in", newInviteCommand(), reset, roleFlag(change, &role, userRoles), remove, list)
+	return group("user", "Manage the people who can sign in", newInviteCommand(), reset, roleFlag(change, &role, userRoles), remove, anonymize, list)
 }
 
 func newInviteCommand() *cobra.Command {

@@ -18,6 +18,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/intake/ticket"
 	"github.com/shelfwire/shelfwire/internal/intake/upload"
 	"github.com/shelfwire/shelfwire/internal/operations/backup"
+	"github.com/shelfwire/shelfwire/internal/operations/erasure"
 	"github.com/shelfwire/shelfwire/internal/operations/settings"
 	"github.com/shelfwire/shelfwire/internal/operations/upkeep"
 	"github.com/shelfwire/shelfwire/internal/outlet/export"
@@ -78,6 +79,7 @@ type App struct {
 	Adopter  *adopt.Service
 	Queues   *queue.Queues
 	Upkeep   upkeep.Doctor
+	Erasure  *erasure.Service
 	Records  *records.Service
 	Search   *search.Service
 	Exports  export.Service
@@ -151,6 +153,7 @@ func (a *App) wire(ctx context.Context, options Options) error {
 	a.Upkeep = upkeep.Doctor{Service: upkeep.New(a.Store, a.places, a.Accounts, a.Queues, a.fetcher, a.Config.Upkeep()), Site: a.Site}
 	a.Search = search.New(options.DataDir, a.Store, a.Records, a.Content, a.Log)
 	a.Upkeep.Records, a.Upkeep.Search = a.Records, a.Search
+	a.Erasure = erasure.New(a.Store, a.places, a.Search, a.Queues)
 	a.Exports = export.Service{Records: a.Records, Search: a.Search}
 	a.Tickets = ticket.NewService(a.Store, a.Records, a.Search, a.Queues)
 	a.Upkeep.Tickets, a.Upkeep.Saved = a.Tickets, a.Settings

@@ -53,7 +53,7 @@ func (a *App) Handler() *Handler {
 	pages := (&web.Server{
 		Settings: a.Settings, PublicURL: a.Config.PublicURL, Catalogue: a.Config.Catalogue,
 		Content: a.Content.Relative(), Accounts: a.Accounts, Letters: a.Letters, Site: a.Site, Log: a.Log,
-		Review: a.Review, Peers: a.Peers, Queues: a.Queues, Upkeep: a.Upkeep.Service,
+		Review: a.Review, Peers: a.Peers, Queues: a.Queues, Upkeep: a.Upkeep.Service, Erasure: a.Erasure,
 		Importers: a.Importers, Syndication: a.Syndication, Catalogs: a.Catalogs,
 		Search: a.Search.Relative(), Records: a.Records, Tickets: a.Tickets, Uploads: a.Uploads,
 	}).Handler()
@@ -63,7 +63,7 @@ func (a *App) Handler() *Handler {
 	mux.add("/graphql", g.Guard("graphql", graph.NewHandler(&graph.Resolver{
 		Server: model.SchemaInformation{ID: a.Store.ServerID(), URL: a.Config.PublicURL}, Settings: a.Settings, Letters: a.Letters,
 		Feed: a.Feed, Content: a.Content, Accounts: a.Accounts, Site: a.Site, Records: a.Records, Search: a.Search, Tickets: a.Tickets, Uploads: a.Uploads, Importers: a.Importers,
-		Review: a.Review, Peers: a.Peers, Adopter: a.Adopter, Queues: a.Queues, Upkeep: a.Upkeep, Catalogs: a.Catalogs,
+		Review: a.Review, Peers: a.Peers, Adopter: a.Adopter, Queues: a.Queues, Upkeep: a.Upkeep, Erasure: a.Erasure, Catalogs: a.Catalogs,
 		Pages: public.Pages{Search: a.Search, PublicURL: a.Config.PublicURL, Catalogue: a.Config.Catalogue},
 	}, func() []string { return a.Settings.Current().CORSOrigins }, a.Log)))
 	provider := &oai.Provider{Store: a.Store, Name: a.Settings.Name, PublicURL: a.Config.PublicURL, Settings: a.Config.OAI, Log: a.Log, Admit: gate.Enter}

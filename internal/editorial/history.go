@@ -42,7 +42,7 @@ func (s *Service) RestoreNode(ctx context.Context, id uuid.UUID) (*Node, error) 
 // changeOne is change for one node that exists, if only as a tombstone.
 func (s *Service) changeOne(ctx context.Context, id uuid.UUID, apply func(*store.Tx, *content.Node) error) (*Node, error) {
 	nodes, err := s.change(ctx, []uuid.UUID{id}, func(tx *store.Tx, _ int, n *content.Node) (*content.Node, error) {
-		if n == nil {
+		if n == nil || n.Purged() {
 			return nil, fault.New(fault.NotFound, "there is no node with the id %s", id)
 		}
 		return n, apply(tx, n)

@@ -194,3 +194,15 @@ func (s *Service) RemovePicture(ctx context.Context, hash string) (bool, error) 
 		return count > 0, err
 	})
 }
+
+// ErasePicture takes a purged file out of the library, if it is there, and its name out of the audit trail.
+func ErasePicture(ctx context.Context, tx *store.Tx, hash string) error {
+	row, err := tx.Picture.Query().Where(picture.Hash(hash)).Only(ctx)
+	if err != nil {
+		return ent.MaskNotFound(err)
+	}
+	if err := tx.EraseFromAuditTrail(ctx, "picture", row.Name); err != nil {
+		return err
+	}
+	return tx.Picture.DeleteOne(row).Exec(ctx)
+}

@@ -25,6 +25,7 @@ type Change struct {
 	ID       uuid.UUID
 	Position int64
 	Record   *Record
+	Purged   bool
 }
 
 // Changes gives a collection's records that have changed after a cursor, oldest change first.
@@ -35,8 +36,12 @@ func (s *Service) Changes(ctx context.Context, id uuid.UUID, q feed.Query) (*Fee
 			return nil, err
 		}
 		rows, err := feed.Records(ctx, r, q, c)
+		if err != nil {
+			return nil, err
+		}
+		purged, err := purgedAmong(ctx, r, rows.Changes)
 		page := &FeedPage{Page: feed.MapPage(rows, func(row *store.Record) Change {
-			change := Change{ID: row.UUID, Position: row.Position}
+			change := Change{ID: row.UUID, Position: row.Position, Purged: purged[row.UUID]}
 			if !row.Deleted {
 				change.Record = Present(ctx, row, c)
 			}
@@ -73,4 +78,28 @@ func (s *Service) NextChange(ctx context.Context, id uuid.UUID, after string) (*
 		}
 		return page, err
 	})
+}
+
+func purgedAmong(ctx context.Context, r *store.Reader, rows []*store.Record) (map[uuid.UUID]bool, error) {
+	var deleted []uuid.UUID
+	for _, row := range rows {
+		if row.Deleted {
+			deleted = append(deleted, row.UUID)
+		}
+	}
+	return r.KnownPurges(ctx, deleted)
+}
+
+// Purged lists the records of some collections that have been erased for good. A site
+// may hold copies of a collection that it can no longer read, so that is not asked.
+func (s *Service) Purged(ctx context.Context, collectionIDs []uuid.UUID) ([]uuid.UUID, error) {
+	if !auth.From(ctx).Is(auth.Site) {
+		if err := auth.Require(ctx, auth.Editor); err != nil {
+			return nil, err
+		}
+	}
+	if err := store.CheckPageSize("The number of collections", len(collectionIDs)); err != nil {
+		return nil, err
+	}
+	return store.View(ctx, s.store, func(r *store.Reader) ([]uuid.UUID, error) { return r.PurgedRecords(ctx, collectionIDs) })
 }

@@ -287,6 +287,12 @@ func (s *Service) DeleteRecord(ctx context.Context, id uuid.UUID) error {
 	})
 }
 
+// CheckDeletable fails where DeleteRecord would.
+func CheckDeletable(ctx context.Context, r *store.Reader, id uuid.UUID) error {
+	_, err := changeableRecord(ctx, r, id)
+	return err
+}
+
 func changeableRecord(ctx context.Context, r *store.Reader, id uuid.UUID) (*store.Record, error) {
 	if err := auth.Require(ctx, auth.Contributor); err != nil {
 		return nil, err

@@ -118,6 +118,11 @@ func auditEntryOf(row *ent.AuditEntry) AuditEntry {
 	}
 }
 
+// EraseFromAuditTrail takes a subject that has no ID out of the entries of a kind.
+func (tx *Tx) EraseFromAuditTrail(ctx context.Context, kind, subject string) error {
+	return tx.AuditEntry.Update().Where(auditentry.ActionHasPrefix(kind+"."), auditentry.Subject(subject)).SetSubject("").Exec(ctx)
+}
+
 // OldAuditEntries gives the keys of the entries from before a time.
 func (r *Reader) OldAuditEntries(ctx context.Context, before time.Time) ([]int, error) {
 	return r.AuditEntry.Query().Where(auditentry.CreatedAtLT(before)).IDs(ctx)

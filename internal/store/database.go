@@ -42,7 +42,9 @@ func (l Location) migrations() fs.FS {
 
 // A database is all that differs between SQLite and PostgreSQL.
 type database struct {
-	dialect         string
+	dialect string
+	// path is that of SQLite's file.
+	path            string
 	writer, readers *sql.DB
 	// adapt stands between every statement and the driver.
 	adapt func(entsql.ExecQuerier) entsql.ExecQuerier

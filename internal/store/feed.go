@@ -31,6 +31,8 @@ type Change struct {
 	ID       uuid.UUID
 	Position int64
 	State    ChangeState
+	// Purged says that the node is to be erased wherever it is held.
+	Purged bool
 	// Term is set if the item is a term; otherwise it is a node.
 	Term *content.Term
 
@@ -79,11 +81,13 @@ func (r *Reader) nodeChanges(ctx context.Context, f FeedFilter, limit int) ([]Ch
 		Position int64     `sql:"position"`
 		Status   bool      `sql:"status"`
 		Deleted  bool      `sql:"deleted"`
+		Purged   bool      `sql:"purged"`
 		Departed bool      `sql:"departed"`
 		Size     int       `sql:"size"`
 	}
 	err := r.feedQuery(f, func(s *sql.Selector, entries columns) {
 		s.Select(s.C(node.FieldUUID), entries.C(node.FieldPosition), s.C(node.FieldStatus), s.C(node.FieldDeleted), s.C(node.FieldSize))
+		s.AppendSelectExprAs(sql.Raw(isPurged(s)), "purged")
 		if f.TermID != nil {
 			s.AppendSelect(entries.C(membership.FieldDeparted))
 		}
@@ -92,7 +96,7 @@ func (r *Reader) nodeChanges(ctx context.Context, f FeedFilter, limit int) ([]Ch
 
 	changes := make([]Change, len(rows))
 	for i, row := range rows {
-		changes[i] = Change{ID: row.ID, Position: row.Position, State: Unpublished, size: row.Size}
+		changes[i] = Change{ID: row.ID, Position: row.Position, State: Unpublished, Purged: row.Purged, size: row.Size}
 		switch {
 		case row.Departed:
 			changes[i].State = LeftTerm

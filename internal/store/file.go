@@ -1,12 +1,10 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"fmt"
 	"regexp"
-	"slices"
 
 	"github.com/shelfwire/shelfwire/ent/nodefile"
 	"github.com/shelfwire/shelfwire/ent/picture"
@@ -17,26 +15,39 @@ import (
 // A document names a file in a field or in an address.
 var fileInDocument = regexp.MustCompile(`(?:"hash":"|/files/)([0-9a-f]{64})`)
 
-// FilesInUse gives the hashes that nodes, revisions, submissions and the picture library name.
-func (r *Reader) FilesInUse(ctx context.Context) (map[string]bool, error) {
-	hashes, err := r.NodeFile.Query().Unique(true).Select(nodefile.FieldHash).Strings(ctx)
-	pictures, picturesErr := r.Picture.Query().Select(picture.FieldHash).Strings(ctx)
-	used := map[string]bool{}
-	for _, hash := range slices.Concat(hashes, pictures) {
-		used[hash] = true
+func addFilesOf(files map[string]bool, document []byte) {
+	for _, match := range fileInDocument.FindAllSubmatch(document, -1) {
+		files[string(match[1])] = true
 	}
-	if err := cmp.Or(err, picturesErr); err != nil {
+}
+
+// FilesInUse is FilesInDocuments and those of the picture library.
+func (r *Reader) FilesInUse(ctx context.Context) (map[string]bool, error) {
+	used, err := r.FilesInDocuments(ctx)
+	if err != nil {
 		return nil, err
 	}
-	addFilesOf := func(document []byte) {
-		for _, match := range fileInDocument.FindAllSubmatch(document, -1) {
-			used[string(match[1])] = true
-		}
+	pictures, err := r.Picture.Query().Select(picture.FieldHash).Strings(ctx)
+	for _, hash := range pictures {
+		used[hash] = true
+	}
+	return used, err
+}
+
+// FilesInDocuments gives the hashes that nodes, revisions and submissions name.
+func (r *Reader) FilesInDocuments(ctx context.Context) (map[string]bool, error) {
+	hashes, err := r.NodeFile.Query().Unique(true).Select(nodefile.FieldHash).Strings(ctx)
+	if err != nil {
+		return nil, err
+	}
+	used := map[string]bool{}
+	for _, hash := range hashes {
+		used[hash] = true
 	}
 	err = eachRow(ctx, r.conn, fmt.Sprintf("SELECT %s FROM %s", revision.FieldDocument, revision.Table), func(rows *sql.Rows) error {
 		var document sql.RawBytes
 		err := rows.Scan(&document)
-		addFilesOf(document)
+		addFilesOf(used, document)
 		return err
 	})
 	if err != nil {
@@ -52,7 +63,7 @@ func (r *Reader) FilesInUse(ctx context.Context) (map[string]bool, error) {
 		if err != nil {
 			return nil, err
 		}
-		addFilesOf([]byte(document))
+		addFilesOf(used, []byte(document))
 	}
 	return used, nil
 }

@@ -32,7 +32,7 @@ type NodeFilter struct {
 	Title string
 	// FileHash keeps the nodes that use that file.
 	FileHash *string
-	// Deleted picks the deleted nodes instead of the others.
+	// Deleted picks the deleted nodes that are not purged, instead of the others.
 	Deleted bool
 	// FitsBNF picks the nodes that BNF's Drupal sites get whole, or do not.
 	FitsBNF *bool
@@ -191,7 +191,7 @@ func selectEntries(s *sql.Selector, key string) *sql.Selector {
 // CountNodes counts the nodes on all pages of a list.
 func (r *Reader) CountNodes(ctx context.Context, f NodeFilter, order NodeOrder) (int, error) {
 	// A term's index has all that such a filter asks, and no node need be looked up.
-	if f.TermID != nil && order != Soonest && reflect.DeepEqual(f, NodeFilter{TermID: f.TermID, Status: f.Status, Deleted: f.Deleted}) {
+	if f.TermID != nil && order != Soonest && reflect.DeepEqual(f, NodeFilter{TermID: f.TermID, Status: f.Status}) {
 		return r.Membership.Query().Modify(func(s *sql.Selector) {
 			f.keepListed(s.Select(sql.Count("*")).Where(isOfTerm(s, *f.TermID)), s)
 		}).Int(ctx)
@@ -205,6 +205,9 @@ func (f NodeFilter) keepListed(s *sql.Selector, listed columns) {
 		s.Where(sql.EQ(listed.C(membership.FieldDeparted), false))
 	}
 	s.Where(sql.EQ(listed.C(node.FieldDeleted), f.Deleted))
+	if f.Deleted {
+		s.Where(sql.Not(sql.ExprP(isPurged(s))))
+	}
 	if f.Status != nil {
 		s.Where(sql.EQ(listed.C(node.FieldStatus), *f.Status))
 	}

@@ -27,8 +27,9 @@ const (
 	// With FULL, a commit has reached the disk when it returns.
 	durable = "_busy_timeout=30000&_sync=FULL&_txlock=immediate"
 
-	// The writer's cache is for the indexes that records fall into at random.
-	writerOptions = durable + "&_fk=1&_stmt_cache_size=64&_cache_size=-20480"
+	// The writer's cache is for the indexes that records fall into at random. What it deletes
+	// it writes over, since a later purge could not find that among the free pages.
+	writerOptions = durable + "&_fk=1&_stmt_cache_size=64&_cache_size=-20480&_secure_delete=on"
 	readerOptions = "_busy_timeout=30000&_query_only=1&_stmt_cache_size=32"
 )
 
@@ -56,7 +57,7 @@ func openSQLite(dir string) (database, error) {
 	}
 	writer, readers := pool(path, writerOptions, 1), pool(path, readerOptions, max(4, runtime.GOMAXPROCS(0)))
 	return database{
-		dialect: dialect.SQLite, writer: writer, readers: readers, jobs: riversqlite.New(writer), jobListener: riversqlite.New(readers),
+		dialect: dialect.SQLite, path: path, writer: writer, readers: readers, jobs: riversqlite.New(writer), jobListener: riversqlite.New(readers),
 		adapt:     func(conn entsql.ExecQuerier) entsql.ExecQuerier { return unwatched{conn} },
 		committed: bell.ring, watch: bell.watch,
 		// The writer is last, and folds the write-ahead log into the database.

@@ -28,6 +28,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/intake/importer"
 	"github.com/shelfwire/shelfwire/internal/intake/ticket"
 	"github.com/shelfwire/shelfwire/internal/intake/upload"
+	"github.com/shelfwire/shelfwire/internal/operations/erasure"
 	"github.com/shelfwire/shelfwire/internal/operations/settings"
 	"github.com/shelfwire/shelfwire/internal/operations/upkeep"
 	"github.com/shelfwire/shelfwire/internal/outlet/export"
@@ -71,6 +72,7 @@ type Server struct {
 	Peers    *peer.Fetcher
 	Queues   *queue.Queues
 	Upkeep   *upkeep.Service
+	Erasure  *erasure.Service
 	Records  *records.Service
 	Search   *search.Service
 	Tickets  *ticket.Service
@@ -97,7 +99,7 @@ func (s *Server) Handler() *ui.Router {
 	reading.NodeTools, reading.TermTools = share.NodeTools, share.TermTools
 	administration := admin.Pages{
 		Accounts: s.Accounts, Settings: s.Settings, Letters: s.Letters, Content: s.Content, Records: s.Records,
-		Site: s.Site, Queues: s.Queues, Upkeep: s.Upkeep,
+		Site: s.Site, Queues: s.Queues, Upkeep: s.Upkeep, Erasure: s.Erasure,
 	}
 	administration.RegisterDashboard(rt)
 	reading.Register(rt)

@@ -55,9 +55,9 @@ func (s *Service) FilesInUse(ctx context.Context, since time.Time) (map[string]b
 	hashes := map[string]bool{}
 	return hashes, s.store.Read(ctx, func(r *store.Reader) error {
 		add := func(where predicate.Ticket) error {
-			rows, err := r.Ticket.Query().Where(where).Select(ticketrow.FieldDataHash, ticketrow.FieldFilteredHash, ticketrow.FieldBibjsonHash).All(ctx)
-			for _, row := range rows {
-				hashes[row.DataHash], hashes[row.FilteredHash], hashes[row.BibjsonHash] = true, true, true
+			files, err := filesOf(ctx, r, where)
+			for _, hash := range files {
+				hashes[hash] = true
 			}
 			return err
 		}

@@ -18,6 +18,7 @@ import (
 	"github.com/shelfwire/shelfwire/ent/ticket"
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/intake/catalog"
+	"github.com/shelfwire/shelfwire/internal/operations/erasure"
 	"github.com/shelfwire/shelfwire/internal/sharing/review"
 	"github.com/shelfwire/shelfwire/internal/sharing/site"
 	"github.com/shelfwire/shelfwire/internal/store"
@@ -28,24 +29,27 @@ type Kind string
 
 // The kinds, gravest first.
 const (
-	HubTrouble       Kind = "HUB_TROUBLE"
-	FailingJobs      Kind = "FAILING_JOBS"
-	OtherProfile     Kind = "OTHER_PROFILE"
-	FailingIndex     Kind = "FAILING_INDEX"
-	FrozenWriter     Kind = "FROZEN_WRITER"
-	UnlikeProcesses  Kind = "UNLIKE_PROCESSES"
-	SetAsideNodes    Kind = "SET_ASIDE_NODES"
-	StrayCollections Kind = "STRAY_COLLECTIONS"
-	FailedTickets    Kind = "FAILED_TICKETS"
-	FailedBatches    Kind = "FAILED_BATCHES"
-	StoppedCatalogs  Kind = "STOPPED_CATALOGS"
-	FailingLookups   Kind = "FAILING_LOOKUPS"
-	RejectedRecords  Kind = "REJECTED_RECORDS"
-	SilentSites      Kind = "SILENT_SITES"
-	WaitingReviews   Kind = "WAITING_REVIEWS"
-	TurnedDown       Kind = "TURNED_DOWN"
-	UnfitForDrupal   Kind = "UNFIT_FOR_DRUPAL"
-	DraftCopies      Kind = "DRAFT_COPIES"
+	HubTrouble         Kind = "HUB_TROUBLE"
+	FailingJobs        Kind = "FAILING_JOBS"
+	FailingBackups     Kind = "FAILING_BACKUPS"
+	FailingCertificate Kind = "FAILING_CERTIFICATE"
+	PurgedOriginals    Kind = "PURGED_ORIGINALS"
+	OtherProfile       Kind = "OTHER_PROFILE"
+	FailingIndex       Kind = "FAILING_INDEX"
+	FrozenWriter       Kind = "FROZEN_WRITER"
+	UnlikeProcesses    Kind = "UNLIKE_PROCESSES"
+	SetAsideNodes      Kind = "SET_ASIDE_NODES"
+	StrayCollections   Kind = "STRAY_COLLECTIONS"
+	FailedTickets      Kind = "FAILED_TICKETS"
+	FailedBatches      Kind = "FAILED_BATCHES"
+	StoppedCatalogs    Kind = "STOPPED_CATALOGS"
+	FailingLookups     Kind = "FAILING_LOOKUPS"
+	RejectedRecords    Kind = "REJECTED_RECORDS"
+	SilentSites        Kind = "SILENT_SITES"
+	WaitingReviews     Kind = "WAITING_REVIEWS"
+	TurnedDown         Kind = "TURNED_DOWN"
+	UnfitForDrupal     Kind = "UNFIT_FOR_DRUPAL"
+	DraftCopies        Kind = "DRAFT_COPIES"
 )
 
 // A Concern is all the things of one kind that need a person.
@@ -77,6 +81,7 @@ func (s *Service) checks() []concernCheck {
 	return []concernCheck{
 		{HubTrouble, "/admin/bnf/subscriptions", hubTrouble},
 		{FailingJobs, queuesPath, failingJobs},
+		{PurgedOriginals, "/admin/purge", purgedOriginals},
 		{OtherProfile, queuesPath, s.otherProfile},
 		{FailingIndex, "/search", s.failingIndex},
 		{FrozenWriter, queuesPath, frozenWriter},
@@ -196,6 +201,15 @@ func (s *Service) failingIndex(context.Context, *store.Reader) (count int, cases
 		cases = []Case{{Key: "index", Text: fmt.Sprintf("The search index cannot be kept up to date: %v.", trouble.Err)}}
 	}
 	return 1, cases, nil
+}
+
+// purgedOriginals names no title, which an alert would spread.
+func purgedOriginals(ctx context.Context, r *store.Reader) (count int, cases []Case, err error) {
+	flagged, err := erasure.Flagged(ctx, r)
+	for _, t := range flagged {
+		cases = append(cases, Case{Key: t.ID.String(), Text: "The hub has purged the original of a copy that was edited here."})
+	}
+	return len(cases), cases, err
 }
 
 func setAsideNodes(ctx context.Context, r *store.Reader) (int, []Case, error) {

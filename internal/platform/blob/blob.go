@@ -227,6 +227,26 @@ func (s *Store) Sweep(before time.Time, keep func(hash string) bool) error {
 	return nil
 }
 
+// Remove removes files, if they are there.
+func (s *Store) Remove(hashes ...string) error {
+	if len(hashes) == 0 {
+		return nil
+	}
+	if err := s.checkOwner(); err != nil {
+		return err
+	}
+	for _, hash := range hashes {
+		if !isHash(hash) {
+			continue
+		}
+		s.removeScaled(hash)
+		if err := s.remove(hash); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return nil
+}
+
 func isHash(name string) bool {
 	raw, err := hex.DecodeString(name)
 	return err == nil && len(raw) == sha256.Size

@@ -27,6 +27,8 @@ type batchWriter struct {
 	arrived map[uuid.UUID]bool
 	// targets are the nodes that those copies point at and may bring along.
 	targets []uuid.UUID
+	// purged are the copies whose originals the hub has erased.
+	purged []*content.Node
 }
 
 // apply stores a batch, and returns the nodes that its copies point at and that
@@ -56,6 +58,11 @@ func (s *Service) apply(ctx context.Context, tx *store.Tx, b *batch) (linked []u
 	}
 	if linked, err = a.write(ctx, tx, row); err != nil {
 		return nil, err
+	}
+	for _, n := range a.purged {
+		if err := s.purgeCopy(ctx, tx, b.hub, n); err != nil {
+			return nil, err
+		}
 	}
 	if due, err := a.backlog.write(ctx, tx); err != nil || !due || b.byResync {
 		return linked, err
@@ -96,6 +103,9 @@ func (a *batchWriter) decide(v *version) {
 			n.Copy.ByHand = n.Copy.ByHand || settings.byHand
 			a.updateCopy(v, n)
 		}
+	case v.state == content.HubPurged && !n.Purged() && (n.Copy.HubState != content.HubPurged || n.Copy.Following):
+		a.noteHubState(v, n)
+		a.purged = append(a.purged, n)
 	default:
 		a.noteHubState(v, n)
 	}

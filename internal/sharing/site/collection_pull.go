@@ -26,6 +26,7 @@ type recordPage struct {
 	*client.RecordPage
 	collection content.CollectionCopy
 	versions   []records.Version
+	purged     []uuid.UUID
 	bytes      int
 }
 
@@ -103,6 +104,9 @@ func (s *Service) fetchRecords(ctx context.Context, h hub, sub *ent.Subscription
 			page.bytes += len(mapped.BibJSON) + len(mapped.Argot)
 		}
 		page.versions = append(page.versions, v)
+		if change.Purged {
+			page.purged = append(page.purged, change.Id)
+		}
 	}
 	return page, nil
 }
@@ -134,6 +138,9 @@ func (s *Service) saveRecordPage(ctx context.Context, tx *store.Tx, h hub, lease
 		}
 		met, err := records.SaveCopies(ctx, tx, *sub.CollectionID, sub.Run, page.versions)
 		if err != nil {
+			return false, err
+		}
+		if err := s.purgeRecords(ctx, tx, h, []uuid.UUID{*sub.CollectionID}, page.purged); err != nil {
 			return false, err
 		}
 		update.SetUnknownCount(max(0, sub.UnknownCount-met)).SetRefused(refusals(sub.Refused, page.versions))

@@ -72,6 +72,14 @@ var hubStates = map[client.ChangeState]content.HubState{
 	client.ChangeStateDeleted:     content.HubDeleted,
 }
 
+func hubStateOf(state client.ChangeState, purged bool) (_ content.HubState, isKnown bool) {
+	if purged {
+		return content.HubPurged, true
+	}
+	known, ok := hubStates[state]
+	return known, ok
+}
+
 func (s *Service) versions(ctx context.Context, h hub, term *uuid.UUID, ids []uuid.UUID, after string) (*client.VersionsResponse, error) {
 	reply, err := client.Versions(ctx, h.api, term, ids, after, h.Seen, int32(s.options.PageSize), s.options.KnownTypes)
 	if err := h.checkReply(err, reply.Info); err != nil {
@@ -107,7 +115,7 @@ func (s *Service) prepare(ctx context.Context, h hub, reply *client.VersionsResp
 	b := &batch{hub: h, asOf: reply.Changes.Head, sourceName: reply.Info.Name}
 	seen := map[uuid.UUID]bool{}
 	for _, change := range reply.Changes.Changes {
-		state, ok := hubStates[change.State]
+		state, ok := hubStateOf(change.State, change.Purged)
 		if !ok || seen[change.Id] {
 			continue
 		}

@@ -79,7 +79,7 @@ func (s *Service) scan(ctx context.Context, h hub, lease *queue.Lease) (more boo
 			if content.CheckName("", item.Term.Name) == nil {
 				b.renamed = append(b.renamed, mappers.Term(*item.Term))
 			}
-		} else if state, ok := hubStates[item.State]; ok {
+		} else if state, ok := hubStateOf(item.State, item.Purged); ok {
 			b.versions = append(b.versions, &version{id: item.Id, position: item.Position, state: state})
 		}
 	}

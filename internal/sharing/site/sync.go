@@ -89,7 +89,8 @@ func (s *Service) round(ctx context.Context) error {
 	// Withdrawals must get through whatever else fails, so each is tried.
 	resyncErr := s.queues.WorkNow(ctx, before.ResyncID)
 	pushErr := s.queues.WorkNow(ctx, queue.FixedID(pushQueue))
-	if err := cmp.Or(failure, resyncErr, pushErr); err != nil {
+	erasureErr := s.queues.WorkNow(ctx, erasureID)
+	if err := cmp.Or(failure, resyncErr, pushErr, erasureErr); err != nil {
 		return err
 	}
 	after, err := s.connect(ctx, 0)

@@ -129,6 +129,9 @@ func (s *Service) askBacklog(ctx context.Context, poll backlogQuery) (head strin
 	if err == nil && poll.wait == 0 {
 		err = s.classifyCopies(ctx, h)
 	}
+	if err == nil && poll.wait == 0 {
+		err = s.purgeKeptRecords(ctx, h)
+	}
 	if err != nil {
 		err = s.reconcileIfRestored(ctx, h, err)
 		err = s.eraseIfRefused(ctx, h, err)

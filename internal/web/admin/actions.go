@@ -3,6 +3,8 @@ package admin
 import (
 	"cmp"
 	"context"
+	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/shelfwire/shelfwire/internal/auth"
@@ -46,6 +48,8 @@ var actionWords = map[string]lang.Text{
 	"node.scheduled":   "Changed the schedule of",
 	"node.deleted":     "Deleted the page",
 	"node.restored":    "Restored the page",
+	"node.purged":      "Purged a page",
+	"node.kept":        "Kept, though the hub had purged it,",
 	"node.imported":    "Imported from the hub",
 	"node.submitted":   "Sent to the hub",
 	"node.withdrawn":   "Withdrew from the hub",
@@ -71,6 +75,8 @@ var actionWords = map[string]lang.Text{
 	"record.changed":          "Edited the record",
 	"record.merged":           "Merged duplicates into the record",
 	"record.deleted":          "Deleted the record",
+	"record.purged":           "Purged a record",
+	"record.kept":             "Kept, though the hub had purged it,",
 	"profile.adopted":         "Adopted a new profile for",
 
 	"ticket.made":      "Began an import into",
@@ -82,6 +88,7 @@ var actionWords = map[string]lang.Text{
 	"export.records":     "Exported private records from",
 	"export.ticket_file": "Downloaded the file of an import into",
 	"export.audit_trail": "Exported the audit trail",
+	"export.backup":      "Took a backup",
 
 	"importer.deletions_confirmed": "Confirmed the deletions of the importer",
 	"catalog.deletions_confirmed":  "Confirmed the deletions of the catalogue",
@@ -109,6 +116,7 @@ var actionWords = map[string]lang.Text{
 	"user.recovery_codes_renewed": "Replaced the recovery codes of",
 	"user.sessions_ended":         "Ended sessions of",
 	"user.deleted":                "Deleted the user",
+	"user.anonymized":             "Took the name off the work of",
 
 	"synonyms.changed": "Changed the synonyms",
 
@@ -137,8 +145,8 @@ var detailWords = map[string]lang.Text{
 	"node published":        "and published it",
 }
 
-// goneAfter are the endings of the actions that leave no page to link to.
-var goneAfter = []string{"collection.deleted", "record.deleted", "ticket.deleted", "user.deleted", "site.removed", ".purged", ".anonymized"}
+// goneAfter are the actions that leave no page to link to.
+var goneAfter = []string{"collection.deleted", "record.deleted", "ticket.deleted", "user.deleted", "user.anonymized", "site.removed"}
 
 // An auditLine is an entry in the reader's words.
 type auditLine struct {
@@ -167,10 +175,11 @@ func lineOf(ctx context.Context, e store.AuditEntry) auditLine {
 }
 
 func pageOf(kind string, e store.AuditEntry) (page string) {
-	for _, ending := range goneAfter {
-		if strings.HasSuffix(e.Action, ending) {
-			return ""
-		}
+	switch {
+	case slices.Contains(goneAfter, e.Action):
+		return ""
+	case e.Action == "node.deleted":
+		return deletedPath + "&q=" + url.QueryEscape(e.Subject)
 	}
 	// An export is of a collection or of a ticket.
 	kind = cmp.Or(map[string]string{"export.records": "collection", "export.ticket_file": "ticket"}[e.Action], kind)

@@ -10,11 +10,13 @@ import (
 
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/editorial"
+	"github.com/shelfwire/shelfwire/internal/operations/erasure"
 	"github.com/shelfwire/shelfwire/internal/operations/settings"
 	"github.com/shelfwire/shelfwire/internal/operations/upkeep"
 	"github.com/shelfwire/shelfwire/internal/queue"
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/sharing/site"
+	"github.com/shelfwire/shelfwire/internal/store"
 	"github.com/shelfwire/shelfwire/internal/web/letters"
 	"github.com/shelfwire/shelfwire/internal/web/ui"
 )
@@ -29,6 +31,7 @@ type Pages struct {
 	Site     *site.Service
 	Queues   *queue.Queues
 	Upkeep   *upkeep.Service
+	Erasure  *erasure.Service
 }
 
 const (
@@ -40,6 +43,7 @@ const (
 	queuesPath  = "/admin/settings/queues"
 
 	newNodePath = "/admin/content/new"
+	deletedPath = "/admin/content?state=deleted"
 )
 
 // RegisterDashboard adds the dashboard, which is first in the menu.
@@ -52,6 +56,7 @@ func (p Pages) RegisterDashboard(rt *ui.Router) {
 func (p Pages) Register(rt *ui.Router) {
 	site := among(p.Accounts.Sites, func(s *auth.RegisteredSite) uuid.UUID { return s.ID })
 	user := among(p.Accounts.Users, func(u *auth.User) uuid.UUID { return u.ID })
+	deleted := among(p.Erasure.DeletedUsers, func(u *store.DeletedUser) uuid.UUID { return u.ID })
 
 	rt.Handle("GET /admin/settings", auth.Editor, func(w http.ResponseWriter, r *http.Request) error {
 		if auth.From(r.Context()).Is(auth.Admin) {
@@ -79,6 +84,12 @@ func (p Pages) Register(rt *ui.Router) {
 	rt.Handle("POST "+usersPath+"/{id}/reset", auth.Admin, ui.WithItem(user, p.resetUser))
 	rt.Handle("GET "+usersPath+"/{id}/delete", auth.Admin, ui.WithItem(user, confirmDeletion))
 	rt.Handle("POST "+usersPath+"/{id}/delete", auth.Admin, ui.WithItem(user, p.deleteUser))
+	rt.Handle("GET "+usersPath+"/{id}/anonymize", auth.Admin, ui.WithItem(deleted, confirmAnonymizing))
+	rt.Handle("POST "+usersPath+"/{id}/anonymize", auth.Admin, ui.WithItem(deleted, p.anonymize))
+	rt.Handle("GET "+ui.PurgesPath, auth.Editor, p.listFlagged)
+	rt.Handle("GET "+ui.PurgesPath+"/{id}", auth.Editor, ui.WithItem(p.Erasure.Purgeable, confirmPurge))
+	rt.Handle("POST "+ui.PurgesPath+"/{id}", auth.Editor, ui.WithItem(p.Erasure.Purgeable, p.purge))
+	rt.Handle("POST "+ui.PurgesPath+"/{id}/keep", auth.Editor, ui.WithID(p.keep))
 	rt.Handle("GET "+queuesPath, auth.Editor, p.showQueues)
 	rt.Handle("POST "+queuesPath, auth.Editor, p.retry)
 	rt.Handle("GET "+auditPath, auth.Admin, p.showAuditTrail)

@@ -26,6 +26,7 @@ var concernLines = map[upkeep.Kind]struct {
 	text lang.Text
 }{
 	upkeep.FailingJobs:      {ui.Bad, "%d jobs are failing"},
+	upkeep.PurgedOriginals:  {ui.Bad, "%d copies that were edited here are purged on the hub"},
 	upkeep.SetAsideNodes:    {ui.Bad, "%d pages could not be taken from the hub"},
 	upkeep.StrayCollections: {ui.Warning, "%d followed collections are withdrawn, or differ from the hub's"},
 	upkeep.FailedTickets:    {ui.Bad, "%d imports have failed lately"},

@@ -6,6 +6,7 @@ import (
 
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
+	"github.com/shelfwire/shelfwire/internal/store"
 	"github.com/shelfwire/shelfwire/internal/web/lang"
 	"github.com/shelfwire/shelfwire/internal/web/ui"
 )
@@ -13,6 +14,7 @@ import (
 // A usersView is the users, with the form as it was typed and any link that was just made.
 type usersView struct {
 	users       []*auth.User
+	deleted     []*store.DeletedUser
 	name, email string
 	role        auth.Role
 	canMail     bool
@@ -30,10 +32,11 @@ func (p Pages) showUsers(w http.ResponseWriter, r *http.Request, refusal error) 
 		name: r.PostFormValue("name"), email: r.PostFormValue("email"), role: cmp.Or(auth.Role(r.PostFormValue("role")), auth.Editor),
 		canMail: p.Letters.CanMail(),
 	}
-	var errs [2]error
+	var errs [3]error
 	view.users, errs[0] = p.Accounts.Users(r.Context())
 	view.made, errs[1] = ui.Revealed[*madeLink](r)
-	return ui.Answer(w, r, cmp.Or(errs[0], errs[1], refusal), usersPage(view))
+	view.deleted, errs[2] = p.Erasure.DeletedUsers(r.Context())
+	return ui.Answer(w, r, cmp.Or(cmp.Or(errs[:]...), refusal), usersPage(view))
 }
 
 func (p Pages) listUsers(w http.ResponseWriter, r *http.Request) error { return p.showUsers(w, r, nil) }

@@ -33,6 +33,12 @@ func SignInPath(ctx context.Context) string {
 	return "/sign-in?" + url.Values{"next": {Here(ctx)}}.Encode()
 }
 
+// PurgesPath lists the copies whose originals the hub has purged.
+const PurgesPath = "/admin/purge"
+
+// PurgePath is the page that purges a node or a record.
+func PurgePath(id uuid.UUID) string { return PurgesPath + "/" + id.String() }
+
 // PathID reads the {id} of the route, without any .json. Anything but a UUID is a page that does not exist.
 func PathID(r *http.Request) (uuid.UUID, error) {
 	id, err := uuid.Parse(strings.TrimSuffix(r.PathValue("id"), ".json"))

@@ -160,3 +160,7 @@ Their sessions and own tokens stop working. What they have written stays, and re
 They get a new account at their next sign-in, unless the organisation has taken them out of its groups.: Brugeren får en ny konto ved næste login, medmindre organisationen har taget vedkommende ud af sine grupper.
 Delete %s?: Vil du slette %s?
 Last sign-in: Seneste login
+"%d copies that were edited here are purged on the hub":
+  en: ["%d copy that was edited here is purged on the hub", "%d copies that were edited here are purged on the hub"]
+  da: ["%d kopi, der er redigeret her, er udvisket på hubben", "%d kopier, der er redigeret her, er udvisket på hubben"]
+Deleted users: Slettede brugere

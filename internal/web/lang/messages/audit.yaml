@@ -88,3 +88,8 @@ Its history: Dens historik
 Name, title or address: Navn, titel eller adresse
 First day: Første dag
 Last day: Sidste dag
+Took the name off the work of: Fjernede navnet fra arbejdet af
+Purged a page: Udviskede en side
+Purged a record: Udviskede en post
+Kept, though the hub had purged it,: Beholdt, selv om hubben havde udvisket den,
+Took a backup: Tog en sikkerhedskopi

@@ -114,3 +114,6 @@ Used in: Bruges i
   da: ["%d billede er tilføjet.", "%d billeder er tilføjet."]
 The picture is saved.: Billedet er gemt.
 The picture is taken out of the library.: Billedet er fjernet fra biblioteket.
+Purge: Udvisk
+The hub has erased its original for good. This copy stayed because it was edited here.: Hubben har udvisket originalen for altid. Denne kopi blev, fordi den er redigeret her.
+Purged on the hub: Udvisket på hubben

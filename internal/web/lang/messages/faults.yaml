@@ -294,3 +294,4 @@ Some of these records did not come from MARC, and %s cannot hold them. Add %s=1 
 too many fields: for mange felter
 a field is too long: et felt er for langt
 This token may upload to its own collection only.: Denne nøgle må kun uploade til sin egen samling.
+Purge it instead, with the uploaded files that hold it: Udvisk den i stedet, sammen med de uploadede filer, der indeholder den

@@ -40,6 +40,7 @@ var benchmarks = map[string]func(context.Context, *run) error{
 	"export":     benchmarkExport,
 	"oai":        benchmarkOAI,
 	"solr":       benchmarkSolr,
+	"english":    benchmarkEnglish,
 	"search":     benchmarkSearch,
 	"catalog":    benchmarkCatalog,
 	"import":     benchmarkImport,

@@ -44,43 +44,55 @@ func (l *language) text(words int) string {
 // pick gives a word whose rank is in a range.
 func (l *language) pick(from, to int) string { return l.words[from+l.random.IntN(to-from)] }
 
-// A paper has the same fields for both programs, each under that program's name for it.
+func (l *language) twoWords() string { return l.pick(0, 100) + " " + l.pick(50, 1000) }
+
+func (*language) solrSuffix() string { return "_t" }
+
+// A literature is papers, and searches that find some of them.
+type literature interface {
+	paper(number int) paper
+	twoWords() string
+	// solrSuffix ends the names of Solr's fields for its prose, and so chooses the stemming.
+	solrSuffix() string
+}
+
 type paper struct {
 	ID       string   `json:"id"`
-	Type     string   `json:"type_s"`
-	Title    string   `json:"title_t"`
-	Year     string   `json:"year_s"`
-	Authors  []string `json:"author_txt"`
-	Journal  string   `json:"journal_t"`
-	Abstract string   `json:"abstract_t"`
-	Keywords []string `json:"keyword_txt"`
-	// The facets are fields of their own in Solr.
-	AuthorFacet  []string `json:"author_ss"`
-	KeywordFacet []string `json:"keyword_ss"`
+	Type     string   `json:"type"`
+	Title    string   `json:"title"`
+	Year     string   `json:"year"`
+	Authors  []string `json:"author"`
+	Journal  string   `json:"journal"`
+	Abstract string   `json:"abstract"`
+	Keywords []string `json:"keyword"`
+}
+
+// forSolr has the facets as fields of their own.
+func (p paper) forSolr(suffix string) object {
+	return object{
+		"id": p.ID, "type_s": p.Type, "year_s": p.Year, "title" + suffix: p.Title, "abstract" + suffix: p.Abstract, "journal_t": p.Journal,
+		"author_txt": p.Authors, "author_ss": p.Authors, "keyword_txt": p.Keywords, "keyword_ss": p.Keywords,
+	}
 }
 
 func (l *language) paper(number int) paper {
 	name := func() string { return l.pick(1000, 21_000) + ", " + l.pick(1000, 1020) }
-	p := paper{
+	return paper{
 		ID: fmt.Sprint("p", number), Type: []string{"article", "article", "book", "incollection", "techreport"}[number%5],
 		Title: l.text(9), Year: strconv.Itoa(1950 + l.random.IntN(75)), Authors: []string{name(), name()}, Journal: l.text(3), Abstract: l.text(65),
 		Keywords: []string{l.pick(100, 200), l.pick(200, 1000), l.pick(1000, 5000)},
 	}
-	p.AuthorFacet, p.KeywordFacet = p.Authors, p.Keywords
-	return p
 }
 
 // writePapers writes a BibJSON file, and if asked gives the same papers as batches for Solr.
-func (r *run) writePapers(l *language, count int, forSolr bool) (path string, batches [][]byte, err error) {
-	var all []paper
+func (r *run) writePapers(l literature, count int, forSolr bool) (path string, batches [][]byte, err error) {
+	var all []object
 	path, err = r.writeFile("papers.json", func(out io.Writer) {
 		for i := range count {
 			p := l.paper(i)
-			_ = json.NewEncoder(out).Encode(object{
-				"id": p.ID, "type": p.Type, "title": p.Title, "year": p.Year, "author": p.Authors, "journal": p.Journal, "abstract": p.Abstract, "keyword": p.Keywords,
-			})
+			_ = json.NewEncoder(out).Encode(p)
 			if forSolr {
-				all = append(all, p)
+				all = append(all, p.forSolr(l.solrSuffix()))
 			}
 		}
 	})

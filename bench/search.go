@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"net/url"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -21,8 +20,8 @@ func (s *server) search(ctx context.Context, text string) (gjson.Result, error) 
 
 func (s *solr) search(ctx context.Context, text string) (gjson.Result, error) {
 	answer, err := s.post(ctx, "/papers/select", formType, []byte(url.Values{
-		"q": {text}, "defType": {"edismax"}, "q.op": {"AND"}, "qf": {"title_t^8 author_txt^7 keyword_txt^3 journal_t^2 abstract_t"},
-		"rows": {"10"}, "fl": {"id,title_t"}, "facet": {"true"}, "facet.field": {"type_s", "year_s", "keyword_ss"},
+		"q": {text}, "defType": {"edismax"}, "q.op": {"AND"}, "qf": {"title" + s.suffix + "^5 author_txt^5 keyword_txt^2 journal_t^1.5 abstract" + s.suffix},
+		"rows": {"10"}, "fl": {"id,title" + s.suffix}, "facet": {"true"}, "facet.field": {"type_s", "year_s", "keyword_ss"},
 		"facet.limit": {"10"}, "f.year_s.facet.limit": {"-1"}, "facet.mincount": {"1"},
 	}.Encode()))
 	return answer.Get("response.numFound"), err
@@ -60,7 +59,11 @@ func (s searches) median() measurement {
 }
 
 func (s searches) note() string {
-	return fmt.Sprintf("95%% within %s; median of %d hits", duration(quantile(s.times, 0.95).wall), slices.Sorted(slices.Values(s.hits))[len(s.hits)/2])
+	note := "95% within " + duration(quantile(s.times, 0.95).wall)
+	if hits := slices.Sorted(slices.Values(s.hits))[len(s.hits)/2]; hits > 0 {
+		note += fmt.Sprintf("; median of %d hits", hits)
+	}
+	return note
 }
 
 func texts(count int, text func() string) []string {
@@ -89,16 +92,27 @@ func (s *server) loadPapers(ctx context.Context, path string) (measurement, erro
 	})
 }
 
-// benchmarkSolr loads the same records into both programs, one after the other, and sends
-// both the same searches. Solr is warmed by a load that is not timed, and both by other searches.
 func benchmarkSolr(ctx context.Context, r *run) error {
-	l, count := newLanguage(r.random), r.size(100_000)
+	return r.besideSolr(ctx, newLanguage(r.random))
+}
+
+func benchmarkEnglish(ctx context.Context, r *run) error {
+	l, err := r.newEnglish()
+	if err != nil {
+		return err
+	}
+	return r.besideSolr(ctx, l)
+}
+
+// besideSolr loads the same records into both programs, one after the other, and sends
+// both the same searches. Solr is warmed by a load that is not timed, and both by other searches.
+func (r *run) besideSolr(ctx context.Context, l literature) error {
+	count := r.size(100_000)
 	path, batches, err := r.writePapers(l, count, true)
 	if err != nil {
 		return err
 	}
-	twoWords := func() string { return l.pick(0, 100) + " " + l.pick(50, 1000) }
-	warming, timed := texts(r.size(3000), twoWords), texts(r.size(1000), twoWords)
+	warming, timed := texts(r.size(3000), l.twoWords), texts(r.size(1000), l.twoWords)
 	compare := func(name string, s searcher, load func() (measurement, error)) (loaded measurement, found searches, err error) {
 		if loaded, err = load(); err == nil {
 			_, err = timeSearches(ctx, s, warming)
@@ -127,6 +141,7 @@ func benchmarkSolr(ctx context.Context, r *run) error {
 		return err
 	}
 	defer theirs.stop()
+	theirs.suffix = l.solrSuffix()
 	theirLoad, theirSearches, err := compare("Solr", theirs, func() (measurement, error) {
 		if _, err := theirs.load(ctx, "warming", batches[:len(batches)/5]); err != nil {
 			return measurement{}, err
@@ -136,49 +151,24 @@ func benchmarkSolr(ctx context.Context, r *run) error {
 	if err != nil {
 		return err
 	}
-	if !slices.Equal(ourSearches.hits, theirSearches.hits) {
+	alike := countAlike(ourSearches.hits, theirSearches.hits)
+	if 10*alike < 8*len(timed) {
 		return fmt.Errorf("the programs found different numbers of records: %v and %v", ourSearches.hits, theirSearches.hits)
 	}
 	a, b := ourSearches.median(), theirSearches.median()
-	r.report.add("shelfwire against Solr", "", measurement{}, fmt.Sprintf("%.2f of its rate of loading, %.2f of its time for a search, %.2f of its memory",
-		theirLoad.wall.Seconds()/ourLoad.wall.Seconds(), a.wall.Seconds()/b.wall.Seconds(), float64(a.peakMB)/float64(b.peakMB)))
+	r.report.add("shelfwire against Solr", "", measurement{}, fmt.Sprintf("loading %.2f times as fast, %.2f by CPU; a search %.2f, %.2f by CPU; %.2f of its memory; %d of %d counts agree",
+		ratio(theirLoad.wall, ourLoad.wall), ratio(theirLoad.cpu, ourLoad.cpu), ratio(b.wall, a.wall), ratio(b.cpu, a.cpu), float64(a.peakMB)/float64(b.peakMB), alike, len(timed)))
 	return nil
 }
 
-// benchmarkSearch searches a million records, on a server that has just started.
-func benchmarkSearch(ctx context.Context, r *run) error {
-	l, count := newLanguage(r.random), r.size(1_000_000)
-	path, _, err := r.writePapers(l, count, false)
-	if err != nil {
-		return err
-	}
-	m, err := r.timed(ctx, nil, "import", path, "--collection", "Papers", "--data", filepath.Join(r.dir, "search"))
-	if err != nil {
-		return err
-	}
-	r.report.add(fmt.Sprintf("load %d records until searchable", count), "shelfwire import", m, rate(count, m))
-	s, err := r.serve(ctx, "search")
-	if err != nil {
-		return err
-	}
-	defer s.stop()
-	r.report.add("  start to ready", "shelfwire serve", s.start, "")
-	for _, kind := range []struct {
-		name  string
-		texts []string
-	}{
-		{"the first search after that", []string{l.pick(500, 1000)}},
-		{"two words", texts(100, func() string { return l.pick(0, 100) + " " + l.pick(50, 1000) })},
-		{"one of the 10 commonest words", l.words[:10]},
-		{"a phrase of two of them", texts(20, func() string { return `"` + l.pick(0, 10) + " " + l.pick(0, 10) + `"` })},
-		{"a three-letter prefix", texts(20, func() string { return l.pick(0, 1000)[:3] + "*" })},
-		{"no words", texts(10, func() string { return "*" })},
-	} {
-		found, err := timeSearches(ctx, s, kind.texts)
-		if err != nil {
-			return err
+func ratio(a, b time.Duration) float64 { return a.Seconds() / b.Seconds() }
+
+// countAlike allows a twentieth, since the two programs' stemmers differ a little.
+func countAlike(ours, theirs []int64) (alike int) {
+	for i, hits := range ours {
+		if 20*max(hits-theirs[i], theirs[i]-hits) <= hits {
+			alike++
 		}
-		r.report.add("  "+kind.name, "", found.median(), found.note())
 	}
-	return nil
+	return alike
 }

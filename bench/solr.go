@@ -24,6 +24,8 @@ const nobody = 65534
 type solr struct {
 	process
 	url, dir string
+	// suffix is the solrSuffix of its papers.
+	suffix string
 }
 
 // startSolr starts the Solr that conda-forge's package put in r.solr. The caller stops it.

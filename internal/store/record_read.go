@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"slices"
@@ -54,7 +55,10 @@ func (r *Reader) RecordHeads(ctx context.Context, keys RecordKeys) ([]*Record, e
 }
 
 func (r *Reader) readByKeys(ctx context.Context, keys RecordKeys, read func(context.Context, *ent.RecordQuery) ([]*Record, error)) (all []*Record, _ error) {
-	for _, where := range slices.Concat(batched(keys.IDs, record.IDIn), batched(keys.Aliases, record.AliasIn), batched(keys.UUIDs, record.UUIDIn)) {
+	// In order, each batch reads a stretch of the index that no other does.
+	aliases := slices.Sorted(slices.Values(keys.Aliases))
+	uuids := slices.SortedFunc(slices.Values(keys.UUIDs), func(a, b uuid.UUID) int { return bytes.Compare(a[:], b[:]) })
+	for _, where := range slices.Concat(batched(keys.IDs, record.IDIn), batched(aliases, record.AliasIn), batched(uuids, record.UUIDIn)) {
 		rows, err := read(ctx, r.Record.Query().Where(where))
 		if err != nil {
 			return nil, err

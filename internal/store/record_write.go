@@ -29,28 +29,40 @@ func (tx *Tx) SaveRecords(ctx context.Context, collectionID uuid.UUID, writes []
 	if err := tx.keepFormerRecords(ctx, writes); err != nil {
 		return err
 	}
+	var added, replaced []*Record
 	growth := 0
-	err := UpsertEach(ctx, &tx.Reader, record.Table, writes, func(w RecordWrite) Row {
+	for _, w := range writes {
 		r := w.New
 		r.CollectionID, r.Position, r.Changed, r.Size = collectionID, tx.nextPosition(), tx.feed.Clock, sizeOf(r)
-		r.ID = r.Position
-		if w.Old != nil {
-			r.ID = w.Old.ID
-		}
 		growth += countLive(r) - countLive(w.Old)
-		return Row{
-			Key(record.FieldID, r.ID), Initial(record.FieldUUID, r.UUID), Set(record.FieldCollectionID, r.CollectionID),
-			Set(record.FieldPosition, r.Position), Set(record.FieldDeleted, r.Deleted), Set(record.FieldChanged, r.Changed),
-			Set(record.FieldTicketID, r.TicketID), Set(record.FieldRun, r.Run),
-			Set(record.FieldAlias, r.Alias), Set(record.FieldFingerprint, r.Fingerprint), Set(record.FieldProfile, r.Profile),
-			Set(record.FieldSize, r.Size), Set(record.FieldBibjson, r.BibJSON), Set(record.FieldArgot, r.Argot),
-			Set(record.FieldPublicBibjson, r.PublicBibJSON), Set(record.FieldSources, r.Sources),
+		if w.Old == nil {
+			r.ID = r.Position
+			added = append(added, r)
+		} else {
+			r.ID = w.Old.ID
+			replaced = append(replaced, r)
 		}
-	})
-	if err != nil {
+	}
+	// For an upsert, though not for a plain insert, SQLite first copies each page that the row touches.
+	if err := UpsertEach(ctx, &tx.Reader, record.Table, added, func(r *Record) Row { return recordRow(Initial, r) }); err != nil {
+		return err
+	}
+	if err := UpsertEach(ctx, &tx.Reader, record.Table, replaced, func(r *Record) Row { return recordRow(Key, r) }); err != nil {
 		return err
 	}
 	return tx.Collection.UpdateOneID(collectionID).AddRecordCount(growth).SetChanged(tx.feed.Clock).Exec(ctx)
+}
+
+// recordRow makes the cell of the ID with id.
+func recordRow(id func(string, any) Cell, r *Record) Row {
+	return Row{
+		id(record.FieldID, r.ID), Initial(record.FieldUUID, r.UUID), Set(record.FieldCollectionID, r.CollectionID),
+		Set(record.FieldPosition, r.Position), Set(record.FieldDeleted, r.Deleted), Set(record.FieldChanged, r.Changed),
+		Set(record.FieldTicketID, r.TicketID), Set(record.FieldRun, r.Run),
+		Set(record.FieldAlias, r.Alias), Set(record.FieldFingerprint, r.Fingerprint), Set(record.FieldProfile, r.Profile),
+		Set(record.FieldSize, r.Size), Set(record.FieldBibjson, r.BibJSON), Set(record.FieldArgot, r.Argot),
+		Set(record.FieldPublicBibjson, r.PublicBibJSON), Set(record.FieldSources, r.Sources),
+	}
 }
 
 func sizeOf(r *Record) int {

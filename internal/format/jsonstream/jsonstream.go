@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
 	"github.com/shelfwire/shelfwire/internal/format/bibjson"
@@ -67,7 +68,7 @@ func (s Schema) Parse(ctx context.Context, in io.Reader) iter.Seq2[bibjson.Recor
 		}
 		r := &reader{Schema: s, ctx: ctx, yield: yield}
 		r.input.Reader = io.TeeReader(text, &r.lineBreaks)
-		r.decoder = json.NewDecoder(&r.input)
+		r.decoder = jsontext.NewDecoder(&r.input, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 		if err := r.file(); !errors.Is(err, errStopped) && err != nil {
 			yield(bibjson.Record{}, source.Stop(r.line(), r.count+1, err))
 		}
@@ -80,10 +81,21 @@ type reader struct {
 	Schema
 	ctx        context.Context
 	yield      func(bibjson.Record, error) bool
-	input      source.Budget
-	decoder    *json.Decoder
+	input      input
+	decoder    *jsontext.Decoder
 	lineBreaks lineCounter
 	count      int
+}
+
+// An input keeps its error, to which the decoder would add words of its own.
+type input struct {
+	source.Budget
+	err error
+}
+
+func (in *input) Read(p []byte) (n int, _ error) {
+	n, in.err = in.Budget.Read(p)
+	return n, in.err
 }
 
 type lineCounter int
@@ -95,28 +107,29 @@ func (c *lineCounter) Write(p []byte) (int, error) {
 
 // line returns the line of the next value.
 func (r *reader) line() int {
-	var unread bytes.Buffer
-	_, _ = unread.ReadFrom(r.decoder.Buffered()) // reading from memory cannot fail
-	return 1 + int(r.lineBreaks) - bytes.Count(bytes.TrimLeft(unread.Bytes(), ", \t\r\n"), []byte{'\n'})
+	unread := bytes.TrimLeft(r.decoder.UnreadBuffer(), ", \t\r\n")
+	return 1 + int(r.lineBreaks) - bytes.Count(unread, []byte{'\n'})
 }
 
 func (r *reader) file() error {
 	for {
-		token, err := r.decoder.Token()
+		token, err := r.decoder.ReadToken()
 		if errors.Is(err, io.EOF) {
 			return nil
 		}
 		if err == nil {
-			err = r.container(token, 0)
+			err = r.container(token.Kind(), 0)
 		}
-		var syntax *json.SyntaxError
+		var syntax *jsontext.SyntacticError
 		switch {
 		case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
 			return source.ErrCutOff
-		case errors.As(err, &syntax) && strings.Contains(syntax.Error(), "max depth"):
+		case errors.As(err, &syntax) && strings.Contains(syntax.Err.Error(), "max depth"):
 			return source.ErrDepth
 		case syntax != nil:
-			return fmt.Errorf("the JSON is not valid: %w", err)
+			return fmt.Errorf("the JSON is not valid: %w", syntax.Err)
+		case err != nil && errors.Is(err, r.input.err):
+			return r.input.err
 		case err != nil:
 			return err
 		}
@@ -124,25 +137,25 @@ func (r *reader) file() error {
 }
 
 // container reads the list or the object that a token has opened.
-func (r *reader) container(token json.Token, depth int) error {
+func (r *reader) container(opening jsontext.Kind, depth int) error {
 	switch {
 	case depth > source.MaxDepth:
 		return source.ErrDepth
-	case token == json.Delim('{'):
+	case opening == '{':
 		return r.object(depth)
-	case token != json.Delim('['):
+	case opening != '[':
 		return errors.New("a JSON list or object should begin here")
 	}
-	for r.decoder.More() {
-		var item json.RawMessage
-		if err := r.decoder.Decode(&item); err != nil {
+	for r.decoder.PeekKind() != ']' {
+		item, err := r.decoder.ReadValue()
+		if err != nil {
 			return err
 		}
 		if err := r.record(item); err != nil {
 			return err
 		}
 	}
-	_, err := r.decoder.Token()
+	_, err := r.decoder.ReadToken()
 	return err
 }
 
@@ -150,28 +163,26 @@ func (r *reader) container(token json.Token, depth int) error {
 func (r *reader) object(depth int) error {
 	var members bibjson.Fields
 	isWrapper := false
-	for r.decoder.More() {
-		token, err := r.decoder.Token()
+	for r.decoder.PeekKind() != '}' {
+		name, err := r.decoder.ReadToken()
 		if err != nil {
 			return err
 		}
-		key, _ := token.(string)
-		var value json.RawMessage
-		if !slices.Contains(wrappers, key) {
-			err = r.decoder.Decode(&value)
-		} else if token, err = r.decoder.Token(); token == json.Delim('[') || token == json.Delim('{') {
-			isWrapper, err = true, r.container(token, depth+1)
-		} else if err == nil {
-			value, err = json.Marshal(token)
-		}
-		if err != nil {
-			return err
-		}
-		if value != nil {
+		key := name.String()
+		if kind := r.decoder.PeekKind(); (kind == '[' || kind == '{') && slices.Contains(wrappers, key) {
+			isWrapper = true
+			_, _ = r.decoder.ReadToken() // it was just peeked
+			err = r.container(kind, depth+1)
+		} else {
+			var value jsontext.Value
+			value, err = r.decoder.ReadValue()
 			members = append(members, bibjson.Field{Key: key, Value: string(value), IsJSON: true})
 		}
+		if err != nil {
+			return err
+		}
 	}
-	if _, err := r.decoder.Token(); err != nil {
+	if _, err := r.decoder.ReadToken(); err != nil {
 		return err
 	}
 	if !isWrapper && r.NeedsList {

@@ -129,7 +129,8 @@ func (p *storeStep) storeAll(ctx context.Context, staged *stagedReader) (err err
 // storeBatch reads a batch again if it was too large, or if an edit came between its plan and its transaction.
 func (p *storeStep) storeBatch(ctx context.Context, staged *stagedReader) error {
 	offset, number := staged.offset, staged.number
-	for limit := store.CommitSize(store.BatchSize, p.size); ; {
+	// A long file takes large commits from its start.
+	for limit := store.CommitSize(store.BatchSize, p.size+5*p.ticket.Parsed); ; {
 		err := p.tryBatch(ctx, staged, limit)
 		if errors.Is(err, records.ErrBatchTooLarge) {
 			limit = max(1, limit/2)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/shelfwire/shelfwire/internal/search/query"
 	"github.com/shelfwire/shelfwire/internal/search/words"
@@ -37,28 +36,6 @@ func (l *listWriter) write(w *fileWriter) listSpan {
 
 func putEnds(w *fileWriter, ends []uint32) span { return putColumn(w, slices.Insert(ends, 0, 0)) }
 
-type facetWriter struct {
-	ends, ordinals []uint32
-	hashes         []uint64
-	labels         listWriter
-	byLabel        map[string]uint32
-}
-
-func (f *facetWriter) add(label string) {
-	ordinal, known := f.byLabel[label]
-	if !known {
-		if f.byLabel == nil {
-			f.byLabel = map[string]uint32{}
-		}
-		ordinal = uint32(len(f.hashes))
-		// The label may be a part of its whole record, which must not stay in memory.
-		f.byLabel[strings.Clone(label)] = ordinal
-		f.hashes = append(f.hashes, query.Hash(label))
-		f.labels.add([]byte(label))
-	}
-	f.ordinals = append(f.ordinals, ordinal)
-}
-
 func (c *columns) size() int { return len(c.keys) }
 
 func (c *columns) add(d *Document) {
@@ -74,8 +51,7 @@ func (c *columns) add(d *Document) {
 		c.facets[value.Facet].add(value.Text)
 	}
 	for i := range c.facets {
-		f := &c.facets[i]
-		f.ends = append(f.ends, uint32(len(f.ordinals)))
+		c.facets[i].endDocument()
 	}
 }
 
@@ -87,7 +63,7 @@ func (c *columns) copyFrom(p part) {
 	var facets [FacetCount]facetColumn
 	var labels [FacetCount]list
 	for f := range Facet(FacetCount) {
-		facets[f], _ = p.facet(f)
+		facets[f] = p.facet(f)
 		labels[f] = p.list(p.Facets[f].Labels)
 	}
 	var d Document
@@ -97,11 +73,8 @@ func (c *columns) copyFrom(p part) {
 			SortTitle: sortTitles.at(doc), SortAuthor: sortAuthors.at(doc), Payload: payloads.at(doc),
 		}
 		d.lengths[query.Title] = int(titleLengths[doc])
-		for f, facet := range facets {
-			if facet.ordinals == nil {
-				continue
-			}
-			for _, ordinal := range facet.of(doc) {
+		for f := range facets {
+			for _, ordinal := range facets[f].of(doc) {
 				d.Values = append(d.Values, Value{Facet(f), string(labels[f].at(int(ordinal)))})
 			}
 		}
@@ -125,9 +98,7 @@ func (c *columns) write(w *fileWriter) contents {
 		table.AllLanguages &= languages
 	}
 	for i := range c.facets {
-		if f := &c.facets[i]; f.ordinals != nil {
-			table.Facets[i] = facetSpan{putEnds(w, f.ends), putColumn(w, f.ordinals), putColumn(w, f.hashes), f.labels.write(w)}
-		}
+		table.Facets[i] = c.facets[i].write(w)
 	}
 	table.SortTitles, table.SortAuthors, table.Payloads = c.sortTitles.write(w), c.sortAuthors.write(w), c.payloads.write(w)
 	return table

@@ -70,9 +70,9 @@ func (h *Hits) Values(f Facet, limit int) []Count {
 	withScratch(func(sc *scratch) {
 		for number, docs := range h.docs {
 			s := h.view.parts[number].segment
-			if values, isHad := s.facet(f); isHad && !docs.isEmpty() {
+			if s.Facets[f] != (facetSpan{}) && !docs.isEmpty() {
 				labels[number] = s.list(s.Facets[f].Labels)
-				sc.countInto(all, number, docs, values, column[uint64](s, s.Facets[f].Hashes))
+				sc.countInto(all, s, number, f, docs)
 			}
 		}
 	})
@@ -103,20 +103,39 @@ func (h *Hits) Values(f Facet, limit int) []Count {
 func (h *Hits) AllValues(f Facet) []Count { return h.Values(f, math.MaxInt) }
 
 // countInto counts by a part's own ordinals, and then adds each value that it met to the totals.
-func (sc *scratch) countInto(all *totals, part int, docs docSet, values facetColumn, hashes []uint64) {
-	sc.counts = slices.Grow(sc.counts[:0], len(hashes))[:len(hashes)]
-	counts, met := sc.counts, sc.counted[:0]
-	for doc := range docs.all() {
-		for _, ordinal := range values.of(doc) {
-			if counts[ordinal] == 0 {
-				met = append(met, ordinal)
-			}
-			counts[ordinal]++
-		}
+func (sc *scratch) countInto(all *totals, s *segment, part int, f Facet, docs docSet) {
+	values, hashes := s.facet(f), column[uint64](s, s.Facets[f].Hashes)
+	// Where most documents are hits, it is quicker to count the others.
+	isMost := 2*docs.count() > s.size()
+	if isMost {
+		others := fullDocSet(s.size())
+		others.andNot(docs)
+		docs = others
 	}
-	for _, ordinal := range met {
-		all.add(total{hash: hashes[ordinal], hits: counts[ordinal], ordinal: ordinal, part: part})
+	sc.counts = slices.Grow(sc.counts[:0], len(hashes))[:len(hashes)]
+	sc.counted = values.appendOf(sc.counted[:0], docs)
+	counts := sc.counts
+	for _, ordinal := range sc.counted {
+		counts[ordinal]++
+	}
+	take := func(ordinal, hits uint32) {
+		if hits > 0 {
+			all.add(total{hash: hashes[ordinal], hits: hits, ordinal: ordinal, part: part})
+		}
 		counts[ordinal] = 0
 	}
-	sc.counted = met
+	switch {
+	case isMost:
+		for ordinal, having := range column[uint32](s, s.Facets[f].Totals) {
+			take(uint32(ordinal), having-counts[ordinal])
+		}
+	case len(counts) < len(sc.counted):
+		for ordinal, hits := range counts {
+			take(uint32(ordinal), hits)
+		}
+	default:
+		for _, ordinal := range sc.counted {
+			take(ordinal, counts[ordinal])
+		}
+	}
 }

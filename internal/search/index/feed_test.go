@@ -27,7 +27,8 @@ var (
 	scopes     = []string{"open", "staff", "secret"}
 )
 
-const colour index.Facet = 1
+// An item has several colours, and at most one decade.
+const colour, decade index.Facet = 1, 2
 
 // An item is one version of something in a fakeFeed.
 type item struct {
@@ -66,6 +67,9 @@ func (it item) document() index.Document {
 	d.Values = []index.Value{{Facet: index.Scope, Text: it.scope}}
 	for _, text := range it.colours {
 		d.Values = append(d.Values, index.Value{Facet: colour, Text: text})
+	}
+	if it.year != 0 {
+		d.Values = append(d.Values, index.Value{Facet: decade, Text: strconv.Itoa(it.year)})
 	}
 	d.Add(query.Title, strings.Join(it.title, " "))
 	d.Add(query.Text, strings.Join(it.text, " "))

@@ -149,7 +149,7 @@ func (h *Hits) With(f Facet, texts ...string) *Hits {
 			clear(docs)
 			return
 		}
-		values, _ := s.facet(f)
+		values := s.facet(f)
 		for doc := range docs.all() {
 			if !slices.ContainsFunc(values.of(doc), func(ordinal uint32) bool { return slices.Contains(wanted, ordinal) }) {
 				docs.remove(doc)

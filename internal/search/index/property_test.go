@@ -66,7 +66,8 @@ func randomClause(random *rand.Rand) question {
 // An answer is all that a search tells.
 type answer struct {
 	byTitle, byRelevance []int64
-	colours              map[string]int
+	// counts has those of the colours, and of two decades among the red or green.
+	counts map[string]int
 }
 
 // ask pages through the hits, some at a time.
@@ -78,14 +79,14 @@ func ask(t *testing.T, ix *index.Index, f *fakeFeed, text string, readable []str
 		if err != nil || v.Behind {
 			return cmp.Or(err, os.ErrDeadlineExceeded)
 		}
-		a = answer{byRelevance: hits.Keys(index.ByRelevance), colours: map[string]int{}}
+		a = answer{byRelevance: hits.Keys(index.ByRelevance), counts: map[string]int{}}
 		for after := index.BeforeAll; len(a.byTitle) < hits.Count(); {
 			for _, hit := range hits.Page(index.ByTitle, after, 0, 1+hits.Count()/3) {
 				a.byTitle, after = append(a.byTitle, hit.Key), hit.SortKey
 			}
 		}
-		for _, count := range hits.AllValues(colour) {
-			a.colours[count.Text] = count.Hits
+		for _, count := range append(hits.AllValues(colour), hits.With(colour, "red", "green").With(decade, "1990", "2010").AllValues(decade)...) {
+			a.counts[count.Text] = count.Hits
 		}
 		return nil
 	}))
@@ -102,11 +103,14 @@ func bruteForce(f *fakeFeed, q question, readable []string) answer {
 		}
 		return cmp.Or(slices.Compare(a.title, b.title), cmp.Compare(a.key, b.key))
 	})
-	a := answer{colours: map[string]int{}}
+	a := answer{counts: map[string]int{}}
 	for _, it := range found {
 		a.byTitle = append(a.byTitle, it.key)
 		for _, text := range it.colours {
-			a.colours[text]++
+			a.counts[text]++
+		}
+		if len(it.colours) > 1 && (it.year == 1990 || it.year == 2010) {
+			a.counts[fmt.Sprint(it.year)]++
 		}
 	}
 	return a
@@ -124,8 +128,8 @@ func wantRight(t *testing.T, ix *index.Index, f *fakeFeed, random *rand.Rand) {
 	for range 8 {
 		q := randomQuestion(random, 3)
 		got, want := ask(t, ix, f, q.text, readable), bruteForce(f, q, readable)
-		if !slices.Equal(got.byTitle, want.byTitle) || !maps.Equal(got.colours, want.colours) {
-			t.Fatalf("%s in %s finds %d items and %v, want %d and %v", q.text, readable, len(got.byTitle), got.colours, len(want.byTitle), want.colours)
+		if !slices.Equal(got.byTitle, want.byTitle) || !maps.Equal(got.counts, want.counts) {
+			t.Fatalf("%s in %s finds %d items and %v, want %d and %v", q.text, readable, len(got.byTitle), got.counts, len(want.byTitle), want.counts)
 		}
 		if !slices.Equal(got.byRelevance, ask(t, fresh, visible, q.text, readable).byRelevance) {
 			t.Fatalf("the ranking of %s in %s depends on the index's past, or on hidden items", q.text, readable)

@@ -36,14 +36,6 @@ type span struct{ Start, End uint64 }
 // A listSpan is where a list of texts lies: a column of their ends, and their bytes.
 type listSpan struct{ Ends, Bytes span }
 
-// A facetSpan is where a facet lies. A value's ordinal is its place among the segment's Labels and their Hashes.
-type facetSpan struct {
-	// Ends says where each document's Ordinals end.
-	Ends, Ordinals span
-	Hashes         span
-	Labels         listSpan
-}
-
 // contents is the table at the end of a segment's body.
 type contents struct {
 	Docs uint32
@@ -148,17 +140,6 @@ func (s *segment) list(at listSpan) list { return list{s, at.Bytes.Start, column
 func (l list) at(i int) []byte {
 	return l.segment.bytes(span{l.start + uint64(l.ends[i]), l.start + uint64(l.ends[i+1])})
 }
-
-// A facetColumn reads the ordinals of documents' values. Its ends, like a list's, begin with a zero.
-type facetColumn struct{ ends, ordinals []uint32 }
-
-// facet gives false if no document has a value for it.
-func (s *segment) facet(f Facet) (_ facetColumn, isHad bool) {
-	c := facetColumn{column[uint32](s, s.Facets[f].Ends), column[uint32](s, s.Facets[f].Ordinals)}
-	return c, c.ordinals != nil
-}
-
-func (c facetColumn) of(doc int) []uint32 { return c.ordinals[c.ends[doc]:c.ends[doc+1]] }
 
 // find gives the documents with a key, deleted ones too.
 func (s *segment) find(key int64) []uint16 {

@@ -1,0 +1,119 @@
+package index
+
+import (
+	"math"
+	"strings"
+
+	"github.com/shelfwire/shelfwire/internal/search/query"
+)
+
+// A facetSpan is where a facet lies. A value's ordinal is its place among the segment's Labels.
+type facetSpan struct {
+	Labels listSpan
+	// Hashes has that of each label, and Totals how many documents have it, outdated ones too.
+	Hashes, Totals span
+	// Ends says where each document's Ordinals end.
+	Ends, Ordinals span
+	// Only stands in for those two if no document has several values. It has each one's ordinal, or noValue.
+	Only span
+}
+
+const noValue = math.MaxUint16
+
+type facetWriter struct {
+	ends, ordinals, totals []uint32
+	hashes                 []uint64
+	labels                 listWriter
+	byLabel                map[string]uint32
+}
+
+func (f *facetWriter) add(label string) {
+	ordinal, known := f.byLabel[label]
+	if !known {
+		if f.byLabel == nil {
+			f.byLabel = map[string]uint32{}
+		}
+		ordinal = uint32(len(f.hashes))
+		// The label may be a part of its whole record, which must not stay in memory.
+		f.byLabel[strings.Clone(label)] = ordinal
+		f.hashes = append(f.hashes, query.Hash(label))
+		f.totals = append(f.totals, 0)
+		f.labels.add([]byte(label))
+	}
+	f.ordinals = append(f.ordinals, ordinal)
+	f.totals[ordinal]++
+}
+
+func (f *facetWriter) endDocument() { f.ends = append(f.ends, uint32(len(f.ordinals))) }
+
+func (f *facetWriter) write(w *fileWriter) (at facetSpan) {
+	if f.ordinals == nil {
+		return at
+	}
+	at = facetSpan{Labels: f.labels.write(w), Hashes: putColumn(w, f.hashes), Totals: putColumn(w, f.totals)}
+	if only := f.only(); only != nil {
+		at.Only = putColumn(w, only)
+	} else {
+		at.Ends, at.Ordinals = putEnds(w, f.ends), putColumn(w, f.ordinals)
+	}
+	return at
+}
+
+// only gives the column of that name, or nil if it cannot hold the facet.
+func (f *facetWriter) only() []uint16 {
+	only, start := make([]uint16, len(f.ends)), uint32(0)
+	for doc, end := range f.ends {
+		switch {
+		case end == start:
+			only[doc] = noValue
+		case end == start+1 && f.ordinals[start] < noValue:
+			only[doc] = uint16(f.ordinals[start])
+		default:
+			return nil
+		}
+		start = end
+	}
+	return only
+}
+
+// A facetColumn reads the ordinals of documents' values. Its ends, like a list's, begin with a zero.
+type facetColumn struct {
+	ends, ordinals []uint32
+	only           []uint16
+	one            [1]uint32
+}
+
+func (s *segment) facet(f Facet) facetColumn {
+	at := &s.Facets[f]
+	return facetColumn{ends: column[uint32](s, at.Ends), ordinals: column[uint32](s, at.Ordinals), only: column[uint16](s, at.Only)}
+}
+
+// of gives those of one document. They are valid until the next call.
+func (c *facetColumn) of(doc int) []uint32 {
+	switch {
+	case c.ends != nil:
+		return c.ordinals[c.ends[doc]:c.ends[doc+1]]
+	case c.only == nil || c.only[doc] == noValue:
+		return nil
+	}
+	c.one[0] = uint32(c.only[doc])
+	return c.one[:]
+}
+
+// appendOf is of for many documents. Gathering them before they are counted lets the processor fetch several at once.
+func (c *facetColumn) appendOf(all []uint32, docs docSet) []uint32 {
+	if c.only != nil {
+		for doc := range docs.all() {
+			if ordinal := c.only[doc]; ordinal != noValue {
+				all = append(all, uint32(ordinal))
+			}
+		}
+		return all
+	}
+	for doc := range docs.all() {
+		for _, ordinal := range c.ordinals[c.ends[doc]:c.ends[doc+1]] {
+			all = append(all, ordinal)
+		}
+	}
+	return all
+}

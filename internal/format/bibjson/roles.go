@@ -18,13 +18,13 @@ const (
 // roleNames lists MARC's codes for the roles that citations tell apart, and what catalogues call them.
 var roleNames = map[string]string{
 	"author": `aut, cre, dis, auth, creator, dissertant, writer, joint author, jt author, co-author, verfasser, verfasserin, verf,
-		mitverfasser, autor, autorin, autora, autore, autrice, auteur, auteure, coauteur, coautor, forfatter, forf, medforfatter,
+		mitverfasser, autor, autorin, autora, autore, autrice, auteur, auteure, schrijver, coauteur, coautor, forfatter, forf, medforfatter,
 		författare, kirjoittaja, tekijä, höfundur, szerző, автор, авт, συγγραφέας, 著, 著者, 지음`,
 	"editor": `edt, edc, ed, eds, joint ed, joint editor, co-editor, editor of compilation, hrsg, hg, herausgeber, herausgeberin,
 		éditeur, éditeur intellectuel, éditeur scientifique, directeur de publication, éd, editora, editor literario, curatore,
-		redaktør, redaktör, redaktor, redacteur, red, toimittaja, ritstjóri, szerkesztő, редактор, ред`,
+		redaktør, redigeret af, edited by, redaktör, redaktor, redacteur, red, toimittaja, ritstjóri, szerkesztő, редактор, ред`,
 	TranslatorKey: `trl, tr, trans, transl, übersetzer, übersetzerin, übers, traducteur, traductrice, trad, traductor, traductora,
-		traduttore, tradutor, oversætter, oversetter, overs, översättare, vertaler, kääntäjä, tłumacz, překladatel, переводчик`,
+		traduttore, tradutor, oversætter, oversat af, translated by, oversetter, overs, översättare, vertaler, kääntäjä, tłumacz, překladatel, переводчик`,
 }
 
 var rolesByName = byFoldedName(roleNames)
@@ -41,6 +41,8 @@ func byFoldedName(lists map[string]string) map[string]string {
 	return keys
 }
 
+var roleSeparators = strings.NewReplacer(";", ",", "/", ",", " & ", ",", " and ", ",", " und ", ",", " og ", ",", " och ", ",", " et ", ",")
+
 // HasRole reports whether one of the names is for an author, an editor or a translator, as role says.
 // It reads codes, words in any of the languages, and addresses that end in a code.
 func HasRole(names []string, role string) bool {
@@ -48,7 +50,10 @@ func HasRole(names []string, role string) bool {
 		if IsWebAddress(name) {
 			name = path.Base(name)
 		}
-		for part := range strings.FieldsFuncSeq(name, func(r rune) bool { return r == ',' || r == ';' }) {
+		if strings.ContainsAny(name, "; /") {
+			name = roleSeparators.Replace(name)
+		}
+		for part := range strings.SplitSeq(name, ",") {
 			if rolesByName[Fold(part)] == role {
 				return true
 			}

@@ -72,11 +72,12 @@ func Printable(text string) string {
 func Compose(text string) string {
 	const firstByteOfDiacritics = 0xCC
 	for i := 0; i < len(text); {
-		if i+8 <= len(text) && wordAt(text, i).nonASCII() == 0 {
+		switch {
+		case i+8 <= len(text) && wordAt(text, i).nonASCII() == 0:
 			i += 8
-		} else if text[i] < firstByteOfDiacritics {
+		case text[i] < firstByteOfDiacritics:
 			i++
-		} else {
+		default:
 			return norm.NFC.String(text)
 		}
 	}

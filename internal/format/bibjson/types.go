@@ -1,7 +1,6 @@
 package bibjson
 
 import (
-	"cmp"
 	"regexp"
 	"strings"
 )
@@ -71,12 +70,22 @@ func (b *Builder) refineType() {
 	}
 	switch {
 	case b.Type == "phdthesis":
-		b.Type = ThesisType(cmp.Or(b.Fields.Get("work_type"), b.Fields.Get("thesis_type"), b.Fields.Get("genre"), b.Fields.Get("other_type")))
+		b.Type = ThesisType(b.degree())
 	case b.Type == "periodical" && b.Journal.Name != "" && b.Journal.Name != b.Title:
 		b.Type = "article" // databases name the kind of its source
 	case b.Type == "inproceedings" && b.Fields.Get(sourceTypeKey) == "CONF" && b.Booktitle+b.Pages == "" && b.Author == nil:
 		b.Type = "proceedings"
 	}
+}
+
+// degree is what a thesis says of its own. EndNote has it in place of a volume, and catalogues in a note.
+func (b *Builder) degree() string {
+	words := []string{b.Fields.Get("work_type"), b.Fields.Get("thesis_type"), b.Fields.Get("genre"), b.Fields.Get("other_type"), b.Volume}
+	if note := b.Fields.Get("note"); strings.HasPrefix(note, "Thesis (") {
+		degree, _, _ := strings.Cut(note, ")")
+		words = append(words, degree)
+	}
+	return strings.Join(words, " ")
 }
 
 var (

@@ -55,6 +55,11 @@ var cases = []formatstest.Case{
 		Want:  []string{`{"title": "\\sea"}`, `{"title": "North"}`, `{"title": "Baltic"}`},
 	},
 	{
+		Name:  "a stray closing brace, and none to end the entry",
+		Input: "@article{a, keywords = {mud}}, title = {A}\n@article{b, title = {B}}",
+		Want:  []string{"skip: one closing brace too many", `{"title": "B"}`},
+	},
+	{
 		Name: "names",
 		Input: `@book{k, author = {Ludwig van Beethoven AND de la Mare, Walter and Holmes, Jr., Oliver Wendell and
   {Chapman and Hall} and Anton\'\i n Dvo\v r\'ak and \'Emile Zola and Darwin CR and Ann LEE and J.~S. Mill and

@@ -17,6 +17,7 @@ var (
 	errClosedEarly = errors.New("there is one closing brace too many")
 
 	fieldStart = regexp.MustCompile(`[,\r\n]\s*\pL[\w:.+-]*\s*=\s*[{"\w]`)
+	nextField  = regexp.MustCompile(`^\s*,\s*\pL[\w:.+-]*\s*=`)
 	// afterValue matches what may follow a value's closing brace within an entry.
 	afterValue = regexp.MustCompile(`^(?:\s*#\s*[{"]|(?:\s*,|[ \t]*[\r\n])[\s,]*(?:%.*\s+)*\pL[\w:.+-]*(?: \w+)?\s*=)`)
 )
@@ -28,6 +29,9 @@ func (c *cursor) checkEnd() error {
 		return nil
 	}
 	end, err := c.surplusBrace(c.pos)
+	if end == 0 && err == nil && nextField.MatchString(c.text[c.pos:]) {
+		return errClosedEarly // and its own brace is missing
+	}
 	if end == 0 {
 		return err
 	}

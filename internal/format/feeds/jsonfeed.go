@@ -8,6 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/shelfwire/shelfwire/internal/format/bibjson"
 	"github.com/shelfwire/shelfwire/internal/format/jsonstream"
 	"github.com/shelfwire/shelfwire/internal/format/listing"
 	"github.com/shelfwire/shelfwire/internal/format/source"
@@ -62,7 +63,7 @@ func authorsOf(object gjson.Result) string {
 type atomWriter []byte
 
 func (a *atomWriter) entry(item gjson.Result, feedAuthor string) {
-	get := func(key string) string { return item.Get(key).String() } // an id may be a number
+	get := func(key string) string { return bibjson.Printable(item.Get(key).String()) } // an id may be a number
 	*a = append(*a, "\n<entry"...)
 	a.attribute("xml:lang", get("language"))
 	*a = append(*a, '>')

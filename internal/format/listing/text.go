@@ -6,9 +6,14 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/shelfwire/shelfwire/internal/format/bibjson"
 )
 
 func printable(text string) string {
+	if strings.Contains(text, "\x1b") {
+		text = bibjson.Printable(text) // which takes all of a terminal's code
+	}
 	return norm.NFC.String(strings.Map(func(r rune) rune {
 		switch {
 		case r == '\n' || r == '\t':

@@ -78,8 +78,8 @@ func (b *builder) take() (*Record, error) {
 		return nil, source.ErrValues
 	}
 	record := spareRecords.Get().(*Record)
-	subfields := append(record.subfields[:0], b.subfields...)
-	*record = Record{Leader: b.leader, Fields: append(record.Fields[:0], b.fields...), subfields: subfields}
+	*record = Record{Leader: b.leader, Fields: append(record.Fields[:0], b.fields...), subfields: append(record.subfields[:0], b.subfields...)}
+	subfields := record.subfields
 	for i, start := range slices.Backward(b.starts) {
 		if start < len(subfields) {
 			record.Fields[i].Subfields = slices.Clip(subfields[start:])

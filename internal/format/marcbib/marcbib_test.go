@@ -158,3 +158,16 @@ func TestTextIsReadableAndTheMARCKeepsItsOwn(t *testing.T) {
 		t.Errorf("got %s", mapped.AppendJSON(nil))
 	}
 }
+
+func TestRolesInWords(t *testing.T) {
+	mapped := marcbib.Map(read(t, `=LDR  00000nam a2200000 a 4500
+=100  1\$aLund, Eva,$eeditor.
+=245  10$aMud
+=700  1\$aHolt, Maren$eVerfasserIn
+=700  1\$aBerg, Bo,$eauthor and illustrator.
+=700  1\$aOkoro, Sel$eoversat af
+`))
+	if len(mapped.Editor) != 1 || len(mapped.Author) != 2 || len(mapped.Translators()) != 1 {
+		t.Errorf("got %s", mapped.AppendJSON(nil))
+	}
+}

@@ -7,7 +7,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/format/marc"
 )
 
-// addName files the main entry as an author, and an added entry by its role.
+// addName files the main entry as an author, unless it is an editor, and an added entry by its role.
 // A person with no role is taken for an author; a body, for a contributor.
 func (m *mapper) addName(f *marc.Field) {
 	isMain, isPerson := f.Tag[0] == '1', f.Tag[1:] == "00" || f.Tag == "720"
@@ -22,7 +22,7 @@ func (m *mapper) addName(f *marc.Field) {
 		person.AddAlternate(newPerson(original, isPerson).Name)
 	}
 	roles := f.Values(f.RelatorCodes())
-	if isMain || isPerson && roles == nil {
+	if isMain && !bibjson.HasRole(roles, "editor") || isPerson && roles == nil {
 		m.Author = append(m.Author, person)
 	} else {
 		m.AddInRole(person, roles...)

@@ -62,6 +62,12 @@ var cases = []formatstest.Case{
 		Want:  []string{`{"type": "image", "journal": null, "archive_collection": "Holt papers"}`},
 	},
 	{
+		Name: "a journal that only its ISSN tells, and a role that is only an address",
+		Input: `<mods><relatedItem type="host"><titleInfo><title>Fen Studies</title></titleInfo><identifier type="issn">1234-5679</identifier></relatedItem>
+			<name><namePart>Holt, M.</namePart><role><roleTerm valueURI="http://id.loc.gov/vocabulary/relators/aut"/></role></name></mods>`,
+		Want: []string{`{"type": "article", "journal": "Fen Studies", "author": ["Holt, M."]}`},
+	},
+	{
 		Name:  "a bad record, and a cut",
 		Input: "<modsCollection><mods><titleInfo></mods>\n<mods>" + mud + "</mods>\n<mods>" + mud,
 		Want:  []string{"skip: line 1, record 1", `{"title": "Mud"}`, "cut: record 3"},

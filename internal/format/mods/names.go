@@ -1,6 +1,8 @@
 package mods
 
 import (
+	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -12,7 +14,7 @@ func addNames(e *element, b *bibjson.Builder, isHost bool) {
 	for _, name := range e.All("name") {
 		var roles []string
 		for _, role := range name.All("role/roleTerm") {
-			roles = append(roles, strings.ToLower(role.Text()))
+			roles = append(roles, strings.ToLower(cmp.Or(role.Text(), path.Base(role.Attr("valueURI")))))
 		}
 		if name.Attr("type") == "conference" && (isHost || name.Attr("usage") != "primary") {
 			b.Add("eventtitle", personOf(name).Name)

@@ -75,6 +75,9 @@ func kindOf(typ string) kind { return kinds[cmp.Or(nearestKinds[typ], typ)] }
 func typeOf(record, host *element, genres []string) string {
 	named := namedType(genres)
 	hostType := namedType(textsOf(host.All("genre")))
+	for _, id := range host.All("identifier") {
+		hostType = cmp.Or(hostType, typesByIdentifier[strings.ToLower(id.Attr("type"))])
+	}
 	notes := record.All("note")
 	thesisNote := slices.IndexFunc(notes, func(note *element) bool { return note.Attr("type") == "thesis" })
 	switch resource := record.First("typeOfResource"); {
@@ -102,7 +105,8 @@ var (
 	typesByResource = map[string]string{
 		"software, multimedia": "software", "moving image": "video", "sound recording": "audio", "notated music": "music", "still image": "image",
 	}
-	typesByIssuance = map[string]string{
+	typesByIdentifier = map[string]string{"issn": "periodical", "eissn": "periodical", "isbn": "book"}
+	typesByIssuance   = map[string]string{
 		"monographic": "book", "single unit": "book", "multipart monograph": "book", "continuing": "periodical", "serial": "periodical",
 	}
 	// typesByGenre has the words that mean something else, or nothing, in other formats.

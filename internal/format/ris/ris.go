@@ -107,7 +107,7 @@ func build(e tagged.Record, b *bibjson.Builder) {
 		case "author", "editor", "translator", "keyword", "url":
 			// EndNote writes the tag once, and then an item a line; others use semicolons.
 			if key != "url" && !strings.Contains(value, "&") {
-				value = strings.ReplaceAll(value, ";", "\n")
+				value = strings.ReplaceAll(bibjson.Clean(value), ";", "\n")
 			}
 			tagged.AddLines(b, key, value)
 		default:

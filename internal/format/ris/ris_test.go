@@ -13,6 +13,16 @@ func FuzzParse(f *testing.F) { formatstest.Fuzz(f, Parser, cases) }
 
 var cases = []formatstest.Case{
 	{
+		Name:  "a thesis's degree, wherever it stands",
+		Input: "TY  - THES\nM3  - Masterarbeit\nER  - \nTY  - THES\nVL  - MSc\nER  - \nTY  - THES\nN1  - Thesis (B.A.)--Fen\nER  - \nTY  - THES\nN1  - On old masters\nER  - \n",
+		Want:  []string{`{"type": "mastersthesis"}`, `{"type": "mastersthesis"}`, `{"type": "thesis"}`, `{"type": "phdthesis"}`},
+	},
+	{
+		Name:  "a colour code's semicolon parts nothing",
+		Input: "TY  - BOOK\nAU  - \x1b[1;31mHolt, M\x1b[0m\nER  - \n",
+		Want:  []string{`{"author": ["Holt, M"]}`},
+	},
+	{
 		Name: "an article",
 		Input: `TY  - JOUR
 ID  - 7

@@ -22,6 +22,9 @@ var (
 
 // unwrap removes what programs put around a cell's value.
 func unwrap(cell string) string {
+	if strings.IndexByte(cell, '\x1b') >= 0 {
+		cell = bibjson.Printable(cell) // before a terminal's code is trimmed or split
+	}
 	cell = strings.TrimFunc(cell, func(r rune) bool { return r <= ' ' })
 	if text, found := strings.CutPrefix(cell, "'"); found && needsApostrophe(text) {
 		return text

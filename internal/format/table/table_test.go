@@ -29,6 +29,11 @@ func TestColumns(t *testing.T) {
 
 var cases = []formatstest.Case{
 	{
+		Name:  "colour codes, and commas within brackets",
+		Input: "Title\tAuthors\n\x1b[1;32mMud\x1b[0m\tHolt M (Fen, Ely), Lund E\n",
+		Want:  []string{`{"title": "Mud", "author": ["Holt M (Fen, Ely)", "Lund, E"]}`},
+	},
+	{
 		Name: "DSpace's export",
 		Input: `id,collection,dc.contributor.advisor,dc.contributor.author,dc.date.accessioned,dc.date.issued,dc.subject[en_US],dc.title[],dc.title[en_US],dc.type[en_US]
 7,123/4,"Lund, Eva","Holt, Maren::a1b2::600||Fen Council, Harbour Board",2021-03-04T10:11:12Z,1998,"mud, wet||tides",,Mud,Book chapter

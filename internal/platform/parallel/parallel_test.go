@@ -60,7 +60,8 @@ func TestOverlapStopsAtTheFirstError(t *testing.T) {
 func TestStreamKeepsTheOrderOfResultsAndErrors(t *testing.T) {
 	errOdd := errors.New("odd")
 	inputs := func(yield func(int, error) bool) {
-		for n := 1; yield(n, []error{nil, errOdd}[n%2]); n++ {
+		for n := 1; yield(n, []error{nil, errOdd}[n%2]); {
+			n++
 		}
 	}
 	count := 0

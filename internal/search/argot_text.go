@@ -9,6 +9,7 @@ import (
 
 	"github.com/shelfwire/shelfwire/internal/format/argot"
 	"github.com/shelfwire/shelfwire/internal/format/bibjson"
+	"github.com/shelfwire/shelfwire/internal/format/marcbib"
 	"github.com/shelfwire/shelfwire/internal/search/index"
 	"github.com/shelfwire/shelfwire/internal/search/query"
 )
@@ -30,7 +31,7 @@ var argotRules = map[string]argotRule{
 	"title_variant": wordsIn(query.OtherTitles), "series_statement": wordsIn(query.Series),
 	"this_work": addWork, "included_work": addWork, "series_work": addSeries, "related_work": addRelatedWork,
 
-	"names":                       func(d *index.Document, v gjson.Result) { d.Add(query.Author, v.Get("name").Str) },
+	"names":                       func(d *index.Document, v gjson.Result) { d.Add(query.Author, marcbib.Readable(v.Get("name").Str)) },
 	"statement_of_responsibility": wordsIn(query.Author),
 
 	"subject_headings": wordsIn(query.Subject), "genre_headings": wordsIn(query.Subject),
@@ -121,9 +122,9 @@ func Embedded(list gjson.Result) (items []gjson.Result) {
 func wordsIn(field query.Field) argotRule {
 	return func(d *index.Document, v gjson.Result) {
 		if !v.IsObject() {
-			d.Add(field, v.Str)
+			d.Add(field, marcbib.Readable(v.Str))
 		} else if v.Get("indexed").Str != "false" {
-			d.Add(field, cmp.Or(v.Get("indexed_value").Str, v.Get("value").Str))
+			d.Add(field, marcbib.Readable(cmp.Or(v.Get("indexed_value").Str, v.Get("value").Str)))
 		}
 	}
 }
@@ -137,8 +138,9 @@ func identifierAt(scheme, path string) argotRule {
 }
 
 func addSubject(d *index.Document, v gjson.Result) {
-	d.Add(query.Subject, v.Str)
-	Subject.add(d, v.Str)
+	subject := marcbib.Readable(v.Str)
+	d.Add(query.Subject, subject)
+	Subject.add(d, subject)
 }
 
 func addWork(d *index.Document, v gjson.Result) {

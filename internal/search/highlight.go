@@ -8,6 +8,7 @@ import (
 	"github.com/google/uuid"
 	"github.com/tidwall/gjson"
 
+	"github.com/shelfwire/shelfwire/internal/format/marcbib"
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/search/query"
 	"github.com/shelfwire/shelfwire/internal/store"
@@ -81,7 +82,7 @@ func notes(argot []byte) (texts []string) {
 	for key, values := range gjson.ParseBytes(argot).ForEach {
 		if strings.HasPrefix(key.Str, "note_") {
 			for _, v := range values.Array() {
-				texts = append(texts, cmp.Or(v.Str, v.Get("value").Str))
+				texts = append(texts, marcbib.Readable(cmp.Or(v.Str, v.Get("value").Str)))
 			}
 		}
 	}

@@ -16,13 +16,13 @@ var nonSorting = regexp.MustCompile(`<<([^\s<>][^<>]{0,11})>>|¬([^\s¬][^¬]{0,
 // readable gives a field without the entities and the marks for filing that are no part of its
 // text. That comes before all else, since an entity ends as punctuation does.
 func (m *mapper) readable(f *marc.Field) *marc.Field {
-	if !m.mayHaveMarks || !slices.ContainsFunc(f.Subfields, hasMarks) {
+	if !m.mayHaveMarks || !slices.ContainsFunc(f.Subfields, func(sub marc.Subfield) bool { return hasMarks(sub.Value) }) {
 		return f
 	}
 	plain := *f
 	plain.Subfields = slices.Clone(f.Subfields)
 	for i, sub := range plain.Subfields {
-		plain.Subfields[i].Value = bibjson.Unescape(nonSorting.ReplaceAllString(sub.Value, "$1$2"))
+		plain.Subfields[i].Value = Readable(sub.Value)
 	}
 	return &plain
 }
@@ -32,8 +32,23 @@ func mayHaveMarks(text []byte) bool {
 	return bytes.IndexByte(text, '&') >= 0 || bytes.IndexByte(text, '<') >= 0 || bytes.Contains(text, []byte("¬"))
 }
 
-func hasMarks(sub marc.Subfield) bool {
-	return bibjson.HasEntity(sub.Value) || strings.Contains(sub.Value, "<<") || strings.Contains(sub.Value, "¬")
+func hasMarks(text string) bool {
+	return strings.Contains(text, "&") && (bibjson.HasEntity(text) || cutEntity.MatchString(text)) ||
+		strings.Contains(text, "<<") || strings.Contains(text, "¬")
+}
+
+// cutEntity matches one whose semicolon was taken for a text's final punctuation, as in Argot.
+var cutEntity = regexp.MustCompile(`&(?:quot|apos|gt|#\d+|#x[[:xdigit:]]+)$`)
+
+// Readable gives a text of MARC or Argot as it is shown: without entities and marks for filing.
+func Readable(text string) string {
+	if !hasMarks(text) {
+		return text
+	}
+	if cutEntity.MatchString(text) {
+		text += ";"
+	}
+	return bibjson.Unescape(nonSorting.ReplaceAllString(text, "$1$2"))
 }
 
 // hasWords is false for a field that only holds the place of its 880, as "<>." does.

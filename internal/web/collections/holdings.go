@@ -10,6 +10,7 @@ import (
 
 	"github.com/shelfwire/shelfwire/internal/format/argot"
 	"github.com/shelfwire/shelfwire/internal/format/marc"
+	"github.com/shelfwire/shelfwire/internal/format/marcbib"
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/search"
 	"github.com/shelfwire/shelfwire/internal/web/lang"
@@ -53,7 +54,7 @@ type shelving struct{ location, callNumber, details, status string }
 func shelvings(r *records.Record, field string) (all []shelving) {
 	for _, s := range records.Shelvings(gjson.GetBytes(r.Argot, field)) {
 		details := append([]string{s.Copy, s.Barcode, s.Summary, s.Index, s.Supplement}, s.Notes...)
-		all = append(all, shelving{joinGiven(" › ", s.Library, s.Location), s.CallNumber, joinGiven(" · ", details...), s.Status})
+		all = append(all, shelving{joinGiven(" › ", s.Library, s.Location), s.CallNumber, marcbib.Readable(joinGiven(" · ", details...)), s.Status})
 	}
 	return all
 }
@@ -82,7 +83,7 @@ type link struct{ address, text, note string }
 func links(r *records.Record) (all []link) {
 	for _, item := range search.Embedded(gjson.GetBytes(r.Argot, "url")) {
 		if address := item.Get("href").Str; records.IsWebAddress(address) {
-			all = append(all, link{address, cmp.Or(item.Get("text").Str, address), item.Get("note").Str})
+			all = append(all, link{address, cmp.Or(marcbib.Readable(item.Get("text").Str), address), marcbib.Readable(item.Get("note").Str)})
 		}
 	}
 	return all

@@ -104,3 +104,13 @@ func TestADownloadLeavesNoRecordOutUnasked(t *testing.T) {
 		hub.Get(t, path+"&q=apples").Want(t, http.StatusOK, "Apples")
 	}
 }
+
+func TestEntitiesInMARCAreDecodedForPeopleOnly(t *testing.T) {
+	hub := hubtest.NewHub(t)
+	hub.Load(t, upload.Upload{Collection: "Papers", Public: true}, "=LDR  00000nam a2200000 a 4500\n=001  77\n=245  10$a&quot;Apples&quot;\n"+
+		"=500  \\\\$aOn &quot;windfalls&quot;.\n=650  \\0$a&quot;Cider&quot;\n")
+	hub.Get(t, "/search?q=windfalls").Want(t, http.StatusOK, "&#34;Apples&#34;", "&#34;Cider&#34;").WantNone(t, "&amp;quot")
+	hub.Get(t, "/export/ris?collection=papers").Want(t, http.StatusOK, `TI  - "Apples"`).WantNone(t, "&quot")
+	hub.Get(t, "/export/marc21?collection=papers").Want(t, http.StatusOK, "&quot;Apples&quot;")
+	hub.Get(t, "/export/argot?collection=papers").Want(t, http.StatusOK, "&quot;Apples")
+}

@@ -27,7 +27,21 @@ type total struct {
 type totals struct {
 	slots []total
 	taken []uint32
+	// counted is room for the partCounts of one facet.
+	counted []ordinalCount
 }
+
+// partCounts are the values that a part's hits have, in order of their ordinals and so of their hashes.
+type partCounts struct {
+	counts []ordinalCount
+	hashes []uint64
+	labels list
+}
+
+type ordinalCount struct{ ordinal, hits uint32 }
+
+// roundSize is about how many counts are added up at a time, so that the table stays in the processor's cache.
+const roundSize = 4096
 
 var spareTotals = sync.Pool{New: func() any { return new(totals) }}
 
@@ -50,45 +64,68 @@ func (t *totals) add(value total) {
 
 func (t *totals) grow() {
 	old := *t
-	*t = totals{slots: make([]total, max(1024, 2*len(old.slots)))}
+	t.slots, t.taken = make([]total, max(1024, 2*len(old.slots))), nil
 	for _, at := range old.taken {
 		t.add(old.slots[at])
 	}
 }
 
-func (t *totals) reset() {
-	for _, at := range t.taken {
-		t.slots[at] = total{}
+// each adds up the parts' counts, and visits each value once. A round takes the next range of hashes from every part.
+func (t *totals) each(parts []partCounts, visit func(total)) {
+	rounds := uint64(1 + len(t.counted)/roundSize)
+	for left := rounds; left > 0; left-- {
+		highest := math.MaxUint64 - (left-1)*(math.MaxUint64/rounds)
+		for number := range parts {
+			p := &parts[number]
+			rest := p.counts
+			for ; len(rest) > 0 && p.hashes[rest[0].ordinal] <= highest; rest = rest[1:] {
+				t.add(total{hash: p.hashes[rest[0].ordinal], hits: rest[0].hits, ordinal: rest[0].ordinal, part: number})
+			}
+			p.counts = rest
+		}
+		for _, at := range t.taken {
+			visit(t.slots[at])
+			t.slots[at] = total{}
+		}
+		t.taken = t.taken[:0]
 	}
-	t.taken = t.taken[:0]
+}
+
+// countParts gives the counts of each part, which lie in the totals.
+func (h *Hits) countParts(f Facet, all *totals) []partCounts {
+	parts, ends := make([]partCounts, len(h.docs)), make([]int, len(h.docs)+1)
+	all.counted = all.counted[:0]
+	withScratch(func(sc *scratch) {
+		for number, docs := range h.docs {
+			if s := h.view.parts[number].segment; s.Facets[f] != (facetSpan{}) && !docs.isEmpty() {
+				parts[number] = partCounts{hashes: column[uint64](s, s.Facets[f].Hashes), labels: s.list(s.Facets[f].Labels)}
+				all.counted = sc.appendCounts(all.counted, s, f, docs)
+			}
+			ends[number+1] = len(all.counted)
+		}
+	})
+	for number := range parts {
+		parts[number].counts = all.counted[ends[number]:ends[number+1]]
+	}
+	return parts
 }
 
 // Values gives up to limit values of a facet: the commonest first, and then in order of their texts.
 func (h *Hits) Values(f Facet, limit int) []Count {
 	all := spareTotals.Get().(*totals)
-	labels := make([]list, len(h.docs))
-	withScratch(func(sc *scratch) {
-		for number, docs := range h.docs {
-			s := h.view.parts[number].segment
-			if s.Facets[f] != (facetSpan{}) && !docs.isEmpty() {
-				labels[number] = s.list(s.Facets[f].Labels)
-				sc.countInto(all, s, number, f, docs)
-			}
-		}
-	})
-	labelOf := func(t total) []byte { return labels[t.part].at(int(t.ordinal)) }
+	parts := h.countParts(f, all)
+	labelOf := func(t total) []byte { return parts[t.part].labels.at(int(t.ordinal)) }
 	best := top[total]{limit: max(1, limit), compare: func(a, b total) int {
 		if a.hits != b.hits {
 			return cmp.Compare(b.hits, a.hits)
 		}
 		return bytes.Compare(labelOf(a), labelOf(b))
 	}}
-	for _, at := range all.taken {
-		if last := best.last(); last == nil || all.slots[at].hits >= last.hits && best.compare(all.slots[at], *last) < 0 {
-			best.add(all.slots[at])
+	all.each(parts, func(t total) {
+		if last := best.last(); last == nil || t.hits >= last.hits && best.compare(t, *last) < 0 {
+			best.add(t)
 		}
-	}
-	all.reset()
+	})
 	spareTotals.Put(all)
 
 	commonest := best.sorted()
@@ -102,9 +139,9 @@ func (h *Hits) Values(f Facet, limit int) []Count {
 // AllValues is Values without a limit.
 func (h *Hits) AllValues(f Facet) []Count { return h.Values(f, math.MaxInt) }
 
-// countInto counts by a part's own ordinals, and then adds each value that it met to the totals.
-func (sc *scratch) countInto(all *totals, s *segment, part int, f Facet, docs docSet) {
-	values, hashes := s.facet(f), column[uint64](s, s.Facets[f].Hashes)
+// appendCounts appends, in order, the values that some documents have.
+func (sc *scratch) appendCounts(all []ordinalCount, s *segment, f Facet, docs docSet) []ordinalCount {
+	values, having := s.facet(f), column[uint32](s, s.Facets[f].Totals)
 	// Where most documents are hits, it is quicker to count the others.
 	isMost := 2*docs.count() > s.size()
 	if isMost {
@@ -112,30 +149,29 @@ func (sc *scratch) countInto(all *totals, s *segment, part int, f Facet, docs do
 		others.andNot(docs)
 		docs = others
 	}
-	sc.counts = slices.Grow(sc.counts[:0], len(hashes))[:len(hashes)]
-	sc.counted = values.appendOf(sc.counted[:0], docs)
+	sc.counts = slices.Grow(sc.counts[:0], len(having))[:len(having)]
+	sc.ordinals = values.appendOf(sc.ordinals[:0], docs)
 	counts := sc.counts
-	for _, ordinal := range sc.counted {
-		counts[ordinal]++
-	}
-	take := func(ordinal, hits uint32) {
-		if hits > 0 {
-			all.add(total{hash: hashes[ordinal], hits: hits, ordinal: ordinal, part: part})
+	if isMost {
+		for _, ordinal := range sc.ordinals {
+			counts[ordinal]++
 		}
+		for ordinal, total := range having {
+			if hits := total - counts[ordinal]; hits > 0 {
+				all = append(all, ordinalCount{uint32(ordinal), hits})
+			}
+		}
+		clear(counts)
+		return all
+	}
+	met := newDocSet(len(having))
+	for _, ordinal := range sc.ordinals {
+		counts[ordinal]++
+		met.add(int(ordinal))
+	}
+	for ordinal := range met.all() {
+		all = append(all, ordinalCount{uint32(ordinal), counts[ordinal]})
 		counts[ordinal] = 0
 	}
-	switch {
-	case isMost:
-		for ordinal, having := range column[uint32](s, s.Facets[f].Totals) {
-			take(uint32(ordinal), having-counts[ordinal])
-		}
-	case len(counts) < len(sc.counted):
-		for ordinal, hits := range counts {
-			take(uint32(ordinal), hits)
-		}
-	default:
-		for _, ordinal := range sc.counted {
-			take(ordinal, counts[ordinal])
-		}
-	}
+	return all
 }

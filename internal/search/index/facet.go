@@ -1,16 +1,18 @@
 package index
 
 import (
+	"cmp"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/shelfwire/shelfwire/internal/search/query"
 )
 
-// A facetSpan is where a facet lies. A value's ordinal is its place among the segment's Labels.
+// A facetSpan is where a facet lies. A value's ordinal is its place among the segment's Labels, which are in order of their Hashes.
 type facetSpan struct {
 	Labels listSpan
-	// Hashes has that of each label, and Totals how many documents have it, outdated ones too.
+	// Totals says how many documents have each value, outdated ones too.
 	Hashes, Totals span
 	// Ends says where each document's Ordinals end.
 	Ends, Ordinals span
@@ -20,28 +22,32 @@ type facetSpan struct {
 
 const noValue = math.MaxUint16
 
+// A facetWriter numbers the values as they come, until it writes them.
 type facetWriter struct {
-	ends, ordinals, totals []uint32
-	hashes                 []uint64
-	labels                 listWriter
-	byLabel                map[string]uint32
+	ends, ordinals []uint32
+	values         []facetValue
+	byLabel        map[string]uint32
+}
+
+type facetValue struct {
+	label         string
+	hash          uint64
+	number, total uint32
 }
 
 func (f *facetWriter) add(label string) {
-	ordinal, known := f.byLabel[label]
+	number, known := f.byLabel[label]
 	if !known {
 		if f.byLabel == nil {
 			f.byLabel = map[string]uint32{}
 		}
-		ordinal = uint32(len(f.hashes))
 		// The label may be a part of its whole record, which must not stay in memory.
-		f.byLabel[strings.Clone(label)] = ordinal
-		f.hashes = append(f.hashes, query.Hash(label))
-		f.totals = append(f.totals, 0)
-		f.labels.add([]byte(label))
+		label, number = strings.Clone(label), uint32(len(f.values))
+		f.byLabel[label] = number
+		f.values = append(f.values, facetValue{label: label, hash: query.Hash(label), number: number})
 	}
-	f.ordinals = append(f.ordinals, ordinal)
-	f.totals[ordinal]++
+	f.ordinals = append(f.ordinals, number)
+	f.values[number].total++
 }
 
 func (f *facetWriter) endDocument() { f.ends = append(f.ends, uint32(len(f.ordinals))) }
@@ -50,7 +56,17 @@ func (f *facetWriter) write(w *fileWriter) (at facetSpan) {
 	if f.ordinals == nil {
 		return at
 	}
-	at = facetSpan{Labels: f.labels.write(w), Hashes: putColumn(w, f.hashes), Totals: putColumn(w, f.totals)}
+	slices.SortFunc(f.values, func(a, b facetValue) int { return cmp.Compare(a.hash, b.hash) })
+	var labels listWriter
+	hashes, totals, ordinalOf := make([]uint64, len(f.values)), make([]uint32, len(f.values)), make([]uint32, len(f.values))
+	for ordinal, v := range f.values {
+		labels.add([]byte(v.label))
+		hashes[ordinal], totals[ordinal], ordinalOf[v.number] = v.hash, v.total, uint32(ordinal)
+	}
+	for i, number := range f.ordinals {
+		f.ordinals[i] = ordinalOf[number]
+	}
+	at = facetSpan{Labels: labels.write(w), Hashes: putColumn(w, hashes), Totals: putColumn(w, totals)}
 	if only := f.only(); only != nil {
 		at.Only = putColumn(w, only)
 	} else {

@@ -27,7 +27,7 @@ var (
 	scopes     = []string{"open", "staff", "secret"}
 )
 
-// An item has several colours, and at most one decade.
+// An item has several colours, and at most one decade. One of its colours is a shade that few others have.
 const colour, decade index.Facet = 1, 2
 
 // An item is one version of something in a fakeFeed.
@@ -50,7 +50,8 @@ func randomItem(random *rand.Rand) item {
 	}
 	return item{
 		scope: scopes[random.IntN(1+random.IntN(len(scopes)))], title: some(3), text: some(12),
-		year: []int{0, 1990, 2000, 2010}[random.IntN(4)], colours: []string{"red", "green", "blue"}[random.IntN(4):],
+		year:    []int{0, 1990, 2000, 2010}[random.IntN(4)],
+		colours: []string{"red", "green", "blue", fmt.Sprint("shade ", random.IntN(20_000))}[random.IntN(5):],
 	}
 }
 

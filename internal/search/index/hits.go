@@ -141,7 +141,7 @@ func (h *Hits) With(f Facet, texts ...string) *Hits {
 		s := h.view.parts[number].segment
 		var wanted []uint32
 		for _, hash := range hashes {
-			if ordinal := slices.Index(column[uint64](s, s.Facets[f].Hashes), hash); ordinal >= 0 {
+			if ordinal, isHad := slices.BinarySearch(column[uint64](s, s.Facets[f].Hashes), hash); isHad {
 				wanted = append(wanted, uint32(ordinal))
 			}
 		}

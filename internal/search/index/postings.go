@@ -154,7 +154,7 @@ type scratch struct {
 	starts, followers []occurrence
 	tallies           []tally
 	// counts is all zero between uses.
-	counts, counted []uint32
+	counts, ordinals []uint32
 }
 
 var scratches = sync.Pool{New: func() any { return new(scratch) }}

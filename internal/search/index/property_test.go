@@ -109,7 +109,7 @@ func bruteForce(f *fakeFeed, q question, readable []string) answer {
 		for _, text := range it.colours {
 			a.counts[text]++
 		}
-		if len(it.colours) > 1 && (it.year == 1990 || it.year == 2010) {
+		if slices.Contains(it.colours, "green") && (it.year == 1990 || it.year == 2010) {
 			a.counts[fmt.Sprint(it.year)]++
 		}
 	}
@@ -129,7 +129,8 @@ func wantRight(t *testing.T, ix *index.Index, f *fakeFeed, random *rand.Rand) {
 		q := randomQuestion(random, 3)
 		got, want := ask(t, ix, f, q.text, readable), bruteForce(f, q, readable)
 		if !slices.Equal(got.byTitle, want.byTitle) || !maps.Equal(got.counts, want.counts) {
-			t.Fatalf("%s in %s finds %d items and %v, want %d and %v", q.text, readable, len(got.byTitle), got.counts, len(want.byTitle), want.counts)
+			t.Fatalf("%s in %s finds %d items with %d values, want %d with %d; or their order or counts differ",
+				q.text, readable, len(got.byTitle), len(got.counts), len(want.byTitle), len(want.counts))
 		}
 		if !slices.Equal(got.byRelevance, ask(t, fresh, visible, q.text, readable).byRelevance) {
 			t.Fatalf("the ranking of %s in %s depends on the index's past, or on hidden items", q.text, readable)

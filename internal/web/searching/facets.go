@@ -77,8 +77,17 @@ func (l listing) chosen() []search.Filter { return slices.Concat(l.query.Filters
 
 // countFacets gives those that have values. long is the parameter of one that is to show many.
 func (l listing) countFacets(ctx context.Context, long string) (facets []facet, _ error) {
-	counted, err := l.Facets(ctx, nil, manyValues)
-	for _, c := range counted {
+	for _, field := range search.Fields {
+		// A chosen value is shown wherever it comes among the many.
+		limit := fewValues + 1
+		if field.Parameter() == long || slices.ContainsFunc(l.chosen(), func(f search.Filter) bool { return f.Field == field }) {
+			limit = manyValues
+		}
+		counted, err := l.Facets(ctx, []search.Field{field}, limit)
+		if err != nil {
+			return nil, err
+		}
+		c := counted[0]
 		if len(c.Values) == 0 {
 			continue
 		}
@@ -94,7 +103,7 @@ func (l listing) countFacets(ctx context.Context, long string) (facets []facet, 
 		}
 		facets = append(facets, f)
 	}
-	return facets, err
+	return facets, nil
 }
 
 // choices takes the first values and any that is chosen. A nested one opens once it is chosen.

@@ -1,62 +1,151 @@
 package main
 
 import (
-	"context"
+	"cmp"
+	"errors"
 	"fmt"
+	"io"
 	"log/slog"
+	"os"
 
 	"github.com/spf13/cobra"
 
 	"github.com/shelfwire/shelfwire/internal/app"
+	"github.com/shelfwire/shelfwire/internal/app/config"
+	"github.com/shelfwire/shelfwire/internal/format/yamlfile"
 	"github.com/shelfwire/shelfwire/internal/operations/backup"
 )
 
 func newBackupCommand() *cobra.Command {
-	return withSummary(&cobra.Command{
+	cmd := &cobra.Command{
 		Use:   "backup FILE",
 		Short: "Write the database and all files into one new file, also while serving",
 		Long: `Write the database and all files into one new file, also while serving.
 
-The file holds drafts, private collections and working credentials. Keep it as safe as the server.`,
+FILE may be - for standard output, or https://HOST/BUCKET/NAME. It is encrypted as the flags
+say, or else as the configuration's backups are. It holds drafts, private collections and
+working credentials, so keep it as safe as the server.`,
 		Example: "  shelfwire backup /backups/hub-$(date +%F).tar.gz",
-	}, app.Backup, "Wrote", "")
-}
-
-func newRestoreCommand() *cobra.Command {
-	var takeOver bool
-	restore := func(ctx context.Context, o app.Options, path string) (backup.Summary, error) {
-		o.TakeOverStorage = takeOver
-		return app.Restore(ctx, o, path)
+		Args:    cobra.ExactArgs(1),
 	}
-	cmd := withSummary(&cobra.Command{
-		Use:   "restore FILE",
-		Short: "Fill an empty data folder or database from a backup",
-		Long: `Fill an empty data folder or database from a backup.
-
-A backup from SQLite restores into PostgreSQL, and the other way round.`,
-		Example: "  shelfwire restore hub.tar.gz --data /var/lib/shelfwire --database postgres://shelfwire@db.example/hub",
-	}, restore, "Restored", `Tokens, passwords, sessions and sites that were revoked after the backup was taken work again. Revoke them anew.
-Paired sites notice the restore by themselves, and check their copies.
-`)
-	cmd.Flags().BoolVar(&takeOver, "take-over-storage", false, "use a --storage that holds the files of a database which is lost")
-	return cmd
-}
-
-func withSummary(cmd *cobra.Command, run func(context.Context, app.Options, string) (backup.Summary, error), verb, warning string) *cobra.Command {
 	options, loadConfig := dataFlags(cmd, slog.LevelWarn), configFlag(cmd)
-	cmd.Args = cobra.ExactArgs(1)
+	recipients := cmd.Flags().StringSlice("encrypt-to", nil, "an age public `key` to encrypt it to")
+	passphrase := passphraseFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		o, err := options(loadConfig)
 		if err != nil {
 			return err
 		}
-		s, err := run(cmd.Context(), o, args[0])
+		if given := (backup.Encryption{Recipients: *recipients, Passphrase: yamlfile.Text(*passphrase)}); given.IsOn() {
+			o.Config.Backups.Encryption = given
+		}
+		if err := o.Config.Backups.Encryption.Check(); err != nil {
+			return usageError{err}
+		}
+		verb := map[bool]string{true: "Wrote and encrypted", false: "Wrote"}[o.Config.Backups.IsOn()]
+		if args[0] != "-" {
+			summary, err := app.Backup(cmd.Context(), o, args[0])
+			return printSummary(cmd.OutOrStdout(), verb, summary, err)
+		}
+		if isTerminal(cmd.OutOrStdout()) {
+			return usageError{errors.New("a backup is not for reading; send standard output to a file or a pipe")}
+		}
+		summary, err := app.StreamBackup(cmd.Context(), o, cmd.OutOrStdout())
+		return printSummary(cmd.ErrOrStderr(), verb, summary, err)
+	}
+	cmd.AddCommand(newVerifyCommand())
+	return cmd
+}
+
+func newVerifyCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "verify FILE",
+		Short: "Check that a backup is whole, and that this release can restore it",
+		Long: `Check that a backup is whole, and that this release can restore it.
+
+It reads every byte, opens the database in a temporary folder (TMPDIR), and checks each file in use against its hash.`,
+		Example: "  shelfwire backup verify hub.tar.gz.age --key backup.key",
+		Args:    cobra.ExactArgs(1),
+	}
+	path := cmd.Flags().String("config", "", "the configuration `file`, if the passphrase is there")
+	key := keyFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		var c config.Config
+		if *path != "" {
+			if c, err = config.Load(*path); err != nil {
+				return err
+			}
+		}
+		summary, err := readBackup(cmd, args[0], func(in io.Reader) (backup.Summary, error) {
+			return backup.Verify(cmd.Context(), in, key(c), os.TempDir(), nil)
+		})
+		return printSummary(cmd.OutOrStdout(), "The backup is sound. It holds", summary, err)
+	}
+	return cmd
+}
+
+func newRestoreCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "restore FILE",
+		Short: "Fill an empty data folder or database from a backup",
+		Long: `Fill an empty data folder or database from a backup.
+
+FILE may be - for standard input, or https://HOST/BUCKET/NAME. A backup from SQLite restores into PostgreSQL, and the other way round.`,
+		Example: "  shelfwire restore hub.tar.gz --data /var/lib/shelfwire --database postgres://shelfwire@db.example/hub",
+		Args:    cobra.ExactArgs(1),
+	}
+	options, loadConfig, key := dataFlags(cmd, slog.LevelWarn), configFlag(cmd), keyFlags(cmd)
+	takeOver := cmd.Flags().Bool("take-over-storage", false, "use a --storage that holds the files of a database which is lost")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		o, err := options(loadConfig)
 		if err != nil {
 			return err
 		}
-		_, _ = fmt.Fprint(cmd.ErrOrStderr(), warning)
-		_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s the database, %d files, %d files of the download cache and %d plugin files.\n", verb, s.Files, s.Cached, s.Plugins)
-		return err
+		o.TakeOverStorage = *takeOver
+		summary, err := readBackup(cmd, args[0], func(in io.Reader) (backup.Summary, error) { return app.Restore(cmd.Context(), o, in, key(o.Config)) })
+		if err == nil {
+			_, _ = fmt.Fprint(cmd.ErrOrStderr(), `Tokens, passwords, sessions and sites that were revoked after the backup was taken work again. Revoke them anew.
+What was purged since is back. Purge it anew.
+Paired sites notice the restore by themselves, and check their copies.
+`)
+		}
+		return printSummary(cmd.OutOrStdout(), "Restored", summary, err)
 	}
 	return cmd
+}
+
+func passphraseFlag(cmd *cobra.Command) *string {
+	return cmd.Flags().String("passphrase", "", "the backup's `passphrase`; as SHELFWIRE_PASSPHRASE, other users cannot see it")
+}
+
+// keyFlags gives cmd the flags that open an encrypted backup. Without them, the configuration's passphrase counts.
+func keyFlags(cmd *cobra.Command) func(config.Config) backup.Key {
+	file, passphrase := cmd.Flags().String("key", "", "the `file` with the age secret key that it was encrypted to"), passphraseFlag(cmd)
+	return func(c config.Config) backup.Key {
+		return backup.Key{File: *file, Passphrase: cmp.Or(*passphrase, string(c.Backups.Passphrase))}
+	}
+}
+
+func readBackup(cmd *cobra.Command, address string, read func(io.Reader) (backup.Summary, error)) (backup.Summary, error) {
+	if address == "-" {
+		return read(cmd.InOrStdin())
+	}
+	in, err := backup.Open(address)
+	if err != nil {
+		return backup.Summary{}, err
+	}
+	defer in.Close()
+	summary, err := read(in)
+	if err != nil {
+		err = fmt.Errorf("%s: %w", address, err)
+	}
+	return summary, err
+}
+
+// printSummary says what a backup holds, unless err says that something failed.
+func printSummary(w io.Writer, verb string, s backup.Summary, err error) error {
+	if err == nil {
+		_, err = fmt.Fprintf(w, "%s the database, %d files, %d files of the download cache and %d plugin files.\n", verb, s.Files, s.Cached, s.Plugins)
+	}
+	return err
 }

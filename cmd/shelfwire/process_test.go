@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"io"
 	"maps"
-	"net"
 	"net/http"
 	"os"
 	"os/exec"
@@ -73,15 +72,12 @@ func startServer(t *testing.T, data []string, flags ...string) *process {
 
 func startServerOf(t *testing.T, program string, data []string, flags ...string) *process {
 	t.Helper()
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	hubtest.Must(t, err)
-	address := listener.Addr().String()
+	address := freeAddress(t)
 	p := &process{
 		Server: &hubtest.Server{URL: "http://" + address, Token: commandOf(t, program, append([]string{"token", "create", "test", "--role", "admin"}, data...)...)},
 		data:   data, args: slices.Concat([]string{"serve", "--listen", address}, data, flags), log: filepath.Join(t.TempDir(), "log"),
 	}
 	p.program = program
-	hubtest.Must(t, listener.Close())
 	p.start(t)
 	p.awaitReady(t)
 	return p

@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/shelfwire/shelfwire/internal/app"
+	"github.com/shelfwire/shelfwire/internal/operations/https"
 	"github.com/shelfwire/shelfwire/internal/platform/fetch"
 )
 
@@ -24,6 +26,7 @@ func newServeCommand() *cobra.Command {
 	listen := flags.String("listen", app.DefaultListen, "the `address` to listen on")
 	name := flags.String("name", "", "what pages and sites call this server")
 	publicURL := flags.String("public-url", "", "the `URL` at which visitors reach this server (default: the listening address)")
+	applyTLS := tlsFlags(cmd)
 	noWorker := flags.Bool("no-worker", false, "leave the queues to 'shelfwire worker'")
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
@@ -38,12 +41,22 @@ func newServeCommand() *cobra.Command {
 				return usageError{fmt.Errorf("--public-url: %w", err)}
 			}
 		}
+		if err := applyTLS(&c.TLS); err != nil {
+			return usageError{err}
+		}
 		listener, err := net.Listen("tcp", *listen)
 		if err != nil {
 			return err
 		}
 		defer listener.Close()
-		c.Name, c.PublicURL = cmp.Or(*name, c.Name), cmp.Or(c.PublicURL, app.ListenerURL(listener))
+		own := app.ListenerURL(listener)
+		if c.TLS.IsOn() {
+			own = "https" + strings.TrimSuffix(strings.TrimPrefix(own, "http"), ":443")
+		}
+		c.Name, c.PublicURL = cmp.Or(*name, c.Name), cmp.Or(c.PublicURL, own)
+		if err := c.TLS.CheckFor(c.PublicURL); err != nil {
+			return err
+		}
 
 		ctx := cmd.Context()
 		a, err := app.Open(ctx, o)
@@ -69,6 +82,24 @@ func newServeCommand() *cobra.Command {
 		return a.Run(ctx, listener)
 	}
 	return cmd
+}
+
+// tlsFlags gives cmd the flags of TLS. The result lays them over the configuration's settings.
+func tlsFlags(cmd *cobra.Command) func(*https.Settings) error {
+	flags := cmd.Flags()
+	cert := flags.String("tls-cert", "", "the PEM `file` with the certificate and its chain; read again when it changes")
+	key := flags.String("tls-key", "", "the PEM `file` with the certificate's key")
+	email := flags.String("acme-email", "", "get a certificate by ACME, under this email `address`; this accepts the authority's terms")
+	directory := flags.String("acme-directory", "", "the `URL` of the ACME authority (default: Let's Encrypt)")
+	redirect := flags.String("redirect-from", "", "an `address`, such as :80, at which plain HTTP is led to the public address")
+	return func(s *https.Settings) error {
+		s.Cert, s.Key, s.RedirectFrom = cmp.Or(*cert, s.Cert), cmp.Or(*key, s.Key), cmp.Or(*redirect, s.RedirectFrom)
+		if *email != "" || *directory != "" {
+			s.ACME = cmp.Or(s.ACME, &https.ACME{})
+			s.ACME.Email, s.ACME.Directory = cmp.Or(*email, s.ACME.Email), cmp.Or(*directory, s.ACME.Directory)
+		}
+		return s.Check()
+	}
 }
 
 func newWorkerCommand() *cobra.Command {

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"log/slog"
 	"sync/atomic"
+	"time"
 
 	"github.com/shelfwire/shelfwire/internal/app/config"
 	"github.com/shelfwire/shelfwire/internal/auth"
@@ -154,6 +155,8 @@ func (a *App) wire(ctx context.Context, options Options) error {
 	a.Search = search.New(options.DataDir, a.Store, a.Records, a.Content, a.Log)
 	a.Upkeep.Records, a.Upkeep.Search = a.Records, a.Search
 	a.Erasure = erasure.New(a.Store, a.places, a.Search, a.Queues)
+	a.Upkeep.Backups = backup.NewScheduler(a.Config.Backups, options.backupSource(), a.Store, a.Queues, a.Log)
+	a.Upkeep.Backups.Zone = func() *time.Location { return a.Settings.Current().Zone }
 	a.Exports = export.Service{Records: a.Records, Search: a.Search}
 	a.Tickets = ticket.NewService(a.Store, a.Records, a.Search, a.Queues)
 	a.Upkeep.Tickets, a.Upkeep.Saved = a.Tickets, a.Settings

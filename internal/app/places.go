@@ -3,7 +3,6 @@ package app
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,7 +12,6 @@ import (
 
 	"github.com/shelfwire/shelfwire/internal/app/config"
 	"github.com/shelfwire/shelfwire/internal/operations/backup"
-	"github.com/shelfwire/shelfwire/internal/operations/upkeep"
 	"github.com/shelfwire/shelfwire/internal/store"
 	"github.com/shelfwire/shelfwire/migrations"
 )
@@ -32,7 +30,8 @@ func openStore(ctx context.Context, options Options) (*store.Store, error) {
 	path := filepath.Join(dir, "before-upgrade-"+time.Now().UTC().Format("20060102T150405.000")+".tar.gz")
 	options.Log.WarnContext(ctx, "the database needs a newer format; taking a backup first", "backup", path)
 	if err = os.MkdirAll(dir, 0o700); err == nil {
-		_, err = Backup(ctx, options, path)
+		// It stays beside the database, and the release before must be able to read it.
+		_, err = options.backupSource().Write(ctx, path, backup.Encryption{})
 	}
 	if err != nil {
 		return nil, fmt.Errorf("the database was not upgraded, since the backup before it failed: %w", err)
@@ -55,59 +54,6 @@ func (o Options) imports(saved string) (config.Imports, error) {
 	}
 	given, absErr := o.Config.Imports.Absolute()
 	return given.Or(last).Or(config.DefaultImports(o.DataDir)), cmp.Or(err, absErr)
-}
-
-// Backup writes everything that a server has into a new file. It needs no open App,
-// and a server may be running on the data.
-func Backup(ctx context.Context, options Options, path string) (backup.Summary, error) {
-	options.AsLastServed = true
-	return backup.Write(ctx, path, options.location(), func(settings map[store.SettingName]string) (backup.Places, error) {
-		imports, err := options.imports(settings[store.Imports])
-		if err != nil {
-			return backup.Places{}, err
-		}
-		storage, err := openStorage(settings[store.Storage], settings[store.StorageKey])
-		if err != nil {
-			return backup.Places{}, err
-		}
-		return options.places(storage, imports)
-	})
-}
-
-// Restore fills an empty data folder or database from a backup. The files go where
-// the options say, wherever they were before.
-func Restore(ctx context.Context, options Options, path string) (backup.Summary, error) {
-	imports, err := options.imports("")
-	if err := cmp.Or(err, store.CheckEmpty(ctx, options.location())); err != nil {
-		return backup.Summary{}, err
-	}
-	in, err := os.Open(path)
-	if err != nil {
-		return backup.Summary{}, err
-	}
-	defer in.Close()
-	key := rand.Text()
-	storage, err := options.claimStorage(ctx, key)
-	if err != nil {
-		return backup.Summary{}, err
-	}
-	at, err := options.places(storage, imports)
-	if err != nil {
-		return backup.Summary{}, err
-	}
-	summary, err := backup.Restore(ctx, in, options.location(), at, func(tx *store.Tx) error {
-		if err := options.saveStorage(ctx, tx, key); err != nil {
-			return err
-		}
-		if err := upkeep.ForgetProcesses(ctx, tx); err != nil {
-			return err
-		}
-		return saveImports(ctx, tx, options.Config.Imports)
-	})
-	if err != nil || storage == nil {
-		return summary, err
-	}
-	return summary, storage.Confirm(ctx)
 }
 
 // saveImports leaves out the defaults, so that the data folder can be moved.

@@ -15,6 +15,7 @@ import (
 
 	"github.com/shelfwire/shelfwire/graph"
 	"github.com/shelfwire/shelfwire/graph/model"
+	"github.com/shelfwire/shelfwire/internal/operations/https"
 	"github.com/shelfwire/shelfwire/internal/outlet/oai"
 	"github.com/shelfwire/shelfwire/internal/store"
 	"github.com/shelfwire/shelfwire/internal/web"
@@ -76,29 +77,45 @@ func (a *App) Handler() *Handler {
 	return mux
 }
 
-// Serve answers requests on listener until ctx ends, and lets those in flight finish.
-func (a *App) Serve(ctx context.Context, listener net.Listener) error {
-	err := a.Uploads.FindPlugins()
-	if err == nil {
-		starting := context.WithoutCancel(ctx) // being stopped this early is no failure
-		err = a.Store.InTx(starting, func(tx *store.Tx) error {
-			if err := tx.SaveSetting(starting, store.PublicURL, a.Config.PublicURL); err != nil {
-				return err
-			}
-			return a.shareImports(starting, tx)
-		})
+// prepareToServe gives the keeper of the certificate, or nil for plain HTTP.
+func (a *App) prepareToServe(ctx context.Context) (keeper *https.Keeper, err error) {
+	if err := a.Uploads.FindPlugins(); err != nil {
+		return nil, err
 	}
-	if err != nil {
-		return errors.Join(err, listener.Close())
+	if a.Config.TLS.IsOn() {
+		if keeper, err = https.New(a.Config.TLS, a.Config.PublicURL, a.Store, a.fetcher); err != nil {
+			return nil, err
+		}
 	}
-	server := &http.Server{
-		Handler:           a.Handler(),
+	return keeper, a.Store.InTx(ctx, func(tx *store.Tx) error {
+		if err := tx.SaveSetting(ctx, store.PublicURL, a.Config.PublicURL); err != nil {
+			return err
+		}
+		if err := tx.SaveSetting(ctx, store.Certificate, ""); err != nil {
+			return err
+		}
+		return a.shareImports(ctx, tx)
+	})
+}
+
+func (a *App) newServer(handler http.Handler) *http.Server {
+	return &http.Server{
+		Handler:           handler,
 		ReadHeaderTimeout: 10 * time.Second,
 		ReadTimeout:       15 * time.Minute,
 		IdleTimeout:       2 * time.Minute,
 		MaxHeaderBytes:    128 << 10,
 		ErrorLog:          slog.NewLogLogger(a.Log.Handler(), slog.LevelWarn),
 	}
+}
+
+// Serve answers requests on listener until ctx ends, and lets those in flight finish.
+func (a *App) Serve(ctx context.Context, listener net.Listener) error {
+	keeper, err := a.prepareToServe(context.WithoutCancel(ctx)) // being stopped this early is no failure
+	if err != nil {
+		return errors.Join(err, listener.Close())
+	}
+	server := a.newServer(a.Handler())
 	var following sync.WaitGroup
 	defer following.Wait()
 	ctx, stop := context.WithCancel(ctx)
@@ -109,8 +126,21 @@ func (a *App) Serve(ctx context.Context, listener net.Listener) error {
 	following.Go(func() { a.Upkeep.Attend(ctx, a.Log) })
 
 	server.RegisterOnShutdown(a.Feed.StopWaiting)
-	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(listener) }()
+	defer server.Close()
+	failed := make(chan error, 2)
+	if keeper == nil {
+		go func() { failed <- server.Serve(listener) }()
+	} else {
+		server.TLSConfig = keeper.Config
+		go func() { failed <- server.ServeTLS(listener, "", "") }()
+		following.Go(func() { keeper.Keep(ctx, a.Log) })
+	}
+	if address := a.Config.TLS.RedirectFrom; keeper != nil && address != "" {
+		plain := a.newServer(keeper.Redirect)
+		plain.Addr = address
+		defer plain.Close()
+		go func() { failed <- plain.ListenAndServe() }()
+	}
 	select {
 	case err := <-failed:
 		return err
@@ -118,9 +148,7 @@ func (a *App) Serve(ctx context.Context, listener net.Listener) error {
 	}
 	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownTime)
 	defer cancel()
-	if err := server.Shutdown(grace); err != nil {
-		return server.Close()
-	}
+	_ = server.Shutdown(grace) // what is still open then is cut off
 	return nil
 }
 
@@ -131,7 +159,7 @@ func (a *App) Work(ctx context.Context) error {
 		return err
 	}
 	for _, schedule := range []func(context.Context) error{
-		a.Records.Schedule, a.Content.ResumeMerges, a.Importers.Schedule, a.Catalogs.Schedule, a.Upkeep.Schedule,
+		a.Records.Schedule, a.Content.ResumeMerges, a.Importers.Schedule, a.Catalogs.Schedule, a.Upkeep.Schedule, a.Upkeep.Backups.Schedule,
 	} {
 		if err := schedule(starting); err != nil {
 			return err

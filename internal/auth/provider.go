@@ -96,14 +96,7 @@ func newRelyingParty(p *Provider, fetcher *fetch.Fetcher, publicURL string) *rel
 	if p == nil {
 		return nil
 	}
-	return &relyingParty{Provider: p, callback: publicURL + ProviderCallback, client: &http.Client{Transport: providerTransport{fetcher}, Timeout: 20 * time.Second}}
-}
-
-// providerTransport trusts each address, since the operator's provider names its own endpoints, at any origin.
-type providerTransport struct{ fetcher *fetch.Fetcher }
-
-func (t providerTransport) RoundTrip(req *http.Request) (*http.Response, error) {
-	return t.fetcher.Client(fetch.Limits{Silence: 10 * time.Second, Bytes: 1 << 20, Trusted: req.URL.String()}).Transport.RoundTrip(req)
+	return &relyingParty{Provider: p, callback: publicURL + ProviderCallback, client: &http.Client{Transport: fetcher.TrustingTransport(), Timeout: 20 * time.Second}}
 }
 
 // ProviderLabel names the provider, and is empty if there is none.

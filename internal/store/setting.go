@@ -31,6 +31,8 @@ const (
 	Logo           SettingName = "logo"
 	// Backups is how the scheduled backups have gone, as JSON.
 	Backups SettingName = "backups"
+	// Certificate is how the server's own stands, as JSON; empty without one.
+	Certificate SettingName = "certificate"
 
 	lastFreeze SettingName = "last_freeze"
 	lastCheck  SettingName = "last_check"

@@ -15,6 +15,8 @@ import (
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/format/listing"
 	"github.com/shelfwire/shelfwire/internal/intake/catalog"
+	"github.com/shelfwire/shelfwire/internal/operations/backup"
+	"github.com/shelfwire/shelfwire/internal/operations/https"
 	"github.com/shelfwire/shelfwire/internal/operations/settings"
 	"github.com/shelfwire/shelfwire/internal/outlet/oai"
 	"github.com/shelfwire/shelfwire/internal/platform/fetch"
@@ -50,6 +52,8 @@ type Config struct {
 	PrivateOrigins fetch.PrivateOrigins `yaml:"private_origins"`
 	Retention      settings.Retention   `yaml:"retention"`
 	Mail           mail.Settings        `yaml:"mail"`
+	TLS            https.Settings       `yaml:"tls"`
+	Backups        backup.Settings      `yaml:"backups"`
 	Alerts         Alerts               `yaml:"alerts"`
 }
 
@@ -90,6 +94,10 @@ func Load(path string) (Config, error) {
 func (c *Config) check(doc document, dir string) error {
 	paths := []*string{
 		&c.Logo, &c.Imports.Uploads.DownloadCache, &c.Imports.Uploads.Plugins, &c.Imports.Argot.Profile, &c.Mail.CAFile, &c.Alerts.Email.CAFile,
+		&c.TLS.Cert, &c.TLS.Key,
+	}
+	if !backup.IsBucket(c.Backups.To) {
+		paths = append(paths, &c.Backups.To)
 	}
 	for _, path := range paths {
 		if *path != "" && !filepath.IsAbs(*path) {

@@ -85,6 +85,12 @@ func (c *Config) checkOperations(doc document) error {
 	if key, err := c.SignIn.Check(); err != nil {
 		return doc.errorAt("sign_in."+key, err)
 	}
+	if key, err := c.Backups.Check(); err != nil {
+		return doc.errorAt("backups."+key, err)
+	}
+	if err := c.TLS.Check(); err != nil {
+		return doc.errorAt("tls", err)
+	}
 	return c.checkMail(doc)
 }
 

@@ -8,10 +8,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"log/slog"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -57,7 +59,7 @@ func Discover(ctx context.Context, dir string, log *slog.Logger) (map[string]Plu
 
 // Survey is Discover without the list. It gives the reason for each path that it passes over.
 func Survey(ctx context.Context, dir string) (plugins map[string]Plugin, rejected map[string]error, err error) {
-	paths, err := executables(dir)
+	paths, err := files(dir, isExecutable)
 	if err != nil {
 		if errors.Is(err, fs.ErrNotExist) {
 			err = nil
@@ -90,7 +92,27 @@ func Survey(ctx context.Context, dir string) (plugins map[string]Plugin, rejecte
 	return plugins, rejected, nil
 }
 
-func executables(dir string) (paths []string, err error) {
+func isExecutable(mode fs.FileMode) bool { return mode&0o100 != 0 }
+
+// Unexecutable lists the programs that would be tried as plugins if they had the right to execute.
+func Unexecutable(dir string) []string {
+	paths, _ := files(dir, func(mode fs.FileMode) bool { return !isExecutable(mode) }) // Survey tells of an error
+	return slices.DeleteFunc(paths, func(path string) bool { return !looksLikeAProgram(path) })
+}
+
+func looksLikeAProgram(path string) bool {
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	start, _ := io.ReadAll(io.LimitReader(file, 256<<10)) // what cannot be read is no program
+	isScript := slices.Contains([]string{".pl", ".py", ".rb", ".sh", ".js", ".php"}, filepath.Ext(path))
+	start = bytes.TrimPrefix(start, []byte("\uFEFF"))
+	return bytes.HasPrefix(start, []byte("#!")) || bytes.HasPrefix(start, []byte("\x7fELF")) || isScript && bytes.Contains(start, []byte("-bibserver"))
+}
+
+func files(dir string, isWanted func(fs.FileMode) bool) (paths []string, err error) {
 	if dir, err = filepath.Abs(dir); err != nil {
 		return nil, err
 	}
@@ -103,7 +125,7 @@ func executables(dir string) (paths []string, err error) {
 			return fs.SkipDir
 		}
 		path := filepath.Join(dir, name)
-		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Mode()&0o100 != 0 {
+		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && isWanted(info.Mode()) {
 			paths = append(paths, path)
 		}
 		return nil

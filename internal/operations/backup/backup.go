@@ -1,7 +1,7 @@
 // Package backup writes a server's data into one file, and reads it back.
 //
 // The file is a gzipped tar: the database as SQLite, whichever it was taken from, then
-// the folders files, download_cache and parserscrapers_plugins.
+// the folders files, download_cache and parserscrapers_plugins. All of that may be encrypted with age.
 package backup
 
 import (
@@ -36,49 +36,92 @@ type Places struct {
 // A Summary counts what a backup holds beside the database.
 type Summary struct{ Files, Cached, Plugins int }
 
-// Write makes a backup at path, which must not exist. A server may be running meanwhile.
-// places is given the settings as they were at the moment of the copy.
-func Write(ctx context.Context, path string, from store.Location, places func(map[store.SettingName]string) (Places, error)) (Summary, error) {
-	if _, err := os.Lstat(path); err == nil {
-		return Summary{}, fmt.Errorf("%s exists, and a backup never replaces a file", path)
+// A Source is a server's data. A server may be running on it.
+type Source struct {
+	Database store.Location
+	// Places is given the settings as they were at the moment of the copy.
+	Places func(map[store.SettingName]string) (Places, error)
+}
+
+// Write makes a backup at a path, or at an address in a bucket, where there is none.
+func (s Source) Write(ctx context.Context, address string, e Encryption) (Summary, error) {
+	at, name, err := split(address)
+	if err != nil {
+		return Summary{}, err
 	}
+	if at.Has(name) {
+		return Summary{}, fmt.Errorf("%s exists, and a backup never replaces a file", address)
+	}
+	return s.put(ctx, at, name, e)
+}
+
+func (s Source) put(ctx context.Context, at place, name string, e Encryption) (Summary, error) {
 	// Beside the result, since that is where the operator has made room.
-	work, removeWork, err := newWorkDir(filepath.Dir(path), ".shelfwire-backup-")
+	beside, isFolder := at.(folder)
+	if !isFolder {
+		beside = folder(s.Database.Dir)
+	}
+	work, removeWork, err := s.workDirIn(string(beside))
 	if err != nil {
 		return Summary{}, err
 	}
 	defer removeWork()
-
-	// The database goes first: a file is stored before any row names it.
-	settings, err := store.Snapshot(ctx, from, work)
-	if err != nil {
-		return Summary{}, err
-	}
-	at, err := places(settings)
-	if err != nil {
-		return Summary{}, err
-	}
-	out, err := os.OpenFile(filepath.Join(work, "archive"), os.O_CREATE|os.O_WRONLY, 0o600)
+	out, err := os.OpenFile(filepath.Join(work, "archive"), os.O_CREATE|os.O_RDWR, 0o600)
 	if err != nil {
 		return Summary{}, err
 	}
 	defer out.Close()
-	buffered := bufio.NewWriterSize(out, 1<<20)
-	packed, _ := gzip.NewWriterLevel(buffered, gzip.BestSpeed) // the level is valid
-	archive := writer{tar.NewWriter(packed), ctx}
-	summary, err := archive.addAll(filepath.Join(work, store.FileName), at)
+	summary, err := s.pack(ctx, work, out, e)
 	if err != nil {
 		return summary, err
 	}
-	for _, finish := range []func() error{archive.Close, packed.Close, buffered.Flush, out.Sync, out.Close} {
-		if err := finish(); err != nil {
-			return summary, err
+	return summary, at.Put(name, out)
+}
+
+// Stream writes a backup to w. The database is copied into the data folder first.
+func (s Source) Stream(ctx context.Context, w io.Writer, e Encryption) (Summary, error) {
+	work, removeWork, err := s.workDirIn(s.Database.Dir)
+	if err != nil {
+		return Summary{}, err
+	}
+	defer removeWork()
+	return s.pack(ctx, work, w, e)
+}
+
+func (s Source) workDirIn(parent string) (dir string, remove func(), _ error) {
+	// With PostgreSQL and a bucket, this machine may have no data folder yet.
+	if parent == s.Database.Dir && s.Database.URL != "" {
+		if err := os.MkdirAll(parent, 0o700); err != nil {
+			return "", nil, err
 		}
 	}
-	if err := os.Rename(out.Name(), path); err != nil {
-		return summary, err
+	return newWorkDir(parent, ".shelfwire-backup-")
+}
+
+func (s Source) pack(ctx context.Context, work string, w io.Writer, e Encryption) (Summary, error) {
+	// The database goes first: a file is stored before any row names it.
+	settings, err := store.Snapshot(ctx, s.Database, work)
+	if err != nil {
+		return Summary{}, err
 	}
-	return summary, blob.SyncDir(filepath.Dir(path))
+	at, err := s.Places(settings)
+	if err != nil {
+		return Summary{}, err
+	}
+	buffered := bufio.NewWriterSize(w, 1<<20)
+	sealed, err := e.seal(buffered)
+	if err != nil {
+		return Summary{}, err
+	}
+	packed, _ := gzip.NewWriterLevel(sealed, gzip.BestSpeed) // the level is valid
+	archive := writer{tar.NewWriter(packed), ctx}
+	summary, err := archive.addAll(filepath.Join(work, store.FileName), at)
+	for _, finish := range []func() error{archive.Close, packed.Close, sealed.Close, buffered.Flush} {
+		if err == nil {
+			err = finish()
+		}
+	}
+	return summary, err
 }
 
 type writer struct {

@@ -139,7 +139,7 @@ func TestNothingIsOverwrittenOrHalfRestored(t *testing.T) {
 	if _, err := app.Backup(t.Context(), hub.Options, file); err == nil {
 		t.Error("a backup replaced a file")
 	}
-	if _, err := app.Restore(t.Context(), hub.Options, file); !errors.Is(err, store.ErrNotEmpty) {
+	if err := hubtest.Restore(t, hub.Options, file); !errors.Is(err, store.ErrNotEmpty) {
 		t.Errorf("a restore over data gave %v", err)
 	}
 	fresh := app.Options{DataDir: t.TempDir(), Database: hubtest.NewDatabase(t)}
@@ -150,11 +150,11 @@ func TestNothingIsOverwrittenOrHalfRestored(t *testing.T) {
 	for name, data := range map[string][]byte{"cut": whole[:len(whole)/2], "cut at the end": whole[:len(whole)-3], "flipped": flipped, "other": []byte("text"), "empty": nil} {
 		bad := filepath.Join(t.TempDir(), "backup")
 		hubtest.Must(t, os.WriteFile(bad, data, 0o600))
-		if _, err := app.Restore(t.Context(), fresh, bad); err == nil || !regexp.MustCompile(`damaged|not a file that`).MatchString(err.Error()) {
+		if err := hubtest.Restore(t, fresh, bad); err == nil || !regexp.MustCompile(`damaged|not a file that`).MatchString(err.Error()) {
 			t.Errorf("%s gave %v", name, err)
 		}
 	}
-	_, err = app.Restore(t.Context(), fresh, file)
+	err = hubtest.Restore(t, fresh, file)
 	hubtest.Must(t, err)
 	hub.Stop(t)
 	hub.Options.DataDir, hub.Options.Database = fresh.DataDir, fresh.Database

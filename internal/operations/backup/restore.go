@@ -2,9 +2,7 @@ package backup
 
 import (
 	"archive/tar"
-	"bufio"
 	"cmp"
-	"compress/flate"
 	"compress/gzip"
 	"context"
 	"errors"
@@ -22,7 +20,7 @@ import (
 // Restore fills an empty database and its places from a backup. The database comes
 // last and all at once, so a restore that fails can simply be run again. adjust may
 // change the settings that name places on the machine that the backup is from.
-func Restore(ctx context.Context, in *os.File, to store.Location, at Places, adjust func(*store.Tx) error) (Summary, error) {
+func Restore(ctx context.Context, in io.Reader, key Key, to store.Location, at Places, adjust func(*store.Tx) error) (Summary, error) {
 	if err := cmp.Or(store.CheckEmpty(ctx, to), os.MkdirAll(to.Dir, 0o700)); err != nil {
 		return Summary{}, err
 	}
@@ -35,15 +33,11 @@ func Restore(ctx context.Context, in *os.File, to store.Location, at Places, adj
 	at.Files.RemovePartial(0)
 	at.Cache.RemovePartial(0)
 
-	summary, err := unpack(ctx, in, work, at)
+	summary, err := unpack(ctx, in, key, work, at.restore)
 	if err != nil {
-		return summary, fmt.Errorf("%s: %w", in.Name(), err)
-	}
-	snapshot := store.Location{Dir: work, Migrations: to.Migrations}
-	if err := store.Migrate(ctx, snapshot); err != nil {
 		return summary, err
 	}
-	st, err := store.Open(ctx, snapshot)
+	st, err := openSnapshot(ctx, store.Location{Dir: work, Migrations: to.Migrations})
 	if err != nil {
 		return summary, err
 	}
@@ -56,46 +50,89 @@ func Restore(ctx context.Context, in *os.File, to store.Location, at Places, adj
 	return summary, blob.SyncDir(to.Dir)
 }
 
+func openSnapshot(ctx context.Context, snapshot store.Location) (*store.Store, error) {
+	if err := store.Migrate(ctx, snapshot); err != nil {
+		return nil, err
+	}
+	return store.Open(ctx, snapshot)
+}
+
 var errNotABackup = errors.New("it is not a file that shelfwire backup wrote")
 
-func unpack(ctx context.Context, in io.Reader, work string, at Places) (s Summary, err error) {
-	unpacked, err := gzip.NewReader(bufio.NewReaderSize(in, 1<<20))
-	if err != nil {
-		return s, errNotABackup
+func damaged(cause error) error { return fmt.Errorf("the backup is cut short or damaged: %w", cause) }
+
+// A watchedReader tells a fault of the backup from one of the disk that it is unpacked to.
+type watchedReader struct {
+	io.Reader
+	fault error
+}
+
+func (r *watchedReader) Read(p []byte) (int, error) {
+	n, err := r.Reader.Read(p)
+	if err != nil && !errors.Is(err, io.EOF) {
+		r.fault = err
 	}
+	return n, err
+}
+
+// A member takes one file of a backup, but for the database.
+type member func(folder, name string, header *tar.Header, body io.Reader) error
+
+// unpack writes the database into the folder work, and hands on the rest.
+func unpack(ctx context.Context, in io.Reader, key Key, work string, take member) (s Summary, err error) {
+	plain, err := key.open(in)
+	if err != nil {
+		return s, err
+	}
+	inflated, err := gzip.NewReader(plain)
+	if errors.Is(err, gzip.ErrHeader) || errors.Is(err, io.EOF) {
+		return s, errNotABackup
+	} else if err != nil {
+		return s, damaged(err)
+	}
+	unpacked := &watchedReader{Reader: inflated}
 	archive := tar.NewReader(unpacked)
-	if header, err := archive.Next(); err != nil || header.Name != store.FileName {
+	if header, err := archive.Next(); unpacked.fault == nil && (err != nil || header.Name != store.FileName) {
 		return s, errNotABackup
 	}
 	err = writeFile(filepath.Join(work, store.FileName), 0o600, archive)
 	for err == nil {
 		var header *tar.Header
 		if header, err = archive.Next(); err == nil {
-			err = cmp.Or(ctx.Err(), s.restore(header, archive, at))
+			err = cmp.Or(ctx.Err(), s.count(header, archive, take))
 		}
 	}
 	if errors.Is(err, io.EOF) {
 		_, err = io.Copy(io.Discard, unpacked) // the checksum is at the very end
 	}
-	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, gzip.ErrChecksum) || errors.Is(err, tar.ErrHeader) || errors.As(err, new(flate.CorruptInputError)) {
-		err = fmt.Errorf("the backup is cut short or damaged, so nothing was restored: %w", err)
+	if unpacked.fault != nil || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, tar.ErrHeader) {
+		err = damaged(cmp.Or(unpacked.fault, err))
 	}
 	return s, err
 }
 
-func (s *Summary) restore(header *tar.Header, body io.Reader, at Places) error {
+func (s *Summary) count(header *tar.Header, body io.Reader, take member) error {
 	folder, name, _ := strings.Cut(header.Name, "/")
-	files := at.Files
 	switch {
 	case folder == pluginsFolder && filepath.IsLocal(name):
 		s.Plugins++
-		return writeFile(filepath.Join(at.Plugins, name), fs.FileMode(header.Mode)&0o700, body)
 	case folder == cacheFolder:
-		s.Cached, files = s.Cached+1, at.Cache
+		s.Cached++
 	case folder == filesFolder:
 		s.Files++
 	default:
 		return errNotABackup
+	}
+	return take(folder, name, header, body)
+}
+
+func (at Places) restore(folder, name string, header *tar.Header, body io.Reader) error {
+	files := at.Files
+	switch folder {
+	case pluginsFolder:
+		return writeFile(filepath.Join(at.Plugins, name), fs.FileMode(header.Mode)&0o700, body)
+	case cacheFolder:
+		files = at.Cache
 	}
 	// The hash is not checked: one file that was damaged before the backup must not bar all the rest.
 	_, err := files.Write("", header.Size, func(w io.Writer) error {

@@ -40,7 +40,7 @@ func TestAPrefixHasOneOwner(t *testing.T) {
 		return o
 	}
 
-	_, restoreErr := app.Restore(t.Context(), elsewhere(), file)
+	restoreErr := hubtest.Restore(t, elsewhere(), file)
 	_, openErr := app.Open(t.Context(), elsewhere())
 	for _, err := range []error{restoreErr, openErr} {
 		if err == nil || !strings.Contains(err.Error(), "--take-over-storage") {
@@ -53,7 +53,7 @@ func TestAPrefixHasOneOwner(t *testing.T) {
 	// The database was taken for lost, and is not.
 	taking := elsewhere()
 	taking.TakeOverStorage = true
-	_, err := app.Restore(t.Context(), taking, file)
+	err := hubtest.Restore(t, taking, file)
 	hubtest.Must(t, err)
 	restored := live.Twin(t, func(o *app.Options) { *o = taking })
 	newest := publishPicture(t, restored, 4)
@@ -79,7 +79,7 @@ func TestARestoreIntoABucketCanBeRunAgain(t *testing.T) {
 	hub.Options.Storage = storage
 	failing := hub.Options
 	failing.DataDir, failing.Database = t.TempDir(), ""
-	if _, err := app.Restore(t.Context(), failing, short); err == nil || !strings.Contains(err.Error(), "cut short") {
+	if err := hubtest.Restore(t, failing, short); err == nil || !strings.Contains(err.Error(), "cut short") {
 		t.Fatalf("half a backup gave %v", err)
 	}
 	hub.Restore(t, file, hubtest.NewDatabase(t))

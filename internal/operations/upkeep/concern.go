@@ -19,6 +19,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/intake/catalog"
 	"github.com/shelfwire/shelfwire/internal/operations/erasure"
+	"github.com/shelfwire/shelfwire/internal/operations/https"
 	"github.com/shelfwire/shelfwire/internal/sharing/review"
 	"github.com/shelfwire/shelfwire/internal/sharing/site"
 	"github.com/shelfwire/shelfwire/internal/store"
@@ -81,6 +82,8 @@ func (s *Service) checks() []concernCheck {
 	return []concernCheck{
 		{HubTrouble, "/admin/bnf/subscriptions", hubTrouble},
 		{FailingJobs, queuesPath, failingJobs},
+		{FailingBackups, queuesPath, s.failingBackups},
+		{FailingCertificate, queuesPath, failingCertificate},
 		{PurgedOriginals, "/admin/purge", purgedOriginals},
 		{OtherProfile, queuesPath, s.otherProfile},
 		{FailingIndex, "/search", s.failingIndex},
@@ -120,11 +123,11 @@ func (s *Service) Concerns(ctx context.Context) ([]Concern, error) {
 	})
 }
 
-// FailingImports is the concerns about tickets, importers and catalogues.
-func (s *Service) FailingImports(ctx context.Context) ([]Concern, error) {
+// FailingWork is the concerns about work whose failures the queues do not see, since its jobs end by noting them.
+func (s *Service) FailingWork(ctx context.Context) ([]Concern, error) {
 	concerns, err := s.Concerns(ctx)
 	return slices.DeleteFunc(concerns, func(c Concern) bool {
-		return !slices.Contains([]Kind{FailedTickets, FailedBatches, StoppedCatalogs, FailingLookups}, c.Kind)
+		return !slices.Contains([]Kind{FailingBackups, FailingCertificate, FailedTickets, FailedBatches, StoppedCatalogs, FailingLookups}, c.Kind)
 	}), err
 }
 
@@ -201,6 +204,27 @@ func (s *Service) failingIndex(context.Context, *store.Reader) (count int, cases
 		cases = []Case{{Key: "index", Text: fmt.Sprintf("The search index cannot be kept up to date: %v.", trouble.Err)}}
 	}
 	return 1, cases, nil
+}
+
+// oneCase is for a check of a single thing, whose trouble is empty if it has none.
+func oneCase(key, trouble string, err error) (int, []Case, error) {
+	if trouble == "" {
+		return 0, nil, err
+	}
+	return 1, []Case{{Key: key, Text: trouble}}, err
+}
+
+func (s *Service) failingBackups(ctx context.Context, r *store.Reader) (int, []Case, error) {
+	status, err := s.Backups.Status(ctx, r)
+	if status == nil {
+		return 0, nil, err
+	}
+	return oneCase("backup", status.Trouble(), err)
+}
+
+func failingCertificate(ctx context.Context, r *store.Reader) (int, []Case, error) {
+	status, err := https.ReadStatus(ctx, r)
+	return oneCase("certificate", status.Trouble(), err)
 }
 
 // purgedOriginals names no title, which an alert would spread.

@@ -8,11 +8,13 @@ import (
 	"net/netip"
 	"net/url"
 	"slices"
+	"time"
 
 	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/ent/consumer"
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/intake/plugin"
+	"github.com/shelfwire/shelfwire/internal/operations/https"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/sharing/site"
 	"github.com/shelfwire/shelfwire/internal/store"
@@ -48,7 +50,7 @@ func (d Doctor) Examine(ctx context.Context) ([]Finding, error) {
 	if err := auth.Require(ctx, auth.Admin); err != nil {
 		return nil, err
 	}
-	return slices.Concat(d.address(ctx), d.signIn(ctx), d.database(ctx), d.storedFiles(ctx), d.plugins(ctx), d.profile(ctx), d.processes(ctx), d.work(ctx), d.hub(ctx)), ctx.Err()
+	return slices.Concat(d.address(ctx), d.certificate(ctx), d.signIn(ctx), d.database(ctx), d.storedFiles(ctx), d.plugins(ctx), d.profile(ctx), d.processes(ctx), d.work(ctx), d.backups(ctx), d.hub(ctx)), ctx.Err()
 }
 
 func sound(check, format string, args ...any) []Finding {
@@ -65,13 +67,38 @@ func (d Doctor) address(ctx context.Context) []Finding {
 	u, _ := url.Parse(d.settings.PublicURL) // it has been checked
 	if ip, _ := netip.ParseAddr(u.Hostname()); u.Scheme == "http" && !ip.IsLoopback() && u.Hostname() != "localhost" {
 		return []Finding{{"address", Warning, d.settings.PublicURL + " is not encrypted, so passwords and tokens travel in the clear.",
-			"Put a proxy with TLS in front, and give its https address as --public-url."}}
+			"Give --tls-cert or --acme-email, or put a proxy with TLS in front; and give the https address as --public-url."}}
 	}
 	if u.Scheme == "http" && d.settings.BehindProxy {
 		return []Finding{{"address", Warning, "There is a proxy in front, but links are made with " + d.settings.PublicURL + ".",
 			"Give the proxy's address as --public-url."}}
 	}
 	return sound("address", "%s", d.settings.PublicURL)
+}
+
+func (d Doctor) certificate(ctx context.Context) []Finding {
+	// Another check reports a database that cannot be read.
+	status, _ := store.View(ctx, d.store, func(r *store.Reader) (https.Status, error) { return https.ReadStatus(ctx, r) })
+	switch trouble := status.Trouble(); {
+	case trouble != "":
+		return []Finding{{"certificate", Faulty, trouble, "Renew the files. With ACME, check that the authority can reach this server by its public name, on port 443 or 80."}}
+	case status.Expires.IsZero():
+		return nil
+	}
+	return sound("certificate", "It is valid until %s.", status.Expires.UTC().Format(time.RFC3339))
+}
+
+func (d Doctor) backups(ctx context.Context) []Finding {
+	status, _ := d.BackupStatus(ctx) // another check reports a database that cannot be read
+	switch {
+	case status == nil:
+		return nil
+	case status.Trouble() != "":
+		return []Finding{{"backups", Faulty, status.Trouble(), "Check that a worker runs with this configuration, and may write to backups.to. A restart tries again at once."}}
+	case status.Last.IsZero():
+		return []Finding{{"backups", Warning, "None has been taken yet.", "Start the server with this configuration, and it takes the first."}}
+	}
+	return sound("backups", "The last is %s.", status.Name)
 }
 
 func (d Doctor) signIn(ctx context.Context) []Finding {
@@ -128,7 +155,14 @@ func (d Doctor) plugins(ctx context.Context) (findings []Finding) {
 	}
 	for _, path := range slices.Sorted(maps.Keys(rejected)) {
 		findings = append(findings, Finding{"plugins", Warning, fmt.Sprintf("%s is not used: %v", path, rejected[path]),
-			"Run it with -bibserver to see its answer, or take away its right to execute."})
+			"Run it with -bibserver to see its answer, or move it out of the folder."})
+	}
+	for _, path := range plugin.Unexecutable(d.places.Plugins) {
+		findings = append(findings, Finding{"plugins", Warning, path + " looks like a plugin, and is not used, since it lacks the right to execute.",
+			"Run chmod +x on it, or move it out of the folder."})
+	}
+	if findings != nil && len(found) == 0 {
+		return findings
 	}
 	return append(findings, sound("plugins", "%d in %s.", len(found), d.places.Plugins)...)
 }
@@ -138,8 +172,8 @@ func (d Doctor) work(ctx context.Context) (findings []Finding) {
 	overdue, overdueErr := store.View(ctx, d.store, func(r *store.Reader) (int, error) {
 		return r.Consumer.Query().Where(consumer.DueAtLT(store.Now().Add(-alertAfter))).Count(ctx)
 	})
-	imports, importsErr := d.FailingImports(ctx)
-	if err := cmp.Or(err, overdueErr, importsErr); err != nil {
+	failing, failingErr := d.FailingWork(ctx)
+	if err := cmp.Or(err, overdueErr, failingErr); err != nil {
 		return []Finding{{"queues", Faulty, "They cannot be read: " + err.Error(), "See to the database first."}}
 	}
 	if overdue > 0 {
@@ -150,7 +184,10 @@ func (d Doctor) work(ctx context.Context) (findings []Finding) {
 		findings = append(findings, Finding{"queues", Warning, fmt.Sprintf("A job on %s has failed %d times. %s", f.Queue, f.Attempts, f.Reason),
 			"Mend the cause. The job is tried again by itself, or at once from " + d.settings.PublicURL + queuesPath + "."})
 	}
-	for _, concern := range imports {
+	for _, concern := range failing {
+		if concern.Kind == FailingBackups || concern.Kind == FailingCertificate {
+			continue // they have checks of their own
+		}
 		detail := fmt.Sprintf("%d imports are failing.", concern.Count)
 		if len(concern.Cases) > 0 {
 			detail += " " + concern.Cases[0].Text

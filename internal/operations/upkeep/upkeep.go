@@ -26,6 +26,7 @@ type Service struct {
 	Search   *search.Service
 	Tickets  *ticket.Service
 	Saved    *settings.Service
+	Backups  *backup.Scheduler
 
 	store    *store.Store
 	places   backup.Places
@@ -60,4 +61,12 @@ func (s *Service) Schedule(ctx context.Context) error {
 		}
 		return s.queues.RequestBy(ctx, tx, retentionQueue, queue.FixedID(retentionQueue), store.Now().Add(retentionInterval))
 	})
+}
+
+// BackupStatus tells an editor how the scheduled backups have gone. It is nil if there are none.
+func (s *Service) BackupStatus(ctx context.Context) (*backup.Status, error) {
+	if err := auth.Require(ctx, auth.Editor); err != nil {
+		return nil, err
+	}
+	return store.View(ctx, s.store, func(r *store.Reader) (*backup.Status, error) { return s.Backups.Status(ctx, r) })
 }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/shelfwire/shelfwire/internal/app"
 	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/operations/backup"
 )
 
 // T is what the helpers need of a test; a property test's T has it too.
@@ -182,9 +183,18 @@ func (s *Server) Restore(t T, file, database string) {
 	t.Helper()
 	s.Stop(t)
 	s.Options.DataDir, s.Options.Database = TempDir(t), database
-	_, err := app.Restore(t.Context(), s.Options, file)
-	Must(t, err)
+	Must(t, Restore(t, s.Options, file))
 	s.Start(t)
+}
+
+// Restore fills the data of some options from a backup that is not encrypted.
+func Restore(t T, options app.Options, file string) error {
+	t.Helper()
+	in, err := backup.Open(file)
+	Must(t, err)
+	defer in.Close()
+	_, err = app.Restore(t.Context(), options, in, backup.Key{})
+	return err
 }
 
 // Intercept passes the requests of other servers through i; nil ends that.

@@ -45,6 +45,10 @@ func (o overview) say(ctx context.Context, c upkeep.Concern) (ui.Tone, string) {
 	switch c.Kind {
 	case upkeep.HubTrouble:
 		return ui.Bad, *cmp.Or(o.hub.Progress.LastError, new(""))
+	case upkeep.FailingBackups:
+		return ui.Bad, lang.T(ctx, "A backup has failed, or is late")
+	case upkeep.FailingCertificate:
+		return ui.Bad, lang.T(ctx, "This server's certificate is missing, or is about to expire")
 	case upkeep.OtherProfile:
 		return ui.Bad, lang.T(ctx, "No MARC is converted, since the Argot profile is not that of the stored records. shelfwire doctor says what to do")
 	case upkeep.FailingIndex:

@@ -6,6 +6,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/shelfwire/shelfwire/internal/operations/backup"
 	"github.com/shelfwire/shelfwire/internal/operations/upkeep"
 	"github.com/shelfwire/shelfwire/internal/queue"
 	"github.com/shelfwire/shelfwire/internal/sharing/site"
@@ -17,18 +18,19 @@ type queuesView struct {
 	statuses []queue.Status
 	failures []queue.Failure
 	setAside store.Page[site.SetAsideNode]
-	// imports are failures that the queues do not see, since their jobs have ended.
-	imports []upkeep.Concern
+	failing  []upkeep.Concern
+	backups  *backup.Status
 }
 
 func (p Pages) showQueues(w http.ResponseWriter, r *http.Request) error {
 	ctx := r.Context()
 	var b queuesView
-	var errs [4]error
+	var errs [5]error
 	b.statuses, errs[0] = p.Queues.Statuses(ctx)
 	b.failures, errs[1] = p.Queues.Failures(ctx)
 	b.setAside, errs[2] = p.Site.SetAside(ctx, 50, ui.After(ctx))
-	b.imports, errs[3] = p.Upkeep.FailingImports(ctx)
+	b.failing, errs[3] = p.Upkeep.FailingWork(ctx)
+	b.backups, errs[4] = p.Upkeep.BackupStatus(ctx)
 	if err := cmp.Or(errs[:]...); err != nil {
 		return err
 	}

@@ -164,3 +164,6 @@ Last sign-in: Seneste login
   en: ["%d copy that was edited here is purged on the hub", "%d copies that were edited here are purged on the hub"]
   da: ["%d kopi, der er redigeret her, er udvisket på hubben", "%d kopier, der er redigeret her, er udvisket på hubben"]
 Deleted users: Slettede brugere
+The last backup was taken %s, as %s.: Den seneste sikkerhedskopi blev taget %s som %s.
+A backup has failed, or is late: En sikkerhedskopi er mislykket eller forsinket
+This server's certificate is missing, or is about to expire: Denne servers certifikat mangler eller er ved at udløbe

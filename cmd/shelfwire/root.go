@@ -60,10 +60,13 @@ func setFromEnvironment(flags *pflag.FlagSet) error {
 	return errors.Join(errs...)
 }
 
-// version is the tag or the commit from which Go built the program.
+// givenVersion is set by packaging/build, for a source that has no tags.
+var givenVersion string
+
+// version is by default the tag or the commit from which Go built the program.
 func version() string {
 	info, _ := debug.ReadBuildInfo()
-	return cmp.Or(info.Main.Version, "(devel)")
+	return cmp.Or(givenVersion, info.Main.Version, "(devel)")
 }
 
 // group makes a command that only holds others.

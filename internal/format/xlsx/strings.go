@@ -9,15 +9,15 @@ import (
 	"regexp"
 	"strconv"
 
-	"github.com/shelfwire/shelfwire/internal/format/source"
 	"github.com/shelfwire/shelfwire/internal/format/xmlstream"
 )
 
 // sharedStrings are the texts that cells name by number, which may be most of a workbook.
 type sharedStrings struct {
 	// texts has them end to end, and bounds the offset of each and of the end.
-	texts, bounds source.Scratch
+	texts, bounds cachedScratch
 	count         int
+	buffer        []byte
 }
 
 const boundSize = 8
@@ -45,17 +45,12 @@ func (s *sharedStrings) get(number []byte) (string, error) {
 	if err != nil || i < 0 || i >= s.count {
 		return "", fmt.Errorf("the workbook is damaged: it has no string number %.20q", number)
 	}
-	var bounds [2 * boundSize]byte
-	if _, err := s.bounds.ReadAt(bounds[:], int64(i)*boundSize); err != nil {
+	if s.buffer, err = s.bounds.appendRange(s.buffer[:0], int64(i)*boundSize, int64(i+2)*boundSize); err != nil {
 		return "", err
 	}
-	from, to := binary.LittleEndian.Uint64(bounds[:]), binary.LittleEndian.Uint64(bounds[boundSize:])
-	if from == to {
-		return "", nil
-	}
-	text := make([]byte, to-from)
-	_, err = s.texts.ReadAt(text, int64(from))
-	return string(text), err
+	from, to := binary.LittleEndian.Uint64(s.buffer), binary.LittleEndian.Uint64(s.buffer[boundSize:])
+	s.buffer, err = s.texts.appendRange(s.buffer[:0], int64(from), int64(to))
+	return string(s.buffer), err
 }
 
 func (s *sharedStrings) close() error { return errors.Join(s.texts.Close(), s.bounds.Close()) }

@@ -27,7 +27,16 @@ var (
 )
 
 // Release lets another record use this one's space. Its texts may be kept, but not its fields.
-func (r *Record) Release() { spareRecords.Put(r) }
+func (r *Record) Release() {
+	const roomiest = 256 // or in time every spare record would have room for the largest
+	if cap(r.subfields) > roomiest {
+		return
+	}
+	// What a shorter record leaves standing would keep its texts alive.
+	clear(r.Fields)
+	clear(r.subfields)
+	spareRecords.Put(r)
+}
 
 func (b *builder) control(tag, value string) {
 	b.add(Field{Tag: tag, Value: value})

@@ -24,6 +24,7 @@ func TestFormsAndSpellings(t *testing.T) {
 		@book{kopp, title = {The warden's e-mail}, author = {Kopp, Oliver}, series = {Harbour studies}}
 		@book{other, title = {Cooperation in the U.S.A.}, author = {Kopp, Anna and O'Hara, J. R.}}
 		@book{cpp, title = {Learning C++}} @book{sharp, title = {Learning C\#}} @book{c, title = {Learning C}}
+		@book{time, title = {Time series: theory}}
 		@book{amp, title = {Rope \& tar}} @book{and, title = {Wind and sail}}
 		@book{not, title = {Cats do not swim}} @book{cats, title = {Cats do}} @book{dogs, title = {Dogs of Qurʼān}}`)
 	for text, want := range map[string]string{
@@ -31,6 +32,7 @@ func TestFormsAndSpellings(t *testing.T) {
 		"aalbaek": "da", "albaek": "da", "århus": "de", "müller": "da de", "mueller": "de da", "soeren": "da",
 		"wardens": "kopp", "warden email": "kopp", "co-operation usa": "other", "ohara": "other", "JR O’Hara": "other", "quran": "dogs",
 		`author:"Kopp, O."`: "kopp", `author:"O. Kopp"`: "kopp", "Kopp, A.": "other", "series:harbour": "kopp", "series:warden": "",
+		"Time series: theory": "time", "series: harbour": "kopp", "series:theory": "",
 		"learning c++": "cpp", "C#": "sharp", "learning c": "c", "rope and tar": "amp", `"wind & sail"`: "and",
 		"CATS DO NOT SWIM": "not", "cats do NOT swim": "cats", "CATS NOT SWIM": "cats",
 		"NOT (cats OR dogs) (learning c OR rope) NOT tar": "c", "(cats swim) OR (wind sail)": "and not", "title:(dogs OR rope)": "amp dogs",
@@ -55,7 +57,8 @@ func TestBestAddsCloseMatchesAfterThoseThatMatch(t *testing.T) {
 		"sediment marsh -dunes":      {`["birds","flats"]`, "0", "", "[true,true]"},
 		"sediment marsh author:berg": {`["dunes"]`, "0", "", "[true]"},
 		"title:Sedimnet transprot":   {`["flats"]`, "0", "title:Sediment transport", "[true]"},
-		"xylophone":                  {`[]`, "0", "", "[]"},
+		"Berg B. Sediment budgets of dunes. Publisher: Ebb. doi:10.1234/none PMID: 77": {`["dunes"]`, "0", "", "[true]"},
+		"xylophone": {`[]`, "0", "", "[]"},
 		"Holm, A. (2002). Sediment transport on tidal flats. Shore 12(3), 45-67.": {`["flats"]`, "0", "", "[true]"},
 		strings.Repeat("unheard words ", 248) + "waders at dawn":                  {`["birds"]`, "0", "", "[true]"},
 	} {

@@ -26,7 +26,11 @@ func (p *parser) operand(t token) Expr {
 	}
 	if slices.Contains(schemes, t.field) {
 		if terms := IdentifierTerms(t.field, t.text); terms != nil {
-			return &Clause{Terms: terms}
+			clause := &Clause{Terms: append(terms, t.asTitle()...)}
+			if p.isCitation {
+				clause.parts = []*Clause{clause} // a record may lack the DOI of its citation
+			}
+			return clause
 		}
 	}
 	var identifiers []Term
@@ -55,13 +59,16 @@ func (p *parser) operand(t token) Expr {
 		return all
 	}
 
-	clause := &Clause{Terms: slices.Concat(t.readings(spellings), identifiers)}
+	clause := &Clause{Terms: slices.Concat(t.readings(spellings), identifiers, t.asTitle())}
 	for _, synonym := range t.synonyms {
 		synonym.In = t.fields()
 		clause.Terms = append(clause.Terms, synonym)
 	}
 	clause.IsStopWord = len(spellings) == 1 && !t.isPrefix() && p.isStopWord(spellings[0])
 	switch {
+	case t.isSpaced && p.isCitation:
+		t.field = ""
+		clause.parts = p.eachWord(t, spellings)
 	case t.field != "", t.quoted && !p.isCitation:
 	case len(spellings) == 1, t.isPrefix(), identifiers != nil && !strings.ContainsFunc(t.text, unicode.IsLetter), isDOI(t.text):
 		clause.parts = []*Clause{clause}
@@ -141,6 +148,14 @@ func (t token) readings(spellings []string) []Term {
 		}
 	}
 	return terms
+}
+
+// asTitle reads a field's name as a word, so that "Time series: theory" finds the book of that name.
+func (t token) asTitle() []Term {
+	if !t.isSpaced {
+		return nil
+	}
+	return []Term{t.term(append([]string{t.field}, words.Split(t.text)...), Anywhere)}
 }
 
 func (t token) term(spellings []string, in Fields) Term {

@@ -39,7 +39,9 @@ type token struct {
 	// start is where its text begins in the query.
 	start           int
 	quoted, negated bool
-	synonyms        []Term
+	// isSpaced says that a space follows its field's colon, as in a title.
+	isSpaced bool
+	synonyms []Term
 }
 
 func (t token) isPrefix() bool { return strings.HasSuffix(t.text, "*") }
@@ -67,7 +69,9 @@ func tokenize(text string) (tokens []token) {
 		}
 		if found := fieldName.FindStringSubmatch(rest); found != nil && isField(strings.ToLower(found[1])) {
 			t.field = strings.ToLower(found[1])
-			rest = strings.TrimLeftFunc(rest[len(found[1])+1:], unicode.IsSpace)
+			afterColon := rest[len(found[1])+1:]
+			rest = strings.TrimLeftFunc(afterColon, unicode.IsSpace)
+			t.isSpaced = rest != afterColon
 		}
 		rest, t.quoted = strings.CutPrefix(rest, `"`)
 		t.start = len(text) - len(rest)

@@ -12,7 +12,6 @@ import (
 	"github.com/shelfwire/shelfwire/content"
 	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/ent/credential"
-	"github.com/shelfwire/shelfwire/ent/site"
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/queue"
@@ -150,14 +149,21 @@ func share(ctx context.Context, tx *store.Tx, c *store.Collection, sites []uuid.
 	if sites == nil {
 		return nil
 	}
-	c.SharedWith = content.SortedIDs(sites)
-	return store.InBatches(c.SharedWith, func(ids []uuid.UUID) error {
-		known, err := tx.Site.Query().Where(site.IDIn(ids...)).Count(ctx)
-		if err == nil && known < len(ids) {
-			err = fault.New(fault.BadInput, "A collection can be shared only with registered sites.")
-		}
+	registered, err := tx.Site.Query().IDs(ctx)
+	if err != nil {
 		return err
-	})
+	}
+	shared := []uuid.UUID{}
+	for _, id := range content.SortedIDs(sites) {
+		switch {
+		case slices.Contains(registered, id):
+			shared = append(shared, id)
+		case !slices.Contains(c.SharedWith, id): // else it has been removed since
+			return fault.New(fault.BadInput, "A collection can be shared only with registered sites.")
+		}
+	}
+	c.SharedWith = shared
+	return nil
 }
 
 func handOver(ctx context.Context, tx *store.Tx, c *store.Collection, ownerID *uuid.UUID) error {

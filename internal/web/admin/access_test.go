@@ -144,7 +144,13 @@ func TestATokenForOneCollectionReachesNoOther(t *testing.T) {
 func TestASiteIsRenamedAndRemoved(t *testing.T) {
 	hub := hubtest.NewHub(t)
 	site, chief := hub.NewSite(t), hub.NewUser(t, "chief", auth.Admin, "")
-	page := "/admin/settings/sites/" + hub.Do(t, `{ sites { id } }`, nil).Get("sites.0.id").Str
+	id := hub.Do(t, `{ sites { id } }`, nil).Get("sites.0.id").Str
+	page, papers := "/admin/settings/sites/"+id, hub.Load(t, upload.Upload{Collection: "papers"}, hubtest.Works(1, 1)).Collection.ID
+	share := func() string {
+		return hub.Do(t, `mutation($id: ID!, $site: ID!) { c: updateCollection(id: $id, set: {sharedWith: [$site]}) { sharedWith } }`,
+			hubtest.M{"id": papers, "site": id}).Get("c.sharedWith.0").Str
+	}
+	share()
 	chief.Post(t, "/admin/settings/sites", "name", "Ribe", "url", "https://ribe.example").Want(t, http.StatusOK)
 	chief.Post(t, "/admin/settings/sites", "name", "Twin", "url", "HTTPS://Ribe.example:443/").Want(t, http.StatusConflict, "is the address of Ribe", `value="Twin"`)
 	chief.Post(t, page, "name", "Køge", "url", "https://ribe.example").Want(t, http.StatusConflict, "is the address of Ribe")
@@ -156,4 +162,7 @@ func TestASiteIsRenamedAndRemoved(t *testing.T) {
 	chief.Post(t, page+"/remove").Want(t, http.StatusOK, "Køge is removed.")
 	site.Ask(t, site.Token, `mutation { sync }`, nil).Want(t, http.StatusOK, "does not accept this site")
 	hub.Invite(t, site)
+	if share() != "" {
+		t.Error("a collection is still shared with the site")
+	}
 }

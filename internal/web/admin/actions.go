@@ -146,7 +146,7 @@ var detailWords = map[string]lang.Text{
 }
 
 // goneAfter are the actions that leave no page to link to.
-var goneAfter = []string{"collection.deleted", "record.deleted", "ticket.deleted", "user.deleted", "user.anonymized", "site.removed"}
+var goneAfter = []string{"collection.deleted", "record.deleted", "ticket.deleted", "user.deleted", "site.removed"}
 
 // An auditLine is an entry in the reader's words.
 type auditLine struct {
@@ -176,7 +176,7 @@ func lineOf(ctx context.Context, e store.AuditEntry) auditLine {
 
 func pageOf(kind string, e store.AuditEntry) (page string) {
 	switch {
-	case slices.Contains(goneAfter, e.Action):
+	case slices.Contains(goneAfter, e.Action), e.Subject == store.FormerUser:
 		return ""
 	case e.Action == "node.deleted":
 		return deletedPath + "&q=" + url.QueryEscape(e.Subject)

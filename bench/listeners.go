@@ -77,7 +77,8 @@ func (s *server) listenToEvents(ctx context.Context) (nextMessage, error) {
 	if err != nil {
 		return nil, err
 	}
-	req.Header = http.Header{"Accept": {"text/event-stream"}, "Authorization": {"Bearer " + s.token}}
+	req.Header = s.credential()
+	req.Header.Set("Accept", "text/event-stream")
 	resp, err := http.DefaultClient.Do(req) //nolint:bodyclose // it ends with ctx
 	if err != nil {
 		return nil, err
@@ -87,7 +88,7 @@ func (s *server) listenToEvents(ctx context.Context) (nextMessage, error) {
 }
 
 func (s *server) listenToSocket(ctx context.Context) (nextMessage, error) {
-	socket, _, err := websocket.Dial(ctx, s.url+"/graphql", &websocket.DialOptions{Subprotocols: []string{"graphql-transport-ws"}}) //nolint:bodyclose // Dial does
+	socket, _, err := websocket.Dial(ctx, s.url+"/graphql", &websocket.DialOptions{Subprotocols: []string{"graphql-transport-ws"}, HTTPHeader: s.credential()}) //nolint:bodyclose // Dial does
 	if err != nil {
 		return nil, err
 	}
@@ -96,7 +97,9 @@ func (s *server) listenToSocket(ctx context.Context) (nextMessage, error) {
 		return message, err
 	}
 	return next, cmp.Or(
-		wsjson.Write(ctx, socket, object{"type": "connection_init", "payload": object{"Authorization": "Bearer " + s.token}}),
+		wsjson.Write(ctx, socket, object{"type": "connection_init"}),
 		wsjson.Write(ctx, socket, object{"type": "subscribe", "id": "1", "payload": object{"query": listening}}),
 	)
 }
+
+func (s *server) credential() http.Header { return http.Header{"Authorization": {"Bearer " + s.token}} }

@@ -66,8 +66,9 @@ func (r *Reader) ListNodes(ctx context.Context, f NodeFilter, order NodeOrder, a
 		return Page[*content.Node]{}, err
 	}
 	listed := pageOfEntries(entries, order, limit)
-	nodes, err := r.NodesInOrder(ctx, entryIDs(listed.Items))
-	return WithItems(listed, nodes), err
+	rows := MapPage(listed, func(e ListEntry) int64 { return e.row }).Items
+	nodes, err := scanNodes(ctx, r, node.FieldID, rows, wholeColumns, finishWhole)
+	return MapPage(listed, func(e ListEntry) *content.Node { return nodes[e.ID] }), err
 }
 
 // ListEntriesOfEach gives the entries of the page that ListNodes would, for each of some terms.
@@ -110,17 +111,10 @@ type ListEntry struct {
 	// Key is the time that the list is ordered by.
 	Key  int64
 	Size int
+	row  int64
 }
 
-func (e *ListEntry) columns() []any { return []any{&e.ID, &e.Key, &e.Size} }
-
-func entryIDs(entries []ListEntry) []uuid.UUID {
-	ids := make([]uuid.UUID, len(entries))
-	for i, e := range entries {
-		ids[i] = e.ID
-	}
-	return ids
-}
+func (e *ListEntry) columns() []any { return []any{&e.ID, &e.Key, &e.Size, &e.row} }
 
 func (r *Reader) listEntries(ctx context.Context, build func(*sql.Selector)) (entries []ListEntry, _ error) {
 	s := sql.Dialect(r.dialect).Select().From(sql.Table(node.Table))
@@ -185,7 +179,7 @@ func (r *Reader) ListAmong(ctx context.Context, f NodeFilter, order NodeOrder, i
 }
 
 func selectEntries(s *sql.Selector, key string) *sql.Selector {
-	return s.Select(s.C(node.FieldUUID), sql.As(key, "sort_key"), s.C(node.FieldSize))
+	return s.Select(s.C(node.FieldUUID), sql.As(key, "sort_key"), s.C(node.FieldSize), s.C(node.FieldID))
 }
 
 // CountNodes counts the nodes on all pages of a list.

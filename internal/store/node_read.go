@@ -37,45 +37,50 @@ const (
 
 // NodesByID loads those of the nodes that exist, tombstones too.
 func (r *Reader) NodesByID(ctx context.Context, ids []uuid.UUID) (map[uuid.UUID]*content.Node, error) {
-	return r.scanNodes(ctx, ids, "n.document, "+termsColumn, func(n *content.Node, document, terms []byte) (err error) {
-		n.Terms, err = parseTerms(string(terms))
-		return cmp.Or(err, json.Unmarshal(document, &n.Document))
-	})
+	return scanNodes(ctx, r, node.FieldUUID, ids, wholeColumns, finishWhole)
+}
+
+const wholeColumns = "n.document, " + termsColumn
+
+func finishWhole(n *content.Node, document, terms []byte) (err error) {
+	n.Terms, err = parseTerms(string(terms))
+	return cmp.Or(err, json.Unmarshal(document, &n.Document))
 }
 
 // NodesWithoutParagraphs is NodesByID for lists. It decodes a document only up to its paragraphs, which come last.
 func (r *Reader) NodesWithoutParagraphs(ctx context.Context, ids []uuid.UUID) (map[uuid.UUID]*content.Node, error) {
-	return r.scanNodes(ctx, ids, "n.document, "+termsColumn, func(n *content.Node, document, terms []byte) (err error) {
+	return scanNodes(ctx, r, node.FieldUUID, ids, wholeColumns, func(n *content.Node, document, terms []byte) error {
 		// A quote within a text is escaped, and no type of node has a field of this name.
 		if head, _, found := bytes.Cut(document, []byte(`,"paragraphs":[`)); found {
 			document = append(head[:len(head):len(head)], '}')
 		}
-		n.Terms, err = parseTerms(string(terms))
-		return cmp.Or(err, json.Unmarshal(document, &n.Document))
+		return finishWhole(n, document, terms)
 	})
 }
 
 // Outlines loads nodes without their terms, and with nothing of their documents but the type.
 func (r *Reader) Outlines(ctx context.Context, ids []uuid.UUID) (map[uuid.UUID]*content.Node, error) {
-	return r.scanNodes(ctx, ids, "n.type, NULL", func(n *content.Node, typeName, _ []byte) error {
+	return scanNodes(ctx, r, node.FieldUUID, ids, "n.type, NULL", func(n *content.Node, typeName, _ []byte) error {
 		n.Fields = content.EmptyFields(string(typeName))
 		return nil
 	})
 }
 
 // scanNodes reads the columns that all readers need, and hands two more to finish.
-func (r *Reader) scanNodes(ctx context.Context, ids []uuid.UUID, twoMore string, finish func(n *content.Node, first, second []byte) error) (map[uuid.UUID]*content.Node, error) {
+func scanNodes[ID uuid.UUID | int64](
+	ctx context.Context, r *Reader, idColumn string, ids []ID, twoMore string, finish func(n *content.Node, first, second []byte) error,
+) (map[uuid.UUID]*content.Node, error) {
 	nodes := make(map[uuid.UUID]*content.Node, len(ids))
-	return nodes, InBatches(ids, func(batch []uuid.UUID) error {
+	return nodes, InBatches(ids, func(batch []ID) error {
 		marks, args := make([]string, len(batch)), make([]any, len(batch))
 		for i, id := range batch {
 			// SQLite would look each numbered parameter up by name.
-			marks[i], args[i] = "?", id.String()
+			marks[i], args[i] = "?", id
 			if r.dialect == dialect.Postgres {
 				marks[i] = "$" + strconv.Itoa(i+1)
 			}
 		}
-		query := "SELECT " + nodeColumns + ", " + twoMore + " FROM nodes n WHERE n.uuid IN (" + strings.Join(marks, ",") + ")"
+		query := "SELECT " + nodeColumns + ", " + twoMore + " FROM nodes n WHERE n." + idColumn + " IN (" + strings.Join(marks, ",") + ")"
 		var first, second dbsql.RawBytes
 		return eachRow(ctx, r.conn, query, func(rows *dbsql.Rows) error {
 			n, err := scanNode(rows, &first, &second)

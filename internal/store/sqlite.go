@@ -26,11 +26,13 @@ const FileName = "shelfwire.db"
 const (
 	// With FULL, a commit has reached the disk when it returns.
 	durable = "_busy_timeout=30000&_sync=FULL&_txlock=immediate"
+	// database/sql gives a connection to one goroutine at a time, so SQLite need not lock it for each column.
+	unshared = "&_mutex=no"
 
 	// The writer's cache is for the indexes that records fall into at random. What it deletes
 	// it writes over, since a later purge could not find that among the free pages.
-	writerOptions = durable + "&_fk=1&_stmt_cache_size=64&_cache_size=-20480&_secure_delete=on"
-	readerOptions = "_busy_timeout=30000&_query_only=1&_stmt_cache_size=32"
+	writerOptions = durable + unshared + "&_fk=1&_stmt_cache_size=64&_cache_size=-20480&_secure_delete=on"
+	readerOptions = "_busy_timeout=30000&_query_only=1&_stmt_cache_size=32" + unshared
 )
 
 const sqliteDriver = "shelfwire-sqlite"

@@ -129,6 +129,10 @@ models:
   QueueStatus: {model: github.com/shelfwire/shelfwire/internal/queue.Status}
   FailedJob: {model: github.com/shelfwire/shelfwire/internal/queue.Failure}
   DateTimeInput: {model: github.com/shelfwire/shelfwire/content.DateTime}
+  PlaceInput: {model: github.com/shelfwire/shelfwire/content.Place}
+  PriceInput: {model: github.com/shelfwire/shelfwire/content.Price}
+  EventSeries: {model: github.com/shelfwire/shelfwire/content.Series}
+  EventSeriesInput: {model: github.com/shelfwire/shelfwire/content.Series}
   CreditInput: {model: github.com/shelfwire/shelfwire/content.Credit}
   TextInput: {model: github.com/shelfwire/shelfwire/content.Text}
   LinkInput: {model: github.com/shelfwire/shelfwire/content.Link}

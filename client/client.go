@@ -65,20 +65,19 @@ func (e *Error) Error() string {
 // RetryAfter is how long the server asked the caller to wait, or zero.
 func (e *Error) RetryAfter() time.Duration { return e.retryAfter }
 
-// MakeRequest implements graphql.Client. A server of an earlier release refuses a query
-// that has fragments on later types, and is asked again without them.
+// MakeRequest implements graphql.Client. A server of an earlier release refuses a query that
+// names later types or fields, a few of them at a time, and is asked again without those.
 func (c *Client) MakeRequest(ctx context.Context, request *graphql.Request, response *graphql.Response) error {
 	data := response.Data // a refusal's null replaces it
-	err := c.post(ctx, request, response)
-	if err == nil {
-		return nil
+	for {
+		err := c.post(ctx, request, response)
+		query, shorter := withoutUnknown(request.Query, response.Errors)
+		if err == nil || !shorter {
+			return err
+		}
+		*response = graphql.Response{Data: data}
+		request = &graphql.Request{Query: query, OpName: request.OpName, Variables: request.Variables}
 	}
-	query, ok := withoutUnknownTypes(request.Query, response.Errors)
-	if !ok {
-		return err
-	}
-	*response = graphql.Response{Data: data}
-	return c.post(ctx, &graphql.Request{Query: query, OpName: request.OpName, Variables: request.Variables}, response)
 }
 
 // isNear holds for a server on this machine or its own network, where packing an answer takes longer than sending it.

@@ -2550,6 +2550,56 @@ func (v *CollectionsResponse) GetCollections() []Collection { return v.Collectio
 // GetChanges returns CollectionsResponse.Changes, and is useful for accessing the field via an interface.
 func (v *CollectionsResponse) GetChanges() CollectionsChangesChangePage { return v.Changes }
 
+// ComingEventsNodesNodeConnection includes the requested fields of the GraphQL type NodeConnection.
+// The GraphQL type's documentation follows.
+//
+// A page of nodes.
+type ComingEventsNodesNodeConnection struct {
+	// The nodes on this page.
+	Nodes []Summary `json:"nodes"`
+	// Where the page stands.
+	PageInfo ComingEventsNodesNodeConnectionPageInfo `json:"pageInfo"`
+}
+
+// GetNodes returns ComingEventsNodesNodeConnection.Nodes, and is useful for accessing the field via an interface.
+func (v *ComingEventsNodesNodeConnection) GetNodes() []Summary { return v.Nodes }
+
+// GetPageInfo returns ComingEventsNodesNodeConnection.PageInfo, and is useful for accessing the field via an interface.
+func (v *ComingEventsNodesNodeConnection) GetPageInfo() ComingEventsNodesNodeConnectionPageInfo {
+	return v.PageInfo
+}
+
+// ComingEventsNodesNodeConnectionPageInfo includes the requested fields of the GraphQL type PageInfo.
+// The GraphQL type's documentation follows.
+//
+// Where a page stands in its list.
+type ComingEventsNodesNodeConnectionPageInfo struct {
+	// Whether more follows. A page of large items may be shorter than was asked for.
+	HasNextPage bool `json:"hasNextPage"`
+	// The `after` of the next page; null if this one is empty.
+	EndCursor *string `json:"endCursor"`
+}
+
+// GetHasNextPage returns ComingEventsNodesNodeConnectionPageInfo.HasNextPage, and is useful for accessing the field via an interface.
+func (v *ComingEventsNodesNodeConnectionPageInfo) GetHasNextPage() bool { return v.HasNextPage }
+
+// GetEndCursor returns ComingEventsNodesNodeConnectionPageInfo.EndCursor, and is useful for accessing the field via an interface.
+func (v *ComingEventsNodesNodeConnectionPageInfo) GetEndCursor() *string { return v.EndCursor }
+
+// ComingEventsResponse is returned by ComingEvents on success.
+type ComingEventsResponse struct {
+	// This server.
+	Info Server `json:"info"`
+	// The nodes that the caller may read. Drafts need the editor role.
+	Nodes ComingEventsNodesNodeConnection `json:"nodes"`
+}
+
+// GetInfo returns ComingEventsResponse.Info, and is useful for accessing the field via an interface.
+func (v *ComingEventsResponse) GetInfo() Server { return v.Info }
+
+// GetNodes returns ComingEventsResponse.Nodes, and is useful for accessing the field via an interface.
+func (v *ComingEventsResponse) GetNodes() ComingEventsNodesNodeConnection { return v.Nodes }
+
 // A place in the whole feed, or in one term's or collection's part of it.
 type FeedCursorInput struct {
 	// The term; the whole feed if omitted.
@@ -2964,6 +3014,8 @@ type OutcomesSubmissionOutcomesSubmissionOutcome struct {
 	State SubmissionState `json:"state"`
 	// The editor's word to the site; else empty.
 	Note string `json:"note"`
+	// Whether the hub has unpublished or deleted what it approved.
+	TakenDown bool `json:"takenDown"`
 }
 
 // GetId returns OutcomesSubmissionOutcomesSubmissionOutcome.Id, and is useful for accessing the field via an interface.
@@ -2974,6 +3026,9 @@ func (v *OutcomesSubmissionOutcomesSubmissionOutcome) GetState() SubmissionState
 
 // GetNote returns OutcomesSubmissionOutcomesSubmissionOutcome.Note, and is useful for accessing the field via an interface.
 func (v *OutcomesSubmissionOutcomesSubmissionOutcome) GetNote() string { return v.Note }
+
+// GetTakenDown returns OutcomesSubmissionOutcomesSubmissionOutcome.TakenDown, and is useful for accessing the field via an interface.
+func (v *OutcomesSubmissionOutcomesSubmissionOutcome) GetTakenDown() bool { return v.TakenDown }
 
 // PurgedRecordsResponse is returned by PurgedRecords on success.
 type PurgedRecordsResponse struct {
@@ -3587,6 +3642,18 @@ type RemoteNodeEvent struct {
 	Genres []string `json:"genres"`
 	// Who takes part.
 	Credits []Credit `json:"credits"`
+	// Where it takes place. `location` then spells the place, or names a room there.
+	Place *Place `json:"place"`
+	// Whom it is for.
+	Audience *string `json:"audience"`
+	// What tickets cost. Empty if that is not said.
+	Prices []Price `json:"prices"`
+	// Where to get tickets, or to sign up.
+	TicketUrl *string `json:"ticketUrl"`
+	// Whether no tickets are left.
+	SoldOut bool `json:"soldOut"`
+	// The series that it is a date of.
+	Series *Series `json:"series"`
 	// The organiser's own page for it.
 	CanonicalUrl *Link `json:"canonicalUrl"`
 }
@@ -3653,6 +3720,24 @@ func (v *RemoteNodeEvent) GetGenres() []string { return v.Genres }
 
 // GetCredits returns RemoteNodeEvent.Credits, and is useful for accessing the field via an interface.
 func (v *RemoteNodeEvent) GetCredits() []Credit { return v.Credits }
+
+// GetPlace returns RemoteNodeEvent.Place, and is useful for accessing the field via an interface.
+func (v *RemoteNodeEvent) GetPlace() *Place { return v.Place }
+
+// GetAudience returns RemoteNodeEvent.Audience, and is useful for accessing the field via an interface.
+func (v *RemoteNodeEvent) GetAudience() *string { return v.Audience }
+
+// GetPrices returns RemoteNodeEvent.Prices, and is useful for accessing the field via an interface.
+func (v *RemoteNodeEvent) GetPrices() []Price { return v.Prices }
+
+// GetTicketUrl returns RemoteNodeEvent.TicketUrl, and is useful for accessing the field via an interface.
+func (v *RemoteNodeEvent) GetTicketUrl() *string { return v.TicketUrl }
+
+// GetSoldOut returns RemoteNodeEvent.SoldOut, and is useful for accessing the field via an interface.
+func (v *RemoteNodeEvent) GetSoldOut() bool { return v.SoldOut }
+
+// GetSeries returns RemoteNodeEvent.Series, and is useful for accessing the field via an interface.
+func (v *RemoteNodeEvent) GetSeries() *Series { return v.Series }
 
 // GetCanonicalUrl returns RemoteNodeEvent.CanonicalUrl, and is useful for accessing the field via an interface.
 func (v *RemoteNodeEvent) GetCanonicalUrl() *Link { return v.CanonicalUrl }
@@ -3754,6 +3839,18 @@ type __premarshalRemoteNodeEvent struct {
 
 	Credits []Credit `json:"credits"`
 
+	Place *Place `json:"place"`
+
+	Audience *string `json:"audience"`
+
+	Prices []Price `json:"prices"`
+
+	TicketUrl *string `json:"ticketUrl"`
+
+	SoldOut bool `json:"soldOut"`
+
+	Series *Series `json:"series"`
+
 	CanonicalUrl *Link `json:"canonicalUrl"`
 }
 
@@ -3819,6 +3916,12 @@ func (v *RemoteNodeEvent) __premarshalJSON() (*__premarshalRemoteNodeEvent, erro
 	retval.Cancelled = v.Cancelled
 	retval.Genres = v.Genres
 	retval.Credits = v.Credits
+	retval.Place = v.Place
+	retval.Audience = v.Audience
+	retval.Prices = v.Prices
+	retval.TicketUrl = v.TicketUrl
+	retval.SoldOut = v.SoldOut
+	retval.Series = v.Series
 	retval.CanonicalUrl = v.CanonicalUrl
 	return &retval, nil
 }
@@ -4994,6 +5097,22 @@ func (v *__BrowseInput) GetFirst() int32 { return v.First }
 // GetAfter returns __BrowseInput.After, and is useful for accessing the field via an interface.
 func (v *__BrowseInput) GetAfter() string { return v.After }
 
+// __ComingEventsInput is used internally by genqlient
+type __ComingEventsInput struct {
+	TermId uuid.UUID `json:"termId"`
+	Now    time.Time `json:"now"`
+	After  string    `json:"after"`
+}
+
+// GetTermId returns __ComingEventsInput.TermId, and is useful for accessing the field via an interface.
+func (v *__ComingEventsInput) GetTermId() uuid.UUID { return v.TermId }
+
+// GetNow returns __ComingEventsInput.Now, and is useful for accessing the field via an interface.
+func (v *__ComingEventsInput) GetNow() time.Time { return v.Now }
+
+// GetAfter returns __ComingEventsInput.After, and is useful for accessing the field via an interface.
+func (v *__ComingEventsInput) GetAfter() string { return v.After }
+
 // __FeedInput is used internally by genqlient
 type __FeedInput struct {
 	After string `json:"after"`
@@ -5343,6 +5462,60 @@ func Collections(
 	return data_, err_
 }
 
+// The query executed by ComingEvents.
+const ComingEvents_Operation = `
+query ComingEvents ($termId: ID!, $now: Time!, $after: String!) {
+	info {
+		... Server
+	}
+	nodes(termId: $termId, eventFrom: $now, order: SOONEST, first: 500, after: $after) {
+		nodes {
+			__typename
+			id
+		}
+		pageInfo {
+			hasNextPage
+			endCursor
+		}
+	}
+}
+fragment Server on SchemaInformation {
+	id
+	name
+	url
+}
+`
+
+// ComingEvents lists a term's events that are not over.
+func ComingEvents(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	termId uuid.UUID,
+	now time.Time,
+	after string,
+) (data_ *ComingEventsResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "ComingEvents",
+		Query:  ComingEvents_Operation,
+		Variables: &__ComingEventsInput{
+			TermId: termId,
+			Now:    now,
+			After:  after,
+		},
+	}
+
+	data_ = &ComingEventsResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
 // The query executed by Feed.
 const Feed_Operation = `
 query Feed ($after: String!, $seen: String!, $first: Int!) {
@@ -5520,6 +5693,18 @@ fragment Remote on NodeInterface {
 		genres
 		credits {
 			... Credit
+		}
+		place {
+			... Place
+		}
+		audience
+		prices {
+			... Price
+		}
+		ticketUrl
+		soldOut
+		series {
+			... Series
 		}
 		canonicalUrl {
 			... Link
@@ -5832,6 +6017,30 @@ fragment Credit on Credit {
 	name
 	character
 }
+fragment Place on Place {
+	id
+	name
+	street
+	postalCode
+	city
+	online
+}
+fragment Price on Price {
+	name
+	amount
+	currency
+}
+fragment Series on EventSeries {
+	id
+	frequency
+	interval
+	until {
+		... DateTime
+	}
+	planned {
+		... DateTime
+	}
+}
 fragment Text on Text {
 	value
 	format
@@ -5842,6 +6051,9 @@ fragment CQLSearch on CQLSearch {
 fragment WorkId on WorkId {
 	work_id
 	material_type
+	workTitle: title
+	workAuthor: author
+	workUrl: url
 }
 fragment Button on ParagraphGoLink {
 	id
@@ -6210,6 +6422,18 @@ fragment Remote on NodeInterface {
 		credits {
 			... Credit
 		}
+		place {
+			... Place
+		}
+		audience
+		prices {
+			... Price
+		}
+		ticketUrl
+		soldOut
+		series {
+			... Series
+		}
 		canonicalUrl {
 			... Link
 		}
@@ -6521,6 +6745,30 @@ fragment Credit on Credit {
 	name
 	character
 }
+fragment Place on Place {
+	id
+	name
+	street
+	postalCode
+	city
+	online
+}
+fragment Price on Price {
+	name
+	amount
+	currency
+}
+fragment Series on EventSeries {
+	id
+	frequency
+	interval
+	until {
+		... DateTime
+	}
+	planned {
+		... DateTime
+	}
+}
 fragment Text on Text {
 	value
 	format
@@ -6531,6 +6779,9 @@ fragment CQLSearch on CQLSearch {
 fragment WorkId on WorkId {
 	work_id
 	material_type
+	workTitle: title
+	workAuthor: author
+	workUrl: url
 }
 fragment Button on ParagraphGoLink {
 	id
@@ -6594,6 +6845,7 @@ query Outcomes ($ids: [ID!]!) {
 		id
 		state
 		note
+		takenDown
 	}
 }
 fragment Server on SchemaInformation {
@@ -7072,6 +7324,18 @@ fragment Remote on NodeInterface {
 		credits {
 			... Credit
 		}
+		place {
+			... Place
+		}
+		audience
+		prices {
+			... Price
+		}
+		ticketUrl
+		soldOut
+		series {
+			... Series
+		}
 		canonicalUrl {
 			... Link
 		}
@@ -7387,6 +7651,30 @@ fragment Credit on Credit {
 	name
 	character
 }
+fragment Place on Place {
+	id
+	name
+	street
+	postalCode
+	city
+	online
+}
+fragment Price on Price {
+	name
+	amount
+	currency
+}
+fragment Series on EventSeries {
+	id
+	frequency
+	interval
+	until {
+		... DateTime
+	}
+	planned {
+		... DateTime
+	}
+}
 fragment Text on Text {
 	value
 	format
@@ -7397,6 +7685,9 @@ fragment CQLSearch on CQLSearch {
 fragment WorkId on WorkId {
 	work_id
 	material_type
+	workTitle: title
+	workAuthor: author
+	workUrl: url
 }
 fragment Button on ParagraphGoLink {
 	id

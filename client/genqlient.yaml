@@ -13,6 +13,10 @@ bindings:
   # One Go type for each value, wherever it is selected. See values.go.
   DateTime: {type: github.com/shelfwire/shelfwire/client.DateTime}
   Credit: {type: github.com/shelfwire/shelfwire/client.Credit}
+  Place: {type: github.com/shelfwire/shelfwire/client.Place}
+  Price: {type: github.com/shelfwire/shelfwire/client.Price}
+  EventSeries: {type: github.com/shelfwire/shelfwire/client.Series}
+  Audience: {type: string}
   Text: {type: github.com/shelfwire/shelfwire/client.Text}
   Link: {type: github.com/shelfwire/shelfwire/client.Link}
   Image: {type: github.com/shelfwire/shelfwire/client.Image}

@@ -15,6 +15,32 @@ type Credit struct {
 	Character *string `json:"character"`
 }
 
+// A Place is where an event is held.
+type Place struct {
+	ID         uuid.UUID `json:"id"`
+	Name       string    `json:"name"`
+	Street     string    `json:"street"`
+	PostalCode string    `json:"postalCode"`
+	City       string    `json:"city"`
+	Online     bool      `json:"online"`
+}
+
+// A Price is that of one kind of ticket.
+type Price struct {
+	Name     *string `json:"name"`
+	Amount   float64 `json:"amount"`
+	Currency string  `json:"currency"`
+}
+
+// A Series is what the dates of a repeating event share.
+type Series struct {
+	ID        uuid.UUID `json:"id"`
+	Frequency string    `json:"frequency"`
+	Interval  int       `json:"interval"`
+	Until     DateTime  `json:"until"`
+	Planned   DateTime  `json:"planned"`
+}
+
 // Text is HTML, or plain text if Format is "plain_text".
 type Text struct {
 	Value  string `json:"value"`
@@ -49,6 +75,9 @@ type File struct {
 type WorkID struct {
 	WorkID       *string `json:"work_id"`
 	MaterialType *string `json:"material_type"`
+	Title        *string `json:"workTitle"`
+	Author       *string `json:"workAuthor"`
+	URL          *string `json:"workUrl"`
 }
 
 // A CQLSearch is a catalogue search.

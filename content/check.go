@@ -1,6 +1,7 @@
 package content
 
 import (
+	"cmp"
 	"net/url"
 	"reflect"
 	"regexp"
@@ -123,7 +124,40 @@ func (e *Event) check() error {
 			return err
 		}
 	}
+	if e.Audience != nil && !slices.Contains(Audiences, *e.Audience) {
+		return fault.Reason("the audience %.40q is unknown", *e.Audience)
+	}
+	if e.TicketURL != nil {
+		return checkAddress(*e.TicketURL, "http", "https", "mailto", "tel")
+	}
 	return nil
+}
+
+// Check reports what is wrong with a place.
+func (p *Place) Check() error { return p.check() }
+
+func (p *Place) check() error {
+	return cmp.Or(CheckName("the place's name", p.Name), CheckName("the place's address", p.String()))
+}
+
+var currencyCode = regexp.MustCompile(`^[A-Z]{3}$`)
+
+func (p *Price) check() error {
+	const highest = 1e9
+	switch {
+	case !(p.Amount >= 0 && p.Amount <= highest):
+		return fault.Reason("the price %v is out of range", p.Amount)
+	case !currencyCode.MatchString(p.Currency):
+		return fault.Reason("%.20q is not the code of a currency, such as DKK or EUR", p.Currency)
+	}
+	return nil
+}
+
+func (w *WorkID) check() error {
+	if w.URL == nil {
+		return nil
+	}
+	return checkAddress(*w.URL, "http", "https")
 }
 
 func (c *Credit) check() error {

@@ -55,6 +55,8 @@ type Copy struct {
 	// Released means that updates are off only because the copy's last subscription
 	// was deleted. A new one takes it up again, unless an editor has touched it.
 	Released bool `json:"released,omitempty"`
+	// TakenDown means that the same deletion unpublished it.
+	TakenDown bool `json:"takenDown,omitempty"`
 
 	// HubTerms are the original's. GivenTerms are those and the subscriptions' as of
 	// the last update, and OwnTerms the editors'. An update takes only what it gave.

@@ -27,6 +27,9 @@ func (d *Document) FillDefaults(node uuid.UUID) {
 	for text := range All[*Text](d) {
 		text.defaultTo(FormatBasic)
 	}
+	if d.Fields.Event != nil {
+		d.Fields.Event.fillDefaults()
+	}
 }
 
 func (t *Text) defaultTo(format string) {

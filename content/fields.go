@@ -82,43 +82,6 @@ type GoCategory struct {
 // A GoPage is a page of the children's site, made of paragraphs alone.
 type GoPage struct{}
 
-// An Event happens at a set time.
-type Event struct {
-	Teaser
-	Start    DateTime  `json:"start"`
-	End      *DateTime `json:"end,omitempty"`
-	AllDay   bool      `json:"allDay,omitempty"`
-	Location *string   `json:"location,omitempty"`
-	// Cancelled events stay published, so that those who planned to come find out.
-	Cancelled bool `json:"cancelled,omitempty"`
-	// CanonicalURL is the organiser's own page for the event.
-	CanonicalURL *Link `json:"canonicalUrl,omitempty"`
-	// Genres are a source's own words for the kind of event. They are not terms, so
-	// a listing's hundreds do not become topics to subscribe to.
-	Genres  []string  `json:"genres,omitempty"`
-	Credits []*Credit `json:"credits,omitempty"`
-}
-
-// A Credit names someone who takes part in an event or a programme.
-type Credit struct {
-	// Role is one of CreditRoles.
-	Role string `json:"role"`
-	Name string `json:"name"`
-	// Character is whom an actor plays.
-	Character *string `json:"character,omitempty"`
-}
-
-// CreditRoles are XMLTV's, in its order.
-var CreditRoles = []string{"director", "actor", "writer", "adapter", "producer", "composer", "editor", "presenter", "commentator", "guest"}
-
-// Ends is the event's end, or its start if it has none.
-func (e *Event) Ends() DateTime {
-	if e.End == nil {
-		return e.Start
-	}
-	return *e.End
-}
-
 func (*Article) TypeName() string    { return "NodeArticle" }
 func (*Page) TypeName() string       { return "NodePage" }
 func (*GoArticle) TypeName() string  { return "NodeGoArticle" }

@@ -53,7 +53,8 @@ type Document struct {
 
 // A Schedule says when this server is to publish or unpublish a node. It does not travel.
 type Schedule struct {
-	PublishAt, UnpublishAt *time.Time
+	PublishAt   *time.Time `json:"publishAt,omitempty"`
+	UnpublishAt *time.Time `json:"unpublishAt,omitempty"`
 }
 
 // Equal reports whether two schedules name the same seconds.
@@ -66,10 +67,12 @@ func (s Schedule) Equal(other Schedule) bool {
 type Revision struct {
 	Number int
 	Document
-	Status  bool
-	TermIDs []uuid.UUID
-	Author  string
-	Changed time.Time
+	Status, Deleted bool
+	TermIDs         []uuid.UUID
+	Author          string
+	Changed         time.Time
+	// RevertedTo is the revision that the next one went back to, or zero.
+	RevertedTo int
 }
 
 // Type is the node's type name, such as "NodeArticle".

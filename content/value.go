@@ -45,6 +45,10 @@ type NodeList interface {
 type WorkID struct {
 	WorkID       *string `json:"workId,omitempty"`
 	MaterialType *string `json:"materialType,omitempty"`
+	// Title, Author and URL are those of a public record where the node was written, for sites that lack it.
+	Title  *string `json:"title,omitempty"`
+	Author *string `json:"author,omitempty"`
+	URL    *string `json:"url,omitempty"`
 }
 
 // A CQLSearch is a catalogue search.

@@ -27,8 +27,10 @@ import (
 	"github.com/shelfwire/shelfwire/ent/consumer"
 	"github.com/shelfwire/shelfwire/ent/credential"
 	"github.com/shelfwire/shelfwire/ent/delivery"
+	"github.com/shelfwire/shelfwire/ent/draft"
 	"github.com/shelfwire/shelfwire/ent/entry"
 	"github.com/shelfwire/shelfwire/ent/epoch"
+	"github.com/shelfwire/shelfwire/ent/eventkey"
 	"github.com/shelfwire/shelfwire/ent/feed"
 	"github.com/shelfwire/shelfwire/ent/formerrecord"
 	"github.com/shelfwire/shelfwire/ent/guess"
@@ -40,6 +42,7 @@ import (
 	"github.com/shelfwire/shelfwire/ent/nodelink"
 	"github.com/shelfwire/shelfwire/ent/pairing"
 	"github.com/shelfwire/shelfwire/ent/picture"
+	"github.com/shelfwire/shelfwire/ent/place"
 	"github.com/shelfwire/shelfwire/ent/primoid"
 	"github.com/shelfwire/shelfwire/ent/problem"
 	"github.com/shelfwire/shelfwire/ent/process"
@@ -89,10 +92,14 @@ type Client struct {
 	Credential *CredentialClient
 	// Delivery is the client for interacting with the Delivery builders.
 	Delivery *DeliveryClient
+	// Draft is the client for interacting with the Draft builders.
+	Draft *DraftClient
 	// Entry is the client for interacting with the Entry builders.
 	Entry *EntryClient
 	// Epoch is the client for interacting with the Epoch builders.
 	Epoch *EpochClient
+	// EventKey is the client for interacting with the EventKey builders.
+	EventKey *EventKeyClient
 	// Feed is the client for interacting with the Feed builders.
 	Feed *FeedClient
 	// FormerRecord is the client for interacting with the FormerRecord builders.
@@ -115,6 +122,8 @@ type Client struct {
 	Pairing *PairingClient
 	// Picture is the client for interacting with the Picture builders.
 	Picture *PictureClient
+	// Place is the client for interacting with the Place builders.
+	Place *PlaceClient
 	// PrimoID is the client for interacting with the PrimoID builders.
 	PrimoID *PrimoIDClient
 	// Problem is the client for interacting with the Problem builders.
@@ -177,8 +186,10 @@ func (c *Client) init() {
 	c.Consumer = NewConsumerClient(c.config)
 	c.Credential = NewCredentialClient(c.config)
 	c.Delivery = NewDeliveryClient(c.config)
+	c.Draft = NewDraftClient(c.config)
 	c.Entry = NewEntryClient(c.config)
 	c.Epoch = NewEpochClient(c.config)
+	c.EventKey = NewEventKeyClient(c.config)
 	c.Feed = NewFeedClient(c.config)
 	c.FormerRecord = NewFormerRecordClient(c.config)
 	c.Guess = NewGuessClient(c.config)
@@ -190,6 +201,7 @@ func (c *Client) init() {
 	c.NodeLink = NewNodeLinkClient(c.config)
 	c.Pairing = NewPairingClient(c.config)
 	c.Picture = NewPictureClient(c.config)
+	c.Place = NewPlaceClient(c.config)
 	c.PrimoID = NewPrimoIDClient(c.config)
 	c.Problem = NewProblemClient(c.config)
 	c.Process = NewProcessClient(c.config)
@@ -313,8 +325,10 @@ func (c *Client) Tx(ctx context.Context) (*Tx, error) {
 		Consumer:     NewConsumerClient(cfg),
 		Credential:   NewCredentialClient(cfg),
 		Delivery:     NewDeliveryClient(cfg),
+		Draft:        NewDraftClient(cfg),
 		Entry:        NewEntryClient(cfg),
 		Epoch:        NewEpochClient(cfg),
+		EventKey:     NewEventKeyClient(cfg),
 		Feed:         NewFeedClient(cfg),
 		FormerRecord: NewFormerRecordClient(cfg),
 		Guess:        NewGuessClient(cfg),
@@ -326,6 +340,7 @@ func (c *Client) Tx(ctx context.Context) (*Tx, error) {
 		NodeLink:     NewNodeLinkClient(cfg),
 		Pairing:      NewPairingClient(cfg),
 		Picture:      NewPictureClient(cfg),
+		Place:        NewPlaceClient(cfg),
 		PrimoID:      NewPrimoIDClient(cfg),
 		Problem:      NewProblemClient(cfg),
 		Process:      NewProcessClient(cfg),
@@ -376,8 +391,10 @@ func (c *Client) BeginTx(ctx context.Context, opts *sql.TxOptions) (*Tx, error) 
 		Consumer:     NewConsumerClient(cfg),
 		Credential:   NewCredentialClient(cfg),
 		Delivery:     NewDeliveryClient(cfg),
+		Draft:        NewDraftClient(cfg),
 		Entry:        NewEntryClient(cfg),
 		Epoch:        NewEpochClient(cfg),
+		EventKey:     NewEventKeyClient(cfg),
 		Feed:         NewFeedClient(cfg),
 		FormerRecord: NewFormerRecordClient(cfg),
 		Guess:        NewGuessClient(cfg),
@@ -389,6 +406,7 @@ func (c *Client) BeginTx(ctx context.Context, opts *sql.TxOptions) (*Tx, error) 
 		NodeLink:     NewNodeLinkClient(cfg),
 		Pairing:      NewPairingClient(cfg),
 		Picture:      NewPictureClient(cfg),
+		Place:        NewPlaceClient(cfg),
 		PrimoID:      NewPrimoIDClient(cfg),
 		Problem:      NewProblemClient(cfg),
 		Process:      NewProcessClient(cfg),
@@ -439,12 +457,12 @@ func (c *Client) Close() error {
 func (c *Client) Use(hooks ...Hook) {
 	for _, n := range []interface{ Use(...Hook) }{
 		c.Adoption, c.AuditEntry, c.Backlog, c.Batch, c.Catalog, c.CatalogRun,
-		c.Certificate, c.Collection, c.Consumer, c.Credential, c.Delivery, c.Entry,
-		c.Epoch, c.Feed, c.FormerRecord, c.Guess, c.Harvest, c.Holding, c.Membership,
-		c.Node, c.NodeFile, c.NodeLink, c.Pairing, c.Picture, c.PrimoID, c.Problem,
-		c.Process, c.Purge, c.Push, c.Receipt, c.Record, c.Rejection, c.Revision,
-		c.RunRequest, c.Setting, c.Site, c.Skip, c.Submission, c.Subscription,
-		c.Synonym, c.Tally, c.Term, c.Ticket, c.User,
+		c.Certificate, c.Collection, c.Consumer, c.Credential, c.Delivery, c.Draft,
+		c.Entry, c.Epoch, c.EventKey, c.Feed, c.FormerRecord, c.Guess, c.Harvest,
+		c.Holding, c.Membership, c.Node, c.NodeFile, c.NodeLink, c.Pairing, c.Picture,
+		c.Place, c.PrimoID, c.Problem, c.Process, c.Purge, c.Push, c.Receipt, c.Record,
+		c.Rejection, c.Revision, c.RunRequest, c.Setting, c.Site, c.Skip, c.Submission,
+		c.Subscription, c.Synonym, c.Tally, c.Term, c.Ticket, c.User,
 	} {
 		n.Use(hooks...)
 	}
@@ -455,12 +473,12 @@ func (c *Client) Use(hooks ...Hook) {
 func (c *Client) Intercept(interceptors ...Interceptor) {
 	for _, n := range []interface{ Intercept(...Interceptor) }{
 		c.Adoption, c.AuditEntry, c.Backlog, c.Batch, c.Catalog, c.CatalogRun,
-		c.Certificate, c.Collection, c.Consumer, c.Credential, c.Delivery, c.Entry,
-		c.Epoch, c.Feed, c.FormerRecord, c.Guess, c.Harvest, c.Holding, c.Membership,
-		c.Node, c.NodeFile, c.NodeLink, c.Pairing, c.Picture, c.PrimoID, c.Problem,
-		c.Process, c.Purge, c.Push, c.Receipt, c.Record, c.Rejection, c.Revision,
-		c.RunRequest, c.Setting, c.Site, c.Skip, c.Submission, c.Subscription,
-		c.Synonym, c.Tally, c.Term, c.Ticket, c.User,
+		c.Certificate, c.Collection, c.Consumer, c.Credential, c.Delivery, c.Draft,
+		c.Entry, c.Epoch, c.EventKey, c.Feed, c.FormerRecord, c.Guess, c.Harvest,
+		c.Holding, c.Membership, c.Node, c.NodeFile, c.NodeLink, c.Pairing, c.Picture,
+		c.Place, c.PrimoID, c.Problem, c.Process, c.Purge, c.Push, c.Receipt, c.Record,
+		c.Rejection, c.Revision, c.RunRequest, c.Setting, c.Site, c.Skip, c.Submission,
+		c.Subscription, c.Synonym, c.Tally, c.Term, c.Ticket, c.User,
 	} {
 		n.Intercept(interceptors...)
 	}
@@ -491,10 +509,14 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.Credential.mutate(ctx, m)
 	case *DeliveryMutation:
 		return c.Delivery.mutate(ctx, m)
+	case *DraftMutation:
+		return c.Draft.mutate(ctx, m)
 	case *EntryMutation:
 		return c.Entry.mutate(ctx, m)
 	case *EpochMutation:
 		return c.Epoch.mutate(ctx, m)
+	case *EventKeyMutation:
+		return c.EventKey.mutate(ctx, m)
 	case *FeedMutation:
 		return c.Feed.mutate(ctx, m)
 	case *FormerRecordMutation:
@@ -517,6 +539,8 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.Pairing.mutate(ctx, m)
 	case *PictureMutation:
 		return c.Picture.mutate(ctx, m)
+	case *PlaceMutation:
+		return c.Place.mutate(ctx, m)
 	case *PrimoIDMutation:
 		return c.PrimoID.mutate(ctx, m)
 	case *ProblemMutation:
@@ -2089,6 +2113,139 @@ func (c *DeliveryClient) mutate(ctx context.Context, m *DeliveryMutation) (Value
 	}
 }
 
+// DraftClient is a client for the Draft schema.
+type DraftClient struct {
+	config
+}
+
+// NewDraftClient returns a client for the Draft from the given config.
+func NewDraftClient(c config) *DraftClient {
+	return &DraftClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `draft.Hooks(f(g(h())))`.
+func (c *DraftClient) Use(hooks ...Hook) {
+	c.hooks.Draft = append(c.hooks.Draft, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `draft.Intercept(f(g(h())))`.
+func (c *DraftClient) Intercept(interceptors ...Interceptor) {
+	c.inters.Draft = append(c.inters.Draft, interceptors...)
+}
+
+// Create returns a builder for creating a Draft entity.
+func (c *DraftClient) Create() *DraftCreate {
+	mutation := newDraftMutation(c.config, OpCreate)
+	return &DraftCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of Draft entities.
+func (c *DraftClient) CreateBulk(builders ...*DraftCreate) *DraftCreateBulk {
+	return &DraftCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *DraftClient) MapCreateBulk(slice any, setFunc func(*DraftCreate, int)) *DraftCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &DraftCreateBulk{err: fmt.Errorf("calling to DraftClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*DraftCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &DraftCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for Draft.
+func (c *DraftClient) Update() *DraftUpdate {
+	mutation := newDraftMutation(c.config, OpUpdate)
+	return &DraftUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *DraftClient) UpdateOne(_m *Draft) *DraftUpdateOne {
+	mutation := newDraftMutation(c.config, OpUpdateOne, withDraft(_m))
+	return &DraftUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *DraftClient) UpdateOneID(id uuid.UUID) *DraftUpdateOne {
+	mutation := newDraftMutation(c.config, OpUpdateOne, withDraftID(id))
+	return &DraftUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for Draft.
+func (c *DraftClient) Delete() *DraftDelete {
+	mutation := newDraftMutation(c.config, OpDelete)
+	return &DraftDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *DraftClient) DeleteOne(_m *Draft) *DraftDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *DraftClient) DeleteOneID(id uuid.UUID) *DraftDeleteOne {
+	builder := c.Delete().Where(draft.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &DraftDeleteOne{builder}
+}
+
+// Query returns a query builder for Draft.
+func (c *DraftClient) Query() *DraftQuery {
+	return &DraftQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeDraft},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a Draft entity by its id.
+func (c *DraftClient) Get(ctx context.Context, id uuid.UUID) (*Draft, error) {
+	return c.Query().Where(draft.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *DraftClient) GetX(ctx context.Context, id uuid.UUID) *Draft {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *DraftClient) Hooks() []Hook {
+	return c.hooks.Draft
+}
+
+// Interceptors returns the client interceptors.
+func (c *DraftClient) Interceptors() []Interceptor {
+	return c.inters.Draft
+}
+
+func (c *DraftClient) mutate(ctx context.Context, m *DraftMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&DraftCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&DraftUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&DraftUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&DraftDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown Draft mutation op: %q", m.Op())
+	}
+}
+
 // EntryClient is a client for the Entry schema.
 type EntryClient struct {
 	config
@@ -2352,6 +2509,155 @@ func (c *EpochClient) mutate(ctx context.Context, m *EpochMutation) (Value, erro
 		return (&EpochDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
 	default:
 		return nil, fmt.Errorf("ent: unknown Epoch mutation op: %q", m.Op())
+	}
+}
+
+// EventKeyClient is a client for the EventKey schema.
+type EventKeyClient struct {
+	config
+}
+
+// NewEventKeyClient returns a client for the EventKey from the given config.
+func NewEventKeyClient(c config) *EventKeyClient {
+	return &EventKeyClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `eventkey.Hooks(f(g(h())))`.
+func (c *EventKeyClient) Use(hooks ...Hook) {
+	c.hooks.EventKey = append(c.hooks.EventKey, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `eventkey.Intercept(f(g(h())))`.
+func (c *EventKeyClient) Intercept(interceptors ...Interceptor) {
+	c.inters.EventKey = append(c.inters.EventKey, interceptors...)
+}
+
+// Create returns a builder for creating a EventKey entity.
+func (c *EventKeyClient) Create() *EventKeyCreate {
+	mutation := newEventKeyMutation(c.config, OpCreate)
+	return &EventKeyCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of EventKey entities.
+func (c *EventKeyClient) CreateBulk(builders ...*EventKeyCreate) *EventKeyCreateBulk {
+	return &EventKeyCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *EventKeyClient) MapCreateBulk(slice any, setFunc func(*EventKeyCreate, int)) *EventKeyCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &EventKeyCreateBulk{err: fmt.Errorf("calling to EventKeyClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*EventKeyCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &EventKeyCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for EventKey.
+func (c *EventKeyClient) Update() *EventKeyUpdate {
+	mutation := newEventKeyMutation(c.config, OpUpdate)
+	return &EventKeyUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *EventKeyClient) UpdateOne(_m *EventKey) *EventKeyUpdateOne {
+	mutation := newEventKeyMutation(c.config, OpUpdateOne, withEventKey(_m))
+	return &EventKeyUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *EventKeyClient) UpdateOneID(id int) *EventKeyUpdateOne {
+	mutation := newEventKeyMutation(c.config, OpUpdateOne, withEventKeyID(id))
+	return &EventKeyUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for EventKey.
+func (c *EventKeyClient) Delete() *EventKeyDelete {
+	mutation := newEventKeyMutation(c.config, OpDelete)
+	return &EventKeyDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *EventKeyClient) DeleteOne(_m *EventKey) *EventKeyDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *EventKeyClient) DeleteOneID(id int) *EventKeyDeleteOne {
+	builder := c.Delete().Where(eventkey.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &EventKeyDeleteOne{builder}
+}
+
+// Query returns a query builder for EventKey.
+func (c *EventKeyClient) Query() *EventKeyQuery {
+	return &EventKeyQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeEventKey},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a EventKey entity by its id.
+func (c *EventKeyClient) Get(ctx context.Context, id int) (*EventKey, error) {
+	return c.Query().Where(eventkey.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *EventKeyClient) GetX(ctx context.Context, id int) *EventKey {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// QueryNode queries the node edge of a EventKey.
+func (c *EventKeyClient) QueryNode(_m *EventKey) *NodeQuery {
+	query := (&NodeClient{config: c.config}).Query()
+	query.path = func(context.Context) (fromV *sql.Selector, _ error) {
+		id := _m.ID
+		step := sqlgraph.NewStep(
+			sqlgraph.From(eventkey.Table, eventkey.FieldID, id),
+			sqlgraph.To(node.Table, node.FieldID),
+			sqlgraph.Edge(sqlgraph.M2O, false, eventkey.NodeTable, eventkey.NodeColumn),
+		)
+		fromV = sqlgraph.Neighbors(_m.driver.Dialect(), step)
+		return fromV, nil
+	}
+	return query
+}
+
+// Hooks returns the client hooks.
+func (c *EventKeyClient) Hooks() []Hook {
+	return c.hooks.EventKey
+}
+
+// Interceptors returns the client interceptors.
+func (c *EventKeyClient) Interceptors() []Interceptor {
+	return c.inters.EventKey
+}
+
+func (c *EventKeyClient) mutate(ctx context.Context, m *EventKeyMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&EventKeyCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&EventKeyUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&EventKeyUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&EventKeyDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown EventKey mutation op: %q", m.Op())
 	}
 }
 
@@ -3927,6 +4233,139 @@ func (c *PictureClient) mutate(ctx context.Context, m *PictureMutation) (Value, 
 		return (&PictureDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
 	default:
 		return nil, fmt.Errorf("ent: unknown Picture mutation op: %q", m.Op())
+	}
+}
+
+// PlaceClient is a client for the Place schema.
+type PlaceClient struct {
+	config
+}
+
+// NewPlaceClient returns a client for the Place from the given config.
+func NewPlaceClient(c config) *PlaceClient {
+	return &PlaceClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `place.Hooks(f(g(h())))`.
+func (c *PlaceClient) Use(hooks ...Hook) {
+	c.hooks.Place = append(c.hooks.Place, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `place.Intercept(f(g(h())))`.
+func (c *PlaceClient) Intercept(interceptors ...Interceptor) {
+	c.inters.Place = append(c.inters.Place, interceptors...)
+}
+
+// Create returns a builder for creating a Place entity.
+func (c *PlaceClient) Create() *PlaceCreate {
+	mutation := newPlaceMutation(c.config, OpCreate)
+	return &PlaceCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of Place entities.
+func (c *PlaceClient) CreateBulk(builders ...*PlaceCreate) *PlaceCreateBulk {
+	return &PlaceCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *PlaceClient) MapCreateBulk(slice any, setFunc func(*PlaceCreate, int)) *PlaceCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &PlaceCreateBulk{err: fmt.Errorf("calling to PlaceClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*PlaceCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &PlaceCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for Place.
+func (c *PlaceClient) Update() *PlaceUpdate {
+	mutation := newPlaceMutation(c.config, OpUpdate)
+	return &PlaceUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *PlaceClient) UpdateOne(_m *Place) *PlaceUpdateOne {
+	mutation := newPlaceMutation(c.config, OpUpdateOne, withPlace(_m))
+	return &PlaceUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *PlaceClient) UpdateOneID(id uuid.UUID) *PlaceUpdateOne {
+	mutation := newPlaceMutation(c.config, OpUpdateOne, withPlaceID(id))
+	return &PlaceUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for Place.
+func (c *PlaceClient) Delete() *PlaceDelete {
+	mutation := newPlaceMutation(c.config, OpDelete)
+	return &PlaceDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *PlaceClient) DeleteOne(_m *Place) *PlaceDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *PlaceClient) DeleteOneID(id uuid.UUID) *PlaceDeleteOne {
+	builder := c.Delete().Where(place.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &PlaceDeleteOne{builder}
+}
+
+// Query returns a query builder for Place.
+func (c *PlaceClient) Query() *PlaceQuery {
+	return &PlaceQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypePlace},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a Place entity by its id.
+func (c *PlaceClient) Get(ctx context.Context, id uuid.UUID) (*Place, error) {
+	return c.Query().Where(place.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *PlaceClient) GetX(ctx context.Context, id uuid.UUID) *Place {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *PlaceClient) Hooks() []Hook {
+	return c.hooks.Place
+}
+
+// Interceptors returns the client interceptors.
+func (c *PlaceClient) Interceptors() []Interceptor {
+	return c.inters.Place
+}
+
+func (c *PlaceClient) mutate(ctx context.Context, m *PlaceMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&PlaceCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&PlaceUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&PlaceUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&PlaceDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown Place mutation op: %q", m.Op())
 	}
 }
 
@@ -6706,18 +7145,18 @@ func (c *UserClient) mutate(ctx context.Context, m *UserMutation) (Value, error)
 type (
 	hooks struct {
 		Adoption, AuditEntry, Backlog, Batch, Catalog, CatalogRun, Certificate,
-		Collection, Consumer, Credential, Delivery, Entry, Epoch, Feed, FormerRecord,
-		Guess, Harvest, Holding, Membership, Node, NodeFile, NodeLink, Pairing,
-		Picture, PrimoID, Problem, Process, Purge, Push, Receipt, Record, Rejection,
-		Revision, RunRequest, Setting, Site, Skip, Submission, Subscription, Synonym,
-		Tally, Term, Ticket, User []ent.Hook
+		Collection, Consumer, Credential, Delivery, Draft, Entry, Epoch, EventKey,
+		Feed, FormerRecord, Guess, Harvest, Holding, Membership, Node, NodeFile,
+		NodeLink, Pairing, Picture, Place, PrimoID, Problem, Process, Purge, Push,
+		Receipt, Record, Rejection, Revision, RunRequest, Setting, Site, Skip,
+		Submission, Subscription, Synonym, Tally, Term, Ticket, User []ent.Hook
 	}
 	inters struct {
 		Adoption, AuditEntry, Backlog, Batch, Catalog, CatalogRun, Certificate,
-		Collection, Consumer, Credential, Delivery, Entry, Epoch, Feed, FormerRecord,
-		Guess, Harvest, Holding, Membership, Node, NodeFile, NodeLink, Pairing,
-		Picture, PrimoID, Problem, Process, Purge, Push, Receipt, Record, Rejection,
-		Revision, RunRequest, Setting, Site, Skip, Submission, Subscription, Synonym,
-		Tally, Term, Ticket, User []ent.Interceptor
+		Collection, Consumer, Credential, Delivery, Draft, Entry, Epoch, EventKey,
+		Feed, FormerRecord, Guess, Harvest, Holding, Membership, Node, NodeFile,
+		NodeLink, Pairing, Picture, Place, PrimoID, Problem, Process, Purge, Push,
+		Receipt, Record, Rejection, Revision, RunRequest, Setting, Site, Skip,
+		Submission, Subscription, Synonym, Tally, Term, Ticket, User []ent.Interceptor
 	}
 )

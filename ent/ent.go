@@ -23,8 +23,10 @@ import (
 	"github.com/shelfwire/shelfwire/ent/consumer"
 	"github.com/shelfwire/shelfwire/ent/credential"
 	"github.com/shelfwire/shelfwire/ent/delivery"
+	"github.com/shelfwire/shelfwire/ent/draft"
 	"github.com/shelfwire/shelfwire/ent/entry"
 	"github.com/shelfwire/shelfwire/ent/epoch"
+	"github.com/shelfwire/shelfwire/ent/eventkey"
 	"github.com/shelfwire/shelfwire/ent/feed"
 	"github.com/shelfwire/shelfwire/ent/formerrecord"
 	"github.com/shelfwire/shelfwire/ent/guess"
@@ -36,6 +38,7 @@ import (
 	"github.com/shelfwire/shelfwire/ent/nodelink"
 	"github.com/shelfwire/shelfwire/ent/pairing"
 	"github.com/shelfwire/shelfwire/ent/picture"
+	"github.com/shelfwire/shelfwire/ent/place"
 	"github.com/shelfwire/shelfwire/ent/primoid"
 	"github.com/shelfwire/shelfwire/ent/problem"
 	"github.com/shelfwire/shelfwire/ent/process"
@@ -127,8 +130,10 @@ func checkColumn(t, c string) error {
 			consumer.Table:     consumer.ValidColumn,
 			credential.Table:   credential.ValidColumn,
 			delivery.Table:     delivery.ValidColumn,
+			draft.Table:        draft.ValidColumn,
 			entry.Table:        entry.ValidColumn,
 			epoch.Table:        epoch.ValidColumn,
+			eventkey.Table:     eventkey.ValidColumn,
 			feed.Table:         feed.ValidColumn,
 			formerrecord.Table: formerrecord.ValidColumn,
 			guess.Table:        guess.ValidColumn,
@@ -140,6 +145,7 @@ func checkColumn(t, c string) error {
 			nodelink.Table:     nodelink.ValidColumn,
 			pairing.Table:      pairing.ValidColumn,
 			picture.Table:      picture.ValidColumn,
+			place.Table:        place.ValidColumn,
 			primoid.Table:      primoid.ValidColumn,
 			problem.Table:      problem.ValidColumn,
 			process.Table:      process.ValidColumn,

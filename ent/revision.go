@@ -33,6 +33,10 @@ type Revision struct {
 	TermIds []uuid.UUID `json:"term_ids,omitempty"`
 	// Document holds the value of the "document" field.
 	Document string `json:"document,omitempty"`
+	// The revision that the next one went back to.
+	RevertedTo *int `json:"reverted_to,omitempty"`
+	// Deleted holds the value of the "deleted" field.
+	Deleted *bool `json:"deleted,omitempty"`
 	// Edges holds the relations/edges for other nodes in the graph.
 	// The values are being populated by the RevisionQuery when eager-loading is set.
 	Edges        RevisionEdges `json:"edges"`
@@ -66,9 +70,9 @@ func (*Revision) scanValues(columns []string) ([]any, error) {
 		switch columns[i] {
 		case revision.FieldTermIds:
 			values[i] = new([]byte)
-		case revision.FieldStatus:
+		case revision.FieldStatus, revision.FieldDeleted:
 			values[i] = new(sql.NullBool)
-		case revision.FieldID, revision.FieldNodeID, revision.FieldNumber, revision.FieldChanged:
+		case revision.FieldID, revision.FieldNodeID, revision.FieldNumber, revision.FieldChanged, revision.FieldRevertedTo:
 			values[i] = new(sql.NullInt64)
 		case revision.FieldAuthor, revision.FieldDocument:
 			values[i] = new(sql.NullString)
@@ -137,6 +141,20 @@ func (_m *Revision) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.Document = value.String
 			}
+		case revision.FieldRevertedTo:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field reverted_to", values[i])
+			} else if value.Valid {
+				_m.RevertedTo = new(int)
+				*_m.RevertedTo = int(value.Int64)
+			}
+		case revision.FieldDeleted:
+			if value, ok := values[i].(*sql.NullBool); !ok {
+				return fmt.Errorf("unexpected type %T for field deleted", values[i])
+			} else if value.Valid {
+				_m.Deleted = new(bool)
+				*_m.Deleted = value.Bool
+			}
 		default:
 			_m.selectValues.Set(columns[i], values[i])
 		}
@@ -198,6 +216,16 @@ func (_m *Revision) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("document=")
 	builder.WriteString(_m.Document)
+	builder.WriteString(", ")
+	if v := _m.RevertedTo; v != nil {
+		builder.WriteString("reverted_to=")
+		builder.WriteString(fmt.Sprintf("%v", *v))
+	}
+	builder.WriteString(", ")
+	if v := _m.Deleted; v != nil {
+		builder.WriteString("deleted=")
+		builder.WriteString(fmt.Sprintf("%v", *v))
+	}
 	builder.WriteByte(')')
 	return builder.String()
 }

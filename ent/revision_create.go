@@ -63,6 +63,34 @@ func (_c *RevisionCreate) SetDocument(v string) *RevisionCreate {
 	return _c
 }
 
+// SetRevertedTo sets the "reverted_to" field.
+func (_c *RevisionCreate) SetRevertedTo(v int) *RevisionCreate {
+	_c.mutation.SetRevertedTo(v)
+	return _c
+}
+
+// SetNillableRevertedTo sets the "reverted_to" field if the given value is not nil.
+func (_c *RevisionCreate) SetNillableRevertedTo(v *int) *RevisionCreate {
+	if v != nil {
+		_c.SetRevertedTo(*v)
+	}
+	return _c
+}
+
+// SetDeleted sets the "deleted" field.
+func (_c *RevisionCreate) SetDeleted(v bool) *RevisionCreate {
+	_c.mutation.SetDeleted(v)
+	return _c
+}
+
+// SetNillableDeleted sets the "deleted" field if the given value is not nil.
+func (_c *RevisionCreate) SetNillableDeleted(v *bool) *RevisionCreate {
+	if v != nil {
+		_c.SetDeleted(*v)
+	}
+	return _c
+}
+
 // SetNode sets the "node" edge to the Node entity.
 func (_c *RevisionCreate) SetNode(v *Node) *RevisionCreate {
 	return _c.SetNodeID(v.ID)
@@ -175,6 +203,14 @@ func (_c *RevisionCreate) createSpec() (*Revision, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.Document(); ok {
 		_spec.SetField(revision.FieldDocument, field.TypeString, value)
 		_node.Document = value
+	}
+	if value, ok := _c.mutation.RevertedTo(); ok {
+		_spec.SetField(revision.FieldRevertedTo, field.TypeInt, value)
+		_node.RevertedTo = &value
+	}
+	if value, ok := _c.mutation.Deleted(); ok {
+		_spec.SetField(revision.FieldDeleted, field.TypeBool, value)
+		_node.Deleted = &value
 	}
 	if nodes := _c.mutation.NodeIDs(); len(nodes) > 0 {
 		edge := &sqlgraph.EdgeSpec{

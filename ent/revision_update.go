@@ -141,6 +141,53 @@ func (_u *RevisionUpdate) SetNillableDocument(v *string) *RevisionUpdate {
 	return _u
 }
 
+// SetRevertedTo sets the "reverted_to" field.
+func (_u *RevisionUpdate) SetRevertedTo(v int) *RevisionUpdate {
+	_u.mutation.ResetRevertedTo()
+	_u.mutation.SetRevertedTo(v)
+	return _u
+}
+
+// SetNillableRevertedTo sets the "reverted_to" field if the given value is not nil.
+func (_u *RevisionUpdate) SetNillableRevertedTo(v *int) *RevisionUpdate {
+	if v != nil {
+		_u.SetRevertedTo(*v)
+	}
+	return _u
+}
+
+// AddRevertedTo adds value to the "reverted_to" field.
+func (_u *RevisionUpdate) AddRevertedTo(v int) *RevisionUpdate {
+	_u.mutation.AddRevertedTo(v)
+	return _u
+}
+
+// ClearRevertedTo clears the value of the "reverted_to" field.
+func (_u *RevisionUpdate) ClearRevertedTo() *RevisionUpdate {
+	_u.mutation.ClearRevertedTo()
+	return _u
+}
+
+// SetDeleted sets the "deleted" field.
+func (_u *RevisionUpdate) SetDeleted(v bool) *RevisionUpdate {
+	_u.mutation.SetDeleted(v)
+	return _u
+}
+
+// SetNillableDeleted sets the "deleted" field if the given value is not nil.
+func (_u *RevisionUpdate) SetNillableDeleted(v *bool) *RevisionUpdate {
+	if v != nil {
+		_u.SetDeleted(*v)
+	}
+	return _u
+}
+
+// ClearDeleted clears the value of the "deleted" field.
+func (_u *RevisionUpdate) ClearDeleted() *RevisionUpdate {
+	_u.mutation.ClearDeleted()
+	return _u
+}
+
 // SetNode sets the "node" edge to the Node entity.
 func (_u *RevisionUpdate) SetNode(v *Node) *RevisionUpdate {
 	return _u.SetNodeID(v.ID)
@@ -238,6 +285,21 @@ func (_u *RevisionUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	}
 	if value, ok := _u.mutation.Document(); ok {
 		_spec.SetField(revision.FieldDocument, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.RevertedTo(); ok {
+		_spec.SetField(revision.FieldRevertedTo, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.AddedRevertedTo(); ok {
+		_spec.AddField(revision.FieldRevertedTo, field.TypeInt, value)
+	}
+	if _u.mutation.RevertedToCleared() {
+		_spec.ClearField(revision.FieldRevertedTo, field.TypeInt)
+	}
+	if value, ok := _u.mutation.Deleted(); ok {
+		_spec.SetField(revision.FieldDeleted, field.TypeBool, value)
+	}
+	if _u.mutation.DeletedCleared() {
+		_spec.ClearField(revision.FieldDeleted, field.TypeBool)
 	}
 	if _u.mutation.NodeCleared() {
 		edge := &sqlgraph.EdgeSpec{
@@ -400,6 +462,53 @@ func (_u *RevisionUpdateOne) SetNillableDocument(v *string) *RevisionUpdateOne {
 	return _u
 }
 
+// SetRevertedTo sets the "reverted_to" field.
+func (_u *RevisionUpdateOne) SetRevertedTo(v int) *RevisionUpdateOne {
+	_u.mutation.ResetRevertedTo()
+	_u.mutation.SetRevertedTo(v)
+	return _u
+}
+
+// SetNillableRevertedTo sets the "reverted_to" field if the given value is not nil.
+func (_u *RevisionUpdateOne) SetNillableRevertedTo(v *int) *RevisionUpdateOne {
+	if v != nil {
+		_u.SetRevertedTo(*v)
+	}
+	return _u
+}
+
+// AddRevertedTo adds value to the "reverted_to" field.
+func (_u *RevisionUpdateOne) AddRevertedTo(v int) *RevisionUpdateOne {
+	_u.mutation.AddRevertedTo(v)
+	return _u
+}
+
+// ClearRevertedTo clears the value of the "reverted_to" field.
+func (_u *RevisionUpdateOne) ClearRevertedTo() *RevisionUpdateOne {
+	_u.mutation.ClearRevertedTo()
+	return _u
+}
+
+// SetDeleted sets the "deleted" field.
+func (_u *RevisionUpdateOne) SetDeleted(v bool) *RevisionUpdateOne {
+	_u.mutation.SetDeleted(v)
+	return _u
+}
+
+// SetNillableDeleted sets the "deleted" field if the given value is not nil.
+func (_u *RevisionUpdateOne) SetNillableDeleted(v *bool) *RevisionUpdateOne {
+	if v != nil {
+		_u.SetDeleted(*v)
+	}
+	return _u
+}
+
+// ClearDeleted clears the value of the "deleted" field.
+func (_u *RevisionUpdateOne) ClearDeleted() *RevisionUpdateOne {
+	_u.mutation.ClearDeleted()
+	return _u
+}
+
 // SetNode sets the "node" edge to the Node entity.
 func (_u *RevisionUpdateOne) SetNode(v *Node) *RevisionUpdateOne {
 	return _u.SetNodeID(v.ID)
@@ -527,6 +636,21 @@ func (_u *RevisionUpdateOne) sqlSave(ctx context.Context) (_node *Revision, err 
 	}
 	if value, ok := _u.mutation.Document(); ok {
 		_spec.SetField(revision.FieldDocument, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.RevertedTo(); ok {
+		_spec.SetField(revision.FieldRevertedTo, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.AddedRevertedTo(); ok {
+		_spec.AddField(revision.FieldRevertedTo, field.TypeInt, value)
+	}
+	if _u.mutation.RevertedToCleared() {
+		_spec.ClearField(revision.FieldRevertedTo, field.TypeInt)
+	}
+	if value, ok := _u.mutation.Deleted(); ok {
+		_spec.SetField(revision.FieldDeleted, field.TypeBool, value)
+	}
+	if _u.mutation.DeletedCleared() {
+		_spec.ClearField(revision.FieldDeleted, field.TypeBool)
 	}
 	if _u.mutation.NodeCleared() {
 		edge := &sqlgraph.EdgeSpec{

@@ -15,6 +15,7 @@ import (
 	"github.com/shelfwire/shelfwire/ent/consumer"
 	"github.com/shelfwire/shelfwire/ent/credential"
 	"github.com/shelfwire/shelfwire/ent/formerrecord"
+	"github.com/shelfwire/shelfwire/ent/place"
 	"github.com/shelfwire/shelfwire/ent/process"
 	"github.com/shelfwire/shelfwire/ent/purge"
 	"github.com/shelfwire/shelfwire/ent/push"
@@ -215,6 +216,12 @@ func init() {
 	formerrecordDescSources := formerrecordFields[6].Descriptor()
 	// formerrecord.DefaultSources holds the default value on creation for the sources field.
 	formerrecord.DefaultSources = formerrecordDescSources.Default.(string)
+	placeFields := schema.Place{}.Fields()
+	_ = placeFields
+	// placeDescID is the schema descriptor for id field.
+	placeDescID := placeFields[0].Descriptor()
+	// place.DefaultID holds the default value on creation for the id field.
+	place.DefaultID = placeDescID.Default.(func() uuid.UUID)
 	processFields := schema.Process{}.Fields()
 	_ = processFields
 	// processDescID is the schema descriptor for id field.

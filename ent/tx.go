@@ -34,10 +34,14 @@ type Tx struct {
 	Credential *CredentialClient
 	// Delivery is the client for interacting with the Delivery builders.
 	Delivery *DeliveryClient
+	// Draft is the client for interacting with the Draft builders.
+	Draft *DraftClient
 	// Entry is the client for interacting with the Entry builders.
 	Entry *EntryClient
 	// Epoch is the client for interacting with the Epoch builders.
 	Epoch *EpochClient
+	// EventKey is the client for interacting with the EventKey builders.
+	EventKey *EventKeyClient
 	// Feed is the client for interacting with the Feed builders.
 	Feed *FeedClient
 	// FormerRecord is the client for interacting with the FormerRecord builders.
@@ -60,6 +64,8 @@ type Tx struct {
 	Pairing *PairingClient
 	// Picture is the client for interacting with the Picture builders.
 	Picture *PictureClient
+	// Place is the client for interacting with the Place builders.
+	Place *PlaceClient
 	// PrimoID is the client for interacting with the PrimoID builders.
 	PrimoID *PrimoIDClient
 	// Problem is the client for interacting with the Problem builders.
@@ -242,8 +248,10 @@ func (tx *Tx) init() {
 	tx.Consumer = NewConsumerClient(tx.config)
 	tx.Credential = NewCredentialClient(tx.config)
 	tx.Delivery = NewDeliveryClient(tx.config)
+	tx.Draft = NewDraftClient(tx.config)
 	tx.Entry = NewEntryClient(tx.config)
 	tx.Epoch = NewEpochClient(tx.config)
+	tx.EventKey = NewEventKeyClient(tx.config)
 	tx.Feed = NewFeedClient(tx.config)
 	tx.FormerRecord = NewFormerRecordClient(tx.config)
 	tx.Guess = NewGuessClient(tx.config)
@@ -255,6 +263,7 @@ func (tx *Tx) init() {
 	tx.NodeLink = NewNodeLinkClient(tx.config)
 	tx.Pairing = NewPairingClient(tx.config)
 	tx.Picture = NewPictureClient(tx.config)
+	tx.Place = NewPlaceClient(tx.config)
 	tx.PrimoID = NewPrimoIDClient(tx.config)
 	tx.Problem = NewProblemClient(tx.config)
 	tx.Process = NewProcessClient(tx.config)

@@ -22,8 +22,8 @@ func (r *mutationResolver) SetSkipped(ctx context.Context, ids []uuid.UUID, valu
 	return done(r.Site.SetSkipped(ctx, ids, value))
 }
 
-func (r *mutationResolver) TakeHubVersion(ctx context.Context, id uuid.UUID) (model.AnyNode, error) {
-	if err := r.Site.TakeHubVersion(ctx, id); err != nil {
+func (r *mutationResolver) TakeHubVersion(ctx context.Context, id uuid.UUID, changed *int64) (model.AnyNode, error) {
+	if err := r.Site.TakeHubVersion(ctx, id, changed); err != nil {
 		return nil, err
 	}
 	return r.node(ctx, id)

@@ -248,7 +248,7 @@ func TestALongPollEndsWithTheFirstChangeThatItMaySee(t *testing.T) {
 	other, err := app.Open(t.Context(), hub.Options)
 	hubtest.Must(t, err)
 	defer other.Close()
-	_, err = other.Content.SaveNodes(hubtest.Operator(t), []editorial.Draft{{
+	_, err = other.Content.SaveNodes(hubtest.Operator(t), []editorial.Input{{
 		Document: content.Document{Title: "Wanted", Fields: content.FieldsOf(&content.Article{})},
 		Status:   new(true), TermIDs: []uuid.UUID{uuid.MustParse(term)},
 	}})

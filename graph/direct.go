@@ -129,6 +129,8 @@ func (w *directWriter) leaf(v reflect.Value, t *ast.Type) bool {
 		w.out.WriteString(strconv.FormatBool(v.Bool()))
 	case v.CanInt():
 		w.out.Write(strconv.AppendInt(w.out.AvailableBuffer(), v.Int(), 10))
+	case v.CanFloat():
+		graphql.MarshalFloat(v.Float()).MarshalGQL(w.out)
 	case v.Type() == jsonType:
 		w.out.Write(v.Bytes())
 	case v.Type() == timeType && t.NamedType == "Time":

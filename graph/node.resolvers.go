@@ -19,11 +19,11 @@ import (
 )
 
 func (r *mutationResolver) SaveNodes(ctx context.Context, input []model.NodeInput) ([]model.AnyNode, error) {
-	drafts, err := model.Drafts(input)
+	inputs, err := model.Inputs(input)
 	if err != nil {
 		return nil, err
 	}
-	nodes, err := r.Content.SaveNodes(ctx, drafts)
+	nodes, err := r.Content.SaveNodes(ctx, inputs)
 	return model.NodesOf(nodes), err
 }
 
@@ -62,11 +62,12 @@ func (r *queryResolver) NodeAt(ctx context.Context, address string) (model.AnyNo
 	return typed(r.Content.NodeAt(ctx, address))
 }
 
-func (r *queryResolver) Nodes(ctx context.Context, termID *uuid.UUID, allTermIds []uuid.UUID, search *string, match *search.Match, anyFilters []search.NodeFilter, title *string, fileHash *string, types []string, status *bool, syncState *content.SyncState, subscriptionID *uuid.UUID, deleted bool, fitsBnf *bool, changedAfter *time.Time, changedBefore *time.Time, eventFrom *time.Time, eventTo *time.Time, order *store.NodeOrder, first *int, after *string) (*model.NodeConnection, error) {
+func (r *queryResolver) Nodes(ctx context.Context, termID *uuid.UUID, allTermIds []uuid.UUID, search *string, match *search.Match, anyFilters []search.NodeFilter, title *string, fileHash *string, types []string, status *bool, syncState *content.SyncState, subscriptionID *uuid.UUID, deleted bool, fitsBnf *bool, changedAfter *time.Time, changedBefore *time.Time, eventFrom *time.Time, eventTo *time.Time, placeID *uuid.UUID, audience *content.Audience, seriesID *uuid.UUID, order *store.NodeOrder, first *int, after *string) (*model.NodeConnection, error) {
 	query := editorial.ListQuery{
 		NodeFilter: store.NodeFilter{
 			TermID: termID, AllTermIDs: allTermIds, Types: types, Status: status, SyncState: syncState, SubscriptionID: subscriptionID, Deleted: deleted, FitsBNF: fitsBnf,
 			Title: value(title), FileHash: fileHash, ChangedAfter: changedAfter, ChangedBefore: changedBefore, EventFrom: eventFrom, EventTo: eventTo,
+			PlaceID: placeID, Audience: audience, SeriesID: seriesID,
 		},
 		Order: value(order), First: pageSize(first), After: value(after),
 	}
@@ -84,11 +85,11 @@ func (r *queryResolver) Revisions(ctx context.Context, nodeID uuid.UUID, first *
 }
 
 func (r *queryResolver) PreviewNode(ctx context.Context, input model.NodeInput) (model.AnyNode, error) {
-	drafts, err := model.Drafts([]model.NodeInput{input})
+	inputs, err := model.Inputs([]model.NodeInput{input})
 	if err != nil {
 		return nil, err
 	}
-	return typed(r.Content.Preview(ctx, drafts[0]))
+	return typed(r.Content.Preview(ctx, inputs[0]))
 }
 
 func (r *Resolver) NodeConnection() NodeConnectionResolver { return &nodeConnectionResolver{r} }

@@ -20,7 +20,7 @@ var needsRole = regexp.MustCompile(`Needs\s+(?:the\s+(site\s+or\s+)?(\w+)\s+role
 // openFields are the root fields whose descriptions name no role. A query shows each
 // caller its own share; a mutation checks a secret, or who owns the thing.
 var openFields = strings.Fields(`
-	info me formats node nodeAt nodes newContent changes lastShared terms termsConnection term termUsage
+	info me formats node nodeAt nodes newContent changes lastShared terms termsConnection term termUsage places
 	collections collectionsConnection collection records record recordsBySourceId recordChanges works searchForCql completions duplicates ticket
 	signIn signInByLink setUp signOut redeemPairingCode
 	updateCollection deleteCollection updateRecord deleteRecord mergeRecords cancelTicket retryTicket undoTicket deleteTicket

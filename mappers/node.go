@@ -116,6 +116,12 @@ func registerNodes(r *Registry) {
 			Cancelled:    v.Cancelled != nil && *v.Cancelled,
 			Genres:       v.Genres,
 			Credits:      Each[content.Credit](m, v.Credits),
+			Place:        Map[*content.Place](m, v.Place),
+			Audience:     (*content.Audience)(v.Audience),
+			Prices:       Each[content.Price](m, v.Prices),
+			TicketURL:    v.TicketUrl,
+			SoldOut:      v.SoldOut,
+			Series:       Map[*content.Series](m, v.Series),
 			CanonicalURL: Map[*content.Link](m, v.CanonicalUrl),
 		}
 	})

@@ -48,6 +48,9 @@ func TestEachUnionMemberHasAFragmentAndAMapper(t *testing.T) {
 				t.Errorf("%s has no mapper", member)
 			}
 			for _, field := range schema.Types[member].Fields {
+				if field.Name == "nodes" { // they follow from the IDs
+					continue
+				}
 				if shared := schema.Types["NodeInterface"].Fields.ForName(field.Name) != nil && union == "NodeUnion"; !shared && !selected[member+"."+field.Name] {
 					t.Errorf("client/operations does not ask for %s.%s", member, field.Name)
 				}

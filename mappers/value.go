@@ -8,6 +8,12 @@ import (
 func registerValues(r *Registry) {
 	Register(r, func(_ *Mapping, v *client.DateTime) *content.DateTime { return new(content.DateTime(*v)) })
 	Register(r, func(_ *Mapping, v *client.Credit) *content.Credit { return new(content.Credit(*v)) })
+	Register(r, func(_ *Mapping, v *client.Place) *content.Place { return new(content.Place(*v)) })
+	Register(r, func(_ *Mapping, v *client.Price) *content.Price { return new(content.Price(*v)) })
+	Register(r, func(_ *Mapping, v *client.Series) *content.Series {
+		repeat := content.Repeat{Frequency: content.Frequency(v.Frequency), Interval: v.Interval, Until: content.DateTime(v.Until)}
+		return &content.Series{ID: v.ID, Repeat: repeat, Planned: content.DateTime(v.Planned)}
+	})
 	Register(r, func(_ *Mapping, v *client.Text) *content.Text { return new(content.Text(*v)) })
 	Register(r, func(_ *Mapping, v *client.WorkID) *content.WorkID { return new(content.WorkID(*v)) })
 	Register(r, func(_ *Mapping, v *client.CQLSearch) *content.CQLSearch { return new(content.CQLSearch(*v)) })

@@ -322,6 +322,24 @@ var (
 			},
 		},
 	}
+	// DraftsColumns holds the columns for the "drafts" table.
+	DraftsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeUUID},
+		{Name: "secret", Type: field.TypeString, Unique: true},
+		{Name: "number", Type: field.TypeInt},
+		{Name: "author", Type: field.TypeString},
+		{Name: "changed", Type: field.TypeInt64},
+		{Name: "publish_at", Type: field.TypeInt64, Nullable: true},
+		{Name: "later_dates", Type: field.TypeBool},
+		{Name: "base", Type: field.TypeString, Size: 2147483647},
+		{Name: "version", Type: field.TypeString, Size: 2147483647},
+	}
+	// DraftsTable holds the schema information for the "drafts" table.
+	DraftsTable = &schema.Table{
+		Name:       "drafts",
+		Columns:    DraftsColumns,
+		PrimaryKey: []*schema.Column{DraftsColumns[0]},
+	}
 	// EntriesColumns holds the columns for the "entries" table.
 	EntriesColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeInt64, Increment: true},
@@ -402,6 +420,40 @@ var (
 		Name:       "epoches",
 		Columns:    EpochesColumns,
 		PrimaryKey: []*schema.Column{EpochesColumns[0]},
+	}
+	// EventKeysColumns holds the columns for the "event_keys" table.
+	EventKeysColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt, Increment: true},
+		{Name: "kind", Type: field.TypeString},
+		{Name: "value", Type: field.TypeString},
+		{Name: "name", Type: field.TypeString, Size: 2147483647},
+		{Name: "node_id", Type: field.TypeInt64},
+	}
+	// EventKeysTable holds the schema information for the "event_keys" table.
+	EventKeysTable = &schema.Table{
+		Name:       "event_keys",
+		Columns:    EventKeysColumns,
+		PrimaryKey: []*schema.Column{EventKeysColumns[0]},
+		ForeignKeys: []*schema.ForeignKey{
+			{
+				Symbol:     "event_keys_nodes_node",
+				Columns:    []*schema.Column{EventKeysColumns[4]},
+				RefColumns: []*schema.Column{NodesColumns[0]},
+				OnDelete:   schema.Cascade,
+			},
+		},
+		Indexes: []*schema.Index{
+			{
+				Name:    "eventkey_node_id",
+				Unique:  false,
+				Columns: []*schema.Column{EventKeysColumns[4]},
+			},
+			{
+				Name:    "eventkey_kind_value_node_id",
+				Unique:  true,
+				Columns: []*schema.Column{EventKeysColumns[1], EventKeysColumns[2], EventKeysColumns[4]},
+			},
+		},
 	}
 	// FeedsColumns holds the columns for the "feeds" table.
 	FeedsColumns = []*schema.Column{
@@ -730,6 +782,20 @@ var (
 		Columns:    PicturesColumns,
 		PrimaryKey: []*schema.Column{PicturesColumns[0]},
 	}
+	// PlacesColumns holds the columns for the "places" table.
+	PlacesColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeUUID},
+		{Name: "name", Type: field.TypeString, Size: 2147483647},
+		{Name: "street", Type: field.TypeString, Size: 2147483647},
+		{Name: "postal_code", Type: field.TypeString, Size: 2147483647},
+		{Name: "city", Type: field.TypeString, Size: 2147483647},
+	}
+	// PlacesTable holds the schema information for the "places" table.
+	PlacesTable = &schema.Table{
+		Name:       "places",
+		Columns:    PlacesColumns,
+		PrimaryKey: []*schema.Column{PlacesColumns[0]},
+	}
 	// PrimoIdsColumns holds the columns for the "primo_ids" table.
 	PrimoIdsColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeInt, Increment: true},
@@ -951,6 +1017,8 @@ var (
 		{Name: "author", Type: field.TypeString},
 		{Name: "term_ids", Type: field.TypeJSON},
 		{Name: "document", Type: field.TypeString, Size: 2147483647},
+		{Name: "reverted_to", Type: field.TypeInt, Nullable: true},
+		{Name: "deleted", Type: field.TypeBool, Nullable: true},
 		{Name: "node_id", Type: field.TypeInt64},
 	}
 	// RevisionsTable holds the schema information for the "revisions" table.
@@ -961,7 +1029,7 @@ var (
 		ForeignKeys: []*schema.ForeignKey{
 			{
 				Symbol:     "revisions_nodes_node",
-				Columns:    []*schema.Column{RevisionsColumns[7]},
+				Columns:    []*schema.Column{RevisionsColumns[9]},
 				RefColumns: []*schema.Column{NodesColumns[0]},
 				OnDelete:   schema.Cascade,
 			},
@@ -970,7 +1038,7 @@ var (
 			{
 				Name:    "revision_node_id_number",
 				Unique:  true,
-				Columns: []*schema.Column{RevisionsColumns[7], RevisionsColumns[1]},
+				Columns: []*schema.Column{RevisionsColumns[9], RevisionsColumns[1]},
 			},
 		},
 	}
@@ -1280,8 +1348,10 @@ var (
 		ConsumersTable,
 		CredentialsTable,
 		DeliveriesTable,
+		DraftsTable,
 		EntriesTable,
 		EpochesTable,
+		EventKeysTable,
 		FeedsTable,
 		FormerRecordsTable,
 		GuessesTable,
@@ -1293,6 +1363,7 @@ var (
 		NodeLinksTable,
 		PairingsTable,
 		PicturesTable,
+		PlacesTable,
 		PrimoIdsTable,
 		ProblemsTable,
 		ProcessesTable,
@@ -1321,6 +1392,7 @@ func init() {
 	CredentialsTable.ForeignKeys[0].RefTable = UsersTable
 	CredentialsTable.ForeignKeys[1].RefTable = SitesTable
 	DeliveriesTable.ForeignKeys[0].RefTable = SubscriptionsTable
+	EventKeysTable.ForeignKeys[0].RefTable = NodesTable
 	HoldingsTable.ForeignKeys[0].RefTable = NodesTable
 	HoldingsTable.ForeignKeys[1].RefTable = SitesTable
 	MembershipsTable.ForeignKeys[0].RefTable = NodesTable

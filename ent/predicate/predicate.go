@@ -39,11 +39,17 @@ type Credential func(*sql.Selector)
 // Delivery is the predicate function for delivery builders.
 type Delivery func(*sql.Selector)
 
+// Draft is the predicate function for draft builders.
+type Draft func(*sql.Selector)
+
 // Entry is the predicate function for entry builders.
 type Entry func(*sql.Selector)
 
 // Epoch is the predicate function for epoch builders.
 type Epoch func(*sql.Selector)
+
+// EventKey is the predicate function for eventkey builders.
+type EventKey func(*sql.Selector)
 
 // Feed is the predicate function for feed builders.
 type Feed func(*sql.Selector)
@@ -77,6 +83,9 @@ type Pairing func(*sql.Selector)
 
 // Picture is the predicate function for picture builders.
 type Picture func(*sql.Selector)
+
+// Place is the predicate function for place builders.
+type Place func(*sql.Selector)
 
 // PrimoID is the predicate function for primoid builders.
 type PrimoID func(*sql.Selector)

@@ -26,6 +26,10 @@ const (
 	FieldTermIds = "term_ids"
 	// FieldDocument holds the string denoting the document field in the database.
 	FieldDocument = "document"
+	// FieldRevertedTo holds the string denoting the reverted_to field in the database.
+	FieldRevertedTo = "reverted_to"
+	// FieldDeleted holds the string denoting the deleted field in the database.
+	FieldDeleted = "deleted"
 	// EdgeNode holds the string denoting the node edge name in mutations.
 	EdgeNode = "node"
 	// Table holds the table name of the revision in the database.
@@ -49,6 +53,8 @@ var Columns = []string{
 	FieldAuthor,
 	FieldTermIds,
 	FieldDocument,
+	FieldRevertedTo,
+	FieldDeleted,
 }
 
 // ValidColumn reports if the column name is valid (part of the table columns).
@@ -97,6 +103,16 @@ func ByAuthor(opts ...sql.OrderTermOption) OrderOption {
 // ByDocument orders the results by the document field.
 func ByDocument(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldDocument, opts...).ToFunc()
+}
+
+// ByRevertedTo orders the results by the reverted_to field.
+func ByRevertedTo(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldRevertedTo, opts...).ToFunc()
+}
+
+// ByDeleted orders the results by the deleted field.
+func ByDeleted(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldDeleted, opts...).ToFunc()
 }
 
 // ByNodeField orders the results by node field.

@@ -83,6 +83,16 @@ func Document(v string) predicate.Revision {
 	return predicate.Revision(sql.FieldEQ(FieldDocument, v))
 }
 
+// RevertedTo applies equality check predicate on the "reverted_to" field. It's identical to RevertedToEQ.
+func RevertedTo(v int) predicate.Revision {
+	return predicate.Revision(sql.FieldEQ(FieldRevertedTo, v))
+}
+
+// Deleted applies equality check predicate on the "deleted" field. It's identical to DeletedEQ.
+func Deleted(v bool) predicate.Revision {
+	return predicate.Revision(sql.FieldEQ(FieldDeleted, v))
+}
+
 // NodeIDEQ applies the EQ predicate on the "node_id" field.
 func NodeIDEQ(v int64) predicate.Revision {
 	return predicate.Revision(sql.FieldEQ(FieldNodeID, v))
@@ -321,6 +331,76 @@ func DocumentEqualFold(v string) predicate.Revision {
 // DocumentContainsFold applies the ContainsFold predicate on the "document" field.
 func DocumentContainsFold(v string) predicate.Revision {
 	return predicate.Revision(sql.FieldContainsFold(FieldDocument, v))
+}
+
+// RevertedToEQ applies the EQ predicate on the "reverted_to" field.
+func RevertedToEQ(v int) predicate.Revision {
+	return predicate.Revision(sql.FieldEQ(FieldRevertedTo, v))
+}
+
+// RevertedToNEQ applies the NEQ predicate on the "reverted_to" field.
+func RevertedToNEQ(v int) predicate.Revision {
+	return predicate.Revision(sql.FieldNEQ(FieldRevertedTo, v))
+}
+
+// RevertedToIn applies the In predicate on the "reverted_to" field.
+func RevertedToIn(vs ...int) predicate.Revision {
+	return predicate.Revision(sql.FieldIn(FieldRevertedTo, vs...))
+}
+
+// RevertedToNotIn applies the NotIn predicate on the "reverted_to" field.
+func RevertedToNotIn(vs ...int) predicate.Revision {
+	return predicate.Revision(sql.FieldNotIn(FieldRevertedTo, vs...))
+}
+
+// RevertedToGT applies the GT predicate on the "reverted_to" field.
+func RevertedToGT(v int) predicate.Revision {
+	return predicate.Revision(sql.FieldGT(FieldRevertedTo, v))
+}
+
+// RevertedToGTE applies the GTE predicate on the "reverted_to" field.
+func RevertedToGTE(v int) predicate.Revision {
+	return predicate.Revision(sql.FieldGTE(FieldRevertedTo, v))
+}
+
+// RevertedToLT applies the LT predicate on the "reverted_to" field.
+func RevertedToLT(v int) predicate.Revision {
+	return predicate.Revision(sql.FieldLT(FieldRevertedTo, v))
+}
+
+// RevertedToLTE applies the LTE predicate on the "reverted_to" field.
+func RevertedToLTE(v int) predicate.Revision {
+	return predicate.Revision(sql.FieldLTE(FieldRevertedTo, v))
+}
+
+// RevertedToIsNil applies the IsNil predicate on the "reverted_to" field.
+func RevertedToIsNil() predicate.Revision {
+	return predicate.Revision(sql.FieldIsNull(FieldRevertedTo))
+}
+
+// RevertedToNotNil applies the NotNil predicate on the "reverted_to" field.
+func RevertedToNotNil() predicate.Revision {
+	return predicate.Revision(sql.FieldNotNull(FieldRevertedTo))
+}
+
+// DeletedEQ applies the EQ predicate on the "deleted" field.
+func DeletedEQ(v bool) predicate.Revision {
+	return predicate.Revision(sql.FieldEQ(FieldDeleted, v))
+}
+
+// DeletedNEQ applies the NEQ predicate on the "deleted" field.
+func DeletedNEQ(v bool) predicate.Revision {
+	return predicate.Revision(sql.FieldNEQ(FieldDeleted, v))
+}
+
+// DeletedIsNil applies the IsNil predicate on the "deleted" field.
+func DeletedIsNil() predicate.Revision {
+	return predicate.Revision(sql.FieldIsNull(FieldDeleted))
+}
+
+// DeletedNotNil applies the NotNil predicate on the "deleted" field.
+func DeletedNotNil() predicate.Revision {
+	return predicate.Revision(sql.FieldNotNull(FieldDeleted))
 }
 
 // HasNode applies the HasEdge predicate on the "node" edge.

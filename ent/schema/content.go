@@ -74,6 +74,8 @@ func (Revision) Fields() []ent.Field {
 		field.String("author"),
 		field.JSON("term_ids", []uuid.UUID{}),
 		field.Text("document"),
+		field.Int("reverted_to").Optional().Nillable().Comment("The revision that the next one went back to."),
+		field.Bool("deleted").Optional().Nillable(),
 	}
 }
 

@@ -131,3 +131,10 @@ func orNull(text string) *string {
 	}
 	return &text
 }
+
+// Draft is the next version of a published node.
+type Draft struct {
+	Node    AnyNode
+	URL     string
+	Clashes bool
+}

@@ -58,29 +58,31 @@ type (
 	EventInput struct {
 		SharedInput
 		content.Event
+		LaterDates bool
 	}
 )
 
-// Drafts turns the input of saveNodes into what the service takes.
-func Drafts(inputs []NodeInput) ([]editorial.Draft, error) {
-	drafts := make([]editorial.Draft, len(inputs))
-	for i := range inputs {
+// Inputs turns the input of saveNodes into what the service takes.
+func Inputs(given []NodeInput) ([]editorial.Input, error) {
+	inputs := make([]editorial.Input, len(given))
+	for i := range given {
 		// The validator enforces @oneOf on literals only, not on variables.
-		shared := slices.Collect(content.All[*SharedInput](&inputs[i]))
+		shared := slices.Collect(content.All[*SharedInput](&given[i]))
 		if len(shared) != 1 {
 			return nil, fault.New(fault.BadInput, "Node %d needs exactly one member, such as article, not %d.", i+1, len(shared))
 		}
 		in := shared[0]
-		drafts[i] = editorial.Draft{
+		inputs[i] = editorial.Input{
 			ID: in.ID, Status: in.Status, TermIDs: in.TermIDs, BaseRevision: in.BaseRevision, Schedule: in.Schedule,
 			Document: content.Document{Title: in.Title, Language: in.Language, Paragraphs: in.Paragraphs},
 		}
 		if in.PublicationDate != nil {
-			drafts[i].PublicationDate = *in.PublicationDate
+			inputs[i].PublicationDate = *in.PublicationDate
 		}
+		inputs[i].LaterDates = given[i].Event != nil && given[i].Event.LaterDates
 		// An input is Fields too, by embedding them; the fields themselves come last.
-		fields := slices.Collect(content.All[content.Fields](&inputs[i]))
-		drafts[i].Fields = content.FieldsOf(fields[len(fields)-1])
+		fields := slices.Collect(content.All[content.Fields](&given[i]))
+		inputs[i].Fields = content.FieldsOf(fields[len(fields)-1])
 	}
-	return drafts, nil
+	return inputs, nil
 }

@@ -153,6 +153,7 @@ func (a *App) wire(ctx context.Context, options Options) error {
 	a.Adopter = adopt.New(a.Store, a.Peers)
 	a.Upkeep = upkeep.Doctor{Service: upkeep.New(a.Store, a.places, a.Accounts, a.Queues, a.fetcher, a.Config.Upkeep()), Site: a.Site}
 	a.Search = search.New(options.DataDir, a.Store, a.Records, a.Content, a.Log)
+	a.Content.FindWorks = a.Search.Works
 	a.Upkeep.Records, a.Upkeep.Search = a.Records, a.Search
 	a.Erasure = erasure.New(a.Store, a.places, a.Search, a.Queues)
 	a.Upkeep.Backups = backup.NewScheduler(a.Config.Backups, options.backupSource(), a.Store, a.Queues, a.Log)

@@ -74,7 +74,12 @@ func AttachFiles(files *blob.Store, doc *content.Document) error {
 func (s *Service) OpenFile(ctx context.Context, hash string) (io.ReadSeekCloser, content.Blob, error) {
 	allowed, err := isEditor(ctx), error(nil)
 	if !allowed {
-		allowed, err = store.View(ctx, s.store, func(r *store.Reader) (bool, error) { return r.FileIsPublic(ctx, hash) })
+		allowed, err = store.View(ctx, s.store, func(r *store.Reader) (bool, error) {
+			if public, err := r.FileIsPublic(ctx, hash); public || err != nil {
+				return public, err
+			}
+			return isInSharedDraft(ctx, r, hash)
+		})
 	}
 	if allowed {
 		var file io.ReadSeekCloser

@@ -26,8 +26,12 @@ func (s *Service) RevertNode(ctx context.Context, id uuid.UUID, revision int, ba
 			return cmp.Or(err, fault.New(fault.NotFound, "it has no earlier revision with the number %d", revision))
 		}
 		undelete(n)
+		replaced := n.Revision
 		n.Document, n.Terms = found.Items[0].Document, content.TermsByID(found.Items[0].TermIDs)
-		return nil
+		if err := Save(ctx, tx, n); err != nil {
+			return err
+		}
+		return tx.NoteRevert(ctx, id, replaced, revision)
 	})
 }
 
@@ -53,25 +57,39 @@ func (s *Service) changeOne(ctx context.Context, id uuid.UUID, apply func(*store
 	return nodes[0], nil
 }
 
-// Preview presents a draft as SaveNodes would store it, and stores nothing.
-func (s *Service) Preview(ctx context.Context, d Draft) (*Node, error) {
+// Preview presents an input as SaveNodes would store it, and stores nothing.
+func (s *Service) Preview(ctx context.Context, in Input) (*Node, error) {
+	return s.preview(ctx, ctx, in)
+}
+
+// PreviewForVisitors is Preview without the links that visitors would not get.
+func (s *Service) PreviewForVisitors(ctx context.Context, in Input) (*Node, error) {
+	return s.preview(ctx, asVisitor(ctx), in)
+}
+
+func (s *Service) preview(ctx, viewer context.Context, d Input) (*Node, error) {
 	if err := auth.Require(ctx, auth.Editor); err != nil {
 		return nil, err
 	}
 	n := &content.Node{ID: cmp.Or(d.ID, content.NewID()), Document: d.Document, Terms: content.TermsByID(d.TermIDs), Origin: s.store.ServerID()}
 	n.Created, n.Changed = store.Now(), store.Now()
-	if err := s.clean(&n.Document, n.ID); err != nil {
+	if err := s.clean(ctx, &n.Document, n.ID); err != nil {
 		return nil, refuse(err, 0, 1)
 	}
 	n.PublicationDate = cmp.Or(n.PublicationDate, content.DateTime{Timestamp: n.Created.Unix(), Timezone: s.zone()})
-	return store.View(ctx, s.store, func(r *store.Reader) (*Node, error) {
-		terms, err := r.TermsByID(ctx, d.TermIDs)
-		if err != nil {
-			return nil, err
-		}
-		n.Terms = content.SortTerms(slices.Collect(maps.Values(terms)))
-		return s.presentOne(ctx, r, n)
-	})
+	return store.View(ctx, s.store, func(r *store.Reader) (*Node, error) { return s.presentUnsaved(viewer, r, n) })
+}
+
+func asVisitor(ctx context.Context) context.Context { return auth.As(ctx, auth.Caller{}) }
+
+// presentUnsaved is presentOne for a node of whose terms only the IDs are known.
+func (s *Service) presentUnsaved(ctx context.Context, r *store.Reader, n *content.Node) (*Node, error) {
+	terms, err := r.TermsByID(ctx, n.TermIDs())
+	if err != nil {
+		return nil, err
+	}
+	n.Terms = content.SortTerms(slices.Collect(maps.Values(terms)))
+	return s.presentOne(ctx, r, n)
 }
 
 // Present shows an editor a clean node that is not stored, such as the hub's version
@@ -113,6 +131,9 @@ func (s *Service) Revisions(ctx context.Context, id uuid.UUID, first int, after 
 			return page, err
 		}
 		nodes, err := s.present(ctx, r, versions...)
+		for i, n := range nodes {
+			n.WasDeleted, n.NextRevertedTo = revisions.Items[i].Deleted, revisions.Items[i].RevertedTo
+		}
 		return store.WithItems(revisions, nodes), err
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"net/url"
 	"slices"
+	"strings"
 
 	"github.com/google/uuid"
 
@@ -28,6 +29,9 @@ type Node struct {
 	Subscriptions []SubscriptionName
 	// Problem says why the hub's latest version of a copy could not be taken.
 	Problem string
+	// WasDeleted and NextRevertedTo are those of a content.Revision.
+	WasDeleted     bool
+	NextRevertedTo int
 }
 
 // A SubscriptionName stands for one of the site's subscriptions.
@@ -129,10 +133,27 @@ func (s *Service) present(ctx context.Context, r *store.Reader, nodes ...*conten
 			}
 		}
 	}
-	if len(copies) > 0 && isEditor(ctx) {
-		err = loadSyncDetails(ctx, r, copies)
+	if len(copies) == 0 {
+		return presented, nil
 	}
-	return presented, err
+	if err := nameHub(ctx, r, copies); err != nil || !isEditor(ctx) {
+		return presented, err
+	}
+	return presented, loadSyncDetails(ctx, r, copies)
+}
+
+// nameHub gives copies the name that their hub has today.
+func nameHub(ctx context.Context, r *store.Reader, copies map[uuid.UUID]*Node) error {
+	hub, err := r.Pairing.Query().First(ctx)
+	if err != nil {
+		return ent.MaskNotFound(err)
+	}
+	for _, n := range copies {
+		if strings.HasPrefix(n.Copy.SourceURL, hub.PublicURL+"/") {
+			n.Copy.SourceName = hub.Name
+		}
+	}
+	return nil
 }
 
 // locator looks up nodes that are pointed at. What a copy points at falls back to

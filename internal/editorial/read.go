@@ -113,7 +113,7 @@ func (q *ListQuery) Restrict(ctx context.Context) (ok bool, err error) {
 	if isEditor(ctx) {
 		return true, nil
 	}
-	if q.SubscriptionID != nil || q.Deleted {
+	if q.SubscriptionID != nil || q.Deleted || q.HasDraft {
 		return false, auth.Require(ctx, auth.Editor)
 	}
 	ok = q.Status == nil || *q.Status
@@ -197,4 +197,9 @@ func (s *Service) ListAmong(ctx context.Context, q ListQuery, ids []uuid.UUID) (
 
 func errNoNode(id uuid.UUID) error {
 	return fault.New(fault.NotFound, "There is no node with the id %s.", id)
+}
+
+// PageAddresses lists the paths of published nodes, for a sitemap.
+func (s *Service) PageAddresses(ctx context.Context, skip, limit int) ([]store.PageAddress, error) {
+	return store.View(ctx, s.store, func(r *store.Reader) ([]store.PageAddress, error) { return r.PageAddresses(ctx, skip, limit) })
 }

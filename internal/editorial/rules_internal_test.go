@@ -58,7 +58,7 @@ func TestAListIsNarrowedToWhatTheCallerMayRead(t *testing.T) {
 	as := func(caller auth.Caller) context.Context { return auth.As(t.Context(), caller) }
 	var all ListQuery
 	if ok, _ := all.Restrict(as(editor)); !ok || all.Status != nil {
-		t.Error("an editor's list leaves out drafts")
+		t.Error("an editor's list leaves out inputs")
 	}
 	if ok, _ := all.Restrict(as(reader)); !ok || all.Status == nil || !*all.Status {
 		t.Error("a reader's list is not limited to what is published")
@@ -71,7 +71,7 @@ func TestAListIsNarrowedToWhatTheCallerMayRead(t *testing.T) {
 		filter  store.NodeFilter
 		refused bool
 	}{
-		"drafts for a visitor":        {visitor, store.NodeFilter{Status: new(false)}, false},
+		"inputs for a visitor":        {visitor, store.NodeFilter{Status: new(false)}, false},
 		"events for Drupal":           {drupalSite, store.NodeFilter{Types: []string{"NodeEvent"}}, false},
 		"deleted nodes for a reader":  {reader, store.NodeFilter{Deleted: true}, true},
 		"a subscription's for a site": {pairedSite, store.NodeFilter{SubscriptionID: new(uuid.New())}, true},

@@ -51,6 +51,7 @@ func (s *Service) keepSchedules(ctx context.Context, lease *queue.Lease) error {
 				action := map[bool]string{true: "node.published", false: "node.unpublished"}[n.Status]
 				auth.Audit(auth.As(ctx, auth.Caller{Name: scheduleAuthor}), tx, action, n.ID, n.Title)
 			}
+			dateOnPublishing(tx, n)
 			n.Author, n.Schedule.PublishAt = scheduleAuthor, nil
 			if over {
 				n.Schedule.UnpublishAt = nil
@@ -59,7 +60,14 @@ func (s *Service) keepSchedules(ctx context.Context, lease *queue.Lease) error {
 		if err := tx.SaveNodes(ctx, nodes); err != nil {
 			return err
 		}
+		nextDraft, err := s.publishDueDraft(ctx, tx, now)
+		if err != nil {
+			return err
+		}
 		next, err := tx.NextScheduled(ctx)
+		if next == nil || nextDraft != nil && nextDraft.Before(*next) {
+			next = nextDraft
+		}
 		if next != nil {
 			lease.Again(*next)
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/feed"
 	"github.com/shelfwire/shelfwire/internal/platform/blob"
 	"github.com/shelfwire/shelfwire/internal/queue"
+	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
@@ -17,6 +18,8 @@ import (
 type Service struct {
 	// TimeZone names the zone of a date that the server gives a node. Empty is UTC.
 	TimeZone func() string
+	// FindWorks gives the public record of each work, or nil.
+	FindWorks func(ctx context.Context, ids []string) ([]*records.Record, error)
 
 	store     *store.Store
 	files     *blob.Store

@@ -100,30 +100,61 @@ func (s *Service) SaveTerm(ctx context.Context, d TermDraft) (*content.Term, err
 	if err := cmp.Or(auth.Require(ctx, auth.Editor), fault.Input(content.CheckName("the name", d.Name))); err != nil {
 		return nil, err
 	}
-	return store.Update(ctx, s.store, func(tx *store.Tx) (*content.Term, error) {
-		t, err := firstTerm(ctx, &tx.Reader, matching(&d.Name, d.Kind)...)
-		if d.ID != nil {
-			t, err = termByID(ctx, &tx.Reader, *d.ID)
-		}
-		if err != nil || (t != nil && d.ID == nil) {
-			return t, err
-		}
-		if t == nil {
-			t = &content.Term{ID: *cmp.Or(d.ID, new(uuid.New())), Kind: content.Tag}
-		}
-		t.Name, t.Kind = strings.TrimSpace(d.Name), *cmp.Or(d.Kind, &t.Kind)
-		auth.Audit(ctx, tx, "term.saved", t.ID, t.Name)
-		return t, tx.SaveTerm(ctx, t)
-	})
+	return store.Update(ctx, s.store, func(tx *store.Tx) (*content.Term, error) { return saveTerm(ctx, tx, d) })
 }
 
-// TagIDs gives the IDs of the terms whose names an editor has typed with commas between. It creates those that are new.
-func (s *Service) TagIDs(ctx context.Context, names string) (ids []uuid.UUID, err error) {
-	for name := range strings.SplitSeq(names, ",") {
-		if strings.TrimSpace(name) == "" {
-			continue
+// A NameTakenError refuses to rename a term, and names the one that it could be merged into.
+type NameTakenError struct{ By content.Term }
+
+func (e NameTakenError) Error() string { return "the name is that of the term " + e.By.ID.String() }
+
+func saveTerm(ctx context.Context, tx *store.Tx, d TermDraft) (t *content.Term, err error) {
+	if d.ID == nil {
+		t, err = firstTerm(ctx, &tx.Reader, matching(&d.Name, d.Kind)...)
+	} else {
+		t, err = termByID(ctx, &tx.Reader, *d.ID)
+	}
+	if err != nil || (t != nil && d.ID == nil) {
+		return t, err
+	}
+	if t == nil {
+		t = &content.Term{ID: *cmp.Or(d.ID, new(uuid.New())), Kind: content.Tag}
+	} else if err := requireFreeName(ctx, tx, *t, d.Name, *cmp.Or(d.Kind, &t.Kind)); err != nil {
+		return nil, err
+	}
+	t.Name, t.Kind = strings.TrimSpace(d.Name), *cmp.Or(d.Kind, &t.Kind)
+	auth.Audit(ctx, tx, "term.saved", t.ID, t.Name)
+	return t, tx.SaveTerm(ctx, t)
+}
+
+func requireFreeName(ctx context.Context, tx *store.Tx, t content.Term, name string, kind content.TermKind) error {
+	if store.Fold(name) == store.Fold(t.Name) && kind == t.Kind {
+		return nil
+	}
+	twin, err := firstTerm(ctx, &tx.Reader, matching(&name, &kind)...)
+	if twin == nil {
+		return err
+	}
+	return fault.Wrap(NameTakenError{*twin}, fault.Conflict, "There is already a term named “%s”. Merge the two, or choose another name.", twin.Name)
+}
+
+// TagNames splits what an editor has typed with commas between.
+func TagNames(typed string) (names []string) {
+	for name := range strings.SplitSeq(typed, ",") {
+		if name = strings.TrimSpace(name); name != "" {
+			names = append(names, name)
 		}
-		t, err := s.SaveTerm(ctx, TermDraft{Name: name})
+	}
+	return names
+}
+
+// SaveTags gives the IDs of the terms among TagNames. Those that are new stand or fall with the transaction.
+func SaveTags(ctx context.Context, tx *store.Tx, typed string) (ids []uuid.UUID, _ error) {
+	for _, name := range TagNames(typed) {
+		if err := content.CheckName("the name", name); err != nil {
+			return nil, fault.Input(err)
+		}
+		t, err := saveTerm(ctx, tx, TermDraft{Name: name})
 		if err != nil {
 			return nil, err
 		}

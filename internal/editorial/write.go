@@ -14,8 +14,8 @@ import (
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
-// A Draft is a node as an editor submits it.
-type Draft struct {
+// An Input is a node as an editor submits it.
+type Input struct {
 	// ID is zero for a new node that is to get a random one.
 	ID uuid.UUID
 	// Document replaces the stored one. A zero publication date keeps the old date, or is now.
@@ -27,32 +27,36 @@ type Draft struct {
 	Schedule *content.Schedule
 	// BaseRevision, if set, is the revision that the editor saw; 0 means no node.
 	BaseRevision *int
+	// LaterDates carries the changes to an event on to the rest of its series.
+	LaterDates bool
 }
 
 // SaveNodes creates or replaces nodes, all or none.
-func (s *Service) SaveNodes(ctx context.Context, drafts []Draft) ([]*Node, error) {
-	if err := cmp.Or(auth.Require(ctx, auth.Editor), store.CheckPageSize("The number of nodes", len(drafts))); err != nil {
+func (s *Service) SaveNodes(ctx context.Context, inputs []Input) ([]*Node, error) {
+	if err := cmp.Or(auth.Require(ctx, auth.Editor), store.CheckPageSize("The number of nodes", len(inputs))); err != nil {
 		return nil, err
 	}
-	ids := make([]uuid.UUID, len(drafts))
-	zone := s.zone()
-	for i := range drafts {
-		d := &drafts[i]
+	ids := make([]uuid.UUID, len(inputs))
+	for i := range inputs {
+		d := &inputs[i]
 		ids[i] = cmp.Or(d.ID, content.NewID())
 		if slices.Contains(ids[:i], ids[i]) {
 			return nil, fault.New(fault.BadInput, "The id %s is given twice.", ids[i])
 		}
-		if err := s.clean(&d.Document, ids[i]); err != nil {
-			return nil, refuse(err, i, len(drafts))
+		if err := s.clean(ctx, &d.Document, ids[i]); err != nil {
+			return nil, refuse(err, i, len(inputs))
 		}
 	}
 	return s.change(ctx, ids, func(tx *store.Tx, i int, n *content.Node) (*content.Node, error) {
-		return s.applyDraft(tx, ids[i], &drafts[i], n, zone)
+		return s.applyInput(ctx, tx, ids[i], &inputs[i], n)
 	})
 }
 
 // clean makes a submitted document fit to be stored.
-func (s *Service) clean(doc *content.Document, id uuid.UUID) error {
+func (s *Service) clean(ctx context.Context, doc *content.Document, id uuid.UUID) error {
+	if err := cmp.Or(s.fillPlace(ctx, doc), s.describeWorks(ctx, doc)); err != nil {
+		return err
+	}
 	doc.FillDefaults(id)
 	if err := markup.Clean(doc, s.publicURL); err != nil {
 		return fault.Wrap(err, fault.BadInput, "%v", err)
@@ -72,21 +76,25 @@ func refuse(err error, index, count int) error {
 	}
 }
 
-func (s *Service) applyDraft(tx *store.Tx, id uuid.UUID, d *Draft, n *content.Node, zone string) (*content.Node, error) {
+func (s *Service) applyInput(ctx context.Context, tx *store.Tx, id uuid.UUID, in *Input, n *content.Node) (*content.Node, error) {
 	if n == nil {
 		n = &content.Node{ID: id, Origin: s.store.ServerID()}
-		n.PublicationDate = content.DateTime{Timestamp: tx.Clock().Unix(), Timezone: zone}
+		n.PublicationDate = content.DateTime{Timestamp: tx.Clock().Unix(), Timezone: s.zone()}
 	}
-	if err := requireRevision(n, d.BaseRevision); err != nil {
+	if err := requireRevision(n, in.BaseRevision); err != nil {
 		return nil, err
 	}
 	undelete(n)
 	if err := requireEditable(n); err != nil {
 		return nil, err
 	}
-	d.PublicationDate = cmp.Or(d.PublicationDate, n.PublicationDate)
-	n.Document, n.Terms = d.Document, content.TermsByID(d.TermIDs)
-	return n, setVisibility(n, d.Status, d.Schedule)
+	before := *n
+	in.PublicationDate = cmp.Or(in.PublicationDate, n.PublicationDate)
+	n.Document, n.Terms = in.Document, content.TermsByID(in.TermIDs)
+	if err := setVisibility(n, in.Status, in.Schedule); err != nil {
+		return nil, err
+	}
+	return n, s.keepSeries(ctx, tx, &before, n, in.LaterDates)
 }
 
 // setVisibility applies an editor's status and schedule; nil keeps either as it is.
@@ -102,6 +110,9 @@ func setVisibility(n *content.Node, status *bool, schedule *content.Schedule) er
 			return fault.New(fault.BadInput, "it would be unpublished before it is published")
 		}
 		n.Schedule = *schedule
+	}
+	if n.Status {
+		n.Schedule.PublishAt = nil
 	}
 	return nil
 }
@@ -139,6 +150,8 @@ type Changes struct {
 	AddTermIDs    []uuid.UUID
 	RemoveTermIDs []uuid.UUID
 	Schedule      *content.Schedule
+	// NewTags are names with commas between.
+	NewTags string
 }
 
 // UpdateNodes makes the same changes to each node, all or none. Status and terms
@@ -152,7 +165,7 @@ func (s *Service) UpdateNodes(ctx context.Context, ids []uuid.UUID, set Changes)
 			return nil, fault.Input(err)
 		}
 	}
-	return s.change(ctx, ids, func(_ *store.Tx, i int, n *content.Node) (*content.Node, error) {
+	return s.change(ctx, ids, func(tx *store.Tx, i int, n *content.Node) (*content.Node, error) {
 		if n == nil || n.Deleted {
 			return nil, fault.New(fault.NotFound, "there is no node with the id %s", ids[i])
 		}
@@ -162,7 +175,11 @@ func (s *Service) UpdateNodes(ctx context.Context, ids []uuid.UUID, set Changes)
 			}
 			n.Title = *set.Title
 		}
-		n.Terms = content.TermsByID(slices.DeleteFunc(append(n.TermIDs(), set.AddTermIDs...), func(id uuid.UUID) bool {
+		tags, err := SaveTags(ctx, tx, set.NewTags)
+		if err != nil {
+			return nil, err
+		}
+		n.Terms = content.TermsByID(slices.DeleteFunc(slices.Concat(n.TermIDs(), set.AddTermIDs, tags), func(id uuid.UUID) bool {
 			return slices.Contains(set.RemoveTermIDs, id)
 		}))
 		return n, setVisibility(n, set.Status, set.Schedule)
@@ -209,8 +226,8 @@ func (s *Service) change(ctx context.Context, ids []uuid.UUID, apply func(tx *st
 	})
 }
 
-// Save stores nodes as the caller's work, and completes their terms.
-func Save(ctx context.Context, tx *store.Tx, nodes ...*content.Node) error {
+// completeTerms gives nodes their terms whole, and refuses one that does not exist.
+func completeTerms(ctx context.Context, tx *store.Tx, nodes ...*content.Node) error {
 	terms, err := tx.TermsOf(ctx, nodes)
 	if err != nil {
 		return err
@@ -229,9 +246,20 @@ func Save(ctx context.Context, tx *store.Tx, nodes ...*content.Node) error {
 			n.Terms = append(n.Terms, term)
 		}
 		n.Terms = content.SortTerms(n.Terms)
+	}
+	return nil
+}
+
+// Save stores nodes as the caller's work, and completes their terms.
+func Save(ctx context.Context, tx *store.Tx, nodes ...*content.Node) error {
+	if err := completeTerms(ctx, tx, nodes...); err != nil {
+		return err
+	}
+	for _, n := range nodes {
 		n.Author = auth.From(ctx).Name
+		dateOnPublishing(tx, n)
 		if n.Copy != nil {
-			n.Copy.Released = false
+			n.Copy.Released, n.Copy.TakenDown = false, false
 		}
 	}
 	var stored []uuid.UUID
@@ -251,6 +279,17 @@ func Save(ctx context.Context, tx *store.Tx, nodes ...*content.Node) error {
 		}
 	}
 	return err
+}
+
+// IsUndated reports whether a node still has the date of its first save, which its publishing will replace.
+func IsUndated(n *content.Node) bool {
+	return !n.WasPublished && n.Copy == nil && n.Received == nil && n.PublicationDate.Timestamp == n.Created.Unix()
+}
+
+func dateOnPublishing(tx *store.Tx, n *content.Node) {
+	if n.Public() && IsUndated(n) {
+		n.PublicationDate.Timestamp = tx.Clock().Unix()
+	}
 }
 
 // actionOn names, for the audit trail, the gravest thing that a save did to a node. before is nil for a new one.

@@ -75,7 +75,7 @@ func prose(n *content.Document) (texts []string) {
 		case *content.GoCategory:
 			add(&p.CategoryMenuTitle)
 		case *content.Event:
-			add(p.Location, new(strings.Join(p.Genres, " ")))
+			add(new(p.Where()), new(strings.Join(p.Genres, " ")))
 		case *content.Credit:
 			add(&p.Name)
 		case *content.Link:

@@ -104,3 +104,10 @@ func (tx *Tx) bindDeliveries(ctx context.Context, writes []*nodeWrite) error {
 	}
 	return nil
 }
+
+// ShareDeliveries reports whether two subscriptions have brought the same node.
+func (r *Reader) ShareDeliveries(ctx context.Context, one, other uuid.UUID) (bool, error) {
+	return r.Delivery.Query().Where(delivery.SubscriptionID(one), func(s *sql.Selector) {
+		s.Where(sql.In(s.C(delivery.FieldNodeID), sql.Select(delivery.FieldNodeID).From(sql.Table(delivery.Table)).Where(sql.EQ(delivery.FieldSubscriptionID, other))))
+	}).Exist(ctx)
+}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"regexp"
 
+	"github.com/shelfwire/shelfwire/ent/draft"
 	"github.com/shelfwire/shelfwire/ent/nodefile"
 	"github.com/shelfwire/shelfwire/ent/picture"
 	"github.com/shelfwire/shelfwire/ent/revision"
@@ -34,7 +35,7 @@ func (r *Reader) FilesInUse(ctx context.Context) (map[string]bool, error) {
 	return used, err
 }
 
-// FilesInDocuments gives the hashes that nodes, revisions and submissions name.
+// FilesInDocuments gives the hashes that nodes, revisions, drafts and submissions name.
 func (r *Reader) FilesInDocuments(ctx context.Context) (map[string]bool, error) {
 	hashes, err := r.NodeFile.Query().Unique(true).Select(nodefile.FieldHash).Strings(ctx)
 	if err != nil {
@@ -44,7 +45,8 @@ func (r *Reader) FilesInDocuments(ctx context.Context) (map[string]bool, error) 
 	for _, hash := range hashes {
 		used[hash] = true
 	}
-	err = eachRow(ctx, r.conn, fmt.Sprintf("SELECT %s FROM %s", revision.FieldDocument, revision.Table), func(rows *sql.Rows) error {
+	query := fmt.Sprintf("SELECT %s FROM %s UNION ALL SELECT %s FROM %s", revision.FieldDocument, revision.Table, draft.FieldVersion, draft.Table)
+	err = eachRow(ctx, r.conn, query, func(rows *sql.Rows) error {
 		var document sql.RawBytes
 		err := rows.Scan(&document)
 		addFilesOf(used, document)

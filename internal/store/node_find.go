@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -74,4 +75,39 @@ func NamesNodeWithTerm(column string, termID uuid.UUID) func(*sql.Selector) {
 		s.Where(sql.In(s.C(column), sql.Select(membership.FieldNodeUUID).From(sql.Table(membership.Table)).
 			Where(sql.And(sql.EQ(membership.FieldTermID, termID), sql.EQ(membership.FieldDeparted, false)))))
 	}
+}
+
+// CopyFrom finds the copy whose original has an address, and gives uuid.Nil if there is none.
+func (r *Reader) CopyFrom(ctx context.Context, address string) (uuid.UUID, error) {
+	var quoted string
+	if err := Encode(&quoted, &address); err != nil {
+		return uuid.Nil, err
+	}
+	ids, err := uuidsOf(ctx, r.Node.Query().Where(node.Deleted(false), node.CopyContains(`"sourceUrl":`+quoted)).Limit(1))
+	return cmp.Or(ids...), err
+}
+
+// CountCopiesToPublish counts the unpublished copies that follow an original which is published.
+func (r *Reader) CountCopiesToPublish(ctx context.Context) (int, error) {
+	return r.Node.Query().Where(
+		node.SyncState(string(content.Following)), node.Status(false), node.Deleted(false), node.CopyContains(`"hubState":"`+string(content.HubPublished)+`"`),
+	).Count(ctx)
+}
+
+// A PageAddress is a published node's path, and when it last changed.
+type PageAddress struct {
+	Path    string
+	Changed time.Time
+}
+
+// PageAddresses lists up to limit published nodes in order of arrival, after skipping some.
+func (r *Reader) PageAddresses(ctx context.Context, skip, limit int) ([]PageAddress, error) {
+	rows, err := r.Node.Query().Where(node.Status(true), node.Deleted(false)).Order(node.ByID()).Offset(skip).Limit(limit).
+		Select(node.FieldType, node.FieldSlug, node.FieldChanged).All(ctx)
+	addresses := make([]PageAddress, len(rows))
+	for i, row := range rows {
+		n := content.Node{Slug: row.Slug, Document: content.Document{Fields: content.EmptyFields(row.Type)}}
+		addresses[i] = PageAddress{n.Path(), *timeOf(&row.Changed)}
+	}
+	return addresses, err
 }

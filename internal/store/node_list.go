@@ -14,6 +14,7 @@ import (
 
 	"github.com/shelfwire/shelfwire/content"
 	"github.com/shelfwire/shelfwire/ent/delivery"
+	"github.com/shelfwire/shelfwire/ent/draft"
 	"github.com/shelfwire/shelfwire/ent/membership"
 	"github.com/shelfwire/shelfwire/ent/node"
 	"github.com/shelfwire/shelfwire/ent/predicate"
@@ -40,6 +41,10 @@ type NodeFilter struct {
 	ChangedAfter, ChangedBefore *time.Time
 	// EventFrom and EventTo keep the events that overlap that span, its end excluded.
 	EventFrom, EventTo *time.Time
+	PlaceID, SeriesID  *uuid.UUID
+	Audience           *content.Audience
+	// HasDraft keeps the nodes with a draft beside them.
+	HasDraft bool
 }
 
 // A NodeOrder is an order for a list of nodes.
@@ -236,13 +241,10 @@ func (f NodeFilter) narrow(s *sql.Selector, order NodeOrder) {
 	if f.ChangedBefore != nil {
 		node.ChangedLT(f.ChangedBefore.Unix())(s)
 	}
-	if f.EventFrom != nil {
-		// An event that ends just then is over, unless it takes no time.
-		node.Or(node.EventEndGT(f.EventFrom.Unix()), node.EventStartGTE(f.EventFrom.Unix()))(s)
+	if f.HasDraft {
+		s.Where(sql.In(s.C(node.FieldUUID), sql.Select(draft.FieldID).From(sql.Table(draft.Table))))
 	}
-	if f.EventTo != nil {
-		node.EventStartLT(f.EventTo.Unix())(s)
-	}
+	f.narrowEvents(s)
 	if order == Soonest || f.EventFrom != nil {
 		node.EventStartNotNil()(s)
 	}

@@ -57,7 +57,7 @@ func (tx *Tx) SaveNodes(ctx context.Context, nodes []*content.Node) error {
 			return nil
 		}
 		for _, step := range []func(context.Context, []*nodeWrite) error{
-			tx.assignNodeSlugs, tx.writeRevisions, tx.writeNodes, tx.writeMemberships, tx.writeReferences, tx.bindDeliveries,
+			tx.assignNodeSlugs, tx.writeRevisions, tx.writeNodes, tx.writeMemberships, tx.writeReferences, tx.writeEventKeys, tx.bindDeliveries,
 		} {
 			if err := step(ctx, changed); err != nil {
 				return err
@@ -178,7 +178,7 @@ func (tx *Tx) writeRevisions(ctx context.Context, writes []*nodeWrite) error {
 	for _, w := range writes {
 		if old := w.old; old != nil && w.revises() {
 			rows = append(rows, tx.Revision.Create().SetNodeID(w.key).SetNumber(old.Revision).SetStatus(old.Status && !old.Deleted).
-				SetChanged(old.Changed).SetAuthor(old.Author).SetTermIds(w.oldTermIDs).SetDocument(old.Document))
+				SetChanged(old.Changed).SetAuthor(old.Author).SetTermIds(w.oldTermIDs).SetDocument(old.Document).SetDeleted(old.Deleted))
 		}
 	}
 	return tx.Revision.CreateBulk(rows...).Exec(ctx)
@@ -188,7 +188,7 @@ func (tx *Tx) writeNodes(ctx context.Context, writes []*nodeWrite) error {
 	return UpsertEach(ctx, &tx.Reader, node.Table, writes, func(w *nodeWrite) Row {
 		var eventStart, eventEnd *int64
 		if event := w.Fields.Event; event != nil {
-			eventStart, eventEnd = &event.Start.Timestamp, new(event.Ends().Timestamp)
+			eventStart, eventEnd = &event.Start.Timestamp, new(event.Over().Unix())
 		}
 		return Row{
 			Key(node.FieldID, w.key), Initial(node.FieldUUID, w.ID), Set(node.FieldPosition, w.Position),

@@ -76,6 +76,9 @@ func (tx *Tx) PurgeNode(ctx context.Context, n *content.Node, author string) err
 	if _, err := tx.Revision.Delete().Where(ofNodes(n.ID)).Exec(ctx); err != nil {
 		return err
 	}
+	if _, err := tx.DeleteDraft(ctx, n.ID); err != nil {
+		return err
+	}
 	if err := tx.Node.Update().Where(node.UUID(n.ID)).SetSlug(n.ID.String()).Exec(ctx); err != nil {
 		return err
 	}
@@ -97,6 +100,11 @@ func (tx *Tx) leftoversOf(ctx context.Context, n *content.Node) (Leftovers, erro
 		}
 		authors[row.Author] = true
 		addFilesOf(files, []byte(row.Document))
+	}
+	if row, err := tx.Draft.Get(ctx, n.ID); err == nil {
+		addFilesOf(files, []byte(row.Version))
+	} else if !ent.IsNotFound(err) {
+		return Leftovers{}, err
 	}
 	submitted, err := tx.Submission.Get(ctx, n.ID)
 	if err == nil {

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strconv"
@@ -43,7 +44,10 @@ func (r *Reader) Revisions(ctx context.Context, id uuid.UUID, first int, after s
 	order := byNumber(revision.FieldNumber, func(row *ent.Revision) int { return row.Number }, sql.OrderDesc(), sql.FieldLT)
 	rows, err := ReadPage(ctx, r.Revision.Query().Where(ofNodes(id)), order, first, after)
 	page := MapPage(rows, func(row *ent.Revision) content.Revision {
-		return content.Revision{Number: row.Number, Status: row.Status, TermIDs: row.TermIds, Author: row.Author, Changed: time.Unix(row.Changed, 0).UTC()}
+		return content.Revision{
+			Number: row.Number, Status: row.Status, TermIDs: row.TermIds, Author: row.Author, Changed: time.Unix(row.Changed, 0).UTC(),
+			Deleted: row.Deleted != nil && *row.Deleted, RevertedTo: *cmp.Or(row.RevertedTo, new(0)),
+		}
 	})
 	for i, row := range rows.Items {
 		if err := json.Unmarshal([]byte(row.Document), &page.Items[i].Document); err != nil {
@@ -51,4 +55,9 @@ func (r *Reader) Revisions(ctx context.Context, id uuid.UUID, first int, after s
 		}
 	}
 	return page, err
+}
+
+// NoteRevert records that what replaced one of a node's revisions went back to an earlier one.
+func (tx *Tx) NoteRevert(ctx context.Context, id uuid.UUID, replaced, to int) error {
+	return tx.Revision.Update().Where(ofNodes(id), revision.Number(replaced)).SetRevertedTo(to).Exec(ctx)
 }

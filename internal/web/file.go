@@ -14,7 +14,9 @@ import (
 
 	"github.com/shelfwire/shelfwire/content"
 	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/editorial"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
+	"github.com/shelfwire/shelfwire/internal/web/public"
 )
 
 // file serves a stored file. Only pictures and sounds are shown in the browser;
@@ -32,7 +34,11 @@ func (s *Server) file(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	hash, _ := content.FileHash(r.URL.Path)
-	file, info, err := s.openFile(auth.As(r.Context(), caller), hash, r.URL.Query().Get("width"))
+	ctx := auth.As(r.Context(), caller)
+	if shared, err := r.Cookie(public.DraftCookie); err == nil {
+		ctx = editorial.WithDraftSecret(ctx, shared.Value)
+	}
+	file, info, err := s.openFile(ctx, hash, r.URL.Query().Get("width"))
 	if err != nil {
 		if fault.CodeOf(err) == fault.Internal && r.Context().Err() == nil {
 			s.Log.ErrorContext(r.Context(), "a file cannot be read", "hash", hash, "err", err)

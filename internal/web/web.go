@@ -91,7 +91,7 @@ func (s *Server) Handler() *ui.Router {
 	rt.Mount("GET "+editorial.BlankImagePath, http.HandlerFunc(blankImage))
 
 	// Menus list their links in this order.
-	reading := public.Pages{Content: s.Content, Search: s.Search, PublicURL: s.PublicURL, Catalogue: s.Catalogue}
+	reading := public.Pages{Content: s.Content, Search: s.Search, Syndication: s.Syndication, PublicURL: s.PublicURL, Catalogue: s.Catalogue}
 	share := sharing.Pages{
 		Accounts: s.Accounts, Content: s.Content, Site: s.Site, Review: s.Review, Peers: s.Peers,
 		NodePage: reading.NodePage, Difference: editing.Pages{Content: s.Content}.TextDifference,

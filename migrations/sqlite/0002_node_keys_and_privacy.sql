@@ -108,3 +108,13 @@ DROP TABLE `old_deliveries`;
 CREATE UNIQUE INDEX `delivery_node_id_subscription_id` ON `deliveries` (`node_id`, `subscription_id`);
 CREATE INDEX `delivery_subscription_id_node_id` ON `deliveries` (`subscription_id`, `node_id`);
 CREATE UNIQUE INDEX `delivery_node_uuid_subscription_id` ON `deliveries` (`node_uuid`, `subscription_id`) WHERE node_id IS NULL;
+ALTER TABLE `revisions` ADD COLUMN `reverted_to` integer NULL;
+ALTER TABLE `revisions` ADD COLUMN `deleted` bool NULL;
+CREATE TABLE `drafts` (`id` uuid NOT NULL, `secret` text NOT NULL, `number` integer NOT NULL, `author` text NOT NULL, `changed` integer NOT NULL, `publish_at` integer NULL, `later_dates` bool NOT NULL, `base` text NOT NULL, `version` text NOT NULL, PRIMARY KEY (`id`));
+CREATE UNIQUE INDEX `drafts_secret_key` ON `drafts` (`secret`);
+CREATE TABLE `event_keys` (`id` integer NOT NULL PRIMARY KEY AUTOINCREMENT, `kind` text NOT NULL, `value` text NOT NULL, `name` text NOT NULL, `node_id` integer NOT NULL, CONSTRAINT `event_keys_nodes_node` FOREIGN KEY (`node_id`) REFERENCES `nodes` (`id`) ON DELETE CASCADE);
+CREATE INDEX `eventkey_node_id` ON `event_keys` (`node_id`);
+CREATE UNIQUE INDEX `eventkey_kind_value_node_id` ON `event_keys` (`kind`, `value`, `node_id`);
+CREATE TABLE `places` (`id` uuid NOT NULL, `name` text NOT NULL, `street` text NOT NULL, `postal_code` text NOT NULL, `city` text NOT NULL, PRIMARY KEY (`id`));
+-- An event without an end lasts its day, or three hours.
+UPDATE nodes SET event_end = event_start + CASE WHEN document LIKE '%"allDay":true%' THEN 86400 ELSE 10800 END WHERE event_end = event_start;

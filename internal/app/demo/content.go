@@ -97,7 +97,7 @@ func writeReading(w *writer) {
 		&content.CardGridManual{Title: new("Begin here"), GridContentUUIDs: idsOf("sea", "night", "walk")})
 
 	w.node(entry{key: "silent", title: "Silent reading evening", terms: terms,
-		fields: event(teaser("Bring a book and say nothing, together.", w.picture(shelves, dawn, "Shelves in evening light")), 6, 19, "Every branch"),
+		fields: event(teaser("Bring a book and say nothing, together.", w.picture(shelves, dawn, "Shelves in evening light")), 6, 19, "The reading room"),
 	}, text(`<p>We dim the lights, make tea and read for two hours. There is no discussion afterwards, unless you start one.</p>`))
 
 	w.node(entry{key: "poems", title: "Poems for the bus stop", terms: terms, draft: true, fields: &content.Article{

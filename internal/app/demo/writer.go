@@ -69,7 +69,7 @@ type entry struct {
 }
 
 func (w *writer) node(e entry, paragraphs ...content.Paragraph) {
-	d := editorial.Draft{ID: idOf(e.key), Status: new(!e.draft), TermIDs: idsOf(e.terms...), Document: content.Document{
+	d := editorial.Input{ID: idOf(e.key), Status: new(!e.draft), TermIDs: idsOf(e.terms...), Document: content.Document{
 		Title: e.title, Language: new("en"), Fields: content.FieldsOf(e.fields),
 		PublicationDate: content.At(time.Now().Add(-time.Hour).AddDate(0, 0, -w.written)),
 	}}
@@ -78,7 +78,7 @@ func (w *writer) node(e entry, paragraphs ...content.Paragraph) {
 	}
 	w.written++
 	if w.err == nil {
-		_, w.err = w.content.SaveNodes(w.ctx, []editorial.Draft{d})
+		_, w.err = w.content.SaveNodes(w.ctx, []editorial.Input{d})
 	}
 }
 
@@ -102,5 +102,9 @@ func work(id, materialType string) *content.WorkID {
 func event(t content.Teaser, days, hour int, location string) *content.Event {
 	now := time.Now().UTC()
 	start := time.Date(now.Year(), now.Month(), now.Day()+days, hour, 0, 0, 0, time.UTC)
-	return &content.Event{Teaser: t, Start: content.At(start), End: new(content.At(start.Add(2 * time.Hour))), Location: &location}
+	return &content.Event{
+		Teaser: t, Start: content.At(start), End: new(content.At(start.Add(2 * time.Hour))), Location: &location,
+		Place: &content.Place{Name: "Harbour Library", Street: "1 The Quay"}, Audience: new(content.Audience("ADULTS")), Prices: []*content.Price{{Currency: "EUR"}},
+		Series: &content.Series{Repeat: content.Repeat{Frequency: content.Monthly, Interval: 1, Until: content.At(start.AddDate(0, 2, 5))}},
+	}
 }

@@ -82,6 +82,16 @@ func (w writer) event(e listing.ExportedNode) {
 		w.text("CATEGORIES", genre)
 	}
 	w.line("URL", listing.OneLine(cmp.Or(e.Link, e.Page)))
+	w.line("RELATED-TO;RELTYPE=SIBLING", e.Series)
+	// The names of these are those that WordPress's calendars write.
+	if len(e.Prices) > 0 {
+		w.text("X-COST", listing.PriceList(e.Prices))
+	}
+	w.line("X-TICKETS-URL", listing.OneLine(e.TicketURL))
+	w.line("X-AUDIENCE", string(e.Audience))
+	if e.SoldOut {
+		w.line("X-SOLD-OUT", "TRUE")
+	}
 	if e.Cancelled {
 		w.line("STATUS", "CANCELLED")
 	}

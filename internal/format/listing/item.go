@@ -28,6 +28,9 @@ type Item struct {
 	// Link is the item's page at the source.
 	Link     string `json:"link,omitempty"`
 	Language string `json:"language,omitempty"`
+	// Picture is the address of the teaser picture, and Image that picture once it has been fetched.
+	Picture string              `json:"picture,omitempty"`
+	Image   *content.MediaImage `json:"-"`
 
 	Author string `json:"author,omitempty"`
 	// Published is zero for an undated article, which gets the time of its first import.
@@ -43,6 +46,14 @@ type Item struct {
 	AllDay    bool   `json:"allDay,omitempty"`
 	Cancelled bool   `json:"cancelled,omitempty"`
 	Location  string `json:"location,omitempty"`
+
+	// Place is the name of a branch or a venue, of which Location is then a room.
+	Place     string           `json:"place,omitempty"`
+	Address   string           `json:"address,omitempty"`
+	Audience  content.Audience `json:"audience,omitempty"`
+	Prices    []*content.Price `json:"prices,omitempty"`
+	TicketURL string           `json:"ticketUrl,omitempty"`
+	SoldOut   bool             `json:"soldOut,omitempty"`
 
 	Genres  []string          `json:"genres,omitempty"`
 	Credits []*content.Credit `json:"credits,omitempty"`
@@ -94,7 +105,7 @@ func (it *Item) PlainBody() string {
 // Document gives what the item's node says. It has yet to be sanitised and checked.
 func (it *Item) Document() content.Document {
 	doc := content.Document{Title: it.Title, Language: optional(it.Language)}
-	teaser := content.Teaser{Subtitle: optional(it.Subtitle), TeaserText: optional(Excerpt(cmp.Or(it.Summary, it.PlainBody()), teaserLength))}
+	teaser := content.Teaser{TeaserImage: it.Image, Subtitle: optional(it.Subtitle), TeaserText: optional(Excerpt(cmp.Or(it.Summary, it.PlainBody()), teaserLength))}
 	var link *content.Link
 	if it.Link != "" {
 		link = &content.Link{URL: new(it.Link)}
@@ -104,6 +115,12 @@ func (it *Item) Document() content.Document {
 		doc.Fields.Event = &content.Event{
 			Teaser: teaser, Start: doc.PublicationDate, AllDay: it.AllDay, Cancelled: it.Cancelled,
 			Location: optional(it.Location), CanonicalURL: link, Genres: it.Genres, Credits: it.Credits,
+			Audience: optional(it.Audience), Prices: it.Prices, TicketURL: optional(it.TicketURL), SoldOut: it.SoldOut,
+		}
+		if strings.EqualFold(it.Place, content.Online.Name) {
+			doc.Fields.Event.Place = new(content.Online)
+		} else if it.Place != "" {
+			doc.Fields.Event.Place = &content.Place{Name: it.Place, Street: it.Address}
 		}
 		if it.End.After(it.Start) {
 			doc.Fields.Event.End = new(dateTime(it.End.In(it.Start.Location())))
@@ -136,7 +153,11 @@ func ItemOf(n *content.Node, page string) Item {
 	}
 	if event := n.Fields.Event; event != nil {
 		it.Start, it.AllDay, it.Cancelled = event.Start.Time(), event.AllDay, event.Cancelled
-		it.Location, it.Link = value(event.Location), value(value(event.CanonicalURL).URL)
+		it.Audience, it.Prices, it.TicketURL, it.SoldOut = value(event.Audience), event.Prices, value(event.TicketURL), event.SoldOut
+		if event.Series != nil {
+			it.Series = event.Series.ID.String()
+		}
+		it.Location, it.Link = event.Where(), value(value(event.CanonicalURL).URL)
 		it.Genres, it.Credits = event.Genres, event.Credits
 		if event.End != nil {
 			it.End = event.End.Time().In(it.Start.Location())
@@ -186,7 +207,7 @@ func dateTime(t time.Time) content.DateTime {
 	return content.DateTime{Timestamp: t.Unix(), Timezone: cmp.Or(t.Location().String(), "UTC")}
 }
 
-func optional(text string) *string {
+func optional[T ~string](text T) *T {
 	if text == "" {
 		return nil
 	}

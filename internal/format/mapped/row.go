@@ -33,17 +33,26 @@ const (
 	locationField
 	cancelledField
 	allDayField
+	placeField
+	addressField
+	audienceField
+	priceField
+	currencyField
+	ticketsField
+	soldOutField
+	pictureField
 	fieldCount
 )
 
 var fieldNames = []string{
 	"key", "title", "subtitle", "summary", "description", "link", "author", "published",
 	"date", "start", "end", "location", "cancelled", "all_day",
+	"place", "address", "audience", "price", "currency", "ticket_url", "sold_out", "picture",
 }
 
 func (f field) String() string { return fieldNames[f] }
 
-func (f field) isFlag() bool { return f == cancelledField || f == allDayField }
+func (f field) isFlag() bool { return f == cancelledField || f == allDayField || f == soldOutField }
 
 // A row is the text that each field's expression found for one item.
 type row struct {
@@ -90,15 +99,18 @@ var (
 	// A flag is often mapped to a status, and schema.org's are addresses.
 	calledOff = regexp.MustCompile(`(?i)^(?:.*schema.org/)?(?:(?:event)?cancell?ed|aflyst|avlyst|inställd|abgesagt|afgelast|annulée?)!?$`)
 	goesAhead = regexp.MustCompile(`(?i)^(?:.*schema.org/)?(?:(?:event)?(?:scheduled|rescheduled|movedonline)|confirmed|tentative|active|live|publish(?:ed)?)$`)
+	soldOut   = regexp.MustCompile(`(?i)^(?:.*schema.org/)?(?:sold[ _]?out|udsolgt|utsolgt|slutsålt|ausverkauft|complet)!?$`)
+	onSale    = regexp.MustCompile(`(?i)^(?:.*schema.org/)?(?:instock|limitedavailability|preorder|available|ticketsaleopen)$`)
 	wholeDay  = regexp.MustCompile(`(?i)^(?:all[ -]?day|hel[ea] dagen|ganztägig|(?:de )?hele dag|toute la journée)$`)
 )
 
 // flag does not guess, since a wrong yes tells visitors to stay at home.
 func (r *row) flag(f field) (bool, error) {
 	switch text := r.text(f); {
-	case yes.MatchString(text), f == cancelledField && calledOff.MatchString(text), f == allDayField && wholeDay.MatchString(text):
+	case yes.MatchString(text), f == cancelledField && calledOff.MatchString(text), f == allDayField && wholeDay.MatchString(text),
+		f == soldOutField && soldOut.MatchString(text):
 		return true, nil
-	case no.MatchString(text), f == cancelledField && goesAhead.MatchString(text):
+	case no.MatchString(text), f == cancelledField && goesAhead.MatchString(text), f == soldOutField && onSale.MatchString(text):
 		return false, nil
 	default:
 		return false, fmt.Errorf("%s: %.40q is neither yes nor no; map the field to a comparison", f, text)
@@ -118,6 +130,8 @@ type mapping struct {
 type draft struct {
 	listing.Item
 	err error
+	// priceErr costs the event only its prices.
+	priceErr error
 	// date is set, as a wall time, if times holds only a time of day.
 	date  time.Time
 	times clock.Row
@@ -140,9 +154,12 @@ func (m mapping) add(drafts []*draft) error {
 			m.out.Reject(d.Line, d.Key, fmt.Errorf("item %d, %.60q: %w", i+1, d.Title, d.err))
 			continue
 		}
+		if d.priceErr != nil {
+			m.out.Warn(d.Line, "%.60q: %v", d.Title, d.priceErr)
+		}
 		if m.events {
 			m.finishEvent(&d.Item)
-			d.Key = cmp.Or(d.Key, d.Start.UTC().Format(time.RFC3339)+" "+strings.TrimSpace(d.Title+" "+d.Location))
+			d.Key = cmp.Or(d.Key, d.Start.UTC().Format(time.RFC3339)+" "+strings.TrimSpace(d.Title+" "+cmp.Or(d.Location, d.Place)))
 		} else {
 			d.Key = cmp.Or(d.Key, d.Link, strings.TrimSpace(d.Title+" "+d.published))
 		}
@@ -156,11 +173,15 @@ func (m mapping) add(drafts []*draft) error {
 func (m mapping) draft(r *row) draft {
 	cancelled, cancelledErr := r.flag(cancelledField)
 	allDay, allDayErr := r.flag(allDayField)
-	d := draft{err: cmp.Or(r.err, cancelledErr, allDayErr), Item: listing.Item{
+	isSoldOut, soldOutErr := r.flag(soldOutField)
+	d := draft{err: cmp.Or(r.err, cancelledErr, allDayErr, soldOutErr), Item: listing.Item{
 		Key: r.text(keyField), Line: r.line, Title: r.prose(titleField), Subtitle: r.prose(subtitleField), Summary: r.prose(summaryField),
 		Link: listing.Resolve(r.base, r.text(linkField)), Author: r.prose(authorField), Location: r.prose(locationField),
-		Cancelled: cancelled, AllDay: allDay,
+		Cancelled: cancelled, AllDay: allDay, SoldOut: isSoldOut,
+		Place: r.prose(placeField), Address: r.prose(addressField), Audience: listing.AudienceOf(r.prose(audienceField)),
+		TicketURL: listing.Resolve(r.base, r.text(ticketsField)), Picture: listing.Resolve(r.base, r.text(pictureField)),
 	}}
+	d.Prices, d.priceErr = listing.ParsePrices(r.prose(priceField), strings.ToUpper(r.text(currencyField)))
 	if description := r.values[descriptionField]; r.isHTML {
 		d.HTML = description
 	} else {

@@ -167,6 +167,9 @@ func (c *channelRound) read(ctx context.Context, o *outcome, got *fetchResult) (
 	if err != nil {
 		return nil, err
 	}
+	if err := c.fetchPictures(ctx, o, items); err != nil {
+		return nil, err
+	}
 	prepared := c.imp.prepareItems(o.Batch, items, c.term, c.now)
 	o.problems = items.Problems
 	c.imp.secrets.hideIn(o.problems)

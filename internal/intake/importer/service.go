@@ -16,6 +16,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/format/listing"
 	"github.com/shelfwire/shelfwire/internal/intake/ticket"
 	"github.com/shelfwire/shelfwire/internal/intake/upload"
+	"github.com/shelfwire/shelfwire/internal/platform/blob"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/queue"
 	"github.com/shelfwire/shelfwire/internal/store"
@@ -38,6 +39,7 @@ type Options struct {
 type Service struct {
 	importers []*Importer
 	store     *store.Store
+	files     *blob.Store
 	tickets   *ticket.Service
 	uploads   *upload.Service
 	queues    *queue.Queues
@@ -47,14 +49,16 @@ type Service struct {
 }
 
 // New checks the configuration's importers. Nothing runs before Schedule or Run.
-func New(settings map[string]listing.Settings, st *store.Store, tickets *ticket.Service, uploads *upload.Service, queues *queue.Queues, tester Tester, options Options) (*Service, error) {
+func New(
+	settings map[string]listing.Settings, st *store.Store, files *blob.Store, tickets *ticket.Service, uploads *upload.Service, queues *queue.Queues, tester Tester, options Options,
+) (*Service, error) {
 	kinds := Kinds()
 	maps.Copy(kinds, options.Kinds)
 	importers, err := Compile(settings, kinds)
 	for _, imp := range importers {
 		err = cmp.Or(err, imp.lookUpFormat(uploads))
 	}
-	s := &Service{importers: importers, store: st, tickets: tickets, uploads: uploads, queues: queues, tester: tester, pacer: newPacer(), clock: options.Now}
+	s := &Service{importers: importers, store: st, files: files, tickets: tickets, uploads: uploads, queues: queues, tester: tester, pacer: newPacer(), clock: options.Now}
 	if s.clock == nil {
 		s.clock = time.Now
 	}

@@ -294,6 +294,6 @@ func draftCopies(ctx context.Context, r *store.Reader) (int, []Case, error) {
 	if paired, err := r.Pairing.Query().Exist(ctx); !paired {
 		return 0, nil, err
 	}
-	count, err := r.CountNodes(ctx, store.NodeFilter{Status: new(false), SyncState: new(content.Following)}, store.Newest)
+	count, err := r.CountCopiesToPublish(ctx)
 	return count, nil, err
 }

@@ -10,10 +10,12 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/editorial"
 	"github.com/shelfwire/shelfwire/internal/format/feeds"
 	"github.com/shelfwire/shelfwire/internal/format/listing"
 	"github.com/shelfwire/shelfwire/internal/records"
+	"github.com/shelfwire/shelfwire/internal/store"
 )
 
 // A Search is one that is followed in a feed reader.
@@ -76,4 +78,15 @@ func (s *Service) feedOf(search Search, entries []listing.ExportedNode) SearchFe
 		}
 	}
 	return SearchFeed{export}
+}
+
+// Latest makes the feed of all that is published, whoever asks.
+func (s *Service) Latest(ctx context.Context, search Search) (SearchFeed, error) {
+	const size = 50
+	page, err := s.Content.Nodes(auth.As(ctx, auth.Caller{}), editorial.ListQuery{Order: store.Latest, First: size})
+	entries := make([]listing.ExportedNode, len(page.Items))
+	for i, n := range page.Items {
+		entries[i] = entryOf(n)
+	}
+	return s.feedOf(search, entries), err
 }

@@ -9,6 +9,7 @@ import (
 	"io"
 	"iter"
 	"net/url"
+	"slices"
 	"time"
 
 	"github.com/google/uuid"
@@ -20,6 +21,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/format/ical"
 	"github.com/shelfwire/shelfwire/internal/format/listing"
 	"github.com/shelfwire/shelfwire/internal/format/xmltv"
+	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
@@ -140,4 +142,13 @@ func entryOf(n *editorial.Node) listing.ExportedNode {
 		item.HTML = listing.ResolveLinks(page, item.HTML)
 	}
 	return listing.ExportedNode{Item: item, Page: n.URL, Changed: n.Changed, Revision: n.Revision}
+}
+
+// WriteEvent writes one event as iCalendar, if the caller may read it.
+func (s *Service) WriteEvent(ctx context.Context, w io.Writer, id uuid.UUID) error {
+	n, err := s.Content.Node(ctx, id)
+	if n == nil || n.Fields.Event == nil || n.Title == "" {
+		return cmp.Or(err, fault.New(fault.NotFound, "There is no such event."))
+	}
+	return ical.Write(w, listing.Export{Entries: slices.Values([]listing.ExportedNode{entryOf(n)})})
 }

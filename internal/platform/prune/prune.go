@@ -41,6 +41,19 @@ func Types(doc *ast.QueryDocument, lacks func(typeName string) bool) (pruned boo
 	return pruned
 }
 
+// Fields is Types for the fields that lacks picks by their names in the answer.
+func Fields(doc *ast.QueryDocument, lacks func(alias string) bool) (pruned bool) {
+	Rewrite(doc, func(selection ast.Selection) ast.Selection {
+		if field, ok := selection.(*ast.Field); ok && lacks(field.Alias) {
+			pruned = true
+			return nil
+		}
+		return selection
+	})
+	dropUnused(doc)
+	return pruned
+}
+
 // Rewrite replaces each selection with what change gives for it, or removes it for nil.
 func Rewrite(doc *ast.QueryDocument, change func(ast.Selection) ast.Selection) {
 	for _, operation := range doc.Operations {

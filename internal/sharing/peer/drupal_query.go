@@ -13,7 +13,7 @@ import (
 
 // What a shelfwire server has and Drupal lacks.
 var (
-	ownFields = []string{"origin", "language", "terms", "hash"}
+	ownFields = []string{"origin", "language", "terms", "hash", "workTitle", "workAuthor", "workUrl"}
 	// Drupal has these on each node type, and not on their interface.
 	notOnInterface = []string{"publicationDate", "paragraphs"}
 )
@@ -32,7 +32,7 @@ func drupalQuery(laterTypes []string, withTerms bool) string {
 	prune.Rewrite(doc, func(selection ast.Selection) ast.Selection {
 		switch s := selection.(type) {
 		case *ast.Field:
-			if slices.Contains(ownFields, s.Name) {
+			if slices.Contains(ownFields, s.Alias) {
 				return nil
 			}
 		case *ast.InlineFragment:

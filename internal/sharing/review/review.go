@@ -38,6 +38,8 @@ type Verdict struct {
 	Version *int
 	// Note is shown to the site.
 	Note string
+	// NewTags are names with commas between, which an approval gives the node.
+	NewTags string
 }
 
 // Approve publishes a submission. With nil termIDs the node keeps the terms that it has.
@@ -59,6 +61,11 @@ func (s *Service) Approve(ctx context.Context, v Verdict, termIDs []uuid.UUID) e
 		if termIDs != nil {
 			n.Terms = content.TermsByID(termIDs)
 		}
+		tags, err := editorial.SaveTags(ctx, tx, v.NewTags)
+		if err != nil {
+			return err
+		}
+		n.Terms = append(n.Terms, content.TermsByID(tags)...)
 		return editorial.Save(ctx, tx, n)
 	})
 }

@@ -39,6 +39,8 @@ type Submission struct {
 	SubmittedAt     time.Time
 	DecidedAt       *time.Time
 	DecidedBy, Note string
+	// TakenDown says, in an outcome, that what was approved is no longer published.
+	TakenDown bool
 
 	origin   uuid.UUID
 	received content.Received
@@ -132,10 +134,12 @@ func (s *Service) Outcomes(ctx context.Context, ids []uuid.UUID) ([]Submission, 
 			return nil, err
 		}
 		rows, err := r.Submission.Query().Where(submittedBy(site), submission.IDIn(ids...)).WithSite().Select(withoutDocument...).All(ctx)
+		held, heldErr := r.Outlines(ctx, ids)
 		outcomes := make([]Submission, len(rows))
 		for i, row := range rows {
 			outcomes[i] = submissionOf(row)
+			outcomes[i].TakenDown = outcomes[i].State == Approved && held[row.ID] != nil && !held[row.ID].Public()
 		}
-		return outcomes, err
+		return outcomes, cmp.Or(err, heldErr)
 	})
 }

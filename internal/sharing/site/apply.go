@@ -147,7 +147,10 @@ func (a *batchWriter) startCopy(v *version, n *content.Node, w copySettings) *co
 	if n == nil || n.Deleted {
 		n = &content.Node{ID: v.id, Created: v.node.Created, Copy: &content.Copy{Publish: w.publish}}
 	}
-	n.Copy.Following, n.Copy.Released = w.following, false
+	if n.Copy.TakenDown && !w.byHand {
+		n.Copy.Publish = w.publish
+	}
+	n.Copy.Following, n.Copy.Released, n.Copy.TakenDown = w.following, false, false
 	n.Copy.ByHand, n.Copy.Depth = w.byHand, w.depth
 	a.arrived[v.id] = true
 	return n

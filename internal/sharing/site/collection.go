@@ -209,3 +209,10 @@ func followedBy(ctx context.Context, r *store.Reader, sub *ent.Subscription) (*F
 	slices.SortFunc(f.SetAside, func(a, b SetAsideRecord) int { return slices.Compare(a.ID[:], b.ID[:]) })
 	return f, nil
 }
+
+// KeepsCollection reports whether the site has records of its own keeping under a hub's collection's ID,
+// which a new subscription would overwrite.
+func (s *Service) KeepsCollection(ctx context.Context, id uuid.UUID) (bool, error) {
+	found, err := view(ctx, s, func(r *store.Reader) ([]*store.Collection, error) { return r.CollectionsByID(ctx, id) })
+	return len(found) > 0 && !found[0].Deleted && !found[0].Followed && found[0].RecordCount > 0, err
+}

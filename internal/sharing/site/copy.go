@@ -20,6 +20,7 @@ type handImport struct {
 	keepUpdated bool
 	// overwrite takes the hub's version although the copy's updates are off.
 	overwrite bool
+	shown     *int64
 }
 
 func (h *handImport) overwrites(id uuid.UUID) bool { return h != nil && h.overwrite && h.id == id }
@@ -35,8 +36,9 @@ func (s *Service) Import(ctx context.Context, id uuid.UUID, keepUpdated bool) er
 
 // TakeHubVersion makes a copy say what the hub's version says, once, and leaves its
 // updates switch as it is. Local edits remain as a revision.
-func (s *Service) TakeHubVersion(ctx context.Context, id uuid.UUID) error {
-	return s.importByHand(ctx, &handImport{id: id, overwrite: true})
+// shown, if set, is the time at which the version that the editor saw was changed, in Unix seconds.
+func (s *Service) TakeHubVersion(ctx context.Context, id uuid.UUID, shown *int64) error {
+	return s.importByHand(ctx, &handImport{id: id, overwrite: true, shown: shown})
 }
 
 // HubVersion fetches the hub's published version of a node without storing it. It gives nil if there is none.
@@ -98,6 +100,9 @@ func (s *Service) importNow(ctx context.Context, request *handImport) error {
 		return err
 	}
 
+	if request.shown != nil && *request.shown != asked.node.Copy.SourceChanged.Unix() {
+		return fault.New(fault.StaleRevision, "The hub has a newer version than the one that you saw. Look at that one first.")
+	}
 	fetched := []uuid.UUID{request.id}
 	for {
 		b.byHand = request

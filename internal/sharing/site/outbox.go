@@ -116,7 +116,7 @@ func (s *Service) repeatToHub(ctx context.Context, tx *store.Tx) error {
 	if err := tx.Push.Update().Where(takenBack).SetState(string(Withdrawing)).AddRequest(1).Exec(ctx); err != nil {
 		return err
 	}
-	if err := tx.Push.Update().Where(push.StateIn(string(Approved), string(Declined))).SetState(string(Waiting)).AddRequest(1).Exec(ctx); err != nil {
+	if err := tx.Push.Update().Where(push.StateIn(string(Approved), string(TakenDown), string(Declined))).SetState(string(Waiting)).AddRequest(1).Exec(ctx); err != nil {
 		return err
 	}
 	if err := s.queues.RequestBy(ctx, tx, pushQueue, queue.FixedID(pushQueue), store.Now()); err != nil {

@@ -27,7 +27,7 @@ func (s *Service) sendPushes(ctx context.Context, h hub, lease *queue.Lease) err
 			return err
 		}
 		// By state, so that withdrawals go first.
-		rows, err = tx.Push.Query().Where(push.StateIn(string(Withdrawing), string(Waiting), string(Sending))).Order(ent.Desc(push.FieldState)).All(ctx)
+		rows, err = tx.Push.Query().Where(push.StateIn(append([]string{string(Withdrawing), string(Sending)}, hubsToDecide...)...)).Order(ent.Desc(push.FieldState)).All(ctx)
 		return err
 	})
 	if err != nil {
@@ -109,7 +109,11 @@ func (h hub) outcomes(ctx context.Context, ids []uuid.UUID) (map[uuid.UUID]outco
 	}
 	for _, o := range reply.SubmissionOutcomes {
 		if _, asked := outcomes[o.Id]; asked && slices.Contains(client.AllSubmissionState, o.State) {
-			outcomes[o.Id] = outcome{PushState(o.State), fmt.Sprintf("%.2000s", o.Note)}
+			state := PushState(o.State)
+			if o.TakenDown {
+				state = TakenDown
+			}
+			outcomes[o.Id] = outcome{state, fmt.Sprintf("%.2000s", o.Note)}
 		}
 	}
 	return outcomes, nil
@@ -141,10 +145,13 @@ func storeOutcomes(ctx context.Context, h hub, lease *queue.Lease, rows []*ent.P
 	}
 	return lease.InTx(ctx, func(tx *store.Tx) error {
 		for _, row := range rows {
-			if result := outcomes[row.ID]; result.state == Waiting {
+			if outcomes[row.ID].state == Waiting {
 				lease.Again(store.Now().Add(outcomeInterval))
-			} else if err := settle(ctx, tx, row, result); err != nil {
-				return err
+			}
+			if result := outcomes[row.ID]; result != (outcome{PushState(row.State), row.Note}) {
+				if err := settle(ctx, tx, row, result); err != nil {
+					return err
+				}
 			}
 		}
 		return nil
@@ -163,4 +170,12 @@ func settle(ctx context.Context, tx *store.Tx, row *ent.Push, result outcome) er
 	}
 	n.Submitted = false
 	return tx.SaveNodes(ctx, []*content.Node{n})
+}
+
+// askAgainAbout has the outcomes looked up if the hub has changed one of this site's submissions.
+func (s *Service) askAgainAbout(ctx context.Context, tx *store.Tx, changed []uuid.UUID) error {
+	if submitted, err := tx.Push.Query().Where(push.IDIn(changed...), push.StateIn(hubsToDecide...)).Exist(ctx); !submitted {
+		return err
+	}
+	return s.queues.RequestBy(ctx, tx, pushQueue, queue.FixedID(pushQueue), store.Now())
 }

@@ -27,6 +27,7 @@ const (
 	Sending     PushState = "SENDING"
 	Waiting     PushState = "WAITING"
 	Approved    PushState = "APPROVED"
+	TakenDown   PushState = "TAKEN_DOWN"
 	Declined    PushState = "DECLINED"
 	Refused     PushState = "REFUSED"
 	Withdrawing PushState = "WITHDRAWING"
@@ -34,6 +35,9 @@ const (
 	// WithdrawalFailed means that the hub was told, and still shows the node.
 	WithdrawalFailed PushState = "WITHDRAWAL_FAILED"
 )
+
+// hubsToDecide are the states that the hub's editors can change.
+var hubsToDecide = []string{string(Waiting), string(Approved), string(TakenDown), string(Declined)}
 
 // A Push is a node that this site has submitted to the hub.
 type Push struct {
@@ -84,6 +88,13 @@ func (s *Service) Withdraw(ctx context.Context, id uuid.UUID) (*Push, error) {
 	})
 }
 
+type patienceKey struct{}
+
+// WithPatience has Submit and Withdraw wait only so long for the hub, and then leave it to a worker.
+func WithPatience(ctx context.Context, patience time.Duration) context.Context {
+	return context.WithValue(ctx, patienceKey{}, patience)
+}
+
 // request records an editor's request, and tries at once to tell the hub.
 func (s *Service) request(ctx context.Context, id uuid.UUID, write func(*store.Tx) error) (*Push, error) {
 	err := s.edit(ctx, func(tx *store.Tx) error {
@@ -98,7 +109,13 @@ func (s *Service) request(ctx context.Context, id uuid.UUID, write func(*store.T
 	if err != nil {
 		return nil, err
 	}
-	if err := s.queues.WorkNow(ctx, queue.FixedID(pushQueue)); err != nil {
+	trying := ctx
+	if patience, ok := ctx.Value(patienceKey{}).(time.Duration); ok {
+		var stop context.CancelFunc
+		trying, stop = context.WithTimeout(ctx, patience)
+		defer stop()
+	}
+	if err := s.queues.WorkNow(trying, queue.FixedID(pushQueue)); err != nil {
 		s.log.InfoContext(ctx, "the hub will hear of a submission later", "node", id, "err", err)
 	}
 	return s.Push(ctx, id)
@@ -159,7 +176,7 @@ func pushIDs(rows []*ent.Push) []uuid.UUID {
 func (s *Service) showLatestOutcomes(ctx context.Context, pushes []*Push) {
 	open := map[uuid.UUID]*Push{}
 	for _, p := range pushes {
-		if p.State == Waiting || p.State == Declined {
+		if slices.Contains(hubsToDecide, string(p.State)) {
 			open[p.ID] = p
 		}
 	}

@@ -88,6 +88,10 @@ func (s *Service) scan(ctx context.Context, h hub, lease *queue.Lease) (more boo
 		if err != nil {
 			return err
 		}
+		own := slices.DeleteFunc(b.ids(), func(id uuid.UUID) bool { return held[id] == nil || !held[id].Submitted })
+		if err := s.askAgainAbout(ctx, tx, own); err != nil {
+			return err
+		}
 		b.versions = slices.DeleteFunc(b.versions, func(v *version) bool {
 			n := held[v.id]
 			return n != nil && (n.Copy == nil || n.Copy.Position >= v.position)

@@ -68,7 +68,7 @@ type SubscriptionInput struct {
 	LocalTermIDs []uuid.UUID
 	// Publish is false to have nodes arrive as drafts for review, or to keep a collection private.
 	Publish bool
-	// OnlyNew leaves out what the hub has now, until it changes.
+	// OnlyNew leaves out what the hub has now, until it changes. Coming events count as new.
 	OnlyNew bool
 }
 
@@ -98,13 +98,42 @@ func (s *Service) subscribeToTerm(ctx context.Context, in SubscriptionInput) (uu
 		return uuid.Nil, fault.New(fault.NotFound, "The hub has no term with the id %s.", in.TermID)
 	}
 	in.Label = cmp.Or(strings.TrimSpace(in.Label), terms[i].Name)
-	row, err := store.Update(ctx, s.store, func(tx *store.Tx) (*ent.Subscription, error) {
-		return s.create(ctx, tx, h, tx.Subscription.Create().SetTermID(in.TermID), in, hubListing{terms[i].Name, terms[i].NodeCount, head})
-	})
-	if err != nil {
-		return uuid.Nil, err
+	var events []uuid.UUID
+	if in.OnlyNew {
+		if events, err = h.comingEvents(ctx, in.TermID); err != nil {
+			return uuid.Nil, err
+		}
 	}
-	return row.ID, nil
+	return store.Update(ctx, s.store, func(tx *store.Tx) (uuid.UUID, error) {
+		row, err := s.create(ctx, tx, h, tx.Subscription.Create().SetTermID(in.TermID), in, hubListing{terms[i].Name, terms[i].NodeCount, head})
+		if err != nil {
+			return uuid.Nil, err
+		}
+		if len(events) == 0 {
+			return row.ID, nil
+		}
+		return row.ID, cmp.Or(tx.AddDeliveries(ctx, row.ID, events), addToBacklog(ctx, tx, events), s.queues.Request(ctx, tx, h.ResyncID))
+	})
+}
+
+// maxComingEvents bounds the list that an editor waits for. It is a year of a television channel.
+const maxComingEvents = 20_000
+
+func (h hub) comingEvents(ctx context.Context, termID uuid.UUID) (ids []uuid.UUID, _ error) {
+	for after, now := "", store.Now(); ; {
+		reply, err := client.ComingEvents(ctx, h.api, termID, now, after)
+		if err := h.checkReply(err, reply.Info); err != nil {
+			return nil, err
+		}
+		for _, event := range reply.Nodes.Nodes {
+			ids = append(ids, event.ID)
+		}
+		page := reply.Nodes.PageInfo
+		if !page.HasNextPage || page.EndCursor == nil || len(reply.Nodes.Nodes) == 0 || len(ids) >= maxComingEvents {
+			return content.SortedIDs(ids), nil
+		}
+		after = *page.EndCursor
+	}
 }
 
 // A hubListing is a term or a collection, and how many items it had at a place in the hub's feed.

@@ -10,6 +10,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/content"
+	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/ent/predicate"
 	"github.com/shelfwire/shelfwire/ent/subscription"
 	"github.com/shelfwire/shelfwire/internal/store"
@@ -31,6 +32,8 @@ type Subscription struct {
 	// NodeCount counts the site's nodes that it brought, and SetAsideCount those that it could not.
 	NodeCount, SetAsideCount int
 	Progress                 Progress
+	// HeldBy has the labels of the subscriptions that hold some of its nodes for review, although it would publish them.
+	HeldBy []string
 	// Collection is nil for a subscription to a term.
 	Collection *FollowedCollection
 }
@@ -75,6 +78,10 @@ func (s *Service) subscriptions(ctx context.Context, where ...predicate.Subscrip
 		if err != nil {
 			return nil, err
 		}
+		holding, err := r.Subscription.Query().Where(subscription.Publish(false), subscription.CollectionIDIsNil()).All(ctx)
+		if err != nil {
+			return nil, err
+		}
 		setAside, err := backlogBySubscription(ctx, r, isSetAside)
 
 		list := make([]*Subscription, len(rows))
@@ -87,6 +94,9 @@ func (s *Service) subscriptions(ctx context.Context, where ...predicate.Subscrip
 			if row.CollectionID != nil && err == nil {
 				sub.Collection, err = followedBy(ctx, r, row)
 				sub.SetAsideCount = len(sub.Collection.SetAside)
+			}
+			if row.CollectionID == nil && row.Publish && err == nil {
+				sub.HeldBy, err = holdersOf(ctx, r, row, holding)
 			}
 			for _, id := range row.LocalTermIds {
 				if term := terms[id]; term.Kind == content.Category {
@@ -101,4 +111,15 @@ func (s *Service) subscriptions(ctx context.Context, where ...predicate.Subscrip
 		slices.SortStableFunc(list, func(a, b *Subscription) int { return strings.Compare(store.Fold(a.Label), store.Fold(b.Label)) })
 		return list, err
 	})
+}
+
+func holdersOf(ctx context.Context, r *store.Reader, sub *ent.Subscription, holding []*ent.Subscription) (labels []string, _ error) {
+	for _, other := range holding {
+		if shared, err := r.ShareDeliveries(ctx, sub.ID, other.ID); err != nil {
+			return nil, err
+		} else if shared {
+			labels = append(labels, other.Label)
+		}
+	}
+	return labels, nil
 }

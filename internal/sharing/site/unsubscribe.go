@@ -129,6 +129,7 @@ func release(n *content.Node, fate NodeFate) {
 	}
 	n.Copy.Following, n.Copy.Released, n.Deleted = false, true, fate == Delete
 	if fate == Unpublish {
+		n.Copy.TakenDown = n.Copy.Publish
 		n.SetStatus(false)
 	}
 }

@@ -88,7 +88,10 @@ func (s *Server) Everything(t T, target string, termIDs ...string) []M {
 		node("goPage", M{}),
 		node("event", teaser(M{
 			"start": date, "end": M{"timestamp": 1774749600, "timezone": "UTC"}, "allDay": true,
-			"location": Awkward, "cancelled": true, "canonicalUrl": outside, "genres": []string{Awkward},
+			"location": Awkward, "cancelled": true, "canonicalUrl": outside,
+			"place": M{"name": "<i>Havnen</i> & co", "street": "Havnen 1", "postalCode": "8000", "city": "Århus"}, "audience": "CHILDREN", "soldOut": true,
+			"prices": L{M{"name": Awkward, "amount": 49.5}, M{"amount": 0, "currency": "EUR"}}, "ticketUrl": "https://tickets.example/?a=1&b=2",
+			"genres":  []string{Awkward},
 			"credits": []M{{"role": "actor", "name": Awkward, "character": Awkward}},
 		})),
 	}

@@ -25,7 +25,7 @@ func TestTheEditorRefusesInDanish(t *testing.T) {
 	e.waitFor(`document.querySelector("#picture-picker output").value.startsWith("“<b>havet.png” er ikke et JPEG-")`)
 
 	e.run(`document.querySelector("[name=title]").value = "Hav\u0007et"`)
-	e.push("[name=action][value=save]")
+	e.push("[name=action][value=publish]")
 	e.WantText("[role=alert]", "Siden blev ikke gemt: titlen indeholder et kontroltegn eller er ikke UTF-8.")
 	e.Check("danish-refusal")
 }

@@ -3,9 +3,11 @@
 package editing
 
 import (
+	"cmp"
 	"context"
 	"embed"
 	"net/http"
+	"slices"
 
 	"github.com/google/uuid"
 
@@ -23,9 +25,10 @@ const (
 	contentPath  = "/admin/content"
 	termsPath    = "/admin/terms"
 	picturesPath = "/admin/pictures"
+	placesPath   = "/admin/places"
 
-	// A form holds its document twice, and percent-encoded.
-	maxEditorBytes = 8 * content.MaxDocumentBytes
+	// A form holds its document three times, and percent-encoded.
+	maxEditorBytes = 12 * content.MaxDocumentBytes
 	maxUploadBytes = blob.MaxSize + 1<<20
 )
 
@@ -39,8 +42,10 @@ var (
 		styles[0],
 		ui.NewAsset(static, "static/third_party/jodit/jodit.min.js"),
 		ui.NewAsset(static, "static/pickers.js"),
+		ui.NewAsset(static, "static/pasting.js"),
 		ui.NewAsset(static, "static/richtext.js"),
 		ui.NewAsset(static, "static/editor.js"),
+		ui.NewAsset(static, "static/typing.js"),
 	}
 )
 
@@ -61,10 +66,14 @@ func (p Pages) Register(rt *ui.Router) {
 		"POST " + contentPath:            p.setStatus,
 		"GET " + contentPath + "/new":    p.showNew,
 		"GET " + contentPath + "/choose": p.showNodeChoices,
+		"GET " + contentPath + "/works":  p.showWorkChoices,
+		"GET " + contentPath + "/finds":  p.showFinds,
 
 		"GET " + node + "/edit":                p.withNode(p.showEditor),
 		"POST " + node + "/delete":             p.withNode(p.delete),
 		"POST " + node + "/restore":            ui.WithID(p.restore),
+		"GET " + node + "/draft":               p.withNode(p.showDraft),
+		"POST " + node + "/draft":              p.withNode(p.discardDraft),
 		"GET " + node + "/revisions":           p.withNode(p.showHistory),
 		"GET " + node + "/revisions/{number}":  p.withNode(p.showRevision),
 		"POST " + node + "/revisions/{number}": p.withNode(p.revert),
@@ -77,6 +86,12 @@ func (p Pages) Register(rt *ui.Router) {
 		"GET " + termsPath + "/{id}":        p.withTerm(showTerm),
 		"POST " + termsPath + "/{id}":       p.withTerm(p.renameTerm),
 		"POST " + termsPath + "/{id}/merge": p.withTerm(p.mergeTerm),
+
+		"GET " + placesPath:                   p.showPlaces,
+		"POST " + placesPath:                  p.savePlace,
+		"GET " + placesPath + "/{id}":         ui.WithItem(p.Content.Place, showPlace),
+		"POST " + placesPath + "/{id}":        p.savePlace,
+		"POST " + placesPath + "/{id}/delete": ui.WithItem(p.Content.Place, p.deletePlace),
 
 		"GET " + picturesPath:                     p.showPictures,
 		"GET " + picturesPath + "/{hash}":         p.withPicture(p.showPicture),
@@ -94,6 +109,7 @@ func (p Pages) Register(rt *ui.Router) {
 	rt.Link(ui.AdminMenu, "Content", contentPath, auth.Editor)
 	rt.Link(ui.AdminMenu, "Pictures", picturesPath, auth.Editor)
 	rt.Link(ui.AdminMenu, "Terms", termsPath, auth.Editor)
+	rt.Link(ui.AdminMenu, "Places", placesPath, auth.Editor)
 }
 
 func pathOf(id uuid.UUID, page string) string { return contentPath + "/" + id.String() + "/" + page }
@@ -103,8 +119,9 @@ func (p Pages) withNode(h func(http.ResponseWriter, *http.Request, *editorial.No
 	return ui.WithItem(p.Content.Node, h)
 }
 
-// titles names the nodes that some documents point at. A document may be nil.
-func (p Pages) titles(ctx context.Context, docs ...*content.Document) (nodeform.Titles, error) {
+// names finds the titles of the nodes that some documents point at, and those of the
+// ones that visitors cannot read. A document may be nil.
+func (p Pages) names(ctx context.Context, docs ...*content.Document) (_ nodeform.Names, unpublished []string, _ error) {
 	var ids []uuid.UUID
 	for _, doc := range docs {
 		if doc != nil {
@@ -113,9 +130,16 @@ func (p Pages) titles(ctx context.Context, docs ...*content.Document) (nodeform.
 		}
 	}
 	nodes, err := p.Content.NodesByID(ctx, ids)
-	titles := nodeform.Titles{}
+	places, placesErr := p.Content.Places(ctx)
+	names := nodeform.Names{Titles: map[uuid.UUID]string{}, Places: places}
 	for id, n := range nodes {
-		titles[id] = n.Title
+		if !n.Deleted {
+			names.Titles[id] = n.Title
+		}
+		if !n.Public() && n.Title != "" {
+			unpublished = append(unpublished, n.Title)
+		}
 	}
-	return titles, err
+	slices.Sort(unpublished)
+	return names, unpublished, cmp.Or(err, placesErr)
 }

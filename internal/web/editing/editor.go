@@ -2,10 +2,10 @@ package editing
 
 import (
 	"cmp"
-	"context"
+	"encoding/json"
 	"net/http"
 	"slices"
-	"strconv"
+	"strings"
 	"time"
 
 	"github.com/a-h/templ"
@@ -14,35 +14,28 @@ import (
 	"github.com/shelfwire/shelfwire/content"
 	"github.com/shelfwire/shelfwire/internal/editorial"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
-	"github.com/shelfwire/shelfwire/internal/web/lang"
 	"github.com/shelfwire/shelfwire/internal/web/nodeform"
 	"github.com/shelfwire/shelfwire/internal/web/ui"
 )
 
 // An editor is a node's form, as stored or as typed.
 type editor struct {
-	id uuid.UUID
-	// stored is nil for a node that is new or deleted.
+	editorial.Edit
+	// stored is nil for a node that is new or deleted, and draft unless the node has one.
 	stored *editorial.Node
-	// doc is nil for a copy that follows the hub, of which only the rest can be changed.
-	doc *content.Document
-	// revision and hadTerms are those of the node when the editor opened it.
-	revision          int
-	hadTerms, termIDs []uuid.UUID
-	newTags           string
-	schedule          content.Schedule
-	// conflict is set when someone else has saved the node since.
-	conflict *conflict
-
-	terms  []content.Term
-	titles nodeform.Titles
-}
-
-// A conflict is a revision that the editor has not seen.
-type conflict struct {
-	revision int
-	// difference is what saving would do to it; nil if the node is deleted.
+	draft  *editorial.Draft
+	// isFollowing says that the hub writes the node, so that only its terms and schedule are in the form.
+	isFollowing bool
+	// isUnsaved says that the form holds what has been typed.
+	isUnsaved bool
+	// clash is set when someone else has changed the same things. difference is nil if the node is deleted.
+	clash      *editorial.Clash
 	difference templ.Component
+
+	terms []content.Term
+	names nodeform.Names
+	// unpublished has the titles of what it links to and visitors cannot read.
+	unpublished []string
 }
 
 func (p Pages) showNew(w http.ResponseWriter, r *http.Request) error {
@@ -50,23 +43,33 @@ func (p Pages) showNew(w http.ResponseWriter, r *http.Request) error {
 	if !slices.Contains(content.NodeTypes(), typeName) {
 		return ui.Render(w, r, typesPage())
 	}
-	return p.show(w, r, &editor{id: content.NewID(), doc: &content.Document{Fields: content.EmptyFields(typeName)}}, nil)
+	blank := content.Version{Document: content.Document{Fields: content.EmptyFields(typeName)}}
+	return p.show(w, r, &editor{Edit: editorial.Edit{ID: content.NewID(), Typed: blank}}, nil)
 }
 
-func (p Pages) showEditor(w http.ResponseWriter, r *http.Request, n *editorial.Node) error {
-	e := &editor{id: n.ID, stored: n, revision: n.Revision, hadTerms: n.TermIDs(), termIDs: n.TermIDs(), schedule: n.Schedule}
-	if n.SyncState() != content.Following {
-		e.doc = &n.Document
+func (p Pages) showEditor(w http.ResponseWriter, r *http.Request, n *editorial.Node) (err error) {
+	e := &editor{Edit: editorial.Edit{ID: n.ID, Typed: n.Version()}, stored: n, isFollowing: n.SyncState() == content.Following}
+	if e.draft, err = p.Content.Draft(r.Context(), n.ID); err != nil {
+		return err
 	}
+	switch {
+	case e.isFollowing:
+		e.Typed.Document = content.Document{}
+	case e.draft != nil:
+		e.Typed, e.OfDraft, e.LaterDates = e.draft.Node.Version(), true, e.draft.LaterDates
+	case editorial.IsUndated(n.Node):
+		e.Typed.PublicationDate = content.DateTime{}
+	}
+	e.Base = new(e.Typed)
 	return p.show(w, r, e, nil)
 }
 
 // show answers with the form, under the reason why it was refused if there is one.
 func (p Pages) show(w http.ResponseWriter, r *http.Request, e *editor, refusal error) error {
-	var termsErr, titlesErr error
+	var termsErr, namesErr error
 	e.terms, termsErr = p.Content.Terms(r.Context(), nil, nil)
-	e.titles, titlesErr = p.titles(r.Context(), e.doc)
-	if err := cmp.Or(termsErr, titlesErr); err != nil {
+	e.names, e.unpublished, namesErr = p.names(r.Context(), &e.Typed.Document)
+	if err := cmp.Or(termsErr, namesErr); err != nil {
 		return err
 	}
 	// Jodit styles its parts inline. Scripts, pictures and connections stay limited to this server.
@@ -81,27 +84,42 @@ func (p Pages) posted(r *http.Request) (*editor, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &editor{id: id, newTags: form.Get("new-tags")}
-	if e.stored, err = p.Content.Node(ctx, id); err != nil {
+	e := &editor{isUnsaved: true, Edit: editorial.Edit{
+		ID: id, NewTags: form.Get("new-tags"), OfDraft: form.Has("of-draft"), LaterDates: form.Has("later-dates"),
+		Action: editorial.Action(form.Get("action")),
+	}}
+	var side string
+	if side, e.Stamp, _ = strings.Cut(form.Get("overwrite"), " "); side == "theirs" {
+		e.Winner = content.Theirs
+	}
+	var storedErr, draftErr, docErr, termsErr, fromErr, untilErr error
+	e.stored, storedErr = p.Content.Node(ctx, id)
+	e.draft, draftErr = p.Content.Draft(ctx, id)
+	if err := cmp.Or(storedErr, draftErr); err != nil {
 		return nil, err
 	}
-	var docErr, hadErr, termsErr, fromErr, untilErr error
-	if nodeform.Posted(form) || e.stored == nil {
-		e.doc, docErr = nodeform.Read(ctx, form)
-		if e.doc == nil {
+	e.isFollowing = !nodeform.Posted(form) && e.stored != nil
+	if json.Unmarshal([]byte(form.Get("base")), &e.Base) != nil || e.Base != nil && !e.isFollowing && e.Base.Check() != nil {
+		return nil, ui.Fault(ctx, fault.BadInput, "The address or the form cannot be read.")
+	}
+	if !e.isFollowing {
+		var doc *content.Document
+		if doc, docErr = nodeform.Read(ctx, form); doc == nil {
 			return nil, docErr
 		}
+		e.Typed.Document = *doc
 	}
-	e.revision, _ = strconv.Atoi(cmp.Or(form.Get("overwrite"), form.Get("revision"))) // a bad one is stale
-	e.hadTerms, hadErr = ui.ParseIDs(ctx, form["had"])
-	e.termIDs, termsErr = ui.ParseIDs(ctx, slices.Concat(form["categories"], form["tags"]))
-	e.schedule.PublishAt, fromErr = postedTime(r, "publish-at")
-	e.schedule.UnpublishAt, untilErr = postedTime(r, "unpublish-at")
-	return e, cmp.Or(docErr, hadErr, termsErr, fromErr, untilErr)
+	was := e.base().Schedule
+	e.Typed.TermIDs, termsErr = ui.ParseIDs(ctx, slices.Concat(form["categories"], form["tags"]))
+	e.Typed.Schedule.PublishAt, fromErr = postedTime(r, "publish-at", was.PublishAt)
+	e.Typed.Schedule.UnpublishAt, untilErr = postedTime(r, "unpublish-at", was.UnpublishAt)
+	return e, cmp.Or(docErr, termsErr, fromErr, untilErr)
 }
 
-func postedTime(r *http.Request, name string) (*time.Time, error) {
-	at, err := nodeform.ReadMoment(r.Context(), r.PostForm, name)
+func (e *editor) base() *content.Version { return cmp.Or(e.Base, &content.Version{}) }
+
+func postedTime(r *http.Request, name string, was *time.Time) (*time.Time, error) {
+	at, err := nodeform.ReadMoment(r.Context(), r.PostForm, name, dateTimeOf(r.Context(), was))
 	if at == nil {
 		return nil, err
 	}
@@ -109,94 +127,20 @@ func postedTime(r *http.Request, name string) (*time.Time, error) {
 }
 
 func (p Pages) preview(w http.ResponseWriter, r *http.Request) error {
-	e, err := p.posted(r)
-	if err != nil || e.doc == nil {
-		return cmp.Or(err, ui.NotFound(r.Context()))
-	}
-	n, err := p.Content.Preview(r.Context(), editorial.Draft{ID: e.id, Document: *e.doc, TermIDs: e.termIDs})
-	if err != nil {
-		return err
-	}
-	return p.Public.RenderNode(w, r, n, previewNotice())
-}
-
-func (p Pages) save(w http.ResponseWriter, r *http.Request) error {
 	ctx := r.Context()
 	e, err := p.posted(r)
-	if e == nil {
+	if err != nil || e.isFollowing {
+		return cmp.Or(err, ui.NotFound(ctx))
+	}
+	_, unpublished, namesErr := p.names(ctx, &e.Typed.Document)
+	n, err := p.Content.PreviewForVisitors(ctx, editorial.Input{ID: e.ID, Document: e.Typed.Document, TermIDs: e.Typed.TermIDs})
+	if err := cmp.Or(namesErr, err); err != nil {
 		return err
 	}
-	var saved []*editorial.Node
-	if err == nil {
-		saved, err = p.store(ctx, e, e.status(r.PostFormValue("action")))
+	for _, name := range editorial.TagNames(e.NewTags) {
+		n.Terms = append(n.Terms, content.Term{Name: name, Slug: content.Slug(name, "tag")})
 	}
-	if fault.CodeOf(err) == fault.StaleRevision {
-		err = p.explainConflict(ctx, e)
-	}
-	if err != nil {
-		return p.show(w, r, e, err)
-	}
-	switch n := saved[0]; {
-	case n.Status:
-		ui.Flash(w, r, "“%s” is saved and published.", n.Title)
-	case n.Schedule.PublishAt != nil:
-		ui.Flash(w, r, "“%s” is saved, and will be published %s.", n.Title, lang.Relative(ctx, *n.Schedule.PublishAt))
-	default:
-		ui.Flash(w, r, "“%s” is saved as a draft.", n.Title)
-	}
-	return ui.Redirect(w, r, pathOf(e.id, "edit"))
-}
-
-// status is what a button asks for; nil keeps it. Publishing waits for a time that is set.
-func (e *editor) status(action string) *bool {
-	switch action {
-	case "publish":
-		return new(e.schedule.PublishAt == nil || !e.schedule.PublishAt.After(time.Now()))
-	case "unpublish":
-		return new(false)
-	}
-	return nil
-}
-
-func (p Pages) store(ctx context.Context, e *editor, status *bool) ([]*editorial.Node, error) {
-	typed, err := p.Content.TagIDs(ctx, e.newTags)
-	if err != nil {
-		return nil, err
-	}
-	termIDs := slices.Concat(e.termIDs, typed)
-	if e.doc != nil {
-		return p.Content.SaveNodes(ctx, []editorial.Draft{{
-			ID: e.id, Document: *e.doc, Status: status, TermIDs: termIDs, Schedule: &e.schedule, BaseRevision: &e.revision,
-		}})
-	}
-	// The hub may have changed the terms meanwhile, so only the editor's own changes are sent.
-	return p.Content.UpdateNodes(ctx, []uuid.UUID{e.id}, editorial.Changes{
-		Status: status, Schedule: &e.schedule, AddTermIDs: content.Minus(termIDs, e.hadTerms), RemoveTermIDs: content.Minus(e.hadTerms, termIDs),
-	})
-}
-
-// explainConflict sets e.conflict, and gives the refusal.
-func (p Pages) explainConflict(ctx context.Context, e *editor) error {
-	theirs := e.stored
-	if theirs == nil {
-		last, err := p.Content.Revisions(ctx, e.id, 1, "")
-		if err != nil || len(last.Items) == 0 {
-			return cmp.Or(err, ui.NotFound(ctx))
-		}
-		e.conflict = &conflict{revision: last.Items[0].Revision + 1}
-		return ui.Fault(ctx, fault.StaleRevision, "Not saved: the node was deleted while you were editing. What you typed is still here.")
-	}
-	mine, err := p.Content.Preview(ctx, editorial.Draft{ID: e.id, Document: *e.doc, TermIDs: e.termIDs})
-	if err != nil {
-		return err
-	}
-	mine.PublicationDate = cmp.Or(e.doc.PublicationDate, theirs.PublicationDate)
-	difference, err := p.difference(ctx, nodeform.Version{Document: &theirs.Document, Terms: theirs.Terms}, nodeform.Version{Document: &mine.Document, Terms: mine.Terms})
-	if err != nil {
-		return err
-	}
-	e.conflict = &conflict{theirs.Revision, difference}
-	return ui.Fault(ctx, fault.StaleRevision, "Not saved: %s changed the node while you were editing. What you typed is still here.", theirs.Author)
+	return p.Public.RenderNode(w, r, n, previewNotice(unpublished))
 }
 
 func (p Pages) delete(w http.ResponseWriter, r *http.Request, n *editorial.Node) error {

@@ -160,9 +160,9 @@ func TestSavingAnUntouchedFormChangesNothing(t *testing.T) {
 	}))
 	event := ids[len(ids)-1]
 	e.Open(hub.URL + editPath(event))
-	e.waitFor(`starts.value === "2026-03-29T00:30" && ends.value === "2026-03-28T22:00"`) // one has a zone of its own
+	e.waitFor(`starts.value === "2026-03-29" && document.querySelector("[name='paragraphs.0.date']").value === "2026-03-29T00:30"`) // these have zones of their own
 	e.Check("editing-everything")
-	e.Press("Save")
+	e.Press("Publish")
 	e.WantText("[role=status]", "saved and published")
 	hub.WantNode(t, event, "revision", "1")
 }
@@ -184,7 +184,7 @@ func TestRichTextKeepsItsStructureThroughAnEdit(t *testing.T) {
 	e.waitFor(`!document.querySelector(".jodit-popup .jodit-ui-form")`)
 	e.Click(".jodit-wysiwyg > p")
 	browsertest.Run(e.Browser, "type", chromedp.KeyEvent("!"))
-	e.Press("Save")
+	e.Press("Publish")
 	hub.WantNode(t, id, "paragraphs.0.body.value", strings.Replace(markup, "the end", "the end!", 1))
 
 	e.Press("History")
@@ -234,23 +234,23 @@ func TestAFailedSaveKeepsWhatWasTyped(t *testing.T) {
 	e.Open(hub.URL + editPath(id))
 	e.Fill("#title", "Mine")
 	e.addParagraph("Banner")
-	e.push("[value=save]")
+	e.push("[value=publish]")
 	e.WantText("[role=alert]", "Number 1, Banner: “Link” must be filled in.")
 	e.Fill(lastParagraph+"[name$='.address']", "https://example.org/")
 
 	hub.Retitle(t, id, "Theirs")
-	e.push("[value=save]")
-	e.WantText("[role=alert]", "admin changed the node")
+	e.push("[value=publish]")
+	e.WantText("[role=alert]", "admin has changed some of the same")
 	e.WantText("#refusal dd del", "Theirs")
 	e.Check("editing-conflict")
 	hub.WantNode(t, id, "title", "Theirs")
 	e.push("[name=overwrite]")
-	e.Press("Save")
+	e.Press("Publish")
 	hub.WantNode(t, id, "title", "Mine", "paragraphs.#.__typename", `["ParagraphBanner"]`)
 
 	e.Fill("#title", "After lunch")
 	e.run(`fetch("/sign-out", {method: "POST"})`)
-	e.push("[value=save]")
+	e.push("[value=publish]")
 	e.WantText("[role=alert]", "signed out")
 	if title := browsertest.Eval[string](e.Browser, `document.getElementById("title").value`); title != "After lunch" {
 		t.Errorf("the title is %q", title)
@@ -273,7 +273,7 @@ func TestClaimingACopyAndTakingTheHubsVersion(t *testing.T) {
 
 	e.Press("Turn updates off")
 	e.Fill("#title", "Harbour reads")
-	e.Press("Save")
+	e.Press("Publish")
 	hub.Retitle(t, id, "Autumn reads")
 	site.Sync(t)
 	e.Follow(`.admin-bar a[href="/admin/content"]`)

@@ -1,6 +1,7 @@
 package editing_test
 
 import (
+	"maps"
 	"net/http"
 	"net/url"
 	"slices"
@@ -87,12 +88,12 @@ func TestARefusedFormComesBackAsTyped(t *testing.T) {
 
 	again.Set("paragraphs.0.links.0.address", "desk@example.org")
 	hub.Delete(t, id)
-	hub.Post(t, hub.Token, path, again).Want(t, http.StatusConflict, "was deleted while", `name="overwrite" value="2"`)
-	again.Set("overwrite", "2")
+	hub.Post(t, hub.Token, path, again).Want(t, http.StatusConflict, "was deleted while", `name="overwrite" value="mine 2"`)
+	again.Set("overwrite", "mine 2")
 	hub.Post(t, hub.Token, path, again).WantRedirect(t, path)
 	hub.WantNode(t, id, "title", hubtest.Awkward, "paragraphs.0.link.0.url", "mailto:desk@example.org")
 
-	for name, value := range map[string]string{"document": "{}", "paragraphs.0.was": "[", "publication-date": "1/2/2027", "tags": "x"} {
+	for name, value := range map[string]string{"document": "{}", "base": "{}", "paragraphs.0.was": "[", "publication-date": "1/2/2027", "tags": "x"} {
 		_, form := formOf(t, hub.Page(t, path))
 		form.Set(name, value)
 		hub.Post(t, hub.Token, path, form).Want(t, http.StatusBadRequest)
@@ -131,8 +132,15 @@ func TestPublishingWaitsForItsTime(t *testing.T) {
 		t.Errorf("it is to be published at %s", form.Get("publish-at"))
 	}
 
-	form.Set("publish-at", time.Now().UTC().Format("2006-01-02T15:04"))
-	hub.Post(t, hub.Token, path, form).WantRedirect(t, path)
+	form.Set("action", "draft")
+	for name, words := range map[string]string{"publish-at": "Change it or clear it, or publish now", "unpublish-at": "“Unpublish at” has already passed"} {
+		past := maps.Clone(form)
+		past.Set(name, "2020-01-01T10:00")
+		hub.Post(t, hub.Token, path, past).Want(t, http.StatusBadRequest, words)
+	}
+	hub.WantNode(t, id, "status", "false")
+
+	hub.Update(t, id, M{"schedule": M{"publishAt": time.Now()}})
 	hub.StartWorker(t)
 	hubtest.Eventually(t, "it is published", func() bool { return hub.Node(t, id).Get("status").Bool() })
 }
@@ -149,7 +157,7 @@ func TestTheListsFilters(t *testing.T) {
 		"source=FOLLOWING": {"Imported"}, "source=LOCAL": {"100% Ærø"}, "term=" + term: {"100% Ærø"}, "type=NodePage": nil,
 		"q=" + url.QueryEscape("ærø"): {"100% Ærø"}, "q=%25": {"100% Ærø"}, "state=not-for-drupal": nil,
 	} {
-		got := parse(t, site.Page(t, "/admin/content?"+query)).Find(".listing div > a, .listing div > strong").Map(func(_ int, s *goquery.Selection) string { return s.Text() })
+		got := parse(t, site.Page(t, "/admin/content?"+query)).Find(".listing div:first-of-type > a, .listing div > strong").Map(func(_ int, s *goquery.Selection) string { return s.Text() })
 		slices.Sort(got)
 		if !slices.Equal(got, want) {
 			t.Errorf("?%s lists %q, want %q", query, got, want)

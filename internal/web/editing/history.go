@@ -11,6 +11,7 @@ import (
 
 	"github.com/shelfwire/shelfwire/internal/editorial"
 	"github.com/shelfwire/shelfwire/internal/store"
+	"github.com/shelfwire/shelfwire/internal/web/lang"
 	"github.com/shelfwire/shelfwire/internal/web/nodeform"
 	"github.com/shelfwire/shelfwire/internal/web/ui"
 )
@@ -26,7 +27,30 @@ func (p Pages) showHistory(w http.ResponseWriter, r *http.Request, n *editorial.
 	if after == "" {
 		list.Items = slices.Insert(list.Items, 0, n)
 	}
-	return ui.Render(w, r, historyPage(n, list))
+	versions := append(slices.Clone(list.Items), nil)
+	if list.HasMore {
+		if versions[len(list.Items)], err = p.revision(r.Context(), n, list.Items[len(list.Items)-1].Revision-1); err != nil {
+			return err
+		}
+	}
+	return ui.Render(w, r, historyPage(n, list, versions[1:]))
+}
+
+// deed says what a revision was, if more than a change of text. before may be nil.
+func deed(ctx context.Context, before, revision *editorial.Node) string {
+	switch {
+	case revision.WasDeleted:
+		return lang.T(ctx, "Deleted")
+	case before == nil:
+		return ""
+	case before.NextRevertedTo > 0:
+		return lang.T(ctx, "Went back to revision %d", before.NextRevertedTo)
+	case before.WasDeleted:
+		return lang.T(ctx, "Restored")
+	case before.Status && !revision.Status:
+		return lang.T(ctx, "Taken down")
+	}
+	return ""
 }
 
 // revision gives a node as it was at a revision, or nil.
@@ -75,8 +99,8 @@ func (p Pages) TextDifference(ctx context.Context, from, to *editorial.Node) (te
 }
 
 func (p Pages) difference(ctx context.Context, from, to nodeform.Version) (templ.Component, error) {
-	titles, err := p.titles(ctx, from.Document, to.Document)
-	return nodeform.Difference(ctx, from, to, titles), err
+	names, _, err := p.names(ctx, from.Document, to.Document)
+	return nodeform.Difference(ctx, from, to, names), err
 }
 
 func (p Pages) revert(w http.ResponseWriter, r *http.Request, n *editorial.Node) error {
@@ -86,5 +110,5 @@ func (p Pages) revert(w http.ResponseWriter, r *http.Request, n *editorial.Node)
 	if _, err := p.Content.RevertNode(r.Context(), n.ID, number, &seen); err != nil {
 		return err
 	}
-	return ui.Done(w, r, pathOf(n.ID, "revisions"), "The node says again what it said in revision %d.", number)
+	return ui.Done(w, r, pathOf(n.ID, "revisions"), "The page says again what it said in revision %d.", number)
 }

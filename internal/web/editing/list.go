@@ -10,8 +10,10 @@ import (
 
 	"github.com/shelfwire/shelfwire/content"
 	"github.com/shelfwire/shelfwire/internal/editorial"
+	"github.com/shelfwire/shelfwire/internal/search"
 	"github.com/shelfwire/shelfwire/internal/store"
 	"github.com/shelfwire/shelfwire/internal/web/lang"
+	"github.com/shelfwire/shelfwire/internal/web/public"
 	"github.com/shelfwire/shelfwire/internal/web/ui"
 )
 
@@ -38,6 +40,8 @@ func filterOf(query url.Values) store.NodeFilter {
 		f.Status = new(true)
 	case "draft":
 		f.Status = new(false)
+	case "with-draft":
+		f.HasDraft = true
 	case "deleted":
 		f.Deleted = true
 	case "not-for-drupal":
@@ -48,6 +52,9 @@ func filterOf(query url.Values) store.NodeFilter {
 	}
 	if id, err := uuid.Parse(query.Get("term")); err == nil {
 		f.TermID = &id
+	}
+	if id, err := uuid.Parse(query.Get("series")); err == nil {
+		f.SeriesID = &id
 	}
 	if typeName := query.Get("type"); typeName != "" {
 		f.Types = []string{typeName}
@@ -61,12 +68,16 @@ func (p Pages) showList(w http.ResponseWriter, r *http.Request) error {
 	if q.TermID != nil {
 		q.Order = store.Newest // the only order in which a term's nodes are indexed
 	}
+	if q.SeriesID != nil {
+		q.Order = store.Soonest
+	}
 	list, listErr := p.Content.Nodes(ctx, q)
 	terms, err := p.Content.Terms(ctx, nil, nil)
-	if err := cmp.Or(listErr, err); err != nil {
+	drafts, draftsErr := p.Content.DraftTimes(ctx, store.MapPage(list, func(n *editorial.Node) uuid.UUID { return n.ID }).Items)
+	if err := cmp.Or(listErr, err, draftsErr); err != nil {
 		return err
 	}
-	return ui.Render(w, r, listPage(query, terms, list))
+	return ui.Render(w, r, listPage(query, terms, list, drafts))
 }
 
 // setStatus publishes or unpublishes the ticked nodes.
@@ -87,9 +98,9 @@ func (p Pages) setStatus(w http.ResponseWriter, r *http.Request) error {
 		}
 	}
 	if publish {
-		return ui.Done(w, r, r.URL.RequestURI(), "%d nodes are published.", done)
+		return ui.Done(w, r, r.URL.RequestURI(), "%d pages are published.", done)
 	}
-	return ui.Done(w, r, r.URL.RequestURI(), "%d nodes are unpublished.", done)
+	return ui.Done(w, r, r.URL.RequestURI(), "%d pages are unpublished.", done)
 }
 
 // showNodeChoices fills the dialog in which an editor picks a node.
@@ -105,4 +116,27 @@ func (p Pages) showNodeChoices(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	return ui.Render(w, r, nodeChoices(list))
+}
+
+// showWorkChoices fills the dialog in which an editor picks a work.
+func (p Pages) showWorkChoices(w http.ResponseWriter, r *http.Request) error {
+	found, err := p.Public.FindPublic(r.Context(), search.Query{Text: r.FormValue("q"), Match: search.Best}, choicesSize)
+	if err != nil {
+		return err
+	}
+	return ui.Render(w, r, workChoices(found))
+}
+
+// showFinds says what visitors get from a paragraph's search.
+func (p Pages) showFinds(w http.ResponseWriter, r *http.Request) error {
+	const shown = 5
+	text := public.SearchText(r.FormValue("q"))
+	if text == "" {
+		return ui.Render(w, r, notUnderstood())
+	}
+	found, err := p.Public.FindPublic(r.Context(), search.Query{Text: text}, shown)
+	if err != nil {
+		return err
+	}
+	return ui.Render(w, r, finds(found))
 }

@@ -141,7 +141,7 @@ func picturesPage(search string, page store.Page[*editorial.Picture]) templ.Comp
 						return templ_7745c5c3_Err
 					}
 					var templ_7745c5c3_Var8 string
-					templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(lang.T(ctx, "Upload a picture once, with its alt text and credit, and use it in any node."))
+					templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(lang.T(ctx, "Upload a picture once, with its alt text and credit, and use it in any page."))
 					if templ_7745c5c3_Err != nil {
 						return templ.Error{Err: templ_7745c5c3_Err, FileName: `editing/pictures.templ`, Line: 27, Col: 100}
 					}
@@ -452,7 +452,7 @@ func picturePage(picture *editorial.Picture, uses store.Page[*editorial.Node]) t
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var22 string
-			templ_7745c5c3_Var22, templ_7745c5c3_Err = templ.JoinStringErrs(lang.T(ctx, "A change reaches the nodes that use the picture, unless they have a text of their own."))
+			templ_7745c5c3_Var22, templ_7745c5c3_Err = templ.JoinStringErrs(lang.T(ctx, "A change reaches the pages that use the picture, unless they have a text of their own."))
 			if templ_7745c5c3_Err != nil {
 				return templ.Error{Err: templ_7745c5c3_Err, FileName: `editing/pictures.templ`, Line: 73, Col: 124}
 			}
@@ -478,7 +478,7 @@ func picturePage(picture *editorial.Picture, uses store.Page[*editorial.Node]) t
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var23 string
-				templ_7745c5c3_Var23, templ_7745c5c3_Err = templ.JoinStringErrs(lang.T(ctx, "No node uses this picture."))
+				templ_7745c5c3_Var23, templ_7745c5c3_Err = templ.JoinStringErrs(lang.T(ctx, "No page uses this picture."))
 				if templ_7745c5c3_Err != nil {
 					return templ.Error{Err: templ_7745c5c3_Err, FileName: `editing/pictures.templ`, Line: 79, Col: 53}
 				}

@@ -2,6 +2,7 @@ package editing
 
 import (
 	"cmp"
+	"errors"
 	"net/http"
 	"slices"
 
@@ -42,6 +43,8 @@ func (p Pages) addTerm(w http.ResponseWriter, r *http.Request) error {
 type termForm struct {
 	content.Term
 	others []content.Term
+	// into is the ID of the one that is offered for a merge, or empty.
+	into string
 }
 
 func (p Pages) withTerm(h func(http.ResponseWriter, *http.Request, termForm) error) ui.Handler {
@@ -52,7 +55,7 @@ func (p Pages) withTerm(h func(http.ResponseWriter, *http.Request, termForm) err
 		if i < 0 {
 			return cmp.Or(idErr, err, ui.NotFound(r.Context()))
 		}
-		return h(w, r, termForm{terms[i], slices.Concat(terms[:i], terms[i+1:])})
+		return h(w, r, termForm{terms[i], slices.Concat(terms[:i], terms[i+1:]), ""})
 	}
 }
 
@@ -63,6 +66,9 @@ func showTerm(w http.ResponseWriter, r *http.Request, f termForm) error {
 func (p Pages) renameTerm(w http.ResponseWriter, r *http.Request, f termForm) error {
 	typed := postedTerm(r)
 	term, err := p.Content.SaveTerm(r.Context(), editorial.TermDraft{ID: &f.ID, Name: typed.Name, Kind: &typed.Kind})
+	if taken, ok := errors.AsType[editorial.NameTakenError](err); ok {
+		f.into = taken.By.ID.String()
+	}
 	if err != nil {
 		return ui.Refuse(w, r, err, f.page(typed))
 	}

@@ -387,8 +387,8 @@ func (f termForm) page(typed content.Term) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = ui.Select(ui.Field{Name: "into", Label: "Merge into", Required: true,
-					Hint: "This term's nodes get that term instead. Links and subscriptions keep working. It cannot be undone."}, options...).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Select(ui.Field{Name: "into", Label: "Merge into", Value: f.into, Required: true,
+					Hint: "This term's pages get that term instead. Links and subscriptions keep working. It cannot be undone."}, options...).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

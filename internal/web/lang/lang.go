@@ -4,8 +4,8 @@
 // model-translated, is in messages/, one file for each area of pages:
 //
 //	Sign in: Log ind
-//	"%d nodes":                     # the first argument picks the form
-//	  en: ["%d node", "%d nodes"]
+//	"%d pages":                     # the first argument picks the form
+//	  en: ["%d node", "%d pages"]
 //	  da: ["%d side", "%d sider"]
 //
 // The services' errors (package fault) are in messages/faults.yaml. This package's tests

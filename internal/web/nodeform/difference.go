@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/a-h/templ"
 	"github.com/sergi/go-diff/diffmatchpatch"
@@ -18,6 +19,15 @@ type line struct {
 	label, text string
 	// picture is the address of a thumbnail, which stands in for the text.
 	picture string
+	// id tells apart two things that have the same words. It is not shown.
+	id string
+}
+
+func standingFor(id string, said []line) []line {
+	for i := range said {
+		said[i].id = id
+	}
+	return said
 }
 
 func saying(ctx context.Context, at slot, text string) []line {
@@ -42,11 +52,12 @@ func under(ctx context.Context, label lang.Text, said []line) []line {
 type Version struct {
 	*content.Document
 	// Status is nil, and Terms empty, on both sides if they are not to be compared.
-	Status *bool
-	Terms  []content.Term
+	Status   *bool
+	Terms    []content.Term
+	Schedule content.Schedule
 }
 
-func (v Version) say(ctx context.Context, titles Titles) (said []line) {
+func (v Version) say(ctx context.Context, names Names) (said []line) {
 	if v.Document == nil {
 		return nil
 	}
@@ -57,13 +68,18 @@ func (v Version) say(ctx context.Context, titles Titles) (said []line) {
 	for _, term := range v.Terms {
 		said = append(said, saying(ctx, slot{label: "Term"}, term.Name)...)
 	}
-	return append(said, documentForm(v.Document).say(ctx, slot{titles: titles})...)
+	for i, at := range []*time.Time{v.Schedule.PublishAt, v.Schedule.UnpublishAt} {
+		if at != nil {
+			said = append(said, saying(ctx, slot{label: []lang.Text{"Publish at", "Unpublish at"}[i]}, lang.Moment(ctx, *at))...)
+		}
+	}
+	return append(said, documentForm(v.Document).say(ctx, slot{names: names})...)
 }
 
 // Difference shows, field by field and word by word, what turns one version into
 // another. The zero Version is nothing at all.
-func Difference(ctx context.Context, from, to Version, titles Titles) templ.Component {
-	return differenceTable(changes(from.say(ctx, titles), to.say(ctx, titles)))
+func Difference(ctx context.Context, from, to Version, names Names) templ.Component {
+	return differenceTable(changes(from.say(ctx, names), to.say(ctx, names)))
 }
 
 // A change is a line before and after. Either may be zero.
@@ -102,6 +118,9 @@ func changes(from, to []line) (found []change) {
 var word = regexp.MustCompile(`(?s) ?[\pL\pN]+|.`)
 
 func (c change) words() []run[string] {
+	if c.from.text == c.to.text { // one thing has taken the place of another of that name
+		return []run[string]{{diffmatchpatch.DiffDelete, []string{c.from.text}}, {diffmatchpatch.DiffInsert, []string{c.to.text}}}
+	}
 	return compare(word.FindAllString(c.from.text, -1), word.FindAllString(c.to.text, -1))
 }
 

@@ -25,7 +25,7 @@ func TestADifferenceNamesOnlyWhatChanged(t *testing.T) {
 		for _, text := range texts {
 			doc.Paragraphs = append(doc.Paragraphs, content.ParagraphOf(&content.TextBody{Body: content.Text{Value: text}}))
 		}
-		return Version{Document: doc}.say(t.Context(), nil)
+		return Version{Document: doc}.say(t.Context(), Names{})
 	}
 	var got []string
 	for _, c := range changes(version("Same", `<a href="/a">Here</a>`, "End"), version("New", "Same", `<a href="/b"><b>Here</b></a>`, "End")) {

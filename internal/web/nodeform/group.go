@@ -27,7 +27,7 @@ func (f field) hinted(hint lang.Text) field {
 }
 
 func (f field) within(parent slot) slot {
-	at := slot{name: parent.name, titles: parent.titles}
+	at := slot{name: parent.name, names: parent.names}
 	if _, isSection := f.widget.(section); f.label != "" && !isSection {
 		at = parent.part(content.Slug(string(f.label), ""))
 	}

@@ -30,7 +30,7 @@ func listOf[T any](items *[]*T, name, add lang.Text, edit func(*T) widget) widge
 }
 
 func nodes(ids *[]uuid.UUID) widget {
-	return list[uuid.UUID]{ids, func(id *uuid.UUID) (lang.Text, widget) { return "Node", reference{id} }, "Add a node"}
+	return list[uuid.UUID]{ids, func(id *uuid.UUID) (lang.Text, widget) { return "Page", reference{id} }, "Add a page"}
 }
 
 func (l list[T]) read(at slot, in *input) {
@@ -59,7 +59,7 @@ func (l list[T]) read(at slot, in *input) {
 func (l list[T]) say(ctx context.Context, at slot) (said []line) {
 	for i := range *l.items {
 		name, w := l.edit(&(*l.items)[i])
-		said = append(said, w.say(ctx, slot{label: name, titles: at.titles})...)
+		said = append(said, w.say(ctx, slot{label: name, names: at.names})...)
 	}
 	return said
 }

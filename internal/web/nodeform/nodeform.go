@@ -31,19 +31,23 @@ type widget interface {
 	say(ctx context.Context, at slot) []line
 }
 
-// Titles names the nodes that a document points at.
-type Titles map[uuid.UUID]string
+// Names are the words for what a document names by ID.
+type Names struct {
+	Titles map[uuid.UUID]string
+	// Places are those that an event can be given.
+	Places []content.Place
+}
 
 // A slot is a widget's place in a form.
 type slot struct {
 	// name begins the names of its controls.
 	name        string
 	label, hint lang.Text
-	titles      Titles
+	names       Names
 }
 
 func (at slot) part(name string) slot {
-	return slot{name: strings.TrimPrefix(at.name+"."+name, "."), titles: at.titles}
+	return slot{name: strings.TrimPrefix(at.name+"."+name, "."), names: at.names}
 }
 
 func (at slot) field(value string) ui.Field {
@@ -92,10 +96,10 @@ func Read(ctx context.Context, values url.Values) (*content.Document, error) {
 }
 
 // Controls are the fields of a document's form. They need editor.js of package editing.
-func Controls(doc *content.Document, titles Titles) templ.Component {
+func Controls(doc *content.Document, names Names) templ.Component {
 	bare := *doc
 	bare.Paragraphs = nil
-	return templ.Join(original(originalName, &bare), documentForm(doc).control(slot{titles: titles}))
+	return templ.Join(original(originalName, &bare), documentForm(doc).control(slot{names: names}))
 }
 
 // Moment is a field for an instant that may be missing, outside any document.
@@ -103,9 +107,9 @@ func Moment(name string, label lang.Text, value *content.DateTime) templ.Compone
 	return optional(&value, moment).control(slot{name: name, label: label})
 }
 
-// ReadMoment gives what was posted for a Moment.
-func ReadMoment(ctx context.Context, values url.Values, name string) (value *content.DateTime, err error) {
+// ReadMoment gives what was posted for a Moment that showed was.
+func ReadMoment(ctx context.Context, values url.Values, name string, was *content.DateTime) (*content.DateTime, error) {
 	in := &input{ctx: ctx, values: values}
-	optional(&value, moment).read(slot{name: name}, in)
-	return value, in.problem
+	optional(&was, moment).read(slot{name: name}, in)
+	return was, in.problem
 }

@@ -1,10 +1,16 @@
 package nodeform
 
 import (
+	"context"
 	"regexp"
 	"strings"
 
+	"github.com/google/uuid"
 	"golang.org/x/net/html"
+
+	"github.com/shelfwire/shelfwire/content"
+	"github.com/shelfwire/shelfwire/internal/platform/blob"
+	"github.com/shelfwire/shelfwire/internal/web/lang"
 )
 
 // marks holds what stands for an element's start and end in an outline.
@@ -16,10 +22,11 @@ var marks = map[string][2]string{
 
 var lineBreaks = regexp.MustCompile(`\s*\n\s*`)
 
-// outline gives markup as plain text in which a change of format or of a link still shows.
-func outline(markup string) string {
+// outline gives markup as plain text in which a change of format or of a link still shows. Its pictures follow that.
+func outline(ctx context.Context, at slot, markup string) []line {
 	var out strings.Builder
 	var target string
+	var pictures []line
 	for tokens := html.NewTokenizer(strings.NewReader(markup)); tokens.Next() != html.ErrorToken; {
 		switch token := tokens.Token(); token.Type {
 		case html.TextToken:
@@ -28,26 +35,48 @@ func outline(markup string) string {
 			out.WriteString(marks[token.Data][0])
 			switch token.Data {
 			case "a":
-				target = attributes(token)
+				target = " [" + destination(ctx, at, attribute(token, "href"))
+				if attribute(token, "target") != "" {
+					target += ", " + lang.T(ctx, "Open in a new tab")
+				}
 			case "img":
-				out.WriteString(attributes(token))
+				out.WriteString(" [" + strings.TrimSpace(lang.T(ctx, "Picture")+" "+attribute(token, "alt")) + "]")
+				pictures = append(pictures, pictureLine(ctx, attribute(token, "src")))
 			}
 		case html.EndTagToken:
 			out.WriteString(marks[token.Data][1])
 			if token.Data == "a" {
-				out.WriteString(target)
+				out.WriteString(target + "]")
 			}
 		}
 	}
-	return lineBreaks.ReplaceAllString(out.String(), "\n")
+	return append(saying(ctx, at, lineBreaks.ReplaceAllString(out.String(), "\n")), under(ctx, at.label, pictures)...)
 }
 
-func attributes(token html.Token) string {
-	var values []string
+// destination gives a node's title or a file's name for its address.
+func destination(ctx context.Context, at slot, address string) string {
+	if id, err := uuid.Parse(strings.TrimPrefix(address, "/node/")); err == nil {
+		return reference{&id}.title(ctx, at)
+	}
+	if hash, ok := content.FileHash(address); ok {
+		return strings.TrimPrefix(address, "/files/"+hash+"-")
+	}
+	return address
+}
+
+func pictureLine(ctx context.Context, source string) line {
+	l := line{label: lang.T(ctx, "Picture"), text: source}
+	if path, _, _ := strings.Cut(source, "?"); content.Portable(path) {
+		l.picture = content.ScaledPath(path, blob.Widths[0])
+	}
+	return l
+}
+
+func attribute(token html.Token, key string) string {
 	for _, a := range token.Attr {
-		if a.Key != "rel" {
-			values = append(values, a.Val)
+		if a.Key == key {
+			return a.Val
 		}
 	}
-	return " [" + strings.Join(values, " ") + "]"
+	return ""
 }

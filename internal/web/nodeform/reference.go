@@ -26,10 +26,12 @@ func (r reference) title(ctx context.Context, at slot) string {
 	if *r.id == uuid.Nil {
 		return ""
 	}
-	return cmp.Or(at.titles[*r.id], lang.T(ctx, "A node that is not on this server (%s)", r.id.String()[:8]))
+	return cmp.Or(at.names.Titles[*r.id], lang.T(ctx, "A page that is not on this server"))
 }
 
-func (r reference) say(ctx context.Context, at slot) []line { return saying(ctx, at, r.title(ctx, at)) }
+func (r reference) say(ctx context.Context, at slot) []line {
+	return standingFor(r.id.String(), saying(ctx, at, r.title(ctx, at)))
+}
 
 // A hyperlink leads to a node if one is chosen, and else to its address.
 type hyperlink struct {
@@ -112,7 +114,7 @@ func (u upload) say(ctx context.Context, at slot) []line {
 	if u.file.Hash == "" {
 		return nil
 	}
-	said := saying(ctx, at, lang.T(ctx, "File %.8s", u.file.Hash))
+	said := standingFor(u.file.Hash, saying(ctx, at, lang.T(ctx, "A file of %s", lang.Size(ctx, u.file.Size))))
 	said[0].picture = u.thumbnail()
 	return append(said, u.fields.say(ctx, at)...)
 }
@@ -154,4 +156,44 @@ func (v video) read(at slot, in *input) {
 	default:
 		*v.target = content.VideoOf(&content.MediaVideotool{MediaItem: *v.item, MediaVideotool: *v.url})
 	}
+}
+
+// A searchText is a search whose first hits editor.js shows.
+type searchText struct{ text }
+
+// A chosenWork is found by a search in a dialog, or else named by its ID in another catalogue.
+type chosenWork struct {
+	*content.WorkID
+	fields group
+}
+
+func work(w *content.WorkID) widget {
+	return chosenWork{w, group{
+		ask("Number in the catalogue", optional(&w.WorkID, oneLine)).hinted("For a work that is not here: an ISBN, or such as work-of:870970-basis:51919165."),
+		ask("Material type", optional(&w.MaterialType, oneLine)),
+	}}
+}
+
+func (w chosenWork) id() string { return *cmp.Or(w.WorkID.WorkID, new("")) }
+
+func (w chosenWork) title() string {
+	if w.Title == nil || w.Author == nil {
+		return *cmp.Or(w.Title, new(""))
+	}
+	return *w.Title + " · " + *w.Author
+}
+
+func (w chosenWork) read(at slot, in *input) {
+	before := w.id()
+	w.fields.read(at, in)
+	if w.id() != before {
+		w.Title, w.Author, w.URL = nil, nil, nil
+	}
+}
+
+func (w chosenWork) say(ctx context.Context, at slot) []line {
+	if w.title() == "" {
+		return w.fields.say(ctx, at)
+	}
+	return append(standingFor(w.id(), saying(ctx, at, w.title())), w.fields[1:].say(ctx, at)...)
 }

@@ -19,7 +19,7 @@ func documentForm(d *content.Document) group {
 		ask("Presentation", section{NodeKind(d.Fields).fields}),
 		ask("Paragraphs", paragraphs(d)),
 		ask("Date and language", section{group{
-			ask("Publication date", moment(&d.PublicationDate)).hinted("Lists are ordered by this date. A new node gets today's by itself."),
+			ask("Publication date", moment(&d.PublicationDate)).hinted("Lists are ordered by this date. Left empty, it is the time of publishing."),
 			ask("Language", optional(&d.Language, language)),
 		}}),
 	}
@@ -39,9 +39,7 @@ func NodeKind(fields content.AnyFields) Kind {
 			canonical(&f.CanonicalURL))
 	case *content.Event:
 		return kind("Event", "Something that happens at a set time.",
-			ask("Starts", required(moment(&f.Start))), ask("Ends", optional(&f.End, moment)),
-			ask("All day", flag{&f.AllDay}), ask("Cancelled", flag{&f.Cancelled}),
-			ask("Place", optional(&f.Location, oneLine)),
+			eventFields(f),
 			teaser(&f.Teaser), ask("The organiser's page", optional(&f.CanonicalURL, link)),
 			ask("Genres", genres(&f.Genres)), ask("People", listOf(&f.Credits, "Person", "Add a person", credit)))
 	case *content.GoArticle:
@@ -84,16 +82,16 @@ func ParagraphKind(paragraph content.Paragraph) Kind {
 	case *content.Video:
 		return kind("Film", "A film on another service.", ask("Film", required(film(&p.EmbedVideo))))
 	case *content.CardGridManual:
-		return kind("Cards", "Chosen nodes, as cards.",
-			heading(&p.Title), ask("Nodes", nodes(&p.GridContentUUIDs)), ask("Link to more", optional(&p.MoreLink, link)))
+		return kind("Cards", "Chosen pages, as cards.",
+			heading(&p.Title), ask("Pages", nodes(&p.GridContentUUIDs)), ask("Link to more", optional(&p.MoreLink, link)))
 	case *content.ContentSlider:
-		return kind("Slider", "Chosen nodes, in one row that scrolls sideways.",
-			ask("Heading", optional(&p.UnderlinedTitle, phrase)), ask("Nodes", nodes(&p.ContentReferenceUUIDs)))
+		return kind("Slider", "Chosen pages, in one row that scrolls sideways.",
+			ask("Heading", optional(&p.UnderlinedTitle, phrase)), ask("Pages", nodes(&p.ContentReferenceUUIDs)))
 	case *content.NavGridManual:
-		return kind("Menu", "Chosen nodes, as a list of links.",
-			heading(&p.Title), ask("Nodes", nodes(&p.ContentReferenceUUIDs)), ask("Show their subtitles", toggle{&p.ShowSubtitles, false}))
+		return kind("Menu", "Chosen pages, as a list of links.",
+			heading(&p.Title), ask("Pages", nodes(&p.ContentReferenceUUIDs)), ask("Show their subtitles", toggle{&p.ShowSubtitles, false}))
 	case *content.NavSpotsManual:
-		return kind("Spotlight", "A few nodes, set apart.", ask("Nodes", nodes(&p.NavSpotsContentUUIDs)))
+		return kind("Spotlight", "A few pages, set apart.", ask("Pages", nodes(&p.NavSpotsContentUUIDs)))
 	case *content.Recommendation:
 		return kind("Recommendation", "Praise for one work.",
 			ask("Heading", optional(&p.RecommendationTitle, phrase)), description(&p.RecommendationDescription),
@@ -171,8 +169,10 @@ func grid(g *content.MaterialGrid) field {
 }
 
 func search(s **content.CQLSearch, count *int32) field {
-	query := func(s *content.CQLSearch) widget { return optional(&s.Value, lines) }
-	return together(ask("Search", optional(s, query)).hinted("In the catalogue's query language, CQL."), ask("Number of works", amount{count}))
+	query := func(s *content.CQLSearch) widget {
+		return optional(&s.Value, func(v *string) widget { return searchText{text{v, 2}} })
+	}
+	return together(ask("Search", optional(s, query)).hinted("As in this site's search box, such as author:austen, or in the catalogue's query language, CQL."), ask("Number of works", amount{count}))
 }
 
 func titledFilm(title *string, e *content.Embed) field {
@@ -191,13 +191,6 @@ func credit(c *content.Credit) widget {
 	return group{
 		ask("Name", required(oneLine(&c.Name))), ask("Role", required(role(&c.Role))),
 		ask("Character", optional(&c.Character, oneLine)).hinted("Whom an actor plays."),
-	}
-}
-
-func work(w *content.WorkID) widget {
-	return group{
-		ask("Work id", optional(&w.WorkID, oneLine)).hinted("Such as work-of:870970-basis:51919165."),
-		ask("Material type", optional(&w.MaterialType, oneLine)),
 	}
 }
 

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/shelfwire/shelfwire/content"
 	"github.com/shelfwire/shelfwire/internal/web/lang"
@@ -39,20 +38,33 @@ type webAddress struct{ text }
 func address(value *string) widget { return webAddress{text{value: value}} }
 
 var (
-	bareHost = regexp.MustCompile(`^[\pL\d-]+(\.[\pL\d-]+)+(:\d+)?([/?#]|$)`)
-	bareMail = regexp.MustCompile(`^[^\s/:@]+@[^\s/:@]+$`)
+	bareHost     = regexp.MustCompile(`^[\pL\d-]+(\.[\pL\d-]+)+(:\d+)?([/?#]|$)`)
+	wholeAddress = regexp.MustCompile(`(?i)^(?:https?://[^\s/]|mailto:|tel:|[/#?])`)
+	localPicture = regexp.MustCompile(`^(?:data|blob|file|cid):`)
+	bareMail     = regexp.MustCompile(`^[^\s/:@]+@[^\s/:@]+$`)
 )
 
 func (a webAddress) read(at slot, in *input) {
 	before := *a.value
 	a.text.read(at, in)
-	switch {
-	case *a.value == before:
-	case bareHost.MatchString(*a.value):
-		*a.value = "https://" + *a.value
-	case bareMail.MatchString(*a.value):
-		*a.value = "mailto:" + *a.value
+	if *a.value != before {
+		*a.value = in.completeAddress(*a.value)
 	}
+}
+
+func (in *input) completeAddress(typed string) string {
+	switch typed = strings.TrimSpace(typed); {
+	case typed == "", wholeAddress.MatchString(typed):
+	case bareHost.MatchString(typed):
+		return "https://" + typed
+	case bareMail.MatchString(typed):
+		return "mailto:" + typed
+	case localPicture.MatchString(typed):
+		in.complain("A pasted picture could not be stored. Remove it, and add it with the picture button.")
+	default:
+		in.complain("“%.80s” is not a web address. Write it as www.example.org, or link to a page.", typed)
+	}
+	return typed
 }
 
 // A richText is markup, edited with a toolbar of that name.
@@ -79,7 +91,26 @@ func formatted(t *content.Text, toolbar string, plain func(*string) widget) widg
 	return richText{text{&t.Value, 6}, toolbar}
 }
 
-func (t richText) say(ctx context.Context, at slot) []line { return saying(ctx, at, outline(*t.value)) }
+func (t richText) say(ctx context.Context, at slot) []line { return outline(ctx, at, *t.value) }
+
+// read completes the addresses that are new in the text.
+func (t richText) read(at slot, in *input) {
+	known := map[string]bool{}
+	rewriteAddresses(t.value, func(address string) string { known[address] = true; return address })
+	t.text.read(at, in)
+	rewriteAddresses(t.value, func(address string) string {
+		if known[address] {
+			return address
+		}
+		return in.completeAddress(address)
+	})
+}
+
+func rewriteAddresses(markup *string, rewrite func(string) string) {
+	body := &content.TextBody{Body: content.Text{Value: *markup}}
+	(&content.Document{Paragraphs: []content.AnyParagraph{{TextBody: body}}}).RewriteAddresses(rewrite)
+	*markup = body.Body.Value
+}
 
 // A choice is one of some strings, or whatever other one it was before.
 type choice struct {
@@ -172,40 +203,4 @@ func (a amount) read(at slot, in *input) {
 
 func (a amount) say(ctx context.Context, at slot) []line {
 	return saying(ctx, at, strconv.Itoa(int(*a.value)))
-}
-
-// An instant is typed as the time on a clock in the zone that is posted beside it.
-type instant struct{ value *content.DateTime }
-
-func moment(value *content.DateTime) widget { return instant{value} }
-
-const clockLayout = "2006-01-02T15:04"
-
-func (i instant) clock(zone string) string {
-	if *i.value == (content.DateTime{}) {
-		return ""
-	}
-	return content.DateTime{Timestamp: i.value.Timestamp, Timezone: zone}.Time().Format(clockLayout)
-}
-
-func (i instant) read(at slot, in *input) {
-	typed, zone := in.text(at), cmp.Or(in.text(at.part("zone")), lang.ZoneName(in.ctx))
-	if typed == i.clock(zone) {
-		return
-	}
-	*i.value = content.DateTime{}
-	t, err := time.ParseInLocation(clockLayout, typed, content.DateTime{Timezone: zone}.Time().Location())
-	if err == nil {
-		*i.value = content.DateTime{Timestamp: t.Unix(), Timezone: zone}
-	}
-	if typed != "" && (err != nil || t.Location().String() != zone) {
-		in.complain("“%s” is not a date and a time in a known time zone.", typed+" "+zone)
-	}
-}
-
-func (i instant) say(ctx context.Context, at slot) []line {
-	if *i.value == (content.DateTime{}) {
-		return nil
-	}
-	return saying(ctx, at, lang.DateTime(ctx, i.value.Time())+" "+i.value.Timezone)
 }

@@ -47,7 +47,7 @@ type Pages struct{ Content *editorial.Service }
 func (p Pages) Register(rt *ui.Router) {
 	rt.Serve(slices.Concat(styles, scripts)...)
 	rt.Handle("GET /playground", auth.Anonymous, p.show)
-	rt.Link(ui.FooterMenu, "API playground", "/playground", auth.Anonymous)
+	rt.Link(ui.FooterMenu, "API playground", "/playground", auth.Reader)
 }
 
 func (p Pages) show(w http.ResponseWriter, r *http.Request) error {

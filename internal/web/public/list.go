@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"net/http"
+	"slices"
 	"time"
 
 	"github.com/shelfwire/shelfwire/content"
@@ -80,11 +81,7 @@ func (p Pages) showTerm(w http.ResponseWriter, r *http.Request) error {
 	if r.URL.Path != term.Path() {
 		return ui.Redirect(w, r, term.Path())
 	}
-	query, err := p.termQuery(ctx, *term)
-	if err != nil {
-		return err
-	}
-	list, err := p.Content.Nodes(ctx, query)
+	list, err := p.listTerm(ctx, *term)
 	tools, toolsErr := p.TermTools(r, *term)
 	if err := cmp.Or(err, toolsErr); err != nil {
 		return err
@@ -114,47 +111,50 @@ func KindName(kind content.TermKind) lang.Text {
 	return "Tag"
 }
 
-// eventTime spells when an event takes place, in its own zone.
-func eventTime(ctx context.Context, e *content.Event) string {
-	start := e.Start.Time()
-	end, spell := e.Ends().Time().In(start.Location()), lang.DateTime
-	if e.AllDay {
-		spell = lang.Date
-		if end.After(start) {
-			end = end.Add(-time.Second) // an end at midnight belongs to the day before
-		}
-	}
-	switch from, to := spell(ctx, start), spell(ctx, end); {
-	case from == to:
-		return from
-	case lang.Date(ctx, start) == lang.Date(ctx, end):
-		return from + "–" + lang.Clock(ctx, end)
-	default:
-		return from + " – " + to
-	}
+// A termListing is a term's page. Its coming events stand first, in their own order.
+type termListing struct {
+	// coming is empty past the first page, and where list itself is the coming events.
+	coming, list store.Page[*editorial.Node]
 }
 
-// termQuery lists a term's nodes, newest first. A term that has only events, with some
-// still to come, begins with the next one instead of the most distant.
-func (p Pages) termQuery(ctx context.Context, term content.Term) (editorial.ListQuery, error) {
-	all := editorial.ListQuery{NodeFilter: store.NodeFilter{TermID: &term.ID, Status: new(true)}, First: pageSize, After: ui.After(ctx)}
-	// The newest node usually settles it, without reading the whole term.
-	newest, err := p.Content.Nodes(ctx, editorial.ListQuery{NodeFilter: all.NodeFilter, First: 1})
-	if len(newest.Items) == 0 || newest.Items[0].Fields.Event == nil {
-		return all, err
-	}
-	others, coming := all, events.query(pageSize, all.After)
+// listTerm gives the coming events and then the rest, newest first. A term without coming events shows its past ones.
+func (p Pages) listTerm(ctx context.Context, term content.Term) (l termListing, err error) {
+	const comingShown = 6
+	rest := editorial.ListQuery{NodeFilter: store.NodeFilter{TermID: &term.ID, Status: new(true)}, First: pageSize, After: ui.After(ctx)}
+	coming := events.query(comingShown, "")
 	coming.TermID = &term.ID
-	for _, s := range sections {
-		if s.path != events.path {
-			others.Types = append(others.Types, s.types...)
+	if l.coming, err = p.Content.Nodes(ctx, coming); err != nil {
+		return l, err
+	}
+	if len(l.coming.Items) > 0 {
+		rest.Types = slices.DeleteFunc(content.NodeTypes(), func(name string) bool { return name == events.types[0] })
+		others, err := p.Content.Nodes(ctx, editorial.ListQuery{NodeFilter: rest.NodeFilter, First: 1})
+		if err != nil {
+			return l, err
+		}
+		if len(others.Items) == 0 {
+			rest.NodeFilter, rest.Order = coming.NodeFilter, coming.Order
+		}
+		if len(others.Items) == 0 || rest.After != "" {
+			l.coming = store.Page[*editorial.Node]{}
 		}
 	}
-	if count, err := p.Content.CountNodes(ctx, coming); count == 0 {
-		return all, err
+	l.list, err = p.Content.Nodes(ctx, rest)
+	return l, err
+}
+
+// menuTitle is what a node is called in a list.
+func menuTitle(n *editorial.Node) string {
+	if category := n.Fields.GoCategory; category != nil {
+		return firstOf(&category.CategoryMenuTitle, &n.Title)
 	}
-	if count, err := p.Content.CountNodes(ctx, others); count > 0 || err != nil {
-		return all, err
+	return n.Title
+}
+
+// colourOf gives the class for a Go category's colour.
+func colourOf(n *editorial.Node) string {
+	if category := n.Fields.GoCategory; category != nil {
+		return firstOf(category.GoColor)
 	}
-	return coming, nil
+	return ""
 }

@@ -13,8 +13,11 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/content"
+	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/editorial"
+	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/records"
+	"github.com/shelfwire/shelfwire/internal/store"
 	"github.com/shelfwire/shelfwire/internal/web/lang"
 	"github.com/shelfwire/shelfwire/internal/web/ui"
 )
@@ -49,7 +52,25 @@ func (p Pages) NodePage(ctx context.Context, n *editorial.Node, above templ.Comp
 	linked, err := p.Content.NodesByID(ctx, slices.Collect(maps.Keys(n.Targets)))
 	held, worksErr := p.findWorks(ctx, &n.Document)
 	found, searchErr := p.runSearches(ctx, &n.Document)
-	return view{Node: n, linked: linked, held: held, found: found, publicURL: p.PublicURL, catalogue: p.Catalogue}.page(above), cmp.Or(err, worksErr, searchErr)
+	dates, datesErr := p.otherDates(ctx, n)
+	v := view{Node: n, linked: linked, held: held, found: found, otherDates: dates, publicURL: p.PublicURL, catalogue: p.Catalogue}
+	return v.page(above), cmp.Or(err, worksErr, searchErr, datesErr)
+}
+
+// DraftCookie holds the secret of the draft that a colleague is looking at, which opens its files.
+const DraftCookie = "shelfwire_draft"
+
+func (p Pages) showDraft(w http.ResponseWriter, r *http.Request) error {
+	d, err := p.Content.SharedDraft(r.Context(), r.PathValue("secret"))
+	if d == nil {
+		return cmp.Or(err, ui.Fault(r.Context(), fault.NotFound, "There is no such draft. It may have been published or discarded."))
+	}
+	w.Header().Set("X-Robots-Tag", "noindex")
+	w.Header().Set("Cache-Control", "no-store")
+	http.SetCookie(w, &http.Cookie{ //nolint:gosec // it is secure wherever the server is
+		Name: DraftCookie, Value: r.PathValue("secret"), Path: "/files/", HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: auth.CameOverTLS(r),
+	})
+	return p.RenderNode(w, r, d.Node, sharedDraftNotice())
 }
 
 // findNode leads from the address that a node has on every server to where it can be read.
@@ -68,10 +89,11 @@ type view struct {
 	// linked holds the nodes that it points at and that the visitor may read.
 	linked map[uuid.UUID]*editorial.Node
 	// held has the local records for the works that it names, and found those for its searches.
-	held      map[string]*records.Record
-	found     map[content.Paragraph]selection
-	publicURL string
-	catalogue Catalogue
+	held       map[string]*records.Record
+	found      map[content.Paragraph]selection
+	otherDates store.Page[*editorial.Node]
+	publicURL  string
+	catalogue  Catalogue
 }
 
 // canonical is the address that search engines should list: the one that the
@@ -128,6 +150,14 @@ func (v view) cover() *content.MediaImage {
 	return v.Teaser().TeaserImage
 }
 
+// previewImage is the whole address of the picture that stands for the page elsewhere, or empty.
+func (v view) previewImage() string {
+	for image := range content.All[*content.MediaImage](&v.Document) {
+		return v.publicURL + content.ScaledPath(image.MediaImage.URL, usualWidth)
+	}
+	return ""
+}
+
 // A destination is a link as a visitor gets it.
 type destination struct{ url, label string }
 
@@ -158,7 +188,7 @@ func (v view) nodes(ids []uuid.UUID) (nodes []*editorial.Node) {
 	return nodes
 }
 
-// workURL is empty if no record here describes the work, and no catalogue is set.
+// workURL leads to the record here, else to this library's catalogue, else to the record where the node was written.
 func (v view) workURL(work *content.WorkID) string {
 	if record := v.local(work); record != nil {
 		return record.Path()
@@ -166,12 +196,15 @@ func (v view) workURL(work *content.WorkID) string {
 	if work == nil {
 		return ""
 	}
-	return fill(v.catalogue.WorkURL, "{id}", firstOf(work.WorkID))
+	if uuid.Validate(firstOf(work.WorkID)) == nil { // a record's own ID means nothing to a catalogue
+		return firstOf(work.URL)
+	}
+	return cmp.Or(fill(v.catalogue.WorkURL, "{id}", firstOf(work.WorkID)), firstOf(work.URL))
 }
 
 // searchURL is empty if no catalogue is set.
 func (v view) searchURL(search *content.CQLSearch) string {
-	if search == nil {
+	if search == nil || isOwnSearch(firstOf(search.Value)) {
 		return ""
 	}
 	return fill(v.catalogue.SearchURL, "{query}", firstOf(search.Value))

@@ -114,10 +114,10 @@ func TestEventsAreListedUntilTheyEnd(t *testing.T) {
 	hub := hubtest.NewHub(t)
 	at := func(instant string) M { return M{"timestamp": instant, "timezone": "Europe/Copenhagen"} }
 	hub.Save(t,
-		M{"event": M{"title": "Over", "status": true, "start": at(time.Now().Add(-time.Hour).Format(time.RFC3339))}},
+		M{"event": M{"title": "Over", "status": true, "start": at(time.Now().Add(-4 * time.Hour).Format(time.RFC3339))}},
 		M{"event": M{"title": "Talk", "status": true, "start": at("2090-06-01T17:00:00Z"), "end": at("2090-06-01T18:30:00Z")}},
 		M{"event": M{"title": "Fair", "status": true, "allDay": true, "start": at("2090-06-01T22:00:00Z"), "end": at("2090-06-02T22:00:00Z")}})
-	hub.Get(t, "/events").Want(t, http.StatusOK, ">1 June 2090 at 19:00–20:30<", ">2 June 2090<").WantNone(t, "Over")
+	hub.Get(t, "/events").Want(t, http.StatusOK, ">Thursday 1 June 2090 at 19:00–20:30<", ">Friday 2 June 2090<").WantNone(t, "Over")
 }
 
 func TestListsComeInPages(t *testing.T) {

@@ -6,14 +6,17 @@ import (
 	"net/url"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/shelfwire/shelfwire/content"
+	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/editorial"
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/search"
 	"github.com/shelfwire/shelfwire/internal/search/query"
+	"github.com/shelfwire/shelfwire/internal/store"
 )
 
 // The bounds on what one page asks of the index.
@@ -92,9 +95,38 @@ func searchOf(paragraph content.Paragraph) (q search.Query, amount int32) {
 		return searchAt(p.MaterialGridLink), p.MaterialAmount
 	}
 	if cql != nil {
-		q.Text = query.FromCQL(firstOf(cql.Value))
+		q.Text = SearchText(firstOf(cql.Value))
 	}
 	return q, amount
+}
+
+var (
+	quoted      = regexp.MustCompile(`"[^"]*"|'[^']*'`)
+	cqlRelation = regexp.MustCompile(`[=<>]| (?:any|all|within|adj) `)
+	ownField    = regexp.MustCompile(`\pL:\S`)
+)
+
+// isOwnSearch tells one that is written as in our search box from CQL.
+func isOwnSearch(text string) bool {
+	bare := quoted.ReplaceAllString(text, `""`)
+	return !cqlRelation.MatchString(bare) && (ownField.MatchString(bare) || query.FromCQL(text) == "")
+}
+
+// SearchText gives a paragraph's search as one of ours, or "" if it is CQL that cannot be honoured whole.
+func SearchText(text string) string {
+	if isOwnSearch(text) {
+		return strings.TrimSpace(text)
+	}
+	return query.FromCQL(text)
+}
+
+// FindPublic gives the first records that a search finds for a visitor.
+func (p Pages) FindPublic(ctx context.Context, q search.Query, first int) (store.Page[*records.Record], error) {
+	result, err := p.Search.Records(auth.As(ctx, auth.Caller{}), q, search.Window{First: first})
+	if err != nil {
+		return store.Page[*records.Record]{}, err
+	}
+	return result.Page, nil
 }
 
 // harmless are the parameters of a search's address that do not narrow what it finds.

@@ -2,6 +2,7 @@ package sharing
 
 import (
 	"net/http"
+	"time"
 
 	"github.com/google/uuid"
 
@@ -22,7 +23,7 @@ func (p Pages) push(w http.ResponseWriter, r *http.Request, id uuid.UUID) error 
 	if r.PostFormValue("action") == "withdraw" {
 		act = p.Site.Withdraw
 	}
-	if _, err := act(r.Context(), id); err != nil {
+	if _, err := act(site.WithPatience(r.Context(), 2*time.Second), id); err != nil {
 		return err
 	}
 	return ui.Redirect(w, r, ui.Here(r.Context()))

@@ -74,7 +74,7 @@ func (p Pages) showSubmission(w http.ResponseWriter, r *http.Request, id uuid.UU
 
 func (p Pages) decide(w http.ResponseWriter, r *http.Request, id uuid.UUID) error {
 	version, _ := strconv.Atoi(r.PostFormValue("version")) // no submission has the version 0
-	verdict := review.Verdict{ID: id, Version: &version, Note: r.PostFormValue("note")}
+	verdict := review.Verdict{ID: id, Version: &version, Note: r.PostFormValue("note"), NewTags: r.PostFormValue("new_tags")}
 	var err error
 	outcome := lang.Text("The page is published. Sites that subscribe to its terms get it now.")
 	if r.PostFormValue("action") == "decline" {
@@ -100,9 +100,5 @@ func (p Pages) approve(r *http.Request, verdict review.Verdict) error {
 	if err != nil {
 		return err
 	}
-	typed, err := p.Content.TagIDs(r.Context(), r.PostFormValue("new_tags"))
-	if err != nil {
-		return err
-	}
-	return p.Review.Approve(r.Context(), verdict, append(termIDs, typed...))
+	return p.Review.Approve(r.Context(), verdict, append([]uuid.UUID{}, termIDs...))
 }

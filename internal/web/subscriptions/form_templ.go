@@ -120,7 +120,7 @@ func choosePage(terms []site.HubTerm, collections []site.HubCollection) templ.Co
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var7 string
-				templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(lang.T(ctx, "Nodes"))
+				templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(lang.T(ctx, "Pages"))
 				if templ_7745c5c3_Err != nil {
 					return templ.Error{Err: templ_7745c5c3_Err, FileName: `subscriptions/form.templ`, Line: 26, Col: 32}
 				}
@@ -155,7 +155,7 @@ func choosePage(terms []site.HubTerm, collections []site.HubCollection) templ.Co
 						return templ_7745c5c3_Err
 					}
 					var templ_7745c5c3_Var9 string
-					templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(lang.T(ctx, "%d nodes", term.NodeCount))
+					templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(lang.T(ctx, "%d pages", term.NodeCount))
 					if templ_7745c5c3_Err != nil {
 						return templ.Error{Err: templ_7745c5c3_Err, FileName: `subscriptions/form.templ`, Line: 37, Col: 52}
 					}
@@ -492,7 +492,7 @@ func (f form) start(nodeCount *int) templ.Component {
 		ctx = templ.ClearChildren(ctx)
 		everything := lang.T(ctx, "Also brings what the hub has already published.")
 		if nodeCount != nil {
-			everything = lang.T(ctx, "Also brings the %d nodes that the hub has already published.", *nodeCount)
+			everything = lang.T(ctx, "Also brings the %d pages that the hub has already published.", *nodeCount)
 		}
 		templ_7745c5c3_Err = ui.Radios(ui.Field{Name: "start", Label: "What to fetch", Value: either(f.OnlyNew, "new", "everything")},
 			ui.Option{Value: "new", Label: lang.T(ctx, "Only new content"), Hint: lang.T(ctx, "What the hub publishes or changes after you subscribe.")},
@@ -521,7 +521,7 @@ func (f form) settings() templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = ui.Radios(ui.Field{Name: "delivery", Label: "When a node arrives", Value: either(f.Publish, "published", "drafts")},
+		templ_7745c5c3_Err = ui.Radios(ui.Field{Name: "delivery", Label: "When a page arrives", Value: either(f.Publish, "published", "drafts")},
 			ui.Option{Value: "published", Label: lang.T(ctx, "Publish it at once")},
 			ui.Option{Value: "drafts", Label: lang.T(ctx, "Keep it as a draft for review")}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
@@ -531,11 +531,11 @@ func (f form) settings() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.TermChoices(ui.Field{Name: "categories", Label: "Give its nodes these categories"}, f.localTerms, content.Category, f.LocalTermIDs).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.TermChoices(ui.Field{Name: "categories", Label: "Give its pages these categories"}, f.localTerms, content.Category, f.LocalTermIDs).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.TermChoices(ui.Field{Name: "tags", Label: "Give its nodes these tags"}, f.localTerms, content.Tag, f.LocalTermIDs).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.TermChoices(ui.Field{Name: "tags", Label: "Give its pages these tags"}, f.localTerms, content.Tag, f.LocalTermIDs).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -648,7 +648,7 @@ func nodeFates(sub *site.Subscription) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var27 string
-		templ_7745c5c3_Var27, templ_7745c5c3_Err = templ.JoinStringErrs(lang.T(ctx, "This subscription has brought %d nodes.", sub.NodeCount))
+		templ_7745c5c3_Var27, templ_7745c5c3_Err = templ.JoinStringErrs(lang.T(ctx, "This subscription has brought %d pages.", sub.NodeCount))
 		if templ_7745c5c3_Err != nil {
 			return templ.Error{Err: templ_7745c5c3_Err, FileName: `subscriptions/form.templ`, Line: 138, Col: 75}
 		}
@@ -660,8 +660,8 @@ func nodeFates(sub *site.Subscription) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Radios(ui.Field{Name: "nodes", Label: "What becomes of its nodes?", Value: string(site.Keep),
-			Hint: "This leaves alone the nodes that another subscription wants, that were imported by hand, or whose updates are off."},
+		templ_7745c5c3_Err = ui.Radios(ui.Field{Name: "nodes", Label: "What becomes of its pages?", Value: string(site.Keep),
+			Hint: "This leaves alone the pages that another subscription wants, that were imported by hand, or whose updates are off."},
 			ui.Option{Value: string(site.Keep), Label: lang.T(ctx, "Keep them as they are"), Hint: lang.T(ctx, "They take no more updates from the hub.")},
 			ui.Option{Value: string(site.KeepUpdated), Label: lang.T(ctx, "Keep them, and keep them updated")},
 			ui.Option{Value: string(site.Unpublish), Label: lang.T(ctx, "Unpublish them")},

@@ -6,17 +6,30 @@ const browserZone = Intl.DateTimeFormat().resolvedOptions().timeZone
 // localise shows a time that has no zone of its own, and so is in UTC, on the editor's clock.
 function localise(moment) {
   const [clock, zone] = moment.querySelectorAll("input")
-  if (zone.value !== "UTC") return
+  if (zone.value !== "UTC" || (clock.type === "date" && clock.value)) return
   if (clock.value) {
     const instant = new Date(`${clock.value}Z`)
     clock.value = new Date(instant - instant.getTimezoneOffset() * 60_000).toISOString().slice(0, 16)
   }
-  moment.querySelector(".zone").textContent = zone.value = browserZone
+  zone.value = browserZone
+  moment.querySelector(".zone")?.replaceChildren(browserZone)
 }
+
+// An event that lasts all day has dates in place of times.
+form.querySelector(".period [type=checkbox]")?.addEventListener("change", ({target: {checked}}) => {
+  for (const [i, clock] of form.querySelectorAll(".period .moment .field input").entries()) {
+    const [date, time = clock.dataset.time ?? ["00:00", "23:59"][i]] = clock.value.split("T")
+    clock.dataset.time = date ? time : ["00:00", "23:59"][i]
+    clock.value = ""
+    clock.type = checked ? "date" : "datetime-local"
+    if (date) clock.value = checked ? date : `${date}T${time}`
+  }
+})
 
 function prepare(part) {
   part.querySelectorAll(".moment").forEach(localise)
   part.querySelectorAll("[data-rich]").forEach(enrich)
+  part.querySelectorAll("[data-finds]").forEach(showFinds)
 }
 
 const listActions = {
@@ -71,12 +84,15 @@ function refuse(message, ...details) {
 }
 
 // save stays on the page unless it succeeds, so that no failure loses what was typed.
-async function save(body) {
+async function save(submitter) {
+  await Promise.all(pastes.values())
+  const body = typed(submitter)
   const response = await fetch(form.getAttribute("action"), {method: "POST", body, headers: {"HX-Request": "true"}})
   const next = response.headers.get("HX-Redirect")
   if (next?.startsWith("/sign-in")) return refuse(texts.signedOut)
   if (next) {
     saved = String(typed())
+    keepTyping()
     return location.assign(next)
   }
   const page = new DOMParser().parseFromString(await response.text(), "text/html")
@@ -85,17 +101,16 @@ async function save(body) {
 
 form.addEventListener("submit", async event => {
   if (event.target !== form) return // one of Jodit's
-  const body = typed(event.submitter)
-  if (event.submitter?.formTarget) return // a preview
+  if (event.submitter?.formTarget) return typed() // a preview
   event.preventDefault()
   if (form.classList.contains("saving")) return
   form.classList.add("saving")
-  await save(body).catch(() => refuse(texts.unreachable))
+  await save(event.submitter).catch(() => refuse(texts.unreachable))
   form.classList.remove("saving")
 })
 
 prepare(form)
-let saved = String(typed())
+let saved = "unsaved" in form.dataset ? "" : String(typed())
 addEventListener("beforeunload", event => {
-  if (String(typed()) !== saved) event.preventDefault()
+  if (String(typed()) !== saved && !leaving) event.preventDefault()
 })

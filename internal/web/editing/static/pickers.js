@@ -25,11 +25,8 @@ document.addEventListener("htmx:beforeOnLoad", event => {
   event.detail.target.textContent = texts.signedOut
 })
 
-// upload sends an input's file as a "picture" or a "file". It gives the result, or shows why there is none.
-async function upload(input, kind) {
-  const status = input.parentElement.querySelector("output")
-  const [file] = input.files
-  input.value = ""
+// upload sends a file as a "picture" or a "file". It gives the result, or shows in status why there is none.
+async function upload(file, kind, status) {
   status.value = texts.uploading
   try {
     const address = `/admin/uploads/${kind}?${new URLSearchParams({name: file.name})}`
@@ -54,19 +51,38 @@ function fill(picker, values) {
 
 document.addEventListener("change", async ({target: input}) => {
   if (input.type !== "file" || !input.files.length) return
-  const {name} = input.files[0]
+  const [chosen] = input.files
+  const {name} = chosen
+  const status = input.parentElement.querySelector("output")
+  input.value = ""
   const dialog = input.closest("dialog")
   if (dialog) {
-    const picture = await upload(input, "picture")
+    const picture = await upload(chosen, "picture", status)
     if (picture) dialog.close(JSON.stringify(picture))
   } else {
-    const file = await upload(input, "file")
+    const file = await upload(chosen, "file", status)
     if (file) fill(input.closest(".picker"), {hash: file.hash, name: name.replace(/\.\w+$/, ""), "file-name": name})
   }
 })
 
 // pathOf drops the server's name, by which a visitor may not be able to reach it.
 const pathOf = picture => new URL(picture.url, location).pathname
+
+function setWork(button, {id, title}) {
+  const picker = button.closest(".picker")
+  fill(picker, {"number-in-the-catalogue": id})
+  picker.querySelector(".node-title").textContent = title
+}
+
+// showFinds shows under a search what it finds, once the typing pauses.
+function showFinds(search) {
+  const finds = search.closest(".field").nextElementSibling
+  clearTimeout(search.pause)
+  if (!search.value.trim()) return finds.replaceChildren()
+  search.pause = setTimeout(() => htmx.ajax("GET", `/admin/content/finds?${new URLSearchParams({q: search.value})}`, finds), 300)
+}
+
+document.addEventListener("input", ({target}) => target.matches("[data-finds]") && showFinds(target))
 
 const pickerActions = {
   async pickNode(button) {
@@ -82,6 +98,13 @@ const pickerActions = {
     if (!picture) return
     fill(picker, {hash: picture.hash, name: picture.name, "alt-text": picture.alt, credit: picture.credit, caption: ""})
     picker.querySelector("img").src = `${pathOf(picture)}?width=320`
+  },
+  async pickWork(button) {
+    const work = await choose("work-picker")
+    if (work) setWork(button, work)
+  },
+  clearWork(button) {
+    setWork(button, {id: "", title: ""})
   },
   pickFile(button) {
     button.parentElement.querySelector("[type=file]").click()

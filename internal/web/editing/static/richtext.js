@@ -26,21 +26,27 @@ const toolbars = {
   ],
 }
 
-// unstyled drops from pasted markup the looks that the server would, so that the editor shows what will be saved.
-function unstyled(markup) {
-  if (typeof markup !== "string") return markup
-  const {body} = new DOMParser().parseFromString(markup, "text/html")
-  for (const sheet of body.querySelectorAll("style, link, meta")) sheet.remove()
-  // Google Docs wraps everything in a <b> that it styles as not bold.
-  for (const wrapper of body.querySelectorAll("font, b[id^=docs-internal]")) wrapper.replaceWith(...wrapper.childNodes)
-  for (const styled of body.querySelectorAll("*")) for (const name of ["style", "class", "bgcolor"]) styled.removeAttribute(name)
-  return body.innerHTML
+// showPictures stores the pictures that have been pasted, and gives each picture a field for its alt text.
+function showPictures(editor, panel) {
+  const images = [...editor.editor.querySelectorAll("img")]
+  images.filter(image => image.src.startsWith("data:")).forEach(image => storePasted(image, panel.status).then(() => editor.synchronizeValues()))
+  const shown = [...panel.querySelectorAll("label")]
+  if (shown.length === images.length && shown.every((label, i) => label.image === images[i])) return
+  panel.replaceChildren(panel.status, ...images.map(image => {
+    const field = element("input", {value: image.alt, oninput: () => image.alt = field.value})
+    const label = element("label", {image})
+    label.append(element("img", {src: image.src, alt: ""}), texts.alt, field)
+    return label
+  }))
 }
+
+Jodit.lang[document.documentElement.lang] = {...Jodit.lang.en, ...JSON.parse(texts.jodit)}
 
 // enrich leaves the text area as it is until the text is edited, since Jodit respells markup.
 function enrich(area) {
   const holder = element("div")
-  area.after(holder)
+  const pictures = element("div", {className: "inline-pictures", status: element("output")})
+  area.after(holder, pictures)
   area.hidden = true
   const editor = Jodit.make(holder, {
     language: document.documentElement.lang,
@@ -48,9 +54,14 @@ function enrich(area) {
     buttons: toolbars[area.dataset.rich],
     toolbarAdaptive: false, toolbarSticky: false, statusbar: false, showPlaceholder: false,
     minHeight: area.dataset.rich === "prose" ? 220 : 90,
+    tabIndex: 0, allowTabNavigation: true, tab: {tabInsideLiInsertNewList: false},
+    uploader: {insertImageAsBase64URI: true},
     askBeforePasteHTML: false, processPasteFromWord: false, events: {beforePasteInsert: unstyled},
     disablePlugins: ["source", "about", "add-new-line", "ai-assistant", "speech-recognize", "image-properties", "image-processor", "resizer", "resize-cells", "video", "media", "color", "font", "justify", "mobile"],
-    controls: {paragraph: {list: Jodit.atom({p: "Normal", h2: "Heading 2", h3: "Heading 3", blockquote: "Quote"})}},
+    controls: {
+      paragraph: {list: Jodit.atom({p: "Normal", h2: "Heading 2", h3: "Heading 3", blockquote: "Quote"})},
+      ul: {list: null}, ol: {list: null},
+    },
     popup: {
       img: Jodit.atom([]),
       cells: Jodit.atom(Jodit.defaultOptions.popup.cells.filter(button => ["addcolumn", "addrow", "merge", "splitv", "deleteTable"].includes(button.name ?? button))),
@@ -59,6 +70,8 @@ function enrich(area) {
   })
   editor.value = area.value
   editor.history.clear()
+  new MutationObserver(() => showPictures(editor, pictures)).observe(editor.editor, {childList: true, subtree: true})
+  showPictures(editor, pictures)
   const [original, untouched] = [area.value, editor.value]
   area.sync = () => area.value = editor.value === untouched ? original : editor.value
   Object.assign(editor.editor, {role: "textbox", ariaMultiLine: true, ariaLabel: area.labels[0].textContent})

@@ -30,11 +30,11 @@ Documents to download.: Dokumenter til download.
 Film: Film
 A film on another service.: En film på en anden tjeneste.
 Cards: Kort
-Chosen nodes, as cards.: Udvalgte sider som kort.
+Chosen pages, as cards.: Udvalgte sider som kort.
 Menu: Menu
-Chosen nodes, as a list of links.: Udvalgte sider som en liste med links.
+Chosen pages, as a list of links.: Udvalgte sider som en liste med links.
 Spotlight: Spotlys
-A few nodes, set apart.: Nogle få fremhævede sider.
+A few pages, set apart.: Nogle få fremhævede sider.
 Recommendation: Anbefaling
 Praise for one work.: Ros til ét værk.
 Chosen works: Udvalgte værker
@@ -65,7 +65,6 @@ Presentation: Præsentation
 Paragraphs: Afsnit
 Date and language: Dato og sprog
 Publication date: Udgivelsesdato
-Lists are ordered by this date. A new node gets today's by itself.: Lister sorteres efter denne dato. En ny side får selv dags dato.
 Subtitle: Undertitel
 Teaser text: Teasertekst
 Shown in lists.: Vises i lister.
@@ -92,7 +91,6 @@ Picture: Billede
 Link: Link
 Description: Beskrivelse
 File: Fil
-Node: Side
 Link to more: Link til mere
 Show their subtitles: Vis deres undertitler
 Work: Værk
@@ -104,9 +102,6 @@ Number of works: Antal værker
 Open in a new tab: Åbn i en ny fane
 Label for screen readers: Etiket til skærmlæsere
 Search: Søg
-In the catalogue's query language, CQL.: I katalogets søgesprog, CQL.
-Work id: Værk-id
-Such as work-of:870970-basis:51919165.: For eksempel work-of:870970-basis:51919165.
 Material type: Materialetype
 Address: Adresse
 Link text: Linktekst
@@ -127,23 +122,21 @@ English: Engelsk
 "No": Nej
 
 Add a paragraph: Tilføj et afsnit
-Types that Drupal sites do not take on this type of node: Typer, som Drupal-websteder ikke tager imod på denne sidetype
+Types that Drupal sites do not take on this type of page: Typer, som Drupal-websteder ikke tager imod på denne sidetype
 Add a file: Tilføj en fil
 Add a work: Tilføj et værk
 Add a link: Tilføj et link
 Add a picture: Tilføj et billede
-Add a node: Tilføj en side
+Add a page: Tilføj en side
 Move up: Flyt op
 Move down: Flyt ned
 Remove: Fjern
 Put back: Fortryd
 Clear: Ryd
-Choose a node: Vælg en side
-Link to a node: Link til en side
+Choose a page: Vælg en side
+Link to a page: Link til en side
 Choose a picture: Vælg et billede
 Upload a file: Upload en fil
-A node that is not on this server (%s): En side, der ikke er på denne server (%s)
-File %.8s: Fil %.8s
 
 “%s” must be filled in.: “%s” skal udfyldes.
 “%s” must be a whole number.: “%s” skal være et helt tal.
@@ -171,3 +164,11 @@ Editing by: Redigering
 Presenter: Vært
 Commentator: Kommentator
 Guest: Gæst
+"For a work that is not here: an ISBN, or such as work-of:870970-basis:51919165.": "For et værk, der ikke findes her: et ISBN eller fx work-of:870970-basis:51919165."
+Number in the catalogue: Nummer i kataloget
+"As in this site's search box, such as author:austen, or in the catalogue's query language, CQL.": "Som i søgefeltet her, fx author:austen, eller i katalogets søgesprog, CQL."
+A page that is not on this server: En side, som ikke er på denne server
+A pasted picture could not be stored. Remove it, and add it with the picture button.: Et indsat billede kunne ikke gemmes. Fjern det, og tilføj det med billedknappen.
+“%.80s” is not a web address. Write it as www.example.org, or link to a page.: “%.80s” er ikke en webadresse. Skriv den som www.example.org, eller link til en side.
+Lists are ordered by this date. Left empty, it is the time of publishing.: Lister sorteres efter denne dato. Står den tom, bruges tidspunktet for udgivelsen.
+A file of %s: En fil på %s

@@ -30,3 +30,5 @@ Ask at the library, and we will find it for you.: Spørg på biblioteket, så fi
 Watch at %s: Se den på %s
 A paragraph of the type %s belongs here. It will show when this server is upgraded.: Her hører et afsnit af typen %s til. Det vises, når denne server er opgraderet.
 Calendar: Kalender
+News feed: Nyhedsfeed
+Articles and pages: Artikler og sider

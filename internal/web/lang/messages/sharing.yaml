@@ -104,3 +104,4 @@ This site no longer has a copy of the collection.: Dette websted har ikke længe
 “%s” is private on the hub, so this site's copy is erased with the subscription.: “%s” er privat på hubben, så dette websteds kopi slettes sammen med abonnementet.
 A collection that is private on the hub can never be public here. Its copy is erased when the subscription or the sharing ends.: En samling, der er privat på hubben, kan aldrig blive offentlig her. Kopien slettes, når abonnementet eller delingen ophører.
 The collection %q came from the hub, and can be made public only if it is public there.: Samlingen %q kommer fra hubben og kan kun gøres offentlig, hvis den er offentlig dér.
+Taken down by the hub: Taget ned af hubben

@@ -18,20 +18,20 @@ Brought: Hentet
 Last success: Senest lykkedes
 Lag: Forsinkelse
 None: Ingen
-Newest node: Nyeste side
+Newest page: Nyeste side
 Arrives as: Ankommer som
 Published: Udgivet
 Local terms: Lokale emneord
-"%d nodes":
-  en: ["%d node", "%d nodes"]
+"%d pages":
+  en: ["%d page", "%d pages"]
   da: ["%d side", "%d sider"]
 "%d set aside": "%d lagt til side"
 "%d changes waiting":
   en: ["%d change waiting", "%d changes waiting"]
   da: ["%d ændring venter", "%d ændringer venter"]
-Nodes that could not be fetched: Sider, der ikke kunne hentes
+Pages that could not be fetched: Sider, der ikke kunne hentes
 The others are not held up. “Sync everything now” tries these again.: De andre bliver ikke forsinket. “Synkroniser alt nu” prøver disse igen.
-A node whose title is not known: En side, hvis titel ikke kendes
+A page whose title is not known: En side, hvis titel ikke kendes
 "Next attempt: %s.": "Næste forsøg: %s."
 
 The hub has no terms yet: Hubben har ingen emneord endnu
@@ -39,7 +39,7 @@ A subscription follows a tag or a category. Ask the hub's editors to give their 
 Choose one of the hub's terms. Whatever is published with it will come to this site.: Vælg et af hubbens emneord. Alt, der udgives med det, kommer til dette websted.
 The hub has no such term. It may have been merged into another.: Hubben har ikke det emneord. Det kan være lagt sammen med et andet.
 Term: Emneord
-Nodes: Sider
+Pages: Sider
 Subscribe: Abonner
 Subscribed: Abonnerer
 Subscribe to “%s”: Abonner på “%s”
@@ -49,25 +49,25 @@ Only new content: Kun nyt indhold
 What the hub publishes or changes after you subscribe.: Det, hubben udgiver eller ændrer, efter at du har abonneret.
 Everything: Alt
 Also brings what the hub has already published.: Henter også det, hubben allerede har udgivet.
-Also brings the %d nodes that the hub has already published.:
-  en: ["Also brings the %d node that the hub has already published.", "Also brings the %d nodes that the hub has already published."]
+Also brings the %d pages that the hub has already published.:
+  en: ["Also brings the %d page that the hub has already published.", "Also brings the %d pages that the hub has already published."]
   da: ["Henter også %d side, som hubben allerede har udgivet.", "Henter også de %d sider, som hubben allerede har udgivet."]
-When a node arrives: Når en side ankommer
+When a page arrives: Når en side ankommer
 Publish it at once: Udgiv den med det samme
 Keep it as a draft for review: Gem den som kladde til gennemsyn
 Label: Etiket
 What this site's editors call the subscription.: Det, webstedets redaktører kalder abonnementet.
-Give its nodes these categories: Giv siderne disse kategorier
-Give its nodes these tags: Giv siderne disse tags
+Give its pages these categories: Giv siderne disse kategorier
+Give its pages these tags: Giv siderne disse tags
 You now subscribe to “%s”.: Du abonnerer nu på “%s”.
 The subscription is saved.: Abonnementet er gemt.
 
 Delete “%s”?: Slet “%s”?
-This subscription has brought %d nodes.:
-  en: ["This subscription has brought %d node.", "This subscription has brought %d nodes."]
+This subscription has brought %d pages.:
+  en: ["This subscription has brought %d page.", "This subscription has brought %d pages."]
   da: ["Dette abonnement har hentet %d side.", "Dette abonnement har hentet %d sider."]
-What becomes of its nodes?: Hvad skal der ske med siderne?
-This leaves alone the nodes that another subscription wants, that were imported by hand, or whose updates are off.: Det rører ikke sider, som et andet abonnement henter, som er importeret manuelt, eller hvis opdateringer er slået fra.
+What becomes of its pages?: Hvad skal der ske med siderne?
+This leaves alone the pages that another subscription wants, that were imported by hand, or whose updates are off.: Det rører ikke sider, som et andet abonnement henter, som er importeret manuelt, eller hvis opdateringer er slået fra.
 Keep them as they are: Behold dem, som de er
 They take no more updates from the hub.: De får ikke flere opdateringer fra hubben.
 Keep them, and keep them updated: Behold dem, og hold dem opdateret
@@ -88,3 +88,7 @@ The hub has deleted the collection, or no longer shares it with this site. If it
 This site keeps %d records that the hub does not know.:
   en: ["This site keeps %d record that the hub does not know.", "This site keeps %d records that the hub does not know."]
   da: ["Dette websted beholder %d post, som hubben ikke kender.", "Dette websted beholder %d poster, som hubben ikke kender."]
+Tick the box to overwrite this site's version.: Sæt flueben for at overskrive jeres egen version.
+Overwrite this site's version: Overskriv vores egen version
+This site has kept “%s” from an earlier subscription. Subscribing again gives its records the hub's text, and undoes what has been edited here. Export it first to keep that.: I har beholdt “%s” fra et tidligere abonnement. Et nyt abonnement giver posterne hubbens tekst og fjerner det, der er rettet her. Eksportér samlingen først for at gemme det.
+"What “%s” also brings arrives as drafts, since that subscription holds it for review. If the hub has merged the two terms, that is everything: change or delete one of the subscriptions.": "Det, som “%s” også henter, kommer som kladder, fordi det abonnement holder det tilbage til gennemsyn. Hvis hubben har slået de to emner sammen, gælder det alt: ret eller slet et af abonnementerne."

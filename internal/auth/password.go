@@ -61,6 +61,8 @@ func passwordMatches(hash, password string) bool {
 var ownWords = strings.Fields(`shelfwire library librarian admin administrator changeme
 	bibliotek biblioteket bibliotekar adgangskode kodeord velkommen sommer vinter forår efterår danmark`)
 
+const runs = "abcdefghijklmnopqrstuvwxyz 01234567890123456789"
+
 // padding is what people add to a word to make it long enough.
 var padding = regexp.MustCompile(`[^\pL]{1,6}$`)
 
@@ -72,7 +74,7 @@ func isCommon(password, name string) bool {
 	if half := password[:len(password)/2]; half+half == password {
 		stems = append(stems, half)
 	}
-	return isMonotonous || strings.Contains("abcdefghijklmnopqrstuvwxyz 01234567890123456789", password) ||
+	return isMonotonous || strings.Contains(runs, password) ||
 		slices.ContainsFunc(stems, func(stem string) bool {
 			return stem == name || slices.Contains(ownWords, stem) || slices.Contains(frequency.FrequencyLists["passwords"], stem)
 		})

@@ -38,8 +38,8 @@ type Settings struct {
 	Every yamlfile.Duration `yaml:"every"`
 	// At is a time of day in the server's zone, such as 03:00. Empty counts from the last backup.
 	At yamlfile.Text `yaml:"at"`
-	// Keep is how many stay; defaultKeep if it is zero.
-	Keep       int `yaml:"keep"`
+	// Keep is how many stay; nil is defaultKeep. Zero is refused, since people mean "all" by it.
+	Keep       *int `yaml:"keep"`
 	Encryption `yaml:",inline"`
 }
 
@@ -53,11 +53,11 @@ func (s Settings) clock() (time.Time, error) {
 func (s Settings) Check() (key string, err error) {
 	_, clockErr := s.clock()
 	switch {
-	case s.To == "" && (s.Every != 0 || s.At != "" || s.Keep != 0):
+	case s.To == "" && (s.Every != 0 || s.At != "" || s.Keep != nil):
 		return "to", errors.New("name the folder or the bucket that backups go to")
 	case s.every() < time.Second:
 		return "every", errors.New("give a second or more")
-	case s.Keep < 0:
+	case s.Keep != nil && *s.Keep < 1:
 		return "keep", errors.New("give 1 or more")
 	case s.At != "" && clockErr != nil:
 		return "at", fmt.Errorf("%.20q is not a time of day such as 03:00", s.At)
@@ -219,7 +219,7 @@ func (s *Scheduler) take(ctx context.Context, at time.Time) (name string, _ erro
 	isOwn := regexp.MustCompile(`^` + prefix + `\d{8}T\d{6}Z\.tar\.gz(\.age)?$`).MatchString
 	earlier := slices.DeleteFunc(names, func(other string) bool { return other == name || !isOwn(other) })
 	slices.Sort(earlier)
-	for _, old := range earlier[:max(0, len(earlier)+1-cmp.Or(s.settings.Keep, defaultKeep))] {
+	for _, old := range earlier[:max(0, len(earlier)+1-*cmp.Or(s.settings.Keep, new(defaultKeep)))] {
 		err = cmp.Or(err, place.Remove(old))
 	}
 	if err != nil {

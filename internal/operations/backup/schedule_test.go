@@ -68,7 +68,7 @@ func TestScheduledBackupsAreEncryptedAndRotated(t *testing.T) {
 			key := backup.Key{File: filepath.Join(t.TempDir(), "backup.key")}
 			hubtest.Must(t, os.WriteFile(key.File, []byte(identity.String()), 0o600))
 			hub := hubtest.NewHub(t, func(o *app.Options) {
-				o.Config.Backups = backup.Settings{To: to, Keep: 2, Encryption: backup.Encryption{Recipients: yamlfile.List{identity.Recipient().String()}}}
+				o.Config.Backups = backup.Settings{To: to, Keep: new(2), Encryption: backup.Encryption{Recipients: yamlfile.List{identity.Recipient().String()}}}
 			})
 			publishPicture(t, hub, 1)
 			taken := []string{workBackups(t, hub)}

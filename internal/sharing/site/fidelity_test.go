@@ -12,6 +12,7 @@ import (
 	"github.com/shelfwire/shelfwire/client"
 	"github.com/shelfwire/shelfwire/content"
 	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/intake/upload"
 	"github.com/shelfwire/shelfwire/internal/store"
 	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
 )
@@ -50,6 +51,7 @@ func wantSameDocument(t hubtest.T, hub, site *hubtest.Server, id string) {
 
 func TestEveryFieldOfEveryTypeSurvivesTwoHops(t *testing.T) {
 	hub, site, term := pair(t)
+	hub.Load(t, upload.Upload{Collection: "books", Public: true}, "@book{51919165, title = {Emma}, author = {Austen, Jane}}")
 	ids := hub.Save(t, hub.Everything(t, hub.Publish(t, "Target"), term)...)
 	site.Subscribe(t, term)
 	site.Sync(t)

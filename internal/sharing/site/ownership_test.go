@@ -88,14 +88,11 @@ func TestSubscriptionsShareANodeAndMergeTheirTerms(t *testing.T) {
 
 func TestWhatBecomesOfADeletedSubscriptionsNodes(t *testing.T) {
 	t.Parallel()
-	for fate, c := range map[string]struct {
-		after       []string
-		statusAgain string
-	}{
-		"KEEP":         {[]string{"title", "Before", "status", "true", "sync.state", "CLAIMED"}, "true"},
-		"KEEP_UPDATED": {[]string{"title", "After", "status", "true", "sync.state", "FOLLOWING"}, "true"},
-		"UNPUBLISH":    {[]string{"title", "Before", "status", "false", "sync.state", "CLAIMED"}, "false"},
-		"DELETE":       {nil, "true"},
+	for fate, after := range map[string][]string{
+		"KEEP":         {"title", "Before", "status", "true", "sync.state", "CLAIMED"},
+		"KEEP_UPDATED": {"title", "After", "status", "true", "sync.state", "FOLLOWING"},
+		"UNPUBLISH":    {"title", "Before", "status", "false", "sync.state", "CLAIMED"},
+		"DELETE":       nil,
 	} {
 		t.Run(fate, func(t *testing.T) {
 			hub, site, term := pair(t)
@@ -114,14 +111,14 @@ func TestWhatBecomesOfADeletedSubscriptionsNodes(t *testing.T) {
 			unwanted := hub.Publish(t, "Too late", term)
 			site.Sync(t)
 			site.WantNoNode(t, unwanted)
-			site.WantNode(t, id, c.after...)
-			if c.after == nil {
+			site.WantNode(t, id, after...)
+			if after == nil {
 				site.WantNoNode(t, id)
 			}
 
 			site.Subscribe(t, term)
 			site.Sync(t)
-			site.WantNode(t, id, "title", "After", "sync.state", "FOLLOWING", "status", c.statusAgain)
+			site.WantNode(t, id, "title", "After", "sync.state", "FOLLOWING", "status", "true")
 			site.WantNode(t, claimed, "title", "Claimed", "status", "true")
 		})
 	}

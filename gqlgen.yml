@@ -102,6 +102,7 @@ models:
   DuplicateGroup: {model: github.com/shelfwire/shelfwire/internal/search.Group}
   RecordChangePage: {model: github.com/shelfwire/shelfwire/internal/records.FeedPage}
   RecordChange: {model: github.com/shelfwire/shelfwire/internal/records.Change}
+  CitationStyle: {model: github.com/99designs/gqlgen/graphql.String}
   RecordFormat: {model: github.com/99designs/gqlgen/graphql.String}
   Ticket: {model: github.com/shelfwire/shelfwire/internal/intake/ticket.Ticket}
   TicketState: {model: github.com/shelfwire/shelfwire/internal/intake/ticket.State}

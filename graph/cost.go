@@ -26,7 +26,7 @@ const (
 // Fields that take more work than their size suggests.
 var fieldCosts = map[string]int{
 	"newContent": 50_000, "termUsage": 20_000,
-	"bibjson": 200, "export": 400, "marc": 200, "argot": 200, "html": 200,
+	"bibjson": 200, "export": 400, "marc": 200, "argot": 200, "html": 200, "citation": 100,
 	"collections": 5_000, "collectionsConnection": 5_000, "recordsBySourceId": 20_000,
 	"importers": 100_000, "importer": 20_000, "runImporter": 20_000, "tryImporter": 200_000,
 	"catalogs": 50_000, "catalog": 20_000, "runCatalog": 20_000, "resendCatalog": 20_000, "dryRunCatalog": 200_000, "classes": 20_000, "explain": 10_000,

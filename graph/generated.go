@@ -329,6 +329,7 @@ type QueryResolver interface {
 }
 type RecordResolver interface {
 	URL(ctx context.Context, obj *records.Record) (string, error)
+	Citation(ctx context.Context, obj *records.Record, style string) (string, error)
 	Export(ctx context.Context, obj *records.Record, format string) (*string, error)
 
 	Related(ctx context.Context, obj *records.Record) ([]records.Record, error)
@@ -550,7 +551,7 @@ func newExecutionContext(
 	}
 }
 
-//go:embed "schema/account.graphqls" "schema/bnf.graphqls" "schema/browse.graphqls" "schema/catalog.graphqls" "schema/connection.graphqls" "schema/draft.graphqls" "schema/erasure.graphqls" "schema/event.graphqls" "schema/export.graphqls" "schema/feed.graphqls" "schema/importer.graphqls" "schema/media.graphqls" "schema/node.graphqls" "schema/node_input.graphqls" "schema/node_types.graphqls" "schema/paragraph.graphqls" "schema/paragraph_generated.graphqls" "schema/picture.graphqls" "schema/push.graphqls" "schema/queue.graphqls" "schema/record.graphqls" "schema/record_feed.graphqls" "schema/record_fields.graphqls" "schema/related.graphqls" "schema/search.graphqls" "schema/server.graphqls" "schema/settings.graphqls" "schema/site.graphqls" "schema/subscription.graphqls" "schema/term.graphqls" "schema/ticket.graphqls" "schema/upkeep.graphqls" "schema/value.graphqls"
+//go:embed "schema/account.graphqls" "schema/bnf.graphqls" "schema/browse.graphqls" "schema/catalog.graphqls" "schema/citation.graphqls" "schema/connection.graphqls" "schema/draft.graphqls" "schema/erasure.graphqls" "schema/event.graphqls" "schema/export.graphqls" "schema/feed.graphqls" "schema/importer.graphqls" "schema/media.graphqls" "schema/node.graphqls" "schema/node_input.graphqls" "schema/node_types.graphqls" "schema/paragraph.graphqls" "schema/paragraph_generated.graphqls" "schema/picture.graphqls" "schema/push.graphqls" "schema/queue.graphqls" "schema/record.graphqls" "schema/record_feed.graphqls" "schema/record_fields.graphqls" "schema/related.graphqls" "schema/search.graphqls" "schema/server.graphqls" "schema/settings.graphqls" "schema/site.graphqls" "schema/subscription.graphqls" "schema/term.graphqls" "schema/ticket.graphqls" "schema/upkeep.graphqls" "schema/value.graphqls"
 var sourcesFS embed.FS
 
 func sourceData(filename string) string {
@@ -566,6 +567,7 @@ var sources = []*ast.Source{
 	{Name: "schema/bnf.graphqls", Input: sourceData("schema/bnf.graphqls"), BuiltIn: false},
 	{Name: "schema/browse.graphqls", Input: sourceData("schema/browse.graphqls"), BuiltIn: false},
 	{Name: "schema/catalog.graphqls", Input: sourceData("schema/catalog.graphqls"), BuiltIn: false},
+	{Name: "schema/citation.graphqls", Input: sourceData("schema/citation.graphqls"), BuiltIn: false},
 	{Name: "schema/connection.graphqls", Input: sourceData("schema/connection.graphqls"), BuiltIn: false},
 	{Name: "schema/draft.graphqls", Input: sourceData("schema/draft.graphqls"), BuiltIn: false},
 	{Name: "schema/erasure.graphqls", Input: sourceData("schema/erasure.graphqls"), BuiltIn: false},
@@ -1936,6 +1938,8 @@ func (ec *executionContext) childFields_Record(ctx context.Context, field graphq
 		return ec.fieldContext_Record_position(ctx, field)
 	case "url":
 		return ec.fieldContext_Record_url(ctx, field)
+	case "citation":
+		return ec.fieldContext_Record_citation(ctx, field)
 	case "export":
 		return ec.fieldContext_Record_export(ctx, field)
 	case "sourceId":
@@ -5781,6 +5785,20 @@ func (ec *executionContext) field_RecordConnection_facets_args(ctx context.Conte
 		return nil, err
 	}
 	args["limit"] = arg1
+	return args, nil
+}
+
+func (ec *executionContext) field_Record_citation_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "style",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNCitationStyle2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["style"] = arg0
 	return args, nil
 }
 
@@ -28972,6 +28990,50 @@ func (ec *executionContext) fieldContext_Record_url(_ context.Context, field gra
 	return graphql.NewScalarFieldContext("Record", field, true, true, "String")
 }
 
+func (ec *executionContext) _Record_citation(ctx context.Context, field graphql.CollectedField, obj *records.Record) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Record_citation(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Record().Citation(ctx, obj, fc.Args["style"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Record_citation(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Record",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return nil, errors.New("field of type String does not have child fields")
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Record_citation_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Record_export(ctx context.Context, field graphql.CollectedField, obj *records.Record) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -50119,6 +50181,12 @@ func (ec *executionContext) _Record(ctx context.Context, sel ast.SelectionSet, o
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Record_url(ctx, field, obj)
 				})
+		case "citation":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Record_citation(ctx, field, obj)
+				})
 		case "export":
 			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
 				true, false,
@@ -53589,6 +53657,20 @@ func (ec *executionContext) marshalNChangeState2githubᚗcomᚋshelfwireᚋshelf
 	res := scalar.MarshalString(string(v))
 	if res == graphql.Null {
 		graphql.AddInvalidNullFromMarshaler(ctx, "ChangeState!")
+	}
+	return res
+}
+
+func (ec *executionContext) unmarshalNCitationStyle2string(ctx context.Context, v any) (string, error) {
+	res, err := graphql.UnmarshalString(v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNCitationStyle2string(ctx context.Context, sel ast.SelectionSet, v string) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(v)
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "CitationStyle!")
 	}
 	return res
 }

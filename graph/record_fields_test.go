@@ -21,11 +21,12 @@ func TestRecordsHaveTypedFields(t *testing.T) {
 =940  \\$bMAIN$cSTACKS$hPR4034$p3001$xAvailable
 `)
 	records := hub.Do(t, `{ records { nodes {
-		sourceId type year authors { name firstname lastname } journal { name identifiers { type id } } volume publisher
+		sourceId type year authors { name firstname lastname } journal { name identifiers { type id } } volume publisher citation(style: APA)
 		identifiers { type id } links { url } keywords subjects availability online
 		items { library location callNumber barcode availability } holdings { library callNumber availability }
 	} } }`, nil).Get("records.nodes")
 	hubtest.Want(t, records.Get("0"), "sourceId", "holm", "type", "article", "year", "2019", "volume", "3",
+		"citation", "Holm, A., & The Coast Guard. (2019). Tides. Sea Letters, 3, 1–9. https://doi.org/10.1000/tides",
 		"authors.0", `{"name":"Holm, Anna","firstname":"Anna","lastname":"Holm"}`, "authors.1.name", "The Coast Guard",
 		"journal", `{"name":"Sea Letters","identifiers":[{"type":"issn","id":"1234-5679"}]}`, "identifiers", `[{"type":"doi","id":"10.1000/tides"}]`,
 		"links.0.url", "https://example.org/tides", "keywords", `["sea","moon"]`, "items", "[]", "availability", "UNKNOWN")

@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"io"
 	"iter"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -30,19 +31,24 @@ type Service struct {
 	Search  *search.Service
 }
 
-// A Request names the records of a query, or else one record.
+// A Request names the records of a query, or else some by their IDs.
 type Request struct {
 	search.Query
-	RecordID uuid.UUID
+	RecordIDs []uuid.UUID
 }
 
 // Path is the address at which a format of the request is served.
 func (q Request) Path(f Format) string {
-	values := q.Values()
-	if q.RecordID != uuid.Nil {
-		values.Set("record", q.RecordID.String())
+	return strings.TrimSuffix("/export/"+f.Name+"?"+q.Values().Encode(), "?")
+}
+
+// Values are the parameters that name the request in an address.
+func (q Request) Values() url.Values {
+	values := q.Query.Values()
+	for _, id := range q.RecordIDs {
+		values.Add("record", id.String())
 	}
-	return strings.TrimSuffix("/export/"+f.Name+"?"+values.Encode(), "?")
+	return values
 }
 
 // An Export is ready to be written, once.
@@ -65,13 +71,22 @@ func (s Service) Open(ctx context.Context, f Format, q Request) (*Export, error)
 }
 
 func (s Service) open(ctx context.Context, f Format, q Request) (*Export, error) {
-	if q.RecordID != uuid.Nil {
-		r, err := s.Records.Record(ctx, q.RecordID)
-		if r == nil {
+	if len(q.RecordIDs) > 0 {
+		found, err := s.Chosen(ctx, q.RecordIDs)
+		if len(found) == 0 {
 			return nil, cmp.Or[error](err, fault.New(fault.NotFound, "There is no such record."))
 		}
-		name := content.Slug(r.Description().Title, "record")
-		return &Export{f, name + f.Extension, func(yield func(*records.Record, error) bool) { yield(r, nil) }}, nil
+		name := "records"
+		if len(found) == 1 {
+			name = content.Slug(found[0].Description().Title, "record")
+		}
+		return &Export{f, name + f.Extension, func(yield func(*records.Record, error) bool) {
+			for _, r := range found {
+				if !yield(r, nil) {
+					return
+				}
+			}
+		}}, nil
 	}
 	c, err := s.collectionOf(ctx, &q.Query)
 	switch isWhole := q.IsListing(); {
@@ -85,6 +100,35 @@ func (s Service) open(ctx context.Context, f Format, q Request) (*Export, error)
 	}
 	// A whole collection needs no index.
 	return &Export{f, c.Slug + f.Extension, s.Records.All(ctx, c.ID, f.Name == "argot")}, nil
+}
+
+// MaxChosen is how many records can be named by their IDs.
+const MaxChosen = 150
+
+// Chosen gives those of some records that the caller may read, in order.
+func (s Service) Chosen(ctx context.Context, ids []uuid.UUID) (found []*records.Record, _ error) {
+	if len(ids) > MaxChosen {
+		return nil, fault.New(fault.LimitExceeded, "A list can hold %d records.", MaxChosen)
+	}
+	for _, id := range ids {
+		r, err := s.Records.Record(ctx, id)
+		if err != nil {
+			return nil, err
+		}
+		if r != nil {
+			found = append(found, r)
+		}
+	}
+	return found, nil
+}
+
+// Each gives the records of a request.
+func (s Service) Each(ctx context.Context, q Request) (iter.Seq2[*records.Record, error], error) {
+	e, err := s.open(ctx, Format{}, q)
+	if err != nil {
+		return nil, err
+	}
+	return e.records, nil
 }
 
 // collectionOf finds the collection that a query is within, if any. An address gives it as a filter.
@@ -105,8 +149,14 @@ func (s Service) collectionOf(ctx context.Context, q *search.Query) (*store.Coll
 
 // IsPartial reports whether a format can hold only some of the records of a request.
 func (s Service) IsPartial(ctx context.Context, f Format, q Request) (bool, error) {
-	if !f.NeedsMARC || q.RecordID != uuid.Nil {
+	if !f.NeedsMARC {
 		return false, nil
+	}
+	if len(q.RecordIDs) > 0 {
+		found, err := s.Chosen(ctx, q.RecordIDs)
+		all := len(found)
+		marc := len(slices.DeleteFunc(found, func(r *records.Record) bool { return r.MARC() == nil }))
+		return 0 < marc && marc < all, err
 	}
 	if _, err := s.collectionOf(ctx, &q.Query); err != nil {
 		return false, err

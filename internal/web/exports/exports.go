@@ -1,12 +1,11 @@
-// Package exports serves exports, and has the menu that leads to them.
+// Package exports serves exports, lists of references and visitors' saved lists, and has what leads to them.
 package exports
 
 import (
+	"context"
 	"mime"
 	"net/http"
 	"slices"
-
-	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/outlet/export"
@@ -20,25 +19,38 @@ import (
 // Routes holds what the downloads need.
 type Routes struct{ Exports export.Service }
 
-// Register adds the route.
+// Register adds the routes.
 func (p Routes) Register(rt *ui.Router) {
 	rt.Handle("GET /export/{format}", auth.Anonymous, ui.ForPrograms(p.download))
+	rt.Handle("GET "+citationsPath, auth.Anonymous, p.showCitations)
+	rt.Handle("GET "+embedPath, auth.Anonymous, p.showEmbedded)
+	rt.Handle("GET "+savedPath, auth.Anonymous, p.showSaved)
+	rt.Handle("POST "+savedPath, auth.Anonymous, changeSaved)
+	rt.Serve(Assets...)
+	rt.LinkIf(ui.PublicMenu, "My list", savedPath, auth.Anonymous, func(ctx context.Context) bool { return len(saved(ctx)) > 0 })
 }
 
 func (p Routes) download(w http.ResponseWriter, r *http.Request) error {
-	request := export.Request{Query: search.ParseQuery(r.Form)}
-	if r.Form.Has("record") {
-		request.RecordID, _ = uuid.Parse(r.FormValue("record"))
-		if request.RecordID == uuid.Nil {
-			return ui.NotFound(r.Context())
-		}
+	request, err := requestIn(r)
+	if err != nil {
+		return err
 	}
+	ui.AllowOrigins(w, r)
 	return p.serve(w, r, r.PathValue("format"), request, "attachment")
+}
+
+func requestIn(r *http.Request) (export.Request, error) {
+	ids, err := ui.ParseIDs(r.Context(), r.Form["record"])
+	if err != nil {
+		return export.Request{}, ui.NotFound(r.Context())
+	}
+	return export.Request{Query: search.ParseQuery(r.Form), RecordIDs: ids}, nil
 }
 
 // ServeBibJSON streams a whole collection, for a browser to show.
 func ServeBibJSON(w http.ResponseWriter, r *http.Request, stored *records.Service, c *store.Collection) error {
 	request := export.Request{Query: search.Query{Collection: c.ID.String()}}
+	ui.AllowOrigins(w, r)
 	return Routes{export.Service{Records: stored}}.serve(w, r, "bibjson", request, "inline")
 }
 

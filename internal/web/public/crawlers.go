@@ -26,7 +26,7 @@ const (
 func (p Pages) sendRobots(w http.ResponseWriter, _ *http.Request) error {
 	w.Header().Set("Content-Type", "text/plain; charset=utf-8")
 	text := "User-agent: *\n"
-	for _, path := range []string{"/admin/", "/sign-in", editorial.DraftsPath, "/search", "/export/", "/graphql", "/events?", "/*/calendar?"} {
+	for _, path := range []string{"/admin/", "/sign-in", editorial.DraftsPath, "/search", "/export/", "/citations", "/graphql", "/events?", "/*/calendar?"} {
 		text += "Disallow: " + path + "\n"
 	}
 	_, _ = io.WriteString(w, text+"\nSitemap: "+p.PublicURL+sitemapPath+"\n") // a crawler that has left cannot be told

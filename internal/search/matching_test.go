@@ -131,9 +131,9 @@ func TestNothingPrivateShowsThroughRankingOrHelp(t *testing.T) {
 	load(t, hub, "Papers", shore)
 	told := func() (all string) {
 		for _, text := range []string{"sediment marsh", "sedimant", "zirconum", "sed", "zir"} {
-			all += string(hub.Ask(t, "", `query($text: String!) { completions(search: $text) { search }
+			all += hub.Ask(t, "", `query($text: String!) { completions(search: $text) { search }
 				records(search: $text, match: BEST) { correction suggestions { search } edges { cursor node { id } } }
-				nodes(search: $text, match: BEST) { totalCount correction } }`, M{"text": text}).Body)
+				nodes(search: $text, match: BEST) { totalCount correction } }`, M{"text": text}).Body
 		}
 		return all
 	}

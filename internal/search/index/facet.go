@@ -127,9 +127,7 @@ func (c *facetColumn) appendOf(all []uint32, docs docSet) []uint32 {
 		return all
 	}
 	for doc := range docs.all() {
-		for _, ordinal := range c.ordinals[c.ends[doc]:c.ends[doc+1]] {
-			all = append(all, ordinal)
-		}
+		all = append(all, c.ordinals[c.ends[doc]:c.ends[doc+1]]...)
 	}
 	return all
 }

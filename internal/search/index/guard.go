@@ -2,11 +2,8 @@ package index
 
 import (
 	"errors"
-	"os"
 	"runtime"
 	"runtime/debug"
-
-	"golang.org/x/sys/unix"
 )
 
 // guard runs read, which reads the segments that an owner holds, and keeps them mapped meanwhile.
@@ -26,11 +23,4 @@ func guard[T *segment | *snapshot](owner T, read func() error) (err error) {
 		}
 	}()
 	return read()
-}
-
-// release takes a part of the file out of this process's memory, after a scan that few searches make.
-// The system still has it in its cache.
-func (s *segment) release(at span) {
-	page := uint64(os.Getpagesize())
-	_ = unix.Madvise(s.body[at.Start/page*page:at.End], unix.MADV_DONTNEED) // it is only advice
 }

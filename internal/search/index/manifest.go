@@ -126,7 +126,8 @@ func (ix *Index) commit(mark feed.Mark, parts []part) error {
 	if err := ix.replaceManifest(newSnapshot(mark, parts, stored)); err != nil {
 		return err
 	}
-	return ix.sweep(parts)
+	_ = ix.sweep(parts) // the commit stands, and the next one tries again
+	return nil
 }
 
 // replaceManifest need not reach the disk: a commit that a power cut loses takes its cursor with it, and is made again.

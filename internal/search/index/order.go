@@ -97,6 +97,7 @@ func (h *Hits) Each(order Order, visit func(*Hit)) {
 			}
 			if docs.count() > manyHits {
 				s.release(span{at.Ends.Start, at.Bytes.End})
+				s.release(s.Keys)
 			}
 		default:
 			tallies, titleLengths := h.tiers[tier].tallyUp(h.view, number, docs, sc), column[uint8](s, s.TitleLengths)

@@ -20,7 +20,7 @@ func (ix *Index) Rebuild(ctx context.Context) error {
 	}
 	defer unlock()
 	next := New(filepath.Join(ix.dir, rebuildFolder), ix.feed)
-	defer os.RemoveAll(next.dir) //nolint:errcheck // the next rebuild removes what is left
+	defer os.RemoveAll(next.dir) // the next rebuild removes what is left
 	if err := next.CatchUp(ctx); err != nil {
 		return err
 	}

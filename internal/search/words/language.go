@@ -75,7 +75,10 @@ const (
 
 func (set Languages) numbers() iter.Seq[int] {
 	return func(yield func(int) bool) {
-		for rest := uint32(set); rest != 0 && yield(bits.TrailingZeros32(rest)); rest &= rest - 1 {
+		for rest := uint32(set); rest != 0; rest &= rest - 1 {
+			if !yield(bits.TrailingZeros32(rest)) {
+				return
+			}
 		}
 	}
 }

@@ -124,7 +124,7 @@ func TestAPageSaysHowItsSearchWent(t *testing.T) {
 func TestTheNextPageGoesOnWhereThisOneEnds(t *testing.T) {
 	hub := hubtest.NewHub(t)
 	hub.Load(t, upload.Upload{Collection: "Works", Public: true}, hubtest.Works(1, 25))
-	next := regexp.MustCompile(`rel="next" href="([^"]+)"`).FindStringSubmatch(string(hub.Get(t, "/search?sort=last_added").Body))
+	next := regexp.MustCompile(`rel="next" href="([^"]+)"`).FindStringSubmatch(hub.Get(t, "/search?sort=last_added").Body)
 	hub.Load(t, upload.Upload{Collection: "Works", Public: true}, hubtest.Works(26, 28))
 	hub.Get(t, html.UnescapeString(next[1])).Want(t, http.StatusOK, "21–25 of 28", "Work 5<").WantNone(t, "Work 6<")
 }

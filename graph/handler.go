@@ -48,6 +48,10 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	reply := h.newReply(w, r)
 	caller, err := h.resolver.Accounts.Authenticate(r)
+	if fault.CodeOf(err) == fault.LimitExceeded { // too many attempts, and not too large a request
+		reply.send(fault.HTTPStatus(err), reply.refusal(r.Context(), err))
+		return
+	}
 	if err != nil {
 		reply.refuse(err)
 		return

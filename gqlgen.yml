@@ -74,6 +74,11 @@ models:
   Collection: {model: github.com/shelfwire/shelfwire/internal/store.Collection}
   CollectionChanges: {model: github.com/shelfwire/shelfwire/internal/records.CollectionChanges}
   Record: {model: github.com/shelfwire/shelfwire/internal/records.Record}
+  RecordRevision: {model: github.com/shelfwire/shelfwire/internal/records.Revision}
+  RecordRevisionKind: {model: github.com/shelfwire/shelfwire/internal/records.RevisionKind}
+  RecordFieldChange: {model: github.com/shelfwire/shelfwire/internal/records.FieldChange}
+  ConflictedRecord: {model: github.com/shelfwire/shelfwire/internal/records.ConflictedRecord}
+  RecordConflict: {model: github.com/shelfwire/shelfwire/internal/records.Conflict}
   Person: {model: github.com/shelfwire/shelfwire/internal/format/bibjson.Person}
   Identifier: {model: github.com/shelfwire/shelfwire/internal/format/bibjson.Identifier}
   RecordLink: {model: github.com/shelfwire/shelfwire/internal/format/bibjson.Link}

@@ -50,6 +50,9 @@ import (
 	"github.com/shelfwire/shelfwire/ent/push"
 	"github.com/shelfwire/shelfwire/ent/receipt"
 	"github.com/shelfwire/shelfwire/ent/record"
+	"github.com/shelfwire/shelfwire/ent/recordconflict"
+	"github.com/shelfwire/shelfwire/ent/recordpair"
+	"github.com/shelfwire/shelfwire/ent/recordrevision"
 	"github.com/shelfwire/shelfwire/ent/rejection"
 	"github.com/shelfwire/shelfwire/ent/revision"
 	"github.com/shelfwire/shelfwire/ent/runrequest"
@@ -138,6 +141,12 @@ type Client struct {
 	Receipt *ReceiptClient
 	// Record is the client for interacting with the Record builders.
 	Record *RecordClient
+	// RecordConflict is the client for interacting with the RecordConflict builders.
+	RecordConflict *RecordConflictClient
+	// RecordPair is the client for interacting with the RecordPair builders.
+	RecordPair *RecordPairClient
+	// RecordRevision is the client for interacting with the RecordRevision builders.
+	RecordRevision *RecordRevisionClient
 	// Rejection is the client for interacting with the Rejection builders.
 	Rejection *RejectionClient
 	// Revision is the client for interacting with the Revision builders.
@@ -209,6 +218,9 @@ func (c *Client) init() {
 	c.Push = NewPushClient(c.config)
 	c.Receipt = NewReceiptClient(c.config)
 	c.Record = NewRecordClient(c.config)
+	c.RecordConflict = NewRecordConflictClient(c.config)
+	c.RecordPair = NewRecordPairClient(c.config)
+	c.RecordRevision = NewRecordRevisionClient(c.config)
 	c.Rejection = NewRejectionClient(c.config)
 	c.Revision = NewRevisionClient(c.config)
 	c.RunRequest = NewRunRequestClient(c.config)
@@ -312,55 +324,58 @@ func (c *Client) Tx(ctx context.Context) (*Tx, error) {
 	cfg := c.config
 	cfg.driver = tx
 	return &Tx{
-		ctx:          ctx,
-		config:       cfg,
-		Adoption:     NewAdoptionClient(cfg),
-		AuditEntry:   NewAuditEntryClient(cfg),
-		Backlog:      NewBacklogClient(cfg),
-		Batch:        NewBatchClient(cfg),
-		Catalog:      NewCatalogClient(cfg),
-		CatalogRun:   NewCatalogRunClient(cfg),
-		Certificate:  NewCertificateClient(cfg),
-		Collection:   NewCollectionClient(cfg),
-		Consumer:     NewConsumerClient(cfg),
-		Credential:   NewCredentialClient(cfg),
-		Delivery:     NewDeliveryClient(cfg),
-		Draft:        NewDraftClient(cfg),
-		Entry:        NewEntryClient(cfg),
-		Epoch:        NewEpochClient(cfg),
-		EventKey:     NewEventKeyClient(cfg),
-		Feed:         NewFeedClient(cfg),
-		FormerRecord: NewFormerRecordClient(cfg),
-		Guess:        NewGuessClient(cfg),
-		Harvest:      NewHarvestClient(cfg),
-		Holding:      NewHoldingClient(cfg),
-		Membership:   NewMembershipClient(cfg),
-		Node:         NewNodeClient(cfg),
-		NodeFile:     NewNodeFileClient(cfg),
-		NodeLink:     NewNodeLinkClient(cfg),
-		Pairing:      NewPairingClient(cfg),
-		Picture:      NewPictureClient(cfg),
-		Place:        NewPlaceClient(cfg),
-		PrimoID:      NewPrimoIDClient(cfg),
-		Problem:      NewProblemClient(cfg),
-		Process:      NewProcessClient(cfg),
-		Purge:        NewPurgeClient(cfg),
-		Push:         NewPushClient(cfg),
-		Receipt:      NewReceiptClient(cfg),
-		Record:       NewRecordClient(cfg),
-		Rejection:    NewRejectionClient(cfg),
-		Revision:     NewRevisionClient(cfg),
-		RunRequest:   NewRunRequestClient(cfg),
-		Setting:      NewSettingClient(cfg),
-		Site:         NewSiteClient(cfg),
-		Skip:         NewSkipClient(cfg),
-		Submission:   NewSubmissionClient(cfg),
-		Subscription: NewSubscriptionClient(cfg),
-		Synonym:      NewSynonymClient(cfg),
-		Tally:        NewTallyClient(cfg),
-		Term:         NewTermClient(cfg),
-		Ticket:       NewTicketClient(cfg),
-		User:         NewUserClient(cfg),
+		ctx:            ctx,
+		config:         cfg,
+		Adoption:       NewAdoptionClient(cfg),
+		AuditEntry:     NewAuditEntryClient(cfg),
+		Backlog:        NewBacklogClient(cfg),
+		Batch:          NewBatchClient(cfg),
+		Catalog:        NewCatalogClient(cfg),
+		CatalogRun:     NewCatalogRunClient(cfg),
+		Certificate:    NewCertificateClient(cfg),
+		Collection:     NewCollectionClient(cfg),
+		Consumer:       NewConsumerClient(cfg),
+		Credential:     NewCredentialClient(cfg),
+		Delivery:       NewDeliveryClient(cfg),
+		Draft:          NewDraftClient(cfg),
+		Entry:          NewEntryClient(cfg),
+		Epoch:          NewEpochClient(cfg),
+		EventKey:       NewEventKeyClient(cfg),
+		Feed:           NewFeedClient(cfg),
+		FormerRecord:   NewFormerRecordClient(cfg),
+		Guess:          NewGuessClient(cfg),
+		Harvest:        NewHarvestClient(cfg),
+		Holding:        NewHoldingClient(cfg),
+		Membership:     NewMembershipClient(cfg),
+		Node:           NewNodeClient(cfg),
+		NodeFile:       NewNodeFileClient(cfg),
+		NodeLink:       NewNodeLinkClient(cfg),
+		Pairing:        NewPairingClient(cfg),
+		Picture:        NewPictureClient(cfg),
+		Place:          NewPlaceClient(cfg),
+		PrimoID:        NewPrimoIDClient(cfg),
+		Problem:        NewProblemClient(cfg),
+		Process:        NewProcessClient(cfg),
+		Purge:          NewPurgeClient(cfg),
+		Push:           NewPushClient(cfg),
+		Receipt:        NewReceiptClient(cfg),
+		Record:         NewRecordClient(cfg),
+		RecordConflict: NewRecordConflictClient(cfg),
+		RecordPair:     NewRecordPairClient(cfg),
+		RecordRevision: NewRecordRevisionClient(cfg),
+		Rejection:      NewRejectionClient(cfg),
+		Revision:       NewRevisionClient(cfg),
+		RunRequest:     NewRunRequestClient(cfg),
+		Setting:        NewSettingClient(cfg),
+		Site:           NewSiteClient(cfg),
+		Skip:           NewSkipClient(cfg),
+		Submission:     NewSubmissionClient(cfg),
+		Subscription:   NewSubscriptionClient(cfg),
+		Synonym:        NewSynonymClient(cfg),
+		Tally:          NewTallyClient(cfg),
+		Term:           NewTermClient(cfg),
+		Ticket:         NewTicketClient(cfg),
+		User:           NewUserClient(cfg),
 	}, nil
 }
 
@@ -378,55 +393,58 @@ func (c *Client) BeginTx(ctx context.Context, opts *sql.TxOptions) (*Tx, error) 
 	cfg := c.config
 	cfg.driver = &txDriver{tx: tx, drv: c.driver}
 	return &Tx{
-		ctx:          ctx,
-		config:       cfg,
-		Adoption:     NewAdoptionClient(cfg),
-		AuditEntry:   NewAuditEntryClient(cfg),
-		Backlog:      NewBacklogClient(cfg),
-		Batch:        NewBatchClient(cfg),
-		Catalog:      NewCatalogClient(cfg),
-		CatalogRun:   NewCatalogRunClient(cfg),
-		Certificate:  NewCertificateClient(cfg),
-		Collection:   NewCollectionClient(cfg),
-		Consumer:     NewConsumerClient(cfg),
-		Credential:   NewCredentialClient(cfg),
-		Delivery:     NewDeliveryClient(cfg),
-		Draft:        NewDraftClient(cfg),
-		Entry:        NewEntryClient(cfg),
-		Epoch:        NewEpochClient(cfg),
-		EventKey:     NewEventKeyClient(cfg),
-		Feed:         NewFeedClient(cfg),
-		FormerRecord: NewFormerRecordClient(cfg),
-		Guess:        NewGuessClient(cfg),
-		Harvest:      NewHarvestClient(cfg),
-		Holding:      NewHoldingClient(cfg),
-		Membership:   NewMembershipClient(cfg),
-		Node:         NewNodeClient(cfg),
-		NodeFile:     NewNodeFileClient(cfg),
-		NodeLink:     NewNodeLinkClient(cfg),
-		Pairing:      NewPairingClient(cfg),
-		Picture:      NewPictureClient(cfg),
-		Place:        NewPlaceClient(cfg),
-		PrimoID:      NewPrimoIDClient(cfg),
-		Problem:      NewProblemClient(cfg),
-		Process:      NewProcessClient(cfg),
-		Purge:        NewPurgeClient(cfg),
-		Push:         NewPushClient(cfg),
-		Receipt:      NewReceiptClient(cfg),
-		Record:       NewRecordClient(cfg),
-		Rejection:    NewRejectionClient(cfg),
-		Revision:     NewRevisionClient(cfg),
-		RunRequest:   NewRunRequestClient(cfg),
-		Setting:      NewSettingClient(cfg),
-		Site:         NewSiteClient(cfg),
-		Skip:         NewSkipClient(cfg),
-		Submission:   NewSubmissionClient(cfg),
-		Subscription: NewSubscriptionClient(cfg),
-		Synonym:      NewSynonymClient(cfg),
-		Tally:        NewTallyClient(cfg),
-		Term:         NewTermClient(cfg),
-		Ticket:       NewTicketClient(cfg),
-		User:         NewUserClient(cfg),
+		ctx:            ctx,
+		config:         cfg,
+		Adoption:       NewAdoptionClient(cfg),
+		AuditEntry:     NewAuditEntryClient(cfg),
+		Backlog:        NewBacklogClient(cfg),
+		Batch:          NewBatchClient(cfg),
+		Catalog:        NewCatalogClient(cfg),
+		CatalogRun:     NewCatalogRunClient(cfg),
+		Certificate:    NewCertificateClient(cfg),
+		Collection:     NewCollectionClient(cfg),
+		Consumer:       NewConsumerClient(cfg),
+		Credential:     NewCredentialClient(cfg),
+		Delivery:       NewDeliveryClient(cfg),
+		Draft:          NewDraftClient(cfg),
+		Entry:          NewEntryClient(cfg),
+		Epoch:          NewEpochClient(cfg),
+		EventKey:       NewEventKeyClient(cfg),
+		Feed:           NewFeedClient(cfg),
+		FormerRecord:   NewFormerRecordClient(cfg),
+		Guess:          NewGuessClient(cfg),
+		Harvest:        NewHarvestClient(cfg),
+		Holding:        NewHoldingClient(cfg),
+		Membership:     NewMembershipClient(cfg),
+		Node:           NewNodeClient(cfg),
+		NodeFile:       NewNodeFileClient(cfg),
+		NodeLink:       NewNodeLinkClient(cfg),
+		Pairing:        NewPairingClient(cfg),
+		Picture:        NewPictureClient(cfg),
+		Place:          NewPlaceClient(cfg),
+		PrimoID:        NewPrimoIDClient(cfg),
+		Problem:        NewProblemClient(cfg),
+		Process:        NewProcessClient(cfg),
+		Purge:          NewPurgeClient(cfg),
+		Push:           NewPushClient(cfg),
+		Receipt:        NewReceiptClient(cfg),
+		Record:         NewRecordClient(cfg),
+		RecordConflict: NewRecordConflictClient(cfg),
+		RecordPair:     NewRecordPairClient(cfg),
+		RecordRevision: NewRecordRevisionClient(cfg),
+		Rejection:      NewRejectionClient(cfg),
+		Revision:       NewRevisionClient(cfg),
+		RunRequest:     NewRunRequestClient(cfg),
+		Setting:        NewSettingClient(cfg),
+		Site:           NewSiteClient(cfg),
+		Skip:           NewSkipClient(cfg),
+		Submission:     NewSubmissionClient(cfg),
+		Subscription:   NewSubscriptionClient(cfg),
+		Synonym:        NewSynonymClient(cfg),
+		Tally:          NewTallyClient(cfg),
+		Term:           NewTermClient(cfg),
+		Ticket:         NewTicketClient(cfg),
+		User:           NewUserClient(cfg),
 	}, nil
 }
 
@@ -461,8 +479,9 @@ func (c *Client) Use(hooks ...Hook) {
 		c.Entry, c.Epoch, c.EventKey, c.Feed, c.FormerRecord, c.Guess, c.Harvest,
 		c.Holding, c.Membership, c.Node, c.NodeFile, c.NodeLink, c.Pairing, c.Picture,
 		c.Place, c.PrimoID, c.Problem, c.Process, c.Purge, c.Push, c.Receipt, c.Record,
-		c.Rejection, c.Revision, c.RunRequest, c.Setting, c.Site, c.Skip, c.Submission,
-		c.Subscription, c.Synonym, c.Tally, c.Term, c.Ticket, c.User,
+		c.RecordConflict, c.RecordPair, c.RecordRevision, c.Rejection, c.Revision,
+		c.RunRequest, c.Setting, c.Site, c.Skip, c.Submission, c.Subscription,
+		c.Synonym, c.Tally, c.Term, c.Ticket, c.User,
 	} {
 		n.Use(hooks...)
 	}
@@ -477,8 +496,9 @@ func (c *Client) Intercept(interceptors ...Interceptor) {
 		c.Entry, c.Epoch, c.EventKey, c.Feed, c.FormerRecord, c.Guess, c.Harvest,
 		c.Holding, c.Membership, c.Node, c.NodeFile, c.NodeLink, c.Pairing, c.Picture,
 		c.Place, c.PrimoID, c.Problem, c.Process, c.Purge, c.Push, c.Receipt, c.Record,
-		c.Rejection, c.Revision, c.RunRequest, c.Setting, c.Site, c.Skip, c.Submission,
-		c.Subscription, c.Synonym, c.Tally, c.Term, c.Ticket, c.User,
+		c.RecordConflict, c.RecordPair, c.RecordRevision, c.Rejection, c.Revision,
+		c.RunRequest, c.Setting, c.Site, c.Skip, c.Submission, c.Subscription,
+		c.Synonym, c.Tally, c.Term, c.Ticket, c.User,
 	} {
 		n.Intercept(interceptors...)
 	}
@@ -555,6 +575,12 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.Receipt.mutate(ctx, m)
 	case *RecordMutation:
 		return c.Record.mutate(ctx, m)
+	case *RecordConflictMutation:
+		return c.RecordConflict.mutate(ctx, m)
+	case *RecordPairMutation:
+		return c.RecordPair.mutate(ctx, m)
+	case *RecordRevisionMutation:
+		return c.RecordRevision.mutate(ctx, m)
 	case *RejectionMutation:
 		return c.Rejection.mutate(ctx, m)
 	case *RevisionMutation:
@@ -5332,6 +5358,405 @@ func (c *RecordClient) mutate(ctx context.Context, m *RecordMutation) (Value, er
 	}
 }
 
+// RecordConflictClient is a client for the RecordConflict schema.
+type RecordConflictClient struct {
+	config
+}
+
+// NewRecordConflictClient returns a client for the RecordConflict from the given config.
+func NewRecordConflictClient(c config) *RecordConflictClient {
+	return &RecordConflictClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `recordconflict.Hooks(f(g(h())))`.
+func (c *RecordConflictClient) Use(hooks ...Hook) {
+	c.hooks.RecordConflict = append(c.hooks.RecordConflict, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `recordconflict.Intercept(f(g(h())))`.
+func (c *RecordConflictClient) Intercept(interceptors ...Interceptor) {
+	c.inters.RecordConflict = append(c.inters.RecordConflict, interceptors...)
+}
+
+// Create returns a builder for creating a RecordConflict entity.
+func (c *RecordConflictClient) Create() *RecordConflictCreate {
+	mutation := newRecordConflictMutation(c.config, OpCreate)
+	return &RecordConflictCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of RecordConflict entities.
+func (c *RecordConflictClient) CreateBulk(builders ...*RecordConflictCreate) *RecordConflictCreateBulk {
+	return &RecordConflictCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *RecordConflictClient) MapCreateBulk(slice any, setFunc func(*RecordConflictCreate, int)) *RecordConflictCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &RecordConflictCreateBulk{err: fmt.Errorf("calling to RecordConflictClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*RecordConflictCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &RecordConflictCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for RecordConflict.
+func (c *RecordConflictClient) Update() *RecordConflictUpdate {
+	mutation := newRecordConflictMutation(c.config, OpUpdate)
+	return &RecordConflictUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *RecordConflictClient) UpdateOne(_m *RecordConflict) *RecordConflictUpdateOne {
+	mutation := newRecordConflictMutation(c.config, OpUpdateOne, withRecordConflict(_m))
+	return &RecordConflictUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *RecordConflictClient) UpdateOneID(id int64) *RecordConflictUpdateOne {
+	mutation := newRecordConflictMutation(c.config, OpUpdateOne, withRecordConflictID(id))
+	return &RecordConflictUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for RecordConflict.
+func (c *RecordConflictClient) Delete() *RecordConflictDelete {
+	mutation := newRecordConflictMutation(c.config, OpDelete)
+	return &RecordConflictDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *RecordConflictClient) DeleteOne(_m *RecordConflict) *RecordConflictDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *RecordConflictClient) DeleteOneID(id int64) *RecordConflictDeleteOne {
+	builder := c.Delete().Where(recordconflict.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &RecordConflictDeleteOne{builder}
+}
+
+// Query returns a query builder for RecordConflict.
+func (c *RecordConflictClient) Query() *RecordConflictQuery {
+	return &RecordConflictQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeRecordConflict},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a RecordConflict entity by its id.
+func (c *RecordConflictClient) Get(ctx context.Context, id int64) (*RecordConflict, error) {
+	return c.Query().Where(recordconflict.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *RecordConflictClient) GetX(ctx context.Context, id int64) *RecordConflict {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *RecordConflictClient) Hooks() []Hook {
+	return c.hooks.RecordConflict
+}
+
+// Interceptors returns the client interceptors.
+func (c *RecordConflictClient) Interceptors() []Interceptor {
+	return c.inters.RecordConflict
+}
+
+func (c *RecordConflictClient) mutate(ctx context.Context, m *RecordConflictMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&RecordConflictCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&RecordConflictUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&RecordConflictUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&RecordConflictDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown RecordConflict mutation op: %q", m.Op())
+	}
+}
+
+// RecordPairClient is a client for the RecordPair schema.
+type RecordPairClient struct {
+	config
+}
+
+// NewRecordPairClient returns a client for the RecordPair from the given config.
+func NewRecordPairClient(c config) *RecordPairClient {
+	return &RecordPairClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `recordpair.Hooks(f(g(h())))`.
+func (c *RecordPairClient) Use(hooks ...Hook) {
+	c.hooks.RecordPair = append(c.hooks.RecordPair, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `recordpair.Intercept(f(g(h())))`.
+func (c *RecordPairClient) Intercept(interceptors ...Interceptor) {
+	c.inters.RecordPair = append(c.inters.RecordPair, interceptors...)
+}
+
+// Create returns a builder for creating a RecordPair entity.
+func (c *RecordPairClient) Create() *RecordPairCreate {
+	mutation := newRecordPairMutation(c.config, OpCreate)
+	return &RecordPairCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of RecordPair entities.
+func (c *RecordPairClient) CreateBulk(builders ...*RecordPairCreate) *RecordPairCreateBulk {
+	return &RecordPairCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *RecordPairClient) MapCreateBulk(slice any, setFunc func(*RecordPairCreate, int)) *RecordPairCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &RecordPairCreateBulk{err: fmt.Errorf("calling to RecordPairClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*RecordPairCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &RecordPairCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for RecordPair.
+func (c *RecordPairClient) Update() *RecordPairUpdate {
+	mutation := newRecordPairMutation(c.config, OpUpdate)
+	return &RecordPairUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *RecordPairClient) UpdateOne(_m *RecordPair) *RecordPairUpdateOne {
+	mutation := newRecordPairMutation(c.config, OpUpdateOne, withRecordPair(_m))
+	return &RecordPairUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *RecordPairClient) UpdateOneID(id int) *RecordPairUpdateOne {
+	mutation := newRecordPairMutation(c.config, OpUpdateOne, withRecordPairID(id))
+	return &RecordPairUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for RecordPair.
+func (c *RecordPairClient) Delete() *RecordPairDelete {
+	mutation := newRecordPairMutation(c.config, OpDelete)
+	return &RecordPairDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *RecordPairClient) DeleteOne(_m *RecordPair) *RecordPairDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *RecordPairClient) DeleteOneID(id int) *RecordPairDeleteOne {
+	builder := c.Delete().Where(recordpair.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &RecordPairDeleteOne{builder}
+}
+
+// Query returns a query builder for RecordPair.
+func (c *RecordPairClient) Query() *RecordPairQuery {
+	return &RecordPairQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeRecordPair},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a RecordPair entity by its id.
+func (c *RecordPairClient) Get(ctx context.Context, id int) (*RecordPair, error) {
+	return c.Query().Where(recordpair.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *RecordPairClient) GetX(ctx context.Context, id int) *RecordPair {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *RecordPairClient) Hooks() []Hook {
+	return c.hooks.RecordPair
+}
+
+// Interceptors returns the client interceptors.
+func (c *RecordPairClient) Interceptors() []Interceptor {
+	return c.inters.RecordPair
+}
+
+func (c *RecordPairClient) mutate(ctx context.Context, m *RecordPairMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&RecordPairCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&RecordPairUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&RecordPairUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&RecordPairDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown RecordPair mutation op: %q", m.Op())
+	}
+}
+
+// RecordRevisionClient is a client for the RecordRevision schema.
+type RecordRevisionClient struct {
+	config
+}
+
+// NewRecordRevisionClient returns a client for the RecordRevision from the given config.
+func NewRecordRevisionClient(c config) *RecordRevisionClient {
+	return &RecordRevisionClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `recordrevision.Hooks(f(g(h())))`.
+func (c *RecordRevisionClient) Use(hooks ...Hook) {
+	c.hooks.RecordRevision = append(c.hooks.RecordRevision, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `recordrevision.Intercept(f(g(h())))`.
+func (c *RecordRevisionClient) Intercept(interceptors ...Interceptor) {
+	c.inters.RecordRevision = append(c.inters.RecordRevision, interceptors...)
+}
+
+// Create returns a builder for creating a RecordRevision entity.
+func (c *RecordRevisionClient) Create() *RecordRevisionCreate {
+	mutation := newRecordRevisionMutation(c.config, OpCreate)
+	return &RecordRevisionCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of RecordRevision entities.
+func (c *RecordRevisionClient) CreateBulk(builders ...*RecordRevisionCreate) *RecordRevisionCreateBulk {
+	return &RecordRevisionCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *RecordRevisionClient) MapCreateBulk(slice any, setFunc func(*RecordRevisionCreate, int)) *RecordRevisionCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &RecordRevisionCreateBulk{err: fmt.Errorf("calling to RecordRevisionClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*RecordRevisionCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &RecordRevisionCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for RecordRevision.
+func (c *RecordRevisionClient) Update() *RecordRevisionUpdate {
+	mutation := newRecordRevisionMutation(c.config, OpUpdate)
+	return &RecordRevisionUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *RecordRevisionClient) UpdateOne(_m *RecordRevision) *RecordRevisionUpdateOne {
+	mutation := newRecordRevisionMutation(c.config, OpUpdateOne, withRecordRevision(_m))
+	return &RecordRevisionUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *RecordRevisionClient) UpdateOneID(id int64) *RecordRevisionUpdateOne {
+	mutation := newRecordRevisionMutation(c.config, OpUpdateOne, withRecordRevisionID(id))
+	return &RecordRevisionUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for RecordRevision.
+func (c *RecordRevisionClient) Delete() *RecordRevisionDelete {
+	mutation := newRecordRevisionMutation(c.config, OpDelete)
+	return &RecordRevisionDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *RecordRevisionClient) DeleteOne(_m *RecordRevision) *RecordRevisionDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *RecordRevisionClient) DeleteOneID(id int64) *RecordRevisionDeleteOne {
+	builder := c.Delete().Where(recordrevision.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &RecordRevisionDeleteOne{builder}
+}
+
+// Query returns a query builder for RecordRevision.
+func (c *RecordRevisionClient) Query() *RecordRevisionQuery {
+	return &RecordRevisionQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeRecordRevision},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a RecordRevision entity by its id.
+func (c *RecordRevisionClient) Get(ctx context.Context, id int64) (*RecordRevision, error) {
+	return c.Query().Where(recordrevision.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *RecordRevisionClient) GetX(ctx context.Context, id int64) *RecordRevision {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *RecordRevisionClient) Hooks() []Hook {
+	return c.hooks.RecordRevision
+}
+
+// Interceptors returns the client interceptors.
+func (c *RecordRevisionClient) Interceptors() []Interceptor {
+	return c.inters.RecordRevision
+}
+
+func (c *RecordRevisionClient) mutate(ctx context.Context, m *RecordRevisionMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&RecordRevisionCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&RecordRevisionUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&RecordRevisionUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&RecordRevisionDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown RecordRevision mutation op: %q", m.Op())
+	}
+}
+
 // RejectionClient is a client for the Rejection schema.
 type RejectionClient struct {
 	config
@@ -7148,15 +7573,17 @@ type (
 		Collection, Consumer, Credential, Delivery, Draft, Entry, Epoch, EventKey,
 		Feed, FormerRecord, Guess, Harvest, Holding, Membership, Node, NodeFile,
 		NodeLink, Pairing, Picture, Place, PrimoID, Problem, Process, Purge, Push,
-		Receipt, Record, Rejection, Revision, RunRequest, Setting, Site, Skip,
-		Submission, Subscription, Synonym, Tally, Term, Ticket, User []ent.Hook
+		Receipt, Record, RecordConflict, RecordPair, RecordRevision, Rejection,
+		Revision, RunRequest, Setting, Site, Skip, Submission, Subscription, Synonym,
+		Tally, Term, Ticket, User []ent.Hook
 	}
 	inters struct {
 		Adoption, AuditEntry, Backlog, Batch, Catalog, CatalogRun, Certificate,
 		Collection, Consumer, Credential, Delivery, Draft, Entry, Epoch, EventKey,
 		Feed, FormerRecord, Guess, Harvest, Holding, Membership, Node, NodeFile,
 		NodeLink, Pairing, Picture, Place, PrimoID, Problem, Process, Purge, Push,
-		Receipt, Record, Rejection, Revision, RunRequest, Setting, Site, Skip,
-		Submission, Subscription, Synonym, Tally, Term, Ticket, User []ent.Interceptor
+		Receipt, Record, RecordConflict, RecordPair, RecordRevision, Rejection,
+		Revision, RunRequest, Setting, Site, Skip, Submission, Subscription, Synonym,
+		Tally, Term, Ticket, User []ent.Interceptor
 	}
 )

@@ -48,6 +48,9 @@ import (
 	"github.com/shelfwire/shelfwire/ent/push"
 	"github.com/shelfwire/shelfwire/ent/receipt"
 	"github.com/shelfwire/shelfwire/ent/record"
+	"github.com/shelfwire/shelfwire/ent/recordconflict"
+	"github.com/shelfwire/shelfwire/ent/recordpair"
+	"github.com/shelfwire/shelfwire/ent/recordrevision"
 	"github.com/shelfwire/shelfwire/ent/rejection"
 	"github.com/shelfwire/shelfwire/ent/revision"
 	"github.com/shelfwire/shelfwire/ent/runrequest"
@@ -71,53 +74,56 @@ const (
 	OpUpdateOne = ent.OpUpdateOne
 
 	// Node types.
-	TypeAdoption     = "Adoption"
-	TypeAuditEntry   = "AuditEntry"
-	TypeBacklog      = "Backlog"
-	TypeBatch        = "Batch"
-	TypeCatalog      = "Catalog"
-	TypeCatalogRun   = "CatalogRun"
-	TypeCertificate  = "Certificate"
-	TypeCollection   = "Collection"
-	TypeConsumer     = "Consumer"
-	TypeCredential   = "Credential"
-	TypeDelivery     = "Delivery"
-	TypeDraft        = "Draft"
-	TypeEntry        = "Entry"
-	TypeEpoch        = "Epoch"
-	TypeEventKey     = "EventKey"
-	TypeFeed         = "Feed"
-	TypeFormerRecord = "FormerRecord"
-	TypeGuess        = "Guess"
-	TypeHarvest      = "Harvest"
-	TypeHolding      = "Holding"
-	TypeMembership   = "Membership"
-	TypeNode         = "Node"
-	TypeNodeFile     = "NodeFile"
-	TypeNodeLink     = "NodeLink"
-	TypePairing      = "Pairing"
-	TypePicture      = "Picture"
-	TypePlace        = "Place"
-	TypePrimoID      = "PrimoID"
-	TypeProblem      = "Problem"
-	TypeProcess      = "Process"
-	TypePurge        = "Purge"
-	TypePush         = "Push"
-	TypeReceipt      = "Receipt"
-	TypeRecord       = "Record"
-	TypeRejection    = "Rejection"
-	TypeRevision     = "Revision"
-	TypeRunRequest   = "RunRequest"
-	TypeSetting      = "Setting"
-	TypeSite         = "Site"
-	TypeSkip         = "Skip"
-	TypeSubmission   = "Submission"
-	TypeSubscription = "Subscription"
-	TypeSynonym      = "Synonym"
-	TypeTally        = "Tally"
-	TypeTerm         = "Term"
-	TypeTicket       = "Ticket"
-	TypeUser         = "User"
+	TypeAdoption       = "Adoption"
+	TypeAuditEntry     = "AuditEntry"
+	TypeBacklog        = "Backlog"
+	TypeBatch          = "Batch"
+	TypeCatalog        = "Catalog"
+	TypeCatalogRun     = "CatalogRun"
+	TypeCertificate    = "Certificate"
+	TypeCollection     = "Collection"
+	TypeConsumer       = "Consumer"
+	TypeCredential     = "Credential"
+	TypeDelivery       = "Delivery"
+	TypeDraft          = "Draft"
+	TypeEntry          = "Entry"
+	TypeEpoch          = "Epoch"
+	TypeEventKey       = "EventKey"
+	TypeFeed           = "Feed"
+	TypeFormerRecord   = "FormerRecord"
+	TypeGuess          = "Guess"
+	TypeHarvest        = "Harvest"
+	TypeHolding        = "Holding"
+	TypeMembership     = "Membership"
+	TypeNode           = "Node"
+	TypeNodeFile       = "NodeFile"
+	TypeNodeLink       = "NodeLink"
+	TypePairing        = "Pairing"
+	TypePicture        = "Picture"
+	TypePlace          = "Place"
+	TypePrimoID        = "PrimoID"
+	TypeProblem        = "Problem"
+	TypeProcess        = "Process"
+	TypePurge          = "Purge"
+	TypePush           = "Push"
+	TypeReceipt        = "Receipt"
+	TypeRecord         = "Record"
+	TypeRecordConflict = "RecordConflict"
+	TypeRecordPair     = "RecordPair"
+	TypeRecordRevision = "RecordRevision"
+	TypeRejection      = "Rejection"
+	TypeRevision       = "Revision"
+	TypeRunRequest     = "RunRequest"
+	TypeSetting        = "Setting"
+	TypeSite           = "Site"
+	TypeSkip           = "Skip"
+	TypeSubmission     = "Submission"
+	TypeSubscription   = "Subscription"
+	TypeSynonym        = "Synonym"
+	TypeTally          = "Tally"
+	TypeTerm           = "Term"
+	TypeTicket         = "Ticket"
+	TypeUser           = "User"
 )
 
 // AdoptionMutation represents an operation that mutates the Adoption nodes in the graph.
@@ -26329,6 +26335,1567 @@ func (m *RecordMutation) ResetEdge(name string) error {
 		return nil
 	}
 	return fmt.Errorf("unknown Record edge %s", name)
+}
+
+// RecordConflictMutation represents an operation that mutates the RecordConflict nodes in the graph.
+type RecordConflictMutation struct {
+	config
+	op            Op
+	typ           string
+	id            *int64
+	collection_id *uuid.UUID
+	clearedFields map[string]struct{}
+	done          bool
+	oldValue      func(context.Context) (*RecordConflict, error)
+	predicates    []predicate.RecordConflict
+}
+
+var _ ent.Mutation = (*RecordConflictMutation)(nil)
+
+// recordconflictOption allows management of the mutation configuration using functional options.
+type recordconflictOption func(*RecordConflictMutation)
+
+// newRecordConflictMutation creates new mutation for the RecordConflict entity.
+func newRecordConflictMutation(c config, op Op, opts ...recordconflictOption) *RecordConflictMutation {
+	m := &RecordConflictMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeRecordConflict,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withRecordConflictID sets the ID field of the mutation.
+func withRecordConflictID(id int64) recordconflictOption {
+	return func(m *RecordConflictMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *RecordConflict
+		)
+		m.oldValue = func(ctx context.Context) (*RecordConflict, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().RecordConflict.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withRecordConflict sets the old RecordConflict of the mutation.
+func withRecordConflict(node *RecordConflict) recordconflictOption {
+	return func(m *RecordConflictMutation) {
+		m.oldValue = func(context.Context) (*RecordConflict, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m RecordConflictMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m RecordConflictMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// SetID sets the value of the id field. Note that this
+// operation is only accepted on creation of RecordConflict entities.
+func (m *RecordConflictMutation) SetID(id int64) {
+	m.id = &id
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *RecordConflictMutation) ID() (id int64, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *RecordConflictMutation) IDs(ctx context.Context) ([]int64, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []int64{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().RecordConflict.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetCollectionID sets the "collection_id" field.
+func (m *RecordConflictMutation) SetCollectionID(u uuid.UUID) {
+	m.collection_id = &u
+}
+
+// CollectionID returns the value of the "collection_id" field in the mutation.
+func (m *RecordConflictMutation) CollectionID() (r uuid.UUID, exists bool) {
+	v := m.collection_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldCollectionID returns the old "collection_id" field's value of the RecordConflict entity.
+// If the RecordConflict object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *RecordConflictMutation) OldCollectionID(ctx context.Context) (v uuid.UUID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldCollectionID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldCollectionID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldCollectionID: %w", err)
+	}
+	return oldValue.CollectionID, nil
+}
+
+// ResetCollectionID resets all changes to the "collection_id" field.
+func (m *RecordConflictMutation) ResetCollectionID() {
+	m.collection_id = nil
+}
+
+// Where appends a list predicates to the RecordConflictMutation builder.
+func (m *RecordConflictMutation) Where(ps ...predicate.RecordConflict) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the RecordConflictMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *RecordConflictMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.RecordConflict, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *RecordConflictMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *RecordConflictMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (RecordConflict).
+func (m *RecordConflictMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *RecordConflictMutation) Fields() []string {
+	fields := make([]string, 0, 1)
+	if m.collection_id != nil {
+		fields = append(fields, recordconflict.FieldCollectionID)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *RecordConflictMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case recordconflict.FieldCollectionID:
+		return m.CollectionID()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *RecordConflictMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case recordconflict.FieldCollectionID:
+		return m.OldCollectionID(ctx)
+	}
+	return nil, fmt.Errorf("unknown RecordConflict field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *RecordConflictMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case recordconflict.FieldCollectionID:
+		v, ok := value.(uuid.UUID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetCollectionID(v)
+		return nil
+	}
+	return fmt.Errorf("unknown RecordConflict field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *RecordConflictMutation) AddedFields() []string {
+	return nil
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *RecordConflictMutation) AddedField(name string) (ent.Value, bool) {
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *RecordConflictMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	}
+	return fmt.Errorf("unknown RecordConflict numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *RecordConflictMutation) ClearedFields() []string {
+	return nil
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *RecordConflictMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *RecordConflictMutation) ClearField(name string) error {
+	return fmt.Errorf("unknown RecordConflict nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *RecordConflictMutation) ResetField(name string) error {
+	switch name {
+	case recordconflict.FieldCollectionID:
+		m.ResetCollectionID()
+		return nil
+	}
+	return fmt.Errorf("unknown RecordConflict field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *RecordConflictMutation) AddedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *RecordConflictMutation) AddedIDs(name string) []ent.Value {
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *RecordConflictMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *RecordConflictMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *RecordConflictMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *RecordConflictMutation) EdgeCleared(name string) bool {
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *RecordConflictMutation) ClearEdge(name string) error {
+	return fmt.Errorf("unknown RecordConflict unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *RecordConflictMutation) ResetEdge(name string) error {
+	return fmt.Errorf("unknown RecordConflict edge %s", name)
+}
+
+// RecordPairMutation represents an operation that mutates the RecordPair nodes in the graph.
+type RecordPairMutation struct {
+	config
+	op            Op
+	typ           string
+	id            *int
+	record_id     *int64
+	addrecord_id  *int64
+	other_id      *int64
+	addother_id   *int64
+	merged_at     *int64
+	addmerged_at  *int64
+	clearedFields map[string]struct{}
+	done          bool
+	oldValue      func(context.Context) (*RecordPair, error)
+	predicates    []predicate.RecordPair
+}
+
+var _ ent.Mutation = (*RecordPairMutation)(nil)
+
+// recordpairOption allows management of the mutation configuration using functional options.
+type recordpairOption func(*RecordPairMutation)
+
+// newRecordPairMutation creates new mutation for the RecordPair entity.
+func newRecordPairMutation(c config, op Op, opts ...recordpairOption) *RecordPairMutation {
+	m := &RecordPairMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeRecordPair,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withRecordPairID sets the ID field of the mutation.
+func withRecordPairID(id int) recordpairOption {
+	return func(m *RecordPairMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *RecordPair
+		)
+		m.oldValue = func(ctx context.Context) (*RecordPair, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().RecordPair.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withRecordPair sets the old RecordPair of the mutation.
+func withRecordPair(node *RecordPair) recordpairOption {
+	return func(m *RecordPairMutation) {
+		m.oldValue = func(context.Context) (*RecordPair, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m RecordPairMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m RecordPairMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *RecordPairMutation) ID() (id int, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *RecordPairMutation) IDs(ctx context.Context) ([]int, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []int{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().RecordPair.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetRecordID sets the "record_id" field.
+func (m *RecordPairMutation) SetRecordID(i int64) {
+	m.record_id = &i
+	m.addrecord_id = nil
+}
+
+// RecordID returns the value of the "record_id" field in the mutation.
+func (m *RecordPairMutation) RecordID() (r int64, exists bool) {
+	v := m.record_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldRecordID returns the old "record_id" field's value of the RecordPair entity.
+// If the RecordPair object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *RecordPairMutation) OldRecordID(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldRecordID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldRecordID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldRecordID: %w", err)
+	}
+	return oldValue.RecordID, nil
+}
+
+// AddRecordID adds i to the "record_id" field.
+func (m *RecordPairMutation) AddRecordID(i int64) {
+	if m.addrecord_id != nil {
+		*m.addrecord_id += i
+	} else {
+		m.addrecord_id = &i
+	}
+}
+
+// AddedRecordID returns the value that was added to the "record_id" field in this mutation.
+func (m *RecordPairMutation) AddedRecordID() (r int64, exists bool) {
+	v := m.addrecord_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetRecordID resets all changes to the "record_id" field.
+func (m *RecordPairMutation) ResetRecordID() {
+	m.record_id = nil
+	m.addrecord_id = nil
+}
+
+// SetOtherID sets the "other_id" field.
+func (m *RecordPairMutation) SetOtherID(i int64) {
+	m.other_id = &i
+	m.addother_id = nil
+}
+
+// OtherID returns the value of the "other_id" field in the mutation.
+func (m *RecordPairMutation) OtherID() (r int64, exists bool) {
+	v := m.other_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldOtherID returns the old "other_id" field's value of the RecordPair entity.
+// If the RecordPair object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *RecordPairMutation) OldOtherID(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldOtherID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldOtherID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldOtherID: %w", err)
+	}
+	return oldValue.OtherID, nil
+}
+
+// AddOtherID adds i to the "other_id" field.
+func (m *RecordPairMutation) AddOtherID(i int64) {
+	if m.addother_id != nil {
+		*m.addother_id += i
+	} else {
+		m.addother_id = &i
+	}
+}
+
+// AddedOtherID returns the value that was added to the "other_id" field in this mutation.
+func (m *RecordPairMutation) AddedOtherID() (r int64, exists bool) {
+	v := m.addother_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetOtherID resets all changes to the "other_id" field.
+func (m *RecordPairMutation) ResetOtherID() {
+	m.other_id = nil
+	m.addother_id = nil
+}
+
+// SetMergedAt sets the "merged_at" field.
+func (m *RecordPairMutation) SetMergedAt(i int64) {
+	m.merged_at = &i
+	m.addmerged_at = nil
+}
+
+// MergedAt returns the value of the "merged_at" field in the mutation.
+func (m *RecordPairMutation) MergedAt() (r int64, exists bool) {
+	v := m.merged_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldMergedAt returns the old "merged_at" field's value of the RecordPair entity.
+// If the RecordPair object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *RecordPairMutation) OldMergedAt(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldMergedAt is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldMergedAt requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldMergedAt: %w", err)
+	}
+	return oldValue.MergedAt, nil
+}
+
+// AddMergedAt adds i to the "merged_at" field.
+func (m *RecordPairMutation) AddMergedAt(i int64) {
+	if m.addmerged_at != nil {
+		*m.addmerged_at += i
+	} else {
+		m.addmerged_at = &i
+	}
+}
+
+// AddedMergedAt returns the value that was added to the "merged_at" field in this mutation.
+func (m *RecordPairMutation) AddedMergedAt() (r int64, exists bool) {
+	v := m.addmerged_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetMergedAt resets all changes to the "merged_at" field.
+func (m *RecordPairMutation) ResetMergedAt() {
+	m.merged_at = nil
+	m.addmerged_at = nil
+}
+
+// Where appends a list predicates to the RecordPairMutation builder.
+func (m *RecordPairMutation) Where(ps ...predicate.RecordPair) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the RecordPairMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *RecordPairMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.RecordPair, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *RecordPairMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *RecordPairMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (RecordPair).
+func (m *RecordPairMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *RecordPairMutation) Fields() []string {
+	fields := make([]string, 0, 3)
+	if m.record_id != nil {
+		fields = append(fields, recordpair.FieldRecordID)
+	}
+	if m.other_id != nil {
+		fields = append(fields, recordpair.FieldOtherID)
+	}
+	if m.merged_at != nil {
+		fields = append(fields, recordpair.FieldMergedAt)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *RecordPairMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case recordpair.FieldRecordID:
+		return m.RecordID()
+	case recordpair.FieldOtherID:
+		return m.OtherID()
+	case recordpair.FieldMergedAt:
+		return m.MergedAt()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *RecordPairMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case recordpair.FieldRecordID:
+		return m.OldRecordID(ctx)
+	case recordpair.FieldOtherID:
+		return m.OldOtherID(ctx)
+	case recordpair.FieldMergedAt:
+		return m.OldMergedAt(ctx)
+	}
+	return nil, fmt.Errorf("unknown RecordPair field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *RecordPairMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case recordpair.FieldRecordID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetRecordID(v)
+		return nil
+	case recordpair.FieldOtherID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetOtherID(v)
+		return nil
+	case recordpair.FieldMergedAt:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetMergedAt(v)
+		return nil
+	}
+	return fmt.Errorf("unknown RecordPair field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *RecordPairMutation) AddedFields() []string {
+	var fields []string
+	if m.addrecord_id != nil {
+		fields = append(fields, recordpair.FieldRecordID)
+	}
+	if m.addother_id != nil {
+		fields = append(fields, recordpair.FieldOtherID)
+	}
+	if m.addmerged_at != nil {
+		fields = append(fields, recordpair.FieldMergedAt)
+	}
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *RecordPairMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case recordpair.FieldRecordID:
+		return m.AddedRecordID()
+	case recordpair.FieldOtherID:
+		return m.AddedOtherID()
+	case recordpair.FieldMergedAt:
+		return m.AddedMergedAt()
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *RecordPairMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	case recordpair.FieldRecordID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddRecordID(v)
+		return nil
+	case recordpair.FieldOtherID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddOtherID(v)
+		return nil
+	case recordpair.FieldMergedAt:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddMergedAt(v)
+		return nil
+	}
+	return fmt.Errorf("unknown RecordPair numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *RecordPairMutation) ClearedFields() []string {
+	return nil
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *RecordPairMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *RecordPairMutation) ClearField(name string) error {
+	return fmt.Errorf("unknown RecordPair nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *RecordPairMutation) ResetField(name string) error {
+	switch name {
+	case recordpair.FieldRecordID:
+		m.ResetRecordID()
+		return nil
+	case recordpair.FieldOtherID:
+		m.ResetOtherID()
+		return nil
+	case recordpair.FieldMergedAt:
+		m.ResetMergedAt()
+		return nil
+	}
+	return fmt.Errorf("unknown RecordPair field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *RecordPairMutation) AddedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *RecordPairMutation) AddedIDs(name string) []ent.Value {
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *RecordPairMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *RecordPairMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *RecordPairMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *RecordPairMutation) EdgeCleared(name string) bool {
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *RecordPairMutation) ClearEdge(name string) error {
+	return fmt.Errorf("unknown RecordPair unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *RecordPairMutation) ResetEdge(name string) error {
+	return fmt.Errorf("unknown RecordPair edge %s", name)
+}
+
+// RecordRevisionMutation represents an operation that mutates the RecordRevision nodes in the graph.
+type RecordRevisionMutation struct {
+	config
+	op            Op
+	typ           string
+	id            *int64
+	record_id     *int64
+	addrecord_id  *int64
+	changed       *int64
+	addchanged    *int64
+	kind          *string
+	author        *string
+	ticket_id     *uuid.UUID
+	former        *string
+	clearedFields map[string]struct{}
+	done          bool
+	oldValue      func(context.Context) (*RecordRevision, error)
+	predicates    []predicate.RecordRevision
+}
+
+var _ ent.Mutation = (*RecordRevisionMutation)(nil)
+
+// recordrevisionOption allows management of the mutation configuration using functional options.
+type recordrevisionOption func(*RecordRevisionMutation)
+
+// newRecordRevisionMutation creates new mutation for the RecordRevision entity.
+func newRecordRevisionMutation(c config, op Op, opts ...recordrevisionOption) *RecordRevisionMutation {
+	m := &RecordRevisionMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeRecordRevision,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withRecordRevisionID sets the ID field of the mutation.
+func withRecordRevisionID(id int64) recordrevisionOption {
+	return func(m *RecordRevisionMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *RecordRevision
+		)
+		m.oldValue = func(ctx context.Context) (*RecordRevision, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().RecordRevision.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withRecordRevision sets the old RecordRevision of the mutation.
+func withRecordRevision(node *RecordRevision) recordrevisionOption {
+	return func(m *RecordRevisionMutation) {
+		m.oldValue = func(context.Context) (*RecordRevision, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m RecordRevisionMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m RecordRevisionMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// SetID sets the value of the id field. Note that this
+// operation is only accepted on creation of RecordRevision entities.
+func (m *RecordRevisionMutation) SetID(id int64) {
+	m.id = &id
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *RecordRevisionMutation) ID() (id int64, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *RecordRevisionMutation) IDs(ctx context.Context) ([]int64, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []int64{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().RecordRevision.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetRecordID sets the "record_id" field.
+func (m *RecordRevisionMutation) SetRecordID(i int64) {
+	m.record_id = &i
+	m.addrecord_id = nil
+}
+
+// RecordID returns the value of the "record_id" field in the mutation.
+func (m *RecordRevisionMutation) RecordID() (r int64, exists bool) {
+	v := m.record_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldRecordID returns the old "record_id" field's value of the RecordRevision entity.
+// If the RecordRevision object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *RecordRevisionMutation) OldRecordID(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldRecordID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldRecordID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldRecordID: %w", err)
+	}
+	return oldValue.RecordID, nil
+}
+
+// AddRecordID adds i to the "record_id" field.
+func (m *RecordRevisionMutation) AddRecordID(i int64) {
+	if m.addrecord_id != nil {
+		*m.addrecord_id += i
+	} else {
+		m.addrecord_id = &i
+	}
+}
+
+// AddedRecordID returns the value that was added to the "record_id" field in this mutation.
+func (m *RecordRevisionMutation) AddedRecordID() (r int64, exists bool) {
+	v := m.addrecord_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetRecordID resets all changes to the "record_id" field.
+func (m *RecordRevisionMutation) ResetRecordID() {
+	m.record_id = nil
+	m.addrecord_id = nil
+}
+
+// SetChanged sets the "changed" field.
+func (m *RecordRevisionMutation) SetChanged(i int64) {
+	m.changed = &i
+	m.addchanged = nil
+}
+
+// Changed returns the value of the "changed" field in the mutation.
+func (m *RecordRevisionMutation) Changed() (r int64, exists bool) {
+	v := m.changed
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldChanged returns the old "changed" field's value of the RecordRevision entity.
+// If the RecordRevision object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *RecordRevisionMutation) OldChanged(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldChanged is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldChanged requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldChanged: %w", err)
+	}
+	return oldValue.Changed, nil
+}
+
+// AddChanged adds i to the "changed" field.
+func (m *RecordRevisionMutation) AddChanged(i int64) {
+	if m.addchanged != nil {
+		*m.addchanged += i
+	} else {
+		m.addchanged = &i
+	}
+}
+
+// AddedChanged returns the value that was added to the "changed" field in this mutation.
+func (m *RecordRevisionMutation) AddedChanged() (r int64, exists bool) {
+	v := m.addchanged
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetChanged resets all changes to the "changed" field.
+func (m *RecordRevisionMutation) ResetChanged() {
+	m.changed = nil
+	m.addchanged = nil
+}
+
+// SetKind sets the "kind" field.
+func (m *RecordRevisionMutation) SetKind(s string) {
+	m.kind = &s
+}
+
+// Kind returns the value of the "kind" field in the mutation.
+func (m *RecordRevisionMutation) Kind() (r string, exists bool) {
+	v := m.kind
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldKind returns the old "kind" field's value of the RecordRevision entity.
+// If the RecordRevision object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *RecordRevisionMutation) OldKind(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldKind is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldKind requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldKind: %w", err)
+	}
+	return oldValue.Kind, nil
+}
+
+// ResetKind resets all changes to the "kind" field.
+func (m *RecordRevisionMutation) ResetKind() {
+	m.kind = nil
+}
+
+// SetAuthor sets the "author" field.
+func (m *RecordRevisionMutation) SetAuthor(s string) {
+	m.author = &s
+}
+
+// Author returns the value of the "author" field in the mutation.
+func (m *RecordRevisionMutation) Author() (r string, exists bool) {
+	v := m.author
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldAuthor returns the old "author" field's value of the RecordRevision entity.
+// If the RecordRevision object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *RecordRevisionMutation) OldAuthor(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldAuthor is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldAuthor requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldAuthor: %w", err)
+	}
+	return oldValue.Author, nil
+}
+
+// ResetAuthor resets all changes to the "author" field.
+func (m *RecordRevisionMutation) ResetAuthor() {
+	m.author = nil
+}
+
+// SetTicketID sets the "ticket_id" field.
+func (m *RecordRevisionMutation) SetTicketID(u uuid.UUID) {
+	m.ticket_id = &u
+}
+
+// TicketID returns the value of the "ticket_id" field in the mutation.
+func (m *RecordRevisionMutation) TicketID() (r uuid.UUID, exists bool) {
+	v := m.ticket_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldTicketID returns the old "ticket_id" field's value of the RecordRevision entity.
+// If the RecordRevision object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *RecordRevisionMutation) OldTicketID(ctx context.Context) (v *uuid.UUID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldTicketID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldTicketID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldTicketID: %w", err)
+	}
+	return oldValue.TicketID, nil
+}
+
+// ClearTicketID clears the value of the "ticket_id" field.
+func (m *RecordRevisionMutation) ClearTicketID() {
+	m.ticket_id = nil
+	m.clearedFields[recordrevision.FieldTicketID] = struct{}{}
+}
+
+// TicketIDCleared returns if the "ticket_id" field was cleared in this mutation.
+func (m *RecordRevisionMutation) TicketIDCleared() bool {
+	_, ok := m.clearedFields[recordrevision.FieldTicketID]
+	return ok
+}
+
+// ResetTicketID resets all changes to the "ticket_id" field.
+func (m *RecordRevisionMutation) ResetTicketID() {
+	m.ticket_id = nil
+	delete(m.clearedFields, recordrevision.FieldTicketID)
+}
+
+// SetFormer sets the "former" field.
+func (m *RecordRevisionMutation) SetFormer(s string) {
+	m.former = &s
+}
+
+// Former returns the value of the "former" field in the mutation.
+func (m *RecordRevisionMutation) Former() (r string, exists bool) {
+	v := m.former
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldFormer returns the old "former" field's value of the RecordRevision entity.
+// If the RecordRevision object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *RecordRevisionMutation) OldFormer(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldFormer is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldFormer requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldFormer: %w", err)
+	}
+	return oldValue.Former, nil
+}
+
+// ResetFormer resets all changes to the "former" field.
+func (m *RecordRevisionMutation) ResetFormer() {
+	m.former = nil
+}
+
+// Where appends a list predicates to the RecordRevisionMutation builder.
+func (m *RecordRevisionMutation) Where(ps ...predicate.RecordRevision) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the RecordRevisionMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *RecordRevisionMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.RecordRevision, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *RecordRevisionMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *RecordRevisionMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (RecordRevision).
+func (m *RecordRevisionMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *RecordRevisionMutation) Fields() []string {
+	fields := make([]string, 0, 6)
+	if m.record_id != nil {
+		fields = append(fields, recordrevision.FieldRecordID)
+	}
+	if m.changed != nil {
+		fields = append(fields, recordrevision.FieldChanged)
+	}
+	if m.kind != nil {
+		fields = append(fields, recordrevision.FieldKind)
+	}
+	if m.author != nil {
+		fields = append(fields, recordrevision.FieldAuthor)
+	}
+	if m.ticket_id != nil {
+		fields = append(fields, recordrevision.FieldTicketID)
+	}
+	if m.former != nil {
+		fields = append(fields, recordrevision.FieldFormer)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *RecordRevisionMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case recordrevision.FieldRecordID:
+		return m.RecordID()
+	case recordrevision.FieldChanged:
+		return m.Changed()
+	case recordrevision.FieldKind:
+		return m.Kind()
+	case recordrevision.FieldAuthor:
+		return m.Author()
+	case recordrevision.FieldTicketID:
+		return m.TicketID()
+	case recordrevision.FieldFormer:
+		return m.Former()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *RecordRevisionMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case recordrevision.FieldRecordID:
+		return m.OldRecordID(ctx)
+	case recordrevision.FieldChanged:
+		return m.OldChanged(ctx)
+	case recordrevision.FieldKind:
+		return m.OldKind(ctx)
+	case recordrevision.FieldAuthor:
+		return m.OldAuthor(ctx)
+	case recordrevision.FieldTicketID:
+		return m.OldTicketID(ctx)
+	case recordrevision.FieldFormer:
+		return m.OldFormer(ctx)
+	}
+	return nil, fmt.Errorf("unknown RecordRevision field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *RecordRevisionMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case recordrevision.FieldRecordID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetRecordID(v)
+		return nil
+	case recordrevision.FieldChanged:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetChanged(v)
+		return nil
+	case recordrevision.FieldKind:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetKind(v)
+		return nil
+	case recordrevision.FieldAuthor:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetAuthor(v)
+		return nil
+	case recordrevision.FieldTicketID:
+		v, ok := value.(uuid.UUID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetTicketID(v)
+		return nil
+	case recordrevision.FieldFormer:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetFormer(v)
+		return nil
+	}
+	return fmt.Errorf("unknown RecordRevision field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *RecordRevisionMutation) AddedFields() []string {
+	var fields []string
+	if m.addrecord_id != nil {
+		fields = append(fields, recordrevision.FieldRecordID)
+	}
+	if m.addchanged != nil {
+		fields = append(fields, recordrevision.FieldChanged)
+	}
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *RecordRevisionMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case recordrevision.FieldRecordID:
+		return m.AddedRecordID()
+	case recordrevision.FieldChanged:
+		return m.AddedChanged()
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *RecordRevisionMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	case recordrevision.FieldRecordID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddRecordID(v)
+		return nil
+	case recordrevision.FieldChanged:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddChanged(v)
+		return nil
+	}
+	return fmt.Errorf("unknown RecordRevision numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *RecordRevisionMutation) ClearedFields() []string {
+	var fields []string
+	if m.FieldCleared(recordrevision.FieldTicketID) {
+		fields = append(fields, recordrevision.FieldTicketID)
+	}
+	return fields
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *RecordRevisionMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *RecordRevisionMutation) ClearField(name string) error {
+	switch name {
+	case recordrevision.FieldTicketID:
+		m.ClearTicketID()
+		return nil
+	}
+	return fmt.Errorf("unknown RecordRevision nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *RecordRevisionMutation) ResetField(name string) error {
+	switch name {
+	case recordrevision.FieldRecordID:
+		m.ResetRecordID()
+		return nil
+	case recordrevision.FieldChanged:
+		m.ResetChanged()
+		return nil
+	case recordrevision.FieldKind:
+		m.ResetKind()
+		return nil
+	case recordrevision.FieldAuthor:
+		m.ResetAuthor()
+		return nil
+	case recordrevision.FieldTicketID:
+		m.ResetTicketID()
+		return nil
+	case recordrevision.FieldFormer:
+		m.ResetFormer()
+		return nil
+	}
+	return fmt.Errorf("unknown RecordRevision field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *RecordRevisionMutation) AddedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *RecordRevisionMutation) AddedIDs(name string) []ent.Value {
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *RecordRevisionMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *RecordRevisionMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *RecordRevisionMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *RecordRevisionMutation) EdgeCleared(name string) bool {
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *RecordRevisionMutation) ClearEdge(name string) error {
+	return fmt.Errorf("unknown RecordRevision unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *RecordRevisionMutation) ResetEdge(name string) error {
+	return fmt.Errorf("unknown RecordRevision edge %s", name)
 }
 
 // RejectionMutation represents an operation that mutates the Rejection nodes in the graph.

@@ -47,7 +47,7 @@ type Record struct {
 	Argot string `json:"argot,omitempty"`
 	// What all but the owner see. Empty if nothing is private; nil until the record has been screened.
 	PublicBibjson *string `json:"public_bibjson,omitempty"`
-	// The files that it came from, with what each said if there are several. Empty means its ticket's.
+	// The files that it came from, with what each said if there are several or it is edited. Empty means its ticket's.
 	Sources string `json:"sources,omitempty"`
 	// Edges holds the relations/edges for other nodes in the graph.
 	// The values are being populated by the RecordQuery when eager-loading is set.

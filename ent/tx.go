@@ -80,6 +80,12 @@ type Tx struct {
 	Receipt *ReceiptClient
 	// Record is the client for interacting with the Record builders.
 	Record *RecordClient
+	// RecordConflict is the client for interacting with the RecordConflict builders.
+	RecordConflict *RecordConflictClient
+	// RecordPair is the client for interacting with the RecordPair builders.
+	RecordPair *RecordPairClient
+	// RecordRevision is the client for interacting with the RecordRevision builders.
+	RecordRevision *RecordRevisionClient
 	// Rejection is the client for interacting with the Rejection builders.
 	Rejection *RejectionClient
 	// Revision is the client for interacting with the Revision builders.
@@ -271,6 +277,9 @@ func (tx *Tx) init() {
 	tx.Push = NewPushClient(tx.config)
 	tx.Receipt = NewReceiptClient(tx.config)
 	tx.Record = NewRecordClient(tx.config)
+	tx.RecordConflict = NewRecordConflictClient(tx.config)
+	tx.RecordPair = NewRecordPairClient(tx.config)
+	tx.RecordRevision = NewRecordRevisionClient(tx.config)
 	tx.Rejection = NewRejectionClient(tx.config)
 	tx.Revision = NewRevisionClient(tx.config)
 	tx.RunRequest = NewRunRequestClient(tx.config)

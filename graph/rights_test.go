@@ -23,7 +23,8 @@ var openFields = strings.Fields(`
 	info me formats node nodeAt nodes newContent changes lastShared terms termsConnection term termUsage places
 	collections collectionsConnection collection records record recordsBySourceId recordChanges works searchForCql completions duplicates ticket
 	signIn signInByLink setUp signOut redeemPairingCode
-	updateCollection deleteCollection updateRecord deleteRecord mergeRecords cancelTicket retryTicket undoTicket deleteTicket
+	updateCollection deleteCollection updateRecord deleteRecord mergeRecords
+	recordHistory recordConflicts revertRecord resolveRecordConflict markNotDuplicates cancelTicket retryTicket undoTicket deleteTicket
 `)
 
 func rootFields(s *ast.Schema) iter.Seq2[string, *ast.FieldDefinition] {
@@ -156,7 +157,7 @@ func sampleValue(s *ast.Schema, t *ast.Type, key string) string {
 		return "{" + strings.Join(fields, ", ") + "}"
 	}
 	samples := map[string]string{
-		"ID": strconv.Quote(key), "String": strconv.Quote(key), "Int": "1", "Boolean": "true",
+		"ID": strconv.Quote(key), "String": strconv.Quote(key), "Int": "1", "Position": "1", "Boolean": "true",
 		"Time": `"2026-05-01T10:00:00Z"`, "JSON": "{}",
 	}
 	if sample, ok := samples[t.Name()]; ok {

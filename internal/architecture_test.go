@@ -42,7 +42,7 @@ var layers = [][]string{
 }
 
 // The store alone reads and writes these.
-var storesTables = []string{"Node", "Revision", "Membership", "NodeLink", "NodeFile", "EventKey", "Draft", "Term", "Record", "FormerRecord", "Collection"}
+var storesTables = []string{"Node", "Revision", "Membership", "NodeLink", "NodeFile", "EventKey", "Draft", "Term", "Record", "FormerRecord", "RecordRevision", "RecordConflict", "RecordPair", "Collection"}
 
 var loadProgram = sync.OnceValues(func() ([]*packages.Package, error) {
 	const mode = packages.NeedName | packages.NeedImports | packages.NeedSyntax | packages.NeedTypes | packages.NeedTypesInfo

@@ -417,6 +417,42 @@ func (f RecordFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value, erro
 	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.RecordMutation", m)
 }
 
+// The RecordConflictFunc type is an adapter to allow the use of ordinary
+// function as RecordConflict mutator.
+type RecordConflictFunc func(context.Context, *ent.RecordConflictMutation) (ent.Value, error)
+
+// Mutate calls f(ctx, m).
+func (f RecordConflictFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value, error) {
+	if mv, ok := m.(*ent.RecordConflictMutation); ok {
+		return f(ctx, mv)
+	}
+	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.RecordConflictMutation", m)
+}
+
+// The RecordPairFunc type is an adapter to allow the use of ordinary
+// function as RecordPair mutator.
+type RecordPairFunc func(context.Context, *ent.RecordPairMutation) (ent.Value, error)
+
+// Mutate calls f(ctx, m).
+func (f RecordPairFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value, error) {
+	if mv, ok := m.(*ent.RecordPairMutation); ok {
+		return f(ctx, mv)
+	}
+	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.RecordPairMutation", m)
+}
+
+// The RecordRevisionFunc type is an adapter to allow the use of ordinary
+// function as RecordRevision mutator.
+type RecordRevisionFunc func(context.Context, *ent.RecordRevisionMutation) (ent.Value, error)
+
+// Mutate calls f(ctx, m).
+func (f RecordRevisionFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value, error) {
+	if mv, ok := m.(*ent.RecordRevisionMutation); ok {
+		return f(ctx, mv)
+	}
+	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.RecordRevisionMutation", m)
+}
+
 // The RejectionFunc type is an adapter to allow the use of ordinary
 // function as Rejection mutator.
 type RejectionFunc func(context.Context, *ent.RejectionMutation) (ent.Value, error)

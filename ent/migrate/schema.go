@@ -985,6 +985,72 @@ var (
 			},
 		},
 	}
+	// RecordConflictsColumns holds the columns for the "record_conflicts" table.
+	RecordConflictsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64, Increment: true},
+		{Name: "collection_id", Type: field.TypeUUID},
+	}
+	// RecordConflictsTable holds the schema information for the "record_conflicts" table.
+	RecordConflictsTable = &schema.Table{
+		Name:       "record_conflicts",
+		Columns:    RecordConflictsColumns,
+		PrimaryKey: []*schema.Column{RecordConflictsColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "recordconflict_collection_id",
+				Unique:  false,
+				Columns: []*schema.Column{RecordConflictsColumns[1]},
+			},
+		},
+	}
+	// RecordPairsColumns holds the columns for the "record_pairs" table.
+	RecordPairsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt, Increment: true},
+		{Name: "record_id", Type: field.TypeInt64},
+		{Name: "other_id", Type: field.TypeInt64},
+		{Name: "merged_at", Type: field.TypeInt64},
+	}
+	// RecordPairsTable holds the schema information for the "record_pairs" table.
+	RecordPairsTable = &schema.Table{
+		Name:       "record_pairs",
+		Columns:    RecordPairsColumns,
+		PrimaryKey: []*schema.Column{RecordPairsColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "recordpair_record_id_other_id",
+				Unique:  true,
+				Columns: []*schema.Column{RecordPairsColumns[1], RecordPairsColumns[2]},
+			},
+			{
+				Name:    "recordpair_other_id",
+				Unique:  false,
+				Columns: []*schema.Column{RecordPairsColumns[2]},
+			},
+		},
+	}
+	// RecordRevisionsColumns holds the columns for the "record_revisions" table.
+	RecordRevisionsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64, Increment: true},
+		{Name: "record_id", Type: field.TypeInt64},
+		{Name: "changed", Type: field.TypeInt64},
+		{Name: "kind", Type: field.TypeString},
+		{Name: "author", Type: field.TypeString},
+		{Name: "ticket_id", Type: field.TypeUUID, Nullable: true},
+		{Name: "former", Type: field.TypeString, Size: 2147483647},
+	}
+	// RecordRevisionsTable holds the schema information for the "record_revisions" table.
+	RecordRevisionsTable = &schema.Table{
+		Name:       "record_revisions",
+		Columns:    RecordRevisionsColumns,
+		PrimaryKey: []*schema.Column{RecordRevisionsColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "recordrevision_record_id",
+				Unique:  false,
+				Columns: []*schema.Column{RecordRevisionsColumns[1]},
+			},
+		},
+	}
 	// RejectionsColumns holds the columns for the "rejections" table.
 	RejectionsColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeInt, Increment: true},
@@ -1371,6 +1437,9 @@ var (
 		PushesTable,
 		ReceiptsTable,
 		RecordsTable,
+		RecordConflictsTable,
+		RecordPairsTable,
+		RecordRevisionsTable,
 		RejectionsTable,
 		RevisionsTable,
 		RunRequestsTable,

@@ -108,6 +108,15 @@ type Receipt func(*sql.Selector)
 // Record is the predicate function for record builders.
 type Record func(*sql.Selector)
 
+// RecordConflict is the predicate function for recordconflict builders.
+type RecordConflict func(*sql.Selector)
+
+// RecordPair is the predicate function for recordpair builders.
+type RecordPair func(*sql.Selector)
+
+// RecordRevision is the predicate function for recordrevision builders.
+type RecordRevision func(*sql.Selector)
+
 // Rejection is the predicate function for rejection builders.
 type Rejection func(*sql.Selector)
 

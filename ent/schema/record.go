@@ -67,7 +67,7 @@ func (Record) Fields() []ent.Field {
 		field.Text("argot").Comment("It is made from the public part of the MARC."),
 		field.Text("public_bibjson").Optional().Nillable().
 			Comment("What all but the owner see. Empty if nothing is private; nil until the record has been screened."),
-		field.Text("sources").Default("").Comment("The files that it came from, with what each said if there are several. Empty means its ticket's."),
+		field.Text("sources").Default("").Comment("The files that it came from, with what each said if there are several or it is edited. Empty means its ticket's."),
 	}
 }
 
@@ -103,3 +103,50 @@ func (FormerRecord) Fields() []ent.Field {
 
 // Indexes of the FormerRecord.
 func (FormerRecord) Indexes() []ent.Index { return []ent.Index{index.Fields("replaced_by")} }
+
+// RecordRevision is one change to a record. The earlier versions follow from the present one, latest change first.
+type RecordRevision struct{ ent.Schema }
+
+// Fields of the RecordRevision.
+func (RecordRevision) Fields() []ent.Field {
+	return []ent.Field{
+		field.Int64("id").Immutable().Comment("The position that the change gave the record."),
+		field.Int64("record_id"),
+		field.Int64("changed").Comment("Unix seconds."),
+		field.String("kind"),
+		field.String("author").Comment("Empty for a ticket."),
+		field.UUID("ticket_id", uuid.UUID{}).Optional().Nillable(),
+		field.Text("former").Comment("A JSON object with the former value of each key that changed, or null."),
+	}
+}
+
+// Indexes of the RecordRevision.
+func (RecordRevision) Indexes() []ent.Index { return []ent.Index{index.Fields("record_id")} }
+
+// RecordConflict marks, under the record's own ID, one in which a source and a person have changed the same field.
+type RecordConflict struct{ ent.Schema }
+
+// Fields of the RecordConflict.
+func (RecordConflict) Fields() []ent.Field {
+	return []ent.Field{field.Int64("id").Immutable(), reference("collection_id")}
+}
+
+// Indexes of the RecordConflict.
+func (RecordConflict) Indexes() []ent.Index { return []ent.Index{index.Fields("collection_id")} }
+
+// RecordPair is what a person has decided of two records that seemed to be duplicates.
+type RecordPair struct{ ent.Schema }
+
+// Fields of the RecordPair.
+func (RecordPair) Fields() []ent.Field {
+	return []ent.Field{
+		field.Int64("record_id"),
+		field.Int64("other_id"),
+		field.Int64("merged_at").Comment("The position at which the other took the record in; zero if they are no duplicates."),
+	}
+}
+
+// Indexes of the RecordPair.
+func (RecordPair) Indexes() []ent.Index {
+	return []ent.Index{index.Fields("record_id", "other_id").Unique(), index.Fields("other_id")}
+}

@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
+	"github.com/google/uuid"
 	"github.com/tidwall/gjson"
 
 	"github.com/shelfwire/shelfwire/ent"
@@ -44,8 +46,11 @@ type replacement struct {
 	draft *Draft
 	index int
 	store.RecordWrite
-	// oldSources is the column of Old, or for a record without it, what it would be.
-	oldSources string
+	// isEdit says that the draft is an export of Old, in which a person may have changed something.
+	isEdit bool
+	// provenance is that of Old, and said the version of the sources in New.
+	provenance provenance
+	said       string
 	warnings   []string
 	err        error
 }
@@ -62,15 +67,22 @@ func (s *Service) Plan(ctx context.Context, l *Load, drafts []Draft) (*Batch, er
 	if err != nil {
 		return nil, err
 	}
-	convert := s.converter(ctx)
+	rules := rules{collectionID: l.CollectionID, convert: s.converter(ctx)}
 	for _, r := range parallel.Map(m.replaced, func(r replacement) replacement {
-		r.New, r.err = s.revise(ctx, m, &r, convert)
+		if r.isEdit {
+			r.New, r.err = m.edit(ctx, &r, rules)
+		} else {
+			r.New, r.err = s.revise(ctx, m, &r, rules)
+		}
 		return r
 	}) {
 		switch {
 		case r.err != nil:
 			return nil, r.err
-		case r.New.BibJSON == r.Old.BibJSON:
+		case r.Old.Deleted:
+			m.Added++
+			m.replacements = append(m.replacements, r.RecordWrite)
+		case r.New.BibJSON == r.Old.BibJSON && r.provenance.Said == r.said:
 			m.Unchanged++
 			m.Met = append(m.Met, r.Old.ID)
 		default:
@@ -88,11 +100,8 @@ func (s *Service) Plan(ctx context.Context, l *Load, drafts []Draft) (*Batch, er
 	return &m.Batch, nil
 }
 
-// readReplaced reads the documents of the records that are replaced, unless nothing of them can stay.
+// readReplaced reads the documents of the records that are replaced.
 func (m *merger) readReplaced(ctx context.Context, r *store.Reader) error {
-	if m.Replace && !m.keepsPrivate {
-		return nil
-	}
 	size, byID := 0, make(map[int64]*replacement, len(m.replaced))
 	var ids []int64
 	for i, replaced := range m.replaced {
@@ -109,74 +118,95 @@ func (m *merger) readReplaced(ctx context.Context, r *store.Reader) error {
 	}
 	for _, row := range rows {
 		byID[row.ID].Old = row
-		if byID[row.ID].oldSources, err = m.sourcesOf(ctx, row); err != nil {
+		if byID[row.ID].provenance, err = m.provenanceOf(ctx, row); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// sourcesOf asks the ticket of a record from the first stored format.
-func (m *merger) sourcesOf(ctx context.Context, row *store.Record) (string, error) {
-	if row.Sources != "" || row.TicketID == nil {
-		return cmp.Or(row.Sources, onlySource(0)), nil
+func (m *merger) provenanceOf(ctx context.Context, row *store.Record) (provenance, error) {
+	sources, err := sourcesOf(ctx, m.reader, row, m.files)
+	if err != nil {
+		return provenance{}, err
 	}
-	if _, known := m.files[*row.TicketID]; !known {
-		file, err := m.reader.Ticket.Query().Where(ticket.ID(*row.TicketID)).Select(ticket.FieldSource).String(ctx)
+	return provenanceOf(row, sources)
+}
+
+// sourcesOf asks the ticket of a record from the first stored format. files remembers the names of tickets' files.
+func sourcesOf(ctx context.Context, r *store.Reader, row *store.Record, files map[uuid.UUID]string) (string, error) {
+	if row.Sources != "" || row.TicketID == nil {
+		return row.Sources, nil
+	}
+	if _, known := files[*row.TicketID]; !known {
+		file, err := r.Ticket.Query().Where(ticket.ID(*row.TicketID)).Select(ticket.FieldSource).String(ctx)
 		if ent.MaskNotFound(err) != nil {
 			return "", err
 		}
-		m.files[*row.TicketID] = file
+		files[*row.TicketID] = file
 	}
-	return onlySource(sourceOf(m.files[*row.TicketID], gjson.Get(row.BibJSON, "id").Str, fingerprintOf(row.Fingerprint).Agency)), nil
+	return onlySource(sourceOf(files[*row.TicketID], gjson.Get(row.BibJSON, "id").Str, fingerprintOf(row.Fingerprint).Agency)), nil
+}
+
+// edit gives the row of a stored record with what a person has changed in its export.
+func (m *merger) edit(ctx context.Context, r *replacement, rules rules) (*store.Record, error) {
+	e := &edit{rules: rules, provenance: r.provenance, old: r.Old, document: r.provenance.documentOf(r.Old), seesPrivate: !m.keepsPrivate}
+	r.said, e.Shelved = e.Said, ""
+	if err := e.applyExport(ctx, r.draft); err != nil || e.document == r.Old.BibJSON {
+		return r.Old, err
+	}
+	return e.row(r.Old.UUID, e.document, e.provenance)
 }
 
 // revise gives the row that replaces a stored one: the draft's, with what must stay of the stored.
-func (s *Service) revise(ctx context.Context, m *merger, r *replacement, convert converter) (*store.Record, error) {
+func (s *Service) revise(ctx context.Context, m *merger, r *replacement, rules rules) (*store.Record, error) {
+	p := r.provenance
+	stored := p.documentOf(r.Old)
 	latest := contribution{Source: m.sourceOf(r.draft), Document: r.draft.document}
 	if m.keepsPrivate {
-		kept, err := s.keepPrivate(ctx, r.Old.BibJSON, latest.Document)
-		if err != nil {
+		var err error
+		if latest.Document, err = keepPrivate(ctx, s.profile, p.Said, latest.Document); err != nil {
 			return nil, err
 		}
-		latest.Document = string(kept)
 		r.warnOfDroppedNotes(latest.Document)
 	}
 	// An agency's number proves where a record is from, as a file's name does not.
 	isProven := agree(r.draft.Agency, fingerprintOf(r.Old.Fingerprint).Agency)
 	all := contributions{latest}
 	if !m.Replace {
-		earlier, err := parseContributions(r.oldSources, r.Old.BibJSON)
-		if err != nil {
-			return nil, err
-		}
 		if !isProven {
-			r.guardAgainstThin(earlier, latest)
+			r.guardAgainstThin(p.Sources, latest)
 		}
-		all = earlier.with(latest)
+		all = p.Sources.with(latest)
 	}
-	document, all, err := all.merge()
+	said, all, err := all.merge()
 	if err != nil {
 		return nil, err
 	}
-	if r.draft.profile != nil && !m.Replace && !isProven {
-		profile, err := convert()
-		if err != nil {
-			return nil, err
-		}
-		r.warnOfLostCopies(string(document), profile)
+	p.Sources, r.said = all, string(said)
+	document, conflicts, err := p.follow(stored, r.said)
+	if err != nil {
+		return nil, err
 	}
-	row := r.New
-	if string(document) != r.draft.document {
-		revised, err := prepare(document, convert)
+	if conflicts != nil {
+		r.warn("The file changes what was edited here: %.300s. The edit stands, and is listed among the collection's conflicts.", strings.Join(conflicts, ", "))
+	}
+	if r.draft.profile != nil && !m.Replace && !isProven {
+		profile, err := rules.convert()
 		if err != nil {
 			return nil, err
 		}
-		row = revised.row(m.CollectionID, r.New.UUID)
+		r.warnOfLostCopies(document, profile)
+	}
+	if isAsDrafted := document == r.draft.document; isAsDrafted && document == r.said {
+		r.New.Sources = p.column(document)
+		return r.New, nil
+	}
+	row, err := rules.row(r.New.UUID, document, p)
+	if err == nil && gjson.Get(document, "id").Str == gjson.Get(r.said, "id").Str {
 		row.Alias = cmp.Or(r.New.Alias, r.Old.Alias)
 	}
-	row.Sources = all.String()
-	return row, nil
+	return row, err
 }
 
 // Save makes the writes of a batch.

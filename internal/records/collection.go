@@ -239,6 +239,11 @@ func (s *Service) purge(ctx context.Context, lease *queue.Lease) (err error) {
 				return err
 			}
 			more = c.Deleted && len(rows) > 0
+			if c.Deleted && !more {
+				if err := tx.EmptyTombstones(ctx, id); err != nil {
+					return err
+				}
+			}
 			if !more {
 				return s.queues.Remove(ctx, tx, id)
 			}

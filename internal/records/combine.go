@@ -7,9 +7,7 @@ import (
 	"strings"
 
 	"github.com/google/uuid"
-	"github.com/tidwall/gjson"
 
-	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/format/bibjson"
 	"github.com/shelfwire/shelfwire/internal/format/marc"
 	"github.com/shelfwire/shelfwire/internal/format/marcbib"
@@ -20,19 +18,38 @@ import (
 // MaxMerged bounds the records in one merge, the kept one included.
 const MaxMerged = 20
 
-// MergeRecords makes one record of duplicates in a collection. The kept one takes what it
-// lacks from the others, which are deleted. Where they disagree, the kept one is right.
-func (s *Service) MergeRecords(ctx context.Context, keep uuid.UUID, others []uuid.UUID) (*Record, error) {
-	ids := []uuid.UUID{keep}
-	for _, id := range others {
+// severalRecords drops repeats, and refuses too few or too many.
+func severalRecords(given []uuid.UUID) (ids []uuid.UUID, _ error) {
+	for _, id := range given {
 		if len(ids) <= MaxMerged && !slices.Contains(ids, id) {
 			ids = append(ids, id)
 		}
 	}
 	if len(ids) < 2 || len(ids) > MaxMerged {
-		return nil, fault.New(fault.BadInput, "A merge takes from 2 to %d records.", MaxMerged)
+		return nil, fault.New(fault.BadInput, "Choose from 2 to %d records.", MaxMerged)
 	}
-	rows, err := store.View(ctx, s.store, func(r *store.Reader) ([]*store.Record, error) { return mergeable(ctx, r, ids) })
+	return ids, nil
+}
+
+// MergeRecords makes one record of duplicates. The kept one takes what it lacks from the others,
+// which are deleted until Revert brings them back. Where they disagree, the kept one is right.
+func (s *Service) MergeRecords(ctx context.Context, keep uuid.UUID, others []uuid.UUID) (*Record, error) {
+	ids, err := severalRecords(slices.Concat([]uuid.UUID{keep}, others))
+	if err != nil {
+		return nil, err
+	}
+	var e *edit
+	rows, err := store.View(ctx, s.store, func(r *store.Reader) (rows []*store.Record, err error) {
+		for _, id := range ids {
+			row, err := changeableRecord(ctx, r, id)
+			if err != nil {
+				return nil, err
+			}
+			rows = append(rows, row)
+		}
+		e, err = s.openEdit(ctx, r, keep, nil)
+		return rows, err
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -40,52 +57,94 @@ func (s *Service) MergeRecords(ctx context.Context, keep uuid.UUID, others []uui
 	if err != nil {
 		return nil, fault.Input(err)
 	}
-	draft, err := prepare(document, s.converter(ctx))
-	if err != nil {
+	if err := e.setWhole(string(document)); err != nil {
 		return nil, err
 	}
-	return store.Update(ctx, s.store, func(tx *store.Tx) (*Record, error) {
-		now, err := mergeable(ctx, &tx.Reader, ids)
-		if err != nil {
+	removals := make([]store.RecordWrite, len(rows)-1)
+	for i, row := range rows[1:] {
+		if removals[i], err = shelve(row); err != nil {
 			return nil, err
 		}
-		if !slices.EqualFunc(rows, now, func(a, b *store.Record) bool { return a.Position == b.Position }) {
-			return nil, fault.New(fault.StaleRevision, "One of the records has just changed. Try again.")
+	}
+	return s.commit(ctx, e, Merged, func(tx *store.Tx, kept *store.Record) error {
+		pairs := make([]store.RecordPair, len(removals))
+		for i, w := range removals {
+			pairs[i] = store.RecordPair{RecordID: w.Old.ID, OtherID: kept.ID, MergedAt: kept.Position}
 		}
-		c := now[0].Collection
-		writes := []store.RecordWrite{{Old: now[0], New: draft.row(c.ID, keep)}}
-		writes[0].New.Sources = editedSources(now[0].Sources)
-		for _, row := range now[1:] {
-			writes = append(writes, store.Removal(row))
+		if err := saveAcross(ctx, tx, Merged, removals); err != nil {
+			return err
 		}
-		auth.Audit(ctx, tx, "record.merged", keep, gjson.GetBytes(document, "title").Str)
-		err = tx.SaveRecords(ctx, c.ID, writes)
-		return Present(ctx, writes[0].New, c), err
+		return tx.SaveRecordPairs(ctx, pairs)
 	})
 }
 
-func mergeable(ctx context.Context, r *store.Reader, ids []uuid.UUID) (rows []*store.Record, err error) {
-	for _, id := range ids {
-		row, err := changeableRecord(ctx, r, id)
+// unmerge gives the kept record a document, and brings back those that it took in at a position.
+func (s *Service) unmerge(ctx context.Context, e *edit, document string, position int64) (*Record, error) {
+	tombstones, err := store.View(ctx, s.store, func(r *store.Reader) ([]*store.Record, error) {
+		merges, err := r.MergesInto(ctx, []int64{e.old.ID})
 		if err != nil {
 			return nil, err
 		}
-		rows = append(rows, row)
-		if row.CollectionID != rows[0].CollectionID {
-			return nil, fault.New(fault.BadInput, "Only records of one collection can be merged.")
+		var ids []int64
+		for _, m := range merges {
+			if m.MergedAt == position {
+				ids = append(ids, m.RecordID)
+			}
+		}
+		return r.Records(ctx, store.RecordKeys{IDs: ids})
+	})
+	if err != nil {
+		return nil, err
+	}
+	if len(tombstones) == 0 {
+		return nil, fault.New(fault.Conflict, "The merge is undone already, or the other records are gone for good.")
+	}
+	returns := make([]store.RecordWrite, len(tombstones))
+	for i, tombstone := range tombstones {
+		returns[i].Old = tombstone
+		if returns[i].New, err = (rules{collectionID: tombstone.CollectionID, convert: e.convert}).restore(tombstone.UUID, tombstone); err != nil {
+			return nil, err
 		}
 	}
-	return rows, nil
+	// Whoever may merge moves private notes unseen, and so may move them back.
+	if err := e.setWhole(document); err != nil {
+		return nil, err
+	}
+	return s.commit(ctx, e, Reverted, func(tx *store.Tx, _ *store.Record) error { return saveAcross(ctx, tx, Reverted, returns) })
+}
+
+// saveAcross makes the caller's writes in any collections, unless a record has changed since it was read.
+func saveAcross(ctx context.Context, tx *store.Tx, kind RevisionKind, writes []store.RecordWrite) error {
+	current, err := stillCurrent(ctx, tx, slices.Clone(writes))
+	if err != nil {
+		return err
+	}
+	if len(current) < len(writes) {
+		return fault.New(fault.StaleRevision, "One of the records has just changed. Try again.")
+	}
+	for _, w := range writes {
+		if _, err := changeable(ctx, &tx.Reader, w.Old.CollectionID); err != nil {
+			return err
+		}
+		if err := save(ctx, tx, w.Old.CollectionID, byCaller(ctx, kind), []store.RecordWrite{w}); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func combine(rows []*store.Record) ([]byte, error) {
 	var kept bibjson.Record
 	err := kept.UnmarshalJSON([]byte(rows[0].BibJSON))
 	for _, row := range rows[1:] {
+		document := row.BibJSON
+		if row.Collection.OwnerID != rows[0].Collection.OwnerID {
+			document, _ = Public(row)
+		}
 		var other bibjson.Record
-		err = cmp.Or(err, other.UnmarshalJSON([]byte(row.BibJSON)))
+		err = cmp.Or(err, other.UnmarshalJSON([]byte(document)))
 		takeCopies(&kept, &other)
-		kept.Complete(&other, isPrivateKey)
+		kept.Complete(&other, func(key string) bool { return key == "note" || isPrivateKey(key) })
 	}
 	if err != nil {
 		return nil, err

@@ -14,6 +14,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/format/marc"
 	"github.com/shelfwire/shelfwire/internal/format/marcbib"
 	"github.com/shelfwire/shelfwire/internal/format/source"
+	"github.com/shelfwire/shelfwire/internal/format/table"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/platform/parallel"
 	"github.com/shelfwire/shelfwire/internal/store"
@@ -22,7 +23,7 @@ import (
 // Encode appends a record in the form in which it is stored, unless it cannot be stored.
 func Encode(dst []byte, r *bibjson.Record) ([]byte, error) {
 	// An export's "_id" is the UUID that some server gave it, and says nothing of the work.
-	r.Fields = slices.DeleteFunc(r.Fields, func(f bibjson.Field) bool { return f.Key == "_id" })
+	r.Fields = slices.DeleteFunc(r.Fields, func(f bibjson.Field) bool { return f.Key == table.IDKey || f.Key == table.ColumnsKey })
 	if r.IsBlank() {
 		return dst, bibjson.ErrBlank
 	}
@@ -43,9 +44,11 @@ type Draft struct {
 	argot   string
 	// warnings say what the record is stored without.
 	warnings []string
+	// exported is nil unless it comes from an export.
+	exported *exported
 }
 
-// Prepare makes drafts, on all cores, of documents that Encode wrote.
+// Prepare makes drafts, on all cores, of documents that Encode or Stage wrote.
 func (s *Service) Prepare(ctx context.Context, documents [][]byte) ([]Draft, error) {
 	var failure atomic.Pointer[error]
 	convert := s.converter(ctx)
@@ -67,9 +70,16 @@ func prepare(document []byte, convert converter) (Draft, error) {
 	if err := parsed.UnmarshalJSON(document); err != nil {
 		return Draft{}, err
 	}
+	from := exportOf(&parsed)
+	if from != nil {
+		var err error
+		if document, err = Encode(nil, &parsed); err != nil {
+			return Draft{}, err
+		}
+	}
 	// A "marc" key that holds no MARC is a field like any other.
 	origin, _ := marcbib.Source(&parsed)
-	d := Draft{document: string(document), identity: identify(&parsed, document, origin)}
+	d := Draft{document: string(document), identity: identify(&parsed, document, origin), exported: from}
 	if isbn := parsed.Fields.Get("other_isbn"); bibjson.IsExponential(isbn) {
 		d.warnings = append(d.warnings, fmt.Sprintf(
 			"The record is stored without an ISBN: a spreadsheet has rounded it to %s. Format the column as text, and upload the file again.", isbn))

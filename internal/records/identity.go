@@ -30,6 +30,8 @@ type fingerprint struct {
 	Title, DOI, AuthorYear uint64
 	// Agency is whoever gave a MARC record its control number.
 	Agency uint64
+	// IsEdited says that the rest describes the version of the record's sources, and not the record.
+	IsEdited bool
 }
 
 func identify(r *bibjson.Record, document []byte, origin *marc.Record) identity {
@@ -50,7 +52,12 @@ func identify(r *bibjson.Record, document []byte, origin *marc.Record) identity 
 	}
 	share("doi", doi)
 	share("pmid", r.IdentifierOf("pmid"))
-	if id.sharedKeys == nil && r.ID == "" {
+	hasOwnKey := id.sharedKeys != nil
+	// The parts of a book all bear its ISBN.
+	if isbn := r.IdentifierOf("isbn"); !hasOwnKey && isbn != "" && r.Booktitle == "" && r.Journal.Name == "" && !strings.HasPrefix(r.Type, "in") {
+		share("isbn", isbnCore(isbn))
+	}
+	if !hasOwnKey && r.ID == "" {
 		share("content", hex.EncodeToString(id.Content[:]))
 	}
 	return id
@@ -86,8 +93,8 @@ const (
 )
 
 // similarity takes the key by which the stored record was found, or "" for its id or a fallback key.
-// Only a PMID, or a control number with its agency, is proof: files number their records
-// from 1, and chapters bear their book's DOI.
+// Only a PMID, a control number with its agency, or an ISBN with a title or an author and a year, is proof:
+// files number their records from 1, and chapters bear their book's DOI.
 func (id *identity) similarity(stored fingerprint, key string, hasSameID bool) (sum int) {
 	if differ(id.Agency, stored.Agency) {
 		return 0 // two libraries gave out the same number
@@ -101,10 +108,11 @@ func (id *identity) similarity(stored fingerprint, key string, hasSameID bool) (
 	isContradicted := differ(id.Title, stored.Title) || !hasSameTitle && differ(id.AuthorYear, stored.AuthorYear)
 	hasSamePMID := strings.HasPrefix(key, "pmid:") || hasSameID && hasSameDOI && slices.Contains(id.sharedKeys, "pmid:"+id.sourceID)
 	hasSameNumber := (hasSameID || strings.HasPrefix(key, "001:")) && agree(id.Agency, stored.Agency)
+	hasSameISBN := strings.HasPrefix(key, "isbn:") && (hasSameTitle || agree(id.AuthorYear, stored.AuthorYear))
 	add(sameContent, id.Content == stored.Content)
 	add(sameDOI, hasSameDOI && !isContradicted)
 	add(sameTitle, hasSameTitle)
-	add(sameSureKey, hasSamePMID || hasSameNumber || strings.HasPrefix(key, "content:"))
+	add(sameSureKey, hasSamePMID || hasSameNumber || hasSameISBN || strings.HasPrefix(key, "content:"))
 	add(sameAuthorAndYear, agree(id.AuthorYear, stored.AuthorYear))
 	add(noAuthorAndYear, id.AuthorYear == 0 && stored.AuthorYear == 0 && differ(id.Title, stored.Title))
 	return sum
@@ -152,6 +160,9 @@ func (f fingerprint) bytes() []byte {
 	for _, hash := range [...]uint64{f.Title, f.DOI, f.AuthorYear, f.Agency} {
 		encoded = binary.BigEndian.AppendUint64(encoded, hash)
 	}
+	if f.IsEdited {
+		return append(encoded, 1)
+	}
 	return encoded
 }
 
@@ -163,5 +174,6 @@ func fingerprintOf(encoded []byte) (f fingerprint) {
 			*hash, rest = binary.BigEndian.Uint64(rest), rest[8:]
 		}
 	}
+	f.IsEdited = len(rest) > 0
 	return f
 }

@@ -12,16 +12,20 @@ import (
 
 // keepPrivate gives the next version of a document what is private in the stored one.
 // It is for a writer who cannot see that, and so cannot mean to change it.
-func (s *Service) keepPrivate(ctx context.Context, stored, next string) ([]byte, error) {
-	profile, err := s.profile()
-	if err != nil {
-		return nil, err
+func keepPrivate(ctx context.Context, convert converter, stored, next string) (_ string, err error) {
+	var profile *argot.Profile
+	origin := marcIn(stored)
+	if origin != nil {
+		if profile, err = convert(); err != nil {
+			return "", err
+		}
 	}
-	public := screen(stored, marcIn(stored), profile)
+	public := screen(stored, origin, profile)
 	if public.document == stored {
-		return []byte(next), nil
+		return next, nil
 	}
-	return normalise(ctx, []byte(restore(stored, public.document, next, public.withheld)))
+	kept, err := normalise(ctx, []byte(restore(stored, public.document, next, public.withheld)))
+	return string(kept), err
 }
 
 // restore gives the object next what whole has and public lacks.

@@ -59,7 +59,7 @@ func (l *Load) save(ctx context.Context, tx *store.Tx, writes []store.RecordWrit
 	for _, w := range writes {
 		w.New.TicketID, w.New.Run = &l.TicketID, l.Run
 	}
-	if err := tx.SaveRecords(ctx, l.CollectionID, writes); err != nil {
+	if err := save(ctx, tx, l.CollectionID, cause{kind: Imported}, writes); err != nil {
 		return err
 	}
 	return tx.SetLastTicket(ctx, l.CollectionID, &l.TicketID)
@@ -76,14 +76,49 @@ func (l *Load) RemoveUnseen(ctx context.Context, tx *store.Tx, after int64) (rem
 	if err != nil {
 		return 0, 0, err
 	}
-	var writes []store.RecordWrite
+	var unseen []*store.Record
 	for _, row := range rows[:store.FitPage(rows, func(row *store.Record) int { return row.Size })] {
 		next = row.ID
 		if !l.Seen.Has(row.ID) {
-			writes = append(writes, store.Removal(row))
+			unseen = append(unseen, row)
 		}
 	}
+	standIns, err := l.standIns(ctx, &tx.Reader, store.RecordIDs(unseen))
+	if err != nil {
+		return 0, 0, err
+	}
+	var writes []store.RecordWrite
+	for _, row := range unseen {
+		if standIns.Has(row.ID) {
+			continue
+		}
+		w, err := retire(ctx, &tx.Reader, row)
+		if err != nil {
+			return 0, 0, err
+		}
+		writes = append(writes, w)
+	}
 	return len(writes), next, l.save(ctx, tx, writes)
+}
+
+// standIns gives those of the records into which one that the run has met was merged.
+func (l *Load) standIns(ctx context.Context, r *store.Reader, ids []int64) (Set, error) {
+	merges, err := r.MergesInto(ctx, ids)
+	if err != nil || len(merges) == 0 {
+		return nil, err
+	}
+	merged := make([]int64, len(merges))
+	for i, m := range merges {
+		merged[i] = m.RecordID
+	}
+	further, err := l.standIns(ctx, r, merged)
+	found := Set{}
+	for _, m := range merges {
+		if l.Seen.Has(m.RecordID) || further.Has(m.RecordID) {
+			found.Add(m.OtherID)
+		}
+	}
+	return found, err
 }
 
 func (l *Load) commitSize(ctx context.Context, r *store.Reader) (int, error) {

@@ -22,9 +22,11 @@ type candidate struct {
 	row  *store.Record
 	// taken says that a record of this very file has it, which no other may replace.
 	taken bool
+	// isMerged says that the row is the tombstone of a record which lives on in another.
+	isMerged bool
 }
 
-func (c *candidate) isFree() bool { return c.row == nil || c.row.Deleted }
+func (c *candidate) isFree() bool { return c.row == nil || c.row.Deleted && !isShelved(c.row) }
 
 // A merger finds the stored record that each draft of a batch stands for.
 type merger struct {
@@ -77,6 +79,10 @@ func (m *merger) preload(ctx context.Context, drafts []Draft) error {
 			ids = append(ids, id)
 			m.byUUID[id] = &candidate{uuid: id}
 		}
+		if d.exported != nil {
+			ids = append(ids, d.exported.id)
+			m.byUUID[d.exported.id] = &candidate{uuid: d.exported.id}
+		}
 		if d.sourceID != "" || m.keepsPrivate {
 			aliases = append(aliases, m.aliasOf(d))
 		}
@@ -90,6 +96,9 @@ func (m *merger) preload(ctx context.Context, drafts []Draft) error {
 
 func (m *merger) load(ctx context.Context, keys store.RecordKeys) error {
 	rows, err := m.reader.RecordHeads(ctx, keys)
+	if err != nil {
+		return err
+	}
 	for _, row := range rows {
 		c := cmp.Or(m.byUUID[row.UUID], &candidate{uuid: row.UUID})
 		if c.row == nil && row.CollectionID == m.CollectionID {
@@ -99,9 +108,28 @@ func (m *merger) load(ctx context.Context, keys store.RecordKeys) error {
 				copy(row.Fingerprint, content[:])
 			}
 			m.indexByAlias(c)
+			if c.isMerged, err = livesOn(ctx, m.reader, row); err != nil {
+				return err
+			}
 		}
 	}
-	return err
+	return nil
+}
+
+// livesOn reports whether a record was merged into one that is still there, or that lives on in its turn.
+func livesOn(ctx context.Context, r *store.Reader, head *store.Record) (bool, error) {
+	if !isShelved(head) {
+		return false, nil
+	}
+	merges, err := r.MergesOf(ctx, []int64{head.ID})
+	if len(merges) == 0 {
+		return false, err
+	}
+	kept, err := r.RecordHeads(ctx, store.RecordKeys{IDs: []int64{merges[0].OtherID}})
+	if err != nil || !kept[0].Deleted {
+		return true, err
+	}
+	return livesOn(ctx, r, kept[0])
 }
 
 func (m *merger) indexByAlias(c *candidate) {
@@ -126,6 +154,9 @@ func (m *merger) candidates(ctx context.Context, keys []string) ([]*candidate, e
 }
 
 func (m *merger) merge(ctx context.Context, d *Draft) error {
+	if d.exported != nil && m.matchExported(d) {
+		return nil
+	}
 	own, err := m.candidates(ctx, d.keys())
 	if err != nil {
 		return err
@@ -150,10 +181,13 @@ func (m *merger) merge(ctx context.Context, d *Draft) error {
 	case similarity >= sameContent && match.taken:
 		m.Unchanged++
 		m.warn("The record stands twice in the file, and is stored once.")
-	case similarity >= sameContent:
-		m.Unchanged++
-		match.taken = true
-		m.Met = append(m.Met, match.row.ID)
+	case match != nil && match.isMerged:
+		m.leave(match)
+		if similarity < sameContent {
+			m.warn(mergedWarning)
+		}
+	case similarity >= sameContent && !match.row.Deleted:
+		m.leave(match)
 	case match != nil:
 		m.replaced = append(m.replaced, replacement{draft: d, index: m.index, RecordWrite: m.write(d, match)})
 	default:
@@ -163,6 +197,30 @@ func (m *merger) merge(ctx context.Context, d *Draft) error {
 		m.additions = append(m.additions, m.write(d, slots[slices.IndexFunc(slots, (*candidate).isFree)]))
 	}
 	return nil
+}
+
+const mergedWarning = "The record has been merged into another, which stays as it is."
+
+// leave counts a stored record as met and unchanged.
+func (m *merger) leave(c *candidate) {
+	m.Unchanged++
+	c.taken = true
+	m.Met = append(m.Met, c.row.ID)
+}
+
+// matchExported reports whether a draft is an edit of the record that it names.
+func (m *merger) matchExported(d *Draft) bool {
+	switch c := m.byUUID[d.exported.id]; {
+	case c.isFree() || c.taken: // a row that is copied to make a new record bears the id too
+		return false
+	case c.isMerged:
+		m.leave(c)
+		m.warn(mergedWarning)
+	default:
+		c.taken = true
+		m.replaced = append(m.replaced, replacement{draft: d, index: m.index, isEdit: true, RecordWrite: store.RecordWrite{Old: c.row}})
+	}
+	return true
 }
 
 // bestMatch takes candidates that begin with those of the draft's keys, in order.
@@ -202,17 +260,17 @@ func (m *merger) isSameWork(ctx context.Context, d *Draft, id int64) (bool, erro
 	if err != nil {
 		return false, err
 	}
-	column, err := m.sourcesOf(ctx, row)
-	if err != nil {
-		return false, err
-	}
-	sources, err := parseContributions(column, row.BibJSON)
+	p, err := m.provenanceOf(ctx, row)
 	if err != nil {
 		return false, err
 	}
 	// Data without a name may come from any of the record's sources.
-	mayCorrect := isNameless(m.File) || sources.indexOf(m.sourceOf(d)) >= 0
-	return areOneWork(citationOf(d.document), citationOf(row.BibJSON), mayCorrect), nil
+	mayCorrect := isNameless(m.File) || p.Sources.indexOf(m.sourceOf(d)) >= 0
+	next, document := citationOf(d.document), p.documentOf(row)
+	if p.Said != document && p.Said != unknownVersion && areOneWork(next, citationOf(p.Said), mayCorrect) {
+		return true, nil
+	}
+	return areOneWork(next, citationOf(document), mayCorrect), nil
 }
 
 // aliasOf lets an editor's record without an id find the stored one that has private fields besides.
@@ -246,7 +304,7 @@ func (m *merger) write(d *Draft, c *candidate) store.RecordWrite {
 
 func (m *merger) warnOfSharedKey(d *Draft, others []*candidate) {
 	// What a replacement does not meet will not be kept.
-	i := slices.IndexFunc(others, func(c *candidate) bool { return !c.isFree() && (c.taken || !m.Replace) })
+	i := slices.IndexFunc(others, func(c *candidate) bool { return c.row != nil && !c.row.Deleted && (c.taken || !m.Replace) })
 	if i < 0 {
 		return
 	}
@@ -254,6 +312,9 @@ func (m *merger) warnOfSharedKey(d *Draft, others []*candidate) {
 	if i < len(d.sharedKeys) {
 		scheme, value, _ := strings.Cut(d.sharedKeys[i], ":")
 		shared = fmt.Sprintf("the %s %.200q", strings.ToUpper(scheme), value)
+		if scheme == "isbn" { // the key is only a part of it
+			shared = "its ISBN"
+		}
 	}
 	if others[i].taken {
 		other = "An earlier record in the file"

@@ -16,22 +16,28 @@ import (
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
-// A mirror is a collection whose records follow a catalogue's source, and nothing else.
+// A mirror is a collection whose records come and go with a catalogue's source. People can only correct them.
 
 // ownProfile marks Argot that a catalogue keeps in step with its own profile.
 const ownProfile = ""
 
 const changeAtSource = "Change its records at their source."
 
+var errUnknownCatalog = fault.New(fault.Conflict, "The configuration no longer has this catalogue, whose profile its records need.")
+
+func isMirror(ctx context.Context, r *store.Reader, collectionID uuid.UUID) (bool, error) {
+	return r.Catalog.Query().Where(catalog.CollectionID(collectionID)).Exist(ctx)
+}
+
 func refuseMirror(ctx context.Context, r *store.Reader, c *store.Collection, remedy fault.Text) error {
-	isMirror, err := r.Catalog.Query().Where(catalog.CollectionID(c.ID)).Exist(ctx)
+	isMirror, err := isMirror(ctx, r, c.ID)
 	if isMirror {
 		return fault.New(fault.Conflict, "The collection %q is a harvested catalogue. %s", c.Name, remedy)
 	}
 	return err
 }
 
-// Editable gives those of the collections whose records the caller may upload, edit and merge.
+// Editable gives those of the collections whose records the caller may upload, delete and merge.
 func (s *Service) Editable(ctx context.Context, collections ...*store.Collection) ([]*store.Collection, error) {
 	own := slices.DeleteFunc(slices.Clone(collections), func(c *store.Collection) bool { return !MayChange(ctx, c) })
 	if len(own) == 0 {
@@ -77,7 +83,7 @@ type MirrorRecord struct {
 }
 
 // PlanMirror gives a write for each of the wanted records. Its New is nil if nothing is to change.
-func PlanMirror(ctx context.Context, r *store.Reader, collectionID, ticketID uuid.UUID, wantedRecords []MirrorRecord) ([]store.RecordWrite, error) {
+func PlanMirror(ctx context.Context, r *store.Reader, collectionID, ticketID uuid.UUID, converter argot.Converter, wantedRecords []MirrorRecord) ([]store.RecordWrite, error) {
 	var ids []int64
 	for _, wanted := range wantedRecords {
 		if wanted.Stored != nil {
@@ -85,6 +91,9 @@ func PlanMirror(ctx context.Context, r *store.Reader, collectionID, ticketID uui
 		}
 	}
 	rows, err := r.RecordHeads(ctx, store.RecordKeys{IDs: ids})
+	if err != nil {
+		return nil, err
+	}
 	stored := make(map[int64]*store.Record, len(rows))
 	for _, row := range rows {
 		stored[row.ID] = row
@@ -97,13 +106,44 @@ func PlanMirror(ctx context.Context, r *store.Reader, collectionID, ticketID uui
 		}
 		switch {
 		case wanted.Draft == nil && w.Old != nil && !w.Old.Deleted:
-			*w = store.Removal(w.Old)
-		case wanted.Draft != nil && (w.Old == nil || fingerprintOf(w.Old.Fingerprint).Content != wanted.Draft.Content):
+			if *w, err = retire(ctx, r, w.Old); err != nil {
+				return nil, err
+			}
+		case wanted.Draft != nil && (w.Old == nil || w.Old.Deleted || fingerprintOf(w.Old.Fingerprint).Content != wanted.Draft.Content):
 			w.New = wanted.Draft.row(collectionID, recordID(collectionID, "001:"+wanted.Key))
 			w.New.TicketID = &ticketID
+			if w.Old != nil && mayBeEdited(w.Old) {
+				if err := keepCorrections(ctx, r, w, converter); err != nil {
+					return nil, err
+				}
+			}
 		}
 	}
-	return writes, err
+	return writes, nil
+}
+
+// keepCorrections gives a harvested record what people have changed in the one that it replaces.
+func keepCorrections(ctx context.Context, r *store.Reader, w *store.RecordWrite, converter argot.Converter) (err error) {
+	if w.Old, err = r.RecordByID(ctx, w.Old.ID); err != nil {
+		return err
+	}
+	p, err := provenanceOf(w.Old, "")
+	if err != nil {
+		return err
+	}
+	document, _, err := p.follow(p.documentOf(w.Old), w.New.BibJSON)
+	if err != nil || document == p.Said {
+		return err
+	}
+	d := Draft{document: document}
+	if _, err := d.convert(marcIn(document), converter); err != nil {
+		return err
+	}
+	marks := fingerprintOf(w.New.Fingerprint)
+	marks.IsEdited = true
+	w.New.BibJSON, w.New.PublicBibJSON, w.New.Argot = document, publicColumn(document, d.public), d.argot
+	w.New.Fingerprint, w.New.Sources = marks.bytes(), p.column(document)
+	return nil
 }
 
 // SaveMirror makes the writes that PlanMirror gave.
@@ -111,5 +151,5 @@ func SaveMirror(ctx context.Context, tx *store.Tx, collectionID uuid.UUID, write
 	if _, err := undeleted(ctx, tx, collectionID); err != nil {
 		return err
 	}
-	return tx.SaveRecords(ctx, collectionID, slices.DeleteFunc(slices.Clone(writes), func(w store.RecordWrite) bool { return w.New == nil }))
+	return save(ctx, tx, collectionID, cause{kind: Harvested}, slices.DeleteFunc(slices.Clone(writes), func(w store.RecordWrite) bool { return w.New == nil }))
 }

@@ -211,57 +211,6 @@ func (s *Service) RecordsCalled(ctx context.Context, collectionName, id string) 
 	})
 }
 
-// UpdateRecord replaces a record's BibJSON; its UUID stays. Unless position is nil,
-// the record must not have changed since it had that position.
-func (s *Service) UpdateRecord(ctx context.Context, id uuid.UUID, document []byte, position *int64) (*Record, error) {
-	// Rights come before the work of parsing, and are checked again with the write.
-	before, err := store.View(ctx, s.store, func(r *store.Reader) (*store.Record, error) { return changeableRecord(ctx, r, id) })
-	if err != nil {
-		return nil, err
-	}
-	document, err = normalise(ctx, document)
-	if err == nil && !SeesPrivate(ctx, before.Collection.OwnerID) {
-		// What the caller cannot see it can neither drop nor set.
-		document, err = s.editPublicPart(ctx, before.BibJSON, string(document))
-		position = cmp.Or(position, &before.Position)
-	}
-	if err != nil {
-		return nil, err
-	}
-	drafts, err := s.Prepare(ctx, [][]byte{document})
-	if err != nil {
-		return nil, err
-	}
-	return store.Update(ctx, s.store, func(tx *store.Tx) (*Record, error) {
-		old, err := changeableRecord(ctx, &tx.Reader, id)
-		switch {
-		case err != nil:
-			return nil, err
-		case position != nil && *position != old.Position:
-			return nil, fault.New(fault.StaleRevision, "The record has changed since you read it. Read it again.")
-		case old.BibJSON == drafts[0].document:
-			return Present(ctx, old, old.Collection), nil
-		}
-		auth.Audit(ctx, tx, "record.changed", id, gjson.Get(old.BibJSON, "title").Str)
-		row := drafts[0].row(old.CollectionID, old.UUID)
-		row.Sources = editedSources(old.Sources)
-		err = tx.SaveRecords(ctx, old.CollectionID, []store.RecordWrite{{Old: old, New: row}})
-		return Present(ctx, row, old.Collection), err
-	})
-}
-
-func (s *Service) editPublicPart(ctx context.Context, stored, edited string) ([]byte, error) {
-	public, err := s.WithoutPrivate(ctx, edited)
-	if err != nil {
-		return nil, err
-	}
-	document, err := s.keepPrivate(ctx, stored, public)
-	if err != nil {
-		return nil, err
-	}
-	return normalise(ctx, document)
-}
-
 // normalise reads one record as an upload of it would be read.
 func normalise(ctx context.Context, document []byte) (normal []byte, err error) {
 	if err := json.Unmarshal(document, new(json.RawMessage)); err != nil {
@@ -293,7 +242,8 @@ func CheckDeletable(ctx context.Context, r *store.Reader, id uuid.UUID) error {
 	return err
 }
 
-func changeableRecord(ctx context.Context, r *store.Reader, id uuid.UUID) (*store.Record, error) {
+// editableRecord gives a record that the caller may correct, with its Collection.
+func editableRecord(ctx context.Context, r *store.Reader, id uuid.UUID) (*store.Record, error) {
 	if err := auth.Require(ctx, auth.Contributor); err != nil {
 		return nil, err
 	}
@@ -301,11 +251,17 @@ func changeableRecord(ctx context.Context, r *store.Reader, id uuid.UUID) (*stor
 	if row == nil {
 		return nil, cmp.Or(err, errNoRecord)
 	}
-	c, err := changeable(ctx, r, row.CollectionID)
+	_, err = changeable(ctx, r, row.CollectionID)
+	return row, err
+}
+
+// changeableRecord gives one that the caller may also delete and merge, as is not so in a catalogue.
+func changeableRecord(ctx context.Context, r *store.Reader, id uuid.UUID) (*store.Record, error) {
+	row, err := editableRecord(ctx, r, id)
 	if err != nil {
 		return nil, err
 	}
-	return row, refuseMirror(ctx, r, c, changeAtSource)
+	return row, refuseMirror(ctx, r, row.Collection, changeAtSource)
 }
 
 // ByID loads records by the row IDs under which an index knows them, in that order.

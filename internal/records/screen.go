@@ -72,9 +72,6 @@ func screen(document string, origin *marc.Record, profile *argot.Profile) screen
 
 // mapAgain takes from the public MARC each key to which the private MARC contributes.
 func mapAgain(document members, whole, public *marc.Record) {
-	mapped := func(r *marc.Record) map[string]string {
-		return membersOf(string(new(marcbib.Map(r)).AppendJSON(nil))).byKey()
-	}
 	fromWhole, fromPublic := mapped(whole), mapped(public)
 	for i, m := range document {
 		if fromWhole[m.key] != fromPublic[m.key] {

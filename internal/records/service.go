@@ -6,6 +6,8 @@ import (
 	"context"
 	"sync"
 
+	"github.com/google/uuid"
+
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/feed"
 	"github.com/shelfwire/shelfwire/internal/format/argot"
@@ -15,6 +17,9 @@ import (
 
 // A Service is the bibliographic data of one server.
 type Service struct {
+	// MirrorProfile gives the profile of the catalogue that fills a collection, or nil. It is set before the first call.
+	MirrorProfile func(context.Context, *store.Reader, uuid.UUID) (*argot.Profile, error)
+
 	nextChanges feed.SharedReads[nextChange, *FeedPage]
 
 	store  *store.Store

@@ -52,24 +52,6 @@ func (all contributions) String() string {
 	return string(encoded)
 }
 
-// parseContributions reads the column of a record with a document.
-func parseContributions(stored, document string) (all contributions, err error) {
-	err = json.Unmarshal([]byte(stored), &all)
-	if len(all) == 1 {
-		all[0].Document = document
-	}
-	return all, err
-}
-
-// editedSources gives a record's column after an edit by hand. What several sources said
-// no longer adds up to the record, so it counts as from no known source.
-func editedSources(stored string) string {
-	if all, _ := parseContributions(stored, ""); len(all) == 1 {
-		return stored
-	}
-	return onlySource(0)
-}
-
 // indexOf is negative for a source that has said nothing, or is not known.
 func (all contributions) indexOf(source uint64) int {
 	return slices.IndexFunc(all, func(c contribution) bool { return c.Source != 0 && c.Source == source })

@@ -6,45 +6,73 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/shelfwire/shelfwire/internal/platform/parallel"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
 // PlanUndo gives the next batch of writes that take back a run, and none when it is
 // all undone. Records that were edited or deleted since the run stay as they are.
 func (s *Service) PlanUndo(ctx context.Context, l *Load) ([]store.RecordWrite, error) {
-	var rows []*store.Record
+	var writes []store.RecordWrite
 	var formers map[int64]*store.Record
 	err := s.store.Read(ctx, func(r *store.Reader) error {
 		size, err := l.commitSize(ctx, r)
 		if err != nil {
 			return err
 		}
-		rows, formers, err = r.RunRecords(ctx, l.CollectionID, l.Run, size)
-		return err
+		var rows []*store.Record
+		if rows, formers, err = r.RunRecords(ctx, l.CollectionID, l.Run, size); err != nil {
+			return err
+		}
+		writes = make([]store.RecordWrite, len(rows))
+		for i, row := range rows {
+			if formers[row.ID] != nil {
+				writes[i].Old = row
+			} else if writes[i], err = retire(ctx, r, row); err != nil {
+				return err
+			}
+		}
+		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	var documents [][]byte
-	for _, row := range rows {
-		if former := formers[row.ID]; former != nil {
-			documents = append(documents, []byte(former.BibJSON))
-		}
+	rules := rules{collectionID: l.CollectionID, convert: s.converter(ctx)}
+	type restored struct {
+		row *store.Record
+		err error
 	}
-	drafts, err := s.Prepare(ctx, documents)
+	for i, r := range parallel.Map(writes, func(w store.RecordWrite) (r restored) {
+		if r.row = w.New; r.row == nil {
+			r.row, r.err = rules.restore(w.Old.UUID, formers[w.Old.ID])
+		}
+		return r
+	}) {
+		if r.err != nil {
+			return nil, r.err
+		}
+		writes[i].New = r.row
+	}
+	return writes, nil
+}
+
+// restore makes a row of what was kept of one for an undo, or in its tombstone.
+func (r rules) restore(id uuid.UUID, former *store.Record) (*store.Record, error) {
+	p, err := provenanceOf(former, "")
 	if err != nil {
 		return nil, err
 	}
-	writes := make([]store.RecordWrite, len(rows))
-	for i, row := range rows {
-		writes[i] = store.Removal(row)
-		if former := formers[row.ID]; former != nil {
-			writes[i].New = drafts[0].row(l.CollectionID, row.UUID)
-			writes[i].New.TicketID, writes[i].New.Sources = former.TicketID, former.Sources
-			drafts = drafts[1:]
-		}
+	document := p.documentOf(former)
+	p.Shelved = ""
+	row, err := r.row(id, document, p)
+	if err != nil {
+		return nil, err
 	}
-	return writes, nil
+	row.TicketID = former.TicketID
+	if former.Sources == "" && former.TicketID != nil {
+		row.Sources = "" // only its ticket knows its source
+	}
+	return row, nil
 }
 
 // Undo makes the writes that PlanUndo gave. With none, it ends the undo.
@@ -59,7 +87,7 @@ func (l *Load) Undo(ctx context.Context, tx *store.Tx, writes []store.RecordWrit
 	if err != nil {
 		return err
 	}
-	return tx.SaveRecords(ctx, l.CollectionID, writes)
+	return save(ctx, tx, l.CollectionID, cause{kind: Undone, ticketID: &l.TicketID}, writes)
 }
 
 // Unpublish makes private again a collection that a run made public, unless somebody has since decided that for themselves.

@@ -23,6 +23,7 @@ type Group struct {
 
 // Duplicates lists the groups in a collection that the caller may change. Records are grouped by
 // a DOI or an OCLC number, by an ISBN with the title, or by title, first author, year, volume and edition.
+// Editions, and records that a person has told apart, are then parted.
 func (s *Service) Duplicates(ctx context.Context, collection string, w Window) (page store.Page[*Group], err error) {
 	at, err := w.check()
 	if err := cmp.Or(auth.Require(ctx, auth.Contributor), err); err != nil {
@@ -52,7 +53,12 @@ func (s *Service) Duplicates(ctx context.Context, collection string, w Window) (
 	if err != nil {
 		return page, err
 	}
-	groups := group(duplicateKeys)
+	groups, err := store.View(ctx, s.store, func(r *store.Reader) ([][]int64, error) {
+		return records.SplitDuplicates(ctx, r, group(duplicateKeys))
+	})
+	if err != nil {
+		return page, err
+	}
 	page.Total = len(groups)
 	groups = slices.DeleteFunc(groups, func(keys []int64) bool { return keys[0] <= at.after.Key })
 	err = s.store.Read(ctx, func(r *store.Reader) error { return p.loadGroups(ctx, r, groups, w.First, &page) })

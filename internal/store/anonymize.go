@@ -11,6 +11,7 @@ import (
 	"github.com/shelfwire/shelfwire/ent/collection"
 	"github.com/shelfwire/shelfwire/ent/draft"
 	"github.com/shelfwire/shelfwire/ent/node"
+	"github.com/shelfwire/shelfwire/ent/recordrevision"
 	"github.com/shelfwire/shelfwire/ent/revision"
 )
 
@@ -42,6 +43,7 @@ func (tx *Tx) Anonymize(ctx context.Context, u *DeletedUser, until time.Time) er
 		tx.Node.Update().Where(node.Author(u.Name), node.ChangedLTE(until.Unix())).SetAuthor(FormerUser),
 		tx.Draft.Update().Where(draft.Author(u.Name), draft.ChangedLTE(until.Unix())).SetAuthor(FormerUser),
 		tx.Revision.Update().Where(revision.Author(u.Name), revision.ChangedLTE(until.Unix())).SetAuthor(FormerUser),
+		tx.RecordRevision.Update().Where(recordrevision.Author(u.Name), recordrevision.ChangedLTE(until.Unix())).SetAuthor(FormerUser),
 		tx.AuditEntry.Update().Where(auditentry.Actor(u.Name), wasTheirs).SetActor(FormerUser).SetAddress(""),
 		tx.AuditEntry.Update().Where(auditentry.ActionHasPrefix("collection."), auditentry.Detail(u.Name), wasTheirs).SetDetail(FormerUser),
 		tx.AuditEntry.Update().Where(auditentry.SubjectID(u.ID)).SetSubject(FormerUser).SetAddress(""),

@@ -29,6 +29,9 @@ func (tx *Tx) SaveRecords(ctx context.Context, collectionID uuid.UUID, writes []
 	if err := tx.keepFormerRecords(ctx, writes); err != nil {
 		return err
 	}
+	if err := tx.forgetHistory(ctx, writes); err != nil {
+		return err
+	}
 	var added, replaced []*Record
 	growth := 0
 	for _, w := range writes {

@@ -118,3 +118,10 @@ CREATE UNIQUE INDEX `eventkey_kind_value_node_id` ON `event_keys` (`kind`, `valu
 CREATE TABLE `places` (`id` uuid NOT NULL, `name` text NOT NULL, `street` text NOT NULL, `postal_code` text NOT NULL, `city` text NOT NULL, PRIMARY KEY (`id`));
 -- An event without an end lasts its day, or three hours.
 UPDATE nodes SET event_end = event_start + CASE WHEN document LIKE '%"allDay":true%' THEN 86400 ELSE 10800 END WHERE event_end = event_start;
+CREATE TABLE `record_conflicts` (`id` integer NOT NULL PRIMARY KEY AUTOINCREMENT, `collection_id` uuid NOT NULL);
+CREATE INDEX `recordconflict_collection_id` ON `record_conflicts` (`collection_id`);
+CREATE TABLE `record_pairs` (`id` integer NOT NULL PRIMARY KEY AUTOINCREMENT, `record_id` integer NOT NULL, `other_id` integer NOT NULL, `merged_at` integer NOT NULL);
+CREATE UNIQUE INDEX `recordpair_record_id_other_id` ON `record_pairs` (`record_id`, `other_id`);
+CREATE INDEX `recordpair_other_id` ON `record_pairs` (`other_id`);
+CREATE TABLE `record_revisions` (`id` integer NOT NULL PRIMARY KEY AUTOINCREMENT, `record_id` integer NOT NULL, `changed` integer NOT NULL, `kind` text NOT NULL, `author` text NOT NULL, `ticket_id` uuid NULL, `former` text NOT NULL);
+CREATE INDEX `recordrevision_record_id` ON `record_revisions` (`record_id`);

@@ -58,6 +58,10 @@ type Binary struct {
 
 // Read yields the records of a file. It goes by the terminators, since the stated lengths are often wrong.
 func (b Binary) Read(ctx context.Context, r io.Reader) iter.Seq2[*Record, error] {
+	return joinParts(b.readParts(ctx, r))
+}
+
+func (b Binary) readParts(ctx context.Context, r io.Reader) iter.Seq2[*Record, error] {
 	return func(yield func(*Record, error) bool) {
 		scanner := bufio.NewScanner(r)
 		scanner.Buffer(make([]byte, 128<<10), source.MaxRecordSize)

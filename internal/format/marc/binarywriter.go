@@ -25,7 +25,7 @@ type encodedField struct {
 
 // AppendBinary appends a record that has been through Conform as ISO 2709, in UTF-8. A field
 // that is too long becomes several with its tag. A record that is too long becomes several
-// too, each with the description and a share of the bulk, which is mostly items.
+// too, each with the description and a share of the bulk, which is mostly items. Binary joins those again.
 func (r *Record) AppendBinary(dst []byte) []byte {
 	if size := r.size(); size <= maxFieldBytes { // as most are, and then nothing can be too long
 		return r.appendShort(dst, size)
@@ -51,12 +51,16 @@ func (r *Record) AppendBinary(dst []byte) []byte {
 			bulk = append(bulk, f)
 		}
 	}
+	var shares [][]encodedField
 	for len(bulk) > 0 {
 		count := 0
-		for size := frameBytes + repeatedSize; count < len(bulk) && size+sizeOf(bulk[count]) <= maxRecordBytes; count++ {
+		for size := frameBytes + partBytes + repeatedSize; count < len(bulk) && size+sizeOf(bulk[count]) <= maxRecordBytes; count++ {
 			size += sizeOf(bulk[count])
 		}
-		dst, bulk = appendFrame(dst, r.Leader, slices.Concat(repeated, bulk[:count])), bulk[count:]
+		shares, bulk = append(shares, bulk[:count]), bulk[count:]
+	}
+	for i, share := range shares {
+		dst = appendFrame(dst, r.Leader, append(slices.Concat(repeated, share), part{i + 1, len(shares), len(repeated)}.field()))
 	}
 	return dst
 }

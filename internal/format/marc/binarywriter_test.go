@@ -2,6 +2,7 @@ package marc_test
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 	"testing"
 
@@ -47,9 +48,17 @@ func TestALongRecordIsWrittenAsSeveral(t *testing.T) {
 			t.Errorf("a record has %d bytes", len(record))
 		}
 	}
+	parts := bytes.SplitAfter(file, []byte("\x1d"))
+	for i := range len(parts) - 1 {
+		for _, err := range (marc.Binary{}).Read(t.Context(), bytes.NewReader(bytes.Join(slices.Delete(slices.Clone(parts), i, i+1), nil))) {
+			if err == nil {
+				t.Errorf("the record is read without its part %d", i+1)
+			}
+		}
+	}
 	for record, err := range (marc.Binary{}).Read(t.Context(), bytes.NewReader(file)) {
-		if err != nil || record.ID() != "7" || record.First("245") == nil {
-			t.Fatalf("a part lacks the description: %v", err)
+		if err != nil || record.ID() != "7" || record.First("245") == nil || len(record.Fields) != 2+3+4000 {
+			t.Fatalf("the record is not whole: %v", err)
 		}
 		for _, f := range record.Fields {
 			switch f.Tag {

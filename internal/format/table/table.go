@@ -55,6 +55,9 @@ type table struct {
 	isWebOfScience bool
 	// terms are what the columns are in Dublin Core, by index; nil if the header has none.
 	terms []string
+	// idColumn is the index of IDKey, or negative, and kinds the value of ColumnsKey.
+	idColumn int
+	kinds    string
 
 	count        int
 	hasShortRows bool
@@ -93,6 +96,7 @@ func (p Parser) newTable(h header, sample, body rowSource) (*table, error) {
 		isWebOfScience: len(p.Columns) == 0 && slices.Contains(h.names, "PT") && slices.Contains(h.names, "SO"),
 	}
 	t.findTerms()
+	t.noteExport()
 	t.splitNames = findSplitNames(h.names, t.columns)
 	t.noteStyles(sample)
 	return t, nil
@@ -201,6 +205,7 @@ func (t *table) build(cells []string) {
 		}
 		switch cell := unwrap(cells[c.index]); {
 		case cell == "" || isPlaceholder(cell) && c.key != "title":
+		case t.addRecordID(b, c, cell) && c.isExtra:
 		// "Source" beside a journal column names the database.
 		case c.key == "" || c.isExtra && (c.key == filled || c.name == "source"):
 			b.Keep(bibjson.Field{Key: c.name, Value: cell})

@@ -1,6 +1,8 @@
 package catalog_test
 
 import (
+	"encoding/json"
+	"strings"
 	"testing"
 
 	"github.com/shelfwire/shelfwire/internal/auth"
@@ -34,4 +36,26 @@ func TestAHarvestReplacesARecordWhateverItSays(t *testing.T) {
 	l.run(catalog.Done, "STORE.CHANGED=1")
 	l.wantRecords(1)
 	l.wantParts(l.Page(t, "/collections/main.json").Body, "Another work", "!An abstract")
+}
+
+func TestACorrectionOutlastsAHarvest(t *testing.T) {
+	l := newLibrary(t, fromOAI, toTRLN)
+	l.put(1, standin.Book(mms(1), "Tdies", "852 $bLAW$xsecret"))
+	l.run(catalog.Done)
+	record := l.records().Get("0")
+	corrected := json.RawMessage(strings.Replace(record.Get("bibjson").Raw, "Tdies", "Tides", 1))
+	l.Do(t, `mutation($id: ID!, $json: JSON!) { updateRecord(id: $id, bibjson: $json) { id } }`, hubtest.M{"id": record.Get("id").Str, "json": corrected})
+	l.wantParts(l.records().Raw, "Tides", "!Tdies")
+
+	l.put(1, standin.Book(mms(1), "Tdies", "520 $aAn abstract", "852 $bLAW$xsecret"))
+	l.run(catalog.Done, "STORE.CHANGED=1")
+	l.wantParts(l.records().Raw, "Tides", "An abstract", "!Tdies", "!secret")
+	l.wantParts(l.trln.Index()[mms(1)], "Tides", "An abstract", "!Tdies", "!secret")
+
+	l.put(1, standin.Book(mms(1), "Dunes"))
+	l.run(catalog.Done, "STORE.CHANGED=1")
+	conflicts := l.Do(t, `{ recordConflicts(collection: "main") { nodes { conflicts { field source } } } }`, nil)
+	hubtest.Want(t, conflicts, "recordConflicts.nodes.0.conflicts", `[{"field":"title","source":"Dunes"}]`)
+	l.Do(t, `mutation($id: ID!) { resolveRecordConflict(id: $id, field: "title", takeSource: true) { id } }`, hubtest.M{"id": record.Get("id").Str})
+	l.wantParts(l.records().Raw, "Dunes", "!Tides")
 }

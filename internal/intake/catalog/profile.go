@@ -35,6 +35,17 @@ func (s *Service) eachCollection(ctx context.Context, db *store.Reader, visit fu
 	return nil
 }
 
+// ProfileOf gives that of the catalogue which made a collection, or nil.
+func (s *Service) ProfileOf(ctx context.Context, db *store.Reader, collectionID uuid.UUID) (found *argot.Profile, err error) {
+	err = s.eachCollection(ctx, db, func(id uuid.UUID, profile *argot.Profile) error {
+		if id == collectionID {
+			found = profile
+		}
+		return nil
+	})
+	return found, err
+}
+
 // CheckProfiles gives records.ErrOtherProfile if a catalogue's profile is not the one that its records follow.
 func (s *Service) CheckProfiles(ctx context.Context, db *store.Reader) error {
 	return s.eachCollection(ctx, db, func(id uuid.UUID, profile *argot.Profile) error {

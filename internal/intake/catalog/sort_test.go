@@ -139,7 +139,8 @@ func TestACataloguesPagesOfferNoChangeThatIsRefused(t *testing.T) {
 	found := l.Do(t, `{ records { nodes { id collection { id } } } }`, nil).Get("records.nodes.0")
 	id := found.Get("collection.id").Str
 	l.Page(t, "/collections/main").Want(t, http.StatusOK, "Tickets").WantNone(t, "/upload?collection=")
-	l.Page(t, "/records/"+found.Get("id").Str).Want(t, http.StatusOK, "The ticket that brought it").WantNone(t, "/edit")
+	l.Page(t, "/records/"+found.Get("id").Str).Want(t, http.StatusOK, "The ticket that brought it", "/edit")
+	l.Page(t, "/records/"+found.Get("id").Str+"/edit").Want(t, http.StatusOK).WantNone(t, "/delete")
 	l.Page(t, "/upload?collection="+id).Want(t, http.StatusOK).WantNone(t, `value="main"`)
 
 	c, err := l.Records.Collection(hubtest.Operator(t), id)

@@ -25,13 +25,17 @@ type convertedEntry struct {
 	err     error
 }
 
+func (r *runner) converter() argot.Converter {
+	return argot.Converter{Profile: r.profile, AsOf: r.options.Now()}
+}
+
 func (r *runner) convert(e entryXML) convertedEntry {
 	c := convertedEntry{Entry: e.Entry}
 	record, _, err := e.record()
 	c.err = err
 	if err == nil {
 		availability.Write(record, r.profile.Fields, answersOf(e.Entry))
-		c.draft, c.argotID, c.err = records.DraftMARC(record, argot.Converter{Profile: r.profile, AsOf: r.options.Now()})
+		c.draft, c.argotID, c.err = records.DraftMARC(record, r.converter())
 	}
 	if len(c.argotID) > 2*maxKeyLength {
 		c.err = fmt.Errorf("its 001 is longer than %d characters", 2*maxKeyLength)
@@ -89,7 +93,7 @@ func (r *runner) plan(ctx context.Context, db *store.Reader, step *Step, batch [
 		step.add(CountRejected, 1)
 		r.reject("Record %s cannot be stored: %s.", c.Key, c.Note)
 	}
-	writes, err := records.PlanMirror(ctx, db, r.collectionID, r.ticketID, wantedRecords)
+	writes, err := records.PlanMirror(ctx, db, r.collectionID, r.ticketID, r.converter(), wantedRecords)
 	for i, w := range writes {
 		switch c := fit[i]; {
 		case c.draft == nil:

@@ -131,7 +131,7 @@ func (p *parseStep) stage(ctx context.Context, data io.Reader, out *stagedWriter
 			out.number++ // a member of an archive is no record
 		}
 		if err == nil {
-			if document, err = records.Encode(document[:0], &record); err != nil {
+			if document, err = records.Stage(document[:0], &record); err != nil {
 				err = source.Skip(0, out.number, err)
 			}
 		}

@@ -171,7 +171,7 @@ func TestAnEditorErasesNothingPrivate(t *testing.T) {
 	wantOutcome(t, uploadAs(t, hub, editor, into+"&replace=1", exported), "done 3 unchanged")
 
 	changed := strings.NewReplacer(`{"b":"MAIN"}`, `{"b":"LAW"}`, `"abstract":"shown"`, `"link":[{"url":"https://example.org"}]`).Replace(exported)
-	for _, data := range []string{changed, danishBook, "@book{k, title={Waves}, annote={Mine}}"} {
+	for _, data := range []string{changed, danishBook, "@book{k, title={Waves}, edition=2, annote={Mine}}"} {
 		ticket := uploadAs(t, hub, editor, into, data)
 		if got := secrets(); ticket.Changed == 0 || got != want {
 			t.Fatalf("%d changed, and %d of %d secrets are left after %s", ticket.Changed, got, want, data)

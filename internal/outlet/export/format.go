@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/google/uuid"
+
 	"github.com/shelfwire/shelfwire/internal/format/bibjson"
 	"github.com/shelfwire/shelfwire/internal/format/bibtex"
 	"github.com/shelfwire/shelfwire/internal/format/csl"
@@ -57,11 +59,11 @@ var Formats = []Format{
 	},
 	{
 		Name: "csv", Label: "CSV", Extension: ".csv", MediaType: "text/csv" + utf8, start: table.Header,
-		open: func() encoder { return fromBibJSON(table.Append) },
+		open: func() encoder { return asRow(table.Append) },
 	},
 	{
 		Name: "xlsx", Label: "Excel", Extension: ".xlsx", MediaType: xlsx.MediaType,
-		open: func() encoder { return fromBibJSON(table.AppendToSheet) },
+		open: func() encoder { return asRow(table.AppendToSheet) },
 		pack: func(w io.Writer) io.WriteCloser { return xlsx.NewWriter(w, table.Headings()) },
 	},
 	{
@@ -145,6 +147,17 @@ func asArgot(r *records.Record) appender {
 func fromBibJSON(write func([]byte, *bibjson.Record) []byte) encoder {
 	return func(r *records.Record) appender {
 		description := r.Description()
+		return func(dst []byte) []byte { return write(dst, description) }
+	}
+}
+
+// asRow names each record in its row, so that the table can be edited and uploaded again.
+func asRow(write func([]byte, *bibjson.Record) []byte) encoder {
+	return func(r *records.Record) appender {
+		description := r.Description()
+		if r.ID != uuid.Nil {
+			description.Fields.Add(table.IDKey, r.ID.String())
+		}
 		return func(dst []byte) []byte { return write(dst, description) }
 	}
 }

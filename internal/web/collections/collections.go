@@ -50,11 +50,15 @@ func (p Pages) Register(rt *ui.Router) {
 	rt.Handle("POST /collections/{id}/delete", auth.Contributor, p.onCollection(p.delete))
 	rt.Handle("GET /collections/{id}/duplicates", auth.Contributor, p.onCollection(p.showDuplicates))
 	rt.Handle("POST /collections/{id}/duplicates", auth.Contributor, p.onCollection(p.merge))
+	rt.Handle("GET /collections/{id}/conflicts", auth.Contributor, p.onCollection(p.showConflicts))
+	rt.Handle("POST /collections/{id}/conflicts", auth.Contributor, p.onCollection(p.resolve))
 
 	rt.Handle("GET /records/{id}", auth.Anonymous, ui.ForPrograms(p.onRecord(p.showRecord)))
-	rt.Handle("GET /records/{id}/edit", auth.Contributor, p.onOwnRecord(showRecordForm))
+	rt.Handle("GET /records/{id}/edit", auth.Contributor, p.onOwnRecord(p.showRecordForm))
 	// In a form, a byte can take three.
 	rt.HandleLarge("POST /records/{id}/edit", auth.Contributor, 3*source.MaxRecordSize, p.onOwnRecord(p.saveRecord))
+	rt.Handle("GET /records/{id}/history", auth.Contributor, p.onOwnRecord(p.showHistory))
+	rt.Handle("POST /records/{id}/history", auth.Contributor, p.onOwnRecord(p.revert))
 	rt.Handle("GET /records/{id}/delete", auth.Contributor, p.onOwnRecord(confirmDeleteRecord))
 	rt.Handle("POST /records/{id}/delete", auth.Contributor, p.onOwnRecord(p.deleteRecord))
 }
@@ -102,10 +106,11 @@ func (p Pages) show(w http.ResponseWriter, r *http.Request) error {
 	list, err := p.Records.Records(ctx, records.Query{Collection: c.ID.String(), First: pageSize, After: ui.After(ctx)})
 	tools, toolsErr := p.Tools(r, c)
 	editable, editableErr := p.isEditable(r, c)
-	if err := cmp.Or(err, toolsErr, editableErr); err != nil {
+	conflicts, conflictsErr := p.Records.CountConflicts(ctx, c)
+	if err := cmp.Or(err, toolsErr, editableErr, conflictsErr); err != nil {
 		return err
 	}
-	return ui.Render(w, r, collectionPage(c, list, tools, editable))
+	return ui.Render(w, r, collectionPage(c, list, tools, editable, conflicts))
 }
 
 func (p Pages) isEditable(r *http.Request, c *store.Collection) (bool, error) {

@@ -126,3 +126,25 @@ func TestARecordsAuthorAndJournalLeadToTheirOtherWorks(t *testing.T) {
 		hub.Get(t, path).Want(t, http.StatusOK, "Tides")
 	}
 }
+
+func TestSettleAConflictAndTakeThatBack(t *testing.T) {
+	b, hub := browsertest.New(t), hubtest.NewHub(t)
+	hub.Load(t, upload.Upload{Collection: "Papers"}, article)
+	b.SignIn(hub, auth.Editor)
+	b.Open(hub.URL + "/records/" + firstRecord(t, hub, "id") + "/edit")
+	b.Fill("#abstract", "Corrected.")
+	b.Press("Save")
+	hub.Load(t, upload.Upload{Collection: "Papers"}, strings.Replace(article, "Ebb and flow.", "Reworded.", 1))
+	b.Open(hub.URL + "/collections/papers")
+	b.Follow("a[href$=conflicts]")
+	b.Check("conflicts")
+	b.Follow("[value=source]")
+	b.WantText("main", "No conflicts")
+	b.Open(hub.URL + "/records/" + firstRecord(t, hub, "id") + "/history")
+	b.WantText(".change", "Reworded.")
+	b.Check("record-history")
+	b.Follow(".change button")
+	if got := firstRecord(t, hub, "bibjson.abstract"); got != "Corrected." {
+		t.Errorf("the abstract is %q", got)
+	}
+}

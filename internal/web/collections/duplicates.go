@@ -26,6 +26,9 @@ func (p Pages) renderDuplicates(w http.ResponseWriter, r *http.Request, c *store
 }
 
 func (p Pages) merge(w http.ResponseWriter, r *http.Request, c *store.Collection) error {
+	if r.PostFormValue("distinct") != "" {
+		return p.markDistinct(w, r, c)
+	}
 	ctx := r.Context()
 	keep, keepErr := ui.ParseIDs(ctx, r.PostForm["keep"])
 	others, err := ui.ParseIDs(ctx, r.PostForm["merge"])
@@ -40,5 +43,17 @@ func (p Pages) merge(w http.ResponseWriter, r *http.Request, c *store.Collection
 		return p.renderDuplicates(w, r, c, err)
 	}
 	ui.Flash(w, r, "The records are merged.")
+	return ui.Redirect(w, r, r.URL.RequestURI())
+}
+
+func (p Pages) markDistinct(w http.ResponseWriter, r *http.Request, c *store.Collection) error {
+	ids, err := ui.ParseIDs(r.Context(), r.PostForm["shown_record"])
+	if err == nil {
+		err = p.Records.MarkDistinct(r.Context(), ids)
+	}
+	if err != nil {
+		return p.renderDuplicates(w, r, c, err)
+	}
+	ui.Flash(w, r, "The records will not be offered as duplicates of each other again.")
 	return ui.Redirect(w, r, r.URL.RequestURI())
 }

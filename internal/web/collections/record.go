@@ -1,9 +1,7 @@
 package collections
 
 import (
-	"cmp"
 	"net/http"
-	"strconv"
 	"strings"
 
 	"github.com/shelfwire/shelfwire/internal/records"
@@ -32,15 +30,22 @@ func (p Pages) showRecord(w http.ResponseWriter, r *http.Request, record *record
 		return ui.JSON(w, http.StatusOK, record)
 	}
 	related, err := p.Search.Related(r.Context(), record)
-	editable, editableErr := p.isEditable(r, record.Collection)
-	if err := cmp.Or(err, editableErr); err != nil {
+	if err != nil {
 		return err
 	}
-	return ui.Render(w, r, recordPage(record, related, editable))
+	return ui.Render(w, r, recordPage(record, related))
 }
 
-func showRecordForm(w http.ResponseWriter, r *http.Request, record *records.Record) error {
-	return ui.Render(w, r, recordFormPage(record, formOf(record)))
+func (p Pages) showRecordForm(w http.ResponseWriter, r *http.Request, record *records.Record) error {
+	return p.renderRecordForm(w, r, record, formOf(record), nil)
+}
+
+func (p Pages) renderRecordForm(w http.ResponseWriter, r *http.Request, record *records.Record, form recordForm, refusal error) error {
+	deletable, err := p.isEditable(r, record.Collection)
+	if err != nil {
+		return err
+	}
+	return ui.Answer(w, r, refusal, recordFormPage(record, form, deletable))
 }
 
 func (p Pages) saveRecord(w http.ResponseWriter, r *http.Request, record *records.Record) error {
@@ -48,13 +53,12 @@ func (p Pages) saveRecord(w http.ResponseWriter, r *http.Request, record *record
 	for name := range r.PostForm {
 		form[name] = strings.TrimSpace(typed(r, name))
 	}
-	position, _ := strconv.ParseInt(form["position"], 10, 64) // no record has the position 0
 	document, err := form.document(r.Context(), record)
 	if err == nil {
-		_, err = p.Records.UpdateRecord(r.Context(), record.ID, document, &position)
+		_, err = p.Records.UpdateRecord(r.Context(), record.ID, document, new(postedPosition(r, "position")))
 	}
 	if err != nil {
-		return ui.Refuse(w, r, err, recordFormPage(record, form))
+		return p.renderRecordForm(w, r, record, form, err)
 	}
 	ui.Flash(w, r, "The record is saved.")
 	return ui.Redirect(w, r, record.Path())

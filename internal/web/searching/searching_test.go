@@ -66,6 +66,7 @@ func TestSearchNarrowAndMerge(t *testing.T) {
 	b.Follow("#related a")
 	b.Press("Duplicates")
 	b.Check("duplicates")
+	b.Click("li:last-child [name=merge]")
 	b.Press("Merge the records")
 	b.WantText(".empty", "No duplicates")
 

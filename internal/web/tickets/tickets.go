@@ -62,6 +62,7 @@ func (p Pages) Register(rt *ui.Router) {
 		"POST /ticket/{id}/cancel":  p.onTicket(control(p.Tickets.Cancel)),
 		"POST /ticket/{id}/undo":    p.onTicket(control(p.Uploads.Undo)),
 		"POST /ticket/{id}/reset":   p.onTicket(p.retry),
+		"GET /ticket/{id}/delete":   p.onTicket(confirmDelete),
 		"POST /ticket/{id}/delete":  p.onTicket(p.delete),
 	} {
 		rt.Handle(pattern, auth.Anonymous, ui.ForPrograms(h))
@@ -168,6 +169,10 @@ func (p Pages) retry(w http.ResponseWriter, r *http.Request, t *ticket.Ticket) (
 		return err
 	}
 	return acknowledge(w, r, t.Path())
+}
+
+func confirmDelete(w http.ResponseWriter, r *http.Request, t *ticket.Ticket) error {
+	return ui.Render(w, r, deletePage(t))
 }
 
 func (p Pages) delete(w http.ResponseWriter, r *http.Request, t *ticket.Ticket) error {

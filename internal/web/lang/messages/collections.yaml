@@ -51,7 +51,6 @@ Id in the source: Id i kilden
 Edit the record: Rediger posten
 One on each line, family name first.: Én på hver linje, med efternavnet først.
 Other fields, as BibJSON: Andre felter, som BibJSON
-The record's Argot follows its MARC, which is among the other fields.: Postens Argot følger dens MARC, som står blandt de andre felter.
 "The other fields are not a JSON object: %s.": "De andre felter er ikke et JSON-objekt: %s."
 "%q has a field of its own, and stands among the other fields too.": "%q har sit eget felt og står også blandt de andre felter."
 The record is saved.: Posten er gemt.

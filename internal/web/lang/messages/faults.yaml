@@ -244,9 +244,7 @@ Set public in the configuration file.: Angiv public i konfigurationsfilen.
 A collection can be shared only with registered sites.: En samling kan kun deles med registrerede websteder.
 The owner must be a user or a token.: Ejeren skal være en bruger eller en nøgle.
 Only its owner and editors may change the collection %q.: Kun ejeren og redaktører må ændre samlingen %q.
-A merge takes from 2 to %d records.: En fletning kræver fra 2 til %d poster.
 One of the records has just changed. Try again.: En af posterne er lige blevet ændret. Prøv igen.
-Only records of one collection can be merged.: Kun poster fra samme samling kan flettes.
 The collection %q follows the hub, and can be changed only there.: Samlingen %q følger hubben og kan kun ændres dér.
 The collection %q was made on this server, and takes nothing from the hub.: Samlingen %q er oprettet på denne server og henter intet fra hubben.
 as BibJSON the record is larger than %d MB: som BibJSON fylder posten mere end %d MB

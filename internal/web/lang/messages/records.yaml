@@ -2,3 +2,44 @@
 "This process has another Argot profile than the stored records, and so converts no MARC. Start it with the right --config, or if the change is meant, run shelfwire profile adopt with this one.": "Denne proces har en anden Argot-profil end de gemte poster og konverterer derfor ingen MARC. Start den med den rigtige --config, eller kør shelfwire profile adopt med denne, hvis ændringen er tilsigtet."
 "No MARC is converted, since the Argot profile is not that of the stored records. shelfwire doctor says what to do": "Ingen MARC konverteres, da Argot-profilen ikke er de gemte posters. shelfwire doctor fortæller, hvad der skal gøres"
 "Only its owner or an administrator may give a collection another owner.": "Kun ejeren eller en administrator kan give en samling en ny ejer."
+The record's history: Postens historik
+The earliest version that is kept: Den ældste gemte version
+Changed by an import: Ændret af en import
+Changed in the catalogue's source: Ændret i katalogets kilde
+An import was undone: En import blev fortrudt
+Edited by hand: Redigeret manuelt
+The source's value was chosen: Kildens værdi blev valgt
+Duplicates were merged into it: Dubletter blev flettet ind i den
+A change was taken back: En ændring blev fortrudt
+Its ticket: Den tilhørende sag
+Before the change: Før ændringen
+After the change: Efter ændringen
+No value: Ingen værdi
+Undo the merge: Fortryd fletningen
+Take back this change: Fortryd denne ændring
+The change is taken back.: Ændringen er fortrudt.
+The record's history has no such change.: Postens historik har ikke den ændring.
+The merge is undone already, or the other records are gone for good.: Fletningen er allerede fortrudt, eller de andre poster er slettet for altid.
+Conflicts with the source: Konflikter med kilden
+No conflicts: Ingen konflikter
+The source has changed these fields since they were edited here. The edit stands until you choose.: Kilden har ændret disse felter, efter at de blev redigeret her. Rettelsen gælder, indtil du vælger.
+The conflict is in what only the collection's owner sees.: Konflikten gælder noget, som kun samlingens ejer kan se.
+As edited here: Som redigeret her
+In the source: I kilden
+Keep the edit: Behold rettelsen
+Take the source's: Brug kildens
+The conflict is settled.: Konflikten er løst.
+Choose one record.: Vælg én post.
+The record has no conflict in %.60q.: Posten har ingen konflikt i %.60q.
+"Records in which the source has changed what was edited: %d": "Poster, hvor kilden har ændret noget, der er redigeret: %d"
+The record's MARC, which is among the other fields, and its Argot follow what you change here.: Postens MARC, som står blandt de øvrige felter, og dens Argot følger det, du ændrer her.
+A catalogue's record must keep its MARC and its control number.: En post i et katalog skal beholde sin MARC og sit kontrolnummer.
+The configuration no longer has this catalogue, whose profile its records need.: Konfigurationen har ikke længere dette katalog, hvis profil posterne har brug for.
+Choose from 2 to %d records.: Vælg fra 2 til %d poster.
+The kept record's history can undo that.: Det kan fortrydes i den beholdte posts historik.
+Not duplicates: Ikke dubletter
+The records will not be offered as duplicates of each other again.: Posterne bliver ikke foreslået som dubletter af hinanden igen.
+"Changes taken back: %d.": "Fortrudte ændringer: %d."
+"Changes that stayed, since their records were edited or deleted afterwards: %d.": "Ændringer, der blev stående, fordi posterne siden er redigeret eller slettet: %d."
+Delete the ticket?: Slet sagen?
+Its records stay, and what it changed can no longer be undone.: Posterne bliver, og det, den ændrede, kan ikke længere fortrydes.

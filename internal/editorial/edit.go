@@ -28,7 +28,7 @@ type Edit struct {
 
 	Action     Action
 	LaterDates bool
-	// Winner settles the Clash with that Stamp, and no later one.
+	// Winner settles the ClashError with that Stamp, and no later one.
 	Winner content.Side
 	Stamp  string
 }
@@ -46,8 +46,8 @@ const (
 	Unpublish Action = "unpublish"
 )
 
-// A Clash is why an edit was not saved: someone else has changed the same things, or deleted the node.
-type Clash struct {
+// A ClashError is why an edit was not saved: someone else has changed the same things, or deleted the node.
+type ClashError struct {
 	// Mine and Theirs differ only where the two clash.
 	Mine, Theirs content.Version
 	Author       string
@@ -55,9 +55,9 @@ type Clash struct {
 	Stamp        string
 }
 
-func (*Clash) Error() string { return "someone else has changed the same parts" }
+func (*ClashError) Error() string { return "someone else has changed the same parts" }
 
-// SaveEdit merges an edit with what others have saved since, and gives the live node. It fails with a *Clash for a choice.
+// SaveEdit merges an edit with what others have saved since, and gives the live node. It fails with a *ClashError for a choice.
 func (s *Service) SaveEdit(ctx context.Context, e Edit) (*Node, error) {
 	if err := auth.Require(ctx, auth.Editor); err != nil {
 		return nil, err
@@ -124,7 +124,7 @@ func (e *Edit) merge(n *content.Node, d *store.Draft, staysDraft bool) (content.
 	}
 	// A new node's form that is sent twice finds its own first save.
 	base := *cmp.Or(e.Base, &content.Version{Document: content.Document{Fields: content.EmptyFields(e.Typed.Type())}})
-	clash, clashed := &Clash{Author: n.Author, Deleted: n.Deleted, Stamp: fmt.Sprint(n.Revision)}, n.Deleted
+	clash, clashed := &ClashError{Author: n.Author, Deleted: n.Deleted, Stamp: fmt.Sprint(n.Revision)}, n.Deleted
 	for side, version := range []*content.Version{content.Mine: &clash.Mine, content.Theirs: &clash.Theirs} {
 		current, withLive := n.Version(), false
 		if d != nil {
@@ -188,7 +188,7 @@ func (s *Service) nodeOfAddress(ctx context.Context, r *store.Reader, address st
 	}
 	section, slug, _ := strings.Cut(strings.Trim(u.Path, "/"), "/")
 	if !slices.Contains(content.Sections, section) || content.CheckName("", slug) != nil {
-		return uuid.Nil, nil
+		return uuid.Nil, nil //nolint:nilerr // no node has such an address
 	}
 	if u.Host == "" || strings.HasPrefix(address, s.publicURL+"/") {
 		return r.NodeIDBySlug(ctx, slug)

@@ -40,8 +40,8 @@ func (r *Reader) DraftOf(ctx context.Context, nodeID uuid.UUID) (*Draft, error) 
 
 // DraftBySecret gives nil if none has the secret.
 func (r *Reader) DraftBySecret(ctx context.Context, secret string) (*Draft, error) {
-	if content.CheckName("", secret) != nil { // not every database can even look for it
-		return nil, nil
+	if content.CheckName("", secret) != nil {
+		return nil, nil //nolint:nilerr // no draft has it, and not every database can even look for it
 	}
 	return r.firstDraft(ctx, draft.Secret(secret))
 }

@@ -57,7 +57,7 @@ func (tx *Tx) writeEventKeys(ctx context.Context, writes []*nodeWrite) error {
 }
 
 func hasKey(kind, value string) predicate.Node {
-	return idInTable(eventkey.Table, eventkey.FieldNodeID, sql.And(sql.EQ(eventkey.FieldKind, kind), sql.EQ(eventkey.FieldValue, value)))
+	return idInTable(eventkey.Table, sql.And(sql.EQ(eventkey.FieldKind, kind), sql.EQ(eventkey.FieldValue, value)))
 }
 
 func (f NodeFilter) narrowEvents(s *sql.Selector) {

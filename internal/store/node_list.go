@@ -215,7 +215,7 @@ func (f NodeFilter) keepListed(s *sql.Selector, listed columns) {
 // narrow keeps a query of nodes to those in a list.
 func (f NodeFilter) narrow(s *sql.Selector, order NodeOrder) {
 	if f.SubscriptionID != nil {
-		idInTable(delivery.Table, delivery.FieldNodeID, sql.EQ(delivery.FieldSubscriptionID, *f.SubscriptionID))(s)
+		idInTable(delivery.Table, sql.EQ(delivery.FieldSubscriptionID, *f.SubscriptionID))(s)
 	}
 	for _, id := range f.AllTermIDs {
 		hasTerm(id)(s)
@@ -271,7 +271,7 @@ func (f NodeFilter) orderedBy(s *sql.Selector, order NodeOrder) (key, id string)
 
 func hasTerm(id uuid.UUID) predicate.Node {
 	members := sql.Table(membership.Table)
-	return idInTable(membership.Table, membership.FieldNodeID, sql.And(isOfTerm(members, id), sql.EQ(membership.FieldDeparted, false)))
+	return idInTable(membership.Table, sql.And(isOfTerm(members, id), sql.EQ(membership.FieldDeparted, false)))
 }
 
 // A Stamp is a node's ID and changed time, in Unix seconds.

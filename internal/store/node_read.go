@@ -6,6 +6,7 @@ import (
 	"context"
 	dbsql "database/sql"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -52,7 +53,7 @@ func (r *Reader) NodesWithoutParagraphs(ctx context.Context, ids []uuid.UUID) (m
 	return scanNodes(ctx, r, node.FieldUUID, ids, wholeColumns, func(n *content.Node, document, terms []byte) error {
 		// A quote within a text is escaped, and no type of node has a field of this name.
 		if head, _, found := bytes.Cut(document, []byte(`,"paragraphs":[`)); found {
-			document = append(head[:len(head):len(head)], '}')
+			document = slices.Concat(head, []byte("}"))
 		}
 		return finishWhole(n, document, terms)
 	})
@@ -205,11 +206,12 @@ func (r *Reader) NodesUsingFile(ctx context.Context, hash string) ([]uuid.UUID, 
 }
 
 func usesFile(hash string) predicate.Node {
-	return idInTable(nodefile.Table, nodefile.FieldNodeID, sql.EQ(nodefile.FieldHash, hash))
+	return idInTable(nodefile.Table, sql.EQ(nodefile.FieldHash, hash))
 }
 
-func idInTable(table, column string, where *sql.Predicate) predicate.Node {
+// idInTable takes a table that refers to nodes by the same column as their files do.
+func idInTable(table string, where *sql.Predicate) predicate.Node {
 	return func(s *sql.Selector) {
-		s.Where(sql.In(s.C(node.FieldID), sql.Select(column).From(sql.Table(table)).Where(where)))
+		s.Where(sql.In(s.C(node.FieldID), sql.Select(nodefile.FieldNodeID).From(sql.Table(table)).Where(where)))
 	}
 }

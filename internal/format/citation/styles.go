@@ -127,7 +127,8 @@ func harvard(w work) string {
 		lead += editorsWord(people, " (ed.)", " (eds)")
 	}
 	editors := shorten(spell(w.hostEditors(), func(n name) string { return join(" ", n.initials(".", ""), n.family) }))
-	title, link, source := around("‘", w.title, "’"), ", ", ""
+	title, link := around("‘", w.title, "’"), ", "
+	var source string
 	switch w.shape {
 	case article:
 		source = join(", ", italic(w.host), w.volume+around("(", w.number, ")"), w.pageLabel(w.pages))

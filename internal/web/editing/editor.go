@@ -29,7 +29,7 @@ type editor struct {
 	// isUnsaved says that the form holds what has been typed.
 	isUnsaved bool
 	// clash is set when someone else has changed the same things. difference is nil if the node is deleted.
-	clash      *editorial.Clash
+	clash      *editorial.ClashError
 	difference templ.Component
 
 	terms []content.Term

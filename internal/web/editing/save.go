@@ -33,7 +33,7 @@ func (p Pages) save(w http.ResponseWriter, r *http.Request) error {
 	if err = cmp.Or(err, e.checkSchedule(ctx)); err == nil {
 		saved, err = p.store(ctx, e)
 	}
-	if clash, ok := errors.AsType[*editorial.Clash](err); ok {
+	if clash, ok := errors.AsType[*editorial.ClashError](err); ok {
 		err = p.explainClash(ctx, e, clash)
 	}
 	if err != nil {
@@ -104,7 +104,7 @@ func (p Pages) sayWhatWasSaved(w http.ResponseWriter, r *http.Request, e *editor
 }
 
 // explainClash has the form ask for a choice, and gives the refusal.
-func (p Pages) explainClash(ctx context.Context, e *editor, clash *editorial.Clash) (err error) {
+func (p Pages) explainClash(ctx context.Context, e *editor, clash *editorial.ClashError) (err error) {
 	e.clash = clash
 	if clash.Deleted {
 		return ui.Fault(ctx, fault.StaleRevision, "Not saved: it was deleted while you were editing. What you typed is still here.")

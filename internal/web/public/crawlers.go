@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/url"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/shelfwire/shelfwire/internal/editorial"
@@ -25,10 +26,8 @@ const (
 // sendRobots keeps crawlers out of what has no end, such as every search and every month.
 func (p Pages) sendRobots(w http.ResponseWriter, _ *http.Request) error {
 	w.Header().Set("Content-Type", "text/plain; charset=utf-8")
-	text := "User-agent: *\n"
-	for _, path := range []string{"/admin/", "/sign-in", editorial.DraftsPath, "/search", "/export/", "/citations", "/graphql", "/events?", "/*/calendar?"} {
-		text += "Disallow: " + path + "\n"
-	}
+	closed := []string{"/admin/", "/sign-in", editorial.DraftsPath, "/search", "/export/", "/citations", "/graphql", "/events?", "/*/calendar?"}
+	text := "User-agent: *\nDisallow: " + strings.Join(closed, "\nDisallow: ") + "\n"
 	_, _ = io.WriteString(w, text+"\nSitemap: "+p.PublicURL+sitemapPath+"\n") // a crawler that has left cannot be told
 	return nil
 }

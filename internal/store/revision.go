@@ -18,7 +18,11 @@ import (
 	"github.com/shelfwire/shelfwire/ent/revision"
 )
 
-// OldRevisions finds the revisions that were replaced before a time, but for each node's last few.
+// ImporterPrefix begins the name under which an importer writes.
+const ImporterPrefix = "importer "
+
+// OldRevisions finds the revisions that were replaced before a time, but for each node's last few,
+// and for an importer's that an editor replaced, with which the source's next version is merged.
 func (r *Reader) OldRevisions(ctx context.Context, before time.Time, kept int) ([]int, error) {
 	// A revision's own time is when it was written. It was replaced at its successor's.
 	return r.Revision.Query().Where(func(s *sql.Selector) {
@@ -29,6 +33,7 @@ func (r *Reader) OldRevisions(ctx context.Context, before time.Time, kept int) (
 			Where(sql.And(
 				sql.ColumnsEQ(next.C(revision.FieldNodeID), s.C(revision.FieldNodeID)),
 				sql.ExprP(next.C(revision.FieldNumber)+" = "+s.C(revision.FieldNumber)+" + 1"),
+				sql.Or(sql.Not(sql.HasPrefix(s.C(revision.FieldAuthor), ImporterPrefix)), sql.HasPrefix(next.C(revision.FieldAuthor), ImporterPrefix)),
 				sql.LT(next.C(revision.FieldChanged), before.Unix()),
 				sql.ExprP(s.C(revision.FieldNumber)+" + "+strconv.Itoa(kept)+" < "+nodes.C(node.FieldRevision))))))
 	}).IDs(ctx)
@@ -55,6 +60,19 @@ func (r *Reader) Revisions(ctx context.Context, id uuid.UUID, first int, after s
 		}
 	}
 	return page, err
+}
+
+// LastRevisionBy gives the document and the status of a node's latest replaced version by an author, or nil.
+func (r *Reader) LastRevisionBy(ctx context.Context, id uuid.UUID, author string) (*content.Revision, error) {
+	row, err := r.Revision.Query().Where(ofNodes(id), revision.Author(author)).Order(ent.Desc(revision.FieldNumber)).First(ctx)
+	if err != nil {
+		return nil, ent.MaskNotFound(err)
+	}
+	last := &content.Revision{Status: row.Status}
+	if err := json.Unmarshal([]byte(row.Document), &last.Document); err != nil {
+		return nil, fmt.Errorf("node %s: revision %d: %w", id, row.Number, err)
+	}
+	return last, nil
 }
 
 // NoteRevert records that what replaced one of a node's revisions went back to an earlier one.

@@ -33,6 +33,8 @@ type edit struct {
 	wasListed, withdraw bool
 	// counts are those of the batch that caused the edit, or nil.
 	counts *ticket.Counts
+	// problems are that batch's, and nil without a document.
+	problems *[]listing.Problem
 }
 
 func (imp *Importer) diff(server, term uuid.UUID, before nodesByBatch, outcomes []*outcome, now time.Time) *diff {
@@ -58,7 +60,7 @@ func (imp *Importer) diff(server, term uuid.UUID, before nodesByBatch, outcomes 
 			case edited[e.ID] || wasListed && old.Hash == e.Hash:
 				o.counts.Unchanged++
 			default:
-				add(edit{listedNode: is[e.ID], document: &e.document, wasListed: wasListed, counts: &o.counts})
+				add(edit{listedNode: is[e.ID], document: &e.document, wasListed: wasListed, counts: &o.counts, problems: &o.problems})
 			}
 		}
 		for _, node := range before[o.row.ID] {
@@ -100,6 +102,11 @@ func (d *diff) storeEdits(ctx context.Context, tx *store.Tx, edits []edit) error
 	var nodes []*content.Node
 	var tallies []func()
 	for _, e := range edits {
+		if isStored, err := d.storeEdited(ctx, tx, e, stored[e.ID]); err != nil {
+			return err
+		} else if isStored {
+			continue
+		}
 		counts := cmp.Or(e.counts, &ticket.Counts{})
 		n, count := d.apply(e, stored[e.ID], tx.Clock(), counts)
 		if n == nil {

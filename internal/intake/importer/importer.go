@@ -20,6 +20,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/format/clock"
 	"github.com/shelfwire/shelfwire/internal/format/listing"
 	"github.com/shelfwire/shelfwire/internal/format/period"
+	"github.com/shelfwire/shelfwire/internal/store"
 )
 
 // An Importer is one importer of the configuration, checked and with its defaults.
@@ -83,7 +84,7 @@ func nodeID(term uuid.UUID, key string) uuid.UUID {
 }
 
 // author marks the nodes that the importer wrote last, and owns its tickets.
-func (imp *Importer) author() string { return "importer " + imp.Name }
+func (imp *Importer) author() string { return store.ImporterPrefix + imp.Name }
 
 func (imp *Importer) periods(now time.Time) []period.Period {
 	return imp.Period.Around(now.In(imp.Zone()), imp.behind, imp.ahead)

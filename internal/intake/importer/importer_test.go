@@ -9,9 +9,11 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/uuid"
 
+	"github.com/shelfwire/shelfwire/content"
 	"github.com/shelfwire/shelfwire/internal/intake/importer"
 	"github.com/shelfwire/shelfwire/internal/store"
 	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
@@ -206,7 +208,7 @@ func TestArticlesStay(t *testing.T) {
 	w.Get(t, "/tags/main/feed.atom").Want(t, http.StatusOK, "Hello").WantNone(t, "onclick", "alert")
 }
 
-func TestAnEditorsChangesStandUntilTheSourceChangesTheItem(t *testing.T) {
+func TestAnEditorsChangesOutlastTheSources(t *testing.T) {
 	w := newWorld(t, oneFile)
 	w.serve("/all", events("1 Talk 2027-02-01T19:00", "2 Film 2027-02-08T19:00"))
 	w.wantRun("changed +2")
@@ -218,7 +220,30 @@ func TestAnEditorsChangesStandUntilTheSourceChangesTheItem(t *testing.T) {
 	wantTitles(t, w.Server, "Lecture")
 	w.serve("/all", events("1 Talk 2027-02-02T19:00"))
 	w.wantRun("changed +0 ~1 -0")
-	wantTitles(t, w.Server, "Talk")
+	start := `{ nodes { nodes { ... on NodeEvent { start { timestamp } } } } }`
+	if got := time.Unix(w.Do(t, start, nil).Get("nodes.nodes.0.start.timestamp").Int(), 0).UTC(); got.Day() != 2 {
+		t.Errorf("the event starts at %s, and not on its new day", got)
+	}
+	w.serve("/all", events("3 Quiz 2027-03-01T19:00"))
+	w.wantRun("changed +1 ~0 -1")
+	wantTitles(t, w.Server, "Quiz")
+	w.serve("/all", events("1 Debate 2027-02-02T19:00"))
+	if problems := w.wantRun("changed +1 ~0 -1")[0].Problems; len(problems) != 1 {
+		t.Errorf("the clash of titles is reported as %v", problems)
+	}
+	wantTitles(t, w.Server, "Lecture")
+}
+
+func TestAnEditorsNameForATermStands(t *testing.T) {
+	w := newWorld(t, oneFile)
+	w.serve("/all", events("1 Talk 2027-02-01T19:00"))
+	w.wantRun("changed +1")
+	id := uuid.MustParse(published(t, w.Server)["Talk"].Get("terms.0.id").Str)
+	hubtest.Must(t, w.Store.InTx(t.Context(), func(tx *store.Tx) error {
+		return tx.SaveTerm(t.Context(), &content.Term{ID: id, Name: "Town", Kind: content.Tag})
+	}))
+	w.wantRun("unchanged")
+	hubtest.Want(t, published(t, w.Server)["Talk"], "terms.0.name", "Town")
 }
 
 func TestRenamingOrRemovingAChannelLosesNothing(t *testing.T) {

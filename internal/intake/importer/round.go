@@ -159,8 +159,9 @@ func (r *round) prepare(ctx context.Context, obsolete []uuid.UUID) error {
 			id := r.imp.termID(r.store.ServerID(), channel.ID)
 			term, exists := terms[id]
 			merged := exists && term.ID != id
-			if err == nil && !merged && term.Name != channel.Name {
-				err = tx.SaveTerm(ctx, &content.Term{ID: id, Name: channel.Name, Kind: cmp.Or(term.Kind, content.Tag)})
+			if err == nil && !merged {
+				term.ID = id
+				err = nameTerm(ctx, tx, term, channel.Name)
 			}
 		}
 		return err

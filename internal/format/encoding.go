@@ -28,6 +28,8 @@ func (o Options) contentOf(format Format, head source.Head, r io.Reader) (io.Rea
 		return r, nil
 	case o.Encoding.IsMARC():
 		return nil, fmt.Errorf("only ISO 2709 can be in %s, and the file is %s", o.Encoding, format.Label)
+	case o.Encoding == source.UTF8: // if it is not, its letters are kept and the guess is told
+		return source.Text(r), nil
 	case o.Encoding != "":
 		return source.Text(o.Encoding.Decode(r)), nil
 	case xmlstream.Declared(head.Bytes) != nil:

@@ -31,6 +31,7 @@ func TestEncodings(t *testing.T) {
 		"other text is":           {file: ris(seaIn1251), want: `{"title": "Ìîðå"}`, warning: "its encoding was guessed to be windows-1252"},
 		"in an archive too":       {file: zipped("a.ris", ris(seaIn1251)), want: `{"title": "Ìîðå"}`, warning: "a.ris: the file is not UTF-8"},
 		"named":                   {file: gzipped(ris(seaIn1251)), encoding: "CP1251", want: sea},
+		"wrongly named UTF-8":     {file: ris("Bl\xe5"), encoding: "utf8", want: `{"title": "Blå"}`, warning: "the file is not UTF-8"},
 		"named, for BibTeX":       {file: "@book{k, title = {" + seaIn1251 + "}}", encoding: "windows-1251", want: sea},
 		"named, for a header":     {file: "\xcd\xe0\xe7\xe2\xe0\xed\xe8\xe5\n" + seaIn1251, encoding: "windows-1251", want: sea},
 		"a header that needs it":  {file: "\xcd\xe0\xe7\xe2\xe0\xed\xe8\xe5\n" + seaIn1251, want: "stop: its encoding may have to be named"},

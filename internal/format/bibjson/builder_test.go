@@ -16,6 +16,8 @@ func TestParseNames(t *testing.T) {
 		"Darwin C.R., De Vries H.":                       "Darwin, C.R.|De Vries, H.",
 		"Darwin, C. R., Wallace, A., & Gray, A.":         "Darwin, C. R.|Wallace, A.|Gray, A.",
 		"Darwin, Charles, Gray, Asa":                     "Darwin, Charles|Gray, Asa",
+		"Darwin, Charles, 1809-1882":                     "Darwin, Charles, 1809-1882",
+		"Darwin, Charles, 1809-1882, Gray, Asa, b. 1810": "Darwin, Charles, 1809-1882|Gray, Asa, b. 1810",
 		"Darwin, Charles and Gray, Asa":                  "Darwin, Charles|Gray, Asa",
 		"C. R. Darwin; J.-B. Lamarck; ":                  "Darwin, C. R.|Lamarck, J.-B.",
 		"Charles Darwin,Asa Gray":                        "Charles Darwin|Asa Gray",
@@ -125,5 +127,12 @@ func TestAMadeUpKeyLeavesAnothersOwnAlone(t *testing.T) {
 	made := keys.Next(&Record{Title: "Tides", Author: ParseNames("Holm, Anna"), Year: "2020"})
 	if own := keys.Next(&Record{ID: "holm2020"}); own != "holm2020" || !strings.HasPrefix(made, "holm2020_") {
 		t.Errorf("the keys are %s and %s", made, own)
+	}
+}
+
+func TestASuffixIsNoGivenName(t *testing.T) {
+	people := ParseNames("Martin Luther King, Jr.")
+	if len(people) != 1 || people[0].Name != "Martin Luther King, Jr." || people[0].Firstname != "" {
+		t.Errorf("got %+v", people)
 	}
 }

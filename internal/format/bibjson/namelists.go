@@ -150,7 +150,7 @@ func splitAtCommas(list string) []string {
 		if len(parts) > 1 && isInverted(strings.Fields(parts[0]), strings.Fields(parts[1])) {
 			n++
 		}
-		if len(parts) > n && IsSuffix(parts[n]) {
+		if len(parts) > n && (IsSuffix(parts[n]) || lifeDates.MatchString(parts[n])) {
 			n++
 		}
 		names = append(names, strings.Join(parts[:n], ","))
@@ -163,7 +163,11 @@ func splitAtCommas(list string) []string {
 	return names
 }
 
-var bracketsOrComma = regexp.MustCompile(`\([^()]*\)|,`)
+var (
+	bracketsOrComma = regexp.MustCompile(`\([^()]*\)|,`)
+	// As catalogues write them: "1809-1882", "1947-", "b. 1947".
+	lifeDates = regexp.MustCompile(`^ ?(?:(?:[bdf]|ca|fl)\. ?)?\d{3,4}\??(?:[-–](?:\d{3,4}\??)?)?\.?$`)
+)
 
 // betweenCommas passes over those within brackets, as in "Holt, M. (Fen University, Ely)".
 func betweenCommas(list string) (parts []string) {

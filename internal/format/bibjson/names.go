@@ -49,6 +49,9 @@ func ParseName(name string) Person {
 		case isDottedInitials(family) && !isDottedInitials(first):
 			fullGiven, suffix, _ := strings.Cut(last, ",")
 			return NewPerson(first, cmp.Or(fullGiven, family), suffix)
+		// As in "Martin Luther King, Jr.", whose first part is no family name.
+		case !found && IsSuffix(given):
+			return Person{Name: name}
 		case !found:
 			return NewPerson(family, given, "")
 		case IsSuffix(last) || FindYear(last) != "":

@@ -70,6 +70,30 @@ func TestASeriesChangesAsOneAndKeepsWhatWasChangedInSingleDates(t *testing.T) {
 	wantError(t, hub.Ask(t, hub.Token, hubtest.SaveNodes, M{"input": L{event("Late", day(20, 10), weeklyUntil(19))}}), "BAD_INPUT", "ends before")
 }
 
+func TestACancellationStaysOnItsDayWhenTheRuleChanges(t *testing.T) {
+	hub := newHub(t)
+	every := func(weeks int) M {
+		return M{"series": M{"frequency": "WEEKLY", "interval": weeks, "until": day(30, 0)}}
+	}
+	hub.Save(t, event("Tales", day(1, 10), every(1)))
+	ids := wantAgenda(t, hub, "first: 50", "1/10 Tales, 8/10 Tales, 15/10 Tales, 22/10 Tales, 29/10 Tales")
+	hub.Save(t, event("Tales", day(8, 10), M{"id": ids[1], "cancelled": true}), event("Guest", day(15, 10), M{"id": ids[2]}))
+
+	hub.Save(t, event("Tales", day(1, 10), every(2), M{"id": ids[0]}))
+	wantAgenda(t, hub, "first: 50", "1/10 Tales, 15/10 Guest, 29/10 Tales")
+	hub.Save(t, event("Tales", day(2, 10), every(2), M{"id": ids[0], "laterDates": true}))
+	wantAgenda(t, hub, "first: 50", "2/10 Tales, 16/10 Guest, 30/10 Tales")
+}
+
+func TestRevertingToARuleBringsItsDatesBack(t *testing.T) {
+	hub := newHub(t)
+	id := hub.Save(t, event("Tales", day(1, 10), M{"series": M{"frequency": "WEEKLY", "until": day(15, 0)}}))[0]
+	hub.Save(t, event("Tales", day(1, 10), M{"id": id, "laterDates": true}))
+	wantAgenda(t, hub, "first: 50", "1/10 Tales")
+	hub.Do(t, `mutation($id: ID!) { revertNode(id: $id, revision: 1) { id } }`, M{"id": id})
+	wantAgenda(t, hub, "first: 50", "1/10 Tales, 8/10 Tales, 15/10 Tales")
+}
+
 func TestChildrensEventsAtABranchThisWeekAreOneQueryOnEverySite(t *testing.T) {
 	hub := newHub(t)
 	site, term := hub.NewSite(t), hub.Term(t, "What's on")

@@ -26,12 +26,15 @@ func (s *Service) RevertNode(ctx context.Context, id uuid.UUID, revision int, ba
 			return cmp.Or(err, fault.New(fault.NotFound, "it has no earlier revision with the number %d", revision))
 		}
 		undelete(n)
-		replaced := n.Revision
+		before := *n
 		n.Document, n.Terms = found.Items[0].Document, content.TermsByID(found.Items[0].TermIDs)
+		if err := s.keepSeries(ctx, tx, &before, n, false); err != nil {
+			return err
+		}
 		if err := Save(ctx, tx, n); err != nil {
 			return err
 		}
-		return tx.NoteRevert(ctx, id, replaced, revision)
+		return tx.NoteRevert(ctx, id, before.Revision, revision)
 	})
 }
 

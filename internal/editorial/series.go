@@ -3,6 +3,7 @@ package editorial
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/google/uuid"
 
@@ -37,17 +38,22 @@ func (s *Service) keepSeries(ctx context.Context, tx *store.Tx, before, n *conte
 	if err != nil {
 		return fault.Wrap(err, fault.BadInput, "%v", err)
 	}
-	saves := make([]*content.Node, max(len(starts), len(later)))
-	for i := range saves {
-		switch {
-		case i >= len(later):
-			saves[i] = newDate(n, starts[i])
-		case i >= len(starts):
-			saves[i] = later[i]
-			saves[i].Deleted, saves[i].Fields.Event.Series, saves[i].Schedule = true, nil, content.Schedule{}
-		default:
-			saves[i] = carryOver(before, n, later[i], starts[i])
+	var saves []*content.Node
+	keepsOrder := movesAsAWhole(old, event.Series)
+	for _, start := range starts {
+		i := slices.IndexFunc(later, func(date *content.Node) bool {
+			return keepsOrder || dayOf(seriesOf(date.Document).Planned) == dayOf(start)
+		})
+		if i < 0 {
+			saves = append(saves, newDate(n, start))
+			continue
 		}
+		saves = append(saves, carryOver(before, n, later[i], start))
+		later = slices.Delete(later, i, i+1)
+	}
+	for _, date := range later {
+		date.Deleted, date.Fields.Event.Series, date.Schedule = true, nil, content.Schedule{}
+		saves = append(saves, date)
 	}
 	saves = slices.DeleteFunc(saves, func(date *content.Node) bool { return requireEditable(date) != nil })
 	if err := Save(ctx, tx, saves...); err != nil {
@@ -55,6 +61,14 @@ func (s *Service) keepSeries(ctx context.Context, tx *store.Tx, before, n *conte
 	}
 	return s.watchSchedules(ctx, tx, saves)
 }
+
+// movesAsAWhole reports whether a series goes to other days at the same pace, as from Tuesdays to
+// Wednesdays. Its dates then move along. After any other change, a cancellation stays on its day.
+func movesAsAWhole(from, to *content.Series) bool {
+	return from != nil && to != nil && from.Frequency == to.Frequency && from.Interval == to.Interval && dayOf(from.Planned) != dayOf(to.Planned)
+}
+
+func dayOf(at content.DateTime) string { return at.Time().Format(time.DateOnly) }
 
 // datesAfter includes those that were deleted one by one, so that they are not made again.
 func datesAfter(ctx context.Context, tx *store.Tx, series *content.Series) ([]*content.Node, error) {

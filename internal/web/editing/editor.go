@@ -2,6 +2,7 @@ package editing
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"net/http"
 	"slices"
@@ -14,6 +15,7 @@ import (
 	"github.com/shelfwire/shelfwire/content"
 	"github.com/shelfwire/shelfwire/internal/editorial"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
+	"github.com/shelfwire/shelfwire/internal/store"
 	"github.com/shelfwire/shelfwire/internal/web/nodeform"
 	"github.com/shelfwire/shelfwire/internal/web/ui"
 )
@@ -60,8 +62,22 @@ func (p Pages) showEditor(w http.ResponseWriter, r *http.Request, n *editorial.N
 	case editorial.IsUndated(n.Node):
 		e.Typed.PublicationDate = content.DateTime{}
 	}
+	if !n.Status {
+		if e.LaterDates, err = p.isInDraftSeries(r.Context(), n); err != nil {
+			return err
+		}
+	}
 	e.Base = new(e.Typed)
 	return p.show(w, r, e, nil)
+}
+
+// isInDraftSeries reports whether a node is a date of a series of which none is published. Such a series is edited as one.
+func (p Pages) isInDraftSeries(ctx context.Context, n *editorial.Node) (bool, error) {
+	if n.Fields.Event == nil || n.Fields.Event.Series == nil {
+		return false, nil
+	}
+	published, err := p.Content.CountNodes(ctx, editorial.ListQuery{NodeFilter: store.NodeFilter{SeriesID: &n.Fields.Event.Series.ID, Status: new(true)}})
+	return published == 0, err
 }
 
 // show answers with the form, under the reason why it was refused if there is one.

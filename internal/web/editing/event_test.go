@@ -31,7 +31,8 @@ func TestAnEventIsWrittenWithItsPlacePricesAndDates(t *testing.T) {
 	e.Fill(`[name="series.repeats"]`, "MONTHLY")
 	e.Fill(`[name="series.until"]`, "2090-03-05")
 	e.Check("editing-event")
-	e.Press("Publish")
+	e.Press("Save draft")
+	e.Press("Publish") // the whole series, since none of it is published
 	e.waitFor(`starts.value === "2090-01-05" && ends.value === "2090-01-07"`)
 	e.Fill("#title", "Great book sale")
 	e.push("#later-dates")

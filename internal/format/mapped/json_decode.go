@@ -15,20 +15,27 @@ const maxValues = 250_000
 
 var errTooManyValues = fmt.Errorf("the JSON has more than %d values to be read at once; a longer list can be read if items, drop and next each begin with a path, such as .events[]", maxValues)
 
-// countValues needs no valid JSON, and counts an empty list or object as two.
-func countValues(text string) (count int) {
-	inString := false
-	for i := 0; i < len(text); i++ {
+// countValues counts those in the value that a text begins with. It needs no valid JSON, and counts an empty list or object as two.
+func countValues(text string) int {
+	text = strings.TrimLeft(text, " \t\r\n")
+	count, depth, inString := 1, 0, false
+	for i := 0; i < len(text) && (i == 0 || depth > 0); i++ {
 		switch c := text[i]; {
 		case c == '"':
 			inString = !inString
 		case c == '\\':
 			i++
-		case !inString && (c == ',' || c == '[' || c == '{'):
+		case inString:
+		case c == ',':
 			count++
+		case c == '[' || c == '{':
+			count++
+			depth++
+		case c == ']' || c == '}':
+			depth--
 		}
 	}
-	return count + 1
+	return count
 }
 
 // newDecoder keeps long numbers exact.
@@ -48,15 +55,13 @@ func decodeValue(text string) (value any, err error) {
 
 // eachDocument decodes one value, or several as in JSON Lines.
 func eachDocument(text string, visit func(document any) error) error {
-	decoder, isSmall := newDecoder(text), countValues(text) <= maxValues
+	decoder := newDecoder(text)
 	for {
-		var document any
-		var err error
-		if isSmall {
-			err = decoder.Decode(&document)
-		} else {
-			document, err = decodeCounted(decoder)
+		if countValues(text[decoder.InputOffset():]) > maxValues {
+			return errTooManyValues
 		}
+		var document any
+		err := decoder.Decode(&document)
 		switch syntax, isSyntax := errors.AsType[*json.SyntaxError](err); {
 		case errors.Is(err, io.EOF):
 			return nil
@@ -71,12 +76,4 @@ func eachDocument(text string, visit func(document any) error) error {
 			return err
 		}
 	}
-}
-
-func decodeCounted(decoder *json.Decoder) (any, error) {
-	var raw json.RawMessage
-	if err := decoder.Decode(&raw); err != nil {
-		return nil, err
-	}
-	return decodeValue(string(raw))
 }

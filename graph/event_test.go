@@ -128,3 +128,10 @@ func TestAnEventWithoutAnEndStaysInTheListWhileItIsOn(t *testing.T) {
 	wantAgenda(t, hub, `eventFrom: "2090-03-05T22:30:00Z"`, "5/00 Fair")
 	wantAgenda(t, hub, `eventFrom: "2090-03-05T23:00:00Z"`, "")
 }
+
+func TestAVisitorsDaysAreThoseOfTheEvents(t *testing.T) {
+	hub := newHub(t)
+	hub.Save(t, event("Night owls", day(5, 0)))
+	hub.Get(t, "/events?from=2090-03-04&to=2090-03-04").Want(t, http.StatusOK).WantNone(t, "Night owls")
+	hub.Get(t, "/events?from=2090-03-05&to=2090-03-05").Want(t, http.StatusOK, "Night owls")
+}

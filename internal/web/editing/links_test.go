@@ -70,13 +70,13 @@ func TestWhatIsPastedFromWordProcessorsIsKept(t *testing.T) {
 	item := func(level, bullet, text string) string {
 		return `<p class=MsoListParagraph style='mso-list:l0 level` + level + ` lfo1'><![if !supportLists]><span><span style='mso-list:Ignore'>` + bullet + `&nbsp;</span></span><![endif]>` + text + `</p>`
 	}
-	e.paste(`<b id="docs-internal-guid-1" style="font-weight:normal"><p><span style="font-weight:700">Bold</span><span style="font-weight:400"> and </span><span style="font-style:italic">leaning</span></p></b>` +
+	e.paste(`<b id="docs-internal-guid-1" style="font-weight:normal"><p><span style="font-weight:700">Bold</span><span style="font-weight:400"> and </span><span style="font-style:italic">leaning</span><span style="text-decoration:line-through">struck</span></p></b>` +
 		item("1", "·", "One") + item("2", "1.", "Inner") + item("1", "·", "Two") +
 		`<p><img src="data:image/png;base64,` + base64.StdEncoding.EncodeToString(hubtest.PNG(50)) + `"></p>`)
 	e.Fill(".inline-pictures input", "A grey field")
 	e.Check("editing-pasted")
 	e.Press("Udgiv")
-	hub.Get(t, "/pages/pasted").Want(t, http.StatusOK, "<strong>Bold</strong> and <em>leaning</em>",
+	hub.Get(t, "/pages/pasted").Want(t, http.StatusOK, "<strong>Bold</strong> and <em>leaning</em><s>struck</s>",
 		"<ul><li>One<ol><li>Inner</li></ol></li><li>Two</li></ul>", `<img src="/files/`, `alt="A grey field"`)
 
 	e.run(`document.querySelector(".jodit-wysiwyg").focus()`)
@@ -106,5 +106,5 @@ func TestChosenWorksAreNamedOnASiteThatLacksTheirRecords(t *testing.T) {
 	hub.Get(t, "/articles/reading").Want(t, http.StatusOK, "Work 1", "Work 3").WantNone(t, "Work 4")
 
 	site.Update(t, site.Import(t, e.nodeID()), M{"status": true})
-	site.Get(t, "/articles/reading").Want(t, http.StatusOK, "<strong>Work 2", "Holm, Author2", `href="`+hub.URL+"/").WantNone(t, "catalogue.example")
+	site.Get(t, "/articles/reading").Want(t, http.StatusOK, "<strong>Work 2", "Holm, Author2", `href="`+hub.URL+"/search?q=author%3Aholm").WantNone(t, "catalogue.example")
 }

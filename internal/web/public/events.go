@@ -32,7 +32,8 @@ type eventFilter struct {
 func (p Pages) showEvents(w http.ResponseWriter, r *http.Request) error {
 	ctx, f := r.Context(), eventFilter{Values: r.URL.Query()}
 	q := events.query(pageSize, ui.After(ctx))
-	if err := f.narrow(ctx, &q.NodeFilter); err != nil {
+	zone, err := p.zoneOfEvents(ctx)
+	if err := cmp.Or(err, f.narrow(ctx, &q.NodeFilter, zone)); err != nil {
 		return err
 	}
 	list, err := p.Content.Nodes(ctx, q)
@@ -45,7 +46,19 @@ func (p Pages) showEvents(w http.ResponseWriter, r *http.Request) error {
 	return ui.Render(w, r, eventsPage(f, list))
 }
 
-func (f eventFilter) narrow(ctx context.Context, q *store.NodeFilter) error {
+// zoneOfEvents is where a visitor's days begin. On a server in UTC, editors write by their own clock, which the next event has.
+func (p Pages) zoneOfEvents(ctx context.Context) (*time.Location, error) {
+	if lang.ZoneName(ctx) != "UTC" {
+		return lang.Zone(ctx), nil
+	}
+	next, err := p.Content.Nodes(ctx, events.query(1, ""))
+	if len(next.Items) == 0 || next.Items[0].Fields.Event.Start.Timezone == "UTC" {
+		return lang.Zone(ctx), err
+	}
+	return next.Items[0].Fields.Event.Start.Time().Location(), nil
+}
+
+func (f eventFilter) narrow(ctx context.Context, q *store.NodeFilter, zone *time.Location) error {
 	for name, target := range map[string]**uuid.UUID{"place": &q.PlaceID, "term": &q.TermID, "series": &q.SeriesID} {
 		if f.Get(name) == "" {
 			continue
@@ -67,7 +80,7 @@ func (f eventFilter) narrow(ctx context.Context, q *store.NodeFilter) error {
 		if err != nil {
 			return ui.Fault(ctx, fault.BadInput, "“%s” is not a date.", f.Get(name))
 		}
-		*[]**time.Time{&q.EventFrom, &q.EventTo}[days] = new(clock.First(day.AddDate(0, 0, days), lang.Zone(ctx)))
+		*[]**time.Time{&q.EventFrom, &q.EventTo}[days] = new(clock.First(day.AddDate(0, 0, days), zone))
 	}
 	return nil
 }

@@ -204,10 +204,19 @@ func (v view) workURL(work *content.WorkID) string {
 
 // searchURL is empty if no catalogue is set.
 func (v view) searchURL(search *content.CQLSearch) string {
-	if search == nil || isOwnSearch(firstOf(search.Value)) {
+	if search == nil {
 		return ""
 	}
-	return fill(v.catalogue.SearchURL, "{query}", firstOf(search.Value))
+	text := firstOf(search.Value)
+	if !isOwnSearch(text) {
+		return fill(v.catalogue.SearchURL, "{query}", text)
+	}
+	// The records that a copy's writer saw are where its original is.
+	original, err := url.Parse(v.source().url)
+	if err != nil || original.Host == "" {
+		return ""
+	}
+	return fill(original.Scheme+"://"+original.Host+"/search?q={query}", "{query}", text)
 }
 
 // fill escapes value so that it is right in a path and in a query alike.

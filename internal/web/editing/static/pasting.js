@@ -5,6 +5,7 @@ const emphases = {
   strong: style => style.fontWeight === "bold" || style.fontWeight >= 600,
   em: style => style.fontStyle === "italic",
   u: style => style.textDecoration.includes("underline"),
+  s: style => style.textDecoration.includes("line-through"),
   sup: style => style.verticalAlign === "super",
   sub: style => style.verticalAlign === "sub",
 }

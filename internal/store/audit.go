@@ -92,7 +92,7 @@ func (r *Reader) AuditTrail(ctx context.Context, q AuditQuery) (Page[AuditEntry]
 
 func (q AuditQuery) conditions() (all []predicate.AuditEntry) {
 	if q.Actor != nil {
-		all = append(all, auditentry.Actor(*q.Actor))
+		all = append(all, auditentry.ActorEqualFold(*q.Actor))
 	}
 	if q.Action != nil && strings.Contains(*q.Action, ".") {
 		all = append(all, auditentry.Action(*q.Action))

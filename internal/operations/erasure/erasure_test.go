@@ -242,3 +242,17 @@ func TestADeletedUserIsMadeAnonymousAndASuccessorKeepsTheName(t *testing.T) {
 	hub.Do(t, anonymize, first)
 	hub.WantTrail(t, "node.changed", "Former user node.changed Edited", "admin node.changed Edited again", word+" node.changed Edited by another")
 }
+
+func TestACopyWithADraftIsFlaggedAndKept(t *testing.T) {
+	t.Parallel()
+	hub := hubtest.NewHub(t)
+	site, id := hub.NewSite(t), hub.Publish(t, "Shared")
+	site.Update(t, site.Import(t, id), M{"status": true})
+	site.KeepUpdated(t, id, false)
+	site.Do(t, `mutation($input: NodeInput!) { saveDraft(input: $input) { id } }`, M{"input": hubtest.Article("Our own", M{"id": id})})
+	hub.Delete(t, id)
+	purge(t, hub, "Node", id)
+	site.Sync(t)
+	editor := site.NewUser(t, "desk", auth.Editor, "")
+	editor.Get(t, "/admin/content/"+id+"/edit").Want(t, http.StatusOK, "has erased its original", "Our own")
+}

@@ -1,6 +1,7 @@
 package site
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -26,10 +27,11 @@ func (s *Service) notePurged(ctx context.Context, tx *store.Tx, h hub, action st
 func (s *Service) purgeCopy(ctx context.Context, tx *store.Tx, h hub, n *content.Node) error {
 	if !n.Copy.Following && !n.Deleted {
 		isEdited, err := tx.IsRewordedSince(ctx, n.ID, n.Copy.SourceName)
-		if err != nil {
+		draft, draftErr := tx.DraftOf(ctx, n.ID)
+		if err := cmp.Or(err, draftErr); err != nil {
 			return err
 		}
-		if isEdited {
+		if isEdited || draft != nil {
 			return tx.FlagPurged(ctx, n.ID)
 		}
 	}

@@ -170,6 +170,9 @@ func lineOf(ctx context.Context, e store.AuditEntry) auditLine {
 	if e.Subject == "" && kind == "sign_in" {
 		line.subject = lang.T(ctx, "an unknown user")
 	}
+	if e.Subject == "" && kind == "node" && e.Action != "node.purged" {
+		line.subject = lang.T(ctx, "(since purged)")
+	}
 	words := detailWords[kind+" "+e.Detail]
 	if kind == "user" || kind == "token" {
 		words = roles[auth.Role(e.Detail)].name

@@ -60,7 +60,7 @@ func (p Pages) showRecords(w http.ResponseWriter, r *http.Request) (err error) {
 	if window.After == "" {
 		window.Skip = l.skip
 	}
-	if l.Result, err = p.Search.Records(ctx, l.query, window); err != nil {
+	if err := p.find(ctx, &l, window); err != nil {
 		return err
 	}
 	if window.Skip > 0 && window.Skip >= l.Total || window.After != "" && len(l.Items) == 0 {
@@ -72,10 +72,20 @@ func (p Pages) showRecords(w http.ResponseWriter, r *http.Request) (err error) {
 	if l.suggestions, err = p.suggest(ctx, l); err != nil {
 		return err
 	}
+	return ui.Render(w, r, recordsPage(l))
+}
+
+// find gives a listing its records and nodes. Words that an article or event has are no typos.
+func (p Pages) find(ctx context.Context, l *listing, window search.Window) (err error) {
 	if l.nodes, err = p.findNodes(ctx, nodeSearchFor(l.query.Text), nodesShown, ""); err != nil {
 		return err
 	}
-	return ui.Render(w, r, recordsPage(l))
+	if l.Result, err = p.Search.Records(ctx, l.query, window); err != nil || l.Correction == "" || l.nodes.Matching == 0 {
+		return err
+	}
+	l.query.Match = search.All
+	l.Result, err = p.Search.Records(ctx, l.query, window)
+	return err
 }
 
 // suggest leaves out what the close matches show already.
@@ -85,7 +95,8 @@ func (p Pages) suggest(ctx context.Context, l listing) ([]search.Suggestion, err
 	}
 	all, err := p.Search.Suggest(ctx, l.query)
 	return slices.DeleteFunc(all, func(s search.Suggestion) bool {
-		return l.Total > 0 && (s.Kind == search.FewerWords || s.Query.Text == l.Correction)
+		return s.Kind == search.Respelled && l.Matching == 0 && l.nodes.Matching > 0 ||
+			l.Total > 0 && (s.Kind == search.FewerWords || s.Query.Text == l.Correction)
 	}), err
 }
 

@@ -141,3 +141,10 @@ func TestFeedsAndOpenSearch(t *testing.T) {
 	hub.Get(t, "/search/completions?q=lighthouse+len").Want(t, http.StatusOK, `["lighthouse len",["lighthouse lenses","Lighthouses and their lenses"],["","Lund, Eva · 2010"],`)
 	hub.Get(t, "/search/completions?q=secr").Want(t, http.StatusOK, `["secr",[],[],[]]`)
 }
+
+func TestWordsThatAnArticleHasAreNotCorrected(t *testing.T) {
+	hub := newNovels(t)
+	hub.Get(t, "/search?q=lighthouse+keepars").Want(t, http.StatusOK, "Showing results for")
+	hub.Publish(t, "Lighthouse keepars")
+	hub.Get(t, "/search?q=lighthouse+keepars").Want(t, http.StatusOK, "/articles/lighthouse-keepars").WantNone(t, "Showing results for", "keepers")
+}

@@ -93,3 +93,4 @@ Purged a page: Udviskede en side
 Purged a record: Udviskede en post
 Kept, though the hub had purged it,: Beholdt, selv om hubben havde udvisket den,
 Took a backup: Tog en sikkerhedskopi
+"(since purged)": "(siden udvisket)"

@@ -69,7 +69,11 @@ func (b *Browser) Fill(selector, value string) {
 // Text gives what the first element that a selector finds shows, or "" if there is none.
 func (b *Browser) Text(selector string) string {
 	b.t.Helper()
-	return Eval[string](b, fmt.Sprintf(`document.querySelector(%q)?.innerText ?? ""`, selector))
+	return Eval[string](b, textOf(selector))
+}
+
+func textOf(selector string) string {
+	return fmt.Sprintf(`document.querySelector(%q)?.innerText ?? ""`, selector)
 }
 
 // Location gives the page's address.
@@ -81,8 +85,14 @@ func (b *Browser) Location() string {
 // WantText waits until an element shows a text.
 func (b *Browser) WantText(selector, text string) {
 	b.t.Helper()
-	for deadline := time.Now().Add(patience); !strings.Contains(b.Text(selector), text); time.Sleep(20 * time.Millisecond) {
-		if time.Now().After(deadline) {
+	ctx, cancel := context.WithTimeout(b.tab, patience)
+	defer cancel()
+	for ; ; time.Sleep(20 * time.Millisecond) {
+		// A look fails while a page loads itself again.
+		if shown, err := chromedp.Run(ctx, chromedp.Evaluate[string](textOf(selector))); err == nil && strings.Contains(shown, text) {
+			return
+		}
+		if ctx.Err() != nil {
 			b.t.Fatalf("%s does not show %q at %s, but:\n%s", selector, text, b.Location(), b.Text(selector))
 		}
 	}

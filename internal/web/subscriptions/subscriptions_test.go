@@ -26,12 +26,12 @@ func TestASubscriptionsLifeInTheBrowser(t *testing.T) {
 	b.Check("subscription-choose")
 	b.Press("Subscribe")
 	b.WantText("h1", hubtest.Awkward)
-	b.WantText("#start", "the 2 nodes")
+	b.WantText("#start", "the 2 pages")
 	b.Click("[name=tags]")
 	b.Check("subscription-create")
 	b.Press("Subscribe")
 	hub.Publish(t, "New", term)
-	b.WantText(".facts", "1 node\n") // with no reload
+	b.WantText(".facts", "1 page\n") // with no reload
 	site.WantNoNode(t, old)
 
 	b.Press("Edit")
@@ -39,7 +39,7 @@ func TestASubscriptionsLifeInTheBrowser(t *testing.T) {
 	b.Click("[value=everything]")
 	b.Press("Save")
 	b.Press("Sync now")
-	b.WantText(".facts", "3 nodes")
+	b.WantText(".facts", "3 pages")
 	b.WantText(".facts", "From the hub")
 	b.Check("subscriptions")
 

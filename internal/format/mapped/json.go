@@ -2,6 +2,7 @@ package mapped
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -50,6 +51,8 @@ func (jq) Compile(expression string) (p program, err error) {
 }
 
 func (j jq) Filter(ctx context.Context, raw *listing.Download, drops []program, next *program) (listing.Page, error) {
+	ctx, stop := watchHeap(ctx)
+	defer stop()
 	text, err := raw.Text()
 	if err != nil {
 		return listing.Page{}, err
@@ -138,6 +141,8 @@ func writeLine(body *bytes.Buffer, value any) error {
 }
 
 func (j jq) Rows(ctx context.Context, page listing.Page, items program, fields map[field]program, add func(row) error) error {
+	ctx, stop := watchHeap(ctx)
+	defer stop()
 	addRows := func(document any) error {
 		for found, err := range run(ctx, items.find, document) {
 			if err != nil {
@@ -149,7 +154,11 @@ func (j jq) Rows(ctx context.Context, page listing.Page, items program, fields m
 				list = []any{found}
 			}
 			for _, item := range list {
-				if err := add(jsonRow(ctx, item, fields)); err != nil {
+				r := jsonRow(ctx, item, fields)
+				if errors.Is(r.err, errGrowth) {
+					return r.err
+				}
+				if err := add(r); err != nil {
 					return err
 				}
 			}
@@ -189,7 +198,7 @@ func run(ctx context.Context, code *gojq.Code, input any) iter.Seq2[any, error] 
 		for results := code.RunWithContext(ctx, input); ; {
 			value, ok := results.Next()
 			if err, failed := value.(error); failed {
-				yield(nil, err)
+				yield(nil, cmp.Or(context.Cause(ctx), err))
 				return
 			}
 			if !ok || !yield(value, nil) {

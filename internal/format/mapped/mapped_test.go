@@ -158,3 +158,8 @@ func TestATreeIsBounded(t *testing.T) {
 	listingtest.Source{New: NewXML, Settings: "items: //p\nfields: {title: .}"}.WantFailure(t, "<r>"+strings.Repeat(`<p a="" b=""/>x`, 150_001)+"</r>", tooMany)
 	listingtest.Source{New: NewJSON, Settings: "items: .. | objects\nfields: {title: .}"}.WantFailure(t, "["+strings.Repeat("1,", maxValues)+"1]", "more than 250000 values")
 }
+
+func TestAnExpressionCannotFillTheMemory(t *testing.T) {
+	source := listingtest.Source{New: NewJSON, Settings: "items: .[]\nfields: {title: '[repeat(.name * 1000000)]'}"}
+	source.WantFailure(t, `[{"name": "Tides"}]`, "title: the expression takes more than 512 MB")
+}

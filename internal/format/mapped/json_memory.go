@@ -1,0 +1,34 @@
+package mapped
+
+import (
+	"context"
+	"fmt"
+	"runtime/metrics"
+	"time"
+)
+
+// maxGrowth is more than twice what a batch at every other limit takes.
+const maxGrowth = 512 << 20
+
+var errGrowth = fmt.Errorf("the expression takes more than %d MB of memory; does it repeat without end?", maxGrowth>>20)
+
+// watchHeap ends a context once the process holds maxGrowth more than now. jq is a whole
+// language, in which a slip such as [repeat(.)] would fill the memory, and gojq counts none.
+func watchHeap(ctx context.Context) (_ context.Context, stop func()) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	limit := liveHeap() + maxGrowth
+	go func() {
+		for ticks := time.Tick(10 * time.Millisecond); ctx.Err() == nil; <-ticks {
+			if liveHeap() > limit {
+				cancel(errGrowth)
+			}
+		}
+	}()
+	return ctx, func() { cancel(nil) }
+}
+
+func liveHeap() uint64 {
+	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(sample)
+	return sample[0].Value.Uint64()
+}

@@ -17,7 +17,7 @@ import (
 func newAdoptCommand() *cobra.Command {
 	var password string
 	var tags, categories, nodes []string
-	cmd := onData(&cobra.Command{
+	cmd := onAnyData(&cobra.Command{
 		Use:   "adopt DRUPAL_URL [--tag UUID]... [--category UUID]... [--node UUID|ADDRESS]...",
 		Short: "Take over terms and nodes, with their files, from a Drupal hub",
 		Long: `Take over terms and nodes, with their files, from a Drupal hub.

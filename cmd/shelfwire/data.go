@@ -25,11 +25,24 @@ type call struct {
 }
 
 // onData gives cmd the --data flag, and has it open that folder and run as the operator.
+// A mistyped folder is refused, since it would pass for a server that holds nothing.
 func onData(cmd *cobra.Command, run func(context.Context, call) error) *cobra.Command {
+	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
+		at := store.Location{Dir: cmd.Flag("data").Value.String(), URL: cmd.Flag("database").Value.String()}
+		if at.URL == "" && store.CheckEmpty(cmd.Context(), at) == nil {
+			return fmt.Errorf("%s does not exist; check --data", at)
+		}
+		return nil
+	}
+	return onAnyData(cmd, run)
+}
+
+// onAnyData is onData for a command with which a server's data may begin.
+func onAnyData(cmd *cobra.Command, run func(context.Context, call) error) *cobra.Command {
 	return onConfiguredData(cmd, func() (config.Config, error) { return config.Config{}, nil }, run)
 }
 
-// onConfiguredData is onData for a command that takes a configuration.
+// onConfiguredData is onAnyData for a command that takes a configuration.
 func onConfiguredData(cmd *cobra.Command, loadConfig func() (config.Config, error), run func(context.Context, call) error) *cobra.Command {
 	options := dataFlags(cmd, slog.LevelWarn)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -50,7 +63,7 @@ func onConfiguredData(cmd *cobra.Command, loadConfig func() (config.Config, erro
 // dataFlags gives cmd the flags that say where the data is. The result reads them once cmd runs.
 func dataFlags(cmd *cobra.Command, level slog.Level) func(loadConfig func() (config.Config, error)) (app.Options, error) {
 	o, flags := app.Options{AsLastServed: true}, cmd.Flags()
-	flags.StringVar(&o.DataDir, "data", "./shelfwire-data", "the `folder` that holds the database and the files; created on first use")
+	flags.StringVar(&o.DataDir, "data", "./shelfwire-data", "the `folder` that holds the database and the files")
 	flags.StringVar(&o.Database, "database", "", "the `URL` of a PostgreSQL database to use instead of SQLite")
 	flags.StringVar(&o.Storage, "storage", "", "the `URL` of an S3 bucket for a new database's files, as https://HOST/BUCKET")
 	return func(loadConfig func() (config.Config, error)) (_ app.Options, err error) {

@@ -12,7 +12,7 @@ import (
 
 func newSiteCommand() *cobra.Command {
 	var url string
-	invite := onData(&cobra.Command{
+	invite := onAnyData(&cobra.Command{
 		Use:     "invite NAME --url SITE_URL",
 		Short:   "Register a site, and print the one-time code with which it pairs",
 		Example: `  shelfwire site invite "Harbour Library" --url https://library.example`,
@@ -69,7 +69,7 @@ func onSite(run func(context.Context, call, uuid.UUID) error) func(context.Conte
 }
 
 func newPairCommand() *cobra.Command {
-	return onData(&cobra.Command{
+	return onAnyData(&cobra.Command{
 		Use:     "pair HUB_URL CODE",
 		Short:   "On a site: trade a one-time code for its credential at the hub",
 		Example: "  shelfwire pair https://hub.example 4kq7zjw2m5xhd3vtn6rb2cfy7a",

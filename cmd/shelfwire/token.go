@@ -34,7 +34,7 @@ func roleFlag(cmd *cobra.Command, role *auth.Role, choices string) *cobra.Comman
 func newTokenCommand() *cobra.Command {
 	var request auth.TokenRequest
 	var collection string
-	create := onData(&cobra.Command{
+	create := onAnyData(&cobra.Command{
 		Use:     "create NAME --role ROLE",
 		Short:   "Print a new token, to send as 'Authorization: Bearer TOKEN'",
 		Example: "  shelfwire token create newsletter --role editor --expires 90d",

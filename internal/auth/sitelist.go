@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/csv"
 	"errors"
 	"io"
 	"maps"
@@ -69,12 +68,12 @@ func readSiteList(ctx context.Context, file io.Reader) ([]listedSite, error) {
 		return nil, fault.New(fault.BadInput, "More than one sheet has addresses. Put the libraries on one sheet, and hide or remove the others.")
 	}
 	rows, addressColumn := withMostAddresses(tables)
-	first := slices.IndexFunc(rows, func(r row) bool { return isAddress(r.cell(addressColumn)) })
+	first := slices.IndexFunc(rows, func(r source.Row) bool { return isAddress(r.Cell(addressColumn)) })
 	if first < 0 {
 		return nil, fault.New(fault.BadInput, "The file has no row with a name and an address such as https://library.example. Save it as CSV or .xlsx.")
 	}
 	// A row whose address is wrong may stand between the header and the first good one.
-	header := slices.IndexFunc(rows[:first], func(r row) bool { return addressHeading.MatchString(r.cell(addressColumn)) })
+	header := slices.IndexFunc(rows[:first], func(r source.Row) bool { return addressHeading.MatchString(r.Cell(addressColumn)) })
 	if header < 0 {
 		header = first - 1
 	}
@@ -85,20 +84,8 @@ func readSiteList(ctx context.Context, file io.Reader) ([]listedSite, error) {
 	return sitesIn(rows[header+1:], nameColumn, addressColumn)
 }
 
-type row struct {
-	line  int
-	cells []string
-}
-
-func (r row) cell(column int) string {
-	if column >= len(r.cells) {
-		return ""
-	}
-	return strings.TrimSpace(r.cells[column])
-}
-
-func (r row) hasAddress() bool {
-	return slices.ContainsFunc(r.cells, func(cell string) bool { return isAddress(strings.TrimSpace(cell)) })
+func hasAddress(r source.Row) bool {
+	return slices.ContainsFunc(r.Cells, func(cell string) bool { return isAddress(strings.TrimSpace(cell)) })
 }
 
 func isAddress(cell string) bool {
@@ -107,28 +94,16 @@ func isAddress(cell string) bool {
 }
 
 // tablesIn gives the ways to read a file: each sheet of a workbook, or a text with each separator.
-func tablesIn(ctx context.Context, raw []byte) ([][]row, error) {
+func tablesIn(ctx context.Context, raw []byte) ([][]source.Row, error) {
 	if bytes.HasPrefix(raw, []byte(xlsx.Signature)) {
 		return sheetsIn(ctx, raw)
 	}
-	decoded, err := io.ReadAll(source.Text(bytes.NewReader(raw)))
-	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(decoded))
-	var tables [][]row
-	for _, separator := range ",;\t|" {
-		reader := csv.NewReader(strings.NewReader(text))
-		reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes, reader.TrimLeadingSpace = separator, -1, true, separator != '\t'
-		var rows []row
-		for cells, err := reader.Read(); err == nil; cells, err = reader.Read() {
-			line, _ := reader.FieldPos(0)
-			rows = append(rows, row{line, cells})
-		}
-		tables = append(tables, rows)
-	}
-	return tables, err
+	text, err := io.ReadAll(source.Text(bytes.NewReader(raw)))
+	return source.Readings(string(text)), err
 }
 
 // sheetsIn gives the visible sheets that have an address.
-func sheetsIn(ctx context.Context, raw []byte) (tables [][]row, err error) {
+func sheetsIn(ctx context.Context, raw []byte) (tables [][]source.Row, err error) {
 	const maxUnpacked = 8 * MaxSiteListBytes
 	book, err := xlsx.Open(ctx, bytes.NewReader(raw), maxUnpacked)
 	if err != nil {
@@ -136,7 +111,7 @@ func sheetsIn(ctx context.Context, raw []byte) (tables [][]row, err error) {
 	}
 	defer book.Close()
 	for _, sheet := range book.Sheets {
-		var rows []row
+		var rows []source.Row
 		for !sheet.IsHidden {
 			line, cells, err := sheet.Next()
 			if errors.Is(err, io.EOF) {
@@ -144,9 +119,9 @@ func sheetsIn(ctx context.Context, raw []byte) (tables [][]row, err error) {
 			} else if err != nil {
 				return nil, err
 			}
-			rows = append(rows, row{line, slices.Clone(cells)})
+			rows = append(rows, source.Row{Line: line, Cells: slices.Clone(cells)})
 		}
-		if slices.ContainsFunc(rows, row.hasAddress) {
+		if slices.ContainsFunc(rows, hasAddress) {
 			tables = append(tables, rows)
 		}
 	}
@@ -154,13 +129,13 @@ func sheetsIn(ctx context.Context, raw []byte) (tables [][]row, err error) {
 }
 
 // withMostAddresses gives the table in which one column has the most, without its empty rows.
-func withMostAddresses(tables [][]row) (best []row, addressColumn int) {
+func withMostAddresses(tables [][]source.Row) (best []source.Row, addressColumn int) {
 	most := 0
 	for _, rows := range tables {
 		addresses := map[int]int{}
 		for _, r := range rows {
-			for column := range r.cells {
-				if isAddress(r.cell(column)) {
+			for column := range r.Cells {
+				if isAddress(r.Cell(column)) {
 					addresses[column]++
 				}
 			}
@@ -171,7 +146,7 @@ func withMostAddresses(tables [][]row) (best []row, addressColumn int) {
 			}
 		}
 	}
-	return slices.DeleteFunc(best, func(r row) bool { return strings.TrimSpace(strings.Join(r.cells, "")) == "" }), addressColumn
+	return slices.DeleteFunc(best, source.Row.IsBlank), addressColumn
 }
 
 var (
@@ -186,19 +161,19 @@ var (
 )
 
 // findNames picks the column by its heading, or else the only other one that holds words. It gives -1 if neither works.
-func findNames(rows []row, header, addressColumn int) int {
+func findNames(rows []source.Row, header, addressColumn int) int {
 	for _, heading := range nameHeadings {
-		for column := 0; header >= 0 && column < len(rows[header].cells); column++ {
-			if column != addressColumn && heading.MatchString(rows[header].cell(column)) {
+		for column := 0; header >= 0 && column < len(rows[header].Cells); column++ {
+			if column != addressColumn && heading.MatchString(rows[header].Cell(column)) {
 				return column
 			}
 		}
 	}
 	found := -1
 	for _, r := range rows[header+1:] {
-		for column := range r.cells {
-			isContact := header >= 0 && contactHeading.MatchString(rows[header].cell(column))
-			if column != addressColumn && column != found && !isContact && strings.ContainsFunc(r.cell(column), unicode.IsLetter) {
+		for column := range r.Cells {
+			isContact := header >= 0 && contactHeading.MatchString(rows[header].Cell(column))
+			if column != addressColumn && column != found && !isContact && strings.ContainsFunc(r.Cell(column), unicode.IsLetter) {
 				if found >= 0 {
 					return -1
 				}
@@ -209,13 +184,13 @@ func findNames(rows []row, header, addressColumn int) int {
 	return found
 }
 
-func sitesIn(rows []row, nameColumn, addressColumn int) (sites []listedSite, err error) {
+func sitesIn(rows []source.Row, nameColumn, addressColumn int) (sites []listedSite, err error) {
 	if len(rows) > maxListedSites {
 		return nil, fault.New(fault.LimitExceeded, "The file lists %d sites; the limit is %d.", len(rows), maxListedSites)
 	}
 	for _, r := range rows {
-		s := listedSite{line: r.line, name: r.cell(nameColumn)}
-		s.url, err = fetch.ServerURL(r.cell(addressColumn))
+		s := listedSite{line: r.Line, name: r.Cell(nameColumn)}
+		s.url, err = fetch.ServerURL(r.Cell(addressColumn))
 		err = cmp.Or(content.CheckName("the name", s.name), err)
 		if i := slices.IndexFunc(sites, func(other listedSite) bool { return store.Fold(other.name) == store.Fold(s.name) }); i >= 0 && err == nil {
 			if sites[i].url == s.url {
@@ -224,7 +199,7 @@ func sitesIn(rows []row, nameColumn, addressColumn int) (sites []listedSite, err
 			err = fault.Reason("%q has another address on line %d", s.name, sites[i].line)
 		}
 		if err != nil {
-			return nil, fault.Wrap(err, fault.BadInput, "Nobody was invited. Line %d: %v.", r.line, err)
+			return nil, fault.Wrap(err, fault.BadInput, "Nobody was invited. Line %d: %v.", r.Line, err)
 		}
 		sites = append(sites, s)
 	}

@@ -4,10 +4,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/shelfwire/shelfwire/internal/format/marcrules"
-
 	"github.com/shelfwire/shelfwire/internal/format/dialect"
 	"github.com/shelfwire/shelfwire/internal/format/marc"
+	"github.com/shelfwire/shelfwire/internal/format/marcrules"
 )
 
 // An Explanation says where each field of a record's Argot came from.
@@ -36,6 +35,7 @@ func (c Converter) Explain(source *marc.Record) (Explanation, error) {
 	}
 	source = dialect.MARC21(source)
 	r := c.newRecord(source)
+	defer r.release()
 	explanation := Explanation{ID: r.id(), Effects: effects}
 	for _, rule := range rules {
 		// Shared values are worked out anew, so that each rule's reading shows.

@@ -1,16 +1,16 @@
 package argot
 
 import (
-	"bytes"
-	"encoding/csv"
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/goccy/go-yaml/ast"
 
 	"github.com/shelfwire/shelfwire/internal/format/marcrules"
+	"github.com/shelfwire/shelfwire/internal/format/source"
 )
 
 // readLookups gives each rule that names a file the table in it.
@@ -57,34 +57,20 @@ func (l *loader) readLookup(rule *marcrules.Rule) error {
 }
 
 // readColumns takes the first separator that gives every row two cells.
-func readColumns(data []byte) (marcrules.Pairs, error) {
-	data = bytes.ReplaceAll(data, []byte("\r"), []byte("\n"))
+func readColumns(data []byte) (pairs marcrules.Pairs, _ error) {
+	isWrong := func(row source.Row) bool {
+		return len(row.Cells) < 2 || !isBlank(strings.Join(row.Cells[2:], ""))
+	}
 	furthest := 0
-	for _, separator := range "\t;," {
-		pairs, badLine := columnsBy(data, separator)
-		if badLine == 0 {
-			return pairs, nil
+	for _, rows := range source.Readings(string(data)) {
+		if wrong := slices.IndexFunc(rows, isWrong); wrong >= 0 {
+			furthest = max(furthest, rows[wrong].Line)
+			continue
 		}
-		furthest = max(furthest, badLine)
+		for _, row := range rows {
+			pairs = append(pairs, marcrules.Pair{Key: row.Cell(0), Value: row.Cell(1)})
+		}
+		return pairs, nil
 	}
 	return nil, fmt.Errorf("line %d: a row needs a key and a value, with a comma, a semicolon or a tab between them", furthest)
-}
-
-func columnsBy(data []byte, separator rune) (pairs marcrules.Pairs, badLine int) {
-	rows := csv.NewReader(bytes.NewReader(data))
-	rows.Comma, rows.FieldsPerRecord, rows.LazyQuotes = separator, -1, true
-	for {
-		cells, err := rows.Read()
-		if err != nil {
-			return pairs, 0 // with lazy quotes and any number of cells, only the end is an error
-		}
-		switch {
-		case isBlank(strings.Join(cells, "")):
-		case len(cells) < 2 || !isBlank(strings.Join(cells[2:], "")):
-			line, _ := rows.FieldPos(0)
-			return nil, line
-		default:
-			pairs = append(pairs, marcrules.Pair{Key: cells[0], Value: strings.TrimSpace(cells[1])})
-		}
-	}
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/shelfwire/shelfwire/internal/format/listing"
 	"github.com/shelfwire/shelfwire/internal/format/mapped"
+	"github.com/shelfwire/shelfwire/internal/format/markup"
 )
 
 const maxLinks = 12
@@ -60,7 +61,7 @@ func Links(page string, base *url.URL) (links []Link) {
 			continue
 		}
 		link.URL = listing.Resolve(base, strings.Replace(attributes["href"], "webcal:", "https:", 1))
-		link.Title = listing.Excerpt(cmp.Or(attributes["title"], attributes["aria-label"], textOf(n)), 100)
+		link.Title = listing.Excerpt(cmp.Or(attributes["title"], attributes["aria-label"], markup.Opening(n)), 100)
 		if link.URL != "" && !slices.ContainsFunc(links, func(other Link) bool { return other.URL == link.URL }) {
 			links = append(links, link)
 		}
@@ -82,14 +83,4 @@ func findingOf(element string, attributes map[string]string) Finding {
 		}
 	}
 	return Finding{}
-}
-
-func textOf(element *html.Node) string {
-	var text strings.Builder
-	for n := range element.Descendants() {
-		if n.Type == html.TextNode {
-			text.WriteString(n.Data)
-		}
-	}
-	return text.String()
 }

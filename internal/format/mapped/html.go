@@ -14,6 +14,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/shelfwire/shelfwire/internal/format/listing"
+	"github.com/shelfwire/shelfwire/internal/format/markup"
 )
 
 // NewHTML makes the format whose expressions are CSS selectors.
@@ -147,7 +148,7 @@ func (s selector) value(n *html.Node, f field) string {
 	case n == nil:
 		return ""
 	case s.attribute != "":
-		return attribute(n, s.attribute)
+		return markup.Attribute(n, s.attribute)
 	case f.isFlag():
 		return "true"
 	case f == descriptionField:
@@ -156,26 +157,17 @@ func (s selector) value(n *html.Node, f field) string {
 	var exact string
 	switch f {
 	case linkField:
-		exact = attribute(n, "href")
+		exact = markup.Attribute(n, "href")
 	case publishedField, dateField, startField, endField:
-		exact = attribute(n, "datetime")
+		exact = markup.Attribute(n, "datetime")
 	}
-	return cmp.Or(exact, attribute(n, "content"), listing.PlainText(inner(n)))
-}
-
-func attribute(n *html.Node, name string) string {
-	for _, a := range n.Attr {
-		if a.Key == name {
-			return a.Val
-		}
-	}
-	return ""
+	return cmp.Or(exact, markup.Attribute(n, "content"), listing.PlainText(inner(n)))
 }
 
 func inner(n *html.Node) string {
-	var markup strings.Builder
+	var out strings.Builder
 	for child := range n.ChildNodes() {
-		_ = html.Render(&markup, child) // a parsed tree always renders
+		_ = html.Render(&out, child) // a parsed tree always renders
 	}
-	return markup.String()
+	return out.String()
 }

@@ -98,7 +98,7 @@ func (w *drupalWriter) node(n *xhtml.Node) {
 	case n.DataAtom == atom.Br:
 		w.write("<br>")
 	case n.DataAtom == atom.Img:
-		w.picture(Picture{Source: attribute(n, "src"), Alt: attribute(n, "alt"), Title: attribute(n, "title")})
+		w.picture(Picture{Source: Attribute(n, "src"), Alt: Attribute(n, "alt"), Title: Attribute(n, "title")})
 	case w.shows(n.Data):
 		w.element(n.Data, n)
 	case w.shows(nearest[n.Data]):
@@ -292,15 +292,6 @@ func hasEarlierElement(n *xhtml.Node) bool {
 		}
 	}
 	return false
-}
-
-func attribute(n *xhtml.Node, key string) string {
-	for _, a := range n.Attr {
-		if a.Key == key {
-			return a.Val
-		}
-	}
-	return ""
 }
 
 // Words gives the text of some markup, without the tags.

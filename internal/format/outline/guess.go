@@ -54,6 +54,9 @@ type guesser struct {
 
 func (l *List) guess(now time.Time) {
 	l.Fields = map[string]string{}
+	for _, p := range l.Parts {
+		p.findDates(now)
+	}
 	g := &guesser{List: l, free: slices.Clone(l.Parts), now: now}
 	g.apply(timeRules)
 	if !l.IsEvents() && l.Fields["published"] == "" {
@@ -153,9 +156,11 @@ func parseDate(text string, near time.Time) (_ clock.Moment, isDate bool) {
 // HasSlashedDates reports whether a part's dates leave it open if the day or the month comes first.
 func (p *Part) HasSlashedDates() bool { return mostly(p, inDigits.MatchString) }
 
-func isDate(p *Part) bool {
-	return !isTimeOfDay(p) && mostly(p, func(text string) bool {
-		_, ok := parseDate(text, time.Now())
+func isDate(p *Part) bool { return p.hasDates }
+
+func (p *Part) findDates(now time.Time) {
+	p.hasDates = !isTimeOfDay(p) && mostly(p, func(text string) bool {
+		_, ok := parseDate(text, now)
 		return ok
 	})
 }

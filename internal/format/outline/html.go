@@ -10,6 +10,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/shelfwire/shelfwire/internal/format/mapped"
+	"github.com/shelfwire/shelfwire/internal/format/markup"
 )
 
 // elementsPerItem bounds how far into an item its parts are sought.
@@ -64,15 +65,8 @@ func htmlLists(text string) []*List {
 	return found.all
 }
 
-func attribute(n *html.Node, name string) string {
-	if i := slices.IndexFunc(n.Attr, func(a html.Attribute) bool { return a.Key == name }); i >= 0 {
-		return n.Attr[i].Val
-	}
-	return ""
-}
-
 func classesOf(n *html.Node) []string {
-	return slices.DeleteFunc(strings.Fields(attribute(n, "class")), func(class string) bool {
+	return slices.DeleteFunc(strings.Fields(markup.Attribute(n, "class")), func(class string) bool {
 		return !lastingClass.MatchString(class) || placingClass.MatchString(class)
 	})
 }
@@ -93,7 +87,7 @@ func itemSelector(n *html.Node) string {
 			break
 		}
 		n = n.Parent
-		if id := attribute(n, "id"); lastingClass.MatchString(id) {
+		if id := markup.Attribute(n, "id"); lastingClass.MatchString(id) {
 			selector = "#" + id + " > " + selector
 		} else {
 			selector = selectorOf(n) + " > " + selector
@@ -105,7 +99,7 @@ func itemSelector(n *html.Node) string {
 var classWord = regexp.MustCompile(`[A-Za-z]+$`)
 
 func (l *List) addHTML(item *html.Node) {
-	if href := attribute(item, "href"); href != "" {
+	if href := markup.Attribute(item, "href"); href != "" {
 		l.add("@href", href, "href")
 	}
 	// A selector finds the first of its kind, so later ones are no parts.
@@ -117,7 +111,7 @@ func (l *List) addHTML(item *html.Node) {
 		if left--; left == 0 {
 			return
 		}
-		selector, names := selectorOf(n), []string{attribute(n, "itemprop"), n.Data}
+		selector, names := selectorOf(n), []string{markup.Attribute(n, "itemprop"), n.Data}
 		if n.Data == "td" && selector == n.Data {
 			selector = cellSelector(n)
 		}
@@ -130,11 +124,11 @@ func (l *List) addHTML(item *html.Node) {
 		}
 		switch n.Data {
 		case "a":
-			l.add(selector+"@href", attribute(n, "href"), "href")
+			l.add(selector+"@href", markup.Attribute(n, "href"), "href")
 		case "img":
-			l.add(selector+"@src", attribute(n, "src"), "img")
+			l.add(selector+"@src", markup.Attribute(n, "src"), "img")
 		}
-		l.add(selector, cmp.Or(attribute(n, "datetime"), attribute(n, "content"), textOf(n)), names...)
+		l.add(selector, cmp.Or(markup.Attribute(n, "datetime"), markup.Attribute(n, "content"), markup.Opening(n)), names...)
 	}
 }
 
@@ -146,19 +140,4 @@ func cellSelector(cell *html.Node) string {
 		}
 	}
 	return "td:nth-child(" + strconv.Itoa(column) + ")"
-}
-
-// textOf gives the start of what an element says.
-func textOf(element *html.Node) string {
-	var text strings.Builder
-	left := elementsPerItem
-	for n := range element.Descendants() {
-		if left--; left == 0 {
-			break
-		}
-		if n.Type == html.TextNode {
-			text.WriteString(n.Data + " ")
-		}
-	}
-	return text.String()
 }

@@ -41,8 +41,9 @@ type Part struct {
 	Sample string
 
 	// names are what the document calls it, the most telling first.
-	names  []string
-	values []string
+	names    []string
+	values   []string
+	hasDates bool
 	// lastItem is the last that had it, counted from 1.
 	lastItem int
 }

@@ -29,7 +29,7 @@ func elementsOf(parent *xmltree.Node) (elements []*xmltree.Node) {
 // walkXML takes every element with parts for an item, since a list may have only one today.
 func (c *candidates) walkXML(parent *xmltree.Node, path string, depth int) {
 	for _, element := range elementsOf(parent) {
-		if depth == 0 || len(elementsOf(element))+len(element.Attr) < 2 && len(elementsOf(element)) == 0 {
+		if hasParts := len(element.Attr) >= 2 || len(elementsOf(element)) > 0; depth == 0 || !hasParts {
 			continue
 		}
 		items := path + "/" + xmltree.Name(element)

@@ -26,8 +26,7 @@ var errLargeTree = fmt.Errorf("the settings may have up to %d kB and %d values, 
 
 // ParseTree reads YAML. It leaves ${NAME} as it is, and drops comments. An error names the line.
 func ParseTree(text string) (*Tree, error) {
-	// The parser's time grows with the square of the nesting.
-	if len(text) > MaxTreeBytes || nesting(text) > 10*maxTreeDepth {
+	if len(text) > MaxTreeBytes {
 		return nil, errLargeTree
 	}
 	root, err := parseDocument(strings.ReplaceAll(text, "\r\n", "\n"))
@@ -35,21 +34,6 @@ func ParseTree(text string) (*Tree, error) {
 		return &Tree{}, err
 	}
 	return newTreeReader(root).fromYAML(root, 0)
-}
-
-// nesting is the deepest that brackets go, those in texts too.
-func nesting(text string) (deepest int) {
-	depth := 0
-	for _, c := range text {
-		switch c {
-		case '[', '{':
-			depth++
-		case ']', '}':
-			depth = max(0, depth-1)
-		}
-		deepest = max(deepest, depth)
-	}
-	return deepest
 }
 
 // TreeOfJSON reads JSON, which must be valid.

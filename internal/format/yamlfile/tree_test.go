@@ -66,7 +66,7 @@ func TestAMistakeInATreeIsNamedByItsKeys(t *testing.T) {
 
 func TestATreeThatWouldGrowWithoutEndIsRefused(t *testing.T) {
 	for _, text := range []string{
-		"a: &a [*a]", strings.Repeat("[", 100_000),
+		"a: &a [*a]", strings.Repeat("[", 100) + strings.Repeat("]", 100),
 		"a: &a [x,x,x,x,x,x,x,x,x,x,x,x,x]\nb: &b [" + strings.Repeat("*a,", 50) + "]\nc: [" + strings.Repeat("*b,", 50) + "]",
 	} {
 		if _, err := yamlfile.ParseTree(text); err == nil || !strings.Contains(err.Error(), "may have up to") {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/shelfwire/shelfwire/content"
 	"github.com/shelfwire/shelfwire/internal/editorial"
+	"github.com/shelfwire/shelfwire/internal/format/markup"
 )
 
 // Stored markup is sanitised but may be unbalanced. It is parsed and written again,
@@ -28,7 +29,7 @@ func (v view) prose(text *content.Text) templ.Component {
 		case atom.H1:
 			n.Data = "h2"
 		case atom.A:
-			if id, err := uuid.Parse(strings.TrimPrefix(v.pathOf(attribute(n, "href")), "/node/")); err == nil && v.Targets[id].Location == editorial.Nowhere {
+			if id, err := uuid.Parse(strings.TrimPrefix(v.pathOf(markup.Attribute(n, "href")), "/node/")); err == nil && v.Targets[id].Location == editorial.Nowhere {
 				n.Data, n.Attr = "span", nil
 			}
 		case atom.Img:
@@ -94,7 +95,7 @@ func parse(text *content.Text) *html.Node {
 
 // adaptImage turns a picture on another server, which the content policy bars, into a link.
 func (v view) adaptImage(n *html.Node) {
-	source, alt := attribute(n, "src"), attribute(n, "alt")
+	source, alt := markup.Attribute(n, "src"), markup.Attribute(n, "alt")
 	if path, _, _ := strings.Cut(v.pathOf(source), "?"); content.Portable(path) {
 		n.Attr = []html.Attribute{{Key: "src", Val: content.ScaledPath(path, usualWidth)}, {Key: "alt", Val: alt}, {Key: "loading", Val: "lazy"}}
 		return
@@ -111,17 +112,8 @@ func (v view) pathOf(address string) string {
 	return address
 }
 
-func attribute(n *html.Node, key string) string {
-	for _, a := range n.Attr {
-		if a.Key == key {
-			return a.Val
-		}
-	}
-	return ""
-}
-
 func rendered(n *html.Node) templ.Component {
-	var markup strings.Builder
-	err := html.Render(&markup, n)
-	return templ.Raw(markup.String(), err)
+	var out strings.Builder
+	err := html.Render(&out, n)
+	return templ.Raw(out.String(), err)
 }

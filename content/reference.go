@@ -1,6 +1,7 @@
 package content
 
 import (
+	"bytes"
 	"html"
 	"regexp"
 	"slices"
@@ -110,9 +111,9 @@ func (d *Document) ReplaceFile(oldHash, newHash string) {
 
 // SortedIDs returns ids in order and once each, so that sets compare as slices.
 func SortedIDs(ids []uuid.UUID) []uuid.UUID {
-	return slices.Compact(slices.SortedFunc(slices.Values(ids), func(a, b uuid.UUID) int {
-		return slices.Compare(a[:], b[:])
-	}))
+	sorted := append([]uuid.UUID(nil), ids...)
+	slices.SortFunc(sorted, func(a, b uuid.UUID) int { return bytes.Compare(a[:], b[:]) })
+	return slices.Compact(sorted)
 }
 
 // Minus gives, in a new list, the IDs that are not among others.

@@ -11,7 +11,7 @@ import (
 // therefore sanitised, checked and searched for files with no code of its own.
 func All[T, Root any](root *Root) iter.Seq[T] {
 	return func(yield func(T) bool) {
-		if r := routeBetween(reflect.TypeFor[Root](), reflect.TypeFor[T]()); r != nil {
+		if r := routeBetween[Root, T](); r != nil {
 			follow(r, reflect.ValueOf(root), yield)
 		}
 	}
@@ -31,11 +31,11 @@ type routeField struct {
 
 var routes sync.Map
 
-func routeBetween(from, to reflect.Type) *route {
-	key := [2]reflect.Type{from, to}
+func routeBetween[From, To any]() *route {
+	key := reflect.TypeFor[func(From) To]() // one type is much quicker to look up than a pair
 	r, ok := routes.Load(key)
 	if !ok {
-		r, _ = routes.LoadOrStore(key, planRoute(from, to))
+		r, _ = routes.LoadOrStore(key, planRoute(reflect.TypeFor[From](), reflect.TypeFor[To]()))
 	}
 	return r.(*route)
 }
@@ -79,7 +79,11 @@ func follow[T any](r *route, v reflect.Value, yield func(T) bool) bool {
 		return false
 	}
 	for _, field := range r.fields {
-		if !follow(field.route, v.Field(field.index), yield) {
+		member := v.Field(field.index)
+		if member.Kind() == reflect.Pointer && member.IsNil() {
+			continue // as all but one of a paragraph's members are
+		}
+		if !follow(field.route, member, yield) {
 			return false
 		}
 	}

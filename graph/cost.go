@@ -45,14 +45,14 @@ var fieldCosts = map[string]int{
 var lateCosts = map[string]int{"facets": 5_000, "highlights": 5_000, "suggestions": 100_000, "backlog": 5_000, "related": 500}
 
 // price gives the cost of a valid operation, and refuses one that costs too much.
-func price(ctx context.Context, schema graphql.ExecutableSchema, operation *graphql.OperationContext) (cost int, err error) {
+func price(ctx context.Context, operation *graphql.OperationContext) (cost int, err error) {
 	defer func() {
 		// gqlgen reads each argument, and the validator lets any number pass for a scalar of ours.
 		if cause := recover(); cause != nil {
 			err = fault.New(fault.BadInput, "An argument cannot be read: %.200v.", cause)
 		}
 	}()
-	cost = complexity.Calculate(ctx, pricedSchema{schema}, operation.Operation, operation.Variables, complexity.WithFixedScalarValue(0))
+	cost = complexity.Calculate(ctx, pricedSchema{&executableSchema{}}, operation.Operation, operation.Variables, complexity.WithFixedScalarValue(0))
 	if cost > maxCost {
 		return 0, fault.New(fault.LimitExceeded, "The query costs %d; the limit is %d. Ask for smaller pages or fewer fields.", cost, maxCost)
 	}

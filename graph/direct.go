@@ -2,9 +2,10 @@ package graph
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
+	"io"
 	"reflect"
-	"slices"
 	"strconv"
 	"time"
 
@@ -24,37 +25,41 @@ import (
 // work on the hub. A directWriter writes the same JSON straight from the Go values. It declines
 // whatever needs a resolver or would be an error, and gqlgen then does that part as usual.
 type directWriter struct {
-	// ctx and resolver are for the few resolvers that are plain.
-	ctx, resolver reflect.Value
-	schema        *ast.Schema
-	operation     *graphql.OperationContext
-	out           *bytes.Buffer
-	// mayGrow is asked after each object, with the bytes written so far.
-	mayGrow func(bytes int) bool
+	*meter
+	// ctx is for the few resolvers that are plain.
+	ctx     reflect.Value
+	out     *bytes.Buffer
+	strings *scalar.StringWriter
+	// weighed is how much of out the meter has counted.
+	weighed int
 }
 
 func isWrittenDirectly(value any) bool {
 	switch value.(type) {
-	case model.AnyNode, []model.AnyNode, []model.NodeEdge, *model.Change, []model.Change, []content.Term,
+	case model.AnyNode, []model.AnyNode, []model.NodeEdge, *model.Change, []model.Change, []content.Term, []content.Paragraph,
 		*records.Record, []*records.Record, []model.RecordEdge, *records.Change, []records.Change, []search.Facet:
 		return true
 	}
 	return false
 }
 
-// A plannedField is a selected field, with where its value is in a Go type.
-type plannedField struct {
-	graphql.CollectedField
-	binding
-	// key is the field's name in the answer, with the quotes and the colon.
-	key string
-	// objects holds, for each Go type that the value has had, how it is written. A nil plan declines.
-	objects map[reflect.Type]*objectPlan
-}
-
-type objectPlan struct {
-	typeName string
-	fields   []*plannedField
+// writeDirectly gives a field's result as JSON, and reports whether it could.
+func (m *meter) writeDirectly(ctx context.Context, field graphql.CollectedField, result any) (_ graphql.Marshaler, ok bool) {
+	document := admissionOf(m.operation).document
+	plans, out := document.takePlans(m.operation.Variables), takeBuffer()
+	defer document.plans.Put(plans)
+	w := directWriter{meter: m, ctx: reflect.ValueOf(ctx), out: out, strings: scalar.NewStringWriter(out)}
+	if w.value(reflect.ValueOf(result), field.Definition.Type, plans.of(field)) {
+		return graphql.WriterFunc(func(answer io.Writer) {
+			_, _ = answer.Write(out.Bytes()) // it is a buffer
+			spareBuffer(out)
+		}), true
+	}
+	if !m.isOver() {
+		m.used.Add(int64(-w.weighed))
+	}
+	spareBuffer(out)
+	return nil, false
 }
 
 // value writes a value of a GraphQL type, and reports whether it could.
@@ -69,9 +74,9 @@ func (w *directWriter) value(v reflect.Value, t *ast.Type, field *plannedField) 
 	case t.Elem != nil:
 		return v.Kind() == reflect.Slice && w.list(v, t.Elem, field)
 	case len(field.Selections) > 0:
-		return v.Kind() == reflect.Struct && v.CanAddr() && w.object(v, t, field)
+		return v.Kind() == reflect.Struct && v.CanAddr() && w.object(v, field)
 	}
-	return w.leaf(v, t)
+	return w.leaf(v, t, field.enum)
 }
 
 func (w *directWriter) list(v reflect.Value, item *ast.Type, field *plannedField) bool {
@@ -88,16 +93,9 @@ func (w *directWriter) list(v reflect.Value, item *ast.Type, field *plannedField
 	return true
 }
 
-func (w *directWriter) object(v reflect.Value, t *ast.Type, parent *plannedField) bool {
-	plan, planned := parent.objects[v.Type()]
-	if !planned {
-		plan = w.plan(v, t, parent.Selections)
-		if parent.objects == nil {
-			parent.objects = map[reflect.Type]*objectPlan{}
-		}
-		parent.objects[v.Type()] = plan
-	}
-	if plan == nil {
+func (w *directWriter) object(v reflect.Value, parent *plannedField) bool {
+	plan := parent.planFor(v, w.operation)
+	if plan.typeName == "" {
 		return false
 	}
 	w.out.WriteByte('{')
@@ -113,18 +111,20 @@ func (w *directWriter) object(v reflect.Value, t *ast.Type, parent *plannedField
 		}
 	}
 	w.out.WriteByte('}')
-	return w.mayGrow(w.out.Len())
+	w.add(int64(w.out.Len() - w.weighed))
+	w.weighed = w.out.Len()
+	return !w.isOver()
 }
 
 var uuidType, jsonType, timeType = reflect.TypeFor[uuid.UUID](), reflect.TypeFor[json.RawMessage](), reflect.TypeFor[time.Time]()
 
-func (w *directWriter) leaf(v reflect.Value, t *ast.Type) bool {
+func (w *directWriter) leaf(v reflect.Value, t *ast.Type, enum ast.EnumValueList) bool {
 	switch {
 	case v.Kind() == reflect.String:
-		if enum := w.schema.Types[t.NamedType]; enum.Kind == ast.Enum && enum.EnumValues.ForName(v.String()) == nil {
+		if len(enum) > 0 && enum.ForName(v.String()) == nil {
 			return false
 		}
-		scalar.MarshalString(v.String()).MarshalGQL(w.out)
+		w.strings.Write(v.String())
 	case v.Kind() == reflect.Bool:
 		w.out.WriteString(strconv.FormatBool(v.Bool()))
 	case v.CanInt():
@@ -148,7 +148,7 @@ func (w *directWriter) leaf(v reflect.Value, t *ast.Type) bool {
 func (w *directWriter) member(v reflect.Value, b binding) (_ reflect.Value, ok bool) {
 	switch {
 	case b.resolver != "":
-		resolvers := w.resolver.Method(b.method).Call(nil)[0]
+		resolvers := reflect.ValueOf(w.resolver).Method(b.method).Call(nil)[0]
 		results := resolvers.MethodByName(b.resolver).Call([]reflect.Value{w.ctx, v.Addr()})
 		return results[0], results[1].IsNil()
 	case b.index == nil:
@@ -163,42 +163,4 @@ func (w *directWriter) plainText(text string) {
 	w.out.WriteByte('"')
 	w.out.WriteString(text)
 	w.out.WriteByte('"')
-}
-
-const typenameField = "__typename"
-
-// plan gives nil if a selected field is not plain data.
-func (w *directWriter) plan(v reflect.Value, t *ast.Type, selections ast.SelectionSet) *objectPlan {
-	definition := w.schema.Types[t.NamedType]
-	if definition.IsAbstractType() {
-		name := v.Type().Name()
-		if typed, ok := reflect.TypeAssert[content.Typed](v.Addr()); ok {
-			name = typed.TypeName()
-		}
-		i := slices.IndexFunc(w.schema.GetPossibleTypes(definition), func(member *ast.Definition) bool { return member.Name == name })
-		if i < 0 {
-			return nil
-		}
-		definition = w.schema.Types[name]
-	}
-	satisfies := []string{definition.Name}
-	for _, abstract := range w.schema.GetImplements(definition) {
-		satisfies = append(satisfies, abstract.Name)
-	}
-	plan := &objectPlan{typeName: definition.Name}
-	for _, selected := range graphql.CollectFields(w.operation, selections, satisfies) {
-		// gqlgen collects __typename once for a union and once more for its member.
-		if slices.ContainsFunc(plan.fields, func(f *plannedField) bool { return f.Alias == selected.Alias }) {
-			continue
-		}
-		field := &plannedField{CollectedField: selected, key: `"` + selected.Alias + `":`}
-		if selected.Name != typenameField {
-			field.binding = bind(v.Type(), definition, selected.Name)
-			if !field.isPlain || len(selected.Definition.Arguments) > 0 {
-				return nil
-			}
-		}
-		plan.fields = append(plan.fields, field)
-	}
-	return plan
 }

@@ -1,6 +1,7 @@
 package graph_test
 
 import (
+	"flag"
 	"fmt"
 	"maps"
 	"slices"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/vektah/gqlparser/v2/ast"
+	"pgregory.net/rapid"
 
 	"github.com/shelfwire/shelfwire/graph"
 	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
@@ -70,4 +72,79 @@ func TestNodesThatAreWrittenDirectlyEqualGqlgens(t *testing.T) {
 	}
 	const skipping = `query($id: ID!, $yes: Boolean!) { node(id: $id) { ... on NodeInterface { id @skip(if: $yes) status @include(if: $yes) } } }`
 	hubtest.Want(t, hub.Do(t, skipping, M{"id": target, "yes": true}), "node", `{"status":true}`)
+}
+
+// A selector draws selections as clients write them: with fragments, repeats and conditions.
+type selector struct {
+	*rapid.T
+	schema    *ast.Schema
+	fragments []string
+}
+
+func (s *selector) selection(t *ast.Definition, depth int) string {
+	parts := []string{"__typename"}
+	for range rapid.IntRange(1, 2+depth).Draw(s.T, "parts") {
+		parts = append(parts, s.part(t, depth))
+	}
+	return "{ " + strings.Join(parts, " ") + " }"
+}
+
+func (s *selector) part(t *ast.Definition, depth int) string {
+	condition := rapid.SampledFrom([]string{"", "", "", " @skip(if: $a)", " @include(if: $b)"}).Draw(s.T, "condition")
+	if t.Kind == ast.Union || depth > 1 && rapid.IntRange(0, 3).Draw(s.T, "fragment") == 3 {
+		member := rapid.SampledFrom(s.schema.GetPossibleTypes(t)).Draw(s.T, "member")
+		selection := s.selection(member, max(depth-1, 0))
+		if rapid.Bool().Draw(s.T, "inline") {
+			return "... on " + member.Name + condition + selection
+		}
+		s.fragments = append(s.fragments, fmt.Sprint("fragment F", len(s.fragments), " on ", member.Name, selection))
+		return fmt.Sprint("...F", len(s.fragments)-1, condition)
+	}
+	field := rapid.SampledFrom(t.Fields).Draw(s.T, "field")
+	if paragraphs := t.Fields.ForName("paragraphs"); paragraphs != nil && rapid.IntRange(0, 5).Draw(s.T, "paragraphs") == 5 {
+		field = paragraphs
+	}
+	name, of := field.Name, s.schema.Types[field.Type.Name()]
+	if slices.Contains([]string{"title", "link", "teaserImage"}, name) {
+		name += "Of" + t.Name + ": " + name // their types differ within a union
+	}
+	switch {
+	case len(field.Arguments) > 0, !of.IsLeafType() && depth == 0:
+		return ""
+	case of.IsLeafType():
+		return name + condition
+	}
+	return name + condition + s.selection(of, depth-1)
+}
+
+// A query loads only the parts of a node that it selects, and keeps its plan from run to run. A mutation does neither.
+func TestAnySelectionIsAnsweredAsGqlgenWould(t *testing.T) {
+	hubtest.Must(t, flag.Set("rapid.seed", "1"))
+	hub := newHub(t)
+	term, schema := hub.Term(t, "News"), schema()
+	hub.Save(t, hub.Everything(t, hub.Publish(t, "Pointed at"), term)...)
+	const listed = `nodes(termId: $term) { nodes`
+	ids := hubtest.Strings(hub.Do(t, `query($term: ID) { `+listed+` { id } } }`, M{"term": term}).Get("nodes.nodes.#.id"))
+	rapid.Check(t, func(t *rapid.T) {
+		s := selector{T: t, schema: schema}
+		selection := s.selection(schema.Types["NodeInterface"], 5)
+		rest := "a: __typename @skip(if: $a) @include(if: $b) } " + strings.Join(s.fragments, " ")
+		for _, a := range []bool{true, false} {
+			variables := M{"term": term, "ids": ids, "a": a, "b": rapid.Bool().Draw(t, "b")}
+			direct := hub.Do(t, `query($term: ID, $a: Boolean!, $b: Boolean!) { `+listed+selection+` } `+rest, variables).Get("nodes.nodes")
+			usual := hub.Do(t, `mutation($ids: [ID!]!, $a: Boolean!, $b: Boolean!) { updateNodes(ids: $ids, set: {}) `+selection+rest, variables).Get("updateNodes")
+			if direct.Raw != usual.Raw || len(direct.Array()) < len(ids) {
+				t.Fatalf("%s %v differs:\n%s", selection, s.fragments, cmp.Diff(usual.Raw, direct.Raw))
+			}
+		}
+	})
+}
+
+func TestAFragmentIsPlannedAnewWhereItIsMergedWithOtherFields(t *testing.T) {
+	hub := newHub(t)
+	hub.Publish(t, "Summer reads")
+	const query = `{ a: nodes { ...F } b: nodes { ...F nodes { status } } } fragment F on NodeConnection { nodes { title } }`
+	for range 3 {
+		hubtest.Want(t, hub.Do(t, query, nil), "a.nodes.0", `{"title":"Summer reads"}`, "b.nodes.0", `{"title":"Summer reads","status":true}`)
+	}
 }

@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"log/slog"
@@ -27,7 +28,6 @@ const maxErrors = 20
 type executor struct {
 	*gqlgen.Executor
 	resolver *Resolver
-	schema   graphql.ExecutableSchema
 	queries  queryCache
 	drupal   drupalQueries
 	log      *slog.Logger
@@ -36,10 +36,9 @@ type executor struct {
 }
 
 func newExecutor(resolver *Resolver, log *slog.Logger) *executor {
-	schema := NewExecutableSchema(Config{Resolvers: resolver})
 	e := &executor{
-		Executor: gqlgen.New(schema), resolver: resolver, schema: schema, log: log,
-		queries: queryCache{lru.New[*ast.QueryDocument](64)}, drupal: newDrupalQueries(schema.Schema()),
+		Executor: gqlgen.New(bufferedSchema{&executableSchema{Resolvers: resolver}}), resolver: resolver, log: log,
+		queries: queryCache{lru.New[*document](64)}, drupal: newDrupalQueries(parsedSchema),
 		heavy: make(chan struct{}, max(2, runtime.GOMAXPROCS(0))),
 	}
 	e.Use(extension.Introspection{})
@@ -54,13 +53,20 @@ func newExecutor(resolver *Resolver, log *slog.Logger) *executor {
 const maxKeptQuery = 40 << 10
 
 type (
-	queryCache       struct{ *lru.LRU[*ast.QueryDocument] }
+	queryCache       struct{ documents *lru.LRU[*document] }
 	persistedQueries struct{ *lru.LRU[string] }
 )
 
+func (c queryCache) Get(ctx context.Context, query string) (*ast.QueryDocument, bool) {
+	if known, ok := c.documents.Get(ctx, query); ok {
+		return known.QueryDocument, true
+	}
+	return nil, false
+}
+
 func (c queryCache) Add(ctx context.Context, query string, doc *ast.QueryDocument) {
 	if len(query) <= maxKeptQuery {
-		c.LRU.Add(ctx, query, doc)
+		c.documents.Add(ctx, query, newDocument(doc))
 	}
 }
 
@@ -72,7 +78,8 @@ func (c persistedQueries) Add(ctx context.Context, hash, query string) {
 
 // An admission is what was found out about an operation before it was let in.
 type admission struct {
-	cost int
+	document *document
+	cost     int
 	// named holds the types that a Drupal site's query has fragments on.
 	named map[string]bool
 	// head is the feed's cursor as a subscription was made.
@@ -126,7 +133,11 @@ func (e *executor) checkText(ctx context.Context, params *graphql.RawParams, adm
 }
 
 func (e *executor) checkOperation(ctx context.Context, operation *graphql.OperationContext, admitted *admission) (err error) {
-	admitted.cost, err = price(ctx, e.schema, operation)
+	admitted.document, _ = e.queries.documents.Get(ctx, operation.RawQuery)
+	if admitted.document == nil || admitted.document.QueryDocument != operation.Doc {
+		admitted.document = newDocument(operation.Doc)
+	}
+	admitted.cost, err = price(ctx, operation)
 	if err != nil || operation.Operation.Operation != ast.Subscription {
 		return err
 	}
@@ -140,6 +151,8 @@ func (e *executor) checkOperation(ctx context.Context, operation *graphql.Operat
 type request struct {
 	// subscription is nil unless the answer is an event.
 	subscription *subscription
+	// answer, unless nil, takes the data of a query.
+	answer *bytes.Buffer
 
 	slot    *slot
 	meter   *meter
@@ -161,7 +174,7 @@ func (e *executor) run(ctx context.Context, operation *graphql.OperationContext,
 	}
 	req.slot = newSlot(ctx, e.heavy, admitted.cost)
 	defer func() { req.slot.release() }()
-	req.meter = &meter{executor: e, operation: operation, slot: req.slot, limit: limitsFor(auth.From(ctx)).answerBytes}
+	req.meter = &meter{resolver: e.resolver, operation: operation, slot: req.slot, limit: limitsFor(auth.From(ctx)).answerBytes}
 	// A mutation's answer cannot be refused once it has been done.
 	refusable := operation.Operation.Operation != ast.Mutation
 	if refusable {

@@ -38,7 +38,7 @@ func (r *queryResolver) Changes(ctx context.Context, after *string, termID *uuid
 			return nil, err
 		}
 	}
-	page, err := r.Content.Changes(ctx, editorial.FeedQuery{
+	page, err := r.reading(ctx).Changes(ctx, editorial.FeedQuery{
 		Query: query, KnownTypes: knownTypes, Content: graphql.AnyFieldRequested(ctx, "changes.node", "changes.missingType"),
 	})
 	if err != nil {

@@ -77,6 +77,8 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		}
 		return
 	}
+	req := &request{answer: takeBuffer()}
+	defer spareBuffer(req.answer)
 	switch kind := operation.Operation.Operation; {
 	case kind == ast.Mutation && r.Method == http.MethodGet:
 		reply.refuse(errMutationByGet)
@@ -85,21 +87,21 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case kind == ast.Subscription:
 		reply.refuse(errNeedsStream)
 	case r.Method == http.MethodGet && caller.Role == auth.Anonymous:
-		reply.answerForAll(h.runOnce(r.Context(), r, operation), operation)
+		reply.answerForAll(h.runOnce(r.Context(), r, operation, req), operation)
 	default:
-		reply.answer(h.runOnce(r.Context(), r, operation))
+		reply.answer(h.runOnce(r.Context(), r, operation, req))
 	}
 }
 
 // runOnce runs a query or a mutation.
-func (h *Handler) runOnce(ctx context.Context, r *http.Request, operation *graphql.OperationContext) *graphql.Response {
+func (h *Handler) runOnce(ctx context.Context, r *http.Request, operation *graphql.OperationContext, req *request) *graphql.Response {
 	timeLimit := maxRequestTime
 	if isMultipart(r) {
 		timeLimit = maxUploadTime
 	}
 	ctx, cancel := context.WithTimeout(ctx, timeLimit)
 	defer cancel()
-	if response := h.run(ctx, operation, &request{}); response != nil {
+	if response := h.run(ctx, operation, req); response != nil {
 		return response
 	}
 	return h.refusal(ctx, fault.Busy("The request took too long."))

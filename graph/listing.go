@@ -17,7 +17,7 @@ type (
 
 func (r *Resolver) listNodes(ctx context.Context, q nodeQuery) (*model.NodeConnection, error) {
 	if q.IsListing() {
-		list, err := model.ConnectNodes(r.Content.Nodes(ctx, q.ListQuery))
+		list, err := model.ConnectNodes(r.reading(ctx).Nodes(ctx, q.ListQuery))
 		list.Query = q.ListQuery
 		return list, err
 	}

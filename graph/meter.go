@@ -1,11 +1,8 @@
 package graph
 
 import (
-	"bytes"
 	"context"
-	"io"
 	"reflect"
-	"sync"
 	"sync/atomic"
 
 	"github.com/99designs/gqlgen/graphql"
@@ -27,7 +24,7 @@ const (
 // A meter weighs an answer while it is built. A query's price cannot tell how long the
 // texts are, or the lists that have no pages.
 type meter struct {
-	executor  *executor
+	resolver  *Resolver
 	operation *graphql.OperationContext
 	slot      *slot
 	limit     int64
@@ -111,35 +108,6 @@ func (m *meter) add(size int64) {
 	if used > heavyBytes && m.slot.claim() != nil {
 		m.used.Add(2 * m.limit)
 	}
-}
-
-var spareBuffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
-
-func (m *meter) writeDirectly(ctx context.Context, field graphql.CollectedField, result any) (_ graphql.Marshaler, ok bool) {
-	out, counted := spareBuffers.Get().(*bytes.Buffer), 0
-	spare := func() {
-		if out.Cap() <= heavyBytes {
-			out.Reset()
-			spareBuffers.Put(out)
-		}
-	}
-	w := directWriter{ctx: reflect.ValueOf(ctx), resolver: reflect.ValueOf(m.executor.resolver), schema: m.executor.schema.Schema(), operation: m.operation, out: out}
-	w.mayGrow = func(written int) bool {
-		m.add(int64(written - counted))
-		counted = written
-		return !m.isOver()
-	}
-	if w.value(reflect.ValueOf(result), field.Definition.Type, &plannedField{CollectedField: field}) {
-		return graphql.WriterFunc(func(answer io.Writer) {
-			_, _ = answer.Write(out.Bytes()) // it is a buffer
-			spare()
-		}), true
-	}
-	if !m.isOver() {
-		m.used.Add(int64(-counted))
-	}
-	spare()
-	return nil, false
 }
 
 func weigh(value reflect.Value) (texts int64) {

@@ -55,11 +55,11 @@ func (r *nodeConnectionResolver) TotalCount(ctx context.Context, obj *model.Node
 }
 
 func (r *queryResolver) Node(ctx context.Context, id uuid.UUID) (model.AnyNode, error) {
-	return r.node(ctx, id)
+	return typed(r.reading(ctx).Node(ctx, id))
 }
 
 func (r *queryResolver) NodeAt(ctx context.Context, address string) (model.AnyNode, error) {
-	return typed(r.Content.NodeAt(ctx, address))
+	return typed(r.reading(ctx).NodeAt(ctx, address))
 }
 
 func (r *queryResolver) Nodes(ctx context.Context, termID *uuid.UUID, allTermIds []uuid.UUID, search *string, match *search.Match, anyFilters []search.NodeFilter, title *string, fileHash *string, types []string, status *bool, syncState *content.SyncState, subscriptionID *uuid.UUID, deleted bool, fitsBnf *bool, changedAfter *time.Time, changedBefore *time.Time, eventFrom *time.Time, eventTo *time.Time, placeID *uuid.UUID, audience *content.Audience, seriesID *uuid.UUID, order *store.NodeOrder, first *int, after *string) (*model.NodeConnection, error) {

@@ -2,12 +2,13 @@ package graph
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"io"
 	"mime"
 	"net/http"
 	"strings"
+
+	"github.com/goccy/go-json"
 
 	"github.com/99designs/gqlgen/graphql"
 

@@ -55,7 +55,7 @@ func (r *Resolver) nodesOf(ctx context.Context, termID uuid.UUID, q editorial.Li
 	termIDsIn := func(result any) []uuid.UUID { return content.TermIDs(termsIn(result)) }
 	return load(ctx, termID, termIDsIn, func(ids []uuid.UUID) (map[uuid.UUID]*model.NodeConnection, error) {
 		counted := graphql.AnyFieldRequested(ctx, "totalCount")
-		pages, err := r.Content.NodesOfEach(ctx, ids, q, counted, requestOf(ctx).meter.reserve)
+		pages, err := r.reading(ctx).NodesOfEach(ctx, ids, q, counted, requestOf(ctx).meter.reserve)
 		connections := map[uuid.UUID]*model.NodeConnection{}
 		for _, id := range ids {
 			list, _ := model.ConnectNodes(pages[id], nil)
@@ -81,7 +81,7 @@ func keysInNodes[T any, K comparable](keysOf func(T) []K) func(any) []K {
 
 func (r *Resolver) card(ctx context.Context, id uuid.UUID, idsIn func(any) []uuid.UUID) (model.AnyNode, error) {
 	return typed(load(ctx, id, idsIn, func(ids []uuid.UUID) (map[uuid.UUID]*editorial.Node, error) {
-		return r.Content.Cards(ctx, ids, requestOf(ctx).meter.reserve)
+		return r.reading(ctx).Cards(ctx, ids, requestOf(ctx).meter.reserve)
 	}))
 }
 

@@ -197,7 +197,7 @@ func (s *stream) DispatchOperation(ctx context.Context, operation *graphql.Opera
 		return (&subscription{stream: s, operation: operation}).next, ctx
 	}
 	defer gate.Leave(ctx)
-	response := s.runOnce(ctx, s.r, operation)
+	response := s.runOnce(ctx, s.r, operation, &request{})
 	if _, err := s.takeRoom(ctx, answerCopies*len(response.Data)); err != nil && operation.Operation.Operation == ast.Query {
 		response = s.refusal(ctx, err)
 	}

@@ -66,11 +66,29 @@ func UnmarshalInt(value any) (int, error) {
 	return int(n), err
 }
 
-// MarshalString escapes long texts eight bytes at a time, where gqlgen takes one rune at a time.
+// MarshalString writes a String.
 func MarshalString(text string) graphql.Marshaler {
-	return graphql.WriterFunc(func(w io.Writer) {
-		_ = json.NewEncoder(withoutNewline{w}).EncodeWithOption(text, json.DisableHTMLEscape()) // any string can be written
-	})
+	return graphql.WriterFunc(func(w io.Writer) { NewStringWriter(w).Write(text) })
+}
+
+// A StringWriter escapes long texts many bytes at a time, where gqlgen takes one rune at a time.
+type StringWriter struct {
+	encoder *json.Encoder
+	// text saves an allocation for each string that is handed to the encoder.
+	text string
+}
+
+// NewStringWriter makes one that writes to w.
+func NewStringWriter(w io.Writer) *StringWriter {
+	encoder := json.NewEncoder(withoutNewline{w})
+	encoder.SetEscapeHTML(false)
+	return &StringWriter{encoder: encoder}
+}
+
+// Write writes a string as JSON.
+func (s *StringWriter) Write(text string) {
+	s.text = text
+	_ = s.encoder.Encode(&s.text) // any string can be written
 }
 
 // withoutNewline drops what an Encoder ends its one write with. Marshal would copy the text once more.

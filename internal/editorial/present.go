@@ -96,9 +96,9 @@ func visible(ctx context.Context, n *content.Node) *content.Node {
 func (s *Service) present(ctx context.Context, r *store.Reader, nodes ...*content.Node) ([]*Node, error) {
 	presented := make([]*Node, len(nodes))
 	references, hasAddresses := make([][]uuid.UUID, len(nodes)), make([]bool, len(nodes))
-	copies := map[uuid.UUID]*Node{}
+	caller, copies := auth.From(ctx), map[uuid.UUID]*Node{}
 	for i, n := range nodes {
-		if auth.From(ctx).BNF {
+		if caller.BNF {
 			if err := s.fitParagraphs(ctx, n); err != nil {
 				return nil, err
 			}
@@ -110,7 +110,7 @@ func (s *Service) present(ctx context.Context, r *store.Reader, nodes ...*conten
 		if n.Copy != nil {
 			copies[n.ID] = presented[i]
 		}
-		if auth.From(ctx).Role == auth.Anonymous {
+		if caller.Role == auth.Anonymous {
 			for byline := range content.All[*content.Byline](&n.Fields) {
 				byline.DropHiddenAuthor()
 			}
@@ -131,7 +131,7 @@ func (s *Service) present(ctx context.Context, r *store.Reader, nodes ...*conten
 		if hasAddresses[i] {
 			s.fillAddresses(n)
 		}
-		if auth.From(ctx).BNF {
+		if caller.BNF {
 			if err := s.fitToBNF(ctx, r, n); err != nil {
 				return nil, err
 			}
@@ -248,7 +248,7 @@ func (s *Service) Cards(ctx context.Context, ids []uuid.UUID, reserve store.Rese
 		return nil, err
 	}
 	return store.View(ctx, s.store, func(r *store.Reader) (map[uuid.UUID]*Node, error) {
-		stored, err := r.NodesWithoutParagraphs(ctx, ids)
+		stored, err := r.Without(s.omitted|store.NodeParagraphs).NodesByID(ctx, ids)
 		if err != nil {
 			return nil, err
 		}

@@ -15,6 +15,13 @@ import (
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
+// Without gives the service for a caller who only reads, and has no use for some parts of the nodes.
+func (s *Service) Without(parts store.NodeParts) *Service {
+	lean := *s
+	lean.omitted = parts
+	return &lean
+}
+
 // Node gives a node, or nil if there is none that the caller may see.
 func (s *Service) Node(ctx context.Context, id uuid.UUID) (*Node, error) {
 	nodes, err := s.NodesByID(ctx, []uuid.UUID{id})
@@ -36,7 +43,7 @@ func (s *Service) NodesByID(ctx context.Context, ids []uuid.UUID) (map[uuid.UUID
 }
 
 func (s *Service) load(ctx context.Context, r *store.Reader, ids []uuid.UUID) (map[uuid.UUID]*Node, error) {
-	stored, err := r.NodesByID(ctx, ids)
+	stored, err := r.Without(s.omitted).NodesByID(ctx, ids)
 	if err != nil {
 		return nil, err
 	}
@@ -133,7 +140,7 @@ func (s *Service) Nodes(ctx context.Context, q ListQuery) (store.Page[*Node], er
 		return store.Page[*Node]{}, err
 	}
 	return store.View(ctx, s.store, func(r *store.Reader) (store.Page[*Node], error) {
-		page, err := r.ListNodes(ctx, q.NodeFilter, q.Order, q.After, q.First)
+		page, err := r.Without(s.omitted).ListNodes(ctx, q.NodeFilter, q.Order, q.After, q.First)
 		if err != nil {
 			return store.Page[*Node]{}, err
 		}

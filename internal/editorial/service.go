@@ -26,7 +26,9 @@ type Service struct {
 	queues    *queue.Queues
 	publicURL string
 	// base begins each address that is given out.
-	base        string
+	base string
+	// omitted are the parts that nodes are read without.
+	omitted     store.NodeParts
 	nextChanges *feed.SharedReads[nextChange, feed.Page[Change]]
 }
 

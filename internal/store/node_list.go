@@ -72,7 +72,7 @@ func (r *Reader) ListNodes(ctx context.Context, f NodeFilter, order NodeOrder, a
 	}
 	listed := pageOfEntries(entries, order, limit)
 	rows := MapPage(listed, func(e ListEntry) int64 { return e.row }).Items
-	nodes, err := scanNodes(ctx, r, node.FieldID, rows, wholeColumns, finishWhole)
+	nodes, err := scanNodes(ctx, r, node.FieldID, rows)
 	return MapPage(listed, func(e ListEntry) *content.Node { return nodes[e.ID] }), err
 }
 
@@ -135,7 +135,8 @@ func (r *Reader) listEntries(ctx context.Context, build func(*sql.Selector)) (en
 	return entries, err
 }
 
-func pageOfEntries(entries []ListEntry, order NodeOrder, limit int) (page Page[ListEntry]) {
+func pageOfEntries(entries []ListEntry, order NodeOrder, limit int) Page[ListEntry] {
+	page := Page[ListEntry]{Items: make([]ListEntry, 0, len(entries)), Cursors: make([]string, 0, len(entries))}
 	slices.SortFunc(entries, func(a, b ListEntry) int {
 		if order != Soonest {
 			a, b = b, a

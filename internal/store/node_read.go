@@ -1,15 +1,14 @@
 package store
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	dbsql "database/sql"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
+	"unsafe"
 
 	"entgo.io/ent/dialect"
 	"entgo.io/ent/dialect/sql"
@@ -36,42 +35,44 @@ const (
 		WHERE m.node_id = n.id AND NOT m.departed)`
 )
 
+// NodeParts is a set of the parts of a node that a reader can do without.
+type NodeParts uint8
+
+// The parts.
+const (
+	NodeParagraphs NodeParts = 1 << iota
+	NodeTerms
+	// nodeDocument is all of the document but the node's type.
+	nodeDocument
+)
+
+// Without gives a reader whose nodes lack some parts. They must not be saved.
+func (r *Reader) Without(parts NodeParts) *Reader {
+	lean := *r
+	lean.omitted |= parts
+	return &lean
+}
+
 // NodesByID loads those of the nodes that exist, tombstones too.
 func (r *Reader) NodesByID(ctx context.Context, ids []uuid.UUID) (map[uuid.UUID]*content.Node, error) {
-	return scanNodes(ctx, r, node.FieldUUID, ids, wholeColumns, finishWhole)
-}
-
-const wholeColumns = "n.document, " + termsColumn
-
-func finishWhole(n *content.Node, document, terms []byte) (err error) {
-	n.Terms, err = parseTerms(string(terms))
-	return cmp.Or(err, json.Unmarshal(document, &n.Document))
-}
-
-// NodesWithoutParagraphs is NodesByID for lists. It decodes a document only up to its paragraphs, which come last.
-func (r *Reader) NodesWithoutParagraphs(ctx context.Context, ids []uuid.UUID) (map[uuid.UUID]*content.Node, error) {
-	return scanNodes(ctx, r, node.FieldUUID, ids, wholeColumns, func(n *content.Node, document, terms []byte) error {
-		// A quote within a text is escaped, and no type of node has a field of this name.
-		if head, _, found := bytes.Cut(document, []byte(`,"paragraphs":[`)); found {
-			document = slices.Concat(head, []byte("}"))
-		}
-		return finishWhole(n, document, terms)
-	})
+	return scanNodes(ctx, r, node.FieldUUID, ids)
 }
 
 // Outlines loads nodes without their terms, and with nothing of their documents but the type.
 func (r *Reader) Outlines(ctx context.Context, ids []uuid.UUID) (map[uuid.UUID]*content.Node, error) {
-	return scanNodes(ctx, r, node.FieldUUID, ids, "n.type, NULL", func(n *content.Node, typeName, _ []byte) error {
-		n.Fields = content.EmptyFields(string(typeName))
-		return nil
-	})
+	return r.Without(nodeDocument|NodeTerms).NodesByID(ctx, ids)
 }
 
-// scanNodes reads the columns that all readers need, and hands two more to finish.
-func scanNodes[ID uuid.UUID | int64](
-	ctx context.Context, r *Reader, idColumn string, ids []ID, twoMore string, finish func(n *content.Node, first, second []byte) error,
-) (map[uuid.UUID]*content.Node, error) {
-	nodes := make(map[uuid.UUID]*content.Node, len(ids))
+func scanNodes[ID uuid.UUID | int64](ctx context.Context, r *Reader, idColumn string, ids []ID) (map[uuid.UUID]*content.Node, error) {
+	document, terms := "n.document", termsColumn
+	if r.omitted&nodeDocument != 0 {
+		document = "n.type"
+	}
+	if r.omitted&NodeTerms != 0 {
+		terms = "NULL"
+	}
+	var row nodeRow
+	nodes, columns := make(map[uuid.UUID]*content.Node, len(ids)), row.columns()
 	return nodes, InBatches(ids, func(batch []ID) error {
 		marks, args := make([]string, len(batch)), make([]any, len(batch))
 		for i, id := range batch {
@@ -81,42 +82,74 @@ func scanNodes[ID uuid.UUID | int64](
 				marks[i] = "$" + strconv.Itoa(i+1)
 			}
 		}
-		query := "SELECT " + nodeColumns + ", " + twoMore + " FROM nodes n WHERE n." + idColumn + " IN (" + strings.Join(marks, ",") + ")"
-		var first, second dbsql.RawBytes
+		query := "SELECT " + nodeColumns + ", " + document + ", " + terms + " FROM nodes n WHERE n." + idColumn + " IN (" + strings.Join(marks, ",") + ")"
 		return eachRow(ctx, r.conn, query, func(rows *dbsql.Rows) error {
-			n, err := scanNode(rows, &first, &second)
+			err := rows.Scan(columns...)
 			if err == nil {
-				nodes[n.ID], err = n, finish(n, first, second)
+				nodes[row.id], err = row.node(r.omitted)
 			}
 			if err != nil {
-				return fmt.Errorf("node %s: %w", n.ID, err)
+				return fmt.Errorf("node %s: %w", row.id, err)
 			}
 			return nil
 		}, args...)
 	})
 }
 
-func scanNode(rows *dbsql.Rows, first, second *dbsql.RawBytes) (*content.Node, error) {
-	n := &content.Node{}
-	var row struct {
-		created, changed, hubPosition int64
-		publishAt, unpublishAt        *int64
-		syncState, copy, received     string
+// A nodeRow holds nodeColumns, the document and the terms.
+type nodeRow struct {
+	id, origin                                        uuid.UUID
+	status, deleted, wasPublished                     bool
+	created, changed, revision, position, hubPosition int64
+	publishAt, unpublishAt                            *int64
+	author, slug, syncState, copy, received, document string
+	terms                                             dbsql.NullString
+}
+
+func (row *nodeRow) columns() []any {
+	return []any{
+		&row.id, &row.status, &row.deleted, &row.wasPublished, &row.origin, &row.author, &row.created, &row.changed, &row.revision,
+		&row.position, &row.slug, &row.syncState, &row.publishAt, &row.unpublishAt, &row.hubPosition, &row.copy, &row.received,
+		&row.document, &row.terms,
 	}
-	err := rows.Scan(&n.ID, &n.Status, &n.Deleted, &n.WasPublished, &n.Origin, &n.Author, &row.created, &row.changed, &n.Revision,
-		&n.Position, &n.Slug, &row.syncState, &row.publishAt, &row.unpublishAt, &row.hubPosition, &row.copy, &row.received, first, second)
-	n.Created, n.Changed = time.Unix(row.created, 0).UTC(), time.Unix(row.changed, 0).UTC()
-	n.Submitted = row.syncState == string(content.Exported)
-	n.Schedule = content.Schedule{PublishAt: timeOf(row.publishAt), UnpublishAt: timeOf(row.unpublishAt)}
+}
+
+func (row *nodeRow) node(omitted NodeParts) (_ *content.Node, err error) {
+	n := &content.Node{
+		ID: row.id, Origin: row.origin, Author: row.author, Slug: row.slug, Revision: int(row.revision), Position: row.position,
+		Status: row.status, Deleted: row.deleted, WasPublished: row.wasPublished, Submitted: row.syncState == string(content.Exported),
+		Created: time.Unix(row.created, 0).UTC(), Changed: time.Unix(row.changed, 0).UTC(),
+		Schedule: content.Schedule{PublishAt: timeOf(row.publishAt), UnpublishAt: timeOf(row.unpublishAt)},
+	}
 	switch {
-	case err != nil:
 	case row.copy != "":
 		n.Copy = &content.Copy{Position: row.hubPosition}
-		err = json.Unmarshal([]byte(row.copy), n.Copy)
+		err = decodeInPlace(row.copy, n.Copy)
 	case row.received != "":
-		err = json.Unmarshal([]byte(row.received), &n.Received)
+		err = decodeInPlace(row.received, &n.Received)
 	}
-	return n, err
+	if err != nil {
+		return nil, err
+	}
+	if n.Terms, err = parseTerms(row.terms.String); err != nil {
+		return nil, err
+	}
+	switch {
+	case omitted&nodeDocument != 0:
+		n.Fields = content.EmptyFields(row.document)
+		return n, nil
+	case omitted&NodeParagraphs != 0:
+		// They come last. A quote within a text is escaped, and no type of node has a field of this name.
+		if head, _, found := strings.Cut(row.document, `,"paragraphs":[`); found {
+			return n, decodeInPlace(head+"}", &n.Document)
+		}
+	}
+	return n, decodeInPlace(row.document, &n.Document)
+}
+
+// decodeInPlace lets the value's strings share the memory of the stored text, which the decoder only reads.
+func decodeInPlace[T any](stored string, value *T) error {
+	return json.UnmarshalWithOption(unsafe.Slice(unsafe.StringData(stored), len(stored)), value, json.DecodeNoCopyString())
 }
 
 func parseTerms(text string) (terms []content.Term, err error) {

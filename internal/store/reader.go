@@ -18,6 +18,7 @@ type Reader struct {
 	// conn is for the few reads for which ent is too slow, or would hold too much at once.
 	conn    *connection
 	dialect string
+	omitted NodeParts
 }
 
 type connection struct {

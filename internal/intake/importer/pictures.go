@@ -39,7 +39,9 @@ func (c *channelRound) fetchPictures(ctx context.Context, o *outcome, items *lis
 		for i, it := range batch {
 			ids[i] = nodeID(c.term, it.Key)
 		}
-		held, err := store.View(ctx, c.store, func(r *store.Reader) (map[uuid.UUID]*content.Node, error) { return r.NodesWithoutParagraphs(ctx, ids) })
+		held, err := store.View(ctx, c.store, func(r *store.Reader) (map[uuid.UUID]*content.Node, error) {
+			return r.Without(store.NodeParagraphs).NodesByID(ctx, ids)
+		})
 		if err != nil {
 			return err
 		}

@@ -38,6 +38,7 @@ type answerWriter struct {
 	counted *outgoing
 	// blockedSince is the Unix nanoseconds at which the present write began, or zero between writes.
 	blockedSince atomic.Int64
+	renewed      time.Time
 }
 
 func (w *answerWriter) WriteHeader(status int) { w.begin(status, 0) }
@@ -81,7 +82,7 @@ func (w *answerWriter) Write(data []byte) (written int, err error) {
 	defer w.blockedSince.Store(0)
 	for chunk := range slices.Chunk(data, chunkBytes) {
 		now := time.Now()
-		w.setDeadline(now.Add(w.gate.stallTime))
+		w.renewDeadline(now)
 		w.blockedSince.Store(now.UnixNano())
 		n, err := w.ResponseWriter.Write(chunk)
 		written += n
@@ -90,6 +91,14 @@ func (w *answerWriter) Write(data []byte) (written int, err error) {
 		}
 	}
 	return written, nil
+}
+
+// renewDeadline gives the reader the stall time from about now. Moving a timer for each small write costs more than the write.
+func (w *answerWriter) renewDeadline(now time.Time) {
+	if now.Sub(w.renewed) > w.gate.stallTime/100 {
+		w.renewed = now
+		w.setDeadline(now.Add(w.gate.stallTime))
+	}
 }
 
 // setDeadline lasts until the end of the request, when net/http clears it.
@@ -103,7 +112,7 @@ func (w *answerWriter) finish() {
 		w.counted.remove(w)
 	}
 	if w.status != http.StatusSwitchingProtocols {
-		w.setDeadline(time.Now().Add(w.gate.stallTime)) // for what is still buffered
+		w.renewDeadline(time.Now()) // for what is still buffered
 	}
 }
 

@@ -2727,6 +2727,33 @@ func (v *HoldingInput) GetFollowing() bool { return v.Following }
 // GetPublished returns HoldingInput.Published, and is useful for accessing the field via an interface.
 func (v *HoldingInput) GetPublished() bool { return v.Published }
 
+// IdentifyChangesChangePage includes the requested fields of the GraphQL type ChangePage.
+// The GraphQL type's documentation follows.
+//
+// A page of the feed.
+type IdentifyChangesChangePage struct {
+	// How far the whole feed had come when the page was read.
+	Head Mark `json:"head"`
+}
+
+// GetHead returns IdentifyChangesChangePage.Head, and is useful for accessing the field via an interface.
+func (v *IdentifyChangesChangePage) GetHead() Mark { return v.Head }
+
+// IdentifyResponse is returned by Identify on success.
+type IdentifyResponse struct {
+	// This server.
+	Info Server `json:"info"`
+	// The change feed: each node and term once, in the order of its latest change. A cursor
+	// from a history that the server has lost, as after a restore, fails with CURSOR_LOST.
+	Changes IdentifyChangesChangePage `json:"changes"`
+}
+
+// GetInfo returns IdentifyResponse.Info, and is useful for accessing the field via an interface.
+func (v *IdentifyResponse) GetInfo() Server { return v.Info }
+
+// GetChanges returns IdentifyResponse.Changes, and is useful for accessing the field via an interface.
+func (v *IdentifyResponse) GetChanges() IdentifyChangesChangePage { return v.Changes }
+
 // ImportImportImportResponse includes the requested fields of the GraphQL type ImportResponse.
 // The GraphQL type's documentation follows.
 //
@@ -4913,11 +4940,21 @@ var AllSubmissionState = []SubmissionState{
 //
 // A page of the feed.
 type SurveyChangesChangePage struct {
+	// The changes, oldest first.
+	Changes []FeedItem `json:"changes"`
+	// Whether more changes follow at once.
+	HasMore bool `json:"hasMore"`
 	// How far the whole feed had come when the page was read.
 	Head Mark `json:"head"`
 	// How many changes lie after each of some cursors, so that one long poll can serve many subscriptions.
 	Backlog []int32 `json:"backlog"`
 }
+
+// GetChanges returns SurveyChangesChangePage.Changes, and is useful for accessing the field via an interface.
+func (v *SurveyChangesChangePage) GetChanges() []FeedItem { return v.Changes }
+
+// GetHasMore returns SurveyChangesChangePage.HasMore, and is useful for accessing the field via an interface.
+func (v *SurveyChangesChangePage) GetHasMore() bool { return v.HasMore }
 
 // GetHead returns SurveyChangesChangePage.Head, and is useful for accessing the field via an interface.
 func (v *SurveyChangesChangePage) GetHead() Mark { return v.Head }
@@ -5253,6 +5290,7 @@ func (v *__ReportHoldingsInput) GetReset() bool { return v.Reset }
 type __SurveyInput struct {
 	After         string            `json:"after"`
 	Seen          string            `json:"seen"`
+	First         int32             `json:"first"`
 	Wait          int32             `json:"wait"`
 	LagSeconds    *int32            `json:"lagSeconds"`
 	Cursors       []FeedCursorInput `json:"cursors"`
@@ -5264,6 +5302,9 @@ func (v *__SurveyInput) GetAfter() string { return v.After }
 
 // GetSeen returns __SurveyInput.Seen, and is useful for accessing the field via an interface.
 func (v *__SurveyInput) GetSeen() string { return v.Seen }
+
+// GetFirst returns __SurveyInput.First, and is useful for accessing the field via an interface.
+func (v *__SurveyInput) GetFirst() int32 { return v.First }
 
 // GetWait returns __SurveyInput.Wait, and is useful for accessing the field via an interface.
 func (v *__SurveyInput) GetWait() int32 { return v.Wait }
@@ -6092,6 +6133,51 @@ func GetNode(
 	}
 
 	data_ = &GetNodeResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by Identify.
+const Identify_Operation = `
+query Identify {
+	info {
+		... Server
+	}
+	changes(first: 0) {
+		head {
+			... Mark
+		}
+	}
+}
+fragment Server on SchemaInformation {
+	id
+	name
+	url
+}
+fragment Mark on FeedMark {
+	cursor
+	position
+}
+`
+
+// Identify asks a server of any release who it is, and how far its feed has come.
+func Identify(
+	ctx_ context.Context,
+	client_ graphql.Client,
+) (data_ *IdentifyResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "Identify",
+		Query:  Identify_Operation,
+	}
+
+	data_ = &IdentifyResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(
@@ -7079,11 +7165,21 @@ func ReportHoldings(
 
 // The query executed by Survey.
 const Survey_Operation = `
-query Survey ($after: String!, $seen: String!, $wait: Int!, $lagSeconds: Int, $cursors: [FeedCursorInput!]!, $collectionIds: [ID!]) {
+query Survey ($after: String!, $seen: String!, $first: Int!, $wait: Int!, $lagSeconds: Int, $cursors: [FeedCursorInput!]!, $collectionIds: [ID!]) {
 	info {
 		... Server
 	}
-	changes(after: $after, seen: $seen, wait: $wait, lagSeconds: $lagSeconds, collectionIds: $collectionIds, first: 0) {
+	changes(after: $after, seen: $seen, wait: $wait, lagSeconds: $lagSeconds, collectionIds: $collectionIds, first: $first) {
+		changes {
+			id
+			position
+			state
+			purged
+			term {
+				... Term
+			}
+		}
+		hasMore
 		head {
 			... Mark
 		}
@@ -7095,18 +7191,26 @@ fragment Server on SchemaInformation {
 	name
 	url
 }
+fragment Term on Term {
+	id
+	name
+	kind
+	position
+}
 fragment Mark on FeedMark {
 	cursor
 	position
 }
 `
 
-// Survey waits for the feed to move past a cursor, then counts what lies after others.
+// Survey waits for the feed to move past a cursor, lists the first changes as Feed does,
+// and counts what lies after other cursors.
 func Survey(
 	ctx_ context.Context,
 	client_ graphql.Client,
 	after string,
 	seen string,
+	first int32,
 	wait int32,
 	lagSeconds *int32,
 	cursors []FeedCursorInput,
@@ -7118,6 +7222,7 @@ func Survey(
 		Variables: &__SurveyInput{
 			After:         after,
 			Seen:          seen,
+			First:         first,
 			Wait:          wait,
 			LagSeconds:    lagSeconds,
 			Cursors:       cursors,

@@ -26,8 +26,6 @@ type Consumer struct {
 	Position int64 `json:"position,omitempty"`
 	// DueAt holds the value of the "due_at" field.
 	DueAt *time.Time `json:"due_at,omitempty"`
-	// QueuedAt holds the value of the "queued_at" field.
-	QueuedAt *time.Time `json:"queued_at,omitempty"`
 	// Lease holds the value of the "lease" field.
 	Lease *uuid.UUID `json:"lease,omitempty"`
 	// LeaseUntil holds the value of the "lease_until" field.
@@ -56,7 +54,7 @@ func (*Consumer) scanValues(columns []string) ([]any, error) {
 			values[i] = new(sql.NullInt64)
 		case consumer.FieldQueue, consumer.FieldCursor, consumer.FieldLastError:
 			values[i] = new(sql.NullString)
-		case consumer.FieldDueAt, consumer.FieldQueuedAt, consumer.FieldLeaseUntil, consumer.FieldLastSuccess, consumer.FieldBehindSince:
+		case consumer.FieldDueAt, consumer.FieldLeaseUntil, consumer.FieldLastSuccess, consumer.FieldBehindSince:
 			values[i] = new(sql.NullTime)
 		case consumer.FieldID:
 			values[i] = new(uuid.UUID)
@@ -105,13 +103,6 @@ func (_m *Consumer) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.DueAt = new(time.Time)
 				*_m.DueAt = value.Time
-			}
-		case consumer.FieldQueuedAt:
-			if value, ok := values[i].(*sql.NullTime); !ok {
-				return fmt.Errorf("unexpected type %T for field queued_at", values[i])
-			} else if value.Valid {
-				_m.QueuedAt = new(time.Time)
-				*_m.QueuedAt = value.Time
 			}
 		case consumer.FieldLease:
 			if value, ok := values[i].(*sql.NullScanner); !ok {
@@ -206,11 +197,6 @@ func (_m *Consumer) String() string {
 	builder.WriteString(", ")
 	if v := _m.DueAt; v != nil {
 		builder.WriteString("due_at=")
-		builder.WriteString(v.Format(time.ANSIC))
-	}
-	builder.WriteString(", ")
-	if v := _m.QueuedAt; v != nil {
-		builder.WriteString("queued_at=")
 		builder.WriteString(v.Format(time.ANSIC))
 	}
 	builder.WriteString(", ")

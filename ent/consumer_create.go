@@ -69,20 +69,6 @@ func (_c *ConsumerCreate) SetNillableDueAt(v *time.Time) *ConsumerCreate {
 	return _c
 }
 
-// SetQueuedAt sets the "queued_at" field.
-func (_c *ConsumerCreate) SetQueuedAt(v time.Time) *ConsumerCreate {
-	_c.mutation.SetQueuedAt(v)
-	return _c
-}
-
-// SetNillableQueuedAt sets the "queued_at" field if the given value is not nil.
-func (_c *ConsumerCreate) SetNillableQueuedAt(v *time.Time) *ConsumerCreate {
-	if v != nil {
-		_c.SetQueuedAt(*v)
-	}
-	return _c
-}
-
 // SetLease sets the "lease" field.
 func (_c *ConsumerCreate) SetLease(v uuid.UUID) *ConsumerCreate {
 	_c.mutation.SetLease(v)
@@ -326,10 +312,6 @@ func (_c *ConsumerCreate) createSpec() (*Consumer, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.DueAt(); ok {
 		_spec.SetField(consumer.FieldDueAt, field.TypeTime, value)
 		_node.DueAt = &value
-	}
-	if value, ok := _c.mutation.QueuedAt(); ok {
-		_spec.SetField(consumer.FieldQueuedAt, field.TypeTime, value)
-		_node.QueuedAt = &value
 	}
 	if value, ok := _c.mutation.Lease(); ok {
 		_spec.SetField(consumer.FieldLease, field.TypeUUID, value)

@@ -85,26 +85,6 @@ func (_u *ConsumerUpdate) ClearDueAt() *ConsumerUpdate {
 	return _u
 }
 
-// SetQueuedAt sets the "queued_at" field.
-func (_u *ConsumerUpdate) SetQueuedAt(v time.Time) *ConsumerUpdate {
-	_u.mutation.SetQueuedAt(v)
-	return _u
-}
-
-// SetNillableQueuedAt sets the "queued_at" field if the given value is not nil.
-func (_u *ConsumerUpdate) SetNillableQueuedAt(v *time.Time) *ConsumerUpdate {
-	if v != nil {
-		_u.SetQueuedAt(*v)
-	}
-	return _u
-}
-
-// ClearQueuedAt clears the value of the "queued_at" field.
-func (_u *ConsumerUpdate) ClearQueuedAt() *ConsumerUpdate {
-	_u.mutation.ClearQueuedAt()
-	return _u
-}
-
 // SetLease sets the "lease" field.
 func (_u *ConsumerUpdate) SetLease(v uuid.UUID) *ConsumerUpdate {
 	_u.mutation.SetLease(v)
@@ -303,12 +283,6 @@ func (_u *ConsumerUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	if _u.mutation.DueAtCleared() {
 		_spec.ClearField(consumer.FieldDueAt, field.TypeTime)
 	}
-	if value, ok := _u.mutation.QueuedAt(); ok {
-		_spec.SetField(consumer.FieldQueuedAt, field.TypeTime, value)
-	}
-	if _u.mutation.QueuedAtCleared() {
-		_spec.ClearField(consumer.FieldQueuedAt, field.TypeTime)
-	}
 	if value, ok := _u.mutation.Lease(); ok {
 		_spec.SetField(consumer.FieldLease, field.TypeUUID, value)
 	}
@@ -422,26 +396,6 @@ func (_u *ConsumerUpdateOne) SetNillableDueAt(v *time.Time) *ConsumerUpdateOne {
 // ClearDueAt clears the value of the "due_at" field.
 func (_u *ConsumerUpdateOne) ClearDueAt() *ConsumerUpdateOne {
 	_u.mutation.ClearDueAt()
-	return _u
-}
-
-// SetQueuedAt sets the "queued_at" field.
-func (_u *ConsumerUpdateOne) SetQueuedAt(v time.Time) *ConsumerUpdateOne {
-	_u.mutation.SetQueuedAt(v)
-	return _u
-}
-
-// SetNillableQueuedAt sets the "queued_at" field if the given value is not nil.
-func (_u *ConsumerUpdateOne) SetNillableQueuedAt(v *time.Time) *ConsumerUpdateOne {
-	if v != nil {
-		_u.SetQueuedAt(*v)
-	}
-	return _u
-}
-
-// ClearQueuedAt clears the value of the "queued_at" field.
-func (_u *ConsumerUpdateOne) ClearQueuedAt() *ConsumerUpdateOne {
-	_u.mutation.ClearQueuedAt()
 	return _u
 }
 
@@ -672,12 +626,6 @@ func (_u *ConsumerUpdateOne) sqlSave(ctx context.Context) (_node *Consumer, err 
 	}
 	if _u.mutation.DueAtCleared() {
 		_spec.ClearField(consumer.FieldDueAt, field.TypeTime)
-	}
-	if value, ok := _u.mutation.QueuedAt(); ok {
-		_spec.SetField(consumer.FieldQueuedAt, field.TypeTime, value)
-	}
-	if _u.mutation.QueuedAtCleared() {
-		_spec.ClearField(consumer.FieldQueuedAt, field.TypeTime)
 	}
 	if value, ok := _u.mutation.Lease(); ok {
 		_spec.SetField(consumer.FieldLease, field.TypeUUID, value)

@@ -6935,7 +6935,6 @@ type ConsumerMutation struct {
 	position      *int64
 	addposition   *int64
 	due_at        *time.Time
-	queued_at     *time.Time
 	lease         *uuid.UUID
 	lease_until   *time.Time
 	failures      *int
@@ -7230,55 +7229,6 @@ func (m *ConsumerMutation) DueAtCleared() bool {
 func (m *ConsumerMutation) ResetDueAt() {
 	m.due_at = nil
 	delete(m.clearedFields, consumer.FieldDueAt)
-}
-
-// SetQueuedAt sets the "queued_at" field.
-func (m *ConsumerMutation) SetQueuedAt(t time.Time) {
-	m.queued_at = &t
-}
-
-// QueuedAt returns the value of the "queued_at" field in the mutation.
-func (m *ConsumerMutation) QueuedAt() (r time.Time, exists bool) {
-	v := m.queued_at
-	if v == nil {
-		return
-	}
-	return *v, true
-}
-
-// OldQueuedAt returns the old "queued_at" field's value of the Consumer entity.
-// If the Consumer object wasn't provided to the builder, the object is fetched from the database.
-// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
-func (m *ConsumerMutation) OldQueuedAt(ctx context.Context) (v *time.Time, err error) {
-	if !m.op.Is(OpUpdateOne) {
-		return v, errors.New("OldQueuedAt is only allowed on UpdateOne operations")
-	}
-	if m.id == nil || m.oldValue == nil {
-		return v, errors.New("OldQueuedAt requires an ID field in the mutation")
-	}
-	oldValue, err := m.oldValue(ctx)
-	if err != nil {
-		return v, fmt.Errorf("querying old value for OldQueuedAt: %w", err)
-	}
-	return oldValue.QueuedAt, nil
-}
-
-// ClearQueuedAt clears the value of the "queued_at" field.
-func (m *ConsumerMutation) ClearQueuedAt() {
-	m.queued_at = nil
-	m.clearedFields[consumer.FieldQueuedAt] = struct{}{}
-}
-
-// QueuedAtCleared returns if the "queued_at" field was cleared in this mutation.
-func (m *ConsumerMutation) QueuedAtCleared() bool {
-	_, ok := m.clearedFields[consumer.FieldQueuedAt]
-	return ok
-}
-
-// ResetQueuedAt resets all changes to the "queued_at" field.
-func (m *ConsumerMutation) ResetQueuedAt() {
-	m.queued_at = nil
-	delete(m.clearedFields, consumer.FieldQueuedAt)
 }
 
 // SetLease sets the "lease" field.
@@ -7659,7 +7609,7 @@ func (m *ConsumerMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *ConsumerMutation) Fields() []string {
-	fields := make([]string, 0, 12)
+	fields := make([]string, 0, 11)
 	if m.queue != nil {
 		fields = append(fields, consumer.FieldQueue)
 	}
@@ -7671,9 +7621,6 @@ func (m *ConsumerMutation) Fields() []string {
 	}
 	if m.due_at != nil {
 		fields = append(fields, consumer.FieldDueAt)
-	}
-	if m.queued_at != nil {
-		fields = append(fields, consumer.FieldQueuedAt)
 	}
 	if m.lease != nil {
 		fields = append(fields, consumer.FieldLease)
@@ -7712,8 +7659,6 @@ func (m *ConsumerMutation) Field(name string) (ent.Value, bool) {
 		return m.Position()
 	case consumer.FieldDueAt:
 		return m.DueAt()
-	case consumer.FieldQueuedAt:
-		return m.QueuedAt()
 	case consumer.FieldLease:
 		return m.Lease()
 	case consumer.FieldLeaseUntil:
@@ -7745,8 +7690,6 @@ func (m *ConsumerMutation) OldField(ctx context.Context, name string) (ent.Value
 		return m.OldPosition(ctx)
 	case consumer.FieldDueAt:
 		return m.OldDueAt(ctx)
-	case consumer.FieldQueuedAt:
-		return m.OldQueuedAt(ctx)
 	case consumer.FieldLease:
 		return m.OldLease(ctx)
 	case consumer.FieldLeaseUntil:
@@ -7797,13 +7740,6 @@ func (m *ConsumerMutation) SetField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.SetDueAt(v)
-		return nil
-	case consumer.FieldQueuedAt:
-		v, ok := value.(time.Time)
-		if !ok {
-			return fmt.Errorf("unexpected type %T for field %s", value, name)
-		}
-		m.SetQueuedAt(v)
 		return nil
 	case consumer.FieldLease:
 		v, ok := value.(uuid.UUID)
@@ -7926,9 +7862,6 @@ func (m *ConsumerMutation) ClearedFields() []string {
 	if m.FieldCleared(consumer.FieldDueAt) {
 		fields = append(fields, consumer.FieldDueAt)
 	}
-	if m.FieldCleared(consumer.FieldQueuedAt) {
-		fields = append(fields, consumer.FieldQueuedAt)
-	}
 	if m.FieldCleared(consumer.FieldLease) {
 		fields = append(fields, consumer.FieldLease)
 	}
@@ -7957,9 +7890,6 @@ func (m *ConsumerMutation) ClearField(name string) error {
 	switch name {
 	case consumer.FieldDueAt:
 		m.ClearDueAt()
-		return nil
-	case consumer.FieldQueuedAt:
-		m.ClearQueuedAt()
 		return nil
 	case consumer.FieldLease:
 		m.ClearLease()
@@ -7992,9 +7922,6 @@ func (m *ConsumerMutation) ResetField(name string) error {
 		return nil
 	case consumer.FieldDueAt:
 		m.ResetDueAt()
-		return nil
-	case consumer.FieldQueuedAt:
-		m.ResetQueuedAt()
 		return nil
 	case consumer.FieldLease:
 		m.ResetLease()

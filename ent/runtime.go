@@ -169,15 +169,15 @@ func init() {
 	// consumer.DefaultPosition holds the default value on creation for the position field.
 	consumer.DefaultPosition = consumerDescPosition.Default.(int64)
 	// consumerDescFailures is the schema descriptor for failures field.
-	consumerDescFailures := consumerFields[8].Descriptor()
+	consumerDescFailures := consumerFields[7].Descriptor()
 	// consumer.DefaultFailures holds the default value on creation for the failures field.
 	consumer.DefaultFailures = consumerDescFailures.Default.(int)
 	// consumerDescLastError is the schema descriptor for last_error field.
-	consumerDescLastError := consumerFields[9].Descriptor()
+	consumerDescLastError := consumerFields[8].Descriptor()
 	// consumer.DefaultLastError holds the default value on creation for the last_error field.
 	consumer.DefaultLastError = consumerDescLastError.Default.(string)
 	// consumerDescWaiting is the schema descriptor for waiting field.
-	consumerDescWaiting := consumerFields[11].Descriptor()
+	consumerDescWaiting := consumerFields[10].Descriptor()
 	// consumer.DefaultWaiting holds the default value on creation for the waiting field.
 	consumer.DefaultWaiting = consumerDescWaiting.Default.(int)
 	// consumerDescID is the schema descriptor for id field.

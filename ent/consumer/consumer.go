@@ -20,8 +20,6 @@ const (
 	FieldPosition = "position"
 	// FieldDueAt holds the string denoting the due_at field in the database.
 	FieldDueAt = "due_at"
-	// FieldQueuedAt holds the string denoting the queued_at field in the database.
-	FieldQueuedAt = "queued_at"
 	// FieldLease holds the string denoting the lease field in the database.
 	FieldLease = "lease"
 	// FieldLeaseUntil holds the string denoting the lease_until field in the database.
@@ -47,7 +45,6 @@ var Columns = []string{
 	FieldCursor,
 	FieldPosition,
 	FieldDueAt,
-	FieldQueuedAt,
 	FieldLease,
 	FieldLeaseUntil,
 	FieldFailures,
@@ -108,11 +105,6 @@ func ByPosition(opts ...sql.OrderTermOption) OrderOption {
 // ByDueAt orders the results by the due_at field.
 func ByDueAt(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldDueAt, opts...).ToFunc()
-}
-
-// ByQueuedAt orders the results by the queued_at field.
-func ByQueuedAt(opts ...sql.OrderTermOption) OrderOption {
-	return sql.OrderByField(FieldQueuedAt, opts...).ToFunc()
 }
 
 // ByLease orders the results by the lease field.

@@ -75,11 +75,6 @@ func DueAt(v time.Time) predicate.Consumer {
 	return predicate.Consumer(sql.FieldEQ(FieldDueAt, v))
 }
 
-// QueuedAt applies equality check predicate on the "queued_at" field. It's identical to QueuedAtEQ.
-func QueuedAt(v time.Time) predicate.Consumer {
-	return predicate.Consumer(sql.FieldEQ(FieldQueuedAt, v))
-}
-
 // Lease applies equality check predicate on the "lease" field. It's identical to LeaseEQ.
 func Lease(v uuid.UUID) predicate.Consumer {
 	return predicate.Consumer(sql.FieldEQ(FieldLease, v))
@@ -333,56 +328,6 @@ func DueAtIsNil() predicate.Consumer {
 // DueAtNotNil applies the NotNil predicate on the "due_at" field.
 func DueAtNotNil() predicate.Consumer {
 	return predicate.Consumer(sql.FieldNotNull(FieldDueAt))
-}
-
-// QueuedAtEQ applies the EQ predicate on the "queued_at" field.
-func QueuedAtEQ(v time.Time) predicate.Consumer {
-	return predicate.Consumer(sql.FieldEQ(FieldQueuedAt, v))
-}
-
-// QueuedAtNEQ applies the NEQ predicate on the "queued_at" field.
-func QueuedAtNEQ(v time.Time) predicate.Consumer {
-	return predicate.Consumer(sql.FieldNEQ(FieldQueuedAt, v))
-}
-
-// QueuedAtIn applies the In predicate on the "queued_at" field.
-func QueuedAtIn(vs ...time.Time) predicate.Consumer {
-	return predicate.Consumer(sql.FieldIn(FieldQueuedAt, vs...))
-}
-
-// QueuedAtNotIn applies the NotIn predicate on the "queued_at" field.
-func QueuedAtNotIn(vs ...time.Time) predicate.Consumer {
-	return predicate.Consumer(sql.FieldNotIn(FieldQueuedAt, vs...))
-}
-
-// QueuedAtGT applies the GT predicate on the "queued_at" field.
-func QueuedAtGT(v time.Time) predicate.Consumer {
-	return predicate.Consumer(sql.FieldGT(FieldQueuedAt, v))
-}
-
-// QueuedAtGTE applies the GTE predicate on the "queued_at" field.
-func QueuedAtGTE(v time.Time) predicate.Consumer {
-	return predicate.Consumer(sql.FieldGTE(FieldQueuedAt, v))
-}
-
-// QueuedAtLT applies the LT predicate on the "queued_at" field.
-func QueuedAtLT(v time.Time) predicate.Consumer {
-	return predicate.Consumer(sql.FieldLT(FieldQueuedAt, v))
-}
-
-// QueuedAtLTE applies the LTE predicate on the "queued_at" field.
-func QueuedAtLTE(v time.Time) predicate.Consumer {
-	return predicate.Consumer(sql.FieldLTE(FieldQueuedAt, v))
-}
-
-// QueuedAtIsNil applies the IsNil predicate on the "queued_at" field.
-func QueuedAtIsNil() predicate.Consumer {
-	return predicate.Consumer(sql.FieldIsNull(FieldQueuedAt))
-}
-
-// QueuedAtNotNil applies the NotNil predicate on the "queued_at" field.
-func QueuedAtNotNil() predicate.Consumer {
-	return predicate.Consumer(sql.FieldNotNull(FieldQueuedAt))
 }
 
 // LeaseEQ applies the EQ predicate on the "lease" field.

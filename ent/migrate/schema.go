@@ -223,7 +223,6 @@ var (
 		{Name: "cursor", Type: field.TypeString, Default: ""},
 		{Name: "position", Type: field.TypeInt64, Default: 0},
 		{Name: "due_at", Type: field.TypeTime, Nullable: true},
-		{Name: "queued_at", Type: field.TypeTime, Nullable: true},
 		{Name: "lease", Type: field.TypeUUID, Nullable: true},
 		{Name: "lease_until", Type: field.TypeTime, Nullable: true},
 		{Name: "failures", Type: field.TypeInt, Default: 0},

@@ -43,7 +43,6 @@ func (Consumer) Fields() []ent.Field {
 		field.String("cursor").Default(""),
 		field.Int64("position").Default(0).Comment("The position that the cursor stands for."),
 		optionalTime("due_at"),
-		optionalTime("queued_at"),
 		field.UUID("lease", uuid.UUID{}).Optional().Nillable(),
 		optionalTime("lease_until"),
 		field.Int("failures").Default(0).Comment("Failed runs since the last success."),

@@ -139,9 +139,7 @@ func (a *App) wire(ctx context.Context, options Options) error {
 		return err
 	}
 	files := a.places.Files
-	if a.Queues, err = queue.New(a.Store, a.Log); err != nil {
-		return err
-	}
+	a.Queues = queue.New(a.Store, a.Log)
 	a.Accounts = auth.New(a.Store, a.fetcher, a.Config.PublicURL, a.Config.SignIn)
 	a.Letters = letters.Sender{Accounts: a.Accounts, Settings: a.Settings, Log: a.Log}
 	a.Feed = feed.New(a.Store)

@@ -168,11 +168,12 @@ func (a *App) Work(ctx context.Context) error {
 			return err
 		}
 	}
-	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error { return a.Queues.Run(ctx) })
-	group.Go(func() error { a.Site.Watch(ctx); return nil })
-	group.Go(func() error { a.Upkeep.Attend(ctx, a.Log); return nil })
-	return group.Wait()
+	var group sync.WaitGroup
+	group.Go(func() { a.Queues.Run(ctx) })
+	group.Go(func() { a.Site.Watch(ctx) })
+	group.Go(func() { a.Upkeep.Attend(ctx, a.Log) })
+	group.Wait()
+	return nil
 }
 
 // Run is Serve and Work together.

@@ -57,52 +57,67 @@ func (l *Lease) InTx(ctx context.Context, write func(*store.Tx) error) error {
 func (l *Lease) Again(at time.Time) { l.again = new(l.store.OnItsClock(at)) }
 
 func (l *Lease) update(tx *store.Tx) *ent.ConsumerUpdate {
-	return tx.Consumer.Update().Where(consumer.ID(l.Consumer.ID), consumer.Lease(l.id))
+	held := consumer.Lease(l.id)
+	if l.id == uuid.Nil {
+		held = consumer.LeaseIsNil()
+	}
+	return tx.Consumer.Update().Where(consumer.ID(l.Consumer.ID), held)
+}
+
+// Borrow gives the right to advance a consumer within tx, so that a small step is one commit
+// where a job is three. It gives nil if the consumer is gone, failing, due or being worked.
+func (q *Queues) Borrow(ctx context.Context, tx *store.Tx, id uuid.UUID) (*Lease, error) {
+	row, err := tx.Consumer.Get(ctx, id)
+	if err != nil {
+		return nil, ent.MaskNotFound(err)
+	}
+	if row.Lease != nil || row.Failures > 0 || isReady(row, q.store.Now()) {
+		return nil, nil
+	}
+	return &Lease{Consumer: row, store: q.store}, nil
 }
 
 // WorkNow works a consumer in this process until nothing is left to do at once.
 // It waits for any other worker to finish first.
 func (q *Queues) WorkNow(ctx context.Context, id uuid.UUID) error {
 	for {
-		more, err := q.work(ctx, id, true)
-		switch {
-		case errors.Is(err, errBusy), errors.Is(err, errLeaseLost):
-			if !Sleep(ctx, busyWait) {
-				return ctx.Err()
-			}
-		case err != nil || !more:
+		lease, err := q.awaitLease(ctx, id)
+		if lease == nil {
+			return err
+		}
+		more, err := q.work(ctx, lease, q.queues[lease.Consumer.Queue].handler)
+		if !errors.Is(err, errLeaseLost) && (err != nil || !more) {
 			return err
 		}
 	}
-}
-
-// work runs a consumer's handler once. Without force, it does so only if work is due.
-func (q *Queues) work(ctx context.Context, id uuid.UUID, force bool) (more bool, err error) {
-	lease, err := q.acquire(ctx, id, force)
-	if lease == nil {
-		return false, err
-	}
-	return q.workLeased(ctx, lease, q.handlers[lease.Consumer.Queue], force)
 }
 
 // Hold works a consumer once, in this process, with a handler of the caller's. It waits
 // for any other worker to finish first.
 func (q *Queues) Hold(ctx context.Context, id uuid.UUID, handler Handler) error {
+	lease, err := q.awaitLease(ctx, id)
+	if lease == nil {
+		return cmp.Or(err, errLeaseLost)
+	}
+	_, err = q.work(ctx, lease, handler)
+	return err
+}
+
+// awaitLease gives nil if there is no such consumer.
+func (q *Queues) awaitLease(ctx context.Context, id uuid.UUID) (*Lease, error) {
 	for {
-		switch lease, err := q.acquire(ctx, id, true); {
-		case lease != nil:
-			_, err = q.workLeased(ctx, lease, handler, false)
-			return err
-		case !errors.Is(err, errBusy):
-			return cmp.Or(err, errLeaseLost)
-		case !Sleep(ctx, busyWait):
-			return ctx.Err()
+		lease, err := q.acquire(ctx, id, true)
+		if !errors.Is(err, errBusy) {
+			return lease, err
+		}
+		if !Sleep(ctx, busyWait) {
+			return nil, ctx.Err()
 		}
 	}
 }
 
-// workLeased keeps the lease while handler runs. A caller that will go on gets no job queued for what is left.
-func (q *Queues) workLeased(ctx context.Context, lease *Lease, handler Handler, willGoOn bool) (more bool, err error) {
+// work keeps the lease while handler runs, and reports whether that left work which is due at once.
+func (q *Queues) work(ctx context.Context, lease *Lease, handler Handler) (more bool, err error) {
 	working, stop := context.WithCancelCause(ctx)
 	var renewal sync.WaitGroup
 	renewal.Go(func() {
@@ -112,52 +127,52 @@ func (q *Queues) workLeased(ctx context.Context, lease *Lease, handler Handler, 
 			}
 		}
 	})
-	err = handler(working, lease)
+	err = withoutPanic(func() error { return handler(working, lease) })
 	if err != nil && working.Err() != nil {
 		err = context.Cause(working)
 	}
 	stop(nil)
 	renewal.Wait()
 
+	failure := err
 	if err != nil && ctx.Err() != nil {
 		// Being stopped is no failure: leave the work for whoever comes next.
+		failure = nil
 		lease.Again(time.Now())
-		return false, cmp.Or(q.release(context.WithoutCancel(ctx), lease, nil, false), err)
 	}
-	more = lease.again != nil && !lease.again.After(q.store.Now())
-	return more, cmp.Or(err, q.release(context.WithoutCancel(ctx), lease, err, !willGoOn || !more))
+	releaseErr := q.release(context.WithoutCancel(ctx), lease, failure)
+	return lease.again != nil && !lease.again.After(q.store.Now()), cmp.Or(err, releaseErr)
 }
 
+// acquire gives nil if there is no such consumer or, without force, if it has no work that is due.
 func (q *Queues) acquire(ctx context.Context, id uuid.UUID, force bool) (*Lease, error) {
 	var lease *Lease
-	var busy error
 	err := q.store.InTx(ctx, func(tx *store.Tx) error {
 		row, err := tx.Consumer.Get(ctx, id)
 		if err != nil {
 			return ent.MaskNotFound(err)
 		}
-		now, update := q.store.Now(), tx.Consumer.Update().Where(consumer.ID(id))
-		if !force {
-			update.ClearQueuedAt()
-		}
+		now := q.store.Now()
 		switch {
-		case row.Lease != nil && row.LeaseUntil.After(now):
-			busy = errBusy
-		case force, row.Lease != nil, row.DueAt != nil && !row.DueAt.After(now):
-			lease = &Lease{Consumer: row, store: q.store, id: uuid.New()}
-			update.SetLease(lease.id).SetLeaseUntil(now.Add(leaseTime)).ClearDueAt()
+		case isReady(row, now):
+		case row.Lease != nil:
+			return errBusy
+		case !force:
+			return nil
 		}
-		return update.Exec(ctx)
+		lease = &Lease{Consumer: row, store: q.store, id: uuid.New()}
+		return tx.Consumer.Update().Where(consumer.ID(id)).SetLease(lease.id).SetLeaseUntil(now.Add(leaseTime)).ClearDueAt().Exec(ctx)
 	})
 	if err != nil {
 		return nil, err
 	}
-	return lease, busy
+	return lease, nil
 }
 
-// release records the outcome. With enqueue, work that is due gets a job at once.
-func (q *Queues) release(ctx context.Context, lease *Lease, failure error, enqueue bool) error {
+// release records the outcome.
+func (q *Queues) release(ctx context.Context, lease *Lease, failure error) error {
 	return q.store.InTx(ctx, func(tx *store.Tx) error {
+		q.announce(tx)
 		update := lease.update(tx).ClearLease().ClearLeaseUntil()
 		if failure != nil {
 			failures := lease.Consumer.Failures + 1
@@ -165,14 +180,10 @@ func (q *Queues) release(ctx context.Context, lease *Lease, failure error, enque
 		}
 		if lease.again != nil {
 			// An earlier request made during the run stands.
-			later := consumer.Or(consumer.DueAtIsNil(), consumer.DueAtGT(*lease.again))
-			if err := lease.update(tx).Where(later).SetDueAt(*lease.again).Exec(ctx); err != nil {
+			if err := lease.update(tx).Where(dueAfter(*lease.again)).SetDueAt(*lease.again).Exec(ctx); err != nil {
 				return err
 			}
 		}
-		if err := update.SetFailures(0).SetLastError("").Exec(ctx); err != nil || !enqueue {
-			return err
-		}
-		return q.enqueueDue(ctx, tx)
+		return update.SetFailures(0).SetLastError("").Exec(ctx)
 	})
 }

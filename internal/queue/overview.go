@@ -40,7 +40,7 @@ func (q *Queues) Statuses(ctx context.Context) ([]Status, error) {
 		return r.Consumer.Query().Where(consumer.Or(consumer.DueAtNotNil(), consumer.LeaseNotNil())).All(ctx)
 	})
 	var statuses []Status
-	for _, name := range slices.Sorted(maps.Keys(q.handlers)) {
+	for _, name := range slices.Sorted(maps.Keys(q.queues)) {
 		status := Status{Name: name}
 		for _, row := range rows {
 			switch {
@@ -93,9 +93,7 @@ func (q *Queues) Retry(ctx context.Context, id *uuid.UUID) error {
 		if id != nil {
 			update.Where(consumer.ID(*id))
 		}
-		if err := update.SetDueAt(q.store.Now()).Exec(ctx); err != nil {
-			return err
-		}
-		return q.enqueueDue(ctx, tx)
+		q.announce(tx)
+		return update.SetDueAt(q.store.Now()).Exec(ctx)
 	})
 }

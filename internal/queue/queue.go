@@ -1,21 +1,19 @@
-// Package queue gets consumers worked, through River: cursors on a feed, and tickets.
+// Package queue gets consumers worked: cursors on a feed, and tickets.
 //
-// A consumer's row says what is unfinished, and a River job only says "look at
-// this". So a job may be lost, doubled or killed: the row's lease lets one worker
-// in at a time, and a sweep queues again whatever nobody holds.
+// A consumer's row is its job. It says when work is due, and its lease lets one
+// worker in at a time. If that worker is killed, the lease runs out and another takes over.
 package queue
 
 import (
 	"context"
-	"database/sql"
 	"log/slog"
+	"sync/atomic"
 	"time"
 
 	"github.com/google/uuid"
-	"github.com/riverqueue/river"
 
-	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/ent/consumer"
+	"github.com/shelfwire/shelfwire/ent/predicate"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
@@ -25,52 +23,50 @@ type Handler func(ctx context.Context, lease *Lease) error
 
 // Queues is a process's way to ask for work and to do it.
 type Queues struct {
-	store    *store.Store
-	log      *slog.Logger
-	inserter *river.Client[*sql.Tx]
-
-	handlers  map[string]Handler
-	workers   map[string]river.QueueConfig
-	schedules map[string]schedule
+	store     *store.Store
+	log       *slog.Logger
+	queues    map[string]*queue
+	schedules []schedule
+	// changed tells Run that this process has asked for work or has finished some.
+	changed chan struct{}
 }
 
+type queue struct {
+	handler Handler
+	workers int32
+	busy    atomic.Int32
+}
+
+func (q *queue) hasRoom() bool { return q.busy.Load() < q.workers }
+
 type schedule struct {
+	name     string
 	interval time.Duration
 	run      func(context.Context) error
 }
 
 // New makes the queues. Nothing is worked before Run or WorkNow.
-func New(st *store.Store, log *slog.Logger) (*Queues, error) {
-	driver, _ := st.JobDrivers()
-	inserter, err := river.NewClient(driver, riverConfig(log))
-	return &Queues{
-		store: st, log: log, inserter: inserter,
-		handlers: map[string]Handler{}, schedules: map[string]schedule{},
-		workers: map[string]river.QueueConfig{scheduleQueue: {MaxWorkers: 2}},
-	}, err
+func New(st *store.Store, log *slog.Logger) *Queues {
+	return &Queues{store: st, log: log, queues: map[string]*queue{}, changed: make(chan struct{}, 1)}
 }
 
-// Handle names the handler of a queue, and how many of its consumers are worked at once.
-func (q *Queues) Handle(queue string, workers int, handler Handler) {
-	q.handlers[queue] = handler
-	q.workers[queue] = river.QueueConfig{MaxWorkers: workers}
+// Handle names the handler of a queue, and how many of its consumers a process works at once.
+func (q *Queues) Handle(name string, workers int, handler Handler) {
+	q.queues[name] = &queue{handler: handler, workers: int32(workers)}
 }
 
-// Every has one of the working processes call run at each interval.
+// Every has each working process call run at each interval.
 func (q *Queues) Every(name string, interval time.Duration, run func(context.Context) error) {
-	q.schedules[name] = schedule{interval, run}
+	q.schedules = append(q.schedules, schedule{name, interval, run})
 }
 
 // Add makes a consumer for work that has an end, unless it exists. If nobody has
 // worked it after a delay, a worker does.
 func (q *Queues) Add(ctx context.Context, tx *store.Tx, queue string, id uuid.UUID, delay time.Duration) error {
-	err := tx.Upsert(ctx, consumer.Table,
+	q.announce(tx)
+	return tx.Upsert(ctx, consumer.Table,
 		store.Key(consumer.FieldID, id), store.Initial(consumer.FieldQueue, queue), store.Set(consumer.FieldDueAt, q.store.Now().Add(delay)),
 	)
-	if err != nil {
-		return err
-	}
-	return q.enqueueDue(ctx, tx)
 }
 
 // Remove ends a consumer. Whoever is working it commits nothing more.
@@ -84,10 +80,8 @@ func (q *Queues) Request(ctx context.Context, tx *store.Tx, ids ...uuid.UUID) er
 	if len(ids) == 0 {
 		return nil
 	}
-	if err := tx.Consumer.Update().Where(consumer.IDIn(ids...)).SetDueAt(q.store.Now()).Exec(ctx); err != nil {
-		return err
-	}
-	return q.enqueueDue(ctx, tx)
+	q.announce(tx)
+	return tx.Consumer.Update().Where(consumer.IDIn(ids...)).SetDueAt(q.store.Now()).Exec(ctx)
 }
 
 // RequestBy asks for a consumer to be worked at a time, unless it is due before that.
@@ -97,11 +91,12 @@ func (q *Queues) RequestBy(ctx context.Context, tx *store.Tx, queue string, id u
 		return err
 	}
 	at = q.store.OnItsClock(at)
-	err := tx.Consumer.Update().Where(consumer.ID(id), consumer.Or(consumer.DueAtIsNil(), consumer.DueAtGT(at))).SetDueAt(at).Exec(ctx)
-	if err != nil {
-		return err
-	}
-	return q.enqueueDue(ctx, tx)
+	q.announce(tx)
+	return tx.Consumer.Update().Where(consumer.ID(id), dueAfter(at)).SetDueAt(at).Exec(ctx)
+}
+
+func dueAfter(t time.Time) predicate.Consumer {
+	return consumer.Or(consumer.DueAtIsNil(), consumer.DueAtGT(t))
 }
 
 // FixedID gives the ID of the only consumer of a queue.
@@ -116,29 +111,15 @@ func (q *Queues) Rewind(ctx context.Context, tx *store.Tx, id uuid.UUID, cursor 
 	return q.Request(ctx, tx, id)
 }
 
-// unattended finds the consumers with work that nobody is doing or about to do.
-func (q *Queues) unattended(r *store.Reader) *ent.ConsumerQuery {
-	now := q.store.Now()
-	return r.Consumer.Query().Where(
-		consumer.Or(consumer.And(consumer.DueAtLTE(now), consumer.LeaseIsNil()), consumer.LeaseUntilLT(now)),
-		consumer.Or(consumer.QueuedAtIsNil(), consumer.QueuedAtLT(now.Add(-jobPatience))))
+// announce has the workers of every process look at the consumers once tx has committed.
+func (q *Queues) announce(tx *store.Tx) {
+	tx.Announce()
+	tx.AfterCommit(q.wake)
 }
 
-// jobPatience is how long a job may wait before it is taken for lost.
-const jobPatience = 10 * time.Second
-
-func (q *Queues) enqueueDue(ctx context.Context, tx *store.Tx) error {
-	due, err := q.unattended(&tx.Reader).All(ctx)
-	if err != nil || len(due) == 0 {
-		return err
+func (q *Queues) wake() {
+	select {
+	case q.changed <- struct{}{}:
+	default:
 	}
-	ids, jobs := make([]uuid.UUID, len(due)), make([]river.InsertManyParams, len(due))
-	for i, c := range due {
-		ids[i] = c.ID
-		jobs[i] = river.InsertManyParams{Args: lookArgs{Consumer: c.ID}, InsertOpts: &river.InsertOpts{Queue: c.Queue}}
-	}
-	if _, err := q.inserter.InsertManyTx(ctx, tx.SQL, jobs); err != nil {
-		return err
-	}
-	return tx.Consumer.Update().Where(consumer.IDIn(ids...)).SetQueuedAt(q.store.Now()).Exec(ctx)
 }

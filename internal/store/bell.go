@@ -34,12 +34,12 @@ func (b *bell) ring() {
 }
 
 // NextCommit gives a channel that is closed after the next commit, and sometimes without
-// one. On PostgreSQL another process's commit counts only if it moves the feed.
+// one. On PostgreSQL another process's commit counts only if it moves the feed or is announced.
 func (s *Store) NextCommit() <-chan struct{} { return s.commits.next() }
 
 // UnheardCommitDelay is how often to read again what NextCommit may not tell of.
 func (s *Store) UnheardCommitDelay() time.Duration {
-	if s.Polls() {
+	if s.committed != nil {
 		return bellSafetyNet
 	}
 	return 250 * time.Millisecond

@@ -63,7 +63,7 @@ func (tx *Tx) SaveCollection(ctx context.Context, c *Collection) error {
 			return err
 		}
 	}
-	c.Position, c.Changed = tx.nextPosition(), tx.feed.Clock
+	c.Position, c.Changed = tx.nextPosition(), tx.feed.clock
 	if !sameReaders {
 		c.AccessPosition = c.Position
 	}
@@ -87,15 +87,15 @@ func (tx *Tx) DeleteCollection(ctx context.Context, id uuid.UUID) error {
 	if old.Public {
 		tx.turnPublic(update, false)
 	}
-	return update.SetDeleted(true).SetPosition(position).SetAccessPosition(position).SetChanged(tx.feed.Clock).
+	return update.SetDeleted(true).SetPosition(position).SetAccessPosition(position).SetChanged(tx.feed.clock).
 		ClearSlug().ClearLastTicketID().SetDescription("").SetLicense("").Exec(ctx)
 }
 
 // turnPublic notes that the collection came into public view, or left it, at the position
 // just taken. To a harvester, that changes each of its records.
 func (tx *Tx) turnPublic(update *ent.CollectionUpdateOne, public bool) {
-	update.SetPublic(public).SetPublicChanged(tx.feed.Clock)
+	update.SetPublic(public).SetPublicChanged(tx.feed.clock)
 	if !public {
-		update.SetPublicUntil(tx.feed.Head)
+		update.SetPublicUntil(tx.feed.head)
 	}
 }

@@ -35,8 +35,8 @@ func eachRow(ctx context.Context, db entsql.ExecQuerier, query string, scan func
 	return rows.Err()
 }
 
-// tablesOf lists our own tables, each after those that it refers to. River's jobs are
-// left out: they only say where to look, and the sweep queues them again.
+// tablesOf lists our own tables, each after those that it refers to. The tables of
+// jobs that format 1 has are left out, since the consumers' rows say the same.
 func tablesOf(ctx context.Context, sqlite *sql.DB) (ordered []*table, err error) {
 	const query = `SELECT t.name, c.name, lower(c.type), coalesce(k."table", '')
 		FROM sqlite_schema t JOIN pragma_table_info(t.name) c LEFT JOIN pragma_foreign_key_list(t.name) k ON k."from" = c.name

@@ -4,12 +4,9 @@ import (
 	"context"
 	"database/sql"
 	"io/fs"
-	"log/slog"
 	"net/url"
 
 	entsql "entgo.io/ent/dialect/sql"
-	"github.com/riverqueue/river/riverdriver"
-	"github.com/riverqueue/river/rivermigrate"
 
 	"github.com/shelfwire/shelfwire/migrations"
 )
@@ -48,10 +45,8 @@ type database struct {
 	writer, readers *sql.DB
 	// adapt stands between every statement and the driver.
 	adapt func(entsql.ExecQuerier) entsql.ExecQuerier
-	// jobs is River's way in, and jobListener one that does not hold up the writer.
-	jobs, jobListener riverdriver.Driver[*sql.Tx]
-	// announce tells other processes of a new head, if the transaction commits. It is nil for SQLite.
-	announce func(context.Context, *sql.Tx) error
+	// announce tells other processes of a transaction, if it commits. It is nil for SQLite.
+	announce func(context.Context, Statements) error
 	// committed tells other processes of a commit that has been made. It is nil if announce does that.
 	committed func()
 	// watch calls look whenever another process may have moved the head, until ctx ends.
@@ -63,8 +58,7 @@ type database struct {
 // A formatting is sole access to a database's format. Other processes wait to start until it ends.
 type formatting struct {
 	*migrations.Migrator
-	db   *sql.DB
-	jobs riverdriver.Driver[*sql.Tx]
+	db *sql.DB
 }
 
 func (l Location) withFormat(ctx context.Context, work func(formatting) error) error {
@@ -79,17 +73,7 @@ func Migrate(ctx context.Context, l Location) error {
 	return l.withFormat(ctx, func(f formatting) error { return f.migrate(ctx) })
 }
 
-func (f formatting) migrate(ctx context.Context) error {
-	if err := f.UpTo(ctx, f.Want); err != nil {
-		return err
-	}
-	jobs, err := rivermigrate.New(f.jobs, &rivermigrate.Config{Logger: slog.New(slog.DiscardHandler)})
-	if err != nil {
-		return err
-	}
-	_, err = jobs.Migrate(ctx, rivermigrate.DirectionUp, nil)
-	return err
-}
+func (f formatting) migrate(ctx context.Context) error { return f.UpTo(ctx, f.Want) }
 
 func (l Location) open(ctx context.Context) (database, error) {
 	err := l.withFormat(ctx, func(f formatting) error {
@@ -102,15 +86,7 @@ func (l Location) open(ctx context.Context) (database, error) {
 	case err != nil:
 		return database{}, err
 	case l.URL != "":
-		return openPostgres(ctx, l.URL)
+		return openPostgres(l.URL)
 	}
 	return openSQLite(l.Dir)
 }
-
-// JobDrivers gives River its way into the database: one to work with, and one to listen with.
-func (db database) JobDrivers() (work, listen riverdriver.Driver[*sql.Tx]) {
-	return db.jobs, db.jobListener
-}
-
-// Polls reports whether River has to ask the database for news of jobs.
-func (db database) Polls() bool { return db.announce == nil }

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"database/sql"
 	"sync"
 	"time"
 
@@ -89,8 +90,10 @@ func (s *Store) IsAt(ctx context.Context, v Version) bool {
 	return err == nil && now == v
 }
 
+const selectVersion = "SELECT head, clock FROM feeds"
+
 func (s *Store) version(ctx context.Context) (v Version, err error) {
-	err = s.Lookup(ctx, "SELECT head, clock FROM feeds", nil, &v.head, &v.clock)
+	err = s.Lookup(ctx, selectVersion, nil, &v.head, &v.clock)
 	return v, err
 }
 
@@ -99,11 +102,9 @@ func (tx *Tx) Touch() (position int64) { return tx.nextPosition() }
 
 // Head gives the last position in the feed and the feed's clock at that change.
 func (r *Reader) Head(ctx context.Context) (position int64, clock time.Time, err error) {
-	feed, err := r.Feed.Get(ctx, feedID)
-	if err != nil {
-		return 0, time.Time{}, err
-	}
-	return feed.Head, time.Unix(feed.Clock, 0).UTC(), nil
+	var v Version
+	err = eachRow(ctx, r.conn, selectVersion, func(rows *sql.Rows) error { return rows.Scan(&v.head, &v.clock) })
+	return v.head, time.Unix(v.clock, 0).UTC(), err
 }
 
 // beginEpoch marks where this process's writes begin. If the database is ever

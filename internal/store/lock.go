@@ -8,8 +8,6 @@ import (
 	"time"
 
 	"entgo.io/ent/dialect"
-
-	"github.com/shelfwire/shelfwire/ent"
 )
 
 // A wait for the lock is given up each second and begun again. A process that freezes
@@ -24,21 +22,24 @@ const endFrozenHolder = `SELECT coalesce(host(client_addr), 'the database''s mac
 	WHERE datname = current_database() AND usename = current_user AND application_name = current_setting('application_name')
 		AND backend_xid = (SELECT xmax FROM feeds) AND wait_event_type = 'Client' AND state_change < now() - interval '6 seconds'`
 
-// lockFeed begins a transaction that holds the feed's lock. end must be called even after an error.
-func (s *Store) lockFeed(ctx context.Context) (tx *Tx, end func(), err error) {
+// lockFeed begins a transaction that holds the feed's lock, and reads the feed's head and
+// clock. end must be called even after an error.
+func (s *Store) lockFeed(ctx context.Context, feed *Version) (tx transaction, end func(), err error) {
+	if s.dialect == dialect.SQLite {
+		tx, end, err = beginSQLite(ctx, s.writer, "BEGIN IMMEDIATE")
+		if err == nil {
+			err = tx.QueryRowContext(context.WithoutCancel(ctx), selectVersion).Scan(&feed.head, &feed.clock)
+		}
+		return tx, end, err
+	}
 	const lockNotAvailable = "55P03"
 	for {
-		sqlTx, end, err := s.begin(ctx, s.writer, nil)
+		tx, end, err := s.begin(ctx, s.writer, nil)
 		if err != nil {
 			return nil, end, err
 		}
-		tx := &Tx{Reader: *s.newReader(s.adapt(sqlTx)), SQL: sqlTx, feed: new(ent.Feed)}
-		if s.dialect == dialect.SQLite {
-			tx.feed, err = tx.Feed.Get(ctx, feedID) // beginning has taken the lock
-			return tx, end, err
-		}
 		var now time.Time
-		err = sqlTx.QueryRowContext(ctx, lockPostgresFeed).Scan(&tx.feed.Head, &tx.feed.Clock, &now, new(string))
+		err = tx.QueryRowContext(ctx, lockPostgresFeed).Scan(&feed.head, &feed.clock, &now, new(string))
 		if err == nil {
 			s.setClock(now)
 		}

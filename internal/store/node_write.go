@@ -156,7 +156,7 @@ func (tx *Tx) stamp(w *nodeWrite) {
 		}
 	} else if w.revises() {
 		// BNF sites skip a version whose time they have seen, so each edit gets a new one.
-		w.Revision, w.Changed = w.old.Revision+1, time.Unix(max(tx.feed.Clock, w.old.Changed+1), 0).UTC()
+		w.Revision, w.Changed = w.old.Revision+1, time.Unix(max(tx.feed.clock, w.old.Changed+1), 0).UTC()
 	}
 }
 

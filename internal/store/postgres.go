@@ -17,7 +17,6 @@ import (
 	"github.com/jackc/pgx/v5/pgtype"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/jackc/pgx/v5/stdlib"
-	"github.com/riverqueue/river/riverdriver/riverdatabasesql"
 
 	"github.com/shelfwire/shelfwire/migrations"
 )
@@ -30,16 +29,17 @@ const (
 	headSafetyNet = 2 * time.Second
 )
 
-func postgresConfig(address string) (*pgxpool.Config, error) {
-	config, err := pgxpool.ParseConfig(address)
+func postgresConfig(address string) (*pgx.ConnConfig, error) {
+	// A pool's parser takes out the pool_ settings, which the server would refuse.
+	pooled, err := pgxpool.ParseConfig(address)
 	if err != nil || !strings.HasPrefix(address, "postgres") {
 		// pgx's own message may quote the password.
 		return nil, errors.New("its address is not of the form postgres://USER:PASSWORD@HOST/NAME")
 	}
-	conn := config.ConnConfig
-	conn.ConnectTimeout = cmp.Or(conn.ConnectTimeout, 10*time.Second)
+	config := pooled.ConnConfig
+	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, 10*time.Second)
 	// A pooler passes on no other parameter at the start, so the rest are set once connected.
-	conn.RuntimeParams["application_name"] = cmp.Or(conn.RuntimeParams["application_name"], "shelfwire")
+	config.RuntimeParams["application_name"] = cmp.Or(config.RuntimeParams["application_name"], "shelfwire")
 	return config, nil
 }
 
@@ -64,7 +64,7 @@ func withPostgresFormat(ctx context.Context, l Location, work func(formatting) e
 	if err != nil {
 		return err
 	}
-	db := postgresPool(config.ConnConfig, 3, "")
+	db := postgresPool(config, 3, "")
 	defer db.Close()
 	lock, err := db.Conn(ctx)
 	if err != nil {
@@ -78,41 +78,33 @@ func withPostgresFormat(ctx context.Context, l Location, work func(formatting) e
 	if err != nil {
 		return err
 	}
-	return work(formatting{Migrator: migrator, db: db, jobs: riverdatabasesql.New(db)})
+	return work(formatting{Migrator: migrator, db: db})
 }
 
-func openPostgres(ctx context.Context, address string) (database, error) {
+func openPostgres(address string) (database, error) {
 	config, err := postgresConfig(address)
 	if err != nil {
 		return database{}, err
 	}
-	listeners, err := pgxpool.NewWithConfig(context.WithoutCancel(ctx), config)
-	if err != nil {
-		return database{}, err
-	}
-	writer := postgresPool(config.ConnConfig, 3, writerSession)
-	readers := postgresPool(config.ConnConfig, max(4, 2*runtime.GOMAXPROCS(0)), "")
-	jobs := riverdatabasesql.NewWithPgxListener(writer, listeners)
+	writer := postgresPool(config, 3, writerSession)
+	readers := postgresPool(config, max(4, 2*runtime.GOMAXPROCS(0)), "")
 	return database{
-		dialect: dialect.Postgres, writer: writer, readers: readers, jobs: jobs, jobListener: jobs,
+		dialect: dialect.Postgres, writer: writer, readers: readers,
 		adapt: func(conn entsql.ExecQuerier) entsql.ExecQuerier { return storable{conn} },
-		announce: func(ctx context.Context, tx *sql.Tx) error {
+		announce: func(ctx context.Context, tx Statements) error {
 			_, err := tx.ExecContext(ctx, "NOTIFY "+headChannel)
 			return err
 		},
 		watch: func(ctx context.Context, look func(heard bool)) {
 			for ctx.Err() == nil {
-				listen(ctx, config.ConnConfig, look)
+				listen(ctx, config, look)
 				select {
 				case <-time.After(headSafetyNet / 8):
 				case <-ctx.Done():
 				}
 			}
 		},
-		close: func() error {
-			listeners.Close()
-			return errors.Join(readers.Close(), writer.Close())
-		},
+		close: func() error { return errors.Join(readers.Close(), writer.Close()) },
 	}, nil
 }
 

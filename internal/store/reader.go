@@ -39,35 +39,38 @@ func (s *Store) Read(ctx context.Context, read func(*Reader) error) error {
 	return explain(s.read(ctx, read))
 }
 
-// snapshot begins a read, and end ends it.
+// snapshot begins a read. end ends it, and must be called even after an error.
 func (s *Store) snapshot(ctx context.Context) (conn entsql.ExecQuerier, end func(), err error) {
 	if s.dialect == dialect.SQLite {
-		return sqliteSnapshot(ctx, s.readers)
+		return beginSQLite(ctx, s.readers, "BEGIN")
 	}
-	conn, end, err = s.begin(ctx, s.readers, &sql.TxOptions{Isolation: sql.LevelRepeatableRead, ReadOnly: true})
-	if err != nil {
-		end()
-	}
-	return conn, end, err
+	return s.begin(ctx, s.readers, &sql.TxOptions{Isolation: sql.LevelRepeatableRead, ReadOnly: true})
 }
 
 func (s *Store) read(ctx context.Context, read func(*Reader) error) error {
 	conn, end, err := s.snapshot(ctx)
+	defer end()
 	if err != nil {
 		return err
 	}
-	defer end()
-	// An ent client takes longer to make than a node to read, so they are kept.
+	r := s.takeReader(conn)
+	defer s.putBack(r)
+	return read(r)
+}
+
+// takeReader reuses one if it can, since an ent client takes longer to make than a node to read.
+func (s *Store) takeReader(conn entsql.ExecQuerier) *Reader {
 	r, ok := s.spareReaders.Get().(*Reader)
 	if !ok {
 		r = s.newReader(nil)
 	}
 	r.conn.ExecQuerier = s.adapt(conn)
-	defer func() {
-		r.conn.ExecQuerier = nil
-		s.spareReaders.Put(r)
-	}()
-	return read(r)
+	return r
+}
+
+func (s *Store) putBack(r *Reader) {
+	r.conn.ExecQuerier = nil
+	s.spareReaders.Put(r)
 }
 
 // View is Read for a function with a result.

@@ -27,7 +27,7 @@ func Removal(old *Record) RecordWrite {
 
 // NextRun numbers a ticket's run by the first position that it can take. Two runs share
 // a number only if the first wrote nothing.
-func (tx *Tx) NextRun() int64 { return tx.feed.Head + 1 }
+func (tx *Tx) NextRun() int64 { return tx.feed.head + 1 }
 
 // SaveRecords gives each of a collection's writes the next position, and each new record its ID.
 func (tx *Tx) SaveRecords(ctx context.Context, collectionID uuid.UUID, writes []RecordWrite) error {
@@ -44,7 +44,7 @@ func (tx *Tx) SaveRecords(ctx context.Context, collectionID uuid.UUID, writes []
 	growth := 0
 	for _, w := range writes {
 		r := w.New
-		r.CollectionID, r.Position, r.Changed, r.Size = collectionID, tx.nextPosition(), tx.feed.Clock, sizeOf(r)
+		r.CollectionID, r.Position, r.Changed, r.Size = collectionID, tx.nextPosition(), tx.feed.clock, sizeOf(r)
 		growth += countLive(r) - countLive(w.Old)
 		switch {
 		case w.Old == nil:
@@ -68,7 +68,7 @@ func (tx *Tx) SaveRecords(ctx context.Context, collectionID uuid.UUID, writes []
 	if err := tx.updateDocuments(ctx, edited); err != nil {
 		return err
 	}
-	return tx.Collection.UpdateOneID(collectionID).AddRecordCount(growth).SetChanged(tx.feed.Clock).Exec(ctx)
+	return tx.Collection.UpdateOneID(collectionID).AddRecordCount(growth).SetChanged(tx.feed.clock).Exec(ctx)
 }
 
 // keepsIndexed reports whether a write changes no indexed column but the position.

@@ -64,7 +64,7 @@ func snapshotPostgres(ctx context.Context, from, to Location) error {
 	if err != nil {
 		return err
 	}
-	db := postgresPool(config.ConnConfig, 1, "")
+	db := postgresPool(config, 1, "")
 	defer db.Close()
 	source, err := db.BeginTx(ctx, &sql.TxOptions{Isolation: sql.LevelRepeatableRead, ReadOnly: true})
 	if err != nil {

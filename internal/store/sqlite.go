@@ -14,7 +14,6 @@ import (
 	"entgo.io/ent/dialect"
 	entsql "entgo.io/ent/dialect/sql"
 	"github.com/mattn/go-sqlite3"
-	"github.com/riverqueue/river/riverdriver/riversqlite"
 	"github.com/rogpeppe/go-internal/lockedfile"
 
 	"github.com/shelfwire/shelfwire/migrations"
@@ -31,7 +30,7 @@ const (
 
 	// The writer's cache is for the indexes that records fall into at random. What it deletes
 	// it writes over, since a later purge could not find that among the free pages.
-	writerOptions = durable + unshared + "&_fk=1&_stmt_cache_size=64&_cache_size=-20480&_secure_delete=on"
+	writerOptions = durable + unshared + "&_fk=1&_stmt_cache_size=128&_cache_size=-20480&_secure_delete=on"
 	readerOptions = "_busy_timeout=30000&_query_only=1&_stmt_cache_size=32" + unshared
 )
 
@@ -59,7 +58,7 @@ func openSQLite(dir string) (database, error) {
 	}
 	writer, readers := pool(path, writerOptions, 1), pool(path, readerOptions, max(4, runtime.GOMAXPROCS(0)))
 	return database{
-		dialect: dialect.SQLite, path: path, writer: writer, readers: readers, jobs: riversqlite.New(writer), jobListener: riversqlite.New(readers),
+		dialect: dialect.SQLite, path: path, writer: writer, readers: readers,
 		adapt:     func(conn entsql.ExecQuerier) entsql.ExecQuerier { return unwatched{conn} },
 		committed: bell.ring, watch: bell.watch,
 		// The writer is last, and folds the write-ahead log into the database.
@@ -70,25 +69,39 @@ func openSQLite(dir string) (database, error) {
 	}, nil
 }
 
-// sqliteSnapshot does without sql.Tx, which starts a goroutine for itself and for each query.
-func sqliteSnapshot(ctx context.Context, readers *sql.DB) (entsql.ExecQuerier, func(), error) {
-	conn, err := readers.Conn(ctx)
+// A sqliteTx does without sql.Tx, which starts a goroutine for itself and for each query.
+type sqliteTx struct {
+	*sql.Conn
+	committed bool
+}
+
+// beginSQLite is database.begin, by the given statement.
+func beginSQLite(ctx context.Context, pool *sql.DB, statement string) (tx *sqliteTx, end func(), err error) {
+	conn, err := pool.Conn(ctx)
 	if err != nil {
-		return nil, nil, err
+		return nil, func() {}, err
 	}
-	ctx = context.WithoutCancel(ctx)
-	end := func() {
-		if _, err := conn.ExecContext(ctx, "ROLLBACK"); err != nil {
-			// The pool must not get back a connection that still sees the past.
-			_ = conn.Raw(func(any) error { return driver.ErrBadConn })
-		}
-		_ = conn.Close()
+	tx = &sqliteTx{Conn: conn}
+	return tx, tx.end, tx.run(statement)
+}
+
+func (tx *sqliteTx) run(statement string) error {
+	_, err := tx.ExecContext(context.Background(), statement)
+	return err
+}
+
+func (tx *sqliteTx) Commit() error {
+	err := tx.run("COMMIT")
+	tx.committed = err == nil
+	return err
+}
+
+func (tx *sqliteTx) end() {
+	if !tx.committed && tx.run("ROLLBACK") != nil {
+		// The pool must not get back a connection that is still in a transaction.
+		_ = tx.Raw(func(any) error { return driver.ErrBadConn })
 	}
-	if _, err := conn.ExecContext(ctx, "BEGIN"); err != nil {
-		end()
-		return nil, nil, err
-	}
-	return conn, end, nil
+	_ = tx.Close()
 }
 
 // unwatched looks at the context before each statement. The driver would start a
@@ -145,7 +158,7 @@ func withSQLiteFormat(ctx context.Context, l Location, work func(formatting) err
 	if err != nil {
 		return err
 	}
-	return work(formatting{Migrator: migrator, db: db, jobs: riversqlite.New(db)})
+	return work(formatting{Migrator: migrator, db: db})
 }
 
 // CheckIntegrity has SQLite look for damage in its file. PostgreSQL's files are its own to check.

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"entgo.io/ent/dialect"
+	entsql "entgo.io/ent/dialect/sql"
 
 	"github.com/shelfwire/shelfwire/ent"
 )
@@ -15,13 +16,25 @@ import (
 // through its own methods, which keep the feed; other entities through the ent client.
 type Tx struct {
 	Reader
-	// SQL lets the job queue share the transaction.
-	SQL *sql.Tx
+	// SQL is for what ent cannot say.
+	SQL Statements
 
-	feed        *ent.Feed
+	feed        Version
+	announced   bool
 	firstFree   int64
 	afterCommit []func()
 	audit       []*ent.AuditEntryCreate
+}
+
+// Statements runs SQL within a transaction.
+type Statements interface {
+	entsql.ExecQuerier
+	QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row
+}
+
+type transaction interface {
+	Statements
+	Commit() error
 }
 
 // InTx runs write in a transaction, one writer at a time across all processes, and
@@ -63,16 +76,20 @@ func (s *Store) WriteAside(ctx context.Context, write func(*Reader) error) error
 }
 
 func (s *Store) transact(ctx context.Context, write func(*Tx) error) error {
-	tx, end, err := s.lockFeed(ctx)
+	var feed Version
+	sqlTx, end, err := s.lockFeed(ctx, &feed)
 	defer end()
 	if err != nil {
 		return fmt.Errorf("lock the feed: %w", err)
 	}
-	if s.head.setBack(tx.feed.Head) {
+	r := s.takeReader(sqlTx)
+	defer s.putBack(r)
+	tx := &Tx{Reader: *r, SQL: sqlTx, feed: feed}
+	if s.head.setBack(tx.feed.head) {
 		s.inEpoch = false
 	}
-	tx.firstFree = tx.feed.Head + 1
-	tx.feed.Clock = max(tx.feed.Clock, s.Now().Unix())
+	tx.firstFree = tx.feed.head + 1
+	tx.feed.clock = max(tx.feed.clock, s.Now().Unix())
 
 	if err := write(tx); err != nil {
 		return err
@@ -80,12 +97,20 @@ func (s *Store) transact(ctx context.Context, write func(*Tx) error) error {
 	if err := InBatches(tx.audit, func(batch []*ent.AuditEntryCreate) error { return tx.AuditEntry.CreateBulk(batch...).Exec(ctx) }); err != nil {
 		return err
 	}
-	if tx.feed.Head >= tx.firstFree {
+	if tx.feed.head >= tx.firstFree {
 		if err := s.advanceFeed(ctx, tx); err != nil {
 			return err
 		}
 	}
-	if err := tx.SQL.Commit(); err != nil {
+	if tx.announced && s.announce != nil {
+		if err := s.announce(ctx, sqlTx); err != nil {
+			return err
+		}
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	if err := sqlTx.Commit(); err != nil {
 		return err
 	}
 	for _, notify := range tx.afterCommit {
@@ -106,23 +131,22 @@ func (s *Store) advanceFeed(ctx context.Context, tx *Tx) error {
 	}
 	tx.AfterCommit(func() {
 		s.inEpoch = true
-		s.head.advance(Version{tx.feed.Head, tx.feed.Clock})
+		s.head.advance(tx.feed)
 	})
-	if s.announce != nil {
-		if err := s.announce(ctx, tx.SQL); err != nil {
-			return err
-		}
-	}
-	return tx.Feed.Update().SetHead(tx.feed.Head).SetClock(tx.feed.Clock).Exec(ctx)
+	tx.Announce()
+	return tx.Feed.Update().SetHead(tx.feed.head).SetClock(tx.feed.clock).Exec(ctx)
 }
+
+// Announce makes sure that the commit closes NextCommit in every process.
+func (tx *Tx) Announce() { tx.announced = true }
 
 // AfterCommit runs notify if the transaction commits. notify must not block.
 func (tx *Tx) AfterCommit(notify func()) { tx.afterCommit = append(tx.afterCommit, notify) }
 
 // Clock is the feed's time for this transaction: whole seconds that never run backwards.
-func (tx *Tx) Clock() time.Time { return time.Unix(tx.feed.Clock, 0).UTC() }
+func (tx *Tx) Clock() time.Time { return time.Unix(tx.feed.clock, 0).UTC() }
 
 func (tx *Tx) nextPosition() int64 {
-	tx.feed.Head++
-	return tx.feed.Head
+	tx.feed.head++
+	return tx.feed.head
 }

@@ -127,3 +127,13 @@ CREATE UNIQUE INDEX `recordpair_record_id_other_id` ON `record_pairs` (`record_i
 CREATE INDEX `recordpair_other_id` ON `record_pairs` (`other_id`);
 CREATE TABLE `record_revisions` (`id` integer NOT NULL PRIMARY KEY AUTOINCREMENT, `record_id` integer NOT NULL, `changed` integer NOT NULL, `kind` text NOT NULL, `author` text NOT NULL, `ticket_id` uuid NULL, `former` text NOT NULL);
 CREATE INDEX `recordrevision_record_id` ON `record_revisions` (`record_id`);
+
+-- The consumers' own rows say what is due, so the tables of jobs hold nothing else.
+ALTER TABLE `consumers` DROP COLUMN `queued_at`;
+DROP TABLE IF EXISTS `river_client_queue`;
+DROP TABLE IF EXISTS `river_client`;
+DROP TABLE IF EXISTS `river_job`;
+DROP TABLE IF EXISTS `river_leader`;
+DROP TABLE IF EXISTS `river_notification`;
+DROP TABLE IF EXISTS `river_queue`;
+DROP TABLE IF EXISTS `river_migration`;

@@ -89,7 +89,7 @@ func (f *Fetcher) Probe(ctx context.Context, address string) (*Probe, error) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
-	reply, err := client.Survey(ctx, connection{Fetcher: f, url: url}.api(), "", "", 0, nil, []client.FeedCursorInput{}, nil)
+	reply, err := client.Identify(ctx, connection{Fetcher: f, url: url}.api())
 	probe := &Probe{URL: url}
 	if err == nil {
 		probe.Name = &reply.Info.Name

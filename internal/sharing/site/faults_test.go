@@ -13,7 +13,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/shelfwire/shelfwire/internal/app"
-	"github.com/shelfwire/shelfwire/internal/store"
 	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
 )
 
@@ -149,8 +148,8 @@ const termNames = "terms.#.name"
 
 func countJobs(t *testing.T, s *hubtest.Server) (jobs int) {
 	t.Helper()
-	hubtest.Must(t, s.Store.InTx(t.Context(), func(tx *store.Tx) error {
-		return tx.SQL.QueryRowContext(t.Context(), "SELECT count(*) FROM river_job WHERE state = 'available'").Scan(&jobs)
-	}))
+	for _, waiting := range s.Do(t, `{ queues { waiting } }`, nil).Get("queues.#.waiting").Array() {
+		jobs += int(waiting.Int())
+	}
 	return jobs
 }

@@ -66,6 +66,18 @@ func (s *Service) attachFiles(ctx context.Context, h hub, versions []*version) {
 	}
 }
 
+// hasFiles reports whether attachFiles would have nothing to download.
+func (s *Service) hasFiles(versions []*version) bool {
+	for _, v := range versions {
+		for _, hash := range v.files {
+			if _, err := s.files.Stat(hash); err != nil {
+				return false
+			}
+		}
+	}
+	return true
+}
+
 func (s *Service) download(ctx context.Context, h hub, hash string) error {
 	if _, err := s.files.Stat(hash); !errors.Is(err, fs.ErrNotExist) {
 		return err

@@ -43,7 +43,11 @@ func (s *Service) connect(ctx context.Context, wait time.Duration) (hub, error) 
 	if err != nil {
 		return hub{}, err
 	}
-	return hub{Pairing: row, api: s.client(row.URL, row.Credential, wait)}, nil
+	return s.hubOf(row, wait), nil
+}
+
+func (s *Service) hubOf(row *ent.Pairing, wait time.Duration) hub {
+	return hub{Pairing: row, api: s.client(row.URL, row.Credential, wait)}
 }
 
 func (s *Service) client(url, credential string, wait time.Duration) *client.Client {

@@ -73,7 +73,7 @@ func (s *Service) Pair(ctx context.Context, hubURL, code string) (*Hub, error) {
 	}
 	// Whatever can be checked is checked before the code is used up.
 	api := s.client(url, "", 0)
-	found, err := client.Survey(ctx, api, "", "", 0, nil, []client.FeedCursorInput{}, nil)
+	found, err := client.Identify(ctx, api)
 	if err != nil {
 		return nil, explain(err, url)
 	}
@@ -105,7 +105,7 @@ func mayPair(ctx context.Context, r *store.Reader, server client.Server) error {
 	return nil
 }
 
-func (s *Service) savePairing(ctx context.Context, tx *store.Tx, url, credential string, found *client.SurveyResponse) error {
+func (s *Service) savePairing(ctx context.Context, tx *store.Tx, url, credential string, found *client.IdentifyResponse) error {
 	server, head := found.Info, found.Changes.Head
 	if err := mayPair(ctx, &tx.Reader, server); err != nil {
 		return err

@@ -112,6 +112,12 @@ func (s *Service) fetchNodes(ctx context.Context, h hub, ids []uuid.UUID) (*batc
 // prepare does what must not be done in a transaction: it maps a page's nodes and
 // downloads their files. A node that fails gets a problem, and the others go on.
 func (s *Service) prepare(ctx context.Context, h hub, reply *client.VersionsResponse) *batch {
+	b := s.mapPage(h, reply)
+	s.attachFiles(ctx, h, b.versions)
+	return b
+}
+
+func (s *Service) mapPage(h hub, reply *client.VersionsResponse) *batch {
 	b := &batch{hub: h, asOf: reply.Changes.Head, sourceName: reply.Info.Name}
 	seen := map[uuid.UUID]bool{}
 	for _, change := range reply.Changes.Changes {
@@ -126,7 +132,6 @@ func (s *Service) prepare(ctx context.Context, h hub, reply *client.VersionsResp
 		}
 		b.versions = append(b.versions, v)
 	}
-	s.attachFiles(ctx, h, b.versions)
 	return b
 }
 

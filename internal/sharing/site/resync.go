@@ -73,34 +73,49 @@ func (s *Service) scan(ctx context.Context, h hub, lease *queue.Lease) (more boo
 		return false, err
 	}
 	page := reply.Changes
-	b := &batch{hub: h, asOf: page.Head, byResync: true}
-	for _, item := range page.Changes {
-		if item.Term != nil {
-			if content.CheckName("", item.Term.Name) == nil {
-				b.renamed = append(b.renamed, mappers.Term(*item.Term))
-			}
-		} else if state, ok := hubStateOf(item.State, item.Purged); ok {
-			b.versions = append(b.versions, &version{id: item.Id, position: item.Position, state: state})
-		}
-	}
+	b := feedBatch(h, page.Changes, page.Head)
+	b.byResync = true
 	return page.HasMore, lease.InTx(ctx, func(tx *store.Tx) error {
-		held, err := tx.Outlines(ctx, b.ids())
-		if err != nil {
-			return err
-		}
-		own := slices.DeleteFunc(b.ids(), func(id uuid.UUID) bool { return held[id] == nil || !held[id].Submitted })
-		if err := s.askAgainAbout(ctx, tx, own); err != nil {
-			return err
-		}
-		b.versions = slices.DeleteFunc(b.versions, func(v *version) bool {
-			n := held[v.id]
-			return n != nil && (n.Copy == nil || n.Copy.Position >= v.position)
-		})
-		if _, err := s.apply(ctx, tx, b); err != nil {
+		if err := s.applyFeed(ctx, tx, b); err != nil {
 			return err
 		}
 		return advance(ctx, tx, lease, page.End, len(page.Changes), page.HasMore)
 	})
+}
+
+// feedBatch makes a batch of changes that came without their content.
+func feedBatch(h hub, items []client.FeedItem, head client.Mark) *batch {
+	b := &batch{hub: h, asOf: head}
+	for _, item := range items {
+		state, isKnown := hubStateOf(item.State, item.Purged)
+		switch {
+		case item.Term == nil && isKnown:
+			b.versions = append(b.versions, &version{id: item.Id, position: item.Position, state: state})
+		case item.Term != nil && content.CheckName("", item.Term.Name) == nil:
+			b.renamed = append(b.renamed, mappers.Term(*item.Term))
+		}
+	}
+	return b
+}
+
+// applyFeed is apply for a feedBatch, of which it passes over what the site has already.
+func (s *Service) applyFeed(ctx context.Context, tx *store.Tx, b *batch) error {
+	held, err := tx.Outlines(ctx, b.ids())
+	if err != nil {
+		return err
+	}
+	own := slices.DeleteFunc(b.ids(), func(id uuid.UUID) bool { return held[id] == nil || !held[id].Submitted })
+	if len(own) > 0 {
+		if err := s.askAgainAbout(ctx, tx, own); err != nil {
+			return err
+		}
+	}
+	b.versions = slices.DeleteFunc(b.versions, func(v *version) bool {
+		n := held[v.id]
+		return n != nil && (n.Copy == nil || n.Copy.Position >= v.position)
+	})
+	_, err = s.apply(ctx, tx, b)
+	return err
 }
 
 // upgraded reports whether this release knows other types than the one before.

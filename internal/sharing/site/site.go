@@ -5,6 +5,7 @@
 // subscription_pull pages through each subscription's feed (pull.go), and
 // node_resync keeps up the copies that are held (resync.go). They, and an import by
 // hand, all end in apply.go, which alone decides what a version from the hub does.
+// A few changes are taken by the poll itself, with no job (news.go).
 // A collection's records take the same poll and pull, and end in collection_pull.go.
 // What the site tells the hub in turn is in outbox.go.
 package site

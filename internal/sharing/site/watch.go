@@ -29,7 +29,7 @@ func hubConsumers(r *store.Reader) *ent.ConsumerQuery {
 	return r.Consumer.Query().Where(consumer.QueueIn(PullQueue, ResyncQueue))
 }
 
-// Watch keeps one long poll open at the hub, and queues the work that it reveals,
+// Watch keeps one long poll open at the hub, and takes or queues what it reveals,
 // until ctx ends.
 func (s *Service) Watch(ctx context.Context) {
 	var outbox sync.WaitGroup
@@ -79,23 +79,78 @@ func (s *Service) safetyNet(ctx context.Context) error {
 type backlogQuery struct {
 	// after and wait make it a long poll. Without them it is a first contact, after
 	// which whatever has been failing is tried again at once.
-	after string
+	after client.Mark
 	wait  time.Duration
 	// byCaller leaves the work to the caller instead of queueing it.
 	byCaller bool
 }
 
-func (s *Service) askBacklog(ctx context.Context, poll backlogQuery) (head string, behind []*ent.Consumer, err error) {
-	h, err := s.connect(ctx, poll.wait)
+func (s *Service) askBacklog(ctx context.Context, poll backlogQuery) (head client.Mark, behind []*ent.Consumer, err error) {
+	h, subscriptions, err := s.connectWithSubscriptions(ctx, poll.wait)
 	if err != nil {
-		return "", nil, err
+		return head, nil, err
 	}
-	subscriptions, err := store.View(ctx, s.store, func(r *store.Reader) ([]*ent.Subscription, error) {
-		return r.Subscription.Query().WithConsumer().All(ctx)
+	answer, err := s.survey(ctx, h, subscriptions, poll)
+	if errors.Is(err, errSetBack) {
+		return head, nil, err
+	}
+	if err == nil && poll.wait == 0 {
+		err = s.classifyCopies(ctx, h)
+	}
+	if err == nil && poll.wait == 0 {
+		err = s.purgeKeptRecords(ctx, h)
+	}
+	if err != nil {
+		err = s.reconcileIfRestored(ctx, h, err)
+		err = s.eraseIfRefused(ctx, h, err)
+		return head, nil, s.recordFailure(ctx, err)
+	}
+	news := s.fetchNews(ctx, h, subscriptions, poll, answer)
+	err = s.store.InTx(ctx, func(tx *store.Tx) error {
+		row, err := h.current(ctx, tx)
+		if err != nil {
+			return err
+		}
+		if url := publicURL(answer.Info, row.URL); row.Name != answer.Info.Name || row.PublicURL != url {
+			tx.Touch() // copies link to the hub
+			if err := tx.Pairing.UpdateOne(row).SetName(answer.Info.Name).SetPublicURL(url).Exec(ctx); err != nil {
+				return err
+			}
+		}
+		for _, page := range news {
+			if err := s.saveNews(ctx, tx, page); err != nil {
+				return err
+			}
+		}
+		behind, err = recordBacklog(ctx, tx, answer.waiting, answer.Changes.Head)
+		if err != nil || poll.byCaller {
+			return err
+		}
+		return s.requestBehind(ctx, tx, row, behind, poll.wait == 0)
 	})
-	if err != nil {
-		return "", nil, err
-	}
+	return answer.Changes.Head, behind, err
+}
+
+func (s *Service) connectWithSubscriptions(ctx context.Context, wait time.Duration) (h hub, subscriptions []*ent.Subscription, err error) {
+	err = s.store.Read(ctx, func(r *store.Reader) error {
+		row, err := pairing(ctx, r)
+		if err != nil {
+			return err
+		}
+		h = s.hubOf(row, wait)
+		subscriptions, err = r.Subscription.Query().WithConsumer().All(ctx)
+		return err
+	})
+	return h, subscriptions, err
+}
+
+type surveyAnswer struct {
+	*client.SurveyResponse
+	// waiting counts the changes that lie ahead of each consumer.
+	waiting map[uuid.UUID]int
+}
+
+func (s *Service) survey(ctx context.Context, h hub, subscriptions []*ent.Subscription, poll backlogQuery) (none surveyAnswer, _ error) {
 	asked, cursors := []uuid.UUID{h.ResyncID}, []client.FeedCursorInput{{After: h.Edges.Resync.Cursor}}
 	lag := ProgressOf(h.Edges.Resync).LagSeconds
 	for _, sub := range subscriptions {
@@ -111,54 +166,32 @@ func (s *Service) askBacklog(ctx context.Context, poll backlogQuery) (head strin
 	followed := followedIDs(subscriptions)
 	asking, stop := context.WithCancelCause(ctx)
 	var noticing sync.WaitGroup
-	noticing.Go(func() {
-		if poll.wait > 0 && s.awaitNewCollection(asking, followed) {
-			stop(errSetBack)
-		}
-	})
-	reply, err := client.Survey(asking, h.api, poll.after, h.Seen, int32(poll.wait.Seconds()), new(int32(lag)), cursors, followed)
+	var listed int32
+	if poll.wait > 0 {
+		listed = maxNews
+		noticing.Go(func() {
+			if s.awaitNewCollection(asking, followed) {
+				stop(errSetBack)
+			}
+		})
+	}
+	reply, err := client.Survey(asking, h.api, poll.after.Cursor, h.Seen, listed, int32(poll.wait.Seconds()), new(int32(lag)), cursors, followed)
 	stop(nil)
 	noticing.Wait()
 	if errors.Is(context.Cause(asking), errSetBack) {
-		return "", nil, errSetBack
+		return none, errSetBack
 	}
-	err = h.checkReply(err, reply.Info)
-	if err == nil && len(reply.Changes.Backlog) != len(asked) {
-		err = errNonsense
+	if err := h.checkReply(err, reply.Info); err != nil {
+		return none, err
 	}
-	if err == nil && poll.wait == 0 {
-		err = s.classifyCopies(ctx, h)
-	}
-	if err == nil && poll.wait == 0 {
-		err = s.purgeKeptRecords(ctx, h)
-	}
-	if err != nil {
-		err = s.reconcileIfRestored(ctx, h, err)
-		err = s.eraseIfRefused(ctx, h, err)
-		return "", nil, s.recordFailure(ctx, err)
+	if len(reply.Changes.Backlog) != len(asked) {
+		return none, errNonsense
 	}
 	waiting := make(map[uuid.UUID]int, len(asked))
 	for i, id := range asked {
 		waiting[id] = int(reply.Changes.Backlog[i])
 	}
-	err = s.store.InTx(ctx, func(tx *store.Tx) error {
-		row, err := h.current(ctx, tx)
-		if err != nil {
-			return err
-		}
-		if url := publicURL(reply.Info, row.URL); row.Name != reply.Info.Name || row.PublicURL != url {
-			tx.Touch() // copies link to the hub
-			if err := tx.Pairing.UpdateOne(row).SetName(reply.Info.Name).SetPublicURL(url).Exec(ctx); err != nil {
-				return err
-			}
-		}
-		behind, err = recordBacklog(ctx, tx, waiting, reply.Changes.Head)
-		if err != nil || poll.byCaller {
-			return err
-		}
-		return s.requestBehind(ctx, tx, row, behind, poll.wait == 0)
-	})
-	return reply.Changes.Head.Cursor, behind, err
+	return surveyAnswer{reply, waiting}, nil
 }
 
 // recordBacklog notes each cursor's lag, and returns those that need work.

@@ -167,7 +167,9 @@ func (s *server) post(ctx context.Context, contentType string, payload io.Reader
 		return gjson.Result{}, err
 	}
 	req.Header.Set("Content-Type", contentType)
-	req.Header.Set("Authorization", "Bearer "+s.token)
+	if s.token != "" {
+		req.Header.Set("Authorization", "Bearer "+s.token)
+	}
 	resp, err := http.DefaultClient.Do(req)
 	if err != nil {
 		return gjson.Result{}, err

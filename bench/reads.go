@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -13,19 +16,24 @@ import (
 
 const (
 	readConnections = 16
-	articleFields   = `id title changed { timestamp } paragraphs { ... on ParagraphTextBody { body { value } } }`
+	articleFields   = `id revision title changed { timestamp } paragraphs { ... on ParagraphTextBody { body { value } } }`
 	oneArticle      = `query($id: ID!) { node(id: $id) { ... on NodeArticle { ` + articleFields + ` } } }`
 	pageOfArticles  = `query($after: String) { nodes(first: 50, after: $after) { nodes { ` + articleFields + ` } pageInfo { endCursor hasNextPage } } }`
 )
 
 // benchmarkReads takes the server's CPU time for one article and for a page of 50,
-// beside PostGraphile's for rows of the same size.
+// beside PostGraphile's for rows of the same size and order. PostGraphile checks no
+// credential, so it is compared with a visitor; a token's figures are given too.
 func benchmarkReads(ctx context.Context, r *run) error {
 	peer, err := runPostGraphile(ctx, r.peers)
 	if err != nil {
 		return err
 	}
-	hub, err := r.serve(ctx, "hub")
+	settings := filepath.Join(r.dir, "shelfwire.yaml")
+	if err := os.WriteFile(settings, []byte("rate_limits: {anonymous: 0}"), 0o600); err != nil {
+		return err
+	}
+	hub, err := r.serve(ctx, "hub", "--config", settings)
 	if err != nil {
 		return err
 	}
@@ -34,10 +42,16 @@ func benchmarkReads(ctx context.Context, r *run) error {
 	var ones, pages []object
 	for i := range articles {
 		body := object{"textBody": object{"body": object{"value": strings.Repeat("<p>"+w.text(42)+"</p>", 10)}}}
-		articles[i] = object{"id": uuid.NewString(), "title": w.text(6), "status": true, "paragraphs": []object{body}}
+		published := object{"timestamp": 1_700_000_000 + 60*i, "timezone": "UTC"} // a minute apart, as the peer's are
+		articles[i] = object{"id": uuid.NewString(), "title": w.text(6), "status": true, "publicationDate": published, "paragraphs": []object{body}}
 		ones = append(ones, object{"id": articles[i]["id"]})
 	}
 	if err := hub.save(ctx, articles...); err != nil {
+		return err
+	}
+	r.random.Shuffle(len(ones), func(i, j int) { ones[i], ones[j] = ones[j], ones[i] }) // the peer too is asked in no order
+	// A search waits for the index, whose making would be counted with the first reads.
+	if _, err := hub.ask(ctx, `{ nodes(search: "a") { totalCount } }`, nil); err != nil {
 		return err
 	}
 	for after, more := "", true; more; {
@@ -48,23 +62,32 @@ func benchmarkReads(ctx context.Context, r *run) error {
 		}
 		after, more = page.Get("nodes.pageInfo.endCursor").Str, page.Get("nodes.pageInfo.hasNextPage").Bool()
 	}
+	visitor := *hub
+	visitor.token = ""
 	for _, work := range []struct {
 		name, peerName, query string
 		requests              []object
-	}{{"one article", "one", oneArticle, ones}, {"a page of 50", "page50", pageOfArticles, pages}} {
-		rounds := make([]measurement, 7)
-		for i := range rounds {
-			if rounds[i], err = hub.readAll(ctx, work.query, work.requests); err != nil {
-				return err
+	}{{"one article", "one", oneArticle, ones}, {"a page of 50", "page50", pageOfArticles, slices.Repeat(pages, 5)}} {
+		theirs := peer[work.peerName]
+		for _, as := range []struct {
+			name string
+			*server
+		}{{"shelfwire", &visitor}, {"shelfwire, with a token", hub}} {
+			rounds := make([]measurement, 7)
+			for i := range rounds {
+				if rounds[i], err = as.readAll(ctx, work.query, work.requests); err != nil {
+					return err
+				}
 			}
+			ours, note := quantile(rounds, 0.5), ""
+			if theirs.cpu > 0 {
+				note = fmt.Sprintf("%.2f of PostGraphile's CPU", ours.cpu.Seconds()/theirs.cpu.Seconds())
+			}
+			r.report.add(work.name, as.name, ours, note)
 		}
-		ours, theirs := quantile(rounds, 0.5), peer[work.peerName]
-		if theirs.cpu == 0 {
-			r.report.add(work.name, "shelfwire", ours, "")
-			continue
+		if theirs.cpu > 0 {
+			r.report.add(work.name, "PostGraphile", theirs, "its faster version, with PostgreSQL's CPU")
 		}
-		r.report.add(work.name, "shelfwire", ours, fmt.Sprintf("%.2f of PostGraphile's CPU", ours.cpu.Seconds()/theirs.cpu.Seconds()))
-		r.report.add(work.name, "PostGraphile", theirs, "its faster version, with PostgreSQL's CPU")
 	}
 	return nil
 }

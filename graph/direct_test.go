@@ -148,3 +148,24 @@ func TestAFragmentIsPlannedAnewWhereItIsMergedWithOtherFields(t *testing.T) {
 		hubtest.Want(t, hub.Do(t, query, nil), "a.nodes.0", `{"title":"Summer reads"}`, "b.nodes.0", `{"title":"Summer reads","status":true}`)
 	}
 }
+
+func TestEachFieldOfANodeIsTheSameWhenSelectedAlone(t *testing.T) {
+	hub, schema := newHub(t), schema()
+	ids := hub.Save(t, hub.Everything(t, hub.Publish(t, "Pointed at"), hub.Term(t, "News"))...)
+	for _, id := range ids {
+		hub.Update(t, id, M{"schedule": M{"unpublishAt": "2099-01-01T00:00:00Z"}})
+		typeName := hub.Do(t, `query($id: ID!) { node(id: $id) { __typename } }`, M{"id": id}).Get("node.__typename").Str
+		for _, field := range schema.Types[typeName].Fields {
+			selection, fragments := field.Name, map[string]string{}
+			if !schema.Types[field.Type.Name()].IsLeafType() {
+				selection += selectAll(schema, field.Type.Name(), 0, func(string) bool { return false }, fragments)
+			}
+			selection = "{ ... on " + typeName + " { " + selection + " } } } " + strings.Join(slices.Collect(maps.Values(fragments)), "\n")
+			alone := hub.Do(t, `query($id: ID!) { node(id: $id) `+selection, M{"id": id}).Get("node")
+			usual := hub.Do(t, `mutation($id: ID!) { updateNodes(ids: [$id], set: {}) `+selection, M{"id": id}).Get("updateNodes.0")
+			if alone.Raw != usual.Raw {
+				t.Errorf("%s.%s differs:\n%s", typeName, field.Name, cmp.Diff(usual.Raw, alone.Raw))
+			}
+		}
+	}
+}

@@ -52,23 +52,7 @@ func newExecutor(resolver *Resolver, log *slog.Logger) *executor {
 // maxKeptQuery keeps out of the caches the queries that carry their data inline.
 const maxKeptQuery = 40 << 10
 
-type (
-	queryCache       struct{ documents *lru.LRU[*document] }
-	persistedQueries struct{ *lru.LRU[string] }
-)
-
-func (c queryCache) Get(ctx context.Context, query string) (*ast.QueryDocument, bool) {
-	if known, ok := c.documents.Get(ctx, query); ok {
-		return known.QueryDocument, true
-	}
-	return nil, false
-}
-
-func (c queryCache) Add(ctx context.Context, query string, doc *ast.QueryDocument) {
-	if len(query) <= maxKeptQuery {
-		c.documents.Add(ctx, query, newDocument(doc))
-	}
-}
+type persistedQueries struct{ *lru.LRU[string] }
 
 func (c persistedQueries) Add(ctx context.Context, hash, query string) {
 	if len(query) <= maxKeptQuery {
@@ -133,11 +117,8 @@ func (e *executor) checkText(ctx context.Context, params *graphql.RawParams, adm
 }
 
 func (e *executor) checkOperation(ctx context.Context, operation *graphql.OperationContext, admitted *admission) (err error) {
-	admitted.document, _ = e.queries.documents.Get(ctx, operation.RawQuery)
-	if admitted.document == nil || admitted.document.QueryDocument != operation.Doc {
-		admitted.document = newDocument(operation.Doc)
-	}
-	admitted.cost, err = price(ctx, operation)
+	admitted.document = e.queries.documentOf(ctx, operation)
+	admitted.cost, err = admitted.document.price(ctx, operation)
 	if err != nil || operation.Operation.Operation != ast.Subscription {
 		return err
 	}

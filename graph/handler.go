@@ -61,8 +61,8 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		h.serveWebSocket(reply, r)
 		return
 	}
-	params, cleanUp, err := readParams(w, r, limitsFor(caller))
-	defer cleanUp()
+	params, files, err := readParams(w, r, limitsFor(caller))
+	defer files.close()
 	if err != nil {
 		reply.refuse(err)
 		return
@@ -96,7 +96,7 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 // runOnce runs a query or a mutation.
 func (h *Handler) runOnce(ctx context.Context, r *http.Request, operation *graphql.OperationContext, req *request) *graphql.Response {
 	timeLimit := maxRequestTime
-	if isMultipart(r) {
+	if strings.HasPrefix(r.Header.Get("Content-Type"), "multipart/") {
 		timeLimit = maxUploadTime
 	}
 	ctx, cancel := context.WithTimeout(ctx, timeLimit)

@@ -147,3 +147,12 @@ func TestOnlyNamedOriginsMayReadAndNoneMayUseTheCookie(t *testing.T) {
 		}
 	}
 }
+
+func TestAKnownQueryIsPricedByItsVariables(t *testing.T) {
+	hub := newHub(t)
+	query := "query($size: Int) { " + numbered("a%[1]d: nodes(first: $size) { nodes { title } } ", 40) + "}"
+	for range 2 {
+		hub.Do(t, query, M{"size": 1})
+		wantError(t, hub.Ask(t, hub.Token, query, M{"size": 500}), "LIMIT_EXCEEDED", "costs")
+	}
+}

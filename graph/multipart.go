@@ -16,33 +16,27 @@ import (
 // maxFiles bounds the temporary files of one request.
 const maxFiles = 100
 
-// A multipartReader follows the GraphQL multipart request specification. The schema
-// takes files only as arguments, so each one is a variable of its own.
-type multipartReader struct {
-	parts  *multipart.Reader
-	spools []*source.Spool
-}
-
-// readMultipart leaves the last file unread, for its resolver to stream to where it is kept.
-func readMultipart(r *http.Request, params *graphql.RawParams, limits limits) (cleanUp func(), err error) {
-	var m multipartReader
-	if m.parts, err = r.MultipartReader(); err != nil {
-		return m.close, unreadable(err)
+// readMultipart follows the GraphQL multipart request specification. gqlgen's reader would write every file
+// to disk first; this leaves the last one unread, for its resolver to stream to where it is kept.
+func readMultipart(r *http.Request, params *graphql.RawParams, limits limits) (kept spools, _ error) {
+	parts, err := r.MultipartReader()
+	if err != nil {
+		return nil, unreadable(err)
 	}
 	var paths map[string][]string
-	if err := decodePart(m.parts, "operations", limits, params); err != nil {
-		return m.close, err
+	if err := decodePart(parts, "operations", limits, params); err != nil {
+		return nil, err
 	}
-	if err := decodePart(m.parts, "map", limits, &paths); err != nil {
-		return m.close, err
+	if err := decodePart(parts, "map", limits, &paths); err != nil {
+		return nil, err
 	}
 	if len(paths) > maxFiles {
-		return m.close, fault.New(fault.LimitExceeded, "A request may hold up to %d files.", maxFiles)
+		return nil, fault.New(fault.LimitExceeded, "A request may hold up to %d files.", maxFiles)
 	}
 	for len(paths) > 0 && err == nil {
-		err = m.readFile(params, paths)
+		err = kept.readFile(parts, params, paths)
 	}
-	return m.close, err
+	return kept, err
 }
 
 func decodePart[T any](parts *multipart.Reader, name string, limits limits, target *T) error {
@@ -56,8 +50,12 @@ func decodePart[T any](parts *multipart.Reader, name string, limits limits, targ
 	return decodeJSON(http.MaxBytesReader(nil, part, limits.bodyBytes), target)
 }
 
-func (m *multipartReader) readFile(params *graphql.RawParams, paths map[string][]string) error {
-	part, err := m.parts.NextPart()
+// spools hold the files that cannot be streamed.
+type spools []*source.Spool
+
+// readFile sets the variables that name the next file. The schema takes files only as arguments, so none is nested.
+func (s *spools) readFile(parts *multipart.Reader, params *graphql.RawParams, paths map[string][]string) error {
+	part, err := parts.NextPart()
 	if err != nil {
 		return fault.Wrap(err, fault.BadInput, "The map names a file that is not in the request.")
 	}
@@ -66,7 +64,7 @@ func (m *multipartReader) readFile(params *graphql.RawParams, paths map[string][
 	open := func() io.Reader { return part }
 	if isLast := len(paths) == 0; len(variables) > 1 || len(variables) == 1 && !isLast {
 		spool := source.NewSpool(part)
-		m.spools, open = append(m.spools, spool), spool.Open
+		*s, open = append(*s, spool), spool.Open
 		if _, err := spool.Size(); err != nil {
 			return unreadable(err)
 		}
@@ -81,8 +79,8 @@ func (m *multipartReader) readFile(params *graphql.RawParams, paths map[string][
 	return nil
 }
 
-func (m *multipartReader) close() {
-	for _, spool := range m.spools {
+func (s *spools) close() {
+	for _, spool := range *s {
 		_ = spool.Close()
 	}
 }

@@ -23,8 +23,8 @@ var (
 )
 
 // readParams reads a request in any of the forms of GraphQL over HTTP.
-func readParams(w http.ResponseWriter, r *http.Request, limits limits) (params *graphql.RawParams, cleanUp func(), err error) {
-	params, cleanUp = &graphql.RawParams{}, func() {}
+func readParams(w http.ResponseWriter, r *http.Request, limits limits) (params *graphql.RawParams, files spools, err error) {
+	params = &graphql.RawParams{}
 	mediaType, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type"))
 	switch {
 	case r.Method == http.MethodGet:
@@ -35,13 +35,13 @@ func readParams(w http.ResponseWriter, r *http.Request, limits limits) (params *
 			decodeJSON(strings.NewReader(cmp.Or(query.Get("extensions"), "null")), &params.Extensions))
 	case r.Method != http.MethodPost:
 		err = errMethod
+	case mediaType == "application/json" && r.ContentLength > limits.bodyBytes:
+		err = &http.MaxBytesError{Limit: limits.bodyBytes}
 	case mediaType == "application/json":
-		if err = limitBody(w, r, limits.bodyBytes); err == nil {
-			err = decodeJSON(r.Body, params)
-		}
+		err = decodeJSON(http.MaxBytesReader(w, r.Body, limits.bodyBytes), params)
 	case mediaType == "multipart/form-data":
 		if err = cmp.Or(auth.Require(r.Context(), auth.Contributor), upload.AllowUpload(w, r)); err == nil {
-			cleanUp, err = readMultipart(r, params, limits)
+			files, err = readMultipart(r, params, limits)
 		}
 	default:
 		err = errMediaType
@@ -51,19 +51,7 @@ func readParams(w http.ResponseWriter, r *http.Request, limits limits) (params *
 	} else if err == nil && strings.TrimSpace(params.Query) == "" && params.Extensions["persistedQuery"] == nil {
 		err = fault.New(fault.BadInput, "The request has no query. Try the playground at /playground.")
 	}
-	return params, cleanUp, err
-}
-
-func isMultipart(r *http.Request) bool {
-	return strings.HasPrefix(r.Header.Get("Content-Type"), "multipart/")
-}
-
-func limitBody(w http.ResponseWriter, r *http.Request, limit int64) error {
-	if r.ContentLength > limit {
-		return &http.MaxBytesError{Limit: limit}
-	}
-	r.Body = http.MaxBytesReader(w, r.Body, limit)
-	return nil
+	return params, files, err
 }
 
 func decodeJSON[T any](r io.Reader, target *T) error {

@@ -1,65 +1,15 @@
 package graph
 
 import (
-	"context"
 	"maps"
 	"reflect"
 	"slices"
-	"sync"
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
 
 	"github.com/shelfwire/shelfwire/content"
-	"github.com/shelfwire/shelfwire/internal/auth"
-	"github.com/shelfwire/shelfwire/internal/editorial"
-	"github.com/shelfwire/shelfwire/internal/store"
 )
-
-// A document is a valid query, with what has been worked out from its text for all its runs.
-type document struct {
-	*ast.QueryDocument
-	// unread are the parts of a node that none of its fields is made from.
-	unread store.NodeParts
-	// plans holds *planSet. One writer has each at a time, and those of a query that is out of use are collected.
-	plans sync.Pool
-}
-
-// partsBehind names the fields of a node that need more than its own row and fields.
-var partsBehind = map[string]store.NodeParts{
-	"paragraphs": store.NodeParagraphs, "html": store.NodeParagraphs | store.NodeTerms, "sync": store.NodeParagraphs, "terms": store.NodeTerms,
-}
-
-func newDocument(query *ast.QueryDocument) *document {
-	d := &document{QueryDocument: query, unread: store.NodeParagraphs | store.NodeTerms}
-	for _, operation := range query.Operations {
-		d.noteParts(operation.SelectionSet)
-	}
-	for _, fragment := range query.Fragments {
-		d.noteParts(fragment.SelectionSet)
-	}
-	return d
-}
-
-func (d *document) noteParts(selections ast.SelectionSet) {
-	for _, selection := range selections {
-		switch selection := selection.(type) {
-		case *ast.Field:
-			d.unread &^= partsBehind[selection.Name]
-			d.noteParts(selection.SelectionSet)
-		case *ast.InlineFragment:
-			d.noteParts(selection.SelectionSet)
-		}
-	}
-}
-
-// reading gives the service that loads no more of a node than the running query selects.
-func (r *Resolver) reading(ctx context.Context) *editorial.Service {
-	if auth.From(ctx).BNF { // whether a node fits a Drupal site depends on all of it
-		return r.Content
-	}
-	return r.Content.Without(admissionOf(graphql.GetOperationContext(ctx)).document.unread)
-}
 
 // A planSet holds how a document's fields are written, for one setting of the variables that @skip and @include can read.
 type planSet struct {

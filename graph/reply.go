@@ -103,21 +103,17 @@ func (r reply) refuse(err error) {
 
 // send leaves out the key of the data if nothing was run.
 func (r reply) send(status int, response *graphql.Response) {
-	head := "{"
+	head := []byte(`{"data":`)
 	if len(response.Errors) > 0 {
 		errs, _ := json.Marshal(response.Errors) // they hold only strings and numbers
-		head += `"errors":` + string(errs)
+		head = fmt.Appendf(nil, `{"errors":%s`, errs)
 		if response.Data != nil {
-			head += ","
+			head = append(head, `,"data":`...)
 		}
-	}
-	if response.Data != nil {
-		head += `"data":`
 	}
 	r.w.Header().Set("Content-Type", r.mediaType+"; charset=utf-8")
 	r.w.Header().Set("Content-Length", strconv.Itoa(len(head)+len(response.Data)+1))
 	r.w.WriteHeader(status)
-	for _, part := range [][]byte{[]byte(head), response.Data, []byte("}")} {
-		_, _ = r.w.Write(part) // a client that has gone needs no answer
-	}
+	_, _ = r.w.Write(head)                       // a client that has gone needs no answer
+	_, _ = r.w.Write(append(response.Data, '}')) // by itself, the brace would take a packet
 }

@@ -46,13 +46,13 @@ func limitsFor(caller auth.Caller) limits {
 // What is merely wrong is left for the validator to explain.
 func checkShape(query string, limits limits) error {
 	doc, err := parser.ParseQueryWithTokenLimit(&ast.Source{Input: query}, limits.tokens)
-	if err != nil {
-		if strings.Contains(err.Error(), "exceeded token limit") {
-			return fault.New(fault.LimitExceeded, "The query has more than %d tokens. Send large values as variables.", limits.tokens)
-		}
-		if strings.Contains(err.Error(), "exceeded maximum nesting") {
-			return fault.New(fault.LimitExceeded, "The query has more than %d levels.", maxDepth)
-		}
+	switch {
+	case err == nil:
+	case strings.Contains(err.Error(), "exceeded token limit"):
+		return fault.New(fault.LimitExceeded, "The query has more than %d tokens. Send large values as variables.", limits.tokens)
+	case strings.Contains(err.Error(), "exceeded maximum nesting"):
+		return fault.New(fault.LimitExceeded, "The query has more than %d levels.", maxDepth)
+	default:
 		return nil
 	}
 	s := shape{fragments: map[string]*ast.FragmentDefinition{}, spreading: map[string]bool{}, used: map[string]bool{}}
@@ -60,11 +60,11 @@ func checkShape(query string, limits limits) error {
 		s.fragments[fragment.Name] = fragment
 	}
 	for _, operation := range doc.Operations {
-		s.visit(operation.SelectionSet, &place{}, 1)
+		s.visit(operation.SelectionSet, newPlace(), 1)
 	}
 	for _, fragment := range doc.Fragments {
 		if !s.used[fragment.Name] || s.fragments[fragment.Name] != fragment {
-			s.visit(fragment.SelectionSet, &place{}, 1)
+			s.visit(fragment.SelectionSet, newPlace(), 1)
 		}
 	}
 	return s.err
@@ -83,12 +83,11 @@ type place struct {
 	children map[string]*place
 }
 
+func newPlace() *place { return &place{children: map[string]*place{}} }
+
 func (p *place) child(key string) *place {
-	if p.children == nil {
-		p.children = map[string]*place{}
-	}
 	if p.children[key] == nil {
-		p.children[key] = &place{}
+		p.children[key] = newPlace()
 	}
 	p.children[key].repeats++
 	return p.children[key]

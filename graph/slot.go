@@ -11,12 +11,10 @@ import (
 	"github.com/shelfwire/shelfwire/internal/web/gate"
 )
 
-// siteWait is well within a site's patience. A page that was begun just before the site gave up
-// would be wasted, and with enough sites waiting every page would be.
-const siteWait = 4 * time.Second
-
-// visitorWait is short since a visitor who waits here holds a place at the gate, which pages need too.
-const visitorWait = 10 * time.Second
+// patience is how long callers wait for a place; the others wait as long as their requests last. A site's
+// is well within its own, or each page might be begun just before the site gave up. A visitor who waits
+// here holds a place at the gate, which pages need too.
+var patience = map[auth.Role]time.Duration{auth.Site: 4 * time.Second, auth.Anonymous: 10 * time.Second}
 
 // A slot is one request's claim on the few places in which costly queries run.
 type slot struct {
@@ -42,19 +40,12 @@ func newSlot(ctx context.Context, places chan struct{}, cost int) *slot {
 	t.holding, t.hold = context.WithCancel(context.WithoutCancel(ctx))
 	t.release = t.hold
 	t.claim = sync.OnceValue(func() error {
-		var impatient <-chan time.Time
-		switch auth.From(ctx).Role {
-		case auth.Site:
-			impatient = time.After(siteWait)
-		case auth.Anonymous:
-			impatient = time.After(visitorWait)
-		}
 		select {
 		case places <- struct{}{}:
 			t.release = func() { <-places }
 			t.hold()
 			return nil
-		case <-impatient:
+		case <-time.After(cmp.Or(patience[auth.From(ctx).Role], maxUploadTime)):
 			t.refused.Store(true)
 			return gate.ErrBusy
 		case <-ctx.Done():

@@ -25,7 +25,7 @@ func TestOnlyASiteIsTurnedAwayWhenEveryPlaceIsHeld(t *testing.T) {
 		}
 
 		site, began := as(auth.Site, heavyCost), time.Now()
-		if err := site.take(); !errors.Is(err, gate.ErrBusy) || !site.refused.Load() || time.Since(began) != siteWait {
+		if err := site.take(); !errors.Is(err, gate.ErrBusy) || !site.refused.Load() || time.Since(began) != patience[auth.Site] {
 			t.Errorf("after %s a site got %v, and refused is %t", time.Since(began), err, site.refused.Load())
 		}
 		site.release()
@@ -33,7 +33,7 @@ func TestOnlyASiteIsTurnedAwayWhenEveryPlaceIsHeld(t *testing.T) {
 			t.Fatal("a refused request gave up another's place")
 		}
 
-		time.AfterFunc(10*siteWait, holder.release)
+		time.AfterFunc(10*patience[auth.Site], holder.release)
 		if err := as(auth.Editor, heavyCost).take(); err != nil {
 			t.Errorf("an editor did not wait for the place: %v", err)
 		}

@@ -26,10 +26,10 @@ import (
 // third of the time of ent's three. A name holds no control character, so those can
 // part the terms. A merged term gives the one that it stands for.
 const (
-	nodeColumns = `n.uuid, n.status, n.deleted, n.was_published, n.origin, n.author, n.created, n.changed, n.revision,
-		n.position, n.slug, n.sync_state, n.publish_at, n.unpublish_at, n.hub_position, n.copy, n.received`
-	fieldEnd, termEnd = "\x1f", "\x1e"
-	termsColumn       = `(SELECT string_agg(t.id || '` + fieldEnd + `' || t.position || '` + fieldEnd + `' || t.hub_position || '` + fieldEnd +
+	nodeColumns        = "n.uuid, n.status, n.deleted, n.was_published, n.created, n.changed, n.revision, n.slug, n.copy, n.received"
+	bookkeepingColumns = "n.origin, n.author, n.position, n.hub_position, n.sync_state, n.publish_at, n.unpublish_at"
+	fieldEnd, termEnd  = "\x1f", "\x1e"
+	termsColumn        = `(SELECT string_agg(t.id || '` + fieldEnd + `' || t.position || '` + fieldEnd + `' || t.hub_position || '` + fieldEnd +
 		`' || t.kind || '` + fieldEnd + `' || t.slug || '` + fieldEnd + `' || t.name, '` + termEnd + `')
 		FROM memberships m JOIN terms named ON named.id = m.term_id JOIN terms t ON t.id = coalesce(named.merged_into, named.id)
 		WHERE m.node_id = n.id AND NOT m.departed)`
@@ -42,6 +42,8 @@ type NodeParts uint8
 const (
 	NodeParagraphs NodeParts = 1 << iota
 	NodeTerms
+	// NodeBookkeeping is a node's origin, author, positions, schedule and whether it is submitted.
+	NodeBookkeeping
 	// nodeDocument is all of the document but the node's type.
 	nodeDocument
 )
@@ -64,15 +66,9 @@ func (r *Reader) Outlines(ctx context.Context, ids []uuid.UUID) (map[uuid.UUID]*
 }
 
 func scanNodes[ID uuid.UUID | int64](ctx context.Context, r *Reader, idColumn string, ids []ID) (map[uuid.UUID]*content.Node, error) {
-	document, terms := "n.document", termsColumn
-	if r.omitted&nodeDocument != 0 {
-		document = "n.type"
-	}
-	if r.omitted&NodeTerms != 0 {
-		terms = "NULL"
-	}
 	var row nodeRow
-	nodes, columns := make(map[uuid.UUID]*content.Node, len(ids)), row.columns()
+	columns, targets := row.columns(r.omitted)
+	nodes := make(map[uuid.UUID]*content.Node, len(ids))
 	return nodes, InBatches(ids, func(batch []ID) error {
 		marks, args := make([]string, len(batch)), make([]any, len(batch))
 		for i, id := range batch {
@@ -82,9 +78,9 @@ func scanNodes[ID uuid.UUID | int64](ctx context.Context, r *Reader, idColumn st
 				marks[i] = "$" + strconv.Itoa(i+1)
 			}
 		}
-		query := "SELECT " + nodeColumns + ", " + document + ", " + terms + " FROM nodes n WHERE n." + idColumn + " IN (" + strings.Join(marks, ",") + ")"
+		query := "SELECT " + columns + " FROM nodes n WHERE n." + idColumn + " IN (" + strings.Join(marks, ",") + ")"
 		return eachRow(ctx, r.conn, query, func(rows *dbsql.Rows) error {
-			err := rows.Scan(columns...)
+			err := rows.Scan(targets...)
 			if err == nil {
 				nodes[row.id], err = row.node(r.omitted)
 			}
@@ -96,7 +92,7 @@ func scanNodes[ID uuid.UUID | int64](ctx context.Context, r *Reader, idColumn st
 	})
 }
 
-// A nodeRow holds nodeColumns, the document and the terms.
+// A nodeRow is what is scanned for one node after another.
 type nodeRow struct {
 	id, origin                                        uuid.UUID
 	status, deleted, wasPublished                     bool
@@ -106,12 +102,22 @@ type nodeRow struct {
 	terms                                             dbsql.NullString
 }
 
-func (row *nodeRow) columns() []any {
-	return []any{
-		&row.id, &row.status, &row.deleted, &row.wasPublished, &row.origin, &row.author, &row.created, &row.changed, &row.revision,
-		&row.position, &row.slug, &row.syncState, &row.publishAt, &row.unpublishAt, &row.hubPosition, &row.copy, &row.received,
-		&row.document, &row.terms,
+// columns gives what to select, and where to scan it to.
+func (row *nodeRow) columns(omitted NodeParts) (columns string, targets []any) {
+	columns = nodeColumns + ", n.document"
+	if omitted&nodeDocument != 0 {
+		columns = nodeColumns + ", n.type"
 	}
+	targets = []any{&row.id, &row.status, &row.deleted, &row.wasPublished, &row.created, &row.changed, &row.revision, &row.slug, &row.copy, &row.received, &row.document}
+	if omitted&NodeBookkeeping == 0 {
+		columns += ", " + bookkeepingColumns
+		targets = append(targets, &row.origin, &row.author, &row.position, &row.hubPosition, &row.syncState, &row.publishAt, &row.unpublishAt)
+	}
+	if omitted&NodeTerms == 0 {
+		columns += ", " + termsColumn
+		targets = append(targets, &row.terms)
+	}
+	return columns, targets
 }
 
 func (row *nodeRow) node(omitted NodeParts) (_ *content.Node, err error) {

@@ -1,12 +1,10 @@
 package records
 
 import (
-	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/shelfwire/shelfwire/internal/format/bibjson"
+	"github.com/shelfwire/shelfwire/internal/format/jsonwalk"
 )
 
 // members are those of a JSON object, in order, with their values as they are written.
@@ -16,8 +14,9 @@ type member struct{ key, value string }
 
 func membersOf(object string) (all members) {
 	all = make(members, 0, 16)
-	for key, value := range gjson.Parse(object).ForEach {
-		all = append(all, member{key.Str, value.Raw})
+	in := jsonwalk.New(object)
+	for key := range in.Members {
+		all = append(all, member{key, in.Raw()})
 	}
 	return all
 }
@@ -33,20 +32,27 @@ func (all members) byKey() map[string]string {
 
 // String leaves out the members whose value is empty.
 func (all members) String() string {
-	object := []byte{'{'}
-	for _, m := range slices.DeleteFunc(slices.Clone(all), func(m member) bool { return m.value == "" }) {
+	buffer := buffers.Get().(*[]byte)
+	defer buffers.Put(buffer)
+	object := append((*buffer)[:0], '{')
+	for _, m := range all {
+		if m.value == "" {
+			continue
+		}
 		if len(object) > 1 {
 			object = append(object, ',')
 		}
 		object = append(append(bibjson.AppendString(object, m.key), ':'), m.value...)
 	}
-	return string(append(object, '}'))
+	*buffer = append(object, '}')
+	return string(*buffer)
 }
 
 // itemsOf gives the items of a JSON list, or a lone value.
 func itemsOf(value string) (items []string) {
-	for item := range bibjson.Items(gjson.Parse(value)) {
-		items = append(items, item.Raw)
+	in := jsonwalk.New(value)
+	for range in.Items {
+		items = append(items, in.Raw())
 	}
 	return items
 }

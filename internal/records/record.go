@@ -16,6 +16,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/format/bibjson"
 	"github.com/shelfwire/shelfwire/internal/format/bibjsonfile"
 	"github.com/shelfwire/shelfwire/internal/format/dialect"
+	"github.com/shelfwire/shelfwire/internal/format/jsonwalk"
 	"github.com/shelfwire/shelfwire/internal/format/marc"
 	"github.com/shelfwire/shelfwire/internal/format/marcbib"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
@@ -112,9 +113,10 @@ func (r *Record) Description() *bibjson.Record { return Describe(r.document()) }
 // Describe parses a stored document without its MARC.
 func Describe(document string) *bibjson.Record {
 	var parsed bibjson.Record
-	for key, value := range gjson.Parse(document).ForEach {
-		if key.Str != marcbib.Key {
-			parsed.Decode(key.Str, value)
+	in := jsonwalk.New(document)
+	for key := range in.Members {
+		if key != marcbib.Key {
+			parsed.Read(key, in)
 		}
 	}
 	return &parsed

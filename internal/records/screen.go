@@ -10,6 +10,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/format/bibjson"
 	"github.com/shelfwire/shelfwire/internal/format/bibtex"
 	"github.com/shelfwire/shelfwire/internal/format/dublincore"
+	"github.com/shelfwire/shelfwire/internal/format/jsonwalk"
 	"github.com/shelfwire/shelfwire/internal/format/marc"
 	"github.com/shelfwire/shelfwire/internal/format/marcbib"
 )
@@ -49,11 +50,15 @@ type screened struct {
 
 // screen takes out of a BibJSON document all that is private. origin is its MARC, or nil.
 func screen(document string, origin *marc.Record, profile *argot.Profile) screened {
-	public, whole := screened{document: document}, membersOf(document)
-	kept := slices.Clone(whole)
+	public := screened{document: document}
 	if origin != nil {
 		public.marc, public.withheld = profile.Withhold(origin)
 	}
+	if public.withheld == nil && !needsScreening(document, origin != nil) {
+		return public
+	}
+	whole := membersOf(document)
+	kept := slices.Clone(whole)
 	if public.withheld != nil {
 		mapAgain(kept, origin, public.marc)
 	}
@@ -70,9 +75,46 @@ func screen(document string, origin *marc.Record, profile *argot.Profile) screen
 	return public
 }
 
+// needsScreening clears most documents in one pass. MARC that has been read is for its profile to screen.
+func needsScreening(document string, hasMARC bool) bool {
+	in := jsonwalk.New(document)
+	for key := range in.Members {
+		if key == bibtex.SourceKey || (key != marcbib.Key || !hasMARC) && hasPrivate(key, in) {
+			return true
+		}
+	}
+	return false
+}
+
+// hasPrivate reads the value of a key, as far as to the first thing in it that is private.
+func hasPrivate(key string, in *jsonwalk.Reader) bool {
+	if isPrivateKey(key) {
+		return true
+	}
+	switch in.Peek() {
+	case '"':
+		return privacyTest(key)(in.Text())
+	case '[':
+		for range in.List {
+			if hasPrivate(key, in) {
+				return true
+			}
+		}
+	case '{':
+		for key := range in.Members {
+			if hasPrivate(key, in) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // mapAgain takes from the public MARC each key to which the private MARC contributes.
 func mapAgain(document members, whole, public *marc.Record) {
-	fromWhole, fromPublic := mapped(whole), mapped(public)
+	described := func(r *marc.Record) fieldSet { return fieldsOf(string(new(marcbib.Describe(r)).AppendJSON(nil))) }
+	fromWhole, fromPublic := described(whole), described(public)
+	fromPublic[marcbib.Key] = marcbib.JSON(public)
 	for i, m := range document {
 		if fromWhole[m.key] != fromPublic[m.key] {
 			document[i].value = fromPublic[m.key]
@@ -82,37 +124,28 @@ func mapAgain(document members, whole, public *marc.Record) {
 
 // publicValue is empty if nothing of a member's value is public.
 func publicValue(m member) string {
-	if isPrivateKey(m.key) {
-		return ""
-	}
-	switch value := gjson.Parse(m.value); {
-	case value.IsArray():
+	switch {
+	case !hasPrivate(m.key, jsonwalk.New(m.value)):
+		return m.value
+	case isPrivateKey(m.key):
+	case m.value[0] == '[':
 		items := itemsOf(m.value)
-		kept := make([]string, len(items))
 		for i, item := range items {
-			kept[i] = publicValue(member{m.key, item})
+			items[i] = publicValue(member{m.key, item})
 		}
-		if !slices.Equal(kept, items) {
-			return listOf(slices.DeleteFunc(kept, func(item string) bool { return item == "" }))
-		}
-	case value.IsObject():
+		return listOf(slices.DeleteFunc(items, func(item string) bool { return item == "" }))
+	case m.value[0] == '{':
 		return publicObject(m.value)
-	case value.Type == gjson.String && privacyTest(m.key)(value.Str):
-		return ""
 	}
-	return m.value
+	return ""
 }
 
 func publicObject(object string) string {
-	all, changed := membersOf(object), false
+	all := membersOf(object)
 	for i, m := range all {
 		all[i].value = publicValue(m)
-		changed = changed || all[i].value != m.value
 	}
-	switch {
-	case !changed:
-		return object
-	case slices.Contains(all, member{"url", ""}) && slices.ContainsFunc(all, func(m member) bool { return m.key == "anchor" }):
+	if slices.Contains(all, member{"url", ""}) && slices.ContainsFunc(all, func(m member) bool { return m.key == "anchor" }) {
 		return "" // a link's label is often the name of its file
 	}
 	return objectOrNothing(all)

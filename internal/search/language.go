@@ -1,7 +1,9 @@
 package search
 
 import (
+	"cmp"
 	"strings"
+	"sync"
 
 	"golang.org/x/text/language"
 	"golang.org/x/text/language/display"
@@ -18,14 +20,29 @@ func LanguageNames(list string) (names []string) {
 		case code == "" || code == "und" || code == "zxx":
 			continue
 		case len(code) <= 3:
-			if tag, err := language.All.Parse(code); err == nil && display.English.Languages().Name(tag) != "" {
-				name = display.English.Languages().Name(tag)
-			}
+			name = cmp.Or(languageOfCode(code), name)
 		}
 		letters := []rune(name)
 		names = append(names, strings.ToUpper(string(letters[:1]))+string(letters[1:]))
 	}
 	return names
+}
+
+// languagesByCode remembers the codes that have a name, since looking one up is slow.
+var languagesByCode sync.Map
+
+// languageOfCode is empty for an unknown code.
+func languageOfCode(code string) (name string) {
+	if known, ok := languagesByCode.Load(code); ok {
+		return known.(string)
+	}
+	if tag, err := language.All.Parse(code); err == nil {
+		name = display.English.Languages().Name(tag)
+	}
+	if name != "" {
+		languagesByCode.Store(strings.Clone(code), name)
+	}
+	return name
 }
 
 func statedLanguages(list string) (stated words.Languages) {

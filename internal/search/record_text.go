@@ -7,10 +7,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/shelfwire/shelfwire/internal/format/bibjson"
 	"github.com/shelfwire/shelfwire/internal/format/bibtex"
+	"github.com/shelfwire/shelfwire/internal/format/jsonwalk"
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/search/index"
 	"github.com/shelfwire/shelfwire/internal/search/query"
@@ -106,16 +105,22 @@ func describeOther(d *index.Document, field bibjson.Field) {
 
 func addField(d *index.Document, to query.Field, field bibjson.Field) {
 	if field.IsJSON {
-		addStrings(d, to, gjson.Parse(field.Value))
+		addStrings(d, to, jsonwalk.New(field.Value))
 	} else {
 		d.Add(to, field.Value)
 	}
 }
 
-// addStrings adds a text, or a list of texts.
-func addStrings(d *index.Document, to query.Field, value gjson.Result) {
-	for _, item := range value.ForEach {
-		d.Add(to, item.Str)
+// addStrings adds a text, or the texts in a list or an object.
+func addStrings(d *index.Document, to query.Field, in *jsonwalk.Reader) {
+	if in.Peek() == '{' {
+		for range in.Members {
+			d.Add(to, in.Text())
+		}
+		return
+	}
+	for range in.Items {
+		d.Add(to, in.Text())
 	}
 }
 

@@ -6,96 +6,109 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/shelfwire/shelfwire/internal/format/jsonwalk"
 )
 
 // UnmarshalJSON reads what AppendJSON writes, and the looser shapes in which
 // others write it: a string for an object, one item for a list, a number for a
 // string. A value that fits no shape of its key goes under "other_" and the key.
-func (r *Record) UnmarshalJSON(data []byte) error {
-	object := gjson.Parse(string(data))
-	if !object.IsObject() {
+func (r *Record) UnmarshalJSON(data []byte) error { return r.Parse(string(data)) }
+
+// Parse is UnmarshalJSON for a string, of which the record's texts are then parts.
+func (r *Record) Parse(document string) error {
+	in := jsonwalk.New(document)
+	if in.Peek() != '{' {
 		return errors.New("a record must be a JSON object")
 	}
 	*r = Record{}
-	for key, value := range object.ForEach {
-		r.Decode(key.Str, value)
+	for key := range in.Members {
+		r.Read(key, in)
 	}
 	return nil
 }
 
-// Decode adds one member of a JSON object to the record, as UnmarshalJSON does.
-func (r *Record) Decode(key string, value gjson.Result) {
+// Decode is Read for a value that has been found already.
+func (r *Record) Decode(key string, value gjson.Result) { r.Read(key, jsonwalk.New(value.Raw)) }
+
+// Read adds one member of a JSON object to the record, as UnmarshalJSON does.
+func (r *Record) Read(key string, in *jsonwalk.Reader) {
 	switch key {
 	case "author":
-		decodeList(&r.Author, key, value, &r.Fields, decodePerson)
+		decodeList(&r.Author, key, in, &r.Fields, decodePerson)
 	case "editor":
-		decodeList(&r.Editor, key, value, &r.Fields, decodePerson)
+		decodeList(&r.Editor, key, in, &r.Fields, decodePerson)
 	case "subject":
-		decodeList(&r.Subject, key, value, &r.Fields, decodeSubject)
+		decodeList(&r.Subject, key, in, &r.Fields, decodeSubject)
 	case "identifier":
-		decodeList(&r.Identifier, key, value, &r.Fields, decodeIdentifier)
+		decodeList(&r.Identifier, key, in, &r.Fields, decodeIdentifier)
 	case "link":
-		decodeList(&r.Link, key, value, &r.Fields, decodeLink)
+		decodeList(&r.Link, key, in, &r.Fields, decodeLink)
 	case "license":
-		decodeList(&r.License, key, value, &r.Fields, decodeLicense)
+		decodeList(&r.License, key, in, &r.Fields, decodeLicense)
 	case "keyword":
-		decodeList(&r.Keyword, key, value, &r.Fields, func(v gjson.Result) (string, bool) { return Printable(v.Str), v.Str != "" })
+		decodeList(&r.Keyword, key, in, &r.Fields, decodeString)
 	case "journal":
-		if value.IsObject() {
-			r.Journal.decode(value)
+		if in.Peek() == '{' {
+			r.Journal.decode(in)
 		} else {
-			decodeText(&r.Journal.Name, key, value, &r.Fields)
+			decodeText(&r.Journal.Name, key, in, &r.Fields)
 		}
 	default:
-		decodeText(r.text(key), key, value, &r.Fields)
+		decodeText(r.text(key), key, in, &r.Fields)
 	}
 }
 
-func (j *Journal) decode(object gjson.Result) {
-	for key, value := range object.ForEach {
-		switch key.Str {
+func (j *Journal) decode(in *jsonwalk.Reader) {
+	for key := range in.Members {
+		switch key {
 		case "name":
-			decodeText(&j.Name, key.Str, value, &j.Fields)
+			decodeText(&j.Name, key, in, &j.Fields)
 		case "shortcode":
-			decodeText(&j.Shortcode, key.Str, value, &j.Fields)
+			decodeText(&j.Shortcode, key, in, &j.Fields)
 		case "identifier":
-			decodeList(&j.Identifier, key.Str, value, &j.Fields, decodeIdentifier)
+			decodeList(&j.Identifier, key, in, &j.Fields, decodeIdentifier)
 		default:
-			j.Fields.AddJSON(key.Str, value)
+			j.Fields.read(key, in)
 		}
 	}
 }
 
-func decodePerson(value gjson.Result) (p Person, ok bool) {
-	if value.Type == gjson.String {
-		p = ParseName(value.Str)
+func decodeString(in *jsonwalk.Reader) (_ string, ok bool) {
+	text := in.Text()
+	return Printable(text), text != ""
+}
+
+func decodePerson(in *jsonwalk.Reader) (p Person, ok bool) {
+	if in.Peek() == '"' {
+		p = ParseName(in.Text())
 		return p, p.Name != ""
 	}
-	ok = decodeItem(value, &p.Fields, member{"name", &p.Name}, member{"firstname", &p.Firstname}, member{"lastname", &p.Lastname})
+	ok = decodeItem(in, &p.Fields, member{"name", &p.Name}, member{"firstname", &p.Firstname}, member{"lastname", &p.Lastname})
 	if p.Name == "" {
 		p.Name = NewPerson(p.Lastname, p.Firstname, "").Name
 	}
 	return p, ok
 }
 
-func decodeSubject(value gjson.Result) (s Subject, ok bool) {
-	ok = decodeItem(value, &s.Fields, member{"name", &s.Name})
+func decodeSubject(in *jsonwalk.Reader) (s Subject, ok bool) {
+	ok = decodeItem(in, &s.Fields, member{"name", &s.Name})
 	return s, ok
 }
 
-func decodeIdentifier(value gjson.Result) (id Identifier, ok bool) {
-	ok = decodeItem(value, &id.Fields, member{"id", &id.ID}, member{"type", &id.Type})
+func decodeIdentifier(in *jsonwalk.Reader) (id Identifier, ok bool) {
+	ok = decodeItem(in, &id.Fields, member{"id", &id.ID}, member{"type", &id.Type})
 	id.Type = strings.ToLower(id.Type)
 	return id, ok
 }
 
-func decodeLink(value gjson.Result) (l Link, ok bool) {
-	ok = decodeItem(value, &l.Fields, member{"url", &l.URL}, member{"anchor", &l.Anchor})
+func decodeLink(in *jsonwalk.Reader) (l Link, ok bool) {
+	ok = decodeItem(in, &l.Fields, member{"url", &l.URL}, member{"anchor", &l.Anchor})
 	return l, ok
 }
 
-func decodeLicense(value gjson.Result) (l License, ok bool) {
-	ok = decodeItem(value, &l.Fields, member{"type", &l.Type}, member{"url", &l.URL}, member{"description", &l.Description})
+func decodeLicense(in *jsonwalk.Reader) (l License, ok bool) {
+	ok = decodeItem(in, &l.Fields, member{"type", &l.Type}, member{"url", &l.URL}, member{"description", &l.Description})
 	return l, ok
 }
 
@@ -106,29 +119,30 @@ type member struct {
 }
 
 // decodeItem reads an object, or a string as its first member.
-func decodeItem(item gjson.Result, rest *Fields, members ...member) bool {
-	if !item.IsObject() {
-		*members[0].text = Printable(item.Str)
-		return item.Str != ""
+func decodeItem(in *jsonwalk.Reader, rest *Fields, members ...member) (ok bool) {
+	if in.Peek() != '{' {
+		*members[0].text, ok = decodeString(in)
+		return ok
 	}
-	for key, value := range item.ForEach {
+	for key := range in.Members {
 		var slot *string
 		for _, m := range members {
-			if m.key == key.Str {
+			if m.key == key {
 				slot = m.text
 			}
 		}
-		decodeText(slot, key.Str, value, rest)
+		decodeText(slot, key, in, rest)
 	}
 	return true
 }
 
-func decodeList[T any](list *[]T, key string, value gjson.Result, rest *Fields, decode func(gjson.Result) (T, bool)) {
-	for raw := range Items(value) {
-		if item, ok := decode(raw); ok {
+func decodeList[T any](list *[]T, key string, in *jsonwalk.Reader, rest *Fields, decode func(*jsonwalk.Reader) (T, bool)) {
+	for range in.Items {
+		start := *in
+		if item, ok := decode(in); ok {
 			*list = append(*list, item)
 		} else {
-			rest.AddJSON("other_"+key, raw)
+			rest.read("other_"+key, &start)
 		}
 	}
 }
@@ -145,31 +159,35 @@ func Items(value gjson.Result) iter.Seq[gjson.Result] {
 }
 
 // decodeText puts a value in slot, or in rest if slot is nil or has no room.
-func decodeText(slot *string, key string, value gjson.Result, rest *Fields) {
-	switch {
+func decodeText(slot *string, key string, in *jsonwalk.Reader, rest *Fields) {
+	switch first := in.Peek(); {
 	case slot == nil:
-		rest.AddJSON(key, value)
-	case value.IsArray():
-		for _, item := range value.ForEach {
-			decodeText(slot, key, item, rest)
+		rest.read(key, in)
+	case first == '[':
+		for range in.List {
+			decodeText(slot, key, in, rest)
 		}
-	case *slot == "" && value.Type == gjson.String:
-		*slot = Printable(value.Str)
-	case *slot == "" && value.Type == gjson.Number:
-		*slot = value.Raw
+	case *slot == "" && first == '"':
+		*slot = Printable(in.Text())
+	case *slot == "" && (first == '-' || isDigit(first)):
+		*slot = in.Raw()
 	default:
-		rest.AddJSON("other_"+key, value)
+		rest.read("other_"+key, in)
 	}
 }
 
 // AddJSON appends a field of any JSON type, unless it is null or "".
-func (f *Fields) AddJSON(key string, value gjson.Result) {
-	switch value.Type {
-	case gjson.Null:
-	case gjson.String:
-		f.Add(key, Printable(value.Str))
-	default:
-		compact := strings.ToValidUTF8(value.Get("@ugly").Raw, "\uFFFD")
-		*f = append(*f, Field{Key: key, Value: compact, IsJSON: true})
+func (f *Fields) AddJSON(key string, value gjson.Result) { f.read(key, jsonwalk.New(value.Raw)) }
+
+func (f *Fields) read(key string, in *jsonwalk.Reader) {
+	if in.Peek() == '"' {
+		f.Add(key, Printable(in.Text()))
+		return
 	}
+	value := in.Raw()
+	if value == "" || value == "null" {
+		return
+	}
+	value = gjson.Get(value, "@ugly").Raw
+	*f = append(*f, Field{Key: key, Value: strings.ToValidUTF8(value, "\uFFFD"), IsJSON: true})
 }

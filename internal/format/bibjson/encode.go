@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/shelfwire/shelfwire/internal/format/swar"
 )
 
 // AppendJSON appends the record as one line of JSON. Equal records give equal
@@ -170,15 +172,20 @@ var isPlain = func() (plain [256]bool) {
 	return plain
 }()
 
+// needsEscape holds also for bytes outside ASCII, which must be looked at.
+func needsEscape(w swar.Word) bool {
+	return w.NonASCII()|w.Below(' ')|w.Equal('"')|w.Equal('\\') != 0
+}
+
 // AppendString appends s as a JSON string. Invalid UTF-8 becomes U+FFFD.
 func AppendString(dst []byte, s string) []byte {
 	const hex = "0123456789abcdef"
 	dst = append(dst, '"')
 	for i := 0; ; {
-		for i+8 <= len(s) && !wordAt(s, i).needsEscape() {
+		for i+8 <= len(s) && !needsEscape(swar.At(s, i)) {
 			i += 8
 		}
-		if len(s) >= 8 && i+8 > len(s) && !wordAt(s, len(s)-8).needsEscape() {
+		if len(s) >= 8 && i+8 > len(s) && !needsEscape(swar.At(s, len(s)-8)) {
 			i = len(s)
 		}
 		for i < len(s) && isPlain[s[i]] {

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/shelfwire/shelfwire/internal/format/jsonwalk"
 )
 
 // The keys of people other than authors and editors.
@@ -117,7 +119,7 @@ func personOf(object gjson.Result) Person {
 	if family := get("family"); family != "" {
 		return NewPerson(get("dropping-particle")+" "+get("non-dropping-particle")+" "+family, get("given"), get("suffix"))
 	}
-	p, _ := decodePerson(object)
+	p, _ := decodePerson(jsonwalk.New(object.Raw))
 	p.Name = cmp.Or(p.Name, Clean(get("literal")))
 	return p
 }

@@ -2,10 +2,13 @@ package bibjson
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/shelfwire/shelfwire/internal/format/swar"
 )
 
 // Clean returns text trimmed and in NFC, without a terminal's codes, and with each run of space
@@ -73,7 +76,7 @@ func Compose(text string) string {
 	const firstByteOfDiacritics = 0xCC
 	for i := 0; i < len(text); {
 		switch {
-		case i+8 <= len(text) && wordAt(text, i).nonASCII() == 0:
+		case i+8 <= len(text) && swar.At(text, i).NonASCII() == 0:
 			i += 8
 		case text[i] < firstByteOfDiacritics:
 			i++
@@ -86,22 +89,22 @@ func Compose(text string) string {
 
 // inspect reports whether text has control characters or spaces in a row, and whether it is all ASCII.
 func inspect(text string) (ragged, ascii bool) {
-	var odd, high word
+	var odd, high swar.Word
 	i := 0
 	// Words overlap by a byte, so that every pair of spaces lies within one.
 	for ; i+8 <= len(text); i += 7 {
-		w := wordAt(text, i)
-		spaces := w.equal(' ')
-		odd |= w.below(' ') | w.equal(0x7F) | spaces&(spaces<<8)
+		w := swar.At(text, i)
+		spaces := w.Equal(' ')
+		odd |= w.Below(' ') | w.Equal(0x7F) | spaces&(spaces<<8)
 		high |= w
 	}
 	for ; i < len(text); i++ {
 		if text[i] < ' ' || text[i] == 0x7F || text[i] == ' ' && i > 0 && text[i-1] == ' ' {
 			odd = 1
 		}
-		high |= word(text[i])
+		high |= swar.Word(text[i])
 	}
-	return odd != 0, high.nonASCII() == 0
+	return odd != 0, high.NonASCII() == 0
 }
 
 func collapse(text string) string {
@@ -165,4 +168,16 @@ func isDigits(s string) bool {
 		}
 	}
 	return s != ""
+}
+
+// HasControls reports whether a text has a byte below the space.
+func HasControls(text string) bool {
+	if len(text) < 8 {
+		return slices.ContainsFunc([]byte(text), func(c byte) bool { return c < ' ' })
+	}
+	found := swar.At(text, len(text)-8).Below(' ')
+	for i := 0; i+8 < len(text); i += 8 {
+		found |= swar.At(text, i).Below(' ')
+	}
+	return found != 0
 }

@@ -6,13 +6,11 @@ import (
 	"errors"
 	"io"
 	"iter"
-	"strings"
 	"sync"
-
-	"github.com/tidwall/gjson"
 
 	"github.com/shelfwire/shelfwire/internal/format/bibjson"
 	"github.com/shelfwire/shelfwire/internal/format/dialect"
+	"github.com/shelfwire/shelfwire/internal/format/jsonwalk"
 	"github.com/shelfwire/shelfwire/internal/format/marc"
 )
 
@@ -45,30 +43,40 @@ func Source(record *bibjson.Record) (*marc.Record, error) {
 
 // In gives the MARC of a BibJSON document, or ErrNoMARC.
 func In(document string) (*marc.Record, error) {
-	// As Map writes it, it comes last. Then the rest need not be read, nor it twice.
-	const start = `,"` + Key + `":`
-	if at := strings.Index(document, start+`{"leader":`); at >= 0 {
-		if record, rest, err := marc.CutJSON(document[at+len(start):]); rest == "}" {
-			return record, err
+	in := jsonwalk.New(document)
+	for key := range in.Members {
+		if key == Key && in.Peek() == '{' {
+			return marc.ParseJSON(in.Rest())
 		}
-	}
-	if value := gjson.Get(document, Key); value.IsObject() {
-		return marc.ParseJSON(value.Raw)
 	}
 	return nil, ErrNoMARC
 }
 
 var buffers = sync.Pool{New: func() any { return new([]byte) }}
 
-// Map returns the record as BibJSON. What BibJSON has no key for is under Key.
-func Map(record *marc.Record) bibjson.Record {
+// JSON gives the value of Key.
+func JSON(record *marc.Record) string {
 	buffer := buffers.Get().(*[]byte)
 	defer buffers.Put(buffer)
 	*buffer = record.AppendJSON((*buffer)[:0])
-	m := mapper{record: dialect.MARC21(record), mayHaveMarks: mayHaveMarks(*buffer)}
+	return string(*buffer)
+}
+
+// Map returns the record as BibJSON. What BibJSON has no key for is under Key.
+func Map(record *marc.Record) bibjson.Record {
+	whole := JSON(record)
+	mapped := describe(record, mayHaveMarks(whole))
+	mapped.Fields = append(mapped.Fields, bibjson.Field{Key: Key, Value: whole, IsJSON: true})
+	return mapped
+}
+
+// Describe is Map without Key.
+func Describe(record *marc.Record) bibjson.Record { return describe(record, true) }
+
+func describe(record *marc.Record, mayHaveMarks bool) bibjson.Record {
+	m := mapper{record: dialect.MARC21(record), mayHaveMarks: mayHaveMarks}
 	m.Fields = make(bibjson.Fields, 0, 6)
 	m.mapRecord()
-	m.Keep(bibjson.Field{Key: Key, Value: string(*buffer), IsJSON: true})
 	mapped, _ := m.Finish() // what has no room in a list is still in the MARC
 	return mapped
 }

@@ -1,7 +1,6 @@
 package marcbib
 
 import (
-	"bytes"
 	"regexp"
 	"slices"
 	"strings"
@@ -28,8 +27,8 @@ func (m *mapper) readable(f *marc.Field) *marc.Field {
 }
 
 // mayHaveMarks looks at a whole record's text at once.
-func mayHaveMarks(text []byte) bool {
-	return bytes.IndexByte(text, '&') >= 0 || bytes.IndexByte(text, '<') >= 0 || bytes.Contains(text, []byte("¬"))
+func mayHaveMarks(text string) bool {
+	return strings.Contains(text, "&") || strings.Contains(text, "<") || strings.Contains(text, "¬")
 }
 
 func hasMarks(text string) bool {

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/shelfwire/shelfwire/internal/search/query"
 )
@@ -32,13 +33,20 @@ type builder struct {
 	weights     []fieldWeights
 }
 
-func newBuilder() *builder { return &builder{numbers: map[string]uint32{}} }
+// spareOccurrences saves an import, which fills one builder after another, from growing each one's list anew.
+var spareOccurrences = sync.Pool{New: func() any { return new([]occurrence) }}
 
+func newBuilder() *builder {
+	return &builder{numbers: map[string]uint32{}, occurrences: *spareOccurrences.Get().(*[]occurrence)}
+}
+
+// add uses the document up.
 func (b *builder) add(d *Document) {
+	defer d.release()
 	b.columns.add(d)
 	b.weights = append(b.weights, weigh(d.lengths))
 	var at place
-	for field, text := range d.text {
+	for field, text := range d.texts() {
 		at = at - at%nextWord + place(field)
 		for len(text) > 0 {
 			end := bytes.IndexByte(text, ' ')
@@ -70,6 +78,9 @@ func (b *builder) note(spelling []byte, at place) {
 	if !known {
 		number = uint32(len(b.numbers))
 		b.numbers[string(spelling)] = number
+	}
+	if len(b.occurrences) == cap(b.occurrences) {
+		b.occurrences = slices.Grow(b.occurrences, len(b.occurrences)) // append would copy it five times over
 	}
 	b.occurrences = append(b.occurrences, occurrenceAt(int(number), at))
 }
@@ -109,6 +120,7 @@ func (b *builder) write(dir string) (*segment, error) {
 	}
 	slices.SortFunc(entries, func(a, b entry) int { return strings.Compare(a.text, b.text) })
 	inverted, ends := b.invert()
+	defer spareOccurrences.Put(new(b.occurrences[:0]))
 	return writeSegment(dir, &b.columns, func(w *wordWriter) error {
 		var text, steps []byte
 		for _, e := range entries {

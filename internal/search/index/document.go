@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/shelfwire/shelfwire/internal/search/query"
 	"github.com/shelfwire/shelfwire/internal/search/words"
@@ -46,9 +47,34 @@ type Document struct {
 	// Payload is kept for the index's user.
 	Payload []byte
 
-	// text has each field's spellings and marks, with a space after each.
-	text    [query.FieldCount][]byte
+	// text is nil until it has a word.
+	text    *fieldTexts
 	lengths [query.FieldCount]int
+}
+
+// fieldTexts has each field's spellings and marks, with a space after each.
+type fieldTexts [query.FieldCount][]byte
+
+var spareTexts = sync.Pool{New: func() any { return new(fieldTexts) }}
+
+func (d *Document) texts() *fieldTexts {
+	if d.text == nil {
+		d.text = spareTexts.Get().(*fieldTexts)
+	}
+	return d.text
+}
+
+// release lets another document use the space of this one's text.
+func (d *Document) release() {
+	const roomiest = 4 << 10 // or in time every spare would have room for the largest
+	for field, text := range d.texts() {
+		if cap(text) > roomiest {
+			text = nil
+		}
+		d.text[field] = text[:0]
+	}
+	spareTexts.Put(d.text)
+	d.text = nil
 }
 
 const (
@@ -63,15 +89,10 @@ func (d *Document) Add(field query.Field, text string) {
 	if text == "" {
 		return
 	}
-	held := d.text[field]
-	all := held
+	held := d.texts()[field]
+	all := slices.Grow(held, len(text)+len(text)/8+48)
 	if len(held) > 0 {
-		if room := len(text) + len(text)/8 + 48; cap(all)-len(all) < room {
-			all = slices.Grow(all, len(all)+room)
-		}
 		all = append(all, gap, ' ')
-	} else {
-		all = make([]byte, 0, len(text)+len(text)/8+48)
 	}
 	start, length := len(all), 0
 	givenNames := len(text)
@@ -93,14 +114,17 @@ func (d *Document) Add(field query.Field, text string) {
 	// A MARC record says most things twice. The bound keeps the search linear.
 	at := bytes.Index(held[:min(len(held), 4096)], all[start:])
 	if repeated := at == 0 || at > 0 && held[at-1] == ' '; !repeated {
-		d.text[field] = all
 		d.lengths[field] += length
+	} else {
+		all = all[:len(held)]
 	}
+	d.text[field] = all
 }
 
 // AddMark makes searchable a mark that the query package made. It does nothing with an empty one.
 func (d *Document) AddMark(mark string) {
 	if mark != "" {
-		d.text[query.Text] = append(append(append(d.text[query.Text], beside), mark...), ' ')
+		text := &d.texts()[query.Text]
+		*text = append(append(append(*text, beside), mark...), ' ')
 	}
 }

@@ -66,7 +66,8 @@ func (s *Service) Prepare(ctx context.Context, documents [][]byte) ([]Draft, err
 
 func prepare(document []byte, convert converter) (Draft, error) {
 	var parsed bibjson.Record
-	if err := parsed.UnmarshalJSON(document); err != nil {
+	text := string(document)
+	if err := parsed.Parse(text); err != nil {
 		return Draft{}, err
 	}
 	from := format.ExportOf(&parsed)
@@ -75,10 +76,11 @@ func prepare(document []byte, convert converter) (Draft, error) {
 		if document, err = Encode(nil, &parsed); err != nil {
 			return Draft{}, err
 		}
+		text = string(document)
 	}
 	// A "marc" key that holds no MARC is a field like any other.
 	origin, _ := marcbib.Source(&parsed)
-	d := Draft{document: string(document), identity: identify(&parsed, document, origin), exported: from}
+	d := Draft{document: text, identity: identify(&parsed, document, origin), exported: from}
 	if isbn := parsed.Fields.Get("other_isbn"); bibjson.IsExponential(isbn) {
 		d.warnings = append(d.warnings, fmt.Sprintf(
 			"The record is stored without an ISBN: a spreadsheet has rounded it to %s. Format the column as text, and upload the file again.", isbn))
@@ -87,6 +89,7 @@ func prepare(document []byte, convert converter) (Draft, error) {
 		d.public = screen(d.document, nil, nil).document
 		return d, nil
 	}
+	defer origin.Release()
 	profile, err := convert()
 	if err != nil {
 		return Draft{}, err
@@ -99,11 +102,11 @@ func prepare(document []byte, convert converter) (Draft, error) {
 }
 
 // convert screens the draft, and gives it the Argot of its public MARC.
-func (d *Draft) convert(origin *marc.Record, converter argot.Converter) (argot.Document, error) {
+func (d *Draft) convert(origin *marc.Record, converter argot.Converter) (argotID string, err error) {
 	public := screen(d.document, origin, converter.Profile)
-	converted, err := converter.Convert(public.marc)
-	d.public, d.argot = public.document, string(converted.JSON)
-	return converted, err
+	d.public = public.document
+	argotID, d.argot, err = converter.ConvertToString(public.marc)
+	return argotID, err
 }
 
 func (d *Draft) row(collectionID, id uuid.UUID) *store.Record {

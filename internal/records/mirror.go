@@ -63,15 +63,15 @@ func DraftMARC(origin *marc.Record, converter argot.Converter) (_ *Draft, argotI
 		return nil, "", err
 	}
 	d := &Draft{document: string(document), identity: identify(&mapped, document, origin), profile: new(ownProfile)}
-	converted, err := d.convert(origin, converter)
+	argotID, err = d.convert(origin, converter)
 	if err != nil {
 		return nil, "", err
 	}
 	// A new profile changes only the Argot and what is public.
-	*buffer = append(append(append(document[:0], converted.JSON...), d.Content[:]...), *publicColumn(d.document, d.public)...)
+	*buffer = append(append(append(document[:0], d.argot...), d.Content[:]...), *publicColumn(d.document, d.public)...)
 	digest := sha256.Sum256(*buffer)
 	d.Content = [16]byte(digest[:])
-	return d, converted.ID, nil
+	return d, argotID, nil
 }
 
 // A MirrorRecord is what a mirror is to hold under one of its source's keys.
@@ -81,6 +81,10 @@ type MirrorRecord struct {
 	Stored *int64
 	// Draft is nil for a removal.
 	Draft *Draft
+}
+
+func mirrorID(collectionID uuid.UUID, key string) uuid.UUID {
+	return recordID(collectionID, "001:"+key)
 }
 
 // PlanMirror gives a write for each of the wanted records. Its New is nil if nothing is to change.
@@ -111,7 +115,10 @@ func PlanMirror(ctx context.Context, r *store.Reader, collectionID, ticketID uui
 				return nil, err
 			}
 		case wanted.Draft != nil && (w.Old == nil || w.Old.Deleted || fingerprintOf(w.Old.Fingerprint).Content != wanted.Draft.Content):
-			w.New = wanted.Draft.row(collectionID, recordID(collectionID, "001:"+wanted.Key))
+			w.New = wanted.Draft.row(collectionID, mirrorID(collectionID, wanted.Key))
+			if wanted.Draft.sourceID == wanted.Key {
+				w.New.Alias = nil // its UUID finds it, which saves a write at random into the index of aliases
+			}
 			w.New.TicketID = &ticketID
 			if w.Old != nil && mayBeEdited(w.Old) {
 				if err := keepCorrections(ctx, r, w, converter); err != nil {

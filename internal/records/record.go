@@ -222,9 +222,11 @@ func (s *Service) RecordsCalled(ctx context.Context, collectionName, id string) 
 			return nil, err
 		}
 		asUUID, _ := uuid.Parse(id) // no record has the nil UUID
-		rows, err := r.Records(ctx, store.RecordKeys{Aliases: []int64{aliasOf(c.ID, id)}, UUIDs: []uuid.UUID{asUUID}})
+		alias := aliasOf(c.ID, id)
+		rows, err := r.Records(ctx, store.RecordKeys{Aliases: []int64{alias}, UUIDs: []uuid.UUID{asUUID, mirrorID(c.ID, id)}})
 		for _, row := range rows {
-			if row.CollectionID == c.ID && !row.Deleted {
+			isCalled := row.UUID == asUUID || row.Alias == nil || *row.Alias == alias
+			if isCalled && row.CollectionID == c.ID && !row.Deleted {
 				found = append(found, Present(ctx, row, c))
 			}
 		}

@@ -19,8 +19,14 @@ type source struct {
 	after func(context.Context, *store.Reader, int64) ([]index.Document, error)
 }
 
-func recordSource(st *store.Store) source {
-	return source{st, (*store.Reader).LastRecordPosition, recordsAfter}
+func recordSource(st *store.Store, fresh *handover) source {
+	return source{st, (*store.Reader).LastRecordPosition, func(ctx context.Context, r *store.Reader, position int64) ([]index.Document, error) {
+		if documents, err := fresh.take(ctx, r, position); documents != nil || err != nil {
+			return documents, err
+		}
+		rows, _, err := r.RecordChanges(ctx, position, feedPage)
+		return describeRecords(rows), err
+	}}
 }
 
 func nodeSource(st *store.Store) source {
@@ -65,9 +71,8 @@ func (s source) IsLost(ctx context.Context, mark feed.Mark) (bool, error) {
 // feedPage is small since three pages are under way at once, beside an import's own batches.
 const feedPage = 256
 
-// recordsAfter leaves out the collections: who may read one is never in the index.
-func recordsAfter(ctx context.Context, r *store.Reader, position int64) ([]index.Document, error) {
-	rows, _, err := r.RecordChanges(ctx, position, feedPage)
+// describeRecords leaves out the collections: who may read one is never in the index.
+func describeRecords(rows []*store.Record) []index.Document {
 	documents := make([]index.Document, len(rows))
 	var scope string
 	for i, row := range rows {
@@ -78,10 +83,10 @@ func recordsAfter(ctx context.Context, r *store.Reader, position int64) ([]index
 		}
 		if !row.Deleted {
 			document, argot := records.Public(row)
-			describeRecord(&documents[i], scope, document, argot)
+			documents[i].Fill(func() { describeRecord(&documents[i], scope, document, argot) })
 		}
 	}
-	return documents, err
+	return documents
 }
 
 // nodesAfter has drafts and deleted nodes too, which editors can list.

@@ -69,15 +69,13 @@ func (s *Service) Follow(ctx context.Context) {
 
 // Alongside indexes records while write stores them, and returns once they can be found.
 func (s *Service) Alongside(ctx context.Context, write func() error) error {
+	defer s.fresh.open(s.store)()
 	following, stop := context.WithCancel(ctx)
 	var group sync.WaitGroup
 	group.Go(func() { s.follow(following, s.recordIndex, 0, false) })
-	err := func() error {
-		defer group.Wait()
-		defer stop()
-		return write()
-	}()
-	if err != nil {
+	defer group.Wait()
+	defer stop()
+	if err := write(); err != nil {
 		return err
 	}
 	return s.recordIndex.CatchUp(ctx)
@@ -85,6 +83,9 @@ func (s *Service) Alongside(ctx context.Context, write func() error) error {
 
 func (s *Service) follow(ctx context.Context, ix *index.Index, lull time.Duration, merge bool) {
 	step := func() (int64, error) {
+		if ix == s.recordIndex {
+			s.fresh.gather(ctx)
+		}
 		head, err := feed.AwaitLull(ctx, s.store, lull, longestDelay)
 		if err == nil {
 			err = ix.CatchUp(ctx)

@@ -192,3 +192,25 @@ func TestAQuietIndexIsMergedAndFindsTheSame(t *testing.T) {
 	wantCount(t, hub.Search, "work", 50)
 	wantCount(t, hub.Search, `"work 17"`, 1)
 }
+
+// The index takes what its own process stores from memory, and must still end as the feed says.
+func TestWhatIsStoredAlongsideIsIndexedAsFromTheFeed(t *testing.T) {
+	hub := hubtest.NewHub(t)
+	s := another(t, hub, t.TempDir())
+	hubtest.Must(t, s.Alongside(t.Context(), func() error {
+		load(t, hub, "Works", hubtest.Works(1, 600))
+		wantCount(t, s, "work", 600)
+		load(t, hub, "Others", hubtest.Works(601, 900))
+		hub.Load(t, upload.Upload{Collection: "Works", Replace: true}, `@book{key1, title = {Tides}, author = {Holm, Author1}, year = 2001}`)
+		return nil
+	}))
+	fromFeed := another(t, hub, t.TempDir())
+	for _, text := range []string{"work", "tides", "holm"} {
+		want, err := fromFeed.Records(t.Context(), search.Query{Text: text}, search.Window{})
+		hubtest.Must(t, err)
+		if want.Total == 0 {
+			t.Fatalf("nothing has %s", text)
+		}
+		wantCount(t, s, text, want.Total)
+	}
+}

@@ -20,11 +20,7 @@ import (
 const sortKeyLength = 80
 
 func describeRecord(d *index.Document, scope, document, argot string) {
-	usualValues := 8
-	if argot != "" {
-		usualValues = 24
-	}
-	d.Values = append(make([]index.Value, 0, usualValues), index.Value{Facet: index.Scope, Text: scope})
+	d.Values = append(d.Values, index.Value{Facet: index.Scope, Text: scope})
 	r := records.Describe(document) // without the MARC, for which Argot speaks
 	d.Add(query.Title, r.Title)
 	d.Add(query.OtherTitles, r.Booktitle)

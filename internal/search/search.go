@@ -30,6 +30,7 @@ type Service struct {
 
 	// Each has its own cursor, so that nodes never wait behind a large import.
 	recordIndex, nodeIndex *index.Index
+	fresh                  *handover
 	// troubles holds a Trouble for each index that is failing.
 	troubles *sync.Map
 	state    *atomic.Pointer[state]
@@ -39,9 +40,11 @@ type Service struct {
 func New(dataDir string, st *store.Store, stored *records.Service, content *editorial.Service, log *slog.Logger) *Service {
 	dir := filepath.Join(dataDir, Folder)
 	removeFirstIndexes(dir)
+	fresh := new(handover)
 	return &Service{
 		store: st, records: stored, content: content, log: log, troubles: new(sync.Map), state: new(atomic.Pointer[state]),
-		recordIndex: index.New(filepath.Join(dir, "records"), recordSource(st)),
+		recordIndex: index.New(filepath.Join(dir, "records"), recordSource(st, fresh)),
+		fresh:       fresh,
 		nodeIndex:   index.New(filepath.Join(dir, "nodes"), nodeSource(st)),
 	}
 }
@@ -76,7 +79,7 @@ func (s *Service) currentState(ctx context.Context) (_ *state, err error) {
 		return held, nil
 	}
 	now := &state{version: s.store.LastVersion()}
-	if now.lastRecord, err = recordSource(s.store).Last(ctx); err != nil {
+	if now.lastRecord, err = recordSource(s.store, s.fresh).Last(ctx); err != nil {
 		return nil, err
 	}
 	if now.lastNode, err = nodeSource(s.store).Last(ctx); err != nil {

@@ -47,6 +47,8 @@ type database struct {
 	adapt func(entsql.ExecQuerier) entsql.ExecQuerier
 	// announce tells other processes of a transaction, if it commits. It is nil for SQLite.
 	announce func(context.Context, Statements) error
+	// pace, if it is set, is shown the head of each transaction that moves the feed.
+	pace func(ctx context.Context, tx Statements, head int64) error
 	// committed tells other processes of a commit that has been made. It is nil if announce does that.
 	committed func()
 	// watch calls look whenever another process may have moved the head, until ctx ends.

@@ -21,7 +21,7 @@ type Record struct {
 	// TicketID is nil after an edit. Run is that ticket's, or that of the subscription that last met the record.
 	TicketID *uuid.UUID
 	Run      int64
-	// Alias is a hash of the collection and the source's id for the record.
+	// Alias is a hash of the collection and the source's id for the record. It is nil if the UUID of a catalogue's record is made from that id.
 	Alias       *int64
 	Fingerprint []byte
 	// Profile is the digest of the profile behind its Argot; nil without MARC, and for the hub's Argot.

@@ -58,16 +58,13 @@ func (tx *Tx) SaveRecords(ctx context.Context, collectionID uuid.UUID, writes []
 			replaced = append(replaced, r)
 		}
 	}
-	// For an upsert, though not for a plain insert, SQLite first copies each page that the row touches.
-	if err := UpsertEach(ctx, &tx.Reader, record.Table, added, func(r *Record) Row { return recordRow(Initial, r) }); err != nil {
-		return err
-	}
-	if err := UpsertEach(ctx, &tx.Reader, record.Table, replaced, func(r *Record) Row { return recordRow(Key, r) }); err != nil {
+	if err := SaveEach(ctx, &tx.Reader, record.Table, added, replaced, recordRow); err != nil {
 		return err
 	}
 	if err := tx.updateDocuments(ctx, edited); err != nil {
 		return err
 	}
+	tx.showRecords(writes)
 	return tx.Collection.UpdateOneID(collectionID).AddRecordCount(growth).SetChanged(tx.feed.clock).Exec(ctx)
 }
 
@@ -92,7 +89,7 @@ func (tx *Tx) updateDocuments(ctx context.Context, rows []*Record) error {
 }
 
 // recordRow makes the cell of the ID with id.
-func recordRow(id func(string, any) Cell, r *Record) Row {
+func recordRow(id CellMaker, r *Record) Row {
 	return Row{
 		id(record.FieldID, r.ID), Initial(record.FieldUUID, r.UUID), Set(record.FieldCollectionID, r.CollectionID),
 		Set(record.FieldPosition, r.Position), Set(record.FieldDeleted, r.Deleted), Set(record.FieldChanged, r.Changed),

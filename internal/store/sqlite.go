@@ -6,6 +6,7 @@ import (
 	"database/sql"
 	"database/sql/driver"
 	"errors"
+	"fmt"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -60,13 +61,34 @@ func openSQLite(dir string) (database, error) {
 	return database{
 		dialect: dialect.SQLite, path: path, writer: writer, readers: readers,
 		adapt:     func(conn entsql.ExecQuerier) entsql.ExecQuerier { return unwatched{conn} },
-		committed: bell.ring, watch: bell.watch,
+		committed: bell.ring, watch: bell.watch, pace: paceCheckpoints(),
 		// The writer is last, and folds the write-ahead log into the database.
 		close: func() error {
 			_ = bell.Close() // it holds no data
 			return errors.Join(readers.Close(), writer.Close())
 		},
 	}, nil
+}
+
+// paceCheckpoints lets the write-ahead log grow with what is held. Keys fall at random into
+// their indexes, so each bulk commit touches much of those, and a checkpoint after each would
+// write it all twice. The log is kept several times their size.
+func paceCheckpoints() func(context.Context, Statements, int64) error {
+	const bytesPerItem, step, most = 256, 16 << 20, 256 << 20
+	size := int64(0)
+	return func(ctx context.Context, tx Statements, head int64) error {
+		wanted := min(step+head*bytesPerItem/step*step, most)
+		if wanted == size {
+			return nil
+		}
+		var pageSize int64
+		if err := tx.QueryRowContext(ctx, "PRAGMA page_size").Scan(&pageSize); err != nil {
+			return err
+		}
+		size = wanted
+		_, err := tx.ExecContext(ctx, fmt.Sprint("PRAGMA wal_autocheckpoint = ", size/pageSize))
+		return err
+	}
 }
 
 // A sqliteTx does without sql.Tx, which starts a goroutine for itself and for each query.

@@ -26,6 +26,8 @@ type Store struct {
 	serverID uuid.UUID
 	head     *headWatcher
 	commits  bell
+	// recordWatchers has the functions that WatchRecords was given.
+	recordWatchers sync.Map
 	// skew is the nanoseconds by which the database's clock is ahead of this machine's.
 	skew    atomic.Int64
 	queries atomic.Int64

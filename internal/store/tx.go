@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
+	"sync"
 	"time"
 
 	"entgo.io/ent/dialect"
@@ -19,11 +20,12 @@ type Tx struct {
 	// SQL is for what ent cannot say.
 	SQL Statements
 
-	feed        Version
-	announced   bool
-	firstFree   int64
-	afterCommit []func()
-	audit       []*ent.AuditEntryCreate
+	feed           Version
+	announced      bool
+	firstFree      int64
+	afterCommit    []func()
+	recordWatchers *sync.Map
+	audit          []*ent.AuditEntryCreate
 }
 
 // Statements runs SQL within a transaction.
@@ -84,7 +86,7 @@ func (s *Store) transact(ctx context.Context, write func(*Tx) error) error {
 	}
 	r := s.takeReader(sqlTx)
 	defer s.putBack(r)
-	tx := &Tx{Reader: *r, SQL: sqlTx, feed: feed}
+	tx := &Tx{Reader: *r, SQL: sqlTx, feed: feed, recordWatchers: &s.recordWatchers}
 	if s.head.setBack(tx.feed.head) {
 		s.inEpoch = false
 	}
@@ -133,6 +135,11 @@ func (s *Store) advanceFeed(ctx context.Context, tx *Tx) error {
 		s.inEpoch = true
 		s.head.advance(tx.feed)
 	})
+	if s.pace != nil {
+		if err := s.pace(ctx, tx.SQL, tx.feed.head); err != nil {
+			return err
+		}
+	}
 	tx.Announce()
 	return tx.Feed.Update().SetHead(tx.feed.head).SetClock(tx.feed.clock).Exec(ctx)
 }

@@ -87,6 +87,19 @@ func UpsertEach[T any](ctx context.Context, r *Reader, table string, items []T, 
 	return flush()
 }
 
+// A CellMaker is Key or Initial.
+type CellMaker func(column string, value any) Cell
+
+// SaveEach inserts the items that are known to be new, and then upserts the others. rowOf makes
+// their key with its first argument. For an upsert, though not for a plain insert, SQLite first
+// copies each page that the row touches.
+func SaveEach[T any](ctx context.Context, r *Reader, table string, added, others []T, rowOf func(CellMaker, T) Row) error {
+	if err := UpsertEach(ctx, r, table, added, func(item T) Row { return rowOf(Initial, item) }); err != nil {
+		return err
+	}
+	return UpsertEach(ctx, r, table, others, func(item T) Row { return rowOf(Key, item) })
+}
+
 func (row Row) hasKeyOf(other Row) bool {
 	hasKey := false
 	for i, cell := range row {

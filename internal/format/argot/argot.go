@@ -38,10 +38,22 @@ type Document struct {
 }
 
 // Convert applies the profile's local rules to a record, and then Argot's. An error names the record and the rule.
-func (c Converter) Convert(source *marc.Record) (Document, error) {
+func (c Converter) Convert(source *marc.Record) (converted Document, err error) {
+	err = c.convert(source, func(id string, json []byte) { converted = Document{ID: id, JSON: bytes.Clone(json)} })
+	return converted, err
+}
+
+// ConvertToString is Convert for a caller that keeps the JSON as a string.
+func (c Converter) ConvertToString(source *marc.Record) (id, document string, err error) {
+	err = c.convert(source, func(argotID string, json []byte) { id, document = argotID, string(json) })
+	return id, document, err
+}
+
+// convert gives keep JSON that it must copy.
+func (c Converter) convert(source *marc.Record, keep func(id string, json []byte)) error {
 	local, err := c.Profile.Rules.Apply(source)
 	if err != nil {
-		return Document{}, err
+		return err
 	}
 	r := c.newRecord(dialect.MARC21(local))
 	defer r.release()
@@ -52,7 +64,7 @@ func (c Converter) Convert(source *marc.Record) (Document, error) {
 		out = append(append(append(out, '"'), rule.field...), '"', ':')
 		named := len(out)
 		if out, err = rule.apply(r, out); err != nil {
-			return Document{}, err
+			return err
 		}
 		if len(out) > named {
 			out = append(out, ',')
@@ -62,7 +74,8 @@ func (c Converter) Convert(source *marc.Record) (Document, error) {
 	}
 	out[len(out)-1] = '}' // in place of the last comma: every record has an id
 	r.out = out
-	return Document{ID: r.id(), JSON: bytes.Clone(out)}, nil
+	keep(r.id(), out)
+	return nil
 }
 
 // A RuleError says why a record could not be converted.

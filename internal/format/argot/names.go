@@ -54,7 +54,7 @@ func readNames(r *record) []name {
 // trimName removes a final mark, but not the full stop of an initial.
 func trimName(s string) string {
 	end := marc.Fixed(s[max(0, len(s)-3):])
-	isInitial := end.At(0) == ' ' && end.Is(1, capitals) && end.At(2) == '.'
+	isInitial := end.At(0) == ' ' && capitals[end.At(1)] && end.At(2) == '.'
 	if isInitial || s == "" || !end.Is(len(end)-1, ".,;:") {
 		return s
 	}

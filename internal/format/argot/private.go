@@ -19,7 +19,7 @@ type Withheld struct {
 // Withhold gives a record as the public may see it, and what it lacks. A record with
 // nothing private is returned as it is. The converter itself withholds nothing.
 func (p *Profile) Withhold(record *marc.Record) (*marc.Record, []Withheld) {
-	return screen{p, record.Dialect}.withhold(record)
+	return (&screen{p, record.Dialect, tagsOf(record.Dialect)}).withhold(record)
 }
 
 // A screen is a profile's view of what is private in one dialect. MARC 21's rules hold in
@@ -27,9 +27,10 @@ func (p *Profile) Withhold(record *marc.Record) (*marc.Record, []Withheld) {
 type screen struct {
 	*Profile
 	dialect marc.Dialect
+	tags    dialectTags
 }
 
-func (s screen) withhold(record *marc.Record) (*marc.Record, []Withheld) {
+func (s *screen) withhold(record *marc.Record) (*marc.Record, []Withheld) {
 	if !slices.ContainsFunc(record.Fields, s.hasPrivate) {
 		return record, nil
 	}
@@ -59,7 +60,7 @@ func (s screen) withhold(record *marc.Record) (*marc.Record, []Withheld) {
 	return public, withheld
 }
 
-func (s screen) split(f marc.Field) Withheld {
+func (s *screen) split(f marc.Field) Withheld {
 	private, rest := f, f
 	private.Subfields, rest.Subfields = nil, nil
 	for _, sub := range f.Subfields {
@@ -75,7 +76,7 @@ func (s screen) split(f marc.Field) Withheld {
 	return Withheld{Field: private, Rest: &rest}
 }
 
-func (s screen) hasPrivate(f marc.Field) bool {
+func (s *screen) hasPrivate(f marc.Field) bool {
 	tag := f.LinkedTag()
 	for _, sub := range f.Subfields {
 		if s.isPrivateSubfield(f.Tag, tag, sub) {
@@ -85,7 +86,7 @@ func (s screen) hasPrivate(f marc.Field) bool {
 	return s.isPrivateField(f)
 }
 
-func (s screen) isPrivateField(f marc.Field) bool {
+func (s *screen) isPrivateField(f marc.Field) bool {
 	tag := f.LinkedTag()
 	if s.isStaffField(tag) {
 		return true
@@ -110,7 +111,7 @@ func (s screen) isPrivateField(f marc.Field) bool {
 
 // isStaffField holds for UNIMARC's cataloguer's note. danMARC2 has no mark for privacy, and
 // its libraries keep notes on purchases and borrowers in local notes and in tags with a letter.
-func (s screen) isStaffField(tag string) bool {
+func (s *screen) isStaffField(tag string) bool {
 	switch s.dialect {
 	case marc.UNIMARC:
 		return tag == "830"
@@ -124,20 +125,20 @@ func (s screen) isStaffField(tag string) bool {
 func isPublicAddress(address string) bool { return !bibjson.MentionsLocalPath(address) }
 
 // isPrivateSubfield takes a field's own tag, and the one that it is read as, which differ for an 880.
-func (s screen) isPrivateSubfield(ownTag, tag string, sub marc.Subfield) bool {
+func (s *screen) isPrivateSubfield(ownTag, tag string, sub marc.Subfield) bool {
 	for _, spec := range s.Private {
 		if (spec.namesTag(tag) || spec.namesTag(ownTag)) && sub.In(spec.codes()) {
 			return true
 		}
 	}
 	switch {
-	case sub.Code == 'x' && (s.DescribesCopy(tag) || tag == s.tags().copy):
+	case sub.Code == 'x' && (s.DescribesCopy(tag) || tag == s.tags.copy):
 		return !s.isStatus(sub.Value)
 	case sub.Code == 'x' && slices.Contains(nonpublicNoteTags, tag):
 		return true
 	case sub.Code == 'p' && tag == "318" && s.dialect == marc.UNIMARC: // the nonpublic note on an action
 		return true
-	case tag == s.tags().title || tag == s.tags().summary: // a work may be about paths
+	case tag == s.tags.title || tag == s.tags.summary: // a work may be about paths
 		return bibjson.IsLocalPath(sub.Value)
 	}
 	return bibjson.MentionsLocalPath(sub.Value)
@@ -146,8 +147,8 @@ func (s screen) isPrivateSubfield(ownTag, tag string, sub marc.Subfield) bool {
 // dialectTags are the fields that have a rule of their own.
 type dialectTags struct{ title, summary, copy string }
 
-func (s screen) tags() dialectTags {
-	switch s.dialect {
+func tagsOf(dialect marc.Dialect) dialectTags {
+	switch dialect {
 	case marc.UNIMARC:
 		return dialectTags{"200", "330", "995"}
 	case marc.DanMARC2:

@@ -6,17 +6,31 @@ import (
 	"strings"
 )
 
-const (
-	capitals = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
-	numerals = "0123456789"
+// A charset says which bytes are in it.
+type charset [256]bool
+
+func charsetOf(chars string) *charset {
+	var set charset
+	for _, c := range []byte(chars) {
+		set[c] = true
+	}
+	return &set
+}
+
+var (
+	capitals      = charsetOf("ABCDEFGHIJKLMNOPQRSTUVWXYZ")
+	numerals      = charsetOf("0123456789")
+	spaces        = charsetOf(" ")
+	dots          = charsetOf(".")
+	spacesAndDots = charsetOf(" .")
 )
 
 // A cursor is the unread part of a call number in upper case.
 type cursor string
 
-func (c *cursor) take(chars string) string {
+func (c *cursor) take(chars *charset) string {
 	n := 0
-	for n < len(*c) && strings.IndexByte(chars, (*c)[n]) >= 0 {
+	for n < len(*c) && chars[(*c)[n]] {
 		n++
 	}
 	taken := (*c)[:n]
@@ -27,7 +41,7 @@ func (c *cursor) take(chars string) string {
 // cutter reads a letter and digits, as in ".G43", with any work letters after them.
 func (c *cursor) cutter() string {
 	ahead := *c
-	ahead.take(" .")
+	ahead.take(spacesAndDots)
 	letter, digits := ahead.take(capitals), ahead.take(numerals)
 	if len(letter) != 1 || digits == "" && ahead != "" {
 		return ""
@@ -44,7 +58,7 @@ func (c *cursor) cutter() string {
 // number reads a date or an ordinal that stands before a cutter.
 func (c *cursor) number() string {
 	ahead := *c
-	ahead.take(" ")
+	ahead.take(spaces)
 	digits := ahead.take(numerals)
 	if digits == "" || len(digits) > 4 {
 		return ""
@@ -62,27 +76,26 @@ func (c *cursor) number() string {
 func lcKey(callNumber string) string {
 	c := cursor(strings.ToUpper(strings.TrimSpace(callNumber)))
 	class := c.take(capitals)
-	c.take(" ")
+	c.take(spaces)
 	whole := c.take(numerals)
 	if class == "" || len(class) > 3 || whole == "" || len(whole) > 4 {
 		return ""
 	}
 	key := class + "..."[len(class):] + pad(whole, 4)
-	if ahead := c; ahead.take(".") == "." {
+	if ahead := c; ahead.take(dots) == "." {
 		if decimals := ahead.take(numerals); decimals != "" {
 			key, c = key+decimals, ahead
 		}
 	}
 	key += c.number() + c.cutter() + c.number() + c.cutter() + c.cutter()
-	if rest := runs(c, 4); rest != nil {
+	if rest := appendRuns(make([]string, 0, 16), c, 4); len(rest) > 0 {
 		key += "--" + strings.Join(rest, "")
 	}
 	return key
 }
 
-// runs returns the words and the numbers of the rest, the numbers padded to a width.
-func runs(c cursor, width int) []string {
-	var found []string
+// appendRuns appends the words and the numbers of the rest, the numbers padded to a width.
+func appendRuns(found []string, c cursor, width int) []string {
 	for c != "" {
 		if digits := c.take(numerals); digits != "" {
 			found = append(found, pad(digits, width))
@@ -106,7 +119,7 @@ func shelfOrder(label string) string {
 	if key := lcKey(label); key != "" {
 		return key
 	}
-	parts := runs(cursor(strings.ToUpper(label)), 6)
+	parts := appendRuns(make([]string, 0, 16), cursor(strings.ToUpper(label)), 6)
 	for i, part := range parts {
 		if month := slices.Index(months, part[:min(3, len(part))]); month >= 0 {
 			parts[i] = fmt.Sprintf("%02d", month+1)

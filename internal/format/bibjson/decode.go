@@ -4,6 +4,7 @@ import (
 	"errors"
 	"iter"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
 
@@ -188,6 +189,11 @@ func (f *Fields) read(key string, in *jsonwalk.Reader) {
 	if value == "" || value == "null" {
 		return
 	}
-	value = gjson.Get(value, "@ugly").Raw
-	*f = append(*f, Field{Key: key, Value: strings.ToValidUTF8(value, "\uFFFD"), IsJSON: true})
+	if !jsonwalk.IsCompact(value) {
+		value = gjson.Get(value, "@ugly").Raw
+	}
+	if !utf8.ValidString(value) { // many times faster than what mends it
+		value = strings.ToValidUTF8(value, "\uFFFD")
+	}
+	*f = append(*f, Field{Key: key, Value: value, IsJSON: true})
 }

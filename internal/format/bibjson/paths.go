@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/shelfwire/shelfwire/internal/format/swar"
 )
 
 const documentExtension = `\.(pdf|ps|djvu|epub|mobi|docx?|odt|rtf|txt|tex|html?|xlsx?|pptx?|zip|jpe?g|png|tiff?)`
@@ -69,6 +71,21 @@ func hasSlash(text string) bool {
 	return strings.IndexByte(text, '/') >= 0 || strings.IndexByte(text, '\\') >= 0
 }
 
+// hasSeparator reports whether a text has a slash, a backslash or a colon. It is asked of every subfield.
+func hasSeparator(text string) bool {
+	for ; len(text) >= 8; text = text[8:] {
+		if w := swar.At(text, 0); w.Equal('/')|w.Equal('\\')|w.Equal(':') != 0 {
+			return true
+		}
+	}
+	for i := range len(text) {
+		if c := text[i]; c == '/' || c == '\\' || c == ':' {
+			return true
+		}
+	}
+	return false
+}
+
 // isRooted spares rootedPath the texts that begin with a word, unless that is a scheme or a drive.
 func isRooted(text string) bool {
 	end := 0
@@ -85,8 +102,7 @@ func isAlphanumeric(c byte) bool { return '0' <= c && c <= '9' || 'a' <= c|' ' &
 
 // MentionsLocalPath reports whether a text is such a path, or has one among its words.
 func MentionsLocalPath(text string) bool {
-	isSlashed := hasSlash(text)
-	if !isSlashed && strings.IndexByte(text, ':') < 0 {
+	if !hasSeparator(text) {
 		return false
 	}
 	if hasExtension(text) {
@@ -96,7 +112,7 @@ func MentionsLocalPath(text string) bool {
 			}
 		}
 	}
-	if !isSlashed {
+	if !hasSlash(text) {
 		return false
 	}
 	for word := range strings.FieldsFuncSeq(text, partsWords) {

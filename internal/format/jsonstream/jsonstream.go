@@ -18,6 +18,7 @@ import (
 
 	"github.com/shelfwire/shelfwire/internal/format/bibjson"
 	"github.com/shelfwire/shelfwire/internal/format/source"
+	"github.com/shelfwire/shelfwire/internal/platform/parallel"
 )
 
 // wrappers are the keys under which BibJSON, citeproc and Crossref put records.
@@ -26,7 +27,7 @@ var wrappers = []string{"records", "items", "message"}
 // A Schema describes a JSON format, and is its parser. A file is a list of
 // records, one record, an object that wraps either, or several of these in a row.
 type Schema struct {
-	// Build makes a record of a JSON object.
+	// Build makes a record of a JSON object. It runs on all cores.
 	Build func(object gjson.Result) (bibjson.Record, error)
 	// Metadata, if set, is given the "metadata" that stands beside the records.
 	Metadata func(json.RawMessage)
@@ -61,7 +62,23 @@ func Sample(head source.Head) []gjson.Result {
 
 // Parse implements formats.Parser.
 func (s Schema) Parse(ctx context.Context, in io.Reader) iter.Seq2[bibjson.Record, error] {
-	return func(yield func(bibjson.Record, error) bool) {
+	return parallel.Stream(s.values(ctx, in), func(value string) int { return len(value) }, s.build)
+}
+
+func (s Schema) build(number int, value string) (bibjson.Record, error) {
+	record, err := bibjson.Record{}, errNotObject
+	if object := gjson.Parse(value); object.IsObject() {
+		record, err = s.Build(object)
+	}
+	if err != nil {
+		err = source.Skip(0, number, err)
+	}
+	return record, err
+}
+
+// values yields the JSON of each record.
+func (s Schema) values(ctx context.Context, in io.Reader) iter.Seq2[string, error] {
+	return func(yield func(string, error) bool) {
 		text := bufio.NewReader(source.Text(in))
 		if start, _ := text.Peek(len(source.ByteOrderMark)); string(start) == source.ByteOrderMark {
 			_, _ = text.Discard(len(start)) // they were just peeked
@@ -70,7 +87,7 @@ func (s Schema) Parse(ctx context.Context, in io.Reader) iter.Seq2[bibjson.Recor
 		r.input.Reader = io.TeeReader(text, &r.lineBreaks)
 		r.decoder = jsontext.NewDecoder(&r.input, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 		if err := r.file(); !errors.Is(err, errStopped) && err != nil {
-			yield(bibjson.Record{}, source.Stop(r.line(), r.count+1, err))
+			yield("", source.Stop(r.line(), r.count+1, err))
 		}
 	}
 }
@@ -80,7 +97,7 @@ var errStopped = errors.New("the caller wants no more records")
 type reader struct {
 	Schema
 	ctx        context.Context
-	yield      func(bibjson.Record, error) bool
+	yield      func(string, error) bool
 	input      input
 	decoder    *jsontext.Decoder
 	lineBreaks lineCounter
@@ -207,14 +224,7 @@ func (r *reader) record(data []byte) error {
 	}
 	r.count++
 	r.input.Renew()
-	record, err := bibjson.Record{}, errNotObject
-	if object := gjson.ParseBytes(data); object.IsObject() {
-		record, err = r.Build(object)
-	}
-	if err != nil {
-		err = source.Skip(0, r.count, err)
-	}
-	if !r.yield(record, err) {
+	if !r.yield(string(data), nil) {
 		return errStopped
 	}
 	return r.ctx.Err()

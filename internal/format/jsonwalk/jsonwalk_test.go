@@ -50,6 +50,9 @@ func TestAgreesWithTheStandardLibrary(t *testing.T) {
 		if rapid.Bool().Draw(t, "indented") {
 			text, _ = json.MarshalIndent(want, "", " ")
 		}
+		if compact, _ := json.Marshal(want); jsonwalk.IsCompact(string(text)) != (len(text) == len(compact)) {
+			t.Fatalf("IsCompact is wrong about %s", text)
+		}
 		for levels := range 5 {
 			r := jsonwalk.New(string(text) + "rest")
 			if got := read(r, levels); !reflect.DeepEqual(got, want) || r.Failed() || r.Rest() != "rest" {

@@ -70,6 +70,21 @@ func nestedEnd(text string, at int) int {
 	return -1
 }
 
+// IsCompact reports whether JSON has no space outside its strings.
+func IsCompact(text string) bool {
+	for at := 0; at < len(text); at++ {
+		if text[at] <= ' ' {
+			return false
+		}
+		if text[at] == '"' {
+			if at = stringEnd(text, at+1) - 1; at < 0 {
+				return false
+			}
+		}
+	}
+	return true
+}
+
 // unquote leaves to the library all but escaped quotes, of which JSON within a string has many.
 func unquote(quoted string) string {
 	var text strings.Builder

@@ -334,18 +334,48 @@ func (r *Reader) Element() ([]byte, error) {
 func (r *Reader) AppendElement(dst []byte) ([]byte, error) {
 	dst = append(dst, r.token...)
 	for depth := r.Depth(); r.Depth() >= depth; dst = append(dst, r.token...) {
-		if text, ok := r.leafText(); ok {
-			dst = append(dst, text...)
-			continue
-		}
 		if !r.isEmpty {
-			dst = append(dst, r.take(0, spaceBefore(r.ahead()))...)
+			dst = append(dst, r.take(0, r.plainSize(depth))...)
 		}
 		if _, err := r.Next(); err != nil {
 			return nil, err
 		}
 	}
 	return dst, nil
+}
+
+// plainSize goes through the tags ahead for as long as they are whole and in order, within the
+// element at a depth, and says how many bytes that is. It leaves to Next whatever else comes.
+func (r *Reader) plainSize(depth int) (size int) {
+	ahead, open, starts := r.ahead(), r.open, r.starts
+	for {
+		text := bytes.IndexByte(ahead[size:], '<')
+		if text < 0 || len(ahead) < size+text+len("<a>") {
+			break
+		}
+		tag, tagSize := ahead[size+text:], 0
+		if name := open[starts[len(starts)-1]:]; tag[1] == '/' {
+			tagSize = len(name) + len("</>")
+			if len(starts) == depth || len(tag) < tagSize || tag[tagSize-1] != '>' || !bytes.Equal(tag[2:tagSize-1], name) {
+				break
+			}
+			open, starts = open[:len(open)-len(name)], starts[:len(starts)-1]
+		} else {
+			if tag[1] == '!' || tag[1] == '?' || len(starts) == source.MaxDepth {
+				break
+			}
+			if tagSize = startTagSize(tag); tagSize == 0 {
+				break
+			}
+			if tag[tagSize-2] != '/' {
+				name, _ = splitTag(tag[:tagSize])
+				starts, open = append(starts, len(open)), append(open, name...)
+			}
+		}
+		size += text + tagSize
+	}
+	r.open, r.starts = open, starts
+	return size
 }
 
 func localName(name []byte) []byte {

@@ -1,6 +1,10 @@
 package xmlstream
 
-import "unicode/utf8"
+import (
+	"unicode/utf8"
+
+	"github.com/shelfwire/shelfwire/internal/format/swar"
+)
 
 var entities = [...]string{'&': "&amp;", '<': "&lt;", '>': "&gt;", '"': "&quot;", '\t': "&#9;", '\n': "&#10;", '\r': "&#13;"}
 
@@ -11,10 +15,17 @@ var isPlain = func() (plain [256]bool) {
 	return plain
 }()
 
+func allPlain(w swar.Word) bool {
+	return w.NonASCII()|w.Below(' ')|w.Equal('&')|w.Equal('<')|w.Equal('>')|w.Equal('"') == 0
+}
+
 // AppendText appends text for an element or an attribute, on one line and without the characters that XML forbids.
 func AppendText(dst []byte, text string) []byte {
 	for {
 		plain := 0
+		for plain+8 <= len(text) && allPlain(swar.At(text, plain)) {
+			plain += 8
+		}
 		for plain < len(text) && isPlain[text[plain]] {
 			plain++
 		}

@@ -7,15 +7,16 @@ import (
 	"time"
 
 	"github.com/shelfwire/shelfwire/ent"
+	"github.com/shelfwire/shelfwire/ent/entry"
 	"github.com/shelfwire/shelfwire/internal/intake/catalog/harvester"
 	"github.com/shelfwire/shelfwire/internal/platform/parallel"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
-// A harvest by OAI-PMH takes each record as far as it can go while its XML is at hand, and commits
-// that with the page. So most records are read once, and their entries written once. Whatever
-// needs a decision, such as a deletion or an id that another record has, waits for its own step.
-// So does all that comes from a folder, where a later file may withdraw what an earlier one holds.
+// A harvest takes each record as far as it can go while its XML is at hand, and commits that with
+// the page. So most records are read once, and their entries written once. One that waits for its
+// availability is stored between the look-ups. Whatever needs a decision, such as a deletion or
+// an id that another record has, waits for its own step.
 
 // earlyWork is what was made of a record before its page is committed.
 type earlyWork struct {
@@ -24,21 +25,20 @@ type earlyWork struct {
 	converted convertedEntry
 }
 
-// storesEarly does not hold where a record waits for its availability.
-func (r *runner) storesEarly() bool {
-	return r.dryRun == nil && r.Availability == nil && r.Primo == nil
-}
+// storesEarly does not hold without Primo's ids, when nothing is added or changed.
+func (r *runner) storesEarly() bool { return r.dryRun == nil && !r.lacksPrimo }
 
-// indexingEarly has the search index follow what a harvest stores.
-func (r *runner) indexingEarly(ctx context.Context, harvest func() error) error {
+// indexingEarly has the search index follow what a step stores early.
+func (r *runner) indexingEarly(ctx context.Context, step func() error) error {
 	if !r.storesEarly() {
-		return harvest()
+		return step()
 	}
-	return r.search.Alongside(ctx, harvest)
+	return r.search.Alongside(ctx, step)
 }
 
 // readItems makes harvested records on all cores, and does the early work on those that are new or changed.
-func (r *runner) readItems(ctx context.Context, items []harvester.Item, sent time.Time) ([]harvestedRecord, error) {
+// Unless they are the latest that the source has, it only sorts them.
+func (r *runner) readItems(ctx context.Context, items []harvester.Item, sent time.Time, areLatest bool) ([]harvestedRecord, error) {
 	keys, size := make([]string, len(items)), 0
 	for i, item := range items {
 		keys[i] = keyOf(item.Identifier)
@@ -49,7 +49,7 @@ func (r *runner) readItems(ctx context.Context, items []harvester.Item, sent tim
 		return nil, err
 	}
 	// The records of a very large page would not fit in memory, nor in one commit.
-	converts := r.storesEarly() && size <= 2*store.MaxBatchBytes
+	converts := areLatest && r.storesEarly() && size <= 2*store.MaxBatchBytes
 	return parallel.Map(items, func(item harvester.Item) harvestedRecord {
 		h := harvestedRecordOf(item, sent)
 		isKnown := known[h.key] != nil && bytes.Equal(known[h.key].Digest, h.digest)
@@ -67,7 +67,7 @@ func (r *runner) workEarly(key string, xml []byte, converts bool) *earlyWork {
 	}
 	defer record.Release()
 	work := &earlyWork{verdict: r.judge(record, isMARC)}
-	if converts && work.class.IsKept() {
+	if converts && work.class.IsKept() && !r.looksUp(work.verdict) {
 		work.converted = r.draft(record)
 	}
 	return work
@@ -82,7 +82,7 @@ func (r *runner) saveEarly(ctx context.Context, tx *store.Tx, versions []newVers
 	for _, v := range slices.Backward(versions) { // of two in one page, the last counts
 		if !isSeen[v.Entry] && v.early != nil {
 			sorted = append(sorted, r.sortAs(v.Entry, v.early.verdict))
-			if c := v.early.converted; c.draft != nil && c.err == nil {
+			if c := v.early.converted; c.draft != nil {
 				c.Entry = v.Entry
 				batch = append(batch, c)
 			}
@@ -95,7 +95,14 @@ func (r *runner) saveEarly(ctx context.Context, tx *store.Tx, versions []newVers
 	slices.Reverse(sorted)
 	slices.Reverse(batch)
 	r.noteSorted(ctx, r.stepAhead(StepSort), sorted)
-	if batch == nil {
+	return r.saveUncontested(ctx, tx, batch)
+}
+
+// saveUncontested stores the records that could be converted, and whose ids are free or their own.
+// It changes their entries, and gives those that were not in the collection.
+func (r *runner) saveUncontested(ctx context.Context, tx *store.Tx, batch []convertedEntry) (added []*ent.Entry, err error) {
+	batch = slices.DeleteFunc(batch, func(c convertedEntry) bool { return c.err != nil })
+	if len(batch) == 0 {
 		return nil, nil
 	}
 	holders, err := r.holdersOf(ctx, &tx.Reader, argotIDs(batch))
@@ -116,7 +123,20 @@ func (r *runner) saveEarly(ctx context.Context, tx *store.Tx, versions []newVers
 	return added, r.saveRecords(ctx, tx, r.stepAhead(StepStore), batch, holders)
 }
 
-// stepAhead gives a later step, to which the harvest adds the counts of what it does early.
+// storeLookedUp stores early those of some entries that wait for it.
+func (r *runner) storeLookedUp(ctx context.Context, ids []int64) error {
+	return workStage(ctx, r, toStore, r.convert, func(batch []convertedEntry) error {
+		entries := entriesOf(batch)
+		return r.commit(ctx, func(tx *store.Tx) error {
+			if _, err := r.saveUncontested(ctx, tx, batch); err != nil {
+				return err
+			}
+			return saveEntries(ctx, tx, entries)
+		})
+	}, entry.IDIn(ids...))
+}
+
+// stepAhead gives a later step, which gets the counts of what is done early.
 func (r *runner) stepAhead(name StepName) *Step {
 	step := stepNamed(r.steps, name)
 	if !slices.Contains(r.steps, step) {

@@ -47,13 +47,19 @@ func saveEntries(ctx context.Context, tx *store.Tx, entries []*ent.Entry) error 
 	if ent.MaskNotFound(err) != nil {
 		return err
 	}
-	return store.UpsertEach(ctx, &tx.Reader, entry.Table, entries, func(e *ent.Entry) store.Row {
+	var added, changed []*ent.Entry
+	for _, e := range entries {
 		if e.ID == 0 {
 			last++
 			e.ID = last
+			added = append(added, e)
+		} else {
+			changed = append(changed, e)
 		}
+	}
+	return store.SaveEach(ctx, &tx.Reader, entry.Table, added, changed, func(id store.CellMaker, e *ent.Entry) store.Row {
 		return store.Row{
-			store.Key(entry.FieldID, e.ID), store.Initial(entry.FieldCatalogID, e.CatalogID), store.Initial(entry.FieldKey, e.Key),
+			id(entry.FieldID, e.ID), store.Initial(entry.FieldCatalogID, e.CatalogID), store.Initial(entry.FieldKey, e.Key),
 			store.Set(entry.FieldDatestamp, e.Datestamp), store.Set(entry.FieldDigest, e.Digest), store.Set(entry.FieldHarvested, e.Harvested),
 			store.Set(entry.FieldStage, e.Stage), store.Set(entry.FieldClass, e.Class), store.Set(entry.FieldNote, e.Note),
 			store.Set(entry.FieldRecordID, e.RecordID), store.Set(entry.FieldLive, e.Live), store.Set(entry.FieldArgotID, e.ArgotID), store.Set(entry.FieldFormerIds, e.FormerIds),
@@ -65,8 +71,20 @@ func saveEntries(ctx context.Context, tx *store.Tx, entries []*ent.Entry) error 
 
 // saveHarvests writes what a source sent.
 func saveHarvests(ctx context.Context, tx *store.Tx, harvests []*ent.Harvest) error {
-	return store.UpsertEach(ctx, &tx.Reader, harvest.Table, harvests, func(h *ent.Harvest) store.Row {
-		return store.Row{store.Key(harvest.FieldID, h.ID), store.Set(harvest.FieldXML, h.XML)}
+	last, err := tx.Harvest.Query().Order(ent.Desc(harvest.FieldID)).FirstID(ctx)
+	if ent.MaskNotFound(err) != nil {
+		return err
+	}
+	var added, others []*ent.Harvest
+	for _, h := range harvests {
+		if h.ID > last {
+			added, last = append(added, h), h.ID
+		} else {
+			others = append(others, h)
+		}
+	}
+	return store.SaveEach(ctx, &tx.Reader, harvest.Table, added, others, func(id store.CellMaker, h *ent.Harvest) store.Row {
+		return store.Row{id(harvest.FieldID, h.ID), store.Set(harvest.FieldXML, h.XML)}
 	})
 }
 

@@ -121,7 +121,7 @@ func (r *runner) readFiles(ctx context.Context) error {
 		if f.published.Equal(brokenJob) {
 			continue // among one job's files, only their order says which version is newer
 		}
-		switch err := r.readFile(ctx, f); {
+		switch err := r.readFile(ctx, f, f.published.Equal(files[len(files)-1].published)); {
 		case errors.As(err, new(hold)):
 			held, brokenJob = cmp.Or(held, err), f.published
 		case err != nil:
@@ -131,14 +131,24 @@ func (r *runner) readFiles(ctx context.Context) error {
 	return held
 }
 
-func (r *runner) readFile(ctx context.Context, f publishedFile) error {
+// readFile stores early only what the latest job has published, since that may withdraw what an earlier file holds.
+func (r *runner) readFile(ctx context.Context, f publishedFile, isLatest bool) error {
 	isDeletions := deletionsFile.MatchString(f.name)
-	err := f.read(ctx, func(items []harvester.Item) error {
-		r.step.add(CountReceived, len(items))
-		return r.saveHarvested(ctx, parallel.Map(items, func(item harvester.Item) harvestedRecord {
-			item.IsDeleted = item.IsDeleted || isDeletions
-			return harvestedRecordOf(item, f.published)
-		}), nil)
+	save := func(harvested []harvestedRecord) error {
+		r.step.add(CountReceived, len(harvested))
+		return r.saveHarvested(ctx, harvested, nil)
+	}
+	err := parallel.Overlap(ctx, save, func(ctx context.Context, emit func([]harvestedRecord) error) error {
+		return f.read(ctx, func(items []harvester.Item) error {
+			for i := range items {
+				items[i].IsDeleted = items[i].IsDeleted || isDeletions
+			}
+			harvested, err := r.readItems(ctx, items, f.published, isLatest)
+			if err != nil {
+				return err
+			}
+			return emit(harvested)
+		})
 	})
 	if err != nil {
 		return err

@@ -17,7 +17,7 @@ import (
 
 func (r *runner) harvest(ctx context.Context) error {
 	if r.OAI == nil {
-		return r.readFiles(ctx)
+		return r.indexingEarly(ctx, func() error { return r.readFiles(ctx) })
 	}
 	client := r.repository()
 	identity, err := client.Identify(ctx)
@@ -89,7 +89,7 @@ func (r *runner) listRecords(ctx context.Context, client harvester.Client, ident
 	err := r.indexingEarly(ctx, func() error {
 		return parallel.Overlap(ctx, func(page harvestedPage) error { return r.savePage(ctx, page, &list) }, func(ctx context.Context, emit func(harvestedPage) error) error {
 			return client.List(ctx, query, token, func(page *harvester.Page) error {
-				harvested, err := r.readItems(ctx, page.Items, page.Date)
+				harvested, err := r.readItems(ctx, page.Items, page.Date, true)
 				if err != nil {
 					return err
 				}

@@ -43,6 +43,8 @@ type availabilityStep struct {
 	// failure is that of the last batch that failed, and answered says that some batch did not.
 	failure  error
 	answered bool
+	// unstored has the entries that have been looked up, and wait to be stored.
+	unstored []int64
 }
 
 func (r *runner) newAvailabilityStep() *availabilityStep {
@@ -71,7 +73,7 @@ func (r *runner) lookUp(ctx context.Context) error {
 		r.state.CallsOn, r.state.Calls, r.state.RemainingCalls = today, 0, nil
 	}
 	l := r.newAvailabilityStep()
-	stop := l.allDue(ctx)
+	stop := r.indexingEarly(ctx, func() error { return l.allDue(ctx) })
 	switch {
 	case stop != nil && !errors.As(stop, new(noMoreCallsError)):
 		return stop
@@ -158,7 +160,27 @@ func (l *availabilityStep) dueBefore(ctx context.Context, due int64) error {
 		if failures == maxFailedBatches || queue.RetryAfter(failure) > 0 || errors.Is(failure, availability.ErrDailyThreshold) {
 			return errServiceDown
 		}
+		if failure == nil {
+			if err := l.storeWhenEnough(ctx, entries); err != nil {
+				return err
+			}
+		}
 	}
+}
+
+// storeWhenEnough stores a batch of records in the pause before the next call.
+func (l *availabilityStep) storeWhenEnough(ctx context.Context, lookedUp []*ent.Entry) error {
+	for _, e := range lookedUp {
+		if e.Stage != nil {
+			l.unstored = append(l.unstored, e.ID)
+		}
+	}
+	if len(l.unstored) < store.BatchSize {
+		return nil
+	}
+	ids := l.unstored
+	l.unstored = nil
+	return l.storeLookedUp(ctx, ids)
 }
 
 // idsOf gives the ids by which the service knows each MMS ID.

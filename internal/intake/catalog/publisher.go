@@ -13,6 +13,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/feed"
 	"github.com/shelfwire/shelfwire/internal/intake/catalog/publish"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
+	"github.com/shelfwire/shelfwire/internal/platform/parallel"
 	"github.com/shelfwire/shelfwire/internal/queue"
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/store"
@@ -39,39 +40,61 @@ func (p *publisher) work(ctx context.Context, lease *queue.Lease) error {
 	to := p.target.open(p.Service)
 	// A batch is numbered by the time of the one before it. Unlike a count, that goes on growing after a restore.
 	position, lastSent := lease.Consumer.Position, *cmp.Or(lease.Consumer.LastSuccess, new(time.UnixMilli(0)))
+	for isDone := false; !isDone; {
+		isDone = true
+		from := position
+		err := parallel.Overlap(ctx, func(next *outgoingBatch) (err error) {
+			isDone, position, next.Serial = false, next.position, lastSent.UnixMilli()
+			lastSent, err = p.send(ctx, lease, to, next)
+			return err
+		}, func(ctx context.Context, emit func(*outgoingBatch) error) error { return p.readToHead(ctx, from, emit) })
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// readToHead goes no further, since which rejected records come next depends on what has been sent.
+func (p *publisher) readToHead(ctx context.Context, position int64, emit func(*outgoingBatch) error) error {
 	for {
 		next, err := store.View(ctx, p.store, func(db *store.Reader) (*outgoingBatch, error) { return p.next(ctx, db, position) })
 		if err != nil || len(next.recordIDs) == 0 {
 			return err
 		}
-		next.Serial = lastSent.UnixMilli()
-		refused, err := to.Send(ctx, next.Batch)
-		if fault.CodeOf(err) == fault.PeerFailed {
-			return fault.Wrap(err, fault.PeerFailed, "%s", p.message(err))
-		} else if err != nil {
+		if err := emit(next); err != nil || next.IsLast {
 			return err
 		}
-		position, lastSent = next.position, time.UnixMilli(max(time.Now().UnixMilli(), next.Serial+1)).UTC()
-		err = lease.InTx(ctx, func(tx *store.Tx) error {
-			mark, err := feed.MarkAt(ctx, &tx.Reader, position)
-			if err != nil {
-				return err
-			}
-			if err := p.saveRejections(ctx, tx, next, refused); err != nil {
-				return err
-			}
-			if err := lease.Advance(ctx, tx, mark.Cursor, position); err != nil {
-				return err
-			}
-			return queue.NoteSuccess(ctx, tx, lastSent, p.target.id)
-		})
-		if err == nil {
-			err = p.sent(next.Batch, refused)
-		}
+		position = next.position
+	}
+}
+
+// send commits that the target has a batch, and says since when.
+func (p *publisher) send(ctx context.Context, lease *queue.Lease, to publish.Target, batch *outgoingBatch) (sent time.Time, _ error) {
+	refused, err := to.Send(ctx, batch.Batch)
+	if fault.CodeOf(err) == fault.PeerFailed {
+		return sent, fault.Wrap(err, fault.PeerFailed, "%s", p.message(err))
+	} else if err != nil {
+		return sent, err
+	}
+	sent = time.UnixMilli(max(time.Now().UnixMilli(), batch.Serial+1)).UTC()
+	err = lease.InTx(ctx, func(tx *store.Tx) error {
+		mark, err := feed.MarkAt(ctx, &tx.Reader, batch.position)
 		if err != nil {
 			return err
 		}
+		if err := p.saveRejections(ctx, tx, batch, refused); err != nil {
+			return err
+		}
+		if err := lease.Advance(ctx, tx, mark.Cursor, batch.position); err != nil {
+			return err
+		}
+		return queue.NoteSuccess(ctx, tx, sent, p.target.id)
+	})
+	if err != nil {
+		return sent, err
 	}
+	return sent, p.sent(batch.Batch, refused)
 }
 
 // next gives the changes after a position, or when there are none, rejected records that are to be sent again.

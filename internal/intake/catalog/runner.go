@@ -79,6 +79,8 @@ type runner struct {
 	steps                  []*Step
 	// size is the collection's before the run, and confirmed the deletions that a person has allowed it.
 	size, confirmed int
+	// lacksPrimo says that Primo's ids are needed, and could not be read.
+	lacksPrimo bool
 	// addedEarly holds the entries that the harvest has put in the collection.
 	addedEarly records.Set
 	// step is under way, and its time is counted up to timed.
@@ -124,8 +126,9 @@ func (r *runner) runSteps(ctx context.Context) (failure error) {
 			return failure
 		}
 	}
-	hasPrimo, storing := failure == nil, r.storeAll
-	if !hasPrimo {
+	r.lacksPrimo = failure != nil
+	storing := r.storeAll
+	if r.lacksPrimo {
 		storing = r.storeDeletions
 	}
 	for _, step := range []struct {
@@ -136,7 +139,7 @@ func (r *runner) runSteps(ctx context.Context) (failure error) {
 	}{
 		{StepHarvest, ticket.Downloading, true, false, r.harvest},
 		{StepSort, ticket.Parsing, true, true, r.sort},
-		{StepAvailability, ticket.Parsing, r.Availability != nil && hasPrimo, false, r.lookUp},
+		{StepAvailability, ticket.Parsing, r.Availability != nil && !r.lacksPrimo, false, r.lookUp},
 		{StepStore, ticket.PopulatingIndex, true, false, storing},
 		{StepPublish, ticket.PopulatingIndex, len(r.targets) > 0, false, r.publish},
 	} {

@@ -148,6 +148,11 @@ func (c *Catalog) judge(record *marc.Record, isMARC bool) verdict {
 	return verdict{class, note, isMARC}
 }
 
+// looksUp reports whether a record that is sorted so is asked for at the availability service.
+func (c *Catalog) looksUp(v verdict) bool {
+	return c.Availability != nil && v.isMARC && (v.class == Physical || v.class == Unsorted)
+}
+
 // The commonest notes, which pages can translate.
 const (
 	noLongerListed  fault.Text = "the source no longer lists it"
@@ -171,10 +176,10 @@ func (c *Catalog) sortEntry(e entryXML) *ent.Entry {
 }
 
 func (c *Catalog) sortAs(e *ent.Entry, v verdict) *ent.Entry {
-	class, isMARC := v.class, v.isMARC
+	class := v.class
 	e.Note = v.note
 	setClass(e, class)
-	switch isLookedUp := c.Availability != nil && isMARC && (class == Physical || class == Unsorted); {
+	switch isLookedUp := c.looksUp(v); {
 	case class.isWithdrawn():
 		e.LookupProblem = "" // its status goes when it is erased
 	case !isLookedUp && class != Unreadable:

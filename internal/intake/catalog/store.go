@@ -137,11 +137,15 @@ func (r *runner) save(ctx context.Context, tx *store.Tx, batch []convertedEntry)
 	if err := r.saveRecords(ctx, tx, r.step, batch, holders); err != nil {
 		return err
 	}
+	return saveEntries(ctx, tx, entriesOf(batch))
+}
+
+func entriesOf(batch []convertedEntry) []*ent.Entry {
 	entries := make([]*ent.Entry, len(batch))
 	for i, c := range batch {
 		entries[i] = c.Entry
 	}
-	return saveEntries(ctx, tx, entries)
+	return entries
 }
 
 // saveRecords changes the entries, and does not save them.

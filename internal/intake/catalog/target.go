@@ -41,7 +41,7 @@ func (c *Catalog) addTarget(k *checker, key string, given Target) {
 	}
 	if d := given.Dir; d != nil {
 		k.want(d.Path != "", key+".dir.path", "name a folder")
-		named = append(named, &target{kind: "dir", destination: d.Path, pages: 1, open: func(*Service) publish.Target { return publish.Folder{Path: d.Path} }})
+		named = append(named, &target{kind: "dir", destination: d.Path, pages: 3, open: func(*Service) publish.Target { return publish.Folder{Path: d.Path} }})
 	}
 	if solr := given.Solr; solr != nil {
 		named = append(named, &target{kind: "solr", destination: destination(key+".solr.url", solr.URL), pages: 1, open: func(s *Service) publish.Target {

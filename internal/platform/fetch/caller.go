@@ -44,6 +44,8 @@ type Call struct {
 	Accept string
 	// Read, if it is set, is given a successful reply. Its error has the request repeated, unless it is a fault.
 	Read func(body []byte) error
+	// Buffer, if it is set, holds the reply, so that one call after another can use the same space.
+	Buffer *bytes.Buffer
 }
 
 // A StatusError is a reply that is no success.
@@ -133,14 +135,15 @@ func (c *Caller) attempt(ctx context.Context, call Call) (mayPass bool, err erro
 	if call.Accept != "" {
 		req.Header.Set("Accept", call.Accept)
 	}
-	var body bytes.Buffer
+	body := cmp.Or(call.Buffer, new(bytes.Buffer))
+	body.Reset()
 	client := *c.Client
 	client.CheckRedirect = c.checkRedirect
 	resp, err := client.Do(req)
 	if err == nil {
 		defer resp.Body.Close()
 		body.Grow(int(max(resp.ContentLength, 0)) + bytes.MinRead)
-		_, err = io.Copy(&body, resp.Body)
+		_, err = io.Copy(body, resp.Body)
 	}
 	if err != nil {
 		return !errors.Is(err, ErrTooLarge), fault.New(fault.PeerFailed, "%s gave no answer: %s.", c.Peer, Problem(err))

@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/shelfwire/shelfwire/internal/search/query"
 )
@@ -25,28 +24,20 @@ func (o occurrence) place() place { return place(o) }
 // A builder makes one segment of documents, in memory.
 type builder struct {
 	columns
-	// numbers has the number of each word, by its spelling.
-	numbers map[string]uint32
-	// occurrences are of words, in the order of the text. ends says where each document's end.
-	occurrences []occurrence
-	ends        []int
+	vocabulary numbering
+	// occurrences has those of words in each document, in the order of its text. They are gathered in scratch.
+	occurrences [][]occurrence
+	scratch     []occurrence
 	weights     []fieldWeights
 }
 
-// spareOccurrences saves an import, which fills one builder after another, from growing each one's list anew.
-var spareOccurrences = sync.Pool{New: func() any { return new([]occurrence) }}
+func newBuilder() *builder { return &builder{vocabulary: newNumbering()} }
 
-func newBuilder() *builder {
-	return &builder{numbers: map[string]uint32{}, occurrences: *spareOccurrences.Get().(*[]occurrence)}
-}
-
-// add uses the document up.
 func (b *builder) add(d *Document) {
-	defer d.release()
 	b.columns.add(d)
 	b.weights = append(b.weights, weigh(d.lengths))
 	var at place
-	for field, text := range d.texts() {
+	for field, text := range d.text {
 		at = at - at%nextWord + place(field)
 		for len(text) > 0 {
 			end := bytes.IndexByte(text, ' ')
@@ -67,42 +58,35 @@ func (b *builder) add(d *Document) {
 			b.note([]byte(scopeMark(value.Text)), at)
 		}
 	}
-	b.ends = append(b.ends, len(b.occurrences))
+	b.occurrences = append(b.occurrences, slices.Clone(b.scratch))
+	b.scratch = b.scratch[:0]
 }
 
 // scopeMark is had by the documents of a scope, which spares a search the scan of a column.
 func scopeMark(scope string) string { return query.IdentifierMark + "scope/" + scope }
 
 func (b *builder) note(spelling []byte, at place) {
-	number, known := b.numbers[string(spelling)]
-	if !known {
-		number = uint32(len(b.numbers))
-		b.numbers[string(spelling)] = number
-	}
-	if len(b.occurrences) == cap(b.occurrences) {
-		b.occurrences = slices.Grow(b.occurrences, len(b.occurrences)) // append would copy it five times over
-	}
-	b.occurrences = append(b.occurrences, occurrenceAt(int(number), at))
+	b.scratch = append(b.scratch, occurrenceAt(b.vocabulary.numberOf(spelling), at))
 }
 
 // invert gives the occurrences of each word in documents. Those of word n end at ends[n], and begin where the last end.
 func (b *builder) invert() (inverted []occurrence, ends []uint32) {
-	ends = make([]uint32, len(b.numbers)+1)
-	for _, o := range b.occurrences {
-		ends[o.number()+1]++
+	ends = make([]uint32, len(b.vocabulary.spellings)+1)
+	for _, inDocument := range b.occurrences {
+		for _, o := range inDocument {
+			ends[o.number()+1]++
+		}
 	}
-	for number := range len(b.numbers) {
+	for number := range len(b.vocabulary.spellings) {
 		ends[number+1] += ends[number]
 	}
 	// Each start is moved on as its word is filled in, and so becomes its end.
-	inverted = make([]occurrence, len(b.occurrences))
-	start := 0
-	for doc, end := range b.ends {
-		for _, o := range b.occurrences[start:end] {
+	inverted = make([]occurrence, ends[len(b.vocabulary.spellings)])
+	for doc, inDocument := range b.occurrences {
+		for _, o := range inDocument {
 			inverted[ends[o.number()]] = occurrenceAt(doc, o.place())
 			ends[o.number()]++
 		}
-		start = end
 	}
 	return inverted, ends
 }
@@ -110,17 +94,16 @@ func (b *builder) invert() (inverted []occurrence, ends []uint32) {
 func (b *builder) write(dir string) (*segment, error) {
 	type entry struct {
 		text   string
-		number uint32
+		number int
 	}
-	entries := make([]entry, 0, len(b.numbers))
-	for spelling, number := range b.numbers {
+	entries := make([]entry, 0, len(b.vocabulary.spellings))
+	for number, spelling := range b.vocabulary.spellings {
 		for _, text := range entriesOf(spelling) {
 			entries = append(entries, entry{text, number})
 		}
 	}
 	slices.SortFunc(entries, func(a, b entry) int { return strings.Compare(a.text, b.text) })
 	inverted, ends := b.invert()
-	defer spareOccurrences.Put(new(b.occurrences[:0]))
 	return writeSegment(dir, &b.columns, func(w *wordWriter) error {
 		var text, steps []byte
 		for _, e := range entries {

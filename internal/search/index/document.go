@@ -47,34 +47,53 @@ type Document struct {
 	// Payload is kept for the index's user.
 	Payload []byte
 
-	// text is nil until it has a word.
-	text    *fieldTexts
+	text    fieldTexts
 	lengths [query.FieldCount]int
 }
 
 // fieldTexts has each field's spellings and marks, with a space after each.
 type fieldTexts [query.FieldCount][]byte
 
-var spareTexts = sync.Pool{New: func() any { return new(fieldTexts) }}
-
-func (d *Document) texts() *fieldTexts {
-	if d.text == nil {
-		d.text = spareTexts.Get().(*fieldTexts)
-	}
-	return d.text
+// A workspace is where a document's lists grow.
+type workspace struct {
+	text   fieldTexts
+	values []Value
 }
 
-// release lets another document use the space of this one's text.
-func (d *Document) release() {
-	const roomiest = 4 << 10 // or in time every spare would have room for the largest
-	for field, text := range d.texts() {
-		if cap(text) > roomiest {
-			text = nil
-		}
-		d.text[field] = text[:0]
+var workspaces = sync.Pool{New: func() any { return new(workspace) }}
+
+// Fill has describe add to an empty document, in space that is used again. The document
+// then takes no more memory than it needs, and holds on to no part of what it was made from.
+func (d *Document) Fill(describe func()) {
+	w := workspaces.Get().(*workspace)
+	defer workspaces.Put(w)
+	d.text, d.Values = w.text, w.values
+	describe()
+	size := 0
+	for _, text := range d.text {
+		size += len(text)
 	}
-	spareTexts.Put(d.text)
-	d.text = nil
+	all := make([]byte, 0, size)
+	for field, text := range d.text {
+		all = append(all, text...)
+		w.text[field], d.text[field] = text[:0], slices.Clip(all[len(all)-len(text):])
+	}
+	w.values, d.Values = d.Values[:0], cloneValues(d.Values)
+}
+
+func cloneValues(values []Value) []Value {
+	size := 0
+	for _, value := range values {
+		size += len(value.Text)
+	}
+	var texts strings.Builder
+	texts.Grow(size)
+	clones := make([]Value, len(values))
+	for i, value := range values {
+		texts.WriteString(value.Text)
+		clones[i] = Value{value.Facet, texts.String()[texts.Len()-len(value.Text):]}
+	}
+	return clones
 }
 
 const (
@@ -89,7 +108,7 @@ func (d *Document) Add(field query.Field, text string) {
 	if text == "" {
 		return
 	}
-	held := d.texts()[field]
+	held := d.text[field]
 	all := slices.Grow(held, len(text)+len(text)/8+48)
 	if len(held) > 0 {
 		all = append(all, gap, ' ')
@@ -114,17 +133,14 @@ func (d *Document) Add(field query.Field, text string) {
 	// A MARC record says most things twice. The bound keeps the search linear.
 	at := bytes.Index(held[:min(len(held), 4096)], all[start:])
 	if repeated := at == 0 || at > 0 && held[at-1] == ' '; !repeated {
+		d.text[field] = all
 		d.lengths[field] += length
-	} else {
-		all = all[:len(held)]
 	}
-	d.text[field] = all
 }
 
 // AddMark makes searchable a mark that the query package made. It does nothing with an empty one.
 func (d *Document) AddMark(mark string) {
 	if mark != "" {
-		text := &d.texts()[query.Text]
-		*text = append(append(append(*text, beside), mark...), ' ')
+		d.text[query.Text] = append(append(append(d.text[query.Text], beside), mark...), ' ')
 	}
 }

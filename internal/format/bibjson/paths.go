@@ -2,6 +2,7 @@ package bibjson
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -9,7 +10,10 @@ import (
 	"github.com/shelfwire/shelfwire/internal/format/swar"
 )
 
-const documentExtension = `\.(pdf|ps|djvu|epub|mobi|docx?|odt|rtf|txt|tex|html?|xlsx?|pptx?|zip|jpe?g|png|tiff?)`
+var (
+	extensions        = strings.Fields("pdf ps djvu epub mobi docx doc odt rtf txt tex html htm xlsx xls pptx ppt zip jpeg jpg png tiff tif")
+	documentExtension = `\.(` + strings.Join(extensions, "|") + `)`
+)
 
 // rootedPath matches the start of a path that says whose machine or share it is on.
 var rootedPath = regexp.MustCompile(`(?i)^:?(` + strings.Join([]string{
@@ -33,8 +37,6 @@ var documentMention = regexp.MustCompile(`(?i)(^|\s)[("'<\[]?(` + strings.Join([
 	`:[^\s:][^:]*`,
 }, "|") + `)` + documentExtension + `\b`)
 
-var wholeExtension = regexp.MustCompile(`(?i)^` + documentExtension + `$`)
-
 // hasExtension spares most texts the slower patterns.
 func hasExtension(text string) bool {
 	const shortest, longest = len(".ps"), len(".docx")
@@ -43,7 +45,7 @@ func hasExtension(text string) bool {
 		for end < len(text) && isAlphanumeric(text[end]) {
 			end++
 		}
-		if shortest <= end-at && end-at <= longest && text[at+1] > '9' && wholeExtension.MatchString(text[at:end]) {
+		if shortest <= end-at && end-at <= longest && text[at+1] > '9' && slices.Contains(extensions, strings.ToLower(text[at+1:end])) {
 			return true
 		}
 		text = text[end:]

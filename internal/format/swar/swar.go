@@ -22,14 +22,11 @@ func At(s string, i int) Word {
 // NonASCII tests for the bytes outside ASCII.
 func (w Word) NonASCII() Word { return w & highBits }
 
-// Below tests for the bytes below an ASCII character. After the first that passes, others may pass wrongly.
-func (w Word) Below(c byte) Word { return (w - lowBits*Word(c)) &^ w & highBits }
+// Below tests for the bytes below an ASCII character.
+func (w Word) Below(c byte) Word { return ^((w&^highBits + lowBits*Word(0x80-c)) | w) & highBits }
 
 // Equal tests for a byte.
-func (w Word) Equal(c byte) Word {
-	w ^= lowBits * Word(c)
-	return ^((w&^highBits + ^highBits) | w) & highBits
-}
+func (w Word) Equal(c byte) Word { return (w ^ lowBits*Word(c)).Below(1) }
 
 // Count says how many bytes have passed a test.
 func (w Word) Count() int { return bits.OnesCount64(uint64(w)) }

@@ -3,7 +3,6 @@ package catalog
 import (
 	"context"
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -88,11 +87,14 @@ func saveHarvests(ctx context.Context, tx *store.Tx, harvests []*ent.Harvest) er
 	})
 }
 
-var mmsID = regexp.MustCompile(`^99\d{6,}$`)
+func isMMSID(id string) bool {
+	const shortest = 8
+	return len(id) >= shortest && strings.HasPrefix(id, "99") && strings.Trim(id, "0123456789") == ""
+}
 
 // keyOf gives an identifier's MMS ID. Other identifiers may need all their parts to differ.
 func keyOf(identifier string) string {
-	if local := localID(identifier); mmsID.MatchString(local) || strings.HasPrefix(identifier, "oai:alma.") {
+	if local := localID(identifier); isMMSID(local) || strings.HasPrefix(identifier, "oai:alma.") {
 		return local
 	}
 	return identifier

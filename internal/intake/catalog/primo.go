@@ -88,7 +88,7 @@ func (c *Catalog) primoLinkOf(item harvester.Item) (link primoLink) {
 	}
 	if record, err := parseMARC(item.Metadata); err == nil {
 		for _, value := range valuesAt(record, string(c.Primo.MMSID)) {
-			if number := lastDigits.FindString(value); len(number) <= maxKeyLength && (link.mmsID == "" || mmsID.MatchString(number) && !mmsID.MatchString(link.mmsID)) {
+			if number := lastDigits.FindString(value); len(number) <= maxKeyLength && (link.mmsID == "" || isMMSID(number) && !isMMSID(link.mmsID)) {
 				link.mmsID = number
 			}
 		}

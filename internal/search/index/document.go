@@ -49,6 +49,13 @@ type Document struct {
 
 	text    fieldTexts
 	lengths [query.FieldCount]int
+	// known has some of the texts that would be dropped as repeats, which need not be split again.
+	known []fieldText
+}
+
+type fieldText struct {
+	field query.Field
+	text  string
 }
 
 // fieldTexts has each field's spellings and marks, with a space after each.
@@ -58,6 +65,7 @@ type fieldTexts [query.FieldCount][]byte
 type workspace struct {
 	text   fieldTexts
 	values []Value
+	known  []fieldText
 }
 
 var workspaces = sync.Pool{New: func() any { return new(workspace) }}
@@ -67,7 +75,7 @@ var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 func (d *Document) Fill(describe func()) {
 	w := workspaces.Get().(*workspace)
 	defer workspaces.Put(w)
-	d.text, d.Values = w.text, w.values
+	d.text, d.Values, d.known = w.text, w.values, w.known
 	describe()
 	size := 0
 	for _, text := range d.text {
@@ -79,6 +87,7 @@ func (d *Document) Fill(describe func()) {
 		w.text[field], d.text[field] = text[:0], slices.Clip(all[len(all)-len(text):])
 	}
 	w.values, d.Values = d.Values[:0], cloneValues(d.Values)
+	w.known, d.known = d.known[:0], nil
 }
 
 func cloneValues(values []Value) []Value {
@@ -105,7 +114,7 @@ const (
 
 // Add makes a text searchable in a field.
 func (d *Document) Add(field query.Field, text string) {
-	if text == "" {
+	if text == "" || slices.Contains(d.known, fieldText{field, text}) {
 		return
 	}
 	held := d.text[field]
@@ -130,11 +139,16 @@ func (d *Document) Add(field query.Field, text string) {
 			all = append(words.AppendInitial(all, w.Spelling), ' ')
 		}
 	}
-	// A MARC record says most things twice. The bound keeps the search linear.
-	at := bytes.Index(held[:min(len(held), 4096)], all[start:])
-	if repeated := at == 0 || at > 0 && held[at-1] == ' '; !repeated {
+	// A MARC record says most things twice. The bounds keep the searches linear.
+	const searched, mostKnown = 4096, 48
+	at := bytes.Index(held[:min(len(held), searched)], all[start:])
+	repeated := at == 0 || at > 0 && held[at-1] == ' '
+	if !repeated {
 		d.text[field] = all
 		d.lengths[field] += length
+	}
+	if len(d.known) < mostKnown && (repeated || at < 0 && len(all) <= searched) {
+		d.known = append(d.known, fieldText{field, text})
 	}
 }
 

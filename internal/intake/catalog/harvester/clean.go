@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"unicode/utf8"
+
+	"github.com/shelfwire/shelfwire/internal/format/swar"
 )
 
 // otherEncoding matches the mark of UTF-16, which reads as two bad bytes, and the declaration of a legacy charset.
@@ -32,18 +34,12 @@ func dropIllegal(text []byte) (clean []byte, changed bool) {
 }
 
 func hasControls(text []byte) bool {
-	// The tests for eight bytes at once rule out most of a text: those below the space borrow from their top bits.
-	const ones, tops = 0x0101010101010101, 0x8080808080808080
-	for len(text) > 0 {
-		size := min(8, len(text))
-		if size < 8 || (binary.LittleEndian.Uint64(text)-ones*' ')&^binary.LittleEndian.Uint64(text)&tops != 0 {
-			if slices.ContainsFunc(text[:size], func(c byte) bool { return c < ' ' && c != '\n' && c != '\t' && c != '\r' }) {
-				return true
-			}
+	for ; len(text) >= 8; text = text[8:] {
+		if w := swar.Word(binary.LittleEndian.Uint64(text)); w.Below(' ')&^(w.Equal('\n')|w.Equal('\t')|w.Equal('\r')) != 0 {
+			return true
 		}
-		text = text[size:]
 	}
-	return false
+	return slices.ContainsFunc(text, func(c byte) bool { return c < ' ' && c != '\n' && c != '\t' && c != '\r' })
 }
 
 // hasIllegalReference shows the pattern each reference alone, since some repositories write every accent as one.

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/netip"
+	"sync"
 	"time"
 
 	"github.com/Khan/genqlient/graphql"
@@ -22,6 +23,9 @@ import (
 //go:generate go tool genqlient
 // Decoding is most of a sync's work, and goccy does it five times as fast.
 //go:generate gofmt -w -r "\"encoding/json\" -> \"github.com/goccy/go-json\"" generated.go
+// genqlient would scan and copy each node and paragraph twice more: see decode.go.
+//go:generate gofmt -w -r "json.Unmarshal(x, &tn) -> decodeTypeName(x, &tn.TypeName)" generated.go
+//go:generate gofmt -w -r "json.Unmarshal(x, *y) -> decodeMember(x, *y)" generated.go
 
 // A Client is a connection to one server, to pass to the operations.
 type Client struct {
@@ -86,6 +90,9 @@ func isNear(host string) bool {
 	return host == "localhost" || err == nil && (address.IsLoopback() || address.IsPrivate())
 }
 
+// What is decoded from a body is copied, so the next answer can be read into the same memory.
+var spareBodies = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
 func (c *Client) post(ctx context.Context, request *graphql.Request, response *graphql.Response) error {
 	payload, err := json.Marshal(request)
 	if err != nil {
@@ -108,8 +115,9 @@ func (c *Client) post(ctx context.Context, request *graphql.Request, response *g
 	}
 	defer resp.Body.Close()
 
-	const trustedLength = 8 << 20
-	body := bytes.NewBuffer(make([]byte, 0, min(max(resp.ContentLength, 0), trustedLength)+bytes.MinRead))
+	body := spareBodies.Get().(*bytes.Buffer)
+	defer spareBodies.Put(body)
+	body.Reset()
 	if _, err := body.ReadFrom(resp.Body); err != nil {
 		return err
 	}

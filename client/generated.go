@@ -43,7 +43,7 @@ func __unmarshalAsset(b []byte, v *Asset) error {
 	var tn struct {
 		TypeName string `json:"__typename"`
 	}
-	err := json.Unmarshal(b, &tn)
+	err := decodeTypeName(b, &tn.TypeName)
 	if err != nil {
 		return err
 	}
@@ -51,22 +51,22 @@ func __unmarshalAsset(b []byte, v *Asset) error {
 	switch tn.TypeName {
 	case "MediaAudio":
 		*v = new(AssetMediaAudio)
-		return json.Unmarshal(b, *v)
+		return decodeMember(b, *v)
 	case "MediaDocument":
 		*v = new(AssetMediaDocument)
-		return json.Unmarshal(b, *v)
+		return decodeMember(b, *v)
 	case "MediaImage":
 		*v = new(AssetMediaImage)
-		return json.Unmarshal(b, *v)
+		return decodeMember(b, *v)
 	case "MediaVideo":
 		*v = new(AssetMediaVideo)
-		return json.Unmarshal(b, *v)
+		return decodeMember(b, *v)
 	case "MediaVideotool":
 		*v = new(AssetMediaVideotool)
-		return json.Unmarshal(b, *v)
+		return decodeMember(b, *v)
 	case "MediaVideotoolVertical":
 		*v = new(AssetMediaVideotoolVertical)
-		return json.Unmarshal(b, *v)
+		return decodeMember(b, *v)
 	case "":
 		return fmt.Errorf(
 			"response was missing MediaUnion.__typename")
@@ -349,7 +349,7 @@ func __unmarshalBlock(b []byte, v *Block) error {
 	var tn struct {
 		TypeName string `json:"__typename"`
 	}
-	err := json.Unmarshal(b, &tn)
+	err := decodeTypeName(b, &tn.TypeName)
 	if err != nil {
 		return err
 	}
@@ -357,91 +357,91 @@ func __unmarshalBlock(b []byte, v *Block) error {
 	switch tn.TypeName {
 	case "ParagraphAccordion":
 		*v = new(BlockParagraphAccordion)
-		return json.Unmarshal(b, *v)
+		return decodeMember(b, *v)
 	case "ParagraphBanner":
 		*v = new(BlockParagraphBanner)
-		return json.Unmarshal(b, *v)
+		return decodeMember(b, *v)
 	case "ParagraphCardGridManual":
 		*v = new(BlockParagraphCardGridManual)
-		return json.Unmarshal(b, *v)
+		return decodeMember(b, *v)
 	case "ParagraphContentSlider":
 		*v = new(BlockParagraphContentSlider)
-		return json.Unmarshal(b, *v)
+		return decodeMember(b, *v)
 	case "ParagraphFiles":
 		*v = new(BlockParagraphFiles)
-		return json.Unmarshal(b, *v)
+		return decodeMember(b, *v)
 	case "ParagraphGoImages":
 		*v = new(BlockParagraphGoImages)
-		return json.Unmarshal(b, *v)
+		return decodeMember(b, *v)
 	case "ParagraphGoLink":
 		*v = new(BlockParagraphGoLink)
-		return json.Unmarshal(b, *v)
+		return decodeMember(b, *v)
 	case "ParagraphGoLinkbox":
 		*v = new(BlockParagraphGoLinkbox)
-		return json.Unmarshal(b, *v)
+		return decodeMember(b, *v)
 	case "ParagraphGoMaterialSliderAutomatic":
 		*v = new(BlockParagraphGoMaterialSliderAutomatic)
-		return json.Unmarshal(b, *v)
+		return decodeMember(b, *v)
 	case "ParagraphGoMaterialSliderManual":
 		*v = new(BlockParagraphGoMaterialSliderManual)
-		return json.Unmarshal(b, *v)
+		return decodeMember(b, *v)
 	case "ParagraphGoTextBody":
 		*v = new(BlockParagraphGoTextBody)
-		return json.Unmarshal(b, *v)
+		return decodeMember(b, *v)
 	case "ParagraphGoVideo":
 		*v = new(BlockParagraphGoVideo)
-		return json.Unmarshal(b, *v)
+		return decodeMember(b, *v)
 	case "ParagraphGoVideoBundleAutomatic":
 		*v = new(BlockParagraphGoVideoBundleAutomatic)
-		return json.Unmarshal(b, *v)
+		return decodeMember(b, *v)
 	case "ParagraphGoVideoBundleManual":
 		*v = new(BlockParagraphGoVideoBundleManual)
-		return json.Unmarshal(b, *v)
+		return decodeMember(b, *v)
 	case "ParagraphGoVideoBundleVerticalAuto":
 		*v = new(BlockParagraphGoVideoBundleVerticalAuto)
-		return json.Unmarshal(b, *v)
+		return decodeMember(b, *v)
 	case "ParagraphGoVideoBundleVerticalManual":
 		*v = new(BlockParagraphGoVideoBundleVerticalManual)
-		return json.Unmarshal(b, *v)
+		return decodeMember(b, *v)
 	case "ParagraphHero":
 		*v = new(BlockParagraphHero)
-		return json.Unmarshal(b, *v)
+		return decodeMember(b, *v)
 	case "ParagraphLinks":
 		*v = new(BlockParagraphLinks)
-		return json.Unmarshal(b, *v)
+		return decodeMember(b, *v)
 	case "ParagraphMaterialGridAutomatic":
 		*v = new(BlockParagraphMaterialGridAutomatic)
-		return json.Unmarshal(b, *v)
+		return decodeMember(b, *v)
 	case "ParagraphMaterialGridLinkAutomatic":
 		*v = new(BlockParagraphMaterialGridLinkAutomatic)
-		return json.Unmarshal(b, *v)
+		return decodeMember(b, *v)
 	case "ParagraphMaterialGridManual":
 		*v = new(BlockParagraphMaterialGridManual)
-		return json.Unmarshal(b, *v)
+		return decodeMember(b, *v)
 	case "ParagraphMedias":
 		*v = new(BlockParagraphMedias)
-		return json.Unmarshal(b, *v)
+		return decodeMember(b, *v)
 	case "ParagraphNavGridManual":
 		*v = new(BlockParagraphNavGridManual)
-		return json.Unmarshal(b, *v)
+		return decodeMember(b, *v)
 	case "ParagraphNavSpotsManual":
 		*v = new(BlockParagraphNavSpotsManual)
-		return json.Unmarshal(b, *v)
+		return decodeMember(b, *v)
 	case "ParagraphRecommendation":
 		*v = new(BlockParagraphRecommendation)
-		return json.Unmarshal(b, *v)
+		return decodeMember(b, *v)
 	case "ParagraphSimpleLinks":
 		*v = new(BlockParagraphSimpleLinks)
-		return json.Unmarshal(b, *v)
+		return decodeMember(b, *v)
 	case "ParagraphTextBody":
 		*v = new(BlockParagraphTextBody)
-		return json.Unmarshal(b, *v)
+		return decodeMember(b, *v)
 	case "ParagraphUnsupported":
 		*v = new(BlockParagraphUnsupported)
-		return json.Unmarshal(b, *v)
+		return decodeMember(b, *v)
 	case "ParagraphVideo":
 		*v = new(BlockParagraphVideo)
-		return json.Unmarshal(b, *v)
+		return decodeMember(b, *v)
 	case "":
 		return fmt.Errorf(
 			"response was missing ParagraphUnion.__typename")
@@ -3262,7 +3262,7 @@ func __unmarshalRemote(b []byte, v *Remote) error {
 	var tn struct {
 		TypeName string `json:"__typename"`
 	}
-	err := json.Unmarshal(b, &tn)
+	err := decodeTypeName(b, &tn.TypeName)
 	if err != nil {
 		return err
 	}
@@ -3270,22 +3270,22 @@ func __unmarshalRemote(b []byte, v *Remote) error {
 	switch tn.TypeName {
 	case "NodeArticle":
 		*v = new(RemoteNodeArticle)
-		return json.Unmarshal(b, *v)
+		return decodeMember(b, *v)
 	case "NodeEvent":
 		*v = new(RemoteNodeEvent)
-		return json.Unmarshal(b, *v)
+		return decodeMember(b, *v)
 	case "NodeGoArticle":
 		*v = new(RemoteNodeGoArticle)
-		return json.Unmarshal(b, *v)
+		return decodeMember(b, *v)
 	case "NodeGoCategory":
 		*v = new(RemoteNodeGoCategory)
-		return json.Unmarshal(b, *v)
+		return decodeMember(b, *v)
 	case "NodeGoPage":
 		*v = new(RemoteNodeGoPage)
-		return json.Unmarshal(b, *v)
+		return decodeMember(b, *v)
 	case "NodePage":
 		*v = new(RemoteNodePage)
-		return json.Unmarshal(b, *v)
+		return decodeMember(b, *v)
 	case "":
 		return fmt.Errorf(
 			"response was missing NodeInterface.__typename")

@@ -54,7 +54,6 @@ gzip, zip and tar.`,
 				defer file.Close()
 				in = file
 			}
-			paceCollector()
 			switch strings.ToLower(to) {
 			case "bibjson":
 				return writeAll(format.Parse(cmd.Context(), in, opts), unnamingWriter{bibjson.NewWriter(cmd.OutOrStdout())}, cmd.ErrOrStderr())

@@ -67,7 +67,6 @@ func dataFlags(cmd *cobra.Command, level slog.Level) func(loadConfig func() (con
 	flags.StringVar(&o.Database, "database", "", "the `URL` of a PostgreSQL database to use instead of SQLite")
 	flags.StringVar(&o.Storage, "storage", "", "the `URL` of an S3 bucket for a new database's files, as https://HOST/BUCKET")
 	return func(loadConfig func() (config.Config, error)) (_ app.Options, err error) {
-		paceCollector()
 		o.Log = newLogger(cmd, level)
 		o.Config, err = loadConfig()
 		return o, err

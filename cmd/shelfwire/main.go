@@ -8,6 +8,8 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+
+	_ "github.com/shelfwire/shelfwire/cmd/shelfwire/internal/collector"
 )
 
 // Exit statuses. Scripts depend on them.

@@ -6,6 +6,8 @@ package feed
 import (
 	"context"
 
+	"github.com/google/uuid"
+
 	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/ent/epoch"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
@@ -23,15 +25,11 @@ func MarkAt(ctx context.Context, r *store.Reader, position int64) (Mark, error) 
 	if position == 0 {
 		return Mark{}, nil
 	}
-	current, err := epochAt(ctx, r, position)
+	epochID, err := r.EpochAt(ctx, position)
 	if err != nil {
 		return Mark{}, err
 	}
-	return Mark{Cursor: store.EncodeCursor(position, current.ID), Position: position}, nil
-}
-
-func epochAt(ctx context.Context, r *store.Reader, position int64) (*ent.Epoch, error) {
-	return r.Epoch.Query().Where(epoch.BeginsLTE(position)).Order(ent.Desc(epoch.FieldBegins)).First(ctx)
+	return Mark{Cursor: store.EncodeCursor(position, epochID), Position: position}, nil
 }
 
 // PositionOf reads a cursor, given the feed's head. One from a history that this
@@ -44,11 +42,11 @@ func PositionOf(ctx context.Context, r *store.Reader, cursor string, head int64)
 	if err != nil {
 		return 0, err
 	}
-	current, err := epochAt(ctx, r, position)
-	if ent.MaskNotFound(err) != nil {
+	epochID, err := r.EpochAt(ctx, position)
+	if err != nil {
 		return 0, err
 	}
-	if current == nil || current.ID != id || position > head {
+	if epochID == uuid.Nil || epochID != id || position > head {
 		return 0, fault.New(fault.CursorLost,
 			"The cursor is from a history that this server has lost, as after a restore. Check what you hold and start again.")
 	}

@@ -116,3 +116,11 @@ func (tx *Tx) beginEpoch(ctx context.Context) error {
 	}
 	return tx.Epoch.Create().SetID(id).SetBegins(tx.firstFree).Exec(ctx)
 }
+
+// EpochAt gives the ID of the epoch that holds a position, or uuid.Nil. Each read of the feed asks
+// this several times, and ent would take longer to write the query than the database to answer it.
+func (r *Reader) EpochAt(ctx context.Context, position int64) (id uuid.UUID, err error) {
+	const query = "SELECT id FROM epoches WHERE begins <= $1 ORDER BY begins DESC LIMIT 1"
+	err = eachRow(ctx, r.conn, query, func(rows *sql.Rows) error { return rows.Scan(&id) }, position)
+	return id, err
+}

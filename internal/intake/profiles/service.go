@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/google/uuid"
 
@@ -96,7 +97,10 @@ func (s Service) Find(ctx context.Context, name string) (Profile, error) {
 	return Profile{}, fault.New(fault.NotFound, "There is no profile %.100q.", name)
 }
 
-var validName = regexp.MustCompile(`^[\pL\pN][\pL\pN._-]{0,59}$`)
+// The length is checked apart, since a counted repeat of these classes takes milliseconds to compile.
+var validName = regexp.MustCompile(`^[\pL\pN][\pL\pN._-]*$`)
+
+const maxNameLength = 60
 
 // A PublishingError stops a change that may publish what a profile in use has kept private.
 type PublishingError struct {
@@ -113,7 +117,7 @@ func (s Service) Save(ctx context.Context, p Profile, confirmed string) error {
 	if err := auth.Require(ctx, auth.Editor); err != nil {
 		return err
 	}
-	if !validName.MatchString(p.Name) {
+	if !validName.MatchString(p.Name) || utf8.RuneCountInString(p.Name) > maxNameLength {
 		return fault.New(fault.BadInput, "Give the profile a name of up to 60 letters, digits, full stops and hyphens.")
 	}
 	if slices.Contains(argot.ReadyProfiles, strings.ToLower(p.Name)) {

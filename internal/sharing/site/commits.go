@@ -1,8 +1,10 @@
 package site
 
 import (
+	"cmp"
 	"context"
 	"iter"
+	"sync"
 	"time"
 
 	"github.com/shelfwire/shelfwire/client"
@@ -13,7 +15,7 @@ type extent struct {
 	end          client.Mark
 	more         bool
 	count, bytes int
-	// commitSize is how many items are best saved together at this point.
+	// commitSize is the fewest items that are worth a commit at this point.
 	commitSize int
 }
 
@@ -24,61 +26,84 @@ type fetchedPage[Content any] struct {
 
 type pageFetcher[Content any] func(ctx context.Context, after string) (Content, extent, error)
 
+// maxCommitPages bounds a commit of items that weigh nothing, such as tombstones.
+const maxCommitPages = 12
+
 // commits yields a subscription's pages for one timeSlice, as many at a time as are to be
-// saved together. It fetches the next ones while the caller saves these.
+// saved together. Fetching goes on while the caller saves, so the slower the saving, the larger
+// the commits. What came before a failure is yielded before it.
 func commits[Content any](ctx context.Context, cursor string, maxBytes int, fetch pageFetcher[Content]) iter.Seq2[[]fetchedPage[Content], error] {
-	type result struct {
-		pages []fetchedPage[Content]
-		err   error
-	}
 	return func(yield func([]fetchedPage[Content], error) bool) {
 		ctx, cancel := context.WithCancel(ctx)
+		var stages sync.WaitGroup
+		defer stages.Wait()
 		defer cancel()
-		next := make(chan result, 1)
-		request := func(after string) {
-			pages, err := fetchCommit(ctx, after, maxBytes, fetch)
-			next <- result{pages, err}
+		pages, gathered := make(chan fetchedPage[Content]), make(chan []fetchedPage[Content])
+		var err error
+		stages.Go(func() {
+			defer close(pages)
+			err = fetchPages(ctx, cursor, fetch, pages)
+		})
+		stages.Go(func() {
+			defer close(gathered)
+			gather(ctx, pages, maxBytes, gathered)
+		})
+		for commit := range gathered {
+			if !yield(commit, nil) {
+				return
+			}
 		}
-		began := time.Now()
-		request(cursor)
-		for {
-			got := <-next
-			if len(got.pages) == 0 {
-				yield(nil, got.err)
-				return
-			}
-			last := got.pages[len(got.pages)-1]
-			goOn := got.err == nil && last.more && time.Since(began) < timeSlice
-			if goOn {
-				go request(last.end.Cursor)
-			}
-			// What came before a failure is saved first.
-			if !yield(got.pages, nil) {
-				return
-			}
-			if got.err != nil {
-				yield(nil, got.err)
-			}
-			if !goOn {
-				return
-			}
+		stages.Wait()
+		if err := cmp.Or(err, ctx.Err()); err != nil {
+			yield(nil, err)
 		}
 	}
 }
 
-func fetchCommit[Content any](ctx context.Context, after string, maxBytes int, fetch pageFetcher[Content]) (pages []fetchedPage[Content], err error) {
-	count, bytes := 0, 0
-	for {
+func fetchPages[Content any](ctx context.Context, after string, fetch pageFetcher[Content], pages chan<- fetchedPage[Content]) error {
+	for began := time.Now(); time.Since(began) < timeSlice; {
 		content, covered, err := fetch(ctx, after)
 		if err != nil {
-			return pages, err
+			return err
 		}
-		pages = append(pages, fetchedPage[Content]{content, covered})
-		count += covered.count
-		bytes += covered.bytes
-		if !covered.more || count >= covered.commitSize || bytes >= maxBytes {
-			return pages, nil
+		select {
+		case pages <- fetchedPage[Content]{content, covered}:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+		if !covered.more {
+			break
 		}
 		after = covered.end.Cursor
+	}
+	return nil
+}
+
+// gather offers pages as a commit once they are worth one, and adds to it until it is taken or full.
+func gather[Content any](ctx context.Context, pages <-chan fetchedPage[Content], maxBytes int, commits chan<- []fetchedPage[Content]) {
+	var commit []fetchedPage[Content]
+	var count, bytes int
+	for pages != nil || commit != nil {
+		take, offer := pages, commits
+		switch {
+		case bytes >= maxBytes || len(commit) == maxCommitPages:
+			take = nil
+		case commit == nil || pages != nil && count < commit[len(commit)-1].commitSize:
+			offer = nil
+		}
+		select {
+		case page, ok := <-take:
+			if !ok {
+				pages = nil
+				continue
+			}
+			commit = append(commit, page)
+			count += page.count
+			bytes += page.bytes
+		case offer <- commit:
+			commit, count, bytes = nil, 0, 0
+		case <-ctx.Done():
+			return
+		}
 	}
 }

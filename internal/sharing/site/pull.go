@@ -42,7 +42,8 @@ func (s *Service) pull(ctx context.Context, h hub, lease *queue.Lease) error {
 			return err
 		}
 		err = lease.InTx(ctx, func(tx *store.Tx) error {
-			for _, page := range commit {
+			for i, page := range commit {
+				commit[i].content = nil // so that what is saved makes room for what is being fetched
 				if _, err := s.apply(ctx, tx, page.content); err != nil {
 					return err
 				}

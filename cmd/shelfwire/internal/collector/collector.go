@@ -1,4 +1,8 @@
-package main
+// Package collector paces the garbage collector of a program that imports it.
+//
+// It is a package so that it starts before most others, whose initialisation
+// would otherwise be collected three times, and take nearly twice as long.
+package collector
 
 import (
 	"os"
@@ -8,10 +12,9 @@ import (
 	"time"
 )
 
-// paceCollector sets, after each collection, how far the heap may grow before the next. By
-// default it may double: a small heap is then collected too often, and a burst of large requests
-// takes twice the memory that it needs. An operator's own GOGC stands.
-func paceCollector() {
+// By default the heap may double between collections: a small one is then collected too often, and a
+// burst of large requests takes twice the memory that it needs. An operator's own GOGC stands.
+func init() {
 	if os.Getenv("GOGC") == "" {
 		new(pacer).pace()
 	}
@@ -24,6 +27,7 @@ type pacer struct {
 	reached time.Time
 }
 
+// pace sets, after each collection, how far the heap may grow before the next.
 func (p *pacer) pace() {
 	const least, memory = 32 << 20, 5 * time.Second
 	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}

@@ -21,17 +21,20 @@ type Follower struct {
 // Follow takes a step at once, and another whenever the feed has moved past the last, until ctx ends.
 func Follow(ctx context.Context, st *store.Store, f Follower) error {
 	const beforeAnyHead = -1
+	var earliest time.Time
 	for head := int64(beforeAnyHead); st.WaitBeyond(ctx, head); {
+		if wait := time.Until(earliest); wait > 0 && !queue.Sleep(ctx, wait) {
+			break
+		}
 		var err error
 		head, err = f.Step()
 		switch {
-		case err != nil && f.RetryAfter == 0:
+		case err == nil:
+			earliest = time.Now().Add(f.Pause)
+		case f.RetryAfter == 0:
 			return err
-		case err != nil:
-			head = beforeAnyHead
-			queue.Sleep(ctx, f.RetryAfter)
-		case f.Pause > 0:
-			queue.Sleep(ctx, f.Pause)
+		default:
+			head, earliest = beforeAnyHead, time.Now().Add(f.RetryAfter)
 		}
 	}
 	return nil

@@ -172,7 +172,7 @@ func (q *Queues) acquire(ctx context.Context, id uuid.UUID, force bool) (*Lease,
 // release records the outcome.
 func (q *Queues) release(ctx context.Context, lease *Lease, failure error) error {
 	return q.store.InTx(ctx, func(tx *store.Tx) error {
-		q.announce(tx)
+		tx.Announce()
 		update := lease.update(tx).ClearLease().ClearLeaseUntil()
 		if failure != nil {
 			failures := lease.Consumer.Failures + 1

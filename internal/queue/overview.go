@@ -93,7 +93,7 @@ func (q *Queues) Retry(ctx context.Context, id *uuid.UUID) error {
 		if id != nil {
 			update.Where(consumer.ID(*id))
 		}
-		q.announce(tx)
+		tx.Announce()
 		return update.SetDueAt(q.store.Now()).Exec(ctx)
 	})
 }

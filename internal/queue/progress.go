@@ -32,10 +32,16 @@ func NoteWaiting(ctx context.Context, tx *store.Tx, id uuid.UUID, count int) err
 
 // NoteSuccess records that consumers had done all that they knew of at a time.
 func NoteSuccess(ctx context.Context, tx *store.Tx, at time.Time, ids ...uuid.UUID) error {
+	if len(ids) == 0 {
+		return nil
+	}
 	return tx.Consumer.Update().Where(consumer.IDIn(ids...)).SetWaiting(0).ClearBehindSince().SetLastSuccess(at).Exec(ctx)
 }
 
 // NoteError shows on consumers an error that is not their own work's, or with "" takes it away.
 func NoteError(ctx context.Context, tx *store.Tx, message string, ids ...uuid.UUID) error {
+	if len(ids) == 0 {
+		return nil
+	}
 	return tx.Consumer.Update().Where(consumer.IDIn(ids...), consumer.LastErrorNEQ(message)).SetLastError(message).Exec(ctx)
 }

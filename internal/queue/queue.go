@@ -27,7 +27,7 @@ type Queues struct {
 	log       *slog.Logger
 	queues    map[string]*queue
 	schedules []schedule
-	// changed tells Run that this process has asked for work or has finished some.
+	// changed tells Run that a worker has started or finished.
 	changed chan struct{}
 }
 
@@ -63,7 +63,7 @@ func (q *Queues) Every(name string, interval time.Duration, run func(context.Con
 // Add makes a consumer for work that has an end, unless it exists. If nobody has
 // worked it after a delay, a worker does.
 func (q *Queues) Add(ctx context.Context, tx *store.Tx, queue string, id uuid.UUID, delay time.Duration) error {
-	q.announce(tx)
+	tx.Announce()
 	return tx.Upsert(ctx, consumer.Table,
 		store.Key(consumer.FieldID, id), store.Initial(consumer.FieldQueue, queue), store.Set(consumer.FieldDueAt, q.store.Now().Add(delay)),
 	)
@@ -80,7 +80,7 @@ func (q *Queues) Request(ctx context.Context, tx *store.Tx, ids ...uuid.UUID) er
 	if len(ids) == 0 {
 		return nil
 	}
-	q.announce(tx)
+	tx.Announce()
 	return tx.Consumer.Update().Where(consumer.IDIn(ids...)).SetDueAt(q.store.Now()).Exec(ctx)
 }
 
@@ -91,7 +91,7 @@ func (q *Queues) RequestBy(ctx context.Context, tx *store.Tx, queue string, id u
 		return err
 	}
 	at = q.store.OnItsClock(at)
-	q.announce(tx)
+	tx.Announce()
 	return tx.Consumer.Update().Where(consumer.ID(id), dueAfter(at)).SetDueAt(at).Exec(ctx)
 }
 
@@ -109,12 +109,6 @@ func (q *Queues) Rewind(ctx context.Context, tx *store.Tx, id uuid.UUID, cursor 
 		return err
 	}
 	return q.Request(ctx, tx, id)
-}
-
-// announce has the workers of every process look at the consumers once tx has committed.
-func (q *Queues) announce(tx *store.Tx) {
-	tx.Announce()
-	tx.AfterCommit(q.wake)
 }
 
 func (q *Queues) wake() {

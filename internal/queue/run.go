@@ -16,11 +16,9 @@ import (
 const (
 	// longestRest is how soon work is found that nobody has told of. It is shorter
 	// than a lease, so that one is seen before it runs out.
-	longestRest = leaseTime - 500*time.Millisecond
-	// commitPause lets a burst of commits pass as one. It delays only what another process asks for.
-	commitPause  = 100 * time.Millisecond
+	longestRest  = leaseTime - 500*time.Millisecond
 	failurePause = 500 * time.Millisecond
-	// mostAtOnce bounds the rows that one look reads. Taking a lease leads to the next look.
+	// mostAtOnce bounds the rows that one look reads. Starting a worker leads to the next look.
 	mostAtOnce = 100
 )
 
@@ -36,14 +34,19 @@ func (q *Queues) Run(ctx context.Context) {
 		})
 	}
 	for ctx.Err() == nil {
-		committed := q.store.NextCommit()
+		announced := q.store.NextAnnouncement()
 		next, err := q.startDue(ctx, &workers)
 		if err != nil {
 			q.report(ctx, "queues", err)
 			Sleep(ctx, failurePause)
 			continue
 		}
-		q.rest(ctx, next.Sub(q.store.Now()), committed)
+		select {
+		case <-announced:
+		case <-q.changed:
+		case <-time.After(next.Sub(q.store.Now())):
+		case <-ctx.Done():
+		}
 	}
 }
 
@@ -101,6 +104,7 @@ func (q *Queues) start(ctx context.Context, workers *sync.WaitGroup, queue *queu
 		return err
 	}
 	queue.busy.Add(1)
+	q.wake()
 	workers.Go(func() {
 		_, err := q.work(ctx, lease, queue.handler)
 		if !errors.Is(err, errLeaseLost) {
@@ -110,24 +114,6 @@ func (q *Queues) start(ctx context.Context, workers *sync.WaitGroup, queue *queu
 		q.wake()
 	})
 	return nil
-}
-
-// rest waits for a time, or until there may be work.
-func (q *Queues) rest(ctx context.Context, d time.Duration, committed <-chan struct{}) {
-	due := time.After(d)
-	var settled <-chan time.Time
-	for {
-		select {
-		case <-committed:
-			committed, settled = nil, time.After(commitPause)
-			continue
-		case <-settled:
-		case <-due:
-		case <-q.changed:
-		case <-ctx.Done():
-		}
-		return
-	}
 }
 
 // withoutPanic makes a fault in one piece of work that work's failure, and not the server's.

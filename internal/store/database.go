@@ -45,15 +45,14 @@ type database struct {
 	writer, readers *sql.DB
 	// adapt stands between every statement and the driver.
 	adapt func(entsql.ExecQuerier) entsql.ExecQuerier
-	// announce tells other processes of a transaction, if it commits. It is nil for SQLite.
-	announce func(context.Context, Statements) error
+	// notify tells other processes of a transaction, if it commits. It is nil for SQLite.
+	notify func(context.Context, Statements, hearing) error
 	// pace, if it is set, is shown the head of each transaction that moves the feed.
 	pace func(ctx context.Context, tx Statements, head int64) error
-	// committed tells other processes of a commit that has been made. It is nil if announce does that.
-	committed func()
-	// watch calls look whenever another process may have moved the head, until ctx ends.
-	// heard is false if it is only time to make sure.
-	watch func(ctx context.Context, look func(heard bool))
+	// committed tells other processes of a commit that has been made. It is nil if notify does that.
+	committed func(hearing)
+	// watch calls look whenever another process may have committed, until ctx ends.
+	watch func(ctx context.Context, look func(hearing))
 	close func() error
 }
 

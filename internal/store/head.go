@@ -47,10 +47,8 @@ func (s *Store) WaitBeyond(ctx context.Context, position int64) bool {
 }
 
 func (s *Store) watchHead(ctx context.Context) {
-	s.watch(ctx, func(heard bool) {
-		if heard {
-			s.commits.ring()
-		}
+	s.watch(ctx, func(heard hearing) {
+		s.ring(heard)
 		// A failed read is made up for by the next.
 		if v, err := s.version(context.WithoutCancel(ctx)); err == nil {
 			s.head.advance(v)

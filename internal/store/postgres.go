@@ -14,6 +14,7 @@ import (
 	"entgo.io/ent/dialect"
 	entsql "entgo.io/ent/dialect/sql"
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgtype"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/jackc/pgx/v5/stdlib"
@@ -28,6 +29,8 @@ const (
 	// headSafetyNet is how soon the head is read if a notification is lost.
 	headSafetyNet = 2 * time.Second
 )
+
+var payloads = map[hearing]string{heardCommit: "", heardAnnouncement: "announcement"}
 
 func postgresConfig(address string) (*pgx.ConnConfig, error) {
 	// A pool's parser takes out the pool_ settings, which the server would refuse.
@@ -91,11 +94,11 @@ func openPostgres(address string) (database, error) {
 	return database{
 		dialect: dialect.Postgres, writer: writer, readers: readers,
 		adapt: func(conn entsql.ExecQuerier) entsql.ExecQuerier { return storable{conn} },
-		announce: func(ctx context.Context, tx Statements) error {
-			_, err := tx.ExecContext(ctx, "NOTIFY "+headChannel)
+		notify: func(ctx context.Context, tx Statements, heard hearing) error {
+			_, err := tx.ExecContext(ctx, "NOTIFY "+headChannel+", '"+payloads[heard]+"'")
 			return err
 		},
-		watch: func(ctx context.Context, look func(heard bool)) {
+		watch: func(ctx context.Context, look func(hearing)) {
 			for ctx.Err() == nil {
 				listen(ctx, config, look)
 				select {
@@ -109,18 +112,28 @@ func openPostgres(address string) (database, error) {
 }
 
 // listen calls look at each notification, until the connection fails.
-func listen(ctx context.Context, config *pgx.ConnConfig, look func(heard bool)) {
+func listen(ctx context.Context, config *pgx.ConnConfig, look func(hearing)) {
 	conn, err := pgx.ConnectConfig(ctx, config)
 	if err != nil {
 		return
 	}
 	defer conn.Close(context.WithoutCancel(ctx))
 	_, err = conn.Exec(ctx, "LISTEN "+headChannel)
+	heard := heardAnnouncement // one may have been made while nobody listened
 	for (err == nil || errors.Is(err, context.DeadlineExceeded)) && !conn.IsClosed() && ctx.Err() == nil {
-		look(err == nil)
+		look(heard)
 		waiting, cancel := context.WithTimeout(ctx, headSafetyNet)
-		_, err = conn.WaitForNotification(waiting)
+		var notification *pgconn.Notification
+		notification, err = conn.WaitForNotification(waiting)
 		cancel()
+		switch {
+		case notification == nil:
+			heard = heardNothing
+		case notification.Payload == payloads[heardAnnouncement]:
+			heard = heardAnnouncement
+		default:
+			heard = heardCommit
+		}
 	}
 }
 

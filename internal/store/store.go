@@ -23,9 +23,9 @@ const feedID = 1
 // A Store is an open database. Several processes may have the same one open.
 type Store struct {
 	database
-	serverID uuid.UUID
-	head     *headWatcher
-	commits  bell
+	serverID               uuid.UUID
+	head                   *headWatcher
+	commits, announcements bell
 	// recordWatchers has the functions that WatchRecords was given.
 	recordWatchers sync.Map
 	// skew is the nanoseconds by which the database's clock is ahead of this machine's.

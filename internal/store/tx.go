@@ -21,7 +21,7 @@ type Tx struct {
 	SQL Statements
 
 	feed           Version
-	announced      bool
+	heard          hearing
 	firstFree      int64
 	afterCommit    []func()
 	recordWatchers *sync.Map
@@ -86,7 +86,7 @@ func (s *Store) transact(ctx context.Context, write func(*Tx) error) error {
 	}
 	r := s.takeReader(sqlTx)
 	defer s.putBack(r)
-	tx := &Tx{Reader: *r, SQL: sqlTx, feed: feed, recordWatchers: &s.recordWatchers}
+	tx := &Tx{Reader: *r, SQL: sqlTx, feed: feed, heard: heardCommit, recordWatchers: &s.recordWatchers}
 	if s.head.setBack(tx.feed.head) {
 		s.inEpoch = false
 	}
@@ -99,13 +99,14 @@ func (s *Store) transact(ctx context.Context, write func(*Tx) error) error {
 	if err := InBatches(tx.audit, func(batch []*ent.AuditEntryCreate) error { return tx.AuditEntry.CreateBulk(batch...).Exec(ctx) }); err != nil {
 		return err
 	}
-	if tx.feed.head >= tx.firstFree {
+	movesFeed := tx.feed.head >= tx.firstFree
+	if movesFeed {
 		if err := s.advanceFeed(ctx, tx); err != nil {
 			return err
 		}
 	}
-	if tx.announced && s.announce != nil {
-		if err := s.announce(ctx, sqlTx); err != nil {
+	if s.notify != nil && (movesFeed || tx.heard == heardAnnouncement) {
+		if err := s.notify(ctx, sqlTx, tx.heard); err != nil {
 			return err
 		}
 	}
@@ -118,9 +119,9 @@ func (s *Store) transact(ctx context.Context, write func(*Tx) error) error {
 	for _, notify := range tx.afterCommit {
 		notify()
 	}
-	s.commits.ring()
+	s.ring(tx.heard)
 	if s.committed != nil {
-		s.committed()
+		s.committed(tx.heard)
 	}
 	return nil
 }
@@ -140,12 +141,11 @@ func (s *Store) advanceFeed(ctx context.Context, tx *Tx) error {
 			return err
 		}
 	}
-	tx.Announce()
 	return tx.Feed.Update().SetHead(tx.feed.head).SetClock(tx.feed.clock).Exec(ctx)
 }
 
-// Announce makes sure that the commit closes NextCommit in every process.
-func (tx *Tx) Announce() { tx.announced = true }
+// Announce has the commit close NextAnnouncement. It is for what gives background work something to do.
+func (tx *Tx) Announce() { tx.heard = heardAnnouncement }
 
 // AfterCommit runs notify if the transaction commits. notify must not block.
 func (tx *Tx) AfterCommit(notify func()) { tx.afterCommit = append(tx.afterCommit, notify) }

@@ -3,7 +3,6 @@ package site
 import (
 	"cmp"
 	"context"
-	"slices"
 
 	"github.com/google/uuid"
 
@@ -183,16 +182,14 @@ func followedIDs(subscriptions []*ent.Subscription) (ids []uuid.UUID) {
 
 // awaitNewCollection returns true once the site, by any process, follows a collection that
 // is not among known. A long poll that did not name it would sleep through its changes.
-func (s *Service) awaitNewCollection(ctx context.Context, known []uuid.UUID) bool {
-	for {
-		committed := s.store.NextCommit()
+func (s *Service) awaitNewCollection(ctx context.Context, known []uuid.UUID, announced <-chan struct{}) bool {
+	for awaitAnnouncement(ctx, announced) {
+		announced = s.store.NextAnnouncement()
 		// A failed read is made up for by the next.
 		now, _ := store.View(ctx, s.store, func(r *store.Reader) ([]*ent.Subscription, error) { return collectionSubscriptions(r).All(ctx) })
-		if slices.ContainsFunc(followedIDs(now), func(id uuid.UUID) bool { return !slices.Contains(known, id) }) {
+		if len(content.Minus(followedIDs(now), known)) > 0 {
 			return true
 		}
-		if !s.awaitCommit(ctx, committed) {
-			return false
-		}
 	}
+	return false
 }

@@ -111,6 +111,7 @@ func (s *Service) savePairing(ctx context.Context, tx *store.Tx, url, credential
 		return err
 	}
 	auth.Audit(ctx, tx, "hub.paired", server.Id, server.Name+" at "+url)
+	tx.Announce() // Watch waits for a pairing
 	old, err := pairing(ctx, &tx.Reader)
 	if errors.Is(err, errNotPaired) {
 		// A new site holds nothing, so what came before is of no interest to node_resync.

@@ -39,7 +39,7 @@ func (s *Service) Watch(ctx context.Context) {
 	var poll backlogQuery
 	failures := 0
 	for ctx.Err() == nil {
-		began, committed := time.Now(), s.store.NextCommit()
+		began, announced := time.Now(), s.store.NextAnnouncement()
 		head, _, err := s.askBacklog(ctx, poll)
 		switch {
 		case err == nil:
@@ -52,7 +52,7 @@ func (s *Service) Watch(ctx context.Context) {
 			poll, failures = backlogQuery{after: head, wait: pollWait}, 0
 		case errors.Is(err, errNotPaired):
 			poll = backlogQuery{}
-			s.awaitCommit(ctx, committed)
+			awaitAnnouncement(ctx, announced)
 		case errors.Is(err, errSetBack):
 			poll = backlogQuery{}
 			queue.Sleep(ctx, firstReconnect)
@@ -86,11 +86,12 @@ type backlogQuery struct {
 }
 
 func (s *Service) askBacklog(ctx context.Context, poll backlogQuery) (head client.Mark, behind []*ent.Consumer, err error) {
+	announced := s.store.NextAnnouncement()
 	h, subscriptions, err := s.connectWithSubscriptions(ctx, poll.wait)
 	if err != nil {
 		return head, nil, err
 	}
-	answer, err := s.survey(ctx, h, subscriptions, poll)
+	answer, err := s.survey(ctx, h, subscriptions, poll, announced)
 	if errors.Is(err, errSetBack) {
 		return head, nil, err
 	}
@@ -150,7 +151,8 @@ type surveyAnswer struct {
 	waiting map[uuid.UUID]int
 }
 
-func (s *Service) survey(ctx context.Context, h hub, subscriptions []*ent.Subscription, poll backlogQuery) (none surveyAnswer, _ error) {
+// survey sends the query. announced is from before the subscriptions were read.
+func (s *Service) survey(ctx context.Context, h hub, subscriptions []*ent.Subscription, poll backlogQuery, announced <-chan struct{}) (none surveyAnswer, _ error) {
 	asked, cursors := []uuid.UUID{h.ResyncID}, []client.FeedCursorInput{{After: h.Edges.Resync.Cursor}}
 	lag := ProgressOf(h.Edges.Resync).LagSeconds
 	for _, sub := range subscriptions {
@@ -170,7 +172,7 @@ func (s *Service) survey(ctx context.Context, h hub, subscriptions []*ent.Subscr
 	if poll.wait > 0 {
 		listed = maxNews
 		noticing.Go(func() {
-			if s.awaitNewCollection(asking, followed) {
+			if s.awaitNewCollection(asking, followed, announced) {
 				stop(errSetBack)
 			}
 		})
@@ -269,12 +271,13 @@ func (s *Service) recordFailure(ctx context.Context, failure error) error {
 	return cmp.Or(err, failure)
 }
 
-// awaitCommit returns true when it is worth reading again what another process may have
-// changed, or false when ctx ends. It lets a burst of commits pass as one.
-func (s *Service) awaitCommit(ctx context.Context, committed <-chan struct{}) bool {
-	if !queue.Sleep(ctx, firstReconnect) {
-		return false
+// awaitAnnouncement returns true when it is worth reading again whether any process has paired or
+// subscribed, or false when ctx ends.
+func awaitAnnouncement(ctx context.Context, announced <-chan struct{}) bool {
+	select {
+	case <-announced:
+	case <-time.After(pollWait):
+	case <-ctx.Done():
 	}
-	s.store.AwaitCommit(ctx, committed)
 	return ctx.Err() == nil
 }

@@ -21,7 +21,10 @@ type nextMessage func() ([]byte, error)
 
 // benchmarkListeners times how long an edit takes to reach the last of a thousand subscribers.
 func benchmarkListeners(ctx context.Context, r *run) error {
-	return cmp.Or(r.timeListeners(ctx, "server-sent events", (*server).listenToEvents), r.timeListeners(ctx, "WebSockets", (*server).listenToSocket))
+	if err := r.timeListeners(ctx, "server-sent events", (*server).listenToEvents); err != nil {
+		return err
+	}
+	return r.timeListeners(ctx, "WebSockets", (*server).listenToSocket)
 }
 
 func (r *run) timeListeners(ctx context.Context, transport string, listen func(*server, context.Context) (nextMessage, error)) error {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -23,7 +22,10 @@ func benchmarkPages(ctx context.Context, r *run) error {
 	defer site.stop()
 	count := r.size(100_000)
 	term, err := hub.fill(ctx, newWriter(r.random), count)
-	if err := cmp.Or(err, r.pair(ctx, hub, site.dir)); err != nil {
+	if err != nil {
+		return err
+	}
+	if err := r.pair(ctx, hub, site.dir); err != nil {
 		return err
 	}
 	newest, err := hub.ask(ctx, `{ nodes(first: 1) { nodes { id url } } }`, nil)

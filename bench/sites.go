@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -57,7 +56,13 @@ func benchmarkSites(ctx context.Context, r *run) error {
 		fmt.Fprintf(&works, "@book{key%d, title = {%s}, author = {%s}, year = 2001}\n", i, w.text(8), w.text(2))
 	}
 	var lags []measurement
-	before = hub.cpu()
+	ofSites := func() (total time.Duration) {
+		for _, site := range sites {
+			total += site.cpu()
+		}
+		return total
+	}
+	before, sitesBefore := hub.cpu(), ofSites()
 	for edit := range edits {
 		if edit == edits/3 {
 			if _, err := hub.ask(ctx, `mutation($text: String) { upload(input: {collection: "papers", text: $text}) { id } }`, object{"text": works.String()}); err != nil {
@@ -66,14 +71,17 @@ func benchmarkSites(ctx context.Context, r *run) error {
 		}
 		article, arrivals := w.article(term), make([]measurement, len(sites))
 		began = time.Now()
-		err := cmp.Or(hub.save(ctx, article), onEach(func(i int, site *server) error {
+		if err := hub.save(ctx, article); err != nil {
+			return err
+		}
+		err := onEach(func(i int, site *server) error {
 			seen, err := site.ask(ctx, `query($id: ID!) { changes(ids: [$id], wait: 60) { changes { id } } }`, object{"id": article["id"]})
 			arrivals[i].wall = time.Since(began)
 			if err == nil && seen.Get("changes.changes.#").Int() == 0 {
 				err = errors.New("an edit did not reach a site")
 			}
 			return err
-		}))
+		})
 		if err != nil {
 			return err
 		}
@@ -82,6 +90,7 @@ func benchmarkSites(ctx context.Context, r *run) error {
 	lag := quantile(lags, 0.5)
 	lag.cpu, lag.peakMB = (hub.cpu()-before)/edits, hub.peakMB()
 	r.report.add(fmt.Sprintf("an edit reaches %d sites", len(sites)), "shelfwire hub", lag, "all within "+duration(quantile(lags, 1).wall))
+	r.report.add("for each edit", "one of the sites", measurement{cpu: (ofSites() - sitesBefore) / time.Duration(edits*len(sites))}, "")
 	r.report.add("all of it", "one of the sites", measurement{cpu: sites[0].cpu(), peakMB: sites[0].peakMB()}, "")
 	for _, site := range sites {
 		if err := sameNodes(ctx, hub, site); err != nil {

@@ -173,7 +173,8 @@ func (e *Edit) merge(n *content.Node, d *store.Draft, staysDraft bool) (content.
 			}
 			current, withLive = onLive(d, n, winner)
 			clash.Stamp = fmt.Sprint(n.Revision, ".", d.Number)
-			if withLive = withLive && !staysDraft; !withLive && !n.Deleted {
+			withLive = withLive && !staysDraft
+			if !withLive && !n.Deleted {
 				clash.Author = d.Author
 			}
 		}

@@ -86,7 +86,10 @@ func moveEvents(ctx context.Context, tx *store.Tx, to content.Place) error {
 		for _, n := range events {
 			n.Fields.Event.SetPlace(&to)
 		}
-		return cmp.Or(err, Save(ctx, tx, events...))
+		if err != nil {
+			return err
+		}
+		return Save(ctx, tx, events...)
 	})
 }
 

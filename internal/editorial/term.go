@@ -141,7 +141,8 @@ func requireFreeName(ctx context.Context, tx *store.Tx, t content.Term, name str
 // TagNames splits what an editor has typed with commas between.
 func TagNames(typed string) (names []string) {
 	for name := range strings.SplitSeq(typed, ",") {
-		if name = strings.TrimSpace(name); name != "" {
+		name = strings.TrimSpace(name)
+		if name != "" {
 			names = append(names, name)
 		}
 	}

@@ -41,10 +41,12 @@ func (r *Reader) RunRecords(ctx context.Context, collectionID uuid.UUID, run int
 		if err := result.Scan(append(row.places(), &hasFormer, &former.TicketID, &former.BibJSON, &former.Sources)...); err != nil {
 			return err
 		}
-		if rows = append(rows, row); hasFormer {
+		rows = append(rows, row)
+		if hasFormer {
 			formers[row.ID] = former
 		}
-		if size += row.Size + len(former.BibJSON) + len(former.Sources); size > MaxBatchBytes {
+		size += row.Size + len(former.BibJSON) + len(former.Sources)
+		if size > MaxBatchBytes {
 			return errPageFull
 		}
 		return nil

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"database/sql/driver"
@@ -154,7 +153,10 @@ func pool(path, options string, size int) *sql.DB {
 
 func withSQLiteFormat(ctx context.Context, l Location, work func(formatting) error) error {
 	path, err := sqlitePath(l.Dir)
-	if err := cmp.Or(err, os.MkdirAll(l.Dir, 0o700)); err != nil {
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(l.Dir, 0o700); err != nil {
 		return err
 	}
 	// A server and a command may start at the same moment.

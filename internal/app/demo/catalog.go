@@ -1,7 +1,6 @@
 package demo
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -61,11 +60,15 @@ func addCatalog(d *Demo) error {
 		links = append(links, standin.PrimoMember("21"+mmsID(i)[2:], mmsID(i)))
 	}
 	shelves.Lend("21" + mmsID(1)[2:])
-	err := cmp.Or(standin.WriteDrop(filepath.Join(d.dir, "primo", "IEP_1.tar.gz"), links...),
-		os.WriteFile(path, fmt.Appendf(nil, catalogConfig, d.sourcesURL, standin.Key), 0o600))
-	c, loadErr := config.Load(path)
+	if err := standin.WriteDrop(filepath.Join(d.dir, "primo", "IEP_1.tar.gz"), links...); err != nil {
+		return err
+	}
+	if err := os.WriteFile(path, fmt.Appendf(nil, catalogConfig, d.sourcesURL, standin.Key), 0o600); err != nil {
+		return err
+	}
+	c, err := config.Load(path)
 	d.Hub.Options.Config.Catalogs = c.Catalogs
-	return cmp.Or(err, loadErr)
+	return err
 }
 
 // runCatalog makes a few runs, with a record of each kind, and changes the source between them.

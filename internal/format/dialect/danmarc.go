@@ -155,7 +155,8 @@ func (t *translation) statedRole(name string) []marc.Subfield {
 		if !found || !s.In("ef") {
 			continue
 		}
-		switch before = strings.ToLower(before); {
+		before = strings.ToLower(before)
+		switch {
 		case strings.Contains(before, "overs"), strings.Contains(before, "på dansk"):
 			return []marc.Subfield{sub('4', "trl")}
 		case strings.Contains(before, "redakt"), strings.Contains(before, "redigeret"), strings.Contains(before, "edited"):

@@ -83,7 +83,8 @@ func wordsOf(text string) (words []string) {
 			parts = strings.FieldsFunc(word, func(r rune) bool { return strings.ContainsRune(",;|", r) })
 		}
 		for _, part := range parts {
-			if part = unwrap(part); part != "" {
+			part = unwrap(part)
+			if part != "" {
 				words = append(words, part)
 			}
 		}

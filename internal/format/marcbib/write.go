@@ -114,7 +114,8 @@ func (w writer) replace(f *marc.Field, code rune, old, text string) {
 	case at >= 0:
 		f.Subfields[at].Value = text
 	case text != "":
-		if at = slices.IndexFunc(f.Subfields, func(sub marc.Subfield) bool { return sub.Code > code }); at < 0 {
+		at = slices.IndexFunc(f.Subfields, func(sub marc.Subfield) bool { return sub.Code > code })
+		if at < 0 {
 			at = len(f.Subfields)
 		}
 		f.Subfields = slices.Insert(f.Subfields, at, marc.Subfield{Code: code, Value: text})

@@ -83,7 +83,8 @@ func (e *edit) taken(f *marc.Field, change func(string) string) (values []string
 	var parts []string
 	for _, value := range values {
 		for part := range strings.SplitSeq(value, e.Split) {
-			if part = strings.TrimSpace(part); part != "" {
+			part = strings.TrimSpace(part)
+			if part != "" {
 				parts = append(parts, part)
 			}
 		}

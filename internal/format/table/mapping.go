@@ -79,7 +79,8 @@ func (t *table) survey(sample rowSource) ([]Column, rowSource) {
 		r.cells = slices.Clone(r.cells)
 		read = append(read, r)
 		for i, cell := range r.cells[:min(len(r.cells), len(all))] {
-			if cell = unwrap(cell); cell != "" && len(all[i].Values) < valuesShown {
+			cell = unwrap(cell)
+			if cell != "" && len(all[i].Values) < valuesShown {
 				all[i].Values = append(all[i].Values, fmt.Sprintf("%.80s", cell))
 			}
 		}

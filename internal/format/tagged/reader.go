@@ -48,10 +48,10 @@ func (r *reader) run() error {
 		}
 		if tag, value, ok := r.cut(line); ok {
 			r.tag(tag, strings.TrimSpace(value))
-		} else if line = strings.TrimSpace(line); line == "" {
+		} else if text := strings.TrimSpace(line); text == "" {
 			r.gap = true
 		} else if len(r.entry) > 0 {
-			r.wrapped = append(r.wrapped, line)
+			r.wrapped = append(r.wrapped, text)
 		}
 	}
 	return nil

@@ -91,7 +91,8 @@ func (t *Tree) At(keys ...string) *Tree {
 
 // Text gives the single value below some keys, or "".
 func (t *Tree) Text(keys ...string) string {
-	if t = t.At(keys...); t == nil || t.shape == bare && t.text == null {
+	t = t.At(keys...)
+	if t == nil || t.shape == bare && t.text == null {
 		return ""
 	}
 	return t.text

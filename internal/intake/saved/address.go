@@ -96,7 +96,8 @@ func (a address) masked() string {
 // unmask takes what is masked from another address, or else removes it and gives its name.
 func (a *address) unmask(former address) (cleared []string) {
 	if *a.credentials() == secret.Mask {
-		if *a.credentials() = *former.credentials(); *former.credentials() == "" {
+		*a.credentials() = *former.credentials()
+		if *former.credentials() == "" {
 			a.user, cleared = "", []string{"password"}
 		}
 	}
@@ -111,7 +112,8 @@ func (a *address) unmask(former address) (cleared []string) {
 			cleared = append(cleared, strings.TrimSuffix(p.name, "="))
 		}
 	}
-	if a.parameters = kept; kept == nil {
+	a.parameters = kept
+	if kept == nil {
 		a.path = strings.TrimSuffix(a.path, "?")
 	}
 	return cleared

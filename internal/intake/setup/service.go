@@ -220,7 +220,8 @@ func (s *Service) SetPaused(ctx context.Context, kind saved.Kind, name string, p
 		if d.Paused == paused {
 			return nil
 		}
-		if d.Paused = paused; paused {
+		d.Paused = paused
+		if paused {
 			return s.put(ctx, tx, d, "paused")
 		}
 		return s.put(ctx, tx, d, "resumed")

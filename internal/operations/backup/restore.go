@@ -21,7 +21,10 @@ import (
 // last and all at once, so a restore that fails can simply be run again. adjust may
 // change the settings that name places on the machine that the backup is from.
 func Restore(ctx context.Context, in io.Reader, key Key, to store.Location, at Places, adjust func(*store.Tx) error) (Summary, error) {
-	if err := cmp.Or(store.CheckEmpty(ctx, to), os.MkdirAll(to.Dir, 0o700)); err != nil {
+	if err := store.CheckEmpty(ctx, to); err != nil {
+		return Summary{}, err
+	}
+	if err := os.MkdirAll(to.Dir, 0o700); err != nil {
 		return Summary{}, err
 	}
 	work, removeWork, err := newWorkDir(to.Dir, ".shelfwire-restore-")

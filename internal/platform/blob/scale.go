@@ -3,7 +3,6 @@ package blob
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -169,7 +168,10 @@ func (s *Store) keep(path string, data []byte) error {
 	}
 	defer os.Remove(partial.Name())
 	_, err = partial.Write(data)
-	if err := cmp.Or(err, partial.Sync(), partial.Close(), os.MkdirAll(filepath.Dir(path), 0o700)); err != nil {
+	if err := errors.Join(err, partial.Sync(), partial.Close()); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
 	return os.Rename(partial.Name(), path)

@@ -90,7 +90,8 @@ func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
 		}
 	}
 	if reach := t.limits.reach; reach.IsLimited {
-		if next = t.trusted; reach.mustBePublic(req.URL.String()) {
+		next = t.trusted
+		if reach.mustBePublic(req.URL.String()) {
 			next = t.guarded
 		}
 	}

@@ -69,7 +69,8 @@ func (r *Recent) add(reply *recentReply) {
 	r.replies = slices.Insert(r.replies, 0, reply)
 	size := 0
 	for i, kept := range r.replies {
-		if size += len(kept.body); size > recentBytes || i == recentCount {
+		size += len(kept.body)
+		if size > recentBytes || i == recentCount {
 			r.replies = slices.Delete(r.replies, i, len(r.replies))
 			break
 		}

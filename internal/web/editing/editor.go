@@ -105,7 +105,8 @@ func (p Pages) posted(r *http.Request) (*editor, error) {
 		Action: editorial.Action(form.Get("action")),
 	}}
 	var side string
-	if side, e.Stamp, _ = strings.Cut(form.Get("overwrite"), " "); side == "theirs" {
+	side, e.Stamp, _ = strings.Cut(form.Get("overwrite"), " ")
+	if side == "theirs" {
 		e.Winner = content.Theirs
 	}
 	var storedErr, draftErr, docErr, termsErr, fromErr, untilErr error
@@ -120,7 +121,8 @@ func (p Pages) posted(r *http.Request) (*editor, error) {
 	}
 	if !e.isFollowing {
 		var doc *content.Document
-		if doc, docErr = nodeform.Read(ctx, form); doc == nil {
+		doc, docErr = nodeform.Read(ctx, form)
+		if doc == nil {
 			return nil, docErr
 		}
 		e.Typed.Document = *doc

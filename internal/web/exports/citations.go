@@ -52,9 +52,11 @@ func (p Routes) bibliographyOf(ctx context.Context, r *http.Request) (b bibliogr
 		return b, err
 	}
 	for record, err := range found {
-		if b.cutShort = len(b.entries) == maxCitations; err != nil {
+		if err != nil {
 			return b, err
-		} else if b.cutShort {
+		}
+		if len(b.entries) == maxCitations {
+			b.cutShort = true
 			break
 		}
 		described := record.Description()

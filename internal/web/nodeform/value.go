@@ -53,7 +53,8 @@ func (a webAddress) read(at slot, in *input) {
 }
 
 func (in *input) completeAddress(typed string) string {
-	switch typed = strings.TrimSpace(typed); {
+	typed = strings.TrimSpace(typed)
+	switch {
 	case typed == "", wholeAddress.MatchString(typed):
 	case bareHost.MatchString(typed):
 		return "https://" + typed

@@ -18,7 +18,8 @@ func (p Pages) edit(w http.ResponseWriter, r *http.Request) error {
 	d.Version = *shownVersion(r)
 	switch {
 	case ui.IsFragment(r) && action != "suggest":
-		if d.preview = (&preview{problem: refusal}); refusal == nil {
+		d.preview = &preview{problem: refusal}
+		if refusal == nil {
 			p.preview(ctx, d)
 		}
 		return ui.Render(w, r, previewFragment(d, action == "load"))

@@ -63,7 +63,8 @@ func (p Pages) preview(ctx context.Context, d *draft) {
 	}
 	content := v.trial
 	if content == nil {
-		if content = p.fetch(ctx, d); d.isMapped() && content.Failure != "" && content.Filtered == "" {
+		content = p.fetch(ctx, d)
+		if d.isMapped() && content.Failure != "" && content.Filtered == "" {
 			v.trial, v.problem = content, nil // no field would mend that
 		}
 	}

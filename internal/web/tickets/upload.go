@@ -80,7 +80,8 @@ func (p Pages) submit(w http.ResponseWriter, r *http.Request) error {
 	if err := cmp.Or(uploadErr, err); err != nil {
 		return err
 	}
-	if u.File = file; isKept {
+	u.File = file
+	if isKept {
 		return p.keepCurrent(w, r, u)
 	}
 	t, err := p.Uploads.Submit(r.Context(), u)

@@ -34,18 +34,22 @@ func (all members) byKey() map[string]string {
 func (all members) String() string {
 	buffer := buffers.Get().(*[]byte)
 	defer buffers.Put(buffer)
-	object := append((*buffer)[:0], '{')
+	*buffer = all.appendJSON((*buffer)[:0])
+	return string(*buffer)
+}
+
+func (all members) appendJSON(object []byte) []byte {
+	object = append(object, '{')
 	for _, m := range all {
 		if m.value == "" {
 			continue
 		}
-		if len(object) > 1 {
+		if object[len(object)-1] != '{' {
 			object = append(object, ',')
 		}
 		object = append(append(bibjson.AppendString(object, m.key), ':'), m.value...)
 	}
-	*buffer = append(object, '}')
-	return string(*buffer)
+	return append(object, '}')
 }
 
 // itemsOf gives the items of a JSON list, or a lone value.

@@ -353,7 +353,8 @@ func (r *Reader) plainSize(depth int) (size int) {
 		if text < 0 || len(ahead) < size+text+len("<a>") {
 			break
 		}
-		tag, tagSize := ahead[size+text:], 0
+		var tagSize int
+		tag := ahead[size+text:]
 		if name := open[starts[len(starts)-1]:]; tag[1] == '/' {
 			tagSize = len(name) + len("</>")
 			if len(starts) == depth || len(tag) < tagSize || tag[tagSize-1] != '>' || !bytes.Equal(tag[2:tagSize-1], name) {

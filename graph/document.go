@@ -20,6 +20,8 @@ type document struct {
 	*ast.QueryDocument
 	// unread are the parts of a node that none of its fields is made from.
 	unread store.NodeParts
+	// conditions names the variables that @skip and @include read.
+	conditions map[string]bool
 	// plans holds *planSet. One writer has each at a time, and those of a query that is out of use are collected.
 	plans     sync.Pool
 	lastPrice atomic.Pointer[knownPrice]
@@ -34,24 +36,36 @@ var partsBehind = map[string]store.NodeParts{
 }
 
 func newDocument(query *ast.QueryDocument) *document {
-	d := &document{QueryDocument: query, unread: allParts}
+	d := &document{QueryDocument: query, unread: allParts, conditions: map[string]bool{}}
 	for _, operation := range query.Operations {
-		d.noteParts(operation.SelectionSet)
+		d.note(operation.SelectionSet)
 	}
 	for _, fragment := range query.Fragments {
-		d.noteParts(fragment.SelectionSet)
+		d.note(fragment.SelectionSet)
 	}
 	return d
 }
 
-func (d *document) noteParts(selections ast.SelectionSet) {
+func (d *document) note(selections ast.SelectionSet) {
 	for _, selection := range selections {
 		switch selection := selection.(type) {
 		case *ast.Field:
 			d.unread &^= partsBehind[selection.Name]
-			d.noteParts(selection.SelectionSet)
+			d.noteConditions(selection.Directives)
+			d.note(selection.SelectionSet)
 		case *ast.InlineFragment:
-			d.noteParts(selection.SelectionSet)
+			d.noteConditions(selection.Directives)
+			d.note(selection.SelectionSet)
+		case *ast.FragmentSpread:
+			d.noteConditions(selection.Directives)
+		}
+	}
+}
+
+func (d *document) noteConditions(directives ast.DirectiveList) {
+	for _, directive := range directives {
+		if condition := directive.Arguments.ForName("if"); condition != nil && condition.Value.Kind == ast.Variable {
+			d.conditions[condition.Value.Raw] = true
 		}
 	}
 }

@@ -86,7 +86,7 @@ func (e *executor) CreateOperationContext(ctx context.Context, params *graphql.R
 	if errs != nil {
 		errs = errs[:min(len(errs), maxErrors)]
 		for _, err := range errs {
-			err.Message = fmt.Sprintf("%.500s", err.Message) // it may quote a long value
+			err.Message = fmt.Sprintf("%.500s", plainerMessages.Replace(err.Message)) // it may quote a long value
 			if err.Extensions["code"] == nil {
 				err.Extensions = map[string]any{"code": fault.BadInput}
 			}
@@ -118,6 +118,9 @@ func (e *executor) checkText(ctx context.Context, params *graphql.RawParams, adm
 
 func (e *executor) checkOperation(ctx context.Context, operation *graphql.OperationContext, admitted *admission) (err error) {
 	admitted.document = e.queries.documentOf(ctx, operation)
+	if err := admitted.document.checkVariables(operation); err != nil {
+		return err
+	}
 	admitted.cost, err = admitted.document.price(ctx, operation)
 	if err != nil || operation.Operation.Operation != ast.Subscription {
 		return err

@@ -21,6 +21,7 @@ var laterFields = map[string]string{
 	"NodeEvent.ticketUrl": "ticketUrl", "NodeEvent.soldOut": "soldOut", "NodeEvent.series": "series",
 	"WorkId.title": "workTitle", "WorkId.author": "workAuthor", "WorkId.url": "workUrl",
 	"SubmissionOutcome.takenDown": "takenDown",
+	"Change.purged":               "purged", "RecordChange.purged": "purged", "Query.purgedRecords": "purgedRecords",
 }
 
 // withoutUnknown cuts from a query the types and the later fields that a server has said that it lacks.

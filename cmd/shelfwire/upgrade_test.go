@@ -32,11 +32,16 @@ const allNodes = `query($term: ID, $id: ID!) {
 	subscriptions { id nodeCount }
 	changes(termId: $term) { changes { id position state } } }`
 
-func TestANetworkOfTheFirstReleaseIsUpgradedHubFirst(t *testing.T) {
-	released := os.Getenv("SHELFWIRE_TEST_FIRST_RELEASE")
-	if released == "" {
+func firstRelease(t *testing.T) (program string) {
+	program = os.Getenv("SHELFWIRE_TEST_FIRST_RELEASE")
+	if program == "" {
 		t.Skip("SHELFWIRE_TEST_FIRST_RELEASE does not name the program of the first release")
 	}
+	return program
+}
+
+func TestANetworkOfTheFirstReleaseIsUpgradedHubFirst(t *testing.T) {
+	released := firstRelease(t)
 	t.Parallel()
 	oldData := func() []string { return newData(t, hubtest.NewUnmigratedDatabase(t)) }
 	hub := startServerOf(t, released, oldData(), "--config", writeFile(t, "shelfwire.yaml", "oai: {page_size: 2}"))
@@ -81,4 +86,32 @@ func TestANetworkOfTheFirstReleaseIsUpgradedHubFirst(t *testing.T) {
 	hub.Retitle(t, id, "Fourth")
 	hub.Publish(t, "After the site's upgrade", term)
 	awaitSame(t, hub, site)
+}
+
+func TestHubAndSiteShareBothWaysWhicheverIsUpgradedFirst(t *testing.T) {
+	released := firstRelease(t)
+	t.Parallel()
+	for name, programs := range map[string]struct{ hub, site string }{"the hub": {"shelfwire", released}, "the site": {released, "shelfwire"}} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			hub := startServerOf(t, programs.hub, newData(t, hubtest.NewUnmigratedDatabase(t)))
+			site := startServerOf(t, programs.site, newData(t, hubtest.NewUnmigratedDatabase(t)))
+			site.pairWith(t, hub)
+			term := hub.Term(t, "News")
+			site.Subscribe(t, term)
+			id := hub.Publish(t, "First", term)
+			awaitSame(t, hub, site)
+			hub.Retitle(t, id, "Second")
+			awaitSame(t, hub, site)
+
+			hub.Send(t, hub.Token, http.MethodPost, "/upload?collection=papers&format=bibtex&public=1", strings.NewReader(hubtest.Works(1, 3)))
+			commandOf(t, programs.site, append([]string{"subscription", "create", "--collection", "papers"}, site.data...)...)
+			hubtest.Eventually(t, "the site has the records", func() bool { return len(site.titles(t, "papers")) == 3 })
+
+			site.Do(t, `mutation($id: ID!) { submitNode(id: $id) { state } }`, M{"id": site.Publish(t, "From the site")})
+			hubtest.Eventually(t, "the submission waits on the hub", func() bool {
+				return hub.Do(t, `{ submissions { nodes { id } } }`, nil).Get("submissions.nodes.#").Int() == 1
+			})
+		})
+	}
 }

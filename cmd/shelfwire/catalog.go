@@ -110,7 +110,7 @@ func newCatalogListCommand() *cobra.Command {
 		Example: "  shelfwire catalog list main-catalogue --config shelfwire.yaml",
 		Args:    cobra.MaximumNArgs(1),
 	}
-	return onConfiguredData(cmd, configFlag(cmd), func(ctx context.Context, c call) error {
+	return onSources(cmd, func(ctx context.Context, c call) error {
 		if len(c.args) == 0 {
 			all, err := c.Catalogs.Statuses(ctx)
 			return printTable(c, all, err, "NAME,RECORDS,LAST RUN,LAST SUCCESS,NEXT RUN,FAILURE", func(s *catalog.Status) []string {
@@ -140,7 +140,7 @@ func newCatalogWhyCommand() *cobra.Command {
 		Args:    cobra.ExactArgs(2),
 	}
 	raw := cmd.Flags().Bool("xml", false, "print only the record as it was harvested")
-	return onConfiguredData(cmd, configFlag(cmd), func(ctx context.Context, c call) error {
+	return onSources(cmd, func(ctx context.Context, c call) error {
 		t, err := c.Catalogs.Explain(ctx, c.args[0], c.args[1])
 		switch {
 		case err != nil:
@@ -201,7 +201,7 @@ TARGET is its number in 'shelfwire catalog list NAME'. A worker or the next run 
 		Args: cobra.ExactArgs(2),
 	}
 	all := cmd.Flags().Bool("all", false, "send every record, as to a new target")
-	return onConfiguredData(cmd, configFlag(cmd), func(ctx context.Context, c call) error {
+	return onSources(cmd, func(ctx context.Context, c call) error {
 		status, err := c.Catalogs.Status(ctx, c.args[0])
 		if err != nil {
 			return err

@@ -14,6 +14,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/app"
 	"github.com/shelfwire/shelfwire/internal/app/config"
 	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
@@ -119,4 +120,17 @@ func requiredConfigFlag(cmd *cobra.Command) func() (config.Config, error) {
 	load := configFlag(cmd)
 	cobra.CheckErr(cmd.MarkFlagRequired("config"))
 	return load
+}
+
+// onSources is onConfiguredData for a command about importers or catalogues. Without
+// --config it sees only those that were saved, which looks as if the others were gone.
+func onSources(cmd *cobra.Command, run func(context.Context, call) error) *cobra.Command {
+	return onConfiguredData(cmd, configFlag(cmd), func(ctx context.Context, c call) error {
+		err := run(ctx, c)
+		mayLack := fault.CodeOf(err) == fault.NotFound || err == nil && cmd.Name() == "list" && len(c.args) == 0
+		if mayLack && cmd.Flag("config").Value.String() == "" {
+			fmt.Fprintln(c.err, "Sources that a configuration file defines are known only with --config.")
+		}
+		return err
+	})
 }

@@ -33,7 +33,7 @@ func newImporterListCommand() *cobra.Command {
 		Example: "  shelfwire importer list city-events --config shelfwire.yaml",
 		Args:    cobra.MaximumNArgs(1),
 	}
-	return onConfiguredData(cmd, configFlag(cmd), func(ctx context.Context, c call) error {
+	return onSources(cmd, func(ctx context.Context, c call) error {
 		if len(c.args) == 0 {
 			all, err := c.Importers.Statuses(ctx)
 			return printTable(c, all, err, "NAME,FORMAT,PERIOD,CHANNELS,FAILED BATCHES,NEXT RUN", func(s *importer.Status) []string {

@@ -38,7 +38,7 @@ status is 1 if a batch or a step failed or was held, and 3 if only items did.`,
 	cmd.Flags().IntVar(&options.deletions, "confirm-deletions", 0, "let the run delete up to this `number` of records, even past its limit")
 	cmd.Flags().BoolVar(&options.short, "short", false, "check only the periods of the short grab")
 	cmd.Flags().StringVar(&options.batch, "batch", "", "check only the batch with this `name`, such as main_2027-01-05")
-	return onConfiguredData(cmd, configFlag(cmd), func(ctx context.Context, c call) error {
+	return onSources(cmd, func(ctx context.Context, c call) error {
 		source, err := c.Sources.Get(ctx, c.args[0])
 		switch {
 		case fault.CodeOf(err) == fault.NotFound:

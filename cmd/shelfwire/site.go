@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"time"
 
 	"github.com/google/uuid"
 	"github.com/spf13/cobra"
@@ -29,7 +28,11 @@ func newSiteCommand() *cobra.Command {
 	}, func(ctx context.Context, c call) error {
 		sites, err := c.Accounts.Sites(ctx)
 		return printTable(c, sites, err, "NAME,URL,PAIRED,LAST CONTACT,LAG,REVOKED", func(s *auth.RegisteredSite) []string {
-			return []string{s.Name, s.URL, timeCell(s.PairedAt), timeCell(s.LastContact), (time.Duration(s.LagSeconds) * time.Second).String(), timeCell(s.RevokedAt)}
+			behind := "-"
+			if lag, isKnown := s.Lag(); isKnown {
+				behind = lag.String()
+			}
+			return []string{s.Name, s.URL, timeCell(s.PairedAt), timeCell(s.LastContact), behind, timeCell(s.RevokedAt)}
 		})
 	})
 

@@ -46,6 +46,14 @@ func (a *Accounts) NoteContact(ctx context.Context, lagSeconds int) {
 	})
 }
 
+// Lag is how far behind a site says that it is. A running site says so with each long poll,
+// so older word of it is no longer known to hold.
+func (s *RegisteredSite) Lag() (_ time.Duration, isKnown bool) {
+	const lasts = time.Minute + 2*contactInterval
+	isKnown = s.RevokedAt == nil && s.LastContact != nil && time.Since(*s.LastContact) < lasts
+	return time.Duration(s.LagSeconds) * time.Second, isKnown
+}
+
 // Silent reports whether a paired site has stopped calling.
 func (s *RegisteredSite) Silent() bool {
 	return s.PairedAt != nil && s.RevokedAt == nil && time.Since(*cmp.Or(s.LastContact, s.PairedAt)) > silenceLimit

@@ -206,7 +206,14 @@ func (d Doctor) hub(ctx context.Context) []Finding {
 	case fault.CodeOf(err) == fault.NotPaired:
 		return sound("hub", "This server has none.")
 	case err != nil:
-		return []Finding{{"hub", Faulty, err.Error(), "If the hub has moved or has revoked this site, get a new code and run shelfwire pair HUB_URL CODE."}}
+		return []Finding{{"hub", Faulty, err.Error(), "Check that the hub runs and can be reached from here. If it has moved or has revoked this site, get a new code and run shelfwire pair HUB_URL CODE."}}
+	}
+	setAside, err := store.View(ctx, d.store, func(r *store.Reader) (int, error) {
+		count, _, err := setAsideNodes(ctx, r)
+		return count, err
+	})
+	if err == nil && setAside > 0 {
+		return []Finding{{"hub", Warning, fmt.Sprintf("It answers, but %d of its nodes are set aside.", setAside), "See why at " + d.settings.PublicURL + queuesPath + "."}}
 	}
 	return sound("hub", "It answers, and accepts this site.")
 }

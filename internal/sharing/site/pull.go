@@ -11,7 +11,7 @@ import (
 )
 
 // maxCommitBytes bounds the text of the nodes that are saved together.
-const maxCommitBytes = 8 << 20
+const maxCommitBytes = 4 << 20
 
 // pull pages through one subscription's feed. Pages commit with their cursor.
 func (s *Service) pull(ctx context.Context, h hub, lease *queue.Lease) error {

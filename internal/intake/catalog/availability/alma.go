@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/shelfwire/shelfwire/internal/format/marc"
+	"github.com/shelfwire/shelfwire/internal/format/xmlstream"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/platform/fetch"
 )
@@ -116,8 +117,8 @@ func (a *Alma) ask(ctx context.Context, ids []string) (map[string][]Holding, err
 			return errors.New("it is not a list of bibs in JSON")
 		}
 		for _, bib := range reply.Bibs {
-			for record, err := range marc.ReadXML(ctx, strings.NewReader(strings.Join(bib.Anies, ""))) {
-				if err == nil {
+			for xml := xmlstream.NewBytesReader([]byte(strings.Join(bib.Anies, ""))); xml.Find("record") == nil; {
+				if record, err := marc.DecodeXML(xml); err == nil {
 					found[bib.ID] = holdingsOf(record)
 				}
 			}

@@ -1,21 +1,34 @@
 package clock
 
 import (
+	_ "embed"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 	"time"
 
-	ics "github.com/arran4/golang-ical"
-
 	"github.com/shelfwire/shelfwire/content"
 )
+
+//go:embed windows_zones.txt
+var windowsZones string
+
+// windowsZone gives nil for a name that Windows does not have.
+func windowsZone(name string) *time.Location {
+	_, rest, found := strings.Cut(windowsZones, "\n"+name+"=")
+	if !found {
+		return nil
+	}
+	iana, _, _ := strings.Cut(rest, "\n")
+	zone, _ := content.Zone(iana)
+	return zone
+}
 
 // NamedZone finds a zone by its IANA or Windows name, or gives nil.
 func NamedZone(name string) *time.Location {
 	name = strings.Trim(name, `:" `)
-	if zone := ics.WindowsTimezoneToIANA(name); zone != nil {
+	if zone := windowsZone(name); zone != nil {
 		return zone
 	}
 	// Some writers put a path of their own first: /mozilla.org/20050126_1/Europe/Oslo.
@@ -88,7 +101,7 @@ var otherPlaces = map[string]string{
 
 // zonesAt lists the zones that a city, or a region such as "Eastern Time", may stand for.
 func zonesAt(place string) []*time.Location {
-	zones := []*time.Location{ics.WindowsTimezoneToIANA(strings.TrimSuffix(place, " Time") + " Standard Time")}
+	zones := []*time.Location{windowsZone(strings.TrimSuffix(place, " Time") + " Standard Time")}
 	if name, found := otherPlaces[place]; found {
 		zones = append(zones, NamedZone(name))
 	}

@@ -7,14 +7,18 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	_ "image/gif" // for image.DecodeConfig
+	"image/jpeg"
+	"image/png"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
 
-	"github.com/disintegration/imaging"
-	_ "golang.org/x/image/webp" // imaging brings the other formats
+	_ "golang.org/x/image/bmp"  // for image.Decode
+	_ "golang.org/x/image/tiff" // likewise
+	_ "golang.org/x/image/webp" // likewise
 )
 
 const (
@@ -112,7 +116,7 @@ func readSource(file io.ReadSeeker, width int) (source, error) {
 	}
 	size := image.Pt(config.Width, config.Height)
 	const mostBytesPerPixel = 8
-	s := source{size: size, memory: mostBytesPerPixel * area(size), decode: func(r io.Reader) (image.Image, error) { return imaging.Decode(r) }}
+	s := source{size: size, memory: mostBytesPerPixel * area(size), decode: decodeWhole}
 	switch format {
 	case "gif":
 		return s, errors.New("a GIF may move")
@@ -125,6 +129,11 @@ func readSource(file io.ReadSeeker, width int) (source, error) {
 		_, err = file.Seek(0, io.SeekStart)
 	}
 	return s, err
+}
+
+func decodeWhole(r io.Reader) (image.Image, error) {
+	picture, _, err := image.Decode(r)
+	return picture, err
 }
 
 func area(size image.Point) int64 { return int64(size.X) * int64(size.Y) }
@@ -141,20 +150,22 @@ func scale(original io.ReadSeeker, width int) []byte {
 		return nil
 	}
 	wanted := s.orientation.upright(image.Pt(width, max(1, (upright.Y*width+upright.X/2)/upright.X)))
-	// Resizing narrows the picture first, and then lowers it.
-	if s.memory+4*area(image.Pt(wanted.X, s.size.Y))+8*area(wanted) > maxScalingMemory {
+	// Resizing narrows the picture first, and then lowers it. Weights and strips take up to 128 bytes for each pixel of a side.
+	if s.memory+4*area(image.Pt(wanted.X, s.size.Y))+8*area(wanted)+128*int64(s.size.X+s.size.Y) > maxScalingMemory {
 		return nil
 	}
 	picture, err := s.decode(original)
 	if err != nil {
 		return nil
 	}
-	small, as := s.orientation.apply(imaging.Resize(picture, wanted.X, wanted.Y, imaging.CatmullRom)), imaging.JPEG
-	if !small.Opaque() {
-		as = imaging.PNG
-	}
+	small := s.orientation.apply(resize(picture, wanted))
 	var file bytes.Buffer
-	if imaging.Encode(&file, small, as, imaging.JPEGQuality(85)) != nil {
+	if small.Opaque() {
+		err = jpeg.Encode(&file, small, &jpeg.Options{Quality: 85})
+	} else {
+		err = png.Encode(&file, small)
+	}
+	if err != nil {
 		return nil
 	}
 	return file.Bytes()

@@ -3,7 +3,6 @@ package blob
 import (
 	"bufio"
 	"bytes"
-	"errors"
 	"image"
 	"image/color"
 	"image/draw"
@@ -13,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/disintegration/imaging"
+	xdraw "golang.org/x/image/draw"
 )
 
 // paint gives slopes and noise, for which an encoder chooses each of its filters.
@@ -43,7 +42,7 @@ func TestAPNGInBandsIsThePictureThatItIsWhole(t *testing.T) {
 			t.Fatal(err)
 		}
 		narrowed, err := decodeNarrowed(bufio.NewReader(&file), header, 320)
-		if err != nil || !bytes.Equal(imaging.Clone(narrowed).Pix, imaging.Resize(picture, 320, 600, imaging.CatmullRom).Pix) {
+		if err != nil || !bytes.Equal(narrowed.(*image.RGBA).Pix, narrow(picture, 320).Pix) {
 			t.Errorf("%s differs: %v", name, err)
 		}
 	}
@@ -54,17 +53,35 @@ func TestEachOrientationIsUndone(t *testing.T) {
 	if err := jpeg.Encode(&photo, paint(image.NewRGBA(image.Rect(0, 0, 64, 32))), nil); err != nil {
 		t.Fatal(err)
 	}
-	for n := range byte(9) {
+	// Exif names the sides at which the first stored row and the first stored column belong.
+	stored := image.NewRGBA(image.Rect(0, 0, 3, 2))
+	for i, letter := range []byte("abcdef") {
+		stored.Pix[4*i] = letter
+	}
+	for n, want := range []string{"abc def", "abc def", "cba fed", "fed cba", "def abc", "ad be cf", "da eb fc", "fc eb da", "cf be ad"} {
 		exif := "\xff\xe1\x00\x22Exif\x00\x00II\x2a\x00\x08\x00\x00\x00\x01\x00\x12\x01\x03\x00\x01\x00\x00\x00" + string(rune(n)) + "\x00\x00\x00\x00\x00\x00\x00"
-		file := photo.String()[:2] + exif + photo.String()[2:]
-		s, err := readSource(strings.NewReader(file), 16)
-		stored, storedErr := imaging.Decode(strings.NewReader(file))
-		upright, uprightErr := imaging.Decode(strings.NewReader(file), imaging.AutoOrientation(true))
-		if err := errors.Join(err, storedErr, uprightErr); err != nil {
+		s, err := readSource(strings.NewReader(photo.String()[:2]+exif+photo.String()[2:]), 16)
+		if err != nil {
 			t.Fatal(err)
 		}
-		if !bytes.Equal(s.orientation.apply(imaging.Clone(stored)).Pix, imaging.Clone(upright).Pix) || s.orientation.upright(s.size) != upright.Bounds().Size() {
-			t.Errorf("orientation %d is not undone", n)
+		upright := s.orientation.apply(stored)
+		rows := make([]string, upright.Rect.Dy())
+		for i := 0; i < len(upright.Pix); i += 4 {
+			rows[i/upright.Stride] += string(rune(upright.Pix[i]))
+		}
+		if got := strings.Join(rows, " "); got != want {
+			t.Errorf("orientation %d gives %s, not %s", n, got, want)
+		}
+	}
+}
+
+func TestStripsLeaveNoSeams(t *testing.T) {
+	picture, whole := paint(image.NewRGBA(image.Rect(0, 0, 1001, 900))), image.NewRGBA(image.Rect(0, 0, 640, 575))
+	xdraw.CatmullRom.Scale(whole, whole.Rect, picture, picture.Bounds(), draw.Src, nil)
+	for i, got := range resize(picture, whole.Rect.Size()).Pix {
+		// Between the two passes, colours are rounded and kept within their range.
+		if off := int(got) - int(whole.Pix[i]); max(off, -off) > 16 {
+			t.Fatalf("byte %d is %d, not %d", i, got, whole.Pix[i])
 		}
 	}
 }

@@ -7,8 +7,6 @@ import (
 	"image"
 	"io"
 	"slices"
-
-	"github.com/disintegration/imaging"
 )
 
 // An orientation is Exif's note of how a photograph is stored. Zero and one are upright.
@@ -22,15 +20,28 @@ func (o orientation) upright(size image.Point) image.Point {
 	return size
 }
 
-var corrections = map[orientation]func(image.Image) *image.NRGBA{
-	2: imaging.FlipH, 3: imaging.Rotate180, 4: imaging.FlipV, 5: imaging.Transpose, 6: imaging.Rotate270, 7: imaging.Transverse, 8: imaging.Rotate90,
-}
-
-func (o orientation) apply(picture *image.NRGBA) *image.NRGBA {
-	if correct := corrections[o]; correct != nil {
-		return correct(picture)
+// apply gives the picture upright.
+func (o orientation) apply(stored *image.RGBA) *image.RGBA {
+	if o < 2 || o > 8 {
+		return stored
 	}
-	return picture
+	size := stored.Rect.Size()
+	upright := image.NewRGBA(image.Rectangle{Max: o.upright(size)})
+	fromRight, fromBottom := o == 2 || o == 3 || o == 7 || o == 8, o == 3 || o == 4 || o == 6 || o == 7
+	for y := range size.Y {
+		for x := range size.X {
+			at := image.Pt(x, y)
+			if fromRight {
+				at.X = size.X - 1 - x
+			}
+			if fromBottom {
+				at.Y = size.Y - 1 - y
+			}
+			at = o.upright(at)
+			upright.SetRGBA(at.X, at.Y, stored.RGBAAt(x, y))
+		}
+	}
+	return upright
 }
 
 // JPEG's markers.

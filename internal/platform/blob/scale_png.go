@@ -10,8 +10,6 @@ import (
 	"image/png"
 	"io"
 	"slices"
-
-	"github.com/disintegration/imaging"
 )
 
 // A small PNG can hold a very large picture, and package png decodes only whole ones. So a large
@@ -72,7 +70,7 @@ func decodeNarrowed(r *bufio.Reader, h pngHeader, width int) (image.Image, error
 	if err != nil {
 		return nil, err
 	}
-	narrowed := image.NewNRGBA(image.Rect(0, 0, width, int(h.Height)))
+	narrowed := image.NewRGBA(image.Rect(0, 0, width, int(h.Height)))
 	rowSize := 1 + (int(h.Width)*h.bitsPerPixel()+7)/8
 	bandHeight := bandPixels / int(h.Width)
 	rows, above := make([]byte, bandHeight*rowSize), make([]byte, rowSize)
@@ -89,7 +87,7 @@ func decodeNarrowed(r *bufio.Reader, h pngHeader, width int) (image.Image, error
 		if err != nil {
 			return nil, err
 		}
-		copy(narrowed.Pix[top*narrowed.Stride:], imaging.Resize(band, width, height, imaging.CatmullRom).Pix)
+		copy(narrowed.Pix[top*narrowed.Stride:], narrow(band, width).Pix)
 	}
 	return narrowed, nil
 }

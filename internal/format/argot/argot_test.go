@@ -224,3 +224,23 @@ func FuzzConvert(f *testing.F) {
 		}
 	})
 }
+
+func FuzzAProfileIsRefusedOrConverts(f *testing.F) {
+	f.Add("extends: koha\nrules:\n- {copy: 590a, to: 500a}\n- {drop: '650', when: {field: 650a, matches: ^Old}}\n- {lookup: 952b, table: {CPL: Central}}\n")
+	f.Add("institution: town\nrules:\n- {move: 590a, to: 245b}\n- {replace: 008/35-37, pattern: dan, with: eng}\n")
+	const text = "=LDR  00000nam a2200000 a 4500\n=001  1\n=008  270101s2027    dk            000 0 dan d\n=245  10$aTides\n=590    $aOurs\n=650   0$aOld\n=952    $bCPL\n=999    $c1\n"
+	f.Fuzz(func(t *testing.T, settings string) {
+		profile, err := ParseProfile(settings)
+		if err != nil {
+			return
+		}
+		for record, err := range marc.ReadMRK(t.Context(), strings.NewReader(text)) {
+			if err != nil {
+				t.Fatal(err)
+			}
+			if document, err := (Converter{Profile: profile}).Convert(record); err == nil && !json.Valid(document.JSON) {
+				t.Errorf("the Argot is %s", document.JSON)
+			}
+		}
+	})
+}

@@ -101,3 +101,10 @@ func TestJSONFeed(t *testing.T) {
 	feeds.WantFailure(t, feed[:len(feed)-2], "cut off")
 	feeds.WantFailure(t, `{"error": "no such key"}`, "not an RSS or Atom feed, or a JSON Feed")
 }
+
+func FuzzRead(f *testing.F) {
+	feeds.Fuzz(f,
+		`<rss><channel><item><guid>1</guid><title>Tides &amp; flats</title><pubDate>Tue, 05 Jan 2027 19:00 CET</pubDate><description><![CDATA[<p>A</p>]]></description></item></channel></rss>`,
+		`<feed xmlns="http://www.w3.org/2005/Atom" xml:base="a/"><entry><id>1</id><title type="html">B</title><link href="b"/><updated>2027-01-05T19:00:00Z</updated></entry></feed>`,
+		`{"version": "https://jsonfeed.org/version/1.1", "items": [{"id": "1", "title": "C", "content_html": "<p>C</p>", "date_published": "2027-01-05T19:00:00Z"}]}`)
+}

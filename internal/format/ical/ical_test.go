@@ -134,15 +134,8 @@ func TestWhatIsNoWholeCalendarFails(t *testing.T) {
 }
 
 func FuzzRead(f *testing.F) {
-	f.Add("SUMMARY:A | DTSTART;TZID=Europe/Oslo:20270105T190000 | DURATION:PT1H | RRULE:FREQ=MONTHLY;BYDAY=-1FR | EXDATE:20270129")
-	f.Fuzz(func(t *testing.T, event string) {
-		items, _ := calendars.Try(t, file(event))
-		for _, it := range items.List {
-			if it.Key == "" || !it.End.IsZero() && it.End.Before(it.Start) {
-				t.Errorf("%+v", it)
-			}
-		}
-	})
+	calendars.Fuzz(f, file("SUMMARY:A | DTSTART;TZID=Europe/Oslo:20270105T190000 | DURATION:PT1H | RRULE:FREQ=MONTHLY;BYDAY=-1FR | EXDATE:20270129"),
+		file("SUMMARY:B | DTSTART;VALUE=DATE:20270105 | DTEND;VALUE=DATE:20270107 | RRULE:FREQ=WEEKLY;COUNT=3", "SUMMARY:C | RECURRENCE-ID:20270112 | DTSTART:20270113T100000Z"))
 }
 
 func TestBreaksThatAreEscapedTwiceAreNotText(t *testing.T) {

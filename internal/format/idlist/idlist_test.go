@@ -8,6 +8,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/format/idlist"
 	"github.com/shelfwire/shelfwire/internal/format/source"
 	"github.com/shelfwire/shelfwire/internal/format/xlsx"
+	"github.com/shelfwire/shelfwire/internal/testkit/formatstest"
 )
 
 // read gives each identifier as "scheme:id", and each rejection as "!".
@@ -68,4 +69,8 @@ func TestAListInAWorkbook(t *testing.T) {
 	if got := read(t, file.String(), format.Options{Format: idlist.Name}); got != "doi:10.5555/a" {
 		t.Errorf("got %q", got)
 	}
+}
+
+func FuzzParse(f *testing.F) {
+	formatstest.Fuzz(f, idlist.Parser{}, []formatstest.Case{{Input: "DOI;Note\nhttps://doi.org/10.1000/182.\n978-0-306-40615-7 (pbk)\nPMID: 31000001, arXiv:2101.00001v2"}})
 }

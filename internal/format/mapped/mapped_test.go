@@ -163,3 +163,18 @@ func TestAnExpressionCannotFillTheMemory(t *testing.T) {
 	source := listingtest.Source{New: NewJSON, Settings: "items: .[]\nfields: {title: '[repeat(.name * 1000000)]'}"}
 	source.WantFailure(t, `[{"name": "Tides"}]`, "title: the expression takes more than 512 MB")
 }
+
+func FuzzJSON(f *testing.F) {
+	listingtest.Source{New: NewJSON, Settings: "items: .events[]\ndrop: .seen\nfields: {key: .id, title: .name, start: .at, end: .to}"}.
+		Fuzz(f, `{"seen": 1, "events": [{"id": 1.0, "name": "Talk", "at": "2027-01-05T19:00", "to": "00:30"}, {"id": 2, "name": "Fair", "at": 1799175600}]}`)
+}
+
+func FuzzHTML(f *testing.F) {
+	listingtest.Source{New: NewHTML, Settings: "items: li\nfields: {title: a, link: a, date: ^h2, start: b}"}.
+		Fuzz(f, `<h2>Lørdag 30. oktober</h2><ul><li><b>23.30–00.15</b><a href="a">Night</a></li><li><b>3 pm</b><a href="b">Dawn</a></li></ul>`)
+}
+
+func FuzzXML(f *testing.F) {
+	listingtest.Source{New: NewXML, Settings: "items: //n:story\nfields: {key: '@id', title: head, start: on}"}.
+		Fuzz(f, `<n:news xmlns:n="urn:n"><n:story id="1"><head>Old</head><on>5 January 2027 7:00 pm +01:00</on></n:story></n:news>`)
+}

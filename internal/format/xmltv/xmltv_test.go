@@ -91,3 +91,7 @@ func TestCategoriesCreditsAndALocationAreKept(t *testing.T) {
 		}
 	}
 }
+
+func FuzzRead(f *testing.F) {
+	listings.Fuzz(f, file("1900-2030 Film", "2000 Talk", "2100 end-of-transmission", "2430 Late"))
+}

@@ -3,6 +3,7 @@ package blob
 import (
 	"bufio"
 	"bytes"
+	"errors"
 	"image"
 	"image/color"
 	"image/draw"
@@ -48,6 +49,10 @@ func TestAPNGInBandsIsThePictureThatItIsWhole(t *testing.T) {
 	}
 }
 
+func exifSegmentOf(o orientation) string {
+	return "\xff\xe1\x00\x22Exif\x00\x00II\x2a\x00\x08\x00\x00\x00\x01\x00\x12\x01\x03\x00\x01\x00\x00\x00" + string(rune(o)) + "\x00\x00\x00\x00\x00\x00\x00"
+}
+
 func TestEachOrientationIsUndone(t *testing.T) {
 	var photo bytes.Buffer
 	if err := jpeg.Encode(&photo, paint(image.NewRGBA(image.Rect(0, 0, 64, 32))), nil); err != nil {
@@ -59,8 +64,7 @@ func TestEachOrientationIsUndone(t *testing.T) {
 		stored.Pix[4*i] = letter
 	}
 	for n, want := range []string{"abc def", "abc def", "cba fed", "fed cba", "def abc", "ad be cf", "da eb fc", "fc eb da", "cf be ad"} {
-		exif := "\xff\xe1\x00\x22Exif\x00\x00II\x2a\x00\x08\x00\x00\x00\x01\x00\x12\x01\x03\x00\x01\x00\x00\x00" + string(rune(n)) + "\x00\x00\x00\x00\x00\x00\x00"
-		s, err := readSource(strings.NewReader(photo.String()[:2]+exif+photo.String()[2:]), 16)
+		s, err := readSource(strings.NewReader(photo.String()[:2]+exifSegmentOf(orientation(n))+photo.String()[2:]), 16)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -91,4 +95,29 @@ func TestAProgressivePhotographIsPricedWithItsCoefficients(t *testing.T) {
 	if baseline, progressive := jpegMemory(pixels, []byte(halfColour), false, false), jpegMemory(pixels, []byte(halfColour), true, false); baseline != 72e6 || progressive != 360e6 {
 		t.Errorf("got %d and %d", baseline, progressive)
 	}
+}
+
+func FuzzAPictureIsScaledOrLeftAlone(f *testing.F) {
+	var photo, drawing bytes.Buffer
+	picture := paint(image.NewNRGBA(image.Rect(0, 0, 20, 10)))
+	if err := errors.Join(jpeg.Encode(&photo, picture, nil), png.Encode(&drawing, picture)); err != nil {
+		f.Fatal(err)
+	}
+	f.Add(photo.String()[:2] + exifSegmentOf(6) + photo.String()[2:])
+	f.Add(drawing.String())
+	f.Fuzz(func(t *testing.T, file string) {
+		const width, mostPixels = 8, 100_000
+		s, err := readSource(strings.NewReader(file), width)
+		if err != nil || area(s.size) > mostPixels || area(s.size) == 0 {
+			return
+		}
+		if header, err := readIHDR(strings.NewReader(file)); err == nil && strings.HasPrefix(file, pngSignature) {
+			_, _ = decodeNarrowed(bufio.NewReader(strings.NewReader(file)), header, width) // only large ones get here otherwise
+		}
+		if scaled := scale(strings.NewReader(file), width); scaled != nil {
+			if config, _, err := image.DecodeConfig(bytes.NewReader(scaled)); err != nil || config.Width != width {
+				t.Errorf("it is %d wide: %v", config.Width, err)
+			}
+		}
+	})
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 	"time"
+	"unicode/utf8"
 
 	"github.com/shelfwire/shelfwire/internal/format/clock"
 	"github.com/shelfwire/shelfwire/internal/format/listing"
@@ -77,6 +78,11 @@ func (s Source) Try(t testing.TB, body string) (*listing.Items, error) {
 	t.Helper()
 	steps, batch, err := s.Compile(t)
 	must(t, err)
+	return try(t, steps, batch, body)
+}
+
+func try(t testing.TB, steps listing.Format, batch *listing.Batch, body string) (*listing.Items, error) {
+	t.Helper()
 	items := &listing.Items{}
 	page, err := filter(t, steps, batch, body)
 	if err == nil {
@@ -162,4 +168,25 @@ func must(t testing.TB, err error) {
 	if err != nil {
 		t.Fatal(err)
 	}
+}
+
+// Fuzz checks that whatever is taken from a download could be stored as it is.
+func (s Source) Fuzz(f *testing.F, bodies ...string) {
+	steps, batch, err := s.Compile(f)
+	must(f, err)
+	for _, body := range bodies {
+		if len(s.Read(f, body).List) == 0 {
+			f.Fatalf("%.60q has no item", body)
+		}
+		f.Add(body)
+	}
+	f.Fuzz(func(t *testing.T, body string) {
+		items, _ := try(t, steps, batch, body)
+		for _, it := range items.List {
+			isBackwards := !it.End.IsZero() && it.End.Before(it.Start)
+			if it.Key == "" || it.Title == "" || !utf8.ValidString(it.Title) || isBackwards {
+				t.Errorf("%+v", it)
+			}
+		}
+	})
 }

@@ -20,8 +20,8 @@ func init() {
 	}
 }
 
-// A pacer remembers the highest goal of the last few seconds. Bulk work holds now more and now
-// less, and to use the memory that it has just had raises no peak, and saves a third of the collections.
+// A pacer remembers the highest goal of the last second. Bulk work holds now more and now
+// less, and to use the memory that it has just had raises no peak, and saves collections.
 type pacer struct {
 	peak    uint64
 	reached time.Time
@@ -29,7 +29,7 @@ type pacer struct {
 
 // pace sets, after each collection, how far the heap may grow before the next.
 func (p *pacer) pace() {
-	const least, memory = 32 << 20, 5 * time.Second
+	const least, memory = 32 << 20, time.Second
 	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(sample)
 	live := max(sample[0].Value.Uint64(), 4<<20)

@@ -68,7 +68,7 @@ func TestTheManualsExamplesRun(t *testing.T) {
 		examples := example.FindAllStringSubmatch(readText(t, page), -1)
 		// Examples for those who work on the source are not for the product.
 		examples = slices.DeleteFunc(examples, func(e []string) bool { return slices.Contains(programsIn(e[2]), "go") })
-		if len(examples) == 0 {
+		if len(examples) == 0 || page == tutorialPage { // which has a test of its own
 			continue
 		}
 		t.Run(filepath.Base(page), func(t *testing.T) {

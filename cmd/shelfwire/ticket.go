@@ -96,7 +96,8 @@ func (c call) attend(ctx context.Context, t *ticket.Ticket, err error) error {
 	if err != nil {
 		return err
 	}
-	if t.State != ticket.Undone {
+	// The problems of an undo name the records that it has left.
+	if t.State != ticket.Undone || t.Progress < t.Total {
 		for line := range strings.Lines(t.Feedback) {
 			c.note("%s", printable(strings.TrimRight(line, "\n")))
 		}

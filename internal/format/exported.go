@@ -46,29 +46,56 @@ type Export struct {
 	Position int64
 }
 
-// NameRecord has a description carry its record's UUID.
-func NameRecord(r *bibjson.Record, id uuid.UUID) {
-	r.Identifier = append(slices.Clip(r.Identifier), bibjson.Identifier{Type: ownScheme, ID: id.String()})
+// versionPrefix begins the 035 with which exported MARC names its record and version.
+const versionPrefix = "(" + ownScheme + ")"
+
+// versionName is a record's UUID with the position that it has as it is exported.
+func versionName(id uuid.UUID, position int64) string {
+	return id.String() + table.RevisionMark + strconv.FormatInt(position, 10)
+}
+
+// NameRecord has a description carry its record's UUID and position.
+func NameRecord(r *bibjson.Record, id uuid.UUID, position int64) {
+	r.Identifier = append(slices.Clip(r.Identifier), bibjson.Identifier{Type: ownScheme, ID: versionName(id, position)})
 }
 
 // NameMARC gives the record's UUID as a control number to MARC that has none. Other MARC is known by its own.
-func NameMARC(r *marc.Record, id uuid.UUID) {
+// The position stands in an 035, since other systems need a control number that does not change.
+func NameMARC(r *marc.Record, id uuid.UUID, position int64) {
 	if r.First("001") != nil {
 		return
 	}
 	number := marc.Field{Tag: "001", Value: ownScheme + ":" + id.String()}
+	version := marc.Field{Tag: "035", Ind1: ' ', Ind2: ' ', Subfields: []marc.Subfield{{Code: 'a', Value: versionPrefix + versionName(id, position)}}}
 	if r.Dialect == marc.DanMARC2 {
 		number = marc.Field{Tag: "001", Ind1: '0', Ind2: '0', Subfields: []marc.Subfield{{Code: 'a', Value: number.Value}}}
+		version.Ind1, version.Ind2 = '0', '0'
 	}
-	r.Fields = slices.Insert(r.Fields, 0, number)
+	at := 0
+	for at < len(r.Fields) && r.Fields[at].Tag <= version.Tag {
+		at++
+	}
+	r.Fields = slices.Insert(slices.Insert(r.Fields, at, version), 0, number)
+}
+
+// unnameMARC takes out what NameMARC put in, and gives the position, if that was left.
+func unnameMARC(r *marc.Record) (position string) {
+	r.Fields = slices.DeleteFunc(r.Fields, func(f marc.Field) bool {
+		if f.Tag == "035" && strings.HasPrefix(f.First('a'), versionPrefix) {
+			_, position, _ = strings.Cut(f.First('a'), table.RevisionMark)
+			return true
+		}
+		return f.Tag == "001"
+	})
+	return position
 }
 
 // NoteExport turns the name that an export in a format gave a record into the keys that ExportOf reads.
 func NoteExport(r *bibjson.Record, formatName string) {
-	id := r.IdentifierOf(ownScheme)
+	id, position, _ := strings.Cut(r.IdentifierOf(ownScheme), table.RevisionMark)
 	if number, isOurs := strings.CutPrefix(r.ID, ownScheme+":"); isOurs {
 		if origin, _ := marcbib.Source(r); origin != nil {
-			origin.Fields = slices.DeleteFunc(origin.Fields, func(f marc.Field) bool { return f.Tag == "001" })
+			position = unnameMARC(origin)
 			*r = marcbib.Map(origin)
 			id, formatName = number, InMARC
 		}
@@ -76,6 +103,7 @@ func NoteExport(r *bibjson.Record, formatName string) {
 	if id != "" && (formatName == InMARC || rewriters[formatName] != nil) {
 		Unname(r)
 		r.Fields.Add(table.IDKey, id)
+		r.Fields.Add(table.RevisionKey, position)
 		r.Fields.Add(table.ColumnsKey, formatPrefix+formatName)
 	}
 }
@@ -91,16 +119,21 @@ func ExportOf(r *bibjson.Record) *Export {
 		return nil
 	}
 	from, shape := &Export{ID: id}, r.Fields.Get(table.ColumnsKey)
+	position := r.Fields.Get(table.RevisionKey)
 	if name, isFormat := strings.CutPrefix(shape, formatPrefix); isFormat {
 		from.Format = name
 	} else if shape != "" {
-		kinds, position, _ := strings.Cut(shape, table.RevisionMark)
-		from.Columns = strings.Fields(kinds)
-		from.Position, _ = strconv.ParseInt(position, 10, 64)
+		shape, position, _ = strings.Cut(shape, table.RevisionMark)
+		from.Columns = strings.Fields(shape)
 	}
+	from.Position, _ = strconv.ParseInt(position, 10, 64)
 	// An ISBN that a spreadsheet has rounded is no edit.
 	if bibjson.IsExponential(r.Fields.Get("other_isbn")) {
 		from.Columns = slices.DeleteFunc(from.Columns, func(kind string) bool { return kind == "isbn" })
+	}
+	// Nor are pages that it has made a date of.
+	if table.IsDate(r.Fields.Get(table.OtherPagesKey)) {
+		from.Columns = slices.DeleteFunc(from.Columns, func(kind string) bool { return kind == "pages" })
 	}
 	return from
 }
@@ -110,7 +143,9 @@ func (e *Export) IsWhole() bool { return e.Format == "" && e.Columns == nil }
 
 // Unname takes from a record what ties it to an export. That is some server's UUID, and says nothing of the work.
 func Unname(r *bibjson.Record) {
-	r.Fields = slices.DeleteFunc(r.Fields, func(f bibjson.Field) bool { return f.Key == table.IDKey || f.Key == table.ColumnsKey })
+	r.Fields = slices.DeleteFunc(r.Fields, func(f bibjson.Field) bool {
+		return f.Key == table.IDKey || f.Key == table.RevisionKey || f.Key == table.ColumnsKey
+	})
 	r.Identifier = slices.DeleteFunc(r.Identifier, func(id bibjson.Identifier) bool { return id.Type == ownScheme })
 }
 
@@ -124,7 +159,7 @@ func (e *Export) ReadBack(ctx context.Context, r *bibjson.Record) (bibjson.Recor
 	if err != nil {
 		return bibjson.Record{}, err
 	}
-	NameRecord(r, e.ID)
+	NameRecord(r, e.ID, e.Position)
 	for read, err := range written.Parser.Parse(ctx, bytes.NewReader(write(r))) {
 		Unname(&read)
 		return read, err

@@ -28,8 +28,8 @@ var (
 
 // A Batch is what storing some drafts will do.
 type Batch struct {
-	Added, Changed, Unchanged int
-	Warnings                  []Warning
+	Added, Changed, Unchanged, Removed int
+	Warnings                           []Warning
 	// Refusals say which records of a bulk change cannot take it.
 	Refusals []string
 	// Met has the IDs of the records that the drafts stand for, for Load.Seen. It is complete once the batch is saved.

@@ -15,6 +15,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/format/marc"
 	"github.com/shelfwire/shelfwire/internal/format/marcbib"
 	"github.com/shelfwire/shelfwire/internal/format/source"
+	"github.com/shelfwire/shelfwire/internal/format/table"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/platform/parallel"
 	"github.com/shelfwire/shelfwire/internal/store"
@@ -43,6 +44,8 @@ type Draft struct {
 	argot   string
 	// warnings say what the record is stored without.
 	warnings []string
+	// suppression names the fields by which the profile keeps the whole record from the public, or is empty.
+	suppression string
 	// exported is nil unless it comes from an export.
 	exported *format.Export
 }
@@ -85,6 +88,10 @@ func prepare(document []byte, convert converter) (Draft, error) {
 		d.warnings = append(d.warnings, fmt.Sprintf(
 			"The record is stored without an ISBN: a spreadsheet has rounded it to %s. Format the column as text, and upload the file again.", isbn))
 	}
+	if pages := parsed.Fields.Get(table.OtherPagesKey); table.IsDate(pages) {
+		d.warnings = append(d.warnings, fmt.Sprintf(
+			"The record is stored without pages: a spreadsheet has turned them into the date %s. Format the column as text, and type them again.", pages))
+	}
 	if origin == nil {
 		d.public = screen(d.document, nil, nil).document
 		return d, nil
@@ -94,6 +101,7 @@ func prepare(document []byte, convert converter) (Draft, error) {
 	if err != nil {
 		return Draft{}, err
 	}
+	d.suppression = suppressionOf(origin, profile)
 	if _, err := d.convert(origin, argot.Converter{Profile: profile, AsOf: time.Now()}); err != nil {
 		d.warnings = append(d.warnings, fmt.Sprintf("The record is stored without Argot: %v.", err))
 	}

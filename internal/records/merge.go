@@ -154,7 +154,7 @@ func (m *merger) candidates(ctx context.Context, keys []string) ([]*candidate, e
 }
 
 func (m *merger) merge(ctx context.Context, d *Draft) error {
-	if d.exported != nil && m.matchExported(d) {
+	if d.exported != nil && d.suppression == "" && m.matchExported(d) {
 		return nil
 	}
 	own, err := m.candidates(ctx, d.keys())
@@ -178,6 +178,8 @@ func (m *merger) merge(ctx context.Context, d *Draft) error {
 		}
 	}
 	switch {
+	case d.suppression != "":
+		return m.suppress(ctx, d, match)
 	case similarity >= sameContent && match.taken:
 		m.Unchanged++
 		m.warn("The record stands twice in the file, and is stored once.")

@@ -70,7 +70,7 @@ func FieldNamed(key string) (Field, error) {
 	if i := slices.IndexFunc(Fields, func(f Field) bool { return strings.EqualFold(f.Key, key) }); i >= 0 {
 		return Fields[i], nil
 	}
-	reserved := []string{"", "id", "identifier", marcbib.Key, privateMARCKey, bibtex.SourceKey, table.IDKey, table.ColumnsKey}
+	reserved := []string{"", "id", "identifier", marcbib.Key, privateMARCKey, bibtex.SourceKey, table.IDKey, table.RevisionKey, table.ColumnsKey}
 	if slices.Contains(reserved, strings.ToLower(key)) || content.CheckName("the field", key) != nil {
 		return Field{}, fault.New(fault.BadInput, "%.60q is not a field that can be changed in this way.", key)
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/format/dialect"
 	"github.com/shelfwire/shelfwire/internal/format/marc"
 	"github.com/shelfwire/shelfwire/internal/format/marcbib"
+	"github.com/shelfwire/shelfwire/internal/format/table"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
@@ -87,6 +88,9 @@ func (f fieldSet) takeExported(baseline, row fieldSet, from *format.Export) {
 	}
 	if bibjson.IsExponential(gjson.Parse(row["other_isbn"]).Str) {
 		delete(row, "other_isbn")
+	}
+	if table.IsDate(gjson.Parse(row[table.OtherPagesKey]).Str) {
+		delete(row, table.OtherPagesKey)
 	}
 	if baseline["subject"] == "" && f["subject"] != "" && from.Format != "" {
 		f.partTerms(baseline, row)

@@ -1,10 +1,13 @@
 package records
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/google/uuid"
+	"github.com/tidwall/gjson"
 
 	"github.com/shelfwire/shelfwire/internal/platform/parallel"
 	"github.com/shelfwire/shelfwire/internal/store"
@@ -59,6 +62,28 @@ func (s *Service) PlanUndo(ctx context.Context, l *Load) ([]store.RecordWrite, e
 		writes[i] = r.RecordWrite
 	}
 	return writes, nil
+}
+
+// NotUndone names, by title and address, up to limit records that an undo has left since they were edited after the run.
+func (s *Service) NotUndone(ctx context.Context, l *Load, limit int) ([]string, error) {
+	return store.View(ctx, s.store, func(r *store.Reader) (names []string, _ error) {
+		ids, err := r.RecordsNotUndone(ctx, l.CollectionID, l.TicketID, l.Run, string(Undone))
+		if err != nil {
+			return nil, err
+		}
+		for _, id := range ids[:min(len(ids), limit)] {
+			row, err := r.RecordByID(ctx, id)
+			if err != nil {
+				return nil, err
+			}
+			public := row.BibJSON
+			if row.PublicBibJSON != nil {
+				public = cmp.Or(*row.PublicBibJSON, public)
+			}
+			names = append(names, fmt.Sprintf("%.200q (/records/%s)", gjson.Get(public, "title").Str, row.UUID))
+		}
+		return names, nil
+	})
 }
 
 // takeBack is the write that gives a whole row its former version. A bulk change has kept that as a splice.

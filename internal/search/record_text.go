@@ -55,6 +55,7 @@ func describeRecord(d *index.Document, scope, document, argot string) {
 	if argot != "" {
 		d.Values = append(d.Values, fromMARC)
 		describeArgot(d, argot)
+		respellSortTitle(d, r.Title)
 	}
 	if !Language.isIn(d) {
 		for _, name := range LanguageNames(r.Language) {
@@ -166,8 +167,27 @@ func addTitleMarks(d *index.Document, title, folded string) {
 }
 
 func sortKey(text string) []byte {
-	key := words.AppendFolded(make([]byte, 0, sortKeyLength), text)
+	key := words.AppendSortKey(make([]byte, 0, sortKeyLength), text)
 	return key[:min(len(key), sortKeyLength)]
+}
+
+// respellSortTitle gives back the Æ and Å that Argot's title_sort has made plain. That title
+// still tells where filing begins, which is within the first few characters.
+func respellSortTitle(d *index.Document, title string) {
+	const mostNonfiling = 9
+	if !strings.ContainsAny(title, "ÆæÅå") {
+		return
+	}
+	filed, _, _ := strings.Cut(strings.ReplaceAll(string(d.SortTitle), "|", "o"), " ") // Ø, as it is folded
+	for at := range title {
+		if first, _, _ := strings.Cut(words.Fold(title[at:]), " "); first == filed {
+			d.SortTitle = sortKey(title[at:])
+			return
+		}
+		if at > mostNonfiling {
+			return
+		}
+	}
 }
 
 // withoutArticle knows English only: the articles of other languages are words in English.

@@ -86,7 +86,7 @@ func TestQueries(t *testing.T) {
 		wantFound(t, hub, words(text), want)
 	}
 	for order, want := range map[string]string{
-		"NEWEST": "c b e a d", "OLDEST": "a b e c d", "TITLE": "d a c b e", "AUTHOR": "a b c d e", "LAST_ADDED": "e d c b a",
+		"NEWEST": "c b e a d", "OLDEST": "a b e c d", "TITLE": "d a c b e", "AUTHOR": "a b d c e", "LAST_ADDED": "e d c b a",
 	} {
 		wantFound(t, hub, "order: "+order, want)
 	}
@@ -299,4 +299,14 @@ func TestACommonWordIsFoundOnceInEachOfManyRecords(t *testing.T) {
 			t.Errorf("%s finds %s, want %s", text, got, want)
 		}
 	}
+}
+
+func TestTheDanishLettersSortAfterZ(t *testing.T) {
+	hub := hubtest.NewHub(t)
+	load(t, hub, "Books", `@book{aa, title={Året}, author={Åberg, Bo}} @book{oe, title={Øer}, author={Østby, Bo}}
+		@book{z, title={Zoo}, author={Zahle, Bo}} @book{o, title={Öl}, author={Öberg, Bo}}`)
+	const book = "=LDR  00000nam a2200000 a 4500\n=001  %s\n=100  1\\$a%s\n=245  1%d$a%s\n\n"
+	load(t, hub, "Books", fmt.Sprintf(book, "ae", "Æbelø, Bo", 4, "Det ærlige menneske")+fmt.Sprintf(book, "oeb", "Øy, Bo", 0, "Øst på"))
+	wantFound(t, hub, "order: TITLE", "o z ae oe oeb aa")
+	wantFound(t, hub, "order: AUTHOR", "o z ae oe oeb aa")
 }

@@ -54,6 +54,21 @@ func (r *Reader) RunRecords(ctx context.Context, collectionID uuid.UUID, run int
 	return rows, formers, unlessPageFull(err)
 }
 
+// RecordsNotUndone gives the IDs of the records whose history has a change by a ticket's run,
+// and none of the kind that takes it back.
+func (r *Reader) RecordsNotUndone(ctx context.Context, collectionID, ticketID uuid.UUID, run int64, undone string) (ids []int64, err error) {
+	const query = `SELECT r.id FROM records r JOIN record_revisions v ON v.record_id = r.id
+		WHERE r.collection_id = $1 AND r.position >= $2 AND NOT r.deleted AND v.id >= $2 AND v.ticket_id = $3
+		GROUP BY r.id HAVING MAX(CASE WHEN v.kind = $4 THEN 1 ELSE 0 END) = 0 ORDER BY r.id`
+	err = eachRow(ctx, r.conn, query, func(result *stdsql.Rows) error {
+		var id int64
+		err := result.Scan(&id)
+		ids = append(ids, id)
+		return err
+	}, collectionID, run, ticketID, undone)
+	return ids, err
+}
+
 // RecordsAddedBy reads the heads of up to limit records that first came in a ticket's run, and are still as it wrote them.
 func (r *Reader) RecordsAddedBy(ctx context.Context, collectionID, ticketID uuid.UUID, run int64, limit int) ([]*Record, error) {
 	return readHeads(ctx, r.liveAfter(collectionID, run-1).Where(record.Run(run), record.TicketID(ticketID)).Limit(limit))

@@ -73,6 +73,9 @@ func (t *table) addCell(b *bibjson.Builder, c column, cell string) {
 		}
 	case "isbn":
 		cell = restoreISBN(cell)
+	case "pages":
+		addPages(b, cell)
+		return
 	case "authors", "editors", "author", "editor":
 		t.addNames(b, c, cell)
 		return

@@ -17,8 +17,8 @@ const (
 	ColumnsKey = "_columns"
 )
 
-// RevisionKey heads the column with the position that a record had when it was exported.
-// It comes back among the kinds of column, after RevisionMark.
+// RevisionKey holds the position that a record had when it was exported.
+// From a table it comes back among the kinds of column, after RevisionMark.
 const (
 	RevisionKey  = "_revision"
 	RevisionMark = "@"

@@ -2,6 +2,7 @@ package upload_test
 
 import (
 	"errors"
+	"fmt"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -130,4 +131,23 @@ func TestNewRulesNeedNoOperator(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAnUploadLeavesOutWhatTheProfileSuppresses(t *testing.T) {
+	const book = "=LDR  00000nam a2200000 a 4500\n=001  %d\n=245  10$a%s\n=942  \\\\$n%d\n\n"
+	hub := hubtest.NewHub(t)
+	restartWithProfile(t, hub, profileWith(t, "extends: koha"))
+	first := loadFile(t, hub, adding, "a.mrk", fmt.Sprintf(book, 1, "Tides", 0)+fmt.Sprintf(book, 2, "Dunes", 0)+fmt.Sprintf(book, 3, "Marsh", 1))
+	wantOutcome(t, first, "done 2 added 1 warnings")
+	wantProblems(t, hub, first.ID, "marks it as suppressed")
+
+	second := loadFile(t, hub, adding, "b.mrk", fmt.Sprintf(book, 2, "Dunes", 1))
+	wantOutcome(t, second, "done 1 removed 1 warnings")
+	wantTitles(t, hub, "Tides")
+	control(t, hub, "undoTicket(id: $id)", second.ID).WantNone(t, "errors")
+	hub.Attend(t, second.ID)
+	wantTitles(t, hub, "Tides", "Dunes")
+
+	wantOutcome(t, loadFile(t, hub, replacing, "a.mrk", fmt.Sprintf(book, 1, "Tides", 1)+fmt.Sprintf(book, 3, "Marsh", 0)), "done 1 added 2 removed 1 warnings")
+	wantTitles(t, hub, "Marsh")
 }

@@ -121,3 +121,23 @@ func TestARecordMadeByHandOutlastsAnUploadOfTheSameWork(t *testing.T) {
 	wantOutcome(t, loadFile(t, hub, adding, "a.bib", "@article{k, title={Tides}, doi={10.5555/a}, volume=7}"), "done 1 changed")
 	hubtest.Want(t, gjson.ParseBytes(stored(t, hub)[1].BibJSON), "[year,volume]", `["2011","7"]`)
 }
+
+func TestAnUndoNamesTheRecordsThatItLeaves(t *testing.T) {
+	hub := hubtest.NewHub(t)
+	undo := func(id uuid.UUID, warnings int, title string) {
+		t.Helper()
+		control(t, hub, "undoTicket(id: $id)", id).WantNone(t, "errors")
+		if undone := hub.Attend(t, id); undone.Warnings != warnings {
+			t.Errorf("the undo has %d warnings", undone.Warnings)
+		}
+		wantProblems(t, hub, id, title, "was not undone")
+	}
+	added := hub.Load(t, adding, hubtest.Works(1, 2))
+	correct(t, hub, 0, "Work 1", "Tides")
+	undo(added.ID, 1, "Tides")
+
+	hub.Load(t, adding, hubtest.Works(2, 4))
+	changed := changeAll(t, hub, hub.Token, bulkInput("SET", "year", "", "2002"))
+	correct(t, hub, 2, "Work 3", "Dunes")
+	undo(changed.ID, 1, "Dunes")
+}

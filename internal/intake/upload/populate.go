@@ -106,7 +106,7 @@ func (j *job) populate(ctx context.Context) error {
 		return err
 	}
 	return j.update(ctx, func(t *ticket.Ticket) {
-		if t.Removed > 0 && t.Rejected > 0 {
+		if p.Replace && t.Removed > 0 && t.Rejected > 0 {
 			t.Warn(0, "The records that were removed may include earlier versions of those that were rejected. An undo brings them back.")
 		}
 		t.Finish(ticket.Done)
@@ -184,7 +184,7 @@ func (p *storeStep) tryBatch(ctx context.Context, staged *stagedReader, limit in
 		}
 		p.size = c.RecordCount
 		tx.AfterCommit(func() { p.Seen.Add(batch.Met...) })
-		t.Add(ticket.Counts{Added: batch.Added, Changed: batch.Changed, Unchanged: batch.Unchanged + len(superseded)})
+		t.Add(ticket.Counts{Added: batch.Added, Changed: batch.Changed, Unchanged: batch.Unchanged + len(superseded), Removed: batch.Removed})
 		t.Progress += int64(len(all))
 		t.Checkpoint, t.CheckpointRecord = staged.offset, staged.number
 		return t.AddToTally(ctx, tx, ticket.Seen, batch.Met)
@@ -246,7 +246,17 @@ func (j *job) undo(ctx context.Context) error {
 	}); err != nil {
 		return err
 	}
+	var stayed []string
+	if j.ticket.Progress < j.ticket.Total {
+		var err error
+		if stayed, err = j.records.NotUndone(ctx, load, ticket.MaxProblems); err != nil {
+			return err
+		}
+	}
 	return j.commit(ctx, func(tx *store.Tx, t *ticket.Ticket) error {
+		for _, name := range stayed {
+			t.Warn(0, name+" was not undone, since it has been edited afterwards. Its history can take the change back.")
+		}
 		t.Finish(ticket.Undone)
 		return load.Undo(ctx, tx, nil)
 	})

@@ -73,3 +73,34 @@ func TestAnotherReadingReplacesTheFirstAfterALaterTicket(t *testing.T) {
 	wantTitles(t, hub, "Work 1", "Tides", "Dunes")
 	hubtest.Want(t, gjson.ParseBytes(stored(t, hub)[1].BibJSON), "[honorific,shelf]", `["Dr"]`)
 }
+
+func TestAnOlderExportLeavesLaterEdits(t *testing.T) {
+	const record = "=LDR  00000nam a2200000   4500\n=100  1\\$aHolm, Anna.\n=245  10$aTides\n=260  \\\\$aRibe :$bFlow,$c2001.\n"
+	for _, format := range []string{"bibtex", "ris", "csl-json", "mods", "csv", "bibjson", "marcxml", "marc21"} {
+		t.Run(format, func(t *testing.T) {
+			hub := hubtest.NewHub(t)
+			loadFile(t, hub, adding, "a.mrk", record)
+			file := hub.Page(t, "/export/"+format+"?collection=papers").Body
+			correct(t, hub, 0, `"publisher":"Flow"`, `"publisher":"Ebb"`)
+			wantOutcome(t, loadFile(t, hub, adding, "b", file), "done 1 unchanged")
+			wantOutcome(t, loadFile(t, hub, adding, "b", strings.ReplaceAll(file, "Tides", "Waves")), "done 1 changed")
+			wantValues(t, hub, "[title,publisher,_revision]", `["Waves","Ebb"]`)
+			clash := loadFile(t, hub, adding, "b", strings.ReplaceAll(file, "Flow", "Surf"))
+			wantProblems(t, hub, clash.ID, "changed since it was exported")
+			wantValues(t, hub, "[title,publisher]", `["Waves","Surf"]`)
+		})
+	}
+}
+
+func TestPagesThatASpreadsheetTookForADate(t *testing.T) {
+	hub := hubtest.NewHub(t)
+	first := hub.Load(t, adding, `@article{a, title={Tides}, pages={10-20}} @article{b, title={Dunes}, pages={9-21}}`)
+	file := hub.Page(t, "/export/csv?collection=papers").Body
+	file = strings.NewReplacer(`"10-20"`, "Oct-20", `"9-21"`, "21-Sep").Replace(file)
+	wantOutcome(t, first, "done 2 added")
+	wantOutcome(t, hub.Load(t, adding, file), "done 2 unchanged")
+
+	other := hub.Load(t, upload.Upload{Collection: "Others"}, file)
+	wantOutcome(t, other, "done 2 added 1 warnings")
+	wantProblems(t, hub, other.ID, "turned them into the date 21-Sep")
+}

@@ -137,7 +137,14 @@ func (f Format) Text(r *records.Record) (*string, error) {
 	return new(string(append(appendTo([]byte(f.start)), f.end...))), nil
 }
 
-func asBibJSON(r *records.Record) appender { return r.AppendJSON }
+// asBibJSON ends each record with its position, so that the file can be edited and uploaded again.
+func asBibJSON(r *records.Record) appender {
+	return func(dst []byte) []byte {
+		dst = r.AppendJSON(dst)
+		dst = append(dst[:len(dst)-len("}")], `,"`+table.RevisionKey+`":"`...)
+		return append(strconv.AppendInt(dst, r.Position, 10), `"}`...)
+	}
+}
 
 func asArgot(r *records.Record) appender {
 	if r.Argot == nil {
@@ -151,7 +158,7 @@ func fromBibJSON(write func([]byte, *bibjson.Record) []byte) encoder {
 	return func(r *records.Record) appender {
 		description := r.Description()
 		if r.ID != uuid.Nil {
-			format.NameRecord(description, r.ID)
+			format.NameRecord(description, r.ID, r.Position)
 		}
 		return func(dst []byte) []byte { return write(dst, description) }
 	}
@@ -176,7 +183,7 @@ func fromMARC(read func(*records.Record) *marc.Record, write func(*marc.Record, 
 			return nil
 		}
 		if r.ID != uuid.Nil {
-			format.NameMARC(origin, r.ID)
+			format.NameMARC(origin, r.ID, r.Position)
 		}
 		return func(dst []byte) []byte {
 			defer origin.Release()

@@ -18,7 +18,7 @@ import (
 )
 
 // format must change with the files, and with how an item becomes a document. An index of another is built anew.
-const format = 7
+const format = 8
 
 const (
 	manifestName = "manifest"

@@ -73,7 +73,7 @@ func TestTheTutorialCanBeFollowed(t *testing.T) {
 	n.press("Add a source")
 	n.Fill("#address", n.address(sourcePort)+"/events.ics")
 	n.press("See what is there")
-	n.WantText("#preview", "Story time")
+	n.WantText("#preview", "Repair café")
 	n.picture("source")
 	n.press("Save")
 	n.await(hub+"/tags/town-events", "Repair café")

@@ -117,8 +117,11 @@ func (c BulkChange) valuesFor(field Field) (func(held []string) []string, error)
 			for _, value := range held {
 				if !strings.Contains(value, find) {
 					values = append(values, value)
-				} else if value = bibjson.Clean(strings.ReplaceAll(value, find, c.Value)); value != "" && (find == c.Value || !slices.Contains(held, value)) {
-					values = append(values, value)
+					continue
+				}
+				replaced := bibjson.Clean(strings.ReplaceAll(value, find, c.Value))
+				if replaced != "" && (find == c.Value || !slices.Contains(held, replaced)) {
+					values = append(values, replaced)
 				}
 			}
 			return values

@@ -90,7 +90,8 @@ func (f Field) Split(text string) []string {
 
 func tidy(texts []string) (values []string) {
 	for _, text := range texts {
-		if text = bibjson.Clean(text); text != "" {
+		text = bibjson.Clean(text)
+		if text != "" {
 			values = append(values, text)
 		}
 	}

@@ -92,7 +92,8 @@ func firstRevision(row *store.Record) store.RecordRevision {
 func formerValues(ctx context.Context, r *store.Reader, writes []store.RecordWrite) ([]string, error) {
 	formers := make([]string, len(writes))
 	for i, w := range writes {
-		if formers[i] = w.Changes; w.Changes != "" {
+		formers[i] = w.Changes
+		if w.Changes != "" {
 			continue
 		}
 		old := w.Old

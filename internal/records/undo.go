@@ -51,7 +51,8 @@ func (s *Service) PlanUndo(ctx context.Context, l *Load) ([]store.RecordWrite, e
 		err error
 	}
 	for i, r := range parallel.Map(writes, func(w store.RecordWrite) (r restored) {
-		if r.RecordWrite = w; w.New == nil {
+		r.RecordWrite = w
+		if w.New == nil {
 			r.RecordWrite, r.err = rules.takeBack(w.Old, formers[w.Old.ID])
 		}
 		return r

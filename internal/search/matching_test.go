@@ -164,7 +164,8 @@ func TestCloseMatchesArePagedAsTheFirstPageRankedThem(t *testing.T) {
 		for _, r := range page.Items {
 			seen[*r.Title()]++
 		}
-		if w.After = page.Cursor; !page.HasMore {
+		w.After = page.Cursor
+		if !page.HasMore {
 			break
 		}
 		if n < 140 {

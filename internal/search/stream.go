@@ -61,7 +61,8 @@ func (s *Service) matchAll(ctx context.Context, q Query, visit func(*index.Hits)
 		// It is behind again only if the search itself has met damage.
 		err := s.view(ctx, p, func(f finder) error {
 			found, err := f.find(ctx, q.Text, All, nil)
-			if behind = f.Behind; err == nil {
+			behind = f.Behind
+			if err == nil {
 				visit(p.narrow(found.hits, ""))
 			}
 			return err

@@ -53,7 +53,8 @@ func (s *Service) Suggest(ctx context.Context, q Query) (found []Suggestion, err
 	var matching int
 	err = s.view(ctx, p, func(f finder) error {
 		own, err := suggester{f, p}.try(ctx, "", q.Text)
-		if matching = own.Count; matching > FewHits || err != nil {
+		matching = own.Count
+		if matching > FewHits || err != nil {
 			return err
 		}
 		found, err = suggester{f, p}.others(ctx, matching)

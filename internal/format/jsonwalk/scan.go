@@ -77,7 +77,8 @@ func IsCompact(text string) bool {
 			return false
 		}
 		if text[at] == '"' {
-			if at = stringEnd(text, at+1) - 1; at < 0 {
+			at = stringEnd(text, at+1) - 1
+			if at < 0 {
 				return false
 			}
 		}

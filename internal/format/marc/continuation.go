@@ -57,7 +57,8 @@ func joinParts(records iter.Seq2[*Record, error]) iter.Seq2[*Record, error] {
 			p := partOf(r)
 			continues := whole != nil && p == part{last.number + 1, last.total, last.repeated} && r.ID() == whole.ID()
 			if whole != nil && !continues {
-				if whole = nil; !yield(nil, source.Skip(0, number, errMissingPart)) {
+				whole = nil
+				if !yield(nil, source.Skip(0, number, errMissingPart)) {
 					return
 				}
 			}
@@ -76,7 +77,8 @@ func joinParts(records iter.Seq2[*Record, error]) iter.Seq2[*Record, error] {
 			case p.number > 1:
 				r, err = nil, source.Skip(0, number, errMissingPart)
 			}
-			if last = p; whole != nil && p.number < p.total {
+			last = p
+			if whole != nil && p.number < p.total {
 				continue
 			}
 			if whole != nil {

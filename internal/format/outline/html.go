@@ -108,7 +108,8 @@ func (l *List) addHTML(item *html.Node) {
 		if n.Type != html.ElementNode || !plainElement.MatchString(n.Data) || n.Data == "script" || n.Data == "style" {
 			continue
 		}
-		if left--; left == 0 {
+		left--
+		if left == 0 {
 			return
 		}
 		selector, names := selectorOf(n), []string{markup.Attribute(n, "itemprop"), n.Data}

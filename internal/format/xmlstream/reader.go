@@ -365,7 +365,8 @@ func (r *Reader) plainSize(depth int) (size int) {
 			if tag[1] == '!' || tag[1] == '?' || len(starts) == source.MaxDepth {
 				break
 			}
-			if tagSize = startTagSize(tag); tagSize == 0 {
+			tagSize = startTagSize(tag)
+			if tagSize == 0 {
 				break
 			}
 			if tag[tagSize-2] != '/' {

@@ -73,7 +73,8 @@ func (r *runner) fillPreview(ctx context.Context, preview *Preview) (err error) 
 		return err
 	}
 	preview.Name = r.secrets.Hide(preview.Name)
-	if preview.Prefix = cmp.Or(r.OAI.Prefix, r.profile.OAIPrefix); preview.Prefix == "" {
+	preview.Prefix = cmp.Or(r.OAI.Prefix, r.profile.OAIPrefix)
+	if preview.Prefix == "" {
 		if preview.Prefix, err = client.BestPrefix(ctx); err != nil {
 			return err
 		}
@@ -81,7 +82,8 @@ func (r *runner) fillPreview(ctx context.Context, preview *Preview) (err error) 
 	r.state.Prefix = preview.Prefix
 	enough := errors.New("one page is enough")
 	err = client.List(ctx, r.query(harvester.ListRecords, ""), "", func(page *harvester.Page) error {
-		if preview.Total = page.ListSize; page.Token == "" {
+		preview.Total = page.ListSize
+		if page.Token == "" {
 			preview.Total = cmp.Or(page.ListSize, len(page.Items))
 		}
 		for _, item := range page.Items[:min(len(page.Items), previewRecords)] {

@@ -35,7 +35,8 @@ func (ix *Index) Merge(ctx context.Context) (merged bool, _ error) {
 func (ix *Index) mergePicked(ctx context.Context, pick func([]part) []part) (merged bool, err error) {
 	err = ix.write(ctx, func(_ context.Context, s *snapshot) error {
 		picked := pick(s.parts)
-		if merged = picked != nil; !merged {
+		merged = picked != nil
+		if !merged {
 			return nil
 		}
 		parts, err := ix.merge(s.parts, picked)

@@ -57,7 +57,8 @@ func (ix *Index) search(ctx context.Context, r Request, visit func(*View) error)
 	}
 	return ix.read(v.snapshot, func() error {
 		for _, p := range v.snapshot.parts {
-			if p = p.within(r.Reads); p.liveCount > 0 {
+			p = p.within(r.Reads)
+			if p.liveCount > 0 {
 				v.parts = append(v.parts, p)
 				v.size += p.liveCount
 			}

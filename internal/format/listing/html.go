@@ -60,7 +60,7 @@ func Resolve(base *url.URL, link string) string {
 	if link == "" {
 		return ""
 	}
-	if u, err := base.Parse(link); err == nil && (u.Scheme == "http" || u.Scheme == "https") {
+	if u, err := base.Parse(link); err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Host != "" {
 		return u.String()
 	}
 	return ""

@@ -100,6 +100,7 @@ func (s *Service) SaveDraft(ctx context.Context, in Input) (*Node, error) {
 		return nil, refuse(err, 0, 1)
 	}
 	saved, err := s.change(ctx, []uuid.UUID{id}, func(tx *store.Tx, _ int, n *content.Node) (*content.Node, error) {
+		in := in
 		if n == nil || !n.Public() {
 			in.Status = new(false)
 			return s.replaceDraft(ctx, tx, id, &in, n)

@@ -83,8 +83,9 @@ func (s *Service) SaveEdit(ctx context.Context, e Edit) (*Node, error) {
 		if err := cmp.Or(tagsErr, err); err != nil {
 			return nil, err
 		}
-		e.Typed.TermIDs = content.SortedIDs(slices.Concat(e.Typed.TermIDs, tags))
-		return s.applyEdit(ctx, tx, &e, n, d)
+		tagged := e
+		tagged.Typed.TermIDs = content.SortedIDs(slices.Concat(e.Typed.TermIDs, tags))
+		return s.applyEdit(ctx, tx, &tagged, n, d)
 	})
 	if err != nil {
 		return nil, err

@@ -30,6 +30,9 @@ func (s *Service) keepSeries(ctx context.Context, tx *store.Tx, before, n *conte
 		event.Series = old
 		return nil
 	}
+	if err := tx.RequireAlone(); err != nil {
+		return err
+	}
 	later, err := datesAfter(ctx, tx, old)
 	if err != nil {
 		return err

@@ -30,12 +30,14 @@ type Service struct {
 	// omitted are the parts that nodes are read without.
 	omitted     store.NodeParts
 	nextChanges *feed.SharedReads[nextChange, feed.Page[Change]]
+	changes     *store.Group[*pendingChange]
 }
 
 // New makes the service for the server at publicURL.
 func New(st *store.Store, files *blob.Store, queues *queue.Queues, publicURL string) *Service {
 	s := &Service{TimeZone: func() string { return "" }, store: st, files: files, queues: queues, publicURL: publicURL, base: publicURL}
 	s.nextChanges = new(feed.SharedReads[nextChange, feed.Page[Change]])
+	s.changes = store.NewGroup(st, s.writeChanges)
 	queues.Handle(scheduleQueue, 1, s.keepSchedules)
 	queues.Handle(mergeQueue, 1, s.moveMergedNodes)
 	return s

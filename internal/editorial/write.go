@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/goccy/go-json"
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/content"
@@ -89,12 +90,25 @@ func (s *Service) applyInput(ctx context.Context, tx *store.Tx, id uuid.UUID, in
 		return nil, err
 	}
 	before := *n
-	in.PublicationDate = cmp.Or(in.PublicationDate, n.PublicationDate)
-	n.Document, n.Terms = in.Document, content.TermsByID(in.TermIDs)
+	doc, err := cloneDocument(&in.Document) // saving and presenting change it, and the input may be applied again
+	if err != nil {
+		return nil, err
+	}
+	doc.PublicationDate = cmp.Or(doc.PublicationDate, n.PublicationDate)
+	n.Document, n.Terms = doc, content.TermsByID(in.TermIDs)
 	if err := setVisibility(n, in.Status, in.Schedule); err != nil {
 		return nil, err
 	}
 	return n, s.keepSeries(ctx, tx, &before, n, in.LaterDates)
+}
+
+func cloneDocument(doc *content.Document) (clone content.Document, _ error) {
+	encoded, err := json.Marshal(doc)
+	if err != nil {
+		return clone, err
+	}
+	err = json.Unmarshal(encoded, &clone)
+	return clone, err
 }
 
 // setVisibility applies an editor's status and schedule; nil keeps either as it is.
@@ -191,46 +205,6 @@ func (s *Service) UpdateNodes(ctx context.Context, ids []uuid.UUID, set Changes)
 	})
 }
 
-// change saves what apply makes of each node, which is nil if there is none, and
-// presents the results in the order of ids.
-func (s *Service) change(ctx context.Context, ids []uuid.UUID, apply func(tx *store.Tx, i int, n *content.Node) (*content.Node, error)) ([]*Node, error) {
-	return edit(ctx, s, func(tx *store.Tx) ([]*Node, error) {
-		stored, err := tx.NodesByID(ctx, ids)
-		if err != nil {
-			return nil, err
-		}
-		var nodes []*content.Node
-		for i, id := range ids {
-			if slices.Contains(ids[:i], id) {
-				continue
-			}
-			n, err := apply(tx, i, stored[id])
-			if err != nil {
-				return nil, refuse(err, i, len(ids))
-			}
-			nodes = append(nodes, n)
-		}
-		if err := Save(ctx, tx, nodes...); err != nil {
-			return nil, err
-		}
-		if err := addPicturesOf(ctx, tx, nodes); err != nil {
-			return nil, err
-		}
-		if err := s.watchSchedules(ctx, tx, nodes); err != nil {
-			return nil, err
-		}
-		presented, err := s.present(ctx, &tx.Reader, nodes...)
-		if err != nil {
-			return nil, err
-		}
-		results := make([]*Node, len(ids))
-		for i, id := range ids {
-			results[i] = presented[slices.IndexFunc(nodes, func(n *content.Node) bool { return n.ID == id })]
-		}
-		return results, nil
-	})
-}
-
 // completeTerms gives nodes their terms whole, and refuses one that does not exist.
 func completeTerms(ctx context.Context, tx *store.Tx, nodes ...*content.Node) error {
 	terms, err := tx.TermsOf(ctx, nodes)
@@ -257,11 +231,16 @@ func completeTerms(ctx context.Context, tx *store.Tx, nodes ...*content.Node) er
 
 // Save stores nodes as the caller's work, and completes their terms.
 func Save(ctx context.Context, tx *store.Tx, nodes ...*content.Node) error {
+	return saveAs(ctx, tx, nodes, slices.Repeat([]auth.Caller{auth.From(ctx)}, len(nodes)))
+}
+
+// saveAs is Save with a caller for each node.
+func saveAs(ctx context.Context, tx *store.Tx, nodes []*content.Node, callers []auth.Caller) error {
 	if err := completeTerms(ctx, tx, nodes...); err != nil {
 		return err
 	}
-	for _, n := range nodes {
-		n.Author = auth.From(ctx).Name
+	for i, n := range nodes {
+		n.Author = callers[i].Name
 		dateOnPublishing(tx, n)
 		if n.Copy != nil {
 			n.Copy.Released, n.Copy.TakenDown = false, false
@@ -278,9 +257,9 @@ func Save(ctx context.Context, tx *store.Tx, nodes ...*content.Node) error {
 		return err
 	}
 	err = tx.SaveNodes(ctx, nodes)
-	for _, n := range nodes {
+	for i, n := range nodes {
 		if action, detail := actionOn(before[n.ID], n); action != "" {
-			auth.AuditDetail(ctx, tx, action, n.ID, n.Title, detail)
+			auth.AuditDetail(auth.As(ctx, callers[i]), tx, action, n.ID, n.Title, detail)
 		}
 	}
 	return err

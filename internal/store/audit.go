@@ -28,17 +28,26 @@ type AuditEntry struct {
 	Detail, Address string
 }
 
-func (r *Reader) newAuditEntry(e AuditEntry) *ent.AuditEntryCreate {
-	return r.AuditEntry.Create().SetActor(e.Actor).SetRole(e.Role).SetAction(e.Action).
-		SetNillableSubjectID(e.SubjectID).SetSubject(e.Subject).SetDetail(e.Detail).SetAddress(e.Address)
+func (e AuditEntry) row() Row {
+	return Row{
+		Set(auditentry.FieldCreatedAt, Now()), Set(auditentry.FieldActor, e.Actor), Set(auditentry.FieldRole, e.Role),
+		Set(auditentry.FieldAction, e.Action), Set(auditentry.FieldSubjectID, e.SubjectID), Set(auditentry.FieldSubject, e.Subject),
+		Set(auditentry.FieldDetail, e.Detail), Set(auditentry.FieldAddress, e.Address),
+	}
 }
 
 // Audit adds an entry to the audit trail, with the transaction's other entries. It sets the time.
-func (tx *Tx) Audit(e AuditEntry) { tx.audit = append(tx.audit, tx.newAuditEntry(e)) }
+func (tx *Tx) Audit(e AuditEntry) { tx.audit = append(tx.audit, e) }
+
+func (tx *Tx) writeAudit(ctx context.Context) error {
+	entries := tx.audit
+	tx.audit = nil
+	return UpsertEach(ctx, &tx.Reader, auditentry.Table, entries, AuditEntry.row)
+}
 
 // AuditAside is Audit within WriteAside.
 func (r *Reader) AuditAside(ctx context.Context, e AuditEntry) error {
-	return r.newAuditEntry(e).Exec(ctx)
+	return r.Upsert(ctx, auditentry.Table, e.row()...)
 }
 
 // An AuditQuery asks for a page of the audit trail. Nil and empty filters keep all.

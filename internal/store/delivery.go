@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"slices"
 
 	"entgo.io/ent/dialect/sql"
 	"github.com/google/uuid"
@@ -91,6 +92,9 @@ func (r *Reader) CountDelivered(ctx context.Context) (map[uuid.UUID]int, error) 
 
 // bindDeliveries gives new nodes the deliveries that have waited for them.
 func (tx *Tx) bindDeliveries(ctx context.Context, writes []*nodeWrite) error {
+	if !slices.ContainsFunc(writes, func(w *nodeWrite) bool { return w.old == nil }) {
+		return nil
+	}
 	if waiting, err := tx.Delivery.Query().Where(delivery.NodeIDIsNil()).Exist(ctx); !waiting {
 		return err
 	}

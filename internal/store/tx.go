@@ -9,8 +9,6 @@ import (
 
 	"entgo.io/ent/dialect"
 	entsql "entgo.io/ent/dialect/sql"
-
-	"github.com/shelfwire/shelfwire/ent"
 )
 
 // A Tx is a write transaction. Nodes, terms, collections and records must be written
@@ -25,7 +23,9 @@ type Tx struct {
 	firstFree      int64
 	afterCommit    []func()
 	recordWatchers *sync.Map
-	audit          []*ent.AuditEntryCreate
+	audit          []AuditEntry
+	// shared says that the transaction holds the writes of several callers.
+	shared bool
 }
 
 // Statements runs SQL within a transaction.
@@ -96,7 +96,7 @@ func (s *Store) transact(ctx context.Context, write func(*Tx) error) error {
 	if err := write(tx); err != nil {
 		return err
 	}
-	if err := InBatches(tx.audit, func(batch []*ent.AuditEntryCreate) error { return tx.AuditEntry.CreateBulk(batch...).Exec(ctx) }); err != nil {
+	if err := tx.writeAudit(ctx); err != nil {
 		return err
 	}
 	movesFeed := tx.feed.head >= tx.firstFree

@@ -1,8 +1,10 @@
 // Command bench times shelfwire beside its peers, on loopback, and checks the results.
 //
 //	go run ./bench [-seed N] [-scale N] [-postgres] all | NAME...
+//	go run ./bench chart
 //
-// It runs from the repository's root, on Linux. docs/benchmarks.md has the figures.
+// It runs from the repository's root, on Linux. docs/benchmarks.md has the figures,
+// and chart redraws that page's chart from its first table.
 package main
 
 import (
@@ -29,6 +31,7 @@ var benchmarks = map[string]func(context.Context, *run) error{
 	"reads":           benchmarkReads,
 	"listeners":       benchmarkListeners,
 	"pages":           benchmarkPages,
+	"saves":           benchmarkSaves,
 	"sites":           benchmarkSites,
 	"sync":            benchmarkSync,
 	"bibutils":        benchmarkBibutils,
@@ -47,11 +50,12 @@ var benchmarks = map[string]func(context.Context, *run) error{
 	"import":          benchmarkImport,
 	"collection":      benchmarkCollection,
 	"bulk":            benchmarkBulk,
+	"editing":         benchmarkEditing,
 }
 
 // A run is what a benchmark works with.
 type run struct {
-	// binary is shelfwire, freshly built, and dir a folder that is removed afterwards.
+	// binary is shelfwire, and dir a folder that is removed afterwards.
 	binary, dir string
 	// peers is the folder with the scripts that start and time some peers.
 	peers string
@@ -75,12 +79,13 @@ func (r *run) size(usual int) int { return max(1, int(float64(usual)*r.scale)) }
 
 func main() {
 	log.SetFlags(0)
-	http.DefaultTransport.(*http.Transport).MaxIdleConnsPerHost = readConnections
+	http.DefaultTransport.(*http.Transport).MaxIdleConnsPerHost = max(readConnections, saveEditors)
 	http.DefaultTransport.(*http.Transport).MaxIdleConns = 0
 	http.DefaultTransport.(*http.Transport).DisableCompression = true // as with the peers
 	r := &run{}
 	seed := flag.Uint64("seed", 1, "seeds the generated data")
 	flag.Float64Var(&r.scale, "scale", 1, "multiplies the size of each input")
+	flag.StringVar(&r.binary, "program", "", "the `file` of a shelfwire to time, in place of one built from this tree")
 	flag.StringVar(&r.peers, "peers", "../shared/checks/peers", "the `folder` with the peers' scripts")
 	flag.StringVar(&r.corpus, "corpus", "../shared/corpus", "the `folder` of public test files")
 	flag.StringVar(&r.solr, "solr", os.ExpandEnv("$HOME/.cache/shelfwire-ci/apache-solr"), "the `folder` with conda-forge's apache-solr")
@@ -91,11 +96,17 @@ func main() {
 		r.databases = map[string]database{}
 	}
 	every, names := slices.Sorted(maps.Keys(benchmarks)), flag.Args()
+	if slices.Equal(names, []string{"chart"}) {
+		if err := writeChart(); err != nil {
+			log.Fatal(err)
+		}
+		return
+	}
 	if slices.Equal(names, []string{"all"}) {
 		names = slices.DeleteFunc(slices.Clone(every), func(name string) bool { return name == "catalog-million" }) // for its disk
 	}
 	if len(names) == 0 || slices.ContainsFunc(names, func(name string) bool { return benchmarks[name] == nil }) {
-		log.Fatalf("give all, or one or more of: %s", strings.Join(every, ", "))
+		log.Fatalf("give chart, all, or one or more of: %s", strings.Join(every, ", "))
 	}
 	if err := r.all(names, *seed); err != nil {
 		log.Fatal(err)
@@ -113,9 +124,11 @@ func (r *run) all(names []string, seed uint64) error {
 		return err
 	}
 	defer os.RemoveAll(root)
-	r.binary = filepath.Join(root, "shelfwire")
-	if out, err := exec.CommandContext(ctx, "go", "build", "-o", r.binary, "./cmd/shelfwire").CombinedOutput(); err != nil {
-		return fmt.Errorf("build: %w\n%s", err, out)
+	if r.binary == "" {
+		r.binary = filepath.Join(root, "shelfwire")
+		if out, err := exec.CommandContext(ctx, "go", "build", "-o", r.binary, "./cmd/shelfwire").CombinedOutput(); err != nil {
+			return fmt.Errorf("build: %w\n%s", err, out)
+		}
 	}
 	// The program must be read from disk, as an installed one is. Linux would otherwise map it
 	// in the large pieces in which it was written, and count all of them as its memory.

@@ -20,13 +20,6 @@ func killAt(t *testing.T, pattern string, args ...string) {
 	_, _ = cmd.Process.Kill(), cmd.Wait()
 }
 
-func glob(t *testing.T, pattern string) []string {
-	t.Helper()
-	names, err := filepath.Glob(pattern)
-	hubtest.Must(t, err)
-	return names
-}
-
 func TestAKilledBackupOrRestoreLeavesNothingAfterTheNext(t *testing.T) {
 	t.Parallel()
 	hub, backups, restored := startServer(t, newData(t, "")), t.TempDir(), t.TempDir()

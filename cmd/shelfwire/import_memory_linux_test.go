@@ -42,15 +42,6 @@ func (p *process) growthDuring(t *testing.T, work func()) int {
 	return growth
 }
 
-// repeated numbers the copies of an item.
-func repeated(item, separator string, count int) string {
-	items := make([]string, count)
-	for n := range items {
-		items[n] = strings.ReplaceAll(item, "#", strconv.Itoa(n))
-	}
-	return strings.Join(items, separator)
-}
-
 // importAll has a new server run an importer, and gives the state and the failure of each batch.
 func importAll(t *testing.T, settings string, source http.HandlerFunc, most int) string {
 	begin := make(chan struct{})

@@ -33,11 +33,22 @@ type process struct {
 	data, args []string
 	// program is this release if empty.
 	program, log string
-	cmd          *exec.Cmd
+	// within is a command that runs the program, as in another network.
+	within []string
+	cmd    *exec.Cmd
 }
 
 func newData(t *testing.T, database string) []string {
 	return []string{"--data", t.TempDir(), "--database", database}
+}
+
+func (p *process) dir() string { return p.data[1] }
+
+// command runs one of this release's on the process's data.
+func (p *process) command(t *testing.T, args ...string) string {
+	t.Helper()
+	line := slices.Concat(p.within, []string{"shelfwire"}, args, p.data)
+	return commandOf(t, line[0], line[1:]...)
 }
 
 // command runs one of this release's to its end.
@@ -54,7 +65,7 @@ func commandOf(t *testing.T, program string, args ...string) string {
 	cmd.Stderr = &stderr
 	out, err := cmd.Output()
 	if err != nil {
-		t.Fatalf("%v: %v\n%s", args, err, &stderr)
+		t.Fatalf("%v: %v\n%s", args, err, string(out)+stderr.String())
 	}
 	return strings.TrimSpace(string(out))
 }
@@ -72,15 +83,19 @@ func startServer(t *testing.T, data []string, flags ...string) *process {
 
 func startServerOf(t *testing.T, program string, data []string, flags ...string) *process {
 	t.Helper()
-	address := freeAddress(t)
-	p := &process{
-		Server: &hubtest.Server{URL: "http://" + address, Token: commandOf(t, program, append([]string{"token", "create", "test", "--role", "admin"}, data...)...)},
-		data:   data, args: slices.Concat([]string{"serve", "--listen", address}, data, flags), log: filepath.Join(t.TempDir(), "log"),
-	}
-	p.program = program
+	p := newServer(t, program, freeAddress(t), data, flags...)
 	p.start(t)
 	p.awaitReady(t)
 	return p
+}
+
+// newServer gives one that has not been started.
+func newServer(t *testing.T, program, address string, data []string, flags ...string) *process {
+	t.Helper()
+	return &process{
+		Server: &hubtest.Server{URL: "http://" + address, Token: commandOf(t, program, append([]string{"token", "create", "test", "--role", "admin"}, data...)...)},
+		data:   data, args: slices.Concat([]string{"serve", "--listen", address}, data, flags), program: program, log: filepath.Join(t.TempDir(), "log"),
+	}
 }
 
 func (p *process) start(t *testing.T) {
@@ -89,7 +104,8 @@ func (p *process) start(t *testing.T) {
 	hubtest.Must(t, err)
 	defer log.Close()
 	first := p.cmd == nil
-	p.cmd = exec.Command(cmp.Or(p.program, "shelfwire"), p.args...)
+	line := slices.Concat(p.within, []string{cmp.Or(p.program, "shelfwire")}, p.args)
+	p.cmd = exec.Command(line[0], line[1:]...)
 	p.cmd.Stderr = log
 	hubtest.Must(t, p.cmd.Start())
 	if first {
@@ -131,10 +147,14 @@ func (p *process) try(ctx context.Context, method, path, contentType, body strin
 	return hubtest.Response{Status: resp.StatusCode, Header: resp.Header, Body: string(text)}, err
 }
 
+func (p *process) tryQuery(ctx context.Context, query string, variables M) (hubtest.Response, error) {
+	body, _ := json.Marshal(M{"query": query, "variables": variables}) // they are plain values
+	return p.try(ctx, http.MethodPost, "/graphql", "application/json", string(body))
+}
+
 // acknowledges reports whether the server said that it did what was asked, and gives its answer.
 func (p *process) acknowledges(ctx context.Context, query string, variables M) (gjson.Result, bool) {
-	body, _ := json.Marshal(M{"query": query, "variables": variables}) // they are plain values
-	r, err := p.try(ctx, http.MethodPost, "/graphql", "application/json", string(body))
+	r, err := p.tryQuery(ctx, query, variables)
 	return r.Get("data"), err == nil && r.Status == http.StatusOK && !r.Get("errors").Exists()
 }
 
@@ -185,4 +205,11 @@ func writeFile(t *testing.T, name, text string) string {
 	path := filepath.Join(t.TempDir(), name)
 	hubtest.Must(t, os.WriteFile(path, []byte(text), 0o600))
 	return path
+}
+
+func glob(t *testing.T, pattern string) []string {
+	t.Helper()
+	names, err := filepath.Glob(pattern)
+	hubtest.Must(t, err)
+	return names
 }

@@ -6,12 +6,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"time"
 
 	"github.com/shelfwire/shelfwire/internal/app/config"
 	"github.com/shelfwire/shelfwire/internal/operations/backup"
+	"github.com/shelfwire/shelfwire/internal/platform/blob"
 	"github.com/shelfwire/shelfwire/internal/store"
 	"github.com/shelfwire/shelfwire/migrations"
 )
@@ -26,20 +26,25 @@ func openStore(ctx context.Context, options Options) (*store.Store, error) {
 	if !errors.Is(err, migrations.ErrOlder) {
 		return st, err
 	}
-	dir := filepath.Join(options.DataDir, "backups")
-	path := filepath.Join(dir, "before-upgrade-"+time.Now().UTC().Format("20060102T150405.000")+".tar.gz")
-	options.Log.WarnContext(ctx, "the database needs a newer format; taking a backup first", "backup", path)
-	if err = os.MkdirAll(dir, 0o700); err == nil {
-		// It stays beside the database, and the release before must be able to read it.
-		_, err = options.backupSource().Write(ctx, path, backup.Encryption{})
-	}
-	if err != nil {
-		return nil, fmt.Errorf("the database was not upgraded, since the backup before it failed: %w", err)
-	}
-	if err := store.Migrate(ctx, options.location()); err != nil {
-		return nil, fmt.Errorf("upgrade %s: %w", options.location(), err)
+	if err := store.Upgrade(ctx, options.location(), func() error { return options.backUpBeforeUpgrade(ctx) }); err != nil {
+		return nil, fmt.Errorf("%s was not upgraded: %w", options.location(), err)
 	}
 	return store.Open(ctx, options.location())
+}
+
+func (o Options) backUpBeforeUpgrade(ctx context.Context) error {
+	dir := filepath.Join(o.DataDir, "backups")
+	path := filepath.Join(dir, "before-upgrade-"+time.Now().UTC().Format("20060102T150405.000")+".tar.gz")
+	o.Log.WarnContext(ctx, "the database needs a newer format; taking a backup first", "backup", path)
+	err := blob.MakeDir(dir, 0o700)
+	if err == nil {
+		// It stays beside the database, and the release before must be able to read it.
+		_, err = o.backupSource().Write(ctx, path, backup.Encryption{})
+	}
+	if err != nil {
+		return fmt.Errorf("the backup before it failed: %w", err)
+	}
+	return nil
 }
 
 // imports completes the options with what a server last saved, and with the defaults.

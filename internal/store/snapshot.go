@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -56,10 +55,6 @@ func vacuumInto(ctx context.Context, from, to string) error {
 }
 
 func snapshotPostgres(ctx context.Context, from, to Location) error {
-	var version int64
-	if err := from.withFormat(ctx, func(f formatting) error { version = f.Have; return nil }); err != nil || version == 0 {
-		return cmp.Or(err, ErrNoDatabase)
-	}
 	config, err := postgresConfig(from.URL)
 	if err != nil {
 		return err
@@ -71,6 +66,15 @@ func snapshotPostgres(ctx context.Context, from, to Location) error {
 		return err
 	}
 	defer source.Rollback() //nolint:errcheck // there is nothing to undo
+	// Upgrade holds the lock on the format while it takes a backup, so the format is read without it.
+	var version int64
+	err = source.QueryRowContext(ctx, "SELECT coalesce(max(version_id), 0) FROM goose_db_version").Scan(&version)
+	const noSuchTable = "42P01"
+	if sqlState(err) == noSuchTable || err == nil && version == 0 {
+		return ErrNoDatabase
+	} else if err != nil {
+		return err
+	}
 	return to.withFormat(ctx, func(f formatting) error {
 		if err := f.UpTo(ctx, version); err != nil {
 			return err

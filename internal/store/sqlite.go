@@ -16,6 +16,7 @@ import (
 	"github.com/mattn/go-sqlite3"
 	"github.com/rogpeppe/go-internal/lockedfile"
 
+	"github.com/shelfwire/shelfwire/internal/platform/blob"
 	"github.com/shelfwire/shelfwire/migrations"
 )
 
@@ -156,7 +157,7 @@ func withSQLiteFormat(ctx context.Context, l Location, work func(formatting) err
 	if err != nil {
 		return err
 	}
-	if err := os.MkdirAll(l.Dir, 0o700); err != nil {
+	if err := blob.MakeDir(l.Dir, 0o700); err != nil {
 		return err
 	}
 	// A server and a command may start at the same moment.

@@ -42,7 +42,7 @@ type Store struct {
 }
 
 // Open opens a database, and creates it if need be. One of an older format is
-// migrations.ErrOlder, so that the caller can take a backup before it calls Migrate.
+// migrations.ErrOlder, and needs Upgrade.
 func Open(ctx context.Context, l Location) (*Store, error) {
 	db, err := l.open(ctx)
 	if err != nil {

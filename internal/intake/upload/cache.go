@@ -30,10 +30,9 @@ func (s *Service) open(hash string) (io.ReadSeekCloser, error) {
 	return file, err
 }
 
-// Keep puts a file in the download cache for people to inspect. Nothing is read back
-// from it, so it does not wait for the disk. An empty file is not kept, and has no hash.
+// Keep puts a file in the download cache for people to inspect. An empty file is not kept, and has no hash.
 func (s *Service) Keep(write func(io.Writer) error) (File, error) {
-	stored, err := s.cache.WriteUnsynced(MaxUploadSize, write)
+	stored, err := s.cache.Write("", MaxUploadSize, write)
 	if errors.Is(err, blob.ErrEmpty) {
 		err = nil
 	}

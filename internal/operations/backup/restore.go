@@ -24,7 +24,7 @@ func Restore(ctx context.Context, in io.Reader, key Key, to store.Location, at P
 	if err := store.CheckEmpty(ctx, to); err != nil {
 		return Summary{}, err
 	}
-	if err := os.MkdirAll(to.Dir, 0o700); err != nil {
+	if err := blob.MakeDir(to.Dir, 0o700); err != nil {
 		return Summary{}, err
 	}
 	work, removeWork, err := newWorkDir(to.Dir, ".shelfwire-restore-")
@@ -149,7 +149,7 @@ func (at Places) restore(folder, name string, header *tar.Header, body io.Reader
 }
 
 func writeFile(path string, mode fs.FileMode, body io.Reader) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+	if err := blob.MakeDir(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
 	file, err := os.OpenFile(path, os.O_CREATE|os.O_WRONLY|os.O_TRUNC, mode)
@@ -160,5 +160,8 @@ func writeFile(path string, mode fs.FileMode, body io.Reader) error {
 	if _, err := io.Copy(file, body); err != nil {
 		return err
 	}
-	return file.Sync()
+	if err := file.Sync(); err != nil {
+		return err
+	}
+	return blob.SyncDir(filepath.Dir(path))
 }

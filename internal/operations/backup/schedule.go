@@ -7,13 +7,13 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/shelfwire/shelfwire/internal/format/yamlfile"
+	"github.com/shelfwire/shelfwire/internal/platform/blob"
 	"github.com/shelfwire/shelfwire/internal/queue"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
@@ -204,7 +204,7 @@ func (s *Scheduler) take(ctx context.Context, at time.Time) (name string, _ erro
 		name += ".age"
 	}
 	if !IsBucket(s.settings.To) {
-		if err := os.MkdirAll(s.settings.To, 0o700); err != nil {
+		if err := blob.MakeDir(s.settings.To, 0o700); err != nil {
 			return "", err
 		}
 	}

@@ -41,7 +41,7 @@ type Store struct {
 
 // A backend is where finished files are kept.
 type backend interface {
-	put(partial *os.File, file Entry, durable bool) error
+	put(partial *os.File, file Entry) error
 	// open fails with fs.ErrNotExist for an unknown hash.
 	open(hash string) (_ io.ReadSeekCloser, size int64, _ error)
 	list() iter.Seq2[Entry, error]
@@ -68,7 +68,7 @@ const partialPattern = "partial-*"
 func Open(dir string) (*Store, error) { return open(folder(dir), dir) }
 
 func open(kept backend, dir string) (*Store, error) {
-	if err := os.MkdirAll(dir, 0o700); err != nil {
+	if err := MakeDir(dir, 0o700); err != nil {
 		return nil, err
 	}
 	s := &Store{backend: kept, dir: dir}
@@ -100,15 +100,6 @@ func (s *Store) Put(r io.Reader, wantHash string) (Info, error) {
 
 // Write is Put for a file of up to limit bytes that write produces.
 func (s *Store) Write(wantHash string, limit int64, write func(io.Writer) error) (Info, error) {
-	return s.write(wantHash, limit, true, write)
-}
-
-// WriteUnsynced is Write for a file that a power cut may cost.
-func (s *Store) WriteUnsynced(limit int64, write func(io.Writer) error) (Info, error) {
-	return s.write("", limit, false, write)
-}
-
-func (s *Store) write(wantHash string, limit int64, durable bool, write func(io.Writer) error) (Info, error) {
 	partial, err := os.CreateTemp(s.dir, partialPattern)
 	if err != nil {
 		return Info{}, err
@@ -137,7 +128,7 @@ func (s *Store) write(wantHash string, limit int64, durable bool, write func(io.
 	if err := s.checkOwner(); err != nil {
 		return Info{}, err
 	}
-	return described, s.put(partial, stored, durable)
+	return described, s.put(partial, stored)
 }
 
 // describe leaves r at its start.

@@ -45,7 +45,7 @@ func openBucket(address string) (*bucket, error) {
 	return &bucket{client: client, name: name, prefix: prefix}, err
 }
 
-func (b *bucket) put(partial *os.File, file Entry, _ bool) error {
+func (b *bucket) put(partial *os.File, file Entry) error {
 	_, err := b.client.PutObject(context.Background(), b.name, b.prefix+file.Hash, io.NewSectionReader(partial, 0, file.Size), file.Size, minio.PutObjectOptions{})
 	return b.explain(err)
 }

@@ -8,7 +8,6 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
-	"time"
 )
 
 // A folder keeps files on a local or a shared disk.
@@ -16,14 +15,9 @@ type folder string
 
 func (f folder) path(hash string) string { return filepath.Join(string(f), hash[:2], hash) }
 
-func (f folder) put(partial *os.File, file Entry, durable bool) error {
+func (f folder) put(partial *os.File, file Entry) error {
 	path := f.path(file.Hash)
-	if !durable {
-		// A copy that is there may be one that has to last.
-		if info, err := os.Stat(path); err == nil && info.Size() == file.Size {
-			return os.Chtimes(path, time.Time{}, time.Now())
-		}
-	} else if err := partial.Sync(); err != nil {
+	if err := partial.Sync(); err != nil {
 		return err
 	}
 	if err := partial.Close(); err != nil {
@@ -32,7 +26,7 @@ func (f folder) put(partial *os.File, file Entry, durable bool) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	if err := os.Rename(partial.Name(), path); err != nil || !durable {
+	if err := os.Rename(partial.Name(), path); err != nil {
 		return err
 	}
 	if err := SyncDir(filepath.Dir(path)); err != nil {
@@ -68,10 +62,27 @@ func (f folder) list() iter.Seq2[Entry, error] {
 func (f folder) remove(hash string) error { return os.Remove(f.path(hash)) }
 
 // SyncDir makes the names in a folder outlast a power cut.
-func SyncDir(path string) error {
-	dir, err := os.Open(path)
+func SyncDir(path string) error { return syncPath(path) }
+
+func syncPath(path string) error {
+	file, err := os.Open(path)
 	if err != nil {
 		return err
 	}
-	return cmp.Or(dir.Sync(), dir.Close())
+	return cmp.Or(file.Sync(), file.Close())
+}
+
+// MakeDir is os.MkdirAll for a folder that must outlast a power cut.
+func MakeDir(path string, mode fs.FileMode) error {
+	parent := filepath.Dir(filepath.Clean(path))
+	if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) || parent == path {
+		return os.MkdirAll(path, mode)
+	}
+	if err := MakeDir(parent, mode); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(path, mode); err != nil {
+		return err
+	}
+	return SyncDir(parent)
 }

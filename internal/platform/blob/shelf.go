@@ -20,7 +20,7 @@ func (s Shelf) Put(name string, file *os.File) error {
 	if err != nil {
 		return err
 	}
-	return s.bucket.put(file, Entry{Hash: name, Size: info.Size()}, true)
+	return s.bucket.put(file, Entry{Hash: name, Size: info.Size()})
 }
 
 // Has reports whether a file is known to be there.

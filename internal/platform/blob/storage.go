@@ -138,7 +138,11 @@ func (s *Store) Identity() (string, error) {
 		}
 		return identity, nil
 	})
-	return string(identity), err
+	if err != nil {
+		return "", err
+	}
+	// With another one after a power cut, a process would seem not to share the files of the one before it.
+	return string(identity), errors.Join(syncPath(path), SyncDir(s.dir))
 }
 
 func (s *Store) checkOwner() error {

@@ -36,7 +36,7 @@ func (f Folder) Send(_ context.Context, batch Batch) ([]Rejection, error) {
 }
 
 func (f Folder) writeBatch(batch Batch) error {
-	if err := os.MkdirAll(f.Path, 0o755); err != nil {
+	if err := blob.MakeDir(f.Path, 0o755); err != nil {
 		return err
 	}
 	// Each waits for the disk while the other is made.

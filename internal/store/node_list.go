@@ -228,7 +228,8 @@ func (f NodeFilter) narrow(s *sql.Selector, order NodeOrder) {
 		usesFile(*f.FileHash)(s)
 	}
 	if f.Types != nil {
-		node.TypeIn(f.Types...)(s)
+		// A caller may repeat a type more often than a statement can have parameters.
+		node.TypeIn(slices.Compact(slices.Sorted(slices.Values(f.Types)))...)(s)
 	}
 	if f.SyncState != nil {
 		node.SyncState(string(*f.SyncState))(s)

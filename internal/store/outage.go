@@ -6,6 +6,7 @@ import (
 	"database/sql/driver"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"strings"
 	"time"
@@ -50,7 +51,8 @@ func wasCutOff(err error) bool {
 	const shutdown, connectionFailure, idleTooLong = "57P", "08", "25P03"
 	state := sqlState(err)
 	return strings.HasPrefix(state, shutdown) || strings.HasPrefix(state, connectionFailure) || state == idleTooLong ||
-		errors.Is(err, driver.ErrBadConn) || errors.Is(err, pgconn.ErrConnClosed) || errors.As(err, new(*net.OpError))
+		errors.Is(err, driver.ErrBadConn) || errors.Is(err, pgconn.ErrConnClosed) || errors.As(err, new(*net.OpError)) ||
+		errors.Is(err, io.ErrUnexpectedEOF) // a server that crashes says nothing
 }
 
 // worthAnotherConnection passes over the pooled connections that a restart of the database has ended.

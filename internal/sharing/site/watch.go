@@ -59,7 +59,7 @@ func (s *Service) Watch(ctx context.Context) {
 		case ctx.Err() == nil:
 			failures++
 			if failures == 1 {
-				s.log.WarnContext(ctx, "the hub does not answer", "err", err, "cause", errors.Unwrap(err))
+				s.log.WarnContext(ctx, "the hub cannot be followed just now", "err", err, "cause", errors.Unwrap(err))
 			}
 			poll = backlogQuery{}
 			queue.Sleep(ctx, max(queue.Backoff(firstReconnect, failures, lastReconnect), queue.RetryAfter(err)))

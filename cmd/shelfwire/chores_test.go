@@ -80,12 +80,16 @@ type clerk struct {
 	term string
 }
 
-// dataOf allows for a server that is down or says that it cannot work, but for no internal error.
+func explainsAnOutage(r hubtest.Response) bool {
+	return strings.Contains(r.Body, "disk is full") || strings.Contains(r.Body, "database does not answer")
+}
+
+// dataOf allows for a server that is down or says why it cannot work, but for no other internal error.
 func dataOf(r hubtest.Response, err error) (gjson.Result, error) {
 	switch {
 	case err != nil:
 		return gjson.Result{}, fmt.Errorf("%w: %w", errUnsettled, err)
-	case r.Code() == "INTERNAL":
+	case r.Code() == "INTERNAL" && !explainsAnOutage(r):
 		return gjson.Result{}, fmt.Errorf("the server said %.300s", r.Body)
 	case r.Status != http.StatusOK || r.Get("errors").Exists():
 		return gjson.Result{}, fmt.Errorf("%w: %.300s", errUnsettled, r.Body)

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"net/url"
 	"os"
 	"os/exec"
 	"regexp"
@@ -89,42 +88,6 @@ func TestAProcessThatLacksWhatTheOthersHaveIsNamed(t *testing.T) {
 		t.Errorf("its log is\n%s", log)
 	}
 	awaitProcesses(`OK +processes +2 running`)
-}
-
-// To its clients a restart is that every connection ends, and new ones are refused for a while.
-func TestADatabaseRestart(t *testing.T) {
-	servicetest.NeedPostgres(t)
-	t.Parallel()
-	database := hubtest.NewPostgres(t)
-	hub, site := startServer(t, newData(t, database)), startServer(t, newData(t, ""))
-	site.pairWith(t, hub)
-	term := hub.Term(t, "News")
-	site.Subscribe(t, term)
-	old := hub.Publish(t, "Before", term)
-	awaitSame(t, hub, site)
-
-	u, err := url.Parse(database)
-	hubtest.Must(t, err)
-	administer := func(format string) {
-		hubtest.Must(t, servicetest.Administer(t.Context(), fmt.Sprintf(format, u.Path[1:])))
-	}
-	administer("ALTER DATABASE %s ALLOW_CONNECTIONS false")
-	administer("SELECT pg_terminate_backend(pid, 10000) FROM pg_stat_activity WHERE datname = '%s'")
-	hub.Get(t, "/readyz").Want(t, http.StatusServiceUnavailable)
-	if r := hub.Ask(t, hub.Token, hubtest.SaveNodes, M{"input": L{hubtest.Article("Lost", M{"id": old})}}); !strings.Contains(r.Body, "database does not answer") {
-		t.Errorf("a save gave %.400s", r.Body)
-	}
-	hub.Get(t, "/").Want(t, http.StatusServiceUnavailable, "database does not answer")
-	hub.Ask(t, "", `{ terms { name } }`, nil).Want(t, http.StatusServiceUnavailable, "database does not answer")
-	site.WantNode(t, old, "status", "true")
-	administer("ALTER DATABASE %s ALLOW_CONNECTIONS true")
-
-	hub.awaitReady(t)
-	hub.WantNode(t, old, "title", "Before")
-	// The queues work again too.
-	hub.Save(t, hubtest.Article("After", M{"termIds": L{term}, "status": false, "schedule": M{"publishAt": time.Now().Format(time.RFC3339)}}))
-	hubtest.Eventually(t, "the scheduled node is published", func() bool { return len(hub.published(t)) == 2 })
-	awaitSame(t, hub, site)
 }
 
 func TestAShutdownLetsRequestsFinish(t *testing.T) {

@@ -36,7 +36,8 @@ func killRound(t *testing.T, count int, random *rand.Rand) {
 	w := newWorkload(t, t.TempDir())
 	hub := startServer(t, newData(t, hubtest.NewDatabase(t)), "--no-worker", "--config", w.config)
 	worker, site := startWorker(t, hub.data, "--config", w.config), startServer(t, newData(t, hubtest.NewDatabase(t)))
-	w.start(hub, site)
+	w.prepare(hub, site)
+	w.begin()
 	backups := &backups{t: t, of: hub, dir: t.TempDir()}
 	took := backups.take()
 
@@ -62,7 +63,6 @@ func killRound(t *testing.T, count int, random *rand.Rand) {
 		victim.start(t)
 	}
 	w.finish()
-	backups.take()
 	backups.check()
 	t.Logf("%d kills, %d of them of backups", count, killedBackups)
 }
@@ -111,8 +111,9 @@ func (p *process) killAfter(t *testing.T, delay time.Duration) bool {
 	return err != nil
 }
 
-// check wants every acknowledged backup, and nothing in the folder but sound ones.
+// check wants every acknowledged backup, and after one more, nothing in the folder but sound ones.
 func (b *backups) check() {
+	b.take()
 	for _, path := range b.acknowledged {
 		_, err := os.Stat(path)
 		hubtest.Must(b.t, err)

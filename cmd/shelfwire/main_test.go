@@ -20,10 +20,10 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// TestMain puts this program on the PATH as shelfwire, for tests of real processes.
-func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"shelfwire": main})
-}
+// programs are put on the PATH, for tests of real processes.
+var programs = map[string]func(){"shelfwire": main}
+
+func TestMain(m *testing.M) { testscript.Main(m, programs) }
 
 // TestScripts runs testdata/scripts. Beyond testscript's own commands they have:
 //

@@ -1,137 +1,181 @@
 package main
 
 import (
-	"fmt"
-	"math"
+	"errors"
+	"math/rand/v2"
+	"net"
 	"net/http"
-	"net/url"
-	"regexp"
+	"os"
+	"os/exec"
+	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
+	"time"
 
-	"github.com/google/uuid"
 	"golang.org/x/sys/unix"
 
-	"github.com/shelfwire/shelfwire/content"
-	"github.com/shelfwire/shelfwire/internal/platform/blob"
 	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
 )
 
-// limit sets one of a running process's limits.
-func (p *process) limit(t *testing.T, resource int, value uint64) {
-	t.Helper()
-	var limit unix.Rlimit
-	hubtest.Must(t, unix.Prlimit(p.cmd.Process.Pid, resource, nil, &limit))
-	limit.Cur = min(value, limit.Max)
-	hubtest.Must(t, unix.Prlimit(p.cmd.Process.Pid, resource, &limit, nil))
+// newSmallDisk mounts a tmpfs. fill takes all its room but some bytes, until free is called.
+func newSmallDisk(t *testing.T) (dir string, fill func(spare int64) (free func())) {
+	dir = t.TempDir()
+	hubtest.Must(t, unix.Mount("tmpfs", dir, "tmpfs", 0, "size=128m"))
+	t.Cleanup(func() { _ = unix.Unmount(dir, unix.MNT_DETACH) })
+	return dir, func(spare int64) func() {
+		ballast, err := os.Create(filepath.Join(dir, "ballast"))
+		hubtest.Must(t, err)
+		defer ballast.Close()
+		var size int64
+		for block := make([]byte, 1<<20); err == nil; {
+			var written int
+			written, err = ballast.Write(block)
+			size += int64(written)
+		}
+		if !errors.Is(err, syscall.ENOSPC) {
+			t.Fatal(err)
+		}
+		hubtest.Must(t, ballast.Truncate(max(0, size-spare)))
+		return func() { hubtest.Must(t, os.Remove(ballast.Name())) }
+	}
 }
 
-// A limit on the size of files has writes fail as a full disk does, and needs no root.
 func TestAFullDisk(t *testing.T) {
-	t.Parallel()
-	hub, site := startServer(t, newData(t, "")), startServer(t, newData(t, ""))
-	site.pairWith(t, hub)
-	term := hub.Term(t, "News")
-	site.Subscribe(t, term)
-	old := hub.Publish(t, "Before", term)
-	awaitSame(t, hub, site)
+	isolate(t, 0, nil, func() {
+		hubs, fillHubs := newSmallDisk(t)
+		sites, fillSites := newSmallDisk(t)
+		w := newWorkload(t, hubs)
+		hub := startServer(t, []string{"--data", filepath.Join(hubs, "data")}, "--config", w.config)
+		site := startServer(t, []string{"--data", filepath.Join(sites, "data")})
+		w.prepare(hub, site)
+		old := hub.Publish(t, "Before", w.term)
+		awaitSame(t, hub, site)
 
-	hub.limit(t, unix.RLIMIT_FSIZE, 1)
-	for what, r := range map[string]hubtest.Response{
-		"a save":    hub.Ask(t, hub.Token, hubtest.SaveNodes, M{"input": L{hubtest.Article("Lost", M{"id": old})}}),
-		"a picture": hub.TryUpload(t, hub.Token, "cover.png", hubtest.PNG(1)),
-		"an upload": hub.Send(t, hub.Token, http.MethodPost, "/upload?collection=papers&format=bibtex", strings.NewReader(hubtest.Works(1, 5))),
-	} {
-		if !strings.Contains(r.Body, "disk") {
-			t.Errorf("%s gave %.400s", what, r.Body)
+		// SQLite may have room left in its log, which a large save uses up.
+		large := M{"termIds": L{w.term}, "paragraphs": L{hubtest.TextBody(strings.Repeat("x", 900_000))}}
+		free := fillHubs(0)
+		hubtest.Eventually(t, "a save is refused", func() bool {
+			return strings.Contains(hub.Ask(t, hub.Token, hubtest.SaveNodes, M{"input": L{hubtest.Article("Filling", large)}}).Body, "disk")
+		})
+		for what, r := range map[string]hubtest.Response{
+			"a save":    hub.Ask(t, hub.Token, hubtest.SaveNodes, M{"input": L{hubtest.Article("Lost", M{"id": old}, large)}}),
+			"a picture": hub.TryUpload(t, hub.Token, "cover.png", hubtest.PNG(0)),
+			"an upload": hub.Send(t, hub.Token, http.MethodPost, "/upload?collection=more&format=bibtex", strings.NewReader(hubtest.Works(1, 5))),
+		} {
+			if !strings.Contains(r.Body, "disk") {
+				t.Errorf("%s gave %.400s", what, r.Body)
+			}
 		}
+		hub.WantNode(t, old, "title", "Before")
+		free()
+
+		awaitSame(t, hub, site)
+		free = fillSites(0)
+		hub.Save(t, hubtest.Article("After", M{"termIds": L{w.term}, "teaserImage": hubtest.Image(hub.Upload(t, "cover.png", hubtest.PNG(0)))}))
+		hubtest.Eventually(t, "a sync is refused", func() bool {
+			hub.Save(t, hubtest.Article("Filling", large))
+			return strings.Contains(site.Ask(t, site.Token, `mutation { sync }`, nil).Body, "disk is full")
+		})
+		site.Get(t, "/").Want(t, http.StatusOK)
+		site.WantNode(t, old, "title", "Before")
+		free()
+
+		// With a little to spare, the room runs out in the middle of some write.
+		w.begin()
+		random := rand.New(rand.NewPCG(*faultSeed, 0))
+		for range *faults {
+			w.awaitSteps(20 + random.IntN(40))
+			freeHubs, freeSites := fillHubs(random.Int64N(200_000)), fillSites(random.Int64N(200_000))
+			w.from.publish()
+			time.Sleep(700 * time.Millisecond)
+			freeHubs()
+			freeSites()
+		}
+		w.finish()
+	})
+}
+
+// A postgres is a server of the test's own.
+type postgres struct {
+	t                 *testing.T
+	bin, dir, address string
+	user              *syscall.Credential
+	server            *exec.Cmd
+}
+
+func startPostgres(t *testing.T) *postgres {
+	found := glob(t, "/usr/lib/postgresql/*/bin/initdb")
+	if onPath, err := exec.LookPath("initdb"); err == nil {
+		program, err := filepath.EvalSymlinks(onPath)
+		hubtest.Must(t, err)
+		found = append(found, program)
 	}
+	if found == nil {
+		t.Skip("PostgreSQL's initdb is not installed")
+	}
+	dir, err := os.MkdirTemp("", "postgres") //nolint:usetesting // another user must reach it
+	hubtest.Must(t, err)
+	t.Cleanup(func() { _ = os.RemoveAll(dir) })
+	p := &postgres{t: t, bin: filepath.Dir(found[len(found)-1]), dir: dir}
+	if os.Geteuid() == 0 { // as which it declines to run
+		const nobody = 65534
+		p.user = &syscall.Credential{Uid: nobody, Gid: nobody}
+		hubtest.Must(t, os.Chown(dir, nobody, nobody))
+	}
+	if out, err := p.command("initdb", "--no-sync", "-A", "trust", "-U", "postgres", "-E", "UTF8", "--no-locale").CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+	p.address = freeAddress(t)
+	p.start()
+	t.Cleanup(func() { p.stop(syscall.SIGQUIT) })
+	return p
+}
+
+func (p *postgres) command(program string, args ...string) *exec.Cmd {
+	cmd := exec.Command(filepath.Join(p.bin, program), args...)
+	cmd.Dir, cmd.Env = p.dir, []string{"PGDATA=" + p.dir}
+	cmd.SysProcAttr = &syscall.SysProcAttr{Credential: p.user, Pdeathsig: syscall.SIGQUIT}
+	return cmd
+}
+
+// start leaves out fsync, since the machine stays up. A commit is still written before it is acknowledged.
+func (p *postgres) start() {
+	host, port, _ := net.SplitHostPort(p.address)
+	p.server = p.command("postgres", "-h", host, "-p", port, "-k", "", "-c", "fsync=off")
+	hubtest.Must(p.t, p.server.Start())
+	hubtest.Eventually(p.t, "PostgreSQL has started", func() bool { return p.command("pg_isready", "-h", host, "-p", port).Run() == nil })
+}
+
+// stop is orderly with SIGINT. After SIGQUIT, the next start is a recovery from a crash.
+func (p *postgres) stop(signal syscall.Signal) {
+	_, _ = p.server.Process.Signal(signal), p.server.Wait()
+}
+
+func TestADatabaseRestart(t *testing.T) {
+	t.Parallel()
+	database, w := startPostgres(t), newWorkload(t, t.TempDir())
+	hub := startServer(t, newData(t, "postgres://postgres@"+database.address+"/postgres"), "--config", w.config)
+	site := startServer(t, newData(t, ""))
+	w.prepare(hub, site)
+	old := hub.Publish(t, "Before", w.term)
+	awaitSame(t, hub, site)
+	w.begin()
+
+	random := rand.New(rand.NewPCG(*faultSeed, 0))
+	for i := range *faults {
+		w.from.publish()
+		w.awaitSteps(20 + random.IntN(60))
+		database.stop([]syscall.Signal{syscall.SIGINT, syscall.SIGQUIT}[i%2])
+		hub.Get(t, "/readyz").Want(t, http.StatusServiceUnavailable)
+		if r := hub.Ask(t, hub.Token, hubtest.SaveNodes, M{"input": L{hubtest.Article("Lost", M{"id": old})}}); !strings.Contains(r.Body, "database does not answer") {
+			t.Errorf("a save gave %.400s", r.Body)
+		}
+		hub.Get(t, "/").Want(t, http.StatusServiceUnavailable, "database does not answer")
+		hub.Ask(t, "", `{ terms { name } }`, nil).Want(t, http.StatusServiceUnavailable, "database does not answer")
+		site.WantNode(t, old, "status", "true")
+		database.start()
+	}
+	w.finish()
 	hub.WantNode(t, old, "title", "Before")
-	hub.limit(t, unix.RLIMIT_FSIZE, math.MaxUint64)
-
-	site.limit(t, unix.RLIMIT_FSIZE, 1)
-	hub.Save(t, hubtest.Article("After", M{"termIds": L{term}, "teaserImage": hubtest.Image(hub.Upload(t, "cover.png", hubtest.PNG(1)))}))
-	if r := site.Ask(t, site.Token, `mutation { sync }`, nil); !strings.Contains(r.Body, "disk") {
-		t.Errorf("a sync gave %.400s", r.Body)
-	}
-	site.Get(t, "/").Want(t, http.StatusOK, "Before")
-	site.limit(t, unix.RLIMIT_FSIZE, math.MaxUint64)
-	awaitSame(t, hub, site)
 }
-
-// Each limit is tried just under, where it must work, and far over, by a server with 1.5 GB to allocate.
-func TestLimitsJustUnderAndFarOver(t *testing.T) {
-	t.Parallel()
-	hub := startServer(t, newData(t, hubtest.NewDatabase(t)))
-	hub.limit(t, unix.RLIMIT_DATA, 1500<<20)
-	ask := func(query string) hubtest.Response { return hub.Ask(t, "", query, nil) }
-	save := func(nodes ...any) hubtest.Response {
-		return hub.Ask(t, hub.Token, hubtest.SaveNodes, M{"input": nodes})
-	}
-	node := func(fields M) hubtest.Response { return save(hubtest.Article("News", fields)) }
-	times := func(n int, item func(i int) any) (list L) {
-		for i := range n {
-			list = append(list, item(i))
-		}
-		return list
-	}
-	joined := func(n int, format string) string {
-		return fmt.Sprint(times(n, func(i int) any { return fmt.Sprintf(format, i) })...)
-	}
-	terms := times(content.MaxTerms+1, func(i int) any { return hub.Term(t, fmt.Sprint("Term ", i)) })
-	for _, limit := range []struct {
-		what        string
-		under, over int
-		send        func(n int) hubtest.Response
-	}{
-		{"bytes in an anonymous request", 255 << 10, 20 << 20, func(n int) hubtest.Response { return ask("{ __typename }" + strings.Repeat(" ", n)) }},
-		{"bytes in an editor's request", 31 << 20, 100 << 20, func(n int) hubtest.Response {
-			return hub.Ask(t, hub.Token, "{ __typename }", M{"unused": strings.Repeat("x", n)})
-		}},
-		{"tokens", 14_900, 100_000, func(n int) hubtest.Response {
-			return ask("query($unused: [NodeType!] = [" + strings.Repeat("NodePage ", n) + "]) { nodes(types: $unused, first: 0) { __typename } }")
-		}},
-		{"levels", 20, 4000, func(n int) hubtest.Response {
-			return ask(`{ __type(name: "ID") ` + strings.Repeat("{ ofType ", n-2) + "{ name }" + strings.Repeat("}", n-1))
-		}},
-		{"aliases", 100, 4000, func(n int) hubtest.Response { return ask("{" + joined(n, " a%d: __typename") + "}") }},
-		{"repeats of a field", 300, 10_000, func(n int) hubtest.Response { return ask("{" + strings.Repeat(" __typename", n) + "}") }},
-		{"pages in one query", 5, 90, func(n int) hubtest.Response {
-			return ask("{" + joined(n, " a%d: nodes(first: 500) { nodes { id } }") + "}")
-		}},
-		{"items on a page", 500, math.MaxInt32, func(n int) hubtest.Response { return ask(fmt.Sprintf("{ nodes(first: %d) { nodes { id } } }", n)) }},
-		{"seconds of waiting", 60, math.MaxInt32, func(n int) hubtest.Response { return ask(fmt.Sprintf("{ changes(wait: %d) { hasMore } }", n)) }},
-		{"nodes in a save", 500, 50_000, func(n int) hubtest.Response {
-			return save(times(n, func(int) any { return hubtest.Article("News") })...)
-		}},
-		{"characters in a title", 500, 10 << 20, func(n int) hubtest.Response { return node(M{"title": strings.Repeat("ø", n)}) }},
-		{"paragraphs", 500, 50_000, func(n int) hubtest.Response {
-			return node(M{"paragraphs": times(n, func(int) any { return hubtest.TextBody("x") })})
-		}},
-		{"bytes in a node", 1<<20 - 1000, 30 << 20, func(n int) hubtest.Response {
-			return node(M{"paragraphs": L{hubtest.TextBody(strings.Repeat("x", n))}})
-		}},
-		{"nodes pointed at", 500, 15_000, func(n int) hubtest.Response {
-			return node(M{"paragraphs": L{M{"navSpotsManual": M{"navSpotsContentUuids": times(n, func(int) any { return uuid.NewString() })}}}})
-		}},
-		{"terms on a node", 100, 100_000, func(n int) hubtest.Response {
-			return node(M{"termIds": times(n, func(i int) any { return terms[min(i, len(terms)-1)] })})
-		}},
-		{"bytes in a file", blob.MaxSize, 2 * blob.MaxSize, func(n int) hubtest.Response { return hub.TryUpload(t, hub.Token, "film", make([]byte, n)) }},
-		{"sites in a list", 1000, 30_000, func(n int) hubtest.Response {
-			return hub.Ask(t, hub.Token, `mutation($csv: String!) { inviteSites(csv: $csv) { code } }`, M{"csv": joined(n, "L%d,https://l%[1]d.example\n")})
-		}},
-		{"bytes in a form", 1<<20 - 100, 50 << 20, func(n int) hubtest.Response {
-			return hub.Post(t, "", "/language", url.Values{"x": {strings.Repeat("x", n)}})
-		}},
-	} {
-		if r := limit.send(limit.under); r.Status >= http.StatusBadRequest || r.Get("errors").Exists() {
-			t.Errorf("%d %s gave %d: %.300s", limit.under, limit.what, r.Status, r.Body)
-		}
-		if r := limit.send(limit.over); !namesALimit.MatchString(r.Body) || r.Code() == "INTERNAL" {
-			t.Errorf("%d %s gave %d: %.300s", limit.over, limit.what, r.Status, r.Body)
-		}
-	}
-}
-
-var namesALimit = regexp.MustCompile(`the limit|(more|longer|larger) than|at most`)

@@ -84,8 +84,7 @@ func startServer(t *testing.T, data []string, flags ...string) *process {
 func startServerOf(t *testing.T, program string, data []string, flags ...string) *process {
 	t.Helper()
 	p := newServer(t, program, freeAddress(t), data, flags...)
-	p.start(t)
-	p.awaitReady(t)
+	p.restartAs(t, program)
 	return p
 }
 
@@ -94,7 +93,7 @@ func newServer(t *testing.T, program, address string, data []string, flags ...st
 	t.Helper()
 	return &process{
 		Server: &hubtest.Server{URL: "http://" + address, Token: commandOf(t, program, append([]string{"token", "create", "test", "--role", "admin"}, data...)...)},
-		data:   data, args: slices.Concat([]string{"serve", "--listen", address}, data, flags), program: program, log: filepath.Join(t.TempDir(), "log"),
+		data:   data, args: slices.Concat([]string{"serve", "--listen", address}, data, flags), log: filepath.Join(t.TempDir(), "log"),
 	}
 }
 
@@ -117,6 +116,16 @@ func (p *process) start(t *testing.T) {
 			}
 		})
 	}
+}
+
+func (p *process) restartAs(t *testing.T, program string) {
+	t.Helper()
+	if p.cmd != nil {
+		p.kill()
+	}
+	p.program = program
+	p.start(t)
+	p.awaitReady(t)
 }
 
 func (p *process) kill() { _, _ = p.cmd.Process.Kill(), p.cmd.Wait() }

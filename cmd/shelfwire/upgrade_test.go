@@ -13,14 +13,6 @@ import (
 	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
 )
 
-func (p *process) upgrade(t *testing.T) {
-	t.Helper()
-	p.kill()
-	p.program = ""
-	p.start(t)
-	p.awaitReady(t)
-}
-
 // allNodes asks for all that the tables of nodes hold.
 const allNodes = `query($term: ID, $id: ID!) {
 	nodes(first: 100) { totalCount nodes { id title url status revision changed { timestamp } terms { id }
@@ -66,7 +58,7 @@ func TestANetworkOfTheFirstReleaseIsUpgradedHubFirst(t *testing.T) {
 
 	upgrade := func(p *process) {
 		before := p.Do(t, allNodes, variables)
-		p.upgrade(t)
+		p.restartAs(t, "shelfwire")
 		if after := p.Do(t, allNodes, variables); after.Raw != before.Raw {
 			t.Errorf("the upgrade changed:\n%s", cmp.Diff(before.Value(), after.Value()))
 		}

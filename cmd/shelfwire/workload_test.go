@@ -109,8 +109,8 @@ func newWorkload(t *testing.T, outbox string) *workload {
 	return w
 }
 
-// start needs a hub that has the workload's configuration, and sites that are not yet paired.
-func (w *workload) start(hub *process, sites ...*process) {
+// prepare needs a hub that has the workload's configuration, and sites that are not yet paired.
+func (w *workload) prepare(hub *process, sites ...*process) {
 	t := w.t
 	w.hub, w.sites, w.term = hub, sites, hub.Term(t, "News")
 	hubtest.Eventually(t, "the importer has run", func() bool { return hub.Do(t, eventTitles, nil).Get("nodes.nodes.#").Int() > 0 })
@@ -125,7 +125,10 @@ func (w *workload) start(hub *process, sites ...*process) {
 	w.chores = []*chore{
 		w.edits(), w.pictures, w.drafts(), w.uploads(), w.bulkChanges(), w.recordMerges(), w.termMerges(), w.nodePurges, w.recordPurges, w.searches(),
 	}
+}
 
+func (w *workload) begin() {
+	t := w.t
 	busy, cancel := context.WithCancel(t.Context())
 	var work sync.WaitGroup
 	w.stop = func() { cancel(); work.Wait() }
@@ -165,13 +168,10 @@ func (w *workload) awaitSteps(count int) {
 	hubtest.Eventually(w.t, "the hub takes writes", func() bool { return w.steps.Load() >= goal })
 }
 
-// finish needs every process to be running.
+// finish needs every process to have been started.
 func (w *workload) finish() {
 	t := w.t
-	servers := append([]*process{w.hub}, w.sites...)
-	for _, p := range servers {
-		p.awaitReady(t)
-	}
+	w.hub.awaitReady(t)
 	w.stop()
 	var report []string
 	for _, c := range w.chores {
@@ -181,11 +181,19 @@ func (w *workload) finish() {
 		report = append(report, fmt.Sprintf("%s %d (%d)", c.name, c.certain, c.unanswered))
 	}
 	w.hub.Do(t, runSources, nil)
+	t.Logf("writes (and those cut short): %s", strings.Join(report, ", "))
+	w.check()
+}
+
+// check writes nothing.
+func (w *workload) check() {
+	t, servers := w.t, append([]*process{w.hub}, w.sites...)
+	for _, p := range servers {
+		p.awaitReady(t)
+	}
 	for _, c := range w.chores {
 		hubtest.Must(t, c.settle(t))
 	}
-	t.Logf("writes (and those cut short): %s", strings.Join(report, ", "))
-
 	last := fmt.Sprint("Event of edition ", w.from.edition.Load())
 	hubtest.Eventually(t, "the last edition is imported", func() bool { return w.hub.Do(t, eventTitles, nil).Get("nodes.nodes.0.title").Str == last })
 	for _, site := range w.sites {
@@ -262,11 +270,11 @@ func (p *process) checkFile(t *testing.T, file []byte) error {
 	return p.checkServes(t, fmt.Sprintf("/files/%x", sha256.Sum256(file)), string(file))
 }
 
-// checkServes gives errUnsettled if the server is down.
+// checkServes gives errUnsettled if the server is down, or cannot note the download in its audit trail.
 func (p *process) checkServes(t *testing.T, path, want string) error {
 	r, err := p.try(t.Context(), http.MethodGet, path, "", "")
 	switch {
-	case err != nil || r.Status == http.StatusServiceUnavailable:
+	case err != nil || r.Status != http.StatusOK && explainsAnOutage(r):
 		return errUnsettled
 	case r.Body != want:
 		return fmt.Errorf("%s gives %d with %d bytes, and had %d", path, r.Status, len(r.Body), len(want))

@@ -60,7 +60,7 @@ func TestAWriteThatFailsInAGroupFailsNoOther(t *testing.T) {
 			_, err := tx.SQL.ExecContext(ctx, "UPDATE feeds SET head = NULL")
 			return err
 		},
-		"a caller who leaves": func(_ context.Context, _ *store.Tx, leave func()) error { leave(); return nil },
+		"a caller who leaves": func(_ context.Context, _ *store.Tx, leave func()) error { leave(); return nil }, //nolint:unparam // the table gives its type
 	} {
 		const count = 5
 		for faulty := range count {

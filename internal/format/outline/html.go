@@ -83,7 +83,7 @@ func itemSelector(n *html.Node) string {
 	}
 	selector := selectorOf(n)
 	for range 2 {
-		if strings.ContainsAny(selector, ".#") || selector == "article" || n.Parent.Type != html.ElementNode {
+		if strings.ContainsAny(selector, ".#") || selector == "article" || n.Parent.Type != html.ElementNode || !plainElement.MatchString(n.Parent.Data) {
 			break
 		}
 		n = n.Parent

@@ -38,7 +38,7 @@ func TestSeveralMachinesAreOneHub(t *testing.T) {
 	for _, hub := range []*process{first, second, first, second} {
 		writers.Go(func() {
 			for range each {
-				if _, ok := hub.acknowledges(t.Context(), hubtest.SaveNodes, M{"input": L{hubtest.Article("News", M{"termIds": L{term}})}}); !ok {
+				if !hub.acknowledges(t.Context(), hubtest.SaveNodes, M{"input": L{hubtest.Article("News", M{"termIds": L{term}})}}) {
 					t.Error("a save failed")
 				}
 			}

@@ -143,7 +143,9 @@ func TestLimitsJustUnderAndFarOver(t *testing.T) {
 		{"bytes in a search", 10_000, 20 << 20, func(n int) hubtest.Response { return search("sea" + strings.Repeat(" ", n-7) + "wind") }},
 		{"prefixes in a search", 8, 1000, func(n int) hubtest.Response { return search(repeated("sea#*", " ", n)) }},
 		{"phrases in a search", 64, 240, func(n int) hubtest.Response { return search(repeated(`"sea w#"`, " ", n)) }},
-		{"levels of brackets", 32, 240, func(n int) hubtest.Response { return search(strings.Repeat("(wind OR ", n) + "sea" + strings.Repeat(")", n)) }},
+		{"levels of brackets", 32, 240, func(n int) hubtest.Response {
+			return search(strings.Repeat("(wind OR ", n) + "sea" + strings.Repeat(")", n))
+		}},
 		{"bytes in a form", 1<<20 - 100, 50 << 20, func(n int) hubtest.Response {
 			return hub.Post(t, "", "/language", url.Values{"x": {strings.Repeat("x", n)}})
 		}},

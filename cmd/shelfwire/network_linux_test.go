@@ -142,7 +142,7 @@ func TestSitesConvergeAcrossABadNetwork(t *testing.T) {
 			w.from.publish()
 			w.awaitSteps(20 + random.IntN(60))
 			wires[i%2].set(foul, foul)
-			hubtest.Eventually(t, "the site takes the submission", func() bool { _, ok := site.acknowledges(t.Context(), submitNode, submitted); return ok })
+			hubtest.Eventually(t, "the site takes the submission", func() bool { return site.acknowledges(t.Context(), submitNode, submitted) })
 			site.Update(t, submitted["id"].(string), M{"status": false})
 		}
 		for i, wire := range wires {

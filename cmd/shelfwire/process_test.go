@@ -15,8 +15,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
 )
 
@@ -45,10 +43,10 @@ func newData(t *testing.T, database string) []string {
 func (p *process) dir() string { return p.data[1] }
 
 // command runs one of this release's on the process's data.
-func (p *process) command(t *testing.T, args ...string) string {
+func (p *process) command(t *testing.T, args ...string) {
 	t.Helper()
 	line := slices.Concat(p.within, []string{"shelfwire"}, args, p.data)
-	return commandOf(t, line[0], line[1:]...)
+	commandOf(t, line[0], line[1:]...)
 }
 
 // command runs one of this release's to its end.
@@ -161,10 +159,10 @@ func (p *process) tryQuery(ctx context.Context, query string, variables M) (hubt
 	return p.try(ctx, http.MethodPost, "/graphql", "application/json", string(body))
 }
 
-// acknowledges reports whether the server said that it did what was asked, and gives its answer.
-func (p *process) acknowledges(ctx context.Context, query string, variables M) (gjson.Result, bool) {
+// acknowledges reports whether the server said that it did what was asked.
+func (p *process) acknowledges(ctx context.Context, query string, variables M) bool {
 	r, err := p.tryQuery(ctx, query, variables)
-	return r.Get("data"), err == nil && r.Status == http.StatusOK && !r.Get("errors").Exists()
+	return err == nil && r.Status == http.StatusOK && !r.Get("errors").Exists()
 }
 
 func (p *process) pairWith(t *testing.T, hub *process) {

@@ -147,7 +147,7 @@ var formatLimits = []fileLimit{
 			padded(fmt.Sprintf("@inbook{c%d, title = {C}, crossref = {p%[1]d}}\n@book{p%[1]d, title = {P}, note = {", i), "x", "}}\n")(w, mb)
 		}
 	})},
-	{"megabytes unpacked", 8100, 100_000, "8 GB", true, converting("ris", func(w io.Writer, n int) {
+	{"megabytes unpacked", 8100, 100_000, "8192 MB", true, converting("ris", func(w io.Writer, n int) {
 		member := gzipped([]byte("TY  - BOOK\nTI  - T\nER  - \n" + strings.Repeat(strings.Repeat(" ", 1023)+"\n", 1024)))
 		for range n {
 			_, _ = w.Write(member)

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"net"
 	"net/http"
@@ -74,7 +75,7 @@ type transport struct {
 func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	ctx, cancel := context.WithCancelCause(req.Context())
 	watchdog := time.AfterFunc(t.limits.Silence, func() { cancel(ErrStalled) })
-	body := &watchedBody{ctx: ctx, cancel: cancel, watchdog: watchdog, silence: t.limits.Silence, left: t.limits.Bytes}
+	body := &watchedBody{ctx: ctx, cancel: cancel, watchdog: watchdog, silence: t.limits.Silence, limit: t.limits.Bytes}
 
 	req = req.Clone(ctx)
 	req.Header.Set("User-Agent", cmp.Or(req.UserAgent(), "shelfwire"))
@@ -102,7 +103,7 @@ func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	}
 	body.ReadCloser, resp.Body = resp.Body, body
 	if resp.ContentLength > t.limits.Bytes {
-		return nil, cmp.Or(body.Close(), ErrTooLarge)
+		return nil, cmp.Or(body.Close(), error(sizeError(t.limits.Bytes)))
 	}
 	return resp, nil
 }
@@ -113,22 +114,31 @@ func Origin(u *url.URL) string {
 	return u.Scheme + "://" + net.JoinHostPort(strings.ToLower(u.Hostname()), port)
 }
 
+// A sizeError is ErrTooLarge with the limit, in bytes.
+type sizeError int64
+
+func (e sizeError) Error() string {
+	return fmt.Sprintf("%s; the limit is %g MB", ErrTooLarge, float64(e)/(1<<20))
+}
+
+func (sizeError) Is(target error) bool { return errors.Is(ErrTooLarge, target) }
+
 type watchedBody struct {
 	io.ReadCloser
-	ctx      context.Context
-	cancel   context.CancelCauseFunc
-	watchdog *time.Timer
-	silence  time.Duration
-	left     int64
+	ctx         context.Context
+	cancel      context.CancelCauseFunc
+	watchdog    *time.Timer
+	silence     time.Duration
+	read, limit int64
 }
 
 func (b *watchedBody) Read(p []byte) (int, error) {
 	b.watchdog.Reset(b.silence)
 	n, err := b.ReadCloser.Read(p)
 	b.watchdog.Stop()
-	b.left -= int64(n)
-	if b.left < 0 {
-		return 0, ErrTooLarge
+	b.read += int64(n)
+	if b.read > b.limit {
+		return 0, sizeError(b.limit)
 	}
 	if err != nil && !errors.Is(err, io.EOF) {
 		err = cmp.Or(context.Cause(b.ctx), err)

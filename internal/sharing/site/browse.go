@@ -117,7 +117,7 @@ func (s *Service) connectAsEditor(ctx context.Context) (hub, error) {
 	if err := auth.Require(ctx, auth.Editor); err != nil {
 		return hub{}, err
 	}
-	return s.connect(ctx, 0)
+	return s.connect(ctx)
 }
 
 func (s *Service) mark(ctx context.Context, h hub, summaries ...client.Summary) ([]*HubNode, error) {

@@ -39,7 +39,7 @@ func collectionSubscriptions(r *store.Reader) *ent.SubscriptionQuery {
 func (s *Service) askForCollections(ctx context.Context) (h hub, collections []HubCollection, head client.Mark, err error) {
 	subscriptions, err := view(ctx, s, func(r *store.Reader) ([]*ent.Subscription, error) { return collectionSubscriptions(r).All(ctx) })
 	if err == nil {
-		h, err = s.connect(ctx, 0)
+		h, err = s.connect(ctx)
 	}
 	if err != nil {
 		return h, nil, head, err

@@ -91,7 +91,7 @@ func (s *Service) importByHand(ctx context.Context, request *handImport) error {
 }
 
 func (s *Service) importNow(ctx context.Context, request *handImport) error {
-	h, err := s.connect(ctx, 0)
+	h, err := s.connect(ctx)
 	if err != nil {
 		return err
 	}
@@ -165,7 +165,7 @@ func (s *Service) SetKeepUpdated(ctx context.Context, id uuid.UUID, on bool) err
 }
 
 func (s *Service) refresh(ctx context.Context, id uuid.UUID) error {
-	h, err := s.connect(ctx, 0)
+	h, err := s.connect(ctx)
 	if err != nil {
 		return err
 	}

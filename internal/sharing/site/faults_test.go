@@ -70,12 +70,12 @@ func cutShort(w http.ResponseWriter, r *http.Request, server http.Handler) {
 
 func stall(_ http.ResponseWriter, r *http.Request, _ http.Handler) { <-r.Context().Done() }
 
-// holdFirstReply lets the server answer the first request of an operation, and keeps
+// holdFirstVersions lets the server answer the first request for nodes, and keeps
 // that answer back until release is called. held is closed once it has the answer.
-func holdFirstReply(t *testing.T, hub *hubtest.Server, name string) (held <-chan struct{}, release func()) {
+func holdFirstVersions(t *testing.T, hub *hubtest.Server) (held <-chan struct{}, release func()) {
 	answered, released := make(chan struct{}), make(chan struct{})
 	var first sync.Once
-	hub.Intercept(on(name, func(w http.ResponseWriter, r *http.Request, server http.Handler) {
+	hub.Intercept(on("Versions", func(w http.ResponseWriter, r *http.Request, server http.Handler) {
 		reply, hold := replyOf(r, server), false
 		first.Do(func() { hold = true })
 		if hold {

@@ -37,15 +37,15 @@ func pairing(ctx context.Context, r *store.Reader) (*ent.Pairing, error) {
 }
 
 // connect reads the pairing anew, so that one made by another process is noticed.
-// wait is how long the hub will be asked to hold its answer.
-func (s *Service) connect(ctx context.Context, wait time.Duration) (hub, error) {
+func (s *Service) connect(ctx context.Context) (hub, error) {
 	row, err := store.View(ctx, s.store, func(r *store.Reader) (*ent.Pairing, error) { return pairing(ctx, r) })
 	if err != nil {
 		return hub{}, err
 	}
-	return s.hubOf(row, wait), nil
+	return s.hubOf(row, 0), nil
 }
 
+// hubOf takes how long the hub will be asked to hold its answer.
 func (s *Service) hubOf(row *ent.Pairing, wait time.Duration) hub {
 	return hub{Pairing: row, api: s.client(row.URL, row.Credential, wait)}
 }
@@ -59,7 +59,7 @@ func (s *Service) client(url, credential string, wait time.Duration) *client.Cli
 // withHub makes a queue's handler of work that talks to the hub.
 func (s *Service) withHub(work func(context.Context, hub, *queue.Lease) error) queue.Handler {
 	return func(ctx context.Context, lease *queue.Lease) error {
-		h, err := s.connect(ctx, 0)
+		h, err := s.connect(ctx)
 		if err == nil {
 			err = s.reconcileIfRestored(ctx, h, work(ctx, h, lease))
 			err = s.eraseIfRefused(ctx, h, err)

@@ -39,7 +39,7 @@ func TestAnOlderVersionNeverReplacesANewerOne(t *testing.T) {
 	hub, site, term := pair(t)
 	id := hub.Publish(t, "Older", term)
 	site.Subscribe(t, term, M{"localTermIds": L{site.Term(t, "Local")}})
-	held, release := holdFirstReply(t, hub, "Versions")
+	held, release := holdFirstVersions(t, hub)
 	wait := meanwhile(t, func() error { _, err := trySync(t, site); return err })
 	<-held
 	hub.Retitle(t, id, "Newer")
@@ -54,7 +54,7 @@ func TestAnOlderVersionNeverReplacesANewerOne(t *testing.T) {
 func TestANodeThatArrivesAfterResyncPassedItIsCheckedAgain(t *testing.T) {
 	hub, site, _ := pair(t)
 	id := hub.Publish(t, "As fetched")
-	held, release := holdFirstReply(t, hub, "Versions")
+	held, release := holdFirstVersions(t, hub)
 	wait := meanwhile(t, func() error { return site.Site.Import(hubtest.Operator(t), uuid.MustParse(id), true) })
 	<-held
 	hub.Retitle(t, id, "Changed on the way")

@@ -71,7 +71,7 @@ func TestNewsDoesNotUndoARewind(t *testing.T) {
 	awaitNode(t, site, hub.Publish(t, "First", term), "title", "First")
 	awaitIdle(t, site)
 
-	held, release := holdFirstReply(t, hub, "Versions")
+	held, release := holdFirstVersions(t, hub)
 	newer := hub.Publish(t, "Newer", term)
 	<-held
 	site.Do(t, `mutation($id: ID!) { updateSubscription(id: $id, set: {onlyNew: false}) { id } }`, M{"id": sub})

@@ -20,7 +20,7 @@ func TestNoPathOverwritesAClaimedCopy(t *testing.T) {
 
 	// The update has already left the hub when the copy is claimed.
 	hub.Retitle(t, id, "In flight")
-	held, release := holdFirstReply(t, hub, "Versions")
+	held, release := holdFirstVersions(t, hub)
 	wait := meanwhile(t, func() error { _, err := trySync(t, site); return err })
 	<-held
 	site.KeepUpdated(t, id, false)

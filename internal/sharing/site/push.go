@@ -185,7 +185,7 @@ func (s *Service) showLatestOutcomes(ctx context.Context, pushes []*Push) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, time.Second)
 	defer cancel()
-	h, err := s.connect(ctx, 0)
+	h, err := s.connect(ctx)
 	if err != nil {
 		return
 	}

@@ -39,7 +39,7 @@ func (s *Service) HubTerms(ctx context.Context) ([]HubTerm, error) {
 func (s *Service) askForTerms(ctx context.Context) (h hub, terms []HubTerm, head client.Mark, err error) {
 	subscriptions, err := view(ctx, s, func(r *store.Reader) ([]*ent.Subscription, error) { return r.Subscription.Query().All(ctx) })
 	if err == nil {
-		h, err = s.connect(ctx, 0)
+		h, err = s.connect(ctx)
 	}
 	if err != nil {
 		return h, nil, head, err

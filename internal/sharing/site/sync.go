@@ -68,7 +68,7 @@ func (s *Service) retryAll(ctx context.Context, tx *store.Tx) error {
 }
 
 func (s *Service) round(ctx context.Context) error {
-	before, err := s.connect(ctx, 0)
+	before, err := s.connect(ctx)
 	if err != nil {
 		return err
 	}
@@ -93,7 +93,7 @@ func (s *Service) round(ctx context.Context) error {
 	if err := cmp.Or(failure, resyncErr, pushErr, erasureErr); err != nil {
 		return err
 	}
-	after, err := s.connect(ctx, 0)
+	after, err := s.connect(ctx)
 	if err == nil && after.Generation != before.Generation {
 		return errSetBack
 	}

@@ -34,7 +34,7 @@ async function upload(file, kind, status) {
     if (response.headers.has("HX-Redirect")) {
       status.value = texts.signedOut
     } else if (response.ok) {
-      status.value = ""
+      if (status.value === texts.uploading) status.value = "" // a notice that came meanwhile stays
       return await response.json()
     } else {
       status.value = new DOMParser().parseFromString(await response.text(), "text/html").querySelector(".error-page p").textContent

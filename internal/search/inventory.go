@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/shelfwire/shelfwire/internal/format/argot"
 	"github.com/shelfwire/shelfwire/internal/format/jsonwalk"
 	"github.com/shelfwire/shelfwire/internal/search/index"
@@ -108,12 +106,4 @@ func (held *inventory) availability() string {
 // allAreOut does not hold for no copies, nor for one whose status is not known.
 func allAreOut(copies []shelved) bool {
 	return len(copies) > 0 && !slices.ContainsFunc(copies, func(s shelved) bool { return !argot.IsOut(s.status) })
-}
-
-// Embedded reads one of Argot's lists whose items are JSON inside strings.
-func Embedded(list gjson.Result) (items []gjson.Result) {
-	for _, item := range list.Array() {
-		items = append(items, gjson.Parse(item.Str))
-	}
-	return items
 }

@@ -71,17 +71,17 @@ func (b *builder) note(spelling []byte, at place) {
 
 // invert gives the occurrences of each word in documents. Those of word n end at ends[n], and begin where the last end.
 func (b *builder) invert() (inverted []occurrence, ends []uint32) {
-	ends = make([]uint32, len(b.vocabulary.spellings)+1)
+	ends = make([]uint32, b.vocabulary.size()+1)
 	for _, inDocument := range b.occurrences {
 		for _, o := range inDocument {
 			ends[o.number()+1]++
 		}
 	}
-	for number := range len(b.vocabulary.spellings) {
+	for number := range b.vocabulary.size() {
 		ends[number+1] += ends[number]
 	}
 	// Each start is moved on as its word is filled in, and so becomes its end.
-	inverted = make([]occurrence, ends[len(b.vocabulary.spellings)])
+	inverted = make([]occurrence, ends[b.vocabulary.size()])
 	for doc, inDocument := range b.occurrences {
 		for _, o := range inDocument {
 			inverted[ends[o.number()]] = occurrenceAt(doc, o.place())
@@ -96,9 +96,9 @@ func (b *builder) write(dir string) (*segment, error) {
 		text   string
 		number int
 	}
-	entries := make([]entry, 0, len(b.vocabulary.spellings))
-	for number, spelling := range b.vocabulary.spellings {
-		for _, text := range entriesOf(spelling) {
+	entries := make([]entry, 0, b.vocabulary.size())
+	for number := range b.vocabulary.size() {
+		for _, text := range entriesOf(string(b.vocabulary.spelling(number))) {
 			entries = append(entries, entry{text, number})
 		}
 	}

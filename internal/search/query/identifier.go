@@ -1,8 +1,10 @@
 package query
 
 import (
+	"bytes"
 	"hash/fnv"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -21,12 +23,14 @@ var (
 	issnPattern = regexp.MustCompile(`^\d{7}[\dx]$`)
 	// Library of Congress, NLM and SuDoc numbers begin with letters; Dewey's and DK5's have a decimal point.
 	callNumberPattern = regexp.MustCompile(`^(\pL{1,4} ?\d|\d{2,3}\.\d)`)
-	callNumberPart    = regexp.MustCompile(`\d+|[^\d ]+`)
 )
 
 // Identifier gives the mark that stands for an identifier however it is spelled, or ""
 // if the text is none of that scheme. Schemes without a rule share one name space.
 func Identifier(scheme, text string) string {
+	if text == "" {
+		return ""
+	}
 	switch scheme {
 	case "doi":
 		text, _ = bibjson.FindDOI(text)
@@ -47,7 +51,7 @@ func Identifier(scheme, text string) string {
 }
 
 func markOf(scheme, text string) string {
-	return IdentifierMark + scheme + joint + strconv.FormatUint(Hash(text), 36)
+	return IdentifierMark + scheme + joint + string(strconv.AppendUint(make([]byte, 0, 16), Hash(text), 36))
 }
 
 // TitleMark gives the mark for a folded title that would not find itself if typed in capitals, and "" for any other.
@@ -67,7 +71,9 @@ func Hash(text string) uint64 {
 	return hash.Sum64()
 }
 
-func squeeze(text string) string { return strings.ReplaceAll(words.Fold(text), " ", "") }
+func squeeze(text string) string {
+	return string(slices.DeleteFunc(words.AppendFolded(make([]byte, 0, 64), text), func(c byte) bool { return c == ' ' }))
+}
 
 // isbnStem is what the two forms of an ISBN share. The check digit is left out.
 func isbnStem(digits string) string {
@@ -83,12 +89,24 @@ func isbnStem(digits string) string {
 // CallNumber gives the mark for a call number. That of "QA 76" is a prefix of that of
 // "QA76.73 .G63", and not of "QA761".
 func CallNumber(text string) string {
-	parts := callNumberPart.FindAllString(words.Fold(text), maxCallNumberParts)
-	if parts == nil {
+	rest := words.AppendFolded(make([]byte, 0, 64), text)
+	if len(rest) == 0 {
 		return ""
 	}
-	return IdentifierMark + "call" + joint + strings.Join(parts, joint) + joint
+	mark := append(make([]byte, 0, 96), IdentifierMark+"call"+joint...)
+	// A part is a run of digits, or of anything else.
+	for parts := 0; len(rest) > 0 && parts < maxCallNumberParts; parts++ {
+		size := 1
+		for size < len(rest) && rest[size] != ' ' && isDigit(rest[size]) == isDigit(rest[0]) {
+			size++
+		}
+		mark = append(append(mark, rest[:size]...), joint...)
+		rest = bytes.TrimLeft(rest[size:], " ")
+	}
+	return string(mark)
 }
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 // IdentifierTerms gives the term for an identifier or a "callnumber", or none if the text is none.
 func IdentifierTerms(scheme, text string) []Term {

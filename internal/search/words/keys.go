@@ -1,6 +1,7 @@
 package words
 
 import (
+	"cmp"
 	"strings"
 	"unicode/utf8"
 )
@@ -28,18 +29,19 @@ func Key(spelling string) string {
 	if IsPlain(spelling) {
 		return spelling
 	}
-	return string(common().appendKey(make([]byte, 0, len(spelling)), spelling))
+	return string(appendKey(make([]byte, 0, len(spelling)), spelling, nil))
 }
 
-func (a *alphabet) appendKey(dst []byte, spelling string) []byte {
+// appendKey takes the letters that are not to be folded in the usual way.
+func appendKey(dst []byte, spelling string, exceptions map[string]string) []byte {
 	for at := 0; at < len(spelling); {
 		if c := spelling[at]; lowerASCII[c] != 0 || c == '+' || c == '#' {
 			dst = append(dst, c)
 			at++
 			continue
 		}
-		l, size := a.first(spelling[at:])
-		dst = append(dst, l.folded...)
+		l, size := first(spelling[at:])
+		dst = append(dst, cmp.Or(exceptions[l.spelled], l.folded)...)
 		at += size
 	}
 	return dst
@@ -59,7 +61,28 @@ func Keys(spelling string) []string {
 // AppendInitial appends the first letter of a spelling's key.
 func AppendInitial(dst, spelling []byte) []byte {
 	_, size := utf8.DecodeRune(spelling)
-	l, _ := common().first(string(spelling[:size]))
+	l, _ := first(string(spelling[:size]))
 	_, size = utf8.DecodeRuneInString(l.folded)
 	return append(dst, l.folded[:size]...)
+}
+
+// Fold gives the key of each word in a text, with a space between them.
+func Fold(text string) string { return string(AppendFolded(make([]byte, 0, 128), text)) }
+
+// AppendFolded appends what Fold gives.
+func AppendFolded(dst []byte, text string) []byte { return appendKeys(dst, text, nil) }
+
+// AppendSortKey is AppendFolded, but puts Æ, Ø and Å after Z.
+func AppendSortKey(dst []byte, text string) []byte { return appendKeys(dst, text, lastLetters) }
+
+func appendKeys(dst []byte, text string, exceptions map[string]string) []byte {
+	empty := len(dst)
+	var buffer [2 * maxLength]byte
+	for word, _, at := next(buffer[:0], text, 0); len(word) > 0; word, _, at = next(buffer[:0], text, at) {
+		if len(dst) > empty {
+			dst = append(dst, ' ')
+		}
+		dst = appendKey(dst, string(word), exceptions)
+	}
+	return dst
 }

@@ -106,12 +106,12 @@ var stopWords = sync.OnceValue(func() map[string]Languages {
 // likeliest gives the languages that have the most stop words at the beginning of a text, and how many.
 func likeliest(text string) (leaders Languages, most int) {
 	const wordsRead, enough = 24, 4
-	a, known := common(), stopWords()
+	known := stopWords()
 	var votes [len(languages)]int
 	var buffer [2 * maxLength]byte
 	for read, at := 0, 0; read < wordsRead && most < enough && at < len(text); read++ {
 		var word []byte
-		word, _, at = a.next(buffer[:0], text, at)
+		word, _, at = next(buffer[:0], text, at)
 		for number := range known[string(word)].numbers() {
 			votes[number]++
 			if votes[number] > most {

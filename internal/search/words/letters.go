@@ -2,7 +2,7 @@ package words
 
 import (
 	"strings"
-	"sync"
+	"sync/atomic"
 	"unicode"
 	"unicode/utf8"
 
@@ -28,6 +28,9 @@ type letter struct {
 	spelled, folded string
 	role            role
 }
+
+// lastLetters end the Danish and Norwegian alphabet, and sort as the three bytes that follow z.
+var lastLetters = map[string]string{"æ": "{", "ø": "|", "å": "}"}
 
 // apostrophes has the primes of romanised text too, for which people type an apostrophe or nothing.
 const apostrophes = "'’‘`´′ʹʺʻʼʽʾʿ"
@@ -90,24 +93,36 @@ func classify(r rune) letter {
 	return l
 }
 
-// An alphabet has the letters of the Latin, Greek and Cyrillic scripts ready.
-type alphabet [0x530]letter
+// An alphabet classifies characters a page at a time, as they are met.
+type alphabet [unicode.MaxRune/pageSize + 1]atomic.Pointer[[pageSize]letter]
 
-var common = sync.OnceValue(func() *alphabet {
-	table := new(alphabet)
-	for r := range table {
-		table[r] = classify(rune(r))
-	}
-	return table
-})
+const pageSize = 128
+
+var letters alphabet
 
 // first gives the letter that a text begins with, and its size in the text.
-func (a *alphabet) first(text string) (letter, int) {
+func first(text string) (*letter, int) {
 	r, size := utf8.DecodeRuneInString(text)
-	if int(r) < len(a) {
-		return a[r], size
+	page := letters[r/pageSize].Load()
+	if page == nil {
+		page = letters.fill(r / pageSize)
 	}
-	return classify(r), size
+	return &page[r%pageSize], size
+}
+
+// blankPage stands for every page without a letter, which most are.
+var blankPage [pageSize]letter
+
+func (a *alphabet) fill(number rune) *[pageSize]letter {
+	page := new([pageSize]letter)
+	for i := range page {
+		page[i] = classify(number*pageSize + rune(i))
+	}
+	if *page == blankPage {
+		page = &blankPage
+	}
+	a[number].Store(page)
+	return page
 }
 
 // lowerASCII is zero for all but the letters and digits of ASCII.

@@ -25,7 +25,7 @@ type Word struct {
 }
 
 // next appends the first word at or after an offset to an empty buffer. At the end of the text it appends nothing.
-func (a *alphabet) next(word []byte, text string, at int) (_ []byte, start, end int) {
+func next(word []byte, text string, at int) (_ []byte, start, end int) {
 	isDecomposed := false
 scan:
 	for start = at; at < len(text); {
@@ -36,16 +36,21 @@ scan:
 			at++
 			continue
 		}
-		if text[at] == ' ' && len(word) > 0 {
-			break
+		if text[at] == ' ' {
+			if len(word) > 0 {
+				break
+			}
+			at++
+			start = at
+			continue
 		}
-		l, size := a.first(text[at:])
+		l, size := first(text[at:])
 		switch {
 		case len(word) == 0 && l.role == standsAlone:
 			return append(word, l.spelled...), at, at + size
 		case len(word) == 0 && l.role != spells:
 			start = at + size
-		case l.role == separates, l.role == standsAlone, l.role == elides && !a.beginsWord(text[at+size:]):
+		case l.role == separates, l.role == standsAlone, l.role == elides && !beginsWord(text[at+size:]):
 			break scan
 		case len(word) < maxLength:
 			word = append(word, l.spelled...)
@@ -54,26 +59,26 @@ scan:
 		at += size
 	}
 	if isDecomposed {
-		word = norm.NFC.Bytes(word)
+		word = append(word[:0], norm.NFC.String(string(word))...) // by a copy, or every buffer would escape to the heap
 	}
 	if len(word) == 1 && word[0] >= 'a' {
-		symbol, size := a.symbolAt(text[at:])
+		symbol, size := symbolAt(text[at:])
 		return append(word, symbol...), start, at + size
 	}
 	return word, start, at
 }
 
-func (a *alphabet) beginsWord(text string) bool {
-	l, _ := a.first(text)
+func beginsWord(text string) bool {
+	l, _ := first(text)
 	return l.role == spells
 }
 
 // symbolAt finds what makes C++ or C# of a letter.
-func (a *alphabet) symbolAt(text string) (symbol string, size int) {
+func symbolAt(text string) (symbol string, size int) {
 	switch {
 	case strings.HasPrefix(text, "++"):
 		return "++", len("++")
-	case strings.HasPrefix(text, "#") && !a.beginsWord(text[1:]):
+	case strings.HasPrefix(text, "#") && !beginsWord(text[1:]):
 		return "#", len("#")
 	case strings.HasPrefix(text, "♯"):
 		return "#", len("♯")
@@ -84,14 +89,13 @@ func (a *alphabet) symbolAt(text string) (symbol string, size int) {
 // All yields the words of a text, each followed by its extra readings.
 func All(text string) iter.Seq[Word] {
 	return func(yield func(Word) bool) {
-		a := common()
 		var last Word
 		var run compound
 		for buffer := make([]byte, 0, 24); ; {
 			var w Word
-			w.Spelling, w.Start, w.End = a.next(buffer[:0], text, last.End)
-			if joint := a.jointBetween(text, last, w); joint != run.joint {
-				if run.joint != 0 && !yield(a.join(text, run, last.End)) {
+			w.Spelling, w.Start, w.End = next(buffer[:0], text, last.End)
+			if joint := jointBetween(text, last, w); joint != run.joint {
+				if run.joint != 0 && !yield(join(text, run, last.End)) {
 					return
 				}
 				run = compound{start: last.Start, joint: joint}
@@ -123,7 +127,7 @@ type compound struct {
 	joint byte
 }
 
-func (a *alphabet) jointBetween(text string, before, after Word) byte {
+func jointBetween(text string, before, after Word) byte {
 	const longestLetter = 2
 	if before.End == 0 || after.Start == after.End || text[before.End] == ' ' && before.End-before.Start > longestLetter {
 		return 0
@@ -131,7 +135,7 @@ func (a *alphabet) jointBetween(text string, before, after Word) byte {
 	left, right := text[before.Start:before.End], text[after.Start:after.End]
 	switch text[before.End:after.Start] {
 	case "-", "‐", "‑":
-		if a.beginsWord(left) && a.beginsWord(right) && strings.ContainsFunc(text[before.Start:after.End], unicode.IsLetter) {
+		if beginsWord(left) && beginsWord(right) && strings.ContainsFunc(text[before.Start:after.End], unicode.IsLetter) {
 			return '-'
 		}
 	case ".", ". ", ".-":
@@ -146,14 +150,14 @@ func (a *alphabet) jointBetween(text string, before, after Word) byte {
 	return 0
 }
 
-func (a *alphabet) join(text string, run compound, end int) Word {
+func join(text string, run compound, end int) Word {
 	whole := Word{Start: run.start, End: end, Extra: true}
 	var part []byte
 	for at := run.start; at < end && len(whole.Spelling) < maxLength; {
 		if at > run.start {
 			whole.Spelling = append(whole.Spelling, run.joint)
 		}
-		part, _, at = a.next(part[:0], text[:end], at)
+		part, _, at = next(part[:0], text[:end], at)
 		whole.Spelling = append(whole.Spelling, part...)
 	}
 	return whole
@@ -174,23 +178,3 @@ func Split(text string) (spellings []string) {
 	}
 	return spellings
 }
-
-// AppendFolded appends the plain key of each word in a text, with a space between them.
-func AppendFolded(dst []byte, text string) []byte {
-	a, empty := common(), len(dst)
-	var buffer [2 * maxLength]byte
-	for at := 0; ; {
-		var word []byte
-		word, _, at = a.next(buffer[:0], text, at)
-		if len(word) == 0 {
-			return dst
-		}
-		if len(dst) > empty {
-			dst = append(dst, ' ')
-		}
-		dst = a.appendKey(dst, string(word))
-	}
-}
-
-// Fold is AppendFolded for a string.
-func Fold(text string) string { return string(AppendFolded(make([]byte, 0, len(text)), text)) }

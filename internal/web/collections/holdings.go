@@ -81,7 +81,8 @@ func (s shelving) tone() ui.Tone {
 type link struct{ address, text, note string }
 
 func links(r *records.Record) (all []link) {
-	for _, item := range search.Embedded(gjson.GetBytes(r.Argot, "url")) {
+	for _, item := range gjson.GetBytes(r.Argot, "url").Array() {
+		item = gjson.Parse(item.Str) // Argot keeps it as JSON inside a string
 		if address := item.Get("href").Str; records.IsWebAddress(address) {
 			all = append(all, link{address, cmp.Or(marcbib.Readable(item.Get("text").Str), address), marcbib.Readable(item.Get("note").Str)})
 		}

@@ -90,8 +90,8 @@ func TestGoldens(t *testing.T) {
 }
 
 func TestOutlineAgreesWithTRLN(t *testing.T) {
-	theirs, err := parseOutlineJSON(readCorpus(t, "duke/lcc_callnums.json"))
-	if err != nil {
+	var theirs class
+	if err := json.Unmarshal(readCorpus(t, "duke/lcc_callnums.json"), &theirs); err != nil {
 		t.Fatal(err)
 	}
 	ours := DefaultProfile().outline
@@ -112,7 +112,8 @@ func TestOutlineAgreesWithTRLN(t *testing.T) {
 				ranges++
 				if paths := ours.paths(r.Bounds[0]); len(paths) == 3 {
 					placed++
-					if key := r.Bounds[0]; slices.Equal(ours.childFor(key).childFor(key).childFor(key).Bounds, r.Bounds) {
+					key := r.Bounds[0]
+					if n := ours.nodes[ours.childFor(ours.childFor(ours.childFor(0, key), key), key)]; ours.text[n.low:n.end] == key+r.Bounds[1] {
 						equal++
 					}
 				}
@@ -126,11 +127,10 @@ func TestOutlineAgreesWithTRLN(t *testing.T) {
 }
 
 func TestOutlineRangesCanBeReached(t *testing.T) {
-	root := DefaultProfile().outline
-	for _, main := range root.Children {
+	for _, main := range builtInClasses().Children {
 		for _, subclass := range main.Children {
 			for _, c := range append(subclass.Children, subclass) {
-				if paths := root.paths(c.Bounds[0]); !slices.ContainsFunc(paths, func(path string) bool { return strings.HasSuffix(path, c.Label) }) {
+				if paths := DefaultProfile().outline.paths(c.Bounds[0]); !slices.ContainsFunc(paths, func(path string) bool { return strings.HasSuffix(path, c.Label) }) {
 					t.Errorf("the start of %s falls under %q", c.Label, paths)
 				}
 			}

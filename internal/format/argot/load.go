@@ -61,7 +61,7 @@ type tables struct {
 	// locations holds the facet values of each library and location code.
 	locations     map[string][]string
 	locationNames table
-	outline       *class
+	outline       *outline
 }
 
 // DefaultProfile returns the built-in tables with neutral values.
@@ -160,8 +160,7 @@ func (l *loader) load() (*Profile, error) {
 		return err
 	})
 	if p.outline == nil {
-		outline, _ := builtIn.ReadFile("tables/lc_outline.txt")
-		p.outline = parseOutline(string(outline))
+		p.outline = newOutline(builtInClasses())
 	}
 
 	for _, path := range l.unread {

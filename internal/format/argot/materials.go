@@ -71,13 +71,13 @@ type category struct {
 
 func when(name string, tests ...test) category { return category{name, tests} }
 
-func categorize(r *record, categories []category) []string {
-	return collect(categories, func(c category) string {
-		if !slices.ContainsFunc(c.tests, func(holds test) bool { return holds(r) }) {
-			return ""
+func categorize(r *record, categories []category) (names []string) {
+	for _, c := range categories {
+		if slices.ContainsFunc(c.tests, func(holds test) bool { return holds(r) }) {
+			names = append(names, c.name)
 		}
-		return c.name
-	})
+	}
+	return names
 }
 
 func all(tests ...test) test {

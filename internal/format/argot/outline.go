@@ -23,20 +23,59 @@ type class struct {
 	takesLast bool
 }
 
-func (c *class) contains(key string) bool {
-	if len(c.Bounds) == 0 {
-		return c.First != "" && strings.HasPrefix(key, c.First)
-	}
-	return c.Bounds[0] <= key && (key <= c.Bounds[1] || c.takesLast && strings.HasPrefix(key, c.Bounds[1]))
+// An outline is a tree of classes without pointers. A library's may have 7,000, and
+// the collector would follow each of their texts many times a second during a harvest.
+type outline struct {
+	text string
+	// nodes has each class before those under it.
+	nodes []outlineNode
 }
 
-// childFor returns the class one level down that holds a key, or nil.
-func (c *class) childFor(key string) (found *class) {
-	for _, child := range c.Children {
-		if child.contains(key) {
+type outlineNode struct {
+	// label, low and high are where those begin in the text, and end where the last ends.
+	label, low, high, end int32
+	// next is the first node after those under this one.
+	next      int32
+	takesLast bool
+}
+
+func newOutline(root *class) *outline {
+	var text strings.Builder
+	write := func(s string) int32 {
+		text.WriteString(s)
+		return int32(text.Len() - len(s))
+	}
+	o := &outline{}
+	var add func(*class)
+	add = func(c *class) {
+		low, high, takesLast := c.First, c.First, c.First != ""
+		if len(c.Bounds) > 0 {
+			low, high, takesLast = c.Bounds[0], c.Bounds[1], c.takesLast
+		}
+		at := len(o.nodes)
+		o.nodes = append(o.nodes, outlineNode{label: write(c.Label), low: write(low), high: write(high), end: write(""), takesLast: takesLast})
+		for _, child := range c.Children {
+			add(child)
+		}
+		o.nodes[at].next = int32(len(o.nodes))
+	}
+	add(root)
+	o.text = text.String()
+	return o
+}
+
+func (o *outline) contains(n outlineNode, key string) bool {
+	low, high := o.text[n.low:n.high], o.text[n.high:n.end]
+	return low <= key && (key <= high || n.takesLast && strings.HasPrefix(key, high))
+}
+
+// childFor returns the node one level down that holds a key, or zero.
+func (o *outline) childFor(parent int32, key string) (found int32) {
+	for child := parent + 1; child < o.nodes[parent].next; child = o.nodes[child].next {
+		if o.contains(o.nodes[child], key) {
 			// A range that takes its last number yields to one that starts at a decimal of it.
 			found = child
-			if !child.takesLast {
+			if !o.nodes[child].takesLast {
 				break
 			}
 		}
@@ -45,17 +84,19 @@ func (c *class) childFor(key string) (found *class) {
 }
 
 // paths returns the facet values of a key: each class above it, after those above that.
-func (c *class) paths(key string) []string {
-	var paths []string
+func (o *outline) paths(key string) (paths []string) {
+	if key == "" {
+		return nil
+	}
 	path := ""
-	for c = c.childFor(key); c != nil; c = c.childFor(key) {
-		path = join("|", path, c.Label)
+	for at := o.childFor(0, key); at != 0; at = o.childFor(at, key) {
+		path = join("|", path, o.text[o.nodes[at].label:o.nodes[at].low])
 		paths = append(paths, path)
 	}
 	return paths
 }
 
-func parseOutlineJSON(data []byte) (*class, error) {
+func parseOutlineJSON(data []byte) (*outline, error) {
 	var root class
 	if err := json.Unmarshal(data, &root); err != nil {
 		return nil, err
@@ -63,7 +104,10 @@ func parseOutlineJSON(data []byte) (*class, error) {
 	if len(root.Children) == 0 {
 		return nil, errors.New("children: the outline has no classes")
 	}
-	return &root, root.check()
+	if err := root.check(); err != nil {
+		return nil, err
+	}
+	return newOutline(&root), nil
 }
 
 func (c *class) check() error {
@@ -81,13 +125,14 @@ func (c *class) check() error {
 	return nil
 }
 
-// parseOutline reads the built-in outline. A line is a class letter, a subclass
+// builtInClasses reads the built-in outline. A line is a class letter, a subclass
 // or an indented range, and then a caption.
-func parseOutline(text string) *class {
+func builtInClasses() *class {
+	text, _ := builtIn.ReadFile("tables/lc_outline.txt")
 	root := &class{}
 	var main, subclass *class
 	var letters string
-	for line := range strings.Lines(text) {
+	for line := range strings.Lines(string(text)) {
 		span, caption, _ := strings.Cut(strings.TrimSpace(line), " ")
 		switch {
 		case span == "" || span == "#":

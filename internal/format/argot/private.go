@@ -31,7 +31,8 @@ type screen struct {
 }
 
 func (s *screen) withhold(record *marc.Record) (*marc.Record, []Withheld) {
-	if !slices.ContainsFunc(record.Fields, s.hasPrivate) {
+	first := slices.IndexFunc(record.Fields, s.hasPrivate)
+	if first < 0 {
 		return record, nil
 	}
 	// An 880 repeats a field in another script, and does not always repeat its indicators.
@@ -43,11 +44,11 @@ func (s *screen) withhold(record *marc.Record) (*marc.Record, []Withheld) {
 	}
 	public := &marc.Record{Leader: record.Leader, Dialect: record.Dialect, Fields: make([]marc.Field, 0, len(record.Fields))}
 	var withheld []Withheld
-	for _, f := range record.Fields {
+	for i, f := range record.Fields {
 		switch {
-		case s.isPrivateField(f) || f.Tag == "880" && privateLinks[f.Link()]:
+		case i >= first && s.isPrivateField(f) || f.Tag == "880" && privateLinks[f.Link()]:
 			withheld = append(withheld, Withheld{Field: f})
-		case s.hasPrivate(f):
+		case i >= first && s.hasPrivate(f):
 			w := s.split(f)
 			withheld = append(withheld, w)
 			if w.Rest != nil {
@@ -163,8 +164,10 @@ var nonpublicNoteTags = []string{"361", "526", "583", "856", "857", "863", "864"
 // DescribesCopy holds for holdings and items: MARC's, Alma's, Koha's and the profile's.
 // Some systems put a status in their $x, and others a note for the staff.
 func (p *Profile) DescribesCopy(tag string) bool {
-	return tag == "852" || tag == "940" || tag == "952" || Tag(tag) == p.Fields.Items.Tag || Tag(tag) == p.Fields.Holdings.Tag
+	return isUsualCopyTag(tag) || Tag(tag) == p.Fields.Items.Tag || Tag(tag) == p.Fields.Holdings.Tag
 }
+
+func isUsualCopyTag(tag string) bool { return tag == "852" || tag == "940" || tag == "952" }
 
 func (p *Profile) isStatus(text string) bool {
 	text = strings.TrimSpace(text)

@@ -50,7 +50,7 @@ func (s PrivateSpec) namesTag(tag string) bool {
 func (p *Profile) PrivateSpecs() []PrivateSpec {
 	specs := slices.Clone(p.Private)
 	for _, tag := range []Tag{p.Fields.Items.Tag, p.Fields.Holdings.Tag} {
-		if tag != "" && !DefaultProfile().DescribesCopy(string(tag)) {
+		if tag != "" && !isUsualCopyTag(string(tag)) {
 			specs = append(specs, PrivateSpec(tag+"x"))
 		}
 	}

@@ -1,6 +1,7 @@
 package argot
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 	"unicode"
@@ -50,21 +51,28 @@ func alternatesFirst(fields []field) []field {
 	return fields
 }
 
-var sortSpellings = strings.NewReplacer(" & ", " and ", "æ", "ae", "œ", "oe")
-
 func sortForm(title string) string {
-	title = strings.Map(func(c rune) rune {
-		// The marks of other blocks make different letters, as in Japanese.
-		isAccent := c >= 0x300 && c <= 0x36F
-		switch {
-		case unicode.Is(unicode.Pd, c) || c == '/':
-			return ' '
-		case isAccent || unicode.IsPunct(c) || c < unicode.MaxASCII && unicode.IsSymbol(c):
-			return -1
+	title = strings.ReplaceAll(norm.NFKD.String(title), " & ", " and ")
+	form := make([]byte, 0, 256)
+	for _, c := range title {
+		switch c = unicode.ToLower(c); {
+		case 'a' <= c && c <= 'z':
+			form = append(form, byte(c))
+		case unicode.IsSpace(c) || c == '/' || unicode.Is(unicode.Pd, c):
+			if len(form) > 0 && form[len(form)-1] != ' ' {
+				form = append(form, ' ')
+			}
+		case c == 'æ':
+			form = append(form, "ae"...)
+		case c == 'œ':
+			form = append(form, "oe"...)
+		case 0x300 <= c && c <= 0x36F: // an accent; the marks of other blocks make different letters, as in Japanese
+		case unicode.IsPunct(c) || c < unicode.MaxASCII && unicode.IsSymbol(c):
+		default:
+			form = utf8.AppendRune(form, c)
 		}
-		return c
-	}, sortSpellings.Replace(strings.ToLower(norm.NFKD.String(title))))
-	return strings.Join(strings.Fields(title), " ")
+	}
+	return string(bytes.TrimSuffix(form, []byte(" ")))
 }
 
 // shortTitle gives a title so short that a search for it needs a boost.

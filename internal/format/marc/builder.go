@@ -28,7 +28,7 @@ var (
 
 // Release lets another record use this one's space. Its texts may be kept, but not its fields.
 func (r *Record) Release() {
-	const roomiest = 256 // or in time every spare record would have room for the largest
+	const roomiest = 2048 // or in time every spare record would have room for the largest
 	if cap(r.subfields) > roomiest {
 		return
 	}

@@ -319,16 +319,6 @@ func (r *Reader) TakeLeaf(leaf Leaf) (attr byte, text []byte, ok bool) {
 	return attr, unescape(ahead[:size:size]), true
 }
 
-// Element is AppendElement into a slice of just the size that it needs.
-func (r *Reader) Element() ([]byte, error) {
-	element, err := r.AppendElement(r.scratch[:0])
-	if err != nil {
-		return nil, err
-	}
-	r.scratch = element
-	return bytes.Clone(element), nil
-}
-
 // AppendElement moves from a Start to its End, and appends the element to dst as it
 // is written, but in UTF-8 and without comments.
 func (r *Reader) AppendElement(dst []byte) ([]byte, error) {

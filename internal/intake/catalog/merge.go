@@ -4,9 +4,10 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"time"
+
+	"github.com/zeebo/xxh3"
 
 	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/internal/intake/catalog/harvester"
@@ -46,8 +47,8 @@ func harvestedRecordOf(item harvester.Item, sent time.Time) harvestedRecord {
 	if item.Metadata == nil {
 		record.problem = cmp.Or(record.problem, errNoMetadata)
 	}
-	sum := sha256.Sum256(item.Metadata)
-	record.digest, record.packed = sum[:16], pack(item.Metadata)
+	sum := xxh3.Hash128(item.Metadata).Bytes()
+	record.digest, record.packed = sum[:], pack(item.Metadata)
 	return record
 }
 

@@ -35,7 +35,8 @@ func dropIllegal(text []byte) (clean []byte, changed bool) {
 
 func hasControls(text []byte) bool {
 	for ; len(text) >= 8; text = text[8:] {
-		if w := swar.Word(binary.LittleEndian.Uint64(text)); w.Below(' ')&^(w.Equal('\n')|w.Equal('\t')|w.Equal('\r')) != 0 {
+		w := swar.Word(binary.LittleEndian.Uint64(text))
+		if low := w.Below(' '); low != 0 && low&^(w.Equal('\n')|w.Equal('\t')|w.Equal('\r')) != 0 {
 			return true
 		}
 	}

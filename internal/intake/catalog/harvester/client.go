@@ -30,8 +30,14 @@ const (
 type Client struct {
 	Caller *fetch.Caller
 	URL    *url.URL
-	// reply is the space for those of one list.
-	reply *bytes.Buffer
+	// space serves each page of one list in turn.
+	space *pageSpace
+}
+
+// A pageSpace holds a reply, and the metadata of its items.
+type pageSpace struct {
+	reply    bytes.Buffer
+	metadata []byte
 }
 
 // A Query asks for a list. An empty Set or From asks for all.
@@ -84,8 +90,9 @@ const maxRestarts = 2
 
 // List gives visit each page of a list, from its start or from a token of an earlier call.
 // If the repository no longer honours a token, the list starts again, and so some pages come twice.
+// An item's Metadata holds only until visit returns.
 func (c Client) List(ctx context.Context, q Query, token string, visit func(*Page) error) error {
-	c.reply = new(bytes.Buffer)
+	c.space = new(pageSpace)
 	seen, isResuming := map[string]bool{token: true}, token != ""
 	for restarts := 0; ; isResuming = false {
 		page, err := c.ask(ctx, q.arguments(token))
@@ -154,7 +161,8 @@ func (c Client) ask(ctx context.Context, arguments url.Values) (page *Page, err 
 	address := *c.URL
 	// A plus for a space is a habit of forms, which not every repository shares.
 	address.RawQuery = strings.TrimPrefix(address.RawQuery+"&"+strings.ReplaceAll(arguments.Encode(), "+", "%20"), "&")
-	err = c.Caller.Do(ctx, fetch.Call{URL: address.String(), Buffer: c.reply, Read: func(body []byte) error {
+	space := cmp.Or(c.space, new(pageSpace))
+	err = c.Caller.Do(ctx, fetch.Call{URL: address.String(), Buffer: &space.reply, Read: func(body []byte) error {
 		if bytes.HasPrefix(body, []byte("\x1f\x8b")) {
 			err := format.Unpack(ctx, bytes.NewReader(body), MaxPageSize, func(r io.Reader) (err error) {
 				body, err = io.ReadAll(r)
@@ -164,7 +172,8 @@ func (c Client) ask(ctx context.Context, arguments url.Values) (page *Page, err 
 				return err
 			}
 		}
-		page, err = readPage(body, arguments.Get("verb"))
+		space.metadata = slices.Grow(space.metadata, len(body))
+		page, err = readPage(body, arguments.Get("verb"), space.metadata[:len(body)])
 		return err
 	}})
 	if err != nil || page.refusal == nil {

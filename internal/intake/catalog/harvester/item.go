@@ -25,7 +25,7 @@ type Item struct {
 
 // ReadFile gives visit each record of a document: those in OAI-PMH's wrappers, and bare MARCXML.
 func ReadFile(r io.Reader, visit func(Item) error) error {
-	xml := xmlstream.NewReader(r)
+	xml, room := xmlstream.NewReader(r), make([]byte, 0, 64<<10)
 	for isKnown := false; ; isKnown = true {
 		switch err := xml.Find("record", "collection", "OAI-PMH", "ListRecords"); {
 		case errors.Is(err, io.EOF) && !isKnown:
@@ -37,8 +37,9 @@ func ReadFile(r io.Reader, visit func(Item) error) error {
 		case string(xml.Name()) != "record":
 			continue
 		}
-		item, err := readItem(xml)
+		item, err := readItem(xml, room)
 		if err == nil {
+			item.Metadata = bytes.Clone(item.Metadata)
 			err = visit(item)
 		}
 		if err != nil {
@@ -48,9 +49,10 @@ func ReadFile(r io.Reader, visit func(Item) error) error {
 }
 
 // readItem reads the record or the header at whose start the document stands. Broken markup costs that item only.
-func readItem(xml *xmlstream.Reader) (item Item, err error) {
+// The metadata is appended to room, which is empty.
+func readItem(xml *xmlstream.Reader, room []byte) (item Item, err error) {
 	depth := xml.Depth()
-	err = item.read(xml)
+	err = item.read(xml, room)
 	if errors.Is(err, xmlstream.ErrMismatch) {
 		item.Metadata, item.Problem = nil, errors.Unwrap(err)
 		return item, xml.Abandon(depth)
@@ -59,7 +61,7 @@ func readItem(xml *xmlstream.Reader) (item Item, err error) {
 	return item, err
 }
 
-func (item *Item) read(xml *xmlstream.Reader) (err error) {
+func (item *Item) read(xml *xmlstream.Reader, room []byte) (err error) {
 	var bare []byte
 	depth, inMetadata := xml.Depth(), false
 	for kind := xmlstream.Start; xml.Depth() >= depth && err == nil; {
@@ -69,7 +71,7 @@ func (item *Item) read(xml *xmlstream.Reader) (err error) {
 		case inMetadata && item.Metadata == nil:
 			// MARCXML's record has the name of its wrapper, so it is the metadata's end that is sought.
 			wrapper := xml.Depth() - 1
-			item.Metadata, err = xml.Element()
+			item.Metadata, err = xml.AppendElement(room)
 			if errors.Is(err, xmlstream.ErrMismatch) {
 				item.Problem = errors.Unwrap(err)
 				inMetadata = false

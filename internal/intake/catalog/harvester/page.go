@@ -33,7 +33,8 @@ type Page struct {
 	refusal     *ProtocolError
 }
 
-func readPage(body []byte, verb string) (*Page, error) {
+// readPage cuts the items' metadata from room, for as long as that lasts.
+func readPage(body []byte, verb string, room []byte) (*Page, error) {
 	page, answered := &Page{Date: time.Now()}, false
 	body, page.WasMended = mendUTF8(body)
 	xml := xmlstream.NewReader(bytes.NewReader(body))
@@ -52,7 +53,8 @@ func readPage(body []byte, verb string) (*Page, error) {
 			answered = true
 		case name == "record", name == "header":
 			var item Item
-			item, err = readItem(xml)
+			item, err = readItem(xml, room[:0])
+			room = room[min(len(room), len(item.Metadata)):]
 			page.Items = append(page.Items, item)
 		default:
 			err = page.readValue(xml, name)

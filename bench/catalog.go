@@ -26,6 +26,7 @@ var firstField = regexp.MustCompile(`(?s)^(.*?)(<controlfield|<datafield)`)
 // A library is a stand-in for Alma that has the records on which Argot is compared, again and again under new ids.
 type library struct {
 	*httptest.Server
+	routes   *http.ServeMux
 	models   []string
 	count    int
 	requests atomic.Int64
@@ -57,12 +58,12 @@ func (r *run) newLibrary(count int) (*library, error) {
 	for i := range count {
 		alma.Put(mmsID(i), l.models[i%len(l.models)], time.Now().Add(-time.Hour))
 	}
-	routes := http.NewServeMux()
-	routes.Handle("/oai", alma)
-	routes.Handle("/almaws/", &standin.Shelves{})
+	l.routes = http.NewServeMux()
+	l.routes.Handle("/oai", alma)
+	l.routes.Handle("/almaws/", &standin.Shelves{})
 	l.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
 		l.requests.Add(1)
-		routes.ServeHTTP(w, req)
+		l.routes.ServeHTTP(w, req)
 	}))
 	settings := fmt.Sprintf(`catalogs:
   plain: {oai: {url: "%[1]s/oai"}, profile: %[2]q}

@@ -50,7 +50,7 @@ var benchmarks = map[string]func(context.Context, *run) error{
 	"import":          benchmarkImport,
 	"collection":      benchmarkCollection,
 	"bulk":            benchmarkBulk,
-	"editing":         benchmarkEditing,
+	"wide":            benchmarkWide,
 }
 
 // A run is what a benchmark works with.

@@ -132,9 +132,17 @@ func (s *process) stop() {
 
 // get copies the answer at a path to body.
 func (s *server) get(ctx context.Context, path string, body io.Writer) error {
-	req, err := http.NewRequestWithContext(ctx, http.MethodGet, s.url+path, nil)
+	return s.send(ctx, http.MethodGet, path, nil, body)
+}
+
+// send is get with any method, and with a form.
+func (s *server) send(ctx context.Context, method, path string, form io.Reader, body io.Writer) error {
+	req, err := http.NewRequestWithContext(ctx, method, s.url+path, form)
 	if err != nil {
 		return err
+	}
+	if form != nil {
+		req.Header.Set("Content-Type", formType)
 	}
 	req.Header.Set("Authorization", "Bearer "+s.token)
 	resp, err := http.DefaultClient.Do(req)

@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/shelfwire/shelfwire/internal/records"
-	"github.com/shelfwire/shelfwire/internal/search"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
@@ -81,9 +80,7 @@ func newDuplicatesCommand() *cobra.Command {
 		}
 		var rows [][]string
 		number := 0
-		for group, err := range store.AllPages(func(after string) (store.Page[*search.Group], error) {
-			return c.Search.Duplicates(ctx, id.String(), search.Window{First: store.MaxPageSize, After: after})
-		}) {
+		for group, err := range c.Search.AllDuplicates(ctx, id.String()) {
 			if err != nil {
 				return err
 			}

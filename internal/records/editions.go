@@ -20,19 +20,20 @@ type edition struct {
 	isRecording               bool
 }
 
+// editionOf copies what it keeps, since any part of a document would keep the whole in memory.
 func editionOf(r *bibjson.Record) edition {
-	e := edition{statement: number.FindString(r.Edition), isRecording: r.Type == "audio" || r.Type == "video"}
+	e := edition{statement: strings.Clone(number.FindString(r.Edition)), isRecording: r.Type == "audio" || r.Type == "video"}
 	for _, id := range r.Identifier {
 		switch id.Type {
 		case "doi", "oclc":
-			e.numbers = append(e.numbers, strings.ToLower(id.ID))
+			e.numbers = append(e.numbers, strings.Clone(strings.ToLower(id.ID)))
 		case "isbn":
 			e.isbns = append(e.isbns, isbnCore(id.ID))
 		}
 	}
 	// A journal has one edition, however its publisher is named.
 	if r.Journal.Name == "" {
-		e.publisher = slices.DeleteFunc(wordsOf(r.Publisher), func(word string) bool { return slices.Contains(publisherWords, word) })
+		e.publisher = slices.DeleteFunc(wordsOf(strings.Clone(r.Publisher)), func(word string) bool { return slices.Contains(publisherWords, word) })
 	}
 	return e
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/binary"
+	"iter"
 	"maps"
 	"slices"
 
@@ -26,15 +27,41 @@ type Group struct {
 // Editions, and records that a person has told apart, are then parted.
 func (s *Service) Duplicates(ctx context.Context, collection string, w Window) (page store.Page[*Group], err error) {
 	at, err := w.check()
-	if err := cmp.Or(auth.Require(ctx, auth.Contributor), err); err != nil {
+	if err != nil {
 		return page, err
+	}
+	p, groups, err := s.duplicateGroups(ctx, collection)
+	if err != nil {
+		return page, err
+	}
+	page, err = s.loadGroups(ctx, p, slices.DeleteFunc(slices.Clone(groups), func(keys []int64) bool { return keys[0] <= at.after.Key }), w.First)
+	page.Total = len(groups)
+	return page, err
+}
+
+// AllDuplicates yields every page of Duplicates, and finds the groups only once.
+func (s *Service) AllDuplicates(ctx context.Context, collection string) iter.Seq2[*Group, error] {
+	p, groups, err := s.duplicateGroups(ctx, collection)
+	return store.AllPages(func(string) (page store.Page[*Group], _ error) {
+		if err == nil {
+			page, err = s.loadGroups(ctx, p, groups, store.MaxPageSize)
+			groups = groups[len(page.Items):]
+		}
+		return page, err
+	})
+}
+
+// duplicateGroups gives the IDs of each group's records.
+func (s *Service) duplicateGroups(ctx context.Context, collection string) (_ *plan, groups [][]int64, _ error) {
+	if err := auth.Require(ctx, auth.Contributor); err != nil {
+		return nil, nil, err
 	}
 	p, err := s.plan(ctx, Query{Collection: cmp.Or(collection, "?")})
 	if err != nil || len(p.collections) == 0 {
-		return page, err
+		return p, nil, err
 	}
 	if _, err := s.records.Changeable(ctx, p.collections[0].ID); err != nil {
-		return page, err
+		return nil, nil, err
 	}
 	var duplicateKeys []duplicateKey
 	err = s.view(ctx, p, func(f finder) error {
@@ -51,26 +78,24 @@ func (s *Service) Duplicates(ctx context.Context, collection string, w Window) (
 		return nil
 	})
 	if err != nil {
-		return page, err
+		return nil, nil, err
 	}
-	groups, err := store.View(ctx, s.store, func(r *store.Reader) ([][]int64, error) {
+	groups, err = store.View(ctx, s.store, func(r *store.Reader) ([][]int64, error) {
 		return records.SplitDuplicates(ctx, r, group(duplicateKeys))
 	})
-	if err != nil {
-		return page, err
-	}
-	page.Total = len(groups)
-	groups = slices.DeleteFunc(groups, func(keys []int64) bool { return keys[0] <= at.after.Key })
-	err = s.store.Read(ctx, func(r *store.Reader) error { return p.loadGroups(ctx, r, groups, w.First, &page) })
-	return page, err
+	return p, groups, err
 }
 
-func (p *plan) loadGroups(ctx context.Context, r *store.Reader, groups [][]int64, first int, page *store.Page[*Group]) error {
+func (s *Service) loadGroups(ctx context.Context, p *plan, groups [][]int64, first int) (store.Page[*Group], error) {
+	return store.View(ctx, s.store, func(r *store.Reader) (store.Page[*Group], error) { return p.loadGroups(ctx, r, groups, first) })
+}
+
+func (p *plan) loadGroups(ctx context.Context, r *store.Reader, groups [][]int64, first int) (page store.Page[*Group], _ error) {
 	var sizes []int
 	for _, keys := range groups[:min(first, len(groups))] {
 		found, err := p.load(ctx, r, keys[:min(len(keys), records.MaxMerged)])
 		if err != nil {
-			return err
+			return page, err
 		}
 		found = withoutGone(found)
 		size := 0
@@ -84,7 +109,7 @@ func (p *plan) loadGroups(ctx context.Context, r *store.Reader, groups [][]int64
 		page.Add(&Group{found, len(keys)}, cursor{index.SortKey{Key: keys[0]}, &ranking{}}.String())
 	}
 	page.HasMore = len(page.Items) < len(groups)
-	return nil
+	return page, nil
 }
 
 type duplicateKey struct {

@@ -15,6 +15,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/intake/upload"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/search"
+	"github.com/shelfwire/shelfwire/internal/store"
 	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
 )
 
@@ -276,6 +277,26 @@ func TestDuplicatesAreListedAndMerged(t *testing.T) {
 	hubtest.Want(t, gjson.ParseBytes(kept[0].BibJSON), "title", "Tides", "year", "2001", "publisher", "Ebb", "keyword", `["Sea","Moon"]`, "annote", "good; long")
 	wantFound(t, hub, words("0306406152")+", order: TITLE", "d a")
 	hubtest.Want(t, hub.Do(t, list, nil), "duplicates.totalCount", "0")
+}
+
+func TestAllDuplicatesGoesPastTheFirstPage(t *testing.T) {
+	hub := hubtest.NewHub(t)
+	const works = store.MaxPageSize + 2
+	var pairs strings.Builder
+	for i := range works {
+		fmt.Fprintf(&pairs, "@book{a%d, title = {Tides %[1]d}, author = {Holm, Anna}, year = 2001}\n", i)
+		fmt.Fprintf(&pairs, "@book{b%d, title = {Tides %[1]d}, author = {Holm, A.}, year = 2001}\n", i)
+	}
+	load(t, hub, "Papers", pairs.String())
+	count := 0
+	for group, err := range hub.Search.AllDuplicates(hubtest.Operator(t), "papers") {
+		hubtest.Must(t, err)
+		hubtest.Want(t, gjson.ParseBytes(group.Records[1].BibJSON), "id", fmt.Sprint("b", count))
+		count++
+	}
+	if count != works {
+		t.Errorf("%d groups, want %d", count, works)
+	}
 }
 
 func TestAMergeKeepsEveryItem(t *testing.T) {

@@ -25,7 +25,7 @@ type inventory struct {
 }
 
 // A shelved is an item or a holding.
-type shelved struct{ library, location, callNumber, barcode, status string }
+type shelved struct{ library, location, callNumber, status string }
 
 // read takes one of Argot's fields, if it is about the copies.
 func (held *inventory) read(key string, in *jsonwalk.Reader) {
@@ -55,8 +55,6 @@ func readShelved(list *jsonwalk.Reader) (all []shelved) {
 				s.location = in.Text()
 			case "call_no":
 				s.callNumber = in.Text()
-			case "item_id":
-				s.barcode = in.Text()
 			case "status":
 				s.status = in.Text()
 			}
@@ -81,7 +79,6 @@ func (held *inventory) describe(d *index.Document) {
 			if s.callNumber != last.callNumber {
 				d.AddMark(query.CallNumber(s.callNumber))
 			}
-			d.AddMark(query.Identifier("id", s.barcode))
 			if byCodes {
 				Location.addPath(d, s.library, s.location)
 			}

@@ -150,6 +150,7 @@ func (r *trialRun) takeItems(ctx context.Context, got *fetchResult) error {
 	prepared, listed := r.imp.prepareItems(r.batch, items, uuid.Nil, r.now), nodesByBatch{}
 	listed.replace(uuid.Nil, prepared, nil)
 	listed.closeEnds()
+	var shown []*listing.Item
 	for i, node := range listed[uuid.Nil] {
 		it := prepared[i].item
 		if node.UntilNext && node.End > node.Start {
@@ -158,6 +159,11 @@ func (r *trialRun) takeItems(ctx context.Context, got *fetchResult) error {
 		if it.HTML != "" {
 			it.HTML = prepared[i].document.Paragraphs[0].TextBody.Body.Value
 		}
+		shown = append(shown, it)
+	}
+	// A calendar lists by series. Articles have no start, and keep their order.
+	slices.SortStableFunc(shown, func(a, b *listing.Item) int { return a.Start.Compare(b.Start) })
+	for _, it := range shown {
 		var encoded strings.Builder
 		encoder := json.NewEncoder(&encoded)
 		encoder.SetEscapeHTML(false)

@@ -120,6 +120,7 @@ func TestLookupFiles(t *testing.T) {
 	digests := map[string]bool{}
 	for _, file := range [][2]string{
 		{"a.csv", "A,\"Børn, unge\"\rB,x\r"}, {"a.csv", "\uFEFFcode;name;\r\nA;Børn, unge;\r\n;;\r\n"}, {"a.tsv", "A\tB\xf8rn, unge\n"},
+		{"a.csv", "Locations, spring 2026\n\ncode;name\nA;Børn, unge\n"}, {"a.csv", "Locations\nA,\"Børn, unge\"\n"},
 		{"Places.yml", "A: Børn, unge"}, {"a.json", `{"A": "Børn, unge"}`},
 	} {
 		p, err := load(file[0], file[1])

@@ -56,13 +56,16 @@ func (l *loader) readLookup(rule *marcrules.Rule) error {
 	return rule.SetTable(pairs)
 }
 
-// readColumns takes the first separator that gives every row two cells.
+// readColumns takes the first separator that gives every row two cells, but for a title above them.
 func readColumns(data []byte) (pairs marcrules.Pairs, _ error) {
 	isWrong := func(row source.Row) bool {
 		return len(row.Cells) < 2 || !isBlank(strings.Join(row.Cells[2:], ""))
 	}
 	furthest := 0
 	for _, rows := range source.Readings(string(data)) {
+		if first := slices.IndexFunc(rows, func(row source.Row) bool { return !isTitle(row) }); first > 0 {
+			rows = rows[first:]
+		}
 		if wrong := slices.IndexFunc(rows, isWrong); wrong >= 0 {
 			furthest = max(furthest, rows[wrong].Line)
 			continue
@@ -73,4 +76,9 @@ func readColumns(data []byte) (pairs marcrules.Pairs, _ error) {
 		return pairs, nil
 	}
 	return nil, fmt.Errorf("line %d: a row needs a key and a value, with a comma, a semicolon or a tab between them", furthest)
+}
+
+// isTitle holds for a lone cell, unless it is a row with another separator.
+func isTitle(row source.Row) bool {
+	return len(row.Cells) == 1 && !strings.ContainsAny(row.Cells[0], "\t;|")
 }

@@ -19,7 +19,7 @@ type Withheld struct {
 // Withhold gives a record as the public may see it, and what it lacks. A record with
 // nothing private is returned as it is. The converter itself withholds nothing.
 func (p *Profile) Withhold(record *marc.Record) (*marc.Record, []Withheld) {
-	return (&screen{p, record.Dialect, tagsOf(record.Dialect)}).withhold(record)
+	return (&screen{p.forPrivacyOf(record), record.Dialect, tagsOf(record.Dialect)}).withhold(record)
 }
 
 // A screen is a profile's view of what is private in one dialect. MARC 21's rules hold in
@@ -177,8 +177,9 @@ func (p *Profile) isStatus(text string) bool {
 
 // Suppression names the fields by which the profile takes a whole record for suppressed, or is empty.
 func (p *Profile) Suppression(record *marc.Record) string {
-	for i := range p.Suppressed {
-		if condition := &p.Suppressed[i]; condition.HoldsIn(record) {
+	conditions := p.forPrivacyOf(record).Suppressed
+	for i := range conditions {
+		if condition := &conditions[i]; condition.HoldsIn(record) {
 			return strings.Join(condition.Fields(), " or ")
 		}
 	}

@@ -7,6 +7,9 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
+
+	"github.com/shelfwire/shelfwire/internal/format/marc"
 
 	"github.com/goccy/go-yaml/ast"
 )
@@ -27,6 +30,37 @@ func IsReady(name, dir string) bool {
 	}
 	_, err := os.Stat(filepath.Join(dir, name))
 	return err != nil
+}
+
+var (
+	folioProfile = sync.OnceValue(func() *Profile { return mustBeReady("folio") })
+	kohaProfile  = sync.OnceValue(func() *Profile { return mustBeReady("koha") })
+)
+
+func mustBeReady(name string) *Profile {
+	p, err := ParseProfile("extends: " + name)
+	if err != nil {
+		panic(err) // the files are embedded, and a test loads them
+	}
+	return p
+}
+
+// forPrivacyOf gives the profile that says what is private or suppressed in a record. Where no library has
+// said so, that is the ready one of the system whose number the record has in a 999.
+func (p *Profile) forPrivacyOf(record *marc.Record) *Profile {
+	if !p.IsDefault() {
+		return p
+	}
+	for i := range record.Fields {
+		switch f := &record.Fields[i]; {
+		case f.Tag != "999":
+		case f.Ind1 == 'f' && f.Ind2 == 'f' && f.Has("i"):
+			return folioProfile() // which may have taken the record over from Koha
+		case f.Has("c") && !f.Has("abi"): // other systems have items there
+			p = kohaProfile()
+		}
+	}
+	return p
 }
 
 // readSettings lays a profile.yaml over what the profile has, and over the ready one that it extends.

@@ -4,7 +4,7 @@ import "strings"
 
 // rulesVersion stands for the code and the built-in tables that make Argot. A new one has
 // stored records converted again. A test gives the next value when either has changed.
-const rulesVersion = "f84b6b6d239d"
+const rulesVersion = "2979a98964be"
 
 // defaultIdentity is that of no profile.
 const defaultIdentity = "default"

@@ -59,12 +59,10 @@ func NameRecord(r *bibjson.Record, id uuid.UUID, position int64) {
 	r.Identifier = append(slices.Clip(r.Identifier), bibjson.Identifier{Type: ownScheme, ID: versionName(id, position)})
 }
 
-// NameMARC gives the record's UUID as a control number to MARC that has none. Other MARC is known by its own.
-// The position stands in an 035, since other systems need a control number that does not change.
+// NameMARC has an 035 carry the record's UUID and position. MARC without a control number, which other
+// systems need, gets the UUID for that too.
 func NameMARC(r *marc.Record, id uuid.UUID, position int64) {
-	if r.First("001") != nil {
-		return
-	}
+	r.Fields = slices.DeleteFunc(r.Fields, isVersion) // a catalogue may have harvested another server's
 	number := marc.Field{Tag: "001", Value: ownScheme + ":" + id.String()}
 	version := marc.Field{Tag: "035", Ind1: ' ', Ind2: ' ', Subfields: []marc.Subfield{{Code: 'a', Value: versionPrefix + versionName(id, position)}}}
 	if r.Dialect == marc.DanMARC2 {
@@ -72,34 +70,50 @@ func NameMARC(r *marc.Record, id uuid.UUID, position int64) {
 		version.Ind1, version.Ind2 = '0', '0'
 	}
 	at := 0
-	for at < len(r.Fields) && r.Fields[at].Tag <= version.Tag {
+	for at < len(r.Fields) && (r.Fields[at].Tag <= version.Tag || r.Fields[at].IsControl()) {
 		at++
 	}
-	r.Fields = slices.Insert(slices.Insert(r.Fields, at, version), 0, number)
+	r.Fields = slices.Insert(r.Fields, at, version)
+	if r.First("001") == nil {
+		r.Fields = slices.Insert(r.Fields, 0, number)
+	}
 }
 
-// unnameMARC takes out what NameMARC put in, and gives the position, if that was left.
-func unnameMARC(r *marc.Record) (position string) {
-	r.Fields = slices.DeleteFunc(r.Fields, func(f marc.Field) bool {
-		if f.Tag == "035" && strings.HasPrefix(f.First('a'), versionPrefix) {
-			_, position, _ = strings.Cut(f.First('a'), table.RevisionMark)
-			return true
-		}
-		return f.Tag == "001"
-	})
-	return position
+func isVersion(f marc.Field) bool {
+	return f.Tag == "035" && strings.HasPrefix(f.First('a'), versionPrefix)
+}
+
+// unnameMARC takes out of a record what NameMARC put in, and gives the name. That is empty if there was none.
+func unnameMARC(r *bibjson.Record) (name string) {
+	number, isOurs := strings.CutPrefix(r.ID, ownScheme+":")
+	if !isOurs && !strings.Contains(marcbib.Text(r), `"`+versionPrefix) {
+		return ""
+	}
+	origin, _ := marcbib.Source(r)
+	if origin == nil {
+		return ""
+	}
+	if isOurs {
+		name = number
+	}
+	if at := slices.IndexFunc(origin.Fields, isVersion); at >= 0 {
+		name = strings.TrimPrefix(origin.Fields[at].First('a'), versionPrefix)
+	}
+	origin.Fields = slices.DeleteFunc(origin.Fields, func(f marc.Field) bool { return isVersion(f) || isOurs && f.Tag == "001" })
+	*r = marcbib.Map(origin)
+	return name
 }
 
 // NoteExport turns the name that an export in a format gave a record into the keys that ExportOf reads.
 func NoteExport(r *bibjson.Record, formatName string) {
-	id, position, _ := strings.Cut(r.IdentifierOf(ownScheme), table.RevisionMark)
-	if number, isOurs := strings.CutPrefix(r.ID, ownScheme+":"); isOurs {
-		if origin, _ := marcbib.Source(r); origin != nil {
-			position = unnameMARC(origin)
-			*r = marcbib.Map(origin)
-			id, formatName = number, InMARC
+	name := r.IdentifierOf(ownScheme)
+	// In a BibJSON file the MARC is one key among others, which mapping it again would lose.
+	if formatName != "bibjson" {
+		if inMARC := unnameMARC(r); inMARC != "" {
+			name, formatName = inMARC, InMARC
 		}
 	}
+	id, position, _ := strings.Cut(name, table.RevisionMark)
 	if id != "" && (formatName == InMARC || rewriters[formatName] != nil) {
 		Unname(r)
 		r.Fields.Add(table.IDKey, id)

@@ -53,6 +53,8 @@ type replacement struct {
 	isEdit bool
 	// since has the changes that Old has had since that export, the latest first.
 	since []store.RecordRevision
+	// outlivesHistory says that the earliest of them may be forgotten.
+	outlivesHistory bool
 	// provenance is that of Old, and said the version of the sources in New.
 	provenance provenance
 	said       string
@@ -87,7 +89,7 @@ func (s *Service) Plan(ctx context.Context, l *Load, drafts []Draft) (*Batch, er
 		switch {
 		case r.err != nil:
 			return nil, r.err
-		case r.Old.Deleted:
+		case r.Old.Deleted && !r.New.Deleted:
 			m.Added++
 			m.replacements = append(m.replacements, r.RecordWrite)
 		case r.New.BibJSON == r.Old.BibJSON && r.provenance.Said == r.said:
@@ -144,6 +146,7 @@ func (r *replacement) readChangesSinceExport(ctx context.Context, db *store.Read
 	r.since = slices.DeleteFunc(revisions, func(revision store.RecordRevision) bool {
 		return revision.Position <= r.draft.exported.Position || revision.Kind == string(Earliest)
 	})
+	r.outlivesHistory = len(r.since) >= store.MaxRecordRevisions
 	return err
 }
 
@@ -175,6 +178,10 @@ func sourcesOf(ctx context.Context, r *store.Reader, row *store.Record, files ma
 func (m *merger) edit(ctx context.Context, r *replacement, rules rules) (*store.Record, error) {
 	e := &edit{rules: rules, provenance: r.provenance, old: r.Old, document: r.provenance.documentOf(r.Old), seesPrivate: !m.keepsPrivate}
 	r.said, e.Shelved = e.Said, ""
+	if r.outlivesHistory {
+		r.warn("The record stays as it is. It has had %d changes or more since it was exported, so yours cannot be told from those. Export it again.", store.MaxRecordRevisions)
+		return r.Old, nil
+	}
 	apply := func(ctx context.Context, d *Draft) error {
 		clashes, err := e.applyExport(ctx, d, r.since)
 		if clashes != nil {

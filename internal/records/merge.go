@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/shelfwire/shelfwire/internal/format"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
@@ -217,6 +218,8 @@ func (m *merger) matchExported(d *Draft) bool {
 	switch c := m.byUUID[d.exported.ID]; {
 	case c.isFree() || c.taken: // a row that is copied to make a new record bears the id too
 		return false
+	case m.isRenumbered(d, c.row):
+		return false
 	case c.isMerged:
 		m.leave(c)
 		m.warn(mergedWarning)
@@ -224,6 +227,11 @@ func (m *merger) matchExported(d *Draft) bool {
 		m.editWith(d, c)
 	}
 	return true
+}
+
+// isRenumbered holds for exported MARC with another control number, which makes it another record.
+func (m *merger) isRenumbered(d *Draft, head *store.Record) bool {
+	return d.exported.Format == format.InMARC && d.sourceID != "" && head.Alias != nil && *head.Alias != aliasOf(m.CollectionID, d.sourceID)
 }
 
 func (m *merger) editWith(d *Draft, c *candidate) {

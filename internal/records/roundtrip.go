@@ -148,7 +148,9 @@ func (f fieldSet) takeExportedMARC(row fieldSet) {
 	if own.Dialect == edited.Dialect {
 		// A leader's lengths belong to the file.
 		const lengthEnd, baseStart, baseEnd = 5, 12, 17
-		if was, now := baseline.Leader, edited.Leader; len(was) == len(now) && len(now) > baseEnd {
+		if was, now := baseline.Leader, edited.Leader; len(was) != len(now) {
+			edited.Leader = was // MarcXchange makes one up for a record that has none
+		} else if len(now) > baseEnd {
 			edited.Leader = was[:lengthEnd] + now[lengthEnd:baseStart] + was[baseStart:baseEnd] + now[baseEnd:]
 		}
 		takeMARC(own, baseline, edited)

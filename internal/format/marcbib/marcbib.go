@@ -33,12 +33,20 @@ var ErrNoMARC = errors.New("the record has no MARC")
 
 // Source returns the MARC that a record was mapped from.
 func Source(record *bibjson.Record) (*marc.Record, error) {
-	for _, field := range record.Fields {
-		if field.Key == Key && field.IsJSON {
-			return marc.ParseJSON(field.Value)
-		}
+	if text := Text(record); text != "" {
+		return marc.ParseJSON(text)
 	}
 	return nil, ErrNoMARC
+}
+
+// Text gives that MARC as MARC-in-JSON, or "".
+func Text(record *bibjson.Record) string {
+	for _, field := range record.Fields {
+		if field.Key == Key && field.IsJSON {
+			return field.Value
+		}
+	}
+	return ""
 }
 
 // In gives the MARC of a BibJSON document, or ErrNoMARC.

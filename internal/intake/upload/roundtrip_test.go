@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/shelfwire/shelfwire/internal/intake/upload"
+	"github.com/shelfwire/shelfwire/internal/store"
 	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
 )
 
@@ -76,7 +77,7 @@ func TestAnotherReadingReplacesTheFirstAfterALaterTicket(t *testing.T) {
 
 func TestAnOlderExportLeavesLaterEdits(t *testing.T) {
 	const record = "=LDR  00000nam a2200000   4500\n=100  1\\$aHolm, Anna.\n=245  10$aTides\n=260  \\\\$aRibe :$bFlow,$c2001.\n"
-	for _, format := range []string{"bibtex", "ris", "csl-json", "mods", "csv", "bibjson", "marcxml", "marc21"} {
+	for _, format := range []string{"bibtex", "ris", "csl-json", "mods", "csv", "bibjson", "marcxml", "marcxchange", "marc21"} {
 		t.Run(format, func(t *testing.T) {
 			hub := hubtest.NewHub(t)
 			loadFile(t, hub, adding, "a.mrk", record)
@@ -103,4 +104,37 @@ func TestPagesThatASpreadsheetTookForADate(t *testing.T) {
 	other := hub.Load(t, upload.Upload{Collection: "Others"}, file)
 	wantOutcome(t, other, "done 2 added 1 warnings")
 	wantProblems(t, hub, other.ID, "turned them into the date 21-Sep")
+}
+
+func TestEditedMARCWithItsOwnNumberOutlastsItsSource(t *testing.T) {
+	const record = "=LDR  00000nam a2200000   4500\n=001  4711\n=003  DLC\n=245  10$aTides\n=260  \\\\$aRibe :$b%s,$c2001.\n=300  \\\\$a%d p.\n"
+	for _, format := range []string{"marcxml", "marcxchange", "marc21"} {
+		hub := hubtest.NewHub(t)
+		loadFile(t, hub, adding, "a.mrk", fmt.Sprintf(record, "Flow", 10))
+		file := hub.Page(t, "/export/"+format+"?collection=papers").Body
+		correct(t, hub, 0, `"publisher":"Flow"`, `"publisher":"Ebb"`)
+		wantOutcome(t, loadFile(t, hub, adding, "b", strings.ReplaceAll(file, "Tides", "Waves")), "done 1 changed")
+		wantOutcome(t, loadFile(t, hub, adding, "a.mrk", fmt.Sprintf(record, "Flow", 20)), "done 1 changed")
+		wantValues(t, hub, "[title,publisher,extent]", `["Waves","Ebb","20 p."]`)
+
+		copied := strings.NewReplacer(">4711<", ">4712<", "\x1e4711", "\x1e4712", "Tides", "Dunes").Replace(file)
+		wantOutcome(t, loadFile(t, hub, adding, "c", copied), "done 1 added")
+		hub.Page(t, "/collections/papers.json").WantNone(t, "shelfwire")
+	}
+}
+
+func TestAnExportOlderThanTheHistoryTakesNothingBack(t *testing.T) {
+	hub := hubtest.NewHub(t)
+	loadFile(t, hub, adding, "a.bib", "@book{k, title={Tides}, publisher={Flow}, note={n0}}")
+	files := []string{hub.Page(t, "/export/csv?collection=papers").Body, hub.Page(t, "/collections/papers.json").Body}
+	correct(t, hub, 0, "Flow", "Ebb")
+	for i := range store.MaxRecordRevisions {
+		correct(t, hub, 0, fmt.Sprintf(`"n%d"`, i), fmt.Sprintf(`"n%d"`, i+1))
+	}
+	for _, file := range files {
+		old := loadFile(t, hub, replacing, "b", file)
+		wantOutcome(t, old, "done 1 unchanged 1 warnings")
+		wantProblems(t, hub, old.ID, "Export it again")
+	}
+	wantValues(t, hub, "[publisher,note]", `["Ebb","n50"]`)
 }

@@ -30,6 +30,9 @@ func (a *App) AdoptProfiles(ctx context.Context, consent records.Consent) error 
 	if err != nil {
 		return err
 	}
+	if err := a.Records.WithholdNewlyPrivate(ctx); err != nil {
+		return err
+	}
 	if err := a.Catalogs.AdoptProfiles(ctx); err != nil {
 		return err
 	}

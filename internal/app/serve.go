@@ -168,6 +168,9 @@ func (a *App) Work(ctx context.Context) error {
 			return err
 		}
 	}
+	if err := a.Records.WithholdNewlyPrivate(ctx); err != nil && ctx.Err() == nil {
+		return err
+	}
 	var group sync.WaitGroup
 	group.Go(func() { a.Queues.Run(ctx) })
 	group.Go(func() { a.Site.Watch(ctx) })

@@ -65,26 +65,6 @@ func (c Consent) check(ctx context.Context, r *store.Reader, setting store.Setti
 	return nil
 }
 
-// otherProfile is ErrOtherProfile, with the fields that the profile is waiting to withhold.
-func otherProfile(ctx context.Context, r *store.Reader, setting store.SettingName, profile *argot.Profile) error {
-	private, err := adoptedPrivate(ctx, r, setting)
-	if err != nil {
-		return err
-	}
-	if public := argot.Uncovered(profile.PrivateSpecs(), private); public != nil {
-		return stillPublicError(public)
-	}
-	return ErrOtherProfile
-}
-
-type stillPublicError []string
-
-func (e stillPublicError) Unwrap() error { return ErrOtherProfile }
-
-func (e stillPublicError) Error() string {
-	return fmt.Sprintf("%s Until then, these fields that it makes private are still public: %s.", ErrOtherProfile, strings.Join(e, ", "))
-}
-
 // privateSetting names the setting with what the profile in another withholds, which its digest does not tell.
 func privateSetting(profileSetting store.SettingName) store.SettingName {
 	return profileSetting + "/private"

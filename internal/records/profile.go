@@ -70,7 +70,7 @@ func (s *Service) CheckProfile(ctx context.Context, r *store.Reader) error {
 	if follows(profile, adopted, sample) {
 		return nil
 	}
-	return otherProfile(ctx, r, store.ArgotProfile, profile)
+	return ErrOtherProfile
 }
 
 // follows compares a profile with a digest, or where that cannot tell, with a record that may be nil.
@@ -139,6 +139,9 @@ func (s *Service) adopt(ctx context.Context, tx *store.Tx) error {
 	if err := saveProfile(ctx, tx, store.ArgotProfile, profile); err != nil {
 		return err
 	}
+	if err := tx.SaveSetting(ctx, interimSetting, ""); err != nil {
+		return err
+	}
 	return s.CheckArgot(ctx, tx)
 }
 
@@ -161,7 +164,7 @@ func CheckMirrorProfile(ctx context.Context, r *store.Reader, collectionID uuid.
 	if err != nil || follows(profile, adopted, sample) {
 		return err
 	}
-	return otherProfile(ctx, r, mirrorProfile(collectionID), profile)
+	return ErrOtherProfile
 }
 
 // AdoptMirrorProfile makes a profile the one that a mirror is to follow.

@@ -30,6 +30,9 @@ func (s *Service) CheckArgot(ctx context.Context, tx *store.Tx) error {
 
 // staleArgot finds records whose Argot does not follow the adopted profile, and gives its digest.
 func staleArgot(ctx context.Context, r *store.Reader, limit int) (rows []*store.Record, digest string, err error) {
+	if interim, err := r.SettingValue(ctx, interimSetting); interim != "" || err != nil {
+		return nil, "", err
+	}
 	digest, err = r.SettingValue(ctx, store.ArgotProfile)
 	if digest == "" {
 		return nil, "", err

@@ -34,6 +34,7 @@ func New(st *store.Store, queues *queue.Queues, profileDir string) *Service {
 	s.profile = sync.OnceValues(func() (*argot.Profile, error) { return argot.LoadProfile(profileDir) })
 	queues.Handle(purgeQueue, 1, s.purge)
 	queues.Handle(argotQueue, 1, s.reconvert)
+	queues.Handle(withholdQueue, 1, s.withholdInMirror)
 	return s
 }
 

@@ -23,6 +23,8 @@ func TestNeitherTargetsNorEditorsGetWhatIsPrivate(t *testing.T) {
 
 	l.write("own/profile.yaml", "private: [590]")
 	l.reconfigure(fromOAI, toTRLN, "profile: own")
+	hubtest.Must(t, l.Records.WithholdNewlyPrivate(t.Context()))
+	l.wantParts(l.records().Raw, "shown", "!Local note")
 	hubtest.Must(t, l.Catalogs.AdoptProfiles(hubtest.Operator(t)))
 	l.run(catalog.Done, "STORE.CHANGED=1")
 	l.wantParts(l.trln.Index()[mms(1)], "shown", "!Local note")

@@ -97,7 +97,7 @@ func (s *Service) FollowProfile(ctx context.Context, tx *store.Tx, name string) 
 		}
 		saved, err := c.savedState(ctx, &tx.Reader)
 		if err == nil && saved.collection != nil {
-			err = records.AdoptMirrorProfile(ctx, tx, saved.collection.ID, c.profile)
+			err = records.ChangeMirrorProfile(ctx, tx, s.queues, saved.collection.ID, c.profile)
 		}
 		if err == nil && c.refusal() == nil {
 			err = s.request(ctx, tx, c, RunOptions{}, 0)

@@ -125,7 +125,7 @@ func (s *Service) Accept(ctx context.Context, tx *store.Tx, d saved.Definition) 
 	case slices.ContainsFunc(all, func(other *Catalog) bool { return other.id != c.id && other.slug() == c.slug() }):
 		return saved.NameTaken(c.name)
 	case state.collection != nil:
-		return c.adoptProfile(ctx, tx, state.collection)
+		return s.adoptProfile(ctx, tx, c, state.collection)
 	case slices.ContainsFunc(namesakes, func(other *store.Collection) bool { return other.Slug == c.slug() }):
 		return fault.New(fault.Conflict, "There is a collection called %.100q already. Give the catalogue another name.", c.name)
 	}
@@ -133,14 +133,14 @@ func (s *Service) Accept(ctx context.Context, tx *store.Tx, d saved.Definition) 
 }
 
 // adoptProfile leaves it to the operator to publish what has been private, or to drop a library's profile.
-func (c *Catalog) adoptProfile(ctx context.Context, tx *store.Tx, collection *store.Collection) error {
+func (s *Service) adoptProfile(ctx context.Context, tx *store.Tx, c *Catalog, collection *store.Collection) error {
 	if err := records.CheckMirrorProfile(ctx, &tx.Reader, collection.ID, c.profile); !errors.Is(err, records.ErrOtherProfile) {
 		return err
 	}
 	if err := records.CheckMirrorAdoption(ctx, &tx.Reader, collection.ID, c.profile, records.Consent{}); err != nil {
 		return fault.Wrap(err, fault.Conflict, "The records follow a profile that may keep more private than this one. Choose a profile that does so too, or add the catalogue anew under another name.")
 	}
-	return records.AdoptMirrorProfile(ctx, tx, collection.ID, c.profile)
+	return records.ChangeMirrorProfile(ctx, tx, s.queues, collection.ID, c.profile)
 }
 
 // Start has a worker run a catalogue that was saved or resumed.

@@ -151,3 +151,46 @@ func TestAnUploadLeavesOutWhatTheProfileSuppresses(t *testing.T) {
 	wantOutcome(t, loadFile(t, hub, replacing, "a.mrk", fmt.Sprintf(book, 1, "Tides", 1)+fmt.Sprintf(book, 3, "Marsh", 0)), "done 1 added 2 removed 1 warnings")
 	wantTitles(t, hub, "Marsh")
 }
+
+func TestKohasAndFOLIOsMarksHoldWithoutAProfile(t *testing.T) {
+	const book = "=LDR  00000nam a2200000 a 4500\n=245  10$a%s\n%s\n\n"
+	hub := hubtest.NewHub(t)
+	file := fmt.Sprintf(book, "Tides", "=942  10$n0\n=952  10$pB1$eA vendor\n=999  10$c1$d1") +
+		fmt.Sprintf(book, "Hidden in Koha", "=942  10$n1\n=999  10$c2$d2") +
+		fmt.Sprintf(book, "Dunes", "=952  ff$mA hidden item$t1\n=999  ff$i3$t0") +
+		fmt.Sprintf(book, "Hidden in FOLIO", "=999  ff$i4$t1") +
+		fmt.Sprintf(book, "Marsh", "=942  10$n1\n=999  10$aPR4034$c1$iB5")
+	wantOutcome(t, hub.Load(t, upload.Upload{Collection: "Papers", Public: true}, file), "done 3 added 2 warnings")
+	wantTitles(t, hub, "Tides", "Dunes", "Marsh")
+	hub.Ask(t, "", `{ records { nodes { bibjson argot } } }`, nil).Want(t, http.StatusOK, "B1").WantNone(t, "vendor", "hidden item")
+}
+
+func TestANewlyPrivateFieldIsWithheldBeforeItsProfileIsAdopted(t *testing.T) {
+	town := profileWith(t, "id_prefix: TOWN")
+	hub := hubtest.NewHub(t)
+	restartWithProfile(t, hub, town)
+	hub.Load(t, upload.Upload{Collection: "Papers", Public: true}, danishBook+"=500  10$aA donor's address\n")
+	asVisitor := func() hubtest.Response { return hub.Ask(t, "", `{ records { nodes { bibjson argot } } }`, nil) }
+	start := func(profile string) {
+		restartWithProfile(t, hub, profile)
+		hubtest.Must(t, hub.Records.WithholdNewlyPrivate(t.Context()))
+		hubtest.Must(t, hub.Queues.WorkNow(t.Context(), queue.FixedID("argot")))
+	}
+
+	city := profileWith(t, "{id_prefix: CITY, private: [500]}")
+	for range 2 {
+		start(city)
+		asVisitor().Want(t, http.StatusOK, "TOWN7", "Tides").WantNone(t, "donor", `"id":"CITY`)
+	}
+	hub.Ask(t, "", `{ records(search: "donor") { totalCount } }`, nil).Want(t, http.StatusOK, `"totalCount":0`)
+	hub.Options.Config.Imports.Argot.Profile = town
+	hub.Restart(t) // as a worker that has been running all along
+	hub.Load(t, upload.Upload{Collection: "More"}, hubtest.Works(1, 1))
+	hubtest.Must(t, hub.Queues.WorkNow(t.Context(), queue.FixedID("argot")))
+	asVisitor().WantNone(t, "donor")
+	start(town)
+	asVisitor().Want(t, http.StatusOK, "TOWN7", "donor")
+	start(city)
+	hubtest.Must(t, hub.Records.AdoptProfile(hubtest.Operator(t)))
+	asVisitor().Want(t, http.StatusOK, "CITY7").WantNone(t, "donor")
+}

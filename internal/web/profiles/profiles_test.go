@@ -10,10 +10,14 @@ import (
 	"testing"
 	"time"
 
+	"github.com/google/uuid"
+
+	"github.com/shelfwire/shelfwire/ent/consumer"
 	"github.com/shelfwire/shelfwire/internal/app"
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/intake/catalog"
 	"github.com/shelfwire/shelfwire/internal/intake/catalog/standin"
+	"github.com/shelfwire/shelfwire/internal/store"
 	"github.com/shelfwire/shelfwire/internal/testkit/browsertest"
 	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
 )
@@ -86,6 +90,15 @@ func TestAChangedProfileReconvertsItsCataloguesAndAsksBeforeItPublishes(t *testi
 	wantNotes(`["Signed"]`)
 	hub.Post(t, hub.Token, town, publishing)
 	wantNotes(`["Signed","secret"]`)
+
+	// What becomes private goes even if the catalogue cannot run.
+	hub.Post(t, editor, town, saving("private: 598\n"+rules, shownVersion(t, hub)))
+	ids, err := store.View(t.Context(), hub.Store, func(r *store.Reader) ([]uuid.UUID, error) {
+		return r.Consumer.Query().Where(consumer.Queue("withhold")).IDs(t.Context())
+	})
+	hubtest.Must(t, err)
+	hubtest.Must(t, hub.Queues.WorkNow(t.Context(), ids[0]))
+	hub.Ask(t, "", `{ records { nodes { bibjson argot } } }`, nil).Want(t, http.StatusOK, "Signed").WantNone(t, "secret")
 	hub.Post(t, editor, town+"/remove", url.Values{"version": {shownVersion(t, hub)}}).Want(t, http.StatusConflict, "Give books another")
 }
 

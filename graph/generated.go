@@ -236,7 +236,7 @@ type MutationResolver interface {
 	MergeTerms(ctx context.Context, from uuid.UUID, into uuid.UUID) (*content.Term, error)
 	Upload(ctx context.Context, input model.UploadInput, file *scalar.Upload) (*ticket.Ticket, error)
 	CancelTicket(ctx context.Context, id uuid.UUID) (*ticket.Ticket, error)
-	RetryTicket(ctx context.Context, id uuid.UUID, format *string, encoding *string, columns []model.ColumnInput, onlyParse *bool) (*ticket.Ticket, error)
+	RetryTicket(ctx context.Context, id uuid.UUID, format *string, encoding *string, columns []model.ColumnInput, onlyParse *bool, confirmDeletions *int) (*ticket.Ticket, error)
 	UndoTicket(ctx context.Context, id uuid.UUID) (*ticket.Ticket, error)
 	DeleteTicket(ctx context.Context, id uuid.UUID) (bool, error)
 }
@@ -2824,6 +2824,8 @@ func (ec *executionContext) childFields_Ticket(ctx context.Context, field graphq
 		return ec.fieldContext_Ticket_unchanged(ctx, field)
 	case "removed":
 		return ec.fieldContext_Ticket_removed(ctx, field)
+	case "heldDeletions":
+		return ec.fieldContext_Ticket_heldDeletions(ctx, field)
 	case "rejected":
 		return ec.fieldContext_Ticket_rejected(ctx, field)
 	case "warnings":
@@ -4381,6 +4383,14 @@ func (ec *executionContext) field_Mutation_retryTicket_args(ctx context.Context,
 		return nil, err
 	}
 	args["onlyParse"] = arg4
+	arg5, err := graphql.ProcessArgField(ctx, rawArgs, "confirmDeletions",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["confirmDeletions"] = arg5
 	return args, nil
 }
 
@@ -19593,7 +19603,7 @@ func (ec *executionContext) _Mutation_retryTicket(ctx context.Context, field gra
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().RetryTicket(ctx, fc.Args["id"].(uuid.UUID), fc.Args["format"].(*string), fc.Args["encoding"].(*string), fc.Args["columns"].([]model.ColumnInput), fc.Args["onlyParse"].(*bool))
+			return ec.Resolvers.Mutation().RetryTicket(ctx, fc.Args["id"].(uuid.UUID), fc.Args["format"].(*string), fc.Args["encoding"].(*string), fc.Args["columns"].([]model.ColumnInput), fc.Args["onlyParse"].(*bool), fc.Args["confirmDeletions"].(*int))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *ticket.Ticket) graphql.Marshaler {
@@ -37428,6 +37438,29 @@ func (ec *executionContext) fieldContext_Ticket_removed(_ context.Context, field
 	return graphql.NewScalarFieldContext("Ticket", field, false, false, "Int")
 }
 
+func (ec *executionContext) _Ticket_heldDeletions(ctx context.Context, field graphql.CollectedField, obj *ticket.Ticket) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Ticket_heldDeletions(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.HeldDeletions, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Ticket_heldDeletions(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Ticket", field, false, false, "Int")
+}
+
 func (ec *executionContext) _Ticket_rejected(ctx context.Context, field graphql.CollectedField, obj *ticket.Ticket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -44755,7 +44788,7 @@ func (ec *executionContext) unmarshalInputUploadInput(ctx context.Context, obj a
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"collection", "source", "text", "bibjson", "format", "encoding", "columns", "description", "license", "public", "replace", "onlyParse"}
+	fieldsInOrder := [...]string{"collection", "source", "text", "bibjson", "format", "encoding", "columns", "description", "license", "public", "replace", "confirmDeletions", "onlyParse"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -44839,6 +44872,13 @@ func (ec *executionContext) unmarshalInputUploadInput(ctx context.Context, obj a
 				return it, err
 			}
 			it.Replace = data
+		case "confirmDeletions":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("confirmDeletions"))
+			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.ConfirmDeletions = data
 		case "onlyParse":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("onlyParse"))
 			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
@@ -56415,6 +56455,11 @@ func (ec *executionContext) _Ticket(ctx context.Context, sel ast.SelectionSet, o
 			}
 		case "removed":
 			out.Values[i] = ec._Ticket_removed(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "heldDeletions":
+			out.Values[i] = ec._Ticket_heldDeletions(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				atomic.AddUint32(&out.Invalids, 1)
 			}

@@ -27,6 +27,7 @@ func (r *mutationResolver) Upload(ctx context.Context, input model.UploadInput, 
 		Format: value(input.Format), Encoding: value(input.Encoding), Columns: model.ColumnKeys(input.Columns),
 		Description: value(input.Description), License: value(input.License),
 		Public: value(input.Public), Replace: value(input.Replace), OnlyParse: value(input.OnlyParse),
+		ConfirmedDeletions: value(input.ConfirmDeletions),
 	}
 	if data != nil {
 		if request.File, err = r.Uploads.Receive(ctx, data.Name, data.Data); err != nil {
@@ -40,8 +41,10 @@ func (r *mutationResolver) CancelTicket(ctx context.Context, id uuid.UUID) (*tic
 	return r.Tickets.Cancel(ctx, id)
 }
 
-func (r *mutationResolver) RetryTicket(ctx context.Context, id uuid.UUID, format *string, encoding *string, columns []model.ColumnInput, onlyParse *bool) (*ticket.Ticket, error) {
-	return r.Uploads.Retry(ctx, id, upload.Changes{Format: format, Encoding: encoding, Columns: model.ColumnKeys(columns), OnlyParse: onlyParse})
+func (r *mutationResolver) RetryTicket(ctx context.Context, id uuid.UUID, format *string, encoding *string, columns []model.ColumnInput, onlyParse *bool, confirmDeletions *int) (*ticket.Ticket, error) {
+	return r.Uploads.Retry(ctx, id, upload.Changes{
+		Format: format, Encoding: encoding, Columns: model.ColumnKeys(columns), OnlyParse: onlyParse, ConfirmedDeletions: value(confirmDeletions),
+	})
 }
 
 func (r *mutationResolver) UndoTicket(ctx context.Context, id uuid.UUID) (*ticket.Ticket, error) {

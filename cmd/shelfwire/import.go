@@ -38,6 +38,7 @@ Importing the same file again changes nothing. Ctrl-C cancels the ticket.`,
 	flags.StringVar(&request.License, "license", "", "the collection's `licence`, if it has none")
 	flags.BoolVar(&request.Public, "public", false, "let anyone read the collection")
 	flags.BoolVar(&request.Replace, "replace", false, "remove the collection's records that the file does not hold")
+	deletionsFlag(cmd, &request.ConfirmedDeletions)
 	flags.BoolVar(&request.OnlyParse, "parse-only", false, "read the file and report on it, but store nothing")
 	cobra.CheckErr(cmd.MarkFlagRequired("collection"))
 
@@ -55,6 +56,10 @@ Importing the same file again changes nothing. Ctrl-C cancels the ticket.`,
 		t, err := c.Uploads.Begin(ctx, request)
 		return c.attend(ctx, t, err)
 	})
+}
+
+func deletionsFlag(cmd *cobra.Command, confirmed *int) {
+	cmd.Flags().IntVar(confirmed, "confirm-deletions", 0, "let a replacement remove up to this `number` of records, even if that is more than a tenth")
 }
 
 func (c call) receive(ctx context.Context, path string, stdin io.Reader) (*upload.File, error) {

@@ -70,6 +70,7 @@ func newRetryCommand() *cobra.Command {
 	cmd.Flags().StringVar(&format, "from", "", "another `format` or plugin to read with")
 	encodingFlag(cmd, &encoding)
 	columnFlag(cmd, &set.Columns)
+	deletionsFlag(cmd, &set.ConfirmedDeletions)
 	return cmd
 }
 

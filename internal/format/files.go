@@ -21,6 +21,8 @@ type File struct {
 	// Name is the path within the archive; empty for a plain file.
 	Name   string
 	Format Format
+	// HasEnd says that a cut between two records would be noticed.
+	HasEnd bool
 }
 
 var errStopped = errors.New("the caller wants no more records")
@@ -49,7 +51,8 @@ func Each[T any](ctx context.Context, r io.Reader, opts Options, read func(File)
 			}
 			defer file.tellGuesses(content)
 			err = fmt.Errorf("%w in the %s format", ErrNoRecords, format.Label)
-			for item, problem := range read(File{Content: content, Raw: r, Name: name, Format: format}) {
+			hasEnd := format.HasEnd != nil && format.HasEnd(head)
+			for item, problem := range read(File{Content: content, Raw: r, Name: name, Format: format, HasEnd: hasEnd}) {
 				problem = inFile(name, problem)
 				if problem != nil && !source.IsSkipped(problem) {
 					return problem

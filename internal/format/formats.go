@@ -38,6 +38,8 @@ type Format struct {
 	Parser    Parser
 	// IsBinary says that the parser takes the file's bytes, and not its text.
 	IsBinary bool
+	// HasEnd reports whether a file that starts so has a closing mark. It is nil if none has.
+	HasEnd func(source.Head) bool
 }
 
 // ErrUnknownFormat says that a name or a file belongs to no built-in format.

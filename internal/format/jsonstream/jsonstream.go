@@ -60,6 +60,12 @@ func Sample(head source.Head) []gjson.Result {
 	return sample
 }
 
+// IsWrapped reports whether a file's records stand in a list, and not one after another.
+func IsWrapped(head source.Head) bool {
+	value := gjson.Parse(head.Text)
+	return value.IsArray() || slices.ContainsFunc(wrappers, func(key string) bool { return value.Get(key).Type == gjson.JSON })
+}
+
 // Parse implements formats.Parser.
 func (s Schema) Parse(ctx context.Context, in io.Reader) iter.Seq2[bibjson.Record, error] {
 	return parallel.Stream(s.values(ctx, in), func(value string) int { return len(value) }, s.build)

@@ -11,7 +11,7 @@ import (
 // results and the reader's errors in the order of the input. An error from
 // convert costs that record only. Each record is released after it.
 func Convert[T any](records iter.Seq2[*Record, error], convert func(*Record) (T, error)) iter.Seq2[T, error] {
-	return parallel.Stream(records, (*Record).size, func(number int, record *Record) (T, error) {
+	return parallel.Stream(withHeads(records), (*Record).size, func(number int, record *Record) (T, error) {
 		defer record.Release()
 		result, err := convert(record)
 		if err != nil {
@@ -19,6 +19,22 @@ func Convert[T any](records iter.Seq2[*Record, error], convert func(*Record) (T,
 		}
 		return result, err
 	})
+}
+
+// withHeads joins each danMARC2 volume with its head, if that has come before it.
+func withHeads(records iter.Seq2[*Record, error]) iter.Seq2[*Record, error] {
+	return func(yield func(*Record, error) bool) {
+		var heads Heads
+		for record, err := range records {
+			if err == nil && record.Dialect == DanMARC2 {
+				heads.Join(record)
+				heads.Note(record)
+			}
+			if !yield(record, err) {
+				return
+			}
+		}
+	}
 }
 
 // size is the record's length in ISO 2709.

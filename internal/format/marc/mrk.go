@@ -23,10 +23,16 @@ func ReadMRK(ctx context.Context, r io.Reader) iter.Seq2[*Record, error] {
 	return func(yield func(*Record, error) bool) {
 		lines := source.NewLines(ctx, r)
 		p := mrkParser{number: 1}
+		// keepsLengths says that each record so far is as long as its leader says, which in an edited file it is not.
+		keepsLengths := false
 		for text, ok := lines.Next(); ok; text, ok = lines.Next() {
 			text = strings.TrimLeft(text, " \t")
-			if p.endsBefore(text) && !yield(p.record()) {
-				return
+			if p.endsBefore(text) {
+				record, err := p.record()
+				keepsLengths = err == nil && !isShort(record) && (keepsLengths || p.number == 2)
+				if !yield(record, err) {
+					return
+				}
 			}
 			if err := p.read(lines.Number, text); err != nil {
 				yield(nil, source.Stop(lines.Number, p.number, err))
@@ -37,8 +43,9 @@ func ReadMRK(ctx context.Context, r io.Reader) iter.Seq2[*Record, error] {
 		case lines.Err() != nil:
 			yield(nil, source.Stop(lines.Number+1, number, lines.Err()))
 		case len(p.lines) > 0:
+			isOpen := !p.afterBlank
 			record, err := p.record()
-			if lines.Unended && (err != nil || looksPartial(record)) {
+			if lines.Unended && (err != nil || looksPartial(record)) || isOpen && keepsLengths && err == nil && isShort(record) {
 				record, err = nil, source.Stop(lines.Number, number, source.ErrCutOff)
 			}
 			yield(record, err)
@@ -51,7 +58,12 @@ func ReadMRK(ctx context.Context, r io.Reader) iter.Seq2[*Record, error] {
 // looksPartial tells a file that broke off from one that only lacks its last
 // newline. The format has no closing mark, but a leader states a length.
 func looksPartial(record *Record) bool {
-	return record.First("245") == nil || record.size() < digits(Fixed(record.Leader).Range(0, 4))*95/100
+	return record.First("245") == nil || isShort(record)
+}
+
+// isShort allows for the text taking other bytes in another encoding.
+func isShort(record *Record) bool {
+	return record.size() < digits(Fixed(record.Leader).Range(0, 4))*95/100
 }
 
 type mrkParser struct {

@@ -85,6 +85,7 @@ func TestReadMRK(t *testing.T) {
 		{"mnemonics", "=500  \\\\$a{Lstrok}{acute}od{zacute} {dollar}5 {E8}e {U+20AC} é{nonesuch}\n", `=500  \\$aŁódź {dollar}5 ë € é{lcub}nonesuch{rcub}`},
 		{"escape", "=880  \\\\$a{esc}(NmIR{esc}(B!\n", `=880  \\$aМир!`},
 		{"cut before the title", emmaMRK + emmaMRK[:38], emmaLines + "\nstopped: line 5, record 2: the file is cut off"},
+		{"cut at the end of a line", emmaMRK + strings.Replace(emmaMRK, "00000", "00500", 1), emmaLines + "\nstopped: line 6, record 2: the file is cut off"},
 		{"cut after the title", strings.Replace(emmaMRK, "00000", "00500", 1) + "=300  \\\\$a3 v", "stopped: line 4, record 1: the file is cut off"},
 		{"other text", "Emma, a novel\n", `stopped: no line starts with "=" and a tag`},
 	})

@@ -20,6 +20,13 @@ type Guard struct {
 	Size int `json:"size"`
 	// Confirmed is how many a person has allowed this run.
 	Confirmed int `json:"confirmed"`
+	// OfUpload says that a person gave the file, and confirms on its ticket.
+	OfUpload bool `json:"of_upload,omitempty"`
+}
+
+// ForUpload gives the guard of a file that may have been cut without a trace.
+func ForUpload(confirmed int) *Guard {
+	return &Guard{Percent: defaultPercent, Confirmed: confirmed, OfUpload: true}
 }
 
 // Percent checks the setting max_deleted_percent, which is nil if it is left out.
@@ -35,13 +42,19 @@ func Percent(setting *float64) (float64, error) {
 
 // Allows reports whether so many records may go.
 func (g Guard) Allows(deletions int) bool {
-	isFew := g.Percent > 0 && deletions <= min(floor, g.Size/2)
+	// Whoever uploads a file sees the result, and can undo it.
+	isFew := g.Percent > 0 && deletions <= floor && (g.OfUpload || deletions <= g.Size/2)
 	isWithinShare := g.Percent == 100 || float64(deletions) <= float64(g.Size)*g.Percent/100
 	return isFew || isWithinShare || deletions <= g.Confirmed
 }
 
 // Objection tells a person why deletions wait, and what to do. meanwhile is a sentence on where the records are.
 func (g Guard) Objection(deletions int, meanwhile string) string {
+	if g.OfUpload {
+		return fmt.Sprintf("The file lacks %d of the collection's %d records, which is more than %g%%, so it may be cut off. %s "+
+			"If they are to go, confirm it on the ticket's page, or retry it with --confirm-deletions %[1]d. If not, upload the whole file.",
+			deletions, g.Size, g.Percent, meanwhile)
+	}
 	return fmt.Sprintf("The run would delete %d of the collection's %d records, which is more than %g%%. %s "+
 		"If they are to go, confirm it on its page, or run it with --confirm-deletions %[1]d. If not, mend the source and run it with --force.",
 		deletions, g.Size, g.Percent, meanwhile)

@@ -63,7 +63,7 @@ func toRow(t *Ticket) store.Row {
 		store.Set(ticketrow.FieldOrigin, string(t.Origin)), store.Initial(ticketrow.FieldSource, Storable(t.Source, MaxSourceLength)),
 		store.Set(ticketrow.FieldAddress, t.Address), store.Initial(ticketrow.FieldRedacted, t.Redacted), store.Initial(ticketrow.FieldTrusted, t.Trusted),
 		store.Set(ticketrow.FieldFormat, t.Format), store.Set(ticketrow.FieldEncoding, t.Encoding),
-		store.Set(ticketrow.FieldColumnKeys, columnKeys), store.Initial(ticketrow.FieldGuard, guard),
+		store.Set(ticketrow.FieldColumnKeys, columnKeys), store.Set(ticketrow.FieldGuard, guard),
 		store.Initial(ticketrow.FieldReplace, t.Replace), store.Set(ticketrow.FieldOnlyParse, t.OnlyParse), store.Initial(ticketrow.FieldPublic, t.Public),
 		store.Set(ticketrow.FieldDescription, t.Description), store.Set(ticketrow.FieldLicense, t.License),
 

@@ -109,7 +109,7 @@ type Request struct {
 	ColumnKeys       map[string]string
 
 	Replace, OnlyParse, Public bool
-	// Guard limits what Replace removes; nil if a person asked for it.
+	// Guard limits what Replace removes. A person's upload has none if its format shows that it is whole.
 	Guard *deletion.Guard
 	// Description and License are for a collection that has none.
 	Description, License string
@@ -181,6 +181,11 @@ func (t *Ticket) CanCancel() bool { return !t.IsFinished() && t.State != Undoing
 // CanUndo reports whether the ticket is the last that changed its collection.
 func (t *Ticket) CanUndo() bool {
 	return t.IsFinished() && t.Collection != nil && isLastIn(t.Collection, t.ID)
+}
+
+// AwaitsConfirmation reports whether the ticket is an upload whose deletions a retry can confirm.
+func (t *Ticket) AwaitsConfirmation() bool {
+	return t.State == Failed && t.HeldDeletions > 0 && t.Guard != nil && t.Guard.OfUpload
 }
 
 // CanRetry reports whether the caller may have the ticket worked again.

@@ -8,6 +8,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/intake/deletion"
 	"github.com/shelfwire/shelfwire/internal/intake/ticket"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/records"
@@ -20,6 +21,8 @@ type Changes struct {
 	Encoding  *string
 	Columns   map[string]string
 	OnlyParse *bool
+	// ConfirmedDeletions is as in an Upload; zero leaves it.
+	ConfirmedDeletions int
 }
 
 // Retry works a finished ticket again from its start. A URL is fetched again.
@@ -49,6 +52,10 @@ func (s *Service) Retry(ctx context.Context, id uuid.UUID, set Changes) (*ticket
 		}
 		if set.OnlyParse != nil {
 			t.OnlyParse = *set.OnlyParse
+		}
+		if set.ConfirmedDeletions > 0 {
+			t.Guard = cmp.Or(t.Guard, deletion.ForUpload(0))
+			t.Guard.Confirmed = set.ConfirmedDeletions
 		}
 		isReadAnew := t.Format != before.Format || t.Encoding != before.Encoding || !maps.Equal(t.ColumnKeys, before.ColumnKeys)
 		if before.OnlyParse && !t.OnlyParse && !isReadAnew && s.hasLookedUp(t) {

@@ -5,6 +5,8 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 	"testing"
@@ -147,6 +149,24 @@ func TestACutOffFileKeepsItsWholeRecordsAndReplacesNothing(t *testing.T) {
 	file := hubtest.Works(2, 3)
 	wantOutcome(t, hub.Load(t, replacing, file[:len(file)-20]), "done 1 added 1 rejected 1 warnings")
 	wantTitles(t, hub, "Work 1", "Work 2")
+}
+
+func TestAFileThatMayBeCutBetweenRecordsAsksBeforeItRemovesMany(t *testing.T) {
+	hub := hubtest.NewHub(t)
+	hub.Load(t, adding, hubtest.Works(1, 40))
+	wantOutcome(t, hub.Load(t, replacing, hubtest.Works(1, 36)), "done 36 unchanged 4 removed")
+	lines := hub.Load(t, replacing, "{\"title\": \"Tides\"}\n{\"title\": \"Dunes\"}\n")
+	wantFailure(t, lines, "lacks 36 of the collection's 36")
+
+	cut := hub.Load(t, replacing, hubtest.Works(1, 20))
+	wantFailure(t, cut, "--confirm-deletions 18")
+	hub.Send(t, hub.Token, http.MethodGet, cut.Path(), nil).Want(t, http.StatusOK, "Confirm the deletions", `name="confirm_deletions" value="18"`, "Work 36")
+	control(t, hub, "retryTicket(id: $id, confirmDeletions: 17)", cut.ID).WantNone(t, "errors")
+	wantFailure(t, hub.Attend(t, cut.ID), "may be cut off")
+	hub.Post(t, hub.Token, cut.Path()+"/reset", url.Values{"confirm_deletions": {"18"}})
+	wantOutcome(t, hub.Attend(t, cut.ID), "done 20 unchanged 18 removed")
+
+	wantOutcome(t, hub.Load(t, replacing, `[{"title": "Tides"}]`), "done 1 added 20 removed")
 }
 
 func TestAnArchiveOfSeveralFormats(t *testing.T) {

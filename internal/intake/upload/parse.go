@@ -17,6 +17,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/format/bibjson"
 	"github.com/shelfwire/shelfwire/internal/format/idlist"
 	"github.com/shelfwire/shelfwire/internal/format/source"
+	"github.com/shelfwire/shelfwire/internal/intake/deletion"
 	"github.com/shelfwire/shelfwire/internal/intake/plugin"
 	"github.com/shelfwire/shelfwire/internal/intake/ticket"
 	"github.com/shelfwire/shelfwire/internal/platform/blob"
@@ -40,6 +41,9 @@ type parseStep struct {
 	feedback string
 	metadata json.RawMessage
 	versions []version
+	volumes  volumes
+	// mayBeCut says that some of the data has no closing mark.
+	mayBeCut bool
 }
 
 // A version is a record that a later one with the same key replaces.
@@ -64,6 +68,10 @@ func (j *job) parse(ctx context.Context) error {
 
 	p := &parseStep{job: j}
 	result, failure := j.cache.Write("", maxBibJSONSize, func(w io.Writer) error { return p.stage(ctx, data, newStagedWriter(w)) })
+	if failure == nil && p.volumes.waiting != nil {
+		first := result.Hash
+		result, failure = j.cache.Write("", maxBibJSONSize, func(w io.Writer) error { return p.joinVolumes(ctx, first, newStagedWriter(w)) })
+	}
 	if errors.Is(failure, blob.ErrTooLarge) {
 		failure = fault.New(fault.LimitExceeded, "As BibJSON the records are larger than %d GB. Split the file.", maxBibJSONSize>>30)
 	}
@@ -81,6 +89,9 @@ func (j *job) parse(ctx context.Context) error {
 		t.State = ticket.Parsed
 		t.Progress = t.DataSize
 		t.BibjsonHash, t.CutOff = result.Hash, p.cutOff
+		if t.Replace && p.mayBeCut {
+			t.Guard = cmp.Or(t.Guard, deletion.ForUpload(0))
+		}
 		t.Description = cmp.Or(t.Description, p.described("description"))
 		t.License = cmp.Or(t.License, p.described("license"))
 		if t.OnlyParse {
@@ -161,6 +172,7 @@ func (p *parseStep) take(ctx context.Context, out *stagedWriter, record *bibjson
 	if key := records.VersionKey(record); key != 0 {
 		p.versions = append(p.versions, version{key, int64(out.number)})
 	}
+	p.volumes.note(record, out.number)
 	p.count++
 	return out.write(document)
 }
@@ -208,6 +220,7 @@ func (p *parseStep) read(ctx context.Context, data io.Reader) (iter.Seq2[bibjson
 			return p.parserFor(replacement).Parse(ctx, file.Raw)
 		}
 		p.noteFormat(file.Format.Name)
+		p.mayBeCut = p.mayBeCut || !file.HasEnd
 		parsed := file.Format.Parser.Parse(ctx, file.Content)
 		if file.Format.Name == idlist.Name {
 			return p.lookUp(ctx, parsed)
@@ -235,6 +248,7 @@ func (p *parseStep) parserFor(found plugin.Plugin) plugin.Parser {
 		p.warn(errors.New("the encoding that was named is not used, since a plugin gets the data as it came"))
 	}
 	p.noteFormat(name)
+	p.mayBeCut = true // nothing is known of what a plugin reads
 	return plugin.Parser{
 		Plugin: found, Limits: p.settings.PluginLimits(),
 		Metadata: p.noteMetadata,

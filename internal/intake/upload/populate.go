@@ -1,6 +1,7 @@
 package upload
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -31,6 +32,9 @@ func (j *job) beginRun(ctx context.Context) error {
 			return err
 		}
 		t.Begin(ticket.PopulatingIndex, int64(t.Parsed))
+		if t.Guard != nil {
+			t.Guard.Size = cmp.Or(t.Guard.Size, c.RecordCount)
+		}
 		if c.LastTicketID == nil || *c.LastTicketID != t.ID {
 			t.Run = tx.NextRun()
 			t.MadePublic = false

@@ -43,7 +43,9 @@ type Upload struct {
 
 	Description, License       string
 	Public, Replace, OnlyParse bool
-	// Guard, if it is set, limits what Replace removes. Without a Size it is given the collection's.
+	// ConfirmedDeletions is how many records Replace may remove, even if they are more than is usual.
+	ConfirmedDeletions int
+	// Guard, if it is set, limits what Replace removes in any format. Without a Size it is given the collection's.
 	Guard *deletion.Guard
 }
 
@@ -101,7 +103,8 @@ func (s *Service) submit(ctx context.Context, u Upload, attended bool) (*ticket.
 		t.Trusted = attended
 		if u.Guard != nil {
 			t.Guard = new(*u.Guard)
-			t.Guard.Size = cmp.Or(t.Guard.Size, c.RecordCount)
+		} else if u.ConfirmedDeletions > 0 {
+			t.Guard = deletion.ForUpload(u.ConfirmedDeletions)
 		}
 		state := ticket.New
 		if u.File != nil {

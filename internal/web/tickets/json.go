@@ -26,6 +26,7 @@ type summary struct {
 	Unchanged  int          `json:"unchanged"`
 	Removed    int          `json:"removed"`
 	Rejected   int          `json:"rejected"`
+	Held       int          `json:"held_deletions,omitempty"`
 	Failure    string       `json:"failure,omitempty"`
 	Feedback   string       `json:"parse_feedback,omitempty"`
 }
@@ -34,7 +35,7 @@ func ticketJSON(t *ticket.Ticket) summary {
 	return summary{
 		ID: t.ID, Created: t.CreatedAt.Unix(), State: t.State, Finished: t.IsFinished(), Owner: t.Owner, Collection: t.Label,
 		Format: cmp.Or(t.Format, t.ReadAs), Source: t.Source, OnlyParse: t.OnlyParse, Failure: t.Failure, Feedback: t.Feedback,
-		Parsed: t.Parsed, Added: t.Added, Changed: t.Changed, Unchanged: t.Unchanged, Removed: t.Removed, Rejected: t.Rejected,
+		Parsed: t.Parsed, Added: t.Added, Changed: t.Changed, Unchanged: t.Unchanged, Removed: t.Removed, Rejected: t.Rejected, Held: t.HeldDeletions,
 	}
 }
 

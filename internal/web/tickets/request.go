@@ -9,6 +9,7 @@ import (
 	"mime/multipart"
 	"net/http"
 	"net/url"
+	"strconv"
 	"strings"
 
 	"github.com/shelfwire/shelfwire/internal/intake/upload"
@@ -71,13 +72,22 @@ func readField(form url.Values, part *multipart.Part) error {
 func uploadOf(ctx context.Context, form url.Values) (upload.Upload, error) {
 	public, publicErr := isOn(ctx, form, "public")
 	replace, replaceErr := isOn(ctx, form, "replace")
+	confirmed, confirmedErr := confirmedDeletions(ctx, form)
 	columns, err := parseColumns(ctx, form["columns"])
 	return upload.Upload{
 		Collection: form.Get("collection"), Source: form.Get("source"),
 		Format: form.Get("format"), Encoding: form.Get("encoding"), Columns: columns,
 		Description: form.Get("description"), License: form.Get("license"),
-		Public: public, Replace: replace, OnlyParse: form.Get("only_parse") != "",
-	}, cmp.Or(publicErr, replaceErr, err)
+		Public: public, Replace: replace, OnlyParse: form.Get("only_parse") != "", ConfirmedDeletions: confirmed,
+	}, cmp.Or(publicErr, replaceErr, confirmedErr, err)
+}
+
+func confirmedDeletions(ctx context.Context, form url.Values) (int, error) {
+	count, err := strconv.Atoi(cmp.Or(form.Get("confirm_deletions"), "0"))
+	if err != nil {
+		return 0, ui.Fault(ctx, fault.BadInput, "%s must be a number of records.", "confirm_deletions")
+	}
+	return count, nil
 }
 
 // isOn does not guess, since replace=false must never empty a collection.

@@ -184,6 +184,9 @@ func (p Pages) retry(w http.ResponseWriter, r *http.Request, t *ticket.Ticket) (
 	if r.Form.Has("only_parse") {
 		set.OnlyParse = new(r.FormValue("only_parse") != "")
 	}
+	if set.ConfirmedDeletions, err = confirmedDeletions(r.Context(), r.Form); err != nil {
+		return err
+	}
 	if r.Form.Has("columns") {
 		if set.Columns, err = parseColumns(r.Context(), r.Form["columns"]); err != nil {
 			return err

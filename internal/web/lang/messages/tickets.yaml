@@ -92,3 +92,5 @@ The ticket is deleted. Its records stay.: Sagen er slettet. Dens poster bliver.
 The data is cut off. Its whole records were read, and the rest are missing.: Data er afbrudt. De hele poster er læst, og resten mangler.
 What was stored before the import stopped is still there. Undo takes it back.: Det, der blev gemt, før importen stoppede, er der stadig. Fortryd ruller det tilbage.
 Importing these records will remove the collection's others.: Hvis du importerer disse poster, fjernes samlingens øvrige.
+"Records that the file lacks: %d. That is so many that the file may be cut off. Its records are stored, and nothing has been removed.": "Poster, som filen mangler: %d. Det er så mange, at filen kan være afbrudt. Dens poster er gemt, og intet er fjernet."
+"%s must be a number of records.": "%s skal være et antal poster."

@@ -9,13 +9,11 @@ import (
 	"log"
 	"reflect"
 
-	"github.com/google/uuid"
-	"github.com/shelfwire/shelfwire/ent/migrate"
-
 	"entgo.io/ent"
 	"entgo.io/ent/dialect"
 	"entgo.io/ent/dialect/sql"
 	"entgo.io/ent/dialect/sql/sqlgraph"
+	"github.com/google/uuid"
 	"github.com/shelfwire/shelfwire/ent/adoption"
 	"github.com/shelfwire/shelfwire/ent/auditentry"
 	"github.com/shelfwire/shelfwire/ent/backlog"
@@ -72,8 +70,6 @@ import (
 // Client is the client that holds all ent builders.
 type Client struct {
 	config
-	// Schema is the client for creating, migrating and dropping schema.
-	Schema *migrate.Schema
 	// Adoption is the client for interacting with the Adoption builders.
 	Adoption *AdoptionClient
 	// AuditEntry is the client for interacting with the AuditEntry builders.
@@ -186,7 +182,6 @@ func NewClient(opts ...Option) *Client {
 }
 
 func (c *Client) init() {
-	c.Schema = migrate.NewSchema(c.driver)
 	c.Adoption = NewAdoptionClient(c.config)
 	c.AuditEntry = NewAuditEntryClient(c.config)
 	c.Backlog = NewBacklogClient(c.config)

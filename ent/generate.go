@@ -1,4 +1,4 @@
 // Package ent is the generated model of the database. Its source is in schema/.
 package ent
 
-//go:generate go tool ent generate --feature sql/modifier ./schema
+//go:generate go run entc.go

@@ -2619,7 +2619,7 @@ func (v *FeedCursorInput) GetCollectionId() *uuid.UUID { return v.CollectionId }
 // GetAfter returns FeedCursorInput.After, and is useful for accessing the field via an interface.
 func (v *FeedCursorInput) GetAfter() string { return v.After }
 
-// FeedItem includes the requested fields of the GraphQL type Change.
+// FeedItem includes the GraphQL fields of Change requested by the fragment FeedItem.
 // The GraphQL type's documentation follows.
 //
 // A node or a term at its latest position.
@@ -5565,13 +5565,7 @@ query Feed ($after: String!, $seen: String!, $first: Int!) {
 	}
 	changes(after: $after, seen: $seen, first: $first) {
 		changes {
-			id
-			position
-			state
-			purged
-			term {
-				... Term
-			}
+			... FeedItem
 		}
 		hasMore
 		end {
@@ -5587,14 +5581,23 @@ fragment Server on SchemaInformation {
 	name
 	url
 }
+fragment FeedItem on Change {
+	id
+	position
+	state
+	purged
+	term {
+		... Term
+	}
+}
+fragment Mark on FeedMark {
+	cursor
+	position
+}
 fragment Term on Term {
 	id
 	name
 	kind
-	position
-}
-fragment Mark on FeedMark {
-	cursor
 	position
 }
 `
@@ -7171,13 +7174,7 @@ query Survey ($after: String!, $seen: String!, $first: Int!, $wait: Int!, $lagSe
 	}
 	changes(after: $after, seen: $seen, wait: $wait, lagSeconds: $lagSeconds, collectionIds: $collectionIds, first: $first) {
 		changes {
-			id
-			position
-			state
-			purged
-			term {
-				... Term
-			}
+			... FeedItem
 		}
 		hasMore
 		head {
@@ -7191,14 +7188,23 @@ fragment Server on SchemaInformation {
 	name
 	url
 }
+fragment FeedItem on Change {
+	id
+	position
+	state
+	purged
+	term {
+		... Term
+	}
+}
+fragment Mark on FeedMark {
+	cursor
+	position
+}
 fragment Term on Term {
 	id
 	name
 	kind
-	position
-}
-fragment Mark on FeedMark {
-	cursor
 	position
 }
 `

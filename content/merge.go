@@ -115,7 +115,7 @@ func (m *merger) paragraphs(base, mine, theirs []AnyParagraph) (merged []AnyPara
 	return merged
 }
 
-// index tells apart paragraphs that were given one ID, by their turn.
+// index gives the paragraphs' IDs in order. A repeated ID is made unique, in the same way in each version.
 func index(paragraphs []AnyParagraph) (ids []uuid.UUID, byID map[uuid.UUID]*AnyParagraph) {
 	byID = map[uuid.UUID]*AnyParagraph{}
 	for i := range paragraphs {

@@ -64,16 +64,5 @@ func typeNames[OneOf any]() []string {
 // NodeTypes lists the names of all node types.
 func NodeTypes() []string { return typeNames[AnyFields]() }
 
-// Types gives an empty value of each type of node, paragraph and media.
-func Types() []Typed {
-	types := []Typed{new(MediaImage), new(MediaDocument), new(MediaAudio)}
-	for _, oneOf := range []reflect.Type{reflect.TypeFor[AnyVideo](), reflect.TypeFor[AnyFields](), reflect.TypeFor[AnyParagraph]()} {
-		for member := range oneOf.Fields() {
-			types = append(types, reflect.New(member.Type.Elem()).Interface().(Typed))
-		}
-	}
-	return types
-}
-
 // ParagraphTypes lists the names of all paragraph types.
 func ParagraphTypes() []string { return typeNames[AnyParagraph]() }

@@ -13,6 +13,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/platform/optional"
 	"github.com/shelfwire/shelfwire/internal/sharing/peer"
 )
 
@@ -21,15 +22,15 @@ func (r *mutationResolver) SignIn(ctx context.Context, name string, password str
 	if err != nil {
 		return "", err
 	}
-	return r.Accounts.Complete(ctx, admission, value(secondFactor))
+	return r.Accounts.Complete(ctx, admission, optional.Value(secondFactor))
 }
 
 func (r *mutationResolver) SignInByLink(ctx context.Context, code string, password *string, secondFactor *string) (string, error) {
-	admission, err := r.Accounts.SignInByLink(ctx, code, value(password))
+	admission, err := r.Accounts.SignInByLink(ctx, code, optional.Value(password))
 	if err != nil {
 		return "", err
 	}
-	return r.Accounts.Complete(ctx, admission, value(secondFactor))
+	return r.Accounts.Complete(ctx, admission, optional.Value(secondFactor))
 }
 
 func (r *mutationResolver) SetUp(ctx context.Context, code string, name string, password string) (string, error) {
@@ -41,7 +42,7 @@ func (r *mutationResolver) SignOut(ctx context.Context, secret string) (bool, er
 }
 
 func (r *mutationResolver) InviteUser(ctx context.Context, name string, role auth.Role, email *string) (*auth.UserLink, error) {
-	link, err := r.Accounts.InviteUser(ctx, name, role, value(email))
+	link, err := r.Accounts.InviteUser(ctx, name, role, optional.Value(email))
 	if err == nil {
 		_ = r.Letters.Invite(ctx, &link) // the link says whether it was mailed
 	}

@@ -97,7 +97,7 @@ func (b *batches) resultsAbove(field *graphql.FieldContext) []any {
 	return nil
 }
 
-// What the next three do not find in a result is loaded by itself, which is slower and no less right.
+// nodesIn, termsIn and collectionsIn need not know every kind of result: what they miss is loaded by itself.
 
 func nodesIn(result any) (nodes []*editorial.Node) {
 	switch result := result.(type) {

@@ -11,6 +11,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/graph/model"
+	"github.com/shelfwire/shelfwire/internal/platform/optional"
 	"github.com/shelfwire/shelfwire/internal/sharing/site"
 )
 
@@ -30,7 +31,7 @@ func (r *mutationResolver) TakeHubVersion(ctx context.Context, id uuid.UUID, cha
 }
 
 func (r *queryResolver) HubNodes(ctx context.Context, termID *uuid.UUID, search *string, first *int, after *string) (*model.HubNodeConnection, error) {
-	return model.Connect[model.HubNodeConnection](r.Site.Browse(ctx, termID, value(search), pageSize(first), value(after)))
+	return model.Connect[model.HubNodeConnection](r.Site.Browse(ctx, termID, optional.Value(search), pageSize(first), optional.Value(after)))
 }
 
 func (r *queryResolver) FindOnHub(ctx context.Context, address string) (*site.HubNode, error) {

@@ -14,6 +14,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/intake/catalog"
 	"github.com/shelfwire/shelfwire/internal/intake/catalog/availability"
 	"github.com/shelfwire/shelfwire/internal/intake/ticket"
+	"github.com/shelfwire/shelfwire/internal/platform/optional"
 )
 
 func (r *catalogResolver) Runs(ctx context.Context, obj *catalog.Status, first *int) ([]catalog.Run, error) {
@@ -25,8 +26,8 @@ func (r *catalogResolver) Classes(ctx context.Context, obj *catalog.Status) ([]c
 }
 
 func (r *catalogResolver) Entries(ctx context.Context, obj *catalog.Status, rejectedBy *uuid.UUID, held *bool, flagged *bool, class *catalog.Class, first *int, after *string) (*model.CatalogEntryConnection, error) {
-	sel := catalog.Selection{RejectedBy: rejectedBy, Held: value(held), Flagged: value(flagged), Class: class}
-	return model.Connect[model.CatalogEntryConnection](r.Catalogs.List(ctx, obj.Name, sel, pageSize(first), value(after)))
+	sel := catalog.Selection{RejectedBy: rejectedBy, Held: optional.Value(held), Flagged: optional.Value(flagged), Class: class}
+	return model.Connect[model.CatalogEntryConnection](r.Catalogs.List(ctx, obj.Name, sel, pageSize(first), optional.Value(after)))
 }
 
 func (r *catalogResolver) Explain(ctx context.Context, obj *catalog.Status, id string) (*catalog.Trace, error) {
@@ -38,18 +39,18 @@ func (r *catalogHoldingResolver) Status(ctx context.Context, obj *availability.H
 }
 
 func (r *mutationResolver) RunCatalog(ctx context.Context, name string, force *bool, confirmDeletions *int) (*catalog.Status, error) {
-	if err := r.Catalogs.Request(ctx, name, catalog.RunOptions{Full: value(force), Deletions: value(confirmDeletions)}); err != nil {
+	if err := r.Catalogs.Request(ctx, name, catalog.RunOptions{Full: optional.Value(force), Deletions: optional.Value(confirmDeletions)}); err != nil {
 		return nil, err
 	}
 	return r.Catalogs.Status(ctx, name)
 }
 
 func (r *mutationResolver) DryRunCatalog(ctx context.Context, name string, force *bool) (*catalog.Forecast, error) {
-	return r.Catalogs.DryRun(ctx, name, catalog.RunOptions{Full: value(force)})
+	return r.Catalogs.DryRun(ctx, name, catalog.RunOptions{Full: optional.Value(force)})
 }
 
 func (r *mutationResolver) ResendCatalog(ctx context.Context, name string, targetID uuid.UUID, all *bool) (*catalog.Status, error) {
-	if err := r.Catalogs.Resend(ctx, name, targetID, value(all)); err != nil {
+	if err := r.Catalogs.Resend(ctx, name, targetID, optional.Value(all)); err != nil {
 		return nil, err
 	}
 	return r.Catalogs.Status(ctx, name)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/editorial"
+	"github.com/shelfwire/shelfwire/internal/platform/prune"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
@@ -38,31 +39,18 @@ var partsBehind = map[string]store.NodeParts{
 func newDocument(query *ast.QueryDocument) *document {
 	d := &document{QueryDocument: query, unread: allParts, conditions: map[string]bool{}}
 	for _, operation := range query.Operations {
-		d.note(operation.SelectionSet)
+		prune.Walk(operation.SelectionSet, d.note)
 	}
 	for _, fragment := range query.Fragments {
-		d.note(fragment.SelectionSet)
+		prune.Walk(fragment.SelectionSet, d.note)
 	}
 	return d
 }
 
-func (d *document) note(selections ast.SelectionSet) {
-	for _, selection := range selections {
-		switch selection := selection.(type) {
-		case *ast.Field:
-			d.unread &^= partsBehind[selection.Name]
-			d.noteConditions(selection.Directives)
-			d.note(selection.SelectionSet)
-		case *ast.InlineFragment:
-			d.noteConditions(selection.Directives)
-			d.note(selection.SelectionSet)
-		case *ast.FragmentSpread:
-			d.noteConditions(selection.Directives)
-		}
+func (d *document) note(selection ast.Selection, directives ast.DirectiveList) {
+	if field, ok := selection.(*ast.Field); ok {
+		d.unread &^= partsBehind[field.Name]
 	}
-}
-
-func (d *document) noteConditions(directives ast.DirectiveList) {
 	for _, directive := range directives {
 		if condition := directive.Arguments.ForName("if"); condition != nil && condition.Value.Kind == ast.Variable {
 			d.conditions[condition.Value.Raw] = true

@@ -15,6 +15,7 @@ import (
 	"github.com/shelfwire/shelfwire/graph/model"
 	"github.com/shelfwire/shelfwire/internal/editorial"
 	"github.com/shelfwire/shelfwire/internal/feed"
+	"github.com/shelfwire/shelfwire/internal/platform/optional"
 )
 
 func (r *changePageResolver) Backlog(ctx context.Context, obj *model.ChangePage, of []feed.Cursor) ([]int, error) {
@@ -25,9 +26,9 @@ func (r *queryResolver) Changes(ctx context.Context, after *string, termID *uuid
 	if lagSeconds != nil {
 		r.Accounts.NoteContact(ctx, *lagSeconds)
 	}
-	query := feed.Query{After: value(after), Seen: value(seen), First: pageSize(first), TermID: termID, IDs: ids, CollectionIDs: collectionIds}
+	query := feed.Query{After: optional.Value(after), Seen: optional.Value(seen), First: pageSize(first), TermID: termID, IDs: ids, CollectionIDs: collectionIds}
 	err := requestOf(ctx).slot.poll(ctx, func(ctx context.Context) error {
-		return r.Feed.Await(ctx, query, time.Duration(value(wait))*time.Second)
+		return r.Feed.Await(ctx, query, time.Duration(optional.Value(wait))*time.Second)
 	})
 	if err != nil {
 		return nil, err

@@ -12,6 +12,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/intake/importer"
 	"github.com/shelfwire/shelfwire/internal/intake/ticket"
 	"github.com/shelfwire/shelfwire/internal/outlet/syndication"
+	"github.com/shelfwire/shelfwire/internal/platform/optional"
 )
 
 func (r *batchResolver) Period(ctx context.Context, obj *importer.BatchStatus) (string, error) {
@@ -27,14 +28,14 @@ func (r *importerResolver) Period(ctx context.Context, obj *importer.Status) (st
 }
 
 func (r *mutationResolver) RunImporter(ctx context.Context, name string, batch *string, force *bool, confirmDeletions *int) (*importer.Status, error) {
-	if err := r.Importers.Request(ctx, name, importer.Selection{Batch: value(batch), Force: value(force), Deletions: value(confirmDeletions)}); err != nil {
+	if err := r.Importers.Request(ctx, name, importer.Selection{Batch: optional.Value(batch), Force: optional.Value(force), Deletions: optional.Value(confirmDeletions)}); err != nil {
 		return nil, err
 	}
 	return r.Importers.Status(ctx, name)
 }
 
 func (r *mutationResolver) TryImporter(ctx context.Context, name string, batch *string) (*importer.Trial, error) {
-	return r.Importers.Try(ctx, name, value(batch))
+	return r.Importers.Try(ctx, name, optional.Value(batch))
 }
 
 func (r *queryResolver) Importers(ctx context.Context) ([]importer.Status, error) {

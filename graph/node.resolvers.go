@@ -14,6 +14,7 @@ import (
 	"github.com/shelfwire/shelfwire/content"
 	"github.com/shelfwire/shelfwire/graph/model"
 	"github.com/shelfwire/shelfwire/internal/editorial"
+	"github.com/shelfwire/shelfwire/internal/platform/optional"
 	"github.com/shelfwire/shelfwire/internal/search"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
@@ -66,19 +67,19 @@ func (r *queryResolver) Nodes(ctx context.Context, termID *uuid.UUID, allTermIds
 	query := editorial.ListQuery{
 		NodeFilter: store.NodeFilter{
 			TermID: termID, AllTermIDs: allTermIds, Types: types, Status: status, SyncState: syncState, SubscriptionID: subscriptionID, Deleted: deleted, FitsBNF: fitsBnf,
-			Title: value(title), FileHash: fileHash, ChangedAfter: changedAfter, ChangedBefore: changedBefore, EventFrom: eventFrom, EventTo: eventTo,
+			Title: optional.Value(title), FileHash: fileHash, ChangedAfter: changedAfter, ChangedBefore: changedBefore, EventFrom: eventFrom, EventTo: eventTo,
 			PlaceID: placeID, Audience: audience, SeriesID: seriesID,
 		},
-		Order: value(order), First: pageSize(first), After: value(after),
+		Order: optional.Value(order), First: pageSize(first), After: optional.Value(after),
 	}
 	if err := requestOf(ctx).slot.take(); err != nil {
 		return nil, err
 	}
-	return r.listNodes(ctx, nodeQuery{ListQuery: query, Text: value(search), Match: value(match), AnyFilters: anyFilters})
+	return r.listNodes(ctx, nodeQuery{ListQuery: query, Text: optional.Value(search), Match: optional.Value(match), AnyFilters: anyFilters})
 }
 
 func (r *queryResolver) Revisions(ctx context.Context, nodeID uuid.UUID, first *int, after *string) (*model.RevisionConnection, error) {
-	list, err := r.Content.Revisions(ctx, nodeID, pageSize(first), value(after))
+	list, err := r.Content.Revisions(ctx, nodeID, pageSize(first), optional.Value(after))
 	return model.Connect[model.RevisionConnection](store.MapPage(list, func(n *editorial.Node) model.Revision {
 		return model.Revision{Number: n.Revision, Author: n.Author, Node: model.NodeOf(n)}
 	}), err)

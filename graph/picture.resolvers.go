@@ -11,6 +11,7 @@ import (
 	"github.com/shelfwire/shelfwire/graph/model"
 	"github.com/shelfwire/shelfwire/graph/scalar"
 	"github.com/shelfwire/shelfwire/internal/editorial"
+	"github.com/shelfwire/shelfwire/internal/platform/optional"
 )
 
 func (r *mutationResolver) AddPicture(ctx context.Context, file scalar.Upload) (*editorial.Picture, error) {
@@ -26,7 +27,7 @@ func (r *mutationResolver) RemovePicture(ctx context.Context, hash string) (bool
 }
 
 func (r *queryResolver) Pictures(ctx context.Context, search *string, first *int, after *string) (*model.PictureConnection, error) {
-	return model.Connect[model.PictureConnection](r.Content.Pictures(ctx, value(search), pageSize(first), value(after)))
+	return model.Connect[model.PictureConnection](r.Content.Pictures(ctx, optional.Value(search), pageSize(first), optional.Value(after)))
 }
 
 func (r *Resolver) Picture() PictureResolver { return &pictureResolver{r} }

@@ -12,6 +12,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/graph/model"
+	"github.com/shelfwire/shelfwire/internal/platform/optional"
 	"github.com/shelfwire/shelfwire/internal/sharing/review"
 	"github.com/shelfwire/shelfwire/internal/sharing/site"
 	"github.com/shelfwire/shelfwire/internal/store"
@@ -26,14 +27,14 @@ func (r *mutationResolver) WithdrawNode(ctx context.Context, id uuid.UUID) (*sit
 }
 
 func (r *mutationResolver) ApproveSubmission(ctx context.Context, id uuid.UUID, version *int, termIds []uuid.UUID, note *string) (model.AnyNode, error) {
-	if err := r.Review.Approve(ctx, review.Verdict{ID: id, Version: version, Note: value(note)}, termIds); err != nil {
+	if err := r.Review.Approve(ctx, review.Verdict{ID: id, Version: version, Note: optional.Value(note)}, termIds); err != nil {
 		return nil, err
 	}
 	return r.node(ctx, id)
 }
 
 func (r *mutationResolver) DeclineSubmission(ctx context.Context, id uuid.UUID, version *int, note *string) (*review.Submission, error) {
-	if err := r.Review.Decline(ctx, review.Verdict{ID: id, Version: version, Note: value(note)}); err != nil {
+	if err := r.Review.Decline(ctx, review.Verdict{ID: id, Version: version, Note: optional.Value(note)}); err != nil {
 		return nil, err
 	}
 	return r.Review.Submission(ctx, id)
@@ -50,7 +51,7 @@ func (r *mutationResolver) ReportHoldings(ctx context.Context, holdings []store.
 }
 
 func (r *queryResolver) Pushes(ctx context.Context, first *int, after *string) (*model.PushConnection, error) {
-	return model.Connect[model.PushConnection](r.Site.Pushes(ctx, pageSize(first), value(after)))
+	return model.Connect[model.PushConnection](r.Site.Pushes(ctx, pageSize(first), optional.Value(after)))
 }
 
 func (r *queryResolver) Push(ctx context.Context, id uuid.UUID) (*site.Push, error) {
@@ -58,7 +59,7 @@ func (r *queryResolver) Push(ctx context.Context, id uuid.UUID) (*site.Push, err
 }
 
 func (r *queryResolver) Submissions(ctx context.Context, state *review.State, first *int, after *string) (*model.SubmissionConnection, error) {
-	return model.Connect[model.SubmissionConnection](r.Review.Submissions(ctx, state, pageSize(first), value(after)))
+	return model.Connect[model.SubmissionConnection](r.Review.Submissions(ctx, state, pageSize(first), optional.Value(after)))
 }
 
 func (r *queryResolver) Submission(ctx context.Context, id uuid.UUID) (*review.Submission, error) {

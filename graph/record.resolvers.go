@@ -13,6 +13,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/graph/model"
+	"github.com/shelfwire/shelfwire/internal/platform/optional"
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/search"
 	"github.com/shelfwire/shelfwire/internal/search/index"
@@ -63,7 +64,7 @@ func (r *queryResolver) Collections(ctx context.Context) ([]store.Collection, er
 }
 
 func (r *queryResolver) CollectionsConnection(ctx context.Context, first *int, after *string) (*model.CollectionConnection, error) {
-	return model.Connect[model.CollectionConnection](r.Resolver.Records.CollectionPage(ctx, pageSize(first), value(after)))
+	return model.Connect[model.CollectionConnection](r.Resolver.Records.CollectionPage(ctx, pageSize(first), optional.Value(after)))
 }
 
 func (r *queryResolver) Collection(ctx context.Context, name string) (*store.Collection, error) {
@@ -74,9 +75,9 @@ func (r *queryResolver) Records(ctx context.Context, collection *string, search 
 	if err := requestOf(ctx).slot.take(); err != nil {
 		return nil, err
 	}
-	q := recordQuery{Text: value(search), Match: value(match), Collection: value(collection), Filters: filters, AnyFilters: anyFilters, Order: value(order)}
-	q.Years.From, q.Years.To = value(yearFrom), value(yearTo)
-	return r.listRecords(ctx, q, window{First: pageSize(first), After: value(after), Skip: value(skip)})
+	q := recordQuery{Text: optional.Value(search), Match: optional.Value(match), Collection: optional.Value(collection), Filters: filters, AnyFilters: anyFilters, Order: optional.Value(order)}
+	q.Years.From, q.Years.To = optional.Value(yearFrom), optional.Value(yearTo)
+	return r.listRecords(ctx, q, window{First: pageSize(first), After: optional.Value(after), Skip: optional.Value(skip)})
 }
 
 func (r *queryResolver) Record(ctx context.Context, id uuid.UUID) (*records.Record, error) {

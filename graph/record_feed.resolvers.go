@@ -11,6 +11,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/internal/feed"
+	"github.com/shelfwire/shelfwire/internal/platform/optional"
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/sharing/site"
 )
@@ -19,7 +20,7 @@ func (r *queryResolver) RecordChanges(ctx context.Context, collectionID uuid.UUI
 	if err := requestOf(ctx).slot.take(); err != nil {
 		return nil, err
 	}
-	return r.Resolver.Records.Changes(ctx, collectionID, feed.Query{After: value(after), Seen: value(seen), First: pageSize(first)})
+	return r.Resolver.Records.Changes(ctx, collectionID, feed.Query{After: optional.Value(after), Seen: optional.Value(seen), First: pageSize(first)})
 }
 
 func (r *queryResolver) HubCollections(ctx context.Context) ([]site.HubCollection, error) {

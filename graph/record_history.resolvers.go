@@ -11,6 +11,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/graph/model"
+	"github.com/shelfwire/shelfwire/internal/platform/optional"
 	"github.com/shelfwire/shelfwire/internal/records"
 )
 
@@ -31,5 +32,5 @@ func (r *queryResolver) RecordHistory(ctx context.Context, id uuid.UUID) ([]reco
 }
 
 func (r *queryResolver) RecordConflicts(ctx context.Context, collection string, first *int, after *string) (*model.ConflictConnection, error) {
-	return model.Connect[model.ConflictConnection](r.Resolver.Records.Conflicts(ctx, collection, pageSize(first), value(after)))
+	return model.Connect[model.ConflictConnection](r.Resolver.Records.Conflicts(ctx, collection, pageSize(first), optional.Value(after)))
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/editorial"
 	"github.com/shelfwire/shelfwire/internal/intake/ticket"
+	"github.com/shelfwire/shelfwire/internal/platform/optional"
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/search"
 	"github.com/shelfwire/shelfwire/internal/store"
@@ -109,7 +110,7 @@ func (r *Resolver) linkedNode(ctx context.Context, link *content.Link) (model.An
 }
 
 func (r *Resolver) recordOf(ctx context.Context, work *content.WorkID) (*records.Record, error) {
-	if value(work.WorkID) == "" {
+	if optional.Value(work.WorkID) == "" {
 		return nil, nil
 	}
 	idsIn := keysInNodes(func(other *content.WorkID) []string { return given(other.WorkID) })
@@ -162,6 +163,6 @@ func (r *Resolver) html(ctx context.Context, node *model.Node) (string, error) {
 		return "", err
 	}
 	// The few words of ours in it are in the node's language, so that the answer is the same for all.
-	ctx = lang.WithZone(lang.With(ctx, lang.Match(value(n.Language))), r.Settings.Current().Zone)
+	ctx = lang.WithZone(lang.With(ctx, lang.Match(optional.Value(n.Language))), r.Settings.Current().Zone)
 	return r.Pages.ParagraphsHTML(ctx, n, named)
 }

@@ -13,26 +13,27 @@ import (
 	"github.com/shelfwire/shelfwire/graph/model"
 	"github.com/shelfwire/shelfwire/internal/editorial"
 	"github.com/shelfwire/shelfwire/internal/intake/ticket"
+	"github.com/shelfwire/shelfwire/internal/platform/optional"
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
 func (r *collectionResolver) Records(ctx context.Context, obj *store.Collection, first *int, after *string) (*model.RecordConnection, error) {
-	return r.recordsOf(ctx, obj, pageSize(first), value(after))
+	return r.recordsOf(ctx, obj, pageSize(first), optional.Value(after))
 }
 
 func (r *collectionResolver) Tickets(ctx context.Context, obj *store.Collection, state *ticket.State, first *int, after *string) (*model.TicketConnection, error) {
-	return r.ticketsOf(ctx, obj, ticket.Query{State: state, First: pageSize(first), After: value(after)})
+	return r.ticketsOf(ctx, obj, ticket.Query{State: state, First: pageSize(first), After: optional.Value(after)})
 }
 
 func (r *imageResolver) Width(ctx context.Context, obj *content.Image) (*int, error) {
 	size, err := r.Content.PictureSize(obj.Hash)
-	return nonZero(size.X), err
+	return optional.Of(size.X), err
 }
 
 func (r *imageResolver) Height(ctx context.Context, obj *content.Image) (*int, error) {
 	size, err := r.Content.PictureSize(obj.Hash)
-	return nonZero(size.Y), err
+	return optional.Of(size.Y), err
 }
 
 func (r *imageResolver) ScaledURL(ctx context.Context, obj *content.Image, width int) (string, error) {
@@ -90,12 +91,12 @@ func (r *paragraphNavSpotsManualResolver) Nodes(ctx context.Context, obj *conten
 
 func (r *pictureResolver) Width(ctx context.Context, obj *editorial.Picture) (*int, error) {
 	size, err := r.Content.PictureSize(obj.Hash)
-	return nonZero(size.X), err
+	return optional.Of(size.X), err
 }
 
 func (r *pictureResolver) Height(ctx context.Context, obj *editorial.Picture) (*int, error) {
 	size, err := r.Content.PictureSize(obj.Hash)
-	return nonZero(size.Y), err
+	return optional.Of(size.Y), err
 }
 
 func (r *pictureResolver) ScaledURL(ctx context.Context, obj *editorial.Picture, width int) (string, error) {
@@ -110,7 +111,7 @@ func (r *pictureResolver) Srcset(ctx context.Context, obj *editorial.Picture) (s
 func (r *termResolver) Nodes(ctx context.Context, obj *content.Term, types []string, status *bool, eventFrom *time.Time, eventTo *time.Time, order *store.NodeOrder, first *int, after *string) (*model.NodeConnection, error) {
 	return r.nodesOf(ctx, obj.ID, editorial.ListQuery{
 		NodeFilter: store.NodeFilter{Types: types, Status: status, EventFrom: eventFrom, EventTo: eventTo},
-		Order:      value(order), First: pageSize(first), After: value(after),
+		Order:      optional.Value(order), First: pageSize(first), After: optional.Value(after),
 	})
 }
 

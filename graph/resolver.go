@@ -18,6 +18,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/operations/erasure"
 	"github.com/shelfwire/shelfwire/internal/operations/settings"
 	"github.com/shelfwire/shelfwire/internal/operations/upkeep"
+	"github.com/shelfwire/shelfwire/internal/platform/optional"
 	"github.com/shelfwire/shelfwire/internal/queue"
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/search"
@@ -69,33 +70,14 @@ func typed(n *editorial.Node, err error) (model.AnyNode, error) { return model.N
 // defaultPageSize is the schema's default for first, which an explicit null goes past.
 const defaultPageSize = 50
 
-func pageSize(first *int) int {
-	if first == nil {
-		return defaultPageSize
-	}
-	return *first
-}
-
-func value[T any](optional *T) (v T) {
-	if optional == nil {
-		return v
-	}
-	return *optional
-}
+func pageSize(first *int) int { return optional.Or(first, defaultPageSize) }
 
 // given is a list of what is not nil.
-func given[T any](optional *T) []T {
-	if optional == nil {
+func given[T any](value *T) []T {
+	if value == nil {
 		return nil
 	}
-	return []T{*optional}
-}
-
-func nonZero(n int) *int {
-	if n == 0 {
-		return nil
-	}
-	return &n
+	return []T{*value}
 }
 
 func pointer[T any](v T, err error) (*T, error) { return &v, err }

@@ -11,6 +11,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/graph/model"
+	"github.com/shelfwire/shelfwire/internal/platform/optional"
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/search"
 	"github.com/shelfwire/shelfwire/internal/search/query"
@@ -26,7 +27,7 @@ func (r *mutationResolver) Reindex(ctx context.Context) (bool, error) {
 }
 
 func (r *mutationResolver) SaveSynonyms(ctx context.Context, lines []string, version *string) (*search.Synonyms, error) {
-	saved, err := r.Search.SaveSynonyms(ctx, lines, value(version))
+	saved, err := r.Search.SaveSynonyms(ctx, lines, optional.Value(version))
 	return &saved, err
 }
 
@@ -71,7 +72,7 @@ func (r *queryResolver) Duplicates(ctx context.Context, collection string, first
 	if err := requestOf(ctx).slot.take(); err != nil {
 		return nil, err
 	}
-	return model.Connect[model.DuplicateConnection](r.Search.Duplicates(ctx, collection, search.Window{First: pageSize(first), After: value(after)}))
+	return model.Connect[model.DuplicateConnection](r.Search.Duplicates(ctx, collection, search.Window{First: pageSize(first), After: optional.Value(after)}))
 }
 
 func (r *recordResolver) Related(ctx context.Context, obj *records.Record) ([]records.Record, error) {

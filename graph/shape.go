@@ -60,11 +60,11 @@ func checkShape(query string, limits limits) error {
 		s.fragments[fragment.Name] = fragment
 	}
 	for _, operation := range doc.Operations {
-		s.visit(operation.SelectionSet, newPlace(), 1)
+		s.visit(operation.SelectionSet, newAnswerKey(), 1)
 	}
 	for _, fragment := range doc.Fragments {
 		if !s.used[fragment.Name] || s.fragments[fragment.Name] != fragment {
-			s.visit(fragment.SelectionSet, newPlace(), 1)
+			s.visit(fragment.SelectionSet, newAnswerKey(), 1)
 		}
 	}
 	return s.err
@@ -77,23 +77,23 @@ type shape struct {
 	err                 error
 }
 
-// A place is a key in the answer, with the selections that lead to it counted.
-type place struct {
+// An answerKey is a key in the answer, with the selections that lead to it counted.
+type answerKey struct {
 	repeats  int
-	children map[string]*place
+	children map[string]*answerKey
 }
 
-func newPlace() *place { return &place{children: map[string]*place{}} }
+func newAnswerKey() *answerKey { return &answerKey{children: map[string]*answerKey{}} }
 
-func (p *place) child(key string) *place {
+func (p *answerKey) child(key string) *answerKey {
 	if p.children[key] == nil {
-		p.children[key] = newPlace()
+		p.children[key] = newAnswerKey()
 	}
 	p.children[key].repeats++
 	return p.children[key]
 }
 
-func (s *shape) visit(selections ast.SelectionSet, at *place, depth int) {
+func (s *shape) visit(selections ast.SelectionSet, at *answerKey, depth int) {
 	for _, selection := range selections {
 		s.selections++
 		if !s.within("selections", s.selections, maxSelections) || !s.within("levels", depth, maxDepth) {
@@ -121,7 +121,7 @@ func (s *shape) visit(selections ast.SelectionSet, at *place, depth int) {
 	}
 }
 
-func (s *shape) visitFragment(selections ast.SelectionSet, directives ast.DirectiveList, at *place, depth int) {
+func (s *shape) visitFragment(selections ast.SelectionSet, directives ast.DirectiveList, at *answerKey, depth int) {
 	if s.err == nil && directives.ForName("defer") != nil {
 		s.err = fault.New(fault.BadInput, "@defer is not supported: each request gets one answer.")
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/graph/model"
+	"github.com/shelfwire/shelfwire/internal/platform/optional"
 	"github.com/shelfwire/shelfwire/internal/sharing/site"
 )
 
@@ -69,5 +70,5 @@ func (r *queryResolver) Subscription(ctx context.Context, id uuid.UUID) (*site.S
 }
 
 func (r *queryResolver) SetAsideNodes(ctx context.Context, first *int, after *string) (*model.SetAsideNodeConnection, error) {
-	return model.Connect[model.SetAsideNodeConnection](r.Site.SetAside(ctx, pageSize(first), value(after)))
+	return model.Connect[model.SetAsideNodeConnection](r.Site.SetAside(ctx, pageSize(first), optional.Value(after)))
 }

@@ -36,65 +36,65 @@ type slot struct {
 }
 
 func newSlot(ctx context.Context, places chan struct{}, cost int) *slot {
-	t := &slot{priced: cost >= heavyCost, isVisitor: auth.From(ctx).Role == auth.Anonymous}
-	t.holding, t.hold = context.WithCancel(context.WithoutCancel(ctx))
-	t.release = t.hold
-	t.claim = sync.OnceValue(func() error {
+	s := &slot{priced: cost >= heavyCost, isVisitor: auth.From(ctx).Role == auth.Anonymous}
+	s.holding, s.hold = context.WithCancel(context.WithoutCancel(ctx))
+	s.release = s.hold
+	s.claim = sync.OnceValue(func() error {
 		select {
 		case places <- struct{}{}:
-			t.release = func() { <-places }
-			t.hold()
+			s.release = func() { <-places }
+			s.hold()
 			return nil
 		case <-time.After(cmp.Or(patience[auth.From(ctx).Role], maxUploadTime)):
-			t.refused.Store(true)
+			s.refused.Store(true)
 			return gate.ErrBusy
 		case <-ctx.Done():
 			return ctx.Err()
 		}
 	})
-	return t
+	return s
 }
 
 // take waits for a place if the query's price asks for one. Resolvers call it before they load pages.
-func (t *slot) take() error {
-	if !t.priced {
+func (s *slot) take() error {
+	if !s.priced {
 		return nil
 	}
-	return t.claim()
+	return s.claim()
 }
 
 // beginRoot waits until a root field may run. endRoot must follow, even after an error.
-func (t *slot) beginRoot(ctx context.Context) error {
-	if !t.isVisitor {
+func (s *slot) beginRoot(ctx context.Context) error {
+	if !s.isVisitor {
 		return nil
 	}
-	t.running.Lock()
+	s.running.Lock()
 	return gate.Enter(ctx)
 }
 
-func (t *slot) endRoot(ctx context.Context) {
-	if !t.isVisitor {
+func (s *slot) endRoot(ctx context.Context) {
+	if !s.isVisitor {
 		return
 	}
-	if t.polling > 0 {
+	if s.polling > 0 {
 		gate.Leave(ctx)
 	}
-	t.running.Unlock()
+	s.running.Unlock()
 }
 
 // poll runs a root field's long poll, and cuts it short if another field holds what must not be held idle.
-func (t *slot) poll(ctx context.Context, wait func(context.Context) error) error {
+func (s *slot) poll(ctx context.Context, wait func(context.Context) error) error {
 	waiting, stop := context.WithCancel(ctx)
 	defer stop()
-	defer context.AfterFunc(t.holding, stop)()
-	if t.isVisitor {
-		t.polling++
-		defer func() { t.polling-- }()
+	defer context.AfterFunc(s.holding, stop)()
+	if s.isVisitor {
+		s.polling++
+		defer func() { s.polling-- }()
 	}
-	t.endRoot(ctx)
+	s.endRoot(ctx)
 	err := wait(waiting)
 	if waiting.Err() != nil {
 		err = ctx.Err()
 	}
-	return cmp.Or(t.beginRoot(ctx), err)
+	return cmp.Or(s.beginRoot(ctx), err)
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/intake/importer"
 	"github.com/shelfwire/shelfwire/internal/intake/saved"
 	"github.com/shelfwire/shelfwire/internal/intake/setup"
+	"github.com/shelfwire/shelfwire/internal/platform/optional"
 )
 
 func (r *catalogResolver) Settings(ctx context.Context, obj *catalog.Status) (json.RawMessage, error) {
@@ -32,7 +33,7 @@ func (r *importerResolver) Yaml(ctx context.Context, obj *importer.Status) (stri
 }
 
 func (r *mutationResolver) DiscoverSource(ctx context.Context, url string, username *string, password *string) (*setup.Discovery, error) {
-	return r.Sources.Discover(ctx, setup.Address{URL: url, Username: value(username), Password: value(password)})
+	return r.Sources.Discover(ctx, setup.Address{URL: url, Username: optional.Value(username), Password: optional.Value(password)})
 }
 
 func (r *mutationResolver) PreviewImporter(ctx context.Context, settings json.RawMessage, name *string, batch *string) (*importer.Trial, error) {
@@ -40,7 +41,7 @@ func (r *mutationResolver) PreviewImporter(ctx context.Context, settings json.Ra
 	if err != nil {
 		return nil, err
 	}
-	return r.Sources.PreviewImporter(ctx, value(name), tree, value(batch))
+	return r.Sources.PreviewImporter(ctx, optional.Value(name), tree, optional.Value(batch))
 }
 
 func (r *mutationResolver) PreviewCatalog(ctx context.Context, settings json.RawMessage, name *string) (*catalog.Preview, error) {
@@ -48,7 +49,7 @@ func (r *mutationResolver) PreviewCatalog(ctx context.Context, settings json.Raw
 	if err != nil {
 		return nil, err
 	}
-	return r.Sources.PreviewCatalog(ctx, value(name), tree)
+	return r.Sources.PreviewCatalog(ctx, optional.Value(name), tree)
 }
 
 func (r *mutationResolver) SaveImporter(ctx context.Context, name string, settings json.RawMessage, baseVersion *int) (*importer.Status, error) {

@@ -13,6 +13,7 @@ import (
 	"github.com/shelfwire/shelfwire/content"
 	"github.com/shelfwire/shelfwire/graph/model"
 	"github.com/shelfwire/shelfwire/internal/editorial"
+	"github.com/shelfwire/shelfwire/internal/platform/optional"
 )
 
 func (r *mutationResolver) SaveTerm(ctx context.Context, input editorial.TermDraft) (*content.Term, error) {
@@ -28,7 +29,7 @@ func (r *queryResolver) Terms(ctx context.Context, name *string, kind *content.T
 }
 
 func (r *queryResolver) TermsConnection(ctx context.Context, name *string, kind *content.TermKind, first *int, after *string) (*model.TermConnection, error) {
-	return model.Connect[model.TermConnection](r.Content.TermPage(ctx, name, kind, pageSize(first), value(after)))
+	return model.Connect[model.TermConnection](r.Content.TermPage(ctx, name, kind, pageSize(first), optional.Value(after)))
 }
 
 func (r *queryResolver) Term(ctx context.Context, id uuid.UUID) (*content.Term, error) {

@@ -15,6 +15,7 @@ import (
 	"github.com/shelfwire/shelfwire/graph/scalar"
 	"github.com/shelfwire/shelfwire/internal/intake/ticket"
 	"github.com/shelfwire/shelfwire/internal/intake/upload"
+	"github.com/shelfwire/shelfwire/internal/platform/optional"
 )
 
 func (r *mutationResolver) Upload(ctx context.Context, input model.UploadInput, file *scalar.Upload) (*ticket.Ticket, error) {
@@ -23,11 +24,11 @@ func (r *mutationResolver) Upload(ctx context.Context, input model.UploadInput, 
 		return nil, err
 	}
 	request := upload.Upload{
-		Collection: input.Collection, Source: value(input.Source),
-		Format: value(input.Format), Encoding: value(input.Encoding), Columns: model.ColumnKeys(input.Columns),
-		Description: value(input.Description), License: value(input.License),
-		Public: value(input.Public), Replace: value(input.Replace), OnlyParse: value(input.OnlyParse),
-		ConfirmedDeletions: value(input.ConfirmDeletions),
+		Collection: input.Collection, Source: optional.Value(input.Source),
+		Format: optional.Value(input.Format), Encoding: optional.Value(input.Encoding), Columns: model.ColumnKeys(input.Columns),
+		Description: optional.Value(input.Description), License: optional.Value(input.License),
+		Public: optional.Value(input.Public), Replace: optional.Value(input.Replace), OnlyParse: optional.Value(input.OnlyParse),
+		ConfirmedDeletions: optional.Value(input.ConfirmDeletions),
 	}
 	if data != nil {
 		if request.File, err = r.Uploads.Receive(ctx, data.Name, data.Data); err != nil {
@@ -43,7 +44,7 @@ func (r *mutationResolver) CancelTicket(ctx context.Context, id uuid.UUID) (*tic
 
 func (r *mutationResolver) RetryTicket(ctx context.Context, id uuid.UUID, format *string, encoding *string, columns []model.ColumnInput, onlyParse *bool, confirmDeletions *int) (*ticket.Ticket, error) {
 	return r.Uploads.Retry(ctx, id, upload.Changes{
-		Format: format, Encoding: encoding, Columns: model.ColumnKeys(columns), OnlyParse: onlyParse, ConfirmedDeletions: value(confirmDeletions),
+		Format: format, Encoding: encoding, Columns: model.ColumnKeys(columns), OnlyParse: onlyParse, ConfirmedDeletions: optional.Value(confirmDeletions),
 	})
 }
 
@@ -60,7 +61,7 @@ func (r *queryResolver) Ticket(ctx context.Context, id uuid.UUID) (*ticket.Ticke
 }
 
 func (r *queryResolver) Tickets(ctx context.Context, collectionID *uuid.UUID, state *ticket.State, first *int, after *string) (*model.TicketConnection, error) {
-	return model.Connect[model.TicketConnection](r.Resolver.Tickets.List(ctx, ticket.Query{CollectionID: collectionID, State: state, First: pageSize(first), After: value(after)}))
+	return model.Connect[model.TicketConnection](r.Resolver.Tickets.List(ctx, ticket.Query{CollectionID: collectionID, State: state, First: pageSize(first), After: optional.Value(after)}))
 }
 
 func (r *queryResolver) Formats(ctx context.Context) ([]upload.Format, error) {
@@ -68,7 +69,7 @@ func (r *queryResolver) Formats(ctx context.Context) ([]upload.Format, error) {
 }
 
 func (r *ticketResolver) Problems(ctx context.Context, obj *ticket.Ticket, first *int, after *string) (*model.ProblemConnection, error) {
-	return model.Connect[model.ProblemConnection](r.Tickets.Problems(ctx, obj.ID, pageSize(first), value(after)))
+	return model.Connect[model.ProblemConnection](r.Tickets.Problems(ctx, obj.ID, pageSize(first), optional.Value(after)))
 }
 
 func (r *ticketResolver) Preview(ctx context.Context, obj *ticket.Ticket, first *int) ([]json.RawMessage, error) {

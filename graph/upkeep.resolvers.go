@@ -13,6 +13,7 @@ import (
 
 	"github.com/shelfwire/shelfwire/graph/model"
 	"github.com/shelfwire/shelfwire/internal/operations/upkeep"
+	"github.com/shelfwire/shelfwire/internal/platform/optional"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
@@ -26,6 +27,6 @@ func (r *queryResolver) Doctor(ctx context.Context) ([]upkeep.Finding, error) {
 
 func (r *queryResolver) AuditTrail(ctx context.Context, actor *string, subjectID *uuid.UUID, action *string, text *string, from *time.Time, to *time.Time, first *int, after *string) (*model.AuditEntryConnection, error) {
 	return model.Connect[model.AuditEntryConnection](r.Accounts.AuditTrail(ctx, store.AuditQuery{
-		Actor: actor, SubjectID: subjectID, Action: action, Text: value(text), From: from, To: to, First: pageSize(first), After: value(after),
+		Actor: actor, SubjectID: subjectID, Action: action, Text: optional.Value(text), From: from, To: to, First: pageSize(first), After: optional.Value(after),
 	}))
 }

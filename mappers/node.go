@@ -10,13 +10,14 @@ import (
 	"github.com/shelfwire/shelfwire/client"
 	"github.com/shelfwire/shelfwire/content"
 	"github.com/shelfwire/shelfwire/internal/format/markup"
+	"github.com/shelfwire/shelfwire/internal/platform/fetch"
 )
 
 // Node maps a node from another server. The result is sanitised and checked, and
 // holds no address that works only there. Its files have yet to be fetched.
 func (r *Registry) Node(remote client.Remote) (*content.Node, error) {
 	source, err := url.Parse(remote.GetUrl())
-	if err != nil || (source.Scheme != "http" && source.Scheme != "https") {
+	if err != nil || !fetch.IsWeb(source) {
 		return nil, fmt.Errorf("its address, %.80q, is not a web address", remote.GetUrl())
 	}
 	m := &Mapping{registry: r}

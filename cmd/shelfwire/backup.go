@@ -42,7 +42,10 @@ working credentials, so keep it as safe as the server.`,
 		if err := o.Config.Backups.Encryption.Check(); err != nil {
 			return usageError{err}
 		}
-		verb := map[bool]string{true: "Wrote and encrypted", false: "Wrote"}[o.Config.Backups.IsOn()]
+		verb := "Wrote"
+		if o.Config.Backups.IsOn() {
+			verb = "Wrote and encrypted"
+		}
 		if args[0] != "-" {
 			summary, err := app.Backup(cmd.Context(), o, args[0])
 			return printSummary(cmd.OutOrStdout(), verb, summary, err)

@@ -110,24 +110,27 @@ func newCatalogListCommand() *cobra.Command {
 		Example: "  shelfwire catalog list main-catalogue --config shelfwire.yaml",
 		Args:    cobra.MaximumNArgs(1),
 	}
-	return onSources(cmd, func(ctx context.Context, c call) error {
-		if len(c.args) == 0 {
-			all, err := c.Catalogs.Statuses(ctx)
-			return printTable(c, all, err, "NAME,RECORDS,LAST RUN,LAST SUCCESS,NEXT RUN,FAILURE", func(s *catalog.Status) []string {
-				last := "-"
-				if s.LastRun != nil {
-					last = timeCell(s.LastRun.StartedAt) + " " + words(string(s.LastRun.Outcome))
-				}
-				return []string{s.Name, strconv.Itoa(s.Records()), last, timeCell(s.LastSuccess), timeCell(s.NextRun), s.Failure}
-			})
+	return onSourceList(cmd, listCatalogs, listTargets)
+}
+
+func listCatalogs(ctx context.Context, c call) error {
+	all, err := c.Catalogs.Statuses(ctx)
+	return printTable(c, all, err, "NAME,RECORDS,LAST RUN,LAST SUCCESS,NEXT RUN,FAILURE", func(s *catalog.Status) []string {
+		last := "-"
+		if s.LastRun != nil {
+			last = timeCell(s.LastRun.StartedAt) + " " + words(string(s.LastRun.Outcome))
 		}
-		status, err := c.Catalogs.Status(ctx, c.args[0])
-		if err != nil {
-			return err
-		}
-		return printTable(c, status.Targets, nil, "NUMBER,TARGET,WAITING,LAG IN SECONDS,REJECTED,LAST SENT,PROBLEM", func(t catalog.TargetStatus) []string {
-			return []string{strconv.Itoa(t.Number), t.Name(), strconv.Itoa(t.Waiting), strconv.Itoa(t.LagSeconds), strconv.Itoa(t.Rejected), timeCell(t.LastSent), t.Problem}
-		})
+		return []string{s.Name, strconv.Itoa(s.Records()), last, timeCell(s.LastSuccess), timeCell(s.NextRun), s.Failure}
+	})
+}
+
+func listTargets(ctx context.Context, c call, name string) error {
+	status, err := c.Catalogs.Status(ctx, name)
+	if err != nil {
+		return err
+	}
+	return printTable(c, status.Targets, nil, "NUMBER,TARGET,WAITING,LAG IN SECONDS,REJECTED,LAST SENT,PROBLEM", func(t catalog.TargetStatus) []string {
+		return []string{strconv.Itoa(t.Number), t.Name(), strconv.Itoa(t.Waiting), strconv.Itoa(t.LagSeconds), strconv.Itoa(t.Rejected), timeCell(t.LastSent), t.Problem}
 	})
 }
 

@@ -51,14 +51,20 @@ func onConfiguredData(cmd *cobra.Command, loadConfig func() (config.Config, erro
 		if err != nil {
 			return err
 		}
-		a, err := app.Open(cmd.Context(), o)
-		if err != nil {
-			return err
-		}
-		err = run(auth.As(cmd.Context(), auth.Operator), call{App: a, args: args, out: cmd.OutOrStdout(), err: cmd.ErrOrStderr()})
-		return errors.Join(err, a.Close())
+		return withApp(cmd.Context(), o, func(a *app.App) error {
+			return run(auth.As(cmd.Context(), auth.Operator), call{App: a, args: args, out: cmd.OutOrStdout(), err: cmd.ErrOrStderr()})
+		})
 	}
 	return cmd
+}
+
+// withApp keeps the data open while run runs.
+func withApp(ctx context.Context, options app.Options, run func(*app.App) error) error {
+	a, err := app.Open(ctx, options)
+	if err != nil {
+		return err
+	}
+	return errors.Join(run(a), a.Close())
 }
 
 // dataFlags gives cmd the flags that say where the data is. The result reads them once cmd runs.
@@ -127,10 +133,29 @@ func requiredConfigFlag(cmd *cobra.Command) func() (config.Config, error) {
 func onSources(cmd *cobra.Command, run func(context.Context, call) error) *cobra.Command {
 	return onConfiguredData(cmd, configFlag(cmd), func(ctx context.Context, c call) error {
 		err := run(ctx, c)
-		mayLack := fault.CodeOf(err) == fault.NotFound || err == nil && cmd.Name() == "list" && len(c.args) == 0
-		if mayLack && cmd.Flag("config").Value.String() == "" {
-			fmt.Fprintln(c.err, "Sources that a configuration file defines are known only with --config.")
+		if fault.CodeOf(err) == fault.NotFound {
+			noteSourcesLeftOut(cmd)
 		}
 		return err
 	})
+}
+
+// onSourceList is onSources for a command that lists them all, or shows the one that its argument names.
+func onSourceList(cmd *cobra.Command, all func(context.Context, call) error, one func(context.Context, call, string) error) *cobra.Command {
+	return onSources(cmd, func(ctx context.Context, c call) error {
+		if len(c.args) > 0 {
+			return one(ctx, c, c.args[0])
+		}
+		if err := all(ctx, c); err != nil {
+			return err
+		}
+		noteSourcesLeftOut(cmd)
+		return nil
+	})
+}
+
+func noteSourcesLeftOut(cmd *cobra.Command) {
+	if cmd.Flag("config").Value.String() == "" {
+		fmt.Fprintln(cmd.ErrOrStderr(), "Sources that a configuration file defines are known only with --config.")
+	}
 }

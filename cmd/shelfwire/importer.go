@@ -33,24 +33,27 @@ func newImporterListCommand() *cobra.Command {
 		Example: "  shelfwire importer list city-events --config shelfwire.yaml",
 		Args:    cobra.MaximumNArgs(1),
 	}
-	return onSources(cmd, func(ctx context.Context, c call) error {
-		if len(c.args) == 0 {
-			all, err := c.Importers.Statuses(ctx)
-			return printTable(c, all, err, "NAME,FORMAT,PERIOD,CHANNELS,FAILED BATCHES,NEXT RUN", func(s *importer.Status) []string {
-				return []string{s.Name, s.Format, string(s.Period), strconv.Itoa(len(s.Grid)), strconv.Itoa(s.Count(importer.StateFailed) + s.Count(importer.StateHeld)), timeCell(s.NextRun)}
-			})
-		}
-		status, err := c.Importers.Status(ctx, c.args[0])
-		if err != nil {
-			return err
-		}
-		var batches []importer.BatchStatus
-		for _, channel := range status.Grid {
-			batches = append(batches, channel.Batches...)
-		}
-		return printTable(c, batches, nil, "BATCH,STATE,ITEMS,CHECKED,CHANGED,FAILURE", func(b importer.BatchStatus) []string {
-			return []string{b.Name, string(b.State), strconv.Itoa(b.Items), timeCell(b.CheckedAt), timeCell(b.ChangedAt), b.Failure}
-		})
+	return onSourceList(cmd, listImporters, listBatches)
+}
+
+func listImporters(ctx context.Context, c call) error {
+	all, err := c.Importers.Statuses(ctx)
+	return printTable(c, all, err, "NAME,FORMAT,PERIOD,CHANNELS,FAILED BATCHES,NEXT RUN", func(s *importer.Status) []string {
+		return []string{s.Name, s.Format, string(s.Period), strconv.Itoa(len(s.Grid)), strconv.Itoa(s.Count(importer.StateFailed) + s.Count(importer.StateHeld)), timeCell(s.NextRun)}
+	})
+}
+
+func listBatches(ctx context.Context, c call, name string) error {
+	status, err := c.Importers.Status(ctx, name)
+	if err != nil {
+		return err
+	}
+	var batches []importer.BatchStatus
+	for _, channel := range status.Grid {
+		batches = append(batches, channel.Batches...)
+	}
+	return printTable(c, batches, nil, "BATCH,STATE,ITEMS,CHECKED,CHANGED,FAILURE", func(b importer.BatchStatus) []string {
+		return []string{b.Name, string(b.State), strconv.Itoa(b.Items), timeCell(b.CheckedAt), timeCell(b.ChangedAt), b.Failure}
 	})
 }
 

@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"log/slog"
 
@@ -31,23 +30,20 @@ It refuses a change that would publish private fields, unless a flag allows it.`
 	adopt.Flags().BoolVar(&consent.NoProfile, "no-profile", false, "give up the library's profile, and publish what it made private")
 	adopt.Flags().BoolVar(&consent.FewerPrivate, "fewer-private", false, "publish the fields that the profile no longer makes private")
 	options, loadConfig := dataFlags(adopt, slog.LevelWarn), configFlag(adopt)
-	adopt.RunE = func(cmd *cobra.Command, _ []string) (err error) {
+	adopt.RunE = func(cmd *cobra.Command, _ []string) error {
 		o, err := options(loadConfig)
 		if err != nil {
 			return err
 		}
 		o.NoLastProfile = consent.NoProfile
-		a, err := app.Open(cmd.Context(), o)
-		if err != nil {
+		return withApp(cmd.Context(), o, func(a *app.App) error {
+			if err := a.AdoptProfiles(auth.As(cmd.Context(), auth.Operator), consent); err != nil {
+				return err
+			}
+			_, err := fmt.Fprintf(cmd.OutOrStdout(), "Uploaded records follow %s now, and catalogues follow theirs from their next run. Restart any process that has another.\n",
+				cmp.Or(a.Argot.Profile, "no profile"))
 			return err
-		}
-		defer func() { err = errors.Join(err, a.Close()) }()
-		if err := a.AdoptProfiles(auth.As(cmd.Context(), auth.Operator), consent); err != nil {
-			return err
-		}
-		_, err = fmt.Fprintf(cmd.OutOrStdout(), "Uploaded records follow %s now, and catalogues follow theirs from their next run. Restart any process that has another.\n",
-			cmp.Or(a.Argot.Profile, "no profile"))
-		return err
+		})
 	}
 	return group("profile", "Manage the Argot profile that stored records follow", adopt)
 }

@@ -2,8 +2,9 @@ package main
 
 import (
 	"cmp"
-	"errors"
+	"context"
 	"fmt"
+	"io"
 	"log/slog"
 	"net"
 	"strings"
@@ -29,7 +30,7 @@ func newServeCommand() *cobra.Command {
 	applyTLS := tlsFlags(cmd)
 	noWorker := flags.Bool("no-worker", false, "leave the queues to 'shelfwire worker'")
 
-	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		o, err := options(loadConfig)
 		if err != nil {
 			return err
@@ -58,30 +59,33 @@ func newServeCommand() *cobra.Command {
 			return err
 		}
 
-		ctx := cmd.Context()
-		a, err := app.Open(ctx, o)
-		if err != nil {
-			return err
-		}
-		defer func() { err = errors.Join(err, a.Close()) }()
-
-		link, err := a.Accounts.SetupLink(ctx)
-		if err != nil {
-			return err
-		}
-		greeting := fmt.Sprintf("%s is at %s\n", a.Settings.Name(), c.PublicURL)
-		if link != "" {
-			greeting += fmt.Sprintf("Open this one-time link to create the administrator:\n  %s\n", link)
-		}
-		_, _ = fmt.Fprint(cmd.OutOrStdout(), greeting)
-		a.Log.InfoContext(ctx, "listening", "address", listener.Addr())
-		a.Upkeep.WarnOfProfile(ctx, a.Log)
-		if *noWorker {
-			return a.Serve(ctx, listener)
-		}
-		return a.Run(ctx, listener)
+		return withApp(cmd.Context(), o, func(a *app.App) error {
+			if err := greet(cmd.Context(), a, cmd.OutOrStdout()); err != nil {
+				return err
+			}
+			a.Log.InfoContext(cmd.Context(), "listening", "address", listener.Addr())
+			a.Upkeep.WarnOfProfile(cmd.Context(), a.Log)
+			if *noWorker {
+				return a.Serve(cmd.Context(), listener)
+			}
+			return a.Run(cmd.Context(), listener)
+		})
 	}
 	return cmd
+}
+
+// greet says where the server is, and how to set up a new one.
+func greet(ctx context.Context, a *app.App, out io.Writer) error {
+	link, err := a.Accounts.SetupLink(ctx)
+	if err != nil {
+		return err
+	}
+	greeting := fmt.Sprintf("%s is at %s\n", a.Settings.Name(), a.Config.PublicURL)
+	if link != "" {
+		greeting += fmt.Sprintf("Open this one-time link to create the administrator:\n  %s\n", link)
+	}
+	_, _ = fmt.Fprint(out, greeting)
+	return nil
 }
 
 // tlsFlags gives cmd the flags of TLS. The result lays them over the configuration's settings.
@@ -115,12 +119,10 @@ func newWorkerCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		a, err := app.Open(cmd.Context(), o)
-		if err != nil {
-			return err
-		}
-		a.Upkeep.WarnOfProfile(cmd.Context(), a.Log)
-		return errors.Join(a.Work(cmd.Context()), a.Close())
+		return withApp(cmd.Context(), o, func(a *app.App) error {
+			a.Upkeep.WarnOfProfile(cmd.Context(), a.Log)
+			return a.Work(cmd.Context())
+		})
 	}
 	return cmd
 }

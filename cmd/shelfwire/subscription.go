@@ -14,6 +14,7 @@ import (
 
 	"github.com/shelfwire/shelfwire/content"
 	"github.com/shelfwire/shelfwire/internal/editorial"
+	"github.com/shelfwire/shelfwire/internal/platform/optional"
 	"github.com/shelfwire/shelfwire/internal/sharing/site"
 )
 
@@ -43,7 +44,7 @@ func newSubscriptionCommand() *cobra.Command {
 		return printTable(c, subscriptions, err, "ID,LABEL,NODES,WAITING,SET ASIDE,LAST SUCCESS,LAST ERROR,RECORDS", func(s *site.Subscription) []string {
 			return []string{
 				s.ID.String(), s.Label, strconv.Itoa(s.NodeCount), strconv.Itoa(s.Progress.Waiting), strconv.Itoa(s.SetAsideCount),
-				timeCell(s.Progress.LastSuccess), *cmp.Or(s.Progress.LastError, new("-")), recordsCell(s.Collection),
+				timeCell(s.Progress.LastSuccess), optional.Or(s.Progress.LastError, "-"), recordsCell(s.Collection),
 			}
 		})
 	})

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"strings"
 	"sync"
@@ -12,6 +11,7 @@ import (
 	"github.com/vbauerster/mpb/v8"
 	"github.com/vbauerster/mpb/v8/decor"
 
+	"github.com/shelfwire/shelfwire/internal/platform/optional"
 	"github.com/shelfwire/shelfwire/internal/queue"
 )
 
@@ -34,7 +34,7 @@ func (c call) showTicketProgress(ctx context.Context, id uuid.UUID) (stop func()
 		for queue.Sleep(ctx, 150*time.Millisecond) {
 			if t, _ := c.Tickets.Ticket(ctx, id); t != nil { // Attend reports errors
 				state.Store(new(strings.ReplaceAll(string(t.State), "_", " ")))
-				bar.SetCurrent(int64(steps * *cmp.Or(t.Fraction(), new(0.0))))
+				bar.SetCurrent(int64(steps * optional.Value(t.Fraction())))
 			}
 		}
 	})

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"time"
 
 	"github.com/google/uuid"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/format/yamlfile"
+	"github.com/shelfwire/shelfwire/internal/platform/optional"
 )
 
 // A roleValue is a flag that holds a role.
@@ -42,9 +42,9 @@ func newTokenCommand() *cobra.Command {
 	}, func(ctx context.Context, c call) error {
 		request.Name = c.args[0]
 		if collection != "" {
-			found, err := c.Records.Collection(ctx, collection)
-			if found == nil {
-				return cmp.Or(err, fmt.Errorf("there is no collection %q; see 'shelfwire collection list'", collection))
+			found, err := findCollection(ctx, c, collection)
+			if err != nil {
+				return err
 			}
 			request.CollectionID = &found.ID
 		}
@@ -66,7 +66,7 @@ func newTokenCommand() *cobra.Command {
 		return printTable(c, tokens, err, "ID,NAME,ROLE,CREATED,PREFIX,EXPIRES,LAST USE,COLLECTION,USER", func(t *auth.Token) []string {
 			return []string{
 				t.ID.String(), t.Name, string(t.Role), timeCell(&t.CreatedAt), cmp.Or(t.Prefix, "-"), timeCell(t.ExpiresAt), timeCell(t.LastUsedAt),
-				*cmp.Or(t.CollectionName, new("-")), cmp.Or(t.User, &auth.User{Name: "-"}).Name,
+				optional.Or(t.CollectionName, "-"), cmp.Or(t.User, &auth.User{Name: "-"}).Name,
 			}
 		})
 	})

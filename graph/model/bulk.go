@@ -1,9 +1,8 @@
 package model
 
 import (
-	"cmp"
-
 	"github.com/shelfwire/shelfwire/internal/intake/upload"
+	"github.com/shelfwire/shelfwire/internal/platform/optional"
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/search"
 )
@@ -20,8 +19,8 @@ type RecordsChangeInput struct {
 
 // Bulk gives the request that it makes.
 func (in RecordsChangeInput) Bulk() upload.Bulk {
-	text := func(optional *string) string { return *cmp.Or(optional, new("")) }
-	q := search.Query{Collection: in.Collection, Text: text(in.Search), Filters: in.Filters, AnyFilters: in.AnyFilters}
-	q.Years.From, q.Years.To = *cmp.Or(in.YearFrom, new(0)), *cmp.Or(in.YearTo, new(0))
-	return upload.Bulk{Query: q, Change: records.BulkChange{Action: in.Action, Field: text(in.Field), Find: text(in.Find), Value: text(in.Value)}}
+	q := search.Query{Collection: in.Collection, Text: optional.Value(in.Search), Filters: in.Filters, AnyFilters: in.AnyFilters}
+	q.Years.From, q.Years.To = optional.Value(in.YearFrom), optional.Value(in.YearTo)
+	change := records.BulkChange{Action: in.Action, Field: optional.Value(in.Field), Find: optional.Value(in.Find), Value: optional.Value(in.Value)}
+	return upload.Bulk{Query: q, Change: change}
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/shelfwire/shelfwire/content"
 	"github.com/shelfwire/shelfwire/internal/editorial"
+	"github.com/shelfwire/shelfwire/internal/platform/optional"
 )
 
 // AnyNode is NodeInterface and NodeUnion.
@@ -119,17 +120,10 @@ func (n *Node) Sync() *NodeSync {
 	if c := source.Copy; c != nil {
 		sync.HubState, sync.SourceName, sync.SourceURL = &c.HubState, &c.SourceName, &c.SourceURL
 		sync.SourceChanged = new(content.At(c.SourceChanged))
-		sync.Subscriptions, sync.Problem = source.Subscriptions, orNull(source.Problem)
+		sync.Subscriptions, sync.Problem = source.Subscriptions, optional.Of(source.Problem)
 		sync.PendingReferences, sync.Outdated = source.PendingReferences(), c.Outdated
 	}
 	return sync
-}
-
-func orNull(text string) *string {
-	if text == "" {
-		return nil
-	}
-	return &text
 }
 
 // Draft is the next version of a published node.

@@ -6,6 +6,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/feed"
 	"github.com/shelfwire/shelfwire/internal/intake/catalog"
 	"github.com/shelfwire/shelfwire/internal/intake/ticket"
+	"github.com/shelfwire/shelfwire/internal/platform/optional"
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/search"
 	"github.com/shelfwire/shelfwire/internal/sharing/review"
@@ -80,7 +81,7 @@ func Connect[C ~Connection[T, E], T any, E ~Edge[T]](page store.Page[T], err err
 	if err != nil {
 		return nil, err
 	}
-	info := &PageInfo{HasNextPage: page.HasMore, EndCursor: orNull(page.Cursor)}
+	info := &PageInfo{HasNextPage: page.HasMore, EndCursor: optional.Of(page.Cursor)}
 	edges := make([]E, len(page.Cursors))
 	for i, cursor := range page.Cursors {
 		edges[i] = E{Cursor: cursor, Node: page.Items[i]}

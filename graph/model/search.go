@@ -1,6 +1,7 @@
 package model
 
 import (
+	"github.com/shelfwire/shelfwire/internal/platform/optional"
 	"github.com/shelfwire/shelfwire/internal/search"
 	"github.com/shelfwire/shelfwire/internal/search/query"
 )
@@ -40,7 +41,7 @@ type SearchOutcome struct {
 
 // OutcomeOf gives null for no correction.
 func OutcomeOf(o search.Outcome) SearchOutcome {
-	return SearchOutcome{Correction: orNull(o.Correction), Ignored: o.Ignored, CatchingUp: o.Behind}
+	return SearchOutcome{Correction: optional.Of(o.Correction), Ignored: o.Ignored, CatchingUp: o.Behind}
 }
 
 // SearchSuggestion is a search.Suggestion with its query's text alone.

@@ -16,6 +16,7 @@ import (
 	"github.com/shelfwire/shelfwire/ent/picture"
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
+	"github.com/shelfwire/shelfwire/internal/platform/optional"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
@@ -119,7 +120,7 @@ func addToLibrary(ctx context.Context, tx *store.Tx, images map[string]*content.
 		}
 		for _, hash := range hashes {
 			old, image := known[hash], images[hash]
-			t := PictureTexts{cmp.Or(old.Name, strings.TrimSpace(image.Name), "Picture"), cmp.Or(old.Alt, textOf(image.MediaImage.Alt)), cmp.Or(old.Credit, textOf(image.Byline))}
+			t := PictureTexts{cmp.Or(old.Name, strings.TrimSpace(image.Name), "Picture"), cmp.Or(old.Alt, optional.Value(image.MediaImage.Alt)), cmp.Or(old.Credit, optional.Value(image.Byline))}
 			if t == old {
 				continue
 			}
@@ -133,13 +134,6 @@ func addToLibrary(ctx context.Context, tx *store.Tx, images map[string]*content.
 		}
 		return nil
 	})
-}
-
-func textOf(text *string) string {
-	if text == nil {
-		return ""
-	}
-	return *text
 }
 
 // DescribePicture changes a picture's texts. The alt text and the credit also change in
@@ -176,7 +170,7 @@ func (s *Service) DescribePicture(ctx context.Context, hash string, t PictureTex
 }
 
 func reword(text **string, from, to string) {
-	if textOf(*text) == from && from != to {
+	if optional.Value(*text) == from && from != to {
 		*text = &to
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/shelfwire/shelfwire/internal/format/bibjson"
+	"github.com/shelfwire/shelfwire/internal/platform/optional"
 )
 
 // Each of these decodes only its own key, so a list of titles and years never parses an abstract or MARC.
@@ -18,18 +19,11 @@ func (r *Record) only(key string) *bibjson.Record {
 	return &part
 }
 
-func orNil(text string) *string {
-	if text == "" {
-		return nil
-	}
-	return &text
-}
-
 // SourceID is the source's own name for the record, or nil.
-func (r *Record) SourceID() *string { return orNil(r.only("id").ID) }
+func (r *Record) SourceID() *string { return optional.Of(r.only("id").ID) }
 
 // Type is a BibTeX or BibLaTeX entry type, or nil.
-func (r *Record) Type() *string { return orNil(r.only("type").Type) }
+func (r *Record) Type() *string { return optional.Of(r.only("type").Type) }
 
 // Year is nil if the source gave none, or only words such as "in press".
 func (r *Record) Year() *int {
@@ -62,34 +56,34 @@ func (r *Record) Journal() *Journal {
 }
 
 // Booktitle is that of the book or the proceedings that the work is a part of, or nil.
-func (r *Record) Booktitle() *string { return orNil(r.only("booktitle").Booktitle) }
+func (r *Record) Booktitle() *string { return optional.Of(r.only("booktitle").Booktitle) }
 
 // Series is nil for a record without one.
-func (r *Record) Series() *string { return orNil(r.only("series").Series) }
+func (r *Record) Series() *string { return optional.Of(r.only("series").Series) }
 
 // Edition is nil for a record without one.
-func (r *Record) Edition() *string { return orNil(r.only("edition").Edition) }
+func (r *Record) Edition() *string { return optional.Of(r.only("edition").Edition) }
 
 // Volume is nil for a record without one.
-func (r *Record) Volume() *string { return orNil(r.only("volume").Volume) }
+func (r *Record) Volume() *string { return optional.Of(r.only("volume").Volume) }
 
 // Number is that of the issue or the report, or nil.
-func (r *Record) Number() *string { return orNil(r.only("number").Number) }
+func (r *Record) Number() *string { return optional.Of(r.only("number").Number) }
 
 // Pages is nil for a record without them.
-func (r *Record) Pages() *string { return orNil(r.only("pages").Pages) }
+func (r *Record) Pages() *string { return optional.Of(r.only("pages").Pages) }
 
 // Publisher is nil for a record without one.
-func (r *Record) Publisher() *string { return orNil(r.only("publisher").Publisher) }
+func (r *Record) Publisher() *string { return optional.Of(r.only("publisher").Publisher) }
 
 // Address is the place of publication, or nil.
-func (r *Record) Address() *string { return orNil(r.only("address").Address) }
+func (r *Record) Address() *string { return optional.Of(r.only("address").Address) }
 
 // Language is as the source named it, or nil.
-func (r *Record) Language() *string { return orNil(r.only("language").Language) }
+func (r *Record) Language() *string { return optional.Of(r.only("language").Language) }
 
 // Abstract is nil for a record without one.
-func (r *Record) Abstract() *string { return orNil(r.only("abstract").Abstract) }
+func (r *Record) Abstract() *string { return optional.Of(r.only("abstract").Abstract) }
 
 // Identifiers are the work's own, and not its journal's.
 func (r *Record) Identifiers() []bibjson.Identifier { return r.only("identifier").Identifier }

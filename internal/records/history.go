@@ -12,6 +12,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/format/bibtex"
 	"github.com/shelfwire/shelfwire/internal/format/marcbib"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
+	"github.com/shelfwire/shelfwire/internal/platform/optional"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
@@ -109,7 +110,7 @@ func (s *Service) History(ctx context.Context, id uuid.UUID) ([]*Revision, error
 		}
 		history[i] = &Revision{
 			Position: step.Position, Kind: RevisionKind(step.Kind), ChangedAt: time.Unix(step.Changed, 0).UTC(),
-			Author: orNil(step.Author), TicketID: step.TicketID, Changes: changesBetween(fieldsOf(before), fieldsOf(after)),
+			Author: optional.Of(step.Author), TicketID: step.TicketID, Changes: changesBetween(fieldsOf(before), fieldsOf(after)),
 		}
 		after = before
 	}

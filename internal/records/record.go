@@ -286,16 +286,3 @@ func changeableRecord(ctx context.Context, r *store.Reader, id uuid.UUID) (*stor
 	}
 	return row, refuseMirror(ctx, r, row.Collection, changeAtSource)
 }
-
-// ByID loads records by the row IDs under which an index knows them, in that order.
-// It leaves out those that are deleted or in none of the collections, which must come from
-// Scope. It may stop early rather than fill memory, and says how many IDs it used.
-func ByID(ctx context.Context, r *store.Reader, collections []*store.Collection, ids []int64) (found []*Record, used int, err error) {
-	rows, used, err := r.RecordsInOrder(ctx, ids)
-	for _, row := range rows {
-		if i := slices.IndexFunc(collections, func(c *store.Collection) bool { return c.ID == row.CollectionID }); i >= 0 && !row.Deleted {
-			found = append(found, Present(ctx, row, collections[i]))
-		}
-	}
-	return found, used, err
-}

@@ -169,7 +169,7 @@ func existingFile(path string) (string, error) {
 func addressWith(placeholder string) func(string) (string, error) {
 	return func(address string) (string, error) {
 		u, err := url.Parse(strings.ReplaceAll(address, placeholder, "x"))
-		if err != nil || (u.Scheme != "http" && u.Scheme != "https") || !strings.Contains(address, placeholder) {
+		if err != nil || !fetch.IsWeb(u) || !strings.Contains(address, placeholder) {
 			return "", fmt.Errorf("%q is not a web address with %s in it", address, placeholder)
 		}
 		return address, nil

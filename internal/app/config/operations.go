@@ -12,6 +12,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/operations/settings"
 	"github.com/shelfwire/shelfwire/internal/operations/upkeep"
 	"github.com/shelfwire/shelfwire/internal/platform/mail"
+	"github.com/shelfwire/shelfwire/internal/platform/optional"
 	"github.com/shelfwire/shelfwire/internal/web/gate"
 )
 
@@ -68,7 +69,7 @@ func parseNetwork(text string) (netip.Prefix, error) {
 
 func (c *Config) checkOperations(doc document) error {
 	for key, number := range map[string]int{
-		"rate_limits.anonymous": *cmp.Or(c.RateLimits.Anonymous, new(0)), "rate_limits.token": c.RateLimits.Token,
+		"rate_limits.anonymous": optional.Value(c.RateLimits.Anonymous), "rate_limits.token": c.RateLimits.Token,
 		"retention.revision_days": c.Retention.RevisionDays, "retention.revisions_kept": c.Retention.RevisionsKept,
 		"retention.ticket_days": c.Retention.TicketDays, "retention.audit_days": c.Retention.AuditDays,
 		"retention.unused_file_days": c.Retention.UnusedFileDays, "oai.page_size": c.OAI.PageSize,

@@ -64,6 +64,12 @@ type tables struct {
 	outline       *outline
 }
 
+// What is built in is parsed once, and shared by the profiles whose folders do not replace it.
+var (
+	builtInTables  sync.Map // by file name
+	builtInOutline = sync.OnceValue(func() *outline { return newOutline(builtInClasses()) })
+)
+
 // DefaultProfile returns the built-in tables with neutral values.
 var DefaultProfile = sync.OnceValue(func() *Profile {
 	p, err := (&loader{digest: sha256.New()}).load()
@@ -140,7 +146,7 @@ func (l *loader) load() (*Profile, error) {
 	p.languages = l.table("marc_languages.yaml", nil)
 	p.countries = l.table("countries_marc.yaml", nil)
 	p.relatorTerms = l.table("relator_code_to_term.yaml", nil)
-	p.relatorCategories = l.table("relator_categories_local.yaml", relatorRanks)
+	p.relatorCategories = maps.Clone(l.table("relator_categories_local.yaml", relatorRanks))
 	maps.Copy(p.relatorCategories, l.table("relator_categories.yaml", relatorRanks))
 	p.identifierTypes = l.table("identifier_codes.yaml", nil)
 	p.bibliographies = l.table("national_bibliography_codes.yaml", nil)
@@ -160,7 +166,7 @@ func (l *loader) load() (*Profile, error) {
 		return err
 	})
 	if p.outline == nil {
-		p.outline = newOutline(builtInClasses())
+		p.outline = builtInOutline()
 	}
 
 	for _, path := range l.unread {
@@ -229,8 +235,13 @@ func (l *loader) entries(name string, visit func(key, value string) error) {
 	})
 }
 
-// table reads a table whose values are any, or one of those allowed.
+// table reads a table whose values are any, or one of those allowed. The caller must not change it.
 func (l *loader) table(name string, allowed []string) table {
+	_, inFolder := l.unread[name]
+	if shared, ok := builtInTables.Load(name); ok && !inFolder {
+		l.known = append(l.known, name)
+		return shared.(table)
+	}
 	t := make(table)
 	l.entries(name, func(key, value string) error {
 		switch {
@@ -242,6 +253,9 @@ func (l *loader) table(name string, allowed []string) table {
 		}
 		return nil
 	})
+	if !inFolder {
+		builtInTables.Store(name, t)
+	}
 	return t
 }
 

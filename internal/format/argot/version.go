@@ -4,7 +4,7 @@ import "strings"
 
 // rulesVersion stands for the code and the built-in tables that make Argot. A new one has
 // stored records converted again. A test gives the next value when either has changed.
-const rulesVersion = "2979a98964be"
+const rulesVersion = "1dc9e04711b7"
 
 // defaultIdentity is that of no profile.
 const defaultIdentity = "default"

@@ -29,7 +29,7 @@ func Recognize(head source.Head) bool {
 	return nextEntry(head.Text, 0, len(head.Text)) < len(head.Text)
 }
 
-// Parse implements formats.Parser.
+// Parse implements format.Parser.
 func (Parser) Parse(ctx context.Context, r io.Reader) iter.Seq2[bibjson.Record, error] {
 	return func(yield func(bibjson.Record, error) bool) {
 		file := source.NewSpool(r)

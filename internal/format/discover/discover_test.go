@@ -25,3 +25,17 @@ func FuzzOnlyWebAddressesAreOffered(f *testing.F) {
 		}
 	})
 }
+
+func TestALinksTitleReadsAsOnThePage(t *testing.T) {
+	for written, want := range map[string]string{
+		`<b>W</b>ord<!-- x -->s`:          "Words",
+		`<em>Town</em> <span>news</span>`: "Town news",
+		`Town<br>news`:                    "Town news",
+		`<h3>Town</h3>news`:               "Town news",
+	} {
+		links := discover.Links(`<a href="/events.ics">`+written+`</a>`, &url.URL{Scheme: "https", Host: "example.org"})
+		if len(links) != 1 || links[0].Title != want {
+			t.Errorf("%s gives %+v, want the title %q", written, links, want)
+		}
+	}
+}

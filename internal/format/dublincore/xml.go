@@ -28,7 +28,7 @@ func Recognize(head source.Head) bool {
 	return err == nil
 }
 
-// Parse implements formats.Parser.
+// Parse implements format.Parser.
 func (Parser) Parse(ctx context.Context, r io.Reader) iter.Seq2[bibjson.Record, error] {
 	return func(yield func(bibjson.Record, error) bool) {
 		d := newDecoder(r)

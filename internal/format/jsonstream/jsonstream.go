@@ -66,7 +66,7 @@ func IsWrapped(head source.Head) bool {
 	return value.IsArray() || slices.ContainsFunc(wrappers, func(key string) bool { return value.Get(key).Type == gjson.JSON })
 }
 
-// Parse implements formats.Parser.
+// Parse implements format.Parser.
 func (s Schema) Parse(ctx context.Context, in io.Reader) iter.Seq2[bibjson.Record, error] {
 	return parallel.Stream(s.values(ctx, in), func(value string) int { return len(value) }, s.build)
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/shelfwire/shelfwire/content"
+	"github.com/shelfwire/shelfwire/internal/platform/optional"
 )
 
 // PriceList spells prices on one line, as ParsePrices reads them.
@@ -53,7 +54,7 @@ func ParsePrices(text, usual string) (prices []*content.Price, _ error) {
 		if err != nil || code == "" && amount > 0 {
 			return nil, fmt.Errorf("the price %.40q names no currency; map the field currency", part)
 		}
-		prices = append(prices, &content.Price{Name: optional(match[1] + match[2]), Amount: amount, Currency: cmp.Or(code, noCurrency)})
+		prices = append(prices, &content.Price{Name: optional.Of(match[1] + match[2]), Amount: amount, Currency: cmp.Or(code, noCurrency)})
 	}
 	return prices, nil
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/shelfwire/shelfwire/content"
+	"github.com/shelfwire/shelfwire/internal/platform/optional"
 )
 
 // An Item becomes an event if it has a Start, and otherwise an article.
@@ -90,7 +91,7 @@ func (it *Item) AddGenre(genre string) {
 func (it *Item) AddCredit(role, name, character string) {
 	name = Excerpt(name, content.MaxNameLength)
 	if name != "" && slices.Contains(content.CreditRoles, role) {
-		it.Credits = append(it.Credits, &content.Credit{Role: role, Name: name, Character: optional(OneLine(character))})
+		it.Credits = append(it.Credits, &content.Credit{Role: role, Name: name, Character: optional.Of(OneLine(character))})
 	}
 }
 
@@ -104,8 +105,8 @@ func (it *Item) PlainBody() string {
 
 // Document gives what the item's node says. It has yet to be sanitised and checked.
 func (it *Item) Document() content.Document {
-	doc := content.Document{Title: it.Title, Language: optional(it.Language)}
-	teaser := content.Teaser{TeaserImage: it.Image, Subtitle: optional(it.Subtitle), TeaserText: optional(Excerpt(cmp.Or(it.Summary, it.PlainBody()), teaserLength))}
+	doc := content.Document{Title: it.Title, Language: optional.Of(it.Language)}
+	teaser := content.Teaser{TeaserImage: it.Image, Subtitle: optional.Of(it.Subtitle), TeaserText: optional.Of(Excerpt(cmp.Or(it.Summary, it.PlainBody()), teaserLength))}
 	var link *content.Link
 	if it.Link != "" {
 		link = &content.Link{URL: new(it.Link)}
@@ -114,8 +115,8 @@ func (it *Item) Document() content.Document {
 		doc.PublicationDate = dateTime(it.Start)
 		doc.Fields.Event = &content.Event{
 			Teaser: teaser, Start: doc.PublicationDate, AllDay: it.AllDay, Cancelled: it.Cancelled,
-			Location: optional(it.Location), CanonicalURL: link, Genres: it.Genres, Credits: it.Credits,
-			Audience: optional(it.Audience), Prices: it.Prices, TicketURL: optional(it.TicketURL), SoldOut: it.SoldOut,
+			Location: optional.Of(it.Location), CanonicalURL: link, Genres: it.Genres, Credits: it.Credits,
+			Audience: optional.Of(it.Audience), Prices: it.Prices, TicketURL: optional.Of(it.TicketURL), SoldOut: it.SoldOut,
 		}
 		if strings.EqualFold(it.Place, content.Online.Name) {
 			doc.Fields.Event.Place = new(content.Online)
@@ -148,25 +149,25 @@ func (it *Item) Document() content.Document {
 func ItemOf(n *content.Node, page string) Item {
 	teaser := n.Teaser()
 	it := Item{
-		Key: n.ID.String(), Title: n.Title, Subtitle: value(teaser.Subtitle), Summary: value(teaser.TeaserText),
-		Language: value(n.Language), Published: n.PublicationDate.Time(),
+		Key: n.ID.String(), Title: n.Title, Subtitle: optional.Value(teaser.Subtitle), Summary: optional.Value(teaser.TeaserText),
+		Language: optional.Value(n.Language), Published: n.PublicationDate.Time(),
 	}
 	if event := n.Fields.Event; event != nil {
 		it.Start, it.AllDay, it.Cancelled = event.Start.Time(), event.AllDay, event.Cancelled
-		it.Audience, it.Prices, it.TicketURL, it.SoldOut = value(event.Audience), event.Prices, value(event.TicketURL), event.SoldOut
+		it.Audience, it.Prices, it.TicketURL, it.SoldOut = optional.Value(event.Audience), event.Prices, optional.Value(event.TicketURL), event.SoldOut
 		if event.Series != nil {
 			it.Series = event.Series.ID.String()
 		}
-		it.Location, it.Link = event.Where(), value(value(event.CanonicalURL).URL)
+		it.Location, it.Link = event.Where(), optional.Value(optional.Value(event.CanonicalURL).URL)
 		it.Genres, it.Credits = event.Genres, event.Credits
 		if event.End != nil {
 			it.End = event.End.Time().In(it.Start.Location())
 		}
 	}
 	if article := n.Fields.Article; article != nil {
-		it.Link = value(value(article.CanonicalURL).URL)
-		if value(article.ShowOverrideAuthor) {
-			it.Author = value(article.OverrideAuthor)
+		it.Link = optional.Value(optional.Value(article.CanonicalURL).URL)
+		if optional.Value(article.ShowOverrideAuthor) {
+			it.Author = optional.Value(article.OverrideAuthor)
 		}
 	}
 	var bodies []*content.Text
@@ -205,18 +206,4 @@ func (it *Item) setBodies(bodies []*content.Text) {
 func dateTime(t time.Time) content.DateTime {
 	// A zone that is only an offset has no name.
 	return content.DateTime{Timestamp: t.Unix(), Timezone: cmp.Or(t.Location().String(), "UTC")}
-}
-
-func optional[T ~string](text T) *T {
-	if text == "" {
-		return nil
-	}
-	return &text
-}
-
-func value[T any](optional *T) (v T) {
-	if optional == nil {
-		return v
-	}
-	return *optional
 }

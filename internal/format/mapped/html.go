@@ -148,7 +148,7 @@ func (s selector) value(n *html.Node, f field) string {
 	case n == nil:
 		return ""
 	case s.attribute != "":
-		return markup.Attribute(n, s.attribute)
+		return markup.Attribute(n.Attr, s.attribute)
 	case f.isFlag():
 		return "true"
 	case f == descriptionField:
@@ -157,11 +157,11 @@ func (s selector) value(n *html.Node, f field) string {
 	var exact string
 	switch f {
 	case linkField:
-		exact = markup.Attribute(n, "href")
+		exact = markup.Attribute(n.Attr, "href")
 	case publishedField, dateField, startField, endField:
-		exact = markup.Attribute(n, "datetime")
+		exact = markup.Attribute(n.Attr, "datetime")
 	}
-	return cmp.Or(exact, markup.Attribute(n, "content"), listing.PlainText(inner(n)))
+	return cmp.Or(exact, markup.Attribute(n.Attr, "content"), listing.PlainText(inner(n)))
 }
 
 func inner(n *html.Node) string {

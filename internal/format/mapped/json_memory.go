@@ -3,8 +3,9 @@ package mapped
 import (
 	"context"
 	"fmt"
-	"runtime/metrics"
 	"time"
+
+	"github.com/shelfwire/shelfwire/internal/platform/heap"
 )
 
 // maxGrowth is more than twice what a batch at every other limit takes.
@@ -16,19 +17,13 @@ var errGrowth = fmt.Errorf("the expression takes more than %d MB of memory; does
 // language, in which a slip such as [repeat(.)] would fill the memory, and gojq counts none.
 func watchHeap(ctx context.Context) (_ context.Context, stop func()) {
 	ctx, cancel := context.WithCancelCause(ctx)
-	limit := liveHeap() + maxGrowth
+	limit := heap.Live() + maxGrowth
 	go func() {
 		for ticks := time.Tick(10 * time.Millisecond); ctx.Err() == nil; <-ticks {
-			if liveHeap() > limit {
+			if heap.Live() > limit {
 				cancel(errGrowth)
 			}
 		}
 	}()
 	return ctx, func() { cancel(nil) }
-}
-
-func liveHeap() uint64 {
-	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(sample)
-	return sample[0].Value.Uint64()
 }

@@ -23,7 +23,7 @@ type Parser struct {
 	Read func(context.Context, io.Reader) iter.Seq2[*marc.Record, error]
 }
 
-// Parse implements formats.Parser.
+// Parse implements format.Parser.
 func (p Parser) Parse(ctx context.Context, r io.Reader) iter.Seq2[bibjson.Record, error] {
 	return marc.Convert(p.Read(ctx, r), func(record *marc.Record) (bibjson.Record, error) { return Map(record), nil })
 }

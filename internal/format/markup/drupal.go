@@ -98,7 +98,7 @@ func (w *drupalWriter) node(n *xhtml.Node) {
 	case n.DataAtom == atom.Br:
 		w.write("<br>")
 	case n.DataAtom == atom.Img:
-		w.picture(Picture{Source: Attribute(n, "src"), Alt: Attribute(n, "alt"), Title: Attribute(n, "title")})
+		w.picture(Picture{Source: Attribute(n.Attr, "src"), Alt: Attribute(n.Attr, "alt"), Title: Attribute(n.Attr, "title")})
 	case w.shows(n.Data):
 		w.element(n.Data, n)
 	case w.shows(nearest[n.Data]):

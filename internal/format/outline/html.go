@@ -66,7 +66,7 @@ func htmlLists(text string) []*List {
 }
 
 func classesOf(n *html.Node) []string {
-	return slices.DeleteFunc(strings.Fields(markup.Attribute(n, "class")), func(class string) bool {
+	return slices.DeleteFunc(strings.Fields(markup.Attribute(n.Attr, "class")), func(class string) bool {
 		return !lastingClass.MatchString(class) || placingClass.MatchString(class)
 	})
 }
@@ -87,7 +87,7 @@ func itemSelector(n *html.Node) string {
 			break
 		}
 		n = n.Parent
-		if id := markup.Attribute(n, "id"); lastingClass.MatchString(id) {
+		if id := markup.Attribute(n.Attr, "id"); lastingClass.MatchString(id) {
 			selector = "#" + id + " > " + selector
 		} else {
 			selector = selectorOf(n) + " > " + selector
@@ -99,7 +99,7 @@ func itemSelector(n *html.Node) string {
 var classWord = regexp.MustCompile(`[A-Za-z]+$`)
 
 func (l *List) addHTML(item *html.Node) {
-	if href := markup.Attribute(item, "href"); href != "" {
+	if href := markup.Attribute(item.Attr, "href"); href != "" {
 		l.add("@href", href, "href")
 	}
 	// A selector finds the first of its kind, so later ones are no parts.
@@ -112,7 +112,7 @@ func (l *List) addHTML(item *html.Node) {
 		if left == 0 {
 			return
 		}
-		selector, names := selectorOf(n), []string{markup.Attribute(n, "itemprop"), n.Data}
+		selector, names := selectorOf(n), []string{markup.Attribute(n.Attr, "itemprop"), n.Data}
 		if n.Data == "td" && selector == n.Data {
 			selector = cellSelector(n)
 		}
@@ -125,11 +125,11 @@ func (l *List) addHTML(item *html.Node) {
 		}
 		switch n.Data {
 		case "a":
-			l.add(selector+"@href", markup.Attribute(n, "href"), "href")
+			l.add(selector+"@href", markup.Attribute(n.Attr, "href"), "href")
 		case "img":
-			l.add(selector+"@src", markup.Attribute(n, "src"), "img")
+			l.add(selector+"@src", markup.Attribute(n.Attr, "src"), "img")
 		}
-		l.add(selector, cmp.Or(markup.Attribute(n, "datetime"), markup.Attribute(n, "content"), markup.Opening(n)), names...)
+		l.add(selector, cmp.Or(markup.Attribute(n.Attr, "datetime"), markup.Attribute(n.Attr, "content"), markup.Opening(n)), names...)
 	}
 }
 

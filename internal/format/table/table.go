@@ -36,7 +36,7 @@ func (p Parser) Recognize(head source.Head) bool { return len(p.findHeader(head.
 // Width is the number of names in the header that p finds in a file.
 func (p Parser) Width(head source.Head) int { return filled(p.findHeader(head.Text).names) }
 
-// Parse implements formats.Parser.
+// Parse implements format.Parser.
 func (p Parser) Parse(ctx context.Context, r io.Reader) iter.Seq2[bibjson.Record, error] {
 	return func(yield func(bibjson.Record, error) bool) {
 		t, err := p.open(ctx, r)

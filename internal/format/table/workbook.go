@@ -23,7 +23,7 @@ type Workbook struct {
 
 var errHidden = errors.New("it is hidden")
 
-// Parse implements formats.Parser.
+// Parse implements format.Parser.
 func (w Workbook) Parse(ctx context.Context, r io.Reader) iter.Seq2[bibjson.Record, error] {
 	return func(yield func(bibjson.Record, error) bool) {
 		if err := w.parse(ctx, r, yield); err != nil {

@@ -69,7 +69,7 @@ func (d *Dialect) cut(line string) (tag, value string, ok bool) {
 	return tag, value, ok
 }
 
-// Parse implements formats.Parser.
+// Parse implements format.Parser.
 func (d *Dialect) Parse(ctx context.Context, in io.Reader) iter.Seq2[bibjson.Record, error] {
 	records := func(yield func(placed, error) bool) {
 		r := reader{Dialect: d, lines: source.NewLines(ctx, in), yield: yield}

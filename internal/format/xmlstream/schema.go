@@ -31,7 +31,7 @@ type Schema struct {
 	Build func(record *Element, b *bibjson.Builder)
 }
 
-// Parse implements formats.Parser.
+// Parse implements format.Parser.
 func (s Schema) Parse(ctx context.Context, in io.Reader) iter.Seq2[bibjson.Record, error] {
 	return parallel.Stream(s.records(ctx, in), func(r record) int { return r.size }, func(number int, r record) (bibjson.Record, error) {
 		var b bibjson.Builder

@@ -96,7 +96,7 @@ func (k *checker) want(holds bool, key, format string, args ...any) {
 // address does not repeat a wrong one, which may hold a password.
 func (k *checker) address(key, address string) *url.URL {
 	u, err := url.Parse(address)
-	isWeb := err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Hostname() != ""
+	isWeb := err == nil && fetch.IsWeb(u)
 	k.want(isWeb, key, "give an address that begins with http:// or https://")
 	if !isWeb {
 		return &url.URL{}

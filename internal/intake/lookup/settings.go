@@ -4,6 +4,8 @@ import (
 	"errors"
 	"net/mail"
 	"net/url"
+
+	"github.com/shelfwire/shelfwire/internal/platform/fetch"
 )
 
 // Settings say whom to ask, and in whose name. Zero values are defaults.
@@ -25,7 +27,7 @@ func (s Settings) Check() (key string, err error) {
 		return "email", errors.New("give an address such as library@example.org")
 	}
 	for _, given := range [][2]string{{"doi", s.DOI}, {"isbn", s.ISBN}, {"pmid", s.PMID}, {"arxiv", s.ArXiv}} {
-		if u, err := url.Parse(given[1]); given[1] != "" && (err != nil || u.Host == "" || u.RawQuery != "" || u.Scheme != "http" && u.Scheme != "https") {
+		if u, err := url.Parse(given[1]); given[1] != "" && (err != nil || !fetch.IsWeb(u) || u.RawQuery != "") {
 			return given[0], errors.New("give an address that begins with http:// or https://, without a query")
 		}
 	}

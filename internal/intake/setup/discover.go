@@ -55,7 +55,7 @@ func (a Address) parse() (*url.URL, error) {
 	if err == nil && u.Scheme == "webcal" {
 		u.Scheme = "https"
 	}
-	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" {
+	if err != nil || !fetch.IsWeb(u) {
 		return nil, fault.New(fault.BadInput, "That is not a web address. Copy it from the browser's address bar.")
 	}
 	u.Fragment, u.RawFragment = "", ""

@@ -11,6 +11,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/intake/deletion"
 	"github.com/shelfwire/shelfwire/internal/intake/ticket"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
+	"github.com/shelfwire/shelfwire/internal/platform/optional"
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
@@ -27,8 +28,8 @@ type Changes struct {
 
 // Retry works a finished ticket again from its start. A URL is fetched again.
 func (s *Service) Retry(ctx context.Context, id uuid.UUID, set Changes) (*ticket.Ticket, error) {
-	format, err := s.LookupFormat(*cmp.Or(set.Format, new("")))
-	encoding, encodingErr := LookupEncoding(*cmp.Or(set.Encoding, new("")))
+	format, err := s.LookupFormat(optional.Value(set.Format))
+	encoding, encodingErr := LookupEncoding(optional.Value(set.Encoding))
 	if err := cmp.Or(err, encodingErr); err != nil {
 		return nil, err
 	}

@@ -170,7 +170,7 @@ func requestOf(u Upload, format Format) (ticket.Request, error) {
 
 func webAddress(source string) (*url.URL, bool) {
 	address, err := url.Parse(source)
-	return address, err == nil && (address.Scheme == "http" || address.Scheme == "https") && address.Hostname() != ""
+	return address, err == nil && fetch.IsWeb(address)
 }
 
 func checkColumns(columns map[string]string) error {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/shelfwire/shelfwire/internal/format/yamlfile"
 	"github.com/shelfwire/shelfwire/internal/platform/blob"
+	"github.com/shelfwire/shelfwire/internal/platform/optional"
 	"github.com/shelfwire/shelfwire/internal/queue"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
@@ -219,7 +220,7 @@ func (s *Scheduler) take(ctx context.Context, at time.Time) (name string, _ erro
 	isOwn := regexp.MustCompile(`^` + prefix + `\d{8}T\d{6}Z\.tar\.gz(\.age)?$`).MatchString
 	earlier := slices.DeleteFunc(names, func(other string) bool { return other == name || !isOwn(other) })
 	slices.Sort(earlier)
-	for _, old := range earlier[:max(0, len(earlier)+1-*cmp.Or(s.settings.Keep, new(defaultKeep)))] {
+	for _, old := range earlier[:max(0, len(earlier)+1-optional.Or(s.settings.Keep, defaultKeep))] {
 		err = cmp.Or(err, place.Remove(old))
 	}
 	if err != nil {

@@ -9,6 +9,7 @@ import (
 	"github.com/shelfwire/shelfwire/content"
 	"github.com/shelfwire/shelfwire/internal/format/clock"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
+	"github.com/shelfwire/shelfwire/internal/platform/fetch"
 	"github.com/shelfwire/shelfwire/internal/platform/mail"
 )
 
@@ -51,7 +52,7 @@ func zoneNamed(name string) *time.Location {
 
 // CleanWebhook checks an address, and never repeats it.
 func CleanWebhook(address string) (string, error) {
-	if u, err := url.Parse(address); err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Host == "" {
+	if u, err := url.Parse(address); err != nil || !fetch.IsWeb(u) {
 		return "", fault.Reason("the webhook is not a web address")
 	}
 	return address, nil

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/shelfwire/shelfwire/internal/format/bibjson"
+	"github.com/shelfwire/shelfwire/internal/platform/optional"
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
@@ -115,7 +116,7 @@ func sourceOf(r *bibjson.Record) string {
 	if r.Number != "" {
 		issue += "(" + r.Number + ")"
 	}
-	return strings.Join(slices.DeleteFunc([]string{container, issue, r.Pages}, func(part string) bool { return part == "" }), ", ")
+	return optional.Join(", ", container, issue, r.Pages)
 }
 
 func describeSet(c *store.Collection) *foreignXML {

@@ -69,13 +69,18 @@ func Redact(address *url.URL) string {
 	return shown.String()
 }
 
+// IsWeb reports whether an address is HTTP or HTTPS and has a host.
+func IsWeb(u *url.URL) bool {
+	return (u.Scheme == "http" || u.Scheme == "https") && u.Hostname() != ""
+}
+
 // BaseURL checks the address of a server and gives it without a final slash.
 func BaseURL(address string) (string, error) {
 	u, err := url.Parse(strings.TrimSpace(address))
 	if err == nil && u.User != nil {
 		return "", fault.Reason("a server's address must not hold a name or a password")
 	}
-	if err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Hostname() == "" || u.RawQuery != "" || u.Fragment != "" {
+	if err != nil || !IsWeb(u) || u.RawQuery != "" || u.Fragment != "" {
 		return "", fault.Reason("%.200q is not a server's address, such as https://library.example", address)
 	}
 	return u.Scheme + "://" + strings.ToLower(u.Host) + strings.TrimRight(u.EscapedPath(), "/"), nil

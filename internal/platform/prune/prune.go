@@ -88,6 +88,22 @@ func rewrite(set *ast.SelectionSet, change func(ast.Selection) ast.Selection) {
 	*set = kept
 }
 
+// Walk visits each selection in a set, at any depth. It does not follow a spread to its fragment.
+func Walk(set ast.SelectionSet, visit func(ast.Selection, ast.DirectiveList)) {
+	for _, selection := range set {
+		switch s := selection.(type) {
+		case *ast.Field:
+			visit(s, s.Directives)
+			Walk(s.SelectionSet, visit)
+		case *ast.InlineFragment:
+			visit(s, s.Directives)
+			Walk(s.SelectionSet, visit)
+		case *ast.FragmentSpread:
+			visit(s, s.Directives)
+		}
+	}
+}
+
 // Format gives a query's text.
 func Format(doc *ast.QueryDocument) string {
 	var text strings.Builder
@@ -101,7 +117,7 @@ func dropUnused(doc *ast.QueryDocument) {
 	for _, operation := range doc.Operations {
 		u := usage{doc: doc, fragments: map[string]bool{}, variables: map[string]bool{}}
 		u.directives(operation.Directives)
-		u.selections(operation.SelectionSet)
+		Walk(operation.SelectionSet, u.note)
 		operation.VariableDefinitions = slices.DeleteFunc(operation.VariableDefinitions, func(v *ast.VariableDefinition) bool {
 			return !u.variables[v.Variable]
 		})
@@ -118,22 +134,15 @@ type usage struct {
 	fragments, variables map[string]bool
 }
 
-func (u usage) selections(set ast.SelectionSet) {
-	for _, selection := range set {
-		switch s := selection.(type) {
-		case *ast.Field:
-			u.arguments(s.Arguments)
-			u.directives(s.Directives)
-			u.selections(s.SelectionSet)
-		case *ast.InlineFragment:
-			u.directives(s.Directives)
-			u.selections(s.SelectionSet)
-		case *ast.FragmentSpread:
-			u.directives(s.Directives)
-			if fragment := u.doc.Fragments.ForName(s.Name); fragment != nil && !u.fragments[s.Name] {
-				u.fragments[s.Name] = true
-				u.selections(fragment.SelectionSet)
-			}
+func (u usage) note(selection ast.Selection, directives ast.DirectiveList) {
+	u.directives(directives)
+	switch s := selection.(type) {
+	case *ast.Field:
+		u.arguments(s.Arguments)
+	case *ast.FragmentSpread:
+		if fragment := u.doc.Fragments.ForName(s.Name); fragment != nil && !u.fragments[s.Name] {
+			u.fragments[s.Name] = true
+			Walk(fragment.SelectionSet, u.note)
 		}
 	}
 }

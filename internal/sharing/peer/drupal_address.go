@@ -12,6 +12,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"github.com/shelfwire/shelfwire/internal/format/markup"
 	"github.com/shelfwire/shelfwire/internal/platform/fetch"
 )
 
@@ -71,15 +72,8 @@ func (d *Drupal) idOnPage(ctx context.Context, address string) uuid.UUID {
 func metaUUID(page io.Reader) uuid.UUID {
 	for tokens := html.NewTokenizer(page); tokens.Next() != html.ErrorToken; {
 		token := tokens.Token()
-		if token.DataAtom != atom.Meta {
-			continue
-		}
-		attributes := map[string]string{}
-		for _, a := range token.Attr {
-			attributes[a.Key] = a.Val
-		}
-		if attributes["name"] == "uuid" {
-			return idOf(attributes["content"])
+		if token.DataAtom == atom.Meta && markup.Attribute(token.Attr, "name") == "uuid" {
+			return idOf(markup.Attribute(token.Attr, "content"))
 		}
 	}
 	return uuid.Nil

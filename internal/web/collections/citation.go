@@ -8,6 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/shelfwire/shelfwire/internal/platform/optional"
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/search"
 	"github.com/shelfwire/shelfwire/internal/web/lang"
@@ -62,7 +63,7 @@ func byline(record []byte) string {
 	if len(people) > namesShown {
 		people = append(people[:namesShown], "…")
 	}
-	return joinGiven(" · ", strings.Join(people, "; "), venue(record), get("year").Str)
+	return optional.Join(" · ", strings.Join(people, "; "), venue(record), get("year").Str)
 }
 
 func venue(record []byte) string {

@@ -11,6 +11,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/format/argot"
 	"github.com/shelfwire/shelfwire/internal/format/marc"
 	"github.com/shelfwire/shelfwire/internal/format/marcbib"
+	"github.com/shelfwire/shelfwire/internal/platform/optional"
 	"github.com/shelfwire/shelfwire/internal/records"
 	"github.com/shelfwire/shelfwire/internal/search"
 	"github.com/shelfwire/shelfwire/internal/web/lang"
@@ -36,16 +37,12 @@ func TypeName(ctx context.Context, name string) string {
 // Imprint says what a record is, where and when it appeared, and which collection has it.
 func Imprint(ctx context.Context, r *records.Record) string {
 	get := func(path string) string { return gjson.GetBytes(r.BibJSON, path).Str }
-	return joinGiven(" · ", TypeName(ctx, get("type")), get("edition"), venue(r.BibJSON), get("year"), r.Collection.Name)
+	return optional.Join(" · ", TypeName(ctx, get("type")), get("edition"), venue(r.BibJSON), get("year"), r.Collection.Name)
 }
 
 // Byline tells a record from others with its title. It is never empty.
 func Byline(ctx context.Context, r *records.Record) string {
 	return cmp.Or(byline(r.BibJSON), Imprint(ctx, r))
-}
-
-func joinGiven(separator string, parts ...string) string {
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
 }
 
 // A shelving is an item or a holding.
@@ -54,7 +51,7 @@ type shelving struct{ location, callNumber, details, status string }
 func shelvings(r *records.Record, field string, places records.LocationNames) (all []shelving) {
 	for _, s := range records.Shelvings(gjson.GetBytes(r.Argot, field)) {
 		details := append([]string{s.Copy, s.Barcode, s.Summary, s.Index, s.Supplement}, s.Notes...)
-		all = append(all, shelving{joinGiven(" › ", places.Of(r, s)...), s.CallNumber, marcbib.Readable(joinGiven(" · ", details...)), s.Status})
+		all = append(all, shelving{optional.Join(" › ", places.Of(r, s)...), s.CallNumber, marcbib.Readable(optional.Join(" · ", details...)), s.Status})
 	}
 	return all
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/shelfwire/shelfwire/internal/format/bibjson"
+	"github.com/shelfwire/shelfwire/internal/platform/optional"
 	"github.com/shelfwire/shelfwire/internal/web/lang"
 )
 
@@ -21,8 +22,8 @@ func publication(ctx context.Context, r *bibjson.Record) string {
 	if within != "" {
 		within = lang.T(ctx, "In") + " " + within
 	}
-	return joinGiven(" · ", within, labelled("volume", r.Volume), labelled("number", r.Number), labelled("pages", r.Pages),
-		labelled("edition", r.Edition), joinGiven(": ", r.Address, strings.Join(r.Issuers(), "; ")), r.Year, TypeName(ctx, r.Type))
+	return optional.Join(" · ", within, labelled("volume", r.Volume), labelled("number", r.Number), labelled("pages", r.Pages),
+		labelled("edition", r.Edition), optional.Join(": ", r.Address, strings.Join(r.Issuers(), "; ")), r.Year, TypeName(ctx, r.Type))
 }
 
 // scholarValues are the names and values of the Highwire tags, which Google Scholar and Zotero read.

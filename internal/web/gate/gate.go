@@ -23,6 +23,7 @@ import (
 
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
+	"github.com/shelfwire/shelfwire/internal/platform/optional"
 )
 
 // Settings say whom a gate believes, and how much it lets through.
@@ -67,7 +68,7 @@ func New(s Settings, accounts *auth.Accounts, metrics prometheus.Registerer, log
 	g := &Gate{
 		slots: make(chan struct{}, max(4, 2*runtime.GOMAXPROCS(0))), answers: newOutgoing(maxAnswerBytes), downloads: newOutgoing(maxDownloads),
 		accounts: accounts, proxies: s.Proxies, stallTime: cmp.Or(s.StallTime, time.Minute),
-		anonymous: newLimiter(*cmp.Or(s.RateLimits.Anonymous, new(defaultAnonymousRate))), tokens: newLimiter(s.RateLimits.Token),
+		anonymous: newLimiter(optional.Or(s.RateLimits.Anonymous, defaultAnonymousRate)), tokens: newLimiter(s.RateLimits.Token),
 		times: promauto.With(metrics).NewHistogramVec(prometheus.HistogramOpts{
 			Name: "shelfwire_request_seconds", Help: "Time to answer a request. Those of the site role include long polls.",
 			Buckets: prometheus.ExponentialBuckets(0.001, 4, 9),

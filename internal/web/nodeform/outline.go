@@ -9,6 +9,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/shelfwire/shelfwire/content"
+	"github.com/shelfwire/shelfwire/internal/format/markup"
 	"github.com/shelfwire/shelfwire/internal/platform/blob"
 	"github.com/shelfwire/shelfwire/internal/web/lang"
 )
@@ -23,11 +24,11 @@ var marks = map[string][2]string{
 var lineBreaks = regexp.MustCompile(`\s*\n\s*`)
 
 // outline gives markup as plain text in which a change of format or of a link still shows. Its pictures follow that.
-func outline(ctx context.Context, at slot, markup string) []line {
+func outline(ctx context.Context, at slot, body string) []line {
 	var out strings.Builder
 	var target string
 	var pictures []line
-	for tokens := html.NewTokenizer(strings.NewReader(markup)); tokens.Next() != html.ErrorToken; {
+	for tokens := html.NewTokenizer(strings.NewReader(body)); tokens.Next() != html.ErrorToken; {
 		switch token := tokens.Token(); token.Type {
 		case html.TextToken:
 			out.WriteString(token.Data)
@@ -35,13 +36,13 @@ func outline(ctx context.Context, at slot, markup string) []line {
 			out.WriteString(marks[token.Data][0])
 			switch token.Data {
 			case "a":
-				target = " [" + destination(ctx, at, attribute(token, "href"))
-				if attribute(token, "target") != "" {
+				target = " [" + destination(ctx, at, markup.Attribute(token.Attr, "href"))
+				if markup.Attribute(token.Attr, "target") != "" {
 					target += ", " + lang.T(ctx, "Open in a new tab")
 				}
 			case "img":
-				out.WriteString(" [" + strings.TrimSpace(lang.T(ctx, "Picture")+" "+attribute(token, "alt")) + "]")
-				pictures = append(pictures, pictureLine(ctx, attribute(token, "src")))
+				out.WriteString(" [" + strings.TrimSpace(lang.T(ctx, "Picture")+" "+markup.Attribute(token.Attr, "alt")) + "]")
+				pictures = append(pictures, pictureLine(ctx, markup.Attribute(token.Attr, "src")))
 			}
 		case html.EndTagToken:
 			out.WriteString(marks[token.Data][1])
@@ -70,13 +71,4 @@ func pictureLine(ctx context.Context, source string) line {
 		l.picture = content.ScaledPath(path, blob.Widths[0])
 	}
 	return l
-}
-
-func attribute(token html.Token, key string) string {
-	for _, a := range token.Attr {
-		if a.Key == key {
-			return a.Val
-		}
-	}
-	return ""
 }

@@ -29,7 +29,7 @@ func (v view) prose(text *content.Text) templ.Component {
 		case atom.H1:
 			n.Data = "h2"
 		case atom.A:
-			if id, err := uuid.Parse(strings.TrimPrefix(v.pathOf(markup.Attribute(n, "href")), "/node/")); err == nil && v.Targets[id].Location == editorial.Nowhere {
+			if id, err := uuid.Parse(strings.TrimPrefix(v.pathOf(markup.Attribute(n.Attr, "href")), "/node/")); err == nil && v.Targets[id].Location == editorial.Nowhere {
 				n.Data, n.Attr = "span", nil
 			}
 		case atom.Img:
@@ -95,7 +95,7 @@ func parse(text *content.Text) *html.Node {
 
 // adaptImage turns a picture on another server, which the content policy bars, into a link.
 func (v view) adaptImage(n *html.Node) {
-	source, alt := markup.Attribute(n, "src"), markup.Attribute(n, "alt")
+	source, alt := markup.Attribute(n.Attr, "src"), markup.Attribute(n.Attr, "alt")
 	if path, _, _ := strings.Cut(v.pathOf(source), "?"); content.Portable(path) {
 		n.Attr = []html.Attribute{{Key: "src", Val: content.ScaledPath(path, usualWidth)}, {Key: "alt", Val: alt}, {Key: "loading", Val: "lazy"}}
 		return

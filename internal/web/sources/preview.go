@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"slices"
 	"strings"
 	"time"
 
@@ -19,6 +18,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/intake/importer"
 	"github.com/shelfwire/shelfwire/internal/intake/saved"
 	"github.com/shelfwire/shelfwire/internal/intake/setup"
+	"github.com/shelfwire/shelfwire/internal/platform/optional"
 	"github.com/shelfwire/shelfwire/internal/web/lang"
 	"github.com/shelfwire/shelfwire/internal/web/ui"
 )
@@ -163,7 +163,7 @@ func when(ctx context.Context, it listing.Item) string {
 
 // line joins the parts that are not empty.
 func line(parts ...string) string {
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · ")
+	return optional.Join(" · ", parts...)
 }
 
 func teaser(it listing.Item) string {

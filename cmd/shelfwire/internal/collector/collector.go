@@ -8,7 +8,8 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
-	"runtime/metrics"
+
+	"github.com/shelfwire/shelfwire/internal/platform/heap"
 )
 
 // By default the heap may double between collections: a small one is then collected too often, and a
@@ -22,9 +23,7 @@ func init() {
 // pace sets, after each collection, how far the heap may grow before the next.
 func pace() {
 	const least = 32 << 20
-	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(sample)
-	live := max(sample[0].Value.Uint64(), 4<<20)
+	live := max(heap.Live(), 4<<20)
 	growth := max(least, live/3)
 	debug.SetGCPercent(int(100 * growth / live))
 	runtime.AddCleanup(new(*byte), func(struct{}) { pace() }, struct{}{})

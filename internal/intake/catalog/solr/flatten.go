@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/shelfwire/shelfwire/internal/format/bibjson"
+	"github.com/shelfwire/shelfwire/internal/platform/optional"
 )
 
 // A document is Solr's fields, in the order in which they first got a value.
@@ -137,16 +138,12 @@ func texts(list gjson.Result) (values []string) {
 	return values
 }
 
-func join(separator string, parts ...string) string {
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
-}
-
 func note(d *document, name string, member gjson.Result) { labelled(d, name, member, "") }
 
 func labelled(d *document, name string, member gjson.Result, ending string) {
 	value := member.Get("value").Str
 	if isOn(member, "display") && value != "" {
-		d.add(name, join(": ", member.Get("label").Str, value)+ending)
+		d.add(name, optional.Join(": ", member.Get("label").Str, value)+ending)
 	}
 	if isOn(member, "indexed") {
 		d.addIn(name+"_indexed", member.Get("lang").Str, cmp.Or(member.Get("indexed_value").Str, value))
@@ -184,7 +181,7 @@ func series(d *document, name string, member gjson.Result) {
 func number(d *document, name string, member gjson.Result) {
 	value := member.Get("value").Str
 	if isOn(member, "display") {
-		shown := join(": ", member.Get("type").Str, value)
+		shown := optional.Join(": ", member.Get("type").Str, value)
 		if qualifier := member.Get("qual").Str; qualifier != "" {
 			shown += " (" + qualifier + ")"
 		}
@@ -222,7 +219,7 @@ func work(d *document, _ string, member gjson.Result) {
 		}
 		d.add(kind+"_work", "{"+strings.Join(members, ",")+"}")
 	}
-	d.add(kind+"_work_indexed", join(" ", author, title))
+	d.add(kind+"_work_indexed", optional.Join(" ", author, title))
 	d.add(kind+"_author", author)
 	d.add(kind+"_title", title, member.Get("title_nonfiling").Str, member.Get("title_variation").Str)
 	for _, key := range []string{"isbn", "issn", "other_ids"} {

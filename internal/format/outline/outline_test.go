@@ -88,6 +88,7 @@ func FuzzEveryExpressionCanBeCompiled(f *testing.F) {
 	}
 	f.Add(`{"a b": [{"": 1, "\"\\(": {"if": [["x"]], "æ": ["y"]}}]}`)
 	f.Add(`<x:a><x:b x:c="1" d="2"><æ>e</æ><and>f</and></x:b></x:a>`)
+	f.Add(`<a><b c“d="1" e="2"><f!>g</f!><ǅ>h</ǅ><i|j>k</i|j></b></a>`)
 	f.Add(`<o:p><b class="md:flex 1x">a</b></o:p><my-card class="a"><o:p>b</o:p><i>c</i></my-card><my-card class="a"></my-card>`)
 	f.Fuzz(func(t *testing.T, text string) {
 		for format, compile := range formats {

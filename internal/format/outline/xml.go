@@ -1,8 +1,10 @@
 package outline
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/antchfx/xmlquery"
 
@@ -17,9 +19,24 @@ func xmlLists(text string) []*List {
 	return found.all
 }
 
+var xmlName = regexp.MustCompile(`^([\pL_][\pL\d_.-]*:)?[\pL_][\pL\d_.-]*$`)
+
+// isStep reports whether XPath can spell a name. The parser takes any, and XPath knows only some of Unicode's letters.
+func isStep(name string) bool {
+	if !xmlName.MatchString(name) {
+		return false
+	}
+	if utf8.RuneCountInString(name) == len(name) {
+		return true
+	}
+	_, err := xmltree.Compile(name)
+	return err == nil
+}
+
+// elementsOf leaves out those that no expression could name.
 func elementsOf(parent *xmltree.Node) (elements []*xmltree.Node) {
 	for child := parent.FirstChild; child != nil; child = child.NextSibling {
-		if child.Type == xmlquery.ElementNode {
+		if child.Type == xmlquery.ElementNode && isStep(xmltree.Name(child)) {
 			elements = append(elements, child)
 		}
 	}
@@ -46,7 +63,7 @@ func (l *List) addXML(element *xmltree.Node, steps, path []string) {
 		return append(slices.Clip(steps), step), append(slices.Clip(path), name)
 	}
 	for _, a := range element.Attr {
-		if a.Name.Space == "" && a.Name.Local != "xmlns" {
+		if a.Name.Space == "" && a.Name.Local != "xmlns" && isStep(a.Name.Local) {
 			steps, path := below("@"+a.Name.Local, a.Name.Local)
 			l.add(strings.Join(steps, "/"), a.Value, namesOf(path)...)
 		}

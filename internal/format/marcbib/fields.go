@@ -213,7 +213,7 @@ func (m *mapper) addSubject(f *marc.Field) {
 
 // addHost reads 773 for articles and chapters only: in a book it names a vendor's package.
 func (m *mapper) addHost(f *marc.Field) {
-	if m.Type != "article" && m.Type != "incollection" && m.Type != "inproceedings" {
+	if !isPart(m.Type) {
 		return
 	}
 	m.Add("container", trim(cmp.Or(f.First('t'), f.First('s'))))

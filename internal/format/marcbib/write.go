@@ -28,14 +28,19 @@ type writer struct {
 }
 
 var writers = map[string]func(writer){
-	"title":    writer.title,
-	"author":   writer.authors,
-	"editor":   writer.editors,
-	"year":     writer.year,
-	"language": writer.language,
-	"abstract": writer.abstract,
-	"edition":  func(w writer) { w.replace(w.field(w.editionTag), 'a', w.had.Edition, w.wanted.Edition) },
-	"address":  func(w writer) { w.replace(w.imprint(), 'a', w.had.Address, w.wanted.Address) },
+	"title":     writer.title,
+	"author":    writer.authors,
+	"editor":    writer.editors,
+	"year":      writer.year,
+	"language":  writer.language,
+	"abstract":  writer.abstract,
+	"journal":   writer.hostTitle,
+	"booktitle": writer.hostTitle,
+	"volume":    writer.placeInHost,
+	"number":    writer.placeInHost,
+	"pages":     writer.placeInHost,
+	"edition":   func(w writer) { w.replace(w.field(w.editionTag), 'a', w.had.Edition, w.wanted.Edition) },
+	"address":   func(w writer) { w.replace(w.imprint(), 'a', w.had.Address, w.wanted.Address) },
 	"publisher": func(w writer) {
 		w.replace(w.imprint(), w.publisherCode, w.had.Publisher, w.wanted.Publisher)
 	},

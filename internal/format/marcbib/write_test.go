@@ -1,6 +1,7 @@
 package marcbib_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/tidwall/gjson"
@@ -45,6 +46,34 @@ func TestWhatIsWrittenIsReadAgain(t *testing.T) {
 		}
 		if got, want := gjson.GetBytes(new(marcbib.Map(record)).AppendJSON(nil), values).Raw, gjson.Get(edited, values).Raw; got != want {
 			t.Errorf("in %v the record says\n%s, want\n%s", c.dialect, got, want)
+		}
+	}
+}
+
+func TestAnArticlesHostIsWritten(t *testing.T) {
+	const leader, unimarc = "=LDR  00000naa a2200000   4500\n", "=100  10$a20010101d2001    u  y0frey50      ba\n=200  10$aTides\n"
+	wanted := bibjson.Record{Journal: bibjson.Journal{Name: "Dunes"}, Volume: "4", Number: "1", Pages: "5-9"}
+	for _, file := range []string{
+		leader + "=245  10$aTides\n=773  0\\$tSand.$gVol. 3, no. 2 (2001)$gp. 1-2\n",
+		leader + "=245  10$aTides\n",
+		leader + unimarc + "=461  11$tSand$vvol. 3\n=463  11$tno. 2$p1-2\n",
+		leader + unimarc + "=461  11$1011  $a1234-5679$12001 $aSand$vvol. 3\n=463  11$1215  $ap. 1-2\n",
+		"001 00 *a7\n245 00 *aTides\n557 00 *aSand*j2001*vÅrg. 3, nr. 2*kS. 1-2\n$\n",
+	} {
+		read := marc.ReadMRK
+		if !strings.HasPrefix(file, "=") {
+			read = marc.ReadLines
+		}
+		for record, err := range read(t.Context(), strings.NewReader(file)) {
+			if err != nil {
+				t.Fatal(err)
+			}
+			year := marcbib.Map(record).Year
+			marcbib.Write(record, &wanted, []string{"journal", "number", "pages", "volume"})
+			got := marcbib.Map(record)
+			if got.Journal.Name != "Dunes" || got.Volume != "4" || got.Number != "1" || got.Pages != "5-9" || got.Year != year {
+				t.Errorf("%s became %s", file, got.AppendJSON(nil))
+			}
 		}
 	}
 }

@@ -5,11 +5,13 @@ import (
 	"context"
 	"iter"
 	"net/url"
+	"strconv"
 	"time"
 
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/internal/format/bibjson"
+	"github.com/shelfwire/shelfwire/internal/format/table"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
@@ -40,13 +42,16 @@ func MetadataOf(c *store.Collection) Metadata {
 	}
 }
 
-// AppendJSON appends the record's BibJSON, with its UUID as "_id".
+// AppendJSON appends the record's BibJSON, with its UUID as "_id". It ends with its position,
+// so that it can be edited and uploaded again without taking later changes back.
 func (r *Record) AppendJSON(dst []byte) []byte {
 	dst = bibjson.AppendString(append(dst, `{"_id":`...), r.ID.String())
 	if len(r.BibJSON) > len("{}") { // all its fields may be private
 		dst = append(dst, ',')
 	}
-	return append(dst, r.BibJSON[len("{"):]...)
+	dst = append(dst, r.BibJSON[len("{"):len(r.BibJSON)-len("}")]...)
+	dst = append(dst, `,"`+table.RevisionKey+`":"`...)
+	return append(strconv.AppendInt(dst, r.Position, 10), `"}`...)
 }
 
 // All yields the ID, the position and the BibJSON of a collection's records, and if asked their Argot. It reads a page at

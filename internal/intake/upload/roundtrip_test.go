@@ -93,6 +93,15 @@ func TestAnOlderExportLeavesLaterEdits(t *testing.T) {
 	}
 }
 
+func TestOneRecordsOlderJSONLeavesLaterEdits(t *testing.T) {
+	hub := hubtest.NewHub(t)
+	loadFile(t, hub, adding, "a.bib", "@book{k, title={Tides}, publisher={Flow}}")
+	file := hub.Send(t, hub.Token, http.MethodGet, stored(t, hub)[0].Path(), nil, "Accept", "application/json").Body
+	correct(t, hub, 0, "Flow", "Ebb")
+	wantOutcome(t, loadFile(t, hub, adding, "b", strings.Replace(file, "Tides", "Waves", 1)), "done 1 changed")
+	wantValues(t, hub, "[title,publisher]", `["Waves","Ebb"]`)
+}
+
 func TestPagesThatASpreadsheetTookForADate(t *testing.T) {
 	hub := hubtest.NewHub(t)
 	first := hub.Load(t, adding, `@article{a, title={Tides}, pages={10-20}} @article{b, title={Dunes}, pages={9-21}}`)

@@ -137,14 +137,7 @@ func (f Format) Text(r *records.Record) (*string, error) {
 	return new(string(append(appendTo([]byte(f.start)), f.end...))), nil
 }
 
-// asBibJSON ends each record with its position, so that the file can be edited and uploaded again.
-func asBibJSON(r *records.Record) appender {
-	return func(dst []byte) []byte {
-		dst = r.AppendJSON(dst)
-		dst = append(dst[:len(dst)-len("}")], `,"`+table.RevisionKey+`":"`...)
-		return append(strconv.AppendInt(dst, r.Position, 10), `"}`...)
-	}
-}
+func asBibJSON(r *records.Record) appender { return r.AppendJSON }
 
 func asArgot(r *records.Record) appender {
 	if r.Argot == nil {

@@ -101,10 +101,23 @@ func (s *Service) nextConverted(ctx context.Context) ([]store.RecordWrite, error
 		if d.profile != nil && *d.profile != digest {
 			return nil, ErrOtherProfile
 		}
+		if d.suppression != "" && s.isOfFormerProfile(row) {
+			if writes[i], err = shelve(row); err != nil {
+				return nil, err
+			}
+			continue
+		}
 		converted.Argot, converted.Profile, converted.PublicBibJSON = d.argot, d.profile, publicColumn(d.document, d.public)
 		writes[i] = store.RecordWrite{Old: row, New: &converted}
 	}
 	return writes, nil
+}
+
+// isOfFormerProfile tells an operator's change of profile from a release's new rules, which must remove no record.
+func (s *Service) isOfFormerProfile(row *store.Record) bool {
+	profile, _ := s.profile() // it has converted the record
+	matches, known := profile.Matches(*row.Profile)
+	return known && !matches || *row.Profile == interimProfile
 }
 
 // rewrite gives a new position only to the records that others will see otherwise.
@@ -116,9 +129,14 @@ func rewrite(ctx context.Context, tx *store.Tx, writes []store.RecordWrite) erro
 	var same []*store.Record
 	changed := map[uuid.UUID][]store.RecordWrite{}
 	for _, w := range writes {
-		if w.New.Argot == w.Old.Argot && publicDocument(w.New) == publicDocument(w.Old) {
+		switch {
+		case w.New.Deleted:
+			if err := save(ctx, tx, w.Old.CollectionID, cause{kind: Imported}, []store.RecordWrite{w}); err != nil {
+				return err
+			}
+		case w.New.Argot == w.Old.Argot && publicDocument(w.New) == publicDocument(w.Old):
 			same = append(same, w.New)
-		} else {
+		default:
 			changed[w.Old.CollectionID] = append(changed[w.Old.CollectionID], w)
 		}
 	}

@@ -194,3 +194,13 @@ func TestANewlyPrivateFieldIsWithheldBeforeItsProfileIsAdopted(t *testing.T) {
 	hubtest.Must(t, hub.Records.AdoptProfile(hubtest.Operator(t)))
 	asVisitor().Want(t, http.StatusOK, "CITY7").WantNone(t, "donor")
 }
+
+func TestAnAdoptedProfileRemovesWhatItSuppresses(t *testing.T) {
+	const book = "=LDR  00000nam a2200000 a 4500\n=001  %d\n=245  10$a%s\n=945  10$a%s\n\n"
+	hub := hubtest.NewHub(t)
+	hub.Load(t, adding, fmt.Sprintf(book, 1, "Tides", "shown")+fmt.Sprintf(book, 2, "Dunes", "hidden"))
+	restartWithProfile(t, hub, profileWith(t, "suppressed: [{field: 945a, equals: hidden}]"))
+	hubtest.Must(t, hub.Records.AdoptProfile(hubtest.Operator(t)))
+	wantTitles(t, hub, "Tides")
+	wantOutcome(t, hub.Load(t, adding, fmt.Sprintf(book, 2, "Dunes", "shown")), "done 1 added")
+}

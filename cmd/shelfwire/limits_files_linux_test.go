@@ -3,12 +3,15 @@ package main
 import (
 	"bytes"
 	"compress/gzip"
+	"errors"
 	"flag"
 	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -83,12 +86,44 @@ func capped(t *testing.T, stdin io.Reader, args ...string) (said string, _ error
 	return out.String(), err
 }
 
-func converting(format string, file text) reading {
+func converting(format string, file text) reading { return piping(file, "convert", "--from", format) }
+
+// uploading stores a file, with the settings of a configuration file.
+func uploading(config string, file text, args ...string) reading {
+	return func(t *testing.T, n int) (string, error) {
+		path := writeFile(t, "c.yaml", withPlugin(t, config))
+		return piping(file, append([]string{"import", "-", "--collection", "big", "--config", path, "--data", t.TempDir()}, args...)...)(t, n)
+	}
+}
+
+// withPlugin installs one where a configuration has PLUGINS. It reads a number, and prints so many
+// megabytes as the plugin "big" for uploads, or as "bigger" for an importer.
+func withPlugin(t *testing.T, config string) string {
+	const script = `#!/bin/sh
+[ "$1" = -bibserver ] && exec echo '{"bibserver_plugin": true, "display_name": "Big", %s}'
+read -r n
+echo '{"%s": ['
+line=$(printf '%%16383s' '')
+seq "$n" | while read -r i; do
+	yes "$line" | head -n 64
+	echo '{"title": "Talk '$i'", "start": "2040-01-05T19:00"},'
+done
+echo '{"title": "Last", "start": "2040-01-05T19:00"}]}'
+`
+	dir := t.TempDir()
+	hubtest.Must(t, os.WriteFile(filepath.Join(dir, "big"), fmt.Appendf(nil, script, `"format": "big"`, "records"), 0o700))
+	hubtest.Must(t, os.WriteFile(filepath.Join(dir, "bigger"), fmt.Appendf(nil, script, `"format": "bigger", "importer": "events"`, "items"), 0o700))
+	return strings.ReplaceAll(config, "PLUGINS", dir)
+}
+
+func number(w io.Writer, n int) { _, _ = fmt.Fprintln(w, n) }
+
+func piping(file text, args ...string) reading {
 	return func(t *testing.T, n int) (string, error) {
 		in, out := io.Pipe()
 		defer in.Close()
 		go func() { file(out, n); _ = out.Close() }()
-		return capped(t, in, "convert", "--from", format)
+		return capped(t, in, args...)
 	}
 }
 
@@ -96,7 +131,7 @@ func converting(format string, file text) reading {
 func fetching(t *testing.T, config string, handler http.HandlerFunc) (string, error) {
 	source := httptest.NewServer(handler)
 	defer source.Close()
-	path, data := writeFile(t, "c.yaml", strings.ReplaceAll(config, "URL", source.URL)), t.TempDir()
+	path, data := writeFile(t, "c.yaml", withPlugin(t, strings.ReplaceAll(config, "URL", source.URL))), t.TempDir()
 	command(t, "token", "create", "test", "--role", "admin", "--data", data)
 	return capped(t, nil, "run", "big", "--config", path, "--data", data)
 }
@@ -155,7 +190,65 @@ var formatLimits = []fileLimit{
 	})},
 }
 
+// risMegabytes has a record in each megabyte.
+func risMegabytes(w io.Writer, n int) {
+	blank := strings.Repeat(strings.Repeat(" ", 1023)+"\n", 1023)
+	for i := range n {
+		if _, err := fmt.Fprintf(w, "TY  - BOOK\nTI  - T%d\nER  - \n%s", i, blank); err != nil {
+			return
+		}
+	}
+}
+
+var uploadLimits = []fileLimit{
+	{"megabytes in an upload", 2040, 100_000, "2 GB", true, uploading("", risMegabytes)},
+	{"megabytes from a plugin", 2040, 100_000, "2048 MB|2 GB", true, uploading("uploads: {plugins: PLUGINS}", number, "--from", "big")},
+	{"megabytes from a plugin that may print 4", 3, 100_000, "4 MB", false, uploading("uploads: {plugins: PLUGINS, plugin_output_mb: 4}", number, "--from", "big")},
+	{"problems on a ticket", 99_999, 1_000_000, "lists 100000", true, func(t *testing.T, n int) (string, error) {
+		said, _ := uploading("", padded("title,year\nTides,2001\n", "a,b,c\n", ""))(t, n) // it ends with the status for rejected records
+		switch listed := regexp.MustCompile(`lists (\d+)`).FindStringSubmatch(said); {
+		case listed == nil || !strings.Contains(said, fmt.Sprint(n, " rejected")):
+			return said, errors.New("not all are counted")
+		case listed[1] != strconv.Itoa(n):
+			return listed[0], errors.New("not all are listed")
+		}
+		return said, nil
+	}},
+}
+
 var sourceLimits = []fileLimit{
+	{"megabytes in a download for a collection", 2040, 100_000, "2 GB|2048 MB", true, importing("format: ris, collection: big", risMegabytes)},
+	{"megabytes from an importer's plugin", 31, 100_000, "32 MB", false, func(t *testing.T, n int) (string, error) {
+		config := importerConfig("format: plugin, options: {name: bigger}") + "\nuploads: {plugins: PLUGINS}"
+		return fetching(t, config, func(w http.ResponseWriter, _ *http.Request) { number(w, n) })
+	}},
+	{"megabytes after the filter", 31, 199, "32 MB", true, func(t *testing.T, n int) (string, error) {
+		return fetching(t, importerConfig(jsonEvents+", next: .next"), pagesOfEvents(n, mb))
+	}},
+	{"megabytes for jq", 400, 100_000, "512 MB", true, func(t *testing.T, n int) (string, error) {
+		return importing(fmt.Sprintf(`format: json, items: .events, fields: {start: .at, title: '[range(%d) as $i | .name * 262144] | length | tostring'}`, n),
+			padded(`{"events": [`+jsonEvent, " ", "]}"))(t, 0)
+	}},
+	{"periods ahead", 1000, 1_000_000_000, "0 to 1000", true, func(t *testing.T, n int) (string, error) {
+		config := strings.NewReplacer("period: one", fmt.Sprint("period: daily, behind: 1000, ahead: ", n), "'URL'", "'URL/{date}'").Replace(importerConfig(jsonEvents))
+		return fetching(t, config, func(w http.ResponseWriter, r *http.Request) {
+			_, _ = fmt.Fprintf(w, `{"events": [{"id": %q, "name": "Talk", "at": "%[1]sT19:00"}]}`, r.URL.Path[1:])
+		})
+	}},
+	{"bytes in a picture", 20*mb - 1000, 4000 * mb, "20 MB", false, func(t *testing.T, n int) (string, error) {
+		said, err := fetching(t, importerConfig(`format: json, items: .events, fields: {title: .name, start: .at, picture: '"/cover.png"'}`), func(w http.ResponseWriter, r *http.Request) {
+			if r.URL.Path == "/cover.png" {
+				_, _ = w.Write(hubtest.PNG(9))
+				padded("", "\x00", "")(w, n)
+			} else {
+				_, _ = io.WriteString(w, `{"events": [`+jsonEvent+"]}")
+			}
+		})
+		if err == nil && strings.Contains(said, "picture") {
+			err = errors.New("the event has no picture")
+		}
+		return said, err
+	}},
 	{"bytes in a download", 32*mb - 100, 400 * mb, "32 MB", false, importing(jsonEvents, padded(`{"events": [`+jsonEvent, " ", "]}"))},
 	{"bytes in a page of XML", 16*mb - 100, 31 * mb, "16 MB", false, importing("format: xml, items: //e, fields: {title: t, start: at}",
 		padded("<r><e><t>Talk</t><at>2040-01-05T19:00</at></e>", " ", "</r>"))},
@@ -169,14 +262,7 @@ var sourceLimits = []fileLimit{
 	{"megabytes of XMLTV", 1000, 4000, "1024 MB|1 GB", true, importing("format: xmltv", padded(`<tv><programme channel="main" start="20400105190000 +0000"><title>Talk</title></programme>`,
 		`<programme channel="other" start="20400105190000 +0000"><title>T</title><desc>`+strings.Repeat("x", 920)+"</desc></programme>", "</tv>").times(1024))},
 	{"pages in a batch", 200, 1_000_000, "200 pages", false, func(t *testing.T, n int) (string, error) {
-		return fetching(t, importerConfig(jsonEvents+", next: .next"), func(w http.ResponseWriter, r *http.Request) {
-			page, _ := strconv.Atoi(r.FormValue("page")) // the first has none
-			next := "null"
-			if page+1 < n {
-				next = fmt.Sprintf(`"?page=%d"`, page+1)
-			}
-			_, _ = fmt.Fprintf(w, `{"events": [{"id": %d, "name": "Talk", "at": "2040-01-05T19:00"}], "next": %s}`, page, next)
-		})
+		return fetching(t, importerConfig(jsonEvents+", next: .next"), pagesOfEvents(n, 0))
 	}},
 	{"bytes in the configuration", 4*mb - 1000, 100 * mb, "4 MB", false, func(t *testing.T, n int) (string, error) {
 		return fetching(t, importerConfig(jsonEvents)+"\n#"+strings.Repeat("x", n), func(w http.ResponseWriter, _ *http.Request) {
@@ -198,12 +284,24 @@ var sourceLimits = []fileLimit{
 	}},
 }
 
+// pagesOfEvents serves n, each with one event and a text of some size.
+func pagesOfEvents(n, size int) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		page, _ := strconv.Atoi(r.FormValue("page")) // the first has none
+		next := "null"
+		if page+1 < n {
+			next = fmt.Sprintf(`"?page=%d"`, page+1)
+		}
+		padded(fmt.Sprintf(`{"events": [{"id": %d, "name": "Talk", "at": "2040-01-05T19:00"}], "next": %s, "about": "`, page, next), "x", `"}`)(w, size)
+	}
+}
+
 // times has each step of n stand for many.
 func (write text) times(factor int) text { return func(w io.Writer, n int) { write(w, n*factor) } }
 
 func TestFilesLimitsJustUnderAndFarOver(t *testing.T) {
 	t.Parallel()
-	for _, limit := range slices.Concat(formatLimits, sourceLimits) {
+	for _, limit := range slices.Concat(formatLimits, uploadLimits, sourceLimits) {
 		if limit.isLarge && !*largeLimits {
 			continue
 		}

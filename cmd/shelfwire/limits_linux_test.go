@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"io"
 	"math"
 	"net/http"
 	"net/url"
@@ -10,7 +11,11 @@ import (
 	"testing"
 	"time"
 
+	"github.com/PuerkitoBio/goquery"
+	"github.com/coder/websocket"
+	"github.com/coder/websocket/wsjson"
 	"github.com/google/uuid"
+	"github.com/tidwall/gjson"
 	"golang.org/x/sys/unix"
 
 	"github.com/shelfwire/shelfwire/content"
@@ -27,13 +32,40 @@ func (p *process) limit(t *testing.T, resource int, value uint64) {
 	hubtest.Must(t, unix.Prlimit(p.cmd.Process.Pid, resource, &limit, nil))
 }
 
-// Each limit is tried just under, where it must work, and far over, by a server with 1.5 GB to allocate
-// and two minutes of a processor's time for them all.
+// A requestLimit is one on what a server takes.
+type requestLimit struct {
+	what        string
+	under, over int
+	send        func(n int) hubtest.Response
+}
+
+// try sends just under the limit, where it must work, and far over.
+func (limit requestLimit) try(t *testing.T) {
+	t.Helper()
+	if r := limit.send(limit.under); isRefusal(r) {
+		t.Errorf("%d %s gave %d: %.300s", limit.under, limit.what, r.Status, r.Body)
+	}
+	if r := limit.send(limit.over); !namesALimit.MatchString(r.Body) || r.Code() == "INTERNAL" {
+		t.Errorf("%d %s gave %d: %.300s", limit.over, limit.what, r.Status, r.Body)
+	}
+}
+
+func isRefusal(r hubtest.Response) bool {
+	return r.Status >= http.StatusBadRequest || r.Get("errors").Exists()
+}
+
+// startCapped gives a server with 1.5 GB to allocate and two minutes of a processor's time.
+func startCapped(t *testing.T, config string) *process {
+	t.Helper()
+	p := startServer(t, newData(t, hubtest.NewDatabase(t)), "--config", writeFile(t, "c.yaml", config))
+	p.limit(t, unix.RLIMIT_DATA, 1500<<20)
+	p.limit(t, unix.RLIMIT_CPU, 120)
+	return p
+}
+
 func TestLimitsJustUnderAndFarOver(t *testing.T) {
 	t.Parallel()
-	hub := startServer(t, newData(t, hubtest.NewDatabase(t)))
-	hub.limit(t, unix.RLIMIT_DATA, 1500<<20)
-	hub.limit(t, unix.RLIMIT_CPU, 120)
+	hub := startCapped(t, "")
 	ask := func(query string) hubtest.Response { return hub.Ask(t, "", query, nil) }
 	save := func(nodes ...any) hubtest.Response {
 		return hub.Ask(t, hub.Token, hubtest.SaveNodes, M{"input": nodes})
@@ -60,11 +92,7 @@ func TestLimitsJustUnderAndFarOver(t *testing.T) {
 		return r
 	}
 	terms := times(content.MaxTerms+1, func(i int) any { return hub.Term(t, fmt.Sprint("Term ", i)) })
-	for _, limit := range []struct {
-		what        string
-		under, over int
-		send        func(n int) hubtest.Response
-	}{
+	for _, limit := range []requestLimit{
 		{"bytes in an anonymous request", 255 << 10, 20 << 20, func(n int) hubtest.Response { return ask("{ __typename }" + strings.Repeat(" ", n)) }},
 		{"bytes in an editor's request", 31 << 20, 100 << 20, func(n int) hubtest.Response {
 			return hub.Ask(t, hub.Token, "{ __typename }", M{"unused": strings.Repeat("x", n)})
@@ -149,14 +177,94 @@ func TestLimitsJustUnderAndFarOver(t *testing.T) {
 		{"bytes in a form", 1<<20 - 100, 50 << 20, func(n int) hubtest.Response {
 			return hub.Post(t, "", "/language", url.Values{"x": {strings.Repeat("x", n)}})
 		}},
+		{"bytes in the editor's form", 8<<20 - 10_000, 100 << 20, func(n int) hubtest.Response {
+			path := "/admin/content/" + hub.Publish(t, "News") + "/edit"
+			page, err := goquery.NewDocumentFromReader(strings.NewReader(hub.Page(t, path).Body))
+			hubtest.Must(t, err)
+			return hub.Post(t, hub.Token, path, url.Values{"base": {page.Find("[name=base]").AttrOr("value", "")}, "x": {strings.Repeat("x", n)}})
+		}},
+		{"bytes in a WebSocket's message", 255 << 10, 100 << 20, func(n int) hubtest.Response {
+			return hub.subscribe(t, "{ __typename }"+strings.Repeat(" ", n))
+		}},
 	} {
-		if r := limit.send(limit.under); r.Status >= http.StatusBadRequest || r.Get("errors").Exists() {
-			t.Errorf("%d %s gave %d: %.300s", limit.under, limit.what, r.Status, r.Body)
+		limit.try(t)
+	}
+	if *largeLimits {
+		t.Run("large", tryLargeLimits)
+	}
+}
+
+// untilRefused repeats a request n times, and gives the first refusal or the last answer.
+func untilRefused(send func() hubtest.Response) func(n int) hubtest.Response {
+	return func(n int) (r hubtest.Response) {
+		for ; n > 0 && !isRefusal(r); n-- {
+			r = send()
 		}
-		if r := limit.send(limit.over); !namesALimit.MatchString(r.Body) || r.Code() == "INTERNAL" {
-			t.Errorf("%d %s gave %d: %.300s", limit.over, limit.what, r.Status, r.Body)
+		return r
+	}
+}
+
+// subscribe sends an operation on a WebSocket, which stays open. It gives the error that this met, if any.
+func (p *process) subscribe(t *testing.T, query string) hubtest.Response {
+	socket, reply, err := websocket.Dial(t.Context(), p.URL+"/graphql", &websocket.DialOptions{Subprotocols: []string{"graphql-transport-ws"}}) //nolint:bodyclose // Dial does
+	if err != nil && reply != nil {
+		body, _ := io.ReadAll(reply.Body) // Dial has it in memory
+		return hubtest.Response{Status: reply.StatusCode, Body: string(body)}
+	}
+	hubtest.Must(t, err)
+	t.Cleanup(func() { _ = socket.CloseNow() })
+	go func() {
+		// The server reads its messages in order, so its pong follows the operation.
+		for _, message := range []M{{"type": "connection_init"}, {"type": "subscribe", "id": "1", "payload": M{"query": query}}, {"type": "ping"}} {
+			_ = wsjson.Write(t.Context(), socket, message) // the reading tells why it was refused
+		}
+	}()
+	for {
+		_, data, err := socket.Read(t.Context())
+		switch message := gjson.ParseBytes(data); {
+		case websocket.CloseStatus(err) == websocket.StatusMessageTooBig:
+			return hubtest.Response{Status: http.StatusRequestEntityTooLarge, Body: "past the limit"}
+		case err != nil:
+			return hubtest.Response{Status: http.StatusBadGateway, Body: err.Error()}
+		case message.Get("type").Str == "error" || message.Get("payload.errors").Exists():
+			return hubtest.Response{Status: http.StatusBadRequest, Body: message.Raw}
+		case message.Get("type").Str == "pong":
+			return hubtest.Response{Status: http.StatusOK}
 		}
 	}
 }
 
-var namesALimit = regexp.MustCompile(`the limit|(more|longer|larger) than|at most|it can have \d+`)
+// The rates are low, so that even a slow machine asks faster.
+func TestRatesJustUnderAndFarOver(t *testing.T) {
+	t.Parallel()
+	hub := startCapped(t, "rate_limits: {anonymous: 5, token: 5}")
+	unused := commandOf(t, "shelfwire", append([]string{"token", "create", "unused", "--role", "reader"}, hub.data...)...)
+	for what, token := range map[string]string{"anonymous requests": "", "requests with a token": unused} {
+		requestLimit{what, 5, 2000, untilRefused(func() hubtest.Response { return hub.Ask(t, token, "{ __typename }", nil) })}.try(t)
+	}
+}
+
+// tryLargeLimits has servers of its own, since it leaves them full.
+func tryLargeLimits(t *testing.T) {
+	hub, site := startCapped(t, "rate_limits: {anonymous: 0}"), startCapped(t, "")
+	site.pairWith(t, hub)
+	long := hubtest.Article("Long", M{"paragraphs": L{hubtest.TextBody(strings.Repeat("x", 1<<20-1000))}})
+	for range 10 {
+		hub.Save(t, long)
+	}
+	for _, limit := range []requestLimit{
+		{"tens of megabytes in an answer with a token", 12, 100, func(n int) hubtest.Response {
+			return hub.Ask(t, hub.Token, `{ nodes(first: 10) { nodes { paragraphs { ... on ParagraphTextBody {`+aliases(n, "body { value }")+"} } } } }", nil)
+		}},
+		{"subscriptions of a site", 400, 10_000, untilRefused(func() hubtest.Response {
+			return site.Ask(t, site.Token, `mutation($id: ID!) { createSubscription(input: {termId: $id}) { id } }`, M{"id": hub.Term(t, uuid.NewString())})
+		})},
+		{"visitors' open subscriptions", 1900, 10_000, untilRefused(func() hubtest.Response {
+			return hub.subscribe(t, "subscription { nodeChanges { cursor } }")
+		})},
+	} {
+		limit.try(t)
+	}
+}
+
+var namesALimit = regexp.MustCompile(`the limit|(more|longer|larger) than|at most|it can have \d+|as many subscriptions as`)

@@ -131,7 +131,7 @@ func summary(t *ticket.Ticket) string {
 func (c call) printProblems(ctx context.Context, id uuid.UUID, w io.Writer, limit int) (err error) {
 	for page := (store.Page[ticket.Problem]{HasMore: true}); page.HasMore; limit -= len(page.Items) {
 		if limit == 0 {
-			c.note("'shelfwire ticket show %s' lists all %d problems.", id, page.Total)
+			c.note("'shelfwire ticket show %s' lists %d problems.", id, page.Total)
 			return nil
 		}
 		if page, err = c.Tickets.Problems(ctx, id, min(limit, store.BatchSize), page.Cursor); err != nil {

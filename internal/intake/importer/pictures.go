@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"net/url"
 	"time"
@@ -76,6 +77,9 @@ func (c *channelRound) fetchPicture(ctx context.Context, address string, source 
 		return content.Blob{}, newStatusError(answer)
 	}
 	stored, err := c.files.Put(http.MaxBytesReader(nil, answer.Body, maxPictureSize), "")
+	if errors.As(err, new(*http.MaxBytesError)) {
+		return content.Blob{}, fmt.Errorf("it is larger than %d MB", maxPictureSize>>20)
+	}
 	file := content.Blob{Hash: stored.Hash, Size: stored.Size, ContentType: stored.ContentType}
 	if err != nil || !file.IsImage() {
 		return content.Blob{}, cmp.Or(err, errors.New("it is not a JPEG, PNG, GIF or WebP picture"))

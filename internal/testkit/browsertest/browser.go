@@ -38,15 +38,22 @@ type Browser struct {
 // New starts Chromium, or skips the test if there is none on PATH.
 func New(t *testing.T) *Browser {
 	t.Helper()
-	path, err := exec.LookPath("chromium")
+	// The headless shell is the same engine without windows, and takes half the work.
+	path, err := exec.LookPath("chromium-headless-shell")
 	if err != nil {
-		t.Skip("chromium is not on PATH")
+		path, err = exec.LookPath("chromium")
+	}
+	if err != nil {
+		t.Skip("neither chromium-headless-shell nor chromium is on PATH")
 	}
 	options := append(slices.Clone(chromedp.DefaultExecAllocatorOptions[:]),
 		chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.WindowSize(desktop.width, desktop.height),
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0), // as root it will not start otherwise
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("accept-lang", "en"),
+		// Chromium would start more processes than the pages need, and render its address bar's hidden popups.
+		chromedp.Flag("process-per-site", true), chromedp.Flag("in-process-gpu", true),
+		chromedp.Flag("disable-features", "Translate,SpareRendererForSitePerProcess,PreloadTopChromeWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup"),
 		// A stray request fails the test, and never leaves the machine.
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"))
 	process, stop := chromedp.NewExecAllocator(context.Background(), options...)

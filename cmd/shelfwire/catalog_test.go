@@ -88,6 +88,7 @@ func (p *pipeline) want(status int, args, pattern string) {
 }
 
 func TestACatalogueKilledAtAnyStepEndsAsACleanRunDoes(t *testing.T) {
+	t.Parallel()
 	const books = 1100
 	clean := newPipeline(t, books)
 	clean.want(0, "run main", "1100 added")

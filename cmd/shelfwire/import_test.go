@@ -10,6 +10,7 @@ import (
 )
 
 func TestATicketResumesAfterItsWorkerIsKilled(t *testing.T) {
+	t.Parallel()
 	const count = 15_000
 	hub := hubtest.NewHub(t)
 	hub.Load(t, upload.Upload{Collection: "Papers"}, hubtest.Works(0, 100))

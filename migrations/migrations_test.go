@@ -1,8 +1,10 @@
 package migrations_test
 
 import (
+	"bytes"
 	"errors"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -10,6 +12,8 @@ import (
 	"testing/fstest"
 
 	"github.com/shelfwire/shelfwire/internal/app"
+	"github.com/shelfwire/shelfwire/internal/operations/backup"
+	"github.com/shelfwire/shelfwire/internal/queue"
 	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
 	"github.com/shelfwire/shelfwire/migrations"
 )
@@ -63,6 +67,34 @@ func TestAnUpgradeKeepsEverythingAndShutsOutOlderReleases(t *testing.T) {
 	}
 	hub.Restore(t, backups[len(backups)-1], hubtest.NewDatabase(t))
 	hub.WantNode(t, id, "title", "Node", "terms.0.name", "News")
+}
+
+func TestTheBackupBeforeAnUpgradeIsEncryptedLikeTheOthers(t *testing.T) {
+	hub := hubtest.NewHub(t, func(o *app.Options) {
+		o.Config.Backups = backup.Settings{To: t.TempDir(), Encryption: backup.Encryption{Passphrase: "a passphrase"}}
+	})
+	hubtest.Must(t, hub.Upkeep.Backups.Schedule(t.Context()))
+	hubtest.Must(t, hub.Queues.WorkNow(t.Context(), queue.FixedID(backup.Queue)))
+	hub.Stop(t)
+	hub.Options.Migrations = laterRelease(t, "")
+
+	unconfigured := hub.Options
+	unconfigured.Config.Backups = backup.Settings{}
+	if _, err := app.Open(t.Context(), unconfigured); err == nil || !strings.Contains(err.Error(), "--config") {
+		t.Fatalf("an upgrade without the configuration gave %v", err)
+	}
+	hub.Start(t)
+	backups, _ := filepath.Glob(filepath.Join(hub.Options.DataDir, "backups", "*"))
+	if len(backups) != 1 {
+		t.Fatalf("the backups are %q", backups)
+	}
+	for passphrase, opens := range map[string]bool{"": false, "a passphrase": true} {
+		data, err := os.ReadFile(backups[0])
+		hubtest.Must(t, err)
+		if _, err := backup.Verify(t.Context(), bytes.NewReader(data), backup.Key{Passphrase: passphrase}, t.TempDir(), nil); (err == nil) != opens {
+			t.Errorf("the passphrase %q gave %v", passphrase, err)
+		}
+	}
 }
 
 func TestBothDatabasesHaveTheSameMigrations(t *testing.T) {

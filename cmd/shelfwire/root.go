@@ -37,7 +37,7 @@ Every flag can be set as a variable: --public-url is SHELFWIRE_PUBLIC_URL.`,
 	root.AddCommand(
 		newDemoCommand(), newServeCommand(), newWorkerCommand(),
 		newUserCommand(), newTokenCommand(), newSiteCommand(),
-		newBackupCommand(), newRestoreCommand(), newDoctorCommand(),
+		newBackupCommand(), newRestoreCommand(), newStorageCommand(), newDoctorCommand(),
 		newPairCommand(), newSubscriptionCommand(), newSyncCommand(), newAdoptCommand(),
 		newImportCommand(), newTicketCommand(), newCollectionCommand(), newConvertCommand(), newExportCommand(),
 		newSearchCommand(), newReindexCommand(), newProfileCommand(),

@@ -25,6 +25,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/operations/upkeep"
 	"github.com/shelfwire/shelfwire/internal/outlet/export"
 	"github.com/shelfwire/shelfwire/internal/outlet/syndication"
+	"github.com/shelfwire/shelfwire/internal/platform/blob"
 	"github.com/shelfwire/shelfwire/internal/platform/fetch"
 	"github.com/shelfwire/shelfwire/internal/queue"
 	"github.com/shelfwire/shelfwire/internal/records"
@@ -95,6 +96,8 @@ type App struct {
 
 	fetcher *fetch.Fetcher
 	places  backup.Places
+	// storage is nil if the files are in the data folder.
+	storage *blob.Storage
 	// indexing is set while a server that has just started builds its search indexes.
 	indexing atomic.Bool
 }
@@ -135,6 +138,7 @@ func (a *App) wire(ctx context.Context, options Options) error {
 	if err := cmp.Or(importsErr, err); err != nil {
 		return err
 	}
+	a.storage = storage
 	if a.places, err = options.places(storage, imports); err != nil {
 		return err
 	}

@@ -23,7 +23,7 @@ func (o Options) backupSource() backup.Source {
 		if err != nil {
 			return backup.Places{}, err
 		}
-		storage, err := openStorage(settings[store.Storage], settings[store.StorageKey])
+		storage, err := o.openStorage(settings[store.Storage], settings[store.StorageKey])
 		if err != nil {
 			return backup.Places{}, err
 		}

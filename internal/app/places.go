@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/shelfwire/shelfwire/internal/app/config"
-	"github.com/shelfwire/shelfwire/internal/operations/backup"
 	"github.com/shelfwire/shelfwire/internal/platform/blob"
 	"github.com/shelfwire/shelfwire/internal/store"
 	"github.com/shelfwire/shelfwire/migrations"
@@ -33,13 +32,15 @@ func openStore(ctx context.Context, options Options) (*store.Store, error) {
 }
 
 func (o Options) backUpBeforeUpgrade(ctx context.Context) error {
-	dir := filepath.Join(o.DataDir, "backups")
-	path := filepath.Join(dir, "before-upgrade-"+time.Now().UTC().Format("20060102T150405.000")+".tar.gz")
+	dir, encryption := filepath.Join(o.DataDir, "backups"), o.Config.Backups.Encryption
+	path := filepath.Join(dir, "before-upgrade-"+time.Now().UTC().Format("20060102T150405.000")+encryption.Extension())
 	o.Log.WarnContext(ctx, "the database needs a newer format; taking a backup first", "backup", path)
+	source := o.backupSource()
+	// A command may be the first to start, and knows nothing of the server's configuration.
+	source.KeepsEncryption = o.Config.Backups.To == ""
 	err := blob.MakeDir(dir, 0o700)
 	if err == nil {
-		// It stays beside the database, and the release before must be able to read it.
-		_, err = o.backupSource().Write(ctx, path, backup.Encryption{})
+		_, err = source.Write(ctx, path, encryption)
 	}
 	if err != nil {
 		return fmt.Errorf("the backup before it failed: %w", err)

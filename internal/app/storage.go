@@ -24,11 +24,11 @@ const (
 func (o Options) storageURL() string { return strings.TrimRight(o.Storage, "/") }
 
 // openStorage gives nil for no address, which means the data folder.
-func openStorage(address, key string) (*blob.Storage, error) {
+func (o Options) openStorage(address, key string) (*blob.Storage, error) {
 	if address == "" {
 		return nil, nil
 	}
-	return blob.OpenStorage(address, key)
+	return blob.OpenStorage(address, key, o.location().Home)
 }
 
 // places opens the stores of files. With storage, their folders hold only what is being written.
@@ -49,7 +49,7 @@ func (o Options) places(storage *blob.Storage, imports config.Imports) (at backu
 
 // claimStorage takes the storage that the options name, if any, for a new database with a key.
 func (o Options) claimStorage(ctx context.Context, key string) (*blob.Storage, error) {
-	storage, err := openStorage(o.storageURL(), key)
+	storage, err := o.openStorage(o.storageURL(), key)
 	if storage == nil || err != nil {
 		return nil, err
 	}
@@ -73,7 +73,7 @@ func (o Options) saveStorage(ctx context.Context, tx *store.Tx, key string) erro
 func (o Options) settleStorage(ctx context.Context, st *store.Store, settings map[store.SettingName]string) (*blob.Storage, error) {
 	stored, given := settings[store.Storage], o.storageURL()
 	if given == "" || given == stored {
-		return openStorage(stored, settings[store.StorageKey])
+		return o.openStorage(stored, settings[store.StorageKey])
 	}
 	if err := st.Read(ctx, func(r *store.Reader) error { return o.checkStorageIsOpen(ctx, r) }); err != nil {
 		return nil, err
@@ -126,4 +126,12 @@ func loadSettings(ctx context.Context, st *store.Store) (map[store.SettingName]s
 		}
 		return tx.Settings(ctx)
 	})
+}
+
+// TakeOverStorage makes a database that has been moved the owner of its bucket.
+func (a *App) TakeOverStorage(ctx context.Context) error {
+	if a.storage == nil {
+		return errors.New("this database keeps its files in the data folder, so there is nothing to take over")
+	}
+	return a.storage.TakeOver(ctx)
 }

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"entgo.io/ent/dialect"
+	entsql "entgo.io/ent/dialect/sql"
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/mattn/go-sqlite3"
 
@@ -25,7 +26,7 @@ var errNoAnswer = fmt.Errorf("no answer in %s", answerTime)
 
 // explain gives a failure of the disk or the database server words that users may see.
 func explain(err error) error {
-	if err == nil || errors.As(err, new(*fault.Error)) || errors.Is(err, context.Canceled) {
+	if err == nil || errors.As(err, new(*fault.Error)) || errors.As(err, new(callersError)) || errors.Is(err, context.Canceled) {
 		return err
 	}
 	lite, _ := errors.AsType[sqlite3.Error](err)
@@ -51,8 +52,30 @@ func wasCutOff(err error) bool {
 	const shutdown, connectionFailure, idleTooLong = "57P", "08", "25P03"
 	state := sqlState(err)
 	return strings.HasPrefix(state, shutdown) || strings.HasPrefix(state, connectionFailure) || state == idleTooLong ||
-		errors.Is(err, driver.ErrBadConn) || errors.Is(err, pgconn.ErrConnClosed) || errors.As(err, new(*net.OpError)) ||
-		errors.Is(err, io.ErrUnexpectedEOF) // a server that crashes says nothing
+		errors.Is(err, driver.ErrBadConn) || errors.Is(err, pgconn.ErrConnClosed) || isBrokenStream(err)
+}
+
+// isBrokenStream is all that a server which crashes tells. Any file or connection can fail in the same way.
+func isBrokenStream(err error) bool {
+	return errors.Is(err, io.ErrUnexpectedEOF) || errors.As(err, new(*net.OpError))
+}
+
+// A callersError looks like a lost connection, and did not come from the database.
+type callersError struct{ error }
+
+func (e callersError) Unwrap() error { return e.error }
+
+// blame takes the outcome of a caller's work in a transaction. A broken stream is the caller's own if the database still answers.
+func (db database) blame(ctx context.Context, tx entsql.ExecQuerier, err error) error {
+	if err == nil || !isBrokenStream(err) {
+		return err
+	}
+	if db.dialect == dialect.Postgres {
+		if _, probeErr := tx.ExecContext(ctx, "SELECT 1"); wasCutOff(probeErr) {
+			return err
+		}
+	}
+	return callersError{err}
 }
 
 // worthAnotherConnection passes over the pooled connections that a restart of the database has ended.

@@ -55,7 +55,7 @@ func (s *Store) read(ctx context.Context, read func(*Reader) error) error {
 	}
 	r := s.takeReader(conn)
 	defer s.putBack(r)
-	return read(r)
+	return s.blame(ctx, conn, read(r))
 }
 
 // takeReader reuses one if it can, since an ent client takes longer to make than a node to read.

@@ -69,7 +69,7 @@ func (s *Store) WriteAside(ctx context.Context, write func(*Reader) error) error
 	sqlTx, end, err := s.begin(ctx, s.readers, nil)
 	defer end()
 	if err == nil {
-		err = write(s.newReader(s.adapt(sqlTx)))
+		err = s.blame(ctx, sqlTx, write(s.newReader(s.adapt(sqlTx))))
 	}
 	if err == nil {
 		err = sqlTx.Commit()
@@ -94,7 +94,7 @@ func (s *Store) transact(ctx context.Context, write func(*Tx) error) error {
 	tx.feed.clock = max(tx.feed.clock, s.Now().Unix())
 
 	if err := write(tx); err != nil {
-		return err
+		return s.blame(ctx, sqlTx, err)
 	}
 	if err := tx.writeAudit(ctx); err != nil {
 		return err

@@ -32,6 +32,12 @@ func Upgrade(ctx context.Context, l Location, backUp func() error) error {
 		if err := checkAlone(ctx, f.db); err != nil {
 			return err
 		}
+		if l.URL == "" && f.Have == 1 {
+			// The first release left what it deleted in free pages, where no purge would reach it.
+			if _, err := f.db.ExecContext(ctx, "PRAGMA secure_delete = on; VACUUM"); err != nil {
+				return err
+			}
+		}
 		return f.migrate(ctx)
 	})
 }

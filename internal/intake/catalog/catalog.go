@@ -228,7 +228,8 @@ func (c *Catalog) sourceDigest() string {
 	if c.OAI == nil {
 		return "files"
 	}
-	return digest(c.source(), string(c.OAI.Set), cmp.Or(c.OAI.Prefix, c.profile.OAIPrefix))
+	u, _ := url.Parse(c.OAI.URL) // it was checked
+	return digest(fetch.WithoutCredentials(u), string(c.OAI.Set), cmp.Or(c.OAI.Prefix, c.profile.OAIPrefix))
 }
 
 // rulesDigest changes when the same harvest may give other records. Argot dates living serials by the year.

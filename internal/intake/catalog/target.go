@@ -37,7 +37,7 @@ func (c *Catalog) addTarget(k *checker, key string, given Target) {
 	destination := func(key, address string) string {
 		u := k.address(key, address)
 		k.want(u.RawQuery == "" && u.Fragment == "", key, "give the address without ? or #")
-		return strings.TrimSuffix(fetch.Redact(&url.URL{Scheme: u.Scheme, Host: u.Host, Path: u.Path}), "/")
+		return strings.TrimSuffix(fetch.WithoutCredentials(&url.URL{Scheme: u.Scheme, Host: u.Host, Path: u.Path}), "/")
 	}
 	if d := given.Dir; d != nil {
 		k.want(d.Path != "", key+".dir.path", "name a folder")

@@ -86,19 +86,29 @@ func (a *address) secrets() (parts []*string) {
 }
 
 func (a address) masked() string {
-	a.parameters = slices.Clone(a.parameters)
+	a.path, a.parameters = secret.MaskPath(a.path), slices.Clone(a.parameters)
 	for _, part := range a.secrets() {
 		*part = secret.Mask
 	}
 	return a.String()
 }
 
-// unmask takes what is masked from another address, or else removes it and gives its name.
-func (a *address) unmask(former address) (cleared []string) {
+// unmask takes what is masked from the first of some other addresses, and the keys in its path
+// from any of them. It removes what they do not have, and gives the names of that.
+func (a *address) unmask(others []address) (cleared []string) {
+	var former address
+	var paths []string
+	for _, other := range slices.Backward(others) {
+		former, paths = other, append(paths, other.path)
+	}
+	var lacksKey bool
+	if a.path, lacksKey = secret.UnmaskPath(a.path, paths); lacksKey {
+		cleared = append(cleared, "path")
+	}
 	if *a.credentials() == secret.Mask {
 		*a.credentials() = *former.credentials()
 		if *former.credentials() == "" {
-			a.user, cleared = "", []string{"password"}
+			a.user, cleared = "", append(cleared, "password")
 		}
 	}
 	var kept []parameter

@@ -103,19 +103,32 @@ func replaceSecrets(settings *yamlfile.Tree, replace func(value string) string) 
 	return settings
 }
 
+// maskPaths hides the keys in the paths of addresses. They are only guessed at, so they are not
+// among the secrets that are taken out of what a source sends, where they may be the ids in its links.
+func maskPaths(settings *yamlfile.Tree) *yamlfile.Tree {
+	for _, p := range Peers(settings) {
+		for _, value := range p.Addresses() {
+			a := splitAddress(value.Text())
+			a.path = secret.MaskPath(a.path)
+			value.SetText(a.String())
+		}
+	}
+	return settings
+}
+
 // Masked gives settings with secret.Mask for each secret.
 func Masked(settings *yamlfile.Tree) *yamlfile.Tree {
-	return replaceSecrets(settings, func(string) string { return secret.Mask })
+	return maskPaths(replaceSecrets(settings, func(string) string { return secret.Mask }))
 }
 
 // MaskedFile is Masked for a part of the configuration file, where the name of a variable may be shown.
 func MaskedFile(settings *yamlfile.Tree) *yamlfile.Tree {
-	return replaceSecrets(settings, func(value string) string {
+	return maskPaths(replaceSecrets(settings, func(value string) string {
 		if variableOnly.MatchString(value) {
 			return value
 		}
 		return secret.Mask
-	})
+	}))
 }
 
 // HideSecrets adds those of some settings to a set, since servers repeat what they are asked with.
@@ -150,7 +163,7 @@ func Unmask(settings, former *yamlfile.Tree) (cleared []string) {
 		}
 		for _, value := range p.Addresses() {
 			a := splitAddress(value.Text())
-			cleared = append(cleared, a.unmask(p.formerAddress(value, former))...)
+			cleared = append(cleared, a.unmask(p.formerAddresses(value, former))...)
 			value.SetText(a.String())
 		}
 	}
@@ -169,13 +182,16 @@ func (p Peer) formerSelf(former *yamlfile.Tree) (found Peer) {
 	return found
 }
 
-// formerAddress gives the address that one was shown as, or else another at the same origin, or an empty one.
-func (p Peer) formerAddress(value, former *yamlfile.Tree) (found address) {
+// formerAddresses gives those at the same origin as one. The one that it was shown as comes first.
+func (p Peer) formerAddresses(value, former *yamlfile.Tree) (found []address) {
 	for _, other := range Peers(former) {
 		for _, known := range other.Addresses() {
-			a := splitAddress(known.Text())
-			if other.role() == p.role() && other.origin(known) == p.origin(value) && (found.host == "" || a.masked() == value.Text()) {
-				found = a
+			switch a := splitAddress(known.Text()); {
+			case other.role() != p.role() || other.origin(known) != p.origin(value):
+			case a.masked() == value.Text():
+				found = slices.Insert(found, 0, a)
+			default:
+				found = append(found, a)
 			}
 		}
 	}

@@ -14,6 +14,7 @@ func TestASecretStaysWithItsServer(t *testing.T) {
 	const (
 		importer = `{urls: ["https://me:SECRET1@a.example/{year}?keyword=jazz&api_key=SECRET2"], password: SECRET3, headers: {X-Auth: SECRET4, Accept: text/html}, fields: {key: .id}}`
 		channels = `{urls: "https://{info}.example/", password: SECRET1, channels: {main: {info: a}}}`
+		paths    = `{urls: ["https://a.example/SECRET1f3c9a71be5d4c28/a.ics", "https://a.example/SECRET2f3c9a71be5d4c28/a.ics"]}`
 		catalog  = `{oai: {url: "https://a.example/oai?key=SECRET1"}, publish: [{trln: {url: "https://b.example", token: SECRET2}}, {trln: {url: "https://c.example", token: SECRET3}}]}`
 	)
 	for _, c := range []struct{ name, settings, old, edited, kept, cleared string }{
@@ -28,6 +29,8 @@ func TestASecretStaysWithItsServer(t *testing.T) {
 		{"a renamed header", importer, "X-Auth", "Accept-Auth", "123", ""},
 		{"the same channels", channels, "", "", "1", ""},
 		{"a channel that moves the host", channels, `"info":"a"`, `"info":"b"`, "", "password"},
+		{"keys in paths", paths, "a.ics", "b.ics", "12", ""},
+		{"a key in a path on another host", paths, "a.example", "b.example", "2", "path"},
 		{"one target moved", catalog, "b.example", "d.example", "13", "publish.0.trln.token"},
 		{"a target put first", catalog, `"publish":[`, `"publish":[{"solr":{"url":"https://e.example"}},`, "123", ""},
 	} {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/shelfwire/shelfwire/internal/app"
 	"github.com/shelfwire/shelfwire/internal/app/config"
+	"github.com/shelfwire/shelfwire/internal/intake/importer"
 	"github.com/shelfwire/shelfwire/internal/intake/setup"
 	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
 )
@@ -200,5 +201,25 @@ func TestAHeaderDoesNotFollowARedirectToAnotherServer(t *testing.T) {
 	_, _ = hub.Sources.Discover(hubtest.Operator(t), setup.Address{URL: town.URL + "/away", Password: "SECRET", Headers: map[string]string{"X-Key": "SECRET"}})
 	if first, second := town.requests(), other.requests(); !strings.Contains(first, "SECRET") || second == "" || strings.Contains(second, "SECRET") {
 		t.Errorf("it asked %q, and then %q", first, second)
+	}
+}
+
+func TestAKeyInAPathIsUsedAndNeverShown(t *testing.T) {
+	const key = "0f3c9a71be5d4c28a6e1d07b94f2c835"
+	town := newPeer(t)
+	town.serve("/private-"+key+"/news.rss", feed("Summer reads"))
+	hub := hubtest.NewHub(t, allowing(town))
+	shown := save(t, hub, saveImporter, "source", feedAt(town.URL+"/private-"+key+"/news.rss"))
+	masked := shown.Get("settings").Value()
+	save(t, hub, saveImporter, "source", masked)
+	run(t, hub, "source")
+	awaitArticles(t, hub, "1")
+
+	seen := shown.Raw + hub.Page(t, "/ticket/").Body + hub.Do(t, `{ tickets { nodes { source } } }`, nil).Raw +
+		hub.Do(t, `mutation($settings: JSON!) { previewImporter(name: "source", settings: $settings) { url failure } }`, M{"settings": masked}).Raw
+	town.handle("/private-"+key+"/news.rss", http.NotFound)
+	hubtest.Must(t, hub.Importers.Run(hubtest.Operator(t), "source", importer.Selection{Force: true}, func(r importer.Result) { seen += r.Failure }))
+	if seen += hub.Page(t, "/admin/importers/source").Want(t, http.StatusOK).Body; strings.Contains(seen, key) {
+		t.Errorf("the key is in %s", seen)
 	}
 }

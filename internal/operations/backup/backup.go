@@ -41,6 +41,8 @@ type Source struct {
 	Database store.Location
 	// Places is given the settings as they were at the moment of the copy.
 	Places func(map[store.SettingName]string) (Places, error)
+	// KeepsEncryption refuses a plain backup if the scheduled ones are encrypted.
+	KeepsEncryption bool
 }
 
 // Write makes a backup at a path, or at an address in a bucket, where there is none.
@@ -102,6 +104,9 @@ func (s Source) pack(ctx context.Context, work string, w io.Writer, e Encryption
 	// The database goes first: a file is stored before any row names it.
 	settings, err := store.Snapshot(ctx, s.Database, work)
 	if err != nil {
+		return Summary{}, err
+	}
+	if err := e.checkKept(settings); err != nil && s.KeepsEncryption {
 		return Summary{}, err
 	}
 	at, err := s.Places(settings)

@@ -2,6 +2,7 @@ package backup
 
 import (
 	"bufio"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -11,6 +12,7 @@ import (
 	"filippo.io/age"
 
 	"github.com/shelfwire/shelfwire/internal/format/yamlfile"
+	"github.com/shelfwire/shelfwire/internal/store"
 )
 
 // Encryption says who can read a backup. The format is age's. The zero value is anyone.
@@ -22,6 +24,28 @@ type Encryption struct {
 
 // IsOn reports whether backups are encrypted.
 func (e Encryption) IsOn() bool { return len(e.Recipients) > 0 || e.Passphrase != "" }
+
+const encryptedExtension = ".tar.gz.age"
+
+// Extension ends the name of a backup.
+func (e Encryption) Extension() string {
+	if e.IsOn() {
+		return encryptedExtension
+	}
+	return ".tar.gz"
+}
+
+var errMustEncrypt = errors.New("this server's backups are encrypted, so this one must be too: run shelfwire serve with its --config first")
+
+// checkKept refuses a plain backup of a database whose last scheduled one was encrypted.
+func (e Encryption) checkKept(settings map[store.SettingName]string) error {
+	var status Status
+	_ = json.Unmarshal([]byte(settings[store.Backups]), &status) // there may have been none
+	if !e.IsOn() && strings.HasSuffix(status.Name, encryptedExtension) {
+		return errMustEncrypt
+	}
+	return nil
+}
 
 func (e Encryption) recipients() ([]age.Recipient, error) {
 	switch {

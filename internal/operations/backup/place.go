@@ -64,7 +64,7 @@ func (f folder) Put(name string, file *os.File) error {
 	if err := os.Rename(file.Name(), f.path(name)); err != nil {
 		return err
 	}
-	return blob.SyncDir(string(f))
+	return blob.Sync(string(f))
 }
 
 func (f folder) Has(name string) bool {

@@ -50,7 +50,7 @@ func Restore(ctx context.Context, in io.Reader, key Key, to store.Location, at P
 	if err := store.Load(ctx, work, to); err != nil {
 		return summary, err
 	}
-	return summary, blob.SyncDir(to.Dir)
+	return summary, blob.Sync(to.Dir)
 }
 
 func openSnapshot(ctx context.Context, snapshot store.Location) (*store.Store, error) {
@@ -163,5 +163,5 @@ func writeFile(path string, mode fs.FileMode, body io.Reader) error {
 	if err := file.Sync(); err != nil {
 		return err
 	}
-	return blob.SyncDir(filepath.Dir(path))
+	return blob.Sync(filepath.Dir(path))
 }

@@ -200,10 +200,7 @@ func (s *Scheduler) work(ctx context.Context, lease *queue.Lease) error {
 // take writes a backup, and only then removes the oldest. It touches no file that it has not named itself.
 func (s *Scheduler) take(ctx context.Context, at time.Time) (name string, _ error) {
 	prefix := "shelfwire-" + s.store.ServerID().String()[:8] + "-"
-	name = prefix + at.UTC().Format("20060102T150405Z") + ".tar.gz"
-	if s.settings.IsOn() {
-		name += ".age"
-	}
+	name = prefix + at.UTC().Format("20060102T150405Z") + s.settings.Extension()
 	if !IsBucket(s.settings.To) {
 		if err := blob.MakeDir(s.settings.To, 0o700); err != nil {
 			return "", err

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/shelfwire/shelfwire/internal/app"
+	"github.com/shelfwire/shelfwire/internal/store"
 	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
 	"github.com/shelfwire/shelfwire/internal/testkit/servicetest"
 )
@@ -65,6 +66,44 @@ func TestAPrefixHasOneOwner(t *testing.T) {
 	}
 	restored.Get(t, before).Want(t, http.StatusOK)
 	restored.Get(t, newest).Want(t, http.StatusOK)
+}
+
+func TestACopyOfADatabaseRemovesNoFilesUntilItTakesOver(t *testing.T) {
+	t.Parallel()
+	for name, newDatabase := range map[string]func(*testing.T) string{
+		"SQLite":     func(*testing.T) string { return "" },
+		"PostgreSQL": func(t *testing.T) string { servicetest.NeedPostgres(t); return hubtest.NewPostgres(t) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			database := newDatabase(t)
+			live := hubtest.NewHub(t, inBucket(servicetest.NewStorage(t)), func(o *app.Options) { o.Database = database })
+			before := publishPicture(t, live, 1)
+			// These copy every row and nothing else, as a dump does.
+			rows, to := t.TempDir(), store.Location{Dir: t.TempDir(), URL: newDatabase(t)}
+			_, err := store.Snapshot(t.Context(), store.Location{Dir: live.Options.DataDir, URL: database}, rows)
+			hubtest.Must(t, err)
+			hubtest.Must(t, store.Load(t.Context(), rows, to))
+			copied := live.Twin(t, func(o *app.Options) { o.DataDir, o.Database = to.Dir, to.URL })
+			sweep := func(s *hubtest.Server) error { return s.Upkeep.ClearAway(t.Context(), time.Now().AddDate(1, 0, 0)) }
+
+			after := publishPicture(t, live, 2)
+			if err := sweep(copied); err == nil || !strings.Contains(err.Error(), "storage take-over") {
+				t.Errorf("the copy's sweep gave %v", err)
+			}
+			hubtest.Must(t, sweep(live))
+			live.Get(t, after).Want(t, http.StatusOK)
+
+			moved := publishPicture(t, copied, 3)
+			hubtest.Must(t, copied.TakeOverStorage(t.Context()))
+			hubtest.Must(t, sweep(copied))
+			if sweep(live) == nil {
+				t.Error("the former owner swept")
+			}
+			copied.Get(t, before).Want(t, http.StatusOK)
+			copied.Get(t, moved).Want(t, http.StatusOK)
+		})
+	}
 }
 
 func TestARestoreIntoABucketCanBeRunAgain(t *testing.T) {

@@ -131,6 +131,9 @@ func (d Doctor) storedFiles(ctx context.Context) []Finding {
 		return []Finding{{"files", Faulty, "A file cannot be stored: " + err.Error(), "Free space, and check the folder's owner, or the bucket and its AWS_ keys. " +
 			"If the bucket is another database's, take a backup and restore it with a --storage of its own."}}
 	}
+	if err := d.places.Files.CheckRemovable(ctx); err != nil {
+		return []Finding{{"files", Faulty, err.Error(), "For a copy that is to stay, take a backup and restore it with a --storage of its own."}}
+	}
 	used, err := store.View(ctx, d.store, func(r *store.Reader) (map[string]bool, error) { return r.FilesInUse(ctx) })
 	if err != nil {
 		return []Finding{{"files", Faulty, "They cannot be listed: " + err.Error(), "See to the database first."}}

@@ -4,6 +4,7 @@ package blob
 
 import (
 	"cmp"
+	"context"
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
@@ -203,7 +204,7 @@ func (s *Store) All() iter.Seq2[Entry, error] {
 // Sweep removes the files that were last stored before a time and that keep does not want.
 func (s *Store) Sweep(before time.Time, keep func(hash string) bool) error {
 	s.RemovePartial(abandonedAfter)
-	if err := s.checkOwner(); err != nil {
+	if err := s.CheckRemovable(context.Background()); err != nil {
 		return err
 	}
 	for entry, err := range s.All() {
@@ -223,7 +224,7 @@ func (s *Store) Remove(hashes ...string) error {
 	if len(hashes) == 0 {
 		return nil
 	}
-	if err := s.checkOwner(); err != nil {
+	if err := s.CheckRemovable(context.Background()); err != nil {
 		return err
 	}
 	for _, hash := range hashes {

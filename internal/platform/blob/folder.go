@@ -29,10 +29,10 @@ func (f folder) put(partial *os.File, file Entry) error {
 	if err := os.Rename(partial.Name(), path); err != nil {
 		return err
 	}
-	if err := SyncDir(filepath.Dir(path)); err != nil {
+	if err := Sync(filepath.Dir(path)); err != nil {
 		return err
 	}
-	return SyncDir(string(f))
+	return Sync(string(f))
 }
 
 func (f folder) open(hash string) (io.ReadSeekCloser, int64, error) {
@@ -61,10 +61,8 @@ func (f folder) list() iter.Seq2[Entry, error] {
 
 func (f folder) remove(hash string) error { return os.Remove(f.path(hash)) }
 
-// SyncDir makes the names in a folder outlast a power cut.
-func SyncDir(path string) error { return syncPath(path) }
-
-func syncPath(path string) error {
+// Sync makes a file's bytes, or the names in a folder, outlast a power cut.
+func Sync(path string) error {
 	file, err := os.Open(path)
 	if err != nil {
 		return err
@@ -84,5 +82,5 @@ func MakeDir(path string, mode fs.FileMode) error {
 	if err := os.MkdirAll(path, mode); err != nil {
 		return err
 	}
-	return SyncDir(parent)
+	return Sync(parent)
 }

@@ -23,6 +23,8 @@ type Storage struct {
 	bucket  *bucket
 	// key is random, and kept in the database. Each restore makes a new one.
 	key string
+	// home tells the database from a copy of it, which has the same key.
+	home func(context.Context) (string, error)
 	// claiming is set from Claim until Confirm.
 	claiming atomic.Bool
 }
@@ -30,6 +32,8 @@ type Storage struct {
 const (
 	// ownerNote holds the owner's key.
 	ownerNote = "owner"
+	// homeNote holds the owner's home.
+	homeNote = "home"
 	// unfinished follows the key until its database is in place, so that a restore which fails can be run again.
 	unfinished = " unfinished"
 )
@@ -39,10 +43,12 @@ var ErrInUse = errors.New("it holds the files of another database")
 
 var errNotOwner = fault.New(fault.Internal, "The storage for files now belongs to another database, so nothing is stored or removed there.")
 
+var errCopy = fault.New(fault.Conflict, "This database has been copied or moved, so it removes no files from the storage. If the original is gone, run shelfwire storage take-over.")
+
 // OpenStorage reads an address of the form https://HOST/BUCKET/PREFIX, for the database with a key.
-func OpenStorage(address, key string) (*Storage, error) {
+func OpenStorage(address, key string, home func(context.Context) (string, error)) (*Storage, error) {
 	b, err := openBucket(address)
-	return &Storage{address: address, bucket: b, key: key}, err
+	return &Storage{address: address, bucket: b, key: key, home: home}, err
 }
 
 // Open opens one of its stores. Files are written in dir first.
@@ -57,9 +63,9 @@ func (s *Storage) Open(name, dir string) (*Store, error) {
 	return files, nil
 }
 
-// owner gives the text of the owner's note, or "" if there is none.
-func (s *Storage) owner(ctx context.Context) (string, error) {
-	note, err := s.bucket.readNote(ctx, ownerNote)
+// note gives the text of a note, or "" if there is none.
+func (s *Storage) note(ctx context.Context, name string) (string, error) {
+	note, err := s.bucket.readNote(ctx, name)
 	if errors.Is(err, fs.ErrNotExist) {
 		return "", nil
 	}
@@ -72,7 +78,7 @@ func (s *Storage) Claim(ctx context.Context, force bool, stores ...string) error
 	if err := s.bucket.check(ctx); err != nil {
 		return err
 	}
-	owner, err := s.owner(ctx)
+	owner, err := s.note(ctx, ownerNote)
 	if err != nil || owner == s.key {
 		return err
 	}
@@ -93,17 +99,29 @@ func (s *Storage) Claim(ctx context.Context, force bool, stores ...string) error
 // Confirm completes this database's claim, or makes one on a place that has no owner.
 // It leaves another's place alone.
 func (s *Storage) Confirm(ctx context.Context) error {
-	owner, err := s.owner(ctx)
+	owner, err := s.note(ctx, ownerNote)
 	if err != nil || owner != "" && owner != s.key+unfinished {
 		return err
 	}
 	s.claiming.Store(false)
+	return s.TakeOver(ctx)
+}
+
+// TakeOver makes this database the owner, and the only one of its copies that removes files.
+func (s *Storage) TakeOver(ctx context.Context) error {
+	home, err := s.home(ctx)
+	if err != nil {
+		return err
+	}
+	if err := s.bucket.writeNote(ctx, homeNote, home); err != nil {
+		return err
+	}
 	return s.bucket.writeNote(ctx, ownerNote, s.key)
 }
 
-// checkOwner comes before each write and each sweep.
+// checkOwner comes before each write. A copy passes, so that a database which has moved goes on working.
 func (s *Storage) checkOwner(ctx context.Context) error {
-	owner, err := s.owner(ctx)
+	owner, err := s.note(ctx, ownerNote)
 	switch {
 	case err != nil:
 		return err
@@ -120,7 +138,7 @@ func (s *Store) Ping(ctx context.Context) error {
 	if s.storage == nil {
 		return nil
 	}
-	_, err := s.storage.owner(ctx)
+	_, err := s.storage.note(ctx, ownerNote)
 	return err
 }
 
@@ -130,7 +148,10 @@ func (s *Store) Identity() (string, error) {
 		return s.storage.address, nil
 	}
 	path := filepath.Join(s.dir, "identity")
-	var identity []byte
+	identity, _ := lockedfile.Read(path) // one that cannot be read cannot be written either
+	if len(identity) > 0 {
+		return string(identity), nil
+	}
 	err := lockedfile.Transform(path, func(old []byte) ([]byte, error) {
 		identity = old
 		if len(old) == 0 {
@@ -142,7 +163,7 @@ func (s *Store) Identity() (string, error) {
 		return "", err
 	}
 	// With another one after a power cut, a process would seem not to share the files of the one before it.
-	return string(identity), errors.Join(syncPath(path), SyncDir(s.dir))
+	return string(identity), errors.Join(Sync(path), Sync(s.dir))
 }
 
 func (s *Store) checkOwner() error {
@@ -150,4 +171,23 @@ func (s *Store) checkOwner() error {
 		return nil
 	}
 	return s.storage.checkOwner(context.Background())
+}
+
+// CheckRemovable fails if the files are in a bucket, where another database may use those that this one does not.
+func (s *Store) CheckRemovable(ctx context.Context) error {
+	if s.storage == nil {
+		return nil
+	}
+	if err := s.storage.checkOwner(ctx); err != nil {
+		return err
+	}
+	owners, err := s.storage.note(ctx, homeNote)
+	if err != nil {
+		return err
+	}
+	home, err := s.storage.home(ctx)
+	if err == nil && home != owners {
+		return errCopy
+	}
+	return err
 }

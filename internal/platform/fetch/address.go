@@ -60,9 +60,17 @@ func CheckPublic(ctx context.Context, host string) error {
 
 var secretParameter = regexp.MustCompile(`(?i)((?:^|[&;])[^&;=]*(?:key|token|secret|pass|pwd|sig|authori[sz]|oauth|credential|session|jwt|ticket|code)[^&;=]*=|(?:^|[&;])auth=)[^&;]*`)
 
-// Redact gives an address without its name and password, and without the values
-// of parameters whose names suggest a secret.
+// Redact gives an address as it may be shown: WithoutCredentials, and without the keys in its path.
 func Redact(address *url.URL) string {
+	shown := *address
+	shown.RawPath = secret.MaskPath(address.EscapedPath())
+	shown.Path, _ = url.PathUnescape(shown.RawPath) // it has just been escaped
+	return WithoutCredentials(&shown)
+}
+
+// WithoutCredentials gives an address without its name and password, and without the values
+// of parameters whose names suggest a secret.
+func WithoutCredentials(address *url.URL) string {
 	shown := *address
 	shown.User = nil
 	shown.RawQuery = secretParameter.ReplaceAllString(shown.RawQuery, "${1}"+secret.Mask)

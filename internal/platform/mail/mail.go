@@ -136,11 +136,11 @@ func (s Settings) client() (*mail.Client, error) {
 	return mail.NewClient(host, options...)
 }
 
-// security says whether TLS is a must, and whether the certificate is checked. Unless the settings
-// say, it is not checked where that protects nothing: on this machine, and where the mail would as
-// well go in the clear (RFC 7435). Relays commonly have one that they made themselves.
+// security says whether TLS is a must, and whether the certificate is checked. Unless the settings say,
+// it is checked for all but a server on this machine, which commonly has one that it made itself.
 func (s Settings) security() (_ mail.TLSPolicy, verifies bool) {
 	host, port := s.hostAndPort()
+	isThisMachine := strings.EqualFold(host, "localhost") || net.ParseIP(host).IsLoopback()
 	switch {
 	case s.TLS == NoTLS:
 		return mail.NoTLS, false
@@ -149,8 +149,7 @@ func (s Settings) security() (_ mail.TLSPolicy, verifies bool) {
 	case s.TLS == VerifiedTLS, s.CAFile != "":
 		return mail.TLSMandatory, true
 	case s.User == "" && port != mail.DefaultPortSSL:
-		return mail.TLSOpportunistic, false
+		return mail.TLSOpportunistic, !isThisMachine
 	}
-	isThisMachine := strings.EqualFold(host, "localhost") || net.ParseIP(host).IsLoopback()
 	return mail.TLSMandatory, !isThisMachine
 }

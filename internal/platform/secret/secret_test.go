@@ -37,3 +37,24 @@ func TestASecretIsFoundAcrossChunks(t *testing.T) {
 		}
 	}
 }
+
+func TestKeysInAPathAreMaskedAndWordsAreNot(t *testing.T) {
+	for path, hasKey := range map[string]bool{
+		"/calendar/ical/desk%40example.org/private-0f3c9a71be5d4c28a6e1d07b94f2c835/basic.ics": true,
+		"/owa/calendar/3f9a1c07-52be-4d11-9c0e-7a64d2e8b135@example.org/calendar.ics":          true,
+		"/public-calendars/kQ7tRwzPbe2LmXya":                                                   true,
+		"/s/pXwTqLmzRkBnaHd/download":                                                          true,
+		"/feeds/Zk3_q9-LmT0aWx_Yb7.xml":                                                        true,
+		"/events/summer-reading-2027-for-children/feed.rss":                                    false,
+		"/arrangementskalender/2027-01-04T00/{week}.json":                                      false,
+		"/view/oai/45KBDK_KGL/request":                                                         false,
+	} {
+		masked := secret.MaskPath(path)
+		if (masked != path) != hasKey || secret.MaskPath(masked) != masked {
+			t.Errorf("%s is shown as %s", path, masked)
+		}
+		if back, cleared := secret.UnmaskPath(masked, []string{"/other", path}); back != path || cleared {
+			t.Errorf("%s came back as %s", path, back)
+		}
+	}
+}

@@ -49,7 +49,7 @@ func (f Folder) writeBatch(batch Batch) error {
 	if err := f.write("delete-%013d.json", batch.Serial, len(batch.Deletions), batch.writeDeletions); err != nil {
 		return err
 	}
-	return blob.SyncDir(f.Path)
+	return blob.Sync(f.Path)
 }
 
 // write has a file appear whole or not at all. With nothing to write, it removes what an earlier attempt left.

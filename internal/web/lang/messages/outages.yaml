@@ -6,3 +6,4 @@ There have been more than %d requests a second. Wait a moment and try again.: De
 The storage for files does not answer just now. Try again in a moment.: Fillageret svarer ikke lige nu. Prøv igen om et øjeblik.
 The storage for files now belongs to another database, so nothing is stored or removed there.: Fillageret tilhører nu en anden database, så intet bliver gemt eller fjernet der.
 The name or the password is wrong, as many from this address have been. They are now checked a second apart.: Navnet eller adgangskoden er forkert, ligesom mange andre fra denne adresse. De bliver nu kontrolleret med et sekunds mellemrum.
+This database has been copied or moved, so it removes no files from the storage. If the original is gone, run shelfwire storage take-over.: Denne database er kopieret eller flyttet, så den fjerner ingen filer fra fillageret. Hvis originalen er væk, så kør shelfwire storage take-over.

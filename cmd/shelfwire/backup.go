@@ -7,6 +7,7 @@ import (
 	"io"
 	"log/slog"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -14,6 +15,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/app/config"
 	"github.com/shelfwire/shelfwire/internal/format/yamlfile"
 	"github.com/shelfwire/shelfwire/internal/operations/backup"
+	"github.com/shelfwire/shelfwire/internal/operations/ledger"
 )
 
 func newBackupCommand() *cobra.Command {
@@ -93,28 +95,50 @@ func newRestoreCommand() *cobra.Command {
 		Short: "Fill an empty data folder or database from a backup",
 		Long: `Fill an empty data folder or database from a backup.
 
-FILE may be - for standard input, or https://HOST/BUCKET/NAME. A backup from SQLite restores into PostgreSQL, and the other way round.`,
+FILE may be - for standard input, or https://HOST/BUCKET/NAME. A backup from SQLite restores into PostgreSQL, and the other way round.
+
+What has been revoked or purged since the backup stays so, as the server's ledger tells. That is
+looked for beside FILE, under backups.to, in the folder that the server had, and in --data.`,
 		Example: "  shelfwire restore hub.tar.gz --data /var/lib/shelfwire --database postgres://shelfwire@db.example/hub",
 		Args:    cobra.ExactArgs(1),
 	}
 	options, loadConfig, key := dataFlags(cmd, slog.LevelWarn), configFlag(cmd), keyFlags(cmd)
 	takeOver := cmd.Flags().Bool("take-over-storage", false, "use a --storage that holds the files of a database which is lost")
+	ledgers := cmd.Flags().StringArray("ledger", nil, "another `place` that has the server's ledger, such as its old data folder; may be repeated")
+	noLedger := cmd.Flags().Bool("no-ledger", false, "bring back even what has been revoked or purged since the backup")
+	cmd.MarkFlagsMutuallyExclusive("ledger", "no-ledger")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		o, err := options(loadConfig)
 		if err != nil {
 			return err
 		}
-		o.TakeOverStorage = *takeOver
-		summary, err := readBackup(cmd, args[0], func(in io.Reader) (backup.Summary, error) { return app.Restore(cmd.Context(), o, in, key(o.Config)) })
+		o.TakeOverStorage, o.NoLedger = *takeOver, *noLedger
+		o.Ledgers = ledger.Search{Named: *ledgers, Likely: []string{backup.PlaceOf(args[0])}}
+		var restored app.Restored
+		_, err = readBackup(cmd, args[0], func(in io.Reader) (_ backup.Summary, err error) {
+			restored, err = app.Restore(cmd.Context(), o, in, key(o.Config))
+			return restored.Summary, err
+		})
 		if err == nil {
-			_, _ = fmt.Fprint(cmd.ErrOrStderr(), `Tokens, passwords, sessions and sites that were revoked after the backup was taken work again. Revoke them anew.
-What was purged since is back. Purge it anew.
-Paired sites notice the restore by themselves, and check their copies.
-`)
+			noteLedgers(cmd.ErrOrStderr(), restored.Outcome)
 		}
-		return printSummary(cmd.OutOrStdout(), "Restored", summary, err)
+		return printSummary(cmd.OutOrStdout(), "Restored", restored.Summary, err)
 	}
 	return cmd
+}
+
+func noteLedgers(w io.Writer, o ledger.Outcome) {
+	if o.Found == nil {
+		fmt.Fprintln(w, "No ledger was read, so whatever has been revoked or purged since the backup is back. Do that anew, or restore again with --ledger.")
+		return
+	}
+	fmt.Fprintf(w, "Revocations and purges done again from %s: %d\n", strings.Join(o.Found, " and "), len(o.Redone))
+	for _, e := range o.Redone {
+		fmt.Fprintf(w, "  %s %s\n", e.Action, printable(cmp.Or(e.Subject, fmt.Sprint(e.SubjectID))))
+	}
+	if o.Redone != nil {
+		fmt.Fprintln(w, "A password or a pairing that has been replaced since is gone. Give that user a link with 'shelfwire user reset', and that site a new code.")
+	}
 }
 
 func passphraseFlag(cmd *cobra.Command) *string {

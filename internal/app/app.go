@@ -21,6 +21,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/intake/upload"
 	"github.com/shelfwire/shelfwire/internal/operations/backup"
 	"github.com/shelfwire/shelfwire/internal/operations/erasure"
+	"github.com/shelfwire/shelfwire/internal/operations/ledger"
 	"github.com/shelfwire/shelfwire/internal/operations/settings"
 	"github.com/shelfwire/shelfwire/internal/operations/upkeep"
 	"github.com/shelfwire/shelfwire/internal/outlet/export"
@@ -50,6 +51,9 @@ type Options struct {
 	Storage string
 	// TakeOverStorage lets a restore use a Storage that holds the files of a database which is lost.
 	TakeOverStorage bool
+	// Ledgers adds to the places where a restore looks for them. NoLedger has it look nowhere.
+	Ledgers  ledger.Search
+	NoLedger bool
 	// Migrations is nil but in tests of a change of format.
 	Migrations fs.FS
 	// Config's empty PublicURL means the one under which a server last ran on this data.
@@ -83,6 +87,7 @@ type App struct {
 	Queues   *queue.Queues
 	Upkeep   upkeep.Doctor
 	Erasure  *erasure.Service
+	Ledger   *ledger.Keeper
 	Records  *records.Service
 	Search   *search.Service
 	Exports  export.Service
@@ -160,6 +165,7 @@ func (a *App) wire(ctx context.Context, options Options) error {
 	a.Content.FindWorks = a.Search.Works
 	a.Upkeep.Records, a.Upkeep.Search = a.Records, a.Search
 	a.Erasure = erasure.New(a.Store, a.places, a.Search, a.Queues)
+	a.Ledger = ledger.NewKeeper(a.Store, a.Queues, options.DataDir, a.Config.Backups.To, a.Log)
 	a.Upkeep.Backups = backup.NewScheduler(a.Config.Backups, options.backupSource(), a.Store, a.Queues, a.Log)
 	a.Upkeep.Backups.Zone = func() *time.Location { return a.Settings.Current().Zone }
 	a.Exports = export.Service{Records: a.Records, Search: a.Search}

@@ -6,11 +6,13 @@ import (
 	"crypto/rand"
 	"errors"
 	"io"
+	"slices"
 
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/operations/backup"
+	"github.com/shelfwire/shelfwire/internal/operations/ledger"
 	"github.com/shelfwire/shelfwire/internal/operations/upkeep"
 	"github.com/shelfwire/shelfwire/internal/store"
 	"github.com/shelfwire/shelfwire/migrations"
@@ -58,33 +60,53 @@ func (o Options) auditBackup(ctx context.Context) {
 	}
 }
 
+// Restored is what came of a restore.
+type Restored struct {
+	backup.Summary
+	ledger.Outcome
+}
+
 // Restore fills an empty data folder or database from a backup. The files go where
 // the options say, wherever they were before.
-func Restore(ctx context.Context, options Options, in io.Reader, backupKey backup.Key) (backup.Summary, error) {
+func Restore(ctx context.Context, options Options, in io.Reader, backupKey backup.Key) (restored Restored, err error) {
 	imports, err := options.imports("")
 	if err := cmp.Or(err, store.CheckEmpty(ctx, options.location())); err != nil {
-		return backup.Summary{}, err
+		return restored, err
 	}
 	key := rand.Text()
 	storage, err := options.claimStorage(ctx, key)
 	if err != nil {
-		return backup.Summary{}, err
+		return restored, err
 	}
 	at, err := options.places(storage, imports)
 	if err != nil {
-		return backup.Summary{}, err
+		return restored, err
 	}
-	summary, err := backup.Restore(ctx, in, backupKey, options.location(), at, func(tx *store.Tx) error {
-		if err := options.saveStorage(ctx, tx, key); err != nil {
+	restored.Summary, err = backup.Restore(ctx, in, backupKey, options.location(), at, func(st *store.Store, of backup.Summary) (err error) {
+		if err := st.InTx(ctx, func(tx *store.Tx) error { return options.settleIn(ctx, tx, key) }); err != nil || options.NoLedger {
 			return err
 		}
-		if err := upkeep.ForgetProcesses(ctx, tx); err != nil {
-			return err
-		}
-		return saveImports(ctx, tx, options.Config.Imports)
+		search := options.Ledgers
+		search.Likely = append(slices.Clip(search.Likely), options.Config.Backups.To, of.DataDir, options.DataDir)
+		restored.Outcome, err = ledger.Apply(ctx, st, of.Taken, search, options.DataDir, options.Log)
+		return err
 	})
 	if err != nil || storage == nil {
-		return summary, err
+		return restored, err
 	}
-	return summary, storage.Confirm(ctx)
+	return restored, storage.Confirm(ctx)
+}
+
+// settleIn takes out of a restored database what held only for the place and the time of its backup.
+func (o Options) settleIn(ctx context.Context, tx *store.Tx, storageKey string) error {
+	if err := o.saveStorage(ctx, tx, storageKey); err != nil {
+		return err
+	}
+	if err := upkeep.ForgetProcesses(ctx, tx); err != nil {
+		return err
+	}
+	if err := auth.EndAllSessions(ctx, tx); err != nil {
+		return err
+	}
+	return saveImports(ctx, tx, o.Config.Imports)
 }

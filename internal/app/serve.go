@@ -15,6 +15,7 @@ import (
 
 	"github.com/shelfwire/shelfwire/graph"
 	"github.com/shelfwire/shelfwire/graph/model"
+	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/intake/profiles"
 	"github.com/shelfwire/shelfwire/internal/operations/https"
 	"github.com/shelfwire/shelfwire/internal/outlet/oai"
@@ -64,12 +65,17 @@ func (a *App) Handler() *Handler {
 	mux := &Handler{ServeMux: http.NewServeMux(), Patterns: pages.Patterns()}
 	mux.Handle("/", bibserver.WithAPIKey(g.Guard("page", pages)))
 	mux.Handle("/files/", bibserver.WithAPIKey(g.Guard("file", pages)))
-	mux.add("/graphql", g.Guard("graphql", graph.NewHandler(&graph.Resolver{
+	api := g.Guard("graphql", graph.NewHandler(&graph.Resolver{
 		Server: model.SchemaInformation{ID: a.Store.ServerID(), URL: a.Config.PublicURL}, Settings: a.Settings, Letters: a.Letters,
 		Feed: a.Feed, Content: a.Content, Accounts: a.Accounts, Site: a.Site, Records: a.Records, Search: a.Search, Tickets: a.Tickets, Uploads: a.Uploads, Importers: a.Importers,
 		Review: a.Review, Peers: a.Peers, Adopter: a.Adopter, Queues: a.Queues, Upkeep: a.Upkeep, Erasure: a.Erasure, Catalogs: a.Catalogs, Sources: a.Sources,
 		Pages: public.Pages{Search: a.Search, PublicURL: a.Config.PublicURL, Catalogue: a.Config.Catalogue},
-	}, func() []string { return a.Settings.Current().CORSOrigins }, a.Log)))
+	}, func() []string { return a.Settings.Current().CORSOrigins }, a.Log))
+	mux.add("/graphql", api)
+	mux.add(auth.DrupalPath+"graphql", api)
+	mux.add("GET "+auth.DrupalPath+"bnf/login", http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		http.Redirect(w, r, "/bnf/login?"+r.URL.RawQuery, http.StatusFound)
+	}))
 	provider := &oai.Provider{Store: a.Store, Name: a.Settings.Name, PublicURL: a.Config.PublicURL, Settings: a.Config.OAI, Log: a.Log, Admit: gate.Enter}
 	harvests := oai.WithFlowControl(g.Guard("oai", provider))
 	mux.add("GET "+oai.Path, harvests)
@@ -162,7 +168,7 @@ func (a *App) Work(ctx context.Context) error {
 		return err
 	}
 	for _, schedule := range []func(context.Context) error{
-		a.Records.Schedule, a.Content.ResumeMerges, a.Importers.Schedule, a.Catalogs.Schedule, a.Upkeep.Schedule, a.Upkeep.Backups.Schedule,
+		a.Records.Schedule, a.Content.ResumeMerges, a.Importers.Schedule, a.Catalogs.Schedule, a.Upkeep.Schedule, a.Upkeep.Backups.Schedule, a.Ledger.Schedule,
 	} {
 		if err := schedule(starting); err != nil {
 			return err

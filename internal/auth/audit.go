@@ -29,9 +29,13 @@ func AuditAccess(ctx context.Context, st *store.Store, action string, id uuid.UU
 }
 
 func auditAccess(ctx context.Context, w *store.Reader, action string, id uuid.UUID, subject, detail string) error {
+	return w.AuditAside(ctx, accessEntryOf(ctx, action, id, subject, detail))
+}
+
+func accessEntryOf(ctx context.Context, action string, id uuid.UUID, subject, detail string) store.AuditEntry {
 	entry := entryOf(ctx, action, id, subject, detail)
 	entry.Address = visitorIn(ctx).address
-	return w.AuditAside(ctx, entry)
+	return entry
 }
 
 func entryOf(ctx context.Context, action string, id uuid.UUID, subject, detail string) store.AuditEntry {

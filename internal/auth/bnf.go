@@ -3,6 +3,7 @@ package auth
 import (
 	"context"
 	"crypto/subtle"
+	"net/http"
 
 	"github.com/google/uuid"
 
@@ -35,6 +36,27 @@ func (a *Accounts) BNFEnabled(ctx context.Context) (bool, error) {
 	}
 	password, err := store.View(ctx, a.store, func(r *store.Reader) (string, error) { return r.SettingValue(ctx, store.BNFPassword) })
 	return password != "", err
+}
+
+// DrupalPath is the pattern of an address of the hub that is one Drupal site's own, by that site's host.
+const DrupalPath = "/drupal/{drupal}/"
+
+// identifyDrupal is identifyBNF, and knows a site that calls at an address of its own.
+func (a *Accounts) identifyDrupal(r *http.Request, name, password string) (Caller, error) {
+	caller, err := a.identifyBNF(r.Context(), name, password)
+	host := r.PathValue("drupal")
+	if err != nil || host == "" {
+		return caller, err
+	}
+	registered, err := a.SiteAt(r.Context(), "https://"+host)
+	if fault.CodeOf(err) == fault.Forbidden {
+		registered, err = a.SiteAt(r.Context(), "http://"+host)
+	}
+	if err != nil {
+		return Caller{}, err
+	}
+	caller.DrupalSiteID = &registered.ID
+	return caller, nil
 }
 
 // identifyBNF slows down an address that has sent many wrong passwords, and never locks it

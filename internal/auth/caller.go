@@ -51,6 +51,8 @@ type Caller struct {
 	Language string
 	// BNF marks one of the Drupal sites that share a password. It can decode only BNF's types.
 	BNF bool
+	// DrupalSiteID is the one that such a site says it is, by the address that it calls. It gives no rights.
+	DrupalSiteID *uuid.UUID
 
 	// ownOnly marks a contributor's own token, which reaches no further than the contributor.
 	ownOnly bool

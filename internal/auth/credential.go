@@ -10,6 +10,8 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/sync/singleflight"
+
 	"github.com/shelfwire/shelfwire/content"
 	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/ent/credential"
@@ -48,6 +50,8 @@ type Accounts struct {
 	contacts sync.Map
 	// noting holds the credentials whose use is being written down.
 	noting sync.Map
+	// asking has the requests of one user's tokens share a question to the provider.
+	asking singleflight.Group
 }
 
 // New makes the service. Links that it gives out begin with publicURL.

@@ -57,7 +57,7 @@ func (a *Accounts) Authenticate(r *http.Request) (Caller, error) {
 func (a *Accounts) authenticate(r *http.Request) (Caller, error) {
 	if header := r.Header.Get("Authorization"); header != "" {
 		if name, password, ok := r.BasicAuth(); ok {
-			return a.identifyBNF(r.Context(), name, password)
+			return a.identifyDrupal(r, name, password)
 		}
 		scheme, secret, _ := strings.Cut(header, " ")
 		if !strings.EqualFold(scheme, "Bearer") {

@@ -16,9 +16,14 @@ import (
 
 // Every request with a token asks this, so it is one statement. SQLite would plan it
 // anew for each secret if it had outer joins.
+//
+// Revisions know their author by name alone, so a token whose name is or was a user's signs otherwise.
 const whoseSecret = `SELECT kind, id, user_id, site_id, collection_id, role, expires_at, last_used_at,
-		coalesce((SELECT name FROM users WHERE id = c.user_id), (SELECT name FROM sites WHERE id = c.site_id), name),
-		coalesce((SELECT role || ' ' || language FROM users WHERE id = c.user_id), '')
+		coalesce((SELECT name FROM users WHERE id = c.user_id), (SELECT name FROM sites WHERE id = c.site_id),
+			(SELECT name || ' (token)' FROM users WHERE name = c.name),
+			(SELECT subject || ' (token)' FROM audit_entries WHERE action = '` + store.UserDeleted + `' AND subject = c.name LIMIT 1), name),
+		coalesce((SELECT role || ' ' || language FROM users WHERE id = c.user_id), ''),
+		user_id IS NOT NULL AND EXISTS (SELECT 1 FROM users WHERE id = c.user_id AND provider_id IS NOT NULL)
 	FROM credentials c WHERE hash = $1`
 
 var errUnknownSecret = fault.New(fault.Unauthenticated, "The token is unknown, expired or revoked.")
@@ -31,14 +36,23 @@ func (a *Accounts) Identify(ctx context.Context, secret string) (Caller, error) 
 		id            uuid.UUID
 		expires, used *time.Time
 		user          string
+		viaProvider   bool
 	}
 	err := a.store.Lookup(ctx, whoseSecret, []any{hashSecret(secret)},
-		&row.kind, &row.id, &c.UserID, &c.SiteID, &c.CollectionID, &c.Role, &row.expires, &row.used, &c.Name, &row.user)
+		&row.kind, &row.id, &c.UserID, &c.SiteID, &c.CollectionID, &c.Role, &row.expires, &row.used, &c.Name, &row.user, &row.viaProvider)
 	if errors.Is(err, sql.ErrNoRows) || row.expires != nil && time.Now().After(*row.expires) {
 		return Caller{}, errUnknownSecret
 	}
 	if err != nil {
 		return Caller{}, err
+	}
+	if row.kind == credential.KindToken && row.viaProvider {
+		switch isNews, err := a.confirmWithProvider(ctx, *c.UserID); {
+		case err != nil:
+			return Caller{}, err
+		case isNews:
+			return a.Identify(ctx, secret)
+		}
 	}
 	userRole, language, _ := strings.Cut(row.user, " ")
 	switch row.kind {

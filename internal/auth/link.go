@@ -182,7 +182,7 @@ func (a *Accounts) redeem(ctx context.Context, link *ent.Credential, name, passw
 		if err != nil {
 			return Admission{}, err
 		}
-		if err := auditAccess(As(ctx, Caller{Name: row.Name}), &tx.Reader, "user.link_used", row.ID, row.Name, ""); err != nil {
+		if err := tx.AuditNow(ctx, accessEntryOf(As(ctx, Caller{Name: row.Name}), "user.link_used", row.ID, row.Name, "")); err != nil {
 			return Admission{}, err
 		}
 		return admit(ctx, &tx.Reader, row, byLink)

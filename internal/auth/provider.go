@@ -34,7 +34,7 @@ type Provider struct {
 	ClientSecret yamlfile.Text `yaml:"client_secret"`
 	// Label names it on the button; by default, the issuer's host.
 	Label string `yaml:"label"`
-	// Scopes are asked for beside openid; by default profile, email, and groups if the provider has that.
+	// Scopes are asked for beside openid; by default profile and email, and groups and offline_access if the provider has those.
 	Scopes yamlfile.List `yaml:"scopes"`
 	// A claim is a name, or a path such as realm_access.roles.
 	NameClaim   string `yaml:"name_claim"`
@@ -146,10 +146,9 @@ func (rp *relyingParty) scopes(provider *oidc.Provider) []string {
 	var offered struct {
 		Scopes []string `json:"scopes_supported"`
 	}
-	if provider.Claims(&offered) == nil && slices.Contains(offered.Scopes, "groups") {
-		return []string{"profile", "email", "groups"}
-	}
-	return []string{"profile", "email"}
+	_ = provider.Claims(&offered) // a provider need not list them
+	isLacking := func(scope string) bool { return !slices.Contains(offered.Scopes, scope) }
+	return append([]string{"profile", "email"}, slices.DeleteFunc([]string{"groups", oidc.ScopeOfflineAccess}, isLacking)...)
 }
 
 // A Flow is what the browser keeps while it is at the provider. The state, the nonce and
@@ -176,6 +175,8 @@ type identity struct {
 	email    string
 	verified bool
 	role     Role
+	// refreshToken lets this server ask again. A provider need not give one.
+	refreshToken string
 }
 
 // identify trades the answer that the browser brings for the provider's own word.
@@ -191,18 +192,30 @@ func (rp *relyingParty) identify(ctx context.Context, flow Flow, answer url.Valu
 	}
 	ctx = oidc.ClientContext(ctx, rp.client)
 	token, err := config.Exchange(ctx, answer.Get("code"), oauth2.VerifierOption(flow.derive("verifier")))
+	if err != nil {
+		return identity{}, providerFailed(withoutDescription(err))
+	}
+	return rp.identityIn(ctx, provider, token, func(id *oidc.IDToken) bool { return id.Nonce == flow.derive("nonce") })
+}
+
+// withoutDescription leaves out what a provider says of a refusal, which may repeat the client's secret.
+func withoutDescription(err error) error {
 	if refusal, ok := errors.AsType[*oauth2.RetrieveError](err); ok {
-		err = errors.New(cmp.Or(refusal.ErrorCode, refusal.Response.Status)) // its description may repeat the client's secret
+		return errors.New(cmp.Or(refusal.ErrorCode, refusal.Response.Status))
 	}
-	if err != nil {
-		return identity{}, providerFailed(err)
-	}
+	return err
+}
+
+func providerID(token *oidc.IDToken) string { return token.Issuer + " " + token.Subject }
+
+// identityIn reads the provider's answer, if its ID token is the expected one.
+func (rp *relyingParty) identityIn(ctx context.Context, provider *oidc.Provider, token *oauth2.Token, isExpected func(*oidc.IDToken) bool) (identity, error) {
 	signed, _ := token.Extra("id_token").(string)
-	idToken, err := provider.Verifier(&oidc.Config{ClientID: config.ClientID}).Verify(ctx, signed)
+	idToken, err := provider.Verifier(&oidc.Config{ClientID: string(rp.ClientID)}).Verify(ctx, signed)
 	if err != nil {
 		return identity{}, providerFailed(err)
 	}
-	if idToken.Nonce != flow.derive("nonce") || idToken.Subject == "" {
+	if !isExpected(idToken) || idToken.Subject == "" {
 		return identity{}, providerFailed(errors.New("the ID token is not for this sign-in"))
 	}
 	all, err := rp.claimsOf(ctx, provider, token, idToken)
@@ -215,9 +228,9 @@ func (rp *relyingParty) identify(ctx context.Context, flow Flow, answer url.Valu
 	}
 	email := all.get("email").Str
 	return identity{
-		id:    idToken.Issuer + " " + idToken.Subject,
+		id:    providerID(idToken),
 		name:  strings.TrimSpace(cmp.Or(all.get(cmp.Or(rp.NameClaim, "preferred_username")).Str, email, all.get("name").Str, idToken.Subject)),
-		email: email, verified: all.get("email_verified").Bool(), role: rp.roleOf(groups),
+		email: email, verified: all.get("email_verified").Bool(), role: rp.roleOf(groups), refreshToken: token.RefreshToken,
 	}, nil
 }
 

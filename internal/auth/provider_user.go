@@ -38,7 +38,7 @@ func (a *Accounts) FinishProviderSignIn(ctx context.Context, flow Flow, answer u
 		return "", err
 	}
 	if who.role == Anonymous {
-		return "", cmp.Or[error](a.shutOut(ctx, who), errNoGroup)
+		return "", cmp.Or[error](a.refuse(ctx, who), errNoGroup)
 	}
 	connecting, err := a.Receipt(ctx, flow.derive("connect"))
 	if err != nil {
@@ -58,28 +58,39 @@ func (a *Accounts) FinishProviderSignIn(ctx context.Context, flow Flow, answer u
 		if row, err = a.follow(ctx, tx, row, who); err != nil {
 			return "", err
 		}
+		if err := saveGrant(ctx, &tx.Reader, row.ID, grant{RefreshToken: who.refreshToken, Confirmed: store.Now()}); err != nil {
+			return "", err
+		}
 		return startSession(ctx, &tx.Reader, row, byProvider)
 	})
 }
 
-// shutOut ends the sessions and tokens of someone whom the provider no longer gives a role.
-func (a *Accounts) shutOut(ctx context.Context, who identity) error {
+// refuse notes the sign-in of someone whom the provider gives no role, and shuts them out if they had one.
+func (a *Accounts) refuse(ctx context.Context, who identity) error {
 	return a.store.InTx(ctx, func(tx *store.Tx) error {
 		row, err := tx.User.Query().Where(user.ProviderID(who.id)).Only(ctx)
-		if ent.IsNotFound(err) {
-			row = &ent.User{Name: who.name}
-		} else if err != nil {
-			return err
+		switch {
+		case ent.IsNotFound(err):
+			row, err = &ent.User{Name: who.name}, nil
+		case err == nil:
+			err = a.shutOut(ctx, tx, row)
 		}
-		if _, err := tx.Credential.Delete().Where(credential.UserID(row.ID)).Exec(ctx); err != nil {
+		if err != nil {
 			return err
 		}
 		return auditAccess(As(ctx, Caller{}), &tx.Reader, "sign_in.failed", row.ID, row.Name, byProvider)
 	})
 }
 
+// shutOut ends the sessions and tokens of someone whom the provider no longer gives a role.
+func (a *Accounts) shutOut(ctx context.Context, tx *store.Tx, row *ent.User) error {
+	Audit(As(ctx, Caller{Name: a.ProviderLabel()}), tx, "user.shut_out", row.ID, row.Name)
+	return removeCredentials(ctx, tx, row)
+}
+
 // connect gives an identity that is new here its user. From then on the provider is that user's only way in.
 func connect(ctx context.Context, tx *store.Tx, who identity, connecting []byte) (*ent.User, error) {
+	began := store.Now()
 	row, err := claimedUser(ctx, tx, who, connecting)
 	if err != nil {
 		return nil, err
@@ -90,7 +101,11 @@ func connect(ctx context.Context, tx *store.Tx, who identity, connecting []byte)
 	if err := removeSecondFactor(ctx, tx, row); err != nil {
 		return nil, err
 	}
-	Audit(As(ctx, Caller{Name: row.Name}), tx, "user.connected", row.ID, row.Name)
+	var firstRole string
+	if isNew := !row.CreatedAt.Before(began); isNew {
+		firstRole = row.Role
+	}
+	AuditDetail(As(ctx, Caller{Name: row.Name}), tx, "user.connected", row.ID, row.Name, firstRole)
 	return tx.User.UpdateOne(row).SetProviderID(who.id).SetPasswordHash("").Save(ctx)
 }
 

@@ -165,18 +165,26 @@ func (a *Accounts) withCode(ctx context.Context, row *ent.User, code string, the
 		return err
 	}
 	code = bare(code)
-	take, way := takeCode, byCode
-	if len(code) > otp.DigitsSix.Length() {
-		take, way = takeRecoveryCode, byRecoveryCode
-	}
-	return a.store.WriteAside(ctx, func(w *store.Reader) error {
-		if err := take(ctx, w, row, code); err != nil {
-			return err
-		}
+	pass := func(w *store.Reader, way string) error {
 		if _, err := a.count(ctx, w, guesses, -1); err != nil {
 			return err
 		}
 		return then(w, way)
+	}
+	if len(code) > otp.DigitsSix.Length() {
+		return a.store.InTx(ctx, func(tx *store.Tx) error {
+			if err := takeRecoveryCode(ctx, &tx.Reader, row, code); err != nil {
+				return err
+			}
+			Audit(As(ctx, Caller{Name: row.Name}), tx, "user.recovery_code_used", row.ID, row.Name)
+			return pass(&tx.Reader, byRecoveryCode)
+		})
+	}
+	return a.store.WriteAside(ctx, func(w *store.Reader) error {
+		if err := takeCode(ctx, w, row, code); err != nil {
+			return err
+		}
+		return pass(w, byCode)
 	})
 }
 

@@ -75,11 +75,8 @@ func (a *Accounts) manageUser(ctx context.Context, id uuid.UUID, inputErr error,
 // It gives a new link, which works even if passwords are off or the provider is down.
 func (a *Accounts) ResetUser(ctx context.Context, id uuid.UUID) (link UserLink, err error) {
 	err = a.manageUser(ctx, id, nil, func(tx *store.Tx, row *ent.User) error {
-		row, err := tx.User.UpdateOne(row).SetPasswordHash("").SetTotpSecret("").SetTotpStep(0).Save(ctx)
+		row, err := reset(ctx, tx, row)
 		if err != nil {
-			return err
-		}
-		if _, err := tx.Credential.Delete().Where(credential.UserID(id)).Exec(ctx); err != nil {
 			return err
 		}
 		Audit(ctx, tx, "user.reset", id, row.Name)
@@ -87,6 +84,21 @@ func (a *Accounts) ResetUser(ctx context.Context, id uuid.UUID) (link UserLink, 
 		return err
 	})
 	return link, err
+}
+
+func reset(ctx context.Context, tx *store.Tx, row *ent.User) (*ent.User, error) {
+	if err := removeCredentials(ctx, tx, row); err != nil {
+		return nil, err
+	}
+	return tx.User.UpdateOne(row).SetPasswordHash("").SetTotpSecret("").SetTotpStep(0).Save(ctx)
+}
+
+// removeCredentials takes away a user's sessions, own tokens, links and codes, and forgets the provider's refresh token.
+func removeCredentials(ctx context.Context, tx *store.Tx, row *ent.User) error {
+	if _, err := tx.Credential.Delete().Where(credential.UserID(row.ID)).Exec(ctx); err != nil || row.ProviderID == nil {
+		return err
+	}
+	return saveGrant(ctx, &tx.Reader, row.ID, grant{})
 }
 
 // SetUserRole changes a user's role, in sessions that are open too.
@@ -162,8 +174,15 @@ func (a *Accounts) DeleteUser(ctx context.Context, id uuid.UUID) error {
 			return err
 		}
 		Audit(ctx, tx, store.UserDeleted, id, row.Name)
-		return tx.User.DeleteOne(row).Exec(ctx)
+		return deleteUser(ctx, tx, row)
 	})
+}
+
+func deleteUser(ctx context.Context, tx *store.Tx, row *ent.User) error {
+	if err := removeCredentials(ctx, tx, row); err != nil {
+		return err
+	}
+	return tx.User.DeleteOne(row).Exec(ctx)
 }
 
 func keepAnAdmin(ctx context.Context, tx *store.Tx, leaving uuid.UUID) error {

@@ -11,6 +11,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/content"
+	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
@@ -140,6 +141,7 @@ func (g *bnfGraph) ends(q bnfQuestion) bool {
 }
 
 // NewContent is BNF's feed: the nodes with a term that changed after a time.
+// It leaves out what the caller has pushed, since a Drupal site would replace its original with the hub's copy.
 //
 // Its clients store youngest and ask for what is strictly later. A write may still
 // be stamped with the feed's present second, so youngest stays before that.
@@ -151,7 +153,7 @@ func (s *Service) NewContent(ctx context.Context, term string, since time.Time) 
 		if err != nil {
 			return err
 		}
-		stamps, err := r.ChangedSince(ctx, termID, since, isEditor(ctx))
+		stamps, err := r.ChangedSince(ctx, termID, since, isEditor(ctx), auth.From(ctx).DrupalSiteID)
 		for _, stamp := range stamps {
 			ids = append(ids, stamp.ID.String())
 			if safe := time.Unix(min(stamp.Changed, clock.Unix()-1), 0); safe.After(youngest) {

@@ -7,12 +7,10 @@ import (
 	"entgo.io/ent/dialect/sql"
 	"github.com/google/uuid"
 
+	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/ent/auditentry"
 	"github.com/shelfwire/shelfwire/ent/collection"
-	"github.com/shelfwire/shelfwire/ent/draft"
 	"github.com/shelfwire/shelfwire/ent/node"
-	"github.com/shelfwire/shelfwire/ent/recordrevision"
-	"github.com/shelfwire/shelfwire/ent/revision"
 )
 
 // FormerUser stands for the name of a user who has been made anonymous.
@@ -35,15 +33,29 @@ func (r *Reader) DeletedUsers(ctx context.Context) ([]*DeletedUser, error) {
 	return users, err
 }
 
+// JoinedAt is when a user was made, or zero if the audit trail does not tell. Such an entry has their first role.
+func (r *Reader) JoinedAt(ctx context.Context, userID uuid.UUID) (time.Time, error) {
+	row, err := r.AuditEntry.Query().Where(auditentry.SubjectID(userID), auditentry.ActionIn("user.invited", "user.connected"), auditentry.DetailNEQ("")).First(ctx)
+	if err != nil {
+		return time.Time{}, ent.MaskNotFound(err)
+	}
+	return row.CreatedAt, nil
+}
+
+// A Tenure is the time in which a name was one user's. What was done under it before and after is another's.
+type Tenure struct{ From, Until time.Time }
+
 // Anonymize puts FormerUser in a user's place in nodes, revisions, collections and the audit trail,
-// and drops the addresses that they came from. What was done under the name from a time on is another's.
-func (tx *Tx) Anonymize(ctx context.Context, u *DeletedUser, until time.Time) error {
-	wasTheirs := auditentry.CreatedAtLT(until.UTC())
+// and drops the addresses that they came from.
+func (tx *Tx) Anonymize(ctx context.Context, u *DeletedUser, held Tenure) error {
+	wasTheirs := auditentry.And(auditentry.CreatedAtGTE(held.From.UTC()), auditentry.CreatedAtLT(held.Until.UTC()))
+	wroteIt := sql.AndPredicates(sql.FieldEQ(node.FieldAuthor, u.Name),
+		sql.FieldGTE(node.FieldChanged, held.From.Unix()), sql.FieldLTE(node.FieldChanged, held.Until.Unix())) // all four name them alike
 	for _, update := range []interface{ Exec(context.Context) error }{
-		tx.Node.Update().Where(node.Author(u.Name), node.ChangedLTE(until.Unix())).SetAuthor(FormerUser),
-		tx.Draft.Update().Where(draft.Author(u.Name), draft.ChangedLTE(until.Unix())).SetAuthor(FormerUser),
-		tx.Revision.Update().Where(revision.Author(u.Name), revision.ChangedLTE(until.Unix())).SetAuthor(FormerUser),
-		tx.RecordRevision.Update().Where(recordrevision.Author(u.Name), recordrevision.ChangedLTE(until.Unix())).SetAuthor(FormerUser),
+		tx.Node.Update().Where(wroteIt).SetAuthor(FormerUser),
+		tx.Draft.Update().Where(wroteIt).SetAuthor(FormerUser),
+		tx.Revision.Update().Where(wroteIt).SetAuthor(FormerUser),
+		tx.RecordRevision.Update().Where(wroteIt).SetAuthor(FormerUser),
 		tx.AuditEntry.Update().Where(auditentry.Actor(u.Name), wasTheirs).SetActor(FormerUser).SetAddress(""),
 		tx.AuditEntry.Update().Where(auditentry.ActionHasPrefix("collection."), auditentry.Detail(u.Name), wasTheirs).SetDetail(FormerUser),
 		tx.AuditEntry.Update().Where(auditentry.SubjectID(u.ID)).SetSubject(FormerUser).SetAddress(""),

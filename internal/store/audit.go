@@ -30,19 +30,43 @@ type AuditEntry struct {
 
 func (e AuditEntry) row() Row {
 	return Row{
-		Set(auditentry.FieldCreatedAt, Now()), Set(auditentry.FieldActor, e.Actor), Set(auditentry.FieldRole, e.Role),
+		Set(auditentry.FieldCreatedAt, cmp.Or(e.CreatedAt, Now())), Set(auditentry.FieldActor, e.Actor), Set(auditentry.FieldRole, e.Role),
 		Set(auditentry.FieldAction, e.Action), Set(auditentry.FieldSubjectID, e.SubjectID), Set(auditentry.FieldSubject, e.Subject),
 		Set(auditentry.FieldDetail, e.Detail), Set(auditentry.FieldAddress, e.Address),
 	}
 }
 
-// Audit adds an entry to the audit trail, with the transaction's other entries. It sets the time.
-func (tx *Tx) Audit(e AuditEntry) { tx.audit = append(tx.audit, e) }
+// Audit adds an entry to the audit trail, with the transaction's other entries. A zero time is now.
+func (tx *Tx) Audit(e AuditEntry) {
+	e.CreatedAt = cmp.Or(e.CreatedAt, Now())
+	tx.audit = append(tx.audit, e)
+}
+
+// AuditNow is Audit for an entry that the rest of the transaction must come after.
+func (tx *Tx) AuditNow(ctx context.Context, e AuditEntry) error {
+	tx.Audit(e)
+	return tx.writeAudit(ctx)
+}
+
+// An AuditWatcher is shown the entries that a transaction adds, before it commits.
+type AuditWatcher func(context.Context, *Tx, []AuditEntry) error
+
+// WatchAudit sets the store's watcher. No transaction may be running.
+func (s *Store) WatchAudit(watch AuditWatcher) { s.auditWatcher = watch }
 
 func (tx *Tx) writeAudit(ctx context.Context) error {
 	entries := tx.audit
 	tx.audit = nil
-	return UpsertEach(ctx, &tx.Reader, auditentry.Table, entries, AuditEntry.row)
+	if err := UpsertEach(ctx, &tx.Reader, auditentry.Table, entries, AuditEntry.row); err != nil || len(entries) == 0 || tx.auditWatcher == nil {
+		return err
+	}
+	return tx.auditWatcher(ctx, tx, entries)
+}
+
+// AuditEntriesOf gives all the entries of some actions.
+func (r *Reader) AuditEntriesOf(ctx context.Context, actions []string) ([]AuditEntry, error) {
+	rows, err := r.AuditEntry.Query().Where(auditentry.ActionIn(actions...)).All(ctx)
+	return MapPage(Page[*ent.AuditEntry]{Items: rows}, auditEntryOf).Items, err
 }
 
 // AuditAside is Audit within WriteAside.

@@ -282,13 +282,17 @@ type Stamp struct {
 	Changed int64     `sql:"changed"`
 }
 
-// ChangedSince lists for BNF the nodes with a term that changed after a time. It has no events.
-func (r *Reader) ChangedSince(ctx context.Context, termID uuid.UUID, since time.Time, drafts bool) (stamps []Stamp, err error) {
+// ChangedSince lists for BNF the nodes with a term that changed after a time. It has no events,
+// and none that came from the origin, if one is given.
+func (r *Reader) ChangedSince(ctx context.Context, termID uuid.UUID, since time.Time, drafts bool, origin *uuid.UUID) (stamps []Stamp, err error) {
 	err = r.feedQuery(FeedFilter{TermID: &termID, Drafts: drafts}, func(s *sql.Selector, entries columns) {
 		s.Select(s.C(node.FieldUUID), s.C(node.FieldChanged)).
 			Where(sql.And(sql.EQ(entries.C(membership.FieldDeparted), false), sql.GT(s.C(node.FieldChanged), since.Unix()))).
 			Where(sql.NEQ(s.C(node.FieldType), new(content.Event).TypeName())).
 			OrderBy(entries.C(node.FieldPosition))
+		if origin != nil {
+			s.Where(sql.NEQ(s.C(node.FieldOrigin), *origin))
+		}
 	}).Scan(ctx, &stamps)
 	return stamps, err
 }

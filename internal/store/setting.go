@@ -3,6 +3,8 @@ package store
 import (
 	"context"
 
+	"github.com/google/uuid"
+
 	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/ent/setting"
 )
@@ -37,6 +39,11 @@ const (
 	lastFreeze SettingName = "last_freeze"
 	lastCheck  SettingName = "last_check"
 )
+
+// ProviderGrant names what the provider of single sign-on has last said of a user, as JSON.
+func ProviderGrant(userID uuid.UUID) SettingName {
+	return SettingName("provider_grant " + userID.String())
+}
 
 // SettingValue gives "" for a setting that has no value.
 func (r *Reader) SettingValue(ctx context.Context, name SettingName) (string, error) {

@@ -28,6 +28,7 @@ type Store struct {
 	commits, announcements bell
 	// recordWatchers has the functions that WatchRecords was given.
 	recordWatchers sync.Map
+	auditWatcher   AuditWatcher
 	// skew is the nanoseconds by which the database's clock is ahead of this machine's.
 	skew    atomic.Int64
 	queries atomic.Int64

@@ -24,6 +24,7 @@ type Tx struct {
 	afterCommit    []func()
 	recordWatchers *sync.Map
 	audit          []AuditEntry
+	auditWatcher   AuditWatcher
 	// shared says that the transaction holds the writes of several callers.
 	shared bool
 }
@@ -86,7 +87,7 @@ func (s *Store) transact(ctx context.Context, write func(*Tx) error) error {
 	}
 	r := s.takeReader(sqlTx)
 	defer s.putBack(r)
-	tx := &Tx{Reader: *r, SQL: sqlTx, feed: feed, heard: heardCommit, recordWatchers: &s.recordWatchers}
+	tx := &Tx{Reader: *r, SQL: sqlTx, feed: feed, heard: heardCommit, recordWatchers: &s.recordWatchers, auditWatcher: s.auditWatcher}
 	if s.head.setBack(tx.feed.head) {
 		s.inEpoch = false
 	}
@@ -147,7 +148,7 @@ func (s *Store) advanceFeed(ctx context.Context, tx *Tx) error {
 // Announce has the commit close NextAnnouncement. It is for what gives background work something to do.
 func (tx *Tx) Announce() { tx.heard = heardAnnouncement }
 
-// AfterCommit runs notify if the transaction commits. notify must not block.
+// AfterCommit runs notify if the transaction commits. Other writers wait for it.
 func (tx *Tx) AfterCommit(notify func()) { tx.afterCommit = append(tx.afterCommit, notify) }
 
 // Clock is the feed's time for this transaction: whole seconds that never run backwards.

@@ -166,6 +166,8 @@ func (c *Catalog) sortEntry(e entryXML) *ent.Entry {
 		return c.sortAs(e.Entry, verdict{class: class, note: string(noLongerListed)})
 	case len(e.Digest) == 0:
 		return c.sortAs(e.Entry, verdict{class: class, note: string(deletedAtSource)})
+	case e.Note == string(purgedHere):
+		return c.sortAs(e.Entry, verdict{class: Deleted, note: e.Note})
 	}
 	record, isMARC, err := e.record()
 	if err != nil {

@@ -16,6 +16,7 @@ import (
 	"github.com/shelfwire/shelfwire/internal/intake/ticket"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/platform/fetch"
+	"github.com/shelfwire/shelfwire/internal/platform/secret"
 	"github.com/shelfwire/shelfwire/internal/queue"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
@@ -59,6 +60,9 @@ func (c *Catalog) addTarget(k *checker, key string, given Target) {
 	k.want(len(named) == 1, key, "give each target a dash of its own, and one of dir, solr and trln")
 	for _, t := range named {
 		t.id = uuid.NewSHA1(c.id, []byte(t.String()))
+		if t.kind != "dir" {
+			t.destination = secret.MaskPath(t.destination)
+		}
 		k.want(!slices.ContainsFunc(c.targets, func(other *target) bool { return other.id == t.id }), key, "it is there twice")
 		c.targets = append(c.targets, t)
 	}

@@ -16,6 +16,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/shelfwire/shelfwire/internal/platform/blob"
 	"github.com/shelfwire/shelfwire/internal/store"
@@ -34,7 +35,15 @@ type Places struct {
 }
 
 // A Summary counts what a backup holds beside the database.
-type Summary struct{ Files, Cached, Plugins int }
+type Summary struct {
+	Files, Cached, Plugins int
+	// Taken is when it was begun, and DataDir the folder of the server. The first release did not note that.
+	Taken   time.Time
+	DataDir string
+}
+
+// dataDirRecord holds DataDir in the database's header.
+const dataDirRecord = "SHELFWIRE.data"
 
 // A Source is a server's data. A server may be running on it.
 type Source struct {
@@ -101,6 +110,7 @@ func (s Source) workDirIn(parent string) (dir string, remove func(), _ error) {
 }
 
 func (s Source) pack(ctx context.Context, work string, w io.Writer, e Encryption) (Summary, error) {
+	began := time.Now()
 	// The database goes first: a file is stored before any row names it.
 	settings, err := store.Snapshot(ctx, s.Database, work)
 	if err != nil {
@@ -120,7 +130,8 @@ func (s Source) pack(ctx context.Context, work string, w io.Writer, e Encryption
 	}
 	packed, _ := gzip.NewWriterLevel(sealed, gzip.BestSpeed) // the level is valid
 	archive := writer{tar.NewWriter(packed), ctx}
-	summary, err := archive.addAll(filepath.Join(work, store.FileName), at)
+	dataDir, _ := filepath.Abs(s.Database.Dir) // it is only a hint
+	summary, err := archive.addAll(filepath.Join(work, store.FileName), Summary{Taken: began, DataDir: dataDir}, at)
 	for _, finish := range []func() error{archive.Close, packed.Close, sealed.Close, buffered.Flush} {
 		if err == nil {
 			err = finish()
@@ -134,8 +145,9 @@ type writer struct {
 	ctx context.Context
 }
 
-func (w writer) addAll(database string, at Places) (s Summary, err error) {
-	if err := w.addFile(store.FileName, database); err != nil {
+func (w writer) addAll(database string, s Summary, at Places) (_ Summary, err error) {
+	header := tar.Header{Name: store.FileName, ModTime: s.Taken, PAXRecords: map[string]string{dataDirRecord: s.DataDir}}
+	if err := w.addFile(header, database); err != nil {
 		return s, err
 	}
 	if s.Files, err = w.addStore(filesFolder, at.Files); err != nil {
@@ -150,7 +162,7 @@ func (w writer) addAll(database string, at Places) (s Summary, err error) {
 			return err
 		}
 		s.Plugins++
-		return w.addFile(pluginsFolder+"/"+name, source)
+		return w.addFile(tar.Header{Name: pluginsFolder + "/" + name}, source)
 	})
 	if errors.Is(err, fs.ErrNotExist) && s.Plugins == 0 {
 		return s, nil
@@ -158,7 +170,7 @@ func (w writer) addAll(database string, at Places) (s Summary, err error) {
 	return s, err
 }
 
-func (w writer) addFile(name, path string) error {
+func (w writer) addFile(header tar.Header, path string) error {
 	file, err := os.Open(path)
 	if err != nil {
 		return err
@@ -168,7 +180,8 @@ func (w writer) addFile(name, path string) error {
 	if err != nil {
 		return err
 	}
-	return w.add(&tar.Header{Name: name, Size: info.Size(), Mode: int64(info.Mode() & 0o700), ModTime: info.ModTime()}, file)
+	header.Size, header.Mode, header.ModTime = info.Size(), int64(info.Mode()&0o700), cmp.Or(header.ModTime, info.ModTime())
+	return w.add(&header, file)
 }
 
 func (w writer) addStore(folder string, files *blob.Store) (count int, err error) {

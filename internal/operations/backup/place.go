@@ -33,11 +33,10 @@ func openPlace(address string) (place, error) {
 // split parts a backup's path or address into its place and its name.
 func split(address string) (_ place, name string, _ error) {
 	if !IsBucket(address) {
-		return folder(filepath.Dir(address)), filepath.Base(address), nil
+		return folder(PlaceOf(address)), filepath.Base(address), nil
 	}
-	slash := strings.LastIndex(address, "/")
-	at, err := openPlace(address[:slash])
-	return at, address[slash+1:], err
+	at, err := openPlace(PlaceOf(address))
+	return at, address[strings.LastIndex(address, "/")+1:], err
 }
 
 // Open reads the backup at a path, or at an address in a bucket.
@@ -51,6 +50,43 @@ func Open(address string) (io.ReadCloser, error) {
 		err = fmt.Errorf("%s: %w", address, err)
 	}
 	return file, err
+}
+
+// PlaceOf gives the folder or the bucket that a backup is in.
+func PlaceOf(address string) string {
+	if IsBucket(address) {
+		return address[:strings.LastIndex(address, "/")]
+	}
+	return filepath.Dir(address)
+}
+
+// Replace writes a small file beside the backups, all at once.
+func Replace(address string, data []byte) error {
+	at, name, err := split(address)
+	if err != nil {
+		return err
+	}
+	beside, isFolder := at.(folder)
+	if !isFolder {
+		beside = folder(os.TempDir())
+	}
+	if err := blob.MakeDir(string(beside), 0o700); err != nil {
+		return err
+	}
+	work, removeWork, err := newWorkDir(string(beside), ".shelfwire-file-")
+	if err != nil {
+		return err
+	}
+	defer removeWork()
+	file, err := os.OpenFile(filepath.Join(work, name), os.O_CREATE|os.O_RDWR, 0o600)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	if _, err := file.Write(data); err != nil {
+		return err
+	}
+	return at.Put(name, file)
 }
 
 type folder string

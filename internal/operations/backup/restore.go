@@ -18,9 +18,9 @@ import (
 )
 
 // Restore fills an empty database and its places from a backup. The database comes
-// last and all at once, so a restore that fails can simply be run again. adjust may
-// change the settings that name places on the machine that the backup is from.
-func Restore(ctx context.Context, in io.Reader, key Key, to store.Location, at Places, adjust func(*store.Tx) error) (Summary, error) {
+// last and all at once, so a restore that fails can simply be run again. adjust
+// may change the database before anything else can open it.
+func Restore(ctx context.Context, in io.Reader, key Key, to store.Location, at Places, adjust func(*store.Store, Summary) error) (Summary, error) {
 	if err := store.CheckEmpty(ctx, to); err != nil {
 		return Summary{}, err
 	}
@@ -44,7 +44,7 @@ func Restore(ctx context.Context, in io.Reader, key Key, to store.Location, at P
 	if err != nil {
 		return summary, err
 	}
-	if err := errors.Join(st.InTx(ctx, adjust), st.Close()); err != nil {
+	if err := errors.Join(adjust(st, summary), st.Close()); err != nil {
 		return summary, err
 	}
 	if err := store.Load(ctx, work, to); err != nil {
@@ -95,9 +95,14 @@ func unpack(ctx context.Context, in io.Reader, key Key, work string, take member
 	}
 	unpacked := &watchedReader{Reader: inflated}
 	archive := tar.NewReader(unpacked)
-	if header, err := archive.Next(); unpacked.fault == nil && (err != nil || header.Name != store.FileName) {
+	first, err := archive.Next()
+	switch {
+	case unpacked.fault != nil:
+		return s, damaged(unpacked.fault)
+	case err != nil || first.Name != store.FileName:
 		return s, errNotABackup
 	}
+	s.Taken, s.DataDir = first.ModTime, first.PAXRecords[dataDirRecord]
 	err = writeFile(filepath.Join(work, store.FileName), 0o600, archive)
 	for err == nil {
 		var header *tar.Header

@@ -12,6 +12,7 @@ import (
 
 	"github.com/shelfwire/shelfwire/content"
 	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/intake/catalog"
 	"github.com/shelfwire/shelfwire/internal/operations/backup"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/queue"
@@ -35,9 +36,7 @@ func New(st *store.Store, places backup.Places, index *search.Service, queues *q
 	return s
 }
 
-var errNotDeleted = fault.New(fault.Conflict, "Only what is deleted can be purged. Delete it first.")
-
-// PurgeNode erases a deleted node for good, and reports whether there is such a node.
+// PurgeNode erases a deleted node or a declined or withdrawn submission for good, and reports whether there is such a node.
 func (s *Service) PurgeNode(ctx context.Context, id uuid.UUID) (bool, error) {
 	return s.purgeDeleted(ctx, id, func(t *Thing) bool { return t.node != nil })
 }
@@ -58,7 +57,7 @@ func (s *Service) purgeDeleted(ctx context.Context, id uuid.UUID, isOfKind func(
 		case !found:
 			return err
 		case !t.Deleted:
-			return errNotDeleted
+			return t.errNotDeleted()
 		}
 		return t.purge(ctx, tx)
 	})
@@ -85,26 +84,38 @@ func (s *Service) Purge(ctx context.Context, id uuid.UUID, position int64) error
 
 // erase runs a purge, and returns once its leftovers are gone or have to wait.
 func (s *Service) erase(ctx context.Context, purge func(*store.Tx) error) error {
-	id := queue.FixedID(store.ErasureQueue)
 	err := s.store.InTx(ctx, func(tx *store.Tx) error {
 		if err := purge(tx); err != nil {
 			return err
 		}
-		return s.queues.RequestBy(ctx, tx, store.ErasureQueue, id, store.Now())
+		return requestErasure(ctx, tx, s.queues)
 	})
 	if err != nil {
 		return err
 	}
-	_ = s.queues.WorkNow(ctx, id) // the purge stands; a failure shows among the queues, and is tried again
+	_ = s.queues.WorkNow(ctx, erasureID) // the purge stands; a failure shows among the queues, and is tried again
 	return nil
 }
 
+var erasureID = queue.FixedID(store.ErasureQueue)
+
+func requestErasure(ctx context.Context, tx *store.Tx, queues *queue.Queues) error {
+	return queues.RequestBy(ctx, tx, store.ErasureQueue, erasureID, store.Now())
+}
+
 func (t *Thing) purge(ctx context.Context, tx *store.Tx) error {
+	auth.Audit(ctx, tx, t.kind()+".purged", t.ID, "")
+	return t.empty(ctx, tx)
+}
+
+// empty takes the thing's text out of the database.
+func (t *Thing) empty(ctx context.Context, tx *store.Tx) error {
 	if t.record != nil {
-		auth.Audit(ctx, tx, "record.purged", t.ID, "")
-		return tx.PurgeRecord(ctx, t.record)
+		if err := tx.PurgeRecord(ctx, t.record); err != nil {
+			return err
+		}
+		return catalog.Erase(ctx, tx, t.record.ID)
 	}
-	auth.Audit(ctx, tx, "node.purged", t.ID, "")
 	if err := tx.PurgeNode(ctx, t.node, auth.From(ctx).Name); err != nil {
 		return err
 	}

@@ -12,6 +12,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/shelfwire/shelfwire/internal/app"
 	"github.com/shelfwire/shelfwire/internal/app/config"
@@ -156,6 +157,26 @@ func TestASubmissionGoesWithItsNodeAndDoesNotComeBack(t *testing.T) {
 	wantErased(t, hub)
 }
 
+func TestASubmissionThatWasNeverApprovedIsErased(t *testing.T) {
+	t.Parallel()
+	hub := hubtest.NewHub(t)
+	site := hub.NewSite(t)
+	id := site.Save(t, hubtest.Article(word, M{"paragraphs": L{attachment(site.Upload(t, "plan.pdf", []byte("%PDF-1.4 "+word)))}}))[0]
+	site.Post(t, site.Token, "/admin/bnf/pushes/"+id, nil)
+	wantHeld(t, hub)
+	purge(t, hub, "Node", id).Want(t, http.StatusOK, "Decline it first")
+
+	hub.Do(t, `mutation($id: ID!) { declineSubmission(id: $id) { id } }`, M{"id": id})
+	hub.Page(t, "/admin/review/"+id).Want(t, http.StatusOK, "/admin/purge/"+id)
+	hub.Page(t, "/admin/purge/"+id).Want(t, http.StatusOK, "The site keeps its original")
+	purge(t, hub, "Node", id).Want(t, http.StatusOK, "true")
+	site.Sync(t)
+	site.Post(t, site.Token, "/admin/bnf/pushes/"+id, nil)
+	site.Sync(t)
+	site.WantNode(t, id, "title", word)
+	wantErased(t, hub)
+}
+
 func TestAnImportedNodeIsErasedFromItsTicketsAndNotImportedAgain(t *testing.T) {
 	t.Parallel()
 	source := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
@@ -232,6 +253,7 @@ func TestADeletedUserIsMadeAnonymousAndASuccessorKeepsTheName(t *testing.T) {
 	hub.Do(t, `mutation($id: ID!) { deleteUser(id: $id) }`, first)
 	hub.Page(t, "/admin/settings/users").Want(t, http.StatusOK, word, "Make anonymous")
 	wantHeld(t, hub)
+	hub.Options.NoLedger = true
 	restore := hub.Snapshot(t)
 	hub.Do(t, anonymize, first)
 	wantErased(t, hub)
@@ -241,6 +263,29 @@ func TestADeletedUserIsMadeAnonymousAndASuccessorKeepsTheName(t *testing.T) {
 	work("Edited by another")
 	hub.Do(t, anonymize, first)
 	hub.WantTrail(t, "node.changed", "Former user node.changed Edited", "admin node.changed Edited again", word+" node.changed Edited by another")
+}
+
+func TestATokenKeepsItsWorkWhenAUserOfItsNameIsMadeAnonymous(t *testing.T) {
+	t.Parallel()
+	hub := hubtest.NewHub(t)
+	token, err := hub.Accounts.CreateToken(hubtest.Operator(t), auth.TokenRequest{Name: "desk", Role: auth.Editor})
+	hubtest.Must(t, err)
+	id := hub.Publish(t, "News")
+	retitle := func(secret, title string) {
+		hub.Ask(t, secret, `mutation($id: ID!, $title: String) { updateNodes(ids: [$id], set: {title: $title}) { id } }`, M{"id": id, "title": title})
+	}
+	retitle(token.Secret, "Before")
+	time.Sleep(2 * time.Second) // revisions' times are in seconds, and each has a later one
+	retitle(hub.NewUser(t, "desk", auth.Editor, "").Post(t, "/account/tokens", "name", "script", "role", "editor").Secrets()[0], "Own")
+	retitle(token.Secret, "Beside")
+	user := M{"id": hub.Do(t, `{ users { id } }`, nil).Get("users.0.id").Str}
+	hub.Do(t, `mutation($id: ID!) { deleteUser(id: $id) }`, user)
+	retitle(token.Secret, "After")
+
+	hub.Do(t, `mutation($id: ID!) { anonymizeUser(id: $id) }`, user)
+	hub.WantTrail(t, "node.changed", "desk node.changed Before", "Former user node.changed Own", "desk (token) node.changed Beside", "desk (token) node.changed After")
+	hubtest.Want(t, hub.Do(t, `query($id: ID!) { revisions(nodeId: $id) { nodes { author } } }`, M{"id": id}),
+		"revisions.nodes.#.author", `["desk (token)","Former user","desk","admin"]`)
 }
 
 func TestACopyWithADraftIsFlaggedAndKept(t *testing.T) {

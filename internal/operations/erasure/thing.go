@@ -12,10 +12,11 @@ import (
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/records"
+	"github.com/shelfwire/shelfwire/internal/sharing/review"
 	"github.com/shelfwire/shelfwire/internal/store"
 )
 
-// A Thing is a node or a record, or the tombstone of one.
+// A Thing is a node or a record, the tombstone of one, or a submission that has never become a node.
 type Thing struct {
 	ID uuid.UUID
 	// Title is empty if it is no longer known.
@@ -26,6 +27,8 @@ type Thing struct {
 	// Collection is nil for a node.
 	Collection       *store.Collection
 	Deleted, Flagged bool
+	// IsSubmission marks a submission, which counts as deleted unless it waits for review.
+	IsSubmission bool
 
 	node   *content.Node
 	record *store.Record
@@ -48,8 +51,11 @@ func find(ctx context.Context, r *store.Reader, id uuid.UUID) (*Thing, error) {
 		return nil, err
 	}
 	row, err := r.RecordByUUID(ctx, id)
-	if row == nil {
+	if err != nil {
 		return nil, err
+	}
+	if row == nil {
+		return findSubmission(ctx, r, id)
 	}
 	t := &Thing{ID: id, Position: row.Position, Collection: row.Collection, Deleted: row.Deleted, record: row}
 	if !row.Deleted {
@@ -61,6 +67,21 @@ func find(ctx context.Context, r *store.Reader, id uuid.UUID) (*Thing, error) {
 	last, err := r.AuditTrail(ctx, store.AuditQuery{SubjectID: &id, First: 1})
 	t.Title = cmp.Or(last.Items...).Subject
 	return t, err
+}
+
+func findSubmission(ctx context.Context, r *store.Reader, id uuid.UUID) (*Thing, error) {
+	sub, n, err := review.Unapproved(ctx, r, id)
+	if sub == nil || err != nil {
+		return nil, err
+	}
+	return &Thing{ID: id, Title: sub.Title, Position: int64(sub.Version), Deleted: sub.State != review.Waiting, IsSubmission: true, node: n}, nil
+}
+
+func (t *Thing) errNotDeleted() error {
+	if t.IsSubmission {
+		return fault.New(fault.Conflict, "It waits for review. Decline it first.")
+	}
+	return fault.New(fault.Conflict, "Only what is deleted can be purged. Delete it first.")
 }
 
 // Purgeable gives a thing that the caller may purge, or the reason why they may not.
@@ -92,7 +113,7 @@ func (t *Thing) checkUnflagged(ctx context.Context, r *store.Reader) error {
 		return err
 	}
 	if t.record == nil {
-		return errNotDeleted
+		return t.errNotDeleted()
 	}
 	// A record cannot be restored, so deleting it first would spare nobody a mistake.
 	return records.CheckDeletable(ctx, r, t.ID)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"time"
 
 	"github.com/google/uuid"
 
@@ -31,32 +30,44 @@ func (s *Service) AnonymizeUser(ctx context.Context, id uuid.UUID) error {
 		return err
 	}
 	return s.erase(ctx, func(tx *store.Tx) error {
-		deleted, err := tx.DeletedUsers(ctx)
-		i := slices.IndexFunc(deleted, func(u *store.DeletedUser) bool { return u.ID == id })
-		if i < 0 {
+		found, err := anonymize(ctx, tx, id)
+		if !found {
 			return cmp.Or[error](err, fault.New(fault.NotFound, "Only a user who is deleted can be made anonymous, and only once."))
 		}
-		u := deleted[i]
-		until, err := nameHeldUntil(ctx, tx, u)
-		if err != nil {
-			return err
-		}
 		auth.Audit(ctx, tx, "user.anonymized", id, store.FormerUser)
-		if err := tx.Anonymize(ctx, u, until); err != nil {
-			return err
-		}
-		if err := ticket.Anonymize(ctx, tx, id); err != nil {
-			return err
-		}
-		return review.Anonymize(ctx, tx, u.Name, until)
+		return err
 	})
 }
 
-// nameHeldUntil is when another user got the name. Without one it is far ahead, since a node's time can run before the clock.
-func nameHeldUntil(ctx context.Context, tx *store.Tx, u *store.DeletedUser) (time.Time, error) {
+func anonymize(ctx context.Context, tx *store.Tx, id uuid.UUID) (found bool, _ error) {
+	deleted, err := tx.DeletedUsers(ctx)
+	i := slices.IndexFunc(deleted, func(u *store.DeletedUser) bool { return u.ID == id })
+	if i < 0 {
+		return false, err
+	}
+	u := deleted[i]
+	held, err := tenureOf(ctx, tx, u)
+	if err != nil {
+		return true, err
+	}
+	if err := tx.Anonymize(ctx, u, held); err != nil {
+		return true, err
+	}
+	if err := ticket.Anonymize(ctx, tx, id); err != nil {
+		return true, err
+	}
+	return true, review.Anonymize(ctx, tx, u.Name, held)
+}
+
+// tenureOf ends when another user got the name. Without one it ends far ahead, since a node's time can run before the clock.
+func tenureOf(ctx context.Context, tx *store.Tx, u *store.DeletedUser) (store.Tenure, error) {
+	joined, err := tx.JoinedAt(ctx, u.ID)
+	if err != nil {
+		return store.Tenure{}, err
+	}
 	successor, err := tx.User.Query().Where(user.Name(u.Name)).Only(ctx)
 	if err != nil {
-		return store.Now().AddDate(1, 0, 0), ent.MaskNotFound(err)
+		return store.Tenure{From: joined, Until: store.Now().AddDate(1, 0, 0)}, ent.MaskNotFound(err)
 	}
-	return successor.CreatedAt, nil
+	return store.Tenure{From: joined, Until: successor.CreatedAt}, nil
 }

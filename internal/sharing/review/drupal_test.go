@@ -76,6 +76,33 @@ func testPush(t *testing.T, age bnftest.Age) {
 	wantPushed(t, hub, drupal, "7", drupal.URL+"/graphql", "failure", "not a UUID")
 }
 
+func TestADrupalSiteAtItsOwnAddressDoesNotGetItsPushBack(t *testing.T) {
+	drupal, other := bnftest.New(t), bnftest.New(t)
+	hub := hubOf(t, drupal)
+	addressOf := func(d *bnftest.Drupal) string { return hub.URL + "/drupal/" + strings.TrimPrefix(d.URL, "http://") }
+	id, term := uuid.NewString(), hub.Term(t, "News")
+	drupal.Save(drupal.Article(id, "Pushed", time.Now()))
+	wantPushed(t, hub, drupal, id, drupal.URL+"/graphql", "success", "waits for review")
+	hub.Do(t, `mutation($id: ID!, $terms: [ID!]) { approveSubmission(id: $id, termIds: $terms) { id } }`, M{"id": id, "terms": L{term}})
+	fromHub := hub.Publish(t, "The hub's own", term)
+	drupal.Node(id)["title"] = "Edited since"
+
+	_, err := drupal.Poll(t.Context(), addressOf(drupal), term)
+	hubtest.Must(t, err)
+	if title := drupal.Node(id)["title"]; title != "Edited since" || drupal.Node(fromHub) == nil {
+		t.Errorf("the original is now %q, and the hub's own is %v", title, drupal.Node(fromHub))
+	}
+
+	if _, err := other.Poll(t.Context(), addressOf(other), term); err == nil || !strings.Contains(err.Error(), "not the address of a site") {
+		t.Errorf("a site that is not registered got %v", err)
+	}
+	hub.Do(t, `mutation($url: String!) { inviteSite(name: "Other", url: $url) { code } }`, M{"url": other.URL})
+	if ids, err := other.Poll(t.Context(), addressOf(other), term); len(ids) != 2 || err != nil {
+		t.Errorf("another site got %q, %v", ids, err)
+	}
+	hub.NewVisitor().Get(t, addressOf(other)+"/bnf/login?callbackUrl="+other.URL).Want(t, http.StatusOK, "Other")
+}
+
 func TestADrupalSitePushesTheLaterTypesThatItHas(t *testing.T) {
 	bnftest.EachAge(t, func(t *testing.T, age bnftest.Age) {
 		drupal := age.New(t)

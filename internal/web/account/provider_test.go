@@ -7,11 +7,13 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/uuid"
 	"github.com/oauth2-proxy/mockoidc"
 
 	"github.com/shelfwire/shelfwire/internal/app"
 	"github.com/shelfwire/shelfwire/internal/auth"
 	"github.com/shelfwire/shelfwire/internal/format/yamlfile"
+	"github.com/shelfwire/shelfwire/internal/store"
 	"github.com/shelfwire/shelfwire/internal/testkit/browsertest"
 	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
 )
@@ -105,4 +107,60 @@ func TestALinkLetsAnAdministratorInWhileTheProviderIsDown(t *testing.T) {
 		t.Errorf("the doctor finds %s", findings)
 	}
 	hub.NewUser(t, "chief", auth.Admin, "").Get(t, "/admin/settings/users").Want(t, http.StatusOK)
+}
+
+func TestOwnTokensWorkOnlyWhileTheProviderVouchesForTheirUser(t *testing.T) {
+	hub, provider := hubWithProvider(t, false)
+	desk := employee("1", "desk", "it")
+	signIn := func() *hubtest.Visitor {
+		provider.QueueUser(desk)
+		v := hub.NewVisitor()
+		v.Get(t, "/sign-in/oidc").Want(t, http.StatusOK)
+		return v
+	}
+	v := signIn()
+	admin := v.Post(t, "/account/tokens", "name", "admin's", "role", "admin").Secrets()[0]
+	reader := v.Post(t, "/account/tokens", "name", "reader's", "role", "reader").Secrets()[0]
+	grant := store.ProviderGrant(uuid.MustParse(hub.Do(t, `{ users { id } }`, nil).Get("users.0.id").Str))
+	yearsPass := func() {
+		hubtest.Must(t, hub.Store.InTx(t.Context(), func(tx *store.Tx) error {
+			text, err := tx.SettingValue(t.Context(), grant)
+			hubtest.Must(t, err)
+			return tx.SaveSetting(t.Context(), grant, regexp.MustCompile(`":"\d{4}-`).ReplaceAllString(text, `":"2001-`))
+		}))
+	}
+	want := func(token string, status int, words ...string) {
+		t.Helper()
+		hub.Ask(t, token, `{ info { name } }`, nil).Want(t, status, words...)
+	}
+	answer := func(status int, code string) {
+		for range 2 { // the client's secret is tried in two ways
+			provider.QueueError(&mockoidc.ServerError{Code: status, Error: code})
+		}
+	}
+
+	yearsPass()
+	want(admin, http.StatusOK)
+
+	desk.Groups = []string{"librarians"}
+	yearsPass()
+	want(admin, http.StatusUnauthorized, "revoked")
+	want(reader, http.StatusOK)
+
+	yearsPass()
+	answer(http.StatusInternalServerError, mockoidc.InternalServerError)
+	want(reader, http.StatusServiceUnavailable)
+	yearsPass()
+	want(reader, http.StatusOK)
+
+	yearsPass()
+	answer(http.StatusBadRequest, mockoidc.InvalidGrant)
+	want(reader, http.StatusUnauthorized, "rests until")
+	signIn()
+	want(reader, http.StatusOK)
+
+	desk.Groups = nil
+	yearsPass()
+	want(reader, http.StatusUnauthorized, "revoked")
+	hub.WantTrail(t, "user.shut_out", "Town Hall user.shut_out desk")
 }

@@ -131,8 +131,10 @@ var actionWords = map[string]lang.Text{
 	"user.reset_requested":        "Asked for a new password for",
 	"user.second_factor_on":       "Turned on the second factor of",
 	"user.second_factor_off":      "Turned off the second factor of",
+	"user.recovery_code_used":     "Used a recovery code of",
 	"user.recovery_codes_renewed": "Replaced the recovery codes of",
 	"user.sessions_ended":         "Ended sessions of",
+	"user.shut_out":               "Took every role from",
 	"user.deleted":                "Deleted the user",
 	"user.anonymized":             "Took the name off the work of",
 

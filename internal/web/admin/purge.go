@@ -18,6 +18,8 @@ func listOf(t *erasure.Thing) string {
 	switch {
 	case t.Flagged:
 		return ui.PurgesPath
+	case t.IsSubmission:
+		return "/admin/review"
 	case t.Collection == nil:
 		return deletedPath
 	case t.Collection.Deleted:

@@ -88,3 +88,5 @@ This link signs you in to %s as %s. It works once, within a week.: Dette link lo
 This server sends no mail. Ask an administrator for a sign-in link.: Denne server sender ikke e-mail. Bed en administrator om et login-link.
 A new password at %s: En ny adgangskode hos %s
 "Someone has asked %s for a new password for %s. This link lets you choose one, within an hour. If it was not you, do nothing: your password still works.": "Nogen har bedt %s om en ny adgangskode til %s. Med dette link kan du vælge en inden for en time. Hvis det ikke var dig, skal du ikke gøre noget: Din adgangskode virker stadig."
+This token rests until its user signs in through the organisation again.: Denne nøgle hviler, indtil dens bruger logger ind gennem organisationen igen.
+Your organisation's sign-in does not answer just now. Try again in a moment.: Din organisations login svarer ikke lige nu. Prøv igen om lidt.

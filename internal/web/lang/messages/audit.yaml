@@ -94,3 +94,5 @@ Purged a record: Udviskede en post
 Kept, though the hub had purged it,: Beholdt, selv om hubben havde udvisket den,
 Took a backup: Tog en sikkerhedskopi
 "(since purged)": "(siden udvisket)"
+Took every role from: Tog alle roller fra
+Used a recovery code of: Brugte en nødkode for

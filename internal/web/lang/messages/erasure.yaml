@@ -18,3 +18,6 @@ something without a title: noget uden titel
 Keep it here: Behold den her
 Its text, its revisions and the files that nothing else uses are erased, here and on every site that has a copy. If an importer brought it, so are the files and problems that the importer's tickets keep.: Teksten, versionerne og de filer, som intet andet bruger, udviskes her og på alle websteder, der har en kopi. Hvis den kom fra en importør, gælder det også de filer og problemer, som importørens sager gemmer.
 The record is erased, here and on every site that has a copy. So are the files and problems of all the tickets of the collection %s, which can then no longer be retried.: Posten udviskes her og på alle websteder, der har en kopi. Det samme gælder filer og problemer i alle sager for samlingen %s, som derefter ikke kan forsøges igen.
+It waits for review. Decline it first.: Den venter på gennemsyn. Afvis den først.
+it has been purged here: den er udvisket her
+Its text and the files that nothing else uses are erased here. The site keeps its original, and cannot submit it again.: Teksten og de filer, som intet andet bruger, udviskes her. Webstedet beholder sin original og kan ikke indsende den igen.

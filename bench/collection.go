@@ -40,7 +40,7 @@ func benchmarkCollection(ctx context.Context, r *run) error {
 		{"", site, "collection list", " N "},
 		{"list its duplicates", hub.dir, "collection duplicates works", ""},
 		{"reindex", hub.dir, "reindex", ""},
-		{"replace it with one record", hub.dir, "import --replace --confirm-deletions " + strconv.Itoa(count) + " --collection works " + others, " N removed"},
+		{"replace it with one record", hub.dir, "import --replace --collection works " + others, " N removed"},
 		{"undo that", hub.dir, "ticket undo TICKET", "undone"},
 		{"", hub.dir, "collection list", " N "},
 		{"delete it", hub.dir, "collection delete works", ""},

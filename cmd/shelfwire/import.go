@@ -59,7 +59,7 @@ Importing the same file again changes nothing. Ctrl-C cancels the ticket.`,
 }
 
 func deletionsFlag(cmd *cobra.Command, confirmed *int) {
-	cmd.Flags().IntVar(confirmed, "confirm-deletions", 0, "let a replacement remove up to this `number` of records, even if that is more than a tenth")
+	cmd.Flags().IntVar(confirmed, "confirm-deletions", 0, "hold a replacement that would remove more than this `number` of records, and more than a tenth")
 }
 
 func (c call) receive(ctx context.Context, path string, stdin io.Reader) (*upload.File, error) {

@@ -59,7 +59,7 @@ type UploadInput struct {
 	Public *bool `json:"public,omitempty"`
 	// Removes the collection's records that the data does not hold.
 	Replace *bool `json:"replace,omitempty"`
-	// Lets replace remove up to so many records. Without it, data that has no closing mark may remove a tenth.
+	// Holds a replacement that would remove more records than this, and more than a tenth.
 	ConfirmDeletions *int `json:"confirmDeletions,omitempty"`
 	// Only parses, as a preview.
 	OnlyParse *bool `json:"onlyParse,omitempty"`

@@ -109,7 +109,7 @@ type Request struct {
 	ColumnKeys       map[string]string
 
 	Replace, OnlyParse, Public bool
-	// Guard limits what Replace removes. A person's upload has none if its format shows that it is whole.
+	// Guard limits what Replace removes. An upload has one only if it asks for it.
 	Guard *deletion.Guard
 	// Description and License are for a collection that has none.
 	Description, License string

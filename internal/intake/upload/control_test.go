@@ -107,7 +107,7 @@ func TestACollectionTakesItsTicketsInTurn(t *testing.T) {
 	hub := hubtest.NewHub(t)
 	hub.Submit(t, adding, hubtest.Works(1, 600))
 	cancelled := hub.Submit(t, adding, hubtest.Works(700, 700))
-	last := hub.Submit(t, upload.Upload{Collection: "Papers", Replace: true, ConfirmedDeletions: 599}, hubtest.Works(600, 601))
+	last := hub.Submit(t, upload.Upload{Collection: "Papers", Replace: true}, hubtest.Works(600, 601))
 	control(t, hub, "cancelTicket(id: $id)", cancelled).WantNone(t, "errors")
 	hub.StartWorker(t)
 	hubtest.Eventually(t, "the worker has finished the last ticket", func() bool {

@@ -153,12 +153,14 @@ func TestACutOffFileKeepsItsWholeRecordsAndReplacesNothing(t *testing.T) {
 
 func TestAFileThatMayBeCutBetweenRecordsAsksBeforeItRemovesMany(t *testing.T) {
 	hub := hubtest.NewHub(t)
+	asking := replacing
+	asking.AsksFirst = true
 	hub.Load(t, adding, hubtest.Works(1, 40))
-	wantOutcome(t, hub.Load(t, replacing, hubtest.Works(1, 36)), "done 36 unchanged 4 removed")
-	lines := hub.Load(t, replacing, "{\"title\": \"Tides\"}\n{\"title\": \"Dunes\"}\n")
+	wantOutcome(t, hub.Load(t, asking, hubtest.Works(1, 36)), "done 36 unchanged 4 removed")
+	lines := hub.Load(t, asking, "{\"title\": \"Tides\"}\n{\"title\": \"Dunes\"}\n")
 	wantFailure(t, lines, "lacks 36 of the collection's 36")
 
-	cut := hub.Load(t, replacing, hubtest.Works(1, 20))
+	cut := hub.Load(t, asking, hubtest.Works(1, 20))
 	wantFailure(t, cut, "--confirm-deletions 18")
 	hub.Send(t, hub.Token, http.MethodGet, cut.Path(), nil).Want(t, http.StatusOK, "Confirm the deletions", `name="confirm_deletions" value="18"`, "Work 36")
 	control(t, hub, "retryTicket(id: $id, confirmDeletions: 17)", cut.ID).WantNone(t, "errors")
@@ -166,7 +168,16 @@ func TestAFileThatMayBeCutBetweenRecordsAsksBeforeItRemovesMany(t *testing.T) {
 	hub.Post(t, hub.Token, cut.Path()+"/reset", url.Values{"confirm_deletions": {"18"}})
 	wantOutcome(t, hub.Attend(t, cut.ID), "done 20 unchanged 18 removed")
 
-	wantOutcome(t, hub.Load(t, replacing, `[{"title": "Tides"}]`), "done 1 added 20 removed")
+	wantOutcome(t, hub.Load(t, asking, `[{"title": "Tides"}]`), "done 1 added 20 removed")
+}
+
+func TestAProgramsReplacementIsHeldOnlyByItsOwnLimit(t *testing.T) {
+	hub := hubtest.NewHub(t)
+	hub.Load(t, adding, hubtest.Works(1, 40))
+	limited := replacing
+	limited.ConfirmedDeletions = 19
+	wantFailure(t, hub.Load(t, limited, hubtest.Works(1, 20)), "--confirm-deletions 20")
+	wantOutcome(t, hub.Load(t, replacing, hubtest.Works(1, 20)), "done 20 unchanged 20 removed")
 }
 
 func TestAnArchiveOfSeveralFormats(t *testing.T) {

@@ -17,7 +17,6 @@ import (
 	"github.com/shelfwire/shelfwire/internal/format/bibjson"
 	"github.com/shelfwire/shelfwire/internal/format/idlist"
 	"github.com/shelfwire/shelfwire/internal/format/source"
-	"github.com/shelfwire/shelfwire/internal/intake/deletion"
 	"github.com/shelfwire/shelfwire/internal/intake/plugin"
 	"github.com/shelfwire/shelfwire/internal/intake/ticket"
 	"github.com/shelfwire/shelfwire/internal/platform/blob"
@@ -89,8 +88,8 @@ func (j *job) parse(ctx context.Context) error {
 		t.State = ticket.Parsed
 		t.Progress = t.DataSize
 		t.BibjsonHash, t.CutOff = result.Hash, p.cutOff
-		if t.Replace && p.mayBeCut {
-			t.Guard = cmp.Or(t.Guard, deletion.ForUpload(0))
+		if g := t.Guard; g != nil && g.OfUpload && g.Confirmed == 0 && !p.mayBeCut {
+			t.Guard = nil
 		}
 		t.Description = cmp.Or(t.Description, p.described("description"))
 		t.License = cmp.Or(t.License, p.described("license"))

@@ -43,7 +43,9 @@ type Upload struct {
 
 	Description, License       string
 	Public, Replace, OnlyParse bool
-	// ConfirmedDeletions is how many records Replace may remove, even if they are more than is usual.
+	// AsksFirst holds a Replace that would remove many records, if the file may be cut off.
+	AsksFirst bool
+	// ConfirmedDeletions holds a Replace that would remove more than that, and more than is usual.
 	ConfirmedDeletions int
 	// Guard, if it is set, limits what Replace removes in any format. Without a Size it is given the collection's.
 	Guard *deletion.Guard
@@ -103,7 +105,7 @@ func (s *Service) submit(ctx context.Context, u Upload, attended bool) (*ticket.
 		t.Trusted = attended
 		if u.Guard != nil {
 			t.Guard = new(*u.Guard)
-		} else if u.ConfirmedDeletions > 0 {
+		} else if u.Replace && (u.AsksFirst || u.ConfirmedDeletions > 0) {
 			t.Guard = deletion.ForUpload(u.ConfirmedDeletions)
 		}
 		state := ticket.New

@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -12,6 +13,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/shelfwire/shelfwire/internal/auth"
+	"github.com/shelfwire/shelfwire/internal/intake/ticket"
 	"github.com/shelfwire/shelfwire/internal/intake/upload"
 	"github.com/shelfwire/shelfwire/internal/testkit/browsertest"
 	"github.com/shelfwire/shelfwire/internal/testkit/hubtest"
@@ -71,6 +73,17 @@ func TestTheFormsTakeAnEncoding(t *testing.T) {
 	hub.Post(t, hub.Token, path+"/reset", url.Values{"encoding": {"windows-1251"}})
 	hub.Attend(t, id)
 	hub.Page(t, path).Want(t, http.StatusOK, `<option value="windows-1251" selected>`, "Море")
+}
+
+func TestABrowserIsAskedBeforeAReplacementRemovesMany(t *testing.T) {
+	hub := hubtest.NewHub(t)
+	replaceBy := func(works string) *ticket.Ticket {
+		sent := hub.Send(t, hub.Token, http.MethodPost, "/upload?collection=Papers&replace=1", strings.NewReader(works), "Content-Type", "text/plain", "Accept", "text/html")
+		return hub.Attend(t, uuid.MustParse(path.Base(sent.Header.Get("Location"))))
+	}
+	replaceBy(hubtest.Works(1, 20))
+	held := replaceBy(hubtest.Works(1, 10))
+	hub.Page(t, held.Path()).Want(t, http.StatusOK, "Confirm the deletions", "Work 20")
 }
 
 func TestATicketIsForItsOwnerAndEditors(t *testing.T) {

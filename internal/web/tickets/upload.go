@@ -81,6 +81,7 @@ func (p Pages) submit(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	u.File = file
+	u.AsksFirst = ui.IsBrowser(r)
 	if isKept {
 		return p.keepCurrent(w, r, u)
 	}

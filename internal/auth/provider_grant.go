@@ -58,7 +58,7 @@ func (a *Accounts) confirmWithProvider(ctx context.Context, userID uuid.UUID) (i
 	if err != nil || time.Since(g.Confirmed) < askInterval {
 		return false, err
 	}
-	failure := error(errNotConfirmed)
+	failure := errNotConfirmed
 	if g.RefreshToken != "" {
 		// A refresh token that has been used must be replaced, even if the caller hangs up.
 		_, err, _ := a.asking.Do(userID.String(), func() (any, error) { return nil, a.askProvider(context.WithoutCancel(ctx), userID) })

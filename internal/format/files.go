@@ -18,9 +18,7 @@ type File struct {
 	// Content is for the format's parser, which takes text as UTF-8. Raw is the same
 	// bytes as they came. Only one of the two may be read.
 	Content, Raw io.Reader
-	// Name is the path within the archive; empty for a plain file.
-	Name   string
-	Format Format
+	Format       Format
 	// HasEnd says that a cut between two records would be noticed.
 	HasEnd bool
 }
@@ -52,7 +50,7 @@ func Each[T any](ctx context.Context, r io.Reader, opts Options, read func(File)
 			defer file.tellGuesses(content)
 			err = fmt.Errorf("%w in the %s format", ErrNoRecords, format.Label)
 			hasEnd := format.HasEnd != nil && format.HasEnd(head)
-			for item, problem := range read(File{Content: content, Raw: r, Name: name, Format: format, HasEnd: hasEnd}) {
+			for item, problem := range read(File{Content: content, Raw: r, Format: format, HasEnd: hasEnd}) {
 				problem = inFile(name, problem)
 				if problem != nil && !source.IsSkipped(problem) {
 					return problem

@@ -192,6 +192,3 @@ func (r *Reader) NodesAfter(ctx context.Context, position int64) ([]*content.Nod
 	}
 	return r.NodesInOrder(ctx, ids)
 }
-
-// CountAllNodes counts drafts and tombstones too.
-func (r *Reader) CountAllNodes(ctx context.Context) (int, error) { return r.Node.Query().Count(ctx) }

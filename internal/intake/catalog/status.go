@@ -26,7 +26,6 @@ const PagePath = "/admin/catalogs"
 // A Status is where a catalogue stands.
 type Status struct {
 	Name, Source string
-	Every        time.Duration
 	saved.State
 	// Collection is nil before the first run.
 	Collection *store.Collection
@@ -135,7 +134,7 @@ func (s *Service) Status(ctx context.Context, name string) (*Status, error) {
 			return nil, err
 		}
 		status := &Status{
-			Name: name, Source: c.source(), Every: time.Duration(c.Every), Collection: saved.collection, LastRun: cmp.Or(last...),
+			Name: name, Source: c.source(), Collection: saved.collection, LastRun: cmp.Or(last...),
 			Running: work.Lease != nil && work.LeaseUntil.After(time.Now()), NextRun: work.DueAt,
 			Hold: saved.Hold, HeldDeletions: saved.HeldDeletions, Problem: work.LastError,
 			Health: saved.state.Health, Steps: c.steps(),

@@ -38,7 +38,6 @@ type Drupal struct {
 	// sourceChanged holds the hub's time for each imported node, and last each subscription's cursor.
 	sourceChanged map[string]float64
 	last          map[string]time.Time
-	authorized    int
 }
 
 // FilesPath is where a Drupal serves its files.
@@ -91,13 +90,6 @@ func (d *Drupal) SaveFile(name string, data []byte) string {
 	return d.URL + FilesPath + url.PathEscape(name)
 }
 
-// Authorized counts the requests that came with any credential.
-func (d *Drupal) Authorized() int {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	return d.authorized
-}
-
 // Article makes a published article that last changed at a time.
 func (d *Drupal) Article(id, title string, changed time.Time, paragraphs ...any) Object {
 	date := Object{"timestamp": float64(changed.Unix()), "timezone": "Europe/Copenhagen"}
@@ -110,9 +102,6 @@ func (d *Drupal) Article(id, title string, changed time.Time, paragraphs ...any)
 func (d *Drupal) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if r.Header.Get("Authorization") != "" {
-		d.authorized++
-	}
 	if name, ok := strings.CutPrefix(r.URL.Path, FilesPath); ok && d.files[name] != nil {
 		_, _ = w.Write(d.files[name])
 		return

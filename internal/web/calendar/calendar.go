@@ -42,16 +42,9 @@ func (p Pages) Register(rt *ui.Router) {
 type termHandler func(w http.ResponseWriter, r *http.Request, term content.Term) error
 
 func (p Pages) withTerm(h termHandler) ui.Handler {
-	return func(w http.ResponseWriter, r *http.Request) error {
-		term, err := p.Content.TermBySlug(r.Context(), r.PathValue("slug"))
-		switch {
-		case err != nil:
-			return err
-		case term == nil:
-			return ui.NotFound(r.Context())
-		}
+	return ui.WithNamed("slug", p.Content.TermBySlug, func(w http.ResponseWriter, r *http.Request, term *content.Term) error {
 		return h(w, r, *term)
-	}
+	})
 }
 
 // calendar shows ?day=2027-01-05, ?month=2027-01, or else the month of the next event.

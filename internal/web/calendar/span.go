@@ -46,7 +46,7 @@ func (s *span) add(n *editorial.Node) {
 	end := event.Ends().Time().In(start.Location())
 	first, last := clock.Date(start), clock.Date(start)
 	if end.After(start) && (event.AllDay || end.Sub(start) > 24*time.Hour) {
-		last = clock.Date(end.Add(-time.Second))
+		last = clock.Date(event.LastDay())
 	}
 	s.zone = start.Location()
 	for i := range s.days {

@@ -48,13 +48,7 @@ func (p Pages) Register(rt *ui.Router) {
 
 // about gives a handler the catalogue that the path names.
 func (p Pages) about(handle func(http.ResponseWriter, *http.Request, *catalog.Status) error) ui.Handler {
-	return func(w http.ResponseWriter, r *http.Request) error {
-		status, err := p.Catalogs.Status(r.Context(), r.PathValue("name"))
-		if err != nil {
-			return err
-		}
-		return handle(w, r, status)
-	}
+	return ui.WithNamed("name", p.Catalogs.Status, handle)
 }
 
 func whyPath(s *catalog.Status, key string) string {
@@ -121,8 +115,7 @@ func (p Pages) run(w http.ResponseWriter, r *http.Request, s *catalog.Status) er
 	if err := p.Catalogs.Request(r.Context(), s.Name, catalog.RunOptions{Full: r.PostFormValue("force") != "", Deletions: deletions}); err != nil {
 		return err
 	}
-	ui.Flash(w, r, "The run has been asked for.")
-	return ui.Redirect(w, r, s.Path())
+	return ui.Done(w, r, s.Path(), "The run has been asked for.")
 }
 
 func (p Pages) dryRun(w http.ResponseWriter, r *http.Request, s *catalog.Status) error {
@@ -148,6 +141,5 @@ func (p Pages) resend(w http.ResponseWriter, r *http.Request, s *catalog.Status)
 	if err != nil {
 		return err
 	}
-	ui.Flash(w, r, "The records will be sent again.")
-	return ui.Redirect(w, r, s.Path())
+	return ui.Done(w, r, s.Path(), "The records will be sent again.")
 }

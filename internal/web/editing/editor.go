@@ -14,7 +14,6 @@ import (
 
 	"github.com/shelfwire/shelfwire/content"
 	"github.com/shelfwire/shelfwire/internal/editorial"
-	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/store"
 	"github.com/shelfwire/shelfwire/internal/web/nodeform"
 	"github.com/shelfwire/shelfwire/internal/web/ui"
@@ -117,7 +116,7 @@ func (p Pages) posted(r *http.Request) (*editor, error) {
 	}
 	e.isFollowing = !nodeform.Posted(form) && e.stored != nil
 	if json.Unmarshal([]byte(form.Get("base")), &e.Base) != nil || e.Base != nil && !e.isFollowing && e.Base.Check() != nil {
-		return nil, ui.Fault(ctx, fault.BadInput, "The address or the form cannot be read.")
+		return nil, ui.Unreadable(ctx)
 	}
 	if !e.isFollowing {
 		var doc *content.Document

@@ -8,7 +8,6 @@ import (
 	"net/url"
 
 	"github.com/shelfwire/shelfwire/internal/editorial"
-	"github.com/shelfwire/shelfwire/internal/platform/fault"
 	"github.com/shelfwire/shelfwire/internal/web/ui"
 )
 
@@ -37,7 +36,7 @@ func (p Pages) listPictures(w http.ResponseWriter, r *http.Request, refusal erro
 // addPictures keeps those of the posted files that are pictures, and names the first that is not.
 func (p Pages) addPictures(w http.ResponseWriter, r *http.Request) error {
 	ctx := r.Context()
-	unreadable := ui.Fault(ctx, fault.BadInput, "The address or the form cannot be read.")
+	unreadable := ui.Unreadable(ctx)
 	parts, err := r.MultipartReader()
 	if err != nil {
 		return unreadable
@@ -70,13 +69,7 @@ func (p Pages) addPictures(w http.ResponseWriter, r *http.Request) error {
 func picturePath(picture *editorial.Picture) string { return picturesPath + "/" + picture.Hash }
 
 func (p Pages) withPicture(h func(http.ResponseWriter, *http.Request, *editorial.Picture) error) ui.Handler {
-	return func(w http.ResponseWriter, r *http.Request) error {
-		picture, err := p.Content.Picture(r.Context(), r.PathValue("hash"))
-		if picture == nil {
-			return cmp.Or(err, ui.NotFound(r.Context()))
-		}
-		return h(w, r, picture)
-	}
+	return ui.WithNamed("hash", p.Content.Picture, h)
 }
 
 func (p Pages) showPicture(w http.ResponseWriter, r *http.Request, picture *editorial.Picture) error {

@@ -58,7 +58,7 @@ func (p Pages) runSearches(ctx context.Context, n *content.Document) (map[conten
 	found := map[content.Paragraph]selection{}
 	for paragraph := range content.All[content.Paragraph](n) {
 		q, amount := searchOf(paragraph)
-		if q.Text == "" && q.Filters == nil && q.AnyFilters == nil || len(found) == maxSearches {
+		if !asksForAnything(q) || len(found) == maxSearches {
 			continue
 		}
 		result, err := p.Search.Records(ctx, q, search.Window{First: min(cmp.Or(max(0, int(amount)), usualAmount), maxResults)})
@@ -70,10 +70,14 @@ func (p Pages) runSearches(ctx context.Context, n *content.Document) (map[conten
 	return found, nil
 }
 
+func asksForAnything(q search.Query) bool {
+	return q.Text != "" || q.Filters != nil || q.AnyFilters != nil
+}
+
 // CountSearches says how many searches showing a node takes.
 func CountSearches(n *editorial.Node) (count int) {
 	for paragraph := range content.All[content.Paragraph](&n.Document) {
-		if q, _ := searchOf(paragraph); q.Text != "" || q.Filters != nil {
+		if q, _ := searchOf(paragraph); asksForAnything(q) {
 			count++
 		}
 	}

@@ -73,13 +73,7 @@ func shownVersion(r *http.Request) *int64 {
 
 // about gives a handler the source that the path names.
 func (p Pages) about(handle func(http.ResponseWriter, *http.Request, *setup.Source) error) ui.Handler {
-	return func(w http.ResponseWriter, r *http.Request) error {
-		source, err := p.Sources.Get(r.Context(), r.PathValue("name"))
-		if err != nil {
-			return err
-		}
-		return handle(w, r, source)
-	}
+	return ui.WithNamed("name", p.Sources.Get, handle)
 }
 
 // show gives a source's settings as they are now, under any refusal.

@@ -19,6 +19,11 @@ func NotFound(ctx context.Context) error {
 	return Fault(ctx, fault.NotFound, "There is nothing at this address. It may have been moved or taken down.")
 }
 
+// Unreadable is the error for a request that none of our pages would have sent.
+func Unreadable(ctx context.Context) error {
+	return Fault(ctx, fault.BadInput, "The address or the form cannot be read.")
+}
+
 var errorHeadings = map[int]lang.Text{
 	http.StatusUnauthorized:          "You do not have access",
 	http.StatusForbidden:             "You do not have access",

@@ -8,8 +8,6 @@ import (
 	"strings"
 
 	"github.com/google/uuid"
-
-	"github.com/shelfwire/shelfwire/internal/platform/fault"
 )
 
 // IsFragment reports whether htmx sent the request.
@@ -70,13 +68,24 @@ func WithItem[T any](find func(context.Context, uuid.UUID) (*T, error), h func(h
 	})
 }
 
+// WithNamed is WithItem for a wildcard of the route that holds a name, a slug or a hash.
+func WithNamed[T any](wildcard string, find func(context.Context, string) (*T, error), h func(http.ResponseWriter, *http.Request, *T) error) Handler {
+	return func(w http.ResponseWriter, r *http.Request) error {
+		item, err := find(r.Context(), r.PathValue(wildcard))
+		if item == nil || err != nil {
+			return cmp.Or(err, NotFound(r.Context()))
+		}
+		return h(w, r, item)
+	}
+}
+
 // ParseIDs reads the IDs that a form's choices sent. The result is never nil.
 func ParseIDs(ctx context.Context, values []string) ([]uuid.UUID, error) {
 	ids := make([]uuid.UUID, len(values))
 	for i, value := range values {
 		var err error
 		if ids[i], err = uuid.Parse(value); err != nil {
-			return nil, Fault(ctx, fault.BadInput, "The address or the form cannot be read.")
+			return nil, Unreadable(ctx)
 		}
 	}
 	return ids, nil

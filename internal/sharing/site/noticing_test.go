@@ -202,7 +202,6 @@ func TestAnIdleRoundCostsTheSameHoweverMuchIsHeld(t *testing.T) {
 }
 
 func TestAStalledRequestEndsAndHoldsUpNothingElse(t *testing.T) {
-	t.Parallel()
 	hub, site, term := pair(t, silence(2*time.Second))
 	stalled := hub.Save(t, hubtest.Article("Stalled", M{"termIds": L{term}, "teaserImage": hubtest.Image(hub.Upload(t, "a.png", hubtest.PNG(1)))}))[0]
 	other := hub.Publish(t, "Other", term)
@@ -220,7 +219,6 @@ func TestAStalledRequestEndsAndHoldsUpNothingElse(t *testing.T) {
 }
 
 func TestSyncWaitsAsLongAsTheHubAsks(t *testing.T) {
-	t.Parallel()
 	hub, site, term := pair(t)
 	site.Subscribe(t, term)
 	id := hub.Publish(t, "Worth the wait", term)

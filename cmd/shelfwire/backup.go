@@ -129,7 +129,7 @@ looked for beside FILE, under backups.to, in the folder that the server had, and
 
 func noteLedgers(w io.Writer, o ledger.Outcome) {
 	if o.Found == nil {
-		fmt.Fprintln(w, "No ledger was read, so whatever has been revoked or purged since the backup is back. Do that anew, or restore again with --ledger.")
+		fmt.Fprintln(w, "No ledger was read, so whatever has been revoked or purged since the backup is back. Do that anew, or restore into another folder with --ledger.")
 		return
 	}
 	fmt.Fprintf(w, "Revocations and purges done again from %s: %d\n", strings.Join(o.Found, " and "), len(o.Redone))

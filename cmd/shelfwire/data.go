@@ -51,6 +51,9 @@ func onConfiguredData(cmd *cobra.Command, loadConfig func() (config.Config, erro
 		if err != nil {
 			return err
 		}
+		if at := (store.Location{Dir: o.DataDir}); o.Database == "" && store.CheckEmpty(cmd.Context(), at) == nil {
+			fmt.Fprintf(cmd.ErrOrStderr(), "There is no data in %s, so this begins a new server. If you meant another, check --data.\n", o.DataDir)
+		}
 		return withApp(cmd.Context(), o, func(a *app.App) error {
 			return run(auth.As(cmd.Context(), auth.Operator), call{App: a, args: args, out: cmd.OutOrStdout(), err: cmd.ErrOrStderr()})
 		})

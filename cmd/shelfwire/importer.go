@@ -89,7 +89,7 @@ period alone; by default it is the first channel's present period.`,
 		}
 		imp, err := importer.Find(importers, args[0])
 		if err != nil {
-			return usageError{err}
+			return usageError{fmt.Errorf("%w Only those of the configuration file count here; try a saved one on its page", err)}
 		}
 		tester := importer.Tester{Fetcher: fetch.New(), Uploads: uploads, Log: newLogger(cmd, slog.LevelWarn)}
 		trial, err := tester.Try(cmd.Context(), imp, append(args, "")[1], time.Now())

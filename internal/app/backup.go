@@ -88,6 +88,7 @@ func Restore(ctx context.Context, options Options, in io.Reader, backupKey backu
 		}
 		search := options.Ledgers
 		search.Likely = append(slices.Clip(search.Likely), options.Config.Backups.To, of.DataDir, options.DataDir)
+		search.Former = of.DataDir
 		restored.Outcome, err = ledger.Apply(ctx, st, of.Taken, search, options.DataDir, options.Log)
 		return err
 	})

@@ -15,6 +15,8 @@ type Load struct {
 	CollectionID, TicketID uuid.UUID
 	// UploaderID is nil for the command line and importers.
 	UploaderID uuid.UUID
+	// OfImporter says that no person has chosen the data, which then brings back nothing that was purged.
+	OfImporter bool
 	// File is the name or the address of the data, and may be empty.
 	File string
 	// Run comes from store.Tx.NextRun.

@@ -25,6 +25,8 @@ type candidate struct {
 	taken bool
 	// isMerged says that the row is the tombstone of a record which lives on in another.
 	isMerged bool
+	// isPurged says that it is the tombstone of one which has been erased.
+	isPurged bool
 }
 
 func (c *candidate) isFree() bool { return c.row == nil || c.row.Deleted && !isShelved(c.row) }
@@ -100,10 +102,20 @@ func (m *merger) load(ctx context.Context, keys store.RecordKeys) error {
 	if err != nil {
 		return err
 	}
+	var gone []uuid.UUID
+	for _, row := range rows {
+		if row.Deleted {
+			gone = append(gone, row.UUID)
+		}
+	}
+	purged, err := m.reader.KnownPurges(ctx, gone)
+	if err != nil {
+		return err
+	}
 	for _, row := range rows {
 		c := cmp.Or(m.byUUID[row.UUID], &candidate{uuid: row.UUID})
 		if c.row == nil && row.CollectionID == m.CollectionID {
-			c.row, c.taken = row, m.Seen.Has(row.ID)
+			c.row, c.taken, c.isPurged = row, m.Seen.Has(row.ID), purged[row.UUID]
 			m.byUUID[row.UUID] = c
 			if content, isCompleted := m.completed[row.ID]; isCompleted && c.taken {
 				copy(row.Fingerprint, content[:])
@@ -196,12 +208,23 @@ func (m *merger) merge(ctx context.Context, d *Draft) error {
 	case match != nil:
 		m.replaced = append(m.replaced, replacement{draft: d, index: m.index, RecordWrite: m.write(d, match)})
 	default:
-		m.Added++
-		m.warnOfSharedKey(d, others)
 		slots = append(slots, &candidate{})
-		m.additions = append(m.additions, m.write(d, slots[slices.IndexFunc(slots, (*candidate).isFree)]))
+		m.add(d, slots[slices.IndexFunc(slots, (*candidate).isFree)], others)
 	}
 	return nil
+}
+
+func (m *merger) add(d *Draft, slot *candidate, others []*candidate) {
+	if slot.isPurged {
+		if m.OfImporter {
+			m.warn("The record is left out, since it has been purged.")
+			return
+		}
+		m.warn("The record takes the place of one that has been purged. If it is the same, purge it again.")
+	}
+	m.Added++
+	m.warnOfSharedKey(d, others)
+	m.additions = append(m.additions, m.write(d, slot))
 }
 
 const mergedWarning = "The record has been merged into another, which stays as it is."

@@ -213,6 +213,16 @@ func (r *Reader) IsRewordedSince(ctx context.Context, id uuid.UUID, author strin
 	return err != nil || last.Document != current.Document, ent.MaskNotFound(err)
 }
 
+// Scrub rewrites a snapshot, whose pages have stray copies of its rows where no purge would reach them.
+func Scrub(ctx context.Context, snapshot Location) error {
+	return snapshot.withFormat(ctx, func(f formatting) error { return f.scrub(ctx) })
+}
+
+func (f formatting) scrub(ctx context.Context) error {
+	_, err := f.db.ExecContext(ctx, "PRAGMA secure_delete = on; VACUUM")
+	return err
+}
+
 // ErrLogInUse is why EmptyLog may have to be tried again.
 var ErrLogInUse = errors.New("a reader or a backup still needs the write-ahead log")
 

@@ -87,8 +87,8 @@ func snapshotPostgres(ctx context.Context, from, to Location) error {
 	})
 }
 
-// ErrNotEmpty is the error for a load into a database that is in use.
-var ErrNotEmpty = errors.New("it is in use, and a backup is only restored into an empty one")
+// ErrNotEmpty is the error for a load into a database that holds data.
+var ErrNotEmpty = errors.New("it holds data, and a backup is only restored into an empty one: set that aside, or name another")
 
 // CheckEmpty fails unless Load could fill the database.
 func CheckEmpty(ctx context.Context, l Location) error {

@@ -33,8 +33,7 @@ func Upgrade(ctx context.Context, l Location, backUp func() error) error {
 			return err
 		}
 		if l.URL == "" && f.Have == 1 {
-			// The first release left what it deleted in free pages, where no purge would reach it.
-			if _, err := f.db.ExecContext(ctx, "PRAGMA secure_delete = on; VACUUM"); err != nil {
+			if err := f.scrub(ctx); err != nil { // the first release wrote over nothing that it deleted
 				return err
 			}
 		}

@@ -22,6 +22,9 @@ func Check(text string) error {
 	}
 	var path openPath
 	for _, t := range lexer.Tokenize(text) {
+		if t.Type == token.InvalidType && strings.Contains(t.Error, "\t") {
+			return fmt.Errorf("line %d: it is indented with a tab; use spaces", t.Position.Line)
+		}
 		path.follow(t)
 		if path.length() > maxPathLength {
 			return fmt.Errorf("line %d: it is nested too deeply, or has too long a key", t.Position.Line)

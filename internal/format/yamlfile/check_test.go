@@ -15,3 +15,12 @@ func TestWhatWouldFillTheMemoryIsRefused(t *testing.T) {
 		t.Errorf("a long and flat list: %v", err)
 	}
 }
+
+func TestATabIsNamedOnlyWhereItIndents(t *testing.T) {
+	if err := Check("a:\n\tb: c\n"); err == nil || !strings.Contains(err.Error(), "line 2: it is indented with a tab") {
+		t.Errorf("got %v", err)
+	}
+	if err := Check("a: |\n  b\n  \tc\nd:\t'e\tf'\n"); err != nil {
+		t.Error(err)
+	}
+}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/google/uuid"
 	"github.com/tidwall/gjson"
 
 	"github.com/shelfwire/shelfwire/internal/auth"
@@ -73,6 +74,7 @@ func (j *job) load() *records.Load {
 	return &records.Load{
 		CollectionID: *t.CollectionID, TicketID: t.ID, UploaderID: t.OwnerID, File: t.Source,
 		Run: t.Run, Replace: t.Replace && !t.CutOff, OnlyFills: IsLookup(t),
+		OfImporter: t.OwnerID == uuid.Nil && t.Owner != auth.Operator.Name,
 	}
 }
 

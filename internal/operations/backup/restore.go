@@ -40,12 +40,18 @@ func Restore(ctx context.Context, in io.Reader, key Key, to store.Location, at P
 	if err != nil {
 		return summary, err
 	}
-	st, err := openSnapshot(ctx, store.Location{Dir: work, Migrations: to.Migrations})
+	snapshot := store.Location{Dir: work, Migrations: to.Migrations}
+	st, err := openSnapshot(ctx, snapshot)
 	if err != nil {
 		return summary, err
 	}
 	if err := errors.Join(adjust(st, summary), st.Close()); err != nil {
 		return summary, err
+	}
+	if to.URL == "" {
+		if err := store.Scrub(ctx, snapshot); err != nil {
+			return summary, err
+		}
 	}
 	if err := store.Load(ctx, work, to); err != nil {
 		return summary, err

@@ -177,27 +177,70 @@ func TestASubmissionThatWasNeverApprovedIsErased(t *testing.T) {
 	wantErased(t, hub)
 }
 
+func withImporter(t *testing.T, settings string) func(*app.Options) {
+	t.Helper()
+	file := filepath.Join(t.TempDir(), "shelfwire.yaml")
+	hubtest.Must(t, os.WriteFile(file, []byte("importers:\n  news: {period: one, channels: {main: {name: Main}}, "+settings+"}\n"), 0o600))
+	loaded, err := config.Load(file)
+	hubtest.Must(t, err)
+	return func(o *app.Options) { o.Config.Importers = loaded.Importers }
+}
+
+func runImporter(t *testing.T, hub *hubtest.Server) {
+	t.Helper()
+	hubtest.Must(t, hub.Importers.Run(hubtest.Operator(t), "news", importer.Selection{Force: true}, func(importer.Result) {}))
+}
+
 func TestAnImportedNodeIsErasedFromItsTicketsAndNotImportedAgain(t *testing.T) {
 	t.Parallel()
 	source := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		_, _ = io.WriteString(w, `<rss version="2.0"><channel><title>News</title><item><guid>1</guid><title>`+word+`</title></item></channel></rss>`)
 	}))
 	defer source.Close()
-	file := filepath.Join(t.TempDir(), "shelfwire.yaml")
-	hubtest.Must(t, os.WriteFile(file, []byte("importers:\n  news: {format: feed, period: one, channels: {main: {name: Main}}, timezone: UTC, urls: ['"+source.URL+"']}\n"), 0o600))
-	loaded, err := config.Load(file)
-	hubtest.Must(t, err)
-	hub := hubtest.NewHub(t, func(o *app.Options) { o.Config.Importers = loaded.Importers })
-	run := func() {
-		hubtest.Must(t, hub.Importers.Run(hubtest.Operator(t), "news", importer.Selection{Force: true}, func(importer.Result) {}))
-	}
-	run()
+	hub := hubtest.NewHub(t, withImporter(t, "format: feed, timezone: UTC, urls: ['"+source.URL+"']"))
+	runImporter(t, hub)
 	id := hub.Do(t, `{ nodes { nodes { id } } }`, nil).Get("nodes.nodes.0.id").Str
 	hub.Delete(t, id)
 	purge(t, hub, "Node", id).Want(t, http.StatusOK, "true")
 	wantErased(t, hub)
-	run()
+	runImporter(t, hub)
 	hub.WantNoNode(t, id)
+}
+
+func TestOnlyAPersonBringsBackAPurgedRecord(t *testing.T) {
+	t.Parallel()
+	works := "@book{key, title = {" + word + "}}\n" + hubtest.Works(1, 2)
+	source := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, works) }))
+	defer source.Close()
+	hub := hubtest.NewHub(t, withImporter(t, "format: bibtex, collection: papers, urls: ['"+source.URL+"']"))
+	runImporter(t, hub)
+	const list = `{ records(collection: "papers") { totalCount nodes { id } } }`
+	id := hub.Do(t, list, nil).Get("records.nodes.0.id").Str
+	hub.Do(t, `mutation($id: ID!) { deleteRecord(id: $id) purgeRecord(id: $id) }`, M{"id": id})
+	runImporter(t, hub)
+	hubtest.Want(t, hub.Do(t, list, nil), "records.totalCount", "2")
+
+	byHand := hub.Load(t, upload.Upload{Collection: "papers"}, works)
+	hub.Page(t, byHand.Path()).Want(t, http.StatusOK, "one that has been purged")
+	hubtest.Want(t, hub.Do(t, list, nil), "records.totalCount", "3")
+}
+
+func TestARestoreIntoTheOldPlaceLeavesNoTraceOfAPurge(t *testing.T) {
+	t.Parallel()
+	hub := hubtest.NewHub(t, func(o *app.Options) { o.Database = "" })
+	id := hub.Publish(t, word)
+	for range 60 { // enough to split the page that has it
+		hub.Publish(t, strings.Repeat("Filler ", 30))
+	}
+	file := hub.Backup(t)
+	hub.Delete(t, id)
+	purge(t, hub, "Node", id).Want(t, http.StatusOK, "true")
+	hub.Stop(t)
+	hubtest.Must(t, os.Rename(hub.Options.DataDir, hub.Options.DataDir+".old"))
+	defer os.RemoveAll(hub.Options.DataDir + ".old")
+	hubtest.Must(t, hubtest.Restore(t, hub.Options, file))
+	hub.Start(t)
+	wantErased(t, hub)
 }
 
 func TestARecordIsErasedFromTicketsUndoAndCopies(t *testing.T) {

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io/fs"
 	"log/slog"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -22,6 +24,8 @@ import (
 type Search struct {
 	// Named places must have one. Likely places may be empty, or lack it.
 	Named, Likely []string
+	// Former is the server's data folder. If no place has a ledger, it may have been renamed, as from hub to hub.old.
+	Former string
 }
 
 // An Outcome is what a restore made of the ledgers.
@@ -42,6 +46,9 @@ const actor = "restore"
 // The data folder gets a ledger with all that they have.
 func Apply(ctx context.Context, st *store.Store, taken time.Time, search Search, dataDir string, log *slog.Logger) (outcome Outcome, _ error) {
 	all, found, err := search.read(ctx, st, log)
+	if found == nil && err == nil {
+		all, found, err = Search{Likely: namesakesOf(search.Former)}.read(ctx, st, log)
+	}
 	if found == nil || err != nil {
 		return outcome, err
 	}
@@ -70,6 +77,16 @@ func Apply(ctx context.Context, st *store.Store, taken time.Time, search Search,
 		return outcome, err
 	}
 	return outcome, complete(addressIn(dataDir, st), all)
+}
+
+func namesakesOf(folder string) (others []string) {
+	siblings, _ := os.ReadDir(filepath.Dir(folder)) // this may be another machine
+	for _, sibling := range siblings {
+		if folder != "" && sibling.IsDir() && strings.Contains(sibling.Name(), filepath.Base(folder)) {
+			others = append(others, filepath.Join(filepath.Dir(folder), sibling.Name()))
+		}
+	}
+	return others
 }
 
 func (s Search) read(ctx context.Context, st *store.Store, log *slog.Logger) (all []entry, found []string, _ error) {

@@ -31,12 +31,14 @@ func newExportCommand() *cobra.Command {
 	filters := flags.StringArray("filter", nil, "only those with a facet's value, as `FACET=VALUE`; may be repeated")
 	anyFilters := flags.StringArray("any", nil, "as --filter, but one `FACET=VALUE` of each facet will do")
 	order := flags.String("sort", "relevance", "the `order`, as for search")
+	editable := flags.Bool("editable", false, "have an 035 name each MARC record's version, so that your changes to the file count as edits")
 	return onData(cmd, func(ctx context.Context, c call) error {
 		format, err := exportFormat(*to, *output)
 		query, queryErr := queryOf(*words, *order, *filters, *anyFilters)
 		if err := cmp.Or(err, queryErr); err != nil {
 			return usageError{err}
 		}
+		format.Editable = *editable
 		query.Collection = cmp.Or(append(c.args, *collection)...)
 		e, err := c.Exports.Open(ctx, format, export.Request{Query: query})
 		if err != nil {

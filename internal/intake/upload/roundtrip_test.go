@@ -120,7 +120,10 @@ func TestEditedMARCWithItsOwnNumberOutlastsItsSource(t *testing.T) {
 	for _, format := range []string{"marcxml", "marcxchange", "marc21"} {
 		hub := hubtest.NewHub(t)
 		loadFile(t, hub, adding, "a.mrk", fmt.Sprintf(record, "Flow", 10))
-		file := hub.Page(t, "/export/"+format+"?collection=papers").Body
+		file := hub.Send(t, hub.Token, http.MethodGet, "/export/"+format+"?collection=papers", nil, "Accept", "text/html").Body
+		// A program gets the MARC as it came, unless it asks.
+		hub.Send(t, hub.Token, http.MethodGet, "/export/"+format+"?collection=papers", nil).WantNone(t, "shelfwire")
+		hub.Send(t, hub.Token, http.MethodGet, "/export/"+format+"?collection=papers&editable=1", nil).Want(t, http.StatusOK, "(shelfwire)")
 		correct(t, hub, 0, `"publisher":"Flow"`, `"publisher":"Ebb"`)
 		wantOutcome(t, loadFile(t, hub, adding, "b", strings.ReplaceAll(file, "Tides", "Waves")), "done 1 changed")
 		wantOutcome(t, loadFile(t, hub, adding, "a.mrk", fmt.Sprintf(record, "Flow", 20)), "done 1 changed")

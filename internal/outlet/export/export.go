@@ -183,7 +183,7 @@ func (e *Export) Write(ctx context.Context, w io.Writer) (Tally, error) {
 
 func (e *Export) write(ctx context.Context, w io.Writer) (tally Tally, err error) {
 	buffer, separator := append(make([]byte, 0, 2*flushSize), e.start...), ""
-	encode := e.open()
+	encode := e.open(e.Format)
 	write := func(batch []*records.Record) error {
 		for _, appendTo := range parallel.Map(batch, encode) {
 			if appendTo == nil {

@@ -28,10 +28,12 @@ type Format struct {
 	Extension, MediaType string
 	// NeedsMARC says that only records from MARC can be written.
 	NeedsMARC bool
+	// Editable has MARC name each record's version, as the other formats always do. Programs get it as it came.
+	Editable bool
 
 	start, separator, end string
 	// open gives the encoder for one file.
-	open func() encoder
+	open func(Format) encoder
 	// pack, if set, gives what the encoded records are written through. Such a file is not text.
 	pack func(io.Writer) io.WriteCloser
 }
@@ -48,52 +50,56 @@ const utf8 = "; charset=utf-8"
 var Formats = []Format{
 	{
 		Name: "bibtex", Label: "BibTeX", Extension: ".bib", MediaType: "application/x-bibtex" + utf8,
-		open: func() encoder { return fromBibJSON(new(bibtex.Writer).Append) },
+		open: func(Format) encoder { return fromBibJSON(new(bibtex.Writer).Append) },
 	},
 	{
 		Name: "ris", Label: "RIS", Extension: ".ris", MediaType: "application/x-research-info-systems" + utf8,
-		open: func() encoder { return fromBibJSON(ris.Append) },
+		open: func(Format) encoder { return fromBibJSON(ris.Append) },
 	},
 	{
 		Name: "csl-json", Label: "CSL-JSON", Extension: ".csl.json", MediaType: "application/vnd.citationstyles.csl+json",
 		start: "[\n", separator: ",\n", end: "\n]\n",
-		open: func() encoder { return fromBibJSON(new(csl.Writer).Append) },
+		open: func(Format) encoder { return fromBibJSON(new(csl.Writer).Append) },
 	},
 	{
 		Name: "csv", Label: "CSV", Extension: ".csv", MediaType: "text/csv" + utf8, start: table.Header,
-		open: func() encoder { return asRow(table.Append) },
+		open: func(Format) encoder { return asRow(table.Append) },
 	},
 	{
 		Name: "xlsx", Label: "Excel", Extension: ".xlsx", MediaType: xlsx.MediaType,
-		open: func() encoder { return asRow(table.AppendToSheet) },
+		open: func(Format) encoder { return asRow(table.AppendToSheet) },
 		pack: func(w io.Writer) io.WriteCloser { return xlsx.NewWriter(w, table.Headings()) },
 	},
 	{
 		Name: "mods", Label: "MODS", Extension: ".mods.xml", MediaType: "application/mods+xml", start: mods.Start, end: mods.End,
-		open: func() encoder { return fromBibJSON(mods.Append) },
+		open: func(Format) encoder { return fromBibJSON(mods.Append) },
 	},
 	{
 		Name: "bibjson", Label: "BibJSON", Extension: ".json", MediaType: "application/json",
 		start: bibJSONStart, separator: ",\n", end: "\n]}\n",
-		open: func() encoder { return asBibJSON },
+		open: func(Format) encoder { return asBibJSON },
 	},
 	{
 		Name: "marcxchange", Label: "MarcXchange", Extension: ".marcxchange.xml", MediaType: "application/xml", NeedsMARC: true,
 		start: marc.ExchangeStart, separator: "\n", end: "\n" + marc.XMLEnd,
-		open: func() encoder { return fromMARC((*records.Record).UntranslatedMARC, (*marc.Record).AppendExchange) },
+		open: func(f Format) encoder {
+			return f.fromMARC((*records.Record).UntranslatedMARC, (*marc.Record).AppendExchange)
+		},
 	},
 	{
 		Name: "marcxml", Label: "MARCXML", Extension: ".xml", MediaType: "application/marcxml+xml", NeedsMARC: true,
 		start: marc.XMLStart, separator: "\n", end: "\n" + marc.XMLEnd,
-		open: func() encoder { return fromMARC((*records.Record).ConformingMARC, (*marc.Record).AppendXML) },
+		open: func(f Format) encoder { return f.fromMARC((*records.Record).ConformingMARC, (*marc.Record).AppendXML) },
 	},
 	{
 		Name: "marc21", Label: "MARC 21", Extension: ".mrc", MediaType: "application/marc", NeedsMARC: true,
-		open: func() encoder { return fromMARC((*records.Record).ConformingMARC, (*marc.Record).AppendBinary) },
+		open: func(f Format) encoder {
+			return f.fromMARC((*records.Record).ConformingMARC, (*marc.Record).AppendBinary)
+		},
 	},
 	{
 		Name: "argot", Label: "Argot", Extension: ".jsonl", MediaType: "application/jsonl", NeedsMARC: true,
-		open: func() encoder { return asArgot },
+		open: func(Format) encoder { return asArgot },
 	},
 }
 
@@ -130,7 +136,7 @@ func (f Format) Text(r *records.Record) (*string, error) {
 	if f.pack != nil {
 		return nil, fault.New(fault.BadInput, "%s is not text. Download it from exportUrl.", f.Label)
 	}
-	appendTo := f.open()(r)
+	appendTo := f.open(f)(r)
 	if appendTo == nil {
 		return nil, nil
 	}
@@ -169,13 +175,13 @@ func asRow(write func([]byte, *bibjson.Record) []byte) encoder {
 	}
 }
 
-func fromMARC(read func(*records.Record) *marc.Record, write func(*marc.Record, []byte) []byte) encoder {
+func (f Format) fromMARC(read func(*records.Record) *marc.Record, write func(*marc.Record, []byte) []byte) encoder {
 	return func(r *records.Record) appender {
 		origin := read(r)
 		if origin == nil {
 			return nil
 		}
-		if r.ID != uuid.Nil {
+		if r.ID != uuid.Nil && (f.Editable || origin.First("001") == nil) {
 			format.NameMARC(origin, r.ID, r.Position)
 		}
 		return func(dst []byte) []byte {

@@ -59,6 +59,7 @@ func (p Routes) serve(w http.ResponseWriter, r *http.Request, formatName string,
 	if err != nil {
 		return err
 	}
+	format.Editable = r.Form.Has("editable") || ui.IsBrowser(r) && auth.From(r.Context()).Is(auth.Contributor)
 	e, err := p.Exports.Open(r.Context(), format, request)
 	if err != nil {
 		return err

@@ -93,6 +93,9 @@ func TestEvents(t *testing.T) {
 		"an unknown zone": {
 			[]string{"SUMMARY:Talk | DTSTART;TZID=Narnia:20270705T190000"},
 			[]string{`rejected: "Talk": DTSTART: the time zone "Narnia" is neither known nor defined in the file`}},
+		"a rule from no date": {
+			[]string{"SUMMARY:Born | DTSTART;VALUE=DATE:00010101 | RRULE:FREQ=YEARLY"},
+			[]string{`rejected: "Born": the rule "FREQ=YEARLY" cannot be used: its start is an empty date`}},
 		"a rule without measure": {
 			[]string{"SUMMARY:Tick | DTSTART:20270105T190000 | RRULE:FREQ=SECONDLY"},
 			[]string{`rejected: "Tick": the rule "FREQ=SECONDLY" cannot be used: it recurs too often`}},

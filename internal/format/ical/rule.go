@@ -68,6 +68,8 @@ func checkRule(o *rrule.ROption) error {
 	const maxInterval, weeksInMonth, timesInDay = 10_000, 5, 288
 	farWeekday := func(w rrule.Weekday) bool { return max(w.N(), -w.N()) > weeksInMonth }
 	switch {
+	case o.Dtstart.Year() < 1 || o.Dtstart.IsZero(): // the library takes the zero time for now
+		return errors.New("its start is an empty date")
 	case o.Freq > rrule.HOURLY || max(1, len(o.Byhour))*max(1, len(o.Byminute))*max(1, len(o.Bysecond)) > timesInDay:
 		return errors.New("it recurs too often")
 	case o.Interval > maxInterval || len(o.Byeaster) > 0 || o.Freq >= rrule.DAILY && len(o.Bysetpos) > 0:

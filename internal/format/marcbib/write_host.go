@@ -8,6 +8,7 @@ import (
 
 	"github.com/shelfwire/shelfwire/internal/format/bibjson"
 	"github.com/shelfwire/shelfwire/internal/format/marc"
+	"github.com/shelfwire/shelfwire/internal/platform/optional"
 )
 
 // isPart holds for the types whose host is read from MARC.
@@ -73,9 +74,9 @@ func (w writer) placeInHost() {
 	}
 	f, titleCode := w.host()
 	tag := f.Tag
-	issue := joined(", ", labelled("Vol. ", wanted.Volume), labelled("no. ", wanted.Number))
-	issue = joined(" ", issue, dateOfIssue.FindString(f.Join("gv", " ")))
-	place := joined(", ", issue, labelled("p. ", wanted.Pages))
+	issue := optional.Join(", ", labelled("Vol. ", wanted.Volume), labelled("no. ", wanted.Number))
+	issue = optional.Join(" ", issue, dateOfIssue.FindString(f.Join("gv", " ")))
+	place := optional.Join(", ", issue, labelled("p. ", wanted.Pages))
 	switch tag {
 	case "773":
 		setAll(f, 'g', place)
@@ -125,8 +126,4 @@ func labelled(label, text string) string {
 		return ""
 	}
 	return label + text
-}
-
-func joined(separator string, parts ...string) string {
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
 }

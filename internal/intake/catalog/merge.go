@@ -4,10 +4,9 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"time"
-
-	"github.com/zeebo/xxh3"
 
 	"github.com/shelfwire/shelfwire/ent"
 	"github.com/shelfwire/shelfwire/internal/intake/catalog/harvester"
@@ -47,8 +46,8 @@ func harvestedRecordOf(item harvester.Item, sent time.Time) harvestedRecord {
 	if item.Metadata == nil {
 		record.problem = cmp.Or(record.problem, errNoMetadata)
 	}
-	sum := xxh3.Hash128(item.Metadata).Bytes()
-	record.digest, record.packed = sum[:], pack(item.Metadata)
+	sum := sha256.Sum256(item.Metadata) // stored digests are compared with it
+	record.digest, record.packed = sum[:16], pack(item.Metadata)
 	return record
 }
 
